@@ -1,0 +1,87 @@
+"""Rigs, animates and exports the figures."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from clips import CLIPS, FPS, Pose
+from figures import FIGURES, Figure, skeleton
+from shapes import ZERO, Model, join, linear, link, new_file, rotation
+
+
+def _armature(figure: Figure) -> Any:
+    rig = link(figure.name, bpy.data.armatures.new(figure.name))
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    for name, (place, parent) in skeleton(figure).items():
+        bone = rig.data.edit_bones.new(name)
+        # Every bone lies along +Y, which makes its axes the figure's own.
+        bone.head = place * figure.scale
+        bone.tail = bone.head + Vector((0, 0.05, 0))
+        bone.parent = rig.data.edit_bones[parent] if parent else None
+    bpy.ops.object.mode_set(mode="OBJECT")
+    return rig
+
+
+def _clay(color: str) -> Any:
+    made = bpy.data.materials.new(f"clay_{color[1:]}")
+    made.use_nodes = made.use_backface_culling = True
+    inputs = made.node_tree.nodes["Principled BSDF"].inputs
+    inputs["Base Color"].default_value, inputs["Roughness"].default_value = (*linear(color), 1.0), 0.65
+    return made
+
+
+def _skin(figure: Figure, rig: Any) -> None:
+    model = Model(figure.name)
+    figure.dress(model, figure)
+    body = join(f"{figure.name}_body", model.pieces)
+    colors = sorted({piece.color for piece in model.pieces})
+    for color in colors:
+        body.data.materials.append(_clay(color))
+    slots = [colors.index(piece.color) for piece in model.pieces for _ in piece.faces]
+    body.data.polygons.foreach_set("material_index", slots)
+    body.data.set_sharp_from_angle(angle=1.35)
+    groups = {name: body.vertex_groups.new(name=name) for name in skeleton(figure)}
+    weights = (piece.weights(point) for piece in model.pieces if piece.weights for point in piece.points)
+    for vertex, shares in zip(body.data.vertices, weights, strict=True):
+        vertex.co *= figure.scale
+        for joint, share in shares.items():
+            if share > 0:
+                groups[joint].add([vertex.index], share, "REPLACE")
+    body.parent = rig
+    body.modifiers.new("skin", "ARMATURE").object = rig
+
+
+def _key(rig: Any, pose: Pose, scale: float, frame: int) -> None:
+    for bone in rig.pose.bones:
+        bone.rotation_quaternion = rotation(pose.turns.get(bone.name, ZERO)).to_quaternion()
+        bone.keyframe_insert("rotation_quaternion", frame=frame)
+    hips, eyes = rig.pose.bones["hips"], rig.pose.bones["eyes"]
+    hips.location.z, eyes.scale.z = -pose.drop * scale, pose.eyes_open
+    hips.keyframe_insert("location", frame=frame)
+    eyes.keyframe_insert("scale", frame=frame)
+
+
+def _animate(figure: Figure, rig: Any) -> None:
+    bpy.context.scene.render.fps = FPS
+    animation = rig.animation_data_create()
+    for name, (seconds, pose_at) in CLIPS.items():
+        animation.action = bpy.data.actions.new(name)
+        frames = round(seconds * FPS)
+        for frame in range(frames + 1):
+            _key(rig, pose_at(frame / frames, figure.scale), figure.scale, frame)
+        animation.nla_tracks.new().strips.new(name, 0, animation.action)
+    animation.action = None
+
+
+def build(game: Path, _draft: bool) -> None:
+    folder = game / "characters"
+    folder.mkdir(parents=True, exist_ok=True)
+    for figure in FIGURES:
+        new_file()
+        rig = _armature(figure)
+        _skin(figure, rig)
+        _animate(figure, rig)
+        bpy.ops.export_scene.gltf(filepath=str(folder / f"{figure.name}.glb"), export_texcoords=False)

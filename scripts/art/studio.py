@@ -1,0 +1,145 @@
+"""Materials, light, cameras and Cycles settings shared by every picture."""
+
+import math
+import random
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Vector
+from PIL import Image
+
+from shapes import Model, Point, join, linear, link
+
+Box = tuple[int, int, int, int]
+TO_SUN = (0.70, -0.55, 0.46)
+
+# Finish: roughness, metalness, noise scale, how far the noise darkens the colour.
+FINISHES = {
+    "clay": (0.65, 0.0, 9.0, 0.16),
+    "stone": (0.75, 0.0, 16.0, 0.34),
+    "wood": (0.55, 0.0, 42.0, 0.42),
+    "metal": (0.36, 0.55, 20.0, 0.3),
+}
+
+
+def node(tree: Any, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+    """Add a shader node; each input is a value or another node's output."""
+    made = tree.nodes.new("ShaderNode" + kind)
+    for key, value in settings.items():
+        setattr(made, key, value)
+    for socket, value in (inputs or {}).items():
+        if isinstance(value, bpy.types.NodeSocket):
+            tree.links.new(value, made.inputs[socket])
+        else:
+            made.inputs[socket].default_value = value
+    return made
+
+
+def _surface(tree: Any, finish: str) -> Any:
+    paint = node(tree, "Attribute", attribute_name="paint").outputs["Color"]
+    position = node(tree, "NewGeometry").outputs["Position"]
+    if finish == "flat":
+        return node(tree, "Emission", {"Color": node(tree, "ObjectInfo").outputs["Color"]})
+    if finish in ("glow", "sky"):
+        return node(tree, "Emission", {"Color": paint, "Strength": 1.7 if finish == "glow" else 1.0})
+    if finish == "glass":
+        clear = node(tree, "BsdfTransparent", {"Color": paint}).outputs[0]
+        shine = node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.15}).outputs[0]
+        return node(tree, "MixShader", {0: 0.25, 1: clear, 2: shine})
+    if finish == "water":
+        return node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.13, "IOR": 1.36})
+    roughness, metal, scale, depth = FINISHES[finish]
+    if finish == "wood":
+        position = node(tree, "Attribute", attribute_name="grain").outputs["Vector"]
+    noise = node(tree, "TexNoise", {"Vector": position, "Scale": scale, "Detail": 2.0, "Roughness": 0.65})
+    shade = node(tree, "MapRange", {0: noise.outputs[0], 1: 0.3, 2: 0.62, 3: 1 - depth, 4: 1.05})
+    color = node(tree, "VectorMath", {0: paint, 3: shade.outputs[0]}, operation="SCALE").outputs[0]
+    return node(tree, "BsdfPrincipled", {"Base Color": color, "Roughness": roughness, "Metallic": metal})
+
+
+def material(finish: str) -> Any:
+    if finish not in bpy.data.materials:
+        made = bpy.data.materials.new(finish)
+        made.use_nodes = True
+        made.cycles.emission_sampling = "NONE"
+        made.node_tree.nodes.clear()
+        node(made.node_tree, "OutputMaterial", {"Surface": _surface(made.node_tree, finish).outputs[0]})
+    return bpy.data.materials[finish]
+
+
+def paint_points(obj: Any, colors: list[float]) -> None:
+    """Give an object one linear RGBA colour a point, from a flat list."""
+    obj.data.attributes.new("paint", "FLOAT_COLOR", "POINT").data.foreach_set("color", colors)
+
+
+def realise(model: Model) -> Any:
+    """Turn a model into a painted object, with each piece in a slightly different shade."""
+    obj = join(model.name, model.pieces)
+    finishes = sorted({piece.finish for piece in model.pieces})
+    for finish in finishes:
+        obj.data.materials.append(material(finish))
+    slots = [finishes.index(piece.finish) for piece in model.pieces for _ in piece.faces]
+    obj.data.polygons.foreach_set("material_index", slots)
+    colors: list[float] = []
+    for piece in model.pieces:
+        shade = random.uniform(0.86, 1.08) if piece.finish in FINISHES else 1.0
+        colors += [*(c * shade for c in linear(piece.color)), 1.0] * len(piece.points)
+    paint_points(obj, colors)
+    grain = [c for piece in model.pieces for point in piece.grain for c in point]
+    obj.data.attributes.new("grain", "FLOAT_VECTOR", "POINT").data.foreach_set("vector", grain)
+    obj.data.set_sharp_from_angle(angle=math.radians(62))
+    obj.modifiers.new("normals", "WEIGHTED_NORMAL").keep_sharp = True
+    return obj
+
+
+def evening() -> None:
+    """A low warm sun and a cool, even sky."""
+    sun = link("sun", bpy.data.lights.new("sun", "SUN"))
+    sun.data.energy, sun.data.color, sun.data.angle = 3.4, (1.0, 0.73, 0.45), math.radians(2.0)
+    sun.location = Vector(TO_SUN) * 10
+    sun.rotation_euler = Vector(TO_SUN).to_track_quat("Z", "Y").to_euler()
+    world = bpy.context.scene.world = bpy.data.worlds.new("sky")
+    world.use_nodes = True
+    world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.27, 0.33, 0.55, 1.0)
+
+
+def camera(name: str, place: Point, target: Point, lens: float, f_stop: float | None = None) -> Any:
+    """Add a camera, focused on its target, and make it the active one."""
+    obj = link(name, bpy.data.cameras.new(name))
+    sight = Vector(target) - Vector(place)
+    obj.location, obj.rotation_euler = place, sight.to_track_quat("-Z", "Y").to_euler()
+    obj.data.lens, obj.data.clip_start, obj.data.clip_end = lens, 0.5, 100.0
+    if f_stop:
+        obj.data.dof.use_dof = True
+        obj.data.dof.aperture_fstop, obj.data.dof.focus_distance = f_stop, sight.length
+    bpy.context.scene.camera = obj
+    return obj
+
+
+def render(
+    size: tuple[int, int], samples: int, box: Box | None = None, alpha: bool = False, exact: bool = False
+) -> Image.Image:
+    """Render the frame, or the pixels in `box`. `exact` turns off all filtering, for flat colour."""
+    scene = bpy.context.scene
+    settings, cycles = scene.render, scene.cycles
+    settings.engine = "CYCLES"
+    settings.resolution_x, settings.resolution_y = size
+    settings.film_transparent, settings.dither_intensity = alpha, 0.0
+    settings.image_settings.color_mode = "RGBA"
+    scene.view_settings.view_transform = "Standard"
+    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = samples, not exact, False
+    cycles.denoising_prefilter = "FAST"
+    cycles.filter_width = 0.01 if exact else 1.3
+    cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 2, 2
+    cycles.caustics_reflective = cycles.caustics_refractive = cycles.use_light_tree = False
+    cycles.sample_clamp_indirect = 4.0
+    left, top, right, bottom = box or (0, 0, *size)
+    settings.use_border, settings.use_crop_to_border = box is not None, False
+    settings.border_min_x, settings.border_max_x = (left - 2) / size[0], (right + 2) / size[0]
+    settings.border_min_y, settings.border_max_y = 1 - (bottom + 2) / size[1], 1 - (top - 2) / size[1]
+    with tempfile.TemporaryDirectory() as folder:
+        settings.filepath = str(Path(folder) / "frame.png")
+        bpy.ops.render.render(write_still=True)
+        return Image.open(settings.filepath).convert("RGBA").crop((left, top, right, bottom))
