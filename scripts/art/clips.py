@@ -38,7 +38,7 @@ class Gait:
     elbow: float
 
 
-WALK = Gait(1.2, 0.7, 0.54, lift=0.06, crouch=0.028, bounce=0.017, lean=4, arm_swing=28, elbow=18)
+WALK = Gait(1.2, 0.7, 0.54, lift=0.06, crouch=0.021, bounce=0.015, lean=4, arm_swing=28, elbow=18)
 RUN = Gait(2.4, 0.5, 0.34, lift=0.15, crouch=0.035, bounce=-0.02, lean=13, arm_swing=48, elbow=75)
 
 

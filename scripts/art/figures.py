@@ -104,7 +104,7 @@ def _limbs(m: Model, figure: Figure, cuff: str) -> None:
 
         shoulder, elbow, wrist = (joints[f"{part}.{side}"] for part in ("arm", "forearm", "hand"))
         m.weights = _blend(f"forearm.{side}", f"arm.{side}", elbow.z, 0.05)
-        path = [shoulder + Vector((-sign * 0.018, 0, z)) for z in (0.04, 0.028)]
+        path = [shoulder + Vector((-sign * x, 0, z)) for x, z in ((0.055, 0.028), (0.025, 0.02))]
         path += [shoulder, shoulder.lerp(elbow, 0.65), elbow, elbow.lerp(wrist, 0.35), wrist]
         radii = [r * thick for r in (0.012, 0.034, 0.048, 0.046, 0.044, 0.044, 0.044)]
         m.cord(path, radii, figure.coat, sides=10)
@@ -184,7 +184,7 @@ def _dress_wren(m: Model, figure: Figure) -> None:
         m.blob((0, -0.162, -0.026), (0.022, 0.02, 0.018), figure.blush, sides=8)
         m.blob((0, 0.04, 0.015), (0.185, 0.155, 0.145), hair, sides=14)
         for sign in (-1, 1):
-            m.blob((sign * 0.156, -0.055, 0.04), (0.026, 0.035, 0.062), hair, sides=8)
+            m.blob((sign * 0.15, -0.025, 0.055), (0.034, 0.065, 0.058), hair, sides=8)
             m.blob((sign * 0.16, 0.085, -0.1), (0.04, 0.04, 0.07), hair, turn=(15, -sign * 35, 0), sides=8)
         for x, y, lean in ((-0.07, -0.118, 25), (0.0, -0.132, -15), (0.07, -0.116, -25)):
             m.blob((x, y, 0.1), (0.048, 0.022, 0.02), hair, turn=(0, -lean, x * 350), sides=8)

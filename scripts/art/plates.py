@@ -70,7 +70,7 @@ def halo(image: Image.Image, centre: tuple[int, int], radius: float) -> Image.Im
     """Add the lit lamp's glow in the air."""
     ys, xs = np.mgrid[: image.height, : image.width]
     distance = np.hypot(xs - centre[0], ys - centre[1]) / radius
-    strength = 0.5 * np.exp(-(distance**2) * 2.2) + 0.6 * np.exp(-(distance**2) * 16)
+    strength = 0.55 * np.exp(-(distance**2) * 2.2) + 0.45 * np.exp(-(distance**2) * 16)
     glow = np.clip(strength[..., None] * (255, 178, 70), 0, 255).astype(np.uint8)
     return ImageChops.screen(image.convert("RGB"), Image.fromarray(glow))
 

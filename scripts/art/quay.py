@@ -65,10 +65,13 @@ def assemble() -> None:
     seascape.water_and_sky()
     flame = link("flame", bpy.data.lights.new("flame", "POINT"))
     flame.location = layout.FLAME
-    flame.data.energy, flame.data.color, flame.data.shadow_soft_size = 70.0, (1.0, 0.62, 0.25), 0.1
+    flame.data.energy, flame.data.color, flame.data.shadow_soft_size = 95.0, (1.0, 0.62, 0.25), 0.1
+    # This close to the flame the lantern would burn out to white, so the flame does not light it.
+    unlit = flame.light_linking.receiver_collection = bpy.data.collections.new("unlit")
+    unlit.objects.link(bpy.data.objects["lamp"])
+    unlit.collection_objects[0].light_linking.link_state = "EXCLUDE"
     bpy.data.objects["lamp_glow"].visible_shadow = False
     light_lamp(False)
-    bpy.context.view_layer.update()
 
 
 def light_lamp(lit: bool) -> None:

@@ -59,11 +59,13 @@ def shore(m: Model) -> None:
             (9.3, 3.0, 0.7, "#b490a8"),
         ):
             m.blob((x, HORIZON - 0.2, WATER), (width, 0.1, height), color, "sky", sides=40)
-        for x, z, size in ((-0.8, 1.15, 0.8), (3.6, 0.85, 0.55), (6.3, 1.4, 0.9), (9.2, 0.9, 0.6)):
+        for x, z, size in ((-0.8, 1.15, 0.8), (3.2, 0.8, 0.55), (7.2, 1.3, 0.9), (9.6, 0.65, 0.5)):
             for i in range(7):
                 puff = size * (0.36 - 0.065 * abs(i - 3)) * uniform(0.8, 1.15)
                 place = (x + (i - 3) * size * 0.33, HORIZON - 0.15, z + puff * 0.45)
-                m.blob(place, (puff * 1.5, 0.05, puff * 0.7), "#ffd2b4", "sky", sides=20)
+                m.blob(place, (puff * 1.5, 0.05, puff * 0.7), "#ffd8b8", "sky", sides=20)
+                belly = (place[0] - 0.05, place[1] - 0.08, z + 0.02)
+                m.blob(belly, (puff * 1.6, 0.05, puff * 0.36), "#f7b4a4", "sky", sides=20)
         hills = [(-2.6, 12.4, 2.3, 0.8), (-0.7, 11.8, 1.4, 0.42)]
         for x, y, width, height in hills:
             m.blob((x, y, WATER), (width, 1.2, height), "#7d9868", sides=32)
@@ -87,7 +89,7 @@ def shore(m: Model) -> None:
 
 
 def lighthouse(m: Model) -> None:
-    with m.at((7.6, 11.5, WATER), scale=0.9), m.detail():
+    with m.at((5.1, 11.5, WATER), scale=0.9), m.detail():
         m.blob(ZERO, (0.95, 0.6, 0.36), "#7d9868")
         for i in range(16):
             place = (math.cos(i * 0.4) * 0.95, math.sin(i * 0.4) * 0.6, 0)

@@ -48,6 +48,9 @@ def _surface(tree: Any, finish: str) -> Any:
         clear = node(tree, "BsdfTransparent", {"Color": paint}).outputs[0]
         shine = node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.15}).outputs[0]
         return node(tree, "MixShader", {0: 0.25, 1: clear, 2: shine})
+    if finish == "lit_glass":
+        clear = node(tree, "BsdfTransparent").outputs[0]
+        return node(tree, "MixShader", {0: 0.5, 1: clear, 2: node(tree, "Emission", {0: paint}).outputs[0]})
     if finish == "water":
         return node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.13, "IOR": 1.36})
     roughness, metal, scale, depth = FINISHES[finish]
@@ -115,6 +118,7 @@ def camera(name: str, place: Point, target: Point, lens: float, f_stop: float | 
         obj.data.dof.use_dof = True
         obj.data.dof.aperture_fstop, obj.data.dof.focus_distance = f_stop, sight.length
     bpy.context.scene.camera = obj
+    bpy.context.view_layer.update()
     return obj
 
 

@@ -57,7 +57,7 @@ async def ask_matches() -> None:
     when=lambda: Story.knows_rule and not Story.lamp_filled and "oil" not in game.inventory,
 )
 async def ask_oil() -> None:
-    await actor("ferryman").say("Up the ramp, on the bench. It's the one that isn't a teapot.")
+    await actor("ferryman").say("Up the ramp, on the bench. It is not a teapot. Learn from my mistake.")
 
 
 @chat.option("Is that your cat?", once=True)
