@@ -1,0 +1,171 @@
+"""What the engine calls: loads a game's scripts and steps their coroutines."""
+
+import importlib.util
+import inspect
+import json
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from . import _bridge, _game, _scenes, _steps
+from ._bridge import GameError, game_file
+from ._declarations import declared
+
+MAX_STEPS = 10_000
+Problem = dict[str, object]
+
+
+class Interrupted(BaseException):
+    """Raised by the engine's watchdog. It is no `Exception`, so that a script does not swallow it by chance."""
+
+    def __str__(self) -> str:
+        return "this ran for 5 seconds without an `await`; look for a loop that never ends"
+
+
+@dataclass
+class _Task:
+    coroutine: Generator[object, None, object]
+    event: dict[str, Any] = field(default_factory=dict)
+    home: str | None = None
+    unawaited: dict[_steps.Step[Any], None] = field(default_factory=dict)
+    steps: int = 0
+
+
+_tasks: dict[int, _Task] = {}
+# Calls of an `async def` that were dropped without an `await`, which Python reports as warnings.
+_dropped: list[Problem] = []
+_show_other_warning = warnings.showwarning
+
+
+def _at(filename: str, line: int | None, message: str) -> Problem:
+    file = game_file(filename)
+    return {"file": file or "", "line": line if file else None, "message": message}
+
+
+def _forgotten(name: str, filename: str, line: int) -> Problem:
+    return _at(filename, line, f"`{name}` is never awaited, so it does nothing; write `await` before it")
+
+
+def _show_warning(message: Warning | str, category: type[Warning], filename: str, lineno: int, *rest: Any) -> None:
+    if str(message).endswith("was never awaited"):
+        _dropped.append(_forgotten(str(message).split("'")[1], filename, lineno))
+    else:
+        _show_other_warning(message, category, filename, lineno, *rest)
+
+
+def _describe(error: BaseException) -> Problem:
+    if isinstance(error, SyntaxError) and game_file(error.filename or ""):
+        return _at(error.filename or "", error.lineno, f"{type(error).__name__}: {error.msg}")
+    message = str(error) if isinstance(error, GameError | Interrupted) else f"{type(error).__name__}: {error}"
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if game_file(frame.filename)]
+    if not frames:
+        return _at("", None, message)
+    for frame in frames[-2:-7:-1]:
+        message += f"\n  called from {game_file(frame.filename)}:{frame.lineno}"
+    return _at(frames[-1].filename, frames[-1].lineno, message)
+
+
+def _run_script(file: str) -> None:
+    # Every scene has a `script.py`, so each is a module named after its whole path.
+    name = file.removesuffix(".py").replace("/", ".")
+    spec = importlib.util.spec_from_file_location(name, _bridge.root / file)
+    if name not in sys.modules and spec is not None and spec.loader is not None:
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+
+
+def load(serve: Callable[[str], str], order: str) -> str:
+    """Runs the scripts. Gives what they declare, or their problems, as JSON."""
+    request = json.loads(order)
+    _bridge.serve, _bridge.root = serve, Path(request["root"])
+    _game.tables.update(request["tables"])
+    sys.path.insert(0, str(_bridge.root))
+    warnings.filterwarnings("always", message="coroutine .* was never awaited")
+    warnings.showwarning = _show_warning  # type: ignore[assignment]  # the rest of the arguments pass through
+
+    problems: list[Problem] = []
+    for file in request["scripts"]:
+        try:
+            _run_script(file)
+        except BaseException as error:
+            problem = _describe(error)
+            problems.append(problem if problem["file"] else {**problem, "file": file})
+            if file == "story.py":
+                # The scenes import it, so all that they could report would follow from this.
+                break
+    declared.is_open = False
+    kinds = ("variables", "bindings", "menus", "routines", "renames", "migrations")
+    return json.dumps({"Err": problems} if problems else {"Ok": {kind: getattr(declared, kind) for kind in kinds}})
+
+
+def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
+    event = command["event"]
+    if event["event"] == "begin":
+        return _game.arrive(_game.game.chapter, enters=True)
+    function = declared.options[event["option"]] if event["event"] == "choose" else declared.functions[command["function"]]
+    return function().__await__()
+
+
+def _step(number: int) -> object:
+    task = _tasks.pop(number)
+    _game.event, _scenes.home, _steps.unawaited = task.event, task.home, task.unawaited
+    # A routine answers no event, and may loop for as long as the game runs.
+    task.steps += bool(task.event)
+    try:
+        if task.steps > MAX_STEPS:
+            task.coroutine.throw(GameError(f"this has taken {MAX_STEPS} steps; look for a loop that never ends"))
+            raise GameError(f"a handler has taken {MAX_STEPS} steps; look for a loop that never ends")
+        if task.coroutine.send(None) is not _steps.WAITING:
+            complaint = GameError("only Footlight's steps can be awaited; to let time pass, use `game.wait`")
+            task.coroutine.throw(complaint)
+            raise complaint
+    except StopIteration:
+        forgotten = [_forgotten(step._name, *step._made_at) for step in task.unawaited] + _dropped
+        return {"failed": forgotten[0]} if forgotten else "done"
+    finally:
+        task.home, _scenes.home = _scenes.home, None
+    # A task that fails here is closed by the engine, once it has taken the story away.
+    _tasks[number] = task
+    return {"failed": _dropped[0]} if _dropped else "waiting"
+
+
+def _migrate(function: Callable[..., Any], saved: dict[str, object]) -> object:
+    result = function(MappingProxyType(saved)) if inspect.signature(function).parameters else function()
+    if inspect.iscoroutine(result):
+        try:
+            result.send(None)
+            result.throw(GameError("a migration cannot await; it may only change the story"))
+        except StopIteration:
+            pass
+    return "done"
+
+
+def _obey(command: dict[str, Any]) -> object:
+    match command["command"]:
+        case "answer":
+            _tasks[command["task"]] = _Task(_answer(command), command["event"], command["scene"])
+        case "loop":
+            _tasks[command["task"]] = _Task(declared.functions[command["function"]]().__await__())
+        case "close":
+            if command["task"] in _tasks:
+                _tasks.pop(command["task"]).coroutine.close()
+            return "done"
+        case "test":
+            return {"truth": bool(declared.functions[command["function"]]())}
+        case "migrate":
+            return _migrate(declared.functions[command["function"]], command["saved"])
+    return _step(command["task"])
+
+
+def run(command: str) -> str:
+    """Carries out one command of the engine's. Gives the reply as JSON."""
+    _dropped.clear()
+    try:
+        return json.dumps(_obey(json.loads(command)))
+    except BaseException as error:
+        return json.dumps({"failed": _describe(error)})

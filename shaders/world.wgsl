@@ -1,0 +1,56 @@
+// The camera and the lights. This file is put before every shader that draws in the world.
+
+struct Light {
+    // A position with w = 1, or the direction towards a sun with w = 0.
+    source: vec4f,
+    // rgb: what a white surface facing it gives back, from 1 m. a: the cosine at which a spot starts to fade.
+    color: vec4f,
+    // xyz: the way a spot points. w: the cosine at which it is gone; below -1 for other lights.
+    cone: vec4f,
+}
+
+struct World {
+    clip_from_world: mat4x4f,
+    // Like a light's source: a position, or for an orthographic camera the direction towards it.
+    eye: vec4f,
+    // The ambient light from above and from below. sky.w is the number of lights.
+    sky: vec4f,
+    ground: vec4f,
+    // The first casts the shadows.
+    lights: array<Light, 8>,
+}
+
+@group(0) @binding(0) var<uniform> world: World;
+
+fn ambient(normal: vec3f) -> vec3f {
+    return mix(world.ground.rgb, world.sky.rgb, normal.y * 0.5 + 0.5);
+}
+
+// The linear colour that one light gives a white, matte surface.
+fn lit_by(index: u32, position: vec3f, normal: vec3f) -> vec3f {
+    let light = world.lights[index];
+    let line = light.source.xyz - position * light.source.w;
+    let towards = normalize(line);
+    let spot = saturate((dot(-towards, light.cone.xyz) - light.cone.w) / max(light.color.a - light.cone.w, 1e-4));
+    return light.color.rgb * (max(dot(normal, towards), 0.0) * spot * spot / max(dot(line, line), 0.01));
+}
+
+// All the light but the one that casts the shadows.
+fn fill_light(position: vec3f, normal: vec3f) -> vec3f {
+    var sum = ambient(normal);
+    for (var index = 1u; index < u32(world.sky.w); index++) {
+        sum += lit_by(index, position, normal);
+    }
+    return sum;
+}
+
+// The normal of the triangle being drawn, on the camera's side.
+fn face_normal(position: vec3f) -> vec3f {
+    let normal = normalize(cross(dpdx(position), dpdy(position)));
+    return select(-normal, normal, dot(normal, world.eye.xyz - position * world.eye.w) > 0.0);
+}
+
+fn to_srgb(linear: vec3f) -> vec3f {
+    let value = saturate(linear);
+    return select(1.055 * pow(value, vec3f(1.0 / 2.4)) - 0.055, value * 12.92, value <= vec3f(0.0031308));
+}

@@ -1,0 +1,138 @@
+//! The window: winit's events in, ticks on time, and the canvas out.
+
+mod controls;
+mod screen;
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use self::controls::{Control, Controls};
+use self::screen::Screen;
+use crate::content::TICKS_PER_SECOND;
+use crate::runtime::Runtime;
+use crate::ui::Input;
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+/// After a longer stall the game carries on from where it was, rather than racing to catch up.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
+
+struct App<'a> {
+    runtime: &'a mut Runtime,
+    screen: Option<Screen>,
+    controls: Controls,
+    /// One is given to each tick.
+    inputs: VecDeque<Input>,
+    next_tick: Instant,
+    starts_full_screen: bool,
+    failure: Option<String>,
+}
+
+/// Returns when the player quits.
+pub fn run(runtime: &mut Runtime, starts_full_screen: bool) -> Result<(), String> {
+    let no_window = |cause: winit::error::EventLoopError| {
+        // winit puts its own source file and line before the cause.
+        let cause = cause.to_string();
+        let cause =
+            cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, cause)| cause);
+        format!(
+            "no window could be opened ({}); run this on a desktop, or use `footlight test`",
+            cause.trim_end_matches('.')
+        )
+    };
+    let event_loop = EventLoop::new().map_err(no_window)?;
+    let mut app = App {
+        runtime,
+        screen: None,
+        controls: Controls::default(),
+        inputs: VecDeque::new(),
+        next_tick: Instant::now(),
+        starts_full_screen,
+        failure: None,
+    };
+    let outcome = event_loop.run_app(&mut app).map_err(no_window);
+    // The device may hold the connection to the display, so it goes before the window does.
+    app.runtime.renderer = None;
+    app.failure.map_or(outcome, Err)
+}
+
+impl App<'_> {
+    fn attempt(&mut self, event_loop: &ActiveEventLoop, act: impl FnOnce(&mut Self) -> Result<(), String>) {
+        if let Err(failure) = act(self) {
+            self.failure.get_or_insert(failure);
+            event_loop.exit();
+        }
+    }
+
+    fn catch_up(&mut self) -> Result<(), String> {
+        let (Some(screen), now) = (&self.screen, Instant::now()) else { return Ok(()) };
+        if now < self.next_tick {
+            return Ok(());
+        }
+        if now - self.next_tick > LONGEST_CATCH_UP {
+            self.next_tick = now;
+        }
+        while self.next_tick <= now {
+            self.next_tick += TICK;
+            for problem in self.runtime.tick(self.inputs.pop_front()) {
+                eprintln!("error: {problem}");
+            }
+        }
+        if screen.is_visible() && self.runtime.draw()? {
+            screen.window.request_redraw();
+        }
+        Ok(())
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            self.attempt(event_loop, |app| {
+                let (screen, gpu) = Screen::open(event_loop, &app.runtime.game.book.content, app.starts_full_screen)?;
+                app.screen = Some(screen);
+                app.runtime.use_gpu(gpu).and_then(|()| app.runtime.draw())?;
+                app.next_tick = Instant::now();
+                Ok(())
+            });
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false) => {
+                screen.window.request_redraw()
+            }
+            WindowEvent::RedrawRequested => {
+                self.attempt(event_loop, |app| match (&mut app.screen, &app.runtime.renderer) {
+                    (Some(screen), Some(renderer)) => screen.present(renderer),
+                    _ => Ok(()),
+                })
+            }
+            event => match self.controls.read(&event, |position| screen.game_pixel(position)) {
+                // Where the pointer is changes nothing in play, so it need not wait for a tick of its own.
+                Some(Control::Input(Input::Point(at))) => {
+                    screen.window.set_cursor_visible(at.is_none());
+                    self.runtime.game.ui.pointer = at;
+                }
+                Some(Control::Input(input)) => self.inputs.push_back(input),
+                Some(Control::FullScreen) => screen.toggle_full_screen(),
+                None => {}
+            },
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.attempt(event_loop, Self::catch_up);
+        if self.runtime.wants_to_quit {
+            event_loop.exit();
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
+    }
+}

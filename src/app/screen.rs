@@ -1,0 +1,144 @@
+//! The window and its surface. All sizes are physical pixels, so HiDPI needs nothing of its own.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use wgpu::CurrentSurfaceTexture;
+use winit::dpi::PhysicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+use crate::backend::render::{Gpu, PresentPass, Renderer};
+use crate::content::Content;
+use crate::geometry::rect::Rect;
+
+/// The most of a monitor's width and height that a new window takes.
+const MONITOR_SHARE: f32 = 0.85;
+/// How many times in a row a surface may be lost or out of date before the window is given up.
+const MOST_MISSES: u32 = 120;
+
+pub struct Screen {
+    /// None for a moment while it is replaced: a window may have only one.
+    surface: Option<wgpu::Surface<'static>>,
+    pub window: Arc<Window>,
+    instance: wgpu::Instance,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface is set up as `config` says.
+    is_configured: bool,
+    misses: u32,
+    pass: PresentPass,
+    game_size: Vec2,
+}
+
+fn no_surface(cause: impl std::fmt::Display) -> String {
+    format!("no graphics adapter can draw in the window ({cause}); install or update the graphics driver")
+}
+
+impl Screen {
+    pub fn open(event_loop: &ActiveEventLoop, content: &Content, is_full_screen: bool) -> Result<(Self, Gpu), String> {
+        let game_size = content.size.as_vec2();
+        let scale =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()).map_or(1.0, |monitor| {
+                let room =
+                    Vec2::new(monitor.size().width as f32, monitor.size().height as f32) * MONITOR_SHARE / game_size;
+                // A game made for a small screen opens at a size that can be read.
+                let wanted = monitor.scale_factor() as f32 * (720.0 / game_size.y).floor().max(1.0);
+                if room.min_element() > 0.0 { room.min_element().min(wanted) } else { wanted }
+            });
+        let size = (game_size * scale).round().as_uvec2();
+        let attributes = Window::default_attributes()
+            .with_title(&content.title)
+            .with_inner_size(PhysicalSize::new(size.x, size.y))
+            .with_fullscreen(is_full_screen.then_some(Fullscreen::Borderless(None)));
+        let window = Arc::new(
+            event_loop.create_window(attributes).map_err(|error| format!("no window could be opened: {error}"))?,
+        );
+
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+            event_loop.owned_display_handle(),
+        )));
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::open(&instance, surface.as_ref().ok())?;
+        let surface = surface.map_err(no_surface)?;
+        let mut config =
+            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(|| no_surface("it offers no format"))?;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        config.format = surface
+            .get_capabilities(&gpu.adapter)
+            .formats
+            .into_iter()
+            .find(|format| plain.contains(format))
+            .unwrap_or(config.format);
+        config.view_formats =
+            Vec::from_iter(Some(config.format.remove_srgb_suffix()).filter(|format| *format != config.format));
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
+        Ok((
+            Self { surface: Some(surface), window, instance, config, is_configured: false, misses: 0, pass, game_size },
+            gpu,
+        ))
+    }
+
+    fn size(&self) -> UVec2 {
+        let size = self.window.inner_size();
+        UVec2::new(size.width, size.height)
+    }
+
+    pub fn is_visible(&self) -> bool {
+        self.config.width > 0 && self.config.height > 0
+    }
+
+    /// None in the bars of the letterbox.
+    pub fn game_pixel(&self, position: Vec2) -> Option<Vec2> {
+        let picture = Rect::sized(self.size().as_vec2()).letterbox(self.game_size);
+        // A pointer's position is the corner of a window pixel; its middle is what is pointed at.
+        picture.contains(position).then(|| {
+            ((position.floor() + 0.5 - picture.min) / picture.size() * self.game_size).min(self.game_size - 0.5)
+        })
+    }
+
+    pub fn toggle_full_screen(&self) {
+        self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    }
+
+    pub fn present(&mut self, renderer: &Renderer) -> Result<(), String> {
+        let (gpu, size) = (&renderer.gpu, self.size());
+        self.is_configured &= size == UVec2::new(self.config.width, self.config.height);
+        (self.config.width, self.config.height) = size.into();
+        if !self.is_visible() {
+            return Ok(());
+        }
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            absent => absent.insert(self.instance.create_surface(self.window.clone()).map_err(no_surface)?),
+        };
+        if !std::mem::replace(&mut self.is_configured, true) {
+            surface.configure(&gpu.device, &self.config);
+        }
+        let current = surface.get_current_texture();
+        self.is_configured = matches!(
+            current,
+            CurrentSurfaceTexture::Success(_) | CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded
+        );
+        match current {
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+                let plain = wgpu::TextureViewDescriptor {
+                    format: Some(self.config.format.remove_srgb_suffix()),
+                    ..Default::default()
+                };
+                renderer.present(&self.pass, &texture.texture.create_view(&plain), size);
+                self.window.pre_present_notify();
+                gpu.queue.present(texture);
+                self.misses = 0;
+                return gpu.check();
+            }
+            // The next change to the picture, or the window's coming back into view, tries again.
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => return Ok(()),
+            CurrentSurfaceTexture::Lost => self.surface = None,
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => {}
+        }
+        self.misses += 1;
+        self.window.request_redraw();
+        if self.misses > MOST_MISSES { Err(no_surface("its surface keeps being lost")) } else { gpu.check() }
+    }
+}

@@ -1,0 +1,250 @@
+//! Plays what a `Soundscape` asks for, through rodio: to a sound device, onto a tape, or nowhere.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use rodio::mixer::{Mixer, MixerSource};
+use rodio::source::UniformSourceIterator;
+use rodio::{Decoder, Source};
+
+use crate::content::TICKS_PER_SECOND;
+use crate::content::problem::Problem;
+use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Track};
+
+const CHANNELS: NonZero<u16> = NonZero::new(2).unwrap();
+const RATE: NonZero<u32> = NonZero::new(SAMPLE_RATE).unwrap();
+/// The share of its volume that music keeps under speech.
+const DUCKED: f32 = 0.4;
+const DUCKING_SECONDS: f32 = 0.4;
+/// Short enough to seem instant, long enough not to click.
+const CUT_SECONDS: f32 = 0.02;
+
+enum Output {
+    Device(rodio::MixerDeviceSink),
+    Tape(Mixer, MixerSource, Vec<f32>),
+    Nowhere,
+}
+
+pub struct Audio {
+    folder: PathBuf,
+    output: Output,
+    /// Music and ambience, with the ticks left of their fade in.
+    loops: [Option<(String, Arc<Fader>, u32)>; 2],
+    voices: BTreeMap<u64, Arc<Fader>>,
+    is_paused: Arc<AtomicBool>,
+    /// Whether each file tried so far could be read, so that a broken one is reported once.
+    tried: BTreeMap<String, bool>,
+}
+
+/// Set by the game and followed by the mixing thread. The numbers are the bits of an `f32`.
+#[derive(Default)]
+struct Fader {
+    goal: AtomicU32,
+    step: AtomicU32,
+    ends_at_silence: AtomicBool,
+}
+
+impl Fader {
+    /// `seconds` is how long a change across the whole range takes.
+    fn fade_to(&self, volume: f32, seconds: f32) {
+        self.step.store((1.0 / (seconds.max(CUT_SECONDS) * 2.0 * SAMPLE_RATE as f32)).to_bits(), Relaxed);
+        self.goal.store(volume.to_bits(), Relaxed);
+    }
+
+    fn stop(&self, seconds: f32) {
+        self.fade_to(0.0, seconds);
+        self.ends_at_silence.store(true, Relaxed);
+    }
+}
+
+struct Playing {
+    samples: Track,
+    fader: Arc<Fader>,
+    volume: f32,
+    is_paused: Arc<AtomicBool>,
+    /// Pausing is decided on each left sample, so that the channels never swap.
+    is_right: bool,
+    is_holding: bool,
+}
+
+impl Iterator for Playing {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        if !self.is_right {
+            self.is_holding = self.is_paused.load(Relaxed);
+            if self.volume == 0.0 && self.fader.ends_at_silence.load(Relaxed) {
+                return None;
+            }
+        }
+        self.is_right ^= true;
+        let [goal, step] = [&self.fader.goal, &self.fader.step].map(|bits| f32::from_bits(bits.load(Relaxed)));
+        self.volume = goal.clamp(self.volume - step, self.volume + step);
+        if self.is_holding { Some(0.0) } else { Some(self.samples.next()? * self.volume) }
+    }
+}
+
+impl Source for Playing {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> NonZero<u16> {
+        CHANNELS
+    }
+
+    fn sample_rate(&self) -> NonZero<u32> {
+        RATE
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
+
+fn decode(path: &Path, loops: bool) -> Result<Track, String> {
+    let bytes: Arc<[u8]> = std::fs::read(path).map_err(|error| error.to_string())?.into();
+    let open = move || {
+        let builder =
+            Decoder::builder().with_byte_len(bytes.len() as u64).with_data(std::io::Cursor::new(bytes.clone()));
+        builder.build().map(|decoder| UniformSourceIterator::new(decoder, CHANNELS, RATE).peekable())
+    };
+    let first = open().map_err(|error| error.to_string())?;
+    // A file with no samples must end, or it would be opened again for ever.
+    let repeats = std::iter::from_fn(move || {
+        open().ok().filter(|_| loops).and_then(|mut again| again.peek().is_some().then_some(again))
+    });
+    Ok(Box::new(first.chain(repeats.flatten())))
+}
+
+impl Audio {
+    /// Checks the files, and plays nothing.
+    pub fn silent(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            output: Output::Nowhere,
+            loops: [None, None],
+            voices: BTreeMap::new(),
+            is_paused: Arc::default(),
+            tried: BTreeMap::new(),
+        }
+    }
+
+    pub fn on_device(folder: &Path) -> Result<Self, String> {
+        let mut sink = rodio::DeviceSinkBuilder::open_default_sink().map_err(|error| error.to_string())?;
+        sink.log_on_drop(false);
+        Ok(Self { output: Output::Device(sink), ..Self::silent(folder) })
+    }
+
+    /// Mixes exactly one tick of sound for each `tick`.
+    pub fn on_tape(folder: &Path) -> Self {
+        let (mixer, source) = rodio::mixer::mixer(CHANNELS, RATE);
+        Self { output: Output::Tape(mixer, source, Vec::new()), ..Self::silent(folder) }
+    }
+
+    pub fn take_tape(&mut self) -> Vec<f32> {
+        if let Output::Tape(.., tape) = &mut self.output { std::mem::take(tape) } else { Vec::new() }
+    }
+
+    pub fn is_heard(&self) -> bool {
+        !matches!(self.output, Output::Nowhere)
+    }
+
+    pub fn play_track(&self, track: Track) {
+        self.mix(track, 1.0, 1.0, true);
+    }
+
+    fn mix(&self, samples: Track, from: f32, to: f32, can_pause: bool) -> Arc<Fader> {
+        let fader = Arc::new(Fader::default());
+        fader.fade_to(to, f32::MAX);
+        let is_paused = if can_pause { self.is_paused.clone() } else { Arc::default() };
+        let playing =
+            Playing { samples, fader: fader.clone(), volume: from, is_paused, is_right: false, is_holding: false };
+        match &self.output {
+            Output::Device(sink) => sink.mixer().add(playing),
+            Output::Tape(mixer, ..) => mixer.add(playing),
+            Output::Nowhere => {}
+        }
+        fader
+    }
+
+    fn start(&mut self, sound: &Sound, loops: bool, problems: &mut Vec<Problem>) -> Arc<Fader> {
+        if self.tried.get(&sound.path).is_some_and(|is_readable| !is_readable || !self.is_heard()) {
+            return Arc::default();
+        }
+        let track = decode(&self.folder.join(&sound.path), loops);
+        self.tried.insert(sound.path.clone(), track.is_ok());
+        let broken = |cause| {
+            Problem::in_file(
+                &sound.path,
+                format!("this sound cannot be read ({cause}); export it again as Ogg Vorbis, WAV, FLAC or MP3"),
+            )
+        };
+        let track = track.map_err(|cause| problems.push(broken(cause)));
+        track
+            .map(|track| self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, !loops))
+            .unwrap_or_default()
+    }
+
+    /// Returns the files that could not be read.
+    pub fn tick(&mut self, scape: &Soundscape) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        self.is_paused.store(scape.is_paused, Relaxed);
+        let ducking = if scape.is_ducked { DUCKED } else { 1.0 };
+        for (slot, (wanted, share)) in [(&scape.music, ducking), (&scape.ambience, 1.0)].into_iter().enumerate() {
+            let stale = self.loops[slot].take_if(|(path, ..)| wanted.as_ref().is_none_or(|sound| sound.path != *path));
+            if let Some((_, fader, _)) = stale {
+                fader.stop(scape.cross_fade / f32::from_bits(fader.goal.load(Relaxed)).max(0.01));
+            }
+            let Some(sound) = wanted else { continue };
+            let (path, fader, fading) = self.loops[slot].take().unwrap_or_else(|| {
+                (sound.path.clone(), self.start(sound, true, &mut problems), crate::content::ticks(scape.cross_fade))
+            });
+            let volume = sound.volume * share;
+            fader.fade_to(
+                volume,
+                if fading > 0 && volume > 0.0 {
+                    scape.cross_fade / volume
+                } else if scape.cross_fade == 0.0 {
+                    0.0
+                } else {
+                    DUCKING_SECONDS
+                },
+            );
+            self.loops[slot] = Some((path, fader, fading.saturating_sub(1)));
+        }
+        self.voices
+            .extract_if(.., |serial, _| !scape.voices.iter().any(|(spoken, _)| spoken == serial))
+            .for_each(|(_, fader)| fader.stop(0.0));
+        for (serial, voice) in &scape.voices {
+            if !self.voices.contains_key(serial) {
+                let fader = self.start(voice, false, &mut problems);
+                self.voices.insert(*serial, fader);
+            }
+        }
+        for effect in &scape.effects {
+            self.start(effect, false, &mut problems);
+        }
+        if let Output::Tape(_, source, tape) = &mut self.output {
+            tape.extend((0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)));
+        }
+        problems
+    }
+}
+
+/// As 16-bit PCM.
+pub fn write_wav(samples: &[f32], path: &Path) -> Result<(), hound::Error> {
+    let format = hound::WavSpec {
+        channels: CHANNELS.get(),
+        sample_rate: SAMPLE_RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut writer = hound::WavWriter::create(path, format)?;
+    samples.iter().try_for_each(|sample| writer.write_sample((sample * 32767.0).round() as i16))?;
+    writer.finalize()
+}

@@ -1,0 +1,78 @@
+//! `cast.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::document::{Field, Reader};
+use super::model;
+use crate::content::Role;
+use crate::content::model::Model;
+
+/// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any case.
+const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
+
+/// An entry that cannot be read maps to none.
+pub fn read(reader: &Reader) -> BTreeMap<String, Option<Role>> {
+    let Some(document) = reader.parse(&["cast.toml"]) else { return BTreeMap::new() };
+    let mut models = BTreeMap::new();
+    reader.root(&document).entries().iter().map(|field| (field.key.to_owned(), read_role(field, &mut models))).collect()
+}
+
+fn read_role(field: &Field, models: &mut BTreeMap<String, Option<Arc<Model>>>) -> Option<Role> {
+    let table = field.table();
+    let name = table.text("name").unwrap_or_else(|| field.title());
+    // A code is how the id of a cutscene's line names its speaker.
+    table.text("code");
+    let scale = table.number("scale", 1e-4..=1e4).unwrap_or(1.0);
+    let speed = table.number("speed", 0.01..=100.0).unwrap_or(1.3);
+    let run_speed = table.number("run_speed", 0.01..=100.0).unwrap_or(speed * 2.0);
+    let radius = table.number("radius", 0.0..=10.0).unwrap_or(0.25);
+    let [_, color @ ..] = table.get("color").and_then(|color| color.color()).unwrap_or(0xffffff).to_be_bytes();
+    let (aliases, hidden) = (table.entries("clips"), table.list("hide"));
+
+    let mut role = Role {
+        name,
+        model: None,
+        scale,
+        speed,
+        run_speed,
+        radius,
+        clips: BTreeMap::new(),
+        shown: Arc::default(),
+        bounds: Default::default(),
+        color,
+    };
+    let Some(file) = table.get("model") else {
+        return aliases
+            .iter()
+            .chain(&hidden)
+            .next()
+            .map_or(Some(role), |stray| stray.fail("this needs a model; add `model = \"FILE.glb\"`"));
+    };
+    let load = |path: &String| field.reader.open(path, |file| model::read(file, &field.reader.folder)).map(Arc::new);
+    let model = models.entry(file.path()?).or_insert_with_key(load).clone()?;
+
+    let find = |is_wanted: &dyn Fn(&str) -> bool| model.clips.iter().position(|clip| is_wanted(&clip.name));
+    role.clips.extend(
+        ENGINE_CLIPS
+            .iter()
+            .filter_map(|&alias| Some((alias.to_owned(), find(&|name| name.eq_ignore_ascii_case(alias))?))),
+    );
+    for alias in aliases {
+        let clip = alias
+            .name_in("clip", model.clips.iter().map(|clip| &clip.name))
+            .and_then(|wanted| find(&|name| name == wanted));
+        role.clips.extend(clip.map(|clip| (alias.key.to_owned(), clip)));
+    }
+    let nodes = &model.skeleton.nodes;
+    let hidden: Vec<_> = hidden
+        .iter()
+        .filter_map(|name| name.name_in("node in the model called", nodes.iter().map(|node| &node.name)))
+        .collect();
+    let is_shown = |node: usize| {
+        !std::iter::successors(Some(node), |&node| nodes[node].parent).any(|node| hidden.contains(&nodes[node].name))
+    };
+    role.shown = model.parts.iter().map(|part| is_shown(part.node)).collect();
+    role.bounds = model.bounds(role.clips.get("idle").copied(), &role.shown).map(|corner| corner * scale);
+    Some(Role { model: Some(model), ..role })
+}

@@ -1,0 +1,55 @@
+//! Reading files, with the limits and messages that every format shares.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::Path;
+
+pub const MAX_TEXT_BYTES: u64 = 32 << 20;
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_DEPTH: usize = 16;
+
+/// The path of every file in a game folder, less hidden ones and Python's caches.
+pub fn list(root: &Path) -> BTreeSet<String> {
+    let mut files = BTreeSet::new();
+    let mut folders = vec![(String::new(), 0)];
+    while let Some((folder, depth)) = folders.pop() {
+        for entry in std::fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with('.') || name == "__pycache__" {
+                continue;
+            }
+            if !entry.path().is_dir() {
+                files.insert(format!("{folder}{name}"));
+            } else if depth < MAX_DEPTH {
+                folders.push((format!("{folder}{name}/"), depth + 1));
+            }
+        }
+    }
+    files
+}
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>, String> {
+    read(path, MAX_BYTES)
+}
+
+/// UTF-8, with or without a byte order mark.
+pub fn text(path: &Path) -> Result<String, String> {
+    let text = String::from_utf8(read(path, MAX_TEXT_BYTES)?).map_err(|error| {
+        let line =
+            error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        format!("line {line} is not UTF-8 text; save the file as UTF-8")
+    })?;
+    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let explain = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => "this file is missing; check its name and folder".to_owned(),
+        _ => format!("this file cannot be read: {error}"),
+    };
+    let size = std::fs::metadata(path).map_err(explain)?.len();
+    if size > limit {
+        return Err(format!("this file is {} MB, and the limit is {} MB", size >> 20, limit >> 20));
+    }
+    std::fs::read(path).map_err(explain)
+}

@@ -1,0 +1,211 @@
+//! Reads a game folder into checked content, reporting every problem in one run.
+
+pub mod boundary;
+mod cast;
+mod document;
+pub mod files;
+mod gltf_file;
+pub mod model;
+pub mod picture;
+mod scene;
+mod set;
+mod shot;
+pub mod store;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use glam::UVec2;
+use rodio::Source;
+
+use self::document::{Field, Reader};
+use crate::content::image::MAX_SIDE;
+use crate::content::problem::{Problem, unknown};
+use crate::content::scene::Scene;
+use crate::content::{Chapter, Content, Item, Role, Start, Value, Voice, Volumes};
+
+/// The version of the game files that this engine reads.
+const FORMAT: i64 = 1;
+
+pub struct Options<'a> {
+    /// Which folder of `voice/` to use; by default the game's first language.
+    pub language: Option<&'a str>,
+    /// Decodes every picture now, so that a broken one is found before it is needed.
+    pub checks_pictures: bool,
+}
+
+pub fn game(root: &Path, options: &Options) -> Result<Content, Vec<Problem>> {
+    if !root.join("game.toml").is_file() {
+        let message = "this is no game: it has no game.toml; name a game's folder";
+        return Err(Problem::in_file(root.display(), message).into());
+    }
+    let reader = Reader::new(root, files::list(root), options.checks_pictures);
+    let content = read_game(&reader, options);
+    let mut problems = reader.into_problems();
+    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    problems.dedup();
+    content.filter(|_| problems.is_empty()).ok_or(problems)
+}
+
+/// What the other files define, for `game.toml` to be checked against. A name whose own entry is broken
+/// maps to none, so that one mistake gives one message.
+struct Names<'a> {
+    cast: &'a BTreeMap<String, Option<Role>>,
+    items: &'a BTreeMap<String, Item>,
+    scenes: &'a BTreeMap<String, Option<Scene>>,
+}
+
+fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
+    let document = reader.parse(&["game.toml"])?;
+    let table = reader.root(&document).table();
+    if let Some(format) = table.get("format").filter(|format| format.integer(1..=i64::MAX).is_some_and(|n| n > FORMAT))
+    {
+        table.ignore_rest();
+        return format.fail(format!("this game is of a newer format than {FORMAT}; update Footlight to play it"));
+    }
+    let size = table
+        .get("size")
+        .and_then(|size| size.pair(16.0..=MAX_SIDE as f32))
+        .map_or(UVec2::new(1920, 1080), |size| size.as_uvec2());
+
+    let cast = cast::read(reader);
+    let items = read_items(reader);
+    let folders: BTreeSet<&str> = reader
+        .files
+        .iter()
+        .filter_map(|file| file.strip_prefix("scenes/")?.split_once('/'))
+        .map(|(name, _)| name)
+        .collect();
+    let mut placed = BTreeMap::new();
+    let scenes = folders
+        .into_iter()
+        .map(|name| (name.to_owned(), scene::read(reader, name, size, &cast, &mut placed)))
+        .collect();
+    let names = Names { cast: &cast, items: &items, scenes: &scenes };
+
+    let id = table.need("id").and_then(|field| {
+        let id = field.text()?;
+        let is_plain =
+            !id.is_empty() && !id.starts_with('.') && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if is_plain {
+            Some(id)
+        } else {
+            field.fail("the id names the folder of saves; use letters, digits, `-`, `_` and `.`")
+        }
+    });
+    let title = table.text("title").or(id.clone());
+    let version = table.get("version").and_then(|version| version.integer(1..=u32::MAX.into())).unwrap_or(1) as u32;
+    let player = table.need("player").and_then(|player| player.name_in("actor", cast.keys()));
+    let chapters: Vec<_> = table.entries("chapters").iter().map(|chapter| read_chapter(chapter, &names)).collect();
+    let first_start = chapters.first().and_then(|chapter| chapter.start.clone());
+    let start = if first_start.is_some() { table.get("start") } else { table.need("start") };
+    let start = start.and_then(|start| read_start(&start, &names)).or(first_start);
+    let volumes = read_volumes(table.get("volumes"));
+
+    let languages: Vec<_> = table.list("languages").iter().filter_map(Field::text).collect();
+    let language = options.language.or(languages.first().map(String::as_str)).unwrap_or("en");
+    if !languages.is_empty() && !languages.iter().any(|known| known == language) {
+        reader.report(Problem::in_file("game.toml", unknown("language", language, &languages)));
+    }
+    let (voices, data) = (read_voices(reader, language), read_data(reader));
+    Some(Content {
+        cast: cast.into_iter().map(|(name, role)| Some((name, role?))).collect::<Option<_>>()?,
+        scenes: scenes.into_iter().map(|(name, scene)| Some((name, scene?))).collect::<Option<_>>()?,
+        files: reader.files.clone(),
+        id: id?,
+        title: title?,
+        player: player?,
+        start: start?,
+        version,
+        size,
+        chapters,
+        volumes,
+        items,
+        data,
+        voices,
+    })
+}
+
+fn read_start(field: &Field, names: &Names) -> Option<Start> {
+    let table = field.table();
+    let mark = table.get("mark");
+    let scene = table.need("scene")?.name_in("scene", names.scenes.keys())?;
+    let marks = &names.scenes[&scene].as_ref()?.set.marks;
+    Some(Start { mark: mark.and_then(|mark| mark.name_in("mark", marks.keys())), scene })
+}
+
+fn read_chapter(field: &Field, names: &Names) -> Chapter {
+    let table = field.table();
+    let mut variables = Vec::new();
+    for entry in table.entries("variables") {
+        // Unquoted, `Story.wishes = 1` is a table in TOML; quoted, it is one key.
+        let inner = if entry.is_table() { entry.entries() } else { vec![entry] };
+        for field in inner {
+            let name = if entry.is_table() { format!("{}.{}", entry.key, field.key) } else { field.key.to_owned() };
+            let value = serde_json::from_value::<Value>(field.json())
+                .ok()
+                .or_else(|| field.fail("a variable holds true, false, a whole number or text"));
+            variables.extend(value.map(|value| (name, value, field.line())));
+        }
+    }
+    Chapter {
+        name: field.key.to_owned(),
+        title: table.text("title"),
+        start: table.get("start").and_then(|start| read_start(&start, names)),
+        player: table.get("player").and_then(|player| player.name_in("actor", names.cast.keys())),
+        inventory: table
+            .get("inventory")
+            .map(|list| list.list().iter().filter_map(|item| item.name_in("item", names.items.keys())).collect()),
+        variables,
+    }
+}
+
+fn read_volumes(field: Option<Field>) -> Volumes {
+    let table = field.map(|field| field.table());
+    let volume = |key| table.as_ref().and_then(|table| table.number(key, 0.0..=1.0)).unwrap_or(1.0);
+    Volumes { music: volume("music"), ambience: volume("ambience"), effects: volume("effects"), voice: volume("voice") }
+}
+
+fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
+    let Some(document) = reader.files.contains("items.toml").then(|| reader.parse(&["items.toml"])).flatten() else {
+        return BTreeMap::new();
+    };
+    let item = |field: &Field| {
+        let table = field.table();
+        let item = Item {
+            name: table.text("name").unwrap_or_else(|| field.title()),
+            icon: table.get("icon").and_then(|icon| icon.image()),
+        };
+        (field.key.to_owned(), item)
+    };
+    reader.root(&document).entries().iter().map(item).collect()
+}
+
+fn read_data(reader: &Reader) -> BTreeMap<String, serde_json::Value> {
+    let table = |file: &String| {
+        let name = file.strip_prefix("data/")?.strip_suffix(".toml")?;
+        Some((name.to_owned(), reader.root(&reader.parse(&[file])?).json()))
+    };
+    reader.files.iter().filter_map(table).collect()
+}
+
+fn read_voices(reader: &Reader, language: &str) -> BTreeMap<String, Voice> {
+    let folder = format!("voice/{language}/");
+    let voice = |path: &String| {
+        let (id, _) = path
+            .strip_prefix(&folder)?
+            .rsplit_once('.')
+            .filter(|(_, kind)| ["ogg", "wav", "flac", "mp3"].contains(kind))?;
+        let decoder = std::fs::File::open(reader.folder.join(path)).map_err(|error| error.to_string());
+        let decoder = decoder.and_then(|file| rodio::Decoder::try_from(file).map_err(|error| error.to_string()));
+        let broken = |cause| {
+            reader.report(Problem::in_file(path, format!("this sound cannot be read ({cause}); export it again")))
+        };
+        let decoder = decoder.map_err(broken).ok()?;
+        let per_second = decoder.sample_rate().get() as f32 * f32::from(decoder.channels().get());
+        let seconds =
+            decoder.total_duration().map_or_else(|| decoder.count() as f32 / per_second, |length| length.as_secs_f32());
+        Some((id.to_owned(), Voice { path: path.clone(), seconds }))
+    };
+    reader.files.iter().filter_map(voice).collect()
+}

@@ -1,0 +1,71 @@
+//! PNG, JPEG and WebP files, and the hotspot maps made from them.
+
+use std::io::{BufRead, Cursor, Seek};
+use std::path::Path;
+
+use glam::UVec2;
+use image::{ImageEncoder, ImageReader};
+
+use super::files;
+use crate::content::image::{Image, MAX_SIDE};
+use crate::content::scene::TRANSPARENT;
+use crate::geometry::quadtree::QuadTree;
+
+fn broken(error: impl std::fmt::Display) -> String {
+    format!(
+        "this picture cannot be read ({}); export it again as PNG, JPEG or WebP",
+        error.to_string().trim_end_matches(['.', '\n'])
+    )
+}
+
+pub fn measure(bytes: impl BufRead + Seek) -> Result<UVec2, String> {
+    let mut reader = ImageReader::new(bytes).with_guessed_format().map_err(broken)?;
+    reader.no_limits();
+    let size = UVec2::from(reader.into_dimensions().map_err(broken)?);
+    if size.max_element() > MAX_SIDE || size.min_element() == 0 {
+        return Err(format!("this picture is {}x{} px, and a side must be from 1 to {MAX_SIDE} px", size.x, size.y));
+    }
+    Ok(size)
+}
+
+/// Reads only the header.
+pub fn size(path: &Path) -> Result<UVec2, String> {
+    measure(std::io::BufReader::new(std::fs::File::open(path).map_err(broken)?))
+}
+
+pub fn read(path: &Path) -> Result<Image, String> {
+    decode(&files::bytes(path)?)
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Image, String> {
+    let size = measure(Cursor::new(bytes))?;
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(broken)?;
+    reader.no_limits();
+    Ok(Image { size, rgba: reader.decode().map_err(broken)?.into_rgba8().into_raw() })
+}
+
+pub fn hotspot_map(path: &Path) -> Result<QuadTree, String> {
+    let image = read(path)?;
+    Ok(QuadTree::new(image.size, |at| match image.pixel(at) {
+        [.., 0..128] => TRANSPARENT,
+        [red, green, blue, _] => u32::from_be_bytes([0, red, green, blue]),
+    }))
+}
+
+/// Drops the alpha channel, which a finished frame does not use.
+pub fn encode_png(image: &Image) -> Result<Vec<u8>, String> {
+    let rgb: Vec<u8> =
+        image.rgba.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut bytes = Vec::new();
+    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    encoder
+        .write_image(&rgb, image.size.x, image.size.y, image::ExtendedColorType::Rgb8)
+        .map_err(|error| error.to_string())?;
+    Ok(bytes)
+}
+
+pub fn write_png(image: &Image, path: &Path) -> Result<(), String> {
+    let write =
+        |bytes| path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
+    write(encode_png(image)?).map_err(|error| format!("{} cannot be written: {error}", path.display()))
+}

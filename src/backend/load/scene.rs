@@ -1,0 +1,225 @@
+//! A scene folder: its TOML files, merged, and the set that they refer to.
+
+use std::collections::BTreeMap;
+
+use glam::{UVec2, Vec3};
+
+use super::document::{Field, Reader, Table};
+use super::{boundary, set, shot};
+use crate::content::Role;
+use crate::content::problem::{Problem, unknown};
+use crate::content::scene::{Hotspot, Prop, Scene, Shot};
+use crate::content::set::{Light, LightKind, Set};
+
+/// `placed` holds the scene of each actor that an earlier scene has placed.
+pub fn read(
+    reader: &Reader,
+    name: &str,
+    size: UVec2,
+    cast: &BTreeMap<String, Option<Role>>,
+    placed: &mut BTreeMap<String, String>,
+) -> Option<Scene> {
+    let folder = format!("scenes/{name}/");
+    let main = format!("{folder}scene.toml");
+    let is_part = |file: &&str| {
+        **file != main && file.strip_prefix(&folder).is_some_and(|rest| rest.ends_with(".toml") && !rest.contains('/'))
+    };
+    let files: Vec<&str> =
+        [main.as_str()].into_iter().chain(reader.files.iter().map(String::as_str).filter(is_part)).collect();
+    let document = reader.parse(&files)?;
+    let table = reader.root(&document).table();
+
+    let mut set = read_set(reader, &folder, &table);
+    let shot_fields = table.entries("shots");
+    let shots: Vec<_> = shot_fields.iter().map(|field| shot::read(field, set.as_ref(), size)).collect();
+    let [music, ambience] = ["music", "ambience"].map(|key| {
+        let field = table.get(key)?;
+        if field.json() == "" { Some(String::new()) } else { field.path() }
+    });
+    let [hotspot_fields, prop_fields, zone_fields, actor_fields] =
+        ["hotspots", "props", "zones", "actors"].map(|key| table.entries(key));
+    let shadow_light = table.get("shadow_light");
+
+    let set = set.take()?;
+    let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
+    if shot_fields.is_empty() {
+        shots.extend(set.cameras.iter().map(|(name, &view)| shot::blockout(name, view, size.as_vec2())));
+    }
+    if shots.is_empty() {
+        reader.report(Problem::in_file(main, "this scene has no shot; export a camera with its set.glb"));
+        return None;
+    }
+    let mut scene = Scene {
+        set,
+        shots,
+        hotspots: BTreeMap::new(),
+        props: BTreeMap::new(),
+        zone_shots: BTreeMap::new(),
+        actors: BTreeMap::new(),
+        actor_stands: BTreeMap::new(),
+        music,
+        ambience,
+    };
+    order_lights(&mut scene, shadow_light);
+    hotspot_fields.iter().for_each(|field| _ = read_hotspot(field, &mut scene));
+    locate_hotspots(&mut scene);
+    list_props(&mut scene);
+    prop_fields.iter().for_each(|field| read_prop(field, &mut scene));
+    for layer in scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays)) {
+        let states = &scene.props[&layer.prop].states;
+        if let Some(state) = layer.state.as_ref().filter(|state| !states.contains(state)) {
+            reader.report(Problem::in_file(
+                &main,
+                format!("[props.{}]: {}", layer.prop, unknown("state", state, states)),
+            ));
+        }
+    }
+    for field in zone_fields {
+        let zones = || scene.set.zones.iter().map(|zone| &zone.prop);
+        if !zones().any(|zone| zone == field.key) {
+            field.fail::<()>(format!(
+                "{}, as a mesh called `NAME.zone` in the set",
+                unknown("zone", field.key, zones())
+            ));
+        }
+        let shot = field.table().get("shot").and_then(|shot| {
+            shot.name_in("shot", scene.shots.iter().filter(|shot| !shot.is_closeup).map(|shot| &shot.name))
+        });
+        scene.zone_shots.extend(shot.map(|shot| (field.key.to_owned(), shot)));
+    }
+    for field in actor_fields {
+        if !cast.contains_key(field.key) {
+            field.fail::<()>(unknown("actor", field.key, cast.keys()));
+        } else if let Some(other) = placed.insert(field.key.to_owned(), name.to_owned()) {
+            field.fail::<()>(format!(
+                "`{}` already starts in the scene `{other}`; move them by script instead",
+                field.key
+            ));
+        }
+        let table = field.is_table().then(|| field.table());
+        let (mark, stand) =
+            table.as_ref().map_or((Some(field), None), |table| (table.need("mark"), table.get("stand")));
+        let entry = |mark: Option<Field>| Some((field.key.to_owned(), mark?.name_in("mark", scene.set.marks.keys())?));
+        scene.actors.extend(entry(mark));
+        scene.actor_stands.extend(entry(stand));
+    }
+    Some(scene)
+}
+
+fn read_set(reader: &Reader, folder: &str, table: &Table) -> Option<Set> {
+    let boundary =
+        table.get("boundary").map(|file| reader.open(&file.path()?, |path| boundary::read(path, &reader.folder)));
+    let usual = ["set.glb", "set.gltf"].map(|name| format!("{folder}{name}"));
+    let shots = table.entries("shots");
+    // A scene of close-ups alone has nothing for a set to hold.
+    let is_flat = !shots.is_empty() && shots.iter().all(|shot| shot.json()["closeup"] == true);
+    let file = match (table.get("set"), usual.iter().find(|file| reader.files.contains(*file))) {
+        (Some(named), _) => named.path()?,
+        (None, None) if is_flat => return Some(Set::default()),
+        (None, found) => found.unwrap_or(&usual[0]).clone(),
+    };
+    let mut set = reader.open(&file, |path| set::read(path, &reader.folder))?;
+    if let Some(boundary) = boundary {
+        // It takes the place of the plain `walk` mesh; the floors and blocks of props stay.
+        let boundary = boundary?;
+        set.floors.retain(|floor| floor.prop != "walk");
+        set.floors.extend(boundary.floors);
+        set.blocks.extend(boundary.blocks);
+    }
+    Some(set)
+}
+
+/// Puts the light that casts the shadows first, then the rest by their strength where actors go.
+fn order_lights(scene: &mut Scene, chosen: Option<Field>) {
+    let set = &mut scene.set;
+    if set.lights.is_empty() {
+        let ahead = scene.shots[0].camera.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
+        let direction = (ahead * 0.5 + ahead.cross(Vec3::Y) * 0.5 - Vec3::Y).normalize();
+        set.lights.push(Light {
+            name: "daylight".into(),
+            kind: LightKind::Sun,
+            position: Vec3::ZERO,
+            direction,
+            color: Vec3::splat(0.6),
+        });
+    }
+    let chosen = chosen.and_then(|field| field.name_in("light", set.lights.iter().map(|light| &light.name)));
+    let probes = set.probes();
+    let strength = |light: &Light| match chosen.as_ref() {
+        Some(name) if *name == light.name => f32::INFINITY,
+        _ => probes.iter().map(|&point| light.strength_at(point)).sum(),
+    };
+    set.lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+}
+
+fn read_hotspot(field: &Field, scene: &mut Scene) -> Option<()> {
+    let table = field.table();
+    let name = table.text("name").unwrap_or_else(|| field.title());
+    let own_mark = scene.set.marks.contains_key(field.key).then(|| field.key.to_owned());
+    let stand = table.get("stand").and_then(|stand| stand.name_in("mark", scene.set.marks.keys())).or(own_mark);
+    let needs_walk = table.flag("walk").unwrap_or(true);
+    let color = table.need("color")?.color()?;
+    scene.hotspots.insert(field.key.to_owned(), Hotspot { name, color, stand, needs_walk, position: None });
+    Some(())
+}
+
+fn locate_hotspots(scene: &mut Scene) {
+    let Scene { set, shots, hotspots, .. } = scene;
+    for shot in shots {
+        shot::locate_hotspots(shot, hotspots);
+        for (name, hotspot) in hotspots.iter_mut().filter(|(_, hotspot)| !shot.is_closeup && hotspot.position.is_none())
+        {
+            let level = set.probes()[0].y - 1.0;
+            hotspot.position = shot
+                .hotspot_pixels
+                .get(name)
+                .map(|&pixel| set.point_under(shot.camera.ray(pixel), |_| true, level, false));
+        }
+    }
+}
+
+fn list_props(scene: &mut Scene) {
+    let set = &scene.set;
+    let meshes = set
+        .solids
+        .iter()
+        .map(|solid| &solid.prop)
+        .chain(set.floors.iter().chain(&set.blocks).chain(&set.zones).map(|piece| &piece.prop));
+    let layers =
+        scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays)).map(|layer| &layer.prop);
+    scene.props =
+        meshes.chain(layers).chain(scene.hotspots.keys()).map(|name| (name.clone(), Prop::default())).collect();
+}
+
+fn read_prop(field: &Field, scene: &mut Scene) {
+    let table = field.table();
+    let mut prop = Prop { starts_hidden: table.flag("hidden").unwrap_or(false), states: Vec::new() };
+    let shot_named = |table: &Table, shots: &[Shot]| {
+        let name = table.get("shot")?.name_in("shot", shots.iter().map(|shot| &shot.name))?;
+        shots.iter().position(|shot| shot.name == name)
+    };
+    // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else the first.
+    let painted_in = scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
+    let home = shot_named(&table, &scene.shots).or(painted_in).unwrap_or(0);
+    match table.get("states") {
+        Some(states) if states.is_table() => {
+            for state in states.entries() {
+                let table = state.table();
+                let shot = shot_named(&table, &scene.shots).unwrap_or(home);
+                let shot = &mut scene.shots[shot];
+                let layers = if table.flag("overlay") == Some(true) { &mut shot.overlays } else { &mut shot.underlays };
+                layers.extend(shot::read_art(&state, &table, field.key.to_owned(), Some(state.key.to_owned())));
+                prop.states.push(state.key.to_owned());
+            }
+        }
+        Some(states) => prop.states.extend(states.list().iter().filter_map(Field::text)),
+        None => {}
+    }
+    if let Some(first) = table.get("state").and_then(|state| state.name_in("state", &prop.states)) {
+        prop.states.sort_by_key(|state| *state != first);
+    }
+    if prop.states.is_empty() && !scene.props.contains_key(field.key) {
+        field.fail::<()>(unknown("hotspot, layer or mesh called", field.key, scene.props.keys()));
+    }
+    scene.props.insert(field.key.to_owned(), prop);
+}

@@ -1,0 +1,132 @@
+//! A scene's set, from glTF: each node's name says what it is.
+
+use std::f32::consts::PI;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+use gltf::camera::Projection;
+use gltf::khr_lights_punctual::Kind;
+
+use super::gltf_file::{GltfFile, PlacedNode};
+use crate::content::set::{Light, LightKind, Piece, Set, Spot};
+use crate::geometry::Triangle;
+use crate::geometry::camera::Lens;
+use crate::geometry::floor::Floor;
+
+/// Blender's exporter turns watts into lumens by this factor. Dividing it out again lights an actor as
+/// Cycles lit the background.
+const LUMENS_PER_WATT: f32 = 683.0;
+/// Lux or candela. A set with nothing brighter was not exported in physical units, or it would be black.
+const BRIGHTEST_UNITLESS: f32 = 50.0;
+
+/// Triangles and loose edges, in world space.
+#[derive(Default)]
+pub struct Mesh {
+    pub triangles: Vec<Triangle>,
+    pub lines: Vec<[Vec3; 2]>,
+}
+
+impl Mesh {
+    pub fn add_node(&mut self, file: &GltfFile, placed: &PlacedNode) -> Result<(), String> {
+        for primitive in placed.node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+            let shape = file.shape(&primitive)?;
+            let place = |index: u32| placed.world.transform_point3(shape.positions[index as usize]);
+            self.triangles.extend(shape.triangles.iter().map(|triangle| triangle.map(place)));
+            self.lines.extend(shape.lines.iter().map(|line| line.map(place)));
+        }
+        Ok(())
+    }
+}
+
+/// A node's name without the `.001` that Blender adds to copies.
+fn plain_name<'a>(node: &gltf::Node<'a>) -> &'a str {
+    let name = node.name().or(node.mesh().and_then(|mesh| mesh.name())).unwrap_or_default();
+    name.rsplit_once('.')
+        .filter(|(_, tail)| tail.len() >= 3 && tail.bytes().all(|b| b.is_ascii_digit()))
+        .map_or(name, |(head, _)| head)
+}
+
+pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
+    let file = GltfFile::open(path, root)?;
+    let nodes = file.nodes()?;
+    let is_unitless =
+        nodes.iter().filter_map(|placed| placed.node.light()).all(|light| light.intensity() < BRIGHTEST_UNITLESS);
+    let mut set = Set::default();
+    for placed in &nodes {
+        let (node, name) = (&placed.node, plain_name(&placed.node));
+        // Of `gate` and its copy `gate.001`, the original counts.
+        let is_original = node.name() == Some(name);
+        if let Some(camera) = node.camera().filter(|_| is_original || !set.cameras.contains_key(name)) {
+            let name = node.name().map_or(camera.name().unwrap_or_default(), |_| name);
+            set.cameras.insert(name.to_owned(), (placed.world, read_lens(&camera, placed.world, name)?));
+        }
+        set.lights.extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
+        if node.mesh().is_some() {
+            let mut mesh = Mesh::default();
+            mesh.add_node(&file, placed)?;
+            add_mesh(&mut set, name, mesh)?;
+        } else if node.camera().is_none()
+            && node.light().is_none()
+            && node.children().len() == 0
+            && (is_original || !set.marks.contains_key(name))
+        {
+            let (position, forward) = (placed.world.w_axis.truncate(), placed.world.z_axis);
+            set.marks.insert(name.to_owned(), Spot { position, heading: forward.x.atan2(forward.z) });
+        }
+    }
+    Ok(set)
+}
+
+fn add_mesh(set: &mut Set, name: &str, mesh: Mesh) -> Result<(), String> {
+    let prop = name.split('.').next().unwrap_or_default().to_owned();
+    let pieces = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
+        Some("walk") => &mut set.floors,
+        None if name == "walk" => &mut set.floors,
+        Some("block") => &mut set.blocks,
+        Some("zone") => &mut set.zones,
+        _ => {
+            set.solids.push(Piece { prop, shape: Arc::new(mesh.triangles) });
+            return Ok(());
+        }
+    };
+    let floor = Floor::new(&mesh.triangles, &mesh.lines)
+        .map_err(|cause| format!("the mesh `{name}` is of no use: {cause}; mend it and export again"))?;
+    pieces.push(Piece { prop, shape: Arc::new(floor) });
+    Ok(())
+}
+
+fn read_lens(camera: &gltf::Camera, pose: Mat4, name: &str) -> Result<Lens, String> {
+    let (lens, is_sound) = match camera.projection() {
+        Projection::Perspective(lens) => {
+            (Lens::Perspective { vertical_fov: lens.yfov(), near: lens.znear() }, lens.yfov() > 0.0 && lens.yfov() < PI)
+        }
+        Projection::Orthographic(lens) => {
+            (Lens::Orthographic { half_height: lens.ymag(), near: lens.znear() }, lens.ymag() > 0.0)
+        }
+    };
+    if is_sound && pose.determinant() != 0.0 {
+        Ok(lens)
+    } else {
+        Err(format!("the camera `{name}` sees nothing; check its lens and its scale"))
+    }
+}
+
+fn read_light(light: &gltf::khr_lights_punctual::Light, name: &str, pose: Mat4, is_unitless: bool) -> Light {
+    let kind = match light.kind() {
+        Kind::Directional => LightKind::Sun,
+        Kind::Point => LightKind::Point,
+        Kind::Spot { inner_cone_angle, outer_cone_angle } => {
+            LightKind::Spot { inner: inner_cone_angle.cos(), outer: outer_cone_angle.cos() }
+        }
+    };
+    let watts = light.intensity().max(0.0) / if is_unitless { 1.0 } else { LUMENS_PER_WATT };
+    Light {
+        name: name.to_owned(),
+        kind,
+        position: pose.w_axis.truncate(),
+        direction: (-pose.z_axis.truncate()).normalize_or(Vec3::NEG_Y),
+        // A matte surface spreads what it gets over a hemisphere.
+        color: Vec3::from(light.color()) * watts / PI,
+    }
+}

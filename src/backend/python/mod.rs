@@ -1,0 +1,89 @@
+//! Runs a game's scripts in an embedded CPython. Commands and requests cross as JSON, so this side has
+//! three calls and the `footlight` package in `scripts/` holds the whole interface.
+
+mod interpreter;
+mod watchdog;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use pyo3::prelude::*;
+use serde_json::json;
+
+use self::watchdog::Watchdog;
+use crate::content::Content;
+use crate::content::problem::Problem;
+use crate::story::access::{Access, Request};
+use crate::story::host::{Command, Reply, ScriptHost};
+use crate::story::registry::Registry;
+
+/// Holds the story while a script runs, and nothing at any other time.
+#[derive(Clone, Default)]
+#[pyclass(frozen)]
+struct Desk(Arc<Mutex<Option<Access>>>);
+
+impl Desk {
+    fn lock(&self) -> MutexGuard<'_, Option<Access>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Desk {
+    fn __call__(&self, request: &str) -> String {
+        let parsed = serde_json::from_str::<Request>(request).map_err(|error| {
+            let cause = error.to_string();
+            format!("an argument is of the wrong type ({})", cause.split(" at line").next().unwrap_or_default())
+        });
+        let answer = match self.lock().as_mut() {
+            Some(access) => parsed.and_then(|request| access.serve(request)),
+            None => Err("no game is running yet; do this inside a handler, or in `when=lambda: ...`".to_owned()),
+        };
+        json!(answer).to_string()
+    }
+}
+
+pub struct PythonHost {
+    driver: Py<PyModule>,
+    desk: Desk,
+    watchdog: Watchdog,
+}
+
+impl PythonHost {
+    /// Runs `story.py` and each scene's `script.py`. A process has one interpreter, so it loads one game.
+    pub fn load(root: &Path, content: &Content) -> Result<(Self, Registry), Vec<Problem>> {
+        interpreter::start().map_err(Problem::new)?;
+        let scripts = ["story.py".to_owned()]
+            .into_iter()
+            .chain(content.scenes.keys().map(|scene| format!("scenes/{scene}/script.py")));
+        let scripts: Vec<_> = scripts.filter(|file| content.files.contains(file)).collect();
+        let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
+        let order = json!({ "root": root.to_string_lossy(), "scripts": scripts, "tables": content.data }).to_string();
+        let loaded = Python::attach(|py| {
+            let driver = interpreter::import_driver(py)?;
+            let watchdog = Watchdog::start(py, driver.getattr("Interrupted")?)?;
+            let desk = Desk::default();
+            let declared: String =
+                watchdog.watch(py, || driver.call_method1("load", (desk.clone(), order)))?.extract()?;
+            PyResult::Ok((Self { driver: driver.unbind(), desk, watchdog }, declared))
+        });
+        let (host, declared) =
+            loaded.map_err(|error| Problem::new(format!("Python could not load the scripts: {error}")))?;
+        let declared: Result<Registry, Vec<Problem>> = serde_json::from_str(&declared)
+            .map_err(|error| Problem::new(format!("the scripts declare something of the wrong type: {error}")))?;
+        Ok((host, declared?))
+    }
+}
+
+impl ScriptHost for PythonHost {
+    fn run(&mut self, command: &Command, access: Access) -> (Reply, Access) {
+        *self.desk.lock() = Some(access);
+        let reply = Python::attach(|py| {
+            let call = || self.driver.bind(py).call_method1("run", (json!(command).to_string(),));
+            self.watchdog.watch(py, call).and_then(|reply| reply.extract::<String>()).map_err(|error| error.to_string())
+        });
+        let reply = reply.and_then(|reply| serde_json::from_str(&reply).map_err(|error| error.to_string()));
+        let access = self.desk.lock().take().expect("only this function takes the story off the desk");
+        (reply.unwrap_or_else(|cause| Reply::Failed(Problem::new(format!("a script failed: {cause}")))), access)
+    }
+}

@@ -1,0 +1,148 @@
+//! Short ways to say the pipelines and passes that this renderer has.
+
+use wgpu::{CompareFunction, StencilFaceState, StencilOperation};
+
+use super::gpu::{COLOR, DEPTH, Gpu, Texture};
+
+/// Compiles files of `shaders/`, joined in the order given.
+macro_rules! shader {
+    ($gpu:expr, $($name:literal),+) => {
+        $gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(concat!($($name, " "),+)),
+            source: wgpu::ShaderSource::Wgsl(concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),+).into()),
+        })
+    };
+}
+pub(super) use shader;
+
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub groups: &'a [&'a wgpu::BindGroupLayout],
+    pub attributes: &'a [wgpu::VertexAttribute],
+    pub format: wgpu::TextureFormat,
+    pub blend: Option<wgpu::BlendState>,
+    pub writes_color: bool,
+    pub depth: Option<wgpu::DepthStencilState>,
+    pub samples: u32,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(
+        module: &'a wgpu::ShaderModule,
+        groups: &'a [&'a wgpu::BindGroupLayout],
+        attributes: &'a [wgpu::VertexAttribute],
+    ) -> Self {
+        Self { module, groups, attributes, format: COLOR, blend: None, writes_color: true, depth: None, samples: 1 }
+    }
+
+    /// Each module has one vertex shader, so the fragment shader's name tells pipelines apart.
+    pub fn build(&self, gpu: &Gpu, fragment: &str) -> wgpu::RenderPipeline {
+        let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label: Some(fragment), bind_group_layouts: &groups, immediate_size: 0 };
+        let array_stride = self.attributes.iter().map(|attribute| attribute.format.size()).sum();
+        let buffers = [Some(wgpu::VertexBufferLayout {
+            array_stride,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: self.attributes,
+        })];
+        let write_mask = if self.writes_color { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+        let targets = [Some(wgpu::ColorTargetState { format: self.format, blend: self.blend, write_mask })];
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: self.module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: if array_stride > 0 { &buffers } else { &[] },
+            },
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: self.depth.clone(),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module: self.module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// Nearer is greater.
+pub fn depth_test(compare: CompareFunction, writes: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
+}
+
+fn with_stencil(depth: CompareFunction, front: StencilFaceState, back: StencilFaceState) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        stencil: wgpu::StencilState { front, back, read_mask: 0xff, write_mask: 0xff },
+        ..depth_test(depth, false)
+    }
+}
+
+/// Passes where the stencil compares so with zero, and then does `pass_op` to it.
+pub fn stencil_test(
+    depth: CompareFunction,
+    compare: CompareFunction,
+    pass_op: StencilOperation,
+) -> wgpu::DepthStencilState {
+    let face = StencilFaceState { compare, pass_op, ..StencilFaceState::IGNORE };
+    with_stencil(depth, face, face)
+}
+
+/// Counts the faces of a volume that lie behind each pixel: up for back faces, down for front ones.
+pub fn depth_fail_count() -> wgpu::DepthStencilState {
+    let face = |depth_fail_op| StencilFaceState { depth_fail_op, ..StencilFaceState::IGNORE };
+    with_stencil(CompareFunction::Greater, face(StencilOperation::DecrementWrap), face(StencilOperation::IncrementWrap))
+}
+
+/// The attachments of a pass. What is not cleared is kept.
+pub struct Targets<'a> {
+    pub color: &'a wgpu::TextureView,
+    pub clear: Option<wgpu::Color>,
+    /// Given this, the multisampled attachments are thrown away after the pass.
+    pub resolve: Option<&'a Texture>,
+    pub depth: Option<&'a Texture>,
+    pub clears_depth: bool,
+    pub clears_stencil: bool,
+}
+
+impl<'a> Targets<'a> {
+    pub fn new(color: &'a wgpu::TextureView, clear: Option<wgpu::Color>) -> Self {
+        Self { color, clear, resolve: None, depth: None, clears_depth: false, clears_stencil: false }
+    }
+
+    pub fn begin<'e>(self, encoder: &'e mut wgpu::CommandEncoder, label: &str) -> wgpu::RenderPass<'e> {
+        fn operations<T>(clear: Option<T>, store: wgpu::StoreOp) -> wgpu::Operations<T> {
+            wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store }
+        }
+        let store = if self.resolve.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+        let resolve_target = self.resolve.map(|texture| &texture.view);
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: self.color,
+                depth_slice: None,
+                resolve_target,
+                ops: operations(self.clear, store),
+            })],
+            depth_stencil_attachment: self.depth.map(|depth| wgpu::RenderPassDepthStencilAttachment {
+                view: &depth.view,
+                depth_ops: Some(operations(self.clears_depth.then_some(0.0), store)),
+                stencil_ops: Some(operations(self.clears_stencil.then_some(0), store)),
+            }),
+            ..Default::default()
+        })
+    }
+}

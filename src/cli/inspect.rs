@@ -1,0 +1,54 @@
+//! `footlight inspect`.
+
+use std::path::PathBuf;
+
+use crate::content::problem::Problem;
+use crate::tools::inspect;
+
+#[derive(clap::Subcommand)]
+pub enum Arguments {
+    /// A hotspot image: its colours, and the size of its quad-tree
+    Hotspots { file: PathBuf },
+    /// A walk area: its planes and edge points, or routes across it
+    Boundary {
+        file: PathBuf,
+        /// Rows of start x, start z, goal x, goal z
+        #[arg(long, value_name = "FILE.tsv")]
+        routes: Option<PathBuf>,
+        /// The walker's radius, in metres
+        #[arg(long, value_name = "R", default_value_t = 0.0, value_parser = radius)]
+        radius: f32,
+    },
+    /// A model: its clips, joints and triangles
+    Model {
+        file: PathBuf,
+        /// Draw it
+        #[arg(long, value_name = "FILE.png")]
+        out: Option<PathBuf>,
+    },
+    /// A video: its size and number of frames
+    Video {
+        file: PathBuf,
+        /// The frame to draw, from 0
+        #[arg(long, value_name = "N", default_value_t = 0, requires = "out")]
+        frame: u64,
+        /// Draw a frame, at its stored size
+        #[arg(long, value_name = "FILE.png")]
+        out: Option<PathBuf>,
+    },
+}
+
+fn radius(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|radius| (0.0..=1e4).contains(radius)).ok_or("give a number of metres, 0 or more")
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let results = match arguments {
+        Arguments::Hotspots { file } => vec![inspect::hotspots(&file)?],
+        Arguments::Boundary { file, routes, radius } => inspect::boundary(&file, routes.as_deref(), radius)?,
+        Arguments::Model { file, out } => vec![inspect::model(&file, out.as_deref())?],
+        Arguments::Video { file, frame, out } => vec![inspect::video(&file, frame, out.as_deref())?],
+    };
+    results.iter().for_each(super::say);
+    Ok(())
+}

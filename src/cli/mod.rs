@@ -1,0 +1,78 @@
+//! The command line. Results go to standard output and problems to standard error.
+
+#[cfg(feature = "tools")]
+mod inspect;
+mod play;
+#[cfg(feature = "tools")]
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::content::problem::Problem;
+
+/// Plays and tests point-and-click adventures. With no command, it plays.
+#[derive(Parser)]
+#[command(name = "footlight", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in a window
+    Play(play::Arguments),
+    /// Run playtests, with no window or sound device
+    #[cfg(feature = "tools")]
+    Test(test::Arguments),
+    /// Show what the engine makes of one file, as JSON
+    #[cfg(feature = "tools")]
+    #[command(subcommand)]
+    Inspect(inspect::Arguments),
+}
+
+/// Runs the `footlight` command with this process's arguments.
+///
+/// The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for wrong usage.
+pub fn run() -> ExitCode {
+    let arguments = CommandLine::parse();
+    let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
+        Command::Play(arguments) => play::run(arguments),
+        #[cfg(feature = "tools")]
+        Command::Test(arguments) => test::run(arguments),
+        #[cfg(feature = "tools")]
+        Command::Inspect(arguments) => inspect::run(arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problems) => {
+            report(&problems);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn report(problems: &[Problem]) {
+    for problem in problems {
+        eprintln!("error: {problem}");
+    }
+}
+
+/// Prints a result. A reader that has gone away, as `head` does, is no error.
+#[cfg(feature = "tools")]
+fn say(result: impl std::fmt::Display) {
+    use std::io::Write;
+    writeln!(std::io::stdout(), "{result}").ok();
+}
+
+/// The folder given, else `game_data` here or beside the executable.
+fn game_folder(given: Option<PathBuf>) -> PathBuf {
+    let here = PathBuf::from("game_data");
+    let beside = std::env::current_exe().ok().map(|program| program.with_file_name("game_data"));
+    given.or(beside.filter(|beside| !here.is_dir() && beside.is_dir())).unwrap_or(here)
+}

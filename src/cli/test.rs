@@ -1,0 +1,118 @@
+//! `footlight test`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::{report, say};
+use crate::backend::{audio, load};
+use crate::content::problem::Problem;
+use crate::tools::playtest::{Bench, Playtest, monkey, scratch_folder, thorough};
+use crate::{runtime, story};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder [default: game_data, here or beside the executable]
+    game: Option<PathBuf>,
+    /// The playtests to run [default: all in the game's playtests folder]
+    #[arg(value_name = "FILE.play")]
+    files: Vec<PathBuf>,
+    /// Where screenshots, states and saves go [default: a temporary folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Take voices from voice/LANG
+    #[arg(long)]
+    lang: Option<String>,
+    /// Start in this chapter
+    #[arg(long)]
+    chapter: Option<String>,
+    /// Start in this scene
+    #[arg(long)]
+    scene: Option<String>,
+    /// Write all that would be heard
+    #[arg(long, value_name = "FILE.wav")]
+    audio: Option<PathBuf>,
+    /// Also play each one skipped, and saved and loaded at every step; all must end in the same story
+    #[arg(long)]
+    thorough: bool,
+    /// Take this many random steps, in place of the playtests
+    #[arg(long, value_name = "N", conflicts_with_all = ["files", "thorough"])]
+    monkey: Option<u64>,
+    /// The monkey's seed
+    #[arg(long, value_name = "S", default_value_t = 1, requires = "monkey")]
+    seed: u64,
+    /// How `--thorough` has a fresh process finish a playtest.
+    #[arg(long, hide = true, requires = "files")]
+    take_over_after: Option<u32>,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let folder = super::game_folder(arguments.game.clone());
+    let options =
+        load::Options { language: arguments.lang.as_deref(), checks_pictures: arguments.take_over_after.is_none() };
+    let scripts = runtime::open(&folder, &options)?;
+    let new_game =
+        story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref()).map_err(Problem::new)?;
+    let in_game =
+        scripts.book.content.files.iter().filter(|file| file.starts_with("playtests/") && file.ends_with(".play"));
+    let files = if arguments.files.is_empty() {
+        in_game.map(|file| folder.join(file)).collect()
+    } else {
+        arguments.files.clone()
+    };
+
+    let (out, scratch) = match &arguments.out {
+        Some(out) => (out.clone(), None),
+        None => scratch_folder().map(|scratch| (scratch.path().to_owned(), Some(scratch)))?,
+    };
+    std::fs::create_dir_all(&out)
+        .map_err(|error| Problem::in_file(out.display(), format!("this folder cannot be made: {error}")))?;
+    let mut bench = Bench::new(&folder, &out, scripts, new_game);
+    bench.tape = arguments.audio.is_some().then(Vec::new);
+
+    let outcome = match (arguments.monkey, arguments.take_over_after) {
+        (Some(steps), _) => {
+            run_monkey(&mut bench, steps, arguments.seed).inspect_err(|_| drop(scratch.map(tempfile::TempDir::keep)))
+        }
+        (_, Some(line)) => thorough::take_over(&mut bench, &files[0], line).map(say),
+        _ => run_all(&mut bench, &files, &arguments),
+    };
+    if let Some((file, tape)) = arguments.audio.zip(bench.tape) {
+        audio::write_wav(&tape, &file)
+            .map_err(|error| Problem::in_file(file.display(), format!("this cannot be written: {error}")))?;
+    }
+    outcome
+}
+
+fn run_monkey(bench: &mut Bench, steps: u64, seed: u64) -> Result<(), Vec<Problem>> {
+    let tally = monkey::run(bench, steps, seed)?;
+    say(format!("ok   {steps} random steps in {} games, of which {} reached an ending", tally.games, tally.endings));
+    Ok(())
+}
+
+fn run_all(bench: &mut Bench, files: &[PathBuf], arguments: &Arguments) -> Result<(), Vec<Problem>> {
+    if files.is_empty() {
+        return Err(Problem::in_file(
+            bench.folder.display(),
+            "this game loads, but has no playtests; write one in playtests/NAME.play",
+        )
+        .into());
+    }
+    let mut again: Vec<OsString> = vec!["test".into(), bench.folder.clone().into()];
+    again.extend(arguments.lang.iter().map(|language| format!("--lang={language}").into()));
+    let mut run = |file: &Path| {
+        let playtest = Playtest::read(file)?;
+        Ok::<_, Vec<Problem>>(if arguments.thorough {
+            thorough::run(bench, &playtest, &again)
+        } else {
+            bench.run(&playtest)
+        }?)
+    };
+    let mut failed = 0;
+    for file in files {
+        let outcome = run(file).inspect_err(|problems| report(problems));
+        say(format!("{} {}", if outcome.is_ok() { "ok  " } else { "FAIL" }, file.display()));
+        failed += usize::from(outcome.is_err());
+    }
+    say(format!("{} passed, {failed} failed", files.len() - failed));
+    if failed == 0 { Ok(()) } else { Err(Vec::new()) }
+}

@@ -1,0 +1,188 @@
+//! A game as checked, immutable data. It knows nothing of files: paths are names, relative to the game
+//! folder and written with `/`.
+
+pub mod image;
+pub mod model;
+pub mod problem;
+pub mod scene;
+pub mod set;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::{UVec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use self::model::Model;
+use self::problem::unknown;
+use self::scene::Scene;
+
+pub const TICKS_PER_SECOND: u32 = 60;
+/// The length of a tick, in seconds.
+pub const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+pub fn ticks(seconds: f32) -> u32 {
+    (f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u32
+}
+
+#[derive(Debug)]
+pub struct Content {
+    pub id: String,
+    pub title: String,
+    /// Raised by the author when old saves need a migration.
+    pub version: u32,
+    pub size: UVec2,
+    pub player: String,
+    pub start: Start,
+    /// In the order written; a new game begins in the first.
+    pub chapters: Vec<Chapter>,
+    pub volumes: Volumes,
+    pub cast: BTreeMap<String, Role>,
+    pub items: BTreeMap<String, Item>,
+    pub scenes: BTreeMap<String, Scene>,
+    /// The author's tables, by file name without `.toml`.
+    pub data: BTreeMap<String, serde_json::Value>,
+    /// The recordings in the chosen language, by line id.
+    pub voices: BTreeMap<String, Voice>,
+    /// Every file in the game folder.
+    pub files: BTreeSet<String>,
+}
+
+impl Content {
+    pub fn scene(&self, name: &str) -> Result<&Scene, String> {
+        self.scenes.get(name).ok_or_else(|| unknown("scene", name, self.scenes.keys()))
+    }
+
+    pub fn role(&self, name: &str) -> Result<&Role, String> {
+        self.cast.get(name).ok_or_else(|| unknown("actor", name, self.cast.keys()))
+    }
+
+    pub fn item(&self, name: &str) -> Result<&Item, String> {
+        self.items.get(name).ok_or_else(|| unknown("item", name, self.items.keys()))
+    }
+
+    pub fn chapter(&self, name: &str) -> Result<&Chapter, String> {
+        let found = self.chapters.iter().find(|chapter| chapter.name == name);
+        found.ok_or_else(|| unknown("chapter", name, self.chapters.iter().map(|chapter| &chapter.name)))
+    }
+
+    /// The proper name of a file that a script names.
+    pub fn file(&self, written: &str) -> Result<String, String> {
+        let path = join_path("", written)?;
+        if self.files.contains(&path) { Ok(path) } else { Err(unknown("file", &path, &self.files)) }
+    }
+}
+
+/// Resolves a path written in a file in `folder`. Backslashes count as slashes.
+pub fn join_path(folder: &str, written: &str) -> Result<String, String> {
+    let outside = || {
+        format!(
+            "the path `{written}` leaves the game folder; move the file into the game and name it by a relative path"
+        )
+    };
+    if written.starts_with(['/', '\\']) || written.contains(':') {
+        return Err(outside());
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(written.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop().ok_or_else(outside)?),
+            _ => parts.push(part),
+        }
+    }
+    Ok(parts.join("/"))
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    pub scene: String,
+    pub mark: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Chapter {
+    pub name: String,
+    /// Shown on a card as the chapter begins.
+    pub title: Option<String>,
+    pub start: Option<Start>,
+    pub player: Option<String>,
+    /// Set as the chapter begins, each with the line of `game.toml` that says so.
+    pub variables: Vec<(String, Value, u32)>,
+    /// What the player carries as it begins; none keeps what they have.
+    pub inventory: Option<Vec<String>>,
+}
+
+/// What a story variable can hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Text(String),
+}
+
+impl Value {
+    /// As Python calls it.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Bool(_) => "bool",
+            Self::Int(_) => "int",
+            Self::Text(_) => "str",
+        }
+    }
+}
+
+/// The loudness of each kind of sound, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Volumes {
+    pub music: f32,
+    pub ambience: f32,
+    pub effects: f32,
+    pub voice: f32,
+}
+
+/// An actor's entry in the cast.
+#[derive(Debug)]
+pub struct Role {
+    pub name: String,
+    /// None for a voice with no body, such as a narrator.
+    pub model: Option<Arc<Model>>,
+    pub scale: f32,
+    /// Metres a second.
+    pub speed: f32,
+    pub run_speed: f32,
+    pub radius: f32,
+    /// Aliases such as `idle` and `walk`, as indices of the model's clips.
+    pub clips: BTreeMap<String, usize>,
+    /// For each part of the model, whether it is drawn.
+    pub shown: Arc<[bool]>,
+    /// The box round the idle pose, in metres, in the actor's own space.
+    pub bounds: [Vec3; 2],
+    pub color: [u8; 3],
+}
+
+impl Role {
+    /// Finds a clip by its alias or its own name.
+    pub fn clip(&self, name: &str) -> Result<usize, String> {
+        let clips = self.model.as_ref().map_or(&[][..], |model| &model.clips);
+        let found = self.clips.get(name).copied().or_else(|| clips.iter().position(|clip| clip.name == name));
+        found.ok_or_else(|| unknown("clip", name, self.clips.keys().chain(clips.iter().map(|clip| &clip.name))))
+    }
+
+    pub fn clip_seconds(&self, clip: usize) -> f32 {
+        self.model.as_ref().map_or(0.0, |model| model.clips[clip].seconds)
+    }
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub name: String,
+    pub icon: Option<image::ImageFile>,
+}
+
+#[derive(Debug)]
+pub struct Voice {
+    pub path: String,
+    pub seconds: f32,
+}

@@ -1,0 +1,58 @@
+//! What is wrong with a game, worded for its author.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Problem {
+    /// Empty if no one file is at fault.
+    pub file: String,
+    pub line: Option<u32>,
+    /// The cause, then the remedy.
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::in_file("", message)
+    }
+
+    pub fn in_file(file: impl fmt::Display, message: impl Into<String>) -> Self {
+        Self { file: file.to_string(), line: None, message: message.into() }
+    }
+
+    pub fn at(file: impl fmt::Display, line: u32, message: impl Into<String>) -> Self {
+        Self { line: Some(line), ..Self::in_file(file, message) }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.file.as_str(), self.line) {
+            ("", _) => write!(f, "{}", self.message),
+            (file, None) => write!(f, "{file}: {}", self.message),
+            (file, Some(line)) => write!(f, "{file}:{line}: {}", self.message),
+        }
+    }
+}
+
+impl From<Problem> for Vec<Problem> {
+    fn from(problem: Problem) -> Self {
+        vec![problem]
+    }
+}
+
+/// Says that there is no such thing, and offers the nearest name or a short list.
+pub fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let distance = |other: &&String| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+    let allowed = (name.chars().count() / 3).clamp(1, 4);
+    let advice = match known.iter().filter(|_| name.len() < 200).min_by_key(distance) {
+        Some(nearest) if distance(&nearest) <= allowed => format!("did you mean `{nearest}`?"),
+        _ if known.is_empty() => "add it first".to_owned(),
+        _ if known.len() > 16 => "check the spelling, or add it".to_owned(),
+        _ => format!("choose from `{}`", known.join("`, `")),
+    };
+    format!("there is no {kind} `{name}`; {advice}")
+}

@@ -1,0 +1,112 @@
+//! A place: its shots, hotspots and props, and who stands in it at the start.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
+
+use super::image::ImageFile;
+use super::problem::unknown;
+use super::set::{Set, Spot};
+use crate::geometry::camera::Camera;
+use crate::geometry::quadtree::QuadTree;
+
+/// The value in a hotspot map of a pixel that is more transparent than not. Others hold 0xRRGGBB.
+pub const TRANSPARENT: u32 = 1 << 24;
+
+#[derive(Debug)]
+pub struct Scene {
+    pub set: Set,
+    /// Never empty. The scene opens on the first.
+    pub shots: Vec<Shot>,
+    pub hotspots: BTreeMap<String, Hotspot>,
+    /// Every name that can be shown or hidden.
+    pub props: BTreeMap<String, Prop>,
+    /// The shot that each zone switches to.
+    pub zone_shots: BTreeMap<String, String>,
+    /// The mark of each actor who starts here.
+    pub actors: BTreeMap<String, String>,
+    /// The mark from which to talk to an actor, while they are still on their own.
+    pub actor_stands: BTreeMap<String, String>,
+    /// What starts to play on entering. With none, whatever plays goes on.
+    pub music: Option<String>,
+    pub ambience: Option<String>,
+}
+
+impl Scene {
+    pub fn shot(&self, name: &str) -> Result<&Shot, String> {
+        let found = self.shots.iter().find(|shot| shot.name == name);
+        found.ok_or_else(|| unknown("shot", name, self.shots.iter().map(|shot| &shot.name)))
+    }
+
+    pub fn mark(&self, name: &str) -> Result<Spot, String> {
+        self.set.marks.get(name).copied().ok_or_else(|| unknown("mark", name, self.set.marks.keys()))
+    }
+
+    pub fn prop(&self, name: &str) -> Result<&Prop, String> {
+        self.props.get(name).ok_or_else(|| unknown("prop", name, self.props.keys()))
+    }
+}
+
+#[derive(Debug)]
+pub struct Shot {
+    pub name: String,
+    /// Its plate is at least the game's size, and scrolls if it is larger.
+    pub camera: Camera,
+    /// None draws the blockout.
+    pub background: Option<ImageFile>,
+    /// Stretched over the plate.
+    pub hotspot_map: Option<QuadTree>,
+    /// For each hotspot painted in this shot, a plate pixel near its middle that belongs to it.
+    pub hotspot_pixels: BTreeMap<String, Vec2>,
+    /// Back to front.
+    pub underlays: Vec<Layer>,
+    pub overlays: Vec<Layer>,
+    pub is_closeup: bool,
+}
+
+impl Shot {
+    /// The colour painted at a plate pixel.
+    pub fn color_at(&self, pixel: Vec2) -> Option<u32> {
+        let map = self.hotspot_map.as_ref().filter(|_| pixel.min_element() >= 0.0)?;
+        map.get((pixel * (map.size.as_vec2() / self.camera.plate)).as_uvec2())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub prop: String,
+    /// The state that the prop must be in; none for any.
+    pub state: Option<String>,
+    pub art: Art,
+    /// The top left corner, in plate pixels.
+    pub at: Vec2,
+    /// How fast it scrolls compared with the background.
+    pub parallax: f32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Art {
+    /// Never empty; a still picture is one frame.
+    Frames { frames: Vec<ImageFile>, per_second: f32 },
+    /// Loops without sound, at its own size.
+    Video(String),
+}
+
+#[derive(Debug)]
+pub struct Hotspot {
+    pub name: String,
+    pub color: u32,
+    /// The mark to use it from; with none, the walkable point nearest to `position`.
+    pub stand: Option<String>,
+    /// Whether the player walks up to it first.
+    pub needs_walk: bool,
+    /// What it is painted on, in the world. None if it shows only in close-ups.
+    pub position: Option<Vec3>,
+}
+
+#[derive(Debug, Default)]
+pub struct Prop {
+    pub starts_hidden: bool,
+    /// It starts in the first.
+    pub states: Vec<String>,
+}

@@ -1,0 +1,164 @@
+//! Plain values that say what to draw and what to sound. The backends see nothing else of a game.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use glam::{Mat4, UVec2, Vec2, Vec4};
+
+use crate::content::image::{Image, ImageFile};
+use crate::content::model::Model;
+use crate::content::set::Light;
+use crate::geometry::Triangle;
+use crate::geometry::camera::Camera;
+use crate::geometry::rect::Rect;
+
+/// Large data that is equal only to itself, so that frames are cheap to compare.
+#[derive(Debug)]
+pub struct Shared<T>(pub Arc<T>);
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// One picture of the game, listed from back to front. An equal frame needs no drawing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub size: UVec2,
+    /// None leaves the screen black, as behind a film.
+    pub view: Option<View>,
+    /// The plate pixel at the top left of the screen.
+    pub scroll: Vec2,
+    pub underlays: Vec<Sprite>,
+    pub figures: Vec<Figure>,
+    pub overlays: Vec<Sprite>,
+    /// Whether hidden geometry and shadow volumes are made visible.
+    pub shows_geometry: bool,
+    pub interface: Vec<Sprite>,
+}
+
+/// All of a shot that stays the same while actors move in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub camera: Camera,
+    /// None draws the solids in grey.
+    pub background: Option<ImageFile>,
+    pub solids: Vec<Shared<Vec<Triangle>>>,
+    /// The first casts the shadows.
+    pub lights: Vec<Light>,
+    /// Where actors go: a few points that show whether the light gets in at all.
+    pub probes: Vec<glam::Vec3>,
+}
+
+/// A posed model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub model: Shared<Model>,
+    pub shown: Arc<[bool]>,
+    /// From each of the model's bindings to the world.
+    pub palette: Vec<Mat4>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sprite {
+    pub picture: Picture,
+    /// Screen pixels, clockwise from the picture's top left.
+    pub corners: [Vec2; 4],
+    /// Multiplies the picture: sRGB with straight alpha.
+    pub tint: Vec4,
+}
+
+impl Sprite {
+    pub fn new(picture: Picture, place: Rect) -> Self {
+        Self { picture, corners: place.corners(), tint: Vec4::ONE }
+    }
+
+    pub fn fill(place: Rect, color: Vec4) -> Self {
+        Self::new(Picture::White, place).tinted(color)
+    }
+
+    pub fn line(from: Vec2, to: Vec2, width: f32, color: Vec4) -> Self {
+        let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+        Self { picture: Picture::White, corners: [from - side, to - side, to + side, from + side], tint: color }
+    }
+
+    pub fn tinted(self, tint: Vec4) -> Self {
+        Self { tint, ..self }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.corners).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Picture {
+    White,
+    File(Arc<str>),
+    Made(Shared<Image>),
+    /// A looping video, at its own size from the sprite's first corner.
+    Loop(String),
+    /// The film that is playing, letterboxed in the sprite.
+    Film,
+}
+
+/// One frame of video as the decoder left it.
+pub struct Planes<'a> {
+    /// Y, U and V.
+    pub planes: [Plane<'a>; 3],
+    /// From (Y, U, V, 1), each 0 to 1, to RGB.
+    pub rgb_from_yuv: Mat4,
+    /// A pixel's width over its height.
+    pub pixel_aspect: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Plane<'a> {
+    pub bytes: &'a [u8],
+    pub size: UVec2,
+    pub bytes_per_row: u32,
+}
+
+/// Samples a second of all sound, which is stereo.
+pub const SAMPLE_RATE: u32 = 48_000;
+
+/// A film's sound: left and right samples in turn. The film's clock moves as they are taken.
+pub type Track = Box<dyn Iterator<Item = f32> + Send>;
+
+/// What should be heard. Loops and the voice are states, so one that came and went between two ticks is
+/// never heard at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Soundscape {
+    pub music: Option<Sound>,
+    pub ambience: Option<Sound>,
+    /// Seconds that a change of music or ambience takes.
+    pub cross_fade: f32,
+    /// The recording of each line being spoken, with a number that no other line has.
+    pub voices: Vec<(u64, Sound)>,
+    /// Whether music makes room for speech.
+    pub is_ducked: bool,
+    /// Effects that start on this tick.
+    pub effects: Vec<Sound>,
+    pub is_paused: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    pub path: String,
+    pub volume: f32,
+}

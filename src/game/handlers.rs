@@ -1,0 +1,195 @@
+//! Runs handlers one at a time, and has the stage show their steps, or jump to the end of them.
+
+use super::{Game, Said};
+use crate::stage::Performance;
+use crate::story::access::Effect;
+use crate::story::dialog::open_menu;
+use crate::story::step::Step;
+use crate::story::transaction::{Progress, Transaction};
+use crate::story::{Action, Event, Target};
+use crate::ui::Errand;
+
+pub struct Running {
+    pub transaction: Transaction,
+    performance: Performance,
+    is_skipping: bool,
+    /// The option picked in the inline choice being awaited.
+    answer: Option<usize>,
+}
+
+/// How a handler's steps are shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Showing {
+    Watched,
+    /// No line is presented and no effect is heard.
+    Instant,
+}
+
+impl Game {
+    pub(super) fn run_handlers(&mut self) {
+        if let Some(running) = &mut self.running {
+            running.performance.elapsed += 1;
+        }
+        loop {
+            let showing = match self.running.as_ref() {
+                Some(running) if running.transaction.choices().is_some() && running.answer.is_none() => break,
+                Some(running) if running.is_skipping => Showing::Instant,
+                Some(running) if self.stage.is_done(&running.performance) => Showing::Watched,
+                Some(_) => break,
+                None if self.story.ending.is_some() || self.story.queue.is_empty() => break,
+                None => {
+                    self.open_handler(&[]);
+                    Showing::Watched
+                }
+            };
+            self.advance(showing);
+            self.show_steps(showing);
+        }
+        self.refresh_menu();
+    }
+
+    /// Takes a checkpoint for the event at the head of the queue. False if there is none.
+    pub(super) fn open_handler(&mut self, old_rolls: &[i64]) -> bool {
+        let Some(transaction) = Transaction::open(&mut self.scripts, &self.story, old_rolls) else { return false };
+        if let Some(Event::Act(Action { target: Target::Actor(actor), .. })) = self.story.queue.front() {
+            self.engaged.push(actor.clone());
+        }
+        self.running =
+            Some(Running { transaction, performance: Performance::default(), is_skipping: false, answer: None });
+        true
+    }
+
+    /// Ends the steps on the stage, and runs the handler to its next ones without beginning them.
+    pub(super) fn advance(&mut self, showing: Showing) {
+        let Some(mut running) = self.running.take() else { return };
+        if showing == Showing::Instant {
+            running.performance.steps.iter().for_each(|step| self.stage.finish(step));
+        }
+        let (mut effects, player) = (Vec::new(), self.story.player.clone());
+        let progress =
+            running.transaction.advance(&mut self.scripts, &mut self.story, running.answer.take(), &mut effects);
+        self.is_stale = true;
+        self.menu.clear();
+        if player != self.story.player || matches!(progress, Progress::Waiting) {
+            self.hold_player(&player);
+        }
+        self.apply(effects, showing);
+        match progress {
+            Progress::Waiting => self.running = Some(running),
+            Progress::Committed => self.stage.fade_in(),
+            Progress::RolledBack(problem) => {
+                self.start_over(self.story.clone());
+                self.report(problem);
+            }
+        }
+    }
+
+    pub(super) fn apply(&mut self, effects: Vec<Effect>, showing: Showing) {
+        for effect in effects {
+            match effect {
+                Effect::Sound(sound) => self.effects.extend((showing == Showing::Watched).then_some(sound)),
+                Effect::CrossFade(seconds) => self.cross_fade = seconds,
+                Effect::Placed(actor) => self.lift(&actor),
+                Effect::Entered => {
+                    self.reset_routines();
+                    self.stage.clear_bodies();
+                    self.stage.fade_in();
+                    (self.own_walk, self.wants_autosave) = (None, true);
+                }
+            }
+        }
+        self.stage.follow(&self.book.content, &self.story);
+    }
+
+    /// Takes an actor off the stage, to be put back where the story has them.
+    pub(super) fn lift(&mut self, actor: &str) {
+        self.pause_routines(actor);
+        self.stage.lift(actor);
+        self.own_walk = self.own_walk.take().filter(|_| actor != self.story.player);
+    }
+
+    /// Begins on the stage what the handler now awaits.
+    pub(super) fn show_steps(&mut self, showing: Showing) {
+        let Some(mut running) = self.running.take() else { return };
+        // A choice is the player's to make, and what follows it is watched.
+        let is_choice = running.transaction.choices().is_some();
+        running.is_skipping &= !is_choice;
+        let steps = running.transaction.steps.clone();
+        for actor in steps.iter().flat_map(|step| step.actor().into_iter().chain(step.partner())) {
+            self.pause_routines(actor);
+            if !self.engaged.contains(actor) {
+                self.engaged.push(actor.clone());
+            }
+        }
+        running.performance = self.perform(steps, showing);
+        self.running = Some(running);
+    }
+
+    pub(super) fn perform(&mut self, steps: Vec<Step>, showing: Showing) -> Performance {
+        for step in &steps {
+            self.stage.begin(&self.book.content, &self.story, step);
+            if let (Step::Say { actor, text, id }, Showing::Watched) = (step, showing) {
+                self.said.push(Said { actor: actor.clone(), text: text.clone(), line: id.clone() });
+            }
+        }
+        Performance { steps, elapsed: 0 }
+    }
+
+    pub(super) fn refresh_menu(&mut self) {
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
+        let mut problems = Vec::new();
+        (self.menu_keys, self.menu) = match &self.running {
+            Some(running) => (Vec::new(), running.transaction.choices().unwrap_or_default().to_vec()),
+            None if self.story.ending.is_some() || !self.story.queue.is_empty() => Default::default(),
+            None => open_menu(&mut self.scripts, &mut self.story, &mut problems).into_iter().unzip(),
+        };
+        problems.into_iter().for_each(|problem| self.report(problem));
+        if !self.menu.is_empty() {
+            self.hold_player(&self.story.player.clone());
+        }
+        if self.running.is_none() && self.story.menus.is_empty() {
+            self.engaged.clear();
+        }
+        if self.running.is_none() && self.story.ending.is_none() && std::mem::take(&mut self.wants_autosave) {
+            self.errands.push(Errand::Autosave);
+        }
+        self.test_routines();
+    }
+
+    /// Picks an option of the menu on screen, if it has one with this index.
+    pub fn choose(&mut self, index: usize) {
+        match &mut self.running {
+            _ if index >= self.menu.len() => return,
+            Some(running) => running.answer = Some(index),
+            None => self.story.queue.push_back(Event::Choose { option: self.menu_keys[index].clone() }),
+        }
+        self.menu.clear();
+    }
+
+    pub(super) fn answer_with(&mut self, answer: Option<usize>) {
+        if let Some(running) = &mut self.running {
+            running.answer = answer;
+        }
+    }
+
+    /// Finishes the running handler on the next tick, or takes it as far as its next choice.
+    pub fn skip(&mut self) {
+        if let Some(running) = self.running.as_mut().filter(|running| running.transaction.choices().is_none()) {
+            running.is_skipping = true;
+        }
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        let steps = self.running.iter().flat_map(|running| &running.performance.steps);
+        steps
+            .filter(|step| matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. }))
+            .for_each(|step| self.stage.finish(step));
+    }
+
+    /// How many steps the running handler has finished; none if no handler runs.
+    pub fn steps_done(&self) -> Option<usize> {
+        self.running.as_ref().map(|running| running.transaction.journal.entries.len())
+    }
+}

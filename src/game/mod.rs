@@ -1,0 +1,194 @@
+//! One tick of a sixtieth of a second: input in, and a picture and sounds out. The same inputs always
+//! give the same ticks.
+
+mod debug;
+mod handlers;
+mod picture;
+mod player;
+mod routines;
+mod saving;
+mod sound;
+
+use std::sync::Arc;
+
+use self::handlers::Running;
+use self::player::OwnWalk;
+use self::routines::RoutineState;
+use crate::content::problem::Problem;
+use crate::frame::{Sound, Soundscape};
+use crate::stage::Stage;
+use crate::story::host::Scripts;
+use crate::story::random::Random;
+use crate::story::step::Choice;
+use crate::story::{Book, Story};
+use crate::ui::{Errand, Input, Intent, Key, Ui};
+
+pub struct Game {
+    pub book: Arc<Book>,
+    pub story: Story,
+    pub stage: Stage,
+    pub ui: Ui,
+    pub scripts: Scripts,
+    /// Every line that has been presented.
+    pub said: Vec<Said>,
+    running: Option<Running>,
+    /// The options on screen, from a dialog or an inline choice; for a dialog, also their keys.
+    menu: Vec<Choice>,
+    menu_keys: Vec<String>,
+    own_walk: Option<OwnWalk>,
+    routines: Vec<RoutineState>,
+    idle_random: Random,
+    /// The actors whose routines wait for the running handler or the open dialog.
+    engaged: Vec<String>,
+    /// Whether a handler has run since the menu and the routines' conditions were last worked out.
+    is_stale: bool,
+    wants_autosave: bool,
+    cross_fade: f32,
+    effects: Vec<Sound>,
+    problems: Vec<Problem>,
+    errands: Vec<Errand>,
+    /// What the picture keeps from frame to frame.
+    memo: picture::Memo,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Said {
+    pub actor: String,
+    pub text: String,
+    pub line: Option<String>,
+}
+
+/// What a tick gives, beside the picture.
+pub struct Output {
+    pub sound: Soundscape,
+    pub errands: Vec<Errand>,
+    /// False if the game was paused, so that neither the tick nor its input touched the play.
+    pub was_played: bool,
+}
+
+impl Game {
+    pub fn new(scripts: Scripts, story: Story) -> Self {
+        let book = scripts.book.clone();
+        let mut game = Self {
+            story: Story::default(),
+            stage: Stage::default(),
+            ui: Ui::new(book.content.size.as_vec2()),
+            said: Vec::new(),
+            running: None,
+            menu: Vec::new(),
+            menu_keys: Vec::new(),
+            own_walk: None,
+            routines: Vec::new(),
+            idle_random: Random::default(),
+            engaged: Vec::new(),
+            is_stale: true,
+            wants_autosave: false,
+            cross_fade: 1.5,
+            effects: Vec::new(),
+            problems: Vec::new(),
+            errands: Vec::new(),
+            memo: picture::Memo::default(),
+            scripts,
+            book,
+        };
+        game.start_over(story);
+        game.stage.darkness = 1.0;
+        game.stage.fade_in();
+        game
+    }
+
+    /// Drops all that is running, and sets the stage for another story.
+    fn start_over(&mut self, story: Story) {
+        if let Some(running) = self.running.take() {
+            running.transaction.abandon(&mut self.scripts);
+        }
+        self.reset_routines();
+        self.story = story;
+        self.stage.reset(&self.book.content, &self.story);
+        (self.own_walk, self.is_stale, self.wants_autosave) = (None, true, false);
+        self.menu.clear();
+        self.engaged.clear();
+        self.effects.clear();
+    }
+
+    /// Ends the game, and gives back its scripts for another.
+    pub fn into_scripts(mut self) -> Scripts {
+        self.start_over(self.story.clone());
+        self.scripts.fixed_rolls.clear();
+        self.scripts
+    }
+
+    pub fn tick(&mut self, input: Option<Input>) -> Output {
+        let was_paused = self.ui.is_paused();
+        if let Some(input) = input {
+            self.take_input(input);
+        }
+        self.ui.tick();
+        let is_errand_key = matches!(input, Some(Input::Key(Key::F5 | Key::F9)));
+        let was_played = !was_paused && !self.ui.is_paused() && !is_errand_key;
+        if was_played {
+            self.stage.tick(&self.book.content, &self.story);
+            if self.running.is_none() && self.story.ending.is_none() {
+                self.follow_player();
+                self.story.count_down();
+            }
+            self.run_handlers();
+            self.run_routines();
+        }
+        Output { sound: self.soundscape(), errands: std::mem::take(&mut self.errands), was_played }
+    }
+
+    fn take_input(&mut self, input: Input) {
+        if input == Input::FilmEnded {
+            self.stage.film = None;
+        }
+        let screen = picture::screen(&self.book.content, &self.story, &self.stage, &self.menu, self.running.is_some());
+        match self.ui.handle(input, &screen) {
+            Some(Intent::Ask(errand)) => self.errands.push(errand),
+            Some(Intent::SkipLine) => self.skip_line(),
+            Some(Intent::SkipAll) => self.skip(),
+            Some(Intent::Choose(index)) => self.choose(index),
+            Some(intent) => self.obey(intent),
+            None => {}
+        }
+    }
+
+    /// The options that the player must pick from, if any.
+    pub fn menu(&self) -> &[Choice] {
+        &self.menu
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.story.ending.is_some() && self.running.is_none()
+    }
+
+    /// Whether the player may click on the scene.
+    pub fn accepts_actions(&self) -> bool {
+        self.running.is_none()
+            && self.story.queue.is_empty()
+            && self.story.menus.is_empty()
+            && self.story.ending.is_none()
+    }
+
+    /// Whether nothing more will happen, timers and routines aside, until the player acts.
+    pub fn is_waiting(&self) -> bool {
+        let is_still =
+            self.own_walk.is_none() && self.stage.bodies.get(&self.story.player).is_none_or(|body| body.is_still());
+        let is_choosing = !self.menu.is_empty() && (self.running.is_some() || self.story.queue.is_empty());
+        self.ui.is_paused()
+            || self.is_over()
+            || is_choosing
+            || (self.accepts_actions() && is_still && self.stage.darkness == 0.0)
+    }
+
+    /// All that has been reported since this was last asked.
+    pub fn take_problems(&mut self) -> Vec<Problem> {
+        std::mem::take(&mut self.problems)
+    }
+
+    /// Shows the player a problem, such as a script's exception or a file that would not open.
+    pub fn report(&mut self, problem: Problem) {
+        self.ui.notify(problem.to_string());
+        self.problems.push(problem);
+    }
+}

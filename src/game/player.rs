@@ -1,0 +1,274 @@
+//! The player's own actions: what is under the pointer, walking, and walking up to things to use them.
+
+use glam::Vec2;
+
+use super::Game;
+use crate::content::problem::unknown;
+use crate::geometry::ground;
+use crate::geometry::ray::Ray;
+use crate::story::places::{Destination, Place};
+use crate::story::{Action, Event, Target, Verb};
+use crate::ui::{Button, Intent};
+
+const UNREACHABLE: &str = "There is no way to get there.";
+
+pub struct OwnWalk {
+    pub to: Destination,
+    pub is_run: bool,
+    /// What is done on arrival.
+    pub then: Option<Action>,
+}
+
+impl Game {
+    pub(super) fn obey(&mut self, intent: Intent) {
+        let on_item = |verb, name, item| Action { verb, target: Target::Item(name), item };
+        let outcome = match intent {
+            _ if !self.accepts_actions() => Ok(()),
+            Intent::Click { at, button, item } => self.click(at, button, item),
+            Intent::LookAtItem(name) => self.act(on_item(Verb::Look, name, None), false),
+            Intent::UseItem { target, item } => self.act(on_item(Verb::Use, target, item), false),
+            Intent::LeaveCloseup => {
+                self.story.leave_closeup();
+                self.stage.follow(&self.book.content, &self.story);
+                Ok(())
+            }
+            _ => Ok(()),
+        };
+        if outcome.is_err() {
+            self.ui.notify(UNREACHABLE.into());
+        }
+    }
+
+    fn click(&mut self, at: Vec2, button: Button, item: Option<String>) -> Result<(), String> {
+        let (content, is_run) = (&self.book.content, button == Button::Double);
+        if let Some(target) = self.target_at(at) {
+            let verb = match (button, &item) {
+                (Button::Right, _) => Verb::Look,
+                (_, Some(_)) => Verb::Use,
+                (_, None) => self.verb_for(&target),
+            };
+            return self.act(Action { verb, target, item }, is_run);
+        }
+        let shot = self.story.current_shot(content);
+        let Some(body) =
+            self.stage.bodies.get(&self.story.player).filter(|_| button != Button::Right && !shot.is_closeup)
+        else {
+            return Ok(());
+        };
+        let is_shown = |prop: &str| self.story.is_shown(content, &self.story.scene, prop);
+        let point =
+            self.story.current_scene(content).set.point_under(self.ray(at), is_shown, body.spot.position.y, true);
+        if let Some(goal) = body.area.nearest_reachable(ground(body.spot.position), ground(point)) {
+            let to = Destination { position: body.area.boundary.lift(goal), heading: None, mark: None, beside: None };
+            self.set_off(OwnWalk { to, is_run, then: None });
+        }
+        Ok(())
+    }
+
+    fn ray(&self, at: Vec2) -> Ray {
+        self.story.current_shot(&self.book.content).camera.ray(at + self.stage.scroll.round())
+    }
+
+    /// The nearest actor at a screen pixel who is not behind the set, else the hotspot painted there.
+    pub(super) fn target_at(&self, at: Vec2) -> Option<Target> {
+        let (content, story) = (&self.book.content, &self.story);
+        let (scene, shot, ray) = (story.current_scene(content), story.current_shot(content), self.ray(at));
+        let is_shown = |prop: &str| story.is_shown(content, &story.scene, prop);
+        let hits = self.stage.bodies.iter().filter(|(name, _)| self.is_clickable(name)).filter_map(|(name, body)| {
+            let local = body.placement().inverse();
+            let ray =
+                Ray { origin: local.transform_point3(ray.origin), direction: local.transform_vector3(ray.direction) };
+            Some((ray.hit_box(content.cast[name].bounds)?, name))
+        });
+        let in_view =
+            |(distance, _): &(f32, _)| scene.set.first_solid(ray, is_shown).is_none_or(|solid| solid > *distance);
+        if let Some((_, name)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)).filter(in_view) {
+            return Some(Target::Actor(name.clone()));
+        }
+        let color = shot.color_at(at + self.stage.scroll.round())?;
+        scene
+            .hotspots
+            .iter()
+            .find(|(name, hotspot)| hotspot.color == color && is_shown(name))
+            .map(|(name, _)| Target::Hotspot(name.clone()))
+    }
+
+    /// The player's own figure gets in the way of nothing, unless a handler is written for it.
+    pub(super) fn is_clickable(&self, actor: &str) -> bool {
+        let content = &self.book.content;
+        let has_handler = || {
+            self.book.registry.bindings.iter().any(|binding| {
+                binding.target.as_deref() == Some(actor)
+                    && binding.scene.as_ref().is_none_or(|scene| *scene == self.story.scene)
+            })
+        };
+        let is_wanted = actor != self.story.player || has_handler();
+        self.story.is_here(actor)
+            && content.cast.get(actor).is_some_and(|role| role.model.is_some())
+            && !self.story.current_shot(content).is_closeup
+            && is_wanted
+    }
+
+    /// What a left click does.
+    pub(super) fn verb_for(&self, target: &Target) -> Verb {
+        let has = |verb| {
+            self.book
+                .registry
+                .own(&self.book.content, &self.story, &Action { verb, target: target.clone(), item: None })
+                .is_some()
+        };
+        match target {
+            Target::Actor(_) if has(Verb::Talk) || !has(Verb::Use) => Verb::Talk,
+            _ if has(Verb::Use) => Verb::Use,
+            _ => Verb::Look,
+        }
+    }
+
+    /// Everything that the player could click on now, scrolling aside.
+    pub fn targets(&self) -> Vec<Target> {
+        let (content, story) = (&self.book.content, &self.story);
+        let hotspots = story
+            .current_shot(content)
+            .hotspot_pixels
+            .keys()
+            .filter(|name| story.is_shown(content, &story.scene, name));
+        let actors = content.cast.keys().filter(|name| self.is_clickable(name));
+        let items = story.inventory(content).cloned().map(Target::Item);
+        hotspots.cloned().map(Target::Hotspot).chain(actors.cloned().map(Target::Actor)).chain(items).collect()
+    }
+
+    /// Finds a target by name, or says why the player could not click on it.
+    pub fn target_named(&self, name: &str) -> Result<Target, String> {
+        let (content, targets) = (&self.book.content, self.targets());
+        let is_hotspot = self.story.current_scene(content).hotspots.contains_key(name);
+        targets.iter().find(|target| target.name() == name).cloned().ok_or_else(|| match () {
+            () if is_hotspot && !self.story.is_shown(content, &self.story.scene, name) => format!("`{name}` is hidden"),
+            () if is_hotspot => format!("`{name}` is not painted in the shot `{}`", self.story.shot),
+            () if content.items.contains_key(name) => format!("the player does not have `{name}`"),
+            () if content.cast.contains_key(name) => format!("`{name}` cannot be clicked here"),
+            () => unknown("target", name, targets.iter().map(Target::name)),
+        })
+    }
+
+    /// Starts an action as a click would. It fails, and no handler runs, if the target is out of reach.
+    pub fn act(&mut self, action: Action, is_run: bool) -> Result<(), String> {
+        let book = self.book.clone();
+        let (content, player) = (&book.content, self.story.player.clone());
+        if self.own_walk.as_ref().is_some_and(|walk| walk.then.is_some()) {
+            self.hold_player(&player);
+        }
+        let place = Place::Target(action.target.clone());
+        let is_closeup = self.story.current_shot(content).is_closeup;
+        let needs_walk = match &action.target {
+            _ if action.verb == Verb::Look || is_closeup || self.story.current_scene(content).set.floors.is_empty() => {
+                false
+            }
+            Target::Hotspot(name) => self.story.current_scene(content).hotspots[name].needs_walk,
+            Target::Actor(name) => *name != player,
+            Target::Item(_) => false,
+        };
+        if !needs_walk {
+            // Under a walk this turn waits, and happens only if the handler stops the walk.
+            if !is_closeup {
+                self.stage.face(content, &self.story, &player, &place);
+            }
+            self.story.queue.push_back(Event::Act(action));
+            return Ok(());
+        }
+        let unreachable = format!("`{}` cannot be reached from here", action.target.name());
+        let to = self.story.destination(content, &player, &place).ok_or(&unreachable)?;
+        if let Some(other) = &to.beside {
+            self.pause_routines(other);
+        }
+        self.set_off(OwnWalk { to, is_run, then: Some(action) }).then_some(()).ok_or(unreachable)
+    }
+
+    /// Walks to a mark, actor or hotspot as the player's own action.
+    pub fn walk_to(&mut self, name: &str) -> Result<(), String> {
+        let (content, player) = (&self.book.content, &self.story.player);
+        if self.story.current_shot(content).is_closeup {
+            return Err("there is no walking in a close-up".into());
+        }
+        let to = self.story.destination(content, player, &self.story.place_named(content, player, name)?);
+        to.is_some_and(|to| self.set_off(OwnWalk { to, is_run: false, then: None }))
+            .then_some(())
+            .ok_or(format!("`{name}` cannot be reached from here"))
+    }
+
+    /// Moves an actor to a mark of this scene at once.
+    pub fn place(&mut self, actor: &str, mark: &str) -> Result<(), String> {
+        let book = self.book.clone();
+        book.content.role(actor).and(self.story.current_scene(&book.content).mark(mark))?;
+        self.story.place(&book.content, actor, &self.story.scene.clone(), Some(mark));
+        if actor == self.story.player {
+            self.story.take_zone_shot(&book.content);
+        }
+        self.lift(actor);
+        self.stage.follow(&book.content, &self.story);
+        Ok(())
+    }
+
+    pub(super) fn set_off(&mut self, walk: OwnWalk) -> bool {
+        let has_route =
+            self.stage.walk(&self.book.content, &self.story, &self.story.player, walk.to.clone(), walk.is_run);
+        self.own_walk = has_route.then_some(walk);
+        has_route
+    }
+
+    /// Stops the player's own walk, and cancels what it was for.
+    pub(super) fn hold_player(&mut self, player: &str) {
+        if let Some(body) = self.own_walk.take().and_then(|_| self.stage.bodies.get_mut(player)) {
+            body.walk = None;
+        }
+    }
+
+    /// Tells the story where the player has got to: the zones crossed, and the arrival.
+    pub(super) fn follow_player(&mut self) {
+        let book = self.book.clone();
+        let (content, player) = (&book.content, self.story.player.clone());
+        let Some(body) = self.stage.bodies.get(&player) else { return };
+        let (spot, is_still) = (body.spot, body.is_still());
+        let actor = self.story.actor_mut(&player);
+        let before = std::mem::replace(&mut actor.spot, spot).position;
+        if before != spot.position {
+            actor.mark = None;
+        }
+        let Some(walk) = self.own_walk.take() else { return };
+
+        let [left, entered] = [before, spot.position].map(|position| self.story.zones_at(content, ground(position)));
+        if left != entered {
+            self.story.queue.extend(
+                left.iter().filter(|zone| !entered.contains(zone)).map(|&zone| Event::StepOff { zone: zone.clone() }),
+            );
+            self.story.queue.extend(
+                entered.iter().filter(|zone| !left.contains(zone)).map(|&zone| Event::Step { zone: zone.clone() }),
+            );
+            self.story.take_zone_shot(content);
+            self.stage.follow(content, &self.story);
+        }
+        // An arrival waits for the zones' handlers, which may still call it off.
+        if !is_still || !self.story.queue.is_empty() {
+            self.own_walk = Some(walk);
+            return;
+        }
+        if spot.position == walk.to.position {
+            self.story.actor_mut(&player).mark = walk.to.mark.clone();
+        }
+        let Some(action) = walk.then else { return };
+
+        // A timer's handler may have changed things on the way.
+        let has_item = action.item.as_ref().is_none_or(|item| self.story.inventory(content).any(|held| held == item));
+        let is_there = match &action.target {
+            Target::Actor(name) => self.story.is_here(name),
+            target => self.story.is_shown(content, &self.story.scene, target.name()),
+        };
+        match self.story.destination(content, &player, &Place::Target(action.target.clone())) {
+            _ if !has_item || !is_there => {}
+            None => self.ui.notify(UNREACHABLE.into()),
+            Some(to) if to.position != walk.to.position => {
+                drop(self.set_off(OwnWalk { to, is_run: walk.is_run, then: Some(action) }))
+            }
+            Some(_) => self.story.queue.push_back(Event::Act(action)),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Saving at any moment, and loading by replaying the journal.
+
+use super::Game;
+use super::handlers::Showing;
+use super::player::OwnWalk;
+use crate::content::set::Spot;
+use crate::geometry::ground;
+use crate::save::convert::{
+    read_event, read_journal, read_place, read_story, read_variables, write_event, write_journal, write_place,
+    write_story,
+};
+use crate::save::{FORMAT, Save, SavedHandler, SavedWalk};
+use crate::story::access::{Exchange, Rights};
+use crate::story::host::{Command, Reply};
+use crate::story::places::{Destination, Place};
+use crate::story::{Action, Event, Story};
+
+impl Game {
+    /// The time and the thumbnail are left for the caller to add.
+    pub fn save(&self) -> Save {
+        let (book, scene) = (&self.book, &self.story.scene);
+        let transaction = self.running.as_ref().map(|running| &running.transaction);
+        let astray = self.stage.bodies.iter().filter(|(name, body)| body.spot != self.story.actors[*name].spot);
+        let walk = self.own_walk.as_ref().map(|walk| SavedWalk {
+            to: write_place(
+                scene,
+                walk.to.mark.as_ref(),
+                Spot { position: walk.to.position, heading: walk.to.heading.unwrap_or(0.0) },
+            ),
+            run: walk.is_run,
+            then: walk.then.clone().map(|action| write_event(&Event::Act(action))),
+        });
+        Save {
+            format: FORMAT,
+            game: book.content.id.clone(),
+            version: book.content.version,
+            saved_at: None,
+            story: write_story(book, transaction.map_or(&self.story, |transaction| &transaction.checkpoint)),
+            handler: transaction
+                .map(|transaction| write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))),
+            stage: astray.map(|(name, body)| (name.clone(), write_place(scene, None, body.spot))).collect(),
+            walk,
+            thumbnail: None,
+        }
+    }
+
+    /// Whether the first event in a story's queue has a handler that is no fallback.
+    fn has_own_handler(&self, story: &Story) -> bool {
+        let binding = story.queue.front().and_then(|event| self.book.registry.answer(&self.book.content, story, event));
+        binding.is_some_and(|binding| binding.target.is_some())
+    }
+
+    /// On an error, which says why the save is refused, the game goes on untouched.
+    pub fn load(&mut self, save: &Save) -> Result<(), String> {
+        let mut story = self.migrated(save)?;
+        let mut handler = save.handler.as_ref();
+        if handler.is_some_and(|handler| handler.has_target && !self.has_own_handler(&story)) {
+            story.queue.pop_front();
+            handler = None;
+        }
+        self.ui.reset();
+        self.start_over(story.clone());
+        if handler.is_none_or(|handler| self.replay(handler)) {
+            self.restore_stage(save);
+            self.show_steps(Showing::Watched);
+        } else {
+            self.start_over(story);
+        }
+        self.wants_autosave = false;
+        self.stage.fade_in();
+        self.refresh_menu();
+        Ok(())
+    }
+
+    fn migrated(&mut self, save: &Save) -> Result<Story, String> {
+        let book = self.book.clone();
+        if save.game != book.content.id {
+            return Err(format!("it belongs to another game, `{}`", save.game));
+        }
+        if save.version > book.content.version {
+            return Err(format!(
+                "it is from version {} of this game, and this is version {}; update the game",
+                save.version, book.content.version
+            ));
+        }
+        let (mut story, saved) = (read_story(&book, &save.story), read_variables(&book, &save.story));
+        let mut migrations: Vec<_> = book.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
+        migrations.sort_by_key(|(to, ..)| *to);
+        for &(_, function, _) in migrations {
+            let reply = self.scripts.run(
+                &Command::Migrate { function, saved: &saved },
+                &mut story,
+                Rights::Handler,
+                &mut Exchange::default(),
+            );
+            if let Reply::Failed(problem) = reply {
+                return Err(format!("a migration failed at {problem}"));
+            }
+        }
+        Ok(story)
+    }
+
+    /// Runs the interrupted handler instantly, up to the step that it was on. False if its steps have changed.
+    fn replay(&mut self, saved: &SavedHandler) -> bool {
+        let journal = read_journal(saved);
+        if !self.open_handler(&journal.rolls) {
+            return false;
+        }
+        self.advance(Showing::Instant);
+        for entry in &journal.entries {
+            let Some(answer) = self.running.as_ref().and_then(|running| running.transaction.matches(entry)) else {
+                return false;
+            };
+            self.show_steps(Showing::Instant);
+            self.answer_with(answer);
+            self.advance(Showing::Instant);
+        }
+        true
+    }
+
+    /// Puts actors back where they really stood, as far as the story still allows, and resumes the player's walk.
+    fn restore_stage(&mut self, save: &Save) {
+        let book = self.book.clone();
+        for (name, place) in &save.stage {
+            let (scene, _, spot) = read_place(&book, place);
+            let Some(body) = self.stage.bodies.get_mut(name).filter(|_| scene == self.story.scene) else { continue };
+            if body.spot.position == spot.position {
+                body.spot = spot;
+            } else if let Some(point) = body
+                .area
+                .nearest(ground(spot.position))
+                .filter(|&point| body.area.connects(point, ground(body.spot.position)))
+            {
+                body.spot = Spot { position: body.area.boundary.lift(point), ..spot };
+            }
+        }
+        let Some(walk) = save.walk.as_ref().filter(|_| self.running.is_none()) else { return };
+        let (scene, mark, spot) = read_place(&book, &walk.to);
+        let place = |action: &Action| Place::Target(action.target.clone());
+        let (to, then) = match walk.then.as_ref().map(|event| read_event(&book, &scene, event)) {
+            _ if scene != self.story.scene => return,
+            Some(Event::Act(action)) => {
+                (self.story.destination(&book.content, &self.story.player, &place(&action)), Some(action))
+            }
+            _ => {
+                let area = self.story.walkable(&book.content, &self.story.player);
+                let position = area.and_then(|area| Some(area.boundary.lift(area.nearest(ground(spot.position))?)));
+                (
+                    position.map(|position| Destination {
+                        position,
+                        heading: mark.is_some().then_some(spot.heading),
+                        mark,
+                        beside: None,
+                    }),
+                    None,
+                )
+            }
+        };
+        if let Some(to) = to {
+            self.set_off(OwnWalk { to, is_run: walk.run, then });
+        }
+    }
+}

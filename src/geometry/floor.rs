@@ -1,0 +1,115 @@
+//! One mesh seen from above: what ground it covers, how high it is there, and where it ends.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use glam::{DVec2, Vec3};
+
+use super::grid::Grid;
+use super::weld::Weld;
+use super::{Triangle, ground, outline};
+
+pub const MAX_EDGES: usize = 20_000;
+/// Metres from the origin. Further out, a 32-bit position is coarser than the welding tolerance.
+const MAX_DISTANCE: f32 = 10_000.0;
+
+#[derive(Debug, PartialEq)]
+pub enum FloorError {
+    Empty,
+    OutOfRange,
+    TooManyEdges(usize),
+    Open(DVec2),
+    Crosses(DVec2),
+}
+
+impl fmt::Display for FloorError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => write!(f, "it covers no ground"),
+            Self::OutOfRange => write!(f, "a vertex is not a number, or lies over {MAX_DISTANCE} m from the origin"),
+            Self::TooManyEdges(count) => write!(f, "it has {count} edges, and the limit is {MAX_EDGES}"),
+            Self::Open(at) => write!(f, "its outline is not closed at x = {:.3}, z = {:.3}", at.x, at.y),
+            Self::Crosses(at) => {
+                write!(f, "its outline crosses itself on the edge from x = {:.3}, z = {:.3}", at.x, at.y)
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Floor {
+    pub triangles: Vec<Triangle>,
+    /// The edges that lack a welded triangle on one side: all the places where the floor might end.
+    pub rim: Vec<[DVec2; 2]>,
+    grid: Grid,
+}
+
+impl Floor {
+    /// Takes a filled mesh of either winding or, failing that, outlines given as lines or upright walls.
+    pub fn new(triangles: &[Triangle], lines: &[[Vec3; 2]]) -> Result<Self, FloorError> {
+        if !triangles
+            .iter()
+            .flatten()
+            .chain(lines.iter().flatten())
+            .all(|p| p.is_finite() && p.abs().max_element() <= MAX_DISTANCE)
+        {
+            return Err(FloorError::OutOfRange);
+        }
+        let lies_flat = |&[a, b, c]: &Triangle| {
+            let normal = (b - a).as_dvec3().cross((c - a).as_dvec3());
+            normal.y.abs() > 1e-3 * normal.length()
+        };
+        let mut flat: Vec<Triangle> = triangles.iter().copied().filter(lies_flat).collect();
+        if flat.is_empty() {
+            if lines.len() > MAX_EDGES {
+                return Err(FloorError::TooManyEdges(lines.len()));
+            }
+            let walls = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            flat = outline::fill(&lines.iter().copied().chain(walls).collect::<Vec<_>>())?;
+        }
+        let rim = rim(&flat);
+        match rim.len() {
+            0 => Err(FloorError::Empty),
+            count if count > MAX_EDGES => Err(FloorError::TooManyEdges(count)),
+            _ => Ok(Self {
+                grid: Grid::new(&flat.iter().map(|t| t.map(ground)).collect::<Vec<_>>()),
+                triangles: flat,
+                rim,
+            }),
+        }
+    }
+
+    /// The height of the topmost triangle over a ground point.
+    pub fn height(&self, point: DVec2) -> Option<f32> {
+        let on_triangle = |index: usize| {
+            let triangle = self.triangles[index];
+            let [a, b, c] = triangle.map(|corner| ground(corner) - point);
+            let weights = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
+            let area: f64 = weights.iter().sum();
+            let height = || (0..3).map(|i| (weights[i] / area) as f32 * triangle[i].y).sum();
+            weights.iter().all(|weight| weight / area >= -1e-9).then(height)
+        };
+        self.grid.near(&[point], 0.0).filter_map(on_triangle).reduce(f32::max)
+    }
+
+    pub fn covers(&self, point: DVec2) -> bool {
+        self.height(point).is_some()
+    }
+}
+
+fn rim(triangles: &[Triangle]) -> Vec<[DVec2; 2]> {
+    let mut weld = Weld::default();
+    // A corner is its place on the ground and its height in centimetres, so that a cliff is no seam.
+    let mut sides: BTreeMap<[(usize, i32); 2], [bool; 2]> = BTreeMap::new();
+    for triangle in triangles {
+        let corners = triangle.map(|p| (weld.index(ground(p)), (p.y * 100.0).round() as i32));
+        let [a, b, c] = corners.map(|(index, _)| weld.points[index]);
+        let area = (b - a).perp_dot(c - a);
+        for i in (0..3).filter(|_| area != 0.0) {
+            let (from, to) = (corners[i], corners[(i + 1) % 3]);
+            sides.entry([from.min(to), from.max(to)]).or_default()[usize::from((from < to) == (area > 0.0))] = true;
+        }
+    }
+    let one_sided = sides.into_iter().filter(|(_, sides)| *sides != [true; 2]);
+    one_sided.map(|(ends, _)| ends.map(|(index, _)| weld.points[index])).collect()
+}

@@ -1,0 +1,24 @@
+//! Footlight, an engine for 2.5D point-and-click adventures.
+//!
+//! Games are made of files and Python, so the Rust interface is one function: [`run`], which is the
+//! `footlight` command. `docs/architecture.md` describes the modules behind it.
+
+// Each optional feature is the only user of some of the core.
+#![cfg_attr(not(all(feature = "python", feature = "video", feature = "tools")), allow(dead_code))]
+
+mod app;
+mod backend;
+mod cli;
+mod content;
+mod frame;
+mod game;
+mod geometry;
+mod runtime;
+mod save;
+mod stage;
+mod story;
+#[cfg(feature = "tools")]
+mod tools;
+mod ui;
+
+pub use cli::run;

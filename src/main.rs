@@ -1,0 +1,5 @@
+//! The `footlight` command.
+
+fn main() -> std::process::ExitCode {
+    footlight::run()
+}

@@ -1,0 +1,76 @@
+//! Saving to slots and loading from them, with the time and the thumbnail that the core cannot know.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+
+use super::Runtime;
+use crate::backend::load::picture;
+use crate::save::Save;
+use crate::ui::Slot;
+
+const THUMBNAIL_WIDTH: u32 = 320;
+/// A save is not trusted, and a few bytes of PNG can claim a gigabyte of pixels.
+const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
+
+impl Runtime {
+    /// The error is worded for the player.
+    pub fn save(&mut self, slot: &str) -> Result<(), String> {
+        let saved_at = Some(format!("{:.0}", jiff::Timestamp::now()));
+        let save = Save { saved_at, thumbnail: self.thumbnail(), ..self.game.save() };
+        self.store
+            .write(slot, &save)
+            .map_err(|cause| format!("The game was not saved: {cause}. Any earlier save is still there."))
+    }
+
+    /// None where nothing is being drawn. A save is worth having without one.
+    fn thumbnail(&mut self) -> Option<String> {
+        self.renderer.as_ref()?;
+        self.draw_frame(self.game.scene_frame()).ok()?;
+        let image = self.renderer.as_ref()?.thumbnail(THUMBNAIL_WIDTH).ok()?;
+        Some(BASE64.encode(picture::encode_png(&image).ok()?))
+    }
+
+    pub fn load(&mut self, slot: &str) -> Result<(), String> {
+        self.store
+            .read(slot)
+            .and_then(|save| self.restore(&save))
+            .map_err(|cause| format!("The save `{slot}` was not loaded: {cause}."))
+    }
+
+    pub fn restore(&mut self, save: &Save) -> Result<(), String> {
+        self.game.load(save)?;
+        // A film that had just ended must not end the one that the load may have started.
+        self.videos.forget_film();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.restore(save);
+        }
+        Ok(())
+    }
+
+    pub(super) fn list_slots(&self) -> Vec<Slot> {
+        let describe = |name: String| {
+            let Ok(save) = self.store.read(&name) else {
+                return Slot { name, caption: "Cannot be read".into(), chapter: None, thumbnail: None };
+            };
+            let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
+            let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
+            let is_small = |bytes: &Vec<u8>| {
+                picture::measure(std::io::Cursor::new(bytes)).is_ok_and(|size| size.max_element() <= LARGEST_THUMBNAIL)
+            };
+            Slot {
+                name,
+                caption: time
+                    .map(|time| time.to_zoned(jiff::tz::TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string())
+                    .unwrap_or_default(),
+                chapter: save
+                    .story
+                    .chapter
+                    .and_then(|chapter| self.game.book.content.chapter(&chapter).ok()?.title.clone()),
+                thumbnail: bytes.filter(is_small).and_then(|bytes| picture::decode(&bytes).ok()).map(Arc::new),
+            }
+        };
+        self.store.slots().into_iter().map(describe).collect()
+    }
+}

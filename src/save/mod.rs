@@ -1,0 +1,200 @@
+//! The save format, as bytes. Its types are its own, so that changing the engine cannot change a file.
+//! A save is untrusted: no name in it is ever evaluated or used as a path.
+
+pub mod convert;
+mod renames;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::Value;
+
+/// Raise it with any change to the types below, and keep reading every earlier one.
+pub const FORMAT: u64 = 1;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Save {
+    pub format: u64,
+    pub game: String,
+    /// The game's own version, which decides the migrations to run.
+    pub version: u32,
+    /// RFC 3339, in UTC.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub saved_at: Option<String>,
+    /// During a handler, the story at its checkpoint.
+    pub story: SavedStory,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handler: Option<SavedHandler>,
+    /// Those who are not exactly where the story has them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stage: BTreeMap<String, SavedPlace>,
+    /// The player's own walk.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub walk: Option<SavedWalk>,
+    /// A PNG in base 64.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thumbnail: Option<String>,
+}
+
+/// Only what differs from a new game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedStory {
+    pub player: String,
+    pub scene: String,
+    pub shot: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shot_behind: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chapter: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ending: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variables: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actors: BTreeMap<String, SavedActor>,
+    /// By scene, then prop.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub props: BTreeMap<String, BTreeMap<String, SavedProp>>,
+    /// Sixtieths of a second left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timers: BTreeMap<String, u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub menus: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chosen: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_times: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub queue: Vec<SavedEvent>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub music: Option<SavedSound>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ambience: Option<SavedSound>,
+    /// The generator's state, in two halves, since many JSON tools round a 64-bit number.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub random: [u32; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedActor {
+    /// None where the scene files put them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub place: Option<SavedPlace>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub off_stage: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub inventory: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub follows: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub carries: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pose: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedPlace {
+    pub scene: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mark: Option<String>,
+    pub position: [f32; 3],
+    /// Radians about +Y.
+    pub heading: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedProp {
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub state: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedSound {
+    pub file: String,
+    pub volume: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum SavedEvent {
+    Begin,
+    Look(SavedTarget),
+    Talk(SavedTarget),
+    Use { target: SavedTarget, item: Option<String> },
+    Step(String),
+    StepOff(String),
+    Timer(String),
+    Choose(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SavedTarget {
+    Hotspot(String),
+    Actor(String),
+    Item(String),
+}
+
+/// The handler that answers the first event in the story's queue.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedHandler {
+    /// Whether it was written for this very target. If so, a fallback does not take its place once it is gone.
+    pub has_target: bool,
+    pub journal: Vec<SavedStep>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rolls: Vec<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum SavedStep {
+    Plain(String),
+    Choice { step: String, picked: String, index: usize, of: usize },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedWalk {
+    pub to: SavedPlace,
+    pub run: bool,
+    /// What the player is on their way to do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub then: Option<SavedEvent>,
+}
+
+impl Save {
+    pub fn to_text(&self) -> String {
+        // Every key is a string and no `Serialize` here can fail.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    /// The error says why the save is refused.
+    pub fn from_text(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u64,
+        }
+        let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
+        match serde_json::from_str::<Header>(text).map_err(damaged)?.format {
+            FORMAT => serde_json::from_str(text).map_err(damaged),
+            0 => Err("it is damaged (there is no format 0)".into()),
+            newer => {
+                Err(format!("it is of a newer format ({newer}) than this version reads ({FORMAT}); update the game"))
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Plays one clip at a time, and cross-fades from those before it.
+
+use crate::content::model::Model;
+use crate::geometry::skeleton::Transform;
+
+const CROSS_FADE_SECONDS: f32 = 0.18;
+
+/// What an actor should be doing.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cue {
+    /// None is the model's rest pose.
+    pub clip: Option<usize>,
+    pub loops: bool,
+    pub rate: f32,
+}
+
+struct Layer {
+    cue: Cue,
+    seconds: f32,
+    /// How far it has faded in over the layers below.
+    weight: f32,
+}
+
+pub struct Animator {
+    /// Oldest first, and never empty.
+    layers: Vec<Layer>,
+}
+
+impl Animator {
+    pub fn new(cue: Cue) -> Self {
+        Self { layers: vec![Layer { cue, seconds: 0.0, weight: 1.0 }] }
+    }
+
+    /// Fades to a clip from its start, even if it is the one playing.
+    pub fn restart(&mut self, cue: Cue) {
+        self.layers.push(Layer { cue, seconds: 0.0, weight: 0.0 });
+    }
+
+    pub fn tick(&mut self, cue: Cue, seconds: f32) {
+        if self.layers.last().is_none_or(|top| top.cue != cue) {
+            self.restart(cue);
+        }
+        for layer in &mut self.layers {
+            layer.seconds += seconds * layer.cue.rate;
+            layer.weight = (layer.weight + seconds / CROSS_FADE_SECONDS).min(1.0);
+        }
+        let covered = self.layers.iter().rposition(|layer| layer.weight == 1.0).unwrap_or(0);
+        self.layers.drain(..covered);
+    }
+
+    pub fn pose(&self, model: &Model) -> Vec<Transform> {
+        let sample = |layer: &Layer| {
+            let clip = layer.cue.clip.map(|clip| &model.clips[clip]);
+            let length = clip.map_or(0.0, |clip| clip.seconds);
+            model
+                .skeleton
+                .pose(clip, if layer.cue.loops && length > 0.0 { layer.seconds % length } else { layer.seconds })
+        };
+        self.layers[1..].iter().fold(sample(&self.layers[0]), |below, layer| {
+            let eased = layer.weight * layer.weight * (3.0 - 2.0 * layer.weight);
+            below.iter().zip(sample(layer)).map(|(from, to)| from.blend(&to, eased)).collect()
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! One actor on the stage: walking, turning and choosing a clip.
+
+use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
+
+use glam::{Mat4, Quat, Vec3};
+
+use super::animator::{Animator, Cue};
+use crate::content::set::Spot;
+use crate::content::{Content, Role};
+use crate::geometry::ground;
+use crate::geometry::spline::Path;
+use crate::geometry::walkable::Walkable;
+use crate::story::Story;
+use crate::story::places::{Destination, talking_distance};
+
+/// Radians a second, at the most.
+const TURN_SPEED: f32 = 9.0;
+/// An actor turns on the spot until they are this near, in radians, to facing the way that they will go.
+const SETTING_OFF_ANGLE: f32 = 0.9;
+/// Metres down the path that a walker faces, which rounds off the turns.
+const LOOK_AHEAD: f64 = 0.2;
+/// Even a still pose is held long enough to be seen.
+const SHORTEST_GESTURE: f32 = 0.3;
+
+pub struct Body {
+    pub spot: Spot,
+    pub area: Arc<Walkable>,
+    pub walk: Option<Walk>,
+    /// The heading being turned to while standing.
+    pub turn: Option<f32>,
+    /// A clip that plays once, and the seconds that it has left.
+    pub gesture: Option<(usize, f32)>,
+    animator: Animator,
+}
+
+pub struct Walk {
+    /// The corners of the route before smoothing.
+    pub route: Vec<glam::DVec2>,
+    pub path: Path,
+    pub to: Destination,
+    pub is_run: bool,
+    /// Metres along the path, now and at the end; it ends early to stop short of another actor.
+    pub travelled: f64,
+    pub length: f64,
+    pub end: Spot,
+    pub is_under_way: bool,
+}
+
+fn resting(role: &Role, pose: Option<&str>) -> Cue {
+    let clip = pose.and_then(|pose| role.clip(pose).ok()).or(role.clips.get("idle").copied());
+    Cue { clip, loops: true, rate: 1.0 }
+}
+
+impl Body {
+    pub fn entering(content: &Content, story: &Story, name: &str, area: Arc<Walkable>) -> Self {
+        let actor = &story.actors[name];
+        let mut spot = actor.spot;
+        // The story has a follower on their leader's very spot.
+        let leader = actor.follows.as_ref().filter(|leader| content.cast.contains_key(*leader) && name != story.player);
+        if let Some(leader) = leader.filter(|leader| story.actors[*leader].spot.position == spot.position) {
+            let behind =
+                spot.position - Quat::from_rotation_y(0.9) * spot.facing() * talking_distance(content, name, leader);
+            spot.position = area
+                .nearest_reachable(ground(spot.position), ground(behind))
+                .map_or(spot.position, |at| area.boundary.lift(at));
+        }
+        let animator = Animator::new(resting(&content.cast[name], actor.pose.as_deref()));
+        Self { spot, area, walk: None, turn: None, gesture: None, animator }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.walk.is_none() && self.turn.is_none()
+    }
+
+    pub fn play(&mut self, clip: usize, seconds: f32) {
+        self.gesture = Some((clip, seconds.max(SHORTEST_GESTURE)));
+        self.animator.restart(Cue { clip: Some(clip), loops: false, rate: 1.0 });
+    }
+
+    /// Jumps to the end of the walk, turn and gesture.
+    pub fn arrive(&mut self) {
+        self.spot = self.walk.take().map_or(self.spot, |walk| walk.end);
+        self.spot.heading = self.turn.take().unwrap_or(self.spot.heading);
+        self.gesture = None;
+    }
+
+    pub fn tick(&mut self, role: &Role, pose: Option<&str>, is_speaking: bool, seconds: f32) {
+        if let Some(mut walk) = self.walk.take() {
+            let ahead = walk.path.at(walk.travelled + LOOK_AHEAD);
+            let left_to_turn =
+                self.turn_towards(self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32)), seconds);
+            walk.is_under_way |= left_to_turn < SETTING_OFF_ANGLE;
+            if walk.is_under_way {
+                walk.travelled += f64::from(if walk.is_run { role.run_speed } else { role.speed } * seconds);
+                self.spot.position = self.area.boundary.lift(walk.path.at(walk.travelled));
+            }
+            if walk.travelled < walk.length {
+                self.walk = Some(walk);
+            } else {
+                (self.spot.position, self.turn) = (walk.end.position, Some(walk.end.heading));
+            }
+        } else if self.turn.is_some_and(|heading| self.turn_towards(heading, seconds) == 0.0) {
+            self.turn = None;
+        }
+        self.gesture = self.gesture.map(|(clip, left)| (clip, left - seconds)).filter(|(_, left)| *left > 0.0);
+
+        let looping =
+            |alias: &str, rate| role.clips.get(alias).map(|&clip| Cue { clip: Some(clip), loops: true, rate });
+        let cue = match (self.gesture, &self.walk) {
+            (Some((clip, _)), _) => Some(Cue { clip: Some(clip), loops: false, rate: 1.0 }),
+            (_, Some(walk)) if walk.is_run => looping("run", 1.0).or(looping("walk", role.run_speed / role.speed)),
+            (_, Some(_)) => looping("walk", 1.0),
+            _ => looping("talk", 1.0).filter(|_| is_speaking && pose.is_none()),
+        };
+        self.animator.tick(cue.unwrap_or_else(|| resting(role, pose)), seconds);
+    }
+
+    /// Turns for one tick, easing off near the end. Returns the radians still to go.
+    fn turn_towards(&mut self, heading: f32, seconds: f32) -> f32 {
+        let gap = (heading - self.spot.heading + PI).rem_euclid(TAU) - PI;
+        let step = (gap.abs() * 14.0).clamp(0.6, TURN_SPEED) * seconds;
+        if gap.abs() <= step {
+            self.spot.heading = heading;
+            return 0.0;
+        }
+        self.spot.heading += step.copysign(gap);
+        gap.abs() - step
+    }
+
+    /// From the actor's own space, in metres, to the world.
+    pub fn placement(&self) -> Mat4 {
+        Mat4::from_rotation_translation(Quat::from_rotation_y(self.spot.heading), self.spot.position)
+    }
+
+    /// The world matrix of each node of the actor's model, if they have one.
+    pub fn nodes(&self, role: &Role) -> Option<Vec<Mat4>> {
+        let model = role.model.as_ref()?;
+        Some(
+            model
+                .skeleton
+                .matrices(&self.animator.pose(model), self.placement() * Mat4::from_scale(Vec3::splat(role.scale))),
+        )
+    }
+}

@@ -1,0 +1,219 @@
+//! All that has time or floats in it: where actors really are, their poses, speech, fades and films.
+//! It shows the story and never changes it, so it can be thrown away and built again at any moment.
+
+mod animator;
+pub mod body;
+mod walking;
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use self::body::Body;
+use crate::content::{Content, TICK, Voice, ticks};
+use crate::story::Story;
+use crate::story::Target;
+use crate::story::places::Place;
+use crate::story::step::Step;
+
+const FADE_IN_TICKS: u32 = 18;
+pub const CARD_TICKS: u32 = 180;
+/// The share of the way to its goal that a scrolling shot moves in a tick.
+const SCROLL_EASE: f32 = 0.06;
+
+#[derive(Default)]
+pub struct Stage {
+    scene: String,
+    shot: String,
+    pub bodies: BTreeMap<String, Body>,
+    pub lines: Vec<Line>,
+    /// From 0, clear, to 1, black.
+    pub darkness: f32,
+    /// Added to the darkness each tick.
+    fade_rate: f32,
+    /// A chapter's title, and the ticks that it has left.
+    pub card: Option<(String, u32)>,
+    /// The film that is playing, with a number that tells it from an earlier showing.
+    pub film: Option<(u64, String)>,
+    /// The plate pixel at the top left of the screen.
+    pub scroll: Vec2,
+    /// Ticks since the stage was first set.
+    pub clock: u64,
+    serials: u64,
+}
+
+pub struct Line {
+    pub actor: String,
+    pub text: String,
+    /// The file of its recording.
+    pub voice: Option<String>,
+    pub serial: u64,
+    ticks_left: u32,
+}
+
+/// Steps that run side by side, and for how many ticks they have.
+#[derive(Default)]
+pub struct Performance {
+    pub steps: Vec<Step>,
+    pub elapsed: u32,
+}
+
+/// A line's id where its script gives none: the 64-bit FNV-1a hash of speaker, a zero byte and text.
+pub fn line_id(actor: &str, text: &str) -> String {
+    let bytes = actor.bytes().chain([0]).chain(text.bytes());
+    format!(
+        "{:016x}",
+        bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    )
+}
+
+fn line_seconds(text: &str, voice: Option<&Voice>) -> f32 {
+    let reading = (0.9 + 0.055 * text.chars().count() as f32).max(1.5);
+    voice.map_or(reading, |voice| reading.max(voice.seconds + 0.2))
+}
+
+impl Stage {
+    /// Puts everyone where the story has them, and ends all that was playing.
+    pub fn reset(&mut self, content: &Content, story: &Story) {
+        *self = Self { clock: self.clock, serials: self.serials, ..Self::default() };
+        self.follow(content, story);
+    }
+
+    /// Catches up with whatever a script has changed.
+    pub fn follow(&mut self, content: &Content, story: &Story) {
+        if self.scene != story.scene {
+            self.scene = story.scene.clone();
+            self.clear_bodies();
+        }
+        self.bodies.retain(|name, _| story.is_here(name));
+        for name in content.cast.keys().filter(|name| story.is_here(name)) {
+            let Some(area) = story.walkable(content, name) else { continue };
+            if self.bodies.contains_key(name) {
+                self.change_area(content, story, name, area);
+            } else {
+                self.bodies.insert(name.clone(), Body::entering(content, story, name, area));
+            }
+        }
+        if self.shot != story.shot {
+            self.shot = story.shot.clone();
+            self.scroll = self.scroll_goal(content, story);
+        }
+    }
+
+    /// The next `follow` puts everyone back where the story has them.
+    pub fn clear_bodies(&mut self) {
+        self.bodies.clear();
+        self.shot.clear();
+    }
+
+    /// Takes an actor off, for the next `follow` to put where the story has them.
+    pub fn lift(&mut self, actor: &str) {
+        self.bodies.remove(actor);
+        self.shot.clear();
+    }
+
+    fn scroll_goal(&self, content: &Content, story: &Story) -> Vec2 {
+        let (camera, screen) = (&story.current_shot(content).camera, content.size.as_vec2());
+        let middle = self.bodies.get(&story.player).and_then(|body| camera.project(body.spot.position + glam::Vec3::Y));
+        (middle.unwrap_or(camera.plate / 2.0) - screen / 2.0).min(camera.plate - screen).max(Vec2::ZERO)
+    }
+
+    pub fn fade_in(&mut self) {
+        self.fade_rate = -1.0 / FADE_IN_TICKS as f32;
+    }
+
+    pub fn tick(&mut self, content: &Content, story: &Story) {
+        self.clock += 1;
+        self.lines.retain_mut(|line| {
+            line.ticks_left = line.ticks_left.saturating_sub(1);
+            line.ticks_left > 0
+        });
+        match self.card.take() {
+            Some((title, left)) => self.card = (left > 1).then(|| (title, left - 1)),
+            None => self.darkness = (self.darkness + self.fade_rate).clamp(0.0, 1.0),
+        }
+        self.steer(content, story);
+        for (name, body) in &mut self.bodies {
+            let is_speaking = self.lines.iter().any(|line| line.actor == *name);
+            body.tick(&content.cast[name], story.actors[name].pose.as_deref(), is_speaking, TICK);
+        }
+        let goal = self.scroll_goal(content, story);
+        self.scroll = if self.scroll.distance(goal) < 0.5 { goal } else { self.scroll.lerp(goal, SCROLL_EASE) };
+    }
+
+    pub fn begin(&mut self, content: &Content, story: &Story, step: &Step) {
+        self.serials += 1;
+        match step {
+            Step::Say { actor, text, id } => {
+                let voice = content.voices.get(&id.clone().unwrap_or_else(|| line_id(actor, text)));
+                let (ticks_left, voice) = (ticks(line_seconds(text, voice)), voice.map(|voice| voice.path.clone()));
+                self.lines.retain(|line| line.actor != *actor);
+                self.lines.push(Line {
+                    actor: actor.clone(),
+                    text: text.clone(),
+                    voice,
+                    serial: self.serials,
+                    ticks_left,
+                });
+            }
+            Step::Walk { actor, to: Some(to), run } => drop(self.walk(content, story, actor, to.clone(), *run)),
+            Step::Face { actor, place } => self.face(content, story, actor, place),
+            Step::Play { actor, clip } => {
+                if let Some(body) = self.bodies.get_mut(actor) {
+                    body.play(*clip, content.cast[actor].clip_seconds(*clip));
+                }
+            }
+            Step::Video { path } => self.film = Some((self.serials, path.clone())),
+            Step::Fade { dark, ticks } => self.fade_rate = if *dark { 1.0 } else { -1.0 } / (*ticks).max(1) as f32,
+            Step::Card { title } => self.card = Some((title.clone(), CARD_TICKS)),
+            Step::Walk { to: None, .. } | Step::Wait { .. } | Step::Choose { .. } => {}
+        }
+    }
+
+    /// Turns an actor towards a place, or towards where another actor really is.
+    pub fn face(&mut self, content: &Content, story: &Story, actor: &str, place: &Place) {
+        let point = match place {
+            Place::Target(Target::Actor(other)) => self.bodies.get(other).map(|body| body.spot.position),
+            _ => story.position_of(content, actor, place),
+        };
+        if let Some((body, point)) = self.bodies.get_mut(actor).zip(point) {
+            body.turn = Some(body.spot.heading_to(point));
+        }
+    }
+
+    /// An inline choice is not the stage's to end, and counts as done.
+    pub fn is_done(&self, performance: &Performance) -> bool {
+        performance.steps.iter().all(|step| match step {
+            Step::Say { actor, .. } => !self.lines.iter().any(|line| line.actor == *actor),
+            Step::Walk { actor, .. } | Step::Face { actor, .. } => self.bodies.get(actor).is_none_or(Body::is_still),
+            Step::Play { actor, .. } => self.bodies.get(actor).is_none_or(|body| body.gesture.is_none()),
+            Step::Wait { ticks } => performance.elapsed >= *ticks,
+            Step::Video { .. } => self.film.is_none(),
+            Step::Fade { dark, .. } => self.darkness == f32::from(*dark),
+            Step::Card { .. } => self.card.is_none(),
+            Step::Choose { .. } => true,
+        })
+    }
+
+    /// Brings a step that has begun to its end at once.
+    pub fn finish(&mut self, step: &Step) {
+        match step {
+            Step::Say { actor, .. } => self.lines.retain(|line| line.actor != *actor),
+            Step::Walk { actor, .. } | Step::Face { actor, .. } | Step::Play { actor, .. } => {
+                self.bodies.get_mut(actor).map_or((), Body::arrive)
+            }
+            Step::Video { .. } => self.film = None,
+            Step::Fade { dark, .. } => self.darkness = f32::from(*dark),
+            Step::Card { .. } => self.card = None,
+            Step::Wait { .. } | Step::Choose { .. } => {}
+        }
+    }
+
+    /// Stops an actor where they are, in mid-word if need be.
+    pub fn halt(&mut self, actor: &str) {
+        self.lines.retain(|line| line.actor != actor);
+        if let Some(body) = self.bodies.get_mut(actor) {
+            (body.walk, body.turn, body.gesture) = (None, None, None);
+        }
+    }
+}

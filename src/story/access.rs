@@ -1,0 +1,464 @@
+//! Everything that a script can ask of the engine, and the answers.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::random::Random;
+use super::registry::Trigger;
+use super::step::{Step, Wish, duration};
+use super::{Book, Event, PropChange, Story};
+use crate::content::problem::unknown;
+use crate::content::{Content, Value};
+use crate::frame::Sound;
+use crate::geometry::ground;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rights {
+    None,
+    /// A `when=` condition.
+    Read,
+    /// Reads the story and acts on the stage.
+    Routine,
+    Handler,
+}
+
+/// What passes between engine and script beside the story itself.
+#[derive(Debug, Default)]
+pub struct Exchange {
+    /// In: the option picked in the inline choice that has just ended.
+    pub answer: Option<usize>,
+    /// In: outcomes that the next rolls must have, if they can.
+    pub fixed_rolls: VecDeque<i64>,
+    /// A routine's own chance, which is no part of the story.
+    pub idle_random: Random,
+    /// Out: the steps begun.
+    pub steps: Vec<Step>,
+    pub effects: Vec<Effect>,
+    pub rolls: Vec<i64>,
+}
+
+/// Something for the stage that does not follow from the story.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Sound(Sound),
+    /// The actor is now exactly where the story says.
+    Placed(String),
+    /// The scene was entered, perhaps from itself.
+    Entered,
+    /// Seconds for the change of music or ambience just made.
+    CrossFade(f32),
+}
+
+pub struct Access {
+    pub book: Arc<Book>,
+    pub story: Story,
+    pub rights: Rights,
+    pub exchange: Exchange,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    Query(Query),
+    Change(Change),
+}
+
+/// Where a `scene` is none, it is the current one.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub enum Query {
+    Variable {
+        name: String,
+    },
+    /// The names of the current player, scene, shot and chapter.
+    Now,
+    Inventory {
+        actor: String,
+    },
+    Has {
+        actor: String,
+        item: String,
+    },
+    SceneOf {
+        actor: String,
+    },
+    CanReach {
+        actor: String,
+        to: String,
+    },
+    Prop {
+        scene: Option<String>,
+        prop: String,
+    },
+    IsRunning {
+        timer: String,
+    },
+    WasChosen {
+        option: String,
+    },
+    Handler {
+        trigger: Trigger,
+        name: String,
+    },
+    Chapter {
+        name: String,
+    },
+    /// Only checks the names.
+    Destination {
+        scene: String,
+        mark: Option<String>,
+    },
+    Answer,
+    // These three are not mere reading, but a routine may do them.
+    Begin {
+        step: Wish,
+    },
+    Roll {
+        low: i64,
+        high: i64,
+    },
+    Sound {
+        path: String,
+        volume: f32,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum Change {
+    Variable {
+        name: String,
+        value: Value,
+    },
+    FirstTime {
+        key: String,
+    },
+    AddItem {
+        actor: String,
+        item: String,
+    },
+    RemoveItem {
+        actor: String,
+        item: String,
+    },
+    Prop {
+        scene: Option<String>,
+        prop: String,
+        hidden: Option<bool>,
+        state: Option<String>,
+    },
+    /// None leaves a close-up.
+    Shot {
+        name: Option<String>,
+    },
+    Enter {
+        scene: String,
+        mark: Option<String>,
+    },
+    Place {
+        actor: String,
+        scene: Option<String>,
+        mark: Option<String>,
+    },
+    Remove {
+        actor: String,
+    },
+    Follow {
+        actor: String,
+        leader: Option<String>,
+    },
+    Carry {
+        actor: String,
+        joint: String,
+        load: Option<String>,
+    },
+    Pose {
+        actor: String,
+        clip: Option<String>,
+    },
+    Switch {
+        actor: String,
+    },
+    Timer {
+        name: String,
+        seconds: Option<f32>,
+    },
+    Music {
+        path: Option<String>,
+        volume: f32,
+        fade: f32,
+    },
+    Ambience {
+        path: Option<String>,
+        volume: f32,
+        fade: f32,
+    },
+    /// Opens this menu inside those that lead to it; none closes the dialog.
+    Menu {
+        path: Vec<String>,
+    },
+    Chapter {
+        name: String,
+    },
+    End {
+        name: String,
+    },
+}
+
+impl Access {
+    /// An error is raised in the script, at the line that asked.
+    pub fn serve(&mut self, request: Request) -> Result<Json, String> {
+        let book = self.book.clone();
+        let acts = matches!(request, Request::Query(Query::Begin { .. } | Query::Roll { .. } | Query::Sound { .. }));
+        match (request, self.rights) {
+            (_, Rights::None) => Err("this handler has been stopped, so it cannot reach the game".into()),
+            (Request::Change(change), Rights::Handler) => self.change(&book, change),
+            (Request::Change(_), Rights::Routine) => {
+                Err("a routine may read the story but not change it; do this in a handler, such as a timer's".into())
+            }
+            (Request::Query(query), rights) if !acts || rights != Rights::Read => self.query(&book, query),
+            _ => Err("a `when=` condition may only read the story; do this in a handler".into()),
+        }
+    }
+
+    fn query(&mut self, Book { content, registry }: &Book, query: Query) -> Result<Json, String> {
+        let story = &self.story;
+        let actor_named = |name: &str| content.role(name).map(|_| &story.actors[name]);
+        Ok(match query {
+            Query::Variable { name } => json!(story.variables.get(&name).ok_or_else(|| unknown(
+                "variable",
+                &name,
+                registry.variables.keys()
+            ))?),
+            Query::Now => {
+                json!({ "player": story.player, "scene": story.scene, "shot": story.shot, "chapter": story.chapter })
+            }
+            Query::Inventory { actor } => actor_named(&actor)?
+                .inventory
+                .iter()
+                .filter(|item| content.items.contains_key(*item))
+                .cloned()
+                .collect(),
+            Query::Has { actor, item } => {
+                json!(content.item(&item).and(actor_named(&actor))?.inventory.contains(&item))
+            }
+            Query::SceneOf { actor } => json!(actor_named(&actor)?.scene),
+            Query::CanReach { actor, to } => {
+                actor_named(&actor)?;
+                json!(story.destination(content, &actor, &story.place_named(content, &actor, &to)?).is_some())
+            }
+            Query::Prop { scene, prop } => {
+                let scene = scene.as_ref().unwrap_or(&story.scene);
+                content.scene(scene)?.prop(&prop)?;
+                json!({ "shown": story.is_shown(content, scene, &prop), "state": story.prop_state(content, scene, &prop) })
+            }
+            Query::IsRunning { timer } => json!(story.timers.contains_key(&timer)),
+            Query::WasChosen { option } => json!(story.chosen.contains(&option)),
+            Query::Handler { trigger, name } => {
+                json!(registry.named(story, trigger, &name).map(|binding| binding.function))
+            }
+            Query::Chapter { name } => {
+                let chapter = content.chapter(&name)?;
+                json!({ "title": chapter.title, "moves": chapter.start.is_some() })
+            }
+            Query::Destination { scene, mark } => {
+                check_destination(content, &scene, mark.as_deref()).map(|()| Json::Null)?
+            }
+            Query::Answer => json!(self.exchange.answer),
+            Query::Begin { step } => self.begin(content, step)?,
+            Query::Roll { low, high } => json!(self.roll(low, high)?),
+            Query::Sound { path, volume } => {
+                self.exchange.effects.push(Effect::Sound(sound(content, &path, volume)?));
+                Json::Null
+            }
+        })
+    }
+
+    fn begin(&mut self, content: &Content, wish: Wish) -> Result<Json, String> {
+        let step = wish.check(content, &self.story)?;
+        let moves = |step: &Step| matches!(step, Step::Walk { .. } | Step::Face { .. });
+        let clashes = |other: &Step| {
+            other.actor() == step.actor() && (other.summary() == step.summary() || moves(other) && moves(&step))
+        };
+        if !matches!(step, Step::Wait { .. }) && self.exchange.steps.iter().any(clashes) {
+            return Err(format!(
+                "`{}` clashes with another step in this `together`; await them in turn",
+                step.summary()
+            ));
+        }
+        if self.rights == Rights::Handler {
+            self.story.take_step(content, &step);
+        } else if step.actor().is_none() && !matches!(step, Step::Wait { .. }) {
+            return Err(format!("a routine cannot `{}`; it may walk, face, play, say and wait", step.summary()));
+        }
+        let arrives = !matches!(step, Step::Walk { to: None, .. });
+        self.exchange.steps.push(step);
+        Ok(json!(arrives))
+    }
+
+    fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
+        let count =
+            high.checked_sub(low).and_then(|span| u64::try_from(span).ok()).ok_or("there is nothing to pick from")? + 1;
+        if self.rights == Rights::Routine {
+            return Ok(low + self.exchange.idle_random.below(count) as i64);
+        }
+        let rolled = low + self.story.random.below(count) as i64;
+        let outcome =
+            self.exchange.fixed_rolls.pop_front().filter(|fixed| (low..=high).contains(fixed)).unwrap_or(rolled);
+        self.exchange.rolls.push(outcome);
+        Ok(outcome)
+    }
+
+    fn change(&mut self, Book { content, registry }: &Book, change: Change) -> Result<Json, String> {
+        let (story, effects) = (&mut self.story, &mut self.exchange.effects);
+        match change {
+            Change::Variable { name, value } => {
+                registry.check_value(&name, &value)?;
+                story.variables.insert(name, value);
+            }
+            Change::FirstTime { key } => return Ok(json!(story.seen.insert(key))),
+            Change::AddItem { actor, item } => {
+                content.item(&item).and(content.role(&actor))?;
+                let inventory = &mut story.actor_mut(&actor).inventory;
+                if !inventory.contains(&item) {
+                    inventory.push(item);
+                }
+            }
+            Change::RemoveItem { actor, item } => {
+                content.item(&item).and(content.role(&actor))?;
+                story.actor_mut(&actor).inventory.retain(|held| *held != item);
+            }
+            Change::Prop { scene, prop, hidden, state } => {
+                let scene = scene.unwrap_or_else(|| story.scene.clone());
+                let has_floor = |story: &Story, actor: &str| {
+                    let point = ground(story.actors[actor].spot.position);
+                    story.walkable(content, actor).is_some_and(|area| area.boundary.height_near(point).is_some())
+                };
+                let is_there = |actor: &&String| story.actors[*actor].scene.as_ref() == Some(&scene);
+                let standing: Vec<_> =
+                    content.cast.keys().filter(is_there).filter(|actor| has_floor(story, actor)).collect();
+                story.change_prop(content, &scene, &prop, PropChange { hidden, state })?;
+                for actor in standing {
+                    if !has_floor(story, actor) {
+                        story.snap(content, actor);
+                        effects.push(Effect::Placed(actor.clone()));
+                    }
+                }
+            }
+            Change::Shot { name: Some(name) } => story.cut_to(content, &name)?,
+            Change::Shot { name: None } => drop(story.leave_closeup()),
+            Change::Enter { scene, mark } => {
+                check_destination(content, &scene, mark.as_deref())?;
+                story.enter(content, &scene, mark.as_deref());
+                effects.push(Effect::Entered);
+            }
+            Change::Place { actor, scene, mark } => {
+                let scene = scene.unwrap_or_else(|| story.scene.clone());
+                content.role(&actor).and(check_destination(content, &scene, mark.as_deref()))?;
+                if actor == story.player && scene != story.scene {
+                    return Err("the player cannot be placed in another scene; use `await game.go(...)`".into());
+                }
+                story.place(content, &actor, &scene, mark.as_deref());
+                if actor == story.player {
+                    story.take_zone_shot(content);
+                }
+                effects.push(Effect::Placed(actor));
+            }
+            Change::Remove { actor } if actor == story.player => {
+                return Err("the player cannot be removed; switch to another actor first".into());
+            }
+            Change::Remove { actor } => content.role(&actor).map(|_| story.actor_mut(&actor).scene = None)?,
+            Change::Follow { actor, leader } => {
+                content.role(&actor).and(leader.as_ref().map(|leader| content.role(leader)).transpose())?;
+                if leader.as_ref() == Some(&actor) {
+                    return Err(format!("`{actor}` cannot follow themselves"));
+                }
+                story.actor_mut(&actor).follows = leader;
+            }
+            Change::Carry { actor, joint, load } => {
+                let joints: Vec<_> = content
+                    .role(&actor)?
+                    .model
+                    .iter()
+                    .flat_map(|model| &model.skeleton.nodes)
+                    .map(|node| &node.name)
+                    .collect();
+                if !joints.contains(&&joint) {
+                    return Err(unknown("joint", &joint, joints));
+                }
+                match load {
+                    Some(load) => content.role(&load).map(|_| story.actor_mut(&actor).carries.insert(joint, load))?,
+                    None => story.actor_mut(&actor).carries.remove(&joint),
+                };
+            }
+            Change::Pose { actor, clip } => {
+                let role = content.role(&actor)?;
+                clip.as_ref().map(|clip| role.clip(clip)).transpose()?;
+                story.actor_mut(&actor).pose = clip;
+            }
+            Change::Switch { actor } => {
+                content.role(&actor)?;
+                let scene = story.actors[&actor].scene.clone().filter(|scene| content.scenes.contains_key(scene));
+                let scene = scene.ok_or_else(|| format!("`{actor}` is in no scene; place them before switching"))?;
+                story.player = actor;
+                if scene == story.scene {
+                    story.take_zone_shot(content);
+                } else {
+                    story.show_scene(content, &scene);
+                }
+            }
+            Change::Timer { name, seconds } => {
+                story.queue.retain(|event| !matches!(event, Event::Timer { name: queued } if *queued == name));
+                match seconds {
+                    Some(seconds) => story.timers.insert(name, duration(seconds)?.max(1)),
+                    None => story.timers.remove(&name),
+                };
+            }
+            Change::Music { path, volume, fade } => {
+                story.music = path.map(|path| sound(content, &path, volume)).transpose()?;
+                effects.push(Effect::CrossFade(duration(fade).map(|_| fade)?));
+            }
+            Change::Ambience { path, volume, fade } => {
+                story.ambience = path.map(|path| sound(content, &path, volume)).transpose()?;
+                effects.push(Effect::CrossFade(duration(fade).map(|_| fade)?));
+            }
+            Change::Menu { path } => match path.iter().find(|key| !registry.menus.contains_key(*key)) {
+                Some(key) => {
+                    return Err(format!("the dialog `{key}` was made inside a handler; make it at the top of a script"));
+                }
+                None => story.menus = path,
+            },
+            Change::Chapter { name } => {
+                let chapter = content.chapter(&name)?;
+                story.open_chapter(chapter);
+                match (
+                    &chapter.start,
+                    story.actors[&story.player].scene.clone().filter(|scene| content.scenes.contains_key(scene)),
+                ) {
+                    (Some(start), _) => story.enter(content, &start.scene, start.mark.as_deref()),
+                    (None, Some(scene)) if scene == story.scene => {}
+                    (None, Some(scene)) => story.show_scene(content, &scene),
+                    (None, None) => story.enter(content, &story.scene.clone(), None),
+                }
+                effects.push(Effect::Entered);
+            }
+            Change::End { name } => story.ending = Some(name),
+        }
+        Ok(Json::Null)
+    }
+}
+
+fn check_destination(content: &Content, scene: &str, mark: Option<&str>) -> Result<(), String> {
+    let scene = content.scene(scene)?;
+    mark.map(|mark| scene.mark(mark)).transpose().map(drop)
+}
+
+fn sound(content: &Content, path: &str, volume: f32) -> Result<Sound, String> {
+    if !(0.0..=1.0).contains(&volume) {
+        return Err(format!("{volume} is no volume; give a number from 0 to 1"));
+    }
+    Ok(Sound { path: content.file(path)?, volume })
+}

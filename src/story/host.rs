@@ -1,0 +1,119 @@
+//! The door to the scripting language.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::access::{Access, Exchange, Rights};
+use super::registry::FunctionId;
+use super::{Book, Event, Story};
+use crate::content::problem::Problem;
+
+/// Runs a game's scripts. It keeps their suspended coroutines, and nothing else that changes.
+pub trait ScriptHost {
+    /// The scripts can reach the story only during this call, through `access`, which is handed back.
+    fn run(&mut self, command: &Command, access: Access) -> (Reply, Access);
+}
+
+/// Stands in where the engine is built without Python: no handler ever answers.
+#[cfg(not(feature = "python"))]
+pub struct NoScripts;
+
+#[cfg(not(feature = "python"))]
+impl ScriptHost for NoScripts {
+    fn run(&mut self, _: &Command, access: Access) -> (Reply, Access) {
+        (Reply::Done, access)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct TaskId(u64);
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "command", rename_all = "snake_case")]
+pub enum Command<'a> {
+    /// Starts the answer to an event, and runs it to its first step. `scene` is what `scene` means in it.
+    Answer {
+        task: TaskId,
+        event: &'a Event,
+        function: Option<FunctionId>,
+        scene: Option<&'a str>,
+    },
+    /// Starts one round of a routine.
+    Loop {
+        task: TaskId,
+        function: FunctionId,
+    },
+    Resume {
+        task: TaskId,
+    },
+    /// Drops a suspended task.
+    Close {
+        task: TaskId,
+    },
+    /// Calls a `when=` condition.
+    Test {
+        function: FunctionId,
+    },
+    Migrate {
+        function: FunctionId,
+        saved: &'a std::collections::BTreeMap<String, crate::content::Value>,
+    },
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    /// It awaits the steps that it has begun.
+    Waiting,
+    Done,
+    Truth(bool),
+    Failed(Problem),
+}
+
+/// A host together with the game that it runs.
+pub struct Scripts {
+    pub book: Arc<Book>,
+    host: Box<dyn ScriptHost>,
+    tasks_made: u64,
+    /// Outcomes that a playtest has fixed for the next rolls.
+    pub fixed_rolls: VecDeque<i64>,
+}
+
+impl Scripts {
+    pub fn new(book: Arc<Book>, host: Box<dyn ScriptHost>) -> Self {
+        Self { book, host, tasks_made: 0, fixed_rolls: VecDeque::new() }
+    }
+
+    pub fn new_task(&mut self) -> TaskId {
+        self.tasks_made += 1;
+        TaskId(self.tasks_made)
+    }
+
+    pub fn run(&mut self, command: &Command, story: &mut Story, rights: Rights, exchange: &mut Exchange) -> Reply {
+        let access = Access {
+            book: self.book.clone(),
+            story: std::mem::take(story),
+            rights,
+            exchange: std::mem::take(exchange),
+        };
+        let (reply, access) = self.host.run(command, access);
+        (*story, *exchange) = (access.story, access.exchange);
+        reply
+    }
+
+    /// Closing runs a coroutine's `finally` blocks, which therefore get no story to touch.
+    pub fn close(&mut self, task: TaskId) {
+        self.run(&Command::Close { task }, &mut Story::default(), Rights::None, &mut Exchange::default());
+    }
+
+    /// Whether a `when=` condition holds; no condition always does.
+    pub fn holds(&mut self, condition: Option<FunctionId>, story: &mut Story) -> Result<bool, Problem> {
+        let Some(function) = condition else { return Ok(true) };
+        match self.run(&Command::Test { function }, story, Rights::Read, &mut Exchange::default()) {
+            Reply::Failed(problem) => Err(problem),
+            reply => Ok(reply == Reply::Truth(true)),
+        }
+    }
+}

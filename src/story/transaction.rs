@@ -1,0 +1,163 @@
+//! One run of one handler: the checkpoint before it, and the journal of what it has done since.
+//!
+//! A suspended coroutine cannot be saved, but these two can, and running the handler again from the
+//! checkpoint for as many steps as the journal holds leads to the same place.
+
+use std::collections::VecDeque;
+
+use super::access::{Effect, Exchange, Rights};
+use super::host::{Command, Reply, Scripts, TaskId};
+use super::step::{Choice, Step};
+use super::{Event, Story};
+use crate::content::problem::Problem;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Journal {
+    pub entries: Vec<Entry>,
+    /// Every outcome of `game.random` so far.
+    pub rolls: Vec<i64>,
+}
+
+/// A finished step, or several that ran together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub steps: String,
+    pub picked: Option<Picked>,
+}
+
+/// The answer to an inline choice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picked {
+    pub id: String,
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Picked {
+    /// The same option in a list that may since have been reordered or reworded.
+    fn among(&self, options: &[Choice]) -> Option<usize> {
+        let in_place = options.get(self.index).filter(|_| options.len() == self.count);
+        match in_place {
+            Some(option) if option.id == self.id => Some(self.index),
+            _ => options.iter().position(|option| option.id == self.id).or(in_place.map(|_| self.index)),
+        }
+    }
+}
+
+pub struct Transaction {
+    /// The story just before the handler, with its event still at the head of the queue.
+    pub checkpoint: Story,
+    pub journal: Journal,
+    /// What the handler awaits now.
+    pub steps: Vec<Step>,
+    task: TaskId,
+    is_started: bool,
+    /// Rolls still to come from a journal that is being replayed.
+    old_rolls: VecDeque<i64>,
+}
+
+pub enum Progress {
+    Waiting,
+    Committed,
+    /// The story is back at the checkpoint, less the event.
+    RolledBack(Problem),
+}
+
+impl Transaction {
+    /// Opens on the event at the head of the story's queue, if there is one.
+    pub fn open(scripts: &mut Scripts, story: &Story, old_rolls: &[i64]) -> Option<Self> {
+        story.queue.front()?;
+        let (journal, old_rolls) = (Journal::default(), old_rolls.iter().copied().collect());
+        Some(Self {
+            checkpoint: story.clone(),
+            journal,
+            steps: Vec::new(),
+            task: scripts.new_task(),
+            is_started: false,
+            old_rolls,
+        })
+    }
+
+    pub fn choices(&self) -> Option<&[Choice]> {
+        self.steps.iter().find_map(|step| if let Step::Choose { options } = step { Some(&options[..]) } else { None })
+    }
+
+    fn summary(&self) -> String {
+        self.steps.iter().map(Step::summary).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// If the awaited steps are those of a journal entry, the answer to go on with.
+    pub fn matches(&self, entry: &Entry) -> Option<Option<usize>> {
+        match self.choices() {
+            _ if entry.steps != self.summary() => None,
+            Some(options) => entry.picked.as_ref()?.among(options).map(Some),
+            None => Some(None),
+        }
+    }
+
+    /// Journals the awaited steps as finished, and runs the handler to its next.
+    pub fn advance(
+        &mut self,
+        scripts: &mut Scripts,
+        story: &mut Story,
+        answer: Option<usize>,
+        effects: &mut Vec<Effect>,
+    ) -> Progress {
+        let book = scripts.book.clone();
+        let event;
+        let command = if std::mem::replace(&mut self.is_started, true) {
+            let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
+                id: options[index].id.clone(),
+                index,
+                count: options.len(),
+            });
+            self.journal.entries.push(Entry { steps: self.summary(), picked });
+            if self
+                .steps
+                .iter()
+                .any(|step| matches!(step, Step::Walk { actor, to: Some(_), .. } if *actor == story.player))
+            {
+                story.take_zone_shot(&book.content);
+            }
+            Command::Resume { task: self.task }
+        } else {
+            let Some(next) = story.queue.pop_front() else { return Progress::Committed };
+            event = next;
+            story.gather_followers(&book.content);
+            let binding = book.registry.answer(&book.content, story, &event);
+            match &event {
+                Event::Choose { option } if book.registry.option(option).is_some() => {
+                    drop(story.chosen.insert(option.clone()))
+                }
+                Event::Begin => {}
+                _ if binding.is_none() => return Progress::Committed,
+                _ => {}
+            }
+            let scene = binding.and_then(|binding| binding.scene.as_deref()).filter(|scene| *scene != story.scene);
+            Command::Answer { task: self.task, event: &event, function: binding.map(|binding| binding.function), scene }
+        };
+
+        let is_replaying = !self.old_rolls.is_empty();
+        let fixed_rolls = std::mem::take(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls });
+        let mut exchange = Exchange { answer, fixed_rolls, ..Exchange::default() };
+        let reply = scripts.run(&command, story, Rights::Handler, &mut exchange);
+        *(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls }) = exchange.fixed_rolls;
+        self.journal.rolls.extend(exchange.rolls);
+        self.steps = exchange.steps;
+
+        if let Reply::Failed(problem) = reply {
+            scripts.close(self.task);
+            *story = self.checkpoint.clone();
+            story.queue.pop_front();
+            return Progress::RolledBack(problem);
+        }
+        effects.extend(exchange.effects);
+        if reply == Reply::Waiting { Progress::Waiting } else { Progress::Committed }
+    }
+
+    /// Drops the handler where it is, and gives back the story as it was before.
+    pub fn abandon(self, scripts: &mut Scripts) -> Story {
+        scripts.close(self.task);
+        self.checkpoint
+    }
+}

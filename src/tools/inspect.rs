@@ -1,0 +1,180 @@
+//! Shows what the engine makes of one file, using the same code as the game.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{DVec2, Mat4, UVec2, Vec3};
+use serde_json::{Value as Json, json};
+
+use crate::backend::load::{boundary, files, model, picture};
+use crate::backend::render::{Gpu, Renderer};
+use crate::backend::video::Video;
+use crate::content::problem::Problem;
+use crate::content::scene::TRANSPARENT;
+use crate::content::set::{Light, LightKind};
+use crate::frame::{Figure, Frame, Picture, Shared, Sprite, View};
+use crate::geometry::camera::{Camera, Lens, looking_at};
+use crate::geometry::rect::Rect;
+use crate::geometry::route::length;
+use crate::geometry::spline::Path as Smoothed;
+use crate::geometry::walkable::Walkable;
+
+const PORTRAIT: UVec2 = UVec2::splat(800);
+/// Metres by which a route's end may miss the walk area and still count as on its edge.
+const ON_EDGE: f64 = 0.01;
+
+fn about(file: &Path) -> impl Fn(String) -> Problem {
+    move |message| Problem::in_file(file.display(), message)
+}
+
+/// A lone file belongs to no game, so what it refers to may be anywhere. Gives its full path and the root.
+fn unconfined(file: &Path) -> (PathBuf, PathBuf) {
+    let full = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let root = full.ancestors().last().unwrap_or(&full).to_owned();
+    (full, root)
+}
+
+fn draw(size: UVec2, out: &Path, compose: impl FnOnce(&mut Renderer) -> Result<Frame, String>) -> Result<(), Problem> {
+    let run = || {
+        let mut renderer = Renderer::new(Gpu::headless()?, size, Box::new(|_| Err("there is no game".into())))?;
+        let frame = compose(&mut renderer)?;
+        renderer.draw(Frame { size, ..frame })?;
+        picture::write_png(&renderer.screenshot()?, out)
+    };
+    run().map_err(Problem::new)
+}
+
+pub fn hotspots(file: &Path) -> Result<Json, Problem> {
+    let map = picture::hotspot_map(file).map_err(about(file))?;
+    let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
+    map.for_each_leaf(|_, size, color| *counts.entry(color).or_default() += u64::from(size.element_product()));
+    let transparent = counts.remove(&TRANSPARENT).unwrap_or(0);
+    let colors: BTreeMap<_, _> = counts.into_iter().map(|(color, count)| (format!("#{color:06x}"), count)).collect();
+    Ok(
+        json!({ "width": map.size.x, "height": map.size.y, "colors": colors, "transparent": transparent, "bytes": map.heap_bytes() }),
+    )
+}
+
+fn lifted(area: &Walkable, point: DVec2) -> [f64; 3] {
+    [point.x, area.boundary.lift(point).y.into(), point.y]
+}
+
+/// One value for the boundary or, given routes, one for each of them.
+pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<Json>, Problem> {
+    let (full, root) = unconfined(file);
+    let area = boundary::read(&full, &root).map_err(about(file))?.walkable(|_| true, radius);
+    let Some(routes) = routes else {
+        let plane = |plane: &crate::geometry::boundary::Plane| {
+            let (center, direction) = (plane.center(), plane.direction());
+            let height = lifted(&area, center + direction * 0.004)[1];
+            json!({ "center": [center.x, height, center.y], "direction": [direction.x, 0.0, direction.y], "radius": plane.radius() })
+        };
+        let planes: Vec<_> = area.boundary.planes.iter().map(plane).collect();
+        let edge_points: Vec<_> = area.edge_points.iter().map(|point| lifted(&area, point.position)).collect();
+        return Ok(vec![json!({ "planes": planes, "edge_points": edge_points })]);
+    };
+    let route = |ends: [DVec2; 2]| {
+        // An end too near a wall for the radius is moved in. One that is off the floor has no route.
+        let [start, goal] = ends.map(|end| {
+            area.nearest(end)
+                .filter(|&near| area.boundary.height_near(end).is_some() || near.distance(end) <= area.radius + ON_EDGE)
+        });
+        let points = start.zip(goal).and_then(|(start, goal)| area.route(start, goal, &[]));
+        let smooth = points.as_ref().map(|points| Smoothed::smooth(points, &area).points);
+        let lift = |points: Option<Vec<DVec2>>| {
+            points.into_iter().flatten().map(|point| lifted(&area, point)).collect::<Vec<_>>()
+        };
+        json!({ "length": points.as_deref().map(length), "points": lift(points), "smooth": lift(smooth) })
+    };
+    Ok(read_routes(routes)?.into_iter().map(route).collect())
+}
+
+/// Rows of start x, start z, goal x and goal z. The first may be a heading, and further columns are ignored.
+fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
+    let text = files::text(file).map_err(about(file))?;
+    let rows = (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty() && !row.starts_with('#'));
+    let mut routes = Vec::new();
+    for (position, (line, row)) in rows.enumerate() {
+        let numbers: Vec<f64> = row
+            .split_whitespace()
+            .take(4)
+            .map_while(|cell| cell.parse().ok().filter(|n: &f64| n.abs() < 1e9))
+            .collect();
+        match numbers[..] {
+            [start_x, start_z, goal_x, goal_z] => {
+                routes.push([DVec2::new(start_x, start_z), DVec2::new(goal_x, goal_z)])
+            }
+            _ if position == 0 && row.trim_start().starts_with(|first: char| first.is_alphabetic() || first == '"') => {
+            }
+            _ => {
+                return Err(Problem::at(
+                    file.display(),
+                    line,
+                    "a row needs four numbers with tabs between: start x, start z, goal x, goal z",
+                ));
+            }
+        }
+    }
+    Ok(routes)
+}
+
+pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
+    let (full, root) = unconfined(file);
+    let model = Arc::new(model::read(&full, &root).map_err(about(file))?);
+    if let Some(out) = out {
+        let shown: Arc<[bool]> = vec![true; model.parts.len()].into();
+        let [low, high] = model.bounds(None, &shown);
+        // Whatever its size, it is stood on the floor and made two metres from corner to corner.
+        let scale = 2.0 / low.distance(high).max(1e-6);
+        let root = Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
+        let palette = model.palette(&model.skeleton.matrices(&model.skeleton.pose(None, 0.0), root));
+        let middle = Vec3::Y * (high.y - low.y) * scale / 2.0;
+        let [a, b, c, d] =
+            [(-40.0, -40.0), (-40.0, 40.0), (40.0, 40.0), (40.0, -40.0)].map(|(x, z)| Vec3::new(x, -0.002, z));
+        let direction = Vec3::new(0.45, -0.75, -0.5).normalize();
+        let view = View {
+            camera: Camera::new(
+                looking_at(middle + Vec3::new(1.6, 1.2, 3.2), middle),
+                Lens::Perspective { vertical_fov: 0.55, near: 0.1 },
+                PORTRAIT.as_vec2(),
+            ),
+            background: None,
+            solids: vec![Shared(Arc::new(vec![[a, b, c], [a, c, d]]))],
+            lights: vec![Light {
+                name: "sun".into(),
+                kind: LightKind::Sun,
+                position: Vec3::ZERO,
+                direction,
+                color: Vec3::splat(0.75),
+            }],
+            probes: vec![middle],
+        };
+        let figures = vec![Figure { model: Shared(model.clone()), shown, palette }];
+        draw(PORTRAIT, out, |_| Ok(Frame { view: Some(view), figures, ..Frame::default() }))?;
+    }
+    let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();
+    let nodes: Vec<_> = model.skeleton.nodes.iter().map(|node| &node.name).filter(|name| !name.is_empty()).collect();
+    Ok(json!({ "clips": clips, "joints": model.joint_count, "triangles": model.triangle_count(), "nodes": nodes }))
+}
+
+/// Frames are counted by time, so one that the file repeats counts each time that it shows.
+pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Problem> {
+    let (mut video, _) = Video::open(file, false, true).map_err(about(file))?;
+    let (size, rate) = (video.with_planes(|planes| planes.planes[0].size).map_err(about(file))?, video.frame_rate());
+    video.advance((frame as f64 + 0.5) / rate).map_err(about(file))?;
+    if let Some(out) = out.filter(|_| !video.is_over()) {
+        draw(size, out, |renderer| {
+            video.with_planes(|planes| {
+                renderer.show_video(&Picture::Film, &crate::frame::Planes { pixel_aspect: 1.0, ..*planes })
+            })?;
+            Ok(Frame { underlays: vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))], ..Frame::default() })
+        })?;
+    }
+    video.advance(f64::MAX).map_err(about(file))?;
+    let frames = (video.shown_until() * rate).round() as u64;
+    if frame >= frames.max(1) {
+        return Err(about(file)(format!("there is no frame {frame}; the last is {}", frames.saturating_sub(1))));
+    }
+    Ok(json!({ "width": size.x, "height": size.y, "frames": frames, "rate": rate }))
+}

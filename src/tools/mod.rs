@@ -1,0 +1,4 @@
+//! What authors run: playtests, and looks inside single files.
+
+pub mod inspect;
+pub mod playtest;

@@ -1,0 +1,99 @@
+//! Playtests: games played from a list of commands, with no window or sound device.
+
+pub mod monkey;
+mod runner;
+mod script;
+mod state;
+pub mod thorough;
+
+use std::path::{Path, PathBuf};
+
+use self::runner::{Manner, Runner};
+use self::script::{Command, Line};
+use crate::backend::audio::Audio;
+use crate::backend::load::files;
+use crate::content::problem::Problem;
+use crate::game::Game;
+use crate::runtime::{Pace, Runtime};
+use crate::story::Story;
+use crate::story::host::Scripts;
+
+pub struct Playtest {
+    file: PathBuf,
+    lines: Vec<Line>,
+}
+
+impl Playtest {
+    pub fn read(file: &Path) -> Result<Self, Vec<Problem>> {
+        let text = files::text(file).map_err(|cause| Problem::in_file(file.display(), cause))?;
+        Ok(Self { file: file.to_owned(), lines: script::parse(&file.display().to_string(), &text)? })
+    }
+
+    fn is_recording(&self) -> bool {
+        self.lines.first().is_some_and(|line| matches!(line.command, Command::Recording))
+    }
+
+    /// Runs the lines after line `after`, once the game waits for the player.
+    fn run_on(&self, runner: &mut Runner, after: u32) -> Result<(), Problem> {
+        if !self.is_recording() {
+            runner.settle().map_err(|cause| Problem::in_file(self.file.display(), cause))?;
+        }
+        let mut lines = self.lines.iter().filter(|line| line.number > after);
+        lines
+            .try_for_each(|line| runner.run(line).map_err(|cause| Problem::at(self.file.display(), line.number, cause)))
+    }
+}
+
+/// A loaded game that playtests are run on, one after another.
+pub struct Bench {
+    pub folder: PathBuf,
+    /// Where screenshots, states and saves go.
+    pub out: PathBuf,
+    /// All that has been heard, if it is being kept.
+    pub tape: Option<Vec<f32>>,
+    new_game: Story,
+    /// None only while a run has them.
+    scripts: Option<Scripts>,
+}
+
+impl Bench {
+    pub fn new(folder: &Path, out: &Path, scripts: Scripts, new_game: Story) -> Self {
+        Self { folder: folder.to_owned(), out: out.to_owned(), tape: None, new_game, scripts: Some(scripts) }
+    }
+
+    /// Gives `play` a new game whose saves go in `saves`.
+    fn session<T>(
+        &mut self,
+        manner: Manner,
+        saves: &Path,
+        play: impl FnOnce(&mut Runner) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let scripts = self.scripts.take().ok_or_else(|| Problem::new("an earlier run has crashed"))?;
+        let is_heard = self.tape.is_some() && manner == Manner::Watched;
+        let audio = if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
+        let runtime =
+            Runtime::new(&self.folder, Game::new(scripts, self.new_game.clone()), audio, saves.to_owned(), Pace::Exact);
+        let mut runner = Runner::new(runtime, manner, &self.out);
+        let outcome = play(&mut runner);
+        if let Some(tape) = &mut self.tape {
+            tape.extend(runner.runtime.audio.take_tape());
+        }
+        self.scripts = Some(runner.runtime.game.into_scripts());
+        outcome
+    }
+
+    fn saves(&self) -> PathBuf {
+        self.out.join("saves")
+    }
+
+    pub fn run(&mut self, playtest: &Playtest) -> Result<(), Problem> {
+        self.session(Manner::Watched, &self.saves(), |runner| playtest.run_on(runner, 0))
+    }
+}
+
+pub fn scratch_folder() -> Result<tempfile::TempDir, Problem> {
+    tempfile::Builder::new()
+        .prefix("footlight-")
+        .tempdir()
+        .map_err(|error| Problem::new(format!("no temporary folder could be made: {error}")))
+}

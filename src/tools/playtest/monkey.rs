@@ -1,0 +1,128 @@
+//! Throws random input, saves and loads at a game. Each step is a line of a playtest, so a failure is a file.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde_json::json;
+
+use super::runner::{Manner, Runner};
+use super::{Bench, scratch_folder, script};
+use crate::content::problem::Problem;
+use crate::game::Game;
+use crate::geometry::ground;
+use crate::story::places::Place;
+use crate::story::random::Random;
+use crate::story::{Target, Verb};
+
+/// After this many steps a new game starts, which keeps the playtest of a failure short.
+const STEPS_PER_GAME: usize = 1500;
+/// Metres by which an actor may overstep the walk area's edge, for rounding.
+const OVERSTEP: f64 = 0.02;
+
+#[derive(Default)]
+pub struct Tally {
+    pub games: u64,
+    pub endings: u64,
+}
+
+pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
+    let (mut random, mut left, mut tally) = (Random(seed), steps, Tally::default());
+    while left > 0 {
+        let (saves, mut lines) = (scratch_folder()?, vec![format!("seed {}", random.below(1 << 32))]);
+        let play = |runner: &mut Runner| {
+            runner.settle().map_err(Problem::new)?;
+            loop {
+                step(runner, &lines[lines.len() - 1]).map_err(Problem::new)?;
+                left -= 1;
+                if left == 0 || lines.len() >= STEPS_PER_GAME || (runner.game().is_over() && random.below(8) == 0) {
+                    return Ok(runner.game().is_over());
+                }
+                let slots = runner.runtime.store.slots();
+                lines.push(invent(runner.game(), &mut random, slots));
+            }
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(|| bench.session(Manner::Watched, saves.path(), play)));
+        match outcome.unwrap_or_else(|_| Err(Problem::new("the engine panicked; please report it, with this playtest")))
+        {
+            Ok(has_ended) => tally = Tally { games: tally.games + 1, endings: tally.endings + u64::from(has_ended) },
+            Err(problem) => {
+                let file = bench.out.join(format!("monkey-{seed}.play"));
+                let written = std::fs::write(&file, lines.join("\n") + "\n");
+                written.map_err(|error| {
+                    Problem::in_file(
+                        file.display(),
+                        format!("this cannot be written ({error}); the failure was: {problem}"),
+                    )
+                })?;
+                return Err(Problem::at(file.display(), lines.len() as u32, problem.message));
+            }
+        }
+    }
+    Ok(tally)
+}
+
+fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
+    script::parse_line(0, text)?.map_or(Ok(()), |line| runner.run(&line))?;
+    let game = runner.game();
+    let marks = &game.story.current_scene(&game.book.content).set.marks;
+    for (name, body) in &game.stage.bodies {
+        // An author may stand someone on a mark anywhere, in a boat for instance.
+        let point = ground(body.spot.position);
+        let is_placed = marks.values().any(|mark| ground(mark.position).distance(point) < OVERSTEP);
+        let is_off = body.area.boundary.height_near(point).is_none()
+            && body.area.nearest(point).is_some_and(|near| near.distance(point) > body.area.radius + OVERSTEP);
+        if is_off && !is_placed {
+            return Err(format!("`{name}` is outside the walk area, at x = {:.2}, z = {:.2}", point.x, point.y));
+        }
+    }
+    Ok(())
+}
+
+fn pick<T>(random: &mut Random, mut options: Vec<T>) -> Option<T> {
+    (!options.is_empty()).then(|| options.swap_remove(random.below(options.len() as u64) as usize))
+}
+
+/// A line that is allowed in the game as it stands, so that any failure is the game's or the engine's.
+fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
+    let (content, story) = (&game.book.content, &game.story);
+    let pixel = format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
+    slots.sort();
+    let line = match random.below(100) {
+        0..50 if game.ui.is_paused() => Some("key Esc &".to_owned()),
+        0..30 if !game.menu().is_empty() && game.is_waiting() => {
+            Some(format!("choose {} &", random.below(game.menu().len() as u64) + 1))
+        }
+        0..25 if game.accepts_actions() => action(game, random),
+        25..40 => Some(format!("click {pixel} &")),
+        40..44 => Some(format!("double-click {pixel} &")),
+        44..48 => Some(format!("right-click {pixel} &")),
+        48..50 => Some(format!("scroll {} &", random.below(5) as i64 - 2)),
+        50..55 => pick(random, vec!["Esc", "Esc", "Esc", "Esc", "Space", "F1", "F2", "F3", "F4", "F5", "F9", "1", "2"])
+            .map(|key| format!("key {key} &")),
+        55..59 => Some("skip &".to_owned()),
+        59..65 => Some("settle".to_owned()),
+        65..68 => Some(format!("save {} &", random.below(3) + 1)),
+        68..70 => pick(random, slots).map(|slot| format!("load {slot} &")),
+        70..72 if game.steps_done().is_none() => {
+            pick(random, story.timers.keys().collect()).map(|timer| format!("fire {} &", json!(timer)))
+        }
+        _ => None,
+    };
+    line.unwrap_or_else(|| format!("ticks {} &", 1 + (random.fraction().powi(3) * 120.0) as u32))
+}
+
+fn action(game: &Game, random: &mut Random) -> Option<String> {
+    let (content, story) = (&game.book.content, &game.story);
+    let target = game.target_named(pick(random, game.targets())?.name()).ok()?;
+    let is_near = matches!(target, Target::Item(_)) || story.current_shot(content).is_closeup;
+    let can_reach = is_near || story.destination(content, &story.player, &Place::Target(target.clone())).is_some();
+    let verb = pick(random, vec![Verb::Look, Verb::Use, Verb::Use, Verb::Use, Verb::Talk])
+        .filter(|_| can_reach)
+        .unwrap_or(Verb::Look);
+    let name = json!(target.name());
+    Some(match (verb, pick(random, story.inventory(content).collect()).filter(|_| random.below(2) == 0)) {
+        (Verb::Use, Some(item)) => format!("use {name} with {} &", json!(item)),
+        (Verb::Use, None) => format!("use {name} &"),
+        (Verb::Talk, _) => format!("talk {name} &"),
+        (Verb::Look, _) => format!("look {name} &"),
+    })
+}

@@ -1,0 +1,236 @@
+//! Carries out a playtest's commands on a game with no window.
+
+use std::path::{Path, PathBuf};
+
+use super::script::{Command, Line};
+use super::state;
+use crate::backend::load::picture;
+use crate::backend::render::Gpu;
+use crate::content::problem::unknown;
+use crate::content::{join_path, ticks};
+use crate::game::Game;
+use crate::runtime::Runtime;
+use crate::save::Save;
+use crate::story::random::Random;
+use crate::story::{Action, Event};
+use crate::ui::{Input, Ui};
+
+/// Seconds of game time for which a game may keep the player waiting before it counts as stuck.
+const PATIENCE: f32 = 3600.0;
+/// Outside handlers, ticks between the reloads of a `Reloaded` run.
+const RELOAD_PERIOD: u64 = 37;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    Watched,
+    /// Every handler is skipped.
+    Skipped,
+    /// The game is saved and loaded after each line, at each step of a handler, and during walks.
+    Reloaded,
+}
+
+/// A moment at which another process can take a run over.
+pub struct Handover {
+    pub save: Save,
+    /// The line that was being waited out.
+    pub line: u32,
+    pub slots: Vec<(String, Save)>,
+}
+
+pub struct Runner {
+    pub runtime: Runtime,
+    /// The first such moment in the middle of a handler, else the last.
+    pub handover: Option<Handover>,
+    manner: Manner,
+    out: PathBuf,
+    /// The line being waited out, if nothing of it is left but the waiting.
+    settling: Option<u32>,
+    last_step: Option<usize>,
+}
+
+impl Runner {
+    pub fn new(runtime: Runtime, manner: Manner, out: &Path) -> Self {
+        Self { runtime, handover: None, manner, out: out.to_owned(), settling: None, last_step: None }
+    }
+
+    pub fn game(&mut self) -> &mut Game {
+        &mut self.runtime.game
+    }
+
+    fn check_problems(problems: &[crate::content::problem::Problem]) -> Result<(), String> {
+        if problems.is_empty() {
+            Ok(())
+        } else {
+            Err(problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
+        }
+    }
+
+    fn tick(&mut self, input: Option<Input>) -> Result<(), String> {
+        if self.manner == Manner::Skipped {
+            self.game().skip();
+        }
+        Self::check_problems(&self.runtime.tick(input))?;
+        let step = self.game().steps_done();
+        let is_due = std::mem::replace(&mut self.last_step, step) != step
+            || (step.is_none() && self.game().stage.clock.is_multiple_of(RELOAD_PERIOD));
+        if is_due { self.reload() } else { Ok(()) }
+    }
+
+    fn reload(&mut self) -> Result<(), String> {
+        if self.manner != Manner::Reloaded {
+            return Ok(());
+        }
+        let save = Save::from_text(&self.game().save().to_text())?;
+        // An item in hand and an open pause menu are no part of a save, but later clicks count on them.
+        let ui = std::mem::replace(&mut self.game().ui, Ui::new(glam::Vec2::ONE));
+        self.runtime.restore(&save)?;
+        self.game().ui = ui;
+
+        let is_in_handler = |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
+        let is_self_contained = self.game().scripts.fixed_rolls.is_empty() && self.game().ui.is_at_rest();
+        if let Some(line) = self
+            .settling
+            .filter(|_| is_self_contained && !self.handover.as_ref().is_some_and(|kept| is_in_handler(&kept.save)))
+        {
+            self.handover = Some(Handover { save, line, slots: self.runtime.store.readable() });
+        }
+        Self::check_problems(&self.game().take_problems())
+    }
+
+    fn run_until(&mut self, is_done: impl Fn(&Game) -> bool) -> Result<(), String> {
+        for _ in 0..ticks(PATIENCE) {
+            if is_done(&self.runtime.game) {
+                return Ok(());
+            }
+            self.tick(None)?;
+        }
+        Err(format!("the game is stuck: after {PATIENCE} seconds it still does not wait for the player"))
+    }
+
+    pub fn settle(&mut self) -> Result<(), String> {
+        self.run_until(Game::is_waiting)
+    }
+
+    /// Waits until the player could click on the scene.
+    fn take_turn(&mut self) -> Result<(), String> {
+        self.run_until(|game| game.accepts_actions() || game.is_waiting())?;
+        match self.game() {
+            game if game.is_over() => Err("the game has ended".into()),
+            game if game.ui.is_paused() => Err("the pause menu is open; close it with `key Esc`".into()),
+            game if !game.accepts_actions() => {
+                Err(format!("a menu is open; `choose` one of {}", state::describe(game)["menu"]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn run(&mut self, line: &Line) -> Result<(), String> {
+        self.obey(&line.command)?;
+        // Looking at the game takes no time, so it leaves the game as the line before did.
+        if matches!(line.command, Command::Expect(_) | Command::Screenshot(_) | Command::State(_) | Command::Recording)
+        {
+            return Ok(());
+        }
+        if !line.returns_at_once {
+            self.settling = Some(line.number);
+            self.settle()?;
+        }
+        let outcome = self.reload();
+        self.settling = None;
+        outcome
+    }
+
+    fn obey(&mut self, command: &Command) -> Result<(), String> {
+        let book = self.game().book.clone();
+        match command {
+            Command::Input(input) => return self.tick(Some(*input)),
+            Command::Act { verb, target, item } => {
+                self.take_turn()?;
+                let game = self.game();
+                if let Some(item) =
+                    item.as_ref().filter(|item| !game.story.inventory(&book.content).any(|held| held == *item))
+                {
+                    return book.content.item(item).and(Err(format!("the player does not have `{item}`")));
+                }
+                game.act(Action { verb: *verb, target: game.target_named(target)?, item: item.clone() }, false)?;
+            }
+            Command::Walk(mark) => self.take_turn().and_then(|()| self.game().walk_to(mark))?,
+            Command::Choose(wanted) => {
+                self.settle()?;
+                let menu = self.game().menu();
+                let by_number = || {
+                    wanted
+                        .parse::<usize>()
+                        .ok()
+                        .and_then(|number| number.checked_sub(1))
+                        .filter(|&index| index < menu.len())
+                };
+                let by_name = menu
+                    .iter()
+                    .position(|choice| choice.id == *wanted)
+                    .or_else(|| menu.iter().position(|choice| choice.text == *wanted));
+                let missing = || {
+                    if menu.is_empty() {
+                        "no menu is open".to_owned()
+                    } else {
+                        unknown("option", wanted, menu.iter().map(|choice| &choice.id))
+                    }
+                };
+                let index = by_name.or_else(by_number).ok_or_else(missing)?;
+                self.game().choose(index);
+            }
+            Command::Place { actor, mark } => self.game().place(actor, mark)?,
+            Command::Wait(ticks) => (0..*ticks).try_for_each(|_| self.tick(None))?,
+            Command::Skip => {
+                // After `use door &` the player is still on the way, and what is to be skipped has yet to start.
+                self.run_until(|game| game.steps_done().is_some() || game.is_waiting())?;
+                self.game().skip();
+            }
+            Command::Settle => self.settle()?,
+            Command::Save(slot) => self.runtime.save(slot)?,
+            Command::Load(slot) => self.runtime.load(slot)?,
+            Command::Restore(save) => self.runtime.restore(save)?,
+            Command::Ui(is_on) => self.game().ui.is_on = *is_on,
+            Command::Seed(seed) => self.game().story.random = Random(*seed),
+            Command::Roll(outcome) => self.game().scripts.fixed_rolls.push_back(*outcome),
+            Command::Fire(name) => {
+                self.run_until(|game| game.steps_done().is_none() || game.is_waiting())?;
+                let story = &mut self.game().story;
+                story.timers.remove(name).ok_or_else(|| format!("the timer `{name}` is not running"))?;
+                story.queue.push_back(Event::Timer { name: name.clone() });
+            }
+            Command::Recording => self.runtime.ends_films = false,
+            // The other manners are judged by where they end: on the way they see fewer lines, at other times.
+            Command::Expect(_) | Command::Screenshot(_) | Command::State(_) if self.manner != Manner::Watched => {}
+            Command::Expect(expectation) => state::check(self.game(), expectation)?,
+            Command::Screenshot(file) => self.screenshot(&self.output(file)?)?,
+            Command::State(file) => {
+                let (path, text) = (self.output(file)?, format!("{:#}\n", state::describe(self.game())));
+                std::fs::write(&path, text)
+                    .map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
+            }
+        }
+        if matches!(command, Command::Act { .. } | Command::Choose(_) | Command::Skip | Command::Fire(_)) {
+            self.tick(None)?;
+        }
+        Self::check_problems(&self.game().take_problems())
+    }
+
+    fn output(&self, file: &str) -> Result<PathBuf, String> {
+        let path = self.out.join(join_path("", file).map_err(|_| {
+            format!("`{file}` leaves the output folder; give a plain name, and `--out` for the folder")
+        })?);
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
+        Ok(path)
+    }
+
+    fn screenshot(&mut self, path: &Path) -> Result<(), String> {
+        if self.runtime.renderer.is_none() {
+            self.runtime.use_gpu(Gpu::headless()?)?;
+        }
+        self.runtime.draw()?;
+        self.runtime.renderer.iter().try_for_each(|renderer| picture::write_png(&renderer.screenshot()?, path))
+    }
+}

@@ -1,0 +1,195 @@
+//! Reads a playtest's text into commands.
+
+use glam::Vec2;
+
+use crate::content::problem::{Problem, unknown};
+use crate::content::ticks;
+use crate::save::Save;
+use crate::story::Verb;
+use crate::ui::{Button, Input, Key};
+
+/// Each command, and how it is written.
+const FORMS: [&str; 26] = [
+    "click X Y",
+    "right-click X Y",
+    "double-click X Y",
+    "hover X Y",
+    "scroll NOTCHES",
+    "key NAME",
+    "look TARGET",
+    "use TARGET [with ITEM]",
+    "talk TARGET",
+    "choose OPTION",
+    "walk MARK",
+    "place ACTOR MARK",
+    "wait SECONDS",
+    "ticks COUNT",
+    "skip",
+    "settle",
+    "save SLOT",
+    "load SLOT",
+    "ui on|off",
+    "screenshot FILE.png",
+    "state FILE.json",
+    "seed NUMBER",
+    "roll NUMBER",
+    "fire TIMER",
+    "end-film",
+    "expect scene|shot|chapter|ending|has|lacks|said|Story.variable VALUE, or expect at ACTOR MARK",
+];
+/// Seconds. A longer wait is a slip of the pen.
+const LONGEST_WAIT: f32 = 86_400.0;
+
+pub struct Line {
+    pub number: u32,
+    pub command: Command,
+    /// It ends in `&`.
+    pub returns_at_once: bool,
+}
+
+pub enum Command {
+    Input(Input),
+    Act {
+        verb: Verb,
+        target: String,
+        item: Option<String>,
+    },
+    Choose(String),
+    Walk(String),
+    Place {
+        actor: String,
+        mark: String,
+    },
+    Wait(u32),
+    Skip,
+    Settle,
+    Save(String),
+    Load(String),
+    Restore(Box<Save>),
+    Ui(bool),
+    Screenshot(String),
+    State(String),
+    Seed(u64),
+    Roll(i64),
+    Fire(String),
+    /// Heads a file that `--record` wrote: time starts at the first tick, and films wait for `end-film`.
+    Recording,
+    Expect(Expectation),
+}
+
+pub enum Expectation {
+    /// What is asked about, such as `scene` or `Story.wishes`, and the value.
+    Equal(String, String),
+    At {
+        actor: String,
+        mark: String,
+    },
+}
+
+pub fn parse(file: &str, text: &str) -> Result<Vec<Line>, Vec<Problem>> {
+    let (mut lines, mut problems) = (Vec::new(), Vec::new());
+    for (number, text) in (1..).zip(text.lines()) {
+        match parse_line(number, text) {
+            Ok(line) => lines.extend(line),
+            Err(message) => problems.push(Problem::at(file, number, message)),
+        }
+    }
+    if problems.is_empty() { Ok(lines) } else { Err(problems) }
+}
+
+/// None for a blank line or a comment.
+pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
+    if let Some(json) = text.trim().strip_prefix("restore ") {
+        let save =
+            Save::from_text(json.trim_end_matches('&')).map_err(|cause| format!("this save is refused: {cause}"))?;
+        return Ok(Some(Line {
+            number,
+            command: Command::Restore(Box::new(save)),
+            returns_at_once: json.ends_with('&'),
+        }));
+    }
+    let (words, returns_at_once) = split(text)?;
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let Some(&name) = words.first() else { return Ok(None) };
+    let name_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
+    let command =
+        command(&words).ok_or_else(|| match (&words[..], FORMS.into_iter().find(|form| name_of(form) == name)) {
+            (["key", key], _) => unknown("key", key, Key::all().map(|(_, name)| name)),
+            (_, Some(form)) => format!("this is written `{form}`, with quotes round anything that has spaces"),
+            (_, None) => unknown("command", name, FORMS.map(name_of)),
+        })?;
+    Ok(Some(Line { number, command, returns_at_once }))
+}
+
+/// The words before any comment, and whether they end in `&`. In quotes, JSON's escapes apply.
+fn split(text: &str) -> Result<(Vec<String>, bool), String> {
+    let (mut words, mut rest) = (Vec::new(), text.trim_start());
+    while !rest.is_empty() && !rest.starts_with(['#', '&']) {
+        let length = if rest.starts_with('"') {
+            let mut quoted = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+            words.push(
+                quoted
+                    .next()
+                    .and_then(Result::ok)
+                    .ok_or("a quote is not closed, or has a lone `\\` in it; write that as `\\\\`")?,
+            );
+            quoted.byte_offset()
+        } else {
+            let length =
+                rest.find(|letter: char| letter.is_whitespace() || "#&".contains(letter)).unwrap_or(rest.len());
+            words.push(rest[..length].to_owned());
+            length
+        };
+        rest = rest[length..].trim_start();
+    }
+    match rest.strip_prefix('&').map(str::trim_start) {
+        Some(after) if !after.is_empty() && !after.starts_with('#') => Err("`&` must end the line".into()),
+        after => Ok((words, after.is_some())),
+    }
+}
+
+fn command(words: &[&str]) -> Option<Command> {
+    let point = |x: &str, y: &str| Some(Vec2::new(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite());
+    let act = |verb, target: &str, item: Option<&str>| Command::Act {
+        verb,
+        target: target.into(),
+        item: item.map(str::to_owned),
+    };
+    let is_key = |name: &str, word: &str| {
+        name.eq_ignore_ascii_case(word) || (name == "Esc" && word.eq_ignore_ascii_case("escape"))
+    };
+    Some(match *words {
+        ["click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Left)),
+        ["right-click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Right)),
+        ["double-click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Double)),
+        ["hover", x, y] => Command::Input(Input::Point(Some(point(x, y)?))),
+        ["scroll", notches] => Command::Input(Input::Scroll(notches.parse().ok()?)),
+        ["key", word] => Command::Input(Input::Key(Key::all().find(|(_, name)| is_key(name, word))?.0)),
+        ["end-film"] => Command::Input(Input::FilmEnded),
+        ["look", target] => act(Verb::Look, target, None),
+        ["talk", target] => act(Verb::Talk, target, None),
+        ["use", target] => act(Verb::Use, target, None),
+        ["use", target, "with", item] => act(Verb::Use, target, Some(item)),
+        ["choose", option] => Command::Choose(option.into()),
+        ["walk", mark] => Command::Walk(mark.into()),
+        ["place", actor, mark] => Command::Place { actor: actor.into(), mark: mark.into() },
+        ["wait", seconds] => {
+            Command::Wait(ticks(seconds.parse().ok().filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))?))
+        }
+        ["ticks", count] => Command::Wait(count.parse().ok().filter(|&count| count <= ticks(LONGEST_WAIT))?),
+        ["skip"] => Command::Skip,
+        ["settle"] => Command::Settle,
+        ["save", slot] => Command::Save(slot.into()),
+        ["load", slot] => Command::Load(slot.into()),
+        ["ui", state @ ("on" | "off")] => Command::Ui(state == "on"),
+        ["screenshot", file] => Command::Screenshot(file.into()),
+        ["state", file] => Command::State(file.into()),
+        ["seed", seed] => Command::Seed(seed.parse().ok()?),
+        ["roll", outcome] => Command::Roll(outcome.parse().ok()?),
+        ["fire", timer] => Command::Fire(timer.into()),
+        ["recording"] => Command::Recording,
+        ["expect", "at", actor, mark] => Command::Expect(Expectation::At { actor: actor.into(), mark: mark.into() }),
+        ["expect", what, value] if what != "at" => Command::Expect(Expectation::Equal(what.into(), value.into())),
+        _ => return None,
+    })
+}

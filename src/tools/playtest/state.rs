@@ -1,0 +1,130 @@
+//! What a playtest can see of a game: expectations, the `state` file, and the story to compare runs by.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
+use super::script::Expectation;
+use crate::content::Value;
+use crate::content::problem::unknown;
+use crate::game::Game;
+use crate::geometry::ground;
+use crate::save::convert::write_story;
+
+/// Metres from a mark within which an actor is at it.
+const AT_MARK: f64 = 0.05;
+
+pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
+    let (content, story) = (&game.book.content, &game.story);
+    let (what, wanted) = match expectation {
+        Expectation::Equal(what, wanted) => (what.as_str(), wanted),
+        Expectation::At { actor, mark } => {
+            content.role(actor)?;
+            let mark_point = ground(story.current_scene(content).mark(mark)?.position);
+            let body = game
+                .stage
+                .bodies
+                .get(actor)
+                .ok_or_else(|| format!("expected `{actor}` at `{mark}`, but they are not in this scene"))?;
+            // A mark may lie nearer to a wall than the actor can stand.
+            let gaps = [mark_point]
+                .into_iter()
+                .chain(body.area.nearest(mark_point))
+                .map(|point| point.distance(ground(body.spot.position)));
+            let gap = gaps.fold(f64::MAX, f64::min);
+            return if gap <= AT_MARK {
+                Ok(())
+            } else {
+                Err(format!("expected `{actor}` at `{mark}`, but they are {gap:.2} m from it"))
+            };
+        }
+    };
+    let named = |name: Option<&String>| {
+        (name.map_or(wanted == "none", |name| name == wanted), format!("it is {}", name.map_or("none", String::as_str)))
+    };
+    let (holds, found) = match what {
+        "scene" => named(Some(&story.scene)),
+        "shot" => named(Some(&story.shot)),
+        "chapter" => named(story.chapter.as_ref()),
+        "ending" => named(story.ending.as_ref()),
+        "has" | "lacks" => {
+            content.item(wanted)?;
+            let held: Vec<_> = story.inventory(content).collect();
+            (held.contains(&wanted) == (what == "has"), format!("the inventory is {}", json!(held)))
+        }
+        "said" => {
+            let last: Vec<_> = game.said.iter().rev().take(3).rev().map(|said| &said.text).collect();
+            (game.said.iter().any(|said| said.text == *wanted), format!("the last lines were {}", json!(last)))
+        }
+        name if game.book.registry.variables.contains_key(name) => match &story.variables[name] {
+            Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
+            value => (json!(value).to_string() == wanted.to_lowercase(), format!("it is {}", json!(value))),
+        },
+        name => {
+            let others = ["scene", "shot", "chapter", "ending", "has", "lacks", "said"].map(str::to_owned);
+            return Err(unknown("variable", name, game.book.registry.variables.keys().chain(&others)));
+        }
+    };
+    if holds { Ok(()) } else { Err(format!("expected {what} {}, but {found}", json!(wanted))) }
+}
+
+pub fn describe(game: &Game) -> Json {
+    let (content, story) = (&game.book.content, &game.story);
+    let props = || content.scenes.iter().flat_map(|(scene, about)| about.props.keys().map(move |prop| (scene, prop)));
+    let hidden: Vec<_> = props()
+        .filter(|(scene, prop)| !story.is_shown(content, scene, prop))
+        .map(|(scene, prop)| format!("{scene}.{prop}"))
+        .collect();
+    let states: BTreeMap<_, _> = props()
+        .filter_map(|(scene, prop)| Some((format!("{scene}.{prop}"), story.prop_state(content, scene, prop)?)))
+        .collect();
+    let rounded = |vector: glam::Vec3| vector.to_array().map(|value| (f64::from(value) * 1e4).round() / 1e4 + 0.0);
+    let bodies = game.stage.bodies.iter();
+    let actors: BTreeMap<_, _> = bodies
+        .map(|(name, body)| {
+            (name, json!({ "position": rounded(body.spot.position), "facing": rounded(body.spot.facing()) }))
+        })
+        .collect();
+    let variables: BTreeMap<_, _> =
+        game.book.registry.variables.keys().map(|name| (name, &story.variables[name])).collect();
+    json!({
+        "scene": story.scene,
+        "shot": story.shot,
+        "chapter": story.chapter,
+        "player": story.player,
+        "ending": story.ending,
+        "cutscene": null,
+        "menu": game.menu().iter().map(|choice| &choice.id).collect::<Vec<_>>(),
+        "variables": variables,
+        "inventory": story.inventory(content).collect::<Vec<_>>(),
+        "hidden": hidden,
+        "states": states,
+        "timers": story.timers.keys().collect::<Vec<_>>(),
+        "actors": actors,
+        "said": game.said,
+    })
+}
+
+/// The story with its floats and clocks left out: each actor's place becomes the marks that they can reach,
+/// and each timer only its name.
+pub fn facts(game: &Game) -> Json {
+    let (content, story) = (&game.book.content, &game.story);
+    let mut saved = write_story(&game.book, story);
+    saved.timers.values_mut().for_each(|ticks| *ticks = 0);
+    saved.actors.values_mut().for_each(|actor| actor.place = None);
+    saved.actors.retain(|_, actor| *actor != Default::default());
+    let region = |name: &'_ String| {
+        let scene = story.actors[name].scene.as_ref()?;
+        let marks = content
+            .scenes
+            .get(scene)?
+            .set
+            .marks
+            .iter()
+            .filter(|(_, mark)| story.can_reach(content, name, mark.position));
+        Some((name.clone(), json!({ "scene": scene, "reaches": marks.map(|(mark, _)| mark).collect::<Vec<_>>() })))
+    };
+    let mut facts = json!(saved);
+    facts["regions"] = Json::Object(content.cast.keys().filter_map(region).collect());
+    facts
+}
