@@ -94,6 +94,7 @@ pub struct Material {
     /// Linear light of its own in xyz; w is 1 for a material that ignores the lights.
     pub glow: Vec4,
     pub alpha: Alpha,
+    pub is_one_sided: bool,
 }
 
 #[derive(Debug)]

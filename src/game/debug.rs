@@ -14,7 +14,7 @@ use crate::story::Story;
 
 const PLANE: Vec4 = Vec4::new(0.0, 1.0, 1.0, 1.0);
 const DIRECTION: Vec4 = Vec4::new(1.0, 1.0, 0.0, 1.0);
-const RADIUS: Vec4 = Vec4::new(0.0, 0.6, 1.0, 0.4);
+const RADIUS: Vec4 = Vec4::new(0.1, 0.45, 1.0, 0.75);
 const EDGE_POINT: Vec4 = Vec4::new(1.0, 0.0, 1.0, 1.0);
 const ZONE: Vec4 = Vec4::new(1.0, 0.55, 0.0, 1.0);
 const RAW_PATH: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);

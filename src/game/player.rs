@@ -266,7 +266,7 @@ impl Game {
             _ if !has_item || !is_there => {}
             None => self.ui.notify(UNREACHABLE.into()),
             Some(to) if to.position != walk.to.position => {
-                drop(self.set_off(OwnWalk { to, is_run: walk.is_run, then: Some(action) }))
+                _ = self.set_off(OwnWalk { to, is_run: walk.is_run, then: Some(action) })
             }
             Some(_) => self.story.queue.push_back(Event::Act(action)),
         }

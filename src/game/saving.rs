@@ -67,7 +67,7 @@ impl Game {
             self.start_over(story);
         }
         self.wants_autosave = false;
-        self.stage.fade_in();
+
         self.refresh_menu();
         Ok(())
     }

@@ -15,7 +15,7 @@ use glam::{Vec3, Vec4};
 /// Triangles over welded vertices, with the edges that they share.
 #[derive(Debug, Default)]
 pub struct Caster {
-    triangles: Vec<[u32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
     /// The lower index first.
     edges: Vec<[u32; 2]>,
     /// For each triangle, the edges that start at each of its corners.

@@ -189,7 +189,7 @@ impl Stage {
             Step::Play { actor, .. } => self.bodies.get(actor).is_none_or(|body| body.gesture.is_none()),
             Step::Wait { ticks } => performance.elapsed >= *ticks,
             Step::Video { .. } => self.film.is_none(),
-            Step::Fade { dark, .. } => self.darkness == f32::from(*dark),
+            Step::Fade { dark, ticks } => self.darkness == f32::from(*dark) || performance.elapsed > *ticks,
             Step::Card { .. } => self.card.is_none(),
             Step::Choose { .. } => true,
         })

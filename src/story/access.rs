@@ -427,7 +427,9 @@ impl Access {
             }
             Change::Menu { path } => match path.iter().find(|key| !registry.menus.contains_key(*key)) {
                 Some(key) => {
-                    return Err(format!("the dialog `{key}` was made inside a handler; make it at the top of a script"));
+                    return Err(format!(
+                        "the dialog `{key}` was made inside a handler; make it at the top of a script"
+                    ));
                 }
                 None => story.menus = path,
             },

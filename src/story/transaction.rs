@@ -127,7 +127,7 @@ impl Transaction {
             let binding = book.registry.answer(&book.content, story, &event);
             match &event {
                 Event::Choose { option } if book.registry.option(option).is_some() => {
-                    drop(story.chosen.insert(option.clone()))
+                    _ = story.chosen.insert(option.clone())
                 }
                 Event::Begin => {}
                 _ if binding.is_none() => return Progress::Committed,

@@ -158,12 +158,13 @@ pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
     Ok(json!({ "clips": clips, "joints": model.joint_count, "triangles": model.triangle_count(), "nodes": nodes }))
 }
 
-/// Frames are counted by time, so one that the file repeats counts each time that it shows.
+/// `frame` is found by time, as a player would see it at the rate that the file states.
 pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Problem> {
     let (mut video, _) = Video::open(file, false, true).map_err(about(file))?;
     let (size, rate) = (video.with_planes(|planes| planes.planes[0].size).map_err(about(file))?, video.frame_rate());
     video.advance((frame as f64 + 0.5) / rate).map_err(about(file))?;
-    if let Some(out) = out.filter(|_| !video.is_over()) {
+    let is_past_end = frame > 0 && video.is_over();
+    if let Some(out) = out.filter(|_| !is_past_end) {
         draw(size, out, |renderer| {
             video.with_planes(|planes| {
                 renderer.show_video(&Picture::Film, &crate::frame::Planes { pixel_aspect: 1.0, ..*planes })
@@ -172,8 +173,8 @@ pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Proble
         })?;
     }
     video.advance(f64::MAX).map_err(about(file))?;
-    let frames = (video.shown_until() * rate).round() as u64;
-    if frame >= frames.max(1) {
+    let frames = video.frames_decoded();
+    if is_past_end {
         return Err(about(file)(format!("there is no frame {frame}; the last is {}", frames.saturating_sub(1))));
     }
     Ok(json!({ "width": size.x, "height": size.y, "frames": frames, "rate": rate }))

@@ -110,7 +110,7 @@ impl Painter {
         let size = self.text_size(size);
         Label(self.picture(Wanted::Text(
             text.to_owned(),
-            Style { size, wrap_at: wrap_at as u32, is_centered: true, outline: (size / 11).max(1) },
+            Style { size, wrap_at: wrap_at as u32, is_centered: true, outline: (size / 9).max(1) },
         )))
     }
 

@@ -165,6 +165,7 @@ fn read_material(
     Ok(Material {
         texture: material.pbr_metallic_roughness().base_color_texture().map(read_texture).transpose()?,
         glow: glow.extend(material.unlit().into()),
+        is_one_sided: !material.double_sided(),
         alpha: match material.alpha_mode() {
             gltf::material::AlphaMode::Opaque => Alpha::Opaque,
             gltf::material::AlphaMode::Mask => Alpha::Mask(material.alpha_cutoff().unwrap_or(0.5)),

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::gpu::{COLOR, DEPTH, Gpu, Texture};
-use super::lighting::{exposure, world_uniform};
+use super::light_map::LightMapPass;
+use super::lighting::world_uniform;
 use super::pipeline::{Recipe, Targets, depth_test, shader};
 use super::set::{Backdrop, SetPass};
 use super::sprites::Sheet;
@@ -23,8 +24,8 @@ pub const SAMPLES: u32 = 4;
 /// A patch's sides are multiples of this, so that a walking actor can use the same few again.
 const PATCH_STEP: f32 = 32.0;
 const SPARE_PATCHES: usize = 12;
-/// How many points of an actor are tried against the set's shade.
-const EXPOSURE_SAMPLES: usize = 64;
+/// The fields of a model's `Vertex`.
+const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint32x4, 5 => Float32x4];
 
 struct Mesh {
     /// Keeps alive the model whose address is the key.
@@ -42,8 +43,10 @@ pub struct Patch {
 }
 
 pub struct ActorPass {
-    solid: wgpu::RenderPipeline,
-    sheer: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    /// By whether the surface is solid and, if it has only one side, whether it is mirrored. Built on first use.
+    pipelines: BTreeMap<(bool, Option<bool>), wgpu::RenderPipeline>,
+    light_maps: LightMapPass,
     meshes: BTreeMap<*const Model, Mesh>,
     pub patches: Vec<Patch>,
     spare: Vec<Patch>,
@@ -51,15 +54,10 @@ pub struct ActorPass {
 
 impl ActorPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let module = shader!(gpu, "world", "actor");
-        let groups = [&gpu.uniform_layout, &gpu.storage_layout, &gpu.texture_layout, &gpu.uniform_layout];
-        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint32x4, 5 => Float32x4];
-        let depth = Some(depth_test(wgpu::CompareFunction::GreaterEqual, true));
-        let solid = Recipe { depth, samples: SAMPLES, ..Recipe::new(&module, &groups, &attributes) };
-        let sheer = Recipe { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..solid.clone() };
         Self {
-            solid: solid.build(gpu, "solid"),
-            sheer: sheer.build(gpu, "sheer"),
+            module: shader!(gpu, "world", "actor"),
+            pipelines: BTreeMap::new(),
+            light_maps: LightMapPass::new(gpu),
             meshes: BTreeMap::new(),
             patches: Vec::new(),
             spare: Vec::new(),
@@ -79,6 +77,11 @@ impl ActorPass {
         let view = &backdrop.view;
         let (places, figures): (Vec<_>, Vec<_>) =
             figures.iter().filter_map(|posed| Some((screen_bounds(&view.camera, posed.points(), 1.0)?, posed))).unzip();
+        let poses: Vec<_> = figures
+            .iter()
+            .enumerate()
+            .map(|(index, posed)| self.light_maps.draw(gpu, encoder, backdrop, index, posed))
+            .collect();
         for (area, members) in clusters(&places) {
             let patch = self.take_patch(gpu, area, view.camera.plate);
             let (scale, shift) = (
@@ -101,13 +104,10 @@ impl ActorPass {
                 &[],
             );
             backdrop.draw_solids(&mut pass, &set.occluder);
-            let poses: Vec<_> =
-                members.iter().map(|&member| (figures[member], pose_group(gpu, backdrop, figures[member]))).collect();
             for is_solid in [true, false] {
-                pass.set_pipeline(if is_solid { &self.solid } else { &self.sheer });
-                for (posed, pose) in &poses {
-                    pass.set_bind_group(1, pose, &[]);
-                    self.draw_parts(gpu, &mut pass, posed, is_solid);
+                for &member in &members {
+                    pass.set_bind_group(1, &poses[member], &[]);
+                    self.draw_parts(gpu, &mut pass, figures[member], is_solid);
                 }
             }
             self.patches.push(patch);
@@ -119,7 +119,15 @@ impl ActorPass {
         let model = &posed.figure.model.0;
         let mesh = self.meshes.entry(Arc::as_ptr(model)).or_insert_with(|| upload(gpu, model));
         for ((part, [vertices, indices]), &is_shown) in model.parts.iter().zip(&mesh.parts).zip(&*posed.figure.shown) {
-            if is_shown && (model.materials[part.material].alpha == Alpha::Opaque) == is_solid {
+            let material = &model.materials[part.material];
+            if is_shown && (material.alpha == Alpha::Opaque) == is_solid {
+                let is_mirrored = || posed.figure.palette[part.vertices[0].bindings[0] as usize].determinant() < 0.0;
+                let kind = (is_solid, material.is_one_sided.then(is_mirrored));
+                pass.set_pipeline(
+                    self.pipelines
+                        .entry(kind)
+                        .or_insert_with(|| build(gpu, &self.module, &self.light_maps.layout, kind)),
+                );
                 pass.set_bind_group(2, &mesh.materials[part.material][0], &[]);
                 pass.set_bind_group(3, &mesh.materials[part.material][1], &[]);
                 pass.set_vertex_buffer(0, vertices.slice(..));
@@ -144,14 +152,21 @@ impl ActorPass {
     }
 }
 
-/// The `Pose` of `actor.wgsl`.
-fn pose_group(gpu: &Gpu, backdrop: &Backdrop, posed: &Posed) -> wgpu::BindGroup {
-    let points: Vec<_> = posed.points().step_by(posed.points().count() / EXPOSURE_SAMPLES + 1).collect();
-    let exposure = backdrop.view.lights.first().map_or(1.0, |light| exposure(light, &points, &backdrop.shading));
-    // One value lights the whole actor, so it leans towards lit: half in shade still shows where the sun is.
-    let mut words = vec![Vec4::splat(1.0 - (1.0 - exposure).powi(2))];
-    words.extend_from_slice(bytemuck::cast_slice(&posed.figure.palette));
-    gpu.storage("pose", &words)
+fn build(
+    gpu: &Gpu,
+    module: &wgpu::ShaderModule,
+    pose: &wgpu::BindGroupLayout,
+    (is_solid, is_mirrored): (bool, Option<bool>),
+) -> wgpu::RenderPipeline {
+    let groups = [&gpu.uniform_layout, pose, &gpu.texture_layout, &gpu.uniform_layout];
+    let recipe = Recipe {
+        depth: Some(depth_test(wgpu::CompareFunction::GreaterEqual, true)),
+        samples: SAMPLES,
+        blend: (!is_solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        cull: is_mirrored.map(|is_mirrored| if is_mirrored { wgpu::Face::Front } else { wgpu::Face::Back }),
+        ..Recipe::new(module, &groups, &ATTRIBUTES)
+    };
+    recipe.build(gpu, if is_solid { "solid" } else { "sheer" })
 }
 
 fn upload(gpu: &Gpu, model: &Arc<Model>) -> Mesh {

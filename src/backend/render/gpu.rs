@@ -16,9 +16,9 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The three layouts that all bind groups have: one uniform, one storage buffer, or a texture and sampler.
+    /// The layouts of nearly all bind groups: one uniform, or a texture and a sampler.
     pub uniform_layout: wgpu::BindGroupLayout,
-    pub storage_layout: wgpu::BindGroupLayout,
+
     pub texture_layout: wgpu::BindGroupLayout,
     pub smooth: wgpu::Sampler,
     pub crisp: wgpu::Sampler,
@@ -54,18 +54,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| keep(error.to_string())));
         device.set_device_lost_callback(move |_, cause| keep_loss(format!("the device was lost: {cause}")));
 
-        let layout = |label, types: &[wgpu::BindingType]| {
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty,
-                count: None,
-            };
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some(label),
-                entries: &(0..).zip(types).map(entry).collect::<Vec<_>>(),
-            })
-        };
+        let layout = |label, types: &[wgpu::BindingType]| layout(&device, label, types);
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let texture = wgpu::BindingType::Texture {
@@ -83,7 +72,7 @@ impl Gpu {
         };
         Ok(Self {
             uniform_layout: layout("uniform", &[buffer(wgpu::BufferBindingType::Uniform)]),
-            storage_layout: layout("storage", &[buffer(wgpu::BufferBindingType::Storage { read_only: true })]),
+
             texture_layout: layout(
                 "texture",
                 &[texture, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
@@ -128,7 +117,7 @@ impl Gpu {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
     }
 
-    fn group(
+    pub fn group(
         &self,
         label: &str,
         layout: &wgpu::BindGroupLayout,
@@ -146,14 +135,6 @@ impl Gpu {
             label,
             &self.uniform_layout,
             &[self.buffer(label, contents, wgpu::BufferUsages::UNIFORM).as_entire_binding()],
-        )
-    }
-
-    pub fn storage(&self, label: &str, contents: &[impl bytemuck::Pod]) -> wgpu::BindGroup {
-        self.group(
-            label,
-            &self.storage_layout,
-            &[self.buffer(label, contents, wgpu::BufferUsages::STORAGE).as_entire_binding()],
         )
     }
 
@@ -185,11 +166,10 @@ impl Gpu {
         Texture { view: raw.create_view(&wgpu::TextureViewDescriptor::default()), raw, size }
     }
 
-    /// Something to draw into and then, unless it is depth or multisampled, to read from.
+    /// Something to draw into and then, unless it has a stencil or is multisampled, to read from.
     pub fn target(&self, label: &str, size: UVec2, format: wgpu::TextureFormat, samples: u32) -> Texture {
         let readable = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-        let extra =
-            if samples > 1 || format.is_depth_stencil_format() { wgpu::TextureUsages::empty() } else { readable };
+        let extra = if samples > 1 || format == DEPTH { wgpu::TextureUsages::empty() } else { readable };
         self.texture(label, size, format, wgpu::TextureUsages::RENDER_ATTACHMENT | extra, samples, 1)
     }
 
@@ -258,6 +238,17 @@ impl Gpu {
             .map_err(|error| error.to_string())?;
         self.check()
     }
+}
+
+pub fn layout(device: &wgpu::Device, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+        ty,
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {

@@ -1,4 +1,4 @@
-//! How a view is lit: the ambient light that its background implies, and what the set keeps off an actor.
+//! How a view is lit: the ambient light that its background implies, and the lights as shaders take them.
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
 
@@ -19,7 +19,7 @@ pub struct Ambient {
 }
 
 impl Ambient {
-    pub const PLAIN: Self = Self { sky: Vec3::splat(0.45), ground: Vec3::splat(0.28) };
+    pub const PLAIN: Self = Self { sky: Vec3::splat(0.34), ground: Vec3::splat(0.16) };
 
     /// An actor is surrounded by more of what the picture shows: the upper half stands for the light from
     /// above and the lower for what the ground throws back. Both are paled, since much of the real
@@ -60,17 +60,10 @@ pub fn world_uniform(view: &View, ambient: Ambient, clip_from_world: Mat4) -> Ve
 
 /// The share of some points that a light reaches past the triangles.
 pub fn exposure(light: &Light, points: &[Vec3], triangles: &[Triangle]) -> f32 {
-    let Some([low, high]) = crate::geometry::bounds(points.iter().copied()) else { return 1.0 };
     let source = light.source();
-    let ray_from = |origin: Vec3| Ray { origin, direction: source.truncate() - origin * source.w };
-    let (axis, spread) = (ray_from(low.midpoint(high)), low.distance(high) / 2.0);
-    let along = axis.direction.normalize_or_zero();
-    let might_block = |&&[a, b, c]: &&Triangle| {
-        (a - axis.origin).reject_from_normalized(along).length() < spread + a.distance(b).max(a.distance(c))
+    let is_lit = |&&origin: &&Vec3| {
+        let ray = Ray { origin, direction: source.truncate() - origin * source.w };
+        ray.first_hit(triangles).is_none_or(|distance| distance * source.w >= 1.0)
     };
-    let near: Vec<_> = triangles.iter().filter(might_block).collect();
-    let is_lit = |point: &&Vec3| {
-        ray_from(**point).first_hit(near.iter().copied()).is_none_or(|distance| distance * source.w >= 1.0)
-    };
-    points.iter().filter(is_lit).count() as f32 / points.len() as f32
+    points.iter().filter(is_lit).count() as f32 / points.len().max(1) as f32
 }

@@ -6,6 +6,7 @@
 
 mod actors;
 mod gpu;
+mod light_map;
 mod lighting;
 mod pipeline;
 mod present;
@@ -35,7 +36,7 @@ use crate::geometry::camera::Camera;
 use crate::geometry::rect::Rect;
 use crate::geometry::silhouette::Caster;
 
-const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.3);
+const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
 
 pub struct Renderer {
     pub gpu: Gpu,

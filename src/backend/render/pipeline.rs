@@ -20,7 +20,9 @@ pub struct Recipe<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub groups: &'a [&'a wgpu::BindGroupLayout],
     pub attributes: &'a [wgpu::VertexAttribute],
-    pub format: wgpu::TextureFormat,
+    /// None draws depth alone.
+    pub format: Option<wgpu::TextureFormat>,
+    pub cull: Option<wgpu::Face>,
     pub blend: Option<wgpu::BlendState>,
     pub writes_color: bool,
     pub depth: Option<wgpu::DepthStencilState>,
@@ -33,7 +35,17 @@ impl<'a> Recipe<'a> {
         groups: &'a [&'a wgpu::BindGroupLayout],
         attributes: &'a [wgpu::VertexAttribute],
     ) -> Self {
-        Self { module, groups, attributes, format: COLOR, blend: None, writes_color: true, depth: None, samples: 1 }
+        Self {
+            module,
+            groups,
+            attributes,
+            format: Some(COLOR),
+            cull: None,
+            blend: None,
+            writes_color: true,
+            depth: None,
+            samples: 1,
+        }
     }
 
     /// Each module has one vertex shader, so the fragment shader's name tells pipelines apart.
@@ -48,7 +60,7 @@ impl<'a> Recipe<'a> {
             attributes: self.attributes,
         })];
         let write_mask = if self.writes_color { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
-        let targets = [Some(wgpu::ColorTargetState { format: self.format, blend: self.blend, write_mask })];
+        let targets = [self.format.map(|format| wgpu::ColorTargetState { format, blend: self.blend, write_mask })];
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
@@ -58,10 +70,10 @@ impl<'a> Recipe<'a> {
                 compilation_options: Default::default(),
                 buffers: if array_stride > 0 { &buffers } else { &[] },
             },
-            primitive: wgpu::PrimitiveState::default(),
+            primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
             depth_stencil: self.depth.clone(),
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
+            fragment: self.format.map(|_| wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),

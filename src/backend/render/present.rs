@@ -16,7 +16,7 @@ impl PresentPass {
     /// `format` must not be an sRGB one: the picture's values are already encoded.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (module, groups) = (shader!(gpu, "cover", "present"), [&gpu.texture_layout]);
-        let recipe = Recipe { format, ..Recipe::new(&module, &groups, &[]) };
+        let recipe = Recipe { format: Some(format), ..Recipe::new(&module, &groups, &[]) };
         Self { enlarge: recipe.build(gpu, "enlarge"), shrink: recipe.build(gpu, "shrink") }
     }
 

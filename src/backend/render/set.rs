@@ -6,7 +6,7 @@ use wgpu::{CompareFunction, StencilOperation};
 use super::gpu::{COLOR, DEPTH, Gpu, Texture};
 use super::lighting::{Ambient, exposure, world_uniform};
 use super::pipeline::{Recipe, Targets, depth_fail_count, depth_test, shader, stencil_test};
-use super::shadows::{MASK, VolumeMesh, extrude};
+use super::shadows::{IndexedMesh, MASK, extrude};
 use super::sprites::Sheet;
 use crate::frame::View;
 use crate::geometry::silhouette::{Caster, weld_by};
@@ -36,8 +36,8 @@ pub struct Backdrop {
     pub view: View,
     pub ambient: Ambient,
     pub world: wgpu::BindGroup,
-    /// The triangles that keep the first light off things; none if the light is boxed in.
-    pub shading: Vec<Triangle>,
+    /// False if the first light is boxed in, and the set is taken to shade nothing.
+    pub casts_shade: bool,
     pub bounds: [Vec3; 2],
     vertices: wgpu::Buffer,
     vertex_count: u32,
@@ -78,7 +78,7 @@ impl SetPass {
             ],
             reveal: where_count(CompareFunction::Always).build(gpu, "reveal"),
             occluder: Recipe { samples: super::actors::SAMPLES, ..unseen(nearest) }.build(gpu, "nothing"),
-            mask_volume: Recipe { format: MASK, ..unseen(depth_fail_count()) }.build(gpu, "nothing"),
+            mask_volume: Recipe { format: Some(MASK), ..unseen(depth_fail_count()) }.build(gpu, "nothing"),
         }
     }
 
@@ -86,7 +86,7 @@ impl SetPass {
         let triangles: Vec<Triangle> = view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
         let size = view.camera.plate.as_uvec2();
         let (shade, mask) = (gpu.target("shade", size, COLOR, 1), gpu.target("shadow mask", size, MASK, 1));
-        let lets_light_in =
+        let casts_shade =
             view.lights.first().is_some_and(|light| exposure(light, &view.probes, &triangles) >= LEAST_EXPOSURE);
         let backdrop = Backdrop {
             view: view.clone(),
@@ -95,7 +95,7 @@ impl SetPass {
             bounds: bounds(triangles.iter().flatten().copied()).unwrap_or_default(),
             vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
             vertex_count: triangles.len() as u32 * 3,
-            shading: if lets_light_in { triangles } else { Vec::new() },
+            casts_shade,
             depth: gpu.target("set depth", size, DEPTH, 1),
             shade: gpu.sampled(&shade, &gpu.crisp),
             mask_group: gpu.sampled(&mask, &gpu.smooth),
@@ -104,9 +104,10 @@ impl SetPass {
         };
 
         let (positions, indices) =
-            weld_by(backdrop.shading.iter().flatten().copied(), |p| p.to_array().map(f32::to_bits));
+            weld_by(triangles.iter().filter(|_| casts_shade).flatten().copied(), |p| p.to_array().map(f32::to_bits));
         let caster = Caster::new(indices.as_chunks().0.iter().copied());
-        let volume = VolumeMesh::new(gpu, &extrude(&backdrop, &[(&caster, positions)], SELF_SHADOW_GAP));
+        let volume = extrude(&backdrop, &[(&caster, positions)], SELF_SHADOW_GAP);
+        let volume = IndexedMesh::new(gpu, &volume.vertices, &volume.indices);
         let with_depth = |color, clear| Targets { depth: Some(&backdrop.depth), ..Targets::new(color, clear) };
 
         let mut pass =

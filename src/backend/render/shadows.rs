@@ -39,18 +39,18 @@ pub fn extrude(backdrop: &Backdrop, casters: &[(&Caster, Vec<Vec3>)], gap: f32) 
     volume
 }
 
-pub struct VolumeMesh {
+pub struct IndexedMesh {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     count: u32,
 }
 
-impl VolumeMesh {
-    pub fn new(gpu: &Gpu, volume: &Volume) -> Self {
+impl IndexedMesh {
+    pub fn new(gpu: &Gpu, vertices: &[Vec3], indices: &[u32]) -> Self {
         Self {
-            vertices: gpu.buffer("volume vertices", &volume.vertices, wgpu::BufferUsages::VERTEX),
-            indices: gpu.buffer("volume indices", &volume.indices, wgpu::BufferUsages::INDEX),
-            count: volume.indices.len() as u32,
+            vertices: gpu.buffer("caster vertices", vertices, wgpu::BufferUsages::VERTEX),
+            indices: gpu.buffer("caster indices", indices, wgpu::BufferUsages::INDEX),
+            count: indices.len() as u32,
         }
     }
 
@@ -73,7 +73,7 @@ pub struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "cover", "shadow");
-        let on_mask = |depth| Recipe { format: MASK, depth: Some(depth), ..Recipe::new(&module, &[], &[]) };
+        let on_mask = |depth| Recipe { format: Some(MASK), depth: Some(depth), ..Recipe::new(&module, &[], &[]) };
         let color = BlendComponent {
             src_factor: BlendFactor::Zero,
             dst_factor: BlendFactor::Src,
@@ -106,7 +106,10 @@ impl ShadowPass {
         let camera = &backdrop.view.camera;
         self.volumes = figures.iter().map(|figure| extrude(backdrop, &figure.parts, 0.0)).collect();
         let place = |volume: &'_ Volume| {
-            Some((screen_bounds(camera, volume.vertices.iter().copied(), BLUR)?, VolumeMesh::new(gpu, volume)))
+            Some((
+                screen_bounds(camera, volume.vertices.iter().copied(), BLUR)?,
+                IndexedMesh::new(gpu, &volume.vertices, &volume.indices),
+            ))
         };
         let (places, meshes): (Vec<_>, Vec<_>) = self.volumes.iter().filter_map(place).unzip();
         self.areas = clusters(&places).into_iter().map(|(area, _)| area).collect();

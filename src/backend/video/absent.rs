@@ -15,7 +15,7 @@ impl Video {
         match *self {}
     }
 
-    pub fn shown_until(&self) -> f64 {
+    pub fn frames_decoded(&self) -> u64 {
         match *self {}
     }
 

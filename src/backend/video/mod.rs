@@ -32,6 +32,8 @@ pub struct Video {
     shown: Option<Picture>,
     upcoming: Option<Picture>,
     is_drained: bool,
+    /// How many frames have been decoded.
+    decoded: u64,
     /// Seconds played.
     clock: f64,
 }
@@ -76,6 +78,7 @@ impl Video {
             shown: None,
             upcoming: None,
             is_drained: false,
+            decoded: 0,
             clock: 0.0,
         };
         let started = video.pipeline.set_state(gst::State::Playing);
@@ -103,6 +106,7 @@ impl Video {
         let began = Instant::now();
         while self.upcoming.is_none() && !self.is_drained {
             if let Some(sample) = self.pictures.try_pull_sample(if waits { POLL } else { gst::ClockTime::ZERO }) {
+                self.decoded += 1;
                 let before = self.shown.as_ref().map_or(0.0, |shown| shown.end);
                 let start = running_seconds(&sample).unwrap_or(before);
                 let length = sample.buffer().and_then(|buffer| buffer.duration()).map(|length| length.seconds_f64());
@@ -137,8 +141,12 @@ impl Video {
     }
 
     /// When the frame now shown ends, in seconds.
-    pub fn shown_until(&self) -> f64 {
+    fn shown_until(&self) -> f64 {
         self.shown.as_ref().map_or(0.0, |shown| shown.end)
+    }
+
+    pub fn frames_decoded(&self) -> u64 {
+        self.decoded
     }
 
     pub fn frame_rate(&self) -> f64 {
