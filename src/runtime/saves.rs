@@ -11,7 +11,7 @@ use crate::save::Save;
 use crate::ui::Slot;
 
 const THUMBNAIL_WIDTH: u32 = 320;
-/// A save is not trusted, and a few bytes of PNG can claim a gigabyte of pixels.
+/// A save is not trusted, and a few bytes of picture can claim a gigabyte of pixels.
 const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
 
 impl Runtime {
@@ -29,7 +29,7 @@ impl Runtime {
         self.renderer.as_ref()?;
         self.draw_frame(self.game.scene_frame()).ok()?;
         let image = self.renderer.as_ref()?.thumbnail(THUMBNAIL_WIDTH).ok()?;
-        Some(BASE64.encode(picture::encode_png(&image).ok()?))
+        Some(BASE64.encode(picture::encode(&image, image::ImageFormat::Jpeg).ok()?))
     }
 
     pub fn load(&mut self, slot: &str) -> Result<(), String> {

@@ -37,7 +37,7 @@ pub struct Save {
     /// The player's own walk.
     #[serde(default, skip_serializing_if = "is_default")]
     pub walk: Option<SavedWalk>,
-    /// A PNG in base 64.
+    /// A JPEG in base 64.
     #[serde(default, skip_serializing_if = "is_default")]
     pub thumbnail: Option<String>,
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
 
 use glam::UVec2;
-use image::{ImageEncoder, ImageReader};
+use image::{ImageFormat, ImageReader};
 
 use super::files;
 use crate::content::image::{Image, MAX_SIDE};
@@ -53,19 +53,15 @@ pub fn hotspot_map(path: &Path) -> Result<QuadTree, String> {
 }
 
 /// Drops the alpha channel, which a finished frame does not use.
-pub fn encode_png(image: &Image) -> Result<Vec<u8>, String> {
-    let rgb: Vec<u8> =
-        image.rgba.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let mut bytes = Vec::new();
-    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
-    encoder
-        .write_image(&rgb, image.size.x, image.size.y, image::ExtendedColorType::Rgb8)
-        .map_err(|error| error.to_string())?;
-    Ok(bytes)
+pub fn encode(image: &Image, format: ImageFormat) -> Result<Vec<u8>, String> {
+    let rgb: Vec<u8> = image.rgba.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut bytes = Cursor::new(Vec::new());
+    image::write_buffer_with_format(&mut bytes, &rgb, image.size.x, image.size.y, image::ColorType::Rgb8, format).map_err(|error| error.to_string())?;
+    Ok(bytes.into_inner())
 }
 
 pub fn write_png(image: &Image, path: &Path) -> Result<(), String> {
     let write =
         |bytes| path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
-    write(encode_png(image)?).map_err(|error| format!("{} cannot be written: {error}", path.display()))
+    write(encode(image, ImageFormat::Png)?).map_err(|error| format!("{} cannot be written: {error}", path.display()))
 }

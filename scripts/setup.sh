@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Installs the system packages that Footlight needs: `setup.sh play` or `setup.sh test`.
+# Where there is no apt, it says what to install.
+set -euo pipefail
+
+packages=(
+  build-essential pkg-config python3-dev
+  libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
+  libasound2-dev libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+)
+needs="a C compiler and pkg-config; Python 3.11 or later, with its shared library; GStreamer with its
+development files and its base and good plug-ins; a graphics driver; on Linux, ALSA's development files"
+if [[ ${1:-play} == test ]]; then
+  packages+=(python3-venv ffmpeg xvfb xdotool openbox)
+  needs+="; for the tests, ffmpeg, Xvfb, xdotool and Openbox"
+fi
+
+if ! command -v cargo >/dev/null; then
+  echo "Footlight needs Rust 1.95 or later: https://rustup.rs" >&2
+  exit 1
+fi
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian or Ubuntu, so nothing is installed for you. Footlight needs: $needs." >&2
+  exit 0
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+  status=$(dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null || true)
+  grep -qx installed <<<"$status" || missing+=("$package")
+done
+((${#missing[@]} == 0)) && exit 0
+
+echo "Installing: ${missing[*]}"
+as_root=()
+if ((EUID != 0)); then
+  command -v sudo >/dev/null || { echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2; exit 1; }
+  as_root=(sudo)
+fi
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
