@@ -1,1 +1,13 @@
+//! Tests of the `footlight` command, in one binary so that the engine is linked once.
+#![cfg(all(feature = "python", feature = "video", feature = "tools"))]
 
+mod architecture;
+mod errors;
+mod kit;
+mod picture;
+mod playtests;
+mod reference;
+mod saving;
+mod sound;
+mod story;
+mod window;

@@ -136,9 +136,9 @@ impl Audio {
 
     pub fn on_device(folder: &Path) -> Result<Self, String> {
         // Without a card ALSA prints a screenful, and one line from the caller says it better.
-#[cfg(target_os = "linux")]
-let _complaints = alsa::Output::local_error_handler();
-let mut sink = rodio::DeviceSinkBuilder::open_default_sink().map_err(|error| error.to_string())?;
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
+        let mut sink = rodio::DeviceSinkBuilder::open_default_sink().map_err(|error| error.to_string())?;
         sink.log_on_drop(false);
         Ok(Self { output: Output::Device(sink), ..Self::silent(folder) })
     }

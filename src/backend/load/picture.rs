@@ -54,9 +54,11 @@ pub fn hotspot_map(path: &Path) -> Result<QuadTree, String> {
 
 /// Drops the alpha channel, which a finished frame does not use.
 pub fn encode(image: &Image, format: ImageFormat) -> Result<Vec<u8>, String> {
-    let rgb: Vec<u8> = image.rgba.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let rgb: Vec<u8> =
+        image.rgba.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
     let mut bytes = Cursor::new(Vec::new());
-    image::write_buffer_with_format(&mut bytes, &rgb, image.size.x, image.size.y, image::ColorType::Rgb8, format).map_err(|error| error.to_string())?;
+    image::write_buffer_with_format(&mut bytes, &rgb, image.size.x, image.size.y, image::ColorType::Rgb8, format)
+        .map_err(|error| error.to_string())?;
     Ok(bytes.into_inner())
 }
 

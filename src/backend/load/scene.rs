@@ -159,6 +159,9 @@ fn read_hotspot(field: &Field, scene: &mut Scene) -> Option<()> {
     let stand = table.get("stand").and_then(|stand| stand.name_in("mark", scene.set.marks.keys())).or(own_mark);
     let needs_walk = table.flag("walk").unwrap_or(true);
     let color = table.need("color")?.color()?;
+    if let Some((other, _)) = scene.hotspots.iter().find(|(_, other)| other.color == color) {
+        return field.fail(format!("`{other}` has this colour too; paint each hotspot of a scene in its own"));
+    }
     scene.hotspots.insert(field.key.to_owned(), Hotspot { name, color, stand, needs_walk, position: None });
     Some(())
 }

@@ -95,3 +95,23 @@ impl Store {
         AUTOSAVES.into_iter().rev().max_by_key(age).unwrap_or(AUTOSAVES[0])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn autosaves_go_over_the_oldest() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store { folder: folder.path().to_owned() };
+        let save = |second| {
+            let slot = store.next_autosave();
+            File::create(store.path(slot).unwrap())
+                .unwrap()
+                .set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(second))
+                .unwrap();
+            slot
+        };
+        assert_eq!([1, 2, 3, 4, 5].map(save), ["auto-1", "auto-2", "auto-3", "auto-1", "auto-2"]);
+    }
+}

@@ -1,0 +1,84 @@
+//! Every game in the project passes its playtests thoroughly, and survives the monkey.
+
+use crate::kit::{Fixture, footlight, project, run};
+
+fn check(game: &str) {
+    run(footlight(["test", "--thorough"]).arg(project(game))).passes();
+    run(footlight(["test", "--monkey", "4000", "--seed", "2"]).arg(project(game))).passes();
+}
+
+macro_rules! fixtures {
+    ($($name:ident),*) => {
+        $(#[test] fn $name() { check(concat!("tests/games/", stringify!($name))) })*
+        const FIXTURES: &[&str] = &[$(stringify!($name)),*];
+    };
+}
+fixtures!(guard, lever, lock, patch_v1, patch_v2, topics, tour);
+
+#[test]
+fn sample() {
+    check("game_data");
+}
+
+#[test]
+fn no_fixture_is_left_out() {
+    let entries = std::fs::read_dir(project("tests/games")).unwrap().map(|entry| entry.unwrap().path());
+    let mut games: Vec<_> = entries
+        .filter(|path| path.join("game.toml").exists())
+        .map(|path| path.file_name().unwrap().to_owned())
+        .collect();
+    games.sort();
+    assert_eq!(games, FIXTURES);
+}
+
+#[test]
+fn thorough_catches_state_that_is_kept_in_python() {
+    let game = Fixture::scripted(
+        "
+class Story(Variables):
+    count: int = 0
+calls = []
+@on.look('gate')
+async def look():
+    calls.append(1)
+    Story.count = len(calls)
+    await player.say('Hm.')",
+    );
+    game.play("look gate").passes();
+    game.play_thoroughly("look gate").fails(&["ends differently", "Story.count"]);
+}
+
+#[test]
+fn the_monkey_writes_its_failure_as_a_playtest() {
+    let game = Fixture::scripted("@on.use('gate')\nasync def use():\n    1 / 0");
+    run(footlight(["test", "--monkey", "5000", "--seed", "7", "--out"]).arg(game.out("")).arg(game.game()))
+        .fails(&["monkey-7.play", "story.py:4"]);
+    game.play(&std::fs::read_to_string(game.out("monkey-7.play")).unwrap()).fails(&["story.py:4: ZeroDivisionError"]);
+}
+
+#[test]
+fn each_expectation_can_fail() {
+    let game = Fixture::of("tour");
+    for wrong in [
+        "scene street",
+        "shot high",
+        "chapter night",
+        "ending out",
+        "has lamp",
+        "lacks oil",
+        "Story.hour 8",
+        "said \"No.\"",
+        "at ann gate",
+    ] {
+        game.play(&format!("wait 0; expect {wrong}")).fails(&["test.play:2: expected"]);
+    }
+}
+
+#[test]
+fn testing_writes_nothing_in_the_game_folder() {
+    let game = Fixture::of("tour");
+    let listing = || run(std::process::Command::new("find").arg(game.game())).passes().stdout;
+    let before = listing();
+    game.play("use gate; save one; state a.json").passes();
+    assert_eq!(listing(), before);
+}
