@@ -156,13 +156,15 @@ fn full_range_bt709_vp9_and_large_theora_match_ffmpeg() {
     let folder = TempDir::new().unwrap();
     let vp9 = "-vf scale=out_color_matrix=bt709:out_range=pc,format=yuv420p -c:v libvpx-vp9 -crf 10 -color_range pc -colorspace bt709 -color_primaries bt709 -color_trc bt709";
     // GStreamer would guess BT.709 for Theora of this size.
-    for (name, options, bound) in [("pattern.webm", vp9, 35.0), ("pattern.ogv", "-q:v 8", 40.0)] {
+    for (name, pattern, options, bound) in
+        [("pattern.webm", "testsrc2", vp9, 35.0), ("bars.ogv", "smptebars", "-q:v 8", 40.0)]
+    {
         let file = folder.path().join(name);
         run(Command::new("ffmpeg")
-            .args(["-f", "lavfi", "-i", "testsrc2=s=1280x720:r=25:d=0.3"])
+            .args(["-f", "lavfi", "-i", &format!("{pattern}=s=1280x720:r=25:d=0.3")])
             .args(options.split(' '))
             .arg(&file))
         .passes();
-        assert!(psnr_against_ffmpeg(&file, 25, 5) >= bound, "{name}");
+        assert!(psnr_against_ffmpeg(&file, 25, 0) >= bound, "{name}");
     }
 }

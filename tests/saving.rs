@@ -176,3 +176,49 @@ fn two_hundred_kills_during_saving_lose_no_save() {
     assert!(caught_writing > 0);
     game.play("load one; expect has key").passes();
 }
+
+#[test]
+fn a_choice_that_is_gone_is_asked_again_and_a_reworded_one_is_not() {
+    let script = |options: &str| {
+        format!("@on.look('gate')\nasync def look():\n    await player.say(await game.choose({options}))")
+    };
+    for (before, after, lines, menu) in [
+        ("spare='Spare.', wait='Wait.'", "kill='Kill.', wait='Wait.'", json!([]), json!(["kill", "wait"])),
+        ("'Spare.', 'Wait.'", "'Wait.', 'Kill.'", json!([]), json!(["Wait.", "Kill."])),
+        ("'Spare.', 'Wait.'", "'Spare him.', 'Wait a bit.'", json!(["Spare him."]), json!([])),
+    ] {
+        let game = Fixture::scripted(&script(before));
+        game.play("look gate; choose 1 &; save one &").passes();
+        let state = game.script(&script(after)).state_after("load one");
+        assert_eq!((json!(said(&state)), &state["menu"]), (lines, &menu));
+    }
+}
+
+#[test]
+fn renames_reach_into_a_renamed_scene() {
+    let game = Fixture::scripted("class Story(Variables):\n    old: int = 0");
+    let script = "from footlight import *\nfrom story import Story\n@on.look('gate')\nasync def look():\n    scene.hide('crate')\n    Story.old += first_time()";
+    game.write("scenes/yard/script.py", script).play("look gate; save one").passes();
+    for file in ["scenes/yard/script.py", "scenes/yard/scene.toml", "scenes/yard/set.gltf"] {
+        game.edit(file, "crate", "box");
+    }
+    game.edit("scenes/yard/script.py", "Story.old", "Story.new").edit("game.toml", "yard", "court");
+    std::fs::rename(game.game().join("scenes/yard"), game.game().join("scenes/court")).unwrap();
+    let renames =
+        "class Story(Variables):\n    new: int = 0\nrenamed('yard', 'court')\nrenamed('yard.crate', 'court.box')\n";
+    let state = game.script(&format!("{renames}renamed('old', 'new')")).state_after("load one");
+    assert_eq!((&state["scene"], &state["hidden"]), (&json!("court"), &json!(["court.box"])));
+    game.play("load one; look gate; expect Story.new 1").passes();
+    game.script(&format!("{renames}renamed('Story.old', 'Story.nwe')"))
+        .play("settle")
+        .fails(&["story.py:6:", "did you mean `Story.new`"]);
+}
+
+#[test]
+fn a_migration_overrides_where_actors_stood_and_were_going() {
+    let game = Fixture::of("guard");
+    game.play("walk far &; wait 1 &; save one &").passes();
+    let migration = "from footlight import migration\n@migration(to=2)\ndef move():\n    guard.place('tower')\n    player.place('west')\n    Story.distracted = True";
+    game.write("story.py", game.read("story.py") + migration).edit("game.toml", "size", "version = 2\nsize");
+    game.play("load one; expect at guard tower; expect at ann west").passes();
+}

@@ -95,3 +95,24 @@ fn a_film_plays_its_track_until_it_ends_or_is_skipped() {
     assert!((tape.0.len() as f32 / 48_000.0 - 2.35).abs() < 0.15, "the fade in, the film and the wait");
     Tape::of(&game, "look gate &; wait 0.2 &; click 5 5").has(FILM, 0.8, 0.0);
 }
+
+#[test]
+fn every_format_plays_at_its_own_pitch() {
+    for (file, rate, channels) in
+        [("a.wav", "8000", "1"), ("a.flac", "96000", "2"), ("a.mp3", "44100", "2"), ("a.ogg", "22050", "2")]
+    {
+        let game = looking(&format!("game.sound('{file}'); await game.wait(1)"));
+        let tone = [
+            "-f",
+            "lavfi",
+            "-i",
+            "sine=880:d=1",
+            "-af",
+            &format!("pan={channels}c|c0=c0{}", if channels == "2" { "|c1=c0" } else { "" }),
+            "-ar",
+            rate,
+        ];
+        run(std::process::Command::new("ffmpeg").args(tone).arg(game.game().join(file))).passes();
+        Tape::of(&game, "look gate").has(HIGH, 0.8, 1.0);
+    }
+}

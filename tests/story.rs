@@ -253,3 +253,64 @@ async def look():
     );
     game.play_thoroughly("look gate; expect said \"[True, 'bone']\"").passes();
 }
+
+#[test]
+fn a_walk_starts_from_where_the_actor_was_just_put() {
+    for (actor, first) in [("dog", "actor('dog').place('gate')"), ("ann", "await game.go('street', mark='gate')")] {
+        let game = Fixture::scripted(&format!(
+            "@on.look('gate')\nasync def look():\n    {first}\n    await actor('{actor}').walk('mat')"
+        ));
+        let at = game.trace("look gate &", actor, 1, 40)[0];
+        assert!(at.xz().distance([-4.0, -2.0].into()) < 1.0, "{actor} is at {at}");
+    }
+}
+
+#[test]
+fn a_mark_under_another_prop_is_out_of_reach_but_not_one_under_its_own() {
+    let game = counting("");
+    game.edit(
+        "scenes/yard/set.gltf",
+        "{\"name\":\"span\",\"translation\":[2.5,0,0]",
+        "{\"name\":\"span\",\"translation\":[-1.5,0,0]",
+    );
+    game.edit("scenes/yard/scene.toml", "\"far\"", "\"span\"").edit(
+        "scenes/yard/scene.toml",
+        "\"#ffff00\"",
+        "\"#ffff00\", stand = \"span\"",
+    );
+    game.play("use chest").fails(&["cannot be reached"]);
+    game.play("use crate; expect Story.count 1").passes();
+}
+
+#[test]
+fn walking_up_to_an_actor_stops_short_in_the_story_too() {
+    let body = "actor('dog').place('mat')\n    await player.walk('dog')\n    await game.go('yard', mark='start')\n    await actor('dog').walk(player)";
+    let game = Fixture::scripted(&format!("@on.look('gate')\nasync def look():\n    {body}"));
+    assert_eq!(game.state_after("look gate &; wait 1.5 &")["shot"], "main", "she is not yet on the mat");
+    let state = game.state_after("look gate; save one; load one");
+    assert!(vector(&state["actors"]["dog"]["position"]).distance(vector(&state["actors"]["ann"]["position"])) > 0.8);
+}
+
+#[test]
+fn a_follower_can_be_sent_across_and_left_there() {
+    let body = "actor('dog').follow(player)\n    await actor('dog').walk('far')\n    scene.hide('bridge')";
+    Fixture::scripted(&format!("@on.look('gate')\nasync def look():\n    {body}"))
+        .play_thoroughly("look gate; wait 5; expect at dog far")
+        .passes();
+}
+
+#[test]
+fn a_patrolling_actor_is_met_where_they_are() {
+    let game = Fixture::of("guard");
+    game.edit("scenes/yard/scene.toml", "guard = \"gate\"", "guard = { mark = \"gate\", stand = \"west\" }");
+    let state = game.state_after("wait 2; talk guard");
+    assert!(vector(&state["actors"]["guard"]["position"]).distance(vector(&state["actors"]["ann"]["position"])) < 1.2);
+}
+
+#[test]
+fn a_timer_runs_in_the_scene_whose_script_answers_it() {
+    let game = Fixture::scripted("@on.enter('yard')\nasync def enter():\n    game.start_timer('far_off', 1)");
+    let script = "from footlight import *\n@on.timer('far_off')\nasync def ring():\n    scene.hide('crate')\n    actor('dog').place('gate')";
+    let state = game.write("scenes/street/script.py", script).state_after("wait 2");
+    assert!(state["hidden"] == json!(["street.crate"]) && state["actors"]["dog"].is_null());
+}

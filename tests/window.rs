@@ -27,7 +27,7 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(began.elapsed() < Duration::from_secs(120), "never saw {what}");
+        assert!(began.elapsed() < Duration::from_secs(60), "never saw {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
 }
@@ -151,7 +151,8 @@ async def chest():
     // At this scale the window would be larger than the screen, so it is cut down to fit.
     let mut desktop = Desktop::play(&fixture, "2");
     assert_eq!(desktop.look().dimensions(), (1360, 765));
-    let planes = |picture: RgbImage| picture.pixels().filter(|pixel| pixel.0 == [0, 255, 255]).count();
+    let planes =
+        |picture: RgbImage| picture.pixels().filter(|pixel| pixel[0] < 60 && pixel[1] > 220 && pixel[2] > 220).count();
     assert_eq!(planes(desktop.look()), 0);
     desktop.xdotool("key F1");
     eventually("F1's planes", || (planes(desktop.look()) > 1000).then_some(()));

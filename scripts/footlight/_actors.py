@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from . import _scenes
 from ._bridge import GameError, ask, change
 from ._steps import Step, begin, simple
 
@@ -96,7 +97,7 @@ class Actor:
 
     def place(self, mark: str | None = None, *, scene: str | None = None) -> None:
         """Puts the actor on a mark at once, in the current scene or another."""
-        change("place", actor=self.name, mark=mark, scene=scene)
+        change("place", actor=self.name, mark=mark, scene=scene or _scenes.home)
 
     def remove(self) -> None:
         """Takes the actor off stage until they are placed again."""

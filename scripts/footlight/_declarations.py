@@ -64,7 +64,9 @@ def check_handler(function: Callable[..., Any]) -> None:
     try:
         inspect.signature(function).bind()
     except TypeError:
-        raise GameError(f"`{name}` must take no arguments; `game.target` and `game.item` say what was used") from None
+        raise GameError(
+            f"`{name}` must take no arguments; `game.target` and `game.item` say what was used"
+        ) from None
 
 
 def _bind(trigger: str, target: str | None, item: str | None, chapter: str | None) -> Callable[[H], H]:
@@ -95,7 +97,9 @@ class On:
         """The player looks at a hotspot, actor or item."""
         return _bind("look", target, None, chapter)
 
-    def use(self, target: str | None = None, *, item: str | None = None, chapter: str | None = None) -> Callable[[H], H]:
+    def use(
+        self, target: str | None = None, *, item: str | None = None, chapter: str | None = None
+    ) -> Callable[[H], H]:
         """The player uses a target, or uses `item` on it. `item="*"` is any item."""
         return _bind("use", target, item, chapter)
 
@@ -149,7 +153,9 @@ def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
     return register
 
 
-Kind = Literal["variable", "scene", "prop", "mark", "shot", "item", "option", "actor", "timer", "chapter", "first_time"]
+Kind = Literal[
+    "variable", "scene", "prop", "mark", "shot", "item", "option", "actor", "timer", "chapter", "first_time"
+]
 
 
 def renamed(old: str, new: str, *, kind: Kind | None = None) -> None:

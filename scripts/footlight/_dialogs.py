@@ -27,7 +27,13 @@ class Dialog:
             raise GameError('an option needs its text: `@chat.option("Hello.")`')
         if key in declared.options:
             raise GameError(f"`{self._key}` already has an option `{id}`; give this one another name")
-        option = {"id": id, "key": key, "text": text, "once": bool(once), "when": declared.add_condition(when)}
+        option = {
+            "id": id,
+            "key": key,
+            "text": text,
+            "once": bool(once),
+            "when": declared.add_condition(when),
+        }
         declared.menus[self._key].append(option)
         declared.options[key] = run
 
@@ -63,7 +69,9 @@ class Dialog:
 
         return register
 
-    def topic(self, id: str, text: str, *, once: bool = False, when: Condition | None = None, silent: bool = False) -> "Dialog":
+    def topic(
+        self, id: str, text: str, *, once: bool = False, when: Condition | None = None, silent: bool = False
+    ) -> "Dialog":
         """Adds an option that opens a nested menu, and returns that menu. An empty one is not offered."""
         nested = Dialog(id, _inside=self._path)
 

@@ -51,7 +51,9 @@ def _forgotten(name: str, filename: str, line: int) -> Problem:
     return _at(filename, line, f"`{name}` is never awaited, so it does nothing; write `await` before it")
 
 
-def _show_warning(message: Warning | str, category: type[Warning], filename: str, lineno: int, *rest: Any) -> None:
+def _show_warning(
+    message: Warning | str, category: type[Warning], filename: str, lineno: int, *rest: Any
+) -> None:
     if str(message).endswith("was never awaited"):
         _dropped.append(_forgotten(str(message).split("'")[1], filename, lineno))
     else:
@@ -100,14 +102,20 @@ def load(serve: Callable[[str], str], order: str) -> str:
                 break
     declared.is_open = False
     kinds = ("variables", "bindings", "menus", "routines", "renames", "migrations")
-    return json.dumps({"Err": problems} if problems else {"Ok": {kind: getattr(declared, kind) for kind in kinds}})
+    return json.dumps(
+        {"Err": problems} if problems else {"Ok": {kind: getattr(declared, kind) for kind in kinds}}
+    )
 
 
 def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
     event = command["event"]
     if event["event"] == "begin":
         return _game.arrive(_game.game.chapter, enters=True)
-    function = declared.options[event["option"]] if event["event"] == "choose" else declared.functions[command["function"]]
+    function = (
+        declared.options[event["option"]]
+        if event["event"] == "choose"
+        else declared.functions[command["function"]]
+    )
     return function().__await__()
 
 
@@ -118,7 +126,9 @@ def _step(number: int) -> object:
     task.steps += bool(task.event)
     try:
         if task.steps > MAX_STEPS:
-            task.coroutine.throw(GameError(f"this has taken {MAX_STEPS} steps; look for a loop that never ends"))
+            task.coroutine.throw(
+                GameError(f"this has taken {MAX_STEPS} steps; look for a loop that never ends")
+            )
             raise GameError(f"a handler has taken {MAX_STEPS} steps; look for a loop that never ends")
         if task.coroutine.send(None) is not _steps.WAITING:
             complaint = GameError("only Footlight's steps can be awaited; to let time pass, use `game.wait`")

@@ -40,9 +40,11 @@ class Random:
 
 
 def _handle(trigger: str, name: str) -> Generator[object, None, None]:
-    function = ask("handler", trigger=trigger, name=name)
+    function, script_scene = ask("handler", trigger=trigger, name=name) or (None, None)
     if function is not None:
+        _scenes.home = None if script_scene == ask("now")["scene"] else script_scene
         yield from declared.functions[function]().__await__()
+        _scenes.home = None
 
 
 def _leave() -> Generator[object, None, None]:

@@ -35,7 +35,9 @@ class _Stored(type):
             if key not in body:
                 raise GameError(f"`{full_name}` needs a default; write `{key}: {kind.__name__} = {kind()!r}`")
             if full_name in declared.variables:
-                raise GameError(f"`{full_name}` is declared twice; import the class, or give this one another name")
+                raise GameError(
+                    f"`{full_name}` is declared twice; import the class, or give this one another name"
+                )
             _check_value(full_name, kind, body[key])
             declared.variables[full_name] = body[key]
             type.__delattr__(made, key)

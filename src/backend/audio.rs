@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
+use rodio::conversions::{ChannelCountConverter, SampleRateConverter};
 use rodio::mixer::{Mixer, MixerSource};
-use rodio::source::UniformSourceIterator;
 use rodio::{Decoder, Source};
 
 use crate::content::TICKS_PER_SECOND;
@@ -111,14 +111,17 @@ fn decode(path: &Path, loops: bool) -> Result<Track, String> {
     let open = move || {
         let builder =
             Decoder::builder().with_byte_len(bytes.len() as u64).with_data(std::io::Cursor::new(bytes.clone()));
-        builder.build().map(|decoder| UniformSourceIterator::new(decoder, CHANNELS, RATE).peekable())
+        builder.build()
     };
     let first = open().map_err(|error| error.to_string())?;
+    let (rate, channels) = (first.sample_rate(), first.channels());
     // A file with no samples must end, or it would be opened again for ever.
     let repeats = std::iter::from_fn(move || {
-        open().ok().filter(|_| loops).and_then(|mut again| again.peek().is_some().then_some(again))
+        loops.then(&open)?.ok().map(Iterator::peekable).and_then(|mut again| again.peek().is_some().then_some(again))
     });
-    Ok(Box::new(first.chain(repeats.flatten())))
+    // rodio's `UniformSourceIterator` would stop for good at the empty packet that a Vorbis stream opens with.
+    let resampled = SampleRateConverter::new(first.chain(repeats.flatten()), rate, RATE, channels);
+    Ok(Box::new(ChannelCountConverter::new(resampled, channels, CHANNELS)))
 }
 
 impl Audio {

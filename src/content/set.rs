@@ -17,6 +17,9 @@ const HORIZON: f32 = 200.0;
 /// How many combinations of open floors and radius are kept before they are all forgotten.
 const KEPT_AREAS: usize = 64;
 
+/// Which floors and blocks are there, and the bits of a radius.
+type AreaKey = (Vec<bool>, u32);
+
 #[derive(Debug, Default)]
 pub struct Set {
     pub cameras: BTreeMap<String, (Mat4, Lens)>,
@@ -27,7 +30,7 @@ pub struct Set {
     pub floors: Vec<Piece<Floor>>,
     pub blocks: Vec<Piece<Floor>>,
     pub zones: Vec<Piece<Floor>>,
-    areas: Mutex<BTreeMap<(Vec<bool>, u32), Arc<Walkable>>>,
+    areas: Mutex<BTreeMap<AreaKey, Arc<Walkable>>>,
 }
 
 /// A mesh, and the prop that it is shown and hidden with.

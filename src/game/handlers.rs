@@ -2,6 +2,7 @@
 
 use super::{Game, Said};
 use crate::stage::Performance;
+use crate::stage::body::Body;
 use crate::story::access::Effect;
 use crate::story::dialog::open_menu;
 use crate::story::step::Step;
@@ -64,6 +65,13 @@ impl Game {
         let Some(mut running) = self.running.take() else { return };
         if showing == Showing::Instant {
             running.performance.steps.iter().for_each(|step| self.stage.finish(step));
+            // The turn to look at something is no step, but is over too.
+            self.stage
+                .bodies
+                .get_mut(&self.story.player)
+                .into_iter()
+                .filter(|body| body.walk.is_none())
+                .for_each(Body::arrive);
         }
         let (mut effects, player) = (Vec::new(), self.story.player.clone());
         let progress =
@@ -88,6 +96,7 @@ impl Game {
         for effect in effects {
             match effect {
                 Effect::Sound(sound) => self.effects.extend((showing == Showing::Watched).then_some(sound)),
+                Effect::SetOff(before) => self.stage.follow(&self.book.content, &before),
                 Effect::CrossFade(seconds) => self.cross_fade = seconds,
                 Effect::Placed(actor) => self.lift(&actor),
                 Effect::Entered => {

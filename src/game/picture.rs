@@ -20,7 +20,8 @@ const CARD_FADE_TICKS: f32 = 30.0;
 
 /// The picture of the hotspots for F2, and the scene, shot and colours that it was made for.
 #[derive(Default)]
-pub struct Memo(pub Option<((String, String, Vec<u32>), Arc<Image>)>);
+pub struct Memo(pub Option<(MemoKey, Arc<Image>)>);
+type MemoKey = (String, String, Vec<u32>);
 
 /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top of the head.
 fn on_actor(content: &Content, story: &Story, stage: &Stage, actor: &str, height: f32) -> Option<Vec2> {

@@ -265,7 +265,7 @@ impl Game {
         match self.story.destination(content, &player, &Place::Target(action.target.clone())) {
             _ if !has_item || !is_there => {}
             None => self.ui.notify(UNREACHABLE.into()),
-            Some(to) if to.position != walk.to.position => {
+            Some(to) if to.beside.is_none() && to.position != walk.to.position => {
                 _ = self.set_off(OwnWalk { to, is_run: walk.is_run, then: Some(action) })
             }
             Some(_) => self.story.queue.push_back(Event::Act(action)),

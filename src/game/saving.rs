@@ -10,7 +10,7 @@ use crate::save::convert::{
     write_story,
 };
 use crate::save::{FORMAT, Save, SavedHandler, SavedWalk};
-use crate::story::access::{Exchange, Rights};
+use crate::story::access::{Effect, Exchange, Rights};
 use crate::story::host::{Command, Reply};
 use crate::story::places::{Destination, Place};
 use crate::story::{Action, Event, Story};
@@ -21,6 +21,9 @@ impl Game {
         let (book, scene) = (&self.book, &self.story.scene);
         let transaction = self.running.as_ref().map(|running| &running.transaction);
         let astray = self.stage.bodies.iter().filter(|(name, body)| body.spot != self.story.actors[*name].spot);
+        let mark_under = |name: &String, spot: Spot| {
+            self.story.actors[name].mark.as_ref().filter(|_| self.story.actors[name].spot.position == spot.position)
+        };
         let walk = self.own_walk.as_ref().map(|walk| SavedWalk {
             to: write_place(
                 scene,
@@ -38,7 +41,9 @@ impl Game {
             story: write_story(book, transaction.map_or(&self.story, |transaction| &transaction.checkpoint)),
             handler: transaction
                 .map(|transaction| write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))),
-            stage: astray.map(|(name, body)| (name.clone(), write_place(scene, None, body.spot))).collect(),
+            stage: astray
+                .map(|(name, body)| (name.clone(), write_place(scene, mark_under(name, body.spot), body.spot)))
+                .collect(),
             walk,
             thumbnail: None,
         }
@@ -52,7 +57,8 @@ impl Game {
 
     /// On an error, which says why the save is refused, the game goes on untouched.
     pub fn load(&mut self, save: &Save) -> Result<(), String> {
-        let mut story = self.migrated(save)?;
+        let mut save = save.clone();
+        let mut story = self.migrate(&mut save)?;
         let mut handler = save.handler.as_ref();
         if handler.is_some_and(|handler| handler.has_target && !self.has_own_handler(&story)) {
             story.queue.pop_front();
@@ -61,7 +67,7 @@ impl Game {
         self.ui.reset();
         self.start_over(story.clone());
         if handler.is_none_or(|handler| self.replay(handler)) {
-            self.restore_stage(save);
+            self.restore_stage(&save);
             self.show_steps(Showing::Watched);
         } else {
             self.start_over(story);
@@ -72,7 +78,8 @@ impl Game {
         Ok(())
     }
 
-    fn migrated(&mut self, save: &Save) -> Result<Story, String> {
+    /// Gives the saved story as this version has it. Whoever a migration places is taken off the save's stage.
+    fn migrate(&mut self, save: &mut Save) -> Result<Story, String> {
         let book = self.book.clone();
         if save.game != book.content.id {
             return Err(format!("it belongs to another game, `{}`", save.game));
@@ -86,17 +93,21 @@ impl Game {
         let (mut story, saved) = (read_story(&book, &save.story), read_variables(&book, &save.story));
         let mut migrations: Vec<_> = book.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
         migrations.sort_by_key(|(to, ..)| *to);
+        let mut exchange = Exchange::default();
         for &(_, function, _) in migrations {
             let reply = self.scripts.run(
                 &Command::Migrate { function, saved: &saved },
                 &mut story,
                 Rights::Handler,
-                &mut Exchange::default(),
+                &mut exchange,
             );
             if let Reply::Failed(problem) = reply {
                 return Err(format!("a migration failed at {problem}"));
             }
         }
+        let is_placed = |actor: &String| exchange.effects.contains(&Effect::Placed(actor.clone()));
+        save.stage.retain(|actor, _| !is_placed(actor));
+        save.walk.take_if(|_| is_placed(&story.player));
         Ok(story)
     }
 

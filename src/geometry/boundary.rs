@@ -79,10 +79,14 @@ impl Boundary {
             [PROBE, -PROBE].map(|offset| self.height(point + plane.direction() * offset))
         };
         let is_cliff = |share| matches!(sides(share), [Some(a), Some(b)] if (a - b).abs() > HIGHEST_STEP);
+        let is_thin_block = || {
+            let beside = [PROBE, -PROBE].map(|offset| plane.center() + plane.direction() * offset / 8.0);
+            self.blocks.iter().any(|block| beside.iter().any(|&point| block.covers(point)))
+        };
         match sides(0.5) {
             [None, _] => false,
             [Some(_), None] => true,
-            [Some(_), Some(_)] => [0.02, 0.5, 0.98].into_iter().any(is_cliff),
+            [Some(_), Some(_)] => is_thin_block() || [0.02, 0.5, 0.98].into_iter().any(is_cliff),
         }
     }
 
@@ -96,6 +100,21 @@ impl Boundary {
     pub fn height_near(&self, point: DVec2) -> Option<f32> {
         let offsets = [[0.0, 0.0], [1.0, 0.3], [-0.3, 1.0], [-1.0, -0.3], [0.3, -1.0]];
         offsets.into_iter().find_map(|offset| self.height(point + DVec2::from(offset) * PROBE))
+    }
+
+    /// Whether a point is on the floor, or over a crack in it that the planes take no notice of.
+    pub fn contains(&self, point: DVec2) -> bool {
+        let is_in_crack = || {
+            let gap = |plane: &&Plane| nearest_on_segment(point, plane.ends).distance(point);
+            let nearest = self
+                .grid
+                .near(&[point], 2.0 * PROBE)
+                .map(|index| &self.planes[index])
+                .filter(|plane| gap(plane) < 2.0 * PROBE)
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            nearest.is_none_or(|plane| plane.direction().dot(point - plane.ends[0]) > 0.0)
+        };
+        self.height(point).is_some() || (self.height_near(point).is_some() && is_in_crack())
     }
 
     /// A ground point lifted onto the floor.

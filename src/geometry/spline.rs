@@ -2,7 +2,11 @@
 
 use glam::DVec2;
 
+use super::route::Obstacle;
 use super::walkable::Walkable;
+
+/// Metres between the points at which a path is tried.
+const SAMPLING: f64 = 0.02;
 
 /// Metres between the points that stand for a curve.
 const SPACING: f64 = 0.08;
@@ -57,6 +61,20 @@ impl Path {
 
     pub fn end(&self) -> DVec2 {
         self.points[self.points.len() - 1]
+    }
+
+    /// Distances along the path, close together, from one end to the other.
+    pub fn samples(&self) -> impl Iterator<Item = f64> {
+        let length = self.length();
+        (0..=(length / SAMPLING).ceil() as usize).map(move |step| (step as f64 * SAMPLING).min(length))
+    }
+
+    /// How far to go to stop at the edge of something that the path ends in.
+    pub fn length_short_of(&self, other: Obstacle) -> f64 {
+        let is_there = |&distance: &f64| {
+            self.length() - distance < 2.0 * other.radius && other.blocks(self.at(distance), self.at(distance))
+        };
+        self.samples().find(is_there).unwrap_or(self.length())
     }
 
     /// The point `distance` metres along.

@@ -94,9 +94,7 @@ impl Walkable {
 
     /// Whether the body fits at a point.
     pub fn holds(&self, point: DVec2) -> bool {
-        // A crack between floors is no hole, so a body wider than any crack may stand over one.
-        let height = if self.radius > 0.01 { self.boundary.height_near(point) } else { self.boundary.height(point) };
-        height.is_some() && self.is_free(point, point)
+        self.boundary.contains(point) && self.is_free(point, point)
     }
 
     /// Whether the body can go straight from one point that holds it to another.

@@ -80,7 +80,7 @@ pub fn read_event(book: &Book, scene: &str, event: &SavedEvent) -> Event {
 
 pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
     let step = |Entry { steps, picked }: Entry| match picked {
-        Some(Picked { id, index, count }) => SavedStep::Choice { step: steps, picked: id, index, of: count },
+        Some(Picked { index, among }) => SavedStep::Choice { step: steps, picked: index, among },
         None => SavedStep::Plain(steps),
     };
     SavedHandler {
@@ -92,8 +92,8 @@ pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
 
 pub fn read_journal(saved: &SavedHandler) -> Journal {
     let entry = |step| match step {
-        SavedStep::Choice { step, picked, index, of } => {
-            Entry { steps: step, picked: Some(Picked { id: picked, index, count: of }) }
+        SavedStep::Choice { step, picked, among } => {
+            Entry { steps: step, picked: Some(Picked { index: picked, among }) }
         }
         SavedStep::Plain(steps) => Entry { steps, picked: None },
     };
@@ -201,18 +201,22 @@ pub fn read_story(book: &Book, saved: &SavedStory) -> Story {
         story.enter(content, &content.start.scene, content.start.mark.as_deref());
     }
 
-    let read_sound = |sound: &Option<SavedSound>| {
-        sound.clone().map(|sound| Sound { path: sound.file, volume: sound.volume.clamp(0.0, 1.0) })
+    // A file that an update has renamed gives way to what the scene plays by itself.
+    let read_sound = |sound: &Option<SavedSound>, usual: &Option<String>| {
+        let SavedSound { file, volume } = sound.as_ref()?;
+        let path = [file].into_iter().chain(usual).find(|file| content.files.contains(*file)).unwrap_or(file);
+        Some(Sound { path: path.clone(), volume: volume.clamp(0.0, 1.0) })
     };
+    let is_same_scene = story.scene == scene;
     Story {
         ending: saved.ending.clone(),
         timers: saved.timers.iter().map(|(name, &ticks)| (names.timer(name), ticks)).collect(),
-        menus: saved.menus.iter().map(|menu| names.option(menu)).collect(),
+        menus: saved.menus.iter().filter(|_| is_same_scene).map(|menu| names.option(menu)).collect(),
         chosen: saved.chosen.iter().map(|option| names.option(option)).collect(),
         seen: saved.first_times.iter().map(|key| names.first_time(key)).collect(),
         queue: saved.queue.iter().map(|event| read_event(book, &scene, event)).collect(),
-        music: read_sound(&saved.music),
-        ambience: read_sound(&saved.ambience),
+        music: read_sound(&saved.music, &story.current_scene(content).music),
+        ambience: read_sound(&saved.ambience, &story.current_scene(content).ambience),
         random: Random(u64::from(saved.random[0]) << 32 | u64::from(saved.random[1])),
         ..story
     }

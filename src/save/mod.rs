@@ -163,7 +163,7 @@ pub struct SavedHandler {
 #[serde(untagged)]
 pub enum SavedStep {
     Plain(String),
-    Choice { step: String, picked: String, index: usize, of: usize },
+    Choice { step: String, picked: usize, among: Vec<String> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,13 +19,6 @@ const STEERING_PERIOD: u64 = 10;
 const CLEAR_AHEAD: f64 = 1.5;
 /// Metres beyond talking distance that a leader may go before a follower sets off.
 const FOLLOWING_SLACK: f32 = 0.7;
-/// Metres between the points at which a path is tried.
-const SAMPLING: f64 = 0.02;
-
-fn samples(path: &Path) -> impl Iterator<Item = f64> {
-    let length = path.length();
-    (0..=(length / SAMPLING).ceil() as usize).map(move |step| (step as f64 * SAMPLING).min(length))
-}
 
 impl Stage {
     /// Sets an actor walking. Returns false, and leaves them standing, if there is no way.
@@ -42,10 +35,12 @@ impl Stage {
     fn plan(&self, content: &Content, story: &Story, actor: &str, to: Destination, is_run: bool) -> Option<Walk> {
         let body = self.bodies.get(actor)?;
         let area = &body.area;
-        let partner = to
-            .beside
-            .as_ref()
-            .and_then(|name| Some((self.bodies.get(name)?.spot.position, talking_distance(content, actor, name))));
+        // The story's destination holds as long as the other actor is where the story has them.
+        let astray =
+            to.beside.as_ref().and_then(|name| self.bodies.get_key_value(name)).filter(|(name, other)| {
+                other.spot.position != story.actors[*name].spot.position || to.heading.is_none()
+            });
+        let partner = astray.map(|(name, other)| (other.spot.position, talking_distance(content, actor, name)));
         let start = area.nearest(ground(body.spot.position))?;
         let goal = area.nearest(ground(partner.map_or(to.position, |(position, _)| position)))?;
         let plain = area.route(start, goal, &[])?;
@@ -61,7 +56,7 @@ impl Stage {
         if walk.1.windows(2).any(|leg| obstacles.iter().any(|obstacle| obstacle.blocks(leg[0], leg[1]))) {
             let zones = |path: &Path| {
                 let mut zones: Vec<_> =
-                    samples(path).map(|distance| story.zones_at(content, path.at(distance))).collect();
+                    path.samples().map(|distance| story.zones_at(content, path.at(distance))).collect();
                 zones.dedup();
                 zones
             };
@@ -76,11 +71,7 @@ impl Stage {
         let (path, route) = walk;
         let keep_off =
             partner.map(|(position, gap)| Obstacle { center: ground(position), radius: gap.into() }).or(on_goal);
-        let is_there = |distance: f64| {
-            let point = path.at(distance);
-            keep_off.is_some_and(|other| other.blocks(point, point) && path.length() - distance < 2.0 * other.radius)
-        };
-        let length = samples(&path).find(|&distance| is_there(distance)).unwrap_or(path.length());
+        let length = keep_off.map_or(path.length(), |other| path.length_short_of(other));
         let position = if length == path.length() && partner.is_none() {
             to.position
         } else {
@@ -95,7 +86,9 @@ impl Stage {
 
     fn obstacles(&self, content: &Content, actor: &str, to: &Destination) -> Vec<Obstacle> {
         let others = self.bodies.iter().filter(|(name, _)| {
-            *name != actor && Some(*name) != to.beside.as_ref() && content.cast[*name].model.is_some()
+            *name != actor
+                && (to.mark.is_some() || Some(*name) != to.beside.as_ref())
+                && content.cast[*name].model.is_some()
         });
         let reach = |name: &str| f64::from(content.cast[name].radius + content.cast[actor].radius) + 0.05;
         others.map(|(name, body)| Obstacle { center: ground(body.spot.position), radius: reach(name) }).collect()

@@ -48,6 +48,8 @@ pub enum Effect {
     Placed(String),
     /// The scene was entered, perhaps from itself.
     Entered,
+    /// The story just before a step moved someone in it, so that the stage starts them where they were.
+    SetOff(Box<Story>),
     /// Seconds for the change of music or ambience just made.
     CrossFade(f32),
 }
@@ -258,7 +260,7 @@ impl Access {
             Query::IsRunning { timer } => json!(story.timers.contains_key(&timer)),
             Query::WasChosen { option } => json!(story.chosen.contains(&option)),
             Query::Handler { trigger, name } => {
-                json!(registry.named(story, trigger, &name).map(|binding| binding.function))
+                json!(registry.named(story, trigger, &name).map(|binding| (binding.function, &binding.scene)))
             }
             Query::Chapter { name } => {
                 let chapter = content.chapter(&name)?;
@@ -290,6 +292,7 @@ impl Access {
             ));
         }
         if self.rights == Rights::Handler {
+            self.exchange.effects.extend(moves(&step).then(|| Effect::SetOff(Box::new(self.story.clone()))));
             self.story.take_step(content, &step);
         } else if step.actor().is_none() && !matches!(step, Step::Wait { .. }) {
             return Err(format!("a routine cannot `{}`; it may walk, face, play, say and wait", step.summary()));
@@ -403,6 +406,10 @@ impl Access {
                 content.role(&actor)?;
                 let scene = story.actors[&actor].scene.clone().filter(|scene| content.scenes.contains_key(scene));
                 let scene = scene.ok_or_else(|| format!("`{actor}` is in no scene; place them before switching"))?;
+                // Where a routine has taken them is no part of the story, and a player's place is.
+                if actor != story.player && registry.routines.iter().any(|routine| routine.actor == actor) {
+                    effects.push(Effect::Placed(actor.clone()));
+                }
                 story.player = actor;
                 if scene == story.scene {
                     story.take_zone_shot(content);

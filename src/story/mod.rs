@@ -136,12 +136,17 @@ impl Target {
 }
 
 impl Story {
-    /// The story as the files give it, before any chapter or handler has touched it.
+    /// The story as the files give it, before any handler has touched it. Saves hold what differs from this.
     pub fn blank(book: &Book) -> Self {
         let content = &book.content;
         let actors = content.cast.keys().map(|name| (name.clone(), Actor::default())).collect();
         let variables = book.registry.variables.clone();
         let mut story = Self { variables, actors, player: content.player.clone(), ..Self::default() };
+        if let Some(first) = content.chapters.first() {
+            story.open_chapter(first);
+            // A save lists no empty inventory, so here all must be empty.
+            story.actor_mut(&story.player.clone()).inventory.clear();
+        }
         for (name, scene) in &content.scenes {
             for (actor, mark) in &scene.actors {
                 story.place(content, actor, name, Some(mark));

@@ -7,13 +7,19 @@ use glam::{DVec2, Vec3};
 use super::{Story, Target};
 use crate::content::Content;
 use crate::content::problem::unknown;
-use crate::content::set::Spot;
+use crate::content::set::{Piece, Spot};
 use crate::frame::Sound;
+use crate::geometry::floor::Floor;
 use crate::geometry::ground;
+use crate::geometry::route::Obstacle;
+use crate::geometry::spline::Path;
 use crate::geometry::walkable::Walkable;
 
 /// Metres of air left between two actors who talk.
 const TALKING_GAP: f32 = 0.55;
+
+/// Metres from an actor's side within which a mark is as good as reached.
+const ARMS_LENGTH: f64 = 0.5;
 
 /// Where a walk ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,8 +99,8 @@ impl Story {
     }
 
     /// Brings each follower into their leader's region, if they can get there.
-    pub fn gather_followers(&mut self, content: &Content) {
-        for leader in content.cast.keys() {
+    pub fn gather_followers(&mut self, content: &Content, only_leader: Option<&String>) {
+        for leader in content.cast.keys().filter(|leader| only_leader.is_none_or(|only| only == *leader)) {
             for follower in self.followers(content, std::slice::from_ref(leader)) {
                 let position = self.actors[leader].spot.position;
                 if follower != self.player && self.can_reach(content, &follower, position) {
@@ -196,7 +202,7 @@ impl Story {
                 let is_at_post =
                     other.scene.as_ref() == Some(scene_name) && other.mark.as_ref() == scene.actors.get(name);
                 let stand = scene.actor_stands.get(name).filter(|_| is_at_post);
-                (stand, stand.is_none().then(|| name.clone()))
+                (stand, Some(name.clone()))
             }
             Place::Target(Target::Item(_)) => return None,
         };
@@ -204,16 +210,18 @@ impl Story {
         let wanted = spot.map(|spot| spot.position).or_else(|| self.position_of(content, actor, place))?;
         let point = ground(wanted);
 
-        // A mark on a raised bridge is out of reach, not as good as the nearest bank.
-        let mut floors = scene.set.floors.iter().filter(|floor| floor.shape.covers(point)).peekable();
-        if spot.is_some()
-            && floors.peek().is_some()
-            && floors.all(|floor| !self.is_shown(content, scene_name, &floor.prop))
-        {
+        let nearest = area.nearest(point)?;
+        if mark.is_some_and(|mark| {
+            self.is_cut_off(content, scene_name, [mark, place.name()], point, nearest.distance(point) - area.radius)
+        }) {
             return None;
         }
-        let nearest = area.nearest(point)?;
-        area.route(area.nearest(ground(self.actors[actor].spot.position))?, nearest, &[])?;
+        let route = area.route(area.nearest(ground(self.actors[actor].spot.position))?, nearest, &[])?;
+        let nearest = beside.as_ref().filter(|_| mark.is_none()).map_or(nearest, |other| {
+            let path = Path::smooth(&route, &area);
+            path.at(path
+                .length_short_of(Obstacle { center: point, radius: talking_distance(content, actor, other).into() }))
+        });
         let there = Spot { position: area.boundary.lift(nearest), heading: self.actors[actor].spot.heading };
         let heading = spot.map(|spot| spot.heading).or((nearest != point).then(|| there.heading_to(wanted)));
         Some(Destination {
@@ -223,6 +231,25 @@ impl Story {
             beside,
         })
     }
+
+    /// A mark may lie on a wall, or inside the thing that it is named for, and then the nearest point will
+    /// do. It will not for one on a raised bridge, under another prop, or down a passage that is too narrow.
+    fn is_cut_off(
+        &self,
+        content: &Content,
+        scene: &str,
+        own_names: [&str; 2],
+        point: DVec2,
+        out_of_reach: f64,
+    ) -> bool {
+        let set = &content.scenes[scene].set;
+        let is_shown = |piece: &&Piece<Floor>| self.is_shown(content, scene, &piece.prop);
+        let floors: Vec<_> = set.floors.iter().filter(|floor| floor.shape.covers(point)).collect();
+        let blocks: Vec<_> = set.blocks.iter().filter(|block| block.shape.covers(point)).filter(is_shown).collect();
+        let is_under_another = blocks.iter().any(|block| !own_names.contains(&block.prop.as_str()));
+        !floors.is_empty()
+            && (!floors.iter().any(is_shown) || is_under_another || (blocks.is_empty() && out_of_reach > ARMS_LENGTH))
+    }
 }
 
 /// Somewhere to walk to or to face.
@@ -230,6 +257,15 @@ impl Story {
 pub enum Place {
     Mark(String),
     Target(Target),
+}
+
+impl Place {
+    fn name(&self) -> &str {
+        match self {
+            Self::Mark(name) => name,
+            Self::Target(target) => target.name(),
+        }
+    }
 }
 
 /// How far apart the centres of two actors are when one has walked up to the other.

@@ -137,7 +137,8 @@ impl Registry {
             self.bindings
                 .iter()
                 .filter(matches)
-                .find(|b| is_global && (b.chapter.is_none() || b.chapter == story.chapter))
+                .filter(|b| is_global && (b.chapter.is_none() || b.chapter == story.chapter))
+                .min_by_key(|b| b.chapter.is_none())
         };
         self.find(story, trigger, Some(name), None, true)
             .or_else(anywhere)
@@ -202,6 +203,8 @@ impl Registry {
                     &rename.new,
                     self.names(content),
                 )));
+            } else if rename.old.contains('.') != rename.new.contains('.') && self.variables.contains_key(&rename.new) {
+                problems.push(rename.source.problem("write both names with their class, as in `Story.name`".into()));
             }
         }
         for (to, _, source) in self.migrations.iter().filter(|(to, ..)| *to > content.version) {

@@ -160,7 +160,7 @@ impl Story {
                 let state = self.actor_mut(actor);
                 state.spot.heading = to.heading.unwrap_or(state.spot.heading_to(to.position));
                 (state.spot.position, state.mark) = (to.position, to.mark.clone());
-                self.gather_followers(content);
+                self.gather_followers(content, Some(actor));
             }
             Step::Face { actor, place } => {
                 if let Some(point) = self.position_of(content, actor, place) {

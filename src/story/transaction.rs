@@ -28,19 +28,23 @@ pub struct Entry {
 /// The answer to an inline choice.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picked {
-    pub id: String,
     pub index: usize,
-    pub count: usize,
+    /// The id of each option that was offered.
+    pub among: Vec<String>,
 }
 
 impl Picked {
-    /// The same option in a list that may since have been reordered or reworded.
-    fn among(&self, options: &[Choice]) -> Option<usize> {
-        let in_place = options.get(self.index).filter(|_| options.len() == self.count);
-        match in_place {
-            Some(option) if option.id == self.id => Some(self.index),
-            _ => options.iter().position(|option| option.id == self.id).or(in_place.map(|_| self.index)),
+    /// The same option in a list that may since have been reordered, or reworded in place. When in doubt
+    /// there is none, and the player is asked again.
+    fn find_in(&self, options: &[Choice]) -> Option<usize> {
+        let id = self.among.get(self.index)?;
+        let is_in_place = |(option, old): (&Choice, &String)| {
+            option.id == *old || (option.id == option.text && !self.among.contains(&option.id))
+        };
+        if options.len() == self.among.len() && options.iter().zip(&self.among).all(is_in_place) {
+            return Some(self.index);
         }
+        options.iter().position(|option| option.id == *id)
     }
 }
 
@@ -90,7 +94,7 @@ impl Transaction {
     pub fn matches(&self, entry: &Entry) -> Option<Option<usize>> {
         match self.choices() {
             _ if entry.steps != self.summary() => None,
-            Some(options) => entry.picked.as_ref()?.among(options).map(Some),
+            Some(options) => entry.picked.as_ref()?.find_in(options).map(Some),
             None => Some(None),
         }
     }
@@ -107,9 +111,8 @@ impl Transaction {
         let event;
         let command = if std::mem::replace(&mut self.is_started, true) {
             let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
-                id: options[index].id.clone(),
                 index,
-                count: options.len(),
+                among: options.iter().map(|option| option.id.clone()).collect(),
             });
             self.journal.entries.push(Entry { steps: self.summary(), picked });
             if self
@@ -123,7 +126,7 @@ impl Transaction {
         } else {
             let Some(next) = story.queue.pop_front() else { return Progress::Committed };
             event = next;
-            story.gather_followers(&book.content);
+            story.gather_followers(&book.content, None);
             let binding = book.registry.answer(&book.content, story, &event);
             match &event {
                 Event::Choose { option } if book.registry.option(option).is_some() => {

@@ -41,12 +41,20 @@ HOTSPOTS = {
 
 class Gltf:
     def __init__(self):
-        self.json = {"asset": {"version": "2.0"}, "nodes": [], "meshes": [], "accessors": [], "bufferViews": []}
+        self.json = {
+            "asset": {"version": "2.0"},
+            "nodes": [],
+            "meshes": [],
+            "accessors": [],
+            "bufferViews": [],
+        }
         self.data = b""
 
     def accessor(self, rows):
         flat = [value for row in rows for value in row]
-        self.json["bufferViews"].append({"buffer": 0, "byteOffset": len(self.data), "byteLength": 4 * len(flat)})
+        self.json["bufferViews"].append(
+            {"buffer": 0, "byteOffset": len(self.data), "byteLength": 4 * len(flat)}
+        )
         self.data += struct.pack(f"<{len(flat)}f", *flat)
         self.json["accessors"].append(
             {
@@ -104,7 +112,9 @@ def write_set(path, marks):
     gltf.json["cameras"] = [{"type": "perspective", "perspective": {"yfov": 0.62, "znear": 0.1}}]
     gltf.node("main", camera=0, translation=[0, 6, 11], rotation=pitched(0.47))
     gltf.node("high", camera=0, translation=[0, 12, 4], rotation=pitched(1.25))
-    gltf.json["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 2000}]}}
+    gltf.json["extensions"] = {
+        "KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 2000}]}
+    }
     light = {"KHR_lights_punctual": {"light": 0}}
     gltf.node("sun", extensions=light, translation=[-3, 5, 4], rotation=[-0.41, -0.26, -0.12, 0.866])
     for name, (x, z) in marks.items():
@@ -115,7 +125,9 @@ def write_set(path, marks):
 def write_figure(path):
     """A red peg with a nose. Its head is an open shell, and no vertex is shared."""
     gltf = Gltf()
-    gltf.json["materials"] = [{"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.05, 0.05, 1]}, "doubleSided": True}]
+    gltf.json["materials"] = [
+        {"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.05, 0.05, 1]}, "doubleSided": True}
+    ]
     gltf.node("body", box((-0.2, 0, -0.15), (0.2, 1.1, 0.15)), material=0)
     head = box((-0.16, 1.15, -0.16), (0.16, 1.5, 0.16))
     gltf.node("head", [*head[:2], *head[3:], *box((-0.04, 1.28, 0.16), (0.04, 1.36, 0.28))], material=0)
@@ -159,7 +171,12 @@ def main():
     lock = HERE / "lock/scenes/yard"
     places = [(100 + 115 * index, 120, 194 + 115 * index, 239) for index in range(4)]
     write_picture(lock / "lock.png", (640, 360), "#30281e", [("#8a6a2c", (70, 90, 569, 269))])
-    write_picture(lock / "dials.png", (640, 360), "black", zip(["#100000", "#200000", "#300000", "#400000"], places, strict=True))
+    write_picture(
+        lock / "dials.png",
+        (640, 360),
+        "black",
+        zip(["#100000", "#200000", "#300000", "#400000"], places, strict=True),
+    )
     for digit in range(4):
         write_picture(lock / f"{digit}.png", (95, 120), "#eee2c4", text=str(digit))
 

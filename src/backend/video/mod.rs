@@ -180,10 +180,10 @@ fn running_seconds(sample: &gst::Sample) -> Option<f64> {
     Some(segment.to_running_time(sample.buffer()?.pts()?)?.seconds_f64())
 }
 
-fn build(
-    path: &Path,
-    wants_sound: bool,
-) -> Result<(gst::Pipeline, AppSink, AppSink, Arc<Found>), Box<dyn std::error::Error>> {
+/// A pipeline, its sinks for pictures and for sound, and what it will find.
+type Parts = (gst::Pipeline, AppSink, AppSink, Arc<Found>);
+
+fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Error>> {
     gst::init()?;
     let make = |name| gst::ElementFactory::make(name).build();
     let sink = |caps: &str, queue| {

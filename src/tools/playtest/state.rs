@@ -58,7 +58,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
         }
         name if game.book.registry.variables.contains_key(name) => match &story.variables[name] {
             Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
-            value => (json!(value).to_string() == wanted.to_lowercase(), format!("it is {}", json!(value))),
+            value => (wanted.eq_ignore_ascii_case(&json!(value).to_string()), format!("it is {}", json!(value))),
         },
         name => {
             let others = ["scene", "shot", "chapter", "ending", "has", "lacks", "said"].map(str::to_owned);
