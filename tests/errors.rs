@@ -196,3 +196,16 @@ fn no_wrong_number_in_a_model_causes_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_table_of_routes_is_read_by_its_heading_and_no_cell_is_guessed() {
+    let game = Fixture::of("lock");
+    let routes = |table: &str| {
+        game.write("routes.tsv", table);
+        run(footlight(["inspect", "boundary", "scenes/yard/set.gltf", "--routes", "routes.tsv"])
+            .current_dir(game.game()))
+    };
+    assert_eq!(routes("goal_x\tstart_x\tgoal_z\tstart_z\r\"-1\"\t-4\t2\t2").json_lines()[0]["length"], 3.0);
+    assert_eq!(routes("-4\t2\t40\t2").json_lines()[0]["length"], json!(null));
+    routes("\t-4\t2\t-1\t2").fails(&["routes.tsv:1: a row needs four numbers"]);
+}

@@ -31,7 +31,8 @@ class Inventory:
         return bool(ask("has", actor=self._owner.name, item=item))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(ask("inventory", actor=self._owner.name))
+        items: list[str] = ask("inventory", actor=self._owner.name)
+        return iter(items)
 
     def __len__(self) -> int:
         return len(ask("inventory", actor=self._owner.name))

@@ -21,7 +21,7 @@ Problem = dict[str, object]
 
 
 class Interrupted(BaseException):
-    """Raised by the engine's watchdog. It is no `Exception`, so that a script does not swallow it by chance."""
+    """Raised by the engine's watchdog. It is no `Exception`, so that no script swallows it by chance."""
 
     def __str__(self) -> str:
         return "this ran for 5 seconds without an `await`; look for a loop that never ends"

@@ -135,7 +135,7 @@ class Game:
         return Step("together", lambda: in_rounds(parts))
 
     def choose(self, *texts: str | Sequence[str], **named: str) -> Step[str]:
-        """Shows a menu and gives the text picked or, for `choose(yes="Gladly.", no="Never.")`, its keyword."""
+        """Shows a menu, and gives the text picked or, as in `choose(yes="Gladly.")`, its keyword."""
         listed = [text for part in texts for text in ([part] if isinstance(part, str) else part)]
         options = [{"id": text, "text": text} for text in listed]
         options += [{"id": key, "text": text} for key, text in named.items()]

@@ -28,7 +28,8 @@ class _Stored(type):
             if not key.startswith("_") and key not in annotations and not hasattr(default, "__get__"):
                 raise GameError(f"`{name}.{key}` needs a type; write `{key}: {type(default).__name__} = ...`")
         for key, annotation in annotations.items():
-            full_name, kind = f"{name}.{key}", _TYPES.get(annotation, annotation)
+            full_name = f"{name}.{key}"
+            kind: Any = _TYPES.get(annotation, annotation)
             declared.check_open()
             if kind not in _TYPES.values():
                 raise GameError(f"`{full_name}` must be a bool, an int or a str")

@@ -90,22 +90,24 @@ pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<J
     Ok(read_routes(routes)?.into_iter().map(route).collect())
 }
 
-/// Rows of start x, start z, goal x and goal z. The first may be a heading, and further columns are ignored.
+/// Rows of start x, start z, goal x and goal z. A heading that names those columns may order them otherwise.
 fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
     let text = files::text(file).map_err(about(file))?;
-    let rows = (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty() && !row.starts_with('#'));
-    let mut routes = Vec::new();
+    let rows = (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty() && !row.starts_with("# "));
+    let (mut routes, mut columns) = (Vec::new(), [0, 1, 2, 3]);
     for (position, (line, row)) in rows.enumerate() {
-        let numbers: Vec<f64> = row
-            .split_whitespace()
-            .take(4)
-            .map_while(|cell| cell.parse().ok().filter(|n: &f64| n.abs() < 1e9))
-            .collect();
-        match numbers[..] {
-            [start_x, start_z, goal_x, goal_z] => {
+        let cells: Vec<_> =
+            if row.contains('\t') { row.split('\t').collect() } else { row.split_whitespace().collect() };
+        let cells: Vec<_> = cells.into_iter().map(|cell| cell.trim().trim_matches('"')).collect();
+        let number = |column: usize| cells.get(column)?.parse().ok().filter(|number: &f64| number.abs() < 1e9);
+        match columns.map(number) {
+            [Some(start_x), Some(start_z), Some(goal_x), Some(goal_z)] => {
                 routes.push([DVec2::new(start_x, start_z), DVec2::new(goal_x, goal_z)])
             }
-            _ if position == 0 && row.trim_start().starts_with(|first: char| first.is_alphabetic() || first == '"') => {
+            [None, None, None, None] if position == 0 && cells.len() >= 4 => {
+                let named = ["start_x", "start_z", "goal_x", "goal_z"]
+                    .map(|name| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
+                columns = if let [Some(a), Some(b), Some(c), Some(d)] = named { [a, b, c, d] } else { columns };
             }
             _ => {
                 return Err(Problem::at(

@@ -12,10 +12,17 @@ use crate::content::model::Model;
 const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
 
 /// An entry that cannot be read maps to none.
-pub fn read(reader: &Reader) -> BTreeMap<String, Option<Role>> {
-    let Some(document) = reader.parse(&["cast.toml"]) else { return BTreeMap::new() };
+pub fn read(reader: &Reader) -> Option<BTreeMap<String, Option<Role>>> {
+    let document = reader.parse(&["cast.toml"])?;
     let mut models = BTreeMap::new();
-    reader.root(&document).entries().iter().map(|field| (field.key.to_owned(), read_role(field, &mut models))).collect()
+    Some(
+        reader
+            .root(&document)
+            .entries()
+            .iter()
+            .map(|field| (field.key.to_owned(), read_role(field, &mut models)))
+            .collect(),
+    )
 }
 
 fn read_role(field: &Field, models: &mut BTreeMap<String, Option<Arc<Model>>>) -> Option<Role> {

@@ -32,14 +32,14 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>, String> {
     read(path, MAX_BYTES)
 }
 
-/// UTF-8, with or without a byte order mark.
+/// UTF-8, with or without a byte order mark, and with any line ends.
 pub fn text(path: &Path) -> Result<String, String> {
     let text = String::from_utf8(read(path, MAX_TEXT_BYTES)?).map_err(|error| {
         let line =
             error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
         format!("line {line} is not UTF-8 text; save the file as UTF-8")
     })?;
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {

@@ -68,7 +68,11 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         .and_then(|size| size.pair(16.0..=MAX_SIDE as f32))
         .map_or(UVec2::new(1920, 1080), |size| size.as_uvec2());
 
-    let cast = cast::read(reader);
+    // Without a cast, every actor named anywhere would be reported too.
+    let Some(cast) = cast::read(reader) else {
+        table.ignore_rest();
+        return None;
+    };
     let items = read_items(reader);
     let folders: BTreeSet<&str> = reader
         .files
