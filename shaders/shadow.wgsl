@@ -3,7 +3,7 @@
 @group(0) @binding(0) var mask: texture_2d<f32>;
 @group(0) @binding(1) var mask_sampler: sampler;
 @group(1) @binding(0) var shade: texture_2d<f32>;
-// xy: the plate pixel at the top left of the screen.
+// xy: the plate pixel at the top left of the screen. zw: plate pixels to a screen pixel.
 @group(2) @binding(0) var<uniform> scroll: vec4f;
 
 @fragment
@@ -19,7 +19,7 @@ fn mark() -> @location(0) vec4f {
 // The result multiplies the picture. Four filtered taps soften the stencil's stair steps over three pixels.
 @fragment
 fn darken(pixel: Pixel) -> @location(0) vec4f {
-    let at = pixel.at.xy + scroll.xy;
+    let at = pixel.at.xy * scroll.zw + scroll.xy;
     let texel = 1.0 / vec2f(textureDimensions(mask));
     let share = textureSampleLevel(mask, mask_sampler, (at + vec2f(1.0, 0.5)) * texel, 0.0).r
         + textureSampleLevel(mask, mask_sampler, (at + vec2f(-0.5, 1.0)) * texel, 0.0).r

@@ -42,14 +42,66 @@ pub struct Frame {
     pub size: UVec2,
     /// None leaves the screen black, as behind a film.
     pub view: Option<View>,
-    /// The plate pixel at the top left of the screen.
-    pub scroll: Vec2,
+    pub framing: Framing,
     pub underlays: Vec<Sprite>,
     pub figures: Vec<Figure>,
     pub overlays: Vec<Sprite>,
     /// Whether hidden geometry and shadow volumes are made visible.
     pub shows_geometry: bool,
+    /// The leaves of the notebook, back to front.
+    pub book: Vec<Leaf>,
     pub interface: Vec<Sprite>,
+}
+
+/// The part of a shot's plate that fills the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Framing {
+    /// The plate pixel at the top left.
+    pub scroll: Vec2,
+    /// Screen pixels to a plate pixel.
+    pub zoom: f32,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { scroll: Vec2::ZERO, zoom: 1.0 }
+    }
+}
+
+impl Framing {
+    /// From the plate to the screen.
+    pub fn point(self, point: Vec2) -> Vec2 {
+        (point - self.scroll) * self.zoom
+    }
+
+    pub fn rect(self, rect: Rect) -> Rect {
+        Rect { min: self.point(rect.min), max: self.point(rect.max) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leaf {
+    pub corners: Vec<crate::geometry::book::Corner>,
+    /// What shows when it lies to the right of the spine, and when to the left.
+    pub sides: [Option<PageView>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PageView {
+    pub art: Shared<PageArt>,
+    pub paper: Vec4,
+    /// For each layer, from 0 to 1.
+    pub revealed: [f32; 4],
+}
+
+#[derive(Debug)]
+pub struct PageArt {
+    /// For each layer its picture and its mask, in the page's pixels.
+    pub layers: Vec<[Vec<Sprite>; 2]>,
+}
+
+pub fn tint_of(color: [u8; 3]) -> Vec4 {
+    (glam::U8Vec3::from(color).as_vec3() / 255.0).extend(1.0)
 }
 
 /// All of a shot that stays the same while actors move in it.
@@ -72,6 +124,8 @@ pub struct Figure {
     pub shown: Arc<[bool]>,
     /// From each of the model's bindings to the world.
     pub palette: Vec<Mat4>,
+    /// The weight of the morph target that opens its mouth.
+    pub mouth: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,7 +165,7 @@ pub enum Picture {
     White,
     File(Arc<str>),
     Made(Shared<Image>),
-    /// A looping video, at its own size from the sprite's first corner.
+    /// A looping video, each of whose pixels has the size of the sprite, from the sprite's corner on.
     Loop(String),
     /// The film that is playing, letterboxed in the sprite.
     Film,
@@ -148,8 +202,7 @@ pub struct Soundscape {
     pub ambience: Option<Sound>,
     /// Seconds that a change of music or ambience takes.
     pub cross_fade: f32,
-    /// The recording of each line being spoken, with a number that no other line has.
-    pub voices: Vec<(u64, Sound)>,
+    pub voices: Vec<Speech>,
     /// Whether music makes room for speech.
     pub is_ducked: bool,
     /// Effects that start on this tick.
@@ -161,4 +214,13 @@ pub struct Soundscape {
 pub struct Sound {
     pub path: String,
     pub volume: f32,
+}
+
+/// The recording of a line that is being spoken.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Speech {
+    /// No other line has the same.
+    pub serial: u64,
+    pub sound: Sound,
+    pub is_radio: bool,
 }

@@ -106,6 +106,13 @@ impl Fixture {
         fixture
     }
 
+    /// A copy of the sample game, whose characters have faces.
+    pub fn sample() -> Self {
+        let fixture = Self(TempDir::new().unwrap());
+        copy(&project("game_data"), &fixture.game());
+        fixture
+    }
+
     pub fn script(&self, script: &str) -> &Self {
         self.write("story.py", format!("from footlight import *\n{}", script.trim_start_matches('\n')))
     }
@@ -127,6 +134,7 @@ impl Fixture {
     }
 
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.game().join(file).parent().unwrap()).unwrap();
         std::fs::write(self.game().join(file), contents).unwrap();
         self
     }

@@ -1,7 +1,9 @@
 //! Tests of the `footlight` command, in one binary so that the engine is linked once.
 #![cfg(all(feature = "python", feature = "video", feature = "tools"))]
 
+mod acting;
 mod architecture;
+mod cutscenes;
 mod errors;
 mod kit;
 mod picture;

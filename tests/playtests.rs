@@ -13,7 +13,7 @@ macro_rules! fixtures {
         const FIXTURES: &[&str] = &[$(stringify!($name)),*];
     };
 }
-fixtures!(guard, lever, lock, patch_v1, patch_v2, topics, tour);
+fixtures!(cuts, guard, lever, lock, patch_v1, patch_v2, topics, tour);
 
 #[test]
 fn sample() {

@@ -150,6 +150,14 @@ class Game:
         """Plays a film over the whole screen. The player can skip it."""
         return simple("video", "video", path=path)
 
+    def cutscene(self, id: str) -> Step[None]:
+        """Plays `cutscenes/ID.toml`, and waits until it ends or is stopped. It never changes the story."""
+        return simple("cutscene", "cutscene", id=id)
+
+    def start_cutscene(self, id: str) -> None:
+        """Starts a cutscene, and does not wait. It is ignored while one of higher priority plays."""
+        ask("cutscene", id=id)
+
     def fade_out(self, seconds: float = 0.5) -> Step[None]:
         """Fades to black. The picture comes back by itself when the handler ends."""
         return simple("fade_out", "fade", dark=True, seconds=seconds)
@@ -171,7 +179,7 @@ class Game:
         change("ambience", path=path, volume=volume, fade=fade)
 
     def start_timer(self, name: str, seconds: float) -> None:
-        """Starts or restarts a timer for `@on.timer(name)`. It counts only while no handler runs."""
+        """Starts or restarts a timer for `@on.timer(name)`. It counts only while play goes on."""
         if seconds is None:
             raise GameError("a timer needs its length in seconds")
         change("timer", name=name, seconds=seconds)

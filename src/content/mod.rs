@@ -1,11 +1,13 @@
 //! A game as checked, immutable data. It knows nothing of files: paths are names, relative to the game
 //! folder and written with `/`.
 
+pub mod cutscene;
 pub mod image;
 pub mod model;
 pub mod problem;
 pub mod scene;
 pub mod set;
+pub mod voice;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,9 +15,11 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use self::cutscene::Cutscene;
 use self::model::Model;
 use self::problem::unknown;
 use self::scene::Scene;
+use self::voice::Voice;
 
 pub const TICKS_PER_SECOND: u32 = 60;
 /// The length of a tick, in seconds.
@@ -43,7 +47,8 @@ pub struct Content {
     /// The author's tables, by file name without `.toml`.
     pub data: BTreeMap<String, serde_json::Value>,
     /// The recordings in the chosen language, by line id.
-    pub voices: BTreeMap<String, Voice>,
+    pub voices: BTreeMap<String, Arc<Voice>>,
+    pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
     /// Every file in the game folder.
     pub files: BTreeSet<String>,
 }
@@ -64,6 +69,13 @@ impl Content {
     pub fn chapter(&self, name: &str) -> Result<&Chapter, String> {
         let found = self.chapters.iter().find(|chapter| chapter.name == name);
         found.ok_or_else(|| unknown("chapter", name, self.chapters.iter().map(|chapter| &chapter.name)))
+    }
+
+    /// A line's recording. One that comes over the radio may use the file of its id without `_TW`.
+    pub fn voice(&self, id: &str) -> Option<&Arc<Voice>> {
+        self.voices
+            .get(id)
+            .or_else(|| self.voices.get(&id.split('_').filter(|word| *word != "TW").collect::<Vec<_>>().join("_")))
     }
 
     /// The proper name of a file that a script names.
@@ -160,6 +172,13 @@ pub struct Role {
     /// The box round the idle pose, in metres, in the actor's own space.
     pub bounds: [Vec3; 2],
     pub color: [u8; 3],
+    /// How the id of a cutscene's line names them.
+    pub code: Option<String>,
+    pub portrait: Option<image::ImageFile>,
+    /// The nodes that turn to look and to speak, and the radians that the jaw opens by.
+    pub head: Option<usize>,
+    pub jaw: Option<usize>,
+    pub jaw_angle: f32,
 }
 
 impl Role {
@@ -179,10 +198,4 @@ impl Role {
 pub struct Item {
     pub name: String,
     pub icon: Option<image::ImageFile>,
-}
-
-#[derive(Debug)]
-pub struct Voice {
-    pub path: String,
-    pub seconds: f32,
 }

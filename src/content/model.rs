@@ -20,6 +20,8 @@ pub struct Model {
     pub bindings: Vec<(usize, Mat4)>,
     /// How many nodes are joints of a skin.
     pub joint_count: usize,
+    /// Whether a morph target opens its mouth.
+    pub has_mouth: bool,
     pub parts: Vec<Part>,
     pub materials: Vec<Material>,
 }
@@ -86,6 +88,8 @@ pub struct Vertex {
     pub color: [f32; 4],
     pub bindings: [u32; 4],
     pub weights: [f32; 4],
+    /// How far it moves as the mouth opens.
+    pub mouth: [f32; 3],
 }
 
 #[derive(Debug, Default)]

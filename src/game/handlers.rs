@@ -22,8 +22,10 @@ pub struct Running {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Showing {
     Watched,
-    /// No line is presented and no effect is heard.
-    Instant,
+    /// At once. No line is presented and no effect is heard, but lines reach the log.
+    Skipped,
+    /// At once, by a load, leaving no trace.
+    Replayed,
 }
 
 impl Game {
@@ -34,10 +36,11 @@ impl Game {
         loop {
             let showing = match self.running.as_ref() {
                 Some(running) if running.transaction.choices().is_some() && running.answer.is_none() => break,
-                Some(running) if running.is_skipping => Showing::Instant,
+                Some(running) if running.is_skipping => Showing::Skipped,
+                Some(_) if self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited) => break,
                 Some(running) if self.stage.is_done(&running.performance) => Showing::Watched,
                 Some(_) => break,
-                None if self.story.ending.is_some() || self.story.queue.is_empty() => break,
+                None if self.is_play_stopped() || self.story.ending.is_some() || self.story.queue.is_empty() => break,
                 None => {
                     self.open_handler(&[]);
                     Showing::Watched
@@ -63,7 +66,7 @@ impl Game {
     /// Ends the steps on the stage, and runs the handler to its next ones without beginning them.
     pub(super) fn advance(&mut self, showing: Showing) {
         let Some(mut running) = self.running.take() else { return };
-        if showing == Showing::Instant {
+        if showing != Showing::Watched {
             running.performance.steps.iter().for_each(|step| self.stage.finish(step));
             // The turn to look at something is no step, but is over too.
             self.stage
@@ -97,6 +100,10 @@ impl Game {
             match effect {
                 Effect::Sound(sound) => self.effects.extend((showing == Showing::Watched).then_some(sound)),
                 Effect::SetOff(before) => self.stage.follow(&self.book.content, &before),
+                Effect::Cutscene(id) => {
+                    self.stage.follow(&self.book.content, &self.story);
+                    self.start_cutscene(&id, false, showing);
+                }
                 Effect::CrossFade(seconds) => self.cross_fade = seconds,
                 Effect::Placed(actor) => self.lift(&actor),
                 Effect::Entered => {
@@ -130,6 +137,13 @@ impl Game {
                 self.engaged.push(actor.clone());
             }
         }
+        for step in &steps {
+            match step {
+                Step::Say { actor, .. } => self.conversation.hear(actor),
+                Step::Face { actor, .. } => self.conversation.posed.push(actor.clone()),
+                _ => {}
+            }
+        }
         running.performance = self.perform(steps, showing);
         self.running = Some(running);
     }
@@ -137,8 +151,14 @@ impl Game {
     pub(super) fn perform(&mut self, steps: Vec<Step>, showing: Showing) -> Performance {
         for step in &steps {
             self.stage.begin(&self.book.content, &self.story, step);
-            if let (Step::Say { actor, text, id }, Showing::Watched) = (step, showing) {
-                self.said.push(Said { actor: actor.clone(), text: text.clone(), line: id.clone() });
+            match step {
+                Step::Say { actor, text, id } if showing != Showing::Replayed => {
+                    let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
+                    self.said.extend((showing == Showing::Watched).then(|| said.clone()));
+                    self.log.push(said);
+                }
+                Step::Cutscene { id } => self.start_cutscene(id, true, showing),
+                _ => {}
             }
         }
         Performance { steps, elapsed: 0 }
@@ -151,7 +171,9 @@ impl Game {
         let mut problems = Vec::new();
         (self.menu_keys, self.menu) = match &self.running {
             Some(running) => (Vec::new(), running.transaction.choices().unwrap_or_default().to_vec()),
-            None if self.story.ending.is_some() || !self.story.queue.is_empty() => Default::default(),
+            None if self.is_play_stopped() || self.story.ending.is_some() || !self.story.queue.is_empty() => {
+                Default::default()
+            }
             None => open_menu(&mut self.scripts, &mut self.story, &mut problems).into_iter().unzip(),
         };
         problems.into_iter().for_each(|problem| self.report(problem));
@@ -160,6 +182,7 @@ impl Game {
         }
         if self.running.is_none() && self.story.menus.is_empty() {
             self.engaged.clear();
+            self.conversation = Default::default();
         }
         if self.running.is_none() && self.story.ending.is_none() && std::mem::take(&mut self.wants_autosave) {
             self.errands.push(Errand::Autosave);
@@ -169,8 +192,9 @@ impl Game {
 
     /// Picks an option of the menu on screen, if it has one with this index.
     pub fn choose(&mut self, index: usize) {
+        let count = self.menu().len();
         match &mut self.running {
-            _ if index >= self.menu.len() => return,
+            _ if index >= count => return,
             Some(running) => running.answer = Some(index),
             None => self.story.queue.push_back(Event::Choose { option: self.menu_keys[index].clone() }),
         }
@@ -183,14 +207,22 @@ impl Game {
         }
     }
 
-    /// Finishes the running handler on the next tick, or takes it as far as its next choice.
+    /// Finishes the running handler on the next tick, or takes it as far as its next choice. It also ends a
+    /// cutscene, unless that only plays beside the handler.
     pub fn skip(&mut self) {
+        if self.running.is_none()
+            || self.is_player_held()
+            || self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited)
+        {
+            self.stop_cutscene();
+        }
         if let Some(running) = self.running.as_mut().filter(|running| running.transaction.choices().is_none()) {
             running.is_skipping = true;
         }
     }
 
     pub(super) fn skip_line(&mut self) {
+        self.skip_cutscene_line();
         let steps = self.running.iter().flat_map(|running| &running.performance.steps);
         steps
             .filter(|step| matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. }))

@@ -1,8 +1,11 @@
 //! One tick of a sixtieth of a second: input in, and a picture and sounds out. The same inputs always
 //! give the same ticks.
 
+mod acting;
+mod cutscenes;
 mod debug;
 mod handlers;
+mod notebook;
 mod picture;
 mod player;
 mod routines;
@@ -17,6 +20,7 @@ use self::routines::RoutineState;
 use crate::content::problem::Problem;
 use crate::frame::{Sound, Soundscape};
 use crate::stage::Stage;
+use crate::stage::cutscene::Playing;
 use crate::story::host::Scripts;
 use crate::story::random::Random;
 use crate::story::step::Choice;
@@ -31,6 +35,10 @@ pub struct Game {
     pub scripts: Scripts,
     /// Every line that has been presented.
     pub said: Vec<Said>,
+    /// Those, and the ones that went unheard.
+    pub log: Vec<Said>,
+    pub cutscene: Option<Playing>,
+    conversation: acting::Conversation,
     running: Option<Running>,
     /// The options on screen, from a dialog or an inline choice; for a dialog, also their keys.
     menu: Vec<Choice>,
@@ -74,6 +82,9 @@ impl Game {
             stage: Stage::default(),
             ui: Ui::new(book.content.size.as_vec2()),
             said: Vec::new(),
+            log: Vec::new(),
+            cutscene: None,
+            conversation: acting::Conversation::default(),
             running: None,
             menu: Vec::new(),
             menu_keys: Vec::new(),
@@ -102,7 +113,9 @@ impl Game {
         if let Some(running) = self.running.take() {
             running.transaction.abandon(&mut self.scripts);
         }
+        self.stop_cutscene();
         self.reset_routines();
+        self.conversation = acting::Conversation::default();
         self.story = story;
         self.stage.reset(&self.book.content, &self.story);
         (self.own_walk, self.is_stale, self.wants_autosave) = (None, true, false);
@@ -127,8 +140,10 @@ impl Game {
         let is_errand_key = matches!(input, Some(Input::Key(Key::F5 | Key::F9)));
         let was_played = !was_paused && !self.ui.is_paused() && !is_errand_key;
         if was_played {
+            self.direct_actors();
             self.stage.tick(&self.book.content, &self.story);
-            if self.running.is_none() && self.story.ending.is_none() {
+            self.run_cutscene();
+            if self.running.is_none() && self.story.ending.is_none() && !self.is_play_stopped() {
                 self.follow_player();
                 self.story.count_down();
             }
@@ -142,7 +157,8 @@ impl Game {
         if input == Input::FilmEnded {
             self.stage.film = None;
         }
-        let screen = picture::screen(&self.book.content, &self.story, &self.stage, &self.menu, self.running.is_some());
+        let book = self.book.clone();
+        let screen = self.screen(&book.content);
         match self.ui.handle(input, &screen) {
             Some(Intent::Ask(errand)) => self.errands.push(errand),
             Some(Intent::SkipLine) => self.skip_line(),
@@ -155,11 +171,11 @@ impl Game {
 
     /// The options that the player must pick from, if any.
     pub fn menu(&self) -> &[Choice] {
-        &self.menu
+        if self.is_player_held() { &[] } else { &self.menu }
     }
 
     pub fn is_over(&self) -> bool {
-        self.story.ending.is_some() && self.running.is_none()
+        self.story.ending.is_some() && self.running.is_none() && !self.is_play_stopped()
     }
 
     /// Whether the player may click on the scene.
@@ -168,13 +184,14 @@ impl Game {
             && self.story.queue.is_empty()
             && self.story.menus.is_empty()
             && self.story.ending.is_none()
+            && !self.is_player_held()
     }
 
     /// Whether nothing more will happen, timers and routines aside, until the player acts.
     pub fn is_waiting(&self) -> bool {
         let is_still =
             self.own_walk.is_none() && self.stage.bodies.get(&self.story.player).is_none_or(|body| body.is_still());
-        let is_choosing = !self.menu.is_empty() && (self.running.is_some() || self.story.queue.is_empty());
+        let is_choosing = !self.menu().is_empty() && (self.running.is_some() || self.story.queue.is_empty());
         self.ui.is_paused()
             || self.is_over()
             || is_choosing

@@ -1,17 +1,18 @@
 //! Turns the story and the stage into a frame.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::{Game, debug};
+use super::{Game, debug, notebook};
 use crate::content::image::Image;
 use crate::content::scene::{Art, Layer};
 use crate::content::{Content, Role, TICKS_PER_SECOND};
-use crate::frame::{Figure, Frame, Picture, Shared, Sprite, View};
+use crate::frame::{Figure, Frame, Framing, Picture, Shared, Sprite, View};
 use crate::geometry::rect::Rect;
+use crate::stage::speech::Line;
 use crate::stage::{CARD_TICKS, Stage};
-use crate::story::step::Choice;
 use crate::story::{Story, Target, Verb};
 use crate::ui::{Cursor, Screen, Subtitle};
 
@@ -23,80 +24,101 @@ const CARD_FADE_TICKS: f32 = 30.0;
 pub struct Memo(pub Option<(MemoKey, Arc<Image>)>);
 type MemoKey = (String, String, Vec<u32>);
 
-/// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top of the head.
-fn on_actor(content: &Content, story: &Story, stage: &Stage, actor: &str, height: f32) -> Option<Vec2> {
-    let (shot, role) = (story.current_shot(content), &content.cast[actor]);
-    let body = stage.bodies.get(actor).filter(|_| !shot.is_closeup && role.model.is_some() && stage.film.is_none())?;
-    Some(shot.camera.project(body.spot.position + Vec3::Y * role.bounds[1].y * height)? - stage.scroll.round())
-}
-
-/// All that the interface needs to know, short of what the pointer is over.
-pub fn screen<'a>(
+/// What is on screen: the game's own story and stage, or as a cutscene has them.
+struct Shown<'a> {
     content: &'a Content,
-    story: &'a Story,
+    story: Cow<'a, Story>,
     stage: &'a Stage,
-    menu: &'a [Choice],
-    is_running: bool,
-) -> Screen<'a> {
-    let subtitle = |line: &'a crate::stage::Line| Subtitle {
-        text: &line.text,
-        color: content.cast[&line.actor].color,
-        head: on_actor(content, story, stage, &line.actor, 1.0),
-    };
-    let strength = |left: u32| (left.min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS).min(1.0);
-    Screen {
-        title: &content.title,
-        inventory: story.inventory(content).map(|name| (name, &content.items[name])).collect(),
-        menu,
-        subtitles: stage.lines.iter().map(subtitle).collect(),
-        card: stage.card.as_ref().map(|(title, left)| (title.as_str(), strength(*left))),
-        is_busy: is_running,
-        is_film: stage.film.is_some(),
-        is_closeup: story.shot_behind.is_some(),
-        is_over: story.ending.is_some() && !is_running,
-        ..Screen::default()
-    }
-}
-
-/// A model at the start of its idle clip, standing at `root`.
-fn still_figure(role: &Role, root: Mat4) -> Option<Figure> {
-    let model = role.model.as_ref()?;
-    let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
-    let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
-    Some(Figure { model: Shared(model.clone()), shown: role.shown.clone(), palette: model.palette(&nodes) })
+    framing: Framing,
 }
 
 impl Game {
+    fn shown(&self) -> Shown<'_> {
+        let content = &self.book.content;
+        let theatre = self.cutscene.as_ref().and_then(|playing| playing.on_screen());
+        let (story, stage) = theatre.map_or((&self.story, &self.stage), |(story, stage)| (story, stage));
+        let mut shown = Shown {
+            content,
+            story: Cow::Borrowed(story),
+            stage,
+            framing: Framing { scroll: stage.scroll.round(), zoom: 1.0 },
+        };
+        let screen = content.size.as_vec2();
+        let plate = |shot: &str| story.current_scene(content).shot(shot).map_or(screen, |shot| shot.camera.plate);
+        let resting =
+            |shot: &str| if shot == story.shot { stage.scroll.round() + screen / 2.0 } else { plate(shot) / 2.0 };
+        if let Some(aim) = self.cutscene.as_ref().and_then(|playing| playing.aim(story, resting)) {
+            let corner = Rect::centered(aim.center, screen / aim.zoom).kept_in(Rect::sized(plate(aim.shot))).min;
+            shown.framing = Framing { scroll: if aim.zoom == 1.0 { corner.round() } else { corner }, zoom: aim.zoom };
+            shown.story.to_mut().shot = aim.shot.to_owned();
+        }
+        shown
+    }
+
+    /// The shot on screen, which during a cutscene may not be the story's.
+    pub fn shot_on_screen(&self) -> String {
+        self.shown().story.shot.clone()
+    }
+
+    pub fn stage_on_screen(&self) -> &Stage {
+        self.shown().stage
+    }
+
+    /// All that the interface needs to know, short of what the pointer is over.
+    pub(super) fn screen<'a>(&self, content: &'a Content) -> Screen<'a> {
+        let shown = self.shown();
+        let subtitle = |line: &Line| Subtitle {
+            text: line.text.clone(),
+            speaker: &content.cast[&line.actor],
+            style: line.style,
+            head: shown.on_actor(&line.actor, 1.0).filter(|_| self.stage.film.is_none()),
+        };
+        let strength = |left: u32| (left.min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS).min(1.0);
+        Screen {
+            title: &content.title,
+            inventory: self.story.inventory(content).filter_map(|name| content.items.get_key_value(name)).collect(),
+            menu: self.menu().to_vec(),
+            subtitles: self.speech().map(subtitle).collect(),
+            card: self.stage.card.as_ref().map(|(title, left)| (title.clone(), strength(*left))),
+            is_busy: self.running.is_some() || self.is_player_held(),
+            is_film: self.stage.film.is_some(),
+            is_closeup: self.story.shot_behind.is_some(),
+            is_over: self.is_over(),
+            ..Screen::default()
+        }
+    }
+
     pub fn frame(&mut self) -> Frame {
         let book = self.book.clone();
         let content = &book.content;
         let whole = Rect::sized(content.size.as_vec2());
-        let mut frame = if self.stage.film.is_some() {
-            Frame { size: content.size, underlays: vec![Sprite::new(Picture::Film, whole)], ..Frame::default() }
-        } else {
-            let mut frame = self.scene_frame();
+        let veil = |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
+        let mut frame =
+            Frame { size: content.size, underlays: vec![Sprite::new(Picture::Film, whole)], ..Frame::default() };
+        if self.stage.film.is_none() {
+            frame = self.scene_frame();
+            let reveals = if self.is_player_held() { Default::default() } else { self.ui.reveals };
             frame.interface.extend(
-                self.ui
-                    .reveals
+                reveals
                     .hotspots
-                    .then(|| debug::hotspots(content, &self.story, &mut self.memo, frame.scroll))
+                    .then(|| debug::hotspots(content, &self.story, &mut self.memo, frame.framing.scroll))
                     .flatten(),
             );
             frame.interface.extend(
-                self.ui
-                    .reveals
-                    .boundary
-                    .then(|| debug::boundary(content, &self.story, &self.stage))
-                    .into_iter()
-                    .flatten(),
+                reveals.boundary.then(|| debug::boundary(content, &self.story, &self.stage)).into_iter().flatten(),
             );
-            frame
-                .interface
-                .extend((self.stage.darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * self.stage.darkness)));
-            frame
-        };
+            if let Some((leaves, dimness)) =
+                self.cutscene.as_ref().and_then(|playing| notebook::view(playing, &mut self.ui.pages, whole.size()))
+            {
+                frame.overlays.extend(veil(dimness));
+                frame.book = leaves;
+            }
+            frame.interface.extend(veil(
+                self.cutscene.as_ref().map_or(0.0, |playing| playing.darkness()).max(self.stage.darkness),
+            ));
+        }
 
-        let mut screen = screen(content, &self.story, &self.stage, &self.menu, self.running.is_some());
+        let mut screen = self.screen(content);
         let scene = self.story.current_scene(content);
         let name = |target: &Target| match target {
             Target::Hotspot(name) => scene.hotspots[name].name.as_str(),
@@ -114,9 +136,12 @@ impl Game {
             .and_then(|at| self.target_at(at))
             .map(|target| (name(&target), cursor(self.verb_for(&target))));
         if (self.ui.reveals.labels || self.ui.reveals.hotspots) && self.accepts_actions() {
+            let shown = self.shown();
             let pixel = |target: &Target| match target {
-                Target::Hotspot(name) => Some(self.story.current_shot(content).hotspot_pixels[name] - frame.scroll),
-                Target::Actor(name) => on_actor(content, &self.story, &self.stage, name, 0.5),
+                Target::Hotspot(name) => {
+                    Some(shown.framing.point(self.story.current_shot(content).hotspot_pixels[name]))
+                }
+                Target::Actor(name) => shown.on_actor(name, 0.5),
                 Target::Item(_) => None,
             };
             screen.labels = self
@@ -129,15 +154,16 @@ impl Game {
         frame
     }
 
-    /// The scene alone, with no fade or interface.
+    /// The scene alone, with no fade, notebook or interface.
     pub fn scene_frame(&self) -> Frame {
-        let (content, story) = (&self.book.content, &self.story);
+        let shown = self.shown();
+        let (content, story) = (shown.content, &shown.story);
         let (set, shot) = (&story.current_scene(content).set, story.current_shot(content));
         let is_blockout = self.ui.reveals.blockout && !shot.is_closeup;
         let has_set = !shot.is_closeup || shot.background.is_none();
         let solids = set.solids.iter().filter(|solid| has_set && story.is_shown(content, &story.scene, &solid.prop));
         let layers = |layers: &[Layer]| {
-            layers.iter().filter(|_| !is_blockout).filter_map(|layer| self.layer_sprite(layer)).collect()
+            layers.iter().filter(|_| !is_blockout).filter_map(|layer| shown.layer_sprite(layer)).collect()
         };
         let view = View {
             camera: shot.camera,
@@ -149,40 +175,61 @@ impl Game {
         Frame {
             size: content.size,
             view: Some(view),
-            scroll: self.stage.scroll.round(),
+            framing: shown.framing,
             underlays: layers(&shot.underlays),
-            figures: if shot.is_closeup { Vec::new() } else { self.figures() },
+            figures: if shot.is_closeup { Vec::new() } else { shown.figures() },
             overlays: layers(&shot.overlays),
             shows_geometry: self.ui.reveals.geometry && !shot.is_closeup,
-            interface: Vec::new(),
+            ..Frame::default()
         }
+    }
+}
+
+/// A model at the start of its idle clip, standing at `root`.
+fn still_figure(role: &Role, root: Mat4) -> Option<Figure> {
+    let model = role.model.as_ref()?;
+    let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
+    let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
+    Some(Figure { model: Shared(model.clone()), shown: role.shown.clone(), palette: model.palette(&nodes), mouth: 0.0 })
+}
+
+impl Shown<'_> {
+    /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top of the head.
+    fn on_actor(&self, actor: &str, height: f32) -> Option<Vec2> {
+        let (shot, role) = (self.story.current_shot(self.content), &self.content.cast[actor]);
+        let body = self.stage.bodies.get(actor).filter(|_| !shot.is_closeup && role.model.is_some())?;
+        Some(self.framing.point(shot.camera.project(body.spot.position + Vec3::Y * role.bounds[1].y * height)?))
     }
 
     fn layer_sprite(&self, layer: &Layer) -> Option<Sprite> {
-        let (content, story) = (&self.book.content, &self.story);
+        let (content, story) = (self.content, &self.story);
         let is_in_state =
             layer.state.is_none() || layer.state.as_ref() == story.prop_state(content, &story.scene, &layer.prop);
-        let corner = (layer.at - self.stage.scroll.round() * layer.parallax).round();
+        // Zooming in moves the corner of the view without moving the camera, and so brings no parallax.
+        let travel = self.framing.scroll + content.size.as_vec2() / 2.0 * (self.framing.zoom.recip() - 1.0);
+        let place = |size| self.framing.rect(Rect::at((layer.at - travel * (layer.parallax - 1.0)).round(), size));
         let sprite = match &layer.art {
             Art::Frames { frames, per_second } => {
                 let shown = (self.stage.clock as f64 * f64::from(*per_second) / f64::from(TICKS_PER_SECOND)) as usize;
                 let file = &frames[shown % frames.len()];
-                Sprite::new(Picture::File(file.path.clone()), Rect::at(corner, file.size.as_vec2()))
+                Sprite::new(Picture::File(file.path.clone()), place(file.size.as_vec2()))
             }
-            Art::Video(path) => Sprite::new(Picture::Loop(path.clone()), Rect::at(corner, Vec2::ZERO)),
+            Art::Video(path) => Sprite::new(Picture::Loop(path.clone()), place(Vec2::ONE)),
         };
         (is_in_state && story.is_shown(content, &story.scene, &layer.prop)).then_some(sprite)
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let (cast, mut figures) = (&self.book.content.cast, Vec::new());
+        let (cast, mut figures) = (&self.content.cast, Vec::new());
         for (name, body) in &self.stage.bodies {
             let role = &cast[name];
             let Some((model, nodes)) = role.model.as_ref().zip(body.nodes(role)) else { continue };
+            let mouth = if model.has_mouth { body.face.mouth } else { 0.0 };
             figures.push(Figure {
                 model: Shared(model.clone()),
                 shown: role.shown.clone(),
                 palette: model.palette(&nodes),
+                mouth,
             });
             let carried = |(joint, load): (&String, &String)| {
                 let joint = model.skeleton.nodes.iter().position(|node| node.name == *joint)?;

@@ -83,10 +83,17 @@ impl Game {
             let state = &self.routines[index];
             let approached =
                 self.own_walk.as_ref().and_then(|walk| walk.then.as_ref()).map(|action| action.target.name());
-            let is_needed = |actor: &String| self.engaged.contains(actor) || approached == Some(actor);
+            let is_needed = |actor: &String| {
+                self.engaged.contains(actor)
+                    || self
+                        .cutscene
+                        .as_ref()
+                        .is_some_and(|playing| playing.script.lines.iter().any(|line| line.actor == *actor))
+                    || approached == Some(actor)
+            };
             let gives_way =
                 state.performance.steps.iter().filter_map(Step::actor).chain([&routine.actor]).any(is_needed);
-            if !state.is_wanted || gives_way {
+            if !state.is_wanted || gives_way || self.is_play_stopped() {
                 self.pause_routine(index);
             } else if state.is_paused {
                 let steps = state.performance.steps.clone();

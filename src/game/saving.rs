@@ -9,7 +9,7 @@ use crate::save::convert::{
     read_event, read_journal, read_place, read_story, read_variables, write_event, write_journal, write_place,
     write_story,
 };
-use crate::save::{FORMAT, Save, SavedHandler, SavedWalk};
+use crate::save::{FORMAT, Save, SavedCutscene, SavedHandler, SavedWalk};
 use crate::story::access::{Effect, Exchange, Rights};
 use crate::story::host::{Command, Reply};
 use crate::story::places::{Destination, Place};
@@ -45,6 +45,12 @@ impl Game {
                 .map(|(name, body)| (name.clone(), write_place(scene, mark_under(name, body.spot), body.spot)))
                 .collect(),
             walk,
+            // One that a handler awaits is a step of that handler's, and starts again with it.
+            cutscene: self.cutscene.as_ref().filter(|playing| !playing.is_awaited).and_then(|playing| {
+                let line = playing.script.lines.iter().find(|line| playing.tick < line.span.end);
+                let is_spent = line.is_none() && !playing.script.lines.is_empty();
+                (!is_spent).then(|| SavedCutscene { id: playing.id.clone(), line: line.map(|line| line.id.clone()) })
+            }),
             thumbnail: None,
         }
     }
@@ -68,6 +74,7 @@ impl Game {
         self.start_over(story.clone());
         if handler.is_none_or(|handler| self.replay(handler)) {
             self.restore_stage(&save);
+            save.cutscene.iter().for_each(|cutscene| self.resume_cutscene(&cutscene.id, cutscene.line.as_ref()));
             self.show_steps(Showing::Watched);
         } else {
             self.start_over(story);
@@ -117,14 +124,14 @@ impl Game {
         if !self.open_handler(&journal.rolls) {
             return false;
         }
-        self.advance(Showing::Instant);
+        self.advance(Showing::Replayed);
         for entry in &journal.entries {
             let Some(answer) = self.running.as_ref().and_then(|running| running.transaction.matches(entry)) else {
                 return false;
             };
-            self.show_steps(Showing::Instant);
+            self.show_steps(Showing::Replayed);
             self.answer_with(answer);
-            self.advance(Showing::Instant);
+            self.advance(Showing::Replayed);
         }
         true
     }

@@ -1,6 +1,7 @@
 //! Maths with no knowledge of games: cameras, rays, the quad-tree, walk areas, routes, skeletons and
 //! shadow volumes. World space is metres with +Y up; "ground" points are a world point's (x, z).
 
+pub mod book;
 pub mod boundary;
 pub mod camera;
 pub mod floor;

@@ -53,9 +53,15 @@ impl Skeleton {
 
     /// Each node's matrix in the space that `root` leads to.
     pub fn matrices(&self, pose: &[Transform], root: Mat4) -> Vec<Mat4> {
+        self.adjusted_matrices(pose, root, |_, matrix| matrix)
+    }
+
+    /// The same, with `adjust` changing a node's matrix, and so those of all below it.
+    pub fn adjusted_matrices(&self, pose: &[Transform], root: Mat4, adjust: impl Fn(usize, Mat4) -> Mat4) -> Vec<Mat4> {
         let mut matrices: Vec<Mat4> = Vec::with_capacity(pose.len());
         for (node, transform) in self.nodes.iter().zip(pose) {
-            matrices.push(node.parent.map_or(root, |parent| matrices[parent]) * transform.matrix());
+            matrices
+                .push(adjust(matrices.len(), node.parent.map_or(root, |parent| matrices[parent]) * transform.matrix()));
         }
         matrices
     }

@@ -37,6 +37,8 @@ pub struct Save {
     /// The player's own walk.
     #[serde(default, skip_serializing_if = "is_default")]
     pub walk: Option<SavedWalk>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cutscene: Option<SavedCutscene>,
     /// A JPEG in base 64.
     #[serde(default, skip_serializing_if = "is_default")]
     pub thumbnail: Option<String>,
@@ -174,6 +176,14 @@ pub struct SavedWalk {
     /// What the player is on their way to do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub then: Option<SavedEvent>,
+}
+
+/// A cutscene that no handler awaits, and the id of the line to go on from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedCutscene {
+    pub id: String,
+    pub line: Option<String>,
 }
 
 impl Save {

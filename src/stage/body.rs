@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, Vec3};
 
 use super::animator::{Animator, Cue};
+use super::face::Face;
 use crate::content::set::Spot;
 use crate::content::{Content, Role};
 use crate::geometry::ground;
@@ -20,6 +21,8 @@ const TURN_SPEED: f32 = 9.0;
 const SETTING_OFF_ANGLE: f32 = 0.9;
 /// Metres down the path that a walker faces, which rounds off the turns.
 const LOOK_AHEAD: f64 = 0.2;
+/// The share of the usual speed at which a body turns to look at someone.
+const LOOKING_ROUND: f32 = 0.35;
 /// Even a still pose is held long enough to be seen.
 const SHORTEST_GESTURE: f32 = 0.3;
 
@@ -31,7 +34,23 @@ pub struct Body {
     pub turn: Option<f32>,
     /// A clip that plays once, and the seconds that it has left.
     pub gesture: Option<(usize, f32)>,
+    pub face: Face,
     animator: Animator,
+}
+
+/// What is asked of an actor from one tick to the next.
+#[derive(Default)]
+pub struct Direction {
+    /// The point to look at.
+    pub gaze: Option<Vec3>,
+    /// How far open the mouth is; none while not speaking.
+    pub mouth: Option<f32>,
+    /// A clip to loop while standing.
+    pub clip: Option<String>,
+    /// Whether the body may turn when the head cannot.
+    pub may_turn: bool,
+    /// Their walk waits where it is.
+    pub is_held: bool,
 }
 
 pub struct Walk {
@@ -45,6 +64,8 @@ pub struct Walk {
     pub length: f64,
     pub end: Spot,
     pub is_under_way: bool,
+    /// Metres a second, where a timeline sets them.
+    pub speed: Option<f32>,
 }
 
 fn resting(role: &Role, pose: Option<&str>) -> Cue {
@@ -66,7 +87,7 @@ impl Body {
                 .map_or(spot.position, |at| area.boundary.lift(at));
         }
         let animator = Animator::new(resting(&content.cast[name], actor.pose.as_deref()));
-        Self { spot, area, walk: None, turn: None, gesture: None, animator }
+        Self { spot, area, walk: None, turn: None, gesture: None, face: Face::default(), animator }
     }
 
     pub fn is_still(&self) -> bool {
@@ -78,6 +99,21 @@ impl Body {
         self.animator.restart(Cue { clip: Some(clip), loops: false, rate: 1.0 });
     }
 
+    /// Sets the pace of the walk so that it ends in some seconds, or ends it now. The clip keeps step.
+    pub fn arrive_in(&mut self, role: &Role, seconds: f32) {
+        match &mut self.walk {
+            Some(walk) if seconds > 0.0 => {
+                let speed = (walk.length - walk.travelled) as f32 / seconds;
+                (walk.speed, walk.is_run, walk.is_under_way) =
+                    (Some(speed), speed > role.speed.midpoint(role.run_speed), true);
+            }
+            Some(walk) => {
+                (self.spot.position, self.turn, self.walk) = (walk.end.position, Some(walk.end.heading), None)
+            }
+            None => {}
+        }
+    }
+
     /// Jumps to the end of the walk, turn and gesture.
     pub fn arrive(&mut self) {
         self.spot = self.walk.take().map_or(self.spot, |walk| walk.end);
@@ -85,14 +121,22 @@ impl Body {
         self.gesture = None;
     }
 
-    pub fn tick(&mut self, role: &Role, pose: Option<&str>, is_speaking: bool, seconds: f32) {
-        if let Some(mut walk) = self.walk.take() {
+    pub fn tick(&mut self, role: &Role, pose: Option<&str>, direction: &Direction, seconds: f32) {
+        let turn_to_look = self.face.tick(role, self.spot, direction.gaze, direction.mouth);
+        if let Some(heading) =
+            turn_to_look.filter(|_| direction.may_turn && pose.is_none() && self.is_still() && self.gesture.is_none())
+        {
+            self.turn_towards(heading, seconds * LOOKING_ROUND);
+        }
+        let (pose, is_speaking) = (direction.clip.as_deref().or(pose), direction.mouth.is_some());
+        if let Some(mut walk) = self.walk.take_if(|_| !direction.is_held) {
             let ahead = walk.path.at(walk.travelled + LOOK_AHEAD);
             let left_to_turn =
                 self.turn_towards(self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32)), seconds);
             walk.is_under_way |= left_to_turn < SETTING_OFF_ANGLE;
             if walk.is_under_way {
-                walk.travelled += f64::from(if walk.is_run { role.run_speed } else { role.speed } * seconds);
+                walk.travelled +=
+                    f64::from(walk.speed.unwrap_or(if walk.is_run { role.run_speed } else { role.speed }) * seconds);
                 self.spot.position = self.area.boundary.lift(walk.path.at(walk.travelled));
             }
             if walk.travelled < walk.length {
@@ -100,15 +144,18 @@ impl Body {
             } else {
                 (self.spot.position, self.turn) = (walk.end.position, Some(walk.end.heading));
             }
-        } else if self.turn.is_some_and(|heading| self.turn_towards(heading, seconds) == 0.0) {
+        } else if self.walk.is_none() && self.turn.is_some_and(|heading| self.turn_towards(heading, seconds) == 0.0) {
             self.turn = None;
         }
         self.gesture = self.gesture.map(|(clip, left)| (clip, left - seconds)).filter(|(_, left)| *left > 0.0);
 
         let looping =
             |alias: &str, rate| role.clips.get(alias).map(|&clip| Cue { clip: Some(clip), loops: true, rate });
-        let cue = match (self.gesture, &self.walk) {
+        let cue = match (self.gesture, self.walk.as_ref().filter(|_| !direction.is_held)) {
             (Some((clip, _)), _) => Some(Cue { clip: Some(clip), loops: false, rate: 1.0 }),
+            (_, Some(Walk { speed: Some(speed), is_run, .. })) => {
+                looping("run", speed / role.run_speed).filter(|_| *is_run).or(looping("walk", speed / role.speed))
+            }
             (_, Some(walk)) if walk.is_run => looping("run", 1.0).or(looping("walk", role.run_speed / role.speed)),
             (_, Some(_)) => looping("walk", 1.0),
             _ => looping("talk", 1.0).filter(|_| is_speaking && pose.is_none()),
@@ -136,10 +183,12 @@ impl Body {
     /// The world matrix of each node of the actor's model, if they have one.
     pub fn nodes(&self, role: &Role) -> Option<Vec<Mat4>> {
         let model = role.model.as_ref()?;
-        Some(
-            model
-                .skeleton
-                .matrices(&self.animator.pose(model), self.placement() * Mat4::from_scale(Vec3::splat(role.scale))),
-        )
+        Some(self.face.matrices(
+            role,
+            &model.skeleton,
+            self.animator.pose(model),
+            self.spot.heading,
+            self.placement() * Mat4::from_scale(Vec3::splat(role.scale)),
+        ))
     }
 }

@@ -3,14 +3,18 @@
 
 mod animator;
 pub mod body;
+pub mod cutscene;
+pub mod face;
+pub mod speech;
 mod walking;
 
 use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use self::body::Body;
-use crate::content::{Content, TICK, Voice, ticks};
+use self::body::{Body, Direction};
+use self::speech::Line;
+use crate::content::{Content, TICK};
 use crate::story::Story;
 use crate::story::Target;
 use crate::story::places::Place;
@@ -27,6 +31,8 @@ pub struct Stage {
     shot: String,
     pub bodies: BTreeMap<String, Body>,
     pub lines: Vec<Line>,
+    /// How each actor should act on the next tick.
+    pub directions: BTreeMap<String, Direction>,
     /// From 0, clear, to 1, black.
     pub darkness: f32,
     /// Added to the darkness each tick.
@@ -42,34 +48,11 @@ pub struct Stage {
     serials: u64,
 }
 
-pub struct Line {
-    pub actor: String,
-    pub text: String,
-    /// The file of its recording.
-    pub voice: Option<String>,
-    pub serial: u64,
-    ticks_left: u32,
-}
-
 /// Steps that run side by side, and for how many ticks they have.
 #[derive(Default)]
 pub struct Performance {
     pub steps: Vec<Step>,
     pub elapsed: u32,
-}
-
-/// A line's id where its script gives none: the 64-bit FNV-1a hash of speaker, a zero byte and text.
-pub fn line_id(actor: &str, text: &str) -> String {
-    let bytes = actor.bytes().chain([0]).chain(text.bytes());
-    format!(
-        "{:016x}",
-        bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-    )
-}
-
-fn line_seconds(text: &str, voice: Option<&Voice>) -> f32 {
-    let reading = (0.9 + 0.055 * text.chars().count() as f32).max(1.5);
-    voice.map_or(reading, |voice| reading.max(voice.seconds + 0.2))
 }
 
 impl Stage {
@@ -118,6 +101,11 @@ impl Stage {
         (middle.unwrap_or(camera.plate / 2.0) - screen / 2.0).min(camera.plate - screen).max(Vec2::ZERO)
     }
 
+    pub fn new_serial(&mut self) -> u64 {
+        self.serials += 1;
+        self.serials
+    }
+
     pub fn fade_in(&mut self) {
         self.fade_rate = -1.0 / FADE_IN_TICKS as f32;
     }
@@ -125,8 +113,8 @@ impl Stage {
     pub fn tick(&mut self, content: &Content, story: &Story) {
         self.clock += 1;
         self.lines.retain_mut(|line| {
-            line.ticks_left = line.ticks_left.saturating_sub(1);
-            line.ticks_left > 0
+            line.elapsed += 1;
+            line.elapsed < line.ticks
         });
         match self.card.take() {
             Some((title, left)) => self.card = (left > 1).then(|| (title, left - 1)),
@@ -134,27 +122,23 @@ impl Stage {
         }
         self.steer(content, story);
         for (name, body) in &mut self.bodies {
-            let is_speaking = self.lines.iter().any(|line| line.actor == *name);
-            body.tick(&content.cast[name], story.actors[name].pose.as_deref(), is_speaking, TICK);
+            body.tick(
+                &content.cast[name],
+                story.actors[name].pose.as_deref(),
+                self.directions.get(name).unwrap_or(&Direction::default()),
+                TICK,
+            );
         }
         let goal = self.scroll_goal(content, story);
         self.scroll = if self.scroll.distance(goal) < 0.5 { goal } else { self.scroll.lerp(goal, SCROLL_EASE) };
     }
 
     pub fn begin(&mut self, content: &Content, story: &Story, step: &Step) {
-        self.serials += 1;
+        let serial = self.new_serial();
         match step {
             Step::Say { actor, text, id } => {
-                let voice = content.voices.get(&id.clone().unwrap_or_else(|| line_id(actor, text)));
-                let (ticks_left, voice) = (ticks(line_seconds(text, voice)), voice.map(|voice| voice.path.clone()));
                 self.lines.retain(|line| line.actor != *actor);
-                self.lines.push(Line {
-                    actor: actor.clone(),
-                    text: text.clone(),
-                    voice,
-                    serial: self.serials,
-                    ticks_left,
-                });
+                self.lines.push(Line::new(content, actor, text, id.as_deref(), serial));
             }
             Step::Walk { actor, to: Some(to), run } => drop(self.walk(content, story, actor, to.clone(), *run)),
             Step::Face { actor, place } => self.face(content, story, actor, place),
@@ -163,10 +147,10 @@ impl Stage {
                     body.play(*clip, content.cast[actor].clip_seconds(*clip));
                 }
             }
-            Step::Video { path } => self.film = Some((self.serials, path.clone())),
+            Step::Video { path } => self.film = Some((serial, path.clone())),
             Step::Fade { dark, ticks } => self.fade_rate = if *dark { 1.0 } else { -1.0 } / (*ticks).max(1) as f32,
             Step::Card { title } => self.card = Some((title.clone(), CARD_TICKS)),
-            Step::Walk { to: None, .. } | Step::Wait { .. } | Step::Choose { .. } => {}
+            Step::Walk { to: None, .. } | Step::Wait { .. } | Step::Choose { .. } | Step::Cutscene { .. } => {}
         }
     }
 
@@ -181,7 +165,7 @@ impl Stage {
         }
     }
 
-    /// An inline choice is not the stage's to end, and counts as done.
+    /// Choices and cutscenes are not the stage's to end, and count as done.
     pub fn is_done(&self, performance: &Performance) -> bool {
         performance.steps.iter().all(|step| match step {
             Step::Say { actor, .. } => !self.lines.iter().any(|line| line.actor == *actor),
@@ -191,7 +175,7 @@ impl Stage {
             Step::Video { .. } => self.film.is_none(),
             Step::Fade { dark, ticks } => self.darkness == f32::from(*dark) || performance.elapsed > *ticks,
             Step::Card { .. } => self.card.is_none(),
-            Step::Choose { .. } => true,
+            Step::Choose { .. } | Step::Cutscene { .. } => true,
         })
     }
 
@@ -205,7 +189,7 @@ impl Stage {
             Step::Video { .. } => self.film = None,
             Step::Fade { dark, .. } => self.darkness = f32::from(*dark),
             Step::Card { .. } => self.card = None,
-            Step::Wait { .. } | Step::Choose { .. } => {}
+            Step::Wait { .. } | Step::Choose { .. } | Step::Cutscene { .. } => {}
         }
     }
 

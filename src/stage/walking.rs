@@ -81,7 +81,7 @@ impl Stage {
             Spot { position: area.boundary.lift(path.at((length - 0.1).max(0.0))), ..body.spot }.heading_to(position);
         let facing_partner = partner.map(|(other, _)| Spot { position, heading: coming }.heading_to(other));
         let end = Spot { position, heading: facing_partner.or(to.heading).unwrap_or(coming) };
-        Some(Walk { route, path, to, is_run, travelled: 0.0, length, end, is_under_way: false })
+        Some(Walk { route, path, to, is_run, travelled: 0.0, length, end, is_under_way: false, speed: None })
     }
 
     fn obstacles(&self, content: &Content, actor: &str, to: &Destination) -> Vec<Obstacle> {
@@ -107,7 +107,9 @@ impl Stage {
     }
 
     fn replan(&mut self, content: &Content, story: &Story, actor: &str) {
-        if let Some(walk) = self.bodies.get(actor).and_then(|body| body.walk.as_ref()) {
+        if let Some(walk) =
+            self.bodies.get(actor).and_then(|body| body.walk.as_ref()).filter(|walk| walk.speed.is_none())
+        {
             self.walk(content, story, actor, walk.to.clone(), walk.is_run);
         }
     }

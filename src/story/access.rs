@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::random::Random;
 use super::registry::Trigger;
-use super::step::{Step, Wish, duration};
+use super::step::{Step, Wish, check_cutscene, duration};
 use super::{Book, Event, PropChange, Story};
 use crate::content::problem::unknown;
 use crate::content::{Content, Value};
@@ -46,6 +46,8 @@ pub enum Effect {
     Sound(Sound),
     /// The actor is now exactly where the story says.
     Placed(String),
+    /// A cutscene that nothing waits for.
+    Cutscene(String),
     /// The scene was entered, perhaps from itself.
     Entered,
     /// The story just before a step moved someone in it, so that the stage starts them where they were.
@@ -114,9 +116,12 @@ pub enum Query {
         mark: Option<String>,
     },
     Answer,
-    // These three are not mere reading, but a routine may do them.
+    // These are not mere reading, but a routine may do them.
     Begin {
         step: Wish,
+    },
+    Cutscene {
+        id: String,
     },
     Roll {
         low: i64,
@@ -214,7 +219,10 @@ impl Access {
     /// An error is raised in the script, at the line that asked.
     pub fn serve(&mut self, request: Request) -> Result<Json, String> {
         let book = self.book.clone();
-        let acts = matches!(request, Request::Query(Query::Begin { .. } | Query::Roll { .. } | Query::Sound { .. }));
+        let acts = matches!(
+            request,
+            Request::Query(Query::Begin { .. } | Query::Cutscene { .. } | Query::Roll { .. } | Query::Sound { .. })
+        );
         match (request, self.rights) {
             (_, Rights::None) => Err("this handler has been stopped, so it cannot reach the game".into()),
             (Request::Change(change), Rights::Handler) => self.change(&book, change),
@@ -271,6 +279,11 @@ impl Access {
             }
             Query::Answer => json!(self.exchange.answer),
             Query::Begin { step } => self.begin(content, step)?,
+            Query::Cutscene { id } => {
+                check_cutscene(content, story, &id)?;
+                self.exchange.effects.push(Effect::Cutscene(id));
+                Json::Null
+            }
             Query::Roll { low, high } => json!(self.roll(low, high)?),
             Query::Sound { path, volume } => {
                 self.exchange.effects.push(Effect::Sound(sound(content, &path, volume)?));

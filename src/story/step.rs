@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::places::{Destination, Place};
 use super::{Story, Target};
+use crate::content::problem::unknown;
 use crate::content::{Content, ticks};
 
 /// A step as a script asks for it.
@@ -19,6 +20,7 @@ pub enum Wish {
     Video { path: String },
     Fade { dark: bool, seconds: f32 },
     Card { title: String },
+    Cutscene { id: String },
     Choose { options: Vec<Choice> },
 }
 
@@ -63,6 +65,9 @@ pub enum Step {
     Card {
         title: String,
     },
+    Cutscene {
+        id: String,
+    },
     Choose {
         options: Vec<Choice>,
     },
@@ -99,6 +104,7 @@ impl Step {
             Self::Video { .. } => "video",
             Self::Fade { .. } => "fade",
             Self::Card { .. } => "card",
+            Self::Cutscene { id } => return format!("cutscene {id}"),
             Self::Choose { .. } => "choose",
         };
         self.actor().map_or_else(|| kind.to_owned(), |actor| format!("{kind} {actor}"))
@@ -111,6 +117,12 @@ pub fn duration(seconds: f32) -> Result<u32, String> {
     } else {
         Err(format!("{seconds} is no length of time; give 0 or more seconds"))
     }
+}
+
+pub fn check_cutscene(content: &Content, story: &Story, id: &str) -> Result<(), String> {
+    let cutscene = content.cutscenes.get(id).ok_or_else(|| unknown("cutscene", id, content.cutscenes.keys()))?;
+    let fits = cutscene.fits(story.current_scene(content), |name| content.cast.contains_key(name));
+    fits.map_err(|cause| format!("`{id}` cannot play in the scene `{}`: {cause}", story.scene))
 }
 
 impl Wish {
@@ -144,6 +156,7 @@ impl Wish {
             Self::Video { path } => Step::Video { path: content.file(&path)? },
             Self::Fade { dark, seconds } => Step::Fade { dark, ticks: duration(seconds)? },
             Self::Card { title } => Step::Card { title },
+            Self::Cutscene { id } => check_cutscene(content, story, &id).map(|()| Step::Cutscene { id })?,
             Self::Choose { options } if options.is_empty() => {
                 return Err("there is nothing to choose from; give at least one option".into());
             }

@@ -123,7 +123,7 @@ fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
 
 pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
     let (full, root) = unconfined(file);
-    let model = Arc::new(model::read(&full, &root).map_err(about(file))?);
+    let model = Arc::new(model::read(&full, &root, None).map_err(about(file))?);
     if let Some(out) = out {
         let shown: Arc<[bool]> = vec![true; model.parts.len()].into();
         let [low, high] = model.bounds(None, &shown);
@@ -152,7 +152,7 @@ pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
             }],
             probes: vec![middle],
         };
-        let figures = vec![Figure { model: Shared(model.clone()), shown, palette }];
+        let figures = vec![Figure { model: Shared(model.clone()), shown, palette, mouth: 0.0 }];
         draw(PORTRAIT, out, |_| Ok(Frame { view: Some(view), figures, ..Frame::default() }))?;
     }
     let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();

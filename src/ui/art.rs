@@ -45,6 +45,12 @@ pub fn panel(size: UVec2, radius: f32, border: Option<f32>) -> Image {
     })
 }
 
+/// The point of a speech bubble, hanging from the top of a square picture.
+pub fn tail(side: u32) -> Image {
+    let corners = [[0.05, -0.1], [0.95, -0.1], [0.4, 0.9]].map(|corner| corner.map(|share| share * side as f32));
+    Image::from_fn(UVec2::splat(side), |at| inked(cover(polygon(at.as_vec2() + 0.5, &corners)), 0.0))
+}
+
 /// A square picture whose middle is the point that is clicked. Shapes are drawn from -32 to 32.
 pub fn cursor(cursor: Cursor, side: u32) -> Image {
     let scale = side as f32 / 64.0;

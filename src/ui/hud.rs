@@ -1,9 +1,9 @@
-//! What is over the scene during play: subtitles, the inventory bar, dialog menus, names and the cursor.
+//! What is over the scene during play: the inventory bar, dialog menus, names and the cursor.
 
 use glam::{Vec2, Vec4};
 
 use super::widget::{BRASS, FAINT, PAPER, Painter, Press, Widget};
-use super::{Cursor, Intent, Screen, Subtitle};
+use super::{Cursor, Intent, Screen};
 use crate::content::Item;
 use crate::frame::{Picture, Sprite};
 use crate::geometry::rect::Rect;
@@ -12,12 +12,12 @@ use crate::story::step::Choice;
 const ITEMS_IN_VIEW: usize = 12;
 const OPTIONS_IN_VIEW: usize = 6;
 
-fn safe_area(painter: &Painter) -> Rect {
+pub fn safe_area(painter: &Painter) -> Rect {
     painter.screen.grown(-20.0 * painter.unit)
 }
 
 /// Moves a place up, or failing that down, until it covers none of those taken.
-fn make_room(mut place: Rect, taken: &mut Vec<Rect>, within: Rect) -> Rect {
+pub fn make_room(mut place: Rect, taken: &mut Vec<Rect>, within: Rect) -> Rect {
     place = place.kept_in(within);
     let mut goes_up = true;
     for _ in 0..2 * taken.len() + 1 {
@@ -28,24 +28,6 @@ fn make_room(mut place: Rect, taken: &mut Vec<Rect>, within: Rect) -> Rect {
     }
     taken.push(place);
     place
-}
-
-pub fn subtitles(subtitles: &[Subtitle], painter: &mut Painter) -> Vec<Sprite> {
-    let (unit, within, mut taken) = (painter.unit, safe_area(painter), Vec::new());
-    let subtitle = |subtitle: &Subtitle| {
-        let is_long = subtitle.text.chars().count() > 160;
-        let label = painter.outlined(
-            subtitle.text,
-            if is_long { 34.0 } else { 40.0 },
-            if is_long { 1500.0 } else { 860.0 } * unit,
-        );
-        let foot = subtitle
-            .head
-            .map_or(Vec2::new(within.center().x, within.max.y - 40.0 * unit), |head| head - Vec2::Y * 18.0 * unit);
-        let place = make_room(Rect::at(foot - label.size() * Vec2::new(0.5, 1.0), label.size()), &mut taken, within);
-        label.at(place.min, (glam::U8Vec3::from(subtitle.color).as_vec3() / 255.0).extend(1.0))
-    };
-    subtitles.iter().map(subtitle).collect()
 }
 
 pub fn labels(labels: &[(&str, Vec2)], painter: &mut Painter) -> Vec<Sprite> {

@@ -3,7 +3,9 @@
 
 mod art;
 mod hud;
+pub mod pages;
 mod pause;
+mod speech;
 mod text;
 mod widget;
 
@@ -13,8 +15,9 @@ use glam::Vec2;
 
 use self::pause::Page;
 use self::widget::{Painter, Press, Widget};
+use crate::content::cutscene::Style;
 use crate::content::image::Image;
-use crate::content::{Item, ticks};
+use crate::content::{Item, Role, ticks};
 use crate::frame::Sprite;
 use crate::story::step::Choice;
 
@@ -127,15 +130,15 @@ pub enum Cursor {
 pub struct Screen<'a> {
     pub title: &'a str,
     pub inventory: Vec<(&'a String, &'a Item)>,
-    pub menu: &'a [Choice],
+    pub menu: Vec<Choice>,
     pub subtitles: Vec<Subtitle<'a>>,
     /// The name of what is under the pointer, and what a left click would do to it.
     pub hover: Option<(&'a str, Cursor)>,
     /// Every hotspot, while they are being shown.
     pub labels: Vec<(&'a str, Vec2)>,
     /// A chapter's title, and how far it has faded in.
-    pub card: Option<(&'a str, f32)>,
-    /// A handler is running.
+    pub card: Option<(String, f32)>,
+    /// A handler is running, or a cutscene holds the player.
     pub is_busy: bool,
     pub is_film: bool,
     pub is_closeup: bool,
@@ -143,8 +146,9 @@ pub struct Screen<'a> {
 }
 
 pub struct Subtitle<'a> {
-    pub text: &'a str,
-    pub color: [u8; 3],
+    pub text: String,
+    pub speaker: &'a Role,
+    pub style: Style,
     /// The top of the speaker's head, if they are on screen.
     pub head: Option<Vec2>,
 }
@@ -166,6 +170,7 @@ pub struct Ui {
     pub reveals: Reveals,
     /// Newest first.
     pub slots: Vec<Slot>,
+    pub pages: pages::Pages,
     held: Option<String>,
     /// The first item and the first option in view.
     first_item: usize,
@@ -183,6 +188,7 @@ impl Ui {
             pointer: None,
             reveals: Reveals::default(),
             slots: Vec::new(),
+            pages: pages::Pages::default(),
             held: None,
             first_item: 0,
             first_option: 0,
@@ -224,7 +230,7 @@ impl Ui {
             Some(page) => pause::layout(page, &self.slots, screen, &mut self.painter),
             None if !self.is_on => Vec::new(),
             None if screen.is_over => pause::ending(screen, &mut self.painter),
-            None if !screen.menu.is_empty() => hud::menu(screen.menu, &mut self.first_option, &mut self.painter),
+            None if !screen.menu.is_empty() => hud::menu(&screen.menu, &mut self.first_option, &mut self.painter),
             None if screen.is_busy => Vec::new(),
             None => hud::bar(screen, self.held.as_ref(), &mut self.first_item, &mut self.painter),
         }
@@ -308,9 +314,9 @@ impl Ui {
         let painter = &mut self.painter;
         let mut sprites = Vec::new();
         if self.is_on && self.pause.is_none() {
-            sprites.extend(screen.card.into_iter().flat_map(|(title, strength)| hud::card(title, strength, painter)));
+            sprites.extend(screen.card.iter().flat_map(|(title, strength)| hud::card(title, *strength, painter)));
             sprites.extend(hud::labels(&screen.labels, painter));
-            sprites.extend(hud::subtitles(&screen.subtitles, painter));
+            sprites.extend(speech::draw(&screen.subtitles, painter));
         }
         let pointed = widgets
             .iter()
@@ -341,6 +347,7 @@ impl Ui {
             ));
         }
         painter.end_frame();
+        self.pages.end_frame();
         sprites
     }
 }

@@ -18,6 +18,12 @@ pub struct Style {
     pub is_centered: bool,
     /// The width of a dark edge, which makes text readable on any background. Outlined text is bold.
     pub outline: u32,
+    pub is_italic: bool,
+}
+
+impl Style {
+    /// From one row to the next, in sizes.
+    pub const LEADING: f32 = 1.32;
 }
 
 pub struct Typesetter {
@@ -28,7 +34,7 @@ pub struct Typesetter {
 impl Typesetter {
     pub fn new() -> Self {
         let mut faces = fontdb::Database::new();
-        for font in [notosans::REGULAR_TTF, notosans::BOLD_TTF] {
+        for font in [notosans::REGULAR_TTF, notosans::BOLD_TTF, notosans::ITALIC_TTF] {
             faces.load_font_source(fontdb::Source::Binary(Arc::new(font)));
         }
         Self { fonts: FontSystem::new_with_locale_and_db("en".into(), faces), glyphs: SwashCache::new() }
@@ -37,12 +43,11 @@ impl Typesetter {
     pub fn draw(&mut self, text: &str, style: Style) -> Image {
         let text: String = text.chars().take(MAX_CHARACTERS).collect();
         let size = style.size.max(1) as f32;
-        let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, (size * 1.32).ceil()));
-        let attributes = Attrs::new().family(Family::Name("Noto Sans")).weight(if style.outline > 0 {
-            Weight::BOLD
-        } else {
-            Weight::NORMAL
-        });
+        let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, (size * Style::LEADING).ceil()));
+        let attributes = Attrs::new()
+            .style(if style.is_italic { cosmic_text::Style::Italic } else { cosmic_text::Style::Normal })
+            .family(Family::Name("Noto Sans"))
+            .weight(if style.outline > 0 { Weight::BOLD } else { Weight::NORMAL });
         buffer.set_size(Some(style.wrap_at.max(1) as f32), Some(size * 40.0));
         buffer.set_text(&text, &attributes, Shaping::Advanced, style.is_centered.then_some(Align::Center));
         buffer.shape_until_scroll(&mut self.fonts, false);
@@ -51,7 +56,8 @@ impl Typesetter {
         let left = glyphs().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0).floor();
         let right = glyphs().map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
         let height = buffer.layout_runs().map(|run| run.line_top + run.line_height).fold(size, f32::max);
-        let margin = style.outline + 2;
+        // Slanted letters lean out of their boxes.
+        let margin = style.outline + 2 + if style.is_italic { style.size / 8 } else { 0 };
         let size = UVec2::new((right - left).ceil() as u32, height as u32) + 2 * margin;
 
         let (mut ink, mut edge) =

@@ -43,6 +43,7 @@ enum Wanted {
     Text(String, Style),
     Panel([u32; 2], bool),
     Cursor(Cursor),
+    Tail,
 }
 
 /// Makes the interface's pictures, and keeps each for as long as every frame asks for it.
@@ -92,6 +93,7 @@ impl Painter {
             Wanted::Panel(size, is_border) => {
                 art::panel((*size).into(), 14.0 * unit, is_border.then_some((2.0 * unit).max(1.0)))
             }
+            Wanted::Tail => art::tail((30.0 * unit).ceil() as u32),
             Wanted::Cursor(cursor) => art::cursor(*cursor, ((40.0 * unit) as u32).max(16) * 2),
         };
         let (image, is_used) = self.made.entry(wanted).or_insert_with_key(|wanted| (Arc::new(make(wanted)), true));
@@ -101,7 +103,8 @@ impl Painter {
 
     /// `size` is in the layout's pixels and `wrap_at` in the screen's.
     pub fn text(&mut self, text: &str, size: f32, wrap_at: f32, is_centered: bool) -> Label {
-        let style = Style { size: self.text_size(size), wrap_at: wrap_at as u32, is_centered, outline: 0 };
+        let style =
+            Style { size: self.text_size(size), wrap_at: wrap_at as u32, is_centered, outline: 0, is_italic: false };
         Label(self.picture(Wanted::Text(text.to_owned(), style)))
     }
 
@@ -110,7 +113,7 @@ impl Painter {
         let size = self.text_size(size);
         Label(self.picture(Wanted::Text(
             text.to_owned(),
-            Style { size, wrap_at: wrap_at as u32, is_centered: true, outline: (size / 9).max(1) },
+            Style { size, wrap_at: wrap_at as u32, is_centered: true, outline: (size / 9).max(1), is_italic: false },
         )))
     }
 
@@ -133,6 +136,12 @@ impl Painter {
 
     pub fn cursor(&mut self, cursor: Cursor, at: Vec2, color: Vec4) -> Sprite {
         Label(self.picture(Wanted::Cursor(cursor))).centered(at, color)
+    }
+
+    /// The point of a speech bubble, hanging from `top`.
+    pub fn tail(&mut self, top: Vec2, color: Vec4) -> Sprite {
+        let tail = Label(self.picture(Wanted::Tail));
+        tail.at(top - Vec2::X * tail.size().x / 2.0, color)
     }
 
     /// A dark plate for other widgets to stand on.

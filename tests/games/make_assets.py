@@ -180,6 +180,11 @@ def main():
     for digit in range(4):
         write_picture(lock / f"{digit}.png", (95, 120), "#eee2c4", text=str(digit))
 
+        sun = Image.new("RGBA", (400, 400))
+    ImageDraw.Draw(sun).ellipse((20, 20, 379, 379), "#e8902c")
+    sun.save(HERE / "cuts/notebook/sun.png", optimize=True)
+    Image.linear_gradient("L").save(HERE / "cuts/notebook/downwards.png", optimize=True)
+
     tour = HERE / "tour"
     stripes = [("#56708c", (x, 0, x + 39, 359)) for x in range(0, 1280, 80)]
     write_picture(tour / "scenes/street/wide.png", (1280, 360), "#6c86a2", stripes)

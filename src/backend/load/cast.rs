@@ -11,10 +11,18 @@ use crate::content::model::Model;
 /// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any case.
 const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
 
+/// By file, and by the morph target named as the mouth.
+type Models = BTreeMap<(String, Option<String>), Option<Arc<Model>>>;
+
 /// An entry that cannot be read maps to none.
 pub fn read(reader: &Reader) -> Option<BTreeMap<String, Option<Role>>> {
     let document = reader.parse(&["cast.toml"])?;
-    let mut models = BTreeMap::new();
+    let (mut models, mut codes) = (BTreeMap::new(), BTreeMap::new());
+    for field in reader.root(&document).entries() {
+        if let Some(other) = field.json()["code"].as_str().and_then(|code| codes.insert(code.to_owned(), field.key)) {
+            field.fail::<()>(format!("`{other}` has this actor's code too; give each their own"));
+        }
+    }
     Some(
         reader
             .root(&document)
@@ -25,11 +33,13 @@ pub fn read(reader: &Reader) -> Option<BTreeMap<String, Option<Role>>> {
     )
 }
 
-fn read_role(field: &Field, models: &mut BTreeMap<String, Option<Arc<Model>>>) -> Option<Role> {
+fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
     let table = field.table();
     let name = table.text("name").unwrap_or_else(|| field.title());
-    // A code is how the id of a cutscene's line names its speaker.
-    table.text("code");
+    let code = table.text("code");
+    let portrait = table.get("portrait").and_then(|portrait| portrait.image());
+    let jaw_angle = table.number("jaw_angle", -90.0..=90.0).unwrap_or(18.0).to_radians();
+    let [head, jaw, mouth] = ["head", "jaw", "mouth"].map(|key| table.get(key));
     let scale = table.number("scale", 1e-4..=1e4).unwrap_or(1.0);
     let speed = table.number("speed", 0.01..=100.0).unwrap_or(1.3);
     let run_speed = table.number("run_speed", 0.01..=100.0).unwrap_or(speed * 2.0);
@@ -48,6 +58,11 @@ fn read_role(field: &Field, models: &mut BTreeMap<String, Option<Arc<Model>>>) -
         shown: Arc::default(),
         bounds: Default::default(),
         color,
+        code,
+        portrait,
+        head: None,
+        jaw: None,
+        jaw_angle,
     };
     let Some(file) = table.get("model") else {
         return aliases
@@ -56,8 +71,10 @@ fn read_role(field: &Field, models: &mut BTreeMap<String, Option<Arc<Model>>>) -
             .next()
             .map_or(Some(role), |stray| stray.fail("this needs a model; add `model = \"FILE.glb\"`"));
     };
-    let load = |path: &String| field.reader.open(path, |file| model::read(file, &field.reader.folder)).map(Arc::new);
-    let model = models.entry(file.path()?).or_insert_with_key(load).clone()?;
+    let load = |(path, mouth): &(String, Option<String>)| {
+        field.reader.open(path, |file| model::read(file, &field.reader.folder, mouth.as_deref())).map(Arc::new)
+    };
+    let model = models.entry((file.path()?, mouth.and_then(|mouth| mouth.text()))).or_insert_with_key(load).clone()?;
 
     let find = |is_wanted: &dyn Fn(&str) -> bool| model.clips.iter().position(|clip| is_wanted(&clip.name));
     role.clips.extend(
@@ -80,6 +97,17 @@ fn read_role(field: &Field, models: &mut BTreeMap<String, Option<Arc<Model>>>) -
         !std::iter::successors(Some(node), |&node| nodes[node].parent).any(|node| hidden.contains(&nodes[node].name))
     };
     role.shown = model.parts.iter().map(|part| is_shown(part.node)).collect();
+    // A rig may put a prefix such as `mixamorig:` or `DEF-` before a joint's name.
+    let joint = |field: Option<Field>, usual: &str| match field {
+        Some(field) if field.json() == "" => None,
+        Some(field) => field
+            .name_in("joint", nodes.iter().map(|node| &node.name))
+            .and_then(|name| nodes.iter().position(|node| node.name == name)),
+        None => nodes
+            .iter()
+            .position(|node| node.name.rsplit([':', '-']).next().is_some_and(|name| name.eq_ignore_ascii_case(usual))),
+    };
+    (role.head, role.jaw) = (joint(head, "head"), joint(jaw, "jaw").filter(|_| jaw.is_some() || !model.has_mouth));
     role.bounds = model.bounds(role.clips.get("idle").copied(), &role.shown).map(|corner| corner * scale);
     Some(Role { model: Some(model), ..role })
 }

@@ -68,10 +68,13 @@ impl Reader {
     }
 
     fn parse_file(&self, file: &str) -> Option<Node> {
-        let text = self.open(file, files::text)?;
+        self.parse_text(file, &self.open(file, files::text)?)
+    }
+
+    pub fn parse_text(&self, file: &str, text: &str) -> Option<Node> {
         let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line_of = |offset: usize| breaks.partition_point(|&at| at < offset) as u32 + 1;
-        let parsed = DeTable::parse(&text).map_err(|error| {
+        let parsed = DeTable::parse(text).map_err(|error| {
             let hint = if error.message().contains("escape") { "; in a path, write `/` between folders" } else { "" };
             (
                 error.span().map_or(1, |span| line_of(span.start)),
@@ -152,6 +155,11 @@ impl<'a> Field<'a> {
         self.node.line
     }
 
+    /// Its file and line.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.node.file, self.node.line)
+    }
+
     pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
         self.reader.report(Problem::at(&self.node.file, self.node.line, message));
         None
@@ -225,6 +233,18 @@ impl<'a> Field<'a> {
         } else {
             self.fail(unknown(kind, &name, known))
         }
+    }
+
+    /// Text that `check` accepts.
+    pub fn checked(&self, check: impl FnOnce(&str) -> Result<(), String>) -> Option<String> {
+        let text = self.text()?;
+        check(&text).map_or_else(|message| self.fail(message), |()| Some(text))
+    }
+
+    /// The value that goes with one of some words.
+    pub fn choice<T: Copy>(&self, kind: &str, options: &[(&str, T)]) -> Option<T> {
+        let word = self.name_in(kind, options.iter().map(|(word, _)| word))?;
+        options.iter().find(|(other, _)| *other == word).map(|(_, value)| *value)
     }
 
     /// A file that exists, named relative to this one; the result is relative to the game folder.

@@ -221,6 +221,6 @@ fn check_types(primitive: &gltf::Primitive) -> Result<(), String> {
         Semantic::Colors(_) => expect(&accessor, &[Vec3, Vec4], &[F32, U8, U16]),
         Semantic::Joints(_) => expect(&accessor, &[Vec4], &[U8, U16]),
         Semantic::Weights(_) => expect(&accessor, &[Vec4], &[F32, U8, U16]),
-        Semantic::Tangents => Ok(()),
+        Semantic::Tangents | Semantic::Extras(_) => Ok(()),
     })
 }

@@ -2,27 +2,30 @@
 
 pub mod boundary;
 mod cast;
+mod cutscene;
 mod document;
 pub mod files;
 mod gltf_file;
 pub mod model;
+mod notebook;
 pub mod picture;
 mod scene;
 mod set;
 mod shot;
 pub mod store;
+mod timeline;
+mod voice;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::UVec2;
-use rodio::Source;
 
 use self::document::{Field, Reader};
 use crate::content::image::MAX_SIDE;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::Scene;
-use crate::content::{Chapter, Content, Item, Role, Start, Value, Voice, Volumes};
+use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes};
 
 /// The version of the game files that this engine reads.
 const FORMAT: i64 = 1;
@@ -111,8 +114,9 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
     if !languages.is_empty() && !languages.iter().any(|known| known == language) {
         reader.report(Problem::in_file("game.toml", unknown("language", language, &languages)));
     }
-    let (voices, data) = (read_voices(reader, language), read_data(reader));
-    Some(Content {
+    let (voices, data) = (voice::read(reader, language), read_data(reader));
+    let content = Content {
+        cutscenes: BTreeMap::new(),
         cast: cast.into_iter().map(|(name, role)| Some((name, role?))).collect::<Option<_>>()?,
         scenes: scenes.into_iter().map(|(name, scene)| Some((name, scene?))).collect::<Option<_>>()?,
         files: reader.files.clone(),
@@ -127,7 +131,8 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         items,
         data,
         voices,
-    })
+    };
+    Some(Content { cutscenes: cutscene::read_all(reader, &content), ..content })
 }
 
 fn read_start(field: &Field, names: &Names) -> Option<Start> {
@@ -191,25 +196,4 @@ fn read_data(reader: &Reader) -> BTreeMap<String, serde_json::Value> {
         Some((name.to_owned(), reader.root(&reader.parse(&[file])?).json()))
     };
     reader.files.iter().filter_map(table).collect()
-}
-
-fn read_voices(reader: &Reader, language: &str) -> BTreeMap<String, Voice> {
-    let folder = format!("voice/{language}/");
-    let voice = |path: &String| {
-        let (id, _) = path
-            .strip_prefix(&folder)?
-            .rsplit_once('.')
-            .filter(|(_, kind)| ["ogg", "wav", "flac", "mp3"].contains(kind))?;
-        let decoder = std::fs::File::open(reader.folder.join(path)).map_err(|error| error.to_string());
-        let decoder = decoder.and_then(|file| rodio::Decoder::try_from(file).map_err(|error| error.to_string()));
-        let broken = |cause| {
-            reader.report(Problem::in_file(path, format!("this sound cannot be read ({cause}); export it again")))
-        };
-        let decoder = decoder.map_err(broken).ok()?;
-        let per_second = decoder.sample_rate().get() as f32 * f32::from(decoder.channels().get());
-        let seconds =
-            decoder.total_duration().map_or_else(|| decoder.count() as f32 / per_second, |length| length.as_secs_f32());
-        Some((id.to_owned(), Voice { path: path.clone(), seconds }))
-    };
-    reader.files.iter().filter_map(voice).collect()
 }

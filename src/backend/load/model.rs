@@ -13,10 +13,12 @@ use super::gltf_file::{GltfFile, broken, expect};
 use super::picture;
 use crate::content::image::Image;
 use crate::content::model::{Alpha, MAX_JOINTS, Material, Model, Part, Texture, Vertex, Wrap};
+use crate::content::problem::unknown;
 use crate::geometry::skeleton::{Channel, Clip, Interpolation, Node, Property, Skeleton, Transform};
 
 /// The files that the model refers to must lie in `root`.
-pub fn read(path: &Path, root: &Path) -> Result<Model, String> {
+/// `mouth` names the morph target that opens the mouth, if it has none of the usual names.
+pub fn read(path: &Path, root: &Path, mouth: Option<&str>) -> Result<Model, String> {
     let file = GltfFile::open(path, root)?;
     let joint_count = file
         .document
@@ -42,8 +44,15 @@ pub fn read(path: &Path, root: &Path) -> Result<Model, String> {
     materials.push(Material::default());
     let clips =
         file.document.animations().map(|animation| read_clip(&file, &animation, &places)).collect::<Result<_, _>>()?;
-    let mut model =
-        Model { skeleton: Skeleton::default(), clips, bindings: Vec::new(), joint_count, parts: Vec::new(), materials };
+    let mut model = Model {
+        skeleton: Skeleton::default(),
+        clips,
+        bindings: Vec::new(),
+        joint_count,
+        has_mouth: false,
+        parts: Vec::new(),
+        materials,
+    };
 
     let mut skins = BTreeMap::new();
     for (place, placed) in nodes.iter().enumerate() {
@@ -67,13 +76,53 @@ pub fn read(path: &Path, root: &Path) -> Result<Model, String> {
         for primitive in mesh.primitives() {
             let shape = file.shape(&primitive)?;
             if !shape.triangles.is_empty() {
-                let vertices = read_vertices(&file, &primitive, &shape.positions, own, joints.clone())?;
+                let mut vertices = read_vertices(&file, &primitive, &shape.positions, own, joints.clone())?;
+                model.has_mouth |= read_mouth(&file, &mesh, &primitive, mouth, &mut vertices)?;
                 let material = primitive.material().index().unwrap_or(model.materials.len() - 1);
                 model.parts.push(Part::new(place, material, vertices, shape.triangles.into_flattened()));
             }
         }
     }
+    if let Some(name) = mouth.filter(|_| !model.has_mouth) {
+        return Err(unknown("morph target", name, file.document.meshes().flat_map(|mesh| target_names(&mesh))));
+    }
     if model.parts.is_empty() { Err("this model has no triangles; export its meshes too".into()) } else { Ok(model) }
+}
+
+/// The names that Blender and most other exporters give morph targets; one with none is called by its number.
+fn target_names(mesh: &gltf::Mesh) -> Vec<String> {
+    let extras: serde_json::Value =
+        mesh.extras().as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    let count = mesh.primitives().map(|primitive| primitive.morph_targets().len()).max().unwrap_or(0);
+    (0..count)
+        .map(|index| extras["targetNames"][index].as_str().map_or_else(|| index.to_string(), str::to_owned))
+        .collect()
+}
+
+/// Returns whether the primitive has the mouth's morph target.
+fn read_mouth(
+    file: &GltfFile,
+    mesh: &gltf::Mesh,
+    primitive: &gltf::Primitive,
+    name: Option<&str>,
+    vertices: &mut [Vertex],
+) -> Result<bool, String> {
+    let is_usual = |target: &str| {
+        ["mouthopen", "jawopen", "mouth"].contains(&target.to_lowercase().replace(['_', ' ', '.', '-'], "").as_str())
+    };
+    let Some(index) = target_names(mesh).iter().position(|target| name.map_or(is_usual(target), |name| name == target))
+    else {
+        return Ok(false);
+    };
+    let accessors = primitive
+        .morph_targets()
+        .take(index + 1)
+        .flat_map(|target| [target.positions(), target.normals(), target.tangents()]);
+    accessors.flatten().try_for_each(|accessor| expect(&accessor, &[Dimensions::Vec3], &[DataType::F32]))?;
+    let moves =
+        primitive.reader(|buffer| file.buffer(buffer)).read_morph_targets().nth(index).and_then(|(moves, ..)| moves);
+    vertices.iter_mut().zip(moves.into_iter().flatten()).for_each(|(vertex, moved)| vertex.mouth = moved);
+    Ok(true)
 }
 
 fn read_skin(
@@ -134,6 +183,7 @@ fn read_vertices(
             color: (base_color * colors.next().map_or(Vec4::ONE, Vec4::from)).into(),
             bindings,
             weights: weights.into(),
+            mouth: [0.0; 3],
         })
     };
     positions.iter().map(vertex).collect()

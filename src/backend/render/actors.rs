@@ -25,7 +25,7 @@ pub const SAMPLES: u32 = 4;
 const PATCH_STEP: f32 = 32.0;
 const SPARE_PATCHES: usize = 12;
 /// The fields of a model's `Vertex`.
-const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint32x4, 5 => Float32x4];
+const ATTRIBUTES: [wgpu::VertexAttribute; 7] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint32x4, 5 => Float32x4, 6 => Float32x3];
 
 struct Mesh {
     /// Keeps alive the model whose address is the key.

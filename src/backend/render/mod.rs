@@ -2,9 +2,10 @@
 //!
 //! The picture lives in a canvas of the game's size that is kept between frames. Only the rectangle in
 //! which a frame differs from the last is drawn again, in this order: background, underlays, shadows,
-//! actors, overlays, interface. Hidden geometry acts through depth alone, in the shadow and actor passes.
+//! actors, overlays, notebook, interface. Hidden geometry acts through depth alone, in the shadow and actor passes.
 
 mod actors;
+mod book;
 mod gpu;
 mod light_map;
 mod lighting;
@@ -19,6 +20,7 @@ mod video;
 use glam::{UVec2, Vec3, Vec4};
 
 use self::actors::ActorPass;
+use self::book::BookPass;
 pub use self::gpu::Gpu;
 use self::gpu::{COLOR, scissor};
 use self::lighting::Ambient;
@@ -51,6 +53,8 @@ pub struct Renderer {
     actors: ActorPass,
     sprites: SpritePass,
     video: Option<VideoPass>,
+    /// None while the notebook is put away.
+    book: Option<BookPass>,
 }
 
 /// A figure, with the world positions of each shown part's welded vertices.
@@ -107,6 +111,7 @@ impl Renderer {
             actors: ActorPass::new(&gpu),
             sprites: SpritePass::new(&gpu),
             video: None,
+            book: None,
             gpu,
         };
         renderer.gpu.check().map(|()| renderer)
@@ -134,7 +139,7 @@ impl Renderer {
     pub fn draw(&mut self, frame: Frame) -> Result<bool, String> {
         let screen = Rect::sized(frame.size.as_vec2());
         let before = self.drawn.take().filter(|old| {
-            (&old.view, old.scroll, old.shows_geometry) == (&frame.view, frame.scroll, frame.shows_geometry)
+            (&old.view, old.framing, old.shows_geometry) == (&frame.view, frame.framing, frame.shows_geometry)
         });
         let mut damage = before.as_ref().map_or_else(|| vec![screen], |before| self.changed_sprites(before, &frame));
         let have_moved = before.is_none_or(|before| before.figures != frame.figures);
@@ -156,7 +161,7 @@ impl Renderer {
     }
 
     fn changed_sprites(&self, before: &Frame, after: &Frame) -> Vec<Rect> {
-        let mut areas = Vec::new();
+        let mut areas = Vec::from_iter((before.book != after.book).then(|| Rect::sized(after.size.as_vec2())));
         let place = |sprite: &Sprite| self.sheets.video(sprite).map_or(sprite.bounds(), |(_, place, _)| place);
         for (old, new) in [
             (&before.underlays, &after.underlays),
@@ -182,7 +187,7 @@ impl Renderer {
             .iter()
             .map(|patch| &patch.place)
             .chain(&self.shadows.areas)
-            .map(|area| area.moved(-frame.scroll))
+            .map(|area| frame.framing.rect(*area))
             .collect()
     }
 
@@ -208,9 +213,10 @@ impl Renderer {
     fn compose(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, damage: &[Rect]) {
         let (gpu, white) = (&self.gpu, &self.sprites.white);
         let backdrop = self.backdrop.as_ref().filter(|_| frame.view.is_some());
-        let plate =
-            Rect::at(-frame.scroll, backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate))
-                .corners();
+        let plate = frame
+            .framing
+            .rect(Rect::sized(backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate)))
+            .corners();
         let mut batch = Batch::new(frame.size);
         match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
             Some((Some(file), _)) => batch.add(self.sheets.file(gpu, &file.path).0, plate, Vec4::ONE),
@@ -232,12 +238,12 @@ impl Renderer {
             batch.add(revealed, plate, Vec4::ONE);
         }
         for patch in self.actors.patches.iter().filter(|_| backdrop.is_some()) {
-            batch.add(&patch.sheet, patch.place.moved(-frame.scroll).corners(), Vec4::ONE);
+            batch.add(&patch.sheet, frame.framing.rect(patch.place).corners(), Vec4::ONE);
         }
         add(&mut batch, &frame.overlays);
         if let Some(backdrop) = revealing {
             let line = |[from, to]: [Vec3; 2]| {
-                let project = |point| Some(backdrop.view.camera.project(point)? - frame.scroll);
+                let project = |point| Some(frame.framing.point(backdrop.view.camera.project(point)?));
                 Some(Sprite::line(project(from)?, project(to)?, 1.0, VOLUME_EDGE))
             };
             add(
@@ -245,7 +251,12 @@ impl Renderer {
                 &self.shadows.volumes.iter().flat_map(|volume| volume.outline()).filter_map(line).collect::<Vec<_>>(),
             );
         }
+        let under_book = batch.count();
         add(&mut batch, &frame.interface);
+        self.book = (!frame.book.is_empty()).then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
+        if let Some(book) = &mut self.book {
+            book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.book);
+        }
 
         let vertices = batch.upload(gpu);
         let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
@@ -254,15 +265,22 @@ impl Renderer {
             batch.draw(&mut pass, &self.sprites.opaque, &vertices, 0..1);
             batch.draw(&mut pass, &self.sprites.blended, &vertices, 1..shadowed);
             if let Some(backdrop) = backdrop {
-                self.shadows.darken(gpu, &mut pass, backdrop, frame.scroll, area);
+                self.shadows.darken(gpu, &mut pass, backdrop, frame.framing, area);
             }
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..batch.count());
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book);
+            self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.book));
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, under_book..batch.count());
         }
     }
 
     /// Letterboxes the canvas into any texture.
     pub fn present(&self, pass: &PresentPass, target: &wgpu::TextureView, size: UVec2) {
         pass.draw(&self.gpu, &self.canvas, target, size);
+    }
+
+    /// How many pages of the notebook have textures.
+    pub fn pages_held(&self) -> usize {
+        self.book.as_ref().map_or(0, BookPass::page_count)
     }
 
     pub fn screenshot(&self) -> Result<Image, String> {

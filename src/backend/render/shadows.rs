@@ -13,6 +13,7 @@ use super::gpu::{Gpu, scissor};
 use super::pipeline::{Recipe, Targets, depth_test, shader, stencil_test};
 use super::set::{Backdrop, SetPass};
 use super::{Posed, clusters, screen_bounds};
+use crate::frame::Framing;
 use crate::geometry::rect::Rect;
 use crate::geometry::silhouette::{Caster, Volume};
 
@@ -135,12 +136,12 @@ impl ShadowPass {
     }
 
     /// Darkens the screen within `damage`, and leaves the scissor at that.
-    pub fn darken(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop, scroll: Vec2, damage: Rect) {
+    pub fn darken(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop, framing: Framing, damage: Rect) {
         pass.set_pipeline(&self.darken);
         pass.set_bind_group(0, &backdrop.mask_group, &[]);
         pass.set_bind_group(1, &backdrop.shade, &[]);
-        pass.set_bind_group(2, &gpu.uniform("scroll", &[scroll, Vec2::ZERO]), &[]);
-        for area in self.areas.iter().filter_map(|area| area.moved(-scroll).intersection(damage)) {
+        pass.set_bind_group(2, &gpu.uniform("scroll", &[framing.scroll, Vec2::splat(framing.zoom.recip())]), &[]);
+        for area in self.areas.iter().filter_map(|area| framing.rect(*area).grown(0.0).intersection(damage)) {
             scissor(pass, area);
             pass.draw(0..3, 0..1);
         }

@@ -65,9 +65,22 @@ impl Sheets {
         let size = (screening.sheet.texture.size.as_vec2() * Vec2::new(screening.pixel_aspect, 1.0)).round();
         Some((
             screening,
-            if *picture == Picture::Film { sprite.bounds().letterbox(size) } else { Rect::at(sprite.corners[0], size) },
+            if *picture == Picture::Film {
+                sprite.bounds().letterbox(size)
+            } else {
+                Rect::at(sprite.corners[0], size * sprite.bounds().size())
+            },
             *is_new,
         ))
+    }
+
+    /// Drops the textures of some sprites' files.
+    pub fn forget<'a>(&mut self, sprites: impl Iterator<Item = &'a Sprite>) {
+        for sprite in sprites {
+            if let Picture::File(path) = &sprite.picture {
+                self.files.remove(path);
+            }
+        }
     }
 
     pub fn end_frame(&mut self) {

@@ -16,7 +16,7 @@ const LARGEST_MIPMAPPED: u32 = 1024;
 pub struct Sheet {
     pub texture: Texture,
     crisp: wgpu::BindGroup,
-    smooth: wgpu::BindGroup,
+    pub smooth: wgpu::BindGroup,
 }
 
 impl Sheet {

@@ -45,12 +45,13 @@ pub struct Runner {
     out: PathBuf,
     /// The line being waited out, if nothing of it is left but the waiting.
     settling: Option<u32>,
-    last_step: Option<usize>,
+    /// How far the handler and the cutscene had got on the last tick.
+    last_step: (Option<usize>, Option<usize>),
 }
 
 impl Runner {
     pub fn new(runtime: Runtime, manner: Manner, out: &Path) -> Self {
-        Self { runtime, handover: None, manner, out: out.to_owned(), settling: None, last_step: None }
+        Self { runtime, handover: None, manner, out: out.to_owned(), settling: None, last_step: (None, None) }
     }
 
     pub fn game(&mut self) -> &mut Game {
@@ -70,9 +71,13 @@ impl Runner {
             self.game().skip();
         }
         Self::check_problems(&self.runtime.tick(input))?;
-        let step = self.game().steps_done();
+        let game = self.game();
+        let step = (
+            game.steps_done(),
+            game.cutscene.as_ref().filter(|playing| !playing.is_awaited).map(|playing| playing.lines_logged),
+        );
         let is_due = std::mem::replace(&mut self.last_step, step) != step
-            || (step.is_none() && self.game().stage.clock.is_multiple_of(RELOAD_PERIOD));
+            || (step == (None, None) && self.game().stage.clock.is_multiple_of(RELOAD_PERIOD));
         if is_due { self.reload() } else { Ok(()) }
     }
 
@@ -183,10 +188,19 @@ impl Runner {
             Command::Wait(ticks) => (0..*ticks).try_for_each(|_| self.tick(None))?,
             Command::Skip => {
                 // After `use door &` the player is still on the way, and what is to be skipped has yet to start.
-                self.run_until(|game| game.steps_done().is_some() || game.is_waiting())?;
+                self.run_until(|game| {
+                    game.steps_done().is_some()
+                        || !game.accepts_actions() && game.cutscene.is_some()
+                        || game.is_waiting()
+                })?;
                 self.game().skip();
             }
-            Command::Settle => self.settle()?,
+            Command::Settle => self.run_until(|game| {
+                game.is_waiting()
+                    && (game.cutscene.is_none()
+                        || game.ui.is_paused()
+                        || game.steps_done().is_some() && !game.menu().is_empty())
+            })?,
             Command::Save(slot) => self.runtime.save(slot)?,
             Command::Load(slot) => self.runtime.load(slot)?,
             Command::Restore(save) => self.runtime.restore(save)?,
@@ -205,7 +219,9 @@ impl Runner {
             Command::Expect(expectation) => state::check(self.game(), expectation)?,
             Command::Screenshot(file) => self.screenshot(&self.output(file)?)?,
             Command::State(file) => {
-                let (path, text) = (self.output(file)?, format!("{:#}\n", state::describe(self.game())));
+                let mut state = state::describe(self.game());
+                state["pages_held"] = self.runtime.renderer.as_ref().map_or(0, |renderer| renderer.pages_held()).into();
+                let (path, text) = (self.output(file)?, format!("{state:#}\n"));
                 std::fs::write(&path, text)
                     .map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
             }

@@ -35,7 +35,7 @@ const FORMS: [&str; 26] = [
     "roll NUMBER",
     "fire TIMER",
     "end-film",
-    "expect scene|shot|chapter|ending|has|lacks|said|Story.variable VALUE, or expect at ACTOR MARK",
+    "expect scene|shot|cutscene|chapter|ending|has|lacks|said|Story.variable VALUE, or expect at ACTOR MARK",
 ];
 /// Seconds. A longer wait is a slip of the pen.
 const LONGEST_WAIT: f32 = 86_400.0;

@@ -22,7 +22,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
             content.role(actor)?;
             let mark_point = ground(story.current_scene(content).mark(mark)?.position);
             let body = game
-                .stage
+                .stage_on_screen()
                 .bodies
                 .get(actor)
                 .ok_or_else(|| format!("expected `{actor}` at `{mark}`, but they are not in this scene"))?;
@@ -44,7 +44,8 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
     };
     let (holds, found) = match what {
         "scene" => named(Some(&story.scene)),
-        "shot" => named(Some(&story.shot)),
+        "shot" => named(Some(&game.shot_on_screen())),
+        "cutscene" => named(game.cutscene.as_ref().map(|playing| &playing.id)),
         "chapter" => named(story.chapter.as_ref()),
         "ending" => named(story.ending.as_ref()),
         "has" | "lacks" => {
@@ -61,7 +62,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
             value => (wanted.eq_ignore_ascii_case(&json!(value).to_string()), format!("it is {}", json!(value))),
         },
         name => {
-            let others = ["scene", "shot", "chapter", "ending", "has", "lacks", "said"].map(str::to_owned);
+            let others = ["scene", "shot", "cutscene", "chapter", "ending", "has", "lacks", "said"].map(str::to_owned);
             return Err(unknown("variable", name, game.book.registry.variables.keys().chain(&others)));
         }
     };
@@ -79,7 +80,7 @@ pub fn describe(game: &Game) -> Json {
         .filter_map(|(scene, prop)| Some((format!("{scene}.{prop}"), story.prop_state(content, scene, prop)?)))
         .collect();
     let rounded = |vector: glam::Vec3| vector.to_array().map(|value| (f64::from(value) * 1e4).round() / 1e4 + 0.0);
-    let bodies = game.stage.bodies.iter();
+    let bodies = game.stage_on_screen().bodies.iter();
     let actors: BTreeMap<_, _> = bodies
         .map(|(name, body)| {
             (name, json!({ "position": rounded(body.spot.position), "facing": rounded(body.spot.facing()) }))
@@ -89,11 +90,12 @@ pub fn describe(game: &Game) -> Json {
         game.book.registry.variables.keys().map(|name| (name, &story.variables[name])).collect();
     json!({
         "scene": story.scene,
-        "shot": story.shot,
+        "shot": game.shot_on_screen(),
         "chapter": story.chapter,
         "player": story.player,
         "ending": story.ending,
-        "cutscene": null,
+        "cutscene": game.cutscene.as_ref().map(|playing| &playing.id),
+        "log": game.log,
         "menu": game.menu().iter().map(|choice| &choice.id).collect::<Vec<_>>(),
         "variables": variables,
         "inventory": story.inventory(content).collect::<Vec<_>>(),

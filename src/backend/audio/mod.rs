@@ -1,5 +1,7 @@
 //! Plays what a `Soundscape` asks for, through rodio: to a sound device, onto a tape, or nowhere.
 
+mod radio;
+
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ use rodio::{Decoder, Source};
 
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
-use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Track};
+use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
 
 const CHANNELS: NonZero<u16> = NonZero::new(2).unwrap();
 const RATE: NonZero<u32> = NonZero::new(SAMPLE_RATE).unwrap();
@@ -22,6 +24,13 @@ const DUCKED: f32 = 0.4;
 const DUCKING_SECONDS: f32 = 0.4;
 /// Short enough to seem instant, long enough not to click.
 const CUT_SECONDS: f32 = 0.02;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Once,
+    Looped,
+    Radio,
+}
 
 enum Output {
     Device(rodio::MixerDeviceSink),
@@ -178,11 +187,13 @@ impl Audio {
         fader
     }
 
-    fn start(&mut self, sound: &Sound, loops: bool, problems: &mut Vec<Problem>) -> Arc<Fader> {
+    fn start(&mut self, sound: &Sound, manner: Manner, problems: &mut Vec<Problem>) -> Arc<Fader> {
         if self.tried.get(&sound.path).is_some_and(|is_readable| !is_readable || !self.is_heard()) {
             return Arc::default();
         }
-        let track = decode(&self.folder.join(&sound.path), loops);
+        let loops = manner == Manner::Looped;
+        let track = decode(&self.folder.join(&sound.path), loops)
+            .map(|track| if manner == Manner::Radio { radio::transmit(track) } else { track });
         self.tried.insert(sound.path.clone(), track.is_ok());
         let broken = |cause| {
             Problem::in_file(
@@ -208,7 +219,11 @@ impl Audio {
             }
             let Some(sound) = wanted else { continue };
             let (path, fader, fading) = self.loops[slot].take().unwrap_or_else(|| {
-                (sound.path.clone(), self.start(sound, true, &mut problems), crate::content::ticks(scape.cross_fade))
+                (
+                    sound.path.clone(),
+                    self.start(sound, Manner::Looped, &mut problems),
+                    crate::content::ticks(scape.cross_fade),
+                )
             });
             let volume = sound.volume * share;
             fader.fade_to(
@@ -224,16 +239,16 @@ impl Audio {
             self.loops[slot] = Some((path, fader, fading.saturating_sub(1)));
         }
         self.voices
-            .extract_if(.., |serial, _| !scape.voices.iter().any(|(spoken, _)| spoken == serial))
+            .extract_if(.., |serial, _| !scape.voices.iter().any(|speech| speech.serial == *serial))
             .for_each(|(_, fader)| fader.stop(0.0));
-        for (serial, voice) in &scape.voices {
+        for Speech { serial, sound, is_radio } in &scape.voices {
             if !self.voices.contains_key(serial) {
-                let fader = self.start(voice, false, &mut problems);
+                let fader = self.start(sound, if *is_radio { Manner::Radio } else { Manner::Once }, &mut problems);
                 self.voices.insert(*serial, fader);
             }
         }
         for effect in &scape.effects {
-            self.start(effect, false, &mut problems);
+            self.start(effect, Manner::Once, &mut problems);
         }
         if let Output::Tape(_, source, tape) = &mut self.output {
             tape.extend((0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)));

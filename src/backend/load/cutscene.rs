@@ -1,0 +1,243 @@
+//! `cutscenes/ID.toml`, and the kinds that they are made from.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::document::{Field, Reader, Table};
+use super::{notebook, timeline};
+use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style};
+use crate::content::problem::{Problem, unknown};
+use crate::content::voice::line_ticks;
+use crate::content::{Content, ticks};
+
+/// Ticks that the notebook takes to come up and open, or to close and go.
+const OPENING: u32 = 110;
+const TURNING: u32 = 70;
+
+pub fn read_all(reader: &Reader, content: &Content) -> BTreeMap<String, Arc<Cutscene>> {
+    let (kinds, book) = (read_kinds(reader), Arc::new(notebook::read(reader, &content.title)));
+    let mut line_ids = BTreeMap::new();
+    let mut cutscene = |file: &String| {
+        let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
+        let document = reader.parse(&[file])?;
+        let cutscene = read(&reader.root(&document).table(), id, content, &kinds, &book, &mut line_ids)?;
+        Some((id.to_owned(), Arc::new(cutscene)))
+    };
+    let mut cutscenes = BTreeMap::new();
+    for file in &reader.files {
+        if cutscene(file).and_then(|(id, cutscene)| cutscenes.insert(id, cutscene)).is_some() {
+            reader.report(Problem::in_file(file, "a cutscene in another folder has this name too; rename one"));
+        }
+    }
+    cutscenes
+}
+
+fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
+    let own = reader.files.contains("kinds.toml").then(|| reader.parse(&["kinds.toml"])).flatten();
+    let documents = reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
+    let mut kinds: BTreeMap<String, Kind> = BTreeMap::new();
+    for document in documents {
+        for field in reader.root(&document).entries() {
+            let table = field.table();
+            let like = table.get("like").and_then(|like| like.name_in("kind", kinds.keys()));
+            let base = kinds
+                .get(like.as_deref().unwrap_or(field.key))
+                .cloned()
+                .unwrap_or(Kind { has_looks: true, ..Kind::default() });
+            let styles = [
+                ("subtitle", Style::Subtitle),
+                ("bubble", Style::Bubble),
+                ("portrait", Style::Portrait),
+                ("notebook", Style::Notebook),
+            ];
+            let kind = Kind {
+                priority: table
+                    .get("priority")
+                    .and_then(|priority| priority.integer(0..=i64::MAX))
+                    .unwrap_or(base.priority),
+                stops_play: table.flag("stops_play").unwrap_or(base.stops_play),
+                fade: table.number("fade", 0.0..=10.0).map_or(base.fade, ticks),
+                style: table.get("style").and_then(|style| style.choice("style", &styles)).unwrap_or(base.style),
+                has_looks: table.flag("looks").unwrap_or(base.has_looks),
+            };
+            if !kind.stops_play && (kind.fade > 0 || kind.style == Style::Notebook) {
+                field
+                    .fail::<()>("a kind that fades or shows the notebook hides the scene; give it `stops_play = true`");
+            }
+            kinds.insert(field.key.to_owned(), kind);
+        }
+    }
+    kinds
+}
+
+/// A table from actors to names, each of which `check` accepts for that actor.
+fn by_actor(
+    table: &Table,
+    key: &'static str,
+    content: &Content,
+    check: impl Fn(&str, &str) -> Result<(), String>,
+) -> BTreeMap<String, String> {
+    let entry = |field: &Field| {
+        let name = field.text()?;
+        match content.role(field.key).and_then(|_| check(field.key, &name)) {
+            Ok(()) => Some((field.key.to_owned(), name)),
+            Err(message) => field.fail(message),
+        }
+    };
+    table.entries(key).iter().filter_map(entry).collect()
+}
+
+fn clips(table: &Table, content: &Content) -> BTreeMap<String, String> {
+    by_actor(table, "clips", content, |actor, clip| content.cast[actor].clip(clip).map(drop))
+}
+
+/// Checks that some scene has a mark or shot of this name. Whether the right one has is known only in play.
+pub fn in_some_scene(content: &Content, kind: &str, name: &str) -> Result<(), String> {
+    let mut known: Vec<&String> = Vec::new();
+    for scene in content.scenes.values() {
+        known.extend(scene.shots.iter().map(|shot| &shot.name).filter(|_| kind == "shot"));
+        known.extend(scene.set.marks.keys().filter(|_| kind != "shot"));
+        known.extend(scene.hotspots.keys().chain(content.cast.keys()).filter(|_| kind == "place"));
+    }
+    known.sort();
+    known.dedup();
+    if known.iter().any(|other| *other == name) { Ok(()) } else { Err(unknown(kind, name, known)) }
+}
+
+fn read(
+    table: &Table,
+    id: &str,
+    content: &Content,
+    kinds: &BTreeMap<String, Kind>,
+    book: &Arc<Book>,
+    line_ids: &mut BTreeMap<String, String>,
+) -> Option<Cutscene> {
+    let (line_fields, timelines, page) = (table.list("lines"), table.list("timelines"), table.get("page"));
+    let (place, clips) =
+        (by_actor(table, "place", content, |_, mark| in_some_scene(content, "mark", mark)), clips(table, content));
+    let kind_field = table.need("kind")?;
+    let mut kind = kinds[&kind_field.name_in("kind", kinds.keys())?].clone();
+    if !kind.stops_play && !place.is_empty() {
+        return table
+            .get("place")?
+            .fail("only a kind that stops play can place actors; use `quest`, or place them by script");
+    }
+    if line_fields.is_empty() && timelines.is_empty() {
+        return kind_field.fail("this cutscene is empty; add `[[lines]]` or `[[timelines]]`");
+    }
+    let has_book = kind.style == Style::Notebook;
+    if has_book && page.is_none() && !line_fields.is_empty() {
+        kind.style = Style::Written;
+    }
+    let first_spread = page.and_then(|page| timeline::page_number(&page, book)).unwrap_or(0) / 2;
+    let opening = if has_book { OPENING } else { 0 };
+    let lead = 2 * kind.fade + opening;
+    let mut cutscene =
+        Cutscene { kind, place, clips, ticks: lead, book: Some(book.clone()), first_spread, ..Cutscene::default() };
+
+    for field in &line_fields {
+        if cutscene.kind.style == Style::Written
+            && !cutscene.lines.is_empty()
+            && cutscene.lines.len().is_multiple_of(2 * MAX_LAYERS)
+        {
+            let (start, spread) = (cutscene.ticks, cutscene.lines.len() / (2 * MAX_LAYERS));
+            cutscene.ticks += TURNING;
+            add(&mut cutscene, start..start + TURNING, Action::TurnTo { spread });
+        }
+        read_line(field, id, content, &mut cutscene, line_ids);
+    }
+    if cutscene.lines.len() < line_fields.len() {
+        return None;
+    }
+    if cutscene.kind.style == Style::Written {
+        write_out(&mut cutscene, book);
+    }
+    timelines.iter().for_each(|field| timeline::read(field, content, lead, &mut cutscene));
+
+    let (fade, end) = (cutscene.kind.fade, cutscene.ticks);
+    cutscene.ticks += opening + fade;
+    if has_book {
+        add(&mut cutscene, lead - opening..lead, Action::OpenBook(true));
+        add(&mut cutscene, end..end + opening, Action::OpenBook(false));
+    }
+    for (start, darkness) in [(0, 1.0), (fade, 0.0), (end + opening, 1.0)].into_iter().filter(|_| fade > 0) {
+        add(&mut cutscene, start..start + fade, Action::Fade(darkness));
+    }
+    cutscene.blocks.sort_by_key(|block| block.span.start);
+    Some(cutscene)
+}
+
+fn add(cutscene: &mut Cutscene, span: Range<u32>, action: Action) {
+    cutscene.blocks.push(Block { span, until: u32::MAX, ease: Ease::Linear, action });
+}
+
+/// Gives a poem pages of its own, on which each line writes itself as it is spoken.
+fn write_out(cutscene: &mut Cutscene, book: &Book) {
+    let pages = cutscene
+        .lines
+        .chunks(MAX_LAYERS)
+        .map(|lines| Arc::new(notebook::page_of(lines.iter().map(|line| line.text.as_str()))));
+    cutscene.book = Some(Arc::new(Book { pages: pages.collect(), ..book.clone() }));
+    for index in 0..cutscene.lines.len() {
+        let Range { start, end } = cutscene.lines[index].span;
+        add(
+            cutscene,
+            start..start + (end - start) * 3 / 4,
+            Action::Reveal { page: index / MAX_LAYERS, layer: index % MAX_LAYERS, to: 1.0 },
+        );
+    }
+}
+
+/// The actor whose code is in a line's id.
+fn speaker(cutscene: &str, id: &str, content: &Content) -> Result<String, String> {
+    let rest = id.strip_prefix(cutscene).and_then(|rest| rest.strip_prefix('_'));
+    let words: Vec<_> = rest.into_iter().flat_map(|rest| rest.split('_')).filter(|word| *word != "TW").collect();
+    let is_number = |word: &str| {
+        word.strip_prefix('L')
+            .is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
+    };
+    let Some((_, code)) = words.split_last().filter(|(number, code)| is_number(number) && !code.is_empty()) else {
+        return Err(format!(
+            "`{id}` is no id for a line here; write `{cutscene}_CODE_L1`, with the speaker's `code` from cast.toml"
+        ));
+    };
+    let (code, codes) =
+        (code.join("_"), || content.cast.iter().filter_map(|(name, role)| Some((role.code.as_ref()?, name))));
+    let found = codes().find(|(known, _)| **known == code);
+    found
+        .map(|(_, name)| name.clone())
+        .ok_or_else(|| unknown("actor in cast.toml with the code", &code, codes().map(|(code, _)| code)))
+}
+
+fn read_line(
+    field: &Field,
+    cutscene_id: &str,
+    content: &Content,
+    cutscene: &mut Cutscene,
+    line_ids: &mut BTreeMap<String, String>,
+) -> Option<()> {
+    let table = field.table();
+    let (id_field, text) = (table.need("id"), table.need("text").and_then(|text| text.text()));
+    let shot = table.get("shot").and_then(|shot| shot.checked(|name| in_some_scene(content, "shot", name)));
+    let addressee = table.get("to").and_then(|to| to.name_in("actor", content.cast.keys()));
+    let (clips, looks) =
+        (clips(&table, content), by_actor(&table, "look", content, |_, place| in_some_scene(content, "place", place)));
+    let holds_player = table.flag("lock").unwrap_or(false);
+
+    let (id_field, text) = (id_field?, text?);
+    let id = id_field.text()?;
+    let actor = speaker(cutscene_id, &id, content).map_or_else(|message| id_field.fail(message), Some)?;
+    if let Some(first) = line_ids.insert(id.clone(), id_field.place()) {
+        return id_field.fail(format!("the line at {first} has this id too; give this one another number"));
+    }
+    let span = cutscene.ticks..cutscene.ticks + line_ticks(&text, content.voice(&id).map(|voice| &**voice));
+    cutscene.ticks = span.end;
+    // The first line's shot is there as the picture fades in.
+    let cut = if cutscene.lines.is_empty() { cutscene.kind.fade } else { span.start };
+    if shot.is_some() {
+        add(cutscene, cut..cut, Action::Camera { shot, center: None, zoom: None });
+    }
+    cutscene.lines.push(Line { id, actor, text, span, addressee, clips, looks, holds_player });
+    Some(())
+}

@@ -1,0 +1,199 @@
+//! A cutscene while it plays. Nearly all that it shows is a function of one number, its tick, and one that
+//! stops play acts on copies of the story and the stage. So however it ends, dropping it leaves nothing.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::Stage;
+use super::speech::Line;
+use crate::content::cutscene::{self, Action, Block, Cutscene};
+use crate::content::{Content, TICK};
+use crate::frame::Sound;
+use crate::story::Story;
+use crate::story::step::{Step, Wish};
+
+pub struct Playing {
+    pub id: String,
+    pub script: Arc<Cutscene>,
+    pub tick: u32,
+    /// A handler is waiting for it to end.
+    pub is_awaited: bool,
+    /// How many of its lines have been put in the log.
+    pub lines_logged: usize,
+    /// The line being spoken, and its index.
+    pub line: Option<(usize, Line)>,
+    /// Its own story and stage, if it stops play.
+    pub theatre: Option<(Story, Stage)>,
+    /// The scene that its shots are of.
+    scene: String,
+    blocks_begun: usize,
+}
+
+/// Where a cutscene's camera is.
+pub struct Aim<'a> {
+    pub shot: &'a str,
+    /// A plate pixel.
+    pub center: Vec2,
+    pub zoom: f32,
+}
+
+/// How far the notebook has opened, and the spreads that a page is turning between.
+pub struct Leafing {
+    pub open: f32,
+    pub from: usize,
+    pub to: usize,
+    pub turn: f32,
+}
+
+impl Playing {
+    pub fn new(content: &Content, id: &str, story: &Story, stage: &Stage, is_awaited: bool) -> Self {
+        let script = content.cutscenes[id].clone();
+        let theatre = script.kind.stops_play.then(|| {
+            let (mut story, mut own) = (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
+            story.leave_closeup();
+            story.actors.values_mut().for_each(|actor| actor.follows = None);
+            for (name, body) in &stage.bodies {
+                story.actor_mut(name).spot = body.spot;
+            }
+            for (actor, mark) in &script.place {
+                story.place(content, actor, &story.scene.clone(), Some(mark));
+            }
+            own.follow(content, &story);
+            (story, own)
+        });
+        Self {
+            id: id.to_owned(),
+            script,
+            tick: 0,
+            is_awaited,
+            lines_logged: 0,
+            line: None,
+            theatre,
+            scene: story.scene.clone(),
+            blocks_begun: 0,
+        }
+    }
+
+    /// For carrying on in a scene other than the one that its shots are of.
+    pub fn without_camera(self) -> Self {
+        Self { scene: String::new(), ..self }
+    }
+
+    fn begun(&self) -> impl Iterator<Item = &Block> {
+        self.script.blocks.iter().take_while(|block| block.span.start <= self.tick)
+    }
+
+    pub fn line_index(&self) -> Option<usize> {
+        self.script.lines.iter().position(|line| line.span.contains(&self.tick))
+    }
+
+    pub fn written_line(&self) -> Option<&cutscene::Line> {
+        self.line.as_ref().map(|(index, _)| &self.script.lines[*index])
+    }
+
+    /// Its own story and stage, once the picture has faded over to them.
+    pub fn on_screen(&self) -> Option<&(Story, Stage)> {
+        self.theatre.as_ref().filter(|_| self.tick >= self.script.kind.fade)
+    }
+
+    /// In a kind that does not stop play, a camera block lasts until its timeline ends or the scene is left.
+    fn camera_blocks<'a>(&'a self, scene: &'a str) -> impl Iterator<Item = &'a Block> {
+        let lasts = move |block: &&Block| self.theatre.is_some() || (self.tick < block.until && self.scene == scene);
+        self.begun().filter(|block| matches!(block.action, Action::Camera { .. })).filter(lasts)
+    }
+
+    pub fn holds_player(&self, scene: &str) -> bool {
+        self.theatre.is_some()
+            || self.written_line().is_some_and(|line| line.holds_player)
+            || self.camera_blocks(scene).next().is_some()
+    }
+
+    /// `resting` gives the middle of what a shot shows when left to itself.
+    pub fn aim<'a>(&'a self, story: &'a Story, resting: impl Fn(&str) -> Vec2) -> Option<Aim<'a>> {
+        let at_rest = |shot| Aim { shot, center: resting(shot), zoom: 1.0 };
+        self.camera_blocks(&story.scene).fold(None, |aim, block| {
+            let Action::Camera { shot, center, zoom } = &block.action else { return aim };
+            let from = shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(&story.shot));
+            let progress = block.progress(self.tick);
+            let zoom = from.zoom * (zoom.unwrap_or(from.zoom) / from.zoom).powf(progress);
+            Some(Aim { center: from.center.lerp(center.unwrap_or(from.center), progress), zoom, ..from })
+        })
+    }
+
+    /// A value that starts at `first`, and that each block for which `goal` gives one moves there.
+    fn animated(&self, first: f32, goal: impl Fn(&Action) -> Option<f32>) -> f32 {
+        self.begun().fold(first, |value, block| {
+            goal(&block.action).map_or(value, |goal| value + (goal - value) * block.progress(self.tick))
+        })
+    }
+
+    pub fn darkness(&self) -> f32 {
+        self.animated(0.0, |action| if let Action::Fade(darkness) = action { Some(*darkness) } else { None })
+    }
+
+    /// None while the notebook is put away.
+    pub fn leafing(&self) -> Option<Leafing> {
+        let open = self
+            .animated(0.0, |action| if let Action::OpenBook(open) = action { Some(f32::from(*open)) } else { None });
+        let first = Leafing { open, from: self.script.first_spread, to: self.script.first_spread, turn: 1.0 };
+        let turned = |leafing: Leafing, block: &Block| match block.action {
+            Action::TurnTo { spread } => {
+                Leafing { open, from: leafing.to, to: spread, turn: block.progress(self.tick) }
+            }
+            _ => leafing,
+        };
+        (open > 0.0).then(|| self.begun().fold(first, turned))
+    }
+
+    /// A layer starts hidden if this cutscene reveals it, and is wholly there otherwise.
+    pub fn revealed(&self, page_number: usize, layer_number: usize) -> f32 {
+        let goal = |action: &Action| match *action {
+            Action::Reveal { page, layer, to } if (page, layer) == (page_number, layer_number) => Some(to),
+            _ => None,
+        };
+        let first_goal = self.script.blocks.iter().find_map(|block| goal(&block.action));
+        self.animated(if first_goal.is_some_and(|goal| goal > 0.0) { 0.0 } else { 1.0 }, goal)
+    }
+
+    /// The clip that an actor should loop now: a block's, else the line's, else the cutscene's.
+    pub fn clip_of(&self, actor: &str) -> Option<&String> {
+        let in_block =
+            self.begun().filter(|block| self.tick < block.span.end).filter_map(|block| match &block.action {
+                Action::Clip { actor: other, clip } if other == actor => Some(clip),
+                _ => None,
+            });
+        in_block.last().or_else(|| self.written_line()?.clips.get(actor)).or(self.script.clips.get(actor))
+    }
+
+    /// Goes to a tick, and begins the blocks on the way. Returns the sounds that start on that very tick.
+    pub fn go_to(&mut self, content: &Content, tick: u32) -> Vec<Sound> {
+        let (script, before, mut sounds) = (self.script.clone(), std::mem::replace(&mut self.tick, tick), Vec::new());
+        for (index, block) in script.blocks.iter().enumerate().take_while(|(_, block)| block.span.start <= tick) {
+            let is_new = index >= self.blocks_begun;
+            self.blocks_begun = self.blocks_begun.max(index + 1);
+            let wish = match &block.action {
+                Action::Sound { path, volume } if is_new && block.span.start == tick => {
+                    sounds.push(Sound { path: path.clone(), volume: *volume });
+                    continue;
+                }
+                Action::Walk { actor, to } => Wish::Walk { actor: actor.clone(), to: to.clone(), run: false },
+                Action::Face { actor, to } => Wish::Face { actor: actor.clone(), to: to.clone() },
+                _ => continue,
+            };
+            let is_ending = block.span.end <= tick && (is_new || block.span.end > before);
+            let Some((story, stage)) = self.theatre.as_mut().filter(|_| is_new || is_ending) else { continue };
+            // An actor who is not in the scene has nothing to show.
+            let Ok(step) = wish.check(content, story) else { continue };
+            if is_new {
+                story.take_step(content, &step);
+                stage.begin(content, story, &step);
+            }
+            if let Step::Walk { actor, .. } = &step {
+                let seconds = if is_ending { 0.0 } else { (block.span.end - tick) as f32 * TICK };
+                stage.bodies.get_mut(actor).into_iter().for_each(|body| body.arrive_in(&content.cast[actor], seconds));
+            }
+        }
+        sounds
+    }
+}

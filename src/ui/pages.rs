@@ -1,0 +1,97 @@
+//! Lays out notebook pages as sprites, and makes the masks by which text writes itself and pictures bloom.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec4};
+
+use super::text::{Style, Typesetter};
+use crate::content::cutscene::{Element, Page};
+use crate::content::image::Image;
+use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
+use crate::geometry::rect::Rect;
+
+/// Keeps each page's layout for as long as every frame asks for it.
+#[derive(Default)]
+pub struct Pages {
+    typesetter: Option<Typesetter>,
+    made: Vec<(Arc<Page>, Arc<PageArt>, bool)>,
+}
+
+fn made(image: Image, place: Rect) -> Sprite {
+    Sprite::new(Picture::Made(Shared(Arc::new(image))), place)
+}
+
+impl Pages {
+    pub fn art(&mut self, page: &Arc<Page>) -> Shared<PageArt> {
+        let index = self.made.iter().position(|(other, ..)| Arc::ptr_eq(other, page)).unwrap_or_else(|| {
+            let art = self.lay_out(page);
+            self.made.push((page.clone(), Arc::new(art), true));
+            self.made.len() - 1
+        });
+        self.made[index].2 = true;
+        Shared(self.made[index].1.clone())
+    }
+
+    pub fn end_frame(&mut self) {
+        self.made.retain_mut(|(.., is_used)| std::mem::take(is_used));
+    }
+
+    fn lay_out(&mut self, page: &Page) -> PageArt {
+        let layer = |layer: &crate::content::cutscene::PageLayer| {
+            let picture: Vec<_> = layer.picture.iter().map(|element| self.sprite(element)).collect();
+            let has_own_mask = !layer.mask.is_empty();
+            let elements = if has_own_mask { &layer.mask } else { &layer.picture };
+            let mask = |(index, element): (usize, &Element)| match element {
+                Element::Image { .. } if has_own_mask => self.sprite(element),
+                _ if has_own_mask => order(element, self.sprite(element).bounds(), index, elements.len()),
+                _ => order(element, picture[index].bounds(), index, elements.len()),
+            };
+            let mask = elements.iter().enumerate().map(mask).collect();
+            [picture, mask]
+        };
+        PageArt { layers: page.layers.iter().map(layer).collect() }
+    }
+
+    fn sprite(&mut self, element: &Element) -> Sprite {
+        match element {
+            Element::Image { file, at, size } => Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size)),
+            Element::Text { text, at, size, width, color, is_centered } => {
+                let style = Style {
+                    size: *size as u32,
+                    wrap_at: *width as u32,
+                    is_centered: *is_centered,
+                    outline: 0,
+                    is_italic: true,
+                };
+                let image = self.typesetter.get_or_insert_with(Typesetter::new).draw(text, style);
+                let (size, indent) =
+                    (image.size.as_vec2(), if *is_centered { (width - image.size.x as f32) / 2.0 } else { 0.0 });
+                made(image, Rect::at((*at + Vec2::X * indent).round(), size)).tinted(tint_of(*color))
+            }
+        }
+    }
+}
+
+/// A mask for the element `index` of `count`: text row by row, and a picture from its middle outwards.
+fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
+    let grey = |share: f32| {
+        (Vec4::splat((index as f32 + share.clamp(0.0, 1.0)) / count as f32).with_w(1.0) * 255.0)
+            .to_array()
+            .map(|value| value as u8)
+    };
+    let image = match element {
+        Element::Text { size, .. } => {
+            let rows = (place.size().y / (size * Style::LEADING)).round().max(1.0);
+            let size = place.size().as_uvec2();
+            Image::from_fn(size, |at| {
+                grey(((at.y as f32 / size.y as f32 * rows).floor() + at.x as f32 / size.x as f32) / rows)
+            })
+        }
+        Element::Image { .. } => Image::from_fn(UVec2::splat(96), |at| {
+            let line = at.as_vec2() / 47.5 - 1.0;
+            let angle = line.to_angle();
+            grey(line.length() * (0.64 + 0.04 * (5.0 * angle).sin() + 0.025 * (11.0 * angle + 1.0).sin()))
+        }),
+    };
+    made(image, place)
+}
