@@ -231,3 +231,31 @@ fn mistakes_in_cutscenes_are_found_at_load_with_their_line() {
         .play("look gate")
         .fails(&["story.py:10: there is no cutscene `THING`"]);
 }
+
+#[test]
+fn the_id_finds_the_translation_which_sets_the_length() {
+    let game = Fixture::of("cuts");
+    let long = "Hé, voilà \\\"une\\\" phrase {0} %s qui est bien plus longue que sa source.";
+    let entries = [
+        "msgid \"\"\nmsgstr \"Language: fr\\n\"\n".to_owned(),
+        format!(
+            "#, fuzzy\n#~ msgid \"Gone\"\n#~ msgstr \"Parti\"\n\nmsgctxt \"CHAT_BOB_L1\"\nmsgid \"Older words.\"\nmsgstr \"\"\n\"{long}\""
+        ),
+        "#, fuzzy\nmsgctxt \"CHAT_ANN_L2\"\nmsgid \"For what?\"\nmsgstr \"Non.\"".to_owned(),
+        "msgid \"That is Bob.\"\nmsgstr \"C'est Bob.\"\nmsgid \"Dawn\"\nmsgstr \"Aurore\"".to_owned(),
+    ];
+    game.write("locale/fr.po", entries.join("\n"));
+    let play = |language: &str, lines: &str| run(game.command(lines).args(["--lang", language]));
+    play(
+        "fr",
+        "talk bob; wait 4; state a.json; settle; look bob; state b.json; look chest &; wait 2 &; screenshot fr.png",
+    )
+    .passes();
+    assert_eq!(said(&read_json(&game.out("a.json"))).len(), 1, "the source would be over by now");
+    assert_eq!(said(&read_json(&game.out("b.json"))), [&long.replace('\\', ""), "For what?", "C'est Bob."]);
+    play("en", "talk bob; settle; look bob; look chest &; wait 2 &; screenshot en.png").passes();
+    let heading = |file| image::imageops::crop_imm(&game.picture(file), 130, 55, 170, 50).to_image();
+    assert!(heading("fr.png") != heading("en.png"));
+    game.write("locale/fr.po", "msgid \"a\"\nmsgstr \"é");
+    play("fr", "wait 0").fails(&["locale/fr.po:2: this needs one text in double quotes"]);
+}

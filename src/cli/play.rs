@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Start in this chapter
     #[arg(long)]
     chapter: Option<String>,
-    /// Take voices from voice/LANG
+    /// Take voices from voice/LANG, and lines from locale/LANG.po
     #[arg(long)]
     lang: Option<String>,
     /// Show the hidden geometry in grey, in place of the backgrounds

@@ -19,7 +19,7 @@ pub struct Arguments {
     /// Where screenshots, states and saves go [default: a temporary folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Take voices from voice/LANG
+    /// Take voices from voice/LANG, and lines from locale/LANG.po
     #[arg(long)]
     lang: Option<String>,
     /// Start in this chapter

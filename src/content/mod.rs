@@ -19,7 +19,7 @@ use self::cutscene::Cutscene;
 use self::model::Model;
 use self::problem::unknown;
 use self::scene::Scene;
-use self::voice::Voice;
+use self::voice::{Translations, Voice};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 /// The length of a tick, in seconds.
@@ -48,6 +48,7 @@ pub struct Content {
     pub data: BTreeMap<String, serde_json::Value>,
     /// The recordings in the chosen language, by line id.
     pub voices: BTreeMap<String, Arc<Voice>>,
+    pub translations: Translations,
     pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
     /// Every file in the game folder.
     pub files: BTreeSet<String>,

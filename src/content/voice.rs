@@ -1,6 +1,22 @@
-//! Spoken lines: their ids, their recordings, and how long they last.
+//! Spoken lines: their ids, their recordings and translations, and how long they last.
+
+use std::collections::BTreeMap;
 
 use super::ticks;
+
+/// The chosen language's texts: by line id where the catalogue gives one, else by source text.
+#[derive(Debug, Default)]
+pub struct Translations {
+    pub by_id: BTreeMap<String, String>,
+    pub by_text: BTreeMap<String, String>,
+}
+
+impl Translations {
+    /// With no translation, it is the source.
+    pub fn of(&self, id: Option<&str>, source: &str) -> String {
+        id.and_then(|id| self.by_id.get(id)).or(self.by_text.get(source)).map_or(source, String::as_str).to_owned()
+    }
+}
 
 #[derive(Debug)]
 pub struct Voice {

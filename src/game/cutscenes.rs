@@ -103,7 +103,7 @@ impl Game {
                 index,
                 Line {
                     style: playing.script.kind.style,
-                    ..Line::new(content, &written.actor, &written.text, Some(&written.id), self.stage.new_serial())
+                    ..Line::new(content, &written.actor, &written.text, &written.id, self.stage.new_serial())
                 },
             )
         };

@@ -152,7 +152,7 @@ impl Game {
         for step in &steps {
             self.stage.begin(&self.book.content, &self.story, step);
             match step {
-                Step::Say { actor, text, id } if showing != Showing::Replayed => {
+                Step::Say { actor, text, id, .. } if showing != Showing::Replayed => {
                     let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
                     self.said.extend((showing == Showing::Watched).then(|| said.clone()));
                     self.log.push(said);

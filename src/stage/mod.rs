@@ -136,9 +136,9 @@ impl Stage {
     pub fn begin(&mut self, content: &Content, story: &Story, step: &Step) {
         let serial = self.new_serial();
         match step {
-            Step::Say { actor, text, id } => {
+            Step::Say { actor, text, voice_id, .. } => {
                 self.lines.retain(|line| line.actor != *actor);
-                self.lines.push(Line::new(content, actor, text, id.as_deref(), serial));
+                self.lines.push(Line::new(content, actor, text, voice_id, serial));
             }
             Step::Walk { actor, to: Some(to), run } => drop(self.walk(content, story, actor, to.clone(), *run)),
             Step::Face { actor, place } => self.face(content, story, actor, place),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::content::cutscene::Style;
-use crate::content::voice::{SECONDS_PER_LETTER, Voice, is_radio, line_id, line_ticks};
+use crate::content::voice::{SECONDS_PER_LETTER, Voice, is_radio, line_ticks};
 use crate::content::{Content, TICK};
 
 pub struct Line {
@@ -19,10 +19,9 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn new(content: &Content, actor: &str, text: &str, id: Option<&str>, serial: u64) -> Self {
-        let id = id.map_or_else(|| line_id(actor, text), str::to_owned);
-        let voice = content.voice(&id).cloned();
-        let (ticks, is_radio) = (line_ticks(text, voice.as_deref()), is_radio(&id));
+    pub fn new(content: &Content, actor: &str, text: &str, id: &str, serial: u64) -> Self {
+        let voice = content.voice(id).cloned();
+        let (ticks, is_radio) = (line_ticks(text, voice.as_deref()), is_radio(id));
         Self {
             actor: actor.to_owned(),
             text: text.to_owned(),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::places::{Destination, Place};
 use super::{Story, Target};
 use crate::content::problem::unknown;
+use crate::content::voice::line_id;
 use crate::content::{Content, ticks};
 
 /// A step as a script asks for it.
@@ -33,10 +34,13 @@ pub struct Choice {
 /// A checked step, with all that the stage needs to show it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
+    /// `text` is in the chosen language.
     Say {
         actor: String,
         text: String,
         id: Option<String>,
+        /// The id that the script gave, else the one made from speaker and source text.
+        voice_id: String,
     },
     /// With no destination there was no way there, and nothing happens.
     Walk {
@@ -135,7 +139,10 @@ impl Wish {
             content.role(actor)?;
         }
         Ok(match self {
-            Self::Say { actor, text, id } => Step::Say { actor, text, id },
+            Self::Say { actor, text, id } => {
+                let voice_id = id.clone().unwrap_or_else(|| line_id(&actor, &text));
+                Step::Say { text: content.translations.of(Some(&voice_id), &text), actor, id, voice_id }
+            }
             Self::Walk { actor, to, run } => Step::Walk {
                 to: story.destination(content, &actor, &story.place_named(content, &actor, &to)?),
                 actor,

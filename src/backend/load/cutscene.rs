@@ -16,7 +16,7 @@ const OPENING: u32 = 110;
 const TURNING: u32 = 70;
 
 pub fn read_all(reader: &Reader, content: &Content) -> BTreeMap<String, Arc<Cutscene>> {
-    let (kinds, book) = (read_kinds(reader), Arc::new(notebook::read(reader, &content.title)));
+    let (kinds, book) = (read_kinds(reader), Arc::new(notebook::read(reader, content)));
     let mut line_ids = BTreeMap::new();
     let mut cutscene = |file: &String| {
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
@@ -231,6 +231,7 @@ fn read_line(
     if let Some(first) = line_ids.insert(id.clone(), id_field.place()) {
         return id_field.fail(format!("the line at {first} has this id too; give this one another number"));
     }
+    let text = content.translations.of(Some(&id), &text);
     let span = cutscene.ticks..cutscene.ticks + line_ticks(&text, content.voice(&id).map(|voice| &**voice));
     cutscene.ticks = span.end;
     // The first line's shot is there as the picture fades in.

@@ -2,6 +2,7 @@
 
 pub mod boundary;
 mod cast;
+mod catalogue;
 mod cutscene;
 mod document;
 pub mod files;
@@ -31,7 +32,7 @@ use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes};
 const FORMAT: i64 = 1;
 
 pub struct Options<'a> {
-    /// Which folder of `voice/` to use; by default the game's first language.
+    /// Which voices and catalogue to use; by default the game's first language.
     pub language: Option<&'a str>,
     /// Decodes every picture now, so that a broken one is found before it is needed.
     pub checks_pictures: bool,
@@ -117,6 +118,7 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
     let (voices, data) = (voice::read(reader, language), read_data(reader));
     let content = Content {
         cutscenes: BTreeMap::new(),
+        translations: catalogue::read(reader, language),
         cast: cast.into_iter().map(|(name, role)| Some((name, role?))).collect::<Option<_>>()?,
         scenes: scenes.into_iter().map(|(name, scene)| Some((name, scene?))).collect::<Option<_>>()?,
         files: reader.files.clone(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::document::{Field, Reader};
+use crate::content::Content;
 use crate::content::cutscene::{Book, Element, MAX_LAYERS, PAGE_SIZE, Page, PageLayer};
 
 const INK: u32 = 0x2a2440;
@@ -18,7 +19,7 @@ fn rgb(color: u32) -> [u8; 3] {
 }
 
 /// With no such folder it is the default book, which has the game's title on its cover and no pages.
-pub fn read(reader: &Reader, title: &str) -> Book {
+pub fn read(reader: &Reader, content: &Content) -> Book {
     let names: Vec<_> = reader
         .files
         .iter()
@@ -32,7 +33,8 @@ pub fn read(reader: &Reader, title: &str) -> Book {
         Some(pages) => pages.list().iter().filter_map(|page| page.name_in("page", &names)).collect(),
         None => names.iter().map(|&name| name.to_owned()).collect(),
     };
-    let text = get("title").and_then(|title| title.text()).unwrap_or_else(|| title.to_owned());
+    let text = get("title").and_then(|title| title.text()).unwrap_or_else(|| content.title.clone());
+    let text = content.translations.of(None, &text);
     let title = Element::Text {
         text,
         at: Vec2::new(MARGIN, 330.0),
@@ -45,7 +47,7 @@ pub fn read(reader: &Reader, title: &str) -> Book {
     Book {
         pages: order
             .into_iter()
-            .map(|name| Arc::new(Page { layers: read_layers(reader, &name).unwrap_or_default(), name }))
+            .map(|name| Arc::new(Page { layers: read_layers(reader, &name, content).unwrap_or_default(), name }))
             .collect(),
         cover: Arc::new(Page { name: String::new(), layers }),
         blank: Arc::default(),
@@ -54,7 +56,7 @@ pub fn read(reader: &Reader, title: &str) -> Book {
     }
 }
 
-fn read_layers(reader: &Reader, page: &str) -> Option<Vec<PageLayer>> {
+fn read_layers(reader: &Reader, page: &str, content: &Content) -> Option<Vec<PageLayer>> {
     let document = reader.parse(&[&format!("notebook/{page}.toml")])?;
     let fields = reader.root(&document).table().entries("layers");
     if let Some(extra) = fields.get(MAX_LAYERS) {
@@ -63,7 +65,7 @@ fn read_layers(reader: &Reader, page: &str) -> Option<Vec<PageLayer>> {
     let layer = |field: &Field| {
         let table = field.table();
         let elements = |list: Option<Field>| {
-            list.iter().flat_map(Field::list).filter_map(|element| read_element(&element)).collect()
+            list.iter().flat_map(Field::list).filter_map(|element| read_element(&element, content)).collect()
         };
         PageLayer {
             name: field.key.to_owned(),
@@ -74,7 +76,7 @@ fn read_layers(reader: &Reader, page: &str) -> Option<Vec<PageLayer>> {
     Some(fields.iter().map(layer).collect())
 }
 
-fn read_element(field: &Field) -> Option<Element> {
+fn read_element(field: &Field, content: &Content) -> Option<Element> {
     let table = field.table();
     let at = table.get("at").and_then(|at| at.pair(-1e4..=1e4));
     let width = table.number("width", 1.0..=4096.0);
@@ -88,7 +90,14 @@ fn read_element(field: &Field) -> Option<Element> {
         (table.number("size", 4.0..=300.0).unwrap_or(TEXT_SIZE), table.flag("center").unwrap_or(false));
     let color = rgb(table.get("color").and_then(|color| color.color()).unwrap_or(INK));
     let width = width.unwrap_or((PAGE_SIZE.x - MARGIN - at.x).clamp(MARGIN, PAGE_SIZE.x));
-    Some(Element::Text { text: table.need("text")?.text()?, at, size, width, color, is_centered })
+    Some(Element::Text {
+        text: content.translations.of(None, &table.need("text")?.text()?),
+        at,
+        size,
+        width,
+        color,
+        is_centered,
+    })
 }
 
 /// A page of a poem that names none of its own: each line is a layer, in a quarter of the page.
