@@ -34,7 +34,15 @@ const NOT_IN_CORE: [&str; 20] = [
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                sources(&path)
+            } else {
+                Vec::from_iter(path.extension().is_some_and(|kind| kind == "rs").then_some(path.clone()))
+            }
+        })
+        .collect()
 }
 
 /// The modules that a text names after `prefix`, also inside braces.

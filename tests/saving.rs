@@ -101,7 +101,8 @@ async def look():
     );
     let untouched = game.state_after("save one; screenshot before.png");
     let mut after = game.state_after("look gate &; wait 0.6 &; load one &; wait 8; screenshot after.png; save two");
-    after["said"] = json!([]);
+    // What was said is a record of the past, and no part of the game.
+    (after["said"], after["log"]) = (json!([]), json!([]));
     assert_eq!(after, untouched);
     assert_eq!(read_json(&game.out("saves/two.json"))["story"], read_json(&game.out("saves/one.json"))["story"]);
     assert!(game.picture("before.png") == game.picture("after.png"));
