@@ -150,7 +150,17 @@ impl Audio {
         // Without a card ALSA prints a screenful, and one line from the caller says it better.
         #[cfg(target_os = "linux")]
         let _complaints = alsa::Output::local_error_handler();
-        let mut sink = rodio::DeviceSinkBuilder::open_default_sink().map_err(|error| error.to_string())?;
+        // A device that has trouble reports it many times a second.
+        let has_complained = Arc::new(AtomicBool::new(false));
+        let complain_once = move |error| {
+            if !has_complained.swap(true, Relaxed) {
+                eprintln!("note: the sound device reported a fault ({error}); the game plays on");
+            }
+        };
+        let usual = rodio::DeviceSinkBuilder::from_default_device()
+            .and_then(|device| device.with_error_callback(complain_once).open_sink_or_fallback());
+        let mut sink =
+            usual.or_else(|_| rodio::DeviceSinkBuilder::open_default_sink()).map_err(|error| error.to_string())?;
         sink.log_on_drop(false);
         Ok(Self { output: Output::Device(sink), ..Self::silent(folder) })
     }
