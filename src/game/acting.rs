@@ -60,7 +60,10 @@ impl Game {
     }
 
     pub(super) fn direct_actors(&mut self) {
-        let live = self.directions(&self.story, &self.stage, !self.is_play_stopped());
+        let mut live = self.directions(&self.story, &self.stage, !self.is_play_stopped());
+        if let Some(player) = live.get_mut(&self.story.player) {
+            player.is_held = self.own_walk.is_some() && self.is_player_held();
+        }
         let staged = self
             .cutscene
             .as_ref()
@@ -108,10 +111,7 @@ impl Game {
             mouth: self.speech().find(|line| line.actor == *name).map(Line::mouth),
             clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
             may_turn: !self.conversation.posed.contains(name),
-            is_held: *name == story.player
-                && std::ptr::eq(stage, &self.stage)
-                && self.own_walk.is_some()
-                && self.is_player_held(),
+            is_held: false,
         };
         stage.bodies.keys().map(|name| (name.clone(), direction(name))).collect()
     }

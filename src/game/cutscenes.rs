@@ -5,7 +5,7 @@ use super::{Game, Said};
 use crate::content::cutscene::{Cutscene, Line as WrittenLine};
 use crate::stage::cutscene::Playing;
 use crate::stage::speech::Line;
-use crate::story::step::Step;
+use crate::story::step::{Step, check_cutscene};
 
 fn entry(line: &WrittenLine) -> Said {
     Said { actor: line.actor.clone(), text: line.text.clone(), line: Some(line.id.clone()) }
@@ -46,9 +46,9 @@ impl Game {
 
     /// Carries on a cutscene from a save, at the start of one of its lines, if the game still has it.
     pub(super) fn resume_cutscene(&mut self, id: &str, line: Option<&String>) {
-        let (book, scene) = (self.book.clone(), self.story.scene.clone());
+        let book = self.book.clone();
         let Some(script) = book.content.cutscenes.get(id) else { return };
-        let fits = script.fits(&book.content.scenes[&scene], |name| book.content.cast.contains_key(name)).is_ok();
+        let fits = check_cutscene(&book.content, &self.story, id).is_ok();
         let mut playing = match fits {
             true => Playing::new(&book.content, id, &self.story, &self.stage, false),
             false if script.kind.stops_play => return,
