@@ -22,6 +22,8 @@ pub struct Camera {
     lens: Lens,
     /// The size in pixels of the picture that the camera took.
     pub plate: Vec2,
+    /// The lens shift: how far the view is moved right and up, in its own widths and heights.
+    shift: Vec2,
     /// From the world to clip space. Depth is 1 at the near plane and falls to 0; a perspective camera
     /// has no far plane, which depth-fail shadows rely on.
     pub clip_from_world: Mat4,
@@ -42,7 +44,12 @@ impl Camera {
             }
         };
         let projection = Mat4::from_cols(Vec4::X * focal / aspect, Vec4::Y * focal, z, w);
-        Self { pose, lens, plate, clip_from_world: projection * pose.inverse() }
+        Self { pose, lens, plate, shift: Vec2::ZERO, clip_from_world: projection * pose.inverse() }
+    }
+
+    pub fn shifted(self, shift: Vec2) -> Self {
+        let clip_from_world = Mat4::from_translation((-2.0 * shift).extend(0.0)) * self.clip_from_world;
+        Self { shift: self.shift + shift, clip_from_world, ..self }
     }
 
     pub fn position(&self) -> Vec3 {
@@ -61,7 +68,8 @@ impl Camera {
 
     /// The ray through a plate pixel, with a direction of length 1.
     pub fn ray(&self, pixel: Vec2) -> Ray {
-        let across = (pixel - self.plate / 2.0) / (self.plate.y / 2.0) * Vec2::new(1.0, -1.0);
+        let across =
+            ((pixel - self.plate / 2.0) * Vec2::new(1.0, -1.0) + self.shift * self.plate) / (self.plate.y / 2.0);
         let (origin, direction) = match self.lens {
             Lens::Perspective { vertical_fov, .. } => (Vec3::ZERO, (across * (vertical_fov / 2.0).tan()).extend(-1.0)),
             Lens::Orthographic { half_height, .. } => ((across * half_height).extend(0.0), Vec3::NEG_Z),

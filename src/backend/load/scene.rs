@@ -38,7 +38,7 @@ pub fn read(
     });
     let [hotspot_fields, prop_fields, zone_fields, actor_fields] =
         ["hotspots", "props", "zones", "actors"].map(|key| table.entries(key));
-    let shadow_light = table.get("shadow_light");
+    let (shadow_light, opens_on) = (table.get("shadow_light"), table.get("opens_on"));
 
     let set = set.take()?;
     let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
@@ -48,6 +48,9 @@ pub fn read(
     if shots.is_empty() {
         reader.report(Problem::in_file(main, "this scene has no shot; export a camera with its set.glb"));
         return None;
+    }
+    if let Some(first) = opens_on.and_then(|name| name.name_in("shot", shots.iter().map(|shot| &shot.name))) {
+        shots.sort_by_key(|shot| shot.name != first);
     }
     let mut scene = Scene {
         set,

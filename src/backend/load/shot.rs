@@ -33,6 +33,7 @@ pub fn read(field: &Field, set: Option<&Set>, size: UVec2) -> Option<Shot> {
     let hotspot_map = map_field.and_then(|map| field.reader.open(&map.path()?, picture::hotspot_map));
     let [underlays, overlays] =
         ["underlays", "overlays"].map(|key| table.entries(key).iter().filter_map(read_layer).collect());
+    let shift = table.get("shift").and_then(|shift| shift.pair(-10.0..=10.0)).unwrap_or_default();
     let camera_name = table.text("camera").unwrap_or_else(|| field.key.to_owned());
 
     // The background is scaled to just cover the screen. What is left over on one axis scrolls.
@@ -62,7 +63,16 @@ pub fn read(field: &Field, set: Option<&Set>, size: UVec2) -> Option<Shot> {
             ));
         }
     };
-    Some(Shot { background, hotspot_map, underlays, overlays, is_closeup, ..blockout(field.key, view, plate) })
+    let plain = blockout(field.key, view, plate);
+    Some(Shot {
+        camera: plain.camera.shifted(shift),
+        background,
+        hotspot_map,
+        underlays,
+        overlays,
+        is_closeup,
+        ..plain
+    })
 }
 
 fn read_layer(field: &Field) -> Option<Layer> {
