@@ -6,13 +6,13 @@ set -euo pipefail
 packages=(
   build-essential pkg-config python3-dev
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
-  libasound2-dev libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+  libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
 )
 needs="a C compiler and pkg-config; Python 3.11 or later, with its shared library; GStreamer with its
-development files and its base and good plug-ins; a graphics driver; on Linux, ALSA's development files"
+development files and its base and good plug-ins; a graphics driver; on Linux, the development files of ALSA and udev"
 if [[ ${1:-play} == test ]]; then
-  packages+=(python3-venv ffmpeg xvfb xdotool openbox)
-  needs+="; for the tests, ffmpeg, Xvfb, xdotool and Openbox"
+  packages+=(python3-venv ffmpeg xvfb xdotool openbox fonts-noto-cjk gettext)
+  needs+="; for the tests, ffmpeg, Xvfb, xdotool, Openbox, gettext and a Japanese font"
 fi
 
 if ! command -v cargo >/dev/null; then

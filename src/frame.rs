@@ -207,6 +207,8 @@ pub struct Soundscape {
     pub is_ducked: bool,
     /// Effects that start on this tick.
     pub effects: Vec<Sound>,
+    /// A film's music, voices and effects are one track, so it is as loud as the loudest of the three.
+    pub film_volume: f32,
     pub is_paused: bool,
 }
 

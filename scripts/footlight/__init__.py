@@ -4,7 +4,7 @@ A game's scripts declare variables, handlers, dialogs and routines with the name
 calls them. `docs/scripting.md` is the reference.
 """
 
-from ._actors import Actor, Inventory, actor, player
+from ._actors import Actor, Inventory, actor, player, translatable
 from ._bridge import GameError
 from ._declarations import migration, on, renamed, routine
 from ._dialogs import Dialog
@@ -31,4 +31,5 @@ __all__ = [
     "renamed",
     "routine",
     "scene",
+    "translatable",
 ]

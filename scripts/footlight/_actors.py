@@ -75,9 +75,22 @@ class Actor:
         """The actor's own items."""
         return Inventory(self)
 
-    def say(self, text: str, *, id: str | None = None) -> Step[None]:
-        """Speaks a line. `id` names its voice file; without one, a hash of speaker and text does."""
-        return simple("say", "say", actor=self.name, text=text, id=id)
+    def say(
+        self, text: str, *, id: str | None = None, plural: str | None = None, **values: int | str
+    ) -> Step[None]:
+        """Speaks a line. `id` names its voice file; without one, a hash of speaker and text does.
+
+        Each of `values` takes the place of its `{name}`, after translation. `plural` is said in place of
+        `text` unless `count=` is 1.
+        """
+        if plural is not None and type(values.get("count")) is not int:
+            raise GameError("a line with `plural=` needs `count=`, a whole number")
+        for name, value in values.items():
+            if name != "count" and f"{{{name}}}" not in f"{text} {plural}":
+                raise GameError(f"this line has no `{{{name}}}`; add it to the text, or take `{name}=` away")
+            if type(value) not in (int, str):
+                raise GameError(f"`{name}=` must be text or a whole number")
+        return simple("say", "say", actor=self.name, text=text, id=id, plural=plural, values=values)
 
     def walk(self, to: "str | Actor", *, run: bool = False) -> Step[bool]:
         """Walks to a mark, an actor or a hotspot. Gives False, and stays put, if there is no way there."""
@@ -124,3 +137,8 @@ def actor(name: str) -> Actor:
 
 player = Actor(None)
 """Whoever the player controls at the moment."""
+
+
+def translatable(text: str) -> str:
+    """Gives `text` back, and has `footlight locale` gather it. For text that reaches `say` by a long way."""
+    return text

@@ -79,7 +79,8 @@ def _bind(trigger: str, target: str | None, item: str | None, chapter: str | Non
     def register(function: H) -> H:
         check_handler(function)
         names = {"trigger": trigger, "target": target, "item": item, "chapter": chapter}
-        place = {"scene": _scene_of(where), "source": where}
+        goes = "go" in getattr(getattr(function, "__code__", None), "co_names", ())
+        place = {"scene": _scene_of(where), "source": where, "goes": goes}
         declared.bindings.append({"function": declared.add(function), **names, **place})
         return function
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ._actors import player
 from ._bridge import GameError, ask, change
-from ._declarations import Condition, H, Handler, check_handler, declared
+from ._declarations import Condition, H, Handler, check_handler, declared, source
 
 
 class Dialog:
@@ -21,7 +21,7 @@ class Dialog:
             raise GameError(f"there is already a dialog `{self._key}`; give this one another id")
         declared.menus[self._key] = []
 
-    def _add(self, id: str, text: str, once: bool, when: Condition | None, run: Handler) -> None:
+    def _add(self, id: str, text: str, once: bool, when: Condition | None, run: Handler, line: str | None = None) -> None:
         key = f"{self._key}.{id}"
         if not isinstance(text, str):
             raise GameError('an option needs its text: `@chat.option("Hello.")`')
@@ -31,6 +31,8 @@ class Dialog:
             "id": id,
             "key": key,
             "text": text,
+            "line": line,
+            "source": source(),
             "once": bool(once),
             "when": declared.add_condition(when),
         }
@@ -64,7 +66,7 @@ class Dialog:
                 await function()
 
             check_handler(function)
-            self._add(function.__name__, text, once, when, run)
+            self._add(function.__name__, text, once, when, run, id)
             return function
 
         return register

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key as Meaning, KeyCode, ModifiersState, PhysicalKey};
 
-use crate::ui::{Button, Input, Key};
+use crate::ui::input::{Button, Input, Key};
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(350);
 /// In the window's pixels.
@@ -25,7 +25,7 @@ pub struct Controls {
     pointer: Vec2,
     last_click: Option<(Instant, Vec2)>,
     scrolled: f32,
-    is_alt_down: bool,
+    modifiers: ModifiersState,
 }
 
 impl Controls {
@@ -50,22 +50,36 @@ impl Controls {
                 (notches != 0.0).then_some(Input::Scroll(notches as i32))?
             }
             WindowEvent::ModifiersChanged(modifiers) => {
-                self.is_alt_down = modifiers.state().alt_key();
+                self.modifiers = modifiers.state();
                 return None;
             }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state.is_pressed() && !event.repeat =>
-            {
-                match event.physical_key {
-                    PhysicalKey::Code(KeyCode::F11) => return Some(Control::FullScreen),
-                    PhysicalKey::Code(KeyCode::Enter) if self.is_alt_down => return Some(Control::FullScreen),
-                    PhysicalKey::Code(code) => Input::Key(key(code)?),
-                    PhysicalKey::Unidentified(_) => return None,
-                }
-            }
+            WindowEvent::Focused(false) => Input::Rest,
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => return self.key(event),
             _ => return None,
         };
         Some(Control::Input(input))
+    }
+
+    fn key(&self, event: &KeyEvent) -> Option<Control> {
+        let PhysicalKey::Code(code) = event.physical_key else { return None };
+        if code == KeyCode::F11 || (code == KeyCode::Enter && self.modifiers.alt_key()) {
+            return (event.state.is_pressed() && !event.repeat).then_some(Control::FullScreen);
+        }
+        // A letter is the one printed on the key. Digits, and letters of other scripts, go by their place.
+        let place = format!("{code:?}");
+        let plain =
+            ["Digit", "Numpad", "Arrow", "Key"].iter().find_map(|kind| place.strip_prefix(kind)).unwrap_or(&place);
+        let printed = if let Meaning::Character(letter) = &event.logical_key { Key::named(letter) } else { None };
+        let key = match code {
+            KeyCode::Tab if self.modifiers.shift_key() => Key("Shift+Tab"),
+            _ => printed.filter(|_| !place.starts_with("Digit")).or(Key::named(plain))?,
+        };
+        Some(Control::Input(match event.state {
+            ElementState::Released => Input::Release(key),
+            _ if self.modifiers.alt_key() || self.modifiers.super_key() => return None,
+            _ if event.repeat => place.starts_with("Arrow").then_some(Input::Key(key))?,
+            _ => Input::Hold(key),
+        }))
     }
 
     fn press(&mut self, button: MouseButton) -> Option<Button> {
@@ -82,20 +96,4 @@ impl Controls {
             _ => None,
         }
     }
-}
-
-fn key(code: KeyCode) -> Option<Key> {
-    use KeyCode::*;
-    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
-    Some(match code {
-        F1 => Key::F1,
-        F2 => Key::F2,
-        F3 => Key::F3,
-        F4 => Key::F4,
-        F5 => Key::F5,
-        F9 => Key::F9,
-        Escape => Key::Escape,
-        Space => Key::Space,
-        _ => Key::Digit(digits.iter().position(|digit| *digit == code)? as u8 + 1),
-    })
 }

@@ -1,6 +1,7 @@
 //! The window: winit's events in, ticks on time, and the canvas out.
 
 mod controls;
+mod gamepad;
 mod screen;
 
 use std::collections::VecDeque;
@@ -12,10 +13,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::controls::{Control, Controls};
+use self::gamepad::Gamepads;
 use self::screen::Screen;
 use crate::content::TICKS_PER_SECOND;
 use crate::runtime::Runtime;
-use crate::ui::Input;
+use crate::ui::input::Input;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// After a longer stall the game carries on from where it was, rather than racing to catch up.
@@ -25,15 +27,15 @@ struct App<'a> {
     runtime: &'a mut Runtime,
     screen: Option<Screen>,
     controls: Controls,
+    gamepads: Gamepads,
     /// One is given to each tick.
     inputs: VecDeque<Input>,
     next_tick: Instant,
-    starts_full_screen: bool,
     failure: Option<String>,
 }
 
 /// Returns when the player quits.
-pub fn run(runtime: &mut Runtime, starts_full_screen: bool) -> Result<(), String> {
+pub fn run(runtime: &mut Runtime) -> Result<(), String> {
     let no_window = |cause: winit::error::EventLoopError| {
         // winit puts its own source file and line before the cause.
         let cause = cause.to_string();
@@ -51,10 +53,11 @@ pub fn run(runtime: &mut Runtime, starts_full_screen: bool) -> Result<(), String
         controls: Controls::default(),
         inputs: VecDeque::new(),
         next_tick: Instant::now(),
-        starts_full_screen,
+        gamepads: Gamepads::open(),
         failure: None,
     };
     let outcome = event_loop.run_app(&mut app).map_err(no_window);
+    app.runtime.save_for_later();
     // The device may hold the connection to the display, so it goes before the window does.
     app.runtime.renderer = None;
     app.failure.map_or(outcome, Err)
@@ -69,19 +72,22 @@ impl App<'_> {
     }
 
     fn catch_up(&mut self) -> Result<(), String> {
-        let (Some(screen), now) = (&self.screen, Instant::now()) else { return Ok(()) };
+        let (Some(screen), now) = (&mut self.screen, Instant::now()) else { return Ok(()) };
         if now < self.next_tick {
             return Ok(());
         }
         if now - self.next_tick > LONGEST_CATCH_UP {
             self.next_tick = now;
         }
+        // A gamepad is heard by every program at once, whichever has the keyboard.
+        self.inputs.extend(self.gamepads.inputs().into_iter().filter(|_| screen.window.has_focus()));
         while self.next_tick <= now {
             self.next_tick += TICK;
             for problem in self.runtime.tick(self.inputs.pop_front()) {
                 eprintln!("error: {problem}");
             }
         }
+        screen.follow(&self.runtime.game);
         if screen.is_visible() && self.runtime.draw()? {
             screen.window.request_redraw();
         }
@@ -93,7 +99,8 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             self.attempt(event_loop, |app| {
-                let (screen, gpu) = Screen::open(event_loop, &app.runtime.game.book.content, app.starts_full_screen)?;
+                let (screen, gpu) =
+                    Screen::open(event_loop, &app.runtime.game.book.content, app.runtime.game.ui.options.full_screen)?;
                 app.screen = Some(screen);
                 app.runtime.use_gpu(gpu).and_then(|()| app.runtime.draw())?;
                 app.next_tick = Instant::now();
@@ -119,10 +126,13 @@ impl ApplicationHandler for App<'_> {
                 // Where the pointer is changes nothing in play, so it need not wait for a tick of its own.
                 Some(Control::Input(Input::Point(at))) => {
                     screen.window.set_cursor_visible(at.is_none());
-                    self.runtime.game.ui.pointer = at;
+                    self.runtime.game.ui.point_at(at);
                 }
                 Some(Control::Input(input)) => self.inputs.push_back(input),
-                Some(Control::FullScreen) => screen.toggle_full_screen(),
+                Some(Control::FullScreen) => {
+                    self.runtime.game.ui.options.full_screen ^= true;
+                    self.runtime.change_options();
+                }
                 None => {}
             },
         }

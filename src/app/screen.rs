@@ -10,6 +10,7 @@ use winit::window::{Fullscreen, Window};
 
 use crate::backend::render::{Gpu, PresentPass, Renderer};
 use crate::content::Content;
+use crate::game::Game;
 use crate::geometry::rect::Rect;
 
 /// The most of a monitor's width and height that a new window takes.
@@ -28,6 +29,8 @@ pub struct Screen {
     misses: u32,
     pass: PresentPass,
     game_size: Vec2,
+    title: String,
+    is_full_screen: bool,
 }
 
 fn no_surface(cause: impl std::fmt::Display) -> String {
@@ -74,7 +77,18 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
         Ok((
-            Self { surface: Some(surface), window, instance, config, is_configured: false, misses: 0, pass, game_size },
+            Self {
+                surface: Some(surface),
+                window,
+                instance,
+                config,
+                is_configured: false,
+                misses: 0,
+                pass,
+                game_size,
+                title: content.title.clone(),
+                is_full_screen,
+            },
             gpu,
         ))
     }
@@ -97,8 +111,17 @@ impl Screen {
         })
     }
 
-    pub fn toggle_full_screen(&self) {
-        self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    /// Keeps the window's title in the player's language, and its size as the options say.
+    pub fn follow(&mut self, game: &Game) {
+        let content = &game.book.content;
+        let (title, is_full) = (content.translations.name(&content.title), game.ui.options.full_screen);
+        if self.title != title {
+            self.title = title.to_owned();
+            self.window.set_title(title);
+        }
+        if std::mem::replace(&mut self.is_full_screen, is_full) != is_full {
+            self.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
+        }
     }
 
     pub fn present(&mut self, renderer: &Renderer) -> Result<(), String> {

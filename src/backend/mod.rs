@@ -1,10 +1,11 @@
-//! The edges of the engine: files, Python, the GPU, sound and video. None of these knows another.
+//! The edges of the engine: files, Python, the GPU, sound, speech and video. None of these knows another.
 
 pub mod audio;
 pub mod load;
 #[cfg(feature = "python")]
 pub mod python;
 pub mod render;
+pub mod speech;
 #[cfg(feature = "video")]
 pub mod video;
 #[cfg(not(feature = "video"))]

@@ -19,6 +19,8 @@ pub enum Arguments {
         #[arg(long, value_name = "R", default_value_t = 0.0, value_parser = radius)]
         radius: f32,
     },
+    /// A catalogue: how many of its entries are translated
+    Catalogue { file: PathBuf },
     /// A model: its clips, joints and triangles
     Model {
         file: PathBuf,
@@ -46,6 +48,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let results = match arguments {
         Arguments::Hotspots { file } => vec![inspect::hotspots(&file)?],
         Arguments::Boundary { file, routes, radius } => inspect::boundary(&file, routes.as_deref(), radius)?,
+        Arguments::Catalogue { file } => vec![inspect::catalogue(&file)?],
         Arguments::Model { file, out } => vec![inspect::model(&file, out.as_deref())?],
         Arguments::Video { file, frame, out } => vec![inspect::video(&file, frame, out.as_deref())?],
     };

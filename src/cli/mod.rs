@@ -2,6 +2,8 @@
 
 #[cfg(feature = "tools")]
 mod inspect;
+#[cfg(feature = "tools")]
+mod locale;
 mod play;
 #[cfg(feature = "tools")]
 mod test;
@@ -30,6 +32,9 @@ enum Command {
     /// Run playtests, with no window or sound device
     #[cfg(feature = "tools")]
     Test(test::Arguments),
+    /// Gather a game's texts into locale/LANG.po, and its lines into a recording script
+    #[cfg(feature = "tools")]
+    Locale(locale::Arguments),
     /// Show what the engine makes of one file, as JSON
     #[cfg(feature = "tools")]
     #[command(subcommand)]
@@ -43,6 +48,8 @@ pub fn run() -> ExitCode {
     let arguments = CommandLine::parse();
     let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
         Command::Play(arguments) => play::run(arguments),
+        #[cfg(feature = "tools")]
+        Command::Locale(arguments) => locale::run(arguments),
         #[cfg(feature = "tools")]
         Command::Test(arguments) => test::run(arguments),
         #[cfg(feature = "tools")]
@@ -60,6 +67,12 @@ pub fn run() -> ExitCode {
 fn report(problems: &[Problem]) {
     for problem in problems {
         eprintln!("error: {problem}");
+    }
+}
+
+fn warn(warnings: &[Problem]) {
+    for warning in warnings {
+        eprintln!("warning: {warning}");
     }
 }
 

@@ -1,14 +1,14 @@
 //! `footlight play`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use crate::backend::audio::Audio;
 use crate::backend::load::{self, store};
+use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::runtime::{self, Pace, Recorder, Runtime};
-use crate::story::random::Random;
+use crate::ui::Page;
 use crate::{app, story};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Start in this chapter
     #[arg(long)]
     chapter: Option<String>,
-    /// Take voices from voice/LANG, and lines from locale/LANG.po
+    /// Play in this language
     #[arg(long)]
     lang: Option<String>,
     /// Show the hidden geometry in grey, in place of the backgrounds
@@ -37,21 +37,18 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let folder = super::game_folder(arguments.game);
-    let scripts =
-        runtime::open(&folder, &load::Options { language: arguments.lang.as_deref(), checks_pictures: false })?;
-    let mut story =
-        story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref()).map_err(Problem::new)?;
-    story.random = Random(RandomState::new().hash_one(()));
+    let reading = Reading { text: arguments.lang.clone(), ..Reading::default() };
+    let scripts = runtime::open(&folder, &load::Options { reading, checks_pictures: false })?;
+    super::warn(&scripts.book.content.warnings);
+    let (chapter, scene) = (arguments.chapter.as_deref(), arguments.scene.as_deref());
+    let story = story::begin(&scripts.book, chapter, scene).map_err(Problem::new)?;
     let saves = store::usual_folder(&scripts.book.content.id).map_err(Problem::new)?;
-    let mut game = Game::new(scripts, story);
-    game.ui.reveals.blockout = arguments.blockout;
-
-    let audio = Audio::on_device(&folder).unwrap_or_else(|cause| {
-        eprintln!("note: no sound device could be opened ({cause}), so the game plays without sound");
-        game.ui.notify("No sound device was found, so the game plays without sound.".into());
-        Audio::silent(&folder)
+    let audio = Audio::on_device(&folder).inspect_err(|cause| {
+        eprintln!("note: no sound device could be opened ({cause}), so the game plays without sound")
     });
-    let mut runtime = Runtime::new(&folder, game, audio, saves, Pace::Live);
+    let is_silent = audio.is_err();
+    let audio = audio.unwrap_or_else(|_| Audio::silent(&folder));
+    let mut runtime = Runtime::new(&folder, Game::new(scripts, story), audio, saves, Pace::Live);
     let unwritable = |error| {
         Problem::in_file(
             arguments.record.clone().unwrap_or_default().display(),
@@ -60,10 +57,18 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     };
     if let Some(file) = &arguments.record {
         runtime.recorder = Some(Recorder::create(file).map_err(unwritable)?);
-        // The recording opens with the game as it starts, chance and all.
-        runtime.restore(&runtime.game.save()).map_err(Problem::new)?;
     }
-    let played = app::run(&mut runtime, arguments.fullscreen).map_err(Problem::new);
+    runtime.read_options(arguments.lang.clone());
+    runtime.game.ui.reveals.blockout = arguments.blockout;
+    runtime.game.ui.options.full_screen |= arguments.fullscreen;
+    runtime.begin(chapter, scene).map_err(Problem::new)?;
+    if chapter.or(scene).is_none() {
+        runtime.game.open_page(Page::Title);
+    }
+    if is_silent {
+        runtime.tell("No sound device was found, so the game plays without sound.", &[]);
+    }
+    let played = app::run(&mut runtime).map_err(Problem::new);
     let recorded =
         runtime.recorder.take().map_or(Ok(()), |recorder| recorder.finish(&runtime.game)).map_err(unwritable);
     Ok(played.and(recorded)?)

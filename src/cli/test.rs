@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{report, say};
 use crate::backend::{audio, load};
+use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::tools::playtest::{Bench, Playtest, monkey, scratch_folder, thorough};
 use crate::{runtime, story};
@@ -19,7 +20,7 @@ pub struct Arguments {
     /// Where screenshots, states and saves go [default: a temporary folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Take voices from voice/LANG, and lines from locale/LANG.po
+    /// Play in this language
     #[arg(long)]
     lang: Option<String>,
     /// Start in this chapter
@@ -47,9 +48,14 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let folder = super::game_folder(arguments.game.clone());
-    let options =
-        load::Options { language: arguments.lang.as_deref(), checks_pictures: arguments.take_over_after.is_none() };
+    let options = load::Options {
+        reading: Reading { text: arguments.lang.clone(), ..Reading::default() },
+        checks_pictures: arguments.take_over_after.is_none(),
+    };
     let scripts = runtime::open(&folder, &options)?;
+    if arguments.take_over_after.is_none() {
+        super::warn(&scripts.book.content.warnings);
+    }
     let new_game =
         story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref()).map_err(Problem::new)?;
     let in_game =

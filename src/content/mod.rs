@@ -3,10 +3,14 @@
 
 pub mod cutscene;
 pub mod image;
+pub mod language;
+pub mod menus;
 pub mod model;
+pub mod plural;
 pub mod problem;
 pub mod scene;
 pub mod set;
+pub mod theme;
 pub mod voice;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,10 +20,12 @@ use glam::{UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::cutscene::Cutscene;
+use self::language::{Caption, Reading, Translations};
 use self::model::Model;
-use self::problem::unknown;
+use self::problem::{Problem, unknown};
 use self::scene::Scene;
-use self::voice::{Translations, Voice};
+use self::theme::{Coverage, Credit, Theme};
+use self::voice::Voice;
 
 pub const TICKS_PER_SECOND: u32 = 60;
 /// The length of a tick, in seconds.
@@ -29,7 +35,7 @@ pub fn ticks(seconds: f32) -> u32 {
     (f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u32
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Content {
     pub id: String,
     pub title: String,
@@ -43,20 +49,32 @@ pub struct Content {
     pub volumes: Volumes,
     pub cast: BTreeMap<String, Role>,
     pub items: BTreeMap<String, Item>,
-    pub scenes: BTreeMap<String, Scene>,
+    pub scenes: BTreeMap<String, Arc<Scene>>,
     /// The author's tables, by file name without `.toml`.
     pub data: BTreeMap<String, serde_json::Value>,
-    /// The recordings in the chosen language, by line id.
+    pub theme: Theme,
+    pub credits: Vec<Credit>,
+    /// The first is the one that the game is written in.
+    pub languages: Vec<String>,
+    pub has_hints: bool,
+    /// What the fields below are made for. Both of its languages are named.
+    pub reading: Reading,
+    /// By line id.
     pub voices: BTreeMap<String, Arc<Voice>>,
-    pub translations: Translations,
+    pub translations: Arc<Translations>,
+    /// By the film's path, less its extension.
+    pub captions: BTreeMap<String, Vec<Caption>>,
+    pub coverage: Coverage,
     pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
+    /// What is amiss, but does not keep the game from being played.
+    pub warnings: Vec<Problem>,
     /// Every file in the game folder.
     pub files: BTreeSet<String>,
 }
 
 impl Content {
     pub fn scene(&self, name: &str) -> Result<&Scene, String> {
-        self.scenes.get(name).ok_or_else(|| unknown("scene", name, self.scenes.keys()))
+        self.scenes.get(name).map(Arc::as_ref).ok_or_else(|| unknown("scene", name, self.scenes.keys()))
     }
 
     pub fn role(&self, name: &str) -> Result<&Role, String> {
@@ -70,6 +88,14 @@ impl Content {
     pub fn chapter(&self, name: &str) -> Result<&Chapter, String> {
         let found = self.chapters.iter().find(|chapter| chapter.name == name);
         found.ok_or_else(|| unknown("chapter", name, self.chapters.iter().map(|chapter| &chapter.name)))
+    }
+
+    /// The languages that have recordings.
+    pub fn voice_languages(&self) -> Vec<&str> {
+        let mut folders: Vec<_> =
+            self.files.iter().filter_map(|file| Some(file.strip_prefix("voice/")?.split_once('/')?.0)).collect();
+        folders.dedup();
+        folders
     }
 
     /// A line's recording. One that comes over the radio may use the file of its id without `_TW`.
@@ -113,7 +139,7 @@ pub struct Start {
     pub mark: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Chapter {
     pub name: String,
     /// Shown on a card as the chapter begins.
@@ -156,7 +182,7 @@ pub struct Volumes {
 }
 
 /// An actor's entry in the cast.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Role {
     pub name: String,
     /// None for a voice with no body, such as a narrator.
@@ -195,7 +221,7 @@ impl Role {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Item {
     pub name: String,
     pub icon: Option<image::ImageFile>,

@@ -43,6 +43,14 @@ impl From<Problem> for Vec<Problem> {
     }
 }
 
+/// By file and line, and each only once.
+pub fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    let mut seen = std::collections::BTreeSet::new();
+    problems.retain(|problem| seen.insert(problem.to_string()));
+    problems
+}
+
 /// Says that there is no such thing, and offers the nearest name or a short list.
 pub fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();

@@ -15,6 +15,8 @@ pub const TRANSPARENT: u32 = 1 << 24;
 
 #[derive(Debug)]
 pub struct Scene {
+    /// As hints call it.
+    pub name: String,
     pub set: Set,
     /// Never empty. The scene opens on the first.
     pub shots: Vec<Shot>,
@@ -30,6 +32,8 @@ pub struct Scene {
     /// What starts to play on entering. With none, whatever plays goes on.
     pub music: Option<String>,
     pub ambience: Option<String>,
+    /// Played in turn as feet land.
+    pub footsteps: Vec<String>,
 }
 
 impl Scene {
@@ -100,6 +104,8 @@ pub struct Hotspot {
     pub stand: Option<String>,
     /// Whether the player walks up to it first.
     pub needs_walk: bool,
+    /// None leaves it to whether its `use` handler calls `game.go`.
+    pub is_exit: Option<bool>,
     /// What it is painted on, in the world. None if it shows only in close-ups.
     pub position: Option<Vec3>,
 }

@@ -1,22 +1,6 @@
-//! Spoken lines: their ids, their recordings and translations, and how long they last.
-
-use std::collections::BTreeMap;
+//! Spoken lines: their ids, their recordings, and how long they last.
 
 use super::ticks;
-
-/// The chosen language's texts: by line id where the catalogue gives one, else by source text.
-#[derive(Debug, Default)]
-pub struct Translations {
-    pub by_id: BTreeMap<String, String>,
-    pub by_text: BTreeMap<String, String>,
-}
-
-impl Translations {
-    /// With no translation, it is the source.
-    pub fn of(&self, id: Option<&str>, source: &str) -> String {
-        id.and_then(|id| self.by_id.get(id)).or(self.by_text.get(source)).map_or(source, String::as_str).to_owned()
-    }
-}
 
 #[derive(Debug)]
 pub struct Voice {
@@ -42,7 +26,10 @@ pub fn is_radio(id: &str) -> bool {
 pub const SECONDS_PER_LETTER: f32 = 0.055;
 
 /// The longer of the time to read a line and the time to hear it, with a breath after.
-pub fn line_ticks(text: &str, voice: Option<&Voice>) -> u32 {
-    let reading = ticks((0.9 + SECONDS_PER_LETTER * text.chars().count() as f32).max(1.5));
+pub fn line_ticks(text: &str, voice: Option<&Voice>, pace: f32) -> u32 {
+    // One character of Chinese, Japanese or Korean is a syllable or a word.
+    let letters: f32 =
+        text.chars().map(|letter| if matches!(letter, '\u{3040}'..='\u{d7af}') { 2.5 } else { 1.0 }).sum();
+    let reading = ticks((0.9 + SECONDS_PER_LETTER * letters).max(1.5) * pace);
     voice.map_or(reading, |voice| reading.max(voice.loudness.len() as u32 + ticks(0.2)))
 }

@@ -10,7 +10,9 @@ mod picture;
 mod player;
 mod routines;
 mod saving;
+mod screen;
 mod sound;
+mod steering;
 
 use std::sync::Arc;
 
@@ -25,7 +27,9 @@ use crate::story::host::Scripts;
 use crate::story::random::Random;
 use crate::story::step::Choice;
 use crate::story::{Book, Story};
-use crate::ui::{Errand, Input, Intent, Key, Ui};
+use crate::ui::input::Input;
+use crate::ui::options::Options;
+use crate::ui::{Errand, Intent, Ui};
 
 pub struct Game {
     pub book: Arc<Book>,
@@ -38,12 +42,15 @@ pub struct Game {
     /// Those, and the ones that went unheard.
     pub log: Vec<Said>,
     pub cutscene: Option<Playing>,
+    /// How far the film has played. It decides only which subtitle shows.
+    pub film_seconds: f64,
     conversation: acting::Conversation,
     running: Option<Running>,
     /// The options on screen, from a dialog or an inline choice; for a dialog, also their keys.
     menu: Vec<Choice>,
     menu_keys: Vec<String>,
     own_walk: Option<OwnWalk>,
+    steering: Option<steering::Steering>,
     routines: Vec<RoutineState>,
     idle_random: Random,
     /// The actors whose routines wait for the running handler or the open dialog.
@@ -80,7 +87,9 @@ impl Game {
         let mut game = Self {
             story: Story::default(),
             stage: Stage::default(),
-            ui: Ui::new(book.content.size.as_vec2()),
+            ui: Ui::new(&book.content, Options::default()),
+            film_seconds: 0.0,
+            steering: None,
             said: Vec::new(),
             log: Vec::new(),
             cutscene: None,
@@ -102,10 +111,17 @@ impl Game {
             scripts,
             book,
         };
-        game.start_over(story);
-        game.stage.darkness = 1.0;
-        game.stage.fade_in();
+        game.restart(story);
         game
+    }
+
+    /// Fades in on a new game.
+    pub fn restart(&mut self, story: Story) {
+        self.start_over(story);
+        self.log.clear();
+        self.ui.reset();
+        self.stage.darkness = 1.0;
+        self.stage.fade_in();
     }
 
     /// Drops all that is running, and sets the stage for another story.
@@ -118,7 +134,7 @@ impl Game {
         self.conversation = acting::Conversation::default();
         self.story = story;
         self.stage.reset(&self.book.content, &self.story);
-        (self.own_walk, self.is_stale, self.wants_autosave) = (None, true, false);
+        (self.own_walk, self.steering, self.is_stale, self.wants_autosave) = (None, None, true, false);
         self.menu.clear();
         self.engaged.clear();
         self.effects.clear();
@@ -133,13 +149,13 @@ impl Game {
 
     pub fn tick(&mut self, input: Option<Input>) -> Output {
         let was_paused = self.ui.is_paused();
-        if let Some(input) = input {
-            self.take_input(input);
-        }
-        self.ui.tick();
-        let is_errand_key = matches!(input, Some(Input::Key(Key::F5 | Key::F9)));
-        let was_played = !was_paused && !self.ui.is_paused() && !is_errand_key;
+        let has_asked = input.is_some_and(|input| self.take_input(input));
+        let was_played = !was_paused && !self.ui.is_paused() && !has_asked;
+        self.ui.tick(was_played);
         if was_played {
+            self.inform_ui();
+            self.steer_player();
+            self.stage.has_reduced_motion = self.ui.options.reduced_motion;
             self.direct_actors();
             self.stage.tick(&self.book.content, &self.story);
             self.run_cutscene();
@@ -149,17 +165,33 @@ impl Game {
             }
             self.run_handlers();
             self.run_routines();
+            self.inform_ui();
+            self.effects.extend(self.footsteps());
+        }
+        if self.ui.options.self_voicing {
+            let book = self.book.clone();
+            let screen = self.screen(&book.content);
+            self.errands.extend(self.ui.narrate(&screen).map(Errand::ReadAloud));
         }
         Output { sound: self.soundscape(), errands: std::mem::take(&mut self.errands), was_played }
     }
 
-    fn take_input(&mut self, input: Input) {
+    fn inform_ui(&mut self) {
+        let (has_menu, carried) =
+            (!self.menu().is_empty() || self.is_over(), &self.story.actors[&self.story.player].inventory);
+        self.ui.follow(has_menu, |item| carried.contains(item));
+    }
+
+    /// Returns whether the input was an errand, and so no part of the play.
+    fn take_input(&mut self, input: Input) -> bool {
         if input == Input::FilmEnded {
             self.stage.film = None;
         }
         let book = self.book.clone();
         let screen = self.screen(&book.content);
-        match self.ui.handle(input, &screen) {
+        let intent = self.ui.handle(input, &screen);
+        let is_errand = matches!(intent, Some(Intent::Ask(_)));
+        match intent {
             Some(Intent::Ask(errand)) => self.errands.push(errand),
             Some(Intent::SkipLine) => self.skip_line(),
             Some(Intent::SkipAll) => self.skip(),
@@ -167,6 +199,7 @@ impl Game {
             Some(intent) => self.obey(intent),
             None => {}
         }
+        is_errand
     }
 
     /// The options that the player must pick from, if any.

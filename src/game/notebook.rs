@@ -5,11 +5,14 @@ use glam::Vec2;
 use crate::frame::{Leaf, PageView, tint_of};
 use crate::geometry::book::{self, leaves};
 use crate::stage::cutscene::Playing;
-use crate::ui::pages::Pages;
+use crate::ui::Ui;
 
 /// The leaves, and how dark the scene is behind them.
-pub fn view(playing: &Playing, pages: &mut Pages, screen: Vec2) -> Option<(Vec<Leaf>, f32)> {
-    let (book, leafing) = (playing.script.book.as_ref()?, playing.leafing()?);
+pub fn view(playing: &Playing, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, f32)> {
+    let (book, mut leafing) = (playing.script.book.as_ref()?, playing.leafing()?);
+    if ui.options.reduced_motion {
+        (leafing.open, leafing.turn) = (1.0, 1.0);
+    }
     // Turning back is turning on, run backwards.
     let (earlier, later, turn) = match leafing.turn {
         turn if turn == 1.0 || leafing.from == leafing.to => (leafing.to, leafing.to, None),
@@ -17,12 +20,12 @@ pub fn view(playing: &Playing, pages: &mut Pages, screen: Vec2) -> Option<(Vec<L
         turn => (leafing.to, leafing.from, Some(1.0 - turn)),
     };
     let mut board =
-        |page| Some(PageView { art: pages.art(page), paper: tint_of(book.cover_color), revealed: [1.0; 4] });
+        |page| Some(PageView { art: ui.page_art(page), paper: tint_of(book.cover_color), revealed: [1.0; 4] });
     let (outside, inside) = (board(&book.cover), board(&book.blank));
     let mut page = |number: usize| {
         let revealed = std::array::from_fn(|layer| playing.revealed(number, layer));
         Some(PageView {
-            art: pages.art(book.pages.get(number).unwrap_or(&book.blank)),
+            art: ui.page_art(book.pages.get(number).unwrap_or(&book.blank)),
             paper: tint_of(book.paper_color),
             revealed,
         })

@@ -11,13 +11,8 @@ use crate::content::scene::{Art, Layer};
 use crate::content::{Content, Role, TICKS_PER_SECOND};
 use crate::frame::{Figure, Frame, Framing, Picture, Shared, Sprite, View};
 use crate::geometry::rect::Rect;
-use crate::stage::speech::Line;
-use crate::stage::{CARD_TICKS, Stage};
-use crate::story::{Story, Target, Verb};
-use crate::ui::{Cursor, Screen, Subtitle};
-
-/// Ticks that a chapter's title takes to fade in, and out.
-const CARD_FADE_TICKS: f32 = 30.0;
+use crate::stage::Stage;
+use crate::story::Story;
 
 /// The picture of the hotspots for F2, and the scene, shot and colours that it was made for.
 #[derive(Default)]
@@ -25,15 +20,22 @@ pub struct Memo(pub Option<(MemoKey, Arc<Image>)>);
 type MemoKey = (String, String, Vec<u32>);
 
 /// What is on screen: the game's own story and stage, or as a cutscene has them.
-struct Shown<'a> {
+pub(super) struct Shown<'a> {
     content: &'a Content,
     story: Cow<'a, Story>,
     stage: &'a Stage,
-    framing: Framing,
+    pub framing: Framing,
+    /// Of the layers that loop.
+    clock: u64,
 }
 
 impl Game {
-    fn shown(&self) -> Shown<'_> {
+    /// The ticks that looping layers have played. With reduced motion they stand still.
+    pub fn loop_clock(&self) -> u64 {
+        if self.ui.options.reduced_motion { 0 } else { self.stage.clock }
+    }
+
+    pub(super) fn shown(&self) -> Shown<'_> {
         let content = &self.book.content;
         let theatre = self.cutscene.as_ref().and_then(|playing| playing.on_screen());
         let (story, stage) = theatre.map_or((&self.story, &self.stage), |(story, stage)| (story, stage));
@@ -41,13 +43,16 @@ impl Game {
             content,
             story: Cow::Borrowed(story),
             stage,
+            clock: self.loop_clock(),
             framing: Framing { scroll: stage.scroll.round(), zoom: 1.0 },
         };
         let screen = content.size.as_vec2();
         let plate = |shot: &str| story.current_scene(content).shot(shot).map_or(screen, |shot| shot.camera.plate);
         let resting =
             |shot: &str| if shot == story.shot { stage.scroll.round() + screen / 2.0 } else { plate(shot) / 2.0 };
-        if let Some(aim) = self.cutscene.as_ref().and_then(|playing| playing.aim(story, resting)) {
+        if let Some(aim) =
+            self.cutscene.as_ref().and_then(|playing| playing.aim(story, self.ui.options.reduced_motion, resting))
+        {
             let corner = Rect::centered(aim.center, screen / aim.zoom).kept_in(Rect::sized(plate(aim.shot))).min;
             shown.framing = Framing { scroll: if aim.zoom == 1.0 { corner.round() } else { corner }, zoom: aim.zoom };
             shown.story.to_mut().shot = aim.shot.to_owned();
@@ -64,30 +69,6 @@ impl Game {
         self.shown().stage
     }
 
-    /// All that the interface needs to know, short of what the pointer is over.
-    pub(super) fn screen<'a>(&self, content: &'a Content) -> Screen<'a> {
-        let shown = self.shown();
-        let subtitle = |line: &Line| Subtitle {
-            text: line.text.clone(),
-            speaker: &content.cast[&line.actor],
-            style: line.style,
-            head: shown.on_actor(&line.actor, 1.0).filter(|_| self.stage.film.is_none()),
-        };
-        let strength = |left: u32| (left.min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS).min(1.0);
-        Screen {
-            title: &content.title,
-            inventory: self.story.inventory(content).filter_map(|name| content.items.get_key_value(name)).collect(),
-            menu: self.menu().to_vec(),
-            subtitles: self.speech().map(subtitle).collect(),
-            card: self.stage.card.as_ref().map(|(title, left)| (title.clone(), strength(*left))),
-            is_busy: self.running.is_some() || self.is_player_held(),
-            is_film: self.stage.film.is_some(),
-            is_closeup: self.story.shot_behind.is_some(),
-            is_over: self.is_over(),
-            ..Screen::default()
-        }
-    }
-
     pub fn frame(&mut self) -> Frame {
         let book = self.book.clone();
         let content = &book.content;
@@ -95,7 +76,18 @@ impl Game {
         let veil = |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
         let mut frame =
             Frame { size: content.size, underlays: vec![Sprite::new(Picture::Film, whole)], ..Frame::default() };
-        if self.stage.film.is_none() {
+        if self.ui.is_on_title() {
+            frame = match &content.theme.title_background {
+                Some(file) => {
+                    let cover = Rect::centered(
+                        whole.center(),
+                        file.size.as_vec2() * (whole.size() / file.size.as_vec2()).max_element(),
+                    );
+                    Frame { underlays: vec![Sprite::new(Picture::File(file.path.clone()), cover)], ..frame }
+                }
+                None => self.scene_frame(),
+            };
+        } else if self.stage.film.is_none() {
             frame = self.scene_frame();
             let reveals = if self.is_player_held() { Default::default() } else { self.ui.reveals };
             frame.interface.extend(
@@ -108,7 +100,7 @@ impl Game {
                 reveals.boundary.then(|| debug::boundary(content, &self.story, &self.stage)).into_iter().flatten(),
             );
             if let Some((leaves, dimness)) =
-                self.cutscene.as_ref().and_then(|playing| notebook::view(playing, &mut self.ui.pages, whole.size()))
+                self.cutscene.as_ref().and_then(|playing| notebook::view(playing, &mut self.ui, whole.size()))
             {
                 frame.overlays.extend(veil(dimness));
                 frame.book = leaves;
@@ -118,38 +110,7 @@ impl Game {
             ));
         }
 
-        let mut screen = self.screen(content);
-        let scene = self.story.current_scene(content);
-        let name = |target: &Target| match target {
-            Target::Hotspot(name) => scene.hotspots[name].name.as_str(),
-            Target::Actor(name) => content.cast[name].name.as_str(),
-            Target::Item(name) => content.items[name].name.as_str(),
-        };
-        let cursor = |verb| match verb {
-            Verb::Look => Cursor::Look,
-            Verb::Use => Cursor::Use,
-            Verb::Talk => Cursor::Talk,
-        };
-        screen.hover = self
-            .ui
-            .pointer
-            .and_then(|at| self.target_at(at))
-            .map(|target| (name(&target), cursor(self.verb_for(&target))));
-        if (self.ui.reveals.labels || self.ui.reveals.hotspots) && self.accepts_actions() {
-            let shown = self.shown();
-            let pixel = |target: &Target| match target {
-                Target::Hotspot(name) => {
-                    Some(shown.framing.point(self.story.current_shot(content).hotspot_pixels[name]))
-                }
-                Target::Actor(name) => shown.on_actor(name, 0.5),
-                Target::Item(_) => None,
-            };
-            screen.labels = self
-                .targets()
-                .iter()
-                .filter_map(|target| Some((name(target), pixel(target).filter(|&at| whole.contains(at))?)))
-                .collect();
-        }
+        let screen = self.screen(content);
         frame.interface.extend(self.ui.draw(&screen));
         frame
     }
@@ -195,7 +156,7 @@ fn still_figure(role: &Role, root: Mat4) -> Option<Figure> {
 
 impl Shown<'_> {
     /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top of the head.
-    fn on_actor(&self, actor: &str, height: f32) -> Option<Vec2> {
+    pub fn on_actor(&self, actor: &str, height: f32) -> Option<Vec2> {
         let (shot, role) = (self.story.current_shot(self.content), &self.content.cast[actor]);
         let body = self.stage.bodies.get(actor).filter(|_| !shot.is_closeup && role.model.is_some())?;
         Some(self.framing.point(shot.camera.project(body.spot.position + Vec3::Y * role.bounds[1].y * height)?))
@@ -210,7 +171,7 @@ impl Shown<'_> {
         let place = |size| self.framing.rect(Rect::at((layer.at - travel * (layer.parallax - 1.0)).round(), size));
         let sprite = match &layer.art {
             Art::Frames { frames, per_second } => {
-                let shown = (self.stage.clock as f64 * f64::from(*per_second) / f64::from(TICKS_PER_SECOND)) as usize;
+                let shown = (self.clock as f64 * f64::from(*per_second) / f64::from(TICKS_PER_SECOND)) as usize;
                 let file = &frames[shown % frames.len()];
                 Sprite::new(Picture::File(file.path.clone()), place(file.size.as_vec2()))
             }

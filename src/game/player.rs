@@ -7,8 +7,10 @@ use crate::content::problem::unknown;
 use crate::geometry::ground;
 use crate::geometry::ray::Ray;
 use crate::story::places::{Destination, Place};
+use crate::story::registry::Trigger;
 use crate::story::{Action, Event, Target, Verb};
-use crate::ui::{Button, Intent};
+use crate::ui::Intent;
+use crate::ui::input::Button;
 
 const UNREACHABLE: &str = "There is no way to get there.";
 
@@ -21,12 +23,19 @@ pub struct OwnWalk {
 
 impl Game {
     pub(super) fn obey(&mut self, intent: Intent) {
-        let on_item = |verb, name, item| Action { verb, target: Target::Item(name), item };
         let outcome = match intent {
             _ if !self.accepts_actions() => Ok(()),
             Intent::Click { at, button, item } => self.click(at, button, item),
-            Intent::LookAtItem(name) => self.act(on_item(Verb::Look, name, None), false),
-            Intent::UseItem { target, item } => self.act(on_item(Verb::Use, target, item), false),
+            Intent::Look(target) => self.act(Action { verb: Verb::Look, target, item: None }, false),
+            Intent::Use { target, item } => {
+                let verb = if item.is_some() || matches!(target, Target::Item(_)) {
+                    Verb::Use
+                } else {
+                    self.verb_for(&target)
+                };
+                self.act(Action { verb, target, item }, false)
+            }
+            Intent::Step(way) => return self.step(way),
             Intent::LeaveCloseup => {
                 self.story.leave_closeup();
                 self.stage.follow(&self.book.content, &self.story);
@@ -35,7 +44,7 @@ impl Game {
             _ => Ok(()),
         };
         if outcome.is_err() {
-            self.ui.notify(UNREACHABLE.into());
+            self.ui.notify(self.book.content.translations.menu(UNREACHABLE).into());
         }
     }
 
@@ -47,7 +56,8 @@ impl Game {
                 (_, Some(_)) => Verb::Use,
                 (_, None) => self.verb_for(&target),
             };
-            return self.act(Action { verb, target, item }, is_run);
+            let leaves = is_run && item.is_none() && verb == Verb::Use && self.is_exit(&target);
+            return self.act(Action { verb, target, item }, is_run).map(|()| self.hurry(leaves));
         }
         let shot = self.story.current_shot(content);
         let Some(body) =
@@ -63,6 +73,44 @@ impl Game {
             self.set_off(OwnWalk { to, is_run, then: None });
         }
         Ok(())
+    }
+
+    /// Whether using a target takes the player to another scene.
+    pub(super) fn is_exit(&self, target: &Target) -> bool {
+        let (content, Target::Hotspot(name)) = (&self.book.content, target) else { return false };
+        let own = || {
+            self.book.registry.own(
+                content,
+                &self.story,
+                &Action { verb: Verb::Use, target: target.clone(), item: None },
+            )
+        };
+        self.story.current_scene(content).hotspots[name]
+            .is_exit
+            .unwrap_or_else(|| own().is_some_and(|binding| binding.goes))
+    }
+
+    /// Ends the player's walk at once, unless that would jump over a zone that has something to say.
+    fn hurry(&mut self, is_wanted: bool) {
+        let (content, story) = (&self.book.content, &self.story);
+        let Some(body) = self.stage.bodies.get_mut(&story.player).filter(|_| is_wanted && self.own_walk.is_some())
+        else {
+            return;
+        };
+        let is_answered = |zone: &&String| {
+            [Trigger::Step, Trigger::StepOff]
+                .iter()
+                .any(|&trigger| self.book.registry.named(story, trigger, zone).is_some())
+        };
+        let zones = |point| story.zones_at(content, point).into_iter().filter(is_answered).collect::<Vec<_>>();
+        let here = zones(ground(body.spot.position));
+        if body
+            .walk
+            .as_ref()
+            .is_some_and(|walk| walk.path.samples().all(|distance| zones(walk.path.at(distance)) == here))
+        {
+            body.arrive();
+        }
     }
 
     fn ray(&self, at: Vec2) -> Ray {
@@ -264,7 +312,7 @@ impl Game {
         };
         match self.story.destination(content, &player, &Place::Target(action.target.clone())) {
             _ if !has_item || !is_there => {}
-            None => self.ui.notify(UNREACHABLE.into()),
+            None => self.ui.notify(self.book.content.translations.menu(UNREACHABLE).into()),
             Some(to) if to.beside.is_none() && to.position != walk.to.position => {
                 _ = self.set_off(OwnWalk { to, is_run: walk.is_run, then: Some(action) })
             }

@@ -1,5 +1,7 @@
 //! Saving at any moment, and loading by replaying the journal.
 
+use std::sync::Arc;
+
 use super::Game;
 use super::handlers::Showing;
 use super::player::OwnWalk;
@@ -11,9 +13,9 @@ use crate::save::convert::{
 };
 use crate::save::{FORMAT, Save, SavedCutscene, SavedHandler, SavedWalk};
 use crate::story::access::{Effect, Exchange, Rights};
-use crate::story::host::{Command, Reply};
+use crate::story::host::{Command, Reply, Scripts};
 use crate::story::places::{Destination, Place};
-use crate::story::{Action, Event, Story};
+use crate::story::{Action, Book, Event, Story};
 
 impl Game {
     /// The time and the thumbnail are left for the caller to add.
@@ -70,7 +72,7 @@ impl Game {
             story.queue.pop_front();
             handler = None;
         }
-        self.ui.reset();
+
         self.start_over(story.clone());
         if handler.is_none_or(|handler| self.replay(handler)) {
             self.restore_stage(&save);
@@ -83,6 +85,28 @@ impl Game {
 
         self.refresh_menu();
         Ok(())
+    }
+
+    /// Goes on from the same moment with the same scripts, in content made for another language.
+    pub fn retell(&mut self, book: Arc<Book>) -> Result<(), String> {
+        self.carry_over(|scripts| scripts.book = book)
+    }
+
+    /// Goes on from the same moment, by way of a save, once `change` has changed the scripts or their book.
+    pub fn carry_over(&mut self, change: impl FnOnce(&mut Scripts)) -> Result<(), String> {
+        let (mut save, logged) = (self.save(), self.log.len());
+        self.start_over(self.story.clone());
+        change(&mut self.scripts);
+        self.book = self.scripts.book.clone();
+        self.ui.restyle(&self.book.content);
+        save.game = self.book.content.id.clone();
+        save.version = save.version.min(self.book.content.version);
+        let loaded = self.load(&save);
+        if loaded.is_err() {
+            self.start_over(read_story(&self.book, &save.story));
+        }
+        self.log.truncate(logged);
+        loaded
     }
 
     /// Gives the saved story as this version has it. Whoever a migration places is taken off the save's stage.

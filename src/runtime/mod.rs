@@ -1,9 +1,11 @@
 //! Joins a game to the backends. The window and the headless playtest both drive one of these.
 
+mod options;
 mod recorder;
 mod saves;
 mod videos;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,18 +15,26 @@ use crate::backend::audio::Audio;
 use crate::backend::load::store::Store;
 use crate::backend::load::{self, picture};
 use crate::backend::render::{Gpu, Renderer};
+use crate::backend::speech::Speaker;
 use crate::content::Content;
+use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::frame::Frame;
 use crate::game::Game;
 use crate::story::Book;
+use crate::story::begin;
 use crate::story::host::{ScriptHost, Scripts};
+use crate::story::random::Random;
 use crate::story::registry::Registry;
-use crate::ui::{Errand, Input};
+use crate::ui::input::Input;
+use crate::ui::{Errand, Page};
 
 /// Reads a game's files and runs its scripts' declarations.
 pub fn open(folder: &Path, options: &load::Options) -> Result<Scripts, Vec<Problem>> {
-    let content = load::game(folder, options)?;
+    start_scripts(folder, load::game(folder, options)?)
+}
+
+pub fn start_scripts(folder: &Path, content: Content) -> Result<Scripts, Vec<Problem>> {
     let (host, registry) = start_host(folder, &content)?;
     let problems = registry.problems(&content);
     if problems.is_empty() { Ok(Scripts::new(Arc::new(Book { content, registry }), host)) } else { Err(problems) }
@@ -59,6 +69,13 @@ pub struct Runtime {
     /// Whether a film that runs out tells the game so. In a replay the recording does.
     pub ends_films: bool,
     pub wants_to_quit: bool,
+    /// All that a playtest would have read aloud.
+    pub read_aloud: Vec<String>,
+    /// None once it has turned out that there is no speech service.
+    speaker: Option<Speaker>,
+    /// The language that the game was opened in, and what the content was last made for.
+    first_language: Option<String>,
+    applied: Reading,
     folder: PathBuf,
     pace: Pace,
     videos: Videos,
@@ -67,7 +84,12 @@ pub struct Runtime {
 impl Runtime {
     pub fn new(folder: &Path, game: Game, audio: Audio, saves: PathBuf, pace: Pace) -> Self {
         let (store, videos) = (Store { folder: saves }, Videos::new(folder, pace));
+        let first_language = game.book.content.reading.text.clone();
         Self {
+            applied: Reading { text: first_language.clone(), ..Reading::default() },
+            first_language,
+            read_aloud: Vec::new(),
+            speaker: Some(Speaker::default()),
             game,
             audio,
             store,
@@ -93,12 +115,15 @@ impl Runtime {
 
     /// Runs one tick. The problems that it returns have been shown to the player, and the game goes on.
     pub fn tick(&mut self, input: Option<Input>) -> Vec<Problem> {
-        let input = input.or((self.ends_films && self.videos.is_film_over()).then_some(Input::FilmEnded));
+        let has_film_ended = self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
+        let input =
+            input.or(self.game.ui.owes_rest().then_some(Input::Rest)).or(has_film_ended.then_some(Input::FilmEnded));
         let output = self.game.tick(input);
         if let Some(recorder) = self.recorder.as_mut().filter(|_| output.was_played) {
             recorder.tick(input);
         }
-        let mut problems = self.videos.follow_film(self.game.stage.film.as_ref(), &self.audio);
+        let mut problems = self.videos.follow_film(self.game.stage.film.as_ref(), output.was_played, &mut self.audio);
+        self.game.film_seconds = self.videos.film_seconds();
         problems.extend(self.audio.tick(&output.sound));
         problems.into_iter().for_each(|problem| self.game.report(problem));
         for errand in output.errands {
@@ -108,23 +133,60 @@ impl Runtime {
     }
 
     fn run_errand(&mut self, errand: Errand) {
-        let notice = match errand {
+        let outcome = match errand {
             Errand::Quit => return self.wants_to_quit = true,
             Errand::ListSlots => return self.game.ui.slots = self.list_slots(),
+            Errand::Options => return self.change_options(),
+            Errand::Hint => return,
+            Errand::ReadAloud(text) => return self.speak(text),
+            Errand::NewGame => self.begin(None, None),
+            Errand::Title => {
+                self.save_for_later();
+                self.begin(None, None).map(|()| self.game.open_page(Page::Title))
+            }
             // A playtest saves where it says so, and nowhere else.
             Errand::Autosave if self.pace == Pace::Exact => return,
-            Errand::Autosave => self.save(self.store.next_autosave()).map(|()| None),
-            Errand::Save(slot) => self.save(&slot).map(|()| Some("Saved.")),
-            Errand::Load(slot) => self.load(&slot).map(|()| Some("Loaded.")),
+            Errand::Autosave => self.save(self.store.next_autosave()),
+            Errand::Save(slot) => self.save(&slot).map(|()| self.tell("Saved.", &[])),
+            Errand::Load(slot) => self.load(&slot).map(|()| self.tell("Loaded.", &[])),
         };
-        match notice {
-            Ok(done) => done.into_iter().for_each(|done| self.game.ui.notify(done.into())),
-            Err(failure) => {
-                if self.pace == Pace::Live {
-                    eprintln!("{failure}");
-                }
-                self.game.ui.notify(failure);
+        if let Err(failure) = outcome {
+            if self.pace == Pace::Live {
+                eprintln!("{failure}");
             }
+            self.game.ui.notify(failure);
+        }
+    }
+
+    /// Shows one of the engine's own messages.
+    pub fn tell(&mut self, message: &str, values: &[(&str, &str)]) {
+        self.game.ui.notify(self.game.book.content.translations.menu_with(message, values));
+    }
+
+    fn speak(&mut self, text: String) {
+        let language = &self.game.book.content.translations.language;
+        if self.pace == Pace::Exact {
+            self.read_aloud.push(text);
+        } else if self.speaker.take_if(|speaker| !speaker.say(&text, language)).is_some() {
+            self.tell("This system has no speech service.", &[]);
+        }
+    }
+
+    /// Starts a new game. `chapter` and `scene` start it somewhere else, for authors.
+    pub fn begin(&mut self, chapter: Option<&str>, scene: Option<&str>) -> Result<(), String> {
+        let mut story = begin(&self.game.book, chapter, scene)?;
+        if self.pace == Pace::Live {
+            story.random = Random(RandomState::new().hash_one(()));
+        }
+        self.game.restart(story);
+        // A recording holds the game as it starts, chance and all.
+        if self.recorder.is_some() { self.restore(&self.game.save()) } else { Ok(()) }
+    }
+
+    /// Autosaves as the player leaves, so that "Continue" goes on from here.
+    pub fn save_for_later(&mut self) {
+        if !self.game.ui.is_on_title() && !self.game.is_over() {
+            self.run_errand(Errand::Autosave);
         }
     }
 
@@ -136,8 +198,14 @@ impl Runtime {
 
     fn draw_frame(&mut self, frame: Frame) -> Result<bool, String> {
         let Some(renderer) = &mut self.renderer else { return Ok(false) };
-        let problems = self.videos.show(&frame, self.game.stage.clock, renderer);
+        let problems = self.videos.show(&frame, self.game.loop_clock(), renderer);
         let has_changed = renderer.draw(frame)?;
+        for letter in self.game.ui.take_missing_glyphs() {
+            eprintln!(
+                "warning: no font has a glyph for `{letter}` (U+{:04X}); add one that does to `fonts.fallbacks` in theme.toml",
+                letter as u32
+            );
+        }
         problems.into_iter().chain(renderer.take_problems()).for_each(|problem| self.game.report(problem));
         Ok(has_changed)
     }

@@ -6,17 +6,25 @@ use std::path::Path;
 
 use crate::game::Game;
 use crate::save::Save;
-use crate::ui::{Button, Input, Key};
+use crate::ui::input::{Button, Input};
+use crate::ui::options::Options;
 
 pub struct Recorder {
     file: File,
     idle_ticks: u64,
+    /// As the replay has them.
+    options: serde_json::Value,
     failure: Option<std::io::Error>,
 }
 
 impl Recorder {
     pub fn create(path: &Path) -> std::io::Result<Self> {
-        let mut recorder = Self { file: File::create(path)?, idle_ticks: 0, failure: None };
+        let mut recorder = Self {
+            file: File::create(path)?,
+            idle_ticks: 0,
+            options: serde_json::json!(Options::default()),
+            failure: None,
+        };
         recorder.write("recording");
         Ok(recorder)
     }
@@ -37,11 +45,28 @@ impl Recorder {
             Some(Input::Click(at, Button::Left)) => self.write(&format!("click {} {}", at.x, at.y)),
             Some(Input::Click(at, Button::Double)) => self.write(&format!("double-click {} {}", at.x, at.y)),
             Some(Input::Click(at, Button::Right)) => self.write(&format!("right-click {} {}", at.x, at.y)),
-            Some(Input::Key(key)) => {
-                Key::all().filter(|(known, _)| *known == key).for_each(|(_, name)| self.write(&format!("key {name}")))
-            }
+            Some(Input::Key(key)) => self.write(&format!("key {}", key.0)),
+            Some(Input::Hold(key)) => self.write(&format!("hold {}", key.0)),
+            Some(Input::Release(key)) => self.write(&format!("release {}", key.0)),
+            Some(Input::Pad(button)) => self.write(&format!("pad {}", button.0)),
+            Some(Input::Stick(tilt)) => self.write(&format!("stick {} {}", tilt.x, tilt.y)),
+            Some(Input::Rest) => self.write("release all"),
             Some(Input::Scroll(notches)) => self.write(&format!("scroll {notches}")),
             Some(Input::FilmEnded) => self.write("end-film"),
+        }
+    }
+
+    /// Writes those that have changed. The speed of text and the keys change what later input does.
+    pub fn options(&mut self, options: &Options) {
+        let now = serde_json::json!(options);
+        let before = std::mem::replace(&mut self.options, now.clone());
+        for (name, value) in now
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(name, value)| before.get(name).is_some_and(|old| old != *value))
+        {
+            self.write(&format!("option {name} {}", serde_json::json!(value.to_string())));
         }
     }
 

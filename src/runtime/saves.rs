@@ -17,11 +17,12 @@ const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
 impl Runtime {
     /// The error is worded for the player.
     pub fn save(&mut self, slot: &str) -> Result<(), String> {
+        let words = self.game.book.content.translations.clone();
         let saved_at = Some(format!("{:.0}", jiff::Timestamp::now()));
         let save = Save { saved_at, thumbnail: self.thumbnail(), ..self.game.save() };
-        self.store
-            .write(slot, &save)
-            .map_err(|cause| format!("The game was not saved: {cause}. Any earlier save is still there."))
+        self.store.write(slot, &save).map_err(|cause| {
+            words.menu_with("The game was not saved: {cause}. Any earlier save is still there.", &[("cause", &cause)])
+        })
     }
 
     /// None where nothing is being drawn. A save is worth having without one.
@@ -33,13 +34,19 @@ impl Runtime {
     }
 
     pub fn load(&mut self, slot: &str) -> Result<(), String> {
-        self.store
-            .read(slot)
-            .and_then(|save| self.restore(&save))
-            .map_err(|cause| format!("The save `{slot}` was not loaded: {cause}."))
+        let words = self.game.book.content.translations.clone();
+        let outcome = self.store.read(slot).and_then(|save| self.restore(&save));
+        outcome.map_err(|cause| {
+            words.menu_with("The save `{slot}` was not loaded: {cause}.", &[("slot", slot), ("cause", &cause)])
+        })
     }
 
     pub fn restore(&mut self, save: &Save) -> Result<(), String> {
+        self.reload(save).map(|()| self.game.ui.reset())
+    }
+
+    /// Restores a save, and leaves the interface as it is.
+    pub fn reload(&mut self, save: &Save) -> Result<(), String> {
         self.game.load(save)?;
         // A film that had just ended must not end the one that the load may have started.
         self.videos.forget_film();
@@ -51,8 +58,10 @@ impl Runtime {
 
     pub(super) fn list_slots(&self) -> Vec<Slot> {
         let describe = |name: String| {
-            let Ok(save) = self.store.read(&name) else {
-                return Slot { name, caption: "Cannot be read".into(), chapter: None, thumbnail: None };
+            let content = &self.game.book.content;
+            let is_ours = |save: &Save| save.game == content.id && save.version <= content.version;
+            let Some(save) = self.store.read(&name).ok().filter(is_ours) else {
+                return Slot { name, time: None, place: String::new(), thumbnail: None };
             };
             let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
             let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
@@ -61,13 +70,13 @@ impl Runtime {
             };
             Slot {
                 name,
-                caption: time
-                    .map(|time| time.to_zoned(jiff::tz::TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string())
+                time: Some(
+                    time.map(|time| time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
+                        .unwrap_or_default(),
+                ),
+                place: (save.story.chapter.and_then(|chapter| content.chapter(&chapter).ok()?.title.clone()))
+                    .or_else(|| Some(content.scenes.get(&save.story.scene)?.name.clone()))
                     .unwrap_or_default(),
-                chapter: save
-                    .story
-                    .chapter
-                    .and_then(|chapter| self.game.book.content.chapter(&chapter).ok()?.title.clone()),
                 thumbnail: bytes.filter(is_small).and_then(|bytes| picture::decode(&bytes).ok()).map(Arc::new),
             }
         };

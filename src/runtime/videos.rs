@@ -63,8 +63,12 @@ impl Videos {
         Self { folder: folder.to_owned(), pace, film: None, loops: BTreeMap::new() }
     }
 
-    fn open(&self, path: &str, audio: Option<&Audio>, problems: &mut Vec<Problem>) -> Reel {
-        let opened = Video::open(&self.folder.join(path), audio.is_some_and(Audio::is_heard), self.pace == Pace::Exact);
+    fn open(&self, path: &str, audio: Option<&mut Audio>, problems: &mut Vec<Problem>) -> Reel {
+        let opened = Video::open(
+            &self.folder.join(path),
+            audio.as_ref().is_some_and(|audio| audio.is_heard()),
+            self.pace == Pace::Exact,
+        );
         let (video, track) = opened.map_err(|cause| problems.push(Problem::in_file(path, cause))).ok().unzip();
         if let Some((audio, track)) = audio.zip(track.flatten()) {
             audio.play_track(track);
@@ -77,15 +81,20 @@ impl Videos {
         self.film.as_ref().is_some_and(|(_, reel)| reel.video.as_ref().is_none_or(Video::is_over))
     }
 
+    pub fn film_seconds(&self) -> f64 {
+        self.film.as_ref().and_then(|(_, reel)| reel.video.as_ref()).map_or(0.0, Video::seconds)
+    }
+
     pub fn forget_film(&mut self) {
         self.film = None;
     }
 
     /// Starts, stops or plays one tick of the film that the stage wants.
-    pub fn follow_film(&mut self, wanted: Option<&(u64, String)>, audio: &Audio) -> Vec<Problem> {
+    pub fn follow_film(&mut self, wanted: Option<&(u64, String)>, is_playing: bool, audio: &mut Audio) -> Vec<Problem> {
         let mut problems = Vec::new();
         self.film.take_if(|(showing, _)| wanted.is_none_or(|(wanted, _)| wanted != showing));
         match (&mut self.film, wanted) {
+            (Some(_), _) if !is_playing => {}
             (Some((_, reel)), _) => reel.attempt(&mut problems, |video| video.advance(seconds(1))),
             (None, Some((showing, path))) => self.film = Some((*showing, self.open(path, Some(audio), &mut problems))),
             (None, None) => {}

@@ -36,6 +36,11 @@ impl Animator {
         self.layers.push(Layer { cue, seconds: 0.0, weight: 0.0 });
     }
 
+    /// How far into the newest clip it is.
+    pub fn seconds(&self) -> f32 {
+        self.layers.last().map_or(0.0, |top| top.seconds)
+    }
+
     pub fn tick(&mut self, cue: Cue, seconds: f32) {
         if self.layers.last().is_none_or(|top| top.cue != cue) {
             self.restart(cue);

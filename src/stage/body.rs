@@ -35,6 +35,9 @@ pub struct Body {
     /// A clip that plays once, and the seconds that it has left.
     pub gesture: Option<(usize, f32)>,
     pub face: Face,
+    /// On a tick on which a foot lands, how many have before.
+    pub footfall: Option<usize>,
+    footfalls: usize,
     animator: Animator,
 }
 
@@ -87,7 +90,17 @@ impl Body {
                 .map_or(spot.position, |at| area.boundary.lift(at));
         }
         let animator = Animator::new(resting(&content.cast[name], actor.pose.as_deref()));
-        Self { spot, area, walk: None, turn: None, gesture: None, face: Face::default(), animator }
+        Self {
+            spot,
+            area,
+            walk: None,
+            turn: None,
+            gesture: None,
+            face: Face::default(),
+            footfall: None,
+            footfalls: 0,
+            animator,
+        }
     }
 
     pub fn is_still(&self) -> bool {
@@ -160,7 +173,16 @@ impl Body {
             (_, Some(_)) => looping("walk", 1.0),
             _ => looping("talk", 1.0).filter(|_| is_speaking && pose.is_none()),
         };
+        // A clip of walking is two paces long.
+        let paces = |animator: &Animator| {
+            cue.and_then(|cue| cue.clip)
+                .map(|clip| (2.0 * animator.seconds() / role.clip_seconds(clip).max(0.2)) as u32)
+        };
+        let before = paces(&self.animator);
         self.animator.tick(cue.unwrap_or_else(|| resting(role, pose)), seconds);
+        let has_landed = self.walk.is_some() && self.gesture.is_none() && paces(&self.animator) > before;
+        self.footfall = has_landed.then_some(self.footfalls);
+        self.footfalls += usize::from(has_landed);
     }
 
     /// Turns for one tick, easing off near the end. Returns the radians still to go.

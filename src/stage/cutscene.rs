@@ -109,13 +109,13 @@ impl Playing {
             || self.camera_blocks(scene).next().is_some()
     }
 
-    /// `resting` gives the middle of what a shot shows when left to itself.
-    pub fn aim<'a>(&'a self, story: &'a Story, resting: impl Fn(&str) -> Vec2) -> Option<Aim<'a>> {
+    /// With `cuts` the camera jumps to the end of each move. `resting` gives the middle of what a shot shows when left to itself.
+    pub fn aim<'a>(&'a self, story: &'a Story, cuts: bool, resting: impl Fn(&str) -> Vec2) -> Option<Aim<'a>> {
         let at_rest = |shot| Aim { shot, center: resting(shot), zoom: 1.0 };
         self.camera_blocks(&story.scene).fold(None, |aim, block| {
             let Action::Camera { shot, center, zoom } = &block.action else { return aim };
             let from = shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(&story.shot));
-            let progress = block.progress(self.tick);
+            let progress = if cuts { 1.0 } else { block.progress(self.tick) };
             let zoom = from.zoom * (zoom.unwrap_or(from.zoom) / from.zoom).powf(progress);
             Some(Aim { center: from.center.lerp(center.unwrap_or(from.center), progress), zoom, ..from })
         })

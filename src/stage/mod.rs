@@ -45,6 +45,8 @@ pub struct Stage {
     pub scroll: Vec2,
     /// Ticks since the stage was first set.
     pub clock: u64,
+    /// The camera cuts where it would glide.
+    pub has_reduced_motion: bool,
     serials: u64,
 }
 
@@ -95,10 +97,18 @@ impl Stage {
         self.shot.clear();
     }
 
-    fn scroll_goal(&self, content: &Content, story: &Story) -> Vec2 {
-        let (camera, screen) = (&story.current_shot(content).camera, content.size.as_vec2());
+    /// What would put the player in the middle of the screen.
+    fn wanted_scroll(&self, content: &Content, story: &Story) -> Vec2 {
+        let camera = &story.current_shot(content).camera;
         let middle = self.bodies.get(&story.player).and_then(|body| camera.project(body.spot.position + glam::Vec3::Y));
-        (middle.unwrap_or(camera.plate / 2.0) - screen / 2.0).min(camera.plate - screen).max(Vec2::ZERO)
+        let free = camera.plate.cmpgt(content.size.as_vec2());
+        Vec2::select(free, middle.unwrap_or(camera.plate / 2.0) - content.size.as_vec2() / 2.0, Vec2::ZERO)
+    }
+
+    fn scroll_goal(&self, content: &Content, story: &Story) -> Vec2 {
+        self.wanted_scroll(content, story)
+            .min(story.current_shot(content).camera.plate - content.size.as_vec2())
+            .max(Vec2::ZERO)
     }
 
     pub fn new_serial(&mut self) -> u64 {
@@ -130,7 +140,15 @@ impl Stage {
             );
         }
         let goal = self.scroll_goal(content, story);
-        self.scroll = if self.scroll.distance(goal) < 0.5 { goal } else { self.scroll.lerp(goal, SCROLL_EASE) };
+        self.scroll = match self.has_reduced_motion {
+            true if self.wanted_scroll(content, story).distance(self.scroll)
+                < 0.35 * content.size.min_element() as f32 =>
+            {
+                self.scroll
+            }
+            false if self.scroll.distance(goal) >= 0.5 => self.scroll.lerp(goal, SCROLL_EASE),
+            _ => goal,
+        };
     }
 
     pub fn begin(&mut self, content: &Content, story: &Story, step: &Step) {

@@ -29,7 +29,10 @@ fn offered(scripts: &mut Scripts, story: &mut Story, menu: &str, problems: &mut 
         let is_empty_topic =
             book.registry.menus.contains_key(&option.key) && offered(scripts, story, &option.key, problems).is_empty();
         if !is_empty_topic {
-            options.push((option.key.clone(), Choice { id: option.id.clone(), text: option.text.clone() }));
+            options.push((
+                option.key.clone(),
+                Choice { id: option.id.clone(), text: option.text.clone(), line: option.line.clone() },
+            ));
         }
     }
     options

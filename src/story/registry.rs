@@ -14,7 +14,7 @@ const ANY_ITEM: &str = "*";
 /// A function of the scripts, by its place in the host's list.
 pub type FunctionId = usize;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Registry {
     /// Each variable's default, which also gives its type.
     pub variables: BTreeMap<String, Value>,
@@ -64,7 +64,7 @@ impl From<Verb> for Trigger {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Binding {
     pub function: FunctionId,
     pub trigger: Trigger,
@@ -74,20 +74,24 @@ pub struct Binding {
     /// The scene whose script declares it.
     pub scene: Option<String>,
     pub chapter: Option<String>,
+    /// Whether its own code names `go`.
+    pub goes: bool,
     pub source: Source,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct MenuOption {
     pub id: String,
     /// The menu's key, a dot and the id. A topic's is the key of the menu that it opens.
     pub key: String,
     pub text: String,
+    pub line: Option<String>,
     pub once: bool,
     pub when: Option<FunctionId>,
+    pub source: Source,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Routine {
     pub function: FunctionId,
     pub actor: String,
@@ -96,7 +100,7 @@ pub struct Routine {
     pub source: Source,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Rename {
     pub old: String,
     pub new: String,

@@ -1,34 +1,77 @@
 //! Steps: the things that a script awaits. A step changes the story wholly as it begins, so that showing
 //! it, skipping it and replaying it all come to the same.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::places::{Destination, Place};
 use super::{Story, Target};
 use crate::content::problem::unknown;
 use crate::content::voice::line_id;
-use crate::content::{Content, ticks};
+use crate::content::{Content, Value, ticks};
 
 /// A step as a script asks for it.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Wish {
-    Say { actor: String, text: String, id: Option<String> },
-    Walk { actor: String, to: String, run: bool },
-    Face { actor: String, to: String },
-    Play { actor: String, clip: String },
-    Wait { seconds: f32 },
-    Video { path: String },
-    Fade { dark: bool, seconds: f32 },
-    Card { title: String },
-    Cutscene { id: String },
-    Choose { options: Vec<Choice> },
+    Say {
+        actor: String,
+        text: String,
+        id: Option<String>,
+        plural: Option<String>,
+        #[serde(default)]
+        values: BTreeMap<String, Value>,
+    },
+    Walk {
+        actor: String,
+        to: String,
+        run: bool,
+    },
+    Face {
+        actor: String,
+        to: String,
+    },
+    Play {
+        actor: String,
+        clip: String,
+    },
+    Wait {
+        seconds: f32,
+    },
+    Video {
+        path: String,
+    },
+    Fade {
+        dark: bool,
+        seconds: f32,
+    },
+    Card {
+        title: String,
+    },
+    Cutscene {
+        id: String,
+    },
+    Choose {
+        options: Vec<Choice>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Choice {
     pub id: String,
+    /// As the script has it.
     pub text: String,
+    /// The id of the line that the player says, if it has one of its own.
+    #[serde(default)]
+    pub line: Option<String>,
+}
+
+impl Choice {
+    /// In the chosen language.
+    pub fn shown(&self, content: &Content, player: &str) -> String {
+        content.translations.of(Some(&self.line.clone().unwrap_or_else(|| line_id(player, &self.text))), &self.text)
+    }
 }
 
 /// A checked step, with all that the stage needs to show it.
@@ -139,9 +182,14 @@ impl Wish {
             content.role(actor)?;
         }
         Ok(match self {
-            Self::Say { actor, text, id } => {
+            Self::Say { actor, text, id, plural, values } => {
                 let voice_id = id.clone().unwrap_or_else(|| line_id(&actor, &text));
-                Step::Say { text: content.translations.of(Some(&voice_id), &text), actor, id, voice_id }
+                Step::Say {
+                    text: content.translations.line(&voice_id, &text, plural.as_deref(), &values),
+                    actor,
+                    id,
+                    voice_id,
+                }
             }
             Self::Walk { actor, to, run } => Step::Walk {
                 to: story.destination(content, &actor, &story.place_named(content, &actor, &to)?),

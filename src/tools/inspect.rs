@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DVec2, Mat4, UVec2, Vec3};
 use serde_json::{Value as Json, json};
 
-use crate::backend::load::{boundary, files, model, picture};
+use crate::backend::load::{boundary, files, model, picture, po};
 use crate::backend::render::{Gpu, Renderer};
 use crate::backend::video::Video;
 use crate::content::problem::Problem;
@@ -54,6 +54,11 @@ pub fn hotspots(file: &Path) -> Result<Json, Problem> {
     Ok(
         json!({ "width": map.size.x, "height": map.size.y, "colors": colors, "transparent": transparent, "bytes": map.heap_bytes() }),
     )
+}
+
+pub fn catalogue(file: &Path) -> Result<Json, Problem> {
+    let [translated, fuzzy, untranslated] = po::counts(&super::locale::read(file, &file.display().to_string())?);
+    Ok(json!({ "translated": translated, "fuzzy": fuzzy, "untranslated": untranslated }))
 }
 
 fn lifted(area: &Walkable, point: DVec2) -> [f64; 3] {

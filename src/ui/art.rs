@@ -1,9 +1,23 @@
 //! The interface's own shapes, drawn from distance functions so that they are sharp at any size.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2};
 
-use super::Cursor;
 use crate::content::image::Image;
+use crate::content::theme::Cursor;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Icon {
+    Cursor(Cursor),
+    Left,
+    Right,
+    Up,
+    Down,
+    Menu,
+    Skip,
+    Diamond,
+}
 
 /// A pixel of white ink over a dark edge, each covering some share of it.
 pub fn inked(ink: f32, edge: f32) -> [u8; 4] {
@@ -38,10 +52,42 @@ fn polygon(point: Vec2, corners: &[[f32; 2]]) -> f32 {
 
 /// A white box with round corners: filled, or only a border of some width.
 pub fn panel(size: UVec2, radius: f32, border: Option<f32>) -> Image {
-    let half = size.as_vec2() / 2.0;
+    let (half, radius) = (size.as_vec2() / 2.0, radius.min(size.min_element() as f32 / 2.0));
+    let row = |y: u32| {
+        Image::from_fn(size.with_y(1), |at| {
+            let distance = rounded_box(at.with_y(y).as_vec2() + 0.5 - half, half, radius);
+            inked(cover(distance) - border.map_or(0.0, |width| cover(distance + width)), 0.0)
+        })
+    };
+    // Between the corners every row is the same.
+    let (middle, reach) = (row(size.y / 2), radius.max(border.unwrap_or(0.0)) as u32 + 2);
+    let rows = (0..size.y).map(|y| if y < reach || y + reach >= size.y { row(y).rgba } else { middle.rgba.clone() });
+    Image { size, rgba: rows.collect::<Vec<_>>().concat() }
+}
+
+/// A picture stretched in its middle, but for `inset` pixels at each edge, which are only scaled by `unit`.
+pub fn stretched(picture: Option<&(Arc<Image>, f32)>, size: UVec2, unit: f32) -> Image {
+    let Some((image, inset)) = picture else { return panel(size, 0.0, None) };
+    let edge = (inset * unit).min(size.min_element() as f32 / 2.0).max(1e-3);
+    let source = |at: u32, length: u32, whole: u32| {
+        let (at, length, whole) = (at as f32 + 0.5, length as f32, whole as f32);
+        let share = |from: f32, span: f32| ((at - from) / span.max(1e-3)).clamp(0.0, 1.0);
+        let place = inset * (share(0.0, edge) + share(length - edge, edge))
+            + (whole - 2.0 * inset) * share(edge, length - 2.0 * edge);
+        place.min(whole - 1.0) as u32
+    };
     Image::from_fn(size, |at| {
-        let distance = rounded_box(at.as_vec2() + 0.5 - half, half, radius.min(half.min_element()));
-        inked(cover(distance) - border.map_or(0.0, |width| cover(distance + width)), 0.0)
+        image.pixel(UVec2::new(source(at.x, size.x, image.size.x), source(at.y, size.y, image.size.y)))
+    })
+}
+
+/// One row of white that is solid at one end and fades away towards the other.
+pub fn scrim(is_flipped: bool) -> Image {
+    const STEPS: u32 = 256;
+    Image::from_fn(UVec2::new(STEPS, 1), |at| {
+        let along = if is_flipped { STEPS - 1 - at.x } else { at.x } as f32 / (STEPS - 1) as f32;
+        let fade = ((along - 0.25) / 0.75).max(0.0);
+        inked(1.0 - fade * fade * (3.0 - 2.0 * fade), 0.0)
     })
 }
 
@@ -52,14 +98,32 @@ pub fn tail(side: u32) -> Image {
 }
 
 /// A square picture whose middle is the point that is clicked. Shapes are drawn from -32 to 32.
-pub fn cursor(cursor: Cursor, side: u32) -> Image {
+pub fn icon(icon: Icon, side: u32) -> Image {
     let scale = side as f32 / 64.0;
     Image::from_fn(UVec2::splat(side), |at| {
         let p = (at.as_vec2() + 0.5) / scale - 32.0;
         let dot = |x: f32, y: f32, radius: f32| p.distance(Vec2::new(x, y)) - radius;
-        let distance = match cursor {
-            Cursor::Walk => polygon(p, &[[1.0, 1.0], [20.0, 17.0], [10.0, 18.0], [2.0, 26.0]]) - 1.0,
-            Cursor::Use => {
+        let chevron = |p: Vec2| stroke(p.abs().with_x(p.x), [5.0, 0.0], [-5.0, 11.0]) - 2.2;
+        let distance = match icon {
+            Icon::Right => chevron(p),
+            Icon::Left => chevron(-p),
+            Icon::Down => chevron(-p.perp()),
+            Icon::Up => chevron(p.perp()),
+            Icon::Skip => chevron(p - Vec2::X * 7.0).min(chevron(p + Vec2::X * 7.0)),
+            Icon::Menu => {
+                [-11.0, 0.0, 11.0].map(|y| stroke(p, [-15.0, y], [15.0, y]) - 2.2).into_iter().fold(f32::MAX, f32::min)
+            }
+            Icon::Diamond => return inked(cover((p.abs().element_sum() - 14.0) * 0.7 * scale), 0.0),
+            Icon::Cursor(Cursor::Exit) => {
+                let doorway = rounded_box(p - Vec2::new(7.0, 0.0), Vec2::new(10.0, 16.0), 3.0).abs() - 1.7;
+                let arrow = polygon(
+                    p,
+                    &[[-17.0, -3.0], [-3.0, -3.0], [-3.0, -9.0], [8.0, 0.0], [-3.0, 9.0], [-3.0, 3.0], [-17.0, 3.0]],
+                );
+                doorway.max(3.5 - arrow).min(arrow - 0.5)
+            }
+            Icon::Cursor(Cursor::Walk) => polygon(p, &[[1.0, 1.0], [20.0, 17.0], [10.0, 18.0], [2.0, 26.0]]) - 1.0,
+            Icon::Cursor(Cursor::Use) => {
                 let fingers = [
                     ([0.0, 2.0], [0.0, 17.0]),
                     ([5.5, 11.0], [5.5, 17.0]),
@@ -69,15 +133,17 @@ pub fn cursor(cursor: Cursor, side: u32) -> Image {
                 let palm = rounded_box(p - Vec2::new(6.5, 21.0), Vec2::new(9.0, 7.5), 5.0);
                 fingers.into_iter().map(|(from, to)| stroke(p, from, to) - 2.7).fold(palm, f32::min)
             }
-            Cursor::Look => {
+            Icon::Cursor(Cursor::Look) => {
                 dot(0.0, 14.0, 25.0).max(dot(0.0, -14.0, 25.0)).max(-dot(0.0, 0.0, 8.0)).min(dot(0.0, 0.0, 3.8))
             }
-            Cursor::Talk => {
+            Icon::Cursor(Cursor::Talk) => {
                 let bubble = rounded_box(p + Vec2::Y * 2.0, Vec2::new(18.0, 12.0), 9.0)
                     .min(polygon(p, &[[-9.0, 6.0], [1.0, 6.0], [-11.0, 18.0]]));
                 [-8.5, 0.0, 8.5].into_iter().map(|x| -dot(x, -2.0, 2.6)).fold(bubble, f32::max)
             }
-            Cursor::Wait => [-10.0, 0.0, 10.0].into_iter().map(|x| dot(x, 0.0, 2.8)).fold(f32::MAX, f32::min),
+            Icon::Cursor(Cursor::Wait) => {
+                [-10.0, 0.0, 10.0].into_iter().map(|x| dot(x, 0.0, 2.8)).fold(f32::MAX, f32::min)
+            }
         };
         inked(cover(distance * scale), cover((distance - 2.4) * scale) * 0.9)
     })

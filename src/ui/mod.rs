@@ -1,10 +1,15 @@
-//! The player's interface: turns pointer and keys into intents, and lays out and paints what is over the
-//! picture. It is told what to show, and knows nothing of how the game came to be so.
+//! The player's interface: turns pointer, keys and gamepad into intents, and lays out and paints what is over
+//! the picture. It is told what to show, and knows nothing of how the game came to be so.
 
 mod art;
+mod handling;
 mod hud;
+pub mod input;
+mod menus;
+mod narrator;
+pub mod options;
 pub mod pages;
-mod pause;
+mod painter;
 mod speech;
 mod text;
 mod widget;
@@ -13,64 +18,19 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use self::pause::Page;
-use self::widget::{Painter, Press, Widget};
+use self::input::{Button, Key};
+use self::menus::Matter;
+pub use self::menus::Page;
+use self::options::Options;
+use self::painter::Painter;
+use self::widget::{Press, View, Widget, stops, under};
 use crate::content::cutscene::Style;
 use crate::content::image::Image;
-use crate::content::{Item, Role, ticks};
+use crate::content::theme::Cursor;
+use crate::content::{Content, Item, Role, ticks};
 use crate::frame::Sprite;
-use crate::story::step::Choice;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Input {
-    /// Where the pointer is, in the game's pixels; none once it has left the picture.
-    Point(Option<Vec2>),
-    Click(Vec2, Button),
-    Key(Key),
-    /// Notches of the wheel, downwards.
-    Scroll(i32),
-    FilmEnded,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Button {
-    Left,
-    /// The second left click of two in quick succession.
-    Double,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Key {
-    F1,
-    F2,
-    F3,
-    F4,
-    F5,
-    F9,
-    Escape,
-    Space,
-    /// 1 to 9.
-    Digit(u8),
-}
-
-impl Key {
-    const NAMES: [(Self, &str); 8] = [
-        (Self::F1, "F1"),
-        (Self::F2, "F2"),
-        (Self::F3, "F3"),
-        (Self::F4, "F4"),
-        (Self::F5, "F5"),
-        (Self::F9, "F9"),
-        (Self::Escape, "Esc"),
-        (Self::Space, "Space"),
-    ];
-
-    pub fn all() -> impl Iterator<Item = (Self, String)> {
-        let digits = (1..=9).map(|digit| (Self::Digit(digit), digit.to_string()));
-        Self::NAMES.into_iter().map(|(key, name)| (key, name.to_owned())).chain(digits)
-    }
-}
+use crate::geometry::rect::Rect;
+use crate::story::Target;
 
 /// What the player means by an input.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,11 +41,14 @@ pub enum Intent {
         button: Button,
         item: Option<String>,
     },
-    LookAtItem(String),
-    UseItem {
-        target: String,
+    Look(Target),
+    /// What a left click on the target would do.
+    Use {
+        target: Target,
         item: Option<String>,
     },
+    /// One pace across the screen: right and up.
+    Step(Vec2),
     Choose(usize),
     SkipLine,
     SkipAll,
@@ -100,6 +63,12 @@ pub enum Errand {
     Save(String),
     Load(String),
     Autosave,
+    NewGame,
+    Title,
+    /// They have changed, and are to be applied and kept.
+    Options,
+    Hint,
+    ReadAloud(String),
     Quit,
 }
 
@@ -109,35 +78,27 @@ pub const QUICK_SLOT: &str = "quick";
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub name: String,
-    /// When it was saved, or why it cannot be loaded.
-    pub caption: String,
-    pub chapter: Option<String>,
+    /// None if it cannot be loaded.
+    pub time: Option<String>,
+    /// The name of its chapter or scene.
+    pub place: String,
     pub thumbnail: Option<Arc<Image>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cursor {
-    #[default]
-    Walk,
-    Use,
-    Look,
-    Talk,
-    Wait,
-}
-
-/// What the game has to show, in screen pixels.
-#[derive(Default)]
+/// What the game has to show, in screen pixels and the player's language.
 pub struct Screen<'a> {
-    pub title: &'a str,
+    pub content: &'a Content,
     pub inventory: Vec<(&'a String, &'a Item)>,
-    pub menu: Vec<Choice>,
+    pub menu: Vec<String>,
     pub subtitles: Vec<Subtitle<'a>>,
     /// The name of what is under the pointer, and what a left click would do to it.
     pub hover: Option<(&'a str, Cursor)>,
-    /// Every hotspot, while they are being shown.
-    pub labels: Vec<(&'a str, Vec2)>,
+    /// All that can be acted on in the scene, from left to right.
+    pub spots: Vec<Spot<'a>>,
     /// A chapter's title, and how far it has faded in.
     pub card: Option<(String, f32)>,
+    /// The latest speakers and lines, while the game is paused.
+    pub log: Vec<(String, String)>,
     /// A handler is running, or a cutscene holds the player.
     pub is_busy: bool,
     pub is_film: bool,
@@ -145,12 +106,25 @@ pub struct Screen<'a> {
     pub is_over: bool,
 }
 
+pub struct Spot<'a> {
+    pub target: Target,
+    pub name: &'a str,
+    /// Off the screen, in a scene that scrolls.
+    pub at: Vec2,
+    pub cursor: Cursor,
+}
+
 pub struct Subtitle<'a> {
     pub text: String,
-    pub speaker: &'a Role,
+    /// None in a film.
+    pub speaker: Option<&'a Role>,
     pub style: Style,
     /// The top of the speaker's head, if they are on screen.
     pub head: Option<Vec2>,
+    /// Whether it can be heard as well.
+    pub is_voiced: bool,
+    /// No other line has the same.
+    pub serial: u64,
 }
 
 /// The layers that keys turn on and off.
@@ -163,53 +137,131 @@ pub struct Reveals {
     pub labels: bool,
 }
 
+/// All that input has left behind and that later input counts on. Nothing done while paused changes it, so
+/// a recording can leave the pauses out.
+#[derive(Default, PartialEq)]
+struct Hand {
+    held: Option<String>,
+    scene: View,
+    /// Of the dialog menu, or the ending.
+    menu: View,
+    uses_keys: bool,
+    /// The keys that are walking the player, each with its direction.
+    keys_down: Vec<(Key, Vec2)>,
+    stick: Vec2,
+    /// Ticks played, and the one on which the key for showing hotspots went down.
+    clock: u64,
+    revealed_at: Option<u64>,
+}
+
 pub struct Ui {
     /// Off, nothing is drawn and every click goes to the scene.
     pub is_on: bool,
-    pub pointer: Option<Vec2>,
     pub reveals: Reveals,
+    pub options: Options,
     /// Newest first.
     pub slots: Vec<Slot>,
-    pub pages: pages::Pages,
-    held: Option<String>,
-    /// The first item and the first option in view.
-    first_item: usize,
-    first_option: usize,
-    pause: Option<Page>,
+    /// The steps of the hint that was last asked for, once it has been found.
+    pub hint: Option<Vec<String>>,
+    /// The open pages, the innermost last. With any, the game is paused.
+    stack: Vec<(Page, View)>,
+    hand: Hand,
+    pointer: Option<Vec2>,
+    /// Whether the pointer has been used since the keys were.
+    is_pointing: bool,
+    is_flicked: bool,
+    /// A pause began while the player was being steered, and what was let go since has not been heard of.
+    owes_rest: bool,
     /// A message, and the ticks that it has left.
     notice: Option<(String, u32)>,
+    narrated: Vec<(u64, String)>,
+    pages: pages::Pages,
     painter: Painter,
 }
 
 impl Ui {
-    pub fn new(size: Vec2) -> Self {
+    pub fn new(content: &Content, options: Options) -> Self {
         Self {
             is_on: true,
-            pointer: None,
             reveals: Reveals::default(),
             slots: Vec::new(),
-            pages: pages::Pages::default(),
-            held: None,
-            first_item: 0,
-            first_option: 0,
-            pause: None,
+            hint: None,
+            stack: Vec::new(),
+            hand: Hand::default(),
+            pointer: None,
+            is_pointing: false,
+            is_flicked: false,
+            owes_rest: false,
             notice: None,
-            painter: Painter::new(size),
+            narrated: Vec::new(),
+            pages: pages::Pages::default(),
+            painter: Painter::new(content, &options),
+            options,
         }
     }
 
-    pub fn is_paused(&self) -> bool {
-        self.pause.is_some()
+    /// Takes up a change of the options, the language or the theme.
+    pub fn restyle(&mut self, content: &Content) {
+        (self.painter, self.pages) = (Painter::new(content, &self.options), pages::Pages::default());
+        self.narrated.retain(|_| self.options.self_voicing);
     }
 
-    /// Whether it is as a new one would be, as far as clicks can tell.
+    pub fn is_paused(&self) -> bool {
+        !self.stack.is_empty()
+    }
+
+    pub fn is_on_title(&self) -> bool {
+        matches!(self.stack.first(), Some((Page::Title, _)))
+    }
+
+    fn is_modal(&self, screen: &Screen) -> bool {
+        self.is_paused() || screen.is_over || !screen.menu.is_empty()
+    }
+
+    /// Whether it is as a new one would be, as far as input can tell.
     pub fn is_at_rest(&self) -> bool {
-        self.is_on && self.held.is_none() && self.pause.is_none() && self.first_item == 0 && self.first_option == 0
+        let is_empty_handed =
+            self.hand == Hand { clock: self.hand.clock, revealed_at: self.hand.revealed_at, ..Hand::default() };
+        self.is_on && is_empty_handed && !self.is_paused() && self.options == Options::default()
     }
 
     /// Forgets what belongs to the game being left, as on loading another.
     pub fn reset(&mut self) {
-        (self.held, self.first_item, self.first_option, self.pause) = (None, 0, 0, None);
+        (self.hand, self.owes_rest) = Default::default();
+        self.stack.clear();
+    }
+
+    /// Gives what the page needs done before it can be shown.
+    pub fn open(&mut self, page: Page) -> Option<Errand> {
+        let errand = match page {
+            Page::Title | Page::Save(_) | Page::Load => Some(Errand::ListSlots),
+            Page::Hint(_) => Some(Errand::Hint),
+            _ => None,
+        };
+        let first = if page == Page::Log { usize::MAX } else { 0 };
+        self.stack.truncate(if page == Page::Title { 0 } else { usize::MAX });
+        self.stack.push((page, View { focus: None, first, follows_focus: true }));
+        (self.hint, self.owes_rest) = (None, self.steering() != Vec2::ZERO);
+        errand
+    }
+
+    /// Whether `Input::Rest` should be the next input.
+    pub fn owes_rest(&self) -> bool {
+        self.owes_rest && !self.is_paused()
+    }
+
+    /// The way that stick and keys point: right and up.
+    pub fn steering(&self) -> Vec2 {
+        self.hand.keys_down.iter().map(|(_, way)| way).sum::<Vec2>().normalize_or_zero() * 0.7 + self.hand.stick
+    }
+
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    /// Where the pointer is changes nothing in play.
+    pub fn point_at(&mut self, pointer: Option<Vec2>) {
+        (self.pointer, self.is_pointing) = (pointer, pointer.is_some());
     }
 
     pub fn notify(&mut self, message: String) {
@@ -217,136 +269,148 @@ impl Ui {
         self.notice = Some((message, ticks(seconds.min(12.0))));
     }
 
-    pub fn tick(&mut self) {
+    /// Shows a message until another takes its place, or with none takes it away.
+    pub fn post(&mut self, message: Option<String>) {
+        self.notice = message.map(|message| (message, u32::MAX));
+    }
+
+    pub fn tick(&mut self, is_played: bool) {
+        self.hand.clock += u64::from(is_played);
         self.notice = self.notice.take().and_then(|(message, left)| Some((message, left.checked_sub(1)?)));
     }
 
+    /// The letters that have been drawn as boxes since this was last asked. Each is given only once.
+    pub fn take_missing_glyphs(&mut self) -> Vec<char> {
+        std::mem::take(&mut self.painter.typesetter.newly_missing)
+    }
+
+    pub fn page_art(
+        &mut self,
+        page: &Arc<crate::content::cutscene::Page>,
+    ) -> crate::frame::Shared<crate::frame::PageArt> {
+        self.pages.art(page, &mut self.painter.typesetter)
+    }
+
+    /// Each text among the sprites of the last `draw`, with its place.
+    pub fn texts(&self, sprites: &[Sprite]) -> Vec<(String, Rect)> {
+        sprites.iter().filter_map(|sprite| Some((self.painter.text_of(sprite)?.to_owned(), sprite.bounds()))).collect()
+    }
+
+    /// The name of what has the focus.
+    pub fn focus(&mut self, screen: &Screen) -> Option<String> {
+        let widgets = self.widgets(screen);
+        self.view(screen).focused(&widgets)?.name.clone()
+    }
+
+    fn view(&mut self, screen: &Screen) -> &mut View {
+        match self.stack.last_mut() {
+            Some((_, view)) => view,
+            None if screen.is_over || !screen.menu.is_empty() => &mut self.hand.menu,
+            None => &mut self.hand.scene,
+        }
+    }
+
+    fn held<'a>(&self, screen: &Screen<'a>) -> Option<&'a Item> {
+        screen.inventory.iter().find(|(name, _)| Some(*name) == self.hand.held.as_ref()).map(|(_, item)| *item)
+    }
+
+    /// Keeps the hand in step with the game. It is called on every tick, so that drawing changes nothing.
+    pub fn follow(&mut self, has_menu: bool, is_carried: impl Fn(&String) -> bool) {
+        self.hand.held.take_if(|held| !is_carried(held));
+        if !has_menu {
+            self.hand.menu = View::default();
+        } else if self.hand.uses_keys && self.hand.menu.focus.is_none() {
+            self.hand.menu = View { focus: Some(Press::Intent(Intent::Choose(0))), first: 0, follows_focus: true };
+        }
+    }
+
     fn widgets(&mut self, screen: &Screen) -> Vec<Widget> {
-        self.held = self.held.take().filter(|held| screen.inventory.iter().any(|(name, _)| *name == held));
-        if screen.menu.is_empty() {
-            self.first_option = 0;
-        }
-        match &self.pause {
-            Some(page) => pause::layout(page, &self.slots, screen, &mut self.painter),
-            None if !self.is_on => Vec::new(),
-            None if screen.is_over => pause::ending(screen, &mut self.painter),
-            None if !screen.menu.is_empty() => hud::menu(&screen.menu, &mut self.first_option, &mut self.painter),
-            None if screen.is_busy => Vec::new(),
-            None => hud::bar(screen, self.held.as_ref(), &mut self.first_item, &mut self.painter),
-        }
-    }
-
-    pub fn handle(&mut self, input: Input, screen: &Screen) -> Option<Intent> {
-        match input {
-            Input::Point(pointer) => self.pointer = pointer,
-            Input::Click(at, button) => return self.click(at, button, screen),
-            Input::Key(key) => return self.key(key, screen),
-            Input::Scroll(notches) => {
-                let first = if screen.menu.is_empty() { &mut self.first_item } else { &mut self.first_option };
-                *first = first.saturating_add_signed(notches as isize);
-                self.widgets(screen);
+        let (painter, hand) = (&mut self.painter, &mut self.hand);
+        let (mut widgets, view) = match self.stack.last_mut() {
+            Some((page, view)) => {
+                let matter = Matter { screen, options: &self.options, slots: &self.slots, hint: self.hint.as_deref() };
+                (menus::layout(page, &matter, view, painter), Some(view))
             }
-            Input::FilmEnded => {}
-        }
-        None
-    }
-
-    fn click(&mut self, at: Vec2, button: Button, screen: &Screen) -> Option<Intent> {
-        self.pointer = Some(at);
-        let widget =
-            self.widgets(screen).into_iter().rfind(|widget| widget.place.contains(at) && widget.press.is_some());
-        match widget.and_then(|widget| widget.press) {
-            Some(Press::Item(item)) if button == Button::Right => {
-                self.held.take().is_none().then_some(Intent::LookAtItem(item))
+            None if !self.is_on => return Vec::new(),
+            None if screen.is_over => (menus::ending(screen, painter), Some(&mut hand.menu).filter(|_| hand.uses_keys)),
+            None if !screen.menu.is_empty() => {
+                let mut widgets = hud::menu(&screen.menu, &mut hand.menu, painter);
+                widgets
+                    .iter_mut()
+                    .filter(|_| painter.is_right_to_left)
+                    .for_each(|widget| widget.mirror(painter.screen.size().x));
+                (widgets, Some(&mut hand.menu).filter(|_| hand.uses_keys))
             }
-            Some(_) if button == Button::Right => None,
-            Some(press) => self.press(press),
-            None if self.is_paused() || screen.is_over || !screen.menu.is_empty() => None,
-            // The second half of the double click that started a handler must not skip its first line.
-            None if screen.is_busy => (button != Button::Double).then_some(Intent::SkipLine),
-            None if button == Button::Right && self.held.take().is_some() => None,
-            None => Some(Intent::Click { at, button, item: self.held.take() }),
+            None if screen.is_busy => (Vec::new(), None),
+            None => (hud::bar(screen, hand.held.as_ref(), &mut hand.scene, painter), None),
+        };
+        if let Some(view) = view.filter(|view| view.focused(&widgets).is_none()) {
+            view.focus = stops(&widgets).next().cloned();
         }
-    }
-
-    fn press(&mut self, press: Press) -> Option<Intent> {
-        match press {
-            Press::Item(target) => match self.held.take() {
-                None => self.held = Some(target),
-                Some(held) => return Some(Intent::UseItem { item: (held != target).then_some(held), target }),
-            },
-            Press::FirstItem(first) => self.first_item = first,
-            Press::FirstOption(first) => self.first_option = first,
-            Press::Page(page) => {
-                self.pause = page;
-                return self.is_paused().then_some(Intent::Ask(Errand::ListSlots));
-            }
-            Press::Intent(intent) => {
-                self.pause = None;
-                return Some(intent);
-            }
-            Press::Nothing => {}
+        if self.stack.is_empty() && !screen.is_over && !screen.is_film && self.is_pointing {
+            widgets.extend(hud::corner(screen, painter));
         }
-        None
-    }
-
-    fn key(&mut self, key: Key, screen: &Screen) -> Option<Intent> {
-        match key {
-            Key::F1 => self.reveals.boundary ^= true,
-            Key::F2 => self.reveals.hotspots ^= true,
-            Key::F3 => self.reveals.geometry ^= true,
-            Key::F4 => self.reveals.blockout ^= true,
-            Key::Space => self.reveals.labels ^= true,
-            Key::F5 => return Some(Intent::Ask(Errand::Save(QUICK_SLOT.into()))),
-            Key::F9 => return Some(Intent::Ask(Errand::Load(QUICK_SLOT.into()))),
-            Key::Digit(digit) => return (!self.is_paused()).then(|| Intent::Choose(usize::from(digit) - 1)),
-            Key::Escape if self.is_paused() => self.pause = (self.pause != Some(Page::Main)).then_some(Page::Main),
-            Key::Escape if screen.is_busy && screen.menu.is_empty() => return Some(Intent::SkipAll),
-            Key::Escape if self.held.take().is_some() => {}
-            Key::Escape if screen.is_closeup && screen.menu.is_empty() => return Some(Intent::LeaveCloseup),
-            Key::Escape => self.pause = Some(Page::Main),
-        }
-        None
+        widgets
     }
 
     pub fn draw(&mut self, screen: &Screen) -> Vec<Sprite> {
         let widgets = self.widgets(screen);
+        let (is_paused, is_free) = (self.is_paused(), !self.is_modal(screen) && !screen.is_busy);
+        let (held, pointer) = (self.held(screen).filter(|_| is_free), self.pointer.filter(|_| self.is_pointing));
+        let lit = match pointer {
+            Some(at) => under(&widgets, at),
+            None => self.view(screen).focused(&widgets),
+        };
         let painter = &mut self.painter;
-        let mut sprites = Vec::new();
-        if self.is_on && self.pause.is_none() {
-            sprites.extend(screen.card.iter().flat_map(|(title, strength)| hud::card(title, *strength, painter)));
-            sprites.extend(hud::labels(&screen.labels, painter));
-            sprites.extend(speech::draw(&screen.subtitles, painter));
-        }
-        let pointed = widgets
+        let notice = self.notice.as_ref().filter(|_| self.is_on).map(|(message, _)| hud::notice(message, painter));
+        let mut taken: Vec<_> = widgets
             .iter()
-            .rposition(|widget| widget.press.is_some() && self.pointer.is_some_and(|at| widget.place.contains(at)));
-        for (index, widget) in widgets.iter().enumerate() {
-            sprites.extend(widget.glow.iter().filter(|_| pointed == Some(index)).chain(&widget.sprites).cloned());
-        }
-        if self.is_on {
-            sprites.extend(self.notice.iter().flat_map(|(message, _)| hud::notice(message, painter)));
-        }
-
-        let is_modal = self.pause.is_some() || screen.is_over || !screen.menu.is_empty();
-        if let Some(at) = self.pointer.filter(|_| (self.is_on && !screen.is_film) || self.pause.is_some()) {
-            let item = |name: &String| screen.inventory.iter().find(|(held, _)| *held == name).map(|(_, item)| *item);
-            let hover = match pointed.and_then(|index| widgets[index].press.as_ref()) {
-                Some(Press::Item(name)) => item(name).map(|item| (item.name.as_str(), Cursor::Walk)),
-                None if !is_modal && !screen.is_busy => screen.hover,
-                _ => None,
-            };
-            let rest = if screen.is_busy && !is_modal { Cursor::Wait } else { Cursor::Walk };
-            let held = self.held.as_ref().and_then(item).filter(|_| !is_modal && !screen.is_busy);
-            sprites.extend(hud::pointer(
-                at,
-                hover.map_or(rest, |(_, cursor)| cursor),
-                hover.map(|(name, _)| name),
-                held,
+            .chain(&notice)
+            .filter(|widget| widget.press == Some(Press::Nothing))
+            .map(|widget| widget.place)
+            .collect();
+        let mut sprites = Vec::new();
+        let shows_labels = is_free && (self.reveals.labels || self.reveals.hotspots);
+        if self.is_on && !is_paused && !screen.is_over {
+            sprites.extend(screen.card.iter().flat_map(|(title, strength)| hud::card(title, *strength, painter)));
+            sprites.extend(speech::draw(
+                screen.subtitles.iter().filter(|line| self.options.subtitles || !line.is_voiced),
+                &mut taken,
                 painter,
             ));
+            sprites.extend(hud::labels(if shows_labels { &screen.spots } else { &[] }, &mut taken, painter));
         }
-        painter.end_frame();
+        for widget in widgets.iter().chain(&notice) {
+            let is_lit = lit.is_some_and(|lit| std::ptr::eq(lit, widget));
+            sprites.extend(widget.glow.iter().filter(|_| is_lit).chain(&widget.sprites).cloned());
+        }
+
+        let rest = if is_free || self.is_modal(screen) { Cursor::Walk } else { Cursor::Wait };
+        let aim = match (lit.and_then(|lit| Some((lit, lit.press.as_ref()?))), pointer) {
+            _ if !is_paused && (!self.is_on || screen.is_film) => None,
+            (Some((lit, Press::Item(_))), _) => {
+                Some((pointer.unwrap_or(lit.place.center()), Cursor::Walk, lit.name.as_deref()))
+            }
+            (Some((_, Press::Target(target))), _) => {
+                screen.spots.iter().find(|spot| spot.target == *target).map(|spot| {
+                    let within = self.painter.screen.grown(-60.0 * self.painter.unit);
+                    (spot.at.clamp(within.min, within.max), spot.cursor, Some(spot.name))
+                })
+            }
+            (None, Some(at)) if is_free => {
+                Some((at, screen.hover.map_or(rest, |(_, cursor)| cursor), screen.hover.map(|(name, _)| name)))
+            }
+            (Some(_), Some(at)) => Some((at, Cursor::Walk, None)),
+            (_, at) => at.map(|at| (at, rest, None)),
+        };
+        if let Some((at, cursor, name)) = aim {
+            // While every hotspot is named, a second label would only cover the first.
+            let name = name.filter(|_| {
+                !shows_labels || held.is_some() || lit.is_some_and(|lit| matches!(lit.press, Some(Press::Item(_))))
+            });
+            sprites.extend(hud::pointer(at, cursor, name, held, &mut taken, &mut self.painter));
+        }
+        self.painter.end_frame();
         self.pages.end_frame();
         sprites
     }

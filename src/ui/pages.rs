@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::text::{Style, Typesetter};
+use super::text::{Face, Style, Typesetter};
 use crate::content::cutscene::{Element, Page};
 use crate::content::image::Image;
 use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
@@ -13,7 +13,6 @@ use crate::geometry::rect::Rect;
 /// Keeps each page's layout for as long as every frame asks for it.
 #[derive(Default)]
 pub struct Pages {
-    typesetter: Option<Typesetter>,
     made: Vec<(Arc<Page>, Arc<PageArt>, bool)>,
 }
 
@@ -22,9 +21,9 @@ fn made(image: Image, place: Rect) -> Sprite {
 }
 
 impl Pages {
-    pub fn art(&mut self, page: &Arc<Page>) -> Shared<PageArt> {
+    pub fn art(&mut self, page: &Arc<Page>, typesetter: &mut Typesetter) -> Shared<PageArt> {
         let index = self.made.iter().position(|(other, ..)| Arc::ptr_eq(other, page)).unwrap_or_else(|| {
-            let art = self.lay_out(page);
+            let art = lay_out(page, typesetter);
             self.made.push((page.clone(), Arc::new(art), true));
             self.made.len() - 1
         });
@@ -35,39 +34,39 @@ impl Pages {
     pub fn end_frame(&mut self) {
         self.made.retain_mut(|(.., is_used)| std::mem::take(is_used));
     }
+}
 
-    fn lay_out(&mut self, page: &Page) -> PageArt {
-        let layer = |layer: &crate::content::cutscene::PageLayer| {
-            let picture: Vec<_> = layer.picture.iter().map(|element| self.sprite(element)).collect();
-            let has_own_mask = !layer.mask.is_empty();
-            let elements = if has_own_mask { &layer.mask } else { &layer.picture };
-            let mask = |(index, element): (usize, &Element)| match element {
-                Element::Image { .. } if has_own_mask => self.sprite(element),
-                _ if has_own_mask => order(element, self.sprite(element).bounds(), index, elements.len()),
-                _ => order(element, picture[index].bounds(), index, elements.len()),
-            };
-            let mask = elements.iter().enumerate().map(mask).collect();
-            [picture, mask]
+fn lay_out(page: &Page, typesetter: &mut Typesetter) -> PageArt {
+    let layer = |layer: &crate::content::cutscene::PageLayer| {
+        let picture: Vec<_> = layer.picture.iter().map(|element| sprite(element, typesetter)).collect();
+        let has_own_mask = !layer.mask.is_empty();
+        let elements = if has_own_mask { &layer.mask } else { &layer.picture };
+        let mask = |(index, element): (usize, &Element)| match element {
+            Element::Image { .. } if has_own_mask => sprite(element, typesetter),
+            _ if has_own_mask => order(element, sprite(element, typesetter).bounds(), index, elements.len()),
+            _ => order(element, picture[index].bounds(), index, elements.len()),
         };
-        PageArt { layers: page.layers.iter().map(layer).collect() }
-    }
+        let mask = elements.iter().enumerate().map(mask).collect();
+        [picture, mask]
+    };
+    PageArt { layers: page.layers.iter().map(layer).collect() }
+}
 
-    fn sprite(&mut self, element: &Element) -> Sprite {
-        match element {
-            Element::Image { file, at, size } => Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size)),
-            Element::Text { text, at, size, width, color, is_centered } => {
-                let style = Style {
-                    size: *size as u32,
-                    wrap_at: *width as u32,
-                    is_centered: *is_centered,
-                    outline: 0,
-                    is_italic: true,
-                };
-                let image = self.typesetter.get_or_insert_with(Typesetter::new).draw(text, style);
-                let (size, indent) =
-                    (image.size.as_vec2(), if *is_centered { (width - image.size.x as f32) / 2.0 } else { 0.0 });
-                made(image, Rect::at((*at + Vec2::X * indent).round(), size)).tinted(tint_of(*color))
-            }
+fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
+    match element {
+        Element::Image { file, at, size } => Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size)),
+        Element::Text { text, at, size, width, color, is_centered } => {
+            let style = Style {
+                size: *size as u32,
+                wrap_at: *width as u32,
+                is_centered: *is_centered,
+                outline: 0,
+                face: Face::Notebook,
+            };
+            let image = typesetter.draw(text, style);
+            let (size, indent) =
+                (image.size.as_vec2(), if *is_centered { (width - image.size.x as f32) / 2.0 } else { 0.0 });
+            made(image, Rect::at((*at + Vec2::X * indent).round(), size)).tinted(tint_of(*color))
         }
     }
 }
@@ -80,11 +79,13 @@ fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
             .map(|value| value as u8)
     };
     let image = match element {
-        Element::Text { size, .. } => {
+        Element::Text { size, text, .. } => {
+            let is_backwards = text.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter));
             let rows = (place.size().y / (size * Style::LEADING)).round().max(1.0);
             let size = place.size().as_uvec2();
             Image::from_fn(size, |at| {
-                grey(((at.y as f32 / size.y as f32 * rows).floor() + at.x as f32 / size.x as f32) / rows)
+                let along = if is_backwards { size.x - at.x } else { at.x } as f32 / size.x as f32;
+                grey(((at.y as f32 / size.y as f32 * rows).floor() + along) / rows)
             })
         }
         Element::Image { .. } => Image::from_fn(UVec2::splat(96), |at| {

@@ -1,14 +1,35 @@
 //! Shapes and draws a piece of text into a picture. White letters, so that a sprite's tint colours them.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Weight, fontdb};
 use glam::{IVec2, UVec2};
 
+use crate::content::Content;
 use crate::content::image::Image;
+use crate::content::language::is_right_to_left;
+use crate::content::theme::Font;
 
 /// More than fits on any screen. It bounds the picture that a runaway string can ask for.
 const MAX_CHARACTERS: usize = 1200;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Face {
+    Text,
+    Speech,
+    Title,
+    Notebook,
+}
+
+impl Face {
+    fn family(self) -> &'static str {
+        ["text", "speech", "title", "notebook"][self as usize]
+    }
+
+    fn weight(self) -> Weight {
+        if self == Self::Speech { Weight::BOLD } else { Weight::NORMAL }
+    }
+}
 
 /// In pixels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,9 +37,9 @@ pub struct Style {
     pub size: u32,
     pub wrap_at: u32,
     pub is_centered: bool,
-    /// The width of a dark edge, which makes text readable on any background. Outlined text is bold.
+    /// The width of a dark edge, which makes text readable on any background.
     pub outline: u32,
-    pub is_italic: bool,
+    pub face: Face,
 }
 
 impl Style {
@@ -29,35 +50,94 @@ impl Style {
 pub struct Typesetter {
     fonts: FontSystem,
     glyphs: SwashCache,
+    is_right_to_left: bool,
+    missing: BTreeSet<char>,
+    /// Letters that no font has, and that loading did not report.
+    pub newly_missing: Vec<char>,
 }
 
 impl Typesetter {
-    pub fn new() -> Self {
-        let mut faces = fontdb::Database::new();
-        for font in [notosans::REGULAR_TTF, notosans::BOLD_TTF, notosans::ITALIC_TTF] {
-            faces.load_font_source(fontdb::Source::Binary(Arc::new(font)));
+    pub fn new(content: &Content) -> Self {
+        let (fonts, language, mut faces) =
+            (&content.theme.fonts, &content.translations.language, fontdb::Database::new());
+        // Each face is entered under the name of its job, so that neither its own name nor its weight decides
+        // where it is used. Among fallbacks of one weight, the first entered is the first tried.
+        let mut add = |font: &Font, family: &str, weight: Weight| {
+            faces.push_face_info(fontdb::FaceInfo {
+                id: fontdb::ID::dummy(),
+                source: fontdb::Source::Binary(font.bytes.clone()),
+                index: font.index,
+                families: vec![(family.to_owned(), fontdb::Language::English_UnitedStates)],
+                post_script_name: family.to_owned(),
+                style: fontdb::Style::Normal,
+                weight,
+                stretch: fontdb::Stretch::Normal,
+                monospaced: false,
+            });
+        };
+        let borrowed = content.coverage.borrowed.iter().map(|font| [font, font]);
+        for [regular, bold] in fonts.fallbacks.iter().map(<[Font; 2]>::each_ref).chain(borrowed) {
+            add(regular, "fallback", Weight::NORMAL);
+            add(bold, "fallback", Weight::BOLD);
         }
-        Self { fonts: FontSystem::new_with_locale_and_db("en".into(), faces), glyphs: SwashCache::new() }
+        for (font, face) in [
+            (&fonts.text, Face::Text),
+            (&fonts.speech, Face::Speech),
+            (&fonts.title, Face::Title),
+            (&fonts.notebook, Face::Notebook),
+        ] {
+            add(font, face.family(), face.weight());
+        }
+        Self {
+            fonts: FontSystem::new_with_locale_and_db(language.clone(), faces),
+            glyphs: SwashCache::new(),
+            is_right_to_left: is_right_to_left(language),
+            missing: content.coverage.missing.clone(),
+            newly_missing: Vec::new(),
+        }
+    }
+
+    /// The shaper takes a paragraph's direction from its first letter, which may be of a foreign name. It
+    /// also expects every break between paragraphs to be a line feed.
+    fn prepared(&self, text: &str) -> String {
+        let text: String = text.chars().take(MAX_CHARACTERS).collect();
+        let is_break =
+            |letter| matches!(letter, '\n' | '\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}');
+        let paragraph = |row: &str| {
+            let is_turned = self.is_right_to_left && row.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter));
+            is_turned
+                .then_some('\u{200f}')
+                .into_iter()
+                .chain(row.chars().map(|letter| if letter.is_control() { ' ' } else { letter }))
+                .collect::<String>()
+        };
+        text.replace("\r\n", "\n").split(is_break).map(paragraph).collect::<Vec<_>>().join("\n")
     }
 
     pub fn draw(&mut self, text: &str, style: Style) -> Image {
-        let text: String = text.chars().take(MAX_CHARACTERS).collect();
+        let text = self.prepared(text);
         let size = style.size.max(1) as f32;
         let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, (size * Style::LEADING).ceil()));
-        let attributes = Attrs::new()
-            .style(if style.is_italic { cosmic_text::Style::Italic } else { cosmic_text::Style::Normal })
-            .family(Family::Name("Noto Sans"))
-            .weight(if style.outline > 0 { Weight::BOLD } else { Weight::NORMAL });
-        buffer.set_size(Some(style.wrap_at.max(1) as f32), Some(size * 40.0));
+        let attributes = Attrs::new().family(Family::Name(style.face.family())).weight(style.face.weight());
+        buffer.set_size(Some(style.wrap_at.max(1) as f32), Some(size * 100.0));
         buffer.set_text(&text, &attributes, Shaping::Advanced, style.is_centered.then_some(Align::Center));
         buffer.shape_until_scroll(&mut self.fonts, false);
+
+        for run in buffer.layout_runs() {
+            let boxes = run
+                .glyphs
+                .iter()
+                .filter(|glyph| glyph.glyph_id == 0)
+                .filter_map(|glyph| run.text.get(glyph.start..)?.chars().next());
+            self.newly_missing.extend(boxes.filter(|&letter| self.missing.insert(letter)));
+        }
 
         let glyphs = || buffer.layout_runs().flat_map(|run| run.glyphs);
         let left = glyphs().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0).floor();
         let right = glyphs().map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
         let height = buffer.layout_runs().map(|run| run.line_top + run.line_height).fold(size, f32::max);
         // Slanted letters lean out of their boxes.
-        let margin = style.outline + 2 + if style.is_italic { style.size / 8 } else { 0 };
+        let margin = style.outline + 2 + if style.face == Face::Notebook { style.size / 8 } else { 0 };
         let size = UVec2::new((right - left).ceil() as u32, height as u32) + 2 * margin;
 
         let (mut ink, mut edge) =

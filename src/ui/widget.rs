@@ -1,161 +1,131 @@
-//! The pieces that every screen is built from. One layout serves both drawing and clicking.
+//! The pieces that every screen is built from. One layout serves drawing, clicking, focus and speech.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::ops::Range;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
-use super::pause::Page;
-use super::text::{Style, Typesetter};
-use super::{Cursor, Intent, art};
-use crate::content::image::Image;
-use crate::frame::{Picture, Shared, Sprite};
+use super::Intent;
+use super::input::Binding;
+use super::menus::Page;
+use super::menus::settings::Setting;
+use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
+use crate::story::Target;
 
-pub const PAPER: Vec4 = Vec4::new(0.98, 0.95, 0.88, 1.0);
-pub const FAINT: Vec4 = Vec4::new(0.98, 0.95, 0.88, 0.6);
-pub const BRASS: Vec4 = Vec4::new(0.96, 0.76, 0.38, 1.0);
-pub const NIGHT: Vec4 = Vec4::new(0.07, 0.06, 0.10, 0.86);
-
-#[derive(Clone, Debug)]
+/// What pressing a widget does. No two on a screen have the same, so the focus is kept as one of these.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Press {
     Item(String),
-    FirstItem(usize),
-    FirstOption(usize),
-    /// Turns to a page of the pause menu, or closes it.
-    Page(Option<Page>),
+    Target(Target),
     Intent(Intent),
+    Open(Page),
+    /// Takes the place of the open page.
+    Turn(Page),
+    Back,
+    /// Shows a list from this entry on.
+    ScrollTo(usize),
+    /// By some steps.
+    Adjust(Setting, i32),
+    /// The row of a setting, or of the tabs, where left and right adjust it.
+    Row(Setting),
+    Bind(&'static Binding),
+    ResetKeys,
+    Slot(String),
+    Reveal,
+    MoreHint,
+    /// An entry that is only there to be read.
+    Entry(usize),
     /// Keeps a click from reaching the scene.
     Nothing,
 }
 
 #[derive(Default)]
 pub struct Widget {
+    /// Where it can be clicked. Empty for one that is scrolled out of view.
     pub place: Rect,
     pub sprites: Vec<Sprite>,
-    /// Drawn under the sprites while the pointer is over it.
-    pub glow: Option<Sprite>,
+    /// Drawn under the sprites while it has the pointer or the focus.
+    pub glow: Vec<Sprite>,
     pub press: Option<Press>,
+    /// What it is called aloud. With this, it can take the focus.
+    pub name: Option<String>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Wanted {
-    Text(String, Style),
-    Panel([u32; 2], bool),
-    Cursor(Cursor),
-    Tail,
-}
-
-/// Makes the interface's pictures, and keeps each for as long as every frame asks for it.
-pub struct Painter {
-    pub screen: Rect,
-    /// Screen pixels to one pixel of the layout, which is designed at 1920x1080.
-    pub unit: f32,
-    typesetter: Option<Typesetter>,
-    made: BTreeMap<Wanted, (Arc<Image>, bool)>,
-}
-
-/// A piece of text that has yet to be placed.
-pub struct Label(Arc<Image>);
-
-impl Label {
-    pub fn size(&self) -> Vec2 {
-        self.0.size.as_vec2()
+impl Widget {
+    pub fn plain(sprites: Vec<Sprite>) -> Self {
+        Self { sprites, ..Self::default() }
     }
 
-    pub fn at(&self, corner: Vec2, color: Vec4) -> Sprite {
-        Sprite::new(Picture::Made(Shared(self.0.clone())), Rect::at(corner.round(), self.size())).tinted(color)
+    pub fn out_of_view(press: Press, name: String) -> Self {
+        Self { press: Some(press), name: Some(name), ..Self::default() }
     }
 
-    pub fn centered(&self, center: Vec2, color: Vec4) -> Sprite {
-        self.at(center - self.size() / 2.0, color)
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
-}
 
-impl Painter {
-    pub fn new(size: Vec2) -> Self {
-        Self {
-            screen: Rect::sized(size),
-            unit: (size / Vec2::new(1920.0, 1080.0)).min_element(),
-            typesetter: None,
-            made: BTreeMap::new(),
+    /// Moves it to the other side of the screen. Its pictures and text are not turned round.
+    pub fn mirror(&mut self, width: f32) {
+        let way = |place: Rect| Vec2::X * (width - place.max.x - place.min.x);
+        self.place = self.place.moved(way(self.place));
+        for sprite in self.sprites.iter_mut().chain(&mut self.glow) {
+            sprite.corners = sprite.corners.map(|corner| corner + way(sprite.bounds()));
         }
     }
+}
 
-    pub fn end_frame(&mut self) {
-        self.made.retain(|_, (_, is_used)| std::mem::take(is_used));
-    }
+/// The player's place on one screen.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub focus: Option<Press>,
+    /// The first entry in view of the screen's list.
+    pub first: usize,
+    /// Whether the list scrolls to the focus, as it does after a key but not after the wheel.
+    pub follows_focus: bool,
+}
 
-    fn picture(&mut self, wanted: Wanted) -> Arc<Image> {
-        let unit = self.unit;
-        let mut make = |wanted: &Wanted| match wanted {
-            Wanted::Text(text, style) => self.typesetter.get_or_insert_with(Typesetter::new).draw(text, *style),
-            Wanted::Panel(size, is_border) => {
-                art::panel((*size).into(), 14.0 * unit, is_border.then_some((2.0 * unit).max(1.0)))
-            }
-            Wanted::Tail => art::tail((30.0 * unit).ceil() as u32),
-            Wanted::Cursor(cursor) => art::cursor(*cursor, ((40.0 * unit) as u32).max(16) * 2),
+impl View {
+    /// The entries of a list that are in view: at least one, and as many as fit in `room`.
+    pub fn window(&mut self, presses: &[Press], room: f32, mut length: impl FnMut(usize) -> f32) -> Range<usize> {
+        let mut fitting = |entries: &mut dyn Iterator<Item = usize>| {
+            let mut sum = 0.0;
+            let fits = |&(place, entry): &(usize, usize)| {
+                sum += length(entry);
+                place == 0 || sum <= room + 0.5
+            };
+            entries.enumerate().take_while(fits).count()
         };
-        let (image, is_used) = self.made.entry(wanted).or_insert_with_key(|wanted| (Arc::new(make(wanted)), true));
-        *is_used = true;
-        image.clone()
+        let count = presses.len();
+        self.first = self.first.min(count - fitting(&mut (0..count).rev()));
+        if let Some(focus) = presses.iter().position(|press| self.follows_focus && Some(press) == self.focus.as_ref()) {
+            self.first = self.first.clamp(focus + 1 - fitting(&mut (0..=focus).rev()), focus);
+        }
+        self.first..self.first + fitting(&mut (self.first..count))
     }
 
-    /// `size` is in the layout's pixels and `wrap_at` in the screen's.
-    pub fn text(&mut self, text: &str, size: f32, wrap_at: f32, is_centered: bool) -> Label {
-        let style =
-            Style { size: self.text_size(size), wrap_at: wrap_at as u32, is_centered, outline: 0, is_italic: false };
-        Label(self.picture(Wanted::Text(text.to_owned(), style)))
+    /// Moves the focus by some places. One place goes round; more stop at the ends.
+    pub fn step(&mut self, widgets: &[Widget], by: isize) {
+        let stops: Vec<_> = stops(widgets).collect();
+        let (count, at) = (stops.len() as isize, stops.iter().position(|press| Some(*press) == self.focus.as_ref()));
+        let next = match at {
+            None if by > 0 => 0,
+            None => count - 1,
+            Some(at) if by.abs() == 1 => (at as isize + by).rem_euclid(count),
+            Some(at) => (at as isize + by).clamp(0, count - 1),
+        };
+        (self.focus, self.follows_focus) = (stops.get(next as usize).copied().cloned(), true);
     }
 
-    /// Text to stand on the scene itself.
-    pub fn outlined(&mut self, text: &str, size: f32, wrap_at: f32) -> Label {
-        let size = self.text_size(size);
-        Label(self.picture(Wanted::Text(
-            text.to_owned(),
-            Style { size, wrap_at: wrap_at as u32, is_centered: true, outline: (size / 9).max(1), is_italic: false },
-        )))
+    pub fn focused<'a>(&self, widgets: &'a [Widget]) -> Option<&'a Widget> {
+        widgets.iter().find(|widget| widget.name.is_some() && widget.press == self.focus)
     }
+}
 
-    fn text_size(&self, size: f32) -> u32 {
-        (size * self.unit).round().max(9.0) as u32
-    }
+/// All that can take the focus, in order.
+pub fn stops(widgets: &[Widget]) -> impl Iterator<Item = &Press> {
+    widgets.iter().filter(|widget| widget.name.is_some()).filter_map(|widget| widget.press.as_ref())
+}
 
-    fn shape(&mut self, place: Rect, color: Vec4, is_border: bool) -> Sprite {
-        let size = place.size().round().max(Vec2::ONE);
-        Label(self.picture(Wanted::Panel(size.as_uvec2().into(), is_border))).at(place.min, color)
-    }
-
-    pub fn fill(&mut self, place: Rect, color: Vec4) -> Sprite {
-        self.shape(place, color, false)
-    }
-
-    pub fn border(&mut self, place: Rect, color: Vec4) -> Sprite {
-        self.shape(place, color, true)
-    }
-
-    pub fn cursor(&mut self, cursor: Cursor, at: Vec2, color: Vec4) -> Sprite {
-        Label(self.picture(Wanted::Cursor(cursor))).centered(at, color)
-    }
-
-    /// The point of a speech bubble, hanging from `top`.
-    pub fn tail(&mut self, top: Vec2, color: Vec4) -> Sprite {
-        let tail = Label(self.picture(Wanted::Tail));
-        tail.at(top - Vec2::X * tail.size().x / 2.0, color)
-    }
-
-    /// A dark plate for other widgets to stand on.
-    pub fn panel(&mut self, place: Rect) -> Widget {
-        let sprites = vec![self.fill(place, NIGHT), self.border(place, BRASS.with_w(0.45))];
-        Widget { place, sprites, glow: None, press: Some(Press::Nothing) }
-    }
-
-    pub fn pressable(&mut self, place: Rect, sprites: Vec<Sprite>, press: Press) -> Widget {
-        Widget { place, sprites, glow: Some(self.fill(place, BRASS.with_w(0.26))), press: Some(press) }
-    }
-
-    pub fn button(&mut self, place: Rect, text: &str, press: Press) -> Widget {
-        let label = self.text(text, 34.0, place.size().x, true).centered(place.center(), PAPER);
-        self.pressable(place, vec![label], press)
-    }
+pub fn under(widgets: &[Widget], at: Vec2) -> Option<&Widget> {
+    widgets.iter().rfind(|widget| widget.press.is_some() && widget.place.contains(at))
 }

@@ -44,6 +44,8 @@ pub struct Audio {
     /// Music and ambience, with the ticks left of their fade in.
     loops: [Option<(String, Arc<Fader>, u32)>; 2],
     voices: BTreeMap<u64, Arc<Fader>>,
+    /// The latest film's track, and the volume for films.
+    film: (Arc<Fader>, f32),
     is_paused: Arc<AtomicBool>,
     /// Whether each file tried so far could be read, so that a broken one is reported once.
     tried: BTreeMap<String, bool>,
@@ -141,6 +143,7 @@ impl Audio {
             output: Output::Nowhere,
             loops: [None, None],
             voices: BTreeMap::new(),
+            film: (Arc::default(), 1.0),
             is_paused: Arc::default(),
             tried: BTreeMap::new(),
         }
@@ -179,8 +182,8 @@ impl Audio {
         !matches!(self.output, Output::Nowhere)
     }
 
-    pub fn play_track(&self, track: Track) {
-        self.mix(track, 1.0, 1.0, true);
+    pub fn play_track(&mut self, track: Track) {
+        self.film.0 = self.mix(track, self.film.1, self.film.1, true);
     }
 
     fn mix(&self, samples: Track, from: f32, to: f32, can_pause: bool) -> Arc<Fader> {
@@ -221,6 +224,8 @@ impl Audio {
     pub fn tick(&mut self, scape: &Soundscape) -> Vec<Problem> {
         let mut problems = Vec::new();
         self.is_paused.store(scape.is_paused, Relaxed);
+        self.film.1 = scape.film_volume;
+        self.film.0.fade_to(scape.film_volume, 0.0);
         let ducking = if scape.is_ducked { DUCKED } else { 1.0 };
         for (slot, (wanted, share)) in [(&scape.music, ducking), (&scape.ambience, 1.0)].into_iter().enumerate() {
             let stale = self.loops[slot].take_if(|(path, ..)| wanted.as_ref().is_none_or(|sound| sound.path != *path));
@@ -256,6 +261,7 @@ impl Audio {
                 let fader = self.start(sound, if *is_radio { Manner::Radio } else { Manner::Once }, &mut problems);
                 self.voices.insert(*serial, fader);
             }
+            self.voices[serial].fade_to(sound.volume, 0.0);
         }
         for effect in &scape.effects {
             self.start(effect, Manner::Once, &mut problems);

@@ -35,7 +35,7 @@ pub fn read(reader: &Reader) -> Option<BTreeMap<String, Option<Role>>> {
 
 fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
     let table = field.table();
-    let name = table.text("name").unwrap_or_else(|| field.title());
+    let name = table.name("actor", field.key);
     let code = table.text("code");
     let portrait = table.get("portrait").and_then(|portrait| portrait.image());
     let jaw_angle = table.number("jaw_angle", -90.0..=90.0).unwrap_or(18.0).to_radians();
@@ -44,7 +44,7 @@ fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
     let speed = table.number("speed", 0.01..=100.0).unwrap_or(1.3);
     let run_speed = table.number("run_speed", 0.01..=100.0).unwrap_or(speed * 2.0);
     let radius = table.number("radius", 0.0..=10.0).unwrap_or(0.25);
-    let [_, color @ ..] = table.get("color").and_then(|color| color.color()).unwrap_or(0xffffff).to_be_bytes();
+    let color = table.get("color").and_then(|color| color.rgb()).unwrap_or([255; 3]);
     let (aliases, hidden) = (table.entries("clips"), table.list("hide"));
 
     let mut role = Role {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::document::{Field, Reader, Table};
+use super::document::{Field, Phrase, Reader, Table};
 use super::{notebook, timeline};
 use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style};
 use crate::content::problem::{Problem, unknown};
@@ -34,7 +34,7 @@ pub fn read_all(reader: &Reader, content: &Content) -> BTreeMap<String, Arc<Cuts
 }
 
 fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
-    let own = reader.files.contains("kinds.toml").then(|| reader.parse(&["kinds.toml"])).flatten();
+    let own = reader.parse_if_there("kinds.toml");
     let documents = reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
     let mut kinds: BTreeMap<String, Kind> = BTreeMap::new();
     for document in documents {
@@ -231,8 +231,17 @@ fn read_line(
     if let Some(first) = line_ids.insert(id.clone(), id_field.place()) {
         return id_field.fail(format!("the line at {first} has this id too; give this one another number"));
     }
+    let notes = vec![format!("In the cutscene `{cutscene_id}`")];
+    table.get("text")?.note(Phrase {
+        context: Some(id.clone()),
+        text: text.clone(),
+        notes,
+        speaker: Some(actor.clone()),
+        ..Phrase::default()
+    });
     let text = content.translations.of(Some(&id), &text);
-    let span = cutscene.ticks..cutscene.ticks + line_ticks(&text, content.voice(&id).map(|voice| &**voice));
+    let span = cutscene.ticks
+        ..cutscene.ticks + line_ticks(&text, content.voice(&id).map(|voice| &**voice), content.reading.pace);
     cutscene.ticks = span.end;
     // The first line's shot is there as the picture fades in.
     let cut = if cutscene.lines.is_empty() { cutscene.kind.fade } else { span.start };

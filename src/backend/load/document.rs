@@ -15,7 +15,8 @@ use toml::de::{DeTable, DeValue};
 use super::{files, picture};
 use crate::content::image::ImageFile;
 use crate::content::join_path;
-use crate::content::problem::{Problem, unknown};
+use crate::content::language::NAME;
+use crate::content::problem::{Problem, in_order, unknown};
 
 const MAX_NESTING: usize = 64;
 
@@ -38,19 +39,59 @@ pub struct Reader {
     pub files: BTreeSet<String>,
     checks_pictures: bool,
     problems: RefCell<Vec<Problem>>,
+    warnings: RefCell<Vec<Problem>>,
+    phrases: RefCell<Vec<Phrase>>,
+}
+
+/// A text that players read, and where it is written.
+#[derive(Clone, Debug, Default)]
+pub struct Phrase {
+    pub context: Option<String>,
+    pub text: String,
+    pub plural: Option<String>,
+    /// For the translator.
+    pub notes: Vec<String>,
+    pub file: String,
+    pub line: u32,
+    /// Of a line that is spoken. Its id is the context.
+    pub speaker: Option<String>,
+}
+
+/// All that reading found, beside the content.
+#[derive(Default)]
+pub struct Findings {
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    pub phrases: Vec<Phrase>,
 }
 
 impl Reader {
     pub fn new(folder: &Path, files: BTreeSet<String>, checks_pictures: bool) -> Self {
-        Self { folder: folder.to_owned(), files, checks_pictures, problems: RefCell::default() }
+        Self {
+            folder: folder.to_owned(),
+            files,
+            checks_pictures,
+            problems: RefCell::default(),
+            warnings: RefCell::default(),
+            phrases: RefCell::default(),
+        }
     }
 
     pub fn report(&self, problem: Problem) {
         self.problems.borrow_mut().push(problem);
     }
 
-    pub fn into_problems(self) -> Vec<Problem> {
-        self.problems.into_inner()
+    pub fn warn(&self, problem: Problem) {
+        self.warnings.borrow_mut().push(problem);
+    }
+
+    pub fn finish(self) -> Findings {
+        let [problems, warnings] = [self.problems, self.warnings].map(|list| in_order(list.into_inner()));
+        Findings { problems, warnings, phrases: self.phrases.into_inner() }
+    }
+
+    pub fn parse_if_there(&self, file: &str) -> Option<Node> {
+        self.files.contains(file).then(|| self.parse_file(file))?
     }
 
     /// Opens a file with one of the other loaders, and reports its failure against that file.
@@ -103,6 +144,12 @@ impl Reader {
     pub fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
         Field { reader: self, key: "", node }
     }
+}
+
+/// A key as a name to show players: `brass_key` becomes "Brass key".
+fn title_of(key: &str) -> String {
+    let mut letters = key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn convert(
@@ -169,10 +216,25 @@ impl<'a> Field<'a> {
         self.fail(format!("`{}` must be {what}", self.key))
     }
 
-    /// The key as a name to show players: `brass_key` becomes "Brass key".
-    pub fn title(&self) -> String {
-        let mut letters = self.key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    /// Notes a text for translators, as written here.
+    pub fn note(&self, phrase: Phrase) {
+        self.reader.phrases.borrow_mut().push(Phrase {
+            file: self.node.file.to_string(),
+            line: self.node.line,
+            ..phrase
+        });
+    }
+
+    /// Text that players read.
+    pub fn phrase(&self, context: Option<&str>, note: &str) -> Option<String> {
+        let text = self.text()?;
+        self.note(Phrase {
+            context: context.map(str::to_owned),
+            text: text.clone(),
+            notes: vec![note.to_owned()],
+            ..Phrase::default()
+        });
+        Some(text)
     }
 
     fn plain(&self) -> &'a Json {
@@ -223,6 +285,10 @@ impl<'a> Field<'a> {
         digits
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
             .or_else(|| self.expected("a colour such as \"#ff8800\""))
+    }
+
+    pub fn rgb(&self) -> Option<[u8; 3]> {
+        self.color().map(|color| [16, 8, 0].map(|shift| (color >> shift) as u8))
     }
 
     /// Text that must be one of the `known` names of some `kind` of thing.
@@ -338,6 +404,20 @@ impl<'a> Table<'a> {
 
     pub fn entries(&self, key: &'static str) -> Vec<Field<'a>> {
         self.get(key).map(|field| field.entries()).unwrap_or_default()
+    }
+
+    /// The `name` that players see of some `kind` of thing. By default it is made from the thing's `key`.
+    pub fn name(&self, kind: &str, key: &str) -> String {
+        let written = self.get("name");
+        let text = written.and_then(|name| name.text()).unwrap_or_else(|| title_of(key));
+        let notes = vec![format!("The name of the {kind} `{key}`")];
+        written.unwrap_or(self.field).note(Phrase {
+            context: Some(NAME.into()),
+            text: text.clone(),
+            notes,
+            ..Phrase::default()
+        });
+        text
     }
 
     pub fn ignore_rest(&self) {

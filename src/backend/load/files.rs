@@ -1,7 +1,7 @@
 //! Reading files, with the limits and messages that every format shares.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 pub const MAX_TEXT_BYTES: u64 = 32 << 20;
@@ -26,6 +26,20 @@ pub fn list(root: &Path) -> BTreeSet<String> {
         }
     }
     files
+}
+
+/// Writes a file so that it is wholly the old one or wholly the new, whatever happens meanwhile.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_file_name(format!(".{}.writing", path.file_name().unwrap_or_default().display()));
+    let write = || {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let mut file = std::fs::File::create(&draft)?;
+        file.write_all(bytes).and_then(|()| file.sync_all())?;
+        std::fs::metadata(&path).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        std::fs::rename(&draft, &path)
+    };
+    write().inspect_err(|_| drop(std::fs::remove_file(&draft))).map_err(|error| error.to_string())
 }
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>, String> {

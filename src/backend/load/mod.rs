@@ -1,29 +1,36 @@
 //! Reads a game folder into checked content, reporting every problem in one run.
 
 pub mod boundary;
+pub mod captions;
 mod cast;
-mod catalogue;
+pub mod catalogue;
 mod cutscene;
 mod document;
 pub mod files;
+mod fonts;
 mod gltf_file;
 pub mod model;
 mod notebook;
 pub mod picture;
+pub mod po;
 mod scene;
 mod set;
 mod shot;
 pub mod store;
+mod theme;
 mod timeline;
 mod voice;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::UVec2;
 
 use self::document::{Field, Reader};
+pub use self::document::{Findings, Phrase};
 use crate::content::image::MAX_SIDE;
+use crate::content::language::{NAME, Reading};
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::Scene;
 use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes};
@@ -31,24 +38,60 @@ use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes};
 /// The version of the game files that this engine reads.
 const FORMAT: i64 = 1;
 
-pub struct Options<'a> {
-    /// Which voices and catalogue to use; by default the game's first language.
-    pub language: Option<&'a str>,
+#[derive(Clone, Default)]
+pub struct Options {
+    pub reading: Reading,
     /// Decodes every picture now, so that a broken one is found before it is needed.
     pub checks_pictures: bool,
 }
 
 pub fn game(root: &Path, options: &Options) -> Result<Content, Vec<Problem>> {
+    let (content, findings) = survey(root, options);
+    sound_content(content, findings)
+}
+
+/// Gives as much of the content as could be read, whatever is wrong with it.
+pub fn survey(root: &Path, options: &Options) -> (Option<Content>, Findings) {
     if !root.join("game.toml").is_file() {
         let message = "this is no game: it has no game.toml; name a game's folder";
-        return Err(Problem::in_file(root.display(), message).into());
+        return (None, Findings { problems: Problem::in_file(root.display(), message).into(), ..Findings::default() });
     }
     let reader = Reader::new(root, files::list(root), options.checks_pictures);
-    let content = read_game(&reader, options);
-    let mut problems = reader.into_problems();
-    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-    problems.dedup();
-    content.filter(|_| problems.is_empty()).ok_or(problems)
+    (read_game(&reader, options), reader.finish())
+}
+
+fn sound_content(
+    content: Option<Content>,
+    Findings { problems, warnings, .. }: Findings,
+) -> Result<Content, Vec<Problem>> {
+    content.filter(|_| problems.is_empty()).map(|content| Content { warnings, ..content }).ok_or(problems)
+}
+
+/// The same game in other languages, or at another pace.
+pub fn retold(root: &Path, content: &Content, reading: &Reading) -> Result<Content, Vec<Problem>> {
+    let reader = Reader::new(root, content.files.clone(), false);
+    sound_content(Some(tell(&reader, content.clone(), reading)), reader.finish())
+}
+
+/// Fills in all that depends on the language.
+fn tell(reader: &Reader, mut content: Content, reading: &Reading) -> Content {
+    let text = reading.text.as_ref().unwrap_or(&content.languages[0]).clone();
+    let voiced = content.voice_languages();
+    let voice = reading
+        .voice
+        .iter()
+        .chain([&text])
+        .find(|code| voiced.contains(&code.as_str()))
+        .unwrap_or(&content.languages[0])
+        .clone();
+    if content.reading.voice.as_ref() != Some(&voice) {
+        content.voices = voice::read(reader, &voice);
+    }
+    content.translations = Arc::new(catalogue::read(reader, &text));
+    content.captions = captions::read(reader, &content.translations);
+    content.coverage = fonts::cover(reader, &content.theme.fonts, &text, &content.languages);
+    content.reading = Reading { text: Some(text), voice: Some(voice), pace: reading.pace };
+    Content { cutscenes: cutscene::read_all(reader, &content), ..content }
 }
 
 /// What the other files define, for `game.toml` to be checked against. A name whose own entry is broken
@@ -101,7 +144,7 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
             field.fail("the id names the folder of saves; use letters, digits, `-`, `_` and `.`")
         }
     });
-    let title = table.text("title").or(id.clone());
+    let title = table.get("title").and_then(|title| title.phrase(Some(NAME), "The title of the game")).or(id.clone());
     let version = table.get("version").and_then(|version| version.integer(1..=u32::MAX.into())).unwrap_or(1) as u32;
     let player = table.need("player").and_then(|player| player.name_in("actor", cast.keys()));
     let chapters: Vec<_> = table.entries("chapters").iter().map(|chapter| read_chapter(chapter, &names)).collect();
@@ -110,17 +153,22 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
     let start = start.and_then(|start| read_start(&start, &names)).or(first_start);
     let volumes = read_volumes(table.get("volumes"));
 
-    let languages: Vec<_> = table.list("languages").iter().filter_map(Field::text).collect();
-    let language = options.language.or(languages.first().map(String::as_str)).unwrap_or("en");
-    if !languages.is_empty() && !languages.iter().any(|known| known == language) {
-        reader.report(Problem::in_file("game.toml", unknown("language", language, &languages)));
-    }
-    let (voices, data) = (voice::read(reader, language), read_data(reader));
+    let languages = read_languages(reader, &table.list("languages"), options.reading.text.as_ref());
     let content = Content {
+        data: read_data(reader),
+        theme: theme::read(reader),
+        credits: theme::read_credits(reader),
+        has_hints: table.flag("hints").unwrap_or(true),
+        languages,
+        reading: Reading::default(),
+        voices: BTreeMap::new(),
+        translations: Arc::default(),
+        captions: BTreeMap::new(),
+        coverage: Default::default(),
         cutscenes: BTreeMap::new(),
-        translations: catalogue::read(reader, language),
+        warnings: Vec::new(),
         cast: cast.into_iter().map(|(name, role)| Some((name, role?))).collect::<Option<_>>()?,
-        scenes: scenes.into_iter().map(|(name, scene)| Some((name, scene?))).collect::<Option<_>>()?,
+        scenes: scenes.into_iter().map(|(name, scene)| Some((name, Arc::new(scene?)))).collect::<Option<_>>()?,
         files: reader.files.clone(),
         id: id?,
         title: title?,
@@ -131,10 +179,25 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         chapters,
         volumes,
         items,
-        data,
-        voices,
     };
-    Some(Content { cutscenes: cutscene::read_all(reader, &content), ..content })
+    Some(tell(reader, content, &options.reading))
+}
+
+/// With no list, the game is in English and whatever it has catalogues for.
+fn read_languages(reader: &Reader, listed: &[Field], wanted: Option<&String>) -> Vec<String> {
+    let listed: Vec<_> = listed.iter().filter_map(Field::text).collect();
+    if listed.is_empty() {
+        let found = reader.files.iter().filter_map(|file| file.strip_prefix("locale/")?.strip_suffix(".po"));
+        return ["en"]
+            .into_iter()
+            .chain(found.filter(|code| *code != "en" && !code.contains('/')))
+            .map(str::to_owned)
+            .collect();
+    }
+    if let Some(stranger) = wanted.filter(|wanted| !listed.contains(wanted)) {
+        reader.report(Problem::in_file("game.toml", unknown("language", stranger, &listed)));
+    }
+    listed
 }
 
 fn read_start(field: &Field, names: &Names) -> Option<Start> {
@@ -161,7 +224,7 @@ fn read_chapter(field: &Field, names: &Names) -> Chapter {
     }
     Chapter {
         name: field.key.to_owned(),
-        title: table.text("title"),
+        title: table.get("title").and_then(|title| title.phrase(Some(NAME), "The title of a chapter")),
         start: table.get("start").and_then(|start| read_start(&start, names)),
         player: table.get("player").and_then(|player| player.name_in("actor", names.cast.keys())),
         inventory: table
@@ -178,15 +241,12 @@ fn read_volumes(field: Option<Field>) -> Volumes {
 }
 
 fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
-    let Some(document) = reader.files.contains("items.toml").then(|| reader.parse(&["items.toml"])).flatten() else {
+    let Some(document) = reader.parse_if_there("items.toml") else {
         return BTreeMap::new();
     };
     let item = |field: &Field| {
         let table = field.table();
-        let item = Item {
-            name: table.text("name").unwrap_or_else(|| field.title()),
-            icon: table.get("icon").and_then(|icon| icon.image()),
-        };
+        let item = Item { name: table.name("item", field.key), icon: table.get("icon").and_then(|icon| icon.image()) };
         (field.key.to_owned(), item)
     };
     reader.root(&document).entries().iter().map(item).collect()
@@ -195,7 +255,19 @@ fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
 fn read_data(reader: &Reader) -> BTreeMap<String, serde_json::Value> {
     let table = |file: &String| {
         let name = file.strip_prefix("data/")?.strip_suffix(".toml")?;
-        Some((name.to_owned(), reader.root(&reader.parse(&[file])?).json()))
+        let document = reader.parse(&[file])?;
+        note_texts(reader.root(&document));
+        Some((name.to_owned(), reader.root(&document).json()))
     };
     reader.files.iter().filter_map(table).collect()
+}
+
+/// In an author's table, whatever stands under the key `text` is for players to read.
+fn note_texts(field: Field) {
+    match field.json() {
+        serde_json::Value::Object(_) => field.entries().into_iter().for_each(note_texts),
+        serde_json::Value::Array(_) => field.list().into_iter().for_each(note_texts),
+        serde_json::Value::String(_) if field.key == "text" => drop(field.phrase(None, "In a table of data")),
+        _ => {}
+    }
 }

@@ -26,15 +26,18 @@ pub fn read(reader: &Reader, content: &Content) -> Book {
         .filter_map(|file| file.strip_prefix("notebook/")?.strip_suffix(".toml"))
         .filter(|name| *name != "book")
         .collect();
-    let document = reader.files.contains("notebook/book.toml").then(|| reader.parse(&["notebook/book.toml"])).flatten();
+    let document = reader.parse_if_there("notebook/book.toml");
     let table = document.as_ref().map(|document| reader.root(document).table());
     let get = |key| table.as_ref()?.get(key);
     let order: Vec<String> = match get("pages") {
         Some(pages) => pages.list().iter().filter_map(|page| page.name_in("page", &names)).collect(),
         None => names.iter().map(|&name| name.to_owned()).collect(),
     };
-    let text = get("title").and_then(|title| title.text()).unwrap_or_else(|| content.title.clone());
-    let text = content.translations.of(None, &text);
+    let text = get("title").and_then(|title| title.phrase(None, "The title on the notebook's cover"));
+    let text = text.map_or_else(
+        || content.translations.name(&content.title).to_owned(),
+        |text| content.translations.of(None, &text),
+    );
     let title = Element::Text {
         text,
         at: Vec2::new(MARGIN, 330.0),
@@ -91,7 +94,7 @@ fn read_element(field: &Field, content: &Content) -> Option<Element> {
     let color = rgb(table.get("color").and_then(|color| color.color()).unwrap_or(INK));
     let width = width.unwrap_or((PAGE_SIZE.x - MARGIN - at.x).clamp(MARGIN, PAGE_SIZE.x));
     Some(Element::Text {
-        text: content.translations.of(None, &table.need("text")?.text()?),
+        text: content.translations.of(None, &table.need("text")?.phrase(None, "Text on a page of the notebook")?),
         at,
         size,
         width,

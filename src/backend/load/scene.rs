@@ -40,6 +40,8 @@ pub fn read(
         ["hotspots", "props", "zones", "actors"].map(|key| table.entries(key));
     let (shadow_light, opens_on) = (table.get("shadow_light"), table.get("opens_on"));
 
+    let (title, footsteps) =
+        (table.name("scene", name), table.list("footsteps").iter().filter_map(Field::path).collect());
     let set = set.take()?;
     let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
     if shot_fields.is_empty() {
@@ -53,6 +55,8 @@ pub fn read(
         shots.sort_by_key(|shot| shot.name != first);
     }
     let mut scene = Scene {
+        name: title,
+        footsteps,
         set,
         shots,
         hotspots: BTreeMap::new(),
@@ -157,15 +161,15 @@ fn order_lights(scene: &mut Scene, chosen: Option<Field>) {
 
 fn read_hotspot(field: &Field, scene: &mut Scene) -> Option<()> {
     let table = field.table();
-    let name = table.text("name").unwrap_or_else(|| field.title());
+    let name = table.name("hotspot", field.key);
     let own_mark = scene.set.marks.contains_key(field.key).then(|| field.key.to_owned());
     let stand = table.get("stand").and_then(|stand| stand.name_in("mark", scene.set.marks.keys())).or(own_mark);
-    let needs_walk = table.flag("walk").unwrap_or(true);
+    let (needs_walk, is_exit) = (table.flag("walk").unwrap_or(true), table.flag("exit"));
     let color = table.need("color")?.color()?;
     if let Some((other, _)) = scene.hotspots.iter().find(|(_, other)| other.color == color) {
         return field.fail(format!("`{other}` has this colour too; paint each hotspot of a scene in its own"));
     }
-    scene.hotspots.insert(field.key.to_owned(), Hotspot { name, color, stand, needs_walk, position: None });
+    scene.hotspots.insert(field.key.to_owned(), Hotspot { name, color, stand, needs_walk, is_exit, position: None });
     Some(())
 }
 

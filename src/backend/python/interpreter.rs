@@ -11,7 +11,7 @@ macro_rules! package {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../scripts/footlight/", $name, ".py")))),*] };
 }
 
-const PACKAGE: [(&str, &str); 10] = package![
+pub const PACKAGE: [(&str, &str); 12] = package![
     "__init__",
     "_actors",
     "_bridge",
@@ -19,7 +19,9 @@ const PACKAGE: [(&str, &str); 10] = package![
     "_dialogs",
     "_driver",
     "_game",
+    "_phrases",
     "_scenes",
+    "_survey",
     "_steps",
     "_variables"
 ];
@@ -41,7 +43,7 @@ class Importer:
         name = module.__name__.partition(".")[2] or "__init__"
         exec(compile(sources[name], f"<footlight/{name}.py>", "exec"), module.__dict__)
 
-sys.meta_path.insert(0, Importer())
+sys.meta_path[:] = [Importer(), *(other for other in sys.meta_path if type(other).__name__ != "Importer")]
 sys.stdout = sys.stderr
 "#;
 
@@ -54,7 +56,7 @@ pub fn start() -> Result<(), String> {
     // in the order that the "Python Initialization Configuration" chapter of its manual gives.
     unsafe {
         if ffi::Py_IsInitialized() != 0 {
-            return Err("Python is already running another game in this process".into());
+            return Ok(());
         }
         let check = |status: ffi::PyStatus| {
             if ffi::PyStatus_Exception(status) == 0 {
@@ -82,9 +84,9 @@ pub fn start() -> Result<(), String> {
     Ok(())
 }
 
-pub fn import_driver(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
+pub fn import<'py>(py: Python<'py>, module: &str) -> PyResult<Bound<'py, PyModule>> {
     let globals = PyDict::new(py);
     globals.set_item("sources", std::collections::BTreeMap::from(PACKAGE))?;
     py.run(IMPORTER, Some(&globals), None)?;
-    py.import("footlight._driver")
+    py.import(format!("footlight.{module}"))
 }

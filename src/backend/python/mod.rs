@@ -43,6 +43,13 @@ impl Desk {
     }
 }
 
+/// Reads scripts without running them. See `_survey.py`.
+pub fn survey(sources: &str) -> Result<String, String> {
+    interpreter::start()?;
+    Python::attach(|py| interpreter::import(py, "_survey")?.call_method1("survey", (sources,))?.extract())
+        .map_err(|error: PyErr| error.to_string())
+}
+
 pub struct PythonHost {
     driver: Py<PyModule>,
     desk: Desk,
@@ -60,7 +67,7 @@ impl PythonHost {
         let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
         let order = json!({ "root": root.to_string_lossy(), "scripts": scripts, "tables": content.data }).to_string();
         let loaded = Python::attach(|py| {
-            let driver = interpreter::import_driver(py)?;
+            let driver = interpreter::import(py, "_driver")?;
             let watchdog = Watchdog::start(py, driver.getattr("Interrupted")?)?;
             let desk = Desk::default();
             let declared: String =

@@ -15,6 +15,10 @@ impl Video {
         match *self {}
     }
 
+    pub fn seconds(&self) -> f64 {
+        match *self {}
+    }
+
     pub fn frames_decoded(&self) -> u64 {
         match *self {}
     }

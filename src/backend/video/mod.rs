@@ -145,6 +145,10 @@ impl Video {
         self.shown.as_ref().map_or(0.0, |shown| shown.end)
     }
 
+    pub fn seconds(&self) -> f64 {
+        self.clock
+    }
+
     pub fn frames_decoded(&self) -> u64 {
         self.decoded
     }

@@ -69,6 +69,7 @@ impl Bench {
         play: impl FnOnce(&mut Runner) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let scripts = self.scripts.take().ok_or_else(|| Problem::new("an earlier run has crashed"))?;
+        let book = scripts.book.clone();
         let is_heard = self.tape.is_some() && manner == Manner::Watched;
         let audio = if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
         let runtime =
@@ -78,7 +79,8 @@ impl Bench {
         if let Some(tape) = &mut self.tape {
             tape.extend(runner.runtime.audio.take_tape());
         }
-        self.scripts = Some(runner.runtime.game.into_scripts());
+        // The run may have changed the language.
+        self.scripts.insert(runner.runtime.game.into_scripts()).book = book;
         outcome
     }
 

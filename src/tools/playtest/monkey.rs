@@ -12,6 +12,7 @@ use crate::geometry::ground;
 use crate::story::places::Place;
 use crate::story::random::Random;
 use crate::story::{Target, Verb};
+use crate::ui::input::Pad;
 
 /// After this many steps a new game starts, which keeps the playtest of a failure short.
 const STEPS_PER_GAME: usize = 1500;
@@ -87,11 +88,15 @@ fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
     let pixel = format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
     slots.sort();
     let line = match random.below(100) {
-        0..50 if game.ui.is_paused() => Some("key Esc &".to_owned()),
-        0..30 if !game.menu().is_empty() && game.is_waiting() => {
+        0..30 if game.ui.is_on_title() => Some("key Enter &".to_owned()),
+        0..45 if game.ui.is_paused() => Some("pad east &".to_owned()),
+        72..78 => pick(random, Pad::COMMANDS.to_vec()).map(|(button, _)| format!("pad {button} &")),
+        78 => Some(format!("stick {} {} &", random.below(3) as i64 - 1, random.below(3) as i64 - 1)),
+        79..83 => Some("release all &".to_owned()),
+        0..30 if !game.ui.is_paused() && !game.menu().is_empty() && game.is_waiting() => {
             Some(format!("choose {} &", random.below(game.menu().len() as u64) + 1))
         }
-        0..25 if game.accepts_actions() => action(game, random),
+        0..25 if game.accepts_actions() && !game.ui.is_paused() => action(game, random),
         25..40 => Some(format!("click {pixel} &")),
         40..44 => Some(format!("double-click {pixel} &")),
         44..48 => Some(format!("right-click {pixel} &")),
@@ -99,7 +104,7 @@ fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
         50..55 => pick(random, vec!["Esc", "Esc", "Esc", "Esc", "Space", "F1", "F2", "F3", "F4", "F5", "F9", "1", "2"])
             .map(|key| format!("key {key} &")),
         55..59 => Some("skip &".to_owned()),
-        59..65 => Some("settle".to_owned()),
+        59..65 if game.ui.steering() == glam::Vec2::ZERO => Some("settle".to_owned()),
         65..68 => Some(format!("save {} &", random.below(3) + 1)),
         68..70 => pick(random, slots).map(|slot| format!("load {slot} &")),
         70..72 if game.steps_done().is_none() => {

@@ -13,7 +13,7 @@ use crate::runtime::Runtime;
 use crate::save::Save;
 use crate::story::random::Random;
 use crate::story::{Action, Event};
-use crate::ui::{Input, Ui};
+use crate::ui::input::Input;
 
 /// Seconds of game time for which a game may keep the player waiting before it counts as stuck.
 const PATIENCE: f32 = 3600.0;
@@ -87,10 +87,7 @@ impl Runner {
         }
         let save = Save::from_text(&self.game().save().to_text())?;
         // An item in hand and an open pause menu are no part of a save, but later clicks count on them.
-        let ui = std::mem::replace(&mut self.game().ui, Ui::new(glam::Vec2::ONE));
-        self.runtime.restore(&save)?;
-        self.game().ui = ui;
-
+        self.runtime.reload(&save)?;
         let is_in_handler = |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
         let is_self_contained = self.game().scripts.fixed_rolls.is_empty() && self.game().ui.is_at_rest();
         if let Some(line) = self
@@ -205,6 +202,18 @@ impl Runner {
             Command::Load(slot) => self.runtime.load(slot)?,
             Command::Restore(save) => self.runtime.restore(save)?,
             Command::Ui(is_on) => self.game().ui.is_on = *is_on,
+            Command::Option(name, value) => {
+                let is_language = name == "text_language" && !value.is_null();
+                if is_language && !book.content.languages.iter().any(|code| value == code) {
+                    return Err(unknown("language", value.as_str().unwrap_or_default(), &book.content.languages));
+                }
+                self.game().ui.options.set(name, value.clone())?;
+                self.runtime.apply_options();
+            }
+            Command::Open(page) => {
+                self.game().open_page(page.clone());
+                self.tick(None)?;
+            }
             Command::Seed(seed) => self.game().story.random = Random(*seed),
             Command::Roll(outcome) => self.game().scripts.fixed_rolls.push_back(*outcome),
             Command::Fire(name) => {
@@ -220,6 +229,8 @@ impl Runner {
             Command::Screenshot(file) => self.screenshot(&self.output(file)?)?,
             Command::State(file) => {
                 let mut state = state::describe(self.game());
+                state["read_aloud"] = self.runtime.read_aloud.clone().into();
+                state["interface"] = state::interface(self.game());
                 state["pages_held"] = self.runtime.renderer.as_ref().map_or(0, |renderer| renderer.pages_held()).into();
                 let (path, text) = (self.output(file)?, format!("{state:#}\n"));
                 std::fs::write(&path, text)

@@ -6,16 +6,23 @@ use crate::content::problem::{Problem, unknown};
 use crate::content::ticks;
 use crate::save::Save;
 use crate::story::Verb;
-use crate::ui::{Button, Input, Key};
+use crate::ui::Page;
+use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
-const FORMS: [&str; 26] = [
+const FORMS: [&str; 32] = [
     "click X Y",
     "right-click X Y",
     "double-click X Y",
     "hover X Y",
     "scroll NOTCHES",
     "key NAME",
+    "hold KEY",
+    "release KEY|all",
+    "pad BUTTON",
+    "stick RIGHT UP",
+    "option NAME VALUE",
+    "open PAGE",
     "look TARGET",
     "use TARGET [with ITEM]",
     "talk TARGET",
@@ -67,6 +74,8 @@ pub enum Command {
     Load(String),
     Restore(Box<Save>),
     Ui(bool),
+    Option(String, serde_json::Value),
+    Open(Page),
     Screenshot(String),
     State(String),
     Seed(u64),
@@ -114,7 +123,9 @@ pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
     let name_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
     let command =
         command(&words).ok_or_else(|| match (&words[..], FORMS.into_iter().find(|form| name_of(form) == name)) {
-            (["key", key], _) => unknown("key", key, Key::all().map(|(_, name)| name)),
+            (["key" | "hold" | "release", key], _) => unknown("key", key, Key::names()),
+            (["pad", button], _) => unknown("button", button, Pad::COMMANDS.map(|(name, _)| name)),
+            (["open", page], _) => unknown("page", page, Page::NAMES.map(|(name, _)| name)),
             (_, Some(form)) => format!("this is written `{form}`, with quotes round anything that has spaces"),
             (_, None) => unknown("command", name, FORMS.map(name_of)),
         })?;
@@ -155,16 +166,22 @@ fn command(words: &[&str]) -> Option<Command> {
         target: target.into(),
         item: item.map(str::to_owned),
     };
-    let is_key = |name: &str, word: &str| {
-        name.eq_ignore_ascii_case(word) || (name == "Esc" && word.eq_ignore_ascii_case("escape"))
-    };
     Some(match *words {
         ["click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Left)),
         ["right-click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Right)),
         ["double-click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Double)),
         ["hover", x, y] => Command::Input(Input::Point(Some(point(x, y)?))),
         ["scroll", notches] => Command::Input(Input::Scroll(notches.parse().ok()?)),
-        ["key", word] => Command::Input(Input::Key(Key::all().find(|(_, name)| is_key(name, word))?.0)),
+        ["key", name] => Command::Input(Input::Key(Key::named(name)?)),
+        ["hold", name] => Command::Input(Input::Hold(Key::named(name)?)),
+        ["release", "all"] => Command::Input(Input::Rest),
+        ["release", name] => Command::Input(Input::Release(Key::named(name)?)),
+        ["pad", name] => Command::Input(Input::Pad(Pad::named(name)?)),
+        ["stick", right, up] => Command::Input(Input::Stick(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE))),
+        ["option", name, value] => {
+            Command::Option(name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into()))
+        }
+        ["open", page] => Command::Open(Page::NAMES.into_iter().find(|(name, _)| *name == page)?.1),
         ["end-film"] => Command::Input(Input::FilmEnded),
         ["look", target] => act(Verb::Look, target, None),
         ["talk", target] => act(Verb::Talk, target, None),

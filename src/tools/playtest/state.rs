@@ -9,6 +9,7 @@ use crate::content::Value;
 use crate::content::problem::unknown;
 use crate::game::Game;
 use crate::geometry::ground;
+use crate::geometry::rect::Rect;
 use crate::save::convert::write_story;
 
 /// Metres from a mark within which an actor is at it.
@@ -105,6 +106,15 @@ pub fn describe(game: &Game) -> Json {
         "actors": actors,
         "said": game.said,
     })
+}
+
+/// What the player can read on screen, and where.
+pub fn interface(game: &mut Game) -> Json {
+    let (book, sprites) = (game.book.clone(), game.frame().interface);
+    let place = |(text, place): (String, Rect)| json!({ "text": text, "at": place.min.to_array(), "size": place.size().to_array() });
+    let (texts, screen): (Vec<_>, _) =
+        (game.ui.texts(&sprites).into_iter().map(place).collect(), game.screen(&book.content));
+    json!({ "texts": texts, "focus": game.ui.focus(&screen), "options": game.ui.options })
 }
 
 /// The story with its floats and clocks left out: each actor's place becomes the marks that they can reach,

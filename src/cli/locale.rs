@@ -1,0 +1,34 @@
+//! `footlight locale`.
+
+use std::path::PathBuf;
+
+use super::{say, warn};
+use crate::content::problem::Problem;
+use crate::tools::locale;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder
+    game: PathBuf,
+    /// A language's code, such as fr or pt_BR
+    #[arg(value_parser = code)]
+    lang: String,
+    /// Add `id=` to each line in the scripts that has none, so that it can be reworded
+    #[arg(long)]
+    write_ids: bool,
+}
+
+fn code(text: &str) -> Result<String, &'static str> {
+    let is_code = text.starts_with(|letter: char| letter.is_ascii_alphabetic())
+        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_@".contains(letter));
+    is_code.then(|| text.to_owned()).ok_or("give a code such as fr or pt_BR")
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let outcome = locale::run(&arguments.game, &arguments.lang, arguments.write_ids)?;
+    warn(&outcome.warnings);
+    outcome.written.iter().for_each(|file| say(format!("wrote {file}")));
+    let [translated, fuzzy, untranslated] = outcome.counts;
+    say(format!("{translated} translated, {fuzzy} fuzzy, {untranslated} untranslated"));
+    Ok(())
+}

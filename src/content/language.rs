@@ -1,0 +1,198 @@
+//! Languages, and the texts of the chosen one. A text is never a format string: only a `{name}` that has
+//! been given a value is replaced, once, and all else stays as written.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Value;
+use super::menus;
+use super::plural::PluralRule;
+
+/// The `msgctxt` of the engine's own texts, and of the names of things.
+pub const MENU: &str = "menu";
+pub const NAME: &str = "name";
+/// The value that picks a plural form.
+pub const COUNT: &str = "count";
+
+const ONE_FORM: &str = "nplurals=1; plural=0;";
+pub const TWO_FORMS: &str = "nplurals=2; plural=(n != 1);";
+const ZERO_IS_SINGULAR: &str = "nplurals=2; plural=(n > 1);";
+const EAST_SLAVIC: &str =
+    "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);";
+const WEST_SLAVIC: &str = "nplurals=3; plural=(n==1 ? 0 : n>=2 && n<=4 ? 1 : 2);";
+
+/// A code, the language's name in itself, and its plural rule.
+pub const LANGUAGES: [(&str, &str, &str); 32] = [
+    (
+        "ar",
+        "العربية",
+        "nplurals=6; plural=(n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5);",
+    ),
+    ("bg", "Български", TWO_FORMS),
+    ("ca", "Català", TWO_FORMS),
+    ("cs", "Čeština", WEST_SLAVIC),
+    ("da", "Dansk", TWO_FORMS),
+    ("de", "Deutsch", TWO_FORMS),
+    ("el", "Ελληνικά", TWO_FORMS),
+    ("en", "English", TWO_FORMS),
+    ("es", "Español", TWO_FORMS),
+    ("fa", "فارسی", ZERO_IS_SINGULAR),
+    ("fi", "Suomi", TWO_FORMS),
+    ("fr", "Français", ZERO_IS_SINGULAR),
+    ("he", "עברית", TWO_FORMS),
+    ("hi", "हिन्दी", ZERO_IS_SINGULAR),
+    ("hu", "Magyar", TWO_FORMS),
+    ("id", "Bahasa Indonesia", ONE_FORM),
+    ("it", "Italiano", TWO_FORMS),
+    ("ja", "日本語", ONE_FORM),
+    ("ko", "한국어", ONE_FORM),
+    ("nb", "Norsk", TWO_FORMS),
+    ("nl", "Nederlands", TWO_FORMS),
+    ("pl", "Polski", "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);"),
+    ("pt", "Português", ZERO_IS_SINGULAR),
+    ("ro", "Română", "nplurals=3; plural=(n==1 ? 0 : n==0 || (n%100>0 && n%100<20) ? 1 : 2);"),
+    ("ru", "Русский", EAST_SLAVIC),
+    ("sk", "Slovenčina", WEST_SLAVIC),
+    ("sv", "Svenska", TWO_FORMS),
+    ("th", "ไทย", ONE_FORM),
+    ("tr", "Türkçe", TWO_FORMS),
+    ("uk", "Українська", EAST_SLAVIC),
+    ("vi", "Tiếng Việt", ONE_FORM),
+    ("zh", "中文", ONE_FORM),
+];
+
+/// `pt` of `pt_BR`.
+pub fn base_code(code: &str) -> &str {
+    code.split(['_', '-', '.', '@']).next().unwrap_or(code)
+}
+
+pub fn own_name(code: &str) -> String {
+    match LANGUAGES.iter().find(|language| language.0 == base_code(code)) {
+        Some(language) if language.0 == code => language.1.to_owned(),
+        Some(language) => format!("{} ({})", language.1, &code[language.0.len() + 1..]),
+        None => code.to_owned(),
+    }
+}
+
+pub fn is_right_to_left(code: &str) -> bool {
+    ["ar", "ckb", "dv", "fa", "he", "ps", "ur", "yi"].contains(&base_code(code))
+}
+
+/// What a player has asked for. Cutscenes are timed as they load, so content is made for one of these.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// None is the language that the game is written in.
+    pub text: Option<String>,
+    /// None is the text's language if that is voiced, else the one that the game is written in.
+    pub voice: Option<String>,
+    /// Multiplies the time given to read a line.
+    pub pace: f32,
+}
+
+impl Default for Reading {
+    fn default() -> Self {
+        Self { text: None, voice: None, pace: 1.0 }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Translations {
+    pub language: String,
+    pub rule: PluralRule,
+    /// By context, which may be empty, then by source text: one text for each plural form.
+    pub entries: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+}
+
+/// The names between braces.
+pub fn placeholders(text: &str) -> BTreeSet<&str> {
+    let inside = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    inside.filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).collect()
+}
+
+/// Says what is wrong with the placeholders of a translation. A plural form may spell out its count.
+pub fn check_placeholders(sources: &[&str], translation: &str) -> Result<(), String> {
+    let (wanted, found) =
+        (sources.iter().flat_map(|text| placeholders(text)).collect::<BTreeSet<_>>(), placeholders(translation));
+    let is_needed = |name: &&&str| {
+        (sources.len() == 1 || **name != COUNT) && sources.iter().all(|text| placeholders(text).contains(*name))
+    };
+    match (found.difference(&wanted).next(), wanted.difference(&found).find(is_needed)) {
+        _ if wanted.is_empty() => Ok(()),
+        (Some(stray), _) => Err(format!("`{{{stray}}}` is no placeholder of the source text")),
+        (_, Some(lost)) => Err(format!("the placeholder `{{{lost}}}` is missing")),
+        _ => Ok(()),
+    }
+}
+
+pub fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
+            Some((value, rest)) => text.extend([&value, rest]),
+            None => text.extend(["{", piece]),
+        }
+    }
+    text
+}
+
+impl Translations {
+    fn exact(&self, context: &str, source: &str) -> Option<&Vec<String>> {
+        self.entries.get(context)?.get(source)
+    }
+
+    /// A line keeps the translation of its id even after it has been reworded.
+    pub fn forms(&self, id: Option<&str>, source: &str) -> Option<&Vec<String>> {
+        let of_id = id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(id));
+        of_id.and_then(|texts| texts.get(source).or(texts.values().next())).or(self.exact("", source))
+    }
+
+    /// With no translation, it is the source.
+    pub fn of(&self, id: Option<&str>, source: &str) -> String {
+        self.forms(id, source).map_or(source, |forms| &forms[0]).to_owned()
+    }
+
+    pub fn name<'a>(&'a self, source: &'a str) -> &'a str {
+        self.exact(NAME, source).or(self.exact("", source)).map_or(source, |forms| &forms[0])
+    }
+
+    /// A line with its values put in. A value that is text is itself translated, as a name.
+    pub fn line(&self, id: &str, source: &str, plural: Option<&str>, values: &BTreeMap<String, Value>) -> String {
+        let count = if let Some(Value::Int(count)) = values.get(COUNT) { count.unsigned_abs() } else { 1 };
+        let sources: Vec<_> = [source].into_iter().chain(plural).collect();
+        let translated =
+            self.forms(Some(id), source).and_then(|forms| forms.get(plural.map_or(0, |_| self.rule.form(count))));
+        let translated = translated
+            .filter(|text| !text.is_empty() && (values.is_empty() || check_placeholders(&sources, text).is_ok()));
+        let template = translated.map_or(plural.filter(|_| count != 1).unwrap_or(source), String::as_str);
+        fill(template, |name| {
+            values.get(name).map(|value| match value {
+                Value::Text(text) => self.name(text).to_owned(),
+                Value::Int(number) => number.to_string(),
+                Value::Bool(flag) => flag.to_string(),
+            })
+        })
+    }
+
+    /// One of the engine's own texts: the catalogue's, else the one that comes with the engine.
+    pub fn menu<'a>(&'a self, source: &'a str) -> &'a str {
+        debug_assert!(menus::sources().any(|known| known == source), "`{source}` is not in content/menus.tsv");
+        let own = self.exact(MENU, source).or(self.exact("", source)).map(|forms| forms[0].as_str());
+        own.filter(|text| check_placeholders(&[source], text).is_ok())
+            .or(menus::built_in(&self.language, source))
+            .unwrap_or(source)
+    }
+
+    pub fn menu_with(&self, source: &str, values: &[(&str, &str)]) -> String {
+        fill(self.menu(source), |name| {
+            values.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned())
+        })
+    }
+}
+
+/// A subtitle of a film, in seconds from its start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Caption {
+    pub span: std::ops::Range<f64>,
+    pub text: String,
+    pub line: u32,
+}

@@ -1,0 +1,79 @@
+//! Keeps the player's options between runs, and has the game follow them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Pace, Runtime};
+use crate::backend::load::{self, files};
+use crate::content::language::{Reading, base_code};
+use crate::content::problem::Problem;
+use crate::story::Book;
+use crate::ui::options::Options;
+
+impl Runtime {
+    fn options_file(&self) -> PathBuf {
+        self.store.folder.with_file_name("options.json")
+    }
+
+    /// Takes up the options that were kept. `language` overrides theirs; with neither, the system's is used.
+    pub fn read_options(&mut self, language: Option<String>) {
+        let file = self.options_file();
+        let read = files::text(&file).ok().and_then(|text| Options::from_text(&text));
+        if read.is_none() && file.is_file() && std::fs::copy(&file, file.with_extension("damaged")).is_ok() {
+            eprintln!(
+                "note: {} cannot be read, so the usual options are used; it is kept as options.damaged",
+                file.display()
+            );
+        }
+        let (mut options, faults) = read.unwrap_or_default();
+        faults.iter().for_each(|fault| eprintln!("note: {}: {fault}, so it has its usual value", file.display()));
+        let languages = &self.game.book.content.languages;
+        let spoken_here = sys_locale::get_locales().find_map(|tag| {
+            let exact = languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
+            exact.or(languages.iter().find(|code| base_code(code) == base_code(&tag))).cloned()
+        });
+        options.text_language = language.or(options.text_language).or(spoken_here.filter(|code| *code != languages[0]));
+        self.game.ui.options = options;
+        self.apply_options();
+    }
+
+    /// What the options ask for, as far as the game has it.
+    pub fn reading(&self) -> Reading {
+        let wanted = self.game.ui.options.reading();
+        let text = wanted.text.filter(|code| self.game.book.content.languages.contains(code));
+        Reading { text: text.or(self.first_language.clone()), ..wanted }
+    }
+
+    pub fn apply_options(&mut self) {
+        let (reading, book) = (self.reading(), self.game.book.clone());
+        if std::mem::replace(&mut self.applied, reading.clone()) != reading {
+            let retold = load::retold(&self.folder, &book.content, &reading).and_then(|content| {
+                content
+                    .warnings
+                    .iter()
+                    .filter(|new| !book.content.warnings.contains(new))
+                    .for_each(|new| eprintln!("warning: {new}"));
+                Ok(self
+                    .game
+                    .retell(Arc::new(Book { content, registry: book.registry.clone() }))
+                    .map_err(Problem::new)?)
+            });
+            self.videos.forget_film();
+            retold.err().into_iter().flatten().for_each(|problem| self.game.report(problem));
+        }
+        self.game.ui.restyle(&self.game.book.content);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.options(&self.game.ui.options);
+        }
+    }
+
+    pub fn change_options(&mut self) {
+        self.apply_options();
+        let text = format!("{:#}\n", serde_json::json!(self.game.ui.options));
+        if let Err(cause) =
+            if self.pace == Pace::Live { files::replace(&self.options_file(), text.as_bytes()) } else { Ok(()) }
+        {
+            self.tell("The options were not saved: {cause}.", &[("cause", &cause)]);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `--write-ids`. The id written is the one that the line already has, so no voice or translation has to move.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::gather::speakers;
+use crate::backend::load::files;
+use crate::content::Content;
+use crate::content::problem::Problem;
+use crate::content::voice::line_id;
+use crate::tools::survey::Survey;
+
+/// Gives the scripts that were changed. All else in them stays byte for byte.
+pub fn write(
+    folder: &Path,
+    content: &Content,
+    survey: &Survey,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<String>, Problem> {
+    let mut edits: BTreeMap<&String, BTreeMap<(usize, usize), String>> = BTreeMap::new();
+    for (phrase, place) in survey.phrases.iter().filter_map(|phrase| Some((phrase, phrase.id_place?))) {
+        match Vec::from_iter(speakers(phrase, content, survey))[..] {
+            [speaker] => drop(edits.entry(&phrase.file).or_default().insert(place, line_id(speaker, &phrase.text))),
+            _ => warnings.push(Problem::at(
+                &phrase.file,
+                phrase.line,
+                "several actors may say this line, and one id would give them one voice; it is left without",
+            )),
+        }
+    }
+    for (file, ids) in &edits {
+        let fault = |cause: String| Problem::in_file(file, cause);
+        let mut bytes = files::bytes(&folder.join(file)).map_err(fault)?;
+        let is_end = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let starts: Vec<_> = [first].into_iter().chain((0..bytes.len()).filter(is_end).map(|at| at + 1)).collect();
+        for ((line, column), id) in ids.iter().rev() {
+            let at = starts.get(line - 1).map(|start| start + column).filter(|at| *at <= bytes.len());
+            let at =
+                at.ok_or_else(|| fault("this file changed while it was being read; run the command again".into()))?;
+            bytes.splice(at..at, format!(", id=\"{id}\"").into_bytes());
+        }
+        files::replace(&folder.join(file), &bytes)
+            .map_err(|cause| fault(format!("this cannot be written: {cause}")))?;
+    }
+    Ok(edits.into_keys().cloned().collect())
+}

@@ -1,0 +1,134 @@
+//! Brings a catalogue up to date. No translation is ever dropped: one that has no text any more is kept as obsolete.
+
+use std::collections::BTreeMap;
+
+use crate::backend::load::po::{Entry, quote};
+use crate::backend::load::{Phrase, catalogue};
+use crate::content::language::{MENU, NAME, TWO_FORMS, placeholders};
+use crate::content::plural::PluralRule;
+use crate::content::{Content, menus};
+
+/// From 0 to 1: how like an old text a new one must be to count as its rewording.
+const ALIKE: f64 = 0.5;
+
+fn header(old: Option<Entry>, content: &Content, language: &str) -> Entry {
+    let mut header = old.unwrap_or_default();
+    header.texts.resize(1, String::new());
+    let fields = [
+        ("Project-Id-Version", content.id.as_str()),
+        ("Language", language),
+        ("MIME-Version", "1.0"),
+        ("Content-Type", "text/plain; charset=UTF-8"),
+        ("Content-Transfer-Encoding", "8bit"),
+        ("Plural-Forms", catalogue::usual_rule(language).unwrap_or(TWO_FORMS)),
+    ];
+    for (name, value) in fields {
+        if header.field(name).is_none() {
+            let text = &mut header.texts[0];
+            *text = format!("{}\n{name}: {value}\n", text.trim_end()).trim_start().to_owned();
+        }
+    }
+    header
+}
+
+fn is_line(context: &Option<String>) -> bool {
+    context.as_deref().is_some_and(|context| ![MENU, NAME].contains(&context))
+}
+
+/// The old entry for each phrase: the same one, else the one of its id or its text, else the most alike.
+fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
+    let usable = || old.iter().enumerate().rev().filter(|(_, entry)| entry.texts.iter().any(|text| !text.is_empty()));
+    let exact: BTreeMap<_, _> =
+        old.iter().enumerate().rev().map(|(index, entry)| ((&entry.context, &entry.source), index)).collect();
+    let by_id: BTreeMap<_, _> =
+        usable().filter(|(_, entry)| is_line(&entry.context)).map(|(index, entry)| (&entry.context, index)).collect();
+    let by_text: BTreeMap<_, _> = usable().map(|(index, entry)| (&entry.source, index)).collect();
+    let same = |phrase: &Phrase| exact.get(&(&phrase.context, &phrase.text)).copied();
+    let kept: std::collections::BTreeSet<_> = phrases.iter().filter_map(same).collect();
+    let moved = |phrase: &Phrase| by_id.get(&phrase.context).or(by_text.get(&phrase.text)).copied();
+    let mut pairs: Vec<_> = phrases.iter().map(|phrase| same(phrase).or_else(|| moved(phrase))).collect();
+    let orphans: Vec<_> = usable()
+        .filter(|(index, entry)| !entry.is_obsolete && !kept.contains(index) && !pairs.contains(&Some(*index)))
+        .collect();
+    for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
+        let is_of_kind = |entry: &Entry| {
+            is_line(&entry.context) == is_line(&phrase.context)
+                && (entry.context.as_deref() == Some(MENU)) == (phrase.context.as_deref() == Some(MENU))
+        };
+        let likeness = |text: &str| strsim::sorensen_dice(&text.to_lowercase(), &phrase.text.to_lowercase());
+        let scored = orphans
+            .iter()
+            .filter(|(_, entry)| is_of_kind(entry))
+            .map(|(index, entry)| (likeness(&entry.source), *index));
+        *pair = scored.filter(|(score, _)| *score >= ALIKE).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index);
+    }
+    pairs
+}
+
+pub fn merge(mut old: Vec<Entry>, phrases: &[Phrase], content: &Content, language: &str) -> Vec<Entry> {
+    let header = header(old.iter().position(Entry::is_header).map(|index| old.remove(index)), content, language);
+    let forms = header.field("Plural-Forms").and_then(PluralRule::parse).unwrap_or_default().forms;
+    let pairs = pair(&old, phrases);
+    let entry = |(phrase, pair): (&Phrase, &Option<usize>)| {
+        let before = pair.map(|index| old[index].clone()).unwrap_or_default();
+        let has_changed = before.has_text() && (before.source != phrase.text || before.plural != phrase.plural);
+        let is_fuzzy = has_changed || before.is_fuzzy();
+        let is_translators = |line: &&String| !["#.", "#:", "#|", "#~|"].iter().any(|mark| line.starts_with(mark));
+        let mut comments: Vec<_> = before.comments.iter().filter(is_translators).cloned().collect();
+        let own = menus::built_in(language, &phrase.text).filter(|_| phrase.context.as_deref() == Some(MENU));
+        let notes = phrase.notes.iter().cloned().chain(own.map(|text| format!("Left empty, it reads: {text}")));
+        let one_line = |text: String| {
+            text.replace(|letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter), " ")
+                .trim_end()
+                .to_owned()
+        };
+        comments.extend(notes.map(|note| one_line(format!("#. {note}"))));
+        comments.extend((!phrase.file.is_empty()).then(|| one_line(format!("#: {}:{}", phrase.file, phrase.line))));
+        match has_changed {
+            true => comments.push(format!("#| msgid {}", quote(&before.source))),
+            false => comments.extend(before.comments.iter().filter(|line| is_fuzzy && line.starts_with("#|")).cloned()),
+        }
+        let has_placeholders = [Some(&phrase.text), phrase.plural.as_ref()]
+            .into_iter()
+            .flatten()
+            .any(|text| !placeholders(text).is_empty());
+        let mut flags: Vec<_> = [("fuzzy", is_fuzzy), ("python-brace-format", has_placeholders)]
+            .iter()
+            .filter(|flag| flag.1)
+            .map(|flag| flag.0.to_owned())
+            .collect();
+        flags.extend(
+            before.flags.iter().filter(|flag| !["fuzzy", "python-brace-format"].contains(&flag.as_str())).cloned(),
+        );
+        let mut texts = before.texts;
+        texts.resize(if phrase.plural.is_some() { forms.max(texts.len()) } else { 1 }, String::new());
+        Entry {
+            comments,
+            flags,
+            context: phrase.context.clone(),
+            source: phrase.text.clone(),
+            plural: phrase.plural.clone(),
+            texts,
+            ..Entry::default()
+        }
+    };
+    let mut entries: Vec<_> = [header].into_iter().chain(phrases.iter().zip(&pairs).map(entry)).collect();
+    let used: std::collections::BTreeSet<_> = pairs.iter().flatten().collect();
+    for (index, entry) in old
+        .iter()
+        .enumerate()
+        .filter(|(index, entry)| !used.contains(index) && entry.texts.iter().any(|text| !text.is_empty()))
+    {
+        // One with no place was written by its translator, for a text that cannot be gathered, and stays in use.
+        let is_obsolete = entry.is_obsolete
+            || entry.comments.iter().any(|line| line.starts_with("#:"))
+            || entry.context.as_deref() == Some(MENU);
+        let comments = entry
+            .comments
+            .iter()
+            .filter(|line| !is_obsolete || !["#.", "#:", "#|"].iter().any(|mark| line.starts_with(mark)));
+        entries.push(Entry { is_obsolete, comments: comments.cloned().collect(), ..old[index].clone() });
+    }
+    entries.sort_by_key(|entry| entry.is_obsolete);
+    entries
+}

@@ -1,0 +1,52 @@
+//! What can be learnt of a game's scripts by reading them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::backend::load::files;
+use crate::content::problem::Problem;
+
+#[derive(Default, Deserialize)]
+pub struct Survey {
+    pub phrases: Vec<ScriptPhrase>,
+    /// Texts that are put together as the game runs.
+    pub lost: Vec<Problem>,
+    /// Those whom `game.switch` names.
+    pub players: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct ScriptPhrase {
+    pub text: String,
+    pub plural: Option<String>,
+    /// The call that takes it, such as `say`.
+    pub kind: String,
+    pub id: Option<String>,
+    pub file: String,
+    pub line: u32,
+    pub function: Option<String>,
+    /// An empty name is the player. None if nobody says it, or if it cannot be told who does.
+    pub speakers: Option<Vec<String>>,
+    /// The line and the byte in it at which `id=` can be added.
+    pub id_place: Option<(usize, usize)>,
+}
+
+pub fn scripts<'a>(folder: &Path, files: impl IntoIterator<Item = &'a String>) -> Result<Survey, Problem> {
+    let scripts = files.into_iter().filter(|file| file.ends_with(".py"));
+    let sources: BTreeMap<_, _> =
+        scripts.filter_map(|file| Some((file, files::text(&folder.join(file)).ok()?))).collect();
+    read(&serde_json::json!(sources).to_string())
+        .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
+}
+
+#[cfg(feature = "python")]
+fn read(sources: &str) -> Result<Survey, String> {
+    serde_json::from_str(&crate::backend::python::survey(sources)?).map_err(|error| error.to_string())
+}
+
+#[cfg(not(feature = "python"))]
+fn read(_: &str) -> Result<Survey, String> {
+    Err("this Footlight was built without Python".into())
+}
