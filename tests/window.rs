@@ -21,7 +21,7 @@ impl Drop for Process {
 
 /// The limit is only there to end a test that has failed.
 #[track_caller]
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(found) = attempt() {
@@ -32,8 +32,8 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-struct Desktop {
-    game: Process,
+pub struct Desktop {
+    game: Option<Process>,
     _others: [Process; 2],
     display: String,
     window: String,
@@ -42,7 +42,7 @@ struct Desktop {
 }
 
 impl Desktop {
-    fn play(fixture: &Fixture, scale: &str) -> Self {
+    pub fn new(fixture: &Fixture) -> Self {
         let xvfb = Command::new("Xvfb")
             .args(["-displayfd", "1", "-noreset", "-screen", "0", "1600x1000x24"])
             .stdout(Stdio::piped())
@@ -59,22 +59,39 @@ impl Desktop {
             .stderr(Stdio::null());
         let manager = Process(manager.spawn().expect("Openbox is installed"));
         eventually("the window manager", || fixture.out("managed").exists().then_some(()));
+        let saves = fixture.out("no/such/folder/footlight/tour/saves");
+        Self { game: None, _others: [manager, xvfb], display, window: String::new(), saves, log: fixture.out("log") }
+    }
 
-        let log = fixture.out("log");
-        let mut command = footlight(["play", "--record"]);
-        command.arg(fixture.out("played.play")).arg(fixture.game()).stderr(std::fs::File::create(&log).unwrap());
-        command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", scale);
+    /// Returns once something is drawn.
+    pub fn launch(&mut self, fixture: &Fixture, command: &mut Command) {
+        command.arg(fixture.game()).stderr(std::fs::File::create(&self.log).unwrap());
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("LANGUAGE", "en");
         command.env("XDG_DATA_HOME", fixture.out("no/such/folder")).env("ALSA_CONFIG_PATH", "/dev/null");
-        let (game, saves) = (Process(command.spawn().unwrap()), fixture.out("no/such/folder/footlight/tour/saves"));
-        let mut desktop = Self { game, _others: [manager, xvfb], display, window: String::new(), saves, log };
-        desktop.window = eventually("the window", || {
-            Some(desktop.xdotool("search --onlyvisible --name Chapters")).filter(|id| !id.is_empty())
+        self.game = Some(Process(command.spawn().unwrap()));
+        self.window = eventually("the window", || {
+            Some(self.xdotool("search --onlyvisible --name Chapters")).filter(|id| !id.is_empty())
         });
-        eventually("the scene", || desktop.look().pixels().any(|pixel| pixel[0] > 200 && pixel[2] < 80).then_some(()));
+        eventually("a picture", || self.look().pixels().any(|pixel| pixel[0] > 200).then_some(()));
+    }
+
+    /// Starts a new game from the title screen.
+    fn play(fixture: &Fixture, scale: &str) -> Self {
+        let mut desktop = Self::new(fixture);
+        desktop.launch(
+            fixture,
+            footlight(["play", "--record"]).arg(fixture.out("played.play")).env("WINIT_X11_SCALE_FACTOR", scale),
+        );
+        desktop.xdotool("key Return");
+        eventually("the game", || desktop.look().get_pixel_checked(4, 4).filter(|pixel| pixel[2] > 65).map(drop));
         desktop
     }
 
-    fn xdotool(&self, words: &str) -> String {
+    fn quits(&mut self) {
+        assert!(eventually("it quit", || self.game.as_mut()?.0.try_wait().unwrap()).success());
+    }
+
+    pub fn xdotool(&self, words: &str) -> String {
         run(Command::new("xdotool")
             .args(words.replace("WINDOW", &self.window).split(' '))
             .env("DISPLAY", &self.display))
@@ -83,7 +100,7 @@ impl Desktop {
         .to_owned()
     }
 
-    fn look(&self) -> RgbImage {
+    pub fn look(&self) -> RgbImage {
         let grab = [
             "-f",
             "x11grab",
@@ -107,7 +124,7 @@ impl Desktop {
 
     /// Quick-saves until the save holds what is wanted.
     #[track_caller]
-    fn save_until(&self, what: &str, holds: impl Fn(&Json) -> bool) -> Json {
+    pub fn save_until(&self, what: &str, holds: impl Fn(&Json) -> bool) -> Json {
         let file = self.saves.join("quick.json");
         std::fs::remove_file(&file).ok();
         eventually(what, || {
@@ -116,7 +133,7 @@ impl Desktop {
         })
     }
 
-    fn log(&self) -> String {
+    pub fn log(&self) -> String {
         std::fs::read_to_string(&self.log).unwrap()
     }
 }
@@ -181,12 +198,56 @@ async def chest():
     desktop.save_until("her at the tower", |save| mark(save) == "tower");
     assert!(desktop.saves.join("auto-1.json").exists());
     let last = desktop.save_until("the last save", |_| true);
-    desktop.xdotool("key Escape mousemove 800 600 click 1");
-    assert!(eventually("it quit", || desktop.game.0.try_wait().unwrap()).success());
+    desktop.xdotool("key Escape mousemove 200 770 click 1");
+    desktop.quits();
     assert!(desktop.log().lines().count() == 1 && desktop.log().contains("without sound"), "{}", desktop.log());
 
     let recording = std::fs::read_to_string(fixture.out("played.play")).unwrap();
     assert!(recording.contains("click 170.5 130.5") && recording.contains("end-film"), "{recording}");
     fixture.play(&format!("{recording}save replayed &")).passes();
     assert_eq!(read_json(&fixture.out("saves/replayed.json"))["story"], last["story"]);
+}
+
+#[test]
+fn a_player_goes_through_title_save_quit_restart_and_continue() {
+    let fixture = Fixture::scripted(
+        "
+class Story(Variables):
+    looks: int = 0
+@on.look()
+async def look():
+    Story.looks += 1",
+    );
+    // Stands in for the system's speech command, and writes down what it is asked to say.
+    let mut desktop = Desktop::new(&fixture);
+    std::fs::write(fixture.out("spd-say"), "#!/bin/sh\nshift 5\necho \"$1\" >> \"$0.heard\"\n").unwrap();
+    run(Command::new("chmod").arg("+x").arg(fixture.out("spd-say"))).passes();
+    let hears = |text: &str| {
+        eventually(text, || {
+            std::fs::read_to_string(fixture.out("spd-say.heard")).ok().filter(|heard| heard.contains(text))
+        });
+        std::fs::remove_file(fixture.out("spd-say.heard")).unwrap();
+    };
+    desktop.launch(&fixture, footlight(["play"]).env("PATH", fixture.out("")));
+    desktop.xdotool("key v");
+    hears("Chapters\nNew game");
+    desktop.xdotool("key Down Down Return Down Left Left");
+    hears("Music: 80%");
+    desktop.xdotool("key Escape Up Up Return sleep 0.2 key Tab l sleep 0.2 key Escape Down Return Return");
+    hears("Saved.");
+    assert_eq!(read_json(&desktop.saves.join("1.json"))["story"]["variables"]["Story.looks"], 1);
+    desktop.xdotool("key l sleep 0.2 key Escape Up Return");
+    desktop.quits();
+
+    // An option that is wrong costs no other, and one from a later version is kept.
+    let file = desktop.saves.with_file_name("options.json");
+    let mut options = read_json(&file);
+    (options["effects"], options["smell"]) = ("loud".into(), 3.into());
+    std::fs::write(&file, options.to_string()).unwrap();
+    desktop.launch(&fixture, footlight(["play"]).env("PATH", fixture.out("")));
+    hears("Continue");
+    desktop.xdotool("key Return v");
+    assert_eq!(desktop.save_until("a save", |_| true)["story"]["variables"]["Story.looks"], 2);
+    let options = read_json(&file);
+    assert_eq!(["music", "effects", "smell"].map(|name| options[name].clone()), [80, 100, 3]);
 }

@@ -32,6 +32,7 @@ impl Ui {
             Input::Stick(tilt) => return self.tilt(tilt, screen),
             Input::Rest => (self.hand.keys_down, self.hand.stick, self.owes_rest) = Default::default(),
             Input::Scroll(notches) => {
+                self.widgets(screen);
                 let view = self.view(screen);
                 (view.first, view.follows_focus) = (view.first.saturating_add_signed(notches as isize), false);
                 self.widgets(screen);
@@ -198,7 +199,7 @@ impl Ui {
 
     /// Moves the focus, or acts on what has it.
     fn navigate(&mut self, command: Command, screen: &Screen) -> Option<Intent> {
-        let had_focus = self.view(screen).focus.is_some();
+        let had_focus = self.is_paused() || self.view(screen).focus.is_some();
         let widgets = self.widgets(screen);
         let is_modal = self.is_modal(screen);
         let forwards = if self.painter.is_right_to_left && is_modal { -1 } else { 1 };

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec4};
 
 use super::scroll_bar;
 use crate::content::Content;
+use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
 use crate::ui::painter::{Painter, Type};
 use crate::ui::widget::{Press, View, Widget};
@@ -92,7 +93,7 @@ fn list(entries: &[Entry], is_centered: bool, body: Rect, view: &mut View, paint
         sprites
             .extend(heading.map(|heading| heading.at(Vec2::new(left(heading.size()), top + 14.0 * unit), entry.color)));
         let glow =
-            vec![painter.fill(place, painter.colors.text.with_w(if painter.has_high_contrast { 0.25 } else { 0.06 }))];
+            vec![Sprite::fill(Rect::at(place.min, place.size().with_x(4.0 * unit)).grown(0.0), painter.colors.accent)];
         widgets.push(Widget { place, sprites, glow, press: Some(press), name: Some(name) });
         top = place.max.y;
     }
