@@ -3,7 +3,9 @@
 GAME ?= game_data
 TOOLS := $(abspath $(or $(CARGO_TARGET_DIR),target))/python-tools
 
-.PHONY: play test lint
+BLENDER := $(dir $(TOOLS))blender
+
+.PHONY: play test test-blender fuzz lint
 
 play:
 	@scripts/setup.sh play
@@ -13,17 +15,32 @@ test: $(TOOLS)/installed
 	@scripts/setup.sh test
 	TOOLS_PYTHON="$(TOOLS)/bin/python" cargo test --locked
 
+test-blender: $(BLENDER)/installed
+	BLENDER_PYTHON="$(BLENDER)/bin/python" cargo test --locked --test suite -- --ignored --nocapture blender
+
+fuzz:
+	fuzz/run
+
 lint: $(TOOLS)/installed
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
-	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/art
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender
+	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/art
+	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter
 	MYPYPATH=scripts:game_data "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases game_data
 
 $(TOOLS)/installed: scripts/requirements-dev.txt
 	@scripts/setup.sh test
 	python3 -m venv "$(TOOLS)"
 	"$(TOOLS)/bin/pip" install --quiet --requirement $<
+	touch "$@"
+
+# Blender as a Python module: 1 GB, and only for Python 3.11.
+$(BLENDER)/installed:
+	@scripts/setup.sh blender
+	python3.11 -m venv "$(BLENDER)"
+	"$(BLENDER)/bin/pip" install --quiet 'bpy==4.5.*' pillow
 	touch "$@"

@@ -3,8 +3,6 @@
 struct Pose {
     // The size of a texel of the light map. x: in metres. y: as a share of the map.
     texel: vec2f,
-    // The weight of the morph target that opens the mouth.
-    mouth: f32,
     light_from_world: mat4x4f,
     palette: array<mat4x4f>,
 }
@@ -41,11 +39,10 @@ fn skin(
     @location(3) color: vec4f,
     @location(4) bindings: vec4u,
     @location(5) weights: vec4f,
-    @location(6) opening: vec3f,
 ) -> Surface {
     let m = pose.palette[bindings.x] * weights.x + pose.palette[bindings.y] * weights.y
         + pose.palette[bindings.z] * weights.z + pose.palette[bindings.w] * weights.w;
-    let placed = m * vec4f(position + opening * pose.mouth, 1.0);
+    let placed = m * vec4f(position, 1.0);
     // The cofactors turn a normal rightly under uneven scale. A mirror flips it, which `shaded` undoes.
     let turned = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz)) * normal;
     let unit = turned * inverseSqrt(max(dot(turned, turned), 1e-30));

@@ -124,8 +124,8 @@ pub struct Figure {
     pub shown: Arc<[bool]>,
     /// From each of the model's bindings to the world.
     pub palette: Vec<Mat4>,
-    /// The weight of the morph target that opens its mouth.
-    pub mouth: f32,
+    /// Of the model's morph targets.
+    pub weights: Vec<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -22,3 +22,6 @@ mod tools;
 mod ui;
 
 pub use cli::run;
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub use tools::fuzz::{TARGETS as FUZZ_TARGETS, Target as FuzzTarget};

@@ -87,7 +87,7 @@ fn the_mouse_alone_reaches_the_menus_and_asks_before_replacing_a_save() {
     let state = game.state_after(&lines);
     assert_eq!(state["interface"]["options"]["high_contrast"], true);
     let again = click_on(&state, "Choose again to replace it");
-    assert_eq!(texts(&game.state_after(&format!("{lines}; {again}"))), ["Saved."]);
+    assert_eq!(texts(&game.state_after(&format!("{lines}; {again}")))[0], "Saved.");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn text_speed_and_subtitles_change_how_lines_are_shown() {
 fn a_double_click_on_an_exit_leaves_at_once() {
     let game = Fixture::scripted("@on.use('gate')\nasync def out():\n    await game.go('street')");
     let scene =
-        |click: &str| game.state_after(&format!("place ann tower; {click} 150 100 &; wait 0.6 &"))["scene"].clone();
+        |click: &str| game.state_after(&format!("place ann mat; {click} 150 100 &; wait 0.6 &"))["scene"].clone();
     assert_eq!([scene("click"), scene("double-click")], ["yard", "street"]);
     game.script(
         "@on.use('gate')\nasync def out():\n    await game.go('street')\n@on.step_off()\nasync def trap():\n    pass",

@@ -113,6 +113,13 @@ impl Fixture {
         fixture
     }
 
+    /// What `footlight new game` writes.
+    pub fn starter() -> Self {
+        let fixture = Self(TempDir::new().unwrap());
+        run(footlight(["new", "game"]).arg(fixture.game()).current_dir(fixture.0.path())).passes();
+        fixture
+    }
+
     pub fn script(&self, script: &str) -> &Self {
         self.write("story.py", format!("from footlight import *\n{}", script.trim_start_matches('\n')))
     }

@@ -41,7 +41,9 @@ fn public_catalogues_have_their_known_counts_however_they_are_saved() {
             assert_eq!([&counts["translated"], &counts["fuzzy"]], [translated, fuzzy], "{file}");
         }
         assert_eq!(state_in(&game, "xx", "wait 0").1, "");
-        assert!(locale(&game, &["xx"]).passes().stdout.contains(&format!("\n{translated} translated, {fuzzy} fuzzy")));
+        assert!(
+            locale(&game, &["xx"]).passes().stdout.contains(&format!("before: {translated} translated, {fuzzy} fuzzy"))
+        );
     }
 }
 

@@ -3,8 +3,11 @@
 
 mod acting;
 mod architecture;
+mod blender;
+mod checking;
 mod cutscenes;
 mod errors;
+mod formats;
 mod interface;
 mod kit;
 mod languages;
@@ -15,3 +18,4 @@ mod saving;
 mod sound;
 mod story;
 mod window;
+mod workshop;

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from . import _bridge, _game, _scenes, _steps
+from . import _bridge, _console, _game, _scenes, _steps
 from ._bridge import GameError, game_file
 from ._declarations import declared
 
@@ -39,7 +39,6 @@ class _Task:
 _tasks: dict[int, _Task] = {}
 # Calls of an `async def` that were dropped without an `await`, which Python reports as warnings.
 _dropped: list[Problem] = []
-_show_other_warning = warnings.showwarning
 
 
 def _at(filename: str, line: int | None, message: str) -> Problem:
@@ -57,7 +56,7 @@ def _show_warning(
     if str(message).endswith("was never awaited"):
         _dropped.append(_forgotten(str(message).split("'")[1], filename, lineno))
     else:
-        _show_other_warning(message, category, filename, lineno, *rest)
+        sys.stderr.write(warnings.formatwarning(message, category, filename, lineno))
 
 
 def _describe(error: BaseException) -> Problem:
@@ -86,9 +85,10 @@ def load(serve: Callable[[str], str], order: str) -> str:
     request = json.loads(order)
     _bridge.serve, _bridge.root = serve, Path(request["root"])
     _game.tables.update(request["tables"])
-    sys.path.insert(0, str(_bridge.root))
+    if str(_bridge.root) not in sys.path:
+        sys.path.insert(0, str(_bridge.root))
+    importlib.invalidate_caches()
     warnings.filterwarnings("always", message="coroutine .* was never awaited")
-    warnings.showwarning = _show_warning  # type: ignore[assignment]  # the rest of the arguments pass through
 
     problems: list[Problem] = []
     for file in request["scripts"]:
@@ -134,7 +134,9 @@ def _step(number: int) -> object:
             complaint = GameError("only Footlight's steps can be awaited; to let time pass, use `game.wait`")
             task.coroutine.throw(complaint)
             raise complaint
-    except StopIteration:
+    except StopIteration as end:
+        if task.event.get("event") == "console":
+            return {"printed": end.value}
         forgotten = [_forgotten(step._name, *step._made_at) for step in task.unawaited] + _dropped
         return {"failed": forgotten[0]} if forgotten else "done"
     finally:
@@ -161,6 +163,8 @@ def _obey(command: dict[str, Any]) -> object:
             _tasks[command["task"]] = _Task(_answer(command), command["event"], command["scene"])
         case "loop":
             _tasks[command["task"]] = _Task(declared.functions[command["function"]]().__await__())
+        case "console":
+            _tasks[command["task"]] = _Task(_console.run(command["source"]).__await__(), {"event": "console"})
         case "close":
             if command["task"] in _tasks:
                 _tasks.pop(command["task"]).coroutine.close()
@@ -175,6 +179,8 @@ def _obey(command: dict[str, Any]) -> object:
 def run(command: str) -> str:
     """Carries out one command of the engine's. Gives the reply as JSON."""
     _dropped.clear()
+    # Another version of the scripts may have been loaded since, or be running for a hint.
+    warnings.showwarning = _show_warning  # type: ignore[assignment]  # the rest of the arguments go unused
     try:
         return json.dumps(_obey(json.loads(command)))
     except BaseException as error:

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import json
 
-from . import _phrases
+from . import _habits, _phrases, _syntax, _uses
 
 
 def survey(sources: str) -> str:
@@ -13,5 +13,6 @@ def survey(sources: str) -> str:
     for file, text in json.loads(sources).items():
         # Loading the game reports a script that cannot be parsed.
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):
-            scripts.append(_phrases.Script(file, text, ast.parse(text)))
-    return json.dumps(_phrases.gather(_phrases.Names(scripts)))
+            scripts.append(_syntax.Script(file, text, ast.parse(text)))
+    names = _syntax.Names(scripts)
+    return json.dumps({**_phrases.gather(names), "uses": _uses.gather(names), "habits": _habits.gather(names)})

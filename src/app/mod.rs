@@ -2,6 +2,8 @@
 
 mod controls;
 mod gamepad;
+#[cfg(feature = "tools")]
+pub mod inspector;
 mod screen;
 
 use std::collections::VecDeque;
@@ -28,6 +30,8 @@ struct App<'a> {
     screen: Option<Screen>,
     controls: Controls,
     gamepads: Gamepads,
+    #[cfg(feature = "tools")]
+    inspector: Option<inspector::Inspector>,
     /// One is given to each tick.
     inputs: VecDeque<Input>,
     next_tick: Instant,
@@ -35,7 +39,10 @@ struct App<'a> {
 }
 
 /// Returns when the player quits.
-pub fn run(runtime: &mut Runtime) -> Result<(), String> {
+pub fn run(
+    runtime: &mut Runtime,
+    #[cfg(feature = "tools")] inspector: Option<inspector::Inspector>,
+) -> Result<(), String> {
     let no_window = |cause: winit::error::EventLoopError| {
         // winit puts its own source file and line before the cause.
         let cause = cause.to_string();
@@ -54,6 +61,8 @@ pub fn run(runtime: &mut Runtime) -> Result<(), String> {
         inputs: VecDeque::new(),
         next_tick: Instant::now(),
         gamepads: Gamepads::open(),
+        #[cfg(feature = "tools")]
+        inspector,
         failure: None,
     };
     let outcome = event_loop.run_app(&mut app).map_err(no_window);
@@ -71,6 +80,17 @@ impl App<'_> {
         }
     }
 
+    fn present(&mut self) -> Result<(), String> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        #[cfg(feature = "tools")]
+        self.inspector.iter_mut().for_each(|inspector| inspector.run(&screen.window, self.runtime));
+        let Some(renderer) = &self.runtime.renderer else { return Ok(()) };
+        screen.present(renderer, |_target, _size| {
+            #[cfg(feature = "tools")]
+            self.inspector.iter_mut().for_each(|inspector| inspector.paint(&renderer.gpu, _target, _size));
+        })
+    }
+
     fn catch_up(&mut self) -> Result<(), String> {
         let (Some(screen), now) = (&mut self.screen, Instant::now()) else { return Ok(()) };
         if now < self.next_tick {
@@ -79,6 +99,8 @@ impl App<'_> {
         if now - self.next_tick > LONGEST_CATCH_UP {
             self.next_tick = now;
         }
+        #[cfg(feature = "tools")]
+        self.inspector.iter_mut().for_each(|inspector| inspector.live.poll(self.runtime));
         // A gamepad is heard by every program at once, whichever has the keyboard.
         self.inputs.extend(self.gamepads.inputs().into_iter().filter(|_| screen.window.has_focus()));
         while self.next_tick <= now {
@@ -88,7 +110,20 @@ impl App<'_> {
             }
         }
         screen.follow(&self.runtime.game);
-        if screen.is_visible() && self.runtime.draw()? {
+        #[cfg(feature = "tools")]
+        let ticked = Instant::now();
+        let has_changed = screen.is_visible() && self.runtime.draw()?;
+        #[cfg(feature = "tools")]
+        if let Some(inspector) = &mut self.inspector {
+            if has_changed {
+                // Drawing has only been handed to the GPU so far.
+                self.runtime.renderer.iter().try_for_each(|renderer| renderer.gpu.wait())?;
+                inspector.time_frame(ticked - now, ticked.elapsed());
+            } else if inspector.is_due() {
+                screen.window.request_redraw();
+            }
+        }
+        if has_changed {
             screen.window.request_redraw();
         }
         Ok(())
@@ -111,17 +146,17 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
+        #[cfg(feature = "tools")]
+        if self.inspector.as_mut().is_some_and(|inspector| inspector.take_event(&screen.window, &event)) {
+            screen.window.set_cursor_visible(true);
+            return self.runtime.game.ui.point_at(None);
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false) => {
                 screen.window.request_redraw()
             }
-            WindowEvent::RedrawRequested => {
-                self.attempt(event_loop, |app| match (&mut app.screen, &app.runtime.renderer) {
-                    (Some(screen), Some(renderer)) => screen.present(renderer),
-                    _ => Ok(()),
-                })
-            }
+            WindowEvent::RedrawRequested => self.attempt(event_loop, Self::present),
             event => match self.controls.read(&event, |position| screen.game_pixel(position)) {
                 // Where the pointer is changes nothing in play, so it need not wait for a tick of its own.
                 Some(Control::Input(Input::Point(at))) => {

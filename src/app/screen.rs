@@ -124,7 +124,12 @@ impl Screen {
         }
     }
 
-    pub fn present(&mut self, renderer: &Renderer) -> Result<(), String> {
+    /// `cover` may draw over the picture.
+    pub fn present(
+        &mut self,
+        renderer: &Renderer,
+        cover: impl FnOnce(&wgpu::TextureView, UVec2),
+    ) -> Result<(), String> {
         let (gpu, size) = (&renderer.gpu, self.size());
         self.is_configured &= size == UVec2::new(self.config.width, self.config.height);
         (self.config.width, self.config.height) = size.into();
@@ -149,7 +154,9 @@ impl Screen {
                     format: Some(self.config.format.remove_srgb_suffix()),
                     ..Default::default()
                 };
-                renderer.present(&self.pass, &texture.texture.create_view(&plain), size);
+                let target = texture.texture.create_view(&plain);
+                renderer.present(&self.pass, &target, size);
+                cover(&target, size);
                 self.window.pre_present_notify();
                 gpu.queue.present(texture);
                 self.misses = 0;

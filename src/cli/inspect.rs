@@ -21,12 +21,20 @@ pub enum Arguments {
     },
     /// A catalogue: how many of its entries are translated
     Catalogue { file: PathBuf },
+    /// A scene: where each shot sees each mark
+    Scene { game: PathBuf, name: String },
     /// A model: its clips, joints and triangles
     Model {
         file: PathBuf,
         /// Draw it
         #[arg(long, value_name = "FILE.png")]
         out: Option<PathBuf>,
+        /// Pose it by this clip
+        #[arg(long, requires = "out")]
+        clip: Option<String>,
+        /// How far into the clip
+        #[arg(long, value_name = "SECONDS", default_value_t = 0.0, requires = "clip")]
+        at: f32,
     },
     /// A video: its size and number of frames
     Video {
@@ -48,8 +56,11 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let results = match arguments {
         Arguments::Hotspots { file } => vec![inspect::hotspots(&file)?],
         Arguments::Boundary { file, routes, radius } => inspect::boundary(&file, routes.as_deref(), radius)?,
+        Arguments::Scene { game, name } => vec![inspect::scene(&game, &name)?],
         Arguments::Catalogue { file } => vec![inspect::catalogue(&file)?],
-        Arguments::Model { file, out } => vec![inspect::model(&file, out.as_deref())?],
+        Arguments::Model { file, out, clip, at } => {
+            vec![inspect::model(&file, out.as_deref(), clip.as_deref().map(|clip| (clip, at)))?]
+        }
         Arguments::Video { file, frame, out } => vec![inspect::video(&file, frame, out.as_deref())?],
     };
     results.iter().for_each(super::say);

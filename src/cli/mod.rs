@@ -1,9 +1,13 @@
 //! The command line. Results go to standard output and problems to standard error.
 
 #[cfg(feature = "tools")]
+mod check;
+#[cfg(feature = "tools")]
 mod inspect;
 #[cfg(feature = "tools")]
 mod locale;
+#[cfg(feature = "tools")]
+mod new;
 mod play;
 #[cfg(feature = "tools")]
 mod test;
@@ -32,6 +36,13 @@ enum Command {
     /// Run playtests, with no window or sound device
     #[cfg(feature = "tools")]
     Test(test::Arguments),
+    /// List every problem of a game, each with its file, line and remedy
+    #[cfg(feature = "tools")]
+    Check(check::Arguments),
+    /// Write a game or a scene that plays at once
+    #[cfg(feature = "tools")]
+    #[command(subcommand)]
+    New(new::Arguments),
     /// Gather a game's texts into locale/LANG.po, and its lines into a recording script
     #[cfg(feature = "tools")]
     Locale(locale::Arguments),
@@ -50,6 +61,10 @@ pub fn run() -> ExitCode {
         Command::Play(arguments) => play::run(arguments),
         #[cfg(feature = "tools")]
         Command::Locale(arguments) => locale::run(arguments),
+        #[cfg(feature = "tools")]
+        Command::Check(arguments) => check::run(arguments),
+        #[cfg(feature = "tools")]
+        Command::New(arguments) => new::run(arguments),
         #[cfg(feature = "tools")]
         Command::Test(arguments) => test::run(arguments),
         #[cfg(feature = "tools")]

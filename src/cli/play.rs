@@ -33,12 +33,49 @@ pub struct Arguments {
     /// Write all that is played as a playtest
     #[arg(long, value_name = "FILE.play")]
     record: Option<PathBuf>,
+    #[cfg(feature = "tools")]
+    #[command(flatten)]
+    workshop: Workshop,
+}
+
+#[cfg(feature = "tools")]
+#[derive(clap::Args)]
+struct Workshop {
+    /// Show each saved file in the running game, and open the inspector with F12
+    #[arg(long)]
+    dev: bool,
+    /// Hold the notebook open at this page. Implies --dev
+    #[arg(long, value_name = "NAME")]
+    page: Option<String>,
+    /// Play this cutscene over and over. Implies --dev
+    #[arg(long, value_name = "ID", conflicts_with = "page")]
+    cutscene: Option<String>,
+}
+
+#[cfg(feature = "tools")]
+impl Workshop {
+    fn open(
+        self,
+        folder: &std::path::Path,
+        runtime: &mut Runtime,
+    ) -> Result<Option<app::inspector::Inspector>, String> {
+        use crate::tools::live::{Live, Preview};
+        let preview = self.page.map(Preview::Page).or(self.cutscene.map(|id| Preview::Cutscene(id, None)));
+        if !self.dev && preview.is_none() {
+            return Ok(None);
+        }
+        runtime.autosaves = false;
+        runtime.game.ui.reset();
+        let mut live = Live::watch(folder)?;
+        live.show(preview, runtime)?;
+        Ok(Some(app::inspector::Inspector::new(live)))
+    }
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let folder = super::game_folder(arguments.game);
     let reading = Reading { text: arguments.lang.clone(), ..Reading::default() };
-    let scripts = runtime::open(&folder, &load::Options { reading, checks_pictures: false })?;
+    let scripts = runtime::open(&folder, &load::Options { reading, ..Default::default() })?;
     super::warn(&scripts.book.content.warnings);
     let (chapter, scene) = (arguments.chapter.as_deref(), arguments.scene.as_deref());
     let story = story::begin(&scripts.book, chapter, scene).map_err(Problem::new)?;
@@ -68,8 +105,11 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     if is_silent {
         runtime.tell("No sound device was found, so the game plays without sound.", &[]);
     }
-    let played = app::run(&mut runtime).map_err(Problem::new);
+    #[cfg(feature = "tools")]
+    let played = arguments.workshop.open(&folder, &mut runtime).and_then(|inspector| app::run(&mut runtime, inspector));
+    #[cfg(not(feature = "tools"))]
+    let played = app::run(&mut runtime);
     let recorded =
         runtime.recorder.take().map_or(Ok(()), |recorder| recorder.finish(&runtime.game)).map_err(unwritable);
-    Ok(played.and(recorded)?)
+    Ok(played.map_err(Problem::new).and(recorded)?)
 }

@@ -51,6 +51,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let options = load::Options {
         reading: Reading { text: arguments.lang.clone(), ..Reading::default() },
         checks_pictures: arguments.take_over_after.is_none(),
+        earlier: None,
     };
     let scripts = runtime::open(&folder, &options)?;
     if arguments.take_over_after.is_none() {

@@ -6,6 +6,7 @@ pub mod image;
 pub mod language;
 pub mod menus;
 pub mod model;
+pub mod nesting;
 pub mod plural;
 pub mod problem;
 pub mod scene;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec3};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use self::cutscene::Cutscene;
 use self::language::{Caption, Reading, Translations};
@@ -50,6 +52,11 @@ pub struct Content {
     pub cast: BTreeMap<String, Role>,
     pub items: BTreeMap<String, Item>,
     pub scenes: BTreeMap<String, Arc<Scene>>,
+    /// The other version of each scene that has blockout files: its blockout or, while `is_blockout`, its art.
+    pub counterparts: BTreeMap<String, Arc<Scene>>,
+    pub is_blockout: bool,
+    /// Empty in a game that can be played. `check` goes on without these.
+    pub unreadable_scenes: BTreeSet<String>,
     /// The author's tables, by file name without `.toml`.
     pub data: BTreeMap<String, serde_json::Value>,
     pub theme: Theme,
@@ -66,6 +73,7 @@ pub struct Content {
     pub captions: BTreeMap<String, Vec<Caption>>,
     pub coverage: Coverage,
     pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
+    pub notebook: Option<Arc<cutscene::Book>>,
     /// What is amiss, but does not keep the game from being played.
     pub warnings: Vec<Problem>,
     /// Every file in the game folder.
@@ -73,6 +81,14 @@ pub struct Content {
 }
 
 impl Content {
+    pub fn with_blockouts(&self, is_blockout: bool) -> Self {
+        let mut content = Self { is_blockout, ..self.clone() };
+        for (name, other) in content.counterparts.iter_mut().filter(|_| is_blockout != self.is_blockout) {
+            content.scenes.entry(name.clone()).and_modify(|scene| std::mem::swap(scene, other));
+        }
+        content
+    }
+
     pub fn scene(&self, name: &str) -> Result<&Scene, String> {
         self.scenes.get(name).map(Arc::as_ref).ok_or_else(|| unknown("scene", name, self.scenes.keys()))
     }
@@ -107,9 +123,24 @@ impl Content {
 
     /// The proper name of a file that a script names.
     pub fn file(&self, written: &str) -> Result<String, String> {
-        let path = join_path("", written)?;
-        if self.files.contains(&path) { Ok(path) } else { Err(unknown("file", &path, &self.files)) }
+        find_file(&self.files, "", written)
     }
+}
+
+/// The file that a path written in a file in `folder` names. An accent may be spelt as one character or as two,
+/// since macOS stores it one way and most editors type it the other.
+pub fn find_file(files: &BTreeSet<String>, folder: &str, written: &str) -> Result<String, String> {
+    if written.contains(char::is_control) {
+        return Err("a backslash in this path was read as an escape; write `/` between folders".into());
+    }
+    let path = join_path(folder, written)?;
+    if let Some(file) = files.get(&path).or_else(|| files.iter().find(|file| file.nfc().eq(path.nfc()))) {
+        return Ok(file.clone());
+    }
+    Err(match files.iter().find(|file| file.to_lowercase() == path.to_lowercase()) {
+        Some(file) => format!("the case of `{path}` differs from the disk's; did you mean `{file}`?"),
+        None => unknown("file", &path, files.iter().filter(|file| file.rsplit('.').next() == path.rsplit('.').next())),
+    })
 }
 
 /// Resolves a path written in a file in `folder`. Backslashes count as slashes.
@@ -187,6 +218,8 @@ pub struct Role {
     pub name: String,
     /// None for a voice with no body, such as a narrator.
     pub model: Option<Arc<Model>>,
+    /// It has a model that could not be read. Only `check` goes on past that.
+    pub is_unreadable: bool,
     pub scale: f32,
     /// Metres a second.
     pub speed: f32,

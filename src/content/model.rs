@@ -12,7 +12,7 @@ use crate::geometry::skeleton::{Clip, Skeleton};
 pub const MAX_TRIANGLES: usize = 2_000_000;
 pub const MAX_JOINTS: usize = 1024;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Model {
     pub skeleton: Skeleton,
     pub clips: Vec<Clip>,
@@ -20,8 +20,9 @@ pub struct Model {
     pub bindings: Vec<(usize, Mat4)>,
     /// How many nodes are joints of a skin.
     pub joint_count: usize,
-    /// Whether a morph target opens its mouth.
-    pub has_mouth: bool,
+    /// The weight at rest of each morph target of each node, and which of them open the mouth.
+    pub weights: Vec<f32>,
+    pub mouth: Vec<usize>,
     pub parts: Vec<Part>,
     pub materials: Vec<Material>,
 }
@@ -41,7 +42,7 @@ impl Model {
         let pose = self.skeleton.pose(clip.map(|clip| &self.clips[clip]), 0.0);
         let palette = self.palette(&self.skeleton.matrices(&pose, Mat4::IDENTITY));
         let parts = self.parts.iter().zip(shown).filter(|(_, shown)| **shown);
-        crate::geometry::bounds(parts.flat_map(|(part, _)| part.posed(&palette))).unwrap_or_default()
+        crate::geometry::bounds(parts.flat_map(|(part, _)| part.posed(&palette, &self.weights))).unwrap_or_default()
     }
 }
 
@@ -52,22 +53,57 @@ pub struct Part {
     pub material: usize,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
-    /// The vertices that differ in more than their looks, which `caster` indexes.
-    welded: Vec<Vertex>,
+    morphs: Vec<Morph>,
+    /// One of each group of vertices that differ only in their looks. `caster` indexes this.
+    welded: Vec<u32>,
     pub caster: Caster,
 }
 
+/// How a morph target moves a part.
+#[derive(Debug)]
+pub struct Morph {
+    /// Its place among the model's weights.
+    pub weight: usize,
+    /// For each vertex that it moves: the vertex, and what is added to its position and its normal.
+    pub moves: Vec<(u32, Vec3, Vec3)>,
+}
+
 impl Part {
-    pub fn new(node: usize, material: usize, vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
-        let key = |v: &Vertex| (v.position.map(f32::to_bits), v.bindings, v.weights.map(f32::to_bits));
-        let (welded, remap) = weld_by(vertices.iter().copied(), key);
+    pub fn new(node: usize, material: usize, vertices: Vec<Vertex>, indices: Vec<u32>, morphs: Vec<Morph>) -> Self {
+        // Lips that touch at rest must not be welded shut.
+        let mut drifts = vec![Vec3::ZERO; vertices.len()];
+        for (number, morph) in (1..).zip(&morphs) {
+            morph.moves.iter().for_each(|&(index, way, _)| drifts[index as usize] += way * number as f32);
+        }
+        let key = |&index: &u32| {
+            let (v, drift) = (&vertices[index as usize], drifts[index as usize].to_array());
+            ([v.position, drift].map(|point| point.map(f32::to_bits)), v.bindings, v.weights.map(f32::to_bits))
+        };
+        let (welded, remap) = weld_by(0..vertices.len() as u32, key);
         let caster = Caster::new(indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| remap[i as usize])));
-        Self { node, material, vertices, indices, welded, caster }
+        Self { node, material, vertices, indices, morphs, welded, caster }
+    }
+
+    /// None where the weights leave it as it is.
+    pub fn morphed(&self, weights: &[f32]) -> Option<Vec<Vertex>> {
+        let mut vertices = None;
+        for morph in self.morphs.iter().filter(|morph| weights[morph.weight] != 0.0) {
+            let (vertices, weight) = (vertices.get_or_insert_with(|| self.vertices.clone()), weights[morph.weight]);
+            for &(index, position, normal) in &morph.moves {
+                let vertex: &mut Vertex = &mut vertices[index as usize];
+                vertex.position = (Vec3::from(vertex.position) + position * weight).into();
+                vertex.normal = (Vec3::from(vertex.normal) + normal * weight).into();
+            }
+        }
+        vertices
     }
 
     /// Where the welded vertices are in a pose.
-    pub fn posed(&self, palette: &[Mat4]) -> Vec<Vec3> {
-        let skin = |vertex: &Vertex| {
+    pub fn posed(&self, palette: &[Mat4], weights: &[f32]) -> Vec<Vec3> {
+        let morphed = self.morphed(weights);
+        let vertices = morphed.as_ref().unwrap_or(&self.vertices);
+        let skin = |&index: &u32| {
+            let vertex = &vertices[index as usize];
             let pulls = vertex.bindings.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0);
             pulls
                 .map(|(binding, weight)| palette[binding as usize].transform_point3(vertex.position.into()) * weight)
@@ -88,8 +124,6 @@ pub struct Vertex {
     pub color: [f32; 4],
     pub bindings: [u32; 4],
     pub weights: [f32; 4],
-    /// How far it moves as the mouth opens.
-    pub mouth: [f32; 3],
 }
 
 #[derive(Debug, Default)]

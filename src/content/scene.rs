@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 
 use super::image::ImageFile;
-use super::problem::unknown;
+use super::problem::{Problem, unknown};
 use super::set::{Set, Spot};
 use crate::geometry::camera::Camera;
 use crate::geometry::quadtree::QuadTree;
 
 /// The value in a hotspot map of a pixel that is more transparent than not. Others hold 0xRRGGBB.
 pub const TRANSPARENT: u32 = 1 << 24;
+
+/// In a file's name, marks it as a level designer's stand-in for the file of the same name without it.
+pub const BLOCKOUT: &str = ".blockout.";
 
 #[derive(Debug)]
 pub struct Scene {
@@ -29,6 +32,8 @@ pub struct Scene {
     pub actors: BTreeMap<String, String>,
     /// The mark from which to talk to an actor, while they are still on their own.
     pub actor_stands: BTreeMap<String, String>,
+    /// Each hotspot or actor that is used from a mark, that mark, and where the files say so.
+    pub stands: Vec<(String, String, Problem)>,
     /// What starts to play on entering. With none, whatever plays goes on.
     pub music: Option<String>,
     pub ambience: Option<String>,
@@ -110,7 +115,7 @@ pub struct Hotspot {
     pub position: Option<Vec3>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Prop {
     pub starts_hidden: bool,
     /// It starts in the first.

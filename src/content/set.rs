@@ -23,6 +23,8 @@ type AreaKey = (Vec<bool>, u32);
 #[derive(Debug, Default)]
 pub struct Set {
     pub cameras: BTreeMap<String, (Mat4, Lens)>,
+    /// The width over the height of the picture that a camera takes, where its file says.
+    pub aspects: BTreeMap<String, f32>,
     /// The first casts the shadows.
     pub lights: Vec<Light>,
     pub marks: BTreeMap<String, Spot>,
@@ -67,15 +69,34 @@ impl Set {
 
     /// Where a body of `radius` can walk while the props that `is_shown` accepts are there.
     pub fn walkable(&self, is_shown: impl Fn(&str) -> bool, radius: f32) -> Arc<Walkable> {
-        let open = self.floors.iter().chain(&self.blocks).map(|piece| is_shown(&piece.prop)).collect();
-        let shapes =
-            |pieces: &[Piece<Floor>]| pieces.iter().filter(|p| is_shown(&p.prop)).map(|p| p.shape.clone()).collect();
+        self.walkable_with(&is_shown, &is_shown, radius)
+    }
+
+    /// The same, with floors and blocks told apart.
+    pub fn walkable_with(
+        &self,
+        has_floor: impl Fn(&str) -> bool,
+        has_block: impl Fn(&str) -> bool,
+        radius: f32,
+    ) -> Arc<Walkable> {
+        let open = self
+            .floors
+            .iter()
+            .map(|floor| has_floor(&floor.prop))
+            .chain(self.blocks.iter().map(|block| has_block(&block.prop)))
+            .collect();
+        let shapes = |pieces: &[Piece<Floor>], is_there: &dyn Fn(&str) -> bool| {
+            pieces.iter().filter(|piece| is_there(&piece.prop)).map(|piece| piece.shape.clone()).collect()
+        };
         let mut areas = self.areas.lock().unwrap_or_else(PoisonError::into_inner);
         if areas.len() > KEPT_AREAS {
             areas.clear();
         }
         let build = || {
-            Arc::new(Walkable::new(Arc::new(Boundary::new(shapes(&self.floors), shapes(&self.blocks))), radius.into()))
+            Arc::new(Walkable::new(
+                Arc::new(Boundary::new(shapes(&self.floors, &has_floor), shapes(&self.blocks, &has_block))),
+                radius.into(),
+            ))
         };
         areas.entry((open, radius.to_bits())).or_insert_with(build).clone()
     }

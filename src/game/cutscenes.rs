@@ -61,7 +61,7 @@ impl Game {
     }
 
     pub(super) fn run_cutscene(&mut self) {
-        let Some(playing) = &mut self.cutscene else { return };
+        let Some(playing) = self.cutscene.as_mut().filter(|playing| !playing.is_held) else { return };
         let steps = self.running.iter().flat_map(|running| &running.transaction.steps);
         if !playing.is_awaited
             && steps.into_iter().any(|step| matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. }))

@@ -13,6 +13,7 @@ mod saving;
 mod screen;
 mod sound;
 mod steering;
+mod workshop;
 
 use std::sync::Arc;
 

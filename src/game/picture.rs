@@ -7,7 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{Game, debug, notebook};
 use crate::content::image::Image;
-use crate::content::scene::{Art, Layer};
+use crate::content::scene::{Art, BLOCKOUT, Layer};
 use crate::content::{Content, Role, TICKS_PER_SECOND};
 use crate::frame::{Figure, Frame, Framing, Picture, Shared, Sprite, View};
 use crate::geometry::rect::Rect;
@@ -124,11 +124,14 @@ impl Game {
         let has_set = !shot.is_closeup || shot.background.is_none();
         let solids = set.solids.iter().filter(|solid| has_set && story.is_shown(content, &story.scene, &solid.prop));
         let layers = |layers: &[Layer]| {
-            layers.iter().filter(|_| !is_blockout).filter_map(|layer| shown.layer_sprite(layer)).collect()
+            let is_in_view = |sprite: &Sprite| {
+                !is_blockout || matches!(&sprite.picture, Picture::File(path) if path.contains(BLOCKOUT))
+            };
+            layers.iter().filter_map(|layer| shown.layer_sprite(layer)).filter(is_in_view).collect()
         };
         let view = View {
             camera: shot.camera,
-            background: shot.background.clone().filter(|_| !is_blockout),
+            background: shot.background.clone().filter(|file| !is_blockout || file.path.contains(BLOCKOUT)),
             solids: solids.map(|solid| Shared(solid.shape.clone())).collect(),
             lights: set.lights.clone(),
             probes: set.probes(),
@@ -151,7 +154,12 @@ fn still_figure(role: &Role, root: Mat4) -> Option<Figure> {
     let model = role.model.as_ref()?;
     let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
     let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
-    Some(Figure { model: Shared(model.clone()), shown: role.shown.clone(), palette: model.palette(&nodes), mouth: 0.0 })
+    Some(Figure {
+        model: Shared(model.clone()),
+        shown: role.shown.clone(),
+        palette: model.palette(&nodes),
+        weights: model.weights.clone(),
+    })
 }
 
 impl Shown<'_> {
@@ -185,12 +193,12 @@ impl Shown<'_> {
         for (name, body) in &self.stage.bodies {
             let role = &cast[name];
             let Some((model, nodes)) = role.model.as_ref().zip(body.nodes(role)) else { continue };
-            let mouth = if model.has_mouth { body.face.mouth } else { 0.0 };
+
             figures.push(Figure {
                 model: Shared(model.clone()),
                 shown: role.shown.clone(),
                 palette: model.palette(&nodes),
-                mouth,
+                weights: body.weights(model),
             });
             let carried = |(joint, load): (&String, &String)| {
                 let joint = model.skeleton.nodes.iter().position(|node| node.name == *joint)?;

@@ -32,7 +32,11 @@ impl Game {
             ),
             ambience: looping(&self.story.ambience, content.volumes.ambience * share(options.ambience)),
             cross_fade: self.cross_fade,
-            voices: self.speech().filter_map(voice).collect(),
+            voices: self
+                .speech()
+                .filter(|_| self.cutscene.as_ref().is_none_or(|playing| !playing.is_held))
+                .filter_map(voice)
+                .collect(),
             is_ducked: self.speech().next().is_some(),
             effects: effects
                 .into_iter()

@@ -40,12 +40,14 @@ impl Skeleton {
     /// Each node's transform, relative to its parent, `seconds` into a clip; with no clip, at rest.
     pub fn pose(&self, clip: Option<&Clip>, seconds: f32) -> Vec<Transform> {
         let mut pose: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
-        for channel in clip.into_iter().flat_map(|clip| &clip.channels) {
+        for channel in
+            clip.into_iter().flat_map(|clip| &clip.channels).filter(|channel| channel.property != Property::Weight)
+        {
             let (value, node) = (channel.sample(seconds), &mut pose[channel.node]);
             match channel.property {
                 Property::Translation => node.translation = value.truncate(),
                 Property::Rotation => node.rotation = Quat::from_vec4(value.normalize_or(Vec4::W)),
-                Property::Scale => node.scale = value.truncate(),
+                Property::Scale | Property::Weight => node.scale = value.truncate(),
             }
         }
         pose
@@ -75,11 +77,22 @@ pub struct Clip {
     pub channels: Vec<Channel>,
 }
 
+impl Clip {
+    /// Sets the weights of the morph targets that it animates.
+    pub fn morph(&self, weights: &mut [f32], seconds: f32) {
+        for channel in self.channels.iter().filter(|channel| channel.property == Property::Weight) {
+            weights[channel.node] = channel.sample(seconds).x;
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Property {
     Translation,
     Rotation,
     Scale,
+    /// Of a morph target, whose place among the model's weights stands where the node would.
+    Weight,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

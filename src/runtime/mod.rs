@@ -2,6 +2,7 @@
 
 mod options;
 mod recorder;
+mod reload;
 mod saves;
 mod videos;
 
@@ -40,9 +41,15 @@ pub fn start_scripts(folder: &Path, content: Content) -> Result<Scripts, Vec<Pro
     if problems.is_empty() { Ok(Scripts::new(Arc::new(Book { content, registry }), host)) } else { Err(problems) }
 }
 
+/// What a game's scripts declare, whether or not it fits the content.
+pub fn declarations(folder: &Path, content: &Content) -> Result<Registry, Vec<Problem>> {
+    start_host(folder, content).map(|(_, registry)| registry)
+}
+
 #[cfg(feature = "python")]
 fn start_host(folder: &Path, content: &Content) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
-    crate::backend::python::PythonHost::load(folder, content).map(|(host, registry)| (Box::new(host) as _, registry))
+    crate::backend::python::PythonHost::load(folder, content, |registry| registry.problems(content).is_empty())
+        .map(|(host, registry)| (Box::new(host) as _, registry))
 }
 
 #[cfg(not(feature = "python"))]
@@ -68,6 +75,8 @@ pub struct Runtime {
     pub recorder: Option<Recorder>,
     /// Whether a film that runs out tells the game so. In a replay the recording does.
     pub ends_films: bool,
+    /// A playtest saves where it says so, and nowhere else. An author's trials must not push out their real saves.
+    pub autosaves: bool,
     pub wants_to_quit: bool,
     /// All that a playtest would have read aloud.
     pub read_aloud: Vec<String>,
@@ -96,6 +105,7 @@ impl Runtime {
             renderer: None,
             recorder: None,
             ends_films: true,
+            autosaves: pace == Pace::Live,
             wants_to_quit: false,
             folder: folder.to_owned(),
             pace,
@@ -119,6 +129,7 @@ impl Runtime {
         let input =
             input.or(self.game.ui.owes_rest().then_some(Input::Rest)).or(has_film_ended.then_some(Input::FilmEnded));
         let output = self.game.tick(input);
+        self.follow_blockout();
         if let Some(recorder) = self.recorder.as_mut().filter(|_| output.was_played) {
             recorder.tick(input);
         }
@@ -144,8 +155,8 @@ impl Runtime {
                 self.save_for_later();
                 self.begin(None, None).map(|()| self.game.open_page(Page::Title))
             }
-            // A playtest saves where it says so, and nowhere else.
-            Errand::Autosave if self.pace == Pace::Exact => return,
+
+            Errand::Autosave if !self.autosaves => return,
             Errand::Autosave => self.save(self.store.next_autosave()),
             Errand::Save(slot) => self.save(&slot).map(|()| self.tell("Saved.", &[])),
             Errand::Load(slot) => self.load(&slot).map(|()| self.tell("Loaded.", &[])),

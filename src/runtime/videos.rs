@@ -85,6 +85,11 @@ impl Videos {
         self.film.as_ref().and_then(|(_, reel)| reel.video.as_ref()).map_or(0.0, Video::seconds)
     }
 
+    pub fn forget_all(&mut self) {
+        self.film = None;
+        self.loops.clear();
+    }
+
     pub fn forget_film(&mut self) {
         self.film = None;
     }

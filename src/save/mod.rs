@@ -198,6 +198,7 @@ impl Save {
         struct Header {
             format: u64,
         }
+        crate::content::nesting::check_json(text.as_bytes())?;
         let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
         match serde_json::from_str::<Header>(text).map_err(damaged)?.format {
             FORMAT => serde_json::from_str(text).map_err(damaged),

@@ -1,7 +1,7 @@
 //! Plays one clip at a time, and cross-fades from those before it.
 
 use crate::content::model::Model;
-use crate::geometry::skeleton::Transform;
+use crate::geometry::skeleton::{Clip, Transform};
 
 const CROSS_FADE_SECONDS: f32 = 0.18;
 
@@ -19,6 +19,14 @@ struct Layer {
     seconds: f32,
     /// How far it has faded in over the layers below.
     weight: f32,
+}
+
+impl Layer {
+    fn moment<'a>(&self, model: &'a Model) -> (Option<&'a Clip>, f32) {
+        let clip = self.cue.clip.map(|clip| &model.clips[clip]);
+        let length = clip.map_or(0.0, |clip| clip.seconds);
+        (clip, if self.cue.loops && length > 0.0 { self.seconds % length } else { self.seconds })
+    }
 }
 
 pub struct Animator {
@@ -53,13 +61,19 @@ impl Animator {
         self.layers.drain(..covered);
     }
 
+    /// The weights of the morph targets.
+    pub fn weights(&self, model: &Model) -> Vec<f32> {
+        self.layers.iter().fold(model.weights.clone(), |below, layer| {
+            let (mut own, (clip, seconds)) = (model.weights.clone(), layer.moment(model));
+            clip.inspect(|clip| clip.morph(&mut own, seconds));
+            below.iter().zip(own).map(|(from, to)| from + (to - from) * layer.weight).collect()
+        })
+    }
+
     pub fn pose(&self, model: &Model) -> Vec<Transform> {
         let sample = |layer: &Layer| {
-            let clip = layer.cue.clip.map(|clip| &model.clips[clip]);
-            let length = clip.map_or(0.0, |clip| clip.seconds);
-            model
-                .skeleton
-                .pose(clip, if layer.cue.loops && length > 0.0 { layer.seconds % length } else { layer.seconds })
+            let (clip, seconds) = layer.moment(model);
+            model.skeleton.pose(clip, seconds)
         };
         self.layers[1..].iter().fold(sample(&self.layers[0]), |below, layer| {
             let eased = layer.weight * layer.weight * (3.0 - 2.0 * layer.weight);

@@ -7,6 +7,7 @@ use glam::{Mat4, Quat, Vec3};
 
 use super::animator::{Animator, Cue};
 use super::face::Face;
+use crate::content::model::Model;
 use crate::content::set::Spot;
 use crate::content::{Content, Role};
 use crate::geometry::ground;
@@ -200,6 +201,13 @@ impl Body {
     /// From the actor's own space, in metres, to the world.
     pub fn placement(&self) -> Mat4 {
         Mat4::from_rotation_translation(Quat::from_rotation_y(self.spot.heading), self.spot.position)
+    }
+
+    /// The weights of the model's morph targets, with the mouth as open as speech has it.
+    pub fn weights(&self, model: &Model) -> Vec<f32> {
+        let mut weights = self.animator.weights(model);
+        model.mouth.iter().filter(|_| self.face.mouth > 0.0).for_each(|&target| weights[target] = self.face.mouth);
+        weights
     }
 
     /// The world matrix of each node of the actor's model, if they have one.

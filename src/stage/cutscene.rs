@@ -19,6 +19,8 @@ pub struct Playing {
     pub tick: u32,
     /// A handler is waiting for it to end.
     pub is_awaited: bool,
+    /// An author has stopped it at this tick.
+    pub is_held: bool,
     /// How many of its lines have been put in the log.
     pub lines_logged: usize,
     /// The line being spoken, and its index.
@@ -48,7 +50,17 @@ pub struct Leafing {
 
 impl Playing {
     pub fn new(content: &Content, id: &str, story: &Story, stage: &Stage, is_awaited: bool) -> Self {
-        let script = content.cutscenes[id].clone();
+        Self::of(content, id, content.cutscenes[id].clone(), story, stage, is_awaited)
+    }
+
+    pub fn of(
+        content: &Content,
+        id: &str,
+        script: Arc<Cutscene>,
+        story: &Story,
+        stage: &Stage,
+        is_awaited: bool,
+    ) -> Self {
         let theatre = script.kind.stops_play.then(|| {
             let (mut story, mut own) = (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
             story.leave_closeup();
@@ -67,6 +79,7 @@ impl Playing {
             script,
             tick: 0,
             is_awaited,
+            is_held: false,
             lines_logged: 0,
             line: None,
             theatre,

@@ -48,6 +48,11 @@ pub enum Command<'a> {
     Resume {
         task: TaskId,
     },
+    /// Starts a line typed by an author.
+    Console {
+        task: TaskId,
+        source: &'a str,
+    },
     /// Drops a suspended task.
     Close {
         task: TaskId,
@@ -69,6 +74,8 @@ pub enum Reply {
     Waiting,
     Done,
     Truth(bool),
+    /// What a line in the console gave.
+    Printed(String),
     Failed(Problem),
 }
 

@@ -4,6 +4,7 @@
 pub mod access;
 pub mod dialog;
 pub mod host;
+pub mod package;
 pub mod places;
 pub mod random;
 pub mod registry;

@@ -256,7 +256,11 @@ impl Registry {
 fn check_binding(binding: &Binding, content: &Content) -> Result<(), String> {
     binding.chapter.as_ref().map(|chapter| content.chapter(chapter)).transpose()?;
     binding.item.as_ref().filter(|item| *item != ANY_ITEM).map(|item| content.item(item)).transpose()?;
-    let Some(target) = &binding.target else { return Ok(()) };
+    let Some(target) = binding.target.as_ref().filter(|_| {
+        content.unreadable_scenes.iter().all(|scene| binding.scene.as_ref().is_some_and(|own| own != scene))
+    }) else {
+        return Ok(());
+    };
     let scenes = content.scenes.iter().filter(|(name, _)| binding.scene.as_ref().is_none_or(|scene| scene == *name));
     let (kind, known): (_, Vec<&String>) = match binding.trigger {
         Trigger::Look | Trigger::Use | Trigger::Talk => {

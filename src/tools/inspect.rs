@@ -7,11 +7,11 @@ use std::sync::Arc;
 use glam::{DVec2, Mat4, UVec2, Vec3};
 use serde_json::{Value as Json, json};
 
-use crate::backend::load::{boundary, files, model, picture, po};
+use crate::backend::load::{self, boundary, files, hotspots, model, picture, po};
 use crate::backend::render::{Gpu, Renderer};
 use crate::backend::video::Video;
-use crate::content::problem::Problem;
-use crate::content::scene::TRANSPARENT;
+use crate::content::problem::{Problem, unknown};
+use crate::content::scene::{Shot, TRANSPARENT};
 use crate::content::set::{Light, LightKind};
 use crate::frame::{Figure, Frame, Picture, Shared, Sprite, View};
 use crate::geometry::camera::{Camera, Lens, looking_at};
@@ -46,7 +46,7 @@ fn draw(size: UVec2, out: &Path, compose: impl FnOnce(&mut Renderer) -> Result<F
 }
 
 pub fn hotspots(file: &Path) -> Result<Json, Problem> {
-    let map = picture::hotspot_map(file).map_err(about(file))?;
+    let map = hotspots::exact(file).map_err(about(file))?;
     let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
     map.for_each_leaf(|_, size, color| *counts.entry(color).or_default() += u64::from(size.element_product()));
     let transparent = counts.remove(&TRANSPARENT).unwrap_or(0);
@@ -59,6 +59,22 @@ pub fn hotspots(file: &Path) -> Result<Json, Problem> {
 pub fn catalogue(file: &Path) -> Result<Json, Problem> {
     let [translated, fuzzy, untranslated] = po::counts(&super::locale::read(file, &file.display().to_string())?);
     Ok(json!({ "translated": translated, "fuzzy": fuzzy, "untranslated": untranslated }))
+}
+
+pub fn scene(folder: &Path, name: &str) -> Result<Json, Vec<Problem>> {
+    let content = load::game(folder, &load::Options::default())?;
+    let scene = content.scene(name).map_err(Problem::new)?;
+    let shot = |shot: &Shot| {
+        let marks: BTreeMap<_, _> = scene
+            .set
+            .marks
+            .iter()
+            .map(|(name, mark)| (name, shot.camera.project(mark.position).map(<[f32; 2]>::from)))
+            .collect();
+        (shot.name.clone(), json!({ "size": shot.camera.plate.to_array(), "marks": marks }))
+    };
+    let triangles: usize = scene.set.solids.iter().map(|solid| solid.shape.len()).sum();
+    Ok(json!({ "triangles": triangles, "shots": scene.shots.iter().map(shot).collect::<BTreeMap<_, _>>() }))
 }
 
 fn lifted(area: &Walkable, point: DVec2) -> [f64; 3] {
@@ -126,7 +142,8 @@ fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
     Ok(routes)
 }
 
-pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
+/// `moment` is a clip and the seconds into it at which to draw the model.
+pub fn model(file: &Path, out: Option<&Path>, moment: Option<(&str, f32)>) -> Result<Json, Problem> {
     let (full, root) = unconfined(file);
     let model = Arc::new(model::read(&full, &root, None).map_err(about(file))?);
     if let Some(out) = out {
@@ -135,7 +152,17 @@ pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
         // Whatever its size, it is stood on the floor and made two metres from corner to corner.
         let scale = 2.0 / low.distance(high).max(1e-6);
         let root = Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
-        let palette = model.palette(&model.skeleton.matrices(&model.skeleton.pose(None, 0.0), root));
+        let find = |name| {
+            model
+                .clips
+                .iter()
+                .find(|clip| clip.name == name)
+                .ok_or_else(|| about(file)(unknown("clip", name, model.clips.iter().map(|clip| &clip.name))))
+        };
+        let (clip, seconds, mut weights) =
+            (moment.map(|(name, _)| find(name)).transpose()?, moment.map_or(0.0, |(_, at)| at), model.weights.clone());
+        clip.inspect(|clip| clip.morph(&mut weights, seconds));
+        let palette = model.palette(&model.skeleton.matrices(&model.skeleton.pose(clip, seconds), root));
         let middle = Vec3::Y * (high.y - low.y) * scale / 2.0;
         let [a, b, c, d] =
             [(-40.0, -40.0), (-40.0, 40.0), (40.0, 40.0), (40.0, -40.0)].map(|(x, z)| Vec3::new(x, -0.002, z));
@@ -157,12 +184,14 @@ pub fn model(file: &Path, out: Option<&Path>) -> Result<Json, Problem> {
             }],
             probes: vec![middle],
         };
-        let figures = vec![Figure { model: Shared(model.clone()), shown, palette, mouth: 0.0 }];
+        let figures = vec![Figure { model: Shared(model.clone()), shown, palette, weights }];
         draw(PORTRAIT, out, |_| Ok(Frame { view: Some(view), figures, ..Frame::default() }))?;
     }
     let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();
     let nodes: Vec<_> = model.skeleton.nodes.iter().map(|node| &node.name).filter(|name| !name.is_empty()).collect();
-    Ok(json!({ "clips": clips, "joints": model.joint_count, "triangles": model.triangle_count(), "nodes": nodes }))
+    Ok(
+        json!({ "clips": clips, "joints": model.joint_count, "triangles": model.triangle_count(), "vertices": model.parts.iter().map(|part| part.vertices.len()).sum::<usize>(), "morph_targets": model.weights.len(), "nodes": nodes }),
+    )
 }
 
 /// `frame` is found by time, as a player would see it at the rate that the file states.

@@ -1,6 +1,12 @@
-//! What authors run: playtests, and looks inside single files.
+//! What authors run, and what lies behind `play --dev`.
 
+pub mod check;
+#[cfg(any(test, feature = "fuzz"))]
+pub mod fuzz;
 pub mod inspect;
+pub mod live;
 pub mod locale;
+pub mod new;
 pub mod playtest;
+pub mod source;
 mod survey;

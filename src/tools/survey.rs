@@ -1,11 +1,12 @@
 //! What can be learnt of a game's scripts by reading them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Deserialize;
 
 use crate::backend::load::files;
+use crate::content::Content;
 use crate::content::problem::Problem;
 
 #[derive(Default, Deserialize)]
@@ -15,6 +16,41 @@ pub struct Survey {
     pub lost: Vec<Problem>,
     /// Those whom `game.switch` names.
     pub players: Vec<String>,
+    pub uses: Vec<Use>,
+    /// What would break a replay.
+    pub habits: Vec<Problem>,
+}
+
+impl Survey {
+    /// Spells out the player, as all who may ever be.
+    pub fn actors<'a>(&'a self, names: Option<&'a [String]>, content: &'a Content) -> BTreeSet<&'a String> {
+        let players = || {
+            [&content.player]
+                .into_iter()
+                .chain(content.chapters.iter().flat_map(|chapter| &chapter.player))
+                .chain(&self.players)
+        };
+        names
+            .into_iter()
+            .flatten()
+            .flat_map(|name| if name.is_empty() { players().collect() } else { vec![name] })
+            .collect()
+    }
+}
+
+/// A name that a script gives the engine. See `_uses.py`.
+#[derive(Deserialize)]
+pub struct Use {
+    pub kind: String,
+    pub name: String,
+    pub file: String,
+    pub line: u32,
+    /// Where it may be looked up. None is any scene.
+    pub scenes: Option<Vec<String>>,
+    /// Whose clip it is.
+    pub actors: Option<Vec<String>>,
+    /// Whose state it is.
+    pub prop: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -155,6 +155,11 @@ impl Ui {
     }
 
     fn command(&mut self, command: Command, is_pad: bool, screen: &Screen) -> Option<Intent> {
+        // Those that a player with a mouse would press leave the pointer as it is.
+        self.is_pointing &= matches!(
+            command,
+            Command::Debug(_) | Command::Choose(_) | Command::Reveal | Command::QuickSave | Command::QuickLoad
+        ) || (command == Command::Back && screen.is_busy);
         let is_playing = screen.menu.is_empty() && !screen.is_over;
         match command {
             Command::Debug(number) => {
@@ -186,7 +191,6 @@ impl Ui {
             Command::Back if is_pad => self.hand.scene.focus = None,
             Command::Back | Command::Menu => return self.press(Press::Open(Page::Pause), screen),
             _ => {
-                self.is_pointing = false;
                 self.hand.uses_keys |= !self.is_paused();
                 if screen.is_busy && !self.is_modal(screen) {
                     return (command == Command::Confirm).then_some(Intent::SkipLine);

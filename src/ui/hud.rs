@@ -15,17 +15,22 @@ use crate::geometry::rect::Rect;
 const ITEMS_IN_VIEW: usize = 12;
 const OPTIONS_IN_VIEW: f32 = 6.0;
 
-/// Moves a place up, or failing that down, until it covers none of those taken.
-pub fn make_room(mut place: Rect, taken: &mut Vec<Rect>, within: Rect) -> Rect {
-    place = place.kept_in(within);
-    let mut goes_up = true;
-    for _ in 0..2 * taken.len() + 1 {
-        let Some(other) = taken.iter().find(|other| other.intersection(place).is_some()) else { break };
-        goes_up &= other.min.y - place.size().y >= within.min.y;
-        place = place
-            .moved(Vec2::Y * if goes_up { other.min.y - place.max.y - 1.0 } else { other.max.y - place.min.y + 1.0 });
-    }
-    place = place.kept_in(within);
+/// The place nearest to `wanted` that covers none of those taken, if there is one. Up and down come first.
+pub fn free_place(wanted: Rect, taken: &[Rect], within: Rect) -> Option<Rect> {
+    let (wanted, size) = (wanted.kept_in(within), wanted.size());
+    let stops = |axis: usize| {
+        [wanted.min[axis]]
+            .into_iter()
+            .chain(taken.iter().flat_map(move |other| [other.min[axis] - size[axis] - 1.0, other.max[axis] + 1.0]))
+    };
+    let mut places: Vec<_> =
+        stops(0).flat_map(|x| stops(1).map(move |y| Rect::at(Vec2::new(x, y), size).kept_in(within))).collect();
+    places.sort_by_key(|place| ((place.min - wanted.min) * Vec2::new(2.0, 1.0)).length() as u32);
+    places.into_iter().find(|place| taken.iter().all(|other| other.intersection(*place).is_none()))
+}
+
+pub fn make_room(wanted: Rect, taken: &mut Vec<Rect>, within: Rect) -> Rect {
+    let place = free_place(wanted, taken, within).unwrap_or(wanted.kept_in(within));
     taken.push(place);
     place
 }

@@ -347,7 +347,11 @@ impl Ui {
         if let Some(view) = view.filter(|view| view.focused(&widgets).is_none()) {
             view.focus = stops(&widgets).next().cloned();
         }
-        if self.stack.is_empty() && !screen.is_over && !screen.is_film && self.is_pointing {
+        if self.stack.is_empty()
+            && !screen.is_over
+            && !screen.is_film
+            && self.pointer.is_some_and(|at| self.is_pointing && painter.screen.contains(at))
+        {
             widgets.extend(hud::corner(screen, painter));
         }
         widgets

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Subtitle;
-use super::hud::{make_room, on_scene};
-use super::painter::{Painter, Type};
+use super::hud::{free_place, make_room, on_scene};
+use super::painter::{Label, Painter, Type};
 use super::widget::Widget;
 use crate::content::Role;
 use crate::content::cutscene::Style;
@@ -44,11 +44,23 @@ fn plain(subtitle: &Subtitle, head: Option<Vec2>, taken: &mut Vec<Rect>, painter
     let (unit, within) = (painter.unit, painter.safe_area());
     let is_long = subtitle.text.chars().count() > 160;
     let width = if is_long || head.is_none() { 1500.0 * unit } else { 860.0 * painter.text_unit };
-    let label =
-        painter.fit(&subtitle.text, Type::speech(if is_long { 34.0 } else { 40.0 }), Vec2::new(width, 620.0 * unit));
     let lift = if subtitle.style == Style::Notebook { 0.0 } else { 50.0 * unit };
     let foot = head.map_or(Vec2::new(within.center().x, within.max.y - lift), |head| head - Vec2::Y * 18.0 * unit);
-    let place = make_room(Rect::at(foot - label.size() * Vec2::new(0.5, 1.0), label.size()), taken, within);
+    let wanted = |label: &Label| Rect::at(foot - label.size() * Vec2::new(0.5, 1.0), label.size());
+    // It shrinks where other lines have left it too little room.
+    let mut height = 620.0;
+    let label = loop {
+        let label = painter.fit(
+            &subtitle.text,
+            Type::speech(if is_long { 34.0 } else { 40.0 }),
+            Vec2::new(width, height * unit),
+        );
+        height *= 0.75;
+        if height < 100.0 || free_place(wanted(&label), taken, within).is_some() {
+            break label;
+        }
+    };
+    let place = make_room(wanted(&label), taken, within);
     on_scene(label.at(place.min, color_of(subtitle.speaker, painter)), painter)
 }
 

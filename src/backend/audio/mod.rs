@@ -2,7 +2,7 @@
 
 mod radio;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -135,6 +135,14 @@ fn decode(path: &Path, loops: bool) -> Result<Track, String> {
     Ok(Box::new(ChannelCountConverter::new(resampled, channels, CHANNELS)))
 }
 
+fn broken(cause: String) -> String {
+    format!("this sound cannot be read ({cause}); export it again as Ogg Vorbis, WAV, FLAC or MP3")
+}
+
+pub fn check(path: &Path) -> Result<(), String> {
+    decode(path, false).map(drop).map_err(broken)
+}
+
 impl Audio {
     /// Checks the files, and plays nothing.
     pub fn silent(folder: &Path) -> Self {
@@ -178,6 +186,13 @@ impl Audio {
         if let Output::Tape(.., tape) = &mut self.output { std::mem::take(tape) } else { Vec::new() }
     }
 
+    /// Has files that have changed be read again.
+    pub fn forget(&mut self, changed: &BTreeSet<String>) {
+        self.tried.clear();
+        let stale = self.loops.iter_mut().filter_map(|playing| playing.take_if(|(path, ..)| changed.contains(path)));
+        stale.for_each(|(_, fader, _)| fader.stop(0.0));
+    }
+
     pub fn is_heard(&self) -> bool {
         !matches!(self.output, Output::Nowhere)
     }
@@ -208,13 +223,7 @@ impl Audio {
         let track = decode(&self.folder.join(&sound.path), loops)
             .map(|track| if manner == Manner::Radio { radio::transmit(track) } else { track });
         self.tried.insert(sound.path.clone(), track.is_ok());
-        let broken = |cause| {
-            Problem::in_file(
-                &sound.path,
-                format!("this sound cannot be read ({cause}); export it again as Ogg Vorbis, WAV, FLAC or MP3"),
-            )
-        };
-        let track = track.map_err(|cause| problems.push(broken(cause)));
+        let track = track.map_err(|cause| problems.push(Problem::in_file(&sound.path, broken(cause))));
         track
             .map(|track| self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, !loops))
             .unwrap_or_default()

@@ -14,8 +14,7 @@ const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
 /// By file, and by the morph target named as the mouth.
 type Models = BTreeMap<(String, Option<String>), Option<Arc<Model>>>;
 
-/// An entry that cannot be read maps to none.
-pub fn read(reader: &Reader) -> Option<BTreeMap<String, Option<Role>>> {
+pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     let document = reader.parse(&["cast.toml"])?;
     let (mut models, mut codes) = (BTreeMap::new(), BTreeMap::new());
     for field in reader.root(&document).entries() {
@@ -33,7 +32,7 @@ pub fn read(reader: &Reader) -> Option<BTreeMap<String, Option<Role>>> {
     )
 }
 
-fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
+fn read_role(field: &Field, models: &mut Models) -> Role {
     let table = field.table();
     let name = table.name("actor", field.key);
     let code = table.text("code");
@@ -50,6 +49,7 @@ fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
     let mut role = Role {
         name,
         model: None,
+        is_unreadable: false,
         scale,
         speed,
         run_speed,
@@ -65,16 +65,20 @@ fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
         jaw_angle,
     };
     let Some(file) = table.get("model") else {
-        return aliases
+        aliases
             .iter()
             .chain(&hidden)
-            .next()
-            .map_or(Some(role), |stray| stray.fail("this needs a model; add `model = \"FILE.glb\"`"));
+            .take(1)
+            .for_each(|stray| _ = stray.fail::<()>("this needs a model; add `model = \"FILE.glb\"`"));
+        return role;
     };
     let load = |(path, mouth): &(String, Option<String>)| {
         field.reader.open(path, |file| model::read(file, &field.reader.folder, mouth.as_deref())).map(Arc::new)
     };
-    let model = models.entry((file.path()?, mouth.and_then(|mouth| mouth.text()))).or_insert_with_key(load).clone()?;
+    let model = file
+        .path()
+        .and_then(|path| models.entry((path, mouth.and_then(|mouth| mouth.text()))).or_insert_with_key(load).clone());
+    let Some(model) = model else { return Role { is_unreadable: true, ..role } };
 
     let find = |is_wanted: &dyn Fn(&str) -> bool| model.clips.iter().position(|clip| is_wanted(&clip.name));
     role.clips.extend(
@@ -107,7 +111,8 @@ fn read_role(field: &Field, models: &mut Models) -> Option<Role> {
             .iter()
             .position(|node| node.name.rsplit([':', '-']).next().is_some_and(|name| name.eq_ignore_ascii_case(usual))),
     };
-    (role.head, role.jaw) = (joint(head, "head"), joint(jaw, "jaw").filter(|_| jaw.is_some() || !model.has_mouth));
+    (role.head, role.jaw) =
+        (joint(head, "head"), joint(jaw, "jaw").filter(|_| jaw.is_some() || model.mouth.is_empty()));
     role.bounds = model.bounds(role.clips.get("idle").copied(), &role.shown).map(|corner| corner * scale);
-    Some(Role { model: Some(model), ..role })
+    Role { model: Some(model), ..role }
 }

@@ -9,19 +9,19 @@ use super::{notebook, timeline};
 use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style};
 use crate::content::problem::{Problem, unknown};
 use crate::content::voice::line_ticks;
-use crate::content::{Content, ticks};
+use crate::content::{Content, Role, ticks};
 
 /// Ticks that the notebook takes to come up and open, or to close and go.
 const OPENING: u32 = 110;
 const TURNING: u32 = 70;
 
-pub fn read_all(reader: &Reader, content: &Content) -> BTreeMap<String, Arc<Cutscene>> {
-    let (kinds, book) = (read_kinds(reader), Arc::new(notebook::read(reader, content)));
+pub fn read_all(reader: &Reader, content: &Content, book: &Arc<Book>) -> BTreeMap<String, Arc<Cutscene>> {
+    let kinds = read_kinds(reader);
     let mut line_ids = BTreeMap::new();
     let mut cutscene = |file: &String| {
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
         let document = reader.parse(&[file])?;
-        let cutscene = read(&reader.root(&document).table(), id, content, &kinds, &book, &mut line_ids)?;
+        let cutscene = read(&reader.root(&document).table(), id, content, &kinds, book, &mut line_ids)?;
         Some((id.to_owned(), Arc::new(cutscene)))
     };
     let mut cutscenes = BTreeMap::new();
@@ -89,7 +89,11 @@ fn by_actor(
 }
 
 fn clips(table: &Table, content: &Content) -> BTreeMap<String, String> {
-    by_actor(table, "clips", content, |actor, clip| content.cast[actor].clip(clip).map(drop))
+    by_actor(table, "clips", content, |actor, clip| has_clip(&content.cast[actor], clip))
+}
+
+pub fn has_clip(role: &Role, clip: &str) -> Result<(), String> {
+    if role.is_unreadable { Ok(()) } else { role.clip(clip).map(drop) }
 }
 
 /// Checks that some scene has a mark or shot of this name. Whether the right one has is known only in play.
@@ -102,7 +106,11 @@ pub fn in_some_scene(content: &Content, kind: &str, name: &str) -> Result<(), St
     }
     known.sort();
     known.dedup();
-    if known.iter().any(|other| *other == name) { Ok(()) } else { Err(unknown(kind, name, known)) }
+    if known.iter().any(|other| *other == name) || !content.unreadable_scenes.is_empty() {
+        Ok(())
+    } else {
+        Err(unknown(kind, name, known))
+    }
 }
 
 fn read(

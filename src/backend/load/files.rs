@@ -56,14 +56,27 @@ pub fn text(path: &Path) -> Result<String, String> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
-    let explain = |error: std::io::Error| match error.kind() {
+pub fn check_text_size(path: &Path) -> Result<(), String> {
+    check_size(path, MAX_TEXT_BYTES)
+}
+
+fn explain(error: std::io::Error) -> String {
+    match error.kind() {
         ErrorKind::NotFound => "this file is missing; check its name and folder".to_owned(),
         _ => format!("this file cannot be read: {error}"),
-    };
+    }
+}
+
+fn check_size(path: &Path, limit: u64) -> Result<(), String> {
     let size = std::fs::metadata(path).map_err(explain)?.len();
     if size > limit {
-        return Err(format!("this file is {} MB, and the limit is {} MB", size >> 20, limit >> 20));
+        Err(format!("this file is {} MB, and the limit is {} MB; split it", size.div_ceil(1 << 20), limit >> 20))
+    } else {
+        Ok(())
     }
+}
+
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    check_size(path, limit)?;
     std::fs::read(path).map_err(explain)
 }

@@ -9,8 +9,10 @@ use gltf::json::validation::Checked;
 use gltf::mesh::{Mode, Semantic};
 
 use super::files;
+use super::mesh::{Shape, Topology, too_many_triangles};
 use crate::content::join_path;
 use crate::content::model::MAX_TRIANGLES;
+use crate::content::nesting;
 
 /// Extensions that are read, or that a matte look can do without.
 const KNOWN_EXTENSIONS: [&str; 5] = [
@@ -36,20 +38,16 @@ pub struct PlacedNode<'a> {
     pub world: Mat4,
 }
 
-/// A primitive's shape, as indices into its positions.
-pub struct Shape {
-    pub positions: Vec<Vec3>,
-    pub triangles: Vec<[u32; 3]>,
-    pub lines: Vec<[u32; 2]>,
-}
-
 pub fn broken(cause: impl std::fmt::Display) -> String {
     format!("this is not a valid glTF file ({cause}); export it again")
 }
 
 impl GltfFile {
     pub fn open(path: &Path, root: &Path) -> Result<Self, String> {
-        let bytes = files::bytes(path)?;
+        Self::parse(&files::bytes(path)?, path, root)
+    }
+
+    pub fn parse(bytes: &[u8], path: &Path, root: &Path) -> Result<Self, String> {
         if bytes.starts_with(b"glTF")
             && bytes.get(8..12).is_none_or(|length| {
                 !(20..=bytes.len())
@@ -58,7 +56,11 @@ impl GltfFile {
         {
             return Err(broken("it is cut short"));
         }
-        let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
+        let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        let chunk = |length: &[u8; 4]| json[20..].get(..u32::from_le_bytes(*length) as usize);
+        nesting::check_json(
+            json.strip_prefix(b"glTF").and_then(|rest| chunk(rest.get(8..)?.first_chunk()?)).unwrap_or(json),
+        )?;
         let gltf::Gltf { document, mut blob } = gltf::Gltf::from_slice_without_validation(json).map_err(broken)?;
         let mut json = document.into_json();
         if let Some(name) = json.extensions_required.drain(..).find(|name| !KNOWN_EXTENSIONS.contains(&name.as_str())) {
@@ -115,6 +117,9 @@ impl GltfFile {
             if accessor.count() > MAX_TRIANGLES * 3 {
                 return Err(too_many_triangles(accessor.count() / 3));
             }
+            if accessor.count() == 0 {
+                return Err(broken("an accessor is empty"));
+            }
             if let Some(view) = accessor.view() {
                 fits(&view, accessor.offset(), accessor.count(), accessor.size())?;
             }
@@ -126,7 +131,12 @@ impl GltfFile {
         }
         let primitives = self.document.nodes().filter_map(|node| node.mesh()).flat_map(|mesh| mesh.primitives());
         let corners = |primitive: gltf::Primitive| {
-            primitive.indices().or(primitive.get(&Semantic::Positions)).map_or(0, |a| a.count())
+            let count = primitive.indices().or(primitive.get(&Semantic::Positions)).map_or(0, |a| a.count());
+            if matches!(primitive.mode(), Mode::TriangleStrip | Mode::TriangleFan) {
+                3 * count.saturating_sub(2)
+            } else {
+                count
+            }
         };
         let count = primitives.map(corners).sum::<usize>() / 3;
         if count > MAX_TRIANGLES { Err(too_many_triangles(count)) } else { Ok(()) }
@@ -160,24 +170,19 @@ impl GltfFile {
         {
             return Err(broken("a mesh has a vertex that is missing or not a number"));
         }
-        let strip = indices.windows(2).map(|pair| [pair[0], pair[1]]);
-        let (triangles, lines) = match primitive.mode() {
-            Mode::Triangles => (indices.as_chunks().0.to_vec(), Vec::new()),
-            Mode::TriangleStrip => {
-                (indices.windows(3).enumerate().map(|(i, w)| [w[i % 2], w[1 - i % 2], w[2]]).collect(), Vec::new())
-            }
-            Mode::TriangleFan => (strip.skip(1).map(|[b, c]| [indices[0], b, c]).collect(), Vec::new()),
-            Mode::Lines => (Vec::new(), indices.as_chunks().0.to_vec()),
-            Mode::LineStrip => (Vec::new(), strip.collect()),
-            Mode::LineLoop => (Vec::new(), strip.chain(indices.last().map(|&last| [last, indices[0]])).collect()),
-            Mode::Points => (Vec::new(), Vec::new()),
+        let mut shape = Shape { positions, ..Shape::default() };
+        let topology = match primitive.mode() {
+            Mode::Triangles => Topology::Triangles,
+            Mode::TriangleStrip => Topology::TriangleStrip,
+            Mode::TriangleFan => Topology::TriangleFan,
+            Mode::Lines => Topology::Lines,
+            Mode::LineStrip => Topology::LineStrip,
+            Mode::LineLoop => Topology::LineLoop,
+            Mode::Points => Topology::Points,
         };
-        Ok(Shape { positions, triangles, lines })
+        shape.add(&indices, topology);
+        Ok(shape)
     }
-}
-
-fn too_many_triangles(count: usize) -> String {
-    format!("this file has {count} triangles, and the limit is {MAX_TRIANGLES}; simplify it")
 }
 
 /// The references that the crate follows without checking, some while it validates.

@@ -6,11 +6,18 @@ mod cast;
 pub mod catalogue;
 mod cutscene;
 mod document;
+mod field;
 pub mod files;
 mod fonts;
 mod gltf_file;
+pub mod hotspots;
+pub mod mesh;
 pub mod model;
+mod morphs;
+pub mod nomenclature;
 mod notebook;
+pub mod obj;
+pub mod ogre;
 pub mod picture;
 pub mod po;
 mod scene;
@@ -27,12 +34,13 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use self::document::{Field, Reader};
+use self::document::{Field, Reader, Table};
 pub use self::document::{Findings, Phrase};
+use self::nomenclature::Nomenclature;
 use crate::content::image::MAX_SIDE;
 use crate::content::language::{NAME, Reading};
 use crate::content::problem::{Problem, unknown};
-use crate::content::scene::Scene;
+use crate::content::scene::{BLOCKOUT, Prop, Scene};
 use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes};
 
 /// The version of the game files that this engine reads.
@@ -43,6 +51,34 @@ pub struct Options {
     pub reading: Reading,
     /// Decodes every picture now, so that a broken one is found before it is needed.
     pub checks_pictures: bool,
+    pub earlier: Option<Earlier>,
+}
+
+/// A version that was loaded before. What is slow to read is taken from it, unless its files may have changed.
+#[derive(Clone)]
+pub struct Earlier {
+    pub content: Content,
+    pub changed: BTreeSet<String>,
+}
+
+impl Earlier {
+    /// Whether all that has changed is text that no scene or model is made from, or is `elsewhere`.
+    fn spares(&self, elsewhere: impl Fn(&str) -> bool) -> bool {
+        let is_apart = |file: &str| {
+            file.ends_with(".py")
+                || ["locale/", "voice/", "cutscenes/", "notebook/", "data/"]
+                    .iter()
+                    .any(|folder| file.starts_with(folder))
+        };
+        self.changed.iter().all(|file| is_apart(file) || elsewhere(file))
+    }
+
+    fn scene(&self, name: &str) -> Option<&Arc<Scene>> {
+        let is_another_scenes_text = |file: &str| {
+            file.starts_with("scenes/") && file.ends_with(".toml") && !file.starts_with(&format!("scenes/{name}/"))
+        };
+        self.content.scenes.get(name).filter(|_| self.spares(is_another_scenes_text))
+    }
 }
 
 pub fn game(root: &Path, options: &Options) -> Result<Content, Vec<Problem>> {
@@ -69,12 +105,48 @@ fn sound_content(
 
 /// The same game in other languages, or at another pace.
 pub fn retold(root: &Path, content: &Content, reading: &Reading) -> Result<Content, Vec<Problem>> {
-    let reader = Reader::new(root, content.files.clone(), false);
-    sound_content(Some(tell(&reader, content.clone(), reading)), reader.finish())
+    let (content, findings) = retell(root, content, reading);
+    sound_content(Some(content), findings)
+}
+
+pub fn retell(root: &Path, content: &Content, reading: &Reading) -> (Content, Findings) {
+    let (reader, earlier) = (
+        Reader::new(root, content.files.clone(), false),
+        Earlier { content: content.clone(), changed: BTreeSet::new() },
+    );
+    (tell(&reader, content.clone(), reading, Some(&earlier)), reader.finish())
+}
+
+/// What a new scene must keep to: the game's nomenclature, and the size of its picture.
+pub fn scene_rules(root: &Path) -> Result<(Nomenclature, UVec2), Vec<Problem>> {
+    let reader = Reader::new(root, BTreeSet::new(), false);
+    let rules = reader.parse(&["game.toml"]).map(|document| {
+        let table = reader.root(&document).table();
+        table.ignore_rest();
+        (Nomenclature::read(table.get("nomenclature")), read_size(&table))
+    });
+    let problems = reader.finish().problems;
+    rules.filter(|_| problems.is_empty()).ok_or(problems)
+}
+
+/// Reads a glTF file from memory, as a model and as a set.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn read_gltf_bytes(bytes: &[u8]) {
+    if let Ok(file) = gltf_file::GltfFile::parse(bytes, Path::new("nowhere/a.gltf"), Path::new("nowhere")) {
+        set::of_file(&file).ok();
+        model::of_file(&file, None).map(|model| model.bounds((!model.clips.is_empty()).then_some(0), &[true; 64])).ok();
+    }
+}
+
+fn read_size(table: &Table) -> UVec2 {
+    table
+        .get("size")
+        .and_then(|size| size.pair(16.0..=MAX_SIDE as f32))
+        .map_or(UVec2::new(1920, 1080), |size| size.as_uvec2())
 }
 
 /// Fills in all that depends on the language.
-fn tell(reader: &Reader, mut content: Content, reading: &Reading) -> Content {
+fn tell(reader: &Reader, mut content: Content, reading: &Reading, earlier: Option<&Earlier>) -> Content {
     let text = reading.text.as_ref().unwrap_or(&content.languages[0]).clone();
     let voiced = content.voice_languages();
     let voice = reading
@@ -84,22 +156,30 @@ fn tell(reader: &Reader, mut content: Content, reading: &Reading) -> Content {
         .find(|code| voiced.contains(&code.as_str()))
         .unwrap_or(&content.languages[0])
         .clone();
-    if content.reading.voice.as_ref() != Some(&voice) {
-        content.voices = voice::read(reader, &voice);
-    }
+    let known = |id: &str, path: &str| {
+        earlier
+            .filter(|earlier| !earlier.changed.contains(path))?
+            .content
+            .voices
+            .get(id)
+            .filter(|voice| voice.path == path)
+            .cloned()
+    };
+    content.voices = voice::read(reader, &voice, known);
     content.translations = Arc::new(catalogue::read(reader, &text));
     content.captions = captions::read(reader, &content.translations);
     content.coverage = fonts::cover(reader, &content.theme.fonts, &text, &content.languages);
     content.reading = Reading { text: Some(text), voice: Some(voice), pace: reading.pace };
-    Content { cutscenes: cutscene::read_all(reader, &content), ..content }
+    let book = Arc::new(notebook::read(reader, &content));
+    Content { cutscenes: cutscene::read_all(reader, &content, &book), notebook: Some(book), ..content }
 }
 
 /// What the other files define, for `game.toml` to be checked against. A name whose own entry is broken
 /// maps to none, so that one mistake gives one message.
 struct Names<'a> {
-    cast: &'a BTreeMap<String, Option<Role>>,
+    cast: &'a BTreeMap<String, Role>,
     items: &'a BTreeMap<String, Item>,
-    scenes: &'a BTreeMap<String, Option<Scene>>,
+    scenes: &'a BTreeMap<String, Option<Arc<Scene>>>,
 }
 
 fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
@@ -110,28 +190,23 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         table.ignore_rest();
         return format.fail(format!("this game is of a newer format than {FORMAT}; update Footlight to play it"));
     }
-    let size = table
-        .get("size")
-        .and_then(|size| size.pair(16.0..=MAX_SIDE as f32))
-        .map_or(UVec2::new(1920, 1080), |size| size.as_uvec2());
-
+    let (size, nomenclature, earlier) =
+        (read_size(&table), Nomenclature::read(table.get("nomenclature")), options.earlier.as_ref());
+    let is_no_model = |file: &str| file.starts_with("scenes/") && file.ends_with(".toml");
+    let kept = earlier.filter(|earlier| earlier.spares(is_no_model)).map(|earlier| earlier.content.cast.clone());
     // Without a cast, every actor named anywhere would be reported too.
-    let Some(cast) = cast::read(reader) else {
+    let Some(cast) = kept.or_else(|| cast::read(reader)) else {
         table.ignore_rest();
         return None;
     };
     let items = read_items(reader);
-    let folders: BTreeSet<&str> = reader
+    reader
         .files
         .iter()
-        .filter_map(|file| file.strip_prefix("scenes/")?.split_once('/'))
-        .map(|(name, _)| name)
-        .collect();
-    let mut placed = BTreeMap::new();
-    let scenes = folders
-        .into_iter()
-        .map(|name| (name.to_owned(), scene::read(reader, name, size, &cast, &mut placed)))
-        .collect();
+        .filter(|file| file.ends_with(".py"))
+        .for_each(|file| _ = reader.open(file, files::check_text_size));
+    let (scenes, counterparts) =
+        read_scenes(reader, scene::Rules { size, cast: &cast, nomenclature: &nomenclature, scenes: &[] }, earlier);
     let names = Names { cast: &cast, items: &items, scenes: &scenes };
 
     let id = table.need("id").and_then(|field| {
@@ -167,20 +242,62 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         coverage: Default::default(),
         cutscenes: BTreeMap::new(),
         warnings: Vec::new(),
-        cast: cast.into_iter().map(|(name, role)| Some((name, role?))).collect::<Option<_>>()?,
-        scenes: scenes.into_iter().map(|(name, scene)| Some((name, Arc::new(scene?)))).collect::<Option<_>>()?,
+        cast,
+        counterparts,
+        is_blockout: false,
+        notebook: None,
+        unreadable_scenes: scenes.iter().filter(|(_, scene)| scene.is_none()).map(|(name, _)| name.clone()).collect(),
+        scenes: scenes.into_iter().filter_map(|(name, scene)| Some((name, scene?))).collect(),
         files: reader.files.clone(),
-        id: id?,
-        title: title?,
-        player: player?,
-        start: start?,
+        id: id.unwrap_or_default(),
+        title: title.unwrap_or_default(),
+        player: player.unwrap_or_default(),
+        start: start.unwrap_or_default(),
         version,
         size,
         chapters,
         volumes,
         items,
     };
-    Some(tell(reader, content, &options.reading))
+    Some(tell(reader, content, &options.reading, earlier))
+}
+
+/// Each scene, or none for one that cannot be read, and the blockouts of those that have one.
+type Scenes = (BTreeMap<String, Option<Arc<Scene>>>, BTreeMap<String, Arc<Scene>>);
+
+fn read_scenes(reader: &Reader, rules: scene::Rules, earlier: Option<&Earlier>) -> Scenes {
+    let mut names: Vec<_> =
+        reader.files.iter().filter_map(|file| Some(file.strip_prefix("scenes/")?.split_once('/')?.0)).collect();
+    names.dedup();
+    let (rules, mut placed, (mut scenes, mut blockouts)) =
+        (scene::Rules { scenes: &names, ..rules }, BTreeMap::new(), Scenes::default());
+    for (name, scene) in names.iter().filter_map(|&name| Some((name.to_owned(), earlier?.scene(name)?))) {
+        placed.extend(scene.actors.keys().map(|actor| (actor.clone(), name.clone())));
+        blockouts.extend(
+            earlier
+                .and_then(|earlier| earlier.content.counterparts.get(&name))
+                .map(|blockout| (name.clone(), blockout.clone())),
+        );
+        scenes.insert(name, Some(scene.clone()));
+    }
+    for &name in names.iter().filter(|name| earlier.is_none_or(|earlier| earlier.scene(name).is_none())) {
+        let art = scene::read(reader, name, &rules, &mut placed);
+        reader.is_blockout.set(
+            reader.files.iter().any(|file| file.starts_with(&format!("scenes/{name}/")) && file.contains(BLOCKOUT)),
+        );
+        let blockout =
+            reader.is_blockout.get().then(|| scene::read(reader, name, &rules, &mut BTreeMap::new())).flatten();
+        reader.is_blockout.set(false);
+        if let Some((mut blockout, art)) = blockout.zip(art.as_ref()) {
+            // Scripts may show and hide props that only the art has.
+            art.props
+                .iter()
+                .for_each(|(name, prop)| _ = blockout.props.entry(name.clone()).or_insert_with(|| Prop::clone(prop)));
+            blockouts.insert(name.to_owned(), Arc::new(blockout));
+        }
+        scenes.insert(name.to_owned(), art.map(Arc::new));
+    }
+    (scenes, blockouts)
 }
 
 /// With no list, the game is in English and whatever it has catalogues for.

@@ -1,4 +1,4 @@
-//! An actor's model, from glTF.
+//! An actor's model, from glTF. An OBJ or OGRE file gives a plain grey shape.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,16 +10,39 @@ use gltf::animation::util::ReadOutputs;
 use gltf::texture::{MagFilter, WrappingMode};
 
 use super::gltf_file::{GltfFile, broken, expect};
-use super::picture;
+use super::mesh::{self, Shape};
+use super::{morphs, picture};
 use crate::content::image::Image;
 use crate::content::model::{Alpha, MAX_JOINTS, Material, Model, Part, Texture, Vertex, Wrap};
 use crate::content::problem::unknown;
 use crate::geometry::skeleton::{Channel, Clip, Interpolation, Node, Property, Skeleton, Transform};
 
+const NO_TRIANGLES: &str = "this model has no triangles; export its meshes too";
+
 /// The files that the model refers to must lie in `root`.
 /// `mouth` names the morph target that opens the mouth, if it has none of the usual names.
 pub fn read(path: &Path, root: &Path, mouth: Option<&str>) -> Result<Model, String> {
-    let file = GltfFile::open(path, root)?;
+    match mesh::read(path) {
+        Some(shape) => of_shape(shape?),
+        None => of_file(&GltfFile::open(path, root)?, mouth),
+    }
+}
+
+fn of_shape(Shape { positions, triangles, .. }: Shape) -> Result<Model, String> {
+    let grey = Vertex { color: [0.6, 0.6, 0.6, 1.0], weights: Vec4::X.into(), ..bytemuck::Zeroable::zeroed() };
+    let vertices = positions.into_iter().map(|position| Vertex { position: position.into(), ..grey }).collect();
+    let rest = Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+    let model = Model {
+        skeleton: Skeleton { nodes: vec![Node { name: String::new(), parent: None, rest }] },
+        bindings: vec![(0, Mat4::IDENTITY)],
+        parts: vec![Part::new(0, 0, vertices, triangles.into_flattened(), Vec::new())],
+        materials: vec![Material::default()],
+        ..Model::default()
+    };
+    if model.triangle_count() > 0 { Ok(model) } else { Err(NO_TRIANGLES.into()) }
+}
+
+pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
     let joint_count = file
         .document
         .skins()
@@ -39,22 +62,12 @@ pub fn read(path: &Path, root: &Path, mouth: Option<&str>) -> Result<Model, Stri
     let mut materials = file
         .document
         .materials()
-        .map(|material| read_material(&file, &material, &mut images))
+        .map(|material| read_material(file, &material, &mut images))
         .collect::<Result<Vec<_>, _>>()?;
     materials.push(Material::default());
-    let clips =
-        file.document.animations().map(|animation| read_clip(&file, &animation, &places)).collect::<Result<_, _>>()?;
-    let mut model = Model {
-        skeleton: Skeleton::default(),
-        clips,
-        bindings: Vec::new(),
-        joint_count,
-        has_mouth: false,
-        parts: Vec::new(),
-        materials,
-    };
-
-    let mut skins = BTreeMap::new();
+    let mut model = Model { joint_count, materials, ..Model::default() };
+    // By the file's numbering of nodes: the joints of each skin among the bindings, and each node's morph targets among the weights.
+    let (mut skins, mut targets) = (BTreeMap::new(), BTreeMap::new());
     for (place, placed) in nodes.iter().enumerate() {
         let (translation, rotation, scale) = placed.node.transform().decomposed();
         let rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
@@ -69,60 +82,37 @@ pub fn read(path: &Path, root: &Path, mouth: Option<&str>) -> Result<Model, Stri
         model.bindings.push((place, Mat4::IDENTITY));
         if let Some(skin) = placed.node.skin().filter(|skin| !skins.contains_key(&skin.index())) {
             let first = model.bindings.len() as u32;
-            model.bindings.extend(read_skin(&file, &skin, &places)?);
+            model.bindings.extend(read_skin(file, &skin, &places)?);
             skins.insert(skin.index(), first..model.bindings.len() as u32);
         }
         let joints = placed.node.skin().map_or(0..0, |skin| skins[&skin.index()].clone());
+        let (first, names, at_rest) =
+            (model.weights.len(), morphs::names(&mesh), placed.node.weights().or(mesh.weights()).unwrap_or_default());
+        model.weights.extend(
+            (0..names.len())
+                .map(|target| at_rest.get(target).copied().filter(|weight| weight.is_finite()).unwrap_or(0.0)),
+        );
+        model.mouth.extend(names.iter().position(|name| morphs::is_mouth(name, mouth)).map(|target| first + target));
+        targets.insert(placed.node.index(), first..model.weights.len());
         for primitive in mesh.primitives() {
             let shape = file.shape(&primitive)?;
             if !shape.triangles.is_empty() {
-                let mut vertices = read_vertices(&file, &primitive, &shape.positions, own, joints.clone())?;
-                model.has_mouth |= read_mouth(&file, &mesh, &primitive, mouth, &mut vertices)?;
+                let vertices = read_vertices(file, &primitive, &shape.positions, own, joints.clone())?;
+                let morphs = morphs::read(file, &primitive, first, vertices.len())?;
                 let material = primitive.material().index().unwrap_or(model.materials.len() - 1);
-                model.parts.push(Part::new(place, material, vertices, shape.triangles.into_flattened()));
+                model.parts.push(Part::new(place, material, vertices, shape.triangles.into_flattened(), morphs));
             }
         }
     }
-    if let Some(name) = mouth.filter(|_| !model.has_mouth) {
-        return Err(unknown("morph target", name, file.document.meshes().flat_map(|mesh| target_names(&mesh))));
+    model.clips = file
+        .document
+        .animations()
+        .map(|animation| read_clip(file, &animation, &places, &targets))
+        .collect::<Result<_, _>>()?;
+    if let Some(name) = mouth.filter(|_| model.mouth.is_empty()) {
+        return Err(unknown("morph target", name, file.document.meshes().flat_map(|mesh| morphs::names(&mesh))));
     }
-    if model.parts.is_empty() { Err("this model has no triangles; export its meshes too".into()) } else { Ok(model) }
-}
-
-/// The names that Blender and most other exporters give morph targets; one with none is called by its number.
-fn target_names(mesh: &gltf::Mesh) -> Vec<String> {
-    let extras: serde_json::Value =
-        mesh.extras().as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-    let count = mesh.primitives().map(|primitive| primitive.morph_targets().len()).max().unwrap_or(0);
-    (0..count)
-        .map(|index| extras["targetNames"][index].as_str().map_or_else(|| index.to_string(), str::to_owned))
-        .collect()
-}
-
-/// Returns whether the primitive has the mouth's morph target.
-fn read_mouth(
-    file: &GltfFile,
-    mesh: &gltf::Mesh,
-    primitive: &gltf::Primitive,
-    name: Option<&str>,
-    vertices: &mut [Vertex],
-) -> Result<bool, String> {
-    let is_usual = |target: &str| {
-        ["mouthopen", "jawopen", "mouth"].contains(&target.to_lowercase().replace(['_', ' ', '.', '-'], "").as_str())
-    };
-    let Some(index) = target_names(mesh).iter().position(|target| name.map_or(is_usual(target), |name| name == target))
-    else {
-        return Ok(false);
-    };
-    let accessors = primitive
-        .morph_targets()
-        .take(index + 1)
-        .flat_map(|target| [target.positions(), target.normals(), target.tangents()]);
-    accessors.flatten().try_for_each(|accessor| expect(&accessor, &[Dimensions::Vec3], &[DataType::F32]))?;
-    let moves =
-        primitive.reader(|buffer| file.buffer(buffer)).read_morph_targets().nth(index).and_then(|(moves, ..)| moves);
-    vertices.iter_mut().zip(moves.into_iter().flatten()).for_each(|(vertex, moved)| vertex.mouth = moved);
-    Ok(true)
+    if model.parts.is_empty() { Err(NO_TRIANGLES.into()) } else { Ok(model) }
 }
 
 fn read_skin(
@@ -183,7 +173,6 @@ fn read_vertices(
             color: (base_color * colors.next().map_or(Vec4::ONE, Vec4::from)).into(),
             bindings,
             weights: weights.into(),
-            mouth: [0.0; 3],
         })
     };
     positions.iter().map(vertex).collect()
@@ -225,7 +214,12 @@ fn read_material(
 }
 
 /// A clip with no name is called by its number, from 0.
-fn read_clip(file: &GltfFile, animation: &gltf::Animation, places: &BTreeMap<usize, usize>) -> Result<Clip, String> {
+fn read_clip(
+    file: &GltfFile,
+    animation: &gltf::Animation,
+    places: &BTreeMap<usize, usize>,
+    targets: &BTreeMap<usize, std::ops::Range<usize>>,
+) -> Result<Clip, String> {
     use DataType::{F32, I8, I16, U8, U16};
     let name =
         animation.name().filter(|name| !name.is_empty()).map_or_else(|| animation.index().to_string(), str::to_owned);
@@ -234,7 +228,9 @@ fn read_clip(file: &GltfFile, animation: &gltf::Animation, places: &BTreeMap<usi
         let sampler = channel.sampler();
         expect(&sampler.input(), &[Dimensions::Scalar], &[F32])?;
         match channel.target().property() {
-            gltf::animation::Property::MorphTargetWeights => continue,
+            gltf::animation::Property::MorphTargetWeights => {
+                expect(&sampler.output(), &[Dimensions::Scalar], &[F32, I8, U8, I16, U16])?
+            }
             gltf::animation::Property::Rotation => {
                 expect(&sampler.output(), &[Dimensions::Vec4], &[F32, I8, U8, I16, U16])?
             }
@@ -246,8 +242,19 @@ fn read_clip(file: &GltfFile, animation: &gltf::Animation, places: &BTreeMap<usi
             Some(ReadOutputs::Translations(values)) => (Property::Translation, values.map(widen).collect()),
             Some(ReadOutputs::Scales(values)) => (Property::Scale, values.map(widen).collect()),
             Some(ReadOutputs::Rotations(values)) => (Property::Rotation, values.into_f32().map(Vec4::from).collect()),
-            _ => continue,
+            Some(ReadOutputs::MorphTargetWeights(values)) => {
+                (Property::Weight, values.into_f32().map(Vec4::splat).collect())
+            }
+            None => continue,
         };
+        // Each key of a channel of weights has a value for every morph target.
+        let node = channel.target().node().index();
+        let moved = if property == Property::Weight {
+            targets.get(&node).cloned()
+        } else {
+            places.get(&node).map(|&place| place..place + 1)
+        };
+        let Some(moved) = moved.filter(|moved| !moved.is_empty()) else { continue };
         let (interpolation, per_key) = match sampler.interpolation() {
             gltf::animation::Interpolation::Step => (Interpolation::Step, 1),
             gltf::animation::Interpolation::Linear => (Interpolation::Linear, 1),
@@ -255,12 +262,14 @@ fn read_clip(file: &GltfFile, animation: &gltf::Animation, places: &BTreeMap<usi
         };
         let times: Vec<f32> = reader.read_inputs().into_iter().flatten().collect();
         let are_finite = times.iter().all(|time| time.is_finite()) && values.iter().all(|value| value.is_finite());
-        if times.is_empty() || !times.is_sorted() || !are_finite || values.len() != times.len() * per_key {
+        if times.is_empty() || !times.is_sorted() || !are_finite || values.len() != times.len() * per_key * moved.len()
+        {
             return Err(broken(format!("the keys of clip `{}` are incomplete or out of order", clip.name)));
         }
         clip.seconds = clip.seconds.max(times[times.len() - 1]);
-        if let Some(&node) = places.get(&channel.target().node().index()) {
-            clip.channels.push(Channel { node, property, interpolation, times, values });
+        for node in moved.clone() {
+            let values = values.iter().skip(node - moved.start).step_by(moved.len()).copied().collect();
+            clip.channels.push(Channel { node, property, interpolation, times: times.clone(), values });
         }
     }
     Ok(clip)

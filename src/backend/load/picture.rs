@@ -1,4 +1,4 @@
-//! PNG, JPEG and WebP files, and the hotspot maps made from them.
+//! PNG, JPEG and WebP files.
 
 use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
@@ -8,8 +8,6 @@ use image::{ImageFormat, ImageReader};
 
 use super::files;
 use crate::content::image::{Image, MAX_SIDE};
-use crate::content::scene::TRANSPARENT;
-use crate::geometry::quadtree::QuadTree;
 
 fn broken(error: impl std::fmt::Display) -> String {
     format!(
@@ -42,14 +40,6 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(broken)?;
     reader.no_limits();
     Ok(Image { size, rgba: reader.decode().map_err(broken)?.into_rgba8().into_raw() })
-}
-
-pub fn hotspot_map(path: &Path) -> Result<QuadTree, String> {
-    let image = read(path)?;
-    Ok(QuadTree::new(image.size, |at| match image.pixel(at) {
-        [.., 0..128] => TRANSPARENT,
-        [red, green, blue, _] => u32::from_be_bytes([0, red, green, blue]),
-    }))
 }
 
 /// Drops the alpha channel, which a finished frame does not use.

@@ -1,37 +1,46 @@
 //! A scene folder: its TOML files, merged, and the set that they refer to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{UVec2, Vec3};
 
 use super::document::{Field, Reader, Table};
+use super::field::color_of;
+use super::nomenclature::{Nomenclature, art_of, is_set};
 use super::{boundary, set, shot};
 use crate::content::Role;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{Hotspot, Prop, Scene, Shot};
 use crate::content::set::{Light, LightKind, Set};
 
-/// `placed` holds the scene of each actor that an earlier scene has placed.
-pub fn read(
-    reader: &Reader,
-    name: &str,
-    size: UVec2,
-    cast: &BTreeMap<String, Option<Role>>,
-    placed: &mut BTreeMap<String, String>,
-) -> Option<Scene> {
-    let folder = format!("scenes/{name}/");
-    let main = format!("{folder}scene.toml");
-    let is_part = |file: &&str| {
-        **file != main && file.strip_prefix(&folder).is_some_and(|rest| rest.ends_with(".toml") && !rest.contains('/'))
-    };
-    let files: Vec<&str> =
-        [main.as_str()].into_iter().chain(reader.files.iter().map(String::as_str).filter(is_part)).collect();
-    let document = reader.parse(&files)?;
-    let table = reader.root(&document).table();
+/// What all scenes are read against.
+pub struct Rules<'a> {
+    pub size: UVec2,
+    pub cast: &'a BTreeMap<String, Role>,
+    pub nomenclature: &'a Nomenclature,
+    pub scenes: &'a [&'a str],
+}
 
-    let mut set = read_set(reader, &folder, &table);
+/// `placed` holds the scene of each actor that an earlier scene has placed.
+pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<String, String>) -> Option<Scene> {
+    let (folder, cast, size) = (format!("scenes/{name}/"), rules.cast, rules.size);
+    let is_part =
+        |file: &&String| file.strip_prefix(&folder).is_some_and(|rest| rest.ends_with(".toml") && !rest.contains('/'));
+    let parts: BTreeSet<_> = reader.files.iter().filter(is_part).map(|file| art_of(file)).collect();
+    let mut files: Vec<_> = parts.iter().map(|file| reader.find("", file).unwrap_or(file.clone())).collect();
+    files.sort_by_key(|file| !art_of(file).ends_with("/scene.toml"));
+    let main = files.first().cloned().unwrap_or(format!("{folder}scene.toml"));
+    let document = reader.parse(&if files.is_empty() {
+        vec![main.as_str()]
+    } else {
+        files.iter().map(String::as_str).collect()
+    })?;
+    let table = reader.root(&document).table();
+    let mut set = read_set(reader, name, &table, rules);
     let shot_fields = table.entries("shots");
-    let shots: Vec<_> = shot_fields.iter().map(|field| shot::read(field, set.as_ref(), size)).collect();
+    let colors: Vec<_> =
+        table.entries("hotspots").iter().filter_map(|hotspot| color_of(&hotspot.json()["color"])).collect();
+    let shots: Vec<_> = shot_fields.iter().map(|field| shot::read(field, set.as_ref(), size, &colors)).collect();
     let [music, ambience] = ["music", "ambience"].map(|key| {
         let field = table.get(key)?;
         if field.json() == "" { Some(String::new()) } else { field.path() }
@@ -64,12 +73,24 @@ pub fn read(
         zone_shots: BTreeMap::new(),
         actors: BTreeMap::new(),
         actor_stands: BTreeMap::new(),
+        stands: Vec::new(),
         music,
         ambience,
     };
     order_lights(&mut scene, shadow_light);
     hotspot_fields.iter().for_each(|field| _ = read_hotspot(field, &mut scene));
     locate_hotspots(&mut scene);
+    for field in hotspot_fields
+        .iter()
+        .filter(|field| !scene.shots.iter().any(|shot| shot.hotspot_pixels.contains_key(field.key)))
+    {
+        if let Some(hotspot) = scene.hotspots.get(field.key) {
+            field.advise(format!(
+                "the hotspot `{}` is painted in no shot; paint it in #{:06x}, or correct its colour",
+                field.key, hotspot.color
+            ));
+        }
+    }
     list_props(&mut scene);
     prop_fields.iter().for_each(|field| read_prop(field, &mut scene));
     for layer in scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays)) {
@@ -108,24 +129,45 @@ pub fn read(
             table.as_ref().map_or((Some(field), None), |table| (table.need("mark"), table.get("stand")));
         let entry = |mark: Option<Field>| Some((field.key.to_owned(), mark?.name_in("mark", scene.set.marks.keys())?));
         scene.actors.extend(entry(mark));
+        scene.stands.extend(entry(stand).map(|(actor, mark)| (actor, mark, field.problem(""))));
         scene.actor_stands.extend(entry(stand));
     }
     Some(scene)
 }
 
-fn read_set(reader: &Reader, folder: &str, table: &Table) -> Option<Set> {
+fn read_set(reader: &Reader, name: &str, table: &Table, rules: &Rules) -> Option<Set> {
+    let boundary_file = table.get("boundary").map(|file| file.path());
     let boundary =
-        table.get("boundary").map(|file| reader.open(&file.path()?, |path| boundary::read(path, &reader.folder)));
-    let usual = ["set.glb", "set.gltf"].map(|name| format!("{folder}{name}"));
+        boundary_file.as_ref().map(|file| reader.open(file.as_ref()?, |path| boundary::read(path, &reader.folder)));
+    let named = table.get("set").map(|set| if set.json().is_array() { set.list() } else { vec![set] });
+    let named: Option<Vec<_>> = named.map(|fields| fields.iter().map(Field::path).collect());
+    let mentioned: Vec<_> = named.iter().flatten().chain(&boundary_file).flatten().cloned().collect();
+    rules.nomenclature.check(reader, name, rules.scenes, &mentioned);
+
+    let usual = ["set.glb", "set.gltf"].map(|file| format!("scenes/{name}/{file}"));
+    let declared = rules.nomenclature.files(name).map(|(file, _)| art_of(&file)).filter(|file| is_set(file));
+    let found = |file: &String| reader.find("", file).ok().filter(|file| !mentioned.contains(file));
+    let mut files: BTreeSet<_> = declared.filter_map(|file| found(&file)).collect();
+    files.extend(usual.iter().find_map(|file| reader.find("", file).ok()));
     let shots = table.entries("shots");
     // A scene of close-ups alone has nothing for a set to hold.
     let is_flat = !shots.is_empty() && shots.iter().all(|shot| shot.json()["closeup"] == true);
-    let file = match (table.get("set"), usual.iter().find(|file| reader.files.contains(*file))) {
-        (Some(named), _) => named.path()?,
-        (None, None) if is_flat => return Some(Set::default()),
-        (None, found) => found.unwrap_or(&usual[0]).clone(),
+    let files: Vec<_> = match named {
+        Some(named) => named.into_iter().collect::<Option<_>>()?,
+        None if files.is_empty() && !is_flat => vec![usual[0].clone()],
+        None => files.into_iter().collect(),
     };
-    let mut set = reader.open(&file, |path| set::read(path, &reader.folder))?;
+    let parts: Vec<_> = files.iter().map(|file| reader.open(file, |path| set::read(path, &reader.folder))).collect();
+    let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
+    for (first, second) in (0..parts.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        for (kind, name) in set::clashes(&parts[first], &parts[second]) {
+            reader.report(Problem::in_file(
+                &files[second],
+                format!("the {kind} `{name}` is also in {}; keep one of the two", files[first]),
+            ));
+        }
+    }
+    let mut set = parts.into_iter().fold(Set::default(), set::join);
     if let Some(boundary) = boundary {
         // It takes the place of the plain `walk` mesh; the floors and blocks of props stay.
         let boundary = boundary?;
@@ -169,6 +211,8 @@ fn read_hotspot(field: &Field, scene: &mut Scene) -> Option<()> {
     if let Some((other, _)) = scene.hotspots.iter().find(|(_, other)| other.color == color) {
         return field.fail(format!("`{other}` has this colour too; paint each hotspot of a scene in its own"));
     }
+    let source = table.get("stand").unwrap_or(*field).problem("");
+    scene.stands.extend(stand.clone().filter(|_| needs_walk).map(|mark| (field.key.to_owned(), mark, source)));
     scene.hotspots.insert(field.key.to_owned(), Hotspot { name, color, stand, needs_walk, is_exit, position: None });
     Some(())
 }

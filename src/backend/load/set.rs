@@ -9,6 +9,7 @@ use gltf::camera::Projection;
 use gltf::khr_lights_punctual::Kind;
 
 use super::gltf_file::{GltfFile, PlacedNode};
+use super::mesh::Shape;
 use crate::content::set::{Light, LightKind, Piece, Set, Spot};
 use crate::geometry::Triangle;
 use crate::geometry::camera::Lens;
@@ -30,12 +31,15 @@ pub struct Mesh {
 impl Mesh {
     pub fn add_node(&mut self, file: &GltfFile, placed: &PlacedNode) -> Result<(), String> {
         for primitive in placed.node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-            let shape = file.shape(&primitive)?;
-            let place = |index: u32| placed.world.transform_point3(shape.positions[index as usize]);
-            self.triangles.extend(shape.triangles.iter().map(|triangle| triangle.map(place)));
-            self.lines.extend(shape.lines.iter().map(|line| line.map(place)));
+            self.add(&file.shape(&primitive)?, placed.world);
         }
         Ok(())
+    }
+
+    pub fn add(&mut self, shape: &Shape, world: Mat4) {
+        let place = |index: u32| world.transform_point3(shape.positions[index as usize]);
+        self.triangles.extend(shape.triangles.iter().map(|triangle| triangle.map(place)));
+        self.lines.extend(shape.lines.iter().map(|line| line.map(place)));
     }
 }
 
@@ -48,7 +52,10 @@ fn plain_name<'a>(node: &gltf::Node<'a>) -> &'a str {
 }
 
 pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
-    let file = GltfFile::open(path, root)?;
+    of_file(&GltfFile::open(path, root)?)
+}
+
+pub fn of_file(file: &GltfFile) -> Result<Set, String> {
     let nodes = file.nodes()?;
     let is_unitless =
         nodes.iter().filter_map(|placed| placed.node.light()).all(|light| light.intensity() < BRIGHTEST_UNITLESS);
@@ -60,11 +67,15 @@ pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
         if let Some(camera) = node.camera().filter(|_| is_original || !set.cameras.contains_key(name)) {
             let name = node.name().map_or(camera.name().unwrap_or_default(), |_| name);
             set.cameras.insert(name.to_owned(), (placed.world, read_lens(&camera, placed.world, name)?));
+            // Blender's own exporter gives an orthographic camera no shape that can be trusted.
+            let aspect =
+                if let Projection::Perspective(lens) = camera.projection() { lens.aspect_ratio() } else { None };
+            set.aspects.extend(aspect.map(|aspect| (name.to_owned(), aspect)));
         }
         set.lights.extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
         if node.mesh().is_some() {
             let mut mesh = Mesh::default();
-            mesh.add_node(&file, placed)?;
+            mesh.add_node(file, placed)?;
             add_mesh(&mut set, name, mesh)?;
         } else if node.camera().is_none()
             && node.light().is_none()
@@ -76,6 +87,24 @@ pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
         }
     }
     Ok(set)
+}
+
+/// The names of the cameras and marks that two parts of a set both have.
+pub fn clashes<'a>(first: &'a Set, second: &'a Set) -> impl Iterator<Item = (&'static str, &'a String)> {
+    let cameras = second.cameras.keys().filter(|name| first.cameras.contains_key(*name)).map(|name| ("camera", name));
+    cameras.chain(second.marks.keys().filter(|name| first.marks.contains_key(*name)).map(|name| ("mark", name)))
+}
+
+pub fn join(mut set: Set, mut part: Set) -> Set {
+    set.cameras.append(&mut part.cameras);
+    set.aspects.append(&mut part.aspects);
+    set.marks.append(&mut part.marks);
+    set.lights.append(&mut part.lights);
+    set.solids.append(&mut part.solids);
+    set.floors.append(&mut part.floors);
+    set.blocks.append(&mut part.blocks);
+    set.zones.append(&mut part.zones);
+    set
 }
 
 fn add_mesh(set: &mut Set, name: &str, mesh: Mesh) -> Result<(), String> {

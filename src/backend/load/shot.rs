@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use glam::{Mat4, UVec2, Vec2};
 
 use super::document::{Field, Table};
-use super::picture;
+use super::hotspots;
 use crate::content::problem::unknown;
 use crate::content::scene::{Art, Hotspot, Layer, Shot};
 use crate::content::set::Set;
 use crate::geometry::camera::{Camera, Lens};
+
+/// A picture that is no hotspot image at all has thousands.
+const MOST_STRAYS: usize = 12;
+const ANY_VIEW: (Mat4, Lens) = (Mat4::IDENTITY, Lens::Perspective { vertical_fov: 1.0, near: 0.1 });
 
 pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
     Shot {
@@ -25,12 +29,19 @@ pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
 }
 
 /// With no set, which has then been reported, the shot is still checked.
-pub fn read(field: &Field, set: Option<&Set>, size: UVec2) -> Option<Shot> {
+pub fn read(field: &Field, set: Option<&Set>, size: UVec2, colors: &[u32]) -> Option<Shot> {
     let table = field.table();
     let is_closeup = table.flag("closeup").unwrap_or(false);
     let background = table.get("background").and_then(|background| background.image());
     let map_field = table.get("hotspots");
-    let hotspot_map = map_field.and_then(|map| field.reader.open(&map.path()?, picture::hotspot_map));
+    let hotspot_map = map_field.and_then(|map| {
+let file = map.path()?;
+let painting = field.reader.open(&file, |path| hotspots::read(path, colors))?;
+for (color, at) in painting.strays.iter().take(MOST_STRAYS) {
+map.advise(format!("{file} has the colour #{color:06x} at {}, {}, and no hotspot does; add one under [hotspots], or paint it out", at.x, at.y));
+}
+Some(painting.map)
+});
     let [underlays, overlays] =
         ["underlays", "overlays"].map(|key| table.entries(key).iter().filter_map(read_layer).collect());
     let shift = table.get("shift").and_then(|shift| shift.pair(-10.0..=10.0)).unwrap_or_default();
@@ -51,16 +62,27 @@ pub fn read(field: &Field, set: Option<&Set>, size: UVec2) -> Option<Shot> {
         }
     }
     let cameras = &set?.cameras;
+    let aspect =
+        set?.aspects.get(&camera_name).filter(|aspect| (*aspect * plate.y / plate.x - 1.0).abs() > 0.01 && !is_closeup);
+    if let Some((aspect, file)) = aspect.zip(background.as_ref()) {
+        let (path, size) = (&file.path, file.size);
+        let shape = format!(
+            "the camera `{camera_name}` takes a picture {aspect:.2} times as wide as high, but {path} is {}x{}",
+            size.x, size.y
+        );
+        table
+            .get("background")?
+            .advise(format!("{shape}, so actors will not line up; render it again, or export the camera at that size"));
+    }
     let view = match cameras.get(&camera_name) {
         Some(&view) => view,
-        None if is_closeup && background.is_some() => {
-            (Mat4::IDENTITY, Lens::Perspective { vertical_fov: 1.0, near: 0.1 })
-        }
+        None if is_closeup && background.is_some() => ANY_VIEW,
         None => {
-            return field.fail(format!(
+            field.fail::<()>(format!(
                 "this shot needs a camera in the set, and {}",
                 unknown("camera", &camera_name, cameras.keys())
             ));
+            ANY_VIEW
         }
     };
     let plain = blockout(field.key, view, plate);

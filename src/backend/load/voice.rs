@@ -10,7 +10,12 @@ use super::document::Reader;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::voice::Voice;
 
-pub fn read(reader: &Reader, language: &str) -> BTreeMap<String, Arc<Voice>> {
+/// `known` gives a recording that has been measured and has not changed since.
+pub fn read(
+    reader: &Reader,
+    language: &str,
+    known: impl Fn(&str, &str) -> Option<Arc<Voice>>,
+) -> BTreeMap<String, Arc<Voice>> {
     let folder = format!("voice/{language}/");
     let voice = |path: &String| {
         let (id, _) = path
@@ -20,7 +25,8 @@ pub fn read(reader: &Reader, language: &str) -> BTreeMap<String, Arc<Voice>> {
         let measure = |file: &Path| {
             loudness(file).map_err(|cause| format!("this sound cannot be read ({cause}); export it again"))
         };
-        Some((id.to_owned(), Arc::new(Voice { path: path.clone(), loudness: reader.open(path, measure)? })))
+        let fresh = || Some(Arc::new(Voice { path: path.clone(), loudness: reader.open(path, measure)? }));
+        Some((id.to_owned(), known(id, path).or_else(fresh)?))
     };
     reader.files.iter().filter_map(voice).collect()
 }

@@ -7,24 +7,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-macro_rules! package {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../scripts/footlight/", $name, ".py")))),*] };
-}
-
-pub const PACKAGE: [(&str, &str); 12] = package![
-    "__init__",
-    "_actors",
-    "_bridge",
-    "_declarations",
-    "_dialogs",
-    "_driver",
-    "_game",
-    "_phrases",
-    "_scenes",
-    "_survey",
-    "_steps",
-    "_variables"
-];
+use crate::story::package::{INTERFACE, MACHINERY};
 
 /// Standard output is for the engine's results, so a script's `print` goes to standard error.
 const IMPORTER: &CStr = cr#"
@@ -86,7 +69,33 @@ pub fn start() -> Result<(), String> {
 
 pub fn import<'py>(py: Python<'py>, module: &str) -> PyResult<Bound<'py, PyModule>> {
     let globals = PyDict::new(py);
-    globals.set_item("sources", std::collections::BTreeMap::from(PACKAGE))?;
+    globals.set_item(
+        "sources",
+        INTERFACE.iter().chain(MACHINERY).copied().collect::<std::collections::BTreeMap<_, _>>(),
+    )?;
     py.run(IMPORTER, Some(&globals), None)?;
     py.import(format!("footlight.{module}"))
+}
+
+/// Takes the package and a game's own modules out of `sys.modules`, so that they are run afresh. Those who
+/// hold the old ones can go on using them, which is how the last good version of the scripts plays on.
+const SET_ASIDE: &CStr = cr#"{
+    name: modules.pop(name)
+    for name, module in list(modules.items())
+    if name.partition(".")[0] in ("footlight", "scenes")
+    or str(getattr(module, "__dict__", {}).get("__file__")).startswith(root)
+}"#;
+
+/// Runs `load` with fresh modules. The earlier ones come back unless `keeps` accepts the result.
+pub fn afresh<T>(py: Python<'_>, root: &str, load: impl FnOnce() -> T, keeps: impl FnOnce(&T) -> bool) -> PyResult<T> {
+    let (globals, modules) = (PyDict::new(py), py.import("sys")?.getattr("modules")?);
+    globals.set_item("modules", &modules)?;
+    globals.set_item("root", format!("{root}{}", std::path::MAIN_SEPARATOR))?;
+    let earlier = py.eval(SET_ASIDE, Some(&globals), None)?;
+    let outcome = load();
+    if !keeps(&outcome) {
+        py.eval(SET_ASIDE, Some(&globals), None)?;
+        modules.call_method1("update", (earlier,))?;
+    }
+    Ok(outcome)
 }

@@ -57,8 +57,13 @@ pub struct PythonHost {
 }
 
 impl PythonHost {
-    /// Runs `story.py` and each scene's `script.py`. A process has one interpreter, so it loads one game.
-    pub fn load(root: &Path, content: &Content) -> Result<(Self, Registry), Vec<Problem>> {
+    /// Runs `story.py` and each scene's `script.py`. If they fail, or `accepts` refuses what they declare, an
+    /// earlier version of them is left as it was.
+    pub fn load(
+        root: &Path,
+        content: &Content,
+        accepts: impl FnOnce(&Registry) -> bool,
+    ) -> Result<(Self, Registry), Vec<Problem>> {
         interpreter::start().map_err(Problem::new)?;
         let scripts = ["story.py".to_owned()]
             .into_iter()
@@ -66,19 +71,26 @@ impl PythonHost {
         let scripts: Vec<_> = scripts.filter(|file| content.files.contains(file)).collect();
         let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
         let order = json!({ "root": root.to_string_lossy(), "scripts": scripts, "tables": content.data }).to_string();
-        let loaded = Python::attach(|py| {
-            let driver = interpreter::import(py, "_driver")?;
-            let watchdog = Watchdog::start(py, driver.getattr("Interrupted")?)?;
-            let desk = Desk::default();
-            let declared: String =
-                watchdog.watch(py, || driver.call_method1("load", (desk.clone(), order)))?.extract()?;
-            PyResult::Ok((Self { driver: driver.unbind(), desk, watchdog }, declared))
-        });
-        let (host, declared) =
-            loaded.map_err(|error| Problem::new(format!("Python could not load the scripts: {error}")))?;
-        let declared: Result<Registry, Vec<Problem>> = serde_json::from_str(&declared)
-            .map_err(|error| Problem::new(format!("the scripts declare something of the wrong type: {error}")))?;
-        Ok((host, declared?))
+        let failed = |error: PyErr| Vec::from(Problem::new(format!("Python could not load the scripts: {error}")));
+        Python::attach(|py| {
+            let load = || {
+                let (host, declared) = Self::start(py, &order).map_err(failed)?;
+                let declared: Result<Registry, Vec<Problem>> = serde_json::from_str(&declared).map_err(|error| {
+                    Problem::new(format!("the scripts declare something of the wrong type: {error}"))
+                })?;
+                Ok((host, declared?))
+            };
+            let keeps =
+                |outcome: &Result<(Self, Registry), _>| outcome.as_ref().is_ok_and(|(_, registry)| accepts(registry));
+            interpreter::afresh(py, &root.to_string_lossy(), load, keeps).map_err(failed)?
+        })
+    }
+
+    fn start(py: Python<'_>, order: &str) -> PyResult<(Self, String)> {
+        let driver = interpreter::import(py, "_driver")?;
+        let (watchdog, desk) = (Watchdog::start(py, driver.getattr("Interrupted")?)?, Desk::default());
+        let declared = watchdog.watch(py, || driver.call_method1("load", (desk.clone(), order)))?.extract()?;
+        Ok((Self { driver: driver.unbind(), desk, watchdog }, declared))
     }
 }
 

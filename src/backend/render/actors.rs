@@ -25,7 +25,7 @@ pub const SAMPLES: u32 = 4;
 const PATCH_STEP: f32 = 32.0;
 const SPARE_PATCHES: usize = 12;
 /// The fields of a model's `Vertex`.
-const ATTRIBUTES: [wgpu::VertexAttribute; 7] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint32x4, 5 => Float32x4, 6 => Float32x3];
+const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint32x4, 5 => Float32x4];
 
 struct Mesh {
     /// Keeps alive the model whose address is the key.
@@ -130,7 +130,10 @@ impl ActorPass {
                 );
                 pass.set_bind_group(2, &mesh.materials[part.material][0], &[]);
                 pass.set_bind_group(3, &mesh.materials[part.material][1], &[]);
-                pass.set_vertex_buffer(0, vertices.slice(..));
+                let morphed = part
+                    .morphed(&posed.figure.weights)
+                    .map(|moved| gpu.buffer("morphed vertices", &moved, wgpu::BufferUsages::VERTEX));
+                pass.set_vertex_buffer(0, morphed.as_ref().unwrap_or(vertices).slice(..));
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..part.indices.len() as u32, 0, 0..1);
             }

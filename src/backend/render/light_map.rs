@@ -115,7 +115,7 @@ impl LightMapPass {
 
         // With no camera, every point falls in the middle of an empty map, and is lit.
         let clip_from_world = camera.map_or(Mat4::from_diagonal(Vec4::W), |camera| camera.clip_from_world);
-        let mut words = vec![Vec4::new(2.0 * radius / SIDE as f32, 1.0 / SIDE as f32, posed.figure.mouth, 0.0)];
+        let mut words = vec![Vec4::new(2.0 * radius / SIDE as f32, 1.0 / SIDE as f32, 0.0, 0.0)];
         words.extend_from_slice(bytemuck::cast_slice(&[clip_from_world]));
         words.extend_from_slice(bytemuck::cast_slice(&posed.figure.palette));
         let buffer = gpu.buffer("pose", &words, wgpu::BufferUsages::STORAGE);

@@ -7,6 +7,8 @@
 mod actors;
 mod book;
 mod gpu;
+#[cfg(feature = "tools")]
+pub mod inspector;
 mod light_map;
 mod lighting;
 mod pipeline;
@@ -16,6 +18,8 @@ mod shadows;
 mod sheets;
 mod sprites;
 mod video;
+
+use std::collections::BTreeSet;
 
 use glam::{UVec2, Vec3, Vec4};
 
@@ -66,7 +70,10 @@ struct Posed<'a> {
 impl<'a> Posed<'a> {
     fn new(figure: &'a Figure) -> Self {
         let shown = figure.model.parts.iter().zip(&*figure.shown).filter(|(_, is_shown)| **is_shown);
-        Self { figure, parts: shown.map(|(part, _)| (&part.caster, part.posed(&figure.palette))).collect() }
+        Self {
+            figure,
+            parts: shown.map(|(part, _)| (&part.caster, part.posed(&figure.palette, &figure.weights))).collect(),
+        }
     }
 
     fn points(&self) -> impl Iterator<Item = Vec3> {
@@ -123,6 +130,12 @@ impl Renderer {
         let before = videos.iter().position(|(other, ..)| other == picture).map(|index| videos.swap_remove(index).1);
         let screening = self.video.get_or_insert_with(|| VideoPass::new(&self.gpu)).convert(&self.gpu, planes, before);
         videos.push((picture.clone(), screening, true));
+    }
+
+    /// Has pictures whose files have changed be read again.
+    pub fn forget(&mut self, changed: &BTreeSet<String>) {
+        self.sheets.forget_changed(changed);
+        (self.drawn, self.backdrop) = (None, None);
     }
 
     pub fn drop_video(&mut self, picture: &Picture) {

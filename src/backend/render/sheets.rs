@@ -1,6 +1,6 @@
 //! The textures behind a frame's pictures, made when first drawn and dropped when no longer needed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -81,6 +81,11 @@ impl Sheets {
                 self.files.remove(path);
             }
         }
+    }
+
+    /// A folder that has changed stands for all that is in it.
+    pub fn forget_changed(&mut self, changed: &BTreeSet<String>) {
+        self.files.retain(|path, _| !changed.iter().any(|other| path.starts_with(other)));
     }
 
     pub fn end_frame(&mut self) {

@@ -10,22 +10,6 @@ use crate::content::voice::line_id;
 use crate::content::{Content, menus};
 use crate::tools::survey::{ScriptPhrase, Survey};
 
-/// Those who may say a line, with `player` spelt out.
-pub fn speakers<'a>(phrase: &'a ScriptPhrase, content: &'a Content, survey: &'a Survey) -> BTreeSet<&'a String> {
-    let players = || {
-        [&content.player]
-            .into_iter()
-            .chain(content.chapters.iter().flat_map(|chapter| &chapter.player))
-            .chain(&survey.players)
-    };
-    phrase
-        .speakers
-        .iter()
-        .flatten()
-        .flat_map(|name| if name.is_empty() { players().collect() } else { vec![name] })
-        .collect()
-}
-
 fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<Phrase> {
     let what = match phrase.kind.as_str() {
         "option" | "topic" | "choose" => Some("An option in a menu".to_owned()),
@@ -55,7 +39,7 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<P
         speaker: Some(speaker.clone()),
         ..plain.clone()
     };
-    let lines: Vec<_> = speakers(phrase, content, survey).into_iter().map(spoken).collect();
+    let lines: Vec<_> = survey.actors(phrase.speakers.as_deref(), content).into_iter().map(spoken).collect();
     // With an id, a line can be recorded even where its speaker is not known.
     if lines.is_empty() { vec![Phrase { speaker: phrase.id.as_ref().map(|_| String::new()), ..plain }] } else { lines }
 }

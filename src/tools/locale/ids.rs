@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::gather::speakers;
 use crate::backend::load::files;
 use crate::content::Content;
 use crate::content::problem::Problem;
@@ -19,7 +18,7 @@ pub fn write(
 ) -> Result<Vec<String>, Problem> {
     let mut edits: BTreeMap<&String, BTreeMap<(usize, usize), String>> = BTreeMap::new();
     for (phrase, place) in survey.phrases.iter().filter_map(|phrase| Some((phrase, phrase.id_place?))) {
-        match Vec::from_iter(speakers(phrase, content, survey))[..] {
+        match Vec::from_iter(survey.actors(phrase.speakers.as_deref(), content))[..] {
             [speaker] => drop(edits.entry(&phrase.file).or_default().insert(place, line_id(speaker, &phrase.text))),
             _ => warnings.push(Problem::at(
                 &phrase.file,

@@ -12,8 +12,8 @@ use crate::content::Content;
 use crate::content::problem::Problem;
 
 pub struct Outcome {
-    /// Translated, fuzzy and untranslated.
-    pub counts: [usize; 3],
+    /// Translated, fuzzy and untranslated: in the catalogue as it was found, and as it is left.
+    pub counts: [[usize; 3]; 2],
     pub written: Vec<String>,
     pub warnings: Vec<Problem>,
 }
@@ -33,6 +33,7 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
         scripts = survey::scripts(folder, &content.files)?;
     }
     let phrases = gather::all(folder, &content, findings.phrases, &scripts, &mut warnings);
+    let before = po::counts(&old);
     let entries = merge::merge(old, &phrases, &content, language);
     let script = format!("locale/{language}.csv");
     let recording =
@@ -48,7 +49,7 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
             format!("players are not offered `{language}` yet; add it to `languages`"),
         ));
     }
-    Ok(Outcome { counts: po::counts(&entries), written, warnings })
+    Ok(Outcome { counts: [before, po::counts(&entries)], written, warnings })
 }
 
 fn is_offered(folder: &Path, content: &Content, language: &str) -> bool {

@@ -2,7 +2,7 @@
 
 pub mod monkey;
 mod runner;
-mod script;
+pub mod script;
 mod state;
 pub mod thorough;
 

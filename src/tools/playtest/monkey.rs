@@ -89,7 +89,7 @@ fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
     slots.sort();
     let line = match random.below(100) {
         0..30 if game.ui.is_on_title() => Some("key Enter &".to_owned()),
-        0..45 if game.ui.is_paused() => Some("pad east &".to_owned()),
+        0..46 if game.ui.is_paused() => Some("pad east &".to_owned()),
         72..78 => pick(random, Pad::COMMANDS.to_vec()).map(|(button, _)| format!("pad {button} &")),
         78 => Some(format!("stick {} {} &", random.below(3) as i64 - 1, random.below(3) as i64 - 1)),
         79..83 => Some("release all &".to_owned()),

@@ -1,0 +1,104 @@
+"""Finds the names of marks, items, clips and the like that a game's scripts use, for the engine to check."""
+
+import ast
+from collections.abc import Iterator
+
+from ._syntax import PLAYER, Function, Names, Script, argument, called, literal
+
+# By what is called on, then by method: the kind of thing that each argument names, with its keyword.
+_ARGUMENTS: dict[str, dict[str, list[tuple[str, str]]]] = {
+    "": {"actor": [("actor", "name")], "scene": [("scene", "name")], "data": [("table", "name")]},
+    "game": {
+        "go": [("scene", "scene"), ("entry", "mark")],
+        "begin_chapter": [("chapter", "name")],
+        "switch": [("actor", "actor")],
+        "video": [("video", "path")],
+        "start_timer": [("timer", "name")],
+        **{method: [("cutscene", "id")] for method in ("cutscene", "start_cutscene")},
+        **{method: [("sound", "path")] for method in ("sound", "music", "ambience")},
+    },
+    "scene": {
+        "hide": [("hidden", "prop")],
+        "set": [("prop", "prop"), ("state", "state")],
+        "shot": [("shot", "name")],
+        **{method: [("prop", "prop")] for method in ("show", "is_shown", "state")},
+    },
+    "inventory": {method: [("item", "item")] for method in ("add", "remove", "discard")},
+    "actor": {
+        "place": [("entry", "mark")],
+        "follow": [("actor", "leader")],
+        "carry": [("actor", "load")],
+        **{method: [("place", "to")] for method in ("walk", "face", "can_reach")},
+        **{method: [("clip", "clip")] for method in ("play", "pose")},
+    },
+}
+
+
+def receiver(call: ast.Call, names: Names, script: Script, inside: Function | None) -> str | None:
+    """Which of the engine's objects a call is made on: a key of `_ARGUMENTS`."""
+    if not isinstance(call.func, ast.Attribute):
+        return ""
+    owner = call.func.value
+    word = called(owner) or str(getattr(owner, "id", getattr(owner, "attr", "")))
+    if word in ("game", "scene", "inventory"):
+        return word
+    return "actor" if word == "actor" or names.actors(owner, script, inside) else None
+
+
+def _scenes(call: ast.Call, names: Names, script: Script, inside: Function | None) -> list[str] | None:
+    """The scenes that the player may be in at a call. None if it could be any."""
+    # A plain function may be called from anywhere, and only a handler belongs to its scene.
+    if inside is None or not inside.decorator_list:
+        return None
+    folders = script.file.split("/")
+    entered = [literal(argument(d, 0, "scene")) for d in inside.decorator_list if isinstance(d, ast.Call) and called(d) in ("enter", "leave")]
+    scenes = [folders[1]] if len(folders) > 2 and folders[0] == "scenes" else entered or [None]
+    for earlier in ast.walk(inside):
+        if isinstance(earlier, ast.Call) and earlier is not call and earlier.lineno <= call.lineno:
+            if called(earlier) == "go":
+                scenes.append(literal(argument(earlier, 0, "scene")))
+            elif called(earlier) in names.travellers:
+                return None
+    return None if None in scenes else [scene for scene in scenes if scene]
+
+
+def _in_call(call: ast.Call, names: Names, script: Script, inside: Function | None) -> Iterator[dict[str, object]]:
+    owner = receiver(call, names, script, inside)
+    if owner is None or called(call) not in _ARGUMENTS[owner]:
+        return
+    scenes = _scenes(call, names, script, inside)
+    on = call.func.value if isinstance(call.func, ast.Attribute) else None
+    actors = names.actors(on, script, inside) if on and owner == "actor" else None
+    if owner == "scene" and isinstance(on, ast.Call):
+        other = argument(on, 0, "name")
+    else:
+        other = argument(call, 0 if called(call) == "go" else None, "scene")
+    if other is not None:
+        scenes = [name] if (name := literal(other)) else None
+    elif owner == "actor" and actors != [PLAYER] and called(call) != "place":
+        # Anyone but the player may be in another scene.
+        scenes = None
+    arguments = [(kind, argument(call, index, key)) for index, (kind, key) in enumerate(_ARGUMENTS[owner][called(call)])]
+    arguments += [("scene", other)] if owner == "actor" and called(call) == "place" else []
+    for kind, given in arguments:
+        # Only a name written in the call is sure to be meant: a table may hold other things too.
+        for value in [given.body, given.orelse] if isinstance(given, ast.IfExp) else [given]:
+            if isinstance(value, ast.Constant) and type(value.value) in (str, int):
+                about = {"scenes": scenes, "actors": actors, "prop": literal(argument(call, 0, "prop"))}
+                yield {"kind": kind, "name": str(value.value), "file": script.file, "line": value.lineno, **about}
+            elif value is not None and not isinstance(value, ast.Constant) and kind in ("hidden", "entry"):
+                yield {"kind": f"any_{kind}", "name": "", "file": script.file, "line": call.lineno, "scenes": scenes}
+    if called(call) == "go" and argument(call, 1, "mark") is None:
+        yield {"kind": "usual_entry", "name": "", "file": script.file, "line": call.lineno, "scenes": scenes}
+
+
+def gather(names: Names) -> list[dict[str, object]]:
+    uses = [use for script, call, inside in names.calls for use in _in_call(call, names, script, inside)]
+    for script in names.scripts:
+        for node in ast.walk(script.tree):
+            match node:
+                case ast.Compare(left=ast.Constant(value=str(name)), ops=[ast.In() | ast.NotIn()], comparators=[ast.Attribute(attr="inventory")]):
+                    uses.append({"kind": "item", "name": name, "file": script.file, "line": node.lineno})
+                case ast.Attribute(value=ast.Name(id=owner), attr=key) if owner in names.variables and not key.startswith("_") and key not in names.variables[owner]:
+                    uses.append({"kind": "variable", "name": f"{owner}.{key}", "file": script.file, "line": node.lineno})
+    return uses

@@ -1,0 +1,275 @@
+//! One value of a TOML document, read as the type that its key should have. A key that nobody asked for is
+//! reported with the nearest that was.
+
+use std::cell::{Cell, RefCell};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use glam::Vec2;
+use serde_json::Value as Json;
+
+use super::document::{Node, NodeValue, Phrase, Reader};
+use super::picture;
+use crate::content::image::ImageFile;
+use crate::content::language::NAME;
+use crate::content::problem::{Problem, unknown};
+
+/// As 0xRRGGBB, from three or six hex digits with or without `#`, or from three numbers up to 255.
+pub fn color_of(value: &Json) -> Option<u32> {
+    if let Some(channels) = value.as_array().filter(|channels| channels.len() == 3) {
+        // As decimals, [1.0, 0.0, 0.0] could as well be full red.
+        let is_whole = channels.iter().all(Json::is_u64) || channels.iter().any(|channel| channel.as_f64() > Some(1.0));
+        let byte = |channel: &Json| {
+            channel.as_f64().filter(|level| is_whole && level.fract() == 0.0 && (0.0..=255.0).contains(level))
+        };
+        return channels.iter().try_fold(0, |color, channel| Some(color << 8 | byte(channel)? as u32));
+    }
+    let text = value.as_str()?.trim();
+    let digits: Vec<u32> =
+        text.strip_prefix('#').unwrap_or(text).chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    match digits.len() {
+        3 => Some(digits.iter().fold(0, |color, digit| color << 8 | (digit * 0x11))),
+        6 => Some(digits.iter().fold(0, |color, digit| color << 4 | digit)),
+        _ => None,
+    }
+}
+
+/// A key as a name to show players: `brass_key` becomes "Brass key".
+fn title_of(key: &str) -> String {
+    let mut letters = key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A value and the key that it stands under. Each getter reports a wrong value and then gives none.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub reader: &'a Reader,
+    pub key: &'a str,
+    pub(super) node: &'a Node,
+}
+
+impl<'a> Field<'a> {
+    pub fn line(&self) -> u32 {
+        self.node.line
+    }
+
+    /// Its file and line.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.node.file, self.node.line)
+    }
+
+    pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
+        self.reader.report(self.problem(message));
+        None
+    }
+
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem::at(&self.node.file, self.node.line, message)
+    }
+
+    pub fn advise(&self, message: impl Into<String>) {
+        self.reader.advise(self.problem(message));
+    }
+
+    fn expected<T>(&self, what: &str) -> Option<T> {
+        self.fail(format!("`{}` must be {what}", self.key))
+    }
+
+    /// Notes a text for translators, as written here.
+    pub fn note(&self, phrase: Phrase) {
+        self.reader.note(Phrase { file: self.node.file.to_string(), line: self.node.line, ..phrase });
+    }
+
+    /// Text that players read.
+    pub fn phrase(&self, context: Option<&str>, note: &str) -> Option<String> {
+        let text = self.text()?;
+        self.note(Phrase {
+            context: context.map(str::to_owned),
+            text: text.clone(),
+            notes: vec![note.to_owned()],
+            ..Phrase::default()
+        });
+        Some(text)
+    }
+
+    fn plain(&self) -> &'a Json {
+        if let NodeValue::Plain(value) = &self.node.value { value } else { &Json::Null }
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.node.value, NodeValue::Table(_))
+    }
+
+    pub fn text(&self) -> Option<String> {
+        self.plain().as_str().map(str::to_owned).or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn flag(&self) -> Option<bool> {
+        self.plain().as_bool().or_else(|| self.expected("true or false"))
+    }
+
+    pub fn number(&self, range: RangeInclusive<f32>) -> Option<f32> {
+        let number = self.plain().as_f64().map(|number| number as f32).filter(|number| range.contains(number));
+        number.or_else(|| self.expected(&format!("a number from {} to {}", range.start(), range.end())))
+    }
+
+    pub fn integer(&self, range: RangeInclusive<i64>) -> Option<i64> {
+        let whole = self.plain().as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        whole
+            .filter(|whole| range.contains(whole))
+            .or_else(|| self.expected(&format!("a whole number, {} or more", range.start())))
+    }
+
+    pub fn pair(&self, range: RangeInclusive<f32>) -> Option<Vec2> {
+        match &self.node.value {
+            NodeValue::List(list) if list.len() == 2 => {
+                let number = |index: usize| Field { node: &list[index], ..*self }.number(range.clone());
+                Some(Vec2::new(number(0)?, number(1)?))
+            }
+            _ => self.expected("two numbers in brackets, such as [640, 360]"),
+        }
+    }
+
+    /// As 0xRRGGBB.
+    pub fn color(&self) -> Option<u32> {
+        color_of(&self.json()).or_else(|| self.expected("a colour such as \"#ff8800\", \"#f80\" or [255, 136, 0]"))
+    }
+
+    pub fn rgb(&self) -> Option<[u8; 3]> {
+        self.color().map(|color| [16, 8, 0].map(|shift| (color >> shift) as u8))
+    }
+
+    /// Text that must be one of the `known` names of some `kind` of thing.
+    pub fn name_in(&self, kind: &str, known: impl IntoIterator<Item = impl AsRef<str>> + Clone) -> Option<String> {
+        let name = self.text()?;
+        if known.clone().into_iter().any(|other| other.as_ref() == name) {
+            Some(name)
+        } else {
+            self.fail(unknown(kind, &name, known))
+        }
+    }
+
+    /// Text that `check` accepts.
+    pub fn checked(&self, check: impl FnOnce(&str) -> Result<(), String>) -> Option<String> {
+        let text = self.text()?;
+        check(&text).map_or_else(|message| self.fail(message), |()| Some(text))
+    }
+
+    /// The value that goes with one of some words.
+    pub fn choice<T: Copy>(&self, kind: &str, options: &[(&str, T)]) -> Option<T> {
+        let word = self.name_in(kind, options.iter().map(|(word, _)| word))?;
+        options.iter().find(|(other, _)| *other == word).map(|(_, value)| *value)
+    }
+
+    /// A file that exists, named relative to this one; the result is relative to the game folder.
+    pub fn path(&self) -> Option<String> {
+        let folder = self.node.file.rsplit_once('/').map_or("", |(folder, _)| folder);
+        self.reader.find(folder, &self.text()?).map_or_else(|message| self.fail(message), Some)
+    }
+
+    pub fn image(&self) -> Option<ImageFile> {
+        let path = self.path()?;
+        let measure = |file: &Path| {
+            if self.reader.checks_pictures { picture::read(file).map(|image| image.size) } else { picture::size(file) }
+        };
+        Some(ImageFile { size: self.reader.open(&path, measure)?, path: path.into() })
+    }
+
+    pub fn list(&self) -> Vec<Field<'a>> {
+        match &self.node.value {
+            NodeValue::List(list) => list.iter().map(|node| Field { node, ..*self }).collect(),
+            _ => self.expected("a list in brackets").unwrap_or_default(),
+        }
+    }
+
+    /// A table whose keys are the author's own names.
+    pub fn entries(&self) -> Vec<Field<'a>> {
+        match &self.node.value {
+            NodeValue::Table(entries) => entries.iter().map(|(key, node)| Field { key, node, ..*self }).collect(),
+            _ => self.expected("a table, such as { key = value }").unwrap_or_default(),
+        }
+    }
+
+    /// A table whose keys are the engine's.
+    pub fn table(&self) -> Table<'a> {
+        Table { field: *self, entries: self.entries(), asked: RefCell::default(), ignores_rest: Cell::new(false) }
+    }
+
+    pub fn json(&self) -> Json {
+        match &self.node.value {
+            NodeValue::Plain(value) => value.clone(),
+            NodeValue::List(_) => self.list().iter().map(Field::json).collect(),
+            NodeValue::Table(_) => {
+                Json::Object(self.entries().iter().map(|entry| (entry.key.to_owned(), entry.json())).collect())
+            }
+        }
+    }
+}
+
+/// When dropped it reports the keys that were never asked for, so ask for them all before giving up.
+pub struct Table<'a> {
+    field: Field<'a>,
+    entries: Vec<Field<'a>>,
+    asked: RefCell<Vec<&'static str>>,
+    ignores_rest: Cell<bool>,
+}
+
+impl<'a> Table<'a> {
+    pub fn get(&self, key: &'static str) -> Option<Field<'a>> {
+        self.asked.borrow_mut().push(key);
+        self.entries.iter().find(|entry| entry.key == key).copied()
+    }
+
+    pub fn need(&self, key: &'static str) -> Option<Field<'a>> {
+        let owner = if self.field.key.is_empty() { "this file".to_owned() } else { format!("`{}`", self.field.key) };
+        self.get(key)
+            .or_else(|| self.field.is_table().then(|| self.field.fail(format!("{owner} lacks `{key}`; add it")))?)
+    }
+
+    pub fn text(&self, key: &'static str) -> Option<String> {
+        self.get(key)?.text()
+    }
+
+    pub fn flag(&self, key: &'static str) -> Option<bool> {
+        self.get(key)?.flag()
+    }
+
+    pub fn number(&self, key: &'static str, range: RangeInclusive<f32>) -> Option<f32> {
+        self.get(key)?.number(range)
+    }
+
+    pub fn list(&self, key: &'static str) -> Vec<Field<'a>> {
+        self.get(key).map(|field| field.list()).unwrap_or_default()
+    }
+
+    pub fn entries(&self, key: &'static str) -> Vec<Field<'a>> {
+        self.get(key).map(|field| field.entries()).unwrap_or_default()
+    }
+
+    /// The `name` that players see of some `kind` of thing. By default it is made from the thing's `key`.
+    pub fn name(&self, kind: &str, key: &str) -> String {
+        let written = self.get("name");
+        let text = written.and_then(|name| name.text()).unwrap_or_else(|| title_of(key));
+        let notes = vec![format!("The name of the {kind} `{key}`")];
+        written.unwrap_or(self.field).note(Phrase {
+            context: Some(NAME.into()),
+            text: text.clone(),
+            notes,
+            ..Phrase::default()
+        });
+        text
+    }
+
+    pub fn ignore_rest(&self) {
+        self.ignores_rest.set(true);
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let asked = self.asked.borrow();
+        for entry in self.entries.iter().filter(|entry| !self.ignores_rest.get() && !asked.contains(&entry.key)) {
+            entry.fail::<()>(unknown("key", entry.key, asked.iter()));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! `footlight check`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::say;
+use crate::content::problem::Problem;
+use crate::tools::check;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder [default: game_data, here or beside the executable]
+    game: Option<PathBuf>,
+    /// Print the problems as JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let check::Report { errors, warnings } = check::run(&super::game_folder(arguments.game));
+    let all =
+        || errors.iter().map(|problem| ("error", problem)).chain(warnings.iter().map(|problem| ("warning", problem)));
+    if arguments.json {
+        let describe = |(severity, Problem { file, line, message }): (_, &Problem)| json!({ "severity": severity, "file": file, "line": line, "message": message, "remedy": message.rsplit_once("; ").map(|(_, remedy)| remedy) });
+        say(
+            json!({ "errors": errors.len(), "warnings": warnings.len(), "problems": all().map(describe).collect::<Vec<_>>() }),
+        );
+    } else {
+        all().for_each(|(severity, problem)| say(format!("{severity}: {problem}")));
+        let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        say(if all().count() == 0 {
+            "no problems".into()
+        } else {
+            format!("{}, {}", count(errors.len(), "error"), count(warnings.len(), "warning"))
+        });
+    }
+    if errors.is_empty() && (warnings.is_empty() || !arguments.strict) { Ok(()) } else { Err(Vec::new()) }
+}

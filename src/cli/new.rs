@@ -1,0 +1,37 @@
+//! `footlight new`.
+
+use std::path::PathBuf;
+
+use super::say;
+use crate::content::problem::Problem;
+use crate::tools::new;
+
+#[derive(clap::Subcommand)]
+pub enum Arguments {
+    /// A small game, in a folder that is new or empty
+    Game { dir: PathBuf },
+    /// A scene, with the files that the game's nomenclature asks for
+    Scene {
+        game: PathBuf,
+        #[arg(value_parser = name)]
+        name: String,
+    },
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    let is_plain = text.starts_with(char::is_alphanumeric)
+        && text.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter));
+    is_plain.then(|| text.to_owned()).ok_or("use letters, digits, `_` and `-`")
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let (written, next) = match &arguments {
+        Arguments::Game { dir } => (new::game(dir)?, format!("footlight play {dir:?} --dev")),
+        Arguments::Scene { game, name } => {
+            (new::scene(game, name)?, format!("footlight play {game:?} --dev --scene {name:?}"))
+        }
+    };
+    written.iter().filter(|file| !file.starts_with("typings/")).for_each(|file| say(format!("wrote {file}")));
+    say(format!("to play it: {next}"));
+    Ok(())
+}

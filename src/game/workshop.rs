@@ -1,0 +1,97 @@
+//! What an author can do to a running game from outside its story: edit it, jump in it, and preview parts of it.
+
+use std::sync::Arc;
+
+use super::Game;
+use crate::content::cutscene::{Action, Block, Cutscene, Ease, Kind, Style};
+use crate::content::problem::unknown;
+use crate::stage::cutscene::Playing;
+use crate::story::Story;
+use crate::story::access::{Exchange, Rights};
+use crate::story::host::{Command, Reply};
+use crate::story::step::check_cutscene;
+
+impl Game {
+    /// The change is also made to a running handler's checkpoint, so that a reload keeps it.
+    pub fn edit_story(&mut self, edit: impl Fn(&mut Story)) {
+        edit(&mut self.story);
+        self.running.iter_mut().for_each(|running| edit(&mut running.transaction.checkpoint));
+        self.is_stale = true;
+    }
+
+    /// Runs a line of Python as a handler whose steps take no time, and gives what it prints. A running
+    /// handler is dropped where it is. A choice is answered with its first option.
+    pub fn console(&mut self, source: &str) -> Result<String, String> {
+        let (task, mut story) = (self.scripts.new_task(), self.story.clone());
+        let mut command = Command::Console { task, source };
+        let printed = loop {
+            match self.scripts.run(
+                &command,
+                &mut story,
+                Rights::Handler,
+                &mut Exchange { answer: Some(0), ..Exchange::default() },
+            ) {
+                Reply::Waiting => command = Command::Resume { task },
+                Reply::Printed(text) => break text,
+                Reply::Failed(problem) => {
+                    self.scripts.close(task);
+                    return Err(problem.to_string());
+                }
+                _ => break String::new(),
+            }
+        };
+        if story != self.story {
+            self.start_over(story);
+        }
+        Ok(printed)
+    }
+
+    /// Holds the notebook open at a page.
+    pub fn show_page(&mut self, name: &str) -> Result<(), String> {
+        let book = self.book.content.notebook.clone().ok_or("this game has no notebook")?;
+        let page = book
+            .pages
+            .iter()
+            .position(|page| page.name == name)
+            .ok_or_else(|| unknown("page", name, book.pages.iter().map(|page| &page.name)))?;
+        let script = Cutscene {
+            kind: Kind { priority: i64::MAX, stops_play: true, style: Style::Notebook, ..Kind::default() },
+            blocks: vec![Block { span: 0..0, until: u32::MAX, ease: Ease::Linear, action: Action::OpenBook(true) }],
+            ticks: u32::MAX,
+            book: Some(book),
+            first_spread: page / 2,
+            ..Cutscene::default()
+        };
+        self.start_over(Story { queue: Default::default(), ..self.story.clone() });
+        self.cutscene = Some(Playing::of(&self.book.content, "", Arc::new(script), &self.story, &self.stage, false));
+        Ok(())
+    }
+
+    /// Takes a cutscene to a tick, in a scene that it fits, and holds it there or lets it play on.
+    pub fn scrub(&mut self, id: &str, tick: u32, is_held: bool) -> Result<(), String> {
+        let (book, mut story) = (self.book.clone(), Story { queue: Default::default(), ..self.story.clone() });
+        if let Err(misfit) = check_cutscene(&book.content, &story, id) {
+            let fits = |scene| {
+                book.content
+                    .cutscenes
+                    .get(id)
+                    .is_some_and(|script| script.fits(scene, |name| book.content.cast.contains_key(name)).is_ok())
+            };
+            let (name, _) = book.content.scenes.iter().find(|(_, scene)| fits(scene)).ok_or(misfit)?;
+            story.enter(&book.content, name, None);
+        }
+        let lines = (self.said.len(), self.log.len());
+        self.start_over(story);
+        self.start_cutscene(id, false, super::handlers::Showing::Watched);
+        // Walks and poses are not functions of the tick, so the way there is played, unseen.
+        while self.cutscene.as_ref().is_some_and(|playing| playing.tick < tick.min(playing.script.ticks - 1)) {
+            self.direct_actors();
+            self.run_cutscene();
+        }
+        self.cutscene.iter_mut().for_each(|playing| playing.is_held = is_held);
+        self.effects.clear();
+        self.said.truncate(lines.0);
+        self.log.truncate(lines.1);
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! The sources of the `footlight` Python package, which the binary carries.
+
+macro_rules! modules {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../scripts/footlight/", $name, ".py")))),*]
+    };
+}
+
+/// What scripts import.
+pub const INTERFACE: &[(&str, &str)] =
+    modules!["__init__", "_actors", "_bridge", "_declarations", "_dialogs", "_game", "_scenes", "_steps", "_variables"];
+
+/// What only the engine calls.
+pub const MACHINERY: &[(&str, &str)] =
+    modules!["_console", "_driver", "_habits", "_phrases", "_survey", "_syntax", "_uses"];

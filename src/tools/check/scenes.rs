@@ -1,0 +1,90 @@
+//! Whether the player can get to each mark that something is used from.
+
+use super::Report;
+use crate::content::Content;
+use crate::content::problem::Problem;
+use crate::content::scene::Scene;
+use crate::geometry::ground;
+use crate::tools::survey::{Survey, Use};
+
+/// Metres by which a mark may miss the floor, for rounding and a mark snapped to its edge.
+const ON_EDGE: f64 = 0.05;
+const PLAYER: &[String] = &[String::new()];
+
+pub fn check(content: &Content, survey: &Survey, report: &mut Report) {
+    for (name, scene) in content.scenes.iter().filter(|(_, scene)| !scene.set.floors.is_empty()) {
+        let uses: Vec<_> =
+            survey.uses.iter().filter(|used| used.scenes.as_ref().is_none_or(|scenes| scenes.contains(name))).collect();
+        // The most that is ever open: every floor, less only the blocks that nothing takes away.
+        let may_go = |prop: &str| {
+            scene.props.get(prop).is_some_and(|prop| prop.starts_hidden)
+                || uses.iter().any(|used| used.kind == "any_hidden" || (used.kind == "hidden" && used.name == prop))
+        };
+        let radius = content.cast.get(&content.player).map_or(0.25, |role| role.radius);
+        let area = scene.set.walkable_with(|_| true, |block| !may_go(block), radius);
+        let entries = entries(content, survey, name, scene, &uses);
+        for (thing, mark, source) in &scene.stands {
+            let point = ground(scene.set.marks[mark].position);
+            let is_on_floor = [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].iter().any(|way| {
+                scene.set.floors.iter().any(|floor| floor.shape.covers(point + glam::DVec2::from(*way) * ON_EDGE))
+            });
+            let is_under_block = scene.set.blocks.iter().any(|block| {
+                !may_go(&block.prop) && ![thing, mark].contains(&&block.prop) && block.shape.covers(point)
+            });
+            let is_joined = |entry: &&String| {
+                scene.set.marks.get(*entry).is_some_and(|entry| area.connects(ground(entry.position), point))
+            };
+            let fault = if !is_on_floor || is_under_block {
+                "lies outside the walk area; move it onto the floor"
+            } else if !entries.iter().any(is_joined) {
+                "is cut off from everywhere that the player comes in; join its floor to the rest, or widen the way"
+            } else {
+                continue;
+            };
+            report.errors.push(Problem {
+                message: format!("the mark `{mark}`, from which `{thing}` is used, {fault}"),
+                ..source.clone()
+            });
+        }
+    }
+}
+
+/// The marks at which a player may be put.
+fn entries<'a>(
+    content: &'a Content,
+    survey: &Survey,
+    name: &str,
+    scene: &'a Scene,
+    uses: &[&'a Use],
+) -> Vec<&'a String> {
+    let marks = &scene.set.marks;
+    if uses.iter().any(|used| used.kind == "any_entry") {
+        return marks.keys().collect();
+    }
+    let usual = [content.player.as_str(), "start"]
+        .into_iter()
+        .find_map(|mark| marks.get_key_value(mark))
+        .or(marks.first_key_value())
+        .map(|(mark, _)| mark);
+    let starts = [&content.start]
+        .into_iter()
+        .chain(content.chapters.iter().flat_map(|chapter| &chapter.start))
+        .filter(|start| start.scene == name);
+    let mut entries: Vec<_> = starts.filter_map(|start| start.mark.as_ref().or(usual)).collect();
+    entries.extend(uses.iter().filter_map(|used| match used.kind.as_str() {
+        "entry" if marks.contains_key(&used.name) => Some(&used.name),
+        "usual_entry" => usual,
+        _ => None,
+    }));
+    // Another actor who becomes the player starts from where they stand.
+    let players = survey.actors(Some(PLAYER), content);
+    entries.extend(
+        scene
+            .actors
+            .iter()
+            .filter(|(actor, _)| **actor != content.player && players.contains(actor))
+            .map(|(_, mark)| mark),
+    );
+    entries.extend(usual.filter(|_| entries.is_empty()));
+    entries
+}

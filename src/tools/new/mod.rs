@@ -1,0 +1,131 @@
+//! `footlight new`: writes a game or a scene that plays at once. It never writes over a file.
+
+mod room;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use glam::UVec2;
+
+use crate::backend::load::nomenclature::{Nomenclature, art_of, is_set};
+use crate::backend::load::{self, files};
+use crate::content::problem::Problem;
+use crate::story::package::INTERFACE;
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+macro_rules! starter {
+    ($($file:literal),*) => {
+        [$(($file, include_str!(concat!("../../../starter/", $file)))),*]
+    };
+}
+
+/// `NAME` stands for the name of the game or the scene.
+const GAME: [(&str, &str); 6] =
+    starter!["game.toml", "cast.toml", "items.toml", "story.py", "pyproject.toml", "playtests/start.play"];
+const FIRST_SCRIPT: &str = include_str!("../../../starter/first_script.py");
+const SCRIPT: &str = include_str!("../../../starter/script.py");
+/// A scene's text, key by key.
+const SCENE: [(&str, &str); 2] = [
+    ("shots", "# With no `background`, a shot shows its set in grey.\n[shots.main]\nhotspots = \"hotspots.png\"\n"),
+    (
+        "hotspots",
+        "# Each has its own colour in hotspots.png.\n[hotspots]\ndoor = { color = \"#ff0000\", name = \"Door\" }\nchest = { color = \"#0000ff\", name = \"Chest\" }\n",
+    ),
+];
+
+fn write(folder: &Path, files: Files) -> Result<Vec<String>, Problem> {
+    let write = |(file, bytes): (String, Vec<u8>)| match files::replace(&folder.join(&file), &bytes) {
+        Ok(()) => Ok(file),
+        Err(cause) => Err(Problem::in_file(folder.join(file).display(), format!("this cannot be written: {cause}"))),
+    };
+    files.into_iter().map(write).collect()
+}
+
+pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
+    if folder.is_file() || !files::list(folder).is_empty() {
+        return Err(Problem::in_file(folder.display(), "there is something here already; name a new or empty folder"));
+    }
+    let whole = std::path::absolute(folder).unwrap_or_default();
+    let title = whole.file_name().map_or("game".into(), |name| name.to_string_lossy());
+    let id: String =
+        title.to_lowercase().chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
+    let fill = |text: &str| {
+        text.replace("\"ID\"", &format!("\"{id}\"")).replace("\"NAME\"", &toml::Value::from(&*title).to_string())
+    };
+    let mut files: Files = GAME.iter().map(|(file, text)| ((*file).to_owned(), fill(text).into_bytes())).collect();
+    files.extend(
+        INTERFACE.iter().map(|(module, text)| (format!("typings/footlight/{module}.pyi"), text.as_bytes().to_vec())),
+    );
+    files.insert("characters/hero.glb".into(), include_bytes!("../../../game_data/characters/wren.glb").to_vec());
+    files.extend(scene_files("room", &Nomenclature::default(), UVec2::new(1920, 1080))?);
+    files.insert("scenes/room/script.py".into(), FIRST_SCRIPT.into());
+    write(folder, files)
+}
+
+/// Given a scene that is there, it adds only the files of the nomenclature that the scene lacks.
+pub fn scene(folder: &Path, name: &str) -> Result<Vec<String>, Vec<Problem>> {
+    let (nomenclature, size) = load::scene_rules(folder)?;
+    let (there, prefix) = (files::list(folder), format!("scenes/{name}/"));
+    if !there.iter().any(|file| file.to_lowercase().starts_with(&prefix.to_lowercase())) {
+        return Ok(write(folder, scene_files(name, &nomenclature, size)?)?);
+    }
+    let is_lacking =
+        |(file, _): &(String, _)| there.iter().any(|other| other.starts_with(&prefix)) && !there.contains(file);
+    let lacking: Files = nomenclature
+        .files(name)
+        .filter(is_lacking)
+        .map(|(file, keys)| {
+            let counterpart = there
+                .iter()
+                .find(|other| art_of(other) == art_of(&file))
+                .and_then(|other| files::bytes(&folder.join(other)).ok());
+            let bytes = counterpart.unwrap_or_else(|| blank(&file, keys));
+            (file, bytes)
+        })
+        .collect();
+    if lacking.is_empty() {
+        return Err(Problem::in_file(prefix, "there is a scene of this name already; choose another").into());
+    }
+    Ok(write(folder, lacking)?)
+}
+
+fn blank(file: &str, keys: &[String]) -> Vec<u8> {
+    match keys {
+        _ if is_set(file) => room::gltf(file, None),
+        [] => Vec::new(),
+        _ => format!("# The place for: {}.\n", keys.join(", ")).into_bytes(),
+    }
+}
+
+fn scene_files(name: &str, nomenclature: &Nomenclature, size: UVec2) -> Result<Files, Problem> {
+    let (prefix, mut wanted) = (format!("scenes/{name}/"), nomenclature.files(name).collect::<Vec<_>>());
+    if !wanted.iter().any(|(file, _)| is_set(file)) {
+        wanted.push((format!("{prefix}set.glb"), &[]));
+    }
+    if !wanted.iter().any(|(file, _)| file.ends_with(".toml")) {
+        wanted.push((format!("{prefix}scene.toml"), &[]));
+    }
+    let mut files: Files = wanted.iter().map(|(file, keys)| (file.clone(), blank(file, keys))).collect();
+    // The room goes in the first set, and each key in its own file or else the first. A blockout starts as a copy.
+    let mut fill = |home: Option<&(String, &[String])>, add: &dyn Fn(&str, &mut Vec<u8>)| {
+        files
+            .iter_mut()
+            .filter(|(file, _)| home.is_some_and(|(home, _)| art_of(home) == art_of(file)))
+            .for_each(|(file, bytes)| add(file, bytes));
+    };
+    fill(wanted.iter().find(|(file, _)| is_set(file)), &|file, bytes| *bytes = room::gltf(file, Some(size)));
+    for (key, text) in SCENE {
+        let home = wanted
+            .iter()
+            .find(|(_, keys)| keys.iter().any(|own| own == key))
+            .or(wanted.iter().find(|(file, _)| file.ends_with(".toml")));
+        fill(home, &|_, bytes| bytes.extend(format!("{}{text}", if bytes.is_empty() { "" } else { "\n" }).bytes()));
+    }
+    files.insert(format!("{prefix}script.py"), SCRIPT.into());
+    files.insert(
+        format!("{prefix}hotspots.png"),
+        load::picture::encode(&room::hotspots(size), image::ImageFormat::Png).map_err(Problem::new)?,
+    );
+    Ok(files)
+}
