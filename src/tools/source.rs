@@ -7,9 +7,6 @@ use toml::de::{DeTable, DeValue};
 
 use crate::backend::load::files;
 
-/// A table that the inspector can drag, by the keys and places in lists that lead to it.
-pub type Address = Vec<String>;
-
 /// The file as plain values.
 pub fn read(file: &Path) -> Option<serde_json::Value> {
     serde_json::to_value(files::text(file).ok()?.parse::<toml::Table>().ok()?).ok()
@@ -20,7 +17,8 @@ pub fn number(value: f32) -> String {
     ((f64::from(value) * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
-/// Sets keys of one table to values written as TOML. The file is read again first, so no other edit is lost.
+/// Sets keys of one table to values written as TOML. `address` is the keys and places in lists that lead to it.
+/// The file is read again first, so no other edit is lost.
 pub fn set(file: &Path, address: &[String], values: &[(&str, String)]) -> Result<(), String> {
     let mut text = String::from_utf8(files::bytes(file)?).map_err(|error| error.to_string())?;
     for (key, value) in values {

@@ -29,7 +29,7 @@ impl InspectorPass {
         {
             let ImageData::Color(image) = &change.image;
             let ([width, height], [x, y]) =
-                (image.size.map(|side| side as u32), change.pos.unwrap_or_default().map(|at| at as u32));
+                (image.resolution().map(|side| side as u32), change.pos.unwrap_or_default().map(|at| at as u32));
             if change.pos.is_none() {
                 self.textures.insert(id, gpu.source("inspector", UVec2::new(width, height), COLOR, 1));
             }
@@ -40,7 +40,7 @@ impl InspectorPass {
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None };
             gpu.queue.write_texture(
                 place,
-                bytemuck::cast_slice(&image.pixels),
+                image.as_raw(),
                 layout,
                 wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             );
