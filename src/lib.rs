@@ -15,6 +15,7 @@ mod game;
 mod geometry;
 mod runtime;
 mod save;
+mod solver;
 mod stage;
 mod story;
 #[cfg(feature = "tools")]

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use crate::kit::project;
 
 /// A module may import only from those before it.
-const ORDER: [&str; 13] = [
-    "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "backend", "runtime", "tools", "app", "cli",
+const ORDER: [&str; 14] = [
+    "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "backend", "runtime", "tools",
+    "app", "cli",
 ];
-const CORE: usize = 8;
+const CORE: usize = 9;
 const NOT_IN_CORE: [&str; 20] = [
     "std::fs",
     "std::io",

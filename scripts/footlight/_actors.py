@@ -35,7 +35,7 @@ class Inventory:
         return iter(items)
 
     def __len__(self) -> int:
-        return len(ask("inventory", actor=self._owner.name))
+        return int(ask("count", actor=self._owner.name))
 
 
 def name_of(thing: "str | Actor") -> str:
@@ -62,7 +62,7 @@ class Actor:
     @property
     def name(self) -> str:
         """The actor's key in `cast.toml`."""
-        return str(ask("now")["player"]) if self._name is None else self._name
+        return str(ask("player")) if self._name is None else self._name
 
     @property
     def scene(self) -> str | None:

@@ -27,7 +27,7 @@ class Dialog:
             raise GameError('an option needs its text: `@chat.option("Hello.")`')
         if key in declared.options:
             raise GameError(f"`{self._key}` already has an option `{id}`; give this one another name")
-        option = {
+        option: dict[str, object] = {
             "id": id,
             "key": key,
             "text": text,

@@ -1,5 +1,6 @@
 """The game as a whole: scenes, chapters, time, chance, sound and the author's tables."""
 
+import math
 from collections.abc import Awaitable, Generator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from . import _scenes
 from ._actors import Actor, Inventory, name_of, player
 from ._bridge import GameError, ask, change
 from ._declarations import declared
+from ._frames import moment
 from ._steps import Step, begin, in_rounds, simple
 
 T = TypeVar("T")
@@ -28,7 +30,7 @@ class Random:
 
     def randint(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
-        return int(ask("roll", low=low, high=high))
+        return int(ask("roll", low=low, high=high, moment=moment()))
 
     def choice(self, options: Sequence[T]) -> T:
         """One of `options`."""
@@ -36,20 +38,21 @@ class Random:
 
     def chance(self, probability: float) -> bool:
         """True with this probability, from 0 to 1."""
-        return self(10_000) < probability * 10_000
+        split = math.ceil(min(max(probability, 0), 1) * 10_000)
+        return int(ask("roll", low=0, high=9_999, split=split, moment=moment())) < split
 
 
 def _handle(trigger: str, name: str) -> Generator[object, None, None]:
     function, script_scene = ask("handler", trigger=trigger, name=name) or (None, None)
     if function is not None:
-        _scenes.home = None if script_scene == ask("now")["scene"] else script_scene
+        _scenes.home = None if script_scene == ask("scene") else script_scene
         yield from declared.functions[function]().__await__()
         _scenes.home = None
 
 
 def _leave() -> Generator[object, None, None]:
     _scenes.home = None
-    yield from _handle("leave", ask("now")["scene"])
+    yield from _handle("leave", ask("scene"))
     yield from begin("fade", dark=True, seconds=_SCENE_FADE)
 
 
@@ -57,10 +60,10 @@ def arrive(chapter: str | None, enters: bool) -> Generator[object, None, None]:
     """Shows a chapter's card if one begins, and runs the handlers for the chapter and the scene."""
     if chapter is not None and (title := ask("chapter", name=chapter)["title"]):
         yield from begin("card", title=title)
-    scene = ask("now")["scene"]
+    scene = ask("scene")
     if chapter is not None:
         yield from _handle("chapter", chapter)
-    if enters and scene == ask("now")["scene"]:
+    if enters and scene == ask("scene"):
         yield from _handle("enter", scene)
 
 
@@ -80,17 +83,19 @@ class Game:
     @property
     def chapter(self) -> str | None:
         """The current chapter, if the game has any."""
-        name: str | None = ask("now")["chapter"]
+        name: str | None = ask("current_chapter")
         return name
 
     @property
     def target(self) -> str | None:
         """The hotspot, actor, item, zone or timer that the running handler answers for."""
+        ask("subject")
         return event.get("target") or event.get("zone") or event.get("name")
 
     @property
     def item(self) -> str | None:
         """The item that was used on the target, if any."""
+        ask("subject")
         return event.get("item")
 
     def go(self, scene: str, mark: str | None = None) -> Step[None]:
@@ -141,7 +146,7 @@ class Game:
         options += [{"id": key, "text": text} for key, text in named.items()]
 
         def run() -> Generator[object, None, str]:
-            yield from begin("choose", options=options)
+            yield from begin("choose", options=options, moment=moment())
             return options[int(ask("answer"))]["id"]
 
         return Step("choose", run)
@@ -187,6 +192,17 @@ class Game:
     def stop_timer(self, name: str) -> None:
         """Stops a timer, if it is running."""
         change("timer", name=name, seconds=None)
+
+    def requires(self, *clues: object) -> None:
+        """Marks what the handler does as a guess unless every clue is true. It changes nothing in play.
+
+        Neither a hint nor the walkthrough makes a guess: `game.requires(Story.knows_code)`.
+        """
+        ask("requires", is_met=all(clue() if callable(clue) else clue for clue in clues))
+
+    def hint(self, *steps: str) -> None:
+        """Words the hint for what the handler does, from the gentlest step to the plainest. It changes nothing in play."""
+        ask("hint", steps=steps)
 
     def timer_running(self, name: str) -> bool:
         """Whether a timer has been started and has neither run out nor been stopped."""

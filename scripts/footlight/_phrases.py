@@ -30,7 +30,7 @@ def gather(names: Names) -> dict[str, object]:
         elif kind in ("option", "topic") and is_method:
             is_silent = getattr(argument(call, None, "silent"), "value", False) is True
             speakers, texts = None if is_silent else [PLAYER], [argument(call, int(kind == "topic"), "text")]
-        elif kind == "choose" and is_method:
+        elif kind in ("choose", "hint") and is_method:
             texts = [*call.args, *(given.value for given in call.keywords)]
         elif kind == "switch" and is_method:
             for value, _ in names.values(argument(call, 0, "actor"), script, inside):

@@ -23,12 +23,12 @@ class Scene:
     @property
     def name(self) -> str:
         """The name of the scene's folder."""
-        return self._name or home or str(ask("now")["scene"])
+        return self._name or home or str(ask("scene"))
 
     @property
     def current_shot(self) -> str:
         """The shot on screen."""
-        return str(ask("now")["shot"])
+        return str(ask("shot"))
 
     def hide(self, prop: str) -> None:
         """Takes away a prop's picture, hotspot, hidden geometry, blocks, zones and walk area."""
@@ -58,7 +58,7 @@ class Scene:
 
     def shot(self, name: str | None) -> None:
         """Cuts to a shot or a close-up of the current scene. None leaves a close-up."""
-        if self.name != ask("now")["scene"]:
+        if self.name != ask("scene"):
             raise GameError(f"the player is not in `{self.name}`, so its shot cannot change")
         change("shot", name=name)
 

@@ -11,6 +11,7 @@ _ARGUMENTS: dict[str, dict[str, list[tuple[str, str]]]] = {
     "game": {
         "go": [("scene", "scene"), ("entry", "mark")],
         "begin_chapter": [("chapter", "name")],
+        "end": [("ending", "name")],
         "switch": [("actor", "actor")],
         "video": [("video", "path")],
         "start_timer": [("timer", "name")],

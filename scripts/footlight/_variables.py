@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._bridge import GameError, ask, change
 from ._declarations import declared
+from ._frames import increments
 
 _TYPES = {"bool": bool, "int": int, "str": str}
 
@@ -16,6 +17,19 @@ def _check_value(name: str, kind: type, value: object) -> None:
         raise TypeError(f"`{name}` is declared as {kind.__name__}, so it cannot be {value!r}")
     if type(value) is int and not -(2**63) <= value < 2**63:
         raise OverflowError(f"`{name}` holds whole numbers of up to 18 digits")
+
+
+class _Rise:
+    """Stands in for the value in `Story.score += 5`, so that the solver knows that it was never looked at."""
+
+    def __init__(self, by: int = 0) -> None:
+        self.by = by
+
+    def __add__(self, amount: int) -> "_Rise":
+        return _Rise(amount)
+
+    def __sub__(self, amount: int) -> "_Rise":
+        return _Rise(-amount)
 
 
 class _Stored(type):
@@ -57,12 +71,19 @@ class _Stored(type):
     if not TYPE_CHECKING:
 
         def __getattr__(cls, key: str) -> object:
-            return ask("variable", name=cls._full_name(key))
+            name, frame = cls._full_name(key), sys._getframe(1)
+            if type(declared.variables[name]) is int and frame.f_lasti in increments(frame.f_code):
+                return _Rise()
+            return ask("variable", name=name)
 
         def __setattr__(cls, key: str, value: object) -> None:
             name = cls._full_name(key)
-            _check_value(name, type(declared.variables[name]), value)
-            change("variable", name=name, value=value)
+            if isinstance(value, _Rise):
+                _check_value(name, int, value.by)
+                change("add", name=name, by=value.by)
+            else:
+                _check_value(name, type(declared.variables[name]), value)
+                change("variable", name=name, value=value)
 
 
 class Variables(metaclass=_Stored):

@@ -10,6 +10,8 @@ mod locale;
 mod new;
 mod play;
 #[cfg(feature = "tools")]
+mod solve;
+#[cfg(feature = "tools")]
 mod test;
 
 use std::path::PathBuf;
@@ -39,6 +41,9 @@ enum Command {
     /// List every problem of a game, each with its file, line and remedy
     #[cfg(feature = "tools")]
     Check(check::Arguments),
+    /// Prove that a game can be finished, or find its dead ends
+    #[cfg(feature = "tools")]
+    Solve(solve::Arguments),
     /// Write a game or a scene that plays at once
     #[cfg(feature = "tools")]
     #[command(subcommand)]
@@ -63,6 +68,8 @@ pub fn run() -> ExitCode {
         Command::Locale(arguments) => locale::run(arguments),
         #[cfg(feature = "tools")]
         Command::Check(arguments) => check::run(arguments),
+        #[cfg(feature = "tools")]
+        Command::Solve(arguments) => solve::run(arguments),
         #[cfg(feature = "tools")]
         Command::New(arguments) => new::run(arguments),
         #[cfg(feature = "tools")]

@@ -184,7 +184,7 @@ pub struct Chapter {
 }
 
 /// What a story variable can hold.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
     Bool(bool),

@@ -45,6 +45,8 @@ pub struct Game {
     pub cutscene: Option<Playing>,
     /// How far the film has played. It decides only which subtitle shows.
     pub film_seconds: f64,
+    /// In a playtest, timers may run out only when it says so.
+    pub holds_timers: bool,
     conversation: acting::Conversation,
     running: Option<Running>,
     /// The options on screen, from a dialog or an inline choice; for a dialog, also their keys.
@@ -90,6 +92,7 @@ impl Game {
             stage: Stage::default(),
             ui: Ui::new(&book.content, Options::default()),
             film_seconds: 0.0,
+            holds_timers: false,
             steering: None,
             said: Vec::new(),
             log: Vec::new(),
@@ -162,7 +165,9 @@ impl Game {
             self.run_cutscene();
             if self.running.is_none() && self.story.ending.is_none() && !self.is_play_stopped() {
                 self.follow_player();
-                self.story.count_down();
+                if !self.holds_timers {
+                    self.story.count_down();
+                }
             }
             self.run_handlers();
             self.run_routines();
@@ -206,6 +211,11 @@ impl Game {
     /// The options that the player must pick from, if any.
     pub fn menu(&self) -> &[Choice] {
         if self.is_player_held() { &[] } else { &self.menu }
+    }
+
+    /// The story as it was before the running handler, or with none as it is.
+    pub fn checkpoint(&self) -> &Story {
+        self.running.as_ref().map_or(&self.story, |running| &running.transaction.checkpoint)
     }
 
     pub fn is_over(&self) -> bool {

@@ -28,11 +28,7 @@ impl Game {
             Intent::Click { at, button, item } => self.click(at, button, item),
             Intent::Look(target) => self.act(Action { verb: Verb::Look, target, item: None }, false),
             Intent::Use { target, item } => {
-                let verb = if item.is_some() || matches!(target, Target::Item(_)) {
-                    Verb::Use
-                } else {
-                    self.verb_for(&target)
-                };
+                let verb = if item.is_some() { Verb::Use } else { self.story.verb_for(&self.book, &target) };
                 self.act(Action { verb, target, item }, false)
             }
             Intent::Step(way) => return self.step(way),
@@ -54,7 +50,7 @@ impl Game {
             let verb = match (button, &item) {
                 (Button::Right, _) => Verb::Look,
                 (_, Some(_)) => Verb::Use,
-                (_, None) => self.verb_for(&target),
+                (_, None) => self.story.verb_for(&self.book, &target),
             };
             let leaves = is_run && item.is_none() && verb == Verb::Use && self.is_exit(&target);
             return self.act(Action { verb, target, item }, is_run).map(|()| self.hurry(leaves));
@@ -122,12 +118,16 @@ impl Game {
         let (content, story) = (&self.book.content, &self.story);
         let (scene, shot, ray) = (story.current_scene(content), story.current_shot(content), self.ray(at));
         let is_shown = |prop: &str| story.is_shown(content, &story.scene, prop);
-        let hits = self.stage.bodies.iter().filter(|(name, _)| self.is_clickable(name)).filter_map(|(name, body)| {
-            let local = body.placement().inverse();
-            let ray =
-                Ray { origin: local.transform_point3(ray.origin), direction: local.transform_vector3(ray.direction) };
-            Some((ray.hit_box(content.cast[name].bounds)?, name))
-        });
+        let hits = self.stage.bodies.iter().filter(|(name, _)| story.is_clickable(&self.book, name)).filter_map(
+            |(name, body)| {
+                let local = body.placement().inverse();
+                let ray = Ray {
+                    origin: local.transform_point3(ray.origin),
+                    direction: local.transform_vector3(ray.direction),
+                };
+                Some((ray.hit_box(content.cast[name].bounds)?, name))
+            },
+        );
         let in_view =
             |(distance, _): &(f32, _)| scene.set.first_solid(ray, is_shown).is_none_or(|solid| solid > *distance);
         if let Some((_, name)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)).filter(in_view) {
@@ -141,55 +141,23 @@ impl Game {
             .map(|(name, _)| Target::Hotspot(name.clone()))
     }
 
-    /// The player's own figure gets in the way of nothing, unless a handler is written for it.
-    pub(super) fn is_clickable(&self, actor: &str) -> bool {
-        let content = &self.book.content;
-        let has_handler = || {
-            self.book.registry.bindings.iter().any(|binding| {
-                binding.target.as_deref() == Some(actor)
-                    && binding.scene.as_ref().is_none_or(|scene| *scene == self.story.scene)
-            })
-        };
-        let is_wanted = actor != self.story.player || has_handler();
-        self.story.is_here(actor)
-            && content.cast.get(actor).is_some_and(|role| role.model.is_some())
-            && !self.story.current_shot(content).is_closeup
-            && is_wanted
-    }
-
-    /// What a left click does.
-    pub(super) fn verb_for(&self, target: &Target) -> Verb {
-        let has = |verb| {
-            self.book
-                .registry
-                .own(&self.book.content, &self.story, &Action { verb, target: target.clone(), item: None })
-                .is_some()
-        };
-        match target {
-            Target::Actor(_) if has(Verb::Talk) || !has(Verb::Use) => Verb::Talk,
-            _ if has(Verb::Use) => Verb::Use,
-            _ => Verb::Look,
-        }
-    }
-
-    /// Everything that the player could click on now, scrolling aside.
     pub fn targets(&self) -> Vec<Target> {
-        let (content, story) = (&self.book.content, &self.story);
-        let hotspots = story
-            .current_shot(content)
-            .hotspot_pixels
-            .keys()
-            .filter(|name| story.is_shown(content, &story.scene, name));
-        let actors = content.cast.keys().filter(|name| self.is_clickable(name));
-        let items = story.inventory(content).cloned().map(Target::Item);
-        hotspots.cloned().map(Target::Hotspot).chain(actors.cloned().map(Target::Actor)).chain(items).collect()
+        self.story.targets(&self.book)
     }
 
-    /// Finds a target by name, or says why the player could not click on it.
+    /// Finds a target by name, perhaps after its kind as in `item:key`, or says why the player could not click on it.
     pub fn target_named(&self, name: &str) -> Result<Target, String> {
         let (content, targets) = (&self.book.content, self.targets());
         let is_hotspot = self.story.current_scene(content).hotspots.contains_key(name);
-        targets.iter().find(|target| target.name() == name).cloned().ok_or_else(|| match () {
+        let is_meant = |target: &&Target| {
+            let kind = match target {
+                Target::Hotspot(_) => "hotspot:",
+                Target::Actor(_) => "actor:",
+                Target::Item(_) => "item:",
+            };
+            name.strip_prefix(kind).unwrap_or(name) == target.name()
+        };
+        targets.iter().find(is_meant).cloned().ok_or_else(|| match () {
             () if is_hotspot && !self.story.is_shown(content, &self.story.scene, name) => format!("`{name}` is hidden"),
             () if is_hotspot => format!("`{name}` is not painted in the shot `{}`", self.story.shot),
             () if content.items.contains_key(name) => format!("the player does not have `{name}`"),
@@ -207,15 +175,7 @@ impl Game {
         }
         let place = Place::Target(action.target.clone());
         let is_closeup = self.story.current_shot(content).is_closeup;
-        let needs_walk = match &action.target {
-            _ if action.verb == Verb::Look || is_closeup || self.story.current_scene(content).set.floors.is_empty() => {
-                false
-            }
-            Target::Hotspot(name) => self.story.current_scene(content).hotspots[name].needs_walk,
-            Target::Actor(name) => *name != player,
-            Target::Item(_) => false,
-        };
-        if !needs_walk {
+        if !self.story.needs_walk(&book, &action) {
             // Under a walk this turn waits, and happens only if the handler stops the walk.
             if !is_closeup {
                 self.stage.face(content, &self.story, &player, &place);
@@ -241,6 +201,22 @@ impl Game {
         to.is_some_and(|to| self.set_off(OwnWalk { to, is_run: false, then: None }))
             .then_some(())
             .ok_or(format!("`{name}` cannot be reached from here"))
+    }
+
+    /// Walks to a point of the ground, or the nearest that can be stood on, as the player's own action.
+    pub fn walk_to_point(&mut self, point: glam::DVec2) -> Result<(), String> {
+        let area = self.story.walkable(&self.book.content, &self.story.player);
+        let to = area.and_then(|area| {
+            Some(Destination {
+                position: area.boundary.lift(area.nearest(point)?),
+                heading: None,
+                mark: None,
+                beside: None,
+            })
+        });
+        to.is_some_and(|to| self.set_off(OwnWalk { to, is_run: false, then: None }))
+            .then_some(())
+            .ok_or("that point cannot be reached from here".into())
     }
 
     /// Moves an actor to a mark of this scene at once.
@@ -285,13 +261,7 @@ impl Game {
 
         let [left, entered] = [before, spot.position].map(|position| self.story.zones_at(content, ground(position)));
         if left != entered {
-            self.story.queue.extend(
-                left.iter().filter(|zone| !entered.contains(zone)).map(|&zone| Event::StepOff { zone: zone.clone() }),
-            );
-            self.story.queue.extend(
-                entered.iter().filter(|zone| !left.contains(zone)).map(|&zone| Event::Step { zone: zone.clone() }),
-            );
-            self.story.take_zone_shot(content);
+            self.story.cross_zones(content, &left, &entered);
             self.stage.follow(content, &self.story);
         }
         // An arrival waits for the zones' handlers, which may still call it off.

@@ -40,7 +40,7 @@ impl Game {
             game: book.content.id.clone(),
             version: book.content.version,
             saved_at: None,
-            story: write_story(book, transaction.map_or(&self.story, |transaction| &transaction.checkpoint)),
+            story: write_story(book, self.checkpoint()),
             handler: transaction
                 .map(|transaction| write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))),
             stage: astray

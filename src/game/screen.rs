@@ -25,7 +25,7 @@ impl Game {
     }
 
     fn cursor_for(&self, target: &Target) -> Cursor {
-        match self.verb_for(target) {
+        match self.story.verb_for(&self.book, target) {
             Verb::Use if self.is_exit(target) => Cursor::Exit,
             Verb::Look => Cursor::Look,
             Verb::Use => Cursor::Use,

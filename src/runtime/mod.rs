@@ -1,5 +1,6 @@
 //! Joins a game to the backends. The window and the headless playtest both drive one of these.
 
+mod hints;
 mod options;
 mod recorder;
 mod reload;
@@ -88,6 +89,7 @@ pub struct Runtime {
     folder: PathBuf,
     pace: Pace,
     videos: Videos,
+    hints: Option<hints::Hints>,
 }
 
 impl Runtime {
@@ -110,6 +112,7 @@ impl Runtime {
             folder: folder.to_owned(),
             pace,
             videos,
+            hints: None,
         }
     }
 
@@ -140,6 +143,7 @@ impl Runtime {
         for errand in output.errands {
             self.run_errand(errand);
         }
+        self.think();
         self.game.take_problems()
     }
 
@@ -148,7 +152,7 @@ impl Runtime {
             Errand::Quit => return self.wants_to_quit = true,
             Errand::ListSlots => return self.game.ui.slots = self.list_slots(),
             Errand::Options => return self.change_options(),
-            Errand::Hint => return,
+
             Errand::ReadAloud(text) => return self.speak(text),
             Errand::NewGame => self.begin(None, None),
             Errand::Title => {

@@ -8,12 +8,12 @@ use serde_json::{Value as Json, json};
 
 use super::random::Random;
 use super::registry::Trigger;
-use super::step::{Step, Wish, check_cutscene, duration};
-use super::{Book, Event, PropChange, Story};
+use super::step::{Step, Wish, check_cutscene};
+use super::trace::Trace;
+use super::{Book, Story};
 use crate::content::problem::unknown;
 use crate::content::{Content, Value};
 use crate::frame::Sound;
-use crate::geometry::ground;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rights {
@@ -61,6 +61,7 @@ pub struct Access {
     pub story: Story,
     pub rights: Rights,
     pub exchange: Exchange,
+    pub trace: Option<Trace>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -77,8 +78,22 @@ pub enum Query {
     Variable {
         name: String,
     },
-    /// The names of the current player, scene, shot and chapter.
-    Now,
+    Player,
+    Scene,
+    Shot,
+    CurrentChapter,
+    /// Of the items in an inventory.
+    Count {
+        actor: String,
+    },
+    // These three only tell the solver something.
+    Subject,
+    Requires {
+        is_met: bool,
+    },
+    Hint {
+        steps: Vec<String>,
+    },
     Inventory {
         actor: String,
     },
@@ -123,9 +138,12 @@ pub enum Query {
     Cutscene {
         id: String,
     },
+    /// The script only asks whether the outcome is below `split`, if there is one.
     Roll {
         low: i64,
         high: i64,
+        split: Option<i64>,
+        moment: String,
     },
     Sound {
         path: String,
@@ -139,6 +157,10 @@ pub enum Change {
     Variable {
         name: String,
         value: Value,
+    },
+    Add {
+        name: String,
+        by: i64,
     },
     FirstTime {
         key: String,
@@ -219,6 +241,12 @@ impl Access {
     /// An error is raised in the script, at the line that asked.
     pub fn serve(&mut self, request: Request) -> Result<Json, String> {
         let book = self.book.clone();
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.rights != Rights::None) {
+            trace.note(&book, &self.story, &request);
+            if trace.is_spent() {
+                return Err("the solver has seen enough of this handler".into());
+            }
+        }
         let acts = matches!(
             request,
             Request::Query(Query::Begin { .. } | Query::Cutscene { .. } | Query::Roll { .. } | Query::Sound { .. })
@@ -243,8 +271,13 @@ impl Access {
                 &name,
                 registry.variables.keys()
             ))?),
-            Query::Now => {
-                json!({ "player": story.player, "scene": story.scene, "shot": story.shot, "chapter": story.chapter })
+            Query::Player => json!(story.player),
+            Query::Scene => json!(story.scene),
+            Query::Shot => json!(story.shot),
+            Query::CurrentChapter => json!(story.chapter),
+            Query::Subject | Query::Requires { .. } | Query::Hint { .. } => Json::Null,
+            Query::Count { actor } => {
+                json!(actor_named(&actor)?.inventory.iter().filter(|item| content.items.contains_key(*item)).count())
             }
             Query::Inventory { actor } => actor_named(&actor)?
                 .inventory
@@ -284,7 +317,7 @@ impl Access {
                 self.exchange.effects.push(Effect::Cutscene(id));
                 Json::Null
             }
-            Query::Roll { low, high } => json!(self.roll(low, high)?),
+            Query::Roll { low, high, .. } => json!(self.roll(low, high)?),
             Query::Sound { path, volume } => {
                 self.exchange.effects.push(Effect::Sound(sound(content, &path, volume)?));
                 Json::Null
@@ -305,7 +338,9 @@ impl Access {
             ));
         }
         if self.rights == Rights::Handler {
-            self.exchange.effects.extend(moves(&step).then(|| Effect::SetOff(Box::new(self.story.clone()))));
+            self.exchange
+                .effects
+                .extend((moves(&step) && self.trace.is_none()).then(|| Effect::SetOff(Box::new(self.story.clone()))));
             self.story.take_step(content, &step);
         } else if step.actor().is_none() && !matches!(step, Step::Wait { .. }) {
             return Err(format!("a routine cannot `{}`; it may walk, face, play, say and wait", step.summary()));
@@ -322,163 +357,20 @@ impl Access {
             return Ok(low + self.exchange.idle_random.below(count) as i64);
         }
         let rolled = low + self.story.random.below(count) as i64;
+        let rolled = if self.trace.is_some() { low } else { rolled };
         let outcome =
             self.exchange.fixed_rolls.pop_front().filter(|fixed| (low..=high).contains(fixed)).unwrap_or(rolled);
         self.exchange.rolls.push(outcome);
         Ok(outcome)
     }
-
-    fn change(&mut self, Book { content, registry }: &Book, change: Change) -> Result<Json, String> {
-        let (story, effects) = (&mut self.story, &mut self.exchange.effects);
-        match change {
-            Change::Variable { name, value } => {
-                registry.check_value(&name, &value)?;
-                story.variables.insert(name, value);
-            }
-            Change::FirstTime { key } => return Ok(json!(story.seen.insert(key))),
-            Change::AddItem { actor, item } => {
-                content.item(&item).and(content.role(&actor))?;
-                let inventory = &mut story.actor_mut(&actor).inventory;
-                if !inventory.contains(&item) {
-                    inventory.push(item);
-                }
-            }
-            Change::RemoveItem { actor, item } => {
-                content.item(&item).and(content.role(&actor))?;
-                story.actor_mut(&actor).inventory.retain(|held| *held != item);
-            }
-            Change::Prop { scene, prop, hidden, state } => {
-                let scene = scene.unwrap_or_else(|| story.scene.clone());
-                let has_floor = |story: &Story, actor: &str| {
-                    let point = ground(story.actors[actor].spot.position);
-                    story.walkable(content, actor).is_some_and(|area| area.boundary.height_near(point).is_some())
-                };
-                let is_there = |actor: &&String| story.actors[*actor].scene.as_ref() == Some(&scene);
-                let standing: Vec<_> =
-                    content.cast.keys().filter(is_there).filter(|actor| has_floor(story, actor)).collect();
-                story.change_prop(content, &scene, &prop, PropChange { hidden, state })?;
-                for actor in standing {
-                    if !has_floor(story, actor) {
-                        story.snap(content, actor);
-                        effects.push(Effect::Placed(actor.clone()));
-                    }
-                }
-            }
-            Change::Shot { name: Some(name) } => story.cut_to(content, &name)?,
-            Change::Shot { name: None } => drop(story.leave_closeup()),
-            Change::Enter { scene, mark } => {
-                check_destination(content, &scene, mark.as_deref())?;
-                story.enter(content, &scene, mark.as_deref());
-                effects.push(Effect::Entered);
-            }
-            Change::Place { actor, scene, mark } => {
-                let scene = scene.unwrap_or_else(|| story.scene.clone());
-                content.role(&actor).and(check_destination(content, &scene, mark.as_deref()))?;
-                if actor == story.player && scene != story.scene {
-                    return Err("the player cannot be placed in another scene; use `await game.go(...)`".into());
-                }
-                story.place(content, &actor, &scene, mark.as_deref());
-                if actor == story.player {
-                    story.take_zone_shot(content);
-                }
-                effects.push(Effect::Placed(actor));
-            }
-            Change::Remove { actor } if actor == story.player => {
-                return Err("the player cannot be removed; switch to another actor first".into());
-            }
-            Change::Remove { actor } => content.role(&actor).map(|_| story.actor_mut(&actor).scene = None)?,
-            Change::Follow { actor, leader } => {
-                content.role(&actor).and(leader.as_ref().map(|leader| content.role(leader)).transpose())?;
-                if leader.as_ref() == Some(&actor) {
-                    return Err(format!("`{actor}` cannot follow themselves"));
-                }
-                story.actor_mut(&actor).follows = leader;
-            }
-            Change::Carry { actor, joint, load } => {
-                let joints: Vec<_> = content
-                    .role(&actor)?
-                    .model
-                    .iter()
-                    .flat_map(|model| &model.skeleton.nodes)
-                    .map(|node| &node.name)
-                    .collect();
-                if !joints.contains(&&joint) {
-                    return Err(unknown("joint", &joint, joints));
-                }
-                match load {
-                    Some(load) => content.role(&load).map(|_| story.actor_mut(&actor).carries.insert(joint, load))?,
-                    None => story.actor_mut(&actor).carries.remove(&joint),
-                };
-            }
-            Change::Pose { actor, clip } => {
-                let role = content.role(&actor)?;
-                clip.as_ref().map(|clip| role.clip(clip)).transpose()?;
-                story.actor_mut(&actor).pose = clip;
-            }
-            Change::Switch { actor } => {
-                content.role(&actor)?;
-                let scene = story.actors[&actor].scene.clone().filter(|scene| content.scenes.contains_key(scene));
-                let scene = scene.ok_or_else(|| format!("`{actor}` is in no scene; place them before switching"))?;
-                // Where a routine has taken them is no part of the story, and a player's place is.
-                if actor != story.player && registry.routines.iter().any(|routine| routine.actor == actor) {
-                    effects.push(Effect::Placed(actor.clone()));
-                }
-                story.player = actor;
-                if scene == story.scene {
-                    story.take_zone_shot(content);
-                } else {
-                    story.show_scene(content, &scene);
-                }
-            }
-            Change::Timer { name, seconds } => {
-                story.queue.retain(|event| !matches!(event, Event::Timer { name: queued } if *queued == name));
-                match seconds {
-                    Some(seconds) => story.timers.insert(name, duration(seconds)?.max(1)),
-                    None => story.timers.remove(&name),
-                };
-            }
-            Change::Music { path, volume, fade } => {
-                story.music = path.map(|path| sound(content, &path, volume)).transpose()?;
-                effects.push(Effect::CrossFade(duration(fade).map(|_| fade)?));
-            }
-            Change::Ambience { path, volume, fade } => {
-                story.ambience = path.map(|path| sound(content, &path, volume)).transpose()?;
-                effects.push(Effect::CrossFade(duration(fade).map(|_| fade)?));
-            }
-            Change::Menu { path } => match path.iter().find(|key| !registry.menus.contains_key(*key)) {
-                Some(key) => {
-                    return Err(format!(
-                        "the dialog `{key}` was made inside a handler; make it at the top of a script"
-                    ));
-                }
-                None => story.menus = path,
-            },
-            Change::Chapter { name } => {
-                let chapter = content.chapter(&name)?;
-                story.open_chapter(chapter);
-                match (
-                    &chapter.start,
-                    story.actors[&story.player].scene.clone().filter(|scene| content.scenes.contains_key(scene)),
-                ) {
-                    (Some(start), _) => story.enter(content, &start.scene, start.mark.as_deref()),
-                    (None, Some(scene)) if scene == story.scene => {}
-                    (None, Some(scene)) => story.show_scene(content, &scene),
-                    (None, None) => story.enter(content, &story.scene.clone(), None),
-                }
-                effects.push(Effect::Entered);
-            }
-            Change::End { name } => story.ending = Some(name),
-        }
-        Ok(Json::Null)
-    }
 }
 
-fn check_destination(content: &Content, scene: &str, mark: Option<&str>) -> Result<(), String> {
+pub(super) fn check_destination(content: &Content, scene: &str, mark: Option<&str>) -> Result<(), String> {
     let scene = content.scene(scene)?;
     mark.map(|mark| scene.mark(mark)).transpose().map(drop)
 }
 
-fn sound(content: &Content, path: &str, volume: f32) -> Result<Sound, String> {
+pub(super) fn sound(content: &Content, path: &str, volume: f32) -> Result<Sound, String> {
     if !(0.0..=1.0).contains(&volume) {
         return Err(format!("{volume} is no volume; give a number from 0 to 1"));
     }

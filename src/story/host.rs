@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::access::{Access, Exchange, Rights};
 use super::registry::FunctionId;
+use super::trace::Trace;
 use super::{Book, Event, Story};
 use crate::content::problem::Problem;
 
@@ -86,11 +87,13 @@ pub struct Scripts {
     tasks_made: u64,
     /// Outcomes that a playtest has fixed for the next rolls.
     pub fixed_rolls: VecDeque<i64>,
+    /// While the solver runs them, all that the scripts touch.
+    pub trace: Option<Trace>,
 }
 
 impl Scripts {
     pub fn new(book: Arc<Book>, host: Box<dyn ScriptHost>) -> Self {
-        Self { book, host, tasks_made: 0, fixed_rolls: VecDeque::new() }
+        Self { book, host, tasks_made: 0, fixed_rolls: VecDeque::new(), trace: None }
     }
 
     pub fn new_task(&mut self) -> TaskId {
@@ -104,9 +107,10 @@ impl Scripts {
             story: std::mem::take(story),
             rights,
             exchange: std::mem::take(exchange),
+            trace: self.trace.take(),
         };
         let (reply, access) = self.host.run(command, access);
-        (*story, *exchange) = (access.story, access.exchange);
+        (*story, *exchange, self.trace) = (access.story, access.exchange, access.trace);
         reply
     }
 

@@ -2,6 +2,8 @@
 //! how long anything takes to show.
 
 pub mod access;
+mod actions;
+mod changes;
 pub mod dialog;
 pub mod host;
 pub mod package;
@@ -9,6 +11,7 @@ pub mod places;
 pub mod random;
 pub mod registry;
 pub mod step;
+pub mod trace;
 pub mod transaction;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -105,7 +108,7 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Action {
     pub verb: Verb,
     pub target: Target,
@@ -121,7 +124,7 @@ pub enum Verb {
     Talk,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(untagged)]
 pub enum Target {
     Hotspot(String),

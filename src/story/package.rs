@@ -7,8 +7,18 @@ macro_rules! modules {
 }
 
 /// What scripts import.
-pub const INTERFACE: &[(&str, &str)] =
-    modules!["__init__", "_actors", "_bridge", "_declarations", "_dialogs", "_game", "_scenes", "_steps", "_variables"];
+pub const INTERFACE: &[(&str, &str)] = modules![
+    "__init__",
+    "_actors",
+    "_bridge",
+    "_declarations",
+    "_dialogs",
+    "_frames",
+    "_game",
+    "_scenes",
+    "_steps",
+    "_variables"
+];
 
 /// What only the engine calls.
 pub const MACHINERY: &[(&str, &str)] =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
 
-use super::{Story, Target};
+use super::{Event, Story, Target};
 use crate::content::Content;
 use crate::content::problem::unknown;
 use crate::content::set::{Piece, Spot};
@@ -118,7 +118,7 @@ impl Story {
         self.shot = scene.shots.iter().find(|shot| !shot.is_closeup).unwrap_or(&scene.shots[0]).name.clone();
         self.shot_behind = None;
         self.menus.clear();
-        self.queue.retain(|event| matches!(event, super::Event::Timer { .. } | super::Event::Begin));
+        self.queue.retain(|event| matches!(event, Event::Timer { .. } | Event::Begin));
         for (playing, wanted) in [(&mut self.music, &scene.music), (&mut self.ambience, &scene.ambience)] {
             if let Some(path) = wanted {
                 *playing = Some(Sound { path: path.clone(), volume: 1.0 }).filter(|_| !path.is_empty());
@@ -135,6 +135,19 @@ impl Story {
         names.sort();
         names.dedup();
         names
+    }
+
+    /// Queues the events for the player's walking from some zones into others, and takes their shot.
+    pub fn cross_zones(&mut self, content: &Content, left: &[&String], entered: &[&String]) {
+        if left != entered {
+            self.queue.extend(
+                left.iter().filter(|zone| !entered.contains(zone)).map(|&zone| Event::StepOff { zone: zone.clone() }),
+            );
+            self.queue.extend(
+                entered.iter().filter(|zone| !left.contains(zone)).map(|&zone| Event::Step { zone: zone.clone() }),
+            );
+            self.take_zone_shot(content);
+        }
     }
 
     /// Cuts to the shot of the zone that the player stands in, if it has one.

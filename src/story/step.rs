@@ -52,8 +52,10 @@ pub enum Wish {
     Cutscene {
         id: String,
     },
+    /// `moment` tells the solver where in its run the script is.
     Choose {
         options: Vec<Choice>,
+        moment: String,
     },
 }
 
@@ -212,10 +214,10 @@ impl Wish {
             Self::Fade { dark, seconds } => Step::Fade { dark, ticks: duration(seconds)? },
             Self::Card { title } => Step::Card { title },
             Self::Cutscene { id } => check_cutscene(content, story, &id).map(|()| Step::Cutscene { id })?,
-            Self::Choose { options } if options.is_empty() => {
+            Self::Choose { options, .. } if options.is_empty() => {
                 return Err("there is nothing to choose from; give at least one option".into());
             }
-            Self::Choose { options } => Step::Choose { options },
+            Self::Choose { options, .. } => Step::Choose { options },
         })
     }
 }

@@ -8,5 +8,6 @@ pub mod live;
 pub mod locale;
 pub mod new;
 pub mod playtest;
+pub mod solve;
 pub mod source;
 mod survey;

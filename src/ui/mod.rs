@@ -67,7 +67,6 @@ pub enum Errand {
     Title,
     /// They have changed, and are to be applied and kept.
     Options,
-    Hint,
     ReadAloud(String),
     Quit,
 }
@@ -214,6 +213,10 @@ impl Ui {
         matches!(self.stack.first(), Some((Page::Title, _)))
     }
 
+    pub fn awaits_hint(&self) -> bool {
+        self.hint.is_none() && matches!(self.stack.last(), Some((Page::Hint(_), _)))
+    }
+
     fn is_modal(&self, screen: &Screen) -> bool {
         self.is_paused() || screen.is_over || !screen.menu.is_empty()
     }
@@ -233,11 +236,7 @@ impl Ui {
 
     /// Gives what the page needs done before it can be shown.
     pub fn open(&mut self, page: Page) -> Option<Errand> {
-        let errand = match page {
-            Page::Title | Page::Save(_) | Page::Load => Some(Errand::ListSlots),
-            Page::Hint(_) => Some(Errand::Hint),
-            _ => None,
-        };
+        let errand = matches!(page, Page::Title | Page::Save(_) | Page::Load).then_some(Errand::ListSlots);
         let first = if page == Page::Log { usize::MAX } else { 0 };
         self.stack.truncate(if page == Page::Title { 0 } else { usize::MAX });
         self.stack.push((page, View { focus: None, first, follows_focus: true }));

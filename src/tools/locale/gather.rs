@@ -13,6 +13,7 @@ use crate::tools::survey::{ScriptPhrase, Survey};
 fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<Phrase> {
     let what = match phrase.kind.as_str() {
         "option" | "topic" | "choose" => Some("An option in a menu".to_owned()),
+        "hint" => Some("A hint".to_owned()),
         _ => None,
     };
     let scene = phrase

@@ -26,7 +26,11 @@ pub struct Playtest {
 impl Playtest {
     pub fn read(file: &Path) -> Result<Self, Vec<Problem>> {
         let text = files::text(file).map_err(|cause| Problem::in_file(file.display(), cause))?;
-        Ok(Self { file: file.to_owned(), lines: script::parse(&file.display().to_string(), &text)? })
+        Self::parse(file, &text)
+    }
+
+    pub fn parse(file: &Path, text: &str) -> Result<Self, Vec<Problem>> {
+        Ok(Self { file: file.to_owned(), lines: script::parse(&file.display().to_string(), text)? })
     }
 
     fn is_recording(&self) -> bool {
@@ -35,6 +39,16 @@ impl Playtest {
 
     /// Runs the lines after line `after`, once the game waits for the player.
     fn run_on(&self, runner: &mut Runner, after: u32) -> Result<(), Problem> {
+        let opening = self
+            .lines
+            .iter()
+            .filter(|_| after == 0)
+            .map_while(|line| if let Command::OpeningRoll(outcome) = line.command { Some(outcome) } else { None });
+        runner.game().scripts.fixed_rolls.extend(opening);
+        let mut told = self.lines.iter().take_while(|line| {
+            line.number <= after || matches!(line.command, Command::OpeningRoll(_) | Command::Timers(_))
+        });
+        runner.game().holds_timers = told.any(|line| matches!(line.command, Command::Timers(false)));
         if !self.is_recording() {
             runner.settle().map_err(|cause| Problem::in_file(self.file.display(), cause))?;
         }

@@ -157,6 +157,9 @@ impl Runner {
                 game.act(Action { verb: *verb, target: game.target_named(target)?, item: item.clone() }, false)?;
             }
             Command::Walk(mark) => self.take_turn().and_then(|()| self.game().walk_to(mark))?,
+            Command::WalkTo(point) => self.take_turn().and_then(|()| self.game().walk_to_point(point.as_dvec2()))?,
+            Command::Timers(are_on) => self.game().holds_timers = !are_on,
+            Command::OpeningRoll(_) => {}
             Command::Choose(wanted) => {
                 self.settle()?;
                 let menu = self.game().menu();

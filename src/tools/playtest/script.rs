@@ -10,7 +10,7 @@ use crate::ui::Page;
 use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
-const FORMS: [&str; 32] = [
+const FORMS: [&str; 34] = [
     "click X Y",
     "right-click X Y",
     "double-click X Y",
@@ -27,7 +27,9 @@ const FORMS: [&str; 32] = [
     "use TARGET [with ITEM]",
     "talk TARGET",
     "choose OPTION",
-    "walk MARK",
+    "walk MARK, or walk X Z",
+    "timers on|off",
+    "opening-roll NUMBER",
     "place ACTOR MARK",
     "wait SECONDS",
     "ticks COUNT",
@@ -63,6 +65,10 @@ pub enum Command {
     },
     Choose(String),
     Walk(String),
+    WalkTo(Vec2),
+    Timers(bool),
+    /// A roll for the handlers that open a new game.
+    OpeningRoll(i64),
     Place {
         actor: String,
         mark: String,
@@ -189,6 +195,9 @@ fn command(words: &[&str]) -> Option<Command> {
         ["use", target, "with", item] => act(Verb::Use, target, Some(item)),
         ["choose", option] => Command::Choose(option.into()),
         ["walk", mark] => Command::Walk(mark.into()),
+        ["walk", x, z] => Command::WalkTo(point(x, z)?),
+        ["timers", state @ ("on" | "off")] => Command::Timers(state == "on"),
+        ["opening-roll", outcome] => Command::OpeningRoll(outcome.parse().ok()?),
         ["place", actor, mark] => Command::Place { actor: actor.into(), mark: mark.into() },
         ["wait", seconds] => {
             Command::Wait(ticks(seconds.parse().ok().filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))?))

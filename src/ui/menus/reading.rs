@@ -118,7 +118,8 @@ pub fn hint(steps: Option<&[String]>, asked: usize, body: Rect, painter: &mut Pa
         )];
         widgets.push(Widget::plain(sprites));
     }
-    if asked < steps.len() {
+    // It is there while the hint is looked for too, so that it has the focus when the hint comes.
+    if asked < steps.len() || steps == thinking {
         let place = Rect::centered(Vec2::new(body.center().x, body.max.y - 30.0 * unit), Vec2::new(480.0, 68.0) * unit);
         widgets.push(painter.button(place, &painter.word("Tell me more"), Press::MoreHint));
     }

@@ -1,0 +1,141 @@
+//! `footlight solve`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::say;
+use crate::backend::load::files;
+use crate::content::problem::Problem;
+use crate::solver::Verdict;
+use crate::tools::solve::{Finding, Report, Task};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder [default: game_data, here or beside the executable]
+    game: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write the walkthrough, the chart, and a playtest for each dead end and exception
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Start from this save
+    #[arg(long, value_name = "SAVE")]
+    from: Option<PathBuf>,
+    /// Give up after this many states
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    max_states: usize,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    max_seconds: u32,
+    /// Give up at about this much memory
+    #[arg(long, value_name = "MB", default_value_t = 800)]
+    max_memory: usize,
+    /// Try every move in every state, with no reduction
+    #[arg(long)]
+    exhaustive: bool,
+}
+
+fn numbered<'a>(kind: &'a str, findings: &'a [Finding]) -> impl Iterator<Item = (String, &'a Finding)> {
+    (1..).zip(findings).map(move |(number, finding)| (format!("{kind}_{number}.play"), finding))
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let task = Task {
+        folder: super::game_folder(arguments.game),
+        from: arguments.from,
+        most_states: arguments.max_states,
+        most_time: Duration::from_secs(arguments.max_seconds.into()),
+        most_megabytes: arguments.max_memory,
+        is_exhaustive: arguments.exhaustive,
+    };
+    let report = task.run()?;
+    if let Some(out) = &arguments.out {
+        // What an earlier run found may have been mended since.
+        let is_stale = |file: &&String| {
+            files::text(&out.join(file)).is_ok_and(|text| text.starts_with("# Written by `footlight solve`"))
+        };
+        let is_ours = |file: &&String| {
+            ["dead_end_", "exception_", "walkthrough."].iter().any(|start| file.starts_with(start))
+                && !file.contains('/')
+        };
+        files::list(out)
+            .iter()
+            .filter(is_ours)
+            .filter(is_stale)
+            .for_each(|file| drop(std::fs::remove_file(out.join(file))));
+        let found = numbered("dead_end", &report.dead_ends)
+            .chain(numbered("exception", &report.exceptions))
+            .map(|(file, finding)| (file, Some(&finding.playtest)));
+        for (file, text) in found.chain([
+            ("walkthrough.play".into(), report.walkthrough.as_ref()),
+            ("puzzles.svg".into(), report.chart.as_ref()),
+        ]) {
+            let written = text.map_or(Ok(()), |text| files::replace(&out.join(&file), text.as_bytes()));
+            written.map_err(|cause| {
+                Problem::in_file(out.join(&file).display(), format!("this cannot be written: {cause}"))
+            })?;
+        }
+    }
+    if arguments.json {
+        print_json(&report)
+    } else {
+        print(&report, arguments.out.is_some())
+    }
+    if report.verdict == Verdict::Proven { Ok(()) } else { Err(Vec::new()) }
+}
+
+fn words(verdict: Verdict) -> (&'static str, &'static str) {
+    match verdict {
+        Verdict::Proven => ("proven", "an ending can be reached from every state"),
+        Verdict::DeadEnds => ("dead_ends", "from some states no ending can be reached"),
+        Verdict::Unwinnable => ("unwinnable", "no ending can be reached"),
+        Verdict::Inconclusive => ("inconclusive", "this is no proof"),
+    }
+}
+
+fn print(report: &Report, has_files: bool) {
+    for (kind, findings) in [("dead_end", &report.dead_ends), ("exception", &report.exceptions)] {
+        for (file, Finding { action, problem, playtest }) in numbered(kind, findings) {
+            let route = if has_files {
+                file
+            } else {
+                playtest
+                    .lines()
+                    .filter(|line| !line.starts_with('#') && !line.starts_with("restore"))
+                    .collect::<Vec<_>>()
+                    .join("; ")
+            };
+            say(format!("{}: `{action}`: {problem}\n  route: {route}", kind.replace('_', " ")));
+        }
+    }
+    report.unreachable.iter().for_each(|problem| say(format!("unreachable: {problem}")));
+    report.notes.iter().for_each(|note| say(format!("note: {note}")));
+    report.limit.iter().for_each(say);
+    report
+        .multipliers
+        .iter()
+        .for_each(|(name, values)| say(format!("  {name} multiplies the states, with {values} values")));
+    let (verdict, meaning) = words(report.verdict);
+    say(format!("{verdict}: {meaning} ({} states)", report.states));
+}
+
+fn print_json(report: &Report) {
+    let place = |Problem { file, line, message }: &Problem| json!({ "file": file, "line": line, "message": message });
+    let list = |kind, findings| {
+        let describe = |(playtest, Finding { action, problem, .. }): (String, &Finding)| json!({ "action": action, "file": problem.file, "line": problem.line, "message": problem.message, "playtest": playtest });
+        numbered(kind, findings).map(describe).collect::<Vec<_>>()
+    };
+    say(json!({
+        "verdict": words(report.verdict).0,
+        "states": report.states,
+        "dead_ends": list("dead_end", &report.dead_ends),
+        "exceptions": list("exception", &report.exceptions),
+        "unreachable": report.unreachable.iter().map(place).collect::<Vec<_>>(),
+        "limit": report.limit,
+        "multipliers": report.multipliers.iter().map(|(name, values)| json!({ "name": name, "values": values })).collect::<Vec<_>>(),
+        "notes": report.notes,
+    }));
+}

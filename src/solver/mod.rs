@@ -1,0 +1,291 @@
+//! Search over stories: can the game be finished from every state that a player can reach, and how?
+//!
+//! `model` learns each move by playing the real handlers, `rules` drops what cannot matter, and `reduced` searches
+//! with `ample` picking among orders. Where the model cannot be completed, `plain` searches without any of that.
+//! The work is done in small steps, so that its caller can watch a clock or draw frames meanwhile.
+
+mod ample;
+mod cells;
+pub mod facts;
+mod graph;
+pub mod hint;
+pub mod model;
+mod offers;
+mod outlook;
+mod plain;
+pub mod play;
+mod reduced;
+mod rules;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::facts::FactId;
+use self::graph::{END, Edge, Graph};
+use self::model::{Model, RunId, Sight, Snag};
+use self::offers::Lister;
+use self::plain::MOST_VALUES;
+use self::reduced::Reduced;
+use self::rules::Rules;
+use crate::story::host::Scripts;
+use crate::story::{Book, Story};
+
+/// With more runs than this the trees are given up, and only what real states need is played.
+const MOST_RUNS: usize = 400_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Proven,
+    DeadEnds,
+    Unwinnable,
+    Inconclusive,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    /// The verdict, the exceptions, and a walkthrough.
+    Proof,
+    /// Which handlers, options, items and endings can be reached.
+    Sights,
+}
+
+enum Phase {
+    Learning,
+    Reduced(Box<Reduced>),
+    Plain(Graph),
+}
+
+pub struct Solver {
+    pub model: Model,
+    lister: Lister,
+    phase: Phase,
+    aim: Aim,
+    /// Why no reduction is used, if none is.
+    pub plain_because: Option<String>,
+    /// The limit that it has stopped at.
+    pub limit: Option<String>,
+}
+
+impl Solver {
+    pub fn new(book: &Book, story: &Story) -> Self {
+        let mut solver = Self {
+            model: Model::default(),
+            lister: Lister::default(),
+            phase: Phase::Learning,
+            aim: Aim::Proof,
+            plain_because: None,
+            limit: None,
+        };
+        solver.start_from(book, story);
+        solver
+    }
+
+    /// Begins again from another story, and keeps what has been learnt.
+    pub fn start_from(&mut self, book: &Book, story: &Story) {
+        self.model.start_from(book, story);
+        self.aim_at(Aim::Proof);
+    }
+
+    pub fn aim_at(&mut self, aim: Aim) {
+        (self.aim, self.limit, self.phase) = (aim, None, Phase::Learning);
+        if let Some(reason) = self.plain_because.take() {
+            self.go_plain(reason);
+        }
+    }
+
+    pub fn go_plain(&mut self, reason: String) {
+        let mut graph = Graph::default();
+        graph.state(&[]);
+        (self.phase, self.plain_because, self.lister.is_thorough) = (Phase::Plain(graph), Some(reason), true);
+    }
+
+    fn graph(&self) -> Option<&Graph> {
+        match &self.phase {
+            Phase::Learning => None,
+            Phase::Reduced(search) => Some(&search.graph),
+            Phase::Plain(graph) => Some(graph),
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.graph().map_or(0, Graph::count)
+    }
+
+    /// An estimate of the memory held, in bytes.
+    pub fn size(&self) -> usize {
+        self.graph().map_or(0, Graph::size) + self.model.nodes.len() * 220 + self.model.runs.len() * 600
+    }
+
+    /// Whether every state has been looked at.
+    pub fn is_complete(&self) -> bool {
+        self.limit.is_none() && self.graph().is_some_and(|graph| graph.waiting.is_empty())
+    }
+
+    /// Does a little of the work. False once there is no more to do.
+    pub fn step(&mut self, scripts: &mut Scripts) -> bool {
+        if self.limit.is_some() || self.is_complete() {
+            return false;
+        }
+        let outcome = match &mut self.phase {
+            Phase::Learning => self.learn(scripts),
+            Phase::Reduced(search) => search.step(&self.model).or_else(|fact| self.widen(fact)),
+            Phase::Plain(graph) => plain::step(graph, &mut self.model, &mut self.lister, scripts),
+        };
+        match outcome {
+            Ok(()) => {}
+            Err(Snag::Order) => {
+                let story = self.model.facts.base().clone();
+                (self.model, self.lister) = Default::default();
+                self.model.tracks_order = true;
+                self.model.start_from(&scripts.book, &story);
+                self.go_plain("a script goes through an inventory in order".into());
+            }
+            // The trees hold stories that no player can reach, and the trouble may be in one of those.
+            Err(Snag::Limit(reason)) if matches!(self.phase, Phase::Learning) => self.go_plain(reason),
+            Err(Snag::Limit(reason)) => self.limit = Some(reason),
+        }
+        true
+    }
+
+    /// Tries more values of a fact, and starts the search again.
+    fn widen(&mut self, fact: FactId) -> Result<(), Snag> {
+        if self.model.cap(fact) >= MOST_VALUES {
+            return Err(Snag::Limit(format!("{} takes more than {MOST_VALUES} values", self.model.facts.name(fact))));
+        }
+        self.model.raise_cap(fact);
+        self.phase = Phase::Learning;
+        Ok(())
+    }
+
+    fn learn(&mut self, scripts: &mut Scripts) -> Result<(), Snag> {
+        if self.model.nodes.len() > 8 * MOST_RUNS || self.model.runs.len() > MOST_RUNS {
+            return Err(Snag::Limit(format!("the handlers have more than {MOST_RUNS} ways to go")));
+        } else if let Some(node) = self.model.unplayed.pop_front() {
+            return self.model.play(scripts, node, BTreeMap::new());
+        }
+        self.lister.extend(&scripts.book, &mut self.model);
+        self.model.spread();
+        if !self.model.unplayed.is_empty() {
+            return Ok(());
+        }
+        let (model, sees_all) = (&self.model, self.aim == Aim::Sights);
+        let mut capped: BTreeSet<_> = (0..model.facts.list.len()).filter(|&fact| model.is_capped(fact)).collect();
+        let mut rules = Rules::new(model, &capped, sees_all);
+        // A score that each puzzle raises once has bounds. With all between them tried, it is no longer capped.
+        let bounded: Vec<_> = capped.iter().filter_map(|&fact| Some((fact, rules.bounds(model, fact)?))).collect();
+        for &(fact, (low, high)) in &bounded {
+            let mut untried = (model.cap(fact)..model.facts.values[fact].len())
+                .filter_map(|val| model.facts.number(fact, val as u16));
+            if !untried.any(|number| (low..=high).contains(&number)) {
+                capped.remove(&fact);
+            } else if model.cap(fact) < MOST_VALUES {
+                return self.widen(fact);
+            }
+        }
+        if !bounded.is_empty() {
+            rules = Rules::new(model, &capped, sees_all);
+        }
+        self.phase = Phase::Reduced(Box::new(Reduced::new(model, rules, capped, sees_all)));
+        Ok(())
+    }
+
+    fn runs(&mut self, way: &[Edge], is_trimmed: bool) -> Option<Vec<RunId>> {
+        match &self.phase {
+            Phase::Reduced(search) => search.runs(&mut self.model, way, is_trimmed),
+            _ => Some(way.iter().map(|edge| edge.step.0 as RunId).collect()),
+        }
+    }
+
+    /// Whether a fact may affect an ending.
+    pub fn matters(&self, fact: FactId) -> bool {
+        if let Phase::Reduced(search) = &self.phase {
+            search.index.rules.matters.get(fact) == Some(&true)
+        } else {
+            true
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let ways = self.graph().filter(|_| self.is_complete()).map(|graph| graph.ways_to_end(|_| true));
+        match ways {
+            _ if self.model.facts.base().ending.is_some() => Verdict::Proven,
+            None => Verdict::Inconclusive,
+            Some(ways) if ways[0].is_none() => Verdict::Unwinnable,
+            Some(ways) if ways.iter().any(Option::is_none) => Verdict::DeadEnds,
+            Some(_) => Verdict::Proven,
+        }
+    }
+
+    pub fn has_seen_ending(&self) -> bool {
+        self.graph().is_some_and(|graph| graph.sights.keys().any(|sight| matches!(sight, Sight::Ending(_))))
+    }
+
+    /// A way to an ending among the states found so far, with or without steps whose clue has not been found.
+    pub fn walkthrough(&mut self, may_guess: bool) -> Option<Vec<RunId>> {
+        let way = self.graph()?.way_to_end(|edge| may_guess || !edge.is_guess)?;
+        self.runs(&way, true)
+    }
+
+    /// For each handler or move that can lose the game, a way whose last run does.
+    pub fn dead_ends(&mut self) -> Vec<Vec<RunId>> {
+        let Some(graph) = self.graph().filter(|_| self.is_complete()) else { return Vec::new() };
+        let (ways, mut tried) = (graph.ways_to_end(|_| true), BTreeSet::new());
+        let loses = |edge: &&Edge| {
+            ways[edge.from as usize].is_some()
+                && edge.to != END
+                && ways[edge.to as usize].is_none()
+                && tried.insert(edge.step.0)
+        };
+        let losing: Vec<_> = graph.edges.iter().filter(loses).map(|edge| graph.way_through(*edge)).collect();
+        let (mut causes, mut found) = (BTreeSet::new(), Vec::new());
+        for runs in losing.iter().filter_map(|way| self.runs(way, false)).collect::<Vec<_>>() {
+            let last = &self.model.runs[runs[runs.len() - 1]];
+            let cause = last.deed.source.as_ref().map_or_else(
+                || Err(self.model.offers[last.offer].wanted.clone()),
+                |source| {
+                    Ok((
+                        source.file.clone(),
+                        source.line,
+                        last.deed.choices.iter().map(|choice| choice.id.clone()).collect::<Vec<_>>(),
+                    ))
+                },
+            );
+            found.extend(causes.insert(cause).then_some(runs));
+        }
+        found
+    }
+
+    /// For each exception, a way whose last run raises it.
+    pub fn exceptions(&mut self) -> Vec<Vec<RunId>> {
+        let Some(graph) = self.graph() else { return Vec::new() };
+        let ways: Vec<_> = graph
+            .sights
+            .iter()
+            .filter(|(sight, _)| matches!(sight, Sight::Error(_)))
+            .map(|(_, edge)| graph.way_through(*edge))
+            .collect();
+        ways.iter().filter_map(|way| self.runs(way, true)).collect()
+    }
+
+    /// All that can be reached, and if the search is not complete, also all that might be. None if that is not known.
+    pub fn sights(&self) -> Option<BTreeSet<Sight>> {
+        match &self.phase {
+            _ if self.is_complete() => Some(self.graph()?.sights.keys().cloned().collect()),
+            Phase::Reduced(search) if (0..self.model.facts.list.len()).all(|fact| !self.model.is_capped(fact)) => {
+                Some(search.conceivable(&self.model))
+            }
+            _ => None,
+        }
+    }
+
+    /// The facts that multiply the states most, each with its number of values.
+    pub fn multipliers(&self) -> Vec<(String, usize)> {
+        let facts = &self.model.facts;
+        let mut widest: Vec<_> = (1..facts.list.len())
+            .map(|fact| (fact, facts.values[fact].len()))
+            .filter(|(_, count)| *count > 1)
+            .collect();
+        widest.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        let found = self.graph().map(Graph::multipliers).filter(|found| !found.is_empty()).unwrap_or(widest);
+        found.into_iter().map(|(fact, count)| (facts.name(fact), count)).collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! Lists the moves to try at each place.
+//!
+//! Most pairs of an item and a target have no handler of their own, and go to a fallback that only makes a
+//! remark. So a fallback is probed once at each place, and its pairs are listed only if it ever does more.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::facts::{Held, PLACE, Val};
+use super::model::{Model, OfferId, Sight};
+use super::play::Move;
+use crate::content::Value;
+use crate::story::registry::Trigger;
+use crate::story::trace::Fact;
+use crate::story::{Action, Book, Target, Verb};
+
+#[derive(Default)]
+pub struct Lister {
+    /// The offers at each place, and with none those that go anywhere.
+    pub offers: BTreeMap<Option<Val>, BTreeSet<OfferId>>,
+    /// Whether every pair is listed.
+    pub is_thorough: bool,
+    surveyed: BTreeSet<(String, u32)>,
+    /// How many items and cells there were when each place was last listed.
+    listed: BTreeMap<Option<Val>, (usize, usize, bool)>,
+    runs_seen: usize,
+}
+
+/// The names of the facts of some kind that are true in some story.
+fn ever_true(model: &Model, name: impl Fn(&Fact) -> Option<&String>) -> BTreeSet<String> {
+    let facts = model.facts.list.iter().zip(&model.facts.values);
+    facts
+        .filter(|(_, values)| values.contains(&Held::Plain(Value::Bool(true))))
+        .filter_map(|(fact, _)| name(fact))
+        .cloned()
+        .collect()
+}
+
+impl Lister {
+    /// Adds the offers for every place, item, timer and cell that has turned up.
+    pub fn extend(&mut self, book: &Book, model: &mut Model) {
+        let is_busy = |run: &super::model::Run| {
+            run.reads_subject
+                || !run.writes.is_empty()
+                || run.sights.iter().any(|sight| !matches!(sight, Sight::Handler(_)))
+        };
+        self.is_thorough |= model.runs[self.runs_seen..]
+            .iter()
+            .any(|run| matches!(model.offers[run.offer].wanted, Move::Probe(_)) && is_busy(run));
+        self.runs_seen = model.runs.len();
+
+        let base = model.facts.base();
+        let mut items = ever_true(model, |fact| if let Fact::Has(_, item) = fact { Some(item) } else { None });
+        items.extend(base.actors.values().flat_map(|actor| &actor.inventory).cloned());
+        items.retain(|item| book.content.items.contains_key(item));
+        let mut timers = ever_true(model, |fact| if let Fact::Timer(name) = fact { Some(name) } else { None });
+        timers.extend(base.timers.keys().cloned());
+        let player = model.facts.id(book, &Fact::Player);
+        let radius = |held: &Held| {
+            if let Held::Plain(Value::Text(name)) = held { Some(book.content.cast.get(name)?.radius) } else { None }
+        };
+        let radii: Vec<_> = model.facts.values[player].iter().filter_map(radius).collect();
+
+        let mut moves: Vec<(Option<Val>, Move)> = timers.into_iter().map(|name| (None, Move::Fire(name))).collect();
+        for val in [None].into_iter().chain((1..model.facts.values[PLACE].len()).map(|val| Some(val as Val))) {
+            let place = val.and_then(|val| model.facts.place(val)).cloned();
+            for (scene, radius) in place.iter().flat_map(|place| radii.iter().map(|radius| (&place.scene, *radius))) {
+                if self.surveyed.insert((scene.clone(), radius.to_bits())) {
+                    model.facts.cells.survey(book, scene, radius);
+                }
+            }
+            let cells = model.facts.cells.list.iter().enumerate().filter(|(id, cell)| {
+                place.as_ref().is_some_and(|place| place.scene == cell.scene && place.cell != *id)
+            });
+            let cells: Vec<_> = cells.map(|(id, _)| id).collect();
+            let stock = (items.len(), cells.len(), self.is_thorough);
+            if self.listed.insert(val, stock) == Some(stock) {
+                continue;
+            }
+            let mut add = |wanted| moves.push((val, wanted));
+            let targets: Vec<_> = match &place {
+                None => items.iter().cloned().map(Target::Item).collect(),
+                Some(place) if !place.menus.is_empty() => {
+                    place
+                        .menus
+                        .last()
+                        .and_then(|menu| book.registry.menus.get(menu))
+                        .into_iter()
+                        .flatten()
+                        .for_each(|option| add(Move::Choose(option.key.clone())));
+                    continue;
+                }
+                Some(place) => {
+                    let Ok(shot) = book.content.scenes[&place.scene].shot(&place.shot) else { continue };
+                    place.shot_behind.iter().for_each(|_| add(Move::LeaveCloseup));
+                    cells.into_iter().filter(|_| !shot.is_closeup).for_each(|cell| add(Move::Walk(cell)));
+                    // No handler has these names, so only a fallback answers.
+                    let nameless = |verb, item| Move::Probe(Action { verb, target: Target::Item(String::new()), item });
+                    [(Verb::Look, None), (Verb::Use, None), (Verb::Talk, None), (Verb::Use, Some(String::new()))]
+                        .into_iter()
+                        .for_each(|(verb, item)| add(nameless(verb, item)));
+                    let actors = book
+                        .content
+                        .cast
+                        .iter()
+                        .filter(|(_, role)| role.model.is_some() && !shot.is_closeup)
+                        .map(|(name, _)| Target::Actor(name.clone()));
+                    shot.hotspot_pixels.keys().cloned().map(Target::Hotspot).chain(actors).collect()
+                }
+            };
+            self.on_targets(book, place.as_ref().map(|place| &place.scene), &targets, &items, &mut add);
+        }
+        for (place, wanted) in moves {
+            self.offers.entry(place).or_default().insert(model.offer(place, wanted));
+        }
+    }
+
+    fn on_targets(
+        &self,
+        book: &Book,
+        scene: Option<&String>,
+        targets: &[Target],
+        items: &BTreeSet<String>,
+        add: &mut impl FnMut(Move),
+    ) {
+        let is_on_things = |trigger| matches!(trigger, Trigger::Look | Trigger::Use | Trigger::Talk);
+        let here = book.registry.bindings.iter().filter(|binding| {
+            is_on_things(binding.trigger)
+                && (binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene)
+        });
+        let written: BTreeSet<_> = here.map(|binding| (binding.target.as_deref(), binding.item.as_deref())).collect();
+        for target in targets {
+            let name = Some(target.name());
+            if self.is_thorough || written.contains(&(name, None)) {
+                add(Move::Look(target.clone()));
+                add(Move::Click(target.clone()));
+            }
+            for item in items.iter().filter(|item| *target != Target::Item((*item).clone())) {
+                let item_name = Some(item.as_str());
+                let is_swapped = matches!(target, Target::Item(_)) && written.contains(&(item_name, name));
+                if self.is_thorough
+                    || is_swapped
+                    || [(name, item_name), (name, Some("*")), (None, item_name)]
+                        .iter()
+                        .any(|pair| written.contains(pair))
+                {
+                    add(Move::UseOn(target.clone(), item.clone()));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! What may still happen from a state, if a fact could have all of its future values at once. That is more than
+//! really can, so whatever is ruled out here is ruled out.
+
+use std::collections::BTreeSet;
+
+use super::facts::{FactId, OUTSET, PLACE, Val};
+use super::model::{Model, Write};
+use super::rules::Rules;
+
+pub type RuleId = usize;
+/// The value of a fact that no longer matters. No guard accepts it, and nothing changes it.
+pub const SPENT: Val = Val::MAX;
+
+/// The rules, laid out for quick questions.
+pub struct Index {
+    pub rules: Rules,
+    /// The rules that can be taken at each place.
+    pub at: Vec<Vec<RuleId>>,
+    /// Where each fact's values start in a list of all values, and last where that list ends.
+    offsets: Vec<usize>,
+    /// For each value, the conditions that it meets. Each rule has one for its place and one for each guard.
+    meets: Vec<Vec<(u32, u32)>>,
+    conditions: usize,
+    /// For each fact: each value's number, if only additions that fire once ever change it.
+    tallies: Vec<Option<Vec<i64>>>,
+    /// For each place and each value, whether the two can go together.
+    seen_at: Vec<Vec<bool>>,
+}
+
+pub struct Outlook {
+    values: Vec<bool>,
+    /// For each value, the rule that first gave it.
+    givers: Vec<Option<RuleId>>,
+    /// The rules that may fire, in an order in which they could.
+    pub rules: Vec<RuleId>,
+}
+
+impl Index {
+    pub fn new(model: &Model, rules: Rules) -> Self {
+        let mut offsets = vec![0];
+        (0..model.facts.list.len())
+            .for_each(|fact| offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 }));
+        let (mut at, mut meets, mut conditions) =
+            (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
+        for (id, rule) in rules.list.iter().enumerate() {
+            rule.places.iter().for_each(|&place| at[usize::from(place)].push(id));
+            for (fact, vals) in
+                [(PLACE, &rule.places)].into_iter().chain(rule.guard.iter().map(|(fact, vals)| (*fact, vals)))
+            {
+                vals.iter()
+                    .for_each(|&val| meets[offsets[fact] + usize::from(val)].push((id as u32, conditions as u32)));
+                conditions += 1;
+            }
+        }
+        let numbers = |fact| (0..model.tried(fact) as Val).map(|val| model.facts.number(fact, val)).collect();
+        let tallies = (0..model.facts.list.len())
+            .map(|fact| rules.matters[fact].then(|| rules.bounds(model, fact)).flatten().and_then(|_| numbers(fact)))
+            .collect();
+        let mut index = Self { rules, at, offsets, meets, conditions, tallies, seen_at: Vec::new() };
+        index.seen_at = index.values_by_place(&index.first_state(model));
+        index
+    }
+
+    pub fn first_state(&self, model: &Model) -> Vec<Val> {
+        model
+            .facts
+            .initial
+            .iter()
+            .zip(&self.rules.matters)
+            .map(|(&val, &matters)| if matters { val } else { SPENT })
+            .collect()
+    }
+
+    fn slots(&self, fact: FactId) -> std::ops::Range<usize> {
+        self.offsets[fact]..self.offsets[fact + 1]
+    }
+
+    /// None for a value that is spent or has not been tried.
+    fn slot(&self, fact: FactId, val: Val) -> Option<usize> {
+        self.slots(fact).nth(val.into())
+    }
+
+    /// So it is known, for one, that a door is open whenever the player is behind it.
+    fn values_by_place(&self, first: &[Val]) -> Vec<Vec<bool>> {
+        let mut seen = vec![vec![false; self.meets.len()]; self.at.len()];
+        first
+            .iter()
+            .enumerate()
+            .filter_map(|(fact, &val)| self.slot(fact, val))
+            .for_each(|slot| seen[usize::from(OUTSET)][slot] = true);
+        let mut stale = BTreeSet::from([usize::from(OUTSET)]);
+        while let Some(place) = stale.pop_first() {
+            for rule in self.at[place].iter().map(|&rule| &self.rules.list[rule]) {
+                if !rule
+                    .guard
+                    .iter()
+                    .all(|(fact, vals)| vals.iter().any(|&val| seen[place][self.offsets[*fact] + usize::from(val)]))
+                {
+                    continue;
+                }
+                let mut after = seen[place].clone();
+                for (fact, vals) in &rule.guard {
+                    self.slots(*fact).zip(0..).for_each(|(slot, val)| after[slot] &= vals.contains(&val));
+                }
+                for &(fact, write) in &rule.outcome.writes {
+                    self.slots(fact).zip(0..).for_each(|(slot, val)| {
+                        after[slot] = matches!(write, Write::Add(_)) || write == Write::Set(val)
+                    });
+                }
+                let to = rule.outcome.to.map_or(place, usize::from);
+                if seen[to]
+                    .iter_mut()
+                    .zip(after)
+                    .fold(false, |has_grown, (seen, is_new)| has_grown | (is_new && !std::mem::replace(seen, true)))
+                {
+                    stale.insert(to);
+                }
+            }
+        }
+        seen
+    }
+
+    /// The rules in `barred` are left out.
+    pub fn outlook(&self, state: &[Val], barred: &[bool]) -> Outlook {
+        let mut outlook =
+            Outlook { values: vec![false; self.meets.len()], givers: vec![None; self.meets.len()], rules: Vec::new() };
+        let (mut is_met, mut met) = (vec![false; self.conditions], vec![0; self.rules.list.len()]);
+        let mut waiting: std::collections::VecDeque<_> =
+            state.iter().enumerate().filter_map(|(fact, &val)| Some((self.slot(fact, val)?, None))).collect();
+        let (mut burnt, mut ranges) = (BTreeSet::new(), std::collections::BTreeMap::new());
+        while let Some((slot, giver)) = waiting.pop_front() {
+            if std::mem::replace(&mut outlook.values[slot], true) {
+                continue;
+            }
+            outlook.givers[slot] = giver;
+            for &(id, condition) in &self.meets[slot] {
+                let (id, rule) = (id as usize, &self.rules.list[id as usize]);
+                met[id] += usize::from(!std::mem::replace(&mut is_met[condition as usize], true));
+                if met[id] != rule.guard.len() + 1 || barred.get(id) == Some(&true) {
+                    continue;
+                }
+                met[id] += 1;
+                outlook.rules.push(id);
+                waiting.extend(rule.outcome.to.map(|to| (usize::from(to), Some(id))));
+                for &(fact, write) in rule.outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
+                    match (write, &self.tallies[fact]) {
+                        (Write::Set(val), _) => waiting.extend(self.slot(fact, val).map(|slot| (slot, Some(id)))),
+                        (Write::Add(by), Some(numbers)) if state[PLACE] != OUTSET => {
+                            let now = numbers[usize::from(state[fact])];
+                            let (low, high) = ranges.entry(fact).or_insert((now, now));
+                            if burnt.insert((fact, rule.fuse, by)) {
+                                (*low, *high) = (low.saturating_add(by.min(0)), high.saturating_add(by.max(0)));
+                            }
+                            let within = self
+                                .slots(fact)
+                                .zip(numbers)
+                                .filter(|(slot, number)| (*low..=*high).contains(*number) && !outlook.values[*slot]);
+                            waiting.extend(within.map(|(slot, _)| (slot, Some(id))));
+                        }
+                        (Write::Add(_), _) => waiting.extend(self.slots(fact).map(|slot| (slot, Some(id)))),
+                    }
+                }
+            }
+        }
+        outlook
+    }
+
+    pub fn values<'a>(&self, outlook: &'a Outlook, fact: FactId) -> impl Iterator<Item = Val> + 'a {
+        self.slots(fact).zip(0..).filter(|(slot, _)| outlook.values[*slot]).map(|(_, val)| val)
+    }
+
+    /// The values that a fact may have while the player is at a place.
+    pub fn values_at<'a>(&'a self, outlook: &'a Outlook, fact: FactId, place: Val) -> impl Iterator<Item = Val> + 'a {
+        self.values(outlook, fact)
+            .filter(move |&val| self.seen_at[usize::from(place)][self.offsets[fact] + usize::from(val)])
+    }
+
+    pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[Val]) -> Option<RuleId> {
+        vals.iter().find_map(|&val| outlook.givers[self.slot(fact, val)?])
+    }
+
+    /// Whether a write may ever change anything.
+    pub fn may_change(&self, outlook: &Outlook, (fact, write): (FactId, Write)) -> bool {
+        self.values(outlook, fact).any(|val| write != Write::Set(val))
+    }
+
+    /// Makes every fact spent that no rule which may still do something depends on. This is what joins the
+    /// many histories of a finished chapter into one state.
+    pub fn forget(&self, state: &mut [Val], kept: &BTreeSet<FactId>, is_watched: &dyn Fn(RuleId) -> bool) -> Outlook {
+        let outlook = self.outlook(state, &[]);
+        let mut matters = vec![false; state.len()];
+        kept.iter().chain([&PLACE]).for_each(|&fact| matters[fact] = true);
+        let mut idle = outlook.rules.clone();
+        loop {
+            let before = idle.len();
+            // A rule tends to come after those that it needs, so going backwards settles most in one pass.
+            idle.reverse();
+            idle.retain(|&id| {
+                let rule = &self.rules.list[id];
+                let counts = rule.outcome.to.is_some()
+                    || is_watched(id)
+                    || rule.outcome.writes.iter().any(|&write| matters[write.0] && self.may_change(&outlook, write));
+                rule.guard.iter().for_each(|(fact, _)| matters[*fact] |= counts);
+                !counts
+            });
+            if idle.len() == before {
+                break;
+            }
+        }
+        state.iter_mut().zip(matters).filter(|(_, matters)| !matters).for_each(|(val, _)| *val = SPENT);
+        outlook
+    }
+
+    pub fn holds(&self, rule: RuleId, state: &[Val]) -> bool {
+        self.rules.list[rule].guard.iter().all(|(fact, vals)| vals.contains(&state[*fact]))
+    }
+
+    /// Whether it changes no fact but the place.
+    pub fn is_stroll(&self, rule: RuleId, state: &[Val]) -> bool {
+        let rule = &self.rules.list[rule];
+        !rule.ends
+            && !rule.outcome.is_guess
+            && rule.outcome.writes.iter().all(|&(fact, write)| state[fact] == SPENT || write == Write::Set(state[fact]))
+    }
+
+    /// For each place that the player can stroll to, the place and the rule that lead there soonest.
+    pub fn strolls(&self, state: &[Val]) -> Vec<Option<(Val, RuleId)>> {
+        let (mut ways, mut waiting) = (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));
+        ways[usize::from(state[PLACE])] = Some((state[PLACE], 0));
+        while let Some(from) = waiting.pop_front() {
+            for (to, rule) in self.strolls_from(from, state) {
+                if ways[usize::from(to)].is_none() {
+                    ways[usize::from(to)] = Some((from, rule));
+                    waiting.push_back(to);
+                }
+            }
+        }
+        ways
+    }
+
+    fn strolls_from<'a>(&'a self, place: Val, state: &'a [Val]) -> impl Iterator<Item = (Val, RuleId)> + 'a {
+        let moving =
+            self.at[usize::from(place)].iter().filter_map(|&rule| Some((self.rules.list[rule].outcome.to?, rule)));
+        moving.filter(|&(_, rule)| self.holds(rule, state) && self.is_stroll(rule, state))
+    }
+
+    /// The places that the player can stroll to and back from. They are all one state.
+    pub fn range(&self, state: &[Val]) -> Vec<Val> {
+        let there: Vec<Val> =
+            (0..).zip(self.strolls(state)).filter(|(_, way)| way.is_some()).map(|(place, _)| place).collect();
+        let links = there.iter().flat_map(|&from| self.strolls_from(from, state).map(move |(to, _)| (from, to)));
+        let returns = leading_to(self.at.len(), &[state[PLACE]], links);
+        there.into_iter().filter(|&place| returns[usize::from(place)]).collect()
+    }
+}
+
+/// For each place, whether some links lead from it to one of the goals.
+pub fn leading_to(count: usize, goals: &[Val], links: impl Iterator<Item = (Val, Val)>) -> Vec<bool> {
+    let mut links: Vec<_> = links.map(|(from, to)| (to, from)).collect();
+    links.sort_unstable();
+    let (mut leads, mut waiting) = (vec![false; count], goals.to_vec());
+    while let Some(place) = waiting.pop() {
+        if !std::mem::replace(&mut leads[usize::from(place)], true) {
+            let first = links.partition_point(|link| link.0 < place);
+            waiting.extend(links[first..].iter().take_while(|link| link.0 == place).map(|link| link.1));
+        }
+    }
+    leads
+}

@@ -1,0 +1,60 @@
+//! The search with nothing left out: every move, in every state. It plays only the leaves that real states come
+//! to, so it also works where the trees are too large to complete.
+
+use std::collections::BTreeMap;
+
+use super::facts::{FactId, OUTSET, PLACE, Val};
+use super::graph::{END, Edge, Graph};
+use super::model::{Fork, Model, Snag};
+use super::offers::Lister;
+use super::play::Move;
+use crate::story::host::Scripts;
+
+/// Of one fact. Each value is tried with all else that can vary, so no search would get much further.
+pub const MOST_VALUES: usize = 4096;
+
+/// A state is the facts that differ from the start, each followed by its value.
+pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: &mut Scripts) -> Result<(), Snag> {
+    let Some((from, key)) = graph.waiting.pop_front() else { return Ok(()) };
+    let values: BTreeMap<FactId, Val> = key.chunks(2).map(|pair| (pair[0].into(), pair[1])).collect();
+    let value = |model: &Model, fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]);
+    graph.count_values((1..model.facts.list.len()).map(|fact| (fact, value(model, fact))));
+    lister.extend(&scripts.book.clone(), model);
+    let place = value(model, PLACE);
+    let listed = [Some(place), None].into_iter().filter_map(|place| lister.offers.get(&place)).flatten().copied();
+    let offers: Vec<_> = listed
+        .chain((place == OUTSET).then_some(model.opening))
+        .filter(|&offer| model.is_at(offer, place) && !matches!(model.offers[offer].wanted, Move::Probe(_)))
+        .collect();
+    for offer in offers {
+        let mut waiting = vec![model.offers[offer].root];
+        while let Some(node) = waiting.pop() {
+            model.play(scripts, node, values.clone())?;
+            match &model.nodes[node].fork {
+                Fork::Read(fact, _) => waiting.push(model.branch(node, value(model, *fact))),
+                Fork::Pick(children) => waiting.extend(children.iter().rev()),
+                &Fork::Leaf(run) => {
+                    let mut next = values.clone();
+                    model.apply(run, &mut next);
+                    if let Some((fact, _)) =
+                        next.iter().find(|(fact, val)| **fact != PLACE && usize::from(**val) >= MOST_VALUES)
+                    {
+                        return Err(Snag::Limit(format!(
+                            "{} takes more than {MOST_VALUES} values",
+                            model.facts.name(*fact)
+                        )));
+                    }
+                    let key: Vec<_> = next.into_iter().flat_map(|(fact, val)| [fact as Val, val]).collect();
+                    let run = (run as u32, &model.runs[run]);
+                    let to = if run.1.ending().is_some() { END } else { graph.state(&key) };
+                    let edge = Edge { from, to, step: (run.0, 0), is_guess: run.1.is_guess };
+                    graph.edges.extend((to != from).then_some(edge));
+                    run.1.sights.iter().for_each(|sight| _ = graph.sights.entry(sight.clone()).or_insert(edge));
+                }
+                Fork::Unplayed | Fork::Nothing => {}
+            }
+        }
+    }
+    model.unplayed.clear();
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! The search over rules. A state is the facts that still matter, with the player anywhere that they can stroll to
+//! and back from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::ample::Situation;
+use super::facts::{FactId, PLACE, Val};
+use super::graph::{END, Edge, Graph};
+use super::model::{Model, RunId, Sight, Write};
+use super::outlook::{Index, RuleId, SPENT};
+use super::rules::Rules;
+
+pub struct Reduced {
+    pub graph: Graph,
+    pub index: Index,
+    /// The facts that may take a value that has not been tried.
+    capped: BTreeSet<FactId>,
+    /// Whether it only looks for sights that it has not seen, so that endings are no goal.
+    is_sightseeing: bool,
+}
+
+impl Reduced {
+    pub fn new(model: &Model, rules: Rules, capped: BTreeSet<FactId>, is_sightseeing: bool) -> Self {
+        let mut search = Self { graph: Graph::default(), index: Index::new(model, rules), capped, is_sightseeing };
+        search.graph.state(&search.index.first_state(model));
+        search
+    }
+
+    /// Whether a rule counts even if it changes nothing.
+    fn is_watched(&self, id: RuleId) -> bool {
+        let rule = &self.index.rules.list[id];
+        (rule.ends && !self.is_sightseeing)
+            || rule.outcome.sights.iter().any(|sight| !self.graph.sights.contains_key(sight))
+    }
+
+    /// An error is a fact that has come to a value that has not been tried.
+    fn after(&self, model: &Model, state: &[Val], id: RuleId, place: Val) -> Result<Vec<Val>, FactId> {
+        let (outcome, mut next) = (&self.index.rules.list[id].outcome, state.to_vec());
+        next[PLACE] = outcome.to.unwrap_or(place);
+        for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
+            let val = match write {
+                Write::Set(val) => Some(val),
+                Write::Add(by) => model.facts.known_sum(fact, state[fact], by),
+            };
+            next[fact] = val.filter(|&val| usize::from(val) < model.tried(fact)).ok_or(fact)?;
+        }
+        Ok(next)
+    }
+
+    /// Looks at the next waiting state.
+    pub fn step(&mut self, model: &Model) -> Result<(), FactId> {
+        let Some((from, state)) = self.graph.waiting.pop_front() else { return Ok(()) };
+        self.graph
+            .count_values(state.iter().copied().enumerate().filter(|(fact, val)| *fact != PLACE && *val != SPENT));
+        let (range, mut all) = (self.index.range(&state), Vec::new());
+        for (id, place) in
+            range.iter().flat_map(|&place| self.index.at[usize::from(place)].iter().map(move |&id| (id, place)))
+        {
+            let rule = &self.index.rules.list[id];
+            if !self.index.holds(id, &state) {
+                continue;
+            }
+            let edge = Edge { from, to: END, step: (id as u32, place), is_guess: rule.outcome.is_guess };
+            rule.outcome.sights.iter().for_each(|sight| _ = self.graph.sights.entry(sight.clone()).or_insert(edge));
+            if rule.ends {
+                self.graph.edges.push(edge);
+            } else if !self.index.is_stroll(id, &state) || rule.outcome.to.is_some_and(|to| !range.contains(&to)) {
+                all.push((id, place));
+            }
+        }
+        all.sort_unstable();
+        let mut open = all.clone();
+        open.dedup_by_key(|(id, _)| *id);
+
+        let (outlook, is_watched) = (self.index.outlook(&state, &[]), |id| self.is_watched(id));
+        if self.is_sightseeing && !outlook.rules.iter().any(|&id| is_watched(id)) {
+            return Ok(());
+        }
+        let after = |id, place| self.after(model, &state, id, place).ok();
+        let situation = Situation {
+            index: &self.index,
+            state: &state,
+            outlook: &outlook,
+            open: &open,
+            capped: &self.capped,
+            is_watched: &is_watched,
+            after: &after,
+        };
+        let (moves, mut covered) = (situation.ample().unwrap_or(all), (usize::MAX, Vec::new()));
+        for (id, place) in moves {
+            let rule = &self.index.rules.list[id];
+            // Taken at any place that it leaves within strolling distance, a rule leads to the same state.
+            if covered.0 == id && covered.1.contains(&rule.outcome.to.unwrap_or(place)) {
+                continue;
+            }
+            let (is_guess, mut next) = (rule.outcome.is_guess, self.after(model, &state, id, place)?);
+            self.index.forget(&mut next, &self.capped, &|id| self.is_watched(id));
+            covered = (id, self.index.range(&next));
+            next[PLACE] = covered.1[0];
+            let to = self.graph.state(&next);
+            self.graph.edges.push(Edge { from, to, step: (id as u32, place), is_guess });
+        }
+        Ok(())
+    }
+
+    /// The sights that some rule might still bring.
+    pub fn conceivable(&self, model: &Model) -> BTreeSet<Sight> {
+        let rules = self.index.outlook(&self.index.first_state(model), &[]).rules;
+        rules.into_iter().flat_map(|id| self.index.rules.list[id].outcome.sights.iter().cloned()).collect()
+    }
+
+    /// Takes the steps from a state, with the strolls between them, on the way to the rule `goal`.
+    /// None if one cannot be taken. With
+    /// `is_loose`, a step may be taken at whichever of its places is nearest.
+    fn follow(
+        &self,
+        model: &Model,
+        state: &mut Vec<Val>,
+        steps: &[(u32, Val)],
+        goal: u32,
+        is_loose: bool,
+    ) -> Option<Vec<RuleId>> {
+        let mut taken = Vec::new();
+        for &(id, place) in steps {
+            // It was taken only for the sake of some other exception.
+            if self.index.rules.list[id as usize].guard.iter().any(|(fact, _)| state[*fact] == SPENT) && id != goal {
+                continue;
+            }
+            let (id, ways) = (id as usize, self.index.strolls(state));
+            let route = |goal: Val| {
+                let back = std::iter::successors(Some((goal, 0)), |&(place, _)| {
+                    ways[usize::from(place)].filter(|_| place != state[PLACE])
+                });
+                ways[usize::from(goal)].map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
+            };
+            let goals = if is_loose { &self.index.rules.list[id].places[..] } else { &[place] };
+            let (strolls, place) = goals
+                .iter()
+                .filter_map(|&goal| route(goal))
+                .min_by_key(|(strolls, _)| strolls.len())
+                .filter(|_| self.index.holds(id, state))?;
+            taken.extend(strolls.into_iter().rev().chain([id]));
+            *state = self.after(model, state, id, place).ok()?;
+            self.index.forget(state, &self.capped, &|id| self.index.rules.list[id].ends || id == goal as usize);
+        }
+        Some(taken)
+    }
+
+    /// The runs that a way comes to. With `is_trimmed`, the steps that its last one can do without are left out.
+    pub fn runs(&self, model: &mut Model, way: &[Edge], is_trimmed: bool) -> Option<Vec<RunId>> {
+        let (mut steps, first): (Vec<_>, _) =
+            (way.iter().map(|edge| edge.step).collect(), self.index.first_state(model));
+        let goal = way.last()?.step.0;
+        let is_loose = is_trimmed && self.follow(model, &mut first.clone(), &steps, goal, true).is_some();
+        if is_trimmed {
+            let mut states = vec![first.clone()];
+            for step in &steps {
+                let mut state = states[states.len() - 1].clone();
+                self.follow(model, &mut state, &[*step], goal, is_loose)?;
+                states.push(state);
+            }
+            for index in (0..steps.len() - 1).rev() {
+                if self.follow(model, &mut states[index], &steps[index + 1..], goal, is_loose).is_some() {
+                    steps.remove(index);
+                }
+            }
+        }
+        let (mut values, mut runs) = (BTreeMap::new(), Vec::new());
+        for id in self.follow(model, &mut first.clone(), &steps, goal, is_loose)? {
+            let rule = &self.index.rules.list[id];
+            let leaves =
+                model.leaves(rule.offer, &|fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]));
+            let run = leaves.into_iter().find(|&run| self.index.rules.outcome(&model.runs[run]) == rule.outcome)?;
+            model.apply(run, &mut values);
+            runs.push(run);
+        }
+        Some(runs)
+    }
+}

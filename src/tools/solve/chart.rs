@@ -1,0 +1,158 @@
+//! The puzzle dependency chart of a walkthrough, as SVG. Each puzzle stands below those that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec2;
+
+use crate::solver::model::RunId;
+use crate::solver::{Solver, hint};
+use crate::story::Book;
+
+const CARD: Vec2 = Vec2::new(190.0, 76.0);
+const PITCH: Vec2 = Vec2::new(214.0, 122.0);
+const LETTERS_A_ROW: usize = 26;
+const TINTS: [&str; 8] = ["#fde9c4", "#d6ebf7", "#dcf0d4", "#f6dbe3", "#e4defa", "#d3f0ea", "#f3ead6", "#e6e8ec"];
+
+struct Card {
+    scene: String,
+    text: String,
+    times: usize,
+    needs: BTreeSet<usize>,
+    row: usize,
+    at: Vec2,
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+}
+
+/// The same thing done again and again, such as turning a dial, is one card.
+fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
+    let (mut cards, mut of_step) = (Vec::<Card>::new(), BTreeMap::new());
+    for (step, needs) in hint::milestones(&solver.model, way, &|fact| solver.matters(fact)) {
+        let run = &solver.model.runs[way[step]];
+        let text = Some(hint::instruction(book, &solver.model, run, &book.content.player))
+            .filter(|text| !text.is_empty())
+            .unwrap_or("The game begins".into());
+        let text = run.ending().map_or(text.clone(), |ending| format!("{text} (ending: {ending})"));
+        let scene = book.content.scenes[hint::scene_before(&solver.model, &way[..step]).unwrap_or(&run.deed.scene)]
+            .name
+            .clone();
+        let needs: BTreeSet<usize> = needs.iter().map(|step| of_step[step]).collect();
+        let again = needs.last().copied().filter(|&last| (&cards[last].text, &cards[last].scene) == (&text, &scene));
+        of_step.insert(step, again.unwrap_or(cards.len()));
+        match again {
+            Some(card) => {
+                cards[card].times += 1;
+                cards[card].needs.extend(needs.range(..card));
+            }
+            None => cards.push(Card { scene, text, times: 1, needs, row: 0, at: Vec2::ZERO }),
+        }
+    }
+    // An arrow that two others already make is left out.
+    let mut above: Vec<BTreeSet<usize>> = Vec::new();
+    for index in 0..cards.len() {
+        let further: BTreeSet<_> = cards[index].needs.iter().flat_map(|&need| &above[need]).copied().collect();
+        cards[index].row = cards[index].needs.iter().map(|&need| cards[need].row + 1).max().unwrap_or(0);
+        above.push(&further | &cards[index].needs);
+        cards[index].needs.retain(|need| !further.contains(need));
+    }
+    cards
+}
+
+/// Puts each card as near as it can be to the middle of those that it needs.
+fn arrange(cards: &mut [Card]) {
+    for row in 0..=cards.iter().map(|card| card.row).max().unwrap_or(0) {
+        let wish =
+            |card: &Card| card.needs.iter().map(|&need| cards[need].at.x).sum::<f32>() / card.needs.len().max(1) as f32;
+        let mut wishes: Vec<_> = (0..cards.len())
+            .filter(|&index| cards[index].row == row)
+            .map(|index| (index, wish(&cards[index])))
+            .collect();
+        wishes.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let places: Vec<f32> = wishes
+            .iter()
+            .scan(f32::MIN, |free, (_, wish)| Some(wish.max(*free)).inspect(|x| *free = x + PITCH.x))
+            .collect();
+        let drift = wishes.iter().zip(&places).map(|((_, wish), x)| x - wish).sum::<f32>() / wishes.len().max(1) as f32;
+        wishes
+            .iter()
+            .zip(places)
+            .for_each(|((index, _), x)| cards[*index].at = Vec2::new(x - drift, row as f32 * PITCH.y).round());
+    }
+}
+
+fn rows(text: &str) -> Vec<String> {
+    let mut rows = vec![String::new()];
+    for word in text.split_whitespace() {
+        let last = rows.len() - 1;
+        match rows[last].chars().count() {
+            0 => rows[last] += word,
+            count if count + word.chars().count() < LETTERS_A_ROW => rows[last].extend([" ", word]),
+            _ => rows.push(word.to_owned()),
+        }
+    }
+    if rows.len() > 3 {
+        rows.truncate(3);
+        rows[2].push('…');
+    }
+    rows.into_iter().map(|row| row.chars().take(LETTERS_A_ROW + 1).collect()).collect()
+}
+
+pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
+    let mut cards = cards(book, solver, way);
+    arrange(&mut cards);
+    let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min) - Vec2::new(24.0, 64.0);
+    let size =
+        (cards.iter().map(|card| card.at).fold(Vec2::MIN, Vec2::max) + CARD + 24.0 - low).max(Vec2::new(480.0, 0.0));
+    let scenes: Vec<_> = book.content.scenes.values().map(|scene| &scene.name).collect();
+    let (mut arrows, mut boxes) = (String::new(), String::new());
+    for card in &cards {
+        let (at, top) = (card.at - low, card.at - low + Vec2::new(CARD.x / 2.0, -2.0));
+        for from in card.needs.iter().map(|&need| cards[need].at - low + CARD * Vec2::new(0.5, 1.0)) {
+            arrows += &format!(
+                "<path d=\"M{} {} C{0} {} {} {} {3} {}\"/>\n",
+                from.x,
+                from.y,
+                from.y + 26.0,
+                top.x,
+                top.y - 30.0,
+                top.y
+            );
+        }
+        let tint = TINTS[scenes.iter().position(|name| **name == card.scene).unwrap_or(0) % TINTS.len()];
+        let text = if card.times > 1 { format!("{} ×{}", card.text, card.times) } else { card.text.clone() };
+        boxes += &format!(
+            "<g transform=\"translate({} {})\"><title>{}</title><rect width=\"{}\" height=\"{}\" rx=\"9\" fill=\"{tint}\" stroke=\"#8a8598\"/>",
+            at.x,
+            at.y,
+            escape(&text),
+            CARD.x,
+            CARD.y
+        );
+        boxes += &format!(
+            "<text x=\"{}\" y=\"15\" font-size=\"10\" fill=\"#605b70\">{}</text>",
+            CARD.x / 2.0,
+            escape(&card.scene.chars().take(32).collect::<String>())
+        );
+        let rows = rows(&text);
+        for (index, row) in rows.iter().enumerate() {
+            boxes += &format!(
+                "<text x=\"{}\" y=\"{}\">{}</text>",
+                CARD.x / 2.0,
+                49.0 + 16.0 * (index as f32 - (rows.len() - 1) as f32 / 2.0),
+                escape(row)
+            );
+        }
+        boxes += "</g>\n";
+    }
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" font-family=\"sans-serif\" font-size=\"12.5\">\n\
+         <marker id=\"tip\" markerWidth=\"7\" markerHeight=\"6\" refX=\"6\" refY=\"3\" orient=\"auto\"><path d=\"M0 0L7 3L0 6z\" fill=\"#6d6880\"/></marker>\n\
+         <rect width=\"{0}\" height=\"{1}\" fill=\"#fffdf8\"/><text x=\"24\" y=\"38\" font-size=\"20\">{2}</text>\n\
+         <g fill=\"none\" stroke=\"#6d6880\" stroke-width=\"1.3\" marker-end=\"url(#tip)\">\n{arrows}</g>\n<g text-anchor=\"middle\" fill=\"#211d2e\">\n{boxes}</g>\n</svg>\n",
+        size.x,
+        size.y,
+        escape(&book.content.title)
+    )
+}

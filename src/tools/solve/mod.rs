@@ -1,0 +1,230 @@
+//! `footlight solve`: runs the solver within its limits, and replays what it finds in the full engine.
+
+mod chart;
+mod route;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use self::route::Routes;
+use super::playtest::{Bench, scratch_folder};
+use super::survey;
+use crate::backend::load::{self, store};
+use crate::content::problem::Problem;
+use crate::game::Game;
+use crate::solver::model::{RunId, Sight};
+use crate::solver::{Aim, Solver, Verdict};
+use crate::story::host::Scripts;
+use crate::story::registry::Trigger;
+use crate::story::{self, Book};
+
+pub struct Task {
+    pub folder: PathBuf,
+    pub from: Option<PathBuf>,
+    pub most_states: usize,
+    pub most_time: Duration,
+    pub most_megabytes: usize,
+    pub is_exhaustive: bool,
+}
+
+/// A playtest, and what its last line comes to.
+pub struct Finding {
+    pub action: String,
+    pub problem: Problem,
+    pub playtest: String,
+}
+
+pub struct Report {
+    pub verdict: Verdict,
+    pub states: usize,
+    /// Why it is inconclusive, and the facts that multiply the states.
+    pub limit: Option<String>,
+    pub multipliers: Vec<(String, usize)>,
+    pub walkthrough: Option<String>,
+    pub chart: Option<String>,
+    pub dead_ends: Vec<Finding>,
+    pub exceptions: Vec<Finding>,
+    pub unreachable: Vec<Problem>,
+    pub notes: Vec<String>,
+}
+
+impl Task {
+    fn work(&self, solver: &mut Solver, scripts: &mut Scripts, deadline: Instant, progress: &ProgressBar) {
+        let mut told = Instant::now();
+        while solver.step(scripts) {
+            solver.limit = solver.limit.take().or(match () {
+                () if solver.is_complete() => None,
+                () if solver.states() > self.most_states => {
+                    Some(format!("the limit of {} states came first", self.most_states))
+                }
+                () if solver.size() >> 20 > self.most_megabytes => {
+                    Some(format!("the limit of {} MB came first", self.most_megabytes))
+                }
+                () if Instant::now() > deadline => {
+                    Some(format!("the limit of {} seconds came first", self.most_time.as_secs()))
+                }
+                () => None,
+            });
+            // A log gets a line now and then, where a terminal gets a spinner.
+            if told.elapsed() > Duration::from_millis(if progress.is_hidden() { 5000 } else { 100 }) {
+                let news = format!("{} handler runs, {} states", solver.model.runs.len(), solver.states());
+                if progress.is_hidden() {
+                    eprintln!("{news}")
+                } else {
+                    progress.set_message(news)
+                }
+                told = Instant::now();
+            }
+        }
+    }
+
+    pub fn run(&self) -> Result<Report, Vec<Problem>> {
+        let (deadline, mut scripts) =
+            (Instant::now() + self.most_time, crate::runtime::open(&self.folder, &load::Options::default())?);
+        let book = scripts.book.clone();
+        let new_game = story::begin(&book, None, None).map_err(Problem::new)?;
+        let (mut story, mut save) = (new_game.clone(), None);
+        if let Some(file) = &self.from {
+            let (refused, mut game) = (
+                |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}")),
+                Game::new(scripts, story),
+            );
+            store::read_file(file).and_then(|save| game.load(&save)).map_err(refused)?;
+            // A save in the middle of a handler counts from that handler's start.
+            (story, save) = (
+                game.checkpoint().clone(),
+                Some(crate::save::Save { handler: None, walk: None, stage: Default::default(), ..game.save() }),
+            );
+            scripts = game.into_scripts();
+        }
+        let (mut solver, progress) = (Solver::new(&book, &story), ProgressBar::new_spinner());
+        if self.is_exhaustive {
+            solver.go_plain("--exhaustive was given".into());
+        }
+        self.work(&mut solver, &mut scripts, deadline, &progress);
+
+        let mut report = Report {
+            verdict: solver.verdict(),
+            states: solver.states(),
+            limit: solver.limit.clone(),
+            multipliers: solver.multipliers().into_iter().take(if solver.limit.is_some() { 8 } else { 0 }).collect(),
+            walkthrough: None,
+            chart: None,
+            dead_ends: Vec::new(),
+            exceptions: Vec::new(),
+            unreachable: Vec::new(),
+            notes: solver
+                .plain_because
+                .iter()
+                .map(|reason| format!("every state was tried, with no reduction, because {reason}"))
+                .collect(),
+        };
+        let fair = solver.walkthrough(false);
+        let guesses = fair.is_none();
+        let (way, dead_ends, exceptions) =
+            (fair.or_else(|| solver.walkthrough(true)), solver.dead_ends(), solver.exceptions());
+        if guesses && way.is_some() {
+            report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
+        }
+        report.chart = way.as_ref().map(|way| chart::svg(&book, &solver, way));
+        if solver.limit.is_none() && self.from.is_none() {
+            let complete = solver.plain_because.is_some().then(|| solver.sights()).flatten();
+            let sights =
+                complete.or_else(|| {
+                    solver.aim_at(Aim::Sights);
+                    self.work(&mut solver, &mut scripts, deadline.min(Instant::now() + self.most_time / 8), &progress);
+                    report.notes.extend(solver.limit.as_ref().map(|_| {
+                        "a limit cut short the search for what nobody can reach, so there may be more".into()
+                    }));
+                    solver.sights()
+                });
+            report.unreachable = sights.map(|sights| unreachable(&self.folder, &book, &sights)).unwrap_or_default();
+        }
+
+        progress.set_message("replaying");
+        let scratch = scratch_folder()?;
+        let mut routes =
+            Routes { bench: Bench::new(&self.folder, scratch.path(), scripts, new_game), model: &solver.model, save };
+        report.dead_ends =
+            dead_ends.iter().map(|way| finding(&routes, way, "after this the game cannot be finished")).collect();
+        report.exceptions = exceptions.iter().map(|way| finding(&routes, way, "")).collect();
+        match way.map(|way| routes.walkthrough(&way)) {
+            Some(Ok(text)) => report.walkthrough = Some(text),
+            Some(Err(cause)) => {
+                report.give_up(format!("the way that was found does not finish the game at walking speed: {cause}"))
+            }
+            None if matches!(report.verdict, Verdict::Proven | Verdict::DeadEnds) => {
+                report.give_up("the way to the ending could not be written out".into())
+            }
+            None => {}
+        }
+        progress.finish_and_clear();
+        Ok(report)
+    }
+}
+
+impl Report {
+    /// A dead end that has been found is no less real for it.
+    fn give_up(&mut self, reason: String) {
+        match self.verdict {
+            Verdict::Proven => (self.verdict, self.limit) = (Verdict::Inconclusive, Some(reason)),
+            _ => self.notes.push(reason),
+        }
+    }
+}
+
+fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
+    let last = &routes.model.runs[way[way.len() - 1]];
+    let here = last.deed.source.as_ref().map_or(Problem::new(message), |source| source.problem(message.into()));
+    let problem = last.deed.error.clone().filter(|_| message.is_empty()).unwrap_or(here);
+    Finding { action: route::moves(routes.model, last).join(", "), playtest: routes.leading_to(way, &problem), problem }
+}
+
+fn unreachable(folder: &Path, Book { content, registry }: &Book, sights: &BTreeSet<Sight>) -> Vec<Problem> {
+    // A fallback is there for whatever may come, so one that nothing needs is no fault.
+    let own = registry.bindings.iter().filter(|binding| {
+        binding.target.is_some() || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
+    });
+    let handlers = own.filter(|binding| !sights.contains(&Sight::Handler(binding.function)));
+    let mut problems: Vec<_> = handlers
+        .map(|binding| {
+            binding.source.problem(format!(
+                "nobody can reach this handler{}",
+                binding.target.as_ref().map(|target| format!(" for `{target}`")).unwrap_or_default()
+            ))
+        })
+        .collect();
+    let options =
+        registry.menus.values().flatten().filter(|option| !sights.contains(&Sight::Option(option.key.clone())));
+    problems
+        .extend(options.map(|option| option.source.problem(format!("nobody can choose the option `{}`", option.key))));
+    let given = |item: &&String| {
+        sights.contains(&Sight::Item((*item).clone()))
+            || content
+                .chapters
+                .first()
+                .and_then(|first| first.inventory.as_ref())
+                .is_some_and(|items| items.contains(item))
+    };
+    problems.extend(
+        content
+            .items
+            .keys()
+            .filter(|item| !given(item))
+            .map(|item| Problem::in_file("items.toml", format!("nobody can get the item `{item}`"))),
+    );
+    let endings = survey::scripts(folder, &content.files)
+        .unwrap_or_default()
+        .uses
+        .into_iter()
+        .filter(|used| used.kind == "ending");
+    problems.extend(
+        endings
+            .filter(|used| !sights.contains(&Sight::Ending(used.name.clone())))
+            .map(|used| Problem::at(used.file, used.line, format!("nobody can reach the ending `{}`", used.name))),
+    );
+    crate::content::problem::in_order(problems)
+}
