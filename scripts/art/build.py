@@ -1,46 +1,46 @@
-"""Rebuilds the pictures, models, film and sounds of the sample game.
+"""Rebuilds the pictures, models, films and sounds of the sample game.
 
 Needs Python 3.11, and ffmpeg with Theora and Vorbis on the path:
 
     pip install 'bpy==4.5.*' pillow
-    python scripts/art/build.py                    # everything, at full quality
-    python scripts/art/build.py --draft plates     # one part, quickly
+    python scripts/art/build.py                      # everything, at full quality
+    python scripts/art/build.py --draft kitchen      # one part, quickly
+    python scripts/art/build.py garden --only set    # a scene's marks and walk area, with no render
 
-A draft writes the same files at the same sizes, from smaller renders.
+A draft writes the same files at the same sizes, from smaller renders. `voices.py` records the lines.
 """
 
 import argparse
-from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
-import characters
-import film
-import icons
-import plates
-import quay
-import sounds
+import stage
 
 GAME = Path(__file__).resolve().parents[2] / "game_data"
-PARTS: dict[str, Callable[[Path, bool], None]] = {
-    "set": lambda game, _draft: quay.export_set(game / "scenes" / "quay" / "set.glb"),
-    "characters": characters.build,
-    "sounds": sounds.build,
-    "icons": icons.build,
-    "plates": plates.build,
-    "film": film.build,
-}
+# Each is a module with `assemble()`.
+SCENES = ("quay", "landing", "garden", "kitchen", "lantern", "gallery")
+# Each is a module with `build(game, is_draft)`. `fire` starts from the kitchen's picture.
+OTHERS = ("characters", "icons", "sounds", "music", "pages", "fire", "telescope", "film", "title")
+EXPORTS = ("set", "hotspots", "pictures")
 
 
 def main() -> None:
+    parts = SCENES + OTHERS
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--draft", action="store_true", help="render small, with few samples")
+    parser.add_argument("--only", action="append", choices=EXPORTS, help="export this part of a scene")
+    parser.add_argument("--shot", action="append", default=[], help="render this camera of a scene")
     args = parser.parse_args()
-    if unknown := [part for part in args.parts if part not in PARTS]:
-        parser.error(f"no part is called {unknown[0]}; choose from {', '.join(PARTS)}")
-    for part in args.parts or PARTS:
+    if unknown := [part for part in args.parts if part not in parts]:
+        parser.error(f"no part is called {unknown[0]}; choose from {', '.join(parts)}")
+    for part in args.parts or parts:
         print(f"Building {part}")
-        PARTS[part](GAME, args.draft)
+        if part in SCENES:
+            import_module(part).assemble()
+            stage.export(GAME / "scenes" / part, args.draft, args.only or EXPORTS, args.shot)
+        else:
+            import_module(part).build(GAME, args.draft)
 
 
 if __name__ == "__main__":

@@ -33,16 +33,21 @@ def _clay(color: str) -> Any:
     return made
 
 
-def _skin(figure: Figure, rig: Any) -> None:
-    model = Model(figure.name)
-    figure.dress(model, figure)
-    body = join(f"{figure.name}_body", model.pieces)
+def _body(model: Model) -> Any:
+    body = join(f"{model.name}_body", model.pieces)
     colors = sorted({piece.color for piece in model.pieces})
     for color in colors:
         body.data.materials.append(_clay(color))
     slots = [colors.index(piece.color) for piece in model.pieces for _ in piece.faces]
     body.data.polygons.foreach_set("material_index", slots)
     body.data.set_sharp_from_angle(angle=1.35)
+    return body
+
+
+def _skin(figure: Figure, rig: Any) -> None:
+    model = Model(figure.name)
+    figure.dress(model, figure)
+    body = _body(model)
     groups = {name: body.vertex_groups.new(name=name) for name in skeleton(figure)}
     weights = (piece.weights(point) for piece in model.pieces if piece.weights for point in piece.points)
     for vertex, shares in zip(body.data.vertices, weights, strict=True):

@@ -137,6 +137,18 @@ def reach(phase: float, _scale: float) -> Pose:
     return pose
 
 
+def heave(phase: float, _scale: float) -> Pose:
+    """Both hands on a crank."""
+    push, lift = _wave(phase), _wave(phase + 0.25)
+    pose = _stand(0, sink=0.02 + 0.012 * push)
+    pose.turns["chest"] = (14 + 9 * push, 0, 0)
+    pose.turns["head"] = (-12 - 5 * push, 0, 0)
+    for side, sign in SIDES:
+        pose.turns[f"arm.{side}"] = (-52 - 20 * push, 0, -sign * 16)
+        pose.turns[f"forearm.{side}"] = (-42 + 22 * push - 20 * lift, 0, -sign * 10)
+    return pose
+
+
 # Name: length in seconds, and the pose at a phase for a figure of a given scale.
 CLIPS: dict[str, tuple[float, Callable[[float, float], Pose]]] = {
     "Idle": (4.0, idle),
@@ -144,4 +156,5 @@ CLIPS: dict[str, tuple[float, Callable[[float, float], Pose]]] = {
     "Run": (RUN.seconds, lambda phase, scale: _stride(RUN, phase, scale)),
     "Talk": (2.0, talk),
     "Reach": (1.0, reach),
+    "Heave": (0.9, heave),
 }

@@ -1,4 +1,4 @@
-"""The clay figures: one skeleton and body plan, dressed as Wren or as the ferryman.
+"""The clay figures: one skeleton and body plan, dressed as Wren, the ferryman or the keeper.
 
 A figure faces -Y, so its own left is +X. It is modelled at Wren's size and scaled on export.
 """
@@ -229,8 +229,39 @@ def _dress_ferryman(m: Model, figure: Figure) -> None:
             m.blob((x, -0.15 + abs(x) * 0.25, z), (0.055, 0.05, 0.065), beard, sides=8)
 
 
+def _dress_keeper(m: Model, figure: Figure) -> None:
+    hair, skirt, shawl, cream = "#cfcad8", "#2f6a68", "#f0b848", "#f6ead2"
+    bodice = [(0.185, 0.56), (0.19, 0.58), (0.178, 0.66), (0.182, 0.76), (0.16, 0.86), (0.1, 0.92), (0.04, 0.94)]
+    _torso(m, figure, bodice, 0.88)
+    with m.at(ZERO, scale=(1, 0.92, 1)):
+        m.lathe(ZERO, [(0.2, 0.31), (0.245, 0.3), (0.238, 0.36), (0.215, 0.46), (0.175, 0.59)], skirt, sides=18)
+        m.lathe(ZERO, [(0.245, 0.325), (0.24, 0.36)], cream, sides=18, caps=False)
+    for z in (0.61, 0.67, 0.73):
+        m.blob((0, -0.162, z), (0.014, 0.009, 0.014), cream, sides=6)
+    _limbs(m, figure, cream)
+    m.weights = _rigid("chest")
+    with m.at(ZERO, (7, 0, 0), (1, 0.84, 1)):
+        m.lathe((0, 0.12, 0), [(0.19, 0.8), (0.222, 0.81), (0.2, 0.88), (0.13, 0.94), (0.06, 0.965)], shawl, sides=18)
+    m.blob((0, -0.165, 0.84), (0.028, 0.014, 0.032), "#3f9c98", sides=8)
+
+    _face(m, figure, hair, 0.008, -0.143)
+    with m.at((0, 0, FACE)):
+        m.blob((0, -0.166, -0.026), (0.022, 0.026, 0.024), figure.blush, sides=8)
+        m.blob((0, 0.04, 0.03), (0.188, 0.158, 0.152), hair, sides=14)
+        m.blob((0, 0.05, 0.21), (0.09, 0.085, 0.075), hair, sides=12)
+        m.hoop((0, 0.05, 0.175), 0.072, 0.016, figure.coat, sides=12)
+        m.cord([(-0.02, -0.174, 0.018), (0.02, -0.174, 0.018)], 0.005, BRASS, sides=5)
+        for sign in (-1, 1):
+            m.blob((sign * 0.08, -0.07, 0.108), (0.1, 0.07, 0.05), hair, turn=(0, sign * 28, 0), sides=10)
+            m.blob((sign * 0.158, -0.01, 0.045), (0.04, 0.065, 0.055), hair, sides=8)
+            m.hoop((sign * 0.068, -0.162, 0.01), 0.047, 0.006, BRASS, turn=(90, 0, sign * 16), sides=14)
+            m.cord([(sign * 0.113, -0.148, 0.015), (sign * 0.18, -0.02, 0.015)], 0.005, BRASS, sides=5)
+            m.cord([(sign * 0.13, 0.05, 0.17), (-sign * 0.15, 0.05, 0.28)], 0.006, "#d8402e", sides=5)
+
+
 WREN = Figure("wren", 1.0, 1.0, "#f4bf98", "#ee9580", "#eeb030", "#3c4660", "#6b4228", _dress_wren)
 FERRYMAN = Figure(
     "ferryman", 1.14, 1.5, "#e6a882", "#de8068", "#33588c", "#6a5a48", "#38423c", _dress_ferryman
 )
-FIGURES = (WREN, FERRYMAN)
+KEEPER = Figure("keeper", 1.06, 1.25, "#f0bc9c", "#e88c84", "#a84870", "#5c4c64", "#4a3028", _dress_keeper)
+FIGURES = (WREN, FERRYMAN, KEEPER)

@@ -1,48 +1,16 @@
 """Things on and around the quay. Each function fills the model of one prop."""
 
-import math
 from itertools import pairwise
 from random import choice, uniform
 
 from mathutils import Vector
 
 from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
+import ferry
+from kit import GREENS, RED, ROPE, cask, crate, hawser, lifebuoy, pile, shrub, tuft
 from layout import CAN, DECK, FLAME, LAMP, WATER
 from shapes import ZERO, Model, Point, sag
 
-ROPE, RED = "#d2b47e", "#cf4733"
-GREENS = ["#4f8440", "#6a9c48", "#3f7040", "#82a84c"]
-
-
-def _rope(m: Model, path: list[Vector], radius: float) -> None:
-    """Two strands twisted along a path."""
-    for phase in (0.0, math.pi):
-        points, angle = [], phase
-        for a, b in pairwise(path):
-            side = (b - a).cross(Vector((0.01, 0, 1))).normalized()
-            up = side.cross(b - a).normalized()
-            for k in range(8):
-                angle += (b - a).length / 8 / radius * 0.9
-                points.append(a.lerp(b, k / 8) + (side * math.cos(angle) + up * math.sin(angle)) * radius / 2)
-        with m.detail():
-            m.cord(points, radius * 0.68, ROPE, sides=6)
-
-
-def _pile(m: Model, foot: Point, height: float, radius: float = 0.1) -> None:
-    profile = [(radius * 1.05, 0), (radius, height - 0.03), (radius * 0.8, height)]
-    m.lathe(foot, profile, "#7d5a3c", "wood")
-    with m.detail():
-        m.blob((foot[0], foot[1], foot[2] + height), (radius * 0.8, radius * 0.8, 0.008), "#c49c68")
-        for i in range(3):
-            m.hoop((foot[0], foot[1], foot[2] + height - 0.14 - i * 0.036), radius + 0.01, 0.02, ROPE)
-
-
-def _tuft(m: Model, place: Point, height: float, blades: int = 7) -> None:
-    with m.at(place), m.detail():
-        for _ in range(blades):
-            x, y, h = uniform(-0.5, 0.5) * height, uniform(-0.4, 0.4) * height, uniform(0.6, 1) * height
-            path = [(x * 0.3, y * 0.3, -0.03), (x * 0.5, y * 0.5, h * 0.6), (x, y, h)]
-            m.cord(path, [0.012, 0.01, 0.002], choice(GREENS), sides=5)
 
 
 def lamp(m: Model) -> None:
@@ -104,47 +72,16 @@ def matches(m: Model) -> None:
         m.blob((0.165 + z, y, z), (0.016, 0.011, 0.011), RED)
 
 
-def _cask(m: Model, place: Point, scale: float) -> None:
-    profile = [(0.23, 0), (0.275, 0.17), (0.29, 0.36), (0.275, 0.55), (0.23, 0.72)]
-    with m.at(place, scale=scale):
-        if m.coarse:
-            m.lathe(ZERO, profile, DARK_WOOD)
-        with m.detail():
-            m.lathe(ZERO, [(r - 0.02, z * 0.96) for r, z in profile], "#8a6440", "wood")
-            for i in range(15):
-                corners = [(-0.03, -0.2), (-0.006, -0.2), (0, -0.15), (0, 0.15), (-0.006, 0.2), (-0.03, 0.2)]
-                with m.at(ZERO, (0, 0, i * 24)):
-                    rings = [[(r + d - 0.004, r * w, z) for d, w in corners] for r, z in profile]
-                    m.loft(rings, choice(TIMBER), "wood")
-            for z, low, high in ((0.08, 0.257, 0.271), (0.25, 0.286, 0.29), (0.58, 0.272, 0.258)):
-                band = [(low - 0.02, z), (low, z), (high, z + 0.05), (high - 0.02, z + 0.05)]
-                m.lathe(ZERO, band, "#4a5058", "metal", sides=30, caps=False)
-
-
 def barrel(m: Model) -> None:
-    _cask(m, (-1.38, -0.51, 0), 1.0)
+    cask(m, (-1.38, -0.51, 0), 1.0)
     with m.at((-1.38, -0.53, 0.725), (0, 0, -15)):
         m.blob(ZERO, (0.14, 0.05, 0.03), "#9db8c4", "metal")
         m.blob((0.16, 0, 0), (0.035, 0.06, 0.012), "#7d98ac", "metal")
         m.blob((-0.09, -0.015, 0.022), 0.009, IRON)
 
 
-def _crate(m: Model, place: Point, size: float, angle: float, color: str) -> None:
-    with m.at(place, (0, 0, angle), size):
-        m.box((0, 0, 0.5), (0.98,) * 3 if m.coarse else (0.9,) * 3, DARK_WOOD)
-        with m.detail():
-            for i in range(4):
-                m.box((0, (i - 1.5) * 0.245, 0.98), (1, 0.235, 0.05), color, bevel=0.02)
-            for quarter in range(4):
-                with m.at(ZERO, (0, 0, quarter * 90)):
-                    for i in range(4):
-                        m.box((0, -0.45, 0.125 + i * 0.24), (0.92, 0.05, 0.228), color, bevel=0.02)
-                    m.box((0.44, -0.44, 0.48), (0.13, 0.13, 0.96), TIMBER[2], bevel=0.02)
-                    m.box((0, -0.48, 0.48), (1.1, 0.04, 0.12), TIMBER[2], turn=(0, -46, 0))
-
-
 def crates(m: Model) -> None:
-    _crate(m, (-2.2, -0.51, 0), 0.56, 7, "#5f86a0")
+    crate(m, (-2.2, -0.51, 0), 0.56, 7, "#5f86a0")
     m.blob((-1.8, -0.66, 0.16), (0.16, 0.15, 0.2), "#cdb488", "stone")
     m.lathe((-1.8, -0.66, 0.33), [(0.07, 0), (0.035, 0.04), (0.075, 0.11)], "#cdb488", "stone")
     m.hoop((-1.8, -0.66, 0.37), 0.04, 0.012, RED)
@@ -190,8 +127,8 @@ def bell(m: Model) -> None:
 
 
 def gull(m: Model) -> None:
-    _pile(m, (2.85, -0.7, WATER - 0.1), 0.68, 0.11)
-    _pile(m, (3.03, -0.77, WATER - 0.1), 0.42, 0.09)
+    pile(m, (2.85, -0.7, WATER - 0.1), 0.68, 0.11)
+    pile(m, (3.03, -0.77, WATER - 0.1), 0.42, 0.09)
     with m.at((2.85, -0.7, 0.03), (0, 0, 200)), m.detail():
         m.blob((0, 0, 0.17), (0.14, 0.08, 0.08), "#f5f0e6", turn=(0, -15, 0))
         m.blob((0.09, 0, 0.275), (0.06, 0.055, 0.068), "#f5f0e6")
@@ -201,82 +138,6 @@ def gull(m: Model) -> None:
             m.blob((-0.04, side * 0.06, 0.175), (0.125, 0.028, 0.055), "#98a4b4", turn=(0, -12, 0))
             m.blob((0.112, side * 0.047, 0.297), 0.009, IRON)
             m.cord([(0.01, side * 0.03, 0), (0, side * 0.03, 0.12)], 0.008, "#f0a828")
-
-
-def _hull_line(level: float, inset: float = 0.0) -> list[Point]:
-    """The hull's outline at a level from 0 (keel) to 1 (gunwale); the bow is at +X."""
-    points: list[Point] = []
-    for i in range(32):
-        c, s = math.cos(math.tau * i / 32), math.sin(math.tau * i / 32)
-        beam = (0.3 + 0.33 * math.sqrt(level) - inset) * s * (1 - 0.38 * max(c, 0) ** 2)
-        sheer = level * (0.52 + (0.26 if c > 0 else 0.1) * c * c)
-        points.append(((1.0 + 0.28 * level - inset) * c, beam, sheer - 0.06))
-    return points
-
-
-def boat(m: Model) -> None:
-    with m.at((3.82, 1.7, WATER), (2, 0, 27)), m.detail():
-        for i, color in enumerate(["#8c2f28", CREAM, CREAM, CREAM, "#2f6f9c"]):
-            low, high = i / 5, (i + 1) / 5
-            rings = [_hull_line(low), _hull_line(low, -0.022), _hull_line(high)]
-            m.loft(rings, color, "wood", caps=False)
-        m.loft([_hull_line(1, 0.02), _hull_line(0.35, 0.04)], TIMBER[0], "wood", caps=False)
-        m.loft([_hull_line(0.3, 0.03), _hull_line(0.36, 0.03)], TIMBER[3], "wood")
-        rim = _hull_line(1)
-        m.cord([*rim, rim[0]], 0.04, RED, "wood")
-        m.cord([(1.0, 0, -0.06), (1.19, 0, 0.3), (1.31, 0, 0.7), (1.31, 0, 0.88)], 0.042, DARK_WOOD, "wood")
-        m.blob((1.31, 0, 0.9), 0.06, BRASS, "metal")
-        for x, width in ((-0.75, 0.95), (-0.2, 1.16), (0.45, 1.05)):
-            m.box((x, 0, 0.38), (0.24, width, 0.04), TIMBER[2])
-        m.cord([(0.4, 0, 0.1), (0.4, 0, 2.95)], [0.048, 0.028], TIMBER[0], "wood")
-        m.cord([(0.45, 0, 0.98), (-1.05, 0, 1.05)], 0.028, TIMBER[0], "wood")
-        for stay in ((1.3, 0, 0.8), (0.2, -0.6, 0.48), (0.2, 0.6, 0.48)):
-            m.cord([(0.4, 0, 2.75), stay], 0.007, ROPE)
-        _sail(m)
-        pennant = [(0.4 - i * 0.09, 0.03 * math.sin(i * 1.5), 2.87 - i * 0.01) for i in range(6)]
-        m.loft(
-            [
-                [(x, y + d, z + h * (0.07 - i * 0.013)) for d, h in ((0, 1), (0.01, 0), (0, -1))]
-                for i, (x, y, z) in enumerate(pennant)
-            ],
-            RED,
-        )
-        _lifebuoy(m, (-0.1, -0.69, 0.28), 0.8)
-        for x, y in ((0.5, -0.61), (-0.65, -0.59)):
-            m.blob((x, y, 0.26), (0.055, 0.055, 0.11), "#e3a93f")
-            m.cord([(x, y, 0.3), (x, y + 0.04, 0.53)], 0.008, ROPE)
-        m.cord([(-0.9, 0.2, 0.43), (0.7, -0.25, 0.46)], 0.02, CREAM, "wood")
-
-
-def _sail(m: Model) -> None:
-    def cloth(u: float, v: float) -> Point:
-        belly = 0.2 * math.sin(math.pi * u) * math.sin(math.pi * (0.1 + 0.85 * v))
-        return (0.35 - u * 1.35 * (1 - v**1.25 * 0.97), -belly, 1.05 + v * 1.62 + u * 0.04)
-
-    for band in range(7):
-        points = [cloth(i / 8, (band + j / 3) / 7) for j in range(4) for i in range(9)]
-        faces = [[k, k + 1, k + 10, k + 9] for k in range(27) if k % 9 < 8]
-        m.add(points, faces, "#d9603c" if band % 2 else "#f2e4c6")
-
-
-def _lifebuoy(m: Model, place: Point, scale: float) -> None:
-    with m.at(place, scale=scale), m.detail():
-        for part in range(8):
-            angles = [(part + i / 4) * math.tau / 8 + 0.4 for i in range(5)]
-            arc = [(0.17 * math.cos(a), 0, 0.17 * math.sin(a)) for a in angles]
-            m.cord(arc, 0.055, RED if part % 2 else "#f5eee0", sides=12)
-
-
-def _shrub(m: Model, place: Point, radius: float, blooms: str | None = None) -> None:
-    with m.at(place, scale=radius), m.detail():
-        m.blob(ZERO, 0.8, GREENS[2])
-        for i in range(70):
-            spot = Vector((uniform(-1, 1), uniform(-1, 1), uniform(-0.5, 1))).normalized() * 0.8
-            if blooms and i % 3 == 0:
-                m.blob(spot * 1.25, 0.12, blooms, sides=8)
-            else:
-                turn = (uniform(-40, 40), uniform(-40, 40), uniform(0, 180))
-                m.blob(spot, (0.32, 0.22, 0.12), choice(GREENS), turn=turn, sides=8)
 
 
 def dressing(m: Model) -> None:
@@ -292,22 +153,22 @@ def dressing(m: Model) -> None:
     ):
         with m.at((x, y, z), scale=size):
             m.lathe(ZERO, [(0.09, 0), (0.13, 0.18), (0.15, 0.18), (0.15, 0.22)], "#c2683f")
-            _shrub(m, (0, 0, 0.33), 0.2, blooms)
+            shrub(m, (0, 0, 0.33), 0.2, blooms)
     m.box((CAN[0], 1.76, CAN[2] - 0.025), (0.72, 0.32, 0.05), CREAM)
     for side in (-1, 1):
         m.box((CAN[0] + side * 0.27, 1.76, DECK + 0.13), (0.05, 0.26, 0.26), CREAM)
-    _lifebuoy(m, (-1.46, 1.88, DECK + 1.05), 0.8)
-    _cask(m, (-3.65, 0.05, 0), 0.85)
-    _crate(m, (-3.42, -0.75, 0), 0.42, -14, "#b9523a")
-    _shrub(m, (-3.42, -0.75, 0.5), 0.2, "#f7d060")
-    _shrub(m, (-4.05, 1.1, DECK + 0.2), 0.33, "#a88ae0")
-    _pile(m, (2.42, 1.75, 0), 0.42)
-    _rope(m, sag((2.45, 1.7, 0.25), (2.74, 1.2, 0.04), 0.05, 8), 0.018)
+    lifebuoy(m, (-1.46, 1.88, DECK + 1.05), 0.8)
+    cask(m, (-3.65, 0.05, 0), 0.85)
+    crate(m, (-3.42, -0.75, 0), 0.42, -14, "#b9523a")
+    shrub(m, (-3.42, -0.75, 0.5), 0.2, "#f7d060")
+    shrub(m, (-4.05, 1.1, DECK + 0.2), 0.33, "#a88ae0")
+    pile(m, (2.42, 1.75, 0), 0.42)
+    hawser(m, sag((2.45, 1.7, 0.25), (2.74, 1.2, 0.04), 0.05, 8), 0.018)
     with m.detail():
         for i in range(5):
             m.hoop((0.3, 2.1, 0.38 + i * 0.028), 0.13 - i * 0.008, 0.02, ROPE)
         for place, radius in (((-4.6, 3.2, 2.6), 0.9), ((-4.7, 2.2, 1.5), 0.6), ((-4.3, 4.3, 3.0), 0.8)):
-            _shrub(m, place, radius)
+            shrub(m, place, radius)
         line = sag((-1.15, 1.85, 2.08), (1.85, 2.05, 1.8), 0.36, 13)
         m.cord(line, 0.008, ROPE)
         for i, (a, b) in enumerate(pairwise(line[:-1])):
@@ -318,18 +179,18 @@ def dressing(m: Model) -> None:
             m.hoop((0, -0.13, -0.27), 0.13, 0.055, "#33363c", turn=(90, 0, 0))
             m.cord([(0, -0.14, -0.15), (0, -0.11, 0.01), (0, 0.08, 0.02)], 0.014, ROPE)
     for x, y in [(uniform(-3.8, -0.6), 0.68) for _ in range(9)] + [(uniform(0, 2), 1.92) for _ in range(7)]:
-        _tuft(m, (x, y, 0), uniform(0.09, 0.17))
+        tuft(m, (x, y, 0), uniform(0.09, 0.17))
     for x, y in ((0.38, 0.2), (0.72, 0.25), (-1.12, -0.68), (-2.52, -0.8), (-3.1, -1.2), (-1.65, -0.8)):
-        _tuft(m, (x, y, 0), 0.11)
+        tuft(m, (x, y, 0), 0.11)
 
 
 def rope(m: Model) -> None:
     """The foreground railing."""
     posts = [(-2.9, -1.95, 0), (-1.3, -2.0, 0), (0.35, -2.0, 0)]
     for post in posts:
-        _pile(m, post, 0.62, 0.105)
+        pile(m, post, 0.62, 0.105)
     for a, b in pairwise([(-4.4, -1.9, 0), *posts]):
-        _rope(m, sag((a[0], a[1], 0.46), (b[0], b[1], 0.46), 0.17), 0.03)
+        hawser(m, sag((a[0], a[1], 0.46), (b[0], b[1], 0.46), 0.17), 0.03)
 
 
 def reeds(m: Model) -> None:
@@ -344,3 +205,8 @@ def reeds(m: Model) -> None:
             else:
                 m.cord(path, 0.008, GREENS[3], sides=5)
                 m.blob(path[-1], (0.028, 0.028, 0.1), "#6b4226", turn=(0, lean * 90, 0))
+
+
+def boat(m: Model) -> None:
+    with m.at((3.82, 1.7, WATER), (2, 0, 27)):
+        ferry.boat(m)

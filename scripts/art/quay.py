@@ -1,10 +1,5 @@
-"""Assembles the quay, for rendering and as the engine's set."""
+"""The quay at sunset."""
 
-import math
-import random
-from collections.abc import Callable
-from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -14,72 +9,11 @@ import buildings
 import layout
 import props
 import seascape
+import stage
 import studio
-from shapes import Model, join, link, mesh_object, new_file
-
-BUILDERS: list[Callable[[Model], None]] = [
-    buildings.ground,
-    buildings.deck,
-    buildings.boathouse,
-    buildings.window,
-    buildings.door,
-    props.lamp,
-    props.lamp_glow,
-    props.can,
-    props.barrel,
-    props.crates,
-    props.cat,
-    props.bell,
-    props.gull,
-    props.boat,
-    props.dressing,
-    props.rope,
-    props.reeds,
-    seascape.shore,
-    seascape.lighthouse,
-]
-OVERLAYS = ("rope", "reeds")
-MARK_CLEARANCE = 0.35
 
 
-def _model(builder: Callable[[Model], None], coarse: bool) -> Model:
-    # One seed a prop, so that editing one prop leaves the others as they were.
-    random.seed(builder.__name__)
-    model = Model(builder.__name__, coarse)
-    builder(model)
-    return model
-
-
-def _begin() -> None:
-    new_file()
-    studio.evening()
-    studio.camera("main", layout.CAMERA, layout.CAMERA_TARGET, layout.LENS, f_stop=1.6)
-    bpy.context.scene.render.resolution_x, bpy.context.scene.render.resolution_y = 1920, 1080
-
-
-def assemble() -> None:
-    """Build the painted scene, with one object for each prop and the lamp unlit."""
-    _begin()
-    for builder in BUILDERS:
-        studio.realise(_model(builder, coarse=False))
-    seascape.water_and_sky()
-    flame = link("flame", bpy.data.lights.new("flame", "POINT"))
-    flame.location = layout.FLAME
-    flame.data.energy, flame.data.color, flame.data.shadow_soft_size = 95.0, (1.0, 0.62, 0.25), 0.1
-    # This close to the flame the lantern would burn out to white, so the flame does not light it.
-    unlit = flame.light_linking.receiver_collection = bpy.data.collections.new("unlit")
-    unlit.objects.link(bpy.data.objects["lamp"])
-    unlit.collection_objects[0].light_linking.link_state = "EXCLUDE"
-    bpy.data.objects["lamp_glow"].visible_shadow = False
-    light_lamp(False)
-
-
-def light_lamp(lit: bool) -> None:
-    for name in ("flame", "lamp_glow"):
-        bpy.data.objects[name].hide_render = not lit
-
-
-def _walk_area() -> Any:
+def _walk_area() -> None:
     points: list[Any] = []
     edges: list[tuple[int, int]] = []
     for outline in (layout.WALK, *layout.HOLES):
@@ -90,38 +24,48 @@ def _walk_area() -> Any:
         edges.append((a, b))
     points, _, faces, *_ = geometry.delaunay_2d_cdt(points, edges, [], 0, 1e-5)
     kept = [f for f in faces if layout.walkable((points[f[0]] + points[f[1]] + points[f[2]]) / 3)]
-    return mesh_object("walk", [(x, y, layout.floor_height(x, y)) for x, y in points], kept)
+    raised = [(x, y, layout.floor_height(x, y)) for x, y in points]
+    stage.area("walk", *([raised[i] for i in face] for face in kept))
 
 
-def _clearance(spot: Any) -> float:
-    distances: list[float] = []
-    for outline in (layout.WALK, *layout.HOLES):
-        for a, b in pairwise(Vector(p) for p in [*outline, outline[0]]):
-            along = min(1.0, max(0.0, (spot - a).dot(b - a) / (b - a).length_squared))
-            distances.append((a.lerp(b, along) - spot).length)
-    return min(distances)
+def _lamp() -> None:
+    lamp = stage.put(props.lamp, "Quay lamp", grow=10)
+    stage.put(props.lamp_glow, role="underlay").visible_shadow = False
+    flame = studio.bulb("lamp_glow.flame", layout.FLAME, (1.0, 0.62, 0.25), 70.0, 0.1)
+    # This close to the flame the lantern would burn out to white, so the flame does not light it.
+    unlit = flame.light_linking.receiver_collection = bpy.data.collections.new("unlit")
+    unlit.objects.link(lamp)
+    unlit.collection_objects[0].light_linking.link_state = "EXCLUDE"
+    for part in (flame, stage.halo(layout.FLAME, 1.2, (1.0, 0.55, 0.14), "lamp_glow")):
+        stage.tag(part, role="underlay", prop="lamp_glow")
 
 
-def export_set(path: Path) -> None:
-    """Write the camera, sun, marks, walk area and hidden geometry."""
-    _begin()
-    # Marks come first: they need their exact names, while a mesh may carry a suffix.
-    for name, ((x, y), (to_x, to_y)) in layout.MARKS.items():
-        if not layout.walkable((x, y)) or _clearance(Vector((x, y))) < MARK_CLEARANCE:
-            raise ValueError(f"mark {name} is not {MARK_CLEARANCE} m inside the walk area")
-        mark = link(name, None)
-        mark.location = (x, y, layout.floor_height(x, y))
-        mark.rotation_euler.z = math.atan2(to_x - x, y - to_y)
+def assemble() -> None:
+    stage.begin()
+    studio.evening()
+    studio.camera("pier", (1.35, -4.5, 2.1), (2.05, 1.0, 1.17), 39, f_stop=2.2)
+    studio.camera("main", layout.CAMERA, layout.CAMERA_TARGET, layout.LENS, f_stop=1.6)
+    seascape.water(layout.WATER, -3.0, seascape.HORIZON, ("#14586a", "#2f7890"))
+    seascape.sky(seascape.HORIZON, seascape.SUNSET)
+    for builder in (buildings.ground, buildings.deck, buildings.boathouse, props.dressing, seascape.shore):
+        stage.put(builder)
+    for builder, hotspot in (
+        (buildings.window, "Window"),
+        (buildings.door, "Boathouse door"),
+        (props.barrel, "Barrel"),
+        (props.crates, "Cargo"),
+        (props.cat, "Cat"),
+        (props.bell, "Ferry bell"),
+        (props.gull, "Gull"),
+        (props.boat, "Ferry"),
+        (seascape.lighthouse, "Lighthouse"),
+    ):
+        stage.put(builder, hotspot)
+    _lamp()
+    stage.put(props.can, "Oil can", "underlay", grow=12)
+    stage.put(seascape.beacon, role="underlay")
+    stage.tag(stage.halo((5.1, 11.5, 0.94), 0.9, (1.0, 0.7, 0.3), "beacon"), role="underlay", prop="beacon")
+    stage.put(props.rope, role="overlay")
+    stage.put(props.reeds, role="overlay")
     _walk_area()
-    for builder in BUILDERS:
-        model = _model(builder, coarse=True)
-        pieces = [piece for piece in model.pieces if piece.solid]
-        if pieces and model.name not in OVERLAYS:
-            join(f"{model.name}.solid", pieces).data.shade_flat()
-    bpy.ops.export_scene.gltf(
-        filepath=str(path),
-        export_cameras=True,
-        export_lights=True,
-        export_materials="NONE",
-        export_texcoords=False,
-    )
+    stage.marks(**{name: ((*at, layout.floor_height(*at)), to) for name, (at, to) in layout.MARKS.items()})

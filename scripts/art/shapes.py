@@ -55,6 +55,10 @@ def sag(start: Point, end: Point, drop: float, steps: int = 14) -> list[Any]:
     return [Vector(start).lerp(Vector(end), t) - Vector((0, 0, 4 * drop * t * (1 - t))) for t in ts]
 
 
+def polar(radius: float, degrees: float, z: float = 0.0) -> tuple[float, float, float]:
+    return radius * math.cos(math.radians(degrees)), radius * math.sin(math.radians(degrees)), z
+
+
 @dataclass
 class Piece:
     """One primitive, in world space."""
@@ -227,6 +231,13 @@ class Model:
         angles = [math.tau * i / n + math.pi for i in range(n + 1)]
         profile = [(radius + thickness * math.cos(a), thickness * math.sin(a)) for a in angles]
         self.lathe(place, profile, color, finish, turn, sides, caps=False)
+
+    def plate(
+        self, place: Point, outline: Sequence[Point], depth: float, color: str, finish: str = "clay"
+    ) -> None:
+        """An outline in X and Z, raised towards -Y."""
+        with self.at(place):
+            self.loft([[(x, y, z) for x, z in outline] for y in (0.0, -depth)], color, finish)
 
     def lettering(self, place: Point, text: str, size: float, color: str) -> None:
         """Raised letters that face -Y."""

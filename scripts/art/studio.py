@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 from PIL import Image
 
-from shapes import Model, Point, join, linear, link
+from shapes import Color, Model, Point, join, linear, link
 
-Box = tuple[int, int, int, int]
+SIZE = (1920, 1080)
 TO_SUN = (0.70, -0.55, 0.46)
 
 # Finish: roughness, metalness, noise scale, how far the noise darkens the colour.
@@ -21,6 +22,10 @@ FINISHES = {
     "stone": (0.75, 0.0, 16.0, 0.34),
     "wood": (0.55, 0.0, 42.0, 0.42),
     "metal": (0.36, 0.55, 20.0, 0.3),
+    "china": (0.2, 0.0, 5.0, 0.06),
+    "cloth": (0.95, 0.0, 70.0, 0.25),
+    "plaster": (0.85, 0.0, 3.0, 0.2),
+    "turf": (0.9, 0.0, 2.6, 0.45),
 }
 
 
@@ -40,8 +45,9 @@ def node(tree: Any, kind: str, inputs: dict[str | int, Any] | None = None, **set
 def _surface(tree: Any, finish: str) -> Any:
     paint = node(tree, "Attribute", attribute_name="paint").outputs["Color"]
     position = node(tree, "NewGeometry").outputs["Position"]
-    if finish == "flat":
-        return node(tree, "Emission", {"Color": node(tree, "ObjectInfo").outputs["Color"]})
+    if finish == "haze":
+        clear = node(tree, "BsdfTransparent").outputs[0]
+        return node(tree, "AddShader", {0: clear, 1: node(tree, "Emission", {0: paint}).outputs[0]})
     if finish in ("glow", "sky"):
         return node(tree, "Emission", {"Color": paint, "Strength": 1.7 if finish == "glow" else 1.0})
     if finish == "glass":
@@ -51,6 +57,9 @@ def _surface(tree: Any, finish: str) -> Any:
     if finish == "lit_glass":
         clear = node(tree, "BsdfTransparent").outputs[0]
         return node(tree, "MixShader", {0: 0.5, 1: clear, 2: node(tree, "Emission", {0: paint}).outputs[0]})
+    if finish == "crystal":
+        inputs = {"Base Color": paint, "Roughness": 0.16, "Metallic": 0.75}
+        return node(tree, "BsdfPrincipled", {**inputs, "Emission Color": paint, "Emission Strength": 0.13})
     if finish == "water":
         return node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.13, "IOR": 1.36})
     roughness, metal, scale, depth = FINISHES[finish]
@@ -97,15 +106,31 @@ def realise(model: Model) -> Any:
     return obj
 
 
-def evening() -> None:
-    """A low warm sun and a cool, even sky."""
-    sun = link("sun", bpy.data.lights.new("sun", "SUN"))
-    sun.data.energy, sun.data.color, sun.data.angle = 3.4, (1.0, 0.73, 0.45), math.radians(2.0)
-    sun.location = Vector(TO_SUN) * 10
-    sun.rotation_euler = Vector(TO_SUN).to_track_quat("Z", "Y").to_euler()
+def sun(towards: Point, color: Color, energy: float, name: str = "sun", softness: float = 2.0) -> Any:
+    made = link(name, bpy.data.lights.new(name, "SUN"))
+    made.data.energy, made.data.color, made.data.angle = energy, color, math.radians(softness)
+    made.location = Vector(towards) * 10
+    made.rotation_euler = Vector(towards).to_track_quat("Z", "Y").to_euler()
+    return made
+
+
+def bulb(name: str, place: Point, color: Color, watts: float, radius: float = 0.12) -> Any:
+    made = link(name, bpy.data.lights.new(name, "POINT"))
+    made.location = place
+    made.data.energy, made.data.color, made.data.shadow_soft_size = watts, color, radius
+    return made
+
+
+def skylight(color: Color) -> None:
     world = bpy.context.scene.world = bpy.data.worlds.new("sky")
     world.use_nodes = True
-    world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.27, 0.33, 0.55, 1.0)
+    world.node_tree.nodes["Background"].inputs["Color"].default_value = (*color, 1.0)
+
+
+def evening() -> None:
+    """A low warm sun and a cool, even sky."""
+    sun(TO_SUN, (1.0, 0.73, 0.45), 3.4)
+    skylight((0.27, 0.33, 0.55))
 
 
 def camera(name: str, place: Point, target: Point, lens: float, f_stop: float | None = None) -> Any:
@@ -113,7 +138,7 @@ def camera(name: str, place: Point, target: Point, lens: float, f_stop: float | 
     obj = link(name, bpy.data.cameras.new(name))
     sight = Vector(target) - Vector(place)
     obj.location, obj.rotation_euler = place, sight.to_track_quat("-Z", "Y").to_euler()
-    obj.data.lens, obj.data.clip_start, obj.data.clip_end = lens, 0.5, 100.0
+    obj.data.lens, obj.data.clip_start, obj.data.clip_end = lens, 0.3, 100.0
     if f_stop:
         obj.data.dof.use_dof = True
         obj.data.dof.aperture_fstop, obj.data.dof.focus_distance = f_stop, sight.length
@@ -122,28 +147,34 @@ def camera(name: str, place: Point, target: Point, lens: float, f_stop: float | 
     return obj
 
 
-def render(
-    size: tuple[int, int], samples: int, box: Box | None = None, alpha: bool = False, exact: bool = False
-) -> Image.Image:
-    """Render the frame, or the pixels in `box`. `exact` turns off all filtering, for flat colour."""
+def configure(samples: int = 12) -> None:
+    """Few samples and few bounces: the denoiser does well on matte, softly lit models."""
     scene = bpy.context.scene
     settings, cycles = scene.render, scene.cycles
     settings.engine = "CYCLES"
-    settings.resolution_x, settings.resolution_y = size
-    settings.film_transparent, settings.dither_intensity = alpha, 0.0
-    settings.image_settings.color_mode = "RGBA"
+    settings.resolution_x, settings.resolution_y = SIZE
     scene.view_settings.view_transform = "Standard"
-    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = samples, not exact, False
-    cycles.denoising_prefilter = "FAST"
-    cycles.filter_width = 0.01 if exact else 1.3
-    cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 2, 2
+    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = samples, True, False
+    cycles.denoising_prefilter, cycles.denoising_quality, cycles.filter_width = "FAST", "BALANCED", 1.3
+    cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 3, 2, 2
+    cycles.transparent_max_bounces = 16
     cycles.caustics_reflective = cycles.caustics_refractive = cycles.use_light_tree = False
     cycles.sample_clamp_indirect = 4.0
-    left, top, right, bottom = box or (0, 0, *size)
-    settings.use_border, settings.use_crop_to_border = box is not None, False
-    settings.border_min_x, settings.border_max_x = (left - 2) / size[0], (right + 2) / size[0]
-    settings.border_min_y, settings.border_max_y = 1 - (bottom + 2) / size[1], 1 - (top - 2) / size[1]
+
+
+def render(size: tuple[int, int], is_draft: bool, alpha: bool = False) -> Image.Image:
+    """Render a picture that is no shot of a scene, from the active camera."""
+    configure(4 if is_draft else 12)
+    settings = bpy.context.scene.render
+    settings.resolution_x, settings.resolution_y = (side // (3 if is_draft else 1) for side in size)
+    settings.film_transparent, settings.image_settings.color_mode = alpha, "RGBA"
     with tempfile.TemporaryDirectory() as folder:
         settings.filepath = str(Path(folder) / "frame.png")
         bpy.ops.render.render(write_still=True)
-        return Image.open(settings.filepath).convert("RGBA").crop((left, top, right, bottom))
+        return Image.open(settings.filepath).convert("RGBA" if alpha else "RGB").resize(size)
+
+
+def pixel(point: Point, size: tuple[int, int] = SIZE) -> tuple[float, float]:
+    """Where a point falls in the active camera's picture."""
+    x, y, _ = world_to_camera_view(bpy.context.scene, bpy.context.scene.camera, Vector(point))
+    return x * size[0], (1 - y) * size[1]

@@ -1,15 +1,13 @@
 """The quay: the ferryman will not sail until the lamp is filled and lit."""
 
 from footlight import Dialog, actor, game, on, player, scene
-from story import Story
+from story import Story, gain
 
 chat = Dialog("ferryman")
 
 
 @on.enter()
 async def arrive() -> None:
-    game.ambience("sounds/water.ogg")
-    game.music("sounds/music_box.ogg")
     await player.say("Ninety-nine lamps lit. Now for the last ferry home.")
 
 
@@ -29,9 +27,15 @@ async def talk_to_ferryman() -> None:
         return
     await actor("ferryman").say("Now that's a light a man can come home to.")
     await player.say("One hundred. May we go?")
+    game.music(None)
+    scene.hide("beacon")
+    await game.wait(1.2)
+    await game.cutscene("DARK")
     game.sound("sounds/bell.ogg")
     await actor("ferryman").say("All aboard! That's you.")
-    game.end("sailed")
+    game.music("sounds/nocturne.ogg")
+    await game.cutscene("CROSSING")
+    await game.begin_chapter("rock")
 
 
 @chat.option("When does the ferry sail?", once=True)
@@ -46,8 +50,7 @@ async def ask_matches() -> None:
     await actor("ferryman").say("A lamplighter with no matches?")
     await player.say("I had ninety-nine.")
     await actor("ferryman").play("reach")
-    game.sound("sounds/pick_up.ogg")
-    game.inventory.add("matches")
+    gain("matches")
     Story.got_matches = True
     await actor("ferryman").say("Take mine. The pipe's only for pointing with.")
 
@@ -70,6 +73,16 @@ async def goodbye() -> None:
     await actor("ferryman").say("So will the tide.")
 
 
+@on.use("ferryman", item="oil")
+async def offer_oil() -> None:
+    await actor("ferryman").say("Not for me, thanks. It's the lamp that's thirsty.")
+
+
+@on.use("ferryman", item="matches")
+async def return_matches() -> None:
+    await actor("ferryman").say("Keep them. I've a beard to think of.")
+
+
 # The lamp
 
 
@@ -82,8 +95,7 @@ async def look_at_can() -> None:
 async def take_can() -> None:
     await player.play("reach")
     scene.hide("can")
-    game.sound("sounds/pick_up.ogg")
-    game.inventory.add("oil")
+    gain("oil")
     await player.say("Half full. I'm an optimist; it goes with the job.")
 
 
@@ -126,6 +138,7 @@ async def light_lamp() -> None:
     game.inventory.remove("matches")
     Story.lamp_lit = True
     scene.show("lamp_glow")
+    await player.say("That took the whole box.")
     await player.say("There. You can get on with it now, night.")
 
 
@@ -188,7 +201,7 @@ async def ring_bell() -> None:
 
 @on.look("boat")
 async def look_at_boat() -> None:
-    await player.say("The Unsinkable III.")
+    await player.say("The Unsinkable Three.")
 
 
 @on.use("boat")

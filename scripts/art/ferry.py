@@ -1,0 +1,70 @@
+"""The Unsinkable III."""
+
+import math
+
+import emblems
+from buildings import BRASS, CREAM, DARK_WOOD, TIMBER
+from kit import RED, ROPE, lifebuoy
+from shapes import ZERO, Model, Point
+
+
+def _hull_line(level: float, inset: float = 0.0) -> list[Point]:
+    """The hull's outline at a level from 0 (keel) to 1 (gunwale); the bow is at +X."""
+    points: list[Point] = []
+    for i in range(32):
+        c, s = math.cos(math.tau * i / 32), math.sin(math.tau * i / 32)
+        beam = (0.3 + 0.33 * math.sqrt(level) - inset) * s * (1 - 0.38 * max(c, 0) ** 2)
+        sheer = level * (0.52 + (0.26 if c > 0 else 0.1) * c * c)
+        points.append(((1.0 + 0.28 * level - inset) * c, beam, sheer - 0.06))
+    return points
+
+
+def boat(m: Model) -> None:
+    """Afloat at the origin."""
+    with m.detail():
+        for i, color in enumerate(["#8c2f28", CREAM, CREAM, CREAM, "#2f6f9c"]):
+            low, high = i / 5, (i + 1) / 5
+            rings = [_hull_line(low), _hull_line(low, -0.022), _hull_line(high)]
+            m.loft(rings, color, "wood", caps=False)
+        m.loft([_hull_line(1, 0.02), _hull_line(0.35, 0.04)], TIMBER[0], "wood", caps=False)
+        m.loft([_hull_line(0.3, 0.03), _hull_line(0.36, 0.03)], TIMBER[3], "wood")
+        rim = _hull_line(1)
+        m.cord([*rim, rim[0]], 0.04, RED, "wood")
+        m.cord([(1.0, 0, -0.06), (1.19, 0, 0.3), (1.31, 0, 0.7), (1.31, 0, 0.88)], 0.042, DARK_WOOD, "wood")
+        m.blob((1.31, 0, 0.9), 0.06, BRASS, "metal")
+        for x, width in ((-0.75, 0.95), (-0.2, 1.16), (0.45, 1.05)):
+            m.box((x, 0, 0.38), (0.24, width, 0.04), TIMBER[2])
+        m.cord([(0.4, 0, 0.1), (0.4, 0, 2.95)], [0.048, 0.028], TIMBER[0], "wood")
+        m.cord([(0.45, 0, 0.98), (-1.05, 0, 1.05)], 0.028, TIMBER[0], "wood")
+        for stay in ((1.3, 0, 0.8), (0.2, -0.6, 0.48), (0.2, 0.6, 0.48)):
+            m.cord([(0.4, 0, 2.75), stay], 0.007, ROPE)
+        _sail(m)
+        pennant = [(0.4 - i * 0.09, 0.03 * math.sin(i * 1.5), 2.87 - i * 0.01) for i in range(6)]
+        m.loft(
+            [
+                [(x, y + d, z + h * (0.07 - i * 0.013)) for d, h in ((0, 1), (0.01, 0), (0, -1))]
+                for i, (x, y, z) in enumerate(pennant)
+            ],
+            RED,
+        )
+        lifebuoy(m, (-0.1, -0.69, 0.28), 0.8)
+        for x, y in ((0.5, -0.61), (-0.65, -0.59)):
+            m.blob((x, y, 0.26), (0.055, 0.055, 0.11), "#e3a93f")
+            m.cord([(x, y, 0.3), (x, y + 0.04, 0.53)], 0.008, ROPE)
+        m.cord([(-0.9, 0.2, 0.43), (0.7, -0.25, 0.46)], 0.02, CREAM, "wood")
+
+
+def _sail(m: Model) -> None:
+    def cloth(u: float, v: float) -> Point:
+        belly = 0.2 * math.sin(math.pi * u) * math.sin(math.pi * (0.1 + 0.85 * v))
+        return (0.35 - u * 1.35 * (1 - v**1.25 * 0.97), -belly, 1.05 + v * 1.62 + u * 0.04)
+
+    for band in range(7):
+        points = [cloth(i / 8, (band + j / 3) / 7) for j in range(4) for i in range(9)]
+        faces = [[k, k + 1, k + 10, k + 9] for k in range(27) if k % 9 < 8]
+        m.add(points, faces, "#d9603c" if band % 2 == 0 else "#f2e4c6")
+    for name, (u, v, size) in zip(emblems.SAIL, ((0.5, 0.7, 0.115), (0.5, 0.46, 0.15), (0.5, 0.18, 0.165)), strict=True):
+        x, y, z = cloth(u, v)
+        with m.at((x, y - 0.03, z), scale=size):
+            m.blob(ZERO, (1.3, 0.12, 1.3), "#24466c", "cloth", sides=24)
+            m.plate((0, -0.12, 0), emblems.OUTLINES[name], 0.05, "#ffe9a8")

@@ -1,0 +1,377 @@
+"""The landing at Gannet Rock, at dusk: a jetty, a shelf of rock, a drawbridge and the steps. It scrolls."""
+
+import math
+from random import choice, uniform
+
+import ferry
+import items
+import seascape
+import stage
+import studio
+import tower
+from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
+from kit import GREENS, RED, ROPE, boulder, cask, crate, flowers, hawser, lifebuoy, pile, shrub, tuft, coil, ivy, potted
+from shapes import ZERO, Model, Point, polar, sag
+
+WATER, HORIZON = -0.6, 15.0
+HINGE, FAR_SIDE, PATH_Y = 2.3, 4.1, 0.6
+STAIR_FOOT, TREAD, RISE, STEPS = 5.0, 0.3, 0.16, 7
+TOP = RISE * STEPS
+POOL = (0.1, -0.85, 0.0)
+LAMPS = [(-3.75, 1.0, 1.72), (1.85, 1.25, 1.85), (6.35, 1.1, 2.45)]
+TURF = "#6f9650"
+DUSK = [(-1.0, "#ffc088"), (-0.4, "#f8a680"), (0.3, "#d8809a"), (1.2, "#8e6aa8"), (2.4, "#54549a"), (9.0, "#44528e")]
+
+
+def distance(m: Model) -> None:
+    seascape.stars(m, HORIZON, 18, 1.5, 3.5, 120)
+    for x, z, size in ((-14, 1.2, 1.1), (-7.5, 1.7, 0.8), (-5.2, 0.6, 1.0), (3.0, 1.9, 0.9), (6.3, 0.7, 1.2)):
+        seascape.cloud(m, (x, HORIZON - 0.2, z), size, "#f4b0a4", "#c884a0")
+    for x, y, size in ((5.6, 9, 0.7), (4.7, 9.4, 0.35)):
+        boulder(m, (x, y, WATER), (size * 0.7, size * 0.6, size * 1.3))
+
+
+def town(m: Model) -> None:
+    seascape.far_town(m, (-9.3, HORIZON - 0.3, WATER), 3.0, "#6c5488")
+
+
+def boat(m: Model) -> None:
+    with m.at((-6.2, 2.0, WATER), (2, 0, 12), 1.25):
+        ferry.boat(m)
+
+
+def jetty(m: Model) -> None:
+    if m.coarse:
+        m.box((-6, 0.3, -0.04), (5.8, 1.6, 0.08), DARK_WOOD)
+    with m.detail():
+        for i in range(27):
+            m.box((-3.2 - i * 0.21, 0.3 + uniform(-0.03, 0.03), -0.03), (0.198, 1.6, 0.06), choice(TIMBER))
+        m.box((-6, -0.42, -0.13), (5.8, 0.08, 0.14), DARK_WOOD)
+        m.hoop((-6.1, -0.56, -0.27), 0.15, 0.06, "#33363c", turn=(90, 0, 0))
+        coil(m, (-4.35, 0.98, 0), 0.17)
+    for x in (-7.0, -5.3, -3.7):
+        pile(m, (x, -0.55, WATER - 0.1), 1.1)
+    pile(m, (-7.6, 1.15, WATER), 1.1)
+    hawser(m, sag((-7.0, -0.55, 0.24), (-5.3, -0.55, 0.24), 0.14), 0.024)
+    m.box((-3.45, 1.08, 1.0), (0.11, 0.11, 2.2), DARK_WOOD)
+    m.beam((-3.4, 1.03, 1.98), (-3.85, 1.0, 1.98), (0.05, 0.06), DARK_WOOD)
+    lifebuoy(m, (-3.45, 0.97, 0.95), 0.95)
+
+
+def _paving(m: Model, left: float, right: float) -> None:
+    for row in range(4):
+        x = left + uniform(0, 0.15)
+        while x < right - 0.2:
+            width = min(uniform(0.3, 0.55), right - x)
+            place = (x + width / 2, 0.1 + row * 0.33 + uniform(-0.03, 0.03), -0.035)
+            m.box(place, (width - 0.04, 0.29, 0.09), choice(COBBLES), "stone", (0, 0, uniform(-7, 7)), 0.04)
+            x += width
+
+
+def shelf(m: Model) -> None:
+    outline = [(-3.2, -0.9), (-2.4, -1.35), (1.4, -1.45), (2.2, -0.7), (2.25, 3.0), (0.5, 4.2), (-3.2, 3.6)]
+    m.loft([[(x, y, z) for x, y in outline] for z in (-0.9, -0.012)], TURF, "turf")
+    with m.detail():
+        _paving(m, -3.1, HINGE)
+        for (ax, ay), (bx, by) in zip(outline, outline[1:] + outline[:1], strict=True):
+            count = round(math.hypot(bx - ax, by - ay) / 0.5)
+            for i in range(count):
+                x, y = ax + (bx - ax) * i / count, ay + (by - ay) * i / count
+                boulder(m, (x, y, -0.42 + (0.22 if y > 2 else 0)), (uniform(0.3, 0.42), 0.32, uniform(0.36, 0.44)))
+                boulder(m, (x + 0.2, y - 0.3, WATER), (0.24, 0.2, 0.16), choice(["#566850", "#686878"]))
+        for _ in range(150):
+            x, y = uniform(-3, 2.1), choice([uniform(-1.2, -0.15), uniform(1.35, 3)])
+            if math.hypot(x - POOL[0], y - POOL[1]) > 0.85:
+                tuft(m, (x, y, 0), uniform(0.07, 0.15))
+        for x, y in ((-1.1, -1.2), (1.3, -1.1), (1.7, -0.8), (-2.95, -0.7), (0.3, 1.7), (1.2, 2.2), (-0.35, 1.5)):
+            flowers(m, (x, y, 0), "#f59ac0", 0.2, 7)
+        shrub(m, (0.3, 3.3, 0.25), 0.5, "#f7d060")
+        shrub(m, (1.5, 2.9, 0.15), 0.36, "#f7d060")
+    cask(m, (-0.45, 2.0, 0), 0.9)
+    crate(m, (-3.0, 1.6, 0), 0.42, 12, "#5f86a0")
+
+
+def hut(m: Model) -> None:
+    """Half a boat, stood on end."""
+
+    def rib(t: float, z: float, out: float = 0.0) -> Point:
+        width = 1 - (z / 2.55) ** 2.6
+        return (math.cos(t) * (0.98 * width + out), math.sin(t) * 1.5 * width + 0.3, z)
+
+    with m.at((-1.8, 1.8, 0)):
+        levels = [i * 2.54 / 14 for i in range(15)]
+        m.loft([[rib(math.pi * k / 8, z) for k in range(9)] for z in levels], "#2c4660", "wood")
+        with m.detail():
+            for z in levels[:-1]:
+                width = 2 * rib(0, z + 0.09)[0]
+                m.box((0, 0.28, z + 0.09), (width, 0.05, 0.172), choice(["#3c78a0", "#34688e", "#4884a8"]), turn=(-5, 0, 0))
+            for t in (0.0, math.pi):
+                m.cord([(x, 0.22, z) for x, _, z in (rib(t, z, 0.02) for z in levels)], 0.06, RED, "wood")
+            m.blob((0, 0.22, 2.6), 0.09, BRASS, "metal")
+            for i in range(5):
+                m.box(((i - 2) * 0.135, 0.22, 0.68), (0.128, 0.05, 1.34), choice(["#e3a93f", "#d89c38"]))
+            for z in (0.3, 1.05):
+                m.box((0, 0.185, z), (0.62, 0.02, 0.07), DARK_WOOD)
+            m.blob((0.22, 0.18, 0.68), 0.035, IRON, "metal")
+            m.box((0, 0.2, 1.62), (1.2, 0.04, 0.24), CREAM)
+            m.lettering((0, 0.175, 1.62), "UNSINKABLE II", 0.14, "#27405c")
+            tower.porthole(m, (0, 0.23, 2.05), 0.13)
+            for i, color in enumerate(["#58c0a8", "#f08050", "#f7d060"]):
+                m.blob((-0.62 + i % 2 * 0.1, 0.16, 1.15 - i * 0.24), 0.09, color, "china")
+            m.cord([(-0.6, 0.2, 1.4), (-0.55, 0.2, 0.6)], 0.01, ROPE)
+
+
+def pots(m: Model) -> None:
+    for place, angle in (((-1.85, -0.62, 0), 8), ((-1.3, -0.68, 0), -10), ((-1.58, -0.64, 0.36), 4)):
+        with m.at(place, (0, 0, angle)):
+            m.box((0, 0, 0.02), (0.52, 0.4, 0.04), DARK_WOOD)
+            arch = [polar(1, a) for a in range(0, 181, 30)]
+            m.loft([[(x, 0.16 * c, 0.3 * s) for c, s, _ in arch] for x in (-0.22, 0.22)], "#35504c", "cloth")
+            with m.detail():
+                for x in (-0.24, -0.12, 0, 0.12, 0.24):
+                    m.cord([(x, 0.19 * c, 0.34 * s) for c, s, _ in arch], 0.014, TIMBER[2], "wood")
+                for c, s, _ in arch:
+                    m.cord([(x, 0.19 * c, 0.34 * s) for x in (-0.25, 0.25)], 0.009, ROPE)
+    m.blob((-1.0, -0.85, 0.09), 0.1, "#f08050", "china")
+
+
+def _hang(m: Model, x: float) -> None:
+    with m.at((x, 1.68, 1.93), (0, 0, uniform(-25, 25))):
+        items.herring(m)
+
+
+def rack(m: Model) -> None:
+    for x in (0.05, 1.35):
+        for lean in (-0.35, 0.35):
+            m.cord([(x + lean / 3, 1.7 + lean, 0), (x - lean / 9, 1.7 - lean / 8, 2.6)], 0.035, TIMBER[3], "wood")
+    m.cord([(-0.15, 1.68, 2.36), (1.55, 1.68, 2.36)], 0.03, TIMBER[0], "wood")
+    with m.detail():
+        for x in (0.3, 0.5, 0.7, 0.9, 1.1):
+            _hang(m, x)
+        for i in range(9):
+            m.cord(sag((0.05, 1.75, 1.5 - i * 0.09), (1.35, 1.75, 1.4 - i * 0.09), 0.2), 0.006, "#68b0a0", sides=4)
+        for x, y, z in sag((0.05, 1.75, 1.5), (1.35, 1.75, 1.4), 0.2):
+            m.cord([(x, y, z), (x, y, z - 0.75)], 0.006, "#68b0a0", sides=4)
+            m.blob((x, y, z), 0.025, "#e3a93f", sides=6)
+
+
+def pool(m: Model) -> None:
+    with m.at(POOL), m.detail():
+        m.blob(ZERO, (0.66, 0.42, 0.012), "#38a8a8", "water", sides=24)
+        for angle in range(0, 360, 24):
+            x, y, _ = polar(1, angle)
+            boulder(m, (x * 0.72, y * 0.46, 0), (uniform(0.1, 0.16), 0.1, uniform(0.05, 0.1)))
+        for angle in range(0, 360, 72):
+            with m.at((-0.42, -0.12, 0.02)):
+                m.cord([ZERO, polar(0.1, angle)], [0.028, 0.008], "#f7a040")
+
+
+def crab(m: Model) -> None:
+    shell = "#e8502c"
+    with m.at((POOL[0] + 0.1, POOL[1], 0.02), scale=1.15), m.detail():
+        m.blob((0, 0, 0.09), (0.16, 0.12, 0.075), shell, "china")
+        m.cord(sag((-0.04, -0.118, 0.09), (0.04, -0.118, 0.09), -0.012, 4), 0.005, IRON)
+        for side in (-1, 1):
+            m.cord([(side * 0.04, -0.06, 0.14), (side * 0.05, -0.07, 0.2)], 0.01, shell)
+            m.blob((side * 0.05, -0.07, 0.21), 0.026, "#fff8ee")
+            m.blob((side * 0.046, -0.092, 0.21), 0.012, IRON)
+            m.cord([(side * 0.13, -0.04, 0.1), (side * 0.23, -0.06, 0.14), (side * 0.22, -0.08, 0.22)], 0.02, shell)
+            for lean in (-24, 24):
+                m.blob((side * 0.21 + lean / 900, -0.08, 0.27), (0.028, 0.03, 0.065), shell, "china", (0, lean, 0))
+            for y in (-0.04, 0.02, 0.08):
+                m.cord([(side * 0.13, y, 0.07), (side * 0.23, y, 0.08), (side * 0.28, y - 0.03, 0)], 0.012, shell)
+
+
+def crank(m: Model) -> None:
+    with m.at((POOL[0] + 0.02, POOL[1] - 0.09, 0.3), (0, 12, 0), 1.1):
+        items.crank(m)
+
+
+def prize(m: Model) -> None:
+    with m.at((POOL[0] - 0.17, POOL[1] - 0.1, 0.38), (0, 90, 0), 1.3):
+        items.herring(m)
+
+
+def boathook(m: Model) -> None:
+    with m.at((-0.85, 1.5, 0), (-12, 9, 0)):
+        items.boathook(m)
+
+
+def driftwood(m: Model) -> None:
+    with m.at((-2.62, -0.85, 0), (0, 0, -15)):
+        items.driftwood(m)
+
+
+def gantry(m: Model) -> None:
+    for y in (-0.08, 1.28):
+        m.box((HINGE - 0.1, y, 1.1), (0.15, 0.15, 2.4), "#7d5a3c")
+        m.box((HINGE - 0.1, y, 0.1), (0.3, 0.3, 0.25), COBBLES[0], "stone", bevel=0.04)
+        m.lathe((HINGE - 0.1, y, 2.3), [(0.15, 0), (0.01, 0.16)], RED, sides=4)
+        with m.detail():
+            m.hoop((HINGE - 0.1, y - 0.1, 2.05), 0.11, 0.028, BRASS, "metal", (90, 0, 0))
+    m.beam((HINGE - 0.1, -0.2, 2.2), (HINGE - 0.1, 1.4, 2.2), (0.12, 0.14), "#7d5a3c")
+    with m.detail():
+        m.beam((HINGE - 0.1, 1.25, 2.11), (1.75, 1.25, 2.11), (0.05, 0.05), DARK_WOOD)
+        m.cord([(1.65, -0.3, 0.68), (HINGE - 0.2, -0.18, 2.1)], 0.014, ROPE)
+
+
+def winch(m: Model) -> None:
+    with m.at((1.7, -0.35, 0)):
+        for y in (-0.17, 0.17):
+            m.plate((0, y, 0), [(-0.28, 0), (0.28, 0), (0.07, 0.62), (-0.07, 0.62)], 0.05, tower.GREEN, "metal")
+        m.cord([(0, -0.17, 0.55), (0, 0.15, 0.55)], 0.13, ROPE, sides=14)
+        with m.at((0, -0.25, 0.55), (90, 0, 0)):
+            m.lathe(ZERO, [(0.2, -0.02), (0.2, 0.02)], BRASS, "metal")
+            with m.detail():
+                for angle in range(0, 360, 30):
+                    m.box(polar(0.22, angle), (0.07, 0.055, 0.04), BRASS, "metal", (0, 0, angle))
+                m.box((0, 0, 0.02), (0.08, 0.08, 0.02), "#14141c", "clay")
+
+
+def _bridge(m: Model, lift: float) -> None:
+    length = FAR_SIDE - HINGE + 0.1
+    with m.at((HINGE, PATH_Y, 0), (0, -lift, 0)):
+        for i in range(9):
+            m.box(((i + 0.5) * length / 9, 0, -0.025), (length / 9 - 0.012, 1.15, 0.05), TIMBER[i * 7 % 4])
+        for y in (-0.56, 0.56):
+            m.box((length / 2, y, -0.09), (length, 0.08, 0.15), RED)
+        for x in (0.25, length / 2, length - 0.1):
+            m.box((x, 0.56, 0.27), (0.06, 0.06, 0.56), CREAM)
+        m.box((length / 2 + 0.07, 0.56, 0.55), (length - 0.2, 0.07, 0.06), CREAM)
+    x, z, _ = polar(length - 0.1, lift)
+    for y in (0.0, 1.2):
+        m.cord([(HINGE - 0.05, y, 2.12), (HINGE + x, y, z)], 0.014, ROPE)
+
+
+def span(m: Model) -> None:
+    m.box(((HINGE + FAR_SIDE) / 2, PATH_Y, -0.05), (FAR_SIDE - HINGE + 0.2, 1.15, 0.1), DARK_WOOD)
+
+
+def cliff(m: Model) -> None:
+    m.box((7.0, 1.6, -0.5), (5.8, 3.6, 0.98), TURF, "turf")
+    for i in range(STEPS):
+        left = STAIR_FOOT + i * TREAD
+        length = 2.2 if i == STEPS - 1 else TREAD + 0.04
+        if m.coarse:
+            m.box((left + length / 2, PATH_Y, (i + 1) * RISE - 0.08), (length, 1.3, RISE), COBBLES[0])
+        with m.detail():
+            for k in range(round(length / 0.34)):
+                for y, width in ((0.2, 0.5), (0.85, 0.8)) if (i + k) % 2 else ((0.32, 0.74), (0.97, 0.56)):
+                    place = (left + 0.17 + k * 0.34, y, (i + 1) * RISE - 0.08)
+                    m.box(place, (0.335, width - 0.01, RISE), choice(COBBLES), "stone", bevel=0.035)
+            x = left + 0.34
+            while x < 8.6:
+                m.box((x + 0.25, 0.05, i * RISE + 0.06), (0.48, 0.26, RISE - 0.01), choice(COBBLES), "stone", bevel=0.035)
+                x += 0.5
+    if m.coarse:
+        m.box((6.9, 1.5, 1.0), (4.2, 0.4, 2.0), DARK_WOOD)
+    with m.detail():
+        _paving(m, FAR_SIDE, STAIR_FOOT + 0.2)
+        for row in range(9):
+            for i in range(9):
+                x = 4.75 + i * 0.5 + row % 2 * 0.25
+                if row < 4 + i * 1.2:
+                    m.box((x, 1.48, 0.11 + row * 0.225), (0.485, 0.36, 0.215), choice(COBBLES), "stone", (0, 0, uniform(-2, 2)), 0.04)
+        for i in range(9):
+            boulder(m, (4.3 + i * 0.55, -0.4 - uniform(0, 0.3), -0.42), (0.42, 0.45, uniform(0.36, 0.5)))
+            boulder(m, (4.25, 0.1 + i * 0.5, -0.45), (0.3, 0.36, 0.42))
+            flowers(m, (5.0 + i * 0.4 + uniform(-0.15, 0.15), -0.25, 0), choice(["#f59ac0", "#f7e6d0"]), 0.2)
+        for x, y, z, size in ((5.4, 3.2, 0, 0.9), (6.8, 3.0, 0.7, 1.1), (8.4, 2.8, 1.2, 1.2), (7.0, 7.5, -0.3, 1.3), (8.8, 7, 0, 1.4)):
+            boulder(m, (x, y, z), (size, size, size))
+            m.blob((x, y, z + size * 0.8), (size * 0.9, size * 0.9, size * 0.22), TURF, "turf")
+        for place, size in (((5.0, 2.1, 0.95), 0.4), ((7.3, 1.9, 2.15), 0.45), ((8.3, 1.7, 2.3), 0.5)):
+            shrub(m, place, size, "#f7d060")
+        for x, z, width, drop in ((5.5, 1.3, 0.4, 0.7), (7.3, 2.05, 0.6, 0.8), (6.1, 1.75, 0.25, 0.4)):
+            ivy(m, (x, 1.28, z), width, drop, 90)
+        ivy(m, (7.2, -0.06, TOP - 0.05), 0.45, 0.7, 90)
+        potted(m, (7.0, 1.2, TOP), 1.0, "#f28aa0")
+        for x, y, z, size in ((8.6, 6.2, 1.3, 0.35), (9.3, 6.3, 1.35, 0.45), (6.1, 6.9, 0.85, 0.2)):
+            shrub(m, (x, y, z), size)
+        m.cord([(6.35, 1.45, 1.7), (6.35, 1.45, 2.7), (6.35, 1.3, 2.78), (6.35, 1.1, 2.7)], 0.02, IRON)
+
+
+def lighthouse(m: Model) -> None:
+    with m.at((6.9, 7.3, 0.85), scale=0.235), m.detail():
+        tower.whole(m)
+
+
+def sign(m: Model) -> None:
+    with m.at((4.42, 1.35, 0)):
+        m.box((0, 0, 0.7), (0.08, 0.08, 1.4), DARK_WOOD)
+        with m.at((0, -0.06, 1.25), (0, 4, -14)):
+            m.box(ZERO, (0.82, 0.04, 0.44), CREAM)
+            m.lettering((0, -0.025, 0.09), "NO", 0.17, "#a8352a")
+            m.lettering((0, -0.025, -0.09), "CALLERS", 0.155, "#a8352a")
+
+
+def marram(m: Model) -> None:
+    """The foreground, which slides past a little faster than the rest."""
+    for x in (-4.3, 2.6, 6.0):
+        boulder(m, (x, -2.9, -0.3), (0.6, 0.4, 0.55), "#5c586c")
+        for _ in range(34):
+            lean, height = uniform(-0.4, 0.4), uniform(0.4, 0.95)
+            with m.at((x + uniform(-0.6, 0.6), uniform(-3.1, -2.7), 0)):
+                path = [(lean * (k / 4) ** 2, 0, height * k / 4) for k in range(5)]
+                m.cord(path, [0.016, 0.017, 0.014, 0.01, 0.002], choice(GREENS), sides=4)
+
+
+def _floors() -> None:
+    near, far = 0.05, 1.15
+    treads = [stage.rectangle(STAIR_FOOT + i * TREAD, near, 7.6 if i == STEPS - 1 else STAIR_FOOT + (i + 1) * TREAD, far, (i + 1) * RISE) for i in range(STEPS)]
+    stage.area(
+        "walk",
+        stage.rectangle(-7.2, -0.35, -3.1, 0.95),
+        stage.rectangle(-3.1, -0.35, 1.35, 1.3),
+        stage.rectangle(1.35, near, HINGE, far),
+        stage.rectangle(FAR_SIDE, near, STAIR_FOOT, far),
+        *treads,
+    )
+    stage.area("span.walk", stage.rectangle(HINGE, near, FAR_SIDE, far))
+    stage.area("earshot.zone", stage.rectangle(-1.2, -0.4, -0.2, 1.4))
+    stage.marks(
+        start=((-4.3, 0.15, 0), (0, -2)),
+        ferryman=((-5.6, 0.5, 0), (-3, -2)),
+        jetty_end=((-6.7, 0.4, 0), (-9, 0)),
+        jetty_root=((-4.9, 0.5, 0), (6, 3)),
+        boat=((-6.0, 0.1, 0), (-6.2, 2)),
+        boathook=((-0.3, 1.02, 0), (-0.8, 1.6)),
+        driftwood=((-2.6, -0.08, 0), (-2.62, -0.85)),
+        hut=((-1.8, 1.0, 0), (-1.8, 2)),
+        pots=((-1.55, -0.05, 0), (-1.55, -1)),
+        rack=((0.7, 1.0, 0), (0.7, 2)),
+        crab=((-0.35, -0.1, 0), POOL),
+        winch=((1.1, -0.05, 0), (1.7, -0.4)),
+        raised=((1.8, 0.6, 0), (3, 0.6)),
+        halfway=((5.75, 0.7, 3 * RISE), (8, 0.2)),
+        steps=((7.15, 0.6, TOP), (4, 0)),
+    )
+
+
+def assemble() -> None:
+    stage.begin()
+    studio.sun((-0.62, -0.62, 0.46), (1.0, 0.62, 0.44), 2.7)
+    studio.skylight((0.21, 0.25, 0.52))
+    stage.tag(studio.camera("main", (0, -12, 4.6), (0, 0.5, 1.3), 29.25, f_stop=0.8), size=[3200, 1080])
+    seascape.water(WATER, -3.5, HORIZON, ("#124660", "#2c5c88"))
+    seascape.sky(HORIZON, DUSK)
+    stage.backdrop(distance)
+    stage.backdrop(town, "Town")
+    for builder in (jetty, shelf, gantry, cliff):
+        stage.put(builder)
+    for builder, hotspot in ((boat, "Ferry"), (hut, "Net hut"), (pots, "Lobster pots"), (pool, "Rock pool"), (winch, "Winch"), (sign, "Sign"), (lighthouse, "Lighthouse")):
+        stage.put(builder, hotspot)
+    stage.put(rack, "Herring", grow=14)
+    stage.put(crab, "Crab", grow=22)
+    stage.put(boathook, "Boathook", "underlay", grow=14)
+    stage.put(driftwood, "Driftwood", "underlay", grow=12)
+    stage.put(crank, "Crank", "underlay", grow=6)
+    stage.put(prize, role="underlay")
+    stage.put(lambda m: _bridge(m, 52), role="underlay", name="bridge", state="up")
+    stage.put(lambda m: _bridge(m, 0), role="underlay", name="bridge", state="down")
+    stage.proxy(span, "span")
+    stage.click_box("raised", "Drawbridge", (2.9, PATH_Y, 0.8), (1.1, 1.1, 1.6))
+    stage.click_box("steps", "Up to the lighthouse", (7.2, PATH_Y, TOP + 0.5), (1.7, 1.2, 1.7))
+    stage.put(marram, role="overlay", parallax=1.15)
+    for place in LAMPS:
+        stage.worm_light(place, 48)
+    _floors()

@@ -1,0 +1,134 @@
+"""The drawings in Wren's notebook: ink over a wash, each with a mask in the order that it is drawn."""
+
+import math
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+import emblems
+
+Line = Sequence[tuple[float, float]]
+SIZE, FINE = (680, 860), 2
+INK, RED, GOLD, BLUE, GREEN, SKIN, GREY = "#2a2440", "#d9603c", "#f4c040", "#4c84b4", "#6c9c68", "#f4bf98", "#9890a8"
+
+
+class Sketch:
+    """Shapes from the back to the front. Each hides what is behind it."""
+
+    def __init__(self) -> None:
+        self.shapes: list[tuple[Line, str, bool]] = []
+
+    def line(self, *points: tuple[float, float]) -> None:
+        self.shapes.append((points, "", True))
+
+    def shape(self, color: str, points: Line, is_inked: bool = True) -> None:
+        self.shapes.append(([*points, points[0]], color, is_inked))
+
+    def oval(self, color: str, x: float, y: float, across: float, down: float = 0, is_inked: bool = True) -> None:
+        angles = (math.tau * i / 28 for i in range(28))
+        self.shape(color, [(x + across * math.cos(a), y + (down or across) * math.sin(a)) for a in angles], is_inked)
+
+    def emblem(self, name: str, x: float, y: float, size: float, color: str = GOLD) -> None:
+        self.shape(color, [(x + a * size, y - b * size) for a, b in emblems.OUTLINES[name]])
+
+    def save(self, folder: Path, name: str) -> None:
+        size = (SIZE[0] * FINE, SIZE[1] * FINE)
+        wash, ink, order = Image.new("RGBA", size, "#ffffff00"), Image.new("L", size), Image.new("L", size, 255)
+        chance = random.Random(name)
+        for i, (points, color, is_inked) in enumerate(self.shapes):
+            path = [(FINE * x + chance.uniform(-1.5, 1.5), FINE * y + chance.uniform(-1.5, 1.5)) for x, y in points]
+            when = round(240 * i / len(self.shapes))
+            if color:
+                ImageDraw.Draw(wash).polygon([(x + 5, y + 4) for x, y in path], color)
+                ImageDraw.Draw(ink).polygon(path, 0)
+                ImageDraw.Draw(order).polygon(path, when)
+            if is_inked:
+                ImageDraw.Draw(ink).line(path, 255, 7, "curve")
+            ImageDraw.Draw(order).line(path, when, 22, "curve")
+        grain = np.random.default_rng(1).uniform(175, 240, (44, 34)).astype(np.uint8)
+        blotches = Image.fromarray(grain).resize(size, Image.Resampling.BICUBIC)
+        wash.putalpha(ImageChops.multiply(wash.getchannel("A").filter(ImageFilter.GaussianBlur(2)), blotches))
+        lines = Image.new("RGBA", size, INK)
+        lines.putalpha(ink)
+        Image.alpha_composite(wash, lines).resize(SIZE, Image.Resampling.LANCZOS).save(folder / f"{name}.webp", quality=88)
+        order.resize(SIZE).save(folder / f"{name}.order.png", optimize=True)
+
+
+def _sea(s: Sketch, top: float) -> None:
+    def wave(y: float, left: int, right: int) -> list[tuple[float, float]]:
+        return [(x, y - 11 * abs(math.sin(x / 22 + y))) for x in range(left, right, 6)]
+
+    s.shape("#8cb8d0", [*wave(top, 30, 650), (625, top + 130), (350, top + 165), (60, top + 135)], False)
+    for y, left, right in ((0, 30, 650), (55, 90, 300), (70, 390, 600), (115, 230, 460)):
+        s.line(*wave(top + y, left, right))
+
+
+def _tower(s: Sketch, x: float, foot: float, k: float, lamp: str) -> None:
+    s.oval(GREY, x, foot + 22 * k, 135 * k, 52 * k)
+    for i in range(5):
+        low, high, y = (62 - 5 * i) * k, (57 - 5 * i) * k, foot - 62 * i * k
+        s.shape(RED if i % 2 else "#fffaf0", [(x - low, y), (x + low, y), (x + high, y - 62 * k), (x - high, y - 62 * k)])
+    for color, points in (
+        (lamp, [(-30, 310), (30, 310), (30, 375), (-30, 375)]),
+        (GREEN, [(-44, 375), (44, 375), (22, 408), (0, 422), (-22, 408)]),
+        (GREEN, [(-56, 304), (56, 304), (56, 320), (-56, 320)]),
+        (BLUE, [(-16, 0), (16, 0), (16, 36), (0, 48), (-16, 36)]),
+    ):
+        s.shape(color, [(x + a * k, foot - b * k) for a, b in points])
+
+
+def crossing(s: Sketch) -> None:
+    s.emblem("moon", 130, 130, 62)
+    for x, y, size in ((300, 80, 17), (420, 160, 12), (590, 90, 19), (70, 290, 12)):
+        s.emblem("star", x, y, size)
+    _tower(s, 540, 590, 0.8, "#50507c")
+    s.line((280, 600), (280, 215))
+    s.shape(RED, [(280, 215), (335, 228), (280, 243)])
+    for i in range(5):
+        y, next_y = 245 + 58 * i, 303 + 58 * i
+        s.shape("#fffaf0" if i % 2 else RED, [(272, y), (272, next_y), (272 - 40 * (i + 1), next_y), (272 - 40 * i, y)])
+    for x, coat, hat in ((335, GOLD, GREEN), (140, BLUE, "#fffaf0")):
+        s.oval(coat, x, 598, 27, 32)
+        s.oval(SKIN, x, 560, 19)
+        s.oval(hat, x, 544, 24, 9)
+    s.shape("#fffaf0", [(65, 590), (410, 580), (385, 640), (340, 680), (120, 680), (85, 645)])
+    s.shape(BLUE, [(65, 590), (410, 580), (400, 606), (73, 614)])
+    _sea(s, 665)
+
+
+def shining(s: Sketch) -> None:
+    for side in (-1, 1):
+        s.shape("#fbe088", [(340, 205), (340 + side * 320, 105), (340 + side * 305, 205), (340 + side * 320, 295)], False)
+    for x, y, size in ((110, 50, 16), (560, 45, 13), (90, 400, 14), (600, 390, 18)):
+        s.emblem("star", x, y, size)
+    _tower(s, 340, 635, 1.25, GOLD)
+    _sea(s, 680)
+
+
+def teatime(s: Sketch) -> None:
+    s.oval("#f4d8c0", 340, 690, 310, 85, False)
+    turns = [math.pi * i / 24 for i in range(25)]
+    for side, color in ((-1, BLUE), (1, "#c4608c")):
+        x = 340 + side * 135
+        s.oval("#fffaf0", x, 690, 125, 28)
+        s.oval(color, x + side * 100, 585, 46)
+        s.oval("#fffaf0", x + side * 100, 585, 25)
+        s.shape(color, [(x + 98 * math.cos(a), 530 + 160 * math.sin(a) ** 0.6) for a in turns[:-1]] + [(x - 98, 530)])
+        s.oval("#b87440", x, 530, 98, 22)
+        s.emblem("fish" if side < 0 else "star", x, 615, 38, "#fffaf0")
+    heart = [(170 * math.sin(a) ** 3, 240 - 11 * (13 * math.cos(a) - 5 * math.cos(2 * a) - 2 * math.cos(3 * a) - math.cos(4 * a))) for a in turns]
+    s.shape("#f8d0c8", [(340 + x, y) for x, y in heart] + [(340 - x, y) for x, y in reversed(heart)], False)
+    for side in (-1, 1):
+        steam = [(125, 495), (105, 470), (112, 440), (92, 405), (100, 370), *heart[14::-1]]
+        s.line(*((340 + side * x, y) for x, y in steam))
+
+
+def build(game: Path, _draft: bool) -> None:
+    (game / "notebook").mkdir(exist_ok=True)
+    for draw in (crossing, shining, teatime):
+        sketch = Sketch()
+        draw(sketch)
+        sketch.save(game / "notebook", draw.__name__)
