@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+import items
 from clips import CLIPS, FPS, Pose
 from figures import FIGURES, Figure, skeleton
 from shapes import ZERO, Model, join, linear, link, new_file, rotation
@@ -90,3 +91,10 @@ def build(game: Path, _draft: bool) -> None:
         _skin(figure, rig)
         _animate(figure, rig)
         bpy.ops.export_scene.gltf(filepath=str(folder / f"{figure.name}.glb"), export_texcoords=False)
+    new_file()
+    mug = Model("mug")
+    # Upright in a hand that is held out in front.
+    with mug.at((0.05, 0.05, -0.1), (90, 0, 0), 0.75):
+        items.tea(mug)
+    _body(mug)
+    bpy.ops.export_scene.gltf(filepath=str(folder / "mug.glb"), export_texcoords=False)

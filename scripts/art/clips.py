@@ -149,6 +149,16 @@ def heave(phase: float, _scale: float) -> Pose:
     return pose
 
 
+def sip(phase: float, scale: float) -> Pose:
+    """A mug held level, and lifted once."""
+    up = _ease((phase - 0.5) / 0.14) * _ease((0.92 - phase) / 0.14)
+    pose = idle(phase, scale)
+    pose.turns["arm.R"] = (-15 - 45 * up, 0, 10 + 22 * up)
+    pose.turns["forearm.R"] = (-75 - 25 * up, 0, 10)
+    pose.turns["hand.R"] = (55 * up, 0, 0)
+    return pose
+
+
 # Name: length in seconds, and the pose at a phase for a figure of a given scale.
 CLIPS: dict[str, tuple[float, Callable[[float, float], Pose]]] = {
     "Idle": (4.0, idle),
@@ -157,4 +167,5 @@ CLIPS: dict[str, tuple[float, Callable[[float, float], Pose]]] = {
     "Talk": (2.0, talk),
     "Reach": (1.0, reach),
     "Heave": (0.9, heave),
+    "Sip": (5.0, sip),
 }

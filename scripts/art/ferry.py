@@ -63,7 +63,9 @@ def _sail(m: Model) -> None:
         points = [cloth(i / 8, (band + j / 3) / 7) for j in range(4) for i in range(9)]
         faces = [[k, k + 1, k + 10, k + 9] for k in range(27) if k % 9 < 8]
         m.add(points, faces, "#d9603c" if band % 2 == 0 else "#f2e4c6")
-    for name, (u, v, size) in zip(emblems.SAIL, ((0.5, 0.7, 0.115), (0.5, 0.46, 0.15), (0.5, 0.18, 0.165)), strict=True):
+    for name, (u, v, size) in zip(
+        emblems.SAIL, ((0.5, 0.7, 0.115), (0.5, 0.46, 0.15), (0.5, 0.18, 0.165)), strict=True
+    ):
         x, y, z = cloth(u, v)
         with m.at((x, y - 0.03, z), scale=size):
             m.blob(ZERO, (1.3, 0.12, 1.3), "#24466c", "cloth", sides=24)

@@ -231,18 +231,33 @@ def _dress_ferryman(m: Model, figure: Figure) -> None:
 
 def _dress_keeper(m: Model, figure: Figure) -> None:
     hair, skirt, shawl, cream = "#cfcad8", "#2f6a68", "#f0b848", "#f6ead2"
-    bodice = [(0.185, 0.56), (0.19, 0.58), (0.178, 0.66), (0.182, 0.76), (0.16, 0.86), (0.1, 0.92), (0.04, 0.94)]
+    bodice = [
+        (0.185, 0.56),
+        (0.19, 0.58),
+        (0.178, 0.66),
+        (0.182, 0.76),
+        (0.16, 0.86),
+        (0.1, 0.92),
+        (0.04, 0.94),
+    ]
     _torso(m, figure, bodice, 0.88)
     with m.at(ZERO, scale=(1, 0.92, 1)):
-        m.lathe(ZERO, [(0.2, 0.31), (0.245, 0.3), (0.238, 0.36), (0.215, 0.46), (0.175, 0.59)], skirt, sides=18)
+        m.lathe(
+            ZERO, [(0.2, 0.31), (0.245, 0.3), (0.238, 0.36), (0.215, 0.46), (0.175, 0.59)], skirt, sides=18
+        )
         m.lathe(ZERO, [(0.245, 0.325), (0.24, 0.36)], cream, sides=18, caps=False)
     for z in (0.61, 0.67, 0.73):
         m.blob((0, -0.162, z), (0.014, 0.009, 0.014), cream, sides=6)
     _limbs(m, figure, cream)
     m.weights = _rigid("chest")
     with m.at(ZERO, (7, 0, 0), (1, 0.84, 1)):
-        m.lathe((0, 0.12, 0), [(0.19, 0.8), (0.222, 0.81), (0.2, 0.88), (0.13, 0.94), (0.06, 0.965)], shawl, sides=18)
-    m.blob((0, -0.165, 0.84), (0.028, 0.014, 0.032), "#3f9c98", sides=8)
+        m.lathe(
+            (0, 0.12, 0),
+            [(0.19, 0.8), (0.238, 0.81), (0.222, 0.885), (0.15, 0.945), (0.06, 0.965)],
+            shawl,
+            sides=18,
+        )
+    m.blob((0, -0.185, 0.84), (0.028, 0.014, 0.032), "#3f9c98", sides=8)
 
     _face(m, figure, hair, 0.008, -0.143)
     with m.at((0, 0, FACE)):

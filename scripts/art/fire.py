@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
+import hearth
 import kitchen
 import studio
 import theora
@@ -23,7 +24,9 @@ def _flames(size: tuple[int, int], phase: float) -> Image.Image:
     for color, share in COATS:
         for i, (x, tall, wide) in enumerate(TONGUES):
             turn = 2 * np.pi * phase
-            reach = tall * share * (0.85 + 0.1 * np.sin((2 + i % 2) * turn + 2 * i) + 0.05 * np.sin(7 * turn + i))
+            reach = (
+                tall * share * (0.85 + 0.1 * np.sin((2 + i % 2) * turn + 2 * i) + 0.05 * np.sin(7 * turn + i))
+            )
             middle = x + 0.045 * up * np.sin(4 * turn - 5 * up + 1.7 * i)
             half = wide * share * np.sin(np.pi * (0.3 + 0.7 * up)) * (1 - 0.5 * up)
             xs, ys = np.r_[middle - half, (middle + half)[::-1]], 0.92 - np.r_[up, up[::-1]] * reach
@@ -38,8 +41,11 @@ def _flames(size: tuple[int, int], phase: float) -> Image.Image:
 def build(game: Path, _draft: bool) -> None:
     folder = game / "scenes" / "kitchen"
     kitchen.assemble()
-    left, bottom, right, top = kitchen.FIREBOX
-    corners = [studio.pixel((x, kitchen.STOVE[1] - 0.02, z)) for x, z in ((left, top), (right, top), (right, bottom), (left, bottom))]
+    left, bottom, right, top = hearth.FIREBOX
+    corners = [
+        studio.pixel((x, hearth.STOVE[1] - 0.02, z))
+        for x, z in ((left, top), (right, top), (right, bottom), (left, bottom))
+    ]
     x, y = (round(min(axis)) - MARGIN for axis in zip(*corners, strict=True))
     # Theora codes blocks of 16 pixels.
     size = (int(corners[1][0] + MARGIN - x) // 16 * 16 + 16, int(corners[2][1] + MARGIN - y) // 16 * 16 + 16)
@@ -48,7 +54,9 @@ def build(game: Path, _draft: bool) -> None:
     ImageDraw.Draw(opening).polygon([(a - x, b - y) for a, b in corners], 255)
     opening = opening.filter(ImageFilter.GaussianBlur(1))
     inner = (round(corners[1][0] - x) + MARGIN, round(corners[2][1] - y) + MARGIN)
-    frames = (Image.composite(_flames(inner, i / FRAMES).crop((0, 0, *size)), plate, opening) for i in range(FRAMES))
+    frames = (
+        Image.composite(_flames(inner, i / FRAMES).crop((0, 0, *size)), plate, opening) for i in range(FRAMES)
+    )
     theora.write(folder / "fire.ogv", frames, quality=9)
     layer = f'underlays.fire = {{ video = "fire.ogv", at = [{x}, {y}] }}'
     (folder / "fire.toml").write_text(f"# Written by scripts/art/fire.py.\n\n[shots.main]\n{layer}\n")

@@ -39,7 +39,11 @@ def balcony(m: Model) -> None:
             m.lathe(ZERO, [(2.1, -4), (2.0, -0.8)], tower.REDS[0], "plaster", sides=36)
     with m.detail():
         x, y, z = LAMPS[0]
-        m.cord([(x, y + 0.25, 0), (x, y + 0.25, z + 0.35), (x, y + 0.1, z + 0.42), (x, y, z + 0.24)], 0.022, tower.GREEN)
+        m.cord(
+            [(x, y + 0.25, 0), (x, y + 0.25, z + 0.35), (x, y + 0.1, z + 0.42), (x, y, z + 0.24)],
+            0.022,
+            tower.GREEN,
+        )
         for angle, color in ((305, "#f28aa0"), (322, "#f7d060"), (178, "#f5eee0")):
             potted(m, _on_deck(1.75, angle), 1.1, color)
         coil(m, _on_deck(2.7, 292), 0.24)
@@ -48,12 +52,18 @@ def balcony(m: Model) -> None:
         m.cord(line, 0.008, ROPE)
         for i in range(8):
             a, b = line[i], line[i + 1]
-            m.add([a.lerp(b, 0.1), (a + b) / 2 - Vector((0, 0, 0.2)), a.lerp(b, 0.9)], [[0, 1, 2]], [RED, CREAM, "#e9b23f", "#3f8c90"][i % 4])
+            m.add(
+                [a.lerp(b, 0.1), (a + b) / 2 - Vector((0, 0, 0.2)), a.lerp(b, 0.9)],
+                [[0, 1, 2]],
+                [RED, CREAM, "#e9b23f", "#3f8c90"][i % 4],
+            )
 
 
 def lamp(m: Model) -> None:
     with m.at(CENTRE):
         tower.lantern(m, GLAZING, is_lit=True)
+        with m.detail():
+            m.lathe(ZERO, [(0.6, 0.7), (0.4, 0.78), (0.4, 0.86), (0.62, 0.94)], tower.GREEN, "metal")
     with m.at(FLAME, scale=0.8), m.detail():
         lantern.optic(m, "#e0a850", "crystal")
         m.blob(ZERO, (0.26, 0.26, 0.34), "#fffbe0", "glow")
@@ -94,7 +104,7 @@ def assemble() -> None:
     stage.backdrop(distance)
     stage.backdrop(town, "Home")
     stage.put(balcony)
-    stage.put(lamp, "Great lamp").visible_shadow = False
+    stage.put(lamp, "Great lamp", shades=False)
     stage.put(tray, "Tea")
     stage.put(rail, role="overlay")
     # The engine's copy of the lantern is solid, so its light is placed just outside the glass.
@@ -107,7 +117,10 @@ def assemble() -> None:
     _beam((-1, 0.25, 0.1), 11, 1.1)
     _beam((1, 0.25, 0.03), 7, 0.7)
     angles = range(185, 276, 15)
-    stage.area("walk", [_on_deck(REACH - 0.25, a) for a in angles] + [_on_deck(GLAZING + 0.15, a) for a in reversed(angles)])
+    stage.area(
+        "walk",
+        [_on_deck(REACH - 0.25, a) for a in angles] + [_on_deck(GLAZING + 0.15, a) for a in reversed(angles)],
+    )
     stage.marks(
         start=(_on_deck(2.6, 258), (-1.5, -2)),
         keeper=(_on_deck(2.75, 200), (0.6, -3)),

@@ -1,16 +1,15 @@
 """The keeper's garden by moonlight, and the lock on her door."""
 
-from functools import partial
 from random import choice, uniform
 
-import emblems
 import items
 import seascape
 import stage
 import studio
 import tower
-from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
-from kit import GLOW_WORM, GREENS, RED, ROPE, boulder, cask, flowers, shrub, tuft, ivy, potted
+from buildings import BRASS, COBBLES, CREAM, IRON, TIMBER
+from kit import GLOW_WORM, GREENS, RED, ROPE, boulder, cask, flowers, ivy, potted, shrub, tuft
+from lock import BLUES, add_lock
 from shapes import ZERO, Model, polar, sag
 
 TERRACE, FRONT, DOOR_X = 0.45, 2.5, 0.1
@@ -18,10 +17,6 @@ TOWER = (2.95, 3.6, 0.0)
 MARROW = (1.2, -0.62, 0.12)
 LAMPS = [(0.82, 2.1, 1.85), (-3.5, 1.05, 1.25), (3.35, 0.35, 1.3)]
 SKY_Y, HORIZON = 15.0, -0.9
-BLUES = ["#3c78b4", "#3670a8", "#4884bc"]
-# The close-up has a larger door of its own, behind the garden's camera.
-LOCK = (0.0, -40.0, 0.0)
-WHEELS = {"top_wheel": 0.42, "middle_wheel": 0.0, "bottom_wheel": -0.42}
 
 
 def distance(m: Model) -> None:
@@ -32,14 +27,36 @@ def distance(m: Model) -> None:
 def lawn(m: Model) -> None:
     m.box((0.5, 0, -0.26), (12, 6.4, 0.5), "#6a9a52", "turf")
     for i in range(2):
-        m.box((DOOR_X, 0.8 + i * 0.3 + 0.2, 0.075 + i * 0.15), (1.5, 0.7, 0.15), COBBLES[i], "stone", bevel=0.035)
+        m.box(
+            (DOOR_X, 0.8 + i * 0.3 + 0.2, 0.075 + i * 0.15),
+            (1.5, 0.7, 0.15),
+            COBBLES[i],
+            "stone",
+            bevel=0.035,
+        )
     m.box((-0.3, 2.0, TERRACE / 2 - 0.02), (3.1, 1.16, TERRACE), "#8a8078", "stone")
     with m.detail():
         for i in range(7):
             for row in range(3):
-                m.box((-1.65 + i * 0.45, 1.58 + row * 0.38, TERRACE - 0.06), (0.435, 0.365, 0.12), choice(COBBLES), "stone", bevel=0.03)
-                m.box((-1.62 + i * 0.44 + row % 2 * 0.06, 1.5, 0.04 + row * 0.115), (0.42, 0.2, 0.11), choice(COBBLES), "stone", bevel=0.03)
-        for x, y in [(-3.9 + i * 0.5, 0.1 + uniform(-0.12, 0.12)) for i in range(9)] + [(0.9, 0.5), (1.5, 0.8), (2.0, 1.1)]:
+                m.box(
+                    (-1.65 + i * 0.45, 1.58 + row * 0.38, TERRACE - 0.06),
+                    (0.435, 0.365, 0.12),
+                    choice(COBBLES),
+                    "stone",
+                    bevel=0.03,
+                )
+                m.box(
+                    (-1.62 + i * 0.44 + row % 2 * 0.06, 1.5, 0.04 + row * 0.115),
+                    (0.42, 0.2, 0.11),
+                    choice(COBBLES),
+                    "stone",
+                    bevel=0.03,
+                )
+        for x, y in [(-3.9 + i * 0.5, 0.1 + uniform(-0.12, 0.12)) for i in range(9)] + [
+            (0.9, 0.5),
+            (1.5, 0.8),
+            (2.0, 1.1),
+        ]:
             boulder(m, (x, y, -0.03), (0.22, 0.24, 0.045), choice(COBBLES))
         for _ in range(520):
             tuft(m, (uniform(-4.5, 4.5), uniform(-2.2, 2.6), 0), uniform(0.05, 0.11), 5)
@@ -51,22 +68,48 @@ def lawn(m: Model) -> None:
         for x, color in ((-1.65, "#a88ae0"), (-1.3, "#f28aa0"), (-0.95, "#f7e6d0"), (1.1, "#a88ae0")):
             shrub(m, (x, 1.25, 0.15), 0.24, color)
         for _ in range(22):
-            flowers(m, (uniform(-2.6, 2.6), uniform(-2.1, -1.65), 0), choice(["#f7e6d0", "#f7d060", "#f59ac0"]), 0.13, 3)
+            flowers(
+                m,
+                (uniform(-2.6, 2.6), uniform(-2.1, -1.65), 0),
+                choice(["#f7e6d0", "#f7d060", "#f59ac0"]),
+                0.13,
+                3,
+            )
         shrub(m, (4.3, 1.6, 0.4), 0.65, "#a88ae0")
         shrub(m, (-2.3, 2.8, 0.4), 0.5, "#f28aa0")
         for _ in range(46):
-            m.blob((uniform(-4.2, 4.2), uniform(0.9, 1.6), uniform(0.1, 1) ** 2 * 1.3), 0.013, GLOW_WORM, "glow", sides=6)
+            m.blob(
+                (uniform(-4.2, 4.2), uniform(0.9, 1.6), uniform(0.1, 1) ** 2 * 1.3),
+                0.013,
+                GLOW_WORM,
+                "glow",
+                sides=6,
+            )
         m.cord([(0.82, FRONT, 2.2), (0.82, 2.1, 2.2), (0.82, 2.1, 2.08)], 0.016, IRON)
     ivy(m, (3.4, 1.88, 1.5), 0.3, -1.0, 70)
     ivy(m, (3.4, 1.82, 1.5), 0.35, 1.4, 110)
     for x, y, z in LAMPS[1:]:
-        m.cord([(x + 0.3, y, 0), (x + 0.3, y, z + 0.3), (x + 0.22, y, z + 0.42), (x + 0.07, y, z + 0.4), (x, y, z + 0.24)], 0.02, IRON)
+        m.cord(
+            [
+                (x + 0.3, y, 0),
+                (x + 0.3, y, z + 0.3),
+                (x + 0.22, y, z + 0.42),
+                (x + 0.07, y, z + 0.4),
+                (x, y, z + 0.24),
+            ],
+            0.02,
+            IRON,
+        )
     potted(m, (0.85, 2.25, TERRACE), 0.8, "#f7d060")
     with m.at((-2.55, 1.6, 0), (0, 0, 12)):
         for x in (-0.42, 0.42):
             m.box((x, 0, 0.16), (0.07, 0.32, 0.32), CREAM)
             m.box((x, 0.18, 0.42), (0.06, 0.05, 0.6), CREAM)
-        for y, z, size in ((0, 0.34, (1.05, 0.36, 0.05)), (0.15, 0.52, (1.05, 0.03, 0.1)), (0.16, 0.68, (1.05, 0.03, 0.1))):
+        for y, z, size in (
+            (0, 0.34, (1.05, 0.36, 0.05)),
+            (0.15, 0.52, (1.05, 0.03, 0.1)),
+            (0.16, 0.68, (1.05, 0.03, 0.1)),
+        ):
             m.box((0, y, z), size, CREAM)
     with m.at((3.2, -1.15, 0), (0, 0, -15)), m.detail():
         m.lathe(ZERO, [(0.13, 0), (0.11, 0.26)], "#88a8b8", "metal")
@@ -83,7 +126,7 @@ def house(m: Model) -> None:
 def lighthouse(m: Model) -> None:
     with m.at(TOWER):
         tower.shaft(m, 4.5)
-        with m.at(polar(tower.radius(2.6) + 0.02, -85, 2.6)):
+        with m.at(polar(tower.radius(2.6) + 0.06, -85, 2.6)):
             tower.porthole(m, ZERO, 0.22, "#30447c")
 
 
@@ -99,7 +142,13 @@ def door(m: Model) -> None:
 def tube(m: Model) -> None:
     with m.at(TOWER, (0, 0, -118)), m.detail():
         pipe = [(tower.radius(z) + 0.08, 0, z) for z in (4.4, 3, 1.35)]
-        m.cord([*pipe, (1.8, 0, 1.18), (1.9, 0, 1.1), (2.0, 0, 1.1), (2.08, 0, 1.11), (2.12, 0, 1.115)], [0.04] * 5 + [0.055, 0.1, 0.16], BRASS, "metal", 14)
+        m.cord(
+            [*pipe, (1.8, 0, 1.18), (1.9, 0, 1.1), (2.0, 0, 1.1), (2.08, 0, 1.11), (2.12, 0, 1.115)],
+            [0.04] * 5 + [0.055, 0.1, 0.16],
+            BRASS,
+            "metal",
+            14,
+        )
         m.blob((2.12, 0, 1.115), (0.01, 0.125, 0.125), "#3a2410")
         for z in (1.5, 2.3, 3.1):
             m.hoop((tower.radius(z) + 0.08, 0, z), 0.048, 0.016, IRON, "metal")
@@ -108,7 +157,14 @@ def tube(m: Model) -> None:
 def gate(m: Model) -> None:
     for y in (-0.55, 0.75):
         for i in range(4):
-            m.box((-3.55, y, 0.11 + i * 0.21), (0.36, 0.36, 0.2), choice(COBBLES), "stone", (0, 0, uniform(-6, 6)), 0.04)
+            m.box(
+                (-3.55, y, 0.11 + i * 0.21),
+                (0.36, 0.36, 0.2),
+                choice(COBBLES),
+                "stone",
+                (0, 0, uniform(-6, 6)),
+                0.04,
+            )
         m.blob((-3.55, y, 0.95), 0.14, COBBLES[0], "stone")
     with m.at((-3.7, 0.65, 0), (0, 0, 195)):
         for i in range(6):
@@ -130,9 +186,20 @@ def washing(m: Model) -> None:
                 m.box(ZERO, (0.02, 0.05, 0.08), TIMBER[2])
         with m.at(line[6], (0, -4, 0)):
             for k in range(6):
-                m.box((0, 0, -0.05 - k * 0.085), (0.46, 0.06, 0.095), CREAM if k % 2 else "#33588c", "cloth", bevel=0.025)
+                m.box(
+                    (0, 0, -0.05 - k * 0.085),
+                    (0.46, 0.06, 0.095),
+                    CREAM if k % 2 else "#33588c",
+                    "cloth",
+                    bevel=0.025,
+                )
             for side in (-1, 1):
-                m.cord([(side * 0.2, 0, -0.06), (side * 0.31, 0, -0.2), (side * 0.34, 0, -0.48)], 0.055, "#33588c", "cloth")
+                m.cord(
+                    [(side * 0.2, 0, -0.06), (side * 0.31, 0, -0.2), (side * 0.34, 0, -0.48)],
+                    0.055,
+                    "#33588c",
+                    "cloth",
+                )
 
 
 def cabbages(m: Model) -> None:
@@ -146,7 +213,13 @@ def cabbages(m: Model) -> None:
             with m.at((x, y, 0.2)):
                 m.blob(ZERO, 0.11, "#9868a8" if i % 3 == 1 else "#a8cc80")
                 for angle in range(0, 360, 51):
-                    m.blob(polar(0.12, angle, -0.01), (0.11, 0.1, 0.02), "#70508c" if i % 3 == 1 else "#68a468", turn=(0, -48, angle), sides=10)
+                    m.blob(
+                        polar(0.12, angle, -0.01),
+                        (0.11, 0.1, 0.02),
+                        "#70508c" if i % 3 == 1 else "#68a468",
+                        turn=(0, -48, angle),
+                        sides=10,
+                    )
 
 
 def marrow(m: Model) -> None:
@@ -177,13 +250,23 @@ def scarecrow(m: Model) -> None:
         m.lathe(ZERO, [(0.23, 0.42), (0.16, 0.75), (0.15, 0.95), (0.05, 1.02)], "#c8583c", "cloth")
         m.cord([(-0.45, 0, 0.88), (0, 0, 0.93), (0.45, 0, 0.9)], 0.06, "#c8583c", "cloth")
         m.blob((0, 0, 1.14), 0.14, "#dcc08c", "cloth")
-        m.lathe((0, 0.02, 1.2), [(0.24, 0), (0.14, 0.05), (0.12, 0.14), (0.04, 0.18)], "#e9b23f", "china", (-12, 0, 0))
+        m.lathe(
+            (0, 0.02, 1.2),
+            [(0.24, 0), (0.14, 0.05), (0.12, 0.14), (0.04, 0.18)],
+            "#e9b23f",
+            "china",
+            (-12, 0, 0),
+        )
         with m.detail():
             m.cord(sag((-0.06, -0.125, 1.1), (0.06, -0.125, 1.1), 0.025, 5), 0.006, IRON)
             for side in (-1, 1):
                 m.blob((side * 0.05, -0.128, 1.165), 0.018, IRON)
                 for _ in range(7):
-                    m.cord([(side * 0.43, 0, 0.89), (side * 0.58, uniform(-0.05, 0.05), uniform(0.78, 0.96))], 0.008, "#e8cc70")
+                    m.cord(
+                        [(side * 0.43, 0, 0.89), (side * 0.58, uniform(-0.05, 0.05), uniform(0.78, 0.96))],
+                        0.008,
+                        "#e8cc70",
+                    )
             m.blob((0.32, 0, 1.04), (0.11, 0.065, 0.07), "#f5f0e6")
             m.blob((0.25, -0.01, 1.13), 0.05, "#f5f0e6")
             m.blob((0.35, -0.05, 1.05), (0.1, 0.025, 0.045), "#98a4b4")
@@ -198,7 +281,9 @@ def hive(m: Model) -> None:
             m.lathe(ZERO, [(0.27, 0.35), (0.25, 0.6), (0.08, 0.82)], ROPE)
         with m.detail():
             for i in range(8):
-                m.hoop((0, 0, 0.38 + i * 0.058), 0.24 * (1 - (i / 7.3) ** 2.6) + 0.01, 0.036, "#dcb060", "cloth")
+                m.hoop(
+                    (0, 0, 0.38 + i * 0.058), 0.24 * (1 - (i / 7.3) ** 2.6) + 0.01, 0.036, "#dcb060", "cloth"
+                )
             m.blob((0.04, -0.27, 0.4), (0.05, 0.015, 0.045), "#2a1c1a")
             for angle in range(180, 361, 45):
                 flowers(m, polar(0.36, angle), "#a88ae0", 0.22)
@@ -211,71 +296,21 @@ def foxgloves(m: Model) -> None:
             m.cord([ZERO, (0, 0, height)], 0.012, GREENS[0])
             for i in range(26):
                 size = 1 - i / 36
-                m.blob(polar(0.055 * size, i * 137, height * (0.5 + i / 50)), (0.05 * size, 0.028 * size, 0.028 * size), color, turn=(0, 35, i * 137), sides=8)
+                m.blob(
+                    polar(0.055 * size, i * 137, height * (0.5 + i / 50)),
+                    (0.05 * size, 0.028 * size, 0.028 * size),
+                    color,
+                    turn=(0, 35, i * 137),
+                    sides=8,
+                )
             for i in range(9):
-                m.blob(polar(0.16, i * 137, 0.1 + i * 0.03), (0.2, 0.07, 0.015), choice(GREENS), turn=(0, -35, i * 137), sides=8)
-
-
-def lock_door(m: Model) -> None:
-    with m.at(LOCK), m.detail():
-        for i in range(-5, 4):
-            m.box((i * 0.4, 0.1, 0), (0.385, 0.1, 2.4), choice(BLUES), bevel=0.025)
-        m.box((0, 0.2, 0), (5, 0.1, 2.4), IRON)
-        for i in range(4):
-            m.box((1.62 - i % 2 * 0.1, 0, i * 0.56 - 0.85), (0.7, 0.4, 0.54), choice(COBBLES), "stone", bevel=0.07)
-        for z in (-0.62, 0.62):
-            m.box((-1.35, 0.04, z), (1.2, 0.04, 0.15), IRON, "metal")
-            for x in (-1.3, -1.05, -0.75):
-                m.blob((x, 0.03, z), (0.04, 0.03, 0.04) if x < -1 else (0.13, 0.02, 0.13), IRON, "metal")
-        m.box((0, 0.02, 0), (0.72, 0.1, 1.46), BRASS, "metal", bevel=0.045)
-        for z in WHEELS.values():
-            m.blob((0, -0.04, z), (0.18, 0.025, 0.18), "#24466c", "china", sides=32)
-            m.hoop((0, -0.045, z), 0.18, 0.02, "#b88430", "metal", (90, 0, 0), 32)
-            for angle in range(0, 360, 20):
-                x, up, _ = polar(0.195, angle)
-                m.blob((x, -0.045, z + up), 0.016, "#b88430", "metal", sides=8)
-        for x in (-0.28, 0.28):
-            for z in (-0.64, 0.64):
-                m.blob((x, -0.03, z), (0.03, 0.018, 0.03), IRON, "metal")
-        for i in range(60):
-            place = (uniform(1.1, 1.6), uniform(-0.35, -0.22), uniform(-0.9, 0.9))
-            if i % 9:
-                m.blob(place, (0.11, 0.015, 0.07), choice(GREENS), turn=(uniform(-30, 30), uniform(0, 180), 0))
-            else:
-                for k in range(7):
-                    x, up, _ = polar(0.045 * (k > 0), k * 60)
-                    m.blob((place[0] + x, -0.42 + 0.025 * (k > 0), place[2] + up), 0.045, "#f07c94")
-
-
-def latch(m: Model) -> None:
-    with m.at(LOCK), m.detail():
-        m.blob((0.72, 0.04, 0.1), (0.12, 0.06, 0.12), IRON, "metal")
-        m.hoop((0.72, -0.04, -0.08), 0.17, 0.032, BRASS, "metal", (84, 0, 0), 32)
-
-
-def motto(m: Model) -> None:
-    with m.at(LOCK), m.at((-0.92, 0.03, 0), (0, -3, 0)), m.detail():
-        m.box(ZERO, (0.7, 0.04, 0.5), CREAM, bevel=0.02)
-        for i, words in enumerate(("WHAT GOES BY", "TWICE A DAY", "AND NEVER", "STOPS FOR TEA")):
-            m.lettering((0, -0.022, 0.15 - i * 0.1), words, 0.074, "#27405c")
-
-
-def _sign(name: str, z: float, m: Model) -> None:
-    with m.at(LOCK), m.at((0, -0.06, z), scale=0.135):
-        m.plate(ZERO, emblems.OUTLINES[name], 0.12, "#ffe9a8")
-
-
-def _lock() -> None:
-    x, y, z = LOCK
-    stage.tag(studio.camera("lock", (x - 0.25, y - 4.4, z + 0.2), LOCK, 52), closeup=True)
-    stage.tag(studio.bulb("porch", (x + 0.5, y - 1.7, z + 1.3), stage.WORM_LIGHT, 170, 0.3), role="scenery")
-    stage.put(lock_door)
-    stage.put(latch, "Latch", grow=30)
-    stage.put(motto, "Reminder")
-    for wheel, height in WHEELS.items():
-        stage.click_box(wheel, wheel.replace("_", " ").capitalize(), (x, y - 0.1, z + height), (0.46, 0.05, 0.39))
-        for name in emblems.OUTLINES:
-            stage.put(partial(_sign, name, height), role="underlay", name=wheel, state=name)
+                m.blob(
+                    polar(0.16, i * 137, 0.1 + i * 0.03),
+                    (0.2, 0.07, 0.015),
+                    choice(GREENS),
+                    turn=(0, -35, i * 137),
+                    sides=8,
+                )
 
 
 def _floors() -> None:
@@ -303,15 +338,22 @@ def _floors() -> None:
 
 def assemble() -> None:
     stage.begin()
-    studio.sun((-0.6, -0.5, 0.62), (0.55, 0.68, 1.0), 1.7, "moon")
-    studio.skylight((0.12, 0.15, 0.34))
-    _lock()
+    studio.sun((-0.6, -0.5, 0.62), (0.5, 0.64, 1.0), 1.45, "moon")
+    studio.skylight((0.085, 0.11, 0.3))
+    add_lock()
     studio.camera("main", (0, -10, 4.1), (0, 0.6, 1.3), 46, f_stop=1.8)
     seascape.night_sky(SKY_Y, HORIZON)
     stage.backdrop(distance)
     stage.put(lawn)
     stage.put(house)
-    for builder, hotspot in ((lighthouse, "Lighthouse"), (door, "Cottage door"), (washing, "Washing"), (cabbages, "Cabbages"), (scarecrow, "Scarecrow"), (hive, "Beehive")):
+    for builder, hotspot in (
+        (lighthouse, "Lighthouse"),
+        (door, "Cottage door"),
+        (washing, "Washing"),
+        (cabbages, "Cabbages"),
+        (scarecrow, "Scarecrow"),
+        (hive, "Beehive"),
+    ):
         stage.put(builder, hotspot)
     stage.put(tube, "Speaking tube", grow=14)
     stage.put(gate, "Down to the landing", grow=40)
@@ -321,8 +363,8 @@ def assemble() -> None:
     stage.put(jar, role="underlay", name="cloche", state="jar")
     stage.put(cosy, role="underlay", name="cloche", state="cosy")
     stage.put(foxgloves, role="overlay")
-    for place, watts in zip(LAMPS, (24, 62, 55), strict=True):
+    for place, watts in zip(LAMPS, (26, 85, 75), strict=True):
         stage.worm_light(place, watts)
-    studio.bulb("footlight", (-0.6, -3.0, 2.6), (1.0, 0.75, 0.5), 110, 0.6)
+    studio.bulb("footlight", (-0.6, -3.0, 2.6), (1.0, 0.72, 0.45), 70, 0.6)
     stage.halo((-6.2, SKY_Y - 0.3, HORIZON + 2.3), 2.4, (0.25, 0.28, 0.4))
     _floors()

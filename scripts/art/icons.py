@@ -37,7 +37,9 @@ def _photograph(model: Model, target: Point, width: float, size: int, is_draft: 
     studio.realise(model)
     camera = studio.camera("icon", Vector(target) + Vector((0.4, -4, 0.9)), target, 50)
     camera.data.type, camera.data.ortho_scale = "ORTHO", width
-    return studio.render((size * 3 // 2,) * 2, is_draft, alpha=True).resize((size, size), Image.Resampling.LANCZOS)
+    return studio.render((size * 3 // 2,) * 2, is_draft, alpha=True).resize(
+        (size, size), Image.Resampling.LANCZOS
+    )
 
 
 def build(game: Path, is_draft: bool) -> None:

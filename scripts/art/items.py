@@ -27,7 +27,12 @@ def herring(m: Model) -> None:
 
 def crank(m: Model) -> None:
     m.box((-0.14, 0, 0.03), (0.08, 0.08, 0.08), BRASS, "metal")
-    m.cord([(-0.14, 0, 0.03), (-0.02, 0, 0.03), (0, 0, 0.05), (0, 0, 0.24), (0.02, 0, 0.26), (0.1, 0, 0.26)], 0.02, "#aab4c0", "metal")
+    m.cord(
+        [(-0.14, 0, 0.03), (-0.02, 0, 0.03), (0, 0, 0.05), (0, 0, 0.24), (0.02, 0, 0.26), (0.1, 0, 0.26)],
+        0.02,
+        "#aab4c0",
+        "metal",
+    )
     m.cord([(0.07, 0, 0.26), (0.15, 0, 0.26), (0.24, 0, 0.26)], [0.028, 0.038, 0.028], RED, "wood")
 
 
@@ -50,7 +55,9 @@ def concertina(m: Model) -> None:
 
 
 def jar(m: Model, color: str = "#c8f0ec", finish: str = "glass") -> None:
-    m.lathe(ZERO, [(0.1, 0), (0.125, 0.02), (0.125, 0.22), (0.095, 0.27), (0.095, 0.3)], color, finish, caps=False)
+    m.lathe(
+        ZERO, [(0.1, 0), (0.125, 0.02), (0.125, 0.22), (0.095, 0.27), (0.095, 0.3)], color, finish, caps=False
+    )
     for radius, z in ((0.1, 0.3), (0.1, 0.275), (0.115, 0.012)):
         m.hoop((0, 0, z), radius, 0.011, "#b4e0dc", "china")
     m.cord([polar(0.126, -125, z) for z in (0.06, 0.2)], 0.009, "#ffffff", "sky")
@@ -67,7 +74,14 @@ def candle(m: Model) -> None:
 def _candle_inside(m: Model) -> None:
     with m.at((0, 0, 0.01), scale=0.9):
         candle(m)
-    m.cord([(0.105 * math.cos(i * math.pi / 10), 0, 0.28 + 0.13 * math.sin(i * math.pi / 10)) for i in range(11)], 0.006, BRASS)
+    m.cord(
+        [
+            (0.105 * math.cos(i * math.pi / 10), 0, 0.28 + 0.13 * math.sin(i * math.pi / 10))
+            for i in range(11)
+        ],
+        0.006,
+        BRASS,
+    )
 
 
 def storm_jar(m: Model) -> None:
@@ -82,7 +96,15 @@ def flame(m: Model) -> None:
 
 
 def cosy(m: Model) -> None:
-    profile = [(0.155, 0), (0.165, 0.05), (0.16, 0.1), (0.14, 0.15), (0.11, 0.195), (0.06, 0.23), (0.01, 0.24)]
+    profile = [
+        (0.155, 0),
+        (0.165, 0.05),
+        (0.16, 0.1),
+        (0.14, 0.15),
+        (0.11, 0.195),
+        (0.06, 0.23),
+        (0.01, 0.24),
+    ]
     for i, color in enumerate(["#e8628c", CREAM, "#e9b23f", CREAM, "#e8628c", "#3f8c90"]):
         m.lathe(ZERO, profile[i : i + 2], color, "cloth")
     m.hoop((0, 0, 0.012), 0.155, 0.018, "#e8628c", "cloth")
@@ -100,7 +122,13 @@ def cake(m: Model) -> None:
 
 def tea(m: Model) -> None:
     for i in range(5):
-        m.lathe(ZERO, [(0.07, i * 0.03), (0.07, i * 0.03 + 0.03)], CREAM if i % 2 else "#3c78b4", "china", caps=False)
+        m.lathe(
+            ZERO,
+            [(0.07, i * 0.03), (0.07, i * 0.03 + 0.03)],
+            CREAM if i % 2 else "#3c78b4",
+            "china",
+            caps=False,
+        )
     m.hoop((0, 0, 0.15), 0.067, 0.007, CREAM, "china")
     m.lathe(ZERO, [(0.066, 0), (0.066, 0.135)], "#a86030", "china")
     m.hoop((0.085, 0, 0.08), 0.04, 0.011, CREAM, "china", (90, 0, 0))

@@ -99,7 +99,10 @@ def shrub(m: Model, place: Point, radius: float, blooms: str | None = None) -> N
 
 def boulder(m: Model, place: Point, radii: Point, color: str = "") -> None:
     """A squarish, weathered rock."""
-    seed, turn = Vector((uniform(0, 50), uniform(0, 50), 0)), (uniform(-8, 8), uniform(-8, 8), uniform(-25, 25))
+    seed, turn = (
+        Vector((uniform(0, 50), uniform(0, 50), 0)),
+        (uniform(-8, 8), uniform(-8, 8), uniform(-25, 25)),
+    )
     sides, rows = (8, 5) if m.coarse else (16, 10)
     rings = []
     for row in range(rows):
@@ -107,7 +110,9 @@ def boulder(m: Model, place: Point, radii: Point, color: str = "") -> None:
         ring = []
         for i in range(sides):
             around = math.tau * i / sides
-            p = Vector((math.sin(tilt) * math.cos(around), math.sin(tilt) * math.sin(around), -math.cos(tilt)))
+            p = Vector(
+                (math.sin(tilt) * math.cos(around), math.sin(tilt) * math.sin(around), -math.cos(tilt))
+            )
             ring.append(p / sum(c**4 for c in p) ** 0.25 * (0.92 + 0.26 * noise.noise(p * 1.3 + seed)))
         rings.append(ring)
     with m.at(place, turn, radii):
@@ -129,7 +134,9 @@ def ivy(m: Model, place: Point, width: float, drop: float, count: int = 60) -> N
         for _ in range(count):
             t = uniform(0, 1) ** 1.6
             at = (uniform(-1, 1) * width * (1 - 0.8 * t), uniform(-0.05, 0), -t * drop)
-            m.blob(at, (0.07, 0.02, 0.05), choice(GREENS), turn=(uniform(-40, 40), uniform(0, 180), 0), sides=7)
+            m.blob(
+                at, (0.07, 0.02, 0.05), choice(GREENS), turn=(uniform(-40, 40), uniform(0, 180), 0), sides=7
+            )
 
 
 def potted(m: Model, place: Point, scale: float, blooms: str) -> None:

@@ -6,19 +6,16 @@ import items
 import stage
 import studio
 import tower
-from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
+from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
+from hearth import BACK, COPPER, HALF, STOVE, candle, chimney, kettle, painting, pot, stove
 from kit import GREENS, RED, ROPE, flowers, potted
 from shapes import ZERO, Model, polar
 
-BACK, HALF = 2.4, 3.9
-STOVE = (-0.55, 1.75, 0.0)
-# The firebox's opening: left, bottom, right and top, in the plane of the stove's front.
-FIREBOX = (STOVE[0] - 0.3, 0.2, STOVE[0] + 0.3, 0.62)
 STAIR_FOOT, STAIR_FRONT, TREAD, RISE, STEPS = 1.0, 1.45, 0.27, 0.17, 7
 TOP = RISE * STEPS
-TABLE = (-1.75, 0.0, 0.62)
+TABLE = (-1.9, 0.0, 0.62)
 LAMPS = [(-1.25, -0.1, 2.55), (1.75, 0.5, 2.65)]
-TEAL, BRICKS, COPPER = ["#3f8c90", "#47979a", "#3a8289"], ["#b8603c", "#a85438", "#c47048", "#9c5040"], "#e08850"
+TEAL = ["#3f8c90", "#47979a", "#3a8289"]
 
 
 def room(m: Model) -> None:
@@ -30,7 +27,14 @@ def room(m: Model) -> None:
         for row in range(10):
             for i in range(19):
                 color = choice(["#c07850", "#b46c48"] if (row + i) % 2 else ["#e0cca4", "#d4c09c"])
-                m.box((-3.78 + i * 0.42, 2.2 - row * 0.42, -0.03), (0.405, 0.405, 0.06), color, "stone", (0, 0, uniform(-1, 1)), 0.018)
+                m.box(
+                    (-3.78 + i * 0.42, 2.2 - row * 0.42, -0.03),
+                    (0.405, 0.405, 0.06),
+                    color,
+                    "stone",
+                    (0, 0, uniform(-1, 1)),
+                    0.018,
+                )
         for i in range(26):
             if not 0 < i < 7:
                 m.box((-3.82 + i * 0.18, BACK, 0.45), (0.172, 0.05, 0.9), choice(TEAL))
@@ -38,12 +42,20 @@ def room(m: Model) -> None:
             for i in range(14):
                 m.box((side * HALF, 2.3 - i * 0.18, 0.45), (0.05, 0.172, 0.9), choice(TEAL))
             m.box((side * HALF, 1.1, 0.92), (0.1, 2.6, 0.06), CREAM)
-            m.box((side * (HALF - 0.05), BACK - 0.05, 1.7), (0.16, 0.16, 3.4), DARK_WOOD)
+            m.box((side * (HALF - 0.03), BACK - 0.02, 1.7), (0.14, 0.12, 3.4), DARK_WOOD)
         m.box((-0.9, BACK, 0.92), (3.5, 0.1, 0.06), CREAM)
         m.box((0, BACK - 0.06, 3.12), (2 * HALF, 0.16, 0.2), DARK_WOOD)
         for _ in range(30):
-            m.box((uniform(-3.7, 3.7), BACK + 0.01, uniform(1.2, 3)), (uniform(0.18, 0.32), 0.05, 0.12), "#e4c898", "plaster", bevel=0.025)
-        for i, color in enumerate([RED, CREAM, "#e9b23f", "#3c78b4", CREAM, RED, "#3f8c90", "#e9b23f", CREAM, RED]):
+            m.box(
+                (uniform(-3.7, 3.7), BACK + 0.01, uniform(1.2, 3)),
+                (uniform(0.18, 0.32), 0.05, 0.12),
+                "#e4c898",
+                "plaster",
+                bevel=0.025,
+            )
+        for i, color in enumerate(
+            [RED, CREAM, "#e9b23f", "#3c78b4", CREAM, RED, "#3f8c90", "#e9b23f", CREAM, RED]
+        ):
             with m.at((0.45, 0.15, 0), scale=(1.2, 0.85, 0.25)):
                 m.hoop(ZERO, 0.05 + i * 0.09, 0.055, color, "cloth", sides=36)
         for x, y, z in LAMPS:
@@ -51,12 +63,19 @@ def room(m: Model) -> None:
         m.box((0.58, BACK - 0.03, 1.5), (0.62, 0.04, 0.07), DARK_WOOD)
         for x, size in ((0.42, 0.12), (0.72, 0.09)):
             m.cord([(x, BACK - 0.06, 1.5), (x, BACK - 0.06, 1.25)], 0.014, IRON)
-            m.lathe((x, BACK - 0.03, 1.27 - size), [(size, 0), (size * 0.85, 0.06)], COPPER, "metal", (90, 0, 0))
+            m.lathe(
+                (x, BACK - 0.03, 1.27 - size), [(size, 0), (size * 0.85, 0.06)], COPPER, "metal", (90, 0, 0)
+            )
         for x, z, color in ((1.72, 1.62, "#f8c8a0"), (2.1, 1.92, "#a8d0d8"), (2.42, 2.25, "#d8b8d8")):
             m.box((x, BACK - 0.02, z), (0.26, 0.04, 0.3), DARK_WOOD)
             m.box((x, BACK - 0.035, z), (0.2, 0.03, 0.24), color, "plaster")
             m.plate((x, BACK - 0.052, z), [(-0.06, -0.04), (0.04, -0.04), (0.04, 0.09)], 0.003, RED)
-            m.plate((x, BACK - 0.052, z), [(-0.05, -0.09), (0.05, -0.09), (0.08, -0.055), (-0.07, -0.055)], 0.003, CREAM)
+            m.plate(
+                (x, BACK - 0.052, z),
+                [(-0.05, -0.09), (0.05, -0.09), (0.08, -0.055), (-0.07, -0.055)],
+                0.003,
+                CREAM,
+            )
         potted(m, (3.45, 0.75, 0), 1.7, "#f7e6d0")
         for x in (0.45, 0.62):
             m.lathe((x, 2.2, 0), [(0.06, 0), (0.055, 0.1), (0.068, 0.32)], "#e9b23f", "china")
@@ -99,9 +118,16 @@ def dresser(m: Model) -> None:
                 x = (i - 1.5) * 0.26
                 m.blob((x, 0.1, 1.89), (0.12, 0.015, 0.12), "#f5eee0", "china")
                 m.hoop((x, 0.085, 1.89), 0.085, 0.012, "#3c78b4", "china", (90, 0, 0))
-                m.lathe((x, 0.04, 1.32), [(0.07, 0), (0.08, 0.03), (0.08, 0.17), (0.06, 0.2)], ["#e9b23f", RED, CREAM, "#3c78b4"][i], "china")
+                m.lathe(
+                    (x, 0.04, 1.32),
+                    [(0.07, 0), (0.08, 0.03), (0.08, 0.17), (0.06, 0.2)],
+                    ["#e9b23f", RED, CREAM, "#3c78b4"][i],
+                    "china",
+                )
                 m.blob((x, 0.04, 1.53), (0.06, 0.06, 0.025), DARK_WOOD)
-            m.lathe((0.15, -0.08, 0.8), [(0.1, 0), (0.04, 0.03), (0.22, 0.06), (0.23, 0.07)], "#f5eee0", "china")
+            m.lathe(
+                (0.15, -0.08, 0.8), [(0.1, 0), (0.04, 0.03), (0.22, 0.06), (0.23, 0.07)], "#f5eee0", "china"
+            )
             m.lathe((-0.3, 0.08, 2.26), [(0.08, 0), (0.12, 0.16)], "#c2683f")
             flowers(m, (-0.3, 0.08, 2.42), "#f07c94", 0.24, 8)
 
@@ -109,69 +135,6 @@ def dresser(m: Model) -> None:
 def cake(m: Model) -> None:
     with m.at((-1.85, BACK - 0.32, 0.87)):
         items.cake(m)
-
-
-def chimney(m: Model) -> None:
-    with m.at((STOVE[0], BACK, 0)):
-        m.box((0, -0.2, 2.6), (1.5, 0.4, 2.0), "#f0d8a8", "plaster", bevel=0.04)
-        m.box((0, -0.28, 1.62), (1.7, 0.58, 0.14), DARK_WOOD)
-        if m.coarse:
-            m.box((0, -0.2, 0.8), (1.55, 0.5, 1.6), IRON)
-        with m.detail():
-            for row in range(12):
-                for side in (-1, 1):
-                    m.box((side * 0.67, -0.24, 0.065 + row * 0.13), (0.22 + row % 2 * 0.03, 0.5, 0.12), choice(BRICKS), "stone", bevel=0.02)
-            for row in range(5):
-                for i in range(7):
-                    m.box(((i - 3) * 0.165, -0.05, 0.85 + row * 0.16), (0.155, 0.04, 0.15), "#f5eee0" if (i + row) % 2 else "#4884bc", "china")
-            m.box((0, -0.6, 0.01), (1.6, 0.75, 0.04), COBBLES[3], "stone")
-            for x, size in ((-0.6, 0.1), (0.58, 0.13)):
-                m.lathe((x, -0.46, 1.69), [(size * 0.6, 0), (size * 0.8, size), (size * 0.4, size * 2), (size * 0.5, size * 2.3)], COPPER, "metal")
-            for i in range(3):
-                m.box((0.25 + i * 0.06, -0.46, 1.8), (0.055, 0.14, 0.22), [RED, "#33588c", "#e9b23f"][i], "cloth")
-
-
-def painting(m: Model) -> None:
-    with m.at((STOVE[0], BACK - 0.42, 2.42), (0, 2, 0)), m.detail():
-        m.box(ZERO, (0.96, 0.05, 0.72), BRASS, "metal")
-        m.box((0, -0.02, 0.08), (0.84, 0.03, 0.44), "#f8c8a0", "plaster")
-        m.box((0, -0.02, -0.22), (0.84, 0.032, 0.17), "#3c88a8", "plaster")
-        m.plate((0, -0.04, 0), [(-0.18, -0.2), (0.16, -0.2), (0.25, -0.1), (-0.23, -0.1)], 0.005, CREAM)
-        m.plate((0, -0.04, 0), [(-0.2, -0.06), (0.07, -0.06), (0.07, 0.27)], 0.005, RED)
-        m.blob((0.14, -0.04, -0.04), (0.035, 0.008, 0.055), "#33588c")
-        m.blob((0.14, -0.045, 0.025), (0.04, 0.008, 0.045), "#ffffff")
-        m.blob((-0.28, -0.04, 0.18), (0.06, 0.005, 0.06), "#fff0a0")
-
-
-def stove(m: Model) -> None:
-    enamel = "#2c4c58"
-    with m.at(STOVE):
-        m.box((0, 0.31, 0.42), (1.04, 0.6, 0.68), enamel, "china", bevel=0.04)
-        m.box((0, 0.29, 0.78), (1.1, 0.68, 0.06), IRON, "metal")
-        with m.detail():
-            m.cord([(0.3, 0.45, 0.8), (0.3, 0.45, 1.6)], 0.08, IRON, "metal", 14)
-            m.box((0, 0.005, 0.41), (0.62, 0.01, 0.44), "#1c0c0a", "sky", bevel=0.002)
-            for _ in range(26):
-                m.blob((uniform(-0.26, 0.26), -0.005, uniform(0.21, 0.27)), (0.04, 0.012, 0.025), choice(["#481810", "#8c2410", "#d84818", "#2c1410"]), "sky", sides=7)
-            for z in (0.18, 0.64):
-                m.box((0, -0.01, z), (0.7, 0.04, 0.045), BRASS, "metal")
-            for side in (-1, 1):
-                m.box((side * 0.325, -0.01, 0.41), (0.05, 0.04, 0.48), BRASS, "metal")
-                m.blob((side * 0.44, 0.05, 0.06), 0.06, BRASS, "metal")
-                m.blob((side * 0.44, 0, 0.55), 0.035, BRASS, "metal")
-            m.cord([(-0.52, -0.08, 0.73), (0.52, -0.08, 0.73)], 0.013, BRASS, "metal")
-
-
-def _pot(m: Model, color: str, finish: str) -> None:
-    m.blob((0, 0, 0.1), (0.135, 0.135, 0.11), color, finish, sides=20)
-    m.blob((0, 0, 0.215), 0.022, DARK_WOOD)
-    m.cord([(-0.11, 0, 0.07), (-0.19, 0, 0.11), (-0.23, 0, 0.2)], [0.035, 0.024, 0.015], color, finish)
-
-
-def kettle(m: Model) -> None:
-    with m.at((STOVE[0] - 0.15, 1.93, 0.81), scale=1.25), m.detail():
-        _pot(m, COPPER, "metal")
-        m.hoop((0, 0, 0.2), 0.11, 0.012, IRON, turn=(90, 0, 0))
 
 
 def table(m: Model) -> None:
@@ -185,10 +148,10 @@ def table(m: Model) -> None:
                 m.lathe((side * 0.44, 0.05, 0), [(0.08, 0), (0.14, 0.02)], "#4884bc", "china")
                 m.lathe((side * 0.44, 0.05, 0.02), [(0.03, 0), (0.06, 0.07)], "#f5eee0", "china")
             with m.at((-0.12, -0.25, 0)):
-                _pot(m, "#8a4a2c", "china")
+                pot(m, "#8a4a2c", "china")
                 m.hoop((0.16, 0, 0.11), 0.055, 0.013, "#8a4a2c", "china", (90, 0, 0))
     for side in (-1, 1):
-        with m.at((TABLE[0] + side * 0.85, 0.05, 0), (0, 0, -side * 70)):
+        with m.at((TABLE[0] + side * 0.8, 0.05, 0), (0, 0, -side * 70)):
             m.box((0, 0, 0.36), (0.38, 0.38, 0.05), TIMBER[0])
             m.box((0, 0.18, 0.85), (0.42, 0.04, 0.1), TIMBER[0])
             for x in (-0.16, 0.16):
@@ -205,21 +168,27 @@ def cosy(m: Model) -> None:
         items.cosy(m)
 
 
-def candle(m: Model) -> None:
-    with m.at((0.08 + STOVE[0] - 0.35, BACK - 0.48, 1.69), scale=1.3):
-        items.candle(m)
-
-
 def staircase(m: Model) -> None:
     middle, depth = (STAIR_FRONT + BACK) / 2, BACK - STAIR_FRONT
     for i in range(STEPS):
         left, z = STAIR_FOOT + i * TREAD, (i + 1) * RISE
         length = HALF - left if i == STEPS - 1 else TREAD
         m.box((left + length / 2, middle, z / 2 - 0.02), (length - 0.006, depth, z - 0.04), choice(TEAL))
-        m.box((left + length / 2 - 0.015, middle - 0.02, z - 0.025), (length + 0.04, depth + 0.04, 0.05), choice(TIMBER))
+        m.box(
+            (left + length / 2 - 0.015, middle - 0.02, z - 0.025),
+            (length + 0.04, depth + 0.04, 0.05),
+            choice(TIMBER),
+        )
         with m.detail():
-            m.box((left + length / 2 - 0.02, middle, z - 0.07), (length + 0.045, 0.5, 0.15), "#b8402f", "cloth")
-        m.cord([(left + 0.13, STAIR_FRONT + 0.02, z), (left + 0.13, STAIR_FRONT + 0.02, z + 0.55)], 0.018, CREAM, "wood")
+            m.box(
+                (left + length / 2 - 0.02, middle, z - 0.07), (length + 0.045, 0.5, 0.15), "#b8402f", "cloth"
+            )
+        m.cord(
+            [(left + 0.13, STAIR_FRONT + 0.02, z), (left + 0.13, STAIR_FRONT + 0.02, z + 0.55)],
+            0.018,
+            CREAM,
+            "wood",
+        )
     rail = [(STAIR_FOOT + 0.13, RISE + 0.55), (STAIR_FOOT + 6 * TREAD + 0.13, TOP + 0.55), (HALF, TOP + 0.55)]
     m.cord([(x, STAIR_FRONT + 0.02, z) for x, z in rail], 0.03, DARK_WOOD, "wood")
     m.blob((rail[0][0], STAIR_FRONT + 0.02, rail[0][1] + 0.04), 0.06, BRASS, "metal")
@@ -235,7 +204,12 @@ def stairs(m: Model) -> None:
         tower.plank_door(m, [], 0.4, 1.15)
         with m.detail():
             for i in range(6):
-                m.box((0.03 * i, -0.025, 0.08 + i * 0.17), (0.76 - i * 0.07, 0.01, 0.11), f"#{72 - i * 8:02x}{80 - i * 9:02x}{128 - i * 13:02x}", "sky")
+                m.box(
+                    (0.03 * i, -0.025, 0.08 + i * 0.17),
+                    (0.76 - i * 0.07, 0.01, 0.11),
+                    f"#{72 - i * 8:02x}{80 - i * 9:02x}{128 - i * 13:02x}",
+                    "sky",
+                )
 
 
 def window(m: Model) -> None:
@@ -276,14 +250,34 @@ def herbs(m: Model) -> None:
             for i in range(46):
                 t = uniform(0.15, 1)
                 color = "#a88ae0" if i % 4 == 0 and t > 0.6 else choice(GREENS)
-                m.blob(polar(0.1 * t, i * 137, -0.3 * t), (0.016, 0.016, 0.06), color, turn=(0, -18, i * 137), sides=6)
+                m.blob(
+                    polar(0.1 * t, i * 137, -0.3 * t),
+                    (0.016, 0.016, 0.06),
+                    color,
+                    turn=(0, -18, i * 137),
+                    sides=6,
+                )
     for i in range(7):
-        m.blob((2.55 + (i % 2 - 0.5) * 0.07, -1.6, 3.08 - i * 0.06), 0.052, choice(["#e0a860", "#d08850"]), "china")
+        m.blob(
+            (2.55 + (i % 2 - 0.5) * 0.07, -1.6, 3.08 - i * 0.06),
+            0.052,
+            choice(["#e0a860", "#d08850"]),
+            "china",
+        )
 
 
 def _floors() -> None:
     front = STAIR_FRONT + 0.1
-    treads = [stage.rectangle(STAIR_FOOT + i * TREAD, front, 3.8 if i == STEPS - 1 else STAIR_FOOT + (i + 1) * TREAD, BACK - 0.05, (i + 1) * RISE) for i in range(STEPS)]
+    treads = [
+        stage.rectangle(
+            STAIR_FOOT + i * TREAD,
+            front,
+            3.8 if i == STEPS - 1 else STAIR_FOOT + (i + 1) * TREAD,
+            BACK - 0.05,
+            (i + 1) * RISE,
+        )
+        for i in range(STEPS)
+    ]
     stage.area(
         "walk",
         stage.rectangle(-3.0, -0.85, 3.0, 0.5),
@@ -293,13 +287,19 @@ def _floors() -> None:
         stage.rectangle(0.3, front, STAIR_FOOT, 2.1),
         *treads,
     )
-    stage.area("furniture.block", stage.disc((*TABLE[:2], 0), 0.66), stage.rectangle(-2.85, -0.2, -0.65, 0.3), stage.disc((2.35, 0.1, 0), 0.56), stage.disc((1.75, -0.5, 0), 0.24))
+    stage.area(
+        "furniture.block",
+        stage.disc((*TABLE[:2], 0), 0.66),
+        stage.rectangle(-3.0, -0.2, -0.8, 0.3),
+        stage.disc((2.35, 0.1, 0), 0.56),
+        stage.disc((1.75, -0.5, 0), 0.24),
+    )
     stage.marks(
         door=((-3.15, 1.5, 0), (0, -1)),
         dresser=((-2.2, 1.55, 0), (-1.85, 2.2)),
         stove=((0.05, 1.2, 0), STOVE),
         mantel=((-1.05, 1.3, 0), (-0.8, 2)),
-        table=((-1.75, 0.92, 0), (-1.85, -0.3)),
+        table=((-1.9, 0.92, 0), (-2.0, -0.3)),
         armchair=((1.45, 0.3, 0), (2.35, 0.1)),
         halfway=((1.95, 1.95, 4 * RISE), (4, 1.5)),
         stairs=((3.25, 1.95, TOP), (0, 1)),
@@ -314,8 +314,15 @@ def assemble() -> None:
     for builder in (room, chimney, staircase):
         stage.put(builder)
     for builder, hotspot in (
-        (door, "Out to the garden"), (clock, "Clock"), (dresser, "Dresser"), (painting, "Painting"), (stove, "Stove"), (kettle, "Kettle"),
-        (table, "Table"), (window, "Window"), (armchair, "Armchair"),
+        (door, "Out to the garden"),
+        (clock, "Clock"),
+        (dresser, "Dresser"),
+        (painting, "Painting"),
+        (stove, "Stove"),
+        (kettle, "Kettle"),
+        (table, "Table"),
+        (window, "Window"),
+        (armchair, "Armchair"),
     ):
         stage.put(builder, hotspot)
     stage.put(stairs, "Up the tower", grow=24)

@@ -9,26 +9,65 @@ import seascape
 import stage
 import studio
 import tower
-from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
-from kit import GREENS, RED, ROPE, boulder, cask, crate, flowers, hawser, lifebuoy, pile, shrub, tuft, coil, ivy, potted
+from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
+from drawbridge import (
+    FAR_SIDE,
+    HINGE,
+    PATH_Y,
+    RISE,
+    STAIR_FOOT,
+    STEPS,
+    TOP,
+    TREAD,
+    TURF,
+    bridge,
+    cliff,
+    gantry,
+    lighthouse,
+    paving,
+    sign,
+    span,
+    winch,
+)
+from kit import (
+    GREENS,
+    RED,
+    ROPE,
+    boulder,
+    cask,
+    coil,
+    crate,
+    flowers,
+    hawser,
+    lifebuoy,
+    pile,
+    shrub,
+    tuft,
+)
 from shapes import ZERO, Model, Point, polar, sag
 
 WATER, HORIZON = -0.6, 15.0
-HINGE, FAR_SIDE, PATH_Y = 2.3, 4.1, 0.6
-STAIR_FOOT, TREAD, RISE, STEPS = 5.0, 0.3, 0.16, 7
-TOP = RISE * STEPS
 POOL = (0.1, -0.85, 0.0)
 LAMPS = [(-3.75, 1.0, 1.72), (1.85, 1.25, 1.85), (6.35, 1.1, 2.45)]
-TURF = "#6f9650"
-DUSK = [(-1.0, "#ffc088"), (-0.4, "#f8a680"), (0.3, "#d8809a"), (1.2, "#8e6aa8"), (2.4, "#54549a"), (9.0, "#44528e")]
+DUSK = [
+    (-1.0, "#ffc088"),
+    (-0.4, "#f8a680"),
+    (0.3, "#d8809a"),
+    (1.2, "#8e6aa8"),
+    (2.4, "#54549a"),
+    (9.0, "#44528e"),
+]
 
 
 def distance(m: Model) -> None:
     seascape.stars(m, HORIZON, 18, 1.5, 3.5, 120)
     for x, z, size in ((-14, 1.2, 1.1), (-7.5, 1.7, 0.8), (-5.2, 0.6, 1.0), (3.0, 1.9, 0.9), (6.3, 0.7, 1.2)):
         seascape.cloud(m, (x, HORIZON - 0.2, z), size, "#f4b0a4", "#c884a0")
-    for x, y, size in ((5.6, 9, 0.7), (4.7, 9.4, 0.35)):
-        boulder(m, (x, y, WATER), (size * 0.7, size * 0.6, size * 1.3))
+    for x, y, size in ((4.7, 9, 0.6), (-4.6, 8, 0.25)):
+        for dx, k in ((0, 1), (0.55, 0.6), (-0.5, 0.4)):
+            boulder(
+                m, (x + dx * size, y - abs(dx) / 3, WATER), (size * 0.55 * k**0.5, size * 0.5, size * 1.3 * k)
+            )
 
 
 def town(m: Model) -> None:
@@ -58,32 +97,32 @@ def jetty(m: Model) -> None:
     lifebuoy(m, (-3.45, 0.97, 0.95), 0.95)
 
 
-def _paving(m: Model, left: float, right: float) -> None:
-    for row in range(4):
-        x = left + uniform(0, 0.15)
-        while x < right - 0.2:
-            width = min(uniform(0.3, 0.55), right - x)
-            place = (x + width / 2, 0.1 + row * 0.33 + uniform(-0.03, 0.03), -0.035)
-            m.box(place, (width - 0.04, 0.29, 0.09), choice(COBBLES), "stone", (0, 0, uniform(-7, 7)), 0.04)
-            x += width
-
-
 def shelf(m: Model) -> None:
     outline = [(-3.2, -0.9), (-2.4, -1.35), (1.4, -1.45), (2.2, -0.7), (2.25, 3.0), (0.5, 4.2), (-3.2, 3.6)]
     m.loft([[(x, y, z) for x, y in outline] for z in (-0.9, -0.012)], TURF, "turf")
     with m.detail():
-        _paving(m, -3.1, HINGE)
+        paving(m, -3.1, HINGE)
         for (ax, ay), (bx, by) in zip(outline, outline[1:] + outline[:1], strict=True):
             count = round(math.hypot(bx - ax, by - ay) / 0.5)
             for i in range(count):
                 x, y = ax + (bx - ax) * i / count, ay + (by - ay) * i / count
-                boulder(m, (x, y, -0.42 + (0.22 if y > 2 else 0)), (uniform(0.3, 0.42), 0.32, uniform(0.36, 0.44)))
+                boulder(
+                    m, (x, y, -0.42 + (0.22 if y > 2 else 0)), (uniform(0.3, 0.42), 0.32, uniform(0.36, 0.44))
+                )
                 boulder(m, (x + 0.2, y - 0.3, WATER), (0.24, 0.2, 0.16), choice(["#566850", "#686878"]))
         for _ in range(150):
             x, y = uniform(-3, 2.1), choice([uniform(-1.2, -0.15), uniform(1.35, 3)])
             if math.hypot(x - POOL[0], y - POOL[1]) > 0.85:
                 tuft(m, (x, y, 0), uniform(0.07, 0.15))
-        for x, y in ((-1.1, -1.2), (1.3, -1.1), (1.7, -0.8), (-2.95, -0.7), (0.3, 1.7), (1.2, 2.2), (-0.35, 1.5)):
+        for x, y in (
+            (-1.1, -1.2),
+            (1.3, -1.1),
+            (1.7, -0.8),
+            (-2.95, -0.7),
+            (0.3, 1.7),
+            (1.2, 2.2),
+            (-0.35, 1.5),
+        ):
             flowers(m, (x, y, 0), "#f59ac0", 0.2, 7)
         shrub(m, (0.3, 3.3, 0.25), 0.5, "#f7d060")
         shrub(m, (1.5, 2.9, 0.15), 0.36, "#f7d060")
@@ -104,7 +143,12 @@ def hut(m: Model) -> None:
         with m.detail():
             for z in levels[:-1]:
                 width = 2 * rib(0, z + 0.09)[0]
-                m.box((0, 0.28, z + 0.09), (width, 0.05, 0.172), choice(["#3c78a0", "#34688e", "#4884a8"]), turn=(-5, 0, 0))
+                m.box(
+                    (0, 0.28, z + 0.09),
+                    (width, 0.05, 0.172),
+                    choice(["#3c78a0", "#34688e", "#4884a8"]),
+                    turn=(-5, 0, 0),
+                )
             for t in (0.0, math.pi):
                 m.cord([(x, 0.22, z) for x, _, z in (rib(t, z, 0.02) for z in levels)], 0.06, RED, "wood")
             m.blob((0, 0.22, 2.6), 0.09, BRASS, "metal")
@@ -143,13 +187,20 @@ def _hang(m: Model, x: float) -> None:
 def rack(m: Model) -> None:
     for x in (0.05, 1.35):
         for lean in (-0.35, 0.35):
-            m.cord([(x + lean / 3, 1.7 + lean, 0), (x - lean / 9, 1.7 - lean / 8, 2.6)], 0.035, TIMBER[3], "wood")
+            m.cord(
+                [(x + lean / 3, 1.7 + lean, 0), (x - lean / 9, 1.7 - lean / 8, 2.6)], 0.035, TIMBER[3], "wood"
+            )
     m.cord([(-0.15, 1.68, 2.36), (1.55, 1.68, 2.36)], 0.03, TIMBER[0], "wood")
     with m.detail():
         for x in (0.3, 0.5, 0.7, 0.9, 1.1):
             _hang(m, x)
         for i in range(9):
-            m.cord(sag((0.05, 1.75, 1.5 - i * 0.09), (1.35, 1.75, 1.4 - i * 0.09), 0.2), 0.006, "#68b0a0", sides=4)
+            m.cord(
+                sag((0.05, 1.75, 1.5 - i * 0.09), (1.35, 1.75, 1.4 - i * 0.09), 0.2),
+                0.006,
+                "#68b0a0",
+                sides=4,
+            )
         for x, y, z in sag((0.05, 1.75, 1.5), (1.35, 1.75, 1.4), 0.2):
             m.cord([(x, y, z), (x, y, z - 0.75)], 0.006, "#68b0a0", sides=4)
             m.blob((x, y, z), 0.025, "#e3a93f", sides=6)
@@ -175,11 +226,23 @@ def crab(m: Model) -> None:
             m.cord([(side * 0.04, -0.06, 0.14), (side * 0.05, -0.07, 0.2)], 0.01, shell)
             m.blob((side * 0.05, -0.07, 0.21), 0.026, "#fff8ee")
             m.blob((side * 0.046, -0.092, 0.21), 0.012, IRON)
-            m.cord([(side * 0.13, -0.04, 0.1), (side * 0.23, -0.06, 0.14), (side * 0.22, -0.08, 0.22)], 0.02, shell)
+            m.cord(
+                [(side * 0.13, -0.04, 0.1), (side * 0.23, -0.06, 0.14), (side * 0.22, -0.08, 0.22)],
+                0.02,
+                shell,
+            )
             for lean in (-24, 24):
-                m.blob((side * 0.21 + lean / 900, -0.08, 0.27), (0.028, 0.03, 0.065), shell, "china", (0, lean, 0))
+                m.blob(
+                    (side * 0.21 + lean / 900, -0.08, 0.27),
+                    (0.028, 0.03, 0.065),
+                    shell,
+                    "china",
+                    (0, lean, 0),
+                )
             for y in (-0.04, 0.02, 0.08):
-                m.cord([(side * 0.13, y, 0.07), (side * 0.23, y, 0.08), (side * 0.28, y - 0.03, 0)], 0.012, shell)
+                m.cord(
+                    [(side * 0.13, y, 0.07), (side * 0.23, y, 0.08), (side * 0.28, y - 0.03, 0)], 0.012, shell
+                )
 
 
 def crank(m: Model) -> None:
@@ -202,111 +265,9 @@ def driftwood(m: Model) -> None:
         items.driftwood(m)
 
 
-def gantry(m: Model) -> None:
-    for y in (-0.08, 1.28):
-        m.box((HINGE - 0.1, y, 1.1), (0.15, 0.15, 2.4), "#7d5a3c")
-        m.box((HINGE - 0.1, y, 0.1), (0.3, 0.3, 0.25), COBBLES[0], "stone", bevel=0.04)
-        m.lathe((HINGE - 0.1, y, 2.3), [(0.15, 0), (0.01, 0.16)], RED, sides=4)
-        with m.detail():
-            m.hoop((HINGE - 0.1, y - 0.1, 2.05), 0.11, 0.028, BRASS, "metal", (90, 0, 0))
-    m.beam((HINGE - 0.1, -0.2, 2.2), (HINGE - 0.1, 1.4, 2.2), (0.12, 0.14), "#7d5a3c")
-    with m.detail():
-        m.beam((HINGE - 0.1, 1.25, 2.11), (1.75, 1.25, 2.11), (0.05, 0.05), DARK_WOOD)
-        m.cord([(1.65, -0.3, 0.68), (HINGE - 0.2, -0.18, 2.1)], 0.014, ROPE)
-
-
-def winch(m: Model) -> None:
-    with m.at((1.7, -0.35, 0)):
-        for y in (-0.17, 0.17):
-            m.plate((0, y, 0), [(-0.28, 0), (0.28, 0), (0.07, 0.62), (-0.07, 0.62)], 0.05, tower.GREEN, "metal")
-        m.cord([(0, -0.17, 0.55), (0, 0.15, 0.55)], 0.13, ROPE, sides=14)
-        with m.at((0, -0.25, 0.55), (90, 0, 0)):
-            m.lathe(ZERO, [(0.2, -0.02), (0.2, 0.02)], BRASS, "metal")
-            with m.detail():
-                for angle in range(0, 360, 30):
-                    m.box(polar(0.22, angle), (0.07, 0.055, 0.04), BRASS, "metal", (0, 0, angle))
-                m.box((0, 0, 0.02), (0.08, 0.08, 0.02), "#14141c", "clay")
-
-
-def _bridge(m: Model, lift: float) -> None:
-    length = FAR_SIDE - HINGE + 0.1
-    with m.at((HINGE, PATH_Y, 0), (0, -lift, 0)):
-        for i in range(9):
-            m.box(((i + 0.5) * length / 9, 0, -0.025), (length / 9 - 0.012, 1.15, 0.05), TIMBER[i * 7 % 4])
-        for y in (-0.56, 0.56):
-            m.box((length / 2, y, -0.09), (length, 0.08, 0.15), RED)
-        for x in (0.25, length / 2, length - 0.1):
-            m.box((x, 0.56, 0.27), (0.06, 0.06, 0.56), CREAM)
-        m.box((length / 2 + 0.07, 0.56, 0.55), (length - 0.2, 0.07, 0.06), CREAM)
-    x, z, _ = polar(length - 0.1, lift)
-    for y in (0.0, 1.2):
-        m.cord([(HINGE - 0.05, y, 2.12), (HINGE + x, y, z)], 0.014, ROPE)
-
-
-def span(m: Model) -> None:
-    m.box(((HINGE + FAR_SIDE) / 2, PATH_Y, -0.05), (FAR_SIDE - HINGE + 0.2, 1.15, 0.1), DARK_WOOD)
-
-
-def cliff(m: Model) -> None:
-    m.box((7.0, 1.6, -0.5), (5.8, 3.6, 0.98), TURF, "turf")
-    for i in range(STEPS):
-        left = STAIR_FOOT + i * TREAD
-        length = 2.2 if i == STEPS - 1 else TREAD + 0.04
-        if m.coarse:
-            m.box((left + length / 2, PATH_Y, (i + 1) * RISE - 0.08), (length, 1.3, RISE), COBBLES[0])
-        with m.detail():
-            for k in range(round(length / 0.34)):
-                for y, width in ((0.2, 0.5), (0.85, 0.8)) if (i + k) % 2 else ((0.32, 0.74), (0.97, 0.56)):
-                    place = (left + 0.17 + k * 0.34, y, (i + 1) * RISE - 0.08)
-                    m.box(place, (0.335, width - 0.01, RISE), choice(COBBLES), "stone", bevel=0.035)
-            x = left + 0.34
-            while x < 8.6:
-                m.box((x + 0.25, 0.05, i * RISE + 0.06), (0.48, 0.26, RISE - 0.01), choice(COBBLES), "stone", bevel=0.035)
-                x += 0.5
-    if m.coarse:
-        m.box((6.9, 1.5, 1.0), (4.2, 0.4, 2.0), DARK_WOOD)
-    with m.detail():
-        _paving(m, FAR_SIDE, STAIR_FOOT + 0.2)
-        for row in range(9):
-            for i in range(9):
-                x = 4.75 + i * 0.5 + row % 2 * 0.25
-                if row < 4 + i * 1.2:
-                    m.box((x, 1.48, 0.11 + row * 0.225), (0.485, 0.36, 0.215), choice(COBBLES), "stone", (0, 0, uniform(-2, 2)), 0.04)
-        for i in range(9):
-            boulder(m, (4.3 + i * 0.55, -0.4 - uniform(0, 0.3), -0.42), (0.42, 0.45, uniform(0.36, 0.5)))
-            boulder(m, (4.25, 0.1 + i * 0.5, -0.45), (0.3, 0.36, 0.42))
-            flowers(m, (5.0 + i * 0.4 + uniform(-0.15, 0.15), -0.25, 0), choice(["#f59ac0", "#f7e6d0"]), 0.2)
-        for x, y, z, size in ((5.4, 3.2, 0, 0.9), (6.8, 3.0, 0.7, 1.1), (8.4, 2.8, 1.2, 1.2), (7.0, 7.5, -0.3, 1.3), (8.8, 7, 0, 1.4)):
-            boulder(m, (x, y, z), (size, size, size))
-            m.blob((x, y, z + size * 0.8), (size * 0.9, size * 0.9, size * 0.22), TURF, "turf")
-        for place, size in (((5.0, 2.1, 0.95), 0.4), ((7.3, 1.9, 2.15), 0.45), ((8.3, 1.7, 2.3), 0.5)):
-            shrub(m, place, size, "#f7d060")
-        for x, z, width, drop in ((5.5, 1.3, 0.4, 0.7), (7.3, 2.05, 0.6, 0.8), (6.1, 1.75, 0.25, 0.4)):
-            ivy(m, (x, 1.28, z), width, drop, 90)
-        ivy(m, (7.2, -0.06, TOP - 0.05), 0.45, 0.7, 90)
-        potted(m, (7.0, 1.2, TOP), 1.0, "#f28aa0")
-        for x, y, z, size in ((8.6, 6.2, 1.3, 0.35), (9.3, 6.3, 1.35, 0.45), (6.1, 6.9, 0.85, 0.2)):
-            shrub(m, (x, y, z), size)
-        m.cord([(6.35, 1.45, 1.7), (6.35, 1.45, 2.7), (6.35, 1.3, 2.78), (6.35, 1.1, 2.7)], 0.02, IRON)
-
-
-def lighthouse(m: Model) -> None:
-    with m.at((6.9, 7.3, 0.85), scale=0.235), m.detail():
-        tower.whole(m)
-
-
-def sign(m: Model) -> None:
-    with m.at((4.42, 1.35, 0)):
-        m.box((0, 0, 0.7), (0.08, 0.08, 1.4), DARK_WOOD)
-        with m.at((0, -0.06, 1.25), (0, 4, -14)):
-            m.box(ZERO, (0.82, 0.04, 0.44), CREAM)
-            m.lettering((0, -0.025, 0.09), "NO", 0.17, "#a8352a")
-            m.lettering((0, -0.025, -0.09), "CALLERS", 0.155, "#a8352a")
-
-
 def marram(m: Model) -> None:
     """The foreground, which slides past a little faster than the rest."""
-    for x in (-4.3, 2.6, 6.0):
+    for x in (-4.3, 1.9, 4.9):
         boulder(m, (x, -2.9, -0.3), (0.6, 0.4, 0.55), "#5c586c")
         for _ in range(34):
             lean, height = uniform(-0.4, 0.4), uniform(0.4, 0.95)
@@ -317,7 +278,16 @@ def marram(m: Model) -> None:
 
 def _floors() -> None:
     near, far = 0.05, 1.15
-    treads = [stage.rectangle(STAIR_FOOT + i * TREAD, near, 7.6 if i == STEPS - 1 else STAIR_FOOT + (i + 1) * TREAD, far, (i + 1) * RISE) for i in range(STEPS)]
+    treads = [
+        stage.rectangle(
+            STAIR_FOOT + i * TREAD,
+            near,
+            7.6 if i == STEPS - 1 else STAIR_FOOT + (i + 1) * TREAD,
+            far,
+            (i + 1) * RISE,
+        )
+        for i in range(STEPS)
+    ]
     stage.area(
         "walk",
         stage.rectangle(-7.2, -0.35, -3.1, 0.95),
@@ -329,10 +299,10 @@ def _floors() -> None:
     stage.area("span.walk", stage.rectangle(HINGE, near, FAR_SIDE, far))
     stage.area("earshot.zone", stage.rectangle(-1.2, -0.4, -0.2, 1.4))
     stage.marks(
-        start=((-4.3, 0.15, 0), (0, -2)),
-        ferryman=((-5.6, 0.5, 0), (-3, -2)),
-        jetty_end=((-6.7, 0.4, 0), (-9, 0)),
-        jetty_root=((-4.9, 0.5, 0), (6, 3)),
+        start=((-4.0, 0.15, 0), (0, -2)),
+        ferryman=((-5.15, 0.55, 0), (-3, -2)),
+        jetty_end=((-6.85, 0.3, 0), (-9, 0)),
+        jetty_root=((-4.8, 0.45, 0), (6, 3)),
         boat=((-6.0, 0.1, 0), (-6.2, 2)),
         boathook=((-0.3, 1.02, 0), (-0.8, 1.6)),
         driftwood=((-2.6, -0.08, 0), (-2.62, -0.85)),
@@ -358,7 +328,15 @@ def assemble() -> None:
     stage.backdrop(town, "Town")
     for builder in (jetty, shelf, gantry, cliff):
         stage.put(builder)
-    for builder, hotspot in ((boat, "Ferry"), (hut, "Net hut"), (pots, "Lobster pots"), (pool, "Rock pool"), (winch, "Winch"), (sign, "Sign"), (lighthouse, "Lighthouse")):
+    for builder, hotspot in (
+        (boat, "Ferry"),
+        (hut, "Net hut"),
+        (pots, "Lobster pots"),
+        (pool, "Rock pool"),
+        (winch, "Winch"),
+        (sign, "Sign"),
+        (lighthouse, "Lighthouse"),
+    ):
         stage.put(builder, hotspot)
     stage.put(rack, "Herring", grow=14)
     stage.put(crab, "Crab", grow=22)
@@ -366,8 +344,8 @@ def assemble() -> None:
     stage.put(driftwood, "Driftwood", "underlay", grow=12)
     stage.put(crank, "Crank", "underlay", grow=6)
     stage.put(prize, role="underlay")
-    stage.put(lambda m: _bridge(m, 52), role="underlay", name="bridge", state="up")
-    stage.put(lambda m: _bridge(m, 0), role="underlay", name="bridge", state="down")
+    stage.put(lambda m: bridge(m, 52), role="underlay", name="bridge", state="up")
+    stage.put(lambda m: bridge(m, 0), role="underlay", name="bridge", state="down")
     stage.proxy(span, "span")
     stage.click_box("raised", "Drawbridge", (2.9, PATH_Y, 0.8), (1.1, 1.1, 1.6))
     stage.click_box("steps", "Up to the lighthouse", (7.2, PATH_Y, TOP + 0.5), (1.7, 1.2, 1.7))

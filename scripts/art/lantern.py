@@ -8,7 +8,7 @@ import stage
 import studio
 import tower
 from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
-from kit import RED, ROPE, cask, flowers, coil, crate
+from kit import RED, ROPE, cask, coil, crate, flowers
 from shapes import ZERO, Model, Point, polar
 
 REACH, SILL = 3.9, 0.8
@@ -42,7 +42,10 @@ def room(m: Model) -> None:
                 m.box((REACH + 0.03, 0.51, 2.1), (0.09, 0.07, 2.7), tower.GREEN, "metal")
                 m.box((REACH + 0.03, 0, 2.45), (0.04, 1.04, 0.04), tower.GREEN, "metal")
                 m.box((REACH, 0, 3.3), (0.2, 1.06, 0.3), tower.GREEN, "metal")
-                arch = [(REACH + 0.03, 0.5 * c, 2.62 + 0.5 * s) for c, s, _ in (polar(1, a) for a in range(0, 181, 20))]
+                arch = [
+                    (REACH + 0.03, 0.5 * c, 2.62 + 0.5 * s)
+                    for c, s, _ in (polar(1, a) for a in range(0, 181, 20))
+                ]
                 m.cord(arch, 0.025, BRASS, "metal")
     with m.detail():
         for i in range(-17, 18):
@@ -63,7 +66,13 @@ def room(m: Model) -> None:
                 m.hoop(ZERO, 0.05 + i * 0.09, 0.055, color, "cloth", sides=36)
         coil(m, (-2.75, 2.0, 0), 0.26)
         with m.at(polar(REACH - 0.25, 163), (0, 0, -50)):
-            m.cord([ZERO, (0, 0, 0.95), (0.05, 0, 1.08), (0.17, 0, 1.12), (0.26, 0, 1.12), (0.3, 0, 1.12)], [0.04] * 4 + [0.08, 0.13], BRASS, "metal", 14)
+            m.cord(
+                [ZERO, (0, 0, 0.95), (0.05, 0, 1.08), (0.17, 0, 1.12), (0.26, 0, 1.12), (0.3, 0, 1.12)],
+                [0.04] * 4 + [0.08, 0.13],
+                BRASS,
+                "metal",
+                14,
+            )
     crate(m, (-2.15, 2.85, 0), 0.5, 25, "#5f86a0")
     cask(m, (-1.4, 3.25, 0), 0.9)
     cask(m, (3.3, 0.9, 0), 0.8)
@@ -76,14 +85,28 @@ def optic(m: Model, color: str, finish: str) -> None:
             radius = 0.72 * (1 - (i / 7.4) ** 2)
             for side in (1, -1)[: 2 if i < 3 else 1]:
                 z = side * (0.42 + i * 0.095)
-                m.lathe((0, 0, z), [(radius - 0.09, -0.05), (radius + 0.02, -0.02), (radius - 0.07, 0.05)], color, finish, sides=36)
+                m.lathe(
+                    (0, 0, z),
+                    [(radius - 0.09, -0.05), (radius + 0.02, -0.02), (radius - 0.07, 0.05)],
+                    color,
+                    finish,
+                    sides=36,
+                )
         for angle in (-30, 30, 90, 150, 210):
             with m.at(polar(0.63, angle), (0, 90, angle)):
                 m.blob(ZERO, (0.13, 0.13, 0.08), color, finish)
                 for radius in (0.17, 0.245, 0.32):
                     m.hoop(ZERO, radius, 0.04, color, finish, sides=28)
         for angle in range(0, 360, 60):
-            rib = [(0.63, -0.66), (0.75, -0.4), (0.75, 0.4), (0.7, 0.64), (0.53, 0.83), (0.26, 1.02), (0.05, 1.08)]
+            rib = [
+                (0.63, -0.66),
+                (0.75, -0.4),
+                (0.75, 0.4),
+                (0.7, 0.64),
+                (0.53, 0.83),
+                (0.26, 1.02),
+                (0.05, 1.08),
+            ]
             m.cord([polar(r, angle, z) for r, z in rib], 0.024, BRASS, "metal")
         for z in (-0.37, 0.37):
             m.hoop((0, 0, z), 0.73, 0.028, BRASS, "metal", sides=36)
@@ -96,21 +119,39 @@ def _gear(m: Model, place: Point, radius: float, color: str = BRASS, turn: Point
         m.blob(ZERO, 0.05, IRON, "metal")
         teeth = round(radius * 62)
         for i in range(teeth):
-            m.box(polar(radius * 0.86 + 0.04, i * 360 / teeth), (0.06, 0.045, 0.04), color, "metal", (0, 0, i * 360 / teeth), 0.008)
+            m.box(
+                polar(radius * 0.86 + 0.04, i * 360 / teeth),
+                (0.06, 0.045, 0.04),
+                color,
+                "metal",
+                (0, 0, i * 360 / teeth),
+                0.008,
+            )
         for angle in (15, 75, 135):
             m.box(ZERO, (radius * 1.7, 0.035, 0.025), color, "metal", (0, 0, angle))
 
 
 def lens(m: Model) -> None:
     with m.at(LENS):
-        m.lathe(ZERO, [(0.72, 0), (0.72, 0.1), (0.5, 0.2), (0.4, 0.55), (0.62, 0.7), (0.7, 0.84)], tower.GREEN, "metal", sides=32)
+        m.lathe(
+            ZERO,
+            [(0.72, 0), (0.72, 0.1), (0.5, 0.2), (0.4, 0.55), (0.62, 0.7), (0.7, 0.84)],
+            tower.GREEN,
+            "metal",
+            sides=32,
+        )
         _gear(m, (0, 0, 0.78), 0.85, turn=ZERO)
         with m.at((0, 0, 1.5)):
             optic(m, GLASS, "crystal")
             if m.coarse:
                 m.lathe(ZERO, [(0.62, -0.66), (0.74, -0.4), (0.74, 0.45), (0.5, 0.85), (0.1, 1.08)], GLASS)
             with m.detail():
-                m.lathe((0, -0.2, 0), [(0.2, -0.4), (0.08, -0.3), (0.19, -0.18), (0.19, -0.1), (0.1, -0.04), (0.12, 0.02)], BRASS, "metal")
+                m.lathe(
+                    (0, -0.2, 0),
+                    [(0.2, -0.4), (0.08, -0.3), (0.19, -0.18), (0.19, -0.1), (0.1, -0.04), (0.12, 0.02)],
+                    BRASS,
+                    "metal",
+                )
                 m.lathe((0, -0.2, 0), [(0.07, 0), (0.07, 0.1)], CREAM, "cloth")
                 m.lathe((0, -0.2, 0), [(0.072, 0.1), (0.06, 0.13)], IRON, "cloth")
 
@@ -122,12 +163,22 @@ def clockwork(m: Model) -> None:
         for x in (-0.46, 0.46):
             m.box((x, 0, 0.95), (0.08, 0.36, 1.15), tower.GREEN, "metal")
         m.box((0, 0, 1.54), (1.08, 0.44, 0.08), tower.GREEN, "metal")
-        for place, radius, color in (((-0.13, -0.1, 0.75), 0.3, BRASS), ((0.22, -0.14, 1.12), 0.2, "#e08850"), ((-0.18, -0.06, 1.27), 0.17, "#c8d0d8"), ((0.28, -0.04, 0.6), 0.13, "#c8d0d8")):
+        for place, radius, color in (
+            ((-0.13, -0.1, 0.75), 0.3, BRASS),
+            ((0.22, -0.14, 1.12), 0.2, "#e08850"),
+            ((-0.18, -0.06, 1.27), 0.17, "#c8d0d8"),
+            ((0.28, -0.04, 0.6), 0.13, "#c8d0d8"),
+        ):
             _gear(m, place, radius, color)
         with m.detail():
             m.box((0, -0.28, 0.22), (0.5, 0.02, 0.17), BRASS, "metal")
             m.lettering((0, -0.292, 0.22), "40 LB", 0.12, IRON)
-            m.cord([(0.5, 0, 0.8), (0.66, 0, 0.8), (0.68, -0.05, 0.78), (0.68, -0.25, 0.6), (0.7, -0.28, 0.58)], 0.025, IRON, "metal")
+            m.cord(
+                [(0.5, 0, 0.8), (0.66, 0, 0.8), (0.68, -0.05, 0.78), (0.68, -0.25, 0.6), (0.7, -0.28, 0.58)],
+                0.025,
+                IRON,
+                "metal",
+            )
             m.cord([(0.68, -0.28, 0.58), (0.9, -0.28, 0.58)], 0.04, RED, "wood")
             m.cord([(-0.5, 0, 0.72), (-1.45, 0, 0.72)], 0.03, IRON, "metal")
             m.cord([(0, 0, 1.55), (0, 0, 2.0)], 0.02, BRASS, "metal")
@@ -140,7 +191,12 @@ def sling(m: Model) -> None:
     """A scale pan on a davit, where the clockwork's weight belongs."""
     x, y, z = HOOK
     with m.detail():
-        m.cord([(1.8, 1.45, 1.5), (1.8, 1.45, 2.1), (1.7, 1.42, 2.27), (x + 0.1, y, 2.3)], 0.03, tower.GREEN, "metal")
+        m.cord(
+            [(1.8, 1.45, 1.5), (1.8, 1.45, 2.1), (1.7, 1.42, 2.27), (x + 0.1, y, 2.3)],
+            0.03,
+            tower.GREEN,
+            "metal",
+        )
         m.hoop((x + 0.1, y - 0.04, 2.27), 0.1, 0.025, BRASS, "metal", (90, 0, 0))
         m.cord([(x, y, 2.27), (x, y, z + 0.45)], 0.013, ROPE)
         m.lathe((x, y, z - 0.2), [(0.12, -0.04), (0.24, 0), (0.25, 0.015)], BRASS, "metal")
@@ -160,7 +216,21 @@ def telescope(m: Model) -> None:
             m.cord([polar(0.4, angle), (0, 0, 1.05)], 0.028, TIMBER[1], "wood")
         m.blob((0, 0, 1.08), 0.08, IRON, "metal")
         with m.at((0, 0, 1.2), (0, 84, 140)):
-            m.lathe(ZERO, [(0.035, -0.6), (0.035, -0.42), (0.055, -0.42), (0.055, -0.15), (0.075, -0.15), (0.09, 0.55), (0.11, 0.55), (0.11, 0.68)], BRASS, "metal")
+            m.lathe(
+                ZERO,
+                [
+                    (0.035, -0.6),
+                    (0.035, -0.42),
+                    (0.055, -0.42),
+                    (0.055, -0.15),
+                    (0.075, -0.15),
+                    (0.09, 0.55),
+                    (0.11, 0.55),
+                    (0.11, 0.68),
+                ],
+                BRASS,
+                "metal",
+            )
             m.lathe(ZERO, [(0.083, -0.05), (0.093, 0.38)], "#7a3424")
 
 
@@ -176,7 +246,12 @@ def logbook(m: Model) -> None:
                 for side in (-1, 1):
                     m.box((-0.05 + side * 0.135, 0, 0.08), (0.265, 0.36, 0.04), "#fff4dc", "clay")
                     for row in range(6):
-                        m.box((-0.05 + side * 0.135, row * 0.05 - 0.125, 0.1), (0.19, 0.008, 0.004), "#44507c", "clay")
+                        m.box(
+                            (-0.05 + side * 0.135, row * 0.05 - 0.125, 0.1),
+                            (0.19, 0.008, 0.004),
+                            "#44507c",
+                            "clay",
+                        )
                 m.lathe((0.35, 0.15, 0.04), [(0.045, 0), (0.045, 0.06), (0.02, 0.08)], "#24466c", "china")
                 m.blob((0.39, 0.17, 0.27), (0.03, 0.006, 0.17), "#f5f0e6", turn=(0, 14, 0))
 
@@ -185,7 +260,12 @@ def hatch(m: Model) -> None:
     with m.at(HATCH), m.detail():
         m.box((0, 0, 0.002), (0.85, 0.7, 0.01), "#181428", "sky")
         for i in range(3):
-            m.box((0, 0.25 - i * 0.19, 0.006), (0.8 - i * 0.06, 0.12, 0.006), ["#6c4c34", "#4c3430", "#302430"][i], "sky")
+            m.box(
+                (0, 0.25 - i * 0.19, 0.006),
+                (0.8 - i * 0.06, 0.12, 0.006),
+                ["#6c4c34", "#4c3430", "#302430"][i],
+                "sky",
+            )
         for side in (-1, 1):
             m.box((side * 0.45, 0, 0.02), (0.08, 0.84, 0.06), DARK_WOOD)
             m.box((0, side * 0.38, 0.02), (0.98, 0.08, 0.06), DARK_WOOD)
@@ -196,12 +276,32 @@ def hatch(m: Model) -> None:
 
 
 def _floors() -> None:
-    stage.area("walk", [(x, y, 0) for x, y in ((-2.0, -1.1), (1.65, -1.1), (1.65, 0), (2.9, 0), (2.9, 1.1), (1.5, 1.1), (1.5, 2.9), (-0.9, 2.9), (-2.0, 2.3), (-2.0, 0.9), (-2.9, 0.8), (-2.9, 0.1), (-2.0, 0.1))])
+    stage.area(
+        "walk",
+        [
+            (x, y, 0)
+            for x, y in (
+                (-2.0, -1.1),
+                (1.65, -1.1),
+                (1.65, 0),
+                (2.9, 0),
+                (2.9, 1.1),
+                (1.5, 1.1),
+                (1.5, 2.9),
+                (-0.9, 2.9),
+                (-2.0, 2.3),
+                (-2.0, 0.9),
+                (-2.9, 0.8),
+                (-2.9, 0.1),
+                (-2.0, 0.1),
+            )
+        ],
+    )
     stage.area("pedestal.block", stage.disc(LENS, 0.85, 12), stage.rectangle(0.7, 1.1, 1.7, 1.65))
     stage.marks(
         hatch=((1.35, -0.55, 0), (-1, 0)),
         keeper=((-1.6, 0.7, 0), (0.5, -2)),
-        lookout=((-1.45, 2.0, 0), (-4, 8)),
+        lookout=((-1.3, 2.2, 0), (-4, 8)),
         logbook=((-1.7, -0.45, 0), (-2.6, -0.45)),
         telescope=((-1.7, 0.75, 0), (-2.45, 1.35)),
         lens=((-0.3, 0.38, 0), LENS),
@@ -219,19 +319,24 @@ def assemble() -> None:
     stage.begin()
     studio.sun((0.4, 0.55, 0.62), (0.5, 0.66, 1.0), 1.7, "moon", 1.5)
     studio.skylight((0.17, 0.2, 0.4))
-    studio.camera("close", (-0.5, -4.6, 1.55), (0.3, 0.3, 1.1), 42, f_stop=1.8)
+    studio.camera("close", (-0.5, -4.9, 1.6), (0.3, 0.3, 1.0), 41, f_stop=1.8)
     studio.camera("main", (0, -7.8, 3.2), (0, 0.8, 1.25), 42, f_stop=2.4)
     seascape.night_sky(SKY_Y, HORIZON)
     stage.backdrop(distance)
     stage.backdrop(town, "Town")
     stage.put(room)
-    for builder, hotspot in ((lens, "Great lamp"), (clockwork, "Clockwork"), (logbook, "Logbook"), (hatch, "Down to the kitchen")):
+    for builder, hotspot in (
+        (lens, "Great lamp"),
+        (clockwork, "Clockwork"),
+        (logbook, "Logbook"),
+        (hatch, "Down to the kitchen"),
+    ):
         stage.put(builder, hotspot, grow=8)
     stage.put(telescope, "Telescope", grow=14)
     stage.put(sling, "Weight pan", grow=22)
     stage.put(weight, role="underlay")
     for place in LAMPS:
         stage.worm_light(place, 105, 1.2)
-    studio.bulb("footlight", (0, -3.2, 2.2), (1.0, 0.72, 0.45), 70, 0.6)
+    studio.bulb("footlight", (0, -3.2, 2.2), (1.0, 0.8, 0.6), 110, 0.6)
     stage.halo((4.3, SKY_Y - 0.3, HORIZON + 2.2), 2.4, (0.25, 0.28, 0.4))
     _floors()

@@ -12,7 +12,15 @@ import emblems
 
 Line = Sequence[tuple[float, float]]
 SIZE, FINE = (680, 860), 2
-INK, RED, GOLD, BLUE, GREEN, SKIN, GREY = "#2a2440", "#d9603c", "#f4c040", "#4c84b4", "#6c9c68", "#f4bf98", "#9890a8"
+INK, RED, GOLD, BLUE, GREEN, SKIN, GREY = (
+    "#2a2440",
+    "#d9603c",
+    "#f4c040",
+    "#4c84b4",
+    "#6c9c68",
+    "#f4bf98",
+    "#9890a8",
+)
 
 
 class Sketch:
@@ -27,19 +35,30 @@ class Sketch:
     def shape(self, color: str, points: Line, is_inked: bool = True) -> None:
         self.shapes.append(([*points, points[0]], color, is_inked))
 
-    def oval(self, color: str, x: float, y: float, across: float, down: float = 0, is_inked: bool = True) -> None:
+    def oval(
+        self, color: str, x: float, y: float, across: float, down: float = 0, is_inked: bool = True
+    ) -> None:
         angles = (math.tau * i / 28 for i in range(28))
-        self.shape(color, [(x + across * math.cos(a), y + (down or across) * math.sin(a)) for a in angles], is_inked)
+        self.shape(
+            color, [(x + across * math.cos(a), y + (down or across) * math.sin(a)) for a in angles], is_inked
+        )
 
     def emblem(self, name: str, x: float, y: float, size: float, color: str = GOLD) -> None:
         self.shape(color, [(x + a * size, y - b * size) for a, b in emblems.OUTLINES[name]])
 
     def save(self, folder: Path, name: str) -> None:
         size = (SIZE[0] * FINE, SIZE[1] * FINE)
-        wash, ink, order = Image.new("RGBA", size, "#ffffff00"), Image.new("L", size), Image.new("L", size, 255)
+        wash, ink, order = (
+            Image.new("RGBA", size, "#ffffff00"),
+            Image.new("L", size),
+            Image.new("L", size, 255),
+        )
         chance = random.Random(name)
         for i, (points, color, is_inked) in enumerate(self.shapes):
-            path = [(FINE * x + chance.uniform(-1.5, 1.5), FINE * y + chance.uniform(-1.5, 1.5)) for x, y in points]
+            path = [
+                (FINE * x + chance.uniform(-1.5, 1.5), FINE * y + chance.uniform(-1.5, 1.5))
+                for x, y in points
+            ]
             when = round(240 * i / len(self.shapes))
             if color:
                 ImageDraw.Draw(wash).polygon([(x + 5, y + 4) for x, y in path], color)
@@ -53,7 +72,9 @@ class Sketch:
         wash.putalpha(ImageChops.multiply(wash.getchannel("A").filter(ImageFilter.GaussianBlur(2)), blotches))
         lines = Image.new("RGBA", size, INK)
         lines.putalpha(ink)
-        Image.alpha_composite(wash, lines).resize(SIZE, Image.Resampling.LANCZOS).save(folder / f"{name}.webp", quality=88)
+        Image.alpha_composite(wash, lines).resize(SIZE, Image.Resampling.LANCZOS).save(
+            folder / f"{name}.webp", quality=88
+        )
         order.resize(SIZE).save(folder / f"{name}.order.png", optimize=True)
 
 
@@ -70,7 +91,10 @@ def _tower(s: Sketch, x: float, foot: float, k: float, lamp: str) -> None:
     s.oval(GREY, x, foot + 22 * k, 135 * k, 52 * k)
     for i in range(5):
         low, high, y = (62 - 5 * i) * k, (57 - 5 * i) * k, foot - 62 * i * k
-        s.shape(RED if i % 2 else "#fffaf0", [(x - low, y), (x + low, y), (x + high, y - 62 * k), (x - high, y - 62 * k)])
+        s.shape(
+            RED if i % 2 else "#fffaf0",
+            [(x - low, y), (x + low, y), (x + high, y - 62 * k), (x - high, y - 62 * k)],
+        )
     for color, points in (
         (lamp, [(-30, 310), (30, 310), (30, 375), (-30, 375)]),
         (GREEN, [(-44, 375), (44, 375), (22, 408), (0, 422), (-22, 408)]),
@@ -89,7 +113,10 @@ def crossing(s: Sketch) -> None:
     s.shape(RED, [(280, 215), (335, 228), (280, 243)])
     for i in range(5):
         y, next_y = 245 + 58 * i, 303 + 58 * i
-        s.shape("#fffaf0" if i % 2 else RED, [(272, y), (272, next_y), (272 - 40 * (i + 1), next_y), (272 - 40 * i, y)])
+        s.shape(
+            "#fffaf0" if i % 2 else RED,
+            [(272, y), (272, next_y), (272 - 40 * (i + 1), next_y), (272 - 40 * i, y)],
+        )
     for x, coat, hat in ((335, GOLD, GREEN), (140, BLUE, "#fffaf0")):
         s.oval(coat, x, 598, 27, 32)
         s.oval(SKIN, x, 560, 19)
@@ -101,7 +128,11 @@ def crossing(s: Sketch) -> None:
 
 def shining(s: Sketch) -> None:
     for side in (-1, 1):
-        s.shape("#fbe088", [(340, 205), (340 + side * 320, 105), (340 + side * 305, 205), (340 + side * 320, 295)], False)
+        s.shape(
+            "#fbe088",
+            [(340, 205), (340 + side * 320, 105), (340 + side * 305, 205), (340 + side * 320, 295)],
+            False,
+        )
     for x, y, size in ((110, 50, 16), (560, 45, 13), (90, 400, 14), (600, 390, 18)):
         s.emblem("star", x, y, size)
     _tower(s, 340, 635, 1.25, GOLD)
@@ -116,10 +147,19 @@ def teatime(s: Sketch) -> None:
         s.oval("#fffaf0", x, 690, 125, 28)
         s.oval(color, x + side * 100, 585, 46)
         s.oval("#fffaf0", x + side * 100, 585, 25)
-        s.shape(color, [(x + 98 * math.cos(a), 530 + 160 * math.sin(a) ** 0.6) for a in turns[:-1]] + [(x - 98, 530)])
+        s.shape(
+            color,
+            [(x + 98 * math.cos(a), 530 + 160 * math.sin(a) ** 0.6) for a in turns[:-1]] + [(x - 98, 530)],
+        )
         s.oval("#b87440", x, 530, 98, 22)
         s.emblem("fish" if side < 0 else "star", x, 615, 38, "#fffaf0")
-    heart = [(170 * math.sin(a) ** 3, 240 - 11 * (13 * math.cos(a) - 5 * math.cos(2 * a) - 2 * math.cos(3 * a) - math.cos(4 * a))) for a in turns]
+    heart = [
+        (
+            170 * math.sin(a) ** 3,
+            240 - 11 * (13 * math.cos(a) - 5 * math.cos(2 * a) - 2 * math.cos(3 * a) - math.cos(4 * a)),
+        )
+        for a in turns
+    ]
     s.shape("#f8d0c8", [(340 + x, y) for x, y in heart] + [(340 - x, y) for x, y in reversed(heart)], False)
     for side in (-1, 1):
         steam = [(125, 495), (105, 470), (112, 440), (92, 405), (100, 370), *heart[14::-1]]

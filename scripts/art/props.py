@@ -5,12 +5,11 @@ from random import choice, uniform
 
 from mathutils import Vector
 
-from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
 import ferry
+from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON
 from kit import GREENS, RED, ROPE, cask, crate, hawser, lifebuoy, pile, shrub, tuft
 from layout import CAN, DECK, FLAME, LAMP, WATER
-from shapes import ZERO, Model, Point, sag
-
+from shapes import ZERO, Model, sag
 
 
 def lamp(m: Model) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import bpy
 from mathutils import Vector, geometry
 
 import buildings
@@ -29,14 +28,11 @@ def _walk_area() -> None:
 
 
 def _lamp() -> None:
-    lamp = stage.put(props.lamp, "Quay lamp", grow=10)
-    stage.put(props.lamp_glow, role="underlay").visible_shadow = False
-    flame = studio.bulb("lamp_glow.flame", layout.FLAME, (1.0, 0.62, 0.25), 70.0, 0.1)
-    # This close to the flame the lantern would burn out to white, so the flame does not light it.
-    unlit = flame.light_linking.receiver_collection = bpy.data.collections.new("unlit")
-    unlit.objects.link(lamp)
-    unlit.collection_objects[0].light_linking.link_state = "EXCLUDE"
-    for part in (flame, stage.halo(layout.FLAME, 1.2, (1.0, 0.55, 0.14), "lamp_glow")):
+    stage.put(props.lamp, "Quay lamp", grow=10)
+    stage.put(props.lamp_glow, role="underlay", shades=False)
+    glow = stage.halo(layout.FLAME, 1.1, (0.8, 0.42, 0.1), "lamp_glow")
+    pool = stage.halo((*layout.LAMP[:2], 0.02), 1.7, (0.5, 0.24, 0.03), "lamp_glow", is_flat=True)
+    for part in (glow, pool):
         stage.tag(part, role="underlay", prop="lamp_glow")
 
 

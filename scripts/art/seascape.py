@@ -54,7 +54,9 @@ def cloud(m: Model, place: Point, size: float, top: str, belly: str) -> None:
         for i in range(7):
             puff = (0.36 - 0.065 * abs(i - 3)) * uniform(0.8, 1.15)
             m.blob(((i - 3) * 0.33, 0, puff * 0.45), (puff * 1.5, 0.02, puff * 0.7), top, "sky", sides=20)
-            m.blob(((i - 3) * 0.33 - 0.05, -0.05, 0.02), (puff * 1.6, 0.02, puff * 0.36), belly, "sky", sides=20)
+            m.blob(
+                ((i - 3) * 0.33 - 0.05, -0.05, 0.02), (puff * 1.6, 0.02, puff * 0.36), belly, "sky", sides=20
+            )
 
 
 def stars(m: Model, y: float, across: float, low: float, high: float, count: int) -> None:

@@ -103,7 +103,9 @@ def wheeze() -> Samples:
 def whistle() -> Samples:
     t = clock(0.8)
     tone = np.sin(2 * np.pi * (1150 * t + 160 * t * t) + 2 * np.sin(2 * np.pi * 9 * t))
-    return np.asarray((tone + 0.15 * noise(0.8, 900, 2500, 8)) * np.sin(np.pi * t / 0.8) ** 0.7, dtype=np.float64)
+    return np.asarray(
+        (tone + 0.15 * noise(0.8, 900, 2500, 8)) * np.sin(np.pi * t / 0.8) ** 0.7, dtype=np.float64
+    )
 
 
 def solved() -> Samples:
@@ -126,7 +128,9 @@ def night() -> Samples:
 def wind() -> Samples:
     turn = 2 * np.pi * clock(14) / 14
     gusts = 0.6 + 0.25 * np.sin(2 * turn) + 0.15 * np.sin(5 * turn + 2)
-    return np.asarray(noise(14, 160, 260, 10) * gusts + 0.25 * noise(14, 600, 700, 11) * gusts**4, dtype=np.float64)
+    return np.asarray(
+        noise(14, 160, 260, 10) * gusts + 0.25 * noise(14, 600, 700, 11) * gusts**4, dtype=np.float64
+    )
 
 
 def ticking() -> Samples:
@@ -139,7 +143,12 @@ def ticking() -> Samples:
 def crackle() -> Samples:
     track, chance = ticking() * 0.7 + noise(8, 70, 350, 13) * 0.07, np.random.default_rng(14)
     for i in range(70):
-        mix(track, knock(chance.uniform(500, 1500), 260, i, 3), chance.uniform(0, 8), chance.uniform(0.1, 0.45) ** 2)
+        mix(
+            track,
+            knock(chance.uniform(500, 1500), 260, i, 3),
+            chance.uniform(0, 8),
+            chance.uniform(0.1, 0.45) ** 2,
+        )
     return track
 
 
@@ -148,7 +157,14 @@ def build(game: Path, _draft: bool) -> None:
     effects = (pick_up, bell, match, click, clunk, ratchet, wheeze, solved)
     for sound in effects:
         encode(sound(), 0.5, folder / f"{sound.__name__}.ogg")
-    for sound, peak in ((whistle, 0.2), (water, 0.22), (night, 0.14), (wind, 0.14), (ticking, 0.1), (crackle, 0.2)):
+    for sound, peak in (
+        (whistle, 0.2),
+        (water, 0.22),
+        (night, 0.14),
+        (wind, 0.14),
+        (ticking, 0.1),
+        (crackle, 0.2),
+    ):
         encode(sound(), peak, folder / f"{sound.__name__}.ogg")
     for ground, (hertz, decay, grit) in GROUNDS.items():
         for i in (1, 2, 3):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from mathutils import Vector
+from mathutils import Quaternion, Vector
 
 import kit
 import studio
@@ -19,6 +19,7 @@ Builder = Callable[[Model], None]
 WORM_LIGHT = (1.0, 0.68, 0.28)
 # Removable props are decimated to share this many triangles of hidden geometry.
 PROP_TRIANGLES = 900
+GLASS = ("glass", "lit_glass")
 
 
 def begin() -> None:
@@ -48,13 +49,21 @@ def proxy(builder: Builder, name: str) -> None:
         tag(join(f"{name}.proxy", pieces), role="proxy")
 
 
-def put(builder: Builder, hotspot: str = "", role: str = "scenery", name: str = "", **tags: object) -> Any:
+def put(
+    builder: Builder, hotspot: str = "", role: str = "scenery", name: str = "", shades: bool = True, **tags: object
+) -> None:
     """Add a prop, named after its builder. Scenery gets a proxy."""
     name = name or builder.__name__
-    obj = tag(studio.realise(_model(builder, name, coarse=False)), role=role, prop=name)
+    model, glass = _model(builder, name, coarse=False), Model(f"{name}.glass")
+    # The add-on sees through glass only if it is an object of its own.
+    glass.pieces = [piece for piece in model.pieces if piece.finish in GLASS]
+    model.pieces = [piece for piece in model.pieces if piece.finish not in GLASS]
+    tags = ({"hotspot": hotspot, "grow": 4} if hotspot else {}) | tags
+    for part in (model, glass):
+        if part.pieces:
+            tag(studio.realise(part), role=role, prop=name, **tags).visible_shadow = shades
     if role == "scenery":
         proxy(builder, name)
-    return tag(obj, **({"hotspot": hotspot, "grow": 4} if hotspot else {}) | tags)
 
 
 def backdrop(builder: Builder, hotspot: str = "", **tags: object) -> None:
@@ -81,7 +90,9 @@ def marks(**places: tuple[Point, Point]) -> None:
 def area(name: str, *polygons: Sequence[Point]) -> None:
     """A walk area, block or zone, by its name."""
     corners = iter(range(sum(map(len, polygons))))
-    mesh_object(name, [p for each in polygons for p in each], [[next(corners) for _ in each] for each in polygons])
+    mesh_object(
+        name, [p for each in polygons for p in each], [[next(corners) for _ in each] for each in polygons]
+    )
 
 
 def rectangle(left: float, near: float, right: float, far: float, z: float = 0.0) -> list[Point]:
@@ -101,11 +112,13 @@ def haze(name: str, points: list[Point], faces: list[list[int]], light: list[flo
     return tag(obj, role="scenery")
 
 
-def halo(place: Point, radius: float, color: Color, name: str = "halo") -> Any:
-    """A round glow that faces the active camera."""
+def halo(place: Point, radius: float, color: Color, name: str = "halo", is_flat: bool = False) -> Any:
+    """A round glow that faces the active camera, or lies flat."""
     rings, sides = 12, 24
     towards = (bpy.context.scene.camera.location - Vector(place)).normalized()
     turn, centre = towards.to_track_quat("Z", "Y"), Vector(place) + towards * min(0.35, radius / 2)
+    if is_flat:
+        turn, centre = Quaternion(), Vector(place)
     shares = [ring / (rings - 1) for ring in range(rings) for _ in range(sides)]
     points = [centre + turn @ Vector(polar(radius * t, 360 * i / sides)) for i, t in enumerate(shares)]
     after = [i - i % sides + (i + 1) % sides for i in range((rings - 1) * sides)]
@@ -115,8 +128,7 @@ def halo(place: Point, radius: float, color: Color, name: str = "halo") -> Any:
 
 def worm_light(place: Point, watts: float, scale: float = 1.0) -> None:
     """A cage of glow-worms, with its light and its glow."""
-    cage = put(lambda m: kit.worm_lamp(m, place, scale), "Glow-worms", name="worms")
-    cage.visible_shadow = False
+    put(lambda m: kit.worm_lamp(m, place, scale), "Glow-worms", name="worms", shades=False)
     studio.bulb("worms", place, WORM_LIGHT, watts, 0.15)
     halo(place, 0.7 * scale, (0.55, 0.3, 0.07))
 
@@ -134,10 +146,4 @@ def export(folder: Path, is_draft: bool, parts: Sequence[str], shots: Sequence[s
     proxies = [obj for obj in bpy.data.objects if obj.name.endswith(".proxy")]
     triangles = sum(len(face.vertices) - 2 for obj in proxies for face in obj.data.polygons)
     bpy.context.scene["footlight_triangles"] = triangles + PROP_TRIANGLES
-    if "pictures" in parts:
-        add_on.run(add_on.Job(folder, is_draft, ("pictures",), tuple(shots)))
-    # Haze would cover the hotspots behind it.
-    for obj in bpy.data.objects:
-        obj.hide_render |= ".haze" in obj.name
-    if rest := tuple(part for part in parts if part != "pictures"):
-        add_on.run(add_on.Job(folder, is_draft, rest, tuple(shots)))
+    add_on.run(add_on.Job(folder, is_draft, tuple(parts), tuple(shots)))

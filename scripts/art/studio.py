@@ -58,8 +58,8 @@ def _surface(tree: Any, finish: str) -> Any:
         clear = node(tree, "BsdfTransparent").outputs[0]
         return node(tree, "MixShader", {0: 0.5, 1: clear, 2: node(tree, "Emission", {0: paint}).outputs[0]})
     if finish == "crystal":
-        inputs = {"Base Color": paint, "Roughness": 0.16, "Metallic": 0.75}
-        return node(tree, "BsdfPrincipled", {**inputs, "Emission Color": paint, "Emission Strength": 0.13})
+        inputs: dict[str | int, Any] = {"Base Color": paint, "Roughness": 0.16, "Metallic": 0.75}
+        return node(tree, "BsdfPrincipled", inputs | {"Emission Color": paint, "Emission Strength": 0.13})
     if finish == "water":
         return node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.13, "IOR": 1.36})
     roughness, metal, scale, depth = FINISHES[finish]

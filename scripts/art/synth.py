@@ -78,7 +78,9 @@ def knock(hertz: float, decay: float, seed: int, grit: float = 0.4, seconds: flo
     """Something struck: a dying tone under a burst of noise."""
     t = clock(seconds)
     tone = np.sin(2 * np.pi * hertz * t) + 0.5 * np.sin(2 * np.pi * hertz * 2.3 * t)
-    wave = tone * np.exp(-decay * t) + grit * noise(seconds, hertz * 2, hertz * 14, seed) * np.exp(-2 * decay * t)
+    wave = tone * np.exp(-decay * t) + grit * noise(seconds, hertz * 2, hertz * 14, seed) * np.exp(
+        -2 * decay * t
+    )
     return np.asarray(wave * np.minimum(t / 0.002, 1) * (1 - t / seconds), dtype=np.float64)
 
 

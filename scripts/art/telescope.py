@@ -18,7 +18,7 @@ def build(game: Path, is_draft: bool) -> None:
     studio.skylight((0.1, 0.12, 0.28))
     studio.bulb("spill", (-0.9, 0.2, 1.9), (1.0, 0.62, 0.25), 110)
     stage.strike("sun", "can", "rope")
-    studio.camera("telescope", (-1.2, -9, 2.6), (-2.65, 2.0, 1.45), 150)
+    studio.camera("telescope", (-1.2, -9, 2.6), (-2.6, 2.0, 1.5), 128)
     view = np.asarray(studio.render((SIDE, SIDE), is_draft), dtype=np.float64)
     distance = np.hypot(*(np.mgrid[:SIDE, :SIDE] - SIDE / 2))[..., None] / (SIDE / 2)
     glass = np.clip((0.95 - distance) / 0.012, 0, 1) * (1 - 0.65 * distance**5)

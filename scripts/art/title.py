@@ -22,7 +22,14 @@ ROCK, SCALE = (2.5, 3.0, 0.0), 0.3
 SUMMIT = 0.95
 FLAME = (ROCK[0] + 0.45, ROCK[1], SUMMIT + SCALE * (tower.HEIGHT + tower.LAMP_HEIGHT))
 FILM_SIZE, SECONDS = (1280, 720), 8.5
-SKY = [(-1, "#e89890"), (0.1, "#d88898"), (0.8, "#8c68a4"), (2.2, "#48488c"), (4.5, "#242c64"), (12, "#283468")]
+SKY = [
+    (-1, "#e89890"),
+    (0.1, "#d88898"),
+    (0.8, "#8c68a4"),
+    (2.2, "#48488c"),
+    (4.5, "#242c64"),
+    (12, "#283468"),
+]
 
 
 def distance(m: Model) -> None:
@@ -41,8 +48,18 @@ def rock(m: Model) -> None:
                 boulder(m, (x, y * 0.75, z), (size * uniform(0.8, 1.2), size, size * uniform(0.75, 1.15)))
         m.blob((0, 0, SUMMIT - 0.1), (1.45, 1.08, 0.17), "#6f9650", "turf", sides=28)
         for i in range(9):
-            m.box((-0.55 - i * 0.09, -0.95 - i * 0.11, SUMMIT - 0.06 - i * 0.1), (0.4, 0.3, 0.14), choice(COBBLES), "stone", (0, 0, -35))
-        for x, y, size, blooms in ((1.1, -0.3, 0.22, "#f7d060"), (-1.15, -0.1, 0.18, "#f28aa0"), (0.05, -0.65, 0.13, "#a88ae0")):
+            m.box(
+                (-0.55 - i * 0.09, -0.95 - i * 0.11, SUMMIT - 0.06 - i * 0.1),
+                (0.4, 0.3, 0.14),
+                choice(COBBLES),
+                "stone",
+                (0, 0, -35),
+            )
+        for x, y, size, blooms in (
+            (1.1, -0.3, 0.22, "#f7d060"),
+            (-1.15, -0.1, 0.18, "#f28aa0"),
+            (0.05, -0.65, 0.13, "#a88ae0"),
+        ):
             shrub(m, (x, y, SUMMIT + 0.08), size, blooms)
         for _ in range(14):
             flowers(m, (uniform(-0.3, 1.0), uniform(-0.85, -0.6), SUMMIT - 0.02), "#f59ac0", 0.08, 2)
@@ -64,7 +81,9 @@ def _light(size: tuple[int, int], at: tuple[float, float], turn: float, power: f
     side, facing = abs(math.cos(turn)) + 0.02, abs(math.sin(turn))
     along = np.abs(x) / side
     beams = np.exp(-(((y / (0.011 + 0.085 * along)) ** 2) ** 1.5)) * np.exp(-along * 3.6) * 0.62
-    glow = 1.5 * np.exp(-((near / 0.022) ** 2)) + (0.42 + 0.5 * facing**8) * np.exp(-near / (0.05 + 0.1 * facing**8))
+    glow = 1.5 * np.exp(-((near / 0.022) ** 2)) + (0.42 + 0.5 * facing**8) * np.exp(
+        -near / (0.05 + 0.1 * facing**8)
+    )
     light = ((beams + glow) * power)[..., None] * np.array([255, 200, 105], np.float32)
     return Image.fromarray(np.clip(light, 0, 255).astype(np.uint8))
 
@@ -74,7 +93,9 @@ def _frame(dark: Image.Image, at: tuple[float, float], time: float) -> Image.Ima
     width, height = dark.size
     keep = 0.62 + 0.38 * theora.ease(time, 1.2, 5.5)
     left, top = at[0] * (1 - keep), at[1] * (1 - keep)
-    view = dark.resize(FILM_SIZE, Image.Resampling.BICUBIC, (left, top, left + width * keep, top + height * keep))
+    view = dark.resize(
+        FILM_SIZE, Image.Resampling.BICUBIC, (left, top, left + width * keep, top + height * keep)
+    )
     small = (FILM_SIZE[0] // 2, FILM_SIZE[1] // 2)
     light = _light(small, (at[0] * small[0] / width, at[1] * small[1] / height), (time - 2.3) * 0.95, power)
     lit = ImageChops.screen(view.point(lambda v: v * (0.72 + 0.28 * power)), light.resize(FILM_SIZE))

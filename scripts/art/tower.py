@@ -37,21 +37,43 @@ def railing(m: Model, reach: float, start: int, end: int, height: float = 0.7) -
     for z, thickness in ((height, 0.028), (height * 0.5, 0.012)):
         m.cord([polar(reach, a, z) for a in range(start, end + 1, 5)], thickness, GREEN, "metal")
     for angle in range(start, end + 1, 15):
-        post = [(0.045, 0), (0.024, 0.08), (0.02, height * 0.45), (0.035, height * 0.5), (0.018, height * 0.56)]
+        post = [
+            (0.045, 0),
+            (0.024, 0.08),
+            (0.02, height * 0.45),
+            (0.035, height * 0.5),
+            (0.018, height * 0.56),
+        ]
         m.lathe(polar(reach, angle), [*post, (0.018, height)], GREEN, "metal", sides=8)
         m.blob(polar(reach, angle, height + 0.05), 0.042, BRASS, "metal", sides=10)
 
 
 def deck(m: Model, reach: float) -> None:
     """The gallery's floor, whose top is at the origin."""
-    m.lathe(ZERO, [(reach * 0.55, -0.9), (reach * 0.6, -0.3), (reach, -0.2), (reach, -0.02)], WHITES[1], "plaster", sides=48)
+    m.lathe(
+        ZERO,
+        [(reach * 0.55, -0.9), (reach * 0.6, -0.3), (reach, -0.2), (reach, -0.02)],
+        WHITES[1],
+        "plaster",
+        sides=48,
+    )
     with m.detail():
         for i in range(48):
-            m.box(polar(reach * 0.72, i * 7.5, -0.03 + i % 2 * 0.004), (reach * 0.56, reach * 0.128, 0.06), choice(["#b38552", "#a87f54", "#c2955c"]), turn=(0, 0, i * 7.5))
+            m.box(
+                polar(reach * 0.72, i * 7.5, -0.03 + i % 2 * 0.004),
+                (reach * 0.56, reach * 0.128, 0.06),
+                choice(["#b38552", "#a87f54", "#c2955c"]),
+                turn=(0, 0, i * 7.5),
+            )
         m.hoop((0, 0, -0.07), reach, 0.07, REDS[0], "wood", sides=48)
         for angle in range(0, 360, 20):
             with m.at(ZERO, (0, 0, angle)):
-                bracket = [(reach * 0.55, -1.0), (reach * 0.72, -0.48), (reach * 0.95, -0.2), (reach * 0.55, -0.2)]
+                bracket = [
+                    (reach * 0.55, -1.0),
+                    (reach * 0.72, -0.48),
+                    (reach * 0.95, -0.2),
+                    (reach * 0.55, -0.2),
+                ]
                 m.plate((0, 0.06, 0), bracket, 0.12, WHITES[0], "plaster")
 
 
@@ -59,7 +81,13 @@ def lantern(m: Model, reach: float, is_lit: bool) -> None:
     """The glazed top, standing on the origin."""
     sill, eaves = 0.7, 2.25
     m.lathe(ZERO, [(reach, 0), (reach, sill)], REDS[1], "plaster", sides=36)
-    m.lathe(ZERO, [(reach - 0.05, sill), (reach - 0.05, eaves)], *(("#e08828", "lit_glass") if is_lit else ("#50688c", "china")), sides=12, caps=False)
+    m.lathe(
+        ZERO,
+        [(reach - 0.05, sill), (reach - 0.05, eaves)],
+        *(("#e08828", "lit_glass") if is_lit else ("#50688c", "china")),
+        sides=12,
+        caps=False,
+    )
     dome = [(1.12, 0), (1.13, 0.06), (0.98, 0.2), (0.75, 0.55), (0.4, 0.82), (0.13, 0.92), (0.13, 1.08)]
     m.lathe((0, 0, eaves), [(r * reach, z) for r, z in dome], COPPER, "metal", sides=24)
     with m.detail():
@@ -70,7 +98,9 @@ def lantern(m: Model, reach: float, is_lit: bool) -> None:
         for z in (0.05, sill, eaves):
             m.hoop((0, 0, z), reach, 0.055, CREAM, "wood", sides=36)
         for angle in range(15, 375, 30):
-            m.cord([polar(reach - 0.03, angle, sill), polar(reach - 0.03, angle, eaves)], 0.035, GREEN, "metal")
+            m.cord(
+                [polar(reach - 0.03, angle, sill), polar(reach - 0.03, angle, eaves)], 0.035, GREEN, "metal"
+            )
             m.cord([polar(reach - 0.03, a, 1.85) for a in (angle, angle + 30)], 0.018, GREEN, "metal")
             m.box(polar(reach, angle, sill / 2), (0.05, 0.08, sill), REDS[0], "plaster", (0, 0, angle))
             m.blob(polar(reach, angle + 15, 0.38), 0.06, BRASS, "metal")
@@ -129,14 +159,26 @@ def cottage(m: Model) -> None:
             for row in range(8):
                 for i in range(15):
                     place = (-1.75 + i * 0.245 + row % 2 * 0.1, -0.12 - row * 0.225, 0.07)
-                    m.box(place, (0.235, 0.3, 0.035), choice(SLATES), "stone", (-8, uniform(-2, 2), uniform(-3, 3)))
+                    m.box(
+                        place,
+                        (0.235, 0.3, 0.035),
+                        choice(SLATES),
+                        "stone",
+                        (-8, uniform(-2, 2), uniform(-3, 3)),
+                    )
     with m.detail():
         m.box((0, 2.0, 2.35), (3.7, 1.9, 0.07), SLATES[0], turn=(-37, 0, 0))
         m.cord([(-1.9, 1.2, 3.0), (1.9, 1.2, 3.0)], 0.07, REDS[1])
         m.box((-1.2, 1.2, 3.1), (0.45, 0.5, 0.8), COBBLES[0], "stone", bevel=0.04)
         m.lathe((-1.2, 1.2, 3.5), [(0.12, 0), (0.09, 0.25), (0.11, 0.28)], "#c2683f")
         for i in range(8):
-            m.box((-1.6 + i % 2 * 0.06, 0.1, 0.12 + i * 0.24), (0.26 + i % 2 * 0.12, 0.25, 0.225), choice(COBBLES), "stone", bevel=0.03)
+            m.box(
+                (-1.6 + i % 2 * 0.06, 0.1, 0.12 + i * 0.24),
+                (0.26 + i % 2 * 0.12, 0.25, 0.225),
+                choice(COBBLES),
+                "stone",
+                bevel=0.03,
+            )
         for _ in range(26):
             place = (uniform(-1.4, 1.5), 0.012, uniform(0.05, 1.8))
             m.box(place, (uniform(0.16, 0.3), 0.05, 0.12), choice(WHITES), "plaster", bevel=0.025)
@@ -149,9 +191,19 @@ def cottage(m: Model) -> None:
             for i in range(6):
                 flowers(m, (i * 0.13 - 0.33, -0.12, -0.36), choice(["#f28aa0", "#f7e6d0"]), 0.15, 3)
         for i in range(170):
-            t = uniform(0, 1)
-            place = (1.3 + uniform(-0.2, 0.2), -0.06, t * 1.8) if i % 2 else (1.3 - t * 1.5, -0.2, uniform(1.72, 1.95))
+            along = uniform(0, 1)
+            place = (
+                (1.3 + uniform(-0.2, 0.2), -0.06, along * 1.8)
+                if i % 2
+                else (1.3 - along * 1.5, -0.2, uniform(1.72, 1.95))
+            )
             if i % 5 == 0:
                 m.blob((place[0], place[1] - 0.06, place[2]), 0.045, "#f07c94", sides=8)
             else:
-                m.blob(place, (0.08, 0.03, 0.055), choice(GREENS), turn=(uniform(-40, 40), uniform(0, 180), 0), sides=7)
+                m.blob(
+                    place,
+                    (0.08, 0.03, 0.055),
+                    choice(GREENS),
+                    turn=(uniform(-40, 40), uniform(0, 180), 0),
+                    sides=7,
+                )

@@ -16,7 +16,10 @@ async def look_at_ferryman() -> None:
 @on.talk("ferryman")
 @on.use("town")
 async def go_home() -> None:
-    if await game.choose(home="About that last ferry home.", stay="I'll look at the view a bit longer.") == "stay":
+    if (
+        await game.choose(home="About that last ferry home.", stay="I'll look at the view a bit longer.")
+        == "stay"
+    ):
         return
     await player.say("About that last ferry home.")
     await actor("ferryman").say("Ah. The tide's wrong. It'll be wrong for about two cups.")

@@ -84,7 +84,9 @@ async def force_door() -> None:
 
 @on.look("motto")
 async def read_motto() -> None:
-    await player.say("'What goes by twice a day, and never stops for tea.' It's been underlined with feeling.")
+    await player.say(
+        "'What goes by twice a day, and never stops for tea.' It's been underlined with feeling."
+    )
 
 
 @on.look("top_wheel")

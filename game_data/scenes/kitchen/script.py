@@ -1,7 +1,7 @@
 """The kitchen: driftwood and a concertina revive the stove, which gives a flame and the tea."""
 
 from footlight import game, on, player, scene
-from story import Story, gain, take
+from story import Story, gain, make_lantern, take
 
 
 @on.enter()
@@ -134,6 +134,12 @@ async def make_tea() -> None:
 async def take_candle() -> None:
     await take("candle")
     await player.say("Hello, small colleague.")
+
+
+@on.use("candle", item="jar")
+async def candle_into_jar() -> None:
+    await take("candle")
+    await make_lantern()
 
 
 @on.use("cosy")

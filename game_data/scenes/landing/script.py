@@ -26,7 +26,8 @@ async def pace() -> None:
 @on.step("earshot")
 async def overhear() -> None:
     scene.hide("earshot")
-    game.start_cutscene("REHEARSAL")
+    if actor("ferryman").scene == "landing":
+        game.start_cutscene("REHEARSAL")
 
 
 # The ferryman
@@ -95,7 +96,7 @@ async def get_on() -> None:
 
 @on.use("ferryman", item="cake")
 async def offer_cake() -> None:
-    await actor("ferryman").say("She's made another? That'll be forty pounds to the ounce. She's very exact.")
+    await actor("ferryman").say("She's made another? Forty pounds, that'll be. She's very exact.")
 
 
 @on.use("ferryman", item="tea")

@@ -13,6 +13,9 @@ async def arrive() -> None:
         await game.cutscene("BRIEFING")
     elif actor("ferryman").scene == "lantern" and not Story.reunited:
         Story.reunited = True
+        actor("keeper").carry(None, joint="hand.R")
+        actor("keeper").pose(None)
+        actor("keeper").place("keeper")
         await game.cutscene("REUNION")
         if Story.weight_hung:
             await wind()
@@ -99,6 +102,8 @@ async def serve_tea() -> None:
     await actor("keeper").say("Oh, you good child. I shall take this to the window and think of nothing.")
     await actor("keeper").walk("lookout")
     await actor("keeper").face("town")
+    actor("keeper").carry("mug", joint="hand.R")
+    actor("keeper").pose("sip")
 
 
 @on.use("keeper", item="cake")
@@ -113,7 +118,9 @@ async def show_flame() -> None:
 
 @on.use("keeper", item="concertina")
 async def show_concertina() -> None:
-    await actor("keeper").say("I hear that on still nights. I always hope it's him, and not a cow in trouble.")
+    await actor("keeper").say(
+        "I hear that on still nights. I always hope it's him, and not a cow in trouble."
+    )
 
 
 @on.use("keeper", item="*")
@@ -215,7 +222,9 @@ async def unlit_candle() -> None:
 @on.use("lens", item="flame")
 async def light_the_lamp() -> None:
     if not (Story.weight_hung and Story.reunited):
-        await actor("keeper").say("Not until the clockwork's going! A light that stands still means Puffin Head.")
+        await actor("keeper").say(
+            "Not until the clockwork's going! A light that stands still means Puffin Head."
+        )
         await actor("keeper").say("They'd all turn left, into my cabbages.")
         return
     game.sound("sounds/match.ogg")
@@ -223,6 +232,7 @@ async def light_the_lamp() -> None:
     game.inventory.remove("flame")
     await player.say("One hundred and one.")
     await game.video("videos/beacon.ogv")
+    game.inventory.discard("boathook")
     actor("keeper").place("keeper", scene="gallery")
     actor("ferryman").place("ferryman", scene="gallery")
     await game.go("gallery", "start")

@@ -95,8 +95,10 @@ def _layer(camera: Camera, folder: Folder, table: Table, parts: list[Thing]) -> 
     first = parts[0]
     cut = camera.underlay(parts) if first.role == "underlay" else camera.overlay(parts)
     if cut is not None:
-        name = _file_name(camera.shot.name, first.prop, first.state, first.role, "png")
-        folder.write(name, pixels.encode(cut[0]))
+        # A JPEG has no alpha.
+        extension = "webp" if bpy.context.scene.get("footlight_format") == "webp" else "png"
+        name = _file_name(camera.shot.name, first.prop, first.state, first.role, extension)
+        folder.write(name, pixels.encode(cut[0], extension))
         about: Table = {"image": name, "at": list(cut[1])}
         about |= {"prop": first.prop, "state": first.state} if first.state else {}
         about |= {"parallax": float(speed)} if (speed := tag(first.obj, "parallax", 1.0)) != 1 else {}

@@ -106,9 +106,14 @@ class Camera:
     def underlay(self, parts: list[Thing]) -> Layer | None:
         """All that differs with the parts there, so their shadows and light too. None if they do not show."""
 
+        has_light = any(part.obj.type == "LIGHT" for part in parts)
+
         def changed(picture: Pixels, background: Pixels, radius: int) -> Pixels:
-            difference = np.abs(picture - background)[..., :3].max(axis=2)
-            return (pixels.blur(difference, radius) > NOTICEABLE) | (difference > 6 * NOTICEABLE)
+            # Another light changes the noise everywhere. Noise goes both ways, so a blur takes it out.
+            difference = (picture - background)[..., :3]
+            means = [pixels.blur(difference[..., channel], radius * (4 if has_light else 1)) for channel in range(3)]
+            is_stark = np.abs(difference).max(axis=2) > (12 if has_light else 6) * NOTICEABLE
+            return is_stark | (np.abs(means).max(axis=0) > NOTICEABLE)
 
         preview = changed(self._take(parts, PREVIEW), self.background(PREVIEW), PREVIEW)
         box = pixels.bounds(pixels.grow(preview, 6 * FEATHER))
@@ -117,7 +122,7 @@ class Camera:
         picture = self._take(parts, self._final, box).copy()
         mask = changed(picture, self.background(), 2) & pixels.grow(preview, 2 * FEATHER)
         # Light falls off slowly, so its edge needs a longer fade than a shadow's.
-        feather = FEATHER * (2 if any(part.obj.type == "LIGHT" for part in parts) else 1)
+        feather = FEATHER * (3 if has_light else 1)
         picture[..., 3] = pixels.blur(pixels.grow(mask, feather), feather)
         return _trimmed(picture, box)
 
@@ -127,6 +132,8 @@ class Camera:
             change(bpy.context.scene.render, film_transparent=True, use_compositing=False)
             for thing in self.things:
                 change(thing.obj, is_holdout=thing not in parts)
+                if thing not in parts and _is_air(thing.obj):
+                    change(thing.obj, visible_camera=False)
             box = pixels.bounds(pixels.grow(self._render(PREVIEW)[..., 3] > 0, 4 * PREVIEW))
             return box and _trimmed(self._render(self._final, box), box)
 
@@ -141,7 +148,7 @@ class Camera:
                     number = props.index(thing.prop) + 1 if thing.hotspot and thing.prop in colors else 0
                     digits = (number // LEVELS**place % LEVELS / (LEVELS - 1) for place in range(3))
                     change(thing.obj, color=(*digits, 1.0))
-                    if _is_air(thing.obj):
+                    if _is_air(thing.obj) and not number:
                         change(thing.obj, hide_render=True)
                 change(bpy.context.view_layer, material_override=flat, samples=0)
                 change(self.shot.camera.data.dof, use_dof=False)
@@ -178,10 +185,15 @@ def _trimmed(picture: Pixels, box: Box) -> Layer | None:
 
 
 def _is_air(obj: Any) -> bool:
-    """Whether it is fog: a volume with no surface."""
-    trees = [slot.material.node_tree for slot in obj.material_slots if slot.material]
-    outputs = [tree.get_output_node("CYCLES") for tree in trees if tree]
-    return obj.type == "VOLUME" or any(out and not out.inputs["Surface"].is_linked for out in outputs)
+    """Whether all of it can be seen through, as fog, glass and a card of glow can."""
+
+    def is_clear(tree: Any) -> bool:
+        output = tree and tree.get_output_node("CYCLES")
+        has_no_surface = output and not output.inputs["Surface"].is_linked
+        return bool(has_no_surface or (tree and any(node.type == "BSDF_TRANSPARENT" for node in tree.nodes)))
+
+    trees = [slot.material and slot.material.node_tree for slot in obj.material_slots]
+    return obj.type == "VOLUME" or (bool(trees) and all(map(is_clear, trees)))
 
 
 def _flat_material() -> Any:
