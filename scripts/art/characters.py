@@ -93,8 +93,8 @@ def build(game: Path, _draft: bool) -> None:
         bpy.ops.export_scene.gltf(filepath=str(folder / f"{figure.name}.glb"), export_texcoords=False)
     new_file()
     mug = Model("mug")
-    # Upright in a hand that is held out in front.
-    with mug.at((0.05, 0.05, -0.1), (90, 0, 0), 0.75):
+    # Upside down here, it is upright on the joint of a hand that is held out.
+    with mug.at((0.075, 0.075, 0.055), (0, 180, 0), 0.75):
         items.tea(mug)
     _body(mug)
     bpy.ops.export_scene.gltf(filepath=str(folder / "mug.glb"), export_texcoords=False)

@@ -160,10 +160,9 @@ def teatime(s: Sketch) -> None:
         )
         for a in turns
     ]
-    s.shape("#f8d0c8", [(340 + x, y) for x, y in heart] + [(340 - x, y) for x, y in reversed(heart)], False)
-    for side in (-1, 1):
-        steam = [(125, 495), (105, 470), (112, 440), (92, 405), (100, 370), *heart[14::-1]]
-        s.line(*((340 + side * x, y) for x, y in steam))
+    for x in (175, 235, 445, 505):
+        s.line(*((x + 12 * math.sin(i / 2) + (340 - x) * i * i / 1100, 490 - 7 * i) for i in range(16)))
+    s.shape("#f8d0c8", [(340 + side * x * 0.8, y * 0.8 + 40) for side in (1, -1) for x, y in heart[::side]])
 
 
 def build(game: Path, _draft: bool) -> None:

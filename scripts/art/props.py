@@ -39,11 +39,10 @@ def lamp(m: Model) -> None:
 
 
 def lamp_glow(m: Model) -> None:
-    with m.detail():
-        flame = [(0.012, -0.055), (0.042, -0.02), (0.046, 0.015), (0.026, 0.075), (0.002, 0.14)]
-        m.lathe(FLAME, flame, "#fffbe0", "glow")
-        with m.at(LAMP, (0, 0, 20)):
-            m.lathe(ZERO, [(0.163, 1.77), (0.248, 2.12)], "#ffa030", "lit_glass", sides=4, caps=False)
+    flame = [(0.012, -0.055), (0.042, -0.02), (0.046, 0.015), (0.026, 0.075), (0.002, 0.14)]
+    m.lathe(FLAME, flame, "#fffbe0", "glow")
+    with m.detail(), m.at(LAMP, (0, 0, 20)):
+        m.lathe(ZERO, [(0.163, 1.77), (0.248, 2.12)], "#ffa030", "lit_glass", sides=4, caps=False)
 
 
 def can(m: Model) -> None:

@@ -61,6 +61,9 @@ def assemble() -> None:
     stage.put(props.can, "Oil can", "underlay", grow=12)
     stage.put(seascape.beacon, role="underlay")
     stage.tag(stage.halo((5.1, 11.5, 0.94), 0.9, (1.0, 0.7, 0.3), "beacon"), role="underlay", prop="beacon")
+    # With a proxy, a glow's halo is no part of the hidden geometry.
+    stage.proxy(props.lamp_glow, "lamp_glow")
+    stage.proxy(seascape.beacon, "beacon")
     stage.put(props.rope, role="overlay")
     stage.put(props.reeds, role="overlay")
     _walk_area()

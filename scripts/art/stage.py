@@ -50,7 +50,12 @@ def proxy(builder: Builder, name: str) -> None:
 
 
 def put(
-    builder: Builder, hotspot: str = "", role: str = "scenery", name: str = "", shades: bool = True, **tags: object
+    builder: Builder,
+    hotspot: str = "",
+    role: str = "scenery",
+    name: str = "",
+    shades: bool = True,
+    **tags: object,
 ) -> None:
     """Add a prop, named after its builder. Scenery gets a proxy."""
     name = name or builder.__name__

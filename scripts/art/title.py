@@ -14,9 +14,9 @@ import stage
 import studio
 import theora
 import tower
-from buildings import COBBLES
-from kit import boulder, flowers, shrub
-from shapes import Model, polar
+from buildings import COBBLES, IRON
+from kit import ROPE, boulder, flowers, pile, shrub
+from shapes import Model, polar, sag
 
 ROCK, SCALE = (2.5, 3.0, 0.0), 0.3
 SUMMIT = 0.95
@@ -35,8 +35,8 @@ SKY = [
 def distance(m: Model) -> None:
     seascape.stars(m, 15, 11, 1.6, 8, 260)
     seascape.far_town(m, (-6.2, 14.7, 0), 2.6, "#443c70")
-    seascape.moon(m, (8.0, 14.9, 4.7), 0.55)
-    for x, z, size in ((8.6, 4.1, 1.1), (0.2, 1.7, 1.0), (8.3, 1.3, 0.8)):
+    seascape.moon(m, (9.2, 14.9, 3.1), 0.55)
+    for x, z, size in ((9.7, 2.55, 1.0), (0.2, 1.7, 1.0), (8.1, 1.2, 0.7)):
         seascape.cloud(m, (x, 14.7, z), size, "#9888bc", "#7468a4")
 
 
@@ -71,6 +71,9 @@ def rock(m: Model) -> None:
                 tower.plank_door(m, ["#3c78b4"])
     with m.at((-0.1, -0.8, 0), (3, -2, 16), 0.52):
         ferry.boat(m)
+        m.cord([(1.31, 0, 0.9), (1.31, 0, 1.35), (1.42, 0, 1.45), (1.52, 0, 1.38)], 0.018, IRON)
+    pile(m, (1.0, 0.6, -0.1), 0.45, 0.05)
+    m.cord(sag((0.54, -0.62, 0.38), (1.0, 0.6, 0.2), 0.14), 0.01, ROPE)
 
 
 def _light(size: tuple[int, int], at: tuple[float, float], turn: float, power: float) -> Image.Image:
@@ -105,9 +108,9 @@ def _frame(dark: Image.Image, at: tuple[float, float], time: float) -> Image.Ima
 
 def _icon(picture: Image.Image, at: tuple[float, float]) -> Image.Image:
     x, y = round(at[0]), round(at[1])
-    icon = picture.crop((x - 230, y - 150, x + 230, y + 310))
+    icon = picture.crop((x - 200, y - 140, x + 200, y + 260))
     corners = Image.new("L", icon.size)
-    ImageDraw.Draw(corners).rounded_rectangle((0, 0, icon.width - 1, icon.height - 1), 84, 255)
+    ImageDraw.Draw(corners).rounded_rectangle((0, 0, icon.width - 1, icon.height - 1), 72, 255)
     icon.putalpha(corners)
     return icon.resize((256, 256), Image.Resampling.LANCZOS)
 
@@ -122,9 +125,9 @@ def build(game: Path, is_draft: bool) -> None:
     seascape.sky(15.0, SKY)
     stage.backdrop(distance)
     stage.put(rock)
-    stage.worm_light((0.62, -0.62, 0.56), 10, 0.45)
+    stage.worm_light((0.64, -0.6, 0.63), 10, 0.45)
     stage.worm_light((2.3, 2.45, SUMMIT + 0.5), 5, 0.35)
-    stage.halo((8.0, 14.7, 4.7), 2.4, (0.2, 0.22, 0.34))
+    stage.halo((9.2, 14.7, 3.1), 2.4, (0.2, 0.22, 0.34))
     stage.strike()
     dark, at = studio.render(studio.SIZE, is_draft), studio.pixel(FLAME)
     picture = ImageChops.screen(dark, _light(dark.size, at, 0.3, 1.0))

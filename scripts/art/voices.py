@@ -41,7 +41,12 @@ VOICES = {
     "keeper": Voice("en_GB-cori-high", 0.98, 1.05),
 }
 # Words that the synthesiser would otherwise misread.
-RESPELLED = {r"\b(to|I'll) wind\b": r"\1 wined", r"\bWound\b": "Wownd", r"\bOw\b": "Ouch", "boathook": "boat hook"}
+RESPELLED = {
+    r"\b(to|I'll) wind\b": r"\1 wined",
+    r"\bWound\b": "Wownd",
+    r"\bOw\b": "Ouch",
+    "boathook": "boat hook",
+}
 
 
 @cache

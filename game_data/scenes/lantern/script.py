@@ -101,7 +101,7 @@ async def serve_tea() -> None:
     Story.tea_served = True
     await actor("keeper").say("Oh, you good child. I shall take this to the window and think of nothing.")
     await actor("keeper").walk("lookout")
-    await actor("keeper").face("town")
+    await actor("keeper").face("hatch")
     actor("keeper").carry("mug", joint="hand.R")
     actor("keeper").pose("sip")
 
