@@ -39,35 +39,41 @@ async def take(prop: str) -> None:
     gain(prop)
 
 
-# Looking at items
+# Looking at items. Most are also looked at when used alone
 
 
 @on.look("oil")
+@on.use("oil")
 async def look_at_oil() -> None:
     await player.say("Best lamp oil. It smells like a herring's last thoughts.")
 
 
 @on.look("matches")
+@on.use("matches")
 async def look_at_matches() -> None:
     await player.say("'Guaranteed to strike in any weather.' Somebody has crossed out 'any'.")
 
 
 @on.look("boathook")
+@on.use("boathook")
 async def look_at_boathook() -> None:
     await player.say("A boathook. It's like being tall, but you can put it down.")
 
 
 @on.look("herring")
+@on.use("herring")
 async def look_at_herring() -> None:
     await player.say("It looks as surprised as I am.")
 
 
 @on.look("crank")
+@on.use("crank")
 async def look_at_crank() -> None:
     await player.say("A crank with a square end, lightly pinched.")
 
 
 @on.look("driftwood")
+@on.use("driftwood")
 async def look_at_driftwood() -> None:
     await player.say("Bone dry, and well travelled. It would burn beautifully.")
 
@@ -78,26 +84,31 @@ async def look_at_concertina() -> None:
 
 
 @on.look("cosy")
+@on.use("cosy")
 async def look_at_cosy() -> None:
     await player.say("Triple knit. It would keep anything small and round warm till spring.")
 
 
 @on.look("jar")
+@on.use("jar")
 async def look_at_jar() -> None:
     await player.say("It keeps the wind out and lets the light through. I've had worse colleagues.")
 
 
 @on.look("candle")
+@on.use("candle")
 async def look_at_candle() -> None:
     await player.say("Beeswax. The sort that faints if you open a door.")
 
 
 @on.look("storm_jar")
+@on.use("storm_jar")
 async def look_at_storm_jar() -> None:
     await player.say("A storm lantern, in every respect but one.")
 
 
 @on.look("flame")
+@on.use("flame")
 async def look_at_flame() -> None:
     await player.say("A very small lighthouse. It only needs introducing to the big one.")
 
@@ -202,7 +213,7 @@ async def no_cake() -> None:
     await player.say("I'd only break it. And I don't mean the cake.")
 
 
-@on.use()
+@on.use(item="*")
 async def no_use() -> None:
     await player.say("I can't see that helping, and I see well in the dark.")
 
