@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+import items
 from clips import CLIPS, FPS, Pose
 from figures import FIGURES, Figure, skeleton
 from shapes import ZERO, Model, join, linear, link, new_file, rotation
@@ -33,16 +34,21 @@ def _clay(color: str) -> Any:
     return made
 
 
-def _skin(figure: Figure, rig: Any) -> None:
-    model = Model(figure.name)
-    figure.dress(model, figure)
-    body = join(f"{figure.name}_body", model.pieces)
+def _body(model: Model) -> Any:
+    body = join(f"{model.name}_body", model.pieces)
     colors = sorted({piece.color for piece in model.pieces})
     for color in colors:
         body.data.materials.append(_clay(color))
     slots = [colors.index(piece.color) for piece in model.pieces for _ in piece.faces]
     body.data.polygons.foreach_set("material_index", slots)
     body.data.set_sharp_from_angle(angle=1.35)
+    return body
+
+
+def _skin(figure: Figure, rig: Any) -> None:
+    model = Model(figure.name)
+    figure.dress(model, figure)
+    body = _body(model)
     groups = {name: body.vertex_groups.new(name=name) for name in skeleton(figure)}
     weights = (piece.weights(point) for piece in model.pieces if piece.weights for point in piece.points)
     for vertex, shares in zip(body.data.vertices, weights, strict=True):
@@ -85,3 +91,10 @@ def build(game: Path, _draft: bool) -> None:
         _skin(figure, rig)
         _animate(figure, rig)
         bpy.ops.export_scene.gltf(filepath=str(folder / f"{figure.name}.glb"), export_texcoords=False)
+    new_file()
+    mug = Model("mug")
+    # Upside down here, it is upright on the joint of a hand that is held out.
+    with mug.at((0.075, 0.075, 0.055), (0, 180, 0), 0.75):
+        items.tea(mug)
+    _body(mug)
+    bpy.ops.export_scene.gltf(filepath=str(folder / "mug.glb"), export_texcoords=False)
