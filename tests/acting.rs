@@ -31,6 +31,17 @@ fn sample_with(cutscene: &str) -> Fixture {
         "cast.toml",
         [role("wren", "W", "wren"), role("ferryman", "F", "ferryman"), role("twin", "T", "wren")].concat(),
     );
+    for entry in ["cutscenes", "notebook", "locale", "scenes"]
+        .iter()
+        .flat_map(|name| game.game().join(name).read_dir())
+        .flatten()
+    {
+        let path = entry.unwrap().path();
+        if !path.ends_with("quay") {
+            std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path)).unwrap();
+        }
+    }
+    game.write("game.toml", "id = 'quay'\nplayer = 'wren'\nstart = { scene = 'quay', mark = 'start' }");
     game.write("scenes/quay/script.py", "")
         .script("@on.look('gull')\nasync def look():\n    await game.cutscene('A')")
         .write("cutscenes/A.toml", cutscene);

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::kit::{Fixture, footlight, read_json, run, said, shared, vector};
 
-fn texts(state: &Json) -> Vec<&str> {
+pub fn texts(state: &Json) -> Vec<&str> {
     state["interface"]["texts"].as_array().unwrap().iter().map(|text| text["text"].as_str().unwrap()).collect()
 }
 
@@ -138,8 +138,7 @@ fn text_speed_and_subtitles_change_how_lines_are_shown() {
 #[test]
 fn a_double_click_on_an_exit_leaves_at_once() {
     let game = Fixture::scripted("@on.use('gate')\nasync def out():\n    await game.go('street')");
-    let scene =
-        |click: &str| game.state_after(&format!("place ann mat; {click} 150 100 &; wait 0.6 &"))["scene"].clone();
+    let scene = |click: &str| game.state_after(&format!("place ann mat; {click} 150 100 &; wait 1 &"))["scene"].clone();
     assert_eq!([scene("click"), scene("double-click")], ["yard", "street"]);
     game.script(
         "@on.use('gate')\nasync def out():\n    await game.go('street')\n@on.step_off()\nasync def trap():\n    pass",

@@ -15,6 +15,7 @@ mod picture;
 mod playtests;
 mod reference;
 mod saving;
+mod solving;
 mod sound;
 mod story;
 mod window;

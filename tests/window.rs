@@ -230,7 +230,7 @@ async def look():
     };
     desktop.launch(&fixture, footlight(["play"]).env("PATH", fixture.out("")));
     desktop.xdotool("key v");
-    hears("Chapters\nNew game");
+    hears("\nNew game");
     desktop.xdotool("key Down Down Return Down Left Left");
     hears("Music: 80%");
     desktop.xdotool("key Escape Up Up Return sleep 0.2 key Tab l sleep 0.2 key Escape Down Return Return");

@@ -21,7 +21,9 @@ class Dialog:
             raise GameError(f"there is already a dialog `{self._key}`; give this one another id")
         declared.menus[self._key] = []
 
-    def _add(self, id: str, text: str, once: bool, when: Condition | None, run: Handler, line: str | None = None) -> None:
+    def _add(
+        self, id: str, text: str, once: bool, when: Condition | None, run: Handler, line: str | None = None
+    ) -> None:
         key = f"{self._key}.{id}"
         if not isinstance(text, str):
             raise GameError('an option needs its text: `@chat.option("Hello.")`')

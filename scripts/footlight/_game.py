@@ -201,7 +201,7 @@ class Game:
         ask("requires", is_met=all(clue() if callable(clue) else clue for clue in clues))
 
     def hint(self, *steps: str) -> None:
-        """Words the hint for what the handler does, from the gentlest step to the plainest. It changes nothing in play."""
+        """Words the hint for what the handler does, gentlest step first. It changes nothing in play."""
         ask("hint", steps=steps)
 
     def timer_running(self, name: str) -> bool:

@@ -10,7 +10,21 @@ _STEPS = {
     "actor": {"say", "walk", "face", "play"},
     "game": {"go", "begin_chapter", "wait", "together", "choose", "video", "cutscene", "fade_out", "fade_in"},
 }
-_CHANGES = {"append", "add", "extend", "insert", "update", "pop", "popitem", "remove", "discard", "clear", "setdefault", "sort", "reverse"}
+_CHANGES = {
+    "append",
+    "add",
+    "extend",
+    "insert",
+    "update",
+    "pop",
+    "popitem",
+    "remove",
+    "discard",
+    "clear",
+    "setdefault",
+    "sort",
+    "reverse",
+}
 _CHANCE = "a load or a skip would roll again; use `game.random`"
 _CLOCK = "a load or a skip would see another time; use `game.wait` or `game.start_timer`"
 _UNREPEATABLE = {"random": _CHANCE, "secrets": _CHANCE, "uuid": _CHANCE, "time": _CLOCK, "datetime": _CLOCK}
@@ -26,29 +40,48 @@ def _root(node: ast.expr) -> str:
 
 def _unawaited(function: Function, names: Names, script: Script) -> Iterator[Finding]:
     parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
-    handed_on = {node.id for node, parent in parents.items() if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and not isinstance(parent, ast.If | ast.While | ast.Compare | ast.UnaryOp | ast.BoolOp | ast.Match)}
+    handed_on = {
+        node.id
+        for node, parent in parents.items()
+        if isinstance(node, ast.Name)
+        and isinstance(node.ctx, ast.Load)
+        and not isinstance(parent, ast.If | ast.While | ast.Compare | ast.UnaryOp | ast.BoolOp | ast.Match)
+    }
     for call, parent in parents.items():
         if not isinstance(call, ast.Call):
             continue
         owner = receiver(call, names, script, function)
         is_step = called(call) in (names.coroutines if owner == "" else _STEPS.get(owner or "", ()))
-        is_kept = isinstance(parent, ast.Assign) and not all(isinstance(to, ast.Name) and to.id not in handed_on for to in parent.targets)
-        is_dropped = isinstance(parent, ast.Expr | ast.If | ast.While | ast.UnaryOp | ast.BoolOp | ast.Compare | ast.Assign | ast.Match)
+        is_kept = isinstance(parent, ast.Assign) and not all(
+            isinstance(to, ast.Name) and to.id not in handed_on for to in parent.targets
+        )
+        is_dropped = isinstance(
+            parent,
+            ast.Expr | ast.If | ast.While | ast.UnaryOp | ast.BoolOp | ast.Compare | ast.Assign | ast.Match,
+        )
         if is_step and is_dropped and not is_kept:
             yield call, f"`{called(call)}` is never awaited, so it does nothing; write `await` before it"
 
 
 def _kept_in_python(function: Function, names: Names) -> Iterator[Finding]:
     remedy = "is kept in Python, where no save or rollback sees it; declare it in a `Variables` class"
-    own = {node.id for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    own = {
+        node.id
+        for node in ast.walk(function)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
     own |= {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
     for node in ast.walk(function):
         match node:
             case ast.Global(names=[name, *_]):
                 yield node, f"`{name}` {remedy}"
-            case (ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())) as target if _root(target) in names.globals - own:
+            case (
+                ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+            ) as target if _root(target) in names.globals - own:
                 yield node, f"`{_root(target)}` {remedy}"
-            case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGES and _root(target) in names.globals - own:
+            case ast.Call(func=ast.Attribute(value=target, attr=method)) if (
+                method in _CHANGES and _root(target) in names.globals - own
+            ):
                 yield node, f"`{_root(target)}` {remedy}"
 
 
@@ -56,7 +89,10 @@ def _unrepeatable(script: Script) -> Iterator[Finding]:
     modules: dict[str, str] = {}
     for node in ast.walk(script.tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            modules |= {alias.asname or alias.name: getattr(node, "module", None) or alias.name for alias in node.names}
+            modules |= {
+                alias.asname or alias.name: getattr(node, "module", None) or alias.name
+                for alias in node.names
+            }
     for node in ast.walk(script.tree):
         if isinstance(node, ast.Call) and (module := modules.get(_root(node.func), "")) in _UNREPEATABLE:
             is_seeded = called(node) == "Random" and node.args
@@ -66,7 +102,7 @@ def _unrepeatable(script: Script) -> Iterator[Finding]:
 
 def gather(names: Names) -> list[dict[str, object]]:
     found = []
-    # A plain function that only runs as the scripts load may fill a table, so only those that play calls count.
+    # A function that only runs as the scripts load may fill a table, so only those called in play count.
     in_play = {called(call) for _, call, inside in names.calls if inside is not None}
     for script in names.scripts:
         findings = list(_unrepeatable(script))
@@ -74,5 +110,7 @@ def gather(names: Names) -> list[dict[str, object]]:
             findings += _unawaited(function, names, script)
             if isinstance(function, ast.AsyncFunctionDef) or function.name in in_play:
                 findings += _kept_in_python(function, names)
-        found += [{"file": script.file, "line": node.lineno, "message": message} for node, message in findings]
+        found += [
+            {"file": script.file, "line": node.lineno, "message": message} for node, message in findings
+        ]
     return found

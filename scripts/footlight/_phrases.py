@@ -6,7 +6,7 @@ from ._syntax import PLAYER, Names, Script, argument, called, literal
 
 
 def _id_place(call: ast.Call, script: Script) -> tuple[int, int]:
-    """The line, and the byte in it, after the call's last argument and any brackets of that argument's own."""
+    """The line, and the byte in it, after the call's last argument and that argument's own brackets."""
     given: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
     line, column = place = max((node.end_lineno or 0, node.end_col_offset or 0) for node in given)
     rows, end = script.text.encode().split(b"\n"), (call.end_lineno or 0, call.end_col_offset or 0)
@@ -42,11 +42,18 @@ def gather(names: Names) -> dict[str, object]:
         may_take_id = speakers and kind != "topic" and given_id is None and literal(texts[0]) is not None
         for value, home in (found for text in texts for found in names.values(text, script, inside)):
             if literal(value):
-                phrase = {"text": literal(value), "plural": literal(argument(call, None, "plural")), "kind": kind}
+                phrase = {
+                    "text": literal(value),
+                    "plural": literal(argument(call, None, "plural")),
+                    "kind": kind,
+                }
                 phrase |= {"id": literal(given_id), "file": home.file, "function": inside and inside.name}
                 place = _id_place(call, script) if may_take_id else None
                 phrases.append({**phrase, "line": value.lineno, "speakers": speakers, "id_place": place})
             elif isinstance(value, ast.JoinedStr | ast.BinOp) or called(value) == "format":
-                message = 'this text is put together as the game runs, so it cannot be translated or voiced; write `say("{name}", name=...)`'
+                message = (
+                    "this text is put together as the game runs, so it cannot be translated or voiced; "
+                    'write `say("{name}", name=...)`'
+                )
                 lost.append({"file": home.file, "line": value.lineno, "message": message})
     return {"phrases": phrases, "lost": lost, "players": [name for name in players if name]}

@@ -15,4 +15,6 @@ def survey(sources: str) -> str:
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):
             scripts.append(_syntax.Script(file, text, ast.parse(text)))
     names = _syntax.Names(scripts)
-    return json.dumps({**_phrases.gather(names), "uses": _uses.gather(names), "habits": _habits.gather(names)})
+    return json.dumps(
+        {**_phrases.gather(names), "uses": _uses.gather(names), "habits": _habits.gather(names)}
+    )

@@ -63,7 +63,10 @@ class Names:
         self.coroutines = {node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)} - plain
         # The functions after which the player may be in another scene.
         self.travellers = {"go", "begin_chapter", "switch"}
-        while more := {f.name for _, call, f in self.calls if f and called(call) in self.travellers} - self.travellers:
+        while (
+            more := {f.name for _, call, f in self.calls if f and called(call) in self.travellers}
+            - self.travellers
+        ):
             self.travellers |= more
         # The members of each `Variables` class.
         self.variables: dict[str, set[str]] = {}
@@ -71,15 +74,23 @@ class Names:
         for made in classes * 2:
             bases = [str(getattr(base, "id", getattr(base, "attr", ""))) for base in made.bases]
             if any(base == "Variables" or base in self.variables for base in bases):
-                own = {str(getattr(getattr(part, "target", None), "id", getattr(part, "name", ""))) for part in made.body}
+                own = {
+                    str(getattr(getattr(part, "target", None), "id", getattr(part, "name", "")))
+                    for part in made.body
+                }
                 self.variables[made.name] = own.union(*(self.variables.get(base, ()) for base in bases))
         # What else stands at the top of a script and can be changed.
         self.globals = {made.name for made in classes} - set(self.variables)
         for statement in (statement for script in scripts for statement in script.tree.body):
             match statement:
-                case ast.Assign(targets=[ast.Name(id=name)], value=value) | ast.AnnAssign(target=ast.Name(id=name), value=value):
+                case (
+                    ast.Assign(targets=[ast.Name(id=name)], value=value)
+                    | ast.AnnAssign(target=ast.Name(id=name), value=value)
+                ):
                     is_ours = value is None or called(value) in ("actor", "scene", "Dialog", "topic")
-                    self.globals |= set() if is_ours or isinstance(value, ast.Name | ast.Attribute) else {name}
+                    self.globals |= (
+                        set() if is_ours or isinstance(value, ast.Name | ast.Attribute) else {name}
+                    )
 
     def values(
         self, node: ast.expr | None, script: Script, inside: Function | None, depth: int = 0
@@ -97,7 +108,12 @@ class Names:
                 yield node, script
             case ast.IfExp(body=yes, orelse=no):
                 yield from follow(yes, no)
-            case ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.BoolOp(values=parts) | ast.Dict(values=parts):
+            case (
+                ast.List(elts=parts)
+                | ast.Tuple(elts=parts)
+                | ast.BoolOp(values=parts)
+                | ast.Dict(values=parts)
+            ):
                 yield from follow(*parts)
             case ast.Subscript(value=whole) | ast.Starred(value=whole):
                 yield from follow(whole)
@@ -121,7 +137,9 @@ class Names:
         if inside and name in parameters:
             for caller, call, around in self.calls:
                 if called(call) == inside.name and around is not inside:
-                    yield from self.values(argument(call, parameters.index(name), name), caller, around, depth + 3)
+                    yield from self.values(
+                        argument(call, parameters.index(name), name), caller, around, depth + 3
+                    )
         elif not own:
             homes = [script] if _bound(iter(script.tree.body), name) else self.scripts
             for home in homes:
@@ -136,5 +154,7 @@ class Names:
                 found.append(PLAYER)
             else:
                 is_actor = isinstance(value, ast.Call) and called(value) == "actor"
-                found.append(literal(argument(value, 0, "name")) if is_actor and isinstance(value, ast.Call) else None)
+                found.append(
+                    literal(argument(value, 0, "name")) if is_actor and isinstance(value, ast.Call) else None
+                )
         return sorted({name for name in found if name is not None}) if found and None not in found else None

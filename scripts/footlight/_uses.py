@@ -52,7 +52,11 @@ def _scenes(call: ast.Call, names: Names, script: Script, inside: Function | Non
     if inside is None or not inside.decorator_list:
         return None
     folders = script.file.split("/")
-    entered = [literal(argument(d, 0, "scene")) for d in inside.decorator_list if isinstance(d, ast.Call) and called(d) in ("enter", "leave")]
+    entered = [
+        literal(argument(d, 0, "scene"))
+        for d in inside.decorator_list
+        if isinstance(d, ast.Call) and called(d) in ("enter", "leave")
+    ]
     scenes = [folders[1]] if len(folders) > 2 and folders[0] == "scenes" else entered or [None]
     for earlier in ast.walk(inside):
         if isinstance(earlier, ast.Call) and earlier is not call and earlier.lineno <= call.lineno:
@@ -63,7 +67,9 @@ def _scenes(call: ast.Call, names: Names, script: Script, inside: Function | Non
     return None if None in scenes else [scene for scene in scenes if scene]
 
 
-def _in_call(call: ast.Call, names: Names, script: Script, inside: Function | None) -> Iterator[dict[str, object]]:
+def _in_call(
+    call: ast.Call, names: Names, script: Script, inside: Function | None
+) -> Iterator[dict[str, object]]:
     owner = receiver(call, names, script, inside)
     if owner is None or called(call) not in _ARGUMENTS[owner]:
         return
@@ -79,16 +85,31 @@ def _in_call(call: ast.Call, names: Names, script: Script, inside: Function | No
     elif owner == "actor" and actors != [PLAYER] and called(call) != "place":
         # Anyone but the player may be in another scene.
         scenes = None
-    arguments = [(kind, argument(call, index, key)) for index, (kind, key) in enumerate(_ARGUMENTS[owner][called(call)])]
+    arguments = [
+        (kind, argument(call, index, key))
+        for index, (kind, key) in enumerate(_ARGUMENTS[owner][called(call)])
+    ]
     arguments += [("scene", other)] if owner == "actor" and called(call) == "place" else []
     for kind, given in arguments:
         # Only a name written in the call is sure to be meant: a table may hold other things too.
         for value in [given.body, given.orelse] if isinstance(given, ast.IfExp) else [given]:
             if isinstance(value, ast.Constant) and type(value.value) in (str, int):
                 about = {"scenes": scenes, "actors": actors, "prop": literal(argument(call, 0, "prop"))}
-                yield {"kind": kind, "name": str(value.value), "file": script.file, "line": value.lineno, **about}
+                yield {
+                    "kind": kind,
+                    "name": str(value.value),
+                    "file": script.file,
+                    "line": value.lineno,
+                    **about,
+                }
             elif value is not None and not isinstance(value, ast.Constant) and kind in ("hidden", "entry"):
-                yield {"kind": f"any_{kind}", "name": "", "file": script.file, "line": call.lineno, "scenes": scenes}
+                yield {
+                    "kind": f"any_{kind}",
+                    "name": "",
+                    "file": script.file,
+                    "line": call.lineno,
+                    "scenes": scenes,
+                }
     if called(call) == "go" and argument(call, 1, "mark") is None:
         yield {"kind": "usual_entry", "name": "", "file": script.file, "line": call.lineno, "scenes": scenes}
 
@@ -98,8 +119,21 @@ def gather(names: Names) -> list[dict[str, object]]:
     for script in names.scripts:
         for node in ast.walk(script.tree):
             match node:
-                case ast.Compare(left=ast.Constant(value=str(name)), ops=[ast.In() | ast.NotIn()], comparators=[ast.Attribute(attr="inventory")]):
+                case ast.Compare(
+                    left=ast.Constant(value=str(name)),
+                    ops=[ast.In() | ast.NotIn()],
+                    comparators=[ast.Attribute(attr="inventory")],
+                ):
                     uses.append({"kind": "item", "name": name, "file": script.file, "line": node.lineno})
-                case ast.Attribute(value=ast.Name(id=owner), attr=key) if owner in names.variables and not key.startswith("_") and key not in names.variables[owner]:
-                    uses.append({"kind": "variable", "name": f"{owner}.{key}", "file": script.file, "line": node.lineno})
+                case ast.Attribute(value=ast.Name(id=owner), attr=key) if (
+                    owner in names.variables and not key.startswith("_") and key not in names.variables[owner]
+                ):
+                    uses.append(
+                        {
+                            "kind": "variable",
+                            "name": f"{owner}.{key}",
+                            "file": script.file,
+                            "line": node.lineno,
+                        }
+                    )
     return uses

@@ -250,7 +250,7 @@ fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells
         (Fact::Seen(key), _) => _ = toggle(&mut story.seen, key),
         (Fact::Chosen(option), _) => drop(toggle(&mut story.chosen, option)),
         (Fact::Timer(name), _) => {
-            drop(if is_true { story.timers.insert(name.clone(), 1) } else { story.timers.remove(name) })
+            _ = if is_true { story.timers.insert(name.clone(), 1) } else { story.timers.remove(name) }
         }
         (Fact::Has(actor, item), _) => {
             let inventory = &mut story.actor_mut(actor).inventory;

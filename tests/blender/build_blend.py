@@ -86,7 +86,9 @@ bpy.ops.wm.save_as_mainfile(filepath=str(out / "yard.blend"))
 
 seen = {}
 for obj in cameras:
-    width, height = scene.render.resolution_x, scene.render.resolution_y = obj.get("footlight_size", (640, 360))
+    width, height = scene.render.resolution_x, scene.render.resolution_y = obj.get(
+        "footlight_size", (640, 360)
+    )
     views = {mark.name: world_to_camera_view(scene, obj, mark.location) for mark in marks}
     seen[obj.name] = {name: [view.x * width, (1 - view.y) * height] for name, view in views.items()}
 (out / "marks.json").write_text(json.dumps(seen))

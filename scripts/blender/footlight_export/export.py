@@ -119,7 +119,9 @@ def export(job: Job) -> Iterator[Progress | str]:
     things, folder = read_things(), Folder(job.folder)
     shots = _read_shots(things)
     if missing := set(job.shots) - {shot.name for shot in shots}:
-        raise ExportError(f"there is no camera `{min(missing)}`; choose from {', '.join(s.name for s in shots)}")
+        raise ExportError(
+            f"there is no camera `{min(missing)}`; choose from {', '.join(s.name for s in shots)}"
+        )
     layers: dict[tuple[str, str, str], list[Thing]] = {}
     states: Table = {}
     for thing in things:

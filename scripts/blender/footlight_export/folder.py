@@ -57,7 +57,9 @@ def _to_toml(table: Table) -> str:
             else:
                 lines.append(f"{key} = {_value(value)}\n")
     for section in ("hotspots", "props"):
-        rows = [f"{_key(name)} = {_value(about)}\n" for name, about in table.get(section, {}).items() if about]
+        rows = [
+            f"{_key(name)} = {_value(about)}\n" for name, about in table.get(section, {}).items() if about
+        ]
         lines += [f"\n[{section}]\n", *rows] if rows else []
     return "".join(lines)
 
@@ -100,7 +102,9 @@ class Folder:
         self._save_ledger()
 
     def _save_ledger(self) -> None:
-        self._replace(LEDGER, (json.dumps({"files": self._digests, "tables": self.tables}, indent=1) + "\n").encode())
+        self._replace(
+            LEDGER, (json.dumps({"files": self._digests, "tables": self.tables}, indent=1) + "\n").encode()
+        )
 
     def finish(self) -> None:
         """Writes the tables, and removes unedited pictures that nothing names any more."""
@@ -108,7 +112,11 @@ class Folder:
         named = json.dumps([self.tables, self.own], ensure_ascii=False, default=str)
         for name in [name for name in self._digests if name not in (TABLES, "set.glb") and name not in named]:
             path = self.path / name
-            if TABLES not in self.kept and path.is_file() and _digest(path.read_bytes()) == self._digests[name]:
+            if (
+                TABLES not in self.kept
+                and path.is_file()
+                and _digest(path.read_bytes()) == self._digests[name]
+            ):
                 path.unlink()
                 del self._digests[name]
         self._save_ledger()

@@ -59,7 +59,7 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
     bl_idname = "footlight.export"
     bl_label = "Export Scene"
     # Blender reads an operator's properties from its annotations.
-    __annotations__ = {"draft": bpy.props.BoolProperty(name="Draft")}  # noqa: RUF012
+    __annotations__ = {"draft": bpy.props.BoolProperty(name="Draft")}
 
     def _begin(self, context: Any) -> bool:
         folder = context.scene.get("footlight_folder", "")
@@ -117,7 +117,11 @@ class FOOTLIGHT_PT_panel(bpy.types.Panel):
         if (obj := context.object) is not None:
             box = self.layout.box()
             box.label(text=obj.name)
-            keys = ("closeup", "size") if obj.type == "CAMERA" else ("hotspot", "grow", "prop", "state", "parallax")
+            keys = (
+                ("closeup", "size")
+                if obj.type == "CAMERA"
+                else ("hotspot", "grow", "prop", "state", "parallax")
+            )
             for key in ("role", *keys):
                 box.prop(obj, f"fl_{key}")
         self.layout.prop(context.scene, "fl_folder")

@@ -111,7 +111,10 @@ class Camera:
         def changed(picture: Pixels, background: Pixels, radius: int) -> Pixels:
             # Another light changes the noise everywhere. Noise goes both ways, so a blur takes it out.
             difference = (picture - background)[..., :3]
-            means = [pixels.blur(difference[..., channel], radius * (4 if has_light else 1)) for channel in range(3)]
+            means = [
+                pixels.blur(difference[..., channel], radius * (4 if has_light else 1))
+                for channel in range(3)
+            ]
             is_stark = np.abs(difference).max(axis=2) > (12 if has_light else 6) * NOTICEABLE
             return is_stark | (np.abs(means).max(axis=0) > NOTICEABLE)
 

@@ -1,4 +1,4 @@
-"""Writes `set.glb`. Blender's own exporter would give every camera the one output size, and drop area lights."""
+"""Writes `set.glb`. Blender's exporter would give every camera one output size, and drop area lights."""
 
 import json
 import math

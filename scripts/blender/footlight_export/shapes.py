@@ -51,13 +51,17 @@ def _decimated(shape: Shape, count: int) -> Shape:
 
 def _is_hidden_geometry(thing: Thing, proxied: set[str]) -> bool:
     # A state's mesh cannot come and go by itself, since a prop's meshes are shown as one.
-    is_solid = not thing.state and (thing.role == "solid" or (thing.role == "underlay" and thing.prop not in proxied))
+    is_solid = not thing.state and (
+        thing.role == "solid" or (thing.role == "underlay" and thing.prop not in proxied)
+    )
     return is_solid or (thing.role == "proxy" and not thing.hotspot)
 
 
 def read_shapes(things: list[Thing]) -> list[Shape]:
     proxied = {thing.prop for thing in things if thing.role == "proxy" and not thing.hotspot}
-    wanted = {t.obj: t for t in things if t.has_shape and (t.role == "area" or _is_hidden_geometry(t, proxied))}
+    wanted = {
+        t.obj: t for t in things if t.has_shape and (t.role == "area" or _is_hidden_geometry(t, proxied))
+    }
     for obj, thing in wanted.items():
         if thing.role == "area" and obj.type == "CURVE" and not all(s.use_cyclic_u for s in obj.data.splines):
             raise ExportError(f"the curve `{obj.name}` is open; close it with Curve > Toggle Cyclic")

@@ -34,8 +34,10 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
+pub use self::document::Findings;
+#[cfg(feature = "tools")]
+pub use self::document::Phrase;
 use self::document::{Field, Reader, Table};
-pub use self::document::{Findings, Phrase};
 use self::nomenclature::Nomenclature;
 use crate::content::image::MAX_SIDE;
 use crate::content::language::{NAME, Reading};

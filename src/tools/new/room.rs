@@ -8,7 +8,9 @@ use crate::content::image::Image;
 use crate::geometry::camera::{Camera, Lens, looking_at};
 
 /// A name, two corners, and the colour of its hotspot.
-const BOXES: [(&str, [[f32; 3]; 2], [u8; 3]); 9] = [
+type Block = (&'static str, [[f32; 3]; 2], [u8; 3]);
+
+const BOXES: [Block; 9] = [
     ("floor", [[-12.0, -0.2, -3.0], [12.0, 0.0, 8.0]], [0; 3]),
     ("wall", [[-12.0, 0.0, -3.2], [12.0, 6.0, -3.0]], [0; 3]),
     ("frame", [[-2.7, 0.0, -3.0], [-2.5, 2.4, -2.7]], [0; 3]),
