@@ -5,7 +5,7 @@ TOOLS := $(abspath $(or $(CARGO_TARGET_DIR),target))/python-tools
 
 BLENDER := $(dir $(TOOLS))blender
 
-.PHONY: play test test-blender fuzz lint
+.PHONY: play test test-blender fuzz bench lint
 
 play:
 	@scripts/setup.sh play
@@ -20,6 +20,10 @@ test-blender: $(BLENDER)/installed
 
 fuzz:
 	fuzz/run
+
+bench:
+	cargo build --release --locked
+	python3 -B benches/solver.py "$(dir $(TOOLS))release/footlight"
 
 lint: $(TOOLS)/installed
 	cargo fmt --check

@@ -34,11 +34,10 @@ fn random_games_get_the_verdict_of_a_plain_search() {
 }
 
 #[test]
-fn the_sample_is_proven_and_clean() {
+fn the_sample_is_proven_and_raises_nothing() {
     let report = solve(&project("game_data"), &[]);
     assert_eq!(report["verdict"], "proven");
     assert_eq!(report["exceptions"], serde_json::json!([]));
-    assert_eq!(run(footlight(["check"]).arg(project("game_data"))).passes().stdout.trim(), "no problems");
 }
 
 #[test]

@@ -47,7 +47,11 @@ def gather(names: Names) -> dict[str, object]:
                     "plural": literal(argument(call, None, "plural")),
                     "kind": kind,
                 }
-                phrase |= {"id": literal(given_id), "file": home.file, "function": inside and inside.name}
+                phrase |= {
+                    "id": literal(given_id),
+                    "file": home.file,
+                    "function": inside.name if inside else None,
+                }
                 place = _id_place(call, script) if may_take_id else None
                 phrases.append({**phrase, "line": value.lineno, "speakers": speakers, "id_place": place})
             elif isinstance(value, ast.JoinedStr | ast.BinOp) or called(value) == "format":

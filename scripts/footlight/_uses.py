@@ -57,7 +57,9 @@ def _scenes(call: ast.Call, names: Names, script: Script, inside: Function | Non
         for d in inside.decorator_list
         if isinstance(d, ast.Call) and called(d) in ("enter", "leave")
     ]
-    scenes = [folders[1]] if len(folders) > 2 and folders[0] == "scenes" else entered or [None]
+    scenes: list[str | None] = (
+        [folders[1]] if len(folders) > 2 and folders[0] == "scenes" else entered or [None]
+    )
     for earlier in ast.walk(inside):
         if isinstance(earlier, ast.Call) and earlier is not call and earlier.lineno <= call.lineno:
             if called(earlier) == "go":

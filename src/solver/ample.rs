@@ -98,20 +98,18 @@ impl Situation<'_> {
             match trouble {
                 Some(other) => joining = self.opener(other, &outlook).filter(|(rule, _)| !barred[*rule])?,
                 None => {
-                    return members
-                        .iter()
-                        .all(|&(member, _)| self.may_repeat_its_walk(member, &outlook))
-                        .then_some(members);
+                    let mut taken = (0..barred.len()).filter(|&id| barred[id]);
+                    return taken.all(|id| self.may_repeat_its_walk(id, &outlook)).then_some(members);
                 }
             }
         }
     }
 
-    /// Whether two rules do the same, wherever they are taken.
+    /// Whether two rules do the same but for their walks, as one handler does from each cell of a scene.
     fn is_twin(&self, id: RuleId, other: RuleId) -> bool {
         let (a, b) = (&self.rule(id).outcome, &self.rule(other).outcome);
         id == other
-            || (a.to.or(b.to).is_none()
+            || ((a.to.or(b.to).is_none() || self.writes(id).next().is_some())
                 && a.is_guess == b.is_guess
                 && !(self.is_watched)(other)
                 && self.writes(id).eq(self.writes(other)))

@@ -18,7 +18,7 @@ FLAGS, ITEMS, END = ["a", "b", "c", "d", "e"], ["key", "rope", "coin"], "end"
 
 
 def invent(seed):
-    """Gives rooms and handlers. A handler is (verb, target, item) and a body; a body is a list of statements."""
+    """Gives rooms and handlers. A handler is (verb, target, item) and a list of statements."""
     dice = random.Random(seed)
     rooms = {f"r{r}": [f"h{r}{h}" for h in range(5)] for r in range(dice.randint(1, 3))}
     things = [thing for room in rooms.values() for thing in room[1:]]

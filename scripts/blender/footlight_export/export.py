@@ -153,9 +153,9 @@ def export(job: Job) -> Iterator[Progress | str]:
             steps.append((f"{shot.name}: hotspots", partial(_hotspots, camera, folder, table)))
         if "pictures" in job.parts:
             steps.append((f"{shot.name}: background", partial(_background, camera, folder, table)))
-            for key, parts in layers.items():
+            for layer, parts in layers.items():
                 step = partial(_layer, camera, folder, table, parts)
-                steps.append((f"{shot.name}: {' '.join(key).strip()}", step))
+                steps.append((f"{shot.name}: {' '.join(layer).strip()}", step))
 
     with borrowed() as change:
         change(bpy.context.scene.render, use_persistent_data=True)

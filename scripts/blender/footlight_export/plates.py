@@ -116,7 +116,7 @@ class Camera:
                 for channel in range(3)
             ]
             is_stark = np.abs(difference).max(axis=2) > (12 if has_light else 6) * NOTICEABLE
-            return is_stark | (np.abs(means).max(axis=0) > NOTICEABLE)
+            return np.asarray(is_stark | (np.abs(means).max(axis=0) > NOTICEABLE))
 
         preview = changed(self._take(parts, PREVIEW), self.background(PREVIEW), PREVIEW)
         box = pixels.bounds(pixels.grow(preview, 6 * FEATHER))

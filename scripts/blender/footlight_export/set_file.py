@@ -82,7 +82,7 @@ def encode(things: list[Thing], shots: list[Shot], shapes: list[Shape]) -> bytes
         "accessors": accessors,
         "bufferViews": views,
         "buffers": data and [{"byteLength": len(data)}],
-        "extensionsUsed": lights and ["KHR_lights_punctual"],
+        "extensionsUsed": ["KHR_lights_punctual"] if lights else [],
         "extensions": lights and {"KHR_lights_punctual": {"lights": lights}},
     }
     # glTF allows no empty list.
