@@ -14,6 +14,13 @@ fn solve(game: &Path, flags: &[&str]) -> Json {
     report
 }
 
+/// Without the cut to a shot that has no hotspots, which is a dead end of its own.
+fn yard(script: &str) -> Fixture {
+    let game = Fixture::scripted(script);
+    game.edit("scenes/yard/scene.toml", "shot = \"high\"", "shot = \"main\"");
+    game
+}
+
 const LEVER_AND_GATE: &str = "
 class S(Variables):
     is_open: bool = False
@@ -47,7 +54,7 @@ fn the_courtyard_is_proven() {
 
 #[test]
 fn a_dead_end_is_named_and_a_save_in_it_cannot_be_finished() {
-    let game = Fixture::scripted(&format!("{LEVER_AND_GATE}@on.step('mat')\nasync def jam():\n    S.is_jammed = True"));
+    let game = yard(&format!("{LEVER_AND_GATE}@on.step('mat')\nasync def jam():\n    S.is_jammed = True"));
     let report = solve(&game.game(), &["--out", game.out("").to_str().unwrap()]);
     assert_eq!(report["verdict"], "dead_ends");
     assert_eq!((&report["dead_ends"][0]["file"], &report["dead_ends"][0]["line"]), (&"story.py".into(), &12.into()));
@@ -61,7 +68,7 @@ fn a_dead_end_is_named_and_a_save_in_it_cannot_be_finished() {
 #[test]
 fn taking_the_bridge_away_strands_the_player() {
     let burn = "@on.use('chest')\nasync def burn():\n    scene.hide('bridge')";
-    let report = solve(&Fixture::scripted(&format!("{LEVER_AND_GATE}{burn}")).game(), &[]);
+    let report = solve(&yard(&format!("{LEVER_AND_GATE}{burn}")).game(), &[]);
     assert_eq!(report["dead_ends"][0]["action"], "use chest");
 }
 
@@ -74,7 +81,7 @@ async def look():
         1 / 0
     if S.is_jammed:
         game.end('stuck')";
-    let report = solve(&Fixture::scripted(&format!("{LEVER_AND_GATE}{more}")).game(), &[]);
+    let report = solve(&yard(&format!("{LEVER_AND_GATE}{more}")).game(), &[]);
     assert_eq!(
         (&report["exceptions"][0]["action"], &report["exceptions"][0]["line"]),
         (&"look crate".into(), &16.into())
@@ -95,7 +102,7 @@ fn a_limit_is_never_a_proof() {
 fn a_timer_that_beats_the_walk_is_inconclusive() {
     let race = "    game.start_timer('shut', SECONDS)\n@on.timer('shut')\nasync def shut():\n    S.is_open = False\n@on.use('gate')";
     for (seconds, verdict) in [("60", "proven"), ("0.2", "inconclusive")] {
-        let game = Fixture::scripted(&LEVER_AND_GATE.replace("@on.use('gate')", &race.replace("SECONDS", seconds)));
+        let game = yard(&LEVER_AND_GATE.replace("@on.use('gate')", &race.replace("SECONDS", seconds)));
         assert_eq!(solve(&game.game(), &[])["verdict"], verdict);
     }
 }
@@ -106,7 +113,7 @@ fn hints_follow_the_story_and_never_guess() {
     let script = LEVER_AND_GATE
         .replace("    S.is_open = not", "    game.requires(S.knows)\n    S.is_open = not")
         .replace("(Variables):", "(Variables):\n    knows: bool = False");
-    let game = Fixture::scripted(&format!("{script}{note}"));
+    let game = yard(&format!("{script}{note}"));
     let hint = |lines: &str| {
         let state = game.state_after(&format!("{lines}; open hint; ticks 2"));
         crate::interface::texts(&state).join("|")

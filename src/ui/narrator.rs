@@ -39,7 +39,10 @@ impl Ui {
             }
         }
         let pointed = self.pointer.filter(|_| self.is_pointing).map(|at| under(&widgets, at));
-        let widget = pointed.unwrap_or_else(|| self.view(screen).focused(&widgets));
+        // A mouse that lies over an empty part of a menu does not silence its focus.
+        let widget = pointed
+            .filter(|widget| widget.is_some() || self.stack.is_empty())
+            .unwrap_or_else(|| self.view(screen).focused(&widgets));
         let is_free = !self.is_modal(screen) && !screen.is_busy;
         let hovered = screen.hover.filter(|_| is_free && widget.is_none() && pointed.is_some()).map(|(name, _)| name);
         let is_thing = hovered.is_some()

@@ -15,7 +15,7 @@ from . import pixels
 from .lens import Shot
 from .pixels import Box, Pixels
 from .settings import Change, borrowed
-from .tags import Thing, tag
+from .tags import Thing, is_air, tag
 
 # How many times smaller a draft is rendered, and the preview that finds where a layer is.
 DRAFT, PREVIEW = 3, 6
@@ -135,7 +135,7 @@ class Camera:
             change(bpy.context.scene.render, film_transparent=True, use_compositing=False)
             for thing in self.things:
                 change(thing.obj, is_holdout=thing not in parts)
-                if thing not in parts and _is_air(thing.obj):
+                if thing not in parts and is_air(thing.obj):
                     change(thing.obj, visible_camera=False)
             box = pixels.bounds(pixels.grow(self._render(PREVIEW)[..., 3] > 0, 4 * PREVIEW))
             return box and _trimmed(self._render(self._final, box), box)
@@ -151,7 +151,7 @@ class Camera:
                     number = props.index(thing.prop) + 1 if thing.hotspot and thing.prop in colors else 0
                     digits = (number // LEVELS**place % LEVELS / (LEVELS - 1) for place in range(3))
                     change(thing.obj, color=(*digits, 1.0))
-                    if _is_air(thing.obj) and not number:
+                    if is_air(thing.obj) and not number:
                         change(thing.obj, hide_render=True)
                 change(bpy.context.view_layer, material_override=flat, samples=0)
                 change(self.shot.camera.data.dof, use_dof=False)
@@ -185,18 +185,6 @@ def _trimmed(picture: Pixels, box: Box) -> Layer | None:
     # What cannot be seen is blanked, so that it costs nothing in the file.
     picture = pixels.crop(picture * (picture[..., 3:] > 0.5 / 255), inner)
     return picture, (box[0] + inner[0], box[1] + inner[1])
-
-
-def _is_air(obj: Any) -> bool:
-    """Whether all of it can be seen through, as fog, glass and a card of glow can."""
-
-    def is_clear(tree: Any) -> bool:
-        output = tree and tree.get_output_node("CYCLES")
-        has_no_surface = output and not output.inputs["Surface"].is_linked
-        return bool(has_no_surface or (tree and any(node.type == "BSDF_TRANSPARENT" for node in tree.nodes)))
-
-    trees = [slot.material and slot.material.node_tree for slot in obj.material_slots]
-    return obj.type == "VOLUME" or (bool(trees) and all(map(is_clear, trees)))
 
 
 def _flat_material() -> Any:

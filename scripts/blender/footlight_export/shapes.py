@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .settings import borrowed
-from .tags import SHAPES, ExportError, Thing
+from .tags import SHAPES, ExportError, Thing, is_air
 
 DEFAULT_BUDGET = 20_000
 # A mesh with no more triangles than this is already as simple as its shape allows.
@@ -52,7 +52,8 @@ def _decimated(shape: Shape, count: int) -> Shape:
 def _is_hidden_geometry(thing: Thing, proxied: set[str]) -> bool:
     # A state's mesh cannot come and go by itself, since a prop's meshes are shown as one.
     is_solid = not thing.state and (
-        thing.role == "solid" or (thing.role == "underlay" and thing.prop not in proxied)
+        thing.role == "solid"
+        or (thing.role == "underlay" and thing.prop not in proxied and not is_air(thing.obj))
     )
     return is_solid or (thing.role == "proxy" and not thing.hotspot)
 

@@ -86,3 +86,15 @@ def read_things() -> list[Thing]:
         for thing in things
         if thing.role in ("area", "proxy", "ignore") or not any(o.hide_render for o in _owners(thing.obj))
     ]
+
+
+def is_air(obj: Any) -> bool:
+    """Whether all of it can be seen through, as fog, glass and a card of glow can."""
+
+    def is_clear(tree: Any) -> bool:
+        output = tree and tree.get_output_node("CYCLES")
+        has_no_surface = output and not output.inputs["Surface"].is_linked
+        return bool(has_no_surface or (tree and any(node.type == "BSDF_TRANSPARENT" for node in tree.nodes)))
+
+    trees = [slot.material and slot.material.node_tree for slot in obj.material_slots]
+    return obj.type == "VOLUME" or (bool(trees) and all(map(is_clear, trees)))
