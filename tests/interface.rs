@@ -138,6 +138,7 @@ fn text_speed_and_subtitles_change_how_lines_are_shown() {
 #[test]
 fn a_double_click_on_an_exit_leaves_at_once() {
     let game = Fixture::scripted("@on.use('gate')\nasync def out():\n    await game.go('street')");
+    game.edit("scenes/yard/scene.toml", "shot = \"high\"", "shot = \"main\"");
     let scene = |click: &str| game.state_after(&format!("place ann mat; {click} 150 100 &; wait 1 &"))["scene"].clone();
     assert_eq!([scene("click"), scene("double-click")], ["yard", "street"]);
     game.script(

@@ -56,12 +56,18 @@ pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> Strin
 pub fn milestones(model: &Model, way: &[RunId], matters: &dyn Fn(usize) -> bool) -> Vec<(usize, Vec<usize>)> {
     let (mut writers, mut needs, mut on_the_way) =
         (std::collections::BTreeMap::<usize, Vec<usize>>::new(), Vec::new(), Vec::new());
+    // What it took to get into each scene the first time.
+    let mut access = std::collections::BTreeMap::<_, Vec<usize>>::new();
     for (index, run) in way.iter().map(|&run| &model.runs[run]).enumerate() {
         let reads =
             run.turns.iter().filter_map(|turn| if let Turn::Read(fact, _) = turn { writers.get(fact) } else { None });
-        on_the_way.extend(reads.flatten().copied());
+        on_the_way.extend(reads.flatten().chain(access.get(&scene_before(model, &way[..index])).into_iter().flatten()));
         let writes: Vec<_> = run.writes.iter().filter(|(fact, _)| *fact != PLACE && matters(*fact)).collect();
-        if writes.is_empty() && index + 1 < way.len() {
+        let is_milestone = !writes.is_empty() || index + 1 == way.len();
+        access
+            .entry(scene_before(model, &way[..=index]))
+            .or_insert_with(|| if is_milestone { vec![index] } else { on_the_way.clone() });
+        if !is_milestone {
             continue;
         }
         needs.push((index, std::mem::take(&mut on_the_way)));

@@ -31,7 +31,7 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
     let (mut cards, mut of_step) = (Vec::<Card>::new(), BTreeMap::new());
     for (step, needs) in hint::milestones(&solver.model, way, &|fact| solver.matters(fact)) {
         let run = &solver.model.runs[way[step]];
-        let text = Some(hint::instruction(book, &solver.model, run, &book.content.player))
+        let text = Some(hint::instruction(book, &solver.model, run, &book.content.player).replace('\n', ". "))
             .filter(|text| !text.is_empty())
             .unwrap_or("The game begins".into());
         let text = run.ending().map_or(text.clone(), |ending| format!("{text} (ending: {ending})"));
