@@ -41,7 +41,7 @@ impl Ui {
         let pointed = self.pointer.filter(|_| self.is_pointing).map(|at| under(&widgets, at));
         // A mouse that lies over an empty part of a menu does not silence its focus.
         let widget = pointed
-            .filter(|widget| widget.is_some() || self.stack.is_empty())
+            .filter(|widget| widget.is_some_and(|widget| widget.name.is_some()) || self.stack.is_empty())
             .unwrap_or_else(|| self.view(screen).focused(&widgets));
         let is_free = !self.is_modal(screen) && !screen.is_busy;
         let hovered = screen.hover.filter(|_| is_free && widget.is_none() && pointed.is_some()).map(|(name, _)| name);

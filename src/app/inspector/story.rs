@@ -66,12 +66,12 @@ impl Console {
         if field.lost_focus() && is_pressed(egui::Key::Enter) {
             let line = std::mem::take(&mut self.line);
             self.history.push((line.clone(), game.console(&line)));
-                        self.recalled = 0;
+            self.recalled = 0;
         } else if field.has_focus() && is_pressed(egui::Key::ArrowUp) && self.recalled < self.history.len() {
             self.recalled += 1;
             self.line = self.history[self.history.len() - self.recalled].0.clone();
         }
-                if ui.memory(|memory| memory.focused().is_none()) {
+        if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
         egui::ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
