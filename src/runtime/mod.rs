@@ -150,7 +150,7 @@ impl Runtime {
     fn run_errand(&mut self, errand: Errand) {
         let outcome = match errand {
             Errand::Quit => return self.wants_to_quit = true,
-            Errand::ListSlots => return self.game.ui.slots = self.list_slots(),
+            Errand::ListSlots => return self.game.ui.show_slots(self.list_slots()),
             Errand::Options => return self.change_options(),
 
             Errand::ReadAloud(text) => return self.speak(text),

@@ -258,6 +258,14 @@ impl Ui {
         self.pointer
     }
 
+    /// The title may have been laid out without them, and its focus belongs on "Continue".
+    pub fn show_slots(&mut self, slots: Vec<Slot>) {
+        self.slots = slots;
+        if let Some((Page::Title, view)) = self.stack.last_mut() {
+            view.focus = None;
+        }
+    }
+
     /// Where the pointer is changes nothing in play.
     pub fn point_at(&mut self, pointer: Option<Vec2>) {
         (self.pointer, self.is_pointing) = (pointer, pointer.is_some());
