@@ -115,7 +115,7 @@ fn bad_saves_are_refused_with_the_reason_and_kept() {
     for (text, reason) in [
         (good[..good.len() / 2].to_owned(), "damaged"),
         (String::new(), "damaged"),
-        ("[".repeat(100_000), "damaged"),
+        ("[".repeat(100_000), "the limit is 64"),
         (good.replace("\"inventory\"", "\"inventroy\""), "damaged"),
         (good.replace("\"format\": 1", "\"format\": 2, \"new\": []"), "newer format"),
         (good.replace("\"version\": 1", "\"version\": 2"), "version 2 of this game"),
