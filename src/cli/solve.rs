@@ -73,10 +73,10 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
             ("walkthrough.play".into(), report.walkthrough.as_ref()),
             ("puzzles.svg".into(), report.chart.as_ref()),
         ]) {
-            let written = text.map_or(Ok(()), |text| files::replace(&out.join(&file), text.as_bytes()));
-            written.map_err(|cause| {
-                Problem::in_file(out.join(&file).display(), format!("this cannot be written: {cause}"))
-            })?;
+            if let Some(text) = text {
+                let path = out.join(file);
+                files::write(&path, path.display(), text.as_bytes())?;
+            }
         }
     }
     if arguments.json {

@@ -77,6 +77,11 @@ pub fn is_right_to_left(code: &str) -> bool {
     ["ar", "ckb", "dv", "fa", "he", "ps", "ur", "yi"].contains(&base_code(code))
 }
 
+/// Whether a text has letters of a script that runs from right to left.
+pub fn has_right_to_left(text: &str) -> bool {
+    text.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter))
+}
+
 /// What a player has asked for. Cutscenes are timed as they load, so content is made for one of these.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {

@@ -106,6 +106,12 @@ impl Content {
         found.ok_or_else(|| unknown("chapter", name, self.chapters.iter().map(|chapter| &chapter.name)))
     }
 
+    /// Where a cutscene is written, whether or not it could be read.
+    pub fn cutscene_file(&self, id: &str) -> Option<&String> {
+        let ending = format!("/{id}.toml");
+        self.files.iter().find(|file| file.starts_with("cutscenes/") && file.ends_with(&ending))
+    }
+
     /// The languages that have recordings.
     pub fn voice_languages(&self) -> Vec<&str> {
         let mut folders: Vec<_> =
@@ -242,6 +248,11 @@ pub struct Role {
 }
 
 impl Role {
+    /// Nothing can be said of the clips of a model that could not be read.
+    pub fn check_clip(&self, name: &str) -> Result<(), String> {
+        if self.is_unreadable { Ok(()) } else { self.clip(name).map(drop) }
+    }
+
     /// Finds a clip by its alias or its own name.
     pub fn clip(&self, name: &str) -> Result<usize, String> {
         let clips = self.model.as_ref().map_or(&[][..], |model| &model.clips);

@@ -15,15 +15,6 @@ const CARD_FADE_TICKS: f32 = 30.0;
 const LOG_LENGTH: usize = 300;
 
 impl Game {
-    /// A target's name, in the player's language.
-    pub fn name_of<'a>(&self, content: &'a Content, target: &Target) -> &'a str {
-        content.translations.name(match target {
-            Target::Hotspot(name) => &self.story.current_scene(content).hotspots[name].name,
-            Target::Actor(name) => &content.cast[name].name,
-            Target::Item(name) => &content.items[name].name,
-        })
-    }
-
     fn cursor_for(&self, target: &Target) -> Cursor {
         match self.story.verb_for(&self.book, target) {
             Verb::Use if self.is_exit(target) => Cursor::Exit,
@@ -66,7 +57,7 @@ impl Game {
                 Target::Actor(name) => shown.on_actor(name, 0.5)?,
                 Target::Item(_) => return None,
             };
-            Some(Spot { name: self.name_of(content, &target), at, cursor: self.cursor_for(&target), target })
+            Some(Spot { name: target.shown(content, &self.story.scene)?, at, cursor: self.cursor_for(&target), target })
         };
         let is_free = self.accepts_actions() && !self.ui.is_paused();
         let mut spots: Vec<_> = is_free.then(|| self.targets()).into_iter().flatten().filter_map(spot).collect();
@@ -79,7 +70,8 @@ impl Game {
             inventory: self.story.inventory(content).filter_map(|name| content.items.get_key_value(name)).collect(),
             menu: self.menu().iter().map(|choice| choice.shown(content, &self.story.player)).collect(),
             subtitles: self.speech().map(subtitle).chain(captions).collect(),
-            hover: hovered.map(|target| (self.name_of(content, &target), self.cursor_for(&target))),
+            hover: hovered
+                .and_then(|target| Some((target.shown(content, &self.story.scene)?, self.cursor_for(&target)))),
             spots,
             card: self.stage.card.as_ref().map(|(title, left)| (words.name(title).to_owned(), strength(*left))),
             log: log.map(|said| (said.actor.clone(), said.text.clone())).collect(),

@@ -33,13 +33,18 @@ impl Runtime {
         {
             return;
         }
-        let (book, story) = (game.book.clone(), game.checkpoint().clone());
+        let (book, story) = (game.book.clone(), game.checkpoint());
         let hints = match self.hints.take().filter(|hints| Arc::ptr_eq(&hints.book, &book)) {
-            Some(hints) if hints.story == story => hints,
+            Some(hints) if hints.story == *story => hints,
             earlier => {
-                let mut solver = earlier.map_or_else(|| Solver::new(&book, &story), |hints| hints.solver);
-                solver.start_from(&book, &story);
-                Hints { solver, book, story, spent: Duration::ZERO, looked_at: 0, found: None }
+                let solver = match earlier {
+                    Some(Hints { mut solver, .. }) => {
+                        solver.start_from(&book, story);
+                        solver
+                    }
+                    None => Solver::new(&book, story),
+                };
+                Hints { solver, book, story: story.clone(), spent: Duration::ZERO, looked_at: 0, found: None }
             }
         };
         let (hints, began) = (self.hints.insert(hints), Instant::now());

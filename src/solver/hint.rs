@@ -8,14 +8,7 @@ use crate::story::step::Choice;
 use crate::story::{Book, Story, Target, Verb};
 
 fn name_of<'a>(content: &'a Content, scene: &str, target: &'a Target) -> &'a str {
-    let written = match target {
-        Target::Hotspot(name) => {
-            content.scenes.get(scene).and_then(|scene| scene.hotspots.get(name)).map(|hotspot| &hotspot.name)
-        }
-        Target::Actor(name) => content.cast.get(name).map(|role| &role.name),
-        Target::Item(name) => content.items.get(name).map(|item| &item.name),
-    };
-    content.translations.name(written.map_or(target.name(), String::as_str))
+    target.shown(content, scene).unwrap_or_else(|| content.translations.name(target.name()))
 }
 
 /// What to do, in the player's language.
@@ -26,8 +19,10 @@ pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> Strin
         (_, Some(action)) => {
             let target = name_of(content, &run.deed.scene, &action.target);
             match (action.verb, action.item.clone().map(Target::Item)) {
-                (_, Some(item)) => words
-                    .menu_with("Use {item} on {target}", &[("item", name_of(content, "", &item)), ("target", target)]),
+                (_, Some(item)) => words.menu_with(
+                    "Use {item} on {target}",
+                    &[("item", name_of(content, &run.deed.scene, &item)), ("target", target)],
+                ),
                 (Verb::Use, _) => words.menu_with("Use {item}", &[("item", target)]),
                 (Verb::Look, _) => words.menu_with("Look at {target}", &[("target", target)]),
                 (Verb::Talk, _) => words.menu_with("Talk to {target}", &[("target", target)]),

@@ -133,6 +133,16 @@ pub enum Target {
 }
 
 impl Target {
+    /// What players see it called, in their language. None if the game has no such thing in that scene.
+    pub fn shown<'a>(&self, content: &'a Content, scene: &str) -> Option<&'a str> {
+        let written = match self {
+            Self::Hotspot(name) => &content.scenes.get(scene)?.hotspots.get(name)?.name,
+            Self::Actor(name) => &content.cast.get(name)?.name,
+            Self::Item(name) => &content.items.get(name)?.name,
+        };
+        Some(content.translations.name(written))
+    }
+
     pub fn name(&self) -> &str {
         let (Self::Hotspot(name) | Self::Actor(name) | Self::Item(name)) = self;
         name

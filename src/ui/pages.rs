@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 use super::text::{Face, Style, Typesetter};
 use crate::content::cutscene::{Element, Page};
 use crate::content::image::Image;
+use crate::content::language::has_right_to_left;
 use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
 use crate::geometry::rect::Rect;
 
@@ -80,7 +81,7 @@ fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
     };
     let image = match element {
         Element::Text { size, text, .. } => {
-            let is_backwards = text.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter));
+            let is_backwards = has_right_to_left(text);
             let rows = (place.size().y / (size * Style::LEADING)).round().max(1.0);
             let size = place.size().as_uvec2();
             Image::from_fn(size, |at| {

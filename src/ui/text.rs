@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2};
 
 use crate::content::Content;
 use crate::content::image::Image;
-use crate::content::language::is_right_to_left;
+use crate::content::language::{has_right_to_left, is_right_to_left};
 use crate::content::theme::Font;
 
 /// More than fits on any screen. It bounds the picture that a runaway string can ask for.
@@ -104,7 +104,7 @@ impl Typesetter {
         let is_break =
             |letter| matches!(letter, '\n' | '\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}');
         let paragraph = |row: &str| {
-            let is_turned = self.is_right_to_left && row.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter));
+            let is_turned = self.is_right_to_left && has_right_to_left(row);
             is_turned
                 .then_some('\u{200f}')
                 .into_iter()

@@ -43,9 +43,7 @@ pub fn show(ui: &mut egui::Ui, drag: &mut egui::Vec2, live: &mut Live, runtime: 
         runtime.game.scrub(&id, tick, false)?;
     }
 
-    let Some(file) =
-        book.content.files.iter().find(|file| file.starts_with("cutscenes/") && file.ends_with(&format!("/{id}.toml")))
-    else {
+    let Some(file) = book.content.cutscene_file(&id) else {
         return Ok(());
     };
     let (path, mut edits) = (live.folder.join(file), Vec::new());

@@ -9,7 +9,7 @@ use super::{notebook, timeline};
 use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style};
 use crate::content::problem::{Problem, unknown};
 use crate::content::voice::line_ticks;
-use crate::content::{Content, Role, ticks};
+use crate::content::{Content, ticks};
 
 /// Ticks that the notebook takes to come up and open, or to close and go.
 const OPENING: u32 = 110;
@@ -89,11 +89,7 @@ fn by_actor(
 }
 
 fn clips(table: &Table, content: &Content) -> BTreeMap<String, String> {
-    by_actor(table, "clips", content, |actor, clip| has_clip(&content.cast[actor], clip))
-}
-
-pub fn has_clip(role: &Role, clip: &str) -> Result<(), String> {
-    if role.is_unreadable { Ok(()) } else { role.clip(clip).map(drop) }
+    by_actor(table, "clips", content, |actor, clip| content.cast[actor].check_clip(clip))
 }
 
 /// Checks that some scene has a mark or shot of this name. Whether the right one has is known only in play.

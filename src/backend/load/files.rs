@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use crate::content::problem::Problem;
+
 pub const MAX_TEXT_BYTES: u64 = 32 << 20;
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_DEPTH: usize = 16;
@@ -54,6 +56,11 @@ pub fn text(path: &Path) -> Result<String, String> {
         format!("line {line} is not UTF-8 text; save the file as UTF-8")
     })?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// `replace`, for a command that writes an author's file. `name` is what the problem calls it.
+pub fn write(path: &Path, name: impl std::fmt::Display, bytes: &[u8]) -> Result<(), Problem> {
+    replace(path, bytes).map_err(|cause| Problem::in_file(name, format!("this cannot be written: {cause}")))
 }
 
 pub fn check_text_size(path: &Path) -> Result<(), String> {

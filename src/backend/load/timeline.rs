@@ -1,6 +1,6 @@
 //! A cutscene's timelines: blocks on tracks, stretched to the lines that they are bound to.
 
-use super::cutscene::{has_clip, in_some_scene};
+use super::cutscene::in_some_scene;
 use super::document::{Field, Table};
 use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease};
 use crate::content::problem::unknown;
@@ -97,7 +97,7 @@ fn read_action(track: &str, field: &Field, table: &Table, content: &Content, cut
                 [Some(to), None, None] => on_own_stage(Action::Walk { actor, to: named(to, "place")? }),
                 [None, Some(to), None] => on_own_stage(Action::Face { actor, to: named(to, "place")? }),
                 [None, None, Some(clip)] => {
-                    Some(Action::Clip { clip: clip.checked(|clip| has_clip(&content.cast[&actor], clip))?, actor })
+                    Some(Action::Clip { clip: clip.checked(|clip| content.cast[&actor].check_clip(clip))?, actor })
                 }
                 _ => field.fail("give this block one of `walk`, `face` and `clip`"),
             }

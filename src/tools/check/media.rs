@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Report;
 use crate::backend::audio;
+use crate::backend::load::nomenclature::art_of;
 use crate::backend::video::Video;
 use crate::content::Content;
 use crate::content::cutscene::Action;
@@ -61,13 +62,10 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Rep
                 format!("the case of this name differs from what the engine looks for; rename it to {right}"),
             ));
         }
-        if file.contains(BLOCKOUT) && !content.files.contains(&file.replacen(BLOCKOUT, ".", 1)) {
+        if file.contains(BLOCKOUT) && !content.files.contains(&art_of(file)) {
             report.warnings.push(Problem::in_file(
                 file,
-                format!(
-                    "this blockout has no art yet, and only the art ships; add {}",
-                    file.replacen(BLOCKOUT, ".", 1)
-                ),
+                format!("this blockout has no art yet, and only the art ships; add {}", art_of(file)),
             ));
         }
     }

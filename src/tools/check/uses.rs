@@ -77,16 +77,10 @@ fn fault(content: &Content, registry: Option<&Registry>, survey: &Survey, used: 
         "clip" => {
             let roles =
                 survey.actors(used.actors.as_deref(), content).into_iter().filter_map(|actor| content.cast.get(actor));
-            any_passes(roles.map(|role| if role.is_unreadable { Ok(()) } else { role.clip(name).map(drop) }))
+            any_passes(roles.map(|role| role.check_clip(name)))
         }
         "cutscene" => match content.cutscenes.get(name) {
-            None if content
-                .files
-                .iter()
-                .any(|file| file.starts_with("cutscenes/") && file.ends_with(&format!("/{name}.toml"))) =>
-            {
-                Ok(())
-            }
+            None if content.cutscene_file(name).is_some() => Ok(()),
             None => Err(unknown("cutscene", name, content.cutscenes.keys())),
             Some(_) if is_unsure => Ok(()),
             Some(cutscene) => {

@@ -39,8 +39,7 @@ pub fn write(
                 at.ok_or_else(|| fault("this file changed while it was being read; run the command again".into()))?;
             bytes.splice(at..at, format!(", id=\"{id}\"").into_bytes());
         }
-        files::replace(&folder.join(file), &bytes)
-            .map_err(|cause| fault(format!("this cannot be written: {cause}")))?;
+        files::write(&folder.join(file), file, &bytes)?;
     }
     Ok(edits.into_keys().cloned().collect())
 }

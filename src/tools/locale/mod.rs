@@ -39,8 +39,7 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
     let recording =
         recording_script(&phrases, &entries, language).map_err(|error| Problem::in_file(&script, error.to_string()))?;
     for (file, bytes) in [(file, po::write(&entries).into_bytes()), (script, recording)] {
-        files::replace(&folder.join(&file), &bytes)
-            .map_err(|cause| Problem::in_file(&file, format!("this cannot be written: {cause}")))?;
+        files::write(&folder.join(&file), &file, &bytes)?;
         written.push(file);
     }
     if !is_offered(folder, &content, language) {

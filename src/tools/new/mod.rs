@@ -35,9 +35,9 @@ const SCENE: [(&str, &str); 2] = [
 ];
 
 fn write(folder: &Path, files: Files) -> Result<Vec<String>, Problem> {
-    let write = |(file, bytes): (String, Vec<u8>)| match files::replace(&folder.join(&file), &bytes) {
-        Ok(()) => Ok(file),
-        Err(cause) => Err(Problem::in_file(folder.join(file).display(), format!("this cannot be written: {cause}"))),
+    let write = |(file, bytes): (String, Vec<u8>)| {
+        let path = folder.join(&file);
+        files::write(&path, path.display(), &bytes).map(|()| file)
     };
     files.into_iter().map(write).collect()
 }

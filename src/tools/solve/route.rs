@@ -63,6 +63,10 @@ impl Routes<'_> {
         lines
     }
 
+    fn has_timers(&self) -> bool {
+        self.model.offers.iter().any(|offer| matches!(offer.wanted, Move::Fire(_)))
+    }
+
     fn replay(&mut self, lines: &[String]) -> Result<(), Problem> {
         let playtest = Playtest::parse("walkthrough.play".as_ref(), &lines.join("\n"))
             .map_err(|mut problems| problems.remove(0))?;
@@ -86,16 +90,14 @@ impl Routes<'_> {
                 lines.remove(index);
             }
         }
-        let has_timers = self.model.offers.iter().any(|offer| matches!(offer.wanted, Move::Fire(_)));
-        Err(format!("{failure}{}", if has_timers { "; a timer may run out on the way" } else { "" }))
+        Err(format!("{failure}{}", if self.has_timers() { "; a timer may run out on the way" } else { "" }))
     }
 
     /// Timers run out only where it says so.
     pub fn leading_to(&self, way: &[RunId], problem: &Problem) -> String {
-        let has_timers = self.model.offers.iter().any(|offer| matches!(offer.wanted, Move::Fire(_)));
         let mut lines = self.lines(way, true);
         let after_opening = lines.iter().take_while(|line| line.starts_with("opening-roll")).count();
-        lines.splice(after_opening..after_opening, has_timers.then(|| "timers off".to_owned()));
+        lines.splice(after_opening..after_opening, self.has_timers().then(|| "timers off".to_owned()));
         format!("# Written by `footlight solve`. {}\n{}\n", problem.to_string().replace('\n', "\n# "), lines.join("\n"))
     }
 }
