@@ -1,11 +1,14 @@
 # `make play` and `make test` install what they need first. GAME=DIR plays another game.
 
 GAME ?= game_data
-TOOLS := $(abspath $(or $(CARGO_TARGET_DIR),target))/python-tools
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+TOOLS := $(TARGET)/python-tools
+BLENDER := $(TARGET)/blender
+BENCHES := hotspots solver
 
-BLENDER := $(dir $(TOOLS))blender
-
-.PHONY: play test test-blender fuzz bench lint
+.PHONY: play test test-blender fuzz bench bench-build lint
+# Two benchmarks at once would time each other.
+.NOTPARALLEL:
 
 play:
 	@scripts/setup.sh play
@@ -21,17 +24,24 @@ test-blender: $(BLENDER)/installed
 fuzz:
 	fuzz/run
 
-bench:
-	cargo build --release --locked
-	python3 -B benches/solver.py "$(dir $(TOOLS))release/footlight"
+# `make bench-NAME` runs one.
+bench: $(BENCHES:%=bench-%)
+
+bench-%: bench-build $(TOOLS)/installed
+	"$(TOOLS)/bin/python" -B benches/$*.py "$(TARGET)/release/footlight"
+
+bench-build:
+	cargo build --release --locked --features bench
 
 lint: $(TOOLS)/installed
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --features bench -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
+	cargo clippy --locked --no-default-features --features bench -- -D warnings
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --exclude solver.py benches
 	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/art
 	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter
 	MYPYPATH=scripts:game_data "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases game_data

@@ -8,6 +8,8 @@
 
 mod app;
 mod backend;
+#[cfg(feature = "bench")]
+mod bench;
 mod cli;
 mod content;
 mod frame;

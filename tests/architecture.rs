@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::kit::project;
 
 /// A module may import only from those before it.
-const ORDER: [&str; 14] = [
+const ORDER: [&str; 15] = [
     "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "backend", "runtime", "tools",
-    "app", "cli",
+    "app", "bench", "cli",
 ];
 const CORE: usize = 9;
 const NOT_IN_CORE: [&str; 20] = [

@@ -1,5 +1,7 @@
 //! The command line. Results go to standard output and problems to standard error.
 
+#[cfg(feature = "bench")]
+mod bench;
 #[cfg(feature = "tools")]
 mod check;
 #[cfg(feature = "tools")]
@@ -55,6 +57,10 @@ enum Command {
     #[cfg(feature = "tools")]
     #[command(subcommand)]
     Inspect(inspect::Arguments),
+    /// Time one part of the engine, and print JSON
+    #[cfg(feature = "bench")]
+    #[command(subcommand, hide = true)]
+    Bench(bench::Arguments),
 }
 
 /// Runs the `footlight` command with this process's arguments.
@@ -76,6 +82,8 @@ pub fn run() -> ExitCode {
         Command::Test(arguments) => test::run(arguments),
         #[cfg(feature = "tools")]
         Command::Inspect(arguments) => inspect::run(arguments),
+        #[cfg(feature = "bench")]
+        Command::Bench(arguments) => bench::run(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -99,7 +107,7 @@ fn warn(warnings: &[Problem]) {
 }
 
 /// Prints a result. A reader that has gone away, as `head` does, is no error.
-#[cfg(feature = "tools")]
+#[cfg(any(feature = "tools", feature = "bench"))]
 fn say(result: impl std::fmt::Display) {
     use std::io::Write;
     writeln!(std::io::stdout(), "{result}").ok();

@@ -1,0 +1,29 @@
+//! Our side of each benchmark: one file apiece, each giving one JSON object. The drivers in `benches/` run
+//! them beside the peers. Only the `bench` feature builds this, and it is no part of the public interface.
+
+pub mod hotspots;
+
+use std::time::Instant;
+
+/// What some work gives, and the seconds that it took.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    (std::hint::black_box(work()), began.elapsed().as_secs_f64())
+}
+
+/// There must be a sample.
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// Numbers from 0 to 1 that are the same in every run, by xorshift.
+fn chances() -> impl FnMut() -> f64 {
+    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
+    move || {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        (state >> 11) as f64 / (1u64 << 53) as f64
+    }
+}
