@@ -4,6 +4,7 @@ GAME ?= game_data
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
+OGRE := $(TARGET)/ogre
 BENCHES := hotspots solver
 
 .PHONY: play test test-blender fuzz bench bench-build lint
@@ -57,4 +58,12 @@ $(BLENDER)/installed:
 	@scripts/setup.sh blender
 	python3.11 -m venv "$(BLENDER)"
 	"$(BLENDER)/bin/pip" install --quiet 'bpy==4.5.*' pillow
+	touch "$@"
+
+# The frame benchmark's peer. It has no wheel for Python 3.11, so without Python 3.12 conda-forge's is used.
+bench-frame: $(OGRE)/installed
+$(OGRE)/installed:
+	@scripts/setup.sh test
+	python3.12 -m venv "$(OGRE)" 2>/dev/null || micromamba create --yes --quiet --prefix "$(OGRE)" --channel conda-forge python=3.12 pip
+	"$(OGRE)/bin/python" -m pip install --quiet 'ogre-python==14.6.*'
 	touch "$@"
