@@ -7,7 +7,7 @@ BLENDER := $(TARGET)/blender
 OGRE := $(TARGET)/ogre
 BENCHES := hotspots solver
 
-.PHONY: play test test-blender fuzz bench bench-build lint
+.PHONY: play test test-blender test-packed test-install notices fuzz bench bench-build lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -33,6 +33,17 @@ bench-%: bench-build $(TOOLS)/installed
 
 bench-build:
 	cargo build --release --locked --features bench
+
+# Needs root. ROOT=DIR keeps the Debian root elsewhere.
+test-packed:
+	cargo build --release --locked
+	scripts/test-packed.sh "$(TARGET)/release/footlight" "$(or $(ROOT),$(TARGET)/debian-root)"
+
+test-install:
+	scripts/test-install.sh "$(TARGET)"
+
+notices:
+	python3 -B scripts/notices.py
 
 lint: $(TOOLS)/installed
 	cargo fmt --check

@@ -136,6 +136,8 @@ impl ApplicationHandler for App<'_> {
             self.attempt(event_loop, |app| {
                 let (screen, gpu) =
                     Screen::open(event_loop, &app.runtime.game.book.content, app.runtime.game.ui.options.full_screen)?;
+                let icon = app.runtime.window_icon();
+                screen.window.set_window_icon(winit::window::Icon::from_rgba(icon.rgba, icon.size.x, icon.size.y).ok());
                 app.screen = Some(screen);
                 app.runtime.use_gpu(gpu).and_then(|()| app.runtime.draw())?;
                 app.next_tick = Instant::now();

@@ -10,6 +10,10 @@ mod inspect;
 mod locale;
 #[cfg(feature = "tools")]
 mod new;
+#[cfg(packs)]
+mod pack;
+#[cfg(packs)]
+mod packed;
 mod play;
 #[cfg(feature = "tools")]
 mod solve;
@@ -53,6 +57,9 @@ enum Command {
     /// Gather a game's texts into locale/LANG.po, and its lines into a recording script
     #[cfg(feature = "tools")]
     Locale(locale::Arguments),
+    /// Write the folder and the archive that a player downloads
+    #[cfg(packs)]
+    Pack(pack::Arguments),
     /// Show what the engine makes of one file, as JSON
     #[cfg(feature = "tools")]
     #[command(subcommand)]
@@ -67,11 +74,17 @@ enum Command {
 ///
 /// The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for wrong usage.
 pub fn run() -> ExitCode {
+    #[cfg(packs)]
+    if let Some(folder) = crate::runtime::packed::folder() {
+        return status(packed::run(&folder));
+    }
     let arguments = CommandLine::parse();
     let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
         Command::Play(arguments) => play::run(arguments),
         #[cfg(feature = "tools")]
         Command::Locale(arguments) => locale::run(arguments),
+        #[cfg(packs)]
+        Command::Pack(arguments) => pack::run(arguments),
         #[cfg(feature = "tools")]
         Command::Check(arguments) => check::run(arguments),
         #[cfg(feature = "tools")]
@@ -85,6 +98,10 @@ pub fn run() -> ExitCode {
         #[cfg(feature = "bench")]
         Command::Bench(arguments) => bench::run(arguments),
     };
+    status(outcome)
+}
+
+fn status(outcome: Result<(), Vec<Problem>>) -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(problems) => {

@@ -7,11 +7,11 @@ use crate::backend::load::{self, store};
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::game::Game;
-use crate::runtime::{self, Pace, Recorder, Runtime};
+use crate::runtime::{self, Pace, Recorder, Runtime, crash};
 use crate::ui::Page;
 use crate::{app, story};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Arguments {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
@@ -21,25 +21,41 @@ pub struct Arguments {
     /// Start in this chapter
     #[arg(long)]
     chapter: Option<String>,
-    /// Play in this language
-    #[arg(long)]
-    lang: Option<String>,
     /// Show the hidden geometry in grey, in place of the backgrounds
     #[arg(long)]
     blockout: bool,
+    #[command(flatten)]
+    player: ForPlayers,
+    #[cfg(feature = "tools")]
+    #[command(flatten)]
+    workshop: Workshop,
+    #[arg(skip)]
+    is_packed: bool,
+}
+
+// All that a packed game takes.
+#[derive(Default, clap::Args)]
+pub struct ForPlayers {
+    /// Play in this language
+    #[arg(long)]
+    lang: Option<String>,
     /// Start in full screen
     #[arg(long)]
     fullscreen: bool,
     /// Write all that is played as a playtest
     #[arg(long, value_name = "FILE.play")]
     record: Option<PathBuf>,
-    #[cfg(feature = "tools")]
-    #[command(flatten)]
-    workshop: Workshop,
+}
+
+#[cfg(packs)]
+impl ForPlayers {
+    pub fn packed(self, game: PathBuf) -> Arguments {
+        Arguments { game: Some(game), player: self, is_packed: true, ..Arguments::default() }
+    }
 }
 
 #[cfg(feature = "tools")]
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 struct Workshop {
     /// Show each saved file in the running game, and open the inspector with F12
     #[arg(long)]
@@ -74,7 +90,7 @@ impl Workshop {
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let folder = super::game_folder(arguments.game);
-    let reading = Reading { text: arguments.lang.clone(), ..Reading::default() };
+    let reading = Reading { text: arguments.player.lang.clone(), ..Reading::default() };
     let scripts = runtime::open(&folder, &load::Options { reading, ..Default::default() })?;
     super::warn(&scripts.book.content.warnings);
     let (chapter, scene) = (arguments.chapter.as_deref(), arguments.scene.as_deref());
@@ -88,16 +104,17 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let mut runtime = Runtime::new(&folder, Game::new(scripts, story), audio, saves, Pace::Live);
     let unwritable = |error| {
         Problem::in_file(
-            arguments.record.clone().unwrap_or_default().display(),
+            arguments.player.record.clone().unwrap_or_default().display(),
             format!("the recording cannot be written: {error}"),
         )
     };
-    if let Some(file) = &arguments.record {
-        runtime.recorder = Some(Recorder::create(file).map_err(unwritable)?);
-    }
-    runtime.read_options(arguments.lang.clone());
+    let recorder = Recorder::create(arguments.player.record.as_deref()).map_err(unwritable)?;
+    crash::watch(&runtime.game.book.content, &runtime.store.folder, recorder.trail());
+    runtime.recorder = Some(recorder);
+    runtime.read_options(arguments.player.lang.clone());
+    runtime.game.ui.has_debug_keys = !arguments.is_packed;
     runtime.game.ui.reveals.blockout = arguments.blockout;
-    runtime.game.ui.options.full_screen |= arguments.fullscreen;
+    runtime.game.ui.options.full_screen |= arguments.player.fullscreen;
     runtime.begin(chapter, scene).map_err(Problem::new)?;
     if chapter.or(scene).is_none() {
         runtime.game.open_page(Page::Title);
@@ -109,6 +126,10 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let played = arguments.workshop.open(&folder, &mut runtime).and_then(|inspector| app::run(&mut runtime, inspector));
     #[cfg(not(feature = "tools"))]
     let played = app::run(&mut runtime);
+    // A game that was started from a menu has no terminal to say this in.
+    if let Some(failure) = played.as_ref().err().filter(|_| arguments.is_packed) {
+        crash::leave(format_args!("The game stopped: {failure}."));
+    }
     let recorded =
         runtime.recorder.take().map_or(Ok(()), |recorder| recorder.finish(&runtime.game)).map_err(unwritable);
     Ok(played.map_err(Problem::new).and(recorded)?)

@@ -10,7 +10,7 @@ use crate::content::problem::Problem;
 use crate::tools::playtest::{Bench, Playtest, monkey, scratch_folder, thorough};
 use crate::{runtime, story};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Arguments {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
@@ -44,6 +44,36 @@ pub struct Arguments {
     /// How `--thorough` has a fresh process finish a playtest.
     #[arg(long, hide = true, requires = "files")]
     take_over_after: Option<u32>,
+}
+
+// All that a packed game takes.
+#[cfg(packs)]
+#[derive(clap::Args)]
+pub struct ForPlayers {
+    /// The playtests to run [default: the game's own]
+    #[arg(value_name = "FILE.play")]
+    files: Vec<PathBuf>,
+    /// Where screenshots, states and saves go [default: a temporary folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play in this language
+    #[arg(long)]
+    lang: Option<String>,
+    /// Write all that would be heard
+    #[arg(long, value_name = "FILE.wav")]
+    audio: Option<PathBuf>,
+}
+
+#[cfg(packs)]
+impl ForPlayers {
+    /// The game's own folder may come first, as it does for `footlight test`.
+    pub fn packed(self, game: PathBuf) -> Arguments {
+        let Self { mut files, out, lang, audio } = self;
+        if files.first().is_some_and(|first| first.canonicalize().ok() == game.canonicalize().ok()) {
+            files.remove(0);
+        }
+        Arguments { game: Some(game), files, out, lang, audio, ..Arguments::default() }
+    }
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {

@@ -1,7 +1,11 @@
 //! Joins a game to the backends. The window and the headless playtest both drive one of these.
 
+pub mod crash;
 mod hints;
+pub mod icon;
 mod options;
+#[cfg(packs)]
+pub mod packed;
 mod recorder;
 mod reload;
 mod saves;
@@ -131,11 +135,10 @@ impl Runtime {
         let has_film_ended = self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
         let input =
             input.or(self.game.ui.owes_rest().then_some(Input::Rest)).or(has_film_ended.then_some(Input::FilmEnded));
+        self.recorder.iter_mut().for_each(|recorder| recorder.begin_tick(input));
         let output = self.game.tick(input);
         self.follow_blockout();
-        if let Some(recorder) = self.recorder.as_mut().filter(|_| output.was_played) {
-            recorder.tick(input);
-        }
+        self.recorder.iter_mut().for_each(|recorder| recorder.end_tick(output.was_played));
         let mut problems = self.videos.follow_film(self.game.stage.film.as_ref(), output.was_played, &mut self.audio);
         self.game.film_seconds = self.videos.film_seconds();
         problems.extend(self.audio.tick(&output.sound));

@@ -1,27 +1,58 @@
-//! Writes a spell of play as a playtest, tick for tick. Each line is written at once, so a crash keeps them.
+//! Writes a spell of play as a playtest, tick for tick. Each line is written at once, so a kill keeps them.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::game::Game;
 use crate::save::Save;
 use crate::ui::input::{Button, Input};
 use crate::ui::options::Options;
 
-pub struct Recorder {
-    file: File,
+/// All that has been played, which a crash on any thread can write out.
+#[derive(Clone, Default)]
+pub struct Trail(Arc<Mutex<Lines>>);
+
+#[derive(Default)]
+struct Lines {
+    text: String,
     idle_ticks: u64,
+    /// The tick that is under way, with its line if it has an input.
+    under_way: Option<Option<String>>,
+}
+
+impl Trail {
+    fn lock(&self) -> MutexGuard<'_, Lines> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A playtest that ends with the tick that is under way, and then draws. This neither allocates nor blocks.
+    pub(super) fn write_to(&self, file: &mut File) -> std::io::Result<()> {
+        let attempt = |_| self.0.try_lock().inspect_err(|_| std::thread::yield_now()).ok();
+        let lines = (0..1000).find_map(attempt).ok_or(std::io::ErrorKind::WouldBlock)?;
+        writeln!(file, "{}ticks {} &", lines.text, lines.idle_ticks)?;
+        if let Some(line) = &lines.under_way {
+            writeln!(file, "{} &", line.as_deref().unwrap_or("ticks 1"))?;
+        }
+        writeln!(file, "screenshot crash.png")
+    }
+}
+
+pub struct Recorder {
+    file: Option<File>,
+    trail: Trail,
     /// As the replay has them.
     options: serde_json::Value,
     failure: Option<std::io::Error>,
 }
 
 impl Recorder {
-    pub fn create(path: &Path) -> std::io::Result<Self> {
+    /// With no file, it keeps only the trail.
+    pub fn create(path: Option<&Path>) -> std::io::Result<Self> {
         let mut recorder = Self {
-            file: File::create(path)?,
-            idle_ticks: 0,
+            file: path.map(File::create).transpose()?,
+            trail: Trail::default(),
             options: serde_json::json!(Options::default()),
             failure: None,
         };
@@ -29,30 +60,48 @@ impl Recorder {
         Ok(recorder)
     }
 
+    pub fn trail(&self) -> Trail {
+        self.trail.clone()
+    }
+
     fn write(&mut self, line: &str) {
-        let idle = match std::mem::take(&mut self.idle_ticks) {
-            0 => String::new(),
-            ticks => format!("ticks {ticks} &\n"),
+        let text = match std::mem::take(&mut self.trail.lock().idle_ticks) {
+            0 => format!("{line} &\n"),
+            ticks => format!("ticks {ticks} &\n{line} &\n"),
         };
-        if let Err(error) = self.file.write_all(format!("{idle}{line} &\n").as_bytes()) {
+        self.trail.lock().text += &text;
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(text.as_bytes())) {
             self.failure.get_or_insert(error);
         }
     }
 
-    pub(super) fn tick(&mut self, input: Option<Input>) {
-        match input {
-            None | Some(Input::Point(_)) => self.idle_ticks += 1,
-            Some(Input::Click(at, Button::Left)) => self.write(&format!("click {} {}", at.x, at.y)),
-            Some(Input::Click(at, Button::Double)) => self.write(&format!("double-click {} {}", at.x, at.y)),
-            Some(Input::Click(at, Button::Right)) => self.write(&format!("right-click {} {}", at.x, at.y)),
-            Some(Input::Key(key)) => self.write(&format!("key {}", key.0)),
-            Some(Input::Hold(key)) => self.write(&format!("hold {}", key.0)),
-            Some(Input::Release(key)) => self.write(&format!("release {}", key.0)),
-            Some(Input::Pad(button)) => self.write(&format!("pad {}", button.0)),
-            Some(Input::Stick(tilt)) => self.write(&format!("stick {} {}", tilt.x, tilt.y)),
-            Some(Input::Rest) => self.write("release all"),
-            Some(Input::Scroll(notches)) => self.write(&format!("scroll {notches}")),
-            Some(Input::FilmEnded) => self.write("end-film"),
+    pub(super) fn begin_tick(&mut self, input: Option<Input>) {
+        let line = input.and_then(|input| {
+            Some(match input {
+                Input::Point(_) => return None,
+                Input::Click(at, Button::Left) => format!("click {} {}", at.x, at.y),
+                Input::Click(at, Button::Double) => format!("double-click {} {}", at.x, at.y),
+                Input::Click(at, Button::Right) => format!("right-click {} {}", at.x, at.y),
+                Input::Key(key) => format!("key {}", key.0),
+                Input::Hold(key) => format!("hold {}", key.0),
+                Input::Release(key) => format!("release {}", key.0),
+                Input::Pad(button) => format!("pad {}", button.0),
+                Input::Stick(tilt) => format!("stick {} {}", tilt.x, tilt.y),
+                Input::Rest => "release all".to_owned(),
+                Input::Scroll(notches) => format!("scroll {notches}"),
+                Input::FilmEnded => "end-film".to_owned(),
+            })
+        });
+        self.trail.lock().under_way = Some(line);
+    }
+
+    /// A tick that was spent in a menu is left out.
+    pub(super) fn end_tick(&mut self, was_played: bool) {
+        let under_way = self.trail.lock().under_way.take();
+        match under_way.filter(|_| was_played) {
+            Some(Some(line)) => self.write(&line),
+            Some(None) => self.trail.lock().idle_ticks += 1,
+            None => {}
         }
     }
 

@@ -22,4 +22,4 @@ pub const INTERFACE: &[(&str, &str)] = modules![
 
 /// What only the engine calls.
 pub const MACHINERY: &[(&str, &str)] =
-    modules!["_console", "_driver", "_habits", "_phrases", "_survey", "_syntax", "_uses"];
+    modules!["_console", "_driver", "_habits", "_library", "_phrases", "_survey", "_syntax", "_uses"];

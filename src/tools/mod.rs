@@ -7,6 +7,8 @@ pub mod inspect;
 pub mod live;
 pub mod locale;
 pub mod new;
+#[cfg(packs)]
+pub mod pack;
 pub mod playtest;
 pub mod solve;
 pub mod source;

@@ -79,7 +79,8 @@ pub fn scripts<'a>(folder: &Path, files: impl IntoIterator<Item = &'a String>) -
 
 #[cfg(feature = "python")]
 fn read(sources: &str) -> Result<Survey, String> {
-    serde_json::from_str(&crate::backend::python::survey(sources)?).map_err(|error| error.to_string())
+    serde_json::from_str(&crate::backend::python::call("_survey", "survey", sources)?)
+        .map_err(|error| error.to_string())
 }
 
 #[cfg(not(feature = "python"))]

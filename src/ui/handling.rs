@@ -168,7 +168,7 @@ impl Ui {
                     &mut self.reveals.hotspots,
                     &mut self.reveals.geometry,
                     &mut self.reveals.blockout,
-                ][usize::from(number) - 1] ^= true
+                ][usize::from(number) - 1] ^= self.has_debug_keys
             }
             Command::QuickSave => return (!self.is_on_title()).then(|| Intent::Ask(Errand::Save(QUICK_SLOT.into()))),
             Command::QuickLoad => return Some(Intent::Ask(Errand::Load(QUICK_SLOT.into()))),

@@ -157,6 +157,8 @@ pub struct Ui {
     /// Off, nothing is drawn and every click goes to the scene.
     pub is_on: bool,
     pub reveals: Reveals,
+    /// Whether F1 to F4 do anything. They are for authors.
+    pub has_debug_keys: bool,
     pub options: Options,
     /// Newest first.
     pub slots: Vec<Slot>,
@@ -183,6 +185,7 @@ impl Ui {
         Self {
             is_on: true,
             reveals: Reveals::default(),
+            has_debug_keys: true,
             slots: Vec::new(),
             hint: None,
             stack: Vec::new(),

@@ -1,7 +1,9 @@
 //! Starts CPython, and gives it the `footlight` package from inside the binary.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::mem::MaybeUninit;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -30,11 +32,20 @@ sys.meta_path[:] = [Importer(), *(other for other in sys.meta_path if type(other
 sys.stdout = sys.stderr
 "#;
 
+static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
+
+/// Makes a folder the only place where modules are looked for, beside the game's. Call it before `start`.
+pub fn use_library(folder: PathBuf) {
+    LIBRARY.get_or_init(|| folder);
+}
+
 /// The interpreter ignores the environment, writes no bytecode into the game folder, leaves Ctrl+C to the
 /// engine, and hashes alike in every run: a handler that loops over a set must replay in the same order.
 pub fn start() -> Result<(), String> {
-    let program = std::env::current_exe().unwrap_or_default();
-    let program = std::ffi::CString::new(program.to_string_lossy().as_bytes()).unwrap_or_default();
+    let text = |path: &Path| CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
+    let program = text(&std::env::current_exe().unwrap_or_default());
+    let remedy =
+        if LIBRARY.get().is_some() { "unpack the game again" } else { "reinstall it and build Footlight again" };
     // SAFETY: each structure is filled by CPython's own initialiser before it is read, and the calls are
     // in the order that the "Python Initialization Configuration" chapter of its manual gives.
     unsafe {
@@ -46,7 +57,7 @@ pub fn start() -> Result<(), String> {
                 return Ok(());
             }
             let cause = if status.err_msg.is_null() { c"no cause given" } else { CStr::from_ptr(status.err_msg) };
-            Err(format!("Python could not start ({}); reinstall it and build Footlight again", cause.to_string_lossy()))
+            Err(format!("Python could not start ({}); {remedy}", cause.to_string_lossy()))
         };
         let mut early = MaybeUninit::<ffi::PyPreConfig>::zeroed();
         ffi::PyPreConfig_InitIsolatedConfig(early.as_mut_ptr());
@@ -59,6 +70,11 @@ pub fn start() -> Result<(), String> {
         ((*config).use_hash_seed, (*config).hash_seed, (*config).write_bytecode) = (1, 0, 0);
         // Left to search the PATH for `python3`, it could take the standard library of another Python.
         check(ffi::PyConfig_SetBytesString(config, &raw mut (*config).program_name, program.as_ptr()))?;
+        if let Some(library) = LIBRARY.get() {
+            check(ffi::PyConfig_SetBytesString(config, &raw mut (*config).home, text(library).as_ptr()))?;
+            check(ffi::PyWideStringList_Append(&raw mut (*config).module_search_paths, (*config).home))?;
+            (*config).module_search_paths_set = 1;
+        }
         let status = ffi::Py_InitializeFromConfig(config);
         ffi::PyConfig_Clear(config);
         check(status)?;

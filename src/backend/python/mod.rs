@@ -10,6 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use pyo3::prelude::*;
 use serde_json::json;
 
+#[cfg(packs)]
+pub use self::interpreter::use_library;
 use self::watchdog::Watchdog;
 use crate::content::Content;
 use crate::content::problem::Problem;
@@ -43,10 +45,10 @@ impl Desk {
     }
 }
 
-/// Reads scripts without running them. See `_survey.py`.
-pub fn survey(sources: &str) -> Result<String, String> {
+/// Calls a function of one of the package's modules that the authors' tools use, such as `_survey.py`.
+pub fn call(module: &str, function: &str, argument: &str) -> Result<String, String> {
     interpreter::start()?;
-    Python::attach(|py| interpreter::import(py, "_survey")?.call_method1("survey", (sources,))?.extract())
+    Python::attach(|py| interpreter::import(py, module)?.call_method1(function, (argument,))?.extract())
         .map_err(|error: PyErr| error.to_string())
 }
 

@@ -2,6 +2,8 @@
 //! the game takes from it by a clock that follows the sound.
 
 mod planes;
+#[cfg(packs)]
+mod plugins;
 mod track;
 
 use std::path::Path;
@@ -13,6 +15,8 @@ use gstreamer as gst;
 use gstreamer::prelude::*;
 use gstreamer_app::AppSink;
 
+#[cfg(packs)]
+pub use self::plugins::plugins_for;
 use self::track::SoundClock;
 use crate::frame::{Planes, SAMPLE_RATE, Track};
 

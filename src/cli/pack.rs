@@ -1,0 +1,29 @@
+//! `footlight pack`.
+
+use std::path::PathBuf;
+
+use super::{say, warn};
+use crate::content::problem::Problem;
+use crate::tools::pack;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder [default: game_data, here or beside the executable]
+    game: Option<PathBuf>,
+    /// Where the folder and the archive go
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    let packed = pack::run(&super::game_folder(arguments.game), &arguments.out, warn)?;
+    let is_the_authors = |file: &&String| !file.starts_with("typings/");
+    packed.left_out.iter().filter(is_the_authors).for_each(|file| say(format!("left out {file}")));
+    for (path, bytes) in [packed.folder, packed.archive] {
+        say(format!("wrote {} ({:.1} MB)", path.display(), bytes as f64 / 1e6));
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("note: the executable is a debug build, like this Footlight; for players, pack with a release build");
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! `footlight pack`: writes the folder and the archive that a player downloads.
+
+mod elf;
+mod game_files;
+pub mod launcher;
+mod libraries;
+mod notices;
+mod output;
+mod python;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use self::output::Output;
+use super::check;
+use crate::backend::load::{self, files, picture};
+use crate::backend::video;
+use crate::content::problem::Problem;
+use crate::runtime::{icon, packed};
+
+/// Files of these kinds are never tried as videos.
+const NO_VIDEOS: [&str; 19] = [
+    "toml", "py", "po", "play", "srt", "vtt", "txt", "png", "jpg", "jpeg", "webp", "glb", "gltf", "obj", "ttf", "otf",
+    "wav", "flac", "mp3",
+];
+
+pub struct Packed {
+    /// Each with its size in bytes.
+    pub folder: (PathBuf, u64),
+    pub archive: (PathBuf, u64),
+    pub left_out: Vec<String>,
+}
+
+/// `warn` is given the warnings of `check` as soon as they are known.
+pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Packed, Vec<Problem>> {
+    if !cfg!(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")) {
+        return Err(Problem::new("games can be packed only on 64-bit Linux with glibc; pack this one there").into());
+    }
+    let report = check::run(game);
+    warn(&report.warnings);
+    if !report.errors.is_empty() {
+        return Err(report.errors);
+    }
+    let content = load::game(game, &load::Options::default())?;
+    let name = &content.id;
+    if [packed::GAME, packed::LIBRARIES, icon::FILE, notices::FOLDER].contains(&name.as_str()) {
+        let message = format!("the id names the executable, and `{name}` is taken by what lies beside it; change it");
+        return Err(Problem::in_file("game.toml", message).into());
+    }
+    let picture = icon::of_game(game).map_err(|cause| Problem::in_file(icon::FILE, cause))?;
+    let (shipped, left_out) = game_files::sort(game, &content)?;
+    let output = Output::begin(out, name, game)?;
+    let draft = output.draft();
+
+    for file in &shipped {
+        let bytes = files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
+        write(&draft.join(packed::GAME).join(file), &bytes)?;
+    }
+    let encoded = picture::encode(&picture, image::ImageFormat::Png);
+    write(&draft.join(icon::FILE), &encoded.map_err(|cause| Problem::in_file(icon::FILE, cause))?)?;
+    write(&draft.join(format!("{name}.desktop")), launcher::entry(game, &content).as_bytes())?;
+
+    let python = python::copy(&draft.join(packed::PYTHON))?;
+    let modules = python.natives.iter().map(|file| (file.clone(), packed::PYTHON));
+    let plugins = plugins(game, &shipped).into_iter().map(|file| (file, packed::PLUGINS));
+    let carried = libraries::copy(&draft, name, modules.chain(plugins))?;
+    notices::write_all(&draft, game, &python, &carried)?;
+
+    output.list_files()?;
+    try_out(&draft.join(name))?;
+    let (folder, archive) = output.finish()?;
+    Ok(Packed { folder, archive, left_out })
+}
+
+/// A script may work a film's name out as it runs, so whatever could be a video is tried.
+fn plugins(game: &Path, shipped: &[String]) -> BTreeSet<PathBuf> {
+    let may_be_video =
+        |file: &&String| !file.starts_with("voice/") && !NO_VIDEOS.contains(&game_files::kind(file).as_str());
+    shipped.iter().filter(may_be_video).filter_map(|file| video::plugins_for(&game.join(file)).ok()).flatten().collect()
+}
+
+/// Has the packed executable load its game, which shows whether anything that it needs was left out.
+fn try_out(program: &Path) -> Result<(), Problem> {
+    let scratch = super::playtest::scratch_folder()?;
+    let playtest = scratch.path().join("load.play");
+    write(&playtest, b"recording &\n")?;
+    let cause = match Command::new(program).arg("test").arg(playtest).output() {
+        Ok(outcome) if outcome.status.success() => return Ok(()),
+        Ok(outcome) => format!("{}\n{}", outcome.status, String::from_utf8_lossy(&outcome.stderr).trim_end()),
+        Err(error) => error.to_string(),
+    };
+    Err(Problem::new(format!(
+        "the packed game does not start; see that it needs no blockout or art source, as those do not ship: {cause}"
+    )))
+}
+
+fn unwritable(path: &Path, error: std::io::Error) -> Problem {
+    Problem::in_file(path.display(), format!("this cannot be written ({error}); make room, or give another `--out`"))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folder.and_then(|()| std::fs::write(path, bytes)).map_err(|error| unwritable(path, error))
+}

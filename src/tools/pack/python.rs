@@ -1,0 +1,52 @@
+//! The Python that a packed game carries. `_library.py` chooses it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::backend::load::files;
+use crate::content::Content;
+use crate::content::problem::Problem;
+
+#[derive(Deserialize)]
+pub struct Python {
+    pub version: String,
+    /// The modules that are shared libraries. They have yet to be copied.
+    pub natives: Vec<PathBuf>,
+    pub licence: PathBuf,
+}
+
+/// An import of a module that is neither the game's nor in the packed library.
+#[derive(Deserialize)]
+pub struct Stranger {
+    pub file: String,
+    pub line: u32,
+    pub module: String,
+    pub is_standard: bool,
+    /// Whether the game runs this file, or imports it.
+    pub is_reached: bool,
+}
+
+fn ask<T: DeserializeOwned>(function: &str, argument: &str) -> Result<T, Problem> {
+    crate::backend::python::call("_library", function, argument)
+        .and_then(|answer| serde_json::from_str(&answer).map_err(|error| error.to_string()))
+        .map_err(|cause| Problem::new(format!("Python could not be packed: {cause}")))
+}
+
+pub fn strangers<'a>(
+    game: &Path,
+    content: &Content,
+    scripts: impl Iterator<Item = &'a String>,
+) -> Result<Vec<Stranger>, Problem> {
+    let sources: BTreeMap<_, _> =
+        scripts.filter_map(|file| Some((file, files::text(&game.join(file)).ok()?))).collect();
+    let of_scenes = content.scenes.keys().map(|scene| format!("scenes/{scene}/script.py"));
+    let roots: Vec<_> = of_scenes.chain(["story.py".to_owned()]).collect();
+    ask("strangers", &serde_json::json!({ "sources": sources, "roots": roots }).to_string())
+}
+
+pub fn copy(destination: &Path) -> Result<Python, Problem> {
+    ask("copy", &destination.to_string_lossy())
+}

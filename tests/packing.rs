@@ -1,0 +1,200 @@
+//! `footlight pack`. `make test-packed` also runs the packed sample on a system with no Python or GStreamer.
+#![cfg(target_os = "linux")]
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::kit::{Fixture, Outcome, footlight, project, run};
+
+/// It plays a film, uses native modules, and tells which files are in its process.
+const SCRIPT: &str = "
+import helper
+@on.use('gate')
+async def gate():
+    import bz2, decimal, hashlib, lzma, sqlite3, unicodedata, zlib
+    assert hashlib.sha256(zlib.decompress(zlib.compress(b''))).hexdigest().startswith('e3b0')
+    await game.video('film' + '.ogv')
+    print(open('/proc/self/maps').read(), decimal.__file__, sep='')";
+const HELPER: &str = "try:\n    import an_extra\nexcept ImportError:\n    pass\n";
+const FOR_AUTHORS: [(&str, &str); 7] = [
+    ("art/yard.blend", ""),
+    ("art/yard.blend1", ""),
+    ("art/build.py", "import bpy"),
+    ("scenes/yard/sky.PSD", ""),
+    ("scenes/yard/scene.blockout.toml", ""),
+    ("locale/fr.csv", ""),
+    ("typings/footlight/__init__.pyi", ""),
+];
+
+fn pack(fixture: &Fixture, out: &Path) -> Outcome {
+    run(footlight(["pack"]).arg(fixture.game()).arg("--out").arg(out))
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().unwrap().to_str().unwrap()
+}
+
+fn write(path: PathBuf, text: &str) {
+    std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, text)).unwrap();
+}
+
+#[test]
+fn a_packed_game_plays_on_what_it_carries() {
+    let fixture = Fixture::scripted(SCRIPT);
+    fixture.write("helper.py", HELPER).write("playtests/day_and_night.play", "use gate &\nwait 3\nscreenshot a.png");
+    FOR_AUTHORS.iter().for_each(|(file, text)| _ = fixture.write(file, text));
+    let out = fixture.out("dist");
+    // An earlier pack is replaced.
+    write(out.join("tour/old.txt"), "");
+    write(out.join("tour/lib/packed-by-footlight.txt"), "old.txt\nlib/packed-by-footlight.txt\n");
+    let said = pack(&fixture, &out).passes().stdout;
+    assert!(said.contains("left out art/build.py\n"), "{said}");
+    assert_eq!(std::fs::read_dir(&out).unwrap().count(), 2);
+
+    let place = fixture.out("l'été à 100% $HOME");
+    let archive = out.join(format!("tour-linux-{}.tar.gz", std::env::consts::ARCH));
+    std::fs::create_dir(&place).unwrap();
+    run(Command::new("tar").arg("-xf").arg(&archive).current_dir(&place)).passes();
+    let folder = place.join("tour").canonicalize().unwrap();
+    run(Command::new("diff").arg("-r").arg(&folder).arg(out.join("tour"))).passes();
+
+    holds_what_it_should(&folder);
+    keeps_to_its_own_files(&fixture, &folder);
+    offers_no_tools(&folder);
+    starts_from_its_launchers(&fixture, &folder);
+
+    write(out.join("tour/game_data/notes.txt"), "");
+    pack(&fixture, &out).fails(&["notes.txt", "would be lost"]);
+}
+
+fn holds_what_it_should(folder: &Path) {
+    let all = files(folder);
+    let executables: Vec<_> =
+        all.iter().filter(|file| file.metadata().unwrap().permissions().mode() & 0o111 != 0).collect();
+    assert_eq!(executables, [&folder.join("tour")]);
+    assert!(FOR_AUTHORS.iter().all(|(file, _)| !folder.join("game_data").join(file).exists()));
+    assert!(!folder.join("old.txt").exists());
+    assert_eq!(image::open(folder.join("icon.png")).unwrap().width(), 256);
+
+    let index = std::fs::read_to_string(folder.join("licences/README.txt")).unwrap();
+    let notice_of = |part: &str| {
+        let line = index.lines().find(|line| line.starts_with(part)).unwrap_or_else(|| panic!("no {part} in {index}"));
+        std::fs::read_to_string(folder.join("licences").join(line.rsplit_once("; ").unwrap().1)).unwrap()
+    };
+    assert!(notice_of("lib/python/").contains("PYTHON SOFTWARE FOUNDATION"));
+    assert!(notice_of("the executable: its Rust").contains("SIL OPEN FONT LICENSE"));
+    assert!(folder.join("licences/common-licenses/LGPL-2.1").is_file());
+    for library in all.iter().filter(|file| name(file).starts_with("lib") && name(file).contains(".so")) {
+        let unwanted = ["libc.", "libm.", "libX", "libxcb", "libGL", "libvulkan", "libssl", "libreadline", "libgstvpx"];
+        assert!(!unwanted.iter().any(|start| name(library).starts_with(start)), "{library:?}");
+        assert!(notice_of(library.strip_prefix(folder).unwrap().to_str().unwrap()).len() > 200, "{library:?}");
+    }
+}
+
+fn keeps_to_its_own_files(fixture: &Fixture, folder: &Path) {
+    let (other, before) = (fixture.out("other"), files(folder));
+    write(other.join("game_data/game.toml"), "broken");
+    for library in files(&folder.join("lib")).iter().filter(|file| !file.starts_with(folder.join("lib/spare"))) {
+        write(other.join(name(library)), "raise SystemExit('this is neither Python nor a library')");
+    }
+    let mut command = Command::new(folder.join("tour"));
+    command.arg("test").current_dir(&other).env("GST_PLUGIN_FEATURE_RANK", "theoradec:0");
+    for variable in ["PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "GST_PLUGIN_PATH_1_0", "XDG_CACHE_HOME"] {
+        command.env(variable, &other);
+    }
+    let told = run(&mut command).passes().stderr;
+    let in_process = |piece: &'static str| told.lines().filter(move |line| line.contains(piece));
+    for piece in ["/libpython", "/libgstreamer", "/libgsttheora", "/libgst", "/libglib", "/decimal.py"] {
+        assert!(in_process(piece).count() > 0, "no {piece} in {told}");
+        assert!(in_process(piece).all(|line| line.contains(folder.to_str().unwrap())), "{piece} in {told}");
+    }
+    // This system has every spare.
+    assert!(folder.join("lib/spare/libasound.so.2").is_file() && in_process("/libasound").count() > 0);
+    assert_eq!(in_process("/lib/spare/").count(), 0, "{told}");
+    assert!(files(folder) == before && !other.join("gstreamer-1.0").exists());
+}
+
+fn offers_no_tools(folder: &Path) {
+    let tour = |words: &str| run(Command::new(folder.join("tour")).args(words.split(' ')).env_remove("DISPLAY"));
+    let help = tour("--help").passes().stdout;
+    for words in ["check", "solve", "new", "pack", "locale", "inspect", "--dev", "--scene", "--blockout"] {
+        assert!(!help.contains(words), "{help}");
+        assert_eq!(tour(words).status, Some(2), "{words}");
+        assert_eq!(tour(&format!("play {words}")).status, Some(2), "{words}");
+    }
+}
+
+fn starts_from_its_launchers(fixture: &Fixture, folder: &Path) {
+    let data = fixture.out("data");
+    run(Command::new(folder.join("tour")).arg("--add-to-menu").env("XDG_DATA_HOME", &data)).passes();
+    let added = std::fs::read_to_string(data.join("applications/footlight-tour.desktop")).unwrap();
+    let program = folder.join("tour").to_str().unwrap().replace('%', "%%").replace('$', "\\\\$");
+    assert!(added.contains(&format!("\nExec=\"{program}\"\nIcon={}/icon.png\n", folder.display())), "{added}");
+
+    // A shell reads the quotes of an `Exec` line as a desktop does. With no display, the game stops and says why.
+    let entry = std::fs::read_to_string(folder.join("tour.desktop")).unwrap();
+    let line = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();
+    let mut shell = Command::new("sh");
+    shell.arg("-c").arg(line.replace("\\\\", "\\").replace("%k", "\"$0\"")).arg(folder.join("tour.desktop"));
+    run(shell.env_clear().env("PATH", "/usr/bin:/bin").env("XDG_DATA_HOME", &data))
+        .fails(&["no window could be opened"]);
+    let log = files(&data.join("footlight/tour")).into_iter().find(|file| name(file).ends_with(".log")).unwrap();
+    assert!(std::fs::read_to_string(log).unwrap().contains("no window could be opened"));
+}
+
+#[test]
+fn a_game_that_could_not_be_played_is_not_packed() {
+    let fixture = Fixture::scripted("@on.use('gate')\nasync def gate():\n    await player.walk('nowhere')");
+    let out = fixture.out("dist");
+    pack(&fixture, &out).fails(&["story.py:4", "nowhere"]);
+    fixture.script("from parts import late").write("parts/__init__.py", "from .inner import late");
+    fixture.write("parts/inner.py", "def late():\n    import numpy\n    import tkinter");
+    pack(&fixture, &out).fails(&["parts/inner.py:2", "`numpy`; copy it", "parts/inner.py:3", "`tkinter`; do without"]);
+    fixture.script("").write("icon.png", "no picture");
+    pack(&fixture, &out).fails(&["icon.png"]);
+    fixture.edit("game.toml", "id = \"tour\"", "id = \"lib\"");
+    pack(&fixture, &out).fails(&["game.toml", "`lib` is taken"]);
+    assert!(!out.exists());
+}
+
+#[test]
+fn a_game_that_rests_on_a_blockout_is_not_packed() {
+    let fixture = Fixture::scripted("");
+    let scene = fixture.game().join("scenes/yard");
+    std::fs::rename(scene.join("set.gltf"), scene.join("set.blockout.gltf")).unwrap();
+    pack(&fixture, &fixture.out("")).fails(&["only the art ships", "the packed game does not start", "set.gltf"]);
+    assert_eq!(std::fs::read_dir(fixture.out("")).unwrap().count(), 0);
+}
+
+#[test]
+fn nothing_of_the_authors_is_written_over() {
+    let fixture = Fixture::scripted("");
+    pack(&fixture, &fixture.out("../the gäme/dist")).fails(&["inside the game's folder"]);
+    assert!(!fixture.game().join("dist").exists());
+    let archive = format!("tour-linux-{}.tar.gz", std::env::consts::ARCH);
+    for (index, file) in ["tour", "tour/.hidden", &archive].into_iter().enumerate() {
+        let out = fixture.out(&index.to_string());
+        write(out.join(file), "mine");
+        pack(&fixture, &out).fails(&[file, "would be lost"]);
+        assert_eq!(files(&out), [out.join(file)]);
+    }
+    pack(&fixture, &fixture.out("0/tour")).fails(&["0/tour", "cannot be written"]);
+}
+
+#[test]
+fn every_crate_in_the_binary_has_its_notice() {
+    let mut tree = Command::new(env!("CARGO"));
+    tree.args(["tree", "--frozen", "--edges=normal,no-proc-macro", "--prefix=none"]).current_dir(project(""));
+    let (tree, notices) =
+        (run(&mut tree).passes().stdout, std::fs::read_to_string(project("notices/crates.txt")).unwrap());
+    assert!(tree.contains("\nwgpu v"), "{tree}");
+    for package in tree.lines().skip(1).map(|line| line.split(" (").next().unwrap()) {
+        assert!(notices.contains(&format!("\n{package}: ")), "{package} has no notice; run `make notices`");
+    }
+}
