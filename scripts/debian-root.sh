@@ -17,4 +17,5 @@ debootstrap --variant=minbase --include="$(IFS=,; echo "${packages[*]}")" \
 # Mesa's package depends on Python for one developer's script.
 mapfile -t python < <(chroot "$root" dpkg-query --show --showformat '${Package}\n' | grep python)
 ((${#python[@]} == 0)) || chroot "$root" dpkg --purge --force-depends "${python[@]}" >/dev/null 2>&1
+chroot "$root" apt-get clean
 touch "$root/ready"
