@@ -70,6 +70,7 @@ is_drawn() { grab title.png && (($(stat -c %s "$home/title.png") > 100000)); }
 eventually "the title" is_drawn
 xdotool key Return sleep 1
 grab window-1.png
+sleep 1
 grab window-2.png
 eventually "the film's end" grep -q end-film "$home/window.play"
 alike "$home/window-1.png" "$home/window-2.png" && fail "the film stands still in the window"

@@ -31,7 +31,7 @@ async def look():
     assert!(left("log").is_empty() && left("play").is_empty());
 
     desktop.xdotool("key l");
-    eventually("the crash", || desktop.log().contains("the game has crashed").then_some(()));
+    eventually("the crash", || desktop.log().contains("the game cannot go on").then_some(()));
     let (log, playtest) = (left("log").remove(0), left("play").remove(0));
     assert!(desktop.log().contains(playtest.to_str().unwrap()), "{}", desktop.log());
     let log = std::fs::read_to_string(log).unwrap();

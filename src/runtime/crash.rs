@@ -40,7 +40,7 @@ pub fn watch(content: &Content, saves: &Path, trail: Trail) {
         started.strftime("%Y-%m-%d %H:%M:%S %:z"),
     );
     let notice = format!(
-        "error: the game has crashed; please send its author these two files:\n  {}\n  {}\n",
+        "error: the game cannot go on; these two files can show its author why:\n  {}\n  {}\n",
         log.display(),
         playtest.display()
     );
