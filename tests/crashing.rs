@@ -42,3 +42,14 @@ async def look():
     fixture.edit("story.py", "ctypes.string_at(0)", "pass");
     run(footlight(["test"]).arg(fixture.game()).arg(&playtest)).passes();
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_desktop_without_xkbcommon_is_told_what_to_install() {
+    let fixture = Fixture::scripted("");
+    let desktop = Desktop::new(&fixture);
+    fixture.write("libxkbcommon-x11.so.0", "").write("libxkbcommon-x11.so", "");
+    let mut command = footlight(["play"]);
+    command.arg(fixture.game()).env("LD_LIBRARY_PATH", fixture.game()).env("XDG_DATA_HOME", fixture.out(""));
+    run(command.env("DISPLAY", &desktop.display).env_remove("WAYLAND_DISPLAY")).fails(&["libxkbcommon-x11; install"]);
+}

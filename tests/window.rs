@@ -35,7 +35,7 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 pub struct Desktop {
     game: Option<Process>,
     _others: [Process; 2],
-    display: String,
+    pub display: String,
     window: String,
     saves: PathBuf,
     log: PathBuf,

@@ -5,6 +5,8 @@ mod gamepad;
 #[cfg(feature = "tools")]
 pub mod inspector;
 mod screen;
+#[cfg(target_os = "linux")]
+mod xkb;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -53,6 +55,8 @@ pub fn run(
             cause.trim_end_matches('.')
         )
     };
+    #[cfg(target_os = "linux")]
+    xkb::check()?;
     let event_loop = EventLoop::new().map_err(no_window)?;
     let mut app = App {
         runtime,
