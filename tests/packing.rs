@@ -80,7 +80,8 @@ fn holds_what_it_should(folder: &Path) {
     assert_eq!(executables, [&folder.join("tour")]);
     assert!(FOR_AUTHORS.iter().all(|(file, _)| !folder.join("game_data").join(file).exists()));
     assert!(!folder.join("old.txt").exists());
-    assert_eq!(image::open(folder.join("icon.png")).unwrap().width(), 256);
+    let icon = image::open(folder.join("icon.png")).unwrap().into_rgba8();
+    assert_eq!([icon.get_pixel(0, 0)[3], icon.get_pixel(128, 128)[3]], [0, 255]);
 
     let index = std::fs::read_to_string(folder.join("licences/README.txt")).unwrap();
     let notice_of = |part: &str| {

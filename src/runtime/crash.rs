@@ -14,7 +14,6 @@ use super::recorder::Trail;
 use crate::content::Content;
 
 struct Report {
-    folder: PathBuf,
     log: PathBuf,
     playtest: PathBuf,
     heading: String,
@@ -26,7 +25,9 @@ static REPORT: OnceLock<Report> = OnceLock::new();
 
 /// From now on, a panic on any thread or a fatal signal leaves a report.
 pub fn watch(content: &Content, saves: &Path, trail: Trail) {
-    let (started, folder) = (jiff::Zoned::now(), saves.parent().unwrap_or(saves).to_owned());
+    let (started, folder) = (jiff::Zoned::now(), saves.parent().unwrap_or(saves));
+    // If it cannot be made, the first save will say so.
+    std::fs::create_dir_all(folder).ok();
     let [log, playtest] =
         ["log", "play"].map(|kind| folder.join(format!("crash-{}.{kind}", started.strftime("%Y-%m-%d-%H%M%S"))));
     let heading = format!(
@@ -44,7 +45,7 @@ pub fn watch(content: &Content, saves: &Path, trail: Trail) {
         log.display(),
         playtest.display()
     );
-    if REPORT.set(Report { folder, log, playtest, heading, notice, trail }).is_err() {
+    if REPORT.set(Report { log, playtest, heading, notice, trail }).is_err() {
         return;
     }
     let usual = std::panic::take_hook();
@@ -62,7 +63,6 @@ pub fn watch(content: &Content, saves: &Path, trail: Trail) {
 pub fn leave(cause: Arguments) {
     let Some(report) = REPORT.get() else { return };
     let write = || {
-        std::fs::create_dir_all(&report.folder)?;
         let mut log = OpenOptions::new().create(true).append(true).open(&report.log)?;
         writeln!(log, "{}\n{cause}\n", report.heading)?;
         report.trail.write_to(&mut File::create(&report.playtest)?)?;

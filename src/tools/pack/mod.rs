@@ -14,7 +14,7 @@ use std::process::Command;
 
 use self::output::Output;
 use super::check;
-use crate::backend::load::{self, files, picture};
+use crate::backend::load::{self, files};
 use crate::backend::video;
 use crate::content::problem::Problem;
 use crate::runtime::{icon, packed};
@@ -57,8 +57,9 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
         let bytes = files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
         write(&draft.join(packed::GAME).join(file), &bytes)?;
     }
-    let encoded = picture::encode(&picture, image::ImageFormat::Png);
-    write(&draft.join(icon::FILE), &encoded.map_err(|cause| Problem::in_file(icon::FILE, cause))?)?;
+    let (icon_file, size) = (draft.join(icon::FILE), picture.size);
+    image::save_buffer(&icon_file, &picture.rgba, size.x, size.y, image::ColorType::Rgba8)
+        .map_err(|error| unwritable(&icon_file, std::io::Error::other(error)))?;
     write(&draft.join(format!("{name}.desktop")), launcher::entry(game, &content).as_bytes())?;
 
     let python = python::copy(&draft.join(packed::PYTHON))?;
