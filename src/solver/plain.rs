@@ -20,7 +20,7 @@ pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: 
     let value = |model: &Model, fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]);
     graph.count_values((1..model.facts.list.len()).map(|fact| (fact, value(model, fact))));
     lister.extend(&scripts.book.clone(), model);
-    let place = value(model, PLACE);
+    let (place, cells) = (value(model, PLACE), model.facts.cells.list.len());
     let listed = [Some(place), None].into_iter().filter_map(|place| lister.offers.get(&place)).flatten().copied();
     let offers: Vec<_> = listed
         .chain((place == OUTSET).then_some(model.opening))
@@ -56,5 +56,9 @@ pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: 
         }
     }
     model.unplayed.clear();
+    // A move has turned up a cell that the player may walk to from here.
+    if model.facts.cells.list.len() > cells {
+        graph.waiting.push_front((from, key));
+    }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Plays one move of the player's on a real story, through the real handlers, at once.
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
 use super::cells::{CellId, Cells, covering, first_crossing, live_zones};
 use crate::content::problem::Problem;
@@ -39,6 +39,8 @@ pub struct Deed {
     pub from: Option<DVec2>,
     pub action: Option<Action>,
     pub walk_to: Option<DVec2>,
+    /// Whether the player walks up to its target.
+    pub is_walked_to: bool,
     /// Where its first handler is.
     pub source: Option<Source>,
     /// Whether something else that could be meant has the name of its target.
@@ -94,8 +96,14 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
             if story.needs_walk(&book, &action) {
                 trace(scripts).read_moving(&book, story, &[target.name()]);
                 let to = story.destination(&book.content, &story.player, &Place::Target(target.clone()))?;
-                // Where a zone is in the way, the player walks there first, by moves of their own.
-                cells.locate(&book, &story.scene, book.content.cast[&story.player].radius, to.position);
+                // The player walks to the target's cell first, by moves of their own, so that a handler is learnt
+                // at one place. So they do where a zone is in the way.
+                let (radius, here) = (book.content.cast[&story.player].radius, story.actors[&story.player].spot);
+                let [here, there] = [here.position, to.position].map(|at| cells.locate(&book, &story.scene, radius, at));
+                if here != there && may_walk_first(&book, cells, story.clone(), there, target) == Some(to.position) {
+                    return None;
+                }
+                deed.is_walked_to = true;
                 (walk(&book, story, ground(to.position), &mut deed)? == ground(to.position)).then_some(())?;
                 story.queue.is_empty().then_some(())?;
             }
@@ -136,6 +144,19 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
         Move::LeaveCloseup => story.leave_closeup().then_some(())?,
     }
     Some(deed)
+}
+
+/// Where the player comes to by way of a cell's point, if neither of the two walks sets anything off.
+fn may_walk_first(book: &Book, cells: &mut Cells, mut story: Story, cell: CellId, target: &Target) -> Option<Vec3> {
+    let (content, player) = (&book.content, story.player.clone());
+    let go = |story: &mut Story, goal| {
+        (walk(book, story, goal, &mut Deed::default())? == goal && story.queue.is_empty()).then_some(())
+    };
+    let halfway = story.walkable(content, &player)?.nearest(ground(cells.list[cell].point))?;
+    go(&mut story, halfway)?;
+    let reached = cells.locate(book, &story.scene, content.cast[&player].radius, story.actors[&player].spot.position);
+    let to = story.destination(content, &player, &Place::Target(target.clone())).filter(|_| reached == cell)?;
+    go(&mut story, ground(to.position)).map(|()| to.position)
 }
 
 fn is_there(book: &Book, trace: &mut Trace, story: &Story, target: &Target) -> bool {

@@ -50,7 +50,12 @@ impl Routes<'_> {
     /// With `is_exact`, the player goes to the very points that the solver had them at.
     fn lines(&self, way: &[RunId], is_exact: bool) -> Vec<String> {
         let mut lines = Vec::new();
-        for run in way.iter().map(|&run| &self.model.runs[run]) {
+        for (index, run) in way.iter().map(|&run| &self.model.runs[run]).enumerate() {
+            // The next action walks there by itself.
+            let next = way.get(index + 1).map(|&run| &self.model.runs[run].deed);
+            if run.deed.walk_to.is_some() && run.deed.from.is_none() && next.is_some_and(|next| next.is_walked_to) {
+                continue;
+            }
             let is_opening = self.model.offers[run.offer].wanted == Move::Open;
             let roll = if is_opening && self.save.is_none() { "opening-roll" } else { "roll" };
             lines.extend(run.deed.from.filter(|_| is_exact).map(|point| format!("walk {:.3} {:.3}", point.x, point.y)));
