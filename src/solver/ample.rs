@@ -9,19 +9,24 @@
 //! Then any way on from here either has a member in it, which by 1 can be taken first, or has none, and by 1 and 2
 //! comes to the same with the key before it as after. So an ending, an exception or a dead end that can be reached
 //! at all can be reached through the set. The key cannot be undone, so no move is put off for ever.
+//!
+//! A key that stands alone may depend on switches, and may move them, if in all of that the player can set them at will.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::facts::{FactId, PLACE, Val};
-use super::model::Write;
+use super::model::{Model, Write};
 use super::outlook::{Index, Outlook, RuleId, SPENT, leading_to};
 use super::rules::Rule;
+use super::switches::{flips, setting};
 
 /// A larger set saves too little to be worth the looking.
 const LARGEST: usize = 6;
 
 pub struct Situation<'a> {
     pub index: &'a Index,
+    pub model: &'a Model,
     pub state: &'a [Val],
     pub outlook: &'a Outlook,
     /// The rules that can be taken now and do more than stroll, each with a place at which it can.
@@ -29,7 +34,6 @@ pub struct Situation<'a> {
     /// Numbers that may pass the values tried, so that even the order of additions to them matters.
     pub capped: &'a BTreeSet<FactId>,
     pub is_watched: &'a dyn Fn(RuleId) -> bool,
-    pub after: &'a dyn Fn(RuleId, Val) -> Option<Vec<Val>>,
 }
 
 impl Situation<'_> {
@@ -54,6 +58,50 @@ impl Situation<'_> {
         best
     }
 
+    /// A key that can stand for all once some switches are set, and the state in which they are.
+    pub fn errand(&self, range: &[Val]) -> Option<(Vec<Val>, (RuleId, Val))> {
+        self.outlook.rules.iter().filter(|&&id| !self.rule(id).ends && self.is_for_good(id)).find_map(|&id| {
+            let mut ready = self.state.to_vec();
+            ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
+            setting(self.index, self.model, self.state, range, id)?
+                .iter()
+                .for_each(|&(fact, (.., to))| ready[fact] = to);
+            let barred = self.with_twins(id, vec![false; self.index.rules.list.len()]);
+            let outlook = self.index.outlook(self.state, &barred);
+            let guarded = self.rule(id).guard.iter().map(|(fact, _)| *fact);
+            let free: Vec<_> = guarded.filter(|&fact| self.is_free(fact, &outlook)).collect();
+            let is_set = (1..ready.len()).all(|fact| ready[fact] == self.state[fact] || free.contains(&fact));
+            let there = Situation { state: &ready, ..*self };
+            let key = (id, ready[PLACE]);
+            let is_alone = is_set
+                && there.is_for_good(id)
+                && there.leaves_a_way_back(key)
+                && there.trouble(&[key], &outlook, &free).is_none()
+                && there.may_repeat_their_walks(&barred, &outlook);
+            is_alone.then_some((ready, key))
+        })
+    }
+
+    /// Whether in all of an outlook the player can give a fact any of its values, and change nothing else.
+    fn is_free(&self, fact: FactId, outlook: &Outlook) -> bool {
+        let values: Vec<_> = self.index.values(outlook, fact).collect();
+        if values.len() < 2 || self.capped.contains(&fact) {
+            return false;
+        }
+        let is_sure = |other: FactId, vals: &[Val]| {
+            self.state[other] != SPENT && self.index.values(outlook, other).all(|val| vals.contains(&val))
+        };
+        let mut flips = flips(self.index, self.model, self.state, fact, &is_sure);
+        let strolls = self.sure_strolls(outlook, &[], &|_| true);
+        flips.retain(|&(id, ..)| outlook.rules.contains(&id) && self.lost(id, outlook, &strolls).is_none());
+        let joins = |links: &mut dyn Iterator<Item = (Val, Val)>| {
+            let leads = leading_to(self.model.tried(fact), &values[..1], links);
+            values.iter().all(|&val| leads[usize::from(val)])
+        };
+        joins(&mut flips.iter().map(|&(_, from, to)| (from, to)))
+            && joins(&mut flips.iter().map(|&(_, from, to)| (to, from)))
+    }
+
     fn is_for_good(&self, id: RuleId) -> bool {
         let is_restored = |fact| {
             self.outlook.rules.iter().flat_map(|&other| self.writes(other)).any(|(other, write)| {
@@ -66,43 +114,50 @@ impl Situation<'_> {
 
     fn grow(&self, key: (RuleId, Val), most: usize) -> Option<Vec<(RuleId, Val)>> {
         let (mut members, mut barred, mut joining) = (Vec::new(), vec![false; self.index.rules.list.len()], key);
-        loop {
-            // Taking a member must leave the player able to stroll back to where they are.
-            let after = (self.after)(joining.0, joining.1).filter(|_| members.len() < most)?;
-            self.index.strolls(&after)[usize::from(self.state[PLACE])]?;
+        while members.len() < most && self.leaves_a_way_back(joining) {
             members.push(joining);
-            self.outlook
-                .rules
-                .iter()
-                .filter(|&&other| self.is_twin(joining.0, other))
-                .for_each(|&twin| barred[twin] = true);
+            barred = self.with_twins(joining.0, barred);
             let outlook = self.index.outlook(self.state, &barred);
-            let counts = |&&other: &&RuleId| {
-                self.rule(other).outcome.to.is_some()
-                    || (self.is_watched)(other)
-                    || self.writes(other).any(|write| self.index.may_change(&outlook, write))
-            };
-            let is_in_the_way = |&&other: &&RuleId| {
-                self.blocks(other, key.0, &outlook)
-                    || members
-                        .iter()
-                        .any(|&(member, _)| self.blocks(member, other, &outlook) || self.clash(member, other))
-            };
-            let trouble = outlook
-                .rules
-                .iter()
-                .filter(counts)
-                .find(is_in_the_way)
-                .copied()
-                .or_else(|| self.strands(key.0, &outlook));
-            match trouble {
+            match self.trouble(&members, &outlook, &[]) {
                 Some(other) => joining = self.opener(other, &outlook).filter(|(rule, _)| !barred[*rule])?,
-                None => {
-                    let mut taken = (0..barred.len()).filter(|&id| barred[id]);
-                    return taken.all(|id| self.may_repeat_its_walk(id, &outlook)).then_some(members);
-                }
+                None => return self.may_repeat_their_walks(&barred, &outlook).then_some(members),
             }
         }
+        None
+    }
+
+    /// Taking a member must leave the player able to stroll back to where they are.
+    fn leaves_a_way_back(&self, (id, place): (RuleId, Val)) -> bool {
+        let after = self.index.after(self.model, self.state, id, place);
+        after.is_ok_and(|after| self.index.strolls(&after)[usize::from(self.state[PLACE])].is_some())
+    }
+
+    fn with_twins(&self, id: RuleId, mut barred: Vec<bool>) -> Vec<bool> {
+        self.outlook.rules.iter().filter(|&&other| self.is_twin(id, other)).for_each(|&twin| barred[twin] = true);
+        barred
+    }
+
+    /// A rule of the outlook that keeps the members, of which the first is the key, from standing for all.
+    fn trouble(&self, members: &[(RuleId, Val)], outlook: &Outlook, free: &[FactId]) -> Option<RuleId> {
+        let does_more = |other: RuleId| {
+            (self.is_watched)(other) || self.writes(other).any(|write| self.index.may_change(outlook, write))
+        };
+        let is_spoilt = |other: RuleId| {
+            members.iter().any(|&(id, _)| self.blocks(id, other, outlook, free) || self.clash(id, other, free))
+        };
+        // A stroll that is spoilt, such as the walk to a puzzle with the wrong item, is no loss if there is another way.
+        let strolls = LazyCell::new(|| self.sure_strolls(outlook, &[], &|id| !is_spoilt(id)));
+        let is_in_the_way = |&&other: &&RuleId| match self.rule(other).outcome.to {
+            _ if does_more(other) => self.blocks(other, members[0].0, outlook, free) || is_spoilt(other),
+            Some(to) => is_spoilt(other) && !self.has_other_way(other, to, outlook, &strolls),
+            None => false,
+        };
+        let found = outlook.rules.iter().find(is_in_the_way);
+        found.copied().or_else(|| self.strands(members[0].0, outlook))
+    }
+
+    fn may_repeat_their_walks(&self, barred: &[bool], outlook: &Outlook) -> bool {
+        (0..barred.len()).filter(|&id| barred[id]).all(|id| self.may_repeat_its_walk(id, outlook))
     }
 
     /// Whether two rules do the same but for their walks, as one handler does from each cell of a scene.
@@ -116,9 +171,9 @@ impl Situation<'_> {
     }
 
     /// Whether one rule may keep another from being taken.
-    fn blocks(&self, id: RuleId, other: RuleId, outlook: &Outlook) -> bool {
+    fn blocks(&self, id: RuleId, other: RuleId, outlook: &Outlook, free: &[FactId]) -> bool {
         let spoils = |vals: &[Val], write| !matches!(write, Write::Set(val) if vals.contains(&val));
-        self.writes(id).any(|(fact, write)| {
+        self.writes(id).filter(|(fact, _)| !free.contains(fact)).any(|(fact, write)| {
             self.rule(other).guard.iter().any(|(guarded, vals)| {
                 *guarded == fact && spoils(vals, write) && self.index.may_change(outlook, (fact, write))
             })
@@ -126,15 +181,17 @@ impl Situation<'_> {
     }
 
     /// Whether the order of two rules shows in what they write.
-    fn clash(&self, id: RuleId, other: RuleId) -> bool {
+    fn clash(&self, id: RuleId, other: RuleId, free: &[FactId]) -> bool {
         let commute = |fact, a, b| {
             if let (Write::Add(_), Write::Add(_)) = (a, b) { !self.capped.contains(&fact) } else { a == b }
         };
-        self.writes(id).any(|(fact, a)| self.writes(other).any(|(same, b)| same == fact && !commute(fact, a, b)))
+        self.writes(id).any(|(fact, a)| {
+            self.writes(other).any(|(same, b)| same == fact && !free.contains(&fact) && !commute(fact, a, b))
+        })
     }
 
     /// The strolls that are open in every state of the outlook, with `fixed` written over it.
-    fn sure_strolls(&self, outlook: &Outlook, fixed: &[(FactId, Write)]) -> Vec<(Val, Val)> {
+    fn sure_strolls(&self, outlook: &Outlook, fixed: &[(FactId, Write)], allows: &dyn Fn(RuleId) -> bool) -> Vec<(Val, Val)> {
         let mut links = Vec::new();
         for place in self.index.values(outlook, PLACE).chain(
             fixed
@@ -155,30 +212,38 @@ impl Situation<'_> {
                     rule.guard.iter().all(|(fact, vals)| is_always(*fact, &|val| vals.contains(&val)))
                         && self.writes(id).all(|(fact, write)| is_always(fact, &|val| write == Write::Set(val)))
                 };
-                links.extend(rule.outcome.to.filter(|_| !rule.outcome.is_guess && is_sure()).map(|to| (place, to)));
+                links.extend(rule.outcome.to.filter(|_| !rule.outcome.is_guess && is_sure() && allows(id)).map(|to| (place, to)));
             }
         }
         links
     }
 
+    /// A place of the outlook from which these strolls do not lead to a rule.
+    fn lost(&self, id: RuleId, outlook: &Outlook, strolls: &[(Val, Val)]) -> Option<Val> {
+        let returns = leading_to(self.index.at.len(), &self.rule(id).places, strolls.iter().copied());
+        let mut places = [self.state[PLACE]].into_iter().chain(self.index.values(outlook, PLACE));
+        places.find(|&place| !returns[usize::from(place)])
+    }
+
     /// A rule that may take the player where they cannot surely get back to the key.
     fn strands(&self, key: RuleId, outlook: &Outlook) -> Option<RuleId> {
-        let returns =
-            leading_to(self.index.at.len(), &self.rule(key).places, self.sure_strolls(outlook, &[]).into_iter());
-        let lost = self.index.values(outlook, PLACE).find(|&place| !returns[usize::from(place)])?;
+        let lost = self.lost(key, outlook, &self.sure_strolls(outlook, &[], &|_| true))?;
         // If the player may be stranded where they stand, nothing that is barred can help, so the key itself is named.
-        self.index.giver(outlook, PLACE, &[lost]).filter(|_| returns[usize::from(self.state[PLACE])]).or(Some(key))
+        self.index.giver(outlook, PLACE, &[lost]).filter(|_| lost != self.state[PLACE]).or(Some(key))
     }
 
     /// A member that moves the player has done so too early, so the player must be able to make that way again later.
     fn may_repeat_its_walk(&self, id: RuleId, outlook: &Outlook) -> bool {
         let Some(to) = self.rule(id).outcome.to else { return true };
         let fixed: Vec<_> = self.writes(id).chain([(PLACE, Write::Set(to))]).collect();
-        let leads = leading_to(self.index.at.len(), &[to], self.sure_strolls(outlook, &fixed).into_iter());
-        self.index
-            .values(outlook, PLACE)
-            .filter(|place| self.rule(id).places.contains(place))
-            .all(|place| leads[usize::from(place)])
+        self.has_other_way(id, to, outlook, &self.sure_strolls(outlook, &fixed, &|_| true))
+    }
+
+    /// Whether these strolls lead to a place from everywhere that a rule may be taken.
+    fn has_other_way(&self, id: RuleId, to: Val, outlook: &Outlook, strolls: &[(Val, Val)]) -> bool {
+        let leads = leading_to(self.index.at.len(), &[to], strolls.iter().copied());
+        let mut starts = self.index.values(outlook, PLACE).filter(|place| self.rule(id).places.contains(place));
+        starts.all(|place| leads[usize::from(place)])
     }
 
     /// An open rule on the way to one that may not be open yet.

@@ -16,6 +16,7 @@ mod plain;
 pub mod play;
 mod reduced;
 mod rules;
+mod switches;
 
 use std::collections::{BTreeMap, BTreeSet};
 

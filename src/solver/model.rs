@@ -153,6 +153,15 @@ impl Model {
         self.facts.values[fact].len().min(self.cap(fact))
     }
 
+    /// What a write makes of a value. None if that has not been tried.
+    pub fn written(&self, fact: FactId, val: Val, write: Write) -> Option<Val> {
+        let val = match write {
+            Write::Set(val) => Some(val),
+            Write::Add(by) => self.facts.known_sum(fact, val, by),
+        };
+        val.filter(|&val| usize::from(val) < self.tried(fact))
+    }
+
     /// Whether something reads a fact, and it may have a value that nothing has been tried with.
     pub fn is_capped(&self, fact: FactId) -> bool {
         self.readers.contains_key(&fact) && self.facts.values[fact].len() > self.cap(fact)

@@ -16,6 +16,8 @@ pub struct Index {
     pub rules: Rules,
     /// The rules that can be taken at each place.
     pub at: Vec<Vec<RuleId>>,
+    /// The rules that write each fact.
+    pub writers: Vec<Vec<RuleId>>,
     /// Where each fact's values start in a list of all values, and last where that list ends.
     offsets: Vec<usize>,
     /// For each value, the conditions that it meets. Each rule has one for its place and one for each guard.
@@ -42,7 +44,9 @@ impl Index {
             .for_each(|fact| offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 }));
         let (mut at, mut meets, mut conditions) =
             (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
+        let mut writers = vec![Vec::new(); model.facts.list.len()];
         for (id, rule) in rules.list.iter().enumerate() {
+            rule.outcome.writes.iter().for_each(|&(fact, _)| writers[fact].push(id));
             rule.places.iter().for_each(|&place| at[usize::from(place)].push(id));
             for (fact, vals) in
                 [(PLACE, &rule.places)].into_iter().chain(rule.guard.iter().map(|(fact, vals)| (*fact, vals)))
@@ -56,7 +60,7 @@ impl Index {
         let tallies = (0..model.facts.list.len())
             .map(|fact| rules.matters[fact].then(|| rules.bounds(model, fact)).flatten().and_then(|_| numbers(fact)))
             .collect();
-        let mut index = Self { rules, at, offsets, meets, conditions, tallies, seen_at: Vec::new() };
+        let mut index = Self { rules, at, writers, offsets, meets, conditions, tallies, seen_at: Vec::new() };
         index.seen_at = index.values_by_place(&index.first_state(model));
         index
     }
@@ -209,6 +213,16 @@ impl Index {
         }
         state.iter_mut().zip(matters).filter(|(_, matters)| !matters).for_each(|(val, _)| *val = SPENT);
         outlook
+    }
+
+    /// An error is a fact that has come to a value that has not been tried.
+    pub fn after(&self, model: &Model, state: &[Val], id: RuleId, place: Val) -> Result<Vec<Val>, FactId> {
+        let (outcome, mut next) = (&self.rules.list[id].outcome, state.to_vec());
+        next[PLACE] = outcome.to.unwrap_or(place);
+        for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
+            next[fact] = model.written(fact, state[fact], write).ok_or(fact)?;
+        }
+        Ok(next)
     }
 
     pub fn holds(&self, rule: RuleId, state: &[Val]) -> bool {

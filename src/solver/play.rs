@@ -99,7 +99,8 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
                 // The player walks to the target's cell first, by moves of their own, so that a handler is learnt
                 // at one place. So they do where a zone is in the way.
                 let (radius, here) = (book.content.cast[&story.player].radius, story.actors[&story.player].spot);
-                let [here, there] = [here.position, to.position].map(|at| cells.locate(&book, &story.scene, radius, at));
+                let [here, there] =
+                    [here.position, to.position].map(|at| cells.locate(&book, &story.scene, radius, at));
                 if here != there && may_walk_first(&book, cells, story.clone(), there, target) == Some(to.position) {
                     return None;
                 }

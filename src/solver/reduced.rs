@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ample::Situation;
 use super::facts::{FactId, PLACE, Val};
 use super::graph::{END, Edge, Graph};
-use super::model::{Model, RunId, Sight, Write};
+use super::model::{Model, RunId, Sight};
 use super::outlook::{Index, RuleId, SPENT};
 use super::rules::Rules;
+use super::switches::setting;
 
 pub struct Reduced {
     pub graph: Graph,
@@ -31,20 +32,6 @@ impl Reduced {
         let rule = &self.index.rules.list[id];
         (rule.ends && !self.is_sightseeing)
             || rule.outcome.sights.iter().any(|sight| !self.graph.sights.contains_key(sight))
-    }
-
-    /// An error is a fact that has come to a value that has not been tried.
-    fn after(&self, model: &Model, state: &[Val], id: RuleId, place: Val) -> Result<Vec<Val>, FactId> {
-        let (outcome, mut next) = (&self.index.rules.list[id].outcome, state.to_vec());
-        next[PLACE] = outcome.to.unwrap_or(place);
-        for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
-            let val = match write {
-                Write::Set(val) => Some(val),
-                Write::Add(by) => model.facts.known_sum(fact, state[fact], by),
-            };
-            next[fact] = val.filter(|&val| usize::from(val) < model.tried(fact)).ok_or(fact)?;
-        }
-        Ok(next)
     }
 
     /// Looks at the next waiting state.
@@ -76,24 +63,26 @@ impl Reduced {
         if self.is_sightseeing && !outlook.rules.iter().any(|&id| is_watched(id)) {
             return Ok(());
         }
-        let after = |id, place| self.after(model, &state, id, place).ok();
         let situation = Situation {
             index: &self.index,
+            model,
             state: &state,
             outlook: &outlook,
             open: &open,
             capped: &self.capped,
             is_watched: &is_watched,
-            after: &after,
         };
-        let (moves, mut covered) = (situation.ample().unwrap_or(all), (usize::MAX, Vec::new()));
+        let few = situation.ample();
+        let errand = few.as_ref().is_none_or(|few| few.len() > 1).then(|| situation.errand(&range)).flatten();
+        let (state, moves) = errand.map_or((state.into(), few.unwrap_or(all)), |(ready, key)| (ready, vec![key]));
+        let mut covered = (usize::MAX, Vec::new());
         for (id, place) in moves {
             let rule = &self.index.rules.list[id];
             // Taken at any place that it leaves within strolling distance, a rule leads to the same state.
             if covered.0 == id && covered.1.contains(&rule.outcome.to.unwrap_or(place)) {
                 continue;
             }
-            let (is_guess, mut next) = (rule.outcome.is_guess, self.after(model, &state, id, place)?);
+            let (is_guess, mut next) = (rule.outcome.is_guess, self.index.after(model, &state, id, place)?);
             self.index.forget(&mut next, &self.capped, &|id| self.is_watched(id));
             covered = (id, self.index.range(&next));
             next[PLACE] = covered.1[0];
@@ -109,9 +98,23 @@ impl Reduced {
         rules.into_iter().flat_map(|id| self.index.rules.list[id].outcome.sights.iter().cloned()).collect()
     }
 
-    /// Takes the steps from a state, with the strolls between them, on the way to the rule `goal`.
-    /// None if one cannot be taken. With
-    /// `is_loose`, a step may be taken at whichever of its places is nearest.
+    /// Strolls to the nearest of some places, and takes a rule there. Gives the rules taken.
+    fn take(&self, model: &Model, state: &mut Vec<Val>, id: RuleId, places: &[Val]) -> Option<Vec<RuleId>> {
+        let ways = self.index.strolls(state);
+        let route = |goal: Val| {
+            let back = std::iter::successors(Some((goal, 0)), |&(place, _)| {
+                ways[usize::from(place)].filter(|_| place != state[PLACE])
+            });
+            ways[usize::from(goal)].map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
+        };
+        let nearest = places.iter().filter_map(|&goal| route(goal)).min_by_key(|(strolls, _)| strolls.len());
+        let (strolls, place) = nearest.filter(|_| self.index.holds(id, state))?;
+        *state = self.index.after(model, state, id, place).ok()?;
+        Some(strolls.into_iter().rev().chain([id]).collect())
+    }
+
+    /// Takes the steps from a state, with the strolls and switches between them, on the way to the rule `goal`. None
+    /// if one cannot be taken. With `is_loose`, a step may be taken at whichever of its places is nearest.
     fn follow(
         &self,
         model: &Model,
@@ -126,21 +129,20 @@ impl Reduced {
             if self.index.rules.list[id as usize].guard.iter().any(|(fact, _)| state[*fact] == SPENT) && id != goal {
                 continue;
             }
-            let (id, ways) = (id as usize, self.index.strolls(state));
-            let route = |goal: Val| {
-                let back = std::iter::successors(Some((goal, 0)), |&(place, _)| {
-                    ways[usize::from(place)].filter(|_| place != state[PLACE])
-                });
-                ways[usize::from(goal)].map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
-            };
-            let goals = if is_loose { &self.index.rules.list[id].places[..] } else { &[place] };
-            let (strolls, place) = goals
-                .iter()
-                .filter_map(|&goal| route(goal))
-                .min_by_key(|(strolls, _)| strolls.len())
-                .filter(|_| self.index.holds(id, state))?;
-            taken.extend(strolls.into_iter().rev().chain([id]));
-            *state = self.after(model, state, id, place).ok()?;
+            let (id, places) = (id as usize, |id: RuleId| &self.index.rules.list[id].places[..]);
+            if !self.index.holds(id, state) {
+                let range = self.index.range(state);
+                for (_, (flip, ..)) in setting(&self.index, model, state, &range, id)? {
+                    let near: Vec<_> = places(flip).iter().copied().filter(|place| range.contains(place)).collect();
+                    taken.extend(self.take(model, state, flip, &near)?);
+                }
+            }
+            taken.extend(self.take(
+                model,
+                state,
+                id,
+                if is_loose { places(id) } else { std::slice::from_ref(&place) },
+            )?);
             self.index.forget(state, &self.capped, &|id| self.index.rules.list[id].ends || id == goal as usize);
         }
         Some(taken)
