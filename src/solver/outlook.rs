@@ -1,11 +1,11 @@
 //! What may still happen from a state, if a fact could have all of its future values at once. That is more than
 //! really can, so whatever is ruled out here is ruled out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::facts::{FactId, OUTSET, PLACE, Val};
 use super::model::{Model, Write};
-use super::rules::Rules;
+use super::rules::{Rule, Rules};
 
 pub type RuleId = usize;
 /// The value of a fact that no longer matters. No guard accepts it, and nothing changes it.
@@ -27,6 +27,8 @@ pub struct Index {
     tallies: Vec<Option<Vec<i64>>>,
     /// For each place and each value, whether the two can go together.
     seen_at: Vec<Vec<bool>>,
+    /// For each rule, whether it takes the player where no stroll that is always open does.
+    opens_a_way: Vec<bool>,
 }
 
 pub struct Outlook {
@@ -60,7 +62,9 @@ impl Index {
         let tallies = (0..model.facts.list.len())
             .map(|fact| rules.matters[fact].then(|| rules.bounds(model, fact)).flatten().and_then(|_| numbers(fact)))
             .collect();
-        let mut index = Self { rules, at, writers, offsets, meets, conditions, tallies, seen_at: Vec::new() };
+        let opens_a_way = opens_a_way(&rules, at.len());
+        let mut index =
+            Self { rules, at, writers, offsets, meets, conditions, tallies, seen_at: Vec::new(), opens_a_way };
         index.seen_at = index.values_by_place(&index.first_state(model));
         index
     }
@@ -131,7 +135,7 @@ impl Index {
         let (mut is_met, mut met) = (vec![false; self.conditions], vec![0; self.rules.list.len()]);
         let mut waiting: std::collections::VecDeque<_> =
             state.iter().enumerate().filter_map(|(fact, &val)| Some((self.slot(fact, val)?, None))).collect();
-        let (mut burnt, mut ranges) = (BTreeSet::new(), std::collections::BTreeMap::new());
+        let (mut burnt, mut ranges) = (BTreeSet::new(), BTreeMap::new());
         while let Some((slot, giver)) = waiting.pop_front() {
             if std::mem::replace(&mut outlook.values[slot], true) {
                 continue;
@@ -201,7 +205,7 @@ impl Index {
             idle.reverse();
             idle.retain(|&id| {
                 let rule = &self.rules.list[id];
-                let counts = rule.outcome.to.is_some()
+                let counts = self.opens_a_way[id]
                     || is_watched(id)
                     || rule.outcome.writes.iter().any(|&write| matters[write.0] && self.may_change(&outlook, write));
                 rule.guard.iter().for_each(|(fact, _)| matters[*fact] |= counts);
@@ -266,6 +270,17 @@ impl Index {
         let returns = leading_to(self.at.len(), &[state[PLACE]], links);
         there.into_iter().filter(|&place| returns[usize::from(place)]).collect()
     }
+}
+
+fn opens_a_way(rules: &Rules, places: usize) -> Vec<bool> {
+    let is_always_open = |rule: &&Rule| rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess;
+    let links = |rule: &Rule| Vec::from_iter(rule.places.iter().filter_map(|&from| Some((from, rule.outcome.to?))));
+    let (strolls, mut leads) = (Vec::from_iter(rules.list.iter().filter(is_always_open).flat_map(links)), BTreeMap::new());
+    let mut opens = |rule: &Rule, to| {
+        let leads = leads.entry(to).or_insert_with(|| leading_to(places, &[to], strolls.iter().copied()));
+        rule.places.iter().any(|&from| !leads[usize::from(from)])
+    };
+    rules.list.iter().map(|rule| rule.outcome.to.is_some_and(|to| opens(rule, to))).collect()
 }
 
 /// For each place, whether some links lead from it to one of the goals.

@@ -64,6 +64,11 @@ def invent(seed):
         handlers["use", thing, None] = body(0)
         handlers["look", thing, None] = body(1) if dice.random() < 0.2 else []
         handlers["use", thing, dice.choice(ITEMS)] = body(0) if dice.random() < 0.4 else []
+    if seed % 3 == 0:
+        flag, lever, dial = dice.choice(FLAGS), *dice.sample(things[:-1], 2)
+        flip = ("if", ("flag", flag, True), [("clear", flag)], [("set", flag)])
+        handlers["use", lever, None] = behind(dice.randint(0, 1), [flip])
+        handlers["use", dial, None] = behind(dice.randint(0, 1), [("count", None)])
     handlers["use", things[-1], None] = behind(dice.randint(1, 3), [(END, None)])
     return rooms, handlers
 
