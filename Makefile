@@ -5,9 +5,9 @@ TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
 OGRE := $(TARGET)/ogre
-BENCHES := hotspots solver
+BENCHES := frame idle video routes hotspots scenes solver
 
-.PHONY: play test test-blender test-packed test-install notices fuzz bench bench-build lint
+.PHONY: play test test-blender test-packed test-install notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -34,6 +34,10 @@ bench-%: bench-build $(TOOLS)/installed
 bench-build:
 	cargo build --release --locked --features bench
 
+bench-routes: polyanya
+polyanya:
+	cargo build --release --locked --manifest-path benches/polyanya/Cargo.toml --target-dir "$(TARGET)"
+
 # Needs root. ROOT=DIR keeps the Debian root elsewhere.
 test-packed:
 	cargo build --release --locked
@@ -47,6 +51,7 @@ notices:
 
 lint: $(TOOLS)/installed
 	cargo fmt --check
+	cargo fmt --check --manifest-path benches/polyanya/Cargo.toml
 	cargo clippy --locked --all-targets --features bench -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
 	cargo clippy --locked --no-default-features --features bench -- -D warnings

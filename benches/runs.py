@@ -1,10 +1,13 @@
 """What the drivers share: running the sides of a benchmark in turn, and wording the figures."""
 
 import json
+import os
+import shutil
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +34,21 @@ def report(*command: object, env: Mapping[str, str] | None = None) -> Report:
         sys.exit(f"`{' '.join(words)}` ended with status {done.returncode}:\n{done.stderr}")
     result: Report = json.loads(done.stdout.splitlines()[-1])
     return result
+
+
+@contextmanager
+def display() -> Iterator[dict[str, str]]:
+    """An environment with an X display: the desktop's, or else a virtual one, if there is Xvfb."""
+    if "DISPLAY" in os.environ or not shutil.which("Xvfb"):
+        yield dict(os.environ)
+        return
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1080x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}"}
+        finally:
+            server.terminate()
 
 
 def interleaved(*sides: Callable[[], Report], rounds: int = ROUNDS) -> list[list[Report]]:

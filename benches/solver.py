@@ -117,7 +117,9 @@ def generate(folder: Path, seed: int, has_dead_end: bool, traits: list[str]) -> 
     writer.remarks()
     solved = " and ".join(f"S.p{n}" for n in range(PUZZLES - OPEN, PUZZLES))
     ending = "'best' if S.score > 700 else 'won'" if "score" in traits else "'won'"
-    writer.define(f"on.use('{writer.hotspot('exit', range(ROOMS))}')", f"if {solved}:", f"  game.end({ending})")
+    writer.define(
+        f"on.use('{writer.hotspot('exit', range(ROOMS))}')", f"if {solved}:", f"  game.end({ending})"
+    )
     if has_dead_end:
         well = writer.hotspot("well", range(40))
         writer.define(f"on.use('{well}', item='i50')", "game.inventory.remove('i50')")

@@ -26,13 +26,20 @@ fn ambient(normal: vec3f) -> vec3f {
     return mix(world.ground.rgb, world.sky.rgb, normal.y * 0.5 + 0.5);
 }
 
-// The linear colour that one light gives a white, matte surface.
-fn lit_by(index: u32, position: vec3f, normal: vec3f) -> vec3f {
+fn towards_light(index: u32, position: vec3f) -> vec3f {
+    return normalize(world.lights[index].source.xyz - position * world.lights[index].source.w);
+}
+
+// The linear colour that one light gives a white, matte surface that faces it.
+fn light_at(index: u32, position: vec3f) -> vec3f {
     let light = world.lights[index];
     let line = light.source.xyz - position * light.source.w;
-    let towards = normalize(line);
-    let spot = saturate((dot(-towards, light.cone.xyz) - light.cone.w) / max(light.color.a - light.cone.w, 1e-4));
-    return light.color.rgb * (max(dot(normal, towards), 0.0) * spot * spot / max(dot(line, line), 0.01));
+    let spot = saturate((dot(-normalize(line), light.cone.xyz) - light.cone.w) / max(light.color.a - light.cone.w, 1e-4));
+    return light.color.rgb * (spot * spot / max(dot(line, line), 0.01));
+}
+
+fn lit_by(index: u32, position: vec3f, normal: vec3f) -> vec3f {
+    return light_at(index, position) * max(dot(normal, towards_light(index, position)), 0.0);
 }
 
 // All the light but the one that casts the shadows.
@@ -48,6 +55,11 @@ fn fill_light(position: vec3f, normal: vec3f) -> vec3f {
 fn face_normal(position: vec3f) -> vec3f {
     let normal = normalize(cross(dpdx(position), dpdy(position)));
     return select(-normal, normal, dot(normal, world.eye.xyz - position * world.eye.w) > 0.0);
+}
+
+fn from_srgb(value: vec3f) -> vec3f {
+    let base = (value + 0.055) / 1.055;
+    return select(pow(base, vec3f(2.4)), value / 12.92, value <= vec3f(0.04045));
 }
 
 fn to_srgb(linear: vec3f) -> vec3f {

@@ -48,6 +48,8 @@ pub struct Frame {
     pub overlays: Vec<Sprite>,
     /// Whether hidden geometry and shadow volumes are made visible.
     pub shows_geometry: bool,
+    /// Whether actors go without anti-aliasing, which is quicker.
+    pub is_rough: bool,
     /// The leaves of the notebook, back to front.
     pub book: Vec<Leaf>,
     pub interface: Vec<Sprite>,
@@ -153,6 +155,10 @@ impl Sprite {
 
     pub fn tinted(self, tint: Vec4) -> Self {
         Self { tint, ..self }
+    }
+
+    pub fn file(&self) -> Option<&Arc<str>> {
+        if let Picture::File(path) = &self.picture { Some(path) } else { None }
     }
 
     pub fn bounds(&self) -> Rect {

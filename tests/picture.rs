@@ -5,7 +5,7 @@ use glam::{Mat4, Quat, Vec2, Vec3};
 use image::{Rgb, RgbImage};
 use serde_json::{Value as Json, json};
 
-use crate::kit::{Fixture, read_json, vector};
+use crate::kit::{Fixture, footlight, project, read_json, run, vector};
 
 const GREY: Rgb<u8> = Rgb([150, 160, 170]);
 const SET: &str = "scenes/yard/set.gltf";
@@ -257,6 +257,11 @@ fn partial_redraws_equal_full_ones() {
             moments[index]
         );
     }
+}
+
+#[test]
+fn partial_redraws_equal_full_ones_all_through_the_sample() {
+    run(footlight(["test", "--check-redraws", "307"]).arg(project("game_data"))).passes();
 }
 
 /// The leftmost pixel of a colour in a row.

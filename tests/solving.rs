@@ -41,6 +41,19 @@ fn random_games_get_the_verdict_of_a_plain_search() {
 }
 
 #[test]
+fn a_game_of_commercial_size_takes_few_states() {
+    let (game, script) = (
+        tempfile::tempdir().unwrap(),
+        "import sys, pathlib, solver
+solver.generate(pathlib.Path(sys.argv[1]), 1, True, ['props', 'levers', 'timers', 'zones'])",
+    );
+    run(Command::new("python3").args(["-B", "-c", script]).arg(game.path()).current_dir(project("benches"))).passes();
+    let report = solve(game.path(), &["--max-states", "2000", "--max-seconds", "3000"]);
+    assert_eq!(report["verdict"], "dead_ends");
+    assert_eq!(report["dead_ends"][0]["action"], "use well with i50");
+}
+
+#[test]
 fn the_sample_is_proven_and_raises_nothing() {
     let report = solve(&project("game_data"), &[]);
     assert_eq!(report["verdict"], "proven");

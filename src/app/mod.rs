@@ -1,6 +1,7 @@
 //! The window: winit's events in, ticks on time, and the canvas out.
 
 mod controls;
+mod desktop;
 mod gamepad;
 #[cfg(feature = "tools")]
 pub mod inspector;
@@ -13,10 +14,12 @@ use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use self::controls::{Control, Controls};
+pub use self::desktop::Desktop;
+use self::desktop::{Drivers, no_window};
 use self::gamepad::Gamepads;
 use self::screen::Screen;
 use crate::content::TICKS_PER_SECOND;
@@ -29,6 +32,7 @@ const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 
 struct App<'a> {
     runtime: &'a mut Runtime,
+    drivers: Drivers,
     screen: Option<Screen>,
     controls: Controls,
     gamepads: Gamepads,
@@ -42,24 +46,14 @@ struct App<'a> {
 
 /// Returns when the player quits.
 pub fn run(
+    desktop: Result<Desktop, String>,
     runtime: &mut Runtime,
     #[cfg(feature = "tools")] inspector: Option<inspector::Inspector>,
 ) -> Result<(), String> {
-    let no_window = |cause: winit::error::EventLoopError| {
-        // winit puts its own source file and line before the cause.
-        let cause = cause.to_string();
-        let cause =
-            cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, cause)| cause);
-        format!(
-            "no window could be opened ({}); run this on a desktop, or use `footlight test`",
-            cause.trim_end_matches('.')
-        )
-    };
-    #[cfg(target_os = "linux")]
-    xkb::check()?;
-    let event_loop = EventLoop::new().map_err(no_window)?;
+    let Desktop { event_loop, drivers } = desktop?;
     let mut app = App {
         runtime,
+        drivers,
         screen: None,
         controls: Controls::default(),
         inputs: VecDeque::new(),
@@ -88,10 +82,10 @@ impl App<'_> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         #[cfg(feature = "tools")]
         self.inspector.iter_mut().for_each(|inspector| inspector.run(&screen.window, self.runtime));
-        let Some(renderer) = &self.runtime.renderer else { return Ok(()) };
-        screen.present(renderer, |_target, _size| {
+        let Some(renderer) = &mut self.runtime.renderer else { return Ok(()) };
+        screen.present(renderer, |_gpu, _target, _size| {
             #[cfg(feature = "tools")]
-            self.inspector.iter_mut().for_each(|inspector| inspector.paint(&renderer.gpu, _target, _size));
+            self.inspector.iter_mut().for_each(|inspector| inspector.paint(_gpu, _target, _size));
         })
     }
 
@@ -138,8 +132,12 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             self.attempt(event_loop, |app| {
-                let (screen, gpu) =
-                    Screen::open(event_loop, &app.runtime.game.book.content, app.runtime.game.ui.options.full_screen)?;
+                let (screen, gpu) = Screen::open(
+                    event_loop,
+                    app.drivers.take()?,
+                    &app.runtime.game.book.content,
+                    app.runtime.game.ui.options.full_screen,
+                )?;
                 let icon = app.runtime.window_icon();
                 screen.window.set_window_icon(winit::window::Icon::from_rgba(icon.rgba, icon.size.x, icon.size.y).ok());
                 app.screen = Some(screen);

@@ -38,7 +38,12 @@ fn no_surface(cause: impl std::fmt::Display) -> String {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, content: &Content, is_full_screen: bool) -> Result<(Self, Gpu), String> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        instance: wgpu::Instance,
+        content: &Content,
+        is_full_screen: bool,
+    ) -> Result<(Self, Gpu), String> {
         let game_size = content.size.as_vec2();
         let scale =
             event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()).map_or(1.0, |monitor| {
@@ -57,9 +62,6 @@ impl Screen {
             event_loop.create_window(attributes).map_err(|error| format!("no window could be opened: {error}"))?,
         );
 
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-            event_loop.owned_display_handle(),
-        )));
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::open(&instance, surface.as_ref().ok())?;
         let surface = surface.map_err(no_surface)?;
@@ -74,6 +76,7 @@ impl Screen {
             .unwrap_or(config.format);
         config.view_formats =
             Vec::from_iter(Some(config.format.remove_srgb_suffix()).filter(|format| *format != config.format));
+        config.usage = PresentPass::usage(&gpu) & surface.get_capabilities(&gpu.adapter).usages;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
         Ok((
@@ -127,8 +130,8 @@ impl Screen {
     /// `cover` may draw over the picture.
     pub fn present(
         &mut self,
-        renderer: &Renderer,
-        cover: impl FnOnce(&wgpu::TextureView, UVec2),
+        renderer: &mut Renderer,
+        cover: impl FnOnce(&Gpu, &wgpu::TextureView, UVec2),
     ) -> Result<(), String> {
         let (gpu, size) = (&renderer.gpu, self.size());
         self.is_configured &= size == UVec2::new(self.config.width, self.config.height);
@@ -154,9 +157,9 @@ impl Screen {
                     format: Some(self.config.format.remove_srgb_suffix()),
                     ..Default::default()
                 };
-                let target = texture.texture.create_view(&plain);
-                renderer.present(&self.pass, &target, size);
-                cover(&target, size);
+                renderer.present(&mut self.pass, &texture.texture);
+                let gpu = &renderer.gpu;
+                cover(gpu, &texture.texture.create_view(&plain), size);
                 self.window.pre_present_notify();
                 gpu.queue.present(texture);
                 self.misses = 0;

@@ -1,7 +1,14 @@
 //! Our side of each benchmark: one file apiece, each giving one JSON object. The drivers in `benches/` run
 //! them beside the peers. Only the `bench` feature builds this, and it is no part of the public interface.
 
+pub mod frame;
 pub mod hotspots;
+mod live;
+mod process;
+pub mod routes;
+pub mod scenes;
+#[cfg(feature = "video")]
+pub mod video;
 
 use std::time::Instant;
 

@@ -7,13 +7,44 @@ use crate::content::problem::Problem;
 
 #[derive(clap::Subcommand)]
 pub enum Arguments {
+    /// The time of each frame, with actors walking in circles
+    Frame(bench::frame::Task),
     /// The size of each hotspot map, and the time of a look-up
     Hotspots { game: PathBuf },
+    /// The time that a walk area takes to get ready, and that routes across it take
+    Routes {
+        file: PathBuf,
+        /// A JSON list of starts and goals; by default they are drawn by chance
+        #[arg(long)]
+        ends: Option<PathBuf>,
+        #[arg(long, default_value_t = 0.0)]
+        radius: f32,
+    },
+    /// The time that a game takes to open
+    Opening { game: PathBuf },
+    /// The frames after each change of scene or shot in a playtest
+    Changes { game: PathBuf, playtest: PathBuf },
+    /// The memory held after each change of scene in a playtest
+    Memory { game: PathBuf, playtest: PathBuf },
+    /// The main thread's share of saves and loads along a playtest
+    Saves { game: PathBuf, playtest: PathBuf },
+    /// A video, decoded or shown
+    #[cfg(feature = "video")]
+    #[command(subcommand)]
+    Video(bench::video::Task),
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     super::say(match arguments {
+        Arguments::Frame(task) => bench::frame::run(&task)?,
         Arguments::Hotspots { game } => bench::hotspots::run(&game)?,
+        Arguments::Routes { file, ends, radius } => bench::routes::run(&file, ends.as_deref(), radius)?,
+        Arguments::Opening { game } => bench::scenes::opening(&game)?,
+        Arguments::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
+        Arguments::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
+        Arguments::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
+        #[cfg(feature = "video")]
+        Arguments::Video(task) => bench::video::run(&task).map_err(Problem::new)?,
     });
     Ok(())
 }

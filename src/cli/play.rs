@@ -89,7 +89,7 @@ impl Workshop {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
-    let folder = super::game_folder(arguments.game);
+    let (folder, desktop) = (super::game_folder(arguments.game), app::Desktop::connect());
     let reading = Reading { text: arguments.player.lang.clone(), ..Reading::default() };
     let scripts = runtime::open(&folder, &load::Options { reading, ..Default::default() })?;
     super::warn(&scripts.book.content.warnings);
@@ -123,9 +123,10 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         runtime.tell("No sound device was found, so the game plays without sound.", &[]);
     }
     #[cfg(feature = "tools")]
-    let played = arguments.workshop.open(&folder, &mut runtime).and_then(|inspector| app::run(&mut runtime, inspector));
+    let played =
+        arguments.workshop.open(&folder, &mut runtime).and_then(|inspector| app::run(desktop, &mut runtime, inspector));
     #[cfg(not(feature = "tools"))]
-    let played = app::run(&mut runtime);
+    let played = app::run(desktop, &mut runtime);
     // A game that was started from a menu has no terminal to say this in.
     if let Some(failure) = played.as_ref().err().filter(|_| arguments.is_packed) {
         crash::leave(format_args!("The game stopped: {failure}."));

@@ -7,7 +7,7 @@ use super::{report, say};
 use crate::backend::{audio, load};
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
-use crate::tools::playtest::{Bench, Playtest, monkey, scratch_folder, thorough};
+use crate::tools::playtest::{Bench, Playtest, monkey, redraws, scratch_folder, thorough};
 use crate::{runtime, story};
 
 #[derive(Default, clap::Args)]
@@ -44,6 +44,9 @@ pub struct Arguments {
     /// How `--thorough` has a fresh process finish a playtest.
     #[arg(long, hide = true, requires = "files")]
     take_over_after: Option<u32>,
+    /// For the engine's own tests: every so many ticks, holds partial redraws against whole ones.
+    #[arg(long, hide = true)]
+    check_redraws: Option<std::num::NonZeroU64>,
 }
 
 // All that a packed game takes.
@@ -105,6 +108,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         .map_err(|error| Problem::in_file(out.display(), format!("this folder cannot be made: {error}")))?;
     let mut bench = Bench::new(&folder, &out, scripts, new_game);
     bench.tape = arguments.audio.is_some().then(Vec::new);
+    bench.watcher = arguments.check_redraws.map(|period| redraws::watcher(period.get()));
 
     let outcome = match (arguments.monkey, arguments.take_over_after) {
         (Some(steps), _) => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec3A, Vec4};
 
 use super::image::Image;
 use crate::geometry::silhouette::{Caster, weld_by};
@@ -42,7 +42,10 @@ impl Model {
         let pose = self.skeleton.pose(clip.map(|clip| &self.clips[clip]), 0.0);
         let palette = self.palette(&self.skeleton.matrices(&pose, Mat4::IDENTITY));
         let parts = self.parts.iter().zip(shown).filter(|(_, shown)| **shown);
-        crate::geometry::bounds(parts.flat_map(|(part, _)| part.posed(&palette, &self.weights))).unwrap_or_default()
+        crate::geometry::bounds(
+            parts.flat_map(|(part, _)| part.posed(&palette, &self.weights)).map(|[position, _]| position),
+        )
+        .unwrap_or_default()
     }
 }
 
@@ -55,8 +58,10 @@ pub struct Part {
     pub indices: Vec<u32>,
     morphs: Vec<Morph>,
     /// One of each group of vertices that differ only in their looks. `caster` indexes this.
-    welded: Vec<u32>,
+    pub welded: Vec<u32>,
     pub caster: Caster,
+    /// Whether every vertex has a normal, and they point out of the front of their triangles on the whole.
+    pub has_sound_normals: bool,
 }
 
 /// How a morph target moves a part.
@@ -81,11 +86,18 @@ impl Part {
         };
         let (welded, remap) = weld_by(0..vertices.len() as u32, key);
         let caster = Caster::new(indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| remap[i as usize])));
-        Self { node, material, vertices, indices, morphs, welded, caster }
+        let is_reversed = |triangle: &&[u32; 3]| {
+            let corners = triangle.map(|index| &vertices[index as usize]);
+            let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
+            corners.iter().all(|corner| (b - a).cross(c - a).dot(corner.normal.into()) < 0.0)
+        };
+        let has_sound_normals = vertices.iter().all(|vertex| vertex.normal != [0.0; 3])
+            && indices.as_chunks().0.iter().filter(is_reversed).count() <= indices.len() / 300;
+        Self { node, material, vertices, indices, morphs, welded, caster, has_sound_normals }
     }
 
     /// None where the weights leave it as it is.
-    pub fn morphed(&self, weights: &[f32]) -> Option<Vec<Vertex>> {
+    fn morphed(&self, weights: &[f32]) -> Option<Vec<Vertex>> {
         let mut vertices = None;
         for morph in self.morphs.iter().filter(|morph| weights[morph.weight] != 0.0) {
             let (vertices, weight) = (vertices.get_or_insert_with(|| self.vertices.clone()), weights[morph.weight]);
@@ -98,18 +110,18 @@ impl Part {
         vertices
     }
 
-    /// Where the welded vertices are in a pose.
-    pub fn posed(&self, palette: &[Mat4], weights: &[f32]) -> Vec<Vec3> {
+    /// The position of each vertex in a pose, and its normal, which may be of any length and point either way.
+    pub fn posed(&self, palette: &[Mat4], weights: &[f32]) -> Vec<[Vec3; 2]> {
         let morphed = self.morphed(weights);
-        let vertices = morphed.as_ref().unwrap_or(&self.vertices);
-        let skin = |&index: &u32| {
-            let vertex = &vertices[index as usize];
-            let pulls = vertex.bindings.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0);
-            pulls
-                .map(|(binding, weight)| palette[binding as usize].transform_point3(vertex.position.into()) * weight)
-                .sum()
+        let skin = |vertex: &Vertex| {
+            let pull = |index: usize| palette[vertex.bindings[index] as usize] * vertex.weights[index];
+            let blend = pull(0) + pull(1) + pull(2) + pull(3);
+            // The cofactors turn a normal rightly under uneven scale.
+            let [x, y, z] = [blend.x_axis, blend.y_axis, blend.z_axis].map(Vec3A::from_vec4);
+            let normal = y.cross(z) * vertex.normal[0] + z.cross(x) * vertex.normal[1] + x.cross(y) * vertex.normal[2];
+            [blend.transform_point3a(vertex.position.into()).into(), normal.into()]
         };
-        self.welded.iter().map(skin).collect()
+        morphed.as_ref().unwrap_or(&self.vertices).iter().map(skin).collect()
     }
 }
 

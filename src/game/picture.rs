@@ -144,6 +144,7 @@ impl Game {
             figures: if shot.is_closeup { Vec::new() } else { shown.figures() },
             overlays: layers(&shot.overlays),
             shows_geometry: self.ui.reveals.geometry && !shot.is_closeup,
+            is_rough: !self.ui.options.smooth_edges,
             ..Frame::default()
         }
     }

@@ -52,7 +52,10 @@ pub struct Boundary {
     pub planes: Vec<Plane>,
     pub floors: Vec<Arc<Floor>>,
     blocks: Vec<Arc<Floor>>,
+    /// Of the planes, and of the rectangles round the floors and the blocks.
     grid: Grid,
+    floor_grid: Grid,
+    block_grid: Grid,
 }
 
 impl Boundary {
@@ -60,7 +63,10 @@ impl Boundary {
     pub fn new(floors: Vec<Arc<Floor>>, blocks: Vec<Arc<Floor>>) -> Self {
         let rims: Vec<_> = floors.iter().chain(&blocks).flat_map(|floor| floor.rim.iter().copied()).collect();
         let (points, pieces) = cut(&rims);
-        let mut boundary = Self { planes: Vec::new(), floors, blocks, grid: Grid::new::<2>(&[]) };
+        let [floor_grid, block_grid] =
+            [&floors, &blocks].map(|meshes| Grid::new(&meshes.iter().map(|mesh| mesh.rectangle()).collect::<Vec<_>>()));
+        let mut boundary =
+            Self { planes: Vec::new(), floors, blocks, grid: Grid::new::<2>(&[]), floor_grid, block_grid };
         for [a, b] in pieces {
             for corners in [[a, b], [b, a]] {
                 let plane = Plane { ends: corners.map(|corner| points[corner]), corners };
@@ -81,7 +87,7 @@ impl Boundary {
         let is_cliff = |share| matches!(sides(share), [Some(a), Some(b)] if (a - b).abs() > HIGHEST_STEP);
         let is_thin_block = || {
             let beside = [PROBE, -PROBE].map(|offset| plane.center() + plane.direction() * offset / 8.0);
-            self.blocks.iter().any(|block| beside.iter().any(|&point| block.covers(point)))
+            beside.into_iter().any(|point| self.is_blocked(point))
         };
         match sides(0.5) {
             [None, _] => false,
@@ -92,8 +98,12 @@ impl Boundary {
 
     /// The floor's height, where there is floor to stand on.
     pub fn height(&self, point: DVec2) -> Option<f32> {
-        let height = self.floors.iter().filter_map(|floor| floor.height(point)).reduce(f32::max)?;
-        (!self.blocks.iter().any(|block| block.covers(point))).then_some(height)
+        let heights = self.floor_grid.near([point], TOLERANCE).filter_map(|index| self.floors[index].height(point));
+        heights.reduce(f32::max).filter(|_| !self.is_blocked(point))
+    }
+
+    fn is_blocked(&self, point: DVec2) -> bool {
+        self.block_grid.near([point], TOLERANCE).any(|index| self.blocks[index].covers(point))
     }
 
     /// The height at a point, or just beside it if it lies on an edge or in a crack.
@@ -108,13 +118,21 @@ impl Boundary {
             let gap = |plane: &&Plane| nearest_on_segment(point, plane.ends).distance(point);
             let nearest = self
                 .grid
-                .near(&[point], 2.0 * PROBE)
+                .near([point], 2.0 * PROBE)
                 .map(|index| &self.planes[index])
                 .filter(|plane| gap(plane) < 2.0 * PROBE)
                 .min_by(|a, b| gap(a).total_cmp(&gap(b)));
             nearest.is_none_or(|plane| plane.direction().dot(point - plane.ends[0]) > 0.0)
         };
         self.height(point).is_some() || (self.height_near(point).is_some() && is_in_crack())
+    }
+
+    /// Whether a point is on the floor, with no plane within `distance`.
+    pub(super) fn holds(&self, point: DVec2, distance: f64) -> bool {
+        let is_near = |index: usize| {
+            nearest_on_segment(point, self.planes[index].ends).distance_squared(point) < distance * distance
+        };
+        !self.grid.near([point], distance).any(is_near) && self.contains(point)
     }
 
     /// A ground point lifted onto the floor.
@@ -124,7 +142,18 @@ impl Boundary {
 
     /// Whether no plane comes within `distance` of a segment.
     pub fn keeps_clear(&self, segment: [DVec2; 2], distance: f64) -> bool {
-        !self.grid.near(&segment, distance).any(|index| within(segment, self.planes[index].ends, distance))
+        self.plane_near(segment, distance).is_none()
+    }
+
+    /// Any plane that does.
+    pub(super) fn plane_near(&self, segment: [DVec2; 2], distance: f64) -> Option<&Plane> {
+        let (from, line) = (segment[0], segment[1] - segment[0]);
+        let reach = distance * line.length();
+        self.grid.near(segment, distance).map(|index| &self.planes[index]).find(|plane| {
+            // Most planes lie wholly to one side, which is quick to see.
+            let [a, b] = plane.ends.map(|end| line.perp_dot(end - from));
+            !((a > reach) & (b > reach) | (a < -reach) & (b < -reach)) && within(segment, plane.ends, distance)
+        })
     }
 }
 
@@ -136,7 +165,7 @@ fn cut(segments: &[[DVec2; 2]]) -> (Vec<DVec2>, BTreeSet<[usize; 2]>) {
     let mut pieces = BTreeSet::new();
     for (index, &segment) in segments.iter().enumerate() {
         let mut stops = ends[index].to_vec();
-        for other in grid.near(&segment, TOLERANCE).filter(|&other| other != index) {
+        for other in grid.near(segment, TOLERANCE).filter(|&other| other != index) {
             let touches = |end: DVec2, line| nearest_on_segment(end, line).distance(end) <= TOLERANCE;
             let before = stops.len();
             stops.extend((0..2).filter(|&i| touches(segments[other][i], segment)).map(|i| ends[other][i]));

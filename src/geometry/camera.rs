@@ -60,6 +60,21 @@ impl Camera {
         -self.pose.z_axis.truncate()
     }
 
+    /// Its position with w = 1 or, if it is orthographic, the direction towards it with w = 0.
+    pub fn eye(&self) -> Vec4 {
+        match self.lens {
+            Lens::Perspective { .. } => self.pose.w_axis,
+            Lens::Orthographic { .. } => self.pose.z_axis,
+        }
+    }
+
+    /// What it sees is on the positive side of all these. The first stands just beyond the near plane, so that
+    /// rounding leaves nothing that it cuts behind.
+    pub fn planes(&self) -> [Vec4; 5] {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.clip_from_world.row(row));
+        [(w - z) / (w - z).truncate().length() - Vec4::W * 1e-3, w + x, w - x, w + y, w - y]
+    }
+
     /// The plate pixel at which a point shows, or none if it is behind the near plane.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let clip = self.clip_from_world * point.extend(1.0);

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3};
 
 use super::grid::Grid;
 use super::weld::Weld;
-use super::{Triangle, ground, outline};
+use super::{Triangle, bounds, ground, outline};
 
 pub const MAX_EDGES: usize = 20_000;
 /// Metres from the origin. Further out, a 32-bit position is coarser than the welding tolerance.
@@ -89,7 +89,13 @@ impl Floor {
             let height = || (0..3).map(|i| (weights[i] / area) as f32 * triangle[i].y).sum();
             weights.iter().all(|weight| weight / area >= -1e-9).then(height)
         };
-        self.grid.near(&[point], 0.0).filter_map(on_triangle).reduce(f32::max)
+        self.grid.near([point], 0.0).filter_map(on_triangle).reduce(f32::max)
+    }
+
+    /// The corners, in order, of the smallest upright rectangle round it.
+    pub(super) fn rectangle(&self) -> [DVec2; 4] {
+        let [low, high] = bounds(self.triangles.iter().flatten().copied()).unwrap_or_default().map(ground);
+        [low, low.with_x(high.x), high, low.with_y(high.y)]
     }
 
     pub fn covers(&self, point: DVec2) -> bool {

@@ -1,16 +1,21 @@
 //! Maths with no knowledge of games: cameras, rays, the quad-tree, walk areas, routes, skeletons and
 //! shadow volumes. World space is metres with +Y up; "ground" points are a world point's (x, z).
 
+pub mod beam;
 pub mod book;
 pub mod boundary;
 pub mod camera;
+mod edge_point;
 pub mod floor;
 mod grid;
+mod islands;
+mod links;
 mod outline;
 pub mod quadtree;
 pub mod ray;
 pub mod rect;
 pub mod route;
+mod sight;
 pub mod silhouette;
 pub mod skeleton;
 pub mod spline;
@@ -57,7 +62,8 @@ fn crossing([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<DVec2> {
 /// Whether two segments come nearer to each other than `distance`.
 fn within(first: [DVec2; 2], second: [DVec2; 2], distance: f64) -> bool {
     let near = |point: DVec2, other| nearest_on_segment(point, other).distance_squared(point) < distance * distance;
-    first.iter().any(|&p| near(p, second))
+    let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
+    (parts(first, second) && parts(second, first) && crossing(first, second).is_some())
+        || first.iter().any(|&p| near(p, second))
         || second.iter().any(|&p| near(p, first))
-        || crossing(first, second).is_some()
 }

@@ -6,6 +6,7 @@ use glam::UVec2;
 
 /// Marks a node as a leaf; the other bits are then its colour. Without it a node is a branch's index.
 const LEAF: u32 = 1 << 31;
+const SCANNED_LEVEL: u32 = 4;
 
 /// Equal branches are stored once, so a straight or evenly sloping edge costs almost nothing.
 #[derive(Debug)]
@@ -73,6 +74,13 @@ impl<F: Fn(UVec2) -> u32> Builder<F> {
     fn node(&mut self, corner: UVec2, level: u32) -> u32 {
         if level == 0 {
             return LEAF | (self.color)(corner);
+        }
+        // Most of a painting is flat, and a plain scan finds that far sooner.
+        if level == SCANNED_LEVEL {
+            let (first, end) = ((self.color)(corner), (corner + (1 << level)).min(self.size));
+            if (corner.y..end.y).all(|y| (corner.x..end.x).all(|x| (self.color)(UVec2::new(x, y)) == first)) {
+                return LEAF | first;
+            }
         }
         let mut children = [self.node(corner, level - 1); 4];
         for (index, child) in children.iter_mut().enumerate().skip(1) {

@@ -1,15 +1,21 @@
 //! Seeded properties of the geometry, each checked against something slow and plain.
 
 use std::collections::BTreeMap;
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec2, UVec2, Vec3};
+use glam::{DVec2, Quat, UVec2, Vec2, Vec3, Vec4};
 
+use super::beam::Beam;
 use super::boundary::Boundary;
+use super::bounds;
+use super::camera::{Camera, Lens, looking_at};
+use super::edge_point::round_corner;
 use super::floor::{Floor, FloorError};
 use super::quadtree::QuadTree;
-use super::route::length;
-use super::silhouette::{Caster, Volume};
+use super::ray::Ray;
+use super::route::{Obstacle, length};
+use super::silhouette::{Caster, Extrusion, Volume};
 use super::spline::Path;
 use super::walkable::Walkable;
 use super::{Triangle, ground, nearest_on_segment};
@@ -50,6 +56,47 @@ fn area(floors: Vec<Arc<Floor>>, blocks: Vec<Arc<Floor>>, radius: f64) -> Walkab
 
 fn distance(area: &Walkable, from: [f64; 2], to: [f64; 2]) -> Option<f64> {
     area.route(area.nearest(from.into())?, area.nearest(to.into())?, &[]).as_deref().map(length)
+}
+
+/// Dijkstra's search, by every free leg between edge points and the ways round obstacles.
+fn plain_distance(area: &Walkable, start: DVec2, goal: DVec2, obstacles: &[Obstacle]) -> Option<f64> {
+    let detours = obstacles.iter().flat_map(|o| round_corner(o.center, DVec2::X, TAU, o.radius));
+    let points = area.edge_points.iter().copied().chain(detours).map(|point| point.position);
+    let nodes: Vec<DVec2> = [start, goal].into_iter().chain(points.filter(|&point| area.holds(point))).collect();
+    let (mut best, mut open): (_, Vec<_>) = (vec![f64::INFINITY; nodes.len()], (0..nodes.len()).collect());
+    best[0] = 0.0;
+    while let Some(from) =
+        (0..open.len()).min_by(|&a, &b| best[open[a]].total_cmp(&best[open[b]])).map(|index| open.swap_remove(index))
+    {
+        for &to in &open {
+            let (a, b) = (nodes[from], nodes[to]);
+            if best[from] + a.distance(b) < best[to] && !obstacles.iter().any(|o| o.blocks(a, b)) && area.is_free(a, b)
+            {
+                best[to] = best[from] + a.distance(b);
+            }
+        }
+    }
+    best[1].is_finite().then_some(best[1])
+}
+
+/// Tries routes between places near the walls, with the links listed ahead and then with none.
+fn assert_routes_are_shortest(mut area: Walkable, obstacles: &[Obstacle], dice: &mut Dice) {
+    let mut place = || {
+        let plane = area.boundary.planes[dice.below(area.boundary.planes.len() as f32) as usize];
+        area.nearest(plane.center() + plane.direction() * f64::from(dice.below(0.6))).unwrap()
+    };
+    let is_apart = |end: &DVec2| obstacles.iter().all(|o| o.center.distance(*end) > 1.1 * o.radius);
+    let ends = (0..12).map(|_| [place(), place()]).filter(|ends| ends.iter().all(is_apart));
+    let trials: Vec<_> =
+        ends.map(|[start, goal]| (start, goal, plain_distance(&area, start, goal, obstacles))).collect();
+    for _ in 0..2 {
+        for &(start, goal, best) in &trials {
+            let found = area.route(start, goal, obstacles).as_deref().map(length);
+            let agrees = found.zip(best).map_or(found == best, |(found, best)| (found - best).abs() < 0.002);
+            assert!(agrees, "{found:?} against {best:?} from {start} to {goal} at {}", area.radius);
+        }
+        area.links.fill(None);
+    }
 }
 
 #[test]
@@ -136,19 +183,8 @@ fn routes_among_random_blocks_are_shortest_and_their_splines_keep_clear() {
             let route = area.route(start, goal, &[]).expect("what is reachable has a route");
             detours += usize::from(route.len() > 2);
 
-            let nodes: Vec<DVec2> =
-                [start, goal].into_iter().chain(area.edge_points.iter().map(|point| point.position)).collect();
-            let (mut best, mut open): (_, Vec<_>) = (vec![f64::INFINITY; nodes.len()], (0..nodes.len()).collect());
-            best[0] = 0.0;
-            while let Some(from) = (0..open.len())
-                .min_by(|&a, &b| best[open[a]].total_cmp(&best[open[b]]))
-                .map(|index| open.swap_remove(index))
-            {
-                for &to in open.iter().filter(|&&to| area.is_free(nodes[from], nodes[to])) {
-                    best[to] = best[to].min(best[from] + nodes[from].distance(nodes[to]));
-                }
-            }
-            assert!((length(&route) - best[1]).abs() < 0.002, "{} against {}", length(&route), best[1]);
+            let best = plain_distance(&area, start, goal, &[]).unwrap();
+            assert!((length(&route) - best).abs() < 0.002, "{} against {best}", length(&route));
 
             let path = Path::smooth(&route, &area);
             for point in (0..=200).map(|step| path.at(path.length() * f64::from(step) / 200.0)) {
@@ -166,21 +202,125 @@ fn routes_among_random_blocks_are_shortest_and_their_splines_keep_clear() {
 }
 
 #[test]
-fn the_volume_of_any_triangles_is_closed() {
-    let mut dice = Dice(3);
-    for light in [Vec3::new(0.3, 1.0, 0.2).extend(0.0), Vec3::splat(0.5).extend(1.0)] {
-        let positions: Vec<_> = (0..12).map(|_| dice.point(1.0)).collect();
-        let mut volume = Volume::default();
-        Caster::new((0..60).map(|_| dice.point(12.0).as_uvec3().into())).extrude(
-            &positions,
-            light,
-            |_, _| [0.0, 9.0],
-            &mut volume,
-        );
-        let mut uses = BTreeMap::<_, i32>::new();
-        for (from, to) in volume.indices.chunks(3).flat_map(|t| [(t[0], t[1]), (t[1], t[2]), (t[2], t[0])]) {
-            *uses.entry((from.min(to), from.max(to))).or_default() += if from < to { 1 } else { -1 };
+fn routes_past_corners_in_line_and_round_obstacles_are_shortest() {
+    let mut dice = Dice(4);
+    for (turn, radius) in [(0.0, 0.0), (0.0, 0.25), (0.3, 0.0), (0.3, 0.25)] {
+        let askew = |point: Vec3| Quat::from_rotation_y(turn) * point;
+        let piece = |x: [f32; 2], z: [f32; 2]| floor(&slab(x, z, 0.0).iter().map(|t| t.map(askew)).collect::<Vec<_>>());
+        let teeth = (0..40).map(|n| piece([n as f32 + 0.8, n as f32 + 1.0], [-1.0, 4.0])).collect();
+        let pillars = (0..36).map(|n| [n % 6, n / 6].map(|step| [1.0, 2.5].map(|side| 3.0 * step as f32 + side)));
+        let pillars = pillars.map(|[x, z]| piece(x, z)).collect();
+        for (hall, blocks) in [(piece([0.0, 41.0], [0.0, 7.0]), teeth), (piece([0.0, 19.0], [0.0, 19.0]), pillars)] {
+            let boundary = Arc::new(Boundary::new(vec![hall], blocks));
+            // Neither just touches a wall: the way round an obstacle needs a gap of 2% of its radius.
+            let obstacles = [(9.1, 4.3), (15.4, 6.1)]
+                .map(|(x, z)| Obstacle { center: ground(askew(Vec3::new(x, 0.0, z))), radius: 0.55 });
+            for obstacles in [&[][..], &obstacles] {
+                assert_routes_are_shortest(Walkable::new(boundary.clone(), radius), obstacles, &mut dice);
+            }
         }
-        assert!(uses.len() > 50 && uses.values().all(|&count| count == 0));
+    }
+}
+
+#[test]
+fn among_crowded_blocks_there_is_a_route_just_where_a_plain_search_finds_one() {
+    let mut dice = Dice(5);
+    for radius in [0.0, 0.1, 0.25].repeat(3) {
+        let block = |_| {
+            let corner = dice.point(18.0);
+            floor(&[[(); 3].map(|()| (corner + dice.point(5.0) - 1.0).with_y(0.0))])
+        };
+        let area = area(vec![floor(&slab([0.0, 20.0], [0.0, 20.0], 0.0))], (0..90).map(block).collect(), radius);
+        assert_routes_are_shortest(area, &[], &mut dice);
+    }
+}
+
+#[test]
+fn a_route_along_a_row_of_corners_names_only_those_that_it_turns_at() {
+    let teeth = (0..40).map(|n| floor(&slab([n as f32 + 0.75, n as f32 + 1.0], [-1.0, 4.0], 0.0))).collect();
+    let area = area(vec![floor(&slab([0.0, 41.0], [0.0, 7.0], 0.0))], teeth, 0.0);
+    assert_eq!(area.route([0.4, 1.0].into(), [40.5, 1.0].into(), &[]).unwrap().len(), 4);
+}
+
+#[test]
+fn a_start_against_both_a_wall_and_an_obstacle_goes_straight_round() {
+    let area = area(vec![floor(&slab([0.0, 9.0], [0.0, 5.0], 0.0))], vec![], 0.25);
+    let (start, center) = (DVec2::new(4.0, 0.25), DVec2::new(4.5, 0.28));
+    let route = area.route(start, [6.0, 0.25].into(), &[Obstacle { center, radius: center.distance(start) }]);
+    assert!(length(&route.unwrap()) < 2.8);
+}
+
+fn volume_of(caster: &Caster, positions: &[Vec3], light: Vec4, ends_flat: bool, tolerance: f32) -> Vec<[Vec3; 3]> {
+    let mut volume = Volume::default();
+    let span = |point: Vec3, travel: Vec3| [0.0, (-3.0 - point.y) / travel.y];
+    caster.extrude(positions, &Extrusion { light, span, ends_flat, tolerance }, &mut volume);
+    let (triangles, mut uses) = ([volume.near_cap, volume.rest].concat(), BTreeMap::<_, i32>::new());
+    for (from, to) in triangles.iter().flat_map(|t| [(t[0], t[1]), (t[1], t[2]), (t[2], t[0])]) {
+        *uses.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as i32;
+    }
+    assert!(uses.values().all(|&count| count == 0), "the volume is open");
+    triangles.iter().map(|corners| corners.map(|index| volume.vertices[index as usize])).collect()
+}
+
+/// A lumpy ring of 24 by 12 quads, less its first `holes` triangles.
+fn lumpy_ring(dice: &mut Dice, holes: usize) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let place = |index: u32| {
+        let tube = Quat::from_rotation_x((index % 12) as f32 * TAU as f32 / 12.0) * Vec3::Y * (0.2 + dice.below(0.03));
+        Quat::from_rotation_z(0.9)
+            * Quat::from_rotation_y((index / 12) as f32 * TAU as f32 / 24.0)
+            * (tube + 0.7 * Vec3::Z)
+    };
+    let at = |i: u32, j: u32| i % 24 * 12 + j % 12;
+    let quad = |(i, j)| [[at(i, j), at(i, j + 1), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i + 1, j)]];
+    ((0..288).map(place).collect(), (0..288).map(|n| (n / 12, n % 12)).flat_map(quad).skip(holes).collect())
+}
+
+#[test]
+fn a_volume_is_closed_and_holds_just_the_points_that_its_caster_shades() {
+    let mut dice = Dice(3);
+    let soup =
+        ((0..12).map(|_| dice.point(1.0)).collect(), (0..60).map(|_| dice.point(12.0).as_uvec3().into()).collect());
+    for (positions, triangles) in [soup, lumpy_ring(&mut dice, 0), lumpy_ring(&mut dice, 70)] {
+        let caster = Caster::new(triangles.iter().copied());
+        let mesh: Vec<_> = triangles.iter().map(|corners| corners.map(|index| positions[index as usize])).collect();
+        for light in [Vec3::new(0.3, 1.0, 0.2).normalize().extend(0.0), Vec4::new(0.5, 3.0, 0.5, 1.0)] {
+            let is_shaded = |origin: Vec3| {
+                Ray { origin, direction: light.truncate() - origin * light.w }.first_hit(&mesh).is_some()
+            };
+            for (ends_flat, tolerance) in [(false, 0.0), (true, 0.0), (false, 0.01), (true, 0.01)] {
+                let (volume, mut shaded) = (volume_of(&caster, &positions, light, ends_flat, tolerance), 0);
+                for origin in (0..400).map(|_| dice.point(2.0) - Vec3::new(1.0, 1.3, 1.0)) {
+                    let ray = Ray { origin, direction: Vec3::new(0.6, -0.3, 0.7) };
+                    let crossed = volume.iter().filter(|triangle| ray.first_hit([*triangle]).is_some());
+                    let count: f32 = crossed.map(|&[a, b, c]| (b - a).cross(c - a).dot(ray.direction).signum()).sum();
+                    let mut near = (0..8).map(|n| origin + Quat::from_rotation_y(0.8 * n as f32) * Vec3::X * 0.06);
+                    let is_on_edge = tolerance > 0.0 && near.any(|point| is_shaded(point) != is_shaded(origin));
+                    assert!((count != 0.0) == is_shaded(origin) || is_on_edge, "{origin} in {light} at {tolerance}");
+                    shaded += usize::from(count != 0.0);
+                }
+                assert!(shaded > 5);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_beam_keeps_every_part_of_a_set_that_shades_a_figure_or_is_shaded_by_it() {
+    let mut dice = Dice(6);
+    let lens = Lens::Perspective { vertical_fov: 2.0, near: 0.1 };
+    let camera = Camera::new(looking_at(Vec3::new(0.0, 6.0, 5.0), Vec3::ZERO), lens, Vec2::splat(500.0));
+    let set = [slab([-9.0, 9.0], [-9.0, 9.0], -1.0), slab([-9.0, 0.4], [-9.0, 9.0], 2.0)].concat();
+    for light in [Vec4::new(0.3, 1.0, 0.2, 0.0), Vec4::new(0.5, 4.0, -1.0, 1.0)] {
+        let points: Vec<_> = (0..200).map(|_| dice.point(1.0) - 0.5).collect();
+        let beam = Beam::new(light, Vec3::ZERO, points.iter().copied());
+        let (blockers, [low, high]) = (beam.blockers(&set, 1e-3), bounds(beam.receivers(&set, &camera)).unwrap());
+        for origin in points {
+            let up = Ray { origin, direction: light.truncate() - origin * light.w };
+            assert_eq!(up.first_hit(&blockers).is_some(), up.first_hit(&set).is_some());
+            let down = Ray { direction: -up.direction, ..up };
+            let landing = down.at(down.first_hit(&set).unwrap());
+            assert!(landing.clamp(low, high).distance(landing) < 1e-3);
+        }
+        assert!((high - low).max_element() < 3.0 && blockers.iter().flatten().all(|corner| corner.y > 1.9));
     }
 }

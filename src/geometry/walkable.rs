@@ -1,28 +1,22 @@
 //! The part of a walk area that a body of some radius can stand in, and its edge points.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::f64::consts::PI;
-use std::sync::{Arc, OnceLock};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::boundary::{Boundary, Plane};
+use super::edge_point::{EdgePoint, SMALLEST_RADIUS, round_corner};
 use super::grid::Grid;
-use super::{crossing, nearest_on_segment};
+use super::links::{self, Link};
+use super::sight::{Cone, Sight};
+use super::{crossing, islands, nearest_on_segment, within};
 
-/// A radius of zero is taken as this. One test of distance then serves every radius, and a route that
-/// grazes an edge needs no special case.
-const SMALLEST_RADIUS: f64 = 2e-5;
-/// The most that a route turns at one edge point. The points then lie within 2% of the radius.
-const TURN_PER_POINT: f64 = PI / 8.0;
-
-/// A place where a shortest route may turn: a corner of the boundary, pushed out by the radius.
-#[derive(Clone, Copy, Debug)]
-pub struct EdgePoint {
-    pub position: DVec2,
-    /// The directions in which the way round the corner arrives and leaves.
-    pub(super) tangents: [DVec2; 2],
-}
+/// The share of its radius that a body keeps from the planes. The rest is for rounding.
+const CLEARANCE: f64 = 1.0 - 1e-4;
 
 #[derive(Debug)]
 pub struct Walkable {
@@ -33,10 +27,11 @@ pub struct Walkable {
     rails: Vec<[DVec2; 2]>,
     /// Where rails cross: the tips of the area.
     nooks: Vec<DVec2>,
-    /// For each edge point, those that a shortest route can go on to. Filled as routes ask.
-    pub(super) links: Vec<OnceLock<Vec<usize>>>,
+    pub(super) sight: Sight,
+    /// For each edge point, those that a shortest route can go on to, unless they are too many to list.
+    pub(super) links: Vec<Option<Box<[Link]>>>,
     /// For each edge point, a number that it shares with all that can be reached from it.
-    islands: OnceLock<Vec<usize>>,
+    islands: Vec<usize>,
 }
 
 impl Walkable {
@@ -64,19 +59,14 @@ impl Walkable {
                 edge_points.extend(points);
             }
         }
-        let mut walkable = Self {
-            boundary,
-            radius,
-            edge_points: Vec::new(),
-            rails,
-            nooks: Vec::new(),
-            links: Vec::new(),
-            islands: OnceLock::new(),
-        };
-        edge_points.retain(|point| walkable.holds(point.position));
-        walkable.links = vec![OnceLock::new(); edge_points.len()];
-        walkable.edge_points = edge_points;
+        edge_points.retain(|point| boundary.holds(point.position, radius * CLEARANCE));
+        let positions: Vec<_> = edge_points.iter().map(|point| point.position).collect();
+        let sight = Sight::new(&boundary.planes, radius, &positions);
+        let (nooks, links, islands) = Default::default();
+        let mut walkable = Self { boundary, radius, edge_points, rails, nooks, sight, links, islands };
         walkable.nooks = walkable.find_nooks();
+        walkable.links = links::find(&walkable);
+        walkable.islands = islands::find(&walkable);
         walkable
     }
 
@@ -84,7 +74,7 @@ impl Walkable {
         let grid = Grid::new(&self.rails);
         let mut nooks = Vec::new();
         for (index, rail) in self.rails.iter().enumerate() {
-            let others = grid.near(rail, 0.0).filter(|&other| other > index);
+            let others = grid.near(*rail, 0.0).filter(|&other| other > index);
             nooks.extend(
                 others.filter_map(|other| crossing(*rail, self.rails[other])).filter(|&point| self.holds(point)),
             );
@@ -94,12 +84,23 @@ impl Walkable {
 
     /// Whether the body fits at a point.
     pub fn holds(&self, point: DVec2) -> bool {
-        self.boundary.contains(point) && self.is_free(point, point)
+        self.boundary.holds(point, self.radius * CLEARANCE)
     }
 
     /// Whether the body can go straight from one point that holds it to another.
     pub fn is_free(&self, from: DVec2, to: DVec2) -> bool {
-        self.boundary.keeps_clear([from, to], self.radius * (1.0 - 1e-4))
+        self.boundary.keeps_clear([from, to], self.radius * CLEARANCE)
+    }
+
+    /// The same, for many legs that fan out from one place. The plane that stopped the last is tried first.
+    pub(super) fn is_free_past(&self, from: DVec2, to: DVec2, culprit: &mut Option<[DVec2; 2]>) -> bool {
+        if culprit.is_some_and(|ends| within([from, to], ends, self.radius * CLEARANCE)) {
+            return false;
+        }
+        self.boundary
+            .plane_near([from, to], self.radius * CLEARANCE)
+            .inspect(|plane| *culprit = Some(plane.ends))
+            .is_none()
     }
 
     /// The nearest point at which the body fits. None only if it fits nowhere.
@@ -113,56 +114,33 @@ impl Walkable {
         if self.route(start, nearest, &[]).is_some() {
             return Some(nearest);
         }
-        let island = self.island(start);
+        let (island, mut culprit) = (self.island(start), None);
         self.nearest_where(target, |point| {
-            self.is_free(start, point) || (island.is_some() && self.island(point) == island)
+            self.is_free_past(start, point, &mut culprit) || (island.is_some() && self.island(point) == island)
         })
     }
 
-    fn nearest_where(&self, point: DVec2, accept: impl Fn(DVec2) -> bool) -> Option<DVec2> {
+    fn nearest_where(&self, point: DVec2, mut accept: impl FnMut(DVec2) -> bool) -> Option<DVec2> {
         if self.holds(point) && accept(point) {
             return Some(point);
         }
         let on_rails = self.rails.iter().map(|&rail| nearest_on_segment(point, rail));
-        let mut places: Vec<_> =
-            on_rails.chain(self.nooks.iter().copied()).map(|p| (p.distance_squared(point), p)).collect();
-        places.sort_by(|a, b| a.0.total_cmp(&b.0));
-        places.into_iter().map(|(_, place)| place).find(|&place| self.holds(place) && accept(place))
+        let places: Vec<_> = on_rails.chain(self.nooks.iter().copied()).collect();
+        // Distances are never negative, so their bits sort as they do.
+        let ranks = places.iter().map(|place| place.distance_squared(point).to_bits());
+        let mut waiting: BinaryHeap<_> = ranks.zip(0..).map(Reverse).collect();
+        let nearest_first =
+            std::iter::from_fn(|| waiting.pop()).map(|Reverse((_, index)): Reverse<(u64, usize)>| places[index]);
+        nearest_first.into_iter().find(|&place| self.holds(place) && accept(place))
     }
 
     /// None for a point that sees no edge point: its island is convex.
-    fn island(&self, point: DVec2) -> Option<usize> {
-        let islands = self.islands.get_or_init(|| {
-            let mut islands = vec![0; self.edge_points.len()];
-            let mut unclaimed: Vec<usize> = (0..islands.len()).collect();
-            while let Some(seed) = unclaimed.pop() {
-                let mut waiting = vec![seed];
-                while let Some(index) = waiting.pop() {
-                    islands[index] = seed;
-                    let from = self.edge_points[index].position;
-                    waiting.extend(
-                        unclaimed.extract_if(.., |other| self.is_free(from, self.edge_points[*other].position)),
-                    );
-                }
-            }
-            islands
+    pub(super) fn island(&self, point: DVec2) -> Option<usize> {
+        let mut island = None;
+        _ = self.sight.look(self.sight.eye(point), &Cone::ALL_ROUND, &mut { usize::MAX }, |index, _| {
+            island = self.is_free(point, self.edge_points[index].position).then(|| self.islands[index]);
+            if island.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        self.edge_points
-            .iter()
-            .position(|edge_point| self.is_free(point, edge_point.position))
-            .map(|index| islands[index])
+        island
     }
-}
-
-/// The corners of a polygon that stands just outside an arc, which starts towards `outward` and sweeps `turn`.
-pub(super) fn round_corner(center: DVec2, outward: DVec2, turn: f64, radius: f64) -> Vec<EdgePoint> {
-    let is_point = radius <= SMALLEST_RADIUS;
-    let count = (turn.abs() / if is_point { PI / 2.0 } else { TURN_PER_POINT } - 1e-6).ceil().max(1.0);
-    let step = turn / count;
-    let towards = |steps: f64| DVec2::from_angle(step * steps).rotate(outward);
-    let point = |index: usize| EdgePoint {
-        position: center + towards(index as f64 + 0.5) * radius / (step / 2.0).cos(),
-        tangents: [towards(index as f64).perp(), towards(index as f64 + 1.0).perp()],
-    };
-    (0..count as usize).map(point).collect()
 }

@@ -3,6 +3,7 @@
 pub mod crash;
 mod hints;
 pub mod icon;
+mod neighbours;
 mod options;
 #[cfg(packs)]
 pub mod packed;
@@ -94,6 +95,8 @@ pub struct Runtime {
     pace: Pace,
     videos: Videos,
     hints: Option<hints::Hints>,
+    neighbours: neighbours::Neighbours,
+    saving: Option<saves::Saving>,
 }
 
 impl Runtime {
@@ -117,16 +120,16 @@ impl Runtime {
             pace,
             videos,
             hints: None,
+            neighbours: Default::default(),
+            saving: None,
         }
     }
 
     pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
-        let folder = self.folder.clone();
-        self.renderer = Some(Renderer::new(
-            gpu,
-            self.game.book.content.size,
-            Box::new(move |path| picture::read(&folder.join(path))),
-        )?);
+        let (folder, content) = (self.folder.clone(), &self.game.book.content);
+        let renderer = Renderer::new(gpu, content.size, Arc::new(move |path| picture::read(&folder.join(path))))?;
+        let lights = content.scenes.values().map(|scene| scene.set.lights.len()).max();
+        self.renderer.insert(renderer).expect_lights(lights.unwrap_or(0));
         Ok(())
     }
 
@@ -143,6 +146,7 @@ impl Runtime {
         self.game.film_seconds = self.videos.film_seconds();
         problems.extend(self.audio.tick(&output.sound));
         problems.into_iter().for_each(|problem| self.game.report(problem));
+        self.carry_on_saving(false);
         for errand in output.errands {
             self.run_errand(errand);
         }
@@ -151,29 +155,32 @@ impl Runtime {
     }
 
     fn run_errand(&mut self, errand: Errand) {
+        if matches!(errand, Errand::ListSlots | Errand::Autosave | Errand::Save(_) | Errand::Load(_)) {
+            self.carry_on_saving(true);
+        }
         let outcome = match errand {
             Errand::Quit => return self.wants_to_quit = true,
             Errand::ListSlots => return self.game.ui.show_slots(self.list_slots()),
             Errand::Options => return self.change_options(),
-
             Errand::ReadAloud(text) => return self.speak(text),
             Errand::NewGame => self.begin(None, None),
             Errand::Title => {
                 self.save_for_later();
                 self.begin(None, None).map(|()| self.game.open_page(Page::Title))
             }
-
             Errand::Autosave if !self.autosaves => return,
-            Errand::Autosave => self.save(self.store.next_autosave()),
-            Errand::Save(slot) => self.save(&slot).map(|()| self.tell("Saved.", &[])),
+            Errand::Autosave => return self.begin_saving(self.store.next_autosave(), false),
+            Errand::Save(slot) => return self.begin_saving(&slot, true),
             Errand::Load(slot) => self.load(&slot).map(|()| self.tell("Loaded.", &[])),
         };
-        if let Err(failure) = outcome {
-            if self.pace == Pace::Live {
-                eprintln!("{failure}");
-            }
-            self.game.ui.notify(failure);
+        outcome.unwrap_or_else(|failure| self.tell_failure(failure));
+    }
+
+    fn tell_failure(&mut self, failure: String) {
+        if self.pace == Pace::Live {
+            eprintln!("{failure}");
         }
+        self.game.ui.notify(failure);
     }
 
     /// Shows one of the engine's own messages.
@@ -206,12 +213,32 @@ impl Runtime {
         if !self.game.ui.is_on_title() && !self.game.is_over() {
             self.run_errand(Errand::Autosave);
         }
+        self.carry_on_saving(true);
     }
 
-    /// Brings the renderer's canvas up to date, and says whether it changed. An error is the device's.
+    /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last picture stays
+    /// until a new shot's files are decoded. An error is the device's.
     pub fn draw(&mut self) -> Result<bool, String> {
         let frame = self.game.frame();
+        if let Some(renderer) = self.renderer.as_mut().filter(|_| self.pace == Pace::Live) {
+            if let Some(pictures) = self.neighbours.pictures(&self.folder, &self.game.book, &self.game.story.scene) {
+                renderer.expect(&pictures);
+            }
+            if !renderer.is_ready_for(&frame) {
+                return Ok(false);
+            }
+        }
         self.draw_frame(frame)
+    }
+
+    #[cfg(feature = "bench")]
+    pub fn is_loading(&mut self) -> bool {
+        self.renderer.as_mut().is_some_and(|renderer| !renderer.has_drawn(&self.game.frame()))
+    }
+
+    #[cfg(feature = "bench")]
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_some()
     }
 
     fn draw_frame(&mut self, frame: Frame) -> Result<bool, String> {

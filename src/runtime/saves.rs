@@ -1,12 +1,15 @@
 //! Saving to slots and loading from them, with the time and the thumbnail that the core cannot know.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use super::Runtime;
+use super::{Pace, Runtime};
 use crate::backend::load::picture;
+use crate::backend::render::{Readback, Renderer};
 use crate::save::Save;
 use crate::ui::Slot;
 
@@ -14,23 +17,81 @@ const THUMBNAIL_WIDTH: u32 = 320;
 /// A save is not trusted, and a few bytes of picture can claim a gigabyte of pixels.
 const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
 
+/// A save on its way to the disk. The game goes on meanwhile.
+pub struct Saving {
+    stage: Stage,
+    /// The player asked for it, and is told when it is done.
+    is_announced: bool,
+}
+
+enum Stage {
+    /// With its slot. Where nothing is being drawn it has no thumbnail to wait for.
+    Drawing(String, Box<Save>, Option<Readback>),
+    Writing(JoinHandle<Result<(), String>>),
+}
+
 impl Runtime {
-    /// The error is worded for the player.
+    /// Returns once it is written. The error is worded for the player.
     pub fn save(&mut self, slot: &str) -> Result<(), String> {
-        let words = self.game.book.content.translations.clone();
-        let saved_at = Some(format!("{:.0}", jiff::Timestamp::now()));
-        let save = Save { saved_at, thumbnail: self.thumbnail(), ..self.game.save() };
-        self.store.write(slot, &save).map_err(|cause| {
-            words.menu_with("The game was not saved: {cause}. Any earlier save is still there.", &[("cause", &cause)])
-        })
+        let mut stage = self.snapshot(slot);
+        loop {
+            match self.advance(stage) {
+                ControlFlow::Continue(next) => stage = next,
+                ControlFlow::Break(outcome) => return outcome,
+            }
+        }
     }
 
-    /// None where nothing is being drawn. A save is worth having without one.
-    fn thumbnail(&mut self) -> Option<String> {
-        self.renderer.as_ref()?;
-        self.draw_frame(self.game.scene_frame()).ok()?;
-        let image = self.renderer.as_ref()?.thumbnail(THUMBNAIL_WIDTH).ok()?;
-        Some(BASE64.encode(picture::encode(&image, image::ImageFormat::Jpeg).ok()?))
+    pub(super) fn begin_saving(&mut self, slot: &str, is_announced: bool) {
+        self.saving = Some(Saving { stage: self.snapshot(slot), is_announced });
+        self.carry_on_saving(self.pace == Pace::Exact);
+    }
+
+    /// Takes a save as far as it can go without waiting, or else to its end.
+    pub(super) fn carry_on_saving(&mut self, waits: bool) {
+        let is_ready = |saving: &mut Saving, renderer: Option<&Renderer>| match &saving.stage {
+            Stage::Drawing(.., shot) => shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu)),
+            Stage::Writing(thread) => thread.is_finished(),
+        };
+        while let Some(saving) = self.saving.take_if(|saving| waits || is_ready(saving, self.renderer.as_ref())) {
+            match self.advance(saving.stage) {
+                ControlFlow::Continue(stage) => self.saving = Some(Saving { stage, ..saving }),
+                ControlFlow::Break(Err(failure)) => self.tell_failure(failure),
+                ControlFlow::Break(Ok(())) if saving.is_announced => self.tell("Saved.", &[]),
+                ControlFlow::Break(Ok(())) => {}
+            }
+        }
+    }
+
+    fn snapshot(&mut self, slot: &str) -> Stage {
+        let save = Save { saved_at: Some(format!("{:.0}", jiff::Timestamp::now())), ..self.game.save() };
+        let is_drawn = self.renderer.is_some() && self.draw_frame(self.game.scene_frame()).is_ok();
+        let shot = self.renderer.as_ref().filter(|_| is_drawn).map(|renderer| renderer.thumbnail(2 * THUMBNAIL_WIDTH));
+        Stage::Drawing(slot.to_owned(), Box::new(save), shot)
+    }
+
+    /// Waits for a stage to end, and gives the next.
+    fn advance(&self, stage: Stage) -> ControlFlow<Result<(), String>, Stage> {
+        let outcome = match stage {
+            Stage::Drawing(slot, save, shot) => {
+                // A save is worth having without its thumbnail.
+                let image = shot.zip(self.renderer.as_ref()).and_then(|(shot, by)| shot.image(&by.gpu).ok());
+                let store = self.store.clone();
+                let write = move || {
+                    let jpeg = image.and_then(|image| picture::encode(&image.halved(), image::ImageFormat::Jpeg).ok());
+                    store.write(&slot, &Save { thumbnail: jpeg.map(|bytes| BASE64.encode(bytes)), ..*save })
+                };
+                match std::thread::Builder::new().name("saving".into()).spawn(write) {
+                    Ok(thread) => return ControlFlow::Continue(Stage::Writing(thread)),
+                    Err(error) => Err(error.to_string()),
+                }
+            }
+            Stage::Writing(thread) => thread.join().unwrap_or_else(|_| Err("the engine failed".into())),
+        };
+        let words = &self.game.book.content.translations;
+        ControlFlow::Break(outcome.map_err(|cause| {
+            words.menu_with("The game was not saved: {cause}. Any earlier save is still there.", &[("cause", &cause)])
+        }))
     }
 
     pub fn load(&mut self, slot: &str) -> Result<(), String> {

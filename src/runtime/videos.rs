@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread::JoinHandle;
 
 use super::Pace;
 use crate::backend::audio::Audio;
@@ -9,26 +11,60 @@ use crate::backend::render::Renderer;
 use crate::backend::video::Video;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
-use crate::frame::{Frame, Picture};
+use crate::frame::{Frame, Picture, Track};
 
 pub struct Videos {
     folder: PathBuf,
     pace: Pace,
     /// With the number of its showing.
     film: Option<(u64, Reel)>,
-    /// With the tick that each has been played up to.
-    loops: BTreeMap<String, (Reel, u64)>,
+    loops: BTreeMap<String, Loop>,
+    threads: Vec<JoinHandle<()>>,
 }
+
+struct Loop {
+    reel: Reel,
+    /// The same file, opened ahead so that there is no pause at the seam.
+    next: Option<Reel>,
+    /// The tick that it has been played up to.
+    clock: u64,
+}
+
+type Opened = Result<(Video, Option<Track>), String>;
 
 struct Reel {
     path: String,
-    /// None once it has failed.
+    /// Starting GStreamer and decoding a first frame take several ticks.
+    opening: Option<Receiver<Opened>>,
+    /// None until then, and once it has failed.
     video: Option<Video>,
     /// It has a frame that the renderer has not seen.
     is_new: bool,
 }
 
+/// A thread that is still in GStreamer when the process ends could crash it, so each is waited for at the last.
+impl Drop for Videos {
+    fn drop(&mut self) {
+        self.forget_all();
+        self.threads.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
 impl Reel {
+    /// Takes up the video if it has opened, and gives its sound.
+    fn receive(&mut self, pace: Pace, problems: &mut Vec<Problem>) -> Option<Track> {
+        let opening = self.opening.as_ref()?;
+        let opened = match if pace == Pace::Exact { opening.recv().map_err(Into::into) } else { opening.try_recv() } {
+            Ok(opened) => opened,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Err("this video broke the decoder; encode it again".into()),
+        };
+        self.opening = None;
+        let (video, track) = opened.map_err(|cause| problems.push(Problem::in_file(&self.path, cause))).ok()?;
+        (self.video, self.is_new) = (Some(video), true);
+        track
+    }
+
     /// Does something with the video. On an error the video is given up, so it is reported once.
     fn attempt(&mut self, problems: &mut Vec<Problem>, act: impl FnOnce(&mut Video) -> Result<bool, String>) {
         match self.video.as_mut().map(act) {
@@ -60,25 +96,21 @@ fn seconds(ticks: u64) -> f64 {
 
 impl Videos {
     pub fn new(folder: &Path, pace: Pace) -> Self {
-        Self { folder: folder.to_owned(), pace, film: None, loops: BTreeMap::new() }
+        Self { folder: folder.to_owned(), pace, film: None, loops: BTreeMap::new(), threads: Vec::new() }
     }
 
-    fn open(&self, path: &str, audio: Option<&mut Audio>, problems: &mut Vec<Problem>) -> Reel {
-        let opened = Video::open(
-            &self.folder.join(path),
-            audio.as_ref().is_some_and(|audio| audio.is_heard()),
-            self.pace == Pace::Exact,
-        );
-        let (video, track) = opened.map_err(|cause| problems.push(Problem::in_file(path, cause))).ok().unzip();
-        if let Some((audio, track)) = audio.zip(track.flatten()) {
-            audio.play_track(track);
-        }
-        Reel { path: path.to_owned(), video, is_new: true }
+    fn open(&mut self, path: &str, wants_sound: bool) -> Reel {
+        let (file, is_patient) = (self.folder.join(path), self.pace == Pace::Exact);
+        let (sender, opening) = mpsc::channel();
+        self.threads.retain(|thread| !thread.is_finished());
+        self.threads.push(std::thread::spawn(move || _ = sender.send(Video::open(&file, wants_sound, is_patient))));
+        Reel { path: path.to_owned(), opening: Some(opening), video: None, is_new: false }
     }
 
     /// A film that would not play counts as over, so the story goes on without it.
     pub fn is_film_over(&self) -> bool {
-        self.film.as_ref().is_some_and(|(_, reel)| reel.video.as_ref().is_none_or(Video::is_over))
+        let is_over = |reel: &Reel| reel.opening.is_none() && reel.video.as_ref().is_none_or(Video::is_over);
+        self.film.as_ref().is_some_and(|(_, reel)| is_over(reel))
     }
 
     pub fn film_seconds(&self) -> f64 {
@@ -101,8 +133,11 @@ impl Videos {
         match (&mut self.film, wanted) {
             (Some(_), _) if !is_playing => {}
             (Some((_, reel)), _) => reel.attempt(&mut problems, |video| video.advance(seconds(1))),
-            (None, Some((showing, path))) => self.film = Some((*showing, self.open(path, Some(audio), &mut problems))),
+            (None, Some((showing, path))) => self.film = Some((*showing, self.open(path, audio.is_heard()))),
             (None, None) => {}
+        }
+        if let Some(track) = self.film.as_mut().and_then(|(_, reel)| reel.receive(self.pace, &mut problems)) {
+            audio.play_track(track);
         }
         problems
     }
@@ -111,19 +146,30 @@ impl Videos {
     pub fn show(&mut self, frame: &Frame, clock: u64, renderer: &mut Renderer) -> Vec<Problem> {
         let mut problems = Vec::new();
         if let Some((_, reel)) = &mut self.film {
+            if reel.opening.is_some() {
+                // It would otherwise open on the end of the film before.
+                renderer.drop_video(&Picture::Film);
+            }
             reel.show(&Picture::Film, renderer, &mut problems);
+        } else {
+            renderer.drop_video(&Picture::Film);
         }
         let mut before = std::mem::take(&mut self.loops);
         for picture in frame.underlays.iter().chain(&frame.overlays).map(|sprite| &sprite.picture) {
             let Picture::Loop(path) = picture else { continue };
             let known = before.remove(path).or_else(|| self.loops.remove(path));
-            let (mut reel, played_to) = known.unwrap_or_else(|| (self.open(path, None, &mut problems), clock));
-            reel.attempt(&mut problems, |video| video.advance(seconds(clock.saturating_sub(played_to))));
-            if reel.video.as_ref().is_some_and(Video::is_over) {
-                reel = self.open(path, None, &mut problems);
+            let mut playing = known.unwrap_or_else(|| Loop { reel: self.open(path, false), next: None, clock });
+            let ticks = clock.saturating_sub(std::mem::replace(&mut playing.clock, clock));
+            playing.reel.attempt(&mut problems, |video| video.advance(seconds(ticks)));
+            if let Some(video) = &playing.reel.video {
+                let next = playing.next.get_or_insert_with(|| self.open(path, false));
+                if video.is_over() {
+                    playing.reel = std::mem::replace(next, self.open(path, false));
+                }
             }
-            reel.show(picture, renderer, &mut problems);
-            self.loops.insert(path.clone(), (reel, clock));
+            playing.reel.receive(self.pace, &mut problems);
+            playing.reel.show(picture, renderer, &mut problems);
+            self.loops.insert(path.clone(), playing);
         }
         before.into_keys().for_each(|path| renderer.drop_video(&Picture::Loop(path)));
         problems

@@ -191,7 +191,12 @@ impl Situation<'_> {
     }
 
     /// The strolls that are open in every state of the outlook, with `fixed` written over it.
-    fn sure_strolls(&self, outlook: &Outlook, fixed: &[(FactId, Write)], allows: &dyn Fn(RuleId) -> bool) -> Vec<(Val, Val)> {
+    fn sure_strolls(
+        &self,
+        outlook: &Outlook,
+        fixed: &[(FactId, Write)],
+        allows: &dyn Fn(RuleId) -> bool,
+    ) -> Vec<(Val, Val)> {
         let mut links = Vec::new();
         for place in self.index.values(outlook, PLACE).chain(
             fixed
@@ -212,7 +217,9 @@ impl Situation<'_> {
                     rule.guard.iter().all(|(fact, vals)| is_always(*fact, &|val| vals.contains(&val)))
                         && self.writes(id).all(|(fact, write)| is_always(fact, &|val| write == Write::Set(val)))
                 };
-                links.extend(rule.outcome.to.filter(|_| !rule.outcome.is_guess && is_sure() && allows(id)).map(|to| (place, to)));
+                links.extend(
+                    rule.outcome.to.filter(|_| !rule.outcome.is_guess && is_sure() && allows(id)).map(|to| (place, to)),
+                );
             }
         }
         links

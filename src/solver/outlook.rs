@@ -273,9 +273,11 @@ impl Index {
 }
 
 fn opens_a_way(rules: &Rules, places: usize) -> Vec<bool> {
-    let is_always_open = |rule: &&Rule| rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess;
+    let is_always_open =
+        |rule: &&Rule| rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess;
     let links = |rule: &Rule| Vec::from_iter(rule.places.iter().filter_map(|&from| Some((from, rule.outcome.to?))));
-    let (strolls, mut leads) = (Vec::from_iter(rules.list.iter().filter(is_always_open).flat_map(links)), BTreeMap::new());
+    let (strolls, mut leads) =
+        (Vec::from_iter(rules.list.iter().filter(is_always_open).flat_map(links)), BTreeMap::new());
     let mut opens = |rule: &Rule, to| {
         let leads = leads.entry(to).or_insert_with(|| leading_to(places, &[to], strolls.iter().copied()));
         rule.places.iter().any(|&from| !leads[usize::from(from)])

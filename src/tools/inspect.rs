@@ -37,7 +37,7 @@ fn unconfined(file: &Path) -> (PathBuf, PathBuf) {
 
 fn draw(size: UVec2, out: &Path, compose: impl FnOnce(&mut Renderer) -> Result<Frame, String>) -> Result<(), Problem> {
     let run = || {
-        let mut renderer = Renderer::new(Gpu::headless()?, size, Box::new(|_| Err("there is no game".into())))?;
+        let mut renderer = Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
         let frame = compose(&mut renderer)?;
         renderer.draw(Frame { size, ..frame })?;
         picture::write_png(&renderer.screenshot()?, out)

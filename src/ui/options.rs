@@ -34,6 +34,8 @@ pub struct Options {
     pub full_screen: bool,
     pub high_contrast: bool,
     pub reduced_motion: bool,
+    /// Off, actors go without anti-aliasing.
+    pub smooth_edges: bool,
     /// The key of each command that has not its usual one.
     pub keys: BTreeMap<String, String>,
     #[serde(flatten)]
@@ -56,6 +58,7 @@ impl Default for Options {
             full_screen: false,
             high_contrast: false,
             reduced_motion: false,
+            smooth_edges: true,
             keys: BTreeMap::new(),
             others: BTreeMap::new(),
         }

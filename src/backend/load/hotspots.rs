@@ -60,21 +60,25 @@ pub fn read(path: &Path, declared: &[u32]) -> Result<Painting, String> {
         let distances = declared.iter().chain(&NOTHING).map(|&color| (rgb(color).distance(rgb(value)), color));
         *known.entry(value).or_insert_with(|| distances.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
     };
-    let (mut decided, mut strays, mut last) =
-        (Vec::with_capacity(canvas.painted.len()), BTreeMap::new(), (UNDECIDED, (0.0, 0)));
-    for at in (0..canvas.size.y).flat_map(|y| (0..canvas.size.x).map(move |x| IVec2::new(x, y))) {
-        let value = canvas.get(at);
-        if last.0 != value {
-            last = (value, nearest(value));
-        }
-        let (distance, color) = last.1;
-        decided.push(match distance <= DRIFT {
-            true if NOTHING.contains(&color) || canvas.is_flat(at, 1) || !canvas.is_blend(at) => color,
-            false if distance > PLATEAU && canvas.is_flat(at, 2) => {
-                strays.entry(value).or_insert((value, at.as_uvec2())).0
+    let (mut decided, mut strays) = (Vec::with_capacity(canvas.painted.len()), BTreeMap::new());
+    for (y, row) in (0..).zip(canvas.painted.chunks(size.x as usize)) {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            let (value, places) = (run[0], (x..x + run.len() as i32).map(|x| IVec2::new(x, y)));
+            let (distance, color) = nearest(value);
+            x += run.len() as i32;
+            if distance <= DRIFT && NOTHING.contains(&color) {
+                decided.resize(decided.len() + run.len(), color);
+                continue;
             }
-            _ => UNDECIDED,
-        });
+            decided.extend(places.map(|at| match distance <= DRIFT {
+                true if canvas.is_flat(at, 1) || !canvas.is_blend(at) => color,
+                false if distance > PLATEAU && canvas.is_flat(at, 2) => {
+                    strays.entry(value).or_insert((value, at.as_uvec2())).0
+                }
+                _ => UNDECIDED,
+            }));
+        }
     }
     canvas.spread(&mut decided);
     Ok(Painting { map: tree(size, &decided), strays: strays.into_values().collect() })
@@ -96,7 +100,10 @@ impl Canvas {
     }
 
     fn is_flat(&self, at: IVec2, reach: i32) -> bool {
-        let value = self.get(at);
+        let (value, index, width) = (self.get(at), self.index(at), self.size.x as usize);
+        if reach == 1 && at.cmpgt(IVec2::ZERO).all() && at.cmplt(self.size - 1).all() {
+            return [index - width, index, index + width].iter().all(|&at| self.painted[at - 1..=at + 1] == [value; 3]);
+        }
         AXES.iter().all(|axis| {
             (1..=reach).all(|step| self.get(at + axis * step) == value && self.get(at - axis * step) == value)
         })

@@ -10,6 +10,7 @@ use crate::save::Save;
 
 const AUTOSAVES: [&str; 3] = ["auto-1", "auto-2", "auto-3"];
 
+#[derive(Clone)]
 pub struct Store {
     pub folder: PathBuf,
 }

@@ -7,6 +7,7 @@ use super::sheets::Sheets;
 use super::sprites::{Batch, Sheet, SpritePass};
 use crate::content::cutscene::PAGE_SIZE;
 use crate::frame::{Leaf, PageView, Sprite};
+use crate::geometry::rect::Rect;
 
 struct Page {
     /// What `sheet` shows.
@@ -26,7 +27,7 @@ impl BookPass {
     pub fn new(gpu: &Gpu) -> Self {
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
-        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4];
+        let attributes = [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..]];
         Self {
             reveal: Recipe { blend, ..Recipe::new(&shader!(gpu, "cover", "page"), &groups, &[]) }.build(gpu, "reveal"),
             paint: Recipe { blend, ..Recipe::new(&shader!(gpu, "book"), &groups[..2], &attributes) }
@@ -120,6 +121,6 @@ fn flatten(
         }
     }
     let mut pass = Targets::new(&texture.view, Some(clear)).begin(encoder, "page layer");
-    batch.draw(&mut pass, &sprites.blended, &batch.upload(gpu), 0..batch.count());
+    batch.draw(&mut pass, &sprites.blended, &batch.upload(gpu), 0..batch.count(), Rect::sized(PAGE_SIZE));
     gpu.sampled(&texture, &gpu.crisp)
 }

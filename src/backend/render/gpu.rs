@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::UVec2;
+use wgpu::TextureUsages as Usage;
 use wgpu::util::DeviceExt;
 
 use crate::content::image::Image;
@@ -18,7 +19,6 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The layouts of nearly all bind groups: one uniform, or a texture and a sampler.
     pub uniform_layout: wgpu::BindGroupLayout,
-
     pub texture_layout: wgpu::BindGroupLayout,
     pub smooth: wgpu::Sampler,
     pub crisp: wgpu::Sampler,
@@ -41,6 +41,9 @@ impl Gpu {
         let wanted = wgpu::DeviceDescriptor {
             label: Some("footlight"),
             required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            #[cfg(feature = "bench")]
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
@@ -72,7 +75,6 @@ impl Gpu {
         };
         Ok(Self {
             uniform_layout: layout("uniform", &[buffer(wgpu::BufferBindingType::Uniform)]),
-
             texture_layout: layout(
                 "texture",
                 &[texture, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
@@ -87,7 +89,7 @@ impl Gpu {
     }
 
     pub fn headless() -> Result<Self, String> {
-        Self::open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        Self::open(&super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env), None)
     }
 
     /// The first error that the device has met, after which nothing that it draws can be trusted.
@@ -143,12 +145,12 @@ impl Gpu {
         self.group("sampled texture", &self.texture_layout, &resources)
     }
 
-    fn texture(
+    pub fn texture(
         &self,
         label: &str,
         size: UVec2,
         format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
+        usage: Usage,
         samples: u32,
         levels: u32,
     ) -> Texture {
@@ -168,21 +170,17 @@ impl Gpu {
 
     /// Something to draw into and then, unless it has a stencil or is multisampled, to read from.
     pub fn target(&self, label: &str, size: UVec2, format: wgpu::TextureFormat, samples: u32) -> Texture {
-        let readable = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-        let extra = if samples > 1 || format == DEPTH { wgpu::TextureUsages::empty() } else { readable };
-        self.texture(label, size, format, wgpu::TextureUsages::RENDER_ATTACHMENT | extra, samples, 1)
+        let extra = match format {
+            _ if samples > 1 || format == DEPTH => Usage::empty(),
+            _ if format.is_depth_stencil_format() => Usage::TEXTURE_BINDING,
+            _ => Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+        };
+        self.texture(label, size, format, Usage::RENDER_ATTACHMENT | extra, samples, 1)
     }
 
     /// Something to `write` into and sample.
     pub fn source(&self, label: &str, size: UVec2, format: wgpu::TextureFormat, levels: u32) -> Texture {
-        self.texture(
-            label,
-            size,
-            format,
-            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            1,
-            levels,
-        )
+        self.texture(label, size, format, Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST, 1, levels)
     }
 
     pub fn write(&self, texture: &Texture, level: u32, bytes: &[u8], bytes_per_row: u32) {
@@ -192,43 +190,11 @@ impl Gpu {
         self.queue.write_texture(place, bytes, layout, extent((texture.size >> level).max(UVec2::ONE)));
     }
 
-    pub fn upload(&self, label: &str, image: &Image, format: wgpu::TextureFormat, has_mipmaps: bool) -> Texture {
-        let levels = if has_mipmaps { image.size.max_element().ilog2() + 1 } else { 1 };
-        let texture = self.source(label, image.size, format, levels);
-        let mut current = std::borrow::Cow::Borrowed(image);
-        for level in 0..levels {
-            if level > 0 {
-                current = std::borrow::Cow::Owned(current.halved());
-            }
-            self.write(&texture, level, &current.rgba, current.size.x * 4);
-        }
+    /// Each level is half the size of the one before.
+    pub fn upload(&self, label: &str, levels: &[Image], format: wgpu::TextureFormat) -> Texture {
+        let texture = self.source(label, levels[0].size, format, levels.len() as u32);
+        (0..).zip(levels).for_each(|(level, image)| self.write(&texture, level, &image.rgba, image.size.x * 4));
         texture
-    }
-
-    pub fn read(&self, texture: &Texture) -> Result<Image, String> {
-        let (size, row) = (texture.size, (texture.size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
-        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("read back"),
-            size: u64::from(row) * u64::from(size.y),
-            usage,
-            mapped_at_creation: false,
-        });
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
-        let mut encoder = self.encoder("read back");
-        encoder.copy_texture_to_buffer(
-            texture.raw.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            extent(size),
-        );
-        self.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.wait()?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| error.to_string())?;
-        Ok(Image {
-            size,
-            rgba: bytes.chunks(row as usize).map(|row| &row[..size.x as usize * 4]).collect::<Vec<_>>().concat(),
-        })
     }
 
     /// Returns once all that has been submitted is drawn.
@@ -253,6 +219,20 @@ pub fn layout(device: &wgpu::Device, label: &str, types: &[wgpu::BindingType]) -
 
 fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+/// Fills a part of one texture from another, whose pixel at `offset` goes to the first's corner.
+pub fn copy(encoder: &mut wgpu::CommandEncoder, from: &Texture, offset: UVec2, to: &Texture, part: Rect) {
+    let at = |texture, corner: UVec2| wgpu::TexelCopyTextureInfo {
+        origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 },
+        ..wgpu::Texture::as_image_copy(texture)
+    };
+    let corner = part.min.as_uvec2();
+    encoder.copy_texture_to_texture(
+        at(&from.raw, corner + offset),
+        at(&to.raw, corner),
+        extent(part.size().as_uvec2()),
+    );
 }
 
 /// `place` must be whole pixels inside the target.

@@ -17,7 +17,7 @@ pub struct InspectorPass {
 impl InspectorPass {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (module, groups) = (shader!(gpu, "inspector"), [&gpu.texture_layout, &gpu.uniform_layout]);
-        let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4];
+        let attributes = [&wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4][..]];
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let recipe = Recipe { format: Some(format), blend, ..Recipe::new(&module, &groups, &attributes) };
         Self { pipeline: recipe.build(gpu, "paint"), textures: BTreeMap::new() }

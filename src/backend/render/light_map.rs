@@ -1,29 +1,31 @@
 //! What keeps the first light off an actor: the set, and the actor's own hat or arm.
 //!
 //! Volumes would do this badly, since on a smooth-shaded figure their edges follow the facets. So each
-//! actor gets a small map of depth as the light sees it, which `actor.wgsl` filters.
+//! actor gets a small map of depth as the light sees it, which `actor.wgsl` filters. The maps share a texture,
+//! since every pass has a cost of its own.
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::Posed;
 use super::gpu::{Gpu, Texture};
 use super::lighting::world_uniform;
-use super::pipeline::{Recipe, depth_test, shader};
-use super::set::{Backdrop, POSITIONS};
-use crate::geometry::bounds;
+use super::pipeline::{Recipe, depth_pass, depth_test, shader};
+use super::posing::Posed;
+use super::set::{Backdrop, POSITIONS, draw_triangles};
+use super::shadows::Shadow;
 use crate::geometry::camera::{Camera, Lens, looking_at};
 
 /// About a centimetre a texel on a person, which is as sharp as a background's own shadows.
 const SIDE: u32 = 192;
+/// Texels round a figure that the shader may look at.
+const MARGIN: f32 = 4.0;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 pub struct LightMapPass {
     pipeline: wgpu::RenderPipeline,
-    /// For the `Pose` of `actor.wgsl`, and the map with it.
+    /// For the `LightMap` of `actor.wgsl`, and the map with it.
     pub layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    /// One for each figure of a frame.
-    maps: Vec<Texture>,
+    atlas: Option<Texture>,
 }
 
 /// A camera at the light that just takes in a ball. None if the light is inside the ball.
@@ -46,7 +48,7 @@ impl LightMapPass {
         let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
         let types = [
             wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Storage { read_only: true },
+                ty: wgpu::BufferBindingType::Uniform,
                 has_dynamic_offset: false,
                 min_binding_size: None,
             },
@@ -60,7 +62,7 @@ impl LightMapPass {
         Self {
             pipeline: Recipe { depth, format: None, ..Recipe::new(&module, &groups, &POSITIONS) }
                 .build(gpu, "light map"),
-            layout: super::gpu::layout(&gpu.device, "pose", &types),
+            layout: super::gpu::layout(&gpu.device, "light map", &types),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("light map"),
                 mag_filter: wgpu::FilterMode::Linear,
@@ -68,59 +70,53 @@ impl LightMapPass {
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()
             }),
-            maps: Vec::new(),
+            atlas: None,
         }
     }
 
-    /// Draws the map of a frame's figure number `index`, and binds it with that figure's pose.
+    /// Draws the map of each figure, and gives what binds it.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         backdrop: &Backdrop,
-        index: usize,
-        posed: &Posed,
-    ) -> wgpu::BindGroup {
-        while self.maps.len() <= index {
-            self.maps.push(gpu.target("light map", UVec2::splat(SIDE), FORMAT, 1));
+        figures: &[&(Posed, Shadow)],
+    ) -> Vec<wgpu::BindGroup> {
+        if figures.is_empty() {
+            return Vec::new();
         }
-        let [low, high] = bounds(posed.points()).unwrap_or_default();
-        let (center, radius) = (low.midpoint(high), (low.distance(high) / 2.0).max(0.01));
-        let camera = light_camera(backdrop, center, radius);
-
-        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
-        let map = wgpu::RenderPassDepthStencilAttachment { view: &self.maps[index].view, depth_ops, stencil_ops: None };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("light map"),
-            depth_stencil_attachment: Some(map),
-            ..Default::default()
-        });
-        if let Some(camera) = &camera {
-            pass.set_bind_group(
-                0,
-                &gpu.uniform("light", &world_uniform(&backdrop.view, backdrop.ambient, camera.clip_from_world)),
-                &[],
-            );
-            if backdrop.casts_shade {
-                backdrop.draw_solids(&mut pass, &self.pipeline);
+        let (count, most) = (figures.len() as u32, gpu.device.limits().max_texture_dimension_2d);
+        let columns = (count - 1).isqrt() + 1;
+        let (cells, side) = (UVec2::new(columns, count.div_ceil(columns)), SIDE.min(most / columns));
+        self.atlas.take_if(|atlas| atlas.size != cells * side);
+        let atlas = &*self.atlas.get_or_insert_with(|| gpu.target("light maps", cells * side, FORMAT, 1));
+        let mut pass = depth_pass(encoder, "light maps", atlas, true);
+        pass.set_pipeline(&self.pipeline);
+        let draw = |(index, (posed, shadow)): (u32, &&(Posed, Shadow))| {
+            let (cell, side) = (UVec2::new(index % columns, index / columns).as_vec2(), side as f32);
+            let texel = 2.0 * posed.radius / (side - 2.0 * MARGIN);
+            let camera = light_camera(backdrop, posed.center, texel * side / 2.0);
+            if let Some(camera) = &camera {
+                pass.set_viewport(cell.x * side, cell.y * side, side, side, 0.0, 1.0);
+                let world = world_uniform(&backdrop.view, backdrop.ambient, camera.clip_from_world);
+                pass.set_bind_group(0, &gpu.uniform("light", &world), &[]);
+                if backdrop.casts_shade {
+                    draw_triangles(gpu, &mut pass, &shadow.beam.blockers(&backdrop.triangles, MARGIN * texel));
+                }
+                shadow.mesh.draw_near_cap(&mut pass);
             }
-            let (mut vertices, mut indices) = (Vec::<Vec3>::new(), Vec::new());
-            for (caster, positions) in &posed.parts {
-                indices.extend(caster.triangles.as_flattened().iter().map(|index| index + vertices.len() as u32));
-                vertices.extend(positions);
-            }
-            pass.set_pipeline(&self.pipeline);
-            super::shadows::IndexedMesh::new(gpu, &vertices, &indices).draw(&mut pass);
-        }
-
-        // With no camera, every point falls in the middle of an empty map, and is lit.
-        let clip_from_world = camera.map_or(Mat4::from_diagonal(Vec4::W), |camera| camera.clip_from_world);
-        let mut words = vec![Vec4::new(2.0 * radius / SIDE as f32, 1.0 / SIDE as f32, 0.0, 0.0)];
-        words.extend_from_slice(bytemuck::cast_slice(&[clip_from_world]));
-        words.extend_from_slice(bytemuck::cast_slice(&posed.figure.palette));
-        let buffer = gpu.buffer("pose", &words, wgpu::BufferUsages::STORAGE);
-        let (map, sampler) =
-            (wgpu::BindingResource::TextureView(&self.maps[index].view), wgpu::BindingResource::Sampler(&self.sampler));
-        gpu.group("pose", &self.layout, &[buffer.as_entire_binding(), map, sampler])
+            // With no camera, every point falls in the middle of an empty map, and is lit.
+            let clip_from_world = camera.map_or(Mat4::from_diagonal(Vec4::W), |camera| camera.clip_from_world);
+            let map_from_clip = Mat4::from_scale(cells.as_vec2().recip().extend(1.0))
+                * Mat4::from_translation((cell + 0.5).extend(0.0))
+                * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
+            let mut words = vec![atlas.size.as_vec2().recip().extend(texel).extend(0.0)];
+            words.extend_from_slice(bytemuck::cast_slice(&[map_from_clip * clip_from_world]));
+            let buffer = gpu.buffer("light map", &words, wgpu::BufferUsages::UNIFORM);
+            let (map, sampler) =
+                (wgpu::BindingResource::TextureView(&atlas.view), wgpu::BindingResource::Sampler(&self.sampler));
+            gpu.group("light map", &self.layout, &[buffer.as_entire_binding(), map, sampler])
+        };
+        (0..).zip(figures).map(draw).collect()
     }
 }

@@ -44,17 +44,16 @@ impl Ambient {
 
 /// The `World` of `world.wgsl`.
 pub fn world_uniform(view: &View, ambient: Ambient, clip_from_world: Mat4) -> Vec<Vec4> {
-    let is_orthographic = view.camera.clip_from_world.row(3) == Vec4::W;
-    let eye = if is_orthographic { (-view.camera.forward()).extend(0.0) } else { view.camera.position().extend(1.0) };
     let count = view.lights.len().min(MAX_LIGHTS);
     let mut words: Vec<_> = (0..4).map(|column| clip_from_world.col(column)).collect();
-    words.extend([eye, ambient.sky.extend(count as f32), ambient.ground.extend(0.0)]);
+    words.extend([view.camera.eye(), ambient.sky.extend(count as f32), ambient.ground.extend(0.0)]);
     for light in &view.lights[..count] {
         let (inner, outer) =
             if let LightKind::Spot { inner, outer } = light.kind { (inner, outer) } else { (-2.0, -3.0) };
         words.extend([light.source(), light.color.extend(inner), light.direction.extend(outer)]);
     }
-    words.resize(words.len() + 3 * (MAX_LIGHTS - count), Vec4::ZERO);
+    // The rest are suns with no colour.
+    words.extend([Vec4::Y, Vec4::ZERO, Vec4::ZERO].repeat(MAX_LIGHTS - count));
     words
 }
 

@@ -5,18 +5,26 @@
 //! actors, overlays, notebook, interface. Hidden geometry acts through depth alone, in the shadow and actor passes.
 
 mod actors;
+mod adapter;
+mod areas;
 mod book;
+mod decoding;
 mod gpu;
 #[cfg(feature = "tools")]
 pub mod inspector;
 mod light_map;
 mod lighting;
+mod meshes;
 mod pipeline;
+mod posing;
 mod present;
+mod readback;
 mod set;
 mod shadows;
 mod sheets;
 mod sprites;
+#[cfg(test)]
+mod tests;
 mod video;
 
 use std::collections::BTreeSet;
@@ -24,23 +32,26 @@ use std::collections::BTreeSet;
 use glam::{UVec2, Vec3, Vec4};
 
 use self::actors::ActorPass;
+pub use self::adapter::instance;
+use self::areas::clusters;
 use self::book::BookPass;
+use self::decoding::Decoder;
 pub use self::gpu::Gpu;
-use self::gpu::{COLOR, scissor};
+use self::gpu::{COLOR, copy, scissor};
 use self::lighting::Ambient;
 use self::pipeline::Targets;
+use self::posing::{Posed, pose_all};
 pub use self::present::PresentPass;
+pub use self::readback::Readback;
 use self::set::{Backdrop, SetPass};
-use self::shadows::ShadowPass;
-use self::sheets::{Decoder, Sheets};
+use self::shadows::{Shadow, ShadowPass};
+use self::sheets::Sheets;
 use self::sprites::{Batch, Sheet, SpritePass};
 use self::video::VideoPass;
-use crate::content::image::Image;
+use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
-use crate::frame::{Figure, Frame, Picture, Planes, Sprite, View};
-use crate::geometry::camera::Camera;
+use crate::frame::{Frame, Picture, Planes, Sprite, View};
 use crate::geometry::rect::Rect;
-use crate::geometry::silhouette::Caster;
 
 const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
 
@@ -49,6 +60,8 @@ pub struct Renderer {
     canvas: Sheet,
     /// What the canvas shows.
     drawn: Option<Frame>,
+    /// Where it has changed since it was presented.
+    unpresented: Vec<Rect>,
     backdrop: Option<Backdrop>,
     revealed: Option<Sheet>,
     sheets: Sheets,
@@ -59,49 +72,7 @@ pub struct Renderer {
     video: Option<VideoPass>,
     /// None while the notebook is put away.
     book: Option<BookPass>,
-}
-
-/// A figure, with the world positions of each shown part's welded vertices.
-struct Posed<'a> {
-    figure: &'a Figure,
-    parts: Vec<(&'a Caster, Vec<Vec3>)>,
-}
-
-impl<'a> Posed<'a> {
-    fn new(figure: &'a Figure) -> Self {
-        let shown = figure.model.parts.iter().zip(&*figure.shown).filter(|(_, is_shown)| **is_shown);
-        Self {
-            figure,
-            parts: shown.map(|(part, _)| (&part.caster, part.posed(&figure.palette, &figure.weights))).collect(),
-        }
-    }
-
-    fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.parts.iter().flat_map(|(_, points)| points.iter().copied())
-    }
-}
-
-/// The whole pixels of the plate that a shape with these corners can touch.
-fn screen_bounds(camera: &Camera, points: impl Iterator<Item = Vec3>, margin: f32) -> Option<Rect> {
-    let (plate, mut reaches_behind) = (Rect::sized(camera.plate), false);
-    let pixels = points.map(|point| camera.project(point)).inspect(|pixel| reaches_behind |= pixel.is_none());
-    let around = Rect::around(pixels.flatten())?;
-    if reaches_behind { Some(plate) } else { around.grown(margin).intersection(plate) }
-}
-
-/// Merges rectangles until none overlap. Each result has the indices of those that it holds.
-fn clusters(places: &[Rect]) -> Vec<(Rect, Vec<usize>)> {
-    let mut clusters: Vec<(Rect, Vec<usize>)> = Vec::new();
-    for (index, &place) in places.iter().enumerate() {
-        let (mut area, mut members) = (place, vec![index]);
-        while let Some(found) = clusters.iter().position(|(other, _)| other.intersection(area).is_some()) {
-            let (other, others) = clusters.swap_remove(found);
-            area = area.union(other);
-            members.extend(others);
-        }
-        clusters.push((area, members));
-    }
-    clusters
+    thumbnails: PresentPass,
 }
 
 impl Renderer {
@@ -110,6 +81,7 @@ impl Renderer {
         let renderer = Self {
             canvas: Sheet::new(&gpu, gpu.target("canvas", size, COLOR, 1)),
             drawn: None,
+            unpresented: Vec::new(),
             backdrop: None,
             revealed: None,
             sheets: Sheets::new(decode),
@@ -119,6 +91,7 @@ impl Renderer {
             sprites: SpritePass::new(&gpu),
             video: None,
             book: None,
+            thumbnails: PresentPass::new(&gpu, COLOR),
             gpu,
         };
         renderer.gpu.check().map(|()| renderer)
@@ -132,15 +105,42 @@ impl Renderer {
         videos.push((picture.clone(), screening, true));
     }
 
-    /// Has pictures whose files have changed be read again.
-    pub fn forget(&mut self, changed: &BTreeSet<String>) {
-        self.sheets.forget_changed(changed);
+    /// Has shaders be built for the most lights that any view will have.
+    pub fn expect_lights(&mut self, count: usize) {
+        self.actors.lights = count;
+    }
+
+    /// Has pictures that may be needed soon decoded on another thread. The likeliest come first.
+    pub fn expect(&mut self, files: &[ImageFile]) {
+        self.sheets.expect(files);
+    }
+
+    /// Whether drawing a frame would not have to wait for its shot's pictures. Asking hurries them on.
+    pub fn is_ready_for(&mut self, frame: &Frame) -> bool {
+        self.sheets.has_shot(frame)
+    }
+
+    /// Whether the canvas shows a frame's shot.
+    #[cfg(feature = "bench")]
+    pub fn has_drawn(&self, frame: &Frame) -> bool {
+        self.drawn.as_ref().is_some_and(|drawn| drawn.view == frame.view)
+    }
+
+    /// Has the next frame drawn whole, from the hidden geometry up.
+    pub fn forget_frame(&mut self) {
         (self.drawn, self.backdrop) = (None, None);
     }
 
+    /// Has pictures whose files have changed be read again.
+    pub fn forget(&mut self, changed: &BTreeSet<String>) {
+        self.sheets.forget_changed(changed);
+        self.forget_frame();
+    }
+
     pub fn drop_video(&mut self, picture: &Picture) {
-        self.sheets.videos.retain(|(other, ..)| other != picture);
-        self.drawn = None;
+        if self.sheets.videos.extract_if(.., |(other, ..)| other == picture).count() > 0 {
+            self.drawn = None;
+        }
     }
 
     /// The pictures that have failed to open since this was last asked.
@@ -150,14 +150,21 @@ impl Renderer {
 
     /// Brings the canvas up to date. Returns whether anything had to be drawn.
     pub fn draw(&mut self, frame: Frame) -> Result<bool, String> {
+        let has_drawn = self.record(frame)?.map(|commands| self.gpu.queue.submit([commands])).is_some();
+        self.gpu.check().map(|()| has_drawn)
+    }
+
+    /// The commands that bring the canvas up to date, which must be submitted. None if it is.
+    pub fn record(&mut self, frame: Frame) -> Result<Option<wgpu::CommandBuffer>, String> {
         let screen = Rect::sized(frame.size.as_vec2());
         let before = self.drawn.take().filter(|old| {
             (&old.view, old.framing, old.shows_geometry) == (&frame.view, frame.framing, frame.shows_geometry)
         });
         let mut damage = before.as_ref().map_or_else(|| vec![screen], |before| self.changed_sprites(before, &frame));
-        let have_moved = before.is_none_or(|before| before.figures != frame.figures);
-        let is_stale = have_moved || !damage.is_empty();
-        if is_stale {
+        let have_moved =
+            before.is_none_or(|before| (&before.figures, before.is_rough) != (&frame.figures, frame.is_rough));
+        let mut commands = None;
+        if have_moved || !damage.is_empty() {
             let mut encoder = self.gpu.encoder("frame");
             if let Some(view) = frame.view.as_ref().filter(|_| have_moved) {
                 damage.extend(self.figure_areas(&frame));
@@ -166,11 +173,13 @@ impl Renderer {
             }
             let damage: Vec<_> = damage.into_iter().filter_map(|area| area.grown(1.0).intersection(screen)).collect();
             self.compose(&mut encoder, &frame, &damage);
-            self.gpu.queue.submit([encoder.finish()]);
+            self.unpresented.extend(damage);
+            self.unpresented = clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
+            commands = Some(encoder.finish());
         }
         self.drawn = Some(frame);
-        self.sheets.end_frame();
-        self.gpu.check().map(|()| is_stale)
+        self.sheets.end_frame(&self.gpu);
+        Ok(commands)
     }
 
     fn changed_sprites(&self, before: &Frame, after: &Frame) -> Vec<Rect> {
@@ -198,7 +207,7 @@ impl Renderer {
         self.actors
             .patches
             .iter()
-            .map(|patch| &patch.place)
+            .map(|patch| &patch.area)
             .chain(&self.shadows.areas)
             .map(|area| frame.framing.rect(*area))
             .collect()
@@ -210,12 +219,21 @@ impl Renderer {
             gpu.check_size(view.camera.plate.as_uvec2()).map_err(|cause| format!("a shot is too large: {cause}"))?;
             self.sheets.forget_files();
             let ambient = view.background.as_ref().map_or(Ambient::PLAIN, |file| self.sheets.file(gpu, &file.path).1);
-            (self.backdrop, self.revealed) = (Some(self.set.prepare(gpu, encoder, view, ambient)), None);
+            (self.backdrop, self.revealed) =
+                (Some(Backdrop::new(gpu, encoder, view, ambient, self.backdrop.take())), None);
         }
-        if let Some(backdrop) = &self.backdrop {
-            let posed: Vec<_> = frame.figures.iter().map(Posed::new).collect();
-            self.shadows.cast(gpu, encoder, &self.set, backdrop, &posed);
-            self.actors.draw(gpu, encoder, &self.set, backdrop, &posed);
+        if let Some(backdrop) = &mut self.backdrop {
+            let figures = pose_all(&frame.figures, |figure| {
+                let posed = Posed::new(figure, view.camera.eye());
+                let shadow = Shadow::new(gpu, backdrop, &posed);
+                (posed, shadow)
+            });
+            let whole = (view.background.is_none() || frame.shows_geometry).then(|| Rect::sized(view.camera.plate));
+            let areas = figures.iter().filter_map(|(_, shadow)| shadow.area);
+            self.set.prepare(encoder, backdrop, whole.into_iter().chain(areas));
+            self.shadows.cast(encoder, &self.set, backdrop, &figures);
+            self.actors.draw(gpu, encoder, backdrop, &figures, frame.is_rough);
+            self.shadows.volumes = figures.into_iter().map(|(_, shadow)| shadow.volume).collect();
             if frame.shows_geometry && self.revealed.is_none() {
                 self.revealed = Some(Sheet::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
             }
@@ -226,16 +244,24 @@ impl Renderer {
     fn compose(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, damage: &[Rect]) {
         let (gpu, white) = (&self.gpu, &self.sprites.white);
         let backdrop = self.backdrop.as_ref().filter(|_| frame.view.is_some());
-        let plate = frame
-            .framing
-            .rect(Rect::sized(backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate)))
-            .corners();
-        let mut batch = Batch::new(frame.size);
-        match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
-            Some((Some(file), _)) => batch.add(self.sheets.file(gpu, &file.path).0, plate, Vec4::ONE),
-            Some((_, Some(blockout))) => batch.add(blockout, plate, Vec4::ONE),
-            _ => batch.add(white, plate, Vec4::W),
+        let plate = backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate);
+        let plate = frame.framing.rect(Rect::sized(plate));
+        let (mut batch, damage) = (Batch::new(frame.size), clusters(damage));
+        let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
+            Some((Some(file), _)) => Some(self.sheets.file(gpu, &file.path).0),
+            Some((_, blockout)) => blockout.as_ref(),
+            None => None,
+        };
+        match ground {
+            // A software rasteriser copies ten times as fast as it draws.
+            Some(sheet) if sheet.fills_exactly(plate, frame.size) => {
+                let offset = (-plate.min).as_uvec2();
+                damage.iter().for_each(|(area, _)| copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area));
+            }
+            Some(sheet) => batch.add(sheet, plate.corners(), Vec4::ONE),
+            None => batch.add(white, plate.corners(), Vec4::W),
         }
+        let grounded = batch.count();
         let mut add = |batch: &mut Batch, sprites: &[Sprite]| {
             for sprite in sprites {
                 let plain = (sprite.picture == Picture::White).then_some((white, sprite.corners));
@@ -248,10 +274,10 @@ impl Renderer {
         let shadowed = batch.count();
         let revealing = backdrop.filter(|_| frame.shows_geometry);
         if let Some(revealed) = revealing.and(self.revealed.as_ref()) {
-            batch.add(revealed, plate, Vec4::ONE);
+            batch.add(revealed, plate.corners(), Vec4::ONE);
         }
         for patch in self.actors.patches.iter().filter(|_| backdrop.is_some()) {
-            batch.add(&patch.sheet, frame.framing.rect(patch.place).corners(), Vec4::ONE);
+            batch.add_part(&patch.sheet, frame.framing.rect(patch.place), frame.framing.rect(patch.area));
         }
         add(&mut batch, &frame.overlays);
         if let Some(backdrop) = revealing {
@@ -273,22 +299,22 @@ impl Renderer {
 
         let vertices = batch.upload(gpu);
         let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
-        for (area, _) in clusters(damage) {
+        for (area, _) in damage {
             scissor(&mut pass, area);
-            batch.draw(&mut pass, &self.sprites.opaque, &vertices, 0..1);
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, 1..shadowed);
+            batch.draw(&mut pass, &self.sprites.opaque, &vertices, 0..grounded, area);
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, grounded..shadowed, area);
             if let Some(backdrop) = backdrop {
-                self.shadows.darken(gpu, &mut pass, backdrop, frame.framing, area);
+                self.shadows.darken(gpu, &mut pass, backdrop, frame, area);
             }
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book);
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
             self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.book));
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, under_book..batch.count());
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, under_book..batch.count(), area);
         }
     }
 
-    /// Letterboxes the canvas into any texture.
-    pub fn present(&self, pass: &PresentPass, target: &wgpu::TextureView, size: UVec2) {
-        pass.draw(&self.gpu, &self.canvas, target, size);
+    /// Letterboxes the canvas into a window's texture. `pass` must be the same each time.
+    pub fn present(&mut self, pass: &mut PresentPass, target: &wgpu::Texture) {
+        pass.draw(&self.gpu, &self.canvas, &std::mem::take(&mut self.unpresented), target);
     }
 
     /// How many pages of the notebook have textures.
@@ -297,14 +323,17 @@ impl Renderer {
     }
 
     pub fn screenshot(&self) -> Result<Image, String> {
-        self.gpu.read(&self.canvas.texture)
+        Readback::begin(&self.gpu, &self.canvas.texture).image(&self.gpu)
     }
 
-    pub fn thumbnail(&self, width: u32) -> Result<Image, String> {
+    /// The canvas, shrunk to a width.
+    pub fn thumbnail(&self, width: u32) -> Readback {
         let size = self.canvas.texture.size;
-        let twice = UVec2::new(2 * width, (2 * width * size.y / size.x).clamp(2, 4 * width));
-        let target = self.gpu.target("thumbnail", twice, COLOR, 1);
-        self.present(&PresentPass::new(&self.gpu, COLOR), &target.view, twice);
-        Ok(self.gpu.read(&target)?.halved())
+        let size = UVec2::new(width, (width * size.y / size.x).clamp(2, 2 * width));
+        let target = self.gpu.target("thumbnail", size, COLOR, 1);
+        let mut encoder = self.gpu.encoder("thumbnail");
+        self.thumbnails.scale(&mut encoder, &self.canvas, None, &target.view, size);
+        self.gpu.queue.submit([encoder.finish()]);
+        Readback::begin(&self.gpu, &target)
     }
 }

@@ -19,7 +19,8 @@ pub(super) use shader;
 pub struct Recipe<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub groups: &'a [&'a wgpu::BindGroupLayout],
-    pub attributes: &'a [wgpu::VertexAttribute],
+    /// Of each vertex buffer.
+    pub attributes: &'a [&'a [wgpu::VertexAttribute]],
     /// None draws depth alone.
     pub format: Option<wgpu::TextureFormat>,
     pub cull: Option<wgpu::Face>,
@@ -27,13 +28,17 @@ pub struct Recipe<'a> {
     pub writes_color: bool,
     pub depth: Option<wgpu::DepthStencilState>,
     pub samples: u32,
+    /// None where the module has only one.
+    pub vertex: Option<&'a str>,
+    /// For the shaders' `override`s.
+    pub constants: &'a [(&'a str, f64)],
 }
 
 impl<'a> Recipe<'a> {
     pub fn new(
         module: &'a wgpu::ShaderModule,
         groups: &'a [&'a wgpu::BindGroupLayout],
-        attributes: &'a [wgpu::VertexAttribute],
+        attributes: &'a [&'a [wgpu::VertexAttribute]],
     ) -> Self {
         Self {
             module,
@@ -45,30 +50,31 @@ impl<'a> Recipe<'a> {
             writes_color: true,
             depth: None,
             samples: 1,
+            vertex: None,
+            constants: &[],
         }
     }
 
-    /// Each module has one vertex shader, so the fragment shader's name tells pipelines apart.
     pub fn build(&self, gpu: &Gpu, fragment: &str) -> wgpu::RenderPipeline {
         let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
         let layout =
             wgpu::PipelineLayoutDescriptor { label: Some(fragment), bind_group_layouts: &groups, immediate_size: 0 };
-        let array_stride = self.attributes.iter().map(|attribute| attribute.format.size()).sum();
-        let buffers = [Some(wgpu::VertexBufferLayout {
-            array_stride,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: self.attributes,
-        })];
+        let buffer = |&attributes: &&'a [wgpu::VertexAttribute]| {
+            let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
+            Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Vertex, attributes })
+        };
+        let buffers: Vec<_> = self.attributes.iter().map(buffer).collect();
         let write_mask = if self.writes_color { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
         let targets = [self.format.map(|format| wgpu::ColorTargetState { format, blend: self.blend, write_mask })];
+        let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module: self.module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: if array_stride > 0 { &buffers } else { &[] },
+                entry_point: self.vertex,
+                compilation_options: options.clone(),
+                buffers: &buffers,
             },
             primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
             depth_stencil: self.depth.clone(),
@@ -76,7 +82,7 @@ impl<'a> Recipe<'a> {
             fragment: self.format.map(|_| wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(fragment),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 targets: &targets,
             }),
             multiview_mask: None,
@@ -119,6 +125,27 @@ pub fn depth_fail_count() -> wgpu::DepthStencilState {
     with_stencil(CompareFunction::Greater, face(StencilOperation::DecrementWrap), face(StencilOperation::IncrementWrap))
 }
 
+/// A pass with no colour. A software rasteriser pays for a colour attachment even where it is not written.
+pub fn depth_pass<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    label: &str,
+    depth: &Texture,
+    clears: bool,
+) -> wgpu::RenderPass<'e> {
+    let depth_ops = Some(operations(clears.then_some(0.0), wgpu::StoreOp::Store));
+    let stencil_ops = (depth.raw.format() == DEPTH).then(|| operations(clears.then_some(0), wgpu::StoreOp::Store));
+    let attachment = wgpu::RenderPassDepthStencilAttachment { view: &depth.view, depth_ops, stencil_ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        depth_stencil_attachment: Some(attachment),
+        ..Default::default()
+    })
+}
+
+fn operations<T>(clear: Option<T>, store: wgpu::StoreOp) -> wgpu::Operations<T> {
+    wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store }
+}
+
 /// The attachments of a pass. What is not cleared is kept.
 pub struct Targets<'a> {
     pub color: &'a wgpu::TextureView,
@@ -136,9 +163,6 @@ impl<'a> Targets<'a> {
     }
 
     pub fn begin<'e>(self, encoder: &'e mut wgpu::CommandEncoder, label: &str) -> wgpu::RenderPass<'e> {
-        fn operations<T>(clear: Option<T>, store: wgpu::StoreOp) -> wgpu::Operations<T> {
-            wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store }
-        }
         let store = if self.resolve.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let resolve_target = self.resolve.map(|texture| &texture.view);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

@@ -1,14 +1,20 @@
 //! All of a shot that is drawn once and kept: the set's depth, where its light falls, and its blockout.
+//!
+//! Only shadows need the first two, so each tile of the plate is drawn when a shadow first comes to it.
 
-use glam::Vec3;
+use std::collections::BTreeSet;
+
+use glam::{UVec2, Vec2, Vec3};
 use wgpu::{CompareFunction, StencilOperation};
 
-use super::gpu::{COLOR, DEPTH, Gpu, Texture};
+use super::areas::clusters;
+use super::gpu::{COLOR, DEPTH, Gpu, Texture, scissor};
 use super::lighting::{Ambient, exposure, world_uniform};
-use super::pipeline::{Recipe, Targets, depth_fail_count, depth_test, shader, stencil_test};
-use super::shadows::{IndexedMesh, MASK, extrude};
+use super::pipeline::{Recipe, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test};
+use super::shadows::{MASK, Reach, VolumeMesh, extrude};
 use super::sprites::Sheet;
 use crate::frame::View;
+use crate::geometry::rect::Rect;
 use crate::geometry::silhouette::{Caster, weld_by};
 use crate::geometry::{Triangle, bounds};
 
@@ -17,18 +23,18 @@ const SELF_SHADOW_GAP: f32 = 0.03;
 /// Where the set lets the light reach less than this share of the places to stand, the light must be
 /// boxed in, as a bulb is by its lantern, and the set is taken to shade nothing.
 const LEAST_EXPOSURE: f32 = 0.05;
+/// Pixels.
+const TILE: f32 = 128.0;
 const BLOCKOUT_SKY: wgpu::Color = wgpu::Color { r: 0.22, g: 0.24, b: 0.28, a: 1.0 };
-pub const POSITIONS: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![0 => Float32x3];
+pub const POSITIONS: [&[wgpu::VertexAttribute]; 1] = [&wgpu::vertex_attr_array![0 => Float32x3]];
 
 pub struct SetPass {
     depth: wgpu::RenderPipeline,
-    volume: wgpu::RenderPipeline,
+    pub volume: wgpu::RenderPipeline,
     shade: wgpu::RenderPipeline,
     blockout: [wgpu::RenderPipeline; 2],
     reveal: wgpu::RenderPipeline,
-    /// For the other passes, whose targets are of other kinds.
-    pub occluder: wgpu::RenderPipeline,
-    pub mask_volume: wgpu::RenderPipeline,
+    wipe_stencil: wgpu::RenderPipeline,
 }
 
 /// Its textures have the size of the plate.
@@ -39,22 +45,86 @@ pub struct Backdrop {
     /// False if the first light is boxed in, and the set is taken to shade nothing.
     pub casts_shade: bool,
     pub bounds: [Vec3; 2],
+    /// The set's own shadow volume.
+    volume: VolumeMesh,
+    /// The column and row of each tile that is drawn.
+    tiles: BTreeSet<[u32; 2]>,
+    pub triangles: Vec<Triangle>,
     vertices: wgpu::Buffer,
-    vertex_count: u32,
     /// The hidden geometry's depth. Its stencil is zero between passes.
     pub depth: Texture,
     /// What a shadow multiplies each pixel by: white where the set already shades it, or where there is no set.
-    pub shade: wgpu::BindGroup,
-    pub mask: Texture,
-    pub mask_group: wgpu::BindGroup,
+    pub shade: Sheet,
+    pub mask: Sheet,
     pub blockout: Option<Sheet>,
 }
 
 impl Backdrop {
-    pub fn draw_solids(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    /// It takes over the textures of the one before, if they fit.
+    pub fn new(
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        ambient: Ambient,
+        before: Option<Self>,
+    ) -> Self {
+        let triangles: Vec<Triangle> = view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
+        let (size, bounds) =
+            (view.camera.plate.as_uvec2(), bounds(triangles.iter().flatten().copied()).unwrap_or_default());
+        let casts_shade =
+            view.lights.first().is_some_and(|light| exposure(light, &view.probes, &triangles) >= LEAST_EXPOSURE);
+        let corners = triangles.iter().filter(|_| casts_shade).flatten().copied();
+        let (positions, indices) = weld_by(corners, |point| point.to_array().map(f32::to_bits));
+        let caster = Caster::new(indices.as_chunks().0.iter().copied());
+        let reach = Reach { gap: SELF_SHADOW_GAP, floor: bounds[0].y, tolerance: 1e-5 };
+        let volume = extrude(view, bounds, [(&caster, &positions[..])], reach);
+
+        let sheet = |label, format| Sheet::new(gpu, gpu.target(label, size, format, 1));
+        let (depth, shade, mask) = match before.filter(|before| before.depth.size == size) {
+            Some(before) => (before.depth, before.shade, before.mask),
+            None => (gpu.target("set depth", size, DEPTH, 1), sheet("shade", COLOR), sheet("shadow mask", MASK)),
+        };
+        let blockout = view.background.is_none().then(|| sheet("blockout", COLOR));
+        depth_pass(encoder, "clear the set", &depth, true);
+        Targets::new(&shade.texture.view, Some(wgpu::Color::WHITE)).begin(encoder, "clear the shade");
+        Self {
+            view: view.clone(),
+            ambient,
+            world: gpu.uniform("world", &world_uniform(view, ambient, view.camera.clip_from_world)),
+            casts_shade,
+            bounds,
+            volume: VolumeMesh::new(gpu, &volume, |_| true),
+            tiles: BTreeSet::new(),
+            vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
+            triangles,
+            depth,
+            shade,
+            mask,
+            blockout,
+        }
+    }
+
+    /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now on.
+    fn claim_tiles(&mut self, area: Rect) -> Option<Rect> {
+        let (first, end) = ((area.min / TILE).as_uvec2(), (area.max / TILE).ceil().as_uvec2());
+        let tiles = (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| [column, row]));
+        let fresh = tiles.filter(|&tile| self.tiles.insert(tile));
+        let places = fresh.map(|tile| Rect::at(UVec2::from(tile).as_vec2() * TILE, Vec2::splat(TILE)));
+        places.reduce(Rect::union)?.intersection(Rect::sized(self.view.camera.plate))
+    }
+
+    fn draw_solids(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.draw(0..self.vertex_count, 0..1);
+        pass.draw(0..3 * self.triangles.len() as u32, 0..1);
+    }
+}
+
+/// With whatever pipeline is set.
+pub fn draw_triangles(gpu: &Gpu, pass: &mut wgpu::RenderPass, triangles: &[Triangle]) {
+    if !triangles.is_empty() {
+        pass.set_vertex_buffer(0, gpu.buffer("hidden geometry", triangles, wgpu::BufferUsages::VERTEX).slice(..));
+        pass.draw(0..3 * triangles.len() as u32, 0..1);
     }
 }
 
@@ -62,71 +132,60 @@ impl SetPass {
     pub fn new(gpu: &Gpu) -> Self {
         let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
         let plain = Recipe::new(&module, &groups, &POSITIONS);
-        let unseen = |depth| Recipe { depth: Some(depth), writes_color: false, ..plain.clone() };
+        let unseen = |depth| Recipe { depth: Some(depth), format: None, ..plain.clone() };
         let where_count = |compare| Recipe {
             depth: Some(stencil_test(CompareFunction::GreaterEqual, compare, StencilOperation::Keep)),
             ..plain.clone()
         };
-        let nearest = depth_test(CompareFunction::Greater, true);
         Self {
-            depth: unseen(nearest.clone()).build(gpu, "nothing"),
-            volume: unseen(depth_fail_count()).build(gpu, "nothing"),
+            depth: unseen(depth_test(CompareFunction::Greater, true)).build(gpu, "set depth"),
+            volume: unseen(depth_fail_count()).build(gpu, "volume"),
             shade: where_count(CompareFunction::Equal).build(gpu, "shade"),
             blockout: [
                 where_count(CompareFunction::Equal).build(gpu, "blockout_lit"),
                 where_count(CompareFunction::NotEqual).build(gpu, "blockout_shaded"),
             ],
             reveal: where_count(CompareFunction::Always).build(gpu, "reveal"),
-            occluder: Recipe { samples: super::actors::SAMPLES, ..unseen(nearest) }.build(gpu, "nothing"),
-            mask_volume: Recipe { format: Some(MASK), ..unseen(depth_fail_count()) }.build(gpu, "nothing"),
+            wipe_stencil: Recipe {
+                depth: Some(stencil_test(CompareFunction::Always, CompareFunction::Always, StencilOperation::Zero)),
+                format: None,
+                ..Recipe::new(&shader!(gpu, "cover"), &[], &[])
+            }
+            .build(gpu, "wipe the stencil"),
         }
     }
 
-    pub fn prepare(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &View, ambient: Ambient) -> Backdrop {
-        let triangles: Vec<Triangle> = view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
-        let size = view.camera.plate.as_uvec2();
-        let (shade, mask) = (gpu.target("shade", size, COLOR, 1), gpu.target("shadow mask", size, MASK, 1));
-        let casts_shade =
-            view.lights.first().is_some_and(|light| exposure(light, &view.probes, &triangles) >= LEAST_EXPOSURE);
-        let backdrop = Backdrop {
-            view: view.clone(),
-            ambient,
-            world: gpu.uniform("world", &world_uniform(view, ambient, view.camera.clip_from_world)),
-            bounds: bounds(triangles.iter().flatten().copied()).unwrap_or_default(),
-            vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
-            vertex_count: triangles.len() as u32 * 3,
-            casts_shade,
-            depth: gpu.target("set depth", size, DEPTH, 1),
-            shade: gpu.sampled(&shade, &gpu.crisp),
-            mask_group: gpu.sampled(&mask, &gpu.smooth),
-            mask,
-            blockout: view.background.is_none().then(|| Sheet::new(gpu, gpu.target("blockout", size, COLOR, 1))),
-        };
-
-        let (positions, indices) =
-            weld_by(triangles.iter().filter(|_| casts_shade).flatten().copied(), |p| p.to_array().map(f32::to_bits));
-        let caster = Caster::new(indices.as_chunks().0.iter().copied());
-        let volume = extrude(&backdrop, &[(&caster, positions)], SELF_SHADOW_GAP);
-        let volume = IndexedMesh::new(gpu, &volume.vertices, &volume.indices);
+    /// Draws what is not yet drawn of some parts of the plate. A blockout's first must be the whole.
+    pub fn prepare(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        backdrop: &mut Backdrop,
+        areas: impl Iterator<Item = Rect>,
+    ) {
+        let fresh: Vec<_> = areas.filter_map(|area| backdrop.claim_tiles(area)).collect();
         let with_depth = |color, clear| Targets { depth: Some(&backdrop.depth), ..Targets::new(color, clear) };
-
-        let mut pass =
-            Targets { clears_depth: true, clears_stencil: true, ..with_depth(&shade.view, Some(wgpu::Color::WHITE)) }
-                .begin(encoder, "set");
-        pass.set_bind_group(0, &backdrop.world, &[]);
-        backdrop.draw_solids(&mut pass, &self.depth);
-        pass.set_pipeline(&self.volume);
-        volume.draw(&mut pass);
-        backdrop.draw_solids(&mut pass, &self.shade);
-        drop(pass);
-        if let Some(blockout) = &backdrop.blockout {
-            let mut pass = with_depth(&blockout.texture.view, Some(BLOCKOUT_SKY)).begin(encoder, "blockout");
-            pass.set_bind_group(0, &backdrop.world, &[]);
-            self.blockout.iter().for_each(|pipeline| backdrop.draw_solids(&mut pass, pipeline));
+        for (area, _) in clusters(&fresh) {
+            let aimed = |mut pass: wgpu::RenderPass<'_>, draw: &dyn Fn(&mut wgpu::RenderPass)| {
+                pass.set_bind_group(0, &backdrop.world, &[]);
+                scissor(&mut pass, area);
+                draw(&mut pass);
+            };
+            aimed(depth_pass(encoder, "set", &backdrop.depth, false), &|pass| {
+                backdrop.draw_solids(pass, &self.depth);
+                pass.set_pipeline(&self.volume);
+                backdrop.volume.draw(pass);
+            });
+            let shade = with_depth(&backdrop.shade.texture.view, None).begin(encoder, "shade");
+            aimed(shade, &|pass| backdrop.draw_solids(pass, &self.shade));
+            if let Some(blockout) = &backdrop.blockout {
+                let grey = with_depth(&blockout.texture.view, Some(BLOCKOUT_SKY)).begin(encoder, "blockout");
+                aimed(grey, &|pass| self.blockout.iter().for_each(|pipeline| backdrop.draw_solids(pass, pipeline)));
+            }
+            aimed(depth_pass(encoder, "wipe the stencil", &backdrop.depth, false), &|pass| {
+                pass.set_pipeline(&self.wipe_stencil);
+                pass.draw(0..3, 0..1);
+            });
         }
-        Targets { clears_stencil: true, ..with_depth(&backdrop.mask.view, Some(wgpu::Color::BLACK)) }
-            .begin(encoder, "clear the stencil");
-        backdrop
     }
 
     /// The hidden geometry, made visible for F3.

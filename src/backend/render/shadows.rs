@@ -4,70 +4,147 @@
 //! *behind* that surface, back faces up and front faces down, leaves a number other than zero exactly
 //! then, and does so even with the camera inside a volume, where counting the faces in front would not.
 //! All volumes are counted before any pixel is marked, so overlapping shadows darken once. The marks go
-//! into a mask, which is softened and multiplies the picture by the backdrop's shade.
+//! into a mask, only as far as the set lies in each actor's beam. The mask is softened and multiplies the picture by the backdrop's shade.
 
-use glam::{Vec2, Vec3};
+use std::ops::Range;
+
+use glam::{Vec2, Vec3, Vec4};
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
 
+use super::areas::{disjoint, screen_bounds};
 use super::gpu::{Gpu, scissor};
-use super::pipeline::{Recipe, Targets, depth_test, shader, stencil_test};
+use super::pipeline::{Recipe, Targets, depth_pass, shader, stencil_test};
+use super::posing::Posed;
 use super::set::{Backdrop, SetPass};
-use super::{Posed, clusters, screen_bounds};
-use crate::frame::Framing;
+use crate::frame::{Frame, View};
+use crate::geometry::beam::Beam;
 use crate::geometry::rect::Rect;
-use crate::geometry::silhouette::{Caster, Volume};
+use crate::geometry::silhouette::{Caster, Extrusion, Volume};
 
 pub const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 /// Pixels that the softening in `shadow.wgsl` reaches.
 const BLUR: f32 = 2.0;
 /// Metres. It keeps a volume within what an orthographic camera sees.
 const LONGEST_VOLUME: f32 = 1500.0;
+/// How far a volume's outline may stray, in pixels where it falls.
+const TOLERANCE: f32 = 0.5;
 
-/// The volumes of some casters. Each ends just under the lowest point of the set, which keeps it small on
-/// screen; where the light does not shine downwards, it ends well beyond the set.
-pub fn extrude(backdrop: &Backdrop, casters: &[(&Caster, Vec<Vec3>)], gap: f32) -> Volume {
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// Metres behind a caster at which its volume starts.
+    pub gap: f32,
+    /// The height of the lowest thing that it may shade.
+    pub floor: f32,
+    pub tolerance: f32,
+}
+
+/// The volumes of some casters. Each ends just under the floor, which keeps it small on screen; where the
+/// light does not shine downwards, it ends well beyond the set, whose bounds are given.
+pub fn extrude<'a>(
+    view: &View,
+    [low, high]: [Vec3; 2],
+    casters: impl IntoIterator<Item = (&'a Caster, &'a [Vec3])>,
+    Reach { gap, floor, tolerance }: Reach,
+) -> Volume {
     let mut volume = Volume::default();
-    let Some(light) = backdrop.view.lights.first().map(|light| light.source()) else { return volume };
-    let [low, high] = backdrop.bounds;
+    let Some(light) = view.lights.first().map(|light| light.source()) else { return volume };
     for (caster, positions) in casters {
-        let falls = positions.iter().all(|&point| (light.truncate() - point * light.w).normalize_or_zero().y > 0.05);
+        let falls = positions.iter().all(|&point| {
+            let towards = light.truncate() - point * light.w;
+            towards.y > 0.05 * towards.length()
+        });
         let span = |point: Vec3, travel: Vec3| {
-            let beyond = 4.0 * (low.distance(high) + point.distance(low));
-            [gap, if falls { ((low.y - 0.05 - point.y) / travel.y).max(gap) } else { beyond }.min(LONGEST_VOLUME)]
+            let beyond = || 4.0 * (low.distance(high) + point.distance(low));
+            [gap, if falls { ((floor - 0.05 - point.y) / travel.y).max(gap) } else { beyond() }.min(LONGEST_VOLUME)]
         };
-        caster.extrude(positions, light, span, &mut volume);
+        caster.extrude(positions, &Extrusion { light, span, ends_flat: falls, tolerance }, &mut volume);
     }
     volume
 }
 
-pub struct IndexedMesh {
+pub struct VolumeMesh {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    count: u32,
+    /// The indices of the near cap, and of all that may count.
+    near_cap: Range<u32>,
+    counted: Range<u32>,
 }
 
-impl IndexedMesh {
-    pub fn new(gpu: &Gpu, vertices: &[Vec3], indices: &[u32]) -> Self {
+impl VolumeMesh {
+    pub fn new(gpu: &Gpu, volume: &Volume, may_count: impl Fn(&[u32; 3]) -> bool) -> Self {
+        let (mut counted, mut triangles): (Vec<[u32; 3]>, Vec<_>) = volume.near_cap.iter().partition(|t| may_count(t));
+        let first = 3 * triangles.len() as u32;
+        triangles.append(&mut counted);
+        triangles.extend(volume.rest.iter().filter(|triangle| may_count(triangle)));
         Self {
-            vertices: gpu.buffer("caster vertices", vertices, wgpu::BufferUsages::VERTEX),
-            indices: gpu.buffer("caster indices", indices, wgpu::BufferUsages::INDEX),
-            count: indices.len() as u32,
+            vertices: gpu.buffer("volume vertices", &volume.vertices, wgpu::BufferUsages::VERTEX),
+            indices: gpu.buffer("volume indices", &triangles, wgpu::BufferUsages::INDEX),
+            near_cap: 0..3 * volume.near_cap.len() as u32,
+            counted: first..3 * triangles.len() as u32,
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    fn draw_part(&self, pass: &mut wgpu::RenderPass, indices: &Range<u32>) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..self.count, 0, 0..1);
+        pass.draw_indexed(indices.clone(), 0, 0..1);
+    }
+
+    pub fn draw_near_cap(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_part(pass, &self.near_cap);
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_part(pass, &self.counted);
+    }
+}
+
+/// What a figure does to the first light.
+pub struct Shadow {
+    pub beam: Beam,
+    pub volume: Volume,
+    pub mesh: VolumeMesh,
+    /// The part of the plate that it may darken.
+    pub area: Option<Rect>,
+}
+
+impl Shadow {
+    pub fn new(gpu: &Gpu, backdrop: &Backdrop, posed: &Posed) -> Self {
+        let (camera, light) = (&backdrop.view.camera, backdrop.view.lights.first());
+        let beam = posed.beam(light.map_or(Vec4::Y, |light| light.source()));
+        let receivers = beam.receivers(&backdrop.triangles, camera);
+        let least = |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
+        let reach = Reach {
+            gap: 0.0,
+            floor: least(&|point| point.y).unwrap_or(backdrop.bounds[0].y),
+            tolerance: TOLERANCE * least(&|point| beam.grain(point, camera)).unwrap_or(0.0),
+        };
+        let volume = extrude(
+            &backdrop.view,
+            backdrop.bounds,
+            posed.parts.iter().map(|posed| (&posed.part.caster, &posed.welded[..])),
+            reach,
+        );
+        let place = |points: &[Vec3]| screen_bounds(camera, points.iter().copied(), BLUR);
+        let area = place(&receivers).and_then(|area| area.intersection(place(&volume.vertices)?));
+        let sides = |area: Rect| {
+            let beyond = |at: Vec2| at.cmplt(area.min).bitmask() | at.cmpgt(area.max).bitmask() << 2;
+            volume.vertices.iter().map(|&point| camera.project(point).map_or(0, beyond)).collect::<Vec<_>>()
+        };
+        let sides = area.map_or_else(|| vec![1; volume.vertices.len()], sides);
+        let may_count =
+            |corners: &[u32; 3]| corners.iter().fold(!0, |shared, &index| shared & sides[index as usize]) == 0;
+        Self { beam, mesh: VolumeMesh::new(gpu, &volume, may_count), volume, area }
     }
 }
 
 pub struct ShadowPass {
-    wipe: wgpu::RenderPipeline,
     mark: wgpu::RenderPipeline,
-    darken: wgpu::RenderPipeline,
+    /// With hard edges, and with soft ones.
+    darken: [wgpu::RenderPipeline; 2],
     /// The parts of the plate that the mask holds shadows for. They do not overlap.
     pub areas: Vec<Rect>,
+    /// Kept for F3.
     pub volumes: Vec<Volume>,
 }
 
@@ -82,14 +159,13 @@ impl ShadowPass {
         };
         let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
         Self {
-            wipe: on_mask(depth_test(CompareFunction::Always, false)).build(gpu, "wipe"),
             mark: on_mask(stencil_test(CompareFunction::Always, CompareFunction::NotEqual, StencilOperation::Zero))
                 .build(gpu, "mark"),
-            darken: Recipe {
-                blend: Some(wgpu::BlendState { color, alpha: color }),
-                ..Recipe::new(&module, &groups, &[])
-            }
-            .build(gpu, "darken"),
+            darken: [0.0, 1.0].map(|is_soft| {
+                let blend = Some(wgpu::BlendState { color, alpha: color });
+                Recipe { blend, constants: &[("IS_SOFT", is_soft)], ..Recipe::new(&module, &groups, &[]) }
+                    .build(gpu, "darken")
+            }),
             areas: Vec::new(),
             volumes: Vec::new(),
         }
@@ -98,50 +174,49 @@ impl ShadowPass {
     /// Fills the backdrop's mask.
     pub fn cast(
         &mut self,
-        gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         set: &SetPass,
         backdrop: &Backdrop,
-        figures: &[Posed],
+        figures: &[(Posed, Shadow)],
     ) {
-        let camera = &backdrop.view.camera;
-        self.volumes = figures.iter().map(|figure| extrude(backdrop, &figure.parts, 0.0)).collect();
-        let place = |volume: &'_ Volume| {
-            Some((
-                screen_bounds(camera, volume.vertices.iter().copied(), BLUR)?,
-                IndexedMesh::new(gpu, &volume.vertices, &volume.indices),
-            ))
-        };
-        let (places, meshes): (Vec<_>, Vec<_>) = self.volumes.iter().filter_map(place).unzip();
-        self.areas = clusters(&places).into_iter().map(|(area, _)| area).collect();
+        let (places, meshes): (Vec<_>, Vec<_>) =
+            figures.iter().filter_map(|(_, shadow)| Some((shadow.area?, &shadow.mesh))).unzip();
+        self.areas = disjoint(&places);
         if meshes.is_empty() {
             return;
         }
-        let mut pass = Targets { depth: Some(&backdrop.depth), ..Targets::new(&backdrop.mask.view, None) }
-            .begin(encoder, "shadow mask");
-        pass.set_pipeline(&set.mask_volume);
+        let mut pass = depth_pass(encoder, "shadow volumes", &backdrop.depth, false);
+        pass.set_pipeline(&set.volume);
         pass.set_bind_group(0, &backdrop.world, &[]);
         for (&place, mesh) in places.iter().zip(&meshes) {
             scissor(&mut pass, place);
             mesh.draw(&mut pass);
         }
-        for (pipeline, margin) in [(&self.wipe, BLUR), (&self.mark, 0.0)] {
-            pass.set_pipeline(pipeline);
-            for area in self.areas.iter().filter_map(|area| area.grown(margin).intersection(Rect::sized(camera.plate)))
-            {
-                scissor(&mut pass, area);
-                pass.draw(0..3, 0..1);
-            }
+        drop(pass);
+        let mask = Targets::new(&backdrop.mask.texture.view, Some(wgpu::Color::BLACK));
+        let mut pass = Targets { depth: Some(&backdrop.depth), ..mask }.begin(encoder, "shadow mask");
+        pass.set_pipeline(&self.mark);
+        for &area in &self.areas {
+            scissor(&mut pass, area);
+            pass.draw(0..3, 0..1);
         }
     }
 
     /// Darkens the screen within `damage`, and leaves the scissor at that.
-    pub fn darken(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop, framing: Framing, damage: Rect) {
-        pass.set_pipeline(&self.darken);
-        pass.set_bind_group(0, &backdrop.mask_group, &[]);
-        pass.set_bind_group(1, &backdrop.shade, &[]);
+    pub fn darken(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop, frame: &Frame, damage: Rect) {
+        let framing = frame.framing;
+        // Rounded to the nearest pixel, areas that touch still neither overlap nor part.
+        let on_screen =
+            |area: &Rect| Rect { min: framing.point(area.min).round(), max: framing.point(area.max).round() };
+        let areas: Vec<_> = self.areas.iter().filter_map(|area| on_screen(area).intersection(damage)).collect();
+        if areas.is_empty() {
+            return;
+        }
+        pass.set_pipeline(&self.darken[usize::from(!frame.is_rough)]);
+        pass.set_bind_group(0, &backdrop.mask.smooth, &[]);
+        pass.set_bind_group(1, &backdrop.shade.smooth, &[]);
         pass.set_bind_group(2, &gpu.uniform("scroll", &[framing.scroll, Vec2::splat(framing.zoom.recip())]), &[]);
-        for area in self.areas.iter().filter_map(|area| framing.rect(*area).grown(0.0).intersection(damage)) {
+        for area in areas {
             scissor(pass, area);
             pass.draw(0..3, 0..1);
         }

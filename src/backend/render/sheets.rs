@@ -5,20 +5,26 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::decoding::{Decoded, Decoder, Decoding};
 use super::gpu::Gpu;
 use super::lighting::Ambient;
-use super::sprites::Sheet;
+use super::sprites::{Sheet, levels_of};
 use super::video::Screening;
-use crate::content::image::Image;
+use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
-use crate::frame::{Picture, Sprite};
+use crate::frame::{Frame, Picture, Sprite};
 use crate::geometry::rect::Rect;
 
-/// Decodes a picture file of the game.
-pub type Decoder = Box<dyn Fn(&str) -> Result<Image, String>>;
+/// Of pictures that are kept for later, as RGBA.
+const MOST_BYTES_AHEAD: u64 = 128 << 20;
+const FRAMES_BETWEEN_UPLOADS: u64 = 2;
 
 pub struct Sheets {
-    decode: Decoder,
+    decoding: Decoding,
+    /// The files of the shot that is about to show, and those that may be needed later.
+    awaited: Vec<Arc<str>>,
+    expected: Vec<Arc<str>>,
+    frames_since_upload: u64,
     /// Each with whether it has been drawn since the last `forget_files`.
     files: BTreeMap<Arc<str>, (Sheet, Ambient, bool)>,
     made: BTreeMap<*const Image, (Sheet, Arc<Image>)>,
@@ -30,15 +36,49 @@ pub struct Sheets {
 
 impl Sheets {
     pub fn new(decode: Decoder) -> Self {
-        Self { decode, files: BTreeMap::new(), made: BTreeMap::new(), videos: Vec::new(), problems: Vec::new() }
+        let (awaited, expected, frames_since_upload, files, made, videos, problems) = Default::default();
+        Self { decoding: Decoding::new(decode), awaited, expected, frames_since_upload, files, made, videos, problems }
+    }
+
+    /// Has as many of these decoded and kept as there is room for, the first first.
+    pub fn expect(&mut self, files: &[ImageFile]) {
+        let (mut known, mut bytes) = (BTreeSet::new(), 0);
+        let distinct = files.iter().filter(|file| known.insert(&file.path));
+        let fitting = distinct.take_while(|file| {
+            bytes += 4 * file.size.as_u64vec2().element_product();
+            bytes <= MOST_BYTES_AHEAD
+        });
+        self.expected = fitting.map(|file| file.path.clone()).collect();
+        self.order();
+    }
+
+    fn order(&self) {
+        let later = self.expected.iter().filter(|path| !self.awaited.contains(path));
+        let lacking = self.awaited.iter().chain(later).filter(|path| !self.files.contains_key(*path));
+        self.decoding.order(&lacking.cloned().collect::<Vec<_>>());
+    }
+
+    /// Whether a shot's pictures are decoded. If not, they are next. Only the layers that it first had are waited
+    /// for, since an animation could outrun the decoder.
+    pub fn has_shot(&mut self, frame: &Frame) -> bool {
+        let Some(background) = frame.view.as_ref().and_then(|view| view.background.as_ref()) else { return true };
+        if self.awaited.first() != Some(&background.path) {
+            let layers = frame.underlays.iter().chain(&frame.overlays).filter_map(Sprite::file);
+            self.awaited = [&background.path].into_iter().chain(layers).cloned().collect();
+            self.order();
+        }
+        !self.awaited.iter().any(|path| self.decoding.is_pending(path))
     }
 
     pub fn file(&mut self, gpu: &Gpu, path: &Arc<str>) -> (&Sheet, Ambient) {
         let (sheet, ambient, is_used) = self.files.entry(path.clone()).or_insert_with(|| {
-            let image = (self.decode)(path).and_then(|image| gpu.check_size(image.size).map(|()| image));
-            let ambient = image.as_ref().map_or(Ambient::PLAIN, Ambient::of);
-            let image = image.map_err(|cause| self.problems.push(Problem::in_file(path, cause)));
-            (Sheet::upload(gpu, path, image.unwrap_or_else(|()| Image::from_fn(UVec2::ONE, |_| [0; 4]))), ambient, true)
+            self.frames_since_upload = 0;
+            let fitting = |decoded: Decoded| gpu.check_size(decoded.levels[0].size).map(|()| decoded);
+            let decoded = self.decoding.take(path).and_then(fitting).unwrap_or_else(|cause| {
+                self.problems.push(Problem::in_file(path, cause));
+                Decoded { levels: vec![Image::from_fn(UVec2::ONE, |_| [0; 4])], ambient: Ambient::PLAIN }
+            });
+            (Sheet::upload(gpu, path, &decoded.levels), decoded.ambient, true)
         });
         *is_used = true;
         (sheet, *ambient)
@@ -50,7 +90,7 @@ impl Sheets {
             Picture::White => None,
             Picture::File(path) => Some((self.file(gpu, path).0, sprite.corners)),
             Picture::Made(image) => {
-                let upload = || (Sheet::upload(gpu, "interface", Image::clone(image)), image.0.clone());
+                let upload = || (Sheet::upload(gpu, "interface", &levels_of(Image::clone(image))), image.0.clone());
                 Some((&self.made.entry(Arc::as_ptr(&image.0)).or_insert_with(upload).0, sprite.corners))
             }
             Picture::Loop(_) | Picture::Film => {
@@ -76,25 +116,31 @@ impl Sheets {
 
     /// Drops the textures of some sprites' files.
     pub fn forget<'a>(&mut self, sprites: impl Iterator<Item = &'a Sprite>) {
-        for sprite in sprites {
-            if let Picture::File(path) = &sprite.picture {
-                self.files.remove(path);
-            }
-        }
+        sprites.filter_map(Sprite::file).for_each(|path| _ = self.files.remove(path));
     }
 
     /// A folder that has changed stands for all that is in it.
     pub fn forget_changed(&mut self, changed: &BTreeSet<String>) {
         self.files.retain(|path, _| !changed.iter().any(|other| path.starts_with(other)));
+        self.decoding.order(&[]);
+        self.order();
     }
 
-    pub fn end_frame(&mut self) {
+    /// Uploads a picture that is expected, now and then, so that a change of shot need not.
+    pub fn end_frame(&mut self, gpu: &Gpu) {
+        self.frames_since_upload += 1;
+        if self.frames_since_upload > FRAMES_BETWEEN_UPLOADS
+            && let Some(path) = self.decoding.any_decoded()
+        {
+            self.file(gpu, &path);
+            gpu.queue.submit([]);
+        }
         self.made.retain(|_, (_, image)| Arc::strong_count(image) > 1);
         self.videos.iter_mut().for_each(|(.., is_new)| *is_new = false);
     }
 
-    /// Called on each change of view, it keeps the files of the last view and the next, and no others.
+    /// Called on each change of view, it keeps the files of the last view and the next, and those that are expected.
     pub fn forget_files(&mut self) {
-        self.files.retain(|_, (.., is_used)| std::mem::take(is_used));
+        self.files.retain(|path, (.., is_used)| std::mem::take(is_used) || self.expected.contains(path));
     }
 }

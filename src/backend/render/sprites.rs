@@ -12,6 +12,15 @@ use crate::geometry::rect::Rect;
 /// Pictures up to this size, such as icons, may be drawn much smaller than they are.
 const LARGEST_MIPMAPPED: u32 = 1024;
 
+/// A picture as its sheet holds it.
+pub fn levels_of(mut image: Image) -> Vec<Image> {
+    for pixel in image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+        let alpha = u32::from(pixel[3]);
+        pixel[..3].iter_mut().for_each(|value| *value = ((u32::from(*value) * alpha + 127) / 255) as u8);
+    }
+    if image.size.max_element() <= LARGEST_MIPMAPPED { image.mipmaps() } else { vec![image] }
+}
+
 /// A texture of premultiplied pixels, ready to draw.
 pub struct Sheet {
     pub texture: Texture,
@@ -24,12 +33,15 @@ impl Sheet {
         Self { crisp: gpu.sampled(&texture, &gpu.crisp), smooth: gpu.sampled(&texture, &gpu.smooth), texture }
     }
 
-    pub fn upload(gpu: &Gpu, label: &str, mut image: Image) -> Self {
-        for pixel in image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
-            let alpha = u32::from(pixel[3]);
-            pixel[..3].iter_mut().for_each(|value| *value = ((u32::from(*value) * alpha + 127) / 255) as u8);
-        }
-        Self::new(gpu, gpu.upload(label, &image, COLOR, image.size.max_element() <= LARGEST_MIPMAPPED))
+    /// `levels` are from `levels_of`.
+    pub fn upload(gpu: &Gpu, label: &str, levels: &[Image]) -> Self {
+        Self::new(gpu, gpu.upload(label, levels, COLOR))
+    }
+
+    /// Whether, drawn at a place, it covers a screen pixel for pixel.
+    pub fn fills_exactly(&self, place: Rect, screen: UVec2) -> bool {
+        let screen = Rect::sized(screen.as_vec2());
+        *self.group(place.corners()) == self.crisp && place.intersection(screen) == Some(screen)
     }
 
     /// Pixel for pixel it is not filtered, which is both exact and quicker.
@@ -46,7 +58,8 @@ impl Sheet {
 pub struct Batch {
     screen: Vec2,
     vertices: Vec<[Vec4; 2]>,
-    groups: Vec<wgpu::BindGroup>,
+    /// Each with the part of the screen that it may change.
+    groups: Vec<(wgpu::BindGroup, Rect)>,
 }
 
 impl Batch {
@@ -59,32 +72,46 @@ impl Batch {
     }
 
     pub fn add(&mut self, sheet: &Sheet, corners: [Vec2; 4], tint: Vec4) {
-        let (uvs, tint) = (Rect::sized(Vec2::ONE).corners(), (tint * tint.w).with_w(tint.w));
+        self.push(sheet.group(corners), corners, Rect::sized(Vec2::ONE), tint);
+    }
+
+    /// Draws only `part` of a sheet that covers `place`.
+    pub fn add_part(&mut self, sheet: &Sheet, place: Rect, part: Rect) {
+        let uv = Rect { min: (part.min - place.min) / place.size(), max: (part.max - place.min) / place.size() };
+        self.push(sheet.group(place.corners()), part.corners(), uv, Vec4::ONE);
+    }
+
+    fn push(&mut self, group: &wgpu::BindGroup, corners: [Vec2; 4], uv: Rect, tint: Vec4) {
+        let (uvs, tint) = (uv.corners(), (tint * tint.w).with_w(tint.w));
         for corner in [0, 1, 2, 0, 2, 3] {
             let clip = corners[corner] / self.screen * 2.0 - 1.0;
             self.vertices.push([Vec4::new(clip.x, -clip.y, uvs[corner].x, uvs[corner].y), tint]);
         }
-        self.groups.push(sheet.group(corners).clone());
+        self.groups.push((group.clone(), Rect::around(corners).unwrap_or_default()));
     }
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::Buffer {
         gpu.buffer("sprites", &self.vertices, wgpu::BufferUsages::VERTEX)
     }
 
+    /// Leaves out what is not in `area`.
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
         pipeline: &wgpu::RenderPipeline,
         vertices: &wgpu::Buffer,
         quads: Range<usize>,
+        area: Rect,
     ) {
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(0, vertices.slice(..));
         let mut first = quads.start as u32 * 6;
-        for run in self.groups[quads].chunk_by(|a, b| a == b) {
+        for run in self.groups[quads].chunk_by(|a, b| a.0 == b.0) {
             let end = first + run.len() as u32 * 6;
-            pass.set_bind_group(0, &run[0], &[]);
-            pass.draw(first..end, 0..1);
+            if run.iter().any(|(_, place)| place.intersection(area).is_some()) {
+                pass.set_bind_group(0, &run[0].0, &[]);
+                pass.draw(first..end, 0..1);
+            }
             first = end;
         }
     }
@@ -99,13 +126,13 @@ pub struct SpritePass {
 impl SpritePass {
     pub fn new(gpu: &Gpu) -> Self {
         let (module, groups) = (shader!(gpu, "sprite"), [&gpu.texture_layout]);
-        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4];
+        let attributes = [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..]];
         let opaque = Recipe::new(&module, &groups, &attributes);
         Self {
             blended: Recipe { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..opaque.clone() }
                 .build(gpu, "paint"),
             opaque: opaque.build(gpu, "paint"),
-            white: Sheet::upload(gpu, "white", Image::from_fn(UVec2::ONE, |_| [255; 4])),
+            white: Sheet::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
         }
     }
 }

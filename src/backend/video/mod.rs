@@ -145,8 +145,19 @@ impl Video {
     }
 
     /// When the frame now shown ends, in seconds.
-    fn shown_until(&self) -> f64 {
+    pub fn shown_until(&self) -> f64 {
         self.shown.as_ref().map_or(0.0, |shown| shown.end)
+    }
+
+    /// Holds up the decoder's thread once, at its next frame.
+    #[cfg(feature = "bench")]
+    pub fn stall(&self, length: Duration) {
+        if let Some(pad) = self.pictures.static_pad("sink") {
+            pad.add_probe(gst::PadProbeType::BUFFER, move |_, _| {
+                std::thread::sleep(length);
+                gst::PadProbeReturn::Remove
+            });
+        }
     }
 
     pub fn seconds(&self) -> f64 {

@@ -1,6 +1,7 @@
 //! Playtests: games played from a list of commands, with no window or sound device.
 
 pub mod monkey;
+pub mod redraws;
 mod runner;
 pub mod script;
 mod state;
@@ -58,6 +59,9 @@ impl Playtest {
     }
 }
 
+/// Called after each tick. An error fails the playtest.
+pub type Watcher = Box<dyn FnMut(&mut Runtime) -> Result<(), String>>;
+
 /// A loaded game that playtests are run on, one after another.
 pub struct Bench {
     pub folder: PathBuf,
@@ -65,6 +69,8 @@ pub struct Bench {
     pub out: PathBuf,
     /// All that has been heard, if it is being kept.
     pub tape: Option<Vec<f32>>,
+    pub pace: Pace,
+    pub watcher: Option<Watcher>,
     new_game: Story,
     /// None only while a run has them.
     scripts: Option<Scripts>,
@@ -72,7 +78,15 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(folder: &Path, out: &Path, scripts: Scripts, new_game: Story) -> Self {
-        Self { folder: folder.to_owned(), out: out.to_owned(), tape: None, new_game, scripts: Some(scripts) }
+        Self {
+            folder: folder.to_owned(),
+            out: out.to_owned(),
+            tape: None,
+            pace: Pace::Exact,
+            watcher: None,
+            new_game,
+            scripts: Some(scripts),
+        }
     }
 
     /// Gives `play` a new game whose saves go in `saves`.
@@ -87,9 +101,11 @@ impl Bench {
         let is_heard = self.tape.is_some() && manner == Manner::Watched;
         let audio = if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
         let runtime =
-            Runtime::new(&self.folder, Game::new(scripts, self.new_game.clone()), audio, saves.to_owned(), Pace::Exact);
+            Runtime::new(&self.folder, Game::new(scripts, self.new_game.clone()), audio, saves.to_owned(), self.pace);
         let mut runner = Runner::new(runtime, manner, &self.out);
+        runner.watcher = self.watcher.take();
         let outcome = play(&mut runner);
+        self.watcher = runner.watcher.take();
         if let Some(tape) = &mut self.tape {
             tape.extend(runner.runtime.audio.take_tape());
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::script::{Command, Line};
-use super::state;
+use super::{Watcher, state};
 use crate::backend::load::picture;
 use crate::backend::render::Gpu;
 use crate::content::problem::unknown;
@@ -41,6 +41,7 @@ pub struct Runner {
     pub runtime: Runtime,
     /// The first such moment in the middle of a handler, else the last.
     pub handover: Option<Handover>,
+    pub watcher: Option<Watcher>,
     manner: Manner,
     out: PathBuf,
     /// The line being waited out, if nothing of it is left but the waiting.
@@ -51,7 +52,15 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(runtime: Runtime, manner: Manner, out: &Path) -> Self {
-        Self { runtime, handover: None, manner, out: out.to_owned(), settling: None, last_step: (None, None) }
+        Self {
+            runtime,
+            handover: None,
+            watcher: None,
+            manner,
+            out: out.to_owned(),
+            settling: None,
+            last_step: (None, None),
+        }
     }
 
     pub fn game(&mut self) -> &mut Game {
@@ -71,6 +80,7 @@ impl Runner {
             self.game().skip();
         }
         Self::check_problems(&self.runtime.tick(input))?;
+        self.watcher.iter_mut().try_for_each(|watch| watch(&mut self.runtime))?;
         let game = self.game();
         let step = (
             game.steps_done(),

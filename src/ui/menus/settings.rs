@@ -49,6 +49,7 @@ pub enum Setting {
     FullScreen,
     HighContrast,
     ReducedMotion,
+    SmoothEdges,
 }
 
 /// A setting's place among the options.
@@ -82,6 +83,7 @@ impl Setting {
             Self::FullScreen => ("Full screen", Slot::Switch(&mut options.full_screen)),
             Self::HighContrast => ("High contrast", Slot::Switch(&mut options.high_contrast)),
             Self::ReducedMotion => ("Reduced motion", Slot::Switch(&mut options.reduced_motion)),
+            Self::SmoothEdges => ("Smooth edges", Slot::Switch(&mut options.smooth_edges)),
         })
     }
 
@@ -120,7 +122,7 @@ pub fn layout(
         Tab::Sound if content.voice_languages().is_empty() => &[Music, Ambience, Effects, Voice, SelfVoicing],
         Tab::Sound => &[Music, Ambience, Effects, Voice, VoiceLanguage, SelfVoicing],
         Tab::Text => &[TextLanguage, Subtitles, TextSize, TextSpeed],
-        Tab::Display => &[FullScreen, HighContrast, ReducedMotion],
+        Tab::Display => &[FullScreen, HighContrast, ReducedMotion, SmoothEdges],
         Tab::Keys => &[],
     };
     let mut presses: Vec<_> = settings.iter().copied().map(Press::Row).collect();

@@ -1,0 +1,79 @@
+"""Times the sample game's opening, changes of scene, saves and loads, and watches its memory.
+
+Usage: scenes.py FOOTLIGHT
+"""
+
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from runs import PROJECT, column, figure, interleaved, report
+
+GAME = PROJECT / "game_data"
+WALKTHROUGH = GAME / "playtests/walkthrough.play"
+# From the lantern down to the landing and back.
+ROUND = ["use hatch", "use door", "use gate", "use steps", "use door", "use stairs"]
+CHANGES = 1000
+
+
+def opening(footlight: str) -> None:
+    """The copies of a scene have no script and no actors, since those would clash."""
+    with tempfile.TemporaryDirectory() as folder:
+        large = shutil.copytree(GAME, Path(folder, "game"))
+        for copy in range(1, 10):
+            for scene in (GAME / "scenes").iterdir():
+                twin = large / f"scenes/{scene.name}{copy}"
+                shutil.copytree(scene, twin, ignore=shutil.ignore_patterns("*.py"))
+                text = (twin / "scene.toml").read_text()
+                (twin / "scene.toml").write_text(re.sub(r"\[actors\][^\[]*", "", text))
+            for voice in (GAME / "voice/en").glob("*.ogg"):
+                shutil.copy(voice, large / f"voice/en/{copy}_{voice.name}")
+        for reports in interleaved(
+            *(partial(report, footlight, "bench", "opening", game) for game in (GAME, large))
+        ):
+            size = f"{reports[0]['scenes']} scenes and {reports[0]['voices']:,} voiced lines"
+            seconds, peak = (
+                figure(column(reports, "seconds"), "s", 2),
+                figure(column(reports, "peak_mib"), "MiB", 0),
+            )
+            print(f"opening {size}: {seconds}, peak {peak}", flush=True)
+
+
+def changes(footlight: str) -> None:
+    [reports] = interleaved(partial(report, footlight, "bench", "changes", GAME, WALKTHROUGH), rounds=3)
+    # The first is the start of the game.
+    runs = [one["changes"][1:] for one in reports]
+    for place in [*sorted({change["to"] for change in runs[0]}), None]:
+        visits = [[change for change in run if place in (None, change["to"])] for run in runs]
+        main = [max(change["main_ms"] for change in run) for run in visits]
+        longest = [max(max(change["frames_ms"]) for change in run) for run in visits]
+        usual = [statistics.median(time for change in run for time in change["frames_ms"]) for run in visits]
+        print(
+            f"{len(visits[0])} into {place or 'any'}: the main thread's longest {figure(main, 'ms', 0)};"
+            f" with the GPU's time, the longest {figure(longest, 'ms', 0)}, usually {figure(usual, 'ms', 0)}",
+            flush=True,
+        )
+
+
+def saves(footlight: str) -> None:
+    times = report(footlight, "bench", "saves", GAME, WALKTHROUGH)
+    for name in "save", "load":
+        print(f"{len(times[f'{name}_ms'])} {name}s: {figure(times[f'{name}_ms'], 'ms')} of the main thread")
+
+
+def memory(footlight: str) -> None:
+    with tempfile.NamedTemporaryFile("w", suffix=".play") as playtest:
+        opening = WALKTHROUGH.read_text().partition("use hatch")[0]
+        Path(playtest.name).write_text(opening + "\n".join(ROUND * (CHANGES // len(ROUND) + 1)))
+        held = report(footlight, "bench", "memory", GAME, playtest.name)["held_mib"]
+    early, late = (figure(part, "MiB", 0) for part in (held[20:120], held[-100:]))
+    print(f"in {len(held):,} changes: {early} in a hundred near the start, {late} in the last hundred")
+
+
+if __name__ == "__main__":
+    for measure in opening, changes, saves, memory:
+        measure(sys.argv[1])

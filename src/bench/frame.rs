@@ -1,0 +1,161 @@
+//! Draws the scene of `benches/frame_scene.py`. A frame's time runs from posing the actors until the GPU is done.
+
+use std::path::{Path, PathBuf};
+
+use glam::{Mat4, Quat, Vec3};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::{process, timed};
+use crate::backend::audio::Audio;
+use crate::backend::load::{self, picture};
+use crate::backend::render::{Gpu, Renderer};
+use crate::content::Content;
+use crate::content::problem::Problem;
+use crate::frame::{Figure, Frame, Shared};
+use crate::game::Game;
+use crate::runtime::{self, Pace, Runtime};
+use crate::story;
+
+const WARM_UP_FRAMES: u32 = 10;
+
+#[derive(clap::Args)]
+pub struct Task {
+    folder: PathBuf,
+    /// How many to time, after ten that are not
+    #[arg(long, default_value_t = 120)]
+    frames: u32,
+    /// Without anti-aliasing
+    #[arg(long)]
+    rough: bool,
+    /// Of the last frame
+    #[arg(long)]
+    screenshot: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Scene {
+    frames_per_second: f32,
+    actors: Vec<Walk>,
+}
+
+#[derive(Deserialize)]
+struct Walk {
+    name: String,
+    center: [f32; 3],
+    radius: f32,
+    phase: f32,
+    turn_per_frame: f32,
+    clip_start: f32,
+}
+
+impl Scene {
+    fn read(folder: &Path) -> Result<Self, String> {
+        serde_json::from_slice(&load::files::bytes(&folder.join("scene.json"))?).map_err(|error| error.to_string())
+    }
+
+    fn figures(&self, content: &Content, number: f32) -> Vec<Figure> {
+        let figure = |walk: &Walk| {
+            let role = content.cast.get(&walk.name)?;
+            let (model, turn) =
+                (role.model.as_ref()?, Quat::from_rotation_y(walk.phase + number * walk.turn_per_frame));
+            let root = Mat4::from_rotation_translation(turn, Vec3::from(walk.center) + turn * Vec3::Z * walk.radius);
+            let clip = model.clips.first()?;
+            let pose =
+                model.skeleton.pose(Some(clip), (walk.clip_start + number / self.frames_per_second) % clip.seconds);
+            let palette = model.palette(&model.skeleton.matrices(&pose, root));
+            Some(Figure {
+                model: Shared(model.clone()),
+                shown: role.shown.clone(),
+                palette,
+                weights: model.weights.clone(),
+            })
+        };
+        self.actors.iter().filter_map(figure).collect()
+    }
+}
+
+/// Draws a frame, and gives the milliseconds between two timestamps around it, if the adapter has them.
+fn draw(renderer: &mut Renderer, frame: Frame) -> Result<Option<f64>, String> {
+    let (commands, gpu) = (renderer.record(frame)?, &renderer.gpu);
+    let Some(stopwatch) = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Stopwatch::new(gpu))
+    else {
+        gpu.queue.submit(commands);
+        return gpu.wait().map(|()| None);
+    };
+    gpu.queue.submit([stopwatch.stamp(gpu, 0)].into_iter().chain(commands).chain([stopwatch.stamp(gpu, 1)]));
+    stopwatch.milliseconds(gpu).map(Some)
+}
+
+struct Stopwatch {
+    stamps: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    readable: wgpu::Buffer,
+}
+
+impl Stopwatch {
+    fn new(gpu: &Gpu) -> Self {
+        use wgpu::BufferUsages as Usage;
+        let stamps = wgpu::QuerySetDescriptor { label: Some("stopwatch"), ty: wgpu::QueryType::Timestamp, count: 2 };
+        Self {
+            stamps: gpu.device.create_query_set(&stamps),
+            resolved: gpu.buffer("stamps", &[0u64; 2], Usage::QUERY_RESOLVE | Usage::COPY_SRC),
+            readable: gpu.buffer("stamps", &[0u64; 2], Usage::MAP_READ | Usage::COPY_DST),
+        }
+    }
+
+    /// Number 0 starts it, and number 1 stops it.
+    fn stamp(&self, gpu: &Gpu, number: u32) -> wgpu::CommandBuffer {
+        let mut encoder = gpu.encoder("stopwatch");
+        let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.stamps,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(number),
+        });
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        if number == 1 {
+            encoder.resolve_query_set(&self.stamps, 0..2, &self.resolved, 0);
+            encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, 16);
+        }
+        encoder.finish()
+    }
+
+    fn milliseconds(&self, gpu: &Gpu) -> Result<f64, String> {
+        self.readable.map_async(wgpu::MapMode::Read, .., |_| {});
+        gpu.wait()?;
+        let bytes = self.readable.get_mapped_range(..).map_err(|error| error.to_string())?;
+        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&bytes);
+        Ok(end.wrapping_sub(start) as f64 * f64::from(gpu.queue.get_timestamp_period()) / 1e6)
+    }
+}
+
+pub fn run(task: &Task) -> Result<Json, Vec<Problem>> {
+    let gpu = std::thread::spawn(Gpu::headless);
+    let scripts = runtime::open(&task.folder, &load::Options::default())?;
+    let measure = || -> Result<Json, String> {
+        let (scene, story) = (Scene::read(&task.folder)?, story::begin(&scripts.book, None, None)?);
+        let audio = Audio::silent(&task.folder);
+        let mut runtime = Runtime::new(&task.folder, Game::new(scripts, story), audio, PathBuf::new(), Pace::Live);
+        runtime.use_gpu(gpu.join().map_err(|_| "the graphics adapter would not start")??)?;
+        let (game, Some(renderer)) = (&runtime.game, &mut runtime.renderer) else { return Err("no renderer".into()) };
+        let (mut frame_ms, mut gpu_ms, mut first_frame_s) = (Vec::new(), Vec::new(), None);
+        for number in 0..WARM_UP_FRAMES + task.frames {
+            let (on_gpu, seconds) = timed(|| {
+                let figures = scene.figures(&game.book.content, number as f32);
+                draw(renderer, Frame { figures, is_rough: task.rough, ..game.scene_frame() })
+            });
+            let on_gpu = on_gpu?;
+            first_frame_s = first_frame_s.or_else(process::age);
+            if number >= WARM_UP_FRAMES {
+                frame_ms.push(seconds * 1e3);
+                gpu_ms.extend(on_gpu);
+            }
+        }
+        let (peak_mib, device) = (process::mebibytes("VmHWM"), renderer.gpu.adapter.get_info().name);
+        task.screenshot.iter().try_for_each(|file| picture::write_png(&renderer.screenshot()?, file))?;
+        Ok(
+            json!({"frame_ms": frame_ms, "gpu_ms": gpu_ms, "first_frame_s": first_frame_s, "peak_mib": peak_mib, "device": device}),
+        )
+    };
+    Ok(measure().map_err(Problem::new)?)
+}

@@ -1,0 +1,69 @@
+//! Plays a playtest as the window would, with a texture in place of the window.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::backend::load;
+use crate::backend::render::{Gpu, PresentPass, Renderer};
+use crate::content::TICKS_PER_SECOND;
+use crate::content::problem::Problem;
+use crate::runtime::{self, Pace, Runtime};
+use crate::story;
+use crate::tools::playtest::{Bench, Playtest, scratch_folder};
+
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+
+pub struct Screen {
+    pass: PresentPass,
+    target: wgpu::Texture,
+    /// When the main thread was done with the last frame.
+    pub handed_over: Instant,
+}
+
+impl Screen {
+    pub fn new(gpu: &Gpu, size: glam::UVec2) -> Self {
+        let format = wgpu::TextureFormat::Bgra8Unorm;
+        let target = gpu.texture("window", size, format, PresentPass::usage(gpu), 1, 1).raw;
+        Self { pass: PresentPass::new(gpu, format), target, handed_over: Instant::now() }
+    }
+
+    /// Returns once the GPU is done.
+    pub fn present(&mut self, renderer: &mut Renderer) -> Result<(), String> {
+        renderer.present(&mut self.pass, &self.target);
+        renderer.gpu.wait()
+    }
+
+    /// Whether there was a new picture to show.
+    pub fn show(&mut self, runtime: &mut Runtime) -> Result<bool, String> {
+        let is_new = runtime.draw()?;
+        self.handed_over = Instant::now();
+        let renderer = runtime.renderer.as_mut().filter(|_| is_new);
+        renderer.map_or(Ok(false), |renderer| self.present(renderer).map(|()| true))
+    }
+}
+
+pub fn sleep_until(moment: Instant) {
+    std::thread::sleep(moment.saturating_duration_since(Instant::now()));
+}
+
+/// `watch` is called after each tick, and alone draws or waits. Gives what it has gathered.
+pub fn play<T: Default + 'static>(
+    game: &Path,
+    playtest: &Path,
+    mut watch: impl FnMut(&mut T, &mut Runtime, &mut Screen) -> Result<(), String> + 'static,
+) -> Result<T, Vec<Problem>> {
+    let (scripts, out) = (runtime::open(game, &load::Options::default())?, scratch_folder()?);
+    let story = story::begin(&scripts.book, None, None).map_err(Problem::new)?;
+    let gpu = Gpu::headless().map_err(Problem::new)?;
+    let (mut screen, mut gpu) = (Screen::new(&gpu, scripts.book.content.size), Some(gpu));
+    let (mut bench, gathered) = (Bench::new(game, out.path(), scripts, story), Arc::new(Mutex::default()));
+    let kept = gathered.clone();
+    bench.pace = Pace::Live;
+    bench.watcher = Some(Box::new(move |runtime| {
+        gpu.take().map_or(Ok(()), |gpu| runtime.use_gpu(gpu))?;
+        watch(&mut kept.lock().unwrap_or_else(PoisonError::into_inner), runtime, &mut screen)
+    }));
+    bench.run(&Playtest::read(playtest)?)?;
+    Ok(std::mem::take(&mut *gathered.lock().unwrap_or_else(PoisonError::into_inner)))
+}

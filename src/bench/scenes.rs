@@ -1,0 +1,114 @@
+//! What opening a game costs, and what changes of scene, saves and loads cost during a playtest.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::live::{self, TICK, sleep_until};
+use super::{process, timed};
+use crate::backend::load;
+use crate::content::problem::Problem;
+use crate::runtime::{self, Runtime};
+use crate::ui::input::{Input, Key};
+
+/// Ticks that are drawn in real time after a change. The rest of a stay takes no time, so this is all that
+/// preloading gets.
+const STAY: u32 = 90;
+const TICKS_BETWEEN_SAVES: u32 = 900;
+
+fn place(runtime: &Runtime) -> String {
+    format!("{}/{}", runtime.game.story.scene, runtime.game.shot_on_screen())
+}
+
+#[derive(Serialize)]
+struct Change {
+    to: String,
+    /// From one finished picture to the next, with the ticks between them.
+    frames_ms: Vec<f64>,
+    /// The longest that a tick and its drawing took of the main thread.
+    main_ms: f64,
+}
+
+/// Reading a game and running its scripts, which is done once, as it starts.
+pub fn opening(game: &Path) -> Result<Json, Vec<Problem>> {
+    let (scripts, seconds) = timed(|| runtime::open(game, &load::Options::default()));
+    let content = &scripts?.book.content;
+    let (scenes, voices) = (content.scenes.len(), content.voices.len());
+    Ok(json!({ "seconds": seconds, "peak_mib": process::mebibytes("VmHWM"), "scenes": scenes, "voices": voices }))
+}
+
+/// The frames after each change of scene or shot. The first place is the start of the game.
+pub fn changes(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
+    let (mut left, mut began, mut tick_began) = (0, Instant::now(), Instant::now());
+    let changes = live::play(game, playtest, move |changes: &mut Vec<Change>, runtime, screen| {
+        if changes.last().is_none_or(|last| last.to != place(runtime)) {
+            changes.push(Change { to: place(runtime), main_ms: 0.0, frames_ms: Vec::new() });
+            left = STAY;
+        }
+        let mut is_held = false;
+        if let Some(change) = changes.last_mut().filter(|_| left > 0) {
+            left -= 1;
+            if screen.show(runtime)? {
+                change.frames_ms.push(1e3 * began.elapsed().as_secs_f64());
+            } else {
+                is_held = runtime.is_loading();
+            }
+            change.main_ms = change.main_ms.max(1e3 * (screen.handed_over - tick_began).as_secs_f64());
+            sleep_until(tick_began + TICK);
+        }
+        tick_began = Instant::now();
+        began = if is_held { began } else { tick_began };
+        Ok(())
+    })?;
+    Ok(json!({ "changes": changes }))
+}
+
+/// The memory held after each change of scene, whose first picture is drawn.
+pub fn memory(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
+    let mut scene = String::new();
+    let held = live::play(game, playtest, move |held: &mut Vec<Option<f64>>, runtime, screen| {
+        if scene != runtime.game.story.scene {
+            scene.clone_from(&runtime.game.story.scene);
+            while !screen.show(runtime)? && runtime.is_loading() {
+                std::thread::sleep(TICK);
+            }
+            held.push(process::mebibytes("VmRSS"));
+        }
+        Ok(())
+    })?;
+    Ok(json!({ "held_mib": held }))
+}
+
+#[derive(Default, Serialize)]
+struct Saves {
+    save_ms: Vec<f64>,
+    load_ms: Vec<f64>,
+}
+
+/// The main thread's time in all the ticks from a quick save until it is written, and in the tick of a quick load.
+pub fn saves(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
+    let mut ticks = 0;
+    let saves = live::play(game, playtest, move |saves: &mut Saves, runtime, screen| {
+        ticks += 1;
+        if ticks % TICKS_BETWEEN_SAVES == 0 && !runtime.is_saving() {
+            while !screen.show(runtime)? && runtime.is_loading() {
+                std::thread::sleep(TICK);
+            }
+            let tick = |runtime: &mut Runtime, key: Option<&'static str>| {
+                1e3 * timed(|| runtime.tick(key.map(|name| Input::Key(Key(name))))).1
+            };
+            let mut milliseconds = tick(runtime, Some("F5"));
+            while runtime.is_saving() {
+                screen.show(runtime)?;
+                std::thread::sleep(TICK);
+                milliseconds += tick(runtime, None);
+            }
+            saves.save_ms.push(milliseconds);
+            saves.load_ms.push(tick(runtime, Some("F9")));
+        }
+        Ok(())
+    })?;
+    Ok(json!(saves))
+}

@@ -1,0 +1,71 @@
+//! The straight legs between edge points that a shortest route can be made of, worked out ahead.
+//!
+//! Two points are linked if the line between them grazes both and is free. Among walls a point has a few links.
+//! Round a wide floor every corner sees every other, and listing them all would take the square of their number.
+//! So the work is rationed, and a point that overruns its share is left for each search to look from.
+
+use std::ops::ControlFlow;
+
+use glam::DVec2;
+
+use super::walkable::Walkable;
+
+/// Steps of `Sight::look` for each plane. A small area needs far fewer.
+const RATION: usize = 8_000;
+/// How many even shares of what is left one point may take.
+const SHARES: usize = 4;
+/// About what trying a leg against the planes costs, in the same steps.
+const TRIAL: usize = 60;
+const MOST_LINKS: usize = 256;
+/// After this many points running have overrun, only one in as many is tried, until one does not.
+const PATIENCE: usize = 16;
+/// How many of the points last seen are asked whether they stand in front of the next.
+const SCREENS: usize = 4;
+/// The share of the radius within which a point counts as lying on a leg.
+pub const IN_LINE: f64 = 1e-3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub to: usize,
+    pub length: f64,
+}
+
+/// For each edge point its links, unless they are too much work.
+pub fn find(area: &Walkable) -> Vec<Option<Box<[Link]>>> {
+    let (count, mut ration) = (area.edge_points.len(), RATION * area.boundary.planes.len());
+    let mut overruns = 0;
+    let rationed = |index: usize| {
+        if overruns >= PATIENCE && !index.is_multiple_of(PATIENCE) {
+            return None;
+        }
+        let share = (SHARES * ration / (count - index)).min(ration);
+        let mut allowance = share;
+        let links = links_of(area, index, &mut allowance);
+        ration -= share - allowance;
+        overruns = if links.is_some() { 0 } else { overruns + 1 };
+        links
+    };
+    (0..count).map(rationed).collect()
+}
+
+fn links_of(area: &Walkable, index: usize, allowance: &mut usize) -> Option<Box<[Link]>> {
+    let (points, from) = (&area.edge_points, &area.edge_points[index]);
+    let mut seen: Vec<(usize, DVec2)> = Vec::new();
+    let looked = area.sight.look(area.sight.eyes[index], &from.cones(), allowance, |to, line| {
+        // Of a row of corners only the nearest is linked, or each would be linked to all the rest.
+        let is_screen = |&(screen, nearer): &(usize, DVec2)| {
+            let onward = line - nearer;
+            line.perp_dot(nearer).powi(2) <= (IN_LINE * area.radius).powi(2) * line.length_squared()
+                && points[screen].cone_after(nearer).is_some_and(|cone| cone.holds(onward))
+                && points[to].is_grazed_by(onward)
+        };
+        if to != index && points[to].is_grazed_by(line) && !seen.iter().rev().take(SCREENS).any(is_screen) {
+            seen.push((to, line));
+        }
+        if seen.len() > MOST_LINKS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    looked.continue_value()?;
+    *allowance = allowance.checked_sub(TRIAL * seen.len())?;
+    seen.retain(|&(to, _)| area.is_free(from.position, points[to].position));
+    Some(seen.into_iter().map(|(to, line)| Link { to, length: line.length() }).collect())
+}

@@ -1,0 +1,50 @@
+//! Guesses which pictures will be needed soon, so that they are decoded before the player gets there.
+
+use std::path::Path;
+use std::sync::{Arc, Weak};
+
+use crate::backend::load::files;
+use crate::content::Content;
+use crate::content::image::ImageFile;
+use crate::content::scene::{Art, Shot};
+use crate::story::Book;
+
+/// The scene that the last guess was made in.
+#[derive(Default)]
+pub struct Neighbours {
+    book: Weak<Book>,
+    scene: String,
+}
+
+impl Neighbours {
+    /// The likeliest first. None while the last answer holds.
+    pub fn pictures(&mut self, folder: &Path, book: &Arc<Book>, scene: &str) -> Option<Vec<ImageFile>> {
+        if self.scene == scene && self.book.as_ptr() == Arc::as_ptr(book) {
+            return None;
+        }
+        let before = std::mem::replace(self, Self { book: Arc::downgrade(book), scene: scene.to_owned() }).scene;
+        let script = |file: &str| files::text(&folder.join(file)).unwrap_or_default();
+        let (content, own, shared) = (&book.content, script(&format!("scenes/{scene}/script.py")), script("story.py"));
+        let near = named_in(&own, content).chain([&*before]).chain(named_in(&shared, content));
+        let near: Vec<_> = near.filter_map(|name| content.scenes.get(name)).collect();
+        let openings = near.iter().map(|scene| &scene.shots[0]);
+        let shots = content.scenes.get(scene)?.shots.iter().chain(openings);
+        Some(shots.chain(near.iter().flat_map(|scene| &scene.shots[1..])).flat_map(pictures_of).cloned().collect())
+    }
+}
+
+/// The scenes that a script has in quotes, or the chapters of. Only running it would tell where it really leads.
+fn named_in<'a>(script: &'a str, content: &'a Content) -> impl Iterator<Item = &'a str> {
+    script.split(['"', '\'']).filter_map(|text| {
+        let start = || Some(&content.chapters.iter().find(|chapter| chapter.name == text)?.start.as_ref()?.scene);
+        content.scenes.get_key_value(text).map(|(name, _)| name).or_else(start).map(String::as_str)
+    })
+}
+
+fn pictures_of(shot: &Shot) -> impl Iterator<Item = &ImageFile> {
+    let frames = shot.underlays.iter().chain(&shot.overlays).flat_map(|layer| match &layer.art {
+        Art::Frames { frames, .. } => &frames[..],
+        Art::Video(_) => &[],
+    });
+    shot.background.iter().chain(frames)
+}
