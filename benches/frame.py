@@ -14,7 +14,7 @@ from pathlib import Path
 import frame_scene
 from runs import PROJECT, Report, column, display, figure, interleaved, ratios, report, shared
 
-# Each number of actors, and what multiplies the picture's sides. The last two are ten times the actors, and 4K.
+# Each number of actors, and what multiplies the picture's sides. The last is 4K.
 SCENES = (1, 1), (4, 1), (16, 1), (40, 1), (4, 2)
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from runs import PROJECT, ROUNDS, display, figure
@@ -43,7 +44,7 @@ def measure(footlight: str, name: str, flags: list[str], keys: list[str], env: d
         finally:
             game.kill()
     totals = [sum(reading.values()) for reading in readings]
-    shares = [100 * (after - before) / SECONDS for before, after in zip(totals, totals[1:], strict=False)]
+    shares = [100 * (after - before) / SECONDS for before, after in pairwise(totals)]
     drawing = sum(
         readings[-1][thread] - readings[0][thread] for thread in readings[0] if "llvmpipe" in thread
     )

@@ -1,4 +1,4 @@
-"""Times a 1080p Theora film: its planes beside GStreamer's decoder alone, then in real time through the shader.
+"""Times a 1080p Theora film: its planes beside GStreamer alone, then in real time through the shader.
 
 Usage: video.py FOOTLIGHT [MINUTES]
 

@@ -77,7 +77,7 @@ impl Scene {
 
 /// Draws a frame, and gives the milliseconds between two timestamps around it, if the adapter has them.
 fn draw(renderer: &mut Renderer, frame: Frame) -> Result<Option<f64>, String> {
-    let (commands, gpu) = (renderer.record(frame)?, &renderer.gpu);
+    let (commands, gpu) = (renderer.record(frame)?.map(wgpu::CommandEncoder::finish), &renderer.gpu);
     let Some(stopwatch) = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Stopwatch::new(gpu))
     else {
         gpu.queue.submit(commands);

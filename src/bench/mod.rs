@@ -3,11 +3,13 @@
 
 pub mod frame;
 pub mod hotspots;
+#[cfg(feature = "tools")]
 mod live;
 mod process;
 pub mod routes;
+#[cfg(feature = "tools")]
 pub mod scenes;
-#[cfg(feature = "video")]
+#[cfg(all(feature = "tools", feature = "video"))]
 pub mod video;
 
 use std::time::Instant;

@@ -92,7 +92,9 @@ pub fn saves(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
     let mut ticks = 0;
     let saves = live::play(game, playtest, move |saves: &mut Saves, runtime, screen| {
         ticks += 1;
-        if ticks % TICKS_BETWEEN_SAVES == 0 && !runtime.is_saving() {
+        // A load starts a film or a cutscene again, so one that is longer than the period would never end.
+        let is_watching = runtime.game.stage.film.is_some() || runtime.game.cutscene.is_some();
+        if ticks % TICKS_BETWEEN_SAVES == 0 && !is_watching && !runtime.is_saving() {
             while !screen.show(runtime)? && runtime.is_loading() {
                 std::thread::sleep(TICK);
             }

@@ -21,15 +21,19 @@ pub enum Arguments {
         radius: f32,
     },
     /// The time that a game takes to open
+    #[cfg(feature = "tools")]
     Opening { game: PathBuf },
     /// The frames after each change of scene or shot in a playtest
+    #[cfg(feature = "tools")]
     Changes { game: PathBuf, playtest: PathBuf },
     /// The memory held after each change of scene in a playtest
+    #[cfg(feature = "tools")]
     Memory { game: PathBuf, playtest: PathBuf },
     /// The main thread's share of saves and loads along a playtest
+    #[cfg(feature = "tools")]
     Saves { game: PathBuf, playtest: PathBuf },
     /// A video, decoded or shown
-    #[cfg(feature = "video")]
+    #[cfg(all(feature = "tools", feature = "video"))]
     #[command(subcommand)]
     Video(bench::video::Task),
 }
@@ -39,11 +43,15 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         Arguments::Frame(task) => bench::frame::run(&task)?,
         Arguments::Hotspots { game } => bench::hotspots::run(&game)?,
         Arguments::Routes { file, ends, radius } => bench::routes::run(&file, ends.as_deref(), radius)?,
+        #[cfg(feature = "tools")]
         Arguments::Opening { game } => bench::scenes::opening(&game)?,
+        #[cfg(feature = "tools")]
         Arguments::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
+        #[cfg(feature = "tools")]
         Arguments::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
+        #[cfg(feature = "tools")]
         Arguments::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
-        #[cfg(feature = "video")]
+        #[cfg(all(feature = "tools", feature = "video"))]
         Arguments::Video(task) => bench::video::run(&task).map_err(Problem::new)?,
     });
     Ok(())

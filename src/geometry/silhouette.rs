@@ -140,7 +140,7 @@ impl Caster {
             if how.light.w == 0.0 { position.reject_from_normalized(travel) } else { travel }
         };
         for ring in self.rings(&counts) {
-            let mut runs = vec![0..ring.len() - 1];
+            let mut runs = Vec::from_iter(Some(0..ring.len() - 1));
             while let Some(run) = runs.pop() {
                 let (a, b) = (ring[run.start], ring[run.end]);
                 match farthest(&ring, run.clone(), seen).filter(|&(_, gap)| gap > how.tolerance) {

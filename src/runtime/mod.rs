@@ -26,7 +26,6 @@ use crate::backend::speech::Speaker;
 use crate::content::Content;
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
-use crate::frame::Frame;
 use crate::game::Game;
 use crate::story::Book;
 use crate::story::begin;
@@ -155,7 +154,8 @@ impl Runtime {
     }
 
     fn run_errand(&mut self, errand: Errand) {
-        if matches!(errand, Errand::ListSlots | Errand::Autosave | Errand::Save(_) | Errand::Load(_)) {
+        if matches!(errand, Errand::ListSlots | Errand::Autosave | Errand::Save(_) | Errand::Load(_) | Errand::NewGame)
+        {
             self.carry_on_saving(true);
         }
         let outcome = match errand {
@@ -219,8 +219,9 @@ impl Runtime {
     /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last picture stays
     /// until a new shot's files are decoded. An error is the device's.
     pub fn draw(&mut self) -> Result<bool, String> {
+        let Some(renderer) = &mut self.renderer else { return Ok(false) };
         let frame = self.game.frame();
-        if let Some(renderer) = self.renderer.as_mut().filter(|_| self.pace == Pace::Live) {
+        if self.pace == Pace::Live {
             if let Some(pictures) = self.neighbours.pictures(&self.folder, &self.game.book, &self.game.story.scene) {
                 renderer.expect(&pictures);
             }
@@ -228,21 +229,6 @@ impl Runtime {
                 return Ok(false);
             }
         }
-        self.draw_frame(frame)
-    }
-
-    #[cfg(feature = "bench")]
-    pub fn is_loading(&mut self) -> bool {
-        self.renderer.as_mut().is_some_and(|renderer| !renderer.has_drawn(&self.game.frame()))
-    }
-
-    #[cfg(feature = "bench")]
-    pub fn is_saving(&self) -> bool {
-        self.saving.is_some()
-    }
-
-    fn draw_frame(&mut self, frame: Frame) -> Result<bool, String> {
-        let Some(renderer) = &mut self.renderer else { return Ok(false) };
         let problems = self.videos.show(&frame, self.game.loop_clock(), renderer);
         let has_changed = renderer.draw(frame)?;
         for letter in self.game.ui.take_missing_glyphs() {
@@ -253,5 +239,15 @@ impl Runtime {
         }
         problems.into_iter().chain(renderer.take_problems()).for_each(|problem| self.game.report(problem));
         Ok(has_changed)
+    }
+
+    #[cfg(all(feature = "bench", feature = "tools"))]
+    pub fn is_loading(&mut self) -> bool {
+        self.renderer.as_mut().is_some_and(|renderer| !renderer.has_drawn(&self.game.frame()))
+    }
+
+    #[cfg(all(feature = "bench", feature = "tools"))]
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_some()
     }
 }

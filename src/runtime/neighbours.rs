@@ -29,7 +29,10 @@ impl Neighbours {
         let near: Vec<_> = near.filter_map(|name| content.scenes.get(name)).collect();
         let openings = near.iter().map(|scene| &scene.shots[0]);
         let shots = content.scenes.get(scene)?.shots.iter().chain(openings);
-        Some(shots.chain(near.iter().flat_map(|scene| &scene.shots[1..])).flat_map(pictures_of).cloned().collect())
+        let icons = content.items.values().filter_map(|item| item.icon.as_ref());
+        let portraits = content.cast.values().filter_map(|role| role.portrait.as_ref());
+        let others = near.iter().flat_map(|scene| &scene.shots[1..]).flat_map(pictures_of);
+        Some(shots.flat_map(pictures_of).chain(icons).chain(portraits).chain(others).cloned().collect())
     }
 }
 

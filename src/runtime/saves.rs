@@ -14,6 +14,8 @@ use crate::save::Save;
 use crate::ui::Slot;
 
 const THUMBNAIL_WIDTH: u32 = 320;
+/// An autosave's thumbnail waits this long for a scene to fade in, whose first frames have enough to do.
+const FADE_TICKS: u32 = 60;
 /// A save is not trusted, and a few bytes of picture can claim a gigabyte of pixels.
 const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
 
@@ -25,7 +27,9 @@ pub struct Saving {
 }
 
 enum Stage {
-    /// With its slot. Where nothing is being drawn it has no thumbnail to wait for.
+    /// With its slot, and the ticks for which its thumbnail may still be put off.
+    Waiting(String, Box<Save>, u32),
+    /// Where nothing is being drawn it has no thumbnail to wait for.
     Drawing(String, Box<Save>, Option<Readback>),
     Writing(JoinHandle<Result<(), String>>),
 }
@@ -33,7 +37,7 @@ enum Stage {
 impl Runtime {
     /// Returns once it is written. The error is worded for the player.
     pub fn save(&mut self, slot: &str) -> Result<(), String> {
-        let mut stage = self.snapshot(slot);
+        let mut stage = self.snapshot(slot, 0);
         loop {
             match self.advance(stage) {
                 ControlFlow::Continue(next) => stage = next,
@@ -43,13 +47,16 @@ impl Runtime {
     }
 
     pub(super) fn begin_saving(&mut self, slot: &str, is_announced: bool) {
-        self.saving = Some(Saving { stage: self.snapshot(slot), is_announced });
+        self.saving =
+            Some(Saving { stage: self.snapshot(slot, if is_announced { 0 } else { FADE_TICKS }), is_announced });
         self.carry_on_saving(self.pace == Pace::Exact);
     }
 
     /// Takes a save as far as it can go without waiting, or else to its end.
     pub(super) fn carry_on_saving(&mut self, waits: bool) {
-        let is_ready = |saving: &mut Saving, renderer: Option<&Renderer>| match &saving.stage {
+        let is_fading = self.game.stage.darkness > 0.0;
+        let is_ready = |saving: &mut Saving, renderer: Option<&Renderer>| match &mut saving.stage {
+            Stage::Waiting(.., ticks) => std::mem::replace(ticks, ticks.saturating_sub(1)) == 0 || !is_fading,
             Stage::Drawing(.., shot) => shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu)),
             Stage::Writing(thread) => thread.is_finished(),
         };
@@ -63,16 +70,19 @@ impl Runtime {
         }
     }
 
-    fn snapshot(&mut self, slot: &str) -> Stage {
+    fn snapshot(&self, slot: &str, patience: u32) -> Stage {
         let save = Save { saved_at: Some(format!("{:.0}", jiff::Timestamp::now())), ..self.game.save() };
-        let is_drawn = self.renderer.is_some() && self.draw_frame(self.game.scene_frame()).is_ok();
-        let shot = self.renderer.as_ref().filter(|_| is_drawn).map(|renderer| renderer.thumbnail(2 * THUMBNAIL_WIDTH));
-        Stage::Drawing(slot.to_owned(), Box::new(save), shot)
+        Stage::Waiting(slot.to_owned(), Box::new(save), patience)
     }
 
     /// Waits for a stage to end, and gives the next.
-    fn advance(&self, stage: Stage) -> ControlFlow<Result<(), String>, Stage> {
+    fn advance(&mut self, stage: Stage) -> ControlFlow<Result<(), String>, Stage> {
         let outcome = match stage {
+            Stage::Waiting(slot, save, _) => {
+                let draw =
+                    |renderer: &mut Renderer| renderer.thumbnail(self.game.scene_frame(), 2 * THUMBNAIL_WIDTH).ok();
+                return ControlFlow::Continue(Stage::Drawing(slot, save, self.renderer.as_mut().and_then(draw)));
+            }
             Stage::Drawing(slot, save, shot) => {
                 // A save is worth having without its thumbnail.
                 let image = shot.zip(self.renderer.as_ref()).and_then(|(shot, by)| shot.image(&by.gpu).ok());

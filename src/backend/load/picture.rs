@@ -4,7 +4,7 @@ use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
 
 use glam::UVec2;
-use image::{ImageFormat, ImageReader};
+use image::{DynamicImage, ImageFormat, ImageReader};
 
 use super::files;
 use crate::content::image::{Image, MAX_SIDE};
@@ -39,7 +39,15 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     let size = measure(Cursor::new(bytes))?;
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(broken)?;
     reader.no_limits();
-    Ok(Image { size, rgba: reader.decode().map_err(broken)?.into_rgba8().into_raw() })
+    let rgba = match reader.decode().map_err(broken)? {
+        // The crate's own conversion takes longer than decoding does.
+        DynamicImage::ImageRgb8(rgb) => {
+            let opaque = |&[red, green, blue]: &[u8; 3]| [red, green, blue, 255];
+            rgb.as_chunks().0.iter().map(opaque).collect::<Vec<_>>().into_flattened()
+        }
+        other => other.into_rgba8().into_raw(),
+    };
+    Ok(Image { size, rgba })
 }
 
 /// Drops the alpha channel, which a finished frame does not use.

@@ -1,13 +1,14 @@
 //! Draws frames with wgpu, and as little of each as it can.
 //!
-//! The picture lives in a canvas of the game's size that is kept between frames. Only the rectangle in
-//! which a frame differs from the last is drawn again, in this order: background, underlays, shadows,
+//! The picture lives in a canvas of the game's size that is kept between frames. Only the rectangles in
+//! which a frame differs from the last are drawn again, in this order: background, underlays, shadows,
 //! actors, overlays, notebook, interface. Hidden geometry acts through depth alone, in the shadow and actor passes.
 
 mod actors;
 mod adapter;
 mod areas;
 mod book;
+mod compose;
 mod decoding;
 mod gpu;
 #[cfg(feature = "tools")]
@@ -26,34 +27,32 @@ mod sprites;
 #[cfg(test)]
 mod tests;
 mod video;
+mod volumes;
 
 use std::collections::BTreeSet;
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::UVec2;
 
 use self::actors::ActorPass;
 pub use self::adapter::instance;
 use self::areas::clusters;
 use self::book::BookPass;
 use self::decoding::Decoder;
+use self::gpu::COLOR;
 pub use self::gpu::Gpu;
-use self::gpu::{COLOR, copy, scissor};
 use self::lighting::Ambient;
-use self::pipeline::Targets;
 use self::posing::{Posed, pose_all};
 pub use self::present::PresentPass;
 pub use self::readback::Readback;
 use self::set::{Backdrop, SetPass};
 use self::shadows::{Shadow, ShadowPass};
 use self::sheets::Sheets;
-use self::sprites::{Batch, Sheet, SpritePass};
+use self::sprites::{Sheet, SpritePass};
 use self::video::VideoPass;
 use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
 use crate::frame::{Frame, Picture, Planes, Sprite, View};
 use crate::geometry::rect::Rect;
-
-const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
 
 pub struct Renderer {
     pub gpu: Gpu,
@@ -121,7 +120,7 @@ impl Renderer {
     }
 
     /// Whether the canvas shows a frame's shot.
-    #[cfg(feature = "bench")]
+    #[cfg(all(feature = "bench", feature = "tools"))]
     pub fn has_drawn(&self, frame: &Frame) -> bool {
         self.drawn.as_ref().is_some_and(|drawn| drawn.view == frame.view)
     }
@@ -150,12 +149,12 @@ impl Renderer {
 
     /// Brings the canvas up to date. Returns whether anything had to be drawn.
     pub fn draw(&mut self, frame: Frame) -> Result<bool, String> {
-        let has_drawn = self.record(frame)?.map(|commands| self.gpu.queue.submit([commands])).is_some();
+        let has_drawn = self.record(frame)?.map(|commands| self.gpu.queue.submit([commands.finish()])).is_some();
         self.gpu.check().map(|()| has_drawn)
     }
 
     /// The commands that bring the canvas up to date, which must be submitted. None if it is.
-    pub fn record(&mut self, frame: Frame) -> Result<Option<wgpu::CommandBuffer>, String> {
+    pub fn record(&mut self, frame: Frame) -> Result<Option<wgpu::CommandEncoder>, String> {
         let screen = Rect::sized(frame.size.as_vec2());
         let before = self.drawn.take().filter(|old| {
             (&old.view, old.framing, old.shows_geometry) == (&frame.view, frame.framing, frame.shows_geometry)
@@ -175,10 +174,10 @@ impl Renderer {
             self.compose(&mut encoder, &frame, &damage);
             self.unpresented.extend(damage);
             self.unpresented = clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
-            commands = Some(encoder.finish());
+            commands = Some(encoder);
         }
         self.drawn = Some(frame);
-        self.sheets.end_frame(&self.gpu);
+        self.sheets.end_frame(&self.gpu, commands.is_some());
         Ok(commands)
     }
 
@@ -241,77 +240,6 @@ impl Renderer {
         Ok(())
     }
 
-    fn compose(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, damage: &[Rect]) {
-        let (gpu, white) = (&self.gpu, &self.sprites.white);
-        let backdrop = self.backdrop.as_ref().filter(|_| frame.view.is_some());
-        let plate = backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate);
-        let plate = frame.framing.rect(Rect::sized(plate));
-        let (mut batch, damage) = (Batch::new(frame.size), clusters(damage));
-        let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
-            Some((Some(file), _)) => Some(self.sheets.file(gpu, &file.path).0),
-            Some((_, blockout)) => blockout.as_ref(),
-            None => None,
-        };
-        match ground {
-            // A software rasteriser copies ten times as fast as it draws.
-            Some(sheet) if sheet.fills_exactly(plate, frame.size) => {
-                let offset = (-plate.min).as_uvec2();
-                damage.iter().for_each(|(area, _)| copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area));
-            }
-            Some(sheet) => batch.add(sheet, plate.corners(), Vec4::ONE),
-            None => batch.add(white, plate.corners(), Vec4::W),
-        }
-        let grounded = batch.count();
-        let mut add = |batch: &mut Batch, sprites: &[Sprite]| {
-            for sprite in sprites {
-                let plain = (sprite.picture == Picture::White).then_some((white, sprite.corners));
-                if let Some((sheet, corners)) = self.sheets.resolve(gpu, sprite).or(plain) {
-                    batch.add(sheet, corners, sprite.tint);
-                }
-            }
-        };
-        add(&mut batch, &frame.underlays);
-        let shadowed = batch.count();
-        let revealing = backdrop.filter(|_| frame.shows_geometry);
-        if let Some(revealed) = revealing.and(self.revealed.as_ref()) {
-            batch.add(revealed, plate.corners(), Vec4::ONE);
-        }
-        for patch in self.actors.patches.iter().filter(|_| backdrop.is_some()) {
-            batch.add_part(&patch.sheet, frame.framing.rect(patch.place), frame.framing.rect(patch.area));
-        }
-        add(&mut batch, &frame.overlays);
-        if let Some(backdrop) = revealing {
-            let line = |[from, to]: [Vec3; 2]| {
-                let project = |point| Some(frame.framing.point(backdrop.view.camera.project(point)?));
-                Some(Sprite::line(project(from)?, project(to)?, 1.0, VOLUME_EDGE))
-            };
-            add(
-                &mut batch,
-                &self.shadows.volumes.iter().flat_map(|volume| volume.outline()).filter_map(line).collect::<Vec<_>>(),
-            );
-        }
-        let under_book = batch.count();
-        add(&mut batch, &frame.interface);
-        self.book = (!frame.book.is_empty()).then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
-        if let Some(book) = &mut self.book {
-            book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.book);
-        }
-
-        let vertices = batch.upload(gpu);
-        let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
-        for (area, _) in damage {
-            scissor(&mut pass, area);
-            batch.draw(&mut pass, &self.sprites.opaque, &vertices, 0..grounded, area);
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, grounded..shadowed, area);
-            if let Some(backdrop) = backdrop {
-                self.shadows.darken(gpu, &mut pass, backdrop, frame, area);
-            }
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
-            self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.book));
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, under_book..batch.count(), area);
-        }
-    }
-
     /// Letterboxes the canvas into a window's texture. `pass` must be the same each time.
     pub fn present(&mut self, pass: &mut PresentPass, target: &wgpu::Texture) {
         pass.draw(&self.gpu, &self.canvas, &std::mem::take(&mut self.unpresented), target);
@@ -326,14 +254,12 @@ impl Renderer {
         Readback::begin(&self.gpu, &self.canvas.texture).image(&self.gpu)
     }
 
-    /// The canvas, shrunk to a width.
-    pub fn thumbnail(&self, width: u32) -> Readback {
-        let size = self.canvas.texture.size;
-        let size = UVec2::new(width, (width * size.y / size.x).clamp(2, 2 * width));
+    /// Draws a frame, and shrinks it to a width. It is one submission, since lavapipe makes a second wait.
+    pub fn thumbnail(&mut self, frame: Frame, width: u32) -> Result<Readback, String> {
+        let size = UVec2::new(width, (width * frame.size.y / frame.size.x).clamp(2, 2 * width));
+        let mut encoder = self.record(frame)?.unwrap_or_else(|| self.gpu.encoder("thumbnail"));
         let target = self.gpu.target("thumbnail", size, COLOR, 1);
-        let mut encoder = self.gpu.encoder("thumbnail");
         self.thumbnails.scale(&mut encoder, &self.canvas, None, &target.view, size);
-        self.gpu.queue.submit([encoder.finish()]);
-        Readback::begin(&self.gpu, &target)
+        Ok(Readback::after(&self.gpu, encoder, &target))
     }
 }

@@ -16,6 +16,11 @@ pub struct Readback {
 
 impl Readback {
     pub fn begin(gpu: &Gpu, texture: &Texture) -> Self {
+        Self::after(gpu, gpu.encoder("read back"), texture)
+    }
+
+    /// Submits some commands, and reads what they leave.
+    pub fn after(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, texture: &Texture) -> Self {
         let size = texture.size;
         let bytes_per_row = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -25,7 +30,6 @@ impl Readback {
             mapped_at_creation: false,
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(bytes_per_row), ..Default::default() };
-        let mut encoder = gpu.encoder("read back");
         let copy = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(texture.raw.as_image_copy(), copy, texture.raw.size());
         gpu.queue.submit([encoder.finish()]);

@@ -3,10 +3,9 @@
 //! A pixel is in shadow when the surface that it shows lies inside a volume. Counting the volumes' faces
 //! *behind* that surface, back faces up and front faces down, leaves a number other than zero exactly
 //! then, and does so even with the camera inside a volume, where counting the faces in front would not.
-//! All volumes are counted before any pixel is marked, so overlapping shadows darken once. The marks go
-//! into a mask, only as far as the set lies in each actor's beam. The mask is softened and multiplies the picture by the backdrop's shade.
-
-use std::ops::Range;
+//! All volumes are counted before any pixel is marked, so overlapping shadows darken once. Each is counted only
+//! where some of the set lies in its actor's beam. The marks go into a mask, which is softened and multiplies
+//! the picture by the backdrop's shade.
 
 use glam::{Vec2, Vec3, Vec4};
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
@@ -16,88 +15,17 @@ use super::gpu::{Gpu, scissor};
 use super::pipeline::{Recipe, Targets, depth_pass, shader, stencil_test};
 use super::posing::Posed;
 use super::set::{Backdrop, SetPass};
-use crate::frame::{Frame, View};
+use super::volumes::{Reach, VolumeMesh, extrude};
+use crate::frame::Frame;
 use crate::geometry::beam::Beam;
 use crate::geometry::rect::Rect;
-use crate::geometry::silhouette::{Caster, Extrusion, Volume};
+use crate::geometry::silhouette::Volume;
 
 pub const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 /// Pixels that the softening in `shadow.wgsl` reaches.
 const BLUR: f32 = 2.0;
-/// Metres. It keeps a volume within what an orthographic camera sees.
-const LONGEST_VOLUME: f32 = 1500.0;
 /// How far a volume's outline may stray, in pixels where it falls.
 const TOLERANCE: f32 = 0.5;
-
-#[derive(Clone, Copy)]
-pub struct Reach {
-    /// Metres behind a caster at which its volume starts.
-    pub gap: f32,
-    /// The height of the lowest thing that it may shade.
-    pub floor: f32,
-    pub tolerance: f32,
-}
-
-/// The volumes of some casters. Each ends just under the floor, which keeps it small on screen; where the
-/// light does not shine downwards, it ends well beyond the set, whose bounds are given.
-pub fn extrude<'a>(
-    view: &View,
-    [low, high]: [Vec3; 2],
-    casters: impl IntoIterator<Item = (&'a Caster, &'a [Vec3])>,
-    Reach { gap, floor, tolerance }: Reach,
-) -> Volume {
-    let mut volume = Volume::default();
-    let Some(light) = view.lights.first().map(|light| light.source()) else { return volume };
-    for (caster, positions) in casters {
-        let falls = positions.iter().all(|&point| {
-            let towards = light.truncate() - point * light.w;
-            towards.y > 0.05 * towards.length()
-        });
-        let span = |point: Vec3, travel: Vec3| {
-            let beyond = || 4.0 * (low.distance(high) + point.distance(low));
-            [gap, if falls { ((floor - 0.05 - point.y) / travel.y).max(gap) } else { beyond() }.min(LONGEST_VOLUME)]
-        };
-        caster.extrude(positions, &Extrusion { light, span, ends_flat: falls, tolerance }, &mut volume);
-    }
-    volume
-}
-
-pub struct VolumeMesh {
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-    /// The indices of the near cap, and of all that may count.
-    near_cap: Range<u32>,
-    counted: Range<u32>,
-}
-
-impl VolumeMesh {
-    pub fn new(gpu: &Gpu, volume: &Volume, may_count: impl Fn(&[u32; 3]) -> bool) -> Self {
-        let (mut counted, mut triangles): (Vec<[u32; 3]>, Vec<_>) = volume.near_cap.iter().partition(|t| may_count(t));
-        let first = 3 * triangles.len() as u32;
-        triangles.append(&mut counted);
-        triangles.extend(volume.rest.iter().filter(|triangle| may_count(triangle)));
-        Self {
-            vertices: gpu.buffer("volume vertices", &volume.vertices, wgpu::BufferUsages::VERTEX),
-            indices: gpu.buffer("volume indices", &triangles, wgpu::BufferUsages::INDEX),
-            near_cap: 0..3 * volume.near_cap.len() as u32,
-            counted: first..3 * triangles.len() as u32,
-        }
-    }
-
-    fn draw_part(&self, pass: &mut wgpu::RenderPass, indices: &Range<u32>) {
-        pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(indices.clone(), 0, 0..1);
-    }
-
-    pub fn draw_near_cap(&self, pass: &mut wgpu::RenderPass) {
-        self.draw_part(pass, &self.near_cap);
-    }
-
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        self.draw_part(pass, &self.counted);
-    }
-}
 
 /// What a figure does to the first light.
 pub struct Shadow {

@@ -127,13 +127,15 @@ impl Sheets {
     }
 
     /// Uploads a picture that is expected, now and then, so that a change of shot need not.
-    pub fn end_frame(&mut self, gpu: &Gpu) {
+    pub fn end_frame(&mut self, gpu: &Gpu, will_submit: bool) {
         self.frames_since_upload += 1;
         if self.frames_since_upload > FRAMES_BETWEEN_UPLOADS
             && let Some(path) = self.decoding.any_decoded()
         {
             self.file(gpu, &path);
-            gpu.queue.submit([]);
+            if !will_submit {
+                gpu.queue.submit([]);
+            }
         }
         self.made.retain(|_, (_, image)| Arc::strong_count(image) > 1);
         self.videos.iter_mut().for_each(|(.., is_new)| *is_new = false);

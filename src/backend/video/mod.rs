@@ -150,7 +150,7 @@ impl Video {
     }
 
     /// Holds up the decoder's thread once, at its next frame.
-    #[cfg(feature = "bench")]
+    #[cfg(all(feature = "bench", feature = "tools"))]
     pub fn stall(&self, length: Duration) {
         if let Some(pad) = self.pictures.static_pad("sink") {
             pad.add_probe(gst::PadProbeType::BUFFER, move |_, _| {

@@ -1,0 +1,87 @@
+//! Lays a frame's pictures on the canvas, where it has changed.
+
+use glam::{Vec3, Vec4};
+
+use super::Renderer;
+use super::areas::clusters;
+use super::book::BookPass;
+use super::gpu::{copy, scissor};
+use super::pipeline::Targets;
+use super::sprites::Batch;
+use crate::frame::{Frame, Picture, Sprite};
+use crate::geometry::rect::Rect;
+
+const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
+
+impl Renderer {
+    pub(super) fn compose(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, damage: &[Rect]) {
+        let (gpu, white) = (&self.gpu, &self.sprites.white);
+        let backdrop = self.backdrop.as_ref().filter(|_| frame.view.is_some());
+        let plate = backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate);
+        let plate = frame.framing.rect(Rect::sized(plate));
+        let (mut batch, damage) = (Batch::new(frame.size), clusters(damage));
+        let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
+            Some((Some(file), _)) => Some(self.sheets.file(gpu, &file.path).0),
+            Some((_, blockout)) => blockout.as_ref(),
+            None => None,
+        };
+        match ground {
+            // A software rasteriser copies ten times as fast as it draws.
+            Some(sheet) if sheet.fills_exactly(plate, frame.size) => {
+                let offset = (-plate.min).as_uvec2();
+                damage.iter().for_each(|(area, _)| copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area));
+            }
+            Some(sheet) => batch.add(sheet, plate.corners(), Vec4::ONE),
+            None => batch.add(white, plate.corners(), Vec4::W),
+        }
+        let grounded = batch.count();
+        let mut add = |batch: &mut Batch, sprites: &[Sprite]| {
+            for sprite in sprites {
+                let plain = (sprite.picture == Picture::White).then_some((white, sprite.corners));
+                if let Some((sheet, corners)) = self.sheets.resolve(gpu, sprite).or(plain) {
+                    batch.add(sheet, corners, sprite.tint);
+                }
+            }
+        };
+        add(&mut batch, &frame.underlays);
+        let shadowed = batch.count();
+        let revealing = backdrop.filter(|_| frame.shows_geometry);
+        if let Some(revealed) = revealing.and(self.revealed.as_ref()) {
+            batch.add(revealed, plate.corners(), Vec4::ONE);
+        }
+        for patch in self.actors.patches.iter().filter(|_| backdrop.is_some()) {
+            batch.add_part(&patch.sheet, frame.framing.rect(patch.place), frame.framing.rect(patch.area));
+        }
+        add(&mut batch, &frame.overlays);
+        if let Some(backdrop) = revealing {
+            let line = |[from, to]: [Vec3; 2]| {
+                let project = |point| Some(frame.framing.point(backdrop.view.camera.project(point)?));
+                Some(Sprite::line(project(from)?, project(to)?, 1.0, VOLUME_EDGE))
+            };
+            add(
+                &mut batch,
+                &self.shadows.volumes.iter().flat_map(|volume| volume.outline()).filter_map(line).collect::<Vec<_>>(),
+            );
+        }
+        let under_book = batch.count();
+        add(&mut batch, &frame.interface);
+        self.book = (!frame.book.is_empty()).then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
+        if let Some(book) = &mut self.book {
+            book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.book);
+        }
+
+        let vertices = batch.upload(gpu);
+        let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
+        for (area, _) in damage {
+            scissor(&mut pass, area);
+            batch.draw(&mut pass, &self.sprites.opaque, &vertices, 0..grounded, area);
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, grounded..shadowed, area);
+            if let Some(backdrop) = backdrop {
+                self.shadows.darken(gpu, &mut pass, backdrop, frame, area);
+            }
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
+            self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.book));
+            batch.draw(&mut pass, &self.sprites.blended, &vertices, under_book..batch.count(), area);
+        }
+    }
+}
