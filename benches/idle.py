@@ -30,10 +30,11 @@ def measure(footlight: str, name: str, flags: list[str], keys: list[str], env: d
     command = [footlight, "play", str(PROJECT / "game_data"), *flags]
     with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as game:
         try:
-            find = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", str(game.pid), "windowfocus"]
+            find = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "Lamplighter", "windowfocus"]
             subprocess.run(find, env=env, check=True, timeout=30)
             for key in keys:
-                time.sleep(2)
+                # The same key would skip the opening lines.
+                time.sleep(25)
                 subprocess.run(["xdotool", "key", key], env=env, check=True)
             # Until notices have faded, and the hint has been found.
             time.sleep(10)
@@ -57,7 +58,7 @@ def main(footlight: str) -> None:
     with tempfile.TemporaryDirectory() as home, display() as desktop:
         env = {**desktop, "XDG_DATA_HOME": home}
         measure(footlight, "the title", [], [], env)
-        measure(footlight, "the pause menu", ["--chapter", "rock", "--scene", "garden"], ["Escape"] * 3, env)
+        measure(footlight, "the pause menu", ["--scene", "garden"], ["Escape"], env)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/solver"))
-from toy import solve, write_game
+from toy import solve, write_game  # type: ignore[import-not-found]
 
 ROOMS, ITEMS, PUZZLES, OPEN, REMARKS = 60, 80, 150, 20, 200
 TRAITS = {

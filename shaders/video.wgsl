@@ -1,22 +1,26 @@
-// Makes RGB from a video's Y, U and V planes, at the size of the Y plane.
+// Makes RGB from a video's planes, at the size of the luma plane.
 
-struct Conversion {
-    rgb_from_yuv: mat4x4f,
-    // xy: from the picture's coordinates to the chroma planes', which overhang a picture of odd size.
-    chroma_scale: vec4f,
-}
+// What each of Y, U and V adds to each colour, and what that starts from.
+override LUMA: f32;
+override GREEN_U: f32;
+override BLUE_U: f32;
+override RED_V: f32;
+override GREEN_V: f32;
+override RED: f32;
+override GREEN: f32;
+override BLUE: f32;
+// From the picture's coordinates to the chroma plane's, which overhangs a picture of odd size.
+override CHROMA_WIDTH: f32;
+override CHROMA_HEIGHT: f32;
 
-@group(0) @binding(0) var y_plane: texture_2d<f32>;
-@group(1) @binding(0) var u_plane: texture_2d<f32>;
+@group(0) @binding(0) var luma: texture_2d<f32>;
+@group(0) @binding(1) var luma_sampler: sampler;
+@group(1) @binding(0) var chroma: texture_2d<f32>;
 @group(1) @binding(1) var chroma_sampler: sampler;
-@group(2) @binding(0) var v_plane: texture_2d<f32>;
-@group(3) @binding(0) var<uniform> conversion: Conversion;
 
 @fragment
 fn convert(pixel: Pixel) -> @location(0) vec4f {
-    let uv = pixel.uv * conversion.chroma_scale.xy;
-    let y = textureLoad(y_plane, vec2i(pixel.at.xy), 0).r;
-    let u = textureSampleLevel(u_plane, chroma_sampler, uv, 0.0).r;
-    let v = textureSampleLevel(v_plane, chroma_sampler, uv, 0.0).r;
-    return vec4f((conversion.rgb_from_yuv * vec4f(y, u, v, 1.0)).rgb, 1.0);
+    let y = textureSampleLevel(luma, luma_sampler, pixel.uv, 0.0).r;
+    let c = textureSampleLevel(chroma, chroma_sampler, pixel.uv * vec2f(CHROMA_WIDTH, CHROMA_HEIGHT), 0.0).rg;
+    return vec4f(vec3f(RED + RED_V * c.y, GREEN + GREEN_U * c.x + GREEN_V * c.y, BLUE + BLUE_U * c.x) + LUMA * y, 1.0);
 }

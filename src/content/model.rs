@@ -86,13 +86,17 @@ impl Part {
         };
         let (welded, remap) = weld_by(0..vertices.len() as u32, key);
         let caster = Caster::new(indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| remap[i as usize])));
-        let is_reversed = |triangle: &&[u32; 3]| {
-            let corners = triangle.map(|index| &vertices[index as usize]);
+        let (mut area, mut reversed_area) = (0.0, 0.0);
+        for corners in indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| &vertices[index as usize]))
+        {
             let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
-            corners.iter().all(|corner| (b - a).cross(c - a).dot(corner.normal.into()) < 0.0)
-        };
-        let has_sound_normals = vertices.iter().all(|vertex| vertex.normal != [0.0; 3])
-            && indices.as_chunks().0.iter().filter(is_reversed).count() <= indices.len() / 300;
+            let front = (b - a).cross(c - a);
+            let is_reversed = corners.iter().all(|corner| front.dot(corner.normal.into()) < 0.0);
+            area += front.length();
+            reversed_area += if is_reversed { front.length() } else { 0.0 };
+        }
+        let has_sound_normals =
+            reversed_area <= area / 100.0 && vertices.iter().all(|vertex| vertex.normal != [0.0; 3]);
         Self { node, material, vertices, indices, morphs, welded, caster, has_sound_normals }
     }
 

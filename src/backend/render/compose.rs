@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::Renderer;
-use super::areas::clusters;
+use super::areas::{clusters, disjoint};
 use super::book::BookPass;
 use super::gpu::{copy, scissor};
 use super::pipeline::Targets;
@@ -20,19 +20,25 @@ impl Renderer {
         let plate = backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate);
         let plate = frame.framing.rect(Rect::sized(plate));
         let (mut batch, damage) = (Batch::new(frame.size), clusters(damage));
+        let film = frame.underlays.first().filter(|_| backdrop.is_none()).and_then(|sprite| self.sheets.video(sprite));
+        let (screen, underlays) = (Rect::sized(frame.size.as_vec2()), &frame.underlays[usize::from(film.is_some())..]);
         let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
-            Some((Some(file), _)) => Some(self.sheets.file(gpu, &file.path).0),
-            Some((_, blockout)) => blockout.as_ref(),
-            None => None,
+            Some((Some(file), _)) => Some((self.sheets.file(gpu, &file.path).0, plate)),
+            Some((_, blockout)) => blockout.as_ref().map(|sheet| (sheet, plate)),
+            None => film.map(|(screening, place, _)| (&screening.sheet, place)),
         };
+        if backdrop.is_none() {
+            let bars = disjoint(&[screen, ground.map_or(Rect::default(), |(_, place)| place)]);
+            bars[..bars.len() - 1].iter().for_each(|bar| batch.add(white, bar.corners(), Vec4::W));
+        }
         match ground {
             // A software rasteriser copies ten times as fast as it draws.
-            Some(sheet) if sheet.fills_exactly(plate, frame.size) => {
-                let offset = (-plate.min).as_uvec2();
+            Some((sheet, place)) if sheet.fills_exactly(place, frame.size) => {
+                let offset = (-place.min).as_uvec2();
                 damage.iter().for_each(|(area, _)| copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area));
             }
-            Some(sheet) => batch.add(sheet, plate.corners(), Vec4::ONE),
-            None => batch.add(white, plate.corners(), Vec4::W),
+            Some((sheet, place)) => batch.add(sheet, place.corners(), Vec4::ONE),
+            None => {}
         }
         let grounded = batch.count();
         let mut add = |batch: &mut Batch, sprites: &[Sprite]| {
@@ -43,7 +49,7 @@ impl Renderer {
                 }
             }
         };
-        add(&mut batch, &frame.underlays);
+        add(&mut batch, underlays);
         let shadowed = batch.count();
         let revealing = backdrop.filter(|_| frame.shows_geometry);
         if let Some(revealed) = revealing.and(self.revealed.as_ref()) {

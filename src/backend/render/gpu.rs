@@ -9,8 +9,9 @@ use wgpu::util::DeviceExt;
 use crate::content::image::Image;
 use crate::geometry::rect::Rect;
 
-/// Not an sRGB format: pictures are composed in their files' own values.
-pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Not an sRGB format: pictures are composed in their files' own values. Blue comes first, as it does in a window,
+/// so that a picture can be copied there.
+pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 
 pub struct Gpu {
@@ -203,6 +204,14 @@ impl Gpu {
             .poll(wgpu::PollType::Wait { submission_index: None, timeout: None })
             .map_err(|error| error.to_string())?;
         self.check()
+    }
+}
+
+/// From RGBA to the order of `COLOR`, or back.
+pub fn swap_red_and_blue(pixels: &mut [u8]) {
+    for pixel in pixels.as_chunks_mut().0 {
+        let word = u32::from_le_bytes(*pixel);
+        *pixel = (word & 0xff00_ff00 | (word & 0x00ff_00ff).rotate_left(16)).to_le_bytes();
     }
 }
 

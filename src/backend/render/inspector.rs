@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::epaint::{ClippedPrimitive, ImageData, Primitive};
 use glam::{UVec2, Vec2};
 
-use super::gpu::{COLOR, Gpu, Texture, scissor};
+use super::gpu::{Gpu, Texture, scissor};
 use super::pipeline::{Recipe, Targets, shader};
 use crate::geometry::rect::Rect;
 
@@ -31,7 +31,8 @@ impl InspectorPass {
             let ([width, height], [x, y]) =
                 (image.resolution().map(|side| side as u32), change.pos.unwrap_or_default().map(|at| at as u32));
             if change.pos.is_none() {
-                self.textures.insert(id, gpu.source("inspector", UVec2::new(width, height), COLOR, 1));
+                self.textures
+                    .insert(id, gpu.source("inspector", UVec2::new(width, height), wgpu::TextureFormat::Rgba8Unorm, 1));
             }
             let Some(texture) = self.textures.get(&id) else { continue };
             let place =

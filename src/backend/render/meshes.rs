@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec4};
 
-use super::gpu::{COLOR, Gpu};
+use super::gpu::Gpu;
 use crate::content::image::Image;
 use crate::content::model::{Alpha, Material, Model, Part, Texture, Wrap};
 
@@ -34,9 +34,9 @@ fn upload(gpu: &Gpu, model: &Arc<Model>) -> Mesh {
     let white = Arc::new(Image::from_fn(UVec2::ONE, |_| [255; 4]));
     let material = |material: &Material| {
         let image = material.texture.as_ref().map_or(&white, |texture| &texture.image);
-        let texture = textures
-            .entry(Arc::as_ptr(image))
-            .or_insert_with(|| gpu.upload("model texture", &Image::clone(image).mipmaps(), COLOR));
+        let texture = textures.entry(Arc::as_ptr(image)).or_insert_with(|| {
+            gpu.upload("model texture", &Image::clone(image).mipmaps(), wgpu::TextureFormat::Rgba8Unorm)
+        });
         let alpha = match material.alpha {
             Alpha::Opaque => Vec4::ZERO,
             Alpha::Mask(cutoff) => Vec4::X * cutoff,

@@ -68,7 +68,7 @@ pub struct Renderer {
     shadows: ShadowPass,
     actors: ActorPass,
     sprites: SpritePass,
-    video: Option<VideoPass>,
+    video: VideoPass,
     /// None while the notebook is put away.
     book: Option<BookPass>,
     thumbnails: PresentPass,
@@ -88,7 +88,7 @@ impl Renderer {
             shadows: ShadowPass::new(&gpu),
             actors: ActorPass::new(&gpu),
             sprites: SpritePass::new(&gpu),
-            video: None,
+            video: VideoPass::default(),
             book: None,
             thumbnails: PresentPass::new(&gpu, COLOR),
             gpu,
@@ -100,7 +100,7 @@ impl Renderer {
     pub fn show_video(&mut self, picture: &Picture, planes: &Planes) {
         let videos = &mut self.sheets.videos;
         let before = videos.iter().position(|(other, ..)| other == picture).map(|index| videos.swap_remove(index).1);
-        let screening = self.video.get_or_insert_with(|| VideoPass::new(&self.gpu)).convert(&self.gpu, planes, before);
+        let screening = self.video.convert(&self.gpu, planes, before);
         videos.push((picture.clone(), screening, true));
     }
 

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::gpu::{Gpu, Texture, scissor};
+use super::gpu::{COLOR, Gpu, Texture, scissor};
 use super::pipeline::{Recipe, Targets, shader};
 use super::sprites::Sheet;
 use crate::geometry::rect::Rect;
@@ -35,7 +35,10 @@ impl PresentPass {
     pub fn draw(&mut self, gpu: &Gpu, canvas: &Sheet, damage: &[Rect], target: &wgpu::Texture) {
         let (size, mut encoder) = (UVec2::new(target.width(), target.height()), gpu.encoder("present"));
         let kept = self.kept.take().filter(|kept| kept.size == size);
-        if target.usage().contains(wgpu::TextureUsages::COPY_DST) {
+        let takes_copies = target.usage().contains(wgpu::TextureUsages::COPY_DST);
+        if takes_copies && (size, self.format) == (canvas.texture.size, COLOR) {
+            encoder.copy_texture_to_texture(canvas.texture.raw.as_image_copy(), target.as_image_copy(), target.size());
+        } else if takes_copies {
             let damage = kept.is_some().then_some(damage);
             let kept = kept.unwrap_or_else(|| gpu.target("kept picture", size, self.format, 1));
             self.scale(&mut encoder, canvas, damage, &kept.view, size);

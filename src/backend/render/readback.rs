@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 
-use super::gpu::{Gpu, Texture};
+use super::gpu::{Gpu, Texture, swap_red_and_blue};
 use crate::content::image::Image;
 
 pub struct Readback {
@@ -50,6 +50,8 @@ impl Readback {
         }
         let bytes = self.buffer.get_mapped_range(..).map_err(|error| error.to_string())?;
         let rows = bytes.chunks(self.bytes_per_row as usize).map(|row| &row[..self.size.x as usize * 4]);
-        Ok(Image { size: self.size, rgba: rows.collect::<Vec<_>>().concat() })
+        let mut rgba = rows.collect::<Vec<_>>().concat();
+        swap_red_and_blue(&mut rgba);
+        Ok(Image { size: self.size, rgba })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::gpu::{COLOR, Gpu, Texture};
+use super::gpu::{COLOR, Gpu, Texture, swap_red_and_blue};
 use super::pipeline::{Recipe, shader};
 use crate::content::image::Image;
 use crate::geometry::rect::Rect;
@@ -18,6 +18,7 @@ pub fn levels_of(mut image: Image) -> Vec<Image> {
         let alpha = u32::from(pixel[3]);
         pixel[..3].iter_mut().for_each(|value| *value = ((u32::from(*value) * alpha + 127) / 255) as u8);
     }
+    swap_red_and_blue(&mut image.rgba);
     if image.size.max_element() <= LARGEST_MIPMAPPED { image.mipmaps() } else { vec![image] }
 }
 

@@ -7,7 +7,7 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use super::gpu::COLOR;
 use super::{Gpu, PresentPass, Readback, Renderer};
 use crate::content::image::{Image, ImageFile};
-use crate::content::model::{Material, Model, Part, Vertex};
+use crate::content::model::{Alpha, Material, Model, Part, Texture, Vertex, Wrap};
 use crate::content::set::{Light, LightKind};
 use crate::frame::{Figure, Frame, Shared, Sprite, View};
 use crate::geometry::camera::{Camera, Lens, looking_at};
@@ -22,6 +22,10 @@ fn renderer() -> Renderer {
 
 /// With `rings` of 30 it has 1,800 triangles, and is lit pixel by pixel.
 fn ball(rings: u32, is_one_sided: bool, is_inside_out: bool, pose: Mat4) -> Figure {
+    ball_of(Material { is_one_sided, ..Material::default() }, rings, is_inside_out, pose)
+}
+
+fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> Figure {
     let vertex = |index: u32| {
         let [down, round] = [index / (rings + 1), index % (rings + 1)].map(|step| step as f32 / rings as f32);
         let turn =
@@ -45,7 +49,7 @@ fn ball(rings: u32, is_one_sided: bool, is_inside_out: bool, pose: Mat4) -> Figu
     }
     let parts = vec![Part::new(0, 0, (0..(rings + 1).pow(2)).map(vertex).collect(), indices, Vec::new())];
     assert!(parts[0].has_sound_normals);
-    let model = Model { parts, materials: vec![Material { is_one_sided, ..Material::default() }], ..Model::default() };
+    let model = Model { parts, materials: vec![material], ..Model::default() };
     Figure { model: Shared(Arc::new(model)), shown: Arc::new([true]), palette: vec![pose], weights: Vec::new() }
 }
 
@@ -86,6 +90,28 @@ fn lighting_the_vertices_of_a_fine_mesh_looks_like_lighting_its_pixels() {
             // The outlines differ a little, since the meshes do.
             let wrong = gaps.iter().filter(|&&gap| gap > 8).count();
             assert!(wrong < 600, "{wrong} with {is_one_sided}, {is_inside_out} and {pose}");
+        }
+    }
+}
+
+#[test]
+fn an_unlit_material_keeps_its_textures_colour_and_alpha() {
+    let mut renderer = renderer();
+    let image = Arc::new(Image::from_fn(UVec2::ONE, |_| [200, 100, 50, 102]));
+    // The texture times the vertices' colour, in linear light; with a glow; and at 40% over the grey.
+    let [plain, glowing, blended] = [[170, 71, 24], [170, 71, 189], [140, 100, 82]];
+    for (alpha, glow, wanted) in [
+        (Alpha::Opaque, 0.0, plain),
+        (Alpha::Mask(0.3), 0.5, glowing),
+        (Alpha::Mask(0.5), 0.0, [120; 3]),
+        (Alpha::Blend, 0.0, blended),
+    ] {
+        for rings in [30, 32] {
+            let texture = Some(Texture { image: image.clone(), wrap: [Wrap::Repeat; 2], is_pixelated: false });
+            let material = Material { texture, glow: Vec4::new(0.0, 0.0, glow, 1.0), alpha, is_one_sided: true };
+            let figure = ball_of(material, rings, false, Mat4::IDENTITY);
+            let found = picture(&mut renderer, frame(figure, 4.0)).pixel(SIZE / 2);
+            assert!(found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?} for {alpha:?}");
         }
     }
 }

@@ -1,60 +1,91 @@
-//! Takes a video's planes to the GPU as they are, and makes RGB of them there.
+//! Takes a video's planes to the GPU, and makes RGB of them there.
+//!
+//! A software rasteriser pays for every fetch and every uniform at every pixel. So the two chroma planes share a
+//! texture, and the conversion is built into the shader.
 
-use glam::Vec4;
+use glam::{Mat4, UVec2, Vec2};
 
 use super::gpu::{COLOR, Gpu, Texture};
 use super::pipeline::{Recipe, Targets, shader};
 use super::sprites::Sheet;
-use crate::frame::Planes;
+use crate::frame::{Plane, Planes};
 
-pub struct VideoPass(wgpu::RenderPipeline);
+/// From (Y, U, V, 1) to RGB, and from the picture's coordinates to the chroma planes'.
+type Conversion = (Mat4, Vec2);
+
+#[derive(Default)]
+pub struct VideoPass(Vec<(Conversion, wgpu::RenderPipeline)>);
 
 /// The latest frame of one video, at its stored size.
 pub struct Screening {
-    planes: [(Texture, wgpu::BindGroup); 3],
+    /// Luma, and chroma.
+    planes: [(Texture, wgpu::BindGroup); 2],
     pub sheet: Sheet,
     pub pixel_aspect: f32,
 }
 
 impl VideoPass {
-    pub fn new(gpu: &Gpu) -> Self {
-        let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
-        Self(Recipe::new(&shader!(gpu, "cover", "video"), &groups, &[]).build(gpu, "convert"))
+    fn pipeline(&mut self, gpu: &Gpu, conversion: Conversion) -> &wgpu::RenderPipeline {
+        let index = self.0.iter().position(|(other, _)| *other == conversion).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            let (matrix, scale) = conversion;
+            let constants = [
+                ("LUMA", matrix.x_axis.x),
+                ("GREEN_U", matrix.y_axis.y),
+                ("BLUE_U", matrix.y_axis.z),
+                ("RED_V", matrix.z_axis.x),
+                ("GREEN_V", matrix.z_axis.y),
+                ("RED", matrix.w_axis.x),
+                ("GREEN", matrix.w_axis.y),
+                ("BLUE", matrix.w_axis.z),
+                ("CHROMA_WIDTH", scale.x),
+                ("CHROMA_HEIGHT", scale.y),
+            ];
+            let constants = &constants.map(|(name, value)| (name, value.into()));
+            let (module, groups) = (shader!(gpu, "cover", "video"), [&gpu.texture_layout; 2]);
+            self.0.push((conversion, Recipe { constants, ..Recipe::new(&module, &groups, &[]) }.build(gpu, "convert")));
+        }
+        &self.0[index].1
     }
 
     /// Uses the textures of the frame before, if they are of the right sizes.
-    pub fn convert(&self, gpu: &Gpu, frame: &Planes, before: Option<Screening>) -> Screening {
-        let sizes = frame.planes.each_ref().map(|plane| plane.size);
-        let mut screening = before
-            .filter(|before| before.planes.each_ref().map(|(texture, _)| texture.size) == sizes)
-            .unwrap_or_else(|| {
-                let plane = |size| {
-                    let texture = gpu.source("video plane", size, wgpu::TextureFormat::R8Unorm, 1);
-                    let group = gpu.sampled(&texture, &gpu.smooth);
-                    (texture, group)
-                };
-                Screening {
-                    planes: sizes.map(plane),
-                    sheet: Sheet::new(gpu, gpu.target("video", sizes[0], COLOR, 1)),
-                    pixel_aspect: 1.0,
-                }
-            });
+    pub fn convert(&mut self, gpu: &Gpu, frame: &Planes, before: Option<Screening>) -> Screening {
+        let [y, u, v] = &frame.planes;
+        let fits = |before: &Screening| before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size];
+        let plane = |size: UVec2, format, sampler| {
+            let texture = gpu.source("video plane", size, format, 1);
+            let group = gpu.sampled(&texture, sampler);
+            (texture, group)
+        };
+        let mut screening = before.filter(fits).unwrap_or_else(|| Screening {
+            planes: [
+                plane(y.size, wgpu::TextureFormat::R8Unorm, &gpu.crisp),
+                plane(u.size, wgpu::TextureFormat::Rg8Unorm, &gpu.smooth),
+            ],
+            sheet: Sheet::new(gpu, gpu.target("video", y.size, COLOR, 1)),
+            pixel_aspect: 1.0,
+        });
         screening.pixel_aspect = frame.pixel_aspect;
+        gpu.write(&screening.planes[0].0, 0, y.bytes, y.bytes_per_row);
+        gpu.write(&screening.planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
 
-        let ratio = sizes[0].as_vec2() / sizes[1].as_vec2();
-        let mut conversion: Vec<Vec4> = (0..4).map(|column| frame.rgb_from_yuv.col(column)).collect();
-        conversion.push((ratio / ratio.ceil()).extend(0.0).extend(0.0));
+        let ratio = y.size.as_vec2() / u.size.as_vec2();
         let mut encoder = gpu.encoder("video");
         let mut pass = Targets::new(&screening.sheet.texture.view, None).begin(&mut encoder, "video");
-        pass.set_pipeline(&self.0);
-        for (index, (plane, (texture, group))) in (0..).zip(frame.planes.iter().zip(&screening.planes)) {
-            gpu.write(texture, 0, plane.bytes, plane.bytes_per_row);
-            pass.set_bind_group(index, group, &[]);
-        }
-        pass.set_bind_group(3, &gpu.uniform("video conversion", &conversion), &[]);
+        pass.set_pipeline(self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil())));
+        (0..).zip(&screening.planes).for_each(|(index, (_, group))| pass.set_bind_group(index, group, &[]));
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
         screening
     }
+}
+
+fn interleaved(u: &Plane, v: &Plane) -> Vec<[u8; 2]> {
+    let mut pairs = Vec::with_capacity(u.size.element_product() as usize);
+    let [us, vs] = [u, v].map(|plane| plane.bytes.chunks(plane.bytes_per_row as usize));
+    for (us, vs) in us.zip(vs).take(u.size.y as usize) {
+        pairs.extend(us[..u.size.x as usize].iter().zip(vs).map(|(&u, &v)| [u, v]));
+    }
+    pairs
 }
