@@ -1,6 +1,8 @@
 // Flat pictures. Textures and tints are sRGB and premultiplied, and nothing converts them, so a
 // background comes out with its file's own values.
 
+override IS_TINTED: bool;
+
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var picture_sampler: sampler;
 
@@ -17,5 +19,9 @@ fn place(@location(0) clip_and_uv: vec4f, @location(1) tint: vec4f) -> Corner {
 
 @fragment
 fn paint(corner: Corner) -> @location(0) vec4f {
-    return textureSample(picture, picture_sampler, corner.uv) * corner.tint;
+    let texel = textureSample(picture, picture_sampler, corner.uv);
+    if IS_TINTED {
+        return texel * corner.tint;
+    }
+    return texel;
 }

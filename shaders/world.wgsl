@@ -57,12 +57,15 @@ fn face_normal(position: vec3f) -> vec3f {
     return select(-normal, normal, dot(normal, world.eye.xyz - position * world.eye.w) > 0.0);
 }
 
+// This and the next are fits that stay within a tenth of an 8-bit step. A software rasteriser is slow at `pow`.
 fn from_srgb(value: vec3f) -> vec3f {
-    let base = (value + 0.055) / 1.055;
-    return select(pow(base, vec3f(2.4)), value / 12.92, value <= vec3f(0.04045));
+    let curve = (((-0.11682287 * value + 0.526536) * value + 0.56037521) * value + 0.02840122) * value + 0.00104646;
+    return select(curve, value * (1.0 / 12.92), value <= vec3f(0.04045));
 }
 
 fn to_srgb(linear: vec3f) -> vec3f {
     let value = saturate(linear);
-    return select(1.055 * pow(value, vec3f(1.0 / 2.4)) - 0.055, value * 12.92, value <= vec3f(0.0031308));
+    let root = sqrt(value);
+    let curve = -0.05530603 * value + 0.83368397 * root + 0.29818125 * sqrt(root) - 0.0769222;
+    return select(curve, value * 12.92, value <= vec3f(0.0031308));
 }

@@ -51,3 +51,20 @@ fn pictures_of(shot: &Shot) -> impl Iterator<Item = &ImageFile> {
     });
     shot.background.iter().chain(frames)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::backend::load;
+
+    #[test]
+    fn the_scenes_that_a_script_names_come_after_its_own() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("game_data");
+        let content = load::game(&folder, &load::Options::default()).unwrap();
+        let (book, mut neighbours) = (Arc::new(Book { content, registry: Default::default() }), Neighbours::default());
+        let pictures = neighbours.pictures(&folder, &book, "kitchen").unwrap();
+        let backgrounds = pictures.iter().filter_map(|file| file.path.strip_suffix("/main.jpg"));
+        assert_eq!(Vec::from_iter(backgrounds.take(3)), ["scenes/kitchen", "scenes/garden", "scenes/lantern"]);
+        assert!(neighbours.pictures(&folder, &book, "kitchen").is_none());
+    }
+}

@@ -99,7 +99,7 @@ impl ActorPass {
         let (places, figures): (Vec<_>, Vec<_>) =
             figures.iter().filter_map(|both| Some((screen_bounds(camera, both.0.points(), 1.0)?, both))).unzip();
         let light_maps = self.light_maps.draw(gpu, encoder, backdrop, &figures);
-        for (area, members) in clusters(&places) {
+        for (area, mut members) in clusters(&places) {
             let patch = self.take_patch(gpu, area, is_rough);
             let (scale, shift) =
                 (camera.plate / patch.place.size(), (camera.plate - 2.0 * patch.place.center()) / patch.place.size());
@@ -123,7 +123,11 @@ impl ActorPass {
                 let blockers = posed.beam(camera.eye()).blockers(&backdrop.triangles, posed.radius / 50.0);
                 draw_triangles(gpu, &mut pass, &blockers);
             }
+            let depth = |member: &usize| figures[*member].0.center.dot(camera.forward());
+            members.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
             for is_solid in [true, false] {
+                // Solids go nearest first, to spare the pixels that they hide, and what blends goes nearest last.
+                members.reverse();
                 for &member in &members {
                     pass.set_bind_group(1, &light_maps[member], &[]);
                     self.draw_parts(gpu, &mut pass, &figures[member].0, is_solid, is_rough);

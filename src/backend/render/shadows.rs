@@ -79,7 +79,12 @@ pub struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "cover", "shadow");
-        let on_mask = |depth| Recipe { format: Some(MASK), depth: Some(depth), ..Recipe::new(&module, &[], &[]) };
+        let on_mask = |depth| Recipe {
+            vertex: Some("cover"),
+            format: Some(MASK),
+            depth: Some(depth),
+            ..Recipe::new(&module, &[], &[])
+        };
         let color = BlendComponent {
             src_factor: BlendFactor::Zero,
             dst_factor: BlendFactor::Src,
@@ -91,8 +96,13 @@ impl ShadowPass {
                 .build(gpu, "mark"),
             darken: [0.0, 1.0].map(|is_soft| {
                 let blend = Some(wgpu::BlendState { color, alpha: color });
-                Recipe { blend, constants: &[("IS_SOFT", is_soft)], ..Recipe::new(&module, &groups, &[]) }
-                    .build(gpu, "darken")
+                Recipe {
+                    blend,
+                    vertex: Some("frame"),
+                    constants: &[("IS_SOFT", is_soft)],
+                    ..Recipe::new(&module, &groups, &[])
+                }
+                .build(gpu, "darken")
             }),
             areas: Vec::new(),
             volumes: Vec::new(),
@@ -141,9 +151,10 @@ impl ShadowPass {
             return;
         }
         pass.set_pipeline(&self.darken[usize::from(!frame.is_rough)]);
-        pass.set_bind_group(0, &backdrop.mask.smooth, &[]);
-        pass.set_bind_group(1, &backdrop.shade.smooth, &[]);
-        pass.set_bind_group(2, &gpu.uniform("scroll", &[framing.scroll, Vec2::splat(framing.zoom.recip())]), &[]);
+        pass.set_bind_group(0, if frame.is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth }, &[]);
+        pass.set_bind_group(1, &backdrop.shade.crisp, &[]);
+        let pixels = [framing.scroll, frame.size.as_vec2() / framing.zoom, Vec2::ONE, Vec2::ZERO];
+        pass.set_bind_group(2, &gpu.uniform("framing", &pixels.map(|pair| pair / backdrop.view.camera.plate)), &[]);
         for area in areas {
             scissor(pass, area);
             pass.draw(0..3, 0..1);

@@ -25,7 +25,7 @@ pub fn levels_of(mut image: Image) -> Vec<Image> {
 /// A texture of premultiplied pixels, ready to draw.
 pub struct Sheet {
     pub texture: Texture,
-    crisp: wgpu::BindGroup,
+    pub crisp: wgpu::BindGroup,
     pub smooth: wgpu::BindGroup,
 }
 
@@ -59,17 +59,26 @@ impl Sheet {
 pub struct Batch {
     screen: Vec2,
     vertices: Vec<[Vec4; 2]>,
-    /// Each with the part of the screen that it may change.
-    groups: Vec<(wgpu::BindGroup, Rect)>,
+    quads: Vec<Quad>,
 }
+
+struct Quad {
+    group: wgpu::BindGroup,
+    is_tinted: bool,
+    /// The part of the screen that it may change.
+    place: Rect,
+}
+
+/// For plain quads, and for tinted ones.
+type Pipelines = [wgpu::RenderPipeline; 2];
 
 impl Batch {
     pub fn new(screen: UVec2) -> Self {
-        Self { screen: screen.as_vec2(), vertices: Vec::new(), groups: Vec::new() }
+        Self { screen: screen.as_vec2(), vertices: Vec::new(), quads: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
-        self.groups.len()
+        self.quads.len()
     }
 
     pub fn add(&mut self, sheet: &Sheet, corners: [Vec2; 4], tint: Vec4) {
@@ -88,7 +97,8 @@ impl Batch {
             let clip = corners[corner] / self.screen * 2.0 - 1.0;
             self.vertices.push([Vec4::new(clip.x, -clip.y, uvs[corner].x, uvs[corner].y), tint]);
         }
-        self.groups.push((group.clone(), Rect::around(corners).unwrap_or_default()));
+        let place = Rect::around(corners).unwrap_or_default();
+        self.quads.push(Quad { group: group.clone(), is_tinted: tint != Vec4::ONE, place });
     }
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::Buffer {
@@ -99,18 +109,18 @@ impl Batch {
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
-        pipeline: &wgpu::RenderPipeline,
+        pipelines: &Pipelines,
         vertices: &wgpu::Buffer,
         quads: Range<usize>,
         area: Rect,
     ) {
-        pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(0, vertices.slice(..));
         let mut first = quads.start as u32 * 6;
-        for run in self.groups[quads].chunk_by(|a, b| a.0 == b.0) {
+        for run in self.quads[quads].chunk_by(|a, b| (&a.group, a.is_tinted) == (&b.group, b.is_tinted)) {
             let end = first + run.len() as u32 * 6;
-            if run.iter().any(|(_, place)| place.intersection(area).is_some()) {
-                pass.set_bind_group(0, &run[0].0, &[]);
+            if run.iter().any(|quad| quad.place.intersection(area).is_some()) {
+                pass.set_pipeline(&pipelines[usize::from(run[0].is_tinted)]);
+                pass.set_bind_group(0, &run[0].group, &[]);
                 pass.draw(first..end, 0..1);
             }
             first = end;
@@ -119,8 +129,8 @@ impl Batch {
 }
 
 pub struct SpritePass {
-    pub opaque: wgpu::RenderPipeline,
-    pub blended: wgpu::RenderPipeline,
+    pub opaque: Pipelines,
+    pub blended: Pipelines,
     pub white: Sheet,
 }
 
@@ -128,11 +138,15 @@ impl SpritePass {
     pub fn new(gpu: &Gpu) -> Self {
         let (module, groups) = (shader!(gpu, "sprite"), [&gpu.texture_layout]);
         let attributes = [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..]];
-        let opaque = Recipe::new(&module, &groups, &attributes);
+        let build = |blend| {
+            [0.0, 1.0].map(|is_tinted| {
+                let constants = &[("IS_TINTED", is_tinted)];
+                Recipe { blend, constants, ..Recipe::new(&module, &groups, &attributes) }.build(gpu, "paint")
+            })
+        };
         Self {
-            blended: Recipe { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..opaque.clone() }
-                .build(gpu, "paint"),
-            opaque: opaque.build(gpu, "paint"),
+            blended: build(Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+            opaque: build(None),
             white: Sheet::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
         }
     }
