@@ -60,7 +60,9 @@ fn read_mesh(text: &str) -> Result<Mesh, Box<dyn Error>> {
         let mut leaving: Vec<_> = owners.range([corner, 0]..=[corner, u32::MAX]).collect();
         let angle = |[a, b]: [u32; 2]| (place(b) - place(a)).to_angle();
         leaving.sort_by(|a, b| angle(*a.0).total_cmp(&angle(*b.0)));
-        let around = |(&[a, b], &face)| (!owners.contains_key(&[b, a])).then_some(WALL).into_iter().chain([face]);
+        let around = |(&[a, b], &face): (&[u32; 2], &u32)| {
+            (!owners.contains_key(&[b, a])).then_some(WALL).into_iter().chain([face])
+        };
         Vertex::new(place(corner), leaving.into_iter().flat_map(around).collect())
     };
     let polygon = |face: &Vec<u32>| {

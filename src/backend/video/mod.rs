@@ -29,6 +29,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 pub struct Video {
     pipeline: gst::Pipeline,
     pictures: AppSink,
+    sounds: AppSink,
     found: Arc<Found>,
     sound: Option<SoundClock>,
     /// Whether to wait for the decoder rather than fall behind, as a playtest must.
@@ -76,6 +77,7 @@ impl Video {
         let mut video = Self {
             pipeline,
             pictures,
+            sounds: sounds.clone(),
             found,
             sound: None,
             is_patient,
@@ -188,6 +190,10 @@ impl Video {
 
 impl Drop for Video {
     fn drop(&mut self) {
+        // A thread that waits in a sink for its queue to be read holds a lock. If the pipeline is still starting, it
+        // needs that lock before it can stop. So no sink waits at the end of its stream, nor from now on for room.
+        self.pictures.set_drop(true);
+        self.sounds.set_drop(true);
         // There is nothing left to do for a pipeline that will not stop.
         self.pipeline.set_state(gst::State::Null).ok();
     }
@@ -207,7 +213,13 @@ fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Er
     let make = |name| gst::ElementFactory::make(name).build();
     let sink = |caps: &str, queue| {
         Ok::<_, gst::glib::BoolError>(
-            AppSink::builder().caps(&caps.parse()?).max_buffers(queue).sync(false).async_(false).build(),
+            AppSink::builder()
+                .caps(&caps.parse()?)
+                .max_buffers(queue)
+                .wait_on_eos(false)
+                .sync(false)
+                .async_(false)
+                .build(),
         )
     };
     let (source, decoder) =
@@ -240,4 +252,23 @@ fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Er
         on_element.theora.fetch_or(element.factory().is_some_and(|factory| factory.name() == "theoradec"), Relaxed);
     });
     Ok((pipeline, pictures, sounds, found))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_video_can_be_dropped_as_soon_as_it_opens() {
+        let (done, finished) = std::sync::mpsc::channel();
+        // More threads than cores, so that some pipelines are held up as they start.
+        for done in vec![done; 8] {
+            std::thread::spawn(move || {
+                let film = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games/tour/film.ogv");
+                (0..40).for_each(|round| drop(Video::open(&film, round % 2 == 0, true).unwrap()));
+                done.send(())
+            });
+        }
+        (0..8).for_each(|_| finished.recv_timeout(Duration::from_secs(300)).unwrap());
+    }
 }
