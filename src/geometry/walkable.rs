@@ -25,6 +25,7 @@ pub struct Walkable {
     pub edge_points: Vec<EdgePoint>,
     /// The boundary moved inwards by the radius. The nearest place to stand is always on one of these.
     rails: Vec<[DVec2; 2]>,
+    rail_grid: Grid,
     /// Where rails cross: the tips of the area.
     nooks: Vec<DVec2>,
     pub(super) sight: Sight,
@@ -62,8 +63,8 @@ impl Walkable {
         edge_points.retain(|point| boundary.holds(point.position, radius * CLEARANCE));
         let positions: Vec<_> = edge_points.iter().map(|point| point.position).collect();
         let sight = Sight::new(&boundary.planes, radius, &positions);
-        let (nooks, links, islands) = Default::default();
-        let mut walkable = Self { boundary, radius, edge_points, rails, nooks, sight, links, islands };
+        let ((nooks, links, islands), rail_grid) = (Default::default(), Grid::new(&rails));
+        let mut walkable = Self { boundary, radius, edge_points, rails, rail_grid, nooks, sight, links, islands };
         walkable.nooks = walkable.find_nooks();
         walkable.links = links::find(&walkable);
         walkable.islands = islands::find(&walkable);
@@ -71,10 +72,9 @@ impl Walkable {
     }
 
     fn find_nooks(&self) -> Vec<DVec2> {
-        let grid = Grid::new(&self.rails);
         let mut nooks = Vec::new();
         for (index, rail) in self.rails.iter().enumerate() {
-            let others = grid.near(*rail, 0.0).filter(|&other| other > index);
+            let others = self.rail_grid.near(*rail, 0.0).filter(|&other| other > index);
             nooks.extend(
                 others.filter_map(|other| crossing(*rail, self.rails[other])).filter(|&point| self.holds(point)),
             );
@@ -123,6 +123,15 @@ impl Walkable {
     fn nearest_where(&self, point: DVec2, mut accept: impl FnMut(DVec2) -> bool) -> Option<DVec2> {
         if self.holds(point) && accept(point) {
             return Some(point);
+        }
+        // Most such points are against a wall, and the rail beside them is the answer.
+        let reach = 2.0 * self.radius;
+        let beside = self.rail_grid.near([point], reach).map(|rail| nearest_on_segment(point, self.rails[rail]));
+        let nearest = beside.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+        if let Some(place) =
+            nearest.filter(|&place| place.distance(point) <= reach && self.holds(place) && accept(place))
+        {
+            return Some(place);
         }
         let on_rails = self.rails.iter().map(|&rail| nearest_on_segment(point, rail));
         let places: Vec<_> = on_rails.chain(self.nooks.iter().copied()).collect();
