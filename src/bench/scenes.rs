@@ -57,6 +57,10 @@ pub fn changes(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
             }
             change.main_ms = change.main_ms.max(1e3 * (screen.handed_over - tick_began).as_secs_f64());
             sleep_until(tick_began + TICK);
+        } else if let Some(renderer) = runtime.renderer.as_ref().filter(|_| runtime.is_saving()) {
+            // In play an autosave would be long done by the next change.
+            renderer.gpu.wait()?;
+            std::thread::sleep(TICK);
         }
         tick_began = Instant::now();
         began = if is_held { began } else { tick_began };
