@@ -81,7 +81,7 @@ impl Beam {
 }
 
 /// Gives each triangle that the planes leave something of, and the corners of what they leave.
-fn clip(triangles: &[Triangle], planes: &[Vec4], mut found: impl FnMut(&Triangle, &[Vec3])) {
+pub(super) fn clip(triangles: &[Triangle], planes: &[Vec4], mut found: impl FnMut(&Triangle, &[Vec3])) {
     let height = |plane: Vec4, point: Vec3| plane.dot(point.extend(1.0));
     let (mut corners, mut kept) = (Vec::new(), Vec::new());
     for triangle in triangles {

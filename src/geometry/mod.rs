@@ -14,6 +14,7 @@ mod outline;
 pub mod quadtree;
 pub mod ray;
 pub mod rect;
+pub mod relief;
 pub mod route;
 mod sight;
 pub mod silhouette;

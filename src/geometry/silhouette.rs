@@ -53,12 +53,21 @@ pub struct Volume {
     pub vertices: Vec<Vec3>,
     /// The caster's own triangles, which alone would stop all the light that it does.
     pub near_cap: Vec<[u32; 3]>,
-    pub rest: Vec<[u32; 3]>,
     /// The edges that make walls, as their near and far vertices.
-    walls: Vec<[u32; 4]>,
+    pub walls: Vec<[u32; 4]>,
+    pub rest: Vec<[u32; 3]>,
+}
+
+pub(super) fn wall_triangles([a, b, far_b, far_a]: [u32; 4]) -> [[u32; 3]; 2] {
+    [[b, a, far_a], [b, far_a, far_b]]
 }
 
 impl Volume {
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        let walls = self.walls.iter().copied().flat_map(wall_triangles);
+        self.near_cap.iter().chain(&self.rest).copied().chain(walls).collect()
+    }
+
     /// The edges of the walls, for showing the volume.
     pub fn outline(&self) -> impl Iterator<Item = [Vec3; 2]> {
         self.walls
@@ -158,10 +167,7 @@ impl Caster {
                                 close(&mut volume.rest, sliver);
                             }
                         }
-                        if a != b {
-                            volume.walls.push([near(a), near(b), far(b), far(a)]);
-                            volume.rest.extend([[near(b), near(a), far(a)], [near(b), far(a), far(b)]]);
-                        }
+                        volume.walls.extend((a != b).then_some([near(a), near(b), far(b), far(a)]));
                     }
                 }
             }

@@ -14,6 +14,8 @@ use super::edge_point::round_corner;
 use super::floor::{Floor, FloorError};
 use super::quadtree::QuadTree;
 use super::ray::Ray;
+use super::rect::Rect;
+use super::relief::Relief;
 use super::route::{Obstacle, length};
 use super::silhouette::{Caster, Extrusion, Volume};
 use super::spline::Path;
@@ -254,7 +256,7 @@ fn volume_of(caster: &Caster, positions: &[Vec3], light: Vec4, ends_flat: bool, 
     let mut volume = Volume::default();
     let span = |point: Vec3, travel: Vec3| [0.0, (-3.0 - point.y) / travel.y];
     caster.extrude(positions, &Extrusion { light, span, ends_flat, tolerance }, &mut volume);
-    let (triangles, mut uses) = ([volume.near_cap, volume.rest].concat(), BTreeMap::<_, i32>::new());
+    let (triangles, mut uses) = (volume.triangles(), BTreeMap::<_, i32>::new());
     for (from, to) in triangles.iter().flat_map(|t| [(t[0], t[1]), (t[1], t[2]), (t[2], t[0])]) {
         *uses.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as i32;
     }
@@ -302,6 +304,51 @@ fn a_volume_is_closed_and_holds_just_the_points_that_its_caster_shades() {
             }
         }
     }
+}
+
+#[test]
+fn a_trimmed_volume_counts_the_same_behind_a_set_and_is_far_smaller() {
+    let (mut dice, plate) = (Dice(7), Vec2::new(1203.0, 901.0));
+    let lenses =
+        [Lens::Perspective { vertical_fov: 0.9, near: 0.1 }, Lens::Orthographic { half_height: 4.0, near: 0.1 }];
+    let (mut shaded, mut sizes) = (0, [0.0; 2]);
+    for round in 0..24 {
+        let (positions, triangles) = lumpy_ring(&mut dice, round % 3 * 70);
+        let light = [Vec4::new(0.8, 1.0, 0.2, 0.0), Vec4::new(-1.5, 3.0, 0.5, 1.0)][round / 2 % 2];
+        // The first few stand inside the volume, or beside it.
+        let eye = if round < 4 { Vec3::new(0.0, -1.0, 0.7) } else { Vec3::new(dice.below(4.0), dice.below(4.0), 7.0) };
+        let camera = Camera::new(looking_at(eye, Vec3::NEG_Y * 2.0), lenses[round % 2], plate);
+        let mut set = slab([-9.0, 9.0], [-9.0, 9.0], -2.9);
+        let is_in_the_open = (4..10).contains(&round);
+        for _ in 0..if is_in_the_open { 0 } else { round / 2 } {
+            let (corner, along) = (dice.point(5.0) - Vec3::new(2.5, 2.9, 2.0), dice.point(3.0) - 1.5);
+            set.push([corner, corner + along, corner + dice.point(1.0).powf(3.0)].map(|at| at.max(Vec3::splat(-2.9))));
+        }
+        let (mut volume, span) = (Volume::default(), |point: Vec3, travel: Vec3| [0.0, (-3.0 - point.y) / travel.y]);
+        let how = Extrusion { light, span, ends_flat: round % 4 < 3, tolerance: 0.01 };
+        Caster::new(triangles).extrude(&positions, &how, &mut volume);
+        let area = Rect::at(Vec2::new(200.0, 150.0), plate - Vec2::new(200.0, 150.0));
+        let both = [volume.triangles(), Relief::new(&camera, &set).trim(&mut volume, area)];
+        let both = both.map(|all| all.iter().map(|t| t.map(|at| volume.vertices[at as usize])).collect::<Vec<_>>());
+        for (size, triangles) in sizes.iter_mut().zip(&both).filter(|_| is_in_the_open) {
+            *size += triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length()).sum::<f32>();
+        }
+        // Half the rays are aimed at the set's thin pieces, which a coarse grid could miss.
+        for number in 0..600 {
+            let [a, b, c] = set[number % set.len()];
+            let aimed = camera.project(a.lerp(b, dice.below(1.0)).lerp(c, dice.below(1.0))).filter(|_| number < 300);
+            let pixel = aimed.filter(|&at| area.contains(at));
+            let ray = camera.ray(pixel.unwrap_or_else(|| area.min + dice.point(1.0).truncate() * area.size()));
+            let Some(origin) = ray.first_hit(&set).map(|distance| ray.at(distance)) else { continue };
+            let [whole, trimmed] = both.each_ref().map(|triangles| {
+                let crossed = triangles.iter().filter(|&t| Ray { origin, ..ray }.first_hit([t]).is_some());
+                crossed.map(|&[a, b, c]| (b - a).cross(c - a).dot(ray.direction).signum() as i32).sum::<i32>()
+            });
+            assert!(whole == trimmed || camera.project(origin).is_none(), "at {origin} in round {round}");
+            shaded += usize::from(whole != 0);
+        }
+    }
+    assert!(shaded > 300 && sizes[1] < 0.5 * sizes[0], "{shaded} and {sizes:?}");
 }
 
 #[test]

@@ -16,6 +16,7 @@ use super::sprites::Sheet;
 use super::volumes::{Reach, VolumeMesh, extrude};
 use crate::frame::View;
 use crate::geometry::rect::Rect;
+use crate::geometry::relief::Relief;
 use crate::geometry::silhouette::{Caster, weld_by};
 use crate::geometry::{Triangle, bounds};
 
@@ -48,6 +49,7 @@ pub struct Backdrop {
     pub bounds: [Vec3; 2],
     /// The set's own shadow volume.
     volume: VolumeMesh,
+    pub relief: Relief,
     /// The column and row of each tile that is drawn.
     tiles: BTreeSet<[u32; 2]>,
     pub triangles: Vec<Triangle>,
@@ -94,7 +96,8 @@ impl Backdrop {
             world: gpu.uniform("world", &world_uniform(view, ambient, view.camera.clip_from_world)),
             casts_shade,
             bounds,
-            volume: VolumeMesh::new(gpu, &volume, |_| true),
+            volume: VolumeMesh::new(gpu, &volume.vertices, &[], &volume.triangles()),
+            relief: Relief::new(&view.camera, &triangles),
             tiles: BTreeSet::new(),
             vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
             triangles,

@@ -4,8 +4,8 @@
 //! *behind* that surface, back faces up and front faces down, leaves a number other than zero exactly
 //! then, and does so even with the camera inside a volume, where counting the faces in front would not.
 //! All volumes are counted before any pixel is marked, so overlapping shadows darken once. Each is counted only
-//! where some of the set lies in its actor's beam. The marks go into a mask, which is softened and multiplies
-//! the picture by the backdrop's shade.
+//! where some of the set lies in its actor's beam, and without the parts that are clear of the set's relief. The
+//! marks go into a mask, which is softened and multiplies the picture by the backdrop's shade.
 
 use glam::{Vec2, Vec3, Vec4};
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
@@ -47,7 +47,7 @@ impl Shadow {
             floor: least(&|point| point.y).unwrap_or(backdrop.bounds[0].y),
             tolerance: TOLERANCE * least(&|point| beam.grain(point, camera)).unwrap_or(0.0),
         };
-        let volume = extrude(
+        let mut volume = extrude(
             &backdrop.view,
             backdrop.bounds,
             posed.parts.iter().map(|posed| (&posed.part.caster, &posed.welded[..])),
@@ -55,14 +55,8 @@ impl Shadow {
         );
         let place = |points: &[Vec3]| screen_bounds(camera, points.iter().copied(), BLUR);
         let area = place(&receivers).and_then(|area| area.intersection(place(&volume.vertices)?));
-        let sides = |area: Rect| {
-            let beyond = |at: Vec2| at.cmplt(area.min).bitmask() | at.cmpgt(area.max).bitmask() << 2;
-            volume.vertices.iter().map(|&point| camera.project(point).map_or(0, beyond)).collect::<Vec<_>>()
-        };
-        let sides = area.map_or_else(|| vec![1; volume.vertices.len()], sides);
-        let may_count =
-            |corners: &[u32; 3]| corners.iter().fold(!0, |shared, &index| shared & sides[index as usize]) == 0;
-        Self { beam, mesh: VolumeMesh::new(gpu, &volume, may_count), volume, area }
+        let counted = area.map(|area| backdrop.relief.trim(&mut volume, area)).unwrap_or_default();
+        Self { beam, mesh: VolumeMesh::new(gpu, &volume.vertices, &volume.near_cap, &counted), volume, area }
     }
 }
 

@@ -53,15 +53,12 @@ pub struct VolumeMesh {
 }
 
 impl VolumeMesh {
-    pub fn new(gpu: &Gpu, volume: &Volume, may_count: impl Fn(&[u32; 3]) -> bool) -> Self {
-        let (mut counted, mut triangles): (Vec<[u32; 3]>, Vec<_>) = volume.near_cap.iter().partition(|t| may_count(t));
-        let first = 3 * triangles.len() as u32;
-        triangles.append(&mut counted);
-        triangles.extend(volume.rest.iter().filter(|triangle| may_count(triangle)));
+    pub fn new(gpu: &Gpu, vertices: &[Vec3], near_cap: &[[u32; 3]], counted: &[[u32; 3]]) -> Self {
+        let (triangles, first) = ([near_cap, counted].concat(), 3 * near_cap.len() as u32);
         Self {
-            vertices: gpu.buffer("volume vertices", &volume.vertices, wgpu::BufferUsages::VERTEX),
+            vertices: gpu.buffer("volume vertices", vertices, wgpu::BufferUsages::VERTEX),
             indices: gpu.buffer("volume indices", &triangles, wgpu::BufferUsages::INDEX),
-            near_cap: 0..3 * volume.near_cap.len() as u32,
+            near_cap: 0..first,
             counted: first..3 * triangles.len() as u32,
         }
     }
