@@ -121,6 +121,102 @@ fn a_timer_that_beats_the_walk_is_inconclusive() {
 }
 
 #[test]
+fn a_walk_that_a_timer_calls_off_is_made_again() {
+    let drip = "
+@on.enter()
+async def start():
+    game.start_timer('drip', 1)
+@on.timer('drip')
+async def drip():
+    await player.say('Drip.')
+    game.start_timer('drip', 1)";
+    let game = yard(&format!("{LEVER_AND_GATE}{drip}"));
+    assert_eq!(solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"], "proven");
+    let walkthrough = std::fs::read_to_string(game.out("walkthrough.play")).unwrap();
+    assert!(walkthrough.matches("use ").count() > 2, "{walkthrough}");
+    game.play(&walkthrough).passes();
+}
+
+/// Each body jams the lever only by getting through all of a loop, which looks the same on two of its turns.
+#[test]
+fn a_loop_is_a_circle_only_when_nothing_has_moved_on() {
+    let helpers = "
+CODE = 'ab'
+async def ask():
+    return await game.choose('a', 'b')
+def roll(_):
+    return game.random(2)
+def counter():
+    count = 0
+    def more():
+        nonlocal count
+        count += 1
+        return count < 4
+    return more
+";
+    for body in [
+        "for right in ['a', 'a', 'b']:|    if await ask() != right: return",
+        "for right in 'aaab':|    if await game.choose('a', 'b') != right: return",
+        "for odds in [0.5] * 3:|    if game.random.chance(odds): return",
+        "for _ in range(2):|    for _ in range(2):|        if await ask() == 'a': return",
+        "for turn in range(4):|    turn = 0|    if await ask() == 'a': return",
+        "if any(map(roll, [0, 0, 0])): return",
+        "if any(map(game.random, [2, 2, 2])): return",
+        "if any([roll(0) for _ in 'xxx']): return",
+        "more = counter()|while more():|    if await ask() == 'a': return",
+        // These can go round for ever, and are still searched to the end.
+        "ann, seen = actor('ann'), {'a': 1}|while await ask() in seen: await ann.say('No.')",
+        "while roll(0) + game.random(2) < 2: pass",
+        "for right in CODE:|    while await ask() != right: pass",
+        "while True:|    code = ''|    for _ in range(len(CODE)): code += await ask()|    if code == CODE: break",
+    ] {
+        let body = body.replace('|', "\n    ");
+        let jam = format!("@on.use('chest')\nasync def jam():\n    {body}\n    S.is_jammed = True");
+        let game = yard(&format!("{LEVER_AND_GATE}{helpers}{jam}"));
+        for flags in [&[][..], &["--exhaustive"]] {
+            assert_eq!(solve(&game.game(), flags)["verdict"], "dead_ends", "{body}");
+        }
+    }
+}
+
+#[test]
+fn a_lost_ending_finishes_nothing_and_is_never_hinted_at() {
+    let die = "@on.look('crate')\nasync def die():\n    game.end('squashed', lost=True)\n";
+    let game = yard(&format!("{LEVER_AND_GATE}{die}"));
+    game.play("look crate\nexpect ending squashed").passes();
+    let report = solve(&game.game(), &["--out", game.out("").to_str().unwrap()]);
+    assert!(report["verdict"] == "proven" && !report["unreachable"].to_string().contains("story.py"), "{report}");
+    assert!(std::fs::read_to_string(game.out("walkthrough.play")).unwrap().ends_with("expect ending out\n"));
+
+    let jam = "@on.use('chest')\nasync def jam():\n    S.is_jammed = True";
+    for (die, verdict) in [(die, "dead_ends"), (&die.replace("True", "False"), "proven")] {
+        let game = yard(&format!("{LEVER_AND_GATE}{die}{jam}"));
+        for flags in [&[][..], &["--exhaustive"]] {
+            assert_eq!(solve(&game.game(), flags)["verdict"], verdict);
+        }
+    }
+}
+
+#[test]
+fn a_condition_that_raises_and_state_kept_in_python_are_reported() {
+    let more = "
+chat = Dialog('chat')
+asked = []
+@on.look('crate')
+async def talk():
+    asked.append(1)
+    chat.open()
+@chat.option('Why?', when=lambda: S.is_open and 1 / 0)
+async def why(): ...
+@chat.option('Bye.', ends=True)
+async def bye(): ...";
+    let report = solve(&yard(&format!("{LEVER_AND_GATE}{more}")).game(), &[]);
+    assert_eq!(report["exceptions"][0]["line"], 19, "{report}");
+    assert!(report["unreachable"].to_string().contains("chat.why"), "{report}");
+    assert!(report["notes"][0].as_str().unwrap().contains("story.py:17: `asked`"), "{report}");
+}
+
+#[test]
 fn hints_follow_the_story_and_never_guess() {
     let note = "@on.look('crate')\nasync def read():\n    game.hint('Read more.')\n    S.knows = True";
     let script = LEVER_AND_GATE

@@ -9,7 +9,7 @@ from . import _scenes
 from ._actors import Actor, Inventory, name_of, player
 from ._bridge import GameError, ask, change
 from ._declarations import declared
-from ._frames import moment
+from ._moments import moment
 from ._steps import Step, begin, in_rounds, simple
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Random:
 
     def randint(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
-        return int(ask("roll", low=low, high=high, moment=moment()))
+        return int(ask("roll", low=low, high=high, moment=moment((low, high))))
 
     def choice(self, options: Sequence[T]) -> T:
         """One of `options`."""
@@ -39,7 +39,7 @@ class Random:
     def chance(self, probability: float) -> bool:
         """True with this probability, from 0 to 1."""
         split = math.ceil(min(max(probability, 0), 1) * 10_000)
-        return int(ask("roll", low=0, high=9_999, split=split, moment=moment())) < split
+        return int(ask("roll", low=0, high=9_999, split=split, moment=moment(split))) < split
 
 
 def _handle(trigger: str, name: str) -> Generator[object, None, None]:
@@ -120,9 +120,12 @@ class Game:
 
         return Step("begin_chapter", run)
 
-    def end(self, name: str) -> None:
-        """Ends the game, with this ending, once the running handler is over."""
-        change("end", name=name)
+    def end(self, name: str, *, lost: bool = False) -> None:
+        """Ends the game, with this ending, once the running handler is over.
+
+        One that is `lost`, such as a death, does not count as finishing for the solver and its hints.
+        """
+        change("end", name=name, is_lost=bool(lost))
 
     def switch(self, actor: str | Actor) -> None:
         """Makes another actor the player, and cuts to their scene. No `enter` or `leave` runs."""
@@ -146,7 +149,7 @@ class Game:
         options += [{"id": key, "text": text} for key, text in named.items()]
 
         def run() -> Generator[object, None, str]:
-            yield from begin("choose", options=options, moment=moment())
+            yield from begin("choose", options=options, moment=moment(options))
             return options[int(ask("answer"))]["id"]
 
         return Step("choose", run)

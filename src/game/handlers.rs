@@ -229,6 +229,11 @@ impl Game {
             .for_each(|step| self.stage.finish(step));
     }
 
+    /// Whether a timer's handler is running.
+    pub fn is_answering_timer(&self) -> bool {
+        self.running.is_some() && matches!(self.checkpoint().queue.front(), Some(Event::Timer { .. }))
+    }
+
     /// How many steps the running handler has finished; none if no handler runs.
     pub fn steps_done(&self) -> Option<usize> {
         self.running.as_ref().map(|running| running.transaction.journal.entries.len())

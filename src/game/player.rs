@@ -239,6 +239,10 @@ impl Game {
         has_route
     }
 
+    pub fn is_player_on_the_way(&self) -> bool {
+        self.own_walk.is_some()
+    }
+
     /// Stops the player's own walk, and cancels what it was for.
     pub(super) fn hold_player(&mut self, player: &str) {
         if let Some(body) = self.own_walk.take().and_then(|_| self.stage.bodies.get_mut(player)) {

@@ -24,7 +24,7 @@ use self::facts::FactId;
 use self::graph::{END, Edge, Graph};
 use self::model::{Model, RunId, Sight, Snag};
 use self::offers::Lister;
-use self::plain::MOST_VALUES;
+use self::plain::{MOST_VALUES, too_many_values};
 use self::reduced::Reduced;
 use self::rules::Rules;
 use crate::story::host::Scripts;
@@ -150,7 +150,7 @@ impl Solver {
     /// Tries more values of a fact, and starts the search again.
     fn widen(&mut self, fact: FactId) -> Result<(), Snag> {
         if self.model.cap(fact) >= MOST_VALUES {
-            return Err(Snag::Limit(format!("{} takes more than {MOST_VALUES} values", self.model.facts.name(fact))));
+            return Err(too_many_values(&self.model, fact));
         }
         self.model.raise_cap(fact);
         self.phase = Phase::Learning;
@@ -246,7 +246,7 @@ impl Solver {
                     Ok((
                         source.file.clone(),
                         source.line,
-                        last.deed.choices.iter().map(|choice| choice.id.clone()).collect::<Vec<_>>(),
+                        last.deed.choices.iter().map(|choice| choice.id.clone()).collect::<BTreeSet<_>>(),
                     ))
                 },
             );

@@ -65,6 +65,8 @@ pub enum Sight {
     Option(String),
     Item(String),
     Ending(String),
+    /// An ending that is no win. Its run changes nothing, since the player can only load and try something else.
+    Loss(String),
     /// An exception, by its file, line and message.
     Error(String),
 }
@@ -254,6 +256,7 @@ impl Model {
         let (mut read, mut set, mut added) =
             (BTreeMap::from_iter(place.map(|place| (PLACE, place))), BTreeSet::new(), BTreeSet::new());
         let (mut rolls, mut choices, mut alternatives) = (rolls.into_iter(), choices.into_iter(), Vec::new());
+        let mut ending: fn(String) -> Sight = Sight::Ending;
         for touch in self.with_order(played.touches.clone())? {
             match touch {
                 Touch::Read(fact) => {
@@ -285,10 +288,14 @@ impl Model {
                 Touch::Handler(function) => run.sights.push(Sight::Handler(function)),
                 Touch::Guess => run.is_guess = true,
                 Touch::Hint(steps) => run.hint = steps,
+                Touch::End { is_lost } => ending = if is_lost { Sight::Loss } else { Sight::Ending },
             }
         }
         if run.turns.iter().filter(|turn| !matches!(turn, Turn::Read(..))).count() > MOST_PICKS {
-            return Err(Snag::Limit(format!("{} goes on past {MOST_PICKS} choices and rolls", whose())));
+            return Err(Snag::Limit(format!(
+                "{} goes on past {MOST_PICKS} choices and rolls; give its loop a bound, or use a `Dialog`",
+                whose()
+            )));
         } else if !run.turns.starts_with(&way) {
             return Err(Snag::Limit(format!(
                 "{} does different things in the same story; `footlight check` finds the usual causes",
@@ -324,14 +331,12 @@ impl Model {
             }
             run.writes.push((fact, write));
         }
-        run.sights.extend(if let Move::Choose(key) = wanted { Some(Sight::Option(key)) } else { None });
-        run.sights.extend(
-            story
-                .ending
-                .map(Sight::Ending)
-                .into_iter()
-                .chain(deed.error.as_ref().map(|error| Sight::Error(error.to_string()))),
-        );
+        if let (Move::Choose(key), Some(_)) = (wanted, &deed.source) {
+            run.sights.push(Sight::Option(key));
+        }
+        let ending = story.ending.map(ending);
+        run.writes.retain(|_| !matches!(ending, Some(Sight::Loss(_))));
+        run.sights.extend(ending.into_iter().chain(deed.error.as_ref().map(|error| Sight::Error(error.to_string()))));
         self.nodes[leaf].fork = Fork::Leaf(self.runs.len());
         self.runs.push(Run { deed, ..run });
         Ok(())

@@ -39,10 +39,7 @@ pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: 
                     if let Some((fact, _)) =
                         next.iter().find(|(fact, val)| **fact != PLACE && usize::from(**val) >= MOST_VALUES)
                     {
-                        return Err(Snag::Limit(format!(
-                            "{} takes more than {MOST_VALUES} values",
-                            model.facts.name(*fact)
-                        )));
+                        return Err(too_many_values(model, *fact));
                     }
                     let key: Vec<_> = next.into_iter().flat_map(|(fact, val)| [fact as Val, val]).collect();
                     let run = (run as u32, &model.runs[run]);
@@ -61,4 +58,9 @@ pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: 
         graph.waiting.push_front((from, key));
     }
     Ok(())
+}
+
+pub fn too_many_values(model: &Model, fact: FactId) -> Snag {
+    let name = model.facts.name(fact);
+    Snag::Limit(format!("{name} takes more than {MOST_VALUES} values; give it a bound, as `min(count + 1, 3)` does"))
 }

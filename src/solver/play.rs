@@ -122,8 +122,10 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
         }
         Move::Choose(key) => {
             let (option, mut problems) = (book.registry.option(key)?, Vec::new());
-            is_offered(scripts, story, option, &mut problems).then_some(())?;
-
+            if !is_offered(scripts, story, option, &mut problems) {
+                // A condition that raises hides its option, and that move does nothing but raise.
+                return Some(Deed { error: Some(problems.into_iter().next()?), ..deed });
+            }
             deed.source = Some(option.source.clone());
             story.queue.push_back(Event::Choose { option: key.clone() });
         }

@@ -86,6 +86,8 @@ pub enum Query {
     Count {
         actor: String,
     },
+    /// Whether it is the solver that runs the handler.
+    IsTraced,
     // These three only tell the solver something.
     Subject,
     Requires {
@@ -234,6 +236,7 @@ pub enum Change {
     },
     End {
         name: String,
+        is_lost: bool,
     },
 }
 
@@ -275,6 +278,7 @@ impl Access {
             Query::Scene => json!(story.scene),
             Query::Shot => json!(story.shot),
             Query::CurrentChapter => json!(story.chapter),
+            Query::IsTraced => json!(self.trace.is_some()),
             Query::Subject | Query::Requires { .. } | Query::Hint { .. } => Json::Null,
             Query::Count { actor } => {
                 json!(actor_named(&actor)?.inventory.iter().filter(|item| content.items.contains_key(*item)).count())

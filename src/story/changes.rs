@@ -157,7 +157,7 @@ impl Access {
                 }
                 effects.push(Effect::Entered);
             }
-            Change::End { name } => story.ending = Some(name),
+            Change::End { name, .. } => story.ending = Some(name),
         }
         Ok(Json::Null)
     }

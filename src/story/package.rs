@@ -15,6 +15,7 @@ pub const INTERFACE: &[(&str, &str)] = modules![
     "_dialogs",
     "_frames",
     "_game",
+    "_moments",
     "_scenes",
     "_steps",
     "_variables"

@@ -47,6 +47,9 @@ pub enum Touch {
     /// `game.requires` was not met.
     Guess,
     Hint(Vec<String>),
+    End {
+        is_lost: bool,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -184,6 +187,7 @@ impl Trace {
             | Query::Chapter { .. }
             | Query::Destination { .. }
             | Query::Answer
+            | Query::IsTraced
             | Query::Sound { .. } => {}
         }
     }
@@ -261,11 +265,8 @@ impl Trace {
                 );
                 Fact::Chapter
             }
-            Change::Carry { .. }
-            | Change::Pose { .. }
-            | Change::Music { .. }
-            | Change::Ambience { .. }
-            | Change::End { .. } => return,
+            &Change::End { is_lost, .. } => return self.touches.push(Touch::End { is_lost }),
+            Change::Carry { .. } | Change::Pose { .. } | Change::Music { .. } | Change::Ambience { .. } => return,
         };
         self.touches.push(Touch::Set(set));
     }

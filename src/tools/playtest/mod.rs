@@ -71,6 +71,8 @@ pub struct Bench {
     pub tape: Option<Vec<f32>>,
     pub pace: Pace,
     pub watcher: Option<Watcher>,
+    /// The lines of the last run whose walk a timer called off.
+    pub interrupted: Vec<u32>,
     new_game: Story,
     /// None only while a run has them.
     scripts: Option<Scripts>,
@@ -84,6 +86,7 @@ impl Bench {
             tape: None,
             pace: Pace::Exact,
             watcher: None,
+            interrupted: Vec::new(),
             new_game,
             scripts: Some(scripts),
         }
@@ -105,7 +108,7 @@ impl Bench {
         let mut runner = Runner::new(runtime, manner, &self.out);
         runner.watcher = self.watcher.take();
         let outcome = play(&mut runner);
-        self.watcher = runner.watcher.take();
+        (self.watcher, self.interrupted) = (runner.watcher.take(), std::mem::take(&mut runner.interrupted));
         if let Some(tape) = &mut self.tape {
             tape.extend(runner.runtime.audio.take_tape());
         }

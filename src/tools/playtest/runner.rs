@@ -42,8 +42,11 @@ pub struct Runner {
     /// The first such moment in the middle of a handler, else the last.
     pub handover: Option<Handover>,
     pub watcher: Option<Watcher>,
+    /// The lines whose walk a timer has called off.
+    pub interrupted: Vec<u32>,
     manner: Manner,
     out: PathBuf,
+    line: u32,
     /// The line being waited out, if nothing of it is left but the waiting.
     settling: Option<u32>,
     /// How far the handler and the cutscene had got on the last tick.
@@ -56,8 +59,10 @@ impl Runner {
             runtime,
             handover: None,
             watcher: None,
+            interrupted: Vec::new(),
             manner,
             out: out.to_owned(),
+            line: 0,
             settling: None,
             last_step: (None, None),
         }
@@ -79,7 +84,11 @@ impl Runner {
         if self.manner == Manner::Skipped {
             self.game().skip();
         }
+        let was_on_the_way = self.game().is_player_on_the_way();
         Self::check_problems(&self.runtime.tick(input))?;
+        if was_on_the_way && !self.game().is_player_on_the_way() && self.game().is_answering_timer() {
+            self.interrupted.push(self.line);
+        }
         self.watcher.iter_mut().try_for_each(|watch| watch(&mut self.runtime))?;
         let game = self.game();
         let step = (
@@ -137,6 +146,7 @@ impl Runner {
     }
 
     pub fn run(&mut self, line: &Line) -> Result<(), String> {
+        self.line = line.number;
         self.obey(&line.command)?;
         // Looking at the game takes no time, so it leaves the game as the line before did.
         if matches!(line.command, Command::Expect(_) | Command::Screenshot(_) | Command::State(_) | Command::Recording)

@@ -9,17 +9,28 @@ use crate::solver::{Solver, hint};
 use crate::story::Book;
 
 const CARD: Vec2 = Vec2::new(190.0, 76.0);
-const PITCH: Vec2 = Vec2::new(214.0, 122.0);
+/// Between cards, and between rows.
+const GAP: Vec2 = Vec2::new(24.0, 46.0);
 const LETTERS_A_ROW: usize = 26;
 const TINTS: [&str; 8] = ["#fde9c4", "#d6ebf7", "#dcf0d4", "#f6dbe3", "#e4defa", "#d3f0ea", "#f3ead6", "#e6e8ec"];
 
+#[derive(Default)]
 struct Card {
     scene: String,
     text: String,
     times: usize,
     needs: BTreeSet<usize>,
     row: usize,
+    /// The middle of its top.
     at: Vec2,
+    /// It only keeps a way clear for an arrow that passes its row.
+    is_lane: bool,
+}
+
+impl Card {
+    fn width(&self) -> f32 {
+        if self.is_lane { 0.0 } else { CARD.x }
+    }
 }
 
 fn escape(text: &str) -> String {
@@ -46,7 +57,7 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
                 cards[card].times += 1;
                 cards[card].needs.extend(needs.range(..card));
             }
-            None => cards.push(Card { scene, text, times: 1, needs, row: 0, at: Vec2::ZERO }),
+            None => cards.push(Card { scene, text, times: 1, needs, ..Card::default() }),
         }
     }
     // An arrow that two others already make is left out.
@@ -57,7 +68,27 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
         above.push(&further | &cards[index].needs);
         cards[index].needs.retain(|need| !further.contains(need));
     }
-    cards
+    // So is a step that the ending does not need, such as a door that was only gone through.
+    let needed = above.pop().into_iter().flatten().chain(cards.len().checked_sub(1));
+    let numbers: BTreeMap<_, _> = needed.zip(0..).collect();
+    let renumber = |card: Card| Card { needs: card.needs.iter().map(|need| numbers[need]).collect(), ..card };
+    (0..).zip(cards).filter(|(index, _)| numbers.contains_key(index)).map(|(_, card)| renumber(card)).collect()
+}
+
+/// Has each arrow that skips rows go by a lane in each. Arrows from one card share theirs.
+fn add_lanes(cards: &mut Vec<Card>) {
+    let mut lanes = BTreeMap::new();
+    for index in 0..cards.len() {
+        for mut need in std::mem::take(&mut cards[index].needs) {
+            for row in cards[need].row + 1..cards[index].row {
+                need = *lanes.entry(need).or_insert_with(|| {
+                    cards.push(Card { needs: [need].into(), row, is_lane: true, ..Card::default() });
+                    cards.len() - 1
+                });
+            }
+            cards[index].needs.insert(need);
+        }
+    }
 }
 
 /// Puts each card as near as it can be to the middle of those that it needs.
@@ -72,13 +103,16 @@ fn arrange(cards: &mut [Card]) {
         wishes.sort_by(|a, b| a.1.total_cmp(&b.1));
         let places: Vec<f32> = wishes
             .iter()
-            .scan(f32::MIN, |free, (_, wish)| Some(wish.max(*free)).inspect(|x| *free = x + PITCH.x))
+            .scan(f32::MIN, |free, &(index, wish)| {
+                let half = (cards[index].width() + GAP.x) / 2.0;
+                Some(wish.max(*free + half)).inspect(|x| *free = x + half)
+            })
             .collect();
         let drift = wishes.iter().zip(&places).map(|((_, wish), x)| x - wish).sum::<f32>() / wishes.len().max(1) as f32;
         wishes
             .iter()
             .zip(places)
-            .for_each(|((index, _), x)| cards[*index].at = Vec2::new(x - drift, row as f32 * PITCH.y).round());
+            .for_each(|((index, _), x)| cards[*index].at = Vec2::new(x - drift, row as f32 * (CARD.y + GAP.y)).round());
     }
 }
 
@@ -101,24 +135,25 @@ fn rows(text: &str) -> Vec<String> {
 
 pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
     let mut cards = cards(book, solver, way);
+    add_lanes(&mut cards);
     arrange(&mut cards);
-    let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min) - Vec2::new(24.0, 64.0);
-    let size =
-        (cards.iter().map(|card| card.at).fold(Vec2::MIN, Vec2::max) + CARD + 24.0 - low).max(Vec2::new(480.0, 0.0));
+    let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min) - Vec2::new(CARD.x / 2.0 + 24.0, 64.0);
+    let size = (cards.iter().map(|card| card.at).fold(Vec2::MIN, Vec2::max) + CARD * Vec2::new(0.5, 1.0) + 24.0 - low)
+        .max(Vec2::new(480.0, 0.0));
     let scenes: Vec<_> = book.content.scenes.values().map(|scene| &scene.name).collect();
     let (mut arrows, mut boxes) = (String::new(), String::new());
     for card in &cards {
-        let (at, top) = (card.at - low, card.at - low + Vec2::new(CARD.x / 2.0, -2.0));
-        for from in card.needs.iter().map(|&need| cards[need].at - low + CARD * Vec2::new(0.5, 1.0)) {
+        let (at, top) = (card.at - low - Vec2::X * CARD.x / 2.0, card.at - low);
+        for from in card.needs.iter().map(|&need| cards[need].at - low + Vec2::Y * CARD.y) {
+            let (end, tip) = if card.is_lane { (top.y + CARD.y, " marker-end=\"none\"") } else { (top.y - 2.0, "") };
+            let (middle, bent) = (top.y - GAP.y / 2.0 - 4.0, top.y - 8.0);
             arrows += &format!(
-                "<path d=\"M{} {} C{0} {} {} {} {3} {}\"/>\n",
-                from.x,
-                from.y,
-                from.y + 26.0,
-                top.x,
-                top.y - 30.0,
-                top.y
+                "<path d=\"M{} {} C{0} {middle} {} {middle} {2} {bent} V{end}\"{tip}/>\n",
+                from.x, from.y, top.x
             );
+        }
+        if card.is_lane {
+            continue;
         }
         let tint = TINTS[scenes.iter().position(|name| **name == card.scene).unwrap_or(0) % TINTS.len()];
         let text = if card.times > 1 { format!("{} ×{}", card.text, card.times) } else { card.text.clone() };

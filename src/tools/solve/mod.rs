@@ -4,14 +4,14 @@ mod chart;
 mod route;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
 use self::route::Routes;
 use super::playtest::{Bench, scratch_folder};
-use super::survey;
+use super::survey::{self, Survey, Use};
 use crate::backend::load::{self, store};
 use crate::content::problem::Problem;
 use crate::game::Game;
@@ -122,6 +122,10 @@ impl Task {
                 .map(|reason| format!("every state was tried, with no reduction, because {reason}"))
                 .collect(),
         };
+        let Survey { uses, habits, .. } = survey::scripts(&self.folder, &book.content.files).unwrap_or_default();
+        report
+            .notes
+            .extend(habits.iter().map(|habit| format!("the verdict may be wrong until this is mended: {habit}")));
         let fair = solver.walkthrough(false);
         let guesses = fair.is_none();
         let (way, dead_ends, exceptions) =
@@ -141,7 +145,7 @@ impl Task {
                     }));
                     solver.sights()
                 });
-            report.unreachable = sights.map(|sights| unreachable(&self.folder, &book, &sights)).unwrap_or_default();
+            report.unreachable = sights.map(|sights| unreachable(uses, &book, &sights)).unwrap_or_default();
         }
 
         progress.set_message("replaying");
@@ -180,10 +184,11 @@ fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
     let last = &routes.model.runs[way[way.len() - 1]];
     let here = last.deed.source.as_ref().map_or(Problem::new(message), |source| source.problem(message.into()));
     let problem = last.deed.error.clone().filter(|_| message.is_empty()).unwrap_or(here);
-    Finding { action: route::moves(routes.model, last).join(", "), playtest: routes.leading_to(way, &problem), problem }
+    let action = Some(route::moves(routes.model, last).join(", ")).filter(|moves| !moves.is_empty());
+    Finding { action: action.unwrap_or("the opening".into()), playtest: routes.leading_to(way, &problem), problem }
 }
 
-fn unreachable(folder: &Path, Book { content, registry }: &Book, sights: &BTreeSet<Sight>) -> Vec<Problem> {
+fn unreachable(uses: Vec<Use>, Book { content, registry }: &Book, sights: &BTreeSet<Sight>) -> Vec<Problem> {
     // A fallback is there for whatever may come, so one that nothing needs is no fault.
     let own = registry.bindings.iter().filter(|binding| {
         binding.target.is_some() || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
@@ -216,14 +221,10 @@ fn unreachable(folder: &Path, Book { content, registry }: &Book, sights: &BTreeS
             .filter(|item| !given(item))
             .map(|item| Problem::in_file("items.toml", format!("nobody can get the item `{item}`"))),
     );
-    let endings = survey::scripts(folder, &content.files)
-        .unwrap_or_default()
-        .uses
-        .into_iter()
-        .filter(|used| used.kind == "ending");
+    let endings = uses.into_iter().filter(|used| used.kind == "ending");
     problems.extend(
         endings
-            .filter(|used| !sights.contains(&Sight::Ending(used.name.clone())))
+            .filter(|used| ![Sight::Ending, Sight::Loss].iter().any(|kind| sights.contains(&kind(used.name.clone()))))
             .map(|used| Problem::at(used.file, used.line, format!("nobody can reach the ending `{}`", used.name))),
     );
     crate::content::problem::in_order(problems)

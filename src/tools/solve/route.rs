@@ -9,6 +9,9 @@ use crate::solver::play::Move;
 use crate::story::{Target, Verb};
 use crate::tools::playtest::{Bench, Playtest};
 
+/// How often a walkthrough may go again where a timer has called off a walk.
+const MOST_REPEATS: usize = 100;
+
 pub struct Routes<'a> {
     pub bench: Bench,
     pub model: &'a Model,
@@ -68,8 +71,9 @@ impl Routes<'_> {
         lines
     }
 
-    fn has_timers(&self) -> bool {
-        self.model.offers.iter().any(|offer| matches!(offer.wanted, Move::Fire(_)))
+    fn timers(&self) -> Vec<&str> {
+        let offers = self.model.offers.iter();
+        offers.filter_map(|offer| if let Move::Fire(name) = &offer.wanted { Some(&name[..]) } else { None }).collect()
     }
 
     fn replay(&mut self, lines: &[String]) -> Result<(), Problem> {
@@ -78,31 +82,45 @@ impl Routes<'_> {
         self.bench.run(&playtest)
     }
 
-    /// Timers run as they do for a player, so one may run out before the line that waits for it.
+    /// Timers run as they do for a player, so one may run out before the line that waits for it. One that calls
+    /// off a walk has its line given again, as a player would click again.
     pub fn walkthrough(&mut self, way: &[RunId]) -> Result<String, String> {
         let (ending, mut failure) =
             (self.model.runs[way[way.len() - 1]].ending().map_or("none", String::as_str), String::new());
         for is_exact in [false, true] {
             let mut lines = self.lines(way, is_exact);
             lines.push(format!("expect ending {}", word(ending)));
+            let (mut repeats, mut mended_to) = (0, 0);
             loop {
                 let Err(problem) = self.replay(&lines) else {
                     return Ok(format!("# Written by `footlight solve`.\n{}\n", lines.join("\n")));
                 };
                 let index = problem.line.map(|line| line as usize - 1);
                 failure = format!("at `{}`, {}", index.map_or("the start", |index| &lines[index]), problem.message);
-                let Some(index) = index.filter(|&index| lines[index].starts_with("fire ")) else { break };
-                lines.remove(index);
+                let interrupted =
+                    self.bench.interrupted.iter().map(|&line| line as usize).find(|&line| line > mended_to);
+                if let Some(line) = interrupted.filter(|_| repeats < MOST_REPEATS) {
+                    lines.insert(line, lines[line - 1].clone());
+                    (repeats, mended_to) = (repeats + 1, line);
+                } else if let Some(index) = index.filter(|&index| lines[index].starts_with("fire ")) {
+                    lines.remove(index);
+                    mended_to = mended_to.min(index);
+                } else {
+                    break;
+                }
             }
         }
-        Err(format!("{failure}{}", if self.has_timers() { "; a timer may run out on the way" } else { "" }))
+        match self.timers().join("`, `") {
+            timers if timers.is_empty() => Err(failure),
+            timers => Err(format!("{failure}; a timer may run out on the way: `{timers}`")),
+        }
     }
 
     /// Timers run out only where it says so.
     pub fn leading_to(&self, way: &[RunId], problem: &Problem) -> String {
         let mut lines = self.lines(way, true);
         let after_opening = lines.iter().take_while(|line| line.starts_with("opening-roll")).count();
-        lines.splice(after_opening..after_opening, self.has_timers().then(|| "timers off".to_owned()));
+        lines.splice(after_opening..after_opening, (!self.timers().is_empty()).then(|| "timers off".to_owned()));
         format!("# Written by `footlight solve`. {}\n{}\n", problem.to_string().replace('\n', "\n# "), lines.join("\n"))
     }
 }
