@@ -166,6 +166,8 @@ def counter():
         "more = counter()|while more():|    if await ask() == 'a': return",
         // These can go round for ever, and are still searched to the end.
         "ann, seen = actor('ann'), {'a': 1}|while await ask() in seen: await ann.say('No.')",
+        "while True:|    topic = await game.choose(*'abcdefghijkl')|    if topic == 'l': break",
+        "while True:|    mine = roll(0)|    yours = game.random(20)|    if mine < yours: break",
         "while roll(0) + game.random(2) < 2: pass",
         "for right in CODE:|    while await ask() != right: pass",
         "while True:|    code = ''|    for _ in range(len(CODE)): code += await ask()|    if code == CODE: break",
@@ -176,6 +178,41 @@ def counter():
         for flags in [&[][..], &["--exhaustive"]] {
             assert_eq!(solve(&game.game(), flags)["verdict"], "dead_ends", "{body}");
         }
+    }
+}
+
+#[test]
+fn a_write_counts_just_if_it_happens_though_nothing_reads_it_first() {
+    let once = LEVER_AND_GATE
+        .replace("    S.is_open = not S.is_jammed", "    if first_time(): S.is_open = True")
+        .replace("is_jammed: bool = False", "score: int = 0")
+        .replace("if S.is_open:", "if S.is_open and scene.state('dial') == '1':");
+    for (body, verdict) in [
+        // As the game begins this changes nothing. Later it shuts the gate for good.
+        ("scene.set('dial', '1')|while await game.choose('a', 'b') == 'a': S.is_open = False", "dead_ends"),
+        ("S.score = min(S.score + 1, 2)|try: scene.set('dial', str(S.score))|except GameError: pass", "proven"),
+        ("scene.set('dial', '1')|points = 5|S.score += points", "proven"),
+    ] {
+        let game = yard(&format!("{once}@on.use('chest')\nasync def chest():\n    {}", body.replace('|', "\n    ")));
+        game.edit("scenes/yard/scene.toml", "[actors]", "[props.dial]\nstates.0 = {}\nstates.1 = {}\n[actors]");
+        assert_eq!(solve(&game.game(), &[])["verdict"], verdict, "{body}");
+    }
+}
+
+#[test]
+fn a_zone_on_the_way_can_be_walked_round() {
+    let pit = "@on.step('mat')\nasync def fall():\n    game.end('fell', lost=True)
+@on.use('gate')\nasync def leave():\n    game.end('out')";
+    let trigger =
+        LEVER_AND_GATE.replace("@on.use('lever')", "@on.step('mat')") + "    else:\n        S.is_jammed = True";
+    for (script, verdict, route) in [(pit, "proven", "walkthrough.play"), (&trigger, "dead_ends", "dead_end_1.play")] {
+        let game = yard(script);
+        // Between the start and the gate.
+        game.edit("scenes/yard/set.gltf", "\"mat.zone\"", "\"mat.zone\",\"translation\":[-4.2,0,-2.6]");
+        assert_eq!(solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"], verdict);
+        let lines = std::fs::read_to_string(game.out(route)).unwrap();
+        let outcome = if verdict == "proven" { "ending out" } else { "S.is_jammed true" };
+        game.play(&format!("{lines}expect {outcome}")).passes();
     }
 }
 

@@ -46,6 +46,8 @@ class _Site(NamedTuple):
     called: str | None
     # What each `for` round it goes through.
     series: list[CodeType]
+    # The variables that will be set again before they are read.
+    stale: set[str]
 
 
 def moment(subject: object) -> str:
@@ -60,7 +62,7 @@ def moment(subject: object) -> str:
             if frame.f_code.co_filename.startswith("<footlight"):
                 parts.append((frame.f_code.co_name, frame.f_lineno))
             else:
-                parts.append((id(frame.f_code), _position(frame, callee), _plain(dict(frame.f_locals))))
+                parts.append(_describe(frame, callee))
             callee = frame
     except _HiddenError:
         return f"#{next(_counter)}"
@@ -98,7 +100,7 @@ def _plain(value: Any, depth: int = 0) -> object:
     return kind, [_plain(part, depth + 1) for part in parts]
 
 
-def _position(frame: FrameType, callee: FrameType) -> object:
+def _describe(frame: FrameType, callee: FrameType) -> object:
     site = _site(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
     # With another name, the call may have come by way of something like `sorted`, which has no frame.
     if site is None or site.called not in (None, callee.f_code.co_name.replace("__call__", "random")):
@@ -119,7 +121,8 @@ def _position(frame: FrameType, callee: FrameType) -> object:
         # With no value twice, the loop's variable says how far it has got.
         if len(values) == _LONGEST_LOOP or len({repr(_plain(value)) for value in values}) < len(values):
             raise _HiddenError
-    return site.position
+    live = {name: value for name, value in frame.f_locals.items() if name not in site.stale}
+    return id(frame.f_code), site.position, _plain(live)
 
 
 @functools.lru_cache(maxsize=64)
@@ -153,7 +156,7 @@ def _site(code: CodeType, file: str, offset: int) -> _Site | None:
         return None
     node: ast.AST = found[0]
     called = getattr(node.func, "attr", getattr(node.func, "id", "")) if isinstance(node, ast.Call) else None
-    series = []
+    series, stale, is_guarded = [], set(), False
     while not isinstance(
         parent := parents[node], ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.Module
     ):
@@ -165,8 +168,31 @@ def _site(code: CodeType, file: str, offset: int) -> _Site | None:
             series.append(compile(ast.Expression(parent.iter), file, "eval"))
         elif not isinstance(parent, _FORGETFUL) and _has_result_waiting(parent, node):
             return None
+        is_guarded |= isinstance(parent, ast.Try)
+        if isinstance(node, ast.Assign):
+            stale = _overwritten(parent, node)
+        elif isinstance(parent, ast.NamedExpr):
+            stale = {parent.target.id}
         node = parent
-    return _Site(position, called, series)
+    shared = {*code.co_cellvars, *code.co_freevars}
+    return _Site(position, called, series, set() if is_guarded else stale - shared)
+
+
+def _overwritten(parent: ast.AST, first: ast.Assign) -> set[str]:
+    """The names that a run of assignments sets without having read them."""
+    statements = next(part for _, part in ast.iter_fields(parent) if isinstance(part, list) and first in part)
+    read, stale = set[str](), set[str]()
+    for statement in statements[statements.index(first) :]:
+        if not isinstance(statement, ast.Assign):
+            break
+        read |= _names([statement], ast.Load)
+        stale |= _names(statement.targets, ast.Store) - read
+    return stale
+
+
+def _names(nodes: list[Any], *contexts: type) -> set[str]:
+    found = (part for node in nodes for part in ast.walk(node))
+    return {part.id for part in found if isinstance(part, ast.Name) and isinstance(part.ctx, contexts)}
 
 
 def _has_result_waiting(parent: ast.AST, node: ast.AST) -> bool:
@@ -187,15 +213,10 @@ def _has_result_waiting(parent: ast.AST, node: ast.AST) -> bool:
 
 def _is_steady(loop: ast.For) -> bool:
     """Whether what a loop goes through can be worked out again, and its body leaves its variable alone."""
-
-    def names(nodes: list[Any], *contexts: type) -> set[str]:
-        found = (part for node in nodes for part in ast.walk(node))
-        return {part.id for part in found if isinstance(part, ast.Name) and isinstance(part.ctx, contexts)}
-
     for node in ast.walk(loop.iter):
         is_pure_call = isinstance(node, ast.Call) and getattr(node.func, "id", "") in _PURE
         is_plain = isinstance(node, ast.Constant | ast.Name | ast.List | ast.Tuple | ast.BinOp | ast.UnaryOp)
         if isinstance(node, ast.expr) and not is_pure_call and not is_plain:
             return False
-    own = names([loop.target], ast.Store)
-    return bool(own) and not (own | names([loop.iter], ast.Load)) & names(loop.body, ast.Store, ast.Del)
+    own = _names([loop.target], ast.Store)
+    return bool(own) and not (own | _names([loop.iter], ast.Load)) & _names(loop.body, ast.Store, ast.Del)

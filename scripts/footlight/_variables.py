@@ -26,10 +26,10 @@ class _Rise:
         self.by = by
 
     def __add__(self, amount: int) -> "_Rise":
-        return _Rise(amount)
+        return _Rise(0 + amount)
 
     def __sub__(self, amount: int) -> "_Rise":
-        return _Rise(-amount)
+        return _Rise(0 - amount)
 
 
 class _Stored(type):

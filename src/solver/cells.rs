@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec3};
 
+use super::detours::Detours;
 use crate::content::scene::Scene;
 use crate::content::set::Piece;
 use crate::geometry::floor::Floor;
@@ -32,6 +33,7 @@ pub struct Cell {
 #[derive(Default)]
 pub struct Cells {
     pub list: Vec<Cell>,
+    pub detours: Detours,
     known: BTreeMap<(String, [u32; 3]), CellId>,
 }
 
@@ -64,6 +66,20 @@ pub fn first_crossing(path: &Path, zones: &[&Piece<Floor>]) -> Option<DVec2> {
     let edge = distances.find(|&distance| at(distance) != first)?;
     let further = (edge + FOOTHOLD).min(path.length());
     Some(path.at(if at(further) == at(edge) { further } else { edge }))
+}
+
+/// Both sides of every edge of some zones, so that each way in, and each way round, is found.
+pub fn beside_edges(zones: &[&Piece<Floor>]) -> Vec<DVec2> {
+    let beside = |&[from, to]: &[DVec2; 2]| {
+        let along = (to - from).normalize_or_zero() * 2.0 * FOOTHOLD;
+        let points = [from - along, from.midpoint(to), to + along];
+        points.into_iter().flat_map(move |point| [point + along.perp(), point - along.perp()])
+    };
+    zones
+        .iter()
+        .flat_map(|zone| zone.shape.rim.iter().step_by(zone.shape.rim.len() / 32 + 1))
+        .flat_map(beside)
+        .collect()
 }
 
 impl Cells {
@@ -108,15 +124,7 @@ impl Cells {
             points
                 .extend(triangles.iter().step_by(triangles.len() / 16 + 1).map(|&[a, b, c]| ground((a + b + c) / 3.0)));
         }
-        // Both sides of every edge of a zone, so that each way in, and each way round, is found.
-        for &[from, to] in zones.iter().flat_map(|zone| zone.shape.rim.iter().step_by(zone.shape.rim.len() / 32 + 1)) {
-            let along = (to - from).normalize_or_zero() * 2.0 * FOOTHOLD;
-            points.extend(
-                [from - along, from.midpoint(to), to + along]
-                    .into_iter()
-                    .flat_map(|point| [point + along.perp(), point - along.perp()]),
-            );
-        }
+        points.extend(beside_edges(&zones));
         for point in points.into_iter().filter_map(|point| open.nearest(point)) {
             self.locate(book, name, radius, open.boundary.lift(point));
         }

@@ -6,6 +6,7 @@
 
 mod ample;
 mod cells;
+mod detours;
 pub mod facts;
 mod graph;
 pub mod hint;

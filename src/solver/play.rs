@@ -2,10 +2,10 @@
 
 use glam::{DVec2, Vec3};
 
-use super::cells::{CellId, Cells, covering, first_crossing, live_zones};
+use super::cells::{CellId, Cells, covering, live_zones};
+use super::detours::leg;
 use crate::content::problem::Problem;
 use crate::geometry::ground;
-use crate::geometry::spline::Path;
 use crate::story::dialog::{close_empty_menus, is_offered};
 use crate::story::host::Scripts;
 use crate::story::places::Place;
@@ -37,6 +37,8 @@ pub struct Deed {
     pub scene: String,
     /// Where the player was taken to stand, in a scene where the way taken matters.
     pub from: Option<DVec2>,
+    /// The points that they then go by, to keep out of zones.
+    pub by_way_of: Vec<DVec2>,
     pub action: Option<Action>,
     pub walk_to: Option<DVec2>,
     /// Whether the player walks up to its target.
@@ -105,7 +107,7 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
                     return None;
                 }
                 deed.is_walked_to = true;
-                (walk(&book, story, ground(to.position), &mut deed)? == ground(to.position)).then_some(())?;
+                (walk(&book, cells, story, ground(to.position), &mut deed)? == ground(to.position)).then_some(())?;
                 story.queue.is_empty().then_some(())?;
             }
             story.queue.push_back(Event::Act(action.clone()));
@@ -142,7 +144,7 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
                 .into_iter()
                 .for_each(|trigger| trace(scripts).read_chapter(&book, trigger));
             let goal = story.walkable(&book.content, &story.player)?.nearest(ground(cells.list[*cell].point))?;
-            deed.walk_to = Some(walk(&book, story, goal, &mut deed)?);
+            deed.walk_to = Some(walk(&book, cells, story, goal, &mut deed)?);
         }
         Move::LeaveCloseup => story.leave_closeup().then_some(())?,
     }
@@ -152,14 +154,14 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
 /// Where the player comes to by way of a cell's point, if neither of the two walks sets anything off.
 fn may_walk_first(book: &Book, cells: &mut Cells, mut story: Story, cell: CellId, target: &Target) -> Option<Vec3> {
     let (content, player) = (&book.content, story.player.clone());
-    let go = |story: &mut Story, goal| {
-        (walk(book, story, goal, &mut Deed::default())? == goal && story.queue.is_empty()).then_some(())
+    let go = |cells: &mut Cells, story: &mut Story, goal| {
+        (walk(book, cells, story, goal, &mut Deed::default())? == goal && story.queue.is_empty()).then_some(())
     };
     let halfway = story.walkable(content, &player)?.nearest(ground(cells.list[cell].point))?;
-    go(&mut story, halfway)?;
+    go(cells, &mut story, halfway)?;
     let reached = cells.locate(book, &story.scene, content.cast[&player].radius, story.actors[&player].spot.position);
     let to = story.destination(content, &player, &Place::Target(target.clone())).filter(|_| reached == cell)?;
-    go(&mut story, ground(to.position)).map(|()| to.position)
+    go(cells, &mut story, ground(to.position)).map(|()| to.position)
 }
 
 fn is_there(book: &Book, trace: &mut Trace, story: &Story, target: &Target) -> bool {
@@ -189,17 +191,23 @@ fn read_dispatch(book: &Book, trace: &mut Trace, things: &[Target]) {
     }
 }
 
-/// Walks the player towards a point, as far as just past the first edge of a zone. Gives where that ends.
-fn walk(book: &Book, story: &mut Story, goal: DVec2, deed: &mut Deed) -> Option<DVec2> {
+/// Walks the player towards a point, round the zones on the way if that can be done, and as far as just past the
+/// first edge of one. Gives where that ends.
+fn walk(book: &Book, cells: &mut Cells, story: &mut Story, goal: DVec2, deed: &mut Deed) -> Option<DVec2> {
     let (content, player) = (&book.content, story.player.clone());
     let area = story.walkable(content, &player)?;
     let start = area.nearest(ground(story.actors[&player].spot.position))?;
-    let route = area.route(start, area.nearest(goal)?, &[])?;
     let mut zones = live_zones(book, &story.scene);
     deed.from = (!zones.is_empty()).then_some(start);
     zones.retain(|zone| story.is_shown(content, &story.scene, &zone.prop));
-    let end =
-        (!zones.is_empty()).then(|| first_crossing(&Path::smooth(&route, &area), &zones)).flatten().unwrap_or(goal);
+    if !zones.is_empty() {
+        let set = &story.current_scene(content).set;
+        let pieces = set.floors.iter().chain(&set.blocks).chain(&set.zones);
+        let shown = pieces.map(|piece| story.is_shown(content, &story.scene, &piece.prop)).collect();
+        let ground = (story.scene.clone(), content.cast[&player].radius.to_bits(), shown);
+        deed.by_way_of = cells.detours.find(ground, &area, &zones, [start, goal]);
+    }
+    let end = leg(&area, &zones, deed.by_way_of.last().copied().unwrap_or(start), goal)?;
     let [left, entered] = [start, end].map(|point| covering(zones.iter().copied(), point));
     let actor = story.actor_mut(&player);
     (actor.spot.position, actor.mark) = (area.boundary.lift(end), None);
@@ -231,8 +239,10 @@ fn finish(scripts: &mut Scripts, story: &mut Story, deed: &mut Deed, choices: &[
             }
         };
         // An exception puts back all that the handler set.
-        let stands = |touch: &Touch| error.is_none() || !matches!(touch, Touch::Set(_) | Touch::Add(_));
-        touches.extend(std::mem::take(&mut trace(scripts).touches).into_iter().filter(stands));
+        if error.is_some() {
+            trace(scripts).unwrite(0);
+        }
+        touches.append(&mut trace(scripts).touches);
         trace(scripts).touches = touches;
         deed.error = deed.error.take().or(error);
     }

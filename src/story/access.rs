@@ -243,6 +243,11 @@ pub enum Change {
 impl Access {
     /// An error is raised in the script, at the line that asked.
     pub fn serve(&mut self, request: Request) -> Result<Json, String> {
+        let first = self.trace.as_ref().map_or(0, |trace| trace.touches.len());
+        self.try_to_serve(request).inspect_err(|_| self.trace.iter_mut().for_each(|trace| trace.unwrite(first)))
+    }
+
+    fn try_to_serve(&mut self, request: Request) -> Result<Json, String> {
         let book = self.book.clone();
         if let Some(trace) = self.trace.as_mut().filter(|_| self.rights != Rights::None) {
             trace.note(&book, &self.story, &request);

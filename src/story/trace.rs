@@ -1,6 +1,8 @@
 //! The story as separate facts, and which of them each request of a script touches. A request may list more
 //! facts than it needs, which only costs the solver time, but never fewer.
 
+use std::collections::BTreeSet;
+
 use super::access::{Change, Query, Request};
 use super::registry::{FunctionId, Trigger};
 use super::step::Wish;
@@ -55,8 +57,8 @@ pub enum Touch {
 #[derive(Debug, Default)]
 pub struct Trace {
     pub touches: Vec<Touch>,
-    /// The script and the story at each roll and choice so far.
-    moments: Vec<(String, Story)>,
+    /// The script, the story and the blind writes at each roll and choice so far.
+    moments: Vec<(String, Story, BTreeSet<(Fact, bool)>)>,
 }
 
 /// A handler that has rolled or asked this many times may go on for ever.
@@ -116,7 +118,18 @@ impl Trace {
     }
 
     fn pick(&mut self, story: &Story, moment: &str, pick: Touch) {
-        let moment = (moment.to_owned(), Story { random: Default::default(), ..story.clone() });
+        // A write to a fact that was never read may change nothing in this story, and still do in another.
+        let (mut read, mut written) = (BTreeSet::new(), BTreeSet::new());
+        for touch in &self.touches {
+            match touch {
+                Touch::Read(fact) => _ = read.insert(fact),
+                Touch::Set(fact) | Touch::Add(fact) if !read.contains(fact) => {
+                    written.insert((fact.clone(), matches!(touch, Touch::Set(_))));
+                }
+                _ => {}
+            }
+        }
+        let moment = (moment.to_owned(), Story { random: Default::default(), ..story.clone() }, written);
         self.touches.push(if self.moments.contains(&moment) { Touch::Circle } else { pick });
         self.moments.push(moment);
     }
@@ -124,6 +137,11 @@ impl Trace {
     /// Whether there is no point in letting the handler go on.
     pub fn is_spent(&self) -> bool {
         self.moments.len() > MOST_PICKS || (self.moments.len() > 1 && self.touches.contains(&Touch::Circle))
+    }
+
+    /// Takes back the writes among the touches from `first` on, since they did not happen.
+    pub fn unwrite(&mut self, first: usize) {
+        self.touches.extract_if(first.., |touch| matches!(touch, Touch::Set(_) | Touch::Add(_))).for_each(drop);
     }
 
     /// Called before the request is served.

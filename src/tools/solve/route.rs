@@ -61,7 +61,8 @@ impl Routes<'_> {
             }
             let is_opening = self.model.offers[run.offer].wanted == Move::Open;
             let roll = if is_opening && self.save.is_none() { "opening-roll" } else { "roll" };
-            lines.extend(run.deed.from.filter(|_| is_exact).map(|point| format!("walk {:.3} {:.3}", point.x, point.y)));
+            let points = run.deed.from.iter().filter(|_| is_exact).chain(&run.deed.by_way_of);
+            lines.extend(points.map(|point| format!("walk {:.3} {:.3}", point.x, point.y)));
             lines.extend(run.turns.iter().filter_map(|turn| {
                 if let Turn::Roll(outcome) = turn { Some(format!("{roll} {outcome}")) } else { None }
             }));
