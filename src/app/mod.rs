@@ -29,6 +29,9 @@ use crate::ui::input::Input;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// After a longer stall the game carries on from where it was, rather than racing to catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
+/// A menu that has been still for this long is woken for several ticks at once. The window's events still wake it.
+const DOZE_AFTER: Duration = Duration::from_secs(1);
+const TICKS_IN_A_DOZE: u32 = 3;
 
 struct App<'a> {
     runtime: &'a mut Runtime,
@@ -41,6 +44,8 @@ struct App<'a> {
     /// One is given to each tick.
     inputs: VecDeque<Input>,
     next_tick: Instant,
+    /// When the window last had an event, such as a new picture to show.
+    stirred: Instant,
     failure: Option<String>,
 }
 
@@ -58,6 +63,7 @@ pub fn run(
         controls: Controls::default(),
         inputs: VecDeque::new(),
         next_tick: Instant::now(),
+        stirred: Instant::now(),
         gamepads: Gamepads::open(),
         #[cfg(feature = "tools")]
         inspector,
@@ -149,6 +155,7 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.stirred = Instant::now();
         let Some(screen) = &mut self.screen else { return };
         #[cfg(feature = "tools")]
         if self.inspector.as_mut().is_some_and(|inspector| inspector.take_event(&screen.window, &event)) {
@@ -182,6 +189,8 @@ impl ApplicationHandler for App<'_> {
         if self.runtime.wants_to_quit {
             event_loop.exit();
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
+        let is_dozing = self.runtime.game.ui.is_paused() && self.stirred.elapsed() > DOZE_AFTER;
+        let ticks = if is_dozing { TICKS_IN_A_DOZE } else { 1 };
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick + TICK * (ticks - 1)));
     }
 }
