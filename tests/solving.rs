@@ -208,7 +208,7 @@ fn a_zone_on_the_way_can_be_walked_round() {
     for (script, verdict, route) in [(pit, "proven", "walkthrough.play"), (&trigger, "dead_ends", "dead_end_1.play")] {
         let game = yard(script);
         // Between the start and the gate.
-        game.edit("scenes/yard/set.gltf", "\"mat.zone\"", "\"mat.zone\",\"translation\":[-4.2,0,-2.6]");
+        game.edit("scenes/yard/set.gltf", "\"mat.zone\"", "\"mat.zone\",\"translation\":[-4,0,-3]");
         assert_eq!(solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"], verdict);
         let lines = std::fs::read_to_string(game.out(route)).unwrap();
         let outcome = if verdict == "proven" { "ending out" } else { "S.is_jammed true" };
