@@ -57,9 +57,12 @@ pub enum Touch {
 #[derive(Debug, Default)]
 pub struct Trace {
     pub touches: Vec<Touch>,
-    /// The script, the story and the blind writes at each roll and choice so far.
-    moments: Vec<(String, Story, BTreeSet<(Fact, bool)>)>,
+    /// One for each roll and choice so far.
+    moments: Vec<Moment>,
 }
+
+/// The script, the story, and the facts written unread, each with whether it was set or only added to.
+type Moment = (String, Story, BTreeSet<(Fact, bool)>);
 
 /// A handler that has rolled or asked this many times may go on for ever.
 pub const MOST_PICKS: usize = 48;
