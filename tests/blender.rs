@@ -68,3 +68,9 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
     blender("tests/blender/press_button.py", &[blend.as_os_str(), game.out("pressed").as_os_str()]).passes();
     assert!(std::fs::read_to_string(game.out("pressed/export.toml")).unwrap().contains("Tagged in the panel"));
 }
+
+#[test]
+#[ignore = "needs Blender: `make test-blender`"]
+fn an_export_loses_nothing_of_the_artists() {
+    blender("tests/blender/run_tests.py", &[]).passes();
+}

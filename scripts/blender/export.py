@@ -29,6 +29,9 @@ def main() -> int:
     except (ExportError, OSError, RuntimeError) as error:
         print(f"error: {given.blend}: {str(error).strip()}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print(f"error: {given.blend}: the export was stopped", file=sys.stderr)
+        return 130
     return 0
 
 

@@ -3,7 +3,8 @@
 import colorsys
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,14 +12,19 @@ from pathlib import Path
 import bpy
 
 from . import pixels, set_file
-from .folder import Folder, Table
+from .folder import Folder, read_folder
+from .isolation import preserved_file
 from .lens import Shot, read_shot
 from .plates import Camera
-from .settings import borrowed
+from .results import Results, save
 from .shapes import read_shapes
+from .tables import Table, subtables
 from .tags import ExportError, Thing, read_things, tag
 
 PARTS = ("set", "hotspots", "pictures")
+# The objects of each layer, by its role, prop and state.
+Layers = dict[tuple[str, str, str], list[Thing]]
+Step = tuple[str, Callable[[], None]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,10 @@ class Job:
     parts: tuple[str, ...] = PARTS
     # The cameras to render. With none, all are.
     shots: tuple[str, ...] = ()
+
+    @property
+    def is_full(self) -> bool:
+        return not self.shots and set(self.parts) == set(PARTS)
 
 
 @dataclass(frozen=True)
@@ -53,10 +63,11 @@ def _rgb(color: object) -> tuple[int, ...]:
 
 def _hotspot_table(things: list[Thing], folder: Folder) -> Table:
     """A hotspot keeps its colour from export to export, so that an image touched up by hand stays right."""
+    absent = {"hotspots": folder.record.absent_hotspots}
     known = {
         prop: _rgb(about["color"])
-        for table in (folder.tables, folder.own)
-        for prop, about in table.get("hotspots", {}).items()
+        for table in (absent, folder.record.tables, folder.exported_tables, folder.author_tables)
+        for prop, about in subtables(table, "hotspots").items()
         if "color" in about
     }
     table: Table = {}
@@ -83,92 +94,133 @@ def _read_shots(things: list[Thing]) -> list[Shot]:
     return sorted(shots, key=lambda shot: shot.camera != bpy.context.scene.camera)
 
 
-def _background(camera: Camera, folder: Folder, table: Table) -> None:
+def _read_layers(things: list[Thing]) -> Layers:
+    layers: Layers = {}
+    for thing in things:
+        if thing.role in ("underlay", "overlay") and (thing.has_shape or thing.obj.type == "LIGHT"):
+            layers.setdefault((thing.role, thing.prop, thing.state), []).append(thing)
+    return layers
+
+
+def _layer_key(prop: str, state: str) -> str:
+    return "_".join(filter(None, (prop, state)))
+
+
+def _check_names(shots: list[Shot], layers: Layers) -> None:
+    """Two names can come to one file or one key, and the second picture would then replace the first."""
+    claims = [(_file_name(shot.name), f"the camera `{shot.name}`") for shot in shots]
+    for role, prop, state in layers:
+        owner = f"the {role} `{prop}`" + (f" in the state `{state}`" if state else "")
+        claims.append((_file_name(prop, state, role), owner))
+        claims.append((f"{role}s/{_layer_key(prop, state)}", owner))
+
+    owners: dict[str, str] = {}
+    for name, owner in claims:
+        if owners.setdefault(name, owner) != owner:
+            raise ExportError(f"{owners[name]} and {owner} would be written under one name; rename one")
+
+
+def _set(results: Results, things: list[Thing], shots: list[Shot]) -> None:
+    results.files["set.glb"] = set_file.encode(things, shots, read_shapes(things))
+
+
+def _background(results: Results, camera: Camera) -> None:
     extension = str(bpy.context.scene.get("footlight_format", "png"))
     if extension not in pixels.FORMATS:
         raise ExportError(f"`footlight_format` is `{extension}`; choose from {', '.join(pixels.FORMATS)}")
-    table.update(background=_file_name(camera.shot.name, extension), underlays={}, overlays={})
-    folder.write(table["background"], pixels.encode(camera.background(), extension))
+    name = _file_name(camera.shot.name, extension)
+    results.files[name] = pixels.encode(camera.background(), extension)
+    results.shots[camera.shot.name].update(background=name, underlays={}, overlays={})
 
 
-def _layer(camera: Camera, folder: Folder, table: Table, parts: list[Thing]) -> None:
+def _layer(results: Results, camera: Camera, parts: list[Thing]) -> None:
     first = parts[0]
     cut = camera.underlay(parts) if first.role == "underlay" else camera.overlay(parts)
     if cut is not None:
         # A JPEG has no alpha.
         extension = "webp" if bpy.context.scene.get("footlight_format") == "webp" else "png"
         name = _file_name(camera.shot.name, first.prop, first.state, first.role, extension)
-        folder.write(name, pixels.encode(cut[0], extension))
+        results.files[name] = pixels.encode(cut[0], extension)
         about: Table = {"image": name, "at": list(cut[1])}
         about |= {"prop": first.prop, "state": first.state} if first.state else {}
         about |= {"parallax": float(speed)} if (speed := tag(first.obj, "parallax", 1.0)) != 1 else {}
-        table[f"{first.role}s"]["_".join(filter(None, (first.prop, first.state)))] = about
+        results.shots[camera.shot.name][f"{first.role}s"][_layer_key(first.prop, first.state)] = about
 
 
-def _hotspots(camera: Camera, folder: Folder, table: Table) -> None:
-    picture, seen = camera.hotspots({p: _rgb(h["color"]) for p, h in folder.tables["hotspots"].items()})
-    table.pop("hotspots", None)
+def _hotspots(results: Results, camera: Camera) -> None:
+    picture, seen = camera.hotspots({p: _rgb(h["color"]) for p, h in results.tables["hotspots"].items()})
+    name = _file_name(camera.shot.name, "hotspots", "png")
+    results.shots[camera.shot.name]["hotspots"] = name if seen else None
     if seen:
-        table["hotspots"] = _file_name(camera.shot.name, "hotspots", "png")
-        folder.write(table["hotspots"], pixels.encode(picture))
+        results.files[name] = pixels.encode(picture)
 
 
-def export(job: Job) -> Iterator[Progress | str]:
-    """Gives its progress before each step, and at the end anything that the author should know."""
-    bpy.context.view_layer.update()
-    things, folder = read_things(), Folder(job.folder)
-    shots = _read_shots(things)
-    if missing := set(job.shots) - {shot.name for shot in shots}:
-        raise ExportError(
-            f"there is no camera `{min(missing)}`; choose from {', '.join(s.name for s in shots)}"
-        )
-    layers: dict[tuple[str, str, str], list[Thing]] = {}
-    states: Table = {}
+def _unrendered_results(things: list[Thing], shots: list[Shot], folder: Folder) -> Results:
+    """The keys that need no render, which every export brings up to date."""
+    states: dict[str, set[str]] = {}
     for thing in things:
-        if thing.role in ("underlay", "overlay") and (thing.has_shape or thing.obj.type == "LIGHT"):
-            layers.setdefault((thing.role, thing.prop, thing.state), []).append(thing)
         if thing.state and thing.role != "ignore":
-            states.setdefault(thing.prop, {})[thing.state] = None
-    before = folder.tables.get("shots", {})
-    folder.tables = {
+            states.setdefault(thing.prop, set()).add(thing.state)
+    tables = {
         "opens_on": next((shot for shot in shots if not shot.is_closeup), shots[0]).name,
-        "shots": {shot.name: before.get(shot.name, {}) for shot in shots},
         "hotspots": _hotspot_table(things, folder),
         "props": {prop: {"states": sorted(names)} for prop, names in states.items()},
     }
 
-    steps: list[tuple[str, Callable[[], None]]] = []
-    if "set" in job.parts:
-        write = lambda: folder.write("set.glb", set_file.encode(things, shots, read_shapes(things)))  # noqa: E731
-        steps.append(("the set", write))
+    shot_keys: dict[str, Table] = {}
     for shot in shots:
-        table, camera = folder.tables["shots"][shot.name], Camera(shot, things, job.is_draft)
         shift = [round(share, 6) + 0.0 for share in shot.shift]
-        for key, value in (("closeup", shot.is_closeup), ("shift", any(shift) and shift)):
-            table.pop(key, None)
-            table |= {key: value} if value else {}
+        shot_keys[shot.name] = {"closeup": shot.is_closeup or None, "shift": shift if any(shift) else None}
+    return Results(tables, shot_keys, folder.author_tables)
+
+
+def _plan(job: Job) -> tuple[Results, list[Step]]:
+    """The results so far, and the steps that will complete them."""
+    bpy.context.view_layer.update()
+    things = read_things()
+    shots, layers = _read_shots(things), _read_layers(things)
+    if missing := set(job.shots) - {shot.name for shot in shots}:
+        raise ExportError(
+            f"there is no camera `{min(missing)}`; choose from {', '.join(s.name for s in shots)}"
+        )
+    _check_names(shots, layers)
+    results = _unrendered_results(things, shots, read_folder(job.folder))
+
+    steps: list[Step] = []
+    if "set" in job.parts:
+        steps.append(("the set", partial(_set, results, things, shots)))
+    for shot in shots:
         if job.shots and shot.name not in job.shots:
             continue
+        camera = Camera(shot, things, job.is_draft)
         if "hotspots" in job.parts:
-            steps.append((f"{shot.name}: hotspots", partial(_hotspots, camera, folder, table)))
+            steps.append((f"{shot.name}: hotspots", partial(_hotspots, results, camera)))
         if "pictures" in job.parts:
-            steps.append((f"{shot.name}: background", partial(_background, camera, folder, table)))
+            steps.append((f"{shot.name}: background", partial(_background, results, camera)))
             for layer, parts in layers.items():
-                step = partial(_layer, camera, folder, table, parts)
+                step = partial(_layer, results, camera, parts)
                 steps.append((f"{shot.name}: {' '.join(layer).strip()}", step))
+    return results, steps
 
-    with borrowed() as change:
-        change(bpy.context.scene.render, use_persistent_data=True)
+
+def export(job: Job) -> Generator[Progress | str, None, None]:
+    """Gives its progress before each step, and at the end anything that the author should know.
+
+    Closing the generator stops the export, and leaves both the open file and the folder as they were.
+    """
+    with preserved_file():
+        results, steps = _plan(job)
         for done, (doing, run_step) in enumerate(steps):
             yield Progress(done, len(steps), doing)
             run_step()
-    folder.finish()
-    for name in folder.kept:
-        yield f"{name} was edited by hand, so it is kept; the new one is {name}.new"
+    yield from save(results, job.folder, is_full=job.is_full)
 
 
 def run(job: Job) -> None:
     """Exports the open file, and prints its progress."""
-    for news in export(job):
-        text = f"note: {news}" if isinstance(news, str) else f"[{news.done + 1}/{news.total}] {news.doing}"
-        print(text, file=sys.stderr, flush=True)
+    with closing(export(job)) as reports:
+        for news in reports:
+            text = (
+                f"note: {news}" if isinstance(news, str) else f"[{news.done + 1}/{news.total}] {news.doing}"
+            )
+            print(text, file=sys.stderr, flush=True)

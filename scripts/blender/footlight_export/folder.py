@@ -1,124 +1,187 @@
-"""The scene's folder. A file is replaced only if it is still, byte for byte, what an export wrote."""
+"""The scene's folder. A file is replaced or deleted only if it is still what an export wrote."""
 
-import hashlib
+import itertools
 import json
+import os
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
+from . import transaction
+from .record import RECORD, Record, decode
+from .references import still_named
+from .tables import Table, merge, to_toml, without
 from .tags import ExportError
+from .transaction import Changes, digest, file_digest
 
-LEDGER = ".export.json"
 TABLES = "export.toml"
-HEADING = "# Written by the Blender add-on. A key set in scene.toml is left out of here by the next export.\n"
-Table = dict[str, Any]
+AUTHOR_TABLES = "scene.toml"
+PICTURE_ENDINGS = (".png", ".jpg", ".webp")
 
 
-def _digest(data: bytes) -> str:
-    # Version control may change a text file's line ends, which is no edit.
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _merge(into: Table, other: Table) -> None:
-    for key, value in other.items():
-        if isinstance(value, dict) and isinstance(into.setdefault(key, {}), dict):
-            _merge(into[key], value)
-        else:
-            into[key] = value
-
-
-def _without(table: Table, own: Table) -> Table:
-    """The keys that the author has not set."""
-    return {
-        key: _without(value, own[key]) if key in own else value
-        for key, value in table.items()
-        if key not in own or (isinstance(value, dict) and isinstance(own[key], dict))
-    }
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else json.dumps(key, ensure_ascii=False)
-
-
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(key)} = {_value(inner)}" for key, inner in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _to_toml(table: Table) -> str:
-    lines = [HEADING] + [f"{key} = {_value(v)}\n" for key, v in table.items() if not isinstance(v, dict)]
-    for name, shot in table.get("shots", {}).items():
-        lines.append(f"\n[shots.{_key(name)}]\n")
-        for key, value in shot.items():
-            if isinstance(value, dict):
-                lines += [f"{key}.{_key(layer)} = {_value(about)}\n" for layer, about in value.items()]
-            else:
-                lines.append(f"{key} = {_value(value)}\n")
-    for section in ("hotspots", "props"):
-        rows = [
-            f"{_key(name)} = {_value(about)}\n" for name, about in table.get(section, {}).items() if about
-        ]
-        lines += [f"\n[{section}]\n", *rows] if rows else []
-    return "".join(lines)
+def _is_copy(copy: str, name: str) -> bool:
+    return re.fullmatch(rf"{re.escape(name)}(\.\d+)?\.new", copy) is not None
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
+    """What the folder holds, and the changes to be made to it. Nothing is written until `commit`."""
+
+    def __init__(self, path: Path, earlier_author_tables: Table | None = None) -> None:
         self.path = path
-        path.mkdir(parents=True, exist_ok=True)
+        # What the author should be told.
+        self.notes: list[str] = []
+        self._changes: Changes = {}
         try:
-            ledger = json.loads((path / LEDGER).read_text("utf-8"))
-            self._digests: dict[str, str] = dict(ledger["files"])
-            self.tables: Table = dict(ledger["tables"])
-        except (OSError, ValueError, KeyError, TypeError):
-            # With no record, every file counts as the author's own.
-            self._digests, self.tables = {}, {}
-        self.kept: list[str] = []
-        self.own: Table = {}
-        for file in sorted(path.glob("*.toml")):
-            try:
-                if file.name != TABLES and ".blockout." not in file.name:
-                    _merge(self.own, tomllib.loads(file.read_text("utf-8-sig")))
-            except ValueError as error:
-                raise ExportError(f"{file} is not valid TOML ({error}); mend it first") from None
+            self.author_tables = _read_author_tables(path)
+        except ExportError as error:
+            # A file that the author is in the middle of editing must not cost hours of rendering.
+            if earlier_author_tables is None:
+                raise
+            self.author_tables = earlier_author_tables
+            self.notes.append(str(error))
+        self.exported_tables: Table = {}
+        # If it cannot be read it has been edited, and so it will be kept.
+        with suppress(OSError, ValueError):
+            self.exported_tables = tomllib.loads((path / TABLES).read_text("utf-8-sig"))
+        self.record = self._read_record()
+        if not self.record.has_all_keys:
+            self.record.fill_from(self.exported_tables)
 
-    def _replace(self, name: str, data: bytes) -> None:
-        # A running game must never see half a file.
-        draft = self.path / f".{name}.writing"
-        draft.write_bytes(data)
-        draft.replace(self.path / name)
+    def _read_record(self) -> Record:
+        """With no record, every file counts as the author's own."""
+        path = self.path / RECORD
+        if not os.path.lexists(path):
+            return Record()
+        if file_digest(path) is None:
+            raise ExportError(f"{path} is a link or a folder; put the file itself there")
 
-    def write(self, name: str, data: bytes) -> None:
+        data = path.read_bytes()
+        record = decode(data)
+        if record is None:
+            copy = self._free_name(RECORD, "damaged", data)
+            self._changes[copy] = data
+            self.notes.append(f"{RECORD} cannot be read, so a new one is begun; the old one is {copy}")
+        return record or Record()
+
+    def _is_unedited(self, name: str) -> bool:
+        found = file_digest(self.path / name)
+        for recorded_name, recorded in self.record.files.items():
+            # Some file systems ignore case, and an author may have renamed a copy to take its place.
+            is_same_file = recorded_name.casefold() == name.casefold() or _is_copy(recorded_name, name)
+            if recorded == found and is_same_file:
+                return True
+        return False
+
+    def _may_write(self, name: str, data: bytes) -> bool:
         path = self.path / name
-        if path.exists() and _digest(path.read_bytes()) not in (self._digests.get(name), _digest(data)):
-            if self._digests.get(name) != _digest(data):
-                self._replace(f"{name}.new", data)
-                self.kept.append(name)
-            return
-        self._replace(name, data)
-        self._digests[name] = _digest(data)
-        self._save_ledger()
+        return not os.path.lexists(path) or file_digest(path) == digest(data) or self._is_unedited(name)
 
-    def _save_ledger(self) -> None:
-        self._replace(
-            LEDGER, (json.dumps({"files": self._digests, "tables": self.tables}, indent=1) + "\n").encode()
-        )
+    def _free_name(self, name: str, ending: str, data: bytes) -> str:
+        """A name for a copy. The engine goes by a file's ending, so it reads none of these."""
+        numbered = (f"{name}.{number}.{ending}" for number in itertools.count(2))
+        candidates = itertools.chain([f"{name}.{ending}"], numbered)
+        return next(candidate for candidate in candidates if self._may_write(candidate, data))
 
-    def finish(self) -> None:
-        """Writes the tables, and removes unedited pictures that nothing names any more."""
-        self.write(TABLES, _to_toml(_without(self.tables, self.own)).encode())
-        named = json.dumps([self.tables, self.own], ensure_ascii=False, default=str)
-        for name in [name for name in self._digests if name not in (TABLES, "set.glb") and name not in named]:
-            path = self.path / name
-            if (
-                TABLES not in self.kept
-                and path.is_file()
-                and _digest(path.read_bytes()) == self._digests[name]
-            ):
-                path.unlink()
-                del self._digests[name]
-        self._save_ledger()
-        if not (self.path / "scene.toml").exists():
-            self._replace("scene.toml", b"# Your own keys go here. The export never touches this file.\n")
+    def _put(self, name: str, data: bytes) -> None:
+        path = self.path / name
+        # A running game reloads whatever is touched.
+        if not path.exists() or path.read_bytes() != data:
+            self._changes[name] = data
+
+    def write(self, name: str, data: bytes) -> bool:
+        """Returns whether `name` will hold the data. If not, the author's file stays, with a copy by it."""
+        is_written = self._may_write(name, data)
+        target: str | None = name
+        if not is_written:
+            reason = "was edited by hand" if name in self.record.files else "is not on record as exported"
+            if self.record.files.get(name) == digest(data):
+                target = None
+                self.notes.append(f"{name} {reason}, so it is kept; the export has nothing new for it")
+            else:
+                target = self._free_name(name, "new", data)
+                self.notes.append(f"{name} {reason}, so it is kept; the new one is {target}")
+
+        for copy in list(self.record.files):
+            if _is_copy(copy, name) and copy != target:
+                self._remove(copy)
+        if target is not None:
+            self._put(target, data)
+            self.record.files[target] = digest(data)
+        return is_written
+
+    def _remove(self, name: str) -> None:
+        """Takes a file off the record, and deletes it unless it has been edited."""
+        if file_digest(self.path / name) == self.record.files.pop(name):
+            self._changes[name] = None
+
+    def _remove_unused_pictures(self, ignored: set[str]) -> None:
+        keys = json.dumps([self.record.tables, self.record.absent_shots], ensure_ascii=False).casefold()
+        unused = {
+            name
+            for name in self.record.files
+            if name.endswith(PICTURE_ENDINGS) and f'"{name.casefold()}"' not in keys
+        }
+        for name in sorted(unused - still_named(unused, self.path, ignored)):
+            self._remove(name)
+            if name not in self._changes and os.path.lexists(self.path / name):
+                self.notes.append(
+                    f"{name} was edited by hand, so it is kept, but the scene no longer uses it"
+                )
+
+    def commit(self) -> None:
+        """Writes the files with the record's tables, and deletes unedited pictures that nothing names."""
+        text = to_toml(without(self.record.tables, self.author_tables))
+        is_replaced = self.write(TABLES, text.encode())
+        self._remove_unused_pictures(ignored={TABLES} if is_replaced else set())
+        if not os.path.lexists(self.path / AUTHOR_TABLES):
+            self._put(AUTHOR_TABLES, b"# Your own keys go here. The export never touches this file.\n")
+        self._put(RECORD, self.record.encode())
+        # Deletions come last, so that a running game never reads a key whose picture has gone.
+        ordered = sorted(self._changes.items(), key=lambda change: change[1] is None)
+        transaction.commit(self.path, dict(ordered))
+
+
+def _read_author_tables(path: Path) -> Table:
+    tables: Table = {}
+    for file in sorted(path.glob("*.toml")):
+        if (
+            file.name == TABLES
+            or file.name.startswith(".")
+            or ".blockout." in file.name
+            or not file.is_file()
+        ):
+            continue
+        try:
+            merge(tables, tomllib.loads(file.read_text("utf-8-sig")))
+        except ValueError as error:
+            raise ExportError(f"{file} is not valid TOML ({error}); mend it") from None
+    return tables
+
+
+def read_folder(path: Path) -> Folder:
+    """Reads the folder before an export, and fails now if hours of rendering could not be written to it."""
+    nearest = next(parent for parent in (path, *path.absolute().parents) if parent.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise ExportError(f"{nearest} is not a folder that can be written to")
+    if not path.exists():
+        return Folder(path)
+    with transaction.locked(path):
+        return Folder(path)
+
+
+@contextmanager
+def update_folder(path: Path, earlier_author_tables: Table | None = None) -> Iterator[Folder]:
+    """Reads the folder afresh, and commits what the block writes. No other export comes in between."""
+    is_new = not path.exists()
+    path.mkdir(parents=True, exist_ok=True)
+    try:
+        with transaction.locked(path):
+            folder = Folder(path, earlier_author_tables)
+            yield folder
+            folder.commit()
+    finally:
+        # The engine would take an empty folder for a broken scene.
+        if is_new and not any(path.iterdir()):
+            path.rmdir()

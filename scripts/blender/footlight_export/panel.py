@@ -1,12 +1,12 @@
 """The Footlight tab in the 3D view's sidebar: the tags of the selection, and the export button."""
 
-from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, cast
 
 import bpy
 
-from .export import Job, Progress, export
+from .export import Job, export
 from .shapes import DEFAULT_BUDGET
 from .tags import ROLES, ExportError
 
@@ -66,8 +66,11 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
         if not folder:
             self.report({"ERROR"}, "Choose the scene's folder first, such as GAME/scenes/yard")
             return False
+        if folder.startswith("//") and not bpy.data.filepath:
+            self.report({"ERROR"}, "Save the file first, since the scene's folder is given relative to it")
+            return False
         job = Job(Path(bpy.path.abspath(folder)), self.draft)
-        self._steps = cast(Generator[Progress | str, None, None], export(job))
+        self._steps = export(job)
         return True
 
     def _step(self, context: Any) -> set[str]:
@@ -85,9 +88,12 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def execute(self, context: Any) -> set[str]:
-        outcome = {"RUNNING_MODAL"} if self._begin(context) else {"CANCELLED"}
-        while outcome == {"RUNNING_MODAL"}:
-            outcome = self._step(context)
+        if not self._begin(context):
+            return {"CANCELLED"}
+        outcome = {"RUNNING_MODAL"}
+        with closing(self._steps):
+            while outcome == {"RUNNING_MODAL"}:
+                outcome = self._step(context)
         return outcome
 
     def invoke(self, context: Any, _event: Any) -> set[str]:
@@ -100,12 +106,21 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
     def modal(self, context: Any, event: Any) -> set[str]:
         if event.type not in ("ESC", "TIMER"):
             return {"RUNNING_MODAL"}
-        outcome = {"CANCELLED"} if event.type == "ESC" else self._step(context)
-        if outcome != {"RUNNING_MODAL"}:
-            self._steps.close()
-            context.window_manager.event_timer_remove(self._timer)
-            context.workspace.status_text_set(None)
+        outcome = {"CANCELLED"}
+        try:
+            if event.type == "TIMER":
+                outcome = self._step(context)
+        finally:
+            if outcome != {"RUNNING_MODAL"}:
+                self.cancel(context)
         return outcome
+
+    def cancel(self, context: Any) -> None:
+        """Blender calls this too, when the window is closed during an export."""
+        context.window_manager.event_timer_remove(self._timer)
+        if context.workspace is not None:
+            context.workspace.status_text_set(None)
+        self._steps.close()
 
 
 class FOOTLIGHT_PT_panel(bpy.types.Panel):

@@ -8,10 +8,23 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from .settings import Change, temporary
+
 Pixels = NDArray[Any]
 # Left, top, right, bottom.
 Box = tuple[int, int, int, int]
 FORMATS = {"png": "PNG", "jpg": "JPEG", "webp": "WEBP"}
+
+
+def use_png(change: Change) -> None:
+    """Has the scene save its renders in the form that `load` expects."""
+    render = bpy.context.scene.render
+    change.remember_all(render.image_settings)
+    change.remember_all(render.ffmpeg)
+    # From Blender 5 the formats on offer depend on this.
+    if hasattr(render.image_settings, "media_type"):
+        change(render.image_settings, media_type="IMAGE")
+    change(render.image_settings, file_format="PNG", color_mode="RGBA", color_depth="8")
 
 
 def load(path: Path) -> Pixels:
@@ -26,16 +39,14 @@ def load(path: Path) -> Pixels:
 
 def encode(picture: Pixels, extension: str = "png") -> bytes:
     height, width, _ = picture.shape
-    image = bpy.data.images.new("footlight", width, height, alpha=bool(picture[..., 3].min() < 1))
-    try:
+    has_alpha = bool(picture[..., 3].min() < 1)
+    with temporary(bpy.data.images, "footlight", width, height, alpha=has_alpha) as image:
         image.pixels.foreach_set(picture[::-1].astype(np.float32).ravel())
         image.file_format = FORMATS[extension]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"picture.{extension}"
             image.save(filepath=str(path), quality=95)
             return path.read_bytes()
-    finally:
-        bpy.data.images.remove(image)
 
 
 def crop(picture: Pixels, box: Box) -> Pixels:

@@ -1,10 +1,6 @@
 """Renders a shot: its background, its hotspot image, and the layers that are cut out of it."""
 
-import os
-import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +8,12 @@ import bpy
 import numpy as np
 
 from . import pixels
+from .console import quiet
+from .isolation import no_other_outputs
 from .lens import Shot
 from .pixels import Box, Pixels
-from .settings import Change, borrowed
-from .tags import Thing, is_air, tag
+from .settings import Change, borrowed, temporary
+from .tags import ExportError, Thing, is_air, tag
 
 # How many times smaller a draft is rendered, and the preview that finds where a layer is.
 DRAFT, PREVIEW = 3, 6
@@ -28,20 +26,6 @@ FEATHER = 6
 LEVELS = 16
 
 Layer = tuple[Pixels, tuple[int, int]]
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Cycles writes a line for every sample, which would bury the progress."""
-    sys.stdout.flush()
-    kept = os.dup(1)
-    try:
-        with open(os.devnull, "w") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
-        yield
-    finally:
-        os.dup2(kept, 1)
-        os.close(kept)
 
 
 class Camera:
@@ -69,11 +53,13 @@ class Camera:
             change(scene.render, border_min_x=(left - margin) / width, border_max_x=(right + margin) / width)
             change(scene.render, border_min_y=1 - (bottom + margin) / height)
             change(scene.render, border_max_y=1 - (top - margin) / height)
-            change(scene.render.image_settings, file_format="PNG", color_mode="RGBA", color_depth="8")
+            pixels.use_png(change)
             if shrink > 1:
                 change(scene.cycles, samples=min(QUICK_SAMPLES, scene.cycles.samples))
-            with _quiet():
+            with no_other_outputs(), quiet():
                 bpy.ops.render.render(write_still=True)
+            if not path.exists():
+                raise ExportError(f"the render of `{self.shot.name}` was stopped, or gave no picture")
             picture = pixels.load(path)
         return picture if shrink == 1 else pixels.resize(picture, self.shot.size)
 
@@ -143,27 +129,25 @@ class Camera:
     def hotspots(self, colors: dict[str, tuple[int, ...]]) -> tuple[Pixels, list[str]]:
         """Flat colours with no anti-aliasing, and the props that show in them."""
         scene, props = bpy.context.scene, sorted(colors)
-        flat = _flat_material()
-        try:
-            with borrowed() as change:
-                self._stage(change, [t for t in self.things if t.hotspot and t.role != "ignore"])
-                for thing in self.things:
-                    number = props.index(thing.prop) + 1 if thing.hotspot and thing.prop in colors else 0
-                    digits = (number // LEVELS**place % LEVELS / (LEVELS - 1) for place in range(3))
-                    change(thing.obj, color=(*digits, 1.0))
-                    if is_air(thing.obj) and not number:
-                        change(thing.obj, hide_render=True)
-                change(bpy.context.view_layer, material_override=flat, samples=0)
-                change(self.shot.camera.data.dof, use_dof=False)
-                change(scene.render, engine="CYCLES", film_transparent=True, use_compositing=False)
-                change(scene.render, use_motion_blur=False, use_freestyle=False)
-                change(scene.cycles, samples=1, use_denoising=False, filter_width=0.01, max_bounces=0)
-                change(scene.cycles, film_exposure=1.0)
-                change(scene.view_settings, look="None", view_transform="Raw", exposure=0.0, gamma=1.0)
-                change(scene.view_settings, use_curve_mapping=False, use_white_balance=False)
-                digits_seen = np.rint(self._render(1)[..., :3] * (LEVELS - 1)).astype(int)
-        finally:
-            bpy.data.materials.remove(flat)
+        with temporary(bpy.data.materials, "footlight") as flat, borrowed() as change:
+            _show_object_color(flat)
+            self._stage(change, [t for t in self.things if t.hotspot and t.role != "ignore"])
+            for thing in self.things:
+                number = props.index(thing.prop) + 1 if thing.hotspot and thing.prop in colors else 0
+                digits = (number // LEVELS**place % LEVELS / (LEVELS - 1) for place in range(3))
+                change(thing.obj, color=(*digits, 1.0))
+                if is_air(thing.obj) and not number:
+                    change(thing.obj, hide_render=True)
+            change(bpy.context.view_layer, material_override=flat, samples=0)
+            change(self.shot.camera.data.dof, use_dof=False)
+            change(scene.render, engine="CYCLES", film_transparent=True, use_compositing=False)
+            change(scene.render, use_motion_blur=False, use_freestyle=False)
+            change(scene.cycles, samples=1, use_denoising=False, filter_width=0.01, max_bounces=0)
+            change(scene.cycles, film_exposure=1.0)
+            change.remember_all(scene.view_settings)
+            change(scene.view_settings, look="None", view_transform="Raw", exposure=0.0, gamma=1.0)
+            change(scene.view_settings, use_curve_mapping=False, use_white_balance=False)
+            digits_seen = np.rint(self._render(1)[..., :3] * (LEVELS - 1)).astype(int)
         numbers = digits_seen @ (LEVELS ** np.arange(3))
         masks = {prop: numbers == index + 1 for index, prop in enumerate(props)}
         picture = np.zeros((*numbers.shape, 4), np.float32)
@@ -187,12 +171,10 @@ def _trimmed(picture: Pixels, box: Box) -> Layer | None:
     return picture, (box[0] + inner[0], box[1] + inner[1])
 
 
-def _flat_material() -> Any:
-    material = bpy.data.materials.new("footlight")
+def _show_object_color(material: Any) -> None:
     material.use_nodes = True
     material.cycles.emission_sampling = "NONE"
     tree = material.node_tree
     about, emission = (tree.nodes.new(kind) for kind in ("ShaderNodeObjectInfo", "ShaderNodeEmission"))
     tree.links.new(about.outputs["Color"], emission.inputs["Color"])
     tree.links.new(emission.outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
-    return material

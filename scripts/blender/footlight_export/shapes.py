@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from .settings import borrowed
+from .settings import borrowed, temporary
 from .tags import SHAPES, ExportError, Thing, is_air
 
 DEFAULT_BUDGET = 20_000
@@ -36,17 +36,15 @@ def _read(name: str, mesh: Any, matrix: Any) -> Shape:
 
 
 def _decimated(shape: Shape, count: int) -> Shape:
-    mesh = bpy.data.meshes.new("footlight")
-    obj = bpy.data.objects.new("footlight", mesh)
-    try:
+    with (
+        temporary(bpy.data.meshes, "footlight") as mesh,
+        temporary(bpy.data.objects, "footlight", mesh) as obj,
+    ):
         mesh.from_pydata(shape.points.tolist(), [], shape.corners.tolist())
         bpy.context.scene.collection.objects.link(obj)
         obj.modifiers.new("weld", "WELD").merge_threshold = 1e-4
         obj.modifiers.new("decimate", "DECIMATE").ratio = count / len(shape.corners)
         return _read(shape.name, obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data, np.eye(4))
-    finally:
-        bpy.data.objects.remove(obj)
-        bpy.data.meshes.remove(mesh)
 
 
 def _is_hidden_geometry(thing: Thing, proxied: set[str]) -> bool:

@@ -1,0 +1,165 @@
+"""However an export ends, the open file is as it was."""
+
+import signal
+from functools import partial
+from typing import Any
+from unittest import mock
+
+import bpy
+from compositor import add_file_output, add_render_of, add_tree
+from footlight_export import ExportError, Job, export, panel, pixels, run, settings
+from kit import SceneTest, add_camera, add_card, add_object, make_quick
+from rna_dump import differences, dump
+
+
+class OpenFileTest(SceneTest):
+    def set_output(self, media_type: str, **values: object) -> None:
+        image_settings = self.scene.render.image_settings
+        if hasattr(image_settings, "media_type"):
+            image_settings.media_type = media_type
+        for key, value in values.items():
+            setattr(image_settings, key, value)
+
+    def make_untidy(self) -> None:
+        """Gives the file the settings that an export changes, or that Blender does as it renders."""
+        scene = self.scene
+        self.set_output("IMAGE", file_format="OPEN_EXR", color_depth="32", color_mode="RGB", exr_codec="PIZ")
+        scene.view_settings.view_transform, scene.view_settings.look = "AgX", "AgX - Punchy"
+        scene.view_settings.exposure, scene.view_settings.use_curve_mapping = 0.5, True
+        scene.render.use_border, scene.render.border_min_x, scene.render.resolution_percentage = True, 0.3, 50
+        scene.camera.data.dof.use_dof = True
+        scene.timeline_markers.new("first", frame=1).camera = scene.camera
+        scene.timeline_markers.new("later", frame=50).camera = add_camera("spare")
+        bpy.data.objects["spare"]["footlight_role"] = "ignore"
+        add_card("walk", (0, 0, 0)).hide_viewport = True
+
+        bpy.ops.mesh.primitive_uv_sphere_add(location=(0, 3, 0))
+        scene["footlight_triangles"] = 100
+        self.key.select_set(True)
+        self.post.hide_set(True)
+
+        other = bpy.data.scenes.new("other")
+        make_quick(other)
+        other.collection.objects.link(scene.camera)
+        other.camera, other.frame_current = scene.camera, 77
+        tree, picture = add_tree(scene)
+        add_file_output(tree, add_render_of(tree, other), self.root / "final")
+        add_file_output(tree, picture, self.root / "final").mute = True
+        tree.links.new(picture, tree.nodes.new("CompositorNodeViewer").inputs[0])
+        scene.frame_set(7, subframe=0.5)
+
+    def assert_export_changes_nothing(self) -> None:
+        before = dump()
+        self.export()
+        self.assertEqual(differences(before), {})
+
+    def test_the_dump_sees_a_change(self) -> None:
+        before = dump()
+        self.scene.render.image_settings.color_depth = "16"
+        self.assertEqual(list(differences(before).values()), [("8", "16")])
+
+    def test_a_finished_export(self) -> None:
+        self.make_untidy()
+        self.assert_export_changes_nothing()
+
+    def test_output_formats(self) -> None:
+        formats: list[tuple[str, dict[str, object]]] = [
+            ("IMAGE", {"file_format": "JPEG", "color_mode": "BW", "quality": 71}),
+            ("IMAGE", {"file_format": "DPX", "color_depth": "10"}),
+            ("IMAGE", {"file_format": "JPEG2000", "color_depth": "12"}),
+            ("IMAGE", {"file_format": "OPEN_EXR", "color_depth": "32", "color_management": "OVERRIDE"}),
+            ("MULTI_LAYER_IMAGE", {"file_format": "OPEN_EXR_MULTILAYER", "color_depth": "32"}),
+            ("VIDEO", {"file_format": "FFMPEG"}),
+        ]
+        for media_type, values in formats:
+            with self.subTest(values):
+                self.set_output(media_type, **values)
+                self.scene.render.ffmpeg.gopsize, self.scene.render.ffmpeg.video_bitrate = 7, 1
+                self.assert_export_changes_nothing()
+
+    def test_values_that_are_not_keyed_yet(self) -> None:
+        bpy.ops.object.armature_add()
+        bone = bpy.context.object.pose.bones[0]
+        shader = self.key.active_material.node_tree.nodes["Principled BSDF"]
+        dial = add_object("dial", None, (0, 0, 0))
+        dial["turns"] = 1.0
+        dial.keyframe_insert('["turns"]')
+        changes: list[tuple[Any, str, object]] = [
+            (self.key, "location", (-2, 1, 0.2)),
+            (bone, "rotation_quaternion", (0, 1, 0, 0)),
+            (self.sun.data, "energy", 5),
+            (shader.inputs["Roughness"], "default_value", 0.9),
+            (self.scene.view_settings, "exposure", 1),
+        ]
+        for owner, key, _ in changes:
+            owner.keyframe_insert(key)
+        bpy.context.view_layer.update()
+        dial["turns"] = 3.0
+        for owner, key, value in changes:
+            setattr(owner, key, value)
+        self.assert_export_changes_nothing()
+        self.assertEqual((self.sun.data.energy, dial["turns"]), (5, 3))
+
+    def test_esc_before_each_step(self) -> None:
+        self.make_untidy()
+        before = dump()
+        for steps_done in range(5):
+            self.stop_export(steps_done)
+            self.assertEqual(differences(before), {}, steps_done)
+
+    def test_esc_in_the_panel(self) -> None:
+        before = dump()
+        # With no window Blender runs no modal operator, so its methods are given a stand-in.
+        methods, operator, context = panel.FOOTLIGHT_OT_export, mock.Mock(), mock.Mock()
+        operator._steps = export(Job(self.folder))
+        operator._step, operator.cancel = partial(methods._step, operator), partial(methods.cancel, operator)
+        for _ in range(4):
+            self.assertEqual(methods.modal(operator, context, mock.Mock(type="TIMER")), {"RUNNING_MODAL"})
+        self.assertEqual(methods.modal(operator, context, mock.Mock(type="ESC")), {"CANCELLED"})
+        self.assertEqual(differences(before), {})
+        context.window_manager.event_timer_remove.assert_called_once()
+
+    def test_an_error_or_ctrl_c_in_each_render(self) -> None:
+        self.make_untidy()
+        before = dump()
+        with mock.patch.object(pixels, "load", wraps=pixels.load) as load:
+            self.export()
+        self.assertEqual(load.call_count, 7)
+
+        for done in range(load.call_count):
+            error = KeyboardInterrupt if done % 2 else MemoryError
+            outcomes = [mock.DEFAULT] * done + [error]
+            failing = mock.patch.object(pixels, "load", wraps=pixels.load, side_effect=outcomes)
+            with failing, self.assertRaises(error):
+                self.export()
+            self.assertEqual(differences(before), {}, done)
+
+    def test_an_error_in_the_file(self) -> None:
+        self.make_untidy()
+        self.scene["footlight_format"] = "gif"
+        before = dump()
+        with self.assertRaisesRegex(ExportError, "gif"):
+            self.export()
+        self.assertEqual(differences(before), {})
+
+    def test_ctrl_c_between_steps(self) -> None:
+        before = dump()
+        # The traceback is held, as a console holds it, so the export is not closed by being collected.
+        with mock.patch("builtins.print", side_effect=[None, None, KeyboardInterrupt]):
+            try:
+                run(Job(self.folder))
+            except KeyboardInterrupt:
+                self.assertEqual(differences(before), {})
+            else:
+                self.fail("the export was not stopped")
+
+    def test_ctrl_c_as_settings_are_put_back(self) -> None:
+        def interrupt_and_set(owner: Any, key: str, value: object) -> None:
+            signal.raise_signal(signal.SIGINT)
+            setattr(owner, key, value)
+
+        before = dump()
+        with self.assertRaises(KeyboardInterrupt), settings.borrowed() as change:
+            change(self.scene.render, resolution_x=10, resolution_y=10)
+            self.enterContext(mock.patch.object(settings, "setattr", interrupt_and_set, create=True))
+        self.assertEqual(differences(before), {})
