@@ -7,7 +7,7 @@ BLENDER := $(TARGET)/blender
 OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
 
-.PHONY: play test test-blender test-packed test-install notices fuzz bench bench-build polyanya lint
+.PHONY: play test test-blender test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -46,6 +46,11 @@ test-packed:
 test-install:
 	scripts/test-install.sh "$(TARGET)"
 
+# Keeps the games of COMMIT, and what its engine stores, for tests/releases.rs.
+add-release:
+	@scripts/setup.sh test
+	python3 -B scripts/add_release.py "$(or $(COMMIT),HEAD)"
+
 notices:
 	python3 -B scripts/notices.py
 
@@ -57,7 +62,7 @@ lint: $(TOOLS)/installed
 	cargo clippy --locked --no-default-features --features bench -- -D warnings
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
-	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender scripts/add_release.py
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" benches
 	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/art
 	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter

@@ -74,7 +74,7 @@ pub fn vector(json: &Json) -> glam::Vec3 {
     serde_json::from_value::<[f32; 3]>(json.clone()).unwrap().into()
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
         if entry.path().is_dir() {

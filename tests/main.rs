@@ -16,6 +16,7 @@ mod packing;
 mod picture;
 mod playtests;
 mod reference;
+mod releases;
 mod saving;
 mod solving;
 mod sound;

@@ -1,0 +1,54 @@
+"""The balcony: nothing is left to do but go home."""
+
+from footlight import actor, game, on, player
+
+
+@on.enter()
+async def admire() -> None:
+    await game.cutscene("ALIGHT")
+
+
+@on.look("ferryman")
+async def look_at_ferryman() -> None:
+    await player.say("There's a smile in there. The beard has changed shape.")
+
+
+@on.talk("ferryman")
+@on.use("town")
+async def go_home() -> None:
+    if (
+        await game.choose(home="About that last ferry home.", stay="I'll look at the view a bit longer.")
+        == "stay"
+    ):
+        return
+    await player.say("About that last ferry home.")
+    await actor("ferryman").say("Ah. The tide's wrong. It'll be wrong for about two cups.")
+    await player.say("Take your time. I have something to write down.")
+    await game.cutscene("HOMEWARD")
+    game.end("lit")
+
+
+@on.look("keeper")
+async def look_at_keeper() -> None:
+    await player.say("She's the second brightest thing up here, and it's close.")
+
+
+@on.talk("keeper")
+async def talk_to_keeper() -> None:
+    await actor("keeper").say("You have a steady hand. Come on Sundays, and I'll let you polish a prism.")
+    await player.say("I'll bring matches.")
+
+
+@on.look("lamp")
+async def look_at_lamp() -> None:
+    await player.say("Twenty miles of light, out of a jam jar.")
+
+
+@on.look("tray")
+async def look_at_tray() -> None:
+    await player.say("Two mugs, and both of them wet.")
+
+
+@on.look("town")
+async def look_at_town() -> None:
+    await player.say("Somewhere over there, a bath is going cold.")

@@ -1,0 +1,144 @@
+"""Actors and what they hold."""
+
+from collections.abc import Iterator
+
+from . import _scenes
+from ._bridge import GameError, ask, change
+from ._steps import Step, begin, simple
+
+
+class Inventory:
+    """One actor's items: a set that keeps the order in which they were picked up."""
+
+    def __init__(self, owner: "Actor") -> None:
+        self._owner = owner
+
+    def add(self, item: str) -> None:
+        """Gives an item from `items.toml`. Having it already is fine."""
+        change("add_item", actor=self._owner.name, item=item)
+
+    def remove(self, item: str) -> None:
+        """Takes an item away. It is an error if the actor does not have it."""
+        if item not in self:
+            raise GameError(f"`{self._owner.name}` does not have `{item}`; test with `in`, or use `discard`")
+        self.discard(item)
+
+    def discard(self, item: str) -> None:
+        """Takes an item away, if the actor has it."""
+        change("remove_item", actor=self._owner.name, item=item)
+
+    def __contains__(self, item: str) -> bool:
+        return bool(ask("has", actor=self._owner.name, item=item))
+
+    def __iter__(self) -> Iterator[str]:
+        items: list[str] = ask("inventory", actor=self._owner.name)
+        return iter(items)
+
+    def __len__(self) -> int:
+        return int(ask("count", actor=self._owner.name))
+
+
+def name_of(thing: "str | Actor") -> str:
+    return thing.name if isinstance(thing, Actor) else thing
+
+
+class Actor:
+    """A member of the cast. Get one from `actor("name")`, or use `player`."""
+
+    __slots__ = ("_name",)
+
+    def __init__(self, name: str | None) -> None:
+        self._name = name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Actor | str) and self.name == name_of(other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return "player" if self._name is None else f"actor({self._name!r})"
+
+    @property
+    def name(self) -> str:
+        """The actor's key in `cast.toml`."""
+        return str(ask("player")) if self._name is None else self._name
+
+    @property
+    def scene(self) -> str | None:
+        """The scene that the actor is in, or None while off stage."""
+        name: str | None = ask("scene_of", actor=self.name)
+        return name
+
+    @property
+    def inventory(self) -> Inventory:
+        """The actor's own items."""
+        return Inventory(self)
+
+    def say(
+        self, text: str, *, id: str | None = None, plural: str | None = None, **values: int | str
+    ) -> Step[None]:
+        """Speaks a line. `id` names its voice file; without one, a hash of speaker and text does.
+
+        Each of `values` takes the place of its `{name}`, after translation. `plural` is said in place of
+        `text` unless `count=` is 1.
+        """
+        if plural is not None and type(values.get("count")) is not int:
+            raise GameError("a line with `plural=` needs `count=`, a whole number")
+        for name, value in values.items():
+            if name != "count" and f"{{{name}}}" not in f"{text} {plural}":
+                raise GameError(f"this line has no `{{{name}}}`; add it to the text, or take `{name}=` away")
+            if type(value) not in (int, str):
+                raise GameError(f"`{name}=` must be text or a whole number")
+        return simple("say", "say", actor=self.name, text=text, id=id, plural=plural, values=values)
+
+    def walk(self, to: "str | Actor", *, run: bool = False) -> Step[bool]:
+        """Walks to a mark, an actor or a hotspot. Gives False, and stays put, if there is no way there."""
+        name = self.name
+        return Step("walk", lambda: begin("walk", actor=name, to=name_of(to), run=bool(run)))
+
+    def face(self, to: "str | Actor") -> Step[None]:
+        """Turns towards an actor, a hotspot or a mark."""
+        return simple("face", "face", actor=self.name, to=name_of(to))
+
+    def play(self, clip: str) -> Step[None]:
+        """Plays a clip once, by its alias in `cast.toml` or its name in the model."""
+        return simple("play", "play", actor=self.name, clip=clip)
+
+    def can_reach(self, to: "str | Actor") -> bool:
+        """Whether `walk(to)` would arrive."""
+        return bool(ask("can_reach", actor=self.name, to=name_of(to)))
+
+    def place(self, mark: str | None = None, *, scene: str | None = None) -> None:
+        """Puts the actor on a mark at once, in the current scene or another."""
+        change("place", actor=self.name, mark=mark, scene=scene or _scenes.home)
+
+    def remove(self) -> None:
+        """Takes the actor off stage until they are placed again."""
+        change("remove", actor=self.name)
+
+    def follow(self, leader: "str | Actor | None") -> None:
+        """Keeps the actor near another, and with the player from scene to scene. None stops it."""
+        change("follow", actor=self.name, leader=None if leader is None else name_of(leader))
+
+    def carry(self, load: "str | Actor | None", *, joint: str) -> None:
+        """Fixes the model of another member of the cast to a joint. None empties the joint."""
+        change("carry", actor=self.name, joint=joint, load=None if load is None else name_of(load))
+
+    def pose(self, clip: str | None) -> None:
+        """Loops a clip in place of `idle` from now on. None goes back to `idle`."""
+        change("pose", actor=self.name, clip=clip)
+
+
+def actor(name: str) -> Actor:
+    """The member of the cast with this key in `cast.toml`."""
+    return Actor(name)
+
+
+player = Actor(None)
+"""Whoever the player controls at the moment."""
+
+
+def translatable(text: str) -> str:
+    """Gives `text` back, and has `footlight locale` gather it. For text that reaches `say` by a long way."""
+    return text

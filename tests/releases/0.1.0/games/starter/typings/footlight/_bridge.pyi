@@ -1,0 +1,53 @@
+"""The one channel to the engine: a request goes out as JSON, and an answer or an error comes back."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+class GameError(Exception):
+    """The engine refused something that a script asked for. The message says why."""
+
+
+def _no_engine(request: str) -> str:
+    raise GameError("Footlight is not running this script; start the game with `footlight play`")
+
+
+# Both are set as a game loads.
+serve: Callable[[str], str] = _no_engine
+root = Path()
+
+
+def _send(request: dict[str, object]) -> Any:
+    try:
+        text = json.dumps(request, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise GameError(f"the engine takes only text, finite numbers, True and False ({error})") from None
+    answer = json.loads(serve(text))
+    if "Err" in answer:
+        raise GameError(answer["Err"])
+    return answer["Ok"]
+
+
+def ask(what: str, /, **details: object) -> Any:
+    return _send({"query": {"ask": what, **details}})
+
+
+def change(what: str, /, **details: object) -> Any:
+    return _send({"change": {"change": what, **details}})
+
+
+def game_file(filename: str) -> str | None:
+    """A script's path within the game folder, or None for any other code."""
+    path = Path(filename)
+    return path.relative_to(root).as_posix() if path.is_absolute() and path.is_relative_to(root) else None
+
+
+def caller() -> tuple[str, int]:
+    """The file and line of the innermost script on the stack."""
+    frame = sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_filename.startswith("<footlight"):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno

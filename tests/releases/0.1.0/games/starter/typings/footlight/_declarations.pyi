@@ -1,0 +1,186 @@
+"""Handlers, routines, renames and migrations, collected as the scripts load."""
+
+import inspect
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from ._bridge import GameError, caller, game_file
+
+Handler = Callable[[], Coroutine[Any, Any, object]]
+Condition = Callable[[], object]
+H = TypeVar("H", bound=Handler)
+M = TypeVar("M", bound=Callable[..., object])
+
+
+@dataclass
+class Declared:
+    """All that one game's scripts declare. The engine knows a function by its index in `functions`."""
+
+    is_open: bool = True
+    functions: list[Callable[..., Any]] = field(default_factory=list)
+    variables: dict[str, bool | int | str] = field(default_factory=dict)
+    bindings: list[dict[str, object]] = field(default_factory=list)
+    menus: dict[str, list[dict[str, object]]] = field(default_factory=dict)
+    options: dict[str, Handler] = field(default_factory=dict)
+    routines: list[dict[str, object]] = field(default_factory=list)
+    renames: list[dict[str, object]] = field(default_factory=list)
+    migrations: list[tuple[int, int | None, dict[str, object]]] = field(default_factory=list)
+
+    def check_open(self) -> None:
+        if not self.is_open:
+            raise GameError("this declares something while the game runs; move it to the top of a script")
+
+    def add(self, function: Callable[..., Any] | None) -> int | None:
+        self.check_open()
+        if function is None:
+            return None
+        self.functions.append(function)
+        return len(self.functions) - 1
+
+    def add_condition(self, when: Condition | None) -> int | None:
+        if when is not None and (not callable(when) or inspect.iscoroutinefunction(when)):
+            raise GameError("`when=` takes a plain function; write `when=lambda: ...`")
+        return self.add(when)
+
+
+declared = Declared()
+
+
+def source() -> dict[str, object]:
+    filename, line = caller()
+    return {"file": game_file(filename) or filename, "line": line}
+
+
+def _scene_of(where: dict[str, object]) -> str | None:
+    parts = str(where["file"]).split("/")
+    return parts[1] if len(parts) > 2 and parts[0] == "scenes" else None
+
+
+def check_handler(function: Callable[..., Any]) -> None:
+    name = getattr(function, "__name__", "this")
+    if not inspect.iscoroutinefunction(function):
+        raise GameError(f"`{name}` must be written `async def {name}()`")
+    try:
+        inspect.signature(function).bind()
+    except TypeError:
+        raise GameError(
+            f"`{name}` must take no arguments; `game.target` and `game.item` say what was used"
+        ) from None
+
+
+def _bind(trigger: str, target: str | None, item: str | None, chapter: str | None) -> Callable[[H], H]:
+    if callable(target):
+        raise GameError(f"`@on.{trigger}` needs brackets; write `@on.{trigger}()`")
+    if not all(name is None or isinstance(name, str) for name in (target, item, chapter)):
+        raise GameError(f"`@on.{trigger}` takes names in quotes")
+    where = source()
+
+    def register(function: H) -> H:
+        check_handler(function)
+        names = {"trigger": trigger, "target": target, "item": item, "chapter": chapter}
+        goes = "go" in getattr(getattr(function, "__code__", None), "co_names", ())
+        place = {"scene": _scene_of(where), "source": where, "goes": goes}
+        declared.bindings.append({"function": declared.add(function), **names, **place})
+        return function
+
+    return register
+
+
+class On:
+    """Decorators that make an `async def` the answer to something.
+
+    With no target a handler is the fallback. A scene's script is tried before `story.py`, and with
+    `chapter=` a handler applies in that chapter alone, ahead of one without.
+    """
+
+    def look(self, target: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """The player looks at a hotspot, actor or item."""
+        return _bind("look", target, None, chapter)
+
+    def use(
+        self, target: str | None = None, *, item: str | None = None, chapter: str | None = None
+    ) -> Callable[[H], H]:
+        """The player uses a target, or uses `item` on it. `item="*"` is any item."""
+        return _bind("use", target, item, chapter)
+
+    def talk(self, target: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """The player talks to an actor."""
+        return _bind("talk", target, None, chapter)
+
+    def enter(self, scene: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """The player has come into a scene, also at the start of a game."""
+        return _bind("enter", scene, None, chapter)
+
+    def leave(self, scene: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """The player is about to leave a scene."""
+        return _bind("leave", scene, None, chapter)
+
+    def step(self, zone: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """The player walks into a zone. Scripted walks do not count."""
+        return _bind("step", zone, None, chapter)
+
+    def step_off(self, zone: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """The player walks out of a zone."""
+        return _bind("step_off", zone, None, chapter)
+
+    def timer(self, name: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
+        """A timer from `game.start_timer` runs out, wherever the player is."""
+        return _bind("timer", name, None, chapter)
+
+    def chapter(self, name: str | None = None) -> Callable[[H], H]:
+        """A chapter has begun. It runs after the title card and before the scene's `enter`."""
+        return _bind("chapter", name, None, None)
+
+
+on = On()
+
+
+def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
+    """Loops an `async def` while `actor` is on screen and `when` holds.
+
+    It may read the story, and walk, face, play, say and wait. It pauses while anything else needs the actor.
+    """
+    if not isinstance(actor, str):
+        raise GameError('`@routine` needs an actor; write `@routine("guard")`')
+    where = source()
+
+    def register(function: H) -> H:
+        check_handler(function)
+        functions = {"function": declared.add(function), "when": declared.add_condition(when)}
+        declared.routines.append({**functions, "actor": actor, "scene": _scene_of(where), "source": where})
+        return function
+
+    return register
+
+
+Kind = Literal[
+    "variable", "scene", "prop", "mark", "shot", "item", "option", "actor", "timer", "chapter", "first_time"
+]
+
+
+def renamed(old: str, new: str, *, kind: Kind | None = None) -> None:
+    """Lets saves that use the name `old` load under `new`.
+
+    Props, marks and shots are written "scene.name", and options "dialog.option". The rename applies to
+    every kind of thing that has the new name, unless `kind` picks one.
+    """
+    declared.check_open()
+    declared.renames.append({"old": str(old), "new": str(new), "kind": kind, "source": source()})
+
+
+def migration(*, to: int) -> Callable[[M], M]:
+    """Runs a function on each save from before version `to` of the game, as it loads.
+
+    The function changes the story as a handler would, but cannot await. If it takes an argument, that is a
+    mapping of the variables that the save holds, with those that no longer exist or have changed type.
+    """
+    if type(to) is not int or not 0 < to < 2**32:
+        raise GameError("`to=` takes a version, which is a whole number from 1")
+    where = source()
+
+    def register(function: M) -> M:
+        declared.migrations.append((to, declared.add(function), where))
+        return function
+
+    return register

@@ -1,0 +1,112 @@
+"""The story's variables."""
+
+import difflib
+import inspect
+import sys
+from typing import TYPE_CHECKING, Any
+
+from ._bridge import GameError, ask, change
+from ._declarations import declared
+from ._frames import increments
+
+_TYPES = {"bool": bool, "int": int, "str": str}
+
+
+def _check_value(name: str, kind: type, value: object) -> None:
+    if type(value) is not kind:
+        raise TypeError(f"`{name}` is declared as {kind.__name__}, so it cannot be {value!r}")
+    if type(value) is int and not -(2**63) <= value < 2**63:
+        raise OverflowError(f"`{name}` holds whole numbers of up to 18 digits")
+
+
+class _Rise:
+    """Stands in for the value in `Story.score += 5`, so that the solver knows that it was never looked at."""
+
+    def __init__(self, by: int = 0) -> None:
+        self.by = by
+
+    def __add__(self, amount: int) -> "_Rise":
+        return _Rise(0 + amount)
+
+    def __sub__(self, amount: int) -> "_Rise":
+        return _Rise(0 - amount)
+
+
+class _Stored(type):
+    """Sends reads and writes of a class's attributes to the engine."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "_Stored":
+        made = super().__new__(cls, name, bases, body)
+        annotations = inspect.get_annotations(made)
+        for key, default in body.items():
+            if not key.startswith("_") and key not in annotations and not hasattr(default, "__get__"):
+                raise GameError(f"`{name}.{key}` needs a type; write `{key}: {type(default).__name__} = ...`")
+        for key, annotation in annotations.items():
+            full_name = f"{name}.{key}"
+            kind: Any = _TYPES.get(annotation, annotation)
+            declared.check_open()
+            if kind not in _TYPES.values():
+                raise GameError(f"`{full_name}` must be a bool, an int or a str")
+            if key not in body:
+                raise GameError(f"`{full_name}` needs a default; write `{key}: {kind.__name__} = {kind()!r}`")
+            if full_name in declared.variables:
+                raise GameError(
+                    f"`{full_name}` is declared twice; import the class, or give this one another name"
+                )
+            _check_value(full_name, kind, body[key])
+            declared.variables[full_name] = body[key]
+            type.__delattr__(made, key)
+        return made
+
+    def _full_name(cls, key: str) -> str:
+        for owner in cls.__mro__:
+            if f"{owner.__name__}.{key}" in declared.variables:
+                return f"{owner.__name__}.{key}"
+        name = f"{cls.__name__}.{key}"
+        near = difflib.get_close_matches(name, declared.variables, n=1, cutoff=0.8)
+        advice = f"did you mean `{near[0]}`?" if near else f"declare it in `class {cls.__name__}`"
+        raise AttributeError(f"there is no variable `{name}`; {advice}")
+
+    # Hidden from type checkers, so that they go on reporting misspelt names.
+    if not TYPE_CHECKING:
+
+        def __getattr__(cls, key: str) -> object:
+            name, frame = cls._full_name(key), sys._getframe(1)
+            if type(declared.variables[name]) is int and frame.f_lasti in increments(frame.f_code):
+                return _Rise()
+            return ask("variable", name=name)
+
+        def __setattr__(cls, key: str, value: object) -> None:
+            name = cls._full_name(key)
+            if isinstance(value, _Rise):
+                _check_value(name, int, value.by)
+                change("add", name=name, by=value.by)
+            else:
+                _check_value(name, type(declared.variables[name]), value)
+                change("variable", name=name, value=value)
+
+
+class Variables(metaclass=_Stored):
+    """Subclass this to declare variables that the engine keeps and saves.
+
+        class Story(Variables):
+            door_open: bool = False
+
+    Use them on the class itself: `Story.door_open = True`. Each is a bool, an int or a str.
+    """
+
+    def __init__(self) -> None:
+        name = type(self).__name__
+        raise GameError(f"`{name}` is used without brackets: `{name}.variable`")
+
+
+def first_time(key: str | None = None) -> bool:
+    """True the first time that it is asked in a playthrough, and False ever after.
+
+    The default key is the calling function's script and name, so give a `key` to ask twice in one function,
+    or to share the answer between several.
+    """
+    if key is None:
+        frame = sys._getframe(1)
+        key = f"{frame.f_globals['__name__']}.{frame.f_code.co_name}"
+    return bool(change("first_time", key=key))
