@@ -36,7 +36,7 @@ def measure(footlight: str, name: str, flags: list[str], keys: list[str], env: d
                 # The same key would skip the opening lines.
                 time.sleep(25)
                 subprocess.run(["xdotool", "key", key], env=env, check=True)
-            # Until notices have faded, and the hint has been found.
+            # Until notices have faded.
             time.sleep(10)
             readings = [busy_seconds(game.pid)]
             for _ in range(ROUNDS):

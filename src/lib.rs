@@ -15,6 +15,7 @@ mod content;
 mod frame;
 mod game;
 mod geometry;
+mod platform;
 mod runtime;
 mod save;
 mod solver;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::kit::project;
 
 /// A module may import only from those before it.
-const ORDER: [&str; 15] = [
-    "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "backend", "runtime", "tools",
-    "app", "bench", "cli",
+const ORDER: [&str; 16] = [
+    "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "platform", "backend", "runtime",
+    "tools", "app", "bench", "cli",
 ];
 const CORE: usize = 9;
 const NOT_IN_CORE: [&str; 20] = [
@@ -31,6 +31,28 @@ const NOT_IN_CORE: [&str; 20] = [
     "directories",
     "tempfile",
     "load_system_fonts",
+];
+
+/// What only these files may use, so that nothing is printed raw or written over. A crash report and a
+/// packed game's draft go into files that are new.
+const GUARDED: [(&[&str], &[&str]); 2] = [
+    (
+        &["println!", "print!", "io::stdout", "io::stderr"],
+        &["platform/terminal.rs", "runtime/crash.rs", "runtime/hints/host.rs"],
+    ),
+    (
+        &[
+            "fs::write",
+            "fs::copy",
+            "fs::rename",
+            "fs::remove_",
+            "File::create",
+            "File::options",
+            "OpenOptions",
+            "save_buffer",
+        ],
+        &["platform/output.rs", "runtime/crash.rs", "tools/pack/"],
+    ),
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -71,6 +93,10 @@ fn faults(file: &str, text: &str) -> Vec<String> {
         named_after(text, "crate::backend::").into_iter().filter(|name| module == "backend" && Some(*name) != inner);
     let platform = NOT_IN_CORE.into_iter().filter(|name| rank < CORE && text.contains(name));
     let climbing = text.contains("super::super").then_some("super::super");
+    let product = text.split("#[test]").next().unwrap();
+    for (names, _) in GUARDED.iter().filter(|(_, homes)| !homes.iter().any(|home| file.starts_with(home))) {
+        faults.extend(names.iter().filter(|name| product.contains(*name)).map(|name| format!("{file} uses {name}")));
+    }
     faults.extend(later.chain(siblings).chain(platform).chain(climbing).map(|name| format!("{file} uses {name}")));
     faults
 }
@@ -88,5 +114,6 @@ fn the_source_keeps_to_its_layers() {
 fn breaches_are_noticed() {
     assert_eq!(faults("story/a.rs", "//! A.\nuse crate::{content, ui::Ui};"), ["story/a.rs uses ui"]);
     assert_eq!(faults("game/a.rs", "//! A.\nuse std::time::Instant;"), ["game/a.rs uses std::time"]);
+    assert_eq!(faults("cli/a.rs", "//! A.\nstd::fs::write(a, b);"), ["cli/a.rs uses fs::write"]);
     assert_eq!(faults("backend/audio.rs", "//! A.\nuse crate::backend::video;"), ["backend/audio.rs uses video"]);
 }

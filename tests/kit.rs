@@ -136,6 +136,11 @@ impl Fixture {
         self.0.path().join("out").join(file)
     }
 
+    pub fn put_save(&self, slot: &str, text: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.out("saves")).unwrap();
+        std::fs::write(self.out(&format!("saves/{slot}.json")), text).unwrap();
+    }
+
     pub fn read(&self, file: &str) -> String {
         std::fs::read_to_string(self.game().join(file)).unwrap()
     }

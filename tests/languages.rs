@@ -194,3 +194,70 @@ fn a_letter_that_no_font_has_is_reported() {
         "{warnings}"
     );
 }
+
+#[test]
+fn no_comment_or_plural_form_of_a_translators_is_dropped() {
+    let script = |lines: [&str; 3]| {
+        format!("@on.look('gate')\nasync def look():\n    await player.say({})", lines.join(")\n    await player.say("))
+    };
+    let game = Fixture::scripted(&script(["'Fair.', id='a'", "'A coin.', plural='Coins.', count=2", "'Goes.'"]));
+    locale(&game, &["fr"]).passes();
+    game.edit("locale/fr.po", "msgctxt \"a\"", "# Pretty, or just?\nmsgctxt \"a\"");
+    game.edit("locale/fr.po", "msgstr[0] \"\"\nmsgstr[1] \"\"", "msgstr[0] \"Un sou.\"\nmsgstr[1] \"Des sous.\"");
+    game.edit("locale/fr.po", "msgid \"Goes.\"", "# Who goes?\nmsgid \"Goes.\"");
+    game.write("locale/fr.po", game.read("locale/fr.po") + "# Always tu.\n");
+    game.script(&script(["'Very fair.', id='a'", "'A coin.'", "'Something else.'"]));
+    locale(&game, &["fr"]).passes();
+    let catalogue = game.read("locale/fr.po");
+    assert!(entry(&game, "Very fair.").contains("# Pretty, or just?") && entry(&game, "A coin.").contains("Des sous."));
+    assert!(catalogue.contains("# Who goes?") && catalogue.ends_with("# Always tu.\n"), "{catalogue}");
+    run(Command::new("msgfmt").args(["--check", "--output-file", "/dev/null"]).arg(game.game().join("locale/fr.po")))
+        .passes();
+    locale(&game, &["fr"]).passes();
+    assert_eq!(game.read("locale/fr.po"), catalogue);
+}
+
+#[test]
+fn renumbered_lines_keep_their_own_translations_and_notes() {
+    let script = |lines: &[&str]| {
+        let say = |(number, line)| format!("    await player.say({line:?}, id='L{number}')\n");
+        format!("@on.look('gate')\nasync def look():\n{}", lines.iter().enumerate().map(say).collect::<String>())
+    };
+    let game = Fixture::scripted(&script(&["Cut the red.", "Cut the blue.", "Run."]));
+    locale(&game, &["fr"]).passes();
+    translate(&game, "Cut the red.", "Le rouge.");
+    translate(&game, "Cut the blue.", "Le bleu.");
+    locale(&game, &["fr"]).passes();
+    game.edit("locale/fr.csv", "\"file\"", "\"file\",direction").edit("locale/fr.csv", "L0.ogg\"", "L0.ogg\",whisper");
+    game.edit("locale/fr.csv", "L2.ogg\"", "L2.ogg\",shout");
+
+    game.script(&script(&["Cut the green.", "Cut the red.", "Cut the blue.", "Run."][..3]));
+    assert_eq!(said(&state_in(&game, "fr", "look gate").0), ["Cut the green.", "Cut the red.", "Cut the blue."]);
+    locale(&game, &["fr"]).passes();
+    assert_eq!(said(&state_in(&game, "fr", "look gate").0), ["Cut the green.", "Le rouge.", "Le bleu."]);
+    let script = game.read("locale/fr.csv");
+    assert!(script.contains("\"Le rouge.\",\"voice/fr/L1.ogg\",\"whisper\"") && script.contains("shout"), "{script}");
+
+    game.write("locale/de.csv", "English,Deutsch");
+    assert!(locale(&game, &["de"]).passes().stderr.contains("de.kept-1.csv"));
+    assert_eq!(game.read("locale/de.kept-1.csv"), "English,Deutsch");
+}
+
+#[test]
+fn ids_are_written_only_into_the_engines_calls_in_the_games_scripts() {
+    let script = "import radio
+chat = Dialog('chat')
+ship = chat.topic('ship', 'The ship?')
+@ship.option('Ours.')
+async def ours():
+    await player.say('Given.', **{'id': 'given'})
+    radio.Config().option('cheats')";
+    let radio = "class Config:\n    def option(self, name): ...\ndef play(player):\n    player.say('On air.')\n";
+    let tool = "from footlight import *\nplayer.say('Never run.')\n";
+    let game = Fixture::scripted(script);
+    game.write("radio.py", radio).write("tools/a.py", tool).write("venv/pyvenv.cfg", "").write("venv/a.py", tool);
+    locale(&game, &["fr", "--write-ids"]).passes();
+    assert_eq!([game.read("radio.py"), game.read("tools/a.py"), game.read("venv/a.py")], [radio, tool, tool]);
+    let written = game.read("story.py");
+    assert!(written.matches("id=").count() == 1 && written.contains("'Ours.', id="), "{written}");
+}

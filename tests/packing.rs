@@ -1,7 +1,7 @@
 //! `footlight pack`. `make test-packed` also runs the packed sample on a system with no Python or GStreamer.
 #![cfg(target_os = "linux")]
 
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -15,9 +15,19 @@ async def gate():
     import bz2, decimal, hashlib, lzma, sqlite3, unicodedata, zlib
     assert hashlib.sha256(zlib.decompress(zlib.compress(b''))).hexdigest().startswith('e3b0')
     await game.video('film' + '.ogv')
+    open(__file__.replace('story.py', 'words/list.txt')).close()
     print(open('/proc/self/maps').read(), decimal.__file__, sep='')";
 const HELPER: &str = "try:\n    import an_extra\nexcept ImportError:\n    pass\n";
-const FOR_AUTHORS: [(&str, &str); 7] = [
+const FOR_AUTHORS: [(&str, &str); 16] = [
+    ("secrets.env", ""),
+    (".env", ""),
+    ("DESIGN.md", ""),
+    ("tools/upload.py", "import subprocess"),
+    ("venv/pyvenv.cfg", ""),
+    ("venv/lib/test.wav", ""),
+    ("scenes/yard/concept.png", ""),
+    ("scenes/yard/set.gltf.new", ""),
+    ("extras/notes.md", ""),
     ("art/yard.blend", ""),
     ("art/yard.blend1", ""),
     ("art/build.py", "import bpy"),
@@ -26,6 +36,10 @@ const FOR_AUTHORS: [(&str, &str); 7] = [
     ("locale/fr.csv", ""),
     ("typings/footlight/__init__.pyi", ""),
 ];
+
+/// Beside the files that the game's own name.
+const FOR_PLAYERS: [&str; 6] =
+    ["words/list.txt", "sounds/any.ogg", "extras/manual.pdf", "film.srt", "LICENSE.txt", "licences/font.txt"];
 
 fn pack(fixture: &Fixture, out: &Path) -> Outcome {
     run(footlight(["pack"]).arg(fixture.game()).arg("--out").arg(out))
@@ -49,12 +63,21 @@ fn a_packed_game_plays_on_what_it_carries() {
     let fixture = Fixture::scripted(SCRIPT);
     fixture.write("helper.py", HELPER).write("playtests/day_and_night.play", "use gate &\nwait 3\nscreenshot a.png");
     FOR_AUTHORS.iter().for_each(|(file, text)| _ = fixture.write(file, text));
+    FOR_PLAYERS.iter().for_each(|file| _ = fixture.write(file, ""));
+    write(fixture.out("private/diary.ogg"), "");
+    write(fixture.out("shared/a.txt"), "");
+    symlink(fixture.out("private"), fixture.game().join("extras/private")).unwrap();
+    symlink(fixture.out("shared"), fixture.game().join("shared")).unwrap();
+    fixture.edit("game.toml", "size", "include = ['extras/**/*.pdf', 'extras/*/*.ogg', 'shared']\nsize");
     let out = fixture.out("dist");
+    write(out.join(".packing-killed/new/a"), "");
     // An earlier pack is replaced.
     write(out.join("tour/old.txt"), "");
     write(out.join("tour/lib/packed-by-footlight.txt"), "old.txt\nlib/packed-by-footlight.txt\n");
     let said = pack(&fixture, &out).passes().stdout;
-    assert!(said.contains("left out art/build.py\n"), "{said}");
+    for file in ["art/build.py\n", "secrets.env\n", ".env\n", "venv/\n", "extras/private/diary.ogg, since the link"] {
+        assert!(said.contains(&format!("left out {file}")), "{said}");
+    }
     assert_eq!(std::fs::read_dir(&out).unwrap().count(), 2);
 
     let place = fixture.out("l'été à 100% $HOME");
@@ -69,6 +92,8 @@ fn a_packed_game_plays_on_what_it_carries() {
     offers_no_tools(&folder);
     starts_from_its_launchers(&fixture, &folder);
 
+    write(out.join("tour/game_data/story.py"), "# A last fix.");
+    pack(&fixture, &out).fails(&["story.py", "has been changed", "would be lost"]);
     write(out.join("tour/game_data/notes.txt"), "");
     pack(&fixture, &out).fails(&["notes.txt", "would be lost"]);
 }
@@ -79,7 +104,8 @@ fn holds_what_it_should(folder: &Path) {
         all.iter().filter(|file| file.metadata().unwrap().permissions().mode() & 0o111 != 0).collect();
     assert_eq!(executables, [&folder.join("tour")]);
     assert!(FOR_AUTHORS.iter().all(|(file, _)| !folder.join("game_data").join(file).exists()));
-    assert!(!folder.join("old.txt").exists());
+    assert!(FOR_PLAYERS.iter().chain(&["shared/a.txt"]).all(|file| folder.join("game_data").join(file).is_file()));
+    assert!(!folder.join("old.txt").exists() && !folder.join("game_data/extras/private").exists());
     let icon = image::open(folder.join("icon.png")).unwrap().into_rgba8();
     assert_eq!([icon.get_pixel(0, 0)[3], icon.get_pixel(128, 128)[3]], [0, 255]);
 
@@ -157,7 +183,14 @@ fn a_game_that_could_not_be_played_is_not_packed() {
     fixture.script("from parts import late").write("parts/__init__.py", "from .inner import late");
     fixture.write("parts/inner.py", "def late():\n    import numpy\n    import tkinter");
     pack(&fixture, &out).fails(&["parts/inner.py:2", "`numpy`; copy it", "parts/inner.py:3", "`tkinter`; do without"]);
-    fixture.script("").write("icon.png", "no picture");
+    let outside = fixture.out("figure.gltf");
+    write(outside.clone(), &fixture.script("").read("figure.gltf"));
+    std::fs::remove_file(fixture.game().join("figure.gltf")).unwrap();
+    symlink(outside, fixture.game().join("figure.gltf")).unwrap();
+    pack(&fixture, &out).fails(&["figure.gltf: ", "leads out", "`include`"]);
+    pack(fixture.edit("game.toml", "size", "include = ['figure.glb']\nsize"), &out)
+        .fails(&["game.toml:", "matches no file"]);
+    fixture.edit("game.toml", "figure.glb", "figure.gltf").write("icon.png", "no picture");
     pack(&fixture, &out).fails(&["icon.png"]);
     fixture.edit("game.toml", "id = \"tour\"", "id = \"lib\"");
     pack(&fixture, &out).fails(&["game.toml", "`lib` is taken"]);
@@ -186,6 +219,22 @@ fn nothing_of_the_authors_is_written_over() {
         assert_eq!(files(&out), [out.join(file)]);
     }
     pack(&fixture, &fixture.out("0/tour")).fails(&["0/tour", "cannot be written"]);
+}
+
+#[test]
+fn an_interrupted_pack_leaves_nothing() {
+    let (fixture, quiet) = (Fixture::scripted(""), std::process::Stdio::null);
+    let out = fixture.out("dist");
+    let mut packing = footlight(["pack"]).arg(fixture.game()).arg("--out").arg(&out).stderr(quiet()).spawn().unwrap();
+    while !std::fs::read_dir(&out)
+        .is_ok_and(|entries| entries.flatten().any(|entry| entry.path().join("new/lib").exists()))
+    {
+        assert!(packing.try_wait().unwrap().is_none(), "it ended before packing");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    run(Command::new("sh").args(["-c", &format!("kill -INT {}", packing.id())])).passes();
+    assert_eq!(packing.wait().unwrap().code(), Some(1));
+    assert_eq!(std::fs::read_dir(&out).unwrap().count(), 0);
 }
 
 #[test]

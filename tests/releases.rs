@@ -86,7 +86,7 @@ fn what_a_released_window_stored_still_opens() {
         let data = TempDir::new().unwrap();
         let home = data.path().join("footlight/starter");
         copy(&stored, &home);
-        let test = |playtest: &Path| run(footlight([Path::new("test"), &game, playtest, Path::new("--out"), &home]));
+        let test = |playtest: &Path| run(&mut footlight([Path::new("test"), &game, playtest, Path::new("--out"), &home]));
         test(&stored.join("game.play")).passes();
 
         // The options are read before the window fails to open, and a recording starts with those in force.

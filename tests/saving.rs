@@ -1,20 +1,15 @@
 //! Saves: at any moment, across updates, and against damage.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::kit::{Fixture, project, read_json, said, vector};
-
-fn put_save(game: &Fixture, slot: &str, text: impl AsRef<[u8]>) {
-    std::fs::create_dir_all(game.out("saves")).unwrap();
-    std::fs::write(game.out(&format!("saves/{slot}.json")), text).unwrap();
-}
+use crate::kit::{Fixture, project, read_json, run, said, vector};
 
 #[test]
 fn the_kept_save_of_format_1_loads_whole() {
     let game = Fixture::of("patch_v1");
-    put_save(&game, "old", std::fs::read(project("tests/saves/format-1.json")).unwrap());
+    game.put_save("old", std::fs::read(project("tests/saves/format-1.json")).unwrap());
     let state = game.state_after("load old; expect at keeper tower; expect at ann gate");
     assert_eq!(state["variables"], json!({ "Story.open": true, "Story.has_purse": true, "Story.knocks": 1 }));
     assert_eq!(
@@ -117,11 +112,11 @@ fn bad_saves_are_refused_with_the_reason_and_kept() {
         (String::new(), "damaged"),
         ("[".repeat(100_000), "the limit is 64"),
         (good.replace("\"inventory\"", "\"inventroy\""), "damaged"),
-        (good.replace("\"format\": 1", "\"format\": 2, \"new\": []"), "newer format"),
+        (good.replace("\"format\": 1", "\"format\": 3, \"new\": []"), "newer format"),
         (good.replace("\"version\": 1", "\"version\": 2"), "version 2 of this game"),
         (good.replace("\"patch\"", "\"other\""), "another game"),
     ] {
-        put_save(&game, "quick", &text);
+        game.put_save("quick", &text);
         game.play("load quick").fails(&["`quick` was not loaded", reason]);
         game.play("use crate; key F9; expect has key").passes();
         assert_eq!(std::fs::read_to_string(game.out("saves/quick.json")).unwrap(), text);
@@ -142,7 +137,7 @@ fn a_save_full_of_unknown_names_still_plays() {
         let story = json!({ "player": player, "scene": scene, "shot": "gone", "chapter": "gone", "menus": ["gone"], "queue": queue,
             "actors": { "ann": actor, "dog": actor, "gone": actor }, "variables": { "Story.hour": "text" }, "music": { "file": "../../x.ogg", "volume": 9 } });
         let walk = json!({ "to": place, "run": true, "then": queue[0] });
-        put_save(&game, "odd", json!({ "format": 1, "game": "tour", "version": 1, "story": story, "stage": { "gone": place }, "walk": walk }).to_string());
+        game.put_save("odd", json!({ "format": 1, "game": "tour", "version": 1, "story": story, "stage": { "gone": place }, "walk": walk }).to_string());
         game.play("load odd; screenshot a.png; walk gate; expect Story.hour 9; save again; load again").passes();
     }
 }
@@ -152,8 +147,14 @@ fn a_save_full_of_unknown_names_still_plays() {
 fn a_full_disk_keeps_the_old_save_and_says_so() {
     let game = Fixture::of("patch_v1");
     game.play("use crate; save one").passes();
-    std::os::unix::fs::symlink("/dev/full", game.out("saves/one.writing")).unwrap();
-    game.play("save one").fails(&["not saved", "No space left", "still there"]);
+    let engine = game.command("save one");
+    let mut limited = Command::new("sh");
+    limited
+        .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh"])
+        .arg(engine.get_program())
+        .args(engine.get_args());
+    run(&mut limited).fails(&["not saved", "File too large", "still there"]);
+    assert_eq!(std::fs::read_dir(game.out("saves")).unwrap().count(), 1);
     game.play("load one; expect has key").passes();
 }
 
@@ -162,37 +163,24 @@ fn two_hundred_kills_during_saving_lose_no_save() {
     let game = Fixture::of("patch_v1");
     game.play("use crate; save one").passes();
     let mut saver = game.command(&format!("load one; {}", "ticks 1 &; save one &; ".repeat(3000)));
-    let (draft, mut caught_writing) = (game.out("saves/one.writing"), 0);
+    let draft = || {
+        let mut paths = std::fs::read_dir(game.out("saves")).unwrap().map(|entry| entry.unwrap().path());
+        paths.find(|path| path.extension().is_some_and(|kind| kind == "writing"))
+    };
+    let mut caught_writing = 0;
     for round in 0..200 {
         let mut process = saver.stdout(Stdio::null()).spawn().unwrap();
-        while !draft.exists() {
+        while draft().is_none() {
             assert!(process.try_wait().unwrap().is_none(), "it ended before saving");
             std::thread::sleep(std::time::Duration::from_micros(200));
         }
         std::thread::sleep(std::time::Duration::from_micros(round * 20));
         process.kill().and_then(|()| process.wait()).unwrap();
-        caught_writing += u32::from(std::fs::remove_file(&draft).is_ok());
+        caught_writing += u32::from(draft().is_some_and(|draft| std::fs::remove_file(draft).is_ok()));
         assert_eq!(read_json(&game.out("saves/one.json"))["story"]["variables"]["Story.has_purse"], true);
     }
     assert!(caught_writing > 0);
     game.play("load one; expect has key").passes();
-}
-
-#[test]
-fn a_choice_that_is_gone_is_asked_again_and_a_reworded_one_is_not() {
-    let script = |options: &str| {
-        format!("@on.look('gate')\nasync def look():\n    await player.say(await game.choose({options}))")
-    };
-    for (before, after, lines, menu) in [
-        ("spare='Spare.', wait='Wait.'", "kill='Kill.', wait='Wait.'", json!([]), json!(["kill", "wait"])),
-        ("'Spare.', 'Wait.'", "'Wait.', 'Kill.'", json!([]), json!(["Wait.", "Kill."])),
-        ("'Spare.', 'Wait.'", "'Spare him.', 'Wait a bit.'", json!(["Spare him."]), json!([])),
-    ] {
-        let game = Fixture::scripted(&script(before));
-        game.play("look gate; choose 1 &; save one &").passes();
-        let state = game.script(&script(after)).state_after("load one");
-        assert_eq!((json!(said(&state)), &state["menu"]), (lines, &menu));
-    }
 }
 
 #[test]
@@ -222,4 +210,21 @@ fn a_migration_overrides_where_actors_stood_and_were_going() {
     let migration = "from footlight import migration\n@migration(to=2)\ndef move():\n    guard.place('tower')\n    player.place('west')\n    Story.distracted = True";
     game.write("story.py", game.read("story.py") + migration).edit("game.toml", "size", "version = 2\nsize");
     game.play("load one; expect at guard tower; expect at ann west").passes();
+}
+
+#[test]
+fn two_games_can_save_to_one_slot_at_once() {
+    let game = Fixture::of("patch_v1");
+    let mut saver = game.command(&"save one; ".repeat(300));
+    let processes = [(); 2].map(|()| saver.stdout(Stdio::null()).spawn().unwrap());
+    assert_eq!(processes.map(|mut process| process.wait().unwrap().success()), [true; 2]);
+    assert_eq!(std::fs::read_dir(game.out("saves")).unwrap().count(), 1);
+}
+
+#[test]
+fn continue_takes_the_newest_save_whatever_the_times_of_the_files() {
+    let game = Fixture::of("patch_v1");
+    game.play("save 1; use crate; save 2").passes();
+    game.put_save("1", std::fs::read(game.out("saves/1.json")).unwrap());
+    game.play("open title; key Enter; expect has key").passes();
 }

@@ -251,3 +251,30 @@ async def look():
     let options = read_json(&file);
     assert_eq!(["music", "effects", "smell"].map(|name| options[name].clone()), [80, 100, 3]);
 }
+
+#[test]
+fn a_player_is_told_before_quitting_that_the_game_was_not_saved() {
+    let fixture = Fixture::of("tour");
+    let mut desktop = Desktop::play(&fixture, "1");
+    std::fs::remove_dir_all(&desktop.saves).ok();
+    std::fs::write(&desktop.saves, "no folder").unwrap();
+    desktop.xdotool("key alt+F4");
+    eventually("the warning", || desktop.log().contains("Choose again to leave without saving.").then_some(()));
+    assert!(desktop.game.as_mut().unwrap().0.try_wait().unwrap().is_none());
+    desktop.xdotool("key alt+F4");
+    desktop.quits();
+}
+
+#[test]
+fn only_asking_for_a_hint_starts_its_search() {
+    let fixture = Fixture::of("tour");
+    let desktop = Desktop::play(&fixture, "1");
+    let game = desktop.game.as_ref().unwrap().0.id();
+    let has_host = || !std::fs::read_to_string(format!("/proc/{game}/task/{game}/children")).unwrap().is_empty();
+    let before = desktop.look();
+    desktop.xdotool("key p");
+    eventually("the menu", || (desktop.look().get_pixel(4, 4) != before.get_pixel(4, 4)).then_some(()));
+    assert!(!has_host());
+    desktop.xdotool("key Down Down Down Down Return");
+    eventually("the host", || has_host().then_some(()));
+}

@@ -6,12 +6,13 @@ calls them. `docs/scripting.md` is the reference.
 
 from ._actors import Actor, Inventory, actor, player, translatable
 from ._bridge import GameError
-from ._declarations import migration, on, renamed, routine
+from ._declarations import migration, on, removed, renamed, routine
 from ._dialogs import Dialog
+from ._first_times import first_time
 from ._game import data, game
 from ._scenes import Scene, scene
 from ._steps import Step
-from ._variables import Variables, first_time
+from ._variables import Variables
 
 __all__ = [
     "Actor",
@@ -28,6 +29,7 @@ __all__ = [
     "migration",
     "on",
     "player",
+    "removed",
     "renamed",
     "routine",
     "scene",

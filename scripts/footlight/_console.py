@@ -8,6 +8,8 @@ import io
 import sys
 from typing import Any
 
+from ._fuel import add_charges
+
 _names: dict[str, Any] = {}
 
 
@@ -15,10 +17,13 @@ async def run(source: str) -> str:
     """Gives what the line printed, and its value. It has all the names of `footlight` and of `story.py`."""
     if not _names:
         _names.update(vars(importlib.import_module("footlight")) | vars(sys.modules.get("story", io)))
+    tree: ast.Expression | ast.Module
     try:
-        code = compile(source, "<console>", "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        tree, mode = ast.parse(source, "<console>", "eval"), "eval"
     except SyntaxError:
-        code = compile(source, "<console>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        tree, mode = ast.parse(source, "<console>"), "exec"
+    add_charges(tree)
+    code = compile(tree, "<console>", mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         value = eval(code, _names)
         while inspect.isawaitable(value):

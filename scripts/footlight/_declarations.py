@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from ._bridge import GameError, caller, game_file
 
@@ -25,6 +25,9 @@ class Declared:
     options: dict[str, Handler] = field(default_factory=dict)
     routines: list[dict[str, object]] = field(default_factory=list)
     renames: list[dict[str, object]] = field(default_factory=list)
+    removals: list[str] = field(default_factory=list)
+    # The key that `first_time()` has in each handler.
+    first_times: dict[Callable[..., Any], str] = field(default_factory=dict)
     migrations: list[tuple[int, int | None, dict[str, object]]] = field(default_factory=list)
 
     def check_open(self) -> None:
@@ -37,6 +40,13 @@ class Declared:
             return None
         self.functions.append(function)
         return len(self.functions) - 1
+
+    def name_handler(self, function: Callable[..., Any], *answers: str | None) -> None:
+        """Gives a handler its key, from its name and what it answers: two handlers may have one name."""
+        inner = inspect.unwrap(function)
+        if inspect.isfunction(inner):
+            name = f"{inner.__globals__['__name__']}.{inner.__code__.co_name}"
+            self.first_times.setdefault(inner, f"{name}@{'/'.join(part or '' for part in answers)}")
 
     def add_condition(self, when: Condition | None) -> int | None:
         if when is not None and (not callable(when) or inspect.iscoroutinefunction(when)):
@@ -78,6 +88,7 @@ def _bind(trigger: str, target: str | None, item: str | None, chapter: str | Non
 
     def register(function: H) -> H:
         check_handler(function)
+        declared.name_handler(function, trigger, target, item, chapter)
         names = {"trigger": trigger, "target": target, "item": item, "chapter": chapter}
         goes = "go" in getattr(getattr(function, "__code__", None), "co_names", ())
         place = {"scene": _scene_of(where), "source": where, "goes": goes}
@@ -155,25 +166,45 @@ def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
 
 
 Kind = Literal[
-    "variable", "scene", "prop", "mark", "shot", "item", "option", "actor", "timer", "chapter", "first_time"
+    "variable",
+    "scene",
+    "prop",
+    "state",
+    "mark",
+    "shot",
+    "item",
+    "option",
+    "actor",
+    "timer",
+    "chapter",
+    "first_time",
 ]
 
 
 def renamed(old: str, new: str, *, kind: Kind | None = None) -> None:
-    """Lets saves that use the name `old` load under `new`.
+    """Lets saves from before this line was written load what they call `old` as `new`.
 
-    Props, marks and shots are written "scene.name", and options "dialog.option". The rename applies to
-    every kind of thing that has the new name, unless `kind` picks one.
+    Props, marks and shots are written "scene.name", states "scene.prop.state", and options "dialog.option".
+    The rename applies to every kind of thing that has the new name, unless `kind` picks one.
     """
     declared.check_open()
+    if kind is not None and kind not in get_args(Kind):
+        raise GameError(f"there is no kind `{kind}`; choose from `{'`, `'.join(get_args(Kind))}`")
     declared.renames.append({"old": str(old), "new": str(new), "kind": kind, "source": source()})
+
+
+def removed(*names: str) -> None:
+    """Says that these names are meant to be gone, so that a save which has one is not reported as losing it."""
+    declared.check_open()
+    declared.removals.extend(str(name) for name in names)
 
 
 def migration(*, to: int) -> Callable[[M], M]:
     """Runs a function on each save from before version `to` of the game, as it loads.
 
-    The function changes the story as a handler would, but cannot await. If it takes an argument, that is a
-    mapping of the variables that the save holds, with those that no longer exist or have changed type.
+    The function changes the story as a handler would. It may be an `async def`, whose steps take no time. If
+    it takes an argument, that is a mapping of the variables that the playthrough has set, with those that no
+    longer exist or have changed type.
     """
     if type(to) is not int or not 0 < to < 2**32:
         raise GameError("`to=` takes a version, which is a whole number from 1")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ._actors import player
 from ._bridge import GameError, ask, change
 from ._declarations import Condition, H, Handler, check_handler, declared, source
+from ._first_times import HandlerCall
 
 
 class Dialog:
@@ -65,9 +66,10 @@ class Dialog:
                     self.close()
                 if not silent:
                     await player.say(text, id=id)
-                await function()
+                await HandlerCall(function)
 
             check_handler(function)
+            declared.name_handler(function, "choose", f"{self._key}.{function.__name__}", None, None)
             self._add(function.__name__, text, once, when, run, id)
             return function
 

@@ -1,30 +1,22 @@
 """What the engine calls: loads a game's scripts and steps their coroutines."""
 
-import importlib.util
 import inspect
 import json
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
-from . import _bridge, _console, _game, _scenes, _steps
+from . import _bridge, _console, _fuel, _game, _guard, _loader, _scenes, _steps
 from ._bridge import GameError, game_file
 from ._declarations import declared
+from ._first_times import HandlerCall
 
 MAX_STEPS = 10_000
 Problem = dict[str, object]
-
-
-class Interrupted(BaseException):
-    """Raised by the engine's watchdog. It is no `Exception`, so that no script swallows it by chance."""
-
-    def __str__(self) -> str:
-        return "this ran for 5 seconds without an `await`; look for a loop that never ends"
 
 
 @dataclass
@@ -62,7 +54,7 @@ def _show_warning(
 def _describe(error: BaseException) -> Problem:
     if isinstance(error, SyntaxError) and game_file(error.filename or ""):
         return _at(error.filename or "", error.lineno, f"{type(error).__name__}: {error.msg}")
-    message = str(error) if isinstance(error, GameError | Interrupted) else f"{type(error).__name__}: {error}"
+    message = str(error) if isinstance(error, GameError | _fuel.OutOfFuel) else f"{type(error).__name__}: {error}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if game_file(frame.filename)]
     if not frames:
         return _at("", None, message)
@@ -71,29 +63,20 @@ def _describe(error: BaseException) -> Problem:
     return _at(frames[-1].filename, frames[-1].lineno, message)
 
 
-def _run_script(file: str) -> None:
-    # Every scene has a `script.py`, so each is a module named after its whole path.
-    name = file.removesuffix(".py").replace("/", ".")
-    spec = importlib.util.spec_from_file_location(name, _bridge.root / file)
-    if name not in sys.modules and spec is not None and spec.loader is not None:
-        module = sys.modules[name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-
-
 def load(serve: Callable[[str], str], order: str) -> str:
     """Runs the scripts. Gives what they declare, or their problems, as JSON."""
     request = json.loads(order)
     _bridge.serve, _bridge.root = serve, Path(request["root"])
     _game.tables.update(request["tables"])
-    if str(_bridge.root) not in sys.path:
-        sys.path.insert(0, str(_bridge.root))
-    importlib.invalidate_caches()
+    _guard.root = request["root"]
+    _loader.prepare(request["roots"])
     warnings.filterwarnings("always", message="coroutine .* was never awaited")
 
     problems: list[Problem] = []
     for file in request["scripts"]:
         try:
-            _run_script(file)
+            _fuel.fill()
+            _loader.run_script(file)
         except BaseException as error:
             problem = _describe(error)
             problems.append(problem if problem["file"] else {**problem, "file": file})
@@ -101,10 +84,14 @@ def load(serve: Callable[[str], str], order: str) -> str:
                 # The scenes import it, so all that they could report would follow from this.
                 break
     declared.is_open = False
-    kinds = ("variables", "bindings", "menus", "routines", "renames", "migrations")
-    return json.dumps(
-        {"Err": problems} if problems else {"Ok": {kind: getattr(declared, kind) for kind in kinds}}
-    )
+    if problems:
+        return json.dumps({"Err": problems})
+    kinds = ("variables", "bindings", "menus", "routines", "renames", "removals", "migrations")
+    files = [str(vars(module).get("__file__")) for module in sys.modules.values() if inspect.ismodule(module)]
+    registry = {kind: getattr(declared, kind) for kind in kinds}
+    registry["first_times"] = list(declared.first_times.values())
+    registry["modules"] = [file for file in map(game_file, files) if file]
+    return json.dumps({"Ok": registry})
 
 
 def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
@@ -116,7 +103,7 @@ def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
         if event["event"] == "choose"
         else declared.functions[command["function"]]
     )
-    return function().__await__()
+    return HandlerCall(function).__await__()
 
 
 def _step(number: int) -> object:
@@ -138,7 +125,9 @@ def _step(number: int) -> object:
         if task.event.get("event") == "console":
             return {"printed": end.value}
         forgotten = [_forgotten(step._name, *step._made_at) for step in task.unawaited] + _dropped
-        return {"failed": forgotten[0]} if forgotten else "done"
+        if forgotten:
+            return {"failed": forgotten[0]}
+        return {"migrated": end.value} if task.event.get("event") == "migrate" else "done"
     finally:
         task.home, _scenes.home = _scenes.home, None
     # A task that fails here is closed by the engine, once it has taken the story away.
@@ -146,15 +135,30 @@ def _step(number: int) -> object:
     return {"failed": _dropped[0]} if _dropped else "waiting"
 
 
-def _migrate(function: Callable[..., Any], saved: dict[str, object]) -> object:
-    result = function(MappingProxyType(saved)) if inspect.signature(function).parameters else function()
+class _SavedVariables(Mapping[str, object]):
+    """Notes which variables a migration looks at, since the engine reports those that nothing takes over."""
+
+    def __init__(self, values: dict[str, object]) -> None:
+        self._values = values
+        self.read: list[str] = []
+
+    def __getitem__(self, name: str) -> object:
+        self.read.append(str(name))
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
+async def _migrate(function: Callable[..., Any], values: dict[str, object]) -> list[str]:
+    old = _SavedVariables(values)
+    result = function(old) if inspect.signature(function).parameters else function()
     if inspect.iscoroutine(result):
-        try:
-            result.send(None)
-            result.throw(GameError("a migration cannot await; it may only change the story"))
-        except StopIteration:
-            pass
-    return "done"
+        await result
+    return old.read
 
 
 def _obey(command: dict[str, Any]) -> object:
@@ -172,16 +176,19 @@ def _obey(command: dict[str, Any]) -> object:
         case "test":
             return {"truth": bool(declared.functions[command["function"]]())}
         case "migrate":
-            return _migrate(declared.functions[command["function"]], command["saved"])
+            migration = _migrate(declared.functions[command["function"]], command["saved"])
+            _tasks[command["task"]] = _Task(migration.__await__(), {"event": "migrate"})
     return _step(command["task"])
 
 
 def run(command: str) -> str:
     """Carries out one command of the engine's. Gives the reply as JSON."""
     _dropped.clear()
-    # Another version of the scripts may have been loaded since, or be running for a hint.
+    _fuel.fill()
+    # Another version of the scripts may have been loaded since.
     warnings.showwarning = _show_warning  # type: ignore[assignment]  # the rest of the arguments go unused
     try:
         return json.dumps(_obey(json.loads(command)))
     except BaseException as error:
+        _guard.note_failure(error, is_cut_short=isinstance(error, _fuel.OutOfFuel) and _fuel.share < 1)
         return json.dumps({"failed": _describe(error)})

@@ -9,6 +9,7 @@ from . import _scenes
 from ._actors import Actor, Inventory, name_of, player
 from ._bridge import GameError, ask, change
 from ._declarations import declared
+from ._first_times import HandlerCall
 from ._moments import moment
 from ._steps import Step, begin, in_rounds, simple
 
@@ -46,7 +47,7 @@ def _handle(trigger: str, name: str) -> Generator[object, None, None]:
     function, script_scene = ask("handler", trigger=trigger, name=name) or (None, None)
     if function is not None:
         _scenes.home = None if script_scene == ask("scene") else script_scene
-        yield from declared.functions[function]().__await__()
+        yield from HandlerCall(declared.functions[function]).__await__()
         _scenes.home = None
 
 

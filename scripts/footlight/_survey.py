@@ -1,20 +1,23 @@
 """Reads a game's scripts for the authors' tools, without running them."""
 
 import ast
-import contextlib
 import json
 
-from . import _habits, _phrases, _syntax, _uses
+from . import _habits, _imports, _phrases, _syntax, _uses
 
 
-def survey(sources: str) -> str:
-    """Takes the text of each script by its file, and gives what is found, both as JSON."""
-    scripts = []
-    for file, text in json.loads(sources).items():
-        # Loading the game reports a script that cannot be parsed.
-        with contextlib.suppress(SyntaxError, ValueError, RecursionError):
-            scripts.append(_syntax.Script(file, text, ast.parse(text)))
+def survey(order: str) -> str:
+    """Takes the text of each script by its file, and the files to start from. Both it and the result are JSON."""
+    request = json.loads(order)
+    trees = _imports.reached(request["sources"], request["roots"])
+    scripts = [_syntax.Script(file, request["sources"][file], tree) for file, tree in trees.items() if tree]
     names = _syntax.Names(scripts)
-    return json.dumps(
-        {**_phrases.gather(names), "uses": _uses.gather(names), "habits": _habits.gather(names)}
-    )
+    strings = {script.file: {_syntax.literal(node) for node in ast.walk(script.tree)} for script in scripts}
+    found = {
+        "scripts": list(trees),
+        # A lone surrogate is in no file's name, and JSON could not carry it.
+        "strings": {file: [text for text in texts if text and text.isprintable()] for file, texts in strings.items()},
+        "uses": _uses.gather(names),
+        "habits": _habits.gather(names),
+    }
+    return json.dumps(_phrases.gather(names) | found)

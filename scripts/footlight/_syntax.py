@@ -1,6 +1,7 @@
 """Scripts as syntax trees, and what can be told of their names without running them."""
 
 import ast
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,11 +10,16 @@ PLAYER = ""
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-@dataclass
+@dataclass(eq=False)
 class Script:
     file: str
     text: str
     tree: ast.Module
+
+    @functools.cached_property
+    def rows(self) -> list[bytes]:
+        """As bytes, since that is what the columns of the tree count."""
+        return self.text.encode().split(b"\n")
 
 
 def called(node: ast.AST) -> str:

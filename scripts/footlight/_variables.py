@@ -98,15 +98,3 @@ class Variables(metaclass=_Stored):
     def __init__(self) -> None:
         name = type(self).__name__
         raise GameError(f"`{name}` is used without brackets: `{name}.variable`")
-
-
-def first_time(key: str | None = None) -> bool:
-    """True the first time that it is asked in a playthrough, and False ever after.
-
-    The default key is the calling function's script and name, so give a `key` to ask twice in one function,
-    or to share the answer between several.
-    """
-    if key is None:
-        frame = sys._getframe(1)
-        key = f"{frame.f_globals['__name__']}.{frame.f_code.co_name}"
-    return bool(change("first_time", key=key))

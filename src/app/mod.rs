@@ -23,6 +23,7 @@ use self::desktop::{Drivers, no_window};
 use self::gamepad::Gamepads;
 use self::screen::Screen;
 use crate::content::TICKS_PER_SECOND;
+use crate::platform::terminal;
 use crate::runtime::Runtime;
 use crate::ui::input::Input;
 
@@ -70,10 +71,10 @@ pub fn run(
         failure: None,
     };
     let outcome = event_loop.run_app(&mut app).map_err(no_window);
-    app.runtime.save_for_later();
+    let saved = if app.runtime.wants_to_quit { Ok(()) } else { app.runtime.save_for_later() };
     // The device may hold the connection to the display, so it goes before the window does.
     app.runtime.renderer = None;
-    app.failure.map_or(outcome, Err)
+    app.failure.map_or(outcome, Err).and(saved)
 }
 
 impl App<'_> {
@@ -110,7 +111,7 @@ impl App<'_> {
         while self.next_tick <= now {
             self.next_tick += TICK;
             for problem in self.runtime.tick(self.inputs.pop_front()) {
-                eprintln!("error: {problem}");
+                terminal::error(problem);
             }
         }
         screen.follow(&self.runtime.game);
@@ -163,7 +164,8 @@ impl ApplicationHandler for App<'_> {
             return self.runtime.game.ui.point_at(None);
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => self.runtime.quit(),
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false) => {
                 screen.window.request_redraw()
             }

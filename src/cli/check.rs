@@ -12,6 +12,9 @@ use crate::tools::check;
 pub struct Arguments {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
+    /// Also play saves from along this earlier version's playtests, and name each that would suffer
+    #[arg(long, value_name = "OLD_GAME")]
+    against: Option<PathBuf>,
     /// Print the problems as JSON
     #[arg(long)]
     json: bool,
@@ -21,17 +24,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
-    let check::Report { errors, warnings } = check::run(&super::game_folder(arguments.game));
+    let folder = super::game_folder(arguments.game);
+    let check::Report { errors, warnings, old_saves } = match &arguments.against {
+        Some(old) => check::run_against(&folder, old),
+        None => check::run(&folder),
+    };
     let all =
         || errors.iter().map(|problem| ("error", problem)).chain(warnings.iter().map(|problem| ("warning", problem)));
     if arguments.json {
         let describe = |(severity, Problem { file, line, message }): (_, &Problem)| json!({ "severity": severity, "file": file, "line": line, "message": message, "remedy": message.rsplit_once("; ").map(|(_, remedy)| remedy) });
         say(
-            json!({ "errors": errors.len(), "warnings": warnings.len(), "problems": all().map(describe).collect::<Vec<_>>() }),
+            json!({ "errors": errors.len(), "warnings": warnings.len(), "old_saves": old_saves, "problems": all().map(describe).collect::<Vec<_>>() }),
         );
     } else {
         all().for_each(|(severity, problem)| say(format!("{severity}: {problem}")));
         let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        if let Some(saves) = old_saves {
+            say(format!("played {} of the old version", count(saves, "save")));
+        }
         say(if all().count() == 0 {
             "no problems".into()
         } else {

@@ -26,6 +26,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::content::problem::Problem;
+use crate::platform::terminal;
+#[cfg(any(feature = "tools", feature = "bench"))]
+use crate::platform::terminal::say;
+use crate::runtime::hints;
 
 /// Plays and tests point-and-click adventures. With no command, it plays.
 #[derive(Parser)]
@@ -64,6 +68,8 @@ enum Command {
     #[cfg(feature = "tools")]
     #[command(subcommand)]
     Inspect(inspect::Arguments),
+    #[command(name = hints::host::COMMAND, hide = true)]
+    HintHost { game: PathBuf },
     /// Time one part of the engine, and print JSON
     #[cfg(feature = "bench")]
     #[command(subcommand, hide = true)]
@@ -81,6 +87,7 @@ pub fn run() -> ExitCode {
     let arguments = CommandLine::parse();
     let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
         Command::Play(arguments) => play::run(arguments),
+        Command::HintHost { game } => hints::host::run(&game),
         #[cfg(feature = "tools")]
         Command::Locale(arguments) => locale::run(arguments),
         #[cfg(packs)]
@@ -113,21 +120,14 @@ fn status(outcome: Result<(), Vec<Problem>>) -> ExitCode {
 
 fn report(problems: &[Problem]) {
     for problem in problems {
-        eprintln!("error: {problem}");
+        terminal::error(problem);
     }
 }
 
 fn warn(warnings: &[Problem]) {
     for warning in warnings {
-        eprintln!("warning: {warning}");
+        terminal::warning(warning);
     }
-}
-
-/// Prints a result. A reader that has gone away, as `head` does, is no error.
-#[cfg(any(feature = "tools", feature = "bench"))]
-fn say(result: impl std::fmt::Display) {
-    use std::io::Write;
-    writeln!(std::io::stdout(), "{result}").ok();
 }
 
 /// The folder given, else `game_data` here or beside the executable.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{say, warn};
 use crate::content::problem::Problem;
+use crate::platform::terminal;
 use crate::tools::pack;
 
 #[derive(clap::Args)]
@@ -17,13 +18,17 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let packed = pack::run(&super::game_folder(arguments.game), &arguments.out, warn)?;
-    let is_the_authors = |file: &&String| !file.starts_with("typings/");
-    packed.left_out.iter().filter(is_the_authors).for_each(|file| say(format!("left out {file}")));
+    for file in &packed.left_out {
+        say(format!("left out {file}"));
+    }
+    if !packed.left_out.is_empty() {
+        say("to ship any of those, add it to `include` in game.toml");
+    }
     for (path, bytes) in [packed.folder, packed.archive] {
         say(format!("wrote {} ({:.1} MB)", path.display(), bytes as f64 / 1e6));
     }
     if cfg!(debug_assertions) {
-        eprintln!("note: the executable is a debug build, like this Footlight; for players, pack with a release build");
+        terminal::note("the executable is a debug build, like this Footlight; for players, pack with a release build");
     }
     Ok(())
 }

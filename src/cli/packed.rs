@@ -1,12 +1,12 @@
 //! The command line of a packed game, which has none of the authors' tools.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
 
 use super::{play, say, test};
 use crate::content::problem::Problem;
-use crate::runtime::packed;
+use crate::runtime::{hints, packed};
 use crate::tools::pack::launcher;
 
 /// Plays this game.
@@ -28,6 +28,8 @@ enum Command {
     Play(play::ForPlayers),
     /// Run playtests, with no window or sound device, to see that the game works here
     Test(test::ForPlayers),
+    #[command(name = hints::host::COMMAND, hide = true)]
+    HintHost { game: PathBuf },
 }
 
 pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
@@ -40,6 +42,7 @@ pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
     }
     match arguments.command.unwrap_or(Command::Play(arguments.play)) {
         Command::Play(arguments) => play::run(arguments.packed(game)),
+        Command::HintHost { .. } => hints::host::run(&game),
         Command::Test(arguments) => test::run(arguments.packed(game)),
     }
 }

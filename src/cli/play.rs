@@ -7,6 +7,7 @@ use crate::backend::load::{self, store};
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::game::Game;
+use crate::platform::terminal;
 use crate::runtime::{self, Pace, Recorder, Runtime, crash};
 use crate::ui::Page;
 use crate::{app, story};
@@ -97,7 +98,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let story = story::begin(&scripts.book, chapter, scene).map_err(Problem::new)?;
     let saves = store::usual_folder(&scripts.book.content.id).map_err(Problem::new)?;
     let audio = Audio::on_device(&folder).inspect_err(|cause| {
-        eprintln!("note: no sound device could be opened ({cause}), so the game plays without sound")
+        terminal::note(format_args!("no sound device could be opened ({cause}), so the game plays without sound"))
     });
     let is_silent = audio.is_err();
     let audio = audio.unwrap_or_else(|_| Audio::silent(&folder));

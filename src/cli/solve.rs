@@ -1,15 +1,16 @@
 //! `footlight solve`.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::json;
 
 use super::say;
-use crate::backend::load::files;
 use crate::content::problem::Problem;
+use crate::platform::output;
 use crate::solver::Verdict;
-use crate::tools::solve::{Finding, Report, Task};
+use crate::tools::solve::{self, Finding, Report, Task};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,13 +26,13 @@ pub struct Arguments {
     #[arg(long, value_name = "SAVE")]
     from: Option<PathBuf>,
     /// Give up after this many states
-    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    #[arg(long, value_name = "N", default_value_t = solve::MOST_STATES)]
     max_states: usize,
     /// Give up after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    #[arg(long, value_name = "SECONDS", default_value_t = solve::MOST_SECONDS)]
     max_seconds: u32,
     /// Give up at about this much memory
-    #[arg(long, value_name = "MB", default_value_t = 800)]
+    #[arg(long, value_name = "MB", default_value_t = solve::MOST_MEGABYTES)]
     max_memory: usize,
     /// Try every move in every state, with no reduction
     #[arg(long)]
@@ -53,31 +54,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     };
     let report = task.run()?;
     if let Some(out) = &arguments.out {
-        // What an earlier run found may have been mended since.
-        let is_stale = |file: &&String| {
-            files::text(&out.join(file)).is_ok_and(|text| text.starts_with("# Written by `footlight solve`"))
-        };
-        let is_ours = |file: &&String| {
-            ["dead_end_", "exception_", "walkthrough."].iter().any(|start| file.starts_with(start))
-                && !file.contains('/')
-        };
-        files::list(out)
-            .iter()
-            .filter(is_ours)
-            .filter(is_stale)
-            .for_each(|file| drop(std::fs::remove_file(out.join(file))));
-        let found = numbered("dead_end", &report.dead_ends)
-            .chain(numbered("exception", &report.exceptions))
-            .map(|(file, finding)| (file, Some(&finding.playtest)));
-        for (file, text) in found.chain([
-            ("walkthrough.play".into(), report.walkthrough.as_ref()),
-            ("puzzles.svg".into(), report.chart.as_ref()),
-        ]) {
-            if let Some(text) = text {
-                let path = out.join(file);
-                files::write(&path, path.display(), text.as_bytes())?;
-            }
-        }
+        write_files(&report, out)?;
     }
     if arguments.json {
         print_json(&report)
@@ -85,6 +62,29 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         print(&report, arguments.out.is_some())
     }
     if report.verdict == Verdict::Proven { Ok(()) } else { Err(Vec::new()) }
+}
+
+fn write_files(report: &Report, out: &Path) -> Result<(), Problem> {
+    let mut files = BTreeMap::new();
+    for (file, finding) in numbered("dead_end", &report.dead_ends).chain(numbered("exception", &report.exceptions)) {
+        files.insert(file, &finding.playtest);
+    }
+    files.extend(report.walkthrough.as_ref().map(|text| ("walkthrough.play".to_owned(), text)));
+    files.extend(report.chart.as_ref().map(|text| ("puzzles.svg".to_owned(), text)));
+    for (file, text) in &files {
+        let path = out.join(file);
+        output::generate(&path, text.as_bytes()).map_err(|error| output::unwritable(&path, error))?;
+    }
+    // What an earlier run found may have been mended since.
+    for entry in std::fs::read_dir(out).into_iter().flatten().flatten() {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let is_playtest = ["dead_end_", "exception_", "walkthrough."].iter().any(|start| name.starts_with(start))
+            && name.ends_with(".play");
+        if (is_playtest || name == "puzzles.svg") && !files.contains_key(&name) && path.is_file() {
+            output::remove_generated(&path).map_err(|error| output::unwritable(&path, error))?;
+        }
+    }
+    Ok(())
 }
 
 fn words(verdict: Verdict) -> (&'static str, &'static str) {

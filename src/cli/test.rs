@@ -7,6 +7,7 @@ use super::{report, say};
 use crate::backend::{audio, load};
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
+use crate::platform::output;
 use crate::tools::playtest::{Bench, Playtest, monkey, redraws, scratch_folder, thorough};
 use crate::{runtime, story};
 
@@ -80,6 +81,9 @@ impl ForPlayers {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+    if let Some(file) = &arguments.audio {
+        output::check_kind(file, "wav")?;
+    }
     let folder = super::game_folder(arguments.game.clone());
     let options = load::Options {
         reading: Reading { text: arguments.lang.clone(), ..Reading::default() },
@@ -92,8 +96,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     }
     let new_game =
         story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref()).map_err(Problem::new)?;
-    let in_game =
-        scripts.book.content.files.iter().filter(|file| file.starts_with("playtests/") && file.ends_with(".play"));
+    let in_game = scripts.book.content.files.iter().filter(|file| Playtest::is_a_games_own(file));
     let files = if arguments.files.is_empty() {
         in_game.map(|file| folder.join(file)).collect()
     } else {
@@ -118,8 +121,8 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         _ => run_all(&mut bench, &files, &arguments),
     };
     if let Some((file, tape)) = arguments.audio.zip(bench.tape) {
-        audio::write_wav(&tape, &file)
-            .map_err(|error| Problem::in_file(file.display(), format!("this cannot be written: {error}")))?;
+        let wav = audio::encode_wav(&tape).map_err(std::io::Error::other);
+        wav.and_then(|bytes| output::generate(&file, &bytes)).map_err(|error| output::unwritable(&file, error))?;
     }
     outcome
 }

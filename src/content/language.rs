@@ -105,6 +105,8 @@ pub struct Translations {
     pub rule: PluralRule,
     /// By context, which may be empty, then by source text: one text for each plural form.
     pub entries: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+    /// The text of the game's scripts and cutscenes.
+    pub written: String,
 }
 
 /// The names between braces.
@@ -145,10 +147,27 @@ impl Translations {
         self.entries.get(context)?.get(source)
     }
 
-    /// A line keeps the translation of its id even after it has been reworded.
+    /// A line keeps the translation of its id even after it has been reworded. If the translated words are still
+    /// in the game, though, the id has passed to another line, as it does when lines are renumbered.
     pub fn forms(&self, id: Option<&str>, source: &str) -> Option<&Vec<String>> {
-        let of_id = id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(id));
-        of_id.and_then(|texts| texts.get(source).or(texts.values().next())).or(self.exact("", source))
+        let Some(of_id) = id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(id)) else {
+            return self.exact("", source);
+        };
+        let reworded = || of_id.iter().find(|(old, _)| !self.is_written(old)).map(|(_, forms)| forms);
+        of_id.get(source).or_else(reworded).or(self.exact("", source))
+    }
+
+    /// In doubt it is, since the source is better shown than another line's translation.
+    fn is_written(&self, text: &str) -> bool {
+        // A file may spell these as escapes, so only the longest run without them is looked for.
+        let plain = text.split(['"', '\'', '\\', '\n', '\t']).max_by_key(|run| run.len()).unwrap_or(text);
+        if plain != text {
+            return self.written.contains(plain);
+        }
+        let is_quote = |letter: char| "\"'\n".contains(letter);
+        self.written.match_indices(text).any(|(at, _)| {
+            self.written[..at].ends_with(is_quote) && self.written[at + text.len()..].starts_with(is_quote)
+        })
     }
 
     /// With no translation, it is the source.

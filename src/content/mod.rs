@@ -64,6 +64,8 @@ pub struct Content {
     /// The first is the one that the game is written in.
     pub languages: Vec<String>,
     pub has_hints: bool,
+    /// The entries of `include`, each with its line of `game.toml`.
+    pub include: Vec<(String, u32)>,
     /// What the fields below are made for. Both of its languages are named.
     pub reading: Reading,
     /// By line id.

@@ -7,13 +7,10 @@ use super::handlers::Showing;
 use super::player::OwnWalk;
 use crate::content::set::Spot;
 use crate::geometry::ground;
-use crate::save::convert::{
-    read_event, read_journal, read_place, read_story, read_variables, write_event, write_journal, write_place,
-    write_story,
-};
-use crate::save::{FORMAT, Save, SavedCutscene, SavedHandler, SavedWalk};
-use crate::story::access::{Effect, Exchange, Rights};
-use crate::story::host::{Command, Reply, Scripts};
+use crate::save::read::{read_event, read_journal, read_place, read_story};
+use crate::save::write::{write_event, write_journal, write_place};
+use crate::save::{self, Loss, Opened, Save, SavedCutscene, SavedHandler, SavedWalk};
+use crate::story::host::Scripts;
 use crate::story::places::{Destination, Place};
 use crate::story::{Action, Book, Event, Story};
 
@@ -36,11 +33,6 @@ impl Game {
             then: walk.then.clone().map(|action| write_event(&Event::Act(action))),
         });
         Save {
-            format: FORMAT,
-            game: book.content.id.clone(),
-            version: book.content.version,
-            saved_at: None,
-            story: write_story(book, self.checkpoint()),
             handler: transaction
                 .map(|transaction| write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))),
             stage: astray
@@ -53,7 +45,7 @@ impl Game {
                 let is_spent = line.is_none() && !playing.script.lines.is_empty();
                 (!is_spent).then(|| SavedCutscene { id: playing.id.clone(), line: line.map(|line| line.id.clone()) })
             }),
-            thumbnail: None,
+            ..Save::of(book, self.checkpoint())
         }
     }
 
@@ -64,9 +56,8 @@ impl Game {
     }
 
     /// On an error, which says why the save is refused, the game goes on untouched.
-    pub fn load(&mut self, save: &Save) -> Result<(), String> {
-        let mut save = save.clone();
-        let mut story = self.migrate(&mut save)?;
+    pub fn load(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
+        let Opened { mut story, save, losses } = save::open(&mut self.scripts, save)?;
         let mut handler = save.handler.as_ref();
         if handler.is_some_and(|handler| handler.has_target && !self.has_own_handler(&story)) {
             story.queue.pop_front();
@@ -84,7 +75,7 @@ impl Game {
         self.wants_autosave = false;
 
         self.refresh_menu();
-        Ok(())
+        Ok(losses)
     }
 
     /// Goes on from the same moment with the same scripts, in content made for another language.
@@ -101,45 +92,12 @@ impl Game {
         self.ui.restyle(&self.book.content);
         save.game = self.book.content.id.clone();
         save.version = save.version.min(self.book.content.version);
-        let loaded = self.load(&save);
+        let loaded = self.load(&save).map(drop);
         if loaded.is_err() {
-            self.start_over(read_story(&self.book, &save.story));
+            self.start_over(read_story(&self.book, &save));
         }
         self.log.truncate(logged);
         loaded
-    }
-
-    /// Gives the saved story as this version has it. Whoever a migration places is taken off the save's stage.
-    fn migrate(&mut self, save: &mut Save) -> Result<Story, String> {
-        let book = self.book.clone();
-        if save.game != book.content.id {
-            return Err(format!("it belongs to another game, `{}`", save.game));
-        }
-        if save.version > book.content.version {
-            return Err(format!(
-                "it is from version {} of this game, and this is version {}; update the game",
-                save.version, book.content.version
-            ));
-        }
-        let (mut story, saved) = (read_story(&book, &save.story), read_variables(&book, &save.story));
-        let mut migrations: Vec<_> = book.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
-        migrations.sort_by_key(|(to, ..)| *to);
-        let mut exchange = Exchange::default();
-        for &(_, function, _) in migrations {
-            let reply = self.scripts.run(
-                &Command::Migrate { function, saved: &saved },
-                &mut story,
-                Rights::Handler,
-                &mut exchange,
-            );
-            if let Reply::Failed(problem) = reply {
-                return Err(format!("a migration failed at {problem}"));
-            }
-        }
-        let is_placed = |actor: &String| exchange.effects.contains(&Effect::Placed(actor.clone()));
-        save.stage.retain(|actor, _| !is_placed(actor));
-        save.walk.take_if(|_| is_placed(&story.player));
-        Ok(story)
     }
 
     /// Runs the interrupted handler instantly, up to the step that it was on. False if its steps have changed.
@@ -164,8 +122,10 @@ impl Game {
     fn restore_stage(&mut self, save: &Save) {
         let book = self.book.clone();
         for (name, place) in &save.stage {
-            let (scene, _, spot) = read_place(&book, place);
-            let Some(body) = self.stage.bodies.get_mut(name).filter(|_| scene == self.story.scene) else { continue };
+            let (_, spot) = read_place(&book.content, place);
+            let Some(body) = self.stage.bodies.get_mut(name).filter(|_| place.scene == self.story.scene) else {
+                continue;
+            };
             if body.spot.position == spot.position {
                 body.spot = spot;
             } else if let Some(point) = body
@@ -177,10 +137,10 @@ impl Game {
             }
         }
         let Some(walk) = save.walk.as_ref().filter(|_| self.running.is_none()) else { return };
-        let (scene, mark, spot) = read_place(&book, &walk.to);
+        let (mark, spot) = read_place(&book.content, &walk.to);
         let place = |action: &Action| Place::Target(action.target.clone());
-        let (to, then) = match walk.then.as_ref().map(|event| read_event(&book, &scene, event)) {
-            _ if scene != self.story.scene => return,
+        let (to, then) = match walk.then.as_ref().map(read_event) {
+            _ if walk.to.scene != self.story.scene => return,
             Some(Event::Act(action)) => {
                 (self.story.destination(&book.content, &self.story.player, &place(&action)), Some(action))
             }

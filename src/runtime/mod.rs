@@ -1,7 +1,8 @@
 //! Joins a game to the backends. The window and the headless playtest both drive one of these.
 
+pub mod confinement;
 pub mod crash;
-mod hints;
+pub mod hints;
 pub mod icon;
 mod neighbours;
 mod options;
@@ -27,6 +28,7 @@ use crate::content::Content;
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::game::Game;
+use crate::platform::terminal;
 use crate::story::Book;
 use crate::story::begin;
 use crate::story::host::{ScriptHost, Scripts};
@@ -59,7 +61,7 @@ fn start_host(folder: &Path, content: &Content) -> Result<(Box<dyn ScriptHost>, 
 
 #[cfg(not(feature = "python"))]
 fn start_host(_: &Path, _: &Content) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
-    eprintln!("note: this Footlight was built without Python, so the game's scripts do not run");
+    terminal::note("this Footlight was built without Python, so the game's scripts do not run");
     Ok((Box::new(crate::story::host::NoScripts), Registry::default()))
 }
 
@@ -93,7 +95,7 @@ pub struct Runtime {
     folder: PathBuf,
     pace: Pace,
     videos: Videos,
-    hints: Option<hints::Hints>,
+    hints: Option<hints::HintSearch>,
     neighbours: neighbours::Neighbours,
     saving: Option<saves::Saving>,
 }
@@ -149,7 +151,7 @@ impl Runtime {
         for errand in output.errands {
             self.run_errand(errand);
         }
-        self.think();
+        self.follow_hints();
         self.game.take_problems()
     }
 
@@ -159,26 +161,34 @@ impl Runtime {
             self.carry_on_saving(true);
         }
         let outcome = match errand {
-            Errand::Quit => return self.wants_to_quit = true,
+            Errand::Quit => return self.quit(),
             Errand::ListSlots => return self.game.ui.show_slots(self.list_slots()),
             Errand::Options => return self.change_options(),
             Errand::ReadAloud(text) => return self.speak(text),
             Errand::NewGame => self.begin(None, None),
-            Errand::Title => {
-                self.save_for_later();
-                self.begin(None, None).map(|()| self.game.open_page(Page::Title))
-            }
+            Errand::Title if !self.take_leave() => return,
+            Errand::Title => self.begin(None, None).map(|()| self.game.open_page(Page::Title)),
             Errand::Autosave if !self.autosaves => return,
             Errand::Autosave => return self.begin_saving(self.store.next_autosave(), false),
             Errand::Save(slot) => return self.begin_saving(&slot, true),
-            Errand::Load(slot) => self.load(&slot).map(|()| self.tell("Loaded.", &[])),
+            Errand::Load(slot) => self.load(&slot).map(|losses| match losses[..] {
+                [] => self.tell("Loaded.", &[]),
+                _ => {
+                    self.tell("Loaded. Part of this save is no longer in the game, so a copy of it will be kept.", &[])
+                }
+            }),
         };
         outcome.unwrap_or_else(|failure| self.tell_failure(failure));
     }
 
+    /// Ends the game, unless what has been played could not be saved.
+    pub fn quit(&mut self) {
+        self.wants_to_quit = self.wants_to_quit || self.take_leave();
+    }
+
     fn tell_failure(&mut self, failure: String) {
         if self.pace == Pace::Live {
-            eprintln!("{failure}");
+            terminal::log(&failure);
         }
         self.game.ui.notify(failure);
     }
@@ -205,15 +215,7 @@ impl Runtime {
         }
         self.game.restart(story);
         // A recording holds the game as it starts, chance and all.
-        if self.recorder.is_some() { self.restore(&self.game.save()) } else { Ok(()) }
-    }
-
-    /// Autosaves as the player leaves, so that "Continue" goes on from here.
-    pub fn save_for_later(&mut self) {
-        if !self.game.ui.is_on_title() && !self.game.is_over() {
-            self.run_errand(Errand::Autosave);
-        }
-        self.carry_on_saving(true);
+        if self.recorder.is_some() { self.restore(&self.game.save()).map(drop) } else { Ok(()) }
     }
 
     /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last picture stays
@@ -232,10 +234,10 @@ impl Runtime {
         let problems = self.videos.show(&frame, self.game.loop_clock(), renderer);
         let has_changed = renderer.draw(frame)?;
         for letter in self.game.ui.take_missing_glyphs() {
-            eprintln!(
-                "warning: no font has a glyph for `{letter}` (U+{:04X}); add one that does to `fonts.fallbacks` in theme.toml",
+            terminal::warning(format_args!(
+                "no font has a glyph for `{letter}` (U+{:04X}); add one that does to `fonts.fallbacks` in theme.toml",
                 letter as u32
-            );
+            ));
         }
         problems.into_iter().chain(renderer.take_problems()).for_each(|problem| self.game.report(problem));
         Ok(has_changed)

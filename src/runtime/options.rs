@@ -7,6 +7,8 @@ use super::{Pace, Runtime};
 use crate::backend::load::{self, files};
 use crate::content::language::{Reading, base_code};
 use crate::content::problem::Problem;
+use crate::platform::output;
+use crate::platform::terminal;
 use crate::story::Book;
 use crate::ui::options::Options;
 
@@ -19,14 +21,21 @@ impl Runtime {
     pub fn read_options(&mut self, language: Option<String>) {
         let file = self.options_file();
         let read = files::text(&file).ok().and_then(|text| Options::from_text(&text));
-        if read.is_none() && file.is_file() && std::fs::copy(&file, file.with_extension("damaged")).is_ok() {
-            eprintln!(
-                "note: {} cannot be read, so the usual options are used; it is kept as options.damaged",
-                file.display()
-            );
+        // The next change of an option writes the whole file anew.
+        if file.is_file() && read.as_ref().is_none_or(|(_, faults)| !faults.is_empty()) {
+            let extension = |number| if number == 1 { "damaged".to_owned() } else { format!("damaged-{number}") };
+            if let Ok(copy) = output::keep_copy_as(&file, extension) {
+                terminal::note(format_args!(
+                    "{} cannot be read whole, so usual options are used; it is kept as {}",
+                    file.display(),
+                    copy.display()
+                ));
+            }
         }
         let (mut options, faults) = read.unwrap_or_default();
-        faults.iter().for_each(|fault| eprintln!("note: {}: {fault}, so it has its usual value", file.display()));
+        faults
+            .iter()
+            .for_each(|fault| terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display())));
         let languages = &self.game.book.content.languages;
         let spoken_here = sys_locale::get_locales().find_map(|tag| {
             let exact = languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
@@ -52,7 +61,7 @@ impl Runtime {
                     .warnings
                     .iter()
                     .filter(|new| !book.content.warnings.contains(new))
-                    .for_each(|new| eprintln!("warning: {new}"));
+                    .for_each(|new| terminal::warning(new));
                 Ok(self
                     .game
                     .retell(Arc::new(Book { content, registry: book.registry.clone() }))
@@ -69,11 +78,12 @@ impl Runtime {
 
     pub fn change_options(&mut self) {
         self.apply_options();
+        if self.pace == Pace::Exact {
+            return;
+        }
         let text = format!("{:#}\n", serde_json::json!(self.game.ui.options));
-        if let Err(cause) =
-            if self.pace == Pace::Live { files::replace(&self.options_file(), text.as_bytes()) } else { Ok(()) }
-        {
-            self.tell("The options were not saved: {cause}.", &[("cause", &cause)]);
+        if let Err(error) = output::replace(&self.options_file(), text.as_bytes()) {
+            self.tell("The options were not saved: {cause}.", &[("cause", &error.to_string())]);
         }
     }
 }

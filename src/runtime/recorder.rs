@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::game::Game;
+use crate::platform::output;
 use crate::save::Save;
 use crate::ui::input::{Button, Input};
 use crate::ui::options::Options;
@@ -51,7 +52,7 @@ impl Recorder {
     /// With no file, it keeps only the trail.
     pub fn create(path: Option<&Path>) -> std::io::Result<Self> {
         let mut recorder = Self {
-            file: path.map(File::create).transpose()?,
+            file: path.map(|path| output::stream(path, "recording &")).transpose()?,
             trail: Trail::default(),
             options: serde_json::json!(Options::default()),
             failure: None,

@@ -9,8 +9,10 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::{Pace, Runtime};
 use crate::backend::load::picture;
+use crate::backend::load::store::EarlierSave;
 use crate::backend::render::{Readback, Renderer};
-use crate::save::Save;
+use crate::platform::terminal;
+use crate::save::{self, Loss, Save};
 use crate::ui::Slot;
 
 const THUMBNAIL_WIDTH: u32 = 320;
@@ -37,6 +39,7 @@ enum Stage {
 impl Runtime {
     /// Returns once it is written. The error is worded for the player.
     pub fn save(&mut self, slot: &str) -> Result<(), String> {
+        self.carry_on_saving(true);
         let mut stage = self.snapshot(slot, 0);
         loop {
             match self.advance(stage) {
@@ -44,6 +47,26 @@ impl Runtime {
                 ControlFlow::Break(outcome) => return outcome,
             }
         }
+    }
+
+    /// Autosaves as the player leaves, so that "Continue" goes on from here.
+    pub fn save_for_later(&mut self) -> Result<(), String> {
+        self.carry_on_saving(true);
+        if !self.autosaves || self.game.ui.is_on_title() || self.game.is_over() {
+            return Ok(());
+        }
+        self.save(self.store.next_autosave())
+    }
+
+    /// Saves for later, and says whether the player may leave. If it fails they are told, and may leave all the
+    /// same by asking again while the message is shown.
+    pub fn take_leave(&mut self) -> bool {
+        let Err(failure) = self.save_for_later() else { return true };
+        let words = &self.game.book.content.translations;
+        let warning = format!("{failure} {}", words.menu("Choose again to leave without saving."));
+        let has_been_warned = self.game.ui.notice() == Some(&warning);
+        self.tell_failure(if has_been_warned { failure } else { warning });
+        has_been_warned
     }
 
     pub(super) fn begin_saving(&mut self, slot: &str, is_announced: bool) {
@@ -71,7 +94,7 @@ impl Runtime {
     }
 
     fn snapshot(&self, slot: &str, patience: u32) -> Stage {
-        let save = Save { saved_at: Some(format!("{:.0}", jiff::Timestamp::now())), ..self.game.save() };
+        let save = Save { saved_at: Some(format!("{:.6}", jiff::Timestamp::now())), ..self.game.save() };
         Stage::Waiting(slot.to_owned(), Box::new(save), patience)
     }
 
@@ -86,10 +109,15 @@ impl Runtime {
             Stage::Drawing(slot, save, shot) => {
                 // A save is worth having without its thumbnail.
                 let image = shot.zip(self.renderer.as_ref()).and_then(|(shot, by)| shot.image(&by.gpu).ok());
-                let store = self.store.clone();
+                let (store, judged) = (self.store.clone(), self.judge_earlier_save(&slot, &save));
+                // Another running game may have saved there since.
+                let earlier = move |found: &Save| match judged {
+                    Some((save, fate)) if save == *found => fate,
+                    _ => EarlierSave::Keep,
+                };
                 let write = move || {
                     let jpeg = image.and_then(|image| picture::encode(&image.halved(), image::ImageFormat::Jpeg).ok());
-                    store.write(&slot, &Save { thumbnail: jpeg.map(|bytes| BASE64.encode(bytes)), ..*save })
+                    store.write(&slot, &Save { thumbnail: jpeg.map(|bytes| BASE64.encode(bytes)), ..*save }, earlier)
                 };
                 match std::thread::Builder::new().name("saving".into()).spawn(write) {
                     Ok(thread) => return ControlFlow::Continue(Stage::Writing(thread)),
@@ -104,36 +132,52 @@ impl Runtime {
         }))
     }
 
-    pub fn load(&mut self, slot: &str) -> Result<(), String> {
-        let words = self.game.book.content.translations.clone();
-        let outcome = self.store.read(slot).and_then(|save| self.restore(&save));
-        outcome.map_err(|cause| {
-            words.menu_with("The save `{slot}` was not loaded: {cause}.", &[("slot", slot), ("cause", &cause)])
-        })
+    /// Tries the save that is about to be replaced, if it is from another edition of the game.
+    fn judge_earlier_save(&mut self, slot: &str, new: &Save) -> Option<(Save, EarlierSave)> {
+        let old = self.store.read(slot).ok().filter(|old| !old.is_of_same_edition(new))?;
+        let fate = match save::open(&mut self.game.scripts, &old) {
+            Ok(opened) if opened.losses.is_empty() => EarlierSave::Replace,
+            Ok(_) => EarlierSave::Keep,
+            Err(_) => EarlierSave::Refused,
+        };
+        Some((old, fate))
     }
 
-    pub fn restore(&mut self, save: &Save) -> Result<(), String> {
-        self.reload(save).map(|()| self.game.ui.reset())
+    /// Gives what an update has taken from the save. The error is worded for the player.
+    pub fn load(&mut self, slot: &str) -> Result<Vec<Loss>, String> {
+        let words = self.game.book.content.translations.clone();
+        let losses = self.store.read(slot).and_then(|save| self.restore(&save)).map_err(|cause| {
+            words.menu_with("The save `{slot}` was not loaded: {cause}.", &[("slot", slot), ("cause", &cause)])
+        })?;
+        for loss in &losses {
+            terminal::warning(format_args!("in the save `{slot}`, {loss}"));
+        }
+        Ok(losses)
+    }
+
+    pub fn restore(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
+        self.reload(save).inspect(|_| self.game.ui.reset())
     }
 
     /// Restores a save, and leaves the interface as it is.
-    pub fn reload(&mut self, save: &Save) -> Result<(), String> {
-        self.game.load(save)?;
+    pub fn reload(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
+        let losses = self.game.load(save)?;
         // A film that had just ended must not end the one that the load may have started.
         self.videos.forget_film();
         if let Some(recorder) = &mut self.recorder {
             recorder.restore(save);
         }
-        Ok(())
+        Ok(losses)
     }
 
     pub(super) fn list_slots(&self) -> Vec<Slot> {
-        let describe = |name: String| {
+        let describe = |(name, save): (String, Option<Save>)| {
             let content = &self.game.book.content;
             let is_ours = |save: &Save| save.game == content.id && save.version <= content.version;
-            let Some(save) = self.store.read(&name).ok().filter(is_ours) else {
+            let Some(save) = save.filter(is_ours) else {
                 return Slot { name, time: None, place: String::new(), thumbnail: None };
             };
+            let (chapter, scene) = save.whereabouts(&self.game.book);
             let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
             let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
             let is_small = |bytes: &Vec<u8>| {
@@ -145,12 +189,12 @@ impl Runtime {
                     time.map(|time| time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
                         .unwrap_or_default(),
                 ),
-                place: (save.story.chapter.and_then(|chapter| content.chapter(&chapter).ok()?.title.clone()))
-                    .or_else(|| Some(content.scenes.get(&save.story.scene)?.name.clone()))
+                place: (chapter.and_then(|chapter| content.chapter(&chapter).ok()?.title.clone()))
+                    .or_else(|| Some(content.scenes.get(&scene)?.name.clone()))
                     .unwrap_or_default(),
                 thumbnail: bytes.filter(is_small).and_then(|bytes| picture::decode(&bytes).ok()).map(Arc::new),
             }
         };
-        self.store.slots().into_iter().map(describe).collect()
+        self.store.newest_first().into_iter().map(describe).collect()
     }
 }

@@ -1,17 +1,29 @@
 //! The save format, as bytes. Its types are its own, so that changing the engine cannot change a file.
 //! A save is untrusted: no name in it is ever evaluated or used as a path.
 
-pub mod convert;
+mod edition;
+mod first_times;
+mod losses;
+mod mentions;
+mod open;
+pub mod read;
 mod renames;
+mod update;
+pub mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::edition::Edition;
+pub use self::losses::Loss;
+pub use self::open::{Opened, open};
 use crate::content::Value;
+use crate::story::names::NameKind;
+use crate::story::{Book, Story};
 
 /// Raise it with any change to the types below, and keep reading every earlier one.
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -39,12 +51,15 @@ pub struct Save {
     pub walk: Option<SavedWalk>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cutscene: Option<SavedCutscene>,
+    /// Format 1 has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edition: Option<Edition>,
     /// A JPEG in base 64.
     #[serde(default, skip_serializing_if = "is_default")]
     pub thumbnail: Option<String>,
 }
 
-/// Only what differs from a new game.
+/// What the playthrough has touched. Format 1 has only what differs from a new game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedStory {
@@ -55,12 +70,21 @@ pub struct SavedStory {
     pub shot_behind: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub chapter: Option<String>,
+    /// Those that have been begun, the latest last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chapters: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ending: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub variables: BTreeMap<String, Value>,
+    /// Values from earlier saves, whose variables have since changed type.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub set_aside: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub actors: BTreeMap<String, SavedActor>,
+    /// Those that have been given or taken, and that nobody holds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spent_items: BTreeSet<String>,
     /// By scene, then prop.
     #[serde(default, skip_serializing_if = "is_default")]
     pub props: BTreeMap<String, BTreeMap<String, SavedProp>>,
@@ -165,7 +189,14 @@ pub struct SavedHandler {
 #[serde(untagged)]
 pub enum SavedStep {
     Plain(String),
-    Choice { step: String, picked: usize, among: Vec<String> },
+    Choice {
+        step: String,
+        picked: usize,
+        among: Vec<String>,
+        /// The id of the line that was said before it. Format 1 has none.
+        #[serde(default, skip_serializing_if = "is_default")]
+        question: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -187,6 +218,35 @@ pub struct SavedCutscene {
 }
 
 impl Save {
+    /// A save of the story alone, with nothing under way on the stage.
+    pub fn of(book: &Book, story: &Story) -> Self {
+        Self {
+            format: FORMAT,
+            game: book.content.id.clone(),
+            version: book.content.version,
+            saved_at: None,
+            story: write::write_story(book, story),
+            handler: None,
+            stage: BTreeMap::new(),
+            walk: None,
+            cutscene: None,
+            edition: Some(Edition::of(book)),
+            thumbnail: None,
+        }
+    }
+
+    /// Whether the two come from a game with the same names and version, so that either loads as the other does.
+    pub fn is_of_same_edition(&self, other: &Self) -> bool {
+        (&self.game, self.version, &self.edition) == (&other.game, other.version, &other.edition)
+    }
+
+    /// The names of its chapter and scene in the game as it is now.
+    pub fn whereabouts(&self, book: &Book) -> (Option<String>, String) {
+        let renamer = renames::Renamer::new(book, self);
+        let chapter = self.story.chapter.as_ref().map(|name| renamer.whole(NameKind::Chapter, name));
+        (chapter, renamer.whole(NameKind::Scene, &self.story.scene))
+    }
+
     pub fn to_text(&self) -> String {
         // Every key is a string and no `Serialize` here can fail.
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
@@ -201,7 +261,7 @@ impl Save {
         crate::content::nesting::check_json(text.as_bytes())?;
         let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
         match serde_json::from_str::<Header>(text).map_err(damaged)?.format {
-            FORMAT => serde_json::from_str(text).map_err(damaged),
+            1..=FORMAT => serde_json::from_str(text).map_err(damaged),
             0 => Err("it is damaged (there is no format 0)".into()),
             newer => {
                 Err(format!("it is of a newer format ({newer}) than this version reads ({FORMAT}); update the game"))

@@ -1,122 +1,244 @@
 //! Follows a game's `renamed(...)` declarations from a name in a save to the name that the game has now.
+//!
+//! Only the renames that the save's own game lacked are applied, so an old name can be used again. They are
+//! applied in the order declared, as if each name were a queue: a rename takes the thing at the head of the old
+//! name's queue, and puts it at the end of the new name's. That keeps two things apart when their names are
+//! swapped, or when one takes the name that the other gives up, whichever is declared first.
 
+use std::collections::BTreeMap;
+
+use super::edition::{KnownNames, rename_key};
+use super::{Save, mentions};
 use crate::story::Book;
-use crate::story::registry::Trigger;
+use crate::story::names::{self, NameKind, Names, Rename, can_mean};
 
-pub struct Names<'a>(pub &'a Book);
+/// No dialog is nested this deep, and a save is not trusted.
+const MOST_PARTS: usize = 32;
 
-impl Names<'_> {
-    /// A name that still exists is never renamed, so an old name can be used again for something new.
-    /// One that leads nowhere is kept as it is. With a `scope`, a rename may be written `scope.name`.
-    fn follow(&self, kind: &str, scope: Option<&str>, name: &str, exists: &dyn Fn(&str) -> bool) -> String {
-        let renames = &self.0.registry.renames;
-        // The scope may have been renamed too, and be written under any of its names.
-        let is_scope = |written: &str| {
-            scope.is_some_and(|scope| {
-                written == scope
-                    || scope
-                        == if kind == "option" {
-                            self.follow(kind, None, written, &|key| key == scope)
-                        } else {
-                            self.scene(written)
-                        }
-            })
+pub struct Renamer<'a> {
+    pub book: &'a Book,
+    pub names: Names,
+    /// Those of the save's game. Of format 1, only the names in the save itself are known.
+    pub earlier: KnownNames,
+    /// The renames that have been declared since the save was written.
+    pending: Vec<&'a Rename>,
+    /// Those that may lead on from a name which the game does not have.
+    fallbacks: Vec<&'a Rename>,
+}
+
+/// A name on its way from a save to the game.
+#[derive(Clone)]
+pub struct Trail {
+    /// Whole, as the save has it and as the game has it.
+    pub saved: String,
+    pub now: String,
+    /// The last part of `now`.
+    pub own: String,
+    /// Every way in which a rename may spell it, as the scope of something inside it.
+    spellings: Vec<String>,
+}
+
+impl Trail {
+    fn fixed(name: &str) -> Self {
+        Self { saved: name.into(), now: name.into(), own: name.into(), spellings: vec![name.into()] }
+    }
+
+    /// What `now` is inside of.
+    pub fn scope(&self) -> &str {
+        self.now.strip_suffix(&self.own).and_then(|scope| scope.strip_suffix('.')).unwrap_or_default()
+    }
+}
+
+fn join(scope: Option<&str>, own: &str) -> String {
+    scope.map_or(own.to_owned(), |scope| format!("{scope}.{own}"))
+}
+
+fn within<'a>(scope: &str, name: &'a str) -> Option<&'a str> {
+    name.strip_prefix(scope)?.strip_prefix('.')
+}
+
+impl<'a> Renamer<'a> {
+    pub fn new(book: &'a Book, save: &Save) -> Self {
+        let names = names::all(&book.content, &book.registry);
+        let all: Vec<_> = book.registry.renames.iter().collect();
+        let Some(edition) = &save.edition else {
+            // Format 1 does not say which renames it has had. A name that is still in use is taken to be
+            // renamed only in a save from an earlier version, and only if the rename can mean nothing else.
+            let is_pending = |rename: &&Rename| {
+                let meanings = names.iter().filter(|(_, name)| can_mean(&rename.new, name)).count();
+                save.version < book.content.version && (rename.kind.is_some() || meanings <= 1)
+            };
+            let pending = all.iter().copied().filter(is_pending).collect();
+            let mentioned = mentions::of(&save.story).into_iter().map(|name| (name.kind, name.parts.join(".")));
+            return Self { book, earlier: KnownNames::among(mentioned), names, pending, fallbacks: all };
         };
-        let bare = |written: &str| {
-            written.rsplit_once('.').filter(|(head, _)| is_scope(head)).map_or(written, |(_, name)| name).to_owned()
-        };
-        let mut reached = vec![name.to_owned()];
-        for index in 0..=renames.len() {
-            let Some(current) = reached.get(index).cloned() else { break };
-            if exists(&current) {
-                return current;
+        let mut pending = all;
+        for applied in &edition.renames {
+            if let Some(index) = pending.iter().position(|rename| rename_key(rename) == *applied) {
+                pending.remove(index);
             }
-            let applying = renames.iter().filter(|rename| {
-                rename.kind.as_deref().is_none_or(|only| only == kind) && bare(&rename.old) == current
-            });
-            for new in applying.map(|rename| bare(&rename.new)) {
-                if !reached.contains(&new) {
-                    reached.push(new);
+        }
+        Self { book, names, earlier: edition.known_names(), fallbacks: pending.clone(), pending }
+    }
+
+    pub fn exists(&self, kind: NameKind, name: &str) -> bool {
+        self.names.contains(&(kind, name.to_owned()))
+    }
+
+    /// Whether the game declares that a name is gone for good.
+    pub fn is_removed(&self, name: &str) -> bool {
+        self.book.registry.removals.iter().any(|removed| can_mean(removed, name) || within(removed, name).is_some())
+    }
+
+    /// `parts` are the name's scopes and then the name itself, such as a scene, a prop and a state.
+    pub fn follow(&self, kind: NameKind, parts: &[&str]) -> Trail {
+        let Some((own, scopes)) = parts.split_last().filter(|_| parts.len() <= MOST_PARTS) else {
+            return Trail::fixed(&parts.join("."));
+        };
+        let scope = match kind {
+            _ if scopes.is_empty() => None,
+            NameKind::Variable => Some(Trail::fixed(&scopes.join("."))),
+            NameKind::State => Some(self.follow(NameKind::Prop, scopes)),
+            NameKind::Option => Some(self.follow(NameKind::Option, scopes)),
+            _ => Some(self.follow(NameKind::Scene, scopes)),
+        };
+        let search = Search { renamer: self, kind, scope: scope.as_ref() };
+        let start = search.whole(own);
+        let path = search.path_from(start.clone());
+        let mut spellings = Vec::new();
+        for name in &path {
+            let own = search.own(name);
+            spellings.extend([name.clone(), own.to_owned()]);
+            spellings.extend(scope.iter().flat_map(|scope| &scope.spellings).map(|scope| format!("{scope}.{own}")));
+        }
+        spellings.sort();
+        spellings.dedup();
+        let now = path.last().cloned().unwrap_or(start);
+        Trail { saved: parts.join("."), own: search.own(&now).to_owned(), now, spellings }
+    }
+
+    /// For a name that has no scope, or that is written with dots as variables and options are.
+    pub fn whole(&self, kind: NameKind, name: &str) -> String {
+        match kind {
+            NameKind::Variable | NameKind::Option => self.follow(kind, &name.split('.').collect::<Vec<_>>()).now,
+            _ => self.follow(kind, &[name]).now,
+        }
+    }
+
+    /// For a prop, mark or shot. `scene` is as the save has it.
+    pub fn in_scene(&self, kind: NameKind, scene: &str, name: &str) -> String {
+        self.follow(kind, &[scene, name]).own
+    }
+
+    /// A key of `first_time`. Nothing declares those, so every rename of that kind is followed.
+    pub fn first_time(&self, key: &str) -> String {
+        let mut key = key;
+        let mut unused: Vec<_> =
+            self.fallbacks.iter().filter(|rename| rename.kind == Some(NameKind::FirstTime)).collect();
+        while let Some(index) = unused.iter().position(|rename| rename.old == key) {
+            key = &unused.remove(index).new;
+        }
+        // The default key starts with the script's module, and so with its scene.
+        match key.strip_prefix("scenes.").and_then(|rest| rest.split_once('.')) {
+            Some((scene, rest)) => format!("scenes.{}.{rest}", self.whole(NameKind::Scene, scene)),
+            None => key.to_owned(),
+        }
+    }
+}
+
+/// The renames as they bear on one kind of name in one scope. Every name here is whole, under the scope's
+/// present name.
+struct Search<'a> {
+    renamer: &'a Renamer<'a>,
+    kind: NameKind,
+    scope: Option<&'a Trail>,
+}
+
+impl Search<'_> {
+    fn whole(&self, own: &str) -> String {
+        join(self.scope.map(|scope| &*scope.now), own)
+    }
+
+    fn own<'n>(&self, name: &'n str) -> &'n str {
+        let Some(scope) = self.scope else { return name };
+        within(&scope.now, name).or(name.rsplit('.').next()).unwrap_or(name)
+    }
+
+    fn exists(&self, name: &str) -> bool {
+        self.renamer.exists(self.kind, name)
+    }
+
+    fn existed(&self, name: &str) -> bool {
+        let as_saved = self.scope.and_then(|scope| Some(join(Some(&scope.saved), within(&scope.now, name)?)));
+        self.renamer.earlier.contains(self.kind, as_saved.as_deref().unwrap_or(name))
+    }
+
+    /// What one side of a rename means here. It may name another scope, as when a variable changes class.
+    fn meaning(&self, written: &str) -> String {
+        let spellings = self.scope.iter().flat_map(|scope| &scope.spellings);
+        match spellings.filter_map(|scope| within(scope, written)).min_by_key(|own| own.len()) {
+            Some(own) => self.whole(own),
+            None if written.contains('.') && !self.exists(&self.whole(written)) => written.to_owned(),
+            None => self.whole(written),
+        }
+    }
+
+    fn applying<'r>(&self, renames: &[&'r Rename]) -> Vec<(String, String, &'r Rename)> {
+        let of_kind = renames.iter().filter(|rename| rename.kind.is_none_or(|kind| kind == self.kind));
+        of_kind.map(|rename| (self.meaning(&rename.old), self.meaning(&rename.new), *rename)).collect()
+    }
+
+    /// Each name that the thing has had. A name that leads nowhere is kept as it is.
+    fn path_from(&self, start: String) -> Vec<String> {
+        let mut path = vec![start.clone()];
+        let mut current = start.clone();
+        let mut queue_lengths = BTreeMap::from([(start.clone(), 1)]);
+        let mut ahead_in_queue = 0;
+        let mut is_kind_given = false;
+        for (old, new, rename) in self.applying(&self.renamer.pending) {
+            let length = |name: &String| queue_lengths.get(name).copied().unwrap_or(usize::from(self.existed(name)));
+            let (in_old, in_new) = (length(&old), length(&new));
+            if old == new {
+                continue;
+            }
+            queue_lengths.extend([(old.clone(), in_old.saturating_sub(1)), (new.clone(), in_new + 1)]);
+            if old == current && ahead_in_queue > 0 {
+                ahead_in_queue -= 1;
+            } else if old == current {
+                (current, ahead_in_queue, is_kind_given) = (new, in_new, rename.kind.is_some());
+                path.push(current.clone());
+            }
+        }
+        // Both names were there before and both still are, so the rename is about something of another kind.
+        if ahead_in_queue > 0 && !is_kind_given && self.exists(&start) {
+            return vec![start];
+        }
+        if let Some(rest) = self.way_to_a_name(current) {
+            path.extend(rest);
+            return path;
+        }
+        while path.len() > 1 && path.last().is_some_and(|name| !self.exists(name)) {
+            path.pop();
+        }
+        path
+    }
+
+    /// The names after `from`, along renames in any order, up to one that the game has or declares removed.
+    fn way_to_a_name(&self, from: String) -> Option<Vec<String>> {
+        let renames = self.applying(&self.renamer.fallbacks);
+        let mut reached = vec![from];
+        let mut index = 0;
+        while let Some(name) = reached.get(index).cloned() {
+            if self.exists(&name) || self.renamer.is_removed(&name) {
+                return Some(reached[1..=index].to_vec());
+            }
+            for (old, new, _) in &renames {
+                if *old == name && !reached.contains(new) {
+                    reached.push(new.clone());
                 }
             }
+            index += 1;
         }
-        name.to_owned()
-    }
-
-    pub fn variable(&self, name: &str) -> String {
-        let exists = |name: &str| self.0.registry.variables.contains_key(name);
-        let whole = self.follow("variable", None, name, &exists);
-        match name.split_once('.') {
-            Some((class, key)) if !exists(&whole) => format!(
-                "{class}.{}",
-                self.follow("variable", Some(class), key, &|key| exists(&format!("{class}.{key}")))
-            ),
-            _ => whole,
-        }
-    }
-
-    pub fn scene(&self, name: &str) -> String {
-        self.follow("scene", None, name, &|name| self.0.content.scenes.contains_key(name))
-    }
-
-    pub fn actor(&self, name: &str) -> String {
-        self.follow("actor", None, name, &|name| self.0.content.cast.contains_key(name))
-    }
-
-    pub fn item(&self, name: &str) -> String {
-        self.follow("item", None, name, &|name| self.0.content.items.contains_key(name))
-    }
-
-    pub fn chapter(&self, name: &str) -> String {
-        self.follow("chapter", None, name, &|name| self.0.content.chapter(name).is_ok())
-    }
-
-    pub fn timer(&self, name: &str) -> String {
-        let is_answered = |name: &str| {
-            self.0.registry.bindings.iter().any(|b| b.trigger == Trigger::Timer && b.target.as_deref() == Some(name))
-        };
-        self.follow("timer", None, name, &is_answered)
-    }
-
-    /// Nothing declares these keys, so a key counts as gone once a rename of this kind starts from it.
-    pub fn first_time(&self, key: &str) -> String {
-        let renames = || self.0.registry.renames.iter().filter(|rename| rename.kind.as_deref() == Some("first_time"));
-        let key = self.follow("first_time", None, key, &|key| !renames().any(|rename| rename.old == key));
-        // The default key starts with the script's module, and so with its scene.
-        let in_scene = key.strip_prefix("scenes.").and_then(|rest| rest.split_once('.'));
-        in_scene.map_or(key.clone(), |(scene, rest)| format!("scenes.{}.{rest}", self.scene(scene)))
-    }
-
-    /// `scene` is the scene's present name, here and below.
-    pub fn prop(&self, scene: &str, name: &str) -> String {
-        self.follow("prop", Some(scene), name, &|name| {
-            self.0.content.scenes.get(scene).is_some_and(|scene| scene.props.contains_key(name))
-        })
-    }
-
-    pub fn mark(&self, scene: &str, name: &str) -> String {
-        self.follow("mark", Some(scene), name, &|name| {
-            self.0.content.scenes.get(scene).is_some_and(|scene| scene.set.marks.contains_key(name))
-        })
-    }
-
-    pub fn shot(&self, scene: &str, name: &str) -> String {
-        self.follow("shot", Some(scene), name, &|name| {
-            self.0.content.scenes.get(scene).is_some_and(|scene| scene.shot(name).is_ok())
-        })
-    }
-
-    /// The key of a dialog, a topic or an option. Renaming a dialog or topic renames all that is in it.
-    pub fn option(&self, key: &str) -> String {
-        let registry = &self.0.registry;
-        let exists = |key: &str| registry.menus.contains_key(key) || registry.option(key).is_some();
-        let whole = self.follow("option", None, key, &exists);
-        match key.rsplit_once('.') {
-            Some((menu, id)) if !exists(&whole) && key.len() < 1000 => {
-                let menu = self.option(menu);
-                format!("{menu}.{}", self.follow("option", Some(&menu), id, &|id| exists(&format!("{menu}.{id}"))))
-            }
-            _ => whole,
-        }
+        None
     }
 }

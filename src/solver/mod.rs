@@ -50,6 +50,13 @@ pub enum Aim {
     Sights,
 }
 
+/// Whether a way may take a step whose `game.requires` is not met.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Guesses {
+    Allowed,
+    Forbidden,
+}
+
 enum Phase {
     Learning,
     Reduced(Box<Reduced>),
@@ -217,14 +224,34 @@ impl Solver {
         }
     }
 
-    pub fn has_seen_ending(&self) -> bool {
+    fn has_seen_ending(&self) -> bool {
         self.graph().is_some_and(|graph| graph.sights.keys().any(|sight| matches!(sight, Sight::Ending(_))))
     }
 
-    /// A way to an ending among the states found so far, with or without steps whose clue has not been found.
-    pub fn walkthrough(&mut self, may_guess: bool) -> Option<Vec<RunId>> {
-        let way = self.graph()?.way_to_end(|edge| may_guess || !edge.is_guess)?;
+    /// A way to an ending among the states found so far.
+    pub fn walkthrough(&mut self, guesses: Guesses) -> Option<Vec<RunId>> {
+        let way = self.graph()?.way_to_end(|edge| guesses == Guesses::Allowed || !edge.is_guess)?;
         self.runs(&way, true)
+    }
+
+    /// Searches only until it has a way to an ending, or until `is_over` says to stop.
+    pub fn find_way(
+        &mut self,
+        scripts: &mut Scripts,
+        guesses: Guesses,
+        mut is_over: impl FnMut(&Self) -> bool,
+    ) -> Option<Vec<RunId>> {
+        // Looking for a way costs as much as there are states, so it waits until those have grown by a quarter.
+        let mut next_look = 0;
+        while self.step(scripts) && !is_over(self) {
+            if self.states() >= next_look && self.has_seen_ending() {
+                next_look = self.states() + self.states() / 4;
+                if let Some(way) = self.walkthrough(guesses) {
+                    return Some(way);
+                }
+            }
+        }
+        self.walkthrough(guesses)
     }
 
     /// For each handler or move that can lose the game, a way whose last run does.

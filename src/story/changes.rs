@@ -15,27 +15,24 @@ impl Access {
         match change {
             Change::Variable { name, value } => {
                 registry.check_value(&name, &value)?;
-                story.variables.insert(name, value);
+                story.set_variable(&name, value);
             }
-            Change::Add { name, by } => match story.variables.get_mut(&name) {
-                Some(Value::Int(number)) => {
-                    *number = number
-                        .checked_add(by)
-                        .ok_or_else(|| format!("`{name}` holds whole numbers of up to 18 digits"))?
-                }
-                _ => return Err(format!("`{name}` is no whole number")),
-            },
+            Change::Add { name, by } => {
+                let Some(Value::Int(number)) = story.variables.get(&name) else {
+                    return Err(format!("`{name}` is no whole number"));
+                };
+                let sum =
+                    number.checked_add(by).ok_or_else(|| format!("`{name}` holds whole numbers of up to 18 digits"))?;
+                story.set_variable(&name, Value::Int(sum));
+            }
             Change::FirstTime { key } => return Ok(json!(story.seen.insert(key))),
             Change::AddItem { actor, item } => {
                 content.item(&item).and(content.role(&actor))?;
-                let inventory = &mut story.actor_mut(&actor).inventory;
-                if !inventory.contains(&item) {
-                    inventory.push(item);
-                }
+                story.give_item(&actor, &item);
             }
             Change::RemoveItem { actor, item } => {
                 content.item(&item).and(content.role(&actor))?;
-                story.actor_mut(&actor).inventory.retain(|held| *held != item);
+                story.take_item(&actor, &item);
             }
             Change::Prop { scene, prop, hidden, state } => {
                 let scene = scene.unwrap_or_else(|| story.scene.clone());
@@ -76,7 +73,7 @@ impl Access {
             Change::Remove { actor } if actor == story.player => {
                 return Err("the player cannot be removed; switch to another actor first".into());
             }
-            Change::Remove { actor } => content.role(&actor).map(|_| story.actor_mut(&actor).scene = None)?,
+            Change::Remove { actor } => content.role(&actor).map(|_| story.remove_actor(&actor))?,
             Change::Follow { actor, leader } => {
                 content.role(&actor).and(leader.as_ref().map(|leader| content.role(leader)).transpose())?;
                 if leader.as_ref() == Some(&actor) {
@@ -113,6 +110,7 @@ impl Access {
                 if actor != story.player && registry.routines.iter().any(|routine| routine.actor == actor) {
                     effects.push(Effect::Placed(actor.clone()));
                 }
+                story.move_actor(&actor);
                 story.player = actor;
                 if scene == story.scene {
                     story.take_zone_shot(content);
@@ -121,19 +119,22 @@ impl Access {
                 }
             }
             Change::Timer { name, seconds } => {
+                let ticks = seconds.map(duration).transpose()?;
                 story.queue.retain(|event| !matches!(event, Event::Timer { name: queued } if *queued == name));
-                match seconds {
-                    Some(seconds) => story.timers.insert(name, duration(seconds)?.max(1)),
+                match ticks {
+                    Some(ticks) => story.timers.insert(name, ticks.max(1)),
                     None => story.timers.remove(&name),
                 };
             }
             Change::Music { path, volume, fade } => {
+                duration(fade)?;
                 story.music = path.map(|path| sound(content, &path, volume)).transpose()?;
-                effects.push(Effect::CrossFade(duration(fade).map(|_| fade)?));
+                effects.push(Effect::CrossFade(fade));
             }
             Change::Ambience { path, volume, fade } => {
+                duration(fade)?;
                 story.ambience = path.map(|path| sound(content, &path, volume)).transpose()?;
-                effects.push(Effect::CrossFade(duration(fade).map(|_| fade)?));
+                effects.push(Effect::CrossFade(fade));
             }
             Change::Menu { path } => match path.iter().find(|key| !registry.menus.contains_key(*key)) {
                 Some(key) => {

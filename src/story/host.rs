@@ -62,7 +62,9 @@ pub enum Command<'a> {
     Test {
         function: FunctionId,
     },
+    /// Starts a migration. `saved` holds the variables of the save.
     Migrate {
+        task: TaskId,
         function: FunctionId,
         saved: &'a std::collections::BTreeMap<String, crate::content::Value>,
     },
@@ -77,6 +79,8 @@ pub enum Reply {
     Truth(bool),
     /// What a line in the console gave.
     Printed(String),
+    /// A migration is done, and has looked up these variables of the save.
+    Migrated(Vec<String>),
     Failed(Problem),
 }
 

@@ -5,7 +5,9 @@ pub mod access;
 mod actions;
 mod changes;
 pub mod dialog;
+mod history;
 pub mod host;
+pub mod names;
 pub mod package;
 pub mod places;
 pub mod random;
@@ -18,8 +20,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::Serialize;
 
+use self::history::History;
 use self::random::Random;
 use self::registry::Registry;
+use self::trace::Fact;
 use crate::content::problem::unknown;
 use crate::content::scene::{Scene, Shot};
 use crate::content::set::Spot;
@@ -61,6 +65,7 @@ pub struct Story {
     pub ambience: Option<Sound>,
     pub random: Random,
     pub ending: Option<String>,
+    pub history: History,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -150,36 +155,73 @@ impl Target {
 }
 
 impl Story {
-    /// The story as the files give it, before any handler has touched it. Saves hold what differs from this.
-    pub fn blank(book: &Book) -> Self {
+    /// What the game's files give once these chapters have begun, before any handler has touched it. A save
+    /// need not hold any of that. The player has yet to enter a scene.
+    pub fn untouched(book: &Book, chapters: &[String]) -> Self {
         let content = &book.content;
         let actors = content.cast.keys().map(|name| (name.clone(), Actor::default())).collect();
         let variables = book.registry.variables.clone();
         let mut story = Self { variables, actors, player: content.player.clone(), ..Self::default() };
-        if let Some(first) = content.chapters.first() {
-            story.open_chapter(first);
-            // A save lists no empty inventory, so here all must be empty.
-            story.actor_mut(&story.player.clone()).inventory.clear();
-        }
         for (name, scene) in &content.scenes {
             for (actor, mark) in &scene.actors {
                 story.place(content, actor, name, Some(mark));
             }
         }
-        story.enter(content, &content.start.scene, content.start.mark.as_deref());
+        for chapter in chapters.iter().filter_map(|name| content.chapter(name).ok()) {
+            story.open_chapter(chapter);
+        }
+        story.history.touched.clear();
         story
     }
 
     /// Sets what a chapter starts with, short of moving the player.
     pub fn open_chapter(&mut self, chapter: &Chapter) {
         self.chapter = Some(chapter.name.clone());
+        self.history.chapters.retain(|begun| *begun != chapter.name);
+        self.history.chapters.push(chapter.name.clone());
         if let Some(player) = &chapter.player {
             self.player = player.clone();
         }
-        self.variables.extend(chapter.variables.iter().map(|(name, value, _)| (name.clone(), value.clone())));
-        if let Some(inventory) = &chapter.inventory {
-            self.actor_mut(&self.player.clone()).inventory = inventory.clone();
+        for (name, value, _) in &chapter.variables {
+            self.set_variable(name, value.clone());
         }
+        if let Some(inventory) = &chapter.inventory {
+            let player = self.player.clone();
+            for item in self.actor_mut(&player).inventory.clone() {
+                self.take_item(&player, &item);
+            }
+            for item in inventory {
+                self.give_item(&player, item);
+            }
+        }
+    }
+
+    pub fn set_variable(&mut self, name: &str, value: Value) {
+        self.history.touch(Fact::Variable(name.to_owned()));
+        self.variables.insert(name.to_owned(), value);
+    }
+
+    pub fn give_item(&mut self, actor: &str, item: &str) {
+        self.history.touch(Fact::Has(actor.to_owned(), item.to_owned()));
+        let inventory = &mut self.actor_mut(actor).inventory;
+        if !inventory.iter().any(|held| held == item) {
+            inventory.push(item.to_owned());
+        }
+    }
+
+    pub fn take_item(&mut self, actor: &str, item: &str) {
+        self.history.touch(Fact::Has(actor.to_owned(), item.to_owned()));
+        self.actor_mut(actor).inventory.retain(|held| held != item);
+    }
+
+    /// An actor whose place is about to be set.
+    pub fn move_actor(&mut self, name: &str) -> &mut Actor {
+        self.history.touch(Fact::Whereabouts(name.to_owned()));
+        self.actor_mut(name)
+    }
+
+    pub fn remove_actor(&mut self, name: &str) {
+        self.move_actor(name).scene = None;
     }
 
     pub fn actor_mut(&mut self, name: &str) -> &mut Actor {
@@ -234,6 +276,7 @@ impl Story {
         if let Some(state) = wanted.state.as_ref().filter(|state| !prop.states.contains(state)) {
             return Err(format!("`{name}`: {}", unknown("state", state, &prop.states)));
         }
+        self.history.touch_prop(scene, name, &wanted);
         let changes = self.props.entry(scene.to_owned()).or_default();
         let old = changes.remove(name).unwrap_or_default();
         let change = PropChange {
@@ -279,14 +322,17 @@ impl Story {
 /// A new game, with its opening queued. `chapter` and `scene` start it somewhere else, for authors.
 pub fn begin(book: &Book, chapter: Option<&str>, scene: Option<&str>) -> Result<Story, String> {
     let content = &book.content;
-    let mut story = Story::blank(book);
-    let chapter = chapter.map(|name| content.chapter(name)).transpose()?.or(content.chapters.first());
+    let mut story = Story::untouched(book, &[]);
+    let last = chapter.map(|name| content.chapter(name)).transpose()?.map(|chapter| &chapter.name);
+    // A later chapter starts from what the earlier ones declare.
+    let earlier = content.chapters.iter().position(|chapter| Some(&chapter.name) == last).unwrap_or(0);
     let mut start = &content.start;
-    if let Some(chapter) = chapter {
-        // A later chapter starts from what the earlier ones declare.
-        for earlier in content.chapters.iter().take_while(|other| other.name != chapter.name).chain([chapter]) {
-            story.open_chapter(earlier);
-            start = earlier.start.as_ref().unwrap_or(start);
+    for (index, chapter) in content.chapters.iter().take(earlier + 1).enumerate() {
+        story.open_chapter(chapter);
+        start = chapter.start.as_ref().unwrap_or(start);
+        if index == 0 {
+            // The first player stands at the game's start, even if a later chapter has another.
+            story.enter(content, &content.start.scene, content.start.mark.as_deref());
         }
     }
     story.enter(content, &start.scene, start.mark.as_deref());

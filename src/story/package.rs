@@ -13,6 +13,7 @@ pub const INTERFACE: &[(&str, &str)] = modules![
     "_bridge",
     "_declarations",
     "_dialogs",
+    "_first_times",
     "_frames",
     "_game",
     "_moments",
@@ -22,5 +23,7 @@ pub const INTERFACE: &[(&str, &str)] = modules![
 ];
 
 /// What only the engine calls.
-pub const MACHINERY: &[(&str, &str)] =
-    modules!["_console", "_driver", "_habits", "_library", "_phrases", "_survey", "_syntax", "_uses"];
+pub const MACHINERY: &[(&str, &str)] = modules![
+    "_console", "_driver", "_fuel", "_guard", "_habits", "_imports", "_loader", "_library", "_phrases", "_survey",
+    "_syntax", "_uses"
+];

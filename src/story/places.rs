@@ -48,7 +48,7 @@ impl Story {
             .chain([actor, "start"])
             .find_map(|name| marks.get_key_value(name))
             .or(marks.first_key_value());
-        let state = self.actor_mut(actor);
+        let state = self.move_actor(actor);
         state.scene = Some(scene.to_owned());
         state.spot = found.map(|(_, spot)| *spot).unwrap_or_default();
         state.mark = found.map(|(name, _)| name.clone());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::names::{self, Rename};
 use super::{Action, Event, Story, Target, Verb};
 use crate::content::problem::{Problem, unknown};
 use crate::content::{Content, Value};
@@ -23,6 +24,12 @@ pub struct Registry {
     pub menus: BTreeMap<String, Vec<MenuOption>>,
     pub routines: Vec<Routine>,
     pub renames: Vec<Rename>,
+    /// The names that `removed` was given.
+    pub removals: Vec<String>,
+    /// The key that `first_time()` has in each handler.
+    pub first_times: Vec<String>,
+    /// The game's scripts that have been run or imported.
+    pub modules: Vec<String>,
     /// The version that each migration leads to.
     pub migrations: Vec<(u32, FunctionId, Source)>,
 }
@@ -97,15 +104,6 @@ pub struct Routine {
     pub actor: String,
     pub when: Option<FunctionId>,
     pub scene: Option<String>,
-    pub source: Source,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-pub struct Rename {
-    pub old: String,
-    pub new: String,
-    /// None applies it to whatever kind of thing now has the new name.
-    pub kind: Option<String>,
     pub source: Source,
 }
 
@@ -196,21 +194,7 @@ impl Registry {
         for routine in &self.routines {
             problems.extend(content.role(&routine.actor).err().map(|message| routine.source.problem(message)));
         }
-        // A slip here would lose a player's progress without a word.
-        for rename in self.renames.iter().filter(|rename| rename.kind.as_deref() != Some("first_time")) {
-            let known: Vec<_> = self.names(content).chain(self.renames.iter().map(|other| other.old.clone())).collect();
-            if !known.iter().any(|name| {
-                name.strip_suffix(&rename.new).is_some_and(|scope| scope.is_empty() || scope.ends_with('.'))
-            }) {
-                problems.push(rename.source.problem(unknown(
-                    "name in the game like",
-                    &rename.new,
-                    self.names(content),
-                )));
-            } else if rename.old.contains('.') != rename.new.contains('.') && self.variables.contains_key(&rename.new) {
-                problems.push(rename.source.problem("write both names with their class, as in `Story.name`".into()));
-            }
-        }
+        problems.extend(names::problems(content, self));
         for (to, _, source) in self.migrations.iter().filter(|(to, ..)| *to > content.version) {
             problems
                 .push(source.problem(format!("this migrates to version {to}; raise `version` in game.toml to match")));
@@ -220,28 +204,6 @@ impl Registry {
                 .extend(self.check_value(name, value).err().map(|message| Problem::at("game.toml", *line, message)));
         }
         problems
-    }
-
-    /// All that a save can refer to by name.
-    fn names<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = String> + 'a {
-        let in_scenes = content.scenes.iter().flat_map(|(name, scene)| {
-            let parts =
-                scene.props.keys().chain(scene.set.marks.keys()).chain(scene.shots.iter().map(|shot| &shot.name));
-            parts.map(move |part| format!("{name}.{part}"))
-        });
-        let files = content
-            .scenes
-            .keys()
-            .chain(content.cast.keys())
-            .chain(content.items.keys())
-            .chain(content.chapters.iter().map(|chapter| &chapter.name));
-        let dialogs = self.menus.keys().chain(self.menus.values().flatten().map(|option| &option.key));
-        let timers = self
-            .bindings
-            .iter()
-            .filter(|binding| binding.trigger == Trigger::Timer)
-            .flat_map(|binding| &binding.target);
-        self.variables.keys().chain(files).chain(dialogs).chain(timers).cloned().chain(in_scenes)
     }
 
     pub fn check_value(&self, name: &str, value: &Value) -> Result<(), String> {

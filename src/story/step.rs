@@ -227,7 +227,7 @@ impl Story {
     pub fn take_step(&mut self, content: &Content, step: &Step) {
         match step {
             Step::Walk { actor, to: Some(to), .. } => {
-                let state = self.actor_mut(actor);
+                let state = self.move_actor(actor);
                 state.spot.heading = to.heading.unwrap_or(state.spot.heading_to(to.position));
                 (state.spot.position, state.mark) = (to.position, to.mark.clone());
                 self.gather_followers(content, Some(actor));

@@ -132,7 +132,11 @@ impl Trace {
                 _ => {}
             }
         }
-        let moment = (moment.to_owned(), Story { random: Default::default(), ..story.clone() }, written);
+        let moment = (
+            moment.to_owned(),
+            Story { random: Default::default(), history: Default::default(), ..story.clone() },
+            written,
+        );
         self.touches.push(if self.moments.contains(&moment) { Touch::Circle } else { pick });
         self.moments.push(moment);
     }

@@ -31,19 +31,18 @@ pub struct Picked {
     pub index: usize,
     /// The id of each option that was offered.
     pub among: Vec<String>,
+    /// The id of the last line before it, which gives a "Yes." its meaning. None if that is not known.
+    pub question: Option<String>,
 }
 
 impl Picked {
-    /// The same option in a list that may since have been reordered, or reworded in place. When in doubt
-    /// there is none, and the player is asked again.
-    fn find_in(&self, options: &[Choice]) -> Option<usize> {
-        let id = self.among.get(self.index)?;
-        let is_in_place = |(option, old): (&Choice, &String)| {
-            option.id == *old || (option.id == option.text && !self.among.contains(&option.id))
-        };
-        if options.len() == self.among.len() && options.iter().zip(&self.among).all(is_in_place) {
-            return Some(self.index);
+    /// The same answer to the same question, among options that may have been reordered. When in doubt there
+    /// is none, and the player is asked again.
+    fn find_in(&self, options: &[Choice], question: &str) -> Option<usize> {
+        if self.question.as_ref().is_some_and(|asked| asked != question) {
+            return None;
         }
+        let id = self.among.get(self.index)?;
         options.iter().position(|option| option.id == *id)
     }
 }
@@ -56,6 +55,8 @@ pub struct Transaction {
     pub steps: Vec<Step>,
     task: TaskId,
     is_started: bool,
+    /// The id of the last line that the handler has said.
+    last_line: String,
     /// Rolls still to come from a journal that is being replayed.
     old_rolls: VecDeque<i64>,
 }
@@ -78,6 +79,7 @@ impl Transaction {
             steps: Vec::new(),
             task: scripts.new_task(),
             is_started: false,
+            last_line: String::new(),
             old_rolls,
         })
     }
@@ -94,7 +96,7 @@ impl Transaction {
     pub fn matches(&self, entry: &Entry) -> Option<Option<usize>> {
         match self.choices() {
             _ if entry.steps != self.summary() => None,
-            Some(options) => entry.picked.as_ref()?.find_in(options).map(Some),
+            Some(options) => entry.picked.as_ref()?.find_in(options, &self.last_line).map(Some),
             None => Some(None),
         }
     }
@@ -113,6 +115,7 @@ impl Transaction {
             let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
                 index,
                 among: options.iter().map(|option| option.id.clone()).collect(),
+                question: Some(self.last_line.clone()),
             });
             self.journal.entries.push(Entry { steps: self.summary(), picked });
             if self
@@ -147,6 +150,11 @@ impl Transaction {
         *(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls }) = exchange.fixed_rolls;
         self.journal.rolls.extend(exchange.rolls);
         self.steps = exchange.steps;
+        for step in &self.steps {
+            if let Step::Say { voice_id, .. } = step {
+                self.last_line = voice_id.clone();
+            }
+        }
 
         if let Reply::Failed(problem) = reply {
             scripts.close(self.task);

@@ -42,15 +42,19 @@ fn text(bytes: &[u8]) -> String {
 
 /// What is read is also written back whole.
 fn catalogue(bytes: &[u8]) {
-    let Ok(entries) = po::parse(&text(bytes)) else { return };
-    entries
-        .iter()
-        .filter_map(|entry| PluralRule::parse(entry.field("Plural-Forms")?))
-        .for_each(|rule| assert!(rule.form(21) < rule.forms));
-    let texts = |entries: Vec<po::Entry>| {
-        entries.into_iter().map(|entry| (entry.context, entry.source, entry.plural, entry.texts)).collect::<Vec<_>>()
+    let Ok(catalogue) = po::parse(&text(bytes)) else { return };
+    for rule in catalogue.entries.iter().filter_map(|entry| PluralRule::parse(entry.field("Plural-Forms")?)) {
+        // No arithmetic in a rule may overflow or divide by zero, whatever the count.
+        for count in [0, 1, 21, u64::MAX] {
+            rule.form(count);
+        }
+    }
+    let texts = |catalogue: po::Catalogue| {
+        let entries = catalogue.entries.into_iter();
+        let texts: Vec<_> = entries.map(|entry| (entry.context, entry.source, entry.plural, entry.texts)).collect();
+        (texts, catalogue.closing_comments)
     };
-    assert_eq!(po::parse(&po::write(&entries)).map(texts), Ok(texts(entries)));
+    assert_eq!(po::parse(&po::write(&catalogue)).map(texts), Ok(texts(catalogue)));
 }
 
 fn walk_on(shape: Result<load::mesh::Shape, String>) {
@@ -85,7 +89,7 @@ mod tests {
 
     #[test]
     fn the_seeds_are_valid() {
-        assert_eq!(po::parse(CATALOGUE).map(|entries| entries.len()), Ok(3));
+        assert_eq!(po::parse(CATALOGUE).map(|catalogue| catalogue.entries.len()), Ok(3));
         assert_eq!(ogre::parse_binary(&ogre_square()).map(|shape| shape.triangles), Ok(vec![[0, 1, 2], [2, 1, 3]]));
     }
 

@@ -19,6 +19,7 @@ use crate::geometry::rect::Rect;
 use crate::geometry::route::length;
 use crate::geometry::spline::Path as Smoothed;
 use crate::geometry::walkable::Walkable;
+use crate::platform::output;
 
 const PORTRAIT: UVec2 = UVec2::splat(800);
 /// Metres by which a route's end may miss the walk area and still count as on its edge.
@@ -40,6 +41,7 @@ fn draw(size: UVec2, out: &Path, compose: impl FnOnce(&mut Renderer) -> Result<F
         let mut renderer = Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
         let frame = compose(&mut renderer)?;
         renderer.draw(Frame { size, ..frame })?;
+        output::check_kind(out, "png").map_err(|problem| problem.message)?;
         picture::write_png(&renderer.screenshot()?, out)
     };
     run().map_err(Problem::new)
@@ -57,7 +59,8 @@ pub fn hotspots(file: &Path) -> Result<Json, Problem> {
 }
 
 pub fn catalogue(file: &Path) -> Result<Json, Problem> {
-    let [translated, fuzzy, untranslated] = po::counts(&super::locale::read(file, &file.display().to_string())?);
+    let [translated, fuzzy, untranslated] =
+        po::counts(&super::locale::read(file, &file.display().to_string())?.entries);
     Ok(json!({ "translated": translated, "fuzzy": fuzzy, "untranslated": untranslated }))
 }
 

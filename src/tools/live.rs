@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use notify::Watcher;
 
+use crate::platform::terminal;
 use crate::runtime::Runtime;
 
 /// An editor saves in several steps, and an export writes several files.
@@ -83,7 +84,7 @@ impl Live {
     fn reload(&mut self, runtime: &mut Runtime) -> bool {
         let began = Instant::now();
         let problems = runtime.reload_files(&self.changed).err().unwrap_or_default();
-        problems.iter().for_each(|problem| eprintln!("error: {problem}"));
+        problems.iter().for_each(|problem| terminal::error(problem));
         let shown: Vec<_> = problems.iter().take(MOST_PROBLEMS_SHOWN).map(ToString::to_string).collect();
         runtime.game.ui.post((!shown.is_empty()).then(|| shown.join("\n")));
         if problems.is_empty() {
@@ -95,12 +96,12 @@ impl Live {
                 .warnings
                 .iter()
                 .filter(is_about_change)
-                .for_each(|warning| eprintln!("warning: {warning}"));
-            eprintln!(
+                .for_each(|warning| terminal::warning(warning));
+            terminal::log(format_args!(
                 "reloaded {} in {} ms",
                 Vec::from_iter(std::mem::take(&mut self.changed)).join(", "),
                 began.elapsed().as_millis()
-            );
+            ));
         }
         problems.is_empty()
     }

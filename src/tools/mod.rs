@@ -3,6 +3,7 @@
 pub mod check;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
+mod include;
 pub mod inspect;
 pub mod live;
 pub mod locale;

@@ -6,6 +6,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 use crate::backend::load::files;
+use crate::platform::output;
 
 /// The file as plain values.
 pub fn read(file: &Path) -> Option<serde_json::Value> {
@@ -20,13 +21,14 @@ pub fn number(value: f32) -> String {
 /// Sets keys of one table to values written as TOML. `address` is the keys and places in lists that lead to it.
 /// The file is read again first, so no other edit is lost.
 pub fn set(file: &Path, address: &[String], values: &[(&str, String)]) -> Result<(), String> {
-    let mut text = String::from_utf8(files::bytes(file)?).map_err(|error| error.to_string())?;
+    let before = files::bytes(file)?;
+    let mut text = String::from_utf8(before.clone()).map_err(|error| error.to_string())?;
     for (key, value) in values {
         let start = text.len() - text.trim_start_matches('\u{feff}').len();
         let (span, new) = edit(&text[start..], address, key, value).ok_or("it has changed, or is not valid TOML")?;
         text.replace_range(start + span.start..start + span.end, &new);
     }
-    files::replace(file, text.as_bytes())
+    output::edit(file, &before, text.as_bytes()).map_err(|error| error.to_string())
 }
 
 /// What to replace, and with what.

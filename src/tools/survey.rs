@@ -5,12 +5,17 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::include;
 use crate::backend::load::files;
 use crate::content::Content;
 use crate::content::problem::Problem;
 
 #[derive(Default, Deserialize)]
 pub struct Survey {
+    /// Those that the game runs or imports. No other is looked at.
+    pub scripts: Vec<String>,
+    /// The texts in quotes in each of them.
+    pub strings: BTreeMap<String, Vec<String>>,
     pub phrases: Vec<ScriptPhrase>,
     /// Texts that are put together as the game runs.
     pub lost: Vec<Problem>,
@@ -69,11 +74,23 @@ pub struct ScriptPhrase {
     pub id_place: Option<(usize, usize)>,
 }
 
-pub fn scripts<'a>(folder: &Path, files: impl IntoIterator<Item = &'a String>) -> Result<Survey, Problem> {
+/// The text of each script among `files`, by its path.
+pub fn sources<'a>(folder: &Path, files: impl IntoIterator<Item = &'a String>) -> BTreeMap<String, String> {
     let scripts = files.into_iter().filter(|file| file.ends_with(".py"));
-    let sources: BTreeMap<_, _> =
-        scripts.filter_map(|file| Some((file, files::text(&folder.join(file)).ok()?))).collect();
-    read(&serde_json::json!(sources).to_string())
+    scripts.filter_map(|file| Some((file.clone(), files::text(&folder.join(file)).ok()?))).collect()
+}
+
+/// `loaded` are the scripts that loading the game has imported, perhaps in ways that reading would not show.
+pub fn scripts(folder: &Path, content: &Content, loaded: &[String]) -> Result<Survey, Problem> {
+    of_sources(&sources(folder, &content.files), content, loaded)
+}
+
+pub fn of_sources(sources: &BTreeMap<String, String>, content: &Content, loaded: &[String]) -> Result<Survey, Problem> {
+    let scenes = content.scenes.keys().chain(&content.unreadable_scenes);
+    let mut roots: Vec<_> = scenes.map(|scene| format!("scenes/{scene}/script.py")).collect();
+    roots.push("story.py".to_owned());
+    roots.extend(loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned());
+    read(&serde_json::json!({ "sources": sources, "roots": roots }).to_string())
         .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
 }
 

@@ -279,6 +279,10 @@ impl Ui {
         self.notice = Some((message, ticks(seconds.min(12.0))));
     }
 
+    pub fn notice(&self) -> Option<&String> {
+        self.notice.as_ref().map(|(message, _)| message)
+    }
+
     /// Shows a message until another takes its place, or with none takes it away.
     pub fn post(&mut self, message: Option<String>) {
         self.notice = message.map(|message| (message, u32::MAX));

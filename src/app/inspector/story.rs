@@ -21,9 +21,8 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
                 let mut is_held = game.story.inventory(&book.content).any(|held| held == item);
                 if ui.checkbox(&mut is_held, item).changed() {
                     game.edit_story(|story| {
-                        let inventory = &mut story.actor_mut(&story.player.clone()).inventory;
-                        inventory.retain(|held| held != item);
-                        inventory.extend(is_held.then(|| item.clone()));
+                        let player = story.player.clone();
+                        if is_held { story.give_item(&player, item) } else { story.take_item(&player, item) }
                     });
                 }
             }
@@ -39,7 +38,7 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
                     Value::Text(text) => ui.text_edit_singleline(text),
                 };
                 if response.changed() {
-                    game.edit_story(|story| drop(story.variables.insert(name.clone(), value.clone())));
+                    game.edit_story(|story| story.set_variable(name, value.clone()));
                 }
                 ui.end_row();
             }

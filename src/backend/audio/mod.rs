@@ -16,6 +16,7 @@ use rodio::{Decoder, Source};
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
 use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
+use crate::platform::terminal;
 
 const CHANNELS: NonZero<u16> = NonZero::new(2).unwrap();
 const RATE: NonZero<u32> = NonZero::new(SAMPLE_RATE).unwrap();
@@ -165,7 +166,7 @@ impl Audio {
         let has_complained = Arc::new(AtomicBool::new(false));
         let complain_once = move |error| {
             if !has_complained.swap(true, Relaxed) {
-                eprintln!("note: the sound device reported a fault ({error}); the game plays on");
+                terminal::note(format_args!("the sound device reported a fault ({error}); the game plays on"));
             }
         };
         let usual = rodio::DeviceSinkBuilder::from_default_device()
@@ -282,15 +283,17 @@ impl Audio {
     }
 }
 
-/// As 16-bit PCM.
-pub fn write_wav(samples: &[f32], path: &Path) -> Result<(), hound::Error> {
+/// A WAV file of 16-bit PCM.
+pub fn encode_wav(samples: &[f32]) -> Result<Vec<u8>, hound::Error> {
     let format = hound::WavSpec {
         channels: CHANNELS.get(),
         sample_rate: SAMPLE_RATE,
         bits_per_sample: 16,
         sample_format: hound::SampleFormat::Int,
     };
-    let mut writer = hound::WavWriter::create(path, format)?;
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut file, format)?;
     samples.iter().try_for_each(|sample| writer.write_sample((sample * 32767.0).round() as i16))?;
-    writer.finalize()
+    writer.finalize()?;
+    Ok(file.into_inner())
 }

@@ -21,7 +21,8 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
     let text = reader.files.contains(&file).then(|| reader.open(&file, files::text)).flatten().unwrap_or_default();
     let entries = po::parse(&text)
         .map_err(|(line, message)| reader.report(Problem::at(&file, line, message)))
-        .unwrap_or_default();
+        .unwrap_or_default()
+        .entries;
     let rule = usual_rule(language).and_then(PluralRule::parse).unwrap_or_default();
     let mut translations = Translations { language: language.to_owned(), rule, ..Translations::default() };
     for entry in entries.into_iter().filter(|entry| entry.has_text() && !entry.is_obsolete) {
@@ -44,6 +45,13 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
                 .or_default()
                 .insert(entry.source, entry.texts);
         }
+    }
+    if !translations.entries.is_empty() {
+        let has_lines =
+            |file: &&String| file.ends_with(".py") || file.starts_with("cutscenes/") && file.ends_with(".toml");
+        let texts =
+            reader.files.iter().filter(has_lines).filter_map(|file| files::text(&reader.folder.join(file)).ok());
+        translations.written = texts.collect();
     }
     translations
 }

@@ -65,6 +65,8 @@ pub struct Findings {
     /// What is wrong and yet may be meant, so that only `check` speaks of it.
     pub advice: Vec<Problem>,
     pub phrases: Vec<Phrase>,
+    /// Every file that was read or named, other than for a blockout.
+    pub named: BTreeSet<String>,
 }
 
 impl Reader {
@@ -100,15 +102,23 @@ impl Reader {
     }
 
     pub fn finish(self) -> Findings {
-        let Findings { problems, warnings, advice, phrases } = self.findings.into_inner();
-        Findings { problems: in_order(problems), warnings: in_order(warnings), advice, phrases }
+        let Findings { problems, warnings, advice, phrases, named } = self.findings.into_inner();
+        Findings { problems: in_order(problems), warnings: in_order(warnings), advice, phrases, named }
     }
 
     /// The file that a path written in `folder` stands for. Art that is not there yet gives way to its blockout.
     pub fn find(&self, folder: &str, written: &str) -> Result<String, String> {
         let art = find_file(&self.files, folder, written);
         let blockout = blockout_of(&join_path(folder, written)?).filter(|file| self.files.contains(file));
-        blockout.filter(|_| self.is_blockout.get() || art.is_err()).map_or(art, Ok)
+        let file = blockout.filter(|_| self.is_blockout.get() || art.is_err()).map_or(art, Ok)?;
+        self.note_named(&file);
+        Ok(file)
+    }
+
+    fn note_named(&self, file: &str) {
+        if !self.is_blockout.get() {
+            self.findings.borrow_mut().named.insert(file.to_owned());
+        }
     }
 
     pub fn parse_if_there(&self, file: &str) -> Option<Node> {
@@ -117,6 +127,7 @@ impl Reader {
 
     /// Opens a file with one of the other loaders, and reports its failure against that file.
     pub fn open<T>(&self, file: &str, load: impl FnOnce(&Path) -> Result<T, String>) -> Option<T> {
+        self.note_named(file);
         load(&self.folder.join(file)).map_err(|message| self.report(Problem::in_file(file, message))).ok()
     }
 

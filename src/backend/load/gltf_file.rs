@@ -96,6 +96,18 @@ impl GltfFile {
             .map_err(|cause| format!("it needs `{name}`, but {cause}"))
     }
 
+    /// The path within the game of each file that `fetch` may be asked for.
+    #[cfg(packs)]
+    pub fn references(&self) -> Vec<String> {
+        let json = self.document.as_json();
+        let uris =
+            json.buffers.iter().flat_map(|buffer| &buffer.uri).chain(json.images.iter().flat_map(|image| &image.uri));
+        uris.filter_map(|uri| {
+            join_path(&self.folder, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy()).ok()
+        })
+        .collect()
+    }
+
     pub fn buffer(&self, buffer: gltf::Buffer) -> Option<&[u8]> {
         self.buffers.get(buffer.index()).map(Vec::as_slice)
     }

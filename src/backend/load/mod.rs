@@ -43,7 +43,7 @@ use crate::content::image::MAX_SIDE;
 use crate::content::language::{NAME, Reading};
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{BLOCKOUT, Prop, Scene};
-use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes};
+use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes, join_path};
 
 /// The version of the game files that this engine reads.
 const FORMAT: i64 = 1;
@@ -131,6 +131,12 @@ pub fn scene_rules(root: &Path) -> Result<(Nomenclature, UVec2), Vec<Problem>> {
     rules.filter(|_| problems.is_empty()).ok_or(problems)
 }
 
+/// The buffers and pictures that a model or set keeps in other files.
+#[cfg(packs)]
+pub fn gltf_references(root: &Path, file: &str) -> Vec<String> {
+    gltf_file::GltfFile::open(&root.join(file), root).map(|file| file.references()).unwrap_or_default()
+}
+
 /// Reads a glTF file from memory, as a model and as a set.
 #[cfg(any(test, feature = "fuzz"))]
 pub fn read_gltf_bytes(bytes: &[u8]) {
@@ -202,11 +208,11 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         return None;
     };
     let items = read_items(reader);
-    reader
-        .files
-        .iter()
-        .filter(|file| file.ends_with(".py"))
-        .for_each(|file| _ = reader.open(file, files::check_text_size));
+    for script in reader.files.iter().filter(|file| file.ends_with(".py")) {
+        if let Err(cause) = files::check_text_size(&reader.folder.join(script)) {
+            reader.report(Problem::in_file(script, cause));
+        }
+    }
     let (scenes, counterparts) =
         read_scenes(reader, scene::Rules { size, cast: &cast, nomenclature: &nomenclature, scenes: &[] }, earlier);
     let names = Names { cast: &cast, items: &items, scenes: &scenes };
@@ -236,6 +242,7 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         theme: theme::read(reader),
         credits: theme::read_credits(reader),
         has_hints: table.flag("hints").unwrap_or(true),
+        include: table.list("include").iter().filter_map(read_include).collect(),
         languages,
         reading: Reading::default(),
         voices: BTreeMap::new(),
@@ -317,6 +324,16 @@ fn read_languages(reader: &Reader, listed: &[Field], wanted: Option<&String>) ->
         reader.report(Problem::in_file("game.toml", unknown("language", stranger, &listed)));
     }
     listed
+}
+
+fn read_include(field: &Field) -> Option<(String, u32)> {
+    match join_path("", &field.text()?) {
+        Ok(path) if path.is_empty() => {
+            field.fail("this would ship the whole folder; name the files that the game needs")
+        }
+        Ok(path) => Some((path, field.line())),
+        Err(cause) => field.fail(cause),
+    }
 }
 
 fn read_start(field: &Field, names: &Names) -> Option<Start> {

@@ -8,6 +8,7 @@ use image::{DynamicImage, ImageFormat, ImageReader};
 
 use super::files;
 use crate::content::image::{Image, MAX_SIDE};
+use crate::platform::output;
 
 fn broken(error: impl std::fmt::Display) -> String {
     format!(
@@ -61,7 +62,6 @@ pub fn encode(image: &Image, format: ImageFormat) -> Result<Vec<u8>, String> {
 }
 
 pub fn write_png(image: &Image, path: &Path) -> Result<(), String> {
-    let write =
-        |bytes| path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
-    write(encode(image, ImageFormat::Png)?).map_err(|error| format!("{} cannot be written: {error}", path.display()))
+    output::generate(path, &encode(image, ImageFormat::Png)?)
+        .map_err(|error| output::unwritable(path, error).to_string())
 }

@@ -16,6 +16,13 @@ const ESCAPES: [(char, char); 9] = [
     ('v', '\x0b'),
 ];
 
+#[derive(Debug, Default, PartialEq)]
+pub struct Catalogue {
+    pub entries: Vec<Entry>,
+    /// Whole comment lines after the last entry.
+    pub closing_comments: Vec<String>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
     /// Of its first `msgstr`.
@@ -105,7 +112,7 @@ enum Part {
 }
 
 /// An error has its line.
-pub fn parse(text: &str) -> Result<Vec<Entry>, (u32, &'static str)> {
+pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
     let (mut entries, mut entry, mut part, mut last) = (Vec::new(), Entry::default(), Part::Comments, 0);
     for (number, whole) in (1..).zip(text.lines().map(str::trim)) {
         let obsolete = whole.strip_prefix("#~").filter(|rest| !rest.starts_with('|')).map(str::trim_start);
@@ -159,14 +166,14 @@ pub fn parse(text: &str) -> Result<Vec<Entry>, (u32, &'static str)> {
     if part > Part::Comments {
         entry.line = if entry.texts.is_empty() { last } else { entry.line };
         entry.texts.resize(entry.texts.len().max(1), String::new());
-        entries.push(entry);
+        entries.push(std::mem::take(&mut entry));
     }
-    Ok(entries)
+    Ok(Catalogue { entries, closing_comments: entry.comments })
 }
 
-pub fn write(entries: &[Entry]) -> String {
+pub fn write(catalogue: &Catalogue) -> String {
     let mut file = String::new();
-    for entry in entries {
+    for entry in &catalogue.entries {
         // gettext wants the flags after the notes and places, and before the previous source.
         let (previous, others): (Vec<_>, Vec<_>) =
             entry.comments.iter().cloned().partition(|line| line.starts_with("#|") || line.starts_with("#~|"));
@@ -193,5 +200,6 @@ pub fn write(entries: &[Entry]) -> String {
         }
         file.push('\n');
     }
+    file.extend(catalogue.closing_comments.iter().flat_map(|line| [line, "\n"]));
     file
 }

@@ -1,11 +1,10 @@
 //! The folder of saves. A save is either wholly the old one or wholly the new, whatever happens meanwhile.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::files;
+use crate::platform::output;
 use crate::save::Save;
 
 const AUTOSAVES: [&str; 3] = ["auto-1", "auto-2", "auto-3"];
@@ -13,6 +12,17 @@ const AUTOSAVES: [&str; 3] = ["auto-1", "auto-2", "auto-3"];
 #[derive(Clone)]
 pub struct Store {
     pub folder: PathBuf,
+}
+
+/// What becomes of a save from another edition of the game when its slot is saved over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum EarlierSave {
+    /// It loads whole, so the new save takes its place like any other's.
+    Replace,
+    /// It loads with something missing, which a later update may bring back.
+    Keep,
+    /// It does not load today, but may be mended, or read by a later version.
+    Refused,
 }
 
 /// Where a game's saves are kept on this platform.
@@ -38,50 +48,50 @@ impl Store {
         if path.exists() { read_file(&path) } else { Err("nothing is saved there".into()) }
     }
 
-    pub fn write(&self, slot: &str, save: &Save) -> Result<(), String> {
+    /// `earlier` is asked about the slot's save only if that is of another edition than the new one.
+    pub fn write(&self, slot: &str, save: &Save, earlier: impl FnOnce(&Save) -> EarlierSave) -> Result<(), String> {
         let (path, text) = (self.path(slot)?, save.to_text());
         if text.len() as u64 > files::MAX_TEXT_BYTES {
             return Err(format!("it would pass the limit of {} MB", files::MAX_TEXT_BYTES >> 20));
         }
-        // A fixed name, so that what a kill leaves behind is gone with the next save.
-        let draft = path.with_extension("writing");
+        let fate = match read_file(&path) {
+            Ok(old) if old.is_of_same_edition(save) => EarlierSave::Replace,
+            Ok(old) => earlier(&old),
+            Err(_) if path.is_file() => EarlierSave::Refused,
+            Err(_) => EarlierSave::Replace,
+        };
         let write = || {
-            std::fs::create_dir_all(&self.folder)?;
-            let mut file = File::create(&draft)?;
-            file.write_all(text.as_bytes())?;
-            file.sync_all()?;
-            self.set_aside_refused(&path, save)?;
-            std::fs::rename(&draft, &path)
+            if fate != EarlierSave::Replace {
+                let word = if fate == EarlierSave::Keep { "kept" } else { "refused" };
+                output::keep_copy_as(&path, |number| format!("{word}-{number}"))?;
+            }
+            output::replace(&path, text.as_bytes())
         };
-        let outcome = write();
-        // Neither is needed for the save to be whole: one tidies up, and one makes the rename outlast a power cut.
-        if outcome.is_err() {
-            std::fs::remove_file(&draft).ok()
-        } else {
-            File::open(&self.folder).and_then(|folder| folder.sync_all()).ok()
-        };
-        outcome.map_err(|error| format!("{error}, in {}", self.folder.display()))
+        write().map_err(|error| format!("{error}, in {}", self.folder.display()))
     }
 
-    /// A save that cannot be loaded today may be mended, or read by a later version, so it is never written over.
-    fn set_aside_refused(&self, path: &Path, new: &Save) -> std::io::Result<()> {
-        if !path.is_file() || read_file(path).is_ok_and(|old| old.game == new.game && old.version <= new.version) {
-            return Ok(());
-        }
-        let free = (1..).map(|number| path.with_extension(format!("refused-{number}"))).find(|kept| !kept.exists());
-        free.map_or(Ok(()), |kept| std::fs::copy(path, kept).map(drop))
-    }
-
-    /// The names of the slots in use, newest first.
+    /// The names of the slots in use, in the order of the alphabet.
     pub fn slots(&self) -> Vec<String> {
-        let slot = |entry: std::fs::DirEntry| {
-            let name = entry.file_name().to_str()?.strip_suffix(".json")?.to_owned();
-            Some((entry.metadata().and_then(|about| about.modified()).unwrap_or(SystemTime::UNIX_EPOCH), name))
-        };
-        let mut slots: Vec<_> =
-            std::fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(slot).collect();
-        slots.sort_by(|a, b| b.cmp(a));
-        slots.into_iter().map(|(_, name)| name).collect()
+        let slot = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned());
+        let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        // Hidden files are not slots. macOS leaves one beside each file that it copies to a foreign disk.
+        let mut slots: Vec<_> = entries.filter_map(slot).filter(|name| !name.starts_with('.')).collect();
+        slots.sort();
+        slots
+    }
+
+    /// When a slot was saved, by its own word: copying a folder changes the times of its files. Those only
+    /// part two saves of the same moment.
+    fn age(&self, slot: &str, save: Option<&Save>) -> (Option<jiff::Timestamp>, Option<SystemTime>) {
+        let saved_at = save.and_then(|save| save.saved_at.as_ref()?.parse().ok());
+        (saved_at, self.path(slot).ok().and_then(|path| path.metadata().ok()?.modified().ok()))
+    }
+
+    /// Each slot in use, with its save if that can be read.
+    pub fn newest_first(&self) -> Vec<(String, Option<Save>)> {
+        let mut slots: Vec<_> = self.slots().into_iter().map(|slot| (slot.clone(), self.read(&slot).ok())).collect();
+        slots.sort_by_cached_key(|(slot, save)| std::cmp::Reverse(self.age(slot, save.as_ref())));
+        slots
     }
 
     /// Every save that can be read, with its slot.
@@ -91,9 +101,8 @@ impl Store {
 
     /// An unused autosave slot, else the oldest.
     pub fn next_autosave(&self) -> &'static str {
-        let slots = self.slots();
-        let age = |name: &&str| slots.iter().position(|slot| slot == name).unwrap_or(usize::MAX);
-        AUTOSAVES.into_iter().rev().max_by_key(age).unwrap_or(AUTOSAVES[0])
+        let age = |slot: &&str| self.age(slot, self.read(slot).ok().as_ref());
+        AUTOSAVES.into_iter().min_by_key(age).unwrap_or(AUTOSAVES[0])
     }
 }
 
@@ -105,12 +114,16 @@ mod tests {
     fn autosaves_go_over_the_oldest() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store { folder: folder.path().to_owned() };
-        let save = |second| {
+        // Each file is older than the one before, and each save newer.
+        let save = |second: u64| {
             let slot = store.next_autosave();
-            File::create(store.path(slot).unwrap())
-                .unwrap()
-                .set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(second))
-                .unwrap();
+            let text = format!(
+                r#"{{"format": 1, "game": "a", "version": 1, "saved_at": "2026-01-01T00:00:0{second}Z",
+                    "story": {{"player": "a", "scene": "a", "shot": "a"}}}}"#
+            );
+            std::fs::write(store.path(slot).unwrap(), text).unwrap();
+            let file = std::fs::File::options().write(true).open(store.path(slot).unwrap()).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(9 - second)).unwrap();
             slot
         };
         assert_eq!([1, 2, 3, 4, 5].map(save), ["auto-1", "auto-2", "auto-3", "auto-1", "auto-2"]);

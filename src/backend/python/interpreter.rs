@@ -98,15 +98,21 @@ pub fn import<'py>(py: Python<'py>, module: &str) -> PyResult<Bound<'py, PyModul
 const SET_ASIDE: &CStr = cr#"{
     name: modules.pop(name)
     for name, module in list(modules.items())
-    if name.partition(".")[0] in ("footlight", "scenes")
-    or str(getattr(module, "__dict__", {}).get("__file__")).startswith(root)
+    if name.partition(".")[0] in ("footlight", "scenes") and name != "footlight._guard"
+    or str(getattr(module, "__dict__", {}).get("__file__")).startswith(tuple(roots))
 }"#;
 
-/// Runs `load` with fresh modules. The earlier ones come back unless `keeps` accepts the result.
-pub fn afresh<T>(py: Python<'_>, root: &str, load: impl FnOnce() -> T, keeps: impl FnOnce(&T) -> bool) -> PyResult<T> {
+/// Runs `load` without the modules of any game in `roots`. The earlier ones come back unless `keeps` accepts the result.
+pub fn afresh<T>(
+    py: Python<'_>,
+    roots: &[String],
+    load: impl FnOnce() -> T,
+    keeps: impl FnOnce(&T) -> bool,
+) -> PyResult<T> {
     let (globals, modules) = (PyDict::new(py), py.import("sys")?.getattr("modules")?);
     globals.set_item("modules", &modules)?;
-    globals.set_item("root", format!("{root}{}", std::path::MAIN_SEPARATOR))?;
+    let folders: Vec<_> = roots.iter().map(|root| format!("{root}{}", std::path::MAIN_SEPARATOR)).collect();
+    globals.set_item("roots", folders)?;
     let earlier = py.eval(SET_ASIDE, Some(&globals), None)?;
     let outcome = load();
     if !keeps(&outcome) {

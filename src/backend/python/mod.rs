@@ -2,8 +2,8 @@
 //! three calls and the `footlight` package in `scripts/` holds the whole interface.
 
 mod interpreter;
-mod watchdog;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -12,7 +12,6 @@ use serde_json::json;
 
 #[cfg(packs)]
 pub use self::interpreter::use_library;
-use self::watchdog::Watchdog;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::story::access::{Access, Request};
@@ -55,7 +54,6 @@ pub fn call(module: &str, function: &str, argument: &str) -> Result<String, Stri
 pub struct PythonHost {
     driver: Py<PyModule>,
     desk: Desk,
-    watchdog: Watchdog,
 }
 
 impl PythonHost {
@@ -72,7 +70,15 @@ impl PythonHost {
             .chain(content.scenes.keys().map(|scene| format!("scenes/{scene}/script.py")));
         let scripts: Vec<_> = scripts.filter(|file| content.files.contains(file)).collect();
         let root = std::fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
-        let order = json!({ "root": root.to_string_lossy(), "scripts": scripts, "tables": content.data }).to_string();
+        let root = root.to_string_lossy().into_owned();
+        let roots = {
+            // `check --against` loads two games, which have modules of the same names.
+            static ROOTS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+            let mut roots = ROOTS.lock().unwrap_or_else(PoisonError::into_inner);
+            roots.insert(root.clone());
+            Vec::from_iter(roots.iter().cloned())
+        };
+        let order = json!({ "root": root, "roots": roots, "scripts": scripts, "tables": content.data }).to_string();
         let failed = |error: PyErr| Vec::from(Problem::new(format!("Python could not load the scripts: {error}")));
         Python::attach(|py| {
             let load = || {
@@ -84,15 +90,15 @@ impl PythonHost {
             };
             let keeps =
                 |outcome: &Result<(Self, Registry), _>| outcome.as_ref().is_ok_and(|(_, registry)| accepts(registry));
-            interpreter::afresh(py, &root.to_string_lossy(), load, keeps).map_err(failed)?
+            interpreter::afresh(py, &roots, load, keeps).map_err(failed)?
         })
     }
 
     fn start(py: Python<'_>, order: &str) -> PyResult<(Self, String)> {
         let driver = interpreter::import(py, "_driver")?;
-        let (watchdog, desk) = (Watchdog::start(py, driver.getattr("Interrupted")?)?, Desk::default());
-        let declared = watchdog.watch(py, || driver.call_method1("load", (desk.clone(), order)))?.extract()?;
-        Ok((Self { driver: driver.unbind(), desk, watchdog }, declared))
+        let desk = Desk::default();
+        let declared = driver.call_method1("load", (desk.clone(), order))?.extract()?;
+        Ok((Self { driver: driver.unbind(), desk }, declared))
     }
 }
 
@@ -100,8 +106,8 @@ impl ScriptHost for PythonHost {
     fn run(&mut self, command: &Command, access: Access) -> (Reply, Access) {
         *self.desk.lock() = Some(access);
         let reply = Python::attach(|py| {
-            let call = || self.driver.bind(py).call_method1("run", (json!(command).to_string(),));
-            self.watchdog.watch(py, call).and_then(|reply| reply.extract::<String>()).map_err(|error| error.to_string())
+            let reply = self.driver.bind(py).call_method1("run", (json!(command).to_string(),));
+            reply.and_then(|reply| reply.extract::<String>()).map_err(|error| error.to_string())
         });
         let reply = reply.and_then(|reply| serde_json::from_str(&reply).map_err(|error| error.to_string()));
         let access = self.desk.lock().take().expect("only this function takes the story off the desk");

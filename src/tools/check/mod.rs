@@ -1,5 +1,6 @@
 //! `footlight check`: finds in one run all that is wrong with a game, and goes on past whatever cannot be read.
 
+mod against;
 mod languages;
 mod media;
 mod scenes;
@@ -8,7 +9,7 @@ mod uses;
 use std::path::Path;
 
 use super::playtest::Playtest;
-use super::survey;
+use super::{include, survey};
 use crate::backend::load::{self, Findings};
 use crate::content::problem::{Problem, in_order};
 use crate::runtime;
@@ -18,27 +19,43 @@ pub struct Report {
     pub errors: Vec<Problem>,
     /// What is unfinished rather than wrong.
     pub warnings: Vec<Problem>,
+    /// How many saves of an earlier version were played, if any was given.
+    pub old_saves: Option<usize>,
+}
+
+/// A game with errors of its own cannot be played, so those come first.
+pub fn run_against(folder: &Path, old: &Path) -> Report {
+    let mut report = run(folder);
+    if report.errors.is_empty()
+        && let Err(problems) = against::check(folder, old, &mut report)
+    {
+        report.errors.extend(problems);
+    }
+    report
 }
 
 pub fn run(folder: &Path) -> Report {
-    let (content, Findings { problems, warnings, advice, phrases }) =
+    let (content, Findings { problems, warnings, advice, phrases, .. }) =
         load::survey(folder, &load::Options { checks_pictures: true, ..Default::default() });
-    let mut report = Report { errors: [problems, advice].concat(), warnings };
+    let mut report = Report { errors: [problems, advice].concat(), warnings, old_saves: None };
     if let Some(content) = &content {
-        let scripts =
-            survey::scripts(folder, &content.files).map_err(|problem| report.errors.push(problem)).unwrap_or_default();
         let registry = runtime::declarations(folder, content).map_err(|problems| report.errors.extend(problems)).ok();
+        let modules = registry.as_ref().map_or(&[][..], |registry| &registry.modules);
+        let scripts = survey::scripts(folder, content, modules)
+            .map_err(|problem| report.errors.push(problem))
+            .unwrap_or_default();
         report.errors.extend(
             registry.iter().flat_map(|registry| registry.problems(content)).chain(scripts.habits.iter().cloned()),
         );
+        report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);
         scenes::check(content, &scripts, &mut report);
         media::check(folder, content, &scripts, &mut report);
         languages::check(folder, content, phrases, &scripts, &mut report);
-        for file in content.files.iter().filter(|file| file.starts_with("playtests/") && file.ends_with(".play")) {
+        for file in content.files.iter().filter(|file| Playtest::is_a_games_own(file)) {
             let faults = Playtest::read(&folder.join(file)).err().into_iter().flatten();
             report.errors.extend(faults.map(|problem| Problem { file: file.clone(), ..problem }));
         }
     }
-    Report { errors: in_order(report.errors), warnings: in_order(report.warnings) }
+    Report { errors: in_order(report.errors), warnings: in_order(report.warnings), old_saves: None }
 }

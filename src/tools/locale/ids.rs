@@ -7,15 +7,17 @@ use crate::backend::load::files;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::content::voice::line_id;
-use crate::tools::survey::Survey;
+use crate::platform::output;
+use crate::tools::survey::{self, Survey};
 
-/// Gives the scripts that were changed. All else in them stays byte for byte.
+/// Gives the scripts that were changed, and the survey of them as they now are. All else in them stays byte for
+/// byte, and none is written unless all still say what they said.
 pub fn write(
     folder: &Path,
     content: &Content,
     survey: &Survey,
     warnings: &mut Vec<Problem>,
-) -> Result<Vec<String>, Problem> {
+) -> Result<(Vec<String>, Survey), Problem> {
     let mut edits: BTreeMap<&String, BTreeMap<(usize, usize), String>> = BTreeMap::new();
     for (phrase, place) in survey.phrases.iter().filter_map(|phrase| Some((phrase, phrase.id_place?))) {
         match Vec::from_iter(survey.actors(phrase.speakers.as_deref(), content))[..] {
@@ -27,9 +29,11 @@ pub fn write(
             )),
         }
     }
-    for (file, ids) in &edits {
+    let (mut sources, mut changes) = (survey::sources(folder, &survey.scripts), Vec::new());
+    for (&file, ids) in &edits {
         let fault = |cause: String| Problem::in_file(file, cause);
-        let mut bytes = files::bytes(&folder.join(file)).map_err(fault)?;
+        let before = files::bytes(&folder.join(file)).map_err(fault)?;
+        let mut bytes = before.clone();
         let is_end = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
         let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         let starts: Vec<_> = [first].into_iter().chain((0..bytes.len()).filter(is_end).map(|at| at + 1)).collect();
@@ -39,7 +43,22 @@ pub fn write(
                 at.ok_or_else(|| fault("this file changed while it was being read; run the command again".into()))?;
             bytes.splice(at..at, format!(", id=\"{id}\"").into_bytes());
         }
-        files::write(&folder.join(file), file, &bytes)?;
+        sources.insert(file.clone(), files::decode(bytes.clone()).map_err(fault)?);
+        changes.push((file, before, bytes));
     }
-    Ok(edits.into_keys().cloned().collect())
+
+    let edited = survey::of_sources(&sources, content, &survey.scripts)?;
+    for (index, old) in survey.phrases.iter().enumerate() {
+        let id = old.id.as_ref().or_else(|| edits.get(&old.file)?.get(&old.id_place?));
+        if edited.phrases.get(index).is_none_or(|new| (&new.text, new.id.as_ref()) != (&old.text, id)) {
+            let message =
+                "the ids cannot be written into this script without changing it; none was written, so add them by hand";
+            return Err(Problem::at(&old.file, old.line, message));
+        }
+    }
+    for (file, before, after) in &changes {
+        let path = folder.join(file);
+        output::edit(&path, before, after).map_err(|error| output::unwritable(&path, error))?;
+    }
+    Ok((changes.into_iter().map(|(file, ..)| file.clone()).collect(), edited))
 }

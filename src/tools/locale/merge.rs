@@ -1,6 +1,7 @@
-//! Brings a catalogue up to date. No translation is ever dropped: one that has no text any more is kept as obsolete.
+//! Brings a catalogue up to date. No translation or translator's comment is ever dropped: one that has no text
+//! any more is kept as obsolete.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use crate::backend::load::po::{Entry, quote};
 use crate::backend::load::{Phrase, catalogue};
@@ -35,21 +36,48 @@ fn is_line(context: &Option<String>) -> bool {
     context.as_deref().is_some_and(|context| ![MENU, NAME].contains(&context))
 }
 
-/// The old entry for each phrase: the same one, else the one of its id or its text, else the most alike.
+/// The engine writes the other comments, anew each time.
+fn is_translators(comment: &str) -> bool {
+    !["#.", "#:", "#|", "#~|"].iter().any(|mark| comment.starts_with(mark))
+}
+
+fn has_work(entry: &Entry) -> bool {
+    entry.texts.iter().any(|text| !text.is_empty()) || entry.comments.iter().any(|line| is_translators(line))
+}
+
+/// The old entry for each phrase, by the first of these that has one: the same id and text; the same text, whose own
+/// id has gone or now belongs to another line; the same id; the same text anywhere; the most alike.
 fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
-    let usable = || old.iter().enumerate().rev().filter(|(_, entry)| entry.texts.iter().any(|text| !text.is_empty()));
     let exact: BTreeMap<_, _> =
         old.iter().enumerate().rev().map(|(index, entry)| ((&entry.context, &entry.source), index)).collect();
-    let by_id: BTreeMap<_, _> =
-        usable().filter(|(_, entry)| is_line(&entry.context)).map(|(index, entry)| (&entry.context, index)).collect();
-    let by_text: BTreeMap<_, _> = usable().map(|(index, entry)| (&entry.source, index)).collect();
-    let same = |phrase: &Phrase| exact.get(&(&phrase.context, &phrase.text)).copied();
-    let kept: std::collections::BTreeSet<_> = phrases.iter().filter_map(same).collect();
-    let moved = |phrase: &Phrase| by_id.get(&phrase.context).or(by_text.get(&phrase.text)).copied();
-    let mut pairs: Vec<_> = phrases.iter().map(|phrase| same(phrase).or_else(|| moved(phrase))).collect();
-    let orphans: Vec<_> = usable()
-        .filter(|(index, entry)| !entry.is_obsolete && !kept.contains(index) && !pairs.contains(&Some(*index)))
+    let mut pairs: Vec<_> = phrases.iter().map(|phrase| exact.get(&(&phrase.context, &phrase.text)).copied()).collect();
+    let usable = || old.iter().enumerate().filter(|(_, entry)| has_work(entry));
+    // Those that no phrase has yet, in the order of the file, which ends with the obsolete ones.
+    let free = |pairs: &[Option<usize>]| {
+        let taken: BTreeSet<_> = pairs.iter().flatten().copied().collect();
+        usable().filter(move |(index, _)| !taken.contains(index))
+    };
+
+    let mut moved = BTreeMap::<_, VecDeque<_>>::new();
+    for (index, entry) in free(&pairs) {
+        moved.entry((is_line(&entry.context), &entry.source)).or_default().push_back(index);
+    }
+    for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
+        *pair = moved.get_mut(&(is_line(&phrase.context), &phrase.text)).and_then(VecDeque::pop_front);
+    }
+
+    let by_id: BTreeMap<_, _> = free(&pairs)
+        .rev()
+        .filter(|(_, entry)| is_line(&entry.context))
+        .map(|(index, entry)| (&entry.context, index))
         .collect();
+    let translated = usable().rev().filter(|(_, entry)| entry.has_text());
+    let by_text: BTreeMap<_, _> = translated.map(|(index, entry)| (&entry.source, index)).collect();
+    for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
+        *pair = by_id.get(&phrase.context).or(by_text.get(&phrase.text)).copied();
+    }
+
+    let orphans: Vec<_> = free(&pairs).rev().filter(|(_, entry)| !entry.is_obsolete).collect();
     for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
         let is_of_kind = |entry: &Entry| {
             is_line(&entry.context) == is_line(&phrase.context)
@@ -73,8 +101,10 @@ pub fn merge(mut old: Vec<Entry>, phrases: &[Phrase], content: &Content, languag
         let before = pair.map(|index| old[index].clone()).unwrap_or_default();
         let has_changed = before.has_text() && (before.source != phrase.text || before.plural != phrase.plural);
         let is_fuzzy = has_changed || before.is_fuzzy();
-        let is_translators = |line: &&String| !["#.", "#:", "#|", "#~|"].iter().any(|mark| line.starts_with(mark));
-        let mut comments: Vec<_> = before.comments.iter().filter(is_translators).cloned().collect();
+        let mut comments: Vec<_> = before.comments.iter().filter(|line| is_translators(line)).cloned().collect();
+        // gettext allows no second entry for the same words, not even an obsolete one.
+        let spare_forms = before.texts.iter().skip(1).filter(|text| phrase.plural.is_none() && !text.is_empty());
+        comments.extend(spare_forms.map(|text| format!("# Earlier plural form: {}", quote(text))));
         let own = menus::built_in(language, &phrase.text).filter(|_| phrase.context.as_deref() == Some(MENU));
         let notes = phrase.notes.iter().cloned().chain(own.map(|text| format!("Left empty, it reads: {text}")));
         let one_line = |text: String| {
@@ -113,20 +143,14 @@ pub fn merge(mut old: Vec<Entry>, phrases: &[Phrase], content: &Content, languag
         }
     };
     let mut entries: Vec<_> = [header].into_iter().chain(phrases.iter().zip(&pairs).map(entry)).collect();
-    let used: std::collections::BTreeSet<_> = pairs.iter().flatten().collect();
-    for (index, entry) in old
-        .iter()
-        .enumerate()
-        .filter(|(index, entry)| !used.contains(index) && entry.texts.iter().any(|text| !text.is_empty()))
-    {
+    let used: BTreeSet<_> = pairs.iter().flatten().collect();
+    for (index, entry) in old.iter().enumerate().filter(|(index, entry)| !used.contains(index) && has_work(entry)) {
         // One with no place was written by its translator, for a text that cannot be gathered, and stays in use.
         let is_obsolete = entry.is_obsolete
             || entry.comments.iter().any(|line| line.starts_with("#:"))
             || entry.context.as_deref() == Some(MENU);
-        let comments = entry
-            .comments
-            .iter()
-            .filter(|line| !is_obsolete || !["#.", "#:", "#|"].iter().any(|mark| line.starts_with(mark)));
+        let comments =
+            entry.comments.iter().filter(|line| !is_obsolete || is_translators(line) || line.starts_with("#~|"));
         entries.push(Entry { is_obsolete, comments: comments.cloned().collect(), ..old[index].clone() });
     }
     entries.sort_by_key(|entry| entry.is_obsolete);

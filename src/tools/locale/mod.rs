@@ -3,13 +3,15 @@
 pub mod gather;
 mod ids;
 mod merge;
+mod recordings;
 
 use std::path::Path;
 
 use super::survey;
-use crate::backend::load::{self, Phrase, catalogue, files, po};
+use crate::backend::load::{self, catalogue, files, po};
 use crate::content::Content;
 use crate::content::problem::Problem;
+use crate::platform::output;
 
 pub struct Outcome {
     /// Translated, fuzzy and untranslated: in the catalogue as it was found, and as it is left.
@@ -22,33 +24,41 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
     let (content, findings) = load::survey(folder, &load::Options::default());
     let content = content.filter(|_| findings.problems.is_empty()).ok_or(findings.problems)?;
     // A script that cannot be parsed would lose all its translations.
-    crate::runtime::start_scripts(folder, content.clone())?;
+    let loaded = crate::runtime::start_scripts(folder, content.clone())?.book.registry.modules.clone();
     let file = catalogue::file_of(language);
-    let old = if content.files.contains(&file) { read(&folder.join(&file), &file)? } else { Vec::new() };
+    let path = folder.join(&file);
+    let on_disk =
+        path.exists().then(|| files::bytes(&path)).transpose().map_err(|cause| Problem::in_file(&file, cause))?;
+    let old = if on_disk.is_some() { read(&path, &file)? } else { po::Catalogue::default() };
 
-    let mut scripts = survey::scripts(folder, &content.files)?;
+    let mut scripts = survey::scripts(folder, &content, &loaded)?;
     let (mut written, mut warnings) = (Vec::new(), scripts.lost.clone());
     if writes_ids {
-        written = ids::write(folder, &content, &scripts, &mut warnings)?;
-        scripts = survey::scripts(folder, &content.files)?;
+        (written, scripts) = ids::write(folder, &content, &scripts, &mut warnings)?;
     }
     let phrases = gather::all(folder, &content, findings.phrases, &scripts, &mut warnings);
-    let before = po::counts(&old);
-    let entries = merge::merge(old, &phrases, &content, language);
-    let script = format!("locale/{language}.csv");
-    let recording =
-        recording_script(&phrases, &entries, language).map_err(|error| Problem::in_file(&script, error.to_string()))?;
-    for (file, bytes) in [(file, po::write(&entries).into_bytes()), (script, recording)] {
-        files::write(&folder.join(&file), &file, &bytes)?;
-        written.push(file);
+    let before = po::counts(&old.entries);
+    let new = po::Catalogue { entries: merge::merge(old.entries, &phrases, &content, language), ..old };
+    let text = po::write(&new);
+    match on_disk {
+        Some(bytes) => output::edit(&path, &bytes, text.as_bytes()),
+        None => output::create(&path, text.as_bytes()),
     }
+    .map_err(|error| output::unwritable(&path, error))?;
+
+    let script = format!("locale/{language}.csv");
+    let path = folder.join(&script);
+    let table = recordings::script(&phrases, &new.entries, language, &files::text(&path).unwrap_or_default());
+    let table = table.map_err(std::io::Error::from);
+    table.and_then(|bytes| output::generate(&path, &bytes)).map_err(|error| output::unwritable(&path, error))?;
+    written.extend([file, script]);
     if !is_offered(folder, &content, language) {
         warnings.push(Problem::in_file(
             "game.toml",
             format!("players are not offered `{language}` yet; add it to `languages`"),
         ));
     }
-    Ok(Outcome { counts: [before, po::counts(&entries)], written, warnings })
+    Ok(Outcome { counts: [before, po::counts(&new.entries)], written, warnings })
 }
 
 fn is_offered(folder: &Path, content: &Content, language: &str) -> bool {
@@ -62,38 +72,7 @@ fn is_offered(folder: &Path, content: &Content, language: &str) -> bool {
 }
 
 /// `name` is what problems call the file.
-pub fn read(path: &Path, name: &str) -> Result<Vec<po::Entry>, Problem> {
+pub fn read(path: &Path, name: &str) -> Result<po::Catalogue, Problem> {
     let text = files::text(path).map_err(|cause| Problem::in_file(name, cause))?;
     po::parse(&text).map_err(|(line, message)| Problem::at(name, line, message))
-}
-
-/// A spreadsheet runs a cell that starts like a formula, and takes one that starts with `'` as text.
-fn as_text(cell: &str) -> String {
-    let is_formula = cell.starts_with(['\t', '\r', '\n'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}") } else { cell.to_owned() }
-}
-
-fn recording_script(
-    phrases: &[Phrase],
-    entries: &[po::Entry],
-    language: &str,
-) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    // Every cell is quoted, so that a spreadsheet which parts cells at `;` cannot start one in mid-text. The
-    // byte order mark is how it knows that the file is UTF-8.
-    let mut table =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer("\u{feff}".as_bytes().to_vec());
-    table.write_record(["id", "speaker", "text", "file"])?;
-    let translated: std::collections::BTreeMap<_, _> = entries
-        .iter()
-        .filter(|entry| entry.has_text() && !entry.is_fuzzy() && !entry.is_obsolete)
-        .map(|entry| ((&entry.context, &entry.source), &entry.texts[0]))
-        .collect();
-    for phrase in phrases {
-        if let Some((id, speaker)) = phrase.context.as_ref().zip(phrase.speaker.as_ref()) {
-            let text = translated.get(&(&phrase.context, &phrase.text)).copied().unwrap_or(&phrase.text);
-            table.write_record([id, speaker, text, &format!("voice/{language}/{id}.ogg")].map(|cell| as_text(cell)))?;
-        }
-    }
-    Ok(table.into_inner()?)
 }

@@ -10,6 +10,7 @@ use glam::UVec2;
 use crate::backend::load::nomenclature::{Nomenclature, art_of, is_set};
 use crate::backend::load::{self, files};
 use crate::content::problem::Problem;
+use crate::platform::output;
 use crate::story::package::INTERFACE;
 
 type Files = BTreeMap<String, Vec<u8>>;
@@ -37,7 +38,7 @@ const SCENE: [(&str, &str); 2] = [
 fn write(folder: &Path, files: Files) -> Result<Vec<String>, Problem> {
     let write = |(file, bytes): (String, Vec<u8>)| {
         let path = folder.join(&file);
-        files::write(&path, path.display(), &bytes).map(|()| file)
+        output::create(&path, &bytes).map(|()| file).map_err(|error| output::unwritable(&path, error))
     };
     files.into_iter().map(write).collect()
 }

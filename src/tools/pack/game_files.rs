@@ -1,57 +1,162 @@
-//! Which of a game's files ship, and which are only for its authors.
+//! Which of a game's files ship. None does unless there is a reason for it here.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::python;
-use crate::content::Content;
+use super::{notices, python};
+use crate::backend::load::{self, captions, files};
+use crate::content::language::Reading;
 use crate::content::problem::Problem;
 use crate::content::scene::BLOCKOUT;
+use crate::content::{Content, find_file};
+use crate::runtime::{self, icon};
+use crate::tools::playtest::Playtest;
+use crate::tools::{include, survey};
 
-/// The working files of programs for modelling, painting, sound and film, none of which the engine reads.
-const SOURCES: [&str; 33] = [
-    "blend", "fbx", "max", "ma", "mb", "c4d", "ztl", "spp", "psd", "psb", "kra", "xcf", "ora", "clip", "ase",
-    "aseprite", "afphoto", "afdesign", "ai", "svg", "exr", "hdr", "tif", "tiff", "aup", "aup3", "rpp", "flp", "als",
-    "mmpz", "kdenlive", "prproj", "aep",
-];
-/// What editors and type checkers read or leave behind.
-const LEAVINGS: [&str; 5] = ["pyi", "pyc", "pot", "bak", "orig"];
+/// A script may work out the name of a sound or a film as it runs.
+const SOUNDS: [&str; 5] = ["ogg", "oga", "wav", "flac", "mp3"];
+const FILMS: [&str; 10] = ["ogv", "webm", "mp4", "m4v", "mkv", "mov", "avi", "mpg", "mpeg", "wmv"];
+/// How the names of notices start, in upper case. A font's licence may require that its notice goes with it.
+const NOTICES: [&str; 5] = ["LICENCE", "LICENSE", "COPYING", "NOTICE", "OFL"];
+/// A folder of more files than this, none of which ships, is listed as one.
+const MOST_LISTED: usize = 12;
+
+pub struct Selection {
+    pub shipped: BTreeSet<String>,
+    /// Each file or folder, perhaps with a reason after it.
+    pub left_out: Vec<String>,
+}
 
 /// A file's extension, in lower case.
 pub fn kind(file: &str) -> String {
     Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn is_for_authors(file: &str) -> bool {
-    let kind = kind(file);
-    // Blender's earlier versions are `.blend1`, `.blend2` and so on.
-    let is_source = SOURCES.contains(&kind.as_str()) || kind.trim_end_matches(char::is_numeric) == "blend";
-    let is_recording_script = file.starts_with("locale/") && kind == "csv";
-    is_source
-        || is_recording_script
-        || LEAVINGS.contains(&kind.as_str())
-        || file.contains(BLOCKOUT)
-        || file.ends_with('~')
-        || file.starts_with("typings/")
-        || file == "pyproject.toml"
+fn folder_of(file: &str) -> &str {
+    file.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// The files that ship, and those that do not.
-///
-/// A script that the game never imports, and that could not run in it, is an author's tool: one for Blender, say.
-pub fn sort(game: &Path, content: &Content) -> Result<(Vec<String>, Vec<String>), Vec<Problem>> {
-    let scripts = content.files.iter().filter(|file| file.ends_with(".py") && !is_for_authors(file));
-    let (mut tools, mut problems) = (BTreeSet::new(), Vec::new());
-    for python::Stranger { file, line, module, is_standard, is_reached } in python::strangers(game, content, scripts)? {
-        if is_reached {
-            let remedy = if is_standard { "do without it" } else { "copy it into the game's folder" };
-            problems.push(Problem::at(file, line, format!("a packed game's Python has no `{module}`; {remedy}")));
-        } else {
-            tools.insert(file);
+pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>> {
+    let registry = runtime::declarations(game, content)?;
+    let scripts = survey::scripts(game, content, &registry.modules)?;
+    check_imports(game, &scripts.scripts)?;
+
+    let mut needed = named_by_game_files(game, content);
+    needed.extend(scripts.scripts.iter().cloned());
+    for (script, strings) in &scripts.strings {
+        // A script that opens a file of its own writes the name from the game's folder, or from its own.
+        for text in strings.iter().filter(|text| text.contains('.') && text.len() < 256) {
+            let paths =
+                ["", folder_of(script)].into_iter().filter_map(|folder| crate::content::join_path(folder, text).ok());
+            needed.extend(paths.filter(|path| content.files.contains(path)));
+        }
+    }
+    let played = scripts.uses.iter().filter(|used| ["sound", "video"].contains(&used.kind.as_str()));
+    needed.extend(played.filter_map(|used| find_file(&content.files, "", &used.name).ok()));
+    needed.extend(content.files.get(icon::FILE).cloned());
+    needed.retain(|file| !file.contains(BLOCKOUT));
+
+    let mut wanted = needed.clone();
+    wanted.extend(
+        content.files.iter().filter(|file| include::lists(content, file) || may_be_played(content, file)).cloned(),
+    );
+    wanted.extend(companions(content, &wanted));
+
+    let (mut shipped, mut reasons, mut problems) = (BTreeSet::new(), BTreeMap::new(), BTreeMap::new());
+    for file in wanted {
+        match link_out(game, &file).filter(|link| !include::names_link(content, link, &file)) {
+            None => _ = shipped.insert(file),
+            Some(link) if needed.contains(&file) => {
+                let message = format!(
+                    "the game needs {file}, and this link leads out of its folder; \
+                     copy what it leads to, or add \"{link}\" to `include` in game.toml"
+                );
+                problems.entry(link.clone()).or_insert(Problem::in_file(link, message));
+            }
+            Some(link) => _ = reasons.insert(file, format!(", since the link {link} leads out of the game's folder")),
         }
     }
     if !problems.is_empty() {
-        return Err(problems);
+        return Err(problems.into_values().collect());
     }
-    Ok(content.files.iter().cloned().partition(|file| !is_for_authors(file) && !tools.contains(file)))
+    let left_out = describe_the_rest(game, &shipped, &reasons);
+    Ok(Selection { shipped, left_out })
+}
+
+fn check_imports(game: &Path, scripts: &[String]) -> Result<(), Vec<Problem>> {
+    let mut problems = Vec::new();
+    for python::Stranger { file, line, module, is_standard } in python::strangers(game, scripts)? {
+        let remedy = if is_standard { "do without it" } else { "copy it into the game's folder" };
+        problems.push(Problem::at(file, line, format!("a packed game's Python has no `{module}`; {remedy}")));
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
+
+/// All that loading the game reads or names, in each of its languages.
+fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
+    let mut named = load::survey(game, &load::Options::default()).1.named;
+    for language in &content.languages {
+        named.extend(
+            load::retell(game, content, &Reading { text: Some(language.clone()), ..Reading::default() }).1.named,
+        );
+    }
+    for model in named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind(file).as_str())) {
+        named.extend(load::gltf_references(game, model));
+    }
+    named.retain(|file| content.files.contains(file));
+    named
+}
+
+fn may_be_played(content: &Content, file: &str) -> bool {
+    // The recordings of a language that is not offered yet are unreleased work.
+    let language = file.strip_prefix("voice/").and_then(|rest| Some(rest.split_once('/')?.0));
+    let is_offered = language.is_none_or(|language| content.languages.iter().any(|code| code == language));
+    let is_media = SOUNDS.iter().chain(&FILMS).any(|known| *known == kind(file));
+    !file.contains(BLOCKOUT) && ((is_media && is_offered) || Playtest::is_a_games_own(file))
+}
+
+/// The subtitles of the films that ship, and the notices that lie beside any file that does.
+fn companions(content: &Content, wanted: &BTreeSet<String>) -> Vec<String> {
+    let folders: BTreeSet<_> = wanted.iter().map(|file| folder_of(file)).collect();
+    let stems: BTreeSet<_> = wanted.iter().filter_map(|file| Some(file.rsplit_once('.')?.0)).collect();
+    let is_subtitles = |file: &str| {
+        let Some(stem) = captions::stem(file) else { return false };
+        let films = content.languages.iter().filter_map(|code| stem.strip_suffix(&format!(".{code}")));
+        films.chain([stem]).any(|film| stems.contains(film))
+    };
+    let is_notice = |file: &str| {
+        let name = file.rsplit('/').next().unwrap_or(file).to_uppercase();
+        let is_named_so =
+            NOTICES.iter().any(|word| name.strip_prefix(word).is_some_and(|rest| ["", ".TXT", ".MD"].contains(&rest)));
+        folder_of(file) == notices::FOLDER || (is_named_so && folders.contains(folder_of(file)))
+    };
+    content.files.iter().filter(|file| is_subtitles(file) || is_notice(file)).cloned().collect()
+}
+
+/// The first link on a file's path that leads out of the game's folder.
+fn link_out(game: &Path, file: &str) -> Option<String> {
+    let root = game.canonicalize().ok()?;
+    let mut paths = file.match_indices('/').map(|(end, _)| &file[..end]).chain([file]);
+    paths.find(|path| game.join(path).canonicalize().is_ok_and(|real| !real.starts_with(&root))).map(str::to_owned)
+}
+
+fn describe_the_rest(game: &Path, shipped: &BTreeSet<String>, reasons: &BTreeMap<String, String>) -> Vec<String> {
+    let files::Listing { files, ignored } = files::walk(game);
+    let ships_from =
+        |folder: &str| shipped.range(folder.to_owned()..).next().is_some_and(|file| file.starts_with(folder));
+    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    for file in files.difference(shipped).chain(&ignored) {
+        let idle_folder = file.match_indices('/').map(|(end, _)| &file[..=end]).find(|folder| !ships_from(folder));
+        let line = format!("{file}{}", reasons.get(file).map_or("", String::as_str));
+        by_folder.entry(idle_folder.unwrap_or(file)).or_default().push(line);
+    }
+    let mut lines = Vec::new();
+    for (folder, inside) in by_folder {
+        if inside.len() > MOST_LISTED {
+            lines.push(format!("{folder} ({} files)", inside.len()));
+        } else {
+            lines.extend(inside);
+        }
+    }
+    lines
 }

@@ -6,6 +6,7 @@ use crate::backend::load::{self, files};
 use crate::content::Content;
 use crate::content::language::Reading;
 use crate::content::problem::Problem;
+use crate::platform::output;
 use crate::runtime::icon;
 
 fn value(text: &str) -> String {
@@ -49,5 +50,7 @@ pub fn add_to_menu(folder: &Path) -> Result<PathBuf, Problem> {
     };
     let home = directories::BaseDirs::new().ok_or_else(|| Problem::new("there is no home folder; set HOME"))?;
     let file = home.data_dir().join("applications").join(format!("footlight-{name}"));
-    files::write(&file, file.display(), entry.lines().map(placed).collect::<String>().as_bytes()).map(|()| file)
+    let entry: String = entry.lines().map(placed).collect();
+    output::generate(&file, entry.as_bytes()).map_err(|error| output::unwritable(&file, error))?;
+    Ok(file)
 }

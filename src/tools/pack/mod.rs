@@ -7,6 +7,7 @@ mod libraries;
 mod notices;
 mod output;
 mod python;
+mod scratch;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -49,11 +50,12 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
         return Err(Problem::in_file("game.toml", message).into());
     }
     let picture = icon::of_game(game).map_err(|cause| Problem::in_file(icon::FILE, cause))?;
-    let (shipped, left_out) = game_files::sort(game, &content)?;
+    let game_files::Selection { shipped, left_out } = game_files::select(game, &content)?;
     let output = Output::begin(out, name, game)?;
     let draft = output.draft();
 
     for file in &shipped {
+        output.check_interruption()?;
         let bytes = files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
         write(&draft.join(packed::GAME).join(file), &bytes)?;
     }
@@ -63,19 +65,25 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
     write(&draft.join(format!("{name}.desktop")), launcher::entry(game, &content).as_bytes())?;
 
     let python = python::copy(&draft.join(packed::PYTHON))?;
+    output.check_interruption()?;
     let modules = python.natives.iter().map(|file| (file.clone(), packed::PYTHON));
     let plugins = plugins(game, &shipped).into_iter().map(|file| (file, packed::PLUGINS));
-    let carried = libraries::copy(&draft, name, modules.chain(plugins))?;
-    notices::write_all(&draft, game, &python, &carried)?;
+    // Ctrl+C also reaches the programs that these steps run, and that is then why they fail.
+    let carried = libraries::copy(&draft, name, modules.chain(plugins));
+    let carried = output.check_interruption().and(carried)?;
+    let noticed = notices::write_all(&draft, game, &python, &carried);
+    output.check_interruption()?;
+    noticed?;
 
     output.list_files()?;
-    try_out(&draft.join(name))?;
+    let tried = try_out(&draft.join(name));
+    output.check_interruption().and(tried)?;
     let (folder, archive) = output.finish()?;
     Ok(Packed { folder, archive, left_out })
 }
 
 /// A script may work a film's name out as it runs, so whatever could be a video is tried.
-fn plugins(game: &Path, shipped: &[String]) -> BTreeSet<PathBuf> {
+fn plugins(game: &Path, shipped: &BTreeSet<String>) -> BTreeSet<PathBuf> {
     let may_be_video =
         |file: &&String| !file.starts_with("voice/") && !NO_VIDEOS.contains(&game_files::kind(file).as_str());
     shipped.iter().filter(may_be_video).filter_map(|file| video::plugins_for(&game.join(file)).ok()).flatten().collect()
@@ -92,7 +100,7 @@ fn try_out(program: &Path) -> Result<(), Problem> {
         Err(error) => error.to_string(),
     };
     Err(Problem::new(format!(
-        "the packed game does not start; see that it needs no blockout or art source, as those do not ship: {cause}"
+        "the packed game does not start; see that it needs no blockout, and add any other file that it needs to `include` in game.toml: {cause}"
     )))
 }
 

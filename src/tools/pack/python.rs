@@ -1,14 +1,12 @@
 //! The Python that a packed game carries. `_library.py` chooses it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::backend::load::files;
-use crate::content::Content;
 use crate::content::problem::Problem;
+use crate::tools::survey;
 
 #[derive(Deserialize)]
 pub struct Python {
@@ -25,8 +23,6 @@ pub struct Stranger {
     pub line: u32,
     pub module: String,
     pub is_standard: bool,
-    /// Whether the game runs this file, or imports it.
-    pub is_reached: bool,
 }
 
 fn ask<T: DeserializeOwned>(function: &str, argument: &str) -> Result<T, Problem> {
@@ -35,16 +31,8 @@ fn ask<T: DeserializeOwned>(function: &str, argument: &str) -> Result<T, Problem
         .map_err(|cause| Problem::new(format!("Python could not be packed: {cause}")))
 }
 
-pub fn strangers<'a>(
-    game: &Path,
-    content: &Content,
-    scripts: impl Iterator<Item = &'a String>,
-) -> Result<Vec<Stranger>, Problem> {
-    let sources: BTreeMap<_, _> =
-        scripts.filter_map(|file| Some((file, files::text(&game.join(file)).ok()?))).collect();
-    let of_scenes = content.scenes.keys().map(|scene| format!("scenes/{scene}/script.py"));
-    let roots: Vec<_> = of_scenes.chain(["story.py".to_owned()]).collect();
-    ask("strangers", &serde_json::json!({ "sources": sources, "roots": roots }).to_string())
+pub fn strangers(game: &Path, scripts: &[String]) -> Result<Vec<Stranger>, Problem> {
+    ask("strangers", &serde_json::json!(survey::sources(game, scripts)).to_string())
 }
 
 pub fn copy(destination: &Path) -> Result<Python, Problem> {

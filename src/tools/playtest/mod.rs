@@ -16,15 +16,21 @@ use crate::backend::load::files;
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::runtime::{Pace, Runtime};
+use crate::save::Save;
 use crate::story::Story;
 use crate::story::host::Scripts;
 
 pub struct Playtest {
-    file: PathBuf,
+    pub file: PathBuf,
     lines: Vec<Line>,
 }
 
 impl Playtest {
+    /// `file` is a path within a game's folder.
+    pub fn is_a_games_own(file: &str) -> bool {
+        file.starts_with("playtests/") && file.ends_with(".play")
+    }
+
     pub fn read(file: &Path) -> Result<Self, Vec<Problem>> {
         let text = files::text(file).map_err(|cause| Problem::in_file(file.display(), cause))?;
         Self::parse(file, &text)
@@ -73,7 +79,7 @@ pub struct Bench {
     pub watcher: Option<Watcher>,
     /// The lines of the last run whose walk a timer called off.
     pub interrupted: Vec<u32>,
-    new_game: Story,
+    pub new_game: Story,
     /// None only while a run has them.
     scripts: Option<Scripts>,
 }
@@ -99,7 +105,7 @@ impl Bench {
         saves: &Path,
         play: impl FnOnce(&mut Runner) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let scripts = self.scripts.take().ok_or_else(|| Problem::new("an earlier run has crashed"))?;
+        let scripts = self.take_scripts()?;
         let book = scripts.book.clone();
         let is_heard = self.tape.is_some() && manner == Manner::Watched;
         let audio = if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
@@ -115,6 +121,29 @@ impl Bench {
         // The run may have changed the language.
         self.scripts.insert(runner.runtime.game.into_scripts()).book = book;
         outcome
+    }
+
+    /// No playtest can be run until they are given back.
+    pub fn take_scripts(&mut self) -> Result<Scripts, Problem> {
+        self.scripts.take().ok_or_else(|| Problem::new("an earlier run has crashed"))
+    }
+
+    pub fn give_scripts(&mut self, scripts: Scripts) {
+        self.scripts = Some(scripts);
+    }
+
+    /// Adds a save from each step of a playtest, with its line, for as far as the playtest goes.
+    pub fn collect_saves(
+        &mut self,
+        playtest: &Playtest,
+        slots: &Path,
+        saves: &mut Vec<(u32, Save)>,
+    ) -> Result<(), Problem> {
+        self.session(Manner::Saved, slots, |runner| {
+            let outcome = playtest.run_on(runner, 0);
+            saves.append(&mut runner.saves);
+            outcome
+        })
     }
 
     fn saves(&self) -> PathBuf {

@@ -9,6 +9,7 @@ use super::{Bench, scratch_folder, script};
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::geometry::ground;
+use crate::platform::output;
 use crate::story::places::Place;
 use crate::story::random::Random;
 use crate::story::{Target, Verb};
@@ -47,7 +48,7 @@ pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
             Ok(has_ended) => tally = Tally { games: tally.games + 1, endings: tally.endings + u64::from(has_ended) },
             Err(problem) => {
                 let file = bench.out.join(format!("monkey-{seed}.play"));
-                let written = std::fs::write(&file, lines.join("\n") + "\n");
+                let written = output::generate(&file, (lines.join("\n") + "\n").as_bytes());
                 written.map_err(|error| {
                     Problem::in_file(
                         file.display(),

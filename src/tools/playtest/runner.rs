@@ -9,6 +9,7 @@ use crate::backend::render::Gpu;
 use crate::content::problem::unknown;
 use crate::content::{join_path, ticks};
 use crate::game::Game;
+use crate::platform::output;
 use crate::runtime::Runtime;
 use crate::save::Save;
 use crate::story::random::Random;
@@ -27,6 +28,8 @@ pub enum Manner {
     Skipped,
     /// The game is saved and loaded after each line, at each step of a handler, and during walks.
     Reloaded,
+    /// It is saved at those moments, and not loaded.
+    Saved,
 }
 
 /// A moment at which another process can take a run over.
@@ -44,6 +47,8 @@ pub struct Runner {
     pub watcher: Option<Watcher>,
     /// The lines whose walk a timer has called off.
     pub interrupted: Vec<u32>,
+    /// Of a `Saved` run, each with its line.
+    pub saves: Vec<(u32, Save)>,
     manner: Manner,
     out: PathBuf,
     line: u32,
@@ -60,6 +65,7 @@ impl Runner {
             handover: None,
             watcher: None,
             interrupted: Vec::new(),
+            saves: Vec::new(),
             manner,
             out: out.to_owned(),
             line: 0,
@@ -100,7 +106,24 @@ impl Runner {
         if is_due { self.reload() } else { Ok(()) }
     }
 
+    /// Keeps a save, unless only the player's place or the timers have moved since the last.
+    fn keep_save(&mut self) {
+        let essence = |save: &Save| {
+            let mut story = save.story.clone();
+            story.timers.values_mut().for_each(|ticks| *ticks = 0);
+            story.actors.entry(story.player.clone()).or_default().place = None;
+            (story, save.handler.clone(), save.walk.clone(), save.cutscene.clone())
+        };
+        let save = self.game().save();
+        if self.saves.last().is_none_or(|(_, last)| essence(last) != essence(&save)) {
+            self.saves.push((self.line, save));
+        }
+    }
+
     fn reload(&mut self) -> Result<(), String> {
+        if self.manner == Manner::Saved {
+            self.keep_save();
+        }
         if self.manner != Manner::Reloaded {
             return Ok(());
         }
@@ -222,8 +245,8 @@ impl Runner {
                         || game.steps_done().is_some() && !game.menu().is_empty())
             })?,
             Command::Save(slot) => self.runtime.save(slot)?,
-            Command::Load(slot) => self.runtime.load(slot)?,
-            Command::Restore(save) => self.runtime.restore(save)?,
+            Command::Load(slot) => drop(self.runtime.load(slot)?),
+            Command::Restore(save) => drop(self.runtime.restore(save)?),
             Command::Ui(is_on) => self.game().ui.is_on = *is_on,
             Command::Option(name, value) => {
                 let is_language = name == "text_language" && !value.is_null();
@@ -256,8 +279,8 @@ impl Runner {
                 state["interface"] = state::interface(self.game());
                 state["pages_held"] = self.runtime.renderer.as_ref().map_or(0, |renderer| renderer.pages_held()).into();
                 let (path, text) = (self.output(file)?, format!("{state:#}\n"));
-                std::fs::write(&path, text)
-                    .map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
+                output::generate(&path, text.as_bytes())
+                    .map_err(|error| output::unwritable(&path, error).to_string())?;
             }
         }
         if matches!(command, Command::Act { .. } | Command::Choose(_) | Command::Skip | Command::Fire(_)) {
@@ -267,13 +290,8 @@ impl Runner {
     }
 
     fn output(&self, file: &str) -> Result<PathBuf, String> {
-        let path = self.out.join(join_path("", file).map_err(|_| {
-            format!("`{file}` leaves the output folder; give a plain name, and `--out` for the folder")
-        })?);
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
-        Ok(path)
+        let outside = |_| format!("`{file}` leaves the output folder; give a plain name, and `--out` for the folder");
+        Ok(self.out.join(join_path("", file).map_err(outside)?))
     }
 
     fn screenshot(&mut self, path: &Path) -> Result<(), String> {

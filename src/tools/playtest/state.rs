@@ -10,7 +10,7 @@ use crate::content::problem::unknown;
 use crate::game::Game;
 use crate::geometry::ground;
 use crate::geometry::rect::Rect;
-use crate::save::convert::write_story;
+use crate::save::write::write_story;
 
 /// Metres from a mark within which an actor is at it.
 const AT_MARK: f64 = 0.05;

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::runner::{Handover, Manner, Runner};
 use super::{Bench, Playtest, scratch_folder, state};
-use crate::backend::load::store::Store;
+use crate::backend::load::store::{EarlierSave, Store};
 use crate::content::problem::Problem;
 
 /// The slot through which a run passes to a fresh process.
@@ -22,7 +22,10 @@ fn play_out(playtest: &Playtest, runner: &mut Runner, after: u32) -> Result<Json
 fn folder_with(slots: &[(String, crate::save::Save)]) -> Result<(tempfile::TempDir, Store), Problem> {
     let folder = scratch_folder()?;
     let store = Store { folder: folder.path().join("saves") };
-    slots.iter().try_for_each(|(slot, save)| store.write(slot, save)).map_err(Problem::new)?;
+    slots
+        .iter()
+        .try_for_each(|(slot, save)| store.write(slot, save, |_| EarlierSave::Replace))
+        .map_err(Problem::new)?;
     Ok((folder, store))
 }
 

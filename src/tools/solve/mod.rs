@@ -4,7 +4,7 @@ mod chart;
 mod route;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
@@ -15,11 +15,17 @@ use super::survey::{self, Survey, Use};
 use crate::backend::load::{self, store};
 use crate::content::problem::Problem;
 use crate::game::Game;
+use crate::platform::terminal;
+use crate::runtime::confinement;
 use crate::solver::model::{RunId, Sight};
-use crate::solver::{Aim, Solver, Verdict};
+use crate::solver::{Aim, Guesses, Solver, Verdict};
 use crate::story::host::Scripts;
 use crate::story::registry::Trigger;
 use crate::story::{self, Book};
+
+pub const MOST_STATES: usize = 1_000_000;
+pub const MOST_SECONDS: u32 = 120;
+pub const MOST_MEGABYTES: usize = 800;
 
 pub struct Task {
     pub folder: PathBuf,
@@ -52,6 +58,18 @@ pub struct Report {
 }
 
 impl Task {
+    /// From a new game, within the usual limits.
+    pub fn usual(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            from: None,
+            most_states: MOST_STATES,
+            most_time: Duration::from_secs(MOST_SECONDS.into()),
+            most_megabytes: MOST_MEGABYTES,
+            is_exhaustive: false,
+        }
+    }
+
     fn work(&self, solver: &mut Solver, scripts: &mut Scripts, deadline: Instant, progress: &ProgressBar) {
         let mut told = Instant::now();
         while solver.step(scripts) {
@@ -72,7 +90,7 @@ impl Task {
             if told.elapsed() > Duration::from_millis(if progress.is_hidden() { 5000 } else { 100 }) {
                 let news = format!("{} handler runs, {} states", solver.model.runs.len(), solver.states());
                 if progress.is_hidden() {
-                    eprintln!("{news}")
+                    terminal::log(news)
                 } else {
                     progress.set_message(news)
                 }
@@ -82,6 +100,7 @@ impl Task {
     }
 
     pub fn run(&self) -> Result<Report, Vec<Problem>> {
+        confinement::confine_scripts()?;
         let (deadline, mut scripts) =
             (Instant::now() + self.most_time, crate::runtime::open(&self.folder, &load::Options::default())?);
         let book = scripts.book.clone();
@@ -92,7 +111,9 @@ impl Task {
                 |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}")),
                 Game::new(scripts, story),
             );
-            store::read_file(file).and_then(|save| game.load(&save)).map_err(refused)?;
+            for loss in store::read_file(file).and_then(|save| game.load(&save)).map_err(refused)? {
+                terminal::warning(Problem::in_file(file.display(), loss.to_string()));
+            }
             // A save in the middle of a handler counts from that handler's start.
             (story, save) = (
                 game.checkpoint().clone(),
@@ -122,14 +143,15 @@ impl Task {
                 .map(|reason| format!("every state was tried, with no reduction, because {reason}"))
                 .collect(),
         };
-        let Survey { uses, habits, .. } = survey::scripts(&self.folder, &book.content.files).unwrap_or_default();
+        let Survey { uses, habits, .. } =
+            survey::scripts(&self.folder, &book.content, &book.registry.modules).unwrap_or_default();
         report
             .notes
             .extend(habits.iter().map(|habit| format!("the verdict may be wrong until this is mended: {habit}")));
-        let fair = solver.walkthrough(false);
+        let fair = solver.walkthrough(Guesses::Forbidden);
         let guesses = fair.is_none();
         let (way, dead_ends, exceptions) =
-            (fair.or_else(|| solver.walkthrough(true)), solver.dead_ends(), solver.exceptions());
+            (fair.or_else(|| solver.walkthrough(Guesses::Allowed)), solver.dead_ends(), solver.exceptions());
         if guesses && way.is_some() {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
         }
@@ -164,6 +186,15 @@ impl Task {
                 report.give_up("the way to the ending could not be written out".into())
             }
             None => {}
+        }
+        report.notes.extend(confinement::escapes().iter().map(|escape| escape.problem.to_string()));
+        if let Some(Problem { file, line, .. }) = confinement::cut_short() {
+            let place = format!("{file}:{}", line.unwrap_or_default());
+            report.verdict = Verdict::Inconclusive;
+            report.limit =
+                Some(format!("nothing past {place} could be played; put that line in `try` with `except OSError`"));
+            report.dead_ends.clear();
+            report.unreachable.clear();
         }
         progress.finish_and_clear();
         Ok(report)

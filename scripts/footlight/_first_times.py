@@ -1,0 +1,47 @@
+"""`first_time()`, and which handler is asking."""
+
+import inspect
+import sys
+from collections.abc import Generator
+from types import FrameType
+
+from ._bridge import change
+from ._declarations import Handler, declared
+
+# The handlers that the engine has called and that have not returned, the innermost last.
+_running: list[object] = []
+
+
+class HandlerCall:
+    """Awaits a handler. Those that one loop makes share their code, so only the caller can tell them apart."""
+
+    def __init__(self, function: Handler) -> None:
+        self._function = function
+
+    def __await__(self) -> Generator[object, None, object]:
+        function = inspect.unwrap(self._function)
+        _running.append(function)
+        try:
+            return (yield from self._function().__await__())
+        finally:
+            _running.remove(function)
+
+
+def _own_key(frame: FrameType) -> str:
+    for function in [*reversed(_running), *declared.first_times]:
+        if inspect.isfunction(function) and function.__code__ is frame.f_code and function in declared.first_times:
+            return declared.first_times[function]
+    return f"{frame.f_globals['__name__']}.{frame.f_code.co_name}"
+
+
+def first_time(key: str | None = None) -> bool:
+    """True the first time that it is asked in a playthrough, and False ever after.
+
+    Each handler, and each other function, has an answer of its own. Give a `key` to ask twice in one
+    function, or to share the answer between several.
+    """
+    if key is None:
+        key = _own_key(sys._getframe(1))
+    # "story.greet" is a way to ask for the answer of that handler.
+    handlers = (own for own in declared.first_times.values() if own.partition("@")[0] == key)
+    return bool(change("first_time", key=next(handlers, key)))

@@ -1,0 +1,234 @@
+//! From a save, under the game's present names, to a story. Reading never fails: whatever an update has taken
+//! away is kept aside, or replaced by the nearest thing that exists.
+
+use glam::Vec3;
+
+use super::edition::Edition;
+use super::{Save, SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedSound, SavedStep, SavedStory, SavedTarget};
+use crate::content::set::Spot;
+use crate::content::{Content, Start};
+use crate::frame::Sound;
+use crate::story::names::NameKind;
+use crate::story::random::Random;
+use crate::story::trace::Fact;
+use crate::story::transaction::{Entry, Journal, Picked};
+use crate::story::{Action, Book, Event, PropChange, Story, Target, Verb};
+
+/// The mark and spot as the game now has them: a place on a mark follows the mark.
+pub fn read_place(content: &Content, saved: &SavedPlace) -> (Option<String>, Spot) {
+    let tame = |value: f32| if value.abs() < 1e6 { value } else { 0.0 };
+    let spot = Spot { position: Vec3::from(saved.position.map(tame)), heading: tame(saved.heading) };
+    let marked = content.scenes.get(&saved.scene).zip(saved.mark.as_ref());
+    match marked.and_then(|(scene, mark)| scene.set.marks.get(mark)) {
+        Some(&moved) if moved.position.distance(spot.position) > 0.05 => (saved.mark.clone(), moved),
+        Some(_) => (saved.mark.clone(), spot),
+        None => (None, spot),
+    }
+}
+
+pub fn read_event(event: &SavedEvent) -> Event {
+    let act = |verb, target, item| {
+        let target = match target {
+            SavedTarget::Hotspot(name) => Target::Hotspot(name),
+            SavedTarget::Actor(name) => Target::Actor(name),
+            SavedTarget::Item(name) => Target::Item(name),
+        };
+        Event::Act(Action { verb, target, item })
+    };
+    match event.clone() {
+        SavedEvent::Begin => Event::Begin,
+        SavedEvent::Look(target) => act(Verb::Look, target, None),
+        SavedEvent::Talk(target) => act(Verb::Talk, target, None),
+        SavedEvent::Use { target, item } => act(Verb::Use, target, item),
+        SavedEvent::Step(zone) => Event::Step { zone },
+        SavedEvent::StepOff(zone) => Event::StepOff { zone },
+        SavedEvent::Timer(name) => Event::Timer { name },
+        SavedEvent::Choose(option) => Event::Choose { option },
+    }
+}
+
+pub fn read_journal(saved: &SavedHandler) -> Journal {
+    let entry = |step| match step {
+        SavedStep::Choice { step, picked, among, question } => {
+            Entry { steps: step, picked: Some(Picked { index: picked, among, question }) }
+        }
+        SavedStep::Plain(steps) => Entry { steps, picked: None },
+    };
+    Journal { entries: saved.journal.iter().cloned().map(entry).collect(), rolls: saved.rolls.clone() }
+}
+
+pub fn read_story(book: &Book, save: &Save) -> Story {
+    let (content, saved) = (&book.content, &save.story);
+    let mut story = match &save.edition {
+        Some(edition) => untouched_story(book, saved, edition),
+        None => untouched_story_of_format_1(book, saved),
+    };
+    read_variables(&mut story, saved);
+    read_props(&mut story, saved);
+    if content.cast.contains_key(&saved.player) {
+        story.player = saved.player.clone();
+    }
+    read_actors(content, &mut story, saved);
+
+    if content.scenes.contains_key(&saved.scene) {
+        if story.actors[&story.player].scene.as_ref() != Some(&saved.scene) {
+            story.place(content, &story.player.clone(), &saved.scene, None);
+        }
+        story.show_scene(content, &saved.scene);
+        for shot in saved.shot_behind.iter().chain([&saved.shot]) {
+            // A shot that is gone leaves the one that the scene opens on.
+            story.cut_to(content, shot).ok();
+        }
+        story.menus = saved.menus.clone();
+    } else {
+        let start = chapter_start(content, &story);
+        story.enter(content, &start.scene, start.mark.as_deref());
+    }
+
+    // A file that an update has renamed gives way to what the scene plays by itself.
+    let read_sound = |sound: &Option<SavedSound>, usual: &Option<String>| {
+        let SavedSound { file, volume } = sound.as_ref()?;
+        let path = [file].into_iter().chain(usual).find(|file| content.files.contains(*file)).unwrap_or(file);
+        Some(Sound { path: path.clone(), volume: volume.clamp(0.0, 1.0) })
+    };
+    let queue = saved.queue.iter().map(read_event).filter(|event| can_happen(content, &saved.scene, event));
+    Story {
+        ending: saved.ending.clone(),
+        timers: saved.timers.clone(),
+        chosen: saved.chosen.clone(),
+        seen: saved.first_times.clone(),
+        queue: queue.collect(),
+        music: read_sound(&saved.music, &story.current_scene(content).music),
+        ambience: read_sound(&saved.ambience, &story.current_scene(content).ambience),
+        random: Random(u64::from(saved.random[0]) << 32 | u64::from(saved.random[1])),
+        ..story
+    }
+}
+
+/// All that the save says nothing about. If its chapter is gone, it is in the last one before that.
+fn untouched_story(book: &Book, saved: &SavedStory, edition: &Edition) -> Story {
+    let content = &book.content;
+    let mut chapters = saved.chapters.clone();
+    chapters.extend(saved.chapter.clone().filter(|chapter| chapters.last() != Some(chapter)));
+    if !chapters.iter().any(|name| content.chapter(name).is_ok()) {
+        // Chapters are new to this save. One that starts in a new scene is a prologue, which it never played.
+        let known = edition.known_names();
+        let starts_in_an_old_scene = |start: &Start| known.contains(NameKind::Scene, &start.scene);
+        let own = content.chapters.iter().find(|chapter| chapter.start.as_ref().is_none_or(starts_in_an_old_scene));
+        chapters.extend(own.or(content.chapters.first()).map(|chapter| chapter.name.clone()));
+    }
+    let mut story = Story::untouched(book, &chapters);
+    let is_held = |item: &String| saved.actors.values().any(|actor| actor.inventory.contains(item));
+    for actor in story.actors.values_mut() {
+        actor.inventory.retain(|item| !is_held(item) && !saved.spent_items.contains(item));
+    }
+    for item in &saved.spent_items {
+        story.history.touch(Fact::Has(saved.player.clone(), item.clone()));
+    }
+    story
+}
+
+/// Format 1 holds only what differs from the start of the first chapter, and lists every inventory whole.
+fn untouched_story_of_format_1(book: &Book, saved: &SavedStory) -> Story {
+    let content = &book.content;
+    let mut story = Story::untouched(book, &[]);
+    if let Some(first) = content.chapters.first() {
+        story.open_chapter(first);
+        story.actor_mut(&story.player.clone()).inventory.clear();
+    }
+    story.enter(content, &content.start.scene, content.start.mark.as_deref());
+    // Nor does it list the chapters that were begun, so they are taken to be those up to its own.
+    if let Some(own) = content.chapters.iter().position(|chapter| Some(&chapter.name) == saved.chapter.as_ref()) {
+        story.history.chapters = content.chapters[..=own].iter().map(|chapter| chapter.name.clone()).collect();
+        story.chapter = saved.chapter.clone();
+    }
+    story
+}
+
+/// A value of another type than its variable's is set aside, until a migration takes it or the type comes back.
+fn read_variables(story: &mut Story, saved: &SavedStory) {
+    for (name, value) in &saved.set_aside {
+        if story.variables.get(name).is_some_and(|default| default.type_name() == value.type_name()) {
+            story.set_variable(name, value.clone());
+        } else {
+            story.history.set_aside.insert(name.clone(), value.clone());
+        }
+    }
+    for (name, value) in &saved.variables {
+        if story.variables.get(name).is_none_or(|default| default.type_name() == value.type_name()) {
+            story.set_variable(name, value.clone());
+        } else {
+            story.history.touched.remove(&Fact::Variable(name.clone()));
+            story.history.set_aside.insert(name.clone(), value.clone());
+        }
+    }
+}
+
+fn read_props(story: &mut Story, saved: &SavedStory) {
+    for (scene, props) in &saved.props {
+        for (name, prop) in props {
+            let change = PropChange { hidden: prop.hidden, state: prop.state.clone() };
+            story.history.touch_prop(scene, name, &change);
+            story.props.entry(scene.clone()).or_default().insert(name.clone(), change);
+        }
+    }
+}
+
+fn read_actors(content: &Content, story: &mut Story, saved: &SavedStory) {
+    for (name, actor) in &saved.actors {
+        read_belongings(story, name, actor);
+        match &actor.place {
+            None if actor.off_stage => story.remove_actor(name),
+            None => {}
+            Some(place) if content.scenes.contains_key(&place.scene) => {
+                let state = story.move_actor(name);
+                state.scene = Some(place.scene.clone());
+                (state.mark, state.spot) = read_place(content, place);
+                // One who stands on a mark may be off the walk area on purpose.
+                if state.mark.is_none() {
+                    story.snap(content, name);
+                }
+            }
+            // Their scene is gone. They stay where the scene files put them, unless that is nowhere, or they
+            // belong with the player.
+            Some(place) => {
+                let is_with_player = *name == saved.player || (actor.follows.is_some() && place.scene == saved.scene);
+                if is_with_player || story.actors[name].scene.is_none() {
+                    let start = chapter_start(content, story);
+                    story.place(content, name, &start.scene, start.mark.as_deref().filter(|_| is_with_player));
+                }
+            }
+        }
+    }
+}
+
+fn read_belongings(story: &mut Story, name: &str, saved: &SavedActor) {
+    // What an update has added to a chapter's inventory comes after the rest.
+    let added = std::mem::take(&mut story.actor_mut(name).inventory);
+    for item in saved.inventory.iter().chain(&added) {
+        story.give_item(name, item);
+    }
+    let actor = story.actor_mut(name);
+    actor.follows = saved.follows.clone().filter(|leader| leader != name);
+    actor.carries = saved.carries.clone();
+    actor.pose = saved.pose.clone();
+}
+
+/// Where the latest chapter that has a start of its own began, else the game.
+fn chapter_start<'a>(content: &'a Content, story: &Story) -> &'a Start {
+    let mut chapters = story.history.chapters.iter().rev();
+    chapters.find_map(|name| content.chapter(name).ok()?.start.as_ref()).unwrap_or(&content.start)
+}
+
+/// An event in a scene or on a thing that is gone would otherwise reach a handler that was never meant for it.
+fn can_happen(content: &Content, scene: &str, event: &Event) -> bool {
+    match event {
+        Event::Begin | Event::Timer { .. } => true,
+        _ if !content.scenes.contains_key(scene) => false,
+        Event::Act(Action { target, item, .. }) => {
+            target.shown(content, scene).is_some() && item.as_ref().is_none_or(|item| content.items.contains_key(item))
+        }
+        Event::Step { zone } | Event::StepOff { zone } => content.scenes[scene].props.contains_key(zone),
+        Event::Choose { .. } => true,
+    }
+}
