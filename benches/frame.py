@@ -20,10 +20,15 @@ SCENES = (1, 1), (4, 1), (16, 1), (40, 1), (4, 2)
 
 def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> None:
     ours = partial(report, footlight, "bench", "frame", folder, "--frames", frames)
-    sides: dict[str, Callable[[], Report]] = {"no anti-aliasing": partial(ours, "--rough"), "default": ours}
+    sides: dict[str, Callable[[], Report]] = {
+        "no anti-aliasing": partial(ours, "--rough"),
+        "default": ours,
+    }
     python = footlight.parents[1] / "ogre/bin/python"
     if python.exists():
-        peer = partial(report, python, PROJECT / "benches/ogre_frame.py", folder, "--frames", frames, env=env)
+        peer = partial(
+            report, python, PROJECT / "benches/ogre_frame.py", folder, "--frames", frames, env=env
+        )
         sides["OGRE"] = peer
     # The first run fills the driver's cache of shaders.
     interleaved(*sides.values(), rounds=1)
@@ -34,7 +39,9 @@ def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> 
         if reports[0].get("gpu_ms"):
             line += f", between timestamps {figure(column(reports, 'gpu_ms'), 'ms', 2)}"
         if "OGRE" in results and name != "OGRE":
-            line += f", {figure(ratios(column(results['OGRE'], 'frame_ms'), times), 'x', 2)} as fast"
+            line += (
+                f", {figure(ratios(column(results['OGRE'], 'frame_ms'), times), 'x', 2)} as fast"
+            )
         if reports[0]["peak_mib"]:
             line += f"; first frame {figure(column(reports, 'first_frame_s'), 's', 2)}"
             line += f"; peak {figure(column(reports, 'peak_mib'), 'MiB', 0)}"

@@ -99,7 +99,9 @@ def background() -> Image.Image:
     points = eye + rays * np.where(on_floor, -eye[1] / rays[..., 1], to_box)[..., None]
     is_lit = np.isinf(box_hits(points + normals * 1e-4, to_sun)[0])
     tiles = (np.floor(points[..., 0] * 2) + np.floor(points[..., 2] * 2)) % 2
-    paint = np.where(on_floor[..., None], (0.42, 0.4, 0.36) + 0.08 * tiles[..., None], (0.5, 0.27, 0.12))
+    paint = np.where(
+        on_floor[..., None], (0.42, 0.4, 0.36) + 0.08 * tiles[..., None], (0.5, 0.27, 0.12)
+    )
     light = 0.3 + 0.9 * is_lit * np.maximum(normals @ to_sun, 0)
     # Grain, so that the file is no quicker to decode than a rendered picture.
     grain = np.random.default_rng(0).normal(0, 1.5, paint.shape)
@@ -133,7 +135,10 @@ def set_file(actors: list[dict[str, Any]]) -> dict[str, Any]:
     data = struct.pack("<24f42I", *corners, *indices)
 
     def posed(position: tuple[float, ...], forward: Floats) -> list[float]:
-        return [value for axis in axes(forward).tolist() for value in (*axis, 0.0)] + [*position, 1.0]
+        return [value for axis in axes(forward).tolist() for value in (*axis, 0.0)] + [
+            *position,
+            1.0,
+        ]
 
     def placed(name: str, low: tuple[float, ...], high: tuple[float, ...]) -> dict[str, Any]:
         scale = [b - a or 1.0 for a, b in zip(low, high, strict=True)]
@@ -156,14 +161,19 @@ def set_file(actors: list[dict[str, Any]]) -> dict[str, Any]:
         "nodes": nodes,
         "cameras": [{"type": "perspective", "perspective": {"yfov": VERTICAL_FOV, "znear": 0.5}}],
         "extensionsUsed": ["KHR_lights_punctual"],
-        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 1930}]}},
+        "extensions": {
+            "KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 1930}]}
+        },
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": n}]} for n in (1, 2)],
         "accessors": [
             {**cube, "min": [0, 0, 0], "max": [1, 1, 1]},
             {**triangles, "count": 36, "byteOffset": 24},
             {**triangles, "count": 6},
         ],
-        "bufferViews": [{"buffer": 0, "byteLength": 96}, {"buffer": 0, "byteOffset": 96, "byteLength": 168}],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 96},
+            {"buffer": 0, "byteOffset": 96, "byteLength": 168},
+        ],
         "buffers": [
             {
                 "byteLength": len(data),
@@ -175,7 +185,9 @@ def set_file(actors: list[dict[str, Any]]) -> dict[str, Any]:
 
 def write(folder: Path, model: Path, count: int, scale: int = 1) -> None:
     """`scale` multiplies every size in pixels: 2 gives 4K. There is at least one actor, the player."""
-    size, overlay_size, overlay_at = ([scale * v for v in pair] for pair in (SIZE, OVERLAY_SIZE, OVERLAY_AT))
+    size, overlay_size, overlay_at = (
+        [scale * v for v in pair] for pair in (SIZE, OVERLAY_SIZE, OVERLAY_AT)
+    )
     actors, scene = walks(count), folder / SCENE
     names = [actor["name"] for actor in actors]
     scene.mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,9 @@ def main(footlight: str) -> None:
         [reports] = interleaved(partial(report, footlight, "bench", "hotspots", game))
         for shot, first in reports[0].items():
             rounds = [one[shot] for one in reports]
-            anywhere, deepest = (figure(column(rounds, key), "ns") for key in ("anywhere_ns", "deepest_ns"))
+            anywhere, deepest = (
+                figure(column(rounds, key), "ns") for key in ("anywhere_ns", "deepest_ns")
+            )
             size = f"{first['bytes']:,} bytes, {first['bytes'] / first['rgba_bytes']:.2%} of RGBA"
             print(f"{shot}: {size}; a look-up {anywhere}, on an edge {deepest}")
 

@@ -22,15 +22,27 @@ def busy_seconds(process: int) -> dict[str, float]:
     seconds: dict[str, float] = {}
     for thread in Path(f"/proc/{process}/task").iterdir():
         name = (thread / "comm").read_text().strip()
-        seconds[name] = seconds.get(name, 0) + int((thread / "schedstat").read_text().split()[0]) / 1e9
+        seconds[name] = (
+            seconds.get(name, 0) + int((thread / "schedstat").read_text().split()[0]) / 1e9
+        )
     return seconds
 
 
-def measure(footlight: str, name: str, flags: list[str], keys: list[str], env: dict[str, str]) -> None:
+def measure(
+    footlight: str, name: str, flags: list[str], keys: list[str], env: dict[str, str]
+) -> None:
     command = [footlight, "play", str(PROJECT / "game_data"), *flags]
     with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as game:
         try:
-            find = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "Lamplighter", "windowfocus"]
+            find = [
+                "xdotool",
+                "search",
+                "--sync",
+                "--onlyvisible",
+                "--name",
+                "Lamplighter",
+                "windowfocus",
+            ]
             subprocess.run(find, env=env, check=True, timeout=30)
             for key in keys:
                 # The same key would skip the opening lines.

@@ -96,7 +96,9 @@ def add_set(world: Any, scene: dict[str, Any]) -> None:
     only_pass.setColourWriteEnabled(False)
     for low, high in [scene["floor"], *scene["boxes"]]:
         is_floor = low[1] == high[1]
-        entity = world.createEntity(Ogre.SceneManager.PT_PLANE if is_floor else Ogre.SceneManager.PT_CUBE)
+        entity = world.createEntity(
+            Ogre.SceneManager.PT_PLANE if is_floor else Ogre.SceneManager.PT_CUBE
+        )
         entity.setMaterial(material)
         entity.setCastShadows(False)
         # Before the actors, whom it must hide.
@@ -164,7 +166,9 @@ def add_view(world: Any, scene: dict[str, Any], samples: int) -> Any:
     return target
 
 
-def main(folder: Path, frames: int, samples: int, background_alone: bool, screenshot: Path | None) -> None:
+def main(
+    folder: Path, frames: int, samples: int, background_alone: bool, screenshot: Path | None
+) -> None:
     scene = json.loads((folder / "scene.json").read_text())
     logs = Ogre.LogManager()
     logs.createLog("ogre", True, True, True).setMinLogLevel(Ogre.LML_WARNING)
@@ -188,7 +192,9 @@ def main(folder: Path, frames: int, samples: int, background_alone: bool, screen
         began = time.perf_counter()
         for walk, node, clip in actors:
             angle, (x, y, z) = walk["phase"] + frame * walk["turn_per_frame"], walk["center"]
-            node.setPosition(x + walk["radius"] * math.sin(angle), y, z + walk["radius"] * math.cos(angle))
+            node.setPosition(
+                x + walk["radius"] * math.sin(angle), y, z + walk["radius"] * math.cos(angle)
+            )
             node.setOrientation(Ogre.Quaternion(Ogre.Radian(angle), Ogre.Vector3(0, 1, 0)))
             clip.setTimePosition(walk["clip_start"] + frame / scene["frames_per_second"])
         root.renderOneFrame()
@@ -215,7 +221,9 @@ def main(folder: Path, frames: int, samples: int, background_alone: bool, screen
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Draws the frame benchmark's scene with OGRE.")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--frames", type=int, default=120, help="how many to time, after ten that are not")
+    parser.add_argument(
+        "--frames", type=int, default=120, help="how many to time, after ten that are not"
+    )
     parser.add_argument("--samples", type=int, default=1, help="for each pixel")
     parser.add_argument("--background-alone", action="store_true")
     parser.add_argument("--screenshot", type=Path, help="of the last frame")

@@ -11,7 +11,9 @@ Loop = list[Point]
 
 def square(x: float, z: float, side: float, turn: float = 0) -> Loop:
     corners = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-    return [(x + a, z + b) for a, b in turned([(u * side / 2, v * side / 2) for u, v in corners], turn)]
+    return [
+        (x + a, z + b) for a, b in turned([(u * side / 2, v * side / 2) for u, v in corners], turn)
+    ]
 
 
 def turned(loop: Loop, turn: float) -> Loop:
@@ -31,7 +33,9 @@ def forest(edges: int) -> list[Loop]:
     count, dice = round(math.sqrt(edges / 4)), random.Random(0)
     hall = square(1.5 * (count - 1), 1.5 * (count - 1), 3 * count + 1)
     return [hall] + [
-        square(3 * x + dice.uniform(-1, 1), 3 * z + dice.uniform(-1, 1), 0.3, dice.random() * math.pi)
+        square(
+            3 * x + dice.uniform(-1, 1), 3 * z + dice.uniform(-1, 1), 0.3, dice.random() * math.pi
+        )
         for x in range(count)
         for z in range(count)
     ]
@@ -44,7 +48,9 @@ def maze(edges: int) -> list[Loop]:
     while trail:
         x, z = trail[-1]
         ways = [(x + 2, z), (x - 2, z), (x, z + 2), (x, z - 2)]
-        if fresh := [way for way in ways if way not in tiles and 0 <= min(way) <= max(way) < 2 * count]:
+        if fresh := [
+            way for way in ways if way not in tiles and 0 <= min(way) <= max(way) < 2 * count
+        ]:
             trail.append(dice.choice(fresh))
             tiles |= {trail[-1], ((x + trail[-1][0]) // 2, (z + trail[-1][1]) // 2)}
         else:
@@ -59,7 +65,9 @@ def maze(edges: int) -> list[Loop]:
     while following[loop[-1]] != loop[0]:
         loop.append(following[loop[-1]])
     triples = zip(loop[-1:] + loop[:-1], loop, loop[1:] + loop[:1], strict=True)
-    return [[here for before, here, after in triples if before[0] != after[0] and before[1] != after[1]]]
+    return [
+        [here for before, here, after in triples if before[0] != after[0] and before[1] != after[1]]
+    ]
 
 
 def comb(edges: int, sag: float = 0) -> list[Loop]:
@@ -88,7 +96,9 @@ def spiral(edges: int) -> list[Loop]:
     """One corridor, along which a route bends at every corner of the inner wall."""
     count = edges // 2
     angles = [math.sqrt(40 + 2.5 * n) for n in range(count)]
-    inner, outer = ([turned([(angle / math.pi + out, 0)], angle)[0] for angle in angles] for out in (0, 1.5))
+    inner, outer = (
+        [turned([(angle / math.pi + out, 0)], angle)[0] for angle in angles] for out in (0, 1.5)
+    )
     return [inner + outer[::-1]]
 
 
@@ -97,11 +107,25 @@ def moat(edges: int) -> list[Loop]:
     hall, *rest = pillars(edges)
     (left, near), _, (right, far), _ = hall
     x = 3 * round((left + right) / 6) + 1.5
-    wall = [(x - 0.1, near + 0.3), (x + 0.1, near + 0.3), (x + 0.1, far - 0.3), (x - 0.1, far - 0.3)]
+    wall = [
+        (x - 0.1, near + 0.3),
+        (x + 0.1, near + 0.3),
+        (x + 0.1, far - 0.3),
+        (x - 0.1, far - 0.3),
+    ]
     return [hall, wall, *rest]
 
 
-SHAPES: list[Callable[[int], list[Loop]]] = [pillars, forest, maze, comb, bowed_comb, gear, spiral, moat]
+SHAPES: list[Callable[[int], list[Loop]]] = [
+    pillars,
+    forest,
+    maze,
+    comb,
+    bowed_comb,
+    gear,
+    spiral,
+    moat,
+]
 
 
 def write_obj(loops: list[Loop], file: Path) -> None:

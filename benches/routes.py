@@ -22,11 +22,15 @@ RADII = 0, 0.25
 def arena(footlight: Path, folder: Path) -> None:
     if not (paths := shared("data/paths")):
         return
-    rows = [list(map(float, row.split())) for row in (paths / "arena.tsv").read_text().splitlines()[1:]]
+    rows = [
+        list(map(float, row.split())) for row in (paths / "arena.tsv").read_text().splitlines()[1:]
+    ]
     mesh, ends = paths / "arena.obj", folder / "ends.json"
     ends.write_text(json.dumps([[row[0:2], row[2:4]] for row in rows]))
     ours = partial(report, footlight, "bench", "routes", mesh, "--ends", ends)
-    sides = interleaved(ours, partial(report, footlight.with_name("polyanya-peer"), mesh, ends), rounds=9)
+    sides = interleaved(
+        ours, partial(report, footlight.with_name("polyanya-peer"), mesh, ends), rounds=9
+    )
     for name, reports in zip(["Footlight", "polyanya"], sides, strict=True):
         found = zip(reports[0]["lengths"], rows, strict=True)
         if any(length is None or abs(length - row[4]) > 1e-3 for length, row in found):

@@ -43,7 +43,9 @@ def display() -> Iterator[dict[str, str]]:
         yield dict(os.environ)
         return
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1080x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         try:
             assert server.stdout
             yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}"}
@@ -63,7 +65,9 @@ def interleaved(*sides: Callable[[], Report], rounds: int = ROUNDS) -> list[list
 
 def column(reports: Sequence[Report], key: str) -> list[float]:
     """One figure from each report. A list of samples counts as its median."""
-    return [statistics.median(one[key]) if isinstance(one[key], list) else one[key] for one in reports]
+    return [
+        statistics.median(one[key]) if isinstance(one[key], list) else one[key] for one in reports
+    ]
 
 
 def ratios(above: Iterable[float], below: Iterable[float]) -> list[float]:

@@ -44,14 +44,19 @@ def opening(footlight: str) -> None:
 
 
 def changes(footlight: str) -> None:
-    [reports] = interleaved(partial(report, footlight, "bench", "changes", GAME, WALKTHROUGH), rounds=3)
+    [reports] = interleaved(
+        partial(report, footlight, "bench", "changes", GAME, WALKTHROUGH), rounds=3
+    )
     # The first is the start of the game.
     runs = [one["changes"][1:] for one in reports]
     for place in [*sorted({change["to"] for change in runs[0]}), None]:
         visits = [[change for change in run if place in (None, change["to"])] for run in runs]
         main = [max(change["main_ms"] for change in run) for run in visits]
         longest = [max(max(change["frames_ms"]) for change in run) for run in visits]
-        usual = [statistics.median(time for change in run for time in change["frames_ms"]) for run in visits]
+        usual = [
+            statistics.median(time for change in run for time in change["frames_ms"])
+            for run in visits
+        ]
         print(
             f"{len(visits[0])} into {place or 'any'}: the main thread's longest {figure(main, 'ms', 0)};"
             f" with the GPU's time, the longest {figure(longest, 'ms', 0)}, usually {figure(usual, 'ms', 0)}",
@@ -62,7 +67,9 @@ def changes(footlight: str) -> None:
 def saves(footlight: str) -> None:
     times = report(footlight, "bench", "saves", GAME, WALKTHROUGH)
     for name in "save", "load":
-        print(f"{len(times[f'{name}_ms'])} {name}s: {figure(times[f'{name}_ms'], 'ms')} of the main thread")
+        print(
+            f"{len(times[f'{name}_ms'])} {name}s: {figure(times[f'{name}_ms'], 'ms')} of the main thread"
+        )
 
 
 def memory(footlight: str) -> None:
@@ -71,7 +78,9 @@ def memory(footlight: str) -> None:
         Path(playtest.name).write_text(opening + "\n".join(ROUND * (CHANGES // len(ROUND) + 1)))
         held = report(footlight, "bench", "memory", GAME, playtest.name)["held_mib"]
     early, late = (figure(part, "MiB", 0) for part in (held[20:120], held[-100:]))
-    print(f"in {len(held):,} changes: {early} in a hundred near the start, {late} in the last hundred")
+    print(
+        f"in {len(held):,} changes: {early} in a hundred near the start, {late} in the last hundred"
+    )
 
 
 if __name__ == "__main__":

@@ -36,16 +36,24 @@ class Writer:
         self.rooms: dict[str, list[str]] = {f"r{room}": [] for room in range(ROOMS)}
         self.items = [f"i{n}" for n in range(ITEMS)]
         self.script = ["class S(Variables):", "  score: int = 0"]
-        self.script += [f"  {name}{n}: bool = False" for n in range(PUZZLES) for name in ("p", "lever")]
+        self.script += [
+            f"  {name}{n}: bool = False" for n in range(PUZZLES) for name in ("p", "lever")
+        ]
         self.script += [f"  seen{n}: bool = False" for n in range(REMARKS)]
         self.script += [f"  dial{n}: int = 0" for n in range(4)]
 
     def hotspot(self, name: str, among: range) -> str:
-        self.rooms[self.dice.choice([f"r{n}" for n in among if len(self.rooms[f"r{n}"]) < 12])].append(name)
+        self.rooms[
+            self.dice.choice([f"r{n}" for n in among if len(self.rooms[f"r{n}"]) < 12])
+        ].append(name)
         return name
 
     def define(self, decorator: str, *body: str) -> None:
-        self.script += [f"@{decorator}", f"async def h{len(self.script)}():", *(f"  {line}" for line in body)]
+        self.script += [
+            f"@{decorator}",
+            f"async def h{len(self.script)}():",
+            *(f"  {line}" for line in body),
+        ]
 
     def doors(self) -> None:
         for room in range(1, ROOMS):
@@ -58,13 +66,19 @@ class Writer:
 
     def needs(self, n: int) -> list[str]:
         needs = [f"not S.p{n}"] + [f"S.p{n - OPEN}"] * (n >= OPEN)
-        needs += [f"S.p{self.dice.randrange(n - OPEN)}"] if n > OPEN and self.dice.random() < 0.3 else []
+        needs += (
+            [f"S.p{self.dice.randrange(n - OPEN)}"] if n > OPEN and self.dice.random() < 0.3 else []
+        )
         needs += ["(S.dial0, S.dial1, S.dial2, S.dial3) == (3, 1, 4, 1)"] * (n == 75)
         if "levers" in self.traits and n % 13 == 5:
-            self.define(f"on.use('{self.hotspot(f'lever{n}', range(40))}')", f"S.lever{n} = not S.lever{n}")
+            self.define(
+                f"on.use('{self.hotspot(f'lever{n}', range(40))}')", f"S.lever{n} = not S.lever{n}"
+            )
             needs.append(f"S.lever{n}")
         if "timers" in self.traits and n % 50 == 9:
-            self.define(f"on.use('{self.hotspot(f'bell{n}', range(40))}')", f"game.start_timer('t{n}', 900)")
+            self.define(
+                f"on.use('{self.hotspot(f'bell{n}', range(40))}')", f"game.start_timer('t{n}', 900)"
+            )
             self.define(f"on.timer('t{n}')", "await player.say('Too late.')")
             needs.append(f"game.timer_running('t{n}')")
         return needs
@@ -77,7 +91,9 @@ class Writer:
         effects += ["S.score += 5"] * ("score" in self.traits)
         target = self.hotspot(f"p{n}", range(ROOMS if n >= 40 else 40))
         if "herrings" in self.traits:
-            self.define(f"on.use('{target}', item='i{(n + 7) % ITEMS}')", "await player.say('Nearly.')")
+            self.define(
+                f"on.use('{target}', item='i{(n + 7) % ITEMS}')", "await player.say('Nearly.')"
+            )
         if "dialogs" in self.traits and item is None and n % 4 == 0:
             self.script.append(f"d{n} = Dialog('d{n}')")
             self.define(f"on.use('{target}')", f"d{n}.open()")
@@ -98,7 +114,9 @@ class Writer:
     def remarks(self) -> None:
         for n in range(REMARKS):
             target = f"p{n}" if n < PUZZLES else self.hotspot(f"sight{n}", range(ROOMS))
-            again = f"S.seen{n}" + f" or S.p{n % PUZZLES} or S.seen{n // 2}" * ("herrings" in self.traits)
+            again = f"S.seen{n}" + f" or S.p{n % PUZZLES} or S.seen{n // 2}" * (
+                "herrings" in self.traits
+            )
             say = f"await player.say('Again.' if {again} else 'Oh.')"
             self.define(f"on.look('{target}')", say, f"S.seen{n} = True")
         if "zones" in self.traits:
@@ -118,7 +136,9 @@ def generate(folder: Path, seed: int, has_dead_end: bool, traits: list[str]) -> 
     solved = " and ".join(f"S.p{n}" for n in range(PUZZLES - OPEN, PUZZLES))
     ending = "'best' if S.score > 700 else 'won'" if "score" in traits else "'won'"
     writer.define(
-        f"on.use('{writer.hotspot('exit', range(ROOMS))}')", f"if {solved}:", f"  game.end({ending})"
+        f"on.use('{writer.hotspot('exit', range(ROOMS))}')",
+        f"if {solved}:",
+        f"  game.end({ending})",
     )
     if has_dead_end:
         well = writer.hotspot("well", range(40))

@@ -38,7 +38,10 @@ def main(footlight: str, minutes: str = "10") -> None:
         ffmpeg(*still, "-vf", motion, "-c:v", "libtheora", "-b:v", "8M", "-g", RATE, short)
         print(f"the film has {8 * short.stat().st_size / SECONDS / 1e6:.1f} Mbit/s")
 
-        sides = (partial(report, footlight, "bench", "video", task, short) for task in ("decode", "planes"))
+        sides = (
+            partial(report, footlight, "bench", "video", task, short)
+            for task in ("decode", "planes")
+        )
         alone, ours = (column(reports, "seconds") for reports in interleaved(*sides, rounds=9))
         for name, times in ("decode alone", alone), ("planes ready", ours):
             print(f"{name}: {figure([SECONDS * RATE / time for time in times], 'fps', 0)}")
@@ -47,10 +50,20 @@ def main(footlight: str, minutes: str = "10") -> None:
             flush=True,
         )
 
-        ffmpeg("-stream_loop", round(float(minutes) * 60 / SECONDS) - 1, "-i", short, "-c", "copy", long)
+        ffmpeg(
+            "-stream_loop",
+            round(float(minutes) * 60 / SECONDS) - 1,
+            "-i",
+            short,
+            "-c",
+            "copy",
+            long,
+        )
         played = report(footlight, "bench", "video", "play", long)
         held = played["held_mib"]
-        print(f"in real time, with {len(held)} stalls: {played['late']} of {played['frames']:,} frames late")
+        print(
+            f"in real time, with {len(held)} stalls: {played['late']} of {played['frames']:,} frames late"
+        )
         print(f"a frame takes {figure(played['frame_ms'], 'ms')}")
         tenth = max(len(held) // 10, 1)
         first, last = statistics.median(held[:tenth]), statistics.median(held[-tenth:])

@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 
 static TARGET: LazyLock<footlight::FuzzTarget> = LazyLock::new(|| {
     let name = std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET names a parser");
-    footlight::FUZZ_TARGETS.into_iter().find(|target| target.0 == name).expect("there is such a parser")
+    footlight::FUZZ_TARGETS
+        .into_iter()
+        .find(|target| target.0 == name)
+        .expect("there is such a parser")
 });
 
 libfuzzer_sys::fuzz_target!(

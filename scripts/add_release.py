@@ -23,12 +23,29 @@ from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[1]
 # The keys of a `state` file that are the story. The others tell where on the stage it is being shown.
-STORY = ["scene", "shot", "chapter", "player", "ending", "menu", "variables", "inventory", "hidden", "states"]
+STORY = [
+    "scene",
+    "shot",
+    "chapter",
+    "player",
+    "ending",
+    "menu",
+    "variables",
+    "inventory",
+    "hidden",
+    "states",
+]
 STORY += ["timers"]
 # After each action the game is saved so many times, so many ticks apart.
 PROBES, PROBE_TICKS = 24, 40
 ACTIONS = ("use ", "look ", "talk ", "choose ", "walk ", "fire ")
-OPTIONS = {"music": 35, "subtitles": False, "text_size": 130, "text_speed": 75, "high_contrast": True}
+OPTIONS = {
+    "music": 35,
+    "subtitles": False,
+    "text_size": 130,
+    "text_speed": 75,
+    "high_contrast": True,
+}
 
 
 @dataclass
@@ -61,13 +78,19 @@ def probe(engine: Path, game: Path, lines: list[str], out: Path) -> list[Probe]:
             slowed.append(f"{line} &")
             for count in range(PROBES):
                 name = f"{number}-{count}"
-                slowed += [f"ticks {PROBE_TICKS if count else 5} &", f"save {name} &", f"state {name}.json"]
+                slowed += [
+                    f"ticks {PROBE_TICKS if count else 5} &",
+                    f"save {name} &",
+                    f"state {name}.json",
+                ]
                 names.append((number, name))
             slowed.append("wait 0")
         elif not line.startswith("expect"):
             slowed.append(line)
     play(engine, game, slowed, out)
-    files = [(number, out / "saves" / f"{name}.json", out / f"{name}.json") for number, name in names]
+    files = [
+        (number, out / "saves" / f"{name}.json", out / f"{name}.json") for number, name in names
+    ]
     return [
         Probe(number, save, json.loads(save.read_text()), json.loads(state.read_text()))
         for number, save, state in files
@@ -93,7 +116,9 @@ def moment(found: Probe, probes: list[Probe]) -> str:
     return "step"
 
 
-def cases(engine: Path, game: Path, playtest: Path, scratch: Path) -> Iterator[tuple[str, Path, Any]]:
+def cases(
+    engine: Path, game: Path, playtest: Path, scratch: Path
+) -> Iterator[tuple[str, Path, Any]]:
     """The first and the last save of each kind of moment, each with the stories that it leads to."""
     lines = [line.partition(" #")[0].strip() for line in playtest.read_text().splitlines()]
     probes, by_moment = probe(engine, game, lines, scratch / "probes"), dict[str, list[Probe]]()
@@ -101,10 +126,17 @@ def cases(engine: Path, game: Path, playtest: Path, scratch: Path) -> Iterator[t
         by_moment.setdefault(moment(found, probes), []).append(found)
     for kind, found_ones in by_moment.items():
         for found in {found.line: found for found in (found_ones[0], found_ones[-1])}.values():
-            name, out = f"{playtest.stem}-{found.line + 1}-{kind}", Path(tempfile.mkdtemp(dir=scratch))
+            name, out = (
+                f"{playtest.stem}-{found.line + 1}-{kind}",
+                Path(tempfile.mkdtemp(dir=scratch)),
+            )
             (out / "saves").mkdir()
             shutil.copy(found.file, out / "saves" / f"{name}.json")
-            rest = [line for line in lines[found.line + 1 :] if line and not line.startswith(("#", "expect"))]
+            rest = [
+                line
+                for line in lines[found.line + 1 :]
+                if line and not line.startswith(("#", "expect"))
+            ]
             # A playtest that fixes a roll, or loads a slot of its own, may not go on from a save.
             for following in (rest, []):
                 replay = [f"load {name}", "state loaded.json", *following, "state end.json"]
@@ -145,7 +177,9 @@ def keep_window(engine: Path, game: Path, stored: Path, scratch: Path) -> None:
             time.sleep(3)
 
         try:
-            running = subprocess.Popen([engine, "play", game, "--record", stored / "game.play"], env=setting)
+            running = subprocess.Popen(
+                [engine, "play", game, "--record", stored / "game.play"], env=setting
+            )
             xdotool("search", "--sync", "--onlyvisible", "--name", ".", "windowfocus")
             # A new game; the first target; full screen and back, which stores the options; save; quit.
             for keys in ["Return", "Tab Return", "F11 F11", "F5", "Escape", "Up Return"]:
@@ -159,22 +193,30 @@ def keep_window(engine: Path, game: Path, stored: Path, scratch: Path) -> None:
 def main(commit: str, built: str | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
-        archive = subprocess.run(["git", "archive", commit], cwd=PROJECT, check=True, capture_output=True)
+        archive = subprocess.run(
+            ["git", "archive", commit], cwd=PROJECT, check=True, capture_output=True
+        )
         tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(source, filter="data")
         version = tomllib.loads((source / "Cargo.toml").read_text())["package"]["version"]
         release = PROJECT / "tests/releases" / version
         if release.exists():
-            sys.exit(f"{release} is there already; raise the version in Cargo.toml for each release")
+            sys.exit(
+                f"{release} is there already; raise the version in Cargo.toml for each release"
+            )
         if built is None:
             target = Path(os.environ.get("CARGO_TARGET_DIR", PROJECT / "target")).resolve()
-            subprocess.run(["cargo", "build", "--locked", "--target-dir", target], cwd=source, check=True)
+            subprocess.run(
+                ["cargo", "build", "--locked", "--target-dir", target], cwd=source, check=True
+            )
             built = shutil.copy(str(target / "debug/footlight"), scratch)
         engine, draft = Path(built).resolve(), Path(scratch, "release")
 
         shutil.copytree(source / "game_data", draft / "games/sample")
         for settings in source.glob("tests/games/*/game.toml"):
             shutil.copytree(settings.parent, draft / "games" / settings.parent.name)
-        subprocess.run([engine, "new", "game", draft / "games/starter"], check=True, capture_output=True)
+        subprocess.run(
+            [engine, "new", "game", draft / "games/starter"], check=True, capture_output=True
+        )
         for game in sorted((draft / "games").iterdir()):
             keep_game(engine, game, draft / "stored" / game.name)
         keep_window(engine, draft / "games/starter", draft / "window", Path(scratch, "data"))

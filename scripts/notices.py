@@ -42,7 +42,9 @@ def notices(crate: Path) -> list[Path]:
 def main() -> None:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", f"--target={TARGET}")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    packages = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={TARGET}"))["packages"]
+    packages = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={TARGET}"))[
+        "packages"
+    ]
     # By their words, since many differ only in how they are laid out.
     texts: dict[str, tuple[int, str]] = {}
     lines = []
@@ -53,7 +55,9 @@ def main() -> None:
         own = notices(Path(package["manifest_path"]).parent)
         usual = [file for licence, file in USUAL.items() if licence in package["license"]]
         if not own and not usual:
-            raise SystemExit(f"{name[0]} has no notice; add the text of {package['license']} to USUAL")
+            raise SystemExit(
+                f"{name[0]} has no notice; add the text of {package['license']} to USUAL"
+            )
         numbers = set()
         for file in own or usual:
             text = file.read_text(encoding="utf-8", errors="replace").strip("\n")
@@ -61,10 +65,18 @@ def main() -> None:
                 # Its first line is Footlight's own copyright.
                 text = text.partition("\n\n")[2]
             numbers.add(texts.setdefault(" ".join(text.split()), (len(texts) + 1, text))[0])
-        authors = ", ".join(author.split(" <")[0] for author in package["authors"]) or "its contributors"
+        authors = (
+            ", ".join(author.split(" <")[0] for author in package["authors"]) or "its contributors"
+        )
         found = " ".join(f"[{number}]" for number in sorted(numbers))
-        lines.append(f"{' '.join(name)}: {package['license']}; {'' if own else f'by {authors}; '}{found}")
-    parts = [PREFACE, *lines, *(f"\n{'=' * 40} [{number}]\n\n{text}" for number, text in texts.values())]
+        lines.append(
+            f"{' '.join(name)}: {package['license']}; {'' if own else f'by {authors}; '}{found}"
+        )
+    parts = [
+        PREFACE,
+        *lines,
+        *(f"\n{'=' * 40} [{number}]\n\n{text}" for number, text in texts.values()),
+    ]
     (ROOT / "notices/crates.txt").write_text("\n".join(parts) + "\n", encoding="utf-8")
 
 

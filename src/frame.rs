@@ -150,7 +150,11 @@ impl Sprite {
 
     pub fn line(from: Vec2, to: Vec2, width: f32, color: Vec4) -> Self {
         let side = (to - from).normalize_or_zero().perp() * width / 2.0;
-        Self { picture: Picture::White, corners: [from - side, to - side, to + side, from + side], tint: color }
+        Self {
+            picture: Picture::White,
+            corners: [from - side, to - side, to + side, from + side],
+            tint: color,
+        }
     }
 
     pub fn tinted(self, tint: Vec4) -> Self {

@@ -25,11 +25,13 @@ fn differing(a: &RgbImage, b: &RgbImage) -> Vec<(u32, u32)> {
 /// The sample, with a third actor and with one cutscene that looking at the gull plays.
 fn sample_with(cutscene: &str) -> Fixture {
     let game = Fixture::sample();
-    let role =
-        |name: &str, code: &str, model: &str| format!("[{name}]\ncode = '{code}'\nmodel = 'characters/{model}.glb'\n");
+    let role = |name: &str, code: &str, model: &str| {
+        format!("[{name}]\ncode = '{code}'\nmodel = 'characters/{model}.glb'\n")
+    };
     game.write(
         "cast.toml",
-        [role("wren", "W", "wren"), role("ferryman", "F", "ferryman"), role("twin", "T", "wren")].concat(),
+        [role("wren", "W", "wren"), role("ferryman", "F", "ferryman"), role("twin", "T", "wren")]
+            .concat(),
     );
     for entry in ["cutscenes", "notebook", "locale", "scenes"]
         .iter()
@@ -41,7 +43,10 @@ fn sample_with(cutscene: &str) -> Fixture {
             std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path)).unwrap();
         }
     }
-    game.write("game.toml", "id = 'quay'\nplayer = 'wren'\nstart = { scene = 'quay', mark = 'start' }");
+    game.write(
+        "game.toml",
+        "id = 'quay'\nplayer = 'wren'\nstart = { scene = 'quay', mark = 'start' }",
+    );
     game.write("scenes/quay/script.py", "")
         .script("@on.look('gull')\nasync def look():\n    await game.cutscene('A')")
         .write("cutscenes/A.toml", cutscene);
@@ -53,7 +58,9 @@ fn the_jaw_follows_the_voice_or_else_the_text() {
     let game = sample_with(
         "kind = 'quest'\nplace.wren = 'start'\n[[lines]]\nid = 'A_W_L1'\ntext = 'TEXT'\n[[timelines]]\ncamera = [{ center = [720, 640], zoom = 4 }]",
     );
-    let shoot = |name: &str| game.play(&format!("ui off; look gull &; wait 1.3 &; screenshot {name}.png")).passes();
+    let shoot = |name: &str| {
+        game.play(&format!("ui off; look gull &; wait 1.3 &; screenshot {name}.png")).passes()
+    };
     game.edit("cutscenes/A.toml", "TEXT", &"a".repeat(20));
     shoot("mouth_open");
     game.edit("cutscenes/A.toml", &"a".repeat(20), &"m".repeat(20));
@@ -67,7 +74,10 @@ fn the_jaw_follows_the_voice_or_else_the_text() {
     let [open, shut, voiced] = pictures(&game, ["mouth_open", "mouth_shut", "mouth_voiced"]);
     let moved = differing(&open, &shut);
     assert!(
-        moved.len() > 300 && moved.iter().all(|&(x, y)| x.abs_diff(moved[0].0) < 200 && y.abs_diff(moved[0].1) < 200),
+        moved.len() > 300
+            && moved
+                .iter()
+                .all(|&(x, y)| x.abs_diff(moved[0].0) < 200 && y.abs_diff(moved[0].1) < 200),
         "only the mouth moves"
     );
     assert!(differing(&open, &voiced).len() < moved.len() / 10);
@@ -93,16 +103,24 @@ fn a_morph_target_can_be_the_mouth() {
 
 #[test]
 fn three_actors_look_at_the_speaker_who_looks_at_the_addressee() {
-    let line = |id: &str, more: &str| format!("[[lines]]\nid = 'A_{id}'\ntext = '{}'\n{more}\n", "Mmm. ".repeat(8));
-    let lines =
-        [line("F_L1", "to = 'twin'"), line("W_L2", ""), line("W_L3", "look = { ferryman = 'lighthouse' }")].concat();
+    let line = |id: &str, more: &str| {
+        format!("[[lines]]\nid = 'A_{id}'\ntext = '{}'\n{more}\n", "Mmm. ".repeat(8))
+    };
+    let lines = [
+        line("F_L1", "to = 'twin'"),
+        line("W_L2", ""),
+        line("W_L3", "look = { ferryman = 'lighthouse' }"),
+    ]
+    .concat();
     let game = sample_with(&format!(
         "kind = 'quest'\nplace = {{ wren = 'start', twin = 'ramp', ferryman = 'ferryman' }}\n{lines}"
     ));
     let moments = ["looks_ferryman_to_twin", "looks_wren_to_ferryman", "looks_overridden"];
     game.play(&format!(
         "look gull &; wait 0.4 &; {}",
-        moments.map(|name| format!("wait 3.1 &; screenshot {name}.png; state {name}.json")).join("; ")
+        moments
+            .map(|name| format!("wait 3.1 &; screenshot {name}.png; state {name}.json"))
+            .join("; ")
     ))
     .passes();
     let [_, second, third] = pictures(&game, moments);
@@ -141,7 +159,11 @@ fn a_head_turns_alone_for_plain_lines_and_comes_back() {
 }
 
 fn orange(picture: &RgbImage) -> Vec<u32> {
-    picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 180 && pixel[2] < 70).map(|(_, y, _)| y).collect()
+    picture
+        .enumerate_pixels()
+        .filter(|(.., pixel)| pixel[0] > 180 && pixel[2] < 70)
+        .map(|(_, y, _)| y)
+        .collect()
 }
 
 #[test]
@@ -164,7 +186,9 @@ fn a_page_is_revealed_through_its_mask_and_turns() {
             .count()
     };
     assert!(
-        ink(&half, 240..280) == ink(&whole, 240..280) && ink(&half, 345..380) == 0 && ink(&whole, 345..380) > 200,
+        ink(&half, 240..280) == ink(&whole, 240..280)
+            && ink(&half, 345..380) == 0
+            && ink(&whole, 345..380) > 200,
         "the first row of four is written, the last not"
     );
     assert!(
@@ -182,7 +206,11 @@ fn a_poem_with_no_pages_writes_itself_and_a_long_book_keeps_few_pages_on_the_gpu
             format!("[[lines]]\nid = 'POEM_ANN_L{number}'\ntext = 'Line {number} of thirty pages, in a steady hand'\n")
         })
         .collect();
-    game.write("cutscenes/POEM.toml", format!("kind = 'poem'\n{lines}")).edit("game.toml", "640, 360", "1280, 720");
+    game.write("cutscenes/POEM.toml", format!("kind = 'poem'\n{lines}")).edit(
+        "game.toml",
+        "640, 360",
+        "1280, 720",
+    );
     let spread = |index| {
         format!(
             "{}ticks 60 &; screenshot default_book.png; click 5 5 &; ticks 35 &; screenshot a.png; state {index}.json; ticks 36 &",
@@ -195,7 +223,9 @@ fn a_poem_with_no_pages_writes_itself_and_a_long_book_keeps_few_pages_on_the_gpu
     ))
     .passes();
     pictures(&game, ["default_book"]);
-    let held = |name: String| read_json(&game.out(&format!("{name}.json")))["pages_held"].as_u64().unwrap();
+    let held = |name: String| {
+        read_json(&game.out(&format!("{name}.json")))["pages_held"].as_u64().unwrap()
+    };
     // Four pages while one turns, and the two faces of the cover.
     assert!((0..14).all(|index| held(index.to_string()) == 6) && held("end".into()) == 0);
 }
@@ -206,8 +236,10 @@ fn bubbles_and_portraits_are_where_they_belong() {
         "kind = 'secondary'\n[[lines]]\nid = 'A_F_L1'\ntext = 'Fine evening for it, if it is a ferry that you want.'",
     );
     let shoot = |name: &str| {
-        game.play(&format!("look gull &; wait 1 &; ui off &; screenshot bare.png; ui on &; screenshot {name}.png"))
-            .passes()
+        game.play(&format!(
+            "look gull &; wait 1 &; ui off &; screenshot bare.png; ui on &; screenshot {name}.png"
+        ))
+        .passes()
     };
     let middle = |name: &str| {
         shoot(name);

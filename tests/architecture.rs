@@ -6,8 +6,8 @@ use crate::kit::project;
 
 /// A module may import only from those before it.
 const ORDER: [&str; 16] = [
-    "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "platform", "backend", "runtime",
-    "tools", "app", "bench", "cli",
+    "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "platform",
+    "backend", "runtime", "tools", "app", "bench", "cli",
 ];
 const CORE: usize = 9;
 const NOT_IN_CORE: [&str; 20] = [
@@ -62,7 +62,9 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
             if path.is_dir() {
                 sources(&path)
             } else {
-                Vec::from_iter(path.extension().is_some_and(|kind| kind == "rs").then_some(path.clone()))
+                Vec::from_iter(
+                    path.extension().is_some_and(|kind| kind == "rs").then_some(path.clone()),
+                )
             }
         })
         .collect()
@@ -71,7 +73,10 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 /// The modules that a text names after `prefix`, also inside braces.
 fn named_after<'a>(text: &'a str, prefix: &str) -> Vec<&'a str> {
     let word = |text: &'a str| {
-        text.trim_start().split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap()
+        text.trim_start()
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .next()
+            .unwrap()
     };
     let names = |rest: &'a str| match rest.strip_prefix('{') {
         Some(list) => list.split(';').next().unwrap().split(',').map(word).collect(),
@@ -83,21 +88,41 @@ fn named_after<'a>(text: &'a str, prefix: &str) -> Vec<&'a str> {
 fn faults(file: &str, text: &str) -> Vec<String> {
     let mut parts = file.trim_end_matches(".rs").split('/');
     let (module, inner) = (parts.next().unwrap(), parts.next());
-    let mut faults = Vec::from_iter((!text.starts_with("//! ")).then(|| format!("{file} does not open with its job")));
+    let mut faults = Vec::from_iter(
+        (!text.starts_with("//! ")).then(|| format!("{file} does not open with its job")),
+    );
     if ["lib", "main"].contains(&module) {
         return faults;
     }
-    let rank = ORDER.iter().position(|name| *name == module).unwrap_or_else(|| panic!("{file} is in no layer"));
-    let later = named_after(text, "crate::").into_iter().filter(|name| ORDER[rank + 1..].contains(name));
-    let siblings =
-        named_after(text, "crate::backend::").into_iter().filter(|name| module == "backend" && Some(*name) != inner);
+    let rank = ORDER
+        .iter()
+        .position(|name| *name == module)
+        .unwrap_or_else(|| panic!("{file} is in no layer"));
+    let later =
+        named_after(text, "crate::").into_iter().filter(|name| ORDER[rank + 1..].contains(name));
+    let siblings = named_after(text, "crate::backend::")
+        .into_iter()
+        .filter(|name| module == "backend" && Some(*name) != inner);
     let platform = NOT_IN_CORE.into_iter().filter(|name| rank < CORE && text.contains(name));
     let climbing = text.contains("super::super").then_some("super::super");
     let product = text.split("#[test]").next().unwrap();
-    for (names, _) in GUARDED.iter().filter(|(_, homes)| !homes.iter().any(|home| file.starts_with(home))) {
-        faults.extend(names.iter().filter(|name| product.contains(*name)).map(|name| format!("{file} uses {name}")));
+    for (names, _) in
+        GUARDED.iter().filter(|(_, homes)| !homes.iter().any(|home| file.starts_with(home)))
+    {
+        faults.extend(
+            names
+                .iter()
+                .filter(|name| product.contains(*name))
+                .map(|name| format!("{file} uses {name}")),
+        );
     }
-    faults.extend(later.chain(siblings).chain(platform).chain(climbing).map(|name| format!("{file} uses {name}")));
+    faults.extend(
+        later
+            .chain(siblings)
+            .chain(platform)
+            .chain(climbing)
+            .map(|name| format!("{file} uses {name}")),
+    );
     faults
 }
 
@@ -105,15 +130,27 @@ fn faults(file: &str, text: &str) -> Vec<String> {
 fn the_source_keeps_to_its_layers() {
     let root = project("src");
     let check = |path: &PathBuf| {
-        faults(path.strip_prefix(&root).unwrap().to_str().unwrap(), &std::fs::read_to_string(path).unwrap())
+        faults(
+            path.strip_prefix(&root).unwrap().to_str().unwrap(),
+            &std::fs::read_to_string(path).unwrap(),
+        )
     };
     assert_eq!(sources(&root).iter().flat_map(check).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
 fn breaches_are_noticed() {
-    assert_eq!(faults("story/a.rs", "//! A.\nuse crate::{content, ui::Ui};"), ["story/a.rs uses ui"]);
-    assert_eq!(faults("game/a.rs", "//! A.\nuse std::time::Instant;"), ["game/a.rs uses std::time"]);
+    assert_eq!(
+        faults("story/a.rs", "//! A.\nuse crate::{content, ui::Ui};"),
+        ["story/a.rs uses ui"]
+    );
+    assert_eq!(
+        faults("game/a.rs", "//! A.\nuse std::time::Instant;"),
+        ["game/a.rs uses std::time"]
+    );
     assert_eq!(faults("cli/a.rs", "//! A.\nstd::fs::write(a, b);"), ["cli/a.rs uses fs::write"]);
-    assert_eq!(faults("backend/audio.rs", "//! A.\nuse crate::backend::video;"), ["backend/audio.rs uses video"]);
+    assert_eq!(
+        faults("backend/audio.rs", "//! A.\nuse crate::backend::video;"),
+        ["backend/audio.rs uses video"]
+    );
 }

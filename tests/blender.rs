@@ -5,7 +5,8 @@ use std::process::Command;
 use crate::kit::{Fixture, Outcome, footlight, project, read_json, run};
 
 fn blender(script: &str, arguments: &[&std::ffi::OsStr]) -> Outcome {
-    let python = std::env::var_os("BLENDER_PYTHON").expect("`make test-blender` sets BLENDER_PYTHON");
+    let python =
+        std::env::var_os("BLENDER_PYTHON").expect("`make test-blender` sets BLENDER_PYTHON");
     run(Command::new(python).arg("-B").arg(project(script)).args(arguments))
 }
 
@@ -32,12 +33,14 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
     );
     assert_eq!(run(footlight(["check", "--strict"]).arg(game.game())).stdout, "no problems\n");
 
-    let found = run(footlight(["inspect", "scene"]).arg(game.game()).arg("yard")).json_lines().remove(0);
+    let found =
+        run(footlight(["inspect", "scene"]).arg(game.game()).arg("yard")).json_lines().remove(0);
     let mut worst = 0.0f64;
     for (shot, marks) in read_json(&game.out("marks.json")).as_object().unwrap() {
         for (mark, pixel) in marks.as_object().unwrap() {
             let gap = |axis: usize| {
-                found["shots"][shot]["marks"][mark][axis].as_f64().unwrap() - pixel[axis].as_f64().unwrap()
+                found["shots"][shot]["marks"][mark][axis].as_f64().unwrap()
+                    - pixel[axis].as_f64().unwrap()
             };
             worst = worst.max(gap(0).hypot(gap(1)));
         }
@@ -45,8 +48,12 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
     eprintln!("marks land within {worst:.4} px of Blender's");
     assert!(worst < 1.0 && found["triangles"].as_u64().unwrap() <= 600, "{worst}: {found}");
 
-    let state = game.state_after("ui off; screenshot with.png; click 200 182; walk right; screenshot without.png");
-    assert!(crate::kit::vector(&state["actors"]["hero"]["facing"]).abs_diff_eq(glam::Vec3::X, 1e-3));
+    let state = game.state_after(
+        "ui off; screenshot with.png; click 200 182; walk right; screenshot without.png",
+    );
+    assert!(
+        crate::kit::vector(&state["actors"]["hero"]["facing"]).abs_diff_eq(glam::Vec3::X, 1e-3)
+    );
     let is_red = |file: &str| game.picture(file).get_pixel(200, 182).0[1] < 130;
     assert!(is_red("with.png") && !is_red("without.png"));
 
@@ -65,8 +72,13 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
     assert!(export("--only set").stderr.contains("export.toml was edited by hand"));
     assert_eq!(game.read("scenes/yard/export.toml"), edited);
 
-    blender("tests/blender/press_button.py", &[blend.as_os_str(), game.out("pressed").as_os_str()]).passes();
-    assert!(std::fs::read_to_string(game.out("pressed/export.toml")).unwrap().contains("Tagged in the panel"));
+    blender("tests/blender/press_button.py", &[blend.as_os_str(), game.out("pressed").as_os_str()])
+        .passes();
+    assert!(
+        std::fs::read_to_string(game.out("pressed/export.toml"))
+            .unwrap()
+            .contains("Tagged in the panel")
+    );
 }
 
 #[test]

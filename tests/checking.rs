@@ -71,11 +71,19 @@ fn every_slip_in_a_script_is_found_in_one_run() {
     ];
     let head = "import time\nfrom random import choice as pick\nfrom footlight import *\nfrom story import Story\nseen = []\nTABLE = {}\nTABLE['a'] = 1\n\
         async def helper():\n    own = []\n    own.append(1)\n    step = player.say('A.')\n    await game.together(step, player.walk('gate'))\n@on.look('gate')\nasync def look():\n";
-    game.write("scenes/yard/script.py", head.to_owned() + &slips.map(|(line, _)| format!("    {line}\n")).concat());
-    let places: Vec<_> = (0..slips.len()).map(|index| format!("scenes/yard/script.py:{} ", index + 15)).collect();
+    game.write(
+        "scenes/yard/script.py",
+        head.to_owned() + &slips.map(|(line, _)| format!("    {line}\n")).concat(),
+    );
+    let places: Vec<_> =
+        (0..slips.len()).map(|index| format!("scenes/yard/script.py:{} ", index + 15)).collect();
     finds_exactly(
         &game,
-        &places.iter().zip(slips).map(|(place, (_, words))| (place.as_str(), words)).collect::<Vec<_>>(),
+        &places
+            .iter()
+            .zip(slips)
+            .map(|(place, (_, words))| (place.as_str(), words))
+            .collect::<Vec<_>>(),
     );
 }
 
@@ -133,11 +141,16 @@ fn marks_cameras_and_boundaries_are_held_against_each_other() {
 
     let game = Fixture::scripted("");
     game.write("scenes/yard/more.toml", "boundary = 'walk.obj'");
-    for (faces, fault) in
-        [("l 1 2 3 4", "not closed at"), ("l 1 3 2 4 1", "crosses itself"), ("f 1 3 2 4", "crosses itself")]
-    {
+    for (faces, fault) in [
+        ("l 1 2 3 4", "not closed at"),
+        ("l 1 3 2 4 1", "crosses itself"),
+        ("f 1 3 2 4", "crosses itself"),
+    ] {
         finds_exactly(
-            game.write("scenes/yard/walk.obj", format!("v 0 0 0\nv 5 0 0\nv 5 0 5\nv 0 0 5\n{faces}")),
+            game.write(
+                "scenes/yard/walk.obj",
+                format!("v 0 0 0\nv 5 0 0\nv 5 0 5\nv 0 0 5\n{faces}"),
+            ),
             &[("walk.obj", fault)],
         );
     }
@@ -150,13 +163,19 @@ fn missing_translations_and_voices_are_warnings() {
     );
     run(footlight(["locale"]).arg(game.game()).arg("fr")).passes();
     let filled = |entry: &str| {
-        if entry.contains("\"Bye.\"") || entry.contains("\"menu\"") || entry.starts_with("msgid \"\"") {
+        if entry.contains("\"Bye.\"")
+            || entry.contains("\"menu\"")
+            || entry.starts_with("msgid \"\"")
+        {
             entry.to_owned()
         } else {
             entry.replace("msgstr \"\"", "msgstr \"x\"")
         }
     };
-    game.write("locale/fr.po", game.read("locale/fr.po").split("\n\n").map(filled).collect::<Vec<_>>().join("\n\n"));
+    game.write(
+        "locale/fr.po",
+        game.read("locale/fr.po").split("\n\n").map(filled).collect::<Vec<_>>().join("\n\n"),
+    );
     finds_exactly(
         &game,
         &[

@@ -37,7 +37,8 @@ async def look():
     let log = std::fs::read_to_string(log).unwrap();
     assert!(log.contains("(tour, version 1)") && log.contains("SIGSEGV"), "{log}");
 
-    let replay = run(footlight(["test"]).arg(fixture.game()).arg(&playtest).current_dir(fixture.out("")));
+    let replay =
+        run(footlight(["test"]).arg(fixture.game()).arg(&playtest).current_dir(fixture.out("")));
     assert_eq!((replay.status, replay.stderr.as_str()), (None, "looked 1\nlooked 2\n"));
     fixture.edit("story.py", "ctypes.string_at(0)", "pass");
     run(footlight(["test"]).arg(fixture.game()).arg(&playtest)).passes();
@@ -50,6 +51,10 @@ fn a_desktop_without_xkbcommon_is_told_what_to_install() {
     let desktop = Desktop::new(&fixture);
     fixture.write("libxkbcommon-x11.so.0", "").write("libxkbcommon-x11.so", "");
     let mut command = footlight(["play"]);
-    command.arg(fixture.game()).env("LD_LIBRARY_PATH", fixture.game()).env("XDG_DATA_HOME", fixture.out(""));
-    run(command.env("DISPLAY", &desktop.display).env_remove("WAYLAND_DISPLAY")).fails(&["libxkbcommon-x11; install"]);
+    command
+        .arg(fixture.game())
+        .env("LD_LIBRARY_PATH", fixture.game())
+        .env("XDG_DATA_HOME", fixture.out(""));
+    run(command.env("DISPLAY", &desktop.display).env_remove("WAYLAND_DISPLAY"))
+        .fails(&["libxkbcommon-x11; install"]);
 }

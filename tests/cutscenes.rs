@@ -26,18 +26,28 @@ fn all_25_pairs_of_kinds_stop_or_ignore_by_priority() {
     for (first, first_last, first_rank) in KINDS {
         for (second, second_last, second_rank) in KINDS {
             // The second is a copy under another id, so that a kind can meet itself.
-            game.write("cutscenes/AGAIN.toml", game.read(&format!("cutscenes/{second}.toml")).replace(second, "AGAIN"));
+            game.write(
+                "cutscenes/AGAIN.toml",
+                game.read(&format!("cutscenes/{second}.toml")).replace(second, "AGAIN"),
+            );
             game.script(&format!("@on.look('gate')\nasync def look():\n    game.start_cutscene('{first}')\n    await game.wait(1)\n    game.start_cutscene('AGAIN')"));
-            let end = game.state_after("look gate &; wait 1.2 &; state met.json; settle; walk start");
+            let end =
+                game.state_after("look gate &; wait 1.2 &; state met.json; settle; walk start");
             let (winner, heard) = if second_rank >= first_rank {
                 ("AGAIN", second_last.replace(second, "AGAIN"))
             } else {
                 (first, first_last.to_owned())
             };
-            assert_eq!(read_json(&game.out("met.json"))["cutscene"], winner, "{first}, then {second}");
+            assert_eq!(
+                read_json(&game.out("met.json"))["cutscene"],
+                winner,
+                "{first}, then {second}"
+            );
 
             let lasts = [first_last.to_owned(), second_last.replace(second, "AGAIN")];
-            let was_said = |id: &String| end["said"].as_array().unwrap().iter().any(|line| line["line"] == **id);
+            let was_said = |id: &String| {
+                end["said"].as_array().unwrap().iter().any(|line| line["line"] == **id)
+            };
             assert!(
                 lasts.iter().all(|id| logged(&end).contains(&id.as_str()) && was_said(id) == (*id == heard)),
                 "{first}, then {second}"
@@ -54,9 +64,12 @@ fn all_25_pairs_of_kinds_stop_or_ignore_by_priority() {
 fn however_a_quest_ends_nothing_is_left_behind() {
     let game = Fixture::of("cuts");
     game.play("save clean; walk start; screenshot clean.png").passes();
-    for (ending, quests) in
-        [("settle", 1), ("key Esc", 1), ("load clean", 0), ("click 5 5 &; click 5 5 &; click 5 5", 1)]
-    {
+    for (ending, quests) in [
+        ("settle", 1),
+        ("key Esc", 1),
+        ("load clean", 0),
+        ("click 5 5 &; click 5 5 &; click 5 5", 1),
+    ] {
         let state = game.state_after(&format!("look crate &; wait 1 &; expect at ann gate; {ending}; walk start; wait 1; hover -99 -99; screenshot end.png"));
         assert_eq!(
             (&state["cutscene"], &state["variables"]["Story.quests"]),
@@ -90,13 +103,18 @@ async def step():
 #[test]
 fn a_monologue_lets_the_player_walk_and_outlasts_clicks_a_say_and_a_save() {
     let game = Fixture::of("cuts");
-    let state = game.state_after("look gate; click 400 280; expect cutscene THINK; look bob &; wait 1 &; save one &");
+    let state = game.state_after(
+        "look gate; click 400 280; expect cutscene THINK; look bob &; wait 1 &; save one &",
+    );
     assert!(vector(&state["actors"]["ann"]["position"]).x > 0.0 && said(&state).len() == 2);
     // The first line takes 5.4 s, and starts again after the remark.
     game.play("look gate; wait 4; look bob; wait 5; state a.json; wait 1; expect said \"Today, I think.\"").passes();
     assert_eq!(said(&read_json(&game.out("a.json"))).last(), Some(&"That is Bob."));
     game.play("look gate; wait 5.5; save two").passes();
-    assert_eq!(said(&game.state_after("load two; expect cutscene THINK; settle")), ["Today, I think."]);
+    assert_eq!(
+        said(&game.state_after("load two; expect cutscene THINK; settle")),
+        ["Today, I think."]
+    );
     game.play("load one; expect cutscene THINK; settle; expect said \"Today, I think.\"").passes();
 }
 
@@ -112,7 +130,10 @@ fn a_locked_line_and_a_camera_move_hold_the_player() {
 
 fn record(game: &Fixture, file: &str, source: &str) {
     game.write(file, "");
-    run(Command::new("ffmpeg").args(["-y", "-f", "lavfi", "-i", source]).arg(game.game().join(file))).passes();
+    run(Command::new("ffmpeg")
+        .args(["-y", "-f", "lavfi", "-i", source])
+        .arg(game.game().join(file)))
+    .passes();
 }
 
 #[test]
@@ -126,15 +147,21 @@ fn a_bound_timeline_stretches_with_the_language() {
     let mut lengths = Vec::new();
     for language in ["en", "de"] {
         let looks: Vec<_> = (0..1200).map(|tick| format!("ticks 1 &; state {tick}.json")).collect();
-        run(game.command(&format!("look crate &; {}", looks.join("; "))).args(["--lang", language])).passes();
-        let states: Vec<_> = (0..1200).map(|tick| read_json(&game.out(&format!("{tick}.json")))).collect();
+        run(game
+            .command(&format!("look crate &; {}", looks.join("; ")))
+            .args(["--lang", language]))
+        .passes();
+        let states: Vec<_> =
+            (0..1200).map(|tick| read_json(&game.out(&format!("{tick}.json")))).collect();
         let first = |holds: &dyn Fn(&Json) -> bool| states.iter().position(holds).unwrap() as f32;
         let [second, third] = [2, 3].map(|count| first(&|state| said(state).len() == count));
         let bob = |state: &Json| vector(&state["actors"]["bob"]["position"]).x;
-        let (sets_off, arrives) = (first(&|state| bob(state) > -1.5) - 1.0, first(&|state| bob(state) == 1.0));
+        let (sets_off, arrives) =
+            (first(&|state| bob(state) > -1.5) - 1.0, first(&|state| bob(state) == 1.0));
         let length = 2.0 * (third - second);
         assert!(
-            (sets_off - second - length * 0.25).abs() <= 1.0 && (arrives - second - length * 0.75).abs() <= 1.0,
+            (sets_off - second - length * 0.25).abs() <= 1.0
+                && (arrives - second - length * 0.75).abs() <= 1.0,
             "{second} {sets_off} {arrives} {length}"
         );
         lengths.push(length);
@@ -149,9 +176,14 @@ fn a_timeline_plays_alone() {
     game.write("cutscenes/QUEST.toml", timeline);
     game.play("ui off; screenshot a.png; look crate &; wait 2.2 &; screenshot b.png; wait 1.55 &; screenshot c.png; settle; expect Story.quests 1").passes();
     let [plain, zoomed, dark] = ["a.png", "b.png", "c.png"].map(|name| game.picture(name));
-    let is_alike = |x: u32, y: u32| zoomed.get_pixel(2 * x, 2 * y)[1].abs_diff(plain.get_pixel(x, y)[1]) < 12;
+    let is_alike =
+        |x: u32, y: u32| zoomed.get_pixel(2 * x, 2 * y)[1].abs_diff(plain.get_pixel(x, y)[1]) < 12;
     assert!(
-        (0..320).flat_map(|x| (0..180).map(move |y| (x, y))).filter(|&(x, y)| !is_alike(x, y)).count() < 1200
+        (0..320)
+            .flat_map(|x| (0..180).map(move |y| (x, y)))
+            .filter(|&(x, y)| !is_alike(x, y))
+            .count()
+            < 1200
             && zoomed != plain
     );
     assert!(dark.pixels().all(|pixel| pixel.0 == [0; 3]));
@@ -164,7 +196,9 @@ fn the_radio_takes_20_db_off_the_lows_and_highs() {
     let levels = || {
         run(game.command("look lever; settle").arg("--audio").arg(game.out("a.wav"))).passes();
         ["sinc=lp=150", "sinc=hp=6000", "sinc=hp=800:lp=2000"].map(|band| {
-            let filter = format!("{band}:r=48000[band];[0][band]afir=gtype=none,astats=measure_perchannel=none");
+            let filter = format!(
+                "{band}:r=48000[band];[0][band]afir=gtype=none,astats=measure_perchannel=none"
+            );
             let report = run(Command::new("ffmpeg").arg("-i").arg(game.out("a.wav")).args([
                 "-filter_complex",
                 &filter,
@@ -174,32 +208,52 @@ fn the_radio_takes_20_db_off_the_lows_and_highs() {
             ]))
             .passes()
             .stderr;
-            report.split("RMS level dB: ").nth(1).unwrap().lines().next().unwrap().parse::<f32>().unwrap()
+            report
+                .split("RMS level dB: ")
+                .nth(1)
+                .unwrap()
+                .lines()
+                .next()
+                .unwrap()
+                .parse::<f32>()
+                .unwrap()
         })
     };
     let radio = levels();
     game.edit("cutscenes/CALL.toml", "_TW", "");
     let plain = levels();
     println!("radio {radio:?} dB, plain {plain:?} dB");
-    assert!(plain[0] - radio[0] >= 20.0 && plain[1] - radio[1] >= 20.0 && (plain[2] - radio[2]).abs() < 6.0);
+    assert!(
+        plain[0] - radio[0] >= 20.0
+            && plain[1] - radio[1] >= 20.0
+            && (plain[2] - radio[2]).abs() < 6.0
+    );
 }
 
 #[test]
 fn a_game_can_change_a_kind_and_add_its_own() {
     let game = Fixture::of("cuts");
-    game.write("kinds.toml", "secondary.priority = 35\nflashback = { like = 'quest', fade = 0 }").edit(
-        "cutscenes/QUEST.toml",
-        "\"quest\"",
-        "\"flashback\"",
-    );
-    game.play("talk bob; look gate; expect cutscene CHAT; look crate &; expect at ann gate").passes();
+    game.write("kinds.toml", "secondary.priority = 35\nflashback = { like = 'quest', fade = 0 }")
+        .edit("cutscenes/QUEST.toml", "\"quest\"", "\"flashback\"");
+    game.play("talk bob; look gate; expect cutscene CHAT; look crate &; expect at ann gate")
+        .passes();
 }
 
 #[test]
 fn mistakes_in_cutscenes_are_found_at_load_with_their_line() {
     for (file, old, new, message) in [
-        ("cutscenes/CHAT.toml", "CHAT_BOB_L1", "CHAT_BOB_1", "CHAT.toml:4: `CHAT_BOB_1` is no id for a line here"),
-        ("cutscenes/CHAT.toml", "CHAT_BOB_L1", "TALK_BOB_L1", "CHAT.toml:4: `TALK_BOB_L1` is no id"),
+        (
+            "cutscenes/CHAT.toml",
+            "CHAT_BOB_L1",
+            "CHAT_BOB_1",
+            "CHAT.toml:4: `CHAT_BOB_1` is no id for a line here",
+        ),
+        (
+            "cutscenes/CHAT.toml",
+            "CHAT_BOB_L1",
+            "TALK_BOB_L1",
+            "CHAT.toml:4: `TALK_BOB_L1` is no id",
+        ),
         (
             "cutscenes/CHAT.toml",
             "CHAT_BOB_L1",
@@ -212,7 +266,12 @@ fn mistakes_in_cutscenes_are_found_at_load_with_their_line() {
             "CHAT_BOB_L1",
             "CHAT.toml:8: the line at cutscenes/CHAT.toml:4 has this id too",
         ),
-        ("cutscenes/CHAT.toml", "secondary", "secondry", "CHAT.toml:1: there is no kind `secondry`"),
+        (
+            "cutscenes/CHAT.toml",
+            "secondary",
+            "secondry",
+            "CHAT.toml:1: there is no kind `secondry`",
+        ),
         (
             "cutscenes/QUEST.toml",
             "\"quest\"",
@@ -242,7 +301,8 @@ fn the_id_finds_the_translation_which_sets_the_length() {
             "#, fuzzy\n#~ msgid \"Gone\"\n#~ msgstr \"Parti\"\n\nmsgctxt \"CHAT_BOB_L1\"\nmsgid \"Older words.\"\nmsgstr \"\"\n\"{long}\""
         ),
         "#, fuzzy\nmsgctxt \"CHAT_ANN_L2\"\nmsgid \"For what?\"\nmsgstr \"Non.\"".to_owned(),
-        "msgid \"That is Bob.\"\nmsgstr \"C'est Bob.\"\nmsgid \"Dawn\"\nmsgstr \"Aurore\"".to_owned(),
+        "msgid \"That is Bob.\"\nmsgstr \"C'est Bob.\"\nmsgid \"Dawn\"\nmsgstr \"Aurore\""
+            .to_owned(),
     ];
     game.write("locale/fr.po", entries.join("\n"));
     let play = |language: &str, lines: &str| run(game.command(lines).args(["--lang", language]));
@@ -252,9 +312,13 @@ fn the_id_finds_the_translation_which_sets_the_length() {
     )
     .passes();
     assert_eq!(said(&read_json(&game.out("a.json"))).len(), 1, "the source would be over by now");
-    assert_eq!(said(&read_json(&game.out("b.json"))), [&long.replace('\\', ""), "For what?", "C'est Bob."]);
+    assert_eq!(
+        said(&read_json(&game.out("b.json"))),
+        [&long.replace('\\', ""), "For what?", "C'est Bob."]
+    );
     play("en", "talk bob; settle; look bob; look chest &; wait 2 &; screenshot en.png").passes();
-    let heading = |file| image::imageops::crop_imm(&game.picture(file), 130, 55, 170, 50).to_image();
+    let heading =
+        |file| image::imageops::crop_imm(&game.picture(file), 130, 55, 170, 50).to_image();
     assert!(heading("fr.png") != heading("en.png"));
     game.write("locale/fr.po", "msgid \"a\"\nmsgstr \"é");
     play("fr", "wait 0").fails(&["locale/fr.po:2: this needs one text in double quotes"]);

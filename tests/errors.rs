@@ -9,8 +9,16 @@ const SCENE: &str = "scenes/yard/scene.toml";
 #[test]
 fn mistakes_in_toml_are_all_reported_at_once() {
     let game = Fixture::of("tour");
-    game.edit("game.toml", "title = \"Ch", "titel = \"Ch").edit("cast.toml", "scale = 0.4", "scale = 'big'");
-    game.edit(SCENE, "stand = \"far\"", "stand = \"fra\"").edit("scenes/street/scene.toml", "wide.png", "wid.png");
+    game.edit("game.toml", "title = \"Ch", "titel = \"Ch").edit(
+        "cast.toml",
+        "scale = 0.4",
+        "scale = 'big'",
+    );
+    game.edit(SCENE, "stand = \"far\"", "stand = \"fra\"").edit(
+        "scenes/street/scene.toml",
+        "wide.png",
+        "wid.png",
+    );
     game.play("settle").fails(&[
         "game.toml:2: there is no key `titel`; did you mean `title`?",
         "cast.toml:7: `scale` must be a number",
@@ -25,7 +33,12 @@ fn each_kind_of_file_fault_is_named() {
         ("game.toml", "id =", "format = 2\nid =", "game.toml:1: this game is of a newer format"),
         ("game.toml", "\"tour\"", "\"../tour\"", "game.toml:1: the id names the folder"),
         ("game.toml", "player = \"ann\"", "player = ann", "game.toml:4: this is not valid TOML"),
-        ("game.toml", "Story.hour = 22", "Story.hour = true", "game.toml:13: `Story.hour` is declared as int"),
+        (
+            "game.toml",
+            "Story.hour = 22",
+            "Story.hour = true",
+            "game.toml:13: `Story.hour` is declared as int",
+        ),
         (
             "cast.toml",
             "[dog]",
@@ -47,9 +60,24 @@ fn each_kind_of_file_fault_is_named() {
             "on.look(\"lamb\")",
             "story.py:23: there is no hotspot, actor or item `lamb`",
         ),
-        ("story.py", "async def morning", "def morning", "story.py:9: `morning` must be written `async def"),
-        ("story.py", "hour: int = 9", "hour: float = 9.5", "story.py:4: `Story.hour` must be a bool, an int or a str"),
-        ("story.py", "class Story(Variables):", "class Story(Variables)", "story.py:4: SyntaxError"),
+        (
+            "story.py",
+            "async def morning",
+            "def morning",
+            "story.py:9: `morning` must be written `async def",
+        ),
+        (
+            "story.py",
+            "hour: int = 9",
+            "hour: float = 9.5",
+            "story.py:4: `Story.hour` must be a bool, an int or a str",
+        ),
+        (
+            "story.py",
+            "class Story(Variables):",
+            "class Story(Variables)",
+            "story.py:4: SyntaxError",
+        ),
     ] {
         Fixture::of("tour").edit(file, old, new).play("settle").fails(&[message]);
     }
@@ -139,13 +167,18 @@ fn a_machine_with_no_graphics_adapter_is_told_so() {
 
 #[test]
 fn a_machine_with_no_display_is_told_so() {
-    run(footlight([Fixture::of("lock").game()]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"))
-        .fails(&["no window could be opened"]);
+    run(footlight([Fixture::of("lock").game()])
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY"))
+    .fails(&["no window could be opened"]);
 }
 
 #[test]
 fn wrong_usage_has_status_2_and_playtests_name_their_line() {
-    assert_eq!(run(&mut footlight(["inspect", "boundary", "a.obj", "--radius", "wide"])).status, Some(2));
+    assert_eq!(
+        run(&mut footlight(["inspect", "boundary", "a.obj", "--radius", "wide"])).status,
+        Some(2)
+    );
     let lines = "clik 1 2; click 1; key F13; expect said \"open; screenshot";
     Fixture::of("lock").play(lines).fails(&[
         ":1: there is no command `clik`; did you mean `click`?",
@@ -170,9 +203,11 @@ fn text_files_may_have_a_byte_order_mark_crlf_and_backslashes() {
 /// The pointer of every number in a JSON value.
 fn numbers(json: &serde_json::Value, at: String) -> Vec<String> {
     match json {
-        serde_json::Value::Array(list) => {
-            list.iter().enumerate().flat_map(|(index, item)| numbers(item, format!("{at}/{index}"))).collect()
-        }
+        serde_json::Value::Array(list) => list
+            .iter()
+            .enumerate()
+            .flat_map(|(index, item)| numbers(item, format!("{at}/{index}")))
+            .collect(),
         serde_json::Value::Object(map) => {
             map.iter().flat_map(|(key, item)| numbers(item, format!("{at}/{key}"))).collect()
         }
@@ -184,8 +219,9 @@ fn numbers(json: &serde_json::Value, at: String) -> Vec<String> {
 fn no_wrong_number_in_a_model_causes_a_panic() {
     let game = Fixture::of("lock");
     let model = read_json(&game.game().join("figure.gltf"));
-    for pointer in
-        numbers(&model, String::new()).iter().filter(|pointer| !pointer.contains("/min/") && !pointer.contains("/max/"))
+    for pointer in numbers(&model, String::new())
+        .iter()
+        .filter(|pointer| !pointer.contains("/min/") && !pointer.contains("/max/"))
     {
         for wrong in [json!(0), json!(5121), json!(4_000_000_000u32)] {
             let mut changed = model.clone();
@@ -205,7 +241,10 @@ fn a_table_of_routes_is_read_by_its_heading_and_no_cell_is_guessed() {
         run(footlight(["inspect", "boundary", "scenes/yard/set.gltf", "--routes", "routes.tsv"])
             .current_dir(game.game()))
     };
-    assert_eq!(routes("goal_x\tstart_x\tgoal_z\tstart_z\r\"-1\"\t-4\t2\t2").json_lines()[0]["length"], 3.0);
+    assert_eq!(
+        routes("goal_x\tstart_x\tgoal_z\tstart_z\r\"-1\"\t-4\t2\t2").json_lines()[0]["length"],
+        3.0
+    );
     assert_eq!(routes("-4\t2\t40\t2").json_lines()[0]["length"], json!(null));
     routes("\t-4\t2\t-1\t2").fails(&["routes.tsv:1: a row needs four numbers"]);
 }

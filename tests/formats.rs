@@ -13,11 +13,16 @@ fn inspect(what: &str, file: &Path) -> Json {
 
 fn files(folder: &Path, kinds: &[&str]) -> Vec<PathBuf> {
     let found = run(Command::new("find").arg(folder)).passes().stdout;
-    found.lines().filter(|file| kinds.iter().any(|kind| file.ends_with(kind))).map(PathBuf::from).collect()
+    found
+        .lines()
+        .filter(|file| kinds.iter().any(|kind| file.ends_with(kind)))
+        .map(PathBuf::from)
+        .collect()
 }
 
 fn ffmpeg(arguments: &str, out: &Path) {
-    run(Command::new("ffmpeg").args(["-y", "-v", "error"]).args(arguments.split(' ')).arg(out)).passes();
+    run(Command::new("ffmpeg").args(["-y", "-v", "error"]).args(arguments.split(' ')).arg(out))
+        .passes();
 }
 
 #[test]
@@ -38,11 +43,14 @@ fn every_public_model_and_mesh_loads_with_its_known_answers() {
             _ => json!({}),
         };
         assert!(
-            model["triangles"] != 0 && known.as_object().unwrap().iter().all(|(key, value)| model[key] == *value),
+            model["triangles"] != 0
+                && known.as_object().unwrap().iter().all(|(key, value)| model[key] == *value),
             "{name}: {model}"
         );
     }
-    for pair in [["cube-v1.41.mesh", "cube-v1.100.mesh"], ["column-v1.8.mesh", "column-v1.100.mesh"]] {
+    for pair in
+        [["cube-v1.41.mesh", "cube-v1.100.mesh"], ["column-v1.8.mesh", "column-v1.100.mesh"]]
+    {
         let [old, new] = pair.map(|file| inspect("boundary", &data.join("ogre").join(file)));
         assert!(old == new && old["planes"].as_array().unwrap().len() >= 4);
     }
@@ -50,7 +58,10 @@ fn every_public_model_and_mesh_loads_with_its_known_answers() {
 
 #[test]
 fn a_clip_moves_morph_targets() {
-    let (model, folder) = (shared!("data/gltf/AnimatedMorphCube/AnimatedMorphCube.gltf"), tempfile::tempdir().unwrap());
+    let (model, folder) = (
+        shared!("data/gltf/AnimatedMorphCube/AnimatedMorphCube.gltf"),
+        tempfile::tempdir().unwrap(),
+    );
     let draw = |at: &str| {
         run(footlight(["inspect", "model", "--clip", "Square", "--at", at, "--out"])
             .arg(folder.path().join("a.png"))
@@ -68,7 +79,11 @@ fn every_public_picture_and_sound_loads() {
     for file in pictures {
         let colors = inspect("hotspots", &file)["colors"].clone();
         if let Some(rest) = file.file_name().unwrap().to_str().unwrap().strip_prefix("basi") {
-            assert_eq!(colors, inspect("hotspots", &file.with_file_name(format!("basn{rest}")))["colors"], "{rest}");
+            assert_eq!(
+                colors,
+                inspect("hotspots", &file.with_file_name(format!("basn{rest}")))["colors"],
+                "{rest}"
+            );
         }
     }
     let game = Fixture::scripted("");
@@ -90,8 +105,12 @@ fn every_public_picture_and_sound_loads() {
             .arg("--audio")
             .arg(game.out("a.wav")))
         .passes();
-        let left: Vec<i16> =
-            hound::WavReader::open(game.out("a.wav")).unwrap().into_samples().step_by(2).map(Result::unwrap).collect();
+        let left: Vec<i16> = hound::WavReader::open(game.out("a.wav"))
+            .unwrap()
+            .into_samples()
+            .step_by(2)
+            .map(Result::unwrap)
+            .collect();
         let waves = left.windows(2).filter(|pair| pair[0] < 1000 && pair[1] >= 1000).count();
         assert!((436..=444).contains(&waves), "{index}: {waves}");
     }
@@ -105,7 +124,8 @@ fn every_public_picture_and_sound_loads() {
 
 #[test]
 fn soft_edges_go_to_a_real_neighbour_and_never_to_a_third_hotspot() {
-    let game = Fixture::scripted("@on.look()\nasync def look():\n    await player.say(game.target)");
+    let game =
+        Fixture::scripted("@on.look()\nasync def look():\n    await player.say(game.target)");
     let scene = "[shots.main]\nhotspots = 'h.png'\n[hotspots]\nred.color = '#F00'\nblue.color = '0000FF'\nboth.color = [128, 0, 128]\nrope.color = '#800000'";
     game.write("scenes/yard/scene.toml", scene);
     // Red fades into blue, and blue into black. Below are a patch and a line of the colours that those fades pass.
@@ -115,21 +135,31 @@ fn soft_edges_go_to_a_real_neighbour_and_never_to_a_third_hotspot() {
             (100..110, 40..50) => [128, 0, 128],
             (130, 40..60) => [128, 0, 0],
             (_, 30..) | (..50, _) => [0; 3],
-            _ => [1.0 - fade(96, 104), 0.0, fade(96, 104) - fade(150, 154)].map(|level| (level * 255.0).round() as u8),
+            _ => [1.0 - fade(96, 104), 0.0, fade(96, 104) - fade(150, 154)]
+                .map(|level| (level * 255.0).round() as u8),
         }
     };
-    let painted = image::DynamicImage::from(image::RgbImage::from_fn(640, 360, |x, y| paint(x, y).into()));
+    let painted =
+        image::DynamicImage::from(image::RgbImage::from_fn(640, 360, |x, y| paint(x, y).into()));
     let clicks = (94..107)
         .chain(150..156)
         .map(|x| (x, 10))
         .chain([(104, 44), (130, 50)])
         .map(|(x, y)| format!("right-click {x}.5 {y}.5"));
     let clicks = clicks.collect::<Vec<_>>().join("; ");
-    for picture in [painted.clone(), painted.to_rgba16().into(), painted.resize(1280, 720, image::imageops::Nearest)] {
+    for picture in [
+        painted.clone(),
+        painted.to_rgba16().into(),
+        painted.resize(1280, 720, image::imageops::Nearest),
+    ] {
         picture.save(game.game().join("scenes/yard/h.png")).unwrap();
         let state = game.state_after(&clicks);
-        let runs: Vec<_> = said(&state).chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect();
-        assert!(matches!(runs[..], [("red", 6..=7), ("blue", 8..=10), ("both", 1), ("rope", 1)]), "{runs:?}");
+        let runs: Vec<_> =
+            said(&state).chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect();
+        assert!(
+            matches!(runs[..], [("red", 6..=7), ("blue", 8..=10), ("both", 1), ("rope", 1)]),
+            "{runs:?}"
+        );
         assert!(!run(footlight(["check"]).arg(game.game())).stdout.contains("colour"));
     }
 }
@@ -139,10 +169,13 @@ fn a_boundary_is_the_same_in_every_format_and_form() {
     let folder = tempfile::tempdir().unwrap();
     let corners = [[0, 0], [4, 0], [4, 2], [2, 2], [2, 4], [0, 4]];
     let vertices = |y: i32| corners.map(|[x, z]| format!("v {x} {y} {z}\n")).concat();
-    let ribbon: String =
-        (0..6).map(|i| format!("f {} {} {} {}\n", i + 1, (i + 1) % 6 + 1, (i + 1) % 6 + 7, i + 7)).collect();
+    let ribbon: String = (0..6)
+        .map(|i| format!("f {} {} {} {}\n", i + 1, (i + 1) % 6 + 1, (i + 1) % 6 + 7, i + 7))
+        .collect();
     let xml = |operation: &str, faces: String| {
-        let positions = corners.map(|[x, z]| format!("<vertex><position x='{x}' y='0' z='{z}'/></vertex>")).concat();
+        let positions = corners
+            .map(|[x, z]| format!("<vertex><position x='{x}' y='0' z='{z}'/></vertex>"))
+            .concat();
         format!(
             "\u{feff}<mesh><submeshes><submesh operationtype='{operation}'><faces>{faces}</faces><geometry>{positions}</geometry></submesh></submeshes></mesh>"
         )
@@ -154,24 +187,39 @@ fn a_boundary_is_the_same_in_every_format_and_form() {
         ("d.obj", vertices(0) + &vertices(2) + &ribbon),
         // A T-junction, a duplicate vertex and a sliver.
         ("e.obj", vertices(0) + "v 0 0 2\nv 2.0002 0 2\nf 1 2 3 7\nf 7 8 5 6\nf 4 8 5"),
-        ("f.mesh.xml", xml("line_list", (0..6).map(|i| format!("<face v1='{i}' v2='{}'/>", (i + 1) % 6)).collect())),
+        (
+            "f.mesh.xml",
+            xml(
+                "line_list",
+                (0..6).map(|i| format!("<face v1='{i}' v2='{}'/>", (i + 1) % 6)).collect(),
+            ),
+        ),
         (
             "g.mesh.xml",
-            xml("triangle_fan", "<face v1='0' v2='1' v3='2'/><face v1='3'/><face v1='4'/><face v1='5'/>".into()),
+            xml(
+                "triangle_fan",
+                "<face v1='0' v2='1' v3='2'/><face v1='3'/><face v1='4'/><face v1='5'/>".into(),
+            ),
         ),
     ];
     std::fs::write(folder.path().join("routes.tsv"), "4\t1\t1\t4\n").unwrap();
     for (name, text) in forms {
         std::fs::write(folder.path().join(name), text).unwrap();
         let route =
-            run(footlight(["inspect", "boundary", name, "--routes", "routes.tsv"]).current_dir(&folder)).json_lines();
-        assert!((route[0]["length"].as_f64().unwrap() - 2.0 * 5f64.sqrt()).abs() < 2e-3, "{name}: {route:?}");
+            run(footlight(["inspect", "boundary", name, "--routes", "routes.tsv"])
+                .current_dir(&folder))
+            .json_lines();
+        assert!(
+            (route[0]["length"].as_f64().unwrap() - 2.0 * 5f64.sqrt()).abs() < 2e-3,
+            "{name}: {route:?}"
+        );
     }
 }
 
 #[test]
 fn films_of_every_shape_play_to_their_end() {
-    let game = Fixture::scripted("@on.look('gate')\nasync def look():\n    await game.video('a.ogv')");
+    let game =
+        Fixture::scripted("@on.look('gate')\nasync def look():\n    await game.video('a.ogv')");
     let film = game.game().join("a.ogv");
     let encode = |filter: &str| {
         ffmpeg(
@@ -191,7 +239,9 @@ fn films_of_every_shape_play_to_their_end() {
         (whole[..whole.len() * 2 / 3].to_vec(), 128, 5..=17),
     ];
     for (bytes, width, frames) in films {
-        game.write("a.ogv", bytes).play("look gate &; wait 0.3 &; screenshot a.png; settle").passes();
+        game.write("a.ogv", bytes)
+            .play("look gate &; wait 0.3 &; screenshot a.png; settle")
+            .passes();
         let found = inspect("video", &film);
         assert!(
             found["width"] == width && frames.contains(&found["frames"].as_u64().unwrap()),
@@ -208,7 +258,9 @@ fn paths_may_have_backslashes_spaces_and_either_spelling_of_an_accent() {
         "scenes/yard/mes images/cafe\u{301}.png",
         std::fs::read(game.game().join("scenes/yard/hotspots.png")).unwrap(),
     );
-    game.edit("scenes/yard/scene.toml", "\"hotspots.png\"", "\t'mes images\\café.png'").play("look gate").passes();
+    game.edit("scenes/yard/scene.toml", "\"hotspots.png\"", "\t'mes images\\café.png'")
+        .play("look gate")
+        .passes();
     game.edit("scenes/yard/scene.toml", "'mes images\\café.png'", "\"art\\back.png\"")
         .play("wait 0")
         .fails(&["write `/` between folders"]);
@@ -220,7 +272,11 @@ fn each_limit_is_named_with_no_more_than_a_gigabyte_of_memory() {
         let game = Fixture::scripted("");
         game.write(
             "scenes/yard/more.toml",
-            if file.contains("walk") { format!("boundary = '{}'", &file[12..]) } else { String::new() },
+            if file.contains("walk") {
+                format!("boundary = '{}'", &file[12..])
+            } else {
+                String::new()
+            },
         );
         let command = game.command(lines);
         std::fs::create_dir_all(game.out("saves")).unwrap();
@@ -233,7 +289,9 @@ fn each_limit_is_named_with_no_more_than_a_gigabyte_of_memory() {
         .fails(&[words]);
     };
     let mut png = Vec::new();
-    image::GrayImage::new(16_385, 1).write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png).unwrap();
+    image::GrayImage::new(16_385, 1)
+        .write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)
+        .unwrap();
     refuses("scenes/yard/hotspots.png", png, "wait 0", "16384 px");
 
     let figure: Json = serde_json::from_str(&Fixture::of("tour").read("figure.gltf")).unwrap();
@@ -245,11 +303,22 @@ fn each_limit_is_named_with_no_more_than_a_gigabyte_of_memory() {
     refuses("figure.gltf", jointed.to_string().into(), "wait 0", "the limit is 1024");
 
     let ring = (0..20_001)
-        .map(|i| format!("v {} 0 {}\n", 900.0 * (i as f32 / 3183.3).cos(), 900.0 * (i as f32 / 3183.3).sin()))
+        .map(|i| {
+            format!(
+                "v {} 0 {}\n",
+                900.0 * (i as f32 / 3183.3).cos(),
+                900.0 * (i as f32 / 3183.3).sin()
+            )
+        })
         .collect::<String>();
     let corners = (1..=20_001).map(|i| format!(" {i}")).collect::<String>();
     for shape in [format!("l{corners} 1"), format!("f{corners}")] {
-        refuses("scenes/yard/walk.obj", (ring.clone() + &shape).into(), "wait 0", "the limit is 20000");
+        refuses(
+            "scenes/yard/walk.obj",
+            (ring.clone() + &shape).into(),
+            "wait 0",
+            "the limit is 20000",
+        );
     }
     refuses(
         "scenes/yard/walk.mesh",
@@ -259,7 +328,9 @@ fn each_limit_is_named_with_no_more_than_a_gigabyte_of_memory() {
     );
 
     let (long, deep) = (vec![b' '; (32 << 20) + 1], "[".repeat(100_000) + &"]".repeat(100_000));
-    for (file, lines) in [("items.toml", "wait 0"), ("story.py", "wait 0"), ("../out/saves/a.json", "load a")] {
+    for (file, lines) in
+        [("items.toml", "wait 0"), ("story.py", "wait 0"), ("../out/saves/a.json", "load a")]
+    {
         refuses(file, long.clone(), lines, "the limit is 32 MB");
     }
     for (file, text, lines) in [

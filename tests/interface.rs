@@ -7,39 +7,61 @@ use serde_json::{Value as Json, json};
 use crate::kit::{Fixture, footlight, read_json, run, said, shared, vector};
 
 pub fn texts(state: &Json) -> Vec<&str> {
-    state["interface"]["texts"].as_array().unwrap().iter().map(|text| text["text"].as_str().unwrap()).collect()
+    state["interface"]["texts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|text| text["text"].as_str().unwrap())
+        .collect()
 }
 
 /// A click in the middle of a text that is on screen.
 #[track_caller]
 fn click_on(state: &Json, wanted: &str) -> String {
-    let found = state["interface"]["texts"].as_array().unwrap().iter().find(|text| text["text"] == wanted);
+    let found =
+        state["interface"]["texts"].as_array().unwrap().iter().find(|text| text["text"] == wanted);
     let text = found.unwrap_or_else(|| panic!("no `{wanted}` in {:?}", texts(state)));
-    let middle = |axis: usize| text["at"][axis].as_f64().unwrap() + text["size"][axis].as_f64().unwrap() / 2.0;
+    let middle = |axis: usize| {
+        text["at"][axis].as_f64().unwrap() + text["size"][axis].as_f64().unwrap() / 2.0
+    };
     format!("click {} {}", middle(0), middle(1))
 }
 
 /// Plays the courtyard by pressing `next` until each thing has the focus, as a player would.
 fn finish_courtyard(game: &Path, [next, confirm, look, inventory]: [&str; 4]) {
-    let (folder, mut lines) = (tempfile::tempdir().unwrap(), vec!["open title".to_owned(), confirm.to_owned()]);
+    let (folder, mut lines) =
+        (tempfile::tempdir().unwrap(), vec!["open title".to_owned(), confirm.to_owned()]);
     let play = |lines: &[String]| {
-        std::fs::write(folder.path().join("a.play"), lines.join("\n") + "\nstate end.json").unwrap();
-        run(footlight([Path::new("test"), game, &folder.path().join("a.play")]).arg("--out").arg(folder.path()))
-            .passes();
+        std::fs::write(folder.path().join("a.play"), lines.join("\n") + "\nstate end.json")
+            .unwrap();
+        run(footlight([Path::new("test"), game, &folder.path().join("a.play")])
+            .arg("--out")
+            .arg(folder.path()))
+        .passes();
         read_json(&folder.path().join("end.json"))
     };
-    for (name, press) in
-        [("Well", look), ("Door", confirm), ("Brass key", confirm), ("", confirm), ("Door", confirm), ("Door", confirm)]
-    {
+    for (name, press) in [
+        ("Well", look),
+        ("Door", confirm),
+        ("Brass key", confirm),
+        ("", confirm),
+        ("Door", confirm),
+        ("Door", confirm),
+    ] {
         if name.is_empty() {
             lines.push(inventory.into());
         } else {
             play(
-                &[lines.clone(), (0..5).flat_map(|count| [format!("state {count}.json"), next.into()]).collect()]
-                    .concat(),
+                &[
+                    lines.clone(),
+                    (0..5).flat_map(|count| [format!("state {count}.json"), next.into()]).collect(),
+                ]
+                .concat(),
             );
-            let has_focus =
-                |count: &usize| read_json(&folder.path().join(format!("{count}.json")))["interface"]["focus"] == name;
+            let has_focus = |count: &usize| {
+                read_json(&folder.path().join(format!("{count}.json")))["interface"]["focus"]
+                    == name
+            };
             lines.extend(vec![next.to_owned(); (0..5).find(has_focus).expect(name)]);
         }
         lines.push(press.into());
@@ -58,14 +80,18 @@ fn the_courtyard_is_finished_with_keys_only() {
 
 #[test]
 fn the_courtyard_is_finished_with_a_gamepad_only() {
-    finish_courtyard(&shared!("games/courtyard"), ["pad right-shoulder", "pad south", "pad west", "pad north"]);
+    finish_courtyard(
+        &shared!("games/courtyard"),
+        ["pad right-shoulder", "pad south", "pad west", "pad north"],
+    );
 }
 
 #[test]
 fn stick_and_keys_walk_across_the_screen_and_stop_when_let_go() {
     let game = Fixture::scripted("");
-    let place =
-        |lines: &str| vector(&game.state_after(&format!("place ann west; {lines}"))["actors"]["ann"]["position"]);
+    let place = |lines: &str| {
+        vector(&game.state_after(&format!("place ann west; {lines}"))["actors"]["ann"]["position"])
+    };
     let start = place("wait 0");
     for (lines, way) in [
         ("stick 0.6 0 &; wait 1 &; stick 0 0; wait 2", glam::Vec3::X),
@@ -73,7 +99,10 @@ fn stick_and_keys_walk_across_the_screen_and_stop_when_let_go() {
         ("hold Up &; wait 1 &; key Esc; release Up; key Esc &; wait 2", glam::Vec3::NEG_Z),
     ] {
         let moved = place(lines) - start;
-        assert!(moved.normalize().dot(way) > 0.95 && (0.6..1.6).contains(&moved.length()), "{lines}: {moved}");
+        assert!(
+            moved.normalize().dot(way) > 0.95 && (0.6..1.6).contains(&moved.length()),
+            "{lines}: {moved}"
+        );
     }
     assert!((place("key Right") - start).abs_diff_eq(glam::Vec3::X * 0.7, 0.02));
 }
@@ -106,17 +135,27 @@ async def combine():
     let lines = format!("key I; key Enter; {}", "key Tab; ".repeat(29));
     let state = game.state_after(&format!("{lines}wait 0"));
     assert!(
-        texts(&state).contains(&"I29") && texts(&state).contains(&"Use I0 on I29") && !texts(&state).contains(&"I1")
+        texts(&state).contains(&"I29")
+            && texts(&state).contains(&"Use I0 on I29")
+            && !texts(&state).contains(&"I1")
     );
     let state = game.state_after(&format!("{lines}key Enter; key Up; key Up"));
-    assert!(texts(&state).contains(&"Option 18") && !texts(&state).contains(&"Option 0"), "{:?}", texts(&state));
-    assert_eq!(said(&game.state_after(&format!("{lines}key Enter; key Up; key Up; key Enter"))), ["Option 18"]);
+    assert!(
+        texts(&state).contains(&"Option 18") && !texts(&state).contains(&"Option 0"),
+        "{:?}",
+        texts(&state)
+    );
+    assert_eq!(
+        said(&game.state_after(&format!("{lines}key Enter; key Up; key Up; key Enter"))),
+        ["Option 18"]
+    );
 }
 
 #[test]
 fn a_key_is_bound_in_the_menu_and_swaps_with_the_one_that_had_it() {
     let game = Fixture::scripted("@on.look()\nasync def look():\n    await player.say('Seen.')");
-    let state = game.state_after("open keys; key Down; key Down; key Enter; key Tab; key Esc; key L; key Tab");
+    let state = game
+        .state_after("open keys; key Down; key Down; key Enter; key Tab; key Esc; key L; key Tab");
     assert_eq!(state["interface"]["options"]["keys"], json!({ "look": "Tab", "next": "L" }));
     assert_eq!(said(&state), ["Seen."]);
 }
@@ -127,9 +166,13 @@ fn text_speed_and_subtitles_change_how_lines_are_shown() {
         "@on.look('gate')\nasync def a():\n    await player.say('Hi.')\n@on.look('lever')\nasync def b():\n    await player.say('Hello.', id='HELLO')",
     );
     let shown = |lines: &str| texts(&game.state_after(lines)).len();
-    assert_eq!([shown("look gate &; wait 2 &"), shown("option text_speed 50; look gate &; wait 2 &")], [0, 1]);
     assert_eq!(
-        ["lever", "gate"].map(|target| shown(&format!("option subtitles false; look {target} &; wait 0.5 &"))),
+        [shown("look gate &; wait 2 &"), shown("option text_speed 50; look gate &; wait 2 &")],
+        [0, 1]
+    );
+    assert_eq!(
+        ["lever", "gate"]
+            .map(|target| shown(&format!("option subtitles false; look {target} &; wait 0.5 &"))),
         [0, 1]
     );
     game.play("option text_size 9000").fails(&["`text_size` cannot be 9000"]);
@@ -139,7 +182,9 @@ fn text_speed_and_subtitles_change_how_lines_are_shown() {
 fn a_double_click_on_an_exit_leaves_at_once() {
     let game = Fixture::scripted("@on.use('gate')\nasync def out():\n    await game.go('street')");
     game.edit("scenes/yard/scene.toml", "shot = \"high\"", "shot = \"main\"");
-    let scene = |click: &str| game.state_after(&format!("place ann mat; {click} 150 100 &; wait 1 &"))["scene"].clone();
+    let scene = |click: &str| {
+        game.state_after(&format!("place ann mat; {click} 150 100 &; wait 1 &"))["scene"].clone()
+    };
     assert_eq!([scene("click"), scene("double-click")], ["yard", "street"]);
     game.script(
         "@on.use('gate')\nasync def out():\n    await game.go('street')\n@on.step_off()\nasync def trap():\n    pass",
@@ -152,22 +197,34 @@ fn lines_names_and_menus_are_read_aloud_once() {
     let game = Fixture::scripted(
         "@on.look()\nasync def a():\n    await player.say('Hi.')\n    await player.say('Hi.')\n    await player.say('Hello.', id='HELLO')",
     );
-    let state = game.state_after("key V; hover 150 100; wait 1; hover 5 300; look gate; key Esc; key Down");
-    assert_eq!(state["read_aloud"], json!(["Gate", "Ann: Hi.", "Ann: Hi.", "Paused\nResume", "Save"]));
+    let state =
+        game.state_after("key V; hover 150 100; wait 1; hover 5 300; look gate; key Esc; key Down");
+    assert_eq!(
+        state["read_aloud"],
+        json!(["Gate", "Ann: Hi.", "Ann: Hi.", "Paused\nResume", "Save"])
+    );
 }
 
 #[test]
 fn films_have_subtitles_in_the_language() {
-    let game = Fixture::scripted("@on.look('gate')\nasync def a():\n    await game.video('film.ogv')");
+    let game =
+        Fixture::scripted("@on.look('gate')\nasync def a():\n    await game.video('film.ogv')");
     game.write("film.srt", "\u{feff}1\r\n00:00:00,200 --> 00:00:00,500\r\n<i>Boo.</i>\r\n");
-    game.write("film.de.vtt", "WEBVTT\n\n00:00.200 --> 00:00.500\nBuh.\n").write("locale/de.po", "");
+    game.write("film.de.vtt", "WEBVTT\n\n00:00.200 --> 00:00.500\nBuh.\n")
+        .write("locale/de.po", "");
     game.write("locale/fr.po", "msgid \"Boo.\"\nmsgstr \"Bouh.\"");
-    for (language, seconds, wanted) in
-        [("en", 0.1, ""), ("en", 0.35, "Boo."), ("fr", 0.35, "Bouh."), ("de", 0.35, "Buh."), ("de", 0.6, "")]
-    {
+    for (language, seconds, wanted) in [
+        ("en", 0.1, ""),
+        ("en", 0.35, "Boo."),
+        ("fr", 0.35, "Bouh."),
+        ("de", 0.35, "Buh."),
+        ("de", 0.6, ""),
+    ] {
         assert_eq!(
-            texts(&game.state_after(&format!("option text_language {language}; look gate &; wait {seconds} &")))
-                .concat(),
+            texts(&game.state_after(&format!(
+                "option text_language {language}; look gate &; wait {seconds} &"
+            )))
+            .concat(),
             wanted
         );
     }
@@ -176,7 +233,9 @@ fn films_have_subtitles_in_the_language() {
 #[test]
 fn a_theme_changes_colours_panels_and_cursors() {
     let game = Fixture::scripted("");
-    for (file, color) in [("panel.png", [0, 90, 0]), ("cursor.png", [255, 0, 255]), ("title.png", [0, 0, 200])] {
+    for (file, color) in
+        [("panel.png", [0, 90, 0]), ("cursor.png", [255, 0, 255]), ("title.png", [0, 0, 200])]
+    {
         image::RgbImage::from_pixel(12, 12, color.into()).save(game.game().join(file)).unwrap();
     }
     let theme = "colors.accent = '#ff0000'\npanels.image = 'panel.png'\ncursors.walk = { image = 'cursor.png', point = [0, 0] }\ntitle.background = 'title.png'";
@@ -184,10 +243,15 @@ fn a_theme_changes_colours_panels_and_cursors() {
         .play("open title; screenshot title.png; open sound; hover 5 5; screenshot a.png")
         .passes();
     let picture = game.picture("a.png");
-    assert_eq!([picture.get_pixel(320, 290).0, picture.get_pixel(15, 15).0], [[0, 90, 0], [255, 0, 255]]);
+    assert_eq!(
+        [picture.get_pixel(320, 290).0, picture.get_pixel(15, 15).0],
+        [[0, 90, 0], [255, 0, 255]]
+    );
     assert!(picture.pixels().filter(|pixel| pixel.0 == [255, 0, 0]).count() > 500);
     assert_eq!(game.picture("title.png").get_pixel(600, 180).0, [0, 0, 200]);
-    game.write("theme.toml", "[fonts]\ntext = 'panel.png'").play("wait 0").fails(&["panel.png: this is no font"]);
+    game.write("theme.toml", "[fonts]\ntext = 'panel.png'")
+        .play("wait 0")
+        .fails(&["panel.png: this is no font"]);
 }
 
 /// Every screen, with every text of the game several times its usual length. `KEEP_PICTURES` keeps screenshots.
@@ -213,7 +277,10 @@ async def end():
     await game.begin_chapter('two')
     game.end('out')";
     game.script(&format!("NAME, LINE = {name:?}, {line:?}{script}")).write("items.toml", "[thing]");
-    game.write("credits.toml", format!("[[sections]]\nheading = {name:?}\nlines = [{line:?}, {name:?}]"));
+    game.write(
+        "credits.toml",
+        format!("[[sections]]\nheading = {name:?}\nlines = [{line:?}, {name:?}]"),
+    );
     let chapters = format!("\n[chapters.one]\n[chapters.two]\ntitle = {words:?}\n");
     let settings = game
         .read("game.toml")
@@ -225,7 +292,10 @@ async def end():
     run(footlight(["locale"]).arg(game.game()).arg(language)).passes();
     let file = format!("locale/{language}.po");
     let translate = |entry: &str| match entry {
-        _ if entry.contains("msgctxt \"menu\"") || entry.starts_with("msgid \"\"") || entry.contains("story.py") => {
+        _ if entry.contains("msgctxt \"menu\"")
+            || entry.starts_with("msgid \"\"")
+            || entry.contains("story.py") =>
+        {
             entry.to_owned()
         }
         _ => entry.replace(
@@ -233,7 +303,10 @@ async def end():
             &format!("msgstr {:?}", if entry.contains("msgctxt \"name\"") { &name } else { &line }),
         ),
     };
-    game.write(&file, game.read(&file).split("\n\n").map(translate).collect::<Vec<_>>().join("\n\n"));
+    game.write(
+        &file,
+        game.read(&file).split("\n\n").map(translate).collect::<Vec<_>>().join("\n\n"),
+    );
 
     let screens = [
         ("speech", "look gate &; wait 0.5 &"),
@@ -268,12 +341,16 @@ async def end():
             )
         };
         let lines = screens.iter().map(look).collect::<Vec<_>>().join("; ");
-        let outcome = run(game.command(&format!("option {options}; {lines}")).args(["--lang", language])).passes();
+        let outcome =
+            run(game.command(&format!("option {options}; {lines}")).args(["--lang", language]))
+                .passes();
         assert!(!outcome.stderr.contains("glyph"), "{}", outcome.stderr);
         for (name, _) in screens {
             let state = read_json(&game.out(&format!("{name}.json")));
             let corner = |text: &Json, far: f64| {
-                [0, 1].map(|axis| text["at"][axis].as_f64().unwrap() + far * text["size"][axis].as_f64().unwrap())
+                [0, 1].map(|axis| {
+                    text["at"][axis].as_f64().unwrap() + far * text["size"][axis].as_f64().unwrap()
+                })
             };
             let all = state["interface"]["texts"].as_array().unwrap();
             assert!(!all.is_empty(), "{name} shows nothing");
@@ -286,10 +363,15 @@ async def end():
                 // A picture of text has two blank pixels all round.
                 let overlaps = |other: &&Json| {
                     (0..2).all(|axis| {
-                        corner(other, 0.0)[axis] + 2.0 < far[axis] && near[axis] + 2.0 < corner(other, 1.0)[axis]
+                        corner(other, 0.0)[axis] + 2.0 < far[axis]
+                            && near[axis] + 2.0 < corner(other, 1.0)[axis]
                     })
                 };
-                assert_eq!(all[..index].iter().find(overlaps), None, "{name} at {size:?}, {options}: {text} overlaps");
+                assert_eq!(
+                    all[..index].iter().find(overlaps),
+                    None,
+                    "{name} at {size:?}, {options}: {text} overlaps"
+                );
             }
             if let Some(folder) = &keeps {
                 std::fs::copy(
@@ -304,15 +386,24 @@ async def end():
 
 #[test]
 fn every_screen_holds_arabic() {
-    no_text_is_clipped_or_overlaps("ar", "أشعل حارس المنارة المصباح رقم 12 في ميناء Dover قبل أن يحل الظلام. ");
+    no_text_is_clipped_or_overlaps(
+        "ar",
+        "أشعل حارس المنارة المصباح رقم 12 في ميناء Dover قبل أن يحل الظلام. ",
+    );
 }
 
 #[test]
 fn every_screen_holds_japanese() {
-    no_text_is_clipped_or_overlaps("ja", "灯台守は、日が暮れる前に「十二番目」のランプに火をともしました。");
+    no_text_is_clipped_or_overlaps(
+        "ja",
+        "灯台守は、日が暮れる前に「十二番目」のランプに火をともしました。",
+    );
 }
 
 #[test]
 fn every_screen_holds_german() {
-    no_text_is_clipped_or_overlaps("de", "Leuchtturmwärterausbildungsverordnung: Zünde die größte Lampe früh an. ");
+    no_text_is_clipped_or_overlaps(
+        "de",
+        "Leuchtturmwärterausbildungsverordnung: Zünde die größte Lampe früh an. ",
+    );
 }

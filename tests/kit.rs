@@ -38,9 +38,14 @@ pub struct Outcome {
 }
 
 pub fn run(command: &mut Command) -> Outcome {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?} would not start: {error}"));
+    let output =
+        command.output().unwrap_or_else(|error| panic!("{command:?} would not start: {error}"));
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Outcome { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Outcome {
+        status: output.status.code(),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
 impl Outcome {
@@ -80,7 +85,8 @@ pub fn copy(from: &Path, to: &Path) {
         if entry.path().is_dir() {
             copy(&entry.path(), &to.join(entry.file_name()));
         } else {
-            std::fs::write(to.join(entry.file_name()), std::fs::read(entry.path()).unwrap()).unwrap();
+            std::fs::write(to.join(entry.file_name()), std::fs::read(entry.path()).unwrap())
+                .unwrap();
         }
     }
 }
@@ -121,7 +127,10 @@ impl Fixture {
     }
 
     pub fn script(&self, script: &str) -> &Self {
-        self.write("story.py", format!("from footlight import *\n{}", script.trim_start_matches('\n')))
+        self.write(
+            "story.py",
+            format!("from footlight import *\n{}", script.trim_start_matches('\n')),
+        )
     }
 
     pub fn update_to(&self, name: &str) {
@@ -180,11 +189,20 @@ impl Fixture {
 
     /// An actor's position on each of some ticks that follow the lines.
     #[track_caller]
-    pub fn trace(&self, lines: &str, actor: &str, count: usize, ticks_apart: u32) -> Vec<glam::Vec3> {
-        let looks: Vec<_> = (0..count).map(|index| format!("ticks {ticks_apart} &; state {index}.json")).collect();
+    pub fn trace(
+        &self,
+        lines: &str,
+        actor: &str,
+        count: usize,
+        ticks_apart: u32,
+    ) -> Vec<glam::Vec3> {
+        let looks: Vec<_> =
+            (0..count).map(|index| format!("ticks {ticks_apart} &; state {index}.json")).collect();
         self.play(&format!("{lines}; {}", looks.join("; "))).passes();
         (0..count)
-            .map(|index| vector(&read_json(&self.out(&format!("{index}.json")))["actors"][actor]["position"]))
+            .map(|index| {
+                vector(&read_json(&self.out(&format!("{index}.json")))["actors"][actor]["position"])
+            })
             .collect()
     }
 

@@ -11,7 +11,8 @@ fn locale(game: &Fixture, arguments: &[&str]) -> Outcome {
 }
 
 fn state_in(game: &Fixture, language: &str, lines: &str) -> (Json, String) {
-    let outcome = run(game.command(&format!("{lines}; state end.json")).args(["--lang", language])).passes();
+    let outcome =
+        run(game.command(&format!("{lines}; state end.json")).args(["--lang", language])).passes();
     (read_json(&game.out("end.json")), outcome.stderr)
 }
 
@@ -26,23 +27,33 @@ fn entry(game: &Fixture, source: &str) -> String {
 }
 
 fn translate(game: &Fixture, source: &str, text: &str) {
-    game.edit("locale/fr.po", &format!("msgid {source:?}\nmsgstr \"\""), &format!("msgid {source:?}\nmsgstr {text:?}"));
+    game.edit(
+        "locale/fr.po",
+        &format!("msgid {source:?}\nmsgstr \"\""),
+        &format!("msgid {source:?}\nmsgstr {text:?}"),
+    );
 }
 
 #[test]
 fn public_catalogues_have_their_known_counts_however_they_are_saved() {
     let game = Fixture::scripted("");
-    for (file, translated, fuzzy) in [("ar", 376, 0), ("ru", 376, 0), ("65.0.0-he", 193, 32), ("65.0.0-ja", 301, 5)] {
+    for (file, translated, fuzzy) in
+        [("ar", 376, 0), ("ru", 376, 0), ("65.0.0-he", 193, 32), ("65.0.0-ja", 301, 5)]
+    {
         let text = std::fs::read_to_string(shared!(format!("data/po/allauth-{file}.po"))).unwrap();
         for saved in [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text] {
             game.write("locale/xx.po", saved);
             let counts =
-                &run(footlight(["inspect", "catalogue"]).arg(game.game().join("locale/xx.po"))).json_lines()[0];
+                &run(footlight(["inspect", "catalogue"]).arg(game.game().join("locale/xx.po")))
+                    .json_lines()[0];
             assert_eq!([&counts["translated"], &counts["fuzzy"]], [translated, fuzzy], "{file}");
         }
         assert_eq!(state_in(&game, "xx", "wait 0").1, "");
         assert!(
-            locale(&game, &["xx"]).passes().stdout.contains(&format!("before: {translated} translated, {fuzzy} fuzzy"))
+            locale(&game, &["xx"])
+                .passes()
+                .stdout
+                .contains(&format!("before: {translated} translated, {fuzzy} fuzzy"))
         );
     }
 }
@@ -66,25 +77,39 @@ async def who():
     await player.say('A coin.', plural='{count} coins.', count=2)
     await player.say(f'{game.chapter}!')",
     );
-    assert!(locale(&game, &["fr"]).passes().stderr.contains("story.py:14: this text is put together"));
-    for source in ["One.", "Two.", "Who \"are\" you?", "Gladly.", "Gate", "Ann", "New game", "A fine hat."] {
+    assert!(
+        locale(&game, &["fr"]).passes().stderr.contains("story.py:14: this text is put together")
+    );
+    for source in
+        ["One.", "Two.", "Who \"are\" you?", "Gladly.", "Gate", "Ann", "New game", "A fine hat."]
+    {
         entry(&game, source);
     }
     let first = entry(&game, "First.");
     assert!(
-        first.contains("Spoken by Bob") && first.contains("#: story.py:9") && first.contains("Line after: =1+1"),
+        first.contains("Spoken by Bob")
+            && first.contains("#: story.py:9")
+            && first.contains("Line after: =1+1"),
         "{first}"
     );
-    assert!(entry(&game, "Bah.").contains("Spoken by Bob") && entry(&game, "A coin.").contains("msgstr[1]"));
+    assert!(
+        entry(&game, "Bah.").contains("Spoken by Bob")
+            && entry(&game, "A coin.").contains("msgstr[1]")
+    );
     let (catalogue, script) = (game.read("locale/fr.po"), game.read("locale/fr.csv"));
     assert!(
         catalogue.contains("cutscenes/QUEST.toml")
             && catalogue.contains("notebook/dawn.toml")
             && !catalogue.contains("\"hat\"")
     );
-    assert!(script.contains("\"ann\",\"'=1+1\",\"voice/fr/") && script.contains("\"QUEST_"), "{script}");
-    run(Command::new("msgfmt").args(["--check", "--output-file", "/dev/null"]).arg(game.game().join("locale/fr.po")))
-        .passes();
+    assert!(
+        script.contains("\"ann\",\"'=1+1\",\"voice/fr/") && script.contains("\"QUEST_"),
+        "{script}"
+    );
+    run(Command::new("msgfmt")
+        .args(["--check", "--output-file", "/dev/null"])
+        .arg(game.game().join("locale/fr.po")))
+    .passes();
     locale(&game, &["fr"]).passes();
     assert_eq!(game.read("locale/fr.po"), catalogue);
     assert_eq!(locale(&game, &["../x"]).status, Some(2));
@@ -95,12 +120,17 @@ fn translations_outlive_moves_and_rewordings_and_none_is_dropped() {
     let script = |lines: &[&str]| {
         format!(
             "@on.look('gate')\nasync def look():\n{}",
-            lines.iter().map(|line| format!("    await player.say({line:?})\n")).collect::<String>()
+            lines
+                .iter()
+                .map(|line| format!("    await player.say({line:?})\n"))
+                .collect::<String>()
         )
     };
     let game = Fixture::scripted(&script(&["Stays.", "The gate is shut tight.", "Goes."]));
     locale(&game, &["fr"]).passes();
-    for (source, text) in [("Stays.", "Reste."), ("The gate is shut tight.", "Fermée."), ("Goes.", "Part.")] {
+    for (source, text) in
+        [("Stays.", "Reste."), ("The gate is shut tight.", "Fermée."), ("Goes.", "Part.")]
+    {
         translate(&game, source, text);
     }
     game.script(&script(&["The gate is shut very tight.", "Stays."]));
@@ -112,7 +142,10 @@ fn translations_outlive_moves_and_rewordings_and_none_is_dropped() {
             && reworded.contains("Fermée.")
     );
     assert!(game.read("locale/fr.po").contains("#~ msgstr \"Part.\""));
-    assert_eq!(said(&state_in(&game, "fr", "look gate").0), ["The gate is shut very tight.", "Reste."]);
+    assert_eq!(
+        said(&state_in(&game, "fr", "look gate").0),
+        ["The gate is shut very tight.", "Reste."]
+    );
     game.script(&script(&["Goes."]));
     locale(&game, &["fr"]).passes();
     assert_eq!(said(&state_in(&game, "fr", "look gate").0), ["Part."]);
@@ -131,9 +164,15 @@ fn written_ids_keep_voices_and_translations_and_change_nothing_else() {
     let recordings = game.read("locale/fr.csv").replace("Hi.", "Salut.");
     locale(&game, &["fr", "--write-ids"]).passes();
     let written = game.read("story.py");
-    let pieces: Vec<_> =
-        written.split(", id=\"").enumerate().map(|(index, piece)| &piece[if index > 0 { 17 } else { 0 }..]).collect();
-    assert_eq!((pieces.len(), pieces.concat().as_str(), game.read("locale/fr.csv")), (4, script, recordings));
+    let pieces: Vec<_> = written
+        .split(", id=\"")
+        .enumerate()
+        .map(|(index, piece)| &piece[if index > 0 { 17 } else { 0 }..])
+        .collect();
+    assert_eq!(
+        (pieces.len(), pieces.concat().as_str(), game.read("locale/fr.csv")),
+        (4, script, recordings)
+    );
     locale(&game, &["fr", "--write-ids"]).passes();
     assert_eq!(game.read("story.py"), written);
     game.edit("story.py", "Hi.", "Good day to you.");
@@ -159,10 +198,18 @@ async def look():
         "msgid \"{who} has {what}.\"\nmsgstr \"{what} у {who}.\"\n\nmsgctxt \"name\"\nmsgid \"Ann\"\nmsgstr \"Анна\"",
         "msgid \"Bye {who}.\"\nmsgstr \"Пока {кто}.\"",
     ];
-    let (state, warnings) = state_in(game.write("locale/ru.po", entries.join("\n\n")), "ru", "look gate");
+    let (state, warnings) =
+        state_in(game.write("locale/ru.po", entries.join("\n\n")), "ru", "look gate");
     assert_eq!(
         said(&state),
-        ["Монета.", "3 монеты.", "11 монет.", "{who} %s у Анна.", "Bye Bob.", "<b>{0.__class__}</b> %n {"]
+        [
+            "Монета.",
+            "3 монеты.",
+            "11 монет.",
+            "{who} %s у Анна.",
+            "Bye Bob.",
+            "<b>{0.__class__}</b> %n {"
+        ]
     );
     assert!(warnings.contains("warning: locale/ru.po:15: `{кто}` is no placeholder"), "{warnings}");
     assert_eq!(said(&game.state_after("look gate"))[..2], ["A coin.", "3 coins."]);
@@ -173,7 +220,10 @@ fn the_language_changes_in_mid_line_and_the_story_goes_on() {
     let game = Fixture::scripted(
         "class S(Variables):\n    n: int = 0\n@on.look('gate')\nasync def look():\n    S.n += 1\n    await player.say('Hi.')\n    await game.choose('Yes.')",
     );
-    game.write("locale/fr.po", "msgid \"Hi.\"\nmsgstr \"Salut.\"\n\nmsgid \"Yes.\"\nmsgstr \"Oui.\"");
+    game.write(
+        "locale/fr.po",
+        "msgid \"Hi.\"\nmsgstr \"Salut.\"\n\nmsgid \"Yes.\"\nmsgstr \"Oui.\"",
+    );
     let switch = "look gate &; wait 0.5 &; open text; key Down; key Right";
     assert_eq!(game.state_after(switch)["interface"]["focus"], "Langue du texte: Français");
     let state = game.state_after(&format!("{switch}; key Esc"));
@@ -198,21 +248,40 @@ fn a_letter_that_no_font_has_is_reported() {
 #[test]
 fn no_comment_or_plural_form_of_a_translators_is_dropped() {
     let script = |lines: [&str; 3]| {
-        format!("@on.look('gate')\nasync def look():\n    await player.say({})", lines.join(")\n    await player.say("))
+        format!(
+            "@on.look('gate')\nasync def look():\n    await player.say({})",
+            lines.join(")\n    await player.say(")
+        )
     };
-    let game = Fixture::scripted(&script(["'Fair.', id='a'", "'A coin.', plural='Coins.', count=2", "'Goes.'"]));
+    let game = Fixture::scripted(&script([
+        "'Fair.', id='a'",
+        "'A coin.', plural='Coins.', count=2",
+        "'Goes.'",
+    ]));
     locale(&game, &["fr"]).passes();
     game.edit("locale/fr.po", "msgctxt \"a\"", "# Pretty, or just?\nmsgctxt \"a\"");
-    game.edit("locale/fr.po", "msgstr[0] \"\"\nmsgstr[1] \"\"", "msgstr[0] \"Un sou.\"\nmsgstr[1] \"Des sous.\"");
+    game.edit(
+        "locale/fr.po",
+        "msgstr[0] \"\"\nmsgstr[1] \"\"",
+        "msgstr[0] \"Un sou.\"\nmsgstr[1] \"Des sous.\"",
+    );
     game.edit("locale/fr.po", "msgid \"Goes.\"", "# Who goes?\nmsgid \"Goes.\"");
     game.write("locale/fr.po", game.read("locale/fr.po") + "# Always tu.\n");
     game.script(&script(["'Very fair.', id='a'", "'A coin.'", "'Something else.'"]));
     locale(&game, &["fr"]).passes();
     let catalogue = game.read("locale/fr.po");
-    assert!(entry(&game, "Very fair.").contains("# Pretty, or just?") && entry(&game, "A coin.").contains("Des sous."));
-    assert!(catalogue.contains("# Who goes?") && catalogue.ends_with("# Always tu.\n"), "{catalogue}");
-    run(Command::new("msgfmt").args(["--check", "--output-file", "/dev/null"]).arg(game.game().join("locale/fr.po")))
-        .passes();
+    assert!(
+        entry(&game, "Very fair.").contains("# Pretty, or just?")
+            && entry(&game, "A coin.").contains("Des sous.")
+    );
+    assert!(
+        catalogue.contains("# Who goes?") && catalogue.ends_with("# Always tu.\n"),
+        "{catalogue}"
+    );
+    run(Command::new("msgfmt")
+        .args(["--check", "--output-file", "/dev/null"])
+        .arg(game.game().join("locale/fr.po")))
+    .passes();
     locale(&game, &["fr"]).passes();
     assert_eq!(game.read("locale/fr.po"), catalogue);
 }
@@ -221,22 +290,39 @@ fn no_comment_or_plural_form_of_a_translators_is_dropped() {
 fn renumbered_lines_keep_their_own_translations_and_notes() {
     let script = |lines: &[&str]| {
         let say = |(number, line)| format!("    await player.say({line:?}, id='L{number}')\n");
-        format!("@on.look('gate')\nasync def look():\n{}", lines.iter().enumerate().map(say).collect::<String>())
+        format!(
+            "@on.look('gate')\nasync def look():\n{}",
+            lines.iter().enumerate().map(say).collect::<String>()
+        )
     };
     let game = Fixture::scripted(&script(&["Cut the red.", "Cut the blue.", "Run."]));
     locale(&game, &["fr"]).passes();
     translate(&game, "Cut the red.", "Le rouge.");
     translate(&game, "Cut the blue.", "Le bleu.");
     locale(&game, &["fr"]).passes();
-    game.edit("locale/fr.csv", "\"file\"", "\"file\",direction").edit("locale/fr.csv", "L0.ogg\"", "L0.ogg\",whisper");
+    game.edit("locale/fr.csv", "\"file\"", "\"file\",direction").edit(
+        "locale/fr.csv",
+        "L0.ogg\"",
+        "L0.ogg\",whisper",
+    );
     game.edit("locale/fr.csv", "L2.ogg\"", "L2.ogg\",shout");
 
     game.script(&script(&["Cut the green.", "Cut the red.", "Cut the blue.", "Run."][..3]));
-    assert_eq!(said(&state_in(&game, "fr", "look gate").0), ["Cut the green.", "Cut the red.", "Cut the blue."]);
+    assert_eq!(
+        said(&state_in(&game, "fr", "look gate").0),
+        ["Cut the green.", "Cut the red.", "Cut the blue."]
+    );
     locale(&game, &["fr"]).passes();
-    assert_eq!(said(&state_in(&game, "fr", "look gate").0), ["Cut the green.", "Le rouge.", "Le bleu."]);
+    assert_eq!(
+        said(&state_in(&game, "fr", "look gate").0),
+        ["Cut the green.", "Le rouge.", "Le bleu."]
+    );
     let script = game.read("locale/fr.csv");
-    assert!(script.contains("\"Le rouge.\",\"voice/fr/L1.ogg\",\"whisper\"") && script.contains("shout"), "{script}");
+    assert!(
+        script.contains("\"Le rouge.\",\"voice/fr/L1.ogg\",\"whisper\"")
+            && script.contains("shout"),
+        "{script}"
+    );
 
     game.write("locale/de.csv", "English,Deutsch");
     assert!(locale(&game, &["de"]).passes().stderr.contains("de.kept-1.csv"));
@@ -255,9 +341,15 @@ async def ours():
     let radio = "class Config:\n    def option(self, name): ...\ndef play(player):\n    player.say('On air.')\n";
     let tool = "from footlight import *\nplayer.say('Never run.')\n";
     let game = Fixture::scripted(script);
-    game.write("radio.py", radio).write("tools/a.py", tool).write("venv/pyvenv.cfg", "").write("venv/a.py", tool);
+    game.write("radio.py", radio)
+        .write("tools/a.py", tool)
+        .write("venv/pyvenv.cfg", "")
+        .write("venv/a.py", tool);
     locale(&game, &["fr", "--write-ids"]).passes();
-    assert_eq!([game.read("radio.py"), game.read("tools/a.py"), game.read("venv/a.py")], [radio, tool, tool]);
+    assert_eq!(
+        [game.read("radio.py"), game.read("tools/a.py"), game.read("venv/a.py")],
+        [radio, tool, tool]
+    );
     let written = game.read("story.py");
     assert!(written.matches("id=").count() == 1 && written.contains("'Ours.', id="), "{written}");
 }

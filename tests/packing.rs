@@ -38,8 +38,14 @@ const FOR_AUTHORS: [(&str, &str); 16] = [
 ];
 
 /// Beside the files that the game's own name.
-const FOR_PLAYERS: [&str; 6] =
-    ["words/list.txt", "sounds/any.ogg", "extras/manual.pdf", "film.srt", "LICENSE.txt", "licences/font.txt"];
+const FOR_PLAYERS: [&str; 6] = [
+    "words/list.txt",
+    "sounds/any.ogg",
+    "extras/manual.pdf",
+    "film.srt",
+    "LICENSE.txt",
+    "licences/font.txt",
+];
 
 fn pack(fixture: &Fixture, out: &Path) -> Outcome {
     run(footlight(["pack"]).arg(fixture.game()).arg("--out").arg(out))
@@ -55,27 +61,41 @@ fn name(path: &Path) -> &str {
 }
 
 fn write(path: PathBuf, text: &str) {
-    std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, text)).unwrap();
+    std::fs::create_dir_all(path.parent().unwrap())
+        .and_then(|()| std::fs::write(path, text))
+        .unwrap();
 }
 
 #[test]
 fn a_packed_game_plays_on_what_it_carries() {
     let fixture = Fixture::scripted(SCRIPT);
-    fixture.write("helper.py", HELPER).write("playtests/day_and_night.play", "use gate &\nwait 3\nscreenshot a.png");
+    fixture
+        .write("helper.py", HELPER)
+        .write("playtests/day_and_night.play", "use gate &\nwait 3\nscreenshot a.png");
     FOR_AUTHORS.iter().for_each(|(file, text)| _ = fixture.write(file, text));
     FOR_PLAYERS.iter().for_each(|file| _ = fixture.write(file, ""));
     write(fixture.out("private/diary.ogg"), "");
     write(fixture.out("shared/a.txt"), "");
     symlink(fixture.out("private"), fixture.game().join("extras/private")).unwrap();
     symlink(fixture.out("shared"), fixture.game().join("shared")).unwrap();
-    fixture.edit("game.toml", "size", "include = ['extras/**/*.pdf', 'extras/*/*.ogg', 'shared']\nsize");
+    fixture.edit(
+        "game.toml",
+        "size",
+        "include = ['extras/**/*.pdf', 'extras/*/*.ogg', 'shared']\nsize",
+    );
     let out = fixture.out("dist");
     write(out.join(".packing-killed/new/a"), "");
     // An earlier pack is replaced.
     write(out.join("tour/old.txt"), "");
     write(out.join("tour/lib/packed-by-footlight.txt"), "old.txt\nlib/packed-by-footlight.txt\n");
     let said = pack(&fixture, &out).passes().stdout;
-    for file in ["art/build.py\n", "secrets.env\n", ".env\n", "venv/\n", "extras/private/diary.ogg, since the link"] {
+    for file in [
+        "art/build.py\n",
+        "secrets.env\n",
+        ".env\n",
+        "venv/\n",
+        "extras/private/diary.ogg, since the link",
+    ] {
         assert!(said.contains(&format!("left out {file}")), "{said}");
     }
     assert_eq!(std::fs::read_dir(&out).unwrap().count(), 2);
@@ -100,57 +120,101 @@ fn a_packed_game_plays_on_what_it_carries() {
 
 fn holds_what_it_should(folder: &Path) {
     let all = files(folder);
-    let executables: Vec<_> =
-        all.iter().filter(|file| file.metadata().unwrap().permissions().mode() & 0o111 != 0).collect();
+    let executables: Vec<_> = all
+        .iter()
+        .filter(|file| file.metadata().unwrap().permissions().mode() & 0o111 != 0)
+        .collect();
     assert_eq!(executables, [&folder.join("tour")]);
     assert!(FOR_AUTHORS.iter().all(|(file, _)| !folder.join("game_data").join(file).exists()));
-    assert!(FOR_PLAYERS.iter().chain(&["shared/a.txt"]).all(|file| folder.join("game_data").join(file).is_file()));
+    assert!(
+        FOR_PLAYERS
+            .iter()
+            .chain(&["shared/a.txt"])
+            .all(|file| folder.join("game_data").join(file).is_file())
+    );
     assert!(!folder.join("old.txt").exists() && !folder.join("game_data/extras/private").exists());
     let icon = image::open(folder.join("icon.png")).unwrap().into_rgba8();
     assert_eq!([icon.get_pixel(0, 0)[3], icon.get_pixel(128, 128)[3]], [0, 255]);
 
     let index = std::fs::read_to_string(folder.join("licences/README.txt")).unwrap();
     let notice_of = |part: &str| {
-        let line = index.lines().find(|line| line.starts_with(part)).unwrap_or_else(|| panic!("no {part} in {index}"));
-        std::fs::read_to_string(folder.join("licences").join(line.rsplit_once("; ").unwrap().1)).unwrap()
+        let line = index
+            .lines()
+            .find(|line| line.starts_with(part))
+            .unwrap_or_else(|| panic!("no {part} in {index}"));
+        std::fs::read_to_string(folder.join("licences").join(line.rsplit_once("; ").unwrap().1))
+            .unwrap()
     };
     assert!(notice_of("lib/python/").contains("PYTHON SOFTWARE FOUNDATION"));
     assert!(notice_of("the executable: its Rust").contains("SIL OPEN FONT LICENSE"));
     assert!(folder.join("licences/common-licenses/LGPL-2.1").is_file());
-    for library in all.iter().filter(|file| name(file).starts_with("lib") && name(file).contains(".so")) {
-        let unwanted = ["libc.", "libm.", "libX", "libxcb", "libGL", "libvulkan", "libssl", "libreadline", "libgstvpx"];
+    for library in
+        all.iter().filter(|file| name(file).starts_with("lib") && name(file).contains(".so"))
+    {
+        let unwanted = [
+            "libc.",
+            "libm.",
+            "libX",
+            "libxcb",
+            "libGL",
+            "libvulkan",
+            "libssl",
+            "libreadline",
+            "libgstvpx",
+        ];
         assert!(!unwanted.iter().any(|start| name(library).starts_with(start)), "{library:?}");
-        assert!(notice_of(library.strip_prefix(folder).unwrap().to_str().unwrap()).len() > 200, "{library:?}");
+        assert!(
+            notice_of(library.strip_prefix(folder).unwrap().to_str().unwrap()).len() > 200,
+            "{library:?}"
+        );
     }
 }
 
 fn keeps_to_its_own_files(fixture: &Fixture, folder: &Path) {
     let (other, before) = (fixture.out("other"), files(folder));
     write(other.join("game_data/game.toml"), "broken");
-    for library in files(&folder.join("lib")).iter().filter(|file| !file.starts_with(folder.join("lib/spare"))) {
-        write(other.join(name(library)), "raise SystemExit('this is neither Python nor a library')");
+    for library in
+        files(&folder.join("lib")).iter().filter(|file| !file.starts_with(folder.join("lib/spare")))
+    {
+        write(
+            other.join(name(library)),
+            "raise SystemExit('this is neither Python nor a library')",
+        );
     }
     let mut command = Command::new(folder.join("tour"));
     command.arg("test").current_dir(&other).env("GST_PLUGIN_FEATURE_RANK", "theoradec:0");
-    for variable in ["PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "GST_PLUGIN_PATH_1_0", "XDG_CACHE_HOME"] {
+    for variable in
+        ["PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "GST_PLUGIN_PATH_1_0", "XDG_CACHE_HOME"]
+    {
         command.env(variable, &other);
     }
     let told = run(&mut command).passes().stderr;
     let in_process = |piece: &'static str| told.lines().filter(move |line| line.contains(piece));
-    for piece in ["/libpython", "/libgstreamer", "/libgsttheora", "/libgst", "/libglib", "/decimal.py"] {
+    for piece in
+        ["/libpython", "/libgstreamer", "/libgsttheora", "/libgst", "/libglib", "/decimal.py"]
+    {
         assert!(in_process(piece).count() > 0, "no {piece} in {told}");
-        assert!(in_process(piece).all(|line| line.contains(folder.to_str().unwrap())), "{piece} in {told}");
+        assert!(
+            in_process(piece).all(|line| line.contains(folder.to_str().unwrap())),
+            "{piece} in {told}"
+        );
     }
     // This system has every spare.
-    assert!(folder.join("lib/spare/libasound.so.2").is_file() && in_process("/libasound").count() > 0);
+    assert!(
+        folder.join("lib/spare/libasound.so.2").is_file() && in_process("/libasound").count() > 0
+    );
     assert_eq!(in_process("/lib/spare/").count(), 0, "{told}");
     assert!(files(folder) == before && !other.join("gstreamer-1.0").exists());
 }
 
 fn offers_no_tools(folder: &Path) {
-    let tour = |words: &str| run(Command::new(folder.join("tour")).args(words.split(' ')).env_remove("DISPLAY"));
+    let tour = |words: &str| {
+        run(Command::new(folder.join("tour")).args(words.split(' ')).env_remove("DISPLAY"))
+    };
     let help = tour("--help").passes().stdout;
-    for words in ["check", "solve", "new", "pack", "locale", "inspect", "--dev", "--scene", "--blockout"] {
+    for words in
+        ["check", "solve", "new", "pack", "locale", "inspect", "--dev", "--scene", "--blockout"]
+    {
         assert!(!help.contains(words), "{help}");
         assert_eq!(tour(words).status, Some(2), "{words}");
         assert_eq!(tour(&format!("play {words}")).status, Some(2), "{words}");
@@ -159,30 +223,46 @@ fn offers_no_tools(folder: &Path) {
 
 fn starts_from_its_launchers(fixture: &Fixture, folder: &Path) {
     let data = fixture.out("data");
-    run(Command::new(folder.join("tour")).arg("--add-to-menu").env("XDG_DATA_HOME", &data)).passes();
+    run(Command::new(folder.join("tour")).arg("--add-to-menu").env("XDG_DATA_HOME", &data))
+        .passes();
     let added = std::fs::read_to_string(data.join("applications/footlight-tour.desktop")).unwrap();
     let program = folder.join("tour").to_str().unwrap().replace('%', "%%").replace('$', "\\\\$");
-    assert!(added.contains(&format!("\nExec=\"{program}\"\nIcon={}/icon.png\n", folder.display())), "{added}");
+    assert!(
+        added.contains(&format!("\nExec=\"{program}\"\nIcon={}/icon.png\n", folder.display())),
+        "{added}"
+    );
 
     // A shell reads the quotes of an `Exec` line as a desktop does. With no display, the game stops and says why.
     let entry = std::fs::read_to_string(folder.join("tour.desktop")).unwrap();
     let line = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();
     let mut shell = Command::new("sh");
-    shell.arg("-c").arg(line.replace("\\\\", "\\").replace("%k", "\"$0\"")).arg(folder.join("tour.desktop"));
+    shell
+        .arg("-c")
+        .arg(line.replace("\\\\", "\\").replace("%k", "\"$0\""))
+        .arg(folder.join("tour.desktop"));
     run(shell.env_clear().env("PATH", "/usr/bin:/bin").env("XDG_DATA_HOME", &data))
         .fails(&["no window could be opened"]);
-    let log = files(&data.join("footlight/tour")).into_iter().find(|file| name(file).ends_with(".log")).unwrap();
+    let log = files(&data.join("footlight/tour"))
+        .into_iter()
+        .find(|file| name(file).ends_with(".log"))
+        .unwrap();
     assert!(std::fs::read_to_string(log).unwrap().contains("no window could be opened"));
 }
 
 #[test]
 fn a_game_that_could_not_be_played_is_not_packed() {
-    let fixture = Fixture::scripted("@on.use('gate')\nasync def gate():\n    await player.walk('nowhere')");
+    let fixture =
+        Fixture::scripted("@on.use('gate')\nasync def gate():\n    await player.walk('nowhere')");
     let out = fixture.out("dist");
     pack(&fixture, &out).fails(&["story.py:4", "nowhere"]);
     fixture.script("from parts import late").write("parts/__init__.py", "from .inner import late");
     fixture.write("parts/inner.py", "def late():\n    import numpy\n    import tkinter");
-    pack(&fixture, &out).fails(&["parts/inner.py:2", "`numpy`; copy it", "parts/inner.py:3", "`tkinter`; do without"]);
+    pack(&fixture, &out).fails(&[
+        "parts/inner.py:2",
+        "`numpy`; copy it",
+        "parts/inner.py:3",
+        "`tkinter`; do without",
+    ]);
     let outside = fixture.out("figure.gltf");
     write(outside.clone(), &fixture.script("").read("figure.gltf"));
     std::fs::remove_file(fixture.game().join("figure.gltf")).unwrap();
@@ -202,7 +282,11 @@ fn a_game_that_rests_on_a_blockout_is_not_packed() {
     let fixture = Fixture::scripted("");
     let scene = fixture.game().join("scenes/yard");
     std::fs::rename(scene.join("set.gltf"), scene.join("set.blockout.gltf")).unwrap();
-    pack(&fixture, &fixture.out("")).fails(&["only the art ships", "the packed game does not start", "set.gltf"]);
+    pack(&fixture, &fixture.out("")).fails(&[
+        "only the art ships",
+        "the packed game does not start",
+        "set.gltf",
+    ]);
     assert_eq!(std::fs::read_dir(fixture.out("")).unwrap().count(), 0);
 }
 
@@ -225,7 +309,13 @@ fn nothing_of_the_authors_is_written_over() {
 fn an_interrupted_pack_leaves_nothing() {
     let (fixture, quiet) = (Fixture::scripted(""), std::process::Stdio::null);
     let out = fixture.out("dist");
-    let mut packing = footlight(["pack"]).arg(fixture.game()).arg("--out").arg(&out).stderr(quiet()).spawn().unwrap();
+    let mut packing = footlight(["pack"])
+        .arg(fixture.game())
+        .arg("--out")
+        .arg(&out)
+        .stderr(quiet())
+        .spawn()
+        .unwrap();
     while !std::fs::read_dir(&out)
         .is_ok_and(|entries| entries.flatten().any(|entry| entry.path().join("new/lib").exists()))
     {
@@ -240,11 +330,17 @@ fn an_interrupted_pack_leaves_nothing() {
 #[test]
 fn every_crate_in_the_binary_has_its_notice() {
     let mut tree = Command::new(env!("CARGO"));
-    tree.args(["tree", "--frozen", "--edges=normal,no-proc-macro", "--prefix=none"]).current_dir(project(""));
-    let (tree, notices) =
-        (run(&mut tree).passes().stdout, std::fs::read_to_string(project("notices/crates.txt")).unwrap());
+    tree.args(["tree", "--frozen", "--edges=normal,no-proc-macro", "--prefix=none"])
+        .current_dir(project(""));
+    let (tree, notices) = (
+        run(&mut tree).passes().stdout,
+        std::fs::read_to_string(project("notices/crates.txt")).unwrap(),
+    );
     assert!(tree.contains("\nwgpu v"), "{tree}");
     for package in tree.lines().skip(1).map(|line| line.split(" (").next().unwrap()) {
-        assert!(notices.contains(&format!("\n{package}: ")), "{package} has no notice; run `make notices`");
+        assert!(
+            notices.contains(&format!("\n{package}: ")),
+            "{package} has no notice; run `make notices`"
+        );
     }
 }

@@ -16,12 +16,20 @@ fn triangles(gltf: &Json, names: &[&str], offset: Vec3) -> Vec<[Vec3; 3]> {
     let data = base64::engine::general_purpose::STANDARD.decode(data).unwrap();
     let index = |json: &Json| json.as_u64().unwrap() as usize;
     let mut corners = Vec::new();
-    for node in gltf["nodes"].as_array().unwrap().iter().filter(|node| names.iter().any(|name| node["name"] == *name)) {
-        let view = &gltf["bufferViews"]
-            [index(&gltf["meshes"][index(&node["mesh"])]["primitives"][0]["attributes"]["POSITION"])];
+    for node in gltf["nodes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|node| names.iter().any(|name| node["name"] == *name))
+    {
+        let view = &gltf["bufferViews"][index(
+            &gltf["meshes"][index(&node["mesh"])]["primitives"][0]["attributes"]["POSITION"],
+        )];
         let bytes = &data[index(&view["byteOffset"])..][..index(&view["byteLength"])];
         corners.extend(
-            bytes.chunks(12).map(|corner| Vec3::from(bytemuck::pod_read_unaligned::<[f32; 3]>(corner)) + offset),
+            bytes.chunks(12).map(|corner| {
+                Vec3::from(bytemuck::pod_read_unaligned::<[f32; 3]>(corner)) + offset
+            }),
         );
     }
     corners.as_chunks().0.to_vec()
@@ -32,8 +40,9 @@ fn hit(triangles: &[[Vec3; 3]], origin: Vec3, direction: Vec3) -> f32 {
         let normal = (b - a).cross(c - a);
         let distance = normal.dot(a - origin) / normal.dot(direction);
         let point = origin + direction * distance;
-        let is_inside =
-            [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= -1e-6);
+        let is_inside = [(a, b), (b, c), (c, a)]
+            .iter()
+            .all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= -1e-6);
         (distance > 1e-4 && is_inside).then_some(distance)
     };
     triangles.iter().filter_map(distance).fold(f32::INFINITY, f32::min)
@@ -92,16 +101,23 @@ impl Trial {
             ("sun", self.light_at, aimed(self.light_at, self.light_aim)),
             ("main", self.eye, aimed(self.eye, self.eye_aim)),
         ];
-        for (name, place, turn) in poses
-            .into_iter()
-            .chain(["start", "west"].into_iter().zip(&self.figures).map(|(mark, &at)| (mark, at, Quat::IDENTITY)))
-        {
+        for (name, place, turn) in poses.into_iter().chain(
+            ["start", "west"]
+                .into_iter()
+                .zip(&self.figures)
+                .map(|(mark, &at)| (mark, at, Quat::IDENTITY)),
+        ) {
             let node = nodes.iter_mut().find(|node| node["name"] == name).unwrap();
-            (node["translation"], node["rotation"]) = (json!(place.to_array()), json!(turn.to_array()));
+            (node["translation"], node["rotation"]) =
+                (json!(place.to_array()), json!(turn.to_array()));
         }
-        RgbImage::from_pixel(640, 360, GREY).save(game.game().join("scenes/yard/grey.png")).unwrap();
-        game.write(SET, set.to_string())
-            .write("scenes/yard/scene.toml", "shots.main.background = 'grey.png'\nactors.dog = 'west'");
+        RgbImage::from_pixel(640, 360, GREY)
+            .save(game.game().join("scenes/yard/grey.png"))
+            .unwrap();
+        game.write(SET, set.to_string()).write(
+            "scenes/yard/scene.toml",
+            "shots.main.background = 'grey.png'\nactors.dog = 'west'",
+        );
         game.edit("cast.toml", "scale = 0.4", "").play("ui off; screenshot a.png").passes();
         (game.picture("a.png"), set, read_json(&game.game().join("figure.gltf")))
     }
@@ -110,7 +126,8 @@ impl Trial {
     fn check(&self) -> Vec<Rgb<u8>> {
         let (picture, set, figure) = self.render();
         let solids = triangles(&set, &["ground", "wall", "crate", "bridge"], Vec3::ZERO);
-        let figures: Vec<_> = self.figures.iter().flat_map(|&at| triangles(&figure, &["body", "head"], at)).collect();
+        let figures: Vec<_> =
+            self.figures.iter().flat_map(|&at| triangles(&figure, &["body", "head"], at)).collect();
         let camera = Mat4::from_rotation_translation(aimed(self.eye, self.eye_aim), self.eye);
         let truth = |x: u32, y: u32| {
             let across = Vec2::new(x as f32 + 0.5 - 320.0, 180.0 - y as f32 - 0.5) / 180.0;
@@ -118,7 +135,8 @@ impl Trial {
                 Some(half) => ((across * half).extend(0.0), Vec3::NEG_Z),
                 None => (Vec3::ZERO, (across * 0.31f32.tan()).extend(-1.0)),
             };
-            let (origin, direction) = (camera.transform_point3(origin), camera.transform_vector3(direction));
+            let (origin, direction) =
+                (camera.transform_point3(origin), camera.transform_vector3(direction));
             let depth = hit(&solids, origin, direction);
             if hit(&figures, origin, direction) < depth {
                 return Truth::Figure;
@@ -146,12 +164,17 @@ impl Trial {
                 () => Truth::Shadow,
             }
         };
-        let grid: Vec<Vec<Truth>> =
-            (0..120).map(|row| (0..213).map(|column| truth(column * 3, row * 3)).collect()).collect();
+        let grid: Vec<Vec<Truth>> = (0..120)
+            .map(|row| (0..213).map(|column| truth(column * 3, row * 3)).collect())
+            .collect();
         let (mut shadowed, mut wrong) = (Vec::new(), Vec::new());
         for (row, column) in (1..119).flat_map(|row| (1..212).map(move |column| (row, column))) {
-            let (wanted, pixel) = (grid[row][column], *picture.get_pixel(column as u32 * 3, row as u32 * 3));
-            if grid[row - 1..=row + 1].iter().all(|near| near[column - 1..=column + 1] == [wanted; 3]) {
+            let (wanted, pixel) =
+                (grid[row][column], *picture.get_pixel(column as u32 * 3, row as u32 * 3));
+            if grid[row - 1..=row + 1]
+                .iter()
+                .all(|near| near[column - 1..=column + 1] == [wanted; 3])
+            {
                 let found = if pixel == GREY {
                     Truth::Plate
                 } else if pixel[0] > pixel[2] + 20 {
@@ -194,10 +217,14 @@ fn point_lights_cast_shadows_from_above_and_below() {
 
 #[test]
 fn a_spot_casts_only_within_its_cone() {
-    let light =
-        json!({ "type": "spot", "intensity": 90000, "spot": { "innerConeAngle": 0.3, "outerConeAngle": 0.38 } });
-    Trial { light, light_at: Vec3::new(-1.5, 3.5, 1.0), light_aim: Vec3::new(0.5, 0.5, -2.5), ..Trial::sunny() }
-        .check();
+    let light = json!({ "type": "spot", "intensity": 90000, "spot": { "innerConeAngle": 0.3, "outerConeAngle": 0.38 } });
+    Trial {
+        light,
+        light_at: Vec3::new(-1.5, 3.5, 1.0),
+        light_aim: Vec3::new(0.5, 0.5, -2.5),
+        ..Trial::sunny()
+    }
+    .check();
 }
 
 #[test]
@@ -242,17 +269,24 @@ fn partial_redraws_equal_full_ones() {
     ];
     let lines = |is_shot: &dyn Fn(usize) -> bool, name: &str| {
         let moment = |(index, line): (usize, &&str)| {
-            if is_shot(index) { format!("{line}; screenshot {name}{index}.png") } else { line.to_string() }
+            if is_shot(index) {
+                format!("{line}; screenshot {name}{index}.png")
+            } else {
+                line.to_string()
+            }
         };
         moments.iter().enumerate().map(moment).collect::<Vec<_>>().join("; ")
     };
     let game = Fixture::of("tour");
     // A looping video starts when it is first drawn, so it would differ.
-    game.edit("scenes/street/scene.toml", "underlays.screen", "# ").play(&lines(&|_| true, "partial")).passes();
+    game.edit("scenes/street/scene.toml", "underlays.screen", "# ")
+        .play(&lines(&|_| true, "partial"))
+        .passes();
     for index in [3, 5, 6, 7, 10] {
         game.play(&lines(&|shot| shot == index, "full")).passes();
         assert!(
-            game.picture(&format!("full{index}.png")) == game.picture(&format!("partial{index}.png")),
+            game.picture(&format!("full{index}.png"))
+                == game.picture(&format!("partial{index}.png")),
             "after `{}`",
             moments[index]
         );
@@ -276,20 +310,32 @@ fn wide_shots_scroll_with_parallax_and_layers_move() {
     let [a, b, c, d] = ["a.png", "b.png", "c.png", "d.png"].map(|name| game.picture(name));
     let (green, yellow) = ([0, 255, 0], [255, 255, 0]);
     let sign = |picture: &RgbImage| find(picture, 45, green).or(find(picture, 45, yellow)).unwrap();
-    assert_ne!(a.get_pixel(sign(&a) + 5, 45), c.get_pixel(sign(&c) + 5, 45), "a second on, the other frame shows");
+    assert_ne!(
+        a.get_pixel(sign(&a) + 5, 45),
+        c.get_pixel(sign(&c) + 5, 45),
+        "a second on, the other frame shows"
+    );
     let scrolled = sign(&a) - sign(&d);
     assert!(
-        scrolled > 150 && (find(&a, 15, green).unwrap() - find(&d, 15, green).unwrap()).abs_diff(scrolled / 2) <= 1
+        scrolled > 150
+            && (find(&a, 15, green).unwrap() - find(&d, 15, green).unwrap()).abs_diff(scrolled / 2)
+                <= 1
     );
-    let screen = |picture: &RgbImage| image::imageops::crop_imm(picture, sign(picture) + 60, 10, 160, 90).to_image();
-    assert!(screen(&a) != screen(&b) && screen(&a) == screen(&c), "the one-second video plays, and loops");
+    let screen = |picture: &RgbImage| {
+        image::imageops::crop_imm(picture, sign(picture) + 60, 10, 160, 90).to_image()
+    };
+    assert!(
+        screen(&a) != screen(&b) && screen(&a) == screen(&c),
+        "the one-second video plays, and loops"
+    );
 }
 
 #[test]
 fn hiding_a_prop_takes_its_picture_hotspot_occlusion_and_blocking() {
     let game = Fixture::scripted("@on.look('lever')\nasync def look():\n    scene.hide('crate')");
     RgbImage::from_pixel(640, 360, GREY).save(game.game().join("scenes/yard/grey.png")).unwrap();
-    let layers = "background = 'grey.png'\nunderlays.crate = { image = '../street/green.png' }\nhotspots =";
+    let layers =
+        "background = 'grey.png'\nunderlays.crate = { image = '../street/green.png' }\nhotspots =";
     game.edit("scenes/yard/scene.toml", "hotspots =", layers);
     let detour = |first: &str| {
         game.trace(&format!("{first}; walk lever &"), "ann", 30, 8)
@@ -308,7 +354,10 @@ fn hiding_a_prop_takes_its_picture_hotspot_occlusion_and_blocking() {
 }
 
 fn red_pixels(picture: &RgbImage) -> usize {
-    picture.pixels().filter(|pixel| u16::from(pixel[0]) > u16::from(pixel[2]) + 40 && pixel[1] < 120).count()
+    picture
+        .pixels()
+        .filter(|pixel| u16::from(pixel[0]) > u16::from(pixel[2]) + 40 && pixel[1] < 120)
+        .count()
 }
 
 #[test]
@@ -330,9 +379,16 @@ async def enter():
     game.play("ui off; screenshot a.png; look wick &; wait 0.08 &; screenshot b.png; wait 1; screenshot c.png; look oil; screenshot d.png").passes();
     let [a, b, c, d] = ["a.png", "b.png", "c.png", "d.png"].map(|name| game.picture(name));
     let top = |picture: &RgbImage| {
-        picture.enumerate_pixels().find(|(.., pixel)| pixel[0] > pixel[2].saturating_add(40)).unwrap().1
+        picture
+            .enumerate_pixels()
+            .find(|(.., pixel)| pixel[0] > pixel[2].saturating_add(40))
+            .unwrap()
+            .1
     };
-    assert!(top(&a) > top(&b) + 4 && top(&b) > top(&c) + 4, "the head rises by degrees, to a clip that lasts no time");
+    assert!(
+        top(&a) > top(&b) + 4 && top(&b) > top(&c) + 4,
+        "the head rises by degrees, to a clip that lasts no time"
+    );
     assert!(red_pixels(&d) > red_pixels(&c) + 60);
 }
 
@@ -344,8 +400,14 @@ fn hovering_names_a_hotspot_and_changes_the_cursor() {
     assert_eq!(vector(&state["actors"]["ann"]["position"]), Vec3::new(-1.5, 0.0, 2.0));
     let [none, gate, wall] = ["none.png", "gate.png", "wall.png"].map(|name| game.picture(name));
     let changed = |picture: &RgbImage, rows: std::ops::Range<u32>| {
-        picture.enumerate_pixels().filter(|(x, y, pixel)| rows.contains(y) && none.get_pixel(*x, *y) != *pixel).count()
+        picture
+            .enumerate_pixels()
+            .filter(|(x, y, pixel)| rows.contains(y) && none.get_pixel(*x, *y) != *pixel)
+            .count()
     };
-    assert!(changed(&gate, 70..92) > 80 && changed(&wall, 70..92) == 0, "the name is above the pointer");
+    assert!(
+        changed(&gate, 70..92) > 80 && changed(&wall, 70..92) == 0,
+        "the name is above the pointer"
+    );
     assert!(changed(&wall, 92..120) > 20 && changed(&gate, 92..120) != changed(&wall, 92..120));
 }

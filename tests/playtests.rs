@@ -22,7 +22,8 @@ fn sample() {
 
 #[test]
 fn no_fixture_is_left_out() {
-    let entries = std::fs::read_dir(project("tests/games")).unwrap().map(|entry| entry.unwrap().path());
+    let entries =
+        std::fs::read_dir(project("tests/games")).unwrap().map(|entry| entry.unwrap().path());
     let mut games: Vec<_> = entries
         .filter(|path| path.join("game.toml").exists())
         .map(|path| path.file_name().unwrap().to_owned())
@@ -51,9 +52,12 @@ async def look():
 #[test]
 fn the_monkey_writes_its_failure_as_a_playtest() {
     let game = Fixture::scripted("@on.use('gate')\nasync def use():\n    1 / 0");
-    run(footlight(["test", "--monkey", "5000", "--seed", "7", "--out"]).arg(game.out("")).arg(game.game()))
-        .fails(&["monkey-7.play", "story.py:4"]);
-    game.play(&std::fs::read_to_string(game.out("monkey-7.play")).unwrap()).fails(&["story.py:4: ZeroDivisionError"]);
+    run(footlight(["test", "--monkey", "5000", "--seed", "7", "--out"])
+        .arg(game.out(""))
+        .arg(game.game()))
+    .fails(&["monkey-7.play", "story.py:4"]);
+    game.play(&std::fs::read_to_string(game.out("monkey-7.play")).unwrap())
+        .fails(&["story.py:4: ZeroDivisionError"]);
 }
 
 #[test]

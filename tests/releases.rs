@@ -40,7 +40,10 @@ fn play_game(game: &Path, stored: &Path) -> BTreeSet<String> {
         let rest = serde_json::from_value::<Vec<String>>(case["then"].clone()).unwrap().join("\n");
         // It is saved and loaded once more, so that today's format is held to the same story.
         let again = format!("load {slot} &\nsave again &\nload again\nstate {slot}.again.json");
-        add_playtest(slot, format!("load {slot}\nstate {slot}.json\n{rest}\nstate {slot}.end.json"));
+        add_playtest(
+            slot,
+            format!("load {slot}\nstate {slot}.json\n{rest}\nstate {slot}.end.json"),
+        );
         add_playtest(&format!("{slot}.again"), again);
         stories.push((format!("{slot}.json"), &case["loaded"]));
         stories.push((format!("{slot}.again.json"), &case["loaded"]));
@@ -62,10 +65,15 @@ fn released_playtests_and_saves_lead_to_the_same_stories() {
     for release in folders_in(&project("tests/releases")) {
         let mut moments = BTreeSet::new();
         for game in folders_in(&release.join("games")) {
-            moments.extend(play_game(&game, &release.join("stored").join(game.file_name().unwrap())));
+            moments
+                .extend(play_game(&game, &release.join("stored").join(game.file_name().unwrap())));
         }
         for moment in ["walk", "line", "dialog", "choice", "cutscene", "film", "rest"] {
-            assert!(moments.contains(moment), "{} has no save made during a {moment}", release.display());
+            assert!(
+                moments.contains(moment),
+                "{} has no save made during a {moment}",
+                release.display()
+            );
         }
     }
 }
@@ -86,15 +94,21 @@ fn what_a_released_window_stored_still_opens() {
         let data = TempDir::new().unwrap();
         let home = data.path().join("footlight/starter");
         copy(&stored, &home);
-        let test = |playtest: &Path| run(&mut footlight([Path::new("test"), &game, playtest, Path::new("--out"), &home]));
+        let test = |playtest: &Path| {
+            run(&mut footlight([Path::new("test"), &game, playtest, Path::new("--out"), &home]))
+        };
         test(&stored.join("game.play")).passes();
 
         // The options are read before the window fails to open, and a recording starts with those in force.
         let recording = data.path().join("options.play");
         let mut command = footlight([Path::new("play"), &game, Path::new("--record"), &recording]);
-        command.env("XDG_DATA_HOME", data.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+            .env("XDG_DATA_HOME", data.path())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
         run(&mut command).fails(&["no window"]);
-        let lines = std::fs::read_to_string(&recording).unwrap() + "load quick\nload auto-1\nstate end.json";
+        let lines = std::fs::read_to_string(&recording).unwrap()
+            + "load quick\nload auto-1\nstate end.json";
         std::fs::write(&recording, lines).unwrap();
         test(&recording).passes();
         let options: Json = read_json(&home.join("end.json"))["interface"]["options"].take();

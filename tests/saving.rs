@@ -11,7 +11,10 @@ fn the_kept_save_of_format_1_loads_whole() {
     let game = Fixture::of("patch_v1");
     game.put_save("old", std::fs::read(project("tests/saves/format-1.json")).unwrap());
     let state = game.state_after("load old; expect at keeper tower; expect at ann gate");
-    assert_eq!(state["variables"], json!({ "Story.open": true, "Story.has_purse": true, "Story.knocks": 1 }));
+    assert_eq!(
+        state["variables"],
+        json!({ "Story.open": true, "Story.has_purse": true, "Story.knocks": 1 })
+    );
     assert_eq!(
         json!([state["inventory"], state["hidden"], state["timers"]]),
         json!([["key", "map"], ["yard.crate"], ["dusk"]])
@@ -24,7 +27,8 @@ fn a_patch_renames_migrates_and_moves_a_mark() {
     let game = Fixture::of("patch_v1");
     game.play("use crate; talk keeper; choose who; use gate; save one").passes();
     game.update_to("patch_v2");
-    let state = game.state_after("load one; expect at keeper tower; save two; load two; talk keeper");
+    let state =
+        game.state_after("load one; expect at keeper tower; save two; load two; talk keeper");
     assert_eq!(
         state["variables"],
         json!({ "Story.gate_open": true, "Story.knocks": 1, "Story.coins": 5, "Story.weather": "fair" })
@@ -64,7 +68,11 @@ fn a_handler_goes_on_if_reworded_restarts_if_changed_and_is_dropped_if_gone() {
 fn choices_and_rolls_are_replayed_even_if_options_are_reordered() {
     let game = Fixture::of("topics");
     game.play("talk keeper; choose who; roll 6; choose drink; choose rum &; save one &").passes();
-    game.edit("story.py", "tea=\"Tea, please.\", rum=\"Rum.\"", "rum='Rum!', milk='Milk.', tea='Tea.'");
+    game.edit(
+        "story.py",
+        "tea=\"Tea, please.\", rum=\"Rum.\"",
+        "rum='Rum!', milk='Milk.', tea='Tea.'",
+    );
     assert_eq!(said(&game.state_after("load one; expect Story.die 6")), ["One rum."]);
 }
 
@@ -73,7 +81,11 @@ fn a_save_in_mid_walk_goes_on_to_the_action() {
     let game = Fixture::of("patch_v1");
     let saved = game.state_after("use gate &; wait 1.5 &; save one &");
     let loaded = game.state_after("load one &");
-    assert!(vector(&saved["actors"]["ann"]["position"]).distance(vector(&loaded["actors"]["ann"]["position"])) < 0.001);
+    assert!(
+        vector(&saved["actors"]["ann"]["position"])
+            .distance(vector(&loaded["actors"]["ann"]["position"]))
+            < 0.001
+    );
     game.play("load one; expect Story.open true").passes();
 }
 
@@ -95,11 +107,15 @@ async def look():
         game.inventory.add('oil')",
     );
     let untouched = game.state_after("save one; screenshot before.png");
-    let mut after = game.state_after("look gate &; wait 0.6 &; load one &; wait 8; screenshot after.png; save two");
+    let mut after = game
+        .state_after("look gate &; wait 0.6 &; load one &; wait 8; screenshot after.png; save two");
     // What was said is a record of the past, and no part of the game.
     (after["said"], after["log"]) = (json!([]), json!([]));
     assert_eq!(after, untouched);
-    assert_eq!(read_json(&game.out("saves/two.json"))["story"], read_json(&game.out("saves/one.json"))["story"]);
+    assert_eq!(
+        read_json(&game.out("saves/two.json"))["story"],
+        read_json(&game.out("saves/one.json"))["story"]
+    );
     assert!(game.picture("before.png") == game.picture("after.png"));
 }
 
@@ -129,16 +145,19 @@ fn bad_saves_are_refused_with_the_reason_and_kept() {
 #[test]
 fn a_save_full_of_unknown_names_still_plays() {
     let game = Fixture::of("tour");
-    let place = json!({ "scene": "gone", "mark": "gone", "position": [1e30, 0, 0], "heading": 1e30 });
+    let place =
+        json!({ "scene": "gone", "mark": "gone", "position": [1e30, 0, 0], "heading": 1e30 });
     let actor = json!({ "place": place, "inventory": ["gone"], "follows": "gone", "carries": { "gone": "gone" }, "pose": "gone" });
-    let queue =
-        json!([{ "use": { "target": { "actor": "gone" }, "item": "gone" } }, { "choose": "gone" }, { "step": "gone" }]);
+    let queue = json!([{ "use": { "target": { "actor": "gone" }, "item": "gone" } }, { "choose": "gone" }, { "step": "gone" }]);
     for (player, scene) in [("gone", "gone"), ("ann", "yard")] {
         let story = json!({ "player": player, "scene": scene, "shot": "gone", "chapter": "gone", "menus": ["gone"], "queue": queue,
             "actors": { "ann": actor, "dog": actor, "gone": actor }, "variables": { "Story.hour": "text" }, "music": { "file": "../../x.ogg", "volume": 9 } });
         let walk = json!({ "to": place, "run": true, "then": queue[0] });
         game.put_save("odd", json!({ "format": 1, "game": "tour", "version": 1, "story": story, "stage": { "gone": place }, "walk": walk }).to_string());
-        game.play("load odd; screenshot a.png; walk gate; expect Story.hour 9; save again; load again").passes();
+        game.play(
+            "load odd; screenshot a.png; walk gate; expect Story.hour 9; save again; load again",
+        )
+        .passes();
     }
 }
 
@@ -164,7 +183,8 @@ fn two_hundred_kills_during_saving_lose_no_save() {
     game.play("use crate; save one").passes();
     let mut saver = game.command(&format!("load one; {}", "ticks 1 &; save one &; ".repeat(3000)));
     let draft = || {
-        let mut paths = std::fs::read_dir(game.out("saves")).unwrap().map(|entry| entry.unwrap().path());
+        let mut paths =
+            std::fs::read_dir(game.out("saves")).unwrap().map(|entry| entry.unwrap().path());
         paths.find(|path| path.extension().is_some_and(|kind| kind == "writing"))
     };
     let mut caught_writing = 0;
@@ -176,8 +196,12 @@ fn two_hundred_kills_during_saving_lose_no_save() {
         }
         std::thread::sleep(std::time::Duration::from_micros(round * 20));
         process.kill().and_then(|()| process.wait()).unwrap();
-        caught_writing += u32::from(draft().is_some_and(|draft| std::fs::remove_file(draft).is_ok()));
-        assert_eq!(read_json(&game.out("saves/one.json"))["story"]["variables"]["Story.has_purse"], true);
+        caught_writing +=
+            u32::from(draft().is_some_and(|draft| std::fs::remove_file(draft).is_ok()));
+        assert_eq!(
+            read_json(&game.out("saves/one.json"))["story"]["variables"]["Story.has_purse"],
+            true
+        );
     }
     assert!(caught_writing > 0);
     game.play("load one; expect has key").passes();
@@ -193,8 +217,7 @@ fn renames_reach_into_a_renamed_scene() {
     }
     game.edit("scenes/yard/script.py", "Story.old", "Story.new").edit("game.toml", "yard", "court");
     std::fs::rename(game.game().join("scenes/yard"), game.game().join("scenes/court")).unwrap();
-    let renames =
-        "class Story(Variables):\n    new: int = 0\nrenamed('yard', 'court')\nrenamed('yard.crate', 'court.box')\n";
+    let renames = "class Story(Variables):\n    new: int = 0\nrenamed('yard', 'court')\nrenamed('yard.crate', 'court.box')\n";
     let state = game.script(&format!("{renames}renamed('old', 'new')")).state_after("load one");
     assert_eq!((&state["scene"], &state["hidden"]), (&json!("court"), &json!(["court.box"])));
     game.play("load one; look gate; expect Story.new 1").passes();
@@ -208,7 +231,11 @@ fn a_migration_overrides_where_actors_stood_and_were_going() {
     let game = Fixture::of("guard");
     game.play("walk far &; wait 1 &; save one &").passes();
     let migration = "from footlight import migration\n@migration(to=2)\ndef move():\n    guard.place('tower')\n    player.place('west')\n    Story.distracted = True";
-    game.write("story.py", game.read("story.py") + migration).edit("game.toml", "size", "version = 2\nsize");
+    game.write("story.py", game.read("story.py") + migration).edit(
+        "game.toml",
+        "size",
+        "version = 2\nsize",
+    );
     game.play("load one; expect at guard tower; expect at ann west").passes();
 }
 

@@ -37,7 +37,11 @@ async def leave():
 #[test]
 fn random_games_get_the_verdict_of_a_plain_search() {
     let script = project("tests/solver/random_games.py");
-    run(Command::new("python3").arg("-B").arg(script).args([env!("CARGO_BIN_EXE_footlight"), "100"])).passes();
+    run(Command::new("python3")
+        .arg("-B")
+        .arg(script)
+        .args([env!("CARGO_BIN_EXE_footlight"), "100"]))
+    .passes();
 }
 
 #[test]
@@ -47,7 +51,11 @@ fn a_game_of_commercial_size_takes_few_states() {
         "import sys, pathlib, solver
 solver.generate(pathlib.Path(sys.argv[1]), 1, True, ['props', 'levers', 'timers', 'zones'])",
     );
-    run(Command::new("python3").args(["-B", "-c", script]).arg(game.path()).current_dir(project("benches"))).passes();
+    run(Command::new("python3")
+        .args(["-B", "-c", script])
+        .arg(game.path())
+        .current_dir(project("benches")))
+    .passes();
     let report = solve(game.path(), &["--max-states", "2000", "--max-seconds", "3000"]);
     assert_eq!(report["verdict"], "dead_ends");
     assert_eq!(report["dead_ends"][0]["action"], "use well with i50");
@@ -67,14 +75,21 @@ fn the_courtyard_is_proven() {
 
 #[test]
 fn a_dead_end_is_named_and_a_save_in_it_cannot_be_finished() {
-    let game = yard(&format!("{LEVER_AND_GATE}@on.step('mat')\nasync def jam():\n    S.is_jammed = True"));
+    let game =
+        yard(&format!("{LEVER_AND_GATE}@on.step('mat')\nasync def jam():\n    S.is_jammed = True"));
     let report = solve(&game.game(), &["--out", game.out("").to_str().unwrap()]);
     assert_eq!(report["verdict"], "dead_ends");
-    assert_eq!((&report["dead_ends"][0]["file"], &report["dead_ends"][0]["line"]), (&"story.py".into(), &12.into()));
+    assert_eq!(
+        (&report["dead_ends"][0]["file"], &report["dead_ends"][0]["line"]),
+        (&"story.py".into(), &12.into())
+    );
     let losing = std::fs::read_to_string(game.out("dead_end_1.play")).unwrap();
     for (lines, verdict) in [(losing.as_str(), "unwinnable"), ("use lever", "dead_ends")] {
         game.play(&format!("{lines}\nsave 1")).passes();
-        assert_eq!(solve(&game.game(), &["--from", game.out("saves/1.json").to_str().unwrap()])["verdict"], verdict);
+        assert_eq!(
+            solve(&game.game(), &["--from", game.out("saves/1.json").to_str().unwrap()])["verdict"],
+            verdict
+        );
     }
 }
 
@@ -115,7 +130,8 @@ fn a_limit_is_never_a_proof() {
 fn a_timer_that_beats_the_walk_is_inconclusive() {
     let race = "    game.start_timer('shut', SECONDS)\n@on.timer('shut')\nasync def shut():\n    S.is_open = False\n@on.use('gate')";
     for (seconds, verdict) in [("60", "proven"), ("0.2", "inconclusive")] {
-        let game = yard(&LEVER_AND_GATE.replace("@on.use('gate')", &race.replace("SECONDS", seconds)));
+        let game =
+            yard(&LEVER_AND_GATE.replace("@on.use('gate')", &race.replace("SECONDS", seconds)));
         assert_eq!(solve(&game.game(), &[])["verdict"], verdict);
     }
 }
@@ -131,7 +147,10 @@ async def drip():
     await player.say('Drip.')
     game.start_timer('drip', 1)";
     let game = yard(&format!("{LEVER_AND_GATE}{drip}"));
-    assert_eq!(solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"], "proven");
+    assert_eq!(
+        solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"],
+        "proven"
+    );
     let walkthrough = std::fs::read_to_string(game.out("walkthrough.play")).unwrap();
     assert!(walkthrough.matches("use ").count() > 2, "{walkthrough}");
     game.play(&walkthrough).passes();
@@ -189,12 +208,25 @@ fn a_write_counts_just_if_it_happens_though_nothing_reads_it_first() {
         .replace("if S.is_open:", "if S.is_open and scene.state('dial') == '1':");
     for (body, verdict) in [
         // As the game begins this changes nothing. Later it shuts the gate for good.
-        ("scene.set('dial', '1')|while await game.choose('a', 'b') == 'a': S.is_open = False", "dead_ends"),
-        ("S.score = min(S.score + 1, 2)|try: scene.set('dial', str(S.score))|except GameError: pass", "proven"),
+        (
+            "scene.set('dial', '1')|while await game.choose('a', 'b') == 'a': S.is_open = False",
+            "dead_ends",
+        ),
+        (
+            "S.score = min(S.score + 1, 2)|try: scene.set('dial', str(S.score))|except GameError: pass",
+            "proven",
+        ),
         ("scene.set('dial', '1')|points = 5|S.score += points", "proven"),
     ] {
-        let game = yard(&format!("{once}@on.use('chest')\nasync def chest():\n    {}", body.replace('|', "\n    ")));
-        game.edit("scenes/yard/scene.toml", "[actors]", "[props.dial]\nstates.0 = {}\nstates.1 = {}\n[actors]");
+        let game = yard(&format!(
+            "{once}@on.use('chest')\nasync def chest():\n    {}",
+            body.replace('|', "\n    ")
+        ));
+        game.edit(
+            "scenes/yard/scene.toml",
+            "[actors]",
+            "[props.dial]\nstates.0 = {}\nstates.1 = {}\n[actors]",
+        );
         assert_eq!(solve(&game.game(), &[])["verdict"], verdict, "{body}");
     }
 }
@@ -203,13 +235,18 @@ fn a_write_counts_just_if_it_happens_though_nothing_reads_it_first() {
 fn a_zone_on_the_way_can_be_walked_round() {
     let pit = "@on.step('mat')\nasync def fall():\n    game.end('fell', lost=True)
 @on.use('gate')\nasync def leave():\n    game.end('out')";
-    let trigger =
-        LEVER_AND_GATE.replace("@on.use('lever')", "@on.step('mat')") + "    else:\n        S.is_jammed = True";
-    for (script, verdict, route) in [(pit, "proven", "walkthrough.play"), (&trigger, "dead_ends", "dead_end_1.play")] {
+    let trigger = LEVER_AND_GATE.replace("@on.use('lever')", "@on.step('mat')")
+        + "    else:\n        S.is_jammed = True";
+    for (script, verdict, route) in
+        [(pit, "proven", "walkthrough.play"), (&trigger, "dead_ends", "dead_end_1.play")]
+    {
         let game = yard(script);
         // Between the start and the gate.
         game.edit("scenes/yard/set.gltf", "\"mat.zone\"", "\"mat.zone\",\"translation\":[-4,0,-3]");
-        assert_eq!(solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"], verdict);
+        assert_eq!(
+            solve(&game.game(), &["--out", game.out("").to_str().unwrap()])["verdict"],
+            verdict
+        );
         let lines = std::fs::read_to_string(game.out(route)).unwrap();
         let outcome = if verdict == "proven" { "ending out" } else { "S.is_jammed true" };
         game.play(&format!("{lines}expect {outcome}")).passes();
@@ -222,8 +259,15 @@ fn a_lost_ending_finishes_nothing_and_is_never_hinted_at() {
     let game = yard(&format!("{LEVER_AND_GATE}{die}"));
     game.play("look crate\nexpect ending squashed").passes();
     let report = solve(&game.game(), &["--out", game.out("").to_str().unwrap()]);
-    assert!(report["verdict"] == "proven" && !report["unreachable"].to_string().contains("story.py"), "{report}");
-    assert!(std::fs::read_to_string(game.out("walkthrough.play")).unwrap().ends_with("expect ending out\n"));
+    assert!(
+        report["verdict"] == "proven" && !report["unreachable"].to_string().contains("story.py"),
+        "{report}"
+    );
+    assert!(
+        std::fs::read_to_string(game.out("walkthrough.play"))
+            .unwrap()
+            .ends_with("expect ending out\n")
+    );
 
     let jam = "@on.use('chest')\nasync def jam():\n    S.is_jammed = True";
     for (die, verdict) in [(die, "dead_ends"), (&die.replace("True", "False"), "proven")] {
@@ -255,7 +299,8 @@ async def bye(): ...";
 
 #[test]
 fn hints_follow_the_story_and_never_guess() {
-    let note = "@on.look('crate')\nasync def read():\n    game.hint('Read more.')\n    S.knows = True";
+    let note =
+        "@on.look('crate')\nasync def read():\n    game.hint('Read more.')\n    S.knows = True";
     let script = LEVER_AND_GATE
         .replace("    S.is_open = not", "    game.requires(S.knows)\n    S.is_open = not")
         .replace("(Variables):", "(Variables):\n    knows: bool = False");

@@ -22,7 +22,8 @@ impl Tape {
     fn level(&self, pitch: f32, seconds: f32) -> f32 {
         let window = &self.0[(seconds * 48_000.0) as usize..][..2400];
         let turn = |(index, sample): (usize, &f32)| {
-            glam::Vec2::from_angle(std::f32::consts::TAU * pitch * index as f32 / 48_000.0) * *sample
+            glam::Vec2::from_angle(std::f32::consts::TAU * pitch * index as f32 / 48_000.0)
+                * *sample
         };
         window.iter().enumerate().map(turn).sum::<glam::Vec2>().length() / 1200.0 / FULL
     }
@@ -35,7 +36,10 @@ impl Tape {
 }
 
 fn looking(body: &str) -> Fixture {
-    Fixture::scripted(&format!("@on.look('gate')\nasync def look():\n    {}", body.replace("; ", "\n    ")))
+    Fixture::scripted(&format!(
+        "@on.look('gate')\nasync def look():\n    {}",
+        body.replace("; ", "\n    ")
+    ))
 }
 
 #[test]
@@ -92,15 +96,21 @@ fn a_film_plays_its_track_until_it_ends_or_is_skipped() {
     let tape = Tape::of(&game, "look gate");
     tape.has(FILM, 1.1, 1.0);
     tape.has(FILM, 1.5, 0.0);
-    assert!((tape.0.len() as f32 / 48_000.0 - 2.35).abs() < 0.15, "the fade in, the film and the wait");
+    assert!(
+        (tape.0.len() as f32 / 48_000.0 - 2.35).abs() < 0.15,
+        "the fade in, the film and the wait"
+    );
     Tape::of(&game, "look gate &; wait 0.2 &; click 5 5").has(FILM, 0.8, 0.0);
 }
 
 #[test]
 fn every_format_plays_at_its_own_pitch() {
-    for (file, rate, channels) in
-        [("a.wav", "8000", "1"), ("a.flac", "96000", "2"), ("a.mp3", "44100", "2"), ("a.ogg", "22050", "2")]
-    {
+    for (file, rate, channels) in [
+        ("a.wav", "8000", "1"),
+        ("a.flac", "96000", "2"),
+        ("a.mp3", "44100", "2"),
+        ("a.ogg", "22050", "2"),
+    ] {
         let game = looking(&format!("game.sound('{file}'); await game.wait(1)"));
         let tone = [
             "-f",

@@ -27,8 +27,10 @@ fn a_cancelled_approach_never_fires_later() {
     let game = counting("");
     game.play("click 150 100; expect Story.count 1; expect at ann gate").passes();
     for cancel in ["click 300 300", "right-click 270 180", "walk west"] {
-        game.play_thoroughly(&format!("use gate &; wait 0.5 &; {cancel}; walk gate; wait 5; expect Story.count 0"))
-            .passes();
+        game.play_thoroughly(&format!(
+            "use gate &; wait 0.5 &; {cancel}; walk gate; wait 5; expect Story.count 0"
+        ))
+        .passes();
     }
 }
 
@@ -46,8 +48,12 @@ fn a_raised_bridge_is_never_crossed() {
             150 + index % 11 * 9
         )
     });
-    let state = game.state_after(&format!("look lever; {}; settle", clicks.collect::<Vec<_>>().join("; ")));
-    assert!((1.74..=1.7501).contains(&vector(&state["actors"]["ann"]["position"]).x), "she stops on the near bank");
+    let state =
+        game.state_after(&format!("look lever; {}; settle", clicks.collect::<Vec<_>>().join("; ")));
+    assert!(
+        (1.74..=1.7501).contains(&vector(&state["actors"]["ann"]["position"]).x),
+        "she stops on the near bank"
+    );
     assert_eq!(state["variables"]["Story.count"], 0);
 }
 
@@ -64,7 +70,10 @@ fn a_bridge_that_rises_during_the_approach_stops_it() {
 fn walking_is_even_running_is_faster_and_actors_go_round_each_other() {
     let game = Fixture::scripted("");
     let strides = |lines: &str| {
-        game.trace(lines, "ann", 20, 6).windows(2).map(|pair| pair[0].distance(pair[1])).collect::<Vec<_>>()
+        game.trace(lines, "ann", 20, 6)
+            .windows(2)
+            .map(|pair| pair[0].distance(pair[1]))
+            .collect::<Vec<_>>()
     };
     assert!(strides("walk lever &; wait 0.5 &").iter().all(|stride| (stride - 0.13).abs() < 0.002));
     assert!(
@@ -74,13 +83,18 @@ fn walking_is_even_running_is_faster_and_actors_go_round_each_other() {
     );
 
     let path = game.trace("place dog start; place ann west; walk mat &", "ann", 80, 4);
-    assert!(path.iter().all(|at| at.xz().distance([-1.5, 2.0].into()) > 0.4) && path[79].xz() == [1.0, 2.0].into());
+    assert!(
+        path.iter().all(|at| at.xz().distance([-1.5, 2.0].into()) > 0.4)
+            && path[79].xz() == [1.0, 2.0].into()
+    );
 }
 
 #[test]
 fn a_follower_keeps_up() {
-    let state = Fixture::of("tour").state_after("use oil with wick; use dog with lamp; walk far; wait 4");
-    let gap = vector(&state["actors"]["dog"]["position"]).distance(vector(&state["actors"]["ann"]["position"]));
+    let state =
+        Fixture::of("tour").state_after("use oil with wick; use dog with lamp; walk far; wait 4");
+    let gap = vector(&state["actors"]["dog"]["position"])
+        .distance(vector(&state["actors"]["ann"]["position"]));
     assert!((0.4..1.7).contains(&gap), "{gap}");
 }
 
@@ -93,7 +107,10 @@ fn only_a_handler_that_awaits_stops_the_players_walk() {
     };
     Fixture::scripted(&script("pass")).play("walk mat; expect at ann mat").passes();
     let game = Fixture::scripted(&script("await player.say('Stop.')"));
-    assert!(vector(&game.state_after("walk mat; expect said Stop.")["actors"]["ann"]["position"]).x < 0.4);
+    assert!(
+        vector(&game.state_after("walk mat; expect said Stop.")["actors"]["ann"]["position"]).x
+            < 0.4
+    );
     assert_eq!(
         said(&game.state_after("look lever; expect at ann mat; wait 1")),
         [""; 0],
@@ -148,7 +165,12 @@ async def look():
     );
     let state = crate::window::save_after_error(&game, [150, 100]);
     assert_eq!(
-        (&state["scene"], &state["variables"], &state["props"], &state["actors"]["ann"]["inventory"]),
+        (
+            &state["scene"],
+            &state["variables"],
+            &state["props"],
+            &state["actors"]["ann"]["inventory"]
+        ),
         (&json!("yard"), &json!(null), &json!(null), &json!(null))
     );
     game.play("look gate").fails(&["story.py:10: ValueError: oops"]);
@@ -159,7 +181,10 @@ fn timers_do_not_count_during_handlers() {
     let game = counting(
         "on.timer('bell')(count)\n@on.look('gate')\nasync def look():\n    game.start_timer('bell', 2)\n    await game.wait(30)",
     );
-    game.play_thoroughly("look gate; wait 1.9; expect Story.count 0; wait 0.2; expect Story.count 1").passes();
+    game.play_thoroughly(
+        "look gate; wait 1.9; expect Story.count 0; wait 0.2; expect Story.count 1",
+    )
+    .passes();
     game.play("look gate &; skip; wait 1.9; expect Story.count 0; fire bell; expect Story.count 1; wait 5; expect Story.count 1").passes();
 }
 
@@ -167,7 +192,10 @@ fn timers_do_not_count_during_handlers() {
 fn skipping_presents_no_more_lines_and_stops_at_a_choice() {
     let game = Fixture::of("topics");
     let state = game.state_after("talk keeper; choose who; choose drink &; key Esc");
-    assert_eq!((&state["menu"], said(&state).last()), (&json!(["tea", "rum"]), Some(&"May I have a drink?")));
+    assert_eq!(
+        (&state["menu"], said(&state).last()),
+        (&json!(["tea", "rum"]), Some(&"May I have a drink?"))
+    );
 }
 
 #[test]
@@ -180,7 +208,9 @@ fn chance_follows_its_seed() {
     };
     let dice: Vec<_> = (0..6).map(die).collect();
     assert!(
-        dice[3] == die(3) && dice.iter().all(|die| (1..=6).contains(die)) && dice.iter().any(|die| *die != dice[0])
+        dice[3] == die(3)
+            && dice.iter().all(|die| (1..=6).contains(die))
+            && dice.iter().any(|die| *die != dice[0])
     );
 }
 
@@ -211,7 +241,9 @@ async def bye():
     game.end('left')",
     );
     for ending in ["settle", "key Esc", "click 5 5", "save one &; load one"] {
-        let state = game.state_after(&format!("talk dog; choose show &; wait 1.8 &; screenshot film.png; {ending}"));
+        let state = game.state_after(&format!(
+            "talk dog; choose show &; wait 1.8 &; screenshot film.png; {ending}"
+        ));
         assert_eq!(state["menu"], json!(["show", "bye"]));
         assert!(
             game.picture("film.png").pixels().any(|pixel| pixel[2] > 240 && pixel[0] < 20),
@@ -249,14 +281,17 @@ async def look():
     );
     let state = game.state_after("look gate &; wait 1 &");
     assert!(
-        vector(&state["actors"]["ann"]["position"]).x > -1.4 && vector(&state["actors"]["dog"]["position"]).z < 1.9
+        vector(&state["actors"]["ann"]["position"]).x > -1.4
+            && vector(&state["actors"]["dog"]["position"]).z < 1.9
     );
     game.play_thoroughly("look gate; expect said \"[True, 'bone']\"").passes();
 }
 
 #[test]
 fn a_walk_starts_from_where_the_actor_was_just_put() {
-    for (actor, first) in [("dog", "actor('dog').place('gate')"), ("ann", "await game.go('street', mark='gate')")] {
+    for (actor, first) in
+        [("dog", "actor('dog').place('gate')"), ("ann", "await game.go('street', mark='gate')")]
+    {
         let game = Fixture::scripted(&format!(
             "@on.look('gate')\nasync def look():\n    {first}\n    await actor('{actor}').walk('mat')"
         ));
@@ -286,14 +321,23 @@ fn a_mark_under_another_prop_is_out_of_reach_but_not_one_under_its_own() {
 fn walking_up_to_an_actor_stops_short_in_the_story_too() {
     let body = "actor('dog').place('mat')\n    await player.walk('dog')\n    await game.go('yard', mark='start')\n    await actor('dog').walk(player)";
     let game = Fixture::scripted(&format!("@on.look('gate')\nasync def look():\n    {body}"));
-    assert_eq!(game.state_after("look gate &; wait 1.5 &")["shot"], "main", "she is not yet on the mat");
+    assert_eq!(
+        game.state_after("look gate &; wait 1.5 &")["shot"],
+        "main",
+        "she is not yet on the mat"
+    );
     let state = game.state_after("look gate; save one; load one");
-    assert!(vector(&state["actors"]["dog"]["position"]).distance(vector(&state["actors"]["ann"]["position"])) > 0.8);
+    assert!(
+        vector(&state["actors"]["dog"]["position"])
+            .distance(vector(&state["actors"]["ann"]["position"]))
+            > 0.8
+    );
 }
 
 #[test]
 fn a_follower_can_be_sent_across_and_left_there() {
-    let body = "actor('dog').follow(player)\n    await actor('dog').walk('far')\n    scene.hide('bridge')";
+    let body =
+        "actor('dog').follow(player)\n    await actor('dog').walk('far')\n    scene.hide('bridge')";
     Fixture::scripted(&format!("@on.look('gate')\nasync def look():\n    {body}"))
         .play_thoroughly("look gate; wait 5; expect at dog far")
         .passes();
@@ -302,14 +346,24 @@ fn a_follower_can_be_sent_across_and_left_there() {
 #[test]
 fn a_patrolling_actor_is_met_where_they_are() {
     let game = Fixture::of("guard");
-    game.edit("scenes/yard/scene.toml", "guard = \"gate\"", "guard = { mark = \"gate\", stand = \"west\" }");
+    game.edit(
+        "scenes/yard/scene.toml",
+        "guard = \"gate\"",
+        "guard = { mark = \"gate\", stand = \"west\" }",
+    );
     let state = game.state_after("wait 2; talk guard");
-    assert!(vector(&state["actors"]["guard"]["position"]).distance(vector(&state["actors"]["ann"]["position"])) < 1.2);
+    assert!(
+        vector(&state["actors"]["guard"]["position"])
+            .distance(vector(&state["actors"]["ann"]["position"]))
+            < 1.2
+    );
 }
 
 #[test]
 fn a_timer_runs_in_the_scene_whose_script_answers_it() {
-    let game = Fixture::scripted("@on.enter('yard')\nasync def enter():\n    game.start_timer('far_off', 1)");
+    let game = Fixture::scripted(
+        "@on.enter('yard')\nasync def enter():\n    game.start_timer('far_off', 1)",
+    );
     let script = "from footlight import *\n@on.timer('far_off')\nasync def ring():\n    scene.hide('crate')\n    actor('dog').place('gate')";
     let state = game.write("scenes/street/script.py", script).state_after("wait 2");
     assert!(state["hidden"] == json!(["street.crate"]) && state["actors"]["dog"].is_null());

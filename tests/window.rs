@@ -49,7 +49,10 @@ impl Desktop {
             .stderr(Stdio::null())
             .spawn();
         let mut xvfb = Process(xvfb.expect("Xvfb is installed"));
-        let display = format!(":{}", BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let display = format!(
+            ":{}",
+            BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+        );
         std::fs::create_dir_all(fixture.out("")).unwrap();
         let mut manager = Command::new("openbox");
         manager
@@ -60,14 +63,23 @@ impl Desktop {
         let manager = Process(manager.spawn().expect("Openbox is installed"));
         eventually("the window manager", || fixture.out("managed").exists().then_some(()));
         let saves = fixture.out("no/such/folder/footlight/tour/saves");
-        Self { game: None, _others: [manager, xvfb], display, window: String::new(), saves, log: fixture.out("log") }
+        Self {
+            game: None,
+            _others: [manager, xvfb],
+            display,
+            window: String::new(),
+            saves,
+            log: fixture.out("log"),
+        }
     }
 
     /// Returns once something is drawn.
     pub fn launch(&mut self, fixture: &Fixture, command: &mut Command) {
         command.arg(fixture.game()).stderr(std::fs::File::create(&self.log).unwrap());
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("LANGUAGE", "en");
-        command.env("XDG_DATA_HOME", fixture.out("no/such/folder")).env("ALSA_CONFIG_PATH", "/dev/null");
+        command
+            .env("XDG_DATA_HOME", fixture.out("no/such/folder"))
+            .env("ALSA_CONFIG_PATH", "/dev/null");
         self.game = Some(Process(command.spawn().unwrap()));
         self.window = eventually("the window", || {
             Some(self.xdotool("search --onlyvisible --name Chapters")).filter(|id| !id.is_empty())
@@ -80,10 +92,14 @@ impl Desktop {
         let mut desktop = Self::new(fixture);
         desktop.launch(
             fixture,
-            footlight(["play", "--record"]).arg(fixture.out("played.play")).env("WINIT_X11_SCALE_FACTOR", scale),
+            footlight(["play", "--record"])
+                .arg(fixture.out("played.play"))
+                .env("WINIT_X11_SCALE_FACTOR", scale),
         );
         desktop.xdotool("key Return");
-        eventually("the game", || desktop.look().get_pixel_checked(4, 4).filter(|pixel| pixel[2] > 65).map(drop));
+        eventually("the game", || {
+            desktop.look().get_pixel_checked(4, 4).filter(|pixel| pixel[2] > 65).map(drop)
+        });
         desktop
     }
 
@@ -119,7 +135,8 @@ impl Desktop {
             "-",
         ];
         let output = Command::new("ffmpeg").args(grab).output().unwrap();
-        image::load_from_memory(&output.stdout).map_or(RgbImage::new(1, 1), |picture| picture.into_rgb8())
+        image::load_from_memory(&output.stdout)
+            .map_or(RgbImage::new(1, 1), |picture| picture.into_rgb8())
     }
 
     /// Quick-saves until the save holds what is wanted.
@@ -168,8 +185,9 @@ async def chest():
     // At this scale the window would be larger than the screen, so it is cut down to fit.
     let mut desktop = Desktop::play(&fixture, "2");
     assert_eq!(desktop.look().dimensions(), (1360, 765));
-    let planes =
-        |picture: RgbImage| picture.pixels().filter(|pixel| pixel[0] < 60 && pixel[1] > 220 && pixel[2] > 220).count();
+    let planes = |picture: RgbImage| {
+        picture.pixels().filter(|pixel| pixel[0] < 60 && pixel[1] > 220 && pixel[2] > 220).count()
+    };
     assert_eq!(planes(desktop.look()), 0);
     desktop.xdotool("key F1");
     eventually("F1's planes", || (planes(desktop.look()) > 1000).then_some(()));
@@ -188,7 +206,10 @@ async def chest():
     });
     assert!(save["thumbnail"].as_str().unwrap().len() > 1000 && save["saved_at"].is_string());
     let is_her = |(x, y, pixel): (u32, u32, &image::Rgb<u8>)| {
-        (150..190).contains(&x) && (230..280).contains(&y) && pixel[0] > pixel[2].saturating_add(60) && pixel[1] < 80
+        (150..190).contains(&x)
+            && (230..280).contains(&y)
+            && pixel[0] > pixel[2].saturating_add(60)
+            && pixel[1] < 80
     };
     eventually("her drawn there", || desktop.look().enumerate_pixels().any(is_her).then_some(()));
 
@@ -200,10 +221,17 @@ async def chest():
     let last = desktop.save_until("the last save", |_| true);
     desktop.xdotool("key Escape mousemove 200 770 click 1");
     desktop.quits();
-    assert!(desktop.log().lines().count() == 1 && desktop.log().contains("without sound"), "{}", desktop.log());
+    assert!(
+        desktop.log().lines().count() == 1 && desktop.log().contains("without sound"),
+        "{}",
+        desktop.log()
+    );
 
     let recording = std::fs::read_to_string(fixture.out("played.play")).unwrap();
-    assert!(recording.contains("click 170.5 130.5") && recording.contains("end-film"), "{recording}");
+    assert!(
+        recording.contains("click 170.5 130.5") && recording.contains("end-film"),
+        "{recording}"
+    );
     fixture.play(&format!("{recording}save replayed &")).passes();
     assert_eq!(read_json(&fixture.out("saves/replayed.json"))["story"], last["story"]);
 }
@@ -220,11 +248,14 @@ async def look():
     );
     // Stands in for the system's speech command, and writes down what it is asked to say.
     let mut desktop = Desktop::new(&fixture);
-    std::fs::write(fixture.out("spd-say"), "#!/bin/sh\nshift 5\necho \"$1\" >> \"$0.heard\"\n").unwrap();
+    std::fs::write(fixture.out("spd-say"), "#!/bin/sh\nshift 5\necho \"$1\" >> \"$0.heard\"\n")
+        .unwrap();
     run(Command::new("chmod").arg("+x").arg(fixture.out("spd-say"))).passes();
     let hears = |text: &str| {
         eventually(text, || {
-            std::fs::read_to_string(fixture.out("spd-say.heard")).ok().filter(|heard| heard.contains(text))
+            std::fs::read_to_string(fixture.out("spd-say.heard"))
+                .ok()
+                .filter(|heard| heard.contains(text))
         });
         std::fs::remove_file(fixture.out("spd-say.heard")).unwrap();
     };
@@ -233,7 +264,9 @@ async def look():
     hears("\nNew game");
     desktop.xdotool("key Down Down Return Down Left Left");
     hears("Music: 80%");
-    desktop.xdotool("key Escape Up Up Return sleep 0.2 key Tab l sleep 0.2 key Escape Down Return Return");
+    desktop.xdotool(
+        "key Escape Up Up Return sleep 0.2 key Tab l sleep 0.2 key Escape Down Return Return",
+    );
     hears("Saved.");
     assert_eq!(read_json(&desktop.saves.join("1.json"))["story"]["variables"]["Story.looks"], 1);
     desktop.xdotool("key l sleep 0.2 key Escape Up Return");
@@ -259,7 +292,9 @@ fn a_player_is_told_before_quitting_that_the_game_was_not_saved() {
     std::fs::remove_dir_all(&desktop.saves).ok();
     std::fs::write(&desktop.saves, "no folder").unwrap();
     desktop.xdotool("key alt+F4");
-    eventually("the warning", || desktop.log().contains("Choose again to leave without saving.").then_some(()));
+    eventually("the warning", || {
+        desktop.log().contains("Choose again to leave without saving.").then_some(())
+    });
     assert!(desktop.game.as_mut().unwrap().0.try_wait().unwrap().is_none());
     desktop.xdotool("key alt+F4");
     desktop.quits();
@@ -270,10 +305,14 @@ fn only_asking_for_a_hint_starts_its_search() {
     let fixture = Fixture::of("tour");
     let desktop = Desktop::play(&fixture, "1");
     let game = desktop.game.as_ref().unwrap().0.id();
-    let has_host = || !std::fs::read_to_string(format!("/proc/{game}/task/{game}/children")).unwrap().is_empty();
+    let has_host = || {
+        !std::fs::read_to_string(format!("/proc/{game}/task/{game}/children")).unwrap().is_empty()
+    };
     let before = desktop.look();
     desktop.xdotool("key p");
-    eventually("the menu", || (desktop.look().get_pixel(4, 4) != before.get_pixel(4, 4)).then_some(()));
+    eventually("the menu", || {
+        (desktop.look().get_pixel(4, 4) != before.get_pixel(4, 4)).then_some(())
+    });
     assert!(!has_host());
     desktop.xdotool("key Down Down Down Down Return");
     eventually("the host", || has_host().then_some(()));

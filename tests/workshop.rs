@@ -20,7 +20,10 @@ fn a_new_game_plays_checks_and_has_types() {
     run(footlight(["test", "--thorough"]).arg(game.game())).passes();
     new_scene(&game, "cellar").passes();
     assert_eq!(check(&game), "no problems\n");
-    assert_eq!(said(&game.state_after("click 1420 600; use door with key")), ["A key!", "It opens."]);
+    assert_eq!(
+        said(&game.state_after("click 1420 600; use door with key")),
+        ["A key!", "It opens."]
+    );
     run(footlight(["new", "game"]).arg(game.game())).fails(&["there is something here already"]);
     new_scene(&game, "Cellar").fails(&["a scene of this name already"]);
     assert_eq!(new_scene(&game, "../up").status, Some(2));
@@ -39,26 +42,39 @@ fn a_new_game_plays_checks_and_has_types() {
 /// Runs each `sh` block, and writes each block that follows "Replace `FILE` with:" or "Add to `FILE`:".
 #[test]
 fn the_tutorial_leads_to_a_game_that_can_be_finished() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(project("docs/tutorial.md")).unwrap());
+    let (folder, text) = (
+        tempfile::tempdir().unwrap(),
+        std::fs::read_to_string(project("docs/tutorial.md")).unwrap(),
+    );
     let (pieces, mut outputs) = (text.split("```").collect::<Vec<_>>(), String::new());
     for pair in pieces.as_chunks::<2>().0 {
         let (language, block) = pair[1].split_once('\n').unwrap();
         let lead = pair[0].trim_end().lines().last().unwrap_or_default();
         if language == "sh" {
             // A window would wait for its player, so the same game is only opened.
-            for line in
-                block.lines().map(|line| line.split('#').next().unwrap()).filter(|line| !line.contains(" play "))
+            for line in block
+                .lines()
+                .map(|line| line.split('#').next().unwrap())
+                .filter(|line| !line.contains(" play "))
             {
-                outputs += &run(footlight(line.split_whitespace().skip(1)).current_dir(&folder)).passes().stdout;
+                outputs += &run(footlight(line.split_whitespace().skip(1)).current_dir(&folder))
+                    .passes()
+                    .stdout;
             }
         } else {
             let file = folder.path().join("cottage").join(lead.rsplit('`').nth(1).expect(lead));
-            let before =
-                if lead.contains("Add to `") { std::fs::read_to_string(&file).unwrap() + "\n" } else { String::new() };
+            let before = if lead.contains("Add to `") {
+                std::fs::read_to_string(&file).unwrap() + "\n"
+            } else {
+                String::new()
+            };
             std::fs::write(file, before + block).unwrap();
         }
     }
-    assert!(outputs.contains("no problems") && outputs.matches("1 passed, 0 failed").count() == 2, "{outputs}");
+    assert!(
+        outputs.contains("no problems") && outputs.matches("1 passed, 0 failed").count() == 2,
+        "{outputs}"
+    );
     assert!(folder.path().join("cottage/scenes/cellar/script.py").exists());
 }
 
@@ -91,11 +107,19 @@ fn a_nomenclature_makes_scenes_and_check_holds_them_to_it() {
     new_scene(&game, "room").passes();
     assert!(!check(&game).contains("missing"));
 
-    game.write("scenes/room/yard.layout.toml", "")
-        .write("scenes/yard/art.toml", "music = ''\n".to_owned() + &game.read("scenes/yard/art.toml"));
+    game.write("scenes/room/yard.layout.toml", "").write(
+        "scenes/yard/art.toml",
+        "music = ''\n".to_owned() + &game.read("scenes/yard/art.toml"),
+    );
     let found = check(&game);
-    assert!(found.contains("room/yard.layout.toml: this file is misplaced; move it to scenes/yard/"), "{found}");
-    assert!(found.contains("yard/art.toml:1: `music` is misplaced; move it to scenes/yard/sound.toml"), "{found}");
+    assert!(
+        found.contains("room/yard.layout.toml: this file is misplaced; move it to scenes/yard/"),
+        "{found}"
+    );
+    assert!(
+        found.contains("yard/art.toml:1: `music` is misplaced; move it to scenes/yard/sound.toml"),
+        "{found}"
+    );
 }
 
 #[test]
@@ -116,19 +140,33 @@ fn a_set_in_several_files_is_one_and_a_clash_names_both() {
 
 #[test]
 fn f4_swaps_the_art_for_the_blockout_and_keeps_the_story() {
-    let game = Fixture::scripted("@on.look('gate')\nasync def look():\n    game.inventory.add('oil')");
-    game.write("scenes/yard/set.blockout.gltf", game.read("scenes/yard/set.gltf").replace("\"tower\"", "\"folly\""));
-    image::RgbImage::from_pixel(640, 360, [0, 200, 0].into()).save(game.game().join("scenes/yard/back.png")).unwrap();
+    let game =
+        Fixture::scripted("@on.look('gate')\nasync def look():\n    game.inventory.add('oil')");
+    game.write(
+        "scenes/yard/set.blockout.gltf",
+        game.read("scenes/yard/set.gltf").replace("\"tower\"", "\"folly\""),
+    );
+    image::RgbImage::from_pixel(640, 360, [0, 200, 0].into())
+        .save(game.game().join("scenes/yard/back.png"))
+        .unwrap();
     image::RgbImage::from_pixel(640, 360, [0, 0, 200].into())
         .save(game.game().join("scenes/yard/back.blockout.png"))
         .unwrap();
     game.edit("scenes/yard/scene.toml", "[shots.main]", "[shots.main]\nbackground = 'back.png'");
     game.play("look gate; key F4; screenshot a.png; walk folly; expect has oil; key F4; screenshot b.png; walk tower")
         .passes();
-    assert_eq!(["a.png", "b.png"].map(|file| game.picture(file).get_pixel(5, 5).0), [[0, 0, 200], [0, 200, 0]]);
+    assert_eq!(
+        ["a.png", "b.png"].map(|file| game.picture(file).get_pixel(5, 5).0),
+        [[0, 0, 200], [0, 200, 0]]
+    );
     game.play("walk folly").fails(&["no mark, actor or hotspot `folly`"]);
-    let outcome = game.write("scenes/yard/set.blockout.gltf", "{").play("key F4; walk tower").passes();
-    assert!(outcome.stderr.contains("warning: scenes/yard/set.blockout.gltf: in the blockout"), "{}", outcome.stderr);
+    let outcome =
+        game.write("scenes/yard/set.blockout.gltf", "{").play("key F4; walk tower").passes();
+    assert!(
+        outcome.stderr.contains("warning: scenes/yard/set.blockout.gltf: in the blockout"),
+        "{}",
+        outcome.stderr
+    );
 }
 
 fn paint(file: &Path, color: [u8; 3]) {
@@ -176,5 +214,7 @@ fn saved_files_show_in_the_running_game_and_a_broken_one_does_not_stop_it() {
     logs("error: scenes/yard/back.png");
     assert_eq!(desktop.look().get_pixel(5, 700).0, [230, 0, 0]);
     paint(&background, [0, 0, 230]);
-    eventually("the new picture", || (desktop.look().get_pixel(5, 700).0 == [0, 0, 230]).then_some(()));
+    eventually("the new picture", || {
+        (desktop.look().get_pixel(5, 700).0 == [0, 0, 230]).then_some(())
+    });
 }

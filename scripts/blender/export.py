@@ -16,13 +16,17 @@ from footlight_export.export import PARTS
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("blend", type=Path)
     parser.add_argument("folder", type=Path, help="the scene's folder in the game")
     parser.add_argument("--draft", action="store_true", help="render small, with few samples")
     parser.add_argument("--only", action="append", choices=PARTS, help="export this part alone")
     parser.add_argument("--shot", action="append", default=[], help="render this camera alone")
-    given = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else sys.argv[1:])
+    given = parser.parse_args(
+        sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else sys.argv[1:]
+    )
     try:
         bpy.ops.wm.open_mainfile(filepath=str(given.blend.resolve()))
         run(Job(given.folder, given.draft, tuple(given.only or PARTS), tuple(given.shot)))

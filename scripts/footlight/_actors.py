@@ -20,7 +20,9 @@ class Inventory:
     def remove(self, item: str) -> None:
         """Takes an item away. It is an error if the actor does not have it."""
         if item not in self:
-            raise GameError(f"`{self._owner.name}` does not have `{item}`; test with `in`, or use `discard`")
+            raise GameError(
+                f"`{self._owner.name}` does not have `{item}`; test with `in`, or use `discard`"
+            )
         self.discard(item)
 
     def discard(self, item: str) -> None:
@@ -87,7 +89,9 @@ class Actor:
             raise GameError("a line with `plural=` needs `count=`, a whole number")
         for name, value in values.items():
             if name != "count" and f"{{{name}}}" not in f"{text} {plural}":
-                raise GameError(f"this line has no `{{{name}}}`; add it to the text, or take `{name}=` away")
+                raise GameError(
+                    f"this line has no `{{{name}}}`; add it to the text, or take `{name}=` away"
+                )
             if type(value) not in (int, str):
                 raise GameError(f"`{name}=` must be text or a whole number")
         return simple("say", "say", actor=self.name, text=text, id=id, plural=plural, values=values)

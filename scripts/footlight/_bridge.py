@@ -24,7 +24,9 @@ def _send(request: dict[str, object]) -> Any:
     try:
         text = json.dumps(request, allow_nan=False)
     except (TypeError, ValueError) as error:
-        raise GameError(f"the engine takes only text, finite numbers, True and False ({error})") from None
+        raise GameError(
+            f"the engine takes only text, finite numbers, True and False ({error})"
+        ) from None
     answer = json.loads(serve(text))
     if "Err" in answer:
         raise GameError(answer["Err"])
@@ -42,7 +44,11 @@ def change(what: str, /, **details: object) -> Any:
 def game_file(filename: str) -> str | None:
     """A script's path within the game folder, or None for any other code."""
     path = Path(filename)
-    return path.relative_to(root).as_posix() if path.is_absolute() and path.is_relative_to(root) else None
+    return (
+        path.relative_to(root).as_posix()
+        if path.is_absolute() and path.is_relative_to(root)
+        else None
+    )
 
 
 def caller() -> tuple[str, int]:

@@ -16,7 +16,9 @@ _names: dict[str, Any] = {}
 async def run(source: str) -> str:
     """Gives what the line printed, and its value. It has all the names of `footlight` and of `story.py`."""
     if not _names:
-        _names.update(vars(importlib.import_module("footlight")) | vars(sys.modules.get("story", io)))
+        _names.update(
+            vars(importlib.import_module("footlight")) | vars(sys.modules.get("story", io))
+        )
     tree: ast.Expression | ast.Module
     try:
         tree, mode = ast.parse(source, "<console>", "eval"), "eval"

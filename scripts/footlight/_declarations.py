@@ -32,7 +32,9 @@ class Declared:
 
     def check_open(self) -> None:
         if not self.is_open:
-            raise GameError("this declares something while the game runs; move it to the top of a script")
+            raise GameError(
+                "this declares something while the game runs; move it to the top of a script"
+            )
 
     def add(self, function: Callable[..., Any] | None) -> int | None:
         self.check_open()
@@ -79,7 +81,9 @@ def check_handler(function: Callable[..., Any]) -> None:
         ) from None
 
 
-def _bind(trigger: str, target: str | None, item: str | None, chapter: str | None) -> Callable[[H], H]:
+def _bind(
+    trigger: str, target: str | None, item: str | None, chapter: str | None
+) -> Callable[[H], H]:
     if callable(target):
         raise GameError(f"`@on.{trigger}` needs brackets; write `@on.{trigger}()`")
     if not all(name is None or isinstance(name, str) for name in (target, item, chapter)):
@@ -159,7 +163,9 @@ def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
     def register(function: H) -> H:
         check_handler(function)
         functions = {"function": declared.add(function), "when": declared.add_condition(when)}
-        declared.routines.append({**functions, "actor": actor, "scene": _scene_of(where), "source": where})
+        declared.routines.append(
+            {**functions, "actor": actor, "scene": _scene_of(where), "source": where}
+        )
         return function
 
     return register

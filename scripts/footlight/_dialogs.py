@@ -23,13 +23,21 @@ class Dialog:
         declared.menus[self._key] = []
 
     def _add(
-        self, id: str, text: str, once: bool, when: Condition | None, run: Handler, line: str | None = None
+        self,
+        id: str,
+        text: str,
+        once: bool,
+        when: Condition | None,
+        run: Handler,
+        line: str | None = None,
     ) -> None:
         key = f"{self._key}.{id}"
         if not isinstance(text, str):
             raise GameError('an option needs its text: `@chat.option("Hello.")`')
         if key in declared.options:
-            raise GameError(f"`{self._key}` already has an option `{id}`; give this one another name")
+            raise GameError(
+                f"`{self._key}` already has an option `{id}`; give this one another name"
+            )
         option: dict[str, object] = {
             "id": id,
             "key": key,
@@ -69,14 +77,22 @@ class Dialog:
                 await HandlerCall(function)
 
             check_handler(function)
-            declared.name_handler(function, "choose", f"{self._key}.{function.__name__}", None, None)
+            declared.name_handler(
+                function, "choose", f"{self._key}.{function.__name__}", None, None
+            )
             self._add(function.__name__, text, once, when, run, id)
             return function
 
         return register
 
     def topic(
-        self, id: str, text: str, *, once: bool = False, when: Condition | None = None, silent: bool = False
+        self,
+        id: str,
+        text: str,
+        *,
+        once: bool = False,
+        when: Condition | None = None,
+        silent: bool = False,
     ) -> "Dialog":
         """Adds an option that opens a nested menu, and returns that menu. An empty one is not offered."""
         nested = Dialog(id, _inside=self._path)
@@ -105,5 +121,7 @@ class Dialog:
         """Whether the player has ever picked an option of this menu, named by its function."""
         key = f"{self._key}.{option}"
         if key not in declared.options:
-            raise GameError(f"`{self._key}` has no option `{option}`; use the name of the option's function")
+            raise GameError(
+                f"`{self._key}` has no option `{option}`; use the name of the option's function"
+            )
         return bool(ask("was_chosen", option=key))

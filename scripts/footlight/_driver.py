@@ -39,7 +39,9 @@ def _at(filename: str, line: int | None, message: str) -> Problem:
 
 
 def _forgotten(name: str, filename: str, line: int) -> Problem:
-    return _at(filename, line, f"`{name}` is never awaited, so it does nothing; write `await` before it")
+    return _at(
+        filename, line, f"`{name}` is never awaited, so it does nothing; write `await` before it"
+    )
 
 
 def _show_warning(
@@ -54,8 +56,14 @@ def _show_warning(
 def _describe(error: BaseException) -> Problem:
     if isinstance(error, SyntaxError) and game_file(error.filename or ""):
         return _at(error.filename or "", error.lineno, f"{type(error).__name__}: {error.msg}")
-    message = str(error) if isinstance(error, GameError | _fuel.OutOfFuel) else f"{type(error).__name__}: {error}"
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if game_file(frame.filename)]
+    message = (
+        str(error)
+        if isinstance(error, GameError | _fuel.OutOfFuel)
+        else f"{type(error).__name__}: {error}"
+    )
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if game_file(frame.filename)
+    ]
     if not frames:
         return _at("", None, message)
     for frame in frames[-2:-7:-1]:
@@ -87,7 +95,11 @@ def load(serve: Callable[[str], str], order: str) -> str:
     if problems:
         return json.dumps({"Err": problems})
     kinds = ("variables", "bindings", "menus", "routines", "renames", "removals", "migrations")
-    files = [str(vars(module).get("__file__")) for module in sys.modules.values() if inspect.ismodule(module)]
+    files = [
+        str(vars(module).get("__file__"))
+        for module in sys.modules.values()
+        if inspect.ismodule(module)
+    ]
     registry = {kind: getattr(declared, kind) for kind in kinds}
     registry["first_times"] = list(declared.first_times.values())
     registry["modules"] = [file for file in map(game_file, files) if file]
@@ -116,9 +128,13 @@ def _step(number: int) -> object:
             task.coroutine.throw(
                 GameError(f"this has taken {MAX_STEPS} steps; look for a loop that never ends")
             )
-            raise GameError(f"a handler has taken {MAX_STEPS} steps; look for a loop that never ends")
+            raise GameError(
+                f"a handler has taken {MAX_STEPS} steps; look for a loop that never ends"
+            )
         if task.coroutine.send(None) is not _steps.WAITING:
-            complaint = GameError("only Footlight's steps can be awaited; to let time pass, use `game.wait`")
+            complaint = GameError(
+                "only Footlight's steps can be awaited; to let time pass, use `game.wait`"
+            )
             task.coroutine.throw(complaint)
             raise complaint
     except StopIteration as end:
@@ -168,7 +184,9 @@ def _obey(command: dict[str, Any]) -> object:
         case "loop":
             _tasks[command["task"]] = _Task(declared.functions[command["function"]]().__await__())
         case "console":
-            _tasks[command["task"]] = _Task(_console.run(command["source"]).__await__(), {"event": "console"})
+            _tasks[command["task"]] = _Task(
+                _console.run(command["source"]).__await__(), {"event": "console"}
+            )
         case "close":
             if command["task"] in _tasks:
                 _tasks.pop(command["task"]).coroutine.close()
@@ -190,5 +208,7 @@ def run(command: str) -> str:
     try:
         return json.dumps(_obey(json.loads(command)))
     except BaseException as error:
-        _guard.note_failure(error, is_cut_short=isinstance(error, _fuel.OutOfFuel) and _fuel.share < 1)
+        _guard.note_failure(
+            error, is_cut_short=isinstance(error, _fuel.OutOfFuel) and _fuel.share < 1
+        )
         return json.dumps({"failed": _describe(error)})

@@ -29,7 +29,11 @@ class HandlerCall:
 
 def _own_key(frame: FrameType) -> str:
     for function in [*reversed(_running), *declared.first_times]:
-        if inspect.isfunction(function) and function.__code__ is frame.f_code and function in declared.first_times:
+        if (
+            inspect.isfunction(function)
+            and function.__code__ is frame.f_code
+            and function in declared.first_times
+        ):
             return declared.first_times[function]
     return f"{frame.f_globals['__name__']}.{frame.f_code.co_name}"
 

@@ -57,7 +57,9 @@ def set_share(text: str) -> str:
 
 def _charge(at: ast.stmt | ast.expr) -> ast.expr:
     """An expression that takes a unit and is true. An error in it is reported at the line of `at`."""
-    calls: list[ast.expr] = [ast.Call(ast.Name(name, ast.Load()), [], []) for name in ("__fuel__", "__refuel__")]
+    calls: list[ast.expr] = [
+        ast.Call(ast.Name(name, ast.Load()), [], []) for name in ("__fuel__", "__refuel__")
+    ]
     charge = ast.BoolOp(ast.Or(), calls)
     for node in ast.walk(charge):
         if isinstance(node, ast.expr):
@@ -73,6 +75,8 @@ def add_charges(tree: ast.AST) -> None:
             node.body.insert(0, ast.copy_location(ast.Expr(charge := _charge(node)), charge))
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             after_docstring = int(ast.get_docstring(node, clean=False) is not None)
-            node.body.insert(after_docstring, ast.copy_location(ast.Expr(charge := _charge(node)), charge))
+            node.body.insert(
+                after_docstring, ast.copy_location(ast.Expr(charge := _charge(node)), charge)
+            )
         elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, _charge(node.iter))

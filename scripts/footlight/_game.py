@@ -229,6 +229,8 @@ tables: dict[str, Any] = {}
 def data(name: str) -> Mapping[str, Any]:
     """The table in `data/NAME.toml`. It is read-only all the way down: its lists are tuples."""
     if name not in tables:
-        raise GameError(f"there is no data/{name}.toml; the tables are: {', '.join(tables) or 'none'}")
+        raise GameError(
+            f"there is no data/{name}.toml; the tables are: {', '.join(tables) or 'none'}"
+        )
     table: Mapping[str, Any] = _frozen(tables[name])
     return table

@@ -59,7 +59,10 @@ def _note(attempt: str) -> tuple[str, int]:
         frame = frame.f_back
     place = ("", 0)
     if frame is not None:
-        place = (os.path.relpath(frame.f_code.co_filename, root).replace(os.sep, "/"), frame.f_lineno)
+        place = (
+            os.path.relpath(frame.f_code.co_filename, root).replace(os.sep, "/"),
+            frame.f_lineno,
+        )
         _attempts.setdefault(place, attempt)
     return place
 
@@ -132,6 +135,10 @@ def escapes(_: str) -> str:
     """Each line that has tried to reach outside, as JSON."""
     found = []
     for (file, line), attempt in sorted(_attempts.items()):
-        problem = {"file": file, "line": line, "message": f"this reaches outside the game to {attempt}"}
+        problem = {
+            "file": file,
+            "line": line,
+            "message": f"this reaches outside the game to {attempt}",
+        }
         found.append({"problem": problem, "is_fatal": (file, line) in _fatal})
     return json.dumps(found)

@@ -8,7 +8,17 @@ from ._uses import receiver
 
 _STEPS = {
     "actor": {"say", "walk", "face", "play"},
-    "game": {"go", "begin_chapter", "wait", "together", "choose", "video", "cutscene", "fade_out", "fade_in"},
+    "game": {
+        "go",
+        "begin_chapter",
+        "wait",
+        "together",
+        "choose",
+        "video",
+        "cutscene",
+        "fade_out",
+        "fade_in",
+    },
 }
 _CHANGES = {
     "append",
@@ -27,7 +37,13 @@ _CHANGES = {
 }
 _CHANCE = "a load or a skip would roll again; use `game.random`"
 _CLOCK = "a load or a skip would see another time; use `game.wait` or `game.start_timer`"
-_UNREPEATABLE = {"random": _CHANCE, "secrets": _CHANCE, "uuid": _CHANCE, "time": _CLOCK, "datetime": _CLOCK}
+_UNREPEATABLE = {
+    "random": _CHANCE,
+    "secrets": _CHANCE,
+    "uuid": _CHANCE,
+    "time": _CLOCK,
+    "datetime": _CLOCK,
+}
 Finding = tuple[ast.stmt | ast.expr, str]
 
 
@@ -45,7 +61,9 @@ def _unawaited(function: Function, names: Names, script: Script) -> Iterator[Fin
         for node, parent in parents.items()
         if isinstance(node, ast.Name)
         and isinstance(node.ctx, ast.Load)
-        and not isinstance(parent, ast.If | ast.While | ast.Compare | ast.UnaryOp | ast.BoolOp | ast.Match)
+        and not isinstance(
+            parent, ast.If | ast.While | ast.Compare | ast.UnaryOp | ast.BoolOp | ast.Match
+        )
     }
     for call, parent in parents.items():
         if not isinstance(call, ast.Call):
@@ -57,14 +75,26 @@ def _unawaited(function: Function, names: Names, script: Script) -> Iterator[Fin
         )
         is_dropped = isinstance(
             parent,
-            ast.Expr | ast.If | ast.While | ast.UnaryOp | ast.BoolOp | ast.Compare | ast.Assign | ast.Match,
+            ast.Expr
+            | ast.If
+            | ast.While
+            | ast.UnaryOp
+            | ast.BoolOp
+            | ast.Compare
+            | ast.Assign
+            | ast.Match,
         )
         if is_step and is_dropped and not is_kept:
-            yield call, f"`{called(call)}` is never awaited, so it does nothing; write `await` before it"
+            yield (
+                call,
+                f"`{called(call)}` is never awaited, so it does nothing; write `await` before it",
+            )
 
 
 def _kept_in_python(function: Function, names: Names) -> Iterator[Finding]:
-    remedy = "is kept in Python, where no save or rollback sees it; declare it in a `Variables` class"
+    remedy = (
+        "is kept in Python, where no save or rollback sees it; declare it in a `Variables` class"
+    )
     own = {
         node.id
         for node in ast.walk(function)
@@ -76,7 +106,8 @@ def _kept_in_python(function: Function, names: Names) -> Iterator[Finding]:
             case ast.Global(names=[name, *_]):
                 yield node, f"`{name}` {remedy}"
             case (
-                ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+                ast.Attribute(ctx=ast.Store() | ast.Del())
+                | ast.Subscript(ctx=ast.Store() | ast.Del())
             ) as target if _root(target) in names.globals - own:
                 yield node, f"`{_root(target)}` {remedy}"
             case ast.Call(func=ast.Attribute(value=target, attr=method)) if (
@@ -94,10 +125,18 @@ def _unrepeatable(script: Script) -> Iterator[Finding]:
                 for alias in node.names
             }
     for node in ast.walk(script.tree):
-        if isinstance(node, ast.Call) and (module := modules.get(_root(node.func), "")) in _UNREPEATABLE:
+        if (
+            isinstance(node, ast.Call)
+            and (module := modules.get(_root(node.func), "")) in _UNREPEATABLE
+        ):
             is_seeded = called(node) == "Random" and node.args
-            if not is_seeded and (module != "datetime" or called(node) in ("now", "today", "utcnow")):
-                yield node, f"`{ast.unparse(node.func)}` is no part of the story, so {_UNREPEATABLE[module]}"
+            if not is_seeded and (
+                module != "datetime" or called(node) in ("now", "today", "utcnow")
+            ):
+                yield (
+                    node,
+                    f"`{ast.unparse(node.func)}` is no part of the story, so {_UNREPEATABLE[module]}",
+                )
 
 
 def gather(names: Names) -> list[dict[str, object]]:
@@ -111,6 +150,7 @@ def gather(names: Names) -> list[dict[str, object]]:
             if isinstance(function, ast.AsyncFunctionDef) or function.name in in_play:
                 findings += _kept_in_python(function, names)
         found += [
-            {"file": script.file, "line": node.lineno, "message": message} for node, message in findings
+            {"file": script.file, "line": node.lineno, "message": message}
+            for node, message in findings
         ]
     return found

@@ -39,11 +39,19 @@ def _imported_by(importer: str, tree: ast.Module, files: list[str]) -> Iterator[
     for module, _ in imports(tree, with_optional=True):
         yield from _files_of(module, importer)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and called(node) in ("import_module", "__import__") and node.args:
+        if (
+            isinstance(node, ast.Call)
+            and called(node) in ("import_module", "__import__")
+            and node.args
+        ):
             name = node.args[0]
             if (whole := literal(name)) is not None:
                 yield from _files_of(whole, importer)
-            elif isinstance(name, ast.JoinedStr) and name.values and (start := literal(name.values[0])):
+            elif (
+                isinstance(name, ast.JoinedStr)
+                and name.values
+                and (start := literal(name.values[0]))
+            ):
                 # f"rooms.{name}" may be any module in that package.
                 yield from (file for file in files if file.startswith(start.replace(".", "/")))
 

@@ -24,7 +24,11 @@ _CARRIED = sys.stdlib_module_names - set(_LEFT_OUT.split())
 def strangers(sources: str) -> str:
     """Lists each import of these scripts that a packed game could not satisfy."""
     scripts: dict[str, str] = json.loads(sources)
-    known = _CARRIED | {"", "footlight"} | {part.removesuffix(".py") for file in scripts for part in file.split("/")}
+    known = (
+        _CARRIED
+        | {"", "footlight"}
+        | {part.removesuffix(".py") for file in scripts for part in file.split("/")}
+    )
     found = set()
     for file, source in scripts.items():
         with contextlib.suppress(SyntaxError, ValueError):
@@ -33,7 +37,12 @@ def strangers(sources: str) -> str:
                     found.add((file, line, package))
     return json.dumps(
         [
-            {"file": file, "line": line, "module": module, "is_standard": module in sys.stdlib_module_names}
+            {
+                "file": file,
+                "line": line,
+                "module": module,
+                "is_standard": module in sys.stdlib_module_names,
+            }
             for file, line, module in sorted(found)
         ]
     )
@@ -44,7 +53,9 @@ def copy(destination: str) -> str:
     library = Path(ast.__file__).parent
     in_use = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     tops = [
-        path for path in library.iterdir() if path.stem in _CARRIED or path.stem.startswith("_sysconfigdata")
+        path
+        for path in library.iterdir()
+        if path.stem in _CARRIED or path.stem.startswith("_sysconfigdata")
     ]
     for source in (file for top in tops for file in (top.rglob("*.py") if top.is_dir() else [top])):
         name = source.relative_to(library)
@@ -70,4 +81,6 @@ def copy(destination: str) -> str:
         and file.name.partition(".")[0] in _CARRIED
     ]
     version = sysconfig.get_config_var("py_version")
-    return json.dumps({"version": version, "natives": natives, "licence": str(library / "LICENSE.txt")})
+    return json.dumps(
+        {"version": version, "natives": natives, "licence": str(library / "LICENSE.txt")}
+    )

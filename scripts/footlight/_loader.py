@@ -26,15 +26,25 @@ class GameFinder:
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
-        if spec and spec.origin and type(spec.loader) is SourceFileLoader and _bridge.game_file(spec.origin):
+        if (
+            spec
+            and spec.origin
+            and type(spec.loader) is SourceFileLoader
+            and _bridge.game_file(spec.origin)
+        ):
             spec.loader = _Loader(name, spec.origin)
         return spec
 
 
 def prepare(earlier_roots: list[str]) -> None:
     """Makes the game's folder, and no other game's, the first place where modules are looked for."""
-    sys.path[:] = [str(_bridge.root), *(folder for folder in sys.path if folder not in earlier_roots)]
-    sys.meta_path[:] = [finder for finder in sys.meta_path if type(finder).__name__ != GameFinder.__name__]
+    sys.path[:] = [
+        str(_bridge.root),
+        *(folder for folder in sys.path if folder not in earlier_roots),
+    ]
+    sys.meta_path[:] = [
+        finder for finder in sys.meta_path if type(finder).__name__ != GameFinder.__name__
+    ]
     sys.meta_path.insert(sys.meta_path.index(PathFinder), GameFinder())
     importlib.invalidate_caches()
 

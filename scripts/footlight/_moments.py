@@ -30,7 +30,15 @@ _DEEPEST, _LONGEST_LOOP = 8, 1000
 _PURE = {function.__name__: function for function in (range, enumerate, zip, reversed, sorted, len)}
 # What holds nothing on the stack while one of its parts runs.
 _FORGETFUL = ast.If, ast.While, ast.Try, ast.IfExp, ast.BoolOp
-_OPAQUE = ast.With, ast.AsyncWith, ast.AsyncFor, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
+_OPAQUE = (
+    ast.With,
+    ast.AsyncWith,
+    ast.AsyncFor,
+    ast.ListComp,
+    ast.SetComp,
+    ast.DictComp,
+    ast.GeneratorExp,
+)
 _counter = itertools.count()
 
 
@@ -88,7 +96,11 @@ def _plain(value: Any, depth: int = 0) -> object:
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
         except ValueError:
             raise _HiddenError from None
-        parts = [id(value.__code__), value.__defaults__, [held for held in cells if held is not value]]
+        parts = [
+            id(value.__code__),
+            value.__defaults__,
+            [held for held in cells if held is not value],
+        ]
     elif kind in (MethodType, BuiltinFunctionType):
         parts = [value.__qualname__, value.__self__]
     elif kind.__module__.startswith("footlight."):
@@ -103,7 +115,10 @@ def _plain(value: Any, depth: int = 0) -> object:
 def _describe(frame: FrameType, callee: FrameType) -> object:
     site = _site(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
     # With another name, the call may have come by way of something like `sorted`, which has no frame.
-    if site is None or site.called not in (None, callee.f_code.co_name.replace("__call__", "random")):
+    if site is None or site.called not in (
+        None,
+        callee.f_code.co_name.replace("__call__", "random"),
+    ):
         raise _HiddenError
     for series in site.series:
         names = {**_PURE, **frame.f_globals, **frame.f_locals}
@@ -119,7 +134,9 @@ def _describe(frame: FrameType, callee: FrameType) -> object:
         except Exception:
             raise _HiddenError from None
         # With no value twice, the loop's variable says how far it has got.
-        if len(values) == _LONGEST_LOOP or len({repr(_plain(value)) for value in values}) < len(values):
+        if len(values) == _LONGEST_LOOP or len({repr(_plain(value)) for value in values}) < len(
+            values
+        ):
             raise _HiddenError
     live = {name: value for name, value in frame.f_locals.items() if name not in site.stale}
     return id(frame.f_code), site.position, _plain(live)
@@ -155,12 +172,18 @@ def _site(code: CodeType, file: str, offset: int) -> _Site | None:
     if not found:
         return None
     node: ast.AST = found[0]
-    called = getattr(node.func, "attr", getattr(node.func, "id", "")) if isinstance(node, ast.Call) else None
+    called = (
+        getattr(node.func, "attr", getattr(node.func, "id", ""))
+        if isinstance(node, ast.Call)
+        else None
+    )
     series, stale, is_guarded = [], set(), False
     while not isinstance(
         parent := parents[node], ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.Module
     ):
-        if isinstance(parent, _OPAQUE) or (isinstance(parent, ast.Try) and node in parent.finalbody):
+        if isinstance(parent, _OPAQUE) or (
+            isinstance(parent, ast.Try) and node in parent.finalbody
+        ):
             return None
         if isinstance(parent, ast.For) and node in parent.body:
             if not _is_steady(parent):
@@ -180,7 +203,9 @@ def _site(code: CodeType, file: str, offset: int) -> _Site | None:
 
 def _overwritten(parent: ast.AST, first: ast.Assign) -> set[str]:
     """The names that a run of assignments sets without having read them."""
-    statements = next(part for _, part in ast.iter_fields(parent) if isinstance(part, list) and first in part)
+    statements = next(
+        part for _, part in ast.iter_fields(parent) if isinstance(part, list) and first in part
+    )
     read, stale = set[str](), set[str]()
     for statement in statements[statements.index(first) :]:
         if not isinstance(statement, ast.Assign):
@@ -192,7 +217,9 @@ def _overwritten(parent: ast.AST, first: ast.Assign) -> set[str]:
 
 def _names(nodes: list[Any], *contexts: type) -> set[str]:
     found = (part for node in nodes for part in ast.walk(node))
-    return {part.id for part in found if isinstance(part, ast.Name) and isinstance(part.ctx, contexts)}
+    return {
+        part.id for part in found if isinstance(part, ast.Name) and isinstance(part.ctx, contexts)
+    }
 
 
 def _has_result_waiting(parent: ast.AST, node: ast.AST) -> bool:
@@ -205,9 +232,15 @@ def _has_result_waiting(parent: ast.AST, node: ast.AST) -> bool:
         if part is not node and isinstance(part, ast.expr | ast.keyword)
     ]
     if not isinstance(parent, ast.Dict):
-        before = [part for part in before if (part.lineno, part.col_offset) < (node.lineno, node.col_offset)]
+        before = [
+            part
+            for part in before
+            if (part.lineno, part.col_offset) < (node.lineno, node.col_offset)
+        ]
     return any(
-        isinstance(inner, ast.Call | ast.Await | ast.NamedExpr) for part in before for inner in ast.walk(part)
+        isinstance(inner, ast.Call | ast.Await | ast.NamedExpr)
+        for part in before
+        for inner in ast.walk(part)
     )
 
 
@@ -215,8 +248,12 @@ def _is_steady(loop: ast.For) -> bool:
     """Whether what a loop goes through can be worked out again, and its body leaves its variable alone."""
     for node in ast.walk(loop.iter):
         is_pure_call = isinstance(node, ast.Call) and getattr(node.func, "id", "") in _PURE
-        is_plain = isinstance(node, ast.Constant | ast.Name | ast.List | ast.Tuple | ast.BinOp | ast.UnaryOp)
+        is_plain = isinstance(
+            node, ast.Constant | ast.Name | ast.List | ast.Tuple | ast.BinOp | ast.UnaryOp
+        )
         if isinstance(node, ast.expr) and not is_pure_call and not is_plain:
             return False
     own = _names([loop.target], ast.Store)
-    return bool(own) and not (own | _names([loop.iter], ast.Load)) & _names(loop.body, ast.Store, ast.Del)
+    return bool(own) and not (own | _names([loop.iter], ast.Load)) & _names(
+        loop.body, ast.Store, ast.Del
+    )

@@ -39,26 +39,34 @@ def _is_imported_from_engine(name: str, script: Script, names: Names) -> bool:
     modules = {
         node.module
         for node in ast.walk(script.tree)
-        if isinstance(node, ast.ImportFrom) and any(alias.name in (name, "*") for alias in node.names)
+        if isinstance(node, ast.ImportFrom)
+        and any(alias.name in (name, "*") for alias in node.names)
     }
     # Another of the game's scripts may hand the name on.
     own = {other.file.removesuffix(".py").replace("/", "."): other for other in names.scripts}
     return bool(modules) and all(
-        module == "footlight" or (module in own and not _rebinds(own[module], name)) for module in modules
+        module == "footlight" or (module in own and not _rebinds(own[module], name))
+        for module in modules
     )
 
 
-def _is_engines(node: ast.expr, script: Script, inside: Function | None, names: Names, depth: int = 0) -> bool:
+def _is_engines(
+    node: ast.expr, script: Script, inside: Function | None, names: Names, depth: int = 0
+) -> bool:
     """Whether an expression is surely an actor or a dialog, and no other object with a `say` or an `option`."""
     sources = list(names.values(node, script, inside))
     for value, home in sources:
         match value.func if isinstance(value, ast.Call) else value:
-            case ast.Name(id="player" | "actor" | "Dialog" as name) if _is_imported_from_engine(name, home, names):
+            case ast.Name(id="player" | "actor" | "Dialog" as name) if _is_imported_from_engine(
+                name, home, names
+            ):
                 pass
             case ast.Attribute(value=ast.Name(id="footlight"), attr="player" | "actor" | "Dialog"):
                 pass
             case ast.Attribute(value=menu, attr="topic") if depth < 12:
-                if not _is_engines(menu, home, inside if home is script else None, names, depth + 1):
+                if not _is_engines(
+                    menu, home, inside if home is script else None, names, depth + 1
+                ):
                     return False
             case _:
                 return False
@@ -70,7 +78,9 @@ def _may_take_id(call: ast.Call, script: Script, inside: Function | None, names:
     has_id = any(given.arg in ("id", None) for given in call.keywords)
     if has_id or called(call) not in ("say", "option") or not isinstance(call.func, ast.Attribute):
         return False
-    return literal(argument(call, 0, "text")) is not None and _is_engines(call.func.value, script, inside, names)
+    return literal(argument(call, 0, "text")) is not None and _is_engines(
+        call.func.value, script, inside, names
+    )
 
 
 def gather(names: Names) -> dict[str, object]:
@@ -84,7 +94,10 @@ def gather(names: Names) -> dict[str, object]:
             speakers = names.actors(call.func.value, script, inside)
         elif kind in ("option", "topic") and is_method:
             is_silent = getattr(argument(call, None, "silent"), "value", False) is True
-            speakers, texts = None if is_silent else [PLAYER], [argument(call, int(kind == "topic"), "text")]
+            speakers, texts = (
+                None if is_silent else [PLAYER],
+                [argument(call, int(kind == "topic"), "text")],
+            )
         elif kind in ("choose", "hint") and is_method:
             texts = [*call.args, *(given.value for given in call.keywords)]
         elif kind == "switch" and is_method:
@@ -95,7 +108,9 @@ def gather(names: Names) -> dict[str, object]:
             continue
         given_id = argument(call, None, "id") if kind in ("say", "option") else None
         may_take_id = speakers and _may_take_id(call, script, inside, names)
-        for value, home in (found for text in texts for found in names.values(text, script, inside)):
+        for value, home in (
+            found for text in texts for found in names.values(text, script, inside)
+        ):
             if literal(value):
                 phrase = {
                     "text": literal(value),
@@ -108,7 +123,9 @@ def gather(names: Names) -> dict[str, object]:
                     "function": inside.name if inside else None,
                 }
                 place = _id_place(call, script) if may_take_id else None
-                phrases.append({**phrase, "line": value.lineno, "speakers": speakers, "id_place": place})
+                phrases.append(
+                    {**phrase, "line": value.lineno, "speakers": speakers, "id_place": place}
+                )
             elif isinstance(value, ast.JoinedStr | ast.BinOp) or called(value) == "format":
                 message = (
                     "this text is put together as the game runs, so it cannot be translated or voiced; "

@@ -28,7 +28,9 @@ class Step(Generic[T]):
         return self._run()
 
     def __bool__(self) -> bool:
-        raise GameError(f"`{self._name}` has no result until it is awaited; write `await` before it")
+        raise GameError(
+            f"`{self._name}` has no result until it is awaited; write `await` before it"
+        )
 
 
 def begin(kind: str, /, **details: object) -> Generator[object, None, bool]:

@@ -10,13 +10,20 @@ def survey(order: str) -> str:
     """Takes the text of each script by its file, and the files to start from. Both it and the result are JSON."""
     request = json.loads(order)
     trees = _imports.reached(request["sources"], request["roots"])
-    scripts = [_syntax.Script(file, request["sources"][file], tree) for file, tree in trees.items() if tree]
+    scripts = [
+        _syntax.Script(file, request["sources"][file], tree) for file, tree in trees.items() if tree
+    ]
     names = _syntax.Names(scripts)
-    strings = {script.file: {_syntax.literal(node) for node in ast.walk(script.tree)} for script in scripts}
+    strings = {
+        script.file: {_syntax.literal(node) for node in ast.walk(script.tree)} for script in scripts
+    }
     found = {
         "scripts": list(trees),
         # A lone surrogate is in no file's name, and JSON could not carry it.
-        "strings": {file: [text for text in texts if text and text.isprintable()] for file, texts in strings.items()},
+        "strings": {
+            file: [text for text in texts if text and text.isprintable()]
+            for file, texts in strings.items()
+        },
         "uses": _uses.gather(names),
         "habits": _habits.gather(names),
     }

@@ -37,7 +37,9 @@ def literal(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def calls(node: ast.AST, inside: Function | None = None) -> Iterator[tuple[ast.Call, Function | None]]:
+def calls(
+    node: ast.AST, inside: Function | None = None
+) -> Iterator[tuple[ast.Call, Function | None]]:
     """Every call, with the function whose body or decorator it is in."""
     if isinstance(node, ast.Call):
         yield node, inside
@@ -66,7 +68,9 @@ class Names:
         self.calls = [(script, *found) for script in scripts for found in calls(script.tree)]
         nodes = [node for script in scripts for node in ast.walk(script.tree)]
         plain = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-        self.coroutines = {node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)} - plain
+        self.coroutines = {
+            node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)
+        } - plain
         # The functions after which the player may be in another scene.
         self.travellers = {"go", "begin_chapter", "switch"}
         while (
@@ -84,7 +88,9 @@ class Names:
                     str(getattr(getattr(part, "target", None), "id", getattr(part, "name", "")))
                     for part in made.body
                 }
-                self.variables[made.name] = own.union(*(self.variables.get(base, ()) for base in bases))
+                self.variables[made.name] = own.union(
+                    *(self.variables.get(base, ()) for base in bases)
+                )
         # What else stands at the top of a script and can be changed.
         self.globals = {made.name for made in classes} - set(self.variables)
         for statement in (statement for script in scripts for statement in script.tree.body):
@@ -93,7 +99,12 @@ class Names:
                     ast.Assign(targets=[ast.Name(id=name)], value=value)
                     | ast.AnnAssign(target=ast.Name(id=name), value=value)
                 ):
-                    is_ours = value is None or called(value) in ("actor", "scene", "Dialog", "topic")
+                    is_ours = value is None or called(value) in (
+                        "actor",
+                        "scene",
+                        "Dialog",
+                        "topic",
+                    )
                     self.globals |= (
                         set() if is_ours or isinstance(value, ast.Name | ast.Attribute) else {name}
                     )
@@ -161,6 +172,12 @@ class Names:
             else:
                 is_actor = isinstance(value, ast.Call) and called(value) == "actor"
                 found.append(
-                    literal(argument(value, 0, "name")) if is_actor and isinstance(value, ast.Call) else None
+                    literal(argument(value, 0, "name"))
+                    if is_actor and isinstance(value, ast.Call)
+                    else None
                 )
-        return sorted({name for name in found if name is not None}) if found and None not in found else None
+        return (
+            sorted({name for name in found if name is not None})
+            if found and None not in found
+            else None
+        )

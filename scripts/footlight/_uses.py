@@ -46,7 +46,9 @@ def receiver(call: ast.Call, names: Names, script: Script, inside: Function | No
     return "actor" if word == "actor" or names.actors(owner, script, inside) else None
 
 
-def _scenes(call: ast.Call, names: Names, script: Script, inside: Function | None) -> list[str] | None:
+def _scenes(
+    call: ast.Call, names: Names, script: Script, inside: Function | None
+) -> list[str] | None:
     """The scenes that the player may be in at a call. None if it could be any."""
     # A plain function may be called from anywhere, and only a handler belongs to its scene.
     if inside is None or not inside.decorator_list:
@@ -96,7 +98,11 @@ def _in_call(
         # Only a name written in the call is sure to be meant: a table may hold other things too.
         for value in [given.body, given.orelse] if isinstance(given, ast.IfExp) else [given]:
             if isinstance(value, ast.Constant) and type(value.value) in (str, int):
-                about = {"scenes": scenes, "actors": actors, "prop": literal(argument(call, 0, "prop"))}
+                about = {
+                    "scenes": scenes,
+                    "actors": actors,
+                    "prop": literal(argument(call, 0, "prop")),
+                }
                 yield {
                     "kind": kind,
                     "name": str(value.value),
@@ -104,7 +110,11 @@ def _in_call(
                     "line": value.lineno,
                     **about,
                 }
-            elif value is not None and not isinstance(value, ast.Constant) and kind in ("hidden", "entry"):
+            elif (
+                value is not None
+                and not isinstance(value, ast.Constant)
+                and kind in ("hidden", "entry")
+            ):
                 yield {
                     "kind": f"any_{kind}",
                     "name": "",
@@ -113,11 +123,19 @@ def _in_call(
                     "scenes": scenes,
                 }
     if called(call) == "go" and argument(call, 1, "mark") is None:
-        yield {"kind": "usual_entry", "name": "", "file": script.file, "line": call.lineno, "scenes": scenes}
+        yield {
+            "kind": "usual_entry",
+            "name": "",
+            "file": script.file,
+            "line": call.lineno,
+            "scenes": scenes,
+        }
 
 
 def gather(names: Names) -> list[dict[str, object]]:
-    uses = [use for script, call, inside in names.calls for use in _in_call(call, names, script, inside)]
+    uses = [
+        use for script, call, inside in names.calls for use in _in_call(call, names, script, inside)
+    ]
     for script in names.scripts:
         for node in ast.walk(script.tree):
             match node:
@@ -126,9 +144,13 @@ def gather(names: Names) -> list[dict[str, object]]:
                     ops=[ast.In() | ast.NotIn()],
                     comparators=[ast.Attribute(attr="inventory")],
                 ):
-                    uses.append({"kind": "item", "name": name, "file": script.file, "line": node.lineno})
+                    uses.append(
+                        {"kind": "item", "name": name, "file": script.file, "line": node.lineno}
+                    )
                 case ast.Attribute(value=ast.Name(id=owner), attr=key) if (
-                    owner in names.variables and not key.startswith("_") and key not in names.variables[owner]
+                    owner in names.variables
+                    and not key.startswith("_")
+                    and key not in names.variables[owner]
                 ):
                     uses.append(
                         {

@@ -39,8 +39,14 @@ class _Stored(type):
         made = super().__new__(cls, name, bases, body)
         annotations = inspect.get_annotations(made)
         for key, default in body.items():
-            if not key.startswith("_") and key not in annotations and not hasattr(default, "__get__"):
-                raise GameError(f"`{name}.{key}` needs a type; write `{key}: {type(default).__name__} = ...`")
+            if (
+                not key.startswith("_")
+                and key not in annotations
+                and not hasattr(default, "__get__")
+            ):
+                raise GameError(
+                    f"`{name}.{key}` needs a type; write `{key}: {type(default).__name__} = ...`"
+                )
         for key, annotation in annotations.items():
             full_name = f"{name}.{key}"
             kind: Any = _TYPES.get(annotation, annotation)
@@ -48,7 +54,9 @@ class _Stored(type):
             if kind not in _TYPES.values():
                 raise GameError(f"`{full_name}` must be a bool, an int or a str")
             if key not in body:
-                raise GameError(f"`{full_name}` needs a default; write `{key}: {kind.__name__} = {kind()!r}`")
+                raise GameError(
+                    f"`{full_name}` needs a default; write `{key}: {kind.__name__} = {kind()!r}`"
+                )
             if full_name in declared.variables:
                 raise GameError(
                     f"`{full_name}` is declared twice; import the class, or give this one another name"

@@ -30,7 +30,11 @@ pub struct Controls {
 
 impl Controls {
     /// `game_pixel` maps a place in the window to one in the picture.
-    pub fn read(&mut self, event: &WindowEvent, game_pixel: impl Fn(Vec2) -> Option<Vec2>) -> Option<Control> {
+    pub fn read(
+        &mut self,
+        event: &WindowEvent,
+        game_pixel: impl Fn(Vec2) -> Option<Vec2>,
+    ) -> Option<Control> {
         let input = match event {
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = Vec2::new(position.x as f32, position.y as f32);
@@ -54,7 +58,9 @@ impl Controls {
                 return None;
             }
             WindowEvent::Focused(false) => Input::Rest,
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => return self.key(event),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                return self.key(event);
+            }
             _ => return None,
         };
         Some(Control::Input(input))
@@ -67,9 +73,15 @@ impl Controls {
         }
         // A letter is the one printed on the key. Digits, and letters of other scripts, go by their place.
         let place = format!("{code:?}");
-        let plain =
-            ["Digit", "Numpad", "Arrow", "Key"].iter().find_map(|kind| place.strip_prefix(kind)).unwrap_or(&place);
-        let printed = if let Meaning::Character(letter) = &event.logical_key { Key::named(letter) } else { None };
+        let plain = ["Digit", "Numpad", "Arrow", "Key"]
+            .iter()
+            .find_map(|kind| place.strip_prefix(kind))
+            .unwrap_or(&place);
+        let printed = if let Meaning::Character(letter) = &event.logical_key {
+            Key::named(letter)
+        } else {
+            None
+        };
         let key = match code {
             KeyCode::Tab if self.modifiers.shift_key() => Key("Shift+Tab"),
             _ => printed.filter(|_| !place.starts_with("Digit")).or(Key::named(plain))?,
@@ -84,10 +96,13 @@ impl Controls {
 
     fn press(&mut self, button: MouseButton) -> Option<Button> {
         let is_second = |(time, place): (Instant, Vec2)| {
-            time.elapsed() < DOUBLE_CLICK_TIME && place.distance(self.pointer) < DOUBLE_CLICK_DISTANCE
+            time.elapsed() < DOUBLE_CLICK_TIME
+                && place.distance(self.pointer) < DOUBLE_CLICK_DISTANCE
         };
         match button {
-            MouseButton::Left if self.last_click.take().is_some_and(is_second) => Some(Button::Double),
+            MouseButton::Left if self.last_click.take().is_some_and(is_second) => {
+                Some(Button::Double)
+            }
             MouseButton::Left => {
                 self.last_click = Some((Instant::now(), self.pointer));
                 Some(Button::Left)

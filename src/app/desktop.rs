@@ -20,8 +20,13 @@ impl Desktop {
         super::xkb::check()?;
         let event_loop = EventLoop::new().map_err(no_window)?;
         let display = event_loop.owned_display_handle();
-        let describe = move || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
-        Ok(Self { drivers: Drivers(Some(std::thread::spawn(|| render::instance(describe)))), event_loop })
+        let describe = move || {
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()))
+        };
+        Ok(Self {
+            drivers: Drivers(Some(std::thread::spawn(|| render::instance(describe)))),
+            event_loop,
+        })
     }
 }
 
@@ -42,8 +47,10 @@ impl Drop for Drivers {
 pub fn no_window(cause: EventLoopError) -> String {
     // winit puts its own source file and line before the cause.
     let cause = cause.to_string();
-    let cause =
-        cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, cause)| cause);
+    let cause = cause
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .map_or(&*cause, |(_, cause)| cause);
     let cause = cause.trim_end_matches('.');
     format!("no window could be opened ({cause}); run this on a desktop, or use `footlight test`")
 }

@@ -21,8 +21,9 @@ impl Gamepads {
 
     /// All that has happened since this was last asked.
     pub fn inputs(&mut self) -> Vec<Input> {
-        let events: Vec<_> =
-            std::iter::from_fn(|| self.gilrs.as_mut()?.next_event()).map(|event| event.event).collect();
+        let events: Vec<_> = std::iter::from_fn(|| self.gilrs.as_mut()?.next_event())
+            .map(|event| event.event)
+            .collect();
         translate(&events, &mut self.tilt)
     }
 }
@@ -31,9 +32,15 @@ fn translate(events: &[EventType], tilt: &mut Vec2) -> Vec<Input> {
     let (before, mut inputs) = (*tilt, Vec::new());
     for event in events {
         match *event {
-            EventType::ButtonPressed(button, _) => inputs.extend(name(button).map(|name| Input::Pad(Pad(name)))),
-            EventType::AxisChanged(Axis::LeftStickX, value, _) => tilt.x = (value * STEPS).round() / STEPS,
-            EventType::AxisChanged(Axis::LeftStickY, value, _) => tilt.y = (value * STEPS).round() / STEPS,
+            EventType::ButtonPressed(button, _) => {
+                inputs.extend(name(button).map(|name| Input::Pad(Pad(name))))
+            }
+            EventType::AxisChanged(Axis::LeftStickX, value, _) => {
+                tilt.x = (value * STEPS).round() / STEPS
+            }
+            EventType::AxisChanged(Axis::LeftStickY, value, _) => {
+                tilt.y = (value * STEPS).round() / STEPS
+            }
             EventType::Disconnected => *tilt = Vec2::ZERO,
             _ => {}
         }
@@ -64,12 +71,30 @@ fn name(button: Button) -> Option<&'static str> {
 fn a_pads_events_reach_every_command() {
     use Button::*;
     let code = South.to_nec().unwrap();
-    let buttons =
-        [South, East, West, North, LeftTrigger, RightTrigger, Select, Start, DPadUp, DPadDown, DPadLeft, DPadRight];
+    let buttons = [
+        South,
+        East,
+        West,
+        North,
+        LeftTrigger,
+        RightTrigger,
+        Select,
+        Start,
+        DPadUp,
+        DPadDown,
+        DPadLeft,
+        DPadRight,
+    ];
     let mut tilt = Vec2::ZERO;
-    let pressed = translate(&buttons.map(|button| EventType::ButtonPressed(button, code)), &mut tilt);
+    let pressed =
+        translate(&buttons.map(|button| EventType::ButtonPressed(button, code)), &mut tilt);
     assert_eq!(pressed, Pad::COMMANDS.map(|(name, _)| Input::Pad(Pad(name))));
-    let moves = [(Axis::LeftStickX, 0.2), (Axis::LeftStickX, 0.51), (Axis::LeftStickY, -1.0), (Axis::RightStickX, 1.0)];
+    let moves = [
+        (Axis::LeftStickX, 0.2),
+        (Axis::LeftStickX, 0.51),
+        (Axis::LeftStickY, -1.0),
+        (Axis::RightStickX, 1.0),
+    ];
     let moves = moves.map(|(axis, value)| EventType::AxisChanged(axis, value, code));
     assert_eq!(translate(&moves, &mut tilt), [Input::Stick(Vec2::new(0.5, -1.0))]);
     assert_eq!(translate(&moves, &mut tilt), []);

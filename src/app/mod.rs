@@ -78,7 +78,11 @@ pub fn run(
 }
 
 impl App<'_> {
-    fn attempt(&mut self, event_loop: &ActiveEventLoop, act: impl FnOnce(&mut Self) -> Result<(), String>) {
+    fn attempt(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        act: impl FnOnce(&mut Self) -> Result<(), String>,
+    ) {
         if let Err(failure) = act(self) {
             self.failure.get_or_insert(failure);
             event_loop.exit();
@@ -107,7 +111,8 @@ impl App<'_> {
         #[cfg(feature = "tools")]
         self.inspector.iter_mut().for_each(|inspector| inspector.live.poll(self.runtime));
         // A gamepad is heard by every program at once, whichever has the keyboard.
-        self.inputs.extend(self.gamepads.inputs().into_iter().filter(|_| screen.window.has_focus()));
+        self.inputs
+            .extend(self.gamepads.inputs().into_iter().filter(|_| screen.window.has_focus()));
         while self.next_tick <= now {
             self.next_tick += TICK;
             for problem in self.runtime.tick(self.inputs.pop_front()) {
@@ -146,7 +151,9 @@ impl ApplicationHandler for App<'_> {
                     app.runtime.game.ui.options.full_screen,
                 )?;
                 let icon = app.runtime.window_icon();
-                screen.window.set_window_icon(winit::window::Icon::from_rgba(icon.rgba, icon.size.x, icon.size.y).ok());
+                screen.window.set_window_icon(
+                    winit::window::Icon::from_rgba(icon.rgba, icon.size.x, icon.size.y).ok(),
+                );
                 app.screen = Some(screen);
                 app.runtime.use_gpu(gpu).and_then(|()| app.runtime.draw())?;
                 app.next_tick = Instant::now();
@@ -159,16 +166,20 @@ impl ApplicationHandler for App<'_> {
         self.stirred = Instant::now();
         let Some(screen) = &mut self.screen else { return };
         #[cfg(feature = "tools")]
-        if self.inspector.as_mut().is_some_and(|inspector| inspector.take_event(&screen.window, &event)) {
+        if self
+            .inspector
+            .as_mut()
+            .is_some_and(|inspector| inspector.take_event(&screen.window, &event))
+        {
             screen.window.set_cursor_visible(true);
             return self.runtime.game.ui.point_at(None);
         }
         match event {
             WindowEvent::CloseRequested => self.runtime.quit(),
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false) => {
-                screen.window.request_redraw()
-            }
+            WindowEvent::Resized(_)
+            | WindowEvent::ScaleFactorChanged { .. }
+            | WindowEvent::Occluded(false) => screen.window.request_redraw(),
             WindowEvent::RedrawRequested => self.attempt(event_loop, Self::present),
             event => match self.controls.read(&event, |position| screen.game_pixel(position)) {
                 // Where the pointer is changes nothing in play, so it need not wait for a tick of its own.

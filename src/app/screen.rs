@@ -34,7 +34,9 @@ pub struct Screen {
 }
 
 fn no_surface(cause: impl std::fmt::Display) -> String {
-    format!("no graphics adapter can draw in the window ({cause}); install or update the graphics driver")
+    format!(
+        "no graphics adapter can draw in the window ({cause}); install or update the graphics driver"
+    )
 }
 
 impl Screen {
@@ -45,10 +47,13 @@ impl Screen {
         is_full_screen: bool,
     ) -> Result<(Self, Gpu), String> {
         let game_size = content.size.as_vec2();
-        let scale =
-            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()).map_or(1.0, |monitor| {
-                let room =
-                    Vec2::new(monitor.size().width as f32, monitor.size().height as f32) * MONITOR_SHARE / game_size;
+        let scale = event_loop
+            .primary_monitor()
+            .or_else(|| event_loop.available_monitors().next())
+            .map_or(1.0, |monitor| {
+                let room = Vec2::new(monitor.size().width as f32, monitor.size().height as f32)
+                    * MONITOR_SHARE
+                    / game_size;
                 // A game made for a small screen opens at a size that can be read.
                 let wanted = monitor.scale_factor() as f32 * (720.0 / game_size.y).floor().max(1.0);
                 if room.min_element() > 0.0 { room.min_element().min(wanted) } else { wanted }
@@ -59,14 +64,17 @@ impl Screen {
             .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_fullscreen(is_full_screen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(
-            event_loop.create_window(attributes).map_err(|error| format!("no window could be opened: {error}"))?,
+            event_loop
+                .create_window(attributes)
+                .map_err(|error| format!("no window could be opened: {error}"))?,
         );
 
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::open(&instance, surface.as_ref().ok())?;
         let surface = surface.map_err(no_surface)?;
-        let mut config =
-            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(|| no_surface("it offers no format"))?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .ok_or_else(|| no_surface("it offers no format"))?;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         config.format = surface
             .get_capabilities(&gpu.adapter)
@@ -74,8 +82,9 @@ impl Screen {
             .into_iter()
             .find(|format| plain.contains(format))
             .unwrap_or(config.format);
-        config.view_formats =
-            Vec::from_iter(Some(config.format.remove_srgb_suffix()).filter(|format| *format != config.format));
+        config.view_formats = Vec::from_iter(
+            Some(config.format.remove_srgb_suffix()).filter(|format| *format != config.format),
+        );
         config.usage = PresentPass::usage(&gpu) & surface.get_capabilities(&gpu.adapter).usages;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
@@ -110,14 +119,16 @@ impl Screen {
         let picture = Rect::sized(self.size().as_vec2()).letterbox(self.game_size);
         // A pointer's position is the corner of a window pixel; its middle is what is pointed at.
         picture.contains(position).then(|| {
-            ((position.floor() + 0.5 - picture.min) / picture.size() * self.game_size).min(self.game_size - 0.5)
+            ((position.floor() + 0.5 - picture.min) / picture.size() * self.game_size)
+                .min(self.game_size - 0.5)
         })
     }
 
     /// Keeps the window's title in the player's language, and its size as the options say.
     pub fn follow(&mut self, game: &Game) {
         let content = &game.book.content;
-        let (title, is_full) = (content.translations.name(&content.title), game.ui.options.full_screen);
+        let (title, is_full) =
+            (content.translations.name(&content.title), game.ui.options.full_screen);
         if self.title != title {
             self.title = title.to_owned();
             self.window.set_title(title);
@@ -141,7 +152,8 @@ impl Screen {
         }
         let surface = match &mut self.surface {
             Some(surface) => surface,
-            absent => absent.insert(self.instance.create_surface(self.window.clone()).map_err(no_surface)?),
+            absent => absent
+                .insert(self.instance.create_surface(self.window.clone()).map_err(no_surface)?),
         };
         if !std::mem::replace(&mut self.is_configured, true) {
             surface.configure(&gpu.device, &self.config);
@@ -149,10 +161,13 @@ impl Screen {
         let current = surface.get_current_texture();
         self.is_configured = matches!(
             current,
-            CurrentSurfaceTexture::Success(_) | CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded
+            CurrentSurfaceTexture::Success(_)
+                | CurrentSurfaceTexture::Timeout
+                | CurrentSurfaceTexture::Occluded
         );
         match current {
-            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+            CurrentSurfaceTexture::Success(texture)
+            | CurrentSurfaceTexture::Suboptimal(texture) => {
                 let plain = wgpu::TextureViewDescriptor {
                     format: Some(self.config.format.remove_srgb_suffix()),
                     ..Default::default()
@@ -172,6 +187,10 @@ impl Screen {
         }
         self.misses += 1;
         self.window.request_redraw();
-        if self.misses > MOST_MISSES { Err(no_surface("its surface keeps being lost")) } else { gpu.check() }
+        if self.misses > MOST_MISSES {
+            Err(no_surface("its surface keeps being lost"))
+        } else {
+            gpu.check()
+        }
     }
 }

@@ -29,7 +29,14 @@ impl Speaker {
         } else {
             // Speech Dispatcher itself drops a text when the next one comes.
             let mut command = Command::new("spd-say");
-            command.args(["--application-name", "footlight", "--language", &language.replace('_', "-"), "--", &text]);
+            command.args([
+                "--application-name",
+                "footlight",
+                "--language",
+                &language.replace('_', "-"),
+                "--",
+                &text,
+            ]);
             command
         };
         let takes_input = cfg!(any(windows, target_os = "macos"));

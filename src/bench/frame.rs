@@ -51,18 +51,26 @@ struct Walk {
 
 impl Scene {
     fn read(folder: &Path) -> Result<Self, String> {
-        serde_json::from_slice(&load::files::bytes(&folder.join("scene.json"))?).map_err(|error| error.to_string())
+        serde_json::from_slice(&load::files::bytes(&folder.join("scene.json"))?)
+            .map_err(|error| error.to_string())
     }
 
     fn figures(&self, content: &Content, number: f32) -> Vec<Figure> {
         let figure = |walk: &Walk| {
             let role = content.cast.get(&walk.name)?;
-            let (model, turn) =
-                (role.model.as_ref()?, Quat::from_rotation_y(walk.phase + number * walk.turn_per_frame));
-            let root = Mat4::from_rotation_translation(turn, Vec3::from(walk.center) + turn * Vec3::Z * walk.radius);
+            let (model, turn) = (
+                role.model.as_ref()?,
+                Quat::from_rotation_y(walk.phase + number * walk.turn_per_frame),
+            );
+            let root = Mat4::from_rotation_translation(
+                turn,
+                Vec3::from(walk.center) + turn * Vec3::Z * walk.radius,
+            );
             let clip = model.clips.first()?;
-            let pose =
-                model.skeleton.pose(Some(clip), (walk.clip_start + number / self.frames_per_second) % clip.seconds);
+            let pose = model.skeleton.pose(
+                Some(clip),
+                (walk.clip_start + number / self.frames_per_second) % clip.seconds,
+            );
             let palette = model.palette(&model.skeleton.matrices(&pose, root));
             Some(Figure {
                 model: Shared(model.clone()),
@@ -77,13 +85,20 @@ impl Scene {
 
 /// Draws a frame, and gives the milliseconds between two timestamps around it, if the adapter has them.
 fn draw(renderer: &mut Renderer, frame: Frame) -> Result<Option<f64>, String> {
-    let (commands, gpu) = (renderer.record(frame)?.map(wgpu::CommandEncoder::finish), &renderer.gpu);
-    let Some(stopwatch) = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Stopwatch::new(gpu))
+    let (commands, gpu) =
+        (renderer.record(frame)?.map(wgpu::CommandEncoder::finish), &renderer.gpu);
+    let Some(stopwatch) = gpu
+        .device
+        .features()
+        .contains(wgpu::Features::TIMESTAMP_QUERY)
+        .then(|| Stopwatch::new(gpu))
     else {
         gpu.queue.submit(commands);
         return gpu.wait().map(|()| None);
     };
-    gpu.queue.submit([stopwatch.stamp(gpu, 0)].into_iter().chain(commands).chain([stopwatch.stamp(gpu, 1)]));
+    gpu.queue.submit(
+        [stopwatch.stamp(gpu, 0)].into_iter().chain(commands).chain([stopwatch.stamp(gpu, 1)]),
+    );
     stopwatch.milliseconds(gpu).map(Some)
 }
 
@@ -96,7 +111,11 @@ struct Stopwatch {
 impl Stopwatch {
     fn new(gpu: &Gpu) -> Self {
         use wgpu::BufferUsages as Usage;
-        let stamps = wgpu::QuerySetDescriptor { label: Some("stopwatch"), ty: wgpu::QueryType::Timestamp, count: 2 };
+        let stamps = wgpu::QuerySetDescriptor {
+            label: Some("stopwatch"),
+            ty: wgpu::QueryType::Timestamp,
+            count: 2,
+        };
         Self {
             stamps: gpu.device.create_query_set(&stamps),
             resolved: gpu.buffer("stamps", &[0u64; 2], Usage::QUERY_RESOLVE | Usage::COPY_SRC),
@@ -135,9 +154,17 @@ pub fn run(task: &Task) -> Result<Json, Vec<Problem>> {
     let measure = || -> Result<Json, String> {
         let (scene, story) = (Scene::read(&task.folder)?, story::begin(&scripts.book, None, None)?);
         let audio = Audio::silent(&task.folder);
-        let mut runtime = Runtime::new(&task.folder, Game::new(scripts, story), audio, PathBuf::new(), Pace::Live);
+        let mut runtime = Runtime::new(
+            &task.folder,
+            Game::new(scripts, story),
+            audio,
+            PathBuf::new(),
+            Pace::Live,
+        );
         runtime.use_gpu(gpu.join().map_err(|_| "the graphics adapter would not start")??)?;
-        let (game, Some(renderer)) = (&runtime.game, &mut runtime.renderer) else { return Err("no renderer".into()) };
+        let (game, Some(renderer)) = (&runtime.game, &mut runtime.renderer) else {
+            return Err("no renderer".into());
+        };
         let (mut frame_ms, mut gpu_ms, mut first_frame_s) = (Vec::new(), Vec::new(), None);
         for number in 0..WARM_UP_FRAMES + task.frames {
             let (on_gpu, seconds) = timed(|| {
@@ -151,8 +178,11 @@ pub fn run(task: &Task) -> Result<Json, Vec<Problem>> {
                 gpu_ms.extend(on_gpu);
             }
         }
-        let (peak_mib, device) = (process::mebibytes("VmHWM"), renderer.gpu.adapter.get_info().name);
-        task.screenshot.iter().try_for_each(|file| picture::write_png(&renderer.screenshot()?, file))?;
+        let (peak_mib, device) =
+            (process::mebibytes("VmHWM"), renderer.gpu.adapter.get_info().name);
+        task.screenshot
+            .iter()
+            .try_for_each(|file| picture::write_png(&renderer.screenshot()?, file))?;
         Ok(
             json!({"frame_ms": frame_ms, "gpu_ms": gpu_ms, "first_frame_s": first_frame_s, "peak_mib": peak_mib, "device": device}),
         )

@@ -21,7 +21,11 @@ pub fn run(game: &Path) -> Result<Json, Vec<Problem>> {
     let mut maps = serde_json::Map::new();
     for (name, scene) in content.scenes.iter() {
         for shot in &scene.shots {
-            maps.extend(shot.hotspot_map.as_ref().map(|map| (format!("{name}.{}", shot.name), measure(shot, map))));
+            maps.extend(
+                shot.hotspot_map
+                    .as_ref()
+                    .map(|map| (format!("{name}.{}", shot.name), measure(shot, map))),
+            );
         }
     }
     Ok(maps.into())
@@ -29,19 +33,22 @@ pub fn run(game: &Path) -> Result<Json, Vec<Problem>> {
 
 fn measure(shot: &Shot, map: &QuadTree) -> Json {
     let mut chance = chances();
-    let anywhere: Vec<_> =
-        (0..LOOK_UPS).map(|_| Vec2::new(chance() as f32, chance() as f32) * shot.camera.plate).collect();
+    let anywhere: Vec<_> = (0..LOOK_UPS)
+        .map(|_| Vec2::new(chance() as f32, chance() as f32) * shot.camera.plate)
+        .collect();
     // The smallest leaves lie along the hotspots' edges, and take the most steps to reach.
     let mut leaves = Vec::new();
     map.for_each_leaf(|corner, size, _| leaves.push((size.max_element(), corner)));
     let smallest = leaves.iter().map(|&(side, _)| side).min();
     leaves.retain(|&(side, _)| Some(side) == smallest);
     let scale = shot.camera.plate / map.size.as_vec2();
-    let deepest: Vec<_> =
-        (0..LOOK_UPS).map(|_| (leaves[(chance() * leaves.len() as f64) as usize].1.as_vec2() + 0.5) * scale).collect();
+    let deepest: Vec<_> = (0..LOOK_UPS)
+        .map(|_| (leaves[(chance() * leaves.len() as f64) as usize].1.as_vec2() + 0.5) * scale)
+        .collect();
 
     let nanoseconds = |pixels: &[Vec2]| {
-        let pass = || pixels.iter().for_each(|&pixel| _ = black_box(shot.color_at(black_box(pixel))));
+        let pass =
+            || pixels.iter().for_each(|&pixel| _ = black_box(shot.color_at(black_box(pixel))));
         median((0..PASSES).map(|_| timed(pass).1 * 1e9 / pixels.len() as f64).collect())
     };
     json!({

@@ -57,7 +57,8 @@ pub fn play<T: Default + 'static>(
     let story = story::begin(&scripts.book, None, None).map_err(Problem::new)?;
     let gpu = Gpu::headless().map_err(Problem::new)?;
     let (mut screen, mut gpu) = (Screen::new(&gpu, scripts.book.content.size), Some(gpu));
-    let (mut bench, gathered) = (Bench::new(game, out.path(), scripts, story), Arc::new(Mutex::default()));
+    let (mut bench, gathered) =
+        (Bench::new(game, out.path(), scripts, story), Arc::new(Mutex::default()));
     let kept = gathered.clone();
     bench.pace = Pace::Live;
     bench.watcher = Some(Box::new(move |runtime| {

@@ -9,6 +9,7 @@ pub fn mebibytes(key: &str) -> Option<f64> {
 /// Seconds since it began, good to 10 ms.
 pub fn age() -> Option<f64> {
     let number = |text: &str, index| text.split_whitespace().nth(index)?.parse::<f64>().ok();
-    let [uptime, stat] = ["/proc/uptime", "/proc/self/stat"].map(|file| std::fs::read_to_string(file).ok());
+    let [uptime, stat] =
+        ["/proc/uptime", "/proc/self/stat"].map(|file| std::fs::read_to_string(file).ok());
     Some(number(&uptime?, 0)? - number(stat?.rsplit_once(')')?.1, 19)? / 100.0)
 }

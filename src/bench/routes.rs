@@ -20,18 +20,26 @@ const ACTOR_GAP: f64 = 0.55;
 
 /// `ends` is a JSON file: for each route its start and goal, each as `[x, z]`. Without it they are drawn by chance.
 pub fn run(file: &Path, ends: Option<&Path>, radius: f32) -> Result<Json, Problem> {
-    let read = || boundary::read(file, file.parent().unwrap_or(file)).map(|set| set.walkable(|_| true, radius));
+    let read = || {
+        boundary::read(file, file.parent().unwrap_or(file))
+            .map(|set| set.walkable(|_| true, radius))
+    };
     let (area, seconds) = timed(read);
     let area = area.map_err(|cause| Problem::in_file(file.display(), cause))?;
     if area.nearest(DVec2::ZERO).is_none() {
         return Err(Problem::in_file(file.display(), "a body of this radius fits nowhere"));
     }
     let read_ends = |ends: &Path| {
-        let parsed = files::text(ends).and_then(|text| serde_json::from_str(&text).map_err(|cause| cause.to_string()));
+        let parsed = files::text(ends)
+            .and_then(|text| serde_json::from_str(&text).map_err(|cause| cause.to_string()));
         parsed.map_err(|cause| Problem::in_file(ends.display(), cause))
     };
-    let mut report = ends.map(read_ends).transpose()?.map_or_else(|| by_chance(&area), |ends| listed(&area, ends));
-    (report["ready_ms"], report["edges"]) = (json!(1e3 * seconds), json!(area.boundary.planes.len()));
+    let mut report = ends
+        .map(read_ends)
+        .transpose()?
+        .map_or_else(|| by_chance(&area), |ends| listed(&area, ends));
+    (report["ready_ms"], report["edges"]) =
+        (json!(1e3 * seconds), json!(area.boundary.planes.len()));
     Ok(report)
 }
 
@@ -41,9 +49,12 @@ fn stand(area: &Walkable, point: DVec2) -> DVec2 {
 
 /// The peer finds where each end lies as part of a route, so that is timed here too.
 fn listed(area: &Walkable, ends: Vec<[[f64; 2]; 2]>) -> Json {
-    let route = |&[start, goal]: &[[f64; 2]; 2]| area.route(stand(area, start.into()), stand(area, goal.into()), &[]);
+    let route = |&[start, goal]: &[[f64; 2]; 2]| {
+        area.route(stand(area, start.into()), stand(area, goal.into()), &[])
+    };
     let pass = || ends.iter().for_each(|ends| _ = black_box(route(black_box(ends))));
-    let microseconds = median((0..PASSES).map(|_| 1e6 * timed(pass).1 / ends.len() as f64).collect());
+    let microseconds =
+        median((0..PASSES).map(|_| 1e6 * timed(pass).1 / ends.len() as f64).collect());
     let lengths: Vec<_> = ends.iter().map(|ends| route(ends).as_deref().map(length)).collect();
     json!({ "route_us": microseconds, "lengths": lengths })
 }

@@ -36,7 +36,9 @@ pub fn opening(game: &Path) -> Result<Json, Vec<Problem>> {
     let (scripts, seconds) = timed(|| runtime::open(game, &load::Options::default()));
     let content = &scripts?.book.content;
     let (scenes, voices) = (content.scenes.len(), content.voices.len());
-    Ok(json!({ "seconds": seconds, "peak_mib": process::mebibytes("VmHWM"), "scenes": scenes, "voices": voices }))
+    Ok(
+        json!({ "seconds": seconds, "peak_mib": process::mebibytes("VmHWM"), "scenes": scenes, "voices": voices }),
+    )
 }
 
 /// The frames after each change of scene or shot. The first place is the start of the game.
@@ -55,7 +57,8 @@ pub fn changes(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
             } else {
                 is_held = runtime.is_loading();
             }
-            change.main_ms = change.main_ms.max(1e3 * (screen.handed_over - tick_began).as_secs_f64());
+            change.main_ms =
+                change.main_ms.max(1e3 * (screen.handed_over - tick_began).as_secs_f64());
             sleep_until(tick_began + TICK);
         } else if let Some(renderer) = runtime.renderer.as_ref().filter(|_| runtime.is_saving()) {
             // In play an autosave would be long done by the next change.

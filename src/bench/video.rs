@@ -31,9 +31,13 @@ pub enum Task {
 
 pub fn run(task: &Task) -> Result<Json, String> {
     gst::init().map_err(|error| error.to_string())?;
-    let flat_out = |(outcome, seconds): (Result<(), String>, f64)| outcome.map(|()| json!({ "seconds": seconds }));
+    let flat_out = |(outcome, seconds): (Result<(), String>, f64)| {
+        outcome.map(|()| json!({ "seconds": seconds }))
+    };
     match task {
-        Task::Decode { file } => flat_out(timed(|| decode(file).map_err(|error| error.to_string()))),
+        Task::Decode { file } => {
+            flat_out(timed(|| decode(file).map_err(|error| error.to_string())))
+        }
         Task::Planes { file } => flat_out(timed(|| planes(file))),
         Task::Play { file } => play(file),
     }
@@ -41,12 +45,24 @@ pub fn run(task: &Task) -> Result<Json, String> {
 
 fn decode(file: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let location = format!("location={}", file.display());
-    let pipeline = gst::parse::launchv(&["filesrc", &location, "!", "oggdemux", "!", "theoradec", "!", "fakesink"])?;
+    let pipeline = gst::parse::launchv(&[
+        "filesrc",
+        &location,
+        "!",
+        "oggdemux",
+        "!",
+        "theoradec",
+        "!",
+        "fakesink",
+    ])?;
     pipeline.set_state(gst::State::Playing)?;
     let ends = [gst::MessageType::Eos, gst::MessageType::Error];
     let end = pipeline.bus().and_then(|bus| bus.timed_pop_filtered(gst::ClockTime::NONE, &ends));
     pipeline.set_state(gst::State::Null)?;
-    Ok(end.filter(|end| end.type_() == gst::MessageType::Eos).map(drop).ok_or("the file did not decode")?)
+    Ok(end
+        .filter(|end| end.type_() == gst::MessageType::Eos)
+        .map(drop)
+        .ok_or("the file did not decode")?)
 }
 
 fn planes(file: &Path) -> Result<(), String> {
@@ -62,7 +78,8 @@ fn planes(file: &Path) -> Result<(), String> {
 fn play(file: &Path) -> Result<Json, String> {
     let (mut video, _) = Video::open(file, false, false)?;
     let (size, rate) = (video.with_planes(|planes| planes.planes[0].size)?, video.frame_rate());
-    let mut renderer = Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
+    let mut renderer =
+        Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
     let mut screen = Screen::new(&renderer.gpu, size);
     let film = vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))];
     let mut show = |video: &Video| {
@@ -71,7 +88,8 @@ fn play(file: &Path) -> Result<Json, String> {
         screen.present(&mut renderer)
     };
     show(&video)?;
-    let (began, mut ticks, mut on_time, mut frame_ms, mut held_mib) = (Instant::now(), 0, 1, Vec::new(), Vec::new());
+    let (began, mut ticks, mut on_time, mut frame_ms, mut held_mib) =
+        (Instant::now(), 0, 1, Vec::new(), Vec::new());
     while !video.is_over() {
         sleep_until(began + TICK * (ticks + 1));
         let mut is_new = false;
@@ -90,5 +108,7 @@ fn play(file: &Path) -> Result<Json, String> {
         }
     }
     let frames = video.frames_decoded();
-    Ok(json!({ "frames": frames, "rate": rate, "late": frames - on_time, "frame_ms": frame_ms, "held_mib": held_mib }))
+    Ok(
+        json!({ "frames": frames, "rate": rate, "late": frames - on_time, "frame_ms": frame_ms, "held_mib": held_mib }),
+    )
 }

@@ -42,7 +42,9 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     super::say(match arguments {
         Arguments::Frame(task) => bench::frame::run(&task)?,
         Arguments::Hotspots { game } => bench::hotspots::run(&game)?,
-        Arguments::Routes { file, ends, radius } => bench::routes::run(&file, ends.as_deref(), radius)?,
+        Arguments::Routes { file, ends, radius } => {
+            bench::routes::run(&file, ends.as_deref(), radius)?
+        }
         #[cfg(feature = "tools")]
         Arguments::Opening { game } => bench::scenes::opening(&game)?,
         #[cfg(feature = "tools")]

@@ -29,8 +29,12 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         Some(old) => check::run_against(&folder, old),
         None => check::run(&folder),
     };
-    let all =
-        || errors.iter().map(|problem| ("error", problem)).chain(warnings.iter().map(|problem| ("warning", problem)));
+    let all = || {
+        errors
+            .iter()
+            .map(|problem| ("error", problem))
+            .chain(warnings.iter().map(|problem| ("warning", problem)))
+    };
     if arguments.json {
         let describe = |(severity, Problem { file, line, message }): (_, &Problem)| json!({ "severity": severity, "file": file, "line": line, "message": message, "remedy": message.rsplit_once("; ").map(|(_, remedy)| remedy) });
         say(
@@ -38,7 +42,9 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         );
     } else {
         all().for_each(|(severity, problem)| say(format!("{severity}: {problem}")));
-        let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        let count = |count: usize, what: &str| {
+            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+        };
         if let Some(saves) = old_saves {
             say(format!("played {} of the old version", count(saves, "save")));
         }
@@ -48,5 +54,9 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
             format!("{}, {}", count(errors.len(), "error"), count(warnings.len(), "warning"))
         });
     }
-    if errors.is_empty() && (warnings.is_empty() || !arguments.strict) { Ok(()) } else { Err(Vec::new()) }
+    if errors.is_empty() && (warnings.is_empty() || !arguments.strict) {
+        Ok(())
+    } else {
+        Err(Vec::new())
+    }
 }

@@ -49,19 +49,26 @@ pub enum Arguments {
 }
 
 fn radius(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|radius| (0.0..=1e4).contains(radius)).ok_or("give a number of metres, 0 or more")
+    text.parse()
+        .ok()
+        .filter(|radius| (0.0..=1e4).contains(radius))
+        .ok_or("give a number of metres, 0 or more")
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let results = match arguments {
         Arguments::Hotspots { file } => vec![inspect::hotspots(&file)?],
-        Arguments::Boundary { file, routes, radius } => inspect::boundary(&file, routes.as_deref(), radius)?,
+        Arguments::Boundary { file, routes, radius } => {
+            inspect::boundary(&file, routes.as_deref(), radius)?
+        }
         Arguments::Scene { game, name } => vec![inspect::scene(&game, &name)?],
         Arguments::Catalogue { file } => vec![inspect::catalogue(&file)?],
         Arguments::Model { file, out, clip, at } => {
             vec![inspect::model(&file, out.as_deref(), clip.as_deref().map(|clip| (clip, at)))?]
         }
-        Arguments::Video { file, frame, out } => vec![inspect::video(&file, frame, out.as_deref())?],
+        Arguments::Video { file, frame, out } => {
+            vec![inspect::video(&file, frame, out.as_deref())?]
+        }
     };
     results.iter().for_each(super::say);
     Ok(())

@@ -28,7 +28,9 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let outcome = locale::run(&arguments.game, &arguments.lang, arguments.write_ids)?;
     warn(&outcome.warnings);
     outcome.written.iter().for_each(|file| say(format!("wrote {file}")));
-    for (when, [translated, fuzzy, untranslated]) in ["before", "now"].into_iter().zip(outcome.counts) {
+    for (when, [translated, fuzzy, untranslated]) in
+        ["before", "now"].into_iter().zip(outcome.counts)
+    {
         say(format!("{when}: {translated} translated, {fuzzy} fuzzy, {untranslated} untranslated"));
     }
     Ok(())

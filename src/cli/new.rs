@@ -31,7 +31,10 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
             (new::scene(game, name)?, format!("footlight play {game:?} --dev --scene {name:?}"))
         }
     };
-    written.iter().filter(|file| !file.starts_with("typings/")).for_each(|file| say(format!("wrote {file}")));
+    written
+        .iter()
+        .filter(|file| !file.starts_with("typings/"))
+        .for_each(|file| say(format!("wrote {file}")));
     say(format!("to play it: {next}"));
     Ok(())
 }

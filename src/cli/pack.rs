@@ -28,7 +28,9 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         say(format!("wrote {} ({:.1} MB)", path.display(), bytes as f64 / 1e6));
     }
     if cfg!(debug_assertions) {
-        terminal::note("the executable is a debug build, like this Footlight; for players, pack with a release build");
+        terminal::note(
+            "the executable is a debug build, like this Footlight; for players, pack with a release build",
+        );
     }
     Ok(())
 }

@@ -11,7 +11,12 @@ use crate::tools::pack::launcher;
 
 /// Plays this game.
 #[derive(Parser)]
-#[command(name = "Footlight", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(
+    name = "Footlight",
+    version,
+    args_conflicts_with_subcommands = true,
+    disable_help_subcommand = true
+)]
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,

@@ -77,7 +77,8 @@ impl Workshop {
         runtime: &mut Runtime,
     ) -> Result<Option<app::inspector::Inspector>, String> {
         use crate::tools::live::{Live, Preview};
-        let preview = self.page.map(Preview::Page).or(self.cutscene.map(|id| Preview::Cutscene(id, None)));
+        let preview =
+            self.page.map(Preview::Page).or(self.cutscene.map(|id| Preview::Cutscene(id, None)));
         if !self.dev && preview.is_none() {
             return Ok(None);
         }
@@ -98,7 +99,9 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     let story = story::begin(&scripts.book, chapter, scene).map_err(Problem::new)?;
     let saves = store::usual_folder(&scripts.book.content.id).map_err(Problem::new)?;
     let audio = Audio::on_device(&folder).inspect_err(|cause| {
-        terminal::note(format_args!("no sound device could be opened ({cause}), so the game plays without sound"))
+        terminal::note(format_args!(
+            "no sound device could be opened ({cause}), so the game plays without sound"
+        ))
     });
     let is_silent = audio.is_err();
     let audio = audio.unwrap_or_else(|_| Audio::silent(&folder));
@@ -124,15 +127,20 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         runtime.tell("No sound device was found, so the game plays without sound.", &[]);
     }
     #[cfg(feature = "tools")]
-    let played =
-        arguments.workshop.open(&folder, &mut runtime).and_then(|inspector| app::run(desktop, &mut runtime, inspector));
+    let played = arguments
+        .workshop
+        .open(&folder, &mut runtime)
+        .and_then(|inspector| app::run(desktop, &mut runtime, inspector));
     #[cfg(not(feature = "tools"))]
     let played = app::run(desktop, &mut runtime);
     // A game that was started from a menu has no terminal to say this in.
     if let Some(failure) = played.as_ref().err().filter(|_| arguments.is_packed) {
         crash::leave(format_args!("The game stopped: {failure}."));
     }
-    let recorded =
-        runtime.recorder.take().map_or(Ok(()), |recorder| recorder.finish(&runtime.game)).map_err(unwritable);
+    let recorded = runtime
+        .recorder
+        .take()
+        .map_or(Ok(()), |recorder| recorder.finish(&runtime.game))
+        .map_err(unwritable);
     Ok(played.map_err(Problem::new).and(recorded)?)
 }

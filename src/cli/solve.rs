@@ -39,7 +39,10 @@ pub struct Arguments {
     exhaustive: bool,
 }
 
-fn numbered<'a>(kind: &'a str, findings: &'a [Finding]) -> impl Iterator<Item = (String, &'a Finding)> {
+fn numbered<'a>(
+    kind: &'a str,
+    findings: &'a [Finding],
+) -> impl Iterator<Item = (String, &'a Finding)> {
     (1..).zip(findings).map(move |(number, finding)| (format!("{kind}_{number}.play"), finding))
 }
 
@@ -66,20 +69,24 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
 
 fn write_files(report: &Report, out: &Path) -> Result<(), Problem> {
     let mut files = BTreeMap::new();
-    for (file, finding) in numbered("dead_end", &report.dead_ends).chain(numbered("exception", &report.exceptions)) {
+    for (file, finding) in
+        numbered("dead_end", &report.dead_ends).chain(numbered("exception", &report.exceptions))
+    {
         files.insert(file, &finding.playtest);
     }
     files.extend(report.walkthrough.as_ref().map(|text| ("walkthrough.play".to_owned(), text)));
     files.extend(report.chart.as_ref().map(|text| ("puzzles.svg".to_owned(), text)));
     for (file, text) in &files {
         let path = out.join(file);
-        output::generate(&path, text.as_bytes()).map_err(|error| output::unwritable(&path, error))?;
+        output::generate(&path, text.as_bytes())
+            .map_err(|error| output::unwritable(&path, error))?;
     }
     // What an earlier run found may have been mended since.
     for entry in std::fs::read_dir(out).into_iter().flatten().flatten() {
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        let is_playtest = ["dead_end_", "exception_", "walkthrough."].iter().any(|start| name.starts_with(start))
-            && name.ends_with(".play");
+        let is_playtest =
+            ["dead_end_", "exception_", "walkthrough."].iter().any(|start| name.starts_with(start))
+                && name.ends_with(".play");
         if (is_playtest || name == "puzzles.svg") && !files.contains_key(&name) && path.is_file() {
             output::remove_generated(&path).map_err(|error| output::unwritable(&path, error))?;
         }
@@ -114,10 +121,9 @@ fn print(report: &Report, has_files: bool) {
     report.unreachable.iter().for_each(|problem| say(format!("unreachable: {problem}")));
     report.notes.iter().for_each(|note| say(format!("note: {note}")));
     report.limit.iter().for_each(say);
-    report
-        .multipliers
-        .iter()
-        .for_each(|(name, values)| say(format!("  {name} multiplies the states, with {values} values")));
+    report.multipliers.iter().for_each(|(name, values)| {
+        say(format!("  {name} multiplies the states, with {values} values"))
+    });
     let (verdict, meaning) = words(report.verdict);
     say(format!("{verdict}: {meaning} ({} states)", report.states));
 }

@@ -73,7 +73,8 @@ impl ForPlayers {
     /// The game's own folder may come first, as it does for `footlight test`.
     pub fn packed(self, game: PathBuf) -> Arguments {
         let Self { mut files, out, lang, audio } = self;
-        if files.first().is_some_and(|first| first.canonicalize().ok() == game.canonicalize().ok()) {
+        if files.first().is_some_and(|first| first.canonicalize().ok() == game.canonicalize().ok())
+        {
             files.remove(0);
         }
         Arguments { game: Some(game), files, out, lang, audio, ..Arguments::default() }
@@ -95,7 +96,8 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         super::warn(&scripts.book.content.warnings);
     }
     let new_game =
-        story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref()).map_err(Problem::new)?;
+        story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref())
+            .map_err(Problem::new)?;
     let in_game = scripts.book.content.files.iter().filter(|file| Playtest::is_a_games_own(file));
     let files = if arguments.files.is_empty() {
         in_game.map(|file| folder.join(file)).collect()
@@ -107,33 +109,41 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         Some(out) => (out.clone(), None),
         None => scratch_folder().map(|scratch| (scratch.path().to_owned(), Some(scratch)))?,
     };
-    std::fs::create_dir_all(&out)
-        .map_err(|error| Problem::in_file(out.display(), format!("this folder cannot be made: {error}")))?;
+    std::fs::create_dir_all(&out).map_err(|error| {
+        Problem::in_file(out.display(), format!("this folder cannot be made: {error}"))
+    })?;
     let mut bench = Bench::new(&folder, &out, scripts, new_game);
     bench.tape = arguments.audio.is_some().then(Vec::new);
     bench.watcher = arguments.check_redraws.map(|period| redraws::watcher(period.get()));
 
     let outcome = match (arguments.monkey, arguments.take_over_after) {
-        (Some(steps), _) => {
-            run_monkey(&mut bench, steps, arguments.seed).inspect_err(|_| drop(scratch.map(tempfile::TempDir::keep)))
-        }
+        (Some(steps), _) => run_monkey(&mut bench, steps, arguments.seed)
+            .inspect_err(|_| drop(scratch.map(tempfile::TempDir::keep))),
         (_, Some(line)) => thorough::take_over(&mut bench, &files[0], line).map(say),
         _ => run_all(&mut bench, &files, &arguments),
     };
     if let Some((file, tape)) = arguments.audio.zip(bench.tape) {
         let wav = audio::encode_wav(&tape).map_err(std::io::Error::other);
-        wav.and_then(|bytes| output::generate(&file, &bytes)).map_err(|error| output::unwritable(&file, error))?;
+        wav.and_then(|bytes| output::generate(&file, &bytes))
+            .map_err(|error| output::unwritable(&file, error))?;
     }
     outcome
 }
 
 fn run_monkey(bench: &mut Bench, steps: u64, seed: u64) -> Result<(), Vec<Problem>> {
     let tally = monkey::run(bench, steps, seed)?;
-    say(format!("ok   {steps} random steps in {} games, of which {} reached an ending", tally.games, tally.endings));
+    say(format!(
+        "ok   {steps} random steps in {} games, of which {} reached an ending",
+        tally.games, tally.endings
+    ));
     Ok(())
 }
 
-fn run_all(bench: &mut Bench, files: &[PathBuf], arguments: &Arguments) -> Result<(), Vec<Problem>> {
+fn run_all(
+    bench: &mut Bench,
+    files: &[PathBuf],
+    arguments: &Arguments,
+) -> Result<(), Vec<Problem>> {
     if files.is_empty() {
         return Err(Problem::in_file(
             bench.folder.display(),

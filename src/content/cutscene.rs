@@ -143,7 +143,11 @@ impl Cutscene {
     /// Checks that a scene has every shot and place that this names.
     pub fn fits(&self, scene: &Scene, is_actor: impl Fn(&str) -> bool) -> Result<(), String> {
         let place = |name: &String| {
-            if is_actor(name) || scene.hotspots.contains_key(name) { Ok(()) } else { scene.mark(name).map(drop) }
+            if is_actor(name) || scene.hotspots.contains_key(name) {
+                Ok(())
+            } else {
+                scene.mark(name).map(drop)
+            }
         };
         self.place.values().try_for_each(|mark| scene.mark(mark).map(drop))?;
         self.lines.iter().flat_map(|line| line.looks.values()).try_for_each(place)?;

@@ -20,14 +20,19 @@ impl Image {
     /// Half the size, each pixel the mean of four.
     pub fn halved(&self) -> Self {
         let (size, pixels) = ((self.size / 2).max(UVec2::ONE), self.rgba.as_chunks::<4>().0);
-        let (width, mut rgba) = (self.size.x as usize, Vec::with_capacity(4 * size.element_product() as usize));
+        let (width, mut rgba) =
+            (self.size.x as usize, Vec::with_capacity(4 * size.element_product() as usize));
         // A side of one pixel is taken twice.
         let (across, down) = (usize::from(width > 1), if self.size.y > 1 { width } else { 0 });
         for y in 0..size.y as usize {
-            let (upper, lower) = (&pixels[2 * y * width..][..width], &pixels[2 * y * width + down..][..width]);
-            for (upper, lower) in upper.chunks_exact(1 + across).zip(lower.chunks_exact(1 + across)) {
+            let (upper, lower) =
+                (&pixels[2 * y * width..][..width], &pixels[2 * y * width + down..][..width]);
+            for (upper, lower) in upper.chunks_exact(1 + across).zip(lower.chunks_exact(1 + across))
+            {
                 let four = [upper[0], upper[across], lower[0], lower[across]];
-                let mean = |channel: usize| (four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4;
+                let mean = |channel: usize| {
+                    (four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4
+                };
                 rgba.extend([0, 1, 2, 3].map(|channel| mean(channel) as u8));
             }
         }
@@ -36,7 +41,8 @@ impl Image {
 
     /// Itself, then halves down to one pixel.
     pub fn mipmaps(self) -> Vec<Self> {
-        std::iter::successors(Some(self), |last| (last.size != UVec2::ONE).then(|| last.halved())).collect()
+        std::iter::successors(Some(self), |last| (last.size != UVec2::ONE).then(|| last.halved()))
+            .collect()
     }
 
     pub fn pixel(&self, at: UVec2) -> [u8; 4] {

@@ -16,8 +16,7 @@ pub const COUNT: &str = "count";
 const ONE_FORM: &str = "nplurals=1; plural=0;";
 pub const TWO_FORMS: &str = "nplurals=2; plural=(n != 1);";
 const ZERO_IS_SINGULAR: &str = "nplurals=2; plural=(n > 1);";
-const EAST_SLAVIC: &str =
-    "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);";
+const EAST_SLAVIC: &str = "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);";
 const WEST_SLAVIC: &str = "nplurals=3; plural=(n==1 ? 0 : n>=2 && n<=4 ? 1 : 2);";
 
 /// A code, the language's name in itself, and its plural rule.
@@ -47,7 +46,11 @@ pub const LANGUAGES: [(&str, &str, &str); 32] = [
     ("ko", "한국어", ONE_FORM),
     ("nb", "Norsk", TWO_FORMS),
     ("nl", "Nederlands", TWO_FORMS),
-    ("pl", "Polski", "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);"),
+    (
+        "pl",
+        "Polski",
+        "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);",
+    ),
     ("pt", "Português", ZERO_IS_SINGULAR),
     ("ro", "Română", "nplurals=3; plural=(n==1 ? 0 : n==0 || (n%100>0 && n%100<20) ? 1 : 2);"),
     ("ru", "Русский", EAST_SLAVIC),
@@ -112,15 +115,20 @@ pub struct Translations {
 /// The names between braces.
 pub fn placeholders(text: &str) -> BTreeSet<&str> {
     let inside = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    inside.filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).collect()
+    inside
+        .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        .collect()
 }
 
 /// Says what is wrong with the placeholders of a translation. A plural form may spell out its count.
 pub fn check_placeholders(sources: &[&str], translation: &str) -> Result<(), String> {
-    let (wanted, found) =
-        (sources.iter().flat_map(|text| placeholders(text)).collect::<BTreeSet<_>>(), placeholders(translation));
+    let (wanted, found) = (
+        sources.iter().flat_map(|text| placeholders(text)).collect::<BTreeSet<_>>(),
+        placeholders(translation),
+    );
     let is_needed = |name: &&&str| {
-        (sources.len() == 1 || **name != COUNT) && sources.iter().all(|text| placeholders(text).contains(*name))
+        (sources.len() == 1 || **name != COUNT)
+            && sources.iter().all(|text| placeholders(text).contains(*name))
     };
     match (found.difference(&wanted).next(), wanted.difference(&found).find(is_needed)) {
         _ if wanted.is_empty() => Ok(()),
@@ -153,20 +161,23 @@ impl Translations {
         let Some(of_id) = id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(id)) else {
             return self.exact("", source);
         };
-        let reworded = || of_id.iter().find(|(old, _)| !self.is_written(old)).map(|(_, forms)| forms);
+        let reworded =
+            || of_id.iter().find(|(old, _)| !self.is_written(old)).map(|(_, forms)| forms);
         of_id.get(source).or_else(reworded).or(self.exact("", source))
     }
 
     /// In doubt it is, since the source is better shown than another line's translation.
     fn is_written(&self, text: &str) -> bool {
         // A file may spell these as escapes, so only the longest run without them is looked for.
-        let plain = text.split(['"', '\'', '\\', '\n', '\t']).max_by_key(|run| run.len()).unwrap_or(text);
+        let plain =
+            text.split(['"', '\'', '\\', '\n', '\t']).max_by_key(|run| run.len()).unwrap_or(text);
         if plain != text {
             return self.written.contains(plain);
         }
         let is_quote = |letter: char| "\"'\n".contains(letter);
         self.written.match_indices(text).any(|(at, _)| {
-            self.written[..at].ends_with(is_quote) && self.written[at + text.len()..].starts_with(is_quote)
+            self.written[..at].ends_with(is_quote)
+                && self.written[at + text.len()..].starts_with(is_quote)
         })
     }
 
@@ -180,14 +191,24 @@ impl Translations {
     }
 
     /// A line with its values put in. A value that is text is itself translated, as a name.
-    pub fn line(&self, id: &str, source: &str, plural: Option<&str>, values: &BTreeMap<String, Value>) -> String {
-        let count = if let Some(Value::Int(count)) = values.get(COUNT) { count.unsigned_abs() } else { 1 };
+    pub fn line(
+        &self,
+        id: &str,
+        source: &str,
+        plural: Option<&str>,
+        values: &BTreeMap<String, Value>,
+    ) -> String {
+        let count =
+            if let Some(Value::Int(count)) = values.get(COUNT) { count.unsigned_abs() } else { 1 };
         let sources: Vec<_> = [source].into_iter().chain(plural).collect();
-        let translated =
-            self.forms(Some(id), source).and_then(|forms| forms.get(plural.map_or(0, |_| self.rule.form(count))));
-        let translated = translated
-            .filter(|text| !text.is_empty() && (values.is_empty() || check_placeholders(&sources, text).is_ok()));
-        let template = translated.map_or(plural.filter(|_| count != 1).unwrap_or(source), String::as_str);
+        let translated = self
+            .forms(Some(id), source)
+            .and_then(|forms| forms.get(plural.map_or(0, |_| self.rule.form(count))));
+        let translated = translated.filter(|text| {
+            !text.is_empty() && (values.is_empty() || check_placeholders(&sources, text).is_ok())
+        });
+        let template =
+            translated.map_or(plural.filter(|_| count != 1).unwrap_or(source), String::as_str);
         fill(template, |name| {
             values.get(name).map(|value| match value {
                 Value::Text(text) => self.name(text).to_owned(),
@@ -199,8 +220,12 @@ impl Translations {
 
     /// One of the engine's own texts: the catalogue's, else the one that comes with the engine.
     pub fn menu<'a>(&'a self, source: &'a str) -> &'a str {
-        debug_assert!(menus::sources().any(|known| known == source), "`{source}` is not in content/menus.tsv");
-        let own = self.exact(MENU, source).or(self.exact("", source)).map(|forms| forms[0].as_str());
+        debug_assert!(
+            menus::sources().any(|known| known == source),
+            "`{source}` is not in content/menus.tsv"
+        );
+        let own =
+            self.exact(MENU, source).or(self.exact("", source)).map(|forms| forms[0].as_str());
         own.filter(|text| check_placeholders(&[source], text).is_ok())
             .or(menus::built_in(&self.language, source))
             .unwrap_or(source)

@@ -11,8 +11,10 @@ pub fn sources() -> impl Iterator<Item = &'static str> {
 
 /// All the texts in a language, if the engine has it.
 pub fn column(language: &str) -> impl Iterator<Item = &'static str> {
-    let index =
-        TABLE.lines().next().and_then(|heading| heading.split('\t').position(|code| code == base_code(language)));
+    let index = TABLE
+        .lines()
+        .next()
+        .and_then(|heading| heading.split('\t').position(|code| code == base_code(language)));
     TABLE.lines().skip(1).filter_map(move |row| row.split('\t').nth(index?))
 }
 
@@ -25,6 +27,9 @@ fn every_text_is_in_every_language_with_its_placeholders() {
     for row in TABLE.lines().skip(1) {
         let texts: Vec<_> = row.split('\t').collect();
         assert_eq!(texts.len(), 5, "{row}");
-        assert!(texts.iter().all(|text| super::language::check_placeholders(&texts[..1], text).is_ok()), "{row}");
+        assert!(
+            texts.iter().all(|text| super::language::check_placeholders(&texts[..1], text).is_ok()),
+            "{row}"
+        );
     }
 }

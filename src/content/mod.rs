@@ -85,14 +85,19 @@ pub struct Content {
 impl Content {
     pub fn with_blockouts(&self, is_blockout: bool) -> Self {
         let mut content = Self { is_blockout, ..self.clone() };
-        for (name, other) in content.counterparts.iter_mut().filter(|_| is_blockout != self.is_blockout) {
+        for (name, other) in
+            content.counterparts.iter_mut().filter(|_| is_blockout != self.is_blockout)
+        {
             content.scenes.entry(name.clone()).and_modify(|scene| std::mem::swap(scene, other));
         }
         content
     }
 
     pub fn scene(&self, name: &str) -> Result<&Scene, String> {
-        self.scenes.get(name).map(Arc::as_ref).ok_or_else(|| unknown("scene", name, self.scenes.keys()))
+        self.scenes
+            .get(name)
+            .map(Arc::as_ref)
+            .ok_or_else(|| unknown("scene", name, self.scenes.keys()))
     }
 
     pub fn role(&self, name: &str) -> Result<&Role, String> {
@@ -105,7 +110,9 @@ impl Content {
 
     pub fn chapter(&self, name: &str) -> Result<&Chapter, String> {
         let found = self.chapters.iter().find(|chapter| chapter.name == name);
-        found.ok_or_else(|| unknown("chapter", name, self.chapters.iter().map(|chapter| &chapter.name)))
+        found.ok_or_else(|| {
+            unknown("chapter", name, self.chapters.iter().map(|chapter| &chapter.name))
+        })
     }
 
     /// Where a cutscene is written, whether or not it could be read.
@@ -116,17 +123,21 @@ impl Content {
 
     /// The languages that have recordings.
     pub fn voice_languages(&self) -> Vec<&str> {
-        let mut folders: Vec<_> =
-            self.files.iter().filter_map(|file| Some(file.strip_prefix("voice/")?.split_once('/')?.0)).collect();
+        let mut folders: Vec<_> = self
+            .files
+            .iter()
+            .filter_map(|file| Some(file.strip_prefix("voice/")?.split_once('/')?.0))
+            .collect();
         folders.dedup();
         folders
     }
 
     /// A line's recording. One that comes over the radio may use the file of its id without `_TW`.
     pub fn voice(&self, id: &str) -> Option<&Arc<Voice>> {
-        self.voices
-            .get(id)
-            .or_else(|| self.voices.get(&id.split('_').filter(|word| *word != "TW").collect::<Vec<_>>().join("_")))
+        self.voices.get(id).or_else(|| {
+            self.voices
+                .get(&id.split('_').filter(|word| *word != "TW").collect::<Vec<_>>().join("_"))
+        })
     }
 
     /// The proper name of a file that a script names.
@@ -139,15 +150,25 @@ impl Content {
 /// since macOS stores it one way and most editors type it the other.
 pub fn find_file(files: &BTreeSet<String>, folder: &str, written: &str) -> Result<String, String> {
     if written.contains(char::is_control) {
-        return Err("a backslash in this path was read as an escape; write `/` between folders".into());
+        return Err(
+            "a backslash in this path was read as an escape; write `/` between folders".into()
+        );
     }
     let path = join_path(folder, written)?;
-    if let Some(file) = files.get(&path).or_else(|| files.iter().find(|file| file.nfc().eq(path.nfc()))) {
+    if let Some(file) =
+        files.get(&path).or_else(|| files.iter().find(|file| file.nfc().eq(path.nfc())))
+    {
         return Ok(file.clone());
     }
     Err(match files.iter().find(|file| file.to_lowercase() == path.to_lowercase()) {
-        Some(file) => format!("the case of `{path}` differs from the disk's; did you mean `{file}`?"),
-        None => unknown("file", &path, files.iter().filter(|file| file.rsplit('.').next() == path.rsplit('.').next())),
+        Some(file) => {
+            format!("the case of `{path}` differs from the disk's; did you mean `{file}`?")
+        }
+        None => unknown(
+            "file",
+            &path,
+            files.iter().filter(|file| file.rsplit('.').next() == path.rsplit('.').next()),
+        ),
     })
 }
 
@@ -258,8 +279,14 @@ impl Role {
     /// Finds a clip by its alias or its own name.
     pub fn clip(&self, name: &str) -> Result<usize, String> {
         let clips = self.model.as_ref().map_or(&[][..], |model| &model.clips);
-        let found = self.clips.get(name).copied().or_else(|| clips.iter().position(|clip| clip.name == name));
-        found.ok_or_else(|| unknown("clip", name, self.clips.keys().chain(clips.iter().map(|clip| &clip.name))))
+        let found = self
+            .clips
+            .get(name)
+            .copied()
+            .or_else(|| clips.iter().position(|clip| clip.name == name));
+        found.ok_or_else(|| {
+            unknown("clip", name, self.clips.keys().chain(clips.iter().map(|clip| &clip.name)))
+        })
     }
 
     pub fn clip_seconds(&self, clip: usize) -> f32 {

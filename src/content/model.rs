@@ -43,7 +43,9 @@ impl Model {
         let palette = self.palette(&self.skeleton.matrices(&pose, Mat4::IDENTITY));
         let parts = self.parts.iter().zip(shown).filter(|(_, shown)| **shown);
         crate::geometry::bounds(
-            parts.flat_map(|(part, _)| part.posed(&palette, &self.weights)).map(|[position, _]| position),
+            parts
+                .flat_map(|(part, _)| part.posed(&palette, &self.weights))
+                .map(|[position, _]| position),
         )
         .unwrap_or_default()
     }
@@ -74,20 +76,39 @@ pub struct Morph {
 }
 
 impl Part {
-    pub fn new(node: usize, material: usize, vertices: Vec<Vertex>, indices: Vec<u32>, morphs: Vec<Morph>) -> Self {
+    pub fn new(
+        node: usize,
+        material: usize,
+        vertices: Vec<Vertex>,
+        indices: Vec<u32>,
+        morphs: Vec<Morph>,
+    ) -> Self {
         // Lips that touch at rest must not be welded shut.
         let mut drifts = vec![Vec3::ZERO; vertices.len()];
         for (number, morph) in (1..).zip(&morphs) {
-            morph.moves.iter().for_each(|&(index, way, _)| drifts[index as usize] += way * number as f32);
+            morph
+                .moves
+                .iter()
+                .for_each(|&(index, way, _)| drifts[index as usize] += way * number as f32);
         }
         let key = |&index: &u32| {
             let (v, drift) = (&vertices[index as usize], drifts[index as usize].to_array());
-            ([v.position, drift].map(|point| point.map(f32::to_bits)), v.bindings, v.weights.map(f32::to_bits))
+            (
+                [v.position, drift].map(|point| point.map(f32::to_bits)),
+                v.bindings,
+                v.weights.map(f32::to_bits),
+            )
         };
         let (welded, remap) = weld_by(0..vertices.len() as u32, key);
-        let caster = Caster::new(indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| remap[i as usize])));
+        let caster = Caster::new(
+            indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| remap[i as usize])),
+        );
         let (mut area, mut reversed_area) = (0.0, 0.0);
-        for corners in indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| &vertices[index as usize]))
+        for corners in indices
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .map(|triangle| triangle.map(|index| &vertices[index as usize]))
         {
             let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
             let front = (b - a).cross(c - a);
@@ -95,8 +116,8 @@ impl Part {
             area += front.length();
             reversed_area += if is_reversed { front.length() } else { 0.0 };
         }
-        let has_sound_normals =
-            reversed_area <= area / 100.0 && vertices.iter().all(|vertex| vertex.normal != [0.0; 3]);
+        let has_sound_normals = reversed_area <= area / 100.0
+            && vertices.iter().all(|vertex| vertex.normal != [0.0; 3]);
         Self { node, material, vertices, indices, morphs, welded, caster, has_sound_normals }
     }
 
@@ -104,7 +125,8 @@ impl Part {
     fn morphed(&self, weights: &[f32]) -> Option<Vec<Vertex>> {
         let mut vertices = None;
         for morph in self.morphs.iter().filter(|morph| weights[morph.weight] != 0.0) {
-            let (vertices, weight) = (vertices.get_or_insert_with(|| self.vertices.clone()), weights[morph.weight]);
+            let (vertices, weight) =
+                (vertices.get_or_insert_with(|| self.vertices.clone()), weights[morph.weight]);
             for &(index, position, normal) in &morph.moves {
                 let vertex: &mut Vertex = &mut vertices[index as usize];
                 vertex.position = (Vec3::from(vertex.position) + position * weight).into();
@@ -118,11 +140,14 @@ impl Part {
     pub fn posed(&self, palette: &[Mat4], weights: &[f32]) -> Vec<[Vec3; 2]> {
         let morphed = self.morphed(weights);
         let skin = |vertex: &Vertex| {
-            let pull = |index: usize| palette[vertex.bindings[index] as usize] * vertex.weights[index];
+            let pull =
+                |index: usize| palette[vertex.bindings[index] as usize] * vertex.weights[index];
             let blend = pull(0) + pull(1) + pull(2) + pull(3);
             // The cofactors turn a normal rightly under uneven scale.
             let [x, y, z] = [blend.x_axis, blend.y_axis, blend.z_axis].map(Vec3A::from_vec4);
-            let normal = y.cross(z) * vertex.normal[0] + z.cross(x) * vertex.normal[1] + x.cross(y) * vertex.normal[2];
+            let normal = y.cross(z) * vertex.normal[0]
+                + z.cross(x) * vertex.normal[1]
+                + x.cross(y) * vertex.normal[2];
             [blend.transform_point3a(vertex.position.into()).into(), normal.into()]
         };
         morphed.as_ref().unwrap_or(&self.vertices).iter().map(skin).collect()

@@ -32,10 +32,16 @@ impl PluralRule {
     /// Reads `nplurals=2; plural=n != 1;`.
     pub fn parse(text: &str) -> Option<Self> {
         let text: String = text.chars().filter(|letter| !letter.is_whitespace()).collect();
-        let (forms, rule) = text.strip_prefix("nplurals=").filter(|_| text.len() <= LONGEST)?.split_once(";plural=")?;
+        let (forms, rule) = text
+            .strip_prefix("nplurals=")
+            .filter(|_| text.len() <= LONGEST)?
+            .split_once(";plural=")?;
         let mut rest = rule.trim_end_matches(';');
         let term = choice(&mut rest, 0).filter(|_| rest.is_empty())?;
-        Some(Self { forms: forms.parse().ok().filter(|forms| (1..=MOST_FORMS).contains(forms))?, term })
+        Some(Self {
+            forms: forms.parse().ok().filter(|forms| (1..=MOST_FORMS).contains(forms))?,
+            term,
+        })
     }
 
     pub fn form(&self, count: u64) -> usize {
@@ -75,7 +81,8 @@ fn atom(rest: &mut &str, depth: u32) -> Option<Term> {
     } else if take(rest, "(") {
         choice(rest, depth + 1).filter(|_| take(rest, ")"))
     } else {
-        let (digits, after) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len()));
+        let (digits, after) =
+            rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len()));
         *rest = after;
         digits.parse().ok().map(Term::Number)
     }
@@ -86,7 +93,9 @@ impl Term {
         match self {
             Self::Count => count,
             Self::Number(number) => *number,
-            Self::Choice(terms) => terms[if terms[0].value(count) != 0 { 1 } else { 2 }].value(count),
+            Self::Choice(terms) => {
+                terms[if terms[0].value(count) != 0 { 1 } else { 2 }].value(count)
+            }
             Self::Binary(operator, terms) => {
                 let (a, b) = (terms[0].value(count), terms[1].value(count));
                 match *operator {
@@ -117,7 +126,9 @@ mod tests {
     #[test]
     fn rules_give_the_forms_of_their_languages() {
         let forms = |code: &str| {
-            let rule = PluralRule::parse(LANGUAGES.iter().find(|language| language.0 == code).unwrap().2).unwrap();
+            let rule =
+                PluralRule::parse(LANGUAGES.iter().find(|language| language.0 == code).unwrap().2)
+                    .unwrap();
             [0, 1, 2, 5, 11, 21, 22, 100, 103].map(|count| rule.form(count))
         };
         assert_eq!(forms("ar"), [0, 1, 2, 3, 4, 4, 4, 5, 3]);

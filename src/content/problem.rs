@@ -54,7 +54,8 @@ pub fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
 /// Says that there is no such thing, and offers the nearest name or a short list.
 pub fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let distance = |other: &&String| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+    let distance =
+        |other: &&String| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
     let allowed = (name.chars().count() / 3).clamp(1, 4);
     let advice = match known.iter().filter(|_| name.len() < 200).min_by_key(distance) {
         Some(nearest) if distance(&nearest) <= allowed => format!("did you mean `{nearest}`?"),

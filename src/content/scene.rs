@@ -48,7 +48,11 @@ impl Scene {
     }
 
     pub fn mark(&self, name: &str) -> Result<Spot, String> {
-        self.set.marks.get(name).copied().ok_or_else(|| unknown("mark", name, self.set.marks.keys()))
+        self.set
+            .marks
+            .get(name)
+            .copied()
+            .ok_or_else(|| unknown("mark", name, self.set.marks.keys()))
     }
 
     pub fn prop(&self, name: &str) -> Result<&Prop, String> {

@@ -45,26 +45,48 @@ pub struct Piece<T> {
 impl Set {
     /// A few points at chest height where actors are likely to stand. Never empty.
     pub fn probes(&self) -> Vec<Vec3> {
-        let triangles: Vec<_> = self.floors.iter().flat_map(|floor| &floor.shape.triangles).collect();
-        let centers = triangles.iter().step_by(triangles.len() / 32 + 1).map(|&&[a, b, c]| (a + b + c) / 3.0);
-        let points: Vec<_> =
-            self.marks.values().map(|spot| spot.position).chain(centers).map(|point| point + Vec3::Y).collect();
+        let triangles: Vec<_> =
+            self.floors.iter().flat_map(|floor| &floor.shape.triangles).collect();
+        let centers =
+            triangles.iter().step_by(triangles.len() / 32 + 1).map(|&&[a, b, c]| (a + b + c) / 3.0);
+        let points: Vec<_> = self
+            .marks
+            .values()
+            .map(|spot| spot.position)
+            .chain(centers)
+            .map(|point| point + Vec3::Y)
+            .collect();
         if points.is_empty() { vec![Vec3::Y] } else { points }
     }
 
     /// The point of the set that a ray from a camera lands on. `prefers_floor` looks through whatever stands
     /// in front of the walk area. Where there is nothing, the ground is taken to be flat at `level`.
-    pub fn point_under(&self, ray: Ray, is_shown: impl Fn(&str) -> bool, level: f32, prefers_floor: bool) -> Vec3 {
+    pub fn point_under(
+        &self,
+        ray: Ray,
+        is_shown: impl Fn(&str) -> bool,
+        level: f32,
+        prefers_floor: bool,
+    ) -> Vec3 {
         let floor = ray.first_hit(
-            self.floors.iter().filter(|floor| is_shown(&floor.prop)).flat_map(|floor| &floor.shape.triangles),
+            self.floors
+                .iter()
+                .filter(|floor| is_shown(&floor.prop))
+                .flat_map(|floor| &floor.shape.triangles),
         );
         let solid = self.first_solid(ray, &is_shown).filter(|_| !prefers_floor || floor.is_none());
-        let flat = Some((level - ray.origin.y) / ray.direction.y).filter(|distance| (0.0..HORIZON).contains(distance));
+        let flat = Some((level - ray.origin.y) / ray.direction.y)
+            .filter(|distance| (0.0..HORIZON).contains(distance));
         ray.at(floor.into_iter().chain(solid).reduce(f32::min).or(flat).unwrap_or(HORIZON))
     }
 
     pub fn first_solid(&self, ray: Ray, is_shown: impl Fn(&str) -> bool) -> Option<f32> {
-        ray.first_hit(self.solids.iter().filter(|solid| is_shown(&solid.prop)).flat_map(|solid| solid.shape.iter()))
+        ray.first_hit(
+            self.solids
+                .iter()
+                .filter(|solid| is_shown(&solid.prop))
+                .flat_map(|solid| solid.shape.iter()),
+        )
     }
 
     /// Where a body of `radius` can walk while the props that `is_shown` accepts are there.
@@ -86,7 +108,11 @@ impl Set {
             .chain(self.blocks.iter().map(|block| has_block(&block.prop)))
             .collect();
         let shapes = |pieces: &[Piece<Floor>], is_there: &dyn Fn(&str) -> bool| {
-            pieces.iter().filter(|piece| is_there(&piece.prop)).map(|piece| piece.shape.clone()).collect()
+            pieces
+                .iter()
+                .filter(|piece| is_there(&piece.prop))
+                .map(|piece| piece.shape.clone())
+                .collect()
         };
         let mut areas = self.areas.lock().unwrap_or_else(PoisonError::into_inner);
         if areas.len() > KEPT_AREAS {
@@ -94,7 +120,10 @@ impl Set {
         }
         let build = || {
             Arc::new(Walkable::new(
-                Arc::new(Boundary::new(shapes(&self.floors, &has_floor), shapes(&self.blocks, &has_block))),
+                Arc::new(Boundary::new(
+                    shapes(&self.floors, &has_floor),
+                    shapes(&self.blocks, &has_block),
+                )),
                 radius.into(),
             ))
         };
@@ -147,7 +176,11 @@ pub enum LightKind {
 impl Light {
     /// The position with w = 1 or, for a sun, the direction towards it with w = 0.
     pub fn source(&self) -> Vec4 {
-        if self.kind == LightKind::Sun { (-self.direction).extend(0.0) } else { self.position.extend(1.0) }
+        if self.kind == LightKind::Sun {
+            (-self.direction).extend(0.0)
+        } else {
+            self.position.extend(1.0)
+        }
     }
 
     /// How bright a white surface at `point` is when it faces the light.
@@ -155,7 +188,11 @@ impl Light {
         let line = point - self.position;
         let falloff = match self.kind {
             LightKind::Sun => 1.0,
-            LightKind::Spot { outer, .. } if line.normalize_or_zero().dot(self.direction) < outer => 0.0,
+            LightKind::Spot { outer, .. }
+                if line.normalize_or_zero().dot(self.direction) < outer =>
+            {
+                0.0
+            }
             _ => line.length_squared().max(0.01).recip(),
         };
         self.color.element_sum() / 3.0 * falloff

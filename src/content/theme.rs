@@ -85,8 +85,10 @@ impl Default for Fonts {
         let font = |bytes: &'static [u8]| Font { bytes: Arc::new(bytes), index: 0 };
         let (text, speech) = (font(notosans::REGULAR_TTF), font(notosans::BOLD_TTF));
         // DejaVu Sans adds Arabic, Hebrew, Armenian, Georgian and many symbols.
-        let fallbacks =
-            vec![[text.clone(), speech.clone()], [font(dejavu::sans::regular()), font(dejavu::sans::bold())]];
+        let fallbacks = vec![
+            [text.clone(), speech.clone()],
+            [font(dejavu::sans::regular()), font(dejavu::sans::bold())],
+        ];
         Self {
             text,
             speech,

@@ -14,7 +14,8 @@ pub fn line_id(actor: &str, text: &str) -> String {
     let bytes = actor.bytes().chain([0]).chain(text.bytes());
     format!(
         "{:016x}",
-        bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte))
+            .wrapping_mul(0x100_0000_01b3))
     )
 }
 
@@ -28,8 +29,10 @@ pub const SECONDS_PER_LETTER: f32 = 0.055;
 /// The longer of the time to read a line and the time to hear it, with a breath after.
 pub fn line_ticks(text: &str, voice: Option<&Voice>, pace: f32) -> u32 {
     // One character of Chinese, Japanese or Korean is a syllable or a word.
-    let letters: f32 =
-        text.chars().map(|letter| if matches!(letter, '\u{3040}'..='\u{d7af}') { 2.5 } else { 1.0 }).sum();
+    let letters: f32 = text
+        .chars()
+        .map(|letter| if matches!(letter, '\u{3040}'..='\u{d7af}') { 2.5 } else { 1.0 })
+        .sum();
     let reading = ticks((0.9 + SECONDS_PER_LETTER * letters).max(1.5) * pace);
     voice.map_or(reading, |voice| reading.max(voice.loudness.len() as u32 + ticks(0.2)))
 }

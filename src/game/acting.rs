@@ -36,15 +36,23 @@ fn looks<'a>(
 ) -> BTreeMap<&'a String, &'a String> {
     let Some(&speaker) = speakers.last() else { return BTreeMap::new() };
     let other = |name: &&String| *name != speaker && company.contains(name);
-    let addressee = addressee.or(speakers.iter().rev().copied().find(other)).or(company.iter().copied().find(other));
-    company.iter().filter_map(|&name| Some((name, if name == speaker { addressee? } else { speaker }))).collect()
+    let addressee = addressee
+        .or(speakers.iter().rev().copied().find(other))
+        .or(company.iter().copied().find(other));
+    company
+        .iter()
+        .filter_map(|&name| Some((name, if name == speaker { addressee? } else { speaker })))
+        .collect()
 }
 
 /// An actor's eyes, else a hotspot, else a mark at eye level.
 fn point_named(content: &Content, story: &Story, stage: &Stage, name: &str) -> Option<Vec3> {
     let scene = story.current_scene(content);
     match content.cast.get(name) {
-        Some(role) => stage.bodies.get(name).map(|body| body.spot.position + Vec3::Y * role.bounds[1].y * EYE_LEVEL),
+        Some(role) => stage
+            .bodies
+            .get(name)
+            .map(|body| body.spot.position + Vec3::Y * role.bounds[1].y * EYE_LEVEL),
         None => scene
             .hotspots
             .get(name)
@@ -56,7 +64,10 @@ fn point_named(content: &Content, story: &Story, stage: &Stage, name: &str) -> O
 impl Game {
     /// Every line being spoken, by a handler, a routine or a cutscene.
     pub(super) fn speech(&self) -> impl Iterator<Item = &Line> {
-        self.stage.lines.iter().chain(self.cutscene.iter().flat_map(|playing| &playing.line).map(|(_, line)| line))
+        self.stage
+            .lines
+            .iter()
+            .chain(self.cutscene.iter().flat_map(|playing| &playing.line).map(|(_, line)| line))
     }
 
     pub(super) fn direct_actors(&mut self) {
@@ -77,10 +88,17 @@ impl Game {
         }
     }
 
-    fn directions(&self, story: &Story, stage: &Stage, has_cutscene: bool) -> BTreeMap<String, Direction> {
+    fn directions(
+        &self,
+        story: &Story,
+        stage: &Stage,
+        has_cutscene: bool,
+    ) -> BTreeMap<String, Direction> {
         let content = &self.book.content;
         let playing = self.cutscene.as_ref().filter(|_| has_cutscene);
-        let is_present = |name: &&String| stage.bodies.contains_key(*name) && content.cast[*name].model.is_some();
+        let is_present = |name: &&String| {
+            stage.bodies.contains_key(*name) && content.cast[*name].model.is_some()
+        };
 
         let speakers: Vec<_> = self.conversation.speakers.iter().filter(is_present).collect();
         let company: Vec<_> = [&story.player]
@@ -89,19 +107,30 @@ impl Game {
             .chain(&self.conversation.speakers)
             .filter(is_present)
             .collect();
-        let mut targets = if has_cutscene { looks(&company, &speakers, None) } else { BTreeMap::new() };
-        if let Some((playing, line)) = playing.and_then(|playing| Some((playing, playing.written_line()?))) {
+        let mut targets =
+            if has_cutscene { looks(&company, &speakers, None) } else { BTreeMap::new() };
+        if let Some((playing, line)) =
+            playing.and_then(|playing| Some((playing, playing.written_line()?)))
+        {
             let script = &playing.script;
             let cast = script
                 .lines
                 .iter()
                 .flat_map(|line| line.addressee.iter().chain([&line.actor]))
                 .chain(script.place.keys());
-            let company: Vec<_> = [&story.player].into_iter().chain(cast).filter(is_present).collect();
-            let spoken =
-                script.lines.iter().take_while(|other| other.span.start <= line.span.start).map(|line| &line.actor);
+            let company: Vec<_> =
+                [&story.player].into_iter().chain(cast).filter(is_present).collect();
+            let spoken = script
+                .lines
+                .iter()
+                .take_while(|other| other.span.start <= line.span.start)
+                .map(|line| &line.actor);
             if script.kind.has_looks {
-                targets = looks(&company, &spoken.filter(is_present).collect::<Vec<_>>(), line.addressee.as_ref());
+                targets = looks(
+                    &company,
+                    &spoken.filter(is_present).collect::<Vec<_>>(),
+                    line.addressee.as_ref(),
+                );
             }
             targets.extend(&line.looks);
         }

@@ -16,14 +16,17 @@ impl Game {
     pub(super) fn start_cutscene(&mut self, id: &str, is_awaited: bool, showing: Showing) {
         let book = self.book.clone();
         let script = &book.content.cutscenes[id];
-        let is_outranked =
-            self.cutscene.as_ref().is_some_and(|playing| playing.script.kind.priority > script.kind.priority);
+        let is_outranked = self
+            .cutscene
+            .as_ref()
+            .is_some_and(|playing| playing.script.kind.priority > script.kind.priority);
         if !is_outranked {
             self.stop_cutscene();
         }
         match showing {
             Showing::Watched if !is_outranked => {
-                self.cutscene = Some(Playing::new(&book.content, id, &self.story, &self.stage, is_awaited));
+                self.cutscene =
+                    Some(Playing::new(&book.content, id, &self.story, &self.stage, is_awaited));
                 self.seek_cutscene(0);
             }
             Showing::Watched | Showing::Skipped => self.log_unheard(script, 0..script.lines.len()),
@@ -52,7 +55,9 @@ impl Game {
         let mut playing = match fits {
             true => Playing::new(&book.content, id, &self.story, &self.stage, false),
             false if script.kind.stops_play => return,
-            false => Playing::new(&book.content, id, &self.story, &self.stage, false).without_camera(),
+            false => {
+                Playing::new(&book.content, id, &self.story, &self.stage, false).without_camera()
+            }
         };
         let index = script.lines.iter().position(|written| Some(&written.id) == line);
         playing.lines_logged = index.unwrap_or(0);
@@ -61,10 +66,14 @@ impl Game {
     }
 
     pub(super) fn run_cutscene(&mut self) {
-        let Some(playing) = self.cutscene.as_mut().filter(|playing| !playing.is_held) else { return };
+        let Some(playing) = self.cutscene.as_mut().filter(|playing| !playing.is_held) else {
+            return;
+        };
         let steps = self.running.iter().flat_map(|running| &running.transaction.steps);
         if !playing.is_awaited
-            && steps.into_iter().any(|step| matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. }))
+            && steps.into_iter().any(|step| {
+                matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })
+            })
         {
             // The line that was cut off is said again afterwards.
             if let Some((index, _)) = playing.line.take() {
@@ -72,7 +81,8 @@ impl Game {
             }
             return;
         }
-        let tick = playing.tick + u32::from(playing.line.is_some() || playing.line_index().is_none());
+        let tick =
+            playing.tick + u32::from(playing.line.is_some() || playing.line_index().is_none());
         if let Some((story, stage)) = &mut playing.theatre {
             stage.tick(&self.book.content, story);
         }
@@ -92,7 +102,10 @@ impl Game {
         }
         let index = playing.line_index();
         playing.line.take_if(|(spoken, _)| Some(*spoken) != index);
-        let Some((index, written)) = index.map(|index| (index, &playing.script.lines[index])) else { return };
+        let Some((index, written)) = index.map(|index| (index, &playing.script.lines[index]))
+        else {
+            return;
+        };
         if index >= playing.lines_logged {
             self.said.push(entry(written));
             self.log.push(entry(written));
@@ -103,7 +116,13 @@ impl Game {
                 index,
                 Line {
                     style: playing.script.kind.style,
-                    ..Line::new(content, &written.actor, &written.text, &written.id, self.stage.new_serial())
+                    ..Line::new(
+                        content,
+                        &written.actor,
+                        &written.text,
+                        &written.id,
+                        self.stage.new_serial(),
+                    )
                 },
             )
         };

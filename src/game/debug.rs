@@ -22,42 +22,82 @@ const SMOOTH_PATH: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
 
 pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> {
     let shot = story.current_shot(content);
-    let Some(area) = stage.bodies.get(&story.player).map(|body| &body.area).filter(|_| !shot.is_closeup) else {
+    let Some(area) =
+        stage.bodies.get(&story.player).map(|body| &body.area).filter(|_| !shot.is_closeup)
+    else {
         return Vec::new();
     };
     let pen = (content.size.y as f32 / 540.0).max(1.0);
     let screen = |point: DVec2, height: f32| {
-        Some(shot.camera.project(glam::Vec3::new(point.x as f32, height, point.y as f32))? - stage.scroll.round())
+        Some(
+            shot.camera.project(glam::Vec3::new(point.x as f32, height, point.y as f32))?
+                - stage.scroll.round(),
+        )
     };
     let height = |point: DVec2| area.boundary.lift(point).y;
     let on_floor = |point: DVec2| screen(point, height(point));
-    let line =
-        |from: Option<Vec2>, to: Option<Vec2>, width: f32, color| Some(Sprite::line(from?, to?, width * pen, color));
-    let dot = |at: Option<Vec2>, color| Some(Sprite::fill(Rect::centered(at?, Vec2::splat(4.0 * pen)), color));
+    let line = |from: Option<Vec2>, to: Option<Vec2>, width: f32, color| {
+        Some(Sprite::line(from?, to?, width * pen, color))
+    };
+    let dot = |at: Option<Vec2>, color| {
+        Some(Sprite::fill(Rect::centered(at?, Vec2::splat(4.0 * pen)), color))
+    };
 
     let mut sprites = Vec::new();
     for plane in &area.boundary.planes {
         // Each side of a cliff has a height of its own, so heights are taken a little way in.
-        let inside = |share: f64| height(plane.ends[0].lerp(plane.ends[1], share) + plane.direction() * 0.004);
+        let inside = |share: f64| {
+            height(plane.ends[0].lerp(plane.ends[1], share) + plane.direction() * 0.004)
+        };
         let (center, level) = (plane.center(), inside(0.5));
         let on_circle = |step: u8| {
-            screen(center + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 40.0) * plane.radius(), level)
+            screen(
+                center
+                    + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 40.0)
+                        * plane.radius(),
+                level,
+            )
         };
-        sprites.extend((0..40).filter_map(|step| line(on_circle(step), on_circle(step + 1), 0.6, RADIUS)));
-        sprites.extend(line(screen(plane.ends[0], inside(0.01)), screen(plane.ends[1], inside(0.99)), 1.5, PLANE));
-        sprites.extend(line(screen(center, level), screen(center + plane.direction() * 0.3, level), 1.0, DIRECTION));
+        sprites.extend(
+            (0..40).filter_map(|step| line(on_circle(step), on_circle(step + 1), 0.6, RADIUS)),
+        );
+        sprites.extend(line(
+            screen(plane.ends[0], inside(0.01)),
+            screen(plane.ends[1], inside(0.99)),
+            1.5,
+            PLANE,
+        ));
+        sprites.extend(line(
+            screen(center, level),
+            screen(center + plane.direction() * 0.3, level),
+            1.0,
+            DIRECTION,
+        ));
         sprites.extend(dot(screen(center, level), DIRECTION));
     }
-    let zones =
-        story.current_scene(content).set.zones.iter().filter(|zone| story.is_shown(content, &story.scene, &zone.prop));
+    let zones = story
+        .current_scene(content)
+        .set
+        .zones
+        .iter()
+        .filter(|zone| story.is_shown(content, &story.scene, &zone.prop));
     sprites.extend(
-        zones.flat_map(|zone| &zone.shape.rim).filter_map(|&[from, to]| line(on_floor(from), on_floor(to), 1.0, ZONE)),
+        zones
+            .flat_map(|zone| &zone.shape.rim)
+            .filter_map(|&[from, to]| line(on_floor(from), on_floor(to), 1.0, ZONE)),
     );
-    sprites.extend(area.edge_points.iter().filter_map(|point| dot(on_floor(point.position), EDGE_POINT)));
+    sprites.extend(
+        area.edge_points.iter().filter_map(|point| dot(on_floor(point.position), EDGE_POINT)),
+    );
     for walk in stage.bodies.values().filter_map(|body| body.walk.as_ref()) {
-        for (points, width, color) in [(&walk.route, 1.0, RAW_PATH), (&walk.path.points, 1.5, SMOOTH_PATH)] {
-            sprites
-                .extend(points.windows(2).filter_map(|pair| line(on_floor(pair[0]), on_floor(pair[1]), width, color)));
+        for (points, width, color) in
+            [(&walk.route, 1.0, RAW_PATH), (&walk.path.points, 1.5, SMOOTH_PATH)]
+        {
+            sprites.extend(
+                points
+                    .windows(2)
+                    .filter_map(|pair| line(on_floor(pair[0]), on_floor(pair[1]), width, color)),
+            );
         }
     }
     sprites
@@ -67,14 +107,23 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
 pub fn hotspots(content: &Content, story: &Story, memo: &mut Memo, scroll: Vec2) -> Option<Sprite> {
     let shot = story.current_shot(content);
     let map = shot.hotspot_map.as_ref()?;
-    let shown =
-        story.current_scene(content).hotspots.iter().filter(|(name, _)| story.is_shown(content, &story.scene, name));
-    let key = (story.scene.clone(), story.shot.clone(), shown.map(|(_, hotspot)| hotspot.color).collect::<Vec<_>>());
+    let shown = story
+        .current_scene(content)
+        .hotspots
+        .iter()
+        .filter(|(name, _)| story.is_shown(content, &story.scene, name));
+    let key = (
+        story.scene.clone(),
+        story.shot.clone(),
+        shown.map(|(_, hotspot)| hotspot.color).collect::<Vec<_>>(),
+    );
     if memo.0.as_ref().is_none_or(|(made_for, _)| *made_for != key) {
         let mut pixels = vec![[0; 4]; map.size.element_product() as usize];
         map.for_each_leaf(|corner, size, color| {
             let [_, red, green, blue] = color.to_be_bytes();
-            for (x, y) in (0..size.y).filter(|_| key.2.contains(&color)).flat_map(|y| (0..size.x).map(move |x| (x, y)))
+            for (x, y) in (0..size.y)
+                .filter(|_| key.2.contains(&color))
+                .flat_map(|y| (0..size.x).map(move |x| (x, y)))
             {
                 pixels[((corner.y + y) * map.size.x + corner.x + x) as usize] =
                     [red, green, blue, if x == 0 || y == 0 { 200 } else { 110 }];
@@ -82,5 +131,8 @@ pub fn hotspots(content: &Content, story: &Story, memo: &mut Memo, scroll: Vec2)
         });
         memo.0 = Some((key, Arc::new(Image { size: map.size, rgba: pixels.into_flattened() })));
     }
-    Some(Sprite::new(Picture::Made(Shared(memo.0.as_ref()?.1.clone())), Rect::at(-scroll, shot.camera.plate)))
+    Some(Sprite::new(
+        Picture::Made(Shared(memo.0.as_ref()?.1.clone())),
+        Rect::at(-scroll, shot.camera.plate),
+    ))
 }

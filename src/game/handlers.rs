@@ -35,12 +35,23 @@ impl Game {
         }
         loop {
             let showing = match self.running.as_ref() {
-                Some(running) if running.transaction.choices().is_some() && running.answer.is_none() => break,
+                Some(running)
+                    if running.transaction.choices().is_some() && running.answer.is_none() =>
+                {
+                    break;
+                }
                 Some(running) if running.is_skipping => Showing::Skipped,
-                Some(_) if self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited) => break,
+                Some(_) if self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited) => {
+                    break;
+                }
                 Some(running) if self.stage.is_done(&running.performance) => Showing::Watched,
                 Some(_) => break,
-                None if self.is_play_stopped() || self.story.ending.is_some() || self.story.queue.is_empty() => break,
+                None if self.is_play_stopped()
+                    || self.story.ending.is_some()
+                    || self.story.queue.is_empty() =>
+                {
+                    break;
+                }
                 None => {
                     self.open_handler(&[]);
                     Showing::Watched
@@ -54,12 +65,20 @@ impl Game {
 
     /// Takes a checkpoint for the event at the head of the queue. False if there is none.
     pub(super) fn open_handler(&mut self, old_rolls: &[i64]) -> bool {
-        let Some(transaction) = Transaction::open(&mut self.scripts, &self.story, old_rolls) else { return false };
-        if let Some(Event::Act(Action { target: Target::Actor(actor), .. })) = self.story.queue.front() {
+        let Some(transaction) = Transaction::open(&mut self.scripts, &self.story, old_rolls) else {
+            return false;
+        };
+        if let Some(Event::Act(Action { target: Target::Actor(actor), .. })) =
+            self.story.queue.front()
+        {
             self.engaged.push(actor.clone());
         }
-        self.running =
-            Some(Running { transaction, performance: Performance::default(), is_skipping: false, answer: None });
+        self.running = Some(Running {
+            transaction,
+            performance: Performance::default(),
+            is_skipping: false,
+            answer: None,
+        });
         true
     }
 
@@ -77,8 +96,12 @@ impl Game {
                 .for_each(Body::arrive);
         }
         let (mut effects, player) = (Vec::new(), self.story.player.clone());
-        let progress =
-            running.transaction.advance(&mut self.scripts, &mut self.story, running.answer.take(), &mut effects);
+        let progress = running.transaction.advance(
+            &mut self.scripts,
+            &mut self.story,
+            running.answer.take(),
+            &mut effects,
+        );
         self.is_stale = true;
         self.menu.clear();
         if player != self.story.player || matches!(progress, Progress::Waiting) {
@@ -98,7 +121,9 @@ impl Game {
     pub(super) fn apply(&mut self, effects: Vec<Effect>, showing: Showing) {
         for effect in effects {
             match effect {
-                Effect::Sound(sound) => self.effects.extend((showing == Showing::Watched).then_some(sound)),
+                Effect::Sound(sound) => {
+                    self.effects.extend((showing == Showing::Watched).then_some(sound))
+                }
                 Effect::SetOff(before) => self.stage.follow(&self.book.content, &before),
                 Effect::Cutscene(id) => {
                     self.stage.follow(&self.book.content, &self.story);
@@ -170,11 +195,18 @@ impl Game {
         }
         let mut problems = Vec::new();
         (self.menu_keys, self.menu) = match &self.running {
-            Some(running) => (Vec::new(), running.transaction.choices().unwrap_or_default().to_vec()),
-            None if self.is_play_stopped() || self.story.ending.is_some() || !self.story.queue.is_empty() => {
+            Some(running) => {
+                (Vec::new(), running.transaction.choices().unwrap_or_default().to_vec())
+            }
+            None if self.is_play_stopped()
+                || self.story.ending.is_some()
+                || !self.story.queue.is_empty() =>
+            {
                 Default::default()
             }
-            None => open_menu(&mut self.scripts, &mut self.story, &mut problems).into_iter().unzip(),
+            None => {
+                open_menu(&mut self.scripts, &mut self.story, &mut problems).into_iter().unzip()
+            }
         };
         problems.into_iter().for_each(|problem| self.report(problem));
         if !self.menu.is_empty() {
@@ -184,7 +216,10 @@ impl Game {
             self.engaged.clear();
             self.conversation = Default::default();
         }
-        if self.running.is_none() && self.story.ending.is_none() && std::mem::take(&mut self.wants_autosave) {
+        if self.running.is_none()
+            && self.story.ending.is_none()
+            && std::mem::take(&mut self.wants_autosave)
+        {
             self.errands.push(Errand::Autosave);
         }
         self.test_routines();
@@ -196,7 +231,9 @@ impl Game {
         match &mut self.running {
             _ if index >= count => return,
             Some(running) => running.answer = Some(index),
-            None => self.story.queue.push_back(Event::Choose { option: self.menu_keys[index].clone() }),
+            None => {
+                self.story.queue.push_back(Event::Choose { option: self.menu_keys[index].clone() })
+            }
         }
         self.menu.clear();
     }
@@ -216,7 +253,9 @@ impl Game {
         {
             self.stop_cutscene();
         }
-        if let Some(running) = self.running.as_mut().filter(|running| running.transaction.choices().is_none()) {
+        if let Some(running) =
+            self.running.as_mut().filter(|running| running.transaction.choices().is_none())
+        {
             running.is_skipping = true;
         }
     }
@@ -225,13 +264,16 @@ impl Game {
         self.skip_cutscene_line();
         let steps = self.running.iter().flat_map(|running| &running.performance.steps);
         steps
-            .filter(|step| matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. }))
+            .filter(|step| {
+                matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })
+            })
             .for_each(|step| self.stage.finish(step));
     }
 
     /// Whether a timer's handler is running.
     pub fn is_answering_timer(&self) -> bool {
-        self.running.is_some() && matches!(self.checkpoint().queue.front(), Some(Event::Timer { .. }))
+        self.running.is_some()
+            && matches!(self.checkpoint().queue.front(), Some(Event::Timer { .. }))
     }
 
     /// How many steps the running handler has finished; none if no handler runs.

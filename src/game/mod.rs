@@ -138,7 +138,8 @@ impl Game {
         self.conversation = acting::Conversation::default();
         self.story = story;
         self.stage.reset(&self.book.content, &self.story);
-        (self.own_walk, self.steering, self.is_stale, self.wants_autosave) = (None, None, true, false);
+        (self.own_walk, self.steering, self.is_stale, self.wants_autosave) =
+            (None, None, true, false);
         self.menu.clear();
         self.engaged.clear();
         self.effects.clear();
@@ -183,8 +184,10 @@ impl Game {
     }
 
     fn inform_ui(&mut self) {
-        let (has_menu, carried) =
-            (!self.menu().is_empty() || self.is_over(), &self.story.actors[&self.story.player].inventory);
+        let (has_menu, carried) = (
+            !self.menu().is_empty() || self.is_over(),
+            &self.story.actors[&self.story.player].inventory,
+        );
         self.ui.follow(has_menu, |item| carried.contains(item));
     }
 
@@ -233,9 +236,10 @@ impl Game {
 
     /// Whether nothing more will happen, timers and routines aside, until the player acts.
     pub fn is_waiting(&self) -> bool {
-        let is_still =
-            self.own_walk.is_none() && self.stage.bodies.get(&self.story.player).is_none_or(|body| body.is_still());
-        let is_choosing = !self.menu().is_empty() && (self.running.is_some() || self.story.queue.is_empty());
+        let is_still = self.own_walk.is_none()
+            && self.stage.bodies.get(&self.story.player).is_none_or(|body| body.is_still());
+        let is_choosing =
+            !self.menu().is_empty() && (self.running.is_some() || self.story.queue.is_empty());
         self.ui.is_paused()
             || self.is_over()
             || is_choosing

@@ -19,8 +19,13 @@ pub fn view(playing: &Playing, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, 
         turn if leafing.from < leafing.to => (leafing.from, leafing.to, Some(turn)),
         turn => (leafing.to, leafing.from, Some(1.0 - turn)),
     };
-    let mut board =
-        |page| Some(PageView { art: ui.page_art(page), paper: tint_of(book.cover_color), revealed: [1.0; 4] });
+    let mut board = |page| {
+        Some(PageView {
+            art: ui.page_art(page),
+            paper: tint_of(book.cover_color),
+            revealed: [1.0; 4],
+        })
+    };
     let (outside, inside) = (board(&book.cover), board(&book.blank));
     let mut page = |number: usize| {
         let revealed = std::array::from_fn(|layer| playing.revealed(number, layer));
@@ -40,5 +45,8 @@ pub fn view(playing: &Playing, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, 
         };
         Leaf { corners, sides }
     };
-    Some((leaves(leafing.open, turn, screen).into_iter().map(leaf).collect(), (leafing.open * 3.0).min(1.0) * 0.9))
+    Some((
+        leaves(leafing.open, turn, screen).into_iter().map(leaf).collect(),
+        (leafing.open * 3.0).min(1.0) * 0.9,
+    ))
 }

@@ -38,7 +38,8 @@ impl Game {
     pub(super) fn shown(&self) -> Shown<'_> {
         let content = &self.book.content;
         let theatre = self.cutscene.as_ref().and_then(|playing| playing.on_screen());
-        let (story, stage) = theatre.map_or((&self.story, &self.stage), |(story, stage)| (story, stage));
+        let (story, stage) =
+            theatre.map_or((&self.story, &self.stage), |(story, stage)| (story, stage));
         let mut shown = Shown {
             content,
             story: Cow::Borrowed(story),
@@ -47,14 +48,24 @@ impl Game {
             framing: Framing { scroll: stage.scroll.round(), zoom: 1.0 },
         };
         let screen = content.size.as_vec2();
-        let plate = |shot: &str| story.current_scene(content).shot(shot).map_or(screen, |shot| shot.camera.plate);
-        let resting =
-            |shot: &str| if shot == story.shot { stage.scroll.round() + screen / 2.0 } else { plate(shot) / 2.0 };
-        if let Some(aim) =
-            self.cutscene.as_ref().and_then(|playing| playing.aim(story, self.ui.options.reduced_motion, resting))
+        let plate = |shot: &str| {
+            story.current_scene(content).shot(shot).map_or(screen, |shot| shot.camera.plate)
+        };
+        let resting = |shot: &str| {
+            if shot == story.shot { stage.scroll.round() + screen / 2.0 } else { plate(shot) / 2.0 }
+        };
+        if let Some(aim) = self
+            .cutscene
+            .as_ref()
+            .and_then(|playing| playing.aim(story, self.ui.options.reduced_motion, resting))
         {
-            let corner = Rect::centered(aim.center, screen / aim.zoom).kept_in(Rect::sized(plate(aim.shot))).min;
-            shown.framing = Framing { scroll: if aim.zoom == 1.0 { corner.round() } else { corner }, zoom: aim.zoom };
+            let corner = Rect::centered(aim.center, screen / aim.zoom)
+                .kept_in(Rect::sized(plate(aim.shot)))
+                .min;
+            shown.framing = Framing {
+                scroll: if aim.zoom == 1.0 { corner.round() } else { corner },
+                zoom: aim.zoom,
+            };
             shown.story.to_mut().shot = aim.shot.to_owned();
         }
         shown
@@ -73,9 +84,13 @@ impl Game {
         let book = self.book.clone();
         let content = &book.content;
         let whole = Rect::sized(content.size.as_vec2());
-        let veil = |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
-        let mut frame =
-            Frame { size: content.size, underlays: vec![Sprite::new(Picture::Film, whole)], ..Frame::default() };
+        let veil =
+            |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
+        let mut frame = Frame {
+            size: content.size,
+            underlays: vec![Sprite::new(Picture::Film, whole)],
+            ..Frame::default()
+        };
         if self.ui.is_on_title() {
             frame = match &content.theme.title_background {
                 Some(file) => {
@@ -83,7 +98,10 @@ impl Game {
                         whole.center(),
                         file.size.as_vec2() * (whole.size() / file.size.as_vec2()).max_element(),
                     );
-                    Frame { underlays: vec![Sprite::new(Picture::File(file.path.clone()), cover)], ..frame }
+                    Frame {
+                        underlays: vec![Sprite::new(Picture::File(file.path.clone()), cover)],
+                        ..frame
+                    }
                 }
                 None => self.scene_frame(),
             };
@@ -93,20 +111,31 @@ impl Game {
             frame.interface.extend(
                 reveals
                     .hotspots
-                    .then(|| debug::hotspots(content, &self.story, &mut self.memo, frame.framing.scroll))
+                    .then(|| {
+                        debug::hotspots(content, &self.story, &mut self.memo, frame.framing.scroll)
+                    })
                     .flatten(),
             );
             frame.interface.extend(
-                reveals.boundary.then(|| debug::boundary(content, &self.story, &self.stage)).into_iter().flatten(),
+                reveals
+                    .boundary
+                    .then(|| debug::boundary(content, &self.story, &self.stage))
+                    .into_iter()
+                    .flatten(),
             );
-            if let Some((leaves, dimness)) =
-                self.cutscene.as_ref().and_then(|playing| notebook::view(playing, &mut self.ui, whole.size()))
+            if let Some((leaves, dimness)) = self
+                .cutscene
+                .as_ref()
+                .and_then(|playing| notebook::view(playing, &mut self.ui, whole.size()))
             {
                 frame.overlays.extend(veil(dimness));
                 frame.book = leaves;
             }
             frame.interface.extend(veil(
-                self.cutscene.as_ref().map_or(0.0, |playing| playing.darkness()).max(self.stage.darkness),
+                self.cutscene
+                    .as_ref()
+                    .map_or(0.0, |playing| playing.darkness())
+                    .max(self.stage.darkness),
             ));
         }
 
@@ -122,16 +151,23 @@ impl Game {
         let (set, shot) = (&story.current_scene(content).set, story.current_shot(content));
         let is_blockout = self.ui.reveals.blockout && !shot.is_closeup;
         let has_set = !shot.is_closeup || shot.background.is_none();
-        let solids = set.solids.iter().filter(|solid| has_set && story.is_shown(content, &story.scene, &solid.prop));
+        let solids = set
+            .solids
+            .iter()
+            .filter(|solid| has_set && story.is_shown(content, &story.scene, &solid.prop));
         let layers = |layers: &[Layer]| {
             let is_in_view = |sprite: &Sprite| {
-                !is_blockout || matches!(&sprite.picture, Picture::File(path) if path.contains(BLOCKOUT))
+                !is_blockout
+                    || matches!(&sprite.picture, Picture::File(path) if path.contains(BLOCKOUT))
             };
             layers.iter().filter_map(|layer| shown.layer_sprite(layer)).filter(is_in_view).collect()
         };
         let view = View {
             camera: shot.camera,
-            background: shot.background.clone().filter(|file| !is_blockout || file.path.contains(BLOCKOUT)),
+            background: shot
+                .background
+                .clone()
+                .filter(|file| !is_blockout || file.path.contains(BLOCKOUT)),
             solids: solids.map(|solid| Shared(solid.shape.clone())).collect(),
             lights: set.lights.clone(),
             probes: set.probes(),
@@ -167,20 +203,29 @@ impl Shown<'_> {
     /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top of the head.
     pub fn on_actor(&self, actor: &str, height: f32) -> Option<Vec2> {
         let (shot, role) = (self.story.current_shot(self.content), &self.content.cast[actor]);
-        let body = self.stage.bodies.get(actor).filter(|_| !shot.is_closeup && role.model.is_some())?;
-        Some(self.framing.point(shot.camera.project(body.spot.position + Vec3::Y * role.bounds[1].y * height)?))
+        let body =
+            self.stage.bodies.get(actor).filter(|_| !shot.is_closeup && role.model.is_some())?;
+        Some(
+            self.framing.point(
+                shot.camera.project(body.spot.position + Vec3::Y * role.bounds[1].y * height)?,
+            ),
+        )
     }
 
     fn layer_sprite(&self, layer: &Layer) -> Option<Sprite> {
         let (content, story) = (self.content, &self.story);
-        let is_in_state =
-            layer.state.is_none() || layer.state.as_ref() == story.prop_state(content, &story.scene, &layer.prop);
+        let is_in_state = layer.state.is_none()
+            || layer.state.as_ref() == story.prop_state(content, &story.scene, &layer.prop);
         // Zooming in moves the corner of the view without moving the camera, and so brings no parallax.
-        let travel = self.framing.scroll + content.size.as_vec2() / 2.0 * (self.framing.zoom.recip() - 1.0);
-        let place = |size| self.framing.rect(Rect::at((layer.at - travel * (layer.parallax - 1.0)).round(), size));
+        let travel =
+            self.framing.scroll + content.size.as_vec2() / 2.0 * (self.framing.zoom.recip() - 1.0);
+        let place = |size| {
+            self.framing.rect(Rect::at((layer.at - travel * (layer.parallax - 1.0)).round(), size))
+        };
         let sprite = match &layer.art {
             Art::Frames { frames, per_second } => {
-                let shown = (self.clock as f64 * f64::from(*per_second) / f64::from(TICKS_PER_SECOND)) as usize;
+                let shown = (self.clock as f64 * f64::from(*per_second)
+                    / f64::from(TICKS_PER_SECOND)) as usize;
                 let file = &frames[shown % frames.len()];
                 Sprite::new(Picture::File(file.path.clone()), place(file.size.as_vec2()))
             }

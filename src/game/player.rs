@@ -26,9 +26,15 @@ impl Game {
         let outcome = match intent {
             _ if !self.accepts_actions() => Ok(()),
             Intent::Click { at, button, item } => self.click(at, button, item),
-            Intent::Look(target) => self.act(Action { verb: Verb::Look, target, item: None }, false),
+            Intent::Look(target) => {
+                self.act(Action { verb: Verb::Look, target, item: None }, false)
+            }
             Intent::Use { target, item } => {
-                let verb = if item.is_some() { Verb::Use } else { self.story.verb_for(&self.book, &target) };
+                let verb = if item.is_some() {
+                    Verb::Use
+                } else {
+                    self.story.verb_for(&self.book, &target)
+                };
                 self.act(Action { verb, target, item }, false)
             }
             Intent::Step(way) => return self.step(way),
@@ -56,16 +62,28 @@ impl Game {
             return self.act(Action { verb, target, item }, is_run).map(|()| self.hurry(leaves));
         }
         let shot = self.story.current_shot(content);
-        let Some(body) =
-            self.stage.bodies.get(&self.story.player).filter(|_| button != Button::Right && !shot.is_closeup)
+        let Some(body) = self
+            .stage
+            .bodies
+            .get(&self.story.player)
+            .filter(|_| button != Button::Right && !shot.is_closeup)
         else {
             return Ok(());
         };
         let is_shown = |prop: &str| self.story.is_shown(content, &self.story.scene, prop);
-        let point =
-            self.story.current_scene(content).set.point_under(self.ray(at), is_shown, body.spot.position.y, true);
+        let point = self.story.current_scene(content).set.point_under(
+            self.ray(at),
+            is_shown,
+            body.spot.position.y,
+            true,
+        );
         if let Some(goal) = body.area.nearest_reachable(ground(body.spot.position), ground(point)) {
-            let to = Destination { position: body.area.boundary.lift(goal), heading: None, mark: None, beside: None };
+            let to = Destination {
+                position: body.area.boundary.lift(goal),
+                heading: None,
+                mark: None,
+                beside: None,
+            };
             self.set_off(OwnWalk { to, is_run, then: None });
         }
         Ok(())
@@ -89,7 +107,11 @@ impl Game {
     /// Ends the player's walk at once, unless that would jump over a zone that has something to say.
     fn hurry(&mut self, is_wanted: bool) {
         let (content, story) = (&self.book.content, &self.story);
-        let Some(body) = self.stage.bodies.get_mut(&story.player).filter(|_| is_wanted && self.own_walk.is_some())
+        let Some(body) = self
+            .stage
+            .bodies
+            .get_mut(&story.player)
+            .filter(|_| is_wanted && self.own_walk.is_some())
         else {
             return;
         };
@@ -98,13 +120,13 @@ impl Game {
                 .iter()
                 .any(|&trigger| self.book.registry.named(story, trigger, zone).is_some())
         };
-        let zones = |point| story.zones_at(content, point).into_iter().filter(is_answered).collect::<Vec<_>>();
+        let zones = |point| {
+            story.zones_at(content, point).into_iter().filter(is_answered).collect::<Vec<_>>()
+        };
         let here = zones(ground(body.spot.position));
-        if body
-            .walk
-            .as_ref()
-            .is_some_and(|walk| walk.path.samples().all(|distance| zones(walk.path.at(distance)) == here))
-        {
+        if body.walk.as_ref().is_some_and(|walk| {
+            walk.path.samples().all(|distance| zones(walk.path.at(distance)) == here)
+        }) {
             body.arrive();
         }
     }
@@ -116,20 +138,25 @@ impl Game {
     /// The nearest actor at a screen pixel who is not behind the set, else the hotspot painted there.
     pub(super) fn target_at(&self, at: Vec2) -> Option<Target> {
         let (content, story) = (&self.book.content, &self.story);
-        let (scene, shot, ray) = (story.current_scene(content), story.current_shot(content), self.ray(at));
+        let (scene, shot, ray) =
+            (story.current_scene(content), story.current_shot(content), self.ray(at));
         let is_shown = |prop: &str| story.is_shown(content, &story.scene, prop);
-        let hits = self.stage.bodies.iter().filter(|(name, _)| story.is_clickable(&self.book, name)).filter_map(
-            |(name, body)| {
+        let hits = self
+            .stage
+            .bodies
+            .iter()
+            .filter(|(name, _)| story.is_clickable(&self.book, name))
+            .filter_map(|(name, body)| {
                 let local = body.placement().inverse();
                 let ray = Ray {
                     origin: local.transform_point3(ray.origin),
                     direction: local.transform_vector3(ray.direction),
                 };
                 Some((ray.hit_box(content.cast[name].bounds)?, name))
-            },
-        );
-        let in_view =
-            |(distance, _): &(f32, _)| scene.set.first_solid(ray, is_shown).is_none_or(|solid| solid > *distance);
+            });
+        let in_view = |(distance, _): &(f32, _)| {
+            scene.set.first_solid(ray, is_shown).is_none_or(|solid| solid > *distance)
+        };
         if let Some((_, name)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)).filter(in_view) {
             return Some(Target::Actor(name.clone()));
         }
@@ -158,8 +185,12 @@ impl Game {
             name.strip_prefix(kind).unwrap_or(name) == target.name()
         };
         targets.iter().find(is_meant).cloned().ok_or_else(|| match () {
-            () if is_hotspot && !self.story.is_shown(content, &self.story.scene, name) => format!("`{name}` is hidden"),
-            () if is_hotspot => format!("`{name}` is not painted in the shot `{}`", self.story.shot),
+            () if is_hotspot && !self.story.is_shown(content, &self.story.scene, name) => {
+                format!("`{name}` is hidden")
+            }
+            () if is_hotspot => {
+                format!("`{name}` is not painted in the shot `{}`", self.story.shot)
+            }
             () if content.items.contains_key(name) => format!("the player does not have `{name}`"),
             () if content.cast.contains_key(name) => format!("`{name}` cannot be clicked here"),
             () => unknown("target", name, targets.iter().map(Target::name)),
@@ -197,7 +228,11 @@ impl Game {
         if self.story.current_shot(content).is_closeup {
             return Err("there is no walking in a close-up".into());
         }
-        let to = self.story.destination(content, player, &self.story.place_named(content, player, name)?);
+        let to = self.story.destination(
+            content,
+            player,
+            &self.story.place_named(content, player, name)?,
+        );
         to.is_some_and(|to| self.set_off(OwnWalk { to, is_run: false, then: None }))
             .then_some(())
             .ok_or(format!("`{name}` cannot be reached from here"))
@@ -233,8 +268,13 @@ impl Game {
     }
 
     pub(super) fn set_off(&mut self, walk: OwnWalk) -> bool {
-        let has_route =
-            self.stage.walk(&self.book.content, &self.story, &self.story.player, walk.to.clone(), walk.is_run);
+        let has_route = self.stage.walk(
+            &self.book.content,
+            &self.story,
+            &self.story.player,
+            walk.to.clone(),
+            walk.is_run,
+        );
         self.own_walk = has_route.then_some(walk);
         has_route
     }
@@ -263,7 +303,8 @@ impl Game {
         }
         let Some(walk) = self.own_walk.take() else { return };
 
-        let [left, entered] = [before, spot.position].map(|position| self.story.zones_at(content, ground(position)));
+        let [left, entered] =
+            [before, spot.position].map(|position| self.story.zones_at(content, ground(position)));
         if left != entered {
             self.story.cross_zones(content, &left, &entered);
             self.stage.follow(content, &self.story);
@@ -279,7 +320,10 @@ impl Game {
         let Some(action) = walk.then else { return };
 
         // A timer's handler may have changed things on the way.
-        let has_item = action.item.as_ref().is_none_or(|item| self.story.inventory(content).any(|held| held == item));
+        let has_item = action
+            .item
+            .as_ref()
+            .is_none_or(|item| self.story.inventory(content).any(|held| held == item));
         let is_there = match &action.target {
             Target::Actor(name) => self.story.is_here(name),
             target => self.story.is_shown(content, &self.story.scene, target.name()),

@@ -44,7 +44,12 @@ impl Game {
     fn pause_routine(&mut self, index: usize) {
         let state = &mut self.routines[index];
         if !std::mem::replace(&mut state.is_paused, true) {
-            state.performance.steps.iter().filter_map(|step| step.actor()).for_each(|actor| self.stage.halt(actor));
+            state
+                .performance
+                .steps
+                .iter()
+                .filter_map(|step| step.actor())
+                .for_each(|actor| self.stage.halt(actor));
         }
     }
 
@@ -58,9 +63,14 @@ impl Game {
             let is_free = routine.actor != self.story.player
                 && !taken.contains(&&routine.actor)
                 && !self.routines[index].is_broken;
-            let holds = if is_here && is_free { self.scripts.holds(routine.when, &mut self.story) } else { Ok(false) };
+            let holds = if is_here && is_free {
+                self.scripts.holds(routine.when, &mut self.story)
+            } else {
+                Ok(false)
+            };
             self.routines[index].is_broken |= holds.is_err();
-            self.routines[index].is_wanted = holds.map_err(|problem| self.report(problem)).unwrap_or(false);
+            self.routines[index].is_wanted =
+                holds.map_err(|problem| self.report(problem)).unwrap_or(false);
             if self.routines[index].is_wanted {
                 taken.push(&routine.actor);
             } else {
@@ -81,18 +91,25 @@ impl Game {
         let book = self.book.clone();
         for (index, routine) in book.registry.routines.iter().enumerate() {
             let state = &self.routines[index];
-            let approached =
-                self.own_walk.as_ref().and_then(|walk| walk.then.as_ref()).map(|action| action.target.name());
+            let approached = self
+                .own_walk
+                .as_ref()
+                .and_then(|walk| walk.then.as_ref())
+                .map(|action| action.target.name());
             let is_needed = |actor: &String| {
                 self.engaged.contains(actor)
-                    || self
-                        .cutscene
-                        .as_ref()
-                        .is_some_and(|playing| playing.script.lines.iter().any(|line| line.actor == *actor))
+                    || self.cutscene.as_ref().is_some_and(|playing| {
+                        playing.script.lines.iter().any(|line| line.actor == *actor)
+                    })
                     || approached == Some(actor)
             };
-            let gives_way =
-                state.performance.steps.iter().filter_map(Step::actor).chain([&routine.actor]).any(is_needed);
+            let gives_way = state
+                .performance
+                .steps
+                .iter()
+                .filter_map(Step::actor)
+                .chain([&routine.actor])
+                .any(is_needed);
             if !state.is_wanted || gives_way || self.is_play_stopped() {
                 self.pause_routine(index);
             } else if state.is_paused {
@@ -120,7 +137,8 @@ impl Game {
         self.idle_random = exchange.idle_random;
         let moves_player = |step: &Step| step.actor() == Some(&self.story.player);
         if exchange.steps.iter().any(moves_player) {
-            let message = "this routine gives the player a step; only a handler may do that".to_owned();
+            let message =
+                "this routine gives the player a step; only a handler may do that".to_owned();
             reply = Reply::Failed(self.book.registry.routines[index].source.problem(message));
         }
         if let Reply::Failed(problem) = reply {

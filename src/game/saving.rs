@@ -19,9 +19,16 @@ impl Game {
     pub fn save(&self) -> Save {
         let (book, scene) = (&self.book, &self.story.scene);
         let transaction = self.running.as_ref().map(|running| &running.transaction);
-        let astray = self.stage.bodies.iter().filter(|(name, body)| body.spot != self.story.actors[*name].spot);
+        let astray = self
+            .stage
+            .bodies
+            .iter()
+            .filter(|(name, body)| body.spot != self.story.actors[*name].spot);
         let mark_under = |name: &String, spot: Spot| {
-            self.story.actors[name].mark.as_ref().filter(|_| self.story.actors[name].spot.position == spot.position)
+            self.story.actors[name]
+                .mark
+                .as_ref()
+                .filter(|_| self.story.actors[name].spot.position == spot.position)
         };
         let walk = self.own_walk.as_ref().map(|walk| SavedWalk {
             to: write_place(
@@ -33,25 +40,37 @@ impl Game {
             then: walk.then.clone().map(|action| write_event(&Event::Act(action))),
         });
         Save {
-            handler: transaction
-                .map(|transaction| write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))),
+            handler: transaction.map(|transaction| {
+                write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))
+            }),
             stage: astray
-                .map(|(name, body)| (name.clone(), write_place(scene, mark_under(name, body.spot), body.spot)))
+                .map(|(name, body)| {
+                    (name.clone(), write_place(scene, mark_under(name, body.spot), body.spot))
+                })
                 .collect(),
             walk,
             // One that a handler awaits is a step of that handler's, and starts again with it.
-            cutscene: self.cutscene.as_ref().filter(|playing| !playing.is_awaited).and_then(|playing| {
-                let line = playing.script.lines.iter().find(|line| playing.tick < line.span.end);
-                let is_spent = line.is_none() && !playing.script.lines.is_empty();
-                (!is_spent).then(|| SavedCutscene { id: playing.id.clone(), line: line.map(|line| line.id.clone()) })
-            }),
+            cutscene: self.cutscene.as_ref().filter(|playing| !playing.is_awaited).and_then(
+                |playing| {
+                    let line =
+                        playing.script.lines.iter().find(|line| playing.tick < line.span.end);
+                    let is_spent = line.is_none() && !playing.script.lines.is_empty();
+                    (!is_spent).then(|| SavedCutscene {
+                        id: playing.id.clone(),
+                        line: line.map(|line| line.id.clone()),
+                    })
+                },
+            ),
             ..Save::of(book, self.checkpoint())
         }
     }
 
     /// Whether the first event in a story's queue has a handler that is no fallback.
     fn has_own_handler(&self, story: &Story) -> bool {
-        let binding = story.queue.front().and_then(|event| self.book.registry.answer(&self.book.content, story, event));
+        let binding = story
+            .queue
+            .front()
+            .and_then(|event| self.book.registry.answer(&self.book.content, story, event));
         binding.is_some_and(|binding| binding.target.is_some())
     }
 
@@ -67,7 +86,9 @@ impl Game {
         self.start_over(story.clone());
         if handler.is_none_or(|handler| self.replay(handler)) {
             self.restore_stage(&save);
-            save.cutscene.iter().for_each(|cutscene| self.resume_cutscene(&cutscene.id, cutscene.line.as_ref()));
+            save.cutscene
+                .iter()
+                .for_each(|cutscene| self.resume_cutscene(&cutscene.id, cutscene.line.as_ref()));
             self.show_steps(Showing::Watched);
         } else {
             self.start_over(story);
@@ -108,7 +129,9 @@ impl Game {
         }
         self.advance(Showing::Replayed);
         for entry in &journal.entries {
-            let Some(answer) = self.running.as_ref().and_then(|running| running.transaction.matches(entry)) else {
+            let Some(answer) =
+                self.running.as_ref().and_then(|running| running.transaction.matches(entry))
+            else {
                 return false;
             };
             self.show_steps(Showing::Replayed);
@@ -123,7 +146,9 @@ impl Game {
         let book = self.book.clone();
         for (name, place) in &save.stage {
             let (_, spot) = read_place(&book.content, place);
-            let Some(body) = self.stage.bodies.get_mut(name).filter(|_| place.scene == self.story.scene) else {
+            let Some(body) =
+                self.stage.bodies.get_mut(name).filter(|_| place.scene == self.story.scene)
+            else {
                 continue;
             };
             if body.spot.position == spot.position {
@@ -141,12 +166,15 @@ impl Game {
         let place = |action: &Action| Place::Target(action.target.clone());
         let (to, then) = match walk.then.as_ref().map(read_event) {
             _ if walk.to.scene != self.story.scene => return,
-            Some(Event::Act(action)) => {
-                (self.story.destination(&book.content, &self.story.player, &place(&action)), Some(action))
-            }
+            Some(Event::Act(action)) => (
+                self.story.destination(&book.content, &self.story.player, &place(&action)),
+                Some(action),
+            ),
             _ => {
                 let area = self.story.walkable(&book.content, &self.story.player);
-                let position = area.and_then(|area| Some(area.boundary.lift(area.nearest(ground(spot.position))?)));
+                let position = area.and_then(|area| {
+                    Some(area.boundary.lift(area.nearest(ground(spot.position))?))
+                });
                 (
                     position.map(|position| Destination {
                         position,

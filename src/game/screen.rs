@@ -38,9 +38,16 @@ impl Game {
             is_voiced: line.voice.is_some(),
             serial: line.serial,
         };
-        let film = self.stage.film.as_ref().and_then(|(_, path)| content.captions.get(path.rsplit_once('.')?.0));
-        let captions =
-            film.into_iter().flatten().filter(|caption| caption.span.contains(&self.film_seconds)).map(|caption| {
+        let film = self
+            .stage
+            .film
+            .as_ref()
+            .and_then(|(_, path)| content.captions.get(path.rsplit_once('.')?.0));
+        let captions = film
+            .into_iter()
+            .flatten()
+            .filter(|caption| caption.span.contains(&self.film_seconds))
+            .map(|caption| {
                 Subtitle {
                     text: caption.text.clone(),
                     speaker: None,
@@ -53,27 +60,50 @@ impl Game {
             });
         let spot = |target: Target| {
             let at = match &target {
-                Target::Hotspot(name) => shown.framing.point(self.story.current_shot(content).hotspot_pixels[name]),
+                Target::Hotspot(name) => {
+                    shown.framing.point(self.story.current_shot(content).hotspot_pixels[name])
+                }
                 Target::Actor(name) => shown.on_actor(name, 0.5)?,
                 Target::Item(_) => return None,
             };
-            Some(Spot { name: target.shown(content, &self.story.scene)?, at, cursor: self.cursor_for(&target), target })
+            Some(Spot {
+                name: target.shown(content, &self.story.scene)?,
+                at,
+                cursor: self.cursor_for(&target),
+                target,
+            })
         };
         let is_free = self.accepts_actions() && !self.ui.is_paused();
-        let mut spots: Vec<_> = is_free.then(|| self.targets()).into_iter().flatten().filter_map(spot).collect();
+        let mut spots: Vec<_> =
+            is_free.then(|| self.targets()).into_iter().flatten().filter_map(spot).collect();
         spots.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
         let hovered = self.ui.pointer().filter(|_| is_free).and_then(|at| self.target_at(at));
         let strength = |left: u32| (left.min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS).min(1.0);
-        let log = self.log[self.log.len().saturating_sub(LOG_LENGTH)..].iter().filter(|_| self.ui.is_paused());
+        let log = self.log[self.log.len().saturating_sub(LOG_LENGTH)..]
+            .iter()
+            .filter(|_| self.ui.is_paused());
         Screen {
             content,
-            inventory: self.story.inventory(content).filter_map(|name| content.items.get_key_value(name)).collect(),
-            menu: self.menu().iter().map(|choice| choice.shown(content, &self.story.player)).collect(),
+            inventory: self
+                .story
+                .inventory(content)
+                .filter_map(|name| content.items.get_key_value(name))
+                .collect(),
+            menu: self
+                .menu()
+                .iter()
+                .map(|choice| choice.shown(content, &self.story.player))
+                .collect(),
             subtitles: self.speech().map(subtitle).chain(captions).collect(),
-            hover: hovered
-                .and_then(|target| Some((target.shown(content, &self.story.scene)?, self.cursor_for(&target)))),
+            hover: hovered.and_then(|target| {
+                Some((target.shown(content, &self.story.scene)?, self.cursor_for(&target)))
+            }),
             spots,
-            card: self.stage.card.as_ref().map(|(title, left)| (words.name(title).to_owned(), strength(*left))),
+            card: self
+                .stage
+                .card
+                .as_ref()
+                .map(|(title, left)| (words.name(title).to_owned(), strength(*left))),
             log: log.map(|said| (said.actor.clone(), said.text.clone())).collect(),
             is_busy: self.running.is_some() || self.is_player_held(),
             is_film: self.stage.film.is_some(),

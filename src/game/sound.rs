@@ -9,7 +9,8 @@ impl Game {
         let effects = std::mem::take(&mut self.effects);
         let options = &self.ui.options;
         let share = |per_cent: u32| (per_cent as f32 / 100.0).powi(2);
-        let title = self.ui.is_on_title().then(|| self.book.content.theme.title_music.clone()).flatten();
+        let title =
+            self.ui.is_on_title().then(|| self.book.content.theme.title_music.clone()).flatten();
         let (content, stage) = (&self.book.content, &self.stage);
         let scaled = |sound: Sound, volume: f32| Sound { volume: sound.volume * volume, ..sound };
         // A film has its own track. A save may name a file that is gone, or that was never the game's.
@@ -21,8 +22,10 @@ impl Game {
                 .map(|sound| scaled(sound, volume * under_film))
         };
         let voice = |line: &Line| {
-            let sound =
-                Sound { path: line.voice.as_ref()?.path.clone(), volume: content.volumes.voice * share(options.voice) };
+            let sound = Sound {
+                path: line.voice.as_ref()?.path.clone(),
+                volume: content.volumes.voice * share(options.voice),
+            };
             Some(Speech { serial: line.serial, sound, is_radio: line.is_radio })
         };
         Soundscape {
@@ -30,7 +33,10 @@ impl Game {
                 &title.map(|path| Sound { path, volume: 1.0 }).or(self.story.music.clone()),
                 content.volumes.music * share(options.music),
             ),
-            ambience: looping(&self.story.ambience, content.volumes.ambience * share(options.ambience)),
+            ambience: looping(
+                &self.story.ambience,
+                content.volumes.ambience * share(options.ambience),
+            ),
             cross_fade: self.cross_fade,
             voices: self
                 .speech()

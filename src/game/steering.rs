@@ -31,7 +31,8 @@ impl Game {
     fn screen_ahead(&self) -> DVec2 {
         let camera = &self.story.current_shot(&self.book.content).camera;
         // For a camera that looks straight down, the top of the picture is the only ahead that there is.
-        let upwards = camera.ray(camera.plate * Vec2::new(0.5, 0.0)).at(10.0) - camera.ray(camera.plate / 2.0).at(10.0);
+        let upwards = camera.ray(camera.plate * Vec2::new(0.5, 0.0)).at(10.0)
+            - camera.ray(camera.plate / 2.0).at(10.0);
         ground(if camera.forward().dot(Vec3::Y).abs() > 0.99 { upwards } else { camera.forward() })
             .normalize_or(DVec2::NEG_Y)
     }
@@ -43,15 +44,28 @@ impl Game {
     /// Sets off for a point a pace away, sliding along a wall that is in the way.
     fn make_for(&mut self, tilt: Vec2, ahead: DVec2, is_run: bool) {
         let is_closeup = self.story.current_shot(&self.book.content).is_closeup;
-        let Some(body) = self.stage.bodies.get(&self.story.player).filter(|_| !is_closeup) else { return };
-        let (area, way) =
-            (&body.area, (ahead.perp() * f64::from(tilt.x) + ahead * f64::from(tilt.y)).normalize_or_zero());
+        let Some(body) = self.stage.bodies.get(&self.story.player).filter(|_| !is_closeup) else {
+            return;
+        };
+        let (area, way) = (
+            &body.area,
+            (ahead.perp() * f64::from(tilt.x) + ahead * f64::from(tilt.y)).normalize_or_zero(),
+        );
         let Some(start) = area.nearest(ground(body.spot.position)) else { return };
-        let is_near = |goal: &DVec2| area.route(start, *goal, &[]).is_some_and(|route| length(&route) < 1.6 * PACE);
-        let goal =
-            [1.0, 0.5, 0.25].into_iter().filter_map(|share| area.nearest(start + way * PACE * share)).find(is_near);
+        let is_near = |goal: &DVec2| {
+            area.route(start, *goal, &[]).is_some_and(|route| length(&route) < 1.6 * PACE)
+        };
+        let goal = [1.0, 0.5, 0.25]
+            .into_iter()
+            .filter_map(|share| area.nearest(start + way * PACE * share))
+            .find(is_near);
         if let Some(goal) = goal.filter(|goal| (*goal - start).dot(way) > 0.03) {
-            let to = Destination { position: area.boundary.lift(goal), heading: None, mark: None, beside: None };
+            let to = Destination {
+                position: area.boundary.lift(goal),
+                heading: None,
+                mark: None,
+                beside: None,
+            };
             self.set_off(OwnWalk { to, is_run, then: None });
         }
     }
@@ -68,10 +82,12 @@ impl Game {
             }
             return;
         }
-        let kept = self.steering.take().filter(|steering| steering.tilt.angle_to(tilt).abs() < STEADY);
+        let kept =
+            self.steering.take().filter(|steering| steering.tilt.angle_to(tilt).abs() < STEADY);
         let steering = kept.unwrap_or(Steering { tilt, ahead: self.screen_ahead(), ticks: 0 });
         if steering.ticks.is_multiple_of(PERIOD)
-            && (steering.ticks == 0 || self.own_walk.as_ref().is_none_or(|walk| walk.then.is_none()))
+            && (steering.ticks == 0
+                || self.own_walk.as_ref().is_none_or(|walk| walk.then.is_none()))
         {
             self.make_for(tilt, steering.ahead, tilt.length() > RUNS);
         }
@@ -81,8 +97,14 @@ impl Game {
     /// One for each foot that has landed on this tick.
     pub(super) fn footsteps(&self) -> Vec<Sound> {
         let files = &self.story.current_scene(&self.book.content).footsteps;
-        let landed =
-            self.stage_on_screen().bodies.values().filter_map(|body| body.footfall).filter(|_| !files.is_empty());
-        landed.map(|count| Sound { path: files[count % files.len()].clone(), volume: 1.0 }).collect()
+        let landed = self
+            .stage_on_screen()
+            .bodies
+            .values()
+            .filter_map(|body| body.footfall)
+            .filter(|_| !files.is_empty());
+        landed
+            .map(|count| Sound { path: files[count % files.len()].clone(), volume: 1.0 })
+            .collect()
     }
 }

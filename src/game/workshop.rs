@@ -55,36 +55,58 @@ impl Game {
             .position(|page| page.name == name)
             .ok_or_else(|| unknown("page", name, book.pages.iter().map(|page| &page.name)))?;
         let script = Cutscene {
-            kind: Kind { priority: i64::MAX, stops_play: true, style: Style::Notebook, ..Kind::default() },
-            blocks: vec![Block { span: 0..0, until: u32::MAX, ease: Ease::Linear, action: Action::OpenBook(true) }],
+            kind: Kind {
+                priority: i64::MAX,
+                stops_play: true,
+                style: Style::Notebook,
+                ..Kind::default()
+            },
+            blocks: vec![Block {
+                span: 0..0,
+                until: u32::MAX,
+                ease: Ease::Linear,
+                action: Action::OpenBook(true),
+            }],
             ticks: u32::MAX,
             book: Some(book),
             first_spread: page / 2,
             ..Cutscene::default()
         };
         self.start_over(Story { queue: Default::default(), ..self.story.clone() });
-        self.cutscene = Some(Playing::of(&self.book.content, "", Arc::new(script), &self.story, &self.stage, false));
+        self.cutscene = Some(Playing::of(
+            &self.book.content,
+            "",
+            Arc::new(script),
+            &self.story,
+            &self.stage,
+            false,
+        ));
         Ok(())
     }
 
     /// Takes a cutscene to a tick, in a scene that it fits, and holds it there or lets it play on.
     pub fn scrub(&mut self, id: &str, tick: u32, is_held: bool) -> Result<(), String> {
-        let (book, mut story) = (self.book.clone(), Story { queue: Default::default(), ..self.story.clone() });
+        let (book, mut story) =
+            (self.book.clone(), Story { queue: Default::default(), ..self.story.clone() });
         if let Err(misfit) = check_cutscene(&book.content, &story, id) {
             let fits = |scene| {
-                book.content
-                    .cutscenes
-                    .get(id)
-                    .is_some_and(|script| script.fits(scene, |name| book.content.cast.contains_key(name)).is_ok())
+                book.content.cutscenes.get(id).is_some_and(|script| {
+                    script.fits(scene, |name| book.content.cast.contains_key(name)).is_ok()
+                })
             };
-            let (name, _) = book.content.scenes.iter().find(|(_, scene)| fits(scene)).ok_or(misfit)?;
+            let (name, _) =
+                book.content.scenes.iter().find(|(_, scene)| fits(scene)).ok_or(misfit)?;
             story.enter(&book.content, name, None);
         }
         let lines = (self.said.len(), self.log.len());
         self.start_over(story);
         self.start_cutscene(id, false, super::handlers::Showing::Watched);
         // Walks and poses are not functions of the tick, so the way there is played, unseen.
-        while self.cutscene.as_ref().is_some_and(|playing| playing.tick < tick.min(playing.script.ticks - 1)) {
+        while self
+            .cutscene
+            .as_ref()
+            .is_some_and(|playing| playing.tick < tick.min(playing.script.ticks - 1))
+        {
             self.direct_actors();
             self.run_cutscene();
         }

@@ -25,7 +25,9 @@ impl Beam {
             let measure = if source.w == 0.0 { point } else { point / depth }.with_z(depth);
             (low, high) = (low.min(measure), high.max(measure));
         }
-        let plane = |normal: Vec3, offset: f32| normal.extend(offset - normal.dot(origin)) / normal.length();
+        let plane = |normal: Vec3, offset: f32| {
+            normal.extend(offset - normal.dot(origin)) / normal.length()
+        };
         let side = |across: Vec4, least: f32| {
             if source.w == 0.0 {
                 plane(across.truncate(), -least)
@@ -41,14 +43,17 @@ impl Beam {
             plane(axis, -low.z),
             plane(-axis, high.z),
         ];
-        let is_apart = (source.w == 0.0 || low.z > 1e-3) && planes.iter().all(|plane| plane.is_finite());
+        let is_apart =
+            (source.w == 0.0 || low.z > 1e-3) && planes.iter().all(|plane| plane.is_finite());
         Self { source, planes: is_apart.then_some(planes) }
     }
 
     /// The parts of the triangles that may come between the source and the figure, or within `margin` of that.
     pub fn blockers(&self, triangles: &[Triangle], margin: f32) -> Vec<Triangle> {
-        let planes =
-            self.planes.iter().flat_map(|planes| [0, 1, 2, 3, 5].map(|index| planes[index] + Vec4::W * margin));
+        let planes = self
+            .planes
+            .iter()
+            .flat_map(|planes| [0, 1, 2, 3, 5].map(|index| planes[index] + Vec4::W * margin));
         let mut parts = Vec::new();
         clip(triangles, &planes.collect::<Vec<_>>(), |_, corners| {
             parts.extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
@@ -58,11 +63,17 @@ impl Beam {
 
     /// The corners of the parts of the triangles that the figure's shadow may fall on, and a camera see it on.
     pub fn receivers(&self, triangles: &[Triangle], camera: &Camera) -> Vec<Vec3> {
-        let planes: Vec<_> =
-            self.planes.iter().flat_map(|planes| &planes[..5]).copied().chain(camera.planes()).collect();
+        let planes: Vec<_> = self
+            .planes
+            .iter()
+            .flat_map(|planes| &planes[..5])
+            .copied()
+            .chain(camera.planes())
+            .collect();
         let mut points = Vec::new();
         clip(triangles, &planes, |&[a, b, c], corners| {
-            let side = |source: Vec4| (b - a).cross(c - a).dot(source.truncate() - a * source.w) > 0.0;
+            let side =
+                |source: Vec4| (b - a).cross(c - a).dot(source.truncate() - a * source.w) > 0.0;
             if side(self.source) == side(camera.eye()) {
                 points.extend(corners);
             }
@@ -76,12 +87,20 @@ impl Beam {
         let [here, next] = [Vec2::ZERO, Vec2::Y].map(|step| camera.ray(camera.plate / 2.0 + step));
         let depth = (point - camera.position()).dot(camera.forward());
         let metres = here.at(depth).distance(next.at(depth));
-        if self.source.w == 0.0 { metres } else { metres / point.distance(self.source.truncate()).max(1e-3) }
+        if self.source.w == 0.0 {
+            metres
+        } else {
+            metres / point.distance(self.source.truncate()).max(1e-3)
+        }
     }
 }
 
 /// Gives each triangle that the planes leave something of, and the corners of what they leave.
-pub(super) fn clip(triangles: &[Triangle], planes: &[Vec4], mut found: impl FnMut(&Triangle, &[Vec3])) {
+pub(super) fn clip(
+    triangles: &[Triangle],
+    planes: &[Vec4],
+    mut found: impl FnMut(&Triangle, &[Vec3]),
+) {
     let height = |plane: Vec4, point: Vec3| plane.dot(point.extend(1.0));
     let (mut corners, mut kept) = (Vec::new(), Vec::new());
     for triangle in triangles {
@@ -92,11 +111,13 @@ pub(super) fn clip(triangles: &[Triangle], planes: &[Vec4], mut found: impl FnMu
         corners.extend(triangle);
         for &plane in planes {
             for (index, &from) in corners.iter().enumerate() {
-                let ends = [from, corners[(index + 1) % corners.len()]].map(|end: Vec3| (end, height(plane, end)));
+                let ends = [from, corners[(index + 1) % corners.len()]]
+                    .map(|end: Vec3| (end, height(plane, end)));
                 kept.extend((ends[0].1 >= 0.0).then_some(from));
                 if (ends[0].1 >= 0.0) != (ends[1].1 >= 0.0) {
                     // Always from the inner end, so that two triangles cut their shared edge at the very same point.
-                    let [(inner, above), (outer, below)] = if ends[0].1 >= 0.0 { ends } else { [ends[1], ends[0]] };
+                    let [(inner, above), (outer, below)] =
+                        if ends[0].1 >= 0.0 { ends } else { [ends[1], ends[0]] };
                     kept.push(inner.lerp(outer, above / (above - below)));
                 }
             }

@@ -36,7 +36,11 @@ fn smooth(t: f32) -> f32 {
 /// Each leaf's triangles, back to front. Seen from its right-hand side a leaf is wound anticlockwise.
 pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(Leaf, Vec<Corner>)> {
     let open = smooth((opening - RISING) / (1.0 - RISING));
-    let offset = Vec3::new((open - 1.0) * BOARD.x / 2.0, 0.05 - 2.2 * (1.0 - (opening / RISING).min(1.0)).powi(2), 0.0);
+    let offset = Vec3::new(
+        (open - 1.0) * BOARD.x / 2.0,
+        0.05 - 2.2 * (1.0 - (opening / RISING).min(1.0)).powi(2),
+        0.0,
+    );
     let distance = (4.0 * screen.y / screen.x).max(2.95) / 2.95;
     let camera = Camera::new(
         looking_at(Vec3::new(0.0, -0.8, 3.8) * distance, Vec3::ZERO),
@@ -68,11 +72,20 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(Leaf, Vec<C
                 let angle = arch + (PI - 2.0 * arch) * swing;
                 let place = Vec3::new(point.x, (0.5 - v) * size.y, point.y) + offset;
                 point += Vec2::from_angle(angle) * size.x / COLUMNS as f32;
-                let shadow = if leaf == Leaf::Turning { 0.0 } else { 0.4 * (turn * PI).sin() * (-2.5 * u).exp() };
+                let shadow = if leaf == Leaf::Turning {
+                    0.0
+                } else {
+                    0.4 * (turn * PI).sin() * (-2.5 * u).exp()
+                };
                 let gutter = if is_board { 0.0 } else { 0.22 * (-22.0 * u).exp() };
                 [
                     camera.clip_from_world * place.extend(1.0),
-                    glam::Vec4::new(u, v, (0.68 + 0.32 * angle.cos().abs()) * (1.0 - shadow - gutter), 0.0),
+                    glam::Vec4::new(
+                        u,
+                        v,
+                        (0.68 + 0.32 * angle.cos().abs()) * (1.0 - shadow - gutter),
+                        0.0,
+                    ),
                 ]
             };
             (0..=COLUMNS).map(corner).collect::<Vec<_>>()
@@ -81,7 +94,9 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(Leaf, Vec<C
         // From the spine outwards a leaf only rises, so in this order it also covers itself rightly.
         let cells = (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| (row, column)));
         cells
-            .flat_map(|(r, c)| [(r, c), (r + 1, c), (r + 1, c + 1), (r, c), (r + 1, c + 1), (r, c + 1)])
+            .flat_map(|(r, c)| {
+                [(r, c), (r + 1, c), (r + 1, c + 1), (r, c), (r + 1, c + 1), (r, c + 1)]
+            })
             .map(|(r, c)| grid[r][c])
             .collect()
     };

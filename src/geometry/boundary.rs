@@ -61,12 +61,20 @@ pub struct Boundary {
 impl Boundary {
     /// The edge of all that `floors` cover and `blocks` do not.
     pub fn new(floors: Vec<Arc<Floor>>, blocks: Vec<Arc<Floor>>) -> Self {
-        let rims: Vec<_> = floors.iter().chain(&blocks).flat_map(|floor| floor.rim.iter().copied()).collect();
+        let rims: Vec<_> =
+            floors.iter().chain(&blocks).flat_map(|floor| floor.rim.iter().copied()).collect();
         let (points, pieces) = cut(&rims);
-        let [floor_grid, block_grid] =
-            [&floors, &blocks].map(|meshes| Grid::new(&meshes.iter().map(|mesh| mesh.rectangle()).collect::<Vec<_>>()));
-        let mut boundary =
-            Self { planes: Vec::new(), floors, blocks, grid: Grid::new::<2>(&[]), floor_grid, block_grid };
+        let [floor_grid, block_grid] = [&floors, &blocks].map(|meshes| {
+            Grid::new(&meshes.iter().map(|mesh| mesh.rectangle()).collect::<Vec<_>>())
+        });
+        let mut boundary = Self {
+            planes: Vec::new(),
+            floors,
+            blocks,
+            grid: Grid::new::<2>(&[]),
+            floor_grid,
+            block_grid,
+        };
         for [a, b] in pieces {
             for corners in [[a, b], [b, a]] {
                 let plane = Plane { ends: corners.map(|corner| points[corner]), corners };
@@ -75,7 +83,8 @@ impl Boundary {
                 }
             }
         }
-        boundary.grid = Grid::new(&boundary.planes.iter().map(|plane| plane.ends).collect::<Vec<_>>());
+        boundary.grid =
+            Grid::new(&boundary.planes.iter().map(|plane| plane.ends).collect::<Vec<_>>());
         boundary
     }
 
@@ -84,9 +93,11 @@ impl Boundary {
             let point = plane.ends[0].lerp(plane.ends[1], share);
             [PROBE, -PROBE].map(|offset| self.height(point + plane.direction() * offset))
         };
-        let is_cliff = |share| matches!(sides(share), [Some(a), Some(b)] if (a - b).abs() > HIGHEST_STEP);
+        let is_cliff =
+            |share| matches!(sides(share), [Some(a), Some(b)] if (a - b).abs() > HIGHEST_STEP);
         let is_thin_block = || {
-            let beside = [PROBE, -PROBE].map(|offset| plane.center() + plane.direction() * offset / 8.0);
+            let beside =
+                [PROBE, -PROBE].map(|offset| plane.center() + plane.direction() * offset / 8.0);
             beside.into_iter().any(|point| self.is_blocked(point))
         };
         match sides(0.5) {
@@ -98,7 +109,10 @@ impl Boundary {
 
     /// The floor's height, where there is floor to stand on.
     pub fn height(&self, point: DVec2) -> Option<f32> {
-        let heights = self.floor_grid.near([point], TOLERANCE).filter_map(|index| self.floors[index].height(point));
+        let heights = self
+            .floor_grid
+            .near([point], TOLERANCE)
+            .filter_map(|index| self.floors[index].height(point));
         heights.reduce(f32::max).filter(|_| !self.is_blocked(point))
     }
 
@@ -130,7 +144,8 @@ impl Boundary {
     /// Whether a point is on the floor, with no plane within `distance`.
     pub(super) fn holds(&self, point: DVec2, distance: f64) -> bool {
         let is_near = |index: usize| {
-            nearest_on_segment(point, self.planes[index].ends).distance_squared(point) < distance * distance
+            nearest_on_segment(point, self.planes[index].ends).distance_squared(point)
+                < distance * distance
         };
         !self.grid.near([point], distance).any(is_near) && self.contains(point)
     }
@@ -152,7 +167,8 @@ impl Boundary {
         self.grid.near(segment, distance).map(|index| &self.planes[index]).find(|plane| {
             // Most planes lie wholly to one side, which is quick to see.
             let [a, b] = plane.ends.map(|end| line.perp_dot(end - from));
-            !((a > reach) & (b > reach) | (a < -reach) & (b < -reach)) && within(segment, plane.ends, distance)
+            !((a > reach) & (b > reach) | (a < -reach) & (b < -reach))
+                && within(segment, plane.ends, distance)
         })
     }
 }
@@ -161,14 +177,18 @@ impl Boundary {
 fn cut(segments: &[[DVec2; 2]]) -> (Vec<DVec2>, BTreeSet<[usize; 2]>) {
     let grid = Grid::new(segments);
     let mut weld = Weld::default();
-    let ends: Vec<[usize; 2]> = segments.iter().map(|segment| segment.map(|end| weld.index(end))).collect();
+    let ends: Vec<[usize; 2]> =
+        segments.iter().map(|segment| segment.map(|end| weld.index(end))).collect();
     let mut pieces = BTreeSet::new();
     for (index, &segment) in segments.iter().enumerate() {
         let mut stops = ends[index].to_vec();
         for other in grid.near(segment, TOLERANCE).filter(|&other| other != index) {
-            let touches = |end: DVec2, line| nearest_on_segment(end, line).distance(end) <= TOLERANCE;
+            let touches =
+                |end: DVec2, line| nearest_on_segment(end, line).distance(end) <= TOLERANCE;
             let before = stops.len();
-            stops.extend((0..2).filter(|&i| touches(segments[other][i], segment)).map(|i| ends[other][i]));
+            stops.extend(
+                (0..2).filter(|&i| touches(segments[other][i], segment)).map(|i| ends[other][i]),
+            );
             if stops.len() == before && !segment.iter().any(|&end| touches(end, segments[other])) {
                 stops.extend(crossing(segment, segments[other]).map(|point| weld.index(point)));
             }

@@ -40,7 +40,11 @@ impl Camera {
             }
             Lens::Orthographic { half_height, near } => {
                 let offset = 1.0 + near / ORTHOGRAPHIC_DEPTH;
-                (half_height.recip(), Vec4::Z / ORTHOGRAPHIC_DEPTH, Vec4::new(0.0, 0.0, offset, 1.0))
+                (
+                    half_height.recip(),
+                    Vec4::Z / ORTHOGRAPHIC_DEPTH,
+                    Vec4::new(0.0, 0.0, offset, 1.0),
+                )
             }
         };
         let projection = Mat4::from_cols(Vec4::X * focal / aspect, Vec4::Y * focal, z, w);
@@ -48,7 +52,8 @@ impl Camera {
     }
 
     pub fn shifted(self, shift: Vec2) -> Self {
-        let clip_from_world = Mat4::from_translation((-2.0 * shift).extend(0.0)) * self.clip_from_world;
+        let clip_from_world =
+            Mat4::from_translation((-2.0 * shift).extend(0.0)) * self.clip_from_world;
         Self { shift: self.shift + shift, clip_from_world, ..self }
     }
 
@@ -83,11 +88,15 @@ impl Camera {
 
     /// The ray through a plate pixel, with a direction of length 1.
     pub fn ray(&self, pixel: Vec2) -> Ray {
-        let across =
-            ((pixel - self.plate / 2.0) * Vec2::new(1.0, -1.0) + self.shift * self.plate) / (self.plate.y / 2.0);
+        let across = ((pixel - self.plate / 2.0) * Vec2::new(1.0, -1.0) + self.shift * self.plate)
+            / (self.plate.y / 2.0);
         let (origin, direction) = match self.lens {
-            Lens::Perspective { vertical_fov, .. } => (Vec3::ZERO, (across * (vertical_fov / 2.0).tan()).extend(-1.0)),
-            Lens::Orthographic { half_height, .. } => ((across * half_height).extend(0.0), Vec3::NEG_Z),
+            Lens::Perspective { vertical_fov, .. } => {
+                (Vec3::ZERO, (across * (vertical_fov / 2.0).tan()).extend(-1.0))
+            }
+            Lens::Orthographic { half_height, .. } => {
+                ((across * half_height).extend(0.0), Vec3::NEG_Z)
+            }
         };
         Ray {
             origin: self.pose.transform_point3(origin),
@@ -100,5 +109,10 @@ impl Camera {
 pub fn looking_at(eye: Vec3, target: Vec3) -> Mat4 {
     let back = (eye - target).normalize_or(Vec3::Z);
     let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-    Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye.extend(1.0))
+    Mat4::from_cols(
+        right.extend(0.0),
+        back.cross(right).extend(0.0),
+        back.extend(0.0),
+        eye.extend(1.0),
+    )
 }

@@ -48,7 +48,8 @@ impl EdgePoint {
 /// The corners of a polygon that stands just outside an arc, which starts towards `outward` and sweeps `turn`.
 pub fn round_corner(center: DVec2, outward: DVec2, turn: f64, radius: f64) -> Vec<EdgePoint> {
     let is_point = radius <= SMALLEST_RADIUS;
-    let count = (turn.abs() / if is_point { PI / 2.0 } else { TURN_PER_POINT } - 1e-6).ceil().max(1.0);
+    let count =
+        (turn.abs() / if is_point { PI / 2.0 } else { TURN_PER_POINT } - 1e-6).ceil().max(1.0);
     let step = turn / count;
     let point = |index: usize| {
         let towards = DVec2::from_angle(step * (index as f64 + 0.5)).rotate(outward);

@@ -26,11 +26,21 @@ impl fmt::Display for FloorError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Empty => write!(f, "it covers no ground"),
-            Self::OutOfRange => write!(f, "a vertex is not a number, or lies over {MAX_DISTANCE} m from the origin"),
-            Self::TooManyEdges(count) => write!(f, "it has {count} edges, and the limit is {MAX_EDGES}"),
-            Self::Open(at) => write!(f, "its outline is not closed at x = {:.3}, z = {:.3}", at.x, at.y),
+            Self::OutOfRange => {
+                write!(f, "a vertex is not a number, or lies over {MAX_DISTANCE} m from the origin")
+            }
+            Self::TooManyEdges(count) => {
+                write!(f, "it has {count} edges, and the limit is {MAX_EDGES}")
+            }
+            Self::Open(at) => {
+                write!(f, "its outline is not closed at x = {:.3}, z = {:.3}", at.x, at.y)
+            }
             Self::Crosses(at) => {
-                write!(f, "its outline crosses itself on the edge from x = {:.3}, z = {:.3}", at.x, at.y)
+                write!(
+                    f,
+                    "its outline crosses itself on the edge from x = {:.3}, z = {:.3}",
+                    at.x, at.y
+                )
             }
         }
     }
@@ -94,7 +104,8 @@ impl Floor {
 
     /// The corners, in order, of the smallest upright rectangle round it.
     pub(super) fn rectangle(&self) -> [DVec2; 4] {
-        let [low, high] = bounds(self.triangles.iter().flatten().copied()).unwrap_or_default().map(ground);
+        let [low, high] =
+            bounds(self.triangles.iter().flatten().copied()).unwrap_or_default().map(ground);
         [low, low.with_x(high.x), high, low.with_y(high.y)]
     }
 
@@ -113,7 +124,8 @@ fn rim(triangles: &[Triangle]) -> Vec<[DVec2; 2]> {
         let area = (b - a).perp_dot(c - a);
         for i in (0..3).filter(|_| area != 0.0) {
             let (from, to) = (corners[i], corners[(i + 1) % 3]);
-            sides.entry([from.min(to), from.max(to)]).or_default()[usize::from((from < to) == (area > 0.0))] = true;
+            sides.entry([from.min(to), from.max(to)]).or_default()
+                [usize::from((from < to) == (area > 0.0))] = true;
         }
     }
     let one_sided = sides.into_iter().filter(|(_, sides)| *sides != [true; 2]);

@@ -26,13 +26,27 @@ impl Grid {
         let origin = points().reduce(DVec2::min).unwrap_or_default();
         let extent = points().reduce(DVec2::max).unwrap_or_default() - origin;
         let cells = (shapes.len() as f64).clamp(1.0, MOST_CELLS);
-        let cell_size = (extent.element_product() / cells).sqrt().max(extent.max_element() / cells).max(1e-3);
-        let (columns, rows) = ((extent.x / cell_size) as usize + 1, (extent.y / cell_size) as usize + 1);
+        let cell_size =
+            (extent.element_product() / cells).sqrt().max(extent.max_element() / cells).max(1e-3);
+        let (columns, rows) =
+            ((extent.x / cell_size) as usize + 1, (extent.y / cell_size) as usize + 1);
         let cells_per_metre = cell_size.recip();
-        let mut grid = Self { origin, cell_size, cells_per_metre, columns, rows, shapes: vec![], starts: vec![] };
+        let mut grid = Self {
+            origin,
+            cell_size,
+            cells_per_metre,
+            columns,
+            rows,
+            shapes: vec![],
+            starts: vec![],
+        };
 
         let mut starts = vec![0; columns * rows + 1];
-        shapes.iter().flat_map(|shape| grid.cells_under(*shape, 0.0)).flatten().for_each(|cell| starts[cell] += 1);
+        shapes
+            .iter()
+            .flat_map(|shape| grid.cells_under(*shape, 0.0))
+            .flatten()
+            .for_each(|cell| starts[cell] += 1);
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
         // Each cell is filled from its end, which leaves its count at its start.
         let mut listed = vec![0; starts[columns * rows]];
@@ -47,16 +61,28 @@ impl Grid {
     }
 
     /// The index of every shape within `margin` of a convex one, among others and with repeats.
-    pub fn near<const N: usize>(&self, shape: [DVec2; N], margin: f64) -> impl Iterator<Item = usize> {
-        let listed = |cells: Range<usize>| &self.shapes[self.starts[cells.start]..self.starts[cells.end]];
+    pub fn near<const N: usize>(
+        &self,
+        shape: [DVec2; N],
+        margin: f64,
+    ) -> impl Iterator<Item = usize> {
+        let listed =
+            |cells: Range<usize>| &self.shapes[self.starts[cells.start]..self.starts[cells.end]];
         self.cells_under(shape, margin).flat_map(listed).map(|&index| index as usize)
     }
 
     /// One run of cells for each row.
-    fn cells_under<const N: usize>(&self, shape: [DVec2; N], margin: f64) -> impl Iterator<Item = Range<usize>> {
+    fn cells_under<const N: usize>(
+        &self,
+        shape: [DVec2; N],
+        margin: f64,
+    ) -> impl Iterator<Item = Range<usize>> {
         let (margin, shape) = (margin + 1e-7, shape.map(|point| point - self.origin));
-        let step = |offset: f64, count: usize| ((offset * self.cells_per_metre) as u32 as usize).min(count - 1);
-        let (top, bottom) = shape.iter().fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p.y), high.max(p.y)));
+        let step = |offset: f64, count: usize| {
+            ((offset * self.cells_per_metre) as u32 as usize).min(count - 1)
+        };
+        let (top, bottom) =
+            shape.iter().fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p.y), high.max(p.y)));
         (step(top - margin, self.rows)..step(bottom + margin, self.rows) + 1).map(move |row| {
             let start = row as f64 * self.cell_size;
             let band = (start - margin, start + self.cell_size + margin);
@@ -75,7 +101,8 @@ impl Grid {
                 }
             }
             let first = step(left - margin, self.columns);
-            row * self.columns + first..row * self.columns + first.max(step(right + margin, self.columns) + 1)
+            row * self.columns + first
+                ..row * self.columns + first.max(step(right + margin, self.columns) + 1)
         })
     }
 }

@@ -59,7 +59,10 @@ fn links_of(area: &Walkable, index: usize, allowance: &mut usize) -> Option<Box<
                 && points[screen].cone_after(nearer).is_some_and(|cone| cone.holds(onward))
                 && points[to].is_grazed_by(onward)
         };
-        if to != index && points[to].is_grazed_by(line) && !seen.iter().rev().take(SCREENS).any(is_screen) {
+        if to != index
+            && points[to].is_grazed_by(line)
+            && !seen.iter().rev().take(SCREENS).any(is_screen)
+        {
             seen.push((to, line));
         }
         if seen.len() > MOST_LINKS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

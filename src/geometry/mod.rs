@@ -62,8 +62,12 @@ fn crossing([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<DVec2> {
 
 /// Whether two segments come nearer to each other than `distance`.
 fn within(first: [DVec2; 2], second: [DVec2; 2], distance: f64) -> bool {
-    let near = |point: DVec2, other| nearest_on_segment(point, other).distance_squared(point) < distance * distance;
-    let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
+    let near = |point: DVec2, other| {
+        nearest_on_segment(point, other).distance_squared(point) < distance * distance
+    };
+    let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {
+        (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
+    };
     (parts(first, second) && parts(second, first) && crossing(first, second).is_some())
         || first.iter().any(|&p| near(p, second))
         || second.iter().any(|&p| near(p, first))

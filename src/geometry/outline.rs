@@ -39,14 +39,17 @@ pub fn fill(lines: &[[Vec3; 2]]) -> Result<Vec<Triangle>, FloorError> {
 
     let mut mesh = ConstrainedDelaunayTriangulation::<Corner>::new();
     let handles = (weld.points.iter().zip(&heights))
-        .map(|(&point, &height)| mesh.insert(Corner(point, height)).map_err(|_| FloorError::OutOfRange))
+        .map(|(&point, &height)| {
+            mesh.insert(Corner(point, height)).map_err(|_| FloorError::OutOfRange)
+        })
         .collect::<Result<Vec<_>, _>>()?;
     for [a, b] in edges {
         if mesh.try_add_constraint(handles[a], handles[b]).is_empty() {
             return Err(FloorError::Crosses(weld.points[a]));
         }
     }
-    let loose = mesh.vertices().find(|v| v.out_edges().filter(|e| e.is_constraint_edge()).count() % 2 == 1);
+    let loose =
+        mesh.vertices().find(|v| v.out_edges().filter(|e| e.is_constraint_edge()).count() % 2 == 1);
     if let Some(corner) = loose {
         return Err(FloorError::Open(corner.data().0));
     }
@@ -56,12 +59,18 @@ pub fn fill(lines: &[[Vec3; 2]]) -> Result<Vec<Triangle>, FloorError> {
     let mut waiting: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), false)).collect();
     let mut triangles = Vec::new();
     while let Some((edge, was_inside)) = waiting.pop() {
-        let Some(face) = edge.face().as_inner().filter(|face| inside[face.index()].is_none()) else { continue };
+        let Some(face) = edge.face().as_inner().filter(|face| inside[face.index()].is_none())
+        else {
+            continue;
+        };
         let is_inside = was_inside != edge.is_constraint_edge();
         inside[face.index()] = Some(is_inside);
         waiting.extend(face.adjacent_edges().map(|edge| (edge.rev(), is_inside)));
         if is_inside {
-            triangles.push(face.vertices().map(|v| Vec3::new(v.data().0.x as f32, v.data().1, v.data().0.y as f32)));
+            triangles.push(
+                face.vertices()
+                    .map(|v| Vec3::new(v.data().0.x as f32, v.data().1, v.data().0.y as f32)),
+            );
         }
     }
     Ok(triangles)

@@ -33,7 +33,8 @@ impl QuadTree {
         let (mut node, mut level) = (self.root, self.levels);
         while node & LEAF == 0 {
             level -= 1;
-            node = self.branches[node as usize][((pixel.x >> level & 1) + 2 * (pixel.y >> level & 1)) as usize];
+            node = self.branches[node as usize]
+                [((pixel.x >> level & 1) + 2 * (pixel.y >> level & 1)) as usize];
         }
         Some(node & !LEAF)
     }
@@ -53,7 +54,9 @@ impl QuadTree {
                 visit(corner, (self.size - corner).min(UVec2::splat(1 << level)), node & !LEAF);
             } else {
                 let children = self.branches[node as usize];
-                waiting.extend((0..4).map(|i| (children[i], child_corner(corner, level, i), level - 1)));
+                waiting.extend(
+                    (0..4).map(|i| (children[i], child_corner(corner, level, i), level - 1)),
+                );
             }
         }
     }
@@ -78,7 +81,9 @@ impl<F: Fn(UVec2) -> u32> Builder<F> {
         // Most of a painting is flat, and a plain scan finds that far sooner.
         if level == SCANNED_LEVEL {
             let (first, end) = ((self.color)(corner), (corner + (1 << level)).min(self.size));
-            if (corner.y..end.y).all(|y| (corner.x..end.x).all(|x| (self.color)(UVec2::new(x, y)) == first)) {
+            if (corner.y..end.y)
+                .all(|y| (corner.x..end.x).all(|x| (self.color)(UVec2::new(x, y)) == first))
+            {
                 return LEAF | first;
             }
         }

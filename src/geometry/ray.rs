@@ -21,7 +21,8 @@ impl Ray {
         let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
         let (p, q) = (self.direction.cross(ac), from_a.cross(ab));
         let scale = ab.dot(p).recip();
-        let (u, v, distance) = (from_a.dot(p) * scale, self.direction.dot(q) * scale, ac.dot(q) * scale);
+        let (u, v, distance) =
+            (from_a.dot(p) * scale, self.direction.dot(q) * scale, ac.dot(q) * scale);
         // A little slack, so that no ray slips through the seam between two triangles.
         (u >= -1e-5 && v >= -1e-5 && u + v <= 1.0 + 1e-5 && distance > 0.0).then_some(distance)
     }

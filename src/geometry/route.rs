@@ -43,7 +43,9 @@ impl Obstacle {
 
     fn way_round(&self, start: DVec2) -> Vec<EdgePoint> {
         // A start that touches the obstacle is given a side of the polygon to leave along, either way.
-        let touch = (start - self.center).try_normalize().filter(|_| start.distance(self.center) < 1.02 * self.radius);
+        let touch = (start - self.center)
+            .try_normalize()
+            .filter(|_| start.distance(self.center) < 1.02 * self.radius);
         round_corner(self.center, touch.unwrap_or(DVec2::X), TAU, self.radius)
     }
 }
@@ -55,27 +57,33 @@ impl Walkable {
             return Some(vec![start, goal]);
         }
         // A search that fails goes everywhere first.
-        let are_joined = || self.island(start).is_some_and(|island| self.island(goal) == Some(island));
+        let are_joined =
+            || self.island(start).is_some_and(|island| self.island(goal) == Some(island));
         if self.edge_points.len() > FEW_POINTS && !are_joined() {
             return None;
         }
         // An end that is nearer to a corner than its edge points are cannot graze them.
-        let beside = 2.0 * obstacles.iter().map(|obstacle| obstacle.radius).fold(self.radius, f64::max);
+        let beside =
+            2.0 * obstacles.iter().map(|obstacle| obstacle.radius).fold(self.radius, f64::max);
         let search = |beside| Search::new(self, start, goal, obstacles, beside).run();
         // Nor can a leg through a gap that is too tight to hold edge points, though the body just fits.
-        let points = search(beside).or_else(|| (obstacles.is_empty() && are_joined()).then(|| search(f64::MAX))?)?;
+        let points = search(beside)
+            .or_else(|| (obstacles.is_empty() && are_joined()).then(|| search(f64::MAX))?)?;
         Some(self.straightened(points, obstacles))
     }
 
     /// Leaves out the corners that a route passes without turning.
     fn straightened(&self, mut points: Vec<DVec2>, obstacles: &[Obstacle]) -> Vec<DVec2> {
         let is_passed = |three: &[DVec2]| {
-            nearest_on_segment(three[1], [three[0], three[2]]).distance(three[1]) <= IN_LINE * self.radius
+            nearest_on_segment(three[1], [three[0], three[2]]).distance(three[1])
+                <= IN_LINE * self.radius
         };
         let mut from = 0;
         while from < points.len() {
             let passed = points[from..].windows(3).take_while(|three| is_passed(three)).count();
-            if passed > 0 && is_open(self, obstacles, points[from], points[from + passed + 1], &mut None) {
+            if passed > 0
+                && is_open(self, obstacles, points[from], points[from + passed + 1], &mut None)
+            {
                 points.drain(from + 1..=from + passed);
                 from += 1;
             } else {
@@ -91,8 +99,15 @@ impl Walkable {
     }
 }
 
-fn is_open(area: &Walkable, obstacles: &[Obstacle], from: DVec2, to: DVec2, culprit: &mut Option<[DVec2; 2]>) -> bool {
-    !obstacles.iter().any(|obstacle| obstacle.blocks(from, to)) && area.is_free_past(from, to, culprit)
+fn is_open(
+    area: &Walkable,
+    obstacles: &[Obstacle],
+    from: DVec2,
+    to: DVec2,
+    culprit: &mut Option<[DVec2; 2]>,
+) -> bool {
+    !obstacles.iter().any(|obstacle| obstacle.blocks(from, to))
+        && area.is_free_past(from, to, culprit)
 }
 
 /// Its nodes are numbered: the area's edge points, then the ways round obstacles, the goal and the start.
@@ -127,10 +142,17 @@ struct Visit {
 }
 
 impl<'a> Search<'a> {
-    fn new(area: &'a Walkable, start: DVec2, goal: DVec2, obstacles: &'a [Obstacle], beside: f64) -> Self {
+    fn new(
+        area: &'a Walkable,
+        start: DVec2,
+        goal: DVec2,
+        obstacles: &'a [Obstacle],
+        beside: f64,
+    ) -> Self {
         let detours = obstacles.iter().flat_map(|obstacle| obstacle.way_round(start));
         let detours: Vec<_> = detours.filter(|point| area.holds(point.position)).collect();
-        let unvisited = Visit { length: f64::INFINITY, from: u32::MAX, is_done: false, has_exit: false };
+        let unvisited =
+            Visit { length: f64::INFINITY, from: u32::MAX, is_done: false, has_exit: false };
         let visits = vec![unvisited; area.edge_points.len() + detours.len() + 2];
         let (exits, gates, queue) = (Vec::new(), Vec::new(), BinaryHeap::with_capacity(FEW_POINTS));
         let looks_ahead = area.edge_points.len() > FEW_POINTS && beside < f64::MAX;
@@ -155,7 +177,8 @@ impl<'a> Search<'a> {
             let mut culprit = None;
             let places = exits.iter().map(|&(node, _)| search.position(node));
             let gates = places.filter(|&place| is_open(area, obstacles, place, goal, &mut culprit));
-            let gates: Vec<_> = gates.take(MOST_GATES + 1).map(|place| (place, place.distance(goal))).collect();
+            let gates: Vec<_> =
+                gates.take(MOST_GATES + 1).map(|place| (place, place.distance(goal))).collect();
             search.gates = if gates.len() <= MOST_GATES { gates } else { Vec::new() };
         }
         for (node, detour) in (fixed..).zip(&search.detours) {
@@ -188,7 +211,9 @@ impl<'a> Search<'a> {
         if points.len() <= FEW_POINTS {
             points.iter().enumerate().for_each(|(node, point)| offer(node, point));
         } else {
-            sight.look_at_all(sight.eye(end), &Cone::ALL_ROUND, |node, _| offer(node, &points[node]));
+            sight.look_at_all(sight.eye(end), &Cone::ALL_ROUND, |node, _| {
+                offer(node, &points[node])
+            });
         }
         (points.len()..).zip(&self.detours).for_each(|(node, point)| offer(node, point));
     }
@@ -201,7 +226,9 @@ impl<'a> Search<'a> {
                 found(node);
             }
         });
-        let grazed = (points.len()..).zip(&self.detours).filter(|(_, to)| to.is_grazed_by(to.position - place));
+        let grazed = (points.len()..)
+            .zip(&self.detours)
+            .filter(|(_, to)| to.is_grazed_by(to.position - place));
         grazed.for_each(|(node, _)| found(node));
     }
 
@@ -217,8 +244,10 @@ impl<'a> Search<'a> {
                 continue;
             }
             if node == goal {
-                let before = |&node: &usize| (node != start).then(|| self.visits[node].from as usize);
-                let mut points: Vec<_> = std::iter::successors(Some(goal), before).map(|n| self.position(n)).collect();
+                let before =
+                    |&node: &usize| (node != start).then(|| self.visits[node].from as usize);
+                let mut points: Vec<_> =
+                    std::iter::successors(Some(goal), before).map(|n| self.position(n)).collect();
                 points.reverse();
                 return Some(points);
             }
@@ -250,26 +279,35 @@ impl<'a> Search<'a> {
     /// hundreds of bays is dear to try against the planes, and there is such a leg into each of them.
     fn leads_on(&self, node: usize, arrival: DVec2, allowance: &mut usize) -> bool {
         let (points, sight) = (&self.area.edge_points, &self.area.sight);
-        let Some(cone) = points.get(node).and_then(|point| point.cone_after(arrival)) else { return true };
+        let Some(cone) = points.get(node).and_then(|point| point.cone_after(arrival)) else {
+            return true;
+        };
         let here = points[node].position;
-        let is_exit = |to| cone.holds(self.position(to) - here) || self.position(to).distance(here) < self.beside;
+        let is_exit = |to| {
+            cone.holds(self.position(to) - here) || self.position(to).distance(here) < self.beside
+        };
         if *allowance == 0 || self.exits_of(node).any(is_exit) {
             return true;
         }
         *allowance -= 1;
         if let Some(links) = &self.area.links[node] {
             let mut legs = links.iter().map(|link| (link.to, points[link.to].position - here));
-            return legs.any(|(next, line)| cone.holds(line) && self.leads_on(next, line, allowance));
+            return legs
+                .any(|(next, line)| cone.holds(line) && self.leads_on(next, line, allowance));
         }
         let ahead = sight.look(sight.eyes[node], &[cone], &mut { 4 * LOOK_AHEAD }, |next, line| {
-            let is_way = next != node && points[next].is_grazed_by(line) && self.leads_on(next, line, allowance);
+            let is_way = next != node
+                && points[next].is_grazed_by(line)
+                && self.leads_on(next, line, allowance);
             if is_way { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         ahead.is_break()
     }
 
     fn exits_of(&self, node: usize) -> impl Iterator<Item = usize> {
-        let first = self.visits[node].has_exit.then(|| self.exits.partition_point(|&(from, _)| from < node));
+        let first = self.visits[node]
+            .has_exit
+            .then(|| self.exits.partition_point(|&(from, _)| from < node));
         let exits = &self.exits[first.unwrap_or(self.exits.len())..];
         exits.iter().take_while(move |&&(from, _)| from == node).map(|&(_, to)| to)
     }
@@ -285,20 +323,25 @@ impl<'a> Search<'a> {
                     if length < self.visits[link.to].length && !self.visits[link.to].is_done {
                         let there = area.edge_points[link.to].position;
                         if !self.obstacles.iter().any(|obstacle| obstacle.blocks(here, there)) {
-                            (self.visits[link.to].length, self.visits[link.to].from) = (length, node as u32);
+                            (self.visits[link.to].length, self.visits[link.to].from) =
+                                (length, node as u32);
                             self.enqueue(node, link.to, length, there);
                         }
                     }
                 }
             }
             Some(None) => {
-                let (point, arrival) = (&area.edge_points[node], here - self.position(visit.from as usize));
-                let cones = point.cone_after(arrival).map_or(point.cones().to_vec(), |cone| vec![cone]);
+                let (point, arrival) =
+                    (&area.edge_points[node], here - self.position(visit.from as usize));
+                let cones =
+                    point.cone_after(arrival).map_or(point.cones().to_vec(), |cone| vec![cone]);
                 area.sight.look_at_all(area.sight.eyes[node], &cones, |next, line| {
                     legs.extend(area.edge_points[next].is_grazed_by(line).then_some(next));
                 });
             }
-            None => self.legs_from(here, &self.detours[node - area.links.len()].cones(), |next| legs.push(next)),
+            None => self.legs_from(here, &self.detours[node - area.links.len()].cones(), |next| {
+                legs.push(next)
+            }),
         }
     }
 
@@ -314,8 +357,13 @@ impl<'a> Search<'a> {
     }
 
     fn enqueue(&mut self, from: usize, node: usize, length: f64, there: DVec2) {
-        let by_gate = self.gates.iter().map(|&(gate, rest)| there.distance(gate) + rest).reduce(f64::min);
-        let rest = if node == self.goal_node() { 0.0 } else { by_gate.unwrap_or_else(|| there.distance(self.goal)) };
+        let by_gate =
+            self.gates.iter().map(|&(gate, rest)| there.distance(gate) + rest).reduce(f64::min);
+        let rest = if node == self.goal_node() {
+            0.0
+        } else {
+            by_gate.unwrap_or_else(|| there.distance(self.goal))
+        };
         self.queue.push(Reverse(((length + rest).to_bits(), node as u32, from as u32)));
     }
 }

@@ -28,8 +28,11 @@ pub struct Cone {
 
 impl Cone {
     /// At no even angle, so that few points lie where two of these meet and are seen twice.
-    pub const ALL_ROUND: [Self; 3] =
-        [Self::third(0.28, 0.96), Self::third(-0.971_384, -0.237_513), Self::third(0.691_384, -0.722_487)];
+    pub const ALL_ROUND: [Self; 3] = [
+        Self::third(0.28, 0.96),
+        Self::third(-0.971_384, -0.237_513),
+        Self::third(0.691_384, -0.722_487),
+    ];
 
     const fn third(x: f64, y: f64) -> Self {
         Self { axis: DVec2::new(x, y), slopes: [-1.7321, 1.7321] }
@@ -78,11 +81,20 @@ impl Sight {
     pub fn new(planes: &[Plane], radius: f64, points: &[DVec2]) -> Self {
         let (triangles, portals) = triangulate(planes, radius);
         let grid = Grid::new(&triangles);
-        let mut sight = Self { triangles, grid, portals, eyes: Vec::new(), residents: Vec::new(), starts: Vec::new() };
+        let mut sight = Self {
+            triangles,
+            grid,
+            portals,
+            eyes: Vec::new(),
+            residents: Vec::new(),
+            starts: Vec::new(),
+        };
         sight.eyes = points.iter().map(|&point| sight.eye(point)).collect();
         let mut order: Vec<_> = (0..points.len()).collect();
         order.sort_by_key(|&index| sight.eyes[index].triangle);
-        let start = |triangle| order.partition_point(|&index| (sight.eyes[index].triangle as usize) < triangle);
+        let start = |triangle| {
+            order.partition_point(|&index| (sight.eyes[index].triangle as usize) < triangle)
+        };
         sight.starts = (0..=sight.triangles.len()).map(start).collect();
         sight.residents = order.into_iter().map(|index| (points[index], index)).collect();
         sight
@@ -116,7 +128,9 @@ impl Sight {
         wedges.extend(cones.iter().map(|&cone| (cone, eye.triangle as usize, 3)));
         while let Some((cone, triangle, entry)) = wedges.pop_front() {
             let residents = &self.residents[self.starts[triangle]..self.starts[triangle + 1]];
-            let Some(left) = allowance.checked_sub(1 + residents.len()) else { return ControlFlow::Break(()) };
+            let Some(left) = allowance.checked_sub(1 + residents.len()) else {
+                return ControlFlow::Break(());
+            };
             *allowance = left;
             for &(position, index) in residents {
                 if cone.holds(position - eye.position) {
@@ -126,8 +140,14 @@ impl Sight {
             for (side, portal) in self.portals[3 * triangle..][..3].iter().enumerate() {
                 if side != entry && portal.twin != CLOSED {
                     let [right, left] = portal.ends.map(|end| cone.measure(end - eye.position));
-                    if let Some(slopes) = left_of(right, cone.slopes).and_then(|slopes| left_of(-left, slopes)) {
-                        wedges.push_back((Cone { slopes, ..cone }, portal.twin as usize / 3, portal.twin as usize % 3));
+                    if let Some(slopes) =
+                        left_of(right, cone.slopes).and_then(|slopes| left_of(-left, slopes))
+                    {
+                        wedges.push_back((
+                            Cone { slopes, ..cone },
+                            portal.twin as usize / 3,
+                            portal.twin as usize % 3,
+                        ));
                     }
                 }
             }
@@ -157,18 +177,24 @@ fn left_of(line: DVec2, [low, high]: [f64; 2]) -> Option<[f64; 2]> {
 /// Anticlockwise triangles, and their portals.
 fn triangulate(planes: &[Plane], radius: f64) -> (Vec<[DVec2; 3]>, Vec<Portal>) {
     // A long wall that faces many corners would make a fan of slivers, and every view would cross them all.
-    let longest = 2.0 * planes.iter().map(|plane| 2.0 * plane.radius()).sum::<f64>() / planes.len() as f64;
+    let longest =
+        2.0 * planes.iter().map(|plane| 2.0 * plane.radius()).sum::<f64>() / planes.len() as f64;
     let (mut corners, mut sides) = (Vec::new(), Vec::new());
     for plane in planes {
         // The two faces of a thin wall must be cut at the same points.
-        let [a, b] = if plane.corners[0] < plane.corners[1] { plane.ends } else { [plane.ends[1], plane.ends[0]] };
+        let [a, b] = if plane.corners[0] < plane.corners[1] {
+            plane.ends
+        } else {
+            [plane.ends[1], plane.ends[0]]
+        };
         let pieces = (a.distance(b) / longest).ceil() as usize;
         sides.extend((corners.len()..corners.len() + pieces).map(|corner| [corner, corner + 1]));
         let cuts = (0..pieces).map(|piece| a.lerp(b, piece as f64 / pieces as f64)).chain([b]);
         corners.extend(cuts.map(|cut| spade::mitigate_underflow(Point2::new(cut.x, cut.y))));
     }
     // Welding can leave two planes crossed by a hair. One is then left out, and only lets more be seen.
-    let mesh = ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(corners, sides, |_| ()).unwrap_or_default();
+    let mesh = ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(corners, sides, |_| ())
+        .unwrap_or_default();
 
     let place = |point: Point2<f64>| DVec2::new(point.x, point.y);
     let mut numbers = vec![CLOSED; mesh.num_directed_edges()];
@@ -178,7 +204,11 @@ fn triangulate(planes: &[Plane], radius: f64) -> (Vec<[DVec2; 3]>, Vec<Portal>) 
         let [right, left] = side.positions().map(place);
         // A little less than the clearance that `Walkable::is_free` asks for.
         let inset = radius * (1.0 - 2e-4) / right.distance(left);
-        let twin = if side.is_constraint_edge() || inset > 0.5 { CLOSED } else { numbers[side.rev().index()] };
+        let twin = if side.is_constraint_edge() || inset > 0.5 {
+            CLOSED
+        } else {
+            numbers[side.rev().index()]
+        };
         Portal { ends: [right.lerp(left, inset), left.lerp(right, inset)], twin }
     };
     let triangles = mesh.inner_faces().map(|face| face.positions().map(place)).collect();

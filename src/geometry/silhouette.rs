@@ -81,7 +81,9 @@ impl Caster {
     pub fn new(triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
         let mut caster = Self::default();
         let mut known = BTreeMap::new();
-        for corners @ [a, b, c] in triangles.into_iter().filter(|[a, b, c]| a != b && b != c && c != a) {
+        for corners @ [a, b, c] in
+            triangles.into_iter().filter(|[a, b, c]| a != b && b != c && c != a)
+        {
             let sides = [[a, b], [b, c], [c, a]].map(|[from, to]| {
                 *known.entry([from.min(to), from.max(to)]).or_insert_with_key(|&edge| {
                     caster.edges.push(edge);
@@ -111,22 +113,32 @@ impl Caster {
             others.into_iter().for_each(|other| parents[other] = first as u32);
         }
         (0..).zip(counts).for_each(|(edge, count)| has_rim[root(&mut parents, edge)] |= count != 0);
-        self.faces.iter_mut().for_each(|face| face.is_closed = !has_rim[root(&mut parents, face.sides[0])]);
+        self.faces
+            .iter_mut()
+            .for_each(|face| face.is_closed = !has_rim[root(&mut parents, face.sides[0])]);
     }
 
     /// Adds this caster's volume.
-    pub fn extrude(&self, positions: &[Vec3], how: &Extrusion<impl Fn(Vec3, Vec3) -> [f32; 2]>, volume: &mut Volume) {
+    pub fn extrude(
+        &self,
+        positions: &[Vec3],
+        how: &Extrusion<impl Fn(Vec3, Vec3) -> [f32; 2]>,
+        volume: &mut Volume,
+    ) {
         let base = volume.vertices.len() as u32;
-        let (near, far) = (|index: u32| base + index, |index: u32| base + positions.len() as u32 + index);
+        let (near, far) =
+            (|index: u32| base + index, |index: u32| base + positions.len() as u32 + index);
         let to_light = |point: Vec3A| Vec3A::from_vec4(how.light) - point * how.light.w;
-        let travels: Vec<_> = positions.iter().map(|&point| -to_light(point.into()).normalize_or(Vec3A::Y)).collect();
+        let travels: Vec<_> =
+            positions.iter().map(|&point| -to_light(point.into()).normalize_or(Vec3A::Y)).collect();
         for end in [0, 1] {
             let reach = |(&position, &travel): (&Vec3, &Vec3A)| {
                 position + Vec3::from(travel) * (how.span)(position, travel.into())[end]
             };
             volume.vertices.extend(positions.iter().zip(&travels).map(reach));
         }
-        let close = |rest: &mut Vec<[u32; 3]>, [a, b, c]: [u32; 3]| rest.push([far(a), far(c), far(b)]);
+        let close =
+            |rest: &mut Vec<[u32; 3]>, [a, b, c]: [u32; 3]| rest.push([far(a), far(c), far(b)]);
 
         let mut counts = vec![0; self.edges.len()];
         for face in &self.faces {
@@ -145,7 +157,8 @@ impl Caster {
 
         // Where a vertex is as the light sees it.
         let seen = |index: u32| {
-            let (position, travel) = (Vec3A::from(positions[index as usize]), travels[index as usize]);
+            let (position, travel) =
+                (Vec3A::from(positions[index as usize]), travels[index as usize]);
             if how.light.w == 0.0 { position.reject_from_normalized(travel) } else { travel }
         };
         for ring in self.rings(&counts) {
@@ -177,21 +190,28 @@ impl Caster {
     /// The silhouette's edges, each as often as it counts, joined into loops that end where they start.
     fn rings(&self, counts: &[i32]) -> Vec<Vec<u32>> {
         let mut steps = Vec::new();
-        for (&[low, high], &count) in self.edges.iter().zip(counts).filter(|(_, count)| **count != 0) {
-            steps.extend((0..count.abs()).map(|_| if count > 0 { (low, high, false) } else { (high, low, false) }));
+        for (&[low, high], &count) in
+            self.edges.iter().zip(counts).filter(|(_, count)| **count != 0)
+        {
+            steps.extend(
+                (0..count.abs())
+                    .map(|_| if count > 0 { (low, high, false) } else { (high, low, false) }),
+            );
         }
         steps.sort_unstable();
         let mut rings = Vec::new();
         for first in 0..steps.len() {
-            let (mut ring, mut next) = (vec![steps[first].0], Some(first).filter(|&first| !steps[first].2));
+            let (mut ring, mut next) =
+                (vec![steps[first].0], Some(first).filter(|&first| !steps[first].2));
             // As many steps leave a vertex as reach it, so only the first can be a dead end.
             while let Some((_, to, is_taken)) = next.map(|index| &mut steps[index]) {
                 let to = *to;
                 *is_taken = true;
                 ring.push(to);
                 let leaving = steps.partition_point(|&(from, _, _)| from < to)..steps.len();
-                next =
-                    leaving.take_while(|&index| to != ring[0] && steps[index].0 == to).find(|&index| !steps[index].2);
+                next = leaving
+                    .take_while(|&index| to != ring[0] && steps[index].0 == to)
+                    .find(|&index| !steps[index].2);
             }
             rings.extend((ring.len() > 1).then_some(ring));
         }
@@ -203,7 +223,8 @@ impl Face {
     /// Adds `by` to each of its edges that it runs along upwards, and takes it from the others.
     fn count_sides(&self, by: i32, counts: &mut [i32]) {
         for i in 0..3 {
-            counts[self.sides[i] as usize] += if self.corners[i] < self.corners[(i + 1) % 3] { by } else { -by };
+            counts[self.sides[i] as usize] +=
+                if self.corners[i] < self.corners[(i + 1) % 3] { by } else { -by };
         }
     }
 }
@@ -216,11 +237,17 @@ fn farthest(ring: &[u32], run: Range<usize>, place: impl Fn(u32) -> Vec3A) -> Op
         let offset = place(ring[index]) - from;
         (index, offset.distance_squared(line * offset.dot(scaled).clamp(0.0, 1.0)))
     };
-    (run.start + 1..run.end).map(gap).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, gap)| (index, gap.sqrt()))
+    (run.start + 1..run.end)
+        .map(gap)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(index, gap)| (index, gap.sqrt()))
 }
 
 /// Gives equal keys one index. Returns the first item of each kind, and each item's index among those.
-pub fn weld_by<T: Copy, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> (Vec<T>, Vec<u32>) {
+pub fn weld_by<T: Copy, K: Ord>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> (Vec<T>, Vec<u32>) {
     let (mut distinct, mut known) = (Vec::new(), BTreeMap::new());
     let index = |item: T| {
         *known.entry(key(&item)).or_insert_with(|| {

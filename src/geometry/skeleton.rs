@@ -40,8 +40,10 @@ impl Skeleton {
     /// Each node's transform, relative to its parent, `seconds` into a clip; with no clip, at rest.
     pub fn pose(&self, clip: Option<&Clip>, seconds: f32) -> Vec<Transform> {
         let mut pose: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
-        for channel in
-            clip.into_iter().flat_map(|clip| &clip.channels).filter(|channel| channel.property != Property::Weight)
+        for channel in clip
+            .into_iter()
+            .flat_map(|clip| &clip.channels)
+            .filter(|channel| channel.property != Property::Weight)
         {
             let (value, node) = (channel.sample(seconds), &mut pose[channel.node]);
             match channel.property {
@@ -59,11 +61,18 @@ impl Skeleton {
     }
 
     /// The same, with `adjust` changing a node's matrix, and so those of all below it.
-    pub fn adjusted_matrices(&self, pose: &[Transform], root: Mat4, adjust: impl Fn(usize, Mat4) -> Mat4) -> Vec<Mat4> {
+    pub fn adjusted_matrices(
+        &self,
+        pose: &[Transform],
+        root: Mat4,
+        adjust: impl Fn(usize, Mat4) -> Mat4,
+    ) -> Vec<Mat4> {
         let mut matrices: Vec<Mat4> = Vec::with_capacity(pose.len());
         for (node, transform) in self.nodes.iter().zip(pose) {
-            matrices
-                .push(adjust(matrices.len(), node.parent.map_or(root, |parent| matrices[parent]) * transform.matrix()));
+            matrices.push(adjust(
+                matrices.len(),
+                node.parent.map_or(root, |parent| matrices[parent]) * transform.matrix(),
+            ));
         }
         matrices
     }
@@ -115,8 +124,9 @@ pub struct Channel {
 
 impl Channel {
     fn sample(&self, seconds: f32) -> Vec4 {
-        let value =
-            |key: usize| self.values[if self.interpolation == Interpolation::Cubic { key * 3 + 1 } else { key }];
+        let value = |key: usize| {
+            self.values[if self.interpolation == Interpolation::Cubic { key * 3 + 1 } else { key }]
+        };
         let next = self.times.partition_point(|&time| time <= seconds);
         if next == 0 || next == self.times.len() {
             return value(next.saturating_sub(1));
@@ -127,13 +137,16 @@ impl Channel {
         match (self.interpolation, self.property) {
             (Interpolation::Step, _) => from,
             (Interpolation::Linear, Property::Rotation) => {
-                let [from, to] = [from, to].map(|value| Quat::from_vec4(value.normalize_or(Vec4::W)));
+                let [from, to] =
+                    [from, to].map(|value| Quat::from_vec4(value.normalize_or(Vec4::W)));
                 from.slerp(to, t).into()
             }
             (Interpolation::Linear, _) => from.lerp(to, t),
             (Interpolation::Cubic, _) => {
-                let (leaving, arriving) = (self.values[next * 3 - 1] * gap, self.values[next * 3] * gap);
-                from.lerp(to, t * t * (3.0 - 2.0 * t)) + leaving * t * (1.0 - t).powi(2) - arriving * t * t * (1.0 - t)
+                let (leaving, arriving) =
+                    (self.values[next * 3 - 1] * gap, self.values[next * 3] * gap);
+                from.lerp(to, t * t * (3.0 - 2.0 * t)) + leaving * t * (1.0 - t).powi(2)
+                    - arriving * t * t * (1.0 - t)
             }
         }
     }

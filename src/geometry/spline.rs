@@ -32,7 +32,8 @@ impl Path {
         let mut index = 0;
         while index < spans {
             let is_straight = slack[index] == 0.0 && slack[index + 1] == 0.0;
-            let clears = |pair: &[DVec2]| area.boundary.keeps_clear([pair[0], pair[1]], area.radius * 0.99);
+            let clears =
+                |pair: &[DVec2]| area.boundary.keeps_clear([pair[0], pair[1]], area.radius * 0.99);
             if is_straight || span(&knots, &slack, index).windows(2).all(clears) {
                 index += 1;
                 continue;
@@ -66,13 +67,15 @@ impl Path {
     /// Distances along the path, close together, from one end to the other.
     pub fn samples(&self) -> impl Iterator<Item = f64> {
         let length = self.length();
-        (0..=(length / SAMPLING).ceil() as usize).map(move |step| (step as f64 * SAMPLING).min(length))
+        (0..=(length / SAMPLING).ceil() as usize)
+            .map(move |step| (step as f64 * SAMPLING).min(length))
     }
 
     /// How far to go to stop at the edge of something that the path ends in.
     pub fn length_short_of(&self, other: Obstacle) -> f64 {
         let is_there = |&distance: &f64| {
-            self.length() - distance < 2.0 * other.radius && other.blocks(self.at(distance), self.at(distance))
+            self.length() - distance < 2.0 * other.radius
+                && other.blocks(self.at(distance), self.at(distance))
         };
         self.samples().find(is_there).unwrap_or(self.length())
     }
@@ -81,7 +84,8 @@ impl Path {
     pub fn at(&self, distance: f64) -> DVec2 {
         let next = self.distances.partition_point(|&d| d <= distance).max(1);
         let Some(&end) = self.points.get(next) else { return self.end() };
-        let share = (distance - self.distances[next - 1]) / (self.distances[next] - self.distances[next - 1]);
+        let share = (distance - self.distances[next - 1])
+            / (self.distances[next] - self.distances[next - 1]);
         self.points[next - 1].lerp(end, share)
     }
 }
@@ -94,7 +98,8 @@ fn span(knots: &[DVec2], slack: &[f64], index: usize) -> Vec<DVec2> {
         let before = knots[knot] - knots[knot.saturating_sub(1)];
         let after = knots[(knot + 1).min(knots.len() - 1)] - knots[knot];
         // The centripetal form weighs each side by the other's length, which cannot make a loop.
-        let weighed = before.normalize_or_zero() * after.length() + after.normalize_or_zero() * before.length();
+        let weighed = before.normalize_or_zero() * after.length()
+            + after.normalize_or_zero() * before.length();
         weighed.normalize_or((to - from) / length) * length.min(LONGEST_TANGENT) * slack[knot]
     };
     let controls = [from + tangent(index) / 3.0, to - tangent(index + 1) / 3.0];
@@ -102,7 +107,10 @@ fn span(knots: &[DVec2], slack: &[f64], index: usize) -> Vec<DVec2> {
     let point = |step: u32| {
         let t = f64::from(step) / count;
         let u = 1.0 - t;
-        from * u.powi(3) + controls[0] * 3.0 * u * u * t + controls[1] * 3.0 * u * t * t + to * t.powi(3)
+        from * u.powi(3)
+            + controls[0] * 3.0 * u * u * t
+            + controls[1] * 3.0 * u * t * t
+            + to * t.powi(3)
     };
     (0..=count as u32).map(point).collect()
 }

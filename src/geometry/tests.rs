@@ -26,7 +26,8 @@ struct Dice(u64);
 
 impl Dice {
     fn below(&mut self, limit: f32) -> f32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 40) as f32 / (1 << 24) as f32 * limit
     }
 
@@ -61,18 +62,28 @@ fn distance(area: &Walkable, from: [f64; 2], to: [f64; 2]) -> Option<f64> {
 }
 
 /// Dijkstra's search, by every free leg between edge points and the ways round obstacles.
-fn plain_distance(area: &Walkable, start: DVec2, goal: DVec2, obstacles: &[Obstacle]) -> Option<f64> {
+fn plain_distance(
+    area: &Walkable,
+    start: DVec2,
+    goal: DVec2,
+    obstacles: &[Obstacle],
+) -> Option<f64> {
     let detours = obstacles.iter().flat_map(|o| round_corner(o.center, DVec2::X, TAU, o.radius));
     let points = area.edge_points.iter().copied().chain(detours).map(|point| point.position);
-    let nodes: Vec<DVec2> = [start, goal].into_iter().chain(points.filter(|&point| area.holds(point))).collect();
-    let (mut best, mut open): (_, Vec<_>) = (vec![f64::INFINITY; nodes.len()], (0..nodes.len()).collect());
+    let nodes: Vec<DVec2> =
+        [start, goal].into_iter().chain(points.filter(|&point| area.holds(point))).collect();
+    let (mut best, mut open): (_, Vec<_>) =
+        (vec![f64::INFINITY; nodes.len()], (0..nodes.len()).collect());
     best[0] = 0.0;
-    while let Some(from) =
-        (0..open.len()).min_by(|&a, &b| best[open[a]].total_cmp(&best[open[b]])).map(|index| open.swap_remove(index))
+    while let Some(from) = (0..open.len())
+        .min_by(|&a, &b| best[open[a]].total_cmp(&best[open[b]]))
+        .map(|index| open.swap_remove(index))
     {
         for &to in &open {
             let (a, b) = (nodes[from], nodes[to]);
-            if best[from] + a.distance(b) < best[to] && !obstacles.iter().any(|o| o.blocks(a, b)) && area.is_free(a, b)
+            if best[from] + a.distance(b) < best[to]
+                && !obstacles.iter().any(|o| o.blocks(a, b))
+                && area.is_free(a, b)
             {
                 best[to] = best[from] + a.distance(b);
             }
@@ -89,12 +100,14 @@ fn assert_routes_are_shortest(mut area: Walkable, obstacles: &[Obstacle], dice: 
     };
     let is_apart = |end: &DVec2| obstacles.iter().all(|o| o.center.distance(*end) > 1.1 * o.radius);
     let ends = (0..12).map(|_| [place(), place()]).filter(|ends| ends.iter().all(is_apart));
-    let trials: Vec<_> =
-        ends.map(|[start, goal]| (start, goal, plain_distance(&area, start, goal, obstacles))).collect();
+    let trials: Vec<_> = ends
+        .map(|[start, goal]| (start, goal, plain_distance(&area, start, goal, obstacles)))
+        .collect();
     for _ in 0..2 {
         for &(start, goal, best) in &trials {
             let found = area.route(start, goal, obstacles).as_deref().map(length);
-            let agrees = found.zip(best).map_or(found == best, |(found, best)| (found - best).abs() < 0.002);
+            let agrees =
+                found.zip(best).map_or(found == best, |(found, best)| (found - best).abs() < 0.002);
             assert!(agrees, "{found:?} against {best:?} from {start} to {goal} at {}", area.radius);
         }
         area.links.fill(None);
@@ -105,26 +118,43 @@ fn assert_routes_are_shortest(mut area: Walkable, obstacles: &[Obstacle], dice: 
 fn a_quad_tree_agrees_with_its_image_at_every_pixel() {
     let mut dice = Dice(1);
     for _ in 0..60 {
-        let (size, center) = (UVec2::new(1 + dice.below(90.0) as u32, 1 + dice.below(90.0) as u32), dice.point(60.0));
-        let color = |at: UVec2| (at.as_vec2().distance(center.truncate()) / (1.0 + center.z)) as u32 % 3;
+        let (size, center) = (
+            UVec2::new(1 + dice.below(90.0) as u32, 1 + dice.below(90.0) as u32),
+            dice.point(60.0),
+        );
+        let color =
+            |at: UVec2| (at.as_vec2().distance(center.truncate()) / (1.0 + center.z)) as u32 % 3;
         let tree = QuadTree::new(size, color);
-        assert!((0..size.y).all(|y| (0..size.x).all(|x| tree.get(UVec2::new(x, y)) == Some(color(UVec2::new(x, y))))));
+        assert!((0..size.y).all(|y| {
+            (0..size.x).all(|x| tree.get(UVec2::new(x, y)) == Some(color(UVec2::new(x, y))))
+        }));
         assert_eq!(tree.get(UVec2::new(size.x, 0)), None);
     }
 }
 
 #[test]
 fn an_outline_a_ribbon_and_a_filled_floor_are_the_same_area() {
-    let lines = [ring(corners([0.0, 10.0], [0.0, 10.0], 1.0)), ring(corners([4.0, 6.0], [2.0, 8.0], 1.0))].concat();
-    let ribbon: Vec<_> =
-        lines.iter().flat_map(|&[a, b]| [[a, b, b + Vec3::Y], [a, b + Vec3::Y, a + Vec3::Y]]).collect();
+    let lines =
+        [ring(corners([0.0, 10.0], [0.0, 10.0], 1.0)), ring(corners([4.0, 6.0], [2.0, 8.0], 1.0))]
+            .concat();
+    let ribbon: Vec<_> = lines
+        .iter()
+        .flat_map(|&[a, b]| [[a, b, b + Vec3::Y], [a, b + Vec3::Y, a + Vec3::Y]])
+        .collect();
     // These meet at T-junctions, and one is a third of a millimetre out.
-    let filled =
-        [([0.0, 4.0], [0.0, 10.0]), ([6.0, 10.0], [0.0, 10.0]), ([4.0003, 6.0], [0.0, 2.0]), ([4.0, 6.0], [8.0, 10.0])];
+    let filled = [
+        ([0.0, 4.0], [0.0, 10.0]),
+        ([6.0, 10.0], [0.0, 10.0]),
+        ([4.0003, 6.0], [0.0, 2.0]),
+        ([4.0, 6.0], [8.0, 10.0]),
+    ];
     let filled: Vec<_> = filled.into_iter().flat_map(|(x, z)| slab(x, z, 1.0)).collect();
     for floor in [Arc::new(Floor::new(&[], &lines).unwrap()), floor(&ribbon), floor(&filled)] {
         let area = area(vec![floor], vec![], 0.0);
-        assert!((distance(&area, [0.0, 4.0], [10.0, 4.0]).unwrap() - (2.0 * 20f64.sqrt() + 2.0)).abs() < 0.001);
+        assert!(
+            (distance(&area, [0.0, 4.0], [10.0, 4.0]).unwrap() - (2.0 * 20f64.sqrt() + 2.0)).abs()
+                < 0.001
+        );
         assert_eq!(
             (area.boundary.height([1.0, 1.5].into()), area.boundary.height([5.0, 5.0].into())),
             (Some(1.0), None)
@@ -146,7 +176,10 @@ fn a_step_is_walked_up_and_a_cliff_is_not() {
     let across = |height| {
         distance(
             &area(
-                vec![floor(&[slab([0.0, 2.0], [0.0, 2.0], 0.0), slab([2.0, 4.0], [0.0, 2.0], height)].concat())],
+                vec![floor(
+                    &[slab([0.0, 2.0], [0.0, 2.0], 0.0), slab([2.0, 4.0], [0.0, 2.0], height)]
+                        .concat(),
+                )],
                 vec![],
                 0.25,
             ),
@@ -159,11 +192,19 @@ fn a_step_is_walked_up_and_a_cliff_is_not() {
 
 #[test]
 fn a_gap_lets_through_only_those_who_fit() {
-    let blocks = || vec![floor(&slab([4.0, 5.0], [-1.0, 2.0], 0.0)), floor(&slab([4.0, 5.0], [2.6, 6.0], 0.0))];
-    let [slim, stout] =
-        [0.29, 0.31].map(|radius| area(vec![floor(&slab([0.0, 9.0], [0.0, 5.0], 0.0))], blocks(), radius));
-    assert!(distance(&slim, [1.0, 1.0], [8.0, 4.0]).is_some() && distance(&stout, [1.0, 1.0], [8.0, 4.0]).is_none());
-    assert!((3.6..4.0).contains(&stout.nearest_reachable([1.0, 1.0].into(), [8.0, 4.0].into()).unwrap().x));
+    let blocks = || {
+        vec![floor(&slab([4.0, 5.0], [-1.0, 2.0], 0.0)), floor(&slab([4.0, 5.0], [2.6, 6.0], 0.0))]
+    };
+    let [slim, stout] = [0.29, 0.31]
+        .map(|radius| area(vec![floor(&slab([0.0, 9.0], [0.0, 5.0], 0.0))], blocks(), radius));
+    assert!(
+        distance(&slim, [1.0, 1.0], [8.0, 4.0]).is_some()
+            && distance(&stout, [1.0, 1.0], [8.0, 4.0]).is_none()
+    );
+    assert!(
+        (3.6..4.0)
+            .contains(&stout.nearest_reachable([1.0, 1.0].into(), [8.0, 4.0].into()).unwrap().x)
+    );
 }
 
 #[test]
@@ -175,11 +216,17 @@ fn routes_among_random_blocks_are_shortest_and_their_splines_keep_clear() {
             let corner = dice.point(9.0);
             floor(&[[(); 3].map(|()| (corner + dice.point(3.0)).with_y(0.0))])
         };
-        let area = area(vec![floor(&slab([0.0, 10.0], [0.0, 10.0], 0.0))], (0..12).map(block).collect(), 0.25);
+        let area = area(
+            vec![floor(&slab([0.0, 10.0], [0.0, 10.0], 0.0))],
+            (0..12).map(block).collect(),
+            0.25,
+        );
         for _ in 0..8 {
             // Kept as 32-bit numbers, as an actor who has stopped against a wall is.
             let start = area
-                .nearest(ground(area.boundary.lift(area.nearest(ground(dice.point(12.0) - 1.0)).unwrap())))
+                .nearest(ground(
+                    area.boundary.lift(area.nearest(ground(dice.point(12.0) - 1.0)).unwrap()),
+                ))
                 .unwrap();
             let goal = area.nearest_reachable(start, ground(dice.point(12.0) - 1.0)).unwrap();
             let route = area.route(start, goal, &[]).expect("what is reachable has a route");
@@ -208,17 +255,28 @@ fn routes_past_corners_in_line_and_round_obstacles_are_shortest() {
     let mut dice = Dice(4);
     for (turn, radius) in [(0.0, 0.0), (0.0, 0.25), (0.3, 0.0), (0.3, 0.25)] {
         let askew = |point: Vec3| Quat::from_rotation_y(turn) * point;
-        let piece = |x: [f32; 2], z: [f32; 2]| floor(&slab(x, z, 0.0).iter().map(|t| t.map(askew)).collect::<Vec<_>>());
+        let piece = |x: [f32; 2], z: [f32; 2]| {
+            floor(&slab(x, z, 0.0).iter().map(|t| t.map(askew)).collect::<Vec<_>>())
+        };
         let teeth = (0..40).map(|n| piece([n as f32 + 0.8, n as f32 + 1.0], [-1.0, 4.0])).collect();
-        let pillars = (0..36).map(|n| [n % 6, n / 6].map(|step| [1.0, 2.5].map(|side| 3.0 * step as f32 + side)));
+        let pillars = (0..36)
+            .map(|n| [n % 6, n / 6].map(|step| [1.0, 2.5].map(|side| 3.0 * step as f32 + side)));
         let pillars = pillars.map(|[x, z]| piece(x, z)).collect();
-        for (hall, blocks) in [(piece([0.0, 41.0], [0.0, 7.0]), teeth), (piece([0.0, 19.0], [0.0, 19.0]), pillars)] {
+        for (hall, blocks) in
+            [(piece([0.0, 41.0], [0.0, 7.0]), teeth), (piece([0.0, 19.0], [0.0, 19.0]), pillars)]
+        {
             let boundary = Arc::new(Boundary::new(vec![hall], blocks));
             // Neither just touches a wall: the way round an obstacle needs a gap of 2% of its radius.
-            let obstacles = [(9.1, 4.3), (15.4, 6.1)]
-                .map(|(x, z)| Obstacle { center: ground(askew(Vec3::new(x, 0.0, z))), radius: 0.55 });
+            let obstacles = [(9.1, 4.3), (15.4, 6.1)].map(|(x, z)| Obstacle {
+                center: ground(askew(Vec3::new(x, 0.0, z))),
+                radius: 0.55,
+            });
             for obstacles in [&[][..], &obstacles] {
-                assert_routes_are_shortest(Walkable::new(boundary.clone(), radius), obstacles, &mut dice);
+                assert_routes_are_shortest(
+                    Walkable::new(boundary.clone(), radius),
+                    obstacles,
+                    &mut dice,
+                );
             }
         }
     }
@@ -232,14 +290,20 @@ fn among_crowded_blocks_there_is_a_route_just_where_a_plain_search_finds_one() {
             let corner = dice.point(18.0);
             floor(&[[(); 3].map(|()| (corner + dice.point(5.0) - 1.0).with_y(0.0))])
         };
-        let area = area(vec![floor(&slab([0.0, 20.0], [0.0, 20.0], 0.0))], (0..90).map(block).collect(), radius);
+        let area = area(
+            vec![floor(&slab([0.0, 20.0], [0.0, 20.0], 0.0))],
+            (0..90).map(block).collect(),
+            radius,
+        );
         assert_routes_are_shortest(area, &[], &mut dice);
     }
 }
 
 #[test]
 fn a_route_along_a_row_of_corners_names_only_those_that_it_turns_at() {
-    let teeth = (0..40).map(|n| floor(&slab([n as f32 + 0.75, n as f32 + 1.0], [-1.0, 4.0], 0.0))).collect();
+    let teeth = (0..40)
+        .map(|n| floor(&slab([n as f32 + 0.75, n as f32 + 1.0], [-1.0, 4.0], 0.0)))
+        .collect();
     let area = area(vec![floor(&slab([0.0, 41.0], [0.0, 7.0], 0.0))], teeth, 0.0);
     assert_eq!(area.route([0.4, 1.0].into(), [40.5, 1.0].into(), &[]).unwrap().len(), 4);
 }
@@ -248,11 +312,21 @@ fn a_route_along_a_row_of_corners_names_only_those_that_it_turns_at() {
 fn a_start_against_both_a_wall_and_an_obstacle_goes_straight_round() {
     let area = area(vec![floor(&slab([0.0, 9.0], [0.0, 5.0], 0.0))], vec![], 0.25);
     let (start, center) = (DVec2::new(4.0, 0.25), DVec2::new(4.5, 0.28));
-    let route = area.route(start, [6.0, 0.25].into(), &[Obstacle { center, radius: center.distance(start) }]);
+    let route = area.route(
+        start,
+        [6.0, 0.25].into(),
+        &[Obstacle { center, radius: center.distance(start) }],
+    );
     assert!(length(&route.unwrap()) < 2.8);
 }
 
-fn volume_of(caster: &Caster, positions: &[Vec3], light: Vec4, ends_flat: bool, tolerance: f32) -> Vec<[Vec3; 3]> {
+fn volume_of(
+    caster: &Caster,
+    positions: &[Vec3],
+    light: Vec4,
+    ends_flat: bool,
+    tolerance: f32,
+) -> Vec<[Vec3; 3]> {
     let mut volume = Volume::default();
     let span = |point: Vec3, travel: Vec3| [0.0, (-3.0 - point.y) / travel.y];
     caster.extrude(positions, &Extrusion { light, span, ends_flat, tolerance }, &mut volume);
@@ -267,37 +341,62 @@ fn volume_of(caster: &Caster, positions: &[Vec3], light: Vec4, ends_flat: bool, 
 /// A lumpy ring of 24 by 12 quads, less its first `holes` triangles.
 fn lumpy_ring(dice: &mut Dice, holes: usize) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let place = |index: u32| {
-        let tube = Quat::from_rotation_x((index % 12) as f32 * TAU as f32 / 12.0) * Vec3::Y * (0.2 + dice.below(0.03));
+        let tube = Quat::from_rotation_x((index % 12) as f32 * TAU as f32 / 12.0)
+            * Vec3::Y
+            * (0.2 + dice.below(0.03));
         Quat::from_rotation_z(0.9)
             * Quat::from_rotation_y((index / 12) as f32 * TAU as f32 / 24.0)
             * (tube + 0.7 * Vec3::Z)
     };
     let at = |i: u32, j: u32| i % 24 * 12 + j % 12;
-    let quad = |(i, j)| [[at(i, j), at(i, j + 1), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i + 1, j)]];
-    ((0..288).map(place).collect(), (0..288).map(|n| (n / 12, n % 12)).flat_map(quad).skip(holes).collect())
+    let quad = |(i, j)| {
+        [[at(i, j), at(i, j + 1), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i + 1, j)]]
+    };
+    (
+        (0..288).map(place).collect(),
+        (0..288).map(|n| (n / 12, n % 12)).flat_map(quad).skip(holes).collect(),
+    )
 }
 
 #[test]
 fn a_volume_is_closed_and_holds_just_the_points_that_its_caster_shades() {
     let mut dice = Dice(3);
-    let soup =
-        ((0..12).map(|_| dice.point(1.0)).collect(), (0..60).map(|_| dice.point(12.0).as_uvec3().into()).collect());
+    let soup = (
+        (0..12).map(|_| dice.point(1.0)).collect(),
+        (0..60).map(|_| dice.point(12.0).as_uvec3().into()).collect(),
+    );
     for (positions, triangles) in [soup, lumpy_ring(&mut dice, 0), lumpy_ring(&mut dice, 70)] {
         let caster = Caster::new(triangles.iter().copied());
-        let mesh: Vec<_> = triangles.iter().map(|corners| corners.map(|index| positions[index as usize])).collect();
-        for light in [Vec3::new(0.3, 1.0, 0.2).normalize().extend(0.0), Vec4::new(0.5, 3.0, 0.5, 1.0)] {
+        let mesh: Vec<_> = triangles
+            .iter()
+            .map(|corners| corners.map(|index| positions[index as usize]))
+            .collect();
+        for light in
+            [Vec3::new(0.3, 1.0, 0.2).normalize().extend(0.0), Vec4::new(0.5, 3.0, 0.5, 1.0)]
+        {
             let is_shaded = |origin: Vec3| {
-                Ray { origin, direction: light.truncate() - origin * light.w }.first_hit(&mesh).is_some()
+                Ray { origin, direction: light.truncate() - origin * light.w }
+                    .first_hit(&mesh)
+                    .is_some()
             };
             for (ends_flat, tolerance) in [(false, 0.0), (true, 0.0), (false, 0.01), (true, 0.01)] {
-                let (volume, mut shaded) = (volume_of(&caster, &positions, light, ends_flat, tolerance), 0);
+                let (volume, mut shaded) =
+                    (volume_of(&caster, &positions, light, ends_flat, tolerance), 0);
                 for origin in (0..400).map(|_| dice.point(2.0) - Vec3::new(1.0, 1.3, 1.0)) {
                     let ray = Ray { origin, direction: Vec3::new(0.6, -0.3, 0.7) };
-                    let crossed = volume.iter().filter(|triangle| ray.first_hit([*triangle]).is_some());
-                    let count: f32 = crossed.map(|&[a, b, c]| (b - a).cross(c - a).dot(ray.direction).signum()).sum();
-                    let mut near = (0..8).map(|n| origin + Quat::from_rotation_y(0.8 * n as f32) * Vec3::X * 0.06);
-                    let is_on_edge = tolerance > 0.0 && near.any(|point| is_shaded(point) != is_shaded(origin));
-                    assert!((count != 0.0) == is_shaded(origin) || is_on_edge, "{origin} in {light} at {tolerance}");
+                    let crossed =
+                        volume.iter().filter(|triangle| ray.first_hit([*triangle]).is_some());
+                    let count: f32 = crossed
+                        .map(|&[a, b, c]| (b - a).cross(c - a).dot(ray.direction).signum())
+                        .sum();
+                    let mut near = (0..8)
+                        .map(|n| origin + Quat::from_rotation_y(0.8 * n as f32) * Vec3::X * 0.06);
+                    let is_on_edge =
+                        tolerance > 0.0 && near.any(|point| is_shaded(point) != is_shaded(origin));
+                    assert!(
+                        (count != 0.0) == is_shaded(origin) || is_on_edge,
+                        "{origin} in {light} at {tolerance}"
+                    );
                     shaded += usize::from(count != 0.0);
                 }
                 assert!(shaded > 5);
@@ -309,42 +408,66 @@ fn a_volume_is_closed_and_holds_just_the_points_that_its_caster_shades() {
 #[test]
 fn a_trimmed_volume_counts_the_same_behind_a_set_and_is_far_smaller() {
     let (mut dice, plate) = (Dice(7), Vec2::new(1203.0, 901.0));
-    let lenses =
-        [Lens::Perspective { vertical_fov: 0.9, near: 0.1 }, Lens::Orthographic { half_height: 4.0, near: 0.1 }];
+    let lenses = [
+        Lens::Perspective { vertical_fov: 0.9, near: 0.1 },
+        Lens::Orthographic { half_height: 4.0, near: 0.1 },
+    ];
     let (mut shaded, mut sizes) = (0, [0.0; 2]);
     for round in 0..24 {
         let (positions, triangles) = lumpy_ring(&mut dice, round % 3 * 70);
         let light = [Vec4::new(0.8, 1.0, 0.2, 0.0), Vec4::new(-1.5, 3.0, 0.5, 1.0)][round / 2 % 2];
         // The first few stand inside the volume, or beside it.
-        let eye = if round < 4 { Vec3::new(0.0, -1.0, 0.7) } else { Vec3::new(dice.below(4.0), dice.below(4.0), 7.0) };
+        let eye = if round < 4 {
+            Vec3::new(0.0, -1.0, 0.7)
+        } else {
+            Vec3::new(dice.below(4.0), dice.below(4.0), 7.0)
+        };
         let camera = Camera::new(looking_at(eye, Vec3::NEG_Y * 2.0), lenses[round % 2], plate);
         let mut set = slab([-9.0, 9.0], [-9.0, 9.0], -2.9);
         let is_in_the_open = (4..10).contains(&round);
         for _ in 0..if is_in_the_open { 0 } else { round / 2 } {
-            let (corner, along) = (dice.point(5.0) - Vec3::new(2.5, 2.9, 2.0), dice.point(3.0) - 1.5);
-            set.push([corner, corner + along, corner + dice.point(1.0).powf(3.0)].map(|at| at.max(Vec3::splat(-2.9))));
+            let (corner, along) =
+                (dice.point(5.0) - Vec3::new(2.5, 2.9, 2.0), dice.point(3.0) - 1.5);
+            set.push(
+                [corner, corner + along, corner + dice.point(1.0).powf(3.0)]
+                    .map(|at| at.max(Vec3::splat(-2.9))),
+            );
         }
-        let (mut volume, span) = (Volume::default(), |point: Vec3, travel: Vec3| [0.0, (-3.0 - point.y) / travel.y]);
+        let (mut volume, span) =
+            (Volume::default(), |point: Vec3, travel: Vec3| [0.0, (-3.0 - point.y) / travel.y]);
         let how = Extrusion { light, span, ends_flat: round % 4 < 3, tolerance: 0.01 };
         Caster::new(triangles).extrude(&positions, &how, &mut volume);
         let area = Rect::at(Vec2::new(200.0, 150.0), plate - Vec2::new(200.0, 150.0));
         let both = [volume.triangles(), Relief::new(&camera, &set).trim(&mut volume, area)];
-        let both = both.map(|all| all.iter().map(|t| t.map(|at| volume.vertices[at as usize])).collect::<Vec<_>>());
+        let both = both.map(|all| {
+            all.iter().map(|t| t.map(|at| volume.vertices[at as usize])).collect::<Vec<_>>()
+        });
         for (size, triangles) in sizes.iter_mut().zip(&both).filter(|_| is_in_the_open) {
             *size += triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length()).sum::<f32>();
         }
         // Half the rays are aimed at the set's thin pieces, which a coarse grid could miss.
         for number in 0..600 {
             let [a, b, c] = set[number % set.len()];
-            let aimed = camera.project(a.lerp(b, dice.below(1.0)).lerp(c, dice.below(1.0))).filter(|_| number < 300);
+            let aimed = camera
+                .project(a.lerp(b, dice.below(1.0)).lerp(c, dice.below(1.0)))
+                .filter(|_| number < 300);
             let pixel = aimed.filter(|&at| area.contains(at));
-            let ray = camera.ray(pixel.unwrap_or_else(|| area.min + dice.point(1.0).truncate() * area.size()));
-            let Some(origin) = ray.first_hit(&set).map(|distance| ray.at(distance)) else { continue };
+            let ray = camera
+                .ray(pixel.unwrap_or_else(|| area.min + dice.point(1.0).truncate() * area.size()));
+            let Some(origin) = ray.first_hit(&set).map(|distance| ray.at(distance)) else {
+                continue;
+            };
             let [whole, trimmed] = both.each_ref().map(|triangles| {
-                let crossed = triangles.iter().filter(|&t| Ray { origin, ..ray }.first_hit([t]).is_some());
-                crossed.map(|&[a, b, c]| (b - a).cross(c - a).dot(ray.direction).signum() as i32).sum::<i32>()
+                let crossed =
+                    triangles.iter().filter(|&t| Ray { origin, ..ray }.first_hit([t]).is_some());
+                crossed
+                    .map(|&[a, b, c]| (b - a).cross(c - a).dot(ray.direction).signum() as i32)
+                    .sum::<i32>()
             });
-            assert!(whole == trimmed || camera.project(origin).is_none(), "at {origin} in round {round}");
+            assert!(
+                whole == trimmed || camera.project(origin).is_none(),
+                "at {origin} in round {round}"
+            );
             shaded += usize::from(whole != 0);
         }
     }
@@ -355,12 +478,14 @@ fn a_trimmed_volume_counts_the_same_behind_a_set_and_is_far_smaller() {
 fn a_beam_keeps_every_part_of_a_set_that_shades_a_figure_or_is_shaded_by_it() {
     let mut dice = Dice(6);
     let lens = Lens::Perspective { vertical_fov: 2.0, near: 0.1 };
-    let camera = Camera::new(looking_at(Vec3::new(0.0, 6.0, 5.0), Vec3::ZERO), lens, Vec2::splat(500.0));
+    let camera =
+        Camera::new(looking_at(Vec3::new(0.0, 6.0, 5.0), Vec3::ZERO), lens, Vec2::splat(500.0));
     let set = [slab([-9.0, 9.0], [-9.0, 9.0], -1.0), slab([-9.0, 0.4], [-9.0, 9.0], 2.0)].concat();
     for light in [Vec4::new(0.3, 1.0, 0.2, 0.0), Vec4::new(0.5, 4.0, -1.0, 1.0)] {
         let points: Vec<_> = (0..200).map(|_| dice.point(1.0) - 0.5).collect();
         let beam = Beam::new(light, Vec3::ZERO, points.iter().copied());
-        let (blockers, [low, high]) = (beam.blockers(&set, 1e-3), bounds(beam.receivers(&set, &camera)).unwrap());
+        let (blockers, [low, high]) =
+            (beam.blockers(&set, 1e-3), bounds(beam.receivers(&set, &camera)).unwrap());
         for origin in points {
             let up = Ray { origin, direction: light.truncate() - origin * light.w };
             assert_eq!(up.first_hit(&blockers).is_some(), up.first_hit(&set).is_some());
@@ -368,6 +493,9 @@ fn a_beam_keeps_every_part_of_a_set_that_shades_a_figure_or_is_shaded_by_it() {
             let landing = down.at(down.first_hit(&set).unwrap());
             assert!(landing.clamp(low, high).distance(landing) < 1e-3);
         }
-        assert!((high - low).max_element() < 3.0 && blockers.iter().flatten().all(|corner| corner.y > 1.9));
+        assert!(
+            (high - low).max_element() < 3.0
+                && blockers.iter().flatten().all(|corner| corner.y > 1.9)
+        );
     }
 }

@@ -47,15 +47,29 @@ impl Walkable {
             rails.push(plane.ends.map(|end| end + plane.direction() * radius));
             // Of the planes that leave this corner, the next is the one that turns furthest towards the area.
             let turn_to = |next: &&Plane| {
-                if next.corners[1] == plane.corners[0] { -PI } else { plane.along().angle_to(next.along()) }
+                if next.corners[1] == plane.corners[0] {
+                    -PI
+                } else {
+                    plane.along().angle_to(next.along())
+                }
             };
-            let turn =
-                leaving.get(&plane.corners[1]).into_iter().flatten().map(turn_to).reduce(f64::max).unwrap_or(-PI);
+            let turn = leaving
+                .get(&plane.corners[1])
+                .into_iter()
+                .flatten()
+                .map(turn_to)
+                .reduce(f64::max)
+                .unwrap_or(-PI);
             if turn < -1e-9 {
                 let points = round_corner(plane.ends[1], plane.direction(), turn, radius);
                 let first = plane.ends[1] + plane.direction() * radius;
-                let last = plane.ends[1] + DVec2::from_angle(turn).rotate(plane.direction()) * radius;
-                let way: Vec<_> = [first].into_iter().chain(points.iter().map(|p| p.position)).chain([last]).collect();
+                let last =
+                    plane.ends[1] + DVec2::from_angle(turn).rotate(plane.direction()) * radius;
+                let way: Vec<_> = [first]
+                    .into_iter()
+                    .chain(points.iter().map(|p| p.position))
+                    .chain([last])
+                    .collect();
                 rails.extend(way.windows(2).map(|pair| [pair[0], pair[1]]));
                 edge_points.extend(points);
             }
@@ -64,7 +78,8 @@ impl Walkable {
         let positions: Vec<_> = edge_points.iter().map(|point| point.position).collect();
         let sight = Sight::new(&boundary.planes, radius, &positions);
         let ((nooks, links, islands), rail_grid) = (Default::default(), Grid::new(&rails));
-        let mut walkable = Self { boundary, radius, edge_points, rails, rail_grid, nooks, sight, links, islands };
+        let mut walkable =
+            Self { boundary, radius, edge_points, rails, rail_grid, nooks, sight, links, islands };
         walkable.nooks = walkable.find_nooks();
         walkable.links = links::find(&walkable);
         walkable.islands = islands::find(&walkable);
@@ -76,7 +91,9 @@ impl Walkable {
         for (index, rail) in self.rails.iter().enumerate() {
             let others = self.rail_grid.near(*rail, 0.0).filter(|&other| other > index);
             nooks.extend(
-                others.filter_map(|other| crossing(*rail, self.rails[other])).filter(|&point| self.holds(point)),
+                others
+                    .filter_map(|other| crossing(*rail, self.rails[other]))
+                    .filter(|&point| self.holds(point)),
             );
         }
         nooks
@@ -93,7 +110,12 @@ impl Walkable {
     }
 
     /// The same, for many legs that fan out from one place. The plane that stopped the last is tried first.
-    pub(super) fn is_free_past(&self, from: DVec2, to: DVec2, culprit: &mut Option<[DVec2; 2]>) -> bool {
+    pub(super) fn is_free_past(
+        &self,
+        from: DVec2,
+        to: DVec2,
+        culprit: &mut Option<[DVec2; 2]>,
+    ) -> bool {
         if culprit.is_some_and(|ends| within([from, to], ends, self.radius * CLEARANCE)) {
             return false;
         }
@@ -116,7 +138,8 @@ impl Walkable {
         }
         let (island, mut culprit) = (self.island(start), None);
         self.nearest_where(target, |point| {
-            self.is_free_past(start, point, &mut culprit) || (island.is_some() && self.island(point) == island)
+            self.is_free_past(start, point, &mut culprit)
+                || (island.is_some() && self.island(point) == island)
         })
     }
 
@@ -126,10 +149,14 @@ impl Walkable {
         }
         // Most such points are against a wall, and the rail beside them is the answer.
         let reach = 2.0 * self.radius;
-        let beside = self.rail_grid.near([point], reach).map(|rail| nearest_on_segment(point, self.rails[rail]));
-        let nearest = beside.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-        if let Some(place) =
-            nearest.filter(|&place| place.distance(point) <= reach && self.holds(place) && accept(place))
+        let beside = self
+            .rail_grid
+            .near([point], reach)
+            .map(|rail| nearest_on_segment(point, self.rails[rail]));
+        let nearest =
+            beside.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+        if let Some(place) = nearest
+            .filter(|&place| place.distance(point) <= reach && self.holds(place) && accept(place))
         {
             return Some(place);
         }
@@ -138,18 +165,25 @@ impl Walkable {
         // Distances are never negative, so their bits sort as they do.
         let ranks = places.iter().map(|place| place.distance_squared(point).to_bits());
         let mut waiting: BinaryHeap<_> = ranks.zip(0..).map(Reverse).collect();
-        let nearest_first =
-            std::iter::from_fn(|| waiting.pop()).map(|Reverse((_, index)): Reverse<(u64, usize)>| places[index]);
+        let nearest_first = std::iter::from_fn(|| waiting.pop())
+            .map(|Reverse((_, index)): Reverse<(u64, usize)>| places[index]);
         nearest_first.into_iter().find(|&place| self.holds(place) && accept(place))
     }
 
     /// None for a point that sees no edge point: its island is convex.
     pub(super) fn island(&self, point: DVec2) -> Option<usize> {
         let mut island = None;
-        _ = self.sight.look(self.sight.eye(point), &Cone::ALL_ROUND, &mut { usize::MAX }, |index, _| {
-            island = self.is_free(point, self.edge_points[index].position).then(|| self.islands[index]);
-            if island.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        _ = self.sight.look(
+            self.sight.eye(point),
+            &Cone::ALL_ROUND,
+            &mut { usize::MAX },
+            |index, _| {
+                island = self
+                    .is_free(point, self.edge_points[index].position)
+                    .then(|| self.islands[index]);
+                if island.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
         island
     }
 }

@@ -16,8 +16,12 @@ pub struct Weld {
 impl Weld {
     pub fn index(&mut self, point: DVec2) -> usize {
         let [x, y] = (point / TOLERANCE).floor().to_array().map(|v| v as i64);
-        let nearby = (x - 1..=x + 1).flat_map(|x| self.cells.range([x, y - 1]..=[x, y + 1])).flat_map(|(_, cell)| cell);
-        if let Some(&known) = nearby.into_iter().find(|&&i| self.points[i].distance(point) <= TOLERANCE) {
+        let nearby = (x - 1..=x + 1)
+            .flat_map(|x| self.cells.range([x, y - 1]..=[x, y + 1]))
+            .flat_map(|(_, cell)| cell);
+        if let Some(&known) =
+            nearby.into_iter().find(|&&i| self.points[i].distance(point) <= TOLERANCE)
+        {
             return known;
         }
         self.cells.entry([x, y]).or_default().push(self.points.len());

@@ -104,10 +104,15 @@ pub fn remove_generated(path: &Path) -> io::Result<()> {
 #[cfg(feature = "tools")]
 pub fn check_kind(path: &Path, extension: &str) -> Result<(), Problem> {
     let is_of_kind = path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension));
-    if is_of_kind || !path.is_file() || fs::read(path).is_ok_and(|old| old.is_empty() || is_generated(path, &old)) {
+    if is_of_kind
+        || !path.is_file()
+        || fs::read(path).is_ok_and(|old| old.is_empty() || is_generated(path, &old))
+    {
         return Ok(());
     }
-    let message = format!("this file is there already, and is no .{extension} file; give the output another name");
+    let message = format!(
+        "this file is there already, and is no .{extension} file; give the output another name"
+    );
     Err(Problem::in_file(path.display(), message))
 }
 
@@ -118,9 +123,15 @@ pub fn stream(path: &Path, heading: &str) -> io::Result<File> {
         let old = fs::read(path)?;
         if old.starts_with(heading.as_bytes()) {
             let copy = keep_copy(path)?;
-            terminal::note(format_args!("the earlier {} is kept as {}", path.display(), copy.display()));
+            terminal::note(format_args!(
+                "the earlier {} is kept as {}",
+                path.display(),
+                copy.display()
+            ));
         } else if !old.is_empty() {
-            return Err(io::Error::other("another file of this name is there already; give a new name"));
+            return Err(io::Error::other(
+                "another file of this name is there already; give a new name",
+            ));
         }
     }
     File::create(path)
@@ -178,7 +189,10 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     remove_abandoned_drafts(folder);
     // `make_in` gives the file the usual permissions, where `tempfile_in` would make it private.
     let mut builder = tempfile::Builder::new();
-    let mut draft = builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).make_in(folder, |name| File::create_new(name))?;
+    let mut draft = builder
+        .prefix(DRAFT_PREFIX)
+        .suffix(DRAFT_SUFFIX)
+        .make_in(folder, |name| File::create_new(name))?;
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft)
@@ -190,13 +204,19 @@ fn remove_abandoned_drafts(folder: &Path) {
     if !TIDIED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
         return;
     }
-    let is_draft =
-        |name: &OsStr| name.to_str().is_some_and(|name| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX));
+    let is_draft = |name: &OsStr| {
+        name.to_str()
+            .is_some_and(|name| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX))
+    };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if !is_draft(&entry.file_name()) {
             continue;
         }
-        let age = entry.metadata().and_then(|about| about.modified()).ok().and_then(|time| time.elapsed().ok());
+        let age = entry
+            .metadata()
+            .and_then(|about| about.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > ABANDONED_AFTER) {
             fs::remove_file(entry.path()).ok();
         }
@@ -211,7 +231,11 @@ mod tests {
         let mut files = Vec::new();
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             if entry.file_name() != LEDGER {
-                files.push(format!("{}={}", entry.file_name().display(), fs::read_to_string(entry.path()).unwrap()));
+                files.push(format!(
+                    "{}={}",
+                    entry.file_name().display(),
+                    fs::read_to_string(entry.path()).unwrap()
+                ));
             }
         }
         files.sort();
@@ -227,7 +251,10 @@ mod tests {
         generate(&path, b"two").unwrap();
         fs::write(&path, "two, edited").unwrap();
         generate(&path, b"three").unwrap();
-        assert_eq!(contents(folder.path()), ["a.kept-1.txt=mine", "a.kept-2.txt=two, edited", "a.txt=three"]);
+        assert_eq!(
+            contents(folder.path()),
+            ["a.kept-1.txt=mine", "a.kept-2.txt=two, edited", "a.txt=three"]
+        );
     }
 
     #[test]
@@ -260,7 +287,9 @@ mod tests {
     #[test]
     fn only_old_drafts_are_tidied_away() {
         let folder = tempfile::tempdir().unwrap();
-        for (name, age) in [(".footlight-old.writing", 601), (".footlight-new.writing", 5), ("old.writing", 601)] {
+        for (name, age) in
+            [(".footlight-old.writing", 601), (".footlight-new.writing", 5), ("old.writing", 601)]
+        {
             let time = std::time::SystemTime::now() - Duration::from_secs(age);
             File::create(folder.path().join(name)).unwrap().set_modified(time).unwrap();
         }

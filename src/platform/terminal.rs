@@ -46,6 +46,9 @@ mod tests {
 
     #[test]
     fn only_control_characters_are_spelt_out() {
-        assert_eq!(printable("é\n\t\u{1b}[2J\r\u{7f}\u{9b}"), "é\n\t\\u001b[2J\\u000d\\u007f\\u009b");
+        assert_eq!(
+            printable("é\n\t\u{1b}[2J\r\u{7f}\u{9b}"),
+            "é\n\t\\u001b[2J\\u000d\\u007f\\u009b"
+        );
     }
 }

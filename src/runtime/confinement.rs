@@ -34,7 +34,10 @@ pub fn share_fuel(share: f64) -> Result<(), Problem> {
 }
 
 pub fn escapes() -> Vec<Escape> {
-    call("_guard", "escapes", "").ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    call("_guard", "escapes", "")
+        .ok()
+        .and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default()
 }
 
 /// The first line at which a handler was cut short here, and would not be in play. No verdict holds past it.

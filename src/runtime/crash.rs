@@ -28,8 +28,8 @@ pub fn watch(content: &Content, saves: &Path, trail: Trail) {
     let (started, folder) = (jiff::Zoned::now(), saves.parent().unwrap_or(saves));
     // If it cannot be made, the first save will say so.
     std::fs::create_dir_all(folder).ok();
-    let [log, playtest] =
-        ["log", "play"].map(|kind| folder.join(format!("crash-{}.{kind}", started.strftime("%Y-%m-%d-%H%M%S"))));
+    let [log, playtest] = ["log", "play"]
+        .map(|kind| folder.join(format!("crash-{}.{kind}", started.strftime("%Y-%m-%d-%H%M%S"))));
     let heading = format!(
         "{} ({}, version {})\nFootlight {} on {} {}\nStarted {}\n",
         content.title,
@@ -53,7 +53,10 @@ pub fn watch(content: &Content, saves: &Path, trail: Trail) {
         usual(panic);
         let thread = std::thread::current();
         let backtrace = Backtrace::force_capture();
-        leave(format_args!("The thread `{}` {panic}\n\n{backtrace}", thread.name().unwrap_or("without a name")));
+        leave(format_args!(
+            "The thread `{}` {panic}\n\n{backtrace}",
+            thread.name().unwrap_or("without a name")
+        ));
     }));
     #[cfg(unix)]
     signals::watch();
@@ -97,7 +100,8 @@ mod signals {
     }
 
     extern "C" fn on_signal(signal: c_int) {
-        let name = FATAL.iter().find(|(number, _)| *number == signal).map_or("a signal", |(_, name)| name);
+        let name =
+            FATAL.iter().find(|(number, _)| *number == signal).map_or("a signal", |(_, name)| name);
         super::leave(format_args!("The process was ended by {name}."));
         // SAFETY: `raise` may be called in a handler. The default action is back, so this ends the process.
         unsafe { libc::raise(signal) };
@@ -130,7 +134,9 @@ mod tests {
         }
         let folder = tempfile::tempdir().unwrap();
         let mut again = Command::new(std::env::current_exe().unwrap());
-        again.args(["--nocapture", "a_panic_leaves_its_place"]).env("CRASH_TEST_FOLDER", folder.path());
+        again
+            .args(["--nocapture", "a_panic_leaves_its_place"])
+            .env("CRASH_TEST_FOLDER", folder.path());
         let said = String::from_utf8(again.output().unwrap().stderr).unwrap();
         let left = |kind: &str| {
             let file = said.lines().map(str::trim).find(|line| line.ends_with(kind)).expect(&said);
@@ -138,9 +144,14 @@ mod tests {
             std::fs::read_to_string(file).unwrap()
         };
         let log = left(".log");
-        for piece in ["version 1", "crash.rs:", "the lever came off", "tests::a_panic_leaves_its_place"] {
+        for piece in
+            ["version 1", "crash.rs:", "the lever came off", "tests::a_panic_leaves_its_place"]
+        {
             assert!(log.contains(piece), "no `{piece}` in: {log}");
         }
-        assert_eq!(left(".play"), "recording &\nticks 1 &\nkey L &\nticks 2 &\nscroll 2 &\nscreenshot crash.png\n");
+        assert_eq!(
+            left(".play"),
+            "recording &\nticks 1 &\nkey L &\nticks 2 &\nscroll 2 &\nscreenshot crash.png\n"
+        );
     }
 }

@@ -34,7 +34,8 @@ fn footlight() -> Image {
     Image::from_fn(UVec2::splat(SIDE), |pixel| {
         let at = (pixel.as_vec2() + 0.5) / SIDE as f32 * 2.0 - 1.0;
         let from_lamp = at - Vec2::new(0.0, 0.5);
-        let beam = inside(from_lamp.x.abs() + 0.6 * from_lamp.y - 0.2) * (1.0 - from_lamp.length() / 1.6).max(0.0);
+        let beam = inside(from_lamp.x.abs() + 0.6 * from_lamp.y - 0.2)
+            * (1.0 - from_lamp.length() / 1.6).max(0.0);
         let light = inside(from_lamp.length() - 0.24).max(0.8 * beam * inside(from_lamp.y));
         let color = Vec3::new(24.0, 28.0, 58.0).lerp(Vec3::new(255.0, 214.0, 120.0), light);
         let square = inside((at.abs() - 0.6).max(Vec2::ZERO).length() - 0.32);

@@ -45,7 +45,11 @@ pub fn open(folder: &Path, options: &load::Options) -> Result<Scripts, Vec<Probl
 pub fn start_scripts(folder: &Path, content: Content) -> Result<Scripts, Vec<Problem>> {
     let (host, registry) = start_host(folder, &content)?;
     let problems = registry.problems(&content);
-    if problems.is_empty() { Ok(Scripts::new(Arc::new(Book { content, registry }), host)) } else { Err(problems) }
+    if problems.is_empty() {
+        Ok(Scripts::new(Arc::new(Book { content, registry }), host))
+    } else {
+        Err(problems)
+    }
 }
 
 /// What a game's scripts declare, whether or not it fits the content.
@@ -54,9 +58,14 @@ pub fn declarations(folder: &Path, content: &Content) -> Result<Registry, Vec<Pr
 }
 
 #[cfg(feature = "python")]
-fn start_host(folder: &Path, content: &Content) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
-    crate::backend::python::PythonHost::load(folder, content, |registry| registry.problems(content).is_empty())
-        .map(|(host, registry)| (Box::new(host) as _, registry))
+fn start_host(
+    folder: &Path,
+    content: &Content,
+) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
+    crate::backend::python::PythonHost::load(folder, content, |registry| {
+        registry.problems(content).is_empty()
+    })
+    .map(|(host, registry)| (Box::new(host) as _, registry))
 }
 
 #[cfg(not(feature = "python"))]
@@ -128,7 +137,11 @@ impl Runtime {
 
     pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
         let (folder, content) = (self.folder.clone(), &self.game.book.content);
-        let renderer = Renderer::new(gpu, content.size, Arc::new(move |path| picture::read(&folder.join(path))))?;
+        let renderer = Renderer::new(
+            gpu,
+            content.size,
+            Arc::new(move |path| picture::read(&folder.join(path))),
+        )?;
         let lights = content.scenes.values().map(|scene| scene.set.lights.len()).max();
         self.renderer.insert(renderer).expect_lights(lights.unwrap_or(0));
         Ok(())
@@ -136,14 +149,20 @@ impl Runtime {
 
     /// Runs one tick. The problems that it returns have been shown to the player, and the game goes on.
     pub fn tick(&mut self, input: Option<Input>) -> Vec<Problem> {
-        let has_film_ended = self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
-        let input =
-            input.or(self.game.ui.owes_rest().then_some(Input::Rest)).or(has_film_ended.then_some(Input::FilmEnded));
+        let has_film_ended =
+            self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
+        let input = input
+            .or(self.game.ui.owes_rest().then_some(Input::Rest))
+            .or(has_film_ended.then_some(Input::FilmEnded));
         self.recorder.iter_mut().for_each(|recorder| recorder.begin_tick(input));
         let output = self.game.tick(input);
         self.follow_blockout();
         self.recorder.iter_mut().for_each(|recorder| recorder.end_tick(output.was_played));
-        let mut problems = self.videos.follow_film(self.game.stage.film.as_ref(), output.was_played, &mut self.audio);
+        let mut problems = self.videos.follow_film(
+            self.game.stage.film.as_ref(),
+            output.was_played,
+            &mut self.audio,
+        );
         self.game.film_seconds = self.videos.film_seconds();
         problems.extend(self.audio.tick(&output.sound));
         problems.into_iter().for_each(|problem| self.game.report(problem));
@@ -156,8 +175,14 @@ impl Runtime {
     }
 
     fn run_errand(&mut self, errand: Errand) {
-        if matches!(errand, Errand::ListSlots | Errand::Autosave | Errand::Save(_) | Errand::Load(_) | Errand::NewGame)
-        {
+        if matches!(
+            errand,
+            Errand::ListSlots
+                | Errand::Autosave
+                | Errand::Save(_)
+                | Errand::Load(_)
+                | Errand::NewGame
+        ) {
             self.carry_on_saving(true);
         }
         let outcome = match errand {
@@ -224,7 +249,9 @@ impl Runtime {
         let Some(renderer) = &mut self.renderer else { return Ok(false) };
         let frame = self.game.frame();
         if self.pace == Pace::Live {
-            if let Some(pictures) = self.neighbours.pictures(&self.folder, &self.game.book, &self.game.story.scene) {
+            if let Some(pictures) =
+                self.neighbours.pictures(&self.folder, &self.game.book, &self.game.story.scene)
+            {
                 renderer.expect(&pictures);
             }
             if !renderer.is_ready_for(&frame) {
@@ -239,7 +266,10 @@ impl Runtime {
                 letter as u32
             ));
         }
-        problems.into_iter().chain(renderer.take_problems()).for_each(|problem| self.game.report(problem));
+        problems
+            .into_iter()
+            .chain(renderer.take_problems())
+            .for_each(|problem| self.game.report(problem));
         Ok(has_changed)
     }
 

@@ -18,13 +18,21 @@ pub struct Neighbours {
 
 impl Neighbours {
     /// The likeliest first. None while the last answer holds.
-    pub fn pictures(&mut self, folder: &Path, book: &Arc<Book>, scene: &str) -> Option<Vec<ImageFile>> {
+    pub fn pictures(
+        &mut self,
+        folder: &Path,
+        book: &Arc<Book>,
+        scene: &str,
+    ) -> Option<Vec<ImageFile>> {
         if self.scene == scene && self.book.as_ptr() == Arc::as_ptr(book) {
             return None;
         }
-        let before = std::mem::replace(self, Self { book: Arc::downgrade(book), scene: scene.to_owned() }).scene;
+        let before =
+            std::mem::replace(self, Self { book: Arc::downgrade(book), scene: scene.to_owned() })
+                .scene;
         let script = |file: &str| files::text(&folder.join(file)).unwrap_or_default();
-        let (content, own, shared) = (&book.content, script(&format!("scenes/{scene}/script.py")), script("story.py"));
+        let (content, own, shared) =
+            (&book.content, script(&format!("scenes/{scene}/script.py")), script("story.py"));
         let near = named_in(&own, content).chain([&*before]).chain(named_in(&shared, content));
         let near: Vec<_> = near.filter_map(|name| content.scenes.get(name)).collect();
         let openings = near.iter().map(|scene| &scene.shots[0]);
@@ -32,14 +40,32 @@ impl Neighbours {
         let icons = content.items.values().filter_map(|item| item.icon.as_ref());
         let portraits = content.cast.values().filter_map(|role| role.portrait.as_ref());
         let others = near.iter().flat_map(|scene| &scene.shots[1..]).flat_map(pictures_of);
-        Some(shots.flat_map(pictures_of).chain(icons).chain(portraits).chain(others).cloned().collect())
+        Some(
+            shots
+                .flat_map(pictures_of)
+                .chain(icons)
+                .chain(portraits)
+                .chain(others)
+                .cloned()
+                .collect(),
+        )
     }
 }
 
 /// The scenes that a script has in quotes, or the chapters of. Only running it would tell where it really leads.
 fn named_in<'a>(script: &'a str, content: &'a Content) -> impl Iterator<Item = &'a str> {
     script.split(['"', '\'']).filter_map(|text| {
-        let start = || Some(&content.chapters.iter().find(|chapter| chapter.name == text)?.start.as_ref()?.scene);
+        let start = || {
+            Some(
+                &content
+                    .chapters
+                    .iter()
+                    .find(|chapter| chapter.name == text)?
+                    .start
+                    .as_ref()?
+                    .scene,
+            )
+        };
         content.scenes.get_key_value(text).map(|(name, _)| name).or_else(start).map(String::as_str)
     })
 }
@@ -61,10 +87,14 @@ mod tests {
     fn the_scenes_that_a_script_names_come_after_its_own() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("game_data");
         let content = load::game(&folder, &load::Options::default()).unwrap();
-        let (book, mut neighbours) = (Arc::new(Book { content, registry: Default::default() }), Neighbours::default());
+        let (book, mut neighbours) =
+            (Arc::new(Book { content, registry: Default::default() }), Neighbours::default());
         let pictures = neighbours.pictures(&folder, &book, "kitchen").unwrap();
         let backgrounds = pictures.iter().filter_map(|file| file.path.strip_suffix("/main.jpg"));
-        assert_eq!(Vec::from_iter(backgrounds.take(3)), ["scenes/kitchen", "scenes/garden", "scenes/lantern"]);
+        assert_eq!(
+            Vec::from_iter(backgrounds.take(3)),
+            ["scenes/kitchen", "scenes/garden", "scenes/lantern"]
+        );
         assert!(neighbours.pictures(&folder, &book, "kitchen").is_none());
     }
 }

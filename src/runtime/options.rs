@@ -23,7 +23,9 @@ impl Runtime {
         let read = files::text(&file).ok().and_then(|text| Options::from_text(&text));
         // The next change of an option writes the whole file anew.
         if file.is_file() && read.as_ref().is_none_or(|(_, faults)| !faults.is_empty()) {
-            let extension = |number| if number == 1 { "damaged".to_owned() } else { format!("damaged-{number}") };
+            let extension = |number| {
+                if number == 1 { "damaged".to_owned() } else { format!("damaged-{number}") }
+            };
             if let Ok(copy) = output::keep_copy_as(&file, extension) {
                 terminal::note(format_args!(
                     "{} cannot be read whole, so usual options are used; it is kept as {}",
@@ -33,15 +35,17 @@ impl Runtime {
             }
         }
         let (mut options, faults) = read.unwrap_or_default();
-        faults
-            .iter()
-            .for_each(|fault| terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display())));
+        faults.iter().for_each(|fault| {
+            terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display()))
+        });
         let languages = &self.game.book.content.languages;
         let spoken_here = sys_locale::get_locales().find_map(|tag| {
-            let exact = languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
+            let exact =
+                languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
             exact.or(languages.iter().find(|code| base_code(code) == base_code(&tag))).cloned()
         });
-        options.text_language = language.or(options.text_language).or(spoken_here.filter(|code| *code != languages[0]));
+        options.text_language =
+            language.or(options.text_language).or(spoken_here.filter(|code| *code != languages[0]));
         self.game.ui.options = options;
         self.apply_options();
     }

@@ -122,7 +122,10 @@ impl Recorder {
 
     /// The save goes into the playtest itself, so that the one file is the whole report.
     pub(super) fn restore(&mut self, save: &Save) {
-        self.write(&format!("restore {}", serde_json::json!(Save { thumbnail: None, ..save.clone() })));
+        self.write(&format!(
+            "restore {}",
+            serde_json::json!(Save { thumbnail: None, ..save.clone() })
+        ));
     }
 
     /// Ends with what the replay should find.

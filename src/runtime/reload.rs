@@ -11,10 +11,17 @@ use crate::story::Book;
 impl Runtime {
     /// `changed` holds every file that differs from the running version. On an error that version plays on.
     pub fn reload_files(&mut self, changed: &BTreeSet<String>) -> Result<(), Vec<Problem>> {
-        let earlier = load::Earlier { content: self.game.book.content.with_blockouts(false), changed: changed.clone() };
+        let earlier = load::Earlier {
+            content: self.game.book.content.with_blockouts(false),
+            changed: changed.clone(),
+        };
         let content = load::game(
             &self.folder,
-            &load::Options { reading: self.reading(), checks_pictures: false, earlier: Some(earlier) },
+            &load::Options {
+                reading: self.reading(),
+                checks_pictures: false,
+                earlier: Some(earlier),
+            },
         )?;
         // Pictures are otherwise decoded as they are drawn, when it is too late to keep the last good one.
         let is_picture = |file: &&String| {
@@ -22,14 +29,18 @@ impl Runtime {
                 && image::ImageFormat::from_path(file).is_ok_and(|format| format.reading_enabled())
         };
         for file in changed.iter().filter(is_picture) {
-            load::picture::read(&self.folder.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
+            load::picture::read(&self.folder.join(file))
+                .map_err(|cause| Problem::in_file(file, cause))?;
         }
         if content.size != self.game.book.content.size {
-            return Err(
-                Problem::in_file("game.toml", "`size` cannot change while the game runs; start it again").into()
-            );
+            return Err(Problem::in_file(
+                "game.toml",
+                "`size` cannot change while the game runs; start it again",
+            )
+            .into());
         }
-        let scripts = start_scripts(&self.folder, content.with_blockouts(self.game.ui.reveals.blockout))?;
+        let scripts =
+            start_scripts(&self.folder, content.with_blockouts(self.game.ui.reveals.blockout))?;
         self.applied = self.reading();
         self.videos.forget_all();
         self.audio.forget(changed);
@@ -41,9 +52,14 @@ impl Runtime {
     pub(super) fn follow_blockout(&mut self) {
         let (book, is_wanted) = (self.game.book.clone(), self.game.ui.reveals.blockout);
         if !book.content.counterparts.is_empty() && book.content.is_blockout != is_wanted {
-            let swapped = Book { content: book.content.with_blockouts(is_wanted), registry: book.registry.clone() };
+            let swapped = Book {
+                content: book.content.with_blockouts(is_wanted),
+                registry: book.registry.clone(),
+            };
             self.videos.forget_film();
-            self.game.retell(Arc::new(swapped)).unwrap_or_else(|cause| self.game.report(Problem::new(cause)));
+            self.game
+                .retell(Arc::new(swapped))
+                .unwrap_or_else(|cause| self.game.report(Problem::new(cause)));
         }
     }
 }

@@ -70,8 +70,10 @@ impl Runtime {
     }
 
     pub(super) fn begin_saving(&mut self, slot: &str, is_announced: bool) {
-        self.saving =
-            Some(Saving { stage: self.snapshot(slot, if is_announced { 0 } else { FADE_TICKS }), is_announced });
+        self.saving = Some(Saving {
+            stage: self.snapshot(slot, if is_announced { 0 } else { FADE_TICKS }),
+            is_announced,
+        });
         self.carry_on_saving(self.pace == Pace::Exact);
     }
 
@@ -79,11 +81,17 @@ impl Runtime {
     pub(super) fn carry_on_saving(&mut self, waits: bool) {
         let is_fading = self.game.stage.darkness > 0.0;
         let is_ready = |saving: &mut Saving, renderer: Option<&Renderer>| match &mut saving.stage {
-            Stage::Waiting(.., ticks) => std::mem::replace(ticks, ticks.saturating_sub(1)) == 0 || !is_fading,
-            Stage::Drawing(.., shot) => shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu)),
+            Stage::Waiting(.., ticks) => {
+                std::mem::replace(ticks, ticks.saturating_sub(1)) == 0 || !is_fading
+            }
+            Stage::Drawing(.., shot) => {
+                shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu))
+            }
             Stage::Writing(thread) => thread.is_finished(),
         };
-        while let Some(saving) = self.saving.take_if(|saving| waits || is_ready(saving, self.renderer.as_ref())) {
+        while let Some(saving) =
+            self.saving.take_if(|saving| waits || is_ready(saving, self.renderer.as_ref()))
+        {
             match self.advance(saving.stage) {
                 ControlFlow::Continue(stage) => self.saving = Some(Saving { stage, ..saving }),
                 ControlFlow::Break(Err(failure)) => self.tell_failure(failure),
@@ -94,7 +102,8 @@ impl Runtime {
     }
 
     fn snapshot(&self, slot: &str, patience: u32) -> Stage {
-        let save = Save { saved_at: Some(format!("{:.6}", jiff::Timestamp::now())), ..self.game.save() };
+        let save =
+            Save { saved_at: Some(format!("{:.6}", jiff::Timestamp::now())), ..self.game.save() };
         Stage::Waiting(slot.to_owned(), Box::new(save), patience)
     }
 
@@ -102,13 +111,20 @@ impl Runtime {
     fn advance(&mut self, stage: Stage) -> ControlFlow<Result<(), String>, Stage> {
         let outcome = match stage {
             Stage::Waiting(slot, save, _) => {
-                let draw =
-                    |renderer: &mut Renderer| renderer.thumbnail(self.game.scene_frame(), 2 * THUMBNAIL_WIDTH).ok();
-                return ControlFlow::Continue(Stage::Drawing(slot, save, self.renderer.as_mut().and_then(draw)));
+                let draw = |renderer: &mut Renderer| {
+                    renderer.thumbnail(self.game.scene_frame(), 2 * THUMBNAIL_WIDTH).ok()
+                };
+                return ControlFlow::Continue(Stage::Drawing(
+                    slot,
+                    save,
+                    self.renderer.as_mut().and_then(draw),
+                ));
             }
             Stage::Drawing(slot, save, shot) => {
                 // A save is worth having without its thumbnail.
-                let image = shot.zip(self.renderer.as_ref()).and_then(|(shot, by)| shot.image(&by.gpu).ok());
+                let image = shot
+                    .zip(self.renderer.as_ref())
+                    .and_then(|(shot, by)| shot.image(&by.gpu).ok());
                 let (store, judged) = (self.store.clone(), self.judge_earlier_save(&slot, &save));
                 // Another running game may have saved there since.
                 let earlier = move |found: &Save| match judged {
@@ -116,19 +132,30 @@ impl Runtime {
                     _ => EarlierSave::Keep,
                 };
                 let write = move || {
-                    let jpeg = image.and_then(|image| picture::encode(&image.halved(), image::ImageFormat::Jpeg).ok());
-                    store.write(&slot, &Save { thumbnail: jpeg.map(|bytes| BASE64.encode(bytes)), ..*save }, earlier)
+                    let jpeg = image.and_then(|image| {
+                        picture::encode(&image.halved(), image::ImageFormat::Jpeg).ok()
+                    });
+                    store.write(
+                        &slot,
+                        &Save { thumbnail: jpeg.map(|bytes| BASE64.encode(bytes)), ..*save },
+                        earlier,
+                    )
                 };
                 match std::thread::Builder::new().name("saving".into()).spawn(write) {
                     Ok(thread) => return ControlFlow::Continue(Stage::Writing(thread)),
                     Err(error) => Err(error.to_string()),
                 }
             }
-            Stage::Writing(thread) => thread.join().unwrap_or_else(|_| Err("the engine failed".into())),
+            Stage::Writing(thread) => {
+                thread.join().unwrap_or_else(|_| Err("the engine failed".into()))
+            }
         };
         let words = &self.game.book.content.translations;
         ControlFlow::Break(outcome.map_err(|cause| {
-            words.menu_with("The game was not saved: {cause}. Any earlier save is still there.", &[("cause", &cause)])
+            words.menu_with(
+                "The game was not saved: {cause}. Any earlier save is still there.",
+                &[("cause", &cause)],
+            )
         }))
     }
 
@@ -146,9 +173,13 @@ impl Runtime {
     /// Gives what an update has taken from the save. The error is worded for the player.
     pub fn load(&mut self, slot: &str) -> Result<Vec<Loss>, String> {
         let words = self.game.book.content.translations.clone();
-        let losses = self.store.read(slot).and_then(|save| self.restore(&save)).map_err(|cause| {
-            words.menu_with("The save `{slot}` was not loaded: {cause}.", &[("slot", slot), ("cause", &cause)])
-        })?;
+        let losses =
+            self.store.read(slot).and_then(|save| self.restore(&save)).map_err(|cause| {
+                words.menu_with(
+                    "The save `{slot}` was not loaded: {cause}.",
+                    &[("slot", slot), ("cause", &cause)],
+                )
+            })?;
         for loss in &losses {
             terminal::warning(format_args!("in the save `{slot}`, {loss}"));
         }
@@ -181,18 +212,26 @@ impl Runtime {
             let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
             let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
             let is_small = |bytes: &Vec<u8>| {
-                picture::measure(std::io::Cursor::new(bytes)).is_ok_and(|size| size.max_element() <= LARGEST_THUMBNAIL)
+                picture::measure(std::io::Cursor::new(bytes))
+                    .is_ok_and(|size| size.max_element() <= LARGEST_THUMBNAIL)
             };
             Slot {
                 name,
                 time: Some(
-                    time.map(|time| time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
-                        .unwrap_or_default(),
+                    time.map(|time| {
+                        time.to_zoned(jiff::tz::TimeZone::system())
+                            .strftime("%Y-%m-%d %H:%M")
+                            .to_string()
+                    })
+                    .unwrap_or_default(),
                 ),
                 place: (chapter.and_then(|chapter| content.chapter(&chapter).ok()?.title.clone()))
                     .or_else(|| Some(content.scenes.get(&scene)?.name.clone()))
                     .unwrap_or_default(),
-                thumbnail: bytes.filter(is_small).and_then(|bytes| picture::decode(&bytes).ok()).map(Arc::new),
+                thumbnail: bytes
+                    .filter(is_small)
+                    .and_then(|bytes| picture::decode(&bytes).ok())
+                    .map(Arc::new),
             }
         };
         self.store.newest_first().into_iter().map(describe).collect()

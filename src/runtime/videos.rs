@@ -54,19 +54,30 @@ impl Reel {
     /// Takes up the video if it has opened, and gives its sound.
     fn receive(&mut self, pace: Pace, problems: &mut Vec<Problem>) -> Option<Track> {
         let opening = self.opening.as_ref()?;
-        let opened = match if pace == Pace::Exact { opening.recv().map_err(Into::into) } else { opening.try_recv() } {
+        let opened = match if pace == Pace::Exact {
+            opening.recv().map_err(Into::into)
+        } else {
+            opening.try_recv()
+        } {
             Ok(opened) => opened,
             Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => Err("this video broke the decoder; encode it again".into()),
+            Err(TryRecvError::Disconnected) => {
+                Err("this video broke the decoder; encode it again".into())
+            }
         };
         self.opening = None;
-        let (video, track) = opened.map_err(|cause| problems.push(Problem::in_file(&self.path, cause))).ok()?;
+        let (video, track) =
+            opened.map_err(|cause| problems.push(Problem::in_file(&self.path, cause))).ok()?;
         (self.video, self.is_new) = (Some(video), true);
         track
     }
 
     /// Does something with the video. On an error the video is given up, so it is reported once.
-    fn attempt(&mut self, problems: &mut Vec<Problem>, act: impl FnOnce(&mut Video) -> Result<bool, String>) {
+    fn attempt(
+        &mut self,
+        problems: &mut Vec<Problem>,
+        act: impl FnOnce(&mut Video) -> Result<bool, String>,
+    ) {
         match self.video.as_mut().map(act) {
             Some(Ok(is_new)) => self.is_new |= is_new,
             Some(Err(cause)) => {
@@ -82,7 +93,10 @@ impl Reel {
             self.attempt(problems, |video| {
                 video
                     .with_planes(|planes| {
-                        renderer.gpu.check_size(planes.planes[0].size).map(|()| renderer.show_video(picture, planes))
+                        renderer
+                            .gpu
+                            .check_size(planes.planes[0].size)
+                            .map(|()| renderer.show_video(picture, planes))
                     })?
                     .map(|()| false)
             });
@@ -96,20 +110,29 @@ fn seconds(ticks: u64) -> f64 {
 
 impl Videos {
     pub fn new(folder: &Path, pace: Pace) -> Self {
-        Self { folder: folder.to_owned(), pace, film: None, loops: BTreeMap::new(), threads: Vec::new() }
+        Self {
+            folder: folder.to_owned(),
+            pace,
+            film: None,
+            loops: BTreeMap::new(),
+            threads: Vec::new(),
+        }
     }
 
     fn open(&mut self, path: &str, wants_sound: bool) -> Reel {
         let (file, is_patient) = (self.folder.join(path), self.pace == Pace::Exact);
         let (sender, opening) = mpsc::channel();
         self.threads.retain(|thread| !thread.is_finished());
-        self.threads.push(std::thread::spawn(move || _ = sender.send(Video::open(&file, wants_sound, is_patient))));
+        self.threads.push(std::thread::spawn(move || {
+            _ = sender.send(Video::open(&file, wants_sound, is_patient))
+        }));
         Reel { path: path.to_owned(), opening: Some(opening), video: None, is_new: false }
     }
 
     /// A film that would not play counts as over, so the story goes on without it.
     pub fn is_film_over(&self) -> bool {
-        let is_over = |reel: &Reel| reel.opening.is_none() && reel.video.as_ref().is_none_or(Video::is_over);
+        let is_over =
+            |reel: &Reel| reel.opening.is_none() && reel.video.as_ref().is_none_or(Video::is_over);
         self.film.as_ref().is_some_and(|(_, reel)| is_over(reel))
     }
 
@@ -127,16 +150,25 @@ impl Videos {
     }
 
     /// Starts, stops or plays one tick of the film that the stage wants.
-    pub fn follow_film(&mut self, wanted: Option<&(u64, String)>, is_playing: bool, audio: &mut Audio) -> Vec<Problem> {
+    pub fn follow_film(
+        &mut self,
+        wanted: Option<&(u64, String)>,
+        is_playing: bool,
+        audio: &mut Audio,
+    ) -> Vec<Problem> {
         let mut problems = Vec::new();
         self.film.take_if(|(showing, _)| wanted.is_none_or(|(wanted, _)| wanted != showing));
         match (&mut self.film, wanted) {
             (Some(_), _) if !is_playing => {}
             (Some((_, reel)), _) => reel.attempt(&mut problems, |video| video.advance(seconds(1))),
-            (None, Some((showing, path))) => self.film = Some((*showing, self.open(path, audio.is_heard()))),
+            (None, Some((showing, path))) => {
+                self.film = Some((*showing, self.open(path, audio.is_heard())))
+            }
             (None, None) => {}
         }
-        if let Some(track) = self.film.as_mut().and_then(|(_, reel)| reel.receive(self.pace, &mut problems)) {
+        if let Some(track) =
+            self.film.as_mut().and_then(|(_, reel)| reel.receive(self.pace, &mut problems))
+        {
             audio.play_track(track);
         }
         problems
@@ -158,7 +190,8 @@ impl Videos {
         for picture in frame.underlays.iter().chain(&frame.overlays).map(|sprite| &sprite.picture) {
             let Picture::Loop(path) = picture else { continue };
             let known = before.remove(path).or_else(|| self.loops.remove(path));
-            let mut playing = known.unwrap_or_else(|| Loop { reel: self.open(path, false), next: None, clock });
+            let mut playing =
+                known.unwrap_or_else(|| Loop { reel: self.open(path, false), next: None, clock });
             let ticks = clock.saturating_sub(std::mem::replace(&mut playing.clock, clock));
             playing.reel.attempt(&mut problems, |video| video.advance(seconds(ticks)));
             if let Some(video) = &playing.reel.video {

@@ -32,7 +32,9 @@ pub fn carry_over(renamer: &Renamer, saved: &BTreeSet<String>) -> BTreeSet<Strin
                 // Format 1 has a handler's key by its function alone, and a helper may have become a handler.
                 let key = renamer.first_time(key);
                 if !was_a_handlers {
-                    keys.extend(handlers.iter().filter(|handler| function_of(handler) == key).cloned());
+                    keys.extend(
+                        handlers.iter().filter(|handler| function_of(handler) == key).cloned(),
+                    );
                 }
                 keys.insert(key);
             }
@@ -44,8 +46,10 @@ pub fn carry_over(renamer: &Renamer, saved: &BTreeSet<String>) -> BTreeSet<Strin
 /// The key of the handler that this one has become. With none, it may have become a helper.
 fn successor(renamer: &Renamer, function: &str, answers: &str) -> String {
     let handlers = &renamer.book.registry.first_times;
-    let wanted: Vec<_> =
-        renamed_answers(renamer, answers).into_iter().map(|answers| format!("{function}@{answers}")).collect();
+    let wanted: Vec<_> = renamed_answers(renamer, answers)
+        .into_iter()
+        .map(|answers| format!("{function}@{answers}"))
+        .collect();
     if let Some(key) = wanted.iter().find(|key| handlers.contains(key)) {
         return key.clone();
     }
@@ -54,7 +58,8 @@ fn successor(renamer: &Renamer, function: &str, answers: &str) -> String {
         (Some(new), Some(old)) if new[2] == old[2] => new[0] == old[0] || new[1] == old[1],
         _ => function_of(new) == function && namesakes == 1,
     };
-    let mut newcomers = handlers.iter().filter(|key| !renamer.earlier.contains(NameKind::FirstTime, key));
+    let mut newcomers =
+        handlers.iter().filter(|key| !renamer.earlier.contains(NameKind::FirstTime, key));
     match newcomers.find(|new| wanted.iter().any(|old| is_alike(new, old))) {
         Some(key) => key.clone(),
         None if namesakes == 0 => function.to_owned(),
@@ -67,9 +72,16 @@ fn renamed_answers(renamer: &Renamer, answers: &str) -> Vec<String> {
     let [trigger, target, item, chapter] = answers.split('/').collect::<Vec<_>>()[..] else {
         return vec![answers.to_owned()];
     };
-    let (item, chapter) = (renamer.whole(NameKind::Item, item), renamer.whole(NameKind::Chapter, chapter));
-    let kinds =
-        [NameKind::Actor, NameKind::Item, NameKind::Scene, NameKind::Timer, NameKind::Chapter, NameKind::Option];
+    let (item, chapter) =
+        (renamer.whole(NameKind::Item, item), renamer.whole(NameKind::Chapter, chapter));
+    let kinds = [
+        NameKind::Actor,
+        NameKind::Item,
+        NameKind::Scene,
+        NameKind::Timer,
+        NameKind::Chapter,
+        NameKind::Option,
+    ];
     let mut targets: Vec<_> = kinds.into_iter().map(|kind| renamer.whole(kind, target)).collect();
     if !renamer.book.registry.renames.is_empty() {
         let old_names = renamer.book.registry.renames.iter().map(|rename| &rename.old);

@@ -18,7 +18,9 @@ impl Loss {
     /// The variable, if it is one that a migration could read.
     pub fn variable(&self) -> Option<&String> {
         match self {
-            Self::Gone { kind: NameKind::Variable, name, .. } | Self::Retyped { name, .. } => Some(name),
+            Self::Gone { kind: NameKind::Variable, name, .. } | Self::Retyped { name, .. } => {
+                Some(name)
+            }
             Self::Gone { .. } => None,
         }
     }
@@ -29,11 +31,19 @@ impl fmt::Display for Loss {
         let migrate = |name| format!("raise `version` and read `old[{name:?}]` in a `@migration`");
         match self {
             Self::Retyped { name, was, is } => {
-                write!(f, "the variable `{name}` was {was} and is now {is}, so it has its default; {}", migrate(name))
+                write!(
+                    f,
+                    "the variable `{name}` was {was} and is now {is}, so it has its default; {}",
+                    migrate(name)
+                )
             }
             Self::Gone { kind, name, successor } => {
                 let new = successor.as_deref().unwrap_or("NEW_NAME");
-                write!(f, "the game no longer has the {} `{name}`; write `renamed({name:?}, {new:?})`, ", kind.word())?;
+                write!(
+                    f,
+                    "the game no longer has the {} `{name}`; write `renamed({name:?}, {new:?})`, ",
+                    kind.word()
+                )?;
                 if *kind == NameKind::Variable {
                     write!(f, "or {}, ", migrate(name))?;
                 }
@@ -50,14 +60,18 @@ pub fn gone(renamer: &Renamer, save: &Save) -> Vec<Loss> {
         let (kind, trail) = (mention.kind, renamer.follow(mention.kind, &mention.parts));
         // A name that was gone when the save was written has been reported then. A timer needs no handler, so
         // only an edition can tell that it had one.
-        let was_there =
-            renamer.earlier.contains(kind, &trail.saved) && (kind != NameKind::Timer || save.edition.is_some());
+        let was_there = renamer.earlier.contains(kind, &trail.saved)
+            && (kind != NameKind::Timer || save.edition.is_some());
         let is_scope_gone = match kind {
             NameKind::Prop => !renamer.exists(NameKind::Scene, trail.scope()),
             NameKind::State => !renamer.exists(NameKind::Prop, trail.scope()),
             _ => false,
         };
-        if !was_there || is_scope_gone || renamer.exists(kind, &trail.now) || renamer.is_removed(&trail.now) {
+        if !was_there
+            || is_scope_gone
+            || renamer.exists(kind, &trail.now)
+            || renamer.is_removed(&trail.now)
+        {
             continue;
         }
         let is_candidate = |(other, name): &&(NameKind, String)| {
@@ -65,7 +79,8 @@ pub fn gone(renamer: &Renamer, save: &Save) -> Vec<Loss> {
             *other == kind && is_near && !renamer.earlier.contains(kind, name)
         };
         let candidates = renamer.names.iter().filter(is_candidate).map(|(_, name)| name);
-        let successor = candidates.min_by_key(|name| strsim::damerau_levenshtein(name, &trail.now)).cloned();
+        let successor =
+            candidates.min_by_key(|name| strsim::damerau_levenshtein(name, &trail.now)).cloned();
         // Having chosen an option that is no longer offered in any form is no progress.
         if kind == NameKind::Option && successor.is_none() {
             continue;

@@ -243,7 +243,8 @@ impl Save {
     /// The names of its chapter and scene in the game as it is now.
     pub fn whereabouts(&self, book: &Book) -> (Option<String>, String) {
         let renamer = renames::Renamer::new(book, self);
-        let chapter = self.story.chapter.as_ref().map(|name| renamer.whole(NameKind::Chapter, name));
+        let chapter =
+            self.story.chapter.as_ref().map(|name| renamer.whole(NameKind::Chapter, name));
         (chapter, renamer.whole(NameKind::Scene, &self.story.scene))
     }
 
@@ -263,9 +264,9 @@ impl Save {
         match serde_json::from_str::<Header>(text).map_err(damaged)?.format {
             1..=FORMAT => serde_json::from_str(text).map_err(damaged),
             0 => Err("it is damaged (there is no format 0)".into()),
-            newer => {
-                Err(format!("it is of a newer format ({newer}) than this version reads ({FORMAT}); update the game"))
-            }
+            newer => Err(format!(
+                "it is of a newer format ({newer}) than this version reads ({FORMAT}); update the game"
+            )),
         }
     }
 }

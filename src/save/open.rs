@@ -40,7 +40,8 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<Opened, String> {
     let mut story = read_story(&book, &save);
     let mut losses = losses::gone(&renamer, written);
 
-    let mut migrations: Vec<_> = book.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
+    let mut migrations: Vec<_> =
+        book.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
     migrations.sort_by_key(|(to, ..)| *to);
     // A migration may ask for a variable by its old name too.
     let layers = [&save.story.set_aside, &save.story.variables, &written.story.variables];
@@ -55,7 +56,9 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<Opened, String> {
     for (name, value) in story.history.set_aside.clone() {
         let is_new = save.story.variables.get(&name) == Some(&value);
         let Some(default) = book.registry.variables.get(&name) else { continue };
-        if read.contains(&name) || (is_new && story.history.has_touched(Fact::Variable(name.clone()))) {
+        if read.contains(&name)
+            || (is_new && story.history.has_touched(Fact::Variable(name.clone())))
+        {
             story.history.set_aside.remove(&name);
         } else if let Some(equal) = equal_value(&value, default).filter(|_| is_new) {
             story.history.set_aside.remove(&name);
@@ -67,7 +70,8 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<Opened, String> {
     losses.retain(|loss| loss.variable().is_none_or(|name| !read.contains(name)));
 
     let has_left = story.scene != save.story.scene || exchange.effects.contains(&Effect::Entered);
-    let is_placed = |actor: &String| has_left || exchange.effects.contains(&Effect::Placed(actor.clone()));
+    let is_placed =
+        |actor: &String| has_left || exchange.effects.contains(&Effect::Placed(actor.clone()));
     save.stage.retain(|actor, _| !is_placed(actor));
     save.walk.take_if(|_| is_placed(&story.player));
     if story.queue.front() != save.story.queue.first().map(read_event).as_ref() {

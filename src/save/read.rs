@@ -4,7 +4,10 @@
 use glam::Vec3;
 
 use super::edition::Edition;
-use super::{Save, SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedSound, SavedStep, SavedStory, SavedTarget};
+use super::{
+    Save, SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedSound, SavedStep, SavedStory,
+    SavedTarget,
+};
 use crate::content::set::Spot;
 use crate::content::{Content, Start};
 use crate::frame::Sound;
@@ -17,10 +20,13 @@ use crate::story::{Action, Book, Event, PropChange, Story, Target, Verb};
 /// The mark and spot as the game now has them: a place on a mark follows the mark.
 pub fn read_place(content: &Content, saved: &SavedPlace) -> (Option<String>, Spot) {
     let tame = |value: f32| if value.abs() < 1e6 { value } else { 0.0 };
-    let spot = Spot { position: Vec3::from(saved.position.map(tame)), heading: tame(saved.heading) };
+    let spot =
+        Spot { position: Vec3::from(saved.position.map(tame)), heading: tame(saved.heading) };
     let marked = content.scenes.get(&saved.scene).zip(saved.mark.as_ref());
     match marked.and_then(|(scene, mark)| scene.set.marks.get(mark)) {
-        Some(&moved) if moved.position.distance(spot.position) > 0.05 => (saved.mark.clone(), moved),
+        Some(&moved) if moved.position.distance(spot.position) > 0.05 => {
+            (saved.mark.clone(), moved)
+        }
         Some(_) => (saved.mark.clone(), spot),
         None => (None, spot),
     }
@@ -54,7 +60,10 @@ pub fn read_journal(saved: &SavedHandler) -> Journal {
         }
         SavedStep::Plain(steps) => Entry { steps, picked: None },
     };
-    Journal { entries: saved.journal.iter().cloned().map(entry).collect(), rolls: saved.rolls.clone() }
+    Journal {
+        entries: saved.journal.iter().cloned().map(entry).collect(),
+        rolls: saved.rolls.clone(),
+    }
 }
 
 pub fn read_story(book: &Book, save: &Save) -> Story {
@@ -88,10 +97,15 @@ pub fn read_story(book: &Book, save: &Save) -> Story {
     // A file that an update has renamed gives way to what the scene plays by itself.
     let read_sound = |sound: &Option<SavedSound>, usual: &Option<String>| {
         let SavedSound { file, volume } = sound.as_ref()?;
-        let path = [file].into_iter().chain(usual).find(|file| content.files.contains(*file)).unwrap_or(file);
+        let path = [file]
+            .into_iter()
+            .chain(usual)
+            .find(|file| content.files.contains(*file))
+            .unwrap_or(file);
         Some(Sound { path: path.clone(), volume: volume.clamp(0.0, 1.0) })
     };
-    let queue = saved.queue.iter().map(read_event).filter(|event| can_happen(content, &saved.scene, event));
+    let queue =
+        saved.queue.iter().map(read_event).filter(|event| can_happen(content, &saved.scene, event));
     Story {
         ending: saved.ending.clone(),
         timers: saved.timers.clone(),
@@ -114,7 +128,10 @@ fn untouched_story(book: &Book, saved: &SavedStory, edition: &Edition) -> Story 
         // Chapters are new to this save. One that starts in a new scene is a prologue, which it never played.
         let known = edition.known_names();
         let starts_in_an_old_scene = |start: &Start| known.contains(NameKind::Scene, &start.scene);
-        let own = content.chapters.iter().find(|chapter| chapter.start.as_ref().is_none_or(starts_in_an_old_scene));
+        let own = content
+            .chapters
+            .iter()
+            .find(|chapter| chapter.start.as_ref().is_none_or(starts_in_an_old_scene));
         chapters.extend(own.or(content.chapters.first()).map(|chapter| chapter.name.clone()));
     }
     let mut story = Story::untouched(book, &chapters);
@@ -138,8 +155,11 @@ fn untouched_story_of_format_1(book: &Book, saved: &SavedStory) -> Story {
     }
     story.enter(content, &content.start.scene, content.start.mark.as_deref());
     // Nor does it list the chapters that were begun, so they are taken to be those up to its own.
-    if let Some(own) = content.chapters.iter().position(|chapter| Some(&chapter.name) == saved.chapter.as_ref()) {
-        story.history.chapters = content.chapters[..=own].iter().map(|chapter| chapter.name.clone()).collect();
+    if let Some(own) =
+        content.chapters.iter().position(|chapter| Some(&chapter.name) == saved.chapter.as_ref())
+    {
+        story.history.chapters =
+            content.chapters[..=own].iter().map(|chapter| chapter.name.clone()).collect();
         story.chapter = saved.chapter.clone();
     }
     story
@@ -148,14 +168,16 @@ fn untouched_story_of_format_1(book: &Book, saved: &SavedStory) -> Story {
 /// A value of another type than its variable's is set aside, until a migration takes it or the type comes back.
 fn read_variables(story: &mut Story, saved: &SavedStory) {
     for (name, value) in &saved.set_aside {
-        if story.variables.get(name).is_some_and(|default| default.type_name() == value.type_name()) {
+        if story.variables.get(name).is_some_and(|default| default.type_name() == value.type_name())
+        {
             story.set_variable(name, value.clone());
         } else {
             story.history.set_aside.insert(name.clone(), value.clone());
         }
     }
     for (name, value) in &saved.variables {
-        if story.variables.get(name).is_none_or(|default| default.type_name() == value.type_name()) {
+        if story.variables.get(name).is_none_or(|default| default.type_name() == value.type_name())
+        {
             story.set_variable(name, value.clone());
         } else {
             story.history.touched.remove(&Fact::Variable(name.clone()));
@@ -192,10 +214,16 @@ fn read_actors(content: &Content, story: &mut Story, saved: &SavedStory) {
             // Their scene is gone. They stay where the scene files put them, unless that is nowhere, or they
             // belong with the player.
             Some(place) => {
-                let is_with_player = *name == saved.player || (actor.follows.is_some() && place.scene == saved.scene);
+                let is_with_player = *name == saved.player
+                    || (actor.follows.is_some() && place.scene == saved.scene);
                 if is_with_player || story.actors[name].scene.is_none() {
                     let start = chapter_start(content, story);
-                    story.place(content, name, &start.scene, start.mark.as_deref().filter(|_| is_with_player));
+                    story.place(
+                        content,
+                        name,
+                        &start.scene,
+                        start.mark.as_deref().filter(|_| is_with_player),
+                    );
                 }
             }
         }
@@ -226,9 +254,12 @@ fn can_happen(content: &Content, scene: &str, event: &Event) -> bool {
         Event::Begin | Event::Timer { .. } => true,
         _ if !content.scenes.contains_key(scene) => false,
         Event::Act(Action { target, item, .. }) => {
-            target.shown(content, scene).is_some() && item.as_ref().is_none_or(|item| content.items.contains_key(item))
+            target.shown(content, scene).is_some()
+                && item.as_ref().is_none_or(|item| content.items.contains_key(item))
         }
-        Event::Step { zone } | Event::StepOff { zone } => content.scenes[scene].props.contains_key(zone),
+        Event::Step { zone } | Event::StepOff { zone } => {
+            content.scenes[scene].props.contains_key(zone)
+        }
         Event::Choose { .. } => true,
     }
 }

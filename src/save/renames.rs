@@ -40,12 +40,20 @@ pub struct Trail {
 
 impl Trail {
     fn fixed(name: &str) -> Self {
-        Self { saved: name.into(), now: name.into(), own: name.into(), spellings: vec![name.into()] }
+        Self {
+            saved: name.into(),
+            now: name.into(),
+            own: name.into(),
+            spellings: vec![name.into()],
+        }
     }
 
     /// What `now` is inside of.
     pub fn scope(&self) -> &str {
-        self.now.strip_suffix(&self.own).and_then(|scope| scope.strip_suffix('.')).unwrap_or_default()
+        self.now
+            .strip_suffix(&self.own)
+            .and_then(|scope| scope.strip_suffix('.'))
+            .unwrap_or_default()
     }
 }
 
@@ -69,8 +77,15 @@ impl<'a> Renamer<'a> {
                 save.version < book.content.version && (rename.kind.is_some() || meanings <= 1)
             };
             let pending = all.iter().copied().filter(is_pending).collect();
-            let mentioned = mentions::of(&save.story).into_iter().map(|name| (name.kind, name.parts.join(".")));
-            return Self { book, earlier: KnownNames::among(mentioned), names, pending, fallbacks: all };
+            let mentioned =
+                mentions::of(&save.story).into_iter().map(|name| (name.kind, name.parts.join(".")));
+            return Self {
+                book,
+                earlier: KnownNames::among(mentioned),
+                names,
+                pending,
+                fallbacks: all,
+            };
         };
         let mut pending = all;
         for applied in &edition.renames {
@@ -87,7 +102,11 @@ impl<'a> Renamer<'a> {
 
     /// Whether the game declares that a name is gone for good.
     pub fn is_removed(&self, name: &str) -> bool {
-        self.book.registry.removals.iter().any(|removed| can_mean(removed, name) || within(removed, name).is_some())
+        self.book
+            .registry
+            .removals
+            .iter()
+            .any(|removed| can_mean(removed, name) || within(removed, name).is_some())
     }
 
     /// `parts` are the name's scopes and then the name itself, such as a scene, a prop and a state.
@@ -109,7 +128,12 @@ impl<'a> Renamer<'a> {
         for name in &path {
             let own = search.own(name);
             spellings.extend([name.clone(), own.to_owned()]);
-            spellings.extend(scope.iter().flat_map(|scope| &scope.spellings).map(|scope| format!("{scope}.{own}")));
+            spellings.extend(
+                scope
+                    .iter()
+                    .flat_map(|scope| &scope.spellings)
+                    .map(|scope| format!("{scope}.{own}")),
+            );
         }
         spellings.sort();
         spellings.dedup();
@@ -120,7 +144,9 @@ impl<'a> Renamer<'a> {
     /// For a name that has no scope, or that is written with dots as variables and options are.
     pub fn whole(&self, kind: NameKind, name: &str) -> String {
         match kind {
-            NameKind::Variable | NameKind::Option => self.follow(kind, &name.split('.').collect::<Vec<_>>()).now,
+            NameKind::Variable | NameKind::Option => {
+                self.follow(kind, &name.split('.').collect::<Vec<_>>()).now
+            }
             _ => self.follow(kind, &[name]).now,
         }
     }
@@ -133,8 +159,11 @@ impl<'a> Renamer<'a> {
     /// A key of `first_time`. Nothing declares those, so every rename of that kind is followed.
     pub fn first_time(&self, key: &str) -> String {
         let mut key = key;
-        let mut unused: Vec<_> =
-            self.fallbacks.iter().filter(|rename| rename.kind == Some(NameKind::FirstTime)).collect();
+        let mut unused: Vec<_> = self
+            .fallbacks
+            .iter()
+            .filter(|rename| rename.kind == Some(NameKind::FirstTime))
+            .collect();
         while let Some(index) = unused.iter().position(|rename| rename.old == key) {
             key = &unused.remove(index).new;
         }
@@ -169,7 +198,8 @@ impl Search<'_> {
     }
 
     fn existed(&self, name: &str) -> bool {
-        let as_saved = self.scope.and_then(|scope| Some(join(Some(&scope.saved), within(&scope.now, name)?)));
+        let as_saved =
+            self.scope.and_then(|scope| Some(join(Some(&scope.saved), within(&scope.now, name)?)));
         self.renamer.earlier.contains(self.kind, as_saved.as_deref().unwrap_or(name))
     }
 
@@ -178,14 +208,19 @@ impl Search<'_> {
         let spellings = self.scope.iter().flat_map(|scope| &scope.spellings);
         match spellings.filter_map(|scope| within(scope, written)).min_by_key(|own| own.len()) {
             Some(own) => self.whole(own),
-            None if written.contains('.') && !self.exists(&self.whole(written)) => written.to_owned(),
+            None if written.contains('.') && !self.exists(&self.whole(written)) => {
+                written.to_owned()
+            }
             None => self.whole(written),
         }
     }
 
     fn applying<'r>(&self, renames: &[&'r Rename]) -> Vec<(String, String, &'r Rename)> {
-        let of_kind = renames.iter().filter(|rename| rename.kind.is_none_or(|kind| kind == self.kind));
-        of_kind.map(|rename| (self.meaning(&rename.old), self.meaning(&rename.new), *rename)).collect()
+        let of_kind =
+            renames.iter().filter(|rename| rename.kind.is_none_or(|kind| kind == self.kind));
+        of_kind
+            .map(|rename| (self.meaning(&rename.old), self.meaning(&rename.new), *rename))
+            .collect()
     }
 
     /// Each name that the thing has had. A name that leads nowhere is kept as it is.
@@ -196,12 +231,15 @@ impl Search<'_> {
         let mut ahead_in_queue = 0;
         let mut is_kind_given = false;
         for (old, new, rename) in self.applying(&self.renamer.pending) {
-            let length = |name: &String| queue_lengths.get(name).copied().unwrap_or(usize::from(self.existed(name)));
+            let length = |name: &String| {
+                queue_lengths.get(name).copied().unwrap_or(usize::from(self.existed(name)))
+            };
             let (in_old, in_new) = (length(&old), length(&new));
             if old == new {
                 continue;
             }
-            queue_lengths.extend([(old.clone(), in_old.saturating_sub(1)), (new.clone(), in_new + 1)]);
+            queue_lengths
+                .extend([(old.clone(), in_old.saturating_sub(1)), (new.clone(), in_new + 1)]);
             if old == current && ahead_in_queue > 0 {
                 ahead_in_queue -= 1;
             } else if old == current {

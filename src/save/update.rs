@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::renames::Renamer;
-use super::{Save, SavedActor, SavedEvent, SavedPlace, SavedProp, SavedStep, SavedStory, SavedTarget, first_times};
+use super::{
+    Save, SavedActor, SavedEvent, SavedPlace, SavedProp, SavedStep, SavedStory, SavedTarget,
+    first_times,
+};
 use crate::story::names::NameKind;
 
 pub fn renamed(renamer: &Renamer, save: &Save) -> Save {
@@ -24,7 +27,11 @@ pub fn renamed(renamer: &Renamer, save: &Save) -> Save {
 }
 
 /// Where two names become one, the value that was saved under that very name is the later, and stays.
-fn keys<T: Clone>(renamer: &Renamer, kind: NameKind, map: &BTreeMap<String, T>) -> BTreeMap<String, T> {
+fn keys<T: Clone>(
+    renamer: &Renamer,
+    kind: NameKind,
+    map: &BTreeMap<String, T>,
+) -> BTreeMap<String, T> {
     let mut renamed = BTreeMap::new();
     for (old, value) in map {
         let new = renamer.whole(kind, old);
@@ -68,7 +75,10 @@ fn props(renamer: &Renamer, saved: &SavedStory) -> BTreeMap<String, BTreeMap<Str
     for (scene, props) in &saved.props {
         for (name, prop) in props {
             let trail = renamer.follow(NameKind::Prop, &[scene, name]);
-            let state = prop.state.as_ref().map(|state| renamer.follow(NameKind::State, &[scene, name, state]).own);
+            let state = prop
+                .state
+                .as_ref()
+                .map(|state| renamer.follow(NameKind::State, &[scene, name, state]).own);
             let in_scene = renamed.entry(trail.scope().to_owned()).or_default();
             if trail.now == trail.saved || !in_scene.contains_key(&trail.own) {
                 in_scene.insert(trail.own, SavedProp { hidden: prop.hidden, state });
@@ -123,7 +133,9 @@ fn event(renamer: &Renamer, scene: &str, saved: &SavedEvent) -> SavedEvent {
 /// A step in a journal, such as `say wren`.
 fn step(renamer: &Renamer, summary: &str) -> String {
     match summary.split_once(' ') {
-        Some((kind, actor)) if kind != "cutscene" => format!("{kind} {}", renamer.whole(NameKind::Actor, actor)),
+        Some((kind, actor)) if kind != "cutscene" => {
+            format!("{kind} {}", renamer.whole(NameKind::Actor, actor))
+        }
         _ => summary.to_owned(),
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedProp, SavedSound, SavedStep, SavedStory, SavedTarget,
+    SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedProp, SavedSound, SavedStep, SavedStory,
+    SavedTarget,
 };
 use crate::content::set::Spot;
 use crate::frame::Sound;
@@ -12,7 +13,12 @@ use crate::story::transaction::{Entry, Journal, Picked};
 use crate::story::{Action, Book, Event, Story, Target, Verb};
 
 pub fn write_place(scene: &str, mark: Option<&String>, spot: Spot) -> SavedPlace {
-    SavedPlace { scene: scene.to_owned(), mark: mark.cloned(), position: spot.position.into(), heading: spot.heading }
+    SavedPlace {
+        scene: scene.to_owned(),
+        mark: mark.cloned(),
+        position: spot.position.into(),
+        heading: spot.heading,
+    }
 }
 
 pub fn write_event(event: &Event) -> SavedEvent {
@@ -39,7 +45,9 @@ pub fn write_event(event: &Event) -> SavedEvent {
 
 pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
     let step = |Entry { steps, picked }: Entry| match picked {
-        Some(Picked { index, among, question }) => SavedStep::Choice { step: steps, picked: index, among, question },
+        Some(Picked { index, among, question }) => {
+            SavedStep::Choice { step: steps, picked: index, among, question }
+        }
         None => SavedStep::Plain(steps),
     };
     SavedHandler {
@@ -54,10 +62,12 @@ pub fn write_story(book: &Book, story: &Story) -> SavedStory {
     let untouched = Story::untouched(book, &story.history.chapters);
     let mut variables = story.variables.clone();
     variables.retain(|name, value| {
-        story.history.has_touched(Fact::Variable(name.clone())) || untouched.variables.get(name) != Some(value)
+        story.history.has_touched(Fact::Variable(name.clone()))
+            || untouched.variables.get(name) != Some(value)
     });
-    let write_sound =
-        |sound: &Option<Sound>| sound.clone().map(|Sound { path, volume }| SavedSound { file: path, volume });
+    let write_sound = |sound: &Option<Sound>| {
+        sound.clone().map(|Sound { path, volume }| SavedSound { file: path, volume })
+    };
     SavedStory {
         player: story.player.clone(),
         scene: story.scene.clone(),
@@ -97,7 +107,10 @@ fn write_actors(story: &Story, untouched: &Story) -> BTreeMap<String, SavedActor
             ..SavedActor::default()
         };
         if has_moved {
-            saved.place = actor.scene.as_ref().map(|scene| write_place(scene, actor.mark.as_ref(), actor.spot));
+            saved.place = actor
+                .scene
+                .as_ref()
+                .map(|scene| write_place(scene, actor.mark.as_ref(), actor.spot));
             saved.off_stage = actor.scene.is_none();
         }
         if saved != SavedActor::default() {
@@ -108,7 +121,8 @@ fn write_actors(story: &Story, untouched: &Story) -> BTreeMap<String, SavedActor
 }
 
 fn spent_items(story: &Story, untouched: &Story) -> BTreeSet<String> {
-    let mut items: BTreeSet<_> = untouched.actors.values().flat_map(|actor| actor.inventory.clone()).collect();
+    let mut items: BTreeSet<_> =
+        untouched.actors.values().flat_map(|actor| actor.inventory.clone()).collect();
     for fact in &story.history.touched {
         if let Fact::Has(_, item) = fact {
             items.insert(item.clone());
@@ -127,7 +141,8 @@ fn write_props(book: &Book, story: &Story) -> BTreeMap<String, BTreeMap<String, 
             saved.hidden = Some(!story.is_shown(&book.content, scene, name));
         } else {
             // A state that the game no longer has goes back into the save as it came.
-            let changed = story.props.get(scene).and_then(|changes| changes.get(name)?.state.as_ref());
+            let changed =
+                story.props.get(scene).and_then(|changes| changes.get(name)?.state.as_ref());
             saved.state = changed.or(story.prop_state(&book.content, scene, name)).cloned();
         }
     }

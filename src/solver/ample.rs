@@ -48,9 +48,18 @@ impl Situation<'_> {
     /// None if all must be tried.
     pub fn ample(&self) -> Option<Vec<(RuleId, Val)>> {
         let mut best: Option<Vec<_>> = None;
-        for &key in self.open.iter().filter(|_| self.open.len() > 1).filter(|(rule, _)| self.is_for_good(*rule)) {
-            best =
-                self.grow(key, best.as_ref().map_or(LARGEST.min(self.open.len() - 1), |best| best.len() - 1)).or(best);
+        for &key in self
+            .open
+            .iter()
+            .filter(|_| self.open.len() > 1)
+            .filter(|(rule, _)| self.is_for_good(*rule))
+        {
+            best = self
+                .grow(
+                    key,
+                    best.as_ref().map_or(LARGEST.min(self.open.len() - 1), |best| best.len() - 1),
+                )
+                .or(best);
             if best.as_ref().is_some_and(|best| best.len() == 1) {
                 break;
             }
@@ -60,26 +69,31 @@ impl Situation<'_> {
 
     /// A key that can stand for all once some switches are set, and the state in which they are.
     pub fn errand(&self, range: &[Val]) -> Option<(Vec<Val>, (RuleId, Val))> {
-        self.outlook.rules.iter().filter(|&&id| !self.rule(id).ends && self.is_for_good(id)).find_map(|&id| {
-            let mut ready = self.state.to_vec();
-            ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
-            setting(self.index, self.model, self.state, range, id)?
-                .iter()
-                .for_each(|&(fact, (.., to))| ready[fact] = to);
-            let barred = self.with_twins(id, vec![false; self.index.rules.list.len()]);
-            let outlook = self.index.outlook(self.state, &barred);
-            let guarded = self.rule(id).guard.iter().map(|(fact, _)| *fact);
-            let free: Vec<_> = guarded.filter(|&fact| self.is_free(fact, &outlook)).collect();
-            let is_set = (1..ready.len()).all(|fact| ready[fact] == self.state[fact] || free.contains(&fact));
-            let there = Situation { state: &ready, ..*self };
-            let key = (id, ready[PLACE]);
-            let is_alone = is_set
-                && there.is_for_good(id)
-                && there.leaves_a_way_back(key)
-                && there.trouble(&[key], &outlook, &free).is_none()
-                && there.may_repeat_their_walks(&barred, &outlook);
-            is_alone.then_some((ready, key))
-        })
+        self.outlook
+            .rules
+            .iter()
+            .filter(|&&id| !self.rule(id).ends && self.is_for_good(id))
+            .find_map(|&id| {
+                let mut ready = self.state.to_vec();
+                ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
+                setting(self.index, self.model, self.state, range, id)?
+                    .iter()
+                    .for_each(|&(fact, (.., to))| ready[fact] = to);
+                let barred = self.with_twins(id, vec![false; self.index.rules.list.len()]);
+                let outlook = self.index.outlook(self.state, &barred);
+                let guarded = self.rule(id).guard.iter().map(|(fact, _)| *fact);
+                let free: Vec<_> = guarded.filter(|&fact| self.is_free(fact, &outlook)).collect();
+                let is_set = (1..ready.len())
+                    .all(|fact| ready[fact] == self.state[fact] || free.contains(&fact));
+                let there = Situation { state: &ready, ..*self };
+                let key = (id, ready[PLACE]);
+                let is_alone = is_set
+                    && there.is_for_good(id)
+                    && there.leaves_a_way_back(key)
+                    && there.trouble(&[key], &outlook, &free).is_none()
+                    && there.may_repeat_their_walks(&barred, &outlook);
+                is_alone.then_some((ready, key))
+            })
     }
 
     /// Whether in all of an outlook the player can give a fact any of its values, and change nothing else.
@@ -89,11 +103,14 @@ impl Situation<'_> {
             return false;
         }
         let is_sure = |other: FactId, vals: &[Val]| {
-            self.state[other] != SPENT && self.index.values(outlook, other).all(|val| vals.contains(&val))
+            self.state[other] != SPENT
+                && self.index.values(outlook, other).all(|val| vals.contains(&val))
         };
         let mut flips = flips(self.index, self.model, self.state, fact, &is_sure);
         let strolls = self.sure_strolls(outlook, &[], &|_| true);
-        flips.retain(|&(id, ..)| outlook.rules.contains(&id) && self.lost(id, outlook, &strolls).is_none());
+        flips.retain(|&(id, ..)| {
+            outlook.rules.contains(&id) && self.lost(id, outlook, &strolls).is_none()
+        });
         let joins = |links: &mut dyn Iterator<Item = (Val, Val)>| {
             let leads = leading_to(self.model.tried(fact), &values[..1], links);
             values.iter().all(|&val| leads[usize::from(val)])
@@ -105,21 +122,27 @@ impl Situation<'_> {
     fn is_for_good(&self, id: RuleId) -> bool {
         let is_restored = |fact| {
             self.outlook.rules.iter().flat_map(|&other| self.writes(other)).any(|(other, write)| {
-                other == fact && (write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_)))
+                other == fact
+                    && (write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_)))
             })
         };
         !self.rule(id).outcome.is_guess
-            && self.writes(id).any(|(fact, write)| write != Write::Set(self.state[fact]) && !is_restored(fact))
+            && self
+                .writes(id)
+                .any(|(fact, write)| write != Write::Set(self.state[fact]) && !is_restored(fact))
     }
 
     fn grow(&self, key: (RuleId, Val), most: usize) -> Option<Vec<(RuleId, Val)>> {
-        let (mut members, mut barred, mut joining) = (Vec::new(), vec![false; self.index.rules.list.len()], key);
+        let (mut members, mut barred, mut joining) =
+            (Vec::new(), vec![false; self.index.rules.list.len()], key);
         while members.len() < most && self.leaves_a_way_back(joining) {
             members.push(joining);
             barred = self.with_twins(joining.0, barred);
             let outlook = self.index.outlook(self.state, &barred);
             match self.trouble(&members, &outlook, &[]) {
-                Some(other) => joining = self.opener(other, &outlook).filter(|(rule, _)| !barred[*rule])?,
+                Some(other) => {
+                    joining = self.opener(other, &outlook).filter(|(rule, _)| !barred[*rule])?
+                }
                 None => return self.may_repeat_their_walks(&barred, &outlook).then_some(members),
             }
         }
@@ -129,26 +152,41 @@ impl Situation<'_> {
     /// Taking a member must leave the player able to stroll back to where they are.
     fn leaves_a_way_back(&self, (id, place): (RuleId, Val)) -> bool {
         let after = self.index.after(self.model, self.state, id, place);
-        after.is_ok_and(|after| self.index.strolls(&after)[usize::from(self.state[PLACE])].is_some())
+        after
+            .is_ok_and(|after| self.index.strolls(&after)[usize::from(self.state[PLACE])].is_some())
     }
 
     fn with_twins(&self, id: RuleId, mut barred: Vec<bool>) -> Vec<bool> {
-        self.outlook.rules.iter().filter(|&&other| self.is_twin(id, other)).for_each(|&twin| barred[twin] = true);
+        self.outlook
+            .rules
+            .iter()
+            .filter(|&&other| self.is_twin(id, other))
+            .for_each(|&twin| barred[twin] = true);
         barred
     }
 
     /// A rule of the outlook that keeps the members, of which the first is the key, from standing for all.
-    fn trouble(&self, members: &[(RuleId, Val)], outlook: &Outlook, free: &[FactId]) -> Option<RuleId> {
+    fn trouble(
+        &self,
+        members: &[(RuleId, Val)],
+        outlook: &Outlook,
+        free: &[FactId],
+    ) -> Option<RuleId> {
         let does_more = |other: RuleId| {
-            (self.is_watched)(other) || self.writes(other).any(|write| self.index.may_change(outlook, write))
+            (self.is_watched)(other)
+                || self.writes(other).any(|write| self.index.may_change(outlook, write))
         };
         let is_spoilt = |other: RuleId| {
-            members.iter().any(|&(id, _)| self.blocks(id, other, outlook, free) || self.clash(id, other, free))
+            members.iter().any(|&(id, _)| {
+                self.blocks(id, other, outlook, free) || self.clash(id, other, free)
+            })
         };
         // A stroll that is spoilt, such as the walk to a puzzle with the wrong item, is no loss if there is another way.
         let strolls = LazyCell::new(|| self.sure_strolls(outlook, &[], &|id| !is_spoilt(id)));
         let is_in_the_way = |&&other: &&RuleId| match self.rule(other).outcome.to {
-            _ if does_more(other) => self.blocks(other, members[0].0, outlook, free) || is_spoilt(other),
+            _ if does_more(other) => {
+                self.blocks(other, members[0].0, outlook, free) || is_spoilt(other)
+            }
             Some(to) => is_spoilt(other) && !self.has_other_way(other, to, outlook, &strolls),
             None => false,
         };
@@ -175,7 +213,9 @@ impl Situation<'_> {
         let spoils = |vals: &[Val], write| !matches!(write, Write::Set(val) if vals.contains(&val));
         self.writes(id).filter(|(fact, _)| !free.contains(fact)).any(|(fact, write)| {
             self.rule(other).guard.iter().any(|(guarded, vals)| {
-                *guarded == fact && spoils(vals, write) && self.index.may_change(outlook, (fact, write))
+                *guarded == fact
+                    && spoils(vals, write)
+                    && self.index.may_change(outlook, (fact, write))
             })
         })
     }
@@ -183,10 +223,15 @@ impl Situation<'_> {
     /// Whether the order of two rules shows in what they write.
     fn clash(&self, id: RuleId, other: RuleId, free: &[FactId]) -> bool {
         let commute = |fact, a, b| {
-            if let (Write::Add(_), Write::Add(_)) = (a, b) { !self.capped.contains(&fact) } else { a == b }
+            if let (Write::Add(_), Write::Add(_)) = (a, b) {
+                !self.capped.contains(&fact)
+            } else {
+                a == b
+            }
         };
         self.writes(id).any(|(fact, a)| {
-            self.writes(other).any(|(same, b)| same == fact && !free.contains(&fact) && !commute(fact, a, b))
+            self.writes(other)
+                .any(|(same, b)| same == fact && !free.contains(&fact) && !commute(fact, a, b))
         })
     }
 
@@ -198,27 +243,37 @@ impl Situation<'_> {
         allows: &dyn Fn(RuleId) -> bool,
     ) -> Vec<(Val, Val)> {
         let mut links = Vec::new();
-        for place in self.index.values(outlook, PLACE).chain(
-            fixed
+        for place in
+            self.index.values(outlook, PLACE).chain(fixed.iter().filter_map(|&(fact, write)| {
+                if let (PLACE, Write::Set(to)) = (fact, write) { Some(to) } else { None }
+            }))
+        {
+            let is_always = |fact: FactId, accepts: &dyn Fn(Val) -> bool| match fixed
                 .iter()
-                .filter_map(|&(fact, write)| if let (PLACE, Write::Set(to)) = (fact, write) { Some(to) } else { None }),
-        ) {
-            let is_always =
-                |fact: FactId, accepts: &dyn Fn(Val) -> bool| match fixed.iter().find(|(other, _)| *other == fact) {
-                    Some((_, write)) => matches!(write, Write::Set(val) if accepts(*val)),
-                    None if fixed.is_empty() => {
-                        self.state[fact] != SPENT && self.index.values_at(outlook, fact, place).all(accepts)
-                    }
-                    None => self.state[fact] != SPENT && self.index.values(outlook, fact).all(accepts),
-                };
+                .find(|(other, _)| *other == fact)
+            {
+                Some((_, write)) => matches!(write, Write::Set(val) if accepts(*val)),
+                None if fixed.is_empty() => {
+                    self.state[fact] != SPENT
+                        && self.index.values_at(outlook, fact, place).all(accepts)
+                }
+                None => self.state[fact] != SPENT && self.index.values(outlook, fact).all(accepts),
+            };
             for &id in &self.index.at[usize::from(place)] {
                 let rule = self.rule(id);
                 let is_sure = || {
-                    rule.guard.iter().all(|(fact, vals)| is_always(*fact, &|val| vals.contains(&val)))
-                        && self.writes(id).all(|(fact, write)| is_always(fact, &|val| write == Write::Set(val)))
+                    rule.guard
+                        .iter()
+                        .all(|(fact, vals)| is_always(*fact, &|val| vals.contains(&val)))
+                        && self
+                            .writes(id)
+                            .all(|(fact, write)| is_always(fact, &|val| write == Write::Set(val)))
                 };
                 links.extend(
-                    rule.outcome.to.filter(|_| !rule.outcome.is_guess && is_sure() && allows(id)).map(|to| (place, to)),
+                    rule.outcome
+                        .to
+                        .filter(|_| !rule.outcome.is_guess && is_sure() && allows(id))
+                        .map(|to| (place, to)),
                 );
             }
         }
@@ -227,7 +282,8 @@ impl Situation<'_> {
 
     /// A place of the outlook from which these strolls do not lead to a rule.
     fn lost(&self, id: RuleId, outlook: &Outlook, strolls: &[(Val, Val)]) -> Option<Val> {
-        let returns = leading_to(self.index.at.len(), &self.rule(id).places, strolls.iter().copied());
+        let returns =
+            leading_to(self.index.at.len(), &self.rule(id).places, strolls.iter().copied());
         let mut places = [self.state[PLACE]].into_iter().chain(self.index.values(outlook, PLACE));
         places.find(|&place| !returns[usize::from(place)])
     }
@@ -236,7 +292,10 @@ impl Situation<'_> {
     fn strands(&self, key: RuleId, outlook: &Outlook) -> Option<RuleId> {
         let lost = self.lost(key, outlook, &self.sure_strolls(outlook, &[], &|_| true))?;
         // If the player may be stranded where they stand, nothing that is barred can help, so the key itself is named.
-        self.index.giver(outlook, PLACE, &[lost]).filter(|_| lost != self.state[PLACE]).or(Some(key))
+        self.index
+            .giver(outlook, PLACE, &[lost])
+            .filter(|_| lost != self.state[PLACE])
+            .or(Some(key))
     }
 
     /// A member that moves the player has done so too early, so the player must be able to make that way again later.
@@ -247,9 +306,16 @@ impl Situation<'_> {
     }
 
     /// Whether these strolls lead to a place from everywhere that a rule may be taken.
-    fn has_other_way(&self, id: RuleId, to: Val, outlook: &Outlook, strolls: &[(Val, Val)]) -> bool {
+    fn has_other_way(
+        &self,
+        id: RuleId,
+        to: Val,
+        outlook: &Outlook,
+        strolls: &[(Val, Val)],
+    ) -> bool {
         let leads = leading_to(self.index.at.len(), &[to], strolls.iter().copied());
-        let mut starts = self.index.values(outlook, PLACE).filter(|place| self.rule(id).places.contains(place));
+        let mut starts =
+            self.index.values(outlook, PLACE).filter(|place| self.rule(id).places.contains(place));
         starts.all(|place| leads[usize::from(place)])
     }
 

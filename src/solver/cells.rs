@@ -41,19 +41,31 @@ pub struct Cells {
 pub fn live_zones<'a>(book: &'a Book, name: &str) -> Vec<&'a Piece<Floor>> {
     let (scene, bindings) = (&book.content.scenes[name], &book.registry.bindings);
     let is_answered = |zone: &str| {
-        let mut on_zones =
-            bindings.iter().filter(|binding| matches!(binding.trigger, Trigger::Step | Trigger::StepOff));
+        let mut on_zones = bindings
+            .iter()
+            .filter(|binding| matches!(binding.trigger, Trigger::Step | Trigger::StepOff));
         on_zones.any(|binding| {
             binding.target.as_ref().is_none_or(|target| target == zone)
                 && binding.scene.as_ref().is_none_or(|own| own == name)
         })
     };
-    scene.set.zones.iter().filter(|zone| scene.zone_shots.contains_key(&zone.prop) || is_answered(&zone.prop)).collect()
+    scene
+        .set
+        .zones
+        .iter()
+        .filter(|zone| scene.zone_shots.contains_key(&zone.prop) || is_answered(&zone.prop))
+        .collect()
 }
 
-pub fn covering<'a>(pieces: impl IntoIterator<Item = &'a Piece<Floor>>, point: DVec2) -> Vec<String> {
-    let mut props: Vec<_> =
-        pieces.into_iter().filter(|piece| piece.shape.covers(point)).map(|piece| piece.prop.clone()).collect();
+pub fn covering<'a>(
+    pieces: impl IntoIterator<Item = &'a Piece<Floor>>,
+    point: DVec2,
+) -> Vec<String> {
+    let mut props: Vec<_> = pieces
+        .into_iter()
+        .filter(|piece| piece.shape.covers(point))
+        .map(|piece| piece.prop.clone())
+        .collect();
     props.sort();
     props.dedup();
     props
@@ -62,7 +74,8 @@ pub fn covering<'a>(pieces: impl IntoIterator<Item = &'a Piece<Floor>>, point: D
 /// A point of a path just past the first edge of a zone that it crosses.
 pub fn first_crossing(path: &Path, zones: &[&Piece<Floor>]) -> Option<DVec2> {
     let at = |distance| covering(zones.iter().copied(), path.at(distance));
-    let (first, mut distances) = (at(0.0), path.samples().chain([path.length()]).filter(|_| !zones.is_empty()));
+    let (first, mut distances) =
+        (at(0.0), path.samples().chain([path.length()]).filter(|_| !zones.is_empty()));
     let edge = distances.find(|&distance| at(distance) != first)?;
     let further = (edge + FOOTHOLD).min(path.length());
     Some(path.at(if at(further) == at(edge) { further } else { edge }))
@@ -88,26 +101,40 @@ impl Cells {
         if let Some(&cell) = self.known.get(&key) {
             return cell;
         }
-        let (set, zones, point) = (&book.content.scenes[name].set, live_zones(book, name), ground(position));
-        let cover =
-            [covering(&set.floors, point), covering(&set.blocks, point), covering(zones.iter().copied(), point)];
+        let (set, zones, point) =
+            (&book.content.scenes[name].set, live_zones(book, name), ground(position));
+        let cover = [
+            covering(&set.floors, point),
+            covering(&set.blocks, point),
+            covering(zones.iter().copied(), point),
+        ];
         let is_in = |props: &[String], prop: &str| props.iter().any(|other| other == prop);
         let area = set.walkable_with(
             |floor| floor == "walk" || is_in(&cover[0], floor),
             |block| !is_in(&cover[1], block),
             radius,
         );
-        let is_joined = |cell: &Cell| match area.nearest(point).zip(area.nearest(ground(cell.point))) {
-            Some((from, to)) => area.route(from, to, &[]).is_some_and(|route| {
-                zones.is_empty() || first_crossing(&Path::smooth(&route, &area), &zones).is_none()
-            }),
-            None => true,
-        };
+        let is_joined =
+            |cell: &Cell| match area.nearest(point).zip(area.nearest(ground(cell.point))) {
+                Some((from, to)) => area.route(from, to, &[]).is_some_and(|route| {
+                    zones.is_empty()
+                        || first_crossing(&Path::smooth(&route, &area), &zones).is_none()
+                }),
+                None => true,
+            };
         let found = self.list.iter().position(|cell| {
-            cell.scene == name && cell.radius == radius.to_bits() && cell.cover == cover && is_joined(cell)
+            cell.scene == name
+                && cell.radius == radius.to_bits()
+                && cell.cover == cover
+                && is_joined(cell)
         });
         let cell = found.unwrap_or_else(|| {
-            self.list.push(Cell { scene: name.to_owned(), point: position, radius: radius.to_bits(), cover });
+            self.list.push(Cell {
+                scene: name.to_owned(),
+                point: position,
+                radius: radius.to_bits(),
+                cover,
+            });
             self.list.len() - 1
         });
         self.known.insert(key, cell);
@@ -117,12 +144,18 @@ impl Cells {
     /// Finds the cells that a player might walk to of their own accord.
     pub fn survey(&mut self, book: &Book, name: &str, radius: f32) {
         let scene: &Scene = &book.content.scenes[name];
-        let (zones, open) = (live_zones(book, name), scene.set.walkable_with(|_| true, |_| false, radius));
-        let mut points: Vec<DVec2> = scene.set.marks.values().map(|mark| ground(mark.position)).collect();
+        let (zones, open) =
+            (live_zones(book, name), scene.set.walkable_with(|_| true, |_| false, radius));
+        let mut points: Vec<DVec2> =
+            scene.set.marks.values().map(|mark| ground(mark.position)).collect();
         for piece in scene.set.floors.iter().chain(&scene.set.blocks).chain(zones.iter().copied()) {
             let triangles = &piece.shape.triangles;
-            points
-                .extend(triangles.iter().step_by(triangles.len() / 16 + 1).map(|&[a, b, c]| ground((a + b + c) / 3.0)));
+            points.extend(
+                triangles
+                    .iter()
+                    .step_by(triangles.len() / 16 + 1)
+                    .map(|&[a, b, c]| ground((a + b + c) / 3.0)),
+            );
         }
         points.extend(beside_edges(&zones));
         for point in points.into_iter().filter_map(|point| open.nearest(point)) {

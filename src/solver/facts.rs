@@ -62,8 +62,11 @@ impl Facts {
     }
 
     fn first_value(&mut self, book: &Book, fact: FactId) -> Val {
-        let held =
-            if fact == PLACE { Held::Nothing } else { read(book, &self.base, &self.list[fact], &mut self.cells) };
+        let held = if fact == PLACE {
+            Held::Nothing
+        } else {
+            read(book, &self.base, &self.list[fact], &mut self.cells)
+        };
         self.val(fact, held)
     }
 
@@ -97,16 +100,24 @@ impl Facts {
     }
 
     pub fn sum(&mut self, fact: FactId, val: Val, by: i64) -> Val {
-        self.number(fact, val).map_or(val, |number| self.val(fact, Held::Plain(Value::Int(number.saturating_add(by)))))
+        self.number(fact, val).map_or(val, |number| {
+            self.val(fact, Held::Plain(Value::Int(number.saturating_add(by))))
+        })
     }
 
     /// The same, if that value has a number already.
     pub fn known_sum(&self, fact: FactId, val: Val, by: i64) -> Option<Val> {
-        self.vals.get(&(fact, Held::Plain(Value::Int(self.number(fact, val)?.checked_add(by)?)))).copied()
+        self.vals
+            .get(&(fact, Held::Plain(Value::Int(self.number(fact, val)?.checked_add(by)?))))
+            .copied()
     }
 
     pub fn place(&self, val: Val) -> Option<&Place> {
-        if let Held::Place(place) = &self.values[PLACE][usize::from(val)] { Some(place) } else { None }
+        if let Held::Place(place) = &self.values[PLACE][usize::from(val)] {
+            Some(place)
+        } else {
+            None
+        }
     }
 
     pub fn value_in(&mut self, book: &Book, story: &Story, fact: FactId) -> Val {
@@ -123,19 +134,32 @@ impl Facts {
         // Where anyone stands depends on who the player is, so these are set whether or not they are given.
         let mut held: BTreeMap<Fact, Held> = values
             .iter()
-            .map(|(&fact, &val)| (self.list[fact].clone(), self.values[fact][usize::from(val)].clone()))
+            .map(|(&fact, &val)| {
+                (self.list[fact].clone(), self.values[fact][usize::from(val)].clone())
+            })
             .collect();
-        let actors =
-            book.content.cast.keys().filter(|name| story.actors[*name].follows.is_some() || **name == story.player);
+        let actors = book
+            .content
+            .cast
+            .keys()
+            .filter(|name| story.actors[*name].follows.is_some() || **name == story.player);
         for fact in actors.cloned().map(Fact::Whereabouts).chain([Fact::Place]) {
-            held.entry(fact).or_insert_with_key(|fact| read(book, &self.base, fact, &mut self.cells));
+            held.entry(fact)
+                .or_insert_with_key(|fact| read(book, &self.base, fact, &mut self.cells));
         }
-        if let Some(Held::Place(place)) = held.get_mut(&Fact::Place).filter(|_| !values.contains_key(&PLACE)) {
+        if let Some(Held::Place(place)) =
+            held.get_mut(&Fact::Place).filter(|_| !values.contains_key(&PLACE))
+        {
             place.menus.clear();
         }
         story.queue.clear();
-        for fact in [Fact::Player, Fact::Place].iter().chain(held.keys().filter(|fact| **fact > Fact::Player)) {
-            held.get(fact).into_iter().for_each(|held| write(book, &mut story, fact, held, &self.cells));
+        for fact in [Fact::Player, Fact::Place]
+            .iter()
+            .chain(held.keys().filter(|fact| **fact > Fact::Player))
+        {
+            held.get(fact)
+                .into_iter()
+                .for_each(|held| write(book, &mut story, fact, held, &self.cells));
         }
         story
     }
@@ -154,14 +178,18 @@ impl Facts {
             Fact::Timer(name) => format!("the timer `{name}`"),
             Fact::Has(_, item) => format!("the item `{item}`"),
             Fact::Order(actor) => format!("the order of the items of `{actor}`"),
-            Fact::Hidden(scene, prop) | Fact::State(scene, prop) => format!("the prop `{scene}.{prop}`"),
+            Fact::Hidden(scene, prop) | Fact::State(scene, prop) => {
+                format!("the prop `{scene}.{prop}`")
+            }
         }
     }
 }
 
 fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
     let (content, flag) = (&book.content, |flag| Held::Plain(Value::Bool(flag)));
-    let text = |text: Option<&String>| text.map_or(Held::Nothing, |text| Held::Plain(Value::Text(text.clone())));
+    let text = |text: Option<&String>| {
+        text.map_or(Held::Nothing, |text| Held::Plain(Value::Text(text.clone())))
+    };
     let mut cell_of = |name: &String| {
         let (actor, role) = (story.actors.get(name)?, content.cast.get(name)?);
         Some(cells.locate(
@@ -202,14 +230,18 @@ fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
                 cell_of(name).map_or(Held::Nothing, |cell| Held::Stand(cell, actor.mark.clone()))
             }
         }
-        Fact::Variable(name) => story.variables.get(name).cloned().map_or(Held::Nothing, Held::Plain),
+        Fact::Variable(name) => {
+            story.variables.get(name).cloned().map_or(Held::Nothing, Held::Plain)
+        }
         Fact::Seen(key) => flag(story.seen.contains(key)),
         Fact::Chosen(option) => flag(story.chosen.contains(option)),
         Fact::Timer(name) => flag(story.timers.contains_key(name)),
-        Fact::Has(actor, item) => flag(story.actors.get(actor).is_some_and(|actor| actor.inventory.contains(item))),
-        Fact::Order(actor) => {
-            Held::Names(story.actors.get(actor).map(|actor| actor.inventory.clone()).unwrap_or_default())
+        Fact::Has(actor, item) => {
+            flag(story.actors.get(actor).is_some_and(|actor| actor.inventory.contains(item)))
         }
+        Fact::Order(actor) => Held::Names(
+            story.actors.get(actor).map(|actor| actor.inventory.clone()).unwrap_or_default(),
+        ),
         Fact::Hidden(scene, prop) => flag(!story.is_shown(content, scene, prop)),
         Fact::State(scene, prop) => text(story.prop_state(content, scene, prop)),
     }
@@ -223,48 +255,75 @@ fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells
     };
     let stand = |story: &mut Story, name: &str, cell: CellId, mark: &Option<String>| {
         let (cell, actor) = (&cells.list[cell], story.actor_mut(name));
-        let marked = mark.as_ref().and_then(|mark| book.content.scenes[&cell.scene].set.marks.get(mark)).copied();
-        (actor.scene, actor.mark, actor.spot) =
-            (Some(cell.scene.clone()), mark.clone(), marked.unwrap_or(Spot { position: cell.point, heading: 0.0 }));
+        let marked = mark
+            .as_ref()
+            .and_then(|mark| book.content.scenes[&cell.scene].set.marks.get(mark))
+            .copied();
+        (actor.scene, actor.mark, actor.spot) = (
+            Some(cell.scene.clone()),
+            mark.clone(),
+            marked.unwrap_or(Spot { position: cell.point, heading: 0.0 }),
+        );
     };
     match (fact, held) {
         (Fact::Place, Held::Place(place)) => {
-            (story.scene, story.shot, story.shot_behind, story.menus) =
-                (place.scene.clone(), place.shot.clone(), place.shot_behind.clone(), place.menus.clone());
+            (story.scene, story.shot, story.shot_behind, story.menus) = (
+                place.scene.clone(),
+                place.shot.clone(),
+                place.shot_behind.clone(),
+                place.menus.clone(),
+            );
             stand(story, &story.player.clone(), place.cell, &None);
         }
         (Fact::Player, _) => story.player = text.unwrap_or_default(),
         (Fact::Party, Held::Names(pairs)) => story.actors.iter_mut().for_each(|(name, actor)| {
-            actor.follows = pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone())
+            actor.follows =
+                pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone())
         }),
         (Fact::Chapter, _) => story.chapter = text,
         (Fact::Whereabouts(name), _) if *name == story.player => {}
         (Fact::Whereabouts(name), Held::Stand(cell, mark)) => stand(story, name, *cell, mark),
         (Fact::Whereabouts(name), _) => {
-            let (scene, spot) =
-                (Some(story.scene.clone()).filter(|_| *held == Held::Beside), story.actors[&story.player].spot);
+            let (scene, spot) = (
+                Some(story.scene.clone()).filter(|_| *held == Held::Beside),
+                story.actors[&story.player].spot,
+            );
             let actor = story.actor_mut(name);
             (actor.scene, actor.spot, actor.mark) = (scene, spot, None);
         }
-        (Fact::Variable(name), Held::Plain(value)) => drop(story.variables.insert(name.clone(), value.clone())),
+        (Fact::Variable(name), Held::Plain(value)) => {
+            drop(story.variables.insert(name.clone(), value.clone()))
+        }
         (Fact::Seen(key), _) => _ = toggle(&mut story.seen, key),
         (Fact::Chosen(option), _) => drop(toggle(&mut story.chosen, option)),
         (Fact::Timer(name), _) => {
-            _ = if is_true { story.timers.insert(name.clone(), 1) } else { story.timers.remove(name) }
+            _ = if is_true {
+                story.timers.insert(name.clone(), 1)
+            } else {
+                story.timers.remove(name)
+            }
         }
         (Fact::Has(actor, item), _) => {
             let inventory = &mut story.actor_mut(actor).inventory;
             inventory.retain(|other| other != item);
             inventory.extend(is_true.then(|| item.clone()));
         }
-        (Fact::Order(actor), Held::Names(items)) => story.actor_mut(actor).inventory = items.clone(),
+        (Fact::Order(actor), Held::Names(items)) => {
+            story.actor_mut(actor).inventory = items.clone()
+        }
         // A name that is not there has already been a script's error.
-        (Fact::Hidden(scene, prop), _) => {
-            drop(story.change_prop(&book.content, scene, prop, PropChange { hidden: Some(is_true), state: None }))
-        }
-        (Fact::State(scene, prop), _) => {
-            drop(story.change_prop(&book.content, scene, prop, PropChange { hidden: None, state: text }))
-        }
+        (Fact::Hidden(scene, prop), _) => drop(story.change_prop(
+            &book.content,
+            scene,
+            prop,
+            PropChange { hidden: Some(is_true), state: None },
+        )),
+        (Fact::State(scene, prop), _) => drop(story.change_prop(
+            &book.content,
+            scene,
+            prop,
+            PropChange { hidden: None, state: text },
+        )),
         _ => {}
     }
 }

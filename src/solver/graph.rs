@@ -75,14 +75,20 @@ impl Graph {
                 .map(|&count| f64::from(count) * (all / f64::from(count)).ln())
                 .sum::<f64>()
         };
-        let mut facts: Vec<_> = self.tally.iter().enumerate().filter(|(_, counts)| entropy(counts) > 0.0).collect();
+        let mut facts: Vec<_> =
+            self.tally.iter().enumerate().filter(|(_, counts)| entropy(counts) > 0.0).collect();
         facts.sort_by(|a, b| entropy(b.1).total_cmp(&entropy(a.1)));
-        facts.into_iter().map(|(fact, counts)| (fact, counts.iter().filter(|&&count| count > 0).count())).collect()
+        facts
+            .into_iter()
+            .map(|(fact, counts)| (fact, counts.iter().filter(|&&count| count > 0).count()))
+            .collect()
     }
 
     /// A shortest way from the first state that ends with an edge.
     pub fn way_through(&self, last: Edge) -> Vec<Edge> {
-        let before = |edge: &Edge| (edge.from != 0).then(|| self.edges[self.parents[edge.from as usize] as usize]);
+        let before = |edge: &Edge| {
+            (edge.from != 0).then(|| self.edges[self.parents[edge.from as usize] as usize])
+        };
         let mut way: Vec<_> = std::iter::successors(Some(last), before).collect();
         way.reverse();
         way
@@ -90,14 +96,17 @@ impl Graph {
 
     /// For each state from which an ending can be reached by edges that `allows` accepts, the first edge of a shortest way.
     pub fn ways_to_end(&self, allows: impl Fn(&Edge) -> bool) -> Vec<Option<Edge>> {
-        let mut inward: Vec<u32> =
-            (0..self.edges.len() as u32).filter(|&edge| allows(&self.edges[edge as usize])).collect();
+        let mut inward: Vec<u32> = (0..self.edges.len() as u32)
+            .filter(|&edge| allows(&self.edges[edge as usize]))
+            .collect();
         inward.sort_by_key(|&edge| self.edges[edge as usize].to);
         let (mut ways, mut waiting) = (vec![None; self.count()], VecDeque::from([END]));
         while let Some(state) = waiting.pop_front() {
             let first = inward.partition_point(|&edge| self.edges[edge as usize].to < state);
-            for edge in
-                inward[first..].iter().map(|&edge| self.edges[edge as usize]).take_while(|edge| edge.to == state)
+            for edge in inward[first..]
+                .iter()
+                .map(|&edge| self.edges[edge as usize])
+                .take_while(|edge| edge.to == state)
             {
                 if ways[edge.from as usize].is_none() {
                     ways[edge.from as usize] = Some(edge);
@@ -110,6 +119,9 @@ impl Graph {
 
     pub fn way_to_end(&self, allows: impl Fn(&Edge) -> bool) -> Option<Vec<Edge>> {
         let ways = self.ways_to_end(allows);
-        Some(std::iter::successors(Some((*ways.first()?)?), |edge| *ways.get(edge.to as usize)?).collect())
+        Some(
+            std::iter::successors(Some((*ways.first()?)?), |edge| *ways.get(edge.to as usize)?)
+                .collect(),
+        )
     }
 }

@@ -14,7 +14,9 @@ fn name_of<'a>(content: &'a Content, scene: &str, target: &'a Target) -> &'a str
 /// What to do, in the player's language.
 pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> String {
     let (content, words) = (&book.content, &book.content.translations);
-    let option = |choice: Choice| words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))]);
+    let option = |choice: Choice| {
+        words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
+    };
     let first = match (&model.offers[run.offer].wanted, &run.deed.action) {
         (_, Some(action)) => {
             let target = name_of(content, &run.deed.scene, &action.target);
@@ -31,7 +33,13 @@ pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> Strin
         (Move::Choose(key), _) => book
             .registry
             .option(key)
-            .map(|found| option(Choice { id: String::new(), text: found.text.clone(), line: found.line.clone() }))
+            .map(|found| {
+                option(Choice {
+                    id: String::new(),
+                    text: found.text.clone(),
+                    line: found.line.clone(),
+                })
+            })
             .unwrap_or_default(),
         (Move::Fire(_), _) => words.menu("Wait a while.").to_owned(),
         (Move::Open, _) => String::new(),
@@ -48,16 +56,26 @@ pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> Strin
 
 /// The places in a way of the runs that later ones depend on, other than for getting about, and last its end.
 /// Each comes with the earlier ones that it depends on.
-pub fn milestones(model: &Model, way: &[RunId], matters: &dyn Fn(usize) -> bool) -> Vec<(usize, Vec<usize>)> {
+pub fn milestones(
+    model: &Model,
+    way: &[RunId],
+    matters: &dyn Fn(usize) -> bool,
+) -> Vec<(usize, Vec<usize>)> {
     let (mut writers, mut needs, mut on_the_way) =
         (std::collections::BTreeMap::<usize, Vec<usize>>::new(), Vec::new(), Vec::new());
     // What it took to get into each scene the first time.
     let mut access = std::collections::BTreeMap::<_, Vec<usize>>::new();
     for (index, run) in way.iter().map(|&run| &model.runs[run]).enumerate() {
-        let reads =
-            run.turns.iter().filter_map(|turn| if let Turn::Read(fact, _) = turn { writers.get(fact) } else { None });
-        on_the_way.extend(reads.flatten().chain(access.get(&scene_before(model, &way[..index])).into_iter().flatten()));
-        let writes: Vec<_> = run.writes.iter().filter(|(fact, _)| *fact != PLACE && matters(*fact)).collect();
+        let reads = run.turns.iter().filter_map(|turn| {
+            if let Turn::Read(fact, _) = turn { writers.get(fact) } else { None }
+        });
+        on_the_way.extend(
+            reads
+                .flatten()
+                .chain(access.get(&scene_before(model, &way[..index])).into_iter().flatten()),
+        );
+        let writes: Vec<_> =
+            run.writes.iter().filter(|(fact, _)| *fact != PLACE && matters(*fact)).collect();
         let is_milestone = !writes.is_empty() || index + 1 == way.len();
         access
             .entry(scene_before(model, &way[..=index]))
@@ -77,21 +95,31 @@ pub fn milestones(model: &Model, way: &[RunId], matters: &dyn Fn(usize) -> bool)
 
 /// Where a way has taken the player. A move that can be made anywhere need not have been learnt there.
 pub fn scene_before<'a>(model: &'a Model, way: &[RunId]) -> Option<&'a String> {
-    let (_, Write::Set(place)) =
-        way.iter().rev().find_map(|&run| model.runs[run].writes.iter().find(|(fact, _)| *fact == PLACE))?
+    let (_, Write::Set(place)) = way
+        .iter()
+        .rev()
+        .find_map(|&run| model.runs[run].writes.iter().find(|(fact, _)| *fact == PLACE))?
     else {
         return None;
     };
     Some(&model.facts.place(*place)?.scene)
 }
 
-pub fn steps(book: &Book, model: &Model, story: &Story, way: &[RunId], matters: &dyn Fn(usize) -> bool) -> Vec<String> {
+pub fn steps(
+    book: &Book,
+    model: &Model,
+    story: &Story,
+    way: &[RunId],
+    matters: &dyn Fn(usize) -> bool,
+) -> Vec<String> {
     let (content, words) = (&book.content, &book.content.translations);
     let is_asked = |index: &usize| {
         model.offers[model.runs[way[*index]].offer].wanted != Move::Open
             || !model.runs[way[*index]].deed.choices.is_empty()
     };
-    let Some(index) = milestones(model, way, matters).into_iter().map(|(index, _)| index).find(is_asked) else {
+    let Some(index) =
+        milestones(model, way, matters).into_iter().map(|(index, _)| index).find(is_asked)
+    else {
         return vec![words.menu("Wait a while.").to_owned()];
     };
     let run = &model.runs[way[index]];
@@ -101,7 +129,9 @@ pub fn steps(book: &Book, model: &Model, story: &Story, way: &[RunId], matters: 
     let scene = scene_before(model, &way[..index]).unwrap_or(&story.scene);
     let place = match *scene == story.scene {
         true => words.menu("There is more to do here.").to_owned(),
-        false => words.menu_with("Go to: {place}", &[("place", words.name(&content.scenes[scene].name))]),
+        false => {
+            words.menu_with("Go to: {place}", &[("place", words.name(&content.scenes[scene].name))])
+        }
     };
     // For a dialog's option, what to look at is whoever opened the dialog.
     let is_option = matches!(model.offers[run.offer].wanted, Move::Choose(_));
@@ -111,7 +141,14 @@ pub fn steps(book: &Book, model: &Model, story: &Story, way: &[RunId], matters: 
         .take(if is_option { index + 1 } else { 1 })
         .find_map(|&run| model.runs[run].deed.action.as_ref());
     let target = about.map(|action| {
-        words.menu_with("Take a closer look at: {target}", &[("target", name_of(content, scene, &action.target))])
+        words.menu_with(
+            "Take a closer look at: {target}",
+            &[("target", name_of(content, scene, &action.target))],
+        )
     });
-    [place].into_iter().chain(target).chain([instruction(book, model, run, &story.player)]).collect()
+    [place]
+        .into_iter()
+        .chain(target)
+        .chain([instruction(book, model, run, &story.player)])
+        .collect()
 }

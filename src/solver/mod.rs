@@ -104,7 +104,8 @@ impl Solver {
     pub fn go_plain(&mut self, reason: String) {
         let mut graph = Graph::default();
         graph.state(&[]);
-        (self.phase, self.plain_because, self.lister.is_thorough) = (Phase::Plain(graph), Some(reason), true);
+        (self.phase, self.plain_because, self.lister.is_thorough) =
+            (Phase::Plain(graph), Some(reason), true);
     }
 
     fn graph(&self) -> Option<&Graph> {
@@ -121,7 +122,9 @@ impl Solver {
 
     /// An estimate of the memory held, in bytes.
     pub fn size(&self) -> usize {
-        self.graph().map_or(0, Graph::size) + self.model.nodes.len() * 220 + self.model.runs.len() * 600
+        self.graph().map_or(0, Graph::size)
+            + self.model.nodes.len() * 220
+            + self.model.runs.len() * 600
     }
 
     /// Whether every state has been looked at.
@@ -149,7 +152,9 @@ impl Solver {
                 self.go_plain("a script goes through an inventory in order".into());
             }
             // The trees hold stories that no player can reach, and the trouble may be in one of those.
-            Err(Snag::Limit(reason)) if matches!(self.phase, Phase::Learning) => self.go_plain(reason),
+            Err(Snag::Limit(reason)) if matches!(self.phase, Phase::Learning) => {
+                self.go_plain(reason)
+            }
             Err(Snag::Limit(reason)) => self.limit = Some(reason),
         }
         true
@@ -177,10 +182,12 @@ impl Solver {
             return Ok(());
         }
         let (model, sees_all) = (&self.model, self.aim == Aim::Sights);
-        let mut capped: BTreeSet<_> = (0..model.facts.list.len()).filter(|&fact| model.is_capped(fact)).collect();
+        let mut capped: BTreeSet<_> =
+            (0..model.facts.list.len()).filter(|&fact| model.is_capped(fact)).collect();
         let mut rules = Rules::new(model, &capped, sees_all);
         // A score that each puzzle raises once has bounds. With all between them tried, it is no longer capped.
-        let bounded: Vec<_> = capped.iter().filter_map(|&fact| Some((fact, rules.bounds(model, fact)?))).collect();
+        let bounded: Vec<_> =
+            capped.iter().filter_map(|&fact| Some((fact, rules.bounds(model, fact)?))).collect();
         for &(fact, (low, high)) in &bounded {
             let mut untried = (model.cap(fact)..model.facts.values[fact].len())
                 .filter_map(|val| model.facts.number(fact, val as u16));
@@ -214,7 +221,8 @@ impl Solver {
     }
 
     pub fn verdict(&self) -> Verdict {
-        let ways = self.graph().filter(|_| self.is_complete()).map(|graph| graph.ways_to_end(|_| true));
+        let ways =
+            self.graph().filter(|_| self.is_complete()).map(|graph| graph.ways_to_end(|_| true));
         match ways {
             _ if self.model.facts.base().ending.is_some() => Verdict::Proven,
             None => Verdict::Inconclusive,
@@ -225,7 +233,8 @@ impl Solver {
     }
 
     fn has_seen_ending(&self) -> bool {
-        self.graph().is_some_and(|graph| graph.sights.keys().any(|sight| matches!(sight, Sight::Ending(_))))
+        self.graph()
+            .is_some_and(|graph| graph.sights.keys().any(|sight| matches!(sight, Sight::Ending(_))))
     }
 
     /// A way to an ending among the states found so far.
@@ -264,7 +273,8 @@ impl Solver {
                 && ways[edge.to as usize].is_none()
                 && tried.insert(edge.step.0)
         };
-        let losing: Vec<_> = graph.edges.iter().filter(loses).map(|edge| graph.way_through(*edge)).collect();
+        let losing: Vec<_> =
+            graph.edges.iter().filter(loses).map(|edge| graph.way_through(*edge)).collect();
         let (mut causes, mut found) = (BTreeSet::new(), Vec::new());
         for runs in losing.iter().filter_map(|way| self.runs(way, false)).collect::<Vec<_>>() {
             let last = &self.model.runs[runs[runs.len() - 1]];
@@ -274,7 +284,11 @@ impl Solver {
                     Ok((
                         source.file.clone(),
                         source.line,
-                        last.deed.choices.iter().map(|choice| choice.id.clone()).collect::<BTreeSet<_>>(),
+                        last.deed
+                            .choices
+                            .iter()
+                            .map(|choice| choice.id.clone())
+                            .collect::<BTreeSet<_>>(),
                     ))
                 },
             );
@@ -299,7 +313,9 @@ impl Solver {
     pub fn sights(&self) -> Option<BTreeSet<Sight>> {
         match &self.phase {
             _ if self.is_complete() => Some(self.graph()?.sights.keys().cloned().collect()),
-            Phase::Reduced(search) if (0..self.model.facts.list.len()).all(|fact| !self.model.is_capped(fact)) => {
+            Phase::Reduced(search)
+                if (0..self.model.facts.list.len()).all(|fact| !self.model.is_capped(fact)) =>
+            {
                 Some(search.conceivable(&self.model))
             }
             _ => None,
@@ -314,7 +330,11 @@ impl Solver {
             .filter(|(_, count)| *count > 1)
             .collect();
         widest.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let found = self.graph().map(Graph::multipliers).filter(|found| !found.is_empty()).unwrap_or(widest);
+        let found = self
+            .graph()
+            .map(Graph::multipliers)
+            .filter(|found| !found.is_empty())
+            .unwrap_or(widest);
         found.into_iter().map(|(fact, count)| (facts.name(fact), count)).collect()
     }
 }

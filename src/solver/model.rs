@@ -85,7 +85,9 @@ pub struct Run {
 
 impl Run {
     pub fn ending(&self) -> Option<&String> {
-        self.sights.iter().find_map(|sight| if let Sight::Ending(name) = sight { Some(name) } else { None })
+        self.sights
+            .iter()
+            .find_map(|sight| if let Sight::Ending(name) = sight { Some(name) } else { None })
     }
 }
 
@@ -141,8 +143,11 @@ impl Model {
     }
 
     pub fn cap(&self, fact: FactId) -> usize {
-        let usual =
-            if matches!(self.facts.list[fact], Fact::Variable(_)) { FIRST_CAP } else { usize::from(Val::MAX - 1) };
+        let usual = if matches!(self.facts.list[fact], Fact::Variable(_)) {
+            FIRST_CAP
+        } else {
+            usize::from(Val::MAX - 1)
+        };
         self.caps.get(&fact).copied().unwrap_or(usual)
     }
 
@@ -172,8 +177,11 @@ impl Model {
     /// Whether an offer can be taken at a place.
     pub fn is_at(&self, offer: OfferId, place: Val) -> bool {
         let Offer { place: own, wanted, .. } = &self.offers[offer];
-        let is_free =
-            || self.facts.place(place).is_some_and(|place| place.menus.is_empty() || matches!(wanted, Move::Fire(_)));
+        let is_free = || {
+            self.facts
+                .place(place)
+                .is_some_and(|place| place.menus.is_empty() || matches!(wanted, Move::Fire(_)))
+        };
         own.map_or_else(is_free, |own| own == place && (own != OUTSET || offer == self.opening))
     }
 
@@ -204,23 +212,30 @@ impl Model {
                 val += 1;
             }
             for &node in &nodes {
-                let has_all =
-                    matches!(&self.nodes[node].fork, Fork::Read(_, children) if children.len() >= val && done == val);
-                (0..if has_all { 0 } else { val }).for_each(|val| _ = self.branch(node, val as Val));
+                let has_all = matches!(&self.nodes[node].fork, Fork::Read(_, children) if children.len() >= val && done == val);
+                (0..if has_all { 0 } else { val })
+                    .for_each(|val| _ = self.branch(node, val as Val));
             }
             self.readers.insert(fact, (nodes, val));
         }
     }
 
     /// Plays a node that has not been. What is not on the way to it has its value in `values`, else its first.
-    pub fn play(&mut self, scripts: &mut Scripts, node: NodeId, mut values: BTreeMap<FactId, Val>) -> Result<(), Snag> {
+    pub fn play(
+        &mut self,
+        scripts: &mut Scripts,
+        node: NodeId,
+        mut values: BTreeMap<FactId, Val>,
+    ) -> Result<(), Snag> {
         let (book, offer) = (scripts.book.clone(), self.nodes[node].offer);
         if !matches!(self.nodes[node].fork, Fork::Unplayed) {
             return Ok(());
         }
-        let mut way: Vec<_> = std::iter::successors(self.nodes[node].parent, |(parent, _)| self.nodes[*parent].parent)
-            .map(|(_, turn)| turn)
-            .collect();
+        let mut way: Vec<_> = std::iter::successors(self.nodes[node].parent, |(parent, _)| {
+            self.nodes[*parent].parent
+        })
+        .map(|(_, turn)| turn)
+        .collect();
         way.reverse();
         let (mut rolls, mut choices) = (Vec::new(), Vec::new());
         for turn in &way {
@@ -240,7 +255,9 @@ impl Model {
                 .deed
                 .as_ref()
                 .and_then(|deed| deed.source.as_ref())
-                .map_or("a handler".into(), |source| format!("the handler at {}:{}", source.file, source.line))
+                .map_or("a handler".into(), |source| {
+                    format!("the handler at {}:{}", source.file, source.line)
+                })
         };
 
         let mut run = Run {
@@ -253,17 +270,23 @@ impl Model {
             hint: Vec::new(),
             reads_subject: false,
         };
-        let (mut read, mut set, mut added) =
-            (BTreeMap::from_iter(place.map(|place| (PLACE, place))), BTreeSet::new(), BTreeSet::new());
-        let (mut rolls, mut choices, mut alternatives) = (rolls.into_iter(), choices.into_iter(), Vec::new());
+        let (mut read, mut set, mut added) = (
+            BTreeMap::from_iter(place.map(|place| (PLACE, place))),
+            BTreeSet::new(),
+            BTreeSet::new(),
+        );
+        let (mut rolls, mut choices, mut alternatives) =
+            (rolls.into_iter(), choices.into_iter(), Vec::new());
         let mut ending: fn(String) -> Sight = Sight::Ending;
         for touch in self.with_order(played.touches.clone())? {
             match touch {
                 Touch::Read(fact) => {
                     let fact = self.facts.id(&book, &fact);
                     if !set.contains(&fact) && !read.contains_key(&fact) {
-                        let val =
-                            values.get(&fact).copied().unwrap_or_else(|| self.facts.value_in(&book, &before, fact));
+                        let val = values
+                            .get(&fact)
+                            .copied()
+                            .unwrap_or_else(|| self.facts.value_in(&book, &before, fact));
                         // At the outset every fact is known, so there is nothing to branch on.
                         read.insert(fact, val);
                         run.turns.extend((place != Some(OUTSET)).then_some(Turn::Read(fact, val)));
@@ -274,7 +297,10 @@ impl Model {
                 Touch::Add(fact) => drop(added.insert(self.facts.id(&book, &fact))),
                 Touch::Circle => break,
                 Touch::Roll(outcomes) if outcomes.is_empty() => {
-                    return Err(Snag::Limit(format!("{} rolls more than 10,000 outcomes", whose())));
+                    return Err(Snag::Limit(format!(
+                        "{} rolls more than 10,000 outcomes",
+                        whose()
+                    )));
                 }
                 Touch::Roll(outcomes) => {
                     run.turns.push(Turn::Roll(rolls.next().unwrap_or(outcomes[0])));
@@ -288,7 +314,9 @@ impl Model {
                 Touch::Handler(function) => run.sights.push(Sight::Handler(function)),
                 Touch::Guess => run.is_guess = true,
                 Touch::Hint(steps) => run.hint = steps,
-                Touch::End { is_lost } => ending = if is_lost { Sight::Loss } else { Sight::Ending },
+                Touch::End { is_lost } => {
+                    ending = if is_lost { Sight::Loss } else { Sight::Ending }
+                }
             }
         }
         if run.turns.iter().filter(|turn| !matches!(turn, Turn::Read(..))).count() > MOST_PICKS {
@@ -306,7 +334,9 @@ impl Model {
         let leaf = (way.len()..run.turns.len())
             .fold(node, |node, index| self.fork(node, run.turns[index], &alternatives[index]));
         self.nodes[leaf].fork = Fork::Nothing;
-        let Some(deed) = played.deed.filter(|_| !played.touches.contains(&Touch::Circle)) else { return Ok(()) };
+        let Some(deed) = played.deed.filter(|_| !played.touches.contains(&Touch::Circle)) else {
+            return Ok(());
+        };
         for &fact in read.keys().chain(&set).chain(&added).collect::<BTreeSet<_>>() {
             let (old, new) = (read.get(&fact).copied(), self.facts.value_in(&book, &story, fact));
             let was = old.unwrap_or_else(|| self.facts.value_in(&book, &before, fact));
@@ -318,7 +348,9 @@ impl Model {
             let write = match gain {
                 _ if old == Some(new) => continue,
                 Some(0) if !set.contains(&fact) => continue,
-                Some(by) if (old.is_some() || !set.contains(&fact)) && place != Some(OUTSET) => Write::Add(by),
+                Some(by) if (old.is_some() || !set.contains(&fact)) && place != Some(OUTSET) => {
+                    Write::Add(by)
+                }
                 _ => Write::Set(new),
             };
             if let (Write::Add(by), None) = (write, old) {
@@ -336,7 +368,11 @@ impl Model {
         }
         let ending = story.ending.map(ending);
         run.writes.retain(|_| !matches!(ending, Some(Sight::Loss(_))));
-        run.sights.extend(ending.into_iter().chain(deed.error.as_ref().map(|error| Sight::Error(error.to_string()))));
+        run.sights.extend(
+            ending
+                .into_iter()
+                .chain(deed.error.as_ref().map(|error| Sight::Error(error.to_string()))),
+        );
         self.nodes[leaf].fork = Fork::Leaf(self.runs.len());
         self.runs.push(Run { deed, ..run });
         Ok(())
@@ -369,7 +405,8 @@ impl Model {
             return self.branch(node, val);
         }
         let offer = self.nodes[node].offer;
-        let children: Vec<_> = alternatives.iter().map(|&other| self.add_node(offer, Some((node, other)))).collect();
+        let children: Vec<_> =
+            alternatives.iter().map(|&other| self.add_node(offer, Some((node, other)))).collect();
         let taken = children[alternatives.iter().position(|other| *other == turn).unwrap_or(0)];
         self.nodes[node].fork = Fork::Pick(children);
         taken
@@ -393,9 +430,11 @@ impl Model {
         for &(fact, write) in &self.runs[run].writes {
             let val = match write {
                 Write::Set(val) => val,
-                Write::Add(by) => {
-                    self.facts.sum(fact, values.get(&fact).copied().unwrap_or(self.facts.initial[fact]), by)
-                }
+                Write::Add(by) => self.facts.sum(
+                    fact,
+                    values.get(&fact).copied().unwrap_or(self.facts.initial[fact]),
+                    by,
+                ),
             };
             values.insert(fact, val);
             values.retain(|other, val| *other != fact || *val != self.facts.initial[fact]);

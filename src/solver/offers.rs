@@ -49,21 +49,33 @@ impl Lister {
         self.runs_seen = model.runs.len();
 
         let base = model.facts.base();
-        let mut items = ever_true(model, |fact| if let Fact::Has(_, item) = fact { Some(item) } else { None });
+        let mut items =
+            ever_true(model, |fact| if let Fact::Has(_, item) = fact { Some(item) } else { None });
         items.extend(base.actors.values().flat_map(|actor| &actor.inventory).cloned());
         items.retain(|item| book.content.items.contains_key(item));
-        let mut timers = ever_true(model, |fact| if let Fact::Timer(name) = fact { Some(name) } else { None });
+        let mut timers =
+            ever_true(model, |fact| if let Fact::Timer(name) = fact { Some(name) } else { None });
         timers.extend(base.timers.keys().cloned());
         let player = model.facts.id(book, &Fact::Player);
         let radius = |held: &Held| {
-            if let Held::Plain(Value::Text(name)) = held { Some(book.content.cast.get(name)?.radius) } else { None }
+            if let Held::Plain(Value::Text(name)) = held {
+                Some(book.content.cast.get(name)?.radius)
+            } else {
+                None
+            }
         };
         let radii: Vec<_> = model.facts.values[player].iter().filter_map(radius).collect();
 
-        let mut moves: Vec<(Option<Val>, Move)> = timers.into_iter().map(|name| (None, Move::Fire(name))).collect();
-        for val in [None].into_iter().chain((1..model.facts.values[PLACE].len()).map(|val| Some(val as Val))) {
+        let mut moves: Vec<(Option<Val>, Move)> =
+            timers.into_iter().map(|name| (None, Move::Fire(name))).collect();
+        for val in [None]
+            .into_iter()
+            .chain((1..model.facts.values[PLACE].len()).map(|val| Some(val as Val)))
+        {
             let place = val.and_then(|val| model.facts.place(val)).cloned();
-            for (scene, radius) in place.iter().flat_map(|place| radii.iter().map(|radius| (&place.scene, *radius))) {
+            for (scene, radius) in
+                place.iter().flat_map(|place| radii.iter().map(|radius| (&place.scene, *radius)))
+            {
                 if self.surveyed.insert((scene.clone(), radius.to_bits())) {
                     model.facts.cells.survey(book, scene, radius);
                 }
@@ -90,14 +102,26 @@ impl Lister {
                     continue;
                 }
                 Some(place) => {
-                    let Ok(shot) = book.content.scenes[&place.scene].shot(&place.shot) else { continue };
+                    let Ok(shot) = book.content.scenes[&place.scene].shot(&place.shot) else {
+                        continue;
+                    };
                     place.shot_behind.iter().for_each(|_| add(Move::LeaveCloseup));
-                    cells.into_iter().filter(|_| !shot.is_closeup).for_each(|cell| add(Move::Walk(cell)));
-                    // No handler has these names, so only a fallback answers.
-                    let nameless = |verb, item| Move::Probe(Action { verb, target: Target::Item(String::new()), item });
-                    [(Verb::Look, None), (Verb::Use, None), (Verb::Talk, None), (Verb::Use, Some(String::new()))]
+                    cells
                         .into_iter()
-                        .for_each(|(verb, item)| add(nameless(verb, item)));
+                        .filter(|_| !shot.is_closeup)
+                        .for_each(|cell| add(Move::Walk(cell)));
+                    // No handler has these names, so only a fallback answers.
+                    let nameless = |verb, item| {
+                        Move::Probe(Action { verb, target: Target::Item(String::new()), item })
+                    };
+                    [
+                        (Verb::Look, None),
+                        (Verb::Use, None),
+                        (Verb::Talk, None),
+                        (Verb::Use, Some(String::new())),
+                    ]
+                    .into_iter()
+                    .for_each(|(verb, item)| add(nameless(verb, item)));
                     let actors = book
                         .content
                         .cast
@@ -107,7 +131,13 @@ impl Lister {
                     shot.hotspot_pixels.keys().cloned().map(Target::Hotspot).chain(actors).collect()
                 }
             };
-            self.on_targets(book, place.as_ref().map(|place| &place.scene), &targets, &items, &mut add);
+            self.on_targets(
+                book,
+                place.as_ref().map(|place| &place.scene),
+                &targets,
+                &items,
+                &mut add,
+            );
         }
         for (place, wanted) in moves {
             self.offers.entry(place).or_default().insert(model.offer(place, wanted));
@@ -122,12 +152,14 @@ impl Lister {
         items: &BTreeSet<String>,
         add: &mut impl FnMut(Move),
     ) {
-        let is_on_things = |trigger| matches!(trigger, Trigger::Look | Trigger::Use | Trigger::Talk);
+        let is_on_things =
+            |trigger| matches!(trigger, Trigger::Look | Trigger::Use | Trigger::Talk);
         let here = book.registry.bindings.iter().filter(|binding| {
             is_on_things(binding.trigger)
                 && (binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene)
         });
-        let written: BTreeSet<_> = here.map(|binding| (binding.target.as_deref(), binding.item.as_deref())).collect();
+        let written: BTreeSet<_> =
+            here.map(|binding| (binding.target.as_deref(), binding.item.as_deref())).collect();
         for target in targets {
             let name = Some(target.name());
             if self.is_thorough || written.contains(&(name, None)) {
@@ -136,7 +168,8 @@ impl Lister {
             }
             for item in items.iter().filter(|item| *target != Target::Item((*item).clone())) {
                 let item_name = Some(item.as_str());
-                let is_swapped = matches!(target, Target::Item(_)) && written.contains(&(item_name, name));
+                let is_swapped =
+                    matches!(target, Target::Item(_)) && written.contains(&(item_name, name));
                 if self.is_thorough
                     || is_swapped
                     || [(name, item_name), (name, Some("*")), (None, item_name)]

@@ -42,29 +42,47 @@ pub struct Outlook {
 impl Index {
     pub fn new(model: &Model, rules: Rules) -> Self {
         let mut offsets = vec![0];
-        (0..model.facts.list.len())
-            .for_each(|fact| offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 }));
+        (0..model.facts.list.len()).for_each(|fact| {
+            offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 })
+        });
         let (mut at, mut meets, mut conditions) =
             (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
         let mut writers = vec![Vec::new(); model.facts.list.len()];
         for (id, rule) in rules.list.iter().enumerate() {
             rule.outcome.writes.iter().for_each(|&(fact, _)| writers[fact].push(id));
             rule.places.iter().for_each(|&place| at[usize::from(place)].push(id));
-            for (fact, vals) in
-                [(PLACE, &rule.places)].into_iter().chain(rule.guard.iter().map(|(fact, vals)| (*fact, vals)))
+            for (fact, vals) in [(PLACE, &rule.places)]
+                .into_iter()
+                .chain(rule.guard.iter().map(|(fact, vals)| (*fact, vals)))
             {
-                vals.iter()
-                    .for_each(|&val| meets[offsets[fact] + usize::from(val)].push((id as u32, conditions as u32)));
+                vals.iter().for_each(|&val| {
+                    meets[offsets[fact] + usize::from(val)].push((id as u32, conditions as u32))
+                });
                 conditions += 1;
             }
         }
-        let numbers = |fact| (0..model.tried(fact) as Val).map(|val| model.facts.number(fact, val)).collect();
+        let numbers =
+            |fact| (0..model.tried(fact) as Val).map(|val| model.facts.number(fact, val)).collect();
         let tallies = (0..model.facts.list.len())
-            .map(|fact| rules.matters[fact].then(|| rules.bounds(model, fact)).flatten().and_then(|_| numbers(fact)))
+            .map(|fact| {
+                rules.matters[fact]
+                    .then(|| rules.bounds(model, fact))
+                    .flatten()
+                    .and_then(|_| numbers(fact))
+            })
             .collect();
         let opens_a_way = opens_a_way(&rules, at.len());
-        let mut index =
-            Self { rules, at, writers, offsets, meets, conditions, tallies, seen_at: Vec::new(), opens_a_way };
+        let mut index = Self {
+            rules,
+            at,
+            writers,
+            offsets,
+            meets,
+            conditions,
+            tallies,
+            seen_at: Vec::new(),
+            opens_a_way,
+        };
         index.seen_at = index.values_by_place(&index.first_state(model));
         index
     }
@@ -99,16 +117,16 @@ impl Index {
         let mut stale = BTreeSet::from([usize::from(OUTSET)]);
         while let Some(place) = stale.pop_first() {
             for rule in self.at[place].iter().map(|&rule| &self.rules.list[rule]) {
-                if !rule
-                    .guard
-                    .iter()
-                    .all(|(fact, vals)| vals.iter().any(|&val| seen[place][self.offsets[*fact] + usize::from(val)]))
-                {
+                if !rule.guard.iter().all(|(fact, vals)| {
+                    vals.iter().any(|&val| seen[place][self.offsets[*fact] + usize::from(val)])
+                }) {
                     continue;
                 }
                 let mut after = seen[place].clone();
                 for (fact, vals) in &rule.guard {
-                    self.slots(*fact).zip(0..).for_each(|(slot, val)| after[slot] &= vals.contains(&val));
+                    self.slots(*fact)
+                        .zip(0..)
+                        .for_each(|(slot, val)| after[slot] &= vals.contains(&val));
                 }
                 for &(fact, write) in &rule.outcome.writes {
                     self.slots(fact).zip(0..).for_each(|(slot, val)| {
@@ -116,11 +134,9 @@ impl Index {
                     });
                 }
                 let to = rule.outcome.to.map_or(place, usize::from);
-                if seen[to]
-                    .iter_mut()
-                    .zip(after)
-                    .fold(false, |has_grown, (seen, is_new)| has_grown | (is_new && !std::mem::replace(seen, true)))
-                {
+                if seen[to].iter_mut().zip(after).fold(false, |has_grown, (seen, is_new)| {
+                    has_grown | (is_new && !std::mem::replace(seen, true))
+                }) {
                     stale.insert(to);
                 }
             }
@@ -130,11 +146,17 @@ impl Index {
 
     /// The rules in `barred` are left out.
     pub fn outlook(&self, state: &[Val], barred: &[bool]) -> Outlook {
-        let mut outlook =
-            Outlook { values: vec![false; self.meets.len()], givers: vec![None; self.meets.len()], rules: Vec::new() };
+        let mut outlook = Outlook {
+            values: vec![false; self.meets.len()],
+            givers: vec![None; self.meets.len()],
+            rules: Vec::new(),
+        };
         let (mut is_met, mut met) = (vec![false; self.conditions], vec![0; self.rules.list.len()]);
-        let mut waiting: std::collections::VecDeque<_> =
-            state.iter().enumerate().filter_map(|(fact, &val)| Some((self.slot(fact, val)?, None))).collect();
+        let mut waiting: std::collections::VecDeque<_> = state
+            .iter()
+            .enumerate()
+            .filter_map(|(fact, &val)| Some((self.slot(fact, val)?, None)))
+            .collect();
         let (mut burnt, mut ranges) = (BTreeSet::new(), BTreeMap::new());
         while let Some((slot, giver)) = waiting.pop_front() {
             if std::mem::replace(&mut outlook.values[slot], true) {
@@ -150,22 +172,28 @@ impl Index {
                 met[id] += 1;
                 outlook.rules.push(id);
                 waiting.extend(rule.outcome.to.map(|to| (usize::from(to), Some(id))));
-                for &(fact, write) in rule.outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
+                for &(fact, write) in
+                    rule.outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT)
+                {
                     match (write, &self.tallies[fact]) {
-                        (Write::Set(val), _) => waiting.extend(self.slot(fact, val).map(|slot| (slot, Some(id)))),
+                        (Write::Set(val), _) => {
+                            waiting.extend(self.slot(fact, val).map(|slot| (slot, Some(id))))
+                        }
                         (Write::Add(by), Some(numbers)) if state[PLACE] != OUTSET => {
                             let now = numbers[usize::from(state[fact])];
                             let (low, high) = ranges.entry(fact).or_insert((now, now));
                             if burnt.insert((fact, rule.fuse, by)) {
-                                (*low, *high) = (low.saturating_add(by.min(0)), high.saturating_add(by.max(0)));
+                                (*low, *high) =
+                                    (low.saturating_add(by.min(0)), high.saturating_add(by.max(0)));
                             }
-                            let within = self
-                                .slots(fact)
-                                .zip(numbers)
-                                .filter(|(slot, number)| (*low..=*high).contains(*number) && !outlook.values[*slot]);
+                            let within = self.slots(fact).zip(numbers).filter(|(slot, number)| {
+                                (*low..=*high).contains(*number) && !outlook.values[*slot]
+                            });
                             waiting.extend(within.map(|(slot, _)| (slot, Some(id))));
                         }
-                        (Write::Add(_), _) => waiting.extend(self.slots(fact).map(|slot| (slot, Some(id)))),
+                        (Write::Add(_), _) => {
+                            waiting.extend(self.slots(fact).map(|slot| (slot, Some(id))))
+                        }
                     }
                 }
             }
@@ -178,9 +206,15 @@ impl Index {
     }
 
     /// The values that a fact may have while the player is at a place.
-    pub fn values_at<'a>(&'a self, outlook: &'a Outlook, fact: FactId, place: Val) -> impl Iterator<Item = Val> + 'a {
-        self.values(outlook, fact)
-            .filter(move |&val| self.seen_at[usize::from(place)][self.offsets[fact] + usize::from(val)])
+    pub fn values_at<'a>(
+        &'a self,
+        outlook: &'a Outlook,
+        fact: FactId,
+        place: Val,
+    ) -> impl Iterator<Item = Val> + 'a {
+        self.values(outlook, fact).filter(move |&val| {
+            self.seen_at[usize::from(place)][self.offsets[fact] + usize::from(val)]
+        })
     }
 
     pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[Val]) -> Option<RuleId> {
@@ -194,7 +228,12 @@ impl Index {
 
     /// Makes every fact spent that no rule which may still do something depends on. This is what joins the
     /// many histories of a finished chapter into one state.
-    pub fn forget(&self, state: &mut [Val], kept: &BTreeSet<FactId>, is_watched: &dyn Fn(RuleId) -> bool) -> Outlook {
+    pub fn forget(
+        &self,
+        state: &mut [Val],
+        kept: &BTreeSet<FactId>,
+        is_watched: &dyn Fn(RuleId) -> bool,
+    ) -> Outlook {
         let outlook = self.outlook(state, &[]);
         let mut matters = vec![false; state.len()];
         kept.iter().chain([&PLACE]).for_each(|&fact| matters[fact] = true);
@@ -207,7 +246,11 @@ impl Index {
                 let rule = &self.rules.list[id];
                 let counts = self.opens_a_way[id]
                     || is_watched(id)
-                    || rule.outcome.writes.iter().any(|&write| matters[write.0] && self.may_change(&outlook, write));
+                    || rule
+                        .outcome
+                        .writes
+                        .iter()
+                        .any(|&write| matters[write.0] && self.may_change(&outlook, write));
                 rule.guard.iter().for_each(|(fact, _)| matters[*fact] |= counts);
                 !counts
             });
@@ -215,12 +258,22 @@ impl Index {
                 break;
             }
         }
-        state.iter_mut().zip(matters).filter(|(_, matters)| !matters).for_each(|(val, _)| *val = SPENT);
+        state
+            .iter_mut()
+            .zip(matters)
+            .filter(|(_, matters)| !matters)
+            .for_each(|(val, _)| *val = SPENT);
         outlook
     }
 
     /// An error is a fact that has come to a value that has not been tried.
-    pub fn after(&self, model: &Model, state: &[Val], id: RuleId, place: Val) -> Result<Vec<Val>, FactId> {
+    pub fn after(
+        &self,
+        model: &Model,
+        state: &[Val],
+        id: RuleId,
+        place: Val,
+    ) -> Result<Vec<Val>, FactId> {
         let (outcome, mut next) = (&self.rules.list[id].outcome, state.to_vec());
         next[PLACE] = outcome.to.unwrap_or(place);
         for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
@@ -238,12 +291,17 @@ impl Index {
         let rule = &self.rules.list[rule];
         !rule.ends
             && !rule.outcome.is_guess
-            && rule.outcome.writes.iter().all(|&(fact, write)| state[fact] == SPENT || write == Write::Set(state[fact]))
+            && rule
+                .outcome
+                .writes
+                .iter()
+                .all(|&(fact, write)| state[fact] == SPENT || write == Write::Set(state[fact]))
     }
 
     /// For each place that the player can stroll to, the place and the rule that lead there soonest.
     pub fn strolls(&self, state: &[Val]) -> Vec<Option<(Val, RuleId)>> {
-        let (mut ways, mut waiting) = (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));
+        let (mut ways, mut waiting) =
+            (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));
         ways[usize::from(state[PLACE])] = Some((state[PLACE], 0));
         while let Some(from) = waiting.pop_front() {
             for (to, rule) in self.strolls_from(from, state) {
@@ -256,44 +314,64 @@ impl Index {
         ways
     }
 
-    fn strolls_from<'a>(&'a self, place: Val, state: &'a [Val]) -> impl Iterator<Item = (Val, RuleId)> + 'a {
-        let moving =
-            self.at[usize::from(place)].iter().filter_map(|&rule| Some((self.rules.list[rule].outcome.to?, rule)));
+    fn strolls_from<'a>(
+        &'a self,
+        place: Val,
+        state: &'a [Val],
+    ) -> impl Iterator<Item = (Val, RuleId)> + 'a {
+        let moving = self.at[usize::from(place)]
+            .iter()
+            .filter_map(|&rule| Some((self.rules.list[rule].outcome.to?, rule)));
         moving.filter(|&(_, rule)| self.holds(rule, state) && self.is_stroll(rule, state))
     }
 
     /// The places that the player can stroll to and back from. They are all one state.
     pub fn range(&self, state: &[Val]) -> Vec<Val> {
-        let there: Vec<Val> =
-            (0..).zip(self.strolls(state)).filter(|(_, way)| way.is_some()).map(|(place, _)| place).collect();
-        let links = there.iter().flat_map(|&from| self.strolls_from(from, state).map(move |(to, _)| (from, to)));
+        let there: Vec<Val> = (0..)
+            .zip(self.strolls(state))
+            .filter(|(_, way)| way.is_some())
+            .map(|(place, _)| place)
+            .collect();
+        let links = there
+            .iter()
+            .flat_map(|&from| self.strolls_from(from, state).map(move |(to, _)| (from, to)));
         let returns = leading_to(self.at.len(), &[state[PLACE]], links);
         there.into_iter().filter(|&place| returns[usize::from(place)]).collect()
     }
 }
 
 fn opens_a_way(rules: &Rules, places: usize) -> Vec<bool> {
-    let is_always_open =
-        |rule: &&Rule| rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess;
-    let links = |rule: &Rule| Vec::from_iter(rule.places.iter().filter_map(|&from| Some((from, rule.outcome.to?))));
+    let is_always_open = |rule: &&Rule| {
+        rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess
+    };
+    let links = |rule: &Rule| {
+        Vec::from_iter(rule.places.iter().filter_map(|&from| Some((from, rule.outcome.to?))))
+    };
     let (strolls, mut leads) =
         (Vec::from_iter(rules.list.iter().filter(is_always_open).flat_map(links)), BTreeMap::new());
     let mut opens = |rule: &Rule, to| {
-        let leads = leads.entry(to).or_insert_with(|| leading_to(places, &[to], strolls.iter().copied()));
+        let leads =
+            leads.entry(to).or_insert_with(|| leading_to(places, &[to], strolls.iter().copied()));
         rule.places.iter().any(|&from| !leads[usize::from(from)])
     };
     rules.list.iter().map(|rule| rule.outcome.to.is_some_and(|to| opens(rule, to))).collect()
 }
 
 /// For each place, whether some links lead from it to one of the goals.
-pub fn leading_to(count: usize, goals: &[Val], links: impl Iterator<Item = (Val, Val)>) -> Vec<bool> {
+pub fn leading_to(
+    count: usize,
+    goals: &[Val],
+    links: impl Iterator<Item = (Val, Val)>,
+) -> Vec<bool> {
     let mut links: Vec<_> = links.map(|(from, to)| (to, from)).collect();
     links.sort_unstable();
     let (mut leads, mut waiting) = (vec![false; count], goals.to_vec());
     while let Some(place) = waiting.pop() {
         if !std::mem::replace(&mut leads[usize::from(place)], true) {
             let first = links.partition_point(|link| link.0 < place);
-            waiting.extend(links[first..].iter().take_while(|link| link.0 == place).map(|link| link.1));
+            waiting.extend(
+                links[first..].iter().take_while(|link| link.0 == place).map(|link| link.1),
+            );
         }
     }
     leads

@@ -14,17 +14,30 @@ use crate::story::host::Scripts;
 pub const MOST_VALUES: usize = 4096;
 
 /// A state is the facts that differ from the start, each followed by its value.
-pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: &mut Scripts) -> Result<(), Snag> {
+pub fn step(
+    graph: &mut Graph,
+    model: &mut Model,
+    lister: &mut Lister,
+    scripts: &mut Scripts,
+) -> Result<(), Snag> {
     let Some((from, key)) = graph.waiting.pop_front() else { return Ok(()) };
-    let values: BTreeMap<FactId, Val> = key.chunks(2).map(|pair| (pair[0].into(), pair[1])).collect();
-    let value = |model: &Model, fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]);
+    let values: BTreeMap<FactId, Val> =
+        key.chunks(2).map(|pair| (pair[0].into(), pair[1])).collect();
+    let value =
+        |model: &Model, fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]);
     graph.count_values((1..model.facts.list.len()).map(|fact| (fact, value(model, fact))));
     lister.extend(&scripts.book.clone(), model);
     let (place, cells) = (value(model, PLACE), model.facts.cells.list.len());
-    let listed = [Some(place), None].into_iter().filter_map(|place| lister.offers.get(&place)).flatten().copied();
+    let listed = [Some(place), None]
+        .into_iter()
+        .filter_map(|place| lister.offers.get(&place))
+        .flatten()
+        .copied();
     let offers: Vec<_> = listed
         .chain((place == OUTSET).then_some(model.opening))
-        .filter(|&offer| model.is_at(offer, place) && !matches!(model.offers[offer].wanted, Move::Probe(_)))
+        .filter(|&offer| {
+            model.is_at(offer, place) && !matches!(model.offers[offer].wanted, Move::Probe(_))
+        })
         .collect();
     for offer in offers {
         let mut waiting = vec![model.offers[offer].root];
@@ -36,17 +49,22 @@ pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: 
                 &Fork::Leaf(run) => {
                     let mut next = values.clone();
                     model.apply(run, &mut next);
-                    if let Some((fact, _)) =
-                        next.iter().find(|(fact, val)| **fact != PLACE && usize::from(**val) >= MOST_VALUES)
+                    if let Some((fact, _)) = next
+                        .iter()
+                        .find(|(fact, val)| **fact != PLACE && usize::from(**val) >= MOST_VALUES)
                     {
                         return Err(too_many_values(model, *fact));
                     }
-                    let key: Vec<_> = next.into_iter().flat_map(|(fact, val)| [fact as Val, val]).collect();
+                    let key: Vec<_> =
+                        next.into_iter().flat_map(|(fact, val)| [fact as Val, val]).collect();
                     let run = (run as u32, &model.runs[run]);
                     let to = if run.1.ending().is_some() { END } else { graph.state(&key) };
                     let edge = Edge { from, to, step: (run.0, 0), is_guess: run.1.is_guess };
                     graph.edges.extend((to != from).then_some(edge));
-                    run.1.sights.iter().for_each(|sight| _ = graph.sights.entry(sight.clone()).or_insert(edge));
+                    run.1
+                        .sights
+                        .iter()
+                        .for_each(|sight| _ = graph.sights.entry(sight.clone()).or_insert(edge));
                 }
                 Fork::Unplayed | Fork::Nothing => {}
             }
@@ -62,5 +80,7 @@ pub fn step(graph: &mut Graph, model: &mut Model, lister: &mut Lister, scripts: 
 
 pub fn too_many_values(model: &Model, fact: FactId) -> Snag {
     let name = model.facts.name(fact);
-    Snag::Limit(format!("{name} takes more than {MOST_VALUES} values; give it a bound, as `min(count + 1, 3)` does"))
+    Snag::Limit(format!(
+        "{name} takes more than {MOST_VALUES} values; give it a bound, as `min(count + 1, 3)` does"
+    ))
 }

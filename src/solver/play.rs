@@ -79,15 +79,24 @@ pub fn play(
 }
 
 /// Queues the move's events, if it is on offer.
-fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &Move) -> Option<Deed> {
+fn begin(
+    scripts: &mut Scripts,
+    cells: &mut Cells,
+    story: &mut Story,
+    wanted: &Move,
+) -> Option<Deed> {
     let book = scripts.book.clone();
     let mut deed = Deed { scene: story.scene.clone(), ..Deed::default() };
     match wanted {
         Move::Open => trace(scripts).read_moving(&book, story, &[]),
         Move::Look(target) | Move::Click(target) | Move::UseOn(target, _) => {
             let item = if let Move::UseOn(_, item) = wanted { Some(item.clone()) } else { None };
-            let things: Vec<_> = item.iter().cloned().map(Target::Item).chain([target.clone()]).collect();
-            things.iter().all(|thing| is_there(&book, trace(scripts), story, thing)).then_some(())?;
+            let things: Vec<_> =
+                item.iter().cloned().map(Target::Item).chain([target.clone()]).collect();
+            things
+                .iter()
+                .all(|thing| is_there(&book, trace(scripts), story, thing))
+                .then_some(())?;
             read_dispatch(&book, trace(scripts), &things);
             let verb = match wanted {
                 Move::Look(_) => Verb::Look,
@@ -97,23 +106,37 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
             let action = Action { verb, target: target.clone(), item };
             if story.needs_walk(&book, &action) {
                 trace(scripts).read_moving(&book, story, &[target.name()]);
-                let to = story.destination(&book.content, &story.player, &Place::Target(target.clone()))?;
+                let to = story.destination(
+                    &book.content,
+                    &story.player,
+                    &Place::Target(target.clone()),
+                )?;
                 // The player walks to the target's cell first, by moves of their own, so that a handler is learnt
                 // at one place. So they do where a zone is in the way.
-                let (radius, here) = (book.content.cast[&story.player].radius, story.actors[&story.player].spot);
-                let [here, there] =
-                    [here.position, to.position].map(|at| cells.locate(&book, &story.scene, radius, at));
-                if here != there && may_walk_first(&book, cells, story.clone(), there, target) == Some(to.position) {
+                let (radius, here) =
+                    (book.content.cast[&story.player].radius, story.actors[&story.player].spot);
+                let [here, there] = [here.position, to.position]
+                    .map(|at| cells.locate(&book, &story.scene, radius, at));
+                if here != there
+                    && may_walk_first(&book, cells, story.clone(), there, target)
+                        == Some(to.position)
+                {
                     return None;
                 }
                 deed.is_walked_to = true;
-                (walk(&book, cells, story, ground(to.position), &mut deed)? == ground(to.position)).then_some(())?;
+                (walk(&book, cells, story, ground(to.position), &mut deed)? == ground(to.position))
+                    .then_some(())?;
                 story.queue.is_empty().then_some(())?;
             }
             story.queue.push_back(Event::Act(action.clone()));
-            let is_scenery = book.content.scenes.values().any(|scene| scene.hotspots.contains_key(target.name()));
+            let is_scenery = book
+                .content
+                .scenes
+                .values()
+                .any(|scene| scene.hotspots.contains_key(target.name()));
             deed.is_ambiguous = is_scenery
-                || (book.content.cast.contains_key(target.name()) && book.content.items.contains_key(target.name()));
+                || (book.content.cast.contains_key(target.name())
+                    && book.content.items.contains_key(target.name()));
             deed.action = Some(action);
         }
         Move::Probe(action) => {
@@ -143,7 +166,9 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
             [Trigger::Step, Trigger::StepOff]
                 .into_iter()
                 .for_each(|trigger| trace(scripts).read_chapter(&book, trigger));
-            let goal = story.walkable(&book.content, &story.player)?.nearest(ground(cells.list[*cell].point))?;
+            let goal = story
+                .walkable(&book.content, &story.player)?
+                .nearest(ground(cells.list[*cell].point))?;
             deed.walk_to = Some(walk(&book, cells, story, goal, &mut deed)?);
         }
         Move::LeaveCloseup => story.leave_closeup().then_some(())?,
@@ -152,15 +177,29 @@ fn begin(scripts: &mut Scripts, cells: &mut Cells, story: &mut Story, wanted: &M
 }
 
 /// Where the player comes to by way of a cell's point, if neither of the two walks sets anything off.
-fn may_walk_first(book: &Book, cells: &mut Cells, mut story: Story, cell: CellId, target: &Target) -> Option<Vec3> {
+fn may_walk_first(
+    book: &Book,
+    cells: &mut Cells,
+    mut story: Story,
+    cell: CellId,
+    target: &Target,
+) -> Option<Vec3> {
     let (content, player) = (&book.content, story.player.clone());
     let go = |cells: &mut Cells, story: &mut Story, goal| {
-        (walk(book, cells, story, goal, &mut Deed::default())? == goal && story.queue.is_empty()).then_some(())
+        (walk(book, cells, story, goal, &mut Deed::default())? == goal && story.queue.is_empty())
+            .then_some(())
     };
     let halfway = story.walkable(content, &player)?.nearest(ground(cells.list[cell].point))?;
     go(cells, &mut story, halfway)?;
-    let reached = cells.locate(book, &story.scene, content.cast[&player].radius, story.actors[&player].spot.position);
-    let to = story.destination(content, &player, &Place::Target(target.clone())).filter(|_| reached == cell)?;
+    let reached = cells.locate(
+        book,
+        &story.scene,
+        content.cast[&player].radius,
+        story.actors[&player].spot.position,
+    );
+    let to = story
+        .destination(content, &player, &Place::Target(target.clone()))
+        .filter(|_| reached == cell)?;
     go(cells, &mut story, ground(to.position)).map(|()| to.position)
 }
 
@@ -168,9 +207,9 @@ fn is_there(book: &Book, trace: &mut Trace, story: &Story, target: &Target) -> b
     match target {
         Target::Hotspot(name) => trace.read(Fact::Hidden(story.scene.clone(), name.clone())),
         Target::Actor(name) => trace.read_actor(book, story, name),
-        Target::Item(name) => {
-            trace.touches.extend([Fact::Player, Fact::Has(story.player.clone(), name.clone())].map(Touch::Read))
-        }
+        Target::Item(name) => trace
+            .touches
+            .extend([Fact::Player, Fact::Has(story.player.clone(), name.clone())].map(Touch::Read)),
     }
     story.offers(book, target)
 }
@@ -179,7 +218,10 @@ fn is_there(book: &Book, trace: &mut Trace, story: &Story, target: &Target) -> b
 fn read_dispatch(book: &Book, trace: &mut Trace, things: &[Target]) {
     let may_answer = |binding: &&crate::story::registry::Binding| {
         matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
-            && binding.target.as_ref().is_none_or(|name| things.iter().any(|thing| thing.name() == name))
+            && binding
+                .target
+                .as_ref()
+                .is_none_or(|name| things.iter().any(|thing| thing.name() == name))
     };
     for binding in book.registry.bindings.iter().filter(may_answer) {
         trace.touches.extend(
@@ -193,7 +235,13 @@ fn read_dispatch(book: &Book, trace: &mut Trace, things: &[Target]) {
 
 /// Walks the player towards a point, round the zones on the way if that can be done, and as far as just past the
 /// first edge of one. Gives where that ends.
-fn walk(book: &Book, cells: &mut Cells, story: &mut Story, goal: DVec2, deed: &mut Deed) -> Option<DVec2> {
+fn walk(
+    book: &Book,
+    cells: &mut Cells,
+    story: &mut Story,
+    goal: DVec2,
+    deed: &mut Deed,
+) -> Option<DVec2> {
     let (content, player) = (&book.content, story.player.clone());
     let area = story.walkable(content, &player)?;
     let start = area.nearest(ground(story.actors[&player].spot.position))?;
@@ -203,7 +251,8 @@ fn walk(book: &Book, cells: &mut Cells, story: &mut Story, goal: DVec2, deed: &m
     if !zones.is_empty() {
         let set = &story.current_scene(content).set;
         let pieces = set.floors.iter().chain(&set.blocks).chain(&set.zones);
-        let shown = pieces.map(|piece| story.is_shown(content, &story.scene, &piece.prop)).collect();
+        let shown =
+            pieces.map(|piece| story.is_shown(content, &story.scene, &piece.prop)).collect();
         let ground = (story.scene.clone(), content.cast[&player].radius.to_bits(), shown);
         deed.by_way_of = cells.detours.find(ground, &area, &zones, [start, goal]);
     }
@@ -211,16 +260,24 @@ fn walk(book: &Book, cells: &mut Cells, story: &mut Story, goal: DVec2, deed: &m
     let [left, entered] = [start, end].map(|point| covering(zones.iter().copied(), point));
     let actor = story.actor_mut(&player);
     (actor.spot.position, actor.mark) = (area.boundary.lift(end), None);
-    story.cross_zones(content, &left.iter().collect::<Vec<_>>(), &entered.iter().collect::<Vec<_>>());
+    story.cross_zones(
+        content,
+        &left.iter().collect::<Vec<_>>(),
+        &entered.iter().collect::<Vec<_>>(),
+    );
     Some(end)
 }
 
 /// Runs the queue out.
 fn finish(scripts: &mut Scripts, story: &mut Story, deed: &mut Deed, choices: &[usize]) {
     let (book, mut choices) = (scripts.book.clone(), choices.iter().copied());
-    while let Some(mut transaction) = Transaction::open(scripts, story, &[]).filter(|_| story.ending.is_none()) {
+    while let Some(mut transaction) =
+        Transaction::open(scripts, story, &[]).filter(|_| story.ending.is_none())
+    {
         let (mut answer, mut touches) = (None, std::mem::take(&mut trace(scripts).touches));
-        if let Some(binding) = story.queue.front().and_then(|event| book.registry.answer(&book.content, story, event)) {
+        if let Some(binding) =
+            story.queue.front().and_then(|event| book.registry.answer(&book.content, story, event))
+        {
             deed.source.get_or_insert(binding.source.clone());
             touches.push(Touch::Handler(binding.function));
         } else if let Some(Event::Choose { option }) = story.queue.front() {

@@ -21,8 +21,18 @@ pub struct Reduced {
 }
 
 impl Reduced {
-    pub fn new(model: &Model, rules: Rules, capped: BTreeSet<FactId>, is_sightseeing: bool) -> Self {
-        let mut search = Self { graph: Graph::default(), index: Index::new(model, rules), capped, is_sightseeing };
+    pub fn new(
+        model: &Model,
+        rules: Rules,
+        capped: BTreeSet<FactId>,
+        is_sightseeing: bool,
+    ) -> Self {
+        let mut search = Self {
+            graph: Graph::default(),
+            index: Index::new(model, rules),
+            capped,
+            is_sightseeing,
+        };
         search.graph.state(&search.index.first_state(model));
         search
     }
@@ -37,21 +47,29 @@ impl Reduced {
     /// Looks at the next waiting state.
     pub fn step(&mut self, model: &Model) -> Result<(), FactId> {
         let Some((from, state)) = self.graph.waiting.pop_front() else { return Ok(()) };
-        self.graph
-            .count_values(state.iter().copied().enumerate().filter(|(fact, val)| *fact != PLACE && *val != SPENT));
+        self.graph.count_values(
+            state.iter().copied().enumerate().filter(|(fact, val)| *fact != PLACE && *val != SPENT),
+        );
         let (range, mut all) = (self.index.range(&state), Vec::new());
-        for (id, place) in
-            range.iter().flat_map(|&place| self.index.at[usize::from(place)].iter().map(move |&id| (id, place)))
+        for (id, place) in range
+            .iter()
+            .flat_map(|&place| self.index.at[usize::from(place)].iter().map(move |&id| (id, place)))
         {
             let rule = &self.index.rules.list[id];
             if !self.index.holds(id, &state) {
                 continue;
             }
-            let edge = Edge { from, to: END, step: (id as u32, place), is_guess: rule.outcome.is_guess };
-            rule.outcome.sights.iter().for_each(|sight| _ = self.graph.sights.entry(sight.clone()).or_insert(edge));
+            let edge =
+                Edge { from, to: END, step: (id as u32, place), is_guess: rule.outcome.is_guess };
+            rule.outcome
+                .sights
+                .iter()
+                .for_each(|sight| _ = self.graph.sights.entry(sight.clone()).or_insert(edge));
             if rule.ends {
                 self.graph.edges.push(edge);
-            } else if !self.index.is_stroll(id, &state) || rule.outcome.to.is_some_and(|to| !range.contains(&to)) {
+            } else if !self.index.is_stroll(id, &state)
+                || rule.outcome.to.is_some_and(|to| !range.contains(&to))
+            {
                 all.push((id, place));
             }
         }
@@ -73,8 +91,13 @@ impl Reduced {
             is_watched: &is_watched,
         };
         let few = situation.ample();
-        let errand = few.as_ref().is_none_or(|few| few.len() > 1).then(|| situation.errand(&range)).flatten();
-        let (state, moves) = errand.map_or((state.into(), few.unwrap_or(all)), |(ready, key)| (ready, vec![key]));
+        let errand = few
+            .as_ref()
+            .is_none_or(|few| few.len() > 1)
+            .then(|| situation.errand(&range))
+            .flatten();
+        let (state, moves) =
+            errand.map_or((state.into(), few.unwrap_or(all)), |(ready, key)| (ready, vec![key]));
         let mut covered = (usize::MAX, Vec::new());
         for (id, place) in moves {
             let rule = &self.index.rules.list[id];
@@ -82,7 +105,8 @@ impl Reduced {
             if covered.0 == id && covered.1.contains(&rule.outcome.to.unwrap_or(place)) {
                 continue;
             }
-            let (is_guess, mut next) = (rule.outcome.is_guess, self.index.after(model, &state, id, place)?);
+            let (is_guess, mut next) =
+                (rule.outcome.is_guess, self.index.after(model, &state, id, place)?);
             self.index.forget(&mut next, &self.capped, &|id| self.is_watched(id));
             covered = (id, self.index.range(&next));
             next[PLACE] = covered.1[0];
@@ -95,19 +119,30 @@ impl Reduced {
     /// The sights that some rule might still bring.
     pub fn conceivable(&self, model: &Model) -> BTreeSet<Sight> {
         let rules = self.index.outlook(&self.index.first_state(model), &[]).rules;
-        rules.into_iter().flat_map(|id| self.index.rules.list[id].outcome.sights.iter().cloned()).collect()
+        rules
+            .into_iter()
+            .flat_map(|id| self.index.rules.list[id].outcome.sights.iter().cloned())
+            .collect()
     }
 
     /// Strolls to the nearest of some places, and takes a rule there. Gives the rules taken.
-    fn take(&self, model: &Model, state: &mut Vec<Val>, id: RuleId, places: &[Val]) -> Option<Vec<RuleId>> {
+    fn take(
+        &self,
+        model: &Model,
+        state: &mut Vec<Val>,
+        id: RuleId,
+        places: &[Val],
+    ) -> Option<Vec<RuleId>> {
         let ways = self.index.strolls(state);
         let route = |goal: Val| {
             let back = std::iter::successors(Some((goal, 0)), |&(place, _)| {
                 ways[usize::from(place)].filter(|_| place != state[PLACE])
             });
-            ways[usize::from(goal)].map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
+            ways[usize::from(goal)]
+                .map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
         };
-        let nearest = places.iter().filter_map(|&goal| route(goal)).min_by_key(|(strolls, _)| strolls.len());
+        let nearest =
+            places.iter().filter_map(|&goal| route(goal)).min_by_key(|(strolls, _)| strolls.len());
         let (strolls, place) = nearest.filter(|_| self.index.holds(id, state))?;
         *state = self.index.after(model, state, id, place).ok()?;
         Some(strolls.into_iter().rev().chain([id]).collect())
@@ -126,14 +161,23 @@ impl Reduced {
         let mut taken = Vec::new();
         for &(id, place) in steps {
             // It was taken only for the sake of some other exception.
-            if self.index.rules.list[id as usize].guard.iter().any(|(fact, _)| state[*fact] == SPENT) && id != goal {
+            if self.index.rules.list[id as usize]
+                .guard
+                .iter()
+                .any(|(fact, _)| state[*fact] == SPENT)
+                && id != goal
+            {
                 continue;
             }
             let (id, places) = (id as usize, |id: RuleId| &self.index.rules.list[id].places[..]);
             if !self.index.holds(id, state) {
                 let range = self.index.range(state);
                 for (_, (flip, ..)) in setting(&self.index, model, state, &range, id)? {
-                    let near: Vec<_> = places(flip).iter().copied().filter(|place| range.contains(place)).collect();
+                    let near: Vec<_> = places(flip)
+                        .iter()
+                        .copied()
+                        .filter(|place| range.contains(place))
+                        .collect();
                     taken.extend(self.take(model, state, flip, &near)?);
                 }
             }
@@ -143,7 +187,9 @@ impl Reduced {
                 id,
                 if is_loose { places(id) } else { std::slice::from_ref(&place) },
             )?);
-            self.index.forget(state, &self.capped, &|id| self.index.rules.list[id].ends || id == goal as usize);
+            self.index.forget(state, &self.capped, &|id| {
+                self.index.rules.list[id].ends || id == goal as usize
+            });
         }
         Some(taken)
     }
@@ -153,7 +199,8 @@ impl Reduced {
         let (mut steps, first): (Vec<_>, _) =
             (way.iter().map(|edge| edge.step).collect(), self.index.first_state(model));
         let goal = way.last()?.step.0;
-        let is_loose = is_trimmed && self.follow(model, &mut first.clone(), &steps, goal, true).is_some();
+        let is_loose =
+            is_trimmed && self.follow(model, &mut first.clone(), &steps, goal, true).is_some();
         if is_trimmed {
             let mut states = vec![first.clone()];
             for step in &steps {
@@ -162,7 +209,10 @@ impl Reduced {
                 states.push(state);
             }
             for index in (0..steps.len() - 1).rev() {
-                if self.follow(model, &mut states[index], &steps[index + 1..], goal, is_loose).is_some() {
+                if self
+                    .follow(model, &mut states[index], &steps[index + 1..], goal, is_loose)
+                    .is_some()
+                {
                     steps.remove(index);
                 }
             }
@@ -170,9 +220,12 @@ impl Reduced {
         let (mut values, mut runs) = (BTreeMap::new(), Vec::new());
         for id in self.follow(model, &mut first.clone(), &steps, goal, is_loose)? {
             let rule = &self.index.rules.list[id];
-            let leaves =
-                model.leaves(rule.offer, &|fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]));
-            let run = leaves.into_iter().find(|&run| self.index.rules.outcome(&model.runs[run]) == rule.outcome)?;
+            let leaves = model.leaves(rule.offer, &|fact| {
+                values.get(&fact).copied().unwrap_or(model.facts.initial[fact])
+            });
+            let run = leaves
+                .into_iter()
+                .find(|&run| self.index.rules.outcome(&model.runs[run]) == rule.outcome)?;
             model.apply(run, &mut values);
             runs.push(run);
         }

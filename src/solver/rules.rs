@@ -51,12 +51,21 @@ pub struct Rules {
 impl Rules {
     /// The facts in `kept` matter whatever reads them.
     pub fn new(model: &Model, kept: &BTreeSet<FactId>, sees_all: bool) -> Self {
-        let matters = (0..model.facts.list.len()).map(|fact| fact == PLACE || kept.contains(&fact)).collect();
-        let mut rules = Self { list: Vec::new(), matters, sees_all, shapes: Vec::new(), known: BTreeMap::new() };
+        let matters =
+            (0..model.facts.list.len()).map(|fact| fact == PLACE || kept.contains(&fact)).collect();
+        let mut rules = Self {
+            list: Vec::new(),
+            matters,
+            sees_all,
+            shapes: Vec::new(),
+            known: BTreeMap::new(),
+        };
         rules.intern(Shape::Any(Vec::new()));
         let mut writers: BTreeMap<FactId, BTreeSet<OfferId>> = BTreeMap::new();
         model.runs.iter().for_each(|run| {
-            run.writes.iter().for_each(|(fact, _)| _ = writers.entry(*fact).or_default().insert(run.offer))
+            run.writes
+                .iter()
+                .for_each(|(fact, _)| _ = writers.entry(*fact).or_default().insert(run.offer))
         });
         let is_real = |offer: &OfferId| !matches!(model.offers[*offer].wanted, Move::Probe(_));
         let (mut stale, mut roots): (BTreeSet<_>, _) =
@@ -73,8 +82,9 @@ impl Rules {
             }
         }
         for (offer, root) in roots.into_iter().filter(|(_, root)| *root != IDLE) {
-            let places =
-                (0..model.facts.values[PLACE].len() as Val).filter(|&place| model.is_at(offer, place)).collect();
+            let places = (0..model.facts.values[PLACE].len() as Val)
+                .filter(|&place| model.is_at(offer, place))
+                .collect();
             rules.flatten(offer, root, places, &mut Vec::new());
         }
         rules.find_fuses();
@@ -83,7 +93,8 @@ impl Rules {
     }
 
     pub fn outcome(&self, run: &Run) -> Outcome {
-        let mut writes: Vec<_> = run.writes.iter().copied().filter(|(fact, _)| self.matters[*fact]).collect();
+        let mut writes: Vec<_> =
+            run.writes.iter().copied().filter(|(fact, _)| self.matters[*fact]).collect();
         let to = writes
             .extract_if(.., |(fact, _)| *fact == PLACE)
             .find_map(|(_, write)| if let Write::Set(to) = write { Some(to) } else { None });
@@ -95,7 +106,12 @@ impl Rules {
             .collect();
         match run.ending() {
             Some(_) => Outcome { sights, is_guess: run.is_guess, ..Outcome::default() },
-            None => Outcome { is_guess: run.is_guess && (to.is_some() || !writes.is_empty()), to, writes, sights },
+            None => Outcome {
+                is_guess: run.is_guess && (to.is_some() || !writes.is_empty()),
+                to,
+                writes,
+                sights,
+            },
         }
     }
 
@@ -121,17 +137,20 @@ impl Rules {
             },
             Fork::Read(fact, children) => {
                 let mut groups: BTreeMap<usize, Vec<Val>> = BTreeMap::new();
-                children
-                    .iter()
-                    .for_each(|(&val, &child)| groups.entry(self.shape(model, child)).or_default().push(val));
+                children.iter().for_each(|(&val, &child)| {
+                    groups.entry(self.shape(model, child)).or_default().push(val)
+                });
                 if groups.len() == 1 {
                     return groups.into_keys().next().unwrap_or(IDLE);
                 }
                 Shape::Read(*fact, groups.into_iter().collect())
             }
             Fork::Pick(children) => {
-                let shapes: BTreeSet<_> =
-                    children.iter().map(|&child| self.shape(model, child)).filter(|&shape| shape != IDLE).collect();
+                let shapes: BTreeSet<_> = children
+                    .iter()
+                    .map(|&child| self.shape(model, child))
+                    .filter(|&shape| shape != IDLE)
+                    .collect();
                 if shapes.len() <= 1 {
                     return shapes.first().copied().unwrap_or(IDLE);
                 }
@@ -141,18 +160,36 @@ impl Rules {
         self.intern(shape)
     }
 
-    fn flatten(&mut self, offer: OfferId, shape: usize, places: Vec<Val>, guard: &mut Vec<(FactId, Vec<Val>)>) {
+    fn flatten(
+        &mut self,
+        offer: OfferId,
+        shape: usize,
+        places: Vec<Val>,
+        guard: &mut Vec<(FactId, Vec<Val>)>,
+    ) {
         match self.shapes[shape].clone() {
             _ if places.is_empty() => {}
             Shape::Leaf(outcome) => {
                 let ends = outcome.sights.iter().any(|sight| matches!(sight, Sight::Ending(_)));
-                self.list.push(Rule { offer, places, guard: guard.clone(), outcome, ends, fuse: None });
+                self.list.push(Rule {
+                    offer,
+                    places,
+                    guard: guard.clone(),
+                    outcome,
+                    ends,
+                    fuse: None,
+                });
             }
-            Shape::Any(shapes) => {
-                shapes.into_iter().for_each(|shape| self.flatten(offer, shape, places.clone(), guard))
-            }
+            Shape::Any(shapes) => shapes
+                .into_iter()
+                .for_each(|shape| self.flatten(offer, shape, places.clone(), guard)),
             Shape::Read(PLACE, groups) => groups.into_iter().for_each(|(shape, vals)| {
-                self.flatten(offer, shape, places.iter().copied().filter(|place| vals.contains(place)).collect(), guard)
+                self.flatten(
+                    offer,
+                    shape,
+                    places.iter().copied().filter(|place| vals.contains(place)).collect(),
+                    guard,
+                )
             }),
             Shape::Read(fact, groups) => {
                 for (shape, vals) in groups {
@@ -167,7 +204,10 @@ impl Rules {
     fn find_fuses(&mut self) {
         let mut written: BTreeMap<FactId, BTreeSet<Write>> = BTreeMap::new();
         for rule in self.list.iter().filter(|rule| rule.places != [OUTSET]) {
-            rule.outcome.writes.iter().for_each(|(fact, write)| _ = written.entry(*fact).or_default().insert(*write));
+            rule.outcome
+                .writes
+                .iter()
+                .for_each(|(fact, write)| _ = written.entry(*fact).or_default().insert(*write));
         }
         for rule in &mut self.list {
             // With one value that it is ever given, a fact can change only once.
@@ -184,14 +224,15 @@ impl Rules {
 
     /// The least and the most that a number can be, if all that changes it after the outset is additions that each fire once.
     pub fn bounds(&self, model: &Model, fact: FactId) -> Option<(i64, i64)> {
-        let (mut starts, mut adds) = (vec![model.facts.number(fact, model.facts.initial[fact])?], BTreeSet::new());
-        for (rule, write) in self
-            .list
-            .iter()
-            .filter_map(|rule| Some((rule, rule.outcome.writes.iter().find(|(other, _)| *other == fact)?.1)))
-        {
+        let (mut starts, mut adds) =
+            (vec![model.facts.number(fact, model.facts.initial[fact])?], BTreeSet::new());
+        for (rule, write) in self.list.iter().filter_map(|rule| {
+            Some((rule, rule.outcome.writes.iter().find(|(other, _)| *other == fact)?.1))
+        }) {
             match write {
-                Write::Set(val) if rule.places == [OUTSET] => starts.push(model.facts.number(fact, val)?),
+                Write::Set(val) if rule.places == [OUTSET] => {
+                    starts.push(model.facts.number(fact, val)?)
+                }
                 Write::Set(_) => return None,
                 Write::Add(by) => drop(adds.insert((rule.fuse?, by))),
             }

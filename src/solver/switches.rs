@@ -23,35 +23,54 @@ pub fn flips(
     let mut flips = Vec::new();
     for &id in &index.writers[fact] {
         let rule = &index.rules.list[id];
-        let writes: Vec<_> = rule.outcome.writes.iter().filter(|(other, _)| state[*other] != SPENT).collect();
+        let writes: Vec<_> =
+            rule.outcome.writes.iter().filter(|(other, _)| state[*other] != SPENT).collect();
         let &[&(_, write)] = &writes[..] else { continue };
-        let (own, others): (Vec<_>, Vec<_>) = rule.guard.iter().partition(|(other, _)| *other == fact);
-        if rule.outcome.to.is_none() && !rule.outcome.is_guess && others.iter().all(|(fact, vals)| holds(*fact, vals)) {
-            let starts = (0..model.tried(fact) as Val).filter(|val| own.iter().all(|(_, vals)| vals.contains(val)));
-            flips.extend(starts.filter_map(|from| Some((id, from, model.written(fact, from, write)?))));
+        let (own, others): (Vec<_>, Vec<_>) =
+            rule.guard.iter().partition(|(other, _)| *other == fact);
+        if rule.outcome.to.is_none()
+            && !rule.outcome.is_guess
+            && others.iter().all(|(fact, vals)| holds(*fact, vals))
+        {
+            let starts = (0..model.tried(fact) as Val)
+                .filter(|val| own.iter().all(|(_, vals)| vals.contains(val)));
+            flips.extend(
+                starts.filter_map(|from| Some((id, from, model.written(fact, from, write)?))),
+            );
         }
     }
     flips
 }
 
 /// The flips that meet the guard of a rule, each to a value from which there is a way back. They can be made in `range`.
-pub fn setting(index: &Index, model: &Model, state: &[Val], range: &[Val], id: RuleId) -> Option<Vec<(FactId, Flip)>> {
+pub fn setting(
+    index: &Index,
+    model: &Model,
+    state: &[Val],
+    range: &[Val],
+    id: RuleId,
+) -> Option<Vec<(FactId, Flip)>> {
     let (mut state, mut made) = (state.to_vec(), Vec::new());
     for (fact, vals) in &index.rules.list[id].guard {
         let first = Some(state[*fact]).filter(|&val| val != SPENT)?;
         if vals.contains(&first) {
             continue;
         }
-        let mut flips = flips(index, model, &state, *fact, &|other, vals| vals.contains(&state[other]));
-        flips.retain(|(id, ..)| index.rules.list[*id].places.iter().any(|place| range.contains(place)));
-        let returns = leading_to(model.tried(*fact), &[first], flips.iter().map(|&(_, from, to)| (from, to)));
+        let mut flips =
+            flips(index, model, &state, *fact, &|other, vals| vals.contains(&state[other]));
+        flips.retain(|(id, ..)| {
+            index.rules.list[*id].places.iter().any(|place| range.contains(place))
+        });
+        let returns =
+            leading_to(model.tried(*fact), &[first], flips.iter().map(|&(_, from, to)| (from, to)));
         let (mut ways, mut waiting) = (vec![None; returns.len()], VecDeque::from([first]));
         state[*fact] = loop {
             let val = waiting.pop_front()?;
             if vals.contains(&val) {
                 break val;
             }
-            for &(id, from, to) in flips.iter().filter(|(_, from, to)| *from == val && *to != first) {
+            for &(id, from, to) in flips.iter().filter(|(_, from, to)| *from == val && *to != first)
+            {
                 if returns[usize::from(to)] && ways[usize::from(to)].is_none() {
                     ways[usize::from(to)] = Some((id, from, to));
                     waiting.push_back(to);
@@ -59,7 +78,10 @@ pub fn setting(index: &Index, model: &Model, state: &[Val], range: &[Val], id: R
             }
         };
         let back: Vec<_> =
-            std::iter::successors(ways[usize::from(state[*fact])], |(_, from, _)| ways[usize::from(*from)]).collect();
+            std::iter::successors(ways[usize::from(state[*fact])], |(_, from, _)| {
+                ways[usize::from(*from)]
+            })
+            .collect();
         made.extend(back.into_iter().rev().map(|flip| (*fact, flip)));
     }
     Some(made)

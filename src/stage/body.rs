@@ -82,10 +82,17 @@ impl Body {
         let actor = &story.actors[name];
         let mut spot = actor.spot;
         // The story has a follower on their leader's very spot.
-        let leader = actor.follows.as_ref().filter(|leader| content.cast.contains_key(*leader) && name != story.player);
-        if let Some(leader) = leader.filter(|leader| story.actors[*leader].spot.position == spot.position) {
-            let behind =
-                spot.position - Quat::from_rotation_y(0.9) * spot.facing() * talking_distance(content, name, leader);
+        let leader = actor
+            .follows
+            .as_ref()
+            .filter(|leader| content.cast.contains_key(*leader) && name != story.player);
+        if let Some(leader) =
+            leader.filter(|leader| story.actors[*leader].spot.position == spot.position)
+        {
+            let behind = spot.position
+                - Quat::from_rotation_y(0.9)
+                    * spot.facing()
+                    * talking_distance(content, name, leader);
             spot.position = area
                 .nearest_reachable(ground(spot.position), ground(behind))
                 .map_or(spot.position, |at| area.boundary.lift(at));
@@ -122,7 +129,8 @@ impl Body {
                     (Some(speed), speed > role.speed.midpoint(role.run_speed), true);
             }
             Some(walk) => {
-                (self.spot.position, self.turn, self.walk) = (walk.end.position, Some(walk.end.heading), None)
+                (self.spot.position, self.turn, self.walk) =
+                    (walk.end.position, Some(walk.end.heading), None)
             }
             None => {}
         }
@@ -137,20 +145,24 @@ impl Body {
 
     pub fn tick(&mut self, role: &Role, pose: Option<&str>, direction: &Direction, seconds: f32) {
         let turn_to_look = self.face.tick(role, self.spot, direction.gaze, direction.mouth);
-        if let Some(heading) =
-            turn_to_look.filter(|_| direction.may_turn && pose.is_none() && self.is_still() && self.gesture.is_none())
-        {
+        if let Some(heading) = turn_to_look.filter(|_| {
+            direction.may_turn && pose.is_none() && self.is_still() && self.gesture.is_none()
+        }) {
             self.turn_towards(heading, seconds * LOOKING_ROUND);
         }
         let (pose, is_speaking) = (direction.clip.as_deref().or(pose), direction.mouth.is_some());
         if let Some(mut walk) = self.walk.take_if(|_| !direction.is_held) {
             let ahead = walk.path.at(walk.travelled + LOOK_AHEAD);
-            let left_to_turn =
-                self.turn_towards(self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32)), seconds);
+            let left_to_turn = self.turn_towards(
+                self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32)),
+                seconds,
+            );
             walk.is_under_way |= left_to_turn < SETTING_OFF_ANGLE;
             if walk.is_under_way {
-                walk.travelled +=
-                    f64::from(walk.speed.unwrap_or(if walk.is_run { role.run_speed } else { role.speed }) * seconds);
+                walk.travelled += f64::from(
+                    walk.speed.unwrap_or(if walk.is_run { role.run_speed } else { role.speed })
+                        * seconds,
+                );
                 self.spot.position = self.area.boundary.lift(walk.path.at(walk.travelled));
             }
             if walk.travelled < walk.length {
@@ -158,19 +170,27 @@ impl Body {
             } else {
                 (self.spot.position, self.turn) = (walk.end.position, Some(walk.end.heading));
             }
-        } else if self.walk.is_none() && self.turn.is_some_and(|heading| self.turn_towards(heading, seconds) == 0.0) {
+        } else if self.walk.is_none()
+            && self.turn.is_some_and(|heading| self.turn_towards(heading, seconds) == 0.0)
+        {
             self.turn = None;
         }
-        self.gesture = self.gesture.map(|(clip, left)| (clip, left - seconds)).filter(|(_, left)| *left > 0.0);
+        self.gesture =
+            self.gesture.map(|(clip, left)| (clip, left - seconds)).filter(|(_, left)| *left > 0.0);
 
-        let looping =
-            |alias: &str, rate| role.clips.get(alias).map(|&clip| Cue { clip: Some(clip), loops: true, rate });
+        let looping = |alias: &str, rate| {
+            role.clips.get(alias).map(|&clip| Cue { clip: Some(clip), loops: true, rate })
+        };
         let cue = match (self.gesture, self.walk.as_ref().filter(|_| !direction.is_held)) {
             (Some((clip, _)), _) => Some(Cue { clip: Some(clip), loops: false, rate: 1.0 }),
             (_, Some(Walk { speed: Some(speed), is_run, .. })) => {
-                looping("run", speed / role.run_speed).filter(|_| *is_run).or(looping("walk", speed / role.speed))
+                looping("run", speed / role.run_speed)
+                    .filter(|_| *is_run)
+                    .or(looping("walk", speed / role.speed))
             }
-            (_, Some(walk)) if walk.is_run => looping("run", 1.0).or(looping("walk", role.run_speed / role.speed)),
+            (_, Some(walk)) if walk.is_run => {
+                looping("run", 1.0).or(looping("walk", role.run_speed / role.speed))
+            }
             (_, Some(_)) => looping("walk", 1.0),
             _ => looping("talk", 1.0).filter(|_| is_speaking && pose.is_none()),
         };
@@ -181,7 +201,8 @@ impl Body {
         };
         let before = paces(&self.animator);
         self.animator.tick(cue.unwrap_or_else(|| resting(role, pose)), seconds);
-        let has_landed = self.walk.is_some() && self.gesture.is_none() && paces(&self.animator) > before;
+        let has_landed =
+            self.walk.is_some() && self.gesture.is_none() && paces(&self.animator) > before;
         self.footfall = has_landed.then_some(self.footfalls);
         self.footfalls += usize::from(has_landed);
     }
@@ -200,13 +221,20 @@ impl Body {
 
     /// From the actor's own space, in metres, to the world.
     pub fn placement(&self) -> Mat4 {
-        Mat4::from_rotation_translation(Quat::from_rotation_y(self.spot.heading), self.spot.position)
+        Mat4::from_rotation_translation(
+            Quat::from_rotation_y(self.spot.heading),
+            self.spot.position,
+        )
     }
 
     /// The weights of the model's morph targets, with the mouth as open as speech has it.
     pub fn weights(&self, model: &Model) -> Vec<f32> {
         let mut weights = self.animator.weights(model);
-        model.mouth.iter().filter(|_| self.face.mouth > 0.0).for_each(|&target| weights[target] = self.face.mouth);
+        model
+            .mouth
+            .iter()
+            .filter(|_| self.face.mouth > 0.0)
+            .for_each(|&target| weights[target] = self.face.mouth);
         weights
     }
 

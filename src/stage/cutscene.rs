@@ -49,7 +49,13 @@ pub struct Leafing {
 }
 
 impl Playing {
-    pub fn new(content: &Content, id: &str, story: &Story, stage: &Stage, is_awaited: bool) -> Self {
+    pub fn new(
+        content: &Content,
+        id: &str,
+        story: &Story,
+        stage: &Stage,
+        is_awaited: bool,
+    ) -> Self {
         Self::of(content, id, content.cutscenes[id].clone(), story, stage, is_awaited)
     }
 
@@ -62,7 +68,8 @@ impl Playing {
         is_awaited: bool,
     ) -> Self {
         let theatre = script.kind.stops_play.then(|| {
-            let (mut story, mut own) = (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
+            let (mut story, mut own) =
+                (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
             story.leave_closeup();
             story.actors.values_mut().for_each(|actor| actor.follows = None);
             for (name, body) in &stage.bodies {
@@ -112,7 +119,9 @@ impl Playing {
 
     /// In a kind that does not stop play, a camera block lasts until its timeline ends or the scene is left.
     fn camera_blocks<'a>(&'a self, scene: &'a str) -> impl Iterator<Item = &'a Block> {
-        let lasts = move |block: &&Block| self.theatre.is_some() || (self.tick < block.until && self.scene == scene);
+        let lasts = move |block: &&Block| {
+            self.theatre.is_some() || (self.tick < block.until && self.scene == scene)
+        };
         self.begun().filter(|block| matches!(block.action, Action::Camera { .. })).filter(lasts)
     }
 
@@ -123,33 +132,52 @@ impl Playing {
     }
 
     /// With `cuts` the camera jumps to the end of each move. `resting` gives the middle of what a shot shows when left to itself.
-    pub fn aim<'a>(&'a self, story: &'a Story, cuts: bool, resting: impl Fn(&str) -> Vec2) -> Option<Aim<'a>> {
+    pub fn aim<'a>(
+        &'a self,
+        story: &'a Story,
+        cuts: bool,
+        resting: impl Fn(&str) -> Vec2,
+    ) -> Option<Aim<'a>> {
         let at_rest = |shot| Aim { shot, center: resting(shot), zoom: 1.0 };
         self.camera_blocks(&story.scene).fold(None, |aim, block| {
             let Action::Camera { shot, center, zoom } = &block.action else { return aim };
             let from = shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(&story.shot));
             let progress = if cuts { 1.0 } else { block.progress(self.tick) };
             let zoom = from.zoom * (zoom.unwrap_or(from.zoom) / from.zoom).powf(progress);
-            Some(Aim { center: from.center.lerp(center.unwrap_or(from.center), progress), zoom, ..from })
+            Some(Aim {
+                center: from.center.lerp(center.unwrap_or(from.center), progress),
+                zoom,
+                ..from
+            })
         })
     }
 
     /// A value that starts at `first`, and that each block for which `goal` gives one moves there.
     fn animated(&self, first: f32, goal: impl Fn(&Action) -> Option<f32>) -> f32 {
         self.begun().fold(first, |value, block| {
-            goal(&block.action).map_or(value, |goal| value + (goal - value) * block.progress(self.tick))
+            goal(&block.action)
+                .map_or(value, |goal| value + (goal - value) * block.progress(self.tick))
         })
     }
 
     pub fn darkness(&self) -> f32 {
-        self.animated(0.0, |action| if let Action::Fade(darkness) = action { Some(*darkness) } else { None })
+        self.animated(
+            0.0,
+            |action| if let Action::Fade(darkness) = action { Some(*darkness) } else { None },
+        )
     }
 
     /// None while the notebook is put away.
     pub fn leafing(&self) -> Option<Leafing> {
-        let open = self
-            .animated(0.0, |action| if let Action::OpenBook(open) = action { Some(f32::from(*open)) } else { None });
-        let first = Leafing { open, from: self.script.first_spread, to: self.script.first_spread, turn: 1.0 };
+        let open = self.animated(0.0, |action| {
+            if let Action::OpenBook(open) = action { Some(f32::from(*open)) } else { None }
+        });
+        let first = Leafing {
+            open,
+            from: self.script.first_spread,
+            to: self.script.first_spread,
+            turn: 1.0,
+        };
         let turned = |leafing: Leafing, block: &Block| match block.action {
             Action::TurnTo { spread } => {
                 Leafing { open, from: leafing.to, to: spread, turn: block.progress(self.tick) }
@@ -162,7 +190,9 @@ impl Playing {
     /// A layer starts hidden if this cutscene reveals it, and is wholly there otherwise.
     pub fn revealed(&self, page_number: usize, layer_number: usize) -> f32 {
         let goal = |action: &Action| match *action {
-            Action::Reveal { page, layer, to } if (page, layer) == (page_number, layer_number) => Some(to),
+            Action::Reveal { page, layer, to } if (page, layer) == (page_number, layer_number) => {
+                Some(to)
+            }
             _ => None,
         };
         let first_goal = self.script.blocks.iter().find_map(|block| goal(&block.action));
@@ -171,18 +201,25 @@ impl Playing {
 
     /// The clip that an actor should loop now: a block's, else the line's, else the cutscene's.
     pub fn clip_of(&self, actor: &str) -> Option<&String> {
-        let in_block =
-            self.begun().filter(|block| self.tick < block.span.end).filter_map(|block| match &block.action {
+        let in_block = self.begun().filter(|block| self.tick < block.span.end).filter_map(
+            |block| match &block.action {
                 Action::Clip { actor: other, clip } if other == actor => Some(clip),
                 _ => None,
-            });
-        in_block.last().or_else(|| self.written_line()?.clips.get(actor)).or(self.script.clips.get(actor))
+            },
+        );
+        in_block
+            .last()
+            .or_else(|| self.written_line()?.clips.get(actor))
+            .or(self.script.clips.get(actor))
     }
 
     /// Goes to a tick, and begins the blocks on the way. Returns the sounds that start on that very tick.
     pub fn go_to(&mut self, content: &Content, tick: u32) -> Vec<Sound> {
-        let (script, before, mut sounds) = (self.script.clone(), std::mem::replace(&mut self.tick, tick), Vec::new());
-        for (index, block) in script.blocks.iter().enumerate().take_while(|(_, block)| block.span.start <= tick) {
+        let (script, before, mut sounds) =
+            (self.script.clone(), std::mem::replace(&mut self.tick, tick), Vec::new());
+        for (index, block) in
+            script.blocks.iter().enumerate().take_while(|(_, block)| block.span.start <= tick)
+        {
             let is_new = index >= self.blocks_begun;
             self.blocks_begun = self.blocks_begun.max(index + 1);
             let wish = match &block.action {
@@ -190,12 +227,16 @@ impl Playing {
                     sounds.push(Sound { path: path.clone(), volume: *volume });
                     continue;
                 }
-                Action::Walk { actor, to } => Wish::Walk { actor: actor.clone(), to: to.clone(), run: false },
+                Action::Walk { actor, to } => {
+                    Wish::Walk { actor: actor.clone(), to: to.clone(), run: false }
+                }
                 Action::Face { actor, to } => Wish::Face { actor: actor.clone(), to: to.clone() },
                 _ => continue,
             };
             let is_ending = block.span.end <= tick && (is_new || block.span.end > before);
-            let Some((story, stage)) = self.theatre.as_mut().filter(|_| is_new || is_ending) else { continue };
+            let Some((story, stage)) = self.theatre.as_mut().filter(|_| is_new || is_ending) else {
+                continue;
+            };
             // An actor who is not in the scene has nothing to show.
             let Ok(step) = wish.check(content, story) else { continue };
             if is_new {
@@ -204,7 +245,11 @@ impl Playing {
             }
             if let Step::Walk { actor, .. } = &step {
                 let seconds = if is_ending { 0.0 } else { (block.span.end - tick) as f32 * TICK };
-                stage.bodies.get_mut(actor).into_iter().for_each(|body| body.arrive_in(&content.cast[actor], seconds));
+                stage
+                    .bodies
+                    .get_mut(actor)
+                    .into_iter()
+                    .for_each(|body| body.arrive_in(&content.cast[actor], seconds));
             }
         }
         sounds

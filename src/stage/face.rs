@@ -33,8 +33,15 @@ fn approach(value: f32, goal: f32, share: f32) -> f32 {
 
 impl Face {
     /// Returns the heading that the body should turn towards, if the head cannot manage alone.
-    pub fn tick(&mut self, role: &Role, spot: Spot, target: Option<Vec3>, mouth: Option<f32>) -> Option<f32> {
-        (self.mouth, self.is_speaking) = (approach(self.mouth, mouth.unwrap_or(0.0), MOUTH_EASE), mouth.is_some());
+    pub fn tick(
+        &mut self,
+        role: &Role,
+        spot: Spot,
+        target: Option<Vec3>,
+        mouth: Option<f32>,
+    ) -> Option<f32> {
+        (self.mouth, self.is_speaking) =
+            (approach(self.mouth, mouth.unwrap_or(0.0), MOUTH_EASE), mouth.is_some());
         let wanted = target.map_or(Vec2::ZERO, |target| {
             let line = target - spot.position - Vec3::Y * role.bounds[1].y * EYE_LEVEL;
             Vec2::new(
@@ -43,8 +50,12 @@ impl Face {
             )
         });
         let goal = wanted.clamp(-LIMITS, LIMITS);
-        self.gaze = Vec2::new(approach(self.gaze.x, goal.x, HEAD_EASE), approach(self.gaze.y, goal.y, HEAD_EASE));
-        self.is_turning = wanted.x.abs() > if self.is_turning || role.head.is_none() { AT_EASE } else { LIMITS.x };
+        self.gaze = Vec2::new(
+            approach(self.gaze.x, goal.x, HEAD_EASE),
+            approach(self.gaze.y, goal.y, HEAD_EASE),
+        );
+        self.is_turning = wanted.x.abs()
+            > if self.is_turning || role.head.is_none() { AT_EASE } else { LIMITS.x };
         self.is_turning.then_some(spot.heading + wanted.x)
     }
 

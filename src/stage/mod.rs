@@ -100,9 +100,16 @@ impl Stage {
     /// What would put the player in the middle of the screen.
     fn wanted_scroll(&self, content: &Content, story: &Story) -> Vec2 {
         let camera = &story.current_shot(content).camera;
-        let middle = self.bodies.get(&story.player).and_then(|body| camera.project(body.spot.position + glam::Vec3::Y));
+        let middle = self
+            .bodies
+            .get(&story.player)
+            .and_then(|body| camera.project(body.spot.position + glam::Vec3::Y));
         let free = camera.plate.cmpgt(content.size.as_vec2());
-        Vec2::select(free, middle.unwrap_or(camera.plate / 2.0) - content.size.as_vec2() / 2.0, Vec2::ZERO)
+        Vec2::select(
+            free,
+            middle.unwrap_or(camera.plate / 2.0) - content.size.as_vec2() / 2.0,
+            Vec2::ZERO,
+        )
     }
 
     fn scroll_goal(&self, content: &Content, story: &Story) -> Vec2 {
@@ -158,7 +165,9 @@ impl Stage {
                 self.lines.retain(|line| line.actor != *actor);
                 self.lines.push(Line::new(content, actor, text, voice_id, serial));
             }
-            Step::Walk { actor, to: Some(to), run } => drop(self.walk(content, story, actor, to.clone(), *run)),
+            Step::Walk { actor, to: Some(to), run } => {
+                drop(self.walk(content, story, actor, to.clone(), *run))
+            }
             Step::Face { actor, place } => self.face(content, story, actor, place),
             Step::Play { actor, clip } => {
                 if let Some(body) = self.bodies.get_mut(actor) {
@@ -166,16 +175,23 @@ impl Stage {
                 }
             }
             Step::Video { path } => self.film = Some((serial, path.clone())),
-            Step::Fade { dark, ticks } => self.fade_rate = if *dark { 1.0 } else { -1.0 } / (*ticks).max(1) as f32,
+            Step::Fade { dark, ticks } => {
+                self.fade_rate = if *dark { 1.0 } else { -1.0 } / (*ticks).max(1) as f32
+            }
             Step::Card { title } => self.card = Some((title.clone(), CARD_TICKS)),
-            Step::Walk { to: None, .. } | Step::Wait { .. } | Step::Choose { .. } | Step::Cutscene { .. } => {}
+            Step::Walk { to: None, .. }
+            | Step::Wait { .. }
+            | Step::Choose { .. }
+            | Step::Cutscene { .. } => {}
         }
     }
 
     /// Turns an actor towards a place, or towards where another actor really is.
     pub fn face(&mut self, content: &Content, story: &Story, actor: &str, place: &Place) {
         let point = match place {
-            Place::Target(Target::Actor(other)) => self.bodies.get(other).map(|body| body.spot.position),
+            Place::Target(Target::Actor(other)) => {
+                self.bodies.get(other).map(|body| body.spot.position)
+            }
             _ => story.position_of(content, actor, place),
         };
         if let Some((body, point)) = self.bodies.get_mut(actor).zip(point) {
@@ -187,11 +203,17 @@ impl Stage {
     pub fn is_done(&self, performance: &Performance) -> bool {
         performance.steps.iter().all(|step| match step {
             Step::Say { actor, .. } => !self.lines.iter().any(|line| line.actor == *actor),
-            Step::Walk { actor, .. } | Step::Face { actor, .. } => self.bodies.get(actor).is_none_or(Body::is_still),
-            Step::Play { actor, .. } => self.bodies.get(actor).is_none_or(|body| body.gesture.is_none()),
+            Step::Walk { actor, .. } | Step::Face { actor, .. } => {
+                self.bodies.get(actor).is_none_or(Body::is_still)
+            }
+            Step::Play { actor, .. } => {
+                self.bodies.get(actor).is_none_or(|body| body.gesture.is_none())
+            }
             Step::Wait { ticks } => performance.elapsed >= *ticks,
             Step::Video { .. } => self.film.is_none(),
-            Step::Fade { dark, ticks } => self.darkness == f32::from(*dark) || performance.elapsed > *ticks,
+            Step::Fade { dark, ticks } => {
+                self.darkness == f32::from(*dark) || performance.elapsed > *ticks
+            }
             Step::Card { .. } => self.card.is_none(),
             Step::Choose { .. } | Step::Cutscene { .. } => true,
         })

@@ -22,25 +22,44 @@ const FOLLOWING_SLACK: f32 = 0.7;
 
 impl Stage {
     /// Sets an actor walking. Returns false, and leaves them standing, if there is no way.
-    pub fn walk(&mut self, content: &Content, story: &Story, actor: &str, to: Destination, is_run: bool) -> bool {
+    pub fn walk(
+        &mut self,
+        content: &Content,
+        story: &Story,
+        actor: &str,
+        to: Destination,
+        is_run: bool,
+    ) -> bool {
         let walk = self.plan(content, story, actor, to, is_run);
         let Some(body) = self.bodies.get_mut(actor) else { return false };
-        let was_under_way =
-            body.walk.as_ref().is_some_and(|old| old.is_under_way && walk.as_ref().is_some_and(|new| new.to == old.to));
-        (body.walk, body.turn) =
-            (walk.map(|walk| Walk { is_under_way: was_under_way || walk.length < 0.01, ..walk }), None);
+        let was_under_way = body.walk.as_ref().is_some_and(|old| {
+            old.is_under_way && walk.as_ref().is_some_and(|new| new.to == old.to)
+        });
+        (body.walk, body.turn) = (
+            walk.map(|walk| Walk { is_under_way: was_under_way || walk.length < 0.01, ..walk }),
+            None,
+        );
         body.walk.is_some()
     }
 
-    fn plan(&self, content: &Content, story: &Story, actor: &str, to: Destination, is_run: bool) -> Option<Walk> {
+    fn plan(
+        &self,
+        content: &Content,
+        story: &Story,
+        actor: &str,
+        to: Destination,
+        is_run: bool,
+    ) -> Option<Walk> {
         let body = self.bodies.get(actor)?;
         let area = &body.area;
         // The story's destination holds as long as the other actor is where the story has them.
-        let astray =
-            to.beside.as_ref().and_then(|name| self.bodies.get_key_value(name)).filter(|(name, other)| {
+        let astray = to.beside.as_ref().and_then(|name| self.bodies.get_key_value(name)).filter(
+            |(name, other)| {
                 other.spot.position != story.actors[*name].spot.position || to.heading.is_none()
-            });
-        let partner = astray.map(|(name, other)| (other.spot.position, talking_distance(content, actor, name)));
+            },
+        );
+        let partner = astray
+            .map(|(name, other)| (other.spot.position, talking_distance(content, actor, name)));
         let start = area.nearest(ground(body.spot.position))?;
         let goal = area.nearest(ground(partner.map_or(to.position, |(position, _)| position)))?;
         let plain = area.route(start, goal, &[])?;
@@ -48,29 +67,42 @@ impl Stage {
 
         // Going round others is only a courtesy: it never costs the way there, nor changes the zones crossed.
         let mut obstacles = self.obstacles(content, actor, &to);
-        let on_goal = obstacles.iter().find(|obstacle| to.mark.is_none() && obstacle.blocks(goal, goal)).copied();
+        let on_goal = obstacles
+            .iter()
+            .find(|obstacle| to.mark.is_none() && obstacle.blocks(goal, goal))
+            .copied();
         obstacles.retain(|obstacle| !obstacle.blocks(goal, goal));
         for obstacle in &mut obstacles {
             obstacle.radius = obstacle.radius.min(obstacle.center.distance(start));
         }
-        if walk.1.windows(2).any(|leg| obstacles.iter().any(|obstacle| obstacle.blocks(leg[0], leg[1]))) {
+        if walk
+            .1
+            .windows(2)
+            .any(|leg| obstacles.iter().any(|obstacle| obstacle.blocks(leg[0], leg[1])))
+        {
             let zones = |path: &Path| {
-                let mut zones: Vec<_> =
-                    path.samples().map(|distance| story.zones_at(content, path.at(distance))).collect();
+                let mut zones: Vec<_> = path
+                    .samples()
+                    .map(|distance| story.zones_at(content, path.at(distance)))
+                    .collect();
                 zones.dedup();
                 zones
             };
-            let detour = area.route(start, goal, &obstacles).map(|route| (Path::smooth(&route, area), route));
+            let detour = area
+                .route(start, goal, &obstacles)
+                .map(|route| (Path::smooth(&route, area), route));
             walk = detour
                 .filter(|(path, _)| {
-                    path.length() < walk.0.length() + 4.0 && (actor != story.player || zones(path) == zones(&walk.0))
+                    path.length() < walk.0.length() + 4.0
+                        && (actor != story.player || zones(path) == zones(&walk.0))
                 })
                 .unwrap_or(walk);
         }
 
         let (path, route) = walk;
-        let keep_off =
-            partner.map(|(position, gap)| Obstacle { center: ground(position), radius: gap.into() }).or(on_goal);
+        let keep_off = partner
+            .map(|(position, gap)| Obstacle { center: ground(position), radius: gap.into() })
+            .or(on_goal);
         let length = keep_off.map_or(path.length(), |other| path.length_short_of(other));
         let position = if length == path.length() && partner.is_none() {
             to.position
@@ -78,10 +110,22 @@ impl Stage {
             area.boundary.lift(path.at(length))
         };
         let coming =
-            Spot { position: area.boundary.lift(path.at((length - 0.1).max(0.0))), ..body.spot }.heading_to(position);
-        let facing_partner = partner.map(|(other, _)| Spot { position, heading: coming }.heading_to(other));
+            Spot { position: area.boundary.lift(path.at((length - 0.1).max(0.0))), ..body.spot }
+                .heading_to(position);
+        let facing_partner =
+            partner.map(|(other, _)| Spot { position, heading: coming }.heading_to(other));
         let end = Spot { position, heading: facing_partner.or(to.heading).unwrap_or(coming) };
-        Some(Walk { route, path, to, is_run, travelled: 0.0, length, end, is_under_way: false, speed: None })
+        Some(Walk {
+            route,
+            path,
+            to,
+            is_run,
+            travelled: 0.0,
+            length,
+            end,
+            is_under_way: false,
+            speed: None,
+        })
     }
 
     fn obstacles(&self, content: &Content, actor: &str, to: &Destination) -> Vec<Obstacle> {
@@ -90,16 +134,33 @@ impl Stage {
                 && (to.mark.is_some() || Some(*name) != to.beside.as_ref())
                 && content.cast[*name].model.is_some()
         });
-        let reach = |name: &str| f64::from(content.cast[name].radius + content.cast[actor].radius) + 0.05;
-        others.map(|(name, body)| Obstacle { center: ground(body.spot.position), radius: reach(name) }).collect()
+        let reach =
+            |name: &str| f64::from(content.cast[name].radius + content.cast[actor].radius) + 0.05;
+        others
+            .map(|(name, body)| Obstacle {
+                center: ground(body.spot.position),
+                radius: reach(name),
+            })
+            .collect()
     }
 
     /// Takes up a new walk area. A walk that it cuts off ends where the actor stands.
-    pub(super) fn change_area(&mut self, content: &Content, story: &Story, actor: &str, area: Arc<Walkable>) {
-        let Some(body) = self.bodies.get_mut(actor).filter(|body| !Arc::ptr_eq(&body.area, &area)) else { return };
+    pub(super) fn change_area(
+        &mut self,
+        content: &Content,
+        story: &Story,
+        actor: &str,
+        area: Arc<Walkable>,
+    ) {
+        let Some(body) = self.bodies.get_mut(actor).filter(|body| !Arc::ptr_eq(&body.area, &area))
+        else {
+            return;
+        };
         let (point, home) = (ground(body.spot.position), story.actors[actor].spot);
         let has_floor = area.boundary.height_near(point).is_some();
-        if body.spot.position != home.position && !(has_floor && area.connects(point, ground(home.position))) {
+        if body.spot.position != home.position
+            && !(has_floor && area.connects(point, ground(home.position)))
+        {
             body.spot = home;
         }
         body.area = area;
@@ -107,8 +168,11 @@ impl Stage {
     }
 
     fn replan(&mut self, content: &Content, story: &Story, actor: &str) {
-        if let Some(walk) =
-            self.bodies.get(actor).and_then(|body| body.walk.as_ref()).filter(|walk| walk.speed.is_none())
+        if let Some(walk) = self
+            .bodies
+            .get(actor)
+            .and_then(|body| body.walk.as_ref())
+            .filter(|walk| walk.speed.is_none())
         {
             self.walk(content, story, actor, walk.to.clone(), walk.is_run);
         }
@@ -121,8 +185,10 @@ impl Stage {
         for name in self.bodies.keys().cloned().collect::<Vec<_>>() {
             let body = &self.bodies[&name];
             if let Some(walk) = &body.walk {
-                let ahead =
-                    |step: u8| walk.path.at((walk.travelled + CLEAR_AHEAD * f64::from(step) / 5.0).min(walk.length));
+                let ahead = |step: u8| {
+                    walk.path
+                        .at((walk.travelled + CLEAR_AHEAD * f64::from(step) / 5.0).min(walk.length))
+                };
                 let is_in_the_way = |o: &Obstacle| {
                     let core = Obstacle { radius: o.radius * 0.85, ..*o };
                     !o.blocks(walk.path.end(), walk.path.end())
@@ -132,22 +198,35 @@ impl Stage {
                 // A follower keeps after a moving leader; anyone else goes to where the other was.
                 let is_chasing = partner.is_some_and(|partner| partner.walk.is_some())
                     && story.actors[&name].follows == walk.to.beside;
-                if is_chasing || self.obstacles(content, &name, &walk.to).iter().any(is_in_the_way) {
+                if is_chasing || self.obstacles(content, &name, &walk.to).iter().any(is_in_the_way)
+                {
                     self.replan(content, story, &name);
                 }
-            } else if let Some((leader, ahead)) =
-                story.actors[&name].follows.as_ref().and_then(|leader| self.bodies.get_key_value(leader))
+            } else if let Some((leader, ahead)) = story.actors[&name]
+                .follows
+                .as_ref()
+                .and_then(|leader| self.bodies.get_key_value(leader))
             {
                 let is_behind = body.spot.position.distance(ahead.spot.position)
                     > talking_distance(content, &name, leader) + FOLLOWING_SLACK;
-                if is_behind && name != story.player && body.gesture.is_none() && body.turn.is_none() {
+                if is_behind
+                    && name != story.player
+                    && body.gesture.is_none()
+                    && body.turn.is_none()
+                {
                     let to = Destination {
                         position: ahead.spot.position,
                         heading: None,
                         mark: None,
                         beside: Some(leader.clone()),
                     };
-                    self.walk(content, story, &name, to, ahead.walk.as_ref().is_some_and(|walk| walk.is_run));
+                    self.walk(
+                        content,
+                        story,
+                        &name,
+                        to,
+                        ahead.walk.as_ref().is_some_and(|walk| walk.is_run),
+                    );
                 }
             }
         }

@@ -244,7 +244,8 @@ impl Access {
     /// An error is raised in the script, at the line that asked.
     pub fn serve(&mut self, request: Request) -> Result<Json, String> {
         let first = self.trace.as_ref().map_or(0, |trace| trace.touches.len());
-        self.try_to_serve(request).inspect_err(|_| self.trace.iter_mut().for_each(|trace| trace.unwrite(first)))
+        self.try_to_serve(request)
+            .inspect_err(|_| self.trace.iter_mut().for_each(|trace| trace.unwrite(first)))
     }
 
     fn try_to_serve(&mut self, request: Request) -> Result<Json, String> {
@@ -257,7 +258,12 @@ impl Access {
         }
         let acts = matches!(
             request,
-            Request::Query(Query::Begin { .. } | Query::Cutscene { .. } | Query::Roll { .. } | Query::Sound { .. })
+            Request::Query(
+                Query::Begin { .. }
+                    | Query::Cutscene { .. }
+                    | Query::Roll { .. }
+                    | Query::Sound { .. }
+            )
         );
         match (request, self.rights) {
             (_, Rights::None) => Err("this handler has been stopped, so it cannot reach the game".into()),
@@ -274,11 +280,13 @@ impl Access {
         let story = &self.story;
         let actor_named = |name: &str| content.role(name).map(|_| &story.actors[name]);
         Ok(match query {
-            Query::Variable { name } => json!(story.variables.get(&name).ok_or_else(|| unknown(
-                "variable",
-                &name,
-                registry.variables.keys()
-            ))?),
+            Query::Variable { name } => {
+                json!(story.variables.get(&name).ok_or_else(|| unknown(
+                    "variable",
+                    &name,
+                    registry.variables.keys()
+                ))?)
+            }
             Query::Player => json!(story.player),
             Query::Scene => json!(story.scene),
             Query::Shot => json!(story.shot),
@@ -286,7 +294,13 @@ impl Access {
             Query::IsTraced => json!(self.trace.is_some()),
             Query::Subject | Query::Requires { .. } | Query::Hint { .. } => Json::Null,
             Query::Count { actor } => {
-                json!(actor_named(&actor)?.inventory.iter().filter(|item| content.items.contains_key(*item)).count())
+                json!(
+                    actor_named(&actor)?
+                        .inventory
+                        .iter()
+                        .filter(|item| content.items.contains_key(*item))
+                        .count()
+                )
             }
             Query::Inventory { actor } => actor_named(&actor)?
                 .inventory
@@ -300,7 +314,11 @@ impl Access {
             Query::SceneOf { actor } => json!(actor_named(&actor)?.scene),
             Query::CanReach { actor, to } => {
                 actor_named(&actor)?;
-                json!(story.destination(content, &actor, &story.place_named(content, &actor, &to)?).is_some())
+                json!(
+                    story
+                        .destination(content, &actor, &story.place_named(content, &actor, &to)?)
+                        .is_some()
+                )
             }
             Query::Prop { scene, prop } => {
                 let scene = scene.as_ref().unwrap_or(&story.scene);
@@ -310,7 +328,11 @@ impl Access {
             Query::IsRunning { timer } => json!(story.timers.contains_key(&timer)),
             Query::WasChosen { option } => json!(story.chosen.contains(&option)),
             Query::Handler { trigger, name } => {
-                json!(registry.named(story, trigger, &name).map(|binding| (binding.function, &binding.scene)))
+                json!(
+                    registry
+                        .named(story, trigger, &name)
+                        .map(|binding| (binding.function, &binding.scene))
+                )
             }
             Query::Chapter { name } => {
                 let chapter = content.chapter(&name)?;
@@ -338,7 +360,8 @@ impl Access {
         let step = wish.check(content, &self.story)?;
         let moves = |step: &Step| matches!(step, Step::Walk { .. } | Step::Face { .. });
         let clashes = |other: &Step| {
-            other.actor() == step.actor() && (other.summary() == step.summary() || moves(other) && moves(&step))
+            other.actor() == step.actor()
+                && (other.summary() == step.summary() || moves(other) && moves(&step))
         };
         if !matches!(step, Step::Wait { .. }) && self.exchange.steps.iter().any(clashes) {
             return Err(format!(
@@ -347,12 +370,16 @@ impl Access {
             ));
         }
         if self.rights == Rights::Handler {
-            self.exchange
-                .effects
-                .extend((moves(&step) && self.trace.is_none()).then(|| Effect::SetOff(Box::new(self.story.clone()))));
+            self.exchange.effects.extend(
+                (moves(&step) && self.trace.is_none())
+                    .then(|| Effect::SetOff(Box::new(self.story.clone()))),
+            );
             self.story.take_step(content, &step);
         } else if step.actor().is_none() && !matches!(step, Step::Wait { .. }) {
-            return Err(format!("a routine cannot `{}`; it may walk, face, play, say and wait", step.summary()));
+            return Err(format!(
+                "a routine cannot `{}`; it may walk, face, play, say and wait",
+                step.summary()
+            ));
         }
         let arrives = !matches!(step, Step::Walk { to: None, .. });
         self.exchange.steps.push(step);
@@ -360,21 +387,32 @@ impl Access {
     }
 
     fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
-        let count =
-            high.checked_sub(low).and_then(|span| u64::try_from(span).ok()).ok_or("there is nothing to pick from")? + 1;
+        let count = high
+            .checked_sub(low)
+            .and_then(|span| u64::try_from(span).ok())
+            .ok_or("there is nothing to pick from")?
+            + 1;
         if self.rights == Rights::Routine {
             return Ok(low + self.exchange.idle_random.below(count) as i64);
         }
         let rolled = low + self.story.random.below(count) as i64;
         let rolled = if self.trace.is_some() { low } else { rolled };
-        let outcome =
-            self.exchange.fixed_rolls.pop_front().filter(|fixed| (low..=high).contains(fixed)).unwrap_or(rolled);
+        let outcome = self
+            .exchange
+            .fixed_rolls
+            .pop_front()
+            .filter(|fixed| (low..=high).contains(fixed))
+            .unwrap_or(rolled);
         self.exchange.rolls.push(outcome);
         Ok(outcome)
     }
 }
 
-pub(super) fn check_destination(content: &Content, scene: &str, mark: Option<&str>) -> Result<(), String> {
+pub(super) fn check_destination(
+    content: &Content,
+    scene: &str,
+    mark: Option<&str>,
+) -> Result<(), String> {
     let scene = content.scene(scene)?;
     mark.map(|mark| scene.mark(mark)).transpose().map(drop)
 }

@@ -6,7 +6,8 @@ impl Story {
     /// The player's own figure gets in the way of nothing, unless a handler is written for it.
     pub fn is_clickable(&self, Book { content, registry }: &Book, actor: &str) -> bool {
         let is_for_actor = |binding: &super::registry::Binding| {
-            binding.target.as_deref() == Some(actor) && binding.scene.as_ref().is_none_or(|scene| *scene == self.scene)
+            binding.target.as_deref() == Some(actor)
+                && binding.scene.as_ref().is_none_or(|scene| *scene == self.scene)
         };
         self.is_here(actor)
             && content.cast.get(actor).is_some_and(|role| role.model.is_some())
@@ -28,7 +29,8 @@ impl Story {
     }
 
     pub fn targets(&self, book: &Book) -> Vec<Target> {
-        let hotspots = self.current_shot(&book.content).hotspot_pixels.keys().cloned().map(Target::Hotspot);
+        let hotspots =
+            self.current_shot(&book.content).hotspot_pixels.keys().cloned().map(Target::Hotspot);
         let others = book
             .content
             .cast
@@ -42,7 +44,9 @@ impl Story {
     /// What a left click does, with nothing in hand.
     pub fn verb_for(&self, book: &Book, target: &Target) -> Verb {
         let has = |verb| {
-            book.registry.own(&book.content, self, &Action { verb, target: target.clone(), item: None }).is_some()
+            book.registry
+                .own(&book.content, self, &Action { verb, target: target.clone(), item: None })
+                .is_some()
         };
         match target {
             Target::Item(_) => Verb::Use,
@@ -56,7 +60,10 @@ impl Story {
     pub fn needs_walk(&self, Book { content, .. }: &Book, action: &Action) -> bool {
         let scene = self.current_scene(content);
         match &action.target {
-            _ if action.verb == Verb::Look || self.current_shot(content).is_closeup || scene.set.floors.is_empty() => {
+            _ if action.verb == Verb::Look
+                || self.current_shot(content).is_closeup
+                || scene.set.floors.is_empty() =>
+            {
                 false
             }
             Target::Hotspot(name) => scene.hotspots[name].needs_walk,

@@ -10,7 +10,11 @@ use crate::content::problem::unknown;
 use crate::geometry::ground;
 
 impl Access {
-    pub(super) fn change(&mut self, Book { content, registry }: &Book, change: Change) -> Result<Json, String> {
+    pub(super) fn change(
+        &mut self,
+        Book { content, registry }: &Book,
+        change: Change,
+    ) -> Result<Json, String> {
         let (story, effects) = (&mut self.story, &mut self.exchange.effects);
         match change {
             Change::Variable { name, value } => {
@@ -21,8 +25,9 @@ impl Access {
                 let Some(Value::Int(number)) = story.variables.get(&name) else {
                     return Err(format!("`{name}` is no whole number"));
                 };
-                let sum =
-                    number.checked_add(by).ok_or_else(|| format!("`{name}` holds whole numbers of up to 18 digits"))?;
+                let sum = number
+                    .checked_add(by)
+                    .ok_or_else(|| format!("`{name}` holds whole numbers of up to 18 digits"))?;
                 story.set_variable(&name, Value::Int(sum));
             }
             Change::FirstTime { key } => return Ok(json!(story.seen.insert(key))),
@@ -38,11 +43,18 @@ impl Access {
                 let scene = scene.unwrap_or_else(|| story.scene.clone());
                 let has_floor = |story: &Story, actor: &str| {
                     let point = ground(story.actors[actor].spot.position);
-                    story.walkable(content, actor).is_some_and(|area| area.boundary.height_near(point).is_some())
+                    story
+                        .walkable(content, actor)
+                        .is_some_and(|area| area.boundary.height_near(point).is_some())
                 };
-                let is_there = |actor: &&String| story.actors[*actor].scene.as_ref() == Some(&scene);
-                let standing: Vec<_> =
-                    content.cast.keys().filter(is_there).filter(|actor| has_floor(story, actor)).collect();
+                let is_there =
+                    |actor: &&String| story.actors[*actor].scene.as_ref() == Some(&scene);
+                let standing: Vec<_> = content
+                    .cast
+                    .keys()
+                    .filter(is_there)
+                    .filter(|actor| has_floor(story, actor))
+                    .collect();
                 story.change_prop(content, &scene, &prop, PropChange { hidden, state })?;
                 for actor in standing {
                     if !has_floor(story, actor) {
@@ -62,7 +74,10 @@ impl Access {
                 let scene = scene.unwrap_or_else(|| story.scene.clone());
                 content.role(&actor).and(check_destination(content, &scene, mark.as_deref()))?;
                 if actor == story.player && scene != story.scene {
-                    return Err("the player cannot be placed in another scene; use `await game.go(...)`".into());
+                    return Err(
+                        "the player cannot be placed in another scene; use `await game.go(...)`"
+                            .into(),
+                    );
                 }
                 story.place(content, &actor, &scene, mark.as_deref());
                 if actor == story.player {
@@ -75,7 +90,9 @@ impl Access {
             }
             Change::Remove { actor } => content.role(&actor).map(|_| story.remove_actor(&actor))?,
             Change::Follow { actor, leader } => {
-                content.role(&actor).and(leader.as_ref().map(|leader| content.role(leader)).transpose())?;
+                content
+                    .role(&actor)
+                    .and(leader.as_ref().map(|leader| content.role(leader)).transpose())?;
                 if leader.as_ref() == Some(&actor) {
                     return Err(format!("`{actor}` cannot follow themselves"));
                 }
@@ -93,7 +110,9 @@ impl Access {
                     return Err(unknown("joint", &joint, joints));
                 }
                 match load {
-                    Some(load) => content.role(&load).map(|_| story.actor_mut(&actor).carries.insert(joint, load))?,
+                    Some(load) => content
+                        .role(&load)
+                        .map(|_| story.actor_mut(&actor).carries.insert(joint, load))?,
                     None => story.actor_mut(&actor).carries.remove(&joint),
                 };
             }
@@ -104,10 +123,17 @@ impl Access {
             }
             Change::Switch { actor } => {
                 content.role(&actor)?;
-                let scene = story.actors[&actor].scene.clone().filter(|scene| content.scenes.contains_key(scene));
-                let scene = scene.ok_or_else(|| format!("`{actor}` is in no scene; place them before switching"))?;
+                let scene = story.actors[&actor]
+                    .scene
+                    .clone()
+                    .filter(|scene| content.scenes.contains_key(scene));
+                let scene = scene.ok_or_else(|| {
+                    format!("`{actor}` is in no scene; place them before switching")
+                })?;
                 // Where a routine has taken them is no part of the story, and a player's place is.
-                if actor != story.player && registry.routines.iter().any(|routine| routine.actor == actor) {
+                if actor != story.player
+                    && registry.routines.iter().any(|routine| routine.actor == actor)
+                {
                     effects.push(Effect::Placed(actor.clone()));
                 }
                 story.move_actor(&actor);
@@ -120,7 +146,9 @@ impl Access {
             }
             Change::Timer { name, seconds } => {
                 let ticks = seconds.map(duration).transpose()?;
-                story.queue.retain(|event| !matches!(event, Event::Timer { name: queued } if *queued == name));
+                story.queue.retain(
+                    |event| !matches!(event, Event::Timer { name: queued } if *queued == name),
+                );
                 match ticks {
                     Some(ticks) => story.timers.insert(name, ticks.max(1)),
                     None => story.timers.remove(&name),
@@ -136,20 +164,25 @@ impl Access {
                 story.ambience = path.map(|path| sound(content, &path, volume)).transpose()?;
                 effects.push(Effect::CrossFade(fade));
             }
-            Change::Menu { path } => match path.iter().find(|key| !registry.menus.contains_key(*key)) {
-                Some(key) => {
-                    return Err(format!(
-                        "the dialog `{key}` was made inside a handler; make it at the top of a script"
-                    ));
+            Change::Menu { path } => {
+                match path.iter().find(|key| !registry.menus.contains_key(*key)) {
+                    Some(key) => {
+                        return Err(format!(
+                            "the dialog `{key}` was made inside a handler; make it at the top of a script"
+                        ));
+                    }
+                    None => story.menus = path,
                 }
-                None => story.menus = path,
-            },
+            }
             Change::Chapter { name } => {
                 let chapter = content.chapter(&name)?;
                 story.open_chapter(chapter);
                 match (
                     &chapter.start,
-                    story.actors[&story.player].scene.clone().filter(|scene| content.scenes.contains_key(scene)),
+                    story.actors[&story.player]
+                        .scene
+                        .clone()
+                        .filter(|scene| content.scenes.contains_key(scene)),
                 ) {
                     (Some(start), _) => story.enter(content, &start.scene, start.mark.as_deref()),
                     (None, Some(scene)) if scene == story.scene => {}

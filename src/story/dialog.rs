@@ -9,38 +9,70 @@ use crate::content::problem::Problem;
 
 /// The options of the innermost open menu that has any, each with its key. Empty menus are closed.
 /// An option whose condition raises is left out and reported.
-pub fn open_menu(scripts: &mut Scripts, story: &mut Story, problems: &mut Vec<Problem>) -> Vec<(String, Choice)> {
+pub fn open_menu(
+    scripts: &mut Scripts,
+    story: &mut Story,
+    problems: &mut Vec<Problem>,
+) -> Vec<(String, Choice)> {
     let (book, known) = (scripts.book.clone(), problems.len());
     close_empty_menus(scripts, story, problems);
-    let options = story.menus.last().and_then(|menu| book.registry.menus.get(menu)).into_iter().flatten();
+    let options =
+        story.menus.last().and_then(|menu| book.registry.menus.get(menu)).into_iter().flatten();
     let choice = |option: &MenuOption| {
-        (option.key.clone(), Choice { id: option.id.clone(), text: option.text.clone(), line: option.line.clone() })
+        (
+            option.key.clone(),
+            Choice { id: option.id.clone(), text: option.text.clone(), line: option.line.clone() },
+        )
     };
-    let offered = options.filter(|option| is_offered(scripts, story, option, problems)).map(choice).collect();
+    let offered =
+        options.filter(|option| is_offered(scripts, story, option, problems)).map(choice).collect();
     let found = problems.split_off(known);
     problems.extend(crate::content::problem::in_order(found));
     offered
 }
 
 pub fn close_empty_menus(scripts: &mut Scripts, story: &mut Story, problems: &mut Vec<Problem>) {
-    while story.menus.last().cloned().is_some_and(|menu| !has_options(scripts, story, &menu, problems)) {
+    while story
+        .menus
+        .last()
+        .cloned()
+        .is_some_and(|menu| !has_options(scripts, story, &menu, problems))
+    {
         story.menus.pop();
     }
 }
 
-fn has_options(scripts: &mut Scripts, story: &mut Story, menu: &str, problems: &mut Vec<Problem>) -> bool {
+fn has_options(
+    scripts: &mut Scripts,
+    story: &mut Story,
+    menu: &str,
+    problems: &mut Vec<Problem>,
+) -> bool {
     let book = scripts.book.clone();
     let options = || book.registry.menus.get(menu).into_iter().flatten();
     // One that is always there settles it with no look at the story.
-    options().any(|option| !option.once && option.when.is_none() && !book.registry.menus.contains_key(&option.key))
-        || options().any(|option| is_offered(scripts, story, option, problems))
+    options().any(|option| {
+        !option.once && option.when.is_none() && !book.registry.menus.contains_key(&option.key)
+    }) || options().any(|option| is_offered(scripts, story, option, problems))
 }
 
-pub fn is_offered(scripts: &mut Scripts, story: &mut Story, option: &MenuOption, problems: &mut Vec<Problem>) -> bool {
-    scripts.trace.iter_mut().filter(|_| option.once).for_each(|trace| trace.read(Fact::Chosen(option.key.clone())));
+pub fn is_offered(
+    scripts: &mut Scripts,
+    story: &mut Story,
+    option: &MenuOption,
+    problems: &mut Vec<Problem>,
+) -> bool {
+    scripts
+        .trace
+        .iter_mut()
+        .filter(|_| option.once)
+        .for_each(|trace| trace.read(Fact::Chosen(option.key.clone())));
     let is_spent = option.once && story.chosen.contains(&option.key);
     !is_spent
-        && scripts.holds(option.when, story).map_err(|problem| problems.push(problem)).unwrap_or(false)
+        && scripts
+            .holds(option.when, story)
+            .map_err(|problem| problems.push(problem))
+            .unwrap_or(false)
         && (!scripts.book.registry.menus.contains_key(&option.key)
             || has_options(scripts, story, &option.key, problems))
 }

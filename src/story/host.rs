@@ -105,7 +105,13 @@ impl Scripts {
         TaskId(self.tasks_made)
     }
 
-    pub fn run(&mut self, command: &Command, story: &mut Story, rights: Rights, exchange: &mut Exchange) -> Reply {
+    pub fn run(
+        &mut self,
+        command: &Command,
+        story: &mut Story,
+        rights: Rights,
+        exchange: &mut Exchange,
+    ) -> Reply {
         let access = Access {
             book: self.book.clone(),
             story: std::mem::take(story),
@@ -120,11 +126,20 @@ impl Scripts {
 
     /// Closing runs a coroutine's `finally` blocks, which therefore get no story to touch.
     pub fn close(&mut self, task: TaskId) {
-        self.run(&Command::Close { task }, &mut Story::default(), Rights::None, &mut Exchange::default());
+        self.run(
+            &Command::Close { task },
+            &mut Story::default(),
+            Rights::None,
+            &mut Exchange::default(),
+        );
     }
 
     /// Whether a `when=` condition holds; no condition always does.
-    pub fn holds(&mut self, condition: Option<FunctionId>, story: &mut Story) -> Result<bool, Problem> {
+    pub fn holds(
+        &mut self,
+        condition: Option<FunctionId>,
+        story: &mut Story,
+    ) -> Result<bool, Problem> {
         let Some(function) = condition else { return Ok(true) };
         match self.run(&Command::Test { function }, story, Rights::Read, &mut Exchange::default()) {
             Reply::Failed(problem) => Err(problem),

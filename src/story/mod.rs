@@ -161,7 +161,8 @@ impl Story {
         let content = &book.content;
         let actors = content.cast.keys().map(|name| (name.clone(), Actor::default())).collect();
         let variables = book.registry.variables.clone();
-        let mut story = Self { variables, actors, player: content.player.clone(), ..Self::default() };
+        let mut story =
+            Self { variables, actors, player: content.player.clone(), ..Self::default() };
         for (name, scene) in &content.scenes {
             for (actor, mark) in &scene.actors {
                 story.place(content, actor, name, Some(mark));
@@ -251,12 +252,22 @@ impl Story {
     }
 
     pub fn is_shown(&self, content: &Content, scene: &str, prop: &str) -> bool {
-        let at_first =
-            || content.scenes.get(scene).and_then(|scene| scene.props.get(prop)).is_some_and(|p| p.starts_hidden);
+        let at_first = || {
+            content
+                .scenes
+                .get(scene)
+                .and_then(|scene| scene.props.get(prop))
+                .is_some_and(|p| p.starts_hidden)
+        };
         !self.change_of(scene, prop).and_then(|change| change.hidden).unwrap_or_else(at_first)
     }
 
-    pub fn prop_state<'a>(&'a self, content: &'a Content, scene: &str, prop: &str) -> Option<&'a String> {
+    pub fn prop_state<'a>(
+        &'a self,
+        content: &'a Content,
+        scene: &str,
+        prop: &str,
+    ) -> Option<&'a String> {
         let states = &content.scenes.get(scene)?.props.get(prop)?.states;
         self.change_of(scene, prop)
             .and_then(|change| change.state.as_ref())
@@ -325,7 +336,8 @@ pub fn begin(book: &Book, chapter: Option<&str>, scene: Option<&str>) -> Result<
     let mut story = Story::untouched(book, &[]);
     let last = chapter.map(|name| content.chapter(name)).transpose()?.map(|chapter| &chapter.name);
     // A later chapter starts from what the earlier ones declare.
-    let earlier = content.chapters.iter().position(|chapter| Some(&chapter.name) == last).unwrap_or(0);
+    let earlier =
+        content.chapters.iter().position(|chapter| Some(&chapter.name) == last).unwrap_or(0);
     let mut start = &content.start;
     for (index, chapter) in content.chapters.iter().take(earlier + 1).enumerate() {
         story.open_chapter(chapter);

@@ -110,7 +110,8 @@ pub fn problems(content: &Content, registry: &Registry) -> Vec<Problem> {
         return Vec::new();
     }
     let names = all(content, registry);
-    let in_game = || names.iter().filter(|(kind, _)| *kind != NameKind::FirstTime).map(|(_, name)| name);
+    let in_game =
+        || names.iter().filter(|(kind, _)| *kind != NameKind::FirstTime).map(|(_, name)| name);
     let earlier = || registry.renames.iter().map(|rename| &rename.old).chain(&registry.removals);
     let mut problems = Vec::new();
     for rename in &registry.renames {
@@ -120,11 +121,23 @@ pub fn problems(content: &Content, registry: &Registry) -> Vec<Problem> {
         }
         // A declaration may stay as it was written when its scope is renamed or removed later.
         let mut scopes = rename.new.match_indices('.').map(|(end, _)| &rename.new[..end]);
-        let is_earlier = |name: &str| earlier().any(|old| can_mean(name, old) || can_mean(old, name));
-        if !is_earlier(&rename.new) && !scopes.any(is_earlier) && !in_game().any(|name| can_mean(&rename.new, name)) {
-            problems.push(rename.source.problem(unknown("name in the game like", &rename.new, in_game())));
+        let is_earlier =
+            |name: &str| earlier().any(|old| can_mean(name, old) || can_mean(old, name));
+        if !is_earlier(&rename.new)
+            && !scopes.any(is_earlier)
+            && !in_game().any(|name| can_mean(&rename.new, name))
+        {
+            problems.push(rename.source.problem(unknown(
+                "name in the game like",
+                &rename.new,
+                in_game(),
+            )));
         } else if !rename.old.contains('.') && registry.variables.contains_key(&rename.new) {
-            problems.push(rename.source.problem("write both names with their class, as in `Story.name`".into()));
+            problems.push(
+                rename
+                    .source
+                    .problem("write both names with their class, as in `Story.name`".into()),
+            );
         }
     }
     problems

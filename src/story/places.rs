@@ -37,7 +37,13 @@ impl Story {
     pub fn walkable(&self, content: &Content, actor: &str) -> Option<Arc<Walkable>> {
         let scene = self.actors.get(actor)?.scene.as_ref()?;
         let radius = content.cast.get(actor)?.radius;
-        Some(content.scenes.get(scene)?.set.walkable(|prop| self.is_shown(content, scene, prop), radius))
+        Some(
+            content
+                .scenes
+                .get(scene)?
+                .set
+                .walkable(|prop| self.is_shown(content, scene, prop), radius),
+        )
     }
 
     /// Puts an actor on a mark. With none, they take the mark of their own name or `start`, else the first.
@@ -100,7 +106,9 @@ impl Story {
 
     /// Brings each follower into their leader's region, if they can get there.
     pub fn gather_followers(&mut self, content: &Content, only_leader: Option<&String>) {
-        for leader in content.cast.keys().filter(|leader| only_leader.is_none_or(|only| only == *leader)) {
+        for leader in
+            content.cast.keys().filter(|leader| only_leader.is_none_or(|only| only == *leader))
+        {
             for follower in self.followers(content, std::slice::from_ref(leader)) {
                 let position = self.actors[leader].spot.position;
                 if follower != self.player && self.can_reach(content, &follower, position) {
@@ -115,13 +123,22 @@ impl Story {
     pub fn show_scene(&mut self, content: &Content, name: &str) {
         let scene = &content.scenes[name];
         self.scene = name.to_owned();
-        self.shot = scene.shots.iter().find(|shot| !shot.is_closeup).unwrap_or(&scene.shots[0]).name.clone();
+        self.shot = scene
+            .shots
+            .iter()
+            .find(|shot| !shot.is_closeup)
+            .unwrap_or(&scene.shots[0])
+            .name
+            .clone();
         self.shot_behind = None;
         self.menus.clear();
         self.queue.retain(|event| matches!(event, Event::Timer { .. } | Event::Begin));
-        for (playing, wanted) in [(&mut self.music, &scene.music), (&mut self.ambience, &scene.ambience)] {
+        for (playing, wanted) in
+            [(&mut self.music, &scene.music), (&mut self.ambience, &scene.ambience)]
+        {
             if let Some(path) = wanted {
-                *playing = Some(Sound { path: path.clone(), volume: 1.0 }).filter(|_| !path.is_empty());
+                *playing =
+                    Some(Sound { path: path.clone(), volume: 1.0 }).filter(|_| !path.is_empty());
             }
         }
         self.take_zone_shot(content);
@@ -130,7 +147,9 @@ impl Story {
     /// The open zones of the current scene that hold a point.
     pub fn zones_at<'a>(&self, content: &'a Content, point: DVec2) -> Vec<&'a String> {
         let zones = self.current_scene(content).set.zones.iter();
-        let open = zones.filter(|zone| zone.shape.covers(point) && self.is_shown(content, &self.scene, &zone.prop));
+        let open = zones.filter(|zone| {
+            zone.shape.covers(point) && self.is_shown(content, &self.scene, &zone.prop)
+        });
         let mut names: Vec<_> = open.map(|zone| &zone.prop).collect();
         names.sort();
         names.dedup();
@@ -141,10 +160,15 @@ impl Story {
     pub fn cross_zones(&mut self, content: &Content, left: &[&String], entered: &[&String]) {
         if left != entered {
             self.queue.extend(
-                left.iter().filter(|zone| !entered.contains(zone)).map(|&zone| Event::StepOff { zone: zone.clone() }),
+                left.iter()
+                    .filter(|zone| !entered.contains(zone))
+                    .map(|&zone| Event::StepOff { zone: zone.clone() }),
             );
             self.queue.extend(
-                entered.iter().filter(|zone| !left.contains(zone)).map(|&zone| Event::Step { zone: zone.clone() }),
+                entered
+                    .iter()
+                    .filter(|zone| !left.contains(zone))
+                    .map(|&zone| Event::Step { zone: zone.clone() }),
             );
             self.take_zone_shot(content);
         }
@@ -153,14 +177,17 @@ impl Story {
     /// Cuts to the shot of the zone that the player stands in, if it has one.
     pub fn take_zone_shot(&mut self, content: &Content) {
         let zones = self.zones_at(content, ground(self.actors[&self.player].spot.position));
-        if let Some(shot) = zones.into_iter().find_map(|zone| self.current_scene(content).zone_shots.get(zone)) {
+        if let Some(shot) =
+            zones.into_iter().find_map(|zone| self.current_scene(content).zone_shots.get(zone))
+        {
             *self.shot_behind.as_mut().unwrap_or(&mut self.shot) = shot.clone();
         }
     }
 
     pub fn can_reach(&self, content: &Content, actor: &str, point: Vec3) -> bool {
-        self.walkable(content, actor)
-            .is_some_and(|area| area.connects(ground(self.actors[actor].spot.position), ground(point)))
+        self.walkable(content, actor).is_some_and(|area| {
+            area.connects(ground(self.actors[actor].spot.position), ground(point))
+        })
     }
 
     /// What a name means as a place in an actor's scene: a mark, else an actor, else a hotspot.
@@ -171,7 +198,8 @@ impl Story {
         let scene = content.scene(scene_name)?;
         // An actor who stands on a mark of their own name is walked up to, not onto.
         if scene.set.marks.contains_key(name)
-            && (name == actor || self.actors.get(name).is_none_or(|other| other.mark.as_deref() != Some(name)))
+            && (name == actor
+                || self.actors.get(name).is_none_or(|other| other.mark.as_deref() != Some(name)))
         {
             Ok(Place::Mark(name.to_owned()))
         } else if content.cast.contains_key(name) {
@@ -203,40 +231,61 @@ impl Story {
     }
 
     /// Where an actor stands on walking to a place; none if they cannot get there.
-    pub fn destination(&self, content: &Content, actor: &str, place: &Place) -> Option<Destination> {
+    pub fn destination(
+        &self,
+        content: &Content,
+        actor: &str,
+        place: &Place,
+    ) -> Option<Destination> {
         let scene_name = self.actors[actor].scene.as_ref()?;
         let scene = content.scenes.get(scene_name)?;
         let area = self.walkable(content, actor)?;
         let (mark, beside) = match place {
             Place::Mark(name) => (Some(name), None),
-            Place::Target(Target::Hotspot(name)) => (scene.hotspots.get(name)?.stand.as_ref(), None),
+            Place::Target(Target::Hotspot(name)) => {
+                (scene.hotspots.get(name)?.stand.as_ref(), None)
+            }
             Place::Target(Target::Actor(name)) => {
                 let other = self.actors.get(name)?;
-                let is_at_post =
-                    other.scene.as_ref() == Some(scene_name) && other.mark.as_ref() == scene.actors.get(name);
+                let is_at_post = other.scene.as_ref() == Some(scene_name)
+                    && other.mark.as_ref() == scene.actors.get(name);
                 let stand = scene.actor_stands.get(name).filter(|_| is_at_post);
                 (stand, Some(name.clone()))
             }
             Place::Target(Target::Item(_)) => return None,
         };
         let spot = mark.map(|mark| scene.set.marks[mark]);
-        let wanted = spot.map(|spot| spot.position).or_else(|| self.position_of(content, actor, place))?;
+        let wanted =
+            spot.map(|spot| spot.position).or_else(|| self.position_of(content, actor, place))?;
         let point = ground(wanted);
 
         let nearest = area.nearest(point)?;
         if mark.is_some_and(|mark| {
-            self.is_cut_off(content, scene_name, [mark, place.name()], point, nearest.distance(point) - area.radius)
+            self.is_cut_off(
+                content,
+                scene_name,
+                [mark, place.name()],
+                point,
+                nearest.distance(point) - area.radius,
+            )
         }) {
             return None;
         }
-        let route = area.route(area.nearest(ground(self.actors[actor].spot.position))?, nearest, &[])?;
+        let route =
+            area.route(area.nearest(ground(self.actors[actor].spot.position))?, nearest, &[])?;
         let nearest = beside.as_ref().filter(|_| mark.is_none()).map_or(nearest, |other| {
             let path = Path::smooth(&route, &area);
-            path.at(path
-                .length_short_of(Obstacle { center: point, radius: talking_distance(content, actor, other).into() }))
+            path.at(path.length_short_of(Obstacle {
+                center: point,
+                radius: talking_distance(content, actor, other).into(),
+            }))
         });
-        let there = Spot { position: area.boundary.lift(nearest), heading: self.actors[actor].spot.heading };
-        let heading = spot.map(|spot| spot.heading).or((nearest != point).then(|| there.heading_to(wanted)));
+        let there = Spot {
+            position: area.boundary.lift(nearest),
+            heading: self.actors[actor].spot.heading,
+        };
+        let heading =
+            spot.map(|spot| spot.heading).or((nearest != point).then(|| there.heading_to(wanted)));
         Some(Destination {
             position: there.position,
             heading,
@@ -258,10 +307,13 @@ impl Story {
         let set = &content.scenes[scene].set;
         let is_shown = |piece: &&Piece<Floor>| self.is_shown(content, scene, &piece.prop);
         let floors: Vec<_> = set.floors.iter().filter(|floor| floor.shape.covers(point)).collect();
-        let blocks: Vec<_> = set.blocks.iter().filter(|block| block.shape.covers(point)).filter(is_shown).collect();
+        let blocks: Vec<_> =
+            set.blocks.iter().filter(|block| block.shape.covers(point)).filter(is_shown).collect();
         let is_under_another = blocks.iter().any(|block| !own_names.contains(&block.prop.as_str()));
         !floors.is_empty()
-            && (!floors.iter().any(is_shown) || is_under_another || (blocks.is_empty() && out_of_reach > ARMS_LENGTH))
+            && (!floors.iter().any(is_shown)
+                || is_under_another
+                || (blocks.is_empty() && out_of_reach > ARMS_LENGTH))
     }
 }
 

@@ -127,7 +127,10 @@ impl Registry {
                 && b.scene.as_ref().is_none_or(|scene| in_scene && *scene == story.scene)
                 && (b.chapter.is_none() || b.chapter == story.chapter)
         };
-        self.bindings.iter().filter(applies).min_by_key(|b| (b.scene.is_none(), b.chapter.is_none()))
+        self.bindings
+            .iter()
+            .filter(applies)
+            .min_by_key(|b| (b.scene.is_none(), b.chapter.is_none()))
     }
 
     /// The handler for something with a name, else the fallback.
@@ -150,15 +153,19 @@ impl Registry {
     /// The handler written for this very action, with no fallback.
     pub fn own(&self, content: &Content, story: &Story, action: &Action) -> Option<&Binding> {
         let find = |target: &str, item: Option<&str>| {
-            let names_scenery =
-                story.current_scene(content).hotspots.contains_key(target) || content.cast.contains_key(target);
+            let names_scenery = story.current_scene(content).hotspots.contains_key(target)
+                || content.cast.contains_key(target);
             let in_scene = !(matches!(action.target, Target::Item(_)) && names_scenery);
             self.find(story, action.verb.into(), Some(target), item, in_scene)
         };
         let (target, item) = (action.target.name(), action.item.as_deref());
-        let swapped =
-            || item.filter(|_| matches!(action.target, Target::Item(_))).and_then(|item| find(item, Some(target)));
-        find(target, item).or_else(swapped).or_else(|| item.and_then(|_| find(target, Some(ANY_ITEM))))
+        let swapped = || {
+            item.filter(|_| matches!(action.target, Target::Item(_)))
+                .and_then(|item| find(item, Some(target)))
+        };
+        find(target, item)
+            .or_else(swapped)
+            .or_else(|| item.and_then(|_| find(target, Some(ANY_ITEM))))
     }
 
     pub fn answer(&self, content: &Content, story: &Story, event: &Event) -> Option<&Binding> {
@@ -180,60 +187,96 @@ impl Registry {
     pub fn problems(&self, content: &Content) -> Vec<Problem> {
         let mut problems = Vec::new();
         for (index, binding) in self.bindings.iter().enumerate() {
-            let key =
-                |b: &'_ Binding| (b.trigger, b.target.clone(), b.item.clone(), b.scene.clone(), b.chapter.clone());
-            if let Some(Binding { source: first, .. }) =
-                self.bindings[..index].iter().find(|b| b.target == binding.target && key(b) == key(binding))
+            let key = |b: &'_ Binding| {
+                (b.trigger, b.target.clone(), b.item.clone(), b.scene.clone(), b.chapter.clone())
+            };
+            if let Some(Binding { source: first, .. }) = self.bindings[..index]
+                .iter()
+                .find(|b| b.target == binding.target && key(b) == key(binding))
             {
-                let message =
-                    format!("the handler at {}:{} already answers this; merge the two", first.file, first.line);
+                let message = format!(
+                    "the handler at {}:{} already answers this; merge the two",
+                    first.file, first.line
+                );
                 problems.push(binding.source.problem(message));
             }
-            problems.extend(check_binding(binding, content).err().map(|message| binding.source.problem(message)));
+            problems.extend(
+                check_binding(binding, content)
+                    .err()
+                    .map(|message| binding.source.problem(message)),
+            );
         }
         for routine in &self.routines {
-            problems.extend(content.role(&routine.actor).err().map(|message| routine.source.problem(message)));
+            problems.extend(
+                content.role(&routine.actor).err().map(|message| routine.source.problem(message)),
+            );
         }
         problems.extend(names::problems(content, self));
         for (to, _, source) in self.migrations.iter().filter(|(to, ..)| *to > content.version) {
-            problems
-                .push(source.problem(format!("this migrates to version {to}; raise `version` in game.toml to match")));
+            problems.push(source.problem(format!(
+                "this migrates to version {to}; raise `version` in game.toml to match"
+            )));
         }
         for (name, value, line) in content.chapters.iter().flat_map(|chapter| &chapter.variables) {
-            problems
-                .extend(self.check_value(name, value).err().map(|message| Problem::at("game.toml", *line, message)));
+            problems.extend(
+                self.check_value(name, value)
+                    .err()
+                    .map(|message| Problem::at("game.toml", *line, message)),
+            );
         }
         problems
     }
 
     pub fn check_value(&self, name: &str, value: &Value) -> Result<(), String> {
-        let default = self.variables.get(name).ok_or_else(|| unknown("variable", name, self.variables.keys()))?;
+        let default = self
+            .variables
+            .get(name)
+            .ok_or_else(|| unknown("variable", name, self.variables.keys()))?;
         match (default.type_name(), value.type_name()) {
             (declared, given) if declared == given => Ok(()),
-            (declared, given) => Err(format!("`{name}` is declared as {declared}, so it cannot take this {given}")),
+            (declared, given) => {
+                Err(format!("`{name}` is declared as {declared}, so it cannot take this {given}"))
+            }
         }
     }
 }
 
 fn check_binding(binding: &Binding, content: &Content) -> Result<(), String> {
     binding.chapter.as_ref().map(|chapter| content.chapter(chapter)).transpose()?;
-    binding.item.as_ref().filter(|item| *item != ANY_ITEM).map(|item| content.item(item)).transpose()?;
+    binding
+        .item
+        .as_ref()
+        .filter(|item| *item != ANY_ITEM)
+        .map(|item| content.item(item))
+        .transpose()?;
     let Some(target) = binding.target.as_ref().filter(|_| {
-        content.unreadable_scenes.iter().all(|scene| binding.scene.as_ref().is_some_and(|own| own != scene))
+        content
+            .unreadable_scenes
+            .iter()
+            .all(|scene| binding.scene.as_ref().is_some_and(|own| own != scene))
     }) else {
         return Ok(());
     };
-    let scenes = content.scenes.iter().filter(|(name, _)| binding.scene.as_ref().is_none_or(|scene| scene == *name));
+    let scenes = content
+        .scenes
+        .iter()
+        .filter(|(name, _)| binding.scene.as_ref().is_none_or(|scene| scene == *name));
     let (kind, known): (_, Vec<&String>) = match binding.trigger {
         Trigger::Look | Trigger::Use | Trigger::Talk => {
             let hotspots = scenes.flat_map(|(_, scene)| scene.hotspots.keys());
-            ("hotspot, actor or item", hotspots.chain(content.cast.keys()).chain(content.items.keys()).collect())
+            (
+                "hotspot, actor or item",
+                hotspots.chain(content.cast.keys()).chain(content.items.keys()).collect(),
+            )
         }
-        Trigger::Step | Trigger::StepOff => {
-            ("zone", scenes.flat_map(|(_, scene)| &scene.set.zones).map(|zone| &zone.prop).collect())
-        }
+        Trigger::Step | Trigger::StepOff => (
+            "zone",
+            scenes.flat_map(|(_, scene)| &scene.set.zones).map(|zone| &zone.prop).collect(),
+        ),
         Trigger::Enter | Trigger::Leave => ("scene", scenes.map(|(name, _)| name).collect()),
-        Trigger::Chapter => ("chapter", content.chapters.iter().map(|chapter| &chapter.name).collect()),
+        Trigger::Chapter => {
+            ("chapter", content.chapters.iter().map(|chapter| &chapter.name).collect())
+        }
         Trigger::Timer => return Ok(()),
     };
     if known.contains(&target) { Ok(()) } else { Err(unknown(kind, target, known)) }

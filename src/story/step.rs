@@ -72,7 +72,9 @@ pub struct Choice {
 impl Choice {
     /// In the chosen language.
     pub fn shown(&self, content: &Content, player: &str) -> String {
-        content.translations.of(Some(&self.line.clone().unwrap_or_else(|| line_id(player, &self.text))), &self.text)
+        content
+            .translations
+            .of(Some(&self.line.clone().unwrap_or_else(|| line_id(player, &self.text))), &self.text)
     }
 }
 
@@ -169,7 +171,10 @@ pub fn duration(seconds: f32) -> Result<u32, String> {
 }
 
 pub fn check_cutscene(content: &Content, story: &Story, id: &str) -> Result<(), String> {
-    let cutscene = content.cutscenes.get(id).ok_or_else(|| unknown("cutscene", id, content.cutscenes.keys()))?;
+    let cutscene = content
+        .cutscenes
+        .get(id)
+        .ok_or_else(|| unknown("cutscene", id, content.cutscenes.keys()))?;
     let fits = cutscene.fits(story.current_scene(content), |name| content.cast.contains_key(name));
     fits.map_err(|cause| format!("`{id}` cannot play in the scene `{}`: {cause}", story.scene))
 }
@@ -200,7 +205,8 @@ impl Wish {
             },
             Self::Face { actor, to } => {
                 // A mark that shares a name with a thing is where one stands to use it; it is the thing that is faced.
-                let is_hotspot = story.is_here(&actor) && story.current_scene(content).hotspots.contains_key(&to);
+                let is_hotspot = story.is_here(&actor)
+                    && story.current_scene(content).hotspots.contains_key(&to);
                 let place = match story.place_named(content, &actor, &to)? {
                     _ if content.cast.contains_key(&to) => Place::Target(Target::Actor(to)),
                     _ if is_hotspot => Place::Target(Target::Hotspot(to)),
@@ -208,12 +214,16 @@ impl Wish {
                 };
                 Step::Face { actor, place }
             }
-            Self::Play { actor, clip } => Step::Play { clip: content.role(&actor)?.clip(&clip)?, actor },
+            Self::Play { actor, clip } => {
+                Step::Play { clip: content.role(&actor)?.clip(&clip)?, actor }
+            }
             Self::Wait { seconds } => Step::Wait { ticks: duration(seconds)? },
             Self::Video { path } => Step::Video { path: content.file(&path)? },
             Self::Fade { dark, seconds } => Step::Fade { dark, ticks: duration(seconds)? },
             Self::Card { title } => Step::Card { title },
-            Self::Cutscene { id } => check_cutscene(content, story, &id).map(|()| Step::Cutscene { id })?,
+            Self::Cutscene { id } => {
+                check_cutscene(content, story, &id).map(|()| Step::Cutscene { id })?
+            }
             Self::Choose { options, .. } if options.is_empty() => {
                 return Err("there is nothing to choose from; give at least one option".into());
             }

@@ -77,13 +77,12 @@ impl Trace {
 
     /// Every prop that walking in a scene depends on.
     pub fn read_ground(&mut self, book: &Book, scene: &str) {
-        let pieces = book
-            .content
-            .scenes
-            .get(scene)
-            .into_iter()
-            .flat_map(|scene| scene.set.floors.iter().chain(&scene.set.blocks).chain(&scene.set.zones));
-        self.touches.extend(pieces.map(|piece| Touch::Read(Fact::Hidden(scene.to_owned(), piece.prop.clone()))));
+        let pieces = book.content.scenes.get(scene).into_iter().flat_map(|scene| {
+            scene.set.floors.iter().chain(&scene.set.blocks).chain(&scene.set.zones)
+        });
+        self.touches.extend(
+            pieces.map(|piece| Touch::Read(Fact::Hidden(scene.to_owned(), piece.prop.clone()))),
+        );
     }
 
     /// Where an actor is, if the name is one's.
@@ -143,12 +142,15 @@ impl Trace {
 
     /// Whether there is no point in letting the handler go on.
     pub fn is_spent(&self) -> bool {
-        self.moments.len() > MOST_PICKS || (self.moments.len() > 1 && self.touches.contains(&Touch::Circle))
+        self.moments.len() > MOST_PICKS
+            || (self.moments.len() > 1 && self.touches.contains(&Touch::Circle))
     }
 
     /// Takes back the writes among the touches from `first` on, since they did not happen.
     pub fn unwrite(&mut self, first: usize) {
-        self.touches.extract_if(first.., |touch| matches!(touch, Touch::Set(_) | Touch::Add(_))).for_each(drop);
+        self.touches
+            .extract_if(first.., |touch| matches!(touch, Touch::Set(_) | Touch::Add(_)))
+            .for_each(drop);
     }
 
     /// Called before the request is served.
@@ -164,13 +166,16 @@ impl Trace {
             Query::Variable { name } => self.read(Fact::Variable(name.clone())),
             Query::Player => self.read(Fact::Player),
             Query::CurrentChapter => self.read(Fact::Chapter),
-            Query::Scene | Query::Shot | Query::Cutscene { .. } | Query::Begin { step: Wish::Cutscene { .. } } => {
-                self.read(Fact::Place)
-            }
+            Query::Scene
+            | Query::Shot
+            | Query::Cutscene { .. }
+            | Query::Begin { step: Wish::Cutscene { .. } } => self.read(Fact::Place),
             Query::Inventory { actor } => self.read(Fact::Order(actor.clone())),
-            Query::Count { actor } => {
-                book.content.items.keys().for_each(|item| self.read(Fact::Has(actor.clone(), item.clone())))
-            }
+            Query::Count { actor } => book
+                .content
+                .items
+                .keys()
+                .for_each(|item| self.read(Fact::Has(actor.clone(), item.clone()))),
             Query::Has { actor, item } => self.read(Fact::Has(actor.clone(), item.clone())),
             Query::SceneOf { actor } => self.read_actor(book, story, actor),
             Query::Begin { step: Wish::Face { actor, .. } } => self.read_actor(book, story, actor),
@@ -179,22 +184,28 @@ impl Trace {
             }
             Query::Prop { scene, prop } => {
                 let scene = self.scene(story, scene);
-                self.touches
-                    .extend([Fact::Hidden, Fact::State].map(|fact| Touch::Read(fact(scene.to_owned(), prop.clone()))));
+                self.touches.extend(
+                    [Fact::Hidden, Fact::State]
+                        .map(|fact| Touch::Read(fact(scene.to_owned(), prop.clone()))),
+                );
             }
             Query::IsRunning { timer } => self.read(Fact::Timer(timer.clone())),
             Query::WasChosen { option } => self.read(Fact::Chosen(option.clone())),
             Query::Handler { trigger, name } => {
                 self.read(Fact::Place);
                 self.read_chapter(book, *trigger);
-                self.touches
-                    .extend(book.registry.named(story, *trigger, name).map(|binding| Touch::Handler(binding.function)));
+                self.touches.extend(
+                    book.registry
+                        .named(story, *trigger, name)
+                        .map(|binding| Touch::Handler(binding.function)),
+                );
             }
             Query::Roll { low, high, split, moment } => {
                 let outcomes = match split {
-                    Some(split) => {
-                        [*low].into_iter().chain((low + 1..=*high).contains(split).then_some(*split)).collect()
-                    }
+                    Some(split) => [*low]
+                        .into_iter()
+                        .chain((low + 1..=*high).contains(split).then_some(*split))
+                        .collect(),
                     None if high.saturating_sub(*low) < MOST_OUTCOMES => (*low..=*high).collect(),
                     None => Vec::new(),
                 };
@@ -219,15 +230,20 @@ impl Trace {
 
     /// The chapter picks a handler only where some handler names one.
     pub fn read_chapter(&mut self, book: &Book, trigger: Trigger) {
-        let is_by_chapter =
-            book.registry.bindings.iter().any(|binding| binding.trigger == trigger && binding.chapter.is_some());
+        let is_by_chapter = book
+            .registry
+            .bindings
+            .iter()
+            .any(|binding| binding.trigger == trigger && binding.chapter.is_some());
         self.touches.extend(is_by_chapter.then_some(Touch::Read(Fact::Chapter)));
     }
 
     fn change(&mut self, book: &Book, story: &Story, change: &Change) {
         let set = match change {
             Change::Variable { name, .. } => Fact::Variable(name.clone()),
-            Change::Add { name, .. } => return self.touches.push(Touch::Add(Fact::Variable(name.clone()))),
+            Change::Add { name, .. } => {
+                return self.touches.push(Touch::Add(Fact::Variable(name.clone())));
+            }
             Change::FirstTime { key } => return self.read(Fact::Seen(key.clone())),
             Change::AddItem { actor, item } | Change::RemoveItem { actor, item } => {
                 Fact::Has(actor.clone(), item.clone())
@@ -235,7 +251,9 @@ impl Trace {
             Change::Timer { name, .. } => Fact::Timer(name.clone()),
             Change::Prop { scene, prop, hidden, state } => {
                 let name = self.scene(story, scene);
-                self.touches.extend(state.as_ref().map(|_| Touch::Set(Fact::State(name.to_owned(), prop.clone()))));
+                self.touches.extend(
+                    state.as_ref().map(|_| Touch::Set(Fact::State(name.to_owned(), prop.clone()))),
+                );
                 let mut ground = book
                     .content
                     .scenes
@@ -291,7 +309,10 @@ impl Trace {
                 Fact::Chapter
             }
             &Change::End { is_lost, .. } => return self.touches.push(Touch::End { is_lost }),
-            Change::Carry { .. } | Change::Pose { .. } | Change::Music { .. } | Change::Ambience { .. } => return,
+            Change::Carry { .. }
+            | Change::Pose { .. }
+            | Change::Music { .. }
+            | Change::Ambience { .. } => return,
         };
         self.touches.push(Touch::Set(set));
     }

@@ -85,7 +85,9 @@ impl Transaction {
     }
 
     pub fn choices(&self) -> Option<&[Choice]> {
-        self.steps.iter().find_map(|step| if let Step::Choose { options } = step { Some(&options[..]) } else { None })
+        self.steps.iter().find_map(|step| {
+            if let Step::Choose { options } = step { Some(&options[..]) } else { None }
+        })
     }
 
     fn summary(&self) -> String {
@@ -139,15 +141,27 @@ impl Transaction {
                 _ if binding.is_none() => return Progress::Committed,
                 _ => {}
             }
-            let scene = binding.and_then(|binding| binding.scene.as_deref()).filter(|scene| *scene != story.scene);
-            Command::Answer { task: self.task, event: &event, function: binding.map(|binding| binding.function), scene }
+            let scene = binding
+                .and_then(|binding| binding.scene.as_deref())
+                .filter(|scene| *scene != story.scene);
+            Command::Answer {
+                task: self.task,
+                event: &event,
+                function: binding.map(|binding| binding.function),
+                scene,
+            }
         };
 
         let is_replaying = !self.old_rolls.is_empty();
-        let fixed_rolls = std::mem::take(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls });
+        let fixed_rolls = std::mem::take(if is_replaying {
+            &mut self.old_rolls
+        } else {
+            &mut scripts.fixed_rolls
+        });
         let mut exchange = Exchange { answer, fixed_rolls, ..Exchange::default() };
         let reply = scripts.run(&command, story, Rights::Handler, &mut exchange);
-        *(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls }) = exchange.fixed_rolls;
+        *(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls }) =
+            exchange.fixed_rolls;
         self.journal.rolls.extend(exchange.rolls);
         self.steps = exchange.steps;
         for step in &self.steps {

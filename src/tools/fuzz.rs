@@ -22,12 +22,22 @@ pub const TARGETS: [Target; 7] = [
         |bytes| walk_on(obj::parse(&text(bytes))),
     ),
     ("ogre", ogre_square, |bytes| {
-        walk_on(if bytes.starts_with(b"<") { ogre::parse_xml(&text(bytes)) } else { ogre::parse_binary(bytes) })
+        walk_on(if bytes.starts_with(b"<") {
+            ogre::parse_xml(&text(bytes))
+        } else {
+            ogre::parse_binary(bytes)
+        })
     }),
-    ("gltf", || include_bytes!("../../tests/games/tour/figure.gltf").to_vec(), load::read_gltf_bytes),
+    (
+        "gltf",
+        || include_bytes!("../../tests/games/tour/figure.gltf").to_vec(),
+        load::read_gltf_bytes,
+    ),
     (
         "playtest",
-        || "use \"a b\" with c & # d\nclick 1 2\nwait 0.5\noption keys \"{}\"\nexpect at a b\nstick 1 0".into(),
+        || {
+            "use \"a b\" with c & # d\nclick 1 2\nwait 0.5\noption keys \"{}\"\nexpect at a b\nstick 1 0".into()
+        },
         |bytes| drop(super::playtest::script::parse("", &text(bytes))),
     ),
     ("stored", || include_bytes!("../../tests/saves/format-1.json").to_vec(), stored),
@@ -43,7 +53,9 @@ fn text(bytes: &[u8]) -> String {
 /// What is read is also written back whole.
 fn catalogue(bytes: &[u8]) {
     let Ok(catalogue) = po::parse(&text(bytes)) else { return };
-    for rule in catalogue.entries.iter().filter_map(|entry| PluralRule::parse(entry.field("Plural-Forms")?)) {
+    for rule in
+        catalogue.entries.iter().filter_map(|entry| PluralRule::parse(entry.field("Plural-Forms")?))
+    {
         // No arithmetic in a rule may overflow or divide by zero, whatever the count.
         for count in [0, 1, 21, u64::MAX] {
             rule.form(count);
@@ -51,7 +63,8 @@ fn catalogue(bytes: &[u8]) {
     }
     let texts = |catalogue: po::Catalogue| {
         let entries = catalogue.entries.into_iter();
-        let texts: Vec<_> = entries.map(|entry| (entry.context, entry.source, entry.plural, entry.texts)).collect();
+        let texts: Vec<_> =
+            entries.map(|entry| (entry.context, entry.source, entry.plural, entry.texts)).collect();
         (texts, catalogue.closing_comments)
     };
     assert_eq!(po::parse(&po::write(&catalogue)).map(texts), Ok(texts(catalogue)));
@@ -71,11 +84,17 @@ fn stored(bytes: &[u8]) {
 }
 
 fn ogre_square() -> Vec<u8> {
-    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
-    let corners = [0.0f32, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 4.0, 4.0, 0.0, 4.0].map(f32::to_le_bytes).concat();
-    let geometry =
-        words(&[0x5000, 0, 0, 4, 0, 0x5100, 0, 0, 0x5110, 16, 0, 0, 2, 1, 0, 0, 0x5200, 0, 0, 0, 12, 0x5210, 54, 0]);
-    let head: [&[u8]; 2] = [b"\0\x10[MeshSerializer_v1.8]\n\0\x30\0\0\0\0\0", b"\0\x40\0\0\0\0m\n\x01\x04\0\0\0\0"];
+    let words =
+        |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let corners = [0.0f32, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 4.0, 4.0, 0.0, 4.0]
+        .map(f32::to_le_bytes)
+        .concat();
+    let geometry = words(&[
+        0x5000, 0, 0, 4, 0, 0x5100, 0, 0, 0x5110, 16, 0, 0, 2, 1, 0, 0, 0x5200, 0, 0, 0, 12,
+        0x5210, 54, 0,
+    ]);
+    let head: [&[u8]; 2] =
+        [b"\0\x10[MeshSerializer_v1.8]\n\0\x30\0\0\0\0\0", b"\0\x40\0\0\0\0m\n\x01\x04\0\0\0\0"];
     [head[0], &geometry, &corners, head[1], &words(&[0, 1, 2, 3, 0x4010, 8, 0, 5])].concat()
 }
 
@@ -90,7 +109,10 @@ mod tests {
     #[test]
     fn the_seeds_are_valid() {
         assert_eq!(po::parse(CATALOGUE).map(|catalogue| catalogue.entries.len()), Ok(3));
-        assert_eq!(ogre::parse_binary(&ogre_square()).map(|shape| shape.triangles), Ok(vec![[0, 1, 2], [2, 1, 3]]));
+        assert_eq!(
+            ogre::parse_binary(&ogre_square()).map(|shape| shape.triangles),
+            Ok(vec![[0, 1, 2], [2, 1, 3]])
+        );
     }
 
     #[test]
@@ -100,8 +122,12 @@ mod tests {
             "[-0-9e.\"\\\\\n<>{}é ]{0,4}".prop_map(String::into_bytes)
         ];
         for (name, seed, parse) in TARGETS {
-            let config =
-                Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+            let config = Config {
+                cases: 400,
+                rng_seed: RngSeed::Fixed(1),
+                failure_persistence: None,
+                ..Config::default()
+            };
             let outcome = TestRunner::new(config).run(
                 &prop::collection::vec((any::<Index>(), 0..4usize, &pieces), 0..4),
                 |edits| {

@@ -36,9 +36,14 @@ fn unconfined(file: &Path) -> (PathBuf, PathBuf) {
     (full, root)
 }
 
-fn draw(size: UVec2, out: &Path, compose: impl FnOnce(&mut Renderer) -> Result<Frame, String>) -> Result<(), Problem> {
+fn draw(
+    size: UVec2,
+    out: &Path,
+    compose: impl FnOnce(&mut Renderer) -> Result<Frame, String>,
+) -> Result<(), Problem> {
     let run = || {
-        let mut renderer = Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
+        let mut renderer =
+            Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
         let frame = compose(&mut renderer)?;
         renderer.draw(Frame { size, ..frame })?;
         output::check_kind(out, "png").map_err(|problem| problem.message)?;
@@ -50,9 +55,12 @@ fn draw(size: UVec2, out: &Path, compose: impl FnOnce(&mut Renderer) -> Result<F
 pub fn hotspots(file: &Path) -> Result<Json, Problem> {
     let map = hotspots::exact(file).map_err(about(file))?;
     let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
-    map.for_each_leaf(|_, size, color| *counts.entry(color).or_default() += u64::from(size.element_product()));
+    map.for_each_leaf(|_, size, color| {
+        *counts.entry(color).or_default() += u64::from(size.element_product())
+    });
     let transparent = counts.remove(&TRANSPARENT).unwrap_or(0);
-    let colors: BTreeMap<_, _> = counts.into_iter().map(|(color, count)| (format!("#{color:06x}"), count)).collect();
+    let colors: BTreeMap<_, _> =
+        counts.into_iter().map(|(color, count)| (format!("#{color:06x}"), count)).collect();
     Ok(
         json!({ "width": map.size.x, "height": map.size.y, "colors": colors, "transparent": transparent, "bytes": map.heap_bytes() }),
     )
@@ -77,7 +85,9 @@ pub fn scene(folder: &Path, name: &str) -> Result<Json, Vec<Problem>> {
         (shot.name.clone(), json!({ "size": shot.camera.plate.to_array(), "marks": marks }))
     };
     let triangles: usize = scene.set.solids.iter().map(|solid| solid.shape.len()).sum();
-    Ok(json!({ "triangles": triangles, "shots": scene.shots.iter().map(shot).collect::<BTreeMap<_, _>>() }))
+    Ok(
+        json!({ "triangles": triangles, "shots": scene.shots.iter().map(shot).collect::<BTreeMap<_, _>>() }),
+    )
 }
 
 fn lifted(area: &Walkable, point: DVec2) -> [f64; 3] {
@@ -95,14 +105,17 @@ pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<J
             json!({ "center": [center.x, height, center.y], "direction": [direction.x, 0.0, direction.y], "radius": plane.radius() })
         };
         let planes: Vec<_> = area.boundary.planes.iter().map(plane).collect();
-        let edge_points: Vec<_> = area.edge_points.iter().map(|point| lifted(&area, point.position)).collect();
+        let edge_points: Vec<_> =
+            area.edge_points.iter().map(|point| lifted(&area, point.position)).collect();
         return Ok(vec![json!({ "planes": planes, "edge_points": edge_points })]);
     };
     let route = |ends: [DVec2; 2]| {
         // An end too near a wall for the radius is moved in. One that is off the floor has no route.
         let [start, goal] = ends.map(|end| {
-            area.nearest(end)
-                .filter(|&near| area.boundary.height_near(end).is_some() || near.distance(end) <= area.radius + ON_EDGE)
+            area.nearest(end).filter(|&near| {
+                area.boundary.height_near(end).is_some()
+                    || near.distance(end) <= area.radius + ON_EDGE
+            })
         });
         let points = start.zip(goal).and_then(|(start, goal)| area.route(start, goal, &[]));
         let smooth = points.as_ref().map(|points| Smoothed::smooth(points, &area).points);
@@ -117,13 +130,19 @@ pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<J
 /// Rows of start x, start z, goal x and goal z. A heading that names those columns may order them otherwise.
 fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
     let text = files::text(file).map_err(about(file))?;
-    let rows = (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty() && !row.starts_with("# "));
+    let rows =
+        (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty() && !row.starts_with("# "));
     let (mut routes, mut columns) = (Vec::new(), [0, 1, 2, 3]);
     for (position, (line, row)) in rows.enumerate() {
-        let cells: Vec<_> =
-            if row.contains('\t') { row.split('\t').collect() } else { row.split_whitespace().collect() };
+        let cells: Vec<_> = if row.contains('\t') {
+            row.split('\t').collect()
+        } else {
+            row.split_whitespace().collect()
+        };
         let cells: Vec<_> = cells.into_iter().map(|cell| cell.trim().trim_matches('"')).collect();
-        let number = |column: usize| cells.get(column)?.parse().ok().filter(|number: &f64| number.abs() < 1e9);
+        let number = |column: usize| {
+            cells.get(column)?.parse().ok().filter(|number: &f64| number.abs() < 1e9)
+        };
         match columns.map(number) {
             [Some(start_x), Some(start_z), Some(goal_x), Some(goal_z)] => {
                 routes.push([DVec2::new(start_x, start_z), DVec2::new(goal_x, goal_z)])
@@ -131,7 +150,11 @@ fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
             [None, None, None, None] if position == 0 && cells.len() >= 4 => {
                 let named = ["start_x", "start_z", "goal_x", "goal_z"]
                     .map(|name| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
-                columns = if let [Some(a), Some(b), Some(c), Some(d)] = named { [a, b, c, d] } else { columns };
+                columns = if let [Some(a), Some(b), Some(c), Some(d)] = named {
+                    [a, b, c, d]
+                } else {
+                    columns
+                };
             }
             _ => {
                 return Err(Problem::at(
@@ -146,7 +169,11 @@ fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
 }
 
 /// `moment` is a clip and the seconds into it at which to draw the model.
-pub fn model(file: &Path, out: Option<&Path>, moment: Option<(&str, f32)>) -> Result<Json, Problem> {
+pub fn model(
+    file: &Path,
+    out: Option<&Path>,
+    moment: Option<(&str, f32)>,
+) -> Result<Json, Problem> {
     let (full, root) = unconfined(file);
     let model = Arc::new(model::read(&full, &root, None).map_err(about(file))?);
     if let Some(out) = out {
@@ -154,21 +181,24 @@ pub fn model(file: &Path, out: Option<&Path>, moment: Option<(&str, f32)>) -> Re
         let [low, high] = model.bounds(None, &shown);
         // Whatever its size, it is stood on the floor and made two metres from corner to corner.
         let scale = 2.0 / low.distance(high).max(1e-6);
-        let root = Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
+        let root = Mat4::from_scale(Vec3::splat(scale))
+            * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
         let find = |name| {
-            model
-                .clips
-                .iter()
-                .find(|clip| clip.name == name)
-                .ok_or_else(|| about(file)(unknown("clip", name, model.clips.iter().map(|clip| &clip.name))))
+            model.clips.iter().find(|clip| clip.name == name).ok_or_else(|| {
+                about(file)(unknown("clip", name, model.clips.iter().map(|clip| &clip.name)))
+            })
         };
-        let (clip, seconds, mut weights) =
-            (moment.map(|(name, _)| find(name)).transpose()?, moment.map_or(0.0, |(_, at)| at), model.weights.clone());
+        let (clip, seconds, mut weights) = (
+            moment.map(|(name, _)| find(name)).transpose()?,
+            moment.map_or(0.0, |(_, at)| at),
+            model.weights.clone(),
+        );
         clip.inspect(|clip| clip.morph(&mut weights, seconds));
-        let palette = model.palette(&model.skeleton.matrices(&model.skeleton.pose(clip, seconds), root));
+        let palette =
+            model.palette(&model.skeleton.matrices(&model.skeleton.pose(clip, seconds), root));
         let middle = Vec3::Y * (high.y - low.y) * scale / 2.0;
-        let [a, b, c, d] =
-            [(-40.0, -40.0), (-40.0, 40.0), (40.0, 40.0), (40.0, -40.0)].map(|(x, z)| Vec3::new(x, -0.002, z));
+        let [a, b, c, d] = [(-40.0, -40.0), (-40.0, 40.0), (40.0, 40.0), (40.0, -40.0)]
+            .map(|(x, z)| Vec3::new(x, -0.002, z));
         let direction = Vec3::new(0.45, -0.75, -0.5).normalize();
         let view = View {
             camera: Camera::new(
@@ -191,7 +221,13 @@ pub fn model(file: &Path, out: Option<&Path>, moment: Option<(&str, f32)>) -> Re
         draw(PORTRAIT, out, |_| Ok(Frame { view: Some(view), figures, ..Frame::default() }))?;
     }
     let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();
-    let nodes: Vec<_> = model.skeleton.nodes.iter().map(|node| &node.name).filter(|name| !name.is_empty()).collect();
+    let nodes: Vec<_> = model
+        .skeleton
+        .nodes
+        .iter()
+        .map(|node| &node.name)
+        .filter(|name| !name.is_empty())
+        .collect();
     Ok(
         json!({ "clips": clips, "joints": model.joint_count, "triangles": model.triangle_count(), "vertices": model.parts.iter().map(|part| part.vertices.len()).sum::<usize>(), "morph_targets": model.weights.len(), "nodes": nodes }),
     )
@@ -200,21 +236,33 @@ pub fn model(file: &Path, out: Option<&Path>, moment: Option<(&str, f32)>) -> Re
 /// `frame` is found by time, as a player would see it at the rate that the file states.
 pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Problem> {
     let (mut video, _) = Video::open(file, false, true).map_err(about(file))?;
-    let (size, rate) = (video.with_planes(|planes| planes.planes[0].size).map_err(about(file))?, video.frame_rate());
+    let (size, rate) = (
+        video.with_planes(|planes| planes.planes[0].size).map_err(about(file))?,
+        video.frame_rate(),
+    );
     video.advance((frame as f64 + 0.5) / rate).map_err(about(file))?;
     let is_past_end = frame > 0 && video.is_over();
     if let Some(out) = out.filter(|_| !is_past_end) {
         draw(size, out, |renderer| {
             video.with_planes(|planes| {
-                renderer.show_video(&Picture::Film, &crate::frame::Planes { pixel_aspect: 1.0, ..*planes })
+                renderer.show_video(
+                    &Picture::Film,
+                    &crate::frame::Planes { pixel_aspect: 1.0, ..*planes },
+                )
             })?;
-            Ok(Frame { underlays: vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))], ..Frame::default() })
+            Ok(Frame {
+                underlays: vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))],
+                ..Frame::default()
+            })
         })?;
     }
     video.advance(f64::MAX).map_err(about(file))?;
     let frames = video.frames_decoded();
     if is_past_end {
-        return Err(about(file)(format!("there is no frame {frame}; the last is {}", frames.saturating_sub(1))));
+        return Err(about(file)(format!(
+            "there is no frame {frame}; the last is {}",
+            frames.saturating_sub(1)
+        )));
     }
     Ok(json!({ "width": size.x, "height": size.y, "frames": frames, "rate": rate }))
 }

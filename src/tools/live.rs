@@ -36,7 +36,8 @@ impl Live {
     pub fn watch(folder: &Path) -> Result<Self, String> {
         let (sender, events) = channel();
         let watch = || {
-            let (folder, mut watcher) = (std::fs::canonicalize(folder)?, notify::recommended_watcher(sender)?);
+            let (folder, mut watcher) =
+                (std::fs::canonicalize(folder)?, notify::recommended_watcher(sender)?);
             watcher.watch(&folder, notify::RecursiveMode::Recursive)?;
             Ok::<_, notify::Error>(Self {
                 folder,
@@ -47,14 +48,17 @@ impl Live {
                 changed_at: None,
             })
         };
-        watch().map_err(|error| format!("{} cannot be watched for changes: {error}", folder.display()))
+        watch()
+            .map_err(|error| format!("{} cannot be watched for changes: {error}", folder.display()))
     }
 
     pub fn show(&mut self, preview: Option<Preview>, runtime: &mut Runtime) -> Result<(), String> {
         self.preview = None;
         match &preview {
             Some(Preview::Page(name)) => runtime.game.show_page(name)?,
-            Some(Preview::Cutscene(id, held)) => runtime.game.scrub(id, held.unwrap_or(0), held.is_some())?,
+            Some(Preview::Cutscene(id, held)) => {
+                runtime.game.scrub(id, held.unwrap_or(0), held.is_some())?
+            }
             None => runtime.game.skip(),
         }
         self.preview = preview;
@@ -64,20 +68,35 @@ impl Live {
     /// Called between ticks.
     pub fn poll(&mut self, runtime: &mut Runtime) {
         // Reading a file is an event too, and a reload reads them all.
-        for path in
-            self.events.try_iter().flatten().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths)
+        for path in self
+            .events
+            .try_iter()
+            .flatten()
+            .filter(|event| !event.kind.is_access())
+            .flat_map(|event| event.paths)
         {
-            let file = path.strip_prefix(&self.folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+            let file = path
+                .strip_prefix(&self.folder)
+                .unwrap_or(&path)
+                .to_string_lossy()
+                .replace('\\', "/");
             let is_scratch =
-                file.split('/').any(|part| part.starts_with('.') || part == "__pycache__") || file.ends_with('~');
-            if !is_scratch && ![".play", ".csv", ".blend", ".blend1", ".new"].iter().any(|kind| file.ends_with(kind)) {
+                file.split('/').any(|part| part.starts_with('.') || part == "__pycache__")
+                    || file.ends_with('~');
+            if !is_scratch
+                && ![".play", ".csv", ".blend", ".blend1", ".new"]
+                    .iter()
+                    .any(|kind| file.ends_with(kind))
+            {
                 self.changed.insert(file);
                 self.changed_at = Some(Instant::now());
             }
         }
-        let has_reloaded = self.changed_at.take_if(|time| time.elapsed() >= QUIET).is_some() && self.reload(runtime);
+        let has_reloaded = self.changed_at.take_if(|time| time.elapsed() >= QUIET).is_some()
+            && self.reload(runtime);
         if self.preview.is_some() && (has_reloaded || runtime.game.cutscene.is_none()) {
-            self.show(self.preview.clone(), runtime).unwrap_or_else(|cause| runtime.game.ui.post(Some(cause)));
+            self.show(self.preview.clone(), runtime)
+                .unwrap_or_else(|cause| runtime.game.ui.post(Some(cause)));
         }
     }
 
@@ -85,10 +104,12 @@ impl Live {
         let began = Instant::now();
         let problems = runtime.reload_files(&self.changed).err().unwrap_or_default();
         problems.iter().for_each(|problem| terminal::error(problem));
-        let shown: Vec<_> = problems.iter().take(MOST_PROBLEMS_SHOWN).map(ToString::to_string).collect();
+        let shown: Vec<_> =
+            problems.iter().take(MOST_PROBLEMS_SHOWN).map(ToString::to_string).collect();
         runtime.game.ui.post((!shown.is_empty()).then(|| shown.join("\n")));
         if problems.is_empty() {
-            let is_about_change = |warning: &&crate::content::problem::Problem| self.changed.contains(&warning.file);
+            let is_about_change =
+                |warning: &&crate::content::problem::Problem| self.changed.contains(&warning.file);
             runtime
                 .game
                 .book

@@ -25,7 +25,8 @@ pub fn set(file: &Path, address: &[String], values: &[(&str, String)]) -> Result
     let mut text = String::from_utf8(before.clone()).map_err(|error| error.to_string())?;
     for (key, value) in values {
         let start = text.len() - text.trim_start_matches('\u{feff}').len();
-        let (span, new) = edit(&text[start..], address, key, value).ok_or("it has changed, or is not valid TOML")?;
+        let (span, new) = edit(&text[start..], address, key, value)
+            .ok_or("it has changed, or is not valid TOML")?;
         text.replace_range(start + span.start..start + span.end, &new);
     }
     output::edit(file, &before, text.as_bytes()).map_err(|error| error.to_string())
@@ -55,8 +56,9 @@ fn edit(text: &str, address: &[String], key: &str, value: &str) -> Option<(Range
 #[test]
 fn an_edit_changes_only_its_own_value() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, address) =
-        (folder.path().join("a.toml"), |path: &str| path.split('.').map(str::to_owned).collect::<Vec<_>>());
+    let (file, address) = (folder.path().join("a.toml"), |path: &str| {
+        path.split('.').map(str::to_owned).collect::<Vec<_>>()
+    });
     let text = |[a, b, c]: [&str; 3]| {
         format!(
             "\u{feff}# Top\r\n[[timelines]]\r\ncamera = [{{ {a}shot = 'é' }}, {{ at = {b} }}] # two\r\n[[timelines.fades]] # one\r\n  {c}to = 1\r\n"
@@ -67,5 +69,8 @@ fn an_edit_changes_only_its_own_value() {
         set(&file, &address(&format!("timelines.0.{path}")), &[("at", number(value))]).unwrap();
     }
     assert!(set(&file, &address("timelines.1"), &[("at", number(1.0))]).is_err());
-    assert_eq!(std::fs::read_to_string(&file).unwrap(), text(["at = 0.5, ", "2", "at = 3.25\r\n  "]));
+    assert_eq!(
+        std::fs::read_to_string(&file).unwrap(),
+        text(["at = 0.5, ", "2", "at = 3.25\r\n  "])
+    );
 }

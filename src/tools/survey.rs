@@ -28,7 +28,11 @@ pub struct Survey {
 
 impl Survey {
     /// Spells out the player, as all who may ever be.
-    pub fn actors<'a>(&'a self, names: Option<&'a [String]>, content: &'a Content) -> BTreeSet<&'a String> {
+    pub fn actors<'a>(
+        &'a self,
+        names: Option<&'a [String]>,
+        content: &'a Content,
+    ) -> BTreeSet<&'a String> {
         let players = || {
             [&content.player]
                 .into_iter()
@@ -75,7 +79,10 @@ pub struct ScriptPhrase {
 }
 
 /// The text of each script among `files`, by its path.
-pub fn sources<'a>(folder: &Path, files: impl IntoIterator<Item = &'a String>) -> BTreeMap<String, String> {
+pub fn sources<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = &'a String>,
+) -> BTreeMap<String, String> {
     let scripts = files.into_iter().filter(|file| file.ends_with(".py"));
     scripts.filter_map(|file| Some((file.clone(), files::text(&folder.join(file)).ok()?))).collect()
 }
@@ -85,11 +92,17 @@ pub fn scripts(folder: &Path, content: &Content, loaded: &[String]) -> Result<Su
     of_sources(&sources(folder, &content.files), content, loaded)
 }
 
-pub fn of_sources(sources: &BTreeMap<String, String>, content: &Content, loaded: &[String]) -> Result<Survey, Problem> {
+pub fn of_sources(
+    sources: &BTreeMap<String, String>,
+    content: &Content,
+    loaded: &[String],
+) -> Result<Survey, Problem> {
     let scenes = content.scenes.keys().chain(&content.unreadable_scenes);
     let mut roots: Vec<_> = scenes.map(|scene| format!("scenes/{scene}/script.py")).collect();
     roots.push("story.py".to_owned());
-    roots.extend(loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned());
+    roots.extend(
+        loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned(),
+    );
     read(&serde_json::json!({ "sources": sources, "roots": roots }).to_string())
         .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
 }

@@ -38,13 +38,16 @@ fn rounded_box(point: Vec2, half: Vec2, radius: f32) -> f32 {
 
 fn stroke(point: Vec2, from: [f32; 2], to: [f32; 2]) -> f32 {
     let (from, along) = (Vec2::from(from), Vec2::from(to) - Vec2::from(from));
-    point.distance(from + along * ((point - from).dot(along) / along.length_squared()).clamp(0.0, 1.0))
+    point.distance(
+        from + along * ((point - from).dot(along) / along.length_squared()).clamp(0.0, 1.0),
+    )
 }
 
 fn polygon(point: Vec2, corners: &[[f32; 2]]) -> f32 {
     let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
     let crosses = |(a, b): &(&[f32; 2], &[f32; 2])| {
-        (a[1] > point.y) != (b[1] > point.y) && point.x < a[0] + (point.y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
+        (a[1] > point.y) != (b[1] > point.y)
+            && point.x < a[0] + (point.y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
     };
     let distance = edges().map(|(&a, &b)| stroke(point, a, b)).fold(f32::MAX, f32::min);
     if edges().filter(crosses).count() % 2 == 1 { -distance } else { distance }
@@ -61,7 +64,8 @@ pub fn panel(size: UVec2, radius: f32, border: Option<f32>) -> Image {
     };
     // Between the corners every row is the same.
     let (middle, reach) = (row(size.y / 2), radius.max(border.unwrap_or(0.0)) as u32 + 2);
-    let rows = (0..size.y).map(|y| if y < reach || y + reach >= size.y { row(y).rgba } else { middle.rgba.clone() });
+    let rows = (0..size.y)
+        .map(|y| if y < reach || y + reach >= size.y { row(y).rgba } else { middle.rgba.clone() });
     Image { size, rgba: rows.collect::<Vec<_>>().concat() }
 }
 
@@ -77,7 +81,10 @@ pub fn stretched(picture: Option<&(Arc<Image>, f32)>, size: UVec2, unit: f32) ->
         place.min(whole - 1.0) as u32
     };
     Image::from_fn(size, |at| {
-        image.pixel(UVec2::new(source(at.x, size.x, image.size.x), source(at.y, size.y, image.size.y)))
+        image.pixel(UVec2::new(
+            source(at.x, size.x, image.size.x),
+            source(at.y, size.y, image.size.y),
+        ))
     })
 }
 
@@ -93,8 +100,11 @@ pub fn scrim(is_flipped: bool) -> Image {
 
 /// The point of a speech bubble, hanging from the top of a square picture.
 pub fn tail(side: u32) -> Image {
-    let corners = [[0.05, -0.1], [0.95, -0.1], [0.4, 0.9]].map(|corner| corner.map(|share| share * side as f32));
-    Image::from_fn(UVec2::splat(side), |at| inked(cover(polygon(at.as_vec2() + 0.5, &corners)), 0.0))
+    let corners = [[0.05, -0.1], [0.95, -0.1], [0.4, 0.9]]
+        .map(|corner| corner.map(|share| share * side as f32));
+    Image::from_fn(UVec2::splat(side), |at| {
+        inked(cover(polygon(at.as_vec2() + 0.5, &corners)), 0.0)
+    })
 }
 
 /// A square picture whose middle is the point that is clicked. Shapes are drawn from -32 to 32.
@@ -110,19 +120,33 @@ pub fn icon(icon: Icon, side: u32) -> Image {
             Icon::Down => chevron(-p.perp()),
             Icon::Up => chevron(p.perp()),
             Icon::Skip => chevron(p - Vec2::X * 7.0).min(chevron(p + Vec2::X * 7.0)),
-            Icon::Menu => {
-                [-11.0, 0.0, 11.0].map(|y| stroke(p, [-15.0, y], [15.0, y]) - 2.2).into_iter().fold(f32::MAX, f32::min)
+            Icon::Menu => [-11.0, 0.0, 11.0]
+                .map(|y| stroke(p, [-15.0, y], [15.0, y]) - 2.2)
+                .into_iter()
+                .fold(f32::MAX, f32::min),
+            Icon::Diamond => {
+                return inked(cover((p.abs().element_sum() - 14.0) * 0.7 * scale), 0.0);
             }
-            Icon::Diamond => return inked(cover((p.abs().element_sum() - 14.0) * 0.7 * scale), 0.0),
             Icon::Cursor(Cursor::Exit) => {
-                let doorway = rounded_box(p - Vec2::new(7.0, 0.0), Vec2::new(10.0, 16.0), 3.0).abs() - 1.7;
+                let doorway =
+                    rounded_box(p - Vec2::new(7.0, 0.0), Vec2::new(10.0, 16.0), 3.0).abs() - 1.7;
                 let arrow = polygon(
                     p,
-                    &[[-17.0, -3.0], [-3.0, -3.0], [-3.0, -9.0], [8.0, 0.0], [-3.0, 9.0], [-3.0, 3.0], [-17.0, 3.0]],
+                    &[
+                        [-17.0, -3.0],
+                        [-3.0, -3.0],
+                        [-3.0, -9.0],
+                        [8.0, 0.0],
+                        [-3.0, 9.0],
+                        [-3.0, 3.0],
+                        [-17.0, 3.0],
+                    ],
                 );
                 doorway.max(3.5 - arrow).min(arrow - 0.5)
             }
-            Icon::Cursor(Cursor::Walk) => polygon(p, &[[1.0, 1.0], [20.0, 17.0], [10.0, 18.0], [2.0, 26.0]]) - 1.0,
+            Icon::Cursor(Cursor::Walk) => {
+                polygon(p, &[[1.0, 1.0], [20.0, 17.0], [10.0, 18.0], [2.0, 26.0]]) - 1.0
+            }
             Icon::Cursor(Cursor::Use) => {
                 let fingers = [
                     ([0.0, 2.0], [0.0, 17.0]),
@@ -133,9 +157,10 @@ pub fn icon(icon: Icon, side: u32) -> Image {
                 let palm = rounded_box(p - Vec2::new(6.5, 21.0), Vec2::new(9.0, 7.5), 5.0);
                 fingers.into_iter().map(|(from, to)| stroke(p, from, to) - 2.7).fold(palm, f32::min)
             }
-            Icon::Cursor(Cursor::Look) => {
-                dot(0.0, 14.0, 25.0).max(dot(0.0, -14.0, 25.0)).max(-dot(0.0, 0.0, 8.0)).min(dot(0.0, 0.0, 3.8))
-            }
+            Icon::Cursor(Cursor::Look) => dot(0.0, 14.0, 25.0)
+                .max(dot(0.0, -14.0, 25.0))
+                .max(-dot(0.0, 0.0, 8.0))
+                .min(dot(0.0, 0.0, 3.8)),
             Icon::Cursor(Cursor::Talk) => {
                 let bubble = rounded_box(p + Vec2::Y * 2.0, Vec2::new(18.0, 12.0), 9.0)
                     .min(polygon(p, &[[-9.0, 6.0], [1.0, 6.0], [-11.0, 18.0]]));

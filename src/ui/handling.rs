@@ -30,11 +30,14 @@ impl Ui {
             }
             Input::Pad(button) => return self.command(button.command()?, true, screen),
             Input::Stick(tilt) => return self.tilt(tilt, screen),
-            Input::Rest => (self.hand.keys_down, self.hand.stick, self.owes_rest) = Default::default(),
+            Input::Rest => {
+                (self.hand.keys_down, self.hand.stick, self.owes_rest) = Default::default()
+            }
             Input::Scroll(notches) => {
                 self.widgets(screen);
                 let view = self.view(screen);
-                (view.first, view.follows_focus) = (view.first.saturating_add_signed(notches as isize), false);
+                (view.first, view.follows_focus) =
+                    (view.first.saturating_add_signed(notches as isize), false);
                 self.widgets(screen);
             }
             Input::Release(_) | Input::FilmEnded => {}
@@ -50,7 +53,8 @@ impl Ui {
         }
         let press = under(&self.widgets(screen), at).and_then(|widget| widget.press.clone());
         if !self.is_paused() && !matches!(press, Some(Press::Open(_))) {
-            (self.hand.uses_keys, self.hand.scene.focus, self.hand.menu.focus) = (false, None, None);
+            (self.hand.uses_keys, self.hand.scene.focus, self.hand.menu.focus) =
+                (false, None, None);
         }
         match press {
             _ if button == Button::Right && self.is_paused() => self.press(Press::Back, screen),
@@ -74,14 +78,20 @@ impl Ui {
             Press::Item(name) => match self.hand.held.take() {
                 None => self.hand.held = Some(name),
                 Some(held) => {
-                    return Some(Intent::Use { item: (held != name).then_some(held), target: Target::Item(name) });
+                    return Some(Intent::Use {
+                        item: (held != name).then_some(held),
+                        target: Target::Item(name),
+                    });
                 }
             },
-            Press::Target(target) => return Some(Intent::Use { target, item: self.hand.held.take() }),
+            Press::Target(target) => {
+                return Some(Intent::Use { target, item: self.hand.held.take() });
+            }
             Press::Intent(intent) => return Some(intent),
             Press::Open(page) => return self.open(page).map(Intent::Ask),
             Press::Turn(page) => {
-                *self.stack.last_mut()? = (page, View { focus: Some(Press::Row(Setting::Tabs)), ..View::default() })
+                *self.stack.last_mut()? =
+                    (page, View { focus: Some(Press::Row(Setting::Tabs)), ..View::default() })
             }
             Press::Back => drop(self.stack.pop_if(|(page, _)| *page != Page::Title)),
             Press::ScrollTo(first) => {
@@ -102,18 +112,20 @@ impl Ui {
                 return Some(Intent::Ask(Errand::Options));
             }
             Press::Reveal => self.reveals.labels ^= true,
-            Press::Bind(_) | Press::Slot(_) | Press::MoreHint => match (&mut self.stack.last_mut()?.0, press) {
-                (Page::Options(_, waiting), Press::Bind(binding)) => *waiting = Some(binding),
-                (Page::Save(doomed), Press::Slot(name)) => {
-                    let is_taken = self.slots.iter().any(|slot| slot.name == name);
-                    if !is_taken || doomed.replace(name.clone()).as_ref() == Some(&name) {
-                        self.stack.clear();
-                        return Some(Intent::Ask(Errand::Save(name)));
+            Press::Bind(_) | Press::Slot(_) | Press::MoreHint => {
+                match (&mut self.stack.last_mut()?.0, press) {
+                    (Page::Options(_, waiting), Press::Bind(binding)) => *waiting = Some(binding),
+                    (Page::Save(doomed), Press::Slot(name)) => {
+                        let is_taken = self.slots.iter().any(|slot| slot.name == name);
+                        if !is_taken || doomed.replace(name.clone()).as_ref() == Some(&name) {
+                            self.stack.clear();
+                            return Some(Intent::Ask(Errand::Save(name)));
+                        }
                     }
+                    (Page::Hint(asked), _) => *asked += 1,
+                    _ => {}
                 }
-                (Page::Hint(asked), _) => *asked += 1,
-                _ => {}
-            },
+            }
             Press::Entry(_) | Press::Nothing => {}
         }
         None
@@ -123,14 +135,19 @@ impl Ui {
         if let Some((Page::Options(_, waiting), _)) = self.stack.last_mut()
             && let Some(binding) = waiting.take()
         {
-            let is_refused = key.fixed_command().is_some() || (key.0 == "Esc" && binding.command != Command::Back);
-            return (!is_refused).then(|| self.options.bind(binding, key)).map(|()| Intent::Ask(Errand::Options));
+            let is_refused = key.fixed_command().is_some()
+                || (key.0 == "Esc" && binding.command != Command::Back);
+            return (!is_refused)
+                .then(|| self.options.bind(binding, key))
+                .map(|()| Intent::Ask(Errand::Options));
         }
         // In the menus these keep their usual meaning, so no choice of keys can lock a player out of them.
-        let is_for_menus =
-            |command: Command| command.direction().is_some() || matches!(command, Command::Confirm | Command::Back);
-        let usual =
-            BINDINGS.iter().find(|binding| self.is_paused() && binding.usual == key && is_for_menus(binding.command));
+        let is_for_menus = |command: Command| {
+            command.direction().is_some() || matches!(command, Command::Confirm | Command::Back)
+        };
+        let usual = BINDINGS.iter().find(|binding| {
+            self.is_paused() && binding.usual == key && is_for_menus(binding.command)
+        });
         let command = usual.map(|binding| binding.command).or(self.options.command_of(key))?;
         if let Some(direction) = command.direction().filter(|_| !self.is_modal(screen)) {
             let is_down = self.hand.keys_down.iter().any(|(down, _)| *down == key);
@@ -158,7 +175,11 @@ impl Ui {
         // Those that a player with a mouse would press leave the pointer as it is.
         self.is_pointing &= matches!(
             command,
-            Command::Debug(_) | Command::Choose(_) | Command::Reveal | Command::QuickSave | Command::QuickLoad
+            Command::Debug(_)
+                | Command::Choose(_)
+                | Command::Reveal
+                | Command::QuickSave
+                | Command::QuickLoad
         ) || (command == Command::Back && screen.is_busy);
         let is_playing = screen.menu.is_empty() && !screen.is_over;
         match command {
@@ -170,19 +191,30 @@ impl Ui {
                     &mut self.reveals.blockout,
                 ][usize::from(number) - 1] ^= self.has_debug_keys
             }
-            Command::QuickSave => return (!self.is_on_title()).then(|| Intent::Ask(Errand::Save(QUICK_SLOT.into()))),
+            Command::QuickSave => {
+                return (!self.is_on_title()).then(|| Intent::Ask(Errand::Save(QUICK_SLOT.into())));
+            }
             Command::QuickLoad => return Some(Intent::Ask(Errand::Load(QUICK_SLOT.into()))),
-            Command::ReadAloud => return self.press(Press::Adjust(Setting::SelfVoicing, 1), screen),
-            Command::Menu if self.is_paused() => self.stack.truncate(usize::from(self.is_on_title())),
+            Command::ReadAloud => {
+                return self.press(Press::Adjust(Setting::SelfVoicing, 1), screen);
+            }
+            Command::Menu if self.is_paused() => {
+                self.stack.truncate(usize::from(self.is_on_title()))
+            }
             Command::Back if self.is_paused() => return self.press(Press::Back, screen),
             Command::Log if matches!(self.stack.last(), Some((Page::Log, _))) => {
                 return self.press(Press::Back, screen);
             }
-            Command::Choose(_) | Command::Reveal | Command::Log | Command::Inventory | Command::Look
+            Command::Choose(_)
+            | Command::Reveal
+            | Command::Log
+            | Command::Inventory
+            | Command::Look
                 if self.is_paused() => {}
             Command::Choose(index) => return Some(Intent::Choose(index)),
             Command::Reveal => {
-                (self.reveals.labels, self.hand.revealed_at) = (!self.reveals.labels, Some(self.hand.clock))
+                (self.reveals.labels, self.hand.revealed_at) =
+                    (!self.reveals.labels, Some(self.hand.clock))
             }
             Command::Log => return self.press(Press::Open(Page::Log), screen),
             Command::Back if screen.is_busy && is_playing => return Some(Intent::SkipAll),
@@ -218,12 +250,22 @@ impl Ui {
             // The first key only shows where the focus is.
             _ if is_modal && !had_focus => {}
             (Command::Confirm, Some(press)) => return self.press(press, screen),
-            (Command::Look, Some(Press::Item(name))) => return Some(Intent::Look(Target::Item(name))),
+            (Command::Look, Some(Press::Item(name))) => {
+                return Some(Intent::Look(Target::Item(name)));
+            }
             (Command::Look, Some(Press::Target(target))) => return Some(Intent::Look(target)),
-            (Command::Left, Some(Press::Row(setting))) => return self.press(Press::Adjust(setting, -forwards), screen),
-            (Command::Right, Some(Press::Row(setting))) => return self.press(Press::Adjust(setting, forwards), screen),
-            (Command::Inventory, focus) if !is_modal => jump(view, &widgets, !matches!(focus, Some(Press::Item(_)))),
-            (Command::Up | Command::Down, _) if !is_modal => jump(view, &widgets, command == Command::Down),
+            (Command::Left, Some(Press::Row(setting))) => {
+                return self.press(Press::Adjust(setting, -forwards), screen);
+            }
+            (Command::Right, Some(Press::Row(setting))) => {
+                return self.press(Press::Adjust(setting, forwards), screen);
+            }
+            (Command::Inventory, focus) if !is_modal => {
+                jump(view, &widgets, !matches!(focus, Some(Press::Item(_))))
+            }
+            (Command::Up | Command::Down, _) if !is_modal => {
+                jump(view, &widgets, command == Command::Down)
+            }
             (Command::Next, _) | (Command::Confirm | Command::Look, None) => view.step(&widgets, 1),
             (Command::Previous, _) => view.step(&widgets, -1),
             (Command::Left, _) => view.step(&widgets, -forwards as isize),

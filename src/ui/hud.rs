@@ -19,12 +19,15 @@ const OPTIONS_IN_VIEW: f32 = 6.0;
 pub fn free_place(wanted: Rect, taken: &[Rect], within: Rect) -> Option<Rect> {
     let (wanted, size) = (wanted.kept_in(within), wanted.size());
     let stops = |axis: usize| {
-        [wanted.min[axis]]
-            .into_iter()
-            .chain(taken.iter().flat_map(move |other| [other.min[axis] - size[axis] - 1.0, other.max[axis] + 1.0]))
+        [wanted.min[axis]].into_iter().chain(
+            taken
+                .iter()
+                .flat_map(move |other| [other.min[axis] - size[axis] - 1.0, other.max[axis] + 1.0]),
+        )
     };
-    let mut places: Vec<_> =
-        stops(0).flat_map(|x| stops(1).map(move |y| Rect::at(Vec2::new(x, y), size).kept_in(within))).collect();
+    let mut places: Vec<_> = stops(0)
+        .flat_map(|x| stops(1).map(move |y| Rect::at(Vec2::new(x, y), size).kept_in(within)))
+        .collect();
     places.sort_by_key(|place| ((place.min - wanted.min) * Vec2::new(2.0, 1.0)).length() as u32);
     places.into_iter().find(|place| taken.iter().all(|other| other.intersection(*place).is_none()))
 }
@@ -48,8 +51,12 @@ pub fn labels(spots: &[Spot], taken: &mut Vec<Rect>, painter: &mut Painter) -> V
         let label = painter.fit(spot.name, Type::speech(28.0), Vec2::new(400.0, 130.0) * unit);
         let above = spot.at - Vec2::Y * (12.0 * unit + label.size().y / 2.0);
         let place = make_room(Rect::centered(above, label.size()), taken, within);
-        let [ring, dot] = [22.0, 14.0].map(|side| Rect::centered(spot.at, Vec2::splat(side * unit)));
-        sprites.splice(..0, [painter.fill(ring, Vec4::W * 0.8), painter.fill(dot, painter.colors.accent)]);
+        let [ring, dot] =
+            [22.0, 14.0].map(|side| Rect::centered(spot.at, Vec2::splat(side * unit)));
+        sprites.splice(
+            ..0,
+            [painter.fill(ring, Vec4::W * 0.8), painter.fill(dot, painter.colors.accent)],
+        );
         sprites.extend(on_scene(label.at(place.min, painter.colors.text), painter));
     }
     sprites
@@ -59,8 +66,10 @@ pub fn card(title: &str, strength: f32, painter: &mut Painter) -> Vec<Sprite> {
     let (screen, unit, colors) = (painter.screen, painter.unit, painter.colors);
     let label = painter.fit(title, Type::title(88.0).centered(), Vec2::new(1500.0, 700.0) * unit);
     let ornament = screen.center() + Vec2::Y * (label.size().y / 2.0 + 30.0 * unit);
-    let mut sprites =
-        vec![Sprite::fill(screen, Vec4::W), label.centered(screen.center(), colors.text.with_w(strength))];
+    let mut sprites = vec![
+        Sprite::fill(screen, Vec4::W),
+        label.centered(screen.center(), colors.text.with_w(strength)),
+    ];
     sprites.extend(rule(ornament, colors.accent.with_w(strength), painter));
     sprites
 }
@@ -70,7 +79,8 @@ pub fn rule(center: Vec2, color: Vec4, painter: &mut Painter) -> [Sprite; 3] {
     let (unit, center) = (painter.unit, center.round());
     let arm = |side: f32| {
         Sprite::fill(
-            Rect::centered(center + Vec2::X * side * 86.0 * unit, Vec2::new(130.0, 2.0) * unit).grown(0.0),
+            Rect::centered(center + Vec2::X * side * 86.0 * unit, Vec2::new(130.0, 2.0) * unit)
+                .grown(0.0),
             color * Vec4::new(1.0, 1.0, 1.0, 0.7),
         )
     };
@@ -91,10 +101,15 @@ pub fn notice(message: &str, painter: &mut Painter) -> Widget {
 
 fn icon(item: &Item, place: Rect, painter: &mut Painter) -> Sprite {
     match &item.icon {
-        Some(file) => Sprite::new(Picture::File(file.path.clone()), place.letterbox(file.size.as_vec2())),
-        None => {
-            painter.centered(painter.words.clone().name(&item.name), Type::speech(18.0), place, painter.colors.text)
+        Some(file) => {
+            Sprite::new(Picture::File(file.path.clone()), place.letterbox(file.size.as_vec2()))
         }
+        None => painter.centered(
+            painter.words.clone().name(&item.name),
+            Type::speech(18.0),
+            place,
+            painter.colors.text,
+        ),
     }
 }
 
@@ -118,19 +133,30 @@ pub fn pointer(
     painter: &mut Painter,
 ) -> Vec<Sprite> {
     let (unit, colors) = (painter.unit, painter.colors);
-    let mut sprites =
-        Vec::from_iter(held.map(|item| {
-            icon(item, Rect::at(at + 16.0 * unit, Vec2::splat(76.0 * unit)).kept_in(painter.screen), painter)
-        }));
+    let mut sprites = Vec::from_iter(held.map(|item| {
+        icon(
+            item,
+            Rect::at(at + 16.0 * unit, Vec2::splat(76.0 * unit)).kept_in(painter.screen),
+            painter,
+        )
+    }));
     sprites.push(painter.cursor(
         if held.is_some() { Cursor::Walk } else { cursor },
         at,
         if name.is_some() { colors.accent } else { colors.text },
     ));
     if let Some(name) = name {
-        let label = painter.fit(&sentence(name, held, painter), Type::speech(32.0), Vec2::new(700.0, 260.0) * unit);
-        let place = Rect::at(at - label.size() * Vec2::new(0.5, 1.0) - Vec2::Y * 22.0 * unit, label.size());
-        sprites.extend(on_scene(label.at(make_room(place, taken, painter.safe_area()).min, colors.text), painter));
+        let label = painter.fit(
+            &sentence(name, held, painter),
+            Type::speech(32.0),
+            Vec2::new(700.0, 260.0) * unit,
+        );
+        let place =
+            Rect::at(at - label.size() * Vec2::new(0.5, 1.0) - Vec2::Y * 22.0 * unit, label.size());
+        sprites.extend(on_scene(
+            label.at(make_room(place, taken, painter.safe_area()).min, colors.text),
+            painter,
+        ));
     }
     sprites
 }
@@ -144,17 +170,32 @@ pub fn corner(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
         false => Some((Icon::Cursor(Cursor::Look), Press::Reveal)),
     };
     let button = |(index, (icon, press)): (usize, _)| {
-        let place =
-            Rect::at(Vec2::new(within.max.x - side - 1.15 * side * index as f32, within.min.y), Vec2::splat(side));
+        let place = Rect::at(
+            Vec2::new(within.max.x - side - 1.15 * side * index as f32, within.min.y),
+            Vec2::splat(side),
+        );
         let mut widget = painter.icon_button(place, icon, press);
-        widget.sprites.iter_mut().for_each(|sprite| sprite.tint.w = if painter.has_high_contrast { 1.0 } else { 0.8 });
+        widget
+            .sprites
+            .iter_mut()
+            .for_each(|sprite| sprite.tint.w = if painter.has_high_contrast { 1.0 } else { 0.8 });
         widget
     };
-    [(Icon::Menu, Press::Open(Page::Pause))].into_iter().chain(second).enumerate().map(button).collect()
+    [(Icon::Menu, Press::Open(Page::Pause))]
+        .into_iter()
+        .chain(second)
+        .enumerate()
+        .map(button)
+        .collect()
 }
 
 /// The targets of the scene, the inventory, as wide as what is in it, and in a close-up the way back.
-pub fn bar(screen: &Screen, held: Option<&String>, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+pub fn bar(
+    screen: &Screen,
+    held: Option<&String>,
+    view: &mut View,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     let (unit, within, words) = (painter.unit, painter.safe_area(), painter.words.clone());
     let mut widgets: Vec<_> = screen
         .spots
@@ -168,16 +209,20 @@ pub fn bar(screen: &Screen, held: Option<&String>, view: &mut View, painter: &mu
             painter.button(place, words.menu("Back"), Press::Intent(Intent::LeaveCloseup)),
         ]);
     }
-    let presses: Vec<_> = screen.inventory.iter().map(|(name, _)| Press::Item((*name).clone())).collect();
+    let presses: Vec<_> =
+        screen.inventory.iter().map(|(name, _)| Press::Item((*name).clone())).collect();
     let shown = view.window(&presses, ITEMS_IN_VIEW as f32, |_| 1.0);
     if shown.is_empty() {
         return widgets;
     }
-    let (cell, padding, arrow) = (96.0 * unit, 8.0 * unit, if presses.len() > shown.len() { 52.0 * unit } else { 0.0 });
+    let (cell, padding, arrow) =
+        (96.0 * unit, 8.0 * unit, if presses.len() > shown.len() { 52.0 * unit } else { 0.0 });
     let size = Vec2::new(shown.len() as f32 * cell + 2.0 * arrow, cell) + 2.0 * padding;
     let place = Rect::at(Vec2::new(within.center().x - size.x / 2.0, within.max.y - size.y), size);
     widgets.push(painter.panel(place));
-    let slot = |offset: f32, width: f32| Rect::at(place.min + padding + Vec2::X * offset, Vec2::new(width, cell));
+    let slot = |offset: f32, width: f32| {
+        Rect::at(place.min + padding + Vec2::X * offset, Vec2::new(width, cell))
+    };
     for (index, ((key, item), press)) in screen.inventory.iter().zip(&presses).enumerate() {
         let name = words.name(&item.name);
         if !shown.contains(&index) {
@@ -208,17 +253,24 @@ pub fn bar(screen: &Screen, held: Option<&String>, view: &mut View, painter: &mu
 
 pub fn menu(options: &[String], view: &mut View, painter: &mut Painter) -> Vec<Widget> {
     let (unit, within, colors) = (painter.unit, painter.safe_area(), painter.colors);
-    let (indent, padding, room) = (64.0 * painter.text_unit, 12.0 * unit, Vec2::new(1300.0, 330.0) * unit);
-    let presses: Vec<_> = (0..options.len()).map(|index| Press::Intent(Intent::Choose(index))).collect();
-    let labels: Vec<_> = options.iter().map(|text| painter.fit(text, Type::text(34.0), room)).collect();
+    let (indent, padding, room) =
+        (64.0 * painter.text_unit, 12.0 * unit, Vec2::new(1300.0, 330.0) * unit);
+    let presses: Vec<_> =
+        (0..options.len()).map(|index| Press::Intent(Intent::Choose(index))).collect();
+    let labels: Vec<_> =
+        options.iter().map(|text| painter.fit(text, Type::text(34.0), room)).collect();
     // Long options leave room for fewer, so that the menu keeps to the lower part of the screen.
     let tallest = 640.0 * unit;
-    let shown =
-        view.window(&presses, tallest, |index| (labels[index].size().y + 8.0 * unit).max(tallest / OPTIONS_IN_VIEW));
-    let more = (shown.len() < options.len()).then(|| painter.fit(&painter.word("More…"), Type::text(34.0), room));
+    let shown = view.window(&presses, tallest, |index| {
+        (labels[index].size().y + 8.0 * unit).max(tallest / OPTIONS_IN_VIEW)
+    });
+    let more = (shown.len() < options.len())
+        .then(|| painter.fit(&painter.word("More…"), Type::text(34.0), room));
     let rows = || labels[shown.clone()].iter().chain(&more);
-    let width = rows().map(|label| label.size().x).fold(560.0 * unit, f32::max) + indent + 2.0 * padding;
-    let size = Vec2::new(width, rows().map(|label| label.size().y + 8.0 * unit).sum()) + 2.0 * padding;
+    let width =
+        rows().map(|label| label.size().x).fold(560.0 * unit, f32::max) + indent + 2.0 * padding;
+    let size =
+        Vec2::new(width, rows().map(|label| label.size().y + 8.0 * unit).sum()) + 2.0 * padding;
     let place = Rect::at(Vec2::new(within.center().x - size.x / 2.0, within.max.y - size.y), size);
     let (mut widgets, mut corner) = (vec![painter.panel(place)], place.min + padding);
     let mut row = |label: &super::painter::Label, color| {
@@ -232,8 +284,12 @@ pub fn menu(options: &[String], view: &mut View, painter: &mut Painter) -> Vec<W
             continue;
         }
         let (row, label) = row(&labels[index], colors.text);
-        let gutter = Rect::at(row.min + Vec2::Y * 4.0 * unit, Vec2::new(indent * 0.94, 51.0 * painter.text_unit));
-        let number = painter.centered(&(index + 1).to_string(), Type::text(26.0), gutter, colors.accent);
+        let gutter = Rect::at(
+            row.min + Vec2::Y * 4.0 * unit,
+            Vec2::new(indent * 0.94, 51.0 * painter.text_unit),
+        );
+        let number =
+            painter.centered(&(index + 1).to_string(), Type::text(26.0), gutter, colors.accent);
         widgets.push(painter.pressable(row, vec![label, number], press).named(text));
     }
     if let Some((row, label)) = more.as_ref().map(|label| row(label, colors.faint)) {

@@ -77,7 +77,10 @@ impl Pad {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::COMMANDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(name, _)| Self(name))
+        Self::COMMANDS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(name, _)| Self(name))
     }
 
     pub fn command(self) -> Option<Command> {
@@ -119,7 +122,12 @@ pub struct Binding {
     pub usual: Key,
 }
 
-const fn binding(command: Command, name: &'static str, label: &'static str, usual: &'static str) -> Binding {
+const fn binding(
+    command: Command,
+    name: &'static str,
+    label: &'static str,
+    usual: &'static str,
+) -> Binding {
     Binding { command, name, label, usual: Key(usual) }
 }
 

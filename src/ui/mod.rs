@@ -204,7 +204,8 @@ impl Ui {
 
     /// Takes up a change of the options, the language or the theme.
     pub fn restyle(&mut self, content: &Content) {
-        (self.painter, self.pages) = (Painter::new(content, &self.options), pages::Pages::default());
+        (self.painter, self.pages) =
+            (Painter::new(content, &self.options), pages::Pages::default());
         self.narrated.retain(|_| self.options.self_voicing);
     }
 
@@ -226,8 +227,12 @@ impl Ui {
 
     /// Whether it is as a new one would be, as far as input can tell.
     pub fn is_at_rest(&self) -> bool {
-        let is_empty_handed =
-            self.hand == Hand { clock: self.hand.clock, revealed_at: self.hand.revealed_at, ..Hand::default() };
+        let is_empty_handed = self.hand
+            == Hand {
+                clock: self.hand.clock,
+                revealed_at: self.hand.revealed_at,
+                ..Hand::default()
+            };
         self.is_on && is_empty_handed && !self.is_paused() && self.options == Options::default()
     }
 
@@ -239,7 +244,8 @@ impl Ui {
 
     /// Gives what the page needs done before it can be shown.
     pub fn open(&mut self, page: Page) -> Option<Errand> {
-        let errand = matches!(page, Page::Title | Page::Save(_) | Page::Load).then_some(Errand::ListSlots);
+        let errand =
+            matches!(page, Page::Title | Page::Save(_) | Page::Load).then_some(Errand::ListSlots);
         let first = if page == Page::Log { usize::MAX } else { 0 };
         self.stack.truncate(if page == Page::Title { 0 } else { usize::MAX });
         self.stack.push((page, View { focus: None, first, follows_focus: true }));
@@ -254,7 +260,8 @@ impl Ui {
 
     /// The way that stick and keys point: right and up.
     pub fn steering(&self) -> Vec2 {
-        self.hand.keys_down.iter().map(|(_, way)| way).sum::<Vec2>().normalize_or_zero() * 0.7 + self.hand.stick
+        self.hand.keys_down.iter().map(|(_, way)| way).sum::<Vec2>().normalize_or_zero() * 0.7
+            + self.hand.stick
     }
 
     pub fn pointer(&self) -> Option<Vec2> {
@@ -290,7 +297,8 @@ impl Ui {
 
     pub fn tick(&mut self, is_played: bool) {
         self.hand.clock += u64::from(is_played);
-        self.notice = self.notice.take().and_then(|(message, left)| Some((message, left.checked_sub(1)?)));
+        self.notice =
+            self.notice.take().and_then(|(message, left)| Some((message, left.checked_sub(1)?)));
     }
 
     /// The letters that have been drawn as boxes since this was last asked. Each is given only once.
@@ -307,7 +315,10 @@ impl Ui {
 
     /// Each text among the sprites of the last `draw`, with its place.
     pub fn texts(&self, sprites: &[Sprite]) -> Vec<(String, Rect)> {
-        sprites.iter().filter_map(|sprite| Some((self.painter.text_of(sprite)?.to_owned(), sprite.bounds()))).collect()
+        sprites
+            .iter()
+            .filter_map(|sprite| Some((self.painter.text_of(sprite)?.to_owned(), sprite.bounds())))
+            .collect()
     }
 
     /// The name of what has the focus.
@@ -325,7 +336,11 @@ impl Ui {
     }
 
     fn held<'a>(&self, screen: &Screen<'a>) -> Option<&'a Item> {
-        screen.inventory.iter().find(|(name, _)| Some(*name) == self.hand.held.as_ref()).map(|(_, item)| *item)
+        screen
+            .inventory
+            .iter()
+            .find(|(name, _)| Some(*name) == self.hand.held.as_ref())
+            .map(|(_, item)| *item)
     }
 
     /// Keeps the hand in step with the game. It is called on every tick, so that drawing changes nothing.
@@ -334,7 +349,11 @@ impl Ui {
         if !has_menu {
             self.hand.menu = View::default();
         } else if self.hand.uses_keys && self.hand.menu.focus.is_none() {
-            self.hand.menu = View { focus: Some(Press::Intent(Intent::Choose(0))), first: 0, follows_focus: true };
+            self.hand.menu = View {
+                focus: Some(Press::Intent(Intent::Choose(0))),
+                first: 0,
+                follows_focus: true,
+            };
         }
     }
 
@@ -342,11 +361,18 @@ impl Ui {
         let (painter, hand) = (&mut self.painter, &mut self.hand);
         let (mut widgets, view) = match self.stack.last_mut() {
             Some((page, view)) => {
-                let matter = Matter { screen, options: &self.options, slots: &self.slots, hint: self.hint.as_deref() };
+                let matter = Matter {
+                    screen,
+                    options: &self.options,
+                    slots: &self.slots,
+                    hint: self.hint.as_deref(),
+                };
                 (menus::layout(page, &matter, view, painter), Some(view))
             }
             None if !self.is_on => return Vec::new(),
-            None if screen.is_over => (menus::ending(screen, painter), Some(&mut hand.menu).filter(|_| hand.uses_keys)),
+            None if screen.is_over => {
+                (menus::ending(screen, painter), Some(&mut hand.menu).filter(|_| hand.uses_keys))
+            }
             None if !screen.menu.is_empty() => {
                 let mut widgets = hud::menu(&screen.menu, &mut hand.menu, painter);
                 widgets
@@ -374,13 +400,18 @@ impl Ui {
     pub fn draw(&mut self, screen: &Screen) -> Vec<Sprite> {
         let widgets = self.widgets(screen);
         let (is_paused, is_free) = (self.is_paused(), !self.is_modal(screen) && !screen.is_busy);
-        let (held, pointer) = (self.held(screen).filter(|_| is_free), self.pointer.filter(|_| self.is_pointing));
+        let (held, pointer) =
+            (self.held(screen).filter(|_| is_free), self.pointer.filter(|_| self.is_pointing));
         let lit = match pointer {
             Some(at) => under(&widgets, at),
             None => self.view(screen).focused(&widgets),
         };
         let painter = &mut self.painter;
-        let notice = self.notice.as_ref().filter(|_| self.is_on).map(|(message, _)| hud::notice(message, painter));
+        let notice = self
+            .notice
+            .as_ref()
+            .filter(|_| self.is_on)
+            .map(|(message, _)| hud::notice(message, painter));
         let mut taken: Vec<_> = widgets
             .iter()
             .chain(&notice)
@@ -390,13 +421,22 @@ impl Ui {
         let mut sprites = Vec::new();
         let shows_labels = is_free && (self.reveals.labels || self.reveals.hotspots);
         if self.is_on && !is_paused && !screen.is_over {
-            sprites.extend(screen.card.iter().flat_map(|(title, strength)| hud::card(title, *strength, painter)));
+            sprites.extend(
+                screen
+                    .card
+                    .iter()
+                    .flat_map(|(title, strength)| hud::card(title, *strength, painter)),
+            );
             sprites.extend(speech::draw(
                 screen.subtitles.iter().filter(|line| self.options.subtitles || !line.is_voiced),
                 &mut taken,
                 painter,
             ));
-            sprites.extend(hud::labels(if shows_labels { &screen.spots } else { &[] }, &mut taken, painter));
+            sprites.extend(hud::labels(
+                if shows_labels { &screen.spots } else { &[] },
+                &mut taken,
+                painter,
+            ));
         }
         for widget in widgets.iter().chain(&notice) {
             let is_lit = lit.is_some_and(|lit| std::ptr::eq(lit, widget));
@@ -415,16 +455,20 @@ impl Ui {
                     (spot.at.clamp(within.min, within.max), spot.cursor, Some(spot.name))
                 })
             }
-            (None, Some(at)) if is_free => {
-                Some((at, screen.hover.map_or(rest, |(_, cursor)| cursor), screen.hover.map(|(name, _)| name)))
-            }
+            (None, Some(at)) if is_free => Some((
+                at,
+                screen.hover.map_or(rest, |(_, cursor)| cursor),
+                screen.hover.map(|(name, _)| name),
+            )),
             (Some(_), Some(at)) => Some((at, Cursor::Walk, None)),
             (_, at) => at.map(|at| (at, rest, None)),
         };
         if let Some((at, cursor, name)) = aim {
             // While every hotspot is named, a second label would only cover the first.
             let name = name.filter(|_| {
-                !shows_labels || held.is_some() || lit.is_some_and(|lit| matches!(lit.press, Some(Press::Item(_))))
+                !shows_labels
+                    || held.is_some()
+                    || lit.is_some_and(|lit| matches!(lit.press, Some(Press::Item(_))))
             });
             sprites.extend(hud::pointer(at, cursor, name, held, &mut taken, &mut self.painter));
         }

@@ -8,8 +8,11 @@ impl Ui {
     /// What is new on screen since this was last asked.
     pub fn narrate(&mut self, screen: &Screen) -> Option<String> {
         let now = self.readable(screen);
-        let new: Vec<_> =
-            now.iter().filter(|text| !self.narrated.contains(text)).map(|(_, text)| text.as_str()).collect();
+        let new: Vec<_> = now
+            .iter()
+            .filter(|text| !self.narrated.contains(text))
+            .map(|(_, text)| text.as_str())
+            .collect();
         let news = (!new.is_empty()).then(|| new.join("\n"));
         self.narrated = now;
         news
@@ -23,10 +26,16 @@ impl Ui {
         match self.stack.last() {
             Some((page, _)) => {
                 texts.push(
-                    page.heading().map_or(words.name(&screen.content.title), |heading| words.menu(heading)).to_owned(),
+                    page.heading()
+                        .map_or(words.name(&screen.content.title), |heading| words.menu(heading))
+                        .to_owned(),
                 );
                 texts.extend(
-                    self.hint.iter().flatten().take(if let Page::Hint(asked) = page { *asked } else { 0 }).cloned(),
+                    self.hint
+                        .iter()
+                        .flatten()
+                        .take(if let Page::Hint(asked) = page { *asked } else { 0 })
+                        .cloned(),
                 );
             }
             None => {
@@ -41,14 +50,23 @@ impl Ui {
         let pointed = self.pointer.filter(|_| self.is_pointing).map(|at| under(&widgets, at));
         // A mouse that lies over an empty part of a menu does not silence its focus.
         let widget = pointed
-            .filter(|widget| widget.is_some_and(|widget| widget.name.is_some()) || self.stack.is_empty())
+            .filter(|widget| {
+                widget.is_some_and(|widget| widget.name.is_some()) || self.stack.is_empty()
+            })
             .unwrap_or_else(|| self.view(screen).focused(&widgets));
         let is_free = !self.is_modal(screen) && !screen.is_busy;
-        let hovered = screen.hover.filter(|_| is_free && widget.is_none() && pointed.is_some()).map(|(name, _)| name);
+        let hovered = screen
+            .hover
+            .filter(|_| is_free && widget.is_none() && pointed.is_some())
+            .map(|(name, _)| name);
         let is_thing = hovered.is_some()
-            || widget.is_some_and(|widget| matches!(widget.press, Some(Press::Item(_) | Press::Target(_))));
+            || widget.is_some_and(|widget| {
+                matches!(widget.press, Some(Press::Item(_) | Press::Target(_)))
+            });
         let name = widget.and_then(|widget| widget.name.as_deref()).or(hovered);
-        texts.extend(name.map(|name| hud::sentence(name, self.held(screen).filter(|_| is_thing), &self.painter)));
+        texts.extend(name.map(|name| {
+            hud::sentence(name, self.held(screen).filter(|_| is_thing), &self.painter)
+        }));
         lines.into_iter().chain(texts.into_iter().map(|text| (0, text))).collect()
     }
 }

@@ -68,7 +68,8 @@ impl Default for Options {
 impl Options {
     /// Also gives what was wrong. None if the text is no JSON object at all.
     pub fn from_text(text: &str) -> Option<(Self, Vec<String>)> {
-        let (mut options, mut faults, known) = (Self::default(), Vec::new(), json!(Self::default()));
+        let (mut options, mut faults, known) =
+            (Self::default(), Vec::new(), json!(Self::default()));
         for (name, value) in serde_json::from_str::<BTreeMap<String, Json>>(text).ok()? {
             match known.get(&name) {
                 Some(_) => faults.extend(options.set(&name, value).err()),
@@ -80,8 +81,13 @@ impl Options {
 
     pub fn set(&mut self, name: &str, value: Json) -> Result<(), String> {
         let mut all = json!(self);
-        let names =
-            || json!(Self::default()).as_object().into_iter().flat_map(|all| all.keys().cloned()).collect::<Vec<_>>();
+        let names = || {
+            json!(Self::default())
+                .as_object()
+                .into_iter()
+                .flat_map(|all| all.keys().cloned())
+                .collect::<Vec<_>>()
+        };
         *all.get_mut(name).ok_or_else(|| unknown("option", name, names()))? = value.clone();
         let changed = serde_json::from_value::<Self>(all).ok().filter(Self::is_sound);
         *self = changed.ok_or_else(|| format!("the option `{name}` cannot be {value}"))?;
@@ -89,8 +95,9 @@ impl Options {
     }
 
     fn is_sound(&self) -> bool {
-        let is_code =
-            |code: &String| code.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_@.".contains(letter));
+        let is_code = |code: &String| {
+            code.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_@.".contains(letter))
+        };
         [self.music, self.ambience, self.effects, self.voice].iter().all(|volume| *volume <= 100)
             && (50..=200).contains(&self.text_size)
             && (10..=400).contains(&self.text_speed)
@@ -98,7 +105,8 @@ impl Options {
     }
 
     pub fn reading(&self) -> Reading {
-        let pace = 100.0 / self.text_speed as f32 * if self.self_voicing { PACE_ALOUD } else { 1.0 };
+        let pace =
+            100.0 / self.text_speed as f32 * if self.self_voicing { PACE_ALOUD } else { 1.0 };
         Reading { text: self.text_language.clone(), voice: self.voice_language.clone(), pace }
     }
 
@@ -107,17 +115,25 @@ impl Options {
     }
 
     pub fn command_of(&self, key: Key) -> Option<Command> {
-        key.fixed_command()
-            .or_else(|| BINDINGS.iter().find(|binding| self.key_of(binding) == key).map(|binding| binding.command))
+        key.fixed_command().or_else(|| {
+            BINDINGS
+                .iter()
+                .find(|binding| self.key_of(binding) == key)
+                .map(|binding| binding.command)
+        })
     }
 
     /// A command that had the key takes this one's old key, so none is ever left without.
     pub fn bind(&mut self, binding: &Binding, key: Key) {
-        let swapped =
-            BINDINGS.iter().find(|other| self.key_of(other) == key).map(|other| (other, self.key_of(binding)));
+        let swapped = BINDINGS
+            .iter()
+            .find(|other| self.key_of(other) == key)
+            .map(|other| (other, self.key_of(binding)));
         for (binding, key) in swapped.into_iter().chain([(binding, key)]) {
             self.keys.remove(binding.name);
-            self.keys.extend((key != binding.usual).then(|| (binding.name.to_owned(), key.0.to_owned())));
+            self.keys.extend(
+                (key != binding.usual).then(|| (binding.name.to_owned(), key.0.to_owned())),
+            );
         }
     }
 }

@@ -23,11 +23,14 @@ fn made(image: Image, place: Rect) -> Sprite {
 
 impl Pages {
     pub fn art(&mut self, page: &Arc<Page>, typesetter: &mut Typesetter) -> Shared<PageArt> {
-        let index = self.made.iter().position(|(other, ..)| Arc::ptr_eq(other, page)).unwrap_or_else(|| {
-            let art = lay_out(page, typesetter);
-            self.made.push((page.clone(), Arc::new(art), true));
-            self.made.len() - 1
-        });
+        let index =
+            self.made.iter().position(|(other, ..)| Arc::ptr_eq(other, page)).unwrap_or_else(
+                || {
+                    let art = lay_out(page, typesetter);
+                    self.made.push((page.clone(), Arc::new(art), true));
+                    self.made.len() - 1
+                },
+            );
         self.made[index].2 = true;
         Shared(self.made[index].1.clone())
     }
@@ -39,12 +42,15 @@ impl Pages {
 
 fn lay_out(page: &Page, typesetter: &mut Typesetter) -> PageArt {
     let layer = |layer: &crate::content::cutscene::PageLayer| {
-        let picture: Vec<_> = layer.picture.iter().map(|element| sprite(element, typesetter)).collect();
+        let picture: Vec<_> =
+            layer.picture.iter().map(|element| sprite(element, typesetter)).collect();
         let has_own_mask = !layer.mask.is_empty();
         let elements = if has_own_mask { &layer.mask } else { &layer.picture };
         let mask = |(index, element): (usize, &Element)| match element {
             Element::Image { .. } if has_own_mask => sprite(element, typesetter),
-            _ if has_own_mask => order(element, sprite(element, typesetter).bounds(), index, elements.len()),
+            _ if has_own_mask => {
+                order(element, sprite(element, typesetter).bounds(), index, elements.len())
+            }
             _ => order(element, picture[index].bounds(), index, elements.len()),
         };
         let mask = elements.iter().enumerate().map(mask).collect();
@@ -55,7 +61,9 @@ fn lay_out(page: &Page, typesetter: &mut Typesetter) -> PageArt {
 
 fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
     match element {
-        Element::Image { file, at, size } => Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size)),
+        Element::Image { file, at, size } => {
+            Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size))
+        }
         Element::Text { text, at, size, width, color, is_centered } => {
             let style = Style {
                 size: *size as u32,
@@ -65,8 +73,10 @@ fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
                 face: Face::Notebook,
             };
             let image = typesetter.draw(text, style);
-            let (size, indent) =
-                (image.size.as_vec2(), if *is_centered { (width - image.size.x as f32) / 2.0 } else { 0.0 });
+            let (size, indent) = (
+                image.size.as_vec2(),
+                if *is_centered { (width - image.size.x as f32) / 2.0 } else { 0.0 },
+            );
             made(image, Rect::at((*at + Vec2::X * indent).round(), size)).tinted(tint_of(*color))
         }
     }
@@ -92,7 +102,10 @@ fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
         Element::Image { .. } => Image::from_fn(UVec2::splat(96), |at| {
             let line = at.as_vec2() / 47.5 - 1.0;
             let angle = line.to_angle();
-            grey(line.length() * (0.64 + 0.04 * (5.0 * angle).sin() + 0.025 * (11.0 * angle + 1.0).sin()))
+            grey(
+                line.length()
+                    * (0.64 + 0.04 * (5.0 * angle).sin() + 0.025 * (11.0 * angle + 1.0).sin()),
+            )
         }),
     };
     made(image, place)

@@ -61,7 +61,8 @@ impl Label {
     }
 
     pub fn at(&self, corner: Vec2, color: Vec4) -> Sprite {
-        Sprite::new(Picture::Made(Shared(self.0.clone())), Rect::at(corner.round(), self.size())).tinted(color)
+        Sprite::new(Picture::Made(Shared(self.0.clone())), Rect::at(corner.round(), self.size()))
+            .tinted(color)
     }
 
     pub fn centered(&self, center: Vec2, color: Vec4) -> Sprite {
@@ -106,9 +107,12 @@ impl Painter {
         let (size, theme) = (content.size.as_vec2(), content.theme.clone());
         let (unit, text) = ((size / Vec2::new(1920.0, 1080.0)).min_element(), tint_of(theme.text));
         let colors = match options.high_contrast {
-            true => {
-                Colors { text: Vec4::ONE, faint: Vec4::ONE, accent: Vec4::new(1.0, 0.92, 0.0, 1.0), panel: Vec4::W }
-            }
+            true => Colors {
+                text: Vec4::ONE,
+                faint: Vec4::ONE,
+                accent: Vec4::new(1.0, 0.92, 0.0, 1.0),
+                panel: Vec4::W,
+            },
             false => Colors {
                 text,
                 faint: text.with_w(0.66),
@@ -146,7 +150,9 @@ impl Painter {
     /// The text that a sprite shows, if it shows one.
     pub fn text_of(&self, sprite: &Sprite) -> Option<&str> {
         self.made.iter().find_map(|(wanted, (image, _))| match (wanted, &sprite.picture) {
-            (Wanted::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => Some(text.as_str()),
+            (Wanted::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {
+                Some(text.as_str())
+            }
             _ => None,
         })
     }
@@ -161,12 +167,15 @@ impl Painter {
                 theme.corner * unit,
                 is_border.then_some(if border > 0.0 { border.max(1.0) } else { 0.0 }),
             ),
-            Wanted::PanelPicture(size) => art::stretched(theme.panel_picture.as_ref(), (*size).into(), unit),
+            Wanted::PanelPicture(size) => {
+                art::stretched(theme.panel_picture.as_ref(), (*size).into(), unit)
+            }
             Wanted::Icon(icon, side) => art::icon(*icon, *side),
             Wanted::Tail => art::tail((30.0 * unit).ceil() as u32),
             Wanted::Scrim(is_flipped) => art::scrim(*is_flipped),
         };
-        let (image, is_used) = self.made.entry(wanted).or_insert_with_key(|wanted| (Arc::new(make(wanted)), true));
+        let (image, is_used) =
+            self.made.entry(wanted).or_insert_with_key(|wanted| (Arc::new(make(wanted)), true));
         *is_used = true;
         Label(image.clone())
     }
@@ -177,7 +186,8 @@ impl Painter {
         loop {
             let outline = if kind.face == Face::Speech { (size / 9).max(1) } else { 0 };
             let wrap_at = (room.x as u32).saturating_sub(2 * outline + 5);
-            let style = Style { size, wrap_at, is_centered: kind.is_centered, outline, face: kind.face };
+            let style =
+                Style { size, wrap_at, is_centered: kind.is_centered, outline, face: kind.face };
             let label = self.picture(Wanted::Text(text.to_owned(), style));
             if label.size().y <= room.y || size <= SMALLEST_TEXT {
                 return label;
@@ -208,14 +218,16 @@ impl Painter {
 
     /// `side` is in the layout's pixels.
     pub fn icon(&mut self, icon: Icon, side: f32, center: Vec2, color: Vec4) -> Sprite {
-        self.picture(Wanted::Icon(icon, ((side / 2.0 * self.unit) as u32).max(8) * 2)).centered(center, color)
+        self.picture(Wanted::Icon(icon, ((side / 2.0 * self.unit) as u32).max(8) * 2))
+            .centered(center, color)
     }
 
     pub fn cursor(&mut self, cursor: Cursor, at: Vec2, color: Vec4) -> Sprite {
         match self.theme.cursors.get(&cursor) {
-            Some((file, point)) => {
-                Sprite::new(Picture::File(file.path.clone()), Rect::at((at - *point).round(), file.size.as_vec2()))
-            }
+            Some((file, point)) => Sprite::new(
+                Picture::File(file.path.clone()),
+                Rect::at((at - *point).round(), file.size.as_vec2()),
+            ),
             None => self.icon(Icon::Cursor(cursor), 80.0f32.max(32.0 / self.unit), at, color),
         }
     }
@@ -228,14 +240,19 @@ impl Painter {
 
     /// Darkens one side of the screen, and fades away across `place`.
     pub fn scrim(&mut self, place: Rect, is_flipped: bool) -> Sprite {
-        Sprite { corners: place.corners(), ..self.picture(Wanted::Scrim(is_flipped)).at(place.min, self.colors.panel) }
+        Sprite {
+            corners: place.corners(),
+            ..self.picture(Wanted::Scrim(is_flipped)).at(place.min, self.colors.panel)
+        }
     }
 
     /// A dark plate for other widgets to stand on.
     pub fn panel(&mut self, place: Rect) -> Widget {
         let edge = self.colors.accent.with_w(if self.has_high_contrast { 1.0 } else { 0.45 });
         let sprites = match self.theme.panel_picture.is_some() && !self.has_high_contrast {
-            true => vec![self.picture(Wanted::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE)],
+            true => vec![
+                self.picture(Wanted::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE),
+            ],
             false => vec![self.fill(place, self.colors.panel), self.border(place, edge)],
         };
         Widget { place, sprites, press: Some(Press::Nothing), ..Widget::default() }

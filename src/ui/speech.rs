@@ -40,12 +40,19 @@ pub fn color_of(speaker: Option<&Role>, painter: &Painter) -> Vec4 {
 }
 
 /// Above a point, or with none at the foot of the screen.
-fn plain(subtitle: &Subtitle, head: Option<Vec2>, taken: &mut Vec<Rect>, painter: &mut Painter) -> Vec<Sprite> {
+fn plain(
+    subtitle: &Subtitle,
+    head: Option<Vec2>,
+    taken: &mut Vec<Rect>,
+    painter: &mut Painter,
+) -> Vec<Sprite> {
     let (unit, within) = (painter.unit, painter.safe_area());
     let is_long = subtitle.text.chars().count() > 160;
     let width = if is_long || head.is_none() { 1500.0 * unit } else { 860.0 * painter.text_unit };
     let lift = if subtitle.style == Style::Notebook { 0.0 } else { 50.0 * unit };
-    let foot = head.map_or(Vec2::new(within.center().x, within.max.y - lift), |head| head - Vec2::Y * 18.0 * unit);
+    let foot = head.map_or(Vec2::new(within.center().x, within.max.y - lift), |head| {
+        head - Vec2::Y * 18.0 * unit
+    });
     let wanted = |label: &Label| Rect::at(foot - label.size() * Vec2::new(0.5, 1.0), label.size());
     // It shrinks where other lines have left it too little room.
     let mut height = 620.0;
@@ -66,15 +73,21 @@ fn plain(subtitle: &Subtitle, head: Option<Vec2>, taken: &mut Vec<Rect>, painter
 
 fn bubble(text: &str, head: Vec2, taken: &mut Vec<Rect>, painter: &mut Painter) -> Vec<Sprite> {
     let (unit, colors) = (painter.unit, painter.colors);
-    let label = painter.fit(text, Type::text(32.0).centered(), Vec2::new(520.0 * painter.text_unit, 560.0 * unit));
+    let label = painter.fit(
+        text,
+        Type::text(32.0).centered(),
+        Vec2::new(520.0 * painter.text_unit, 560.0 * unit),
+    );
     let size = label.size() + Vec2::new(44.0, 24.0) * unit;
     let place = make_room(
         Rect::at(head - size * Vec2::new(0.5, 1.0) - Vec2::Y * 34.0 * unit, size),
         taken,
         painter.safe_area(),
     );
-    let tail =
-        Vec2::new(head.x.min(place.max.x - 40.0 * unit).max(place.min.x + 40.0 * unit), place.max.y - 2.0 * unit);
+    let tail = Vec2::new(
+        head.x.min(place.max.x - 40.0 * unit).max(place.min.x + 40.0 * unit),
+        place.max.y - 2.0 * unit,
+    );
     vec![
         painter.tail(tail, colors.text),
         painter.fill(place, colors.text),
@@ -82,25 +95,47 @@ fn bubble(text: &str, head: Vec2, taken: &mut Vec<Rect>, painter: &mut Painter) 
     ]
 }
 
-fn portrait(text: &str, speaker: &Role, taken: &mut Vec<Rect>, painter: &mut Painter) -> Vec<Sprite> {
-    let (unit, within, called) = (painter.unit, painter.safe_area(), painter.words.name(&speaker.name).to_owned());
+fn portrait(
+    text: &str,
+    speaker: &Role,
+    taken: &mut Vec<Rect>,
+    painter: &mut Painter,
+) -> Vec<Sprite> {
+    let (unit, within, called) =
+        (painter.unit, painter.safe_area(), painter.words.name(&speaker.name).to_owned());
     let (color, padding, side, width) =
         (color_of(Some(speaker), painter), 18.0 * unit, 170.0 * unit, 640.0 * painter.text_unit);
     let name = painter.fit(&called, Type::text(26.0), Vec2::new(width, 90.0 * unit));
     let words = painter.fit(text, Type::text(32.0), Vec2::new(width, 520.0 * unit));
-    let size = Vec2::new(side + width + 4.0 * padding, side.max(name.size().y + words.size().y) + 2.0 * padding);
+    let size = Vec2::new(
+        side + width + 4.0 * padding,
+        side.max(name.size().y + words.size().y) + 2.0 * padding,
+    );
     let edge = if painter.is_right_to_left { within.max.x - size.x } else { within.min.x };
     let place = make_room(Rect::at(within.min.with_x(edge), size), taken, within);
     let frame = Rect::at(place.min + padding, Vec2::splat(side));
     let face = match &speaker.portrait {
-        Some(file) => {
-            Sprite::new(Picture::File(file.path.clone()), frame.grown(-6.0 * unit).letterbox(file.size.as_vec2()))
-        }
-        None => painter.centered(&called.chars().take(1).collect::<String>(), Type::title(96.0), frame, color),
+        Some(file) => Sprite::new(
+            Picture::File(file.path.clone()),
+            frame.grown(-6.0 * unit).letterbox(file.size.as_vec2()),
+        ),
+        None => painter.centered(
+            &called.chars().take(1).collect::<String>(),
+            Type::title(96.0),
+            frame,
+            color,
+        ),
     };
     let corner = Vec2::new(frame.max.x + padding, frame.min.y);
-    let mut inside = Widget::plain(vec![painter.fill(frame, color.with_w(0.16)), face, painter.border(frame, color)]);
-    inside.sprites.extend([name.at(corner, painter.colors.accent), words.at(corner + Vec2::Y * name.size().y, color)]);
+    let mut inside = Widget::plain(vec![
+        painter.fill(frame, color.with_w(0.16)),
+        face,
+        painter.border(frame, color),
+    ]);
+    inside.sprites.extend([
+        name.at(corner, painter.colors.accent),
+        words.at(corner + Vec2::Y * name.size().y, color),
+    ]);
     if painter.is_right_to_left {
         inside.mirror(place.min.x + place.max.x);
     }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Weight, fontdb};
+use cosmic_text::{
+    Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Weight, fontdb,
+};
 use glam::{IVec2, UVec2};
 
 use crate::content::Content;
@@ -101,8 +103,9 @@ impl Typesetter {
     /// also expects every break between paragraphs to be a line feed.
     fn prepared(&self, text: &str) -> String {
         let text: String = text.chars().take(MAX_CHARACTERS).collect();
-        let is_break =
-            |letter| matches!(letter, '\n' | '\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}');
+        let is_break = |letter| {
+            matches!(letter, '\n' | '\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+        };
         let paragraph = |row: &str| {
             let is_turned = self.is_right_to_left && has_right_to_left(row);
             is_turned
@@ -117,10 +120,17 @@ impl Typesetter {
     pub fn draw(&mut self, text: &str, style: Style) -> Image {
         let text = self.prepared(text);
         let size = style.size.max(1) as f32;
-        let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, (size * Style::LEADING).ceil()));
-        let attributes = Attrs::new().family(Family::Name(style.face.family())).weight(style.face.weight());
+        let mut buffer =
+            Buffer::new(&mut self.fonts, Metrics::new(size, (size * Style::LEADING).ceil()));
+        let attributes =
+            Attrs::new().family(Family::Name(style.face.family())).weight(style.face.weight());
         buffer.set_size(Some(style.wrap_at.max(1) as f32), Some(size * 100.0));
-        buffer.set_text(&text, &attributes, Shaping::Advanced, style.is_centered.then_some(Align::Center));
+        buffer.set_text(
+            &text,
+            &attributes,
+            Shaping::Advanced,
+            style.is_centered.then_some(Align::Center),
+        );
         buffer.shape_until_scroll(&mut self.fonts, false);
 
         for run in buffer.layout_runs() {
@@ -135,13 +145,17 @@ impl Typesetter {
         let glyphs = || buffer.layout_runs().flat_map(|run| run.glyphs);
         let left = glyphs().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0).floor();
         let right = glyphs().map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
-        let height = buffer.layout_runs().map(|run| run.line_top + run.line_height).fold(size, f32::max);
+        let height =
+            buffer.layout_runs().map(|run| run.line_top + run.line_height).fold(size, f32::max);
         // Slanted letters lean out of their boxes.
-        let margin = style.outline + 2 + if style.face == Face::Notebook { style.size / 8 } else { 0 };
+        let margin =
+            style.outline + 2 + if style.face == Face::Notebook { style.size / 8 } else { 0 };
         let size = UVec2::new((right - left).ceil() as u32, height as u32) + 2 * margin;
 
-        let (mut ink, mut edge) =
-            (vec![0.0f32; size.element_product() as usize], vec![0.0f32; size.element_product() as usize]);
+        let (mut ink, mut edge) = (
+            vec![0.0f32; size.element_product() as usize],
+            vec![0.0f32; size.element_product() as usize],
+        );
         let index = |at: IVec2| {
             (at.cmpge(IVec2::ZERO).all() && at.cmplt(size.as_ivec2()).all())
                 .then(|| (at.y * size.x as i32 + at.x) as usize)
@@ -149,20 +163,35 @@ impl Typesetter {
         let reach = style.outline as i32;
         let around = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
         let pen: Vec<_> = around
-            .map(|offset| (offset, (reach as f32 + 0.5 - offset.as_vec2().length()).clamp(0.0, 1.0)))
+            .map(|offset| {
+                (offset, (reach as f32 + 0.5 - offset.as_vec2().length()).clamp(0.0, 1.0))
+            })
             .filter(|_| reach > 0)
             .collect();
-        buffer.draw(&mut self.fonts, &mut self.glyphs, cosmic_text::Color::rgb(255, 255, 255), |x, y, _, _, color| {
-            let (at, cover) = (IVec2::new(x - left as i32, y) + margin as i32, f32::from(color.a()) / 255.0);
-            let Some(own) = index(at).filter(|_| cover > 0.0) else { return };
-            ink[own] = ink[own].max(cover);
-            for (near, strength) in pen.iter().filter_map(|&(offset, strength)| Some((index(at + offset)?, strength))) {
-                edge[near] = edge[near].max(cover * strength);
-            }
-        });
+        buffer.draw(
+            &mut self.fonts,
+            &mut self.glyphs,
+            cosmic_text::Color::rgb(255, 255, 255),
+            |x, y, _, _, color| {
+                let (at, cover) =
+                    (IVec2::new(x - left as i32, y) + margin as i32, f32::from(color.a()) / 255.0);
+                let Some(own) = index(at).filter(|_| cover > 0.0) else { return };
+                ink[own] = ink[own].max(cover);
+                for (near, strength) in pen
+                    .iter()
+                    .filter_map(|&(offset, strength)| Some((index(at + offset)?, strength)))
+                {
+                    edge[near] = edge[near].max(cover * strength);
+                }
+            },
+        );
         Image {
             size,
-            rgba: ink.into_iter().zip(edge).flat_map(|(ink, edge)| super::art::inked(ink, edge * 0.92)).collect(),
+            rgba: ink
+                .into_iter()
+                .zip(edge)
+                .flat_map(|(ink, edge)| super::art::inked(ink, edge * 0.92))
+                .collect(),
         }
     }
 }

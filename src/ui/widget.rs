@@ -86,7 +86,12 @@ pub struct View {
 
 impl View {
     /// The entries of a list that are in view: at least one, and as many as fit in `room`.
-    pub fn window(&mut self, presses: &[Press], room: f32, mut length: impl FnMut(usize) -> f32) -> Range<usize> {
+    pub fn window(
+        &mut self,
+        presses: &[Press],
+        room: f32,
+        mut length: impl FnMut(usize) -> f32,
+    ) -> Range<usize> {
         let mut fitting = |entries: &mut dyn Iterator<Item = usize>| {
             let mut sum = 0.0;
             let fits = |&(place, entry): &(usize, usize)| {
@@ -97,7 +102,10 @@ impl View {
         };
         let count = presses.len();
         self.first = self.first.min(count - fitting(&mut (0..count).rev()));
-        if let Some(focus) = presses.iter().position(|press| self.follows_focus && Some(press) == self.focus.as_ref()) {
+        if let Some(focus) = presses
+            .iter()
+            .position(|press| self.follows_focus && Some(press) == self.focus.as_ref())
+        {
             self.first = self.first.clamp(focus + 1 - fitting(&mut (0..=focus).rev()), focus);
         }
         self.first..self.first + fitting(&mut (self.first..count))
@@ -106,7 +114,10 @@ impl View {
     /// Moves the focus by some places. One place goes round; more stop at the ends.
     pub fn step(&mut self, widgets: &[Widget], by: isize) {
         let stops: Vec<_> = stops(widgets).collect();
-        let (count, at) = (stops.len() as isize, stops.iter().position(|press| Some(*press) == self.focus.as_ref()));
+        let (count, at) = (
+            stops.len() as isize,
+            stops.iter().position(|press| Some(*press) == self.focus.as_ref()),
+        );
         let next = match at {
             None if by > 0 => 0,
             None => count - 1,

@@ -51,7 +51,14 @@ def camera(name, place, target, tags=None, **lens):
 meshes = bpy.ops.mesh
 cube = meshes.primitive_cube_add
 shape(meshes.primitive_plane_add, "floor", (0, 0, 0), (0.5, 0.5, 0.45), {"size": 30})
-shape(meshes.primitive_uv_sphere_add, "boulder", (2.5, 2, 0.8), (0.3, 0.3, 0.8), {}, hotspot="Big boulder")
+shape(
+    meshes.primitive_uv_sphere_add,
+    "boulder",
+    (2.5, 2, 0.8),
+    (0.3, 0.3, 0.8),
+    {},
+    hotspot="Big boulder",
+)
 shape(cube, "box", (-1.5, 0.5, 0.3), (0.9, 0.1, 0.1), {"size": 0.6}, role="underlay", hotspot="Box")
 shape(cube, "post", (-1.6, -4, 0.8), (0.1, 0.6, 0.1), {"size": 0.7}, role="overlay")
 shape(cube, "exit", (0, 3, 1), (1, 1, 1), {"size": 1}, role="proxy", hotspot="Way out")
@@ -78,7 +85,15 @@ cameras = [
     camera("shifted", (1, -9, 4), (1, 0, 4), lens=28, shift_x=-0.08, shift_y=-0.27),
     camera("flat", (6, -8, 6), (0, 0, 0), type="ORTHO", ortho_scale=11, shift_x=0.1, shift_y=0.05),
     camera("wide", (0, -9, 3), (0, 0, 0), {"size": [1000, 360]}, lens=30, shift_y=0.03),
-    camera("tall", (0, -9, 6), (0, 0, 0), {"size": [640, 800]}, sensor_fit="VERTICAL", lens=30, shift_x=0.1),
+    camera(
+        "tall",
+        (0, -9, 6),
+        (0, 0, 0),
+        {"size": [640, 800]},
+        sensor_fit="VERTICAL",
+        lens=30,
+        shift_x=0.1,
+    ),
 ]
 scene.camera = cameras[0]
 bpy.context.view_layer.update()

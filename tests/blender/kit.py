@@ -24,7 +24,9 @@ def add_object(name: str, data: Any, place: tuple[float, float, float], **tags: 
 def add_card(name: str, place: tuple[float, float, float], size: float = 1, **tags: object) -> Any:
     """A level square, which the cameras see from above. Its colour comes from its height."""
     mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata([(-size, -size, 0), (size, -size, 0), (size, size, 0), (-size, size, 0)], [], [range(4)])
+    mesh.from_pydata(
+        [(-size, -size, 0), (size, -size, 0), (size, size, 0), (-size, size, 0)], [], [range(4)]
+    )
     material = bpy.data.materials.new(name)
     color = (0.8, 0.1, 0.1, 1) if place[2] > 0 else (0.3, 0.6, 0.3, 1)
     material.use_nodes = True
@@ -46,7 +48,8 @@ def contents(folder: Path) -> dict[str, bytes | None]:
     """Every file under the folder, hidden or not, and None for every folder."""
     paths = sorted(folder.rglob("*"))
     return {
-        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None for path in paths
+        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
+        for path in paths
     }
 
 

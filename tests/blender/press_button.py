@@ -17,8 +17,15 @@ objects["floor"].fl_hotspot, scene.fl_folder = "Tagged in the panel", sys.argv[2
 
 
 def settings():
-    flags = [(o.name, o.hide_render, o.is_holdout, o.visible_camera, tuple(o.color)) for o in objects]
-    return flags, scene.render.resolution_x, scene.cycles.samples, scene.view_settings.view_transform
+    flags = [
+        (o.name, o.hide_render, o.is_holdout, o.visible_camera, tuple(o.color)) for o in objects
+    ]
+    return (
+        flags,
+        scene.render.resolution_x,
+        scene.cycles.samples,
+        scene.view_settings.view_transform,
+    )
 
 
 before = settings()

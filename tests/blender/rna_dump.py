@@ -5,7 +5,16 @@ from typing import Any
 import bpy
 
 # Measurements and caches, which no artist sets.
-SKIPPED = {"rna_type", "execution_time", "depsgraph", "pixels", "has_data", "is_dirty", "preview", "all_ids"}
+SKIPPED = {
+    "rna_type",
+    "execution_time",
+    "depsgraph",
+    "pixels",
+    "has_data",
+    "is_dirty",
+    "preview",
+    "all_ids",
+}
 # Blender's own state and the render's, and a mesh's triangles, which are worked out when asked for.
 SKIPPED |= {"window_managers", "screens", "workspaces", "loop_triangles", "loop_triangle_polygons"}
 # Reading a UV map adds attributes to its mesh. Its values are among the attributes in any case.
@@ -46,11 +55,17 @@ def dump() -> dict[str, object]:
     found: dict[str, object] = {}
     _walk(bpy.data, "data", found, set())
     for obj in bpy.context.view_layer.objects:
-        found[obj.name] = (obj.select_get(), obj.hide_get(), {key: _plain(obj[key]) for key in obj.keys()})  # noqa: SIM118
+        found[obj.name] = (
+            obj.select_get(),
+            obj.hide_get(),
+            {key: _plain(obj[key]) for key in obj.keys()},
+        )  # noqa: SIM118
     return found
 
 
 def differences(before: dict[str, object]) -> dict[str, tuple[object, object]]:
     after = dump()
-    pairs = {path: (before.get(path, "absent"), after.get(path, "absent")) for path in before | after}
+    pairs = {
+        path: (before.get(path, "absent"), after.get(path, "absent")) for path in before | after
+    }
     return {path: pair for path, pair in pairs.items() if pair[0] != pair[1]}

@@ -23,10 +23,16 @@ class OpenFileTest(SceneTest):
     def make_untidy(self) -> None:
         """Gives the file the settings that an export changes, or that Blender does as it renders."""
         scene = self.scene
-        self.set_output("IMAGE", file_format="OPEN_EXR", color_depth="32", color_mode="RGB", exr_codec="PIZ")
+        self.set_output(
+            "IMAGE", file_format="OPEN_EXR", color_depth="32", color_mode="RGB", exr_codec="PIZ"
+        )
         scene.view_settings.view_transform, scene.view_settings.look = "AgX", "AgX - Punchy"
         scene.view_settings.exposure, scene.view_settings.use_curve_mapping = 0.5, True
-        scene.render.use_border, scene.render.border_min_x, scene.render.resolution_percentage = True, 0.3, 50
+        scene.render.use_border, scene.render.border_min_x, scene.render.resolution_percentage = (
+            True,
+            0.3,
+            50,
+        )
         scene.camera.data.dof.use_dof = True
         scene.timeline_markers.new("first", frame=1).camera = scene.camera
         scene.timeline_markers.new("later", frame=50).camera = add_camera("spare")
@@ -67,7 +73,10 @@ class OpenFileTest(SceneTest):
             ("IMAGE", {"file_format": "JPEG", "color_mode": "BW", "quality": 71}),
             ("IMAGE", {"file_format": "DPX", "color_depth": "10"}),
             ("IMAGE", {"file_format": "JPEG2000", "color_depth": "12"}),
-            ("IMAGE", {"file_format": "OPEN_EXR", "color_depth": "32", "color_management": "OVERRIDE"}),
+            (
+                "IMAGE",
+                {"file_format": "OPEN_EXR", "color_depth": "32", "color_management": "OVERRIDE"},
+            ),
             ("MULTI_LAYER_IMAGE", {"file_format": "OPEN_EXR_MULTILAYER", "color_depth": "32"}),
             ("VIDEO", {"file_format": "FFMPEG"}),
         ]
@@ -112,9 +121,14 @@ class OpenFileTest(SceneTest):
         # With no window Blender runs no modal operator, so its methods are given a stand-in.
         methods, operator, context = panel.FOOTLIGHT_OT_export, mock.Mock(), mock.Mock()
         operator._steps = export(Job(self.folder))
-        operator._step, operator.cancel = partial(methods._step, operator), partial(methods.cancel, operator)
+        operator._step, operator.cancel = (
+            partial(methods._step, operator),
+            partial(methods.cancel, operator),
+        )
         for _ in range(4):
-            self.assertEqual(methods.modal(operator, context, mock.Mock(type="TIMER")), {"RUNNING_MODAL"})
+            self.assertEqual(
+                methods.modal(operator, context, mock.Mock(type="TIMER")), {"RUNNING_MODAL"}
+            )
         self.assertEqual(methods.modal(operator, context, mock.Mock(type="ESC")), {"CANCELLED"})
         self.assertEqual(differences(before), {})
         context.window_manager.event_timer_remove.assert_called_once()
@@ -161,5 +175,7 @@ class OpenFileTest(SceneTest):
         before = dump()
         with self.assertRaises(KeyboardInterrupt), settings.borrowed() as change:
             change(self.scene.render, resolution_x=10, resolution_y=10)
-            self.enterContext(mock.patch.object(settings, "setattr", interrupt_and_set, create=True))
+            self.enterContext(
+                mock.patch.object(settings, "setattr", interrupt_and_set, create=True)
+            )
         self.assertEqual(differences(before), {})

@@ -49,7 +49,9 @@ class OwnershipTest(SceneTest):
             notes = self.export()
             self.assertEqual({name: self.read(name) for name in edited}, edited)
             for name in exported:
-                self.assertIn(f"{name} was edited by hand, so it is kept; the new one is {name}.new", notes)
+                self.assertIn(
+                    f"{name} was edited by hand, so it is kept; the new one is {name}.new", notes
+                )
             self.assertEqual(len(list(self.folder.glob("*.new"))), len(exported))
 
     def test_an_edit_made_during_the_export_is_kept(self) -> None:
@@ -154,7 +156,10 @@ class OwnershipTest(SceneTest):
 
     def test_a_record_with_no_version_is_trusted(self) -> None:
         record = self.read_record()
-        files = {name: hashlib.sha256(self.read(name).replace(b"\r\n", b"\n")) for name in record["files"]}
+        files = {
+            name: hashlib.sha256(self.read(name).replace(b"\r\n", b"\n"))
+            for name in record["files"]
+        }
         self.write_record(
             files={name: sha.hexdigest() for name, sha in files.items()}, tables=record["tables"]
         )
@@ -212,7 +217,11 @@ class OwnershipTest(SceneTest):
         painting = self.root / "painting.png"
         (self.folder / "main.png").replace(painting)
         before = painting.read_bytes()
-        links = {"main.png": painting, "main.png.new": self.root / "a", "scene.toml": self.root / "b"}
+        links = {
+            "main.png": painting,
+            "main.png.new": self.root / "a",
+            "scene.toml": self.root / "b",
+        }
         for name, target in links.items():
             (self.folder / name).unlink(missing_ok=True)
             (self.folder / name).symlink_to(target)
@@ -228,7 +237,9 @@ class OwnershipTest(SceneTest):
             ({"prop": "a?"}, {"prop": "a!"}),
             ({"prop": "a_b"}, {"prop": "a", "state": "b"}),
         ):
-            cards = [add_card("card", (0, 0, 1), 1, role="underlay", **tags) for tags in (first, second)]
+            cards = [
+                add_card("card", (0, 0, 1), 1, role="underlay", **tags) for tags in (first, second)
+            ]
             with self.assertRaisesRegex(ExportError, "under one name"):
                 self.export()
             for card in cards:

@@ -70,7 +70,9 @@ class RenderTest(SceneTest):
 
     def test_a_handler_that_publishes_each_render(self) -> None:
         self.scene.render.filepath = str(self.root / "poster.png")
-        bpy.app.handlers.render_write.append(lambda scene: shutil.copy(scene.render.filepath, self.final))
+        bpy.app.handlers.render_write.append(
+            lambda scene: shutil.copy(scene.render.filepath, self.final)
+        )
         self.assert_only_the_artists_renders_write()
 
     def slot_picture(self, index: int) -> bytes:

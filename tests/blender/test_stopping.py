@@ -70,7 +70,10 @@ class StoppingTest(SceneTest):
         before = contents(self.root)
         self.change_everything()
         outcomes = [b"hotspots", b"background", b"underlay", MemoryError]
-        with mock.patch.object(pixels, "encode", side_effect=outcomes), self.assertRaises(MemoryError):
+        with (
+            mock.patch.object(pixels, "encode", side_effect=outcomes),
+            self.assertRaises(MemoryError),
+        ):
             self.export()
         self.assertEqual(contents(self.root), before)
 
@@ -86,7 +89,10 @@ class StoppingTest(SceneTest):
         before = contents(self.root)
         for name, count in (("fsync", 9), ("replace", 5), ("unlink", 2)):
             for number in range(count):
-                with at_call(name, number, fill_disk), self.assertRaises(OSError, msg=(name, number)):
+                with (
+                    at_call(name, number, fill_disk),
+                    self.assertRaises(OSError, msg=(name, number)),
+                ):
                     self.rewrite()
                 self.assertEqual(contents(self.root), before, (name, number))
 
@@ -100,7 +106,15 @@ class StoppingTest(SceneTest):
         self.assertEqual([path.name for path in self.folder.glob(".*")], [".export.json"])
 
     def kill_export(self, moves: int) -> None:
-        command = [sys.executable, "-B", "-c", KILLED_EXPORT, str(SCRIPTS), str(self.folder), str(moves)]
+        command = [
+            sys.executable,
+            "-B",
+            "-c",
+            KILLED_EXPORT,
+            str(SCRIPTS),
+            str(self.folder),
+            str(moves),
+        ]
         self.assertEqual(subprocess.run(command).returncode, 9)
 
     def test_the_next_export_undoes_one_that_was_killed(self) -> None:
@@ -128,8 +142,16 @@ class StoppingTest(SceneTest):
         self.scene.cycles.samples, self.scene.cycles.use_adaptive_sampling = 300, False
         blend = self.save_blend()
         before = contents(self.root)
-        command: list[str | Path] = [sys.executable, "-B", SCRIPTS / "export.py", blend, self.folder]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as child:
+        command: list[str | Path] = [
+            sys.executable,
+            "-B",
+            SCRIPTS / "export.py",
+            blend,
+            self.folder,
+        ]
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
+        ) as child:
             assert child.stderr is not None
             next(line for line in child.stderr if "background" in line)
             child.send_signal(signal.SIGINT)
@@ -144,4 +166,6 @@ class StoppingTest(SceneTest):
         self.export(shots=("side",))
         self.assertEqual([news for news in slow if isinstance(news, str)], [])
         for name in ("main", "side"):
-            self.assertTrue((self.folder / self.shots()[name]["underlays"]["key"]["image"]).is_file())
+            self.assertTrue(
+                (self.folder / self.shots()[name]["underlays"]["key"]["image"]).is_file()
+            )

@@ -91,7 +91,9 @@ def flat(x0, z0, x1, z1):
 
 def box(low, high):
     faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
-    corners = [(x, y, z) for x in (low[0], high[0]) for y in (low[1], high[1]) for z in (low[2], high[2])]
+    corners = [
+        (x, y, z) for x in (low[0], high[0]) for y in (low[1], high[1]) for z in (low[2], high[2])
+    ]
     return [[corners[i] for i in face] for face in faces]
 
 
@@ -116,7 +118,9 @@ def write_set(path, marks):
         "KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 2000}]}
     }
     light = {"KHR_lights_punctual": {"light": 0}}
-    gltf.node("sun", extensions=light, translation=[-3, 5, 4], rotation=[-0.41, -0.26, -0.12, 0.866])
+    gltf.node(
+        "sun", extensions=light, translation=[-3, 5, 4], rotation=[-0.41, -0.26, -0.12, 0.866]
+    )
     for name, (x, z) in marks.items():
         gltf.node(name, translation=[x, 0, z])
     gltf.write(path)
@@ -130,7 +134,9 @@ def write_figure(path):
     ]
     gltf.node("body", box((-0.2, 0, -0.15), (0.2, 1.1, 0.15)), material=0)
     head = box((-0.16, 1.15, -0.16), (0.16, 1.5, 0.16))
-    gltf.node("head", [*head[:2], *head[3:], *box((-0.04, 1.28, 0.16), (0.04, 1.36, 0.28))], material=0)
+    gltf.node(
+        "head", [*head[:2], *head[3:], *box((-0.04, 1.28, 0.16), (0.04, 1.36, 0.28))], material=0
+    )
     gltf.node("hand", translation=[0.45, 0.7, 0])
     gltf.json["animations"] = [
         {
@@ -158,7 +164,9 @@ def write_picture(path, size, color, boxes=(), text=""):
 
 def ffmpeg(path, *sources):
     inputs = [word for source in sources for word in ("-f", "lavfi", "-i", source)]
-    subprocess.run(["ffmpeg", "-v", "error", "-y", *inputs, "-fflags", "+bitexact", str(path)], check=True)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-y", *inputs, "-fflags", "+bitexact", str(path)], check=True
+    )
 
 
 def main():

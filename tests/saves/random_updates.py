@@ -68,7 +68,9 @@ class Game:
         return self.thing("variable", default=self.dice.randint(0, 1), is_text=False)
 
     def prop(self):
-        return self.thing("prop", is_hidden=self.dice.random() < 0.5, states=[self.thing("state") for _ in "abc"])
+        return self.thing(
+            "prop", is_hidden=self.dice.random() < 0.5, states=[self.thing("state") for _ in "abc"]
+        )
 
     def room(self):
         buttons = [self.thing("button", body=[]) for _ in range(4)]
@@ -90,26 +92,50 @@ class Game:
                 (pick(["hide", "show"]), room, prop),
                 ("state", room, prop, pick(prop.states)),
                 ("place", pick(self.actors), room),
-                pick([("go", room), ("go", room), ("chapter", pick(self.chapters)), ("remove", pick(self.actors))]),
+                pick(
+                    [
+                        ("go", room),
+                        ("go", room),
+                        ("chapter", pick(self.chapters)),
+                        ("remove", pick(self.actors)),
+                    ]
+                ),
             ]
         )
 
     def things(self):
         inner = [thing for room in self.rooms for thing in room.props + room.buttons]
         states = [state for room in self.rooms for prop in room.props for state in prop.states]
-        return [*self.variables, *self.items, *self.rooms, *self.actors, *self.chapters, *inner, *states]
+        return [
+            *self.variables,
+            *self.items,
+            *self.rooms,
+            *self.actors,
+            *self.chapters,
+            *inner,
+            *states,
+        ]
 
     def body(self, button):
         """Less what refers to things that have been removed."""
         there = self.things()
-        return [line for line in button.body if all(part in there for part in line if isinstance(part, Thing))]
+        return [
+            line
+            for line in button.body
+            if all(part in there for part in line if isinstance(part, Thing))
+        ]
 
     def write(self, folder):
         shutil.rmtree(folder, ignore_errors=True)
-        names = {room.name: [t.name for t in room.buttons + room.props] + ["judge"] for room in self.rooms}
+        names = {
+            room.name: [t.name for t in room.buttons + room.props] + ["judge"]
+            for room in self.rooms
+        }
         write_game(folder, names, [item.name for item in self.items], self.script())
         for room in self.rooms:
-            lines = ["", "[actors]"] + [f"{a.name}.mark = 'west'" for a in self.actors if a.home is room]
+            lines = ["", "[actors]"] + [
+                f"{a.name}.mark = 'west'" for a in self.actors if a.home is room
+            ]
             for prop in room.props:
                 lines += [f"[props.{prop.name}]", f"hidden = {json.dumps(prop.is_hidden)}"]
                 lines += [f"states.{state.name} = {{}}" for state in prop.states]
@@ -125,7 +151,10 @@ class Game:
 
     def script(self):
         lines = ["class S(Variables):", "    verdict: str = ''"]
-        lines += [f"    {v.name}: {'str' if v.is_text else 'int'} = {value(v, v.default)!r}" for v in self.variables]
+        lines += [
+            f"    {v.name}: {'str' if v.is_text else 'int'} = {value(v, v.default)!r}"
+            for v in self.variables
+        ]
         lines += self.declarations
         if self.refuses:
             lines += [f"@migration(to={self.version})", "def broken():", "    1 / 0"]
@@ -135,9 +164,20 @@ class Game:
             lines += [f"@on.look('{button.name}')", "async def _():", "    is_first = first_time()"]
             lines += [f"    {python(line)}" for line in self.body(button)]
         places = ", ".join(f"actor('{actor.name}').scene" for actor in self.actors)
-        lines += ["@on.look('judge')", "async def report():", f"    await player.say(str([{places}]))"]
-        lines += ["@on.talk('judge')", "async def judge():", f"    await player.say({self.question!r})"]
-        lines += [f"    answer = await game.choose({self.options})", "    await player.say('So be it.')"]
+        lines += [
+            "@on.look('judge')",
+            "async def report():",
+            f"    await player.say(str([{places}]))",
+        ]
+        lines += [
+            "@on.talk('judge')",
+            "async def judge():",
+            f"    await player.say({self.question!r})",
+        ]
+        lines += [
+            f"    answer = await game.choose({self.options})",
+            "    await player.say('So be it.')",
+        ]
         return [*lines, "    S.verdict = answer"]
 
 
@@ -173,7 +213,9 @@ def python(line):
 
 def begin_chapter(story, chapter):
     story.chapters = [other for other in story.chapters if other is not chapter] + [chapter]
-    story.facts |= {(variable, variable.is_text): number for variable, number in chapter.sets.items()}
+    story.facts |= {
+        (variable, variable.is_text): number for variable, number in chapter.sets.items()
+    }
     story.room = chapter.start
     if chapter.inventory is not None:
         story.facts |= dict.fromkeys(story.held + chapter.inventory, "touched")
@@ -189,7 +231,9 @@ def act(game, story, button):
                 story.facts[variable, variable.is_text] = 7
             case "give" | "take" as verb, item:
                 story.facts[item] = "touched"
-                story.held = [other for other in story.held if other is not item] + [item] * (verb == "give")
+                story.held = [other for other in story.held if other is not item] + [item] * (
+                    verb == "give"
+                )
             case "hide" | "show" as verb, _, prop:
                 story.facts[prop, "hidden"] = verb == "hide"
             case "state", _, prop, state:
@@ -217,7 +261,9 @@ def load(game, saved):
             if actor.home is not None:
                 del story.facts[actor]
     inventories = [chapter.inventory for chapter in story.chapters if chapter.inventory is not None]
-    added = [item for inventory in inventories[-1:] for item in inventory if item not in story.facts]
+    added = [
+        item for inventory in inventories[-1:] for item in inventory if item not in story.facts
+    ]
     story.held += added
     story.facts |= dict.fromkeys(added, "touched")
     answered, story.answered = story.answered, None
@@ -231,7 +277,9 @@ def load(game, saved):
 def expected(game, story):
     variables = {"S.verdict": story.facts.get("verdict", "")}
     for variable in game.variables:
-        untouched = [variable.default] + [c.sets[variable] for c in story.chapters if variable in c.sets]
+        untouched = [variable.default] + [
+            c.sets[variable] for c in story.chapters if variable in c.sets
+        ]
         number = story.facts.get((variable, variable.is_text), untouched[-1])
         variables[f"S.{variable.name}"] = value(variable, number)
     props = {f"{room.name}.{prop.name}": prop for room in game.rooms for prop in room.props}
@@ -241,15 +289,24 @@ def expected(game, story):
         "chapter": story.chapters[-1].name,
         "variables": variables,
         "inventory": sorted(item.name for item in story.held if item in game.items),
-        "hidden": sorted(name for name, prop in props.items() if story.facts.get((prop, "hidden"), prop.is_hidden)),
-        "states": {name: story.facts.get((prop, "state"), prop.states[0]).name for name, prop in props.items()},
+        "hidden": sorted(
+            name
+            for name, prop in props.items()
+            if story.facts.get((prop, "hidden"), prop.is_hidden)
+        ),
+        "states": {
+            name: story.facts.get((prop, "state"), prop.states[0]).name
+            for name, prop in props.items()
+        },
         "places": str([place and place.name for place in places]),
     }
 
 
 def groups(game):
     """Each list of things that share a scope, with that scope as a rename writes it."""
-    found = [("S.", game.variables)] + [("", things) for things in (game.items, game.rooms, game.actors, game.chapters)]
+    found = [("S.", game.variables)] + [
+        ("", things) for things in (game.items, game.rooms, game.actors, game.chapters)
+    ]
     for room in game.rooms:
         found += [(f"{room.name}.", game.dice.choice([room.props, room.buttons]))]
     room = game.dice.choice(game.rooms)
@@ -270,7 +327,11 @@ def update(game, kind):
     dice = game.dice
     scope, things = dice.choice([group for group in groups(game) if len(group[1]) > 1])
     first, second = dice.sample(things, 2)
-    variable, item, chapter = dice.choice(game.variables), dice.choice(game.items), dice.choice(game.chapters)
+    variable, item, chapter = (
+        dice.choice(game.variables),
+        dice.choice(game.items),
+        dice.choice(game.chapters),
+    )
     prop, old_name = dice.choice(dice.choice(game.rooms).props), first.name
     match kind:
         case "rename":
@@ -284,12 +345,17 @@ def update(game, kind):
                 rename(game, scope, thing, name)
         case "reuse":
             scope, things, old, new = dice.choice(
-                [("S.", game.variables, variable, game.variable()), ("", game.items, item, game.thing("item"))]
+                [
+                    ("S.", game.variables, variable, game.variable()),
+                    ("", game.items, item, game.thing("item")),
+                ]
             )
             new.name = old.name
             rename(game, scope, old, game.thing(old.kind).name)
             things.append(new)
-            dice.choice(dice.choice(game.rooms).buttons).body.append(("set", new, 5) if scope else ("give", new))
+            dice.choice(dice.choice(game.rooms).buttons).body.append(
+                ("set", new, 5) if scope else ("give", new)
+            )
         case "defaults":
             variable.default += 2
             prop.is_hidden = not prop.is_hidden
@@ -310,10 +376,14 @@ def update(game, kind):
         case "remove item" if len(game.items) > 2:
             remove(game, game.items, item)
             for chapter in game.chapters:
-                chapter.inventory = chapter.inventory and [other for other in chapter.inventory if other is not item]
+                chapter.inventory = chapter.inventory and [
+                    other for other in chapter.inventory if other is not item
+                ]
         case "remove room" if len(game.rooms) > 2:
             remove(game, game.rooms, room := dice.choice(game.rooms))
-            for thing, key in [(c, "start") for c in game.chapters] + [(a, "home") for a in game.actors]:
+            for thing, key in [(c, "start") for c in game.chapters] + [
+                (a, "home") for a in game.actors
+            ]:
                 if getattr(thing, key) is room:
                     setattr(thing, key, game.rooms[0])
         # Every save has begun the chapter that was first, which is therefore left.
@@ -321,10 +391,22 @@ def update(game, kind):
             remove(game, game.chapters, chapter)
         case "choice":
             game.question = dice.choice([game.question, game.question, "Innocent?"])
-            game.options = dice.choice([game.options[::-1], [f"Kill him {game.version}.", game.options[1]]])
+            game.options = dice.choice(
+                [game.options[::-1], [f"Kill him {game.version}.", game.options[1]]]
+            )
 
 
-UPDATES = ["rename", "swap", "shift", "reuse", "defaults", "chapter", "prologue", "retype", "choice"] * 2
+UPDATES = [
+    "rename",
+    "swap",
+    "shift",
+    "reuse",
+    "defaults",
+    "chapter",
+    "prologue",
+    "retype",
+    "choice",
+] * 2
 UPDATES += ["remove variable", "remove item", "remove room", "remove room", "remove chapter"]
 
 
@@ -389,7 +471,9 @@ def check(footlight, seed):
                 state |= {key: sorted(state[key]) for key in ("inventory", "hidden")}
                 state["places"] = state["said"][-1]["text"]
                 for key, right in story.items():
-                    where = f"seed {seed}, version {version}, after `{line}`, with {game.declarations}"
+                    where = (
+                        f"seed {seed}, version {version}, after `{line}`, with {game.declarations}"
+                    )
                     assert state[key] == right, f"{where}: {key} is {state[key]}, not {right}"
             kinds = dice.choices(UPDATES, k=3)
             for kind in kinds:

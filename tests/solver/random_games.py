@@ -36,7 +36,12 @@ def invent(seed):
         kinds += ["clear", "clear", "take", "take", "hide", "go"] if is_cruel else []
         match kind := dice.choice(kinds):
             case "if":
-                return (kind, condition(), body(depth + 1), body(depth + 1) if dice.random() < 0.3 else [])
+                return (
+                    kind,
+                    condition(),
+                    body(depth + 1),
+                    body(depth + 1) if dice.random() < 0.3 else [],
+                )
             case "roll" | "choose":
                 return (kind, None, body(depth + 1), body(depth + 1))
             case "once":
@@ -59,7 +64,9 @@ def invent(seed):
 
     handlers = {("timer", "bell", None): body(1), ("use", "key", "rope"): body(1)}
     for index, room in enumerate(rooms.values()):
-        handlers["use", room[0], None] = behind(dice.randint(0, 1), [("go", f"r{(index + 1) % len(rooms)}")])
+        handlers["use", room[0], None] = behind(
+            dice.randint(0, 1), [("go", f"r{(index + 1) % len(rooms)}")]
+        )
     for thing in things:
         handlers["use", thing, None] = body(0)
         handlers["look", thing, None] = body(1) if dice.random() < 0.2 else []
@@ -77,7 +84,9 @@ def python(body, indent):
     lines = []
     for kind, what, *branches in body:
         if kind == "if":
-            test = {"flag": "S.{}", "has": "'{}' in game.inventory", "count": "S.count == {}"}[what[0]]
+            test = {"flag": "S.{}", "has": "'{}' in game.inventory", "count": "S.count == {}"}[
+                what[0]
+            ]
             lines.append(f"{indent}if {'' if what[2] else 'not '}({test.format(what[1])}):")
         else:
             form = {
@@ -106,9 +115,16 @@ def python(body, indent):
 
 
 def script(handlers):
-    lines = ["class S(Variables):", "  count: int = 0", *(f"  {flag}: bool = False" for flag in FLAGS)]
+    lines = [
+        "class S(Variables):",
+        "  count: int = 0",
+        *(f"  {flag}: bool = False" for flag in FLAGS),
+    ]
     for number, ((verb, target, item), body) in enumerate(handlers.items()):
-        lines += [f"@on.{verb}('{target}'{f', item={item!r}' if item else ''})", f"async def h{number}():"]
+        lines += [
+            f"@on.{verb}('{target}'{f', item={item!r}' if item else ''})",
+            f"async def h{number}():",
+        ]
         lines += python(body, "  ")
     return lines
 
@@ -144,9 +160,13 @@ def verdict(rooms, handlers):
                 found = outcomes(body, (room, count, facts - {verb})) if verb in facts else ()
             else:
                 is_there = (
-                    target in facts if target in ITEMS else target in rooms[room] and target not in facts
+                    target in facts
+                    if target in ITEMS
+                    else target in rooms[room] and target not in facts
                 )
-                found = outcomes(body, state) if is_there and (item is None or item in facts) else ()
+                found = (
+                    outcomes(body, state) if is_there and (item is None or item in facts) else ()
+                )
             for after in found:
                 waiting += [after] * (after not in sources)
                 sources.setdefault(after, set()).add(state)

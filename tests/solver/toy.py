@@ -11,11 +11,14 @@ FIXTURE = Path(__file__).parents[1] / "games/guard"
 
 
 def stripes(count):
-    row = b"\0" + b"".join(bytes([20 * (x // 32 + 1), 100, 0] if x // 32 < count else 3) for x in range(640))
+    row = b"\0" + b"".join(
+        bytes([20 * (x // 32 + 1), 100, 0] if x // 32 < count else 3) for x in range(640)
+    )
     header = struct.pack(">IIBBBBB", 640, 360, 8, 2, 0, 0, 0)
     chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(row * 360), b"IEND"]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks
     )
 
 
@@ -49,8 +52,12 @@ def solve(footlight, folder):
     assert done.stdout, done.stderr
     report = json.loads(done.stdout)
     assert done.returncode == (report["verdict"] != "proven")
-    assert (out / "walkthrough.play").exists() == (report["verdict"] in ("proven", "dead_ends")), report
+    assert (out / "walkthrough.play").exists() == (report["verdict"] in ("proven", "dead_ends")), (
+        report
+    )
     if playtests := sorted(out.glob("*.play")):
-        done = subprocess.run([footlight, "test", folder, *playtests, "--out", out], capture_output=True)
+        done = subprocess.run(
+            [footlight, "test", folder, *playtests, "--out", out], capture_output=True
+        )
         assert done.returncode == 0, done.stderr
     return report

@@ -40,20 +40,29 @@ fn read_mesh(text: &str) -> Result<Mesh, Box<dyn Error>> {
         match &line.split_whitespace().collect::<Vec<_>>()[..] {
             ["v", x, _, z] => points.push(Vec2::new(x.parse()?, z.parse()?)),
             ["f", corners @ ..] => {
-                faces.push(corners.iter().map(|word| word.parse().map(|n: u32| n - 1)).collect::<Result<_, _>>()?);
+                faces.push(
+                    corners
+                        .iter()
+                        .map(|word| word.parse().map(|n: u32| n - 1))
+                        .collect::<Result<_, _>>()?,
+                );
             }
             _ => {}
         }
     }
-    let sides = |face: &[u32]| (0..face.len()).map(|n| [face[n], face[(n + 1) % face.len()]]).collect::<Vec<_>>();
+    let sides = |face: &[u32]| {
+        (0..face.len()).map(|n| [face[n], face[(n + 1) % face.len()]]).collect::<Vec<_>>()
+    };
     let place = |corner: u32| points[corner as usize];
     for face in &mut faces {
         if sides(face).iter().map(|&[a, b]| place(a).perp_dot(place(b))).sum::<f32>() < 0.0 {
             face.reverse();
         }
     }
-    let owners: BTreeMap<[u32; 2], u32> =
-        (0..).zip(&faces).flat_map(|(number, face)| sides(face).into_iter().map(move |side| (side, number))).collect();
+    let owners: BTreeMap<[u32; 2], u32> = (0..)
+        .zip(&faces)
+        .flat_map(|(number, face)| sides(face).into_iter().map(move |side| (side, number)))
+        .collect();
 
     // Anticlockwise round the vertex, with a wall before each polygon that has no neighbour there.
     let vertex = |corner: u32| {
@@ -69,5 +78,8 @@ fn read_mesh(text: &str) -> Result<Mesh, Box<dyn Error>> {
         let neighbours = sides(face).iter().filter(|&&[a, b]| owners.contains_key(&[b, a])).count();
         Polygon::new(face.clone(), neighbours <= 1)
     };
-    Ok(Mesh::new((0..points.len() as u32).map(vertex).collect(), faces.iter().map(polygon).collect())?)
+    Ok(Mesh::new(
+        (0..points.len() as u32).map(vertex).collect(),
+        faces.iter().map(polygon).collect(),
+    )?)
 }

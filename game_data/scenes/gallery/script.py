@@ -17,7 +17,9 @@ async def look_at_ferryman() -> None:
 @on.use("town")
 async def go_home() -> None:
     if (
-        await game.choose(home="About that last ferry home.", stay="I'll look at the view a bit longer.")
+        await game.choose(
+            home="About that last ferry home.", stay="I'll look at the view a bit longer."
+        )
         == "stay"
     ):
         return
@@ -35,7 +37,9 @@ async def look_at_keeper() -> None:
 
 @on.talk("keeper")
 async def talk_to_keeper() -> None:
-    await actor("keeper").say("You have a steady hand. Come on Sundays, and I'll let you polish a prism.")
+    await actor("keeper").say(
+        "You have a steady hand. Come on Sundays, and I'll let you polish a prism."
+    )
     await player.say("I'll bring matches.")
 
 

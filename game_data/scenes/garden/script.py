@@ -93,7 +93,9 @@ async def read_motto() -> None:
 @on.look("middle_wheel")
 @on.look("bottom_wheel")
 async def look_at_wheel() -> None:
-    await player.say("Bell, fish, moon or star. I've seen some of those tonight, on round blue patches.")
+    await player.say(
+        "Bell, fish, moon or star. I've seen some of those tonight, on round blue patches."
+    )
 
 
 @on.use("top_wheel")

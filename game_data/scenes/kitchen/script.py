@@ -99,7 +99,9 @@ async def too_faint() -> None:
 @on.use("stove", item="boathook")
 @on.use("stove", item="cosy")
 async def burn_belongings() -> None:
-    await player.say("I draw the line at burning other people's things. The beach had wood to spare.")
+    await player.say(
+        "I draw the line at burning other people's things. The beach had wood to spare."
+    )
 
 
 @on.use("stove", item="cake")

@@ -53,16 +53,22 @@ async def ask_bridge() -> None:
 @chat.option("Do you know the keeper?", when=lambda: not Story.knows_secret)
 async def ask_keeper() -> None:
     await actor("ferryman").say("Maud? To wave to. I sail past twice a day.")
-    await actor("ferryman").say("She sent me a cake once. Marvellous thing. It's been my anchor ever since.")
+    await actor("ferryman").say(
+        "She sent me a cake once. Marvellous thing. It's been my anchor ever since."
+    )
 
 
 @chat.option("Who patched your sail?", when=lambda: Story.bridge_down and not Story.door_open)
 async def ask_sail() -> None:
-    await actor("ferryman").say("I did. Star, fish, moon. So a person could tell it was me, from high up.")
+    await actor("ferryman").say(
+        "I did. Star, fish, moon. So a person could tell it was me, from high up."
+    )
     await actor("ferryman").say("Any person.")
 
 
-@chat.option("How do you pass the time?", when=lambda: Story.bridge_down and not Story.got_concertina)
+@chat.option(
+    "How do you pass the time?", when=lambda: Story.bridge_down and not Story.got_concertina
+)
 async def ask_pastime() -> None:
     await actor("ferryman").say("I've a concertina. It's more wind than music, these days.")
     await actor("ferryman").play("reach")
@@ -71,14 +77,20 @@ async def ask_pastime() -> None:
     await actor("ferryman").say("You take it. There's been a letter from the seals.")
 
 
-@chat.option("She needs you to wind the clockwork.", when=lambda: Story.briefed and not Story.knows_secret)
+@chat.option(
+    "She needs you to wind the clockwork.", when=lambda: Story.briefed and not Story.knows_secret
+)
 async def ask_help() -> None:
     await actor("ferryman").say("She doesn't want me up there. You've seen the sign.")
-    await actor("ferryman").say("Thirty years with a telescope, and she's never once looked my way.")
+    await actor("ferryman").say(
+        "Thirty years with a telescope, and she's never once looked my way."
+    )
     await actor("ferryman").say("Show me different, and I'll take those stairs two at a time.")
 
 
-@chat.option("Her telescope is pointed at your front door.", when=lambda: Story.knows_secret, ends=True)
+@chat.option(
+    "Her telescope is pointed at your front door.", when=lambda: Story.knows_secret, ends=True
+)
 async def tell_secret() -> None:
     await actor("ferryman").say("It'll have slipped.")
     await player.say("It's rusted there.")

@@ -70,12 +70,16 @@ async def talk_to_keeper() -> None:
 @chat.option("Where can I find a flame?", when=lambda: "flame" not in game.inventory)
 async def ask_flame() -> None:
     await actor("keeper").say("The stove, if you can wake it. There's driftwood on the shore.")
-    await actor("keeper").say("And you'll never get a bare candle up those stairs. Put it in something.")
+    await actor("keeper").say(
+        "And you'll never get a bare candle up those stairs. Put it in something."
+    )
 
 
 @chat.option("What weighs forty pounds?", when=lambda: not Story.weight_hung)
 async def ask_weight() -> None:
-    await actor("keeper").say("Nothing in this house. I keep a very light kitchen. Everyone says so.")
+    await actor("keeper").say(
+        "Nothing in this house. I keep a very light kitchen. Everyone says so."
+    )
 
 
 @chat.option("Why not ask the ferryman up?", when=lambda: not Story.reunited)
@@ -99,7 +103,9 @@ async def serve_tea() -> None:
     await player.play("reach")
     game.inventory.remove("tea")
     Story.tea_served = True
-    await actor("keeper").say("Oh, you good child. I shall take this to the window and think of nothing.")
+    await actor("keeper").say(
+        "Oh, you good child. I shall take this to the window and think of nothing."
+    )
     await actor("keeper").walk("lookout")
     await actor("keeper").face("hatch")
     actor("keeper").carry("mug", joint="hand.R")
@@ -171,7 +177,9 @@ async def look_at_sling() -> None:
     if Story.weight_hung:
         await player.say("The only lighthouse in the world that runs on currants.")
     else:
-        await player.say("The pan for the weight. It wants something small, round and absurdly heavy.")
+        await player.say(
+            "The pan for the weight. It wants something small, round and absurdly heavy."
+        )
 
 
 @on.use("sling", item="cake")
@@ -195,7 +203,9 @@ async def too_light() -> None:
 
 @on.look("clockwork")
 async def look_at_clockwork() -> None:
-    await player.say("The weight turns the cogs, and the cogs turn the lens. The plate says forty pounds.")
+    await player.say(
+        "The weight turns the cogs, and the cogs turn the lens. The plate says forty pounds."
+    )
 
 
 @on.use("clockwork")
@@ -210,7 +220,9 @@ async def try_winding() -> None:
 @on.look("lens")
 @on.use("lens")
 async def look_at_lens() -> None:
-    await player.say("A thousand prisms and one cold wick. It's the most beautiful thing I ever saw.")
+    await player.say(
+        "A thousand prisms and one cold wick. It's the most beautiful thing I ever saw."
+    )
 
 
 @on.use("lens", item="candle")
@@ -244,7 +256,9 @@ async def light_the_lamp() -> None:
 @on.look("logbook")
 @on.use("logbook")
 async def read_logbook() -> None:
-    await player.say("'Monday: ferry passed. Tuesday: ferry passed. Wednesday: ferry passed, new hat.'")
+    await player.say(
+        "'Monday: ferry passed. Tuesday: ferry passed. Wednesday: ferry passed, new hat.'"
+    )
     await player.say("There was a hurricane that Wednesday. She doesn't mention it.")
 
 

@@ -60,7 +60,9 @@ async def ask_matches() -> None:
     when=lambda: Story.knows_rule and not Story.lamp_filled and "oil" not in game.inventory,
 )
 async def ask_oil() -> None:
-    await actor("ferryman").say("Up the ramp, on the bench. It is not a teapot. Learn from my mistake.")
+    await actor("ferryman").say(
+        "Up the ramp, on the bench. It is not a teapot. Learn from my mistake."
+    )
 
 
 @chat.option("Is that your cat?", once=True)
@@ -210,7 +212,9 @@ async def board_boat() -> None:
         await actor("ferryman").say("It's manners to have a word with the captain first.")
     else:
         Story.knows_rule = True
-        await actor("ferryman").say("Sit in her all you like. She's not moving until that lamp's lit.")
+        await actor("ferryman").say(
+            "Sit in her all you like. She's not moving until that lamp's lit."
+        )
 
 
 @on.look("gull")

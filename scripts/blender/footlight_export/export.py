@@ -56,9 +56,13 @@ def _rgb(color: object) -> tuple[int, ...]:
         return tuple(color)
     digits = str(color).removeprefix("#")
     try:
-        return tuple(bytes.fromhex("".join(2 * digit for digit in digits) if len(digits) == 3 else digits))
+        return tuple(
+            bytes.fromhex("".join(2 * digit for digit in digits) if len(digits) == 3 else digits)
+        )
     except ValueError:
-        raise ExportError(f'`{color}` in the scene\'s files is no colour; write it as "#ff8800"') from None
+        raise ExportError(
+            f'`{color}` in the scene\'s files is no colour; write it as "#ff8800"'
+        ) from None
 
 
 def _hotspot_table(things: list[Thing], folder: Folder) -> Table:
@@ -77,10 +81,15 @@ def _hotspot_table(things: list[Thing], folder: Folder) -> Table:
             while thing.prop not in known:
                 # The golden angle keeps each hue far from those before it.
                 shade = colorsys.hsv_to_rgb(number * 0.381966 % 1, 1, (1, 0.6, 0.8)[number % 3])
-                if (color := tuple(round(255 * channel) for channel in shade)) not in known.values():
+                if (
+                    color := tuple(round(255 * channel) for channel in shade)
+                ) not in known.values():
                     known[thing.prop] = color
                 number += 1
-            table[thing.prop] = {"color": "#" + bytes(known[thing.prop]).hex(), "name": thing.hotspot}
+            table[thing.prop] = {
+                "color": "#" + bytes(known[thing.prop]).hex(),
+                "name": thing.hotspot,
+            }
     return table
 
 
@@ -90,7 +99,9 @@ def _read_shots(things: list[Thing]) -> list[Shot]:
         raise ExportError("there is no camera; add one, and give it the name of its shot")
     for shot in shots:
         if sum(other.name == shot.name for other in shots) > 1:
-            raise ExportError(f"two cameras are called `{shot.name}`; give each shot a name of its own")
+            raise ExportError(
+                f"two cameras are called `{shot.name}`; give each shot a name of its own"
+            )
     return sorted(shots, key=lambda shot: shot.camera != bpy.context.scene.camera)
 
 
@@ -117,7 +128,9 @@ def _check_names(shots: list[Shot], layers: Layers) -> None:
     owners: dict[str, str] = {}
     for name, owner in claims:
         if owners.setdefault(name, owner) != owner:
-            raise ExportError(f"{owners[name]} and {owner} would be written under one name; rename one")
+            raise ExportError(
+                f"{owners[name]} and {owner} would be written under one name; rename one"
+            )
 
 
 def _set(results: Results, things: list[Thing], shots: list[Shot]) -> None:
@@ -127,7 +140,9 @@ def _set(results: Results, things: list[Thing], shots: list[Shot]) -> None:
 def _background(results: Results, camera: Camera) -> None:
     extension = str(bpy.context.scene.get("footlight_format", "png"))
     if extension not in pixels.FORMATS:
-        raise ExportError(f"`footlight_format` is `{extension}`; choose from {', '.join(pixels.FORMATS)}")
+        raise ExportError(
+            f"`footlight_format` is `{extension}`; choose from {', '.join(pixels.FORMATS)}"
+        )
     name = _file_name(camera.shot.name, extension)
     results.files[name] = pixels.encode(camera.background(), extension)
     results.shots[camera.shot.name].update(background=name, underlays={}, overlays={})
@@ -143,12 +158,18 @@ def _layer(results: Results, camera: Camera, parts: list[Thing]) -> None:
         results.files[name] = pixels.encode(cut[0], extension)
         about: Table = {"image": name, "at": list(cut[1])}
         about |= {"prop": first.prop, "state": first.state} if first.state else {}
-        about |= {"parallax": float(speed)} if (speed := tag(first.obj, "parallax", 1.0)) != 1 else {}
-        results.shots[camera.shot.name][f"{first.role}s"][_layer_key(first.prop, first.state)] = about
+        about |= (
+            {"parallax": float(speed)} if (speed := tag(first.obj, "parallax", 1.0)) != 1 else {}
+        )
+        results.shots[camera.shot.name][f"{first.role}s"][_layer_key(first.prop, first.state)] = (
+            about
+        )
 
 
 def _hotspots(results: Results, camera: Camera) -> None:
-    picture, seen = camera.hotspots({p: _rgb(h["color"]) for p, h in results.tables["hotspots"].items()})
+    picture, seen = camera.hotspots(
+        {p: _rgb(h["color"]) for p, h in results.tables["hotspots"].items()}
+    )
     name = _file_name(camera.shot.name, "hotspots", "png")
     results.shots[camera.shot.name]["hotspots"] = name if seen else None
     if seen:
@@ -170,7 +191,10 @@ def _unrendered_results(things: list[Thing], shots: list[Shot], folder: Folder) 
     shot_keys: dict[str, Table] = {}
     for shot in shots:
         shift = [round(share, 6) + 0.0 for share in shot.shift]
-        shot_keys[shot.name] = {"closeup": shot.is_closeup or None, "shift": shift if any(shift) else None}
+        shot_keys[shot.name] = {
+            "closeup": shot.is_closeup or None,
+            "shift": shift if any(shift) else None,
+        }
     return Results(tables, shot_keys, folder.author_tables)
 
 
@@ -221,6 +245,8 @@ def run(job: Job) -> None:
     with closing(export(job)) as reports:
         for news in reports:
             text = (
-                f"note: {news}" if isinstance(news, str) else f"[{news.done + 1}/{news.total}] {news.doing}"
+                f"note: {news}"
+                if isinstance(news, str)
+                else f"[{news.done + 1}/{news.total}] {news.doing}"
             )
             print(text, file=sys.stderr, flush=True)

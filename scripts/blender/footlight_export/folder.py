@@ -62,21 +62,29 @@ class Folder:
         if record is None:
             copy = self._free_name(RECORD, "damaged", data)
             self._changes[copy] = data
-            self.notes.append(f"{RECORD} cannot be read, so a new one is begun; the old one is {copy}")
+            self.notes.append(
+                f"{RECORD} cannot be read, so a new one is begun; the old one is {copy}"
+            )
         return record or Record()
 
     def _is_unedited(self, name: str) -> bool:
         found = file_digest(self.path / name)
         for recorded_name, recorded in self.record.files.items():
             # Some file systems ignore case, and an author may have renamed a copy to take its place.
-            is_same_file = recorded_name.casefold() == name.casefold() or _is_copy(recorded_name, name)
+            is_same_file = recorded_name.casefold() == name.casefold() or _is_copy(
+                recorded_name, name
+            )
             if recorded == found and is_same_file:
                 return True
         return False
 
     def _may_write(self, name: str, data: bytes) -> bool:
         path = self.path / name
-        return not os.path.lexists(path) or file_digest(path) == digest(data) or self._is_unedited(name)
+        return (
+            not os.path.lexists(path)
+            or file_digest(path) == digest(data)
+            or self._is_unedited(name)
+        )
 
     def _free_name(self, name: str, ending: str, data: bytes) -> str:
         """A name for a copy. The engine goes by a file's ending, so it reads none of these."""
@@ -95,10 +103,16 @@ class Folder:
         is_written = self._may_write(name, data)
         target: str | None = name
         if not is_written:
-            reason = "was edited by hand" if name in self.record.files else "is not on record as exported"
+            reason = (
+                "was edited by hand"
+                if name in self.record.files
+                else "is not on record as exported"
+            )
             if self.record.files.get(name) == digest(data):
                 target = None
-                self.notes.append(f"{name} {reason}, so it is kept; the export has nothing new for it")
+                self.notes.append(
+                    f"{name} {reason}, so it is kept; the export has nothing new for it"
+                )
             else:
                 target = self._free_name(name, "new", data)
                 self.notes.append(f"{name} {reason}, so it is kept; the new one is {target}")
@@ -117,7 +131,9 @@ class Folder:
             self._changes[name] = None
 
     def _remove_unused_pictures(self, ignored: set[str]) -> None:
-        keys = json.dumps([self.record.tables, self.record.absent_shots], ensure_ascii=False).casefold()
+        keys = json.dumps(
+            [self.record.tables, self.record.absent_shots], ensure_ascii=False
+        ).casefold()
         unused = {
             name
             for name in self.record.files
@@ -136,7 +152,9 @@ class Folder:
         is_replaced = self.write(TABLES, text.encode())
         self._remove_unused_pictures(ignored={TABLES} if is_replaced else set())
         if not os.path.lexists(self.path / AUTHOR_TABLES):
-            self._put(AUTHOR_TABLES, b"# Your own keys go here. The export never touches this file.\n")
+            self._put(
+                AUTHOR_TABLES, b"# Your own keys go here. The export never touches this file.\n"
+            )
         self._put(RECORD, self.record.encode())
         # Deletions come last, so that a running game never reads a key whose picture has gone.
         ordered = sorted(self._changes.items(), key=lambda change: change[1] is None)

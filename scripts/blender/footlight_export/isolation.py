@@ -20,7 +20,9 @@ def _compositor_trees() -> list[Any]:
 
     In Blender 4 a scene owns its tree. From Blender 5 that is a node group like any other.
     """
-    trees = [getattr(scene, "node_tree", None) for scene in bpy.data.scenes] + list(bpy.data.node_groups)
+    trees = [getattr(scene, "node_tree", None) for scene in bpy.data.scenes] + list(
+        bpy.data.node_groups
+    )
     return [tree for tree in trees if tree is not None and tree.type == "COMPOSITING"]
 
 

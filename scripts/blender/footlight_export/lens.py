@@ -24,7 +24,9 @@ class Shot:
 def read_shot(camera: Any) -> Shot:
     render, data = bpy.context.scene.render, camera.data
     if data.type not in ("PERSP", "ORTHO"):
-        raise ExportError(f"the camera `{camera.name}` is panoramic; make it perspective or orthographic")
+        raise ExportError(
+            f"the camera `{camera.name}` is panoramic; make it perspective or orthographic"
+        )
     if render.pixel_aspect_x != render.pixel_aspect_y:
         raise ExportError("the output's pixels are not square; set Aspect X and Y to 1")
     width, height = (int(side) for side in camera.get("footlight_size", (0, 0)))

@@ -36,19 +36,65 @@ def _fields() -> list[tuple[Any, str, Any]]:
     roles = [("inherit", "Inherit", "As its parent or collection, else solid")]
     roles += [(role, role.title(), meaning) for role, meaning in ROLES.items()]
     fields = [
-        (objects, "hotspot", props.StringProperty, "", {"description": "The name that players see"}),
-        (objects, "prop", props.StringProperty, "", {"description": "The name in scripts, if not its own"}),
-        (objects, "state", props.StringProperty, "", {"description": "Shows only in this state of the prop"}),
-        (objects, "grow", props.IntProperty, 0, {"min": 0, "description": "Pixels added round the hotspot"}),
-        (objects, "parallax", props.FloatProperty, 1.0, {"min": 0, "description": "Speed of scrolling"}),
-        (objects, "closeup", props.BoolProperty, False, {"description": "No actors and no walking"}),
-        (objects, "size", props.IntVectorProperty, (0, 0), {"size": 2, "description": "0 is the output's"}),
+        (
+            objects,
+            "hotspot",
+            props.StringProperty,
+            "",
+            {"description": "The name that players see"},
+        ),
+        (
+            objects,
+            "prop",
+            props.StringProperty,
+            "",
+            {"description": "The name in scripts, if not its own"},
+        ),
+        (
+            objects,
+            "state",
+            props.StringProperty,
+            "",
+            {"description": "Shows only in this state of the prop"},
+        ),
+        (
+            objects,
+            "grow",
+            props.IntProperty,
+            0,
+            {"min": 0, "description": "Pixels added round the hotspot"},
+        ),
+        (
+            objects,
+            "parallax",
+            props.FloatProperty,
+            1.0,
+            {"min": 0, "description": "Speed of scrolling"},
+        ),
+        (
+            objects,
+            "closeup",
+            props.BoolProperty,
+            False,
+            {"description": "No actors and no walking"},
+        ),
+        (
+            objects,
+            "size",
+            props.IntVectorProperty,
+            (0, 0),
+            {"size": 2, "description": "0 is the output's"},
+        ),
         (scenes, "folder", props.StringProperty, "", {"subtype": "DIR_PATH"}),
         (scenes, "triangles", props.IntProperty, DEFAULT_BUDGET, {"min": 100}),
     ]
     role = props.EnumProperty(name="Role", items=roles, get=_get_role, set=_set_role)
     return [(objects, "role", role)] + [
-        (owner, key, _stored(kind, key, default, name=key.title(), **cast(dict[str, object], about)))
+        (
+            owner,
+            key,
+            _stored(kind, key, default, name=key.title(), **cast(dict[str, object], about)),
+        )
         for owner, key, kind, default, about in fields
     ]
 
@@ -67,7 +113,9 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
             self.report({"ERROR"}, "Choose the scene's folder first, such as GAME/scenes/yard")
             return False
         if folder.startswith("//") and not bpy.data.filepath:
-            self.report({"ERROR"}, "Save the file first, since the scene's folder is given relative to it")
+            self.report(
+                {"ERROR"}, "Save the file first, since the scene's folder is given relative to it"
+            )
             return False
         job = Job(Path(bpy.path.abspath(folder)), self.draft)
         self._steps = export(job)
@@ -84,7 +132,9 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
         if isinstance(news, str):
             self.report({"WARNING"}, news)
         elif context.workspace is not None:
-            context.workspace.status_text_set(f"Footlight {news.done + 1}/{news.total}: {news.doing}")
+            context.workspace.status_text_set(
+                f"Footlight {news.done + 1}/{news.total}: {news.doing}"
+            )
         return {"RUNNING_MODAL"}
 
     def execute(self, context: Any) -> set[str]:

@@ -67,7 +67,9 @@ def blur(values: Pixels, radius: int) -> Pixels:
     """The mean of a square round each value."""
     width = 2 * radius + 1
     for _ in range(2):
-        sums = np.pad(values.astype(np.float64), ((radius + 1, radius), (0, 0)), mode="edge").cumsum(axis=0)
+        sums = np.pad(
+            values.astype(np.float64), ((radius + 1, radius), (0, 0)), mode="edge"
+        ).cumsum(axis=0)
         values = ((sums[width:] - sums[:-width]) / width).T
     return values
 
@@ -78,4 +80,8 @@ def grow(mask: Pixels, radius: int) -> Pixels:
 
 def bounds(mask: Pixels) -> Box | None:
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    return (int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1) if len(rows) else None
+    return (
+        (int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+        if len(rows)
+        else None
+    )

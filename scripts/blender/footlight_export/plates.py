@@ -48,9 +48,18 @@ class Camera:
                 change(marker, camera=None)
             change(scene.render, resolution_x=width // shrink, resolution_y=height // shrink)
             change(scene.render, resolution_percentage=100, filepath=str(path), use_sequencer=False)
-            change(scene.render, use_border=box is not None, use_crop_to_border=False, dither_intensity=0.0)
+            change(
+                scene.render,
+                use_border=box is not None,
+                use_crop_to_border=False,
+                dither_intensity=0.0,
+            )
             margin = 2 * shrink
-            change(scene.render, border_min_x=(left - margin) / width, border_max_x=(right + margin) / width)
+            change(
+                scene.render,
+                border_min_x=(left - margin) / width,
+                border_max_x=(right + margin) / width,
+            )
             change(scene.render, border_min_y=1 - (bottom + margin) / height)
             change(scene.render, border_max_y=1 - (top - margin) / height)
             pixels.use_png(change)
@@ -59,7 +68,9 @@ class Camera:
             with no_other_outputs(), quiet():
                 bpy.ops.render.render(write_still=True)
             if not path.exists():
-                raise ExportError(f"the render of `{self.shot.name}` was stopped, or gave no picture")
+                raise ExportError(
+                    f"the render of `{self.shot.name}` was stopped, or gave no picture"
+                )
             picture = pixels.load(path)
         return picture if shrink == 1 else pixels.resize(picture, self.shot.size)
 
@@ -133,7 +144,9 @@ class Camera:
             _show_object_color(flat)
             self._stage(change, [t for t in self.things if t.hotspot and t.role != "ignore"])
             for thing in self.things:
-                number = props.index(thing.prop) + 1 if thing.hotspot and thing.prop in colors else 0
+                number = (
+                    props.index(thing.prop) + 1 if thing.hotspot and thing.prop in colors else 0
+                )
                 digits = (number // LEVELS**place % LEVELS / (LEVELS - 1) for place in range(3))
                 change(thing.obj, color=(*digits, 1.0))
                 if is_air(thing.obj) and not number:
@@ -153,9 +166,13 @@ class Camera:
         picture = np.zeros((*numbers.shape, 4), np.float32)
         picture[..., 3] = 1
         # The small are painted last, so that what they grow by is never lost to a large neighbour.
-        seen = sorted((prop for prop in props if masks[prop].any()), key=lambda prop: -int(masks[prop].sum()))
+        seen = sorted(
+            (prop for prop in props if masks[prop].any()), key=lambda prop: -int(masks[prop].sum())
+        )
         for prop in seen:
-            reach = max(int(tag(thing.obj, "grow", 0)) for thing in self.things if thing.prop == prop)
+            reach = max(
+                int(tag(thing.obj, "grow", 0)) for thing in self.things if thing.prop == prop
+            )
             mask = pixels.grow(masks[prop], reach) if reach else masks[prop]
             picture[mask, :3] = np.array(colors[prop]) / 255
         return picture, seen
@@ -175,6 +192,8 @@ def _show_object_color(material: Any) -> None:
     material.use_nodes = True
     material.cycles.emission_sampling = "NONE"
     tree = material.node_tree
-    about, emission = (tree.nodes.new(kind) for kind in ("ShaderNodeObjectInfo", "ShaderNodeEmission"))
+    about, emission = (
+        tree.nodes.new(kind) for kind in ("ShaderNodeObjectInfo", "ShaderNodeEmission")
+    )
     tree.links.new(about.outputs["Color"], emission.inputs["Color"])
     tree.links.new(emission.outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])

@@ -25,7 +25,9 @@ def _fingerprint(image: Any) -> bytes | None:
             image.save_render(str(Path(folder) / "slot.png"))
         except RuntimeError:
             return None
-        return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(Path(folder).iterdir()))).digest()
+        return hashlib.sha256(
+            b"".join(file.read_bytes() for file in sorted(Path(folder).iterdir()))
+        ).digest()
 
 
 def _choose_spare_slot(image: Any) -> None:

@@ -35,7 +35,9 @@ def save(results: Results, path: Path, *, is_full: bool) -> list[str]:
         for name, keys in results.shots.items():
             before = earlier.get(name, {})
             _hold_kept_layers(keys, before, kept, folder)
-            shots[name] = {key: value for key, value in (before | keys).items() if value is not None}
+            shots[name] = {
+                key: value for key, value in (before | keys).items() if value is not None
+            }
         if "set.glb" not in results.files:
             # The set on disk still has their cameras.
             shots |= {name: keys for name, keys in present.items() if name not in shots}

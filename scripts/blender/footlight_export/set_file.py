@@ -33,7 +33,11 @@ def _light(data: Any) -> dict[str, object]:
     is_spot = data.type == "SPOT"
     outer, blend = (data.spot_size / 2, data.spot_blend) if is_spot else (math.pi / 2, 1.0)
     cone = {"innerConeAngle": outer * (1 - max(blend, 0.01)), "outerConeAngle": outer}
-    return light | {"type": "spot", "intensity": lumens / math.pi / (4 if is_spot else 1), "spot": cone}
+    return light | {
+        "type": "spot",
+        "intensity": lumens / math.pi / (4 if is_spot else 1),
+        "spot": cone,
+    }
 
 
 def _is_mark(thing: Thing) -> bool:
@@ -42,8 +46,12 @@ def _is_mark(thing: Thing) -> bool:
 
 def encode(things: list[Thing], shots: list[Shot], shapes: list[Shape]) -> bytes:
     used = [thing for thing in things if thing.role != "ignore"]
-    lamps = [thing for thing in used if thing.obj.type == "LIGHT" and thing.role in ("solid", "proxy")]
-    nodes = [_node(s.name, s.camera.matrix_world) | {"camera": index} for index, s in enumerate(shots)]
+    lamps = [
+        thing for thing in used if thing.obj.type == "LIGHT" and thing.role in ("solid", "proxy")
+    ]
+    nodes = [
+        _node(s.name, s.camera.matrix_world) | {"camera": index} for index, s in enumerate(shots)
+    ]
     for index, lamp in enumerate(lamps):
         extensions = {"KHR_lights_punctual": {"light": index}}
         nodes.append(_node(lamp.name, lamp.obj.matrix_world) | {"extensions": extensions})
@@ -65,7 +73,9 @@ def encode(things: list[Thing], shots: list[Shot], shapes: list[Shape]) -> bytes
         points = (shape.points[:, [0, 2, 1]] * np.array([1, 1, -1])).astype("<f4")
         low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         primitive = {
-            "attributes": {"POSITION": add(points, componentType=5126, type="VEC3", min=low, max=high)},
+            "attributes": {
+                "POSITION": add(points, componentType=5126, type="VEC3", min=low, max=high)
+            },
             "indices": add(shape.corners.astype("<u4").ravel(), componentType=5125, type="SCALAR"),
             "mode": 4 if shape.corners.shape[1] == 3 else 1,
         }

@@ -44,7 +44,9 @@ def _decimated(shape: Shape, count: int) -> Shape:
         bpy.context.scene.collection.objects.link(obj)
         obj.modifiers.new("weld", "WELD").merge_threshold = 1e-4
         obj.modifiers.new("decimate", "DECIMATE").ratio = count / len(shape.corners)
-        return _read(shape.name, obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data, np.eye(4))
+        return _read(
+            shape.name, obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data, np.eye(4)
+        )
 
 
 def _is_hidden_geometry(thing: Thing, proxied: set[str]) -> bool:
@@ -59,11 +61,19 @@ def _is_hidden_geometry(thing: Thing, proxied: set[str]) -> bool:
 def read_shapes(things: list[Thing]) -> list[Shape]:
     proxied = {thing.prop for thing in things if thing.role == "proxy" and not thing.hotspot}
     wanted = {
-        t.obj: t for t in things if t.has_shape and (t.role == "area" or _is_hidden_geometry(t, proxied))
+        t.obj: t
+        for t in things
+        if t.has_shape and (t.role == "area" or _is_hidden_geometry(t, proxied))
     }
     for obj, thing in wanted.items():
-        if thing.role == "area" and obj.type == "CURVE" and not all(s.use_cyclic_u for s in obj.data.splines):
-            raise ExportError(f"the curve `{obj.name}` is open; close it with Curve > Toggle Cyclic")
+        if (
+            thing.role == "area"
+            and obj.type == "CURVE"
+            and not all(s.use_cyclic_u for s in obj.data.splines)
+        ):
+            raise ExportError(
+                f"the curve `{obj.name}` is open; close it with Curve > Toggle Cyclic"
+            )
     areas: list[Shape] = []
     solids: list[tuple[Shape, bool]] = []
     with borrowed() as change:
@@ -74,11 +84,18 @@ def read_shapes(things: list[Thing]) -> list[Shape]:
             source = instance.parent.original if instance.is_instance else obj.original
             # A curve with a surface comes twice: as itself, and as an instance of its own mesh.
             is_twin = instance.is_instance and source.type != "MESH" and obj.original == source
-            if source not in wanted or obj.type not in SHAPES or is_twin or (mesh := obj.to_mesh()) is None:
+            if (
+                source not in wanted
+                or obj.type not in SHAPES
+                or is_twin
+                or (mesh := obj.to_mesh()) is None
+            ):
                 continue
             thing = wanted[source]
             is_area = thing.role == "area"
-            shape = _read(thing.name if is_area else f"{thing.prop}.mesh", mesh, instance.matrix_world)
+            shape = _read(
+                thing.name if is_area else f"{thing.prop}.mesh", mesh, instance.matrix_world
+            )
             obj.to_mesh_clear()
             if is_area:
                 areas.append(shape)
@@ -88,7 +105,9 @@ def read_shapes(things: list[Thing]) -> list[Shape]:
     spare = budget - sum(len(shape.corners) for shape, may_shrink in solids if not may_shrink)
     share = spare / max(1, sum(len(shape.corners) for shape, may_shrink in solids if may_shrink))
     simple = [
-        _decimated(shape, max(FEWEST, int(len(shape.corners) * share))) if may_shrink and share < 1 else shape
+        _decimated(shape, max(FEWEST, int(len(shape.corners) * share)))
+        if may_shrink and share < 1
+        else shape
         for shape, may_shrink in solids
     ]
     return [shape for shape in areas + simple if len(shape.corners)]

@@ -40,22 +40,32 @@ def _key(key: str) -> str:
 
 def _value(value: object) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(key)} = {_value(inner)}" for key, inner in value.items()) + " }"
+        return (
+            "{ "
+            + ", ".join(f"{_key(key)} = {_value(inner)}" for key, inner in value.items())
+            + " }"
+        )
     return json.dumps(value, ensure_ascii=False)
 
 
 def to_toml(table: Table) -> str:
-    lines = [HEADING] + [f"{key} = {_value(v)}\n" for key, v in table.items() if not isinstance(v, dict)]
+    lines = [HEADING] + [
+        f"{key} = {_value(v)}\n" for key, v in table.items() if not isinstance(v, dict)
+    ]
     for name, shot in table.get("shots", {}).items():
         lines.append(f"\n[shots.{_key(name)}]\n")
         for key, value in shot.items():
             if isinstance(value, dict):
-                lines += [f"{key}.{_key(layer)} = {_value(about)}\n" for layer, about in value.items()]
+                lines += [
+                    f"{key}.{_key(layer)} = {_value(about)}\n" for layer, about in value.items()
+                ]
             else:
                 lines.append(f"{key} = {_value(value)}\n")
     for section in ("hotspots", "props"):
         rows = [
-            f"{_key(name)} = {_value(about)}\n" for name, about in table.get(section, {}).items() if about
+            f"{_key(name)} = {_value(about)}\n"
+            for name, about in table.get(section, {}).items()
+            if about
         ]
         lines += [f"\n[{section}]\n", *rows] if rows else []
     return "".join(lines)

@@ -51,12 +51,16 @@ def _owners(obj: Any) -> list[Any]:
     inner = list(obj.users_collection)
     while inner:
         owners += inner
-        inner = [outer for outer in bpy.data.collections if any(c.name in outer.children for c in inner)]
+        inner = [
+            outer for outer in bpy.data.collections if any(c.name in outer.children for c in inner)
+        ]
     return owners
 
 
 def _tagged(obj: Any, key: str) -> Any:
-    return next((owner for owner in _owners(obj) if owner.get(f"footlight_{key}") not in (None, "")), None)
+    return next(
+        (owner for owner in _owners(obj) if owner.get(f"footlight_{key}") not in (None, "")), None
+    )
 
 
 def tag(obj: Any, key: str, default: Any = "") -> Any:
@@ -68,23 +72,32 @@ def _thing(obj: Any) -> Thing:
     name, role, state = plain_name(obj), str(tag(obj, "role", "solid")), str(tag(obj, "state"))
     if role not in ROLES:
         raise ExportError(f"`{obj.name}` has the role `{role}`; choose from {', '.join(ROLES)}")
-    if role != "ignore" and obj.type in SHAPES and re.fullmatch(r"walk|.*\.(walk|block|zone)", name):
+    if (
+        role != "ignore"
+        and obj.type in SHAPES
+        and re.fullmatch(r"walk|.*\.(walk|block|zone)", name)
+    ):
         return Thing(obj, name, name.split(".")[0], "area", "", "")
     if state and role in ("solid", "scenery"):
         role = "underlay"
     # Parts that share a tagged parent or collection are one prop, named after it.
-    owner = _tagged(obj, "hotspot") or (_tagged(obj, "role") if role in ("underlay", "overlay") else None)
+    owner = _tagged(obj, "hotspot") or (
+        _tagged(obj, "role") if role in ("underlay", "overlay") else None
+    )
     prop = str(tag(obj, "prop", (owner or obj).name.split(".")[0]))
     return Thing(obj, name, prop, role, str(tag(obj, "hotspot")), state)
 
 
 def read_things() -> list[Thing]:
     """The view layer's objects, by name. One that is off for rendering counts only if unseen anyway."""
-    things = [_thing(obj) for obj in sorted(bpy.context.view_layer.objects, key=lambda obj: str(obj.name))]
+    things = [
+        _thing(obj) for obj in sorted(bpy.context.view_layer.objects, key=lambda obj: str(obj.name))
+    ]
     return [
         thing
         for thing in things
-        if thing.role in ("area", "proxy", "ignore") or not any(o.hide_render for o in _owners(thing.obj))
+        if thing.role in ("area", "proxy", "ignore")
+        or not any(o.hide_render for o in _owners(thing.obj))
     ]
 
 
@@ -94,7 +107,9 @@ def is_air(obj: Any) -> bool:
     def is_clear(tree: Any) -> bool:
         output = tree and tree.get_output_node("CYCLES")
         has_no_surface = output and not output.inputs["Surface"].is_linked
-        return bool(has_no_surface or (tree and any(node.type == "BSDF_TRANSPARENT" for node in tree.nodes)))
+        return bool(
+            has_no_surface or (tree and any(node.type == "BSDF_TRANSPARENT" for node in tree.nodes))
+        )
 
     trees = [slot.material and slot.material.node_tree for slot in obj.material_slots]
     return obj.type == "VOLUME" or (bool(trees) and all(map(is_clear, trees)))

@@ -114,7 +114,9 @@ def _create(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
     except FileExistsError:
         name = path.name.partition(".")[2]
-        raise ExportError(f"{name} differs from another picture only in case; rename its object") from None
+        raise ExportError(
+            f"{name} differs from another picture only in case; rename its object"
+        ) from None
 
 
 def _roll_back(folder: Path) -> None:
@@ -148,5 +150,7 @@ def _read_journal(work: Path) -> dict[str, str | None]:
     except FileNotFoundError:
         return {}
     except (ValueError, TypeError):
-        raise ExportError(f"{work} is damaged; take any files that you want from it, and delete it") from None
+        raise ExportError(
+            f"{work} is damaged; take any files that you want from it, and delete it"
+        ) from None
     return {name: written for name, written in journal.items() if is_plain_name(name)}

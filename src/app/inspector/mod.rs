@@ -53,7 +53,14 @@ pub struct Inspector {
 
 impl Inspector {
     pub fn new(live: Live) -> Self {
-        Self { live, painter: None, is_open: false, drawn_at: Instant::now(), tabs: Tabs::default(), output: None }
+        Self {
+            live,
+            painter: None,
+            is_open: false,
+            drawn_at: Instant::now(),
+            tabs: Tabs::default(),
+            output: None,
+        }
     }
 
     /// Returns whether the event was the inspector's, and so not the game's.
@@ -64,21 +71,32 @@ impl Inspector {
             self.is_open ^= event.state.is_pressed() && !event.repeat;
             self.painter.get_or_insert_with(|| {
                 (
-                    egui_winit::State::new(egui::Context::default(), egui::ViewportId::ROOT, window, None, None, None),
+                    egui_winit::State::new(
+                        egui::Context::default(),
+                        egui::ViewportId::ROOT,
+                        window,
+                        None,
+                        None,
+                        None,
+                    ),
                     None,
                 )
             });
             window.request_redraw();
             return true;
         }
-        let Some((state, _)) = self.painter.as_mut().filter(|_| self.is_open && *event != WindowEvent::RedrawRequested)
+        let Some((state, _)) = self
+            .painter
+            .as_mut()
+            .filter(|_| self.is_open && *event != WindowEvent::RedrawRequested)
         else {
             return false;
         };
         let response = state.on_window_event(window, event);
         window.request_redraw();
         response.consumed
-            || (matches!(event, WindowEvent::CursorMoved { .. }) && state.egui_ctx().is_pointer_over_egui())
+            || (matches!(event, WindowEvent::CursorMoved { .. })
+                && state.egui_ctx().is_pointer_over_egui())
     }
 
     pub fn time_frame(&mut self, ticking: Duration, drawing: Duration) {
@@ -95,8 +113,10 @@ impl Inspector {
         let Some((state, _)) = self.painter.as_mut().filter(|_| self.is_open) else { return };
         let (input, tabs, live) = (state.take_egui_input(window), &mut self.tabs, &mut self.live);
         let mut output = state.egui_ctx().run_pass(input, |context| {
-            let frame =
-                egui::Window::new("Inspector").default_pos([12.0, 12.0]).default_width(440.0).open(&mut self.is_open);
+            let frame = egui::Window::new("Inspector")
+                .default_pos([12.0, 12.0])
+                .default_width(440.0)
+                .open(&mut self.is_open);
             frame.show(context, |ui| tabs.show(ui, live, runtime));
         });
         state.handle_platform_output(window, std::mem::take(&mut output.platform_output));
@@ -108,10 +128,16 @@ impl Inspector {
     }
 
     pub fn paint(&mut self, gpu: &Gpu, target: &wgpu::TextureView, size: glam::UVec2) {
-        let Some(((state, renderer), mut output)) = self.painter.as_mut().zip(self.output.take()) else { return };
-        let pass =
-            renderer.get_or_insert_with(|| InspectorPass::new(gpu, target.texture().format().remove_srgb_suffix()));
-        let shapes = state.egui_ctx().tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let Some(((state, renderer), mut output)) = self.painter.as_mut().zip(self.output.take())
+        else {
+            return;
+        };
+        let pass = renderer.get_or_insert_with(|| {
+            InspectorPass::new(gpu, target.texture().format().remove_srgb_suffix())
+        });
+        let shapes = state
+            .egui_ctx()
+            .tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         pass.draw(gpu, target, size, &shapes, &mut output);
     }
 }
@@ -156,28 +182,41 @@ fn pick<'a>(
 ) -> Option<String> {
     let list = egui::ComboBox::from_label(label).selected_text(current.map_or("", String::as_str));
     let rows = |ui: &mut egui::Ui| {
-        names.filter(|name| ui.selectable_label(Some(*name) == current, *name).clicked()).last().cloned()
+        names
+            .filter(|name| ui.selectable_label(Some(*name) == current, *name).clicked())
+            .last()
+            .cloned()
     };
     list.show_ui(ui, rows).inner.flatten()
 }
 
 /// Follows a drag of something. Gives how far it has come while it lasts, and whether it has just ended.
 fn dragged(response: &egui::Response, drag: &mut egui::Vec2) -> (egui::Vec2, bool) {
-    if let Some((from, to)) =
-        response.ctx.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos())
+    if let Some((from, to)) = response
+        .ctx
+        .input(|input| input.pointer.press_origin())
+        .zip(response.interact_pointer_pos())
     {
         *drag = to - from;
     }
-    (if response.dragged() || response.drag_stopped() { *drag } else { egui::Vec2::ZERO }, response.drag_stopped())
+    (
+        if response.dragged() || response.drag_stopped() { *drag } else { egui::Vec2::ZERO },
+        response.drag_stopped(),
+    )
 }
 
 fn frames(ui: &mut egui::Ui, frames: &VecDeque<[f32; 2]>) {
     let mut totals: Vec<f32> = frames.iter().map(|[ticking, drawing]| ticking + drawing).collect();
     totals.sort_by(f32::total_cmp);
-    let [median, worst] = [totals.get(totals.len() / 2), totals.last()].map(|time| time.copied().unwrap_or(0.0));
-    ui.label(format!("The last {} frames drawn: median {median:.1} ms, worst {worst:.1} ms.", totals.len()));
+    let [median, worst] =
+        [totals.get(totals.len() / 2), totals.last()].map(|time| time.copied().unwrap_or(0.0));
+    ui.label(format!(
+        "The last {} frames drawn: median {median:.1} ms, worst {worst:.1} ms.",
+        totals.len()
+    ));
     ui.weak("Ticks are orange and drawing is blue. The line is a sixtieth of a second.");
-    let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), 120.0), egui::Sense::hover());
+    let (response, painter) =
+        ui.allocate_painter(egui::vec2(ui.available_width(), 120.0), egui::Sense::hover());
     let (place, scale) = (response.rect, response.rect.height() / worst.max(33.3));
     for (index, [ticking, drawing]) in frames.iter().enumerate() {
         let x = place.left() + place.width() * index as f32 / FRAMES_SHOWN as f32;
@@ -186,7 +225,11 @@ fn frames(ui: &mut egui::Ui, frames: &VecDeque<[f32; 2]>) {
             place.bottom() - (ticking + drawing) * scale..=place.bottom(),
             (1.5, egui::Color32::LIGHT_BLUE),
         );
-        painter.vline(x, place.bottom() - ticking * scale..=place.bottom(), (1.5, egui::Color32::ORANGE));
+        painter.vline(
+            x,
+            place.bottom() - ticking * scale..=place.bottom(),
+            (1.5, egui::Color32::ORANGE),
+        );
     }
     painter.hline(place.x_range(), place.bottom() - 1e3 / 60.0 * scale, (1.0, egui::Color32::GRAY));
 }

@@ -11,17 +11,30 @@ use crate::tools::source;
 /// Points to a pixel of the page.
 const SCALE: f32 = 0.42;
 
-pub fn show(ui: &mut egui::Ui, drag: &mut egui::Vec2, live: &mut Live, runtime: &mut Runtime) -> Result<(), String> {
+pub fn show(
+    ui: &mut egui::Ui,
+    drag: &mut egui::Vec2,
+    live: &mut Live,
+    runtime: &mut Runtime,
+) -> Result<(), String> {
     let Some(book) = runtime.game.book.content.notebook.clone() else { return Ok(()) };
-    let shown = if let Some(Preview::Page(name)) = &live.preview { Some(name.clone()) } else { None };
+    let shown =
+        if let Some(Preview::Page(name)) = &live.preview { Some(name.clone()) } else { None };
     let names = book.pages.iter().map(|page| &page.name);
     let (picked, closes) = ui
-        .horizontal(|ui| (pick(ui, "Page", shown.as_ref(), names), shown.is_some() && ui.button("Close").clicked()))
+        .horizontal(|ui| {
+            (
+                pick(ui, "Page", shown.as_ref(), names),
+                shown.is_some() && ui.button("Close").clicked(),
+            )
+        })
         .inner;
     if picked.is_some() || closes {
         return live.show(picked.map(Preview::Page), runtime);
     }
-    let Some(page) = book.pages.iter().find(|page| Some(&page.name) == shown.as_ref()) else { return Ok(()) };
+    let Some(page) = book.pages.iter().find(|page| Some(&page.name) == shown.as_ref()) else {
+        return Ok(());
+    };
     let points = |pixels: glam::Vec2| vec2(pixels.x, pixels.y) * SCALE;
     let (response, painter) = ui.allocate_painter(points(PAGE_SIZE), Sense::hover());
     let [red, green, blue] = book.paper_color;
@@ -40,7 +53,12 @@ pub fn show(ui: &mut egui::Ui, drag: &mut egui::Vec2, live: &mut Live, runtime: 
                     ),
                 ),
                 Element::Text { text, at, size, width, .. } => {
-                    let words = painter.layout(text.clone(), FontId::proportional(size * SCALE), ink, width * SCALE);
+                    let words = painter.layout(
+                        text.clone(),
+                        FontId::proportional(size * SCALE),
+                        ink,
+                        width * SCALE,
+                    );
                     (*at, vec2(width * SCALE, words.size().y), words)
                 }
             };
@@ -51,8 +69,17 @@ pub fn show(ui: &mut egui::Ui, drag: &mut egui::Vec2, live: &mut Live, runtime: 
                 drag,
             );
             let place = place.translate(way);
-            painter.rect_stroke(place, 2.0, (1.0, Color32::from_rgb(46, 98, 150)), StrokeKind::Inside);
-            painter.galley(Align2::CENTER_CENTER.anchor_size(place.center(), words.size()).min, words, ink);
+            painter.rect_stroke(
+                place,
+                2.0,
+                (1.0, Color32::from_rgb(46, 98, 150)),
+                StrokeKind::Inside,
+            );
+            painter.galley(
+                Align2::CENTER_CENTER.anchor_size(place.center(), words.size()).min,
+                words,
+                ink,
+            );
             if !has_ended {
                 continue;
             }
@@ -60,8 +87,12 @@ pub fn show(ui: &mut egui::Ui, drag: &mut egui::Vec2, live: &mut Live, runtime: 
             let corner = |element: &Element| match element {
                 Element::Image { at, .. } | Element::Text { at, .. } => *at,
             };
-            let masks =
-                layer.mask.iter().enumerate().filter(|(_, mask)| corner(mask) == at).map(|(index, _)| ("mask", index));
+            let masks = layer
+                .mask
+                .iter()
+                .enumerate()
+                .filter(|(_, mask)| corner(mask) == at)
+                .map(|(index, _)| ("mask", index));
             let to = (at + glam::Vec2::new(way.x, way.y) / SCALE).round();
             for (list, index) in [("picture", index)].into_iter().chain(masks) {
                 let address = ["layers", &layer.name, list, &index.to_string()].map(str::to_owned);

@@ -7,9 +7,11 @@ use crate::game::Game;
 pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
     let book = game.book.clone();
     let jumps = ui.horizontal(|ui| {
-        let scene = pick(ui, "Scene", Some(&game.story.scene), book.content.scenes.keys()).map(|name| ("go", name));
+        let scene = pick(ui, "Scene", Some(&game.story.scene), book.content.scenes.keys())
+            .map(|name| ("go", name));
         let chapters = book.content.chapters.iter().map(|chapter| &chapter.name);
-        scene.or(pick(ui, "Chapter", game.story.chapter.as_ref(), chapters).map(|name| ("begin_chapter", name)))
+        scene.or(pick(ui, "Chapter", game.story.chapter.as_ref(), chapters)
+            .map(|name| ("begin_chapter", name)))
     });
     if let Some((call, name)) = jumps.inner {
         game.console(&format!("await game.{call}({})", serde_json::json!(name)))?;
@@ -22,7 +24,11 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
                 if ui.checkbox(&mut is_held, item).changed() {
                     game.edit_story(|story| {
                         let player = story.player.clone();
-                        if is_held { story.give_item(&player, item) } else { story.take_item(&player, item) }
+                        if is_held {
+                            story.give_item(&player, item)
+                        } else {
+                            story.take_item(&player, item)
+                        }
                     });
                 }
             }
@@ -59,14 +65,21 @@ pub struct Console {
 impl Console {
     pub fn show(&mut self, ui: &mut egui::Ui, game: &mut Game) {
         let hint = "await game.go(\"yard\")";
-        let field = ui
-            .add(egui::TextEdit::singleline(&mut self.line).code_editor().hint_text(hint).desired_width(f32::INFINITY));
+        let field = ui.add(
+            egui::TextEdit::singleline(&mut self.line)
+                .code_editor()
+                .hint_text(hint)
+                .desired_width(f32::INFINITY),
+        );
         let is_pressed = |key| ui.input(|input| input.key_pressed(key));
         if field.lost_focus() && is_pressed(egui::Key::Enter) {
             let line = std::mem::take(&mut self.line);
             self.history.push((line.clone(), game.console(&line)));
             self.recalled = 0;
-        } else if field.has_focus() && is_pressed(egui::Key::ArrowUp) && self.recalled < self.history.len() {
+        } else if field.has_focus()
+            && is_pressed(egui::Key::ArrowUp)
+            && self.recalled < self.history.len()
+        {
             self.recalled += 1;
             self.line = self.history[self.history.len() - self.recalled].0.clone();
         }

@@ -63,7 +63,10 @@ struct Fader {
 impl Fader {
     /// `seconds` is how long a change across the whole range takes.
     fn fade_to(&self, volume: f32, seconds: f32) {
-        self.step.store((1.0 / (seconds.max(CUT_SECONDS) * 2.0 * SAMPLE_RATE as f32)).to_bits(), Relaxed);
+        self.step.store(
+            (1.0 / (seconds.max(CUT_SECONDS) * 2.0 * SAMPLE_RATE as f32)).to_bits(),
+            Relaxed,
+        );
         self.goal.store(volume.to_bits(), Relaxed);
     }
 
@@ -94,7 +97,8 @@ impl Iterator for Playing {
             }
         }
         self.is_right ^= true;
-        let [goal, step] = [&self.fader.goal, &self.fader.step].map(|bits| f32::from_bits(bits.load(Relaxed)));
+        let [goal, step] =
+            [&self.fader.goal, &self.fader.step].map(|bits| f32::from_bits(bits.load(Relaxed)));
         self.volume = goal.clamp(self.volume - step, self.volume + step);
         if self.is_holding { Some(0.0) } else { Some(self.samples.next()? * self.volume) }
     }
@@ -121,15 +125,20 @@ impl Source for Playing {
 fn decode(path: &Path, loops: bool) -> Result<Track, String> {
     let bytes: Arc<[u8]> = std::fs::read(path).map_err(|error| error.to_string())?.into();
     let open = move || {
-        let builder =
-            Decoder::builder().with_byte_len(bytes.len() as u64).with_data(std::io::Cursor::new(bytes.clone()));
+        let builder = Decoder::builder()
+            .with_byte_len(bytes.len() as u64)
+            .with_data(std::io::Cursor::new(bytes.clone()));
         builder.build()
     };
     let first = open().map_err(|error| error.to_string())?;
     let (rate, channels) = (first.sample_rate(), first.channels());
     // A file with no samples must end, or it would be opened again for ever.
     let repeats = std::iter::from_fn(move || {
-        loops.then(&open)?.ok().map(Iterator::peekable).and_then(|mut again| again.peek().is_some().then_some(again))
+        loops
+            .then(&open)?
+            .ok()
+            .map(Iterator::peekable)
+            .and_then(|mut again| again.peek().is_some().then_some(again))
     });
     // rodio's `UniformSourceIterator` would stop for good at the empty packet that a Vorbis stream opens with.
     let resampled = SampleRateConverter::new(first.chain(repeats.flatten()), rate, RATE, channels);
@@ -166,13 +175,16 @@ impl Audio {
         let has_complained = Arc::new(AtomicBool::new(false));
         let complain_once = move |error| {
             if !has_complained.swap(true, Relaxed) {
-                terminal::note(format_args!("the sound device reported a fault ({error}); the game plays on"));
+                terminal::note(format_args!(
+                    "the sound device reported a fault ({error}); the game plays on"
+                ));
             }
         };
         let usual = rodio::DeviceSinkBuilder::from_default_device()
             .and_then(|device| device.with_error_callback(complain_once).open_sink_or_fallback());
-        let mut sink =
-            usual.or_else(|_| rodio::DeviceSinkBuilder::open_default_sink()).map_err(|error| error.to_string())?;
+        let mut sink = usual
+            .or_else(|_| rodio::DeviceSinkBuilder::open_default_sink())
+            .map_err(|error| error.to_string())?;
         sink.log_on_drop(false);
         Ok(Self { output: Output::Device(sink), ..Self::silent(folder) })
     }
@@ -184,13 +196,20 @@ impl Audio {
     }
 
     pub fn take_tape(&mut self) -> Vec<f32> {
-        if let Output::Tape(.., tape) = &mut self.output { std::mem::take(tape) } else { Vec::new() }
+        if let Output::Tape(.., tape) = &mut self.output {
+            std::mem::take(tape)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Has files that have changed be read again.
     pub fn forget(&mut self, changed: &BTreeSet<String>) {
         self.tried.clear();
-        let stale = self.loops.iter_mut().filter_map(|playing| playing.take_if(|(path, ..)| changed.contains(path)));
+        let stale = self
+            .loops
+            .iter_mut()
+            .filter_map(|playing| playing.take_if(|(path, ..)| changed.contains(path)));
         stale.for_each(|(_, fader, _)| fader.stop(0.0));
     }
 
@@ -206,8 +225,14 @@ impl Audio {
         let fader = Arc::new(Fader::default());
         fader.fade_to(to, f32::MAX);
         let is_paused = if can_pause { self.is_paused.clone() } else { Arc::default() };
-        let playing =
-            Playing { samples, fader: fader.clone(), volume: from, is_paused, is_right: false, is_holding: false };
+        let playing = Playing {
+            samples,
+            fader: fader.clone(),
+            volume: from,
+            is_paused,
+            is_right: false,
+            is_holding: false,
+        };
         match &self.output {
             Output::Device(sink) => sink.mixer().add(playing),
             Output::Tape(mixer, ..) => mixer.add(playing),
@@ -224,9 +249,12 @@ impl Audio {
         let track = decode(&self.folder.join(&sound.path), loops)
             .map(|track| if manner == Manner::Radio { radio::transmit(track) } else { track });
         self.tried.insert(sound.path.clone(), track.is_ok());
-        let track = track.map_err(|cause| problems.push(Problem::in_file(&sound.path, broken(cause))));
+        let track =
+            track.map_err(|cause| problems.push(Problem::in_file(&sound.path, broken(cause))));
         track
-            .map(|track| self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, !loops))
+            .map(|track| {
+                self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, !loops)
+            })
             .unwrap_or_default()
     }
 
@@ -237,8 +265,11 @@ impl Audio {
         self.film.1 = scape.film_volume;
         self.film.0.fade_to(scape.film_volume, 0.0);
         let ducking = if scape.is_ducked { DUCKED } else { 1.0 };
-        for (slot, (wanted, share)) in [(&scape.music, ducking), (&scape.ambience, 1.0)].into_iter().enumerate() {
-            let stale = self.loops[slot].take_if(|(path, ..)| wanted.as_ref().is_none_or(|sound| sound.path != *path));
+        for (slot, (wanted, share)) in
+            [(&scape.music, ducking), (&scape.ambience, 1.0)].into_iter().enumerate()
+        {
+            let stale = self.loops[slot]
+                .take_if(|(path, ..)| wanted.as_ref().is_none_or(|sound| sound.path != *path));
             if let Some((_, fader, _)) = stale {
                 fader.stop(scape.cross_fade / f32::from_bits(fader.goal.load(Relaxed)).max(0.01));
             }
@@ -268,7 +299,11 @@ impl Audio {
             .for_each(|(_, fader)| fader.stop(0.0));
         for Speech { serial, sound, is_radio } in &scape.voices {
             if !self.voices.contains_key(serial) {
-                let fader = self.start(sound, if *is_radio { Manner::Radio } else { Manner::Once }, &mut problems);
+                let fader = self.start(
+                    sound,
+                    if *is_radio { Manner::Radio } else { Manner::Once },
+                    &mut problems,
+                );
                 self.voices.insert(*serial, fader);
             }
             self.voices[serial].fade_to(sound.volume, 0.0);
@@ -277,7 +312,9 @@ impl Audio {
             self.start(effect, Manner::Once, &mut problems);
         }
         if let Output::Tape(_, source, tape) = &mut self.output {
-            tape.extend((0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)));
+            tape.extend(
+                (0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)),
+            );
         }
         problems
     }

@@ -23,8 +23,11 @@ impl Filter {
     fn new(hertz: f32, passes_high: bool) -> Self {
         let (sine, cosine) = (TAU * hertz / SAMPLE_RATE as f32).sin_cos();
         let damping = sine / 2f32.sqrt();
-        let (outer, middle) =
-            if passes_high { ((1.0 + cosine) / 2.0, -1.0 - cosine) } else { ((1.0 - cosine) / 2.0, 1.0 - cosine) };
+        let (outer, middle) = if passes_high {
+            ((1.0 + cosine) / 2.0, -1.0 - cosine)
+        } else {
+            ((1.0 - cosine) / 2.0, 1.0 - cosine)
+        };
         let scale = |value: f32| value / (1.0 + damping);
         Self {
             feed: [outer, middle, outer].map(scale),
@@ -44,22 +47,27 @@ impl Filter {
 }
 
 fn band_pass(sections: usize) -> impl FnMut(f32) -> f32 {
-    let mut filters: Vec<_> =
-        (0..sections).flat_map(|_| [Filter::new(BAND[0], true), Filter::new(BAND[1], false)]).collect();
+    let mut filters: Vec<_> = (0..sections)
+        .flat_map(|_| [Filter::new(BAND[0], true), Filter::new(BAND[1], false)])
+        .collect();
     move |sample| filters.iter_mut().fold(sample, |sample, filter| filter.pass(sample))
 }
 
 fn squelch() -> impl Iterator<Item = f32> {
-    let noise =
-        std::iter::successors(Some(1u32), |state| Some(state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
-    (0..SQUELCH)
-        .zip(noise)
-        .map(|(index, noise)| (noise as i32 as f32 / i32::MAX as f32) * 0.12 * (1.0 - index as f32 / SQUELCH as f32))
+    let noise = std::iter::successors(Some(1u32), |state| {
+        Some(state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223))
+    });
+    (0..SQUELCH).zip(noise).map(|(index, noise)| {
+        (noise as i32 as f32 / i32::MAX as f32) * 0.12 * (1.0 - index as f32 / SQUELCH as f32)
+    })
 }
 
 pub fn transmit(mut voice: Track) -> Track {
     let mono = std::iter::from_fn(move || Some((voice.next()? + voice.next()?) / 2.0));
-    let keyed = mono.zip(squelch().chain(std::iter::repeat(0.0))).map(|(voice, noise)| voice + noise).chain(squelch());
+    let keyed = mono
+        .zip(squelch().chain(std::iter::repeat(0.0)))
+        .map(|(voice, noise)| voice + noise)
+        .chain(squelch());
     // Overdrive makes new overtones, so the steeper filter comes after it.
     let (mut before, mut after) = (band_pass(1), band_pass(4));
     Box::new(keyed.flat_map(move |sample| [after((before(sample) * DRIVE).tanh()) * LEVEL; 2]))

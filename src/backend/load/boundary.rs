@@ -16,8 +16,14 @@ pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
     if let Some(shape) = mesh::read(path) {
         return of_shape(&shape?);
     }
-    if !path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("glb") || kind.eq_ignore_ascii_case("gltf")) {
-        return Err("a boundary must be a .glb, .gltf, .obj, .mesh or .mesh.xml file; export it as one".into());
+    if !path
+        .extension()
+        .is_some_and(|kind| kind.eq_ignore_ascii_case("glb") || kind.eq_ignore_ascii_case("gltf"))
+    {
+        return Err(
+            "a boundary must be a .glb, .gltf, .obj, .mesh or .mesh.xml file; export it as one"
+                .into(),
+        );
     }
     let file = GltfFile::open(path, root)?;
     let (set, mut mesh) = (set::of_file(&file)?, Mesh::default());

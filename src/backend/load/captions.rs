@@ -19,13 +19,17 @@ pub fn stem(file: &str) -> Option<&str> {
 pub fn read(reader: &Reader, translations: &Translations) -> BTreeMap<String, Vec<Caption>> {
     let (mut films, suffix) = (BTreeMap::new(), format!(".{}", translations.language));
     for (file, stem) in reader.files.iter().filter_map(|file| Some((file, stem(file)?))) {
-        let text = files::text(&reader.folder.join(file)).map_err(|cause| reader.warn(Problem::in_file(file, cause)));
-        let mut captions =
-            parse(&text.unwrap_or_default(), |line, message| reader.warn(Problem::at(file, line, message)));
+        let text = files::text(&reader.folder.join(file))
+            .map_err(|cause| reader.warn(Problem::in_file(file, cause)));
+        let mut captions = parse(&text.unwrap_or_default(), |line, message| {
+            reader.warn(Problem::at(file, line, message))
+        });
         if let Some(film) = stem.strip_suffix(&suffix) {
             films.insert(film.to_owned(), captions);
         } else {
-            captions.iter_mut().for_each(|caption| caption.text = translations.of(None, &caption.text));
+            captions
+                .iter_mut()
+                .for_each(|caption| caption.text = translations.of(None, &caption.text));
             films.entry(stem.to_owned()).or_insert(captions);
         }
     }
@@ -36,8 +40,12 @@ pub fn parse(text: &str, mut warn: impl FnMut(u32, &str)) -> Vec<Caption> {
     let lines: Vec<_> = (1..).zip(text.lines().map(str::trim)).collect();
     let mut captions = Vec::new();
     for block in lines.split(|(_, line)| line.is_empty()).filter(|block| !block.is_empty()) {
-        let timings: Vec<_> = (0..block.len()).filter(|&index| block[index].1.contains("-->")).collect();
-        if timings.is_empty() && !["WEBVTT", "NOTE", "STYLE", "REGION"].iter().any(|word| block[0].1.starts_with(word))
+        let timings: Vec<_> =
+            (0..block.len()).filter(|&index| block[index].1.contains("-->")).collect();
+        if timings.is_empty()
+            && !["WEBVTT", "NOTE", "STYLE", "REGION"]
+                .iter()
+                .any(|word| block[0].1.starts_with(word))
         {
             warn(
                 block[0].0,
@@ -47,14 +55,22 @@ pub fn parse(text: &str, mut warn: impl FnMut(u32, &str)) -> Vec<Caption> {
         for (place, &first) in timings.iter().enumerate() {
             // Where the blank line between two cues is missing, the second one's number is no part of the first.
             let is_number = |index: usize| index > first && block[index].1.parse::<u32>().is_ok();
-            let end = timings.get(place + 1).map_or(block.len(), |&next| next - usize::from(is_number(next - 1)));
+            let end = timings
+                .get(place + 1)
+                .map_or(block.len(), |&next| next - usize::from(is_number(next - 1)));
             let (line, timing) = block[first];
-            let times = timing
-                .split_once("-->")
-                .and_then(|(from, to)| Some(seconds(from)?..seconds(to.split_whitespace().next()?)?));
-            let text = block[first + 1..end].iter().map(|(_, row)| plain(row)).collect::<Vec<_>>().join("\n");
+            let times = timing.split_once("-->").and_then(|(from, to)| {
+                Some(seconds(from)?..seconds(to.split_whitespace().next()?)?)
+            });
+            let text = block[first + 1..end]
+                .iter()
+                .map(|(_, row)| plain(row))
+                .collect::<Vec<_>>()
+                .join("\n");
             match times.filter(|span| span.start <= span.end) {
-                Some(span) => captions.extend((!text.is_empty()).then_some(Caption { span, text, line })),
+                Some(span) => {
+                    captions.extend((!text.is_empty()).then_some(Caption { span, text, line }))
+                }
                 None => warn(
                     line,
                     "these times cannot be read, so the text is not shown; write `00:00:01,000 --> 00:00:03,000`",
@@ -66,19 +82,33 @@ pub fn parse(text: &str, mut warn: impl FnMut(u32, &str)) -> Vec<Caption> {
 }
 
 fn seconds(time: &str) -> Option<f64> {
-    let parts: Vec<f64> =
-        time.trim().replace(',', ".").split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    let is_time = (2..=3).contains(&parts.len()) && parts.iter().all(|part| (0.0..1e6).contains(part));
+    let parts: Vec<f64> = time
+        .trim()
+        .replace(',', ".")
+        .split(':')
+        .map(|part| part.parse().ok())
+        .collect::<Option<_>>()?;
+    let is_time =
+        (2..=3).contains(&parts.len()) && parts.iter().all(|part| (0.0..1e6).contains(part));
     is_time.then(|| parts.iter().fold(0.0, |sum, part| sum * 60.0 + part))
 }
 
 /// Without the two formats' own tags. Anything else between angle brackets is text.
 fn plain(row: &str) -> String {
     let is_tag = |inside: &str| {
-        let name = inside.trim_start_matches('/').split([' ', '.']).next().unwrap_or_default().to_lowercase();
-        ["b", "c", "font", "i", "lang", "rt", "ruby", "u", "v"].contains(&name.as_str()) || seconds(inside).is_some()
+        let name = inside
+            .trim_start_matches('/')
+            .split([' ', '.'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        ["b", "c", "font", "i", "lang", "rt", "ruby", "u", "v"].contains(&name.as_str())
+            || seconds(inside).is_some()
     };
-    let row = row.strip_prefix("{\\an").and_then(|rest| rest.split_once('}')).map_or(row, |(_, rest)| rest);
+    let row = row
+        .strip_prefix("{\\an")
+        .and_then(|rest| rest.split_once('}'))
+        .map_or(row, |(_, rest)| rest);
     let mut pieces = row.split('<');
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -104,8 +134,10 @@ fn both_formats_give_their_text_and_times() {
     let vtt = "WEBVTT\n\nNOTE no\n\nname\n00:01.500 --> 01:02.000 line:0\n<v Ann>Two</v>\nrows &lt;3\n\n01:00:00.000 --> 01:00:01.000\n<x>";
     let mut warned = Vec::new();
     for text in [srt, vtt] {
-        let captions: Vec<_> =
-            parse(text, |line, _| warned.push(line)).into_iter().map(|caption| (caption.span, caption.text)).collect();
+        let captions: Vec<_> = parse(text, |line, _| warned.push(line))
+            .into_iter()
+            .map(|caption| (caption.span, caption.text))
+            .collect();
         assert_eq!(captions, [(1.5..62.0, "Two\nrows <3".into()), (3600.0..3601.0, "<x>".into())]);
     }
     assert_eq!(warned, [10]);

@@ -18,7 +18,9 @@ pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     let document = reader.parse(&["cast.toml"])?;
     let (mut models, mut codes) = (BTreeMap::new(), BTreeMap::new());
     for field in reader.root(&document).entries() {
-        if let Some(other) = field.json()["code"].as_str().and_then(|code| codes.insert(code.to_owned(), field.key)) {
+        if let Some(other) =
+            field.json()["code"].as_str().and_then(|code| codes.insert(code.to_owned(), field.key))
+        {
             field.fail::<()>(format!("`{other}` has this actor's code too; give each their own"));
         }
     }
@@ -65,27 +67,28 @@ fn read_role(field: &Field, models: &mut Models) -> Role {
         jaw_angle,
     };
     let Some(file) = table.get("model") else {
-        aliases
-            .iter()
-            .chain(&hidden)
-            .take(1)
-            .for_each(|stray| _ = stray.fail::<()>("this needs a model; add `model = \"FILE.glb\"`"));
+        aliases.iter().chain(&hidden).take(1).for_each(|stray| {
+            _ = stray.fail::<()>("this needs a model; add `model = \"FILE.glb\"`")
+        });
         return role;
     };
     let load = |(path, mouth): &(String, Option<String>)| {
-        field.reader.open(path, |file| model::read(file, &field.reader.folder, mouth.as_deref())).map(Arc::new)
+        field
+            .reader
+            .open(path, |file| model::read(file, &field.reader.folder, mouth.as_deref()))
+            .map(Arc::new)
     };
-    let model = file
-        .path()
-        .and_then(|path| models.entry((path, mouth.and_then(|mouth| mouth.text()))).or_insert_with_key(load).clone());
+    let model = file.path().and_then(|path| {
+        models.entry((path, mouth.and_then(|mouth| mouth.text()))).or_insert_with_key(load).clone()
+    });
     let Some(model) = model else { return Role { is_unreadable: true, ..role } };
 
-    let find = |is_wanted: &dyn Fn(&str) -> bool| model.clips.iter().position(|clip| is_wanted(&clip.name));
-    role.clips.extend(
-        ENGINE_CLIPS
-            .iter()
-            .filter_map(|&alias| Some((alias.to_owned(), find(&|name| name.eq_ignore_ascii_case(alias))?))),
-    );
+    let find = |is_wanted: &dyn Fn(&str) -> bool| {
+        model.clips.iter().position(|clip| is_wanted(&clip.name))
+    };
+    role.clips.extend(ENGINE_CLIPS.iter().filter_map(|&alias| {
+        Some((alias.to_owned(), find(&|name| name.eq_ignore_ascii_case(alias))?))
+    }));
     for alias in aliases {
         let clip = alias
             .name_in("clip", model.clips.iter().map(|clip| &clip.name))
@@ -95,10 +98,13 @@ fn read_role(field: &Field, models: &mut Models) -> Role {
     let nodes = &model.skeleton.nodes;
     let hidden: Vec<_> = hidden
         .iter()
-        .filter_map(|name| name.name_in("node in the model called", nodes.iter().map(|node| &node.name)))
+        .filter_map(|name| {
+            name.name_in("node in the model called", nodes.iter().map(|node| &node.name))
+        })
         .collect();
     let is_shown = |node: usize| {
-        !std::iter::successors(Some(node), |&node| nodes[node].parent).any(|node| hidden.contains(&nodes[node].name))
+        !std::iter::successors(Some(node), |&node| nodes[node].parent)
+            .any(|node| hidden.contains(&nodes[node].name))
     };
     role.shown = model.parts.iter().map(|part| is_shown(part.node)).collect();
     // A rig may put a prefix such as `mixamorig:` or `DEF-` before a joint's name.
@@ -107,12 +113,15 @@ fn read_role(field: &Field, models: &mut Models) -> Role {
         Some(field) => field
             .name_in("joint", nodes.iter().map(|node| &node.name))
             .and_then(|name| nodes.iter().position(|node| node.name == name)),
-        None => nodes
-            .iter()
-            .position(|node| node.name.rsplit([':', '-']).next().is_some_and(|name| name.eq_ignore_ascii_case(usual))),
+        None => nodes.iter().position(|node| {
+            node.name.rsplit([':', '-']).next().is_some_and(|name| name.eq_ignore_ascii_case(usual))
+        }),
     };
-    (role.head, role.jaw) =
-        (joint(head, "head"), joint(jaw, "jaw").filter(|_| jaw.is_some() || model.mouth.is_empty()));
-    role.bounds = model.bounds(role.clips.get("idle").copied(), &role.shown).map(|corner| corner * scale);
+    (role.head, role.jaw) = (
+        joint(head, "head"),
+        joint(jaw, "jaw").filter(|_| jaw.is_some() || model.mouth.is_empty()),
+    );
+    role.bounds =
+        model.bounds(role.clips.get("idle").copied(), &role.shown).map(|corner| corner * scale);
     Role { model: Some(model), ..role }
 }

@@ -18,13 +18,19 @@ pub fn usual_rule(language: &str) -> Option<&'static str> {
 /// A language with no catalogue has no translations.
 pub fn read(reader: &Reader, language: &str) -> Translations {
     let file = file_of(language);
-    let text = reader.files.contains(&file).then(|| reader.open(&file, files::text)).flatten().unwrap_or_default();
+    let text = reader
+        .files
+        .contains(&file)
+        .then(|| reader.open(&file, files::text))
+        .flatten()
+        .unwrap_or_default();
     let entries = po::parse(&text)
         .map_err(|(line, message)| reader.report(Problem::at(&file, line, message)))
         .unwrap_or_default()
         .entries;
     let rule = usual_rule(language).and_then(PluralRule::parse).unwrap_or_default();
-    let mut translations = Translations { language: language.to_owned(), rule, ..Translations::default() };
+    let mut translations =
+        Translations { language: language.to_owned(), rule, ..Translations::default() };
     for entry in entries.into_iter().filter(|entry| entry.has_text() && !entry.is_obsolete) {
         let warn = |message: String| reader.warn(Problem::at(&file, entry.line, message));
         if entry.is_header() {
@@ -34,7 +40,8 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
                 None => {}
             }
         } else if !entry.is_fuzzy() {
-            let sources: Vec<&str> = [entry.source.as_str()].into_iter().chain(entry.plural.as_deref()).collect();
+            let sources: Vec<&str> =
+                [entry.source.as_str()].into_iter().chain(entry.plural.as_deref()).collect();
             let mut texts = entry.texts.iter().filter(|text| !text.is_empty());
             if let Some(fault) = texts.find_map(|text| check_placeholders(&sources, text).err()) {
                 warn(format!("{fault}, so the source is shown; copy each placeholder as it is"));
@@ -47,10 +54,14 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
         }
     }
     if !translations.entries.is_empty() {
-        let has_lines =
-            |file: &&String| file.ends_with(".py") || file.starts_with("cutscenes/") && file.ends_with(".toml");
-        let texts =
-            reader.files.iter().filter(has_lines).filter_map(|file| files::text(&reader.folder.join(file)).ok());
+        let has_lines = |file: &&String| {
+            file.ends_with(".py") || file.starts_with("cutscenes/") && file.ends_with(".toml")
+        };
+        let texts = reader
+            .files
+            .iter()
+            .filter(has_lines)
+            .filter_map(|file| files::text(&reader.folder.join(file)).ok());
         translations.written = texts.collect();
     }
     translations

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::document::{Field, Phrase, Reader, Table};
 use super::{notebook, timeline};
-use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style};
+use crate::content::cutscene::{
+    Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style,
+};
 use crate::content::problem::{Problem, unknown};
 use crate::content::voice::line_ticks;
 use crate::content::{Content, ticks};
@@ -15,19 +17,27 @@ use crate::content::{Content, ticks};
 const OPENING: u32 = 110;
 const TURNING: u32 = 70;
 
-pub fn read_all(reader: &Reader, content: &Content, book: &Arc<Book>) -> BTreeMap<String, Arc<Cutscene>> {
+pub fn read_all(
+    reader: &Reader,
+    content: &Content,
+    book: &Arc<Book>,
+) -> BTreeMap<String, Arc<Cutscene>> {
     let kinds = read_kinds(reader);
     let mut line_ids = BTreeMap::new();
     let mut cutscene = |file: &String| {
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
         let document = reader.parse(&[file])?;
-        let cutscene = read(&reader.root(&document).table(), id, content, &kinds, book, &mut line_ids)?;
+        let cutscene =
+            read(&reader.root(&document).table(), id, content, &kinds, book, &mut line_ids)?;
         Some((id.to_owned(), Arc::new(cutscene)))
     };
     let mut cutscenes = BTreeMap::new();
     for file in &reader.files {
         if cutscene(file).and_then(|(id, cutscene)| cutscenes.insert(id, cutscene)).is_some() {
-            reader.report(Problem::in_file(file, "a cutscene in another folder has this name too; rename one"));
+            reader.report(Problem::in_file(
+                file,
+                "a cutscene in another folder has this name too; rename one",
+            ));
         }
     }
     cutscenes
@@ -35,7 +45,8 @@ pub fn read_all(reader: &Reader, content: &Content, book: &Arc<Book>) -> BTreeMa
 
 fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
     let own = reader.parse_if_there("kinds.toml");
-    let documents = reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
+    let documents =
+        reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
     let mut kinds: BTreeMap<String, Kind> = BTreeMap::new();
     for document in documents {
         for field in reader.root(&document).entries() {
@@ -58,7 +69,10 @@ fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
                     .unwrap_or(base.priority),
                 stops_play: table.flag("stops_play").unwrap_or(base.stops_play),
                 fade: table.number("fade", 0.0..=10.0).map_or(base.fade, ticks),
-                style: table.get("style").and_then(|style| style.choice("style", &styles)).unwrap_or(base.style),
+                style: table
+                    .get("style")
+                    .and_then(|style| style.choice("style", &styles))
+                    .unwrap_or(base.style),
                 has_looks: table.flag("looks").unwrap_or(base.has_looks),
             };
             if !kind.stops_play && (kind.fade > 0 || kind.style == Style::Notebook) {
@@ -117,15 +131,18 @@ fn read(
     book: &Arc<Book>,
     line_ids: &mut BTreeMap<String, String>,
 ) -> Option<Cutscene> {
-    let (line_fields, timelines, page) = (table.list("lines"), table.list("timelines"), table.get("page"));
-    let (place, clips) =
-        (by_actor(table, "place", content, |_, mark| in_some_scene(content, "mark", mark)), clips(table, content));
+    let (line_fields, timelines, page) =
+        (table.list("lines"), table.list("timelines"), table.get("page"));
+    let (place, clips) = (
+        by_actor(table, "place", content, |_, mark| in_some_scene(content, "mark", mark)),
+        clips(table, content),
+    );
     let kind_field = table.need("kind")?;
     let mut kind = kinds[&kind_field.name_in("kind", kinds.keys())?].clone();
     if !kind.stops_play && !place.is_empty() {
-        return table
-            .get("place")?
-            .fail("only a kind that stops play can place actors; use `quest`, or place them by script");
+        return table.get("place")?.fail(
+            "only a kind that stops play can place actors; use `quest`, or place them by script",
+        );
     }
     if line_fields.is_empty() && timelines.is_empty() {
         return kind_field.fail("this cutscene is empty; add `[[lines]]` or `[[timelines]]`");
@@ -137,8 +154,15 @@ fn read(
     let first_spread = page.and_then(|page| timeline::page_number(&page, book)).unwrap_or(0) / 2;
     let opening = if has_book { OPENING } else { 0 };
     let lead = 2 * kind.fade + opening;
-    let mut cutscene =
-        Cutscene { kind, place, clips, ticks: lead, book: Some(book.clone()), first_spread, ..Cutscene::default() };
+    let mut cutscene = Cutscene {
+        kind,
+        place,
+        clips,
+        ticks: lead,
+        book: Some(book.clone()),
+        first_spread,
+        ..Cutscene::default()
+    };
 
     for field in &line_fields {
         if cutscene.kind.style == Style::Written
@@ -165,7 +189,9 @@ fn read(
         add(&mut cutscene, lead - opening..lead, Action::OpenBook(true));
         add(&mut cutscene, end..end + opening, Action::OpenBook(false));
     }
-    for (start, darkness) in [(0, 1.0), (fade, 0.0), (end + opening, 1.0)].into_iter().filter(|_| fade > 0) {
+    for (start, darkness) in
+        [(0, 1.0), (fade, 0.0), (end + opening, 1.0)].into_iter().filter(|_| fade > 0)
+    {
         add(&mut cutscene, start..start + fade, Action::Fade(darkness));
     }
     cutscene.blocks.sort_by_key(|block| block.span.start);
@@ -196,22 +222,27 @@ fn write_out(cutscene: &mut Cutscene, book: &Book) {
 /// The actor whose code is in a line's id.
 fn speaker(cutscene: &str, id: &str, content: &Content) -> Result<String, String> {
     let rest = id.strip_prefix(cutscene).and_then(|rest| rest.strip_prefix('_'));
-    let words: Vec<_> = rest.into_iter().flat_map(|rest| rest.split('_')).filter(|word| *word != "TW").collect();
+    let words: Vec<_> =
+        rest.into_iter().flat_map(|rest| rest.split('_')).filter(|word| *word != "TW").collect();
     let is_number = |word: &str| {
-        word.strip_prefix('L')
-            .is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
+        word.strip_prefix('L').is_some_and(|digits| {
+            !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
+        })
     };
-    let Some((_, code)) = words.split_last().filter(|(number, code)| is_number(number) && !code.is_empty()) else {
+    let Some((_, code)) =
+        words.split_last().filter(|(number, code)| is_number(number) && !code.is_empty())
+    else {
         return Err(format!(
             "`{id}` is no id for a line here; write `{cutscene}_CODE_L1`, with the speaker's `code` from cast.toml"
         ));
     };
-    let (code, codes) =
-        (code.join("_"), || content.cast.iter().filter_map(|(name, role)| Some((role.code.as_ref()?, name))));
+    let (code, codes) = (code.join("_"), || {
+        content.cast.iter().filter_map(|(name, role)| Some((role.code.as_ref()?, name)))
+    });
     let found = codes().find(|(known, _)| **known == code);
-    found
-        .map(|(_, name)| name.clone())
-        .ok_or_else(|| unknown("actor in cast.toml with the code", &code, codes().map(|(code, _)| code)))
+    found.map(|(_, name)| name.clone()).ok_or_else(|| {
+        unknown("actor in cast.toml with the code", &code, codes().map(|(code, _)| code))
+    })
 }
 
 fn read_line(
@@ -223,17 +254,23 @@ fn read_line(
 ) -> Option<()> {
     let table = field.table();
     let (id_field, text) = (table.need("id"), table.need("text").and_then(|text| text.text()));
-    let shot = table.get("shot").and_then(|shot| shot.checked(|name| in_some_scene(content, "shot", name)));
+    let shot = table
+        .get("shot")
+        .and_then(|shot| shot.checked(|name| in_some_scene(content, "shot", name)));
     let addressee = table.get("to").and_then(|to| to.name_in("actor", content.cast.keys()));
-    let (clips, looks) =
-        (clips(&table, content), by_actor(&table, "look", content, |_, place| in_some_scene(content, "place", place)));
+    let (clips, looks) = (
+        clips(&table, content),
+        by_actor(&table, "look", content, |_, place| in_some_scene(content, "place", place)),
+    );
     let holds_player = table.flag("lock").unwrap_or(false);
 
     let (id_field, text) = (id_field?, text?);
     let id = id_field.text()?;
-    let actor = speaker(cutscene_id, &id, content).map_or_else(|message| id_field.fail(message), Some)?;
+    let actor =
+        speaker(cutscene_id, &id, content).map_or_else(|message| id_field.fail(message), Some)?;
     if let Some(first) = line_ids.insert(id.clone(), id_field.place()) {
-        return id_field.fail(format!("the line at {first} has this id too; give this one another number"));
+        return id_field
+            .fail(format!("the line at {first} has this id too; give this one another number"));
     }
     let notes = vec![format!("In the cutscene `{cutscene_id}`")];
     table.get("text")?.note(Phrase {
@@ -245,7 +282,8 @@ fn read_line(
     });
     let text = content.translations.of(Some(&id), &text);
     let span = cutscene.ticks
-        ..cutscene.ticks + line_ticks(&text, content.voice(&id).map(|voice| &**voice), content.reading.pace);
+        ..cutscene.ticks
+            + line_ticks(&text, content.voice(&id).map(|voice| &**voice), content.reading.pace);
     cutscene.ticks = span.end;
     // The first line's shot is there as the picture fades in.
     let cut = if cutscene.lines.is_empty() { cutscene.kind.fade } else { span.start };

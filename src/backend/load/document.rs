@@ -85,7 +85,10 @@ impl Reader {
         if !self.is_blockout.get() {
             findings.problems.push(problem);
         } else if !findings.problems.contains(&problem) {
-            findings.warnings.push(Problem { message: format!("in the blockout, {}", problem.message), ..problem });
+            findings.warnings.push(Problem {
+                message: format!("in the blockout, {}", problem.message),
+                ..problem
+            });
         }
     }
 
@@ -103,13 +106,20 @@ impl Reader {
 
     pub fn finish(self) -> Findings {
         let Findings { problems, warnings, advice, phrases, named } = self.findings.into_inner();
-        Findings { problems: in_order(problems), warnings: in_order(warnings), advice, phrases, named }
+        Findings {
+            problems: in_order(problems),
+            warnings: in_order(warnings),
+            advice,
+            phrases,
+            named,
+        }
     }
 
     /// The file that a path written in `folder` stands for. Art that is not there yet gives way to its blockout.
     pub fn find(&self, folder: &str, written: &str) -> Result<String, String> {
         let art = find_file(&self.files, folder, written);
-        let blockout = blockout_of(&join_path(folder, written)?).filter(|file| self.files.contains(file));
+        let blockout =
+            blockout_of(&join_path(folder, written)?).filter(|file| self.files.contains(file));
         let file = blockout.filter(|_| self.is_blockout.get() || art.is_err()).map_or(art, Ok)?;
         self.note_named(&file);
         Ok(file)
@@ -128,7 +138,9 @@ impl Reader {
     /// Opens a file with one of the other loaders, and reports its failure against that file.
     pub fn open<T>(&self, file: &str, load: impl FnOnce(&Path) -> Result<T, String>) -> Option<T> {
         self.note_named(file);
-        load(&self.folder.join(file)).map_err(|message| self.report(Problem::in_file(file, message))).ok()
+        load(&self.folder.join(file))
+            .map_err(|message| self.report(Problem::in_file(file, message)))
+            .ok()
     }
 
     /// Several files merged into one table. A value given twice names both places.
@@ -163,14 +175,21 @@ impl Reader {
             )
         });
         let node = parsed.and_then(|table| {
-            convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), &file.into(), &line_of, 0)
+            convert(
+                &Spanned::new(0..0, DeValue::Table(table.into_inner())),
+                &file.into(),
+                &line_of,
+                0,
+            )
         });
         node.map_err(|(line, message)| self.report(Problem::at(file, line, message))).ok()
     }
 
     fn merge(&self, key: &str, into: &mut Node, from: Node) {
-        let (NodeValue::Table(known), NodeValue::Table(added)) = (&mut into.value, from.value) else {
-            let message = format!("`{key}` is also set at {}:{}; keep one of the two", into.file, into.line);
+        let (NodeValue::Table(known), NodeValue::Table(added)) = (&mut into.value, from.value)
+        else {
+            let message =
+                format!("`{key}` is also set at {}:{}; keep one of the two", into.file, into.line);
             return self.report(Problem::at(from.file, from.line, message));
         };
         for (key, node) in added {
@@ -197,24 +216,33 @@ fn convert(
         return Err((line, format!("values nest too deeply here; the limit is {MAX_NESTING}")));
     }
     let number = |number: Option<Json>| {
-        number.map(NodeValue::Plain).ok_or((line, "this number is too large, or is not a number".to_owned()))
+        number
+            .map(NodeValue::Plain)
+            .ok_or((line, "this number is too large, or is not a number".to_owned()))
     };
     let value = match value.get_ref() {
         DeValue::String(text) => NodeValue::Plain(text.as_ref().into()),
         DeValue::Boolean(flag) => NodeValue::Plain((*flag).into()),
         DeValue::Datetime(time) => NodeValue::Plain(time.to_string().into()),
-        DeValue::Integer(whole) => number(i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Json::from))?,
-        DeValue::Float(float) => {
-            number(float.as_str().parse().ok().and_then(serde_json::Number::from_f64).map(Json::Number))?
+        DeValue::Integer(whole) => {
+            number(i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Json::from))?
         }
-        DeValue::Array(list) => {
-            NodeValue::List(list.iter().map(|item| convert(item, file, line_of, depth + 1)).collect::<Result<_, _>>()?)
-        }
+        DeValue::Float(float) => number(
+            float.as_str().parse().ok().and_then(serde_json::Number::from_f64).map(Json::Number),
+        )?,
+        DeValue::Array(list) => NodeValue::List(
+            list.iter()
+                .map(|item| convert(item, file, line_of, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
         DeValue::Table(table) => {
             let mut entries: Vec<_> = table.iter().collect();
             entries.sort_by_key(|(key, _)| key.span().start);
             let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-                let node = Node { line: line_of(key.span().start), ..convert(value, file, line_of, depth + 1)? };
+                let node = Node {
+                    line: line_of(key.span().start),
+                    ..convert(value, file, line_of, depth + 1)?
+                };
                 Ok((key.get_ref().to_string(), node))
             };
             NodeValue::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?)

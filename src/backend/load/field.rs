@@ -18,15 +18,24 @@ use crate::content::problem::{Problem, unknown};
 pub fn color_of(value: &Json) -> Option<u32> {
     if let Some(channels) = value.as_array().filter(|channels| channels.len() == 3) {
         // As decimals, [1.0, 0.0, 0.0] could as well be full red.
-        let is_whole = channels.iter().all(Json::is_u64) || channels.iter().any(|channel| channel.as_f64() > Some(1.0));
+        let is_whole = channels.iter().all(Json::is_u64)
+            || channels.iter().any(|channel| channel.as_f64() > Some(1.0));
         let byte = |channel: &Json| {
-            channel.as_f64().filter(|level| is_whole && level.fract() == 0.0 && (0.0..=255.0).contains(level))
+            channel
+                .as_f64()
+                .filter(|level| is_whole && level.fract() == 0.0 && (0.0..=255.0).contains(level))
         };
-        return channels.iter().try_fold(0, |color, channel| Some(color << 8 | byte(channel)? as u32));
+        return channels
+            .iter()
+            .try_fold(0, |color, channel| Some(color << 8 | byte(channel)? as u32));
     }
     let text = value.as_str()?.trim();
-    let digits: Vec<u32> =
-        text.strip_prefix('#').unwrap_or(text).chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let digits: Vec<u32> = text
+        .strip_prefix('#')
+        .unwrap_or(text)
+        .chars()
+        .map(|digit| digit.to_digit(16))
+        .collect::<Option<_>>()?;
     match digits.len() {
         3 => Some(digits.iter().fold(0, |color, digit| color << 8 | (digit * 0x11))),
         6 => Some(digits.iter().fold(0, |color, digit| color << 4 | digit)),
@@ -77,7 +86,11 @@ impl<'a> Field<'a> {
 
     /// Notes a text for translators, as written here.
     pub fn note(&self, phrase: Phrase) {
-        self.reader.note(Phrase { file: self.node.file.to_string(), line: self.node.line, ..phrase });
+        self.reader.note(Phrase {
+            file: self.node.file.to_string(),
+            line: self.node.line,
+            ..phrase
+        });
     }
 
     /// Text that players read.
@@ -109,12 +122,22 @@ impl<'a> Field<'a> {
     }
 
     pub fn number(&self, range: RangeInclusive<f32>) -> Option<f32> {
-        let number = self.plain().as_f64().map(|number| number as f32).filter(|number| range.contains(number));
-        number.or_else(|| self.expected(&format!("a number from {} to {}", range.start(), range.end())))
+        let number = self
+            .plain()
+            .as_f64()
+            .map(|number| number as f32)
+            .filter(|number| range.contains(number));
+        number.or_else(|| {
+            self.expected(&format!("a number from {} to {}", range.start(), range.end()))
+        })
     }
 
     pub fn integer(&self, range: RangeInclusive<i64>) -> Option<i64> {
-        let whole = self.plain().as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        let whole = self
+            .plain()
+            .as_f64()
+            .filter(|number| number.fract() == 0.0)
+            .map(|number| number as i64);
         whole
             .filter(|whole| range.contains(whole))
             .or_else(|| self.expected(&format!("a whole number, {} or more", range.start())))
@@ -123,7 +146,8 @@ impl<'a> Field<'a> {
     pub fn pair(&self, range: RangeInclusive<f32>) -> Option<Vec2> {
         match &self.node.value {
             NodeValue::List(list) if list.len() == 2 => {
-                let number = |index: usize| Field { node: &list[index], ..*self }.number(range.clone());
+                let number =
+                    |index: usize| Field { node: &list[index], ..*self }.number(range.clone());
                 Some(Vec2::new(number(0)?, number(1)?))
             }
             _ => self.expected("two numbers in brackets, such as [640, 360]"),
@@ -132,7 +156,8 @@ impl<'a> Field<'a> {
 
     /// As 0xRRGGBB.
     pub fn color(&self) -> Option<u32> {
-        color_of(&self.json()).or_else(|| self.expected("a colour such as \"#ff8800\", \"#f80\" or [255, 136, 0]"))
+        color_of(&self.json())
+            .or_else(|| self.expected("a colour such as \"#ff8800\", \"#f80\" or [255, 136, 0]"))
     }
 
     pub fn rgb(&self) -> Option<[u8; 3]> {
@@ -140,7 +165,11 @@ impl<'a> Field<'a> {
     }
 
     /// Text that must be one of the `known` names of some `kind` of thing.
-    pub fn name_in(&self, kind: &str, known: impl IntoIterator<Item = impl AsRef<str>> + Clone) -> Option<String> {
+    pub fn name_in(
+        &self,
+        kind: &str,
+        known: impl IntoIterator<Item = impl AsRef<str>> + Clone,
+    ) -> Option<String> {
         let name = self.text()?;
         if known.clone().into_iter().any(|other| other.as_ref() == name) {
             Some(name)
@@ -170,7 +199,11 @@ impl<'a> Field<'a> {
     pub fn image(&self) -> Option<ImageFile> {
         let path = self.path()?;
         let measure = |file: &Path| {
-            if self.reader.checks_pictures { picture::read(file).map(|image| image.size) } else { picture::size(file) }
+            if self.reader.checks_pictures {
+                picture::read(file).map(|image| image.size)
+            } else {
+                picture::size(file)
+            }
         };
         Some(ImageFile { size: self.reader.open(&path, measure)?, path: path.into() })
     }
@@ -185,23 +218,30 @@ impl<'a> Field<'a> {
     /// A table whose keys are the author's own names.
     pub fn entries(&self) -> Vec<Field<'a>> {
         match &self.node.value {
-            NodeValue::Table(entries) => entries.iter().map(|(key, node)| Field { key, node, ..*self }).collect(),
+            NodeValue::Table(entries) => {
+                entries.iter().map(|(key, node)| Field { key, node, ..*self }).collect()
+            }
             _ => self.expected("a table, such as { key = value }").unwrap_or_default(),
         }
     }
 
     /// A table whose keys are the engine's.
     pub fn table(&self) -> Table<'a> {
-        Table { field: *self, entries: self.entries(), asked: RefCell::default(), ignores_rest: Cell::new(false) }
+        Table {
+            field: *self,
+            entries: self.entries(),
+            asked: RefCell::default(),
+            ignores_rest: Cell::new(false),
+        }
     }
 
     pub fn json(&self) -> Json {
         match &self.node.value {
             NodeValue::Plain(value) => value.clone(),
             NodeValue::List(_) => self.list().iter().map(Field::json).collect(),
-            NodeValue::Table(_) => {
-                Json::Object(self.entries().iter().map(|entry| (entry.key.to_owned(), entry.json())).collect())
-            }
+            NodeValue::Table(_) => Json::Object(
+                self.entries().iter().map(|entry| (entry.key.to_owned(), entry.json())).collect(),
+            ),
         }
     }
 }
@@ -221,9 +261,16 @@ impl<'a> Table<'a> {
     }
 
     pub fn need(&self, key: &'static str) -> Option<Field<'a>> {
-        let owner = if self.field.key.is_empty() { "this file".to_owned() } else { format!("`{}`", self.field.key) };
-        self.get(key)
-            .or_else(|| self.field.is_table().then(|| self.field.fail(format!("{owner} lacks `{key}`; add it")))?)
+        let owner = if self.field.key.is_empty() {
+            "this file".to_owned()
+        } else {
+            format!("`{}`", self.field.key)
+        };
+        self.get(key).or_else(|| {
+            self.field
+                .is_table()
+                .then(|| self.field.fail(format!("{owner} lacks `{key}`; add it")))?
+        })
     }
 
     pub fn text(&self, key: &'static str) -> Option<String> {
@@ -268,7 +315,11 @@ impl<'a> Table<'a> {
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         let asked = self.asked.borrow();
-        for entry in self.entries.iter().filter(|entry| !self.ignores_rest.get() && !asked.contains(&entry.key)) {
+        for entry in self
+            .entries
+            .iter()
+            .filter(|entry| !self.ignores_rest.get() && !asked.contains(&entry.key))
+        {
             entry.fail::<()>(unknown("key", entry.key, asked.iter()));
         }
     }

@@ -29,7 +29,8 @@ fn is_ignored(entry: &DirEntry) -> bool {
 /// be read, so a file in it is reported as missing where the game names it.
 pub fn walk(root: &Path) -> Listing {
     let mut listing = Listing::default();
-    let mut entries = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(MAX_DEPTH + 1).into_iter();
+    let mut entries =
+        WalkDir::new(root).follow_links(true).min_depth(1).max_depth(MAX_DEPTH + 1).into_iter();
     while let Some(entry) = entries.next() {
         let Ok(entry) = entry else { continue };
         let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
@@ -63,8 +64,11 @@ pub fn text(path: &Path) -> Result<String, String> {
 
 pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     let text = String::from_utf8(bytes).map_err(|error| {
-        let line =
-            error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count()
+            + 1;
         format!("line {line} is not UTF-8 text; save the file as UTF-8")
     })?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
@@ -84,7 +88,11 @@ fn explain(error: std::io::Error) -> String {
 fn check_size(path: &Path, limit: u64) -> Result<(), String> {
     let size = std::fs::metadata(path).map_err(explain)?.len();
     if size > limit {
-        Err(format!("this file is {} MB, and the limit is {} MB; split it", size.div_ceil(1 << 20), limit >> 20))
+        Err(format!(
+            "this file is {} MB, and the limit is {} MB; split it",
+            size.div_ceil(1 << 20),
+            limit >> 20
+        ))
     } else {
         Ok(())
     }

@@ -32,17 +32,25 @@ fn covered(bytes: &[u8], index: u32, letters: impl Iterator<Item = char>) -> BTr
 }
 
 /// Every letter beyond ASCII that may be shown in a language, with the first place that has it.
-fn letters(reader: &Reader, language: &str, languages: &[String]) -> BTreeMap<char, (String, Option<u32>)> {
+fn letters(
+    reader: &Reader,
+    language: &str,
+    languages: &[String],
+) -> BTreeMap<char, (String, Option<u32>)> {
     let mut letters = BTreeMap::new();
     let mut add = |text: &str, file: &str, line| {
         // Joiners, marks of direction and variation selectors need no glyph.
         let is_unseen = |letter: &char| matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{61c}');
-        for letter in text.chars().filter(|letter| !letter.is_ascii() && !letter.is_control() && !is_unseen(letter)) {
+        for letter in text
+            .chars()
+            .filter(|letter| !letter.is_ascii() && !letter.is_control() && !is_unseen(letter))
+        {
             letters.entry(letter).or_insert_with(|| (file.to_owned(), line));
         }
     };
-    let is_in_language =
-        |stem: &str| !languages.iter().any(|other| other != language && stem.ends_with(&format!(".{other}")));
+    let is_in_language = |stem: &str| {
+        !languages.iter().any(|other| other != language && stem.ends_with(&format!(".{other}")))
+    };
     let may_show = |file: &&String| {
         file.ends_with(".py")
             || file.ends_with(".toml")
@@ -51,7 +59,9 @@ fn letters(reader: &Reader, language: &str, languages: &[String]) -> BTreeMap<ch
     };
     for file in reader.files.iter().filter(may_show) {
         let text = files::text(&reader.folder.join(file)).unwrap_or_default();
-        let rows = (1..).zip(text.lines()).filter(|(_, row)| !row.is_ascii() && !row.trim_start().starts_with('#'));
+        let rows = (1..)
+            .zip(text.lines())
+            .filter(|(_, row)| !row.is_ascii() && !row.trim_start().starts_with('#'));
         rows.for_each(|(number, row)| add(row, file, Some(number)));
     }
     menus::column(language).for_each(|text| add(text, "game.toml", None));
@@ -79,22 +89,29 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
                 })?,
             ))
         };
-        let mut offers: Vec<_> = system.faces().filter_map(offer).filter(|(_, letters)| !letters.is_empty()).collect();
+        let mut offers: Vec<_> =
+            system.faces().filter_map(offer).filter(|(_, letters)| !letters.is_empty()).collect();
         offers.sort_by_key(|(face, _)| &face.post_script_name);
         while borrowed.len() < MOST_BORROWED {
-            offers.iter_mut().for_each(|(_, letters)| letters.retain(|letter| lacking.contains_key(letter)));
+            offers
+                .iter_mut()
+                .for_each(|(_, letters)| letters.retain(|letter| lacking.contains_key(letter)));
             let best = offers
                 .iter()
                 .filter(|(_, letters)| !letters.is_empty())
                 .max_by_key(|(face, letters)| (letters.len(), merit(face, language)));
             let Some((face, letters)) = best else { break };
-            borrowed
-                .extend(system.with_face_data(face.id, |bytes, index| Font { bytes: Arc::new(bytes.to_vec()), index }));
+            borrowed.extend(system.with_face_data(face.id, |bytes, index| Font {
+                bytes: Arc::new(bytes.to_vec()),
+                index,
+            }));
             lacking.retain(|letter, _| !letters.contains(letter));
         }
     }
     let mut files: BTreeMap<&String, Vec<_>> = BTreeMap::new();
-    lacking.iter().for_each(|(letter, (file, line))| files.entry(file).or_default().push((*line, *letter)));
+    lacking
+        .iter()
+        .for_each(|(letter, (file, line))| files.entry(file).or_default().push((*line, *letter)));
     for (file, mut places) in files.into_iter().filter(|(file, _)| !file.is_empty()) {
         places.sort();
         let ((line, letter), others) = (places[0], places.len() - 1);

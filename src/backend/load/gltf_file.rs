@@ -50,8 +50,9 @@ impl GltfFile {
     pub fn parse(bytes: &[u8], path: &Path, root: &Path) -> Result<Self, String> {
         if bytes.starts_with(b"glTF")
             && bytes.get(8..12).is_none_or(|length| {
-                !(20..=bytes.len())
-                    .contains(&(u32::from_le_bytes([length[0], length[1], length[2], length[3]]) as usize))
+                !(20..=bytes.len()).contains(
+                    &(u32::from_le_bytes([length[0], length[1], length[2], length[3]]) as usize),
+                )
             })
         {
             return Err(broken("it is cut short"));
@@ -59,11 +60,18 @@ impl GltfFile {
         let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
         let chunk = |length: &[u8; 4]| json[20..].get(..u32::from_le_bytes(*length) as usize);
         nesting::check_json(
-            json.strip_prefix(b"glTF").and_then(|rest| chunk(rest.get(8..)?.first_chunk()?)).unwrap_or(json),
+            json.strip_prefix(b"glTF")
+                .and_then(|rest| chunk(rest.get(8..)?.first_chunk()?))
+                .unwrap_or(json),
         )?;
-        let gltf::Gltf { document, mut blob } = gltf::Gltf::from_slice_without_validation(json).map_err(broken)?;
+        let gltf::Gltf { document, mut blob } =
+            gltf::Gltf::from_slice_without_validation(json).map_err(broken)?;
         let mut json = document.into_json();
-        if let Some(name) = json.extensions_required.drain(..).find(|name| !KNOWN_EXTENSIONS.contains(&name.as_str())) {
+        if let Some(name) = json
+            .extensions_required
+            .drain(..)
+            .find(|name| !KNOWN_EXTENSIONS.contains(&name.as_str()))
+        {
             return Err(format!(
                 "this file requires the glTF extension {name}, which Footlight does not read; export it without"
             ));
@@ -78,7 +86,9 @@ impl GltfFile {
             .replace('\\', "/");
         let mut file = Self { document, buffers: Vec::new(), root: root.to_owned(), folder };
         let load = |buffer: gltf::Buffer| match buffer.source() {
-            gltf::buffer::Source::Bin => blob.take().ok_or_else(|| broken("its binary chunk is missing")),
+            gltf::buffer::Source::Bin => {
+                blob.take().ok_or_else(|| broken("its binary chunk is missing"))
+            }
             gltf::buffer::Source::Uri(uri) => file.fetch(uri),
         };
         file.buffers = file.document.buffers().map(load).collect::<Result<_, _>>()?;
@@ -88,7 +98,9 @@ impl GltfFile {
 
     /// The bytes behind a `data:` URI or a relative path.
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
-        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
+        if let Some((_, data)) =
+            uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"))
+        {
             return base64::engine::general_purpose::STANDARD.decode(data).map_err(broken);
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
@@ -100,10 +112,14 @@ impl GltfFile {
     #[cfg(packs)]
     pub fn references(&self) -> Vec<String> {
         let json = self.document.as_json();
-        let uris =
-            json.buffers.iter().flat_map(|buffer| &buffer.uri).chain(json.images.iter().flat_map(|image| &image.uri));
+        let uris = json
+            .buffers
+            .iter()
+            .flat_map(|buffer| &buffer.uri)
+            .chain(json.images.iter().flat_map(|image| &image.uri));
         uris.filter_map(|uri| {
-            join_path(&self.folder, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy()).ok()
+            join_path(&self.folder, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+                .ok()
         })
         .collect()
     }
@@ -113,17 +129,22 @@ impl GltfFile {
     }
 
     pub fn view(&self, view: &gltf::buffer::View) -> Result<&[u8], String> {
-        let bytes = self.buffer(view.buffer()).and_then(|bytes| bytes.get(view.offset()..)?.get(..view.length()));
+        let bytes = self
+            .buffer(view.buffer())
+            .and_then(|bytes| bytes.get(view.offset()..)?.get(..view.length()));
         bytes.ok_or_else(|| broken("its data is cut short"))
     }
 
     fn check_sizes(&self) -> Result<(), String> {
         let fits = |view: &gltf::buffer::View, offset: usize, count: usize, size: usize| {
             let stride = view.stride().unwrap_or(size);
-            let end =
-                count.checked_sub(1).and_then(|last| last.checked_mul(stride)?.checked_add(offset)?.checked_add(size));
+            let end = count
+                .checked_sub(1)
+                .and_then(|last| last.checked_mul(stride)?.checked_add(offset)?.checked_add(size));
             let fits = stride >= size && end.is_some_and(|end| end <= view.length());
-            self.view(view).and_then(|_| fits.then_some(()).ok_or_else(|| broken("an accessor overruns its data")))
+            self.view(view).and_then(|_| {
+                fits.then_some(()).ok_or_else(|| broken("an accessor overruns its data"))
+            })
         };
         for accessor in self.document.accessors() {
             if accessor.count() > MAX_TRIANGLES * 3 {
@@ -137,13 +158,22 @@ impl GltfFile {
             }
             if let Some(sparse) = accessor.sparse() {
                 let (indices, values) = (sparse.indices(), sparse.values());
-                fits(&indices.view(), indices.offset(), sparse.count(), indices.index_type().size())?;
+                fits(
+                    &indices.view(),
+                    indices.offset(),
+                    sparse.count(),
+                    indices.index_type().size(),
+                )?;
                 fits(&values.view(), values.offset(), sparse.count(), accessor.size())?;
             }
         }
-        let primitives = self.document.nodes().filter_map(|node| node.mesh()).flat_map(|mesh| mesh.primitives());
+        let primitives =
+            self.document.nodes().filter_map(|node| node.mesh()).flat_map(|mesh| mesh.primitives());
         let corners = |primitive: gltf::Primitive| {
-            let count = primitive.indices().or(primitive.get(&Semantic::Positions)).map_or(0, |a| a.count());
+            let count = primitive
+                .indices()
+                .or(primitive.get(&Semantic::Positions))
+                .map_or(0, |a| a.count());
             if matches!(primitive.mode(), Mode::TriangleStrip | Mode::TriangleFan) {
                 3 * count.saturating_sub(2)
             } else {
@@ -155,15 +185,23 @@ impl GltfFile {
     }
 
     pub fn nodes(&self) -> Result<Vec<PlacedNode<'_>>, String> {
-        let scene =
-            self.document.default_scene().or(self.document.scenes().next()).ok_or_else(|| broken("it has no scene"))?;
-        let mut waiting: std::collections::VecDeque<_> = scene.nodes().map(|node| (node, None::<usize>)).collect();
-        let (mut placed, mut seen) = (Vec::<PlacedNode>::new(), vec![false; self.document.nodes().len()]);
+        let scene = self
+            .document
+            .default_scene()
+            .or(self.document.scenes().next())
+            .ok_or_else(|| broken("it has no scene"))?;
+        let mut waiting: std::collections::VecDeque<_> =
+            scene.nodes().map(|node| (node, None::<usize>)).collect();
+        let (mut placed, mut seen) =
+            (Vec::<PlacedNode>::new(), vec![false; self.document.nodes().len()]);
         while let Some((node, parent)) = waiting.pop_front() {
             let world = parent.map_or(Mat4::IDENTITY, |parent| placed[parent].world)
                 * Mat4::from_cols_array_2d(&node.transform().matrix());
             if std::mem::replace(&mut seen[node.index()], true) || !world.is_finite() {
-                return Err(broken(format!("node {} has two parents, or no finite place", node.index())));
+                return Err(broken(format!(
+                    "node {} has two parents, or no finite place",
+                    node.index()
+                )));
             }
             waiting.extend(node.children().map(|child| (child, Some(placed.len()))));
             placed.push(PlacedNode { node, parent, world });
@@ -174,9 +212,11 @@ impl GltfFile {
     pub fn shape(&self, primitive: &gltf::Primitive) -> Result<Shape, String> {
         check_types(primitive)?;
         let reader = primitive.reader(|buffer| self.buffer(buffer));
-        let positions: Vec<Vec3> = reader.read_positions().into_iter().flatten().map(Vec3::from).collect();
-        let indices: Vec<u32> =
-            reader.read_indices().map_or_else(|| (0..positions.len() as u32).collect(), |i| i.into_u32().collect());
+        let positions: Vec<Vec3> =
+            reader.read_positions().into_iter().flatten().map(Vec3::from).collect();
+        let indices: Vec<u32> = reader
+            .read_indices()
+            .map_or_else(|| (0..positions.len() as u32).collect(), |i| i.into_u32().collect());
         if indices.iter().any(|&index| index as usize >= positions.len())
             || !positions.iter().all(|position| position.is_finite())
         {
@@ -199,20 +239,27 @@ impl GltfFile {
 
 /// The references that the crate follows without checking, some while it validates.
 fn check_indices(json: &gltf::json::Root) -> Result<(), &'static str> {
-    let attributes =
-        json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
+    let attributes = json
+        .meshes
+        .iter()
+        .flat_map(|mesh| &mesh.primitives)
+        .flat_map(|primitive| primitive.attributes.values());
     if attributes.into_iter().any(|accessor| accessor.value() >= json.accessors.len()) {
         return Err("a mesh names an accessor that is not there");
     }
-    let mut targets = json.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
-    if targets.any(|target| target.node.value() >= json.nodes.len() || target.path == Checked::Invalid) {
+    let mut targets = json
+        .animations
+        .iter()
+        .flat_map(|animation| &animation.channels)
+        .map(|channel| &channel.target);
+    if targets
+        .any(|target| target.node.value() >= json.nodes.len() || target.path == Checked::Invalid)
+    {
         return Err("an animation moves something that is not there");
     }
-    if json
-        .images
-        .iter()
-        .any(|image| if image.buffer_view.is_some() { image.mime_type.is_none() } else { image.uri.is_none() })
-    {
+    if json.images.iter().any(|image| {
+        if image.buffer_view.is_some() { image.mime_type.is_none() } else { image.uri.is_none() }
+    }) {
         return Err("an image has no source or no type");
     }
     let lacks_lens = |camera: &gltf::json::Camera| match camera.type_ {
@@ -223,9 +270,15 @@ fn check_indices(json: &gltf::json::Root) -> Result<(), &'static str> {
 }
 
 /// Fails unless an accessor holds one of `shapes` of one of `types`.
-pub fn expect(accessor: &gltf::Accessor, shapes: &[Dimensions], types: &[DataType]) -> Result<(), String> {
+pub fn expect(
+    accessor: &gltf::Accessor,
+    shapes: &[Dimensions],
+    types: &[DataType],
+) -> Result<(), String> {
     let is_right = shapes.contains(&accessor.dimensions()) && types.contains(&accessor.data_type());
-    is_right.then_some(()).ok_or_else(|| broken(format!("accessor {} holds the wrong kind of value", accessor.index())))
+    is_right.then_some(()).ok_or_else(|| {
+        broken(format!("accessor {} holds the wrong kind of value", accessor.index()))
+    })
 }
 
 fn check_types(primitive: &gltf::Primitive) -> Result<(), String> {

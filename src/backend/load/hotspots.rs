@@ -30,7 +30,11 @@ pub struct Painting {
 
 fn values(image: &Image) -> Vec<u32> {
     let value = |pixel: &[u8; 4]| {
-        if pixel[3] < 128 { TRANSPARENT } else { u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]) }
+        if pixel[3] < 128 {
+            TRANSPARENT
+        } else {
+            u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]])
+        }
     };
     image.rgba.as_chunks().0.iter().map(value).collect()
 }
@@ -57,8 +61,11 @@ pub fn read(path: &Path, declared: &[u32]) -> Result<Painting, String> {
     let canvas = Canvas { size: size.as_ivec2(), painted };
     let mut known = BTreeMap::new();
     let mut nearest = |value: u32| {
-        let distances = declared.iter().chain(&NOTHING).map(|&color| (rgb(color).distance(rgb(value)), color));
-        *known.entry(value).or_insert_with(|| distances.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
+        let distances =
+            declared.iter().chain(&NOTHING).map(|&color| (rgb(color).distance(rgb(value)), color));
+        *known
+            .entry(value)
+            .or_insert_with(|| distances.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
     };
     let (mut decided, mut strays) = (Vec::with_capacity(canvas.painted.len()), BTreeMap::new());
     for (y, row) in (0..).zip(canvas.painted.chunks(size.x as usize)) {
@@ -102,10 +109,14 @@ impl Canvas {
     fn is_flat(&self, at: IVec2, reach: i32) -> bool {
         let (value, index, width) = (self.get(at), self.index(at), self.size.x as usize);
         if reach == 1 && at.cmpgt(IVec2::ZERO).all() && at.cmplt(self.size - 1).all() {
-            return [index - width, index, index + width].iter().all(|&at| self.painted[at - 1..=at + 1] == [value; 3]);
+            return [index - width, index, index + width]
+                .iter()
+                .all(|&at| self.painted[at - 1..=at + 1] == [value; 3]);
         }
         AXES.iter().all(|axis| {
-            (1..=reach).all(|step| self.get(at + axis * step) == value && self.get(at - axis * step) == value)
+            (1..=reach).all(|step| {
+                self.get(at + axis * step) == value && self.get(at - axis * step) == value
+            })
         })
     }
 
@@ -118,25 +129,32 @@ impl Canvas {
                 .position(|value| value != self.get(at))
                 .map(|gap| (gap, rgb(self.get(at + way * (gap as i32 + 1)))))
         };
-        AXES.iter().filter_map(|&axis| beyond(axis).zip(beyond(-axis))).any(|((ahead, a), (behind, b))| {
-            let share = (here - a).dot(b - a) / a.distance_squared(b);
-            ahead + behind < 2
-                && share > 0.0
-                && share < 1.0
-                && a.lerp(b, share).distance(here) <= DRIFT.max(0.2 * a.distance(b))
-        })
+        AXES.iter().filter_map(|&axis| beyond(axis).zip(beyond(-axis))).any(
+            |((ahead, a), (behind, b))| {
+                let share = (here - a).dot(b - a) / a.distance_squared(b);
+                ahead + behind < 2
+                    && share > 0.0
+                    && share < 1.0
+                    && a.lerp(b, share).distance(here) <= DRIFT.max(0.2 * a.distance(b))
+            },
+        )
     }
 
     /// Fills the undecided pixels ring by ring. Between two equally near, the more alike in colour wins.
     fn spread(&self, decided: &mut [u32]) {
-        let place =
-            |index: usize| IVec2::new((index % self.size.x as usize) as i32, (index / self.size.x as usize) as i32);
-        let around =
-            |index: usize| [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| self.index(place(index) + way));
-        let mut ring: Vec<usize> = (0..decided.len()).filter(|&index| decided[index] == UNDECIDED).collect();
+        let place = |index: usize| {
+            IVec2::new((index % self.size.x as usize) as i32, (index / self.size.x as usize) as i32)
+        };
+        let around = |index: usize| {
+            [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
+                .map(|way| self.index(place(index) + way))
+        };
+        let mut ring: Vec<usize> =
+            (0..decided.len()).filter(|&index| decided[index] == UNDECIDED).collect();
         while !ring.is_empty() {
             let choose = |&index: &usize| {
-                let unlikeness = |value: &u32| rgb(*value).distance_squared(rgb(self.painted[index])) as u32;
+                let unlikeness =
+                    |value: &u32| rgb(*value).distance_squared(rgb(self.painted[index])) as u32;
                 Some((
                     index,
                     around(index)
@@ -156,6 +174,9 @@ impl Canvas {
             ring.sort_unstable();
             ring.dedup();
         }
-        decided.iter_mut().filter(|value| **value == UNDECIDED).for_each(|value| *value = TRANSPARENT);
+        decided
+            .iter_mut()
+            .filter(|value| **value == UNDECIDED)
+            .for_each(|value| *value = TRANSPARENT);
     }
 }

@@ -31,13 +31,17 @@ impl Shape {
         let strip = indices.windows(2).map(|pair| [pair[0], pair[1]]);
         match topology {
             Topology::Triangles => self.triangles.extend(indices.as_chunks().0),
-            Topology::TriangleStrip => {
-                self.triangles.extend(indices.windows(3).enumerate().map(|(i, w)| [w[i % 2], w[1 - i % 2], w[2]]))
+            Topology::TriangleStrip => self.triangles.extend(
+                indices.windows(3).enumerate().map(|(i, w)| [w[i % 2], w[1 - i % 2], w[2]]),
+            ),
+            Topology::TriangleFan => {
+                self.triangles.extend(strip.skip(1).map(|[b, c]| [indices[0], b, c]))
             }
-            Topology::TriangleFan => self.triangles.extend(strip.skip(1).map(|[b, c]| [indices[0], b, c])),
             Topology::Lines => self.lines.extend(indices.as_chunks().0),
             Topology::LineStrip => self.lines.extend(strip),
-            Topology::LineLoop => self.lines.extend(strip.chain(indices.last().map(|&last| [last, indices[0]]))),
+            Topology::LineLoop => {
+                self.lines.extend(strip.chain(indices.last().map(|&last| [last, indices[0]])))
+            }
             Topology::Points => {}
         }
     }

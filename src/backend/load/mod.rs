@@ -77,7 +77,9 @@ impl Earlier {
 
     fn scene(&self, name: &str) -> Option<&Arc<Scene>> {
         let is_another_scenes_text = |file: &str| {
-            file.starts_with("scenes/") && file.ends_with(".toml") && !file.starts_with(&format!("scenes/{name}/"))
+            file.starts_with("scenes/")
+                && file.ends_with(".toml")
+                && !file.starts_with(&format!("scenes/{name}/"))
         };
         self.content.scenes.get(name).filter(|_| self.spares(is_another_scenes_text))
     }
@@ -92,7 +94,13 @@ pub fn game(root: &Path, options: &Options) -> Result<Content, Vec<Problem>> {
 pub fn survey(root: &Path, options: &Options) -> (Option<Content>, Findings) {
     if !root.join("game.toml").is_file() {
         let message = "this is no game: it has no game.toml; name a game's folder";
-        return (None, Findings { problems: Problem::in_file(root.display(), message).into(), ..Findings::default() });
+        return (
+            None,
+            Findings {
+                problems: Problem::in_file(root.display(), message).into(),
+                ..Findings::default()
+            },
+        );
     }
     let reader = Reader::new(root, files::list(root), options.checks_pictures);
     (read_game(&reader, options), reader.finish())
@@ -102,7 +110,10 @@ fn sound_content(
     content: Option<Content>,
     Findings { problems, warnings, .. }: Findings,
 ) -> Result<Content, Vec<Problem>> {
-    content.filter(|_| problems.is_empty()).map(|content| Content { warnings, ..content }).ok_or(problems)
+    content
+        .filter(|_| problems.is_empty())
+        .map(|content| Content { warnings, ..content })
+        .ok_or(problems)
 }
 
 /// The same game in other languages, or at another pace.
@@ -134,15 +145,21 @@ pub fn scene_rules(root: &Path) -> Result<(Nomenclature, UVec2), Vec<Problem>> {
 /// The buffers and pictures that a model or set keeps in other files.
 #[cfg(packs)]
 pub fn gltf_references(root: &Path, file: &str) -> Vec<String> {
-    gltf_file::GltfFile::open(&root.join(file), root).map(|file| file.references()).unwrap_or_default()
+    gltf_file::GltfFile::open(&root.join(file), root)
+        .map(|file| file.references())
+        .unwrap_or_default()
 }
 
 /// Reads a glTF file from memory, as a model and as a set.
 #[cfg(any(test, feature = "fuzz"))]
 pub fn read_gltf_bytes(bytes: &[u8]) {
-    if let Ok(file) = gltf_file::GltfFile::parse(bytes, Path::new("nowhere/a.gltf"), Path::new("nowhere")) {
+    if let Ok(file) =
+        gltf_file::GltfFile::parse(bytes, Path::new("nowhere/a.gltf"), Path::new("nowhere"))
+    {
         set::of_file(&file).ok();
-        model::of_file(&file, None).map(|model| model.bounds((!model.clips.is_empty()).then_some(0), &[true; 64])).ok();
+        model::of_file(&file, None)
+            .map(|model| model.bounds((!model.clips.is_empty()).then_some(0), &[true; 64]))
+            .ok();
     }
 }
 
@@ -154,7 +171,12 @@ fn read_size(table: &Table) -> UVec2 {
 }
 
 /// Fills in all that depends on the language.
-fn tell(reader: &Reader, mut content: Content, reading: &Reading, earlier: Option<&Earlier>) -> Content {
+fn tell(
+    reader: &Reader,
+    mut content: Content,
+    reading: &Reading,
+    earlier: Option<&Earlier>,
+) -> Content {
     let text = reading.text.as_ref().unwrap_or(&content.languages[0]).clone();
     let voiced = content.voice_languages();
     let voice = reading
@@ -179,7 +201,11 @@ fn tell(reader: &Reader, mut content: Content, reading: &Reading, earlier: Optio
     content.coverage = fonts::cover(reader, &content.theme.fonts, &text, &content.languages);
     content.reading = Reading { text: Some(text), voice: Some(voice), pace: reading.pace };
     let book = Arc::new(notebook::read(reader, &content));
-    Content { cutscenes: cutscene::read_all(reader, &content, &book), notebook: Some(book), ..content }
+    Content {
+        cutscenes: cutscene::read_all(reader, &content, &book),
+        notebook: Some(book),
+        ..content
+    }
 }
 
 /// What the other files define, for `game.toml` to be checked against. A name whose own entry is broken
@@ -193,15 +219,24 @@ struct Names<'a> {
 fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
     let document = reader.parse(&["game.toml"])?;
     let table = reader.root(&document).table();
-    if let Some(format) = table.get("format").filter(|format| format.integer(1..=i64::MAX).is_some_and(|n| n > FORMAT))
+    if let Some(format) = table
+        .get("format")
+        .filter(|format| format.integer(1..=i64::MAX).is_some_and(|n| n > FORMAT))
     {
         table.ignore_rest();
-        return format.fail(format!("this game is of a newer format than {FORMAT}; update Footlight to play it"));
+        return format.fail(format!(
+            "this game is of a newer format than {FORMAT}; update Footlight to play it"
+        ));
     }
-    let (size, nomenclature, earlier) =
-        (read_size(&table), Nomenclature::read(table.get("nomenclature")), options.earlier.as_ref());
+    let (size, nomenclature, earlier) = (
+        read_size(&table),
+        Nomenclature::read(table.get("nomenclature")),
+        options.earlier.as_ref(),
+    );
     let is_no_model = |file: &str| file.starts_with("scenes/") && file.ends_with(".toml");
-    let kept = earlier.filter(|earlier| earlier.spares(is_no_model)).map(|earlier| earlier.content.cast.clone());
+    let kept = earlier
+        .filter(|earlier| earlier.spares(is_no_model))
+        .map(|earlier| earlier.content.cast.clone());
     // Without a cast, every actor named anywhere would be reported too.
     let Some(cast) = kept.or_else(|| cast::read(reader)) else {
         table.ignore_rest();
@@ -213,24 +248,34 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
             reader.report(Problem::in_file(script, cause));
         }
     }
-    let (scenes, counterparts) =
-        read_scenes(reader, scene::Rules { size, cast: &cast, nomenclature: &nomenclature, scenes: &[] }, earlier);
+    let (scenes, counterparts) = read_scenes(
+        reader,
+        scene::Rules { size, cast: &cast, nomenclature: &nomenclature, scenes: &[] },
+        earlier,
+    );
     let names = Names { cast: &cast, items: &items, scenes: &scenes };
 
     let id = table.need("id").and_then(|field| {
         let id = field.text()?;
-        let is_plain =
-            !id.is_empty() && !id.starts_with('.') && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        let is_plain = !id.is_empty()
+            && !id.starts_with('.')
+            && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
         if is_plain {
             Some(id)
         } else {
             field.fail("the id names the folder of saves; use letters, digits, `-`, `_` and `.`")
         }
     });
-    let title = table.get("title").and_then(|title| title.phrase(Some(NAME), "The title of the game")).or(id.clone());
-    let version = table.get("version").and_then(|version| version.integer(1..=u32::MAX.into())).unwrap_or(1) as u32;
+    let title = table
+        .get("title")
+        .and_then(|title| title.phrase(Some(NAME), "The title of the game"))
+        .or(id.clone());
+    let version =
+        table.get("version").and_then(|version| version.integer(1..=u32::MAX.into())).unwrap_or(1)
+            as u32;
     let player = table.need("player").and_then(|player| player.name_in("actor", cast.keys()));
-    let chapters: Vec<_> = table.entries("chapters").iter().map(|chapter| read_chapter(chapter, &names)).collect();
+    let chapters: Vec<_> =
+        table.entries("chapters").iter().map(|chapter| read_chapter(chapter, &names)).collect();
     let first_start = chapters.first().and_then(|chapter| chapter.start.clone());
     let start = if first_start.is_some() { table.get("start") } else { table.need("start") };
     let start = start.and_then(|start| read_start(&start, &names)).or(first_start);
@@ -255,7 +300,11 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         counterparts,
         is_blockout: false,
         notebook: None,
-        unreadable_scenes: scenes.iter().filter(|(_, scene)| scene.is_none()).map(|(name, _)| name.clone()).collect(),
+        unreadable_scenes: scenes
+            .iter()
+            .filter(|(_, scene)| scene.is_none())
+            .map(|(name, _)| name.clone())
+            .collect(),
         scenes: scenes.into_iter().filter_map(|(name, scene)| Some((name, scene?))).collect(),
         files: reader.files.clone(),
         id: id.unwrap_or_default(),
@@ -275,12 +324,17 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
 type Scenes = (BTreeMap<String, Option<Arc<Scene>>>, BTreeMap<String, Arc<Scene>>);
 
 fn read_scenes(reader: &Reader, rules: scene::Rules, earlier: Option<&Earlier>) -> Scenes {
-    let mut names: Vec<_> =
-        reader.files.iter().filter_map(|file| Some(file.strip_prefix("scenes/")?.split_once('/')?.0)).collect();
+    let mut names: Vec<_> = reader
+        .files
+        .iter()
+        .filter_map(|file| Some(file.strip_prefix("scenes/")?.split_once('/')?.0))
+        .collect();
     names.dedup();
     let (rules, mut placed, (mut scenes, mut blockouts)) =
         (scene::Rules { scenes: &names, ..rules }, BTreeMap::new(), Scenes::default());
-    for (name, scene) in names.iter().filter_map(|&name| Some((name.to_owned(), earlier?.scene(name)?))) {
+    for (name, scene) in
+        names.iter().filter_map(|&name| Some((name.to_owned(), earlier?.scene(name)?)))
+    {
         placed.extend(scene.actors.keys().map(|actor| (actor.clone(), name.clone())));
         blockouts.extend(
             earlier
@@ -289,19 +343,26 @@ fn read_scenes(reader: &Reader, rules: scene::Rules, earlier: Option<&Earlier>) 
         );
         scenes.insert(name, Some(scene.clone()));
     }
-    for &name in names.iter().filter(|name| earlier.is_none_or(|earlier| earlier.scene(name).is_none())) {
+    for &name in
+        names.iter().filter(|name| earlier.is_none_or(|earlier| earlier.scene(name).is_none()))
+    {
         let art = scene::read(reader, name, &rules, &mut placed);
         reader.is_blockout.set(
-            reader.files.iter().any(|file| file.starts_with(&format!("scenes/{name}/")) && file.contains(BLOCKOUT)),
+            reader.files.iter().any(|file| {
+                file.starts_with(&format!("scenes/{name}/")) && file.contains(BLOCKOUT)
+            }),
         );
-        let blockout =
-            reader.is_blockout.get().then(|| scene::read(reader, name, &rules, &mut BTreeMap::new())).flatten();
+        let blockout = reader
+            .is_blockout
+            .get()
+            .then(|| scene::read(reader, name, &rules, &mut BTreeMap::new()))
+            .flatten();
         reader.is_blockout.set(false);
         if let Some((mut blockout, art)) = blockout.zip(art.as_ref()) {
             // Scripts may show and hide props that only the art has.
-            art.props
-                .iter()
-                .for_each(|(name, prop)| _ = blockout.props.entry(name.clone()).or_insert_with(|| Prop::clone(prop)));
+            art.props.iter().for_each(|(name, prop)| {
+                _ = blockout.props.entry(name.clone()).or_insert_with(|| Prop::clone(prop))
+            });
             blockouts.insert(name.to_owned(), Arc::new(blockout));
         }
         scenes.insert(name.to_owned(), art.map(Arc::new));
@@ -313,7 +374,10 @@ fn read_scenes(reader: &Reader, rules: scene::Rules, earlier: Option<&Earlier>) 
 fn read_languages(reader: &Reader, listed: &[Field], wanted: Option<&String>) -> Vec<String> {
     let listed: Vec<_> = listed.iter().filter_map(Field::text).collect();
     if listed.is_empty() {
-        let found = reader.files.iter().filter_map(|file| file.strip_prefix("locale/")?.strip_suffix(".po"));
+        let found = reader
+            .files
+            .iter()
+            .filter_map(|file| file.strip_prefix("locale/")?.strip_suffix(".po"));
         return ["en"]
             .into_iter()
             .chain(found.filter(|code| *code != "en" && !code.contains('/')))
@@ -351,7 +415,11 @@ fn read_chapter(field: &Field, names: &Names) -> Chapter {
         // Unquoted, `Story.wishes = 1` is a table in TOML; quoted, it is one key.
         let inner = if entry.is_table() { entry.entries() } else { vec![entry] };
         for field in inner {
-            let name = if entry.is_table() { format!("{}.{}", entry.key, field.key) } else { field.key.to_owned() };
+            let name = if entry.is_table() {
+                format!("{}.{}", entry.key, field.key)
+            } else {
+                field.key.to_owned()
+            };
             let value = serde_json::from_value::<Value>(field.json())
                 .ok()
                 .or_else(|| field.fail("a variable holds true, false, a whole number or text"));
@@ -360,12 +428,14 @@ fn read_chapter(field: &Field, names: &Names) -> Chapter {
     }
     Chapter {
         name: field.key.to_owned(),
-        title: table.get("title").and_then(|title| title.phrase(Some(NAME), "The title of a chapter")),
+        title: table
+            .get("title")
+            .and_then(|title| title.phrase(Some(NAME), "The title of a chapter")),
         start: table.get("start").and_then(|start| read_start(&start, names)),
         player: table.get("player").and_then(|player| player.name_in("actor", names.cast.keys())),
-        inventory: table
-            .get("inventory")
-            .map(|list| list.list().iter().filter_map(|item| item.name_in("item", names.items.keys())).collect()),
+        inventory: table.get("inventory").map(|list| {
+            list.list().iter().filter_map(|item| item.name_in("item", names.items.keys())).collect()
+        }),
         variables,
     }
 }
@@ -373,7 +443,12 @@ fn read_chapter(field: &Field, names: &Names) -> Chapter {
 fn read_volumes(field: Option<Field>) -> Volumes {
     let table = field.map(|field| field.table());
     let volume = |key| table.as_ref().and_then(|table| table.number(key, 0.0..=1.0)).unwrap_or(1.0);
-    Volumes { music: volume("music"), ambience: volume("ambience"), effects: volume("effects"), voice: volume("voice") }
+    Volumes {
+        music: volume("music"),
+        ambience: volume("ambience"),
+        effects: volume("effects"),
+        voice: volume("voice"),
+    }
 }
 
 fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
@@ -382,7 +457,10 @@ fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
     };
     let item = |field: &Field| {
         let table = field.table();
-        let item = Item { name: table.name("item", field.key), icon: table.get("icon").and_then(|icon| icon.image()) };
+        let item = Item {
+            name: table.name("item", field.key),
+            icon: table.get("icon").and_then(|icon| icon.image()),
+        };
         (field.key.to_owned(), item)
     };
     reader.root(&document).entries().iter().map(item).collect()
@@ -403,7 +481,9 @@ fn note_texts(field: Field) {
     match field.json() {
         serde_json::Value::Object(_) => field.entries().into_iter().for_each(note_texts),
         serde_json::Value::Array(_) => field.list().into_iter().for_each(note_texts),
-        serde_json::Value::String(_) if field.key == "text" => drop(field.phrase(None, "In a table of data")),
+        serde_json::Value::String(_) if field.key == "text" => {
+            drop(field.phrase(None, "In a table of data"))
+        }
         _ => {}
     }
 }

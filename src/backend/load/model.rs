@@ -15,7 +15,9 @@ use super::{morphs, picture};
 use crate::content::image::Image;
 use crate::content::model::{Alpha, MAX_JOINTS, Material, Model, Part, Texture, Vertex, Wrap};
 use crate::content::problem::unknown;
-use crate::geometry::skeleton::{Channel, Clip, Interpolation, Node, Property, Skeleton, Transform};
+use crate::geometry::skeleton::{
+    Channel, Clip, Interpolation, Node, Property, Skeleton, Transform,
+};
 
 const NO_TRIANGLES: &str = "this model has no triangles; export its meshes too";
 
@@ -29,8 +31,15 @@ pub fn read(path: &Path, root: &Path, mouth: Option<&str>) -> Result<Model, Stri
 }
 
 fn of_shape(Shape { positions, triangles, .. }: Shape) -> Result<Model, String> {
-    let grey = Vertex { color: [0.6, 0.6, 0.6, 1.0], weights: Vec4::X.into(), ..bytemuck::Zeroable::zeroed() };
-    let vertices = positions.into_iter().map(|position| Vertex { position: position.into(), ..grey }).collect();
+    let grey = Vertex {
+        color: [0.6, 0.6, 0.6, 1.0],
+        weights: Vec4::X.into(),
+        ..bytemuck::Zeroable::zeroed()
+    };
+    let vertices = positions
+        .into_iter()
+        .map(|position| Vertex { position: position.into(), ..grey })
+        .collect();
     let rest = Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
     let model = Model {
         skeleton: Skeleton { nodes: vec![Node { name: String::new(), parent: None, rest }] },
@@ -51,7 +60,9 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
         .collect::<std::collections::BTreeSet<_>>()
         .len();
     if joint_count > MAX_JOINTS {
-        return Err(format!("this model has {joint_count} joints, and the limit is {MAX_JOINTS}; simplify its rig"));
+        return Err(format!(
+            "this model has {joint_count} joints, and the limit is {MAX_JOINTS}; simplify its rig"
+        ));
     }
     let nodes = file.nodes()?;
     // From the file's numbering of nodes to the skeleton's.
@@ -86,21 +97,35 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
             skins.insert(skin.index(), first..model.bindings.len() as u32);
         }
         let joints = placed.node.skin().map_or(0..0, |skin| skins[&skin.index()].clone());
-        let (first, names, at_rest) =
-            (model.weights.len(), morphs::names(&mesh), placed.node.weights().or(mesh.weights()).unwrap_or_default());
-        model.weights.extend(
-            (0..names.len())
-                .map(|target| at_rest.get(target).copied().filter(|weight| weight.is_finite()).unwrap_or(0.0)),
+        let (first, names, at_rest) = (
+            model.weights.len(),
+            morphs::names(&mesh),
+            placed.node.weights().or(mesh.weights()).unwrap_or_default(),
         );
-        model.mouth.extend(names.iter().position(|name| morphs::is_mouth(name, mouth)).map(|target| first + target));
+        model.weights.extend((0..names.len()).map(|target| {
+            at_rest.get(target).copied().filter(|weight| weight.is_finite()).unwrap_or(0.0)
+        }));
+        model.mouth.extend(
+            names
+                .iter()
+                .position(|name| morphs::is_mouth(name, mouth))
+                .map(|target| first + target),
+        );
         targets.insert(placed.node.index(), first..model.weights.len());
         for primitive in mesh.primitives() {
             let shape = file.shape(&primitive)?;
             if !shape.triangles.is_empty() {
-                let vertices = read_vertices(file, &primitive, &shape.positions, own, joints.clone())?;
+                let vertices =
+                    read_vertices(file, &primitive, &shape.positions, own, joints.clone())?;
                 let morphs = morphs::read(file, &primitive, first, vertices.len())?;
                 let material = primitive.material().index().unwrap_or(model.materials.len() - 1);
-                model.parts.push(Part::new(place, material, vertices, shape.triangles.into_flattened(), morphs));
+                model.parts.push(Part::new(
+                    place,
+                    material,
+                    vertices,
+                    shape.triangles.into_flattened(),
+                    morphs,
+                ));
             }
         }
     }
@@ -110,7 +135,11 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
         .map(|animation| read_clip(file, &animation, &places, &targets))
         .collect::<Result<_, _>>()?;
     if let Some(name) = mouth.filter(|_| model.mouth.is_empty()) {
-        return Err(unknown("morph target", name, file.document.meshes().flat_map(|mesh| morphs::names(&mesh))));
+        return Err(unknown(
+            "morph target",
+            name,
+            file.document.meshes().flat_map(|mesh| morphs::names(&mesh)),
+        ));
     }
     if model.parts.is_empty() { Err(NO_TRIANGLES.into()) } else { Ok(model) }
 }
@@ -120,11 +149,20 @@ fn read_skin(
     skin: &gltf::Skin,
     places: &BTreeMap<usize, usize>,
 ) -> Result<Vec<(usize, Mat4)>, String> {
-    skin.inverse_bind_matrices().map_or(Ok(()), |matrices| expect(&matrices, &[Dimensions::Mat4], &[DataType::F32]))?;
-    let mut matrices = skin.reader(|buffer| file.buffer(buffer)).read_inverse_bind_matrices().into_iter().flatten();
+    skin.inverse_bind_matrices()
+        .map_or(Ok(()), |matrices| expect(&matrices, &[Dimensions::Mat4], &[DataType::F32]))?;
+    let mut matrices = skin
+        .reader(|buffer| file.buffer(buffer))
+        .read_inverse_bind_matrices()
+        .into_iter()
+        .flatten();
     let bind = |joint: gltf::Node| {
-        let place = places.get(&joint.index()).ok_or_else(|| broken("a joint is outside the scene"))?;
-        Ok((*place, matrices.next().map_or(Mat4::IDENTITY, |matrix| Mat4::from_cols_array_2d(&matrix))))
+        let place =
+            places.get(&joint.index()).ok_or_else(|| broken("a joint is outside the scene"))?;
+        Ok((
+            *place,
+            matrices.next().map_or(Mat4::IDENTITY, |matrix| Mat4::from_cols_array_2d(&matrix)),
+        ))
     };
     skin.joints().map(bind).collect()
 }
@@ -141,7 +179,8 @@ fn read_vertices(
     let base_color = Vec4::from(surface.base_color_factor());
     let (mut uv_set, mut uv_transform) =
         (surface.base_color_texture().map_or(0, |info| info.tex_coord()), Affine2::IDENTITY);
-    if let Some(transform) = surface.base_color_texture().and_then(|info| info.texture_transform()) {
+    if let Some(transform) = surface.base_color_texture().and_then(|info| info.texture_transform())
+    {
         uv_set = transform.tex_coord().unwrap_or(uv_set);
         uv_transform = Affine2::from_scale_angle_translation(
             transform.scale().into(),
@@ -153,15 +192,19 @@ fn read_vertices(
     let mut uvs = reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32());
     let mut colors = reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgba_f32());
     let weights = reader.read_weights(0).into_iter().flat_map(|weights| weights.into_f32());
-    let mut skinning = reader.read_joints(0).into_iter().flat_map(|joints| joints.into_u16()).zip(weights);
+    let mut skinning =
+        reader.read_joints(0).into_iter().flat_map(|joints| joints.into_u16()).zip(weights);
     let vertex = |position: &Vec3| {
         let (mut bindings, mut weights) = ([own; 4], Vec4::X);
-        let pulls = skinning.next().map(|(pulling, shares)| (pulling, Vec4::from(shares).max(Vec4::ZERO)));
+        let pulls =
+            skinning.next().map(|(pulling, shares)| (pulling, Vec4::from(shares).max(Vec4::ZERO)));
         if let Some((pulling, shares)) =
             pulls.filter(|(_, shares)| !joints.is_empty() && shares.element_sum().is_normal())
         {
             weights = shares / shares.element_sum();
-            bindings = std::array::from_fn(|i| joints.start + if weights[i] > 0.0 { u32::from(pulling[i]) } else { 0 });
+            bindings = std::array::from_fn(|i| {
+                joints.start + if weights[i] > 0.0 { u32::from(pulling[i]) } else { 0 }
+            });
             if !bindings.iter().all(|binding| joints.contains(binding)) {
                 return Err(broken("a vertex names a joint that its skin lacks"));
             }
@@ -187,8 +230,12 @@ fn read_material(
         let (source, sampler) = (info.texture().source(), info.texture().sampler());
         let image = match (images.get(&source.index()), source.source()) {
             (Some(image), _) => Ok(image.clone()),
-            (None, gltf::image::Source::View { view, .. }) => picture::decode(file.view(&view)?).map(Arc::new),
-            (None, gltf::image::Source::Uri { uri, .. }) => picture::decode(&file.fetch(uri)?).map(Arc::new),
+            (None, gltf::image::Source::View { view, .. }) => {
+                picture::decode(file.view(&view)?).map(Arc::new)
+            }
+            (None, gltf::image::Source::Uri { uri, .. }) => {
+                picture::decode(&file.fetch(uri)?).map(Arc::new)
+            }
         };
         let image = image.map_err(|cause| format!("texture {}: {cause}", source.index()))?;
         images.insert(source.index(), image.clone());
@@ -197,12 +244,24 @@ fn read_material(
             WrappingMode::MirroredRepeat => Wrap::Mirror,
             WrappingMode::ClampToEdge => Wrap::Clamp,
         });
-        Ok::<_, String>(Texture { image, wrap, is_pixelated: sampler.mag_filter() == Some(MagFilter::Nearest) })
+        Ok::<_, String>(Texture {
+            image,
+            wrap,
+            is_pixelated: sampler.mag_filter() == Some(MagFilter::Nearest),
+        })
     };
     // Without its texture, the factor of a textured glow would light up the whole surface.
-    let glow = if material.emissive_texture().is_some() { Vec3::ZERO } else { material.emissive_factor().into() };
+    let glow = if material.emissive_texture().is_some() {
+        Vec3::ZERO
+    } else {
+        material.emissive_factor().into()
+    };
     Ok(Material {
-        texture: material.pbr_metallic_roughness().base_color_texture().map(read_texture).transpose()?,
+        texture: material
+            .pbr_metallic_roughness()
+            .base_color_texture()
+            .map(read_texture)
+            .transpose()?,
         glow: glow.extend(material.unlit().into()),
         is_one_sided: !material.double_sided(),
         alpha: match material.alpha_mode() {
@@ -221,8 +280,10 @@ fn read_clip(
     targets: &BTreeMap<usize, std::ops::Range<usize>>,
 ) -> Result<Clip, String> {
     use DataType::{F32, I8, I16, U8, U16};
-    let name =
-        animation.name().filter(|name| !name.is_empty()).map_or_else(|| animation.index().to_string(), str::to_owned);
+    let name = animation
+        .name()
+        .filter(|name| !name.is_empty())
+        .map_or_else(|| animation.index().to_string(), str::to_owned);
     let mut clip = Clip { name, seconds: 0.0, channels: Vec::new() };
     for channel in animation.channels() {
         let sampler = channel.sampler();
@@ -239,9 +300,13 @@ fn read_clip(
         let reader = channel.reader(|buffer| file.buffer(buffer));
         let widen = |value: [f32; 3]| Vec3::from(value).extend(0.0);
         let (property, values): (_, Vec<Vec4>) = match reader.read_outputs() {
-            Some(ReadOutputs::Translations(values)) => (Property::Translation, values.map(widen).collect()),
+            Some(ReadOutputs::Translations(values)) => {
+                (Property::Translation, values.map(widen).collect())
+            }
             Some(ReadOutputs::Scales(values)) => (Property::Scale, values.map(widen).collect()),
-            Some(ReadOutputs::Rotations(values)) => (Property::Rotation, values.into_f32().map(Vec4::from).collect()),
+            Some(ReadOutputs::Rotations(values)) => {
+                (Property::Rotation, values.into_f32().map(Vec4::from).collect())
+            }
             Some(ReadOutputs::MorphTargetWeights(values)) => {
                 (Property::Weight, values.into_f32().map(Vec4::splat).collect())
             }
@@ -261,15 +326,29 @@ fn read_clip(
             gltf::animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
         };
         let times: Vec<f32> = reader.read_inputs().into_iter().flatten().collect();
-        let are_finite = times.iter().all(|time| time.is_finite()) && values.iter().all(|value| value.is_finite());
-        if times.is_empty() || !times.is_sorted() || !are_finite || values.len() != times.len() * per_key * moved.len()
+        let are_finite = times.iter().all(|time| time.is_finite())
+            && values.iter().all(|value| value.is_finite());
+        if times.is_empty()
+            || !times.is_sorted()
+            || !are_finite
+            || values.len() != times.len() * per_key * moved.len()
         {
-            return Err(broken(format!("the keys of clip `{}` are incomplete or out of order", clip.name)));
+            return Err(broken(format!(
+                "the keys of clip `{}` are incomplete or out of order",
+                clip.name
+            )));
         }
         clip.seconds = clip.seconds.max(times[times.len() - 1]);
         for node in moved.clone() {
-            let values = values.iter().skip(node - moved.start).step_by(moved.len()).copied().collect();
-            clip.channels.push(Channel { node, property, interpolation, times: times.clone(), values });
+            let values =
+                values.iter().skip(node - moved.start).step_by(moved.len()).copied().collect();
+            clip.channels.push(Channel {
+                node,
+                property,
+                interpolation,
+                times: times.clone(),
+                values,
+            });
         }
     }
     Ok(clip)

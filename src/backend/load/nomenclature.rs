@@ -48,7 +48,10 @@ impl Nomenclature {
     /// A list of names, or a table from names to keys.
     pub fn read(field: Option<Field>) -> Self {
         let entry = |field: &Field, name: String, keys: Vec<Field>| {
-            let keys: Vec<_> = keys.iter().filter_map(|key| key.name_in("key of a scene called", SCENE_KEYS)).collect();
+            let keys: Vec<_> = keys
+                .iter()
+                .filter_map(|key| key.name_in("key of a scene called", SCENE_KEYS))
+                .collect();
             let is_plain = !name.contains(['/', '\\', ':'])
                 && !name.starts_with('.')
                 && (is_set(&name) || name.ends_with(".toml") || name == "script.py");
@@ -61,23 +64,30 @@ impl Nomenclature {
             }
         };
         Self(match field {
-            Some(table) if table.is_table() => {
-                table.entries().iter().filter_map(|field| entry(field, field.key.to_owned(), field.list())).collect()
-            }
-            list => {
-                list.iter().flat_map(Field::list).filter_map(|field| entry(&field, field.text()?, Vec::new())).collect()
-            }
+            Some(table) if table.is_table() => table
+                .entries()
+                .iter()
+                .filter_map(|field| entry(field, field.key.to_owned(), field.list()))
+                .collect(),
+            list => list
+                .iter()
+                .flat_map(Field::list)
+                .filter_map(|field| entry(&field, field.text()?, Vec::new()))
+                .collect(),
         })
     }
 
     /// Each file's path in the game folder, and its keys.
     pub fn files(&self, scene: &str) -> impl Iterator<Item = (String, &[String])> {
-        self.0.iter().map(move |(name, keys)| (format!("scenes/{scene}/{}", name.replace(SCENE, scene)), &keys[..]))
+        self.0.iter().map(move |(name, keys)| {
+            (format!("scenes/{scene}/{}", name.replace(SCENE, scene)), &keys[..])
+        })
     }
 
     /// Notes for `check` each file of a scene that is missing, stray or misplaced, and each key in the wrong file.
     pub fn check(&self, reader: &Reader, scene: &str, scenes: &[&str], named: &[String]) {
-        let (wanted, folder): (Vec<_>, _) = (self.files(scene).collect(), format!("scenes/{scene}/"));
+        let (wanted, folder): (Vec<_>, _) =
+            (self.files(scene).collect(), format!("scenes/{scene}/"));
         for (file, _) in wanted.iter().filter(|(file, _)| !reader.files.contains(file)) {
             reader.advise(Problem::in_file(
                 file,
@@ -86,12 +96,14 @@ impl Nomenclature {
         }
         let name = |file: &'_ str| file.rsplit('/').next().unwrap_or_default().to_owned();
         let is_of_a_kind = |file: &&String| {
-            !wanted.is_empty() && file.starts_with(&folder) && (is_set(file) || file.ends_with(".toml"))
+            !wanted.is_empty()
+                && file.starts_with(&folder)
+                && (is_set(file) || file.ends_with(".toml"))
         };
         for file in reader.files.iter().filter(is_of_a_kind) {
             let art = art_of(file);
-            let is_known =
-                wanted.iter().any(|(other, _)| art_of(other) == art) || named.iter().any(|other| art_of(other) == art);
+            let is_known = wanted.iter().any(|(other, _)| art_of(other) == art)
+                || named.iter().any(|other| art_of(other) == art);
             let home = [scene]
                 .iter()
                 .chain(scenes)
@@ -108,7 +120,8 @@ impl Nomenclature {
             if !message.is_empty() {
                 reader.advise(Problem::in_file(file, message));
             }
-            let document = (is_known && file.ends_with(".toml")).then(|| reader.parse(&[file])).flatten();
+            let document =
+                (is_known && file.ends_with(".toml")).then(|| reader.parse(&[file])).flatten();
             for field in document.iter().flat_map(|document| reader.root(document).entries()) {
                 let homes: Vec<_> = wanted
                     .iter()

@@ -30,10 +30,13 @@ pub fn read(reader: &Reader, content: &Content) -> Book {
     let table = document.as_ref().map(|document| reader.root(document).table());
     let get = |key| table.as_ref()?.get(key);
     let order: Vec<String> = match get("pages") {
-        Some(pages) => pages.list().iter().filter_map(|page| page.name_in("page", &names)).collect(),
+        Some(pages) => {
+            pages.list().iter().filter_map(|page| page.name_in("page", &names)).collect()
+        }
         None => names.iter().map(|&name| name.to_owned()).collect(),
     };
-    let text = get("title").and_then(|title| title.phrase(None, "The title on the notebook's cover"));
+    let text =
+        get("title").and_then(|title| title.phrase(None, "The title on the notebook's cover"));
     let text = text.map_or_else(
         || content.translations.name(&content.title).to_owned(),
         |text| content.translations.of(None, &text),
@@ -50,7 +53,12 @@ pub fn read(reader: &Reader, content: &Content) -> Book {
     Book {
         pages: order
             .into_iter()
-            .map(|name| Arc::new(Page { layers: read_layers(reader, &name, content).unwrap_or_default(), name }))
+            .map(|name| {
+                Arc::new(Page {
+                    layers: read_layers(reader, &name, content).unwrap_or_default(),
+                    name,
+                })
+            })
             .collect(),
         cover: Arc::new(Page { name: String::new(), layers }),
         blank: Arc::default(),
@@ -63,12 +71,16 @@ fn read_layers(reader: &Reader, page: &str, content: &Content) -> Option<Vec<Pag
     let document = reader.parse(&[&format!("notebook/{page}.toml")])?;
     let fields = reader.root(&document).table().entries("layers");
     if let Some(extra) = fields.get(MAX_LAYERS) {
-        return extra.fail(format!("a page has at most {MAX_LAYERS} layers; put several elements in one"));
+        return extra
+            .fail(format!("a page has at most {MAX_LAYERS} layers; put several elements in one"));
     }
     let layer = |field: &Field| {
         let table = field.table();
         let elements = |list: Option<Field>| {
-            list.iter().flat_map(Field::list).filter_map(|element| read_element(&element, content)).collect()
+            list.iter()
+                .flat_map(Field::list)
+                .filter_map(|element| read_element(&element, content))
+                .collect()
         };
         PageLayer {
             name: field.key.to_owned(),
@@ -89,12 +101,16 @@ fn read_element(field: &Field, content: &Content) -> Option<Element> {
         return Some(Element::Image { file, at: at.unwrap_or_default(), size });
     }
     let at = at.unwrap_or(Vec2::splat(MARGIN));
-    let (size, is_centered) =
-        (table.number("size", 4.0..=300.0).unwrap_or(TEXT_SIZE), table.flag("center").unwrap_or(false));
+    let (size, is_centered) = (
+        table.number("size", 4.0..=300.0).unwrap_or(TEXT_SIZE),
+        table.flag("center").unwrap_or(false),
+    );
     let color = rgb(table.get("color").and_then(|color| color.color()).unwrap_or(INK));
     let width = width.unwrap_or((PAGE_SIZE.x - MARGIN - at.x).clamp(MARGIN, PAGE_SIZE.x));
     Some(Element::Text {
-        text: content.translations.of(None, &table.need("text")?.phrase(None, "Text on a page of the notebook")?),
+        text: content
+            .translations
+            .of(None, &table.need("text")?.phrase(None, "Text on a page of the notebook")?),
         at,
         size,
         width,
@@ -105,13 +121,22 @@ fn read_element(field: &Field, content: &Content) -> Option<Element> {
 
 /// A page of a poem that names none of its own: each line is a layer, in a quarter of the page.
 pub fn page_of<'a>(lines: impl Iterator<Item = &'a str>) -> Page {
-    let (width, height) = (PAGE_SIZE.x - 2.0 * MARGIN, (PAGE_SIZE.y - 2.0 * MARGIN) / MAX_LAYERS as f32);
+    let (width, height) =
+        (PAGE_SIZE.x - 2.0 * MARGIN, (PAGE_SIZE.y - 2.0 * MARGIN) / MAX_LAYERS as f32);
     let layer = |(index, text): (usize, &str)| {
         // A letter and its share of the leading cover a little under the square of the type size.
-        let size = (width * height / text.chars().count().max(1) as f32 / 0.95).sqrt().min(TEXT_SIZE + 4.0);
+        let size = (width * height / text.chars().count().max(1) as f32 / 0.95)
+            .sqrt()
+            .min(TEXT_SIZE + 4.0);
         let at = Vec2::new(MARGIN, MARGIN + 30.0 + height * index as f32);
-        let picture =
-            vec![Element::Text { text: text.to_owned(), at, size, width, color: rgb(INK), is_centered: true }];
+        let picture = vec![Element::Text {
+            text: text.to_owned(),
+            at,
+            size,
+            width,
+            color: rgb(INK),
+            is_centered: true,
+        }];
         PageLayer { name: (index + 1).to_string(), picture, mask: Vec::new() }
     };
     Page { name: String::new(), layers: lines.enumerate().map(layer).collect() }

@@ -7,14 +7,16 @@ use crate::content::model::MAX_TRIANGLES;
 use crate::geometry::floor::{Floor, FloorError, MAX_EDGES};
 
 pub fn parse(text: &str) -> Result<Shape, String> {
-    let (mut shape, mut vertices, mut continued) = (Shape::default(), Vec::<u32>::new(), String::new());
+    let (mut shape, mut vertices, mut continued) =
+        (Shape::default(), Vec::<u32>::new(), String::new());
     for (number, row) in (1..).zip(text.lines()) {
         continued += row.split('#').next().unwrap_or_default().trim_end();
         if continued.ends_with('\\') {
             continued.replace_range(continued.len() - 1.., " ");
             continue;
         }
-        let (line, bad) = (std::mem::take(&mut continued), |what: &str| format!("line {number}: {what}"));
+        let (line, bad) =
+            (std::mem::take(&mut continued), |what: &str| format!("line {number}: {what}"));
         let mut words = line.split_whitespace();
         match words.next() {
             Some("v") => {
@@ -33,7 +35,10 @@ pub fn parse(text: &str) -> Result<Shape, String> {
                 let corner = |word: &str| {
                     let number: isize = word.split('/').next()?.parse().ok()?;
                     vertices
-                        .get(if number < 0 { vertices.len() } else { usize::MAX }.wrapping_add_signed(number))
+                        .get(
+                            if number < 0 { vertices.len() } else { usize::MAX }
+                                .wrapping_add_signed(number),
+                        )
                         .copied()
                 };
                 let corners: Vec<u32> = words
@@ -45,8 +50,9 @@ pub fn parse(text: &str) -> Result<Shape, String> {
                     _ if corners.len() > MAX_EDGES => {
                         return Err(bad(&FloorError::TooManyEdges(corners.len()).to_string()));
                     }
-                    _ => add_face(&mut shape, &corners)
-                        .map_err(|cause| bad(&format!("this face is of no use: {cause}; mend it and export again")))?,
+                    _ => add_face(&mut shape, &corners).map_err(|cause| {
+                        bad(&format!("this face is of no use: {cause}; mend it and export again"))
+                    })?,
                 }
                 if shape.triangles.len() > MAX_TRIANGLES {
                     return Err(too_many_triangles(shape.triangles.len()));
@@ -61,26 +67,37 @@ pub fn parse(text: &str) -> Result<Shape, String> {
 /// A fan will do for a convex face or a wall. Any other is filled as an outline.
 fn add_face(shape: &mut Shape, corners: &[u32]) -> Result<(), FloorError> {
     let point = |index: usize| shape.positions[corners[index % corners.len()] as usize];
-    let sweeps =
-        || (1..corners.len().max(1) - 1).map(|index| (point(index) - point(0)).cross(point(index + 1) - point(0)));
+    let sweeps = || {
+        (1..corners.len().max(1) - 1)
+            .map(|index| (point(index) - point(0)).cross(point(index + 1) - point(0)))
+    };
     let is_upright = sweeps().all(|sweep| sweep.y.abs() <= 1e-3 * sweep.length());
-    let turn = |index: usize| (point(index + 1) - point(index)).cross(point(index + 2) - point(index + 1)).y;
+    let turn = |index: usize| {
+        (point(index + 1) - point(index)).cross(point(index + 2) - point(index + 1)).y
+    };
     let turns_one_way = |sign: f32| {
-        sweeps().all(|sweep| sweep.y * sign >= 0.0) && (0..corners.len()).all(|index| turn(index) * sign >= 0.0)
+        sweeps().all(|sweep| sweep.y * sign >= 0.0)
+            && (0..corners.len()).all(|index| turn(index) * sign >= 0.0)
     };
     if is_upright || turns_one_way(1.0) || turns_one_way(-1.0) {
         shape.add(corners, Topology::TriangleFan);
         return Ok(());
     }
-    let edges: Vec<[Vec3; 2]> = (0..corners.len()).map(|index| [point(index), point(index + 1)]).collect();
+    let edges: Vec<[Vec3; 2]> =
+        (0..corners.len()).map(|index| [point(index), point(index + 1)]).collect();
     match Floor::new(&[], &edges) {
         Ok(floor) => {
             let first = shape.positions.len() as u32;
             shape.positions.extend(floor.triangles.as_flattened());
-            shape.add(&(first..shape.positions.len() as u32).collect::<Vec<_>>(), Topology::Triangles);
+            shape.add(
+                &(first..shape.positions.len() as u32).collect::<Vec<_>>(),
+                Topology::Triangles,
+            );
         }
         // Only a flat face can be said to cross itself: a warped one may just look so from above.
-        Err(cause @ FloorError::Crosses(_)) if sweeps().all(|sweep| sweep.y.abs() >= 0.9 * sweep.length()) => {
+        Err(cause @ FloorError::Crosses(_))
+            if sweeps().all(|sweep| sweep.y.abs() >= 0.9 * sweep.length()) =>
+        {
             return Err(cause);
         }
         Err(_) => shape.add(corners, Topology::TriangleFan),

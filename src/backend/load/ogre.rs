@@ -30,12 +30,17 @@ fn broken(cause: impl std::fmt::Display) -> String {
 fn assemble(shared: Vec<Vec3>, submeshes: Vec<Submesh>) -> Result<Shape, String> {
     let (shared_count, mut whole) = (shared.len(), Shape { positions: shared, ..Shape::default() });
     for Submesh { positions, indices, topology } in submeshes {
-        let (first, count) =
-            positions.as_ref().map_or((0, shared_count), |own| (whole.positions.len() as u32, own.len()));
+        let (first, count) = positions
+            .as_ref()
+            .map_or((0, shared_count), |own| (whole.positions.len() as u32, own.len()));
         if indices.iter().any(|&index| index as usize >= count) {
             return Err(broken("a face names a vertex that is not there"));
         }
-        let indices = if indices.is_empty() && positions.is_some() { (0..count as u32).collect() } else { indices };
+        let indices = if indices.is_empty() && positions.is_some() {
+            (0..count as u32).collect()
+        } else {
+            indices
+        };
         whole.positions.extend(positions.into_iter().flatten());
         whole.add(&indices.iter().map(|index| index + first).collect::<Vec<_>>(), topology);
         if whole.triangles.len() > MAX_TRIANGLES {
@@ -60,19 +65,26 @@ impl<'a> Bytes<'a> {
     }
 
     fn number(&mut self, width: usize) -> Result<usize, String> {
-        let (bytes, add) = (self.take(width)?.iter(), |sum: usize, byte: &u8| sum << 8 | usize::from(*byte));
+        let (bytes, add) =
+            (self.take(width)?.iter(), |sum: usize, byte: &u8| sum << 8 | usize::from(*byte));
         Ok(if self.is_big_endian { bytes.fold(0, add) } else { bytes.rev().fold(0, add) })
     }
 
     fn line(&mut self) -> Result<&'a [u8], String> {
-        self.take(self.rest.iter().position(|&byte| byte == b'\n').map_or(usize::MAX, |end| end + 1))
+        self.take(
+            self.rest.iter().position(|&byte| byte == b'\n').map_or(usize::MAX, |end| end + 1),
+        )
     }
 }
 
 /// Chunks are read in sequence by their ids, since old files give wrong lengths for those that hold others.
 pub fn parse_binary(bytes: &[u8]) -> Result<Shape, String> {
     let mut file = Bytes { rest: bytes, is_big_endian: bytes.starts_with(&[0x10, 0]) };
-    let version = if file.number(2)? == 0x1000 { file.line()?.strip_prefix(b"[MeshSerializer_v1.") } else { None };
+    let version = if file.number(2)? == 0x1000 {
+        file.line()?.strip_prefix(b"[MeshSerializer_v1.")
+    } else {
+        None
+    };
     let version = String::from_utf8_lossy(version.ok_or_else(|| broken("it has no header"))?);
     let version = version.trim_end_matches([']', '\n']);
     if !["30", "40", "41", "8", "100"].contains(&version) {
@@ -88,13 +100,15 @@ pub fn parse_binary(bytes: &[u8]) -> Result<Shape, String> {
         match id {
             0x3000 => drop(file.take(1)?),
             0x4000 => {
-                let (_material, is_shared, count) = (file.line()?, file.number(1)? != 0, file.number(4)?);
+                let (_material, is_shared, count) =
+                    (file.line()?, file.number(1)? != 0, file.number(4)?);
                 if count > 3 * MAX_TRIANGLES {
                     return Err(too_many_triangles(count / 3));
                 }
                 let width = if file.number(1)? != 0 { 4 } else { 2 };
-                let indices =
-                    (0..count).map(|_| file.number(width).map(|index| index as u32)).collect::<Result<_, _>>()?;
+                let indices = (0..count)
+                    .map(|_| file.number(width).map(|index| index as u32))
+                    .collect::<Result<_, _>>()?;
                 submeshes.push(Submesh {
                     positions: (!is_shared).then(Vec::new),
                     indices,
@@ -102,15 +116,22 @@ pub fn parse_binary(bytes: &[u8]) -> Result<Shape, String> {
                 });
             }
             0x4010 => {
-                let operation = OPERATIONS.get(file.number(2)?.wrapping_sub(1)).zip(submeshes.last_mut());
-                let ((_, topology), submesh) = operation.ok_or_else(|| broken("a submesh is of an unknown kind"))?;
+                let operation =
+                    OPERATIONS.get(file.number(2)?.wrapping_sub(1)).zip(submeshes.last_mut());
+                let ((_, topology), submesh) =
+                    operation.ok_or_else(|| broken("a submesh is of an unknown kind"))?;
                 submesh.topology = *topology;
             }
             0x5000 => (count, place) = (file.number(4)?, None),
             0x5100 => {}
             0x5110 => {
-                let (source, kind, meaning, offset, _) =
-                    (file.number(2)?, file.number(2)?, file.number(2)?, file.number(2)?, file.number(2)?);
+                let (source, kind, meaning, offset, _) = (
+                    file.number(2)?,
+                    file.number(2)?,
+                    file.number(2)?,
+                    file.number(2)?,
+                    file.number(2)?,
+                );
                 if meaning == 1 {
                     place = Some(
                         [2, 3]
@@ -123,15 +144,21 @@ pub fn parse_binary(bytes: &[u8]) -> Result<Shape, String> {
             0x5200 => buffer = (file.number(2)?, file.number(2)?),
             0x5210 => {
                 let data = file.take(count.saturating_mul(buffer.1))?;
-                let Some((_, offset)) = place.filter(|(source, _)| *source == buffer.0 && buffer.1 > 0) else {
+                let Some((_, offset)) =
+                    place.filter(|(source, _)| *source == buffer.0 && buffer.1 > 0)
+                else {
                     continue;
                 };
                 let position = |vertex: &[u8]| {
-                    let mut vertex = Bytes { rest: vertex.get(offset..).unwrap_or_default(), ..file };
+                    let mut vertex =
+                        Bytes { rest: vertex.get(offset..).unwrap_or_default(), ..file };
                     let mut next = || vertex.number(4).map(|bits| f32::from_bits(bits as u32));
                     Ok::<_, String>(Vec3::new(next()?, next()?, next()?))
                 };
-                *submeshes.last_mut().and_then(|submesh| submesh.positions.as_mut()).unwrap_or(&mut shared) =
+                *submeshes
+                    .last_mut()
+                    .and_then(|submesh| submesh.positions.as_mut())
+                    .unwrap_or(&mut shared) =
                     data.chunks(buffer.1).map(position).collect::<Result<_, _>>()?;
             }
             // Skeletons, levels of detail, bounds and all else come after the shape.
@@ -155,9 +182,12 @@ fn is_too_deep(mut rest: &str) -> bool {
             };
             letter == '>' && quote.is_none()
         };
-        let unread =
-            [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter().find(|(start, _)| tag.starts_with(start));
-        let Some(end) = unread.map_or_else(|| tag.find(is_end), |(_, end)| tag.find(end)) else { break };
+        let unread = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")]
+            .into_iter()
+            .find(|(start, _)| tag.starts_with(start));
+        let Some(end) = unread.map_or_else(|| tag.find(is_end), |(_, end)| tag.find(end)) else {
+            break;
+        };
         depth = if tag.starts_with('/') {
             depth.saturating_sub(1)
         } else {
@@ -195,9 +225,14 @@ pub fn parse_xml(text: &str) -> Result<Shape, String> {
             .find(|(name, _)| *name == operation)
             .ok_or_else(|| broken("a submesh is of an unknown kind"))?;
         let corners = named(node, "face").flat_map(|face| {
-            ["v1", "v2", "v3"].into_iter().filter(move |key| face.has_attribute(*key)).map(move |key| number(face, key))
+            ["v1", "v2", "v3"]
+                .into_iter()
+                .filter(move |key| face.has_attribute(*key))
+                .map(move |key| number(face, key))
         });
-        let own = named(node, "geometry").next().filter(|_| node.attribute("usesharedvertices") != Some("true"));
+        let own = named(node, "geometry")
+            .next()
+            .filter(|_| node.attribute("usesharedvertices") != Some("true"));
         Ok(Submesh {
             positions: own.map(positions).transpose()?,
             indices: corners.collect::<Result<_, _>>()?,

@@ -22,7 +22,10 @@ pub fn measure(bytes: impl BufRead + Seek) -> Result<UVec2, String> {
     reader.no_limits();
     let size = UVec2::from(reader.into_dimensions().map_err(broken)?);
     if size.max_element() > MAX_SIDE || size.min_element() == 0 {
-        return Err(format!("this picture is {}x{} px, and a side must be from 1 to {MAX_SIDE} px", size.x, size.y));
+        return Err(format!(
+            "this picture is {}x{} px, and a side must be from 1 to {MAX_SIDE} px",
+            size.x, size.y
+        ));
     }
     Ok(size)
 }
@@ -53,11 +56,23 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
 
 /// Drops the alpha channel, which a finished frame does not use.
 pub fn encode(image: &Image, format: ImageFormat) -> Result<Vec<u8>, String> {
-    let rgb: Vec<u8> =
-        image.rgba.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let rgb: Vec<u8> = image
+        .rgba
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .flat_map(|&[red, green, blue, _]| [red, green, blue])
+        .collect();
     let mut bytes = Cursor::new(Vec::new());
-    image::write_buffer_with_format(&mut bytes, &rgb, image.size.x, image.size.y, image::ColorType::Rgb8, format)
-        .map_err(|error| error.to_string())?;
+    image::write_buffer_with_format(
+        &mut bytes,
+        &rgb,
+        image.size.x,
+        image.size.y,
+        image::ColorType::Rgb8,
+        format,
+    )
+    .map_err(|error| error.to_string())?;
     Ok(bytes.into_inner())
 }
 

@@ -3,7 +3,8 @@
 
 use std::fmt::Write;
 
-const BAD_QUOTES: &str = "this needs one text in double quotes, with `\\` before any quote or backslash inside";
+const BAD_QUOTES: &str =
+    "this needs one text in double quotes, with `\\` before any quote or backslash inside";
 const ESCAPES: [(char, char); 9] = [
     ('n', '\n'),
     ('t', '\t'),
@@ -78,7 +79,14 @@ fn unquote(quoted: &str) -> Option<String> {
                     // No part of gettext's own, but what a catalogue made by way of JSON has.
                     let rest = letters.as_str();
                     let decode = |length: usize| {
-                        Some((serde_json::from_str::<String>(&format!("\"\\u{}\"", rest.get(..length)?)).ok()?, length))
+                        Some((
+                            serde_json::from_str::<String>(&format!(
+                                "\"\\u{}\"",
+                                rest.get(..length)?
+                            ))
+                            .ok()?,
+                            length,
+                        ))
                     };
                     let (decoded, length) = decode(4).or_else(|| decode(10))?;
                     text += &decoded;
@@ -113,10 +121,13 @@ enum Part {
 
 /// An error has its line.
 pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
-    let (mut entries, mut entry, mut part, mut last) = (Vec::new(), Entry::default(), Part::Comments, 0);
+    let (mut entries, mut entry, mut part, mut last) =
+        (Vec::new(), Entry::default(), Part::Comments, 0);
     for (number, whole) in (1..).zip(text.lines().map(str::trim)) {
-        let obsolete = whole.strip_prefix("#~").filter(|rest| !rest.starts_with('|')).map(str::trim_start);
-        let is_entry = |line: &&str| line.starts_with("msg") && line.ends_with('"') || line.starts_with('"');
+        let obsolete =
+            whole.strip_prefix("#~").filter(|rest| !rest.starts_with('|')).map(str::trim_start);
+        let is_entry =
+            |line: &&str| line.starts_with("msg") && line.ends_with('"') || line.starts_with('"');
         let line = obsolete.filter(is_entry).unwrap_or(whole);
         if line.is_empty() {
             continue;
@@ -126,7 +137,9 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
             part = Part::Comments;
         }
         if let Some(flags) = line.strip_prefix("#,") {
-            entry.flags.extend(flags.split(',').map(|flag| flag.trim().to_owned()).filter(|flag| !flag.is_empty()));
+            entry.flags.extend(
+                flags.split(',').map(|flag| flag.trim().to_owned()).filter(|flag| !flag.is_empty()),
+            );
             continue;
         } else if line.starts_with('#') {
             entry.comments.push(line.to_owned());
@@ -134,8 +147,10 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
         }
         let (keyword, quoted) = line.split_at(line.find('"').unwrap_or(line.len()));
         let text = unquote(quoted).ok_or((number, BAD_QUOTES))?;
-        let form =
-            keyword.trim_end().strip_prefix("msgstr[").and_then(|rest| rest.strip_suffix(']')?.parse::<usize>().ok());
+        let form = keyword
+            .trim_end()
+            .strip_prefix("msgstr[")
+            .and_then(|rest| rest.strip_suffix(']')?.parse::<usize>().ok());
         (entry.is_obsolete, last) = (obsolete.is_some(), number);
         part = match (keyword.trim_end(), part) {
             ("", _) if part > Part::Comments => {
@@ -151,16 +166,29 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
             ("msgctxt", Part::Comments) => (entry.context = Some(text), Part::Context).1,
             ("msgid", Part::Comments | Part::Context) => (entry.source = text, Part::Source).1,
             ("msgid_plural", Part::Source) => (entry.plural = Some(text), Part::Plural).1,
-            ("msgctxt" | "msgid", _) => return Err((number, "the entry before this one has no `msgstr`; add it")),
-            (keyword, _) if part >= Part::Source && (keyword == "msgstr" || form == Some(entry.texts.len())) => {
+            ("msgctxt" | "msgid", _) => {
+                return Err((number, "the entry before this one has no `msgstr`; add it"));
+            }
+            (keyword, _)
+                if part >= Part::Source
+                    && (keyword == "msgstr" || form == Some(entry.texts.len())) =>
+            {
                 entry.line = if entry.texts.is_empty() { number } else { entry.line };
                 entry.texts.push(text);
                 Part::Texts
             }
             _ if form.is_some() => {
-                return Err((number, "plural forms must follow their `msgid` in order, from `msgstr[0]`"));
+                return Err((
+                    number,
+                    "plural forms must follow their `msgid` in order, from `msgstr[0]`",
+                ));
             }
-            _ => return Err((number, "this must start with `msgctxt`, `msgid` or `msgstr`, in that order")),
+            _ => {
+                return Err((
+                    number,
+                    "this must start with `msgctxt`, `msgid` or `msgstr`, in that order",
+                ));
+            }
         };
     }
     if part > Part::Comments {
@@ -175,15 +203,23 @@ pub fn write(catalogue: &Catalogue) -> String {
     let mut file = String::new();
     for entry in &catalogue.entries {
         // gettext wants the flags after the notes and places, and before the previous source.
-        let (previous, others): (Vec<_>, Vec<_>) =
-            entry.comments.iter().cloned().partition(|line| line.starts_with("#|") || line.starts_with("#~|"));
+        let (previous, others): (Vec<_>, Vec<_>) = entry
+            .comments
+            .iter()
+            .cloned()
+            .partition(|line| line.starts_with("#|") || line.starts_with("#~|"));
         let flags = (!entry.flags.is_empty()).then(|| format!("#, {}", entry.flags.join(", ")));
         others.into_iter().chain(flags).chain(previous).for_each(|line| file += &(line + "\n"));
         let mut field = |keyword: &str, text: &str| {
-            let (prefix, rows) =
-                (if entry.is_obsolete { "#~ " } else { "" }, text.split_inclusive('\n').collect::<Vec<_>>());
-            writeln!(file, "{prefix}{keyword} {}", quote(if rows.len() > 1 { "" } else { text })).ok();
-            rows.iter().filter(|_| rows.len() > 1).for_each(|row| _ = writeln!(file, "{prefix}{}", quote(row)));
+            let (prefix, rows) = (
+                if entry.is_obsolete { "#~ " } else { "" },
+                text.split_inclusive('\n').collect::<Vec<_>>(),
+            );
+            writeln!(file, "{prefix}{keyword} {}", quote(if rows.len() > 1 { "" } else { text }))
+                .ok();
+            rows.iter()
+                .filter(|_| rows.len() > 1)
+                .for_each(|row| _ = writeln!(file, "{prefix}{}", quote(row)));
         };
         entry.context.iter().for_each(|context| field("msgctxt", context));
         field("msgid", &entry.source);

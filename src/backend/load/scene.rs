@@ -22,12 +22,20 @@ pub struct Rules<'a> {
 }
 
 /// `placed` holds the scene of each actor that an earlier scene has placed.
-pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<String, String>) -> Option<Scene> {
+pub fn read(
+    reader: &Reader,
+    name: &str,
+    rules: &Rules,
+    placed: &mut BTreeMap<String, String>,
+) -> Option<Scene> {
     let (folder, cast, size) = (format!("scenes/{name}/"), rules.cast, rules.size);
-    let is_part =
-        |file: &&String| file.strip_prefix(&folder).is_some_and(|rest| rest.ends_with(".toml") && !rest.contains('/'));
+    let is_part = |file: &&String| {
+        file.strip_prefix(&folder)
+            .is_some_and(|rest| rest.ends_with(".toml") && !rest.contains('/'))
+    };
     let parts: BTreeSet<_> = reader.files.iter().filter(is_part).map(|file| art_of(file)).collect();
-    let mut files: Vec<_> = parts.iter().map(|file| reader.find("", file).unwrap_or(file.clone())).collect();
+    let mut files: Vec<_> =
+        parts.iter().map(|file| reader.find("", file).unwrap_or(file.clone())).collect();
     files.sort_by_key(|file| !art_of(file).ends_with("/scene.toml"));
     let main = files.first().cloned().unwrap_or(format!("{folder}scene.toml"));
     let document = reader.parse(&if files.is_empty() {
@@ -38,9 +46,13 @@ pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<St
     let table = reader.root(&document).table();
     let mut set = read_set(reader, name, &table, rules);
     let shot_fields = table.entries("shots");
-    let colors: Vec<_> =
-        table.entries("hotspots").iter().filter_map(|hotspot| color_of(&hotspot.json()["color"])).collect();
-    let shots: Vec<_> = shot_fields.iter().map(|field| shot::read(field, set.as_ref(), size, &colors)).collect();
+    let colors: Vec<_> = table
+        .entries("hotspots")
+        .iter()
+        .filter_map(|hotspot| color_of(&hotspot.json()["color"]))
+        .collect();
+    let shots: Vec<_> =
+        shot_fields.iter().map(|field| shot::read(field, set.as_ref(), size, &colors)).collect();
     let [music, ambience] = ["music", "ambience"].map(|key| {
         let field = table.get(key)?;
         if field.json() == "" { Some(String::new()) } else { field.path() }
@@ -49,18 +61,27 @@ pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<St
         ["hotspots", "props", "zones", "actors"].map(|key| table.entries(key));
     let (shadow_light, opens_on) = (table.get("shadow_light"), table.get("opens_on"));
 
-    let (title, footsteps) =
-        (table.name("scene", name), table.list("footsteps").iter().filter_map(Field::path).collect());
+    let (title, footsteps) = (
+        table.name("scene", name),
+        table.list("footsteps").iter().filter_map(Field::path).collect(),
+    );
     let set = set.take()?;
     let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
     if shot_fields.is_empty() {
-        shots.extend(set.cameras.iter().map(|(name, &view)| shot::blockout(name, view, size.as_vec2())));
+        shots.extend(
+            set.cameras.iter().map(|(name, &view)| shot::blockout(name, view, size.as_vec2())),
+        );
     }
     if shots.is_empty() {
-        reader.report(Problem::in_file(main, "this scene has no shot; export a camera with its set.glb"));
+        reader.report(Problem::in_file(
+            main,
+            "this scene has no shot; export a camera with its set.glb",
+        ));
         return None;
     }
-    if let Some(first) = opens_on.and_then(|name| name.name_in("shot", shots.iter().map(|shot| &shot.name))) {
+    if let Some(first) =
+        opens_on.and_then(|name| name.name_in("shot", shots.iter().map(|shot| &shot.name)))
+    {
         shots.sort_by_key(|shot| shot.name != first);
     }
     let mut scene = Scene {
@@ -111,7 +132,10 @@ pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<St
             ));
         }
         let shot = field.table().get("shot").and_then(|shot| {
-            shot.name_in("shot", scene.shots.iter().filter(|shot| !shot.is_closeup).map(|shot| &shot.name))
+            shot.name_in(
+                "shot",
+                scene.shots.iter().filter(|shot| !shot.is_closeup).map(|shot| &shot.name),
+            )
         });
         scene.zone_shots.extend(shot.map(|shot| (field.key.to_owned(), shot)));
     }
@@ -125,9 +149,12 @@ pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<St
             ));
         }
         let table = field.is_table().then(|| field.table());
-        let (mark, stand) =
-            table.as_ref().map_or((Some(field), None), |table| (table.need("mark"), table.get("stand")));
-        let entry = |mark: Option<Field>| Some((field.key.to_owned(), mark?.name_in("mark", scene.set.marks.keys())?));
+        let (mark, stand) = table
+            .as_ref()
+            .map_or((Some(field), None), |table| (table.need("mark"), table.get("stand")));
+        let entry = |mark: Option<Field>| {
+            Some((field.key.to_owned(), mark?.name_in("mark", scene.set.marks.keys())?))
+        };
         scene.actors.extend(entry(mark));
         scene.stands.extend(entry(stand).map(|(actor, mark)| (actor, mark, field.problem(""))));
         scene.actor_stands.extend(entry(stand));
@@ -137,15 +164,19 @@ pub fn read(reader: &Reader, name: &str, rules: &Rules, placed: &mut BTreeMap<St
 
 fn read_set(reader: &Reader, name: &str, table: &Table, rules: &Rules) -> Option<Set> {
     let boundary_file = table.get("boundary").map(|file| file.path());
-    let boundary =
-        boundary_file.as_ref().map(|file| reader.open(file.as_ref()?, |path| boundary::read(path, &reader.folder)));
-    let named = table.get("set").map(|set| if set.json().is_array() { set.list() } else { vec![set] });
+    let boundary = boundary_file
+        .as_ref()
+        .map(|file| reader.open(file.as_ref()?, |path| boundary::read(path, &reader.folder)));
+    let named =
+        table.get("set").map(|set| if set.json().is_array() { set.list() } else { vec![set] });
     let named: Option<Vec<_>> = named.map(|fields| fields.iter().map(Field::path).collect());
-    let mentioned: Vec<_> = named.iter().flatten().chain(&boundary_file).flatten().cloned().collect();
+    let mentioned: Vec<_> =
+        named.iter().flatten().chain(&boundary_file).flatten().cloned().collect();
     rules.nomenclature.check(reader, name, rules.scenes, &mentioned);
 
     let usual = ["set.glb", "set.gltf"].map(|file| format!("scenes/{name}/{file}"));
-    let declared = rules.nomenclature.files(name).map(|(file, _)| art_of(&file)).filter(|file| is_set(file));
+    let declared =
+        rules.nomenclature.files(name).map(|(file, _)| art_of(&file)).filter(|file| is_set(file));
     let found = |file: &String| reader.find("", file).ok().filter(|file| !mentioned.contains(file));
     let mut files: BTreeSet<_> = declared.filter_map(|file| found(&file)).collect();
     files.extend(usual.iter().find_map(|file| reader.find("", file).ok()));
@@ -157,9 +188,14 @@ fn read_set(reader: &Reader, name: &str, table: &Table, rules: &Rules) -> Option
         None if files.is_empty() && !is_flat => vec![usual[0].clone()],
         None => files.into_iter().collect(),
     };
-    let parts: Vec<_> = files.iter().map(|file| reader.open(file, |path| set::read(path, &reader.folder))).collect();
+    let parts: Vec<_> = files
+        .iter()
+        .map(|file| reader.open(file, |path| set::read(path, &reader.folder)))
+        .collect();
     let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
-    for (first, second) in (0..parts.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+    for (first, second) in
+        (0..parts.len()).flat_map(|second| (0..second).map(move |first| (first, second)))
+    {
         for (kind, name) in set::clashes(&parts[first], &parts[second]) {
             reader.report(Problem::in_file(
                 &files[second],
@@ -192,7 +228,8 @@ fn order_lights(scene: &mut Scene, chosen: Option<Field>) {
             color: Vec3::splat(0.6),
         });
     }
-    let chosen = chosen.and_then(|field| field.name_in("light", set.lights.iter().map(|light| &light.name)));
+    let chosen =
+        chosen.and_then(|field| field.name_in("light", set.lights.iter().map(|light| &light.name)));
     let probes = set.probes();
     let strength = |light: &Light| match chosen.as_ref() {
         Some(name) if *name == light.name => f32::INFINITY,
@@ -205,15 +242,25 @@ fn read_hotspot(field: &Field, scene: &mut Scene) -> Option<()> {
     let table = field.table();
     let name = table.name("hotspot", field.key);
     let own_mark = scene.set.marks.contains_key(field.key).then(|| field.key.to_owned());
-    let stand = table.get("stand").and_then(|stand| stand.name_in("mark", scene.set.marks.keys())).or(own_mark);
+    let stand = table
+        .get("stand")
+        .and_then(|stand| stand.name_in("mark", scene.set.marks.keys()))
+        .or(own_mark);
     let (needs_walk, is_exit) = (table.flag("walk").unwrap_or(true), table.flag("exit"));
     let color = table.need("color")?.color()?;
     if let Some((other, _)) = scene.hotspots.iter().find(|(_, other)| other.color == color) {
-        return field.fail(format!("`{other}` has this colour too; paint each hotspot of a scene in its own"));
+        return field.fail(format!(
+            "`{other}` has this colour too; paint each hotspot of a scene in its own"
+        ));
     }
     let source = table.get("stand").unwrap_or(*field).problem("");
-    scene.stands.extend(stand.clone().filter(|_| needs_walk).map(|mark| (field.key.to_owned(), mark, source)));
-    scene.hotspots.insert(field.key.to_owned(), Hotspot { name, color, stand, needs_walk, is_exit, position: None });
+    scene.stands.extend(
+        stand.clone().filter(|_| needs_walk).map(|mark| (field.key.to_owned(), mark, source)),
+    );
+    scene.hotspots.insert(
+        field.key.to_owned(),
+        Hotspot { name, color, stand, needs_walk, is_exit, position: None },
+    );
     Some(())
 }
 
@@ -221,7 +268,9 @@ fn locate_hotspots(scene: &mut Scene) {
     let Scene { set, shots, hotspots, .. } = scene;
     for shot in shots {
         shot::locate_hotspots(shot, hotspots);
-        for (name, hotspot) in hotspots.iter_mut().filter(|(_, hotspot)| !shot.is_closeup && hotspot.position.is_none())
+        for (name, hotspot) in hotspots
+            .iter_mut()
+            .filter(|(_, hotspot)| !shot.is_closeup && hotspot.position.is_none())
         {
             let level = set.probes()[0].y - 1.0;
             hotspot.position = shot
@@ -239,21 +288,29 @@ fn list_props(scene: &mut Scene) {
         .iter()
         .map(|solid| &solid.prop)
         .chain(set.floors.iter().chain(&set.blocks).chain(&set.zones).map(|piece| &piece.prop));
-    let layers =
-        scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays)).map(|layer| &layer.prop);
-    scene.props =
-        meshes.chain(layers).chain(scene.hotspots.keys()).map(|name| (name.clone(), Prop::default())).collect();
+    let layers = scene
+        .shots
+        .iter()
+        .flat_map(|shot| shot.underlays.iter().chain(&shot.overlays))
+        .map(|layer| &layer.prop);
+    scene.props = meshes
+        .chain(layers)
+        .chain(scene.hotspots.keys())
+        .map(|name| (name.clone(), Prop::default()))
+        .collect();
 }
 
 fn read_prop(field: &Field, scene: &mut Scene) {
     let table = field.table();
-    let mut prop = Prop { starts_hidden: table.flag("hidden").unwrap_or(false), states: Vec::new() };
+    let mut prop =
+        Prop { starts_hidden: table.flag("hidden").unwrap_or(false), states: Vec::new() };
     let shot_named = |table: &Table, shots: &[Shot]| {
         let name = table.get("shot")?.name_in("shot", shots.iter().map(|shot| &shot.name))?;
         shots.iter().position(|shot| shot.name == name)
     };
     // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else the first.
-    let painted_in = scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
+    let painted_in =
+        scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
     let home = shot_named(&table, &scene.shots).or(painted_in).unwrap_or(0);
     match table.get("states") {
         Some(states) if states.is_table() => {
@@ -261,8 +318,17 @@ fn read_prop(field: &Field, scene: &mut Scene) {
                 let table = state.table();
                 let shot = shot_named(&table, &scene.shots).unwrap_or(home);
                 let shot = &mut scene.shots[shot];
-                let layers = if table.flag("overlay") == Some(true) { &mut shot.overlays } else { &mut shot.underlays };
-                layers.extend(shot::read_art(&state, &table, field.key.to_owned(), Some(state.key.to_owned())));
+                let layers = if table.flag("overlay") == Some(true) {
+                    &mut shot.overlays
+                } else {
+                    &mut shot.underlays
+                };
+                layers.extend(shot::read_art(
+                    &state,
+                    &table,
+                    field.key.to_owned(),
+                    Some(state.key.to_owned()),
+                ));
                 prop.states.push(state.key.to_owned());
             }
         }

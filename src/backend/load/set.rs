@@ -57,22 +57,31 @@ pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
 
 pub fn of_file(file: &GltfFile) -> Result<Set, String> {
     let nodes = file.nodes()?;
-    let is_unitless =
-        nodes.iter().filter_map(|placed| placed.node.light()).all(|light| light.intensity() < BRIGHTEST_UNITLESS);
+    let is_unitless = nodes
+        .iter()
+        .filter_map(|placed| placed.node.light())
+        .all(|light| light.intensity() < BRIGHTEST_UNITLESS);
     let mut set = Set::default();
     for placed in &nodes {
         let (node, name) = (&placed.node, plain_name(&placed.node));
         // Of `gate` and its copy `gate.001`, the original counts.
         let is_original = node.name() == Some(name);
-        if let Some(camera) = node.camera().filter(|_| is_original || !set.cameras.contains_key(name)) {
+        if let Some(camera) =
+            node.camera().filter(|_| is_original || !set.cameras.contains_key(name))
+        {
             let name = node.name().map_or(camera.name().unwrap_or_default(), |_| name);
-            set.cameras.insert(name.to_owned(), (placed.world, read_lens(&camera, placed.world, name)?));
+            set.cameras
+                .insert(name.to_owned(), (placed.world, read_lens(&camera, placed.world, name)?));
             // Blender's own exporter gives an orthographic camera no shape that can be trusted.
-            let aspect =
-                if let Projection::Perspective(lens) = camera.projection() { lens.aspect_ratio() } else { None };
+            let aspect = if let Projection::Perspective(lens) = camera.projection() {
+                lens.aspect_ratio()
+            } else {
+                None
+            };
             set.aspects.extend(aspect.map(|aspect| (name.to_owned(), aspect)));
         }
-        set.lights.extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
+        set.lights
+            .extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
         if node.mesh().is_some() {
             let mut mesh = Mesh::default();
             mesh.add_node(file, placed)?;
@@ -83,16 +92,30 @@ pub fn of_file(file: &GltfFile) -> Result<Set, String> {
             && (is_original || !set.marks.contains_key(name))
         {
             let (position, forward) = (placed.world.w_axis.truncate(), placed.world.z_axis);
-            set.marks.insert(name.to_owned(), Spot { position, heading: forward.x.atan2(forward.z) });
+            set.marks
+                .insert(name.to_owned(), Spot { position, heading: forward.x.atan2(forward.z) });
         }
     }
     Ok(set)
 }
 
 /// The names of the cameras and marks that two parts of a set both have.
-pub fn clashes<'a>(first: &'a Set, second: &'a Set) -> impl Iterator<Item = (&'static str, &'a String)> {
-    let cameras = second.cameras.keys().filter(|name| first.cameras.contains_key(*name)).map(|name| ("camera", name));
-    cameras.chain(second.marks.keys().filter(|name| first.marks.contains_key(*name)).map(|name| ("mark", name)))
+pub fn clashes<'a>(
+    first: &'a Set,
+    second: &'a Set,
+) -> impl Iterator<Item = (&'static str, &'a String)> {
+    let cameras = second
+        .cameras
+        .keys()
+        .filter(|name| first.cameras.contains_key(*name))
+        .map(|name| ("camera", name));
+    cameras.chain(
+        second
+            .marks
+            .keys()
+            .filter(|name| first.marks.contains_key(*name))
+            .map(|name| ("mark", name)),
+    )
 }
 
 pub fn join(mut set: Set, mut part: Set) -> Set {
@@ -119,17 +142,19 @@ fn add_mesh(set: &mut Set, name: &str, mesh: Mesh) -> Result<(), String> {
             return Ok(());
         }
     };
-    let floor = Floor::new(&mesh.triangles, &mesh.lines)
-        .map_err(|cause| format!("the mesh `{name}` is of no use: {cause}; mend it and export again"))?;
+    let floor = Floor::new(&mesh.triangles, &mesh.lines).map_err(|cause| {
+        format!("the mesh `{name}` is of no use: {cause}; mend it and export again")
+    })?;
     pieces.push(Piece { prop, shape: Arc::new(floor) });
     Ok(())
 }
 
 fn read_lens(camera: &gltf::Camera, pose: Mat4, name: &str) -> Result<Lens, String> {
     let (lens, is_sound) = match camera.projection() {
-        Projection::Perspective(lens) => {
-            (Lens::Perspective { vertical_fov: lens.yfov(), near: lens.znear() }, lens.yfov() > 0.0 && lens.yfov() < PI)
-        }
+        Projection::Perspective(lens) => (
+            Lens::Perspective { vertical_fov: lens.yfov(), near: lens.znear() },
+            lens.yfov() > 0.0 && lens.yfov() < PI,
+        ),
         Projection::Orthographic(lens) => {
             (Lens::Orthographic { half_height: lens.ymag(), near: lens.znear() }, lens.ymag() > 0.0)
         }
@@ -141,7 +166,12 @@ fn read_lens(camera: &gltf::Camera, pose: Mat4, name: &str) -> Result<Lens, Stri
     }
 }
 
-fn read_light(light: &gltf::khr_lights_punctual::Light, name: &str, pose: Mat4, is_unitless: bool) -> Light {
+fn read_light(
+    light: &gltf::khr_lights_punctual::Light,
+    name: &str,
+    pose: Mat4,
+    is_unitless: bool,
+) -> Light {
     let kind = match light.kind() {
         Kind::Directional => LightKind::Sun,
         Kind::Point => LightKind::Point,

@@ -42,16 +42,16 @@ map.advise(format!("{file} has the colour #{color:06x} at {}, {}, and no hotspot
 }
 Some(painting.map)
 });
-    let [underlays, overlays] =
-        ["underlays", "overlays"].map(|key| table.entries(key).iter().filter_map(read_layer).collect());
+    let [underlays, overlays] = ["underlays", "overlays"]
+        .map(|key| table.entries(key).iter().filter_map(read_layer).collect());
     let shift = table.get("shift").and_then(|shift| shift.pair(-10.0..=10.0)).unwrap_or_default();
     let camera_name = table.text("camera").unwrap_or_else(|| field.key.to_owned());
 
     // The background is scaled to just cover the screen. What is left over on one axis scrolls.
     let screen = size.as_vec2();
-    let plate = background
-        .as_ref()
-        .map_or(screen, |file| (file.size.as_vec2() * (screen / file.size.as_vec2()).max_element()).round());
+    let plate = background.as_ref().map_or(screen, |file| {
+        (file.size.as_vec2() * (screen / file.size.as_vec2()).max_element()).round()
+    });
     if let Some((map, field)) = hotspot_map.as_ref().zip(map_field) {
         let stretch = map.size.as_vec2() / plate;
         if (stretch.x / stretch.y - 1.0).abs() > 0.01 {
@@ -62,8 +62,10 @@ Some(painting.map)
         }
     }
     let cameras = &set?.cameras;
-    let aspect =
-        set?.aspects.get(&camera_name).filter(|aspect| (*aspect * plate.y / plate.x - 1.0).abs() > 0.01 && !is_closeup);
+    let aspect = set?
+        .aspects
+        .get(&camera_name)
+        .filter(|aspect| (*aspect * plate.y / plate.x - 1.0).abs() > 0.01 && !is_closeup);
     if let Some((aspect, file)) = aspect.zip(background.as_ref()) {
         let (path, size) = (&file.path, file.size);
         let shape = format!(
@@ -99,16 +101,23 @@ Some(painting.map)
 
 fn read_layer(field: &Field) -> Option<Layer> {
     let table = field.table();
-    let (prop, state) = (table.text("prop").unwrap_or_else(|| field.key.to_owned()), table.text("state"));
+    let (prop, state) =
+        (table.text("prop").unwrap_or_else(|| field.key.to_owned()), table.text("state"));
     let layer = read_art(field, &table, prop, state);
     if ["image", "frames", "video"].iter().all(|key| table.get(key).is_none()) && field.is_table() {
-        return field.fail(format!("`{}` has no picture; give it `image`, `frames` or `video`", field.key));
+        return field
+            .fail(format!("`{}` has no picture; give it `image`, `frames` or `video`", field.key));
     }
     layer
 }
 
 /// The keys that a layer and a prop's state share. Gives none where there is no picture.
-pub fn read_art(field: &Field, table: &Table, prop: String, state: Option<String>) -> Option<Layer> {
+pub fn read_art(
+    field: &Field,
+    table: &Table,
+    prop: String,
+    state: Option<String>,
+) -> Option<Layer> {
     let at = table.get("at").and_then(|at| at.pair(-1e5..=1e5)).unwrap_or_default();
     let parallax = table.number("parallax", 0.0..=10.0).unwrap_or(1.0);
     let per_second = table.number("fps", 0.01..=60.0).unwrap_or(12.0);
@@ -142,9 +151,15 @@ pub fn locate_hotspots(shot: &mut Shot, hotspots: &BTreeMap<String, Hotspot>) {
         let leaves = &leaves[&hotspot.color];
         let middle = leaves.iter().map(|&(center, area)| center * area).sum::<Vec2>()
             / leaves.iter().map(|leaf| leaf.1).sum::<f32>();
-        let nearest = leaves.iter().map(|leaf| leaf.0).min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
-        let pixel =
-            nearest.map(|nearest| if map.get(middle.as_uvec2()) == Some(hotspot.color) { middle } else { nearest });
-        shot.hotspot_pixels.extend(pixel.map(|pixel| (name.clone(), pixel * shot.camera.plate / map.size.as_vec2())));
+        let nearest = leaves
+            .iter()
+            .map(|leaf| leaf.0)
+            .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+        let pixel = nearest.map(|nearest| {
+            if map.get(middle.as_uvec2()) == Some(hotspot.color) { middle } else { nearest }
+        });
+        shot.hotspot_pixels.extend(
+            pixel.map(|pixel| (name.clone(), pixel * shot.camera.plate / map.size.as_vec2())),
+        );
     }
 }

@@ -27,7 +27,8 @@ pub enum EarlierSave {
 
 /// Where a game's saves are kept on this platform.
 pub fn usual_folder(game_id: &str) -> Result<PathBuf, String> {
-    let base = directories::BaseDirs::new().ok_or("there is no home folder to keep saves in; set HOME")?;
+    let base =
+        directories::BaseDirs::new().ok_or("there is no home folder to keep saves in; set HOME")?;
     Ok(base.data_dir().join("footlight").join(game_id).join("saves"))
 }
 
@@ -37,10 +38,11 @@ pub fn read_file(path: &Path) -> Result<Save, String> {
 
 impl Store {
     fn path(&self, slot: &str) -> Result<PathBuf, String> {
-        let is_plain = !slot.is_empty() && slot.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-        is_plain
-            .then(|| self.folder.join(format!("{slot}.json")))
-            .ok_or_else(|| format!("`{slot}` is no name for a slot; use letters, digits, `-` and `_`"))
+        let is_plain = !slot.is_empty()
+            && slot.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+        is_plain.then(|| self.folder.join(format!("{slot}.json"))).ok_or_else(|| {
+            format!("`{slot}` is no name for a slot; use letters, digits, `-` and `_`")
+        })
     }
 
     pub fn read(&self, slot: &str) -> Result<Save, String> {
@@ -49,7 +51,12 @@ impl Store {
     }
 
     /// `earlier` is asked about the slot's save only if that is of another edition than the new one.
-    pub fn write(&self, slot: &str, save: &Save, earlier: impl FnOnce(&Save) -> EarlierSave) -> Result<(), String> {
+    pub fn write(
+        &self,
+        slot: &str,
+        save: &Save,
+        earlier: impl FnOnce(&Save) -> EarlierSave,
+    ) -> Result<(), String> {
         let (path, text) = (self.path(slot)?, save.to_text());
         if text.len() as u64 > files::MAX_TEXT_BYTES {
             return Err(format!("it would pass the limit of {} MB", files::MAX_TEXT_BYTES >> 20));
@@ -72,31 +79,42 @@ impl Store {
 
     /// The names of the slots in use, in the order of the alphabet.
     pub fn slots(&self) -> Vec<String> {
-        let slot = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned());
+        let slot = |entry: std::fs::DirEntry| {
+            Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned())
+        };
         let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
         // Hidden files are not slots. macOS leaves one beside each file that it copies to a foreign disk.
-        let mut slots: Vec<_> = entries.filter_map(slot).filter(|name| !name.starts_with('.')).collect();
+        let mut slots: Vec<_> =
+            entries.filter_map(slot).filter(|name| !name.starts_with('.')).collect();
         slots.sort();
         slots
     }
 
     /// When a slot was saved, by its own word: copying a folder changes the times of its files. Those only
     /// part two saves of the same moment.
-    fn age(&self, slot: &str, save: Option<&Save>) -> (Option<jiff::Timestamp>, Option<SystemTime>) {
+    fn age(
+        &self,
+        slot: &str,
+        save: Option<&Save>,
+    ) -> (Option<jiff::Timestamp>, Option<SystemTime>) {
         let saved_at = save.and_then(|save| save.saved_at.as_ref()?.parse().ok());
         (saved_at, self.path(slot).ok().and_then(|path| path.metadata().ok()?.modified().ok()))
     }
 
     /// Each slot in use, with its save if that can be read.
     pub fn newest_first(&self) -> Vec<(String, Option<Save>)> {
-        let mut slots: Vec<_> = self.slots().into_iter().map(|slot| (slot.clone(), self.read(&slot).ok())).collect();
+        let mut slots: Vec<_> =
+            self.slots().into_iter().map(|slot| (slot.clone(), self.read(&slot).ok())).collect();
         slots.sort_by_cached_key(|(slot, save)| std::cmp::Reverse(self.age(slot, save.as_ref())));
         slots
     }
 
     /// Every save that can be read, with its slot.
     pub fn readable(&self) -> Vec<(String, Save)> {
-        self.slots().into_iter().filter_map(|slot| Some((slot.clone(), self.read(&slot).ok()?))).collect()
+        self.slots()
+            .into_iter()
+            .filter_map(|slot| Some((slot.clone(), self.read(&slot).ok()?)))
+            .collect()
     }
 
     /// An unused autosave slot, else the oldest.
@@ -122,8 +140,10 @@ mod tests {
                     "story": {{"player": "a", "scene": "a", "shot": "a"}}}}"#
             );
             std::fs::write(store.path(slot).unwrap(), text).unwrap();
-            let file = std::fs::File::options().write(true).open(store.path(slot).unwrap()).unwrap();
-            file.set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(9 - second)).unwrap();
+            let file =
+                std::fs::File::options().write(true).open(store.path(slot).unwrap()).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(9 - second))
+                .unwrap();
             slot
         };
         assert_eq!([1, 2, 3, 4, 5].map(save), ["auto-1", "auto-2", "auto-3", "auto-1", "auto-2"]);

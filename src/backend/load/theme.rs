@@ -19,13 +19,15 @@ pub fn read(reader: &Reader) -> Theme {
     let mut theme = Theme::default();
     let Some(document) = reader.parse_if_there("theme.toml") else { return theme };
     let table = reader.root(&document).table();
-    let [fonts, colors, panels, cursors, title] =
-        ["fonts", "colors", "panels", "cursors", "title"].map(|key| table.get(key).map(|field| field.table()));
+    let [fonts, colors, panels, cursors, title] = ["fonts", "colors", "panels", "cursors", "title"]
+        .map(|key| table.get(key).map(|field| field.table()));
     if let Some(table) = fonts {
         read_fonts(&table, &mut theme.fonts);
     }
     if let Some(table) = colors {
-        for (key, color) in [("text", &mut theme.text), ("accent", &mut theme.accent), ("panel", &mut theme.panel)] {
+        for (key, color) in
+            [("text", &mut theme.text), ("accent", &mut theme.accent), ("panel", &mut theme.panel)]
+        {
             *color = table.get(key).and_then(|field| field.rgb()).unwrap_or(*color);
         }
     }
@@ -47,10 +49,13 @@ pub fn read(reader: &Reader) -> Theme {
             let file = table.map_or(Some(field), |table| table.need("image"))?.image()?;
             Some((file.clone(), point.unwrap_or(file.size.as_vec2() / 2.0)))
         };
-        theme.cursors.extend(CURSORS.into_iter().filter_map(|(key, kind)| Some((kind, cursor(table.get(key)?)?))));
+        theme.cursors.extend(
+            CURSORS.into_iter().filter_map(|(key, kind)| Some((kind, cursor(table.get(key)?)?))),
+        );
     }
     if let Some(table) = title {
-        [theme.title_background, theme.title_logo] = ["background", "logo"].map(|key| table.get(key)?.image());
+        [theme.title_background, theme.title_logo] =
+            ["background", "logo"].map(|key| table.get(key)?.image());
         theme.title_music = table.get("music").and_then(|music| music.path());
     }
     theme
@@ -59,7 +64,11 @@ pub fn read(reader: &Reader) -> Theme {
 fn read_fonts(table: &Table, fonts: &mut Fonts) {
     let font = |field: Field| field.reader.open(&field.path()?, fonts::read);
     let text = table.get("text").and_then(font);
-    for (key, slot) in [("speech", &mut fonts.speech), ("title", &mut fonts.title), ("notebook", &mut fonts.notebook)] {
+    for (key, slot) in [
+        ("speech", &mut fonts.speech),
+        ("title", &mut fonts.title),
+        ("notebook", &mut fonts.notebook),
+    ] {
         *slot = table.get(key).and_then(font).or(text.clone()).unwrap_or(slot.clone());
     }
     fonts.text = text.clone().unwrap_or(fonts.text.clone());
@@ -71,8 +80,14 @@ pub fn read_credits(reader: &Reader) -> Vec<Credit> {
     let Some(document) = reader.parse_if_there("credits.toml") else { return Vec::new() };
     let section = |field: &Field| {
         let table = field.table();
-        let heading = table.get("heading").and_then(|heading| heading.phrase(None, "A heading in the credits"));
-        let lines = table.list("lines").iter().filter_map(|line| line.phrase(None, "A line in the credits")).collect();
+        let heading = table
+            .get("heading")
+            .and_then(|heading| heading.phrase(None, "A heading in the credits"));
+        let lines = table
+            .list("lines")
+            .iter()
+            .filter_map(|line| line.phrase(None, "A line in the credits"))
+            .collect();
         Credit { heading: heading.unwrap_or_default(), lines }
     };
     reader.root(&document).table().list("sections").iter().map(section).collect()

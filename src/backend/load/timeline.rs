@@ -16,16 +16,17 @@ const LONGEST: f32 = 3600.0;
 pub fn read(field: &Field, content: &Content, lead: u32, cutscene: &mut Cutscene) {
     let table = field.table();
     let mut blocks = Vec::new();
-    for (track, field) in
-        TRACKS.into_iter().flat_map(|track| table.list(track).into_iter().map(move |field| (track, field)))
+    for (track, field) in TRACKS
+        .into_iter()
+        .flat_map(|track| table.list(track).into_iter().map(move |field| (track, field)))
     {
         let table = field.table();
-        let [at, length] = ["at", "length"].map(|key| table.number(key, 0.0..=LONGEST).unwrap_or(0.0));
-        let ease = table.get("ease").and_then(|ease| ease.choice("ease", &EASES)).unwrap_or(if track == "camera" {
-            Ease::InOut
-        } else {
-            Ease::Linear
-        });
+        let [at, length] =
+            ["at", "length"].map(|key| table.number(key, 0.0..=LONGEST).unwrap_or(0.0));
+        let ease = table
+            .get("ease")
+            .and_then(|ease| ease.choice("ease", &EASES))
+            .unwrap_or(if track == "camera" { Ease::InOut } else { Ease::Linear });
         match read_action(track, &field, &table, content, cutscene) {
             Some(action) => blocks.push((at, at + length, ease, action, field)),
             None => table.ignore_rest(),
@@ -47,9 +48,13 @@ pub fn read(field: &Field, content: &Content, lead: u32, cutscene: &mut Cutscene
             ));
         }
         // A cut at the very start is there as the picture fades in.
-        let is_opening_cut = end == 0.0 && span.start == lead && matches!(action, Action::Camera { .. });
-        let block_span =
-            if is_opening_cut { cutscene.kind.fade..cutscene.kind.fade } else { tick(start)..tick(end.min(length)) };
+        let is_opening_cut =
+            end == 0.0 && span.start == lead && matches!(action, Action::Camera { .. });
+        let block_span = if is_opening_cut {
+            cutscene.kind.fade..cutscene.kind.fade
+        } else {
+            tick(start)..tick(end.min(length))
+        };
         cutscene.blocks.push(Block { span: block_span, until: span.end, ease, action });
     }
 }
@@ -59,7 +64,9 @@ fn bound_span(field: &Field, cutscene: &Cutscene) -> Option<std::ops::Range<u32>
     let lines = &cutscene.lines;
     let index = |line: &Field| match line.json().as_u64() {
         Some(number) if (1..=lines.len() as u64).contains(&number) => Some(number as usize - 1),
-        Some(number) => line.fail(format!("there is no line {number}; this cutscene has {}", lines.len())),
+        Some(number) => {
+            line.fail(format!("there is no line {number}; this cutscene has {}", lines.len()))
+        }
         None => line
             .name_in("line", lines.iter().map(|line| &line.id))
             .and_then(|id| lines.iter().position(|line| line.id == id)),
@@ -72,11 +79,20 @@ fn bound_span(field: &Field, cutscene: &Cutscene) -> Option<std::ops::Range<u32>
 }
 
 pub fn page_number(field: &Field, book: &Book) -> Option<usize> {
-    let name = field.name_in("page", book.pages.iter().map(|page| &page.name).filter(|name| !name.is_empty()))?;
+    let name = field.name_in(
+        "page",
+        book.pages.iter().map(|page| &page.name).filter(|name| !name.is_empty()),
+    )?;
     book.pages.iter().position(|page| page.name == name)
 }
 
-fn read_action(track: &str, field: &Field, table: &Table, content: &Content, cutscene: &Cutscene) -> Option<Action> {
+fn read_action(
+    track: &str,
+    field: &Field,
+    table: &Table,
+    content: &Content,
+    cutscene: &Cutscene,
+) -> Option<Action> {
     let named = |field: Field, kind| field.checked(|name| in_some_scene(content, kind, name));
     let on_own_stage = |action| {
         if cutscene.kind.stops_play {
@@ -94,11 +110,16 @@ fn read_action(track: &str, field: &Field, table: &Table, content: &Content, cut
         "actors" => {
             let actor = table.need("actor")?.name_in("actor", content.cast.keys())?;
             match ["walk", "face", "clip"].map(|key| table.get(key)) {
-                [Some(to), None, None] => on_own_stage(Action::Walk { actor, to: named(to, "place")? }),
-                [None, Some(to), None] => on_own_stage(Action::Face { actor, to: named(to, "place")? }),
-                [None, None, Some(clip)] => {
-                    Some(Action::Clip { clip: clip.checked(|clip| content.cast[&actor].check_clip(clip))?, actor })
+                [Some(to), None, None] => {
+                    on_own_stage(Action::Walk { actor, to: named(to, "place")? })
                 }
+                [None, Some(to), None] => {
+                    on_own_stage(Action::Face { actor, to: named(to, "place")? })
+                }
+                [None, None, Some(clip)] => Some(Action::Clip {
+                    clip: clip.checked(|clip| content.cast[&actor].check_clip(clip))?,
+                    actor,
+                }),
                 _ => field.fail("give this block one of `walk`, `face` and `clip`"),
             }
         }
@@ -111,7 +132,9 @@ fn read_action(track: &str, field: &Field, table: &Table, content: &Content, cut
             let book = cutscene.book.as_ref()?;
             on_own_stage(match ["open", "turn_to", "page"].map(|key| table.get(key)) {
                 [Some(open), None, None] => Action::OpenBook(open.flag()?),
-                [None, Some(page), None] => Action::TurnTo { spread: page_number(&page, book)? / 2 },
+                [None, Some(page), None] => {
+                    Action::TurnTo { spread: page_number(&page, book)? / 2 }
+                }
                 [None, None, Some(page)] => {
                     let (page, name) = (page_number(&page, book)?, table.need("layer")?.text()?);
                     let names = || book.pages[page].layers.iter().map(|layer| &layer.name);
@@ -120,7 +143,10 @@ fn read_action(track: &str, field: &Field, table: &Table, content: &Content, cut
                         .or_else(|| field.fail(unknown("layer", &name, names())))?;
                     Action::Reveal { page, layer, to: table.number("to", 0.0..=1.0).unwrap_or(1.0) }
                 }
-                _ => return field.fail("give this block one of `open`, `turn_to`, and `page` with `layer`"),
+                _ => {
+                    return field
+                        .fail("give this block one of `open`, `turn_to`, and `page` with `layer`");
+                }
             })
         }
     }

@@ -20,14 +20,18 @@ pub fn read(
     let (mut voices, mut fresh) = (BTreeMap::new(), Vec::new());
     for path in &reader.files {
         let name = path.strip_prefix(&folder).and_then(|name| name.rsplit_once('.'));
-        let Some((id, _)) = name.filter(|(_, kind)| ["ogg", "wav", "flac", "mp3"].contains(kind)) else { continue };
+        let Some((id, _)) = name.filter(|(_, kind)| ["ogg", "wav", "flac", "mp3"].contains(kind))
+        else {
+            continue;
+        };
         let known = known(id, path);
         fresh.extend(known.is_none().then_some(path));
         voices.insert(path, (id, known));
     }
     let root = &reader.folder;
     let measure = |path: &&String| {
-        loudness(&root.join(path)).map_err(|cause| format!("this sound cannot be read ({cause}); export it again"))
+        loudness(&root.join(path))
+            .map_err(|cause| format!("this sound cannot be read ({cause}); export it again"))
     };
     let mut measured = on_all_cores(&fresh, measure).into_iter();
     let voice = |(path, (id, known)): (&String, (&str, Option<Arc<Voice>>))| {
@@ -45,9 +49,13 @@ fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) ->
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         let shares = items.chunks(items.len().div_ceil(cores).max(1));
-        let threads: Vec<_> = shares.map(|share| scope.spawn(|| share.iter().map(&work).collect::<Vec<_>>())).collect();
+        let threads: Vec<_> = shares
+            .map(|share| scope.spawn(|| share.iter().map(&work).collect::<Vec<_>>()))
+            .collect();
         let results = threads.into_iter().map(|thread| thread.join());
-        results.flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        results
+            .flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     })
 }
 

@@ -44,8 +44,11 @@ pub fn use_library(folder: PathBuf) {
 pub fn start() -> Result<(), String> {
     let text = |path: &Path| CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
     let program = text(&std::env::current_exe().unwrap_or_default());
-    let remedy =
-        if LIBRARY.get().is_some() { "unpack the game again" } else { "reinstall it and build Footlight again" };
+    let remedy = if LIBRARY.get().is_some() {
+        "unpack the game again"
+    } else {
+        "reinstall it and build Footlight again"
+    };
     // SAFETY: each structure is filled by CPython's own initialiser before it is read, and the calls are
     // in the order that the "Python Initialization Configuration" chapter of its manual gives.
     unsafe {
@@ -56,7 +59,11 @@ pub fn start() -> Result<(), String> {
             if ffi::PyStatus_Exception(status) == 0 {
                 return Ok(());
             }
-            let cause = if status.err_msg.is_null() { c"no cause given" } else { CStr::from_ptr(status.err_msg) };
+            let cause = if status.err_msg.is_null() {
+                c"no cause given"
+            } else {
+                CStr::from_ptr(status.err_msg)
+            };
             Err(format!("Python could not start ({}); {remedy}", cause.to_string_lossy()))
         };
         let mut early = MaybeUninit::<ffi::PyPreConfig>::zeroed();
@@ -69,10 +76,21 @@ pub fn start() -> Result<(), String> {
         ffi::PyConfig_InitIsolatedConfig(config);
         ((*config).use_hash_seed, (*config).hash_seed, (*config).write_bytecode) = (1, 0, 0);
         // Left to search the PATH for `python3`, it could take the standard library of another Python.
-        check(ffi::PyConfig_SetBytesString(config, &raw mut (*config).program_name, program.as_ptr()))?;
+        check(ffi::PyConfig_SetBytesString(
+            config,
+            &raw mut (*config).program_name,
+            program.as_ptr(),
+        ))?;
         if let Some(library) = LIBRARY.get() {
-            check(ffi::PyConfig_SetBytesString(config, &raw mut (*config).home, text(library).as_ptr()))?;
-            check(ffi::PyWideStringList_Append(&raw mut (*config).module_search_paths, (*config).home))?;
+            check(ffi::PyConfig_SetBytesString(
+                config,
+                &raw mut (*config).home,
+                text(library).as_ptr(),
+            ))?;
+            check(ffi::PyWideStringList_Append(
+                &raw mut (*config).module_search_paths,
+                (*config).home,
+            ))?;
             (*config).module_search_paths_set = 1;
         }
         let status = ffi::Py_InitializeFromConfig(config);
@@ -111,7 +129,8 @@ pub fn afresh<T>(
 ) -> PyResult<T> {
     let (globals, modules) = (PyDict::new(py), py.import("sys")?.getattr("modules")?);
     globals.set_item("modules", &modules)?;
-    let folders: Vec<_> = roots.iter().map(|root| format!("{root}{}", std::path::MAIN_SEPARATOR)).collect();
+    let folders: Vec<_> =
+        roots.iter().map(|root| format!("{root}{}", std::path::MAIN_SEPARATOR)).collect();
     globals.set_item("roots", folders)?;
     let earlier = py.eval(SET_ASIDE, Some(&globals), None)?;
     let outcome = load();

@@ -34,11 +34,17 @@ impl Desk {
     fn __call__(&self, request: &str) -> String {
         let parsed = serde_json::from_str::<Request>(request).map_err(|error| {
             let cause = error.to_string();
-            format!("an argument is of the wrong type ({})", cause.split(" at line").next().unwrap_or_default())
+            format!(
+                "an argument is of the wrong type ({})",
+                cause.split(" at line").next().unwrap_or_default()
+            )
         });
         let answer = match self.lock().as_mut() {
             Some(access) => parsed.and_then(|request| access.serve(request)),
-            None => Err("no game is running yet; do this inside a handler, or in `when=lambda: ...`".to_owned()),
+            None => {
+                Err("no game is running yet; do this inside a handler, or in `when=lambda: ...`"
+                    .to_owned())
+            }
         };
         json!(answer).to_string()
     }
@@ -47,8 +53,10 @@ impl Desk {
 /// Calls a function of one of the package's modules that the authors' tools use, such as `_survey.py`.
 pub fn call(module: &str, function: &str, argument: &str) -> Result<String, String> {
     interpreter::start()?;
-    Python::attach(|py| interpreter::import(py, module)?.call_method1(function, (argument,))?.extract())
-        .map_err(|error: PyErr| error.to_string())
+    Python::attach(|py| {
+        interpreter::import(py, module)?.call_method1(function, (argument,))?.extract()
+    })
+    .map_err(|error: PyErr| error.to_string())
 }
 
 pub struct PythonHost {
@@ -78,18 +86,26 @@ impl PythonHost {
             roots.insert(root.clone());
             Vec::from_iter(roots.iter().cloned())
         };
-        let order = json!({ "root": root, "roots": roots, "scripts": scripts, "tables": content.data }).to_string();
-        let failed = |error: PyErr| Vec::from(Problem::new(format!("Python could not load the scripts: {error}")));
+        let order =
+            json!({ "root": root, "roots": roots, "scripts": scripts, "tables": content.data })
+                .to_string();
+        let failed = |error: PyErr| {
+            Vec::from(Problem::new(format!("Python could not load the scripts: {error}")))
+        };
         Python::attach(|py| {
             let load = || {
                 let (host, declared) = Self::start(py, &order).map_err(failed)?;
-                let declared: Result<Registry, Vec<Problem>> = serde_json::from_str(&declared).map_err(|error| {
-                    Problem::new(format!("the scripts declare something of the wrong type: {error}"))
-                })?;
+                let declared: Result<Registry, Vec<Problem>> = serde_json::from_str(&declared)
+                    .map_err(|error| {
+                        Problem::new(format!(
+                            "the scripts declare something of the wrong type: {error}"
+                        ))
+                    })?;
                 Ok((host, declared?))
             };
-            let keeps =
-                |outcome: &Result<(Self, Registry), _>| outcome.as_ref().is_ok_and(|(_, registry)| accepts(registry));
+            let keeps = |outcome: &Result<(Self, Registry), _>| {
+                outcome.as_ref().is_ok_and(|(_, registry)| accepts(registry))
+            };
             interpreter::afresh(py, &roots, load, keeps).map_err(failed)?
         })
     }
@@ -109,8 +125,15 @@ impl ScriptHost for PythonHost {
             let reply = self.driver.bind(py).call_method1("run", (json!(command).to_string(),));
             reply.and_then(|reply| reply.extract::<String>()).map_err(|error| error.to_string())
         });
-        let reply = reply.and_then(|reply| serde_json::from_str(&reply).map_err(|error| error.to_string()));
-        let access = self.desk.lock().take().expect("only this function takes the story off the desk");
-        (reply.unwrap_or_else(|cause| Reply::Failed(Problem::new(format!("a script failed: {cause}")))), access)
+        let reply =
+            reply.and_then(|reply| serde_json::from_str(&reply).map_err(|error| error.to_string()));
+        let access =
+            self.desk.lock().take().expect("only this function takes the story off the desk");
+        (
+            reply.unwrap_or_else(|cause| {
+                Reply::Failed(Problem::new(format!("a script failed: {cause}")))
+            }),
+            access,
+        )
     }
 }

@@ -71,11 +71,13 @@ impl ActorPass {
     pub fn new(gpu: &Gpu) -> Self {
         let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
         let depth = Some(depth_test(wgpu::CompareFunction::Greater, true));
-        let unseen = Recipe { depth, writes_color: false, ..Recipe::new(&module, &groups, &POSITIONS) };
+        let unseen =
+            Recipe { depth, writes_color: false, ..Recipe::new(&module, &groups, &POSITIONS) };
         Self {
             module: shader!(gpu, "world", "actor"),
             pipelines: BTreeMap::new(),
-            occluders: [SAMPLES, 1].map(|samples| Recipe { samples, ..unseen.clone() }.build(gpu, "nothing")),
+            occluders: [SAMPLES, 1]
+                .map(|samples| Recipe { samples, ..unseen.clone() }.build(gpu, "nothing")),
             lights: 0,
             light_maps: LightMapPass::new(gpu),
             meshes: Meshes::default(),
@@ -96,14 +98,19 @@ impl ActorPass {
         self.spare.append(&mut self.patches);
         let (view, camera) = (&backdrop.view, &backdrop.view.camera);
         self.lights = self.lights.max(view.lights.len());
-        let (places, figures): (Vec<_>, Vec<_>) =
-            figures.iter().filter_map(|both| Some((screen_bounds(camera, both.0.points(), 1.0)?, both))).unzip();
+        let (places, figures): (Vec<_>, Vec<_>) = figures
+            .iter()
+            .filter_map(|both| Some((screen_bounds(camera, both.0.points(), 1.0)?, both)))
+            .unzip();
         let light_maps = self.light_maps.draw(gpu, encoder, backdrop, &figures);
         for (area, mut members) in clusters(&places) {
             let patch = self.take_patch(gpu, area, is_rough);
-            let (scale, shift) =
-                (camera.plate / patch.place.size(), (camera.plate - 2.0 * patch.place.center()) / patch.place.size());
-            let crop = Mat4::from_translation(Vec3::new(shift.x, -shift.y, 0.0)) * Mat4::from_scale(scale.extend(1.0));
+            let (scale, shift) = (
+                camera.plate / patch.place.size(),
+                (camera.plate - 2.0 * patch.place.center()) / patch.place.size(),
+            );
+            let crop = Mat4::from_translation(Vec3::new(shift.x, -shift.y, 0.0))
+                * Mat4::from_scale(scale.extend(1.0));
             let targets = Targets::new(
                 &patch.samples.as_ref().unwrap_or(&patch.sheet.texture).view,
                 Some(wgpu::Color::TRANSPARENT),
@@ -120,7 +127,8 @@ impl ActorPass {
             pass.set_bind_group(0, &gpu.uniform("world", &world), &[]);
             pass.set_pipeline(&self.occluders[usize::from(is_rough)]);
             for posed in members.iter().map(|&member| &figures[member].0) {
-                let blockers = posed.beam(camera.eye()).blockers(&backdrop.triangles, posed.radius / 50.0);
+                let blockers =
+                    posed.beam(camera.eye()).blockers(&backdrop.triangles, posed.radius / 50.0);
                 draw_triangles(gpu, &mut pass, &blockers);
             }
             let depth = |member: &usize| figures[*member].0.center.dot(camera.forward());
@@ -138,9 +146,17 @@ impl ActorPass {
         self.spare.drain(..self.spare.len().saturating_sub(SPARE_PATCHES));
     }
 
-    fn draw_parts(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass, posed: &Posed, is_solid: bool, is_rough: bool) {
+    fn draw_parts(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        posed: &Posed,
+        is_solid: bool,
+        is_rough: bool,
+    ) {
         let model = &posed.figure.model.0;
-        let (mesh, is_fine) = (self.meshes.get(gpu, model), model.triangle_count() >= FINE_TRIANGLES);
+        let (mesh, is_fine) =
+            (self.meshes.get(gpu, model), model.triangle_count() >= FINE_TRIANGLES);
         for posed_part in &posed.parts {
             let (part, looks) = (posed_part.part, &mesh.parts[posed_part.index]);
             let material = &model.materials[part.material];
@@ -158,10 +174,12 @@ impl ActorPass {
                 pass.set_pipeline(self.pipelines.entry(kind).or_insert_with(build));
                 pass.set_bind_group(2, &mesh.materials[part.material][0], &[]);
                 pass.set_bind_group(3, &mesh.materials[part.material][1], &[]);
-                let surface = gpu.buffer("posed vertices", &posed_part.surface, wgpu::BufferUsages::VERTEX);
+                let surface =
+                    gpu.buffer("posed vertices", &posed_part.surface, wgpu::BufferUsages::VERTEX);
                 pass.set_vertex_buffer(0, surface.slice(..));
                 pass.set_vertex_buffer(1, looks.slice(..));
-                let indices = gpu.buffer("seen triangles", &posed_part.seen, wgpu::BufferUsages::INDEX);
+                let indices =
+                    gpu.buffer("seen triangles", &posed_part.seen, wgpu::BufferUsages::INDEX);
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..3 * posed_part.seen.len() as u32, 0, 0..1);
             }
@@ -209,7 +227,9 @@ fn build(
         depth: Some(depth_test(wgpu::CompareFunction::GreaterEqual, true)),
         samples: if kind.is_rough { 1 } else { SAMPLES },
         blend: (!kind.is_solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        cull: kind.is_mirrored.map(|is_mirrored| if is_mirrored { wgpu::Face::Front } else { wgpu::Face::Back }),
+        cull: kind
+            .is_mirrored
+            .map(|is_mirrored| if is_mirrored { wgpu::Face::Front } else { wgpu::Face::Back }),
         vertex: Some(if kind.is_fine { "fine_vertex" } else { "coarse_vertex" }),
         constants: &constants,
         ..Recipe::new(module, &groups, &ATTRIBUTES)

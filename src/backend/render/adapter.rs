@@ -8,9 +8,13 @@ use wgpu::{Backends, DeviceType, Instance, InstanceDescriptor};
 /// way to a GPU, as they are on an old laptop. `WGPU_BACKEND` overrides that.
 pub fn instance(describe: impl Fn() -> InstanceDescriptor) -> Instance {
     if Backends::from_env().is_none() {
-        let instance = Instance::new(InstanceDescriptor { backends: Backends::PRIMARY, ..describe() });
+        let instance =
+            Instance::new(InstanceDescriptor { backends: Backends::PRIMARY, ..describe() });
         let adapters = pollster::block_on(instance.enumerate_adapters(Backends::PRIMARY));
-        if adapters.iter().any(|adapter| adapter.get_info().device_type != DeviceType::Cpu || !may_have_gpu()) {
+        if adapters
+            .iter()
+            .any(|adapter| adapter.get_info().device_type != DeviceType::Cpu || !may_have_gpu())
+        {
             return instance;
         }
     }
@@ -18,5 +22,6 @@ pub fn instance(describe: impl Fn() -> InstanceDescriptor) -> Instance {
 }
 
 fn may_have_gpu() -> bool {
-    !cfg!(target_os = "linux") || ["/dev/dri", "/dev/dxg", "/dev/nvidiactl"].iter().any(|node| Path::new(node).exists())
+    !cfg!(target_os = "linux")
+        || ["/dev/dri", "/dev/dxg", "/dev/nvidiactl"].iter().any(|node| Path::new(node).exists())
 }

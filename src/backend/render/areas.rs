@@ -6,9 +6,15 @@ use crate::geometry::camera::Camera;
 use crate::geometry::rect::Rect;
 
 /// The whole pixels of the plate that a shape with these corners can touch.
-pub fn screen_bounds(camera: &Camera, points: impl Iterator<Item = Vec3>, margin: f32) -> Option<Rect> {
+pub fn screen_bounds(
+    camera: &Camera,
+    points: impl Iterator<Item = Vec3>,
+    margin: f32,
+) -> Option<Rect> {
     let (plate, mut reaches_behind) = (Rect::sized(camera.plate), false);
-    let pixels = points.map(|point| camera.project(point)).inspect(|pixel| reaches_behind |= pixel.is_none());
+    let pixels = points
+        .map(|point| camera.project(point))
+        .inspect(|pixel| reaches_behind |= pixel.is_none());
     let around = Rect::around(pixels.flatten())?;
     if reaches_behind { Some(plate) } else { around.grown(margin).intersection(plate) }
 }
@@ -18,7 +24,9 @@ pub fn clusters(places: &[Rect]) -> Vec<(Rect, Vec<usize>)> {
     let mut clusters: Vec<(Rect, Vec<usize>)> = Vec::new();
     for (index, &place) in places.iter().enumerate() {
         let (mut area, mut members) = (place, vec![index]);
-        while let Some(found) = clusters.iter().position(|(other, _)| other.intersection(area).is_some()) {
+        while let Some(found) =
+            clusters.iter().position(|(other, _)| other.intersection(area).is_some())
+        {
             let (other, others) = clusters.swap_remove(found);
             area = area.union(other);
             members.extend(others);

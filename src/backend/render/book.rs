@@ -29,9 +29,13 @@ impl BookPass {
         let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
         let attributes = [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..]];
         Self {
-            reveal: Recipe { blend, ..Recipe::new(&shader!(gpu, "cover", "page"), &groups, &[]) }.build(gpu, "reveal"),
-            paint: Recipe { blend, ..Recipe::new(&shader!(gpu, "book"), &groups[..2], &attributes) }
-                .build(gpu, "paint"),
+            reveal: Recipe { blend, ..Recipe::new(&shader!(gpu, "cover", "page"), &groups, &[]) }
+                .build(gpu, "reveal"),
+            paint: Recipe {
+                blend,
+                ..Recipe::new(&shader!(gpu, "book"), &groups[..2], &attributes)
+            }
+            .build(gpu, "paint"),
             pages: Vec::new(),
             nothing: gpu.sampled(&gpu.source("no page", glam::UVec2::ONE, COLOR, 1), &gpu.smooth),
         }
@@ -76,7 +80,8 @@ impl BookPass {
             if !is_fresh {
                 let [r, g, b, a] = view.paper.as_dvec4().to_array();
                 let mut pass =
-                    Targets::new(&page.sheet.texture.view, Some(wgpu::Color { r, g, b, a })).begin(encoder, "page");
+                    Targets::new(&page.sheet.texture.view, Some(wgpu::Color { r, g, b, a }))
+                        .begin(encoder, "page");
                 pass.set_pipeline(&self.reveal);
                 for ([picture, mask], revealed) in page.layers.iter().zip(view.revealed) {
                     pass.set_bind_group(0, picture, &[]);
@@ -88,7 +93,9 @@ impl BookPass {
             self.pages.push(Page { view: view.clone(), ..page });
         }
         // Their pictures are in the layers now.
-        sheets.forget(self.pages.iter().flat_map(|page| page.view.art.layers.iter().flatten().flatten()));
+        sheets.forget(
+            self.pages.iter().flat_map(|page| page.view.art.layers.iter().flatten().flatten()),
+        );
     }
 
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, leaves: &[Leaf]) {
@@ -96,9 +103,16 @@ impl BookPass {
         for leaf in leaves {
             for (index, side) in (0..).zip(&leaf.sides) {
                 let page = self.pages.iter().find(|page| Some(&page.view) == side.as_ref());
-                pass.set_bind_group(index, page.map_or(&self.nothing, |page| &page.sheet.smooth), &[]);
+                pass.set_bind_group(
+                    index,
+                    page.map_or(&self.nothing, |page| &page.sheet.smooth),
+                    &[],
+                );
             }
-            pass.set_vertex_buffer(0, gpu.buffer("leaf", &leaf.corners, wgpu::BufferUsages::VERTEX).slice(..));
+            pass.set_vertex_buffer(
+                0,
+                gpu.buffer("leaf", &leaf.corners, wgpu::BufferUsages::VERTEX).slice(..),
+            );
             pass.draw(0..leaf.corners.len() as u32, 0..1);
         }
     }
@@ -113,14 +127,22 @@ fn flatten(
     list: &[Sprite],
     clear: wgpu::Color,
 ) -> wgpu::BindGroup {
-    let (texture, mut batch) =
-        (gpu.target("page layer", PAGE_SIZE.as_uvec2(), COLOR, 1), Batch::new(PAGE_SIZE.as_uvec2()));
+    let (texture, mut batch) = (
+        gpu.target("page layer", PAGE_SIZE.as_uvec2(), COLOR, 1),
+        Batch::new(PAGE_SIZE.as_uvec2()),
+    );
     for sprite in list {
         if let Some((sheet, corners)) = sheets.resolve(gpu, sprite) {
             batch.add(sheet, corners, sprite.tint);
         }
     }
     let mut pass = Targets::new(&texture.view, Some(clear)).begin(encoder, "page layer");
-    batch.draw(&mut pass, &sprites.blended, &batch.upload(gpu), 0..batch.count(), Rect::sized(PAGE_SIZE));
+    batch.draw(
+        &mut pass,
+        &sprites.blended,
+        &batch.upload(gpu),
+        0..batch.count(),
+        Rect::sized(PAGE_SIZE),
+    );
     gpu.sampled(&texture, &gpu.crisp)
 }

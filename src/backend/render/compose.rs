@@ -14,15 +14,26 @@ use crate::geometry::rect::Rect;
 const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
 
 impl Renderer {
-    pub(super) fn compose(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, damage: &[Rect]) {
+    pub(super) fn compose(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        damage: &[Rect],
+    ) {
         let (gpu, white) = (&self.gpu, &self.sprites.white);
         let backdrop = self.backdrop.as_ref().filter(|_| frame.view.is_some());
         let plate = backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate);
         let plate = frame.framing.rect(Rect::sized(plate));
         let (mut batch, damage) = (Batch::new(frame.size), clusters(damage));
-        let film = frame.underlays.first().filter(|_| backdrop.is_none()).and_then(|sprite| self.sheets.video(sprite));
-        let (screen, underlays) = (Rect::sized(frame.size.as_vec2()), &frame.underlays[usize::from(film.is_some())..]);
-        let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout)) {
+        let film = frame
+            .underlays
+            .first()
+            .filter(|_| backdrop.is_none())
+            .and_then(|sprite| self.sheets.video(sprite));
+        let (screen, underlays) =
+            (Rect::sized(frame.size.as_vec2()), &frame.underlays[usize::from(film.is_some())..]);
+        let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout))
+        {
             Some((Some(file), _)) => Some((self.sheets.file(gpu, &file.path).0, plate)),
             Some((_, blockout)) => blockout.as_ref().map(|sheet| (sheet, plate)),
             None => film.map(|(screening, place, _)| (&screening.sheet, place)),
@@ -35,7 +46,9 @@ impl Renderer {
             // A software rasteriser copies ten times as fast as it draws.
             Some((sheet, place)) if sheet.fills_exactly(place, frame.size) => {
                 let offset = (-place.min).as_uvec2();
-                damage.iter().for_each(|(area, _)| copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area));
+                damage.iter().for_each(|(area, _)| {
+                    copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area)
+                });
             }
             Some((sheet, place)) => batch.add(sheet, place.corners(), Vec4::ONE),
             None => {}
@@ -56,22 +69,34 @@ impl Renderer {
             batch.add(revealed, plate.corners(), Vec4::ONE);
         }
         for patch in self.actors.patches.iter().filter(|_| backdrop.is_some()) {
-            batch.add_part(&patch.sheet, frame.framing.rect(patch.place), frame.framing.rect(patch.area));
+            batch.add_part(
+                &patch.sheet,
+                frame.framing.rect(patch.place),
+                frame.framing.rect(patch.area),
+            );
         }
         add(&mut batch, &frame.overlays);
         if let Some(backdrop) = revealing {
             let line = |[from, to]: [Vec3; 2]| {
-                let project = |point| Some(frame.framing.point(backdrop.view.camera.project(point)?));
+                let project =
+                    |point| Some(frame.framing.point(backdrop.view.camera.project(point)?));
                 Some(Sprite::line(project(from)?, project(to)?, 1.0, VOLUME_EDGE))
             };
             add(
                 &mut batch,
-                &self.shadows.volumes.iter().flat_map(|volume| volume.outline()).filter_map(line).collect::<Vec<_>>(),
+                &self
+                    .shadows
+                    .volumes
+                    .iter()
+                    .flat_map(|volume| volume.outline())
+                    .filter_map(line)
+                    .collect::<Vec<_>>(),
             );
         }
         let under_book = batch.count();
         add(&mut batch, &frame.interface);
-        self.book = (!frame.book.is_empty()).then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
+        self.book = (!frame.book.is_empty())
+            .then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
         if let Some(book) = &mut self.book {
             book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.book);
         }
@@ -87,7 +112,13 @@ impl Renderer {
             }
             batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
             self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.book));
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, under_book..batch.count(), area);
+            batch.draw(
+                &mut pass,
+                &self.sprites.blended,
+                &vertices,
+                under_book..batch.count(),
+                area,
+            );
         }
     }
 }

@@ -40,8 +40,10 @@ impl Desk {
 
     fn decoded(&self, path: &str) -> Result<Decoded, String> {
         // The thread that waits for this picture would otherwise wait for ever.
-        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| (self.decode)(path)));
-        let image = attempt.unwrap_or_else(|_| Err("this picture broke the decoder; export it again".into()))?;
+        let attempt =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| (self.decode)(path)));
+        let image = attempt
+            .unwrap_or_else(|_| Err("this picture broke the decoder; export it again".into()))?;
         Ok(Decoded { ambient: Ambient::of(&image), levels: levels_of(image) })
     }
 
@@ -71,23 +73,34 @@ impl Decoding {
         let orders = &mut *self.0.orders();
         orders.done.retain(|path, _| paths.contains(path));
         orders.current.take_if(|path| !paths.contains(path));
-        let is_new = |path: &&Arc<str>| !orders.done.contains_key(*path) && orders.current.as_ref() != Some(path);
+        let is_new = |path: &&Arc<str>| {
+            !orders.done.contains_key(*path) && orders.current.as_ref() != Some(path)
+        };
         orders.waiting = paths.iter().filter(is_new).cloned().collect();
         if !orders.has_thread && !orders.waiting.is_empty() {
             let desk = self.0.clone();
-            orders.has_thread = std::thread::Builder::new().name("pictures".into()).spawn(move || desk.work()).is_ok();
+            orders.has_thread = std::thread::Builder::new()
+                .name("pictures".into())
+                .spawn(move || desk.work())
+                .is_ok();
         }
     }
 
     /// Whether the thread has yet to finish with a file.
     pub fn is_pending(&self, path: &Arc<str>) -> bool {
         let orders = self.0.orders();
-        orders.has_thread && (orders.current.as_ref() == Some(path) || orders.waiting.contains(path))
+        orders.has_thread
+            && (orders.current.as_ref() == Some(path) || orders.waiting.contains(path))
     }
 
     /// A file that is ready to take. One that failed waits, and is reported only if it is needed.
     pub fn any_decoded(&self) -> Option<Arc<str>> {
-        self.0.orders().done.iter().find(|(_, decoded)| decoded.is_ok()).map(|(path, _)| path.clone())
+        self.0
+            .orders()
+            .done
+            .iter()
+            .find(|(_, decoded)| decoded.is_ok())
+            .map(|(path, _)| path.clone())
     }
 
     /// What the thread has not begun is decoded here.

@@ -34,9 +34,13 @@ pub struct Texture {
 
 impl Gpu {
     /// With a surface, the adapter is one that can show on it.
-    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, String> {
+    pub fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<Self, String> {
         let advice = "install a Vulkan, Metal, Direct3D 12 or OpenGL driver (on Debian or Ubuntu, mesa-vulkan-drivers needs no GPU)";
-        let wanted = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let wanted =
+            wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&wanted))
             .map_err(|_| format!("no graphics adapter was found; {advice}"))?;
         let wanted = wgpu::DeviceDescriptor {
@@ -47,19 +51,31 @@ impl Gpu {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
-            format!("the graphics adapter `{}` would not start ({error}); {advice}", adapter.get_info().name)
-        })?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
+                format!(
+                    "the graphics adapter `{}` would not start ({error}); {advice}",
+                    adapter.get_info().name
+                )
+            })?;
 
         let failure = Arc::new(Mutex::new(None));
         let keeper = failure.clone();
-        let keep = move |cause: String| _ = keeper.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause);
+        let keep = move |cause: String| {
+            _ = keeper.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause)
+        };
         let keep_loss = keep.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| keep(error.to_string())));
-        device.set_device_lost_callback(move |_, cause| keep_loss(format!("the device was lost: {cause}")));
+        device.set_device_lost_callback(move |_, cause| {
+            keep_loss(format!("the device was lost: {cause}"))
+        });
 
         let layout = |label, types: &[wgpu::BindingType]| layout(&device, label, types);
-        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let buffer = |ty| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let texture = wgpu::BindingType::Texture {
             sample_type,
@@ -81,7 +97,10 @@ impl Gpu {
                 &[texture, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
             ),
             smooth: device.create_sampler(&smooth),
-            crisp: device.create_sampler(&wgpu::SamplerDescriptor { label: Some("crisp"), ..Default::default() }),
+            crisp: device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("crisp"),
+                ..Default::default()
+            }),
             adapter,
             device,
             queue,
@@ -90,7 +109,10 @@ impl Gpu {
     }
 
     pub fn headless() -> Result<Self, String> {
-        Self::open(&super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env), None)
+        Self::open(
+            &super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env),
+            None,
+        )
     }
 
     /// The first error that the device has met, after which nothing that it draws can be trusted.
@@ -106,7 +128,10 @@ impl Gpu {
         if size.max_element() <= most {
             Ok(())
         } else {
-            Err(format!("this is {}x{} px, and this graphics adapter takes at most {most} px a side", size.x, size.y))
+            Err(format!(
+                "this is {}x{} px, and this graphics adapter takes at most {most} px a side",
+                size.x, size.y
+            ))
         }
     }
 
@@ -114,10 +139,19 @@ impl Gpu {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
-    pub fn buffer(&self, label: &str, contents: &[impl bytemuck::Pod], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn buffer(
+        &self,
+        label: &str,
+        contents: &[impl bytemuck::Pod],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
         // An empty buffer cannot be bound.
         let contents = if contents.is_empty() { &[0; 16] } else { bytemuck::cast_slice(contents) };
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents,
+            usage,
+        })
     }
 
     pub fn group(
@@ -130,7 +164,11 @@ impl Gpu {
             .zip(resources)
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &entries,
+        })
     }
 
     pub fn uniform(&self, label: &str, contents: &[impl bytemuck::Pod]) -> wgpu::BindGroup {
@@ -142,7 +180,10 @@ impl Gpu {
     }
 
     pub fn sampled(&self, texture: &Texture, sampler: &wgpu::Sampler) -> wgpu::BindGroup {
-        let resources = [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(sampler)];
+        let resources = [
+            wgpu::BindingResource::TextureView(&texture.view),
+            wgpu::BindingResource::Sampler(sampler),
+        ];
         self.group("sampled texture", &self.texture_layout, &resources)
     }
 
@@ -170,7 +211,13 @@ impl Gpu {
     }
 
     /// Something to draw into and then, unless it has a stencil or is multisampled, to read from.
-    pub fn target(&self, label: &str, size: UVec2, format: wgpu::TextureFormat, samples: u32) -> Texture {
+    pub fn target(
+        &self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        samples: u32,
+    ) -> Texture {
         let extra = match format {
             _ if samples > 1 || format == DEPTH => Usage::empty(),
             _ if format.is_depth_stencil_format() => Usage::TEXTURE_BINDING,
@@ -180,21 +227,44 @@ impl Gpu {
     }
 
     /// Something to `write` into and sample.
-    pub fn source(&self, label: &str, size: UVec2, format: wgpu::TextureFormat, levels: u32) -> Texture {
-        self.texture(label, size, format, Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST, 1, levels)
+    pub fn source(
+        &self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        levels: u32,
+    ) -> Texture {
+        self.texture(
+            label,
+            size,
+            format,
+            Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+            1,
+            levels,
+        )
     }
 
     pub fn write(&self, texture: &Texture, level: u32, bytes: &[u8], bytes_per_row: u32) {
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes_per_row), rows_per_image: None };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(bytes_per_row),
+            rows_per_image: None,
+        };
         let place = wgpu::TexelCopyTextureInfo { mip_level: level, ..texture.raw.as_image_copy() };
-        self.queue.write_texture(place, bytes, layout, extent((texture.size >> level).max(UVec2::ONE)));
+        self.queue.write_texture(
+            place,
+            bytes,
+            layout,
+            extent((texture.size >> level).max(UVec2::ONE)),
+        );
     }
 
     /// Each level is half the size of the one before.
     pub fn upload(&self, label: &str, levels: &[Image], format: wgpu::TextureFormat) -> Texture {
         let texture = self.source(label, levels[0].size, format, levels.len() as u32);
-        (0..).zip(levels).for_each(|(level, image)| self.write(&texture, level, &image.rgba, image.size.x * 4));
+        (0..)
+            .zip(levels)
+            .for_each(|(level, image)| self.write(&texture, level, &image.rgba, image.size.x * 4));
         texture
     }
 
@@ -215,7 +285,11 @@ pub fn swap_red_and_blue(pixels: &mut [u8]) {
     }
 }
 
-pub fn layout(device: &wgpu::Device, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+pub fn layout(
+    device: &wgpu::Device,
+    label: &str,
+    types: &[wgpu::BindingType],
+) -> wgpu::BindGroupLayout {
     let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
@@ -223,7 +297,10 @@ pub fn layout(device: &wgpu::Device, label: &str, types: &[wgpu::BindingType]) -
         count: None,
     };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some(label),
+        entries: &entries,
+    })
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {
@@ -231,7 +308,13 @@ fn extent(size: UVec2) -> wgpu::Extent3d {
 }
 
 /// Fills a part of one texture from another, whose pixel at `offset` goes to the first's corner.
-pub fn copy(encoder: &mut wgpu::CommandEncoder, from: &Texture, offset: UVec2, to: &Texture, part: Rect) {
+pub fn copy(
+    encoder: &mut wgpu::CommandEncoder,
+    from: &Texture,
+    offset: UVec2,
+    to: &Texture,
+    part: Rect,
+) {
     let at = |texture, corner: UVec2| wgpu::TexelCopyTextureInfo {
         origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 },
         ..wgpu::Texture::as_image_copy(texture)

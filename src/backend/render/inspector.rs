@@ -16,29 +16,48 @@ pub struct InspectorPass {
 
 impl InspectorPass {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let (module, groups) = (shader!(gpu, "inspector"), [&gpu.texture_layout, &gpu.uniform_layout]);
-        let attributes = [&wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4][..]];
+        let (module, groups) =
+            (shader!(gpu, "inspector"), [&gpu.texture_layout, &gpu.uniform_layout]);
+        let attributes =
+            [&wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4][..]];
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let recipe = Recipe { format: Some(format), blend, ..Recipe::new(&module, &groups, &attributes) };
+        let recipe =
+            Recipe { format: Some(format), blend, ..Recipe::new(&module, &groups, &attributes) };
         Self { pipeline: recipe.build(gpu, "paint"), textures: BTreeMap::new() }
     }
 
     fn update_textures(&mut self, gpu: &Gpu, changes: &mut egui::TexturesDelta) {
-        for (id, change) in
-            changes.set.drain().flat_map(|(id, changes)| changes.into_iter().map(move |change| (id, change)))
+        for (id, change) in changes
+            .set
+            .drain()
+            .flat_map(|(id, changes)| changes.into_iter().map(move |change| (id, change)))
         {
             let ImageData::Color(image) = &change.image;
-            let ([width, height], [x, y]) =
-                (image.resolution().map(|side| side as u32), change.pos.unwrap_or_default().map(|at| at as u32));
+            let ([width, height], [x, y]) = (
+                image.resolution().map(|side| side as u32),
+                change.pos.unwrap_or_default().map(|at| at as u32),
+            );
             if change.pos.is_none() {
-                self.textures
-                    .insert(id, gpu.source("inspector", UVec2::new(width, height), wgpu::TextureFormat::Rgba8Unorm, 1));
+                self.textures.insert(
+                    id,
+                    gpu.source(
+                        "inspector",
+                        UVec2::new(width, height),
+                        wgpu::TextureFormat::Rgba8Unorm,
+                        1,
+                    ),
+                );
             }
             let Some(texture) = self.textures.get(&id) else { continue };
-            let place =
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.raw.as_image_copy() };
-            let layout =
-                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None };
+            let place = wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x, y, z: 0 },
+                ..texture.raw.as_image_copy()
+            };
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(4 * width),
+                rows_per_image: None,
+            };
             gpu.queue.write_texture(
                 place,
                 image.as_raw(),
@@ -62,7 +81,8 @@ impl InspectorPass {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(1, &gpu.uniform("window", &[size.as_vec2() / scale; 2]), &[]);
         for ClippedPrimitive { clip_rect, primitive } in shapes {
-            let [min, max] = [clip_rect.min, clip_rect.max].map(|point| (Vec2::new(point.x, point.y) * scale).round());
+            let [min, max] = [clip_rect.min, clip_rect.max]
+                .map(|point| (Vec2::new(point.x, point.y) * scale).round());
             let (Primitive::Mesh(mesh), Some(clip)) =
                 (primitive, Rect { min, max }.intersection(Rect::sized(size.as_vec2())))
             else {
@@ -73,7 +93,8 @@ impl InspectorPass {
             pass.set_bind_group(0, &gpu.sampled(texture, &gpu.smooth), &[]);
             pass.set_vertex_buffer(
                 0,
-                gpu.buffer("inspector vertices", &mesh.vertices, wgpu::BufferUsages::VERTEX).slice(..),
+                gpu.buffer("inspector vertices", &mesh.vertices, wgpu::BufferUsages::VERTEX)
+                    .slice(..),
             );
             pass.set_index_buffer(
                 gpu.buffer("inspector indices", &mesh.indices, wgpu::BufferUsages::INDEX).slice(..),

@@ -32,8 +32,12 @@ pub struct LightMapPass {
 fn light_camera(backdrop: &Backdrop, center: Vec3, radius: f32) -> Option<Camera> {
     let source = backdrop.view.lights.first()?.source();
     let (eye, lens) = if source.w == 0.0 {
-        let reach = backdrop.bounds.iter().map(|corner| corner.distance(center)).sum::<f32>() + radius;
-        (center + source.truncate() * reach.min(1000.0), Lens::Orthographic { half_height: radius, near: 0.0 })
+        let reach =
+            backdrop.bounds.iter().map(|corner| corner.distance(center)).sum::<f32>() + radius;
+        (
+            center + source.truncate() * reach.min(1000.0),
+            Lens::Orthographic { half_height: radius, near: 0.0 },
+        )
     } else {
         let sine = Some(radius / center.distance(source.truncate())).filter(|&sine| sine < 0.95)?;
         (source.truncate(), Lens::Perspective { vertical_fov: 2.0 * sine.asin(), near: 0.0 })
@@ -43,8 +47,10 @@ fn light_camera(backdrop: &Backdrop, center: Vec3, radius: f32) -> Option<Camera
 
 impl LightMapPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let depth =
-            Some(wgpu::DepthStencilState { format: FORMAT, ..depth_test(wgpu::CompareFunction::Greater, true) });
+        let depth = Some(wgpu::DepthStencilState {
+            format: FORMAT,
+            ..depth_test(wgpu::CompareFunction::Greater, true)
+        });
         let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
         let types = [
             wgpu::BindingType::Buffer {
@@ -87,13 +93,16 @@ impl LightMapPass {
         }
         let (count, most) = (figures.len() as u32, gpu.device.limits().max_texture_dimension_2d);
         let columns = (count - 1).isqrt() + 1;
-        let (cells, side) = (UVec2::new(columns, count.div_ceil(columns)), SIDE.min(most / columns));
+        let (cells, side) =
+            (UVec2::new(columns, count.div_ceil(columns)), SIDE.min(most / columns));
         self.atlas.take_if(|atlas| atlas.size != cells * side);
-        let atlas = &*self.atlas.get_or_insert_with(|| gpu.target("light maps", cells * side, FORMAT, 1));
+        let atlas =
+            &*self.atlas.get_or_insert_with(|| gpu.target("light maps", cells * side, FORMAT, 1));
         let mut pass = depth_pass(encoder, "light maps", atlas, true);
         pass.set_pipeline(&self.pipeline);
         let draw = |(index, (posed, shadow)): (u32, &&(Posed, Shadow))| {
-            let (cell, side) = (UVec2::new(index % columns, index / columns).as_vec2(), side as f32);
+            let (cell, side) =
+                (UVec2::new(index % columns, index / columns).as_vec2(), side as f32);
             let texel = 2.0 * posed.radius / (side - 2.0 * MARGIN);
             let camera = light_camera(backdrop, posed.center, texel * side / 2.0);
             if let Some(camera) = &camera {
@@ -101,20 +110,27 @@ impl LightMapPass {
                 let world = world_uniform(&backdrop.view, backdrop.ambient, camera.clip_from_world);
                 pass.set_bind_group(0, &gpu.uniform("light", &world), &[]);
                 if backdrop.casts_shade {
-                    draw_triangles(gpu, &mut pass, &shadow.beam.blockers(&backdrop.triangles, MARGIN * texel));
+                    draw_triangles(
+                        gpu,
+                        &mut pass,
+                        &shadow.beam.blockers(&backdrop.triangles, MARGIN * texel),
+                    );
                 }
                 shadow.mesh.draw_near_cap(&mut pass);
             }
             // With no camera, every point falls in the middle of an empty map, and is lit.
-            let clip_from_world = camera.map_or(Mat4::from_diagonal(Vec4::W), |camera| camera.clip_from_world);
+            let clip_from_world =
+                camera.map_or(Mat4::from_diagonal(Vec4::W), |camera| camera.clip_from_world);
             let map_from_clip = Mat4::from_scale(cells.as_vec2().recip().extend(1.0))
                 * Mat4::from_translation((cell + 0.5).extend(0.0))
                 * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
             let mut words = vec![atlas.size.as_vec2().recip().extend(texel).extend(0.0)];
             words.extend_from_slice(bytemuck::cast_slice(&[map_from_clip * clip_from_world]));
             let buffer = gpu.buffer("light map", &words, wgpu::BufferUsages::UNIFORM);
-            let (map, sampler) =
-                (wgpu::BindingResource::TextureView(&atlas.view), wgpu::BindingResource::Sampler(&self.sampler));
+            let (map, sampler) = (
+                wgpu::BindingResource::TextureView(&atlas.view),
+                wgpu::BindingResource::Sampler(&self.sampler),
+            );
             gpu.group("light map", &self.layout, &[buffer.as_entire_binding(), map, sampler])
         };
         (0..).zip(figures).map(draw).collect()

@@ -27,16 +27,20 @@ impl Ambient {
     pub fn of(background: &Image) -> Self {
         const STEPS: u32 = 32;
         let mean = |first_row: u32| {
-            let cells = (0..STEPS * STEPS).map(|cell| UVec2::new(cell % STEPS * 2, cell / STEPS + first_row));
+            let cells = (0..STEPS * STEPS)
+                .map(|cell| UVec2::new(cell % STEPS * 2, cell / STEPS + first_row));
             let linear = |cell: UVec2| {
                 Vec3::from_slice(
-                    &background.pixel(cell * background.size / (2 * STEPS)).map(|v| (f32::from(v) / 255.0).powf(2.2)),
+                    &background
+                        .pixel(cell * background.size / (2 * STEPS))
+                        .map(|v| (f32::from(v) / 255.0).powf(2.2)),
                 )
             };
             cells.map(linear).sum::<Vec3>() / (STEPS * STEPS) as f32
         };
-        let pale =
-            |color: Vec3, share: f32| color.lerp(Vec3::splat(color.element_sum() / 3.0), share).max(Vec3::splat(0.015));
+        let pale = |color: Vec3, share: f32| {
+            color.lerp(Vec3::splat(color.element_sum() / 3.0), share).max(Vec3::splat(0.015))
+        };
         let (upper, lower) = (mean(0), mean(STEPS));
         Self { sky: pale(upper.midpoint(lower), 0.7) * 1.15, ground: pale(lower, 0.2) * 0.9 }
     }
@@ -48,8 +52,11 @@ pub fn world_uniform(view: &View, ambient: Ambient, clip_from_world: Mat4) -> Ve
     let mut words: Vec<_> = (0..4).map(|column| clip_from_world.col(column)).collect();
     words.extend([view.camera.eye(), ambient.sky.extend(count as f32), ambient.ground.extend(0.0)]);
     for light in &view.lights[..count] {
-        let (inner, outer) =
-            if let LightKind::Spot { inner, outer } = light.kind { (inner, outer) } else { (-2.0, -3.0) };
+        let (inner, outer) = if let LightKind::Spot { inner, outer } = light.kind {
+            (inner, outer)
+        } else {
+            (-2.0, -3.0)
+        };
         words.extend([light.source(), light.color.extend(inner), light.direction.extend(outer)]);
     }
     // The rest are suns with no colour.

@@ -35,18 +35,29 @@ fn upload(gpu: &Gpu, model: &Arc<Model>) -> Mesh {
     let material = |material: &Material| {
         let image = material.texture.as_ref().map_or(&white, |texture| &texture.image);
         let texture = textures.entry(Arc::as_ptr(image)).or_insert_with(|| {
-            gpu.upload("model texture", &Image::clone(image).mipmaps(), wgpu::TextureFormat::Rgba8Unorm)
+            gpu.upload(
+                "model texture",
+                &Image::clone(image).mipmaps(),
+                wgpu::TextureFormat::Rgba8Unorm,
+            )
         });
         let alpha = match material.alpha {
             Alpha::Opaque => Vec4::ZERO,
             Alpha::Mask(cutoff) => Vec4::X * cutoff,
             Alpha::Blend => Vec4::new(0.004, 1.0, 0.0, 0.0),
         };
-        let sampler = material.texture.as_ref().map_or_else(|| gpu.crisp.clone(), |texture| sampler(gpu, texture));
+        let sampler = material
+            .texture
+            .as_ref()
+            .map_or_else(|| gpu.crisp.clone(), |texture| sampler(gpu, texture));
         [gpu.sampled(texture, &sampler), gpu.uniform("material", &[material.glow, alpha])]
     };
     let part = |part: &Part| {
-        let looks: Vec<_> = part.vertices.iter().flat_map(|vertex| vertex.uv.into_iter().chain(vertex.color)).collect();
+        let looks: Vec<_> = part
+            .vertices
+            .iter()
+            .flat_map(|vertex| vertex.uv.into_iter().chain(vertex.color))
+            .collect();
         gpu.buffer("model vertices", &looks, wgpu::BufferUsages::VERTEX)
     };
     Mesh {
@@ -66,7 +77,11 @@ fn sampler(gpu: &Gpu, texture: &Texture) -> wgpu::Sampler {
         label: Some("model sampler"),
         address_mode_u,
         address_mode_v,
-        mag_filter: if texture.is_pixelated { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
+        mag_filter: if texture.is_pixelated {
+            wgpu::FilterMode::Nearest
+        } else {
+            wgpu::FilterMode::Linear
+        },
         min_filter: wgpu::FilterMode::Linear,
         ..Default::default()
     })

@@ -99,7 +99,10 @@ impl Renderer {
     /// Gives the next frame of a video that sprites show as `picture`.
     pub fn show_video(&mut self, picture: &Picture, planes: &Planes) {
         let videos = &mut self.sheets.videos;
-        let before = videos.iter().position(|(other, ..)| other == picture).map(|index| videos.swap_remove(index).1);
+        let before = videos
+            .iter()
+            .position(|(other, ..)| other == picture)
+            .map(|index| videos.swap_remove(index).1);
         let screening = self.video.convert(&self.gpu, planes, before);
         videos.push((picture.clone(), screening, true));
     }
@@ -149,7 +152,10 @@ impl Renderer {
 
     /// Brings the canvas up to date. Returns whether anything had to be drawn.
     pub fn draw(&mut self, frame: Frame) -> Result<bool, String> {
-        let has_drawn = self.record(frame)?.map(|commands| self.gpu.queue.submit([commands.finish()])).is_some();
+        let has_drawn = self
+            .record(frame)?
+            .map(|commands| self.gpu.queue.submit([commands.finish()]))
+            .is_some();
         self.gpu.check().map(|()| has_drawn)
     }
 
@@ -157,11 +163,15 @@ impl Renderer {
     pub fn record(&mut self, frame: Frame) -> Result<Option<wgpu::CommandEncoder>, String> {
         let screen = Rect::sized(frame.size.as_vec2());
         let before = self.drawn.take().filter(|old| {
-            (&old.view, old.framing, old.shows_geometry) == (&frame.view, frame.framing, frame.shows_geometry)
+            (&old.view, old.framing, old.shows_geometry)
+                == (&frame.view, frame.framing, frame.shows_geometry)
         });
-        let mut damage = before.as_ref().map_or_else(|| vec![screen], |before| self.changed_sprites(before, &frame));
-        let have_moved =
-            before.is_none_or(|before| (&before.figures, before.is_rough) != (&frame.figures, frame.is_rough));
+        let mut damage = before
+            .as_ref()
+            .map_or_else(|| vec![screen], |before| self.changed_sprites(before, &frame));
+        let have_moved = before.is_none_or(|before| {
+            (&before.figures, before.is_rough) != (&frame.figures, frame.is_rough)
+        });
         let mut commands = None;
         if have_moved || !damage.is_empty() {
             let mut encoder = self.gpu.encoder("frame");
@@ -170,10 +180,14 @@ impl Renderer {
                 self.draw_world(&mut encoder, view, &frame)?;
                 damage.extend(self.figure_areas(&frame));
             }
-            let damage: Vec<_> = damage.into_iter().filter_map(|area| area.grown(1.0).intersection(screen)).collect();
+            let damage: Vec<_> = damage
+                .into_iter()
+                .filter_map(|area| area.grown(1.0).intersection(screen))
+                .collect();
             self.compose(&mut encoder, &frame, &damage);
             self.unpresented.extend(damage);
-            self.unpresented = clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
+            self.unpresented =
+                clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
             commands = Some(encoder);
         }
         self.drawn = Some(frame);
@@ -182,16 +196,26 @@ impl Renderer {
     }
 
     fn changed_sprites(&self, before: &Frame, after: &Frame) -> Vec<Rect> {
-        let mut areas = Vec::from_iter((before.book != after.book).then(|| Rect::sized(after.size.as_vec2())));
-        let place = |sprite: &Sprite| self.sheets.video(sprite).map_or(sprite.bounds(), |(_, place, _)| place);
+        let mut areas =
+            Vec::from_iter((before.book != after.book).then(|| Rect::sized(after.size.as_vec2())));
+        let place = |sprite: &Sprite| {
+            self.sheets.video(sprite).map_or(sprite.bounds(), |(_, place, _)| place)
+        };
         for (old, new) in [
             (&before.underlays, &after.underlays),
             (&before.overlays, &after.overlays),
             (&before.interface, &after.interface),
         ] {
             let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-            let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-            areas.extend([old, new].into_iter().flat_map(|list| &list[head..list.len() - tail]).map(place));
+            let tail = old[head..]
+                .iter()
+                .rev()
+                .zip(new[head..].iter().rev())
+                .take_while(|(a, b)| a == b)
+                .count();
+            areas.extend(
+                [old, new].into_iter().flat_map(|list| &list[head..list.len() - tail]).map(place),
+            );
             areas.extend(
                 new.iter()
                     .filter_map(|sprite| self.sheets.video(sprite))
@@ -212,12 +236,21 @@ impl Renderer {
             .collect()
     }
 
-    fn draw_world(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View, frame: &Frame) -> Result<(), String> {
+    fn draw_world(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        frame: &Frame,
+    ) -> Result<(), String> {
         let gpu = &self.gpu;
         if self.backdrop.as_ref().is_none_or(|backdrop| backdrop.view != *view) {
-            gpu.check_size(view.camera.plate.as_uvec2()).map_err(|cause| format!("a shot is too large: {cause}"))?;
+            gpu.check_size(view.camera.plate.as_uvec2())
+                .map_err(|cause| format!("a shot is too large: {cause}"))?;
             self.sheets.forget_files();
-            let ambient = view.background.as_ref().map_or(Ambient::PLAIN, |file| self.sheets.file(gpu, &file.path).1);
+            let ambient = view
+                .background
+                .as_ref()
+                .map_or(Ambient::PLAIN, |file| self.sheets.file(gpu, &file.path).1);
             (self.backdrop, self.revealed) =
                 (Some(Backdrop::new(gpu, encoder, view, ambient, self.backdrop.take())), None);
         }
@@ -227,7 +260,8 @@ impl Renderer {
                 let shadow = Shadow::new(gpu, backdrop, &posed);
                 (posed, shadow)
             });
-            let whole = (view.background.is_none() || frame.shows_geometry).then(|| Rect::sized(view.camera.plate));
+            let whole = (view.background.is_none() || frame.shows_geometry)
+                .then(|| Rect::sized(view.camera.plate));
             let areas = figures.iter().filter_map(|(_, shadow)| shadow.area);
             self.set.prepare(encoder, backdrop, whole.into_iter().chain(areas));
             self.shadows.cast(encoder, &self.set, backdrop, &figures);

@@ -57,16 +57,29 @@ impl<'a> Recipe<'a> {
 
     pub fn build(&self, gpu: &Gpu, fragment: &str) -> wgpu::RenderPipeline {
         let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
-        let layout =
-            wgpu::PipelineLayoutDescriptor { label: Some(fragment), bind_group_layouts: &groups, immediate_size: 0 };
+        let layout = wgpu::PipelineLayoutDescriptor {
+            label: Some(fragment),
+            bind_group_layouts: &groups,
+            immediate_size: 0,
+        };
         let buffer = |&attributes: &&'a [wgpu::VertexAttribute]| {
             let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
-            Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Vertex, attributes })
+            Some(wgpu::VertexBufferLayout {
+                array_stride,
+                step_mode: wgpu::VertexStepMode::Vertex,
+                attributes,
+            })
         };
         let buffers: Vec<_> = self.attributes.iter().map(buffer).collect();
-        let write_mask = if self.writes_color { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
-        let targets = [self.format.map(|format| wgpu::ColorTargetState { format, blend: self.blend, write_mask })];
-        let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        let write_mask =
+            if self.writes_color { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+        let targets = [self.format.map(|format| wgpu::ColorTargetState {
+            format,
+            blend: self.blend,
+            write_mask,
+        })];
+        let options =
+            wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
@@ -102,7 +115,11 @@ pub fn depth_test(compare: CompareFunction, writes: bool) -> wgpu::DepthStencilS
     }
 }
 
-fn with_stencil(depth: CompareFunction, front: StencilFaceState, back: StencilFaceState) -> wgpu::DepthStencilState {
+fn with_stencil(
+    depth: CompareFunction,
+    front: StencilFaceState,
+    back: StencilFaceState,
+) -> wgpu::DepthStencilState {
     wgpu::DepthStencilState {
         stencil: wgpu::StencilState { front, back, read_mask: 0xff, write_mask: 0xff },
         ..depth_test(depth, false)
@@ -122,7 +139,11 @@ pub fn stencil_test(
 /// Counts the faces of a volume that lie behind each pixel: up for back faces, down for front ones.
 pub fn depth_fail_count() -> wgpu::DepthStencilState {
     let face = |depth_fail_op| StencilFaceState { depth_fail_op, ..StencilFaceState::IGNORE };
-    with_stencil(CompareFunction::Greater, face(StencilOperation::DecrementWrap), face(StencilOperation::IncrementWrap))
+    with_stencil(
+        CompareFunction::Greater,
+        face(StencilOperation::DecrementWrap),
+        face(StencilOperation::IncrementWrap),
+    )
 }
 
 /// A pass with no colour. A software rasteriser pays for a colour attachment even where it is not written.
@@ -133,8 +154,10 @@ pub fn depth_pass<'e>(
     clears: bool,
 ) -> wgpu::RenderPass<'e> {
     let depth_ops = Some(operations(clears.then_some(0.0), wgpu::StoreOp::Store));
-    let stencil_ops = (depth.raw.format() == DEPTH).then(|| operations(clears.then_some(0), wgpu::StoreOp::Store));
-    let attachment = wgpu::RenderPassDepthStencilAttachment { view: &depth.view, depth_ops, stencil_ops };
+    let stencil_ops = (depth.raw.format() == DEPTH)
+        .then(|| operations(clears.then_some(0), wgpu::StoreOp::Store));
+    let attachment =
+        wgpu::RenderPassDepthStencilAttachment { view: &depth.view, depth_ops, stencil_ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
         depth_stencil_attachment: Some(attachment),
@@ -159,11 +182,23 @@ pub struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     pub fn new(color: &'a wgpu::TextureView, clear: Option<wgpu::Color>) -> Self {
-        Self { color, clear, resolve: None, depth: None, clears_depth: false, clears_stencil: false }
+        Self {
+            color,
+            clear,
+            resolve: None,
+            depth: None,
+            clears_depth: false,
+            clears_stencil: false,
+        }
     }
 
-    pub fn begin<'e>(self, encoder: &'e mut wgpu::CommandEncoder, label: &str) -> wgpu::RenderPass<'e> {
-        let store = if self.resolve.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+    pub fn begin<'e>(
+        self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        label: &str,
+    ) -> wgpu::RenderPass<'e> {
+        let store =
+            if self.resolve.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let resolve_target = self.resolve.map(|texture| &texture.view);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
@@ -173,10 +208,12 @@ impl<'a> Targets<'a> {
                 resolve_target,
                 ops: operations(self.clear, store),
             })],
-            depth_stencil_attachment: self.depth.map(|depth| wgpu::RenderPassDepthStencilAttachment {
-                view: &depth.view,
-                depth_ops: Some(operations(self.clears_depth.then_some(0.0), store)),
-                stencil_ops: Some(operations(self.clears_stencil.then_some(0), store)),
+            depth_stencil_attachment: self.depth.map(|depth| {
+                wgpu::RenderPassDepthStencilAttachment {
+                    view: &depth.view,
+                    depth_ops: Some(operations(self.clears_depth.then_some(0.0), store)),
+                    stencil_ops: Some(operations(self.clears_stencil.then_some(0), store)),
+                }
             }),
             ..Default::default()
         })

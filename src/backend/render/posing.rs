@@ -38,7 +38,8 @@ impl<'a> Posed<'a> {
         let pose = |(index, part): (usize, &'a Part)| {
             let surface = part.posed(&figure.palette, &figure.weights);
             let welded = part.welded.iter().map(|&vertex| surface[vertex as usize][0]).collect();
-            let is_mirrored = || figure.palette[part.vertices[0].bindings[0] as usize].determinant() < 0.0;
+            let is_mirrored =
+                || figure.palette[part.vertices[0].bindings[0] as usize].determinant() < 0.0;
             let is_mirrored = figure.model.materials[part.material].is_one_sided.then(is_mirrored);
             let is_seen = |triangle: &&[u32; 3]| {
                 let [a, b, c] = triangle.map(|vertex| Vec3A::from(surface[vertex as usize][0]));
@@ -49,7 +50,8 @@ impl<'a> Posed<'a> {
             PosedPart { index, part, surface, welded, is_mirrored, seen }
         };
         let shown = figure.model.parts.iter().enumerate().filter(|(index, _)| figure.shown[*index]);
-        let posed = Self { figure, parts: shown.map(pose).collect(), center: Vec3::ZERO, radius: 0.0 };
+        let posed =
+            Self { figure, parts: shown.map(pose).collect(), center: Vec3::ZERO, radius: 0.0 };
         let [low, high] = bounds(posed.points()).unwrap_or_default();
         Self { center: low.midpoint(high), radius: (low.distance(high) / 2.0).max(0.01), ..posed }
     }
@@ -64,7 +66,10 @@ impl<'a> Posed<'a> {
 }
 
 /// Works on half the figures on another thread, where they are enough to repay starting one.
-pub fn pose_all<'a, T: Send>(figures: &'a [Figure], pose: impl Fn(&'a Figure) -> T + Sync) -> Vec<T> {
+pub fn pose_all<'a, T: Send>(
+    figures: &'a [Figure],
+    pose: impl Fn(&'a Figure) -> T + Sync,
+) -> Vec<T> {
     let (own, other) = figures.split_at(figures.len().div_ceil(2));
     let pose_each = |figures: &'a [Figure]| figures.iter().map(&pose).collect::<Vec<_>>();
     if other.iter().map(|figure| figure.model.triangle_count()).sum::<usize>() < WORTH_A_THREAD {

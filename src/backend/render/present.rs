@@ -20,32 +20,48 @@ impl PresentPass {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (module, groups) = (shader!(gpu, "cover", "present"), [&gpu.texture_layout]);
         let recipe = Recipe { format: Some(format), ..Recipe::new(&module, &groups, &[]) };
-        Self { enlarge: recipe.build(gpu, "enlarge"), shrink: recipe.build(gpu, "shrink"), format, kept: None }
+        Self {
+            enlarge: recipe.build(gpu, "enlarge"),
+            shrink: recipe.build(gpu, "shrink"),
+            format,
+            kept: None,
+        }
     }
 
     /// What a window's textures should allow. They do not keep their contents, so a software rasteriser does
     /// best to scale only what has changed, into a texture of its own, and copy that.
     pub fn usage(gpu: &Gpu) -> wgpu::TextureUsages {
         let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        let copy = if is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
+        let copy =
+            if is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
         wgpu::TextureUsages::RENDER_ATTACHMENT | copy
     }
 
     /// `damage` holds all that has changed on the canvas since the last time.
     pub fn draw(&mut self, gpu: &Gpu, canvas: &Sheet, damage: &[Rect], target: &wgpu::Texture) {
-        let (size, mut encoder) = (UVec2::new(target.width(), target.height()), gpu.encoder("present"));
+        let (size, mut encoder) =
+            (UVec2::new(target.width(), target.height()), gpu.encoder("present"));
         let kept = self.kept.take().filter(|kept| kept.size == size);
         let takes_copies = target.usage().contains(wgpu::TextureUsages::COPY_DST);
         if takes_copies && (size, self.format) == (canvas.texture.size, COLOR) {
-            encoder.copy_texture_to_texture(canvas.texture.raw.as_image_copy(), target.as_image_copy(), target.size());
+            encoder.copy_texture_to_texture(
+                canvas.texture.raw.as_image_copy(),
+                target.as_image_copy(),
+                target.size(),
+            );
         } else if takes_copies {
             let damage = kept.is_some().then_some(damage);
             let kept = kept.unwrap_or_else(|| gpu.target("kept picture", size, self.format, 1));
             self.scale(&mut encoder, canvas, damage, &kept.view, size);
-            encoder.copy_texture_to_texture(kept.raw.as_image_copy(), target.as_image_copy(), target.size());
+            encoder.copy_texture_to_texture(
+                kept.raw.as_image_copy(),
+                target.as_image_copy(),
+                target.size(),
+            );
             self.kept = Some(kept);
         } else {
-            let plain = wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
+            let plain =
+                wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
             self.scale(&mut encoder, canvas, None, &target.create_view(&plain), size);
         }
         gpu.queue.submit([encoder.finish()]);
@@ -62,15 +78,21 @@ impl PresentPass {
     ) {
         let whole = Rect::sized(canvas.texture.size.as_vec2());
         let place = Rect::sized(size.as_vec2()).letterbox(whole.size());
-        let mut pass = Targets::new(target, damage.is_none().then_some(wgpu::Color::BLACK)).begin(encoder, "present");
+        let mut pass = Targets::new(target, damage.is_none().then_some(wgpu::Color::BLACK))
+            .begin(encoder, "present");
         pass.set_viewport(place.min.x, place.min.y, place.size().x, place.size().y, 0.0, 1.0);
         // Down to two thirds, one filtered tap still takes in every texel.
-        pass.set_pipeline(if place.size().x * 1.5 < whole.size().x { &self.shrink } else { &self.enlarge });
+        pass.set_pipeline(if place.size().x * 1.5 < whole.size().x {
+            &self.shrink
+        } else {
+            &self.enlarge
+        });
         pass.set_bind_group(0, canvas.group(place.corners()), &[]);
         let scale = place.size() / whole.size();
         for area in damage.unwrap_or(&[whole]) {
             // A filter reaches a pixel further, on whichever side has the larger pixels.
-            let area = Rect::at(place.min + area.min * scale, area.size() * scale).grown(scale.max_element() + 1.0);
+            let area = Rect::at(place.min + area.min * scale, area.size() * scale)
+                .grown(scale.max_element() + 1.0);
             scissor(&mut pass, area.intersection(place).unwrap_or(place));
             pass.draw(0..3, 0..1);
         }

@@ -29,7 +29,10 @@ impl Readback {
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(bytes_per_row), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(bytes_per_row),
+            ..Default::default()
+        };
         let copy = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(texture.raw.as_image_copy(), copy, texture.raw.size());
         gpu.queue.submit([encoder.finish()]);
@@ -49,7 +52,8 @@ impl Readback {
             gpu.wait()?;
         }
         let bytes = self.buffer.get_mapped_range(..).map_err(|error| error.to_string())?;
-        let rows = bytes.chunks(self.bytes_per_row as usize).map(|row| &row[..self.size.x as usize * 4]);
+        let rows =
+            bytes.chunks(self.bytes_per_row as usize).map(|row| &row[..self.size.x as usize * 4]);
         let mut rgba = rows.collect::<Vec<_>>().concat();
         swap_red_and_blue(&mut rgba);
         Ok(Image { size: self.size, rgba })

@@ -10,7 +10,9 @@ use wgpu::{CompareFunction, StencilOperation};
 use super::areas::clusters;
 use super::gpu::{COLOR, DEPTH, Gpu, Texture, scissor};
 use super::lighting::{Ambient, exposure, world_uniform};
-use super::pipeline::{Recipe, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test};
+use super::pipeline::{
+    Recipe, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test,
+};
 use super::shadows::MASK;
 use super::sprites::Sheet;
 use super::volumes::{Reach, VolumeMesh, extrude};
@@ -71,11 +73,16 @@ impl Backdrop {
         ambient: Ambient,
         before: Option<Self>,
     ) -> Self {
-        let triangles: Vec<Triangle> = view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
-        let (size, bounds) =
-            (view.camera.plate.as_uvec2(), bounds(triangles.iter().flatten().copied()).unwrap_or_default());
-        let casts_shade =
-            view.lights.first().is_some_and(|light| exposure(light, &view.probes, &triangles) >= LEAST_EXPOSURE);
+        let triangles: Vec<Triangle> =
+            view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
+        let (size, bounds) = (
+            view.camera.plate.as_uvec2(),
+            bounds(triangles.iter().flatten().copied()).unwrap_or_default(),
+        );
+        let casts_shade = view
+            .lights
+            .first()
+            .is_some_and(|light| exposure(light, &view.probes, &triangles) >= LEAST_EXPOSURE);
         let corners = triangles.iter().filter(|_| casts_shade).flatten().copied();
         let (positions, indices) = weld_by(corners, |point| point.to_array().map(f32::to_bits));
         let caster = Caster::new(indices.as_chunks().0.iter().copied());
@@ -85,11 +92,16 @@ impl Backdrop {
         let sheet = |label, format| Sheet::new(gpu, gpu.target(label, size, format, 1));
         let (depth, shade, mask) = match before.filter(|before| before.depth.size == size) {
             Some(before) => (before.depth, before.shade, before.mask),
-            None => (gpu.target("set depth", size, DEPTH, 1), sheet("shade", COLOR), sheet("shadow mask", MASK)),
+            None => (
+                gpu.target("set depth", size, DEPTH, 1),
+                sheet("shade", COLOR),
+                sheet("shadow mask", MASK),
+            ),
         };
         let blockout = view.background.is_none().then(|| sheet("blockout", COLOR));
         depth_pass(encoder, "clear the set", &depth, true);
-        Targets::new(&shade.texture.view, Some(wgpu::Color::WHITE)).begin(encoder, "clear the shade");
+        Targets::new(&shade.texture.view, Some(wgpu::Color::WHITE))
+            .begin(encoder, "clear the shade");
         Self {
             view: view.clone(),
             ambient,
@@ -111,9 +123,11 @@ impl Backdrop {
     /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now on.
     fn claim_tiles(&mut self, area: Rect) -> Option<Rect> {
         let (first, end) = ((area.min / TILE).as_uvec2(), (area.max / TILE).ceil().as_uvec2());
-        let tiles = (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| [column, row]));
+        let tiles =
+            (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| [column, row]));
         let fresh = tiles.filter(|&tile| self.tiles.insert(tile));
-        let places = fresh.map(|tile| Rect::at(UVec2::from(tile).as_vec2() * TILE, Vec2::splat(TILE)));
+        let places =
+            fresh.map(|tile| Rect::at(UVec2::from(tile).as_vec2() * TILE, Vec2::splat(TILE)));
         places.reduce(Rect::union)?.intersection(Rect::sized(self.view.camera.plate))
     }
 
@@ -127,7 +141,10 @@ impl Backdrop {
 /// With whatever pipeline is set.
 pub fn draw_triangles(gpu: &Gpu, pass: &mut wgpu::RenderPass, triangles: &[Triangle]) {
     if !triangles.is_empty() {
-        pass.set_vertex_buffer(0, gpu.buffer("hidden geometry", triangles, wgpu::BufferUsages::VERTEX).slice(..));
+        pass.set_vertex_buffer(
+            0,
+            gpu.buffer("hidden geometry", triangles, wgpu::BufferUsages::VERTEX).slice(..),
+        );
         pass.draw(0..3 * triangles.len() as u32, 0..1);
     }
 }
@@ -138,7 +155,11 @@ impl SetPass {
         let plain = Recipe::new(&module, &groups, &POSITIONS);
         let unseen = |depth| Recipe { depth: Some(depth), format: None, ..plain.clone() };
         let where_count = |compare| Recipe {
-            depth: Some(stencil_test(CompareFunction::GreaterEqual, compare, StencilOperation::Keep)),
+            depth: Some(stencil_test(
+                CompareFunction::GreaterEqual,
+                compare,
+                StencilOperation::Keep,
+            )),
             ..plain.clone()
         };
         Self {
@@ -151,7 +172,11 @@ impl SetPass {
             ],
             reveal: where_count(CompareFunction::Always).build(gpu, "reveal"),
             wipe_stencil: Recipe {
-                depth: Some(stencil_test(CompareFunction::Always, CompareFunction::Always, StencilOperation::Zero)),
+                depth: Some(stencil_test(
+                    CompareFunction::Always,
+                    CompareFunction::Always,
+                    StencilOperation::Zero,
+                )),
                 format: None,
                 ..Recipe::new(&shader!(gpu, "cover"), &[], &[])
             }
@@ -167,7 +192,8 @@ impl SetPass {
         areas: impl Iterator<Item = Rect>,
     ) {
         let fresh: Vec<_> = areas.filter_map(|area| backdrop.claim_tiles(area)).collect();
-        let with_depth = |color, clear| Targets { depth: Some(&backdrop.depth), ..Targets::new(color, clear) };
+        let with_depth =
+            |color, clear| Targets { depth: Some(&backdrop.depth), ..Targets::new(color, clear) };
         for (area, _) in clusters(&fresh) {
             let aimed = |mut pass: wgpu::RenderPass<'_>, draw: &dyn Fn(&mut wgpu::RenderPass)| {
                 pass.set_bind_group(0, &backdrop.world, &[]);
@@ -182,8 +208,11 @@ impl SetPass {
             let shade = with_depth(&backdrop.shade.texture.view, None).begin(encoder, "shade");
             aimed(shade, &|pass| backdrop.draw_solids(pass, &self.shade));
             if let Some(blockout) = &backdrop.blockout {
-                let grey = with_depth(&blockout.texture.view, Some(BLOCKOUT_SKY)).begin(encoder, "blockout");
-                aimed(grey, &|pass| self.blockout.iter().for_each(|pipeline| backdrop.draw_solids(pass, pipeline)));
+                let grey = with_depth(&blockout.texture.view, Some(BLOCKOUT_SKY))
+                    .begin(encoder, "blockout");
+                aimed(grey, &|pass| {
+                    self.blockout.iter().for_each(|pipeline| backdrop.draw_solids(pass, pipeline))
+                });
             }
             aimed(depth_pass(encoder, "wipe the stencil", &backdrop.depth, false), &|pass| {
                 pass.set_pipeline(&self.wipe_stencil);
@@ -193,11 +222,18 @@ impl SetPass {
     }
 
     /// The hidden geometry, made visible for F3.
-    pub fn reveal(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, backdrop: &Backdrop) -> Texture {
+    pub fn reveal(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        backdrop: &Backdrop,
+    ) -> Texture {
         let texture = gpu.target("revealed geometry", backdrop.depth.size, COLOR, 1);
-        let mut pass =
-            Targets { depth: Some(&backdrop.depth), ..Targets::new(&texture.view, Some(wgpu::Color::TRANSPARENT)) }
-                .begin(encoder, "reveal");
+        let mut pass = Targets {
+            depth: Some(&backdrop.depth),
+            ..Targets::new(&texture.view, Some(wgpu::Color::TRANSPARENT))
+        }
+        .begin(encoder, "reveal");
         pass.set_bind_group(0, &backdrop.world, &[]);
         backdrop.draw_solids(&mut pass, &self.reveal);
         texture

@@ -41,7 +41,8 @@ impl Shadow {
         let (camera, light) = (&backdrop.view.camera, backdrop.view.lights.first());
         let beam = posed.beam(light.map_or(Vec4::Y, |light| light.source()));
         let receivers = beam.receivers(&backdrop.triangles, camera);
-        let least = |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
+        let least =
+            |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
         let reach = Reach {
             gap: 0.0,
             floor: least(&|point| point.y).unwrap_or(backdrop.bounds[0].y),
@@ -56,7 +57,12 @@ impl Shadow {
         let place = |points: &[Vec3]| screen_bounds(camera, points.iter().copied(), BLUR);
         let area = place(&receivers).and_then(|area| area.intersection(place(&volume.vertices)?));
         let counted = area.map(|area| backdrop.relief.trim(&mut volume, area)).unwrap_or_default();
-        Self { beam, mesh: VolumeMesh::new(gpu, &volume.vertices, &volume.near_cap, &counted), volume, area }
+        Self {
+            beam,
+            mesh: VolumeMesh::new(gpu, &volume.vertices, &volume.near_cap, &counted),
+            volume,
+            area,
+        }
     }
 }
 
@@ -86,8 +92,12 @@ impl ShadowPass {
         };
         let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
         Self {
-            mark: on_mask(stencil_test(CompareFunction::Always, CompareFunction::NotEqual, StencilOperation::Zero))
-                .build(gpu, "mark"),
+            mark: on_mask(stencil_test(
+                CompareFunction::Always,
+                CompareFunction::NotEqual,
+                StencilOperation::Zero,
+            ))
+            .build(gpu, "mark"),
             darken: [0.0, 1.0].map(|is_soft| {
                 let blend = Some(wgpu::BlendState { color, alpha: color });
                 Recipe {
@@ -126,7 +136,8 @@ impl ShadowPass {
         }
         drop(pass);
         let mask = Targets::new(&backdrop.mask.texture.view, Some(wgpu::Color::BLACK));
-        let mut pass = Targets { depth: Some(&backdrop.depth), ..mask }.begin(encoder, "shadow mask");
+        let mut pass =
+            Targets { depth: Some(&backdrop.depth), ..mask }.begin(encoder, "shadow mask");
         pass.set_pipeline(&self.mark);
         for &area in &self.areas {
             scissor(&mut pass, area);
@@ -135,20 +146,38 @@ impl ShadowPass {
     }
 
     /// Darkens the screen within `damage`, and leaves the scissor at that.
-    pub fn darken(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop, frame: &Frame, damage: Rect) {
+    pub fn darken(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        backdrop: &Backdrop,
+        frame: &Frame,
+        damage: Rect,
+    ) {
         let framing = frame.framing;
         // Rounded to the nearest pixel, areas that touch still neither overlap nor part.
-        let on_screen =
-            |area: &Rect| Rect { min: framing.point(area.min).round(), max: framing.point(area.max).round() };
-        let areas: Vec<_> = self.areas.iter().filter_map(|area| on_screen(area).intersection(damage)).collect();
+        let on_screen = |area: &Rect| Rect {
+            min: framing.point(area.min).round(),
+            max: framing.point(area.max).round(),
+        };
+        let areas: Vec<_> =
+            self.areas.iter().filter_map(|area| on_screen(area).intersection(damage)).collect();
         if areas.is_empty() {
             return;
         }
         pass.set_pipeline(&self.darken[usize::from(!frame.is_rough)]);
-        pass.set_bind_group(0, if frame.is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth }, &[]);
+        pass.set_bind_group(
+            0,
+            if frame.is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth },
+            &[],
+        );
         pass.set_bind_group(1, &backdrop.shade.crisp, &[]);
         let pixels = [framing.scroll, frame.size.as_vec2() / framing.zoom, Vec2::ONE, Vec2::ZERO];
-        pass.set_bind_group(2, &gpu.uniform("framing", &pixels.map(|pair| pair / backdrop.view.camera.plate)), &[]);
+        pass.set_bind_group(
+            2,
+            &gpu.uniform("framing", &pixels.map(|pair| pair / backdrop.view.camera.plate)),
+            &[],
+        );
         for area in areas {
             scissor(pass, area);
             pass.draw(0..3, 0..1);

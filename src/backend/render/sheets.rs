@@ -36,8 +36,18 @@ pub struct Sheets {
 
 impl Sheets {
     pub fn new(decode: Decoder) -> Self {
-        let (awaited, expected, frames_since_upload, files, made, videos, problems) = Default::default();
-        Self { decoding: Decoding::new(decode), awaited, expected, frames_since_upload, files, made, videos, problems }
+        let (awaited, expected, frames_since_upload, files, made, videos, problems) =
+            Default::default();
+        Self {
+            decoding: Decoding::new(decode),
+            awaited,
+            expected,
+            frames_since_upload,
+            files,
+            made,
+            videos,
+            problems,
+        }
     }
 
     /// Has as many of these decoded and kept as there is room for, the first first.
@@ -54,14 +64,17 @@ impl Sheets {
 
     fn order(&self) {
         let later = self.expected.iter().filter(|path| !self.awaited.contains(path));
-        let lacking = self.awaited.iter().chain(later).filter(|path| !self.files.contains_key(*path));
+        let lacking =
+            self.awaited.iter().chain(later).filter(|path| !self.files.contains_key(*path));
         self.decoding.order(&lacking.cloned().collect::<Vec<_>>());
     }
 
     /// Whether a shot's pictures are decoded. If not, they are next. Only the layers that it first had are waited
     /// for, since an animation could outrun the decoder.
     pub fn has_shot(&mut self, frame: &Frame) -> bool {
-        let Some(background) = frame.view.as_ref().and_then(|view| view.background.as_ref()) else { return true };
+        let Some(background) = frame.view.as_ref().and_then(|view| view.background.as_ref()) else {
+            return true;
+        };
         if self.awaited.first() != Some(&background.path) {
             let layers = frame.underlays.iter().chain(&frame.overlays).filter_map(Sprite::file);
             self.awaited = [&background.path].into_iter().chain(layers).cloned().collect();
@@ -73,10 +86,14 @@ impl Sheets {
     pub fn file(&mut self, gpu: &Gpu, path: &Arc<str>) -> (&Sheet, Ambient) {
         let (sheet, ambient, is_used) = self.files.entry(path.clone()).or_insert_with(|| {
             self.frames_since_upload = 0;
-            let fitting = |decoded: Decoded| gpu.check_size(decoded.levels[0].size).map(|()| decoded);
+            let fitting =
+                |decoded: Decoded| gpu.check_size(decoded.levels[0].size).map(|()| decoded);
             let decoded = self.decoding.take(path).and_then(fitting).unwrap_or_else(|cause| {
                 self.problems.push(Problem::in_file(path, cause));
-                Decoded { levels: vec![Image::from_fn(UVec2::ONE, |_| [0; 4])], ambient: Ambient::PLAIN }
+                Decoded {
+                    levels: vec![Image::from_fn(UVec2::ONE, |_| [0; 4])],
+                    ambient: Ambient::PLAIN,
+                }
             });
             (Sheet::upload(gpu, path, &decoded.levels), decoded.ambient, true)
         });
@@ -90,8 +107,16 @@ impl Sheets {
             Picture::White => None,
             Picture::File(path) => Some((self.file(gpu, path).0, sprite.corners)),
             Picture::Made(image) => {
-                let upload = || (Sheet::upload(gpu, "interface", &levels_of(Image::clone(image))), image.0.clone());
-                Some((&self.made.entry(Arc::as_ptr(&image.0)).or_insert_with(upload).0, sprite.corners))
+                let upload = || {
+                    (
+                        Sheet::upload(gpu, "interface", &levels_of(Image::clone(image))),
+                        image.0.clone(),
+                    )
+                };
+                Some((
+                    &self.made.entry(Arc::as_ptr(&image.0)).or_insert_with(upload).0,
+                    sprite.corners,
+                ))
             }
             Picture::Loop(_) | Picture::Film => {
                 self.video(sprite).map(|(screening, place, _)| (&screening.sheet, place.corners()))
@@ -101,8 +126,11 @@ impl Sheets {
 
     /// The frame that a sprite of a video shows, its place, and whether it is new.
     pub fn video(&self, sprite: &Sprite) -> Option<(&Screening, Rect, bool)> {
-        let (picture, screening, is_new) = self.videos.iter().find(|(picture, ..)| *picture == sprite.picture)?;
-        let size = (screening.sheet.texture.size.as_vec2() * Vec2::new(screening.pixel_aspect, 1.0)).round();
+        let (picture, screening, is_new) =
+            self.videos.iter().find(|(picture, ..)| *picture == sprite.picture)?;
+        let size = (screening.sheet.texture.size.as_vec2()
+            * Vec2::new(screening.pixel_aspect, 1.0))
+        .round();
         Some((
             screening,
             if *picture == Picture::Film {
@@ -143,6 +171,7 @@ impl Sheets {
 
     /// Called on each change of view, it keeps the files of the last view and the next, and those that are expected.
     pub fn forget_files(&mut self) {
-        self.files.retain(|path, (.., is_used)| std::mem::take(is_used) || self.expected.contains(path));
+        self.files
+            .retain(|path, (.., is_used)| std::mem::take(is_used) || self.expected.contains(path));
     }
 }

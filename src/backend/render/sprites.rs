@@ -16,7 +16,9 @@ const LARGEST_MIPMAPPED: u32 = 1024;
 pub fn levels_of(mut image: Image) -> Vec<Image> {
     for pixel in image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
         let alpha = u32::from(pixel[3]);
-        pixel[..3].iter_mut().for_each(|value| *value = ((u32::from(*value) * alpha + 127) / 255) as u8);
+        pixel[..3]
+            .iter_mut()
+            .for_each(|value| *value = ((u32::from(*value) * alpha + 127) / 255) as u8);
     }
     swap_red_and_blue(&mut image.rgba);
     if image.size.max_element() <= LARGEST_MIPMAPPED { image.mipmaps() } else { vec![image] }
@@ -31,7 +33,11 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(gpu: &Gpu, texture: Texture) -> Self {
-        Self { crisp: gpu.sampled(&texture, &gpu.crisp), smooth: gpu.sampled(&texture, &gpu.smooth), texture }
+        Self {
+            crisp: gpu.sampled(&texture, &gpu.crisp),
+            smooth: gpu.sampled(&texture, &gpu.smooth),
+            texture,
+        }
     }
 
     /// `levels` are from `levels_of`.
@@ -87,7 +93,10 @@ impl Batch {
 
     /// Draws only `part` of a sheet that covers `place`.
     pub fn add_part(&mut self, sheet: &Sheet, place: Rect, part: Rect) {
-        let uv = Rect { min: (part.min - place.min) / place.size(), max: (part.max - place.min) / place.size() };
+        let uv = Rect {
+            min: (part.min - place.min) / place.size(),
+            max: (part.max - place.min) / place.size(),
+        };
         self.push(sheet.group(place.corners()), part.corners(), uv, Vec4::ONE);
     }
 
@@ -116,7 +125,9 @@ impl Batch {
     ) {
         pass.set_vertex_buffer(0, vertices.slice(..));
         let mut first = quads.start as u32 * 6;
-        for run in self.quads[quads].chunk_by(|a, b| (&a.group, a.is_tinted) == (&b.group, b.is_tinted)) {
+        for run in
+            self.quads[quads].chunk_by(|a, b| (&a.group, a.is_tinted) == (&b.group, b.is_tinted))
+        {
             let end = first + run.len() as u32 * 6;
             if run.iter().any(|quad| quad.place.intersection(area).is_some()) {
                 pass.set_pipeline(&pipelines[usize::from(run[0].is_tinted)]);
@@ -141,7 +152,8 @@ impl SpritePass {
         let build = |blend| {
             [0.0, 1.0].map(|is_tinted| {
                 let constants = &[("IS_TINTED", is_tinted)];
-                Recipe { blend, constants, ..Recipe::new(&module, &groups, &attributes) }.build(gpu, "paint")
+                Recipe { blend, constants, ..Recipe::new(&module, &groups, &attributes) }
+                    .build(gpu, "paint")
             })
         };
         Self {

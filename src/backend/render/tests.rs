@@ -16,8 +16,12 @@ use crate::geometry::rect::Rect;
 const SIZE: UVec2 = UVec2::splat(200);
 
 fn renderer() -> Renderer {
-    Renderer::new(Gpu::headless().unwrap(), SIZE, Arc::new(|_| Ok(Image::from_fn(SIZE, |_| [120, 120, 120, 255]))))
-        .unwrap()
+    Renderer::new(
+        Gpu::headless().unwrap(),
+        SIZE,
+        Arc::new(|_| Ok(Image::from_fn(SIZE, |_| [120, 120, 120, 255]))),
+    )
+    .unwrap()
 }
 
 /// With `rings` of 30 it has 1,800 triangles, and is lit pixel by pixel.
@@ -27,9 +31,10 @@ fn ball(rings: u32, is_one_sided: bool, is_inside_out: bool, pose: Mat4) -> Figu
 
 fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> Figure {
     let vertex = |index: u32| {
-        let [down, round] = [index / (rings + 1), index % (rings + 1)].map(|step| step as f32 / rings as f32);
-        let turn =
-            Quat::from_rotation_y(round * std::f32::consts::TAU) * Quat::from_rotation_x(down * std::f32::consts::PI);
+        let [down, round] =
+            [index / (rings + 1), index % (rings + 1)].map(|step| step as f32 / rings as f32);
+        let turn = Quat::from_rotation_y(round * std::f32::consts::TAU)
+            * Quat::from_rotation_x(down * std::f32::consts::PI);
         let (position, weights) = (turn * Vec3::Y, Vec4::X.into());
         let normal = if is_inside_out { -position } else { position }.into();
         Vertex {
@@ -42,24 +47,38 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> F
         }
     };
     let corners = (0..rings * rings).map(|quad| quad / rings * (rings + 1) + quad % rings);
-    let mut indices: Vec<_> =
-        corners.flat_map(|at| [0, rings + 1, 1, 1, rings + 1, rings + 2].map(|by| at + by)).collect();
+    let mut indices: Vec<_> = corners
+        .flat_map(|at| [0, rings + 1, 1, 1, rings + 1, rings + 2].map(|by| at + by))
+        .collect();
     if is_inside_out {
         indices.reverse();
     }
-    let parts = vec![Part::new(0, 0, (0..(rings + 1).pow(2)).map(vertex).collect(), indices, Vec::new())];
+    let parts =
+        vec![Part::new(0, 0, (0..(rings + 1).pow(2)).map(vertex).collect(), indices, Vec::new())];
     assert!(parts[0].has_sound_normals);
     let model = Model { parts, materials: vec![material], ..Model::default() };
-    Figure { model: Shared(Arc::new(model)), shown: Arc::new([true]), palette: vec![pose], weights: Vec::new() }
+    Figure {
+        model: Shared(Arc::new(model)),
+        shown: Arc::new([true]),
+        palette: vec![pose],
+        weights: Vec::new(),
+    }
 }
 
 /// The sun is overhead, and `roof` is the x at which a roof that covers all to the left of it ends.
 fn frame(figure: Figure, roof: f32) -> Frame {
     let sheet = |x: f32, y: f32| {
-        let [a, b, c, d] = [(-9.0, -3.0), (-9.0, 3.0), (x, 3.0), (x, -3.0)].map(|(x, z)| Vec3::new(x, y, z));
+        let [a, b, c, d] =
+            [(-9.0, -3.0), (-9.0, 3.0), (x, 3.0), (x, -3.0)].map(|(x, z)| Vec3::new(x, y, z));
         Shared(Arc::new(vec![[a, b, c], [a, c, d]]))
     };
-    let light = |kind, position, color| Light { name: String::new(), kind, position, direction: Vec3::NEG_Y, color };
+    let light = |kind, position, color| Light {
+        name: String::new(),
+        kind,
+        position,
+        direction: Vec3::NEG_Y,
+        color,
+    };
     let lens = Lens::Perspective { vertical_fov: 0.6, near: 0.1 };
     let view = View {
         camera: Camera::new(looking_at(Vec3::new(0.0, 3.0, 6.0), Vec3::ZERO), lens, SIZE.as_vec2()),
@@ -85,8 +104,10 @@ fn lighting_the_vertices_of_a_fine_mesh_looks_like_lighting_its_pixels() {
     let truth = picture(&mut renderer, frame(ball(30, true, false, Mat4::IDENTITY), -8.0));
     for (is_one_sided, is_inside_out) in [(true, false), (false, false), (false, true)] {
         for pose in [Mat4::IDENTITY, mirror] {
-            let found = picture(&mut renderer, frame(ball(32, is_one_sided, is_inside_out, pose), -8.0));
-            let gaps: Vec<_> = found.rgba.iter().zip(&truth.rgba).map(|(a, b)| a.abs_diff(*b)).collect();
+            let found =
+                picture(&mut renderer, frame(ball(32, is_one_sided, is_inside_out, pose), -8.0));
+            let gaps: Vec<_> =
+                found.rgba.iter().zip(&truth.rgba).map(|(a, b)| a.abs_diff(*b)).collect();
             // The outlines differ a little, since the meshes do.
             let wrong = gaps.iter().filter(|&&gap| gap > 8).count();
             assert!(wrong < 600, "{wrong} with {is_one_sided}, {is_inside_out} and {pose}");
@@ -107,11 +128,23 @@ fn an_unlit_material_keeps_its_textures_colour_and_alpha() {
         (Alpha::Blend, 0.0, blended),
     ] {
         for rings in [30, 32] {
-            let texture = Some(Texture { image: image.clone(), wrap: [Wrap::Repeat; 2], is_pixelated: false });
-            let material = Material { texture, glow: Vec4::new(0.0, 0.0, glow, 1.0), alpha, is_one_sided: true };
+            let texture = Some(Texture {
+                image: image.clone(),
+                wrap: [Wrap::Repeat; 2],
+                is_pixelated: false,
+            });
+            let material = Material {
+                texture,
+                glow: Vec4::new(0.0, 0.0, glow, 1.0),
+                alpha,
+                is_one_sided: true,
+            };
             let figure = ball_of(material, rings, false, Mat4::IDENTITY);
             let found = picture(&mut renderer, frame(figure, 4.0)).pixel(SIZE / 2);
-            assert!(found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?} for {alpha:?}");
+            assert!(
+                found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 2),
+                "{found:?} for {alpha:?}"
+            );
         }
     }
 }
@@ -121,7 +154,10 @@ fn in_the_sets_shade_an_actor_darkens_and_casts_no_second_shadow() {
     let (mut renderer, [top, ground]) = (renderer(), [UVec2::new(90, 62), UVec2::new(100, 160)]);
     for (rings, is_rough) in [(30, false), (32, false), (32, true)] {
         let [sunlit, shaded] = [-8.0, 4.0].map(|roof| {
-            picture(&mut renderer, Frame { is_rough, ..frame(ball(rings, true, false, Mat4::IDENTITY), roof) })
+            picture(
+                &mut renderer,
+                Frame { is_rough, ..frame(ball(rings, true, false, Mat4::IDENTITY), roof) },
+            )
         });
         assert!(
             sunlit.pixel(top)[0] > 180 && shaded.pixel(top)[0] < 130,
@@ -147,10 +183,14 @@ fn presenting_what_has_changed_equals_presenting_it_all() {
         for step in 0..4 {
             // Some frames are drawn and never presented.
             for at in [-5.0, 20.0].map(|start| start + 53.0 * step as f32) {
-                let interface = vec![Sprite::fill(Rect::at(Vec2::splat(at), Vec2::new(30.0, 7.0)), Vec4::ONE)];
+                let interface =
+                    vec![Sprite::fill(Rect::at(Vec2::splat(at), Vec2::new(30.0, 7.0)), Vec4::ONE)];
                 renderer.draw(Frame { size: SIZE, interface, ..Frame::default() }).unwrap();
             }
-            assert!(presented(&mut renderer, false) == presented(&mut renderer, true), "step {step} at {size}");
+            assert!(
+                presented(&mut renderer, false) == presented(&mut renderer, true),
+                "step {step} at {size}"
+            );
         }
     }
 }

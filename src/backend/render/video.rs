@@ -26,7 +26,8 @@ pub struct Screening {
 
 impl VideoPass {
     fn pipeline(&mut self, gpu: &Gpu, conversion: Conversion) -> &wgpu::RenderPipeline {
-        let index = self.0.iter().position(|(other, _)| *other == conversion).unwrap_or(self.0.len());
+        let index =
+            self.0.iter().position(|(other, _)| *other == conversion).unwrap_or(self.0.len());
         if index == self.0.len() {
             let (matrix, scale) = conversion;
             let constants = [
@@ -43,7 +44,10 @@ impl VideoPass {
             ];
             let constants = &constants.map(|(name, value)| (name, value.into()));
             let (module, groups) = (shader!(gpu, "cover", "video"), [&gpu.texture_layout; 2]);
-            self.0.push((conversion, Recipe { constants, ..Recipe::new(&module, &groups, &[]) }.build(gpu, "convert")));
+            self.0.push((
+                conversion,
+                Recipe { constants, ..Recipe::new(&module, &groups, &[]) }.build(gpu, "convert"),
+            ));
         }
         &self.0[index].1
     }
@@ -51,7 +55,9 @@ impl VideoPass {
     /// Uses the textures of the frame before, if they are of the right sizes.
     pub fn convert(&mut self, gpu: &Gpu, frame: &Planes, before: Option<Screening>) -> Screening {
         let [y, u, v] = &frame.planes;
-        let fits = |before: &Screening| before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size];
+        let fits = |before: &Screening| {
+            before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size]
+        };
         let plane = |size: UVec2, format, sampler| {
             let texture = gpu.source("video plane", size, format, 1);
             let group = gpu.sampled(&texture, sampler);
@@ -71,9 +77,12 @@ impl VideoPass {
 
         let ratio = y.size.as_vec2() / u.size.as_vec2();
         let mut encoder = gpu.encoder("video");
-        let mut pass = Targets::new(&screening.sheet.texture.view, None).begin(&mut encoder, "video");
+        let mut pass =
+            Targets::new(&screening.sheet.texture.view, None).begin(&mut encoder, "video");
         pass.set_pipeline(self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil())));
-        (0..).zip(&screening.planes).for_each(|(index, (_, group))| pass.set_bind_group(index, group, &[]));
+        (0..)
+            .zip(&screening.planes)
+            .for_each(|(index, (_, group))| pass.set_bind_group(index, group, &[]));
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);

@@ -37,9 +37,17 @@ pub fn extrude<'a>(
         });
         let span = |point: Vec3, travel: Vec3| {
             let beyond = || 4.0 * (low.distance(high) + point.distance(low));
-            [gap, if falls { ((floor - 0.05 - point.y) / travel.y).max(gap) } else { beyond() }.min(LONGEST_VOLUME)]
+            [
+                gap,
+                if falls { ((floor - 0.05 - point.y) / travel.y).max(gap) } else { beyond() }
+                    .min(LONGEST_VOLUME),
+            ]
         };
-        caster.extrude(positions, &Extrusion { light, span, ends_flat: falls, tolerance }, &mut volume);
+        caster.extrude(
+            positions,
+            &Extrusion { light, span, ends_flat: falls, tolerance },
+            &mut volume,
+        );
     }
     volume
 }

@@ -67,7 +67,11 @@ fn broken(cause: impl std::fmt::Display) -> String {
 
 impl Video {
     /// Returns once the first frame is decoded. The track, if it is wanted and there is one, must be played.
-    pub fn open(path: &Path, wants_sound: bool, is_patient: bool) -> Result<(Self, Option<Track>), String> {
+    pub fn open(
+        path: &Path,
+        wants_sound: bool,
+        is_patient: bool,
+    ) -> Result<(Self, Option<Track>), String> {
         if !path.is_file() {
             return Err("this file is missing; check its name and folder".into());
         }
@@ -91,13 +95,15 @@ impl Video {
         video.check().and(started.map_err(broken))?;
         video.fetch(true)?;
         video.shown = Some(video.upcoming.take().ok_or_else(|| broken("it holds no picture"))?);
-        let (sound, track) = video.found.sound.load(Relaxed).then(|| track::open(sounds, is_patient)).unzip();
+        let (sound, track) =
+            video.found.sound.load(Relaxed).then(|| track::open(sounds, is_patient)).unzip();
         video.sound = sound;
         Ok((video, track))
     }
 
     fn check(&self) -> Result<(), String> {
-        let message = self.pipeline.bus().and_then(|bus| bus.pop_filtered(&[gst::MessageType::Error]));
+        let message =
+            self.pipeline.bus().and_then(|bus| bus.pop_filtered(&[gst::MessageType::Error]));
         match message.as_ref().map(|message| message.view()) {
             Some(gst::MessageView::Error(error)) => Err(broken(error.error())),
             _ if self.found.everything.load(Relaxed) && !self.found.picture.load(Relaxed) => {
@@ -111,13 +117,21 @@ impl Video {
     fn fetch(&mut self, waits: bool) -> Result<(), String> {
         let began = Instant::now();
         while self.upcoming.is_none() && !self.is_drained {
-            if let Some(sample) = self.pictures.try_pull_sample(if waits { POLL } else { gst::ClockTime::ZERO }) {
+            if let Some(sample) =
+                self.pictures.try_pull_sample(if waits { POLL } else { gst::ClockTime::ZERO })
+            {
                 self.decoded += 1;
                 let before = self.shown.as_ref().map_or(0.0, |shown| shown.end);
                 let start = running_seconds(&sample).unwrap_or(before);
-                let length = sample.buffer().and_then(|buffer| buffer.duration()).map(|length| length.seconds_f64());
-                self.upcoming =
-                    Some(Picture { start, end: start + length.unwrap_or(1.0 / planes::frame_rate(&sample)), sample });
+                let length = sample
+                    .buffer()
+                    .and_then(|buffer| buffer.duration())
+                    .map(|length| length.seconds_f64());
+                self.upcoming = Some(Picture {
+                    start,
+                    end: start + length.unwrap_or(1.0 / planes::frame_rate(&sample)),
+                    sample,
+                });
                 break;
             }
             self.check()?;
@@ -134,12 +148,15 @@ impl Video {
     /// Moves on by about `seconds`, or to where the sound has got. Frames that are already late are passed
     /// over. Returns whether another frame is now shown.
     pub fn advance(&mut self, seconds: f64) -> Result<bool, String> {
-        self.clock =
-            self.sound.as_mut().map_or(self.clock + seconds, |sound| sound.correct(self.clock + seconds, seconds));
+        self.clock = self
+            .sound
+            .as_mut()
+            .map_or(self.clock + seconds, |sound| sound.correct(self.clock + seconds, seconds));
         let mut is_new = false;
         loop {
             self.fetch(self.is_patient)?;
-            let Some(due) = self.upcoming.take_if(|upcoming| upcoming.start <= self.clock + 1e-6) else {
+            let Some(due) = self.upcoming.take_if(|upcoming| upcoming.start <= self.clock + 1e-6)
+            else {
                 return Ok(is_new);
             };
             (self.shown, is_new) = (Some(due), true);
@@ -182,8 +199,10 @@ impl Video {
     }
 
     pub fn with_planes<T>(&self, take: impl FnOnce(&Planes) -> T) -> Result<T, String> {
-        let planes =
-            self.shown.as_ref().and_then(|shown| planes::read(&shown.sample, self.found.theora.load(Relaxed), take));
+        let planes = self
+            .shown
+            .as_ref()
+            .and_then(|shown| planes::read(&shown.sample, self.found.theora.load(Relaxed), take));
         planes.ok_or_else(|| broken("a frame is unreadable"))
     }
 }
@@ -222,11 +241,16 @@ fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Er
                 .build(),
         )
     };
-    let (source, decoder) =
-        (gst::ElementFactory::make("filesrc").property("location", path).build()?, make("decodebin")?);
+    let (source, decoder) = (
+        gst::ElementFactory::make("filesrc").property("location", path).build()?,
+        make("decodebin")?,
+    );
     // The converter passes planar 8-bit video through untouched, and is there for everything else.
     let pictures = sink("video/x-raw,format={I420,Y42B,Y444}", QUEUE_FRAMES)?;
-    let sounds = sink(&format!("audio/x-raw,format=F32LE,layout=interleaved,channels=2,rate={SAMPLE_RATE}"), 256)?;
+    let sounds = sink(
+        &format!("audio/x-raw,format=F32LE,layout=interleaved,channels=2,rate={SAMPLE_RATE}"),
+        256,
+    )?;
     let picture_chain = [make("videoconvert")?, pictures.clone().upcast()];
     let sound_chain = [make("audioconvert")?, make("audioresample")?, sounds.clone().upcast()];
     let pipeline = gst::Pipeline::new();
@@ -249,7 +273,10 @@ fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Er
     });
     decoder.connect_no_more_pads(move |_| on_last.everything.store(true, Relaxed));
     pipeline.connect_deep_element_added(move |_, _, element| {
-        on_element.theora.fetch_or(element.factory().is_some_and(|factory| factory.name() == "theoradec"), Relaxed);
+        on_element.theora.fetch_or(
+            element.factory().is_some_and(|factory| factory.name() == "theoradec"),
+            Relaxed,
+        );
     });
     Ok((pipeline, pictures, sounds, found))
 }

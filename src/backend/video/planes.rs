@@ -19,7 +19,11 @@ pub fn frame_rate(sample: &gst::Sample) -> f64 {
     rate.map_or(30.0, |rate| f64::from(rate.numer()) / f64::from(rate.denom()))
 }
 
-pub fn read<T>(sample: &gst::Sample, is_theora: bool, take: impl FnOnce(&Planes) -> T) -> Option<T> {
+pub fn read<T>(
+    sample: &gst::Sample,
+    is_theora: bool,
+    take: impl FnOnce(&Planes) -> T,
+) -> Option<T> {
     let info = VideoInfo::from_caps(sample.caps()?).ok()?;
     let frame = VideoFrameRef::from_buffer_ref_readable(sample.buffer()?, &info).ok()?;
     let plane = |index: u32| {
@@ -33,7 +37,8 @@ pub fn read<T>(sample: &gst::Sample, is_theora: bool, take: impl FnOnce(&Planes)
     // Theora is always BT.601 with studio range, but GStreamer guesses BT.709 for a large one.
     let colors = info.colorimetry();
     let weights = colors.matrix().kr_kb().ok().filter(|_| !is_theora).unwrap_or(BT_601);
-    let rgb_from_yuv = conversion(weights, colors.range() == VideoColorRange::Range0_255 && !is_theora);
+    let rgb_from_yuv =
+        conversion(weights, colors.range() == VideoColorRange::Range0_255 && !is_theora);
     let pixel_aspect = (info.par().numer() as f32 / info.par().denom() as f32).clamp(0.1, 10.0);
     Some(take(&Planes { planes: [plane(0)?, plane(1)?, plane(2)?], rgb_from_yuv, pixel_aspect }))
 }
@@ -43,7 +48,12 @@ fn conversion((red, blue): (f64, f64), is_full_range: bool) -> Mat4 {
     let green = 1.0 - red - blue;
     let from_u = Vec4::new(0.0, -blue / green, 1.0, 0.0) * 2.0 * (1.0 - blue);
     let from_v = Vec4::new(1.0, -red / green, 0.0, 0.0) * 2.0 * (1.0 - red);
-    let (black, spans) = if is_full_range { (0.0, Vec3::splat(255.0)) } else { (16.0, Vec3::new(219.0, 224.0, 224.0)) };
-    let centered = Mat4::from_scale(255.0 / spans) * Mat4::from_translation(-Vec3::new(black, 128.0, 128.0) / 255.0);
+    let (black, spans) = if is_full_range {
+        (0.0, Vec3::splat(255.0))
+    } else {
+        (16.0, Vec3::new(219.0, 224.0, 224.0))
+    };
+    let centered = Mat4::from_scale(255.0 / spans)
+        * Mat4::from_translation(-Vec3::new(black, 128.0, 128.0) / 255.0);
     Mat4::from_cols(Vec3::ONE.extend(0.0), from_u, from_v, Vec4::W) * centered
 }

@@ -32,8 +32,11 @@ impl SoundClock {
     /// The time to show, given what it would be without the sound and how long it is since the last call.
     pub fn correct(&mut self, clock: f64, elapsed: f64) -> f64 {
         let taken = self.progress.taken.load(Relaxed);
-        self.stalled_for =
-            if std::mem::replace(&mut self.last_taken, taken) == taken { self.stalled_for + elapsed } else { 0.0 };
+        self.stalled_for = if std::mem::replace(&mut self.last_taken, taken) == taken {
+            self.stalled_for + elapsed
+        } else {
+            0.0
+        };
         if self.stalled_for > STALL && !self.progress.is_over.swap(true, Relaxed) {
             // Nobody will take the rest, and a full queue would stop the picture's decoder too.
             self.sink.set_drop(true);
@@ -90,14 +93,20 @@ impl Feed {
             self.filler = 2 * SAMPLE_RATE / 50;
             return;
         };
-        let due = super::running_seconds(&sample).map_or(0, |seconds| 2 * (seconds * f64::from(SAMPLE_RATE)) as u64);
+        let due = super::running_seconds(&sample)
+            .map_or(0, |seconds| 2 * (seconds * f64::from(SAMPLE_RATE)) as u64);
         self.gap = Some(due.saturating_sub(self.progress.taken.load(Relaxed)))
             .filter(|&gap| gap > u64::from(SAMPLE_RATE) / 25)
             .unwrap_or(0)
             & !1;
         if let Some(bytes) = sample.buffer().and_then(|buffer| buffer.map_readable().ok()) {
-            self.samples =
-                bytes.as_chunks().0.iter().map(|&sample| f32::from_le_bytes(sample)).collect::<Vec<_>>().into_iter();
+            self.samples = bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&sample| f32::from_le_bytes(sample))
+                .collect::<Vec<_>>()
+                .into_iter();
         }
     }
 }

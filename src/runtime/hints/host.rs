@@ -48,7 +48,8 @@ pub struct Answer {
 }
 
 pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
-    let (setup, questions) = listen().map_err(|error| Problem::new(format!("only a game starts this: {error}")))?;
+    let (setup, questions) =
+        listen().map_err(|error| Problem::new(format!("only a game starts this: {error}")))?;
     #[cfg(unix)]
     // SAFETY: this only lets the game's own frames come first.
     unsafe {
@@ -80,7 +81,8 @@ pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
 
 /// The process ends with its input, even in the middle of a script, so it never outlives the game.
 fn listen() -> std::io::Result<(Setup, Receiver<Question>)> {
-    let setup = serde_json::from_str(&std::io::stdin().lines().next().transpose()?.unwrap_or_default())?;
+    let setup =
+        serde_json::from_str(&std::io::stdin().lines().next().transpose()?.unwrap_or_default())?;
     let (sender, questions) = channel();
     std::thread::Builder::new().name("questions".into()).spawn(move || {
         for line in std::io::stdin().lines().map_while(Result::ok) {
@@ -107,6 +109,10 @@ fn search(
         return hint::steps(&book, &solver.model, story, &way, &|fact| solver.matters(fact));
     }
     let is_lost = solver.verdict() == Verdict::Unwinnable && confinement::cut_short().is_none();
-    let message = if is_lost { "The game cannot be finished from here. Load an earlier save." } else { NO_HINT };
+    let message = if is_lost {
+        "The game cannot be finished from here. Load an earlier save."
+    } else {
+        NO_HINT
+    };
     vec![book.content.translations.menu(message).to_owned()]
 }

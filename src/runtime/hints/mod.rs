@@ -83,10 +83,17 @@ impl HintSearch {
             .stderr(Stdio::null());
         let mut process = command.spawn()?;
         let (output, (sender, answers)) = (process.stdout.take(), channel());
-        let setup = Setup { language: book.content.reading.text.clone(), is_blockout: book.content.is_blockout };
+        let setup = Setup {
+            language: book.content.reading.text.clone(),
+            is_blockout: book.content.is_blockout,
+        };
         let mut search = Self { book, process, answers, questions_asked: 0, asked_at: None };
         let listen = move || {
-            for line in output.into_iter().flat_map(|output| BufReader::new(output).lines()).map_while(Result::ok) {
+            for line in output
+                .into_iter()
+                .flat_map(|output| BufReader::new(output).lines())
+                .map_while(Result::ok)
+            {
                 if let Ok(answer) = serde_json::from_str(&line) {
                     sender.send(answer).ok();
                 }

@@ -51,7 +51,11 @@ impl Faults {
                 }
                 count => format!("{count} saves made from here on"),
             };
-            Problem::at(playtests[first.playtest].file.display(), first.line.max(1), format!("{saves}: {message}"))
+            Problem::at(
+                playtests[first.playtest].file.display(),
+                first.line.max(1),
+                format!("{saves}: {message}"),
+            )
         };
         self.0.into_iter().map(problem).collect()
     }
@@ -90,7 +94,11 @@ pub fn check(new: &Path, old: &Path, report: &mut Report) -> Result<(), Vec<Prob
         match verdict {
             Verdict::Unwinnable => lost.push((index, story)),
             Verdict::Inconclusive => {
-                doubts.add("no ending was found from it within the limits; try `footlight solve --from`".into(), index);
+                doubts.add(
+                    "no ending was found from it within the limits; try `footlight solve --from`"
+                        .into(),
+                    index,
+                );
             }
             Verdict::Proven | Verdict::DeadEnds => {}
         }
@@ -116,10 +124,20 @@ fn open(folder: &Path) -> Result<Bench, Vec<Problem>> {
 }
 
 /// If none of its own playtests reaches an ending, the solver's walkthrough joins them.
-fn play_old_version(old: &Path, report: &mut Report) -> Result<(Vec<Playtest>, Vec<Moment>), Vec<Problem>> {
+fn play_old_version(
+    old: &Path,
+    report: &mut Report,
+) -> Result<(Vec<Playtest>, Vec<Moment>), Vec<Problem>> {
     let in_old_version = |problems: Vec<Problem>| {
-        let placed = |problem: Problem| Problem { file: old.join(&problem.file).display().to_string(), ..problem };
-        if old.join("game.toml").is_file() { problems.into_iter().map(placed).collect() } else { problems }
+        let placed = |problem: Problem| Problem {
+            file: old.join(&problem.file).display().to_string(),
+            ..problem
+        };
+        if old.join("game.toml").is_file() {
+            problems.into_iter().map(placed).collect()
+        } else {
+            problems
+        }
     };
     let mut bench = open(old).map_err(in_old_version)?;
     let mut playtests = Vec::new();
@@ -134,7 +152,10 @@ fn play_old_version(old: &Path, report: &mut Report) -> Result<(Vec<Playtest>, V
         (moments, failures) = play_along(&mut open(old)?, &playtests);
     }
     for failure in failures {
-        let message = format!("no saves were made past this line, which fails in the old version: {}", failure.message);
+        let message = format!(
+            "no saves were made past this line, which fails in the old version: {}",
+            failure.message
+        );
         report.warnings.push(Problem { message, ..failure });
     }
     if moments.is_empty() {
@@ -152,9 +173,14 @@ fn play_along(bench: &mut Bench, playtests: &[Playtest]) -> (Vec<Moment>, Vec<Pr
     let (mut moments, mut failures) = (Vec::new(), Vec::new());
     for (index, playtest) in playtests.iter().enumerate() {
         let mut saves = Vec::new();
-        let outcome = scratch_folder().and_then(|slots| bench.collect_saves(playtest, slots.path(), &mut saves));
+        let outcome = scratch_folder()
+            .and_then(|slots| bench.collect_saves(playtest, slots.path(), &mut saves));
         failures.extend(outcome.err());
-        moments.extend(saves.into_iter().map(|(line, save)| Moment { playtest: index, line, save }));
+        moments.extend(saves.into_iter().map(|(line, save)| Moment {
+            playtest: index,
+            line,
+            save,
+        }));
     }
     (moments, failures)
 }
@@ -171,7 +197,8 @@ fn judge(scripts: &mut Scripts, stories: &[(usize, Story)]) -> Vec<Verdict> {
         }
         let solver = solver.get_or_insert_with(|| Solver::new(&book, story));
         solver.start_from(&book, story);
-        let deadline = Instant::now() + if verdicts.contains(&Verdict::Inconclusive) { LEAST_TIME } else { MOST_TIME };
+        let deadline = Instant::now()
+            + if verdicts.contains(&Verdict::Inconclusive) { LEAST_TIME } else { MOST_TIME };
         let is_over = |solver: &Solver| solver.size() > MOST_BYTES || Instant::now() > deadline;
         verdicts.push(match solver.find_way(scripts, Guesses::Allowed, is_over) {
             Some(_) => Verdict::Proven,
@@ -183,28 +210,46 @@ fn judge(scripts: &mut Scripts, stories: &[(usize, Story)]) -> Vec<Verdict> {
 }
 
 /// A playtest may lead into a dead end on purpose, and a game that is being made may have no ending yet.
-fn were_winnable<'a>(old: &Path, saves: impl Iterator<Item = &'a Save>) -> Result<Vec<bool>, Vec<Problem>> {
+fn were_winnable<'a>(
+    old: &Path,
+    saves: impl Iterator<Item = &'a Save>,
+) -> Result<Vec<bool>, Vec<Problem>> {
     let mut scripts = runtime::open(old, &load::Options::default())?;
-    let stories: Vec<_> = saves.map(|save| (0, crate::save::read::read_story(&scripts.book, save))).collect();
-    Ok(judge(&mut scripts, &stories).into_iter().map(|verdict| verdict != Verdict::Unwinnable).collect())
+    let stories: Vec<_> =
+        saves.map(|save| (0, crate::save::read::read_story(&scripts.book, save))).collect();
+    Ok(judge(&mut scripts, &stories)
+        .into_iter()
+        .map(|verdict| verdict != Verdict::Unwinnable)
+        .collect())
 }
 
 /// Sets a loaded story beside that of a new player who has done the same, to say what a migration has to give it.
 fn remedy(book: &Book, loaded: &Story, old: &Moment, new_moments: &[Moment]) -> String {
     let steps = |moment: &Moment| moment.save.handler.as_ref().map(|handler| handler.journal.len());
     let is_same = |new: &&Moment| {
-        (new.playtest, new.line, steps(new).is_some()) == (old.playtest, old.line, steps(old).is_some())
+        (new.playtest, new.line, steps(new).is_some())
+            == (old.playtest, old.line, steps(old).is_some())
     };
     let mut lines = BTreeSet::new();
     if let Some(new) = new_moments.iter().rfind(is_same) {
-        let (ours, theirs) = (settings(book, loaded), settings(book, &crate::save::read::read_story(book, &new.save)));
-        lines.extend(theirs.into_iter().filter(|(key, line)| ours.get(key) != Some(line)).map(|(_, line)| line));
+        let (ours, theirs) = (
+            settings(book, loaded),
+            settings(book, &crate::save::read::read_story(book, &new.save)),
+        );
+        lines.extend(
+            theirs
+                .into_iter()
+                .filter(|(key, line)| ours.get(key) != Some(line))
+                .map(|(_, line)| line),
+        );
     }
     if lines.is_empty() {
         return "raise `version`, and write a `@migration` that gives it what the new way to the ending needs".into();
     }
     let lines = Vec::from_iter(lines).join("`, `");
-    format!("raise `version`, and write a `@migration` for what a new player has by then: `{lines}`")
+    format!(
+        "raise `version`, and write a `@migration` for what a new player has by then: `{lines}`"
+    )
 }
 
 /// For each fact of a story that a migration can set, the line of Python that sets it so.
@@ -224,18 +269,30 @@ fn settings(book: &Book, story: &Story) -> BTreeMap<String, String> {
     for (scene, about) in &content.scenes {
         for prop in about.props.keys() {
             let call = if story.is_shown(content, scene, prop) { "show" } else { "hide" };
-            lines.insert(format!("prop {scene}.{prop}"), format!("scene({scene:?}).{call}({prop:?})"));
+            lines.insert(
+                format!("prop {scene}.{prop}"),
+                format!("scene({scene:?}).{call}({prop:?})"),
+            );
             if let Some(state) = story.prop_state(content, scene, prop) {
-                lines.insert(format!("state {scene}.{prop}"), format!("scene({scene:?}).set({prop:?}, {state:?})"));
+                lines.insert(
+                    format!("state {scene}.{prop}"),
+                    format!("scene({scene:?}).set({prop:?}, {state:?})"),
+                );
             }
         }
     }
     for (name, actor) in story.actors.iter().filter(|(name, _)| **name != story.player) {
         if let Some(scene) = &actor.scene {
-            lines.insert(format!("actor {name}"), format!("actor({name:?}).place(scene={scene:?})"));
+            lines
+                .insert(format!("actor {name}"), format!("actor({name:?}).place(scene={scene:?})"));
         }
     }
-    lines.extend(story.chapter.as_ref().map(|name| ("chapter".into(), format!("await game.begin_chapter({name:?})"))));
+    lines.extend(
+        story
+            .chapter
+            .as_ref()
+            .map(|name| ("chapter".into(), format!("await game.begin_chapter({name:?})"))),
+    );
     lines.insert("scene".into(), format!("await game.go({:?})", story.scene));
     lines
 }

@@ -10,18 +10,28 @@ use crate::content::{Content, menus};
 use crate::tools::locale::gather;
 use crate::tools::survey::Survey;
 
-pub fn check(folder: &Path, content: &Content, phrases: Vec<Phrase>, survey: &Survey, report: &mut Report) {
+pub fn check(
+    folder: &Path,
+    content: &Content,
+    phrases: Vec<Phrase>,
+    survey: &Survey,
+    report: &mut Report,
+) {
     let phrases = gather::all(folder, content, phrases, survey, &mut report.errors);
     let voiced = content.voice_languages();
     if content.languages.len() > 1 || !voiced.is_empty() {
         report.warnings.extend(survey.lost.iter().cloned());
     }
     for (index, language) in content.languages.iter().enumerate() {
-        let (told, findings) =
-            load::retell(folder, content, &Reading { text: Some(language.clone()), ..Reading::default() });
+        let (told, findings) = load::retell(
+            folder,
+            content,
+            &Reading { text: Some(language.clone()), ..Reading::default() },
+        );
         report.errors.extend(findings.problems);
         report.warnings.extend(findings.warnings);
-        let (file, command) = (catalogue::file_of(language), format!("`footlight locale GAME {language}`"));
+        let (file, command) =
+            (catalogue::file_of(language), format!("`footlight locale GAME {language}`"));
         if index > 0 && !content.files.contains(&file) {
             report.warnings.push(Problem::in_file(
                 "game.toml",
@@ -41,8 +51,9 @@ pub fn check(folder: &Path, content: &Content, phrases: Vec<Phrase>, survey: &Su
                     .and_then(|texts| texts.get(&phrase.text))
                     .is_some_and(|forms| forms.iter().all(|form| !form.is_empty()))
             };
-            let is_translated =
-                has(context) || has("") || (context == MENU && menus::built_in(language, &phrase.text).is_some());
+            let is_translated = has(context)
+                || has("")
+                || (context == MENU && menus::built_in(language, &phrase.text).is_some());
             if index > 0 && content.files.contains(&file) && !is_translated {
                 let kind = if context == NAME { "the name " } else { "" };
                 warn(format!(
@@ -50,8 +61,14 @@ pub fn check(folder: &Path, content: &Content, phrases: Vec<Phrase>, survey: &Su
                     phrase.text
                 ));
             }
-            if phrase.speaker.is_some() && voiced.contains(&language.as_str()) && told.voice(context).is_none() {
-                warn(format!("{:?} has no voice; record voice/{language}/{context}.ogg", phrase.text));
+            if phrase.speaker.is_some()
+                && voiced.contains(&language.as_str())
+                && told.voice(context).is_none()
+            {
+                warn(format!(
+                    "{:?} has no voice; record voice/{language}/{context}.ogg",
+                    phrase.text
+                ));
             }
         }
     }

@@ -13,40 +13,49 @@ use crate::content::problem::Problem;
 use crate::content::scene::{Art, BLOCKOUT};
 use crate::tools::survey::Survey;
 
-const FOLDERS: [&str; 7] = ["scenes", "cutscenes", "notebook", "data", "locale", "voice", "playtests"];
-const FILES: [&str; 6] = ["cast.toml", "items.toml", "kinds.toml", "theme.toml", "credits.toml", "story.py"];
+const FOLDERS: [&str; 7] =
+    ["scenes", "cutscenes", "notebook", "data", "locale", "voice", "playtests"];
+const FILES: [&str; 6] =
+    ["cast.toml", "items.toml", "kinds.toml", "theme.toml", "credits.toml", "story.py"];
 
 pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Report) {
     let used = |kind: &'static str| {
-        survey.uses.iter().filter(move |used| used.kind == kind).filter_map(|used| content.file(&used.name).ok())
+        survey
+            .uses
+            .iter()
+            .filter(move |used| used.kind == kind)
+            .filter_map(|used| content.file(&used.name).ok())
     };
     let (mut sounds, mut videos): (BTreeSet<_>, BTreeSet<_>) =
         (used("sound").chain(content.theme.title_music.clone()).collect(), used("video").collect());
     for scene in content.scenes.values() {
         sounds.extend(
-            scene.music.iter().chain(&scene.ambience).chain(&scene.footsteps).filter(|path| !path.is_empty()).cloned(),
+            scene
+                .music
+                .iter()
+                .chain(&scene.ambience)
+                .chain(&scene.footsteps)
+                .filter(|path| !path.is_empty())
+                .cloned(),
         );
-        let layers = scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays));
-        videos.extend(
-            layers.filter_map(|layer| if let Art::Video(path) = &layer.art { Some(path.clone()) } else { None }),
-        );
+        let layers =
+            scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays));
+        videos.extend(layers.filter_map(|layer| {
+            if let Art::Video(path) = &layer.art { Some(path.clone()) } else { None }
+        }));
     }
     let blocks = content.cutscenes.values().flat_map(|cutscene| &cutscene.blocks);
-    sounds.extend(
-        blocks.filter_map(
-            |block| {
-                if let Action::Sound { path, .. } = &block.action { Some(path.clone()) } else { None }
-            },
-        ),
-    );
-    report
-        .errors
-        .extend(sounds.iter().filter_map(|file| Some(Problem::in_file(file, audio::check(&folder.join(file)).err()?))));
+    sounds.extend(blocks.filter_map(|block| {
+        if let Action::Sound { path, .. } = &block.action { Some(path.clone()) } else { None }
+    }));
     report.errors.extend(
-        videos
-            .iter()
-            .filter_map(|file| Some(Problem::in_file(file, Video::open(&folder.join(file), false, true).err()?))),
+        sounds.iter().filter_map(|file| {
+            Some(Problem::in_file(file, audio::check(&folder.join(file)).err()?))
+        }),
     );
+    report.errors.extend(videos.iter().filter_map(|file| {
+        Some(Problem::in_file(file, Video::open(&folder.join(file), false, true).err()?))
+    }));
 
     let mut seen = BTreeMap::new();
     for file in &content.files {
@@ -65,7 +74,10 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Rep
         if file.contains(BLOCKOUT) && !content.files.contains(&art_of(file)) {
             report.warnings.push(Problem::in_file(
                 file,
-                format!("this blockout has no art yet, and only the art ships; add {}", art_of(file)),
+                format!(
+                    "this blockout has no art yet, and only the art ships; add {}",
+                    art_of(file)
+                ),
             ));
         }
     }
@@ -74,16 +86,24 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Rep
 /// A file's name with the parts that the engine fixes in their own case.
 fn proper_name(file: &str) -> Option<String> {
     let lower = file.to_lowercase();
-    let Some((top, rest)) = file.split_once('/') else { return FILES.contains(&lower.as_str()).then_some(lower) };
+    let Some((top, rest)) = file.split_once('/') else {
+        return FILES.contains(&lower.as_str()).then_some(lower);
+    };
     let top = FOLDERS.into_iter().find(|known| known.eq_ignore_ascii_case(top))?;
     let (stem, kind) = rest.rsplit_once('.')?;
     let (inner, name) = rest.rsplit_once('/').unwrap_or_default();
-    let is_found_by_kind = ["toml", "po", "play"].contains(&kind.to_lowercase().as_str()) || top == "voice";
+    let is_found_by_kind =
+        ["toml", "po", "play"].contains(&kind.to_lowercase().as_str()) || top == "voice";
     Some(
-        match ["scene.toml", "script.py"].into_iter().find(|known| top == "scenes" && known.eq_ignore_ascii_case(name))
+        match ["scene.toml", "script.py"]
+            .into_iter()
+            .find(|known| top == "scenes" && known.eq_ignore_ascii_case(name))
         {
             Some(name) => format!("{top}/{inner}/{name}"),
-            None => format!("{top}/{stem}.{}", if is_found_by_kind { kind.to_lowercase() } else { kind.to_owned() }),
+            None => format!(
+                "{top}/{stem}.{}",
+                if is_found_by_kind { kind.to_lowercase() } else { kind.to_owned() }
+            ),
         },
     )
 }

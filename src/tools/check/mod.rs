@@ -39,13 +39,18 @@ pub fn run(folder: &Path) -> Report {
         load::survey(folder, &load::Options { checks_pictures: true, ..Default::default() });
     let mut report = Report { errors: [problems, advice].concat(), warnings, old_saves: None };
     if let Some(content) = &content {
-        let registry = runtime::declarations(folder, content).map_err(|problems| report.errors.extend(problems)).ok();
+        let registry = runtime::declarations(folder, content)
+            .map_err(|problems| report.errors.extend(problems))
+            .ok();
         let modules = registry.as_ref().map_or(&[][..], |registry| &registry.modules);
         let scripts = survey::scripts(folder, content, modules)
             .map_err(|problem| report.errors.push(problem))
             .unwrap_or_default();
         report.errors.extend(
-            registry.iter().flat_map(|registry| registry.problems(content)).chain(scripts.habits.iter().cloned()),
+            registry
+                .iter()
+                .flat_map(|registry| registry.problems(content))
+                .chain(scripts.habits.iter().cloned()),
         );
         report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);

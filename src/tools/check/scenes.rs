@@ -13,26 +13,42 @@ const PLAYER: &[String] = &[String::new()];
 
 pub fn check(content: &Content, survey: &Survey, report: &mut Report) {
     for (name, scene) in content.scenes.iter().filter(|(_, scene)| !scene.set.floors.is_empty()) {
-        let uses: Vec<_> =
-            survey.uses.iter().filter(|used| used.scenes.as_ref().is_none_or(|scenes| scenes.contains(name))).collect();
+        let uses: Vec<_> = survey
+            .uses
+            .iter()
+            .filter(|used| used.scenes.as_ref().is_none_or(|scenes| scenes.contains(name)))
+            .collect();
         // The most that is ever open: every floor, less only the blocks that nothing takes away.
         let may_go = |prop: &str| {
             scene.props.get(prop).is_some_and(|prop| prop.starts_hidden)
-                || uses.iter().any(|used| used.kind == "any_hidden" || (used.kind == "hidden" && used.name == prop))
+                || uses.iter().any(|used| {
+                    used.kind == "any_hidden" || (used.kind == "hidden" && used.name == prop)
+                })
         };
         let radius = content.cast.get(&content.player).map_or(0.25, |role| role.radius);
         let area = scene.set.walkable_with(|_| true, |block| !may_go(block), radius);
         let entries = entries(content, survey, name, scene, &uses);
         for (thing, mark, source) in &scene.stands {
             let point = ground(scene.set.marks[mark].position);
-            let is_on_floor = [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].iter().any(|way| {
-                scene.set.floors.iter().any(|floor| floor.shape.covers(point + glam::DVec2::from(*way) * ON_EDGE))
-            });
+            let is_on_floor =
+                [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].iter().any(|way| {
+                    scene
+                        .set
+                        .floors
+                        .iter()
+                        .any(|floor| floor.shape.covers(point + glam::DVec2::from(*way) * ON_EDGE))
+                });
             let is_under_block = scene.set.blocks.iter().any(|block| {
-                !may_go(&block.prop) && ![thing, mark].contains(&&block.prop) && block.shape.covers(point)
+                !may_go(&block.prop)
+                    && ![thing, mark].contains(&&block.prop)
+                    && block.shape.covers(point)
             });
             let is_joined = |entry: &&String| {
-                scene.set.marks.get(*entry).is_some_and(|entry| area.connects(ground(entry.position), point))
+                scene
+                    .set
+                    .marks
+                    .get(*entry)
+                    .is_some_and(|entry| area.connects(ground(entry.position), point))
             };
             let fault = if !is_on_floor || is_under_block {
                 "lies outside the walk area; move it onto the floor"

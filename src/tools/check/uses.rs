@@ -10,10 +10,14 @@ use crate::tools::survey::{Survey, Use};
 pub fn check(content: &Content, registry: Option<&Registry>, survey: &Survey, report: &mut Report) {
     for used in &survey.uses {
         report.errors.extend(
-            fault(content, registry, survey, used).err().map(|message| Problem::at(&used.file, used.line, message)),
+            fault(content, registry, survey, used)
+                .err()
+                .map(|message| Problem::at(&used.file, used.line, message)),
         );
-        let mut timers =
-            registry.iter().flat_map(|registry| &registry.bindings).filter(|binding| binding.trigger == Trigger::Timer);
+        let mut timers = registry
+            .iter()
+            .flat_map(|registry| &registry.bindings)
+            .filter(|binding| binding.trigger == Trigger::Timer);
         if used.kind == "timer"
             && registry.is_some()
             && !timers.any(|binding| binding.target.as_ref().is_none_or(|name| *name == used.name))
@@ -21,33 +25,48 @@ pub fn check(content: &Content, registry: Option<&Registry>, survey: &Survey, re
             report.warnings.push(Problem::at(
                 &used.file,
                 used.line,
-                format!("nothing happens when this timer runs out; add `@on.timer(\"{}\")`", used.name),
+                format!(
+                    "nothing happens when this timer runs out; add `@on.timer(\"{}\")`",
+                    used.name
+                ),
             ));
         }
     }
 }
 
-fn fault(content: &Content, registry: Option<&Registry>, survey: &Survey, used: &Use) -> Result<(), String> {
+fn fault(
+    content: &Content,
+    registry: Option<&Registry>,
+    survey: &Survey,
+    used: &Use,
+) -> Result<(), String> {
     let name = used.name.as_str();
-    let may_be_in = |scene: &String| used.scenes.as_ref().is_none_or(|scenes| scenes.contains(scene));
-    let scenes: Vec<&Scene> =
-        content.scenes.iter().filter(|(name, _)| may_be_in(name)).map(|(_, scene)| &**scene).collect();
+    let may_be_in =
+        |scene: &String| used.scenes.as_ref().is_none_or(|scenes| scenes.contains(scene));
+    let scenes: Vec<&Scene> = content
+        .scenes
+        .iter()
+        .filter(|(name, _)| may_be_in(name))
+        .map(|(_, scene)| &**scene)
+        .collect();
     // Where a scene is unknown or unreadable, that has been said, and nothing can be said of what is in it.
     let is_unsure = scenes.is_empty() || content.unreadable_scenes.iter().any(may_be_in);
-    let among = |kind: &str, names: &dyn for<'a> Fn(&'a Scene) -> Vec<&'a String>, others: Vec<&String>| {
-        let known: std::collections::BTreeSet<_> = scenes.iter().flat_map(|scene| names(scene)).chain(others).collect();
-        let place = used
-            .scenes
-            .as_ref()
-            .filter(|scenes| scenes.len() == 1)
-            .map(|scenes| format!("in the scene `{}` ", scenes[0]))
-            .unwrap_or_default();
-        if is_unsure || known.iter().any(|other| *other == name) {
-            Ok(())
-        } else {
-            Err(place + &unknown(kind, name, known))
-        }
-    };
+    let among =
+        |kind: &str, names: &dyn for<'a> Fn(&'a Scene) -> Vec<&'a String>, others: Vec<&String>| {
+            let known: std::collections::BTreeSet<_> =
+                scenes.iter().flat_map(|scene| names(scene)).chain(others).collect();
+            let place = used
+                .scenes
+                .as_ref()
+                .filter(|scenes| scenes.len() == 1)
+                .map(|scenes| format!("in the scene `{}` ", scenes[0]))
+                .unwrap_or_default();
+            if is_unsure || known.iter().any(|other| *other == name) {
+                Ok(())
+            } else {
+                Err(place + &unknown(kind, name, known))
+            }
+        };
     match used.kind.as_str() {
         "actor" => content.role(name).map(drop),
         "item" => content.item(name).map(drop),
@@ -57,7 +76,11 @@ fn fault(content: &Content, registry: Option<&Registry>, survey: &Survey, used: 
         "table" if !content.files.contains(&format!("data/{name}.toml")) => {
             Err(unknown("table in the folder `data` called", name, content.data.keys()))
         }
-        "variable" => Err(unknown("variable", name, registry.iter().flat_map(|registry| registry.variables.keys()))),
+        "variable" => Err(unknown(
+            "variable",
+            name,
+            registry.iter().flat_map(|registry| registry.variables.keys()),
+        )),
         "entry" => among("mark", &|scene| scene.set.marks.keys().collect(), Vec::new()),
         "place" => among(
             "mark, actor or hotspot",
@@ -65,8 +88,14 @@ fn fault(content: &Content, registry: Option<&Registry>, survey: &Survey, used: 
             content.cast.keys().collect(),
         ),
         "prop" | "hidden" => among("prop", &|scene| scene.props.keys().collect(), Vec::new()),
-        "shot" => among("shot", &|scene| scene.shots.iter().map(|shot| &shot.name).collect(), Vec::new()),
-        "state" => match used.prop.as_ref().filter(|prop| scenes.iter().any(|scene| scene.props.contains_key(*prop))) {
+        "shot" => {
+            among("shot", &|scene| scene.shots.iter().map(|shot| &shot.name).collect(), Vec::new())
+        }
+        "state" => match used
+            .prop
+            .as_ref()
+            .filter(|prop| scenes.iter().any(|scene| scene.props.contains_key(*prop)))
+        {
             Some(prop) => among(
                 "state",
                 &|scene| scene.props.get(prop).iter().flat_map(|prop| &prop.states).collect(),
@@ -75,18 +104,22 @@ fn fault(content: &Content, registry: Option<&Registry>, survey: &Survey, used: 
             None => Ok(()),
         },
         "clip" => {
-            let roles =
-                survey.actors(used.actors.as_deref(), content).into_iter().filter_map(|actor| content.cast.get(actor));
+            let roles = survey
+                .actors(used.actors.as_deref(), content)
+                .into_iter()
+                .filter_map(|actor| content.cast.get(actor));
             any_passes(roles.map(|role| role.check_clip(name)))
         }
         "cutscene" => match content.cutscenes.get(name) {
             None if content.cutscene_file(name).is_some() => Ok(()),
             None => Err(unknown("cutscene", name, content.cutscenes.keys())),
             Some(_) if is_unsure => Ok(()),
-            Some(cutscene) => {
-                any_passes(scenes.iter().map(|scene| cutscene.fits(scene, |name| content.cast.contains_key(name))))
-                    .map_err(|cause| format!("`{name}` cannot play here: {cause}"))
-            }
+            Some(cutscene) => any_passes(
+                scenes
+                    .iter()
+                    .map(|scene| cutscene.fits(scene, |name| content.cast.contains_key(name))),
+            )
+            .map_err(|cause| format!("`{name}` cannot play here: {cause}")),
         },
         _ => Ok(()),
     }

@@ -40,9 +40,14 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<P
         speaker: Some(speaker.clone()),
         ..plain.clone()
     };
-    let lines: Vec<_> = survey.actors(phrase.speakers.as_deref(), content).into_iter().map(spoken).collect();
+    let lines: Vec<_> =
+        survey.actors(phrase.speakers.as_deref(), content).into_iter().map(spoken).collect();
     // With an id, a line can be recorded even where its speaker is not known.
-    if lines.is_empty() { vec![Phrase { speaker: phrase.id.as_ref().map(|_| String::new()), ..plain }] } else { lines }
+    if lines.is_empty() {
+        vec![Phrase { speaker: phrase.id.as_ref().map(|_| String::new()), ..plain }]
+    } else {
+        lines
+    }
 }
 
 pub fn all(
@@ -53,9 +58,11 @@ pub fn all(
     warnings: &mut Vec<Problem>,
 ) -> Vec<Phrase> {
     phrases.extend(survey.phrases.iter().flat_map(|phrase| of_script(phrase, content, survey)));
-    let is_source = |stem: &str| !content.languages.iter().any(|code| stem.ends_with(&format!(".{code}")));
+    let is_source =
+        |stem: &str| !content.languages.iter().any(|code| stem.ends_with(&format!(".{code}")));
     for file in content.files.iter().filter(|file| captions::stem(file).is_some_and(is_source)) {
-        let cues = captions::parse(&files::text(&folder.join(file)).unwrap_or_default(), |_, _| {}).into_iter();
+        let cues = captions::parse(&files::text(&folder.join(file)).unwrap_or_default(), |_, _| {})
+            .into_iter();
         phrases.extend(cues.map(|cue| Phrase {
             text: cue.text,
             notes: vec!["A subtitle in a film".into()],
@@ -69,12 +76,19 @@ pub fn all(
 
     let mut gathered: Vec<Phrase> = Vec::new();
     let (mut known, mut ids) = (BTreeSet::new(), BTreeMap::new());
-    for (index, phrase) in
-        phrases.iter().enumerate().filter(|(_, phrase)| known.insert((&phrase.context, &phrase.text)))
+    for (index, phrase) in phrases
+        .iter()
+        .enumerate()
+        .filter(|(_, phrase)| known.insert((&phrase.context, &phrase.text)))
     {
         let mut notes = Vec::new();
         if let Some(speaker) = &phrase.speaker {
-            notes.extend(content.cast.get(speaker).map(|role| format!("Spoken by {} ({speaker})", role.name)));
+            notes.extend(
+                content
+                    .cast
+                    .get(speaker)
+                    .map(|role| format!("Spoken by {} ({speaker})", role.name)),
+            );
             if let Some(first) = ids.insert(&phrase.context, phrase) {
                 let message = format!(
                     "the line at {}:{} has this id and another text; give one of them a new id",

@@ -19,7 +19,9 @@ pub fn write(
     warnings: &mut Vec<Problem>,
 ) -> Result<(Vec<String>, Survey), Problem> {
     let mut edits: BTreeMap<&String, BTreeMap<(usize, usize), String>> = BTreeMap::new();
-    for (phrase, place) in survey.phrases.iter().filter_map(|phrase| Some((phrase, phrase.id_place?))) {
+    for (phrase, place) in
+        survey.phrases.iter().filter_map(|phrase| Some((phrase, phrase.id_place?)))
+    {
         match Vec::from_iter(survey.actors(phrase.speakers.as_deref(), content))[..] {
             [speaker] => drop(edits.entry(&phrase.file).or_default().insert(place, line_id(speaker, &phrase.text))),
             _ => warnings.push(Problem::at(
@@ -34,13 +36,18 @@ pub fn write(
         let fault = |cause: String| Problem::in_file(file, cause);
         let before = files::bytes(&folder.join(file)).map_err(fault)?;
         let mut bytes = before.clone();
-        let is_end = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        let is_end = |at: &usize| {
+            bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+        };
         let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        let starts: Vec<_> = [first].into_iter().chain((0..bytes.len()).filter(is_end).map(|at| at + 1)).collect();
+        let starts: Vec<_> =
+            [first].into_iter().chain((0..bytes.len()).filter(is_end).map(|at| at + 1)).collect();
         for ((line, column), id) in ids.iter().rev() {
-            let at = starts.get(line - 1).map(|start| start + column).filter(|at| *at <= bytes.len());
             let at =
-                at.ok_or_else(|| fault("this file changed while it was being read; run the command again".into()))?;
+                starts.get(line - 1).map(|start| start + column).filter(|at| *at <= bytes.len());
+            let at = at.ok_or_else(|| {
+                fault("this file changed while it was being read; run the command again".into())
+            })?;
             bytes.splice(at..at, format!(", id=\"{id}\"").into_bytes());
         }
         sources.insert(file.clone(), files::decode(bytes.clone()).map_err(fault)?);
@@ -50,9 +57,12 @@ pub fn write(
     let edited = survey::of_sources(&sources, content, &survey.scripts)?;
     for (index, old) in survey.phrases.iter().enumerate() {
         let id = old.id.as_ref().or_else(|| edits.get(&old.file)?.get(&old.id_place?));
-        if edited.phrases.get(index).is_none_or(|new| (&new.text, new.id.as_ref()) != (&old.text, id)) {
-            let message =
-                "the ids cannot be written into this script without changing it; none was written, so add them by hand";
+        if edited
+            .phrases
+            .get(index)
+            .is_none_or(|new| (&new.text, new.id.as_ref()) != (&old.text, id))
+        {
+            let message = "the ids cannot be written into this script without changing it; none was written, so add them by hand";
             return Err(Problem::at(&old.file, old.line, message));
         }
     }

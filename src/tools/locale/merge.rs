@@ -42,15 +42,21 @@ fn is_translators(comment: &str) -> bool {
 }
 
 fn has_work(entry: &Entry) -> bool {
-    entry.texts.iter().any(|text| !text.is_empty()) || entry.comments.iter().any(|line| is_translators(line))
+    entry.texts.iter().any(|text| !text.is_empty())
+        || entry.comments.iter().any(|line| is_translators(line))
 }
 
 /// The old entry for each phrase, by the first of these that has one: the same id and text; the same text, whose own
 /// id has gone or now belongs to another line; the same id; the same text anywhere; the most alike.
 fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
-    let exact: BTreeMap<_, _> =
-        old.iter().enumerate().rev().map(|(index, entry)| ((&entry.context, &entry.source), index)).collect();
-    let mut pairs: Vec<_> = phrases.iter().map(|phrase| exact.get(&(&phrase.context, &phrase.text)).copied()).collect();
+    let exact: BTreeMap<_, _> = old
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(index, entry)| ((&entry.context, &entry.source), index))
+        .collect();
+    let mut pairs: Vec<_> =
+        phrases.iter().map(|phrase| exact.get(&(&phrase.context, &phrase.text)).copied()).collect();
     let usable = || old.iter().enumerate().filter(|(_, entry)| has_work(entry));
     // Those that no phrase has yet, in the order of the file, which ends with the obsolete ones.
     let free = |pairs: &[Option<usize>]| {
@@ -63,7 +69,8 @@ fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
         moved.entry((is_line(&entry.context), &entry.source)).or_default().push_back(index);
     }
     for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
-        *pair = moved.get_mut(&(is_line(&phrase.context), &phrase.text)).and_then(VecDeque::pop_front);
+        *pair =
+            moved.get_mut(&(is_line(&phrase.context), &phrase.text)).and_then(VecDeque::pop_front);
     }
 
     let by_id: BTreeMap<_, _> = free(&pairs)
@@ -81,42 +88,72 @@ fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
     for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
         let is_of_kind = |entry: &Entry| {
             is_line(&entry.context) == is_line(&phrase.context)
-                && (entry.context.as_deref() == Some(MENU)) == (phrase.context.as_deref() == Some(MENU))
+                && (entry.context.as_deref() == Some(MENU))
+                    == (phrase.context.as_deref() == Some(MENU))
         };
-        let likeness = |text: &str| strsim::sorensen_dice(&text.to_lowercase(), &phrase.text.to_lowercase());
+        let likeness =
+            |text: &str| strsim::sorensen_dice(&text.to_lowercase(), &phrase.text.to_lowercase());
         let scored = orphans
             .iter()
             .filter(|(_, entry)| is_of_kind(entry))
             .map(|(index, entry)| (likeness(&entry.source), *index));
-        *pair = scored.filter(|(score, _)| *score >= ALIKE).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index);
+        *pair = scored
+            .filter(|(score, _)| *score >= ALIKE)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, index)| index);
     }
     pairs
 }
 
-pub fn merge(mut old: Vec<Entry>, phrases: &[Phrase], content: &Content, language: &str) -> Vec<Entry> {
-    let header = header(old.iter().position(Entry::is_header).map(|index| old.remove(index)), content, language);
+pub fn merge(
+    mut old: Vec<Entry>,
+    phrases: &[Phrase],
+    content: &Content,
+    language: &str,
+) -> Vec<Entry> {
+    let header = header(
+        old.iter().position(Entry::is_header).map(|index| old.remove(index)),
+        content,
+        language,
+    );
     let forms = header.field("Plural-Forms").and_then(PluralRule::parse).unwrap_or_default().forms;
     let pairs = pair(&old, phrases);
     let entry = |(phrase, pair): (&Phrase, &Option<usize>)| {
         let before = pair.map(|index| old[index].clone()).unwrap_or_default();
-        let has_changed = before.has_text() && (before.source != phrase.text || before.plural != phrase.plural);
+        let has_changed =
+            before.has_text() && (before.source != phrase.text || before.plural != phrase.plural);
         let is_fuzzy = has_changed || before.is_fuzzy();
-        let mut comments: Vec<_> = before.comments.iter().filter(|line| is_translators(line)).cloned().collect();
+        let mut comments: Vec<_> =
+            before.comments.iter().filter(|line| is_translators(line)).cloned().collect();
         // gettext allows no second entry for the same words, not even an obsolete one.
-        let spare_forms = before.texts.iter().skip(1).filter(|text| phrase.plural.is_none() && !text.is_empty());
+        let spare_forms =
+            before.texts.iter().skip(1).filter(|text| phrase.plural.is_none() && !text.is_empty());
         comments.extend(spare_forms.map(|text| format!("# Earlier plural form: {}", quote(text))));
-        let own = menus::built_in(language, &phrase.text).filter(|_| phrase.context.as_deref() == Some(MENU));
-        let notes = phrase.notes.iter().cloned().chain(own.map(|text| format!("Left empty, it reads: {text}")));
+        let own = menus::built_in(language, &phrase.text)
+            .filter(|_| phrase.context.as_deref() == Some(MENU));
+        let notes = phrase
+            .notes
+            .iter()
+            .cloned()
+            .chain(own.map(|text| format!("Left empty, it reads: {text}")));
         let one_line = |text: String| {
-            text.replace(|letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter), " ")
-                .trim_end()
-                .to_owned()
+            text.replace(
+                |letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter),
+                " ",
+            )
+            .trim_end()
+            .to_owned()
         };
         comments.extend(notes.map(|note| one_line(format!("#. {note}"))));
-        comments.extend((!phrase.file.is_empty()).then(|| one_line(format!("#: {}:{}", phrase.file, phrase.line))));
+        comments.extend(
+            (!phrase.file.is_empty())
+                .then(|| one_line(format!("#: {}:{}", phrase.file, phrase.line))),
+        );
         match has_changed {
             true => comments.push(format!("#| msgid {}", quote(&before.source))),
-            false => comments.extend(before.comments.iter().filter(|line| is_fuzzy && line.starts_with("#|")).cloned()),
+            false => comments.extend(
+                before.comments.iter().filter(|line| is_fuzzy && line.starts_with("#|")).cloned(),
+            ),
         }
         let has_placeholders = [Some(&phrase.text), phrase.plural.as_ref()]
             .into_iter()
@@ -128,10 +165,17 @@ pub fn merge(mut old: Vec<Entry>, phrases: &[Phrase], content: &Content, languag
             .map(|flag| flag.0.to_owned())
             .collect();
         flags.extend(
-            before.flags.iter().filter(|flag| !["fuzzy", "python-brace-format"].contains(&flag.as_str())).cloned(),
+            before
+                .flags
+                .iter()
+                .filter(|flag| !["fuzzy", "python-brace-format"].contains(&flag.as_str()))
+                .cloned(),
         );
         let mut texts = before.texts;
-        texts.resize(if phrase.plural.is_some() { forms.max(texts.len()) } else { 1 }, String::new());
+        texts.resize(
+            if phrase.plural.is_some() { forms.max(texts.len()) } else { 1 },
+            String::new(),
+        );
         Entry {
             comments,
             flags,
@@ -142,16 +186,25 @@ pub fn merge(mut old: Vec<Entry>, phrases: &[Phrase], content: &Content, languag
             ..Entry::default()
         }
     };
-    let mut entries: Vec<_> = [header].into_iter().chain(phrases.iter().zip(&pairs).map(entry)).collect();
+    let mut entries: Vec<_> =
+        [header].into_iter().chain(phrases.iter().zip(&pairs).map(entry)).collect();
     let used: BTreeSet<_> = pairs.iter().flatten().collect();
-    for (index, entry) in old.iter().enumerate().filter(|(index, entry)| !used.contains(index) && has_work(entry)) {
+    for (index, entry) in
+        old.iter().enumerate().filter(|(index, entry)| !used.contains(index) && has_work(entry))
+    {
         // One with no place was written by its translator, for a text that cannot be gathered, and stays in use.
         let is_obsolete = entry.is_obsolete
             || entry.comments.iter().any(|line| line.starts_with("#:"))
             || entry.context.as_deref() == Some(MENU);
-        let comments =
-            entry.comments.iter().filter(|line| !is_obsolete || is_translators(line) || line.starts_with("#~|"));
-        entries.push(Entry { is_obsolete, comments: comments.cloned().collect(), ..old[index].clone() });
+        let comments = entry
+            .comments
+            .iter()
+            .filter(|line| !is_obsolete || is_translators(line) || line.starts_with("#~|"));
+        entries.push(Entry {
+            is_obsolete,
+            comments: comments.cloned().collect(),
+            ..old[index].clone()
+        });
     }
     entries.sort_by_key(|entry| entry.is_obsolete);
     entries

@@ -24,11 +24,15 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
     let (content, findings) = load::survey(folder, &load::Options::default());
     let content = content.filter(|_| findings.problems.is_empty()).ok_or(findings.problems)?;
     // A script that cannot be parsed would lose all its translations.
-    let loaded = crate::runtime::start_scripts(folder, content.clone())?.book.registry.modules.clone();
+    let loaded =
+        crate::runtime::start_scripts(folder, content.clone())?.book.registry.modules.clone();
     let file = catalogue::file_of(language);
     let path = folder.join(&file);
-    let on_disk =
-        path.exists().then(|| files::bytes(&path)).transpose().map_err(|cause| Problem::in_file(&file, cause))?;
+    let on_disk = path
+        .exists()
+        .then(|| files::bytes(&path))
+        .transpose()
+        .map_err(|cause| Problem::in_file(&file, cause))?;
     let old = if on_disk.is_some() { read(&path, &file)? } else { po::Catalogue::default() };
 
     let mut scripts = survey::scripts(folder, &content, &loaded)?;
@@ -38,7 +42,8 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
     }
     let phrases = gather::all(folder, &content, findings.phrases, &scripts, &mut warnings);
     let before = po::counts(&old.entries);
-    let new = po::Catalogue { entries: merge::merge(old.entries, &phrases, &content, language), ..old };
+    let new =
+        po::Catalogue { entries: merge::merge(old.entries, &phrases, &content, language), ..old };
     let text = po::write(&new);
     match on_disk {
         Some(bytes) => output::edit(&path, &bytes, text.as_bytes()),
@@ -48,9 +53,16 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
 
     let script = format!("locale/{language}.csv");
     let path = folder.join(&script);
-    let table = recordings::script(&phrases, &new.entries, language, &files::text(&path).unwrap_or_default());
+    let table = recordings::script(
+        &phrases,
+        &new.entries,
+        language,
+        &files::text(&path).unwrap_or_default(),
+    );
     let table = table.map_err(std::io::Error::from);
-    table.and_then(|bytes| output::generate(&path, &bytes)).map_err(|error| output::unwritable(&path, error))?;
+    table
+        .and_then(|bytes| output::generate(&path, &bytes))
+        .map_err(|error| output::unwritable(&path, error))?;
     written.extend([file, script]);
     if !is_offered(folder, &content, language) {
         warnings.push(Problem::in_file(

@@ -21,24 +21,35 @@ fn as_text(cell: &str) -> String {
 
 /// The headings that are not ours, and the rows. None if this is no recording script.
 fn read_notes(earlier: &str) -> Option<(Vec<String>, Vec<NotedRow>)> {
-    let mut table = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(earlier.as_bytes());
+    let mut table =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(earlier.as_bytes());
     let records: Vec<_> = table.records().collect::<Result<_, _>>().ok()?;
     let (headings, records) = records.split_first()?;
     let own = COLUMNS.map(|name| headings.iter().position(|heading| heading == name));
     own[0]?;
     let width = records.iter().chain([headings]).map(csv::StringRecord::len).max()?;
     let others: Vec<_> = (0..width).filter(|column| !own.contains(&Some(*column))).collect();
-    let cell = |record: &csv::StringRecord, column: usize| record.get(column).unwrap_or_default().to_owned();
+    let cell = |record: &csv::StringRecord, column: usize| {
+        record.get(column).unwrap_or_default().to_owned()
+    };
     let notes = |record| others.iter().map(|&column| cell(record, column)).collect::<Vec<_>>();
     let rows = records.iter().map(|record| NotedRow {
         own: own.map(|column| column.map(|column| cell(record, column)).unwrap_or_default()),
         notes: notes(record),
     });
-    Some((notes(headings), rows.filter(|row| row.notes.iter().any(|note| !note.is_empty())).collect()))
+    Some((
+        notes(headings),
+        rows.filter(|row| row.notes.iter().any(|note| !note.is_empty())).collect(),
+    ))
 }
 
 /// `earlier` is the text of the script that is there.
-pub fn script(phrases: &[Phrase], entries: &[po::Entry], language: &str, earlier: &str) -> Result<Vec<u8>, csv::Error> {
+pub fn script(
+    phrases: &[Phrase],
+    entries: &[po::Entry],
+    language: &str,
+    earlier: &str,
+) -> Result<Vec<u8>, csv::Error> {
     let translated: BTreeMap<_, _> = entries
         .iter()
         .filter(|entry| entry.has_text() && !entry.is_fuzzy() && !entry.is_obsolete)
@@ -47,8 +58,13 @@ pub fn script(phrases: &[Phrase], entries: &[po::Entry], language: &str, earlier
     let mut rows = Vec::new();
     for phrase in phrases {
         if let Some((id, speaker)) = phrase.context.as_ref().zip(phrase.speaker.as_ref()) {
-            let text = translated.get(&(&phrase.context, &phrase.text)).copied().unwrap_or(&phrase.text);
-            rows.push(([id, speaker, text, &format!("voice/{language}/{id}.ogg")].map(|cell| as_text(cell)), None));
+            let text =
+                translated.get(&(&phrase.context, &phrase.text)).copied().unwrap_or(&phrase.text);
+            rows.push((
+                [id, speaker, text, &format!("voice/{language}/{id}.ogg")]
+                    .map(|cell| as_text(cell)),
+                None,
+            ));
         }
     }
 
@@ -56,7 +72,8 @@ pub fn script(phrases: &[Phrase], entries: &[po::Entry], language: &str, earlier
     let (headings, mut noted) = read_notes(earlier).unwrap_or_default();
     for columns in [0..3, 1..3, 0..1] {
         for (own, notes) in rows.iter_mut().filter(|(_, notes)| notes.is_none()) {
-            let found = noted.iter().position(|old| old.own[columns.clone()] == own[columns.clone()]);
+            let found =
+                noted.iter().position(|old| old.own[columns.clone()] == own[columns.clone()]);
             *notes = found.map(|index| noted.remove(index).notes);
         }
     }
@@ -68,10 +85,13 @@ pub fn script(phrases: &[Phrase], entries: &[po::Entry], language: &str, earlier
     // Every cell is quoted, so that a spreadsheet which parts cells at `;` cannot start one in mid-text. The
     // byte order mark is how it knows that the file is UTF-8.
     let mut bytes = "\u{feff}".as_bytes().to_vec();
-    let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
+    let mut table =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
     table.write_record(COLUMNS.into_iter().chain(headings.iter().map(String::as_str)))?;
     for (own, notes) in rows {
-        table.write_record(own.into_iter().chain(notes.unwrap_or_else(|| vec![String::new(); headings.len()])))?;
+        table.write_record(
+            own.into_iter().chain(notes.unwrap_or_else(|| vec![String::new(); headings.len()])),
+        )?;
     }
     table.flush()?;
     drop(table);

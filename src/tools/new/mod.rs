@@ -22,13 +22,22 @@ macro_rules! starter {
 }
 
 /// `NAME` stands for the name of the game or the scene.
-const GAME: [(&str, &str); 6] =
-    starter!["game.toml", "cast.toml", "items.toml", "story.py", "pyproject.toml", "playtests/start.play"];
+const GAME: [(&str, &str); 6] = starter![
+    "game.toml",
+    "cast.toml",
+    "items.toml",
+    "story.py",
+    "pyproject.toml",
+    "playtests/start.play"
+];
 const FIRST_SCRIPT: &str = include_str!("../../../starter/first_script.py");
 const SCRIPT: &str = include_str!("../../../starter/script.py");
 /// A scene's text, key by key.
 const SCENE: [(&str, &str); 2] = [
-    ("shots", "# With no `background`, a shot shows its set in grey.\n[shots.main]\nhotspots = \"hotspots.png\"\n"),
+    (
+        "shots",
+        "# With no `background`, a shot shows its set in grey.\n[shots.main]\nhotspots = \"hotspots.png\"\n",
+    ),
     (
         "hotspots",
         "# Each has its own colour in hotspots.png.\n[hotspots]\ndoor = { color = \"#ff0000\", name = \"Door\" }\nchest = { color = \"#0000ff\", name = \"Chest\" }\n",
@@ -38,27 +47,40 @@ const SCENE: [(&str, &str); 2] = [
 fn write(folder: &Path, files: Files) -> Result<Vec<String>, Problem> {
     let write = |(file, bytes): (String, Vec<u8>)| {
         let path = folder.join(&file);
-        output::create(&path, &bytes).map(|()| file).map_err(|error| output::unwritable(&path, error))
+        output::create(&path, &bytes)
+            .map(|()| file)
+            .map_err(|error| output::unwritable(&path, error))
     };
     files.into_iter().map(write).collect()
 }
 
 pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
     if folder.is_file() || !files::list(folder).is_empty() {
-        return Err(Problem::in_file(folder.display(), "there is something here already; name a new or empty folder"));
+        return Err(Problem::in_file(
+            folder.display(),
+            "there is something here already; name a new or empty folder",
+        ));
     }
     let whole = std::path::absolute(folder).unwrap_or_default();
     let title = whole.file_name().map_or("game".into(), |name| name.to_string_lossy());
-    let id: String =
-        title.to_lowercase().chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
+    let id: String = title
+        .to_lowercase()
+        .chars()
+        .map(|letter| if letter.is_alphanumeric() { letter } else { '_' })
+        .collect();
     let fill = |text: &str| {
-        text.replace("\"ID\"", &format!("\"{id}\"")).replace("\"NAME\"", &toml::Value::from(&*title).to_string())
+        text.replace("\"ID\"", &format!("\"{id}\""))
+            .replace("\"NAME\"", &toml::Value::from(&*title).to_string())
     };
-    let mut files: Files = GAME.iter().map(|(file, text)| ((*file).to_owned(), fill(text).into_bytes())).collect();
-    files.extend(
-        INTERFACE.iter().map(|(module, text)| (format!("typings/footlight/{module}.pyi"), text.as_bytes().to_vec())),
+    let mut files: Files =
+        GAME.iter().map(|(file, text)| ((*file).to_owned(), fill(text).into_bytes())).collect();
+    files.extend(INTERFACE.iter().map(|(module, text)| {
+        (format!("typings/footlight/{module}.pyi"), text.as_bytes().to_vec())
+    }));
+    files.insert(
+        "characters/hero.glb".into(),
+        include_bytes!("../../../game_data/characters/wren.glb").to_vec(),
     );
-    files.insert("characters/hero.glb".into(), include_bytes!("../../../game_data/characters/wren.glb").to_vec());
     files.extend(scene_files("room", &Nomenclature::default(), UVec2::new(1920, 1080))?);
     files.insert("scenes/room/script.py".into(), FIRST_SCRIPT.into());
     write(folder, files)
@@ -71,8 +93,9 @@ pub fn scene(folder: &Path, name: &str) -> Result<Vec<String>, Vec<Problem>> {
     if !there.iter().any(|file| file.to_lowercase().starts_with(&prefix.to_lowercase())) {
         return Ok(write(folder, scene_files(name, &nomenclature, size)?)?);
     }
-    let is_lacking =
-        |(file, _): &(String, _)| there.iter().any(|other| other.starts_with(&prefix)) && !there.contains(file);
+    let is_lacking = |(file, _): &(String, _)| {
+        there.iter().any(|other| other.starts_with(&prefix)) && !there.contains(file)
+    };
     let lacking: Files = nomenclature
         .files(name)
         .filter(is_lacking)
@@ -86,7 +109,11 @@ pub fn scene(folder: &Path, name: &str) -> Result<Vec<String>, Vec<Problem>> {
         })
         .collect();
     if lacking.is_empty() {
-        return Err(Problem::in_file(prefix, "there is a scene of this name already; choose another").into());
+        return Err(Problem::in_file(
+            prefix,
+            "there is a scene of this name already; choose another",
+        )
+        .into());
     }
     Ok(write(folder, lacking)?)
 }
@@ -100,14 +127,16 @@ fn blank(file: &str, keys: &[String]) -> Vec<u8> {
 }
 
 fn scene_files(name: &str, nomenclature: &Nomenclature, size: UVec2) -> Result<Files, Problem> {
-    let (prefix, mut wanted) = (format!("scenes/{name}/"), nomenclature.files(name).collect::<Vec<_>>());
+    let (prefix, mut wanted) =
+        (format!("scenes/{name}/"), nomenclature.files(name).collect::<Vec<_>>());
     if !wanted.iter().any(|(file, _)| is_set(file)) {
         wanted.push((format!("{prefix}set.glb"), &[]));
     }
     if !wanted.iter().any(|(file, _)| file.ends_with(".toml")) {
         wanted.push((format!("{prefix}scene.toml"), &[]));
     }
-    let mut files: Files = wanted.iter().map(|(file, keys)| (file.clone(), blank(file, keys))).collect();
+    let mut files: Files =
+        wanted.iter().map(|(file, keys)| (file.clone(), blank(file, keys))).collect();
     // The room goes in the first set, and each key in its own file or else the first. A blockout starts as a copy.
     let mut fill = |home: Option<&(String, &[String])>, add: &dyn Fn(&str, &mut Vec<u8>)| {
         files
@@ -115,18 +144,23 @@ fn scene_files(name: &str, nomenclature: &Nomenclature, size: UVec2) -> Result<F
             .filter(|(file, _)| home.is_some_and(|(home, _)| art_of(home) == art_of(file)))
             .for_each(|(file, bytes)| add(file, bytes));
     };
-    fill(wanted.iter().find(|(file, _)| is_set(file)), &|file, bytes| *bytes = room::gltf(file, Some(size)));
+    fill(wanted.iter().find(|(file, _)| is_set(file)), &|file, bytes| {
+        *bytes = room::gltf(file, Some(size))
+    });
     for (key, text) in SCENE {
         let home = wanted
             .iter()
             .find(|(_, keys)| keys.iter().any(|own| own == key))
             .or(wanted.iter().find(|(file, _)| file.ends_with(".toml")));
-        fill(home, &|_, bytes| bytes.extend(format!("{}{text}", if bytes.is_empty() { "" } else { "\n" }).bytes()));
+        fill(home, &|_, bytes| {
+            bytes.extend(format!("{}{text}", if bytes.is_empty() { "" } else { "\n" }).bytes())
+        });
     }
     files.insert(format!("{prefix}script.py"), SCRIPT.into());
     files.insert(
         format!("{prefix}hotspots.png"),
-        load::picture::encode(&room::hotspots(size), image::ImageFormat::Png).map_err(Problem::new)?,
+        load::picture::encode(&room::hotspots(size), image::ImageFormat::Png)
+            .map_err(Problem::new)?,
     );
     Ok(files)
 }

@@ -44,7 +44,9 @@ pub fn hotspots(size: UVec2) -> Image {
     let camera = Camera::new(pose, Lens::Perspective { vertical_fov, near: 0.1 }, size.as_vec2());
     Image::from_fn(size, |at| {
         let ray = camera.ray(at.as_vec2() + 0.5);
-        let hits = BOXES.iter().filter_map(|(_, corners, color)| Some((ray.hit_box(corners.map(Vec3::from))?, *color)));
+        let hits = BOXES.iter().filter_map(|(_, corners, color)| {
+            Some((ray.hit_box(corners.map(Vec3::from))?, *color))
+        });
         let [red, green, blue] = hits.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
         [red, green, blue, 255]
     })
@@ -52,8 +54,7 @@ pub fn hotspots(size: UVec2) -> Image {
 
 /// A `.glb` or `.gltf` file, as its name says. With no size of picture it is empty.
 pub fn gltf(file: &str, size: Option<UVec2>) -> Vec<u8> {
-    let mut document =
-        json!({ "asset": { "version": "2.0", "generator": "footlight new" }, "scenes": [{ "nodes": [] }] });
+    let mut document = json!({ "asset": { "version": "2.0", "generator": "footlight new" }, "scenes": [{ "nodes": [] }] });
     if let Some(size) = size {
         furnish(&mut document, size);
     }
@@ -72,12 +73,15 @@ pub fn gltf(file: &str, size: Option<UVec2>) -> Vec<u8> {
 
 /// Every mesh is a cube or a square of side 1, placed and scaled by its node.
 fn furnish(document: &mut Json, size: UVec2) {
-    let corners: Vec<[f32; 3]> =
-        (0..8).map(|corner| [corner & 1, corner >> 1 & 1, corner >> 2].map(|bit| bit as f32)).collect();
-    let faces: [[u32; 4]; 6] = [[0, 4, 5, 1], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6], [0, 4, 6, 2], [1, 3, 7, 5]];
+    let corners: Vec<[f32; 3]> = (0..8)
+        .map(|corner| [corner & 1, corner >> 1 & 1, corner >> 2].map(|bit| bit as f32))
+        .collect();
+    let faces: [[u32; 4]; 6] =
+        [[0, 4, 5, 1], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6], [0, 4, 6, 2], [1, 3, 7, 5]];
     let triangles = |[a, b, c, d]: [u32; 4]| [a, b, c, a, c, d];
     // The square is the cube's bottom, facing up.
-    let indices: Vec<u32> = [faces[0], [0, 1, 5, 4]].iter().chain(&faces[1..]).copied().flat_map(triangles).collect();
+    let indices: Vec<u32> =
+        [faces[0], [0, 1, 5, 4]].iter().chain(&faces[1..]).copied().flat_map(triangles).collect();
     let data: Vec<u8> = corners
         .as_flattened()
         .iter()

@@ -43,7 +43,8 @@ impl<'a> Elf<'a> {
     pub fn parse(bytes: &'a [u8]) -> Outcome<Self> {
         let header = Header::parse(bytes)?;
         let sections = header.sections(header.endian()?, bytes)?;
-        let (dynamic, strings) = sections.dynamic(LE, bytes)?.ok_or("it is not dynamically linked")?;
+        let (dynamic, strings) =
+            sections.dynamic(LE, bytes)?.ok_or("it is not dynamically linked")?;
         Ok(Self { bytes, header, sections, dynamic, strings })
     }
 
@@ -66,7 +67,11 @@ impl<'a> Elf<'a> {
     /// The whole file, changed.
     pub fn with(&self, changes: &Changes) -> Outcome<Vec<u8>> {
         let mut segments = self.header.program_headers(LE, self.bytes)?.to_vec();
-        let end = segments.iter().map(|segment| segment.p_vaddr(LE) + segment.p_memsz(LE)).max().unwrap_or(0);
+        let end = segments
+            .iter()
+            .map(|segment| segment.p_vaddr(LE) + segment.p_memsz(LE))
+            .max()
+            .unwrap_or(0);
         let offset = (self.bytes.len() as u64).next_multiple_of(16);
         let address = end.next_multiple_of(PAGE) + offset % PAGE;
         let (table, strings) = self.tables(changes, address)?;
@@ -100,12 +105,15 @@ impl<'a> Elf<'a> {
         }
 
         let mut file = self.bytes.to_vec();
-        let mut put = |at: u64, bytes: &[u8]| file[at as usize..][..bytes.len()].copy_from_slice(bytes);
+        let mut put =
+            |at: u64, bytes: &[u8]| file[at as usize..][..bytes.len()].copy_from_slice(bytes);
         put(self.header.e_phoff(LE), bytes_of_slice(&segments));
         put(self.header.e_shoff(LE), bytes_of_slice(&sections));
         let symbols = self.sections.symbols(LE, self.bytes, elf::SHT_DYNSYM)?;
         let start = self.sections.section(symbols.section())?.sh_offset(LE);
-        for (index, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| symbol.is_undefined(LE)) {
+        for (index, symbol) in
+            symbols.iter().enumerate().filter(|(_, symbol)| symbol.is_undefined(LE))
+        {
             if changes.dropped_symbols.contains(symbols.symbol_name(LE, symbol)?) {
                 let mut weak = *symbol;
                 weak.set_st_info(elf::STB_WEAK, symbol.st_type());
@@ -118,15 +126,23 @@ impl<'a> Elf<'a> {
     }
 
     /// The new dynamic table and its strings, which will follow one another from `address`.
-    fn tables(&self, changes: &Changes, address: u64) -> Outcome<(Vec<Dyn64<LittleEndian>>, Vec<u8>)> {
+    fn tables(
+        &self,
+        changes: &Changes,
+        address: u64,
+    ) -> Outcome<(Vec<Dyn64<LittleEndian>>, Vec<u8>)> {
         let mut strings = self.sections.section(self.strings)?.data(LE, self.bytes)?.to_vec();
         let mut entry = |tag, text: &String| {
             let start = strings.len() as u64;
             strings.extend(text.bytes().chain([0]));
             Dyn64 { d_tag: I64::new(LE, tag), d_val: U64::new(LE, start) }
         };
-        let mut table: Vec<_> = changes.first.iter().map(|path| entry(elf::DT_NEEDED, path)).collect();
-        table.push(entry(if changes.is_binding { elf::DT_RPATH } else { elf::DT_RUNPATH }, &changes.search_path));
+        let mut table: Vec<_> =
+            changes.first.iter().map(|path| entry(elf::DT_NEEDED, path)).collect();
+        table.push(entry(
+            if changes.is_binding { elf::DT_RPATH } else { elf::DT_RUNPATH },
+            &changes.search_path,
+        ));
         table.extend(self.dynamic.iter().filter(|entry| {
             ![elf::DT_RPATH, elf::DT_RUNPATH].contains(&entry.d_tag(LE))
                 && self.need(entry).is_none_or(|name| !changes.dropped.contains(&name))

@@ -46,23 +46,30 @@ pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>>
     for (script, strings) in &scripts.strings {
         // A script that opens a file of its own writes the name from the game's folder, or from its own.
         for text in strings.iter().filter(|text| text.contains('.') && text.len() < 256) {
-            let paths =
-                ["", folder_of(script)].into_iter().filter_map(|folder| crate::content::join_path(folder, text).ok());
+            let paths = ["", folder_of(script)]
+                .into_iter()
+                .filter_map(|folder| crate::content::join_path(folder, text).ok());
             needed.extend(paths.filter(|path| content.files.contains(path)));
         }
     }
-    let played = scripts.uses.iter().filter(|used| ["sound", "video"].contains(&used.kind.as_str()));
+    let played =
+        scripts.uses.iter().filter(|used| ["sound", "video"].contains(&used.kind.as_str()));
     needed.extend(played.filter_map(|used| find_file(&content.files, "", &used.name).ok()));
     needed.extend(content.files.get(icon::FILE).cloned());
     needed.retain(|file| !file.contains(BLOCKOUT));
 
     let mut wanted = needed.clone();
     wanted.extend(
-        content.files.iter().filter(|file| include::lists(content, file) || may_be_played(content, file)).cloned(),
+        content
+            .files
+            .iter()
+            .filter(|file| include::lists(content, file) || may_be_played(content, file))
+            .cloned(),
     );
     wanted.extend(companions(content, &wanted));
 
-    let (mut shipped, mut reasons, mut problems) = (BTreeSet::new(), BTreeMap::new(), BTreeMap::new());
+    let (mut shipped, mut reasons, mut problems) =
+        (BTreeSet::new(), BTreeMap::new(), BTreeMap::new());
     for file in wanted {
         match link_out(game, &file).filter(|link| !include::names_link(content, link, &file)) {
             None => _ = shipped.insert(file),
@@ -73,7 +80,10 @@ pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>>
                 );
                 problems.entry(link.clone()).or_insert(Problem::in_file(link, message));
             }
-            Some(link) => _ = reasons.insert(file, format!(", since the link {link} leads out of the game's folder")),
+            Some(link) => {
+                _ = reasons
+                    .insert(file, format!(", since the link {link} leads out of the game's folder"))
+            }
         }
     }
     if !problems.is_empty() {
@@ -87,7 +97,11 @@ fn check_imports(game: &Path, scripts: &[String]) -> Result<(), Vec<Problem>> {
     let mut problems = Vec::new();
     for python::Stranger { file, line, module, is_standard } in python::strangers(game, scripts)? {
         let remedy = if is_standard { "do without it" } else { "copy it into the game's folder" };
-        problems.push(Problem::at(file, line, format!("a packed game's Python has no `{module}`; {remedy}")));
+        problems.push(Problem::at(
+            file,
+            line,
+            format!("a packed game's Python has no `{module}`; {remedy}"),
+        ));
     }
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
@@ -97,10 +111,17 @@ fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
     let mut named = load::survey(game, &load::Options::default()).1.named;
     for language in &content.languages {
         named.extend(
-            load::retell(game, content, &Reading { text: Some(language.clone()), ..Reading::default() }).1.named,
+            load::retell(
+                game,
+                content,
+                &Reading { text: Some(language.clone()), ..Reading::default() },
+            )
+            .1
+            .named,
         );
     }
-    for model in named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind(file).as_str())) {
+    for model in named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind(file).as_str()))
+    {
         named.extend(load::gltf_references(game, model));
     }
     named.retain(|file| content.files.contains(file));
@@ -110,7 +131,8 @@ fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
 fn may_be_played(content: &Content, file: &str) -> bool {
     // The recordings of a language that is not offered yet are unreleased work.
     let language = file.strip_prefix("voice/").and_then(|rest| Some(rest.split_once('/')?.0));
-    let is_offered = language.is_none_or(|language| content.languages.iter().any(|code| code == language));
+    let is_offered =
+        language.is_none_or(|language| content.languages.iter().any(|code| code == language));
     let is_media = SOUNDS.iter().chain(&FILMS).any(|known| *known == kind(file));
     !file.contains(BLOCKOUT) && ((is_media && is_offered) || Playtest::is_a_games_own(file))
 }
@@ -118,16 +140,19 @@ fn may_be_played(content: &Content, file: &str) -> bool {
 /// The subtitles of the films that ship, and the notices that lie beside any file that does.
 fn companions(content: &Content, wanted: &BTreeSet<String>) -> Vec<String> {
     let folders: BTreeSet<_> = wanted.iter().map(|file| folder_of(file)).collect();
-    let stems: BTreeSet<_> = wanted.iter().filter_map(|file| Some(file.rsplit_once('.')?.0)).collect();
+    let stems: BTreeSet<_> =
+        wanted.iter().filter_map(|file| Some(file.rsplit_once('.')?.0)).collect();
     let is_subtitles = |file: &str| {
         let Some(stem) = captions::stem(file) else { return false };
-        let films = content.languages.iter().filter_map(|code| stem.strip_suffix(&format!(".{code}")));
+        let films =
+            content.languages.iter().filter_map(|code| stem.strip_suffix(&format!(".{code}")));
         films.chain([stem]).any(|film| stems.contains(film))
     };
     let is_notice = |file: &str| {
         let name = file.rsplit('/').next().unwrap_or(file).to_uppercase();
-        let is_named_so =
-            NOTICES.iter().any(|word| name.strip_prefix(word).is_some_and(|rest| ["", ".TXT", ".MD"].contains(&rest)));
+        let is_named_so = NOTICES.iter().any(|word| {
+            name.strip_prefix(word).is_some_and(|rest| ["", ".TXT", ".MD"].contains(&rest))
+        });
         folder_of(file) == notices::FOLDER || (is_named_so && folders.contains(folder_of(file)))
     };
     content.files.iter().filter(|file| is_subtitles(file) || is_notice(file)).cloned().collect()
@@ -137,16 +162,26 @@ fn companions(content: &Content, wanted: &BTreeSet<String>) -> Vec<String> {
 fn link_out(game: &Path, file: &str) -> Option<String> {
     let root = game.canonicalize().ok()?;
     let mut paths = file.match_indices('/').map(|(end, _)| &file[..end]).chain([file]);
-    paths.find(|path| game.join(path).canonicalize().is_ok_and(|real| !real.starts_with(&root))).map(str::to_owned)
+    paths
+        .find(|path| game.join(path).canonicalize().is_ok_and(|real| !real.starts_with(&root)))
+        .map(str::to_owned)
 }
 
-fn describe_the_rest(game: &Path, shipped: &BTreeSet<String>, reasons: &BTreeMap<String, String>) -> Vec<String> {
+fn describe_the_rest(
+    game: &Path,
+    shipped: &BTreeSet<String>,
+    reasons: &BTreeMap<String, String>,
+) -> Vec<String> {
     let files::Listing { files, ignored } = files::walk(game);
-    let ships_from =
-        |folder: &str| shipped.range(folder.to_owned()..).next().is_some_and(|file| file.starts_with(folder));
+    let ships_from = |folder: &str| {
+        shipped.range(folder.to_owned()..).next().is_some_and(|file| file.starts_with(folder))
+    };
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
     for file in files.difference(shipped).chain(&ignored) {
-        let idle_folder = file.match_indices('/').map(|(end, _)| &file[..=end]).find(|folder| !ships_from(folder));
+        let idle_folder = file
+            .match_indices('/')
+            .map(|(end, _)| &file[..=end])
+            .find(|folder| !ships_from(folder));
         let line = format!("{file}{}", reasons.get(file).map_or("", String::as_str));
         by_folder.entry(idle_folder.unwrap_or(file)).or_default().push(line);
     }

@@ -29,9 +29,11 @@ const GLIBC: [&str; 12] = [
     "libnss_",
     "libnsl.so.1",
 ];
-const GRAPHICS: [&str; 8] = ["libGL", "libEGL", "libOpenGL", "libglapi", "libvulkan", "libgbm", "libdrm", "libwayland"];
+const GRAPHICS: [&str; 8] =
+    ["libGL", "libEGL", "libOpenGL", "libglapi", "libvulkan", "libgbm", "libdrm", "libwayland"];
 const X: [&str; 3] = ["libX", "libxcb", "libxkbcommon"];
-const OWN: [&str; 7] = ["libpython", "libgst", "liborc-", "libglib-", "libgobject-", "libgio-", "libgmodule-"];
+const OWN: [&str; 7] =
+    ["libpython", "libgst", "liborc-", "libglib-", "libgobject-", "libgio-", "libgmodule-"];
 
 /// The loader spells `$LIB` as its own distribution does.
 const SYSTEM_FOLDERS: &str = "/usr/$LIB:/$LIB";
@@ -53,8 +55,8 @@ pub fn copy(
     name: &str,
     loaded: impl Iterator<Item = (PathBuf, &'static str)>,
 ) -> Result<Vec<Carried>, Problem> {
-    let program =
-        std::env::current_exe().map_err(|error| Problem::new(format!("Footlight cannot find itself: {error}")))?;
+    let program = std::env::current_exe()
+        .map_err(|error| Problem::new(format!("Footlight cannot find itself: {error}")))?;
     let loaded = loaded.map(|(source, folder)| Carried {
         file: format!("{folder}/{}", source.file_name().unwrap_or_default().display()),
         source,
@@ -75,7 +77,11 @@ pub fn copy(
 }
 
 /// Returns the libraries that must be packed with it. `found` holds where each name has led so far.
-fn copy_one(draft: &Path, this: &Carried, found: &mut BTreeMap<String, PathBuf>) -> Result<Vec<Carried>, Problem> {
+fn copy_one(
+    draft: &Path,
+    this: &Carried,
+    found: &mut BTreeMap<String, PathBuf>,
+) -> Result<Vec<Carried>, Problem> {
     let unfit = |cause: &dyn std::fmt::Display| {
         Problem::in_file(this.source.display(), format!("this cannot be packed: {cause}"))
     };
@@ -93,10 +99,12 @@ fn copy_one(draft: &Path, this: &Carried, found: &mut BTreeMap<String, PathBuf>)
     let top = format!("$ORIGIN/{}", "../".repeat(depth));
     let search_path = format!("{top}{LIBRARIES}:{SYSTEM_FOLDERS}:{top}{SPARES}");
     // The executable's path must not bind, or it would hold for the graphics driver's libraries too.
-    let (mut changes, mut more) = (Changes { search_path, is_binding: depth > 0, ..Changes::default() }, Vec::new());
+    let (mut changes, mut more) =
+        (Changes { search_path, is_binding: depth > 0, ..Changes::default() }, Vec::new());
     for name in needed {
-        let source =
-            found.get(&name).ok_or_else(|| unfit(&format!("it needs {name}, which is missing; install it")))?;
+        let source = found
+            .get(&name)
+            .ok_or_else(|| unfit(&format!("it needs {name}, which is missing; install it")))?;
         // Debian's Theora decoder needs Cairo to draw on pictures in memory, and Cairo names X libraries that not
         // every desktop has.
         if is_among(&name, &X) && this.file.contains("/libcairo.") {
@@ -119,8 +127,13 @@ fn copy_one(draft: &Path, this: &Carried, found: &mut BTreeMap<String, PathBuf>)
 /// It is most of a file's size, and a backtrace names functions without it. With no `strip`, it stays.
 fn without_debug_information(source: &Path, scratch: &Path) -> Result<Vec<u8>, Problem> {
     write(scratch, &[])?;
-    let strip = Command::new("strip").arg("--strip-debug").arg("-o").arg(scratch).arg(source).output();
-    let bytes = files::bytes(if strip.is_ok_and(|outcome| outcome.status.success()) { scratch } else { source });
+    let strip =
+        Command::new("strip").arg("--strip-debug").arg("-o").arg(scratch).arg(source).output();
+    let bytes = files::bytes(if strip.is_ok_and(|outcome| outcome.status.success()) {
+        scratch
+    } else {
+        source
+    });
     // `strip` may have marked it executable.
     std::fs::remove_file(scratch).ok();
     bytes.map_err(|cause| Problem::in_file(source.display(), cause))
@@ -129,7 +142,9 @@ fn without_debug_information(source: &Path, scratch: &Path) -> Result<Vec<u8>, P
 /// Where this system's loader finds each library that a file needs.
 fn locate(file: &Path) -> Result<Vec<(String, PathBuf)>, Problem> {
     let listing = Command::new("ldd").arg(file).env("LC_ALL", "C").output().map_err(|error| {
-        Problem::new(format!("`ldd` could not be run ({error}); install the programs of the C library (libc-bin)"))
+        Problem::new(format!(
+            "`ldd` could not be run ({error}); install the programs of the C library (libc-bin)"
+        ))
     })?;
     let row = |row: &str| {
         let (name, rest) = row.trim().split_once(" => ")?;

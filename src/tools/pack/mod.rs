@@ -22,8 +22,8 @@ use crate::runtime::{icon, packed};
 
 /// Files of these kinds are never tried as videos.
 const NO_VIDEOS: [&str; 19] = [
-    "toml", "py", "po", "play", "srt", "vtt", "txt", "png", "jpg", "jpeg", "webp", "glb", "gltf", "obj", "ttf", "otf",
-    "wav", "flac", "mp3",
+    "toml", "py", "po", "play", "srt", "vtt", "txt", "png", "jpg", "jpeg", "webp", "glb", "gltf",
+    "obj", "ttf", "otf", "wav", "flac", "mp3",
 ];
 
 pub struct Packed {
@@ -36,7 +36,10 @@ pub struct Packed {
 /// `warn` is given the warnings of `check` as soon as they are known.
 pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Packed, Vec<Problem>> {
     if !cfg!(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")) {
-        return Err(Problem::new("games can be packed only on 64-bit Linux with glibc; pack this one there").into());
+        return Err(Problem::new(
+            "games can be packed only on 64-bit Linux with glibc; pack this one there",
+        )
+        .into());
     }
     let report = check::run(game);
     warn(&report.warnings);
@@ -46,7 +49,9 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
     let content = load::game(game, &load::Options::default())?;
     let name = &content.id;
     if [packed::GAME, packed::LIBRARIES, icon::FILE, notices::FOLDER].contains(&name.as_str()) {
-        let message = format!("the id names the executable, and `{name}` is taken by what lies beside it; change it");
+        let message = format!(
+            "the id names the executable, and `{name}` is taken by what lies beside it; change it"
+        );
         return Err(Problem::in_file("game.toml", message).into());
     }
     let picture = icon::of_game(game).map_err(|cause| Problem::in_file(icon::FILE, cause))?;
@@ -56,7 +61,8 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
 
     for file in &shipped {
         output.check_interruption()?;
-        let bytes = files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
+        let bytes =
+            files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
         write(&draft.join(packed::GAME).join(file), &bytes)?;
     }
     let (icon_file, size) = (draft.join(icon::FILE), picture.size);
@@ -84,9 +90,15 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
 
 /// A script may work a film's name out as it runs, so whatever could be a video is tried.
 fn plugins(game: &Path, shipped: &BTreeSet<String>) -> BTreeSet<PathBuf> {
-    let may_be_video =
-        |file: &&String| !file.starts_with("voice/") && !NO_VIDEOS.contains(&game_files::kind(file).as_str());
-    shipped.iter().filter(may_be_video).filter_map(|file| video::plugins_for(&game.join(file)).ok()).flatten().collect()
+    let may_be_video = |file: &&String| {
+        !file.starts_with("voice/") && !NO_VIDEOS.contains(&game_files::kind(file).as_str())
+    };
+    shipped
+        .iter()
+        .filter(may_be_video)
+        .filter_map(|file| video::plugins_for(&game.join(file)).ok())
+        .flatten()
+        .collect()
 }
 
 /// Has the packed executable load its game, which shows whether anything that it needs was left out.
@@ -96,7 +108,9 @@ fn try_out(program: &Path) -> Result<(), Problem> {
     write(&playtest, b"recording &\n")?;
     let cause = match Command::new(program).arg("test").arg(playtest).output() {
         Ok(outcome) if outcome.status.success() => return Ok(()),
-        Ok(outcome) => format!("{}\n{}", outcome.status, String::from_utf8_lossy(&outcome.stderr).trim_end()),
+        Ok(outcome) => {
+            format!("{}\n{}", outcome.status, String::from_utf8_lossy(&outcome.stderr).trim_end())
+        }
         Err(error) => error.to_string(),
     };
     Err(Problem::new(format!(
@@ -105,7 +119,10 @@ fn try_out(program: &Path) -> Result<(), Problem> {
 }
 
 fn unwritable(path: &Path, error: std::io::Error) -> Problem {
-    Problem::in_file(path.display(), format!("this cannot be written ({error}); make room, or give another `--out`"))
+    Problem::in_file(
+        path.display(),
+        format!("this cannot be written ({error}); make room, or give another `--out`"),
+    )
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {

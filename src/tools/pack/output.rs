@@ -37,11 +37,13 @@ impl Output {
                 "this is inside the game's folder; give an `--out` outside it",
             ));
         }
-        let archive = out.join(format!("{name}-{}-{}.tar.gz", std::env::consts::OS, std::env::consts::ARCH));
+        let archive =
+            out.join(format!("{name}-{}-{}.tar.gz", std::env::consts::OS, std::env::consts::ARCH));
         let scratch = Scratch::new(out).map_err(|error| unwritable(out, error))?;
         let output = Self { name: name.to_owned(), folder: out.join(name), archive, scratch };
         if resolved(game).starts_with(resolved(&output.folder)) {
-            let message = "the packed game would go here, where the game itself is; give another `--out`";
+            let message =
+                "the packed game would go here, where the game itself is; give another `--out`";
             return Err(Problem::in_file(output.folder.display(), message));
         }
         output.check_places().map(|()| output)
@@ -53,21 +55,26 @@ impl Output {
     }
 
     pub fn check_interruption(&self) -> Result<(), Problem> {
-        self.scratch.check().map_err(|_| Problem::new("packing was interrupted, and nothing has been changed"))
+        self.scratch
+            .check()
+            .map_err(|_| Problem::new("packing was interrupted, and nothing has been changed"))
     }
 
     fn check_places(&self) -> Result<(), Problem> {
         let foreign = |path: &Path| {
-            let message =
-                "this was not written by `footlight pack`, and would be lost; move it, or give another `--out`";
+            let message = "this was not written by `footlight pack`, and would be lost; move it, or give another `--out`";
             Err(Problem::in_file(path.display(), message))
         };
         if let Ok(about) = self.folder.symlink_metadata() {
-            let Some(there) = list(&self.folder).ok().filter(|_| about.is_dir()) else { return foreign(&self.folder) };
+            let Some(there) = list(&self.folder).ok().filter(|_| about.is_dir()) else {
+                return foreign(&self.folder);
+            };
             let manifest = std::fs::read_to_string(self.folder.join(MANIFEST)).unwrap_or_default();
             let packed: BTreeMap<_, _> = manifest.lines().map(manifest_entry).collect();
             for file in &there {
-                let Some(&packed_as) = packed.get(file.as_path()) else { return foreign(&self.folder.join(file)) };
+                let Some(&packed_as) = packed.get(file.as_path()) else {
+                    return foreign(&self.folder.join(file));
+                };
                 if self.is_changed(file, packed_as) {
                     let message = "this has been changed since it was packed, and the change would be lost; \
                                    make it in the game's own folder, then delete this file";
@@ -75,19 +82,23 @@ impl Output {
                 }
             }
         }
-        let is_signed =
-            |file| GzDecoder::new(file).header().and_then(|header| header.comment()) == Some(SIGNATURE.as_bytes());
-        let is_free = self.archive.symlink_metadata().is_err() || File::open(&self.archive).is_ok_and(is_signed);
+        let is_signed = |file| {
+            GzDecoder::new(file).header().and_then(|header| header.comment())
+                == Some(SIGNATURE.as_bytes())
+        };
+        let is_free = self.archive.symlink_metadata().is_err()
+            || File::open(&self.archive).is_ok_and(is_signed);
         if is_free { Ok(()) } else { foreign(&self.archive) }
     }
 
     /// A file that is listed with no fingerprint is as it was packed unless it is newer than the manifest.
     fn is_changed(&self, file: &Path, packed_as: Option<&str>) -> bool {
-        let modified = |file: &Path| self.folder.join(file).metadata().and_then(|about| about.modified()).ok();
+        let modified =
+            |file: &Path| self.folder.join(file).metadata().and_then(|about| about.modified()).ok();
         match packed_as {
-            Some(packed_as) => {
-                std::fs::read(self.folder.join(file)).ok().is_none_or(|bytes| fingerprint(&bytes) != packed_as)
-            }
+            Some(packed_as) => std::fs::read(self.folder.join(file))
+                .ok()
+                .is_none_or(|bytes| fingerprint(&bytes) != packed_as),
             None => modified(file) > modified(Path::new(MANIFEST)),
         }
     }
@@ -96,7 +107,8 @@ impl Output {
     pub fn list_files(&self) -> Result<(), Problem> {
         let mut text = format!("{MANIFEST}\n");
         for file in list(&self.draft()).map_err(|error| unwritable(&self.folder, error))? {
-            let bytes = std::fs::read(self.draft().join(&file)).map_err(|error| unwritable(&self.folder, error))?;
+            let bytes = std::fs::read(self.draft().join(&file))
+                .map_err(|error| unwritable(&self.folder, error))?;
             text += &format!("{}\t{}\n", file.display(), fingerprint(&bytes));
         }
         write(&self.draft().join(MANIFEST), text.as_bytes())
@@ -117,21 +129,27 @@ impl Output {
         set_aside
             .and_then(|()| std::fs::rename(self.draft(), &self.folder))
             .map_err(|error| unwritable(&self.folder, error))?;
-        std::fs::rename(archive, &self.archive).map_err(|error| unwritable(&self.archive, error))?;
+        std::fs::rename(archive, &self.archive)
+            .map_err(|error| unwritable(&self.archive, error))?;
         Ok(((self.folder, sizes.0), (self.archive, sizes.1)))
     }
 
     /// Gives the bytes that went in, and the bytes that came out.
     fn write_archive(&self, path: &Path) -> io::Result<(u64, u64)> {
         let file = BufWriter::new(File::create(path)?);
-        let mut archive = tar::Builder::new(GzBuilder::new().comment(SIGNATURE).write(file, Compression::default()));
+        let mut archive = tar::Builder::new(
+            GzBuilder::new().comment(SIGNATURE).write(file, Compression::default()),
+        );
         // No owner or time goes in, so the same game gives the same archive.
         archive.mode(tar::HeaderMode::Deterministic);
         let mut size = 0;
         for file in list(&self.draft())? {
             self.scratch.check()?;
             size += self.draft().join(&file).metadata()?.len();
-            archive.append_path_with_name(self.draft().join(&file), Path::new(&self.name).join(file))?;
+            archive.append_path_with_name(
+                self.draft().join(&file),
+                Path::new(&self.name).join(file),
+            )?;
         }
         archive.into_inner()?.finish()?.flush()?;
         Ok((size, path.metadata()?.len()))
@@ -140,7 +158,8 @@ impl Output {
 
 /// A file, and its fingerprint if the line has one.
 fn manifest_entry(line: &str) -> (&Path, Option<&str>) {
-    line.rsplit_once('\t').map_or((Path::new(line), None), |(file, fingerprint)| (Path::new(file), Some(fingerprint)))
+    line.rsplit_once('\t')
+        .map_or((Path::new(line), None), |(file, fingerprint)| (Path::new(file), Some(fingerprint)))
 }
 
 /// A whole path with its links followed, as far as it exists.

@@ -50,14 +50,20 @@ impl Scratch {
     }
 
     pub fn check(&self) -> io::Result<()> {
-        if self.is_interrupted.load(Ordering::Relaxed) { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+        if self.is_interrupted.load(Ordering::Relaxed) {
+            Err(io::ErrorKind::Interrupted.into())
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// Whether a `pack` that was killed has left this behind.
 fn is_abandoned(path: &Path) -> bool {
-    let is_named_so = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
-    let Some(entries) = std::fs::read_dir(path).ok().filter(|_| is_named_so && !path.is_symlink()) else {
+    let is_named_so =
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
+    let Some(entries) = std::fs::read_dir(path).ok().filter(|_| is_named_so && !path.is_symlink())
+    else {
         return false;
     };
     let names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();

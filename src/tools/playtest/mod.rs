@@ -46,22 +46,23 @@ impl Playtest {
 
     /// Runs the lines after line `after`, once the game waits for the player.
     fn run_on(&self, runner: &mut Runner, after: u32) -> Result<(), Problem> {
-        let opening = self
-            .lines
-            .iter()
-            .filter(|_| after == 0)
-            .map_while(|line| if let Command::OpeningRoll(outcome) = line.command { Some(outcome) } else { None });
+        let opening = self.lines.iter().filter(|_| after == 0).map_while(|line| {
+            if let Command::OpeningRoll(outcome) = line.command { Some(outcome) } else { None }
+        });
         runner.game().scripts.fixed_rolls.extend(opening);
         let mut told = self.lines.iter().take_while(|line| {
-            line.number <= after || matches!(line.command, Command::OpeningRoll(_) | Command::Timers(_))
+            line.number <= after
+                || matches!(line.command, Command::OpeningRoll(_) | Command::Timers(_))
         });
-        runner.game().holds_timers = told.any(|line| matches!(line.command, Command::Timers(false)));
+        runner.game().holds_timers =
+            told.any(|line| matches!(line.command, Command::Timers(false)));
         if !self.is_recording() {
             runner.settle().map_err(|cause| Problem::in_file(self.file.display(), cause))?;
         }
         let mut lines = self.lines.iter().filter(|line| line.number > after);
-        lines
-            .try_for_each(|line| runner.run(line).map_err(|cause| Problem::at(self.file.display(), line.number, cause)))
+        lines.try_for_each(|line| {
+            runner.run(line).map_err(|cause| Problem::at(self.file.display(), line.number, cause))
+        })
     }
 }
 
@@ -108,13 +109,20 @@ impl Bench {
         let scripts = self.take_scripts()?;
         let book = scripts.book.clone();
         let is_heard = self.tape.is_some() && manner == Manner::Watched;
-        let audio = if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
-        let runtime =
-            Runtime::new(&self.folder, Game::new(scripts, self.new_game.clone()), audio, saves.to_owned(), self.pace);
+        let audio =
+            if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
+        let runtime = Runtime::new(
+            &self.folder,
+            Game::new(scripts, self.new_game.clone()),
+            audio,
+            saves.to_owned(),
+            self.pace,
+        );
         let mut runner = Runner::new(runtime, manner, &self.out);
         runner.watcher = self.watcher.take();
         let outcome = play(&mut runner);
-        (self.watcher, self.interrupted) = (runner.watcher.take(), std::mem::take(&mut runner.interrupted));
+        (self.watcher, self.interrupted) =
+            (runner.watcher.take(), std::mem::take(&mut runner.interrupted));
         if let Some(tape) = &mut self.tape {
             tape.extend(runner.runtime.audio.take_tape());
         }

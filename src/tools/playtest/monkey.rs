@@ -29,23 +29,32 @@ pub struct Tally {
 pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
     let (mut random, mut left, mut tally) = (Random(seed), steps, Tally::default());
     while left > 0 {
-        let (saves, mut lines) = (scratch_folder()?, vec![format!("seed {}", random.below(1 << 32))]);
+        let (saves, mut lines) =
+            (scratch_folder()?, vec![format!("seed {}", random.below(1 << 32))]);
         let play = |runner: &mut Runner| {
             runner.settle().map_err(Problem::new)?;
             loop {
                 step(runner, &lines[lines.len() - 1]).map_err(Problem::new)?;
                 left -= 1;
-                if left == 0 || lines.len() >= STEPS_PER_GAME || (runner.game().is_over() && random.below(8) == 0) {
+                if left == 0
+                    || lines.len() >= STEPS_PER_GAME
+                    || (runner.game().is_over() && random.below(8) == 0)
+                {
                     return Ok(runner.game().is_over());
                 }
                 let slots = runner.runtime.store.slots();
                 lines.push(invent(runner.game(), &mut random, slots));
             }
         };
-        let outcome = catch_unwind(AssertUnwindSafe(|| bench.session(Manner::Watched, saves.path(), play)));
-        match outcome.unwrap_or_else(|_| Err(Problem::new("the engine panicked; please report it, with this playtest")))
-        {
-            Ok(has_ended) => tally = Tally { games: tally.games + 1, endings: tally.endings + u64::from(has_ended) },
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| bench.session(Manner::Watched, saves.path(), play)));
+        match outcome.unwrap_or_else(|_| {
+            Err(Problem::new("the engine panicked; please report it, with this playtest"))
+        }) {
+            Ok(has_ended) => {
+                tally =
+                    Tally { games: tally.games + 1, endings: tally.endings + u64::from(has_ended) }
+            }
             Err(problem) => {
                 let file = bench.out.join(format!("monkey-{seed}.play"));
                 let written = output::generate(&file, (lines.join("\n") + "\n").as_bytes());
@@ -71,9 +80,15 @@ fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
         let point = ground(body.spot.position);
         let is_placed = marks.values().any(|mark| ground(mark.position).distance(point) < OVERSTEP);
         let is_off = body.area.boundary.height_near(point).is_none()
-            && body.area.nearest(point).is_some_and(|near| near.distance(point) > body.area.radius + OVERSTEP);
+            && body
+                .area
+                .nearest(point)
+                .is_some_and(|near| near.distance(point) > body.area.radius + OVERSTEP);
         if is_off && !is_placed {
-            return Err(format!("`{name}` is outside the walk area, at x = {:.2}, z = {:.2}", point.x, point.y));
+            return Err(format!(
+                "`{name}` is outside the walk area, at x = {:.2}, z = {:.2}",
+                point.x, point.y
+            ));
         }
     }
     Ok(())
@@ -86,13 +101,16 @@ fn pick<T>(random: &mut Random, mut options: Vec<T>) -> Option<T> {
 /// A line that is allowed in the game as it stands, so that any failure is the game's or the engine's.
 fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
     let (content, story) = (&game.book.content, &game.story);
-    let pixel = format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
+    let pixel =
+        format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
     slots.sort();
     let line = match random.below(100) {
         0..30 if game.ui.is_on_title() => Some("key Enter &".to_owned()),
         0..46 if game.ui.is_paused() => Some("pad east &".to_owned()),
         72..78 => pick(random, Pad::COMMANDS.to_vec()).map(|(button, _)| format!("pad {button} &")),
-        78 => Some(format!("stick {} {} &", random.below(3) as i64 - 1, random.below(3) as i64 - 1)),
+        78 => {
+            Some(format!("stick {} {} &", random.below(3) as i64 - 1, random.below(3) as i64 - 1))
+        }
         79..83 => Some("release all &".to_owned()),
         0..30 if !game.ui.is_paused() && !game.menu().is_empty() && game.is_waiting() => {
             Some(format!("choose {} &", random.below(game.menu().len() as u64) + 1))
@@ -102,15 +120,17 @@ fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
         40..44 => Some(format!("double-click {pixel} &")),
         44..48 => Some(format!("right-click {pixel} &")),
         48..50 => Some(format!("scroll {} &", random.below(5) as i64 - 2)),
-        50..55 => pick(random, vec!["Esc", "Esc", "Esc", "Esc", "Space", "F1", "F2", "F3", "F4", "F5", "F9", "1", "2"])
-            .map(|key| format!("key {key} &")),
+        50..55 => pick(
+            random,
+            vec!["Esc", "Esc", "Esc", "Esc", "Space", "F1", "F2", "F3", "F4", "F5", "F9", "1", "2"],
+        )
+        .map(|key| format!("key {key} &")),
         55..59 => Some("skip &".to_owned()),
         59..65 if game.ui.steering() == glam::Vec2::ZERO => Some("settle".to_owned()),
         65..68 => Some(format!("save {} &", random.below(3) + 1)),
         68..70 => pick(random, slots).map(|slot| format!("load {slot} &")),
-        70..72 if game.steps_done().is_none() => {
-            pick(random, story.timers.keys().collect()).map(|timer| format!("fire {} &", json!(timer)))
-        }
+        70..72 if game.steps_done().is_none() => pick(random, story.timers.keys().collect())
+            .map(|timer| format!("fire {} &", json!(timer))),
         _ => None,
     };
     line.unwrap_or_else(|| format!("ticks {} &", 1 + (random.fraction().powi(3) * 120.0) as u32))
@@ -120,15 +140,21 @@ fn action(game: &Game, random: &mut Random) -> Option<String> {
     let (content, story) = (&game.book.content, &game.story);
     let target = game.target_named(pick(random, game.targets())?.name()).ok()?;
     let is_near = matches!(target, Target::Item(_)) || story.current_shot(content).is_closeup;
-    let can_reach = is_near || story.destination(content, &story.player, &Place::Target(target.clone())).is_some();
+    let can_reach = is_near
+        || story.destination(content, &story.player, &Place::Target(target.clone())).is_some();
     let verb = pick(random, vec![Verb::Look, Verb::Use, Verb::Use, Verb::Use, Verb::Talk])
         .filter(|_| can_reach)
         .unwrap_or(Verb::Look);
     let name = json!(target.name());
-    Some(match (verb, pick(random, story.inventory(content).collect()).filter(|_| random.below(2) == 0)) {
-        (Verb::Use, Some(item)) => format!("use {name} with {} &", json!(item)),
-        (Verb::Use, None) => format!("use {name} &"),
-        (Verb::Talk, _) => format!("talk {name} &"),
-        (Verb::Look, _) => format!("look {name} &"),
-    })
+    Some(
+        match (
+            verb,
+            pick(random, story.inventory(content).collect()).filter(|_| random.below(2) == 0),
+        ) {
+            (Verb::Use, Some(item)) => format!("use {name} with {} &", json!(item)),
+            (Verb::Use, None) => format!("use {name} &"),
+            (Verb::Talk, _) => format!("talk {name} &"),
+            (Verb::Look, _) => format!("look {name} &"),
+        },
+    )
 }

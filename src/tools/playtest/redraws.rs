@@ -11,7 +11,11 @@ pub fn watcher(period: u64) -> Watcher {
     let mut ticks = 0;
     Box::new(move |runtime| {
         ticks += 1;
-        if ticks % period < 2 { check(runtime).map_err(|cause| format!("on tick {ticks}, {cause}")) } else { Ok(()) }
+        if ticks % period < 2 {
+            check(runtime).map_err(|cause| format!("on tick {ticks}, {cause}"))
+        } else {
+            Ok(())
+        }
     })
 }
 
@@ -29,7 +33,8 @@ fn check(runtime: &mut Runtime) -> Result<(), String> {
     if partial == whole {
         return Ok(());
     }
-    let mut places = (0..whole.size.y).flat_map(|y| (0..whole.size.x).map(move |x| UVec2::new(x, y)));
+    let mut places =
+        (0..whole.size.y).flat_map(|y| (0..whole.size.x).map(move |x| UVec2::new(x, y)));
     let first = places.find(|&at| partial.pixel(at) != whole.pixel(at)).unwrap_or_default();
     Err(format!("a partial redraw differs from a whole one, first at {first}"))
 }

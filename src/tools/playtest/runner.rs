@@ -92,14 +92,18 @@ impl Runner {
         }
         let was_on_the_way = self.game().is_player_on_the_way();
         Self::check_problems(&self.runtime.tick(input))?;
-        if was_on_the_way && !self.game().is_player_on_the_way() && self.game().is_answering_timer() {
+        if was_on_the_way && !self.game().is_player_on_the_way() && self.game().is_answering_timer()
+        {
             self.interrupted.push(self.line);
         }
         self.watcher.iter_mut().try_for_each(|watch| watch(&mut self.runtime))?;
         let game = self.game();
         let step = (
             game.steps_done(),
-            game.cutscene.as_ref().filter(|playing| !playing.is_awaited).map(|playing| playing.lines_logged),
+            game.cutscene
+                .as_ref()
+                .filter(|playing| !playing.is_awaited)
+                .map(|playing| playing.lines_logged),
         );
         let is_due = std::mem::replace(&mut self.last_step, step) != step
             || (step == (None, None) && self.game().stage.clock.is_multiple_of(RELOAD_PERIOD));
@@ -130,12 +134,14 @@ impl Runner {
         let save = Save::from_text(&self.game().save().to_text())?;
         // An item in hand and an open pause menu are no part of a save, but later clicks count on them.
         self.runtime.reload(&save)?;
-        let is_in_handler = |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
-        let is_self_contained = self.game().scripts.fixed_rolls.is_empty() && self.game().ui.is_at_rest();
-        if let Some(line) = self
-            .settling
-            .filter(|_| is_self_contained && !self.handover.as_ref().is_some_and(|kept| is_in_handler(&kept.save)))
-        {
+        let is_in_handler =
+            |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
+        let is_self_contained =
+            self.game().scripts.fixed_rolls.is_empty() && self.game().ui.is_at_rest();
+        if let Some(line) = self.settling.filter(|_| {
+            is_self_contained
+                && !self.handover.as_ref().is_some_and(|kept| is_in_handler(&kept.save))
+        }) {
             self.handover = Some(Handover { save, line, slots: self.runtime.store.readable() });
         }
         Self::check_problems(&self.game().take_problems())
@@ -148,7 +154,9 @@ impl Runner {
             }
             self.tick(None)?;
         }
-        Err(format!("the game is stuck: after {PATIENCE} seconds it still does not wait for the player"))
+        Err(format!(
+            "the game is stuck: after {PATIENCE} seconds it still does not wait for the player"
+        ))
     }
 
     pub fn settle(&mut self) -> Result<(), String> {
@@ -160,7 +168,9 @@ impl Runner {
         self.run_until(|game| game.accepts_actions() || game.is_waiting())?;
         match self.game() {
             game if game.is_over() => Err("the game has ended".into()),
-            game if game.ui.is_paused() => Err("the pause menu is open; close it with `key Esc`".into()),
+            game if game.ui.is_paused() => {
+                Err("the pause menu is open; close it with `key Esc`".into())
+            }
             game if !game.accepts_actions() => {
                 Err(format!("a menu is open; `choose` one of {}", state::describe(game)["menu"]))
             }
@@ -172,8 +182,10 @@ impl Runner {
         self.line = line.number;
         self.obey(&line.command)?;
         // Looking at the game takes no time, so it leaves the game as the line before did.
-        if matches!(line.command, Command::Expect(_) | Command::Screenshot(_) | Command::State(_) | Command::Recording)
-        {
+        if matches!(
+            line.command,
+            Command::Expect(_) | Command::Screenshot(_) | Command::State(_) | Command::Recording
+        ) {
             return Ok(());
         }
         if !line.returns_at_once {
@@ -192,15 +204,24 @@ impl Runner {
             Command::Act { verb, target, item } => {
                 self.take_turn()?;
                 let game = self.game();
-                if let Some(item) =
-                    item.as_ref().filter(|item| !game.story.inventory(&book.content).any(|held| held == *item))
+                if let Some(item) = item
+                    .as_ref()
+                    .filter(|item| !game.story.inventory(&book.content).any(|held| held == *item))
                 {
-                    return book.content.item(item).and(Err(format!("the player does not have `{item}`")));
+                    return book
+                        .content
+                        .item(item)
+                        .and(Err(format!("the player does not have `{item}`")));
                 }
-                game.act(Action { verb: *verb, target: game.target_named(target)?, item: item.clone() }, false)?;
+                game.act(
+                    Action { verb: *verb, target: game.target_named(target)?, item: item.clone() },
+                    false,
+                )?;
             }
             Command::Walk(mark) => self.take_turn().and_then(|()| self.game().walk_to(mark))?,
-            Command::WalkTo(point) => self.take_turn().and_then(|()| self.game().walk_to_point(point.as_dvec2()))?,
+            Command::WalkTo(point) => {
+                self.take_turn().and_then(|()| self.game().walk_to_point(point.as_dvec2()))?
+            }
             Command::Timers(are_on) => self.game().holds_timers = !are_on,
             Command::OpeningRoll(_) => {}
             Command::Choose(wanted) => {
@@ -251,7 +272,11 @@ impl Runner {
             Command::Option(name, value) => {
                 let is_language = name == "text_language" && !value.is_null();
                 if is_language && !book.content.languages.iter().any(|code| value == code) {
-                    return Err(unknown("language", value.as_str().unwrap_or_default(), &book.content.languages));
+                    return Err(unknown(
+                        "language",
+                        value.as_str().unwrap_or_default(),
+                        &book.content.languages,
+                    ));
                 }
                 self.game().ui.options.set(name, value.clone())?;
                 self.runtime.apply_options();
@@ -265,32 +290,48 @@ impl Runner {
             Command::Fire(name) => {
                 self.run_until(|game| game.steps_done().is_none() || game.is_waiting())?;
                 let story = &mut self.game().story;
-                story.timers.remove(name).ok_or_else(|| format!("the timer `{name}` is not running"))?;
+                story
+                    .timers
+                    .remove(name)
+                    .ok_or_else(|| format!("the timer `{name}` is not running"))?;
                 story.queue.push_back(Event::Timer { name: name.clone() });
             }
             Command::Recording => self.runtime.ends_films = false,
             // The other manners are judged by where they end: on the way they see fewer lines, at other times.
-            Command::Expect(_) | Command::Screenshot(_) | Command::State(_) if self.manner != Manner::Watched => {}
+            Command::Expect(_) | Command::Screenshot(_) | Command::State(_)
+                if self.manner != Manner::Watched => {}
             Command::Expect(expectation) => state::check(self.game(), expectation)?,
             Command::Screenshot(file) => self.screenshot(&self.output(file)?)?,
             Command::State(file) => {
                 let mut state = state::describe(self.game());
                 state["read_aloud"] = self.runtime.read_aloud.clone().into();
                 state["interface"] = state::interface(self.game());
-                state["pages_held"] = self.runtime.renderer.as_ref().map_or(0, |renderer| renderer.pages_held()).into();
+                state["pages_held"] = self
+                    .runtime
+                    .renderer
+                    .as_ref()
+                    .map_or(0, |renderer| renderer.pages_held())
+                    .into();
                 let (path, text) = (self.output(file)?, format!("{state:#}\n"));
                 output::generate(&path, text.as_bytes())
                     .map_err(|error| output::unwritable(&path, error).to_string())?;
             }
         }
-        if matches!(command, Command::Act { .. } | Command::Choose(_) | Command::Skip | Command::Fire(_)) {
+        if matches!(
+            command,
+            Command::Act { .. } | Command::Choose(_) | Command::Skip | Command::Fire(_)
+        ) {
             self.tick(None)?;
         }
         Self::check_problems(&self.game().take_problems())
     }
 
     fn output(&self, file: &str) -> Result<PathBuf, String> {
-        let outside = |_| format!("`{file}` leaves the output folder; give a plain name, and `--out` for the folder");
+        let outside = |_| {
+            format!(
+                "`{file}` leaves the output folder; give a plain name, and `--out` for the folder"
+            )
+        };
         Ok(self.out.join(join_path("", file).map_err(outside)?))
     }
 
@@ -299,6 +340,9 @@ impl Runner {
             self.runtime.use_gpu(Gpu::headless()?)?;
         }
         self.runtime.draw()?;
-        self.runtime.renderer.iter().try_for_each(|renderer| picture::write_png(&renderer.screenshot()?, path))
+        self.runtime
+            .renderer
+            .iter()
+            .try_for_each(|renderer| picture::write_png(&renderer.screenshot()?, path))
     }
 }

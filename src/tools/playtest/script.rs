@@ -115,8 +115,8 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Line>, Vec<Problem>> {
 /// None for a blank line or a comment.
 pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
     if let Some(json) = text.trim().strip_prefix("restore ") {
-        let save =
-            Save::from_text(json.trim_end_matches('&')).map_err(|cause| format!("this save is refused: {cause}"))?;
+        let save = Save::from_text(json.trim_end_matches('&'))
+            .map_err(|cause| format!("this save is refused: {cause}"))?;
         return Ok(Some(Line {
             number,
             command: Command::Restore(Box::new(save)),
@@ -127,14 +127,17 @@ pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let Some(&name) = words.first() else { return Ok(None) };
     let name_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
-    let command =
-        command(&words).ok_or_else(|| match (&words[..], FORMS.into_iter().find(|form| name_of(form) == name)) {
+    let command = command(&words).ok_or_else(|| {
+        match (&words[..], FORMS.into_iter().find(|form| name_of(form) == name)) {
             (["key" | "hold" | "release", key], _) => unknown("key", key, Key::names()),
             (["pad", button], _) => unknown("button", button, Pad::COMMANDS.map(|(name, _)| name)),
             (["open", page], _) => unknown("page", page, Page::NAMES.map(|(name, _)| name)),
-            (_, Some(form)) => format!("this is written `{form}`, with quotes round anything that has spaces"),
+            (_, Some(form)) => {
+                format!("this is written `{form}`, with quotes round anything that has spaces")
+            }
             (_, None) => unknown("command", name, FORMS.map(name_of)),
-        })?;
+        }
+    })?;
     Ok(Some(Line { number, command, returns_at_once }))
 }
 
@@ -142,31 +145,34 @@ pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
 fn split(text: &str) -> Result<(Vec<String>, bool), String> {
     let (mut words, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() && !rest.starts_with(['#', '&']) {
-        let length = if rest.starts_with('"') {
-            let mut quoted = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-            words.push(
-                quoted
-                    .next()
-                    .and_then(Result::ok)
-                    .ok_or("a quote is not closed, or has a lone `\\` in it; write that as `\\\\`")?,
-            );
-            quoted.byte_offset()
-        } else {
-            let length =
-                rest.find(|letter: char| letter.is_whitespace() || "#&".contains(letter)).unwrap_or(rest.len());
-            words.push(rest[..length].to_owned());
-            length
-        };
+        let length =
+            if rest.starts_with('"') {
+                let mut quoted = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+                words.push(quoted.next().and_then(Result::ok).ok_or(
+                    "a quote is not closed, or has a lone `\\` in it; write that as `\\\\`",
+                )?);
+                quoted.byte_offset()
+            } else {
+                let length = rest
+                    .find(|letter: char| letter.is_whitespace() || "#&".contains(letter))
+                    .unwrap_or(rest.len());
+                words.push(rest[..length].to_owned());
+                length
+            };
         rest = rest[length..].trim_start();
     }
     match rest.strip_prefix('&').map(str::trim_start) {
-        Some(after) if !after.is_empty() && !after.starts_with('#') => Err("`&` must end the line".into()),
+        Some(after) if !after.is_empty() && !after.starts_with('#') => {
+            Err("`&` must end the line".into())
+        }
         after => Ok((words, after.is_some())),
     }
 }
 
 fn command(words: &[&str]) -> Option<Command> {
-    let point = |x: &str, y: &str| Some(Vec2::new(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite());
+    let point = |x: &str, y: &str| {
+        Some(Vec2::new(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite())
+    };
     let act = |verb, target: &str, item: Option<&str>| Command::Act {
         verb,
         target: target.into(),
@@ -183,10 +189,13 @@ fn command(words: &[&str]) -> Option<Command> {
         ["release", "all"] => Command::Input(Input::Rest),
         ["release", name] => Command::Input(Input::Release(Key::named(name)?)),
         ["pad", name] => Command::Input(Input::Pad(Pad::named(name)?)),
-        ["stick", right, up] => Command::Input(Input::Stick(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE))),
-        ["option", name, value] => {
-            Command::Option(name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into()))
+        ["stick", right, up] => {
+            Command::Input(Input::Stick(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE)))
         }
+        ["option", name, value] => Command::Option(
+            name.into(),
+            serde_json::from_str(value).unwrap_or_else(|_| value.into()),
+        ),
         ["open", page] => Command::Open(Page::NAMES.into_iter().find(|(name, _)| *name == page)?.1),
         ["end-film"] => Command::Input(Input::FilmEnded),
         ["look", target] => act(Verb::Look, target, None),
@@ -199,10 +208,12 @@ fn command(words: &[&str]) -> Option<Command> {
         ["timers", state @ ("on" | "off")] => Command::Timers(state == "on"),
         ["opening-roll", outcome] => Command::OpeningRoll(outcome.parse().ok()?),
         ["place", actor, mark] => Command::Place { actor: actor.into(), mark: mark.into() },
-        ["wait", seconds] => {
-            Command::Wait(ticks(seconds.parse().ok().filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))?))
+        ["wait", seconds] => Command::Wait(ticks(
+            seconds.parse().ok().filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))?,
+        )),
+        ["ticks", count] => {
+            Command::Wait(count.parse().ok().filter(|&count| count <= ticks(LONGEST_WAIT))?)
         }
-        ["ticks", count] => Command::Wait(count.parse().ok().filter(|&count| count <= ticks(LONGEST_WAIT))?),
         ["skip"] => Command::Skip,
         ["settle"] => Command::Settle,
         ["save", slot] => Command::Save(slot.into()),
@@ -214,8 +225,12 @@ fn command(words: &[&str]) -> Option<Command> {
         ["roll", outcome] => Command::Roll(outcome.parse().ok()?),
         ["fire", timer] => Command::Fire(timer.into()),
         ["recording"] => Command::Recording,
-        ["expect", "at", actor, mark] => Command::Expect(Expectation::At { actor: actor.into(), mark: mark.into() }),
-        ["expect", what, value] if what != "at" => Command::Expect(Expectation::Equal(what.into(), value.into())),
+        ["expect", "at", actor, mark] => {
+            Command::Expect(Expectation::At { actor: actor.into(), mark: mark.into() })
+        }
+        ["expect", what, value] if what != "at" => {
+            Command::Expect(Expectation::Equal(what.into(), value.into()))
+        }
         _ => return None,
     })
 }

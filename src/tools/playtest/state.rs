@@ -22,11 +22,9 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
         Expectation::At { actor, mark } => {
             content.role(actor)?;
             let mark_point = ground(story.current_scene(content).mark(mark)?.position);
-            let body = game
-                .stage_on_screen()
-                .bodies
-                .get(actor)
-                .ok_or_else(|| format!("expected `{actor}` at `{mark}`, but they are not in this scene"))?;
+            let body = game.stage_on_screen().bodies.get(actor).ok_or_else(|| {
+                format!("expected `{actor}` at `{mark}`, but they are not in this scene")
+            })?;
             // A mark may lie nearer to a wall than the actor can stand.
             let gaps = [mark_point]
                 .into_iter()
@@ -41,7 +39,10 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
         }
     };
     let named = |name: Option<&String>| {
-        (name.map_or(wanted == "none", |name| name == wanted), format!("it is {}", name.map_or("none", String::as_str)))
+        (
+            name.map_or(wanted == "none", |name| name == wanted),
+            format!("it is {}", name.map_or("none", String::as_str)),
+        )
     };
     let (holds, found) = match what {
         "scene" => named(Some(&story.scene)),
@@ -55,16 +56,28 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
             (held.contains(&wanted) == (what == "has"), format!("the inventory is {}", json!(held)))
         }
         "said" => {
-            let last: Vec<_> = game.said.iter().rev().take(3).rev().map(|said| &said.text).collect();
-            (game.said.iter().any(|said| said.text == *wanted), format!("the last lines were {}", json!(last)))
+            let last: Vec<_> =
+                game.said.iter().rev().take(3).rev().map(|said| &said.text).collect();
+            (
+                game.said.iter().any(|said| said.text == *wanted),
+                format!("the last lines were {}", json!(last)),
+            )
         }
         name if game.book.registry.variables.contains_key(name) => match &story.variables[name] {
             Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
-            value => (wanted.eq_ignore_ascii_case(&json!(value).to_string()), format!("it is {}", json!(value))),
+            value => (
+                wanted.eq_ignore_ascii_case(&json!(value).to_string()),
+                format!("it is {}", json!(value)),
+            ),
         },
         name => {
-            let others = ["scene", "shot", "cutscene", "chapter", "ending", "has", "lacks", "said"].map(str::to_owned);
-            return Err(unknown("variable", name, game.book.registry.variables.keys().chain(&others)));
+            let others = ["scene", "shot", "cutscene", "chapter", "ending", "has", "lacks", "said"]
+                .map(str::to_owned);
+            return Err(unknown(
+                "variable",
+                name,
+                game.book.registry.variables.keys().chain(&others),
+            ));
         }
     };
     if holds { Ok(()) } else { Err(format!("expected {what} {}, but {found}", json!(wanted))) }
@@ -72,15 +85,24 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
 
 pub fn describe(game: &Game) -> Json {
     let (content, story) = (&game.book.content, &game.story);
-    let props = || content.scenes.iter().flat_map(|(scene, about)| about.props.keys().map(move |prop| (scene, prop)));
+    let props = || {
+        content
+            .scenes
+            .iter()
+            .flat_map(|(scene, about)| about.props.keys().map(move |prop| (scene, prop)))
+    };
     let hidden: Vec<_> = props()
         .filter(|(scene, prop)| !story.is_shown(content, scene, prop))
         .map(|(scene, prop)| format!("{scene}.{prop}"))
         .collect();
     let states: BTreeMap<_, _> = props()
-        .filter_map(|(scene, prop)| Some((format!("{scene}.{prop}"), story.prop_state(content, scene, prop)?)))
+        .filter_map(|(scene, prop)| {
+            Some((format!("{scene}.{prop}"), story.prop_state(content, scene, prop)?))
+        })
         .collect();
-    let rounded = |vector: glam::Vec3| vector.to_array().map(|value| (f64::from(value) * 1e4).round() / 1e4 + 0.0);
+    let rounded = |vector: glam::Vec3| {
+        vector.to_array().map(|value| (f64::from(value) * 1e4).round() / 1e4 + 0.0)
+    };
     let bodies = game.stage_on_screen().bodies.iter();
     let actors: BTreeMap<_, _> = bodies
         .map(|(name, body)| {
@@ -134,7 +156,10 @@ pub fn facts(game: &Game) -> Json {
             .marks
             .iter()
             .filter(|(_, mark)| story.can_reach(content, name, mark.position));
-        Some((name.clone(), json!({ "scene": scene, "reaches": marks.map(|(mark, _)| mark).collect::<Vec<_>>() })))
+        Some((
+            name.clone(),
+            json!({ "scene": scene, "reaches": marks.map(|(mark, _)| mark).collect::<Vec<_>>() }),
+        ))
     };
     let mut facts = json!(saved);
     facts["regions"] = Json::Object(content.cast.keys().filter_map(region).collect());

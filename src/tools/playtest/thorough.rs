@@ -19,7 +19,9 @@ fn play_out(playtest: &Playtest, runner: &mut Runner, after: u32) -> Result<Json
 }
 
 /// Writes saves into the `saves` of a new folder, for a run that must not touch the others'.
-fn folder_with(slots: &[(String, crate::save::Save)]) -> Result<(tempfile::TempDir, Store), Problem> {
+fn folder_with(
+    slots: &[(String, crate::save::Save)],
+) -> Result<(tempfile::TempDir, Store), Problem> {
     let folder = scratch_folder()?;
     let store = Store { folder: folder.path().join("saves") };
     slots
@@ -30,18 +32,24 @@ fn folder_with(slots: &[(String, crate::save::Save)]) -> Result<(tempfile::TempD
 }
 
 /// `arguments` are those with which this program, run again, opens the same game.
-pub fn run(bench: &mut Bench, playtest: &Playtest, arguments: &[std::ffi::OsString]) -> Result<(), Problem> {
+pub fn run(
+    bench: &mut Bench,
+    playtest: &Playtest,
+    arguments: &[std::ffi::OsString],
+) -> Result<(), Problem> {
     if playtest.is_recording() {
         // Its clicks are timed to the tick, so they mean nothing in a run that goes at another pace.
         return bench.run(playtest);
     }
     let slots = Store { folder: bench.saves() }.readable();
-    let watched = bench.session(Manner::Watched, &bench.saves(), |runner| play_out(playtest, runner, 0))?;
+    let watched =
+        bench.session(Manner::Watched, &bench.saves(), |runner| play_out(playtest, runner, 0))?;
     let compare = |how: &str, outcome: Result<Json, Problem>| {
-        let other =
-            outcome.map_err(|problem| Problem { message: format!("when {how}: {}", problem.message), ..problem })?;
-        let advice =
-            "a handler may depend only on the story, so keep no state in Python's own variables and use `game.random`";
+        let other = outcome.map_err(|problem| Problem {
+            message: format!("when {how}: {}", problem.message),
+            ..problem
+        })?;
+        let advice = "a handler may depend only on the story, so keep no state in Python's own variables and use `game.random`";
         difference("", &watched, &other).map_or(Ok(()), |found| {
             Err(Problem::in_file(
                 playtest.file.display(),
@@ -50,9 +58,13 @@ pub fn run(bench: &mut Bench, playtest: &Playtest, arguments: &[std::ffi::OsStri
         })
     };
     let mut handover = None;
-    for (manner, how) in [(Manner::Skipped, "skipped"), (Manner::Reloaded, "saved and loaded at every step")] {
+    for (manner, how) in
+        [(Manner::Skipped, "skipped"), (Manner::Reloaded, "saved and loaded at every step")]
+    {
         let (_folder, store) = folder_with(&slots)?;
-        let play = |runner: &mut Runner| play_out(playtest, runner, 0).inspect(|_| handover = runner.handover.take());
+        let play = |runner: &mut Runner| {
+            play_out(playtest, runner, 0).inspect(|_| handover = runner.handover.take())
+        };
         compare(how, bench.session(manner, &store.folder, play))?;
     }
     handover.map_or(Ok(()), |handover| {
@@ -75,7 +87,8 @@ fn in_fresh_process(
     let output = std::env::current_exe()
         .and_then(start)
         .map_err(|error| Problem::new(format!("it would not start: {error}")))?;
-    serde_json::from_slice(&output.stdout).map_err(|_| Problem::new(String::from_utf8_lossy(&output.stderr).trim()))
+    serde_json::from_slice(&output.stdout)
+        .map_err(|_| Problem::new(String::from_utf8_lossy(&output.stderr).trim()))
 }
 
 /// The fresh process's side: loads the handover, plays the rest, and gives the story that it ends in.
@@ -89,10 +102,17 @@ pub fn take_over(bench: &mut Bench, file: &Path, after: u32) -> Result<Json, Vec
 
 /// The first place at which two stories differ.
 fn difference(path: &str, watched: &Json, other: &Json) -> Option<String> {
-    let keys = [watched, other].into_iter().filter_map(Json::as_object).flat_map(|object| object.keys());
-    let inner = keys.into_iter().find_map(|key| difference(&format!("{path}/{key}"), &watched[key], &other[key]));
-    let shown = |value: &Json| if value.is_null() { "as in a new game".to_owned() } else { value.to_string() };
+    let keys =
+        [watched, other].into_iter().filter_map(Json::as_object).flat_map(|object| object.keys());
+    let inner = keys
+        .into_iter()
+        .find_map(|key| difference(&format!("{path}/{key}"), &watched[key], &other[key]));
+    let shown = |value: &Json| {
+        if value.is_null() { "as in a new game".to_owned() } else { value.to_string() }
+    };
     inner.or_else(|| {
-        (watched != other).then(|| format!("{} is {}, but watched it is {}", &path[1..], shown(other), shown(watched)))
+        (watched != other).then(|| {
+            format!("{} is {}, but watched it is {}", &path[1..], shown(other), shown(watched))
+        })
     })
 }

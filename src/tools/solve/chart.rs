@@ -12,7 +12,8 @@ const CARD: Vec2 = Vec2::new(190.0, 76.0);
 /// Between cards, and between rows.
 const GAP: Vec2 = Vec2::new(24.0, 46.0);
 const LETTERS_A_ROW: usize = 26;
-const TINTS: [&str; 8] = ["#fde9c4", "#d6ebf7", "#dcf0d4", "#f6dbe3", "#e4defa", "#d3f0ea", "#f3ead6", "#e6e8ec"];
+const TINTS: [&str; 8] =
+    ["#fde9c4", "#d6ebf7", "#dcf0d4", "#f6dbe3", "#e4defa", "#d3f0ea", "#f3ead6", "#e6e8ec"];
 
 #[derive(Default)]
 struct Card {
@@ -34,7 +35,10 @@ impl Card {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(char::is_control, " ")
 }
 
 /// The same thing done again and again, such as turning a dial, is one card.
@@ -42,15 +46,21 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
     let (mut cards, mut of_step) = (Vec::<Card>::new(), BTreeMap::new());
     for (step, needs) in hint::milestones(&solver.model, way, &|fact| solver.matters(fact)) {
         let run = &solver.model.runs[way[step]];
-        let text = Some(hint::instruction(book, &solver.model, run, &book.content.player).replace('\n', ". "))
-            .filter(|text| !text.is_empty())
-            .unwrap_or("The game begins".into());
+        let text = Some(
+            hint::instruction(book, &solver.model, run, &book.content.player).replace('\n', ". "),
+        )
+        .filter(|text| !text.is_empty())
+        .unwrap_or("The game begins".into());
         let text = run.ending().map_or(text.clone(), |ending| format!("{text} (ending: {ending})"));
-        let scene = book.content.scenes[hint::scene_before(&solver.model, &way[..step]).unwrap_or(&run.deed.scene)]
-            .name
-            .clone();
+        let scene = book.content.scenes
+            [hint::scene_before(&solver.model, &way[..step]).unwrap_or(&run.deed.scene)]
+        .name
+        .clone();
         let needs: BTreeSet<usize> = needs.iter().map(|step| of_step[step]).collect();
-        let again = needs.last().copied().filter(|&last| (&cards[last].text, &cards[last].scene) == (&text, &scene));
+        let again = needs
+            .last()
+            .copied()
+            .filter(|&last| (&cards[last].text, &cards[last].scene) == (&text, &scene));
         of_step.insert(step, again.unwrap_or(cards.len()));
         match again {
             Some(card) => {
@@ -63,16 +73,23 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
     // An arrow that two others already make is left out.
     let mut above: Vec<BTreeSet<usize>> = Vec::new();
     for index in 0..cards.len() {
-        let further: BTreeSet<_> = cards[index].needs.iter().flat_map(|&need| &above[need]).copied().collect();
-        cards[index].row = cards[index].needs.iter().map(|&need| cards[need].row + 1).max().unwrap_or(0);
+        let further: BTreeSet<_> =
+            cards[index].needs.iter().flat_map(|&need| &above[need]).copied().collect();
+        cards[index].row =
+            cards[index].needs.iter().map(|&need| cards[need].row + 1).max().unwrap_or(0);
         above.push(&further | &cards[index].needs);
         cards[index].needs.retain(|need| !further.contains(need));
     }
     // So is a step that the ending does not need, such as a door that was only gone through.
     let needed = above.pop().into_iter().flatten().chain(cards.len().checked_sub(1));
     let numbers: BTreeMap<_, _> = needed.zip(0..).collect();
-    let renumber = |card: Card| Card { needs: card.needs.iter().map(|need| numbers[need]).collect(), ..card };
-    (0..).zip(cards).filter(|(index, _)| numbers.contains_key(index)).map(|(_, card)| renumber(card)).collect()
+    let renumber =
+        |card: Card| Card { needs: card.needs.iter().map(|need| numbers[need]).collect(), ..card };
+    (0..)
+        .zip(cards)
+        .filter(|(index, _)| numbers.contains_key(index))
+        .map(|(_, card)| renumber(card))
+        .collect()
 }
 
 /// Has each arrow that skips rows go by a lane in each. Arrows from one card share theirs.
@@ -82,7 +99,12 @@ fn add_lanes(cards: &mut Vec<Card>) {
         for mut need in std::mem::take(&mut cards[index].needs) {
             for row in cards[need].row + 1..cards[index].row {
                 need = *lanes.entry(need).or_insert_with(|| {
-                    cards.push(Card { needs: [need].into(), row, is_lane: true, ..Card::default() });
+                    cards.push(Card {
+                        needs: [need].into(),
+                        row,
+                        is_lane: true,
+                        ..Card::default()
+                    });
                     cards.len() - 1
                 });
             }
@@ -94,8 +116,10 @@ fn add_lanes(cards: &mut Vec<Card>) {
 /// Puts each card as near as it can be to the middle of those that it needs.
 fn arrange(cards: &mut [Card]) {
     for row in 0..=cards.iter().map(|card| card.row).max().unwrap_or(0) {
-        let wish =
-            |card: &Card| card.needs.iter().map(|&need| cards[need].at.x).sum::<f32>() / card.needs.len().max(1) as f32;
+        let wish = |card: &Card| {
+            card.needs.iter().map(|&need| cards[need].at.x).sum::<f32>()
+                / card.needs.len().max(1) as f32
+        };
         let mut wishes: Vec<_> = (0..cards.len())
             .filter(|&index| cards[index].row == row)
             .map(|index| (index, wish(&cards[index])))
@@ -108,11 +132,11 @@ fn arrange(cards: &mut [Card]) {
                 Some(wish.max(*free + half)).inspect(|x| *free = x + half)
             })
             .collect();
-        let drift = wishes.iter().zip(&places).map(|((_, wish), x)| x - wish).sum::<f32>() / wishes.len().max(1) as f32;
-        wishes
-            .iter()
-            .zip(places)
-            .for_each(|((index, _), x)| cards[*index].at = Vec2::new(x - drift, row as f32 * (CARD.y + GAP.y)).round());
+        let drift = wishes.iter().zip(&places).map(|((_, wish), x)| x - wish).sum::<f32>()
+            / wishes.len().max(1) as f32;
+        wishes.iter().zip(places).for_each(|((index, _), x)| {
+            cards[*index].at = Vec2::new(x - drift, row as f32 * (CARD.y + GAP.y)).round()
+        });
     }
 }
 
@@ -137,15 +161,23 @@ pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
     let mut cards = cards(book, solver, way);
     add_lanes(&mut cards);
     arrange(&mut cards);
-    let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min) - Vec2::new(CARD.x / 2.0 + 24.0, 64.0);
-    let size = (cards.iter().map(|card| card.at).fold(Vec2::MIN, Vec2::max) + CARD * Vec2::new(0.5, 1.0) + 24.0 - low)
+    let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min)
+        - Vec2::new(CARD.x / 2.0 + 24.0, 64.0);
+    let size = (cards.iter().map(|card| card.at).fold(Vec2::MIN, Vec2::max)
+        + CARD * Vec2::new(0.5, 1.0)
+        + 24.0
+        - low)
         .max(Vec2::new(480.0, 0.0));
     let scenes: Vec<_> = book.content.scenes.values().map(|scene| &scene.name).collect();
     let (mut arrows, mut boxes) = (String::new(), String::new());
     for card in &cards {
         let (at, top) = (card.at - low - Vec2::X * CARD.x / 2.0, card.at - low);
         for from in card.needs.iter().map(|&need| cards[need].at - low + Vec2::Y * CARD.y) {
-            let (end, tip) = if card.is_lane { (top.y + CARD.y, " marker-end=\"none\"") } else { (top.y - 2.0, "") };
+            let (end, tip) = if card.is_lane {
+                (top.y + CARD.y, " marker-end=\"none\"")
+            } else {
+                (top.y - 2.0, "")
+            };
             let (middle, bent) = (top.y - GAP.y / 2.0 - 4.0, top.y - 8.0);
             arrows += &format!(
                 "<path d=\"M{} {} C{0} {middle} {} {middle} {2} {bent} V{end}\"{tip}/>\n",
@@ -155,8 +187,13 @@ pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
         if card.is_lane {
             continue;
         }
-        let tint = TINTS[scenes.iter().position(|name| **name == card.scene).unwrap_or(0) % TINTS.len()];
-        let text = if card.times > 1 { format!("{} ×{}", card.text, card.times) } else { card.text.clone() };
+        let tint =
+            TINTS[scenes.iter().position(|name| **name == card.scene).unwrap_or(0) % TINTS.len()];
+        let text = if card.times > 1 {
+            format!("{} ×{}", card.text, card.times)
+        } else {
+            card.text.clone()
+        };
         boxes += &format!(
             "<g transform=\"translate({} {})\"><title>{}</title><rect width=\"{}\" height=\"{}\" rx=\"9\" fill=\"{tint}\" stroke=\"#8a8598\"/>",
             at.x,

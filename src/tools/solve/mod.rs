@@ -70,7 +70,13 @@ impl Task {
         }
     }
 
-    fn work(&self, solver: &mut Solver, scripts: &mut Scripts, deadline: Instant, progress: &ProgressBar) {
+    fn work(
+        &self,
+        solver: &mut Solver,
+        scripts: &mut Scripts,
+        deadline: Instant,
+        progress: &ProgressBar,
+    ) {
         let mut told = Instant::now();
         while solver.step(scripts) {
             solver.limit = solver.limit.take().or(match () {
@@ -87,8 +93,10 @@ impl Task {
                 () => None,
             });
             // A log gets a line now and then, where a terminal gets a spinner.
-            if told.elapsed() > Duration::from_millis(if progress.is_hidden() { 5000 } else { 100 }) {
-                let news = format!("{} handler runs, {} states", solver.model.runs.len(), solver.states());
+            if told.elapsed() > Duration::from_millis(if progress.is_hidden() { 5000 } else { 100 })
+            {
+                let news =
+                    format!("{} handler runs, {} states", solver.model.runs.len(), solver.states());
                 if progress.is_hidden() {
                     terminal::log(news)
                 } else {
@@ -101,8 +109,10 @@ impl Task {
 
     pub fn run(&self) -> Result<Report, Vec<Problem>> {
         confinement::confine_scripts()?;
-        let (deadline, mut scripts) =
-            (Instant::now() + self.most_time, crate::runtime::open(&self.folder, &load::Options::default())?);
+        let (deadline, mut scripts) = (
+            Instant::now() + self.most_time,
+            crate::runtime::open(&self.folder, &load::Options::default())?,
+        );
         let book = scripts.book.clone();
         let new_game = story::begin(&book, None, None).map_err(Problem::new)?;
         let (mut story, mut save) = (new_game.clone(), None);
@@ -117,7 +127,12 @@ impl Task {
             // A save in the middle of a handler counts from that handler's start.
             (story, save) = (
                 game.checkpoint().clone(),
-                Some(crate::save::Save { handler: None, walk: None, stage: Default::default(), ..game.save() }),
+                Some(crate::save::Save {
+                    handler: None,
+                    walk: None,
+                    stage: Default::default(),
+                    ..game.save()
+                }),
             );
             scripts = game.into_scripts();
         }
@@ -131,7 +146,11 @@ impl Task {
             verdict: solver.verdict(),
             states: solver.states(),
             limit: solver.limit.clone(),
-            multipliers: solver.multipliers().into_iter().take(if solver.limit.is_some() { 8 } else { 0 }).collect(),
+            multipliers: solver
+                .multipliers()
+                .into_iter()
+                .take(if solver.limit.is_some() { 8 } else { 0 })
+                .collect(),
             walkthrough: None,
             chart: None,
             dead_ends: Vec::new(),
@@ -144,14 +163,20 @@ impl Task {
                 .collect(),
         };
         let Survey { uses, habits, .. } =
-            survey::scripts(&self.folder, &book.content, &book.registry.modules).unwrap_or_default();
-        report
-            .notes
-            .extend(habits.iter().map(|habit| format!("the verdict may be wrong until this is mended: {habit}")));
+            survey::scripts(&self.folder, &book.content, &book.registry.modules)
+                .unwrap_or_default();
+        report.notes.extend(
+            habits
+                .iter()
+                .map(|habit| format!("the verdict may be wrong until this is mended: {habit}")),
+        );
         let fair = solver.walkthrough(Guesses::Forbidden);
         let guesses = fair.is_none();
-        let (way, dead_ends, exceptions) =
-            (fair.or_else(|| solver.walkthrough(Guesses::Allowed)), solver.dead_ends(), solver.exceptions());
+        let (way, dead_ends, exceptions) = (
+            fair.or_else(|| solver.walkthrough(Guesses::Allowed)),
+            solver.dead_ends(),
+            solver.exceptions(),
+        );
         if guesses && way.is_some() {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
         }
@@ -167,21 +192,27 @@ impl Task {
                     }));
                     solver.sights()
                 });
-            report.unreachable = sights.map(|sights| unreachable(uses, &book, &sights)).unwrap_or_default();
+            report.unreachable =
+                sights.map(|sights| unreachable(uses, &book, &sights)).unwrap_or_default();
         }
 
         progress.set_message("replaying");
         let scratch = scratch_folder()?;
-        let mut routes =
-            Routes { bench: Bench::new(&self.folder, scratch.path(), scripts, new_game), model: &solver.model, save };
-        report.dead_ends =
-            dead_ends.iter().map(|way| finding(&routes, way, "after this the game cannot be finished")).collect();
+        let mut routes = Routes {
+            bench: Bench::new(&self.folder, scratch.path(), scripts, new_game),
+            model: &solver.model,
+            save,
+        };
+        report.dead_ends = dead_ends
+            .iter()
+            .map(|way| finding(&routes, way, "after this the game cannot be finished"))
+            .collect();
         report.exceptions = exceptions.iter().map(|way| finding(&routes, way, "")).collect();
         match way.map(|way| routes.walkthrough(&way)) {
             Some(Ok(text)) => report.walkthrough = Some(text),
-            Some(Err(cause)) => {
-                report.give_up(format!("the way that was found does not finish the game at walking speed: {cause}"))
-            }
+            Some(Err(cause)) => report.give_up(format!(
+                "the way that was found does not finish the game at walking speed: {cause}"
+            )),
             None if matches!(report.verdict, Verdict::Proven | Verdict::DeadEnds) => {
                 report.give_up("the way to the ending could not be written out".into())
             }
@@ -191,8 +222,9 @@ impl Task {
         if let Some(Problem { file, line, .. }) = confinement::cut_short() {
             let place = format!("{file}:{}", line.unwrap_or_default());
             report.verdict = Verdict::Inconclusive;
-            report.limit =
-                Some(format!("nothing past {place} could be played; put that line in `try` with `except OSError`"));
+            report.limit = Some(format!(
+                "nothing past {place} could be played; put that line in `try` with `except OSError`"
+            ));
             report.dead_ends.clear();
             report.unreachable.clear();
         }
@@ -213,30 +245,52 @@ impl Report {
 
 fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
     let last = &routes.model.runs[way[way.len() - 1]];
-    let here = last.deed.source.as_ref().map_or(Problem::new(message), |source| source.problem(message.into()));
+    let here = last
+        .deed
+        .source
+        .as_ref()
+        .map_or(Problem::new(message), |source| source.problem(message.into()));
     let problem = last.deed.error.clone().filter(|_| message.is_empty()).unwrap_or(here);
-    let action = Some(route::moves(routes.model, last).join(", ")).filter(|moves| !moves.is_empty());
-    Finding { action: action.unwrap_or("the opening".into()), playtest: routes.leading_to(way, &problem), problem }
+    let action =
+        Some(route::moves(routes.model, last).join(", ")).filter(|moves| !moves.is_empty());
+    Finding {
+        action: action.unwrap_or("the opening".into()),
+        playtest: routes.leading_to(way, &problem),
+        problem,
+    }
 }
 
-fn unreachable(uses: Vec<Use>, Book { content, registry }: &Book, sights: &BTreeSet<Sight>) -> Vec<Problem> {
+fn unreachable(
+    uses: Vec<Use>,
+    Book { content, registry }: &Book,
+    sights: &BTreeSet<Sight>,
+) -> Vec<Problem> {
     // A fallback is there for whatever may come, so one that nothing needs is no fault.
     let own = registry.bindings.iter().filter(|binding| {
-        binding.target.is_some() || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
+        binding.target.is_some()
+            || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
     });
     let handlers = own.filter(|binding| !sights.contains(&Sight::Handler(binding.function)));
     let mut problems: Vec<_> = handlers
         .map(|binding| {
             binding.source.problem(format!(
                 "nobody can reach this handler{}",
-                binding.target.as_ref().map(|target| format!(" for `{target}`")).unwrap_or_default()
+                binding
+                    .target
+                    .as_ref()
+                    .map(|target| format!(" for `{target}`"))
+                    .unwrap_or_default()
             ))
         })
         .collect();
-    let options =
-        registry.menus.values().flatten().filter(|option| !sights.contains(&Sight::Option(option.key.clone())));
-    problems
-        .extend(options.map(|option| option.source.problem(format!("nobody can choose the option `{}`", option.key))));
+    let options = registry
+        .menus
+        .values()
+        .flatten()
+        .filter(|option| !sights.contains(&Sight::Option(option.key.clone())));
+    problems.extend(options.map(|option| {
+        option.source.problem(format!("nobody can choose the option `{}`", option.key))
+    }));
     let given = |item: &&String| {
         sights.contains(&Sight::Item((*item).clone()))
             || content
@@ -246,17 +300,25 @@ fn unreachable(uses: Vec<Use>, Book { content, registry }: &Book, sights: &BTree
                 .is_some_and(|items| items.contains(item))
     };
     problems.extend(
-        content
-            .items
-            .keys()
-            .filter(|item| !given(item))
-            .map(|item| Problem::in_file("items.toml", format!("nobody can get the item `{item}`"))),
+        content.items.keys().filter(|item| !given(item)).map(|item| {
+            Problem::in_file("items.toml", format!("nobody can get the item `{item}`"))
+        }),
     );
     let endings = uses.into_iter().filter(|used| used.kind == "ending");
     problems.extend(
         endings
-            .filter(|used| ![Sight::Ending, Sight::Loss].iter().any(|kind| sights.contains(&kind(used.name.clone()))))
-            .map(|used| Problem::at(used.file, used.line, format!("nobody can reach the ending `{}`", used.name))),
+            .filter(|used| {
+                ![Sight::Ending, Sight::Loss]
+                    .iter()
+                    .any(|kind| sights.contains(&kind(used.name.clone())))
+            })
+            .map(|used| {
+                Problem::at(
+                    used.file,
+                    used.line,
+                    format!("nobody can reach the ending `{}`", used.name),
+                )
+            }),
     );
     crate::content::problem::in_order(problems)
 }

@@ -20,7 +20,8 @@ pub struct Routes<'a> {
 }
 
 fn word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
+    let is_plain = !text.is_empty()
+        && text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
     if is_plain { text.to_owned() } else { json!(text).to_string() }
 }
 
@@ -37,16 +38,25 @@ pub fn moves(model: &Model, run: &Run) -> Vec<String> {
                 Target::Actor(_) if run.deed.is_ambiguous => "actor:",
                 _ => "",
             };
-            let item = action.item.as_ref().map(|item| format!(" with {}", word(item))).unwrap_or_default();
+            let item = action
+                .item
+                .as_ref()
+                .map(|item| format!(" with {}", word(item)))
+                .unwrap_or_default();
             Some(format!("{verb} {}{item}", word(&format!("{kind}{}", action.target.name()))))
         }
         (_, _, Some(point)) => Some(format!("walk {:.3} {:.3}", point.x, point.y)),
-        (Move::Choose(key), ..) => Some(format!("choose {}", word(key.rsplit('.').next().unwrap_or_default()))),
+        (Move::Choose(key), ..) => {
+            Some(format!("choose {}", word(key.rsplit('.').next().unwrap_or_default())))
+        }
         (Move::Fire(timer), ..) => Some(format!("fire {}", word(timer))),
         (Move::LeaveCloseup, ..) => Some("key Esc".into()),
         _ => None,
     };
-    first.into_iter().chain(run.deed.choices.iter().map(|choice| format!("choose {}", word(&choice.id)))).collect()
+    first
+        .into_iter()
+        .chain(run.deed.choices.iter().map(|choice| format!("choose {}", word(&choice.id))))
+        .collect()
 }
 
 impl Routes<'_> {
@@ -56,7 +66,10 @@ impl Routes<'_> {
         for (index, run) in way.iter().map(|&run| &self.model.runs[run]).enumerate() {
             // The next action walks there by itself.
             let next = way.get(index + 1).map(|&run| &self.model.runs[run].deed);
-            if run.deed.walk_to.is_some() && run.deed.from.is_none() && next.is_some_and(|next| next.is_walked_to) {
+            if run.deed.walk_to.is_some()
+                && run.deed.from.is_none()
+                && next.is_some_and(|next| next.is_walked_to)
+            {
                 continue;
             }
             let is_opening = self.model.offers[run.offer].wanted == Move::Open;
@@ -64,9 +77,18 @@ impl Routes<'_> {
             let points = run.deed.from.iter().filter(|_| is_exact).chain(&run.deed.by_way_of);
             lines.extend(points.map(|point| format!("walk {:.3} {:.3}", point.x, point.y)));
             lines.extend(run.turns.iter().filter_map(|turn| {
-                if let Turn::Roll(outcome) = turn { Some(format!("{roll} {outcome}")) } else { None }
+                if let Turn::Roll(outcome) = turn {
+                    Some(format!("{roll} {outcome}"))
+                } else {
+                    None
+                }
             }));
-            lines.extend(self.save.iter().filter(|_| is_opening).map(|save| format!("restore {}", json!(save))));
+            lines.extend(
+                self.save
+                    .iter()
+                    .filter(|_| is_opening)
+                    .map(|save| format!("restore {}", json!(save))),
+            );
             lines.extend(moves(self.model, run));
         }
         lines
@@ -74,7 +96,11 @@ impl Routes<'_> {
 
     fn timers(&self) -> Vec<&str> {
         let offers = self.model.offers.iter();
-        offers.filter_map(|offer| if let Move::Fire(name) = &offer.wanted { Some(&name[..]) } else { None }).collect()
+        offers
+            .filter_map(
+                |offer| if let Move::Fire(name) = &offer.wanted { Some(&name[..]) } else { None },
+            )
+            .collect()
     }
 
     fn replay(&mut self, lines: &[String]) -> Result<(), Problem> {
@@ -86,8 +112,10 @@ impl Routes<'_> {
     /// Timers run as they do for a player, so one may run out before the line that waits for it. One that calls
     /// off a walk has its line given again, as a player would click again.
     pub fn walkthrough(&mut self, way: &[RunId]) -> Result<String, String> {
-        let (ending, mut failure) =
-            (self.model.runs[way[way.len() - 1]].ending().map_or("none", String::as_str), String::new());
+        let (ending, mut failure) = (
+            self.model.runs[way[way.len() - 1]].ending().map_or("none", String::as_str),
+            String::new(),
+        );
         for is_exact in [false, true] {
             let mut lines = self.lines(way, is_exact);
             lines.push(format!("expect ending {}", word(ending)));
@@ -97,13 +125,22 @@ impl Routes<'_> {
                     return Ok(format!("# Written by `footlight solve`.\n{}\n", lines.join("\n")));
                 };
                 let index = problem.line.map(|line| line as usize - 1);
-                failure = format!("at `{}`, {}", index.map_or("the start", |index| &lines[index]), problem.message);
-                let interrupted =
-                    self.bench.interrupted.iter().map(|&line| line as usize).find(|&line| line > mended_to);
+                failure = format!(
+                    "at `{}`, {}",
+                    index.map_or("the start", |index| &lines[index]),
+                    problem.message
+                );
+                let interrupted = self
+                    .bench
+                    .interrupted
+                    .iter()
+                    .map(|&line| line as usize)
+                    .find(|&line| line > mended_to);
                 if let Some(line) = interrupted.filter(|_| repeats < MOST_REPEATS) {
                     lines.insert(line, lines[line - 1].clone());
                     (repeats, mended_to) = (repeats + 1, line);
-                } else if let Some(index) = index.filter(|&index| lines[index].starts_with("fire ")) {
+                } else if let Some(index) = index.filter(|&index| lines[index].starts_with("fire "))
+                {
                     lines.remove(index);
                     mended_to = mended_to.min(index);
                 } else {
@@ -120,8 +157,16 @@ impl Routes<'_> {
     /// Timers run out only where it says so.
     pub fn leading_to(&self, way: &[RunId], problem: &Problem) -> String {
         let mut lines = self.lines(way, true);
-        let after_opening = lines.iter().take_while(|line| line.starts_with("opening-roll")).count();
-        lines.splice(after_opening..after_opening, (!self.timers().is_empty()).then(|| "timers off".to_owned()));
-        format!("# Written by `footlight solve`. {}\n{}\n", problem.to_string().replace('\n', "\n# "), lines.join("\n"))
+        let after_opening =
+            lines.iter().take_while(|line| line.starts_with("opening-roll")).count();
+        lines.splice(
+            after_opening..after_opening,
+            (!self.timers().is_empty()).then(|| "timers off".to_owned()),
+        );
+        format!(
+            "# Written by `footlight solve`. {}\n{}\n",
+            problem.to_string().replace('\n', "\n# "),
+            lines.join("\n")
+        )
     }
 }

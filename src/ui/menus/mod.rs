@@ -78,7 +78,8 @@ fn ask(errand: Errand) -> Press {
 pub fn layout(page: &Page, matter: &Matter, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
     let content = matter.screen.content;
     // An author's picture has its calm side where it is, whatever the language.
-    let is_mirrored = painter.is_right_to_left && (*page != Page::Title || content.theme.title_background.is_none());
+    let is_mirrored = painter.is_right_to_left
+        && (*page != Page::Title || content.theme.title_background.is_none());
     let options = ("Options", Press::Open(Page::Options(Tab::Sound, None)));
     let (load, quit) = (("Load", Press::Open(Page::Load)), ("Quit", ask(Errand::Quit)));
     let mut widgets = match page {
@@ -88,27 +89,47 @@ pub fn layout(page: &Page, matter: &Matter, view: &mut View, painter: &mut Paint
                 .iter()
                 .find(|slot| slot.time.is_some())
                 .map(|newest| ("Continue", ask(Errand::Load(newest.name.clone()))));
-            let others =
-                [("New game", ask(Errand::NewGame)), load, options, ("Credits", Press::Open(Page::Credits)), quit];
-            column(matter.screen, true, resume.into_iter().chain(others).collect(), is_mirrored, painter)
+            let others = [
+                ("New game", ask(Errand::NewGame)),
+                load,
+                options,
+                ("Credits", Press::Open(Page::Credits)),
+                quit,
+            ];
+            column(
+                matter.screen,
+                true,
+                resume.into_iter().chain(others).collect(),
+                is_mirrored,
+                painter,
+            )
         }
         Page::Pause => {
-            let hint = (content.has_hints && !matter.screen.is_over).then_some(("Hint", Press::Open(Page::Hint(1))));
+            let hint = (content.has_hints && !matter.screen.is_over)
+                .then_some(("Hint", Press::Open(Page::Hint(1))));
             let mut buttons = vec![
                 ("Resume", Press::Back),
                 ("Save", Press::Open(Page::Save(None))),
                 load,
                 ("Log", Press::Open(Page::Log)),
             ];
-            buttons.extend(hint.into_iter().chain([options, ("Title screen", ask(Errand::Title)), quit]));
+            buttons.extend(hint.into_iter().chain([
+                options,
+                ("Title screen", ask(Errand::Title)),
+                quit,
+            ]));
             column(matter.screen, false, buttons, is_mirrored, painter)
         }
         _ => {
             let (mut widgets, body, back) = sheet(page, painter);
             widgets.extend(match page {
-                Page::Save(doomed) => slots::for_saving(matter.slots, doomed.as_ref(), body, view, painter),
+                Page::Save(doomed) => {
+                    slots::for_saving(matter.slots, doomed.as_ref(), body, view, painter)
+                }
                 Page::Load => slots::for_loading(matter.slots, body, view, painter),
-                Page::Options(tab, waiting) => settings::layout(*tab, *waiting, matter, body, view, painter),
+                Page::Options(tab, waiting) => {
+                    settings::layout(*tab, *waiting, matter, body, view, painter)
+                }
                 Page::Log => reading::log(matter.screen, body, view, painter),
                 Page::Hint(steps) => reading::hint(matter.hint, *steps, body, painter),
                 _ => reading::credits(content, body, view, painter),
@@ -117,7 +138,10 @@ pub fn layout(page: &Page, matter: &Matter, view: &mut View, painter: &mut Paint
             widgets
         }
     };
-    widgets.iter_mut().filter(|_| is_mirrored).for_each(|widget| widget.mirror(painter.screen.size().x));
+    widgets
+        .iter_mut()
+        .filter(|_| is_mirrored)
+        .for_each(|widget| widget.mirror(painter.screen.size().x));
     widgets
 }
 
@@ -129,9 +153,11 @@ fn column(
     is_mirrored: bool,
     painter: &mut Painter,
 ) -> Vec<Widget> {
-    let (whole, unit, colors, words) = (painter.screen, painter.unit, painter.colors, painter.words.clone());
+    let (whole, unit, colors, words) =
+        (painter.screen, painter.unit, painter.colors, painter.words.clone());
     let (left, width) = (120.0 * unit, 620.0 * unit);
-    let mut sprites = Vec::from_iter((!is_title).then(|| Sprite::fill(whole, colors.panel.with_w(0.45))));
+    let mut sprites =
+        Vec::from_iter((!is_title).then(|| Sprite::fill(whole, colors.panel.with_w(0.45))));
     sprites.push(painter.scrim(Rect::sized(whole.size().with_x(1250.0 * unit)), is_mirrored));
 
     let room = Vec2::new(width, if is_title { 330.0 } else { 190.0 } * unit);
@@ -141,20 +167,33 @@ fn column(
             Rect::sized(Rect::sized(room).letterbox(logo.size.as_vec2()).size()),
         ),
         None => painter
-            .fit(words.name(&screen.content.title), Type::title(if is_title { 92.0 } else { 56.0 }), room)
+            .fit(
+                words.name(&screen.content.title),
+                Type::title(if is_title { 92.0 } else { 56.0 }),
+                room,
+            )
             .at(Vec2::ZERO, colors.text),
     };
     let (above, count) = (heading.bounds().size().y + 64.0 * unit, buttons.len() as f32);
     let pitch = (72.0 * painter.text_unit).min((whole.size().y - above - 80.0 * unit) / count);
     let top = ((whole.size().y - above - pitch * count) / 2.0).round();
-    sprites.push(Sprite { corners: heading.bounds().moved(Vec2::new(left, top).round()).corners(), ..heading });
-    sprites.extend(hud::rule(Vec2::new(left + 155.0 * unit, top + above - 38.0 * unit), colors.accent, painter));
+    sprites.push(Sprite {
+        corners: heading.bounds().moved(Vec2::new(left, top).round()).corners(),
+        ..heading
+    });
+    sprites.extend(hud::rule(
+        Vec2::new(left + 155.0 * unit, top + above - 38.0 * unit),
+        colors.accent,
+        painter,
+    ));
 
     let mut widgets = vec![Widget::plain(sprites)];
     for (index, (text, press)) in buttons.into_iter().enumerate() {
         let corner = Vec2::new(left - 24.0 * unit, top + above + pitch * index as f32);
-        let place =
-            Rect::at(corner, Vec2::new((470.0 * painter.text_unit).min(width + 48.0 * unit), pitch - 6.0 * unit));
+        let place = Rect::at(
+            corner,
+            Vec2::new((470.0 * painter.text_unit).min(width + 48.0 * unit), pitch - 6.0 * unit),
+        );
         let inner = Rect::centered(place.center(), place.size() - Vec2::X * 48.0 * unit);
         let label = painter.leading(words.menu(text), Type::text(38.0), inner, colors.text);
         widgets.push(painter.pressable(place, vec![label], press).named(words.menu(text)));
@@ -172,7 +211,10 @@ fn sheet(page: &Page, painter: &mut Painter) -> (Vec<Widget>, Rect, Widget) {
     };
     let place = Rect::centered(whole.center(), size * unit);
     let band = |top: f32, height: f32, width: f32| {
-        Rect::at(Vec2::new(place.center().x - width * unit / 2.0, top), Vec2::new(width, height) * unit)
+        Rect::at(
+            Vec2::new(place.center().x - width * unit / 2.0, top),
+            Vec2::new(width, height) * unit,
+        )
     };
     let heading = painter.centered(
         &painter.word(page.heading().unwrap_or("Menu")),
@@ -182,14 +224,27 @@ fn sheet(page: &Page, painter: &mut Painter) -> (Vec<Widget>, Rect, Widget) {
     );
     let mut panel = painter.panel(place);
     panel.sprites.push(heading);
-    panel.sprites.extend(hud::rule(Vec2::new(place.center().x, place.min.y + 122.0 * unit), colors.accent, painter));
-    let back = painter.button(band(place.max.y - 92.0 * unit, 68.0, 340.0), &painter.word("Back"), Press::Back);
+    panel.sprites.extend(hud::rule(
+        Vec2::new(place.center().x, place.min.y + 122.0 * unit),
+        colors.accent,
+        painter,
+    ));
+    let back = painter.button(
+        band(place.max.y - 92.0 * unit, 68.0, 340.0),
+        &painter.word("Back"),
+        Press::Back,
+    );
     let body = band(place.min.y + 150.0 * unit, size.y - 256.0, size.x - 160.0);
     (vec![Widget::plain(vec![Sprite::fill(whole, colors.panel.with_w(0.6))]), panel], body, back)
 }
 
 /// Beside a list that does not fit. Pressing an arrow scrolls by what is in view.
-fn scroll_bar(body: Rect, shown: &Range<usize>, count: usize, painter: &mut Painter) -> Vec<Widget> {
+fn scroll_bar(
+    body: Rect,
+    shown: &Range<usize>,
+    count: usize,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     if shown.len() >= count {
         return Vec::new();
     }
@@ -200,21 +255,28 @@ fn scroll_bar(body: Rect, shown: &Range<usize>, count: usize, painter: &mut Pain
         Vec2::new(6.0 * unit, body.size().y - 2.0 * side),
     );
     let along = |entry: usize| track.min.y + track.size().y * entry as f32 / count as f32;
-    let thumb = Rect { min: track.min.with_y(along(shown.start)), max: track.max.with_y(along(shown.end)) };
+    let thumb =
+        Rect { min: track.min.with_y(along(shown.start)), max: track.max.with_y(along(shown.end)) };
     let colors = painter.colors;
     vec![
         Widget::plain(vec![
             Sprite::fill(track.grown(0.0), colors.text.with_w(0.15)),
             Sprite::fill(thumb.grown(0.0), colors.accent),
         ]),
-        painter.icon_button(button(body.min.y), Icon::Up, Press::ScrollTo(shown.start.saturating_sub(shown.len()))),
+        painter.icon_button(
+            button(body.min.y),
+            Icon::Up,
+            Press::ScrollTo(shown.start.saturating_sub(shown.len())),
+        ),
         painter.icon_button(button(body.max.y - side), Icon::Down, Press::ScrollTo(shown.end)),
     ]
 }
 
 pub fn ending(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
-    let (whole, unit, colors, words) = (painter.screen, painter.unit, painter.colors, painter.words.clone());
-    let band = |drop: f32, size: Vec2| Rect::centered(whole.center() + Vec2::Y * drop * unit, size * unit);
+    let (whole, unit, colors, words) =
+        (painter.screen, painter.unit, painter.colors, painter.words.clone());
+    let band =
+        |drop: f32, size: Vec2| Rect::centered(whole.center() + Vec2::Y * drop * unit, size * unit);
     let mut sprites = vec![
         Sprite::fill(whole, colors.panel.with_w(colors.panel.w.max(0.8) * 0.92)),
         painter.centered(
@@ -238,7 +300,14 @@ pub fn ending(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
         ("Quit", ask(Errand::Quit)),
     ];
     let button = |(index, (text, press)): (usize, _)| {
-        painter.button(band(20.0 + 84.0 * index as f32, Vec2::new(520.0, 76.0)), words.menu(text), press)
+        painter.button(
+            band(20.0 + 84.0 * index as f32, Vec2::new(520.0, 76.0)),
+            words.menu(text),
+            press,
+        )
     };
-    [Widget::plain(sprites)].into_iter().chain(buttons.into_iter().enumerate().map(button)).collect()
+    [Widget::plain(sprites)]
+        .into_iter()
+        .chain(buttons.into_iter().enumerate().map(button))
+        .collect()
 }

@@ -11,7 +11,8 @@ use crate::ui::widget::{Press, View, Widget};
 use crate::ui::{Screen, speech};
 
 /// The licences of the fonts inside the engine ask to be named.
-const FONTS: [&str; 2] = ["Noto Sans (SIL Open Font License 1.1)", "DejaVu (Bitstream Vera licence)"];
+const FONTS: [&str; 2] =
+    ["Noto Sans (SIL Open Font License 1.1)", "DejaVu (Bitstream Vera licence)"];
 
 struct Entry {
     heading: String,
@@ -32,17 +33,30 @@ pub fn log(screen: &Screen, body: Rect, view: &mut View, painter: &mut Painter) 
     for (index, (actor, text)) in screen.log.iter().enumerate() {
         let speaker = screen.content.cast.get(actor);
         let named = speaker.filter(|_| index == 0 || screen.log[index - 1].0 != *actor);
-        let heading = named.map(|role| painter.words.name(&role.name).to_owned()).unwrap_or_default();
-        entries.push(Entry { heading, text: text.clone(), color: speech::color_of(speaker, painter) });
+        let heading =
+            named.map(|role| painter.words.name(&role.name).to_owned()).unwrap_or_default();
+        entries.push(Entry {
+            heading,
+            text: text.clone(),
+            color: speech::color_of(speaker, painter),
+        });
     }
     view.focus.get_or_insert(Press::Entry(entries.len() - 1));
     list(&entries, false, body, view, painter)
 }
 
-pub fn credits(content: &Content, body: Rect, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+pub fn credits(
+    content: &Content,
+    body: Rect,
+    view: &mut View,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     let words = &content.translations;
     let own = content.credits.iter().map(|credit| {
-        (words.of(None, &credit.heading), credit.lines.iter().map(|line| words.of(None, line)).collect())
+        (
+            words.of(None, &credit.heading),
+            credit.lines.iter().map(|line| words.of(None, line)).collect(),
+        )
     });
     let engine = [
         (String::new(), vec![painter.word("Made with Footlight")]),
@@ -62,13 +76,24 @@ pub fn credits(content: &Content, body: Rect, view: &mut View, painter: &mut Pai
     list(&entries, true, body, view, painter)
 }
 
-fn list(entries: &[Entry], is_centered: bool, body: Rect, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+fn list(
+    entries: &[Entry],
+    is_centered: bool,
+    body: Rect,
+    view: &mut View,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     let (unit, width) = (painter.unit, body.size().x - 40.0 * painter.unit);
     let align = |kind: Type| if is_centered { kind.centered() } else { kind };
     let set = |entry: &Entry, painter: &mut Painter| {
-        let heading = (!entry.heading.is_empty())
-            .then(|| painter.fit(&entry.heading, align(Type::text(25.0)), Vec2::new(width, 110.0 * unit)));
-        let text = painter.fit(&entry.text, align(Type::text(32.0)), Vec2::new(width, body.size().y - 140.0 * unit));
+        let heading = (!entry.heading.is_empty()).then(|| {
+            painter.fit(&entry.heading, align(Type::text(25.0)), Vec2::new(width, 110.0 * unit))
+        });
+        let text = painter.fit(
+            &entry.text,
+            align(Type::text(32.0)),
+            Vec2::new(width, body.size().y - 140.0 * unit),
+        );
         let above = heading.as_ref().map_or(0.0, |heading| heading.size().y + 14.0 * unit);
         (above + text.size().y + 6.0 * unit, heading, text)
     };
@@ -87,13 +112,20 @@ fn list(entries: &[Entry], is_centered: bool, body: Rect, view: &mut View, paint
         }
         let (height, heading, text) = set(entry, painter);
         let place = Rect::at(body.min.with_y(top), body.size().with_y(height));
-        let left = |size: Vec2| if is_centered { body.center().x - size.x / 2.0 } else { body.min.x + 20.0 * unit };
-        let mut sprites =
-            vec![text.at(Vec2::new(left(text.size()), place.max.y - text.size().y - 4.0 * unit), painter.colors.text)];
-        sprites
-            .extend(heading.map(|heading| heading.at(Vec2::new(left(heading.size()), top + 14.0 * unit), entry.color)));
-        let glow =
-            vec![Sprite::fill(Rect::at(place.min, place.size().with_x(4.0 * unit)).grown(0.0), painter.colors.accent)];
+        let left = |size: Vec2| {
+            if is_centered { body.center().x - size.x / 2.0 } else { body.min.x + 20.0 * unit }
+        };
+        let mut sprites = vec![text.at(
+            Vec2::new(left(text.size()), place.max.y - text.size().y - 4.0 * unit),
+            painter.colors.text,
+        )];
+        sprites.extend(heading.map(|heading| {
+            heading.at(Vec2::new(left(heading.size()), top + 14.0 * unit), entry.color)
+        }));
+        let glow = vec![Sprite::fill(
+            Rect::at(place.min, place.size().with_x(4.0 * unit)).grown(0.0),
+            painter.colors.accent,
+        )];
         widgets.push(Widget { place, sprites, glow, press: Some(press), name: Some(name) });
         top = place.max.y;
     }
@@ -102,14 +134,21 @@ fn list(entries: &[Entry], is_centered: bool, body: Rect, view: &mut View, paint
 }
 
 /// `steps` is none while the hint is being looked for.
-pub fn hint(steps: Option<&[String]>, asked: usize, body: Rect, painter: &mut Painter) -> Vec<Widget> {
+pub fn hint(
+    steps: Option<&[String]>,
+    asked: usize,
+    body: Rect,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     let (unit, colors, thinking) = (painter.unit, painter.colors, [painter.word("Thinking…")]);
     let steps = steps.unwrap_or(&thinking);
     let row = body.size().with_y((body.size().y - 84.0 * unit) / steps.len().max(3) as f32);
     let mut widgets = Vec::new();
     for (index, step) in steps.iter().take(asked).enumerate() {
-        let place =
-            Rect::at(body.min + Vec2::Y * row.y * index as f32, if steps.len() == 1 { body.size() } else { row });
+        let place = Rect::at(
+            body.min + Vec2::Y * row.y * index as f32,
+            if steps.len() == 1 { body.size() } else { row },
+        );
         let sprites = vec![painter.centered(
             step,
             Type::text(36.0),
@@ -120,7 +159,10 @@ pub fn hint(steps: Option<&[String]>, asked: usize, body: Rect, painter: &mut Pa
     }
     // It is there while the hint is looked for too, so that it has the focus when the hint comes.
     if asked < steps.len() || steps == thinking {
-        let place = Rect::centered(Vec2::new(body.center().x, body.max.y - 30.0 * unit), Vec2::new(480.0, 68.0) * unit);
+        let place = Rect::centered(
+            Vec2::new(body.center().x, body.max.y - 30.0 * unit),
+            Vec2::new(480.0, 68.0) * unit,
+        );
         widgets.push(painter.button(place, &painter.word("Tell me more"), Press::MoreHint));
     }
     widgets

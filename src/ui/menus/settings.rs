@@ -62,9 +62,13 @@ enum Slot<'a> {
 }
 
 impl Setting {
-    fn slot<'a>(self, options: &'a mut Options, content: &'a Content) -> Option<(&'static str, Slot<'a>)> {
-        let [text, voice] =
-            [&content.reading.text, &content.reading.voice].map(|code| code.as_deref().unwrap_or_default());
+    fn slot<'a>(
+        self,
+        options: &'a mut Options,
+        content: &'a Content,
+    ) -> Option<(&'static str, Slot<'a>)> {
+        let [text, voice] = [&content.reading.text, &content.reading.voice]
+            .map(|code| code.as_deref().unwrap_or_default());
         let languages = content.languages.iter().map(String::as_str).collect();
         Some(match self {
             Self::Tabs => return None,
@@ -72,11 +76,14 @@ impl Setting {
             Self::Ambience => ("Ambience", Slot::Volume(&mut options.ambience)),
             Self::Effects => ("Effects", Slot::Volume(&mut options.effects)),
             Self::Voice => ("Voices", Slot::Volume(&mut options.voice)),
-            Self::VoiceLanguage => {
-                ("Language of voices", Slot::Language(&mut options.voice_language, voice, content.voice_languages()))
-            }
+            Self::VoiceLanguage => (
+                "Language of voices",
+                Slot::Language(&mut options.voice_language, voice, content.voice_languages()),
+            ),
             Self::SelfVoicing => ("Read aloud", Slot::Switch(&mut options.self_voicing)),
-            Self::TextLanguage => ("Language of text", Slot::Language(&mut options.text_language, text, languages)),
+            Self::TextLanguage => {
+                ("Language of text", Slot::Language(&mut options.text_language, text, languages))
+            }
             Self::Subtitles => ("Subtitles", Slot::Switch(&mut options.subtitles)),
             Self::TextSize => ("Text size", Slot::Share(&mut options.text_size, &TEXT_SIZES)),
             Self::TextSpeed => ("Text speed", Slot::Share(&mut options.text_speed, &TEXT_SPEEDS)),
@@ -89,7 +96,8 @@ impl Setting {
 
     /// A volume stops at its ends, and all else goes round.
     pub fn adjust(self, by: i32, options: &mut Options, content: &Content) {
-        let beside = |at: usize, count: usize| (at as i32 + by).rem_euclid(count.max(1) as i32) as usize;
+        let beside =
+            |at: usize, count: usize| (at as i32 + by).rem_euclid(count.max(1) as i32) as usize;
         match self.slot(options, content).map(|(_, slot)| slot) {
             Some(Slot::Volume(volume)) => {
                 *volume = ((*volume as i32 / NOTCHES + by).clamp(0, NOTCHES) * NOTCHES) as u32
@@ -119,27 +127,39 @@ pub fn layout(
     let (unit, content) = (painter.unit, matter.screen.content);
     let mut widgets = tabs(tab, Rect::at(body.min, body.size().with_y(70.0 * unit)), painter);
     let settings: &[Setting] = match tab {
-        Tab::Sound if content.voice_languages().is_empty() => &[Music, Ambience, Effects, Voice, SelfVoicing],
+        Tab::Sound if content.voice_languages().is_empty() => {
+            &[Music, Ambience, Effects, Voice, SelfVoicing]
+        }
         Tab::Sound => &[Music, Ambience, Effects, Voice, VoiceLanguage, SelfVoicing],
         Tab::Text => &[TextLanguage, Subtitles, TextSize, TextSpeed],
         Tab::Display => &[FullScreen, HighContrast, ReducedMotion, SmoothEdges],
         Tab::Keys => &[],
     };
     let mut presses: Vec<_> = settings.iter().copied().map(Press::Row).collect();
-    presses.extend(BINDINGS.iter().map(Press::Bind).chain([Press::ResetKeys]).filter(|_| tab == Tab::Keys));
-    let (list, height) = (Rect { min: body.min + Vec2::Y * 92.0 * unit, ..body }, 73.0 * painter.text_unit.max(unit));
+    presses.extend(
+        BINDINGS.iter().map(Press::Bind).chain([Press::ResetKeys]).filter(|_| tab == Tab::Keys),
+    );
+    let (list, height) = (
+        Rect { min: body.min + Vec2::Y * 92.0 * unit, ..body },
+        73.0 * painter.text_unit.max(unit),
+    );
     let shown = view.window(&presses, list.size().y, |_| height);
     for (index, press) in presses.iter().enumerate() {
         let mut options = matter.options.clone();
         let (label, slot, value) = match press {
-            Press::Row(setting) => {
-                setting.slot(&mut options, content).map_or(("Menu", None, String::new()), |(label, slot)| {
+            Press::Row(setting) => setting.slot(&mut options, content).map_or(
+                ("Menu", None, String::new()),
+                |(label, slot)| {
                     let value = describe(&slot, content, painter);
                     (label, Some((*setting, slot)), value)
-                })
+                },
+            ),
+            Press::Bind(binding) if waiting == Some(binding) => {
+                (binding.label, None, painter.word("Press a key…"))
             }
-            Press::Bind(binding) if waiting == Some(binding) => (binding.label, None, painter.word("Press a key…")),
-            Press::Bind(binding) => (binding.label, None, matter.options.key_of(binding).0.to_owned()),
+            Press::Bind(binding) => {
+                (binding.label, None, matter.options.key_of(binding).0.to_owned())
+            }
             _ => ("Reset the keys", None, String::new()),
         };
         let label = painter.word(label);
@@ -152,16 +172,29 @@ pub fn layout(
             list.min + Vec2::Y * height * (index - shown.start) as f32,
             list.size().with_y(height - 4.0 * unit),
         );
-        let left =
-            Rect { min: place.min + Vec2::X * 28.0 * unit, max: place.max.with_x(place.center().x + 40.0 * unit) };
-        let right = Rect { min: place.min.with_x(left.max.x + 16.0 * unit), max: place.max - Vec2::X * 12.0 * unit };
-        let mut sprites = vec![painter.leading(&label, Type::text(33.0), left, painter.colors.text)];
+        let left = Rect {
+            min: place.min + Vec2::X * 28.0 * unit,
+            max: place.max.with_x(place.center().x + 40.0 * unit),
+        };
+        let right = Rect {
+            min: place.min.with_x(left.max.x + 16.0 * unit),
+            max: place.max - Vec2::X * 12.0 * unit,
+        };
+        let mut sprites =
+            vec![painter.leading(&label, Type::text(33.0), left, painter.colors.text)];
         if !value.is_empty() && !matches!(slot, Some((_, Slot::Volume(_)))) {
             let between = Rect::centered(right.center(), right.size() - Vec2::X * 130.0 * unit);
-            sprites.push(painter.centered(&value, Type::text(33.0), between, painter.colors.accent));
+            sprites.push(painter.centered(
+                &value,
+                Type::text(33.0),
+                between,
+                painter.colors.accent,
+            ));
         }
         widgets.push(painter.pressable(place, sprites, press.clone()).named(name));
-        widgets.extend(slot.into_iter().flat_map(|(setting, slot)| controls(setting, &slot, right, painter)));
+        widgets.extend(
+            slot.into_iter().flat_map(|(setting, slot)| controls(setting, &slot, right, painter)),
+        );
     }
     widgets.extend(scroll_bar(list, &shown, presses.len(), painter));
     widgets
@@ -182,10 +215,14 @@ fn tabs(open: Tab, place: Rect, painter: &mut Painter) -> Vec<Widget> {
     let mut widgets = Vec::new();
     for (index, (tab, label)) in TABS.into_iter().enumerate() {
         let place = Rect::at(place.min + Vec2::X * cell.x * index as f32, cell);
-        let mut button = painter.button(place, &painter.word(label), Press::Turn(Page::Options(tab, None)));
+        let mut button =
+            painter.button(place, &painter.word(label), Press::Turn(Page::Options(tab, None)));
         let name = button.name.take();
-        let (color, width) =
-            if tab == open { (painter.colors.accent, 4.0) } else { (painter.colors.text.with_w(0.18), 1.0) };
+        let (color, width) = if tab == open {
+            (painter.colors.accent, 4.0)
+        } else {
+            (painter.colors.text.with_w(0.18), 1.0)
+        };
         if tab == open {
             button.sprites[0].tint = color;
             widgets.push(Widget {
@@ -196,7 +233,8 @@ fn tabs(open: Tab, place: Rect, painter: &mut Painter) -> Vec<Widget> {
             });
         }
         button.sprites.push(Sprite::fill(
-            Rect::at(place.min.with_y(place.max.y + 4.0 * unit), cell.with_y(width * unit)).grown(0.0),
+            Rect::at(place.min.with_y(place.max.y + 4.0 * unit), cell.with_y(width * unit))
+                .grown(0.0),
             color,
         ));
         widgets.push(button);
@@ -207,7 +245,11 @@ fn tabs(open: Tab, place: Rect, painter: &mut Painter) -> Vec<Widget> {
 /// The arrows of a setting and, for a volume, its notches.
 fn controls(setting: Setting, slot: &Slot, place: Rect, painter: &mut Painter) -> Vec<Widget> {
     let (unit, side) = (painter.unit, 60.0 * painter.unit);
-    let icons = if painter.is_right_to_left { [Icon::Right, Icon::Left] } else { [Icon::Left, Icon::Right] };
+    let icons = if painter.is_right_to_left {
+        [Icon::Right, Icon::Left]
+    } else {
+        [Icon::Left, Icon::Right]
+    };
     let mut arrow = |x: f32, icon, by| {
         painter.icon_button(
             Rect::centered(place.center().with_x(x), Vec2::splat(side)),
@@ -215,15 +257,27 @@ fn controls(setting: Setting, slot: &Slot, place: Rect, painter: &mut Painter) -
             Press::Adjust(setting, by),
         )
     };
-    let mut widgets = vec![arrow(place.min.x + side / 2.0, icons[0], -1), arrow(place.max.x - side / 2.0, icons[1], 1)];
+    let mut widgets = vec![
+        arrow(place.min.x + side / 2.0, icons[0], -1),
+        arrow(place.max.x - side / 2.0, icons[1], 1),
+    ];
     if let Slot::Volume(volume) = slot {
-        let (level, pitch) = (**volume as i32 / NOTCHES, (place.size().x - 2.4 * side) / NOTCHES as f32);
+        let (level, pitch) =
+            (**volume as i32 / NOTCHES, (place.size().x - 2.4 * side) / NOTCHES as f32);
         for notch in 1..=NOTCHES {
-            let place =
-                Rect::at(place.min + Vec2::X * (1.2 * side + pitch * (notch - 1) as f32), place.size().with_x(pitch));
-            let color = if notch <= level { painter.colors.accent } else { painter.colors.text.with_w(0.18) };
-            let sprites =
-                vec![painter.fill(Rect::centered(place.center(), Vec2::new(pitch - 10.0 * unit, 14.0 * unit)), color)];
+            let place = Rect::at(
+                place.min + Vec2::X * (1.2 * side + pitch * (notch - 1) as f32),
+                place.size().with_x(pitch),
+            );
+            let color = if notch <= level {
+                painter.colors.accent
+            } else {
+                painter.colors.text.with_w(0.18)
+            };
+            let sprites = vec![painter.fill(
+                Rect::centered(place.center(), Vec2::new(pitch - 10.0 * unit, 14.0 * unit)),
+                color,
+            )];
             widgets.push(Widget {
                 place,
                 sprites,

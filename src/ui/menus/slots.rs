@@ -36,7 +36,12 @@ pub fn for_saving(
     grid((1..=NUMBERED_SLOTS).map(|number| card(number.to_string())).collect(), body, view, painter)
 }
 
-pub fn for_loading(slots: &[Slot], body: Rect, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+pub fn for_loading(
+    slots: &[Slot],
+    body: Rect,
+    view: &mut View,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     if slots.is_empty() {
         return vec![Widget::plain(vec![painter.centered(
             &painter.word("Nothing is saved yet."),
@@ -66,14 +71,22 @@ fn captions(card: &Card, painter: &Painter) -> [String; 3] {
         Some(slot) => slot.time.clone().unwrap_or_else(|| painter.word("Cannot be read")),
         None => painter.word("Empty"),
     };
-    [name, card.slot.map(|slot| painter.words.name(&slot.place).to_owned()).unwrap_or_default(), state]
+    [
+        name,
+        card.slot.map(|slot| painter.words.name(&slot.place).to_owned()).unwrap_or_default(),
+        state,
+    ]
 }
 
 fn grid(cards: Vec<Card>, body: Rect, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
     let (unit, colors) = (painter.unit, painter.colors);
     // The view scrolls by rows, each of which stands for whichever of its cards has the focus.
     let stand_in = |row: &[Card]| {
-        row.iter().find(|card| Some(&card.press) == view.focus.as_ref()).unwrap_or(&row[0]).press.clone()
+        row.iter()
+            .find(|card| Some(&card.press) == view.focus.as_ref())
+            .unwrap_or(&row[0])
+            .press
+            .clone()
     };
     let rows: Vec<_> = cards.chunks(COLUMNS).map(stand_in).collect();
     let shown = view.window(&rows, ROWS as f32, |_| 1.0);
@@ -81,28 +94,39 @@ fn grid(cards: Vec<Card>, body: Rect, view: &mut View, painter: &mut Painter) ->
     let mut widgets = Vec::new();
     for (index, card) in cards.into_iter().enumerate() {
         let texts = captions(&card, painter);
-        let name = texts.iter().filter(|text| !text.is_empty()).cloned().collect::<Vec<_>>().join(", ");
+        let name =
+            texts.iter().filter(|text| !text.is_empty()).cloned().collect::<Vec<_>>().join(", ");
         if !shown.contains(&(index / COLUMNS)) {
             widgets.push(Widget::out_of_view(card.press, name));
             continue;
         }
         let place = Rect::at(
-            body.min + Vec2::new((index % COLUMNS) as f32, (index / COLUMNS - shown.start) as f32) * cell,
+            body.min
+                + Vec2::new((index % COLUMNS) as f32, (index / COLUMNS - shown.start) as f32)
+                    * cell,
             cell,
         )
         .grown(-5.0 * unit);
-        let window =
-            Rect::at(place.min + 14.0 * unit, Vec2::new(place.size().x - 28.0 * unit, 192.0 * unit)).grown(0.0);
+        let window = Rect::at(
+            place.min + 14.0 * unit,
+            Vec2::new(place.size().x - 28.0 * unit, 192.0 * unit),
+        )
+        .grown(0.0);
         let mut sprites = vec![Sprite::fill(window, colors.text.with_w(0.07))];
         let thumbnail = card.slot.and_then(|slot| slot.thumbnail.as_ref());
-        sprites
-            .extend(thumbnail.map(|image| {
-                Sprite::new(Picture::Made(Shared(image.clone())), window.letterbox(image.size.as_vec2()))
-            }));
-        let (mut top, last) = (window.max.y + 4.0 * unit, if card.is_doomed { colors.accent } else { colors.faint });
-        for (text, (size, height, color)) in
-            texts.iter().zip([(26.0, 44.0, colors.text), (22.0, 37.0, colors.faint), (22.0, 37.0, last)])
-        {
+        sprites.extend(thumbnail.map(|image| {
+            Sprite::new(
+                Picture::Made(Shared(image.clone())),
+                window.letterbox(image.size.as_vec2()),
+            )
+        }));
+        let (mut top, last) =
+            (window.max.y + 4.0 * unit, if card.is_doomed { colors.accent } else { colors.faint });
+        for (text, (size, height, color)) in texts.iter().zip([
+            (26.0, 44.0, colors.text),
+            (22.0, 37.0, colors.faint),
+            (22.0, 37.0, last),
+        ]) {
             if !text.is_empty() {
                 sprites.push(painter.centered(
                     text,
