@@ -64,7 +64,7 @@ lint: $(TOOLS)/installed
 	"$(TOOLS)/bin/ruff" format --check .
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender scripts/add_release.py
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" benches
-	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/art
+	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" sample_art
 	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter
 	MYPYPATH=scripts:game_data "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases game_data
 

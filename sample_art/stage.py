@@ -146,7 +146,7 @@ def strike(*props: str) -> None:
 
 
 def export(folder: Path, is_draft: bool, parts: Sequence[str], shots: Sequence[str] = ()) -> None:
-    sys.path.append(str(Path(__file__).resolve().parents[1] / "blender"))
+    sys.path.append(str(Path(__file__).resolve().parents[1] / "scripts" / "blender"))
     add_on = import_module("footlight_export")
     proxies = [obj for obj in bpy.data.objects if obj.name.endswith(".proxy")]
     triangles = sum(len(face.vertices) - 2 for obj in proxies for face in obj.data.polygons)

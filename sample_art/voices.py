@@ -4,7 +4,7 @@ Needs ffmpeg, and in MODELS the `.onnx` and `.onnx.json` of each voice below, fr
 
     pip install piper-tts
     footlight locale game_data en
-    python scripts/art/voices.py MODELS
+    python sample_art/voices.py MODELS
     rm game_data/locale/en.* game_data/locale/*.csv
 
 A line that has a recording is left alone: delete the file to record it again. One with no line is removed.
@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-GAME = Path(__file__).resolve().parents[2] / "game_data"
+GAME = Path(__file__).resolve().parents[1] / "game_data"
 LOUDNESS, PAUSE = 0.11, 0.26
 
 

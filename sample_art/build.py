@@ -3,9 +3,9 @@
 Needs Python 3.11, and ffmpeg with Theora and Vorbis on the path:
 
     pip install 'bpy==4.5.*' pillow
-    python scripts/art/build.py                      # everything, at full quality
-    python scripts/art/build.py --draft kitchen      # one part, quickly
-    python scripts/art/build.py garden --only set    # a scene's marks and walk area, with no render
+    python sample_art/build.py                      # everything, at full quality
+    python sample_art/build.py --draft kitchen      # one part, quickly
+    python sample_art/build.py garden --only set    # a scene's marks and walk area, with no render
 
 A draft writes the same files at the same sizes, from smaller renders. `voices.py` records the lines.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import stage
 
-GAME = Path(__file__).resolve().parents[2] / "game_data"
+GAME = Path(__file__).resolve().parents[1] / "game_data"
 # Each is a module with `assemble()`.
 SCENES = ("quay", "landing", "garden", "kitchen", "lantern", "gallery")
 # Each is a module with `build(game, is_draft)`. `fire` starts from the kitchen's picture.

@@ -59,4 +59,4 @@ def build(game: Path, _draft: bool) -> None:
     )
     theora.write(folder / "fire.ogv", frames, quality=9)
     layer = f'underlays.fire = {{ video = "fire.ogv", at = [{x}, {y}] }}'
-    (folder / "fire.toml").write_text(f"# Written by scripts/art/fire.py.\n\n[shots.main]\n{layer}\n")
+    (folder / "fire.toml").write_text(f"# Written by sample_art/fire.py.\n\n[shots.main]\n{layer}\n")
