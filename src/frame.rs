@@ -41,17 +41,17 @@ impl<T> Deref for Shared<T> {
 pub struct Frame {
     pub size: UVec2,
     /// None leaves the screen black, as behind a film.
-    pub view: Option<View>,
+    pub view: Option<ShotView>,
     pub framing: Framing,
     pub underlays: Vec<Sprite>,
-    pub figures: Vec<Figure>,
+    pub figures: Vec<PosedModel>,
     pub overlays: Vec<Sprite>,
     /// Whether hidden geometry and shadow volumes are made visible.
     pub shows_geometry: bool,
     /// Whether actors go without anti-aliasing, which is quicker.
     pub is_rough: bool,
     /// The leaves of the notebook, back to front.
-    pub book: Vec<Leaf>,
+    pub notebook: Vec<Leaf>,
     pub interface: Vec<Sprite>,
 }
 
@@ -83,7 +83,7 @@ impl Framing {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leaf {
-    pub corners: Vec<crate::geometry::book::Corner>,
+    pub corners: Vec<crate::geometry::book::LeafVertex>,
     /// What shows when it lies to the right of the spine, and when to the left.
     pub sides: [Option<PageView>; 2],
 }
@@ -108,7 +108,7 @@ pub fn tint_of(color: [u8; 3]) -> Vec4 {
 
 /// All of a shot that stays the same while actors move in it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct ShotView {
     pub camera: Camera,
     /// None draws the solids in grey.
     pub background: Option<ImageFile>,
@@ -121,7 +121,7 @@ pub struct View {
 
 /// A posed model.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Figure {
+pub struct PosedModel {
     pub model: Shared<Model>,
     pub shown: Arc<[bool]>,
     /// From each of the model's bindings to the world.
@@ -182,9 +182,9 @@ pub enum Picture {
 }
 
 /// One frame of video as the decoder left it.
-pub struct Planes<'a> {
+pub struct VideoPlanes<'a> {
     /// Y, U and V.
-    pub planes: [Plane<'a>; 3],
+    pub planes: [VideoPlane<'a>; 3],
     /// From (Y, U, V, 1), each 0 to 1, to RGB.
     pub rgb_from_yuv: Mat4,
     /// A pixel's width over its height.
@@ -192,7 +192,7 @@ pub struct Planes<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Plane<'a> {
+pub struct VideoPlane<'a> {
     pub bytes: &'a [u8],
     pub size: UVec2,
     pub bytes_per_row: u32,

@@ -28,4 +28,4 @@ mod ui;
 pub use cli::run;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
-pub use tools::fuzz::{TARGETS as FUZZ_TARGETS, Target as FuzzTarget};
+pub use tools::fuzz::{FuzzTarget, TARGETS as FUZZ_TARGETS};

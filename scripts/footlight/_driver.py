@@ -177,7 +177,7 @@ async def _migrate(function: Callable[..., Any], values: dict[str, object]) -> l
     return old.read
 
 
-def _obey(command: dict[str, Any]) -> object:
+def _execute(command: dict[str, Any]) -> object:
     match command["command"]:
         case "answer":
             _tasks[command["task"]] = _Task(_answer(command), command["event"], command["scene"])
@@ -206,7 +206,7 @@ def run(command: str) -> str:
     # Another version of the scripts may have been loaded since.
     warnings.showwarning = _show_warning  # type: ignore[assignment]  # the rest of the arguments go unused
     try:
-        return json.dumps(_obey(json.loads(command)))
+        return json.dumps(_execute(json.loads(command)))
     except BaseException as error:
         _guard.note_failure(
             error, is_cut_short=isinstance(error, _fuel.OutOfFuel) and _fuel.share < 1

@@ -21,7 +21,7 @@ _LEFT_OUT = """
 _CARRIED = sys.stdlib_module_names - set(_LEFT_OUT.split())
 
 
-def strangers(sources: str) -> str:
+def missing_imports(sources: str) -> str:
     """Lists each import of these scripts that a packed game could not satisfy."""
     scripts: dict[str, str] = json.loads(sources)
     known = (

@@ -3,7 +3,7 @@
 import ast
 import json
 
-from . import _habits, _imports, _phrases, _syntax, _uses
+from . import _hazards, _imports, _phrases, _syntax, _uses
 
 
 def survey(order: str) -> str:
@@ -25,6 +25,6 @@ def survey(order: str) -> str:
             for file, texts in strings.items()
         },
         "uses": _uses.gather(names),
-        "habits": _habits.gather(names),
+        "hazards": _hazards.gather(names),
     }
     return json.dumps(_phrases.gather(names) | found)

@@ -21,7 +21,7 @@ use self::controls::{Control, Controls};
 pub use self::desktop::Desktop;
 use self::desktop::{Drivers, no_window};
 use self::gamepad::Gamepads;
-use self::screen::Screen;
+use self::screen::WindowSurface;
 use crate::content::TICKS_PER_SECOND;
 use crate::platform::terminal;
 use crate::runtime::Runtime;
@@ -37,7 +37,7 @@ const TICKS_IN_A_DOZE: u32 = 3;
 struct App<'a> {
     runtime: &'a mut Runtime,
     drivers: Drivers,
-    screen: Option<Screen>,
+    screen: Option<WindowSurface>,
     controls: Controls,
     gamepads: Gamepads,
     #[cfg(feature = "tools")]
@@ -144,10 +144,10 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             self.attempt(event_loop, |app| {
-                let (screen, gpu) = Screen::open(
+                let (screen, gpu) = WindowSurface::open(
                     event_loop,
                     app.drivers.take()?,
-                    &app.runtime.game.book.content,
+                    &app.runtime.game.project.content,
                     app.runtime.game.ui.options.full_screen,
                 )?;
                 let icon = app.runtime.window_icon();

@@ -18,7 +18,7 @@ const MONITOR_SHARE: f32 = 0.85;
 /// How many times in a row a surface may be lost or out of date before the window is given up.
 const MOST_MISSES: u32 = 120;
 
-pub struct Screen {
+pub struct WindowSurface {
     /// None for a moment while it is replaced: a window may have only one.
     surface: Option<wgpu::Surface<'static>>,
     pub window: Arc<Window>,
@@ -39,7 +39,7 @@ fn no_surface(cause: impl std::fmt::Display) -> String {
     )
 }
 
-impl Screen {
+impl WindowSurface {
     pub fn open(
         event_loop: &ActiveEventLoop,
         instance: wgpu::Instance,
@@ -126,7 +126,7 @@ impl Screen {
 
     /// Keeps the window's title in the player's language, and its size as the options say.
     pub fn follow(&mut self, game: &Game) {
-        let content = &game.book.content;
+        let content = &game.project.content;
         let (title, is_full) =
             (content.translations.name(&content.title), game.ui.options.full_screen);
         if self.title != title {

@@ -12,7 +12,7 @@ use crate::backend::load::{self, picture};
 use crate::backend::render::{Gpu, Renderer};
 use crate::content::Content;
 use crate::content::problem::Problem;
-use crate::frame::{Figure, Frame, Shared};
+use crate::frame::{Frame, PosedModel, Shared};
 use crate::game::Game;
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
@@ -20,7 +20,7 @@ use crate::story;
 const WARM_UP_FRAMES: u32 = 10;
 
 #[derive(clap::Args)]
-pub struct Task {
+pub struct FrameBench {
     folder: PathBuf,
     /// How many to time, after ten that are not
     #[arg(long, default_value_t = 120)]
@@ -34,13 +34,13 @@ pub struct Task {
 }
 
 #[derive(Deserialize)]
-struct Scene {
+struct BenchScene {
     frames_per_second: f32,
-    actors: Vec<Walk>,
+    actors: Vec<BenchWalk>,
 }
 
 #[derive(Deserialize)]
-struct Walk {
+struct BenchWalk {
     name: String,
     center: [f32; 3],
     radius: f32,
@@ -49,14 +49,14 @@ struct Walk {
     clip_start: f32,
 }
 
-impl Scene {
+impl BenchScene {
     fn read(folder: &Path) -> Result<Self, String> {
         serde_json::from_slice(&load::files::bytes(&folder.join("scene.json"))?)
             .map_err(|error| error.to_string())
     }
 
-    fn figures(&self, content: &Content, number: f32) -> Vec<Figure> {
-        let figure = |walk: &Walk| {
+    fn figures(&self, content: &Content, number: f32) -> Vec<PosedModel> {
+        let figure = |walk: &BenchWalk| {
             let role = content.cast.get(&walk.name)?;
             let (model, turn) = (
                 role.model.as_ref()?,
@@ -72,7 +72,7 @@ impl Scene {
                 (walk.clip_start + number / self.frames_per_second) % clip.seconds,
             );
             let palette = model.palette(&model.skeleton.matrices(&pose, root));
-            Some(Figure {
+            Some(PosedModel {
                 model: Shared(model.clone()),
                 shown: role.shown.clone(),
                 palette,
@@ -148,11 +148,12 @@ impl Stopwatch {
     }
 }
 
-pub fn run(task: &Task) -> Result<Json, Vec<Problem>> {
+pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
     let gpu = std::thread::spawn(Gpu::headless);
-    let scripts = runtime::open(&task.folder, &load::Options::default())?;
+    let scripts = runtime::open(&task.folder, &load::LoadOptions::default())?;
     let measure = || -> Result<Json, String> {
-        let (scene, story) = (Scene::read(&task.folder)?, story::begin(&scripts.book, None, None)?);
+        let (scene, story) =
+            (BenchScene::read(&task.folder)?, story::begin(&scripts.project, None, None)?);
         let audio = Audio::silent(&task.folder);
         let mut runtime = Runtime::new(
             &task.folder,
@@ -168,7 +169,7 @@ pub fn run(task: &Task) -> Result<Json, Vec<Problem>> {
         let (mut frame_ms, mut gpu_ms, mut first_frame_s) = (Vec::new(), Vec::new(), None);
         for number in 0..WARM_UP_FRAMES + task.frames {
             let (on_gpu, seconds) = timed(|| {
-                let figures = scene.figures(&game.book.content, number as f32);
+                let figures = scene.figures(&game.project.content, number as f32);
                 draw(renderer, Frame { figures, is_rough: task.rough, ..game.scene_frame() })
             });
             let on_gpu = on_gpu?;

@@ -17,7 +17,7 @@ const LOOK_UPS: usize = 200_000;
 const PASSES: usize = 9;
 
 pub fn run(game: &Path) -> Result<Json, Vec<Problem>> {
-    let content = load::game(game, &load::Options::default())?;
+    let content = load::game(game, &load::LoadOptions::default())?;
     let mut maps = serde_json::Map::new();
     for (name, scene) in content.scenes.iter() {
         for shot in &scene.shots {

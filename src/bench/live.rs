@@ -10,18 +10,18 @@ use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
-use crate::tools::playtest::{Bench, Playtest, scratch_folder};
+use crate::tools::playtest::{Harness, Playtest, scratch_folder};
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
-pub struct Screen {
+pub struct BenchScreen {
     pass: PresentPass,
     target: wgpu::Texture,
     /// When the main thread was done with the last frame.
     pub handed_over: Instant,
 }
 
-impl Screen {
+impl BenchScreen {
     pub fn new(gpu: &Gpu, size: glam::UVec2) -> Self {
         let format = wgpu::TextureFormat::Bgra8Unorm;
         let target = gpu.texture("window", size, format, PresentPass::usage(gpu), 1, 1).raw;
@@ -51,14 +51,14 @@ pub fn sleep_until(moment: Instant) {
 pub fn play<T: Default + 'static>(
     game: &Path,
     playtest: &Path,
-    mut watch: impl FnMut(&mut T, &mut Runtime, &mut Screen) -> Result<(), String> + 'static,
+    mut watch: impl FnMut(&mut T, &mut Runtime, &mut BenchScreen) -> Result<(), String> + 'static,
 ) -> Result<T, Vec<Problem>> {
-    let (scripts, out) = (runtime::open(game, &load::Options::default())?, scratch_folder()?);
-    let story = story::begin(&scripts.book, None, None).map_err(Problem::new)?;
+    let (scripts, out) = (runtime::open(game, &load::LoadOptions::default())?, scratch_folder()?);
+    let story = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
     let gpu = Gpu::headless().map_err(Problem::new)?;
-    let (mut screen, mut gpu) = (Screen::new(&gpu, scripts.book.content.size), Some(gpu));
+    let (mut screen, mut gpu) = (BenchScreen::new(&gpu, scripts.project.content.size), Some(gpu));
     let (mut bench, gathered) =
-        (Bench::new(game, out.path(), scripts, story), Arc::new(Mutex::default()));
+        (Harness::new(game, out.path(), scripts, story), Arc::new(Mutex::default()));
     let kept = gathered.clone();
     bench.pace = Pace::Live;
     bench.watcher = Some(Box::new(move |runtime| {

@@ -23,7 +23,7 @@ fn place(runtime: &Runtime) -> String {
 }
 
 #[derive(Serialize)]
-struct Change {
+struct SceneChange {
     to: String,
     /// From one finished picture to the next, with the ticks between them.
     frames_ms: Vec<f64>,
@@ -33,8 +33,8 @@ struct Change {
 
 /// Reading a game and running its scripts, which is done once, as it starts.
 pub fn opening(game: &Path) -> Result<Json, Vec<Problem>> {
-    let (scripts, seconds) = timed(|| runtime::open(game, &load::Options::default()));
-    let content = &scripts?.book.content;
+    let (scripts, seconds) = timed(|| runtime::open(game, &load::LoadOptions::default()));
+    let content = &scripts?.project.content;
     let (scenes, voices) = (content.scenes.len(), content.voices.len());
     Ok(
         json!({ "seconds": seconds, "peak_mib": process::mebibytes("VmHWM"), "scenes": scenes, "voices": voices }),
@@ -44,31 +44,37 @@ pub fn opening(game: &Path) -> Result<Json, Vec<Problem>> {
 /// The frames after each change of scene or shot. The first place is the start of the game.
 pub fn changes(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
     let (mut left, mut began, mut tick_began) = (0, Instant::now(), Instant::now());
-    let changes = live::play(game, playtest, move |changes: &mut Vec<Change>, runtime, screen| {
-        if changes.last().is_none_or(|last| last.to != place(runtime)) {
-            changes.push(Change { to: place(runtime), main_ms: 0.0, frames_ms: Vec::new() });
-            left = STAY;
-        }
-        let mut is_held = false;
-        if let Some(change) = changes.last_mut().filter(|_| left > 0) {
-            left -= 1;
-            if screen.show(runtime)? {
-                change.frames_ms.push(1e3 * began.elapsed().as_secs_f64());
-            } else {
-                is_held = runtime.is_loading();
+    let changes =
+        live::play(game, playtest, move |changes: &mut Vec<SceneChange>, runtime, screen| {
+            if changes.last().is_none_or(|last| last.to != place(runtime)) {
+                changes.push(SceneChange {
+                    to: place(runtime),
+                    main_ms: 0.0,
+                    frames_ms: Vec::new(),
+                });
+                left = STAY;
             }
-            change.main_ms =
-                change.main_ms.max(1e3 * (screen.handed_over - tick_began).as_secs_f64());
-            sleep_until(tick_began + TICK);
-        } else if let Some(renderer) = runtime.renderer.as_ref().filter(|_| runtime.is_saving()) {
-            // In play an autosave would be long done by the next change.
-            renderer.gpu.wait()?;
-            std::thread::sleep(TICK);
-        }
-        tick_began = Instant::now();
-        began = if is_held { began } else { tick_began };
-        Ok(())
-    })?;
+            let mut is_held = false;
+            if let Some(change) = changes.last_mut().filter(|_| left > 0) {
+                left -= 1;
+                if screen.show(runtime)? {
+                    change.frames_ms.push(1e3 * began.elapsed().as_secs_f64());
+                } else {
+                    is_held = runtime.is_loading();
+                }
+                change.main_ms =
+                    change.main_ms.max(1e3 * (screen.handed_over - tick_began).as_secs_f64());
+                sleep_until(tick_began + TICK);
+            } else if let Some(renderer) = runtime.renderer.as_ref().filter(|_| runtime.is_saving())
+            {
+                // In play an autosave would be long done by the next change.
+                renderer.gpu.wait()?;
+                std::thread::sleep(TICK);
+            }
+            tick_began = Instant::now();
+            began = if is_held { began } else { tick_began };
+            Ok(())
+        })?;
     Ok(json!({ "changes": changes }))
 }
 

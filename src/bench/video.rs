@@ -8,7 +8,7 @@ use gstreamer as gst;
 use gstreamer::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::live::{Screen, TICK, sleep_until};
+use super::live::{BenchScreen, TICK, sleep_until};
 use super::{process, timed};
 use crate::backend::render::{Gpu, Renderer};
 use crate::backend::video::Video;
@@ -20,7 +20,7 @@ const STALL: Duration = Duration::from_millis(200);
 const PERIOD: f64 = 5.0;
 
 #[derive(clap::Subcommand)]
-pub enum Task {
+pub enum VideoBench {
     /// GStreamer's Theora decoder alone
     Decode { file: PathBuf },
     /// Until each frame's planes are ready for upload
@@ -29,17 +29,17 @@ pub enum Task {
     Play { file: PathBuf },
 }
 
-pub fn run(task: &Task) -> Result<Json, String> {
+pub fn run(task: &VideoBench) -> Result<Json, String> {
     gst::init().map_err(|error| error.to_string())?;
     let flat_out = |(outcome, seconds): (Result<(), String>, f64)| {
         outcome.map(|()| json!({ "seconds": seconds }))
     };
     match task {
-        Task::Decode { file } => {
+        VideoBench::Decode { file } => {
             flat_out(timed(|| decode(file).map_err(|error| error.to_string())))
         }
-        Task::Planes { file } => flat_out(timed(|| planes(file))),
-        Task::Play { file } => play(file),
+        VideoBench::Planes { file } => flat_out(timed(|| planes(file))),
+        VideoBench::Play { file } => play(file),
     }
 }
 
@@ -80,7 +80,7 @@ fn play(file: &Path) -> Result<Json, String> {
     let (size, rate) = (video.with_planes(|planes| planes.planes[0].size)?, video.frame_rate());
     let mut renderer =
         Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
-    let mut screen = Screen::new(&renderer.gpu, size);
+    let mut screen = BenchScreen::new(&renderer.gpu, size);
     let film = vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))];
     let mut show = |video: &Video| {
         video.with_planes(|planes| renderer.show_video(&Picture::Film, planes))?;

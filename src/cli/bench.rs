@@ -6,9 +6,9 @@ use crate::bench;
 use crate::content::problem::Problem;
 
 #[derive(clap::Subcommand)]
-pub enum Arguments {
+pub enum BenchArgs {
     /// The time of each frame, with actors walking in circles
-    Frame(bench::frame::Task),
+    Frame(bench::frame::FrameBench),
     /// The size of each hotspot map, and the time of a look-up
     Hotspots { game: PathBuf },
     /// The time that a walk area takes to get ready, and that routes across it take
@@ -35,26 +35,26 @@ pub enum Arguments {
     /// A video, decoded or shown
     #[cfg(all(feature = "tools", feature = "video"))]
     #[command(subcommand)]
-    Video(bench::video::Task),
+    Video(bench::video::VideoBench),
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: BenchArgs) -> Result<(), Vec<Problem>> {
     super::say(match arguments {
-        Arguments::Frame(task) => bench::frame::run(&task)?,
-        Arguments::Hotspots { game } => bench::hotspots::run(&game)?,
-        Arguments::Routes { file, ends, radius } => {
+        BenchArgs::Frame(task) => bench::frame::run(&task)?,
+        BenchArgs::Hotspots { game } => bench::hotspots::run(&game)?,
+        BenchArgs::Routes { file, ends, radius } => {
             bench::routes::run(&file, ends.as_deref(), radius)?
         }
         #[cfg(feature = "tools")]
-        Arguments::Opening { game } => bench::scenes::opening(&game)?,
+        BenchArgs::Opening { game } => bench::scenes::opening(&game)?,
         #[cfg(feature = "tools")]
-        Arguments::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
+        BenchArgs::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
         #[cfg(feature = "tools")]
-        Arguments::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
+        BenchArgs::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
         #[cfg(feature = "tools")]
-        Arguments::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
+        BenchArgs::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
         #[cfg(all(feature = "tools", feature = "video"))]
-        Arguments::Video(task) => bench::video::run(&task).map_err(Problem::new)?,
+        BenchArgs::Video(task) => bench::video::run(&task).map_err(Problem::new)?,
     });
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::content::problem::Problem;
 use crate::tools::check;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CheckArgs {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
     /// Also play saves from along this earlier version's playtests, and name each that would suffer
@@ -23,9 +23,9 @@ pub struct Arguments {
     strict: bool,
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: CheckArgs) -> Result<(), Vec<Problem>> {
     let folder = super::game_folder(arguments.game);
-    let check::Report { errors, warnings, old_saves } = match &arguments.against {
+    let check::CheckReport { errors, warnings, old_saves } = match &arguments.against {
         Some(old) => check::run_against(&folder, old),
         None => check::run(&folder),
     };

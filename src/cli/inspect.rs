@@ -6,7 +6,7 @@ use crate::content::problem::Problem;
 use crate::tools::inspect;
 
 #[derive(clap::Subcommand)]
-pub enum Arguments {
+pub enum InspectArgs {
     /// A hotspot image: its colours, and the size of its quad-tree
     Hotspots { file: PathBuf },
     /// A walk area: its planes and edge points, or routes across it
@@ -55,18 +55,18 @@ fn radius(text: &str) -> Result<f32, &'static str> {
         .ok_or("give a number of metres, 0 or more")
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: InspectArgs) -> Result<(), Vec<Problem>> {
     let results = match arguments {
-        Arguments::Hotspots { file } => vec![inspect::hotspots(&file)?],
-        Arguments::Boundary { file, routes, radius } => {
+        InspectArgs::Hotspots { file } => vec![inspect::hotspots(&file)?],
+        InspectArgs::Boundary { file, routes, radius } => {
             inspect::boundary(&file, routes.as_deref(), radius)?
         }
-        Arguments::Scene { game, name } => vec![inspect::scene(&game, &name)?],
-        Arguments::Catalogue { file } => vec![inspect::catalogue(&file)?],
-        Arguments::Model { file, out, clip, at } => {
+        InspectArgs::Scene { game, name } => vec![inspect::scene(&game, &name)?],
+        InspectArgs::Catalogue { file } => vec![inspect::catalogue(&file)?],
+        InspectArgs::Model { file, out, clip, at } => {
             vec![inspect::model(&file, out.as_deref(), clip.as_deref().map(|clip| (clip, at)))?]
         }
-        Arguments::Video { file, frame, out } => {
+        InspectArgs::Video { file, frame, out } => {
             vec![inspect::video(&file, frame, out.as_deref())?]
         }
     };

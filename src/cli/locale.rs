@@ -7,7 +7,7 @@ use crate::content::problem::Problem;
 use crate::tools::locale;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct LocaleArgs {
     /// The game's folder
     game: PathBuf,
     /// A language's code, such as fr or pt_BR
@@ -24,7 +24,7 @@ fn code(text: &str) -> Result<String, &'static str> {
     is_code.then(|| text.to_owned()).ok_or("give a code such as fr or pt_BR")
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: LocaleArgs) -> Result<(), Vec<Problem>> {
     let outcome = locale::run(&arguments.game, &arguments.lang, arguments.write_ids)?;
     warn(&outcome.warnings);
     outcome.written.iter().for_each(|file| say(format!("wrote {file}")));

@@ -36,44 +36,44 @@ use crate::runtime::hints;
 #[command(name = "footlight", version, args_conflicts_with_subcommands = true)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
-    play: play::Arguments,
+    play: play::PlayArgs,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play a game in a window
-    Play(play::Arguments),
+    Play(play::PlayArgs),
     /// Run playtests, with no window or sound device
     #[cfg(feature = "tools")]
-    Test(test::Arguments),
+    Test(test::TestArgs),
     /// List every problem of a game, each with its file, line and remedy
     #[cfg(feature = "tools")]
-    Check(check::Arguments),
+    Check(check::CheckArgs),
     /// Prove that a game can be finished, or find its dead ends
     #[cfg(feature = "tools")]
-    Solve(solve::Arguments),
+    Solve(solve::SolveArgs),
     /// Write a game or a scene that plays at once
     #[cfg(feature = "tools")]
     #[command(subcommand)]
-    New(new::Arguments),
+    New(new::NewArgs),
     /// Gather a game's texts into locale/LANG.po, and its lines into a recording script
     #[cfg(feature = "tools")]
-    Locale(locale::Arguments),
+    Locale(locale::LocaleArgs),
     /// Write the folder and the archive that a player downloads
     #[cfg(packs)]
-    Pack(pack::Arguments),
+    Pack(pack::PackArgs),
     /// Show what the engine makes of one file, as JSON
     #[cfg(feature = "tools")]
     #[command(subcommand)]
-    Inspect(inspect::Arguments),
+    Inspect(inspect::InspectArgs),
     #[command(name = hints::host::COMMAND, hide = true)]
     HintHost { game: PathBuf },
     /// Time one part of the engine, and print JSON
     #[cfg(feature = "bench")]
     #[command(subcommand, hide = true)]
-    Bench(bench::Arguments),
+    Bench(bench::BenchArgs),
 }
 
 /// Runs the `footlight` command with this process's arguments.
@@ -85,25 +85,25 @@ pub fn run() -> ExitCode {
         return status(packed::run(&folder));
     }
     let arguments = CommandLine::parse();
-    let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
-        Command::Play(arguments) => play::run(arguments),
-        Command::HintHost { game } => hints::host::run(&game),
+    let outcome = match arguments.command.unwrap_or(CliCommand::Play(arguments.play)) {
+        CliCommand::Play(arguments) => play::run(arguments),
+        CliCommand::HintHost { game } => hints::host::run(&game),
         #[cfg(feature = "tools")]
-        Command::Locale(arguments) => locale::run(arguments),
+        CliCommand::Locale(arguments) => locale::run(arguments),
         #[cfg(packs)]
-        Command::Pack(arguments) => pack::run(arguments),
+        CliCommand::Pack(arguments) => pack::run(arguments),
         #[cfg(feature = "tools")]
-        Command::Check(arguments) => check::run(arguments),
+        CliCommand::Check(arguments) => check::run(arguments),
         #[cfg(feature = "tools")]
-        Command::Solve(arguments) => solve::run(arguments),
+        CliCommand::Solve(arguments) => solve::run(arguments),
         #[cfg(feature = "tools")]
-        Command::New(arguments) => new::run(arguments),
+        CliCommand::New(arguments) => new::run(arguments),
         #[cfg(feature = "tools")]
-        Command::Test(arguments) => test::run(arguments),
+        CliCommand::Test(arguments) => test::run(arguments),
         #[cfg(feature = "tools")]
-        Command::Inspect(arguments) => inspect::run(arguments),
+        CliCommand::Inspect(arguments) => inspect::run(arguments),
         #[cfg(feature = "bench")]
-        Command::Bench(arguments) => bench::run(arguments),
+        CliCommand::Bench(arguments) => bench::run(arguments),
     };
     status(outcome)
 }

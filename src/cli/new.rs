@@ -7,7 +7,7 @@ use crate::content::problem::Problem;
 use crate::tools::new;
 
 #[derive(clap::Subcommand)]
-pub enum Arguments {
+pub enum NewArgs {
     /// A small game, in a folder that is new or empty
     Game { dir: PathBuf },
     /// A scene, with the files that the game's nomenclature asks for
@@ -24,10 +24,10 @@ fn name(text: &str) -> Result<String, &'static str> {
     is_plain.then(|| text.to_owned()).ok_or("use letters, digits, `_` and `-`")
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: NewArgs) -> Result<(), Vec<Problem>> {
     let (written, next) = match &arguments {
-        Arguments::Game { dir } => (new::game(dir)?, format!("footlight play {dir:?} --dev")),
-        Arguments::Scene { game, name } => {
+        NewArgs::Game { dir } => (new::game(dir)?, format!("footlight play {dir:?} --dev")),
+        NewArgs::Scene { game, name } => {
             (new::scene(game, name)?, format!("footlight play {game:?} --dev --scene {name:?}"))
         }
     };

@@ -8,7 +8,7 @@ use crate::platform::terminal;
 use crate::tools::pack;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct PackArgs {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
     /// Where the folder and the archive go
@@ -16,7 +16,7 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: PackArgs) -> Result<(), Vec<Problem>> {
     let packed = pack::run(&super::game_folder(arguments.game), &arguments.out, warn)?;
     for file in &packed.left_out {
         say(format!("left out {file}"));

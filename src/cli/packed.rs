@@ -17,22 +17,22 @@ use crate::tools::pack::launcher;
     args_conflicts_with_subcommands = true,
     disable_help_subcommand = true
 )]
-struct CommandLine {
+struct PackedCommandLine {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<PackedCommand>,
     #[command(flatten)]
-    play: play::ForPlayers,
+    play: play::PlayerPlayArgs,
     /// Add the game to the desktop's menu of applications, and do no more
     #[arg(long, exclusive = true)]
     add_to_menu: bool,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum PackedCommand {
     #[command(hide = true)]
-    Play(play::ForPlayers),
+    Play(play::PlayerPlayArgs),
     /// Run playtests, with no window or sound device, to see that the game works here
-    Test(test::ForPlayers),
+    Test(test::PlayerTestArgs),
     #[command(name = hints::host::COMMAND, hide = true)]
     HintHost { game: PathBuf },
 }
@@ -40,14 +40,14 @@ enum Command {
 pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
     // SAFETY: only the `footlight` binary is ever packed, and it has started no thread yet.
     unsafe { packed::keep_to(folder) };
-    let (arguments, game) = (CommandLine::parse(), folder.join(packed::GAME));
+    let (arguments, game) = (PackedCommandLine::parse(), folder.join(packed::GAME));
     if arguments.add_to_menu {
         say(format!("wrote {}", launcher::add_to_menu(folder)?.display()));
         return Ok(());
     }
-    match arguments.command.unwrap_or(Command::Play(arguments.play)) {
-        Command::Play(arguments) => play::run(arguments.packed(game)),
-        Command::HintHost { .. } => hints::host::run(&game),
-        Command::Test(arguments) => test::run(arguments.packed(game)),
+    match arguments.command.unwrap_or(PackedCommand::Play(arguments.play)) {
+        PackedCommand::Play(arguments) => play::run(arguments.packed(game)),
+        PackedCommand::HintHost { .. } => hints::host::run(&game),
+        PackedCommand::Test(arguments) => test::run(arguments.packed(game)),
     }
 }

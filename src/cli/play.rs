@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use crate::backend::audio::Audio;
 use crate::backend::load::{self, store};
-use crate::content::language::Reading;
+use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::platform::terminal;
 use crate::runtime::{self, Pace, Recorder, Runtime, crash};
-use crate::ui::Page;
+use crate::ui::MenuPage;
 use crate::{app, story};
 
 #[derive(Default, clap::Args)]
-pub struct Arguments {
+pub struct PlayArgs {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
     /// Start in this scene
@@ -26,17 +26,17 @@ pub struct Arguments {
     #[arg(long)]
     blockout: bool,
     #[command(flatten)]
-    player: ForPlayers,
+    player: PlayerPlayArgs,
     #[cfg(feature = "tools")]
     #[command(flatten)]
-    workshop: Workshop,
+    workshop: DevArgs,
     #[arg(skip)]
     is_packed: bool,
 }
 
 // All that a packed game takes.
 #[derive(Default, clap::Args)]
-pub struct ForPlayers {
+pub struct PlayerPlayArgs {
     /// Play in this language
     #[arg(long)]
     lang: Option<String>,
@@ -49,15 +49,15 @@ pub struct ForPlayers {
 }
 
 #[cfg(packs)]
-impl ForPlayers {
-    pub fn packed(self, game: PathBuf) -> Arguments {
-        Arguments { game: Some(game), player: self, is_packed: true, ..Arguments::default() }
+impl PlayerPlayArgs {
+    pub fn packed(self, game: PathBuf) -> PlayArgs {
+        PlayArgs { game: Some(game), player: self, is_packed: true, ..PlayArgs::default() }
     }
 }
 
 #[cfg(feature = "tools")]
 #[derive(Default, clap::Args)]
-struct Workshop {
+struct DevArgs {
     /// Show each saved file in the running game, and open the inspector with F12
     #[arg(long)]
     dev: bool,
@@ -70,13 +70,13 @@ struct Workshop {
 }
 
 #[cfg(feature = "tools")]
-impl Workshop {
+impl DevArgs {
     fn open(
         self,
         folder: &std::path::Path,
         runtime: &mut Runtime,
     ) -> Result<Option<app::inspector::Inspector>, String> {
-        use crate::tools::live::{Live, Preview};
+        use crate::tools::live::{LiveReload, Preview};
         let preview =
             self.page.map(Preview::Page).or(self.cutscene.map(|id| Preview::Cutscene(id, None)));
         if !self.dev && preview.is_none() {
@@ -84,20 +84,21 @@ impl Workshop {
         }
         runtime.autosaves = false;
         runtime.game.ui.reset();
-        let mut live = Live::watch(folder)?;
+        let mut live = LiveReload::watch(folder)?;
         live.show(preview, runtime)?;
         Ok(Some(app::inspector::Inspector::new(live)))
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
     let (folder, desktop) = (super::game_folder(arguments.game), app::Desktop::connect());
-    let reading = Reading { text: arguments.player.lang.clone(), ..Reading::default() };
-    let scripts = runtime::open(&folder, &load::Options { reading, ..Default::default() })?;
-    super::warn(&scripts.book.content.warnings);
+    let reading =
+        LanguageSettings { text: arguments.player.lang.clone(), ..LanguageSettings::default() };
+    let scripts = runtime::open(&folder, &load::LoadOptions { reading, ..Default::default() })?;
+    super::warn(&scripts.project.content.warnings);
     let (chapter, scene) = (arguments.chapter.as_deref(), arguments.scene.as_deref());
-    let story = story::begin(&scripts.book, chapter, scene).map_err(Problem::new)?;
-    let saves = store::usual_folder(&scripts.book.content.id).map_err(Problem::new)?;
+    let story = story::begin(&scripts.project, chapter, scene).map_err(Problem::new)?;
+    let saves = store::usual_folder(&scripts.project.content.id).map_err(Problem::new)?;
     let audio = Audio::on_device(&folder).inspect_err(|cause| {
         terminal::note(format_args!(
             "no sound device could be opened ({cause}), so the game plays without sound"
@@ -113,15 +114,15 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
         )
     };
     let recorder = Recorder::create(arguments.player.record.as_deref()).map_err(unwritable)?;
-    crash::watch(&runtime.game.book.content, &runtime.store.folder, recorder.trail());
+    crash::watch(&runtime.game.project.content, &runtime.store.folder, recorder.input_log());
     runtime.recorder = Some(recorder);
     runtime.read_options(arguments.player.lang.clone());
     runtime.game.ui.has_debug_keys = !arguments.is_packed;
-    runtime.game.ui.reveals.blockout = arguments.blockout;
+    runtime.game.ui.debug_layers.blockout = arguments.blockout;
     runtime.game.ui.options.full_screen |= arguments.player.fullscreen;
     runtime.begin(chapter, scene).map_err(Problem::new)?;
     if chapter.or(scene).is_none() {
-        runtime.game.open_page(Page::Title);
+        runtime.game.open_page(MenuPage::Title);
     }
     if is_silent {
         runtime.tell("No sound device was found, so the game plays without sound.", &[]);

@@ -10,10 +10,10 @@ use super::say;
 use crate::content::problem::Problem;
 use crate::platform::output;
 use crate::solver::Verdict;
-use crate::tools::solve::{self, Finding, Report, Task};
+use crate::tools::solve::{self, Finding, SolveJob, SolveReport};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SolveArgs {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
     /// Print the result as JSON
@@ -46,8 +46,8 @@ fn numbered<'a>(
     (1..).zip(findings).map(move |(number, finding)| (format!("{kind}_{number}.play"), finding))
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
-    let task = Task {
+pub fn run(arguments: SolveArgs) -> Result<(), Vec<Problem>> {
+    let task = SolveJob {
         folder: super::game_folder(arguments.game),
         from: arguments.from,
         most_states: arguments.max_states,
@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     if report.verdict == Verdict::Proven { Ok(()) } else { Err(Vec::new()) }
 }
 
-fn write_files(report: &Report, out: &Path) -> Result<(), Problem> {
+fn write_files(report: &SolveReport, out: &Path) -> Result<(), Problem> {
     let mut files = BTreeMap::new();
     for (file, finding) in
         numbered("dead_end", &report.dead_ends).chain(numbered("exception", &report.exceptions))
@@ -103,7 +103,7 @@ fn words(verdict: Verdict) -> (&'static str, &'static str) {
     }
 }
 
-fn print(report: &Report, has_files: bool) {
+fn print(report: &SolveReport, has_files: bool) {
     for (kind, findings) in [("dead_end", &report.dead_ends), ("exception", &report.exceptions)] {
         for (file, Finding { action, problem, playtest }) in numbered(kind, findings) {
             let route = if has_files {
@@ -128,7 +128,7 @@ fn print(report: &Report, has_files: bool) {
     say(format!("{verdict}: {meaning} ({} states)", report.states));
 }
 
-fn print_json(report: &Report) {
+fn print_json(report: &SolveReport) {
     let place = |Problem { file, line, message }: &Problem| json!({ "file": file, "line": line, "message": message });
     let list = |kind, findings| {
         let describe = |(playtest, Finding { action, problem, .. }): (String, &Finding)| json!({ "action": action, "file": problem.file, "line": problem.line, "message": problem.message, "playtest": playtest });

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::{report, say};
 use crate::backend::{audio, load};
-use crate::content::language::Reading;
+use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::platform::output;
-use crate::tools::playtest::{Bench, Playtest, monkey, redraws, scratch_folder, thorough};
+use crate::tools::playtest::{Harness, Playtest, monkey, redraws, scratch_folder, thorough};
 use crate::{runtime, story};
 
 #[derive(Default, clap::Args)]
-pub struct Arguments {
+pub struct TestArgs {
     /// The game's folder [default: game_data, here or beside the executable]
     game: Option<PathBuf>,
     /// The playtests to run [default: all in the game's playtests folder]
@@ -53,7 +53,7 @@ pub struct Arguments {
 // All that a packed game takes.
 #[cfg(packs)]
 #[derive(clap::Args)]
-pub struct ForPlayers {
+pub struct PlayerTestArgs {
     /// The playtests to run [default: the game's own]
     #[arg(value_name = "FILE.play")]
     files: Vec<PathBuf>,
@@ -69,36 +69,37 @@ pub struct ForPlayers {
 }
 
 #[cfg(packs)]
-impl ForPlayers {
+impl PlayerTestArgs {
     /// The game's own folder may come first, as it does for `footlight test`.
-    pub fn packed(self, game: PathBuf) -> Arguments {
+    pub fn packed(self, game: PathBuf) -> TestArgs {
         let Self { mut files, out, lang, audio } = self;
         if files.first().is_some_and(|first| first.canonicalize().ok() == game.canonicalize().ok())
         {
             files.remove(0);
         }
-        Arguments { game: Some(game), files, out, lang, audio, ..Arguments::default() }
+        TestArgs { game: Some(game), files, out, lang, audio, ..TestArgs::default() }
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
+pub fn run(arguments: TestArgs) -> Result<(), Vec<Problem>> {
     if let Some(file) = &arguments.audio {
         output::check_kind(file, "wav")?;
     }
     let folder = super::game_folder(arguments.game.clone());
-    let options = load::Options {
-        reading: Reading { text: arguments.lang.clone(), ..Reading::default() },
+    let options = load::LoadOptions {
+        reading: LanguageSettings { text: arguments.lang.clone(), ..LanguageSettings::default() },
         checks_pictures: arguments.take_over_after.is_none(),
         earlier: None,
     };
     let scripts = runtime::open(&folder, &options)?;
     if arguments.take_over_after.is_none() {
-        super::warn(&scripts.book.content.warnings);
+        super::warn(&scripts.project.content.warnings);
     }
     let new_game =
-        story::begin(&scripts.book, arguments.chapter.as_deref(), arguments.scene.as_deref())
+        story::begin(&scripts.project, arguments.chapter.as_deref(), arguments.scene.as_deref())
             .map_err(Problem::new)?;
-    let in_game = scripts.book.content.files.iter().filter(|file| Playtest::is_a_games_own(file));
+    let in_game =
+        scripts.project.content.files.iter().filter(|file| Playtest::is_a_games_own(file));
     let files = if arguments.files.is_empty() {
         in_game.map(|file| folder.join(file)).collect()
     } else {
@@ -112,17 +113,17 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     std::fs::create_dir_all(&out).map_err(|error| {
         Problem::in_file(out.display(), format!("this folder cannot be made: {error}"))
     })?;
-    let mut bench = Bench::new(&folder, &out, scripts, new_game);
-    bench.tape = arguments.audio.is_some().then(Vec::new);
-    bench.watcher = arguments.check_redraws.map(|period| redraws::watcher(period.get()));
+    let mut harness = Harness::new(&folder, &out, scripts, new_game);
+    harness.tape = arguments.audio.is_some().then(Vec::new);
+    harness.watcher = arguments.check_redraws.map(|period| redraws::watcher(period.get()));
 
     let outcome = match (arguments.monkey, arguments.take_over_after) {
-        (Some(steps), _) => run_monkey(&mut bench, steps, arguments.seed)
+        (Some(steps), _) => run_monkey(&mut harness, steps, arguments.seed)
             .inspect_err(|_| drop(scratch.map(tempfile::TempDir::keep))),
-        (_, Some(line)) => thorough::take_over(&mut bench, &files[0], line).map(say),
-        _ => run_all(&mut bench, &files, &arguments),
+        (_, Some(line)) => thorough::take_over(&mut harness, &files[0], line).map(say),
+        _ => run_all(&mut harness, &files, &arguments),
     };
-    if let Some((file, tape)) = arguments.audio.zip(bench.tape) {
+    if let Some((file, tape)) = arguments.audio.zip(harness.tape) {
         let wav = audio::encode_wav(&tape).map_err(std::io::Error::other);
         wav.and_then(|bytes| output::generate(&file, &bytes))
             .map_err(|error| output::unwritable(&file, error))?;
@@ -130,8 +131,8 @@ pub fn run(arguments: Arguments) -> Result<(), Vec<Problem>> {
     outcome
 }
 
-fn run_monkey(bench: &mut Bench, steps: u64, seed: u64) -> Result<(), Vec<Problem>> {
-    let tally = monkey::run(bench, steps, seed)?;
+fn run_monkey(harness: &mut Harness, steps: u64, seed: u64) -> Result<(), Vec<Problem>> {
+    let tally = monkey::run(harness, steps, seed)?;
     say(format!(
         "ok   {steps} random steps in {} games, of which {} reached an ending",
         tally.games, tally.endings
@@ -140,25 +141,25 @@ fn run_monkey(bench: &mut Bench, steps: u64, seed: u64) -> Result<(), Vec<Proble
 }
 
 fn run_all(
-    bench: &mut Bench,
+    harness: &mut Harness,
     files: &[PathBuf],
-    arguments: &Arguments,
+    arguments: &TestArgs,
 ) -> Result<(), Vec<Problem>> {
     if files.is_empty() {
         return Err(Problem::in_file(
-            bench.folder.display(),
+            harness.folder.display(),
             "this game loads, but has no playtests; write one in playtests/NAME.play",
         )
         .into());
     }
-    let mut again: Vec<OsString> = vec!["test".into(), bench.folder.clone().into()];
+    let mut again: Vec<OsString> = vec!["test".into(), harness.folder.clone().into()];
     again.extend(arguments.lang.iter().map(|language| format!("--lang={language}").into()));
     let mut run = |file: &Path| {
         let playtest = Playtest::read(file)?;
         Ok::<_, Vec<Problem>>(if arguments.thorough {
-            thorough::run(bench, &playtest, &again)
+            thorough::run(harness, &playtest, &again)
         } else {
-            bench.run(&playtest)
+            harness.run(&playtest)
         }?)
     };
     let mut failed = 0;

@@ -16,20 +16,20 @@ pub const MAX_LAYERS: usize = 4;
 
 /// A template for cutscenes.
 #[derive(Clone, Debug, Default)]
-pub struct Kind {
+pub struct CutsceneKind {
     pub priority: i64,
     /// It locks input, puts routines and timers to sleep, and plays on a stage of its own.
     pub stops_play: bool,
     /// Ticks of each fade, on the way in and on the way out.
     pub fade: u32,
-    pub style: Style,
+    pub style: SpeechStyle,
     /// Whether its actors look at each other.
     pub has_looks: bool,
 }
 
 /// How a line is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Style {
+pub enum SpeechStyle {
     #[default]
     Subtitle,
     Bubble,
@@ -41,22 +41,22 @@ pub enum Style {
 
 #[derive(Debug, Default)]
 pub struct Cutscene {
-    pub kind: Kind,
+    pub kind: CutsceneKind,
     /// The mark of each actor that it places.
     pub place: BTreeMap<String, String>,
     /// The clip that each actor loops throughout.
     pub clips: BTreeMap<String, String>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<CutsceneLine>,
     /// In the order in which they start.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<TimelineBlock>,
     pub ticks: u32,
-    pub book: Option<Arc<Book>>,
+    pub notebook: Option<Arc<Notebook>>,
     /// The spread that the book opens at.
     pub first_spread: usize,
 }
 
 #[derive(Debug)]
-pub struct Line {
+pub struct CutsceneLine {
     pub id: String,
     pub actor: String,
     pub text: String,
@@ -69,15 +69,15 @@ pub struct Line {
 }
 
 #[derive(Debug)]
-pub struct Block {
+pub struct TimelineBlock {
     pub span: Range<u32>,
     /// When its timeline ends.
     pub until: u32,
     pub ease: Ease,
-    pub action: Action,
+    pub action: TimelineAction,
 }
 
-impl Block {
+impl TimelineBlock {
     /// How far along it is, eased, from 0 to 1.
     pub fn progress(&self, tick: u32) -> f32 {
         let t = if tick >= self.span.end {
@@ -103,7 +103,7 @@ pub enum Ease {
 }
 
 #[derive(Debug)]
-pub enum Action {
+pub enum TimelineAction {
     /// Cuts to the shot, if there is one, then moves to a plate pixel and a magnification.
     Camera {
         shot: Option<String>,
@@ -152,27 +152,27 @@ impl Cutscene {
         self.place.values().try_for_each(|mark| scene.mark(mark).map(drop))?;
         self.lines.iter().flat_map(|line| line.looks.values()).try_for_each(place)?;
         self.blocks.iter().try_for_each(|block| match &block.action {
-            Action::Camera { shot: Some(shot), .. } => scene.shot(shot).map(drop),
-            Action::Walk { to, .. } | Action::Face { to, .. } => place(to),
+            TimelineAction::Camera { shot: Some(shot), .. } => scene.shot(shot).map(drop),
+            TimelineAction::Walk { to, .. } | TimelineAction::Face { to, .. } => place(to),
             _ => Ok(()),
         })
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Book {
+pub struct Notebook {
     /// Two to a spread, left then right.
-    pub pages: Vec<Arc<Page>>,
-    pub cover: Arc<Page>,
+    pub pages: Vec<Arc<NotebookPage>>,
+    pub cover: Arc<NotebookPage>,
     /// A page with nothing on it.
-    pub blank: Arc<Page>,
+    pub blank: Arc<NotebookPage>,
     /// sRGB.
     pub cover_color: [u8; 3],
     pub paper_color: [u8; 3],
 }
 
 #[derive(Debug, Default)]
-pub struct Page {
+pub struct NotebookPage {
     pub name: String,
     pub layers: Vec<PageLayer>,
 }

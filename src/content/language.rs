@@ -87,7 +87,7 @@ pub fn has_right_to_left(text: &str) -> bool {
 
 /// What a player has asked for. Cutscenes are timed as they load, so content is made for one of these.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct LanguageSettings {
     /// None is the language that the game is written in.
     pub text: Option<String>,
     /// None is the text's language if that is voiced, else the one that the game is written in.
@@ -96,7 +96,7 @@ pub struct Reading {
     pub pace: f32,
 }
 
-impl Default for Reading {
+impl Default for LanguageSettings {
     fn default() -> Self {
         Self { text: None, voice: None, pace: 1.0 }
     }

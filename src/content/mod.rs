@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use self::cutscene::Cutscene;
-use self::language::{Caption, Reading, Translations};
+use self::language::{Caption, LanguageSettings, Translations};
 use self::model::Model;
 use self::problem::{Problem, unknown};
 use self::scene::Scene;
@@ -67,7 +67,7 @@ pub struct Content {
     /// The entries of `include`, each with its line of `game.toml`.
     pub include: Vec<(String, u32)>,
     /// What the fields below are made for. Both of its languages are named.
-    pub reading: Reading,
+    pub reading: LanguageSettings,
     /// By line id.
     pub voices: BTreeMap<String, Arc<Voice>>,
     pub translations: Arc<Translations>,
@@ -75,7 +75,7 @@ pub struct Content {
     pub captions: BTreeMap<String, Vec<Caption>>,
     pub coverage: Coverage,
     pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
-    pub notebook: Option<Arc<cutscene::Book>>,
+    pub notebook: Option<Arc<cutscene::Notebook>>,
     /// What is amiss, but does not keep the game from being played.
     pub warnings: Vec<Problem>,
     /// Every file in the game folder.

@@ -23,7 +23,7 @@ pub struct Model {
     /// The weight at rest of each morph target of each node, and which of them open the mouth.
     pub weights: Vec<f32>,
     pub mouth: Vec<usize>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<MeshPart>,
     pub materials: Vec<Material>,
 }
 
@@ -53,7 +53,7 @@ impl Model {
 
 /// Triangles of one material.
 #[derive(Debug)]
-pub struct Part {
+pub struct MeshPart {
     pub node: usize,
     pub material: usize,
     pub vertices: Vec<Vertex>,
@@ -75,7 +75,7 @@ pub struct Morph {
     pub moves: Vec<(u32, Vec3, Vec3)>,
 }
 
-impl Part {
+impl MeshPart {
     pub fn new(
         node: usize,
         material: usize,

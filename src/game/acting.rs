@@ -9,7 +9,7 @@ use crate::content::Content;
 use crate::stage::Stage;
 use crate::stage::body::Direction;
 use crate::stage::face::EYE_LEVEL;
-use crate::stage::speech::Line;
+use crate::stage::speech::SpokenLine;
 use crate::story::Story;
 
 /// Who is talking with whom, in the running handler or the open dialog.
@@ -63,7 +63,7 @@ fn point_named(content: &Content, story: &Story, stage: &Stage, name: &str) -> O
 
 impl Game {
     /// Every line being spoken, by a handler, a routine or a cutscene.
-    pub(super) fn speech(&self) -> impl Iterator<Item = &Line> {
+    pub(super) fn speech(&self) -> impl Iterator<Item = &SpokenLine> {
         self.stage
             .lines
             .iter()
@@ -73,16 +73,16 @@ impl Game {
     pub(super) fn direct_actors(&mut self) {
         let mut live = self.directions(&self.story, &self.stage, !self.is_play_stopped());
         if let Some(player) = live.get_mut(&self.story.player) {
-            player.is_held = self.own_walk.is_some() && self.is_player_held();
+            player.is_held = self.player_walk.is_some() && self.is_player_held();
         }
         let staged = self
             .cutscene
             .as_ref()
-            .and_then(|playing| playing.theatre.as_ref())
+            .and_then(|playing| playing.private_stage.as_ref())
             .map(|(story, stage)| self.directions(story, stage, true));
         self.stage.directions = live;
         if let Some(((_, stage), staged)) =
-            self.cutscene.as_mut().and_then(|playing| playing.theatre.as_mut()).zip(staged)
+            self.cutscene.as_mut().and_then(|playing| playing.private_stage.as_mut()).zip(staged)
         {
             stage.directions = staged;
         }
@@ -94,7 +94,7 @@ impl Game {
         stage: &Stage,
         has_cutscene: bool,
     ) -> BTreeMap<String, Direction> {
-        let content = &self.book.content;
+        let content = &self.project.content;
         let playing = self.cutscene.as_ref().filter(|_| has_cutscene);
         let is_present = |name: &&String| {
             stage.bodies.contains_key(*name) && content.cast[*name].model.is_some()
@@ -137,7 +137,7 @@ impl Game {
 
         let direction = |name: &String| Direction {
             gaze: targets.get(name).and_then(|target| point_named(content, story, stage, target)),
-            mouth: self.speech().find(|line| line.actor == *name).map(Line::mouth),
+            mouth: self.speech().find(|line| line.actor == *name).map(SpokenLine::mouth),
             clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
             may_turn: !self.conversation.posed.contains(name),
             is_held: false,

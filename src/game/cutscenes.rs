@@ -2,9 +2,9 @@
 
 use super::handlers::Showing;
 use super::{Game, Said};
-use crate::content::cutscene::{Cutscene, Line as WrittenLine};
-use crate::stage::cutscene::Playing;
-use crate::stage::speech::Line;
+use crate::content::cutscene::{Cutscene, CutsceneLine as WrittenLine};
+use crate::stage::cutscene::PlayingCutscene;
+use crate::stage::speech::SpokenLine;
 use crate::story::step::{Step, check_cutscene};
 
 fn entry(line: &WrittenLine) -> Said {
@@ -14,8 +14,8 @@ fn entry(line: &WrittenLine) -> Said {
 impl Game {
     /// One of equal or higher priority stops the one playing, and one of lower is ignored.
     pub(super) fn start_cutscene(&mut self, id: &str, is_awaited: bool, showing: Showing) {
-        let book = self.book.clone();
-        let script = &book.content.cutscenes[id];
+        let project = self.project.clone();
+        let script = &project.content.cutscenes[id];
         let is_outranked = self
             .cutscene
             .as_ref()
@@ -25,8 +25,13 @@ impl Game {
         }
         match showing {
             Showing::Watched if !is_outranked => {
-                self.cutscene =
-                    Some(Playing::new(&book.content, id, &self.story, &self.stage, is_awaited));
+                self.cutscene = Some(PlayingCutscene::new(
+                    &project.content,
+                    id,
+                    &self.story,
+                    &self.stage,
+                    is_awaited,
+                ));
                 self.seek_cutscene(0);
             }
             Showing::Watched | Showing::Skipped => self.log_unheard(script, 0..script.lines.len()),
@@ -49,15 +54,14 @@ impl Game {
 
     /// Carries on a cutscene from a save, at the start of one of its lines, if the game still has it.
     pub(super) fn resume_cutscene(&mut self, id: &str, line: Option<&String>) {
-        let book = self.book.clone();
-        let Some(script) = book.content.cutscenes.get(id) else { return };
-        let fits = check_cutscene(&book.content, &self.story, id).is_ok();
+        let project = self.project.clone();
+        let Some(script) = project.content.cutscenes.get(id) else { return };
+        let fits = check_cutscene(&project.content, &self.story, id).is_ok();
         let mut playing = match fits {
-            true => Playing::new(&book.content, id, &self.story, &self.stage, false),
+            true => PlayingCutscene::new(&project.content, id, &self.story, &self.stage, false),
             false if script.kind.stops_play => return,
-            false => {
-                Playing::new(&book.content, id, &self.story, &self.stage, false).without_camera()
-            }
+            false => PlayingCutscene::new(&project.content, id, &self.story, &self.stage, false)
+                .without_camera(),
         };
         let index = script.lines.iter().position(|written| Some(&written.id) == line);
         playing.lines_logged = index.unwrap_or(0);
@@ -83,10 +87,11 @@ impl Game {
         }
         let tick =
             playing.tick + u32::from(playing.line.is_some() || playing.line_index().is_none());
-        if let Some((story, stage)) = &mut playing.theatre {
-            stage.tick(&self.book.content, story);
+        if let Some((story, stage)) = &mut playing.private_stage {
+            stage.tick(&self.project.content, story);
         }
-        if self.story.ending.is_some() && self.running.is_none() && playing.theatre.is_none() {
+        if self.story.ending.is_some() && self.running.is_none() && playing.private_stage.is_none()
+        {
             self.stop_cutscene()
         } else {
             self.seek_cutscene(tick)
@@ -94,7 +99,7 @@ impl Game {
     }
 
     fn seek_cutscene(&mut self, tick: u32) {
-        let content = &self.book.content;
+        let content = &self.project.content;
         let Some(playing) = &mut self.cutscene else { return };
         self.effects.extend(playing.go_to(content, tick));
         if tick >= playing.script.ticks {
@@ -114,9 +119,9 @@ impl Game {
         let begin = || {
             (
                 index,
-                Line {
+                SpokenLine {
                     style: playing.script.kind.style,
-                    ..Line::new(
+                    ..SpokenLine::new(
                         content,
                         &written.actor,
                         &written.text,
@@ -131,14 +136,14 @@ impl Game {
 
     /// A click goes on to the next line, but only in a kind that stops play.
     pub(super) fn skip_cutscene_line(&mut self) {
-        let playing = self.cutscene.as_ref().filter(|playing| playing.theatre.is_some());
+        let playing = self.cutscene.as_ref().filter(|playing| playing.private_stage.is_some());
         if let Some(end) = playing.and_then(|playing| Some(playing.written_line()?.span.end)) {
             self.seek_cutscene(end);
         }
     }
 
     pub(super) fn is_play_stopped(&self) -> bool {
-        self.cutscene.as_ref().is_some_and(|playing| playing.theatre.is_some())
+        self.cutscene.as_ref().is_some_and(|playing| playing.private_stage.is_some())
     }
 
     pub(super) fn is_player_held(&self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec4};
 
-use super::picture::Memo;
+use super::picture::HotspotOverlayCache;
 use crate::content::Content;
 use crate::content::image::Image;
 use crate::frame::{Picture, Shared, Sprite};
@@ -104,7 +104,12 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
 }
 
 /// Each leaf of the quad-tree that belongs to a shown hotspot, in its colour and with its edges marked.
-pub fn hotspots(content: &Content, story: &Story, memo: &mut Memo, scroll: Vec2) -> Option<Sprite> {
+pub fn hotspots(
+    content: &Content,
+    story: &Story,
+    overlay_cache: &mut HotspotOverlayCache,
+    scroll: Vec2,
+) -> Option<Sprite> {
     let shot = story.current_shot(content);
     let map = shot.hotspot_map.as_ref()?;
     let shown = story
@@ -117,7 +122,7 @@ pub fn hotspots(content: &Content, story: &Story, memo: &mut Memo, scroll: Vec2)
         story.shot.clone(),
         shown.map(|(_, hotspot)| hotspot.color).collect::<Vec<_>>(),
     );
-    if memo.0.as_ref().is_none_or(|(made_for, _)| *made_for != key) {
+    if overlay_cache.0.as_ref().is_none_or(|(made_for, _)| *made_for != key) {
         let mut pixels = vec![[0; 4]; map.size.element_product() as usize];
         map.for_each_leaf(|corner, size, color| {
             let [_, red, green, blue] = color.to_be_bytes();
@@ -129,10 +134,11 @@ pub fn hotspots(content: &Content, story: &Story, memo: &mut Memo, scroll: Vec2)
                     [red, green, blue, if x == 0 || y == 0 { 200 } else { 110 }];
             }
         });
-        memo.0 = Some((key, Arc::new(Image { size: map.size, rgba: pixels.into_flattened() })));
+        overlay_cache.0 =
+            Some((key, Arc::new(Image { size: map.size, rgba: pixels.into_flattened() })));
     }
     Some(Sprite::new(
-        Picture::Made(Shared(memo.0.as_ref()?.1.clone())),
+        Picture::Made(Shared(overlay_cache.0.as_ref()?.1.clone())),
         Rect::at(-scroll, shot.camera.plate),
     ))
 }

@@ -1,18 +1,18 @@
 //! Runs handlers one at a time, and has the stage show their steps, or jump to the end of them.
 
 use super::{Game, Said};
-use crate::stage::Performance;
+use crate::stage::RunningSteps;
 use crate::stage::body::Body;
 use crate::story::access::Effect;
 use crate::story::dialog::open_menu;
 use crate::story::step::Step;
 use crate::story::transaction::{Progress, Transaction};
 use crate::story::{Action, Event, Target};
-use crate::ui::Errand;
+use crate::ui::ShellRequest;
 
-pub struct Running {
+pub struct RunningHandler {
     pub transaction: Transaction,
-    performance: Performance,
+    running_steps: RunningSteps,
     is_skipping: bool,
     /// The option picked in the inline choice being awaited.
     answer: Option<usize>,
@@ -31,7 +31,7 @@ pub enum Showing {
 impl Game {
     pub(super) fn run_handlers(&mut self) {
         if let Some(running) = &mut self.running {
-            running.performance.elapsed += 1;
+            running.running_steps.elapsed += 1;
         }
         loop {
             let showing = match self.running.as_ref() {
@@ -44,7 +44,7 @@ impl Game {
                 Some(_) if self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited) => {
                     break;
                 }
-                Some(running) if self.stage.is_done(&running.performance) => Showing::Watched,
+                Some(running) if self.stage.is_done(&running.running_steps) => Showing::Watched,
                 Some(_) => break,
                 None if self.is_play_stopped()
                     || self.story.ending.is_some()
@@ -73,9 +73,9 @@ impl Game {
         {
             self.engaged.push(actor.clone());
         }
-        self.running = Some(Running {
+        self.running = Some(RunningHandler {
             transaction,
-            performance: Performance::default(),
+            running_steps: RunningSteps::default(),
             is_skipping: false,
             answer: None,
         });
@@ -86,7 +86,7 @@ impl Game {
     pub(super) fn advance(&mut self, showing: Showing) {
         let Some(mut running) = self.running.take() else { return };
         if showing != Showing::Watched {
-            running.performance.steps.iter().for_each(|step| self.stage.finish(step));
+            running.running_steps.steps.iter().for_each(|step| self.stage.finish(step));
             // The turn to look at something is no step, but is over too.
             self.stage
                 .bodies
@@ -124,9 +124,9 @@ impl Game {
                 Effect::Sound(sound) => {
                     self.effects.extend((showing == Showing::Watched).then_some(sound))
                 }
-                Effect::SetOff(before) => self.stage.follow(&self.book.content, &before),
+                Effect::AboutToMove(before) => self.stage.follow(&self.project.content, &before),
                 Effect::Cutscene(id) => {
-                    self.stage.follow(&self.book.content, &self.story);
+                    self.stage.follow(&self.project.content, &self.story);
                     self.start_cutscene(&id, false, showing);
                 }
                 Effect::CrossFade(seconds) => self.cross_fade = seconds,
@@ -135,18 +135,18 @@ impl Game {
                     self.reset_routines();
                     self.stage.clear_bodies();
                     self.stage.fade_in();
-                    (self.own_walk, self.wants_autosave) = (None, true);
+                    (self.player_walk, self.wants_autosave) = (None, true);
                 }
             }
         }
-        self.stage.follow(&self.book.content, &self.story);
+        self.stage.follow(&self.project.content, &self.story);
     }
 
     /// Takes an actor off the stage, to be put back where the story has them.
     pub(super) fn lift(&mut self, actor: &str) {
         self.pause_routines(actor);
         self.stage.lift(actor);
-        self.own_walk = self.own_walk.take().filter(|_| actor != self.story.player);
+        self.player_walk = self.player_walk.take().filter(|_| actor != self.story.player);
     }
 
     /// Begins on the stage what the handler now awaits.
@@ -169,13 +169,13 @@ impl Game {
                 _ => {}
             }
         }
-        running.performance = self.perform(steps, showing);
+        running.running_steps = self.perform(steps, showing);
         self.running = Some(running);
     }
 
-    pub(super) fn perform(&mut self, steps: Vec<Step>, showing: Showing) -> Performance {
+    pub(super) fn perform(&mut self, steps: Vec<Step>, showing: Showing) -> RunningSteps {
         for step in &steps {
-            self.stage.begin(&self.book.content, &self.story, step);
+            self.stage.begin(&self.project.content, &self.story, step);
             match step {
                 Step::Say { actor, text, id, .. } if showing != Showing::Replayed => {
                     let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
@@ -186,7 +186,7 @@ impl Game {
                 _ => {}
             }
         }
-        Performance { steps, elapsed: 0 }
+        RunningSteps { steps, elapsed: 0 }
     }
 
     pub(super) fn refresh_menu(&mut self) {
@@ -220,7 +220,7 @@ impl Game {
             && self.story.ending.is_none()
             && std::mem::take(&mut self.wants_autosave)
         {
-            self.errands.push(Errand::Autosave);
+            self.requests.push(ShellRequest::Autosave);
         }
         self.test_routines();
     }
@@ -262,7 +262,7 @@ impl Game {
 
     pub(super) fn skip_line(&mut self) {
         self.skip_cutscene_line();
-        let steps = self.running.iter().flat_map(|running| &running.performance.steps);
+        let steps = self.running.iter().flat_map(|running| &running.running_steps.steps);
         steps
             .filter(|step| {
                 matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })

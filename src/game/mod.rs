@@ -17,23 +17,23 @@ mod workshop;
 
 use std::sync::Arc;
 
-use self::handlers::Running;
-use self::player::OwnWalk;
+use self::handlers::RunningHandler;
+use self::player::PlayerWalk;
 use self::routines::RoutineState;
 use crate::content::problem::Problem;
 use crate::frame::{Sound, Soundscape};
 use crate::stage::Stage;
-use crate::stage::cutscene::Playing;
+use crate::stage::cutscene::PlayingCutscene;
 use crate::story::host::Scripts;
 use crate::story::random::Random;
 use crate::story::step::Choice;
-use crate::story::{Book, Story};
+use crate::story::{Project, Story};
 use crate::ui::input::Input;
 use crate::ui::options::Options;
-use crate::ui::{Errand, Intent, Ui};
+use crate::ui::{Intent, ShellRequest, Ui};
 
 pub struct Game {
-    pub book: Arc<Book>,
+    pub project: Arc<Project>,
     pub story: Story,
     pub stage: Stage,
     pub ui: Ui,
@@ -42,17 +42,17 @@ pub struct Game {
     pub said: Vec<Said>,
     /// Those, and the ones that went unheard.
     pub log: Vec<Said>,
-    pub cutscene: Option<Playing>,
+    pub cutscene: Option<PlayingCutscene>,
     /// How far the film has played. It decides only which subtitle shows.
     pub film_seconds: f64,
     /// In a playtest, timers may run out only when it says so.
     pub holds_timers: bool,
     conversation: acting::Conversation,
-    running: Option<Running>,
+    running: Option<RunningHandler>,
     /// The options on screen, from a dialog or an inline choice; for a dialog, also their keys.
     menu: Vec<Choice>,
     menu_keys: Vec<String>,
-    own_walk: Option<OwnWalk>,
+    player_walk: Option<PlayerWalk>,
     steering: Option<steering::Steering>,
     routines: Vec<RoutineState>,
     idle_random: Random,
@@ -64,9 +64,9 @@ pub struct Game {
     cross_fade: f32,
     effects: Vec<Sound>,
     problems: Vec<Problem>,
-    errands: Vec<Errand>,
+    requests: Vec<ShellRequest>,
     /// What the picture keeps from frame to frame.
-    memo: picture::Memo,
+    overlay_cache: picture::HotspotOverlayCache,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -77,20 +77,20 @@ pub struct Said {
 }
 
 /// What a tick gives, beside the picture.
-pub struct Output {
+pub struct TickOutput {
     pub sound: Soundscape,
-    pub errands: Vec<Errand>,
+    pub requests: Vec<ShellRequest>,
     /// False if the game was paused, so that neither the tick nor its input touched the play.
     pub was_played: bool,
 }
 
 impl Game {
     pub fn new(scripts: Scripts, story: Story) -> Self {
-        let book = scripts.book.clone();
+        let project = scripts.project.clone();
         let mut game = Self {
             story: Story::default(),
             stage: Stage::default(),
-            ui: Ui::new(&book.content, Options::default()),
+            ui: Ui::new(&project.content, Options::default()),
             film_seconds: 0.0,
             holds_timers: false,
             steering: None,
@@ -101,7 +101,7 @@ impl Game {
             running: None,
             menu: Vec::new(),
             menu_keys: Vec::new(),
-            own_walk: None,
+            player_walk: None,
             routines: Vec::new(),
             idle_random: Random::default(),
             engaged: Vec::new(),
@@ -110,10 +110,10 @@ impl Game {
             cross_fade: 1.5,
             effects: Vec::new(),
             problems: Vec::new(),
-            errands: Vec::new(),
-            memo: picture::Memo::default(),
+            requests: Vec::new(),
+            overlay_cache: picture::HotspotOverlayCache::default(),
             scripts,
-            book,
+            project,
         };
         game.restart(story);
         game
@@ -137,8 +137,8 @@ impl Game {
         self.reset_routines();
         self.conversation = acting::Conversation::default();
         self.story = story;
-        self.stage.reset(&self.book.content, &self.story);
-        (self.own_walk, self.steering, self.is_stale, self.wants_autosave) =
+        self.stage.reset(&self.project.content, &self.story);
+        (self.player_walk, self.steering, self.is_stale, self.wants_autosave) =
             (None, None, true, false);
         self.menu.clear();
         self.engaged.clear();
@@ -152,17 +152,17 @@ impl Game {
         self.scripts
     }
 
-    pub fn tick(&mut self, input: Option<Input>) -> Output {
+    pub fn tick(&mut self, input: Option<Input>) -> TickOutput {
         let was_paused = self.ui.is_paused();
         let has_asked = input.is_some_and(|input| self.take_input(input));
         let was_played = !was_paused && !self.ui.is_paused() && !has_asked;
         self.ui.tick(was_played);
         if was_played {
-            self.inform_ui();
+            self.update_ui();
             self.steer_player();
             self.stage.has_reduced_motion = self.ui.options.reduced_motion;
             self.direct_actors();
-            self.stage.tick(&self.book.content, &self.story);
+            self.stage.tick(&self.project.content, &self.story);
             self.run_cutscene();
             if self.running.is_none() && self.story.ending.is_none() && !self.is_play_stopped() {
                 self.follow_player();
@@ -172,18 +172,22 @@ impl Game {
             }
             self.run_handlers();
             self.run_routines();
-            self.inform_ui();
+            self.update_ui();
             self.effects.extend(self.footsteps());
         }
         if self.ui.options.self_voicing {
-            let book = self.book.clone();
-            let screen = self.screen(&book.content);
-            self.errands.extend(self.ui.narrate(&screen).map(Errand::ReadAloud));
+            let project = self.project.clone();
+            let screen = self.screen(&project.content);
+            self.requests.extend(self.ui.narrate(&screen).map(ShellRequest::ReadAloud));
         }
-        Output { sound: self.soundscape(), errands: std::mem::take(&mut self.errands), was_played }
+        TickOutput {
+            sound: self.soundscape(),
+            requests: std::mem::take(&mut self.requests),
+            was_played,
+        }
     }
 
-    fn inform_ui(&mut self) {
+    fn update_ui(&mut self) {
         let (has_menu, carried) = (
             !self.menu().is_empty() || self.is_over(),
             &self.story.actors[&self.story.player].inventory,
@@ -191,24 +195,24 @@ impl Game {
         self.ui.follow(has_menu, |item| carried.contains(item));
     }
 
-    /// Returns whether the input was an errand, and so no part of the play.
+    /// Returns whether the input was a request to the shell, and so no part of the play.
     fn take_input(&mut self, input: Input) -> bool {
         if input == Input::FilmEnded {
             self.stage.film = None;
         }
-        let book = self.book.clone();
-        let screen = self.screen(&book.content);
+        let project = self.project.clone();
+        let screen = self.screen(&project.content);
         let intent = self.ui.handle(input, &screen);
-        let is_errand = matches!(intent, Some(Intent::Ask(_)));
+        let is_request = matches!(intent, Some(Intent::Ask(_)));
         match intent {
-            Some(Intent::Ask(errand)) => self.errands.push(errand),
+            Some(Intent::Ask(request)) => self.requests.push(request),
             Some(Intent::SkipLine) => self.skip_line(),
             Some(Intent::SkipAll) => self.skip(),
             Some(Intent::Choose(index)) => self.choose(index),
-            Some(intent) => self.obey(intent),
+            Some(intent) => self.execute(intent),
             None => {}
         }
-        is_errand
+        is_request
     }
 
     /// The options that the player must pick from, if any.
@@ -236,7 +240,7 @@ impl Game {
 
     /// Whether nothing more will happen, timers and routines aside, until the player acts.
     pub fn is_waiting(&self) -> bool {
-        let is_still = self.own_walk.is_none()
+        let is_still = self.player_walk.is_none()
             && self.stage.bodies.get(&self.story.player).is_none_or(|body| body.is_still());
         let is_choosing =
             !self.menu().is_empty() && (self.running.is_some() || self.story.queue.is_empty());

@@ -4,20 +4,20 @@ use glam::Vec2;
 
 use crate::frame::{Leaf, PageView, tint_of};
 use crate::geometry::book::{self, leaves};
-use crate::stage::cutscene::Playing;
+use crate::stage::cutscene::PlayingCutscene;
 use crate::ui::Ui;
 
 /// The leaves, and how dark the scene is behind them.
-pub fn view(playing: &Playing, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, f32)> {
-    let (book, mut leafing) = (playing.script.book.as_ref()?, playing.leafing()?);
+pub fn view(playing: &PlayingCutscene, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, f32)> {
+    let (book, mut page_turn) = (playing.script.notebook.as_ref()?, playing.page_turn()?);
     if ui.options.reduced_motion {
-        (leafing.open, leafing.turn) = (1.0, 1.0);
+        (page_turn.open, page_turn.turn) = (1.0, 1.0);
     }
     // Turning back is turning on, run backwards.
-    let (earlier, later, turn) = match leafing.turn {
-        turn if turn == 1.0 || leafing.from == leafing.to => (leafing.to, leafing.to, None),
-        turn if leafing.from < leafing.to => (leafing.from, leafing.to, Some(turn)),
-        turn => (leafing.to, leafing.from, Some(1.0 - turn)),
+    let (earlier, later, turn) = match page_turn.turn {
+        turn if turn == 1.0 || page_turn.from == page_turn.to => (page_turn.to, page_turn.to, None),
+        turn if page_turn.from < page_turn.to => (page_turn.from, page_turn.to, Some(turn)),
+        turn => (page_turn.to, page_turn.from, Some(1.0 - turn)),
     };
     let mut board = |page| {
         Some(PageView {
@@ -37,16 +37,16 @@ pub fn view(playing: &Playing, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, 
     };
     let leaf = |(leaf, corners)| {
         let sides = match leaf {
-            book::Leaf::RightBoard => [inside.clone(), None],
-            book::Leaf::LeftBoard => [outside.clone(), inside.clone()],
-            book::Leaf::RightPage => [page(2 * later + 1), None],
-            book::Leaf::LeftPage => [None, page(2 * earlier)],
-            book::Leaf::Turning => [page(2 * earlier + 1), page(2 * later)],
+            book::LeafKind::RightBoard => [inside.clone(), None],
+            book::LeafKind::LeftBoard => [outside.clone(), inside.clone()],
+            book::LeafKind::RightPage => [page(2 * later + 1), None],
+            book::LeafKind::LeftPage => [None, page(2 * earlier)],
+            book::LeafKind::Turning => [page(2 * earlier + 1), page(2 * later)],
         };
         Leaf { corners, sides }
     };
     Some((
-        leaves(leafing.open, turn, screen).into_iter().map(leaf).collect(),
-        (leafing.open * 3.0).min(1.0) * 0.9,
+        leaves(page_turn.open, turn, screen).into_iter().map(leaf).collect(),
+        (page_turn.open * 3.0).min(1.0) * 0.9,
     ))
 }

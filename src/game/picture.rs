@@ -9,15 +9,15 @@ use super::{Game, debug, notebook};
 use crate::content::image::Image;
 use crate::content::scene::{Art, BLOCKOUT, Layer};
 use crate::content::{Content, Role, TICKS_PER_SECOND};
-use crate::frame::{Figure, Frame, Framing, Picture, Shared, Sprite, View};
+use crate::frame::{Frame, Framing, Picture, PosedModel, Shared, ShotView, Sprite};
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
 use crate::story::Story;
 
 /// The picture of the hotspots for F2, and the scene, shot and colours that it was made for.
 #[derive(Default)]
-pub struct Memo(pub Option<(MemoKey, Arc<Image>)>);
-type MemoKey = (String, String, Vec<u32>);
+pub struct HotspotOverlayCache(pub Option<(HotspotOverlayKey, Arc<Image>)>);
+type HotspotOverlayKey = (String, String, Vec<u32>);
 
 /// What is on screen: the game's own story and stage, or as a cutscene has them.
 pub(super) struct Shown<'a> {
@@ -36,10 +36,10 @@ impl Game {
     }
 
     pub(super) fn shown(&self) -> Shown<'_> {
-        let content = &self.book.content;
-        let theatre = self.cutscene.as_ref().and_then(|playing| playing.on_screen());
+        let content = &self.project.content;
+        let private_stage = self.cutscene.as_ref().and_then(|playing| playing.on_screen());
         let (story, stage) =
-            theatre.map_or((&self.story, &self.stage), |(story, stage)| (story, stage));
+            private_stage.map_or((&self.story, &self.stage), |(story, stage)| (story, stage));
         let mut shown = Shown {
             content,
             story: Cow::Borrowed(story),
@@ -81,8 +81,8 @@ impl Game {
     }
 
     pub fn frame(&mut self) -> Frame {
-        let book = self.book.clone();
-        let content = &book.content;
+        let project = self.project.clone();
+        let content = &project.content;
         let whole = Rect::sized(content.size.as_vec2());
         let veil =
             |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
@@ -107,17 +107,23 @@ impl Game {
             };
         } else if self.stage.film.is_none() {
             frame = self.scene_frame();
-            let reveals = if self.is_player_held() { Default::default() } else { self.ui.reveals };
+            let debug_layers =
+                if self.is_player_held() { Default::default() } else { self.ui.debug_layers };
             frame.interface.extend(
-                reveals
+                debug_layers
                     .hotspots
                     .then(|| {
-                        debug::hotspots(content, &self.story, &mut self.memo, frame.framing.scroll)
+                        debug::hotspots(
+                            content,
+                            &self.story,
+                            &mut self.overlay_cache,
+                            frame.framing.scroll,
+                        )
                     })
                     .flatten(),
             );
             frame.interface.extend(
-                reveals
+                debug_layers
                     .boundary
                     .then(|| debug::boundary(content, &self.story, &self.stage))
                     .into_iter()
@@ -129,7 +135,7 @@ impl Game {
                 .and_then(|playing| notebook::view(playing, &mut self.ui, whole.size()))
             {
                 frame.overlays.extend(veil(dimness));
-                frame.book = leaves;
+                frame.notebook = leaves;
             }
             frame.interface.extend(veil(
                 self.cutscene
@@ -149,7 +155,7 @@ impl Game {
         let shown = self.shown();
         let (content, story) = (shown.content, &shown.story);
         let (set, shot) = (&story.current_scene(content).set, story.current_shot(content));
-        let is_blockout = self.ui.reveals.blockout && !shot.is_closeup;
+        let is_blockout = self.ui.debug_layers.blockout && !shot.is_closeup;
         let has_set = !shot.is_closeup || shot.background.is_none();
         let solids = set
             .solids
@@ -162,7 +168,7 @@ impl Game {
             };
             layers.iter().filter_map(|layer| shown.layer_sprite(layer)).filter(is_in_view).collect()
         };
-        let view = View {
+        let view = ShotView {
             camera: shot.camera,
             background: shot
                 .background
@@ -179,7 +185,7 @@ impl Game {
             underlays: layers(&shot.underlays),
             figures: if shot.is_closeup { Vec::new() } else { shown.figures() },
             overlays: layers(&shot.overlays),
-            shows_geometry: self.ui.reveals.geometry && !shot.is_closeup,
+            shows_geometry: self.ui.debug_layers.geometry && !shot.is_closeup,
             is_rough: !self.ui.options.smooth_edges,
             ..Frame::default()
         }
@@ -187,11 +193,11 @@ impl Game {
 }
 
 /// A model at the start of its idle clip, standing at `root`.
-fn still_figure(role: &Role, root: Mat4) -> Option<Figure> {
+fn still_figure(role: &Role, root: Mat4) -> Option<PosedModel> {
     let model = role.model.as_ref()?;
     let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
     let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
-    Some(Figure {
+    Some(PosedModel {
         model: Shared(model.clone()),
         shown: role.shown.clone(),
         palette: model.palette(&nodes),
@@ -234,13 +240,13 @@ impl Shown<'_> {
         (is_in_state && story.is_shown(content, &story.scene, &layer.prop)).then_some(sprite)
     }
 
-    fn figures(&self) -> Vec<Figure> {
+    fn figures(&self) -> Vec<PosedModel> {
         let (cast, mut figures) = (&self.content.cast, Vec::new());
         for (name, body) in &self.stage.bodies {
             let role = &cast[name];
             let Some((model, nodes)) = role.model.as_ref().zip(body.nodes(role)) else { continue };
 
-            figures.push(Figure {
+            figures.push(PosedModel {
                 model: Shared(model.clone()),
                 shown: role.shown.clone(),
                 palette: model.palette(&nodes),

@@ -14,7 +14,7 @@ use crate::ui::input::Button;
 
 const UNREACHABLE: &str = "There is no way to get there.";
 
-pub struct OwnWalk {
+pub struct PlayerWalk {
     pub to: Destination,
     pub is_run: bool,
     /// What is done on arrival.
@@ -22,7 +22,7 @@ pub struct OwnWalk {
 }
 
 impl Game {
-    pub(super) fn obey(&mut self, intent: Intent) {
+    pub(super) fn execute(&mut self, intent: Intent) {
         let outcome = match intent {
             _ if !self.accepts_actions() => Ok(()),
             Intent::Click { at, button, item } => self.click(at, button, item),
@@ -33,33 +33,35 @@ impl Game {
                 let verb = if item.is_some() {
                     Verb::Use
                 } else {
-                    self.story.verb_for(&self.book, &target)
+                    self.story.verb_for(&self.project, &target)
                 };
                 self.act(Action { verb, target, item }, false)
             }
             Intent::Step(way) => return self.step(way),
             Intent::LeaveCloseup => {
                 self.story.leave_closeup();
-                self.stage.follow(&self.book.content, &self.story);
+                self.stage.follow(&self.project.content, &self.story);
                 Ok(())
             }
             _ => Ok(()),
         };
         if outcome.is_err() {
-            self.ui.notify(self.book.content.translations.menu(UNREACHABLE).into());
+            self.ui.notify(self.project.content.translations.menu(UNREACHABLE).into());
         }
     }
 
     fn click(&mut self, at: Vec2, button: Button, item: Option<String>) -> Result<(), String> {
-        let (content, is_run) = (&self.book.content, button == Button::Double);
+        let (content, is_run) = (&self.project.content, button == Button::Double);
         if let Some(target) = self.target_at(at) {
             let verb = match (button, &item) {
                 (Button::Right, _) => Verb::Look,
                 (_, Some(_)) => Verb::Use,
-                (_, None) => self.story.verb_for(&self.book, &target),
+                (_, None) => self.story.verb_for(&self.project, &target),
             };
             let leaves = is_run && item.is_none() && verb == Verb::Use && self.is_exit(&target);
-            return self.act(Action { verb, target, item }, is_run).map(|()| self.hurry(leaves));
+            return self
+                .act(Action { verb, target, item }, is_run)
+                .map(|()| self.skip_walk(leaves));
         }
         let shot = self.story.current_shot(content);
         let Some(body) = self
@@ -84,16 +86,18 @@ impl Game {
                 mark: None,
                 beside: None,
             };
-            self.set_off(OwnWalk { to, is_run, then: None });
+            self.start_walk(PlayerWalk { to, is_run, then: None });
         }
         Ok(())
     }
 
     /// Whether using a target takes the player to another scene.
     pub(super) fn is_exit(&self, target: &Target) -> bool {
-        let (content, Target::Hotspot(name)) = (&self.book.content, target) else { return false };
+        let (content, Target::Hotspot(name)) = (&self.project.content, target) else {
+            return false;
+        };
         let own = || {
-            self.book.registry.own(
+            self.project.registry.own(
                 content,
                 &self.story,
                 &Action { verb: Verb::Use, target: target.clone(), item: None },
@@ -105,20 +109,20 @@ impl Game {
     }
 
     /// Ends the player's walk at once, unless that would jump over a zone that has something to say.
-    fn hurry(&mut self, is_wanted: bool) {
-        let (content, story) = (&self.book.content, &self.story);
+    fn skip_walk(&mut self, is_wanted: bool) {
+        let (content, story) = (&self.project.content, &self.story);
         let Some(body) = self
             .stage
             .bodies
             .get_mut(&story.player)
-            .filter(|_| is_wanted && self.own_walk.is_some())
+            .filter(|_| is_wanted && self.player_walk.is_some())
         else {
             return;
         };
         let is_answered = |zone: &&String| {
             [Trigger::Step, Trigger::StepOff]
                 .iter()
-                .any(|&trigger| self.book.registry.named(story, trigger, zone).is_some())
+                .any(|&trigger| self.project.registry.named(story, trigger, zone).is_some())
         };
         let zones = |point| {
             story.zones_at(content, point).into_iter().filter(is_answered).collect::<Vec<_>>()
@@ -132,12 +136,12 @@ impl Game {
     }
 
     fn ray(&self, at: Vec2) -> Ray {
-        self.story.current_shot(&self.book.content).camera.ray(at + self.stage.scroll.round())
+        self.story.current_shot(&self.project.content).camera.ray(at + self.stage.scroll.round())
     }
 
     /// The nearest actor at a screen pixel who is not behind the set, else the hotspot painted there.
     pub(super) fn target_at(&self, at: Vec2) -> Option<Target> {
-        let (content, story) = (&self.book.content, &self.story);
+        let (content, story) = (&self.project.content, &self.story);
         let (scene, shot, ray) =
             (story.current_scene(content), story.current_shot(content), self.ray(at));
         let is_shown = |prop: &str| story.is_shown(content, &story.scene, prop);
@@ -145,7 +149,7 @@ impl Game {
             .stage
             .bodies
             .iter()
-            .filter(|(name, _)| story.is_clickable(&self.book, name))
+            .filter(|(name, _)| story.is_clickable(&self.project, name))
             .filter_map(|(name, body)| {
                 let local = body.placement().inverse();
                 let ray = Ray {
@@ -169,12 +173,12 @@ impl Game {
     }
 
     pub fn targets(&self) -> Vec<Target> {
-        self.story.targets(&self.book)
+        self.story.targets(&self.project)
     }
 
     /// Finds a target by name, perhaps after its kind as in `item:key`, or says why the player could not click on it.
     pub fn target_named(&self, name: &str) -> Result<Target, String> {
-        let (content, targets) = (&self.book.content, self.targets());
+        let (content, targets) = (&self.project.content, self.targets());
         let is_hotspot = self.story.current_scene(content).hotspots.contains_key(name);
         let is_meant = |target: &&Target| {
             let kind = match target {
@@ -199,14 +203,14 @@ impl Game {
 
     /// Starts an action as a click would. It fails, and no handler runs, if the target is out of reach.
     pub fn act(&mut self, action: Action, is_run: bool) -> Result<(), String> {
-        let book = self.book.clone();
-        let (content, player) = (&book.content, self.story.player.clone());
-        if self.own_walk.as_ref().is_some_and(|walk| walk.then.is_some()) {
+        let project = self.project.clone();
+        let (content, player) = (&project.content, self.story.player.clone());
+        if self.player_walk.as_ref().is_some_and(|walk| walk.then.is_some()) {
             self.hold_player(&player);
         }
         let place = Place::Target(action.target.clone());
         let is_closeup = self.story.current_shot(content).is_closeup;
-        if !self.story.needs_walk(&book, &action) {
+        if !self.story.needs_walk(&project, &action) {
             // Under a walk this turn waits, and happens only if the handler stops the walk.
             if !is_closeup {
                 self.stage.face(content, &self.story, &player, &place);
@@ -219,12 +223,14 @@ impl Game {
         if let Some(other) = &to.beside {
             self.pause_routines(other);
         }
-        self.set_off(OwnWalk { to, is_run, then: Some(action) }).then_some(()).ok_or(unreachable)
+        self.start_walk(PlayerWalk { to, is_run, then: Some(action) })
+            .then_some(())
+            .ok_or(unreachable)
     }
 
     /// Walks to a mark, actor or hotspot as the player's own action.
     pub fn walk_to(&mut self, name: &str) -> Result<(), String> {
-        let (content, player) = (&self.book.content, &self.story.player);
+        let (content, player) = (&self.project.content, &self.story.player);
         if self.story.current_shot(content).is_closeup {
             return Err("there is no walking in a close-up".into());
         }
@@ -233,14 +239,14 @@ impl Game {
             player,
             &self.story.place_named(content, player, name)?,
         );
-        to.is_some_and(|to| self.set_off(OwnWalk { to, is_run: false, then: None }))
+        to.is_some_and(|to| self.start_walk(PlayerWalk { to, is_run: false, then: None }))
             .then_some(())
             .ok_or(format!("`{name}` cannot be reached from here"))
     }
 
     /// Walks to a point of the ground, or the nearest that can be stood on, as the player's own action.
     pub fn walk_to_point(&mut self, point: glam::DVec2) -> Result<(), String> {
-        let area = self.story.walkable(&self.book.content, &self.story.player);
+        let area = self.story.walkable(&self.project.content, &self.story.player);
         let to = area.and_then(|area| {
             Some(Destination {
                 position: area.boundary.lift(area.nearest(point)?),
@@ -249,51 +255,52 @@ impl Game {
                 beside: None,
             })
         });
-        to.is_some_and(|to| self.set_off(OwnWalk { to, is_run: false, then: None }))
+        to.is_some_and(|to| self.start_walk(PlayerWalk { to, is_run: false, then: None }))
             .then_some(())
             .ok_or("that point cannot be reached from here".into())
     }
 
     /// Moves an actor to a mark of this scene at once.
     pub fn place(&mut self, actor: &str, mark: &str) -> Result<(), String> {
-        let book = self.book.clone();
-        book.content.role(actor).and(self.story.current_scene(&book.content).mark(mark))?;
-        self.story.place(&book.content, actor, &self.story.scene.clone(), Some(mark));
+        let project = self.project.clone();
+        project.content.role(actor).and(self.story.current_scene(&project.content).mark(mark))?;
+        self.story.place(&project.content, actor, &self.story.scene.clone(), Some(mark));
         if actor == self.story.player {
-            self.story.take_zone_shot(&book.content);
+            self.story.take_zone_shot(&project.content);
         }
         self.lift(actor);
-        self.stage.follow(&book.content, &self.story);
+        self.stage.follow(&project.content, &self.story);
         Ok(())
     }
 
-    pub(super) fn set_off(&mut self, walk: OwnWalk) -> bool {
+    pub(super) fn start_walk(&mut self, walk: PlayerWalk) -> bool {
         let has_route = self.stage.walk(
-            &self.book.content,
+            &self.project.content,
             &self.story,
             &self.story.player,
             walk.to.clone(),
             walk.is_run,
         );
-        self.own_walk = has_route.then_some(walk);
+        self.player_walk = has_route.then_some(walk);
         has_route
     }
 
     pub fn is_player_on_the_way(&self) -> bool {
-        self.own_walk.is_some()
+        self.player_walk.is_some()
     }
 
     /// Stops the player's own walk, and cancels what it was for.
     pub(super) fn hold_player(&mut self, player: &str) {
-        if let Some(body) = self.own_walk.take().and_then(|_| self.stage.bodies.get_mut(player)) {
+        if let Some(body) = self.player_walk.take().and_then(|_| self.stage.bodies.get_mut(player))
+        {
             body.walk = None;
         }
     }
 
     /// Tells the story where the player has got to: the zones crossed, and the arrival.
     pub(super) fn follow_player(&mut self) {
-        let book = self.book.clone();
-        let (content, player) = (&book.content, self.story.player.clone());
+        let project = self.project.clone();
+        let (content, player) = (&project.content, self.story.player.clone());
         let Some(body) = self.stage.bodies.get(&player) else { return };
         let (spot, is_still) = (body.spot, body.is_still());
         let actor = self.story.actor_mut(&player);
@@ -301,7 +308,7 @@ impl Game {
         if before != spot.position {
             actor.mark = None;
         }
-        let Some(walk) = self.own_walk.take() else { return };
+        let Some(walk) = self.player_walk.take() else { return };
 
         let [left, entered] =
             [before, spot.position].map(|position| self.story.zones_at(content, ground(position)));
@@ -311,7 +318,7 @@ impl Game {
         }
         // An arrival waits for the zones' handlers, which may still call it off.
         if !is_still || !self.story.queue.is_empty() {
-            self.own_walk = Some(walk);
+            self.player_walk = Some(walk);
             return;
         }
         if spot.position == walk.to.position {
@@ -330,9 +337,9 @@ impl Game {
         };
         match self.story.destination(content, &player, &Place::Target(action.target.clone())) {
             _ if !has_item || !is_there => {}
-            None => self.ui.notify(self.book.content.translations.menu(UNREACHABLE).into()),
+            None => self.ui.notify(self.project.content.translations.menu(UNREACHABLE).into()),
             Some(to) if to.beside.is_none() && to.position != walk.to.position => {
-                _ = self.set_off(OwnWalk { to, is_run: walk.is_run, then: Some(action) })
+                _ = self.start_walk(PlayerWalk { to, is_run: walk.is_run, then: Some(action) })
             }
             Some(_) => self.story.queue.push_back(Event::Act(action)),
         }

@@ -2,9 +2,9 @@
 
 use super::Game;
 use super::handlers::Showing;
-use crate::stage::Performance;
+use crate::stage::RunningSteps;
 use crate::story::access::{Exchange, Rights};
-use crate::story::host::{Command, Reply, TaskId};
+use crate::story::host::{HostCommand, Reply, TaskId};
 use crate::story::step::Step;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct RoutineState {
     /// It has raised an exception, and stays off until the stage is set again.
     is_broken: bool,
     task: Option<TaskId>,
-    performance: Performance,
+    running_steps: RunningSteps,
     /// Its steps were cut short, and start again when the actor is free.
     is_paused: bool,
 }
@@ -24,18 +24,18 @@ impl Game {
         for task in std::mem::take(&mut self.routines).into_iter().filter_map(|state| state.task) {
             self.scripts.close(task);
         }
-        self.routines.resize_with(self.book.registry.routines.len(), RoutineState::default);
+        self.routines.resize_with(self.project.registry.routines.len(), RoutineState::default);
     }
 
     /// Stops whatever routines are doing with an actor.
     pub(super) fn pause_routines(&mut self, actor: &str) {
         for index in 0..self.routines.len() {
             let is_used = self.routines[index]
-                .performance
+                .running_steps
                 .steps
                 .iter()
                 .any(|step| step.actor().is_some_and(|used| used == actor));
-            if is_used || self.book.registry.routines[index].actor == actor {
+            if is_used || self.project.registry.routines[index].actor == actor {
                 self.pause_routine(index);
             }
         }
@@ -45,7 +45,7 @@ impl Game {
         let state = &mut self.routines[index];
         if !std::mem::replace(&mut state.is_paused, true) {
             state
-                .performance
+                .running_steps
                 .steps
                 .iter()
                 .filter_map(|step| step.actor())
@@ -55,9 +55,9 @@ impl Game {
 
     /// Works out which routines should run. Of several for one actor, the first whose condition holds does.
     pub(super) fn test_routines(&mut self) {
-        let book = self.book.clone();
+        let project = self.project.clone();
         let mut taken = Vec::new();
-        for (index, routine) in book.registry.routines.iter().enumerate() {
+        for (index, routine) in project.registry.routines.iter().enumerate() {
             let is_here = self.story.is_here(&routine.actor)
                 && routine.scene.as_ref().is_none_or(|scene| *scene == self.story.scene);
             let is_free = routine.actor != self.story.player
@@ -81,18 +81,18 @@ impl Game {
 
     fn stop_routine(&mut self, index: usize) {
         self.pause_routine(index);
-        self.routines[index].performance = Performance::default();
+        self.routines[index].running_steps = RunningSteps::default();
         if let Some(task) = self.routines[index].task.take() {
             self.scripts.close(task);
         }
     }
 
     pub(super) fn run_routines(&mut self) {
-        let book = self.book.clone();
-        for (index, routine) in book.registry.routines.iter().enumerate() {
+        let project = self.project.clone();
+        for (index, routine) in project.registry.routines.iter().enumerate() {
             let state = &self.routines[index];
             let approached = self
-                .own_walk
+                .player_walk
                 .as_ref()
                 .and_then(|walk| walk.then.as_ref())
                 .map(|action| action.target.name());
@@ -104,7 +104,7 @@ impl Game {
                     || approached == Some(actor)
             };
             let gives_way = state
-                .performance
+                .running_steps
                 .steps
                 .iter()
                 .filter_map(Step::actor)
@@ -113,23 +113,23 @@ impl Game {
             if !state.is_wanted || gives_way || self.is_play_stopped() {
                 self.pause_routine(index);
             } else if state.is_paused {
-                let steps = state.performance.steps.clone();
-                self.routines[index].performance = self.perform(steps, Showing::Watched);
+                let steps = state.running_steps.steps.clone();
+                self.routines[index].running_steps = self.perform(steps, Showing::Watched);
                 self.routines[index].is_paused = false;
-            } else if self.stage.is_done(&state.performance) {
+            } else if self.stage.is_done(&state.running_steps) {
                 self.resume_routine(index, routine.function);
             } else {
-                self.routines[index].performance.elapsed += 1;
+                self.routines[index].running_steps.elapsed += 1;
             }
         }
     }
 
     fn resume_routine(&mut self, index: usize, function: usize) {
         let (task, command) = match self.routines[index].task.take() {
-            Some(task) => (task, Command::Resume { task }),
+            Some(task) => (task, HostCommand::Resume { task }),
             None => {
                 let task = self.scripts.new_task();
-                (task, Command::Loop { task, function })
+                (task, HostCommand::Loop { task, function })
             }
         };
         let mut exchange = Exchange { idle_random: self.idle_random, ..Exchange::default() };
@@ -139,7 +139,7 @@ impl Game {
         if exchange.steps.iter().any(moves_player) {
             let message =
                 "this routine gives the player a step; only a handler may do that".to_owned();
-            reply = Reply::Failed(self.book.registry.routines[index].source.problem(message));
+            reply = Reply::Failed(self.project.registry.routines[index].source.problem(message));
         }
         if let Reply::Failed(problem) = reply {
             self.scripts.close(task);
@@ -148,6 +148,6 @@ impl Game {
         }
         self.apply(exchange.effects, Showing::Watched);
         self.routines[index].task = (reply == Reply::Waiting).then_some(task);
-        self.routines[index].performance = self.perform(exchange.steps, Showing::Watched);
+        self.routines[index].running_steps = self.perform(exchange.steps, Showing::Watched);
     }
 }

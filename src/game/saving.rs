@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use super::Game;
 use super::handlers::Showing;
-use super::player::OwnWalk;
+use super::player::PlayerWalk;
 use crate::content::set::Spot;
 use crate::geometry::ground;
 use crate::save::read::{read_event, read_journal, read_place, read_story};
 use crate::save::write::{write_event, write_journal, write_place};
-use crate::save::{self, Loss, Opened, Save, SavedCutscene, SavedHandler, SavedWalk};
+use crate::save::{self, Loss, OpenedSave, Save, SavedCutscene, SavedHandler, SavedWalk};
 use crate::story::host::Scripts;
 use crate::story::places::{Destination, Place};
-use crate::story::{Action, Book, Event, Story};
+use crate::story::{Action, Event, Project, Story};
 
 impl Game {
     /// The time and the thumbnail are left for the caller to add.
     pub fn save(&self) -> Save {
-        let (book, scene) = (&self.book, &self.story.scene);
+        let (project, scene) = (&self.project, &self.story.scene);
         let transaction = self.running.as_ref().map(|running| &running.transaction);
         let astray = self
             .stage
@@ -30,7 +30,7 @@ impl Game {
                 .as_ref()
                 .filter(|_| self.story.actors[name].spot.position == spot.position)
         };
-        let walk = self.own_walk.as_ref().map(|walk| SavedWalk {
+        let walk = self.player_walk.as_ref().map(|walk| SavedWalk {
             to: write_place(
                 scene,
                 walk.to.mark.as_ref(),
@@ -61,7 +61,7 @@ impl Game {
                     })
                 },
             ),
-            ..Save::of(book, self.checkpoint())
+            ..Save::of(project, self.checkpoint())
         }
     }
 
@@ -70,13 +70,13 @@ impl Game {
         let binding = story
             .queue
             .front()
-            .and_then(|event| self.book.registry.answer(&self.book.content, story, event));
+            .and_then(|event| self.project.registry.answer(&self.project.content, story, event));
         binding.is_some_and(|binding| binding.target.is_some())
     }
 
     /// On an error, which says why the save is refused, the game goes on untouched.
     pub fn load(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
-        let Opened { mut story, save, losses } = save::open(&mut self.scripts, save)?;
+        let OpenedSave { mut story, save, losses } = save::open(&mut self.scripts, save)?;
         let mut handler = save.handler.as_ref();
         if handler.is_some_and(|handler| handler.has_target && !self.has_own_handler(&story)) {
             story.queue.pop_front();
@@ -100,22 +100,22 @@ impl Game {
     }
 
     /// Goes on from the same moment with the same scripts, in content made for another language.
-    pub fn retell(&mut self, book: Arc<Book>) -> Result<(), String> {
-        self.carry_over(|scripts| scripts.book = book)
+    pub fn change_language(&mut self, project: Arc<Project>) -> Result<(), String> {
+        self.reload_with(|scripts| scripts.project = project)
     }
 
-    /// Goes on from the same moment, by way of a save, once `change` has changed the scripts or their book.
-    pub fn carry_over(&mut self, change: impl FnOnce(&mut Scripts)) -> Result<(), String> {
+    /// Goes on from the same moment, by way of a save, once `change` has changed the scripts or their project.
+    pub fn reload_with(&mut self, change: impl FnOnce(&mut Scripts)) -> Result<(), String> {
         let (mut save, logged) = (self.save(), self.log.len());
         self.start_over(self.story.clone());
         change(&mut self.scripts);
-        self.book = self.scripts.book.clone();
-        self.ui.restyle(&self.book.content);
-        save.game = self.book.content.id.clone();
-        save.version = save.version.min(self.book.content.version);
+        self.project = self.scripts.project.clone();
+        self.ui.restyle(&self.project.content);
+        save.game = self.project.content.id.clone();
+        save.version = save.version.min(self.project.content.version);
         let loaded = self.load(&save).map(drop);
         if loaded.is_err() {
-            self.start_over(read_story(&self.book, &save));
+            self.start_over(read_story(&self.project, &save));
         }
         self.log.truncate(logged);
         loaded
@@ -143,9 +143,9 @@ impl Game {
 
     /// Puts actors back where they really stood, as far as the story still allows, and resumes the player's walk.
     fn restore_stage(&mut self, save: &Save) {
-        let book = self.book.clone();
+        let project = self.project.clone();
         for (name, place) in &save.stage {
-            let (_, spot) = read_place(&book.content, place);
+            let (_, spot) = read_place(&project.content, place);
             let Some(body) =
                 self.stage.bodies.get_mut(name).filter(|_| place.scene == self.story.scene)
             else {
@@ -162,16 +162,16 @@ impl Game {
             }
         }
         let Some(walk) = save.walk.as_ref().filter(|_| self.running.is_none()) else { return };
-        let (mark, spot) = read_place(&book.content, &walk.to);
+        let (mark, spot) = read_place(&project.content, &walk.to);
         let place = |action: &Action| Place::Target(action.target.clone());
         let (to, then) = match walk.then.as_ref().map(read_event) {
             _ if walk.to.scene != self.story.scene => return,
             Some(Event::Act(action)) => (
-                self.story.destination(&book.content, &self.story.player, &place(&action)),
+                self.story.destination(&project.content, &self.story.player, &place(&action)),
                 Some(action),
             ),
             _ => {
-                let area = self.story.walkable(&book.content, &self.story.player);
+                let area = self.story.walkable(&project.content, &self.story.player);
                 let position = area.and_then(|area| {
                     Some(area.boundary.lift(area.nearest(ground(spot.position))?))
                 });
@@ -187,7 +187,7 @@ impl Game {
             }
         };
         if let Some(to) = to {
-            self.set_off(OwnWalk { to, is_run: walk.run, then });
+            self.start_walk(PlayerWalk { to, is_run: walk.run, then });
         }
     }
 }

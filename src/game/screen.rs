@@ -2,12 +2,12 @@
 
 use super::Game;
 use crate::content::Content;
-use crate::content::cutscene::Style;
+use crate::content::cutscene::SpeechStyle;
 use crate::content::theme::Cursor;
 use crate::stage::CARD_TICKS;
-use crate::stage::speech::Line;
+use crate::stage::speech::SpokenLine;
 use crate::story::{Target, Verb};
-use crate::ui::{Page, Screen, Spot, Subtitle};
+use crate::ui::{MenuPage, Subtitle, TargetMarker, UiData};
 
 /// Ticks that a chapter's title takes to fade in, and out.
 const CARD_FADE_TICKS: f32 = 30.0;
@@ -16,7 +16,7 @@ const LOG_LENGTH: usize = 300;
 
 impl Game {
     fn cursor_for(&self, target: &Target) -> Cursor {
-        match self.story.verb_for(&self.book, target) {
+        match self.story.verb_for(&self.project, target) {
             Verb::Use if self.is_exit(target) => Cursor::Exit,
             Verb::Look => Cursor::Look,
             Verb::Use => Cursor::Use,
@@ -24,13 +24,13 @@ impl Game {
         }
     }
 
-    pub fn open_page(&mut self, page: Page) {
-        self.errands.extend(self.ui.open(page));
+    pub fn open_page(&mut self, page: MenuPage) {
+        self.requests.extend(self.ui.open(page));
     }
 
-    pub fn screen<'a>(&self, content: &'a Content) -> Screen<'a> {
+    pub fn screen<'a>(&self, content: &'a Content) -> UiData<'a> {
         let (shown, words) = (self.shown(), &content.translations);
-        let subtitle = |line: &Line| Subtitle {
+        let subtitle = |line: &SpokenLine| Subtitle {
             text: line.text.clone(),
             speaker: Some(&content.cast[&line.actor]),
             style: line.style,
@@ -51,7 +51,7 @@ impl Game {
                 Subtitle {
                     text: caption.text.clone(),
                     speaker: None,
-                    style: Style::Subtitle,
+                    style: SpeechStyle::Subtitle,
                     head: None,
                     // A film is not dubbed, so in another language its subtitles are all that there is.
                     is_voiced: words.language == content.languages[0],
@@ -66,7 +66,7 @@ impl Game {
                 Target::Actor(name) => shown.on_actor(name, 0.5)?,
                 Target::Item(_) => return None,
             };
-            Some(Spot {
+            Some(TargetMarker {
                 name: target.shown(content, &self.story.scene)?,
                 at,
                 cursor: self.cursor_for(&target),
@@ -82,7 +82,7 @@ impl Game {
         let log = self.log[self.log.len().saturating_sub(LOG_LENGTH)..]
             .iter()
             .filter(|_| self.ui.is_paused());
-        Screen {
+        UiData {
             content,
             inventory: self
                 .story

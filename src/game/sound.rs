@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::frame::{Sound, Soundscape, Speech};
-use crate::stage::speech::Line;
+use crate::stage::speech::SpokenLine;
 
 impl Game {
     pub(super) fn soundscape(&mut self) -> Soundscape {
@@ -10,8 +10,8 @@ impl Game {
         let options = &self.ui.options;
         let share = |per_cent: u32| (per_cent as f32 / 100.0).powi(2);
         let title =
-            self.ui.is_on_title().then(|| self.book.content.theme.title_music.clone()).flatten();
-        let (content, stage) = (&self.book.content, &self.stage);
+            self.ui.is_on_title().then(|| self.project.content.theme.title_music.clone()).flatten();
+        let (content, stage) = (&self.project.content, &self.stage);
         let scaled = |sound: Sound, volume: f32| Sound { volume: sound.volume * volume, ..sound };
         // A film has its own track. A save may name a file that is gone, or that was never the game's.
         let under_film = if stage.film.is_some() { 0.0 } else { 1.0 };
@@ -21,7 +21,7 @@ impl Game {
                 .filter(|sound| content.files.contains(&sound.path))
                 .map(|sound| scaled(sound, volume * under_film))
         };
-        let voice = |line: &Line| {
+        let voice = |line: &SpokenLine| {
             let sound = Sound {
                 path: line.voice.as_ref()?.path.clone(),
                 volume: content.volumes.voice * share(options.voice),

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3};
 
 use super::Game;
-use super::player::OwnWalk;
+use super::player::PlayerWalk;
 use crate::frame::Sound;
 use crate::geometry::ground;
 use crate::geometry::route::length;
@@ -29,7 +29,7 @@ pub struct Steering {
 
 impl Game {
     fn screen_ahead(&self) -> DVec2 {
-        let camera = &self.story.current_shot(&self.book.content).camera;
+        let camera = &self.story.current_shot(&self.project.content).camera;
         // For a camera that looks straight down, the top of the picture is the only ahead that there is.
         let upwards = camera.ray(camera.plate * Vec2::new(0.5, 0.0)).at(10.0)
             - camera.ray(camera.plate / 2.0).at(10.0);
@@ -38,12 +38,12 @@ impl Game {
     }
 
     pub(super) fn step(&mut self, tilt: Vec2) {
-        self.make_for(tilt, self.screen_ahead(), false);
+        self.walk_towards(tilt, self.screen_ahead(), false);
     }
 
     /// Sets off for a point a pace away, sliding along a wall that is in the way.
-    fn make_for(&mut self, tilt: Vec2, ahead: DVec2, is_run: bool) {
-        let is_closeup = self.story.current_shot(&self.book.content).is_closeup;
+    fn walk_towards(&mut self, tilt: Vec2, ahead: DVec2, is_run: bool) {
+        let is_closeup = self.story.current_shot(&self.project.content).is_closeup;
         let Some(body) = self.stage.bodies.get(&self.story.player).filter(|_| !is_closeup) else {
             return;
         };
@@ -66,7 +66,7 @@ impl Game {
                 mark: None,
                 beside: None,
             };
-            self.set_off(OwnWalk { to, is_run, then: None });
+            self.start_walk(PlayerWalk { to, is_run, then: None });
         }
     }
 
@@ -76,7 +76,7 @@ impl Game {
             // A walk to something that has been picked since is not the stick's to stop.
             if tilt.length() < WALKS
                 && self.steering.take().is_some()
-                && self.own_walk.as_ref().is_some_and(|walk| walk.then.is_none())
+                && self.player_walk.as_ref().is_some_and(|walk| walk.then.is_none())
             {
                 self.hold_player(&self.story.player.clone());
             }
@@ -87,16 +87,16 @@ impl Game {
         let steering = kept.unwrap_or(Steering { tilt, ahead: self.screen_ahead(), ticks: 0 });
         if steering.ticks.is_multiple_of(PERIOD)
             && (steering.ticks == 0
-                || self.own_walk.as_ref().is_none_or(|walk| walk.then.is_none()))
+                || self.player_walk.as_ref().is_none_or(|walk| walk.then.is_none()))
         {
-            self.make_for(tilt, steering.ahead, tilt.length() > RUNS);
+            self.walk_towards(tilt, steering.ahead, tilt.length() > RUNS);
         }
         self.steering = Some(Steering { ticks: steering.ticks + 1, ..steering });
     }
 
     /// One for each foot that has landed on this tick.
     pub(super) fn footsteps(&self) -> Vec<Sound> {
-        let files = &self.story.current_scene(&self.book.content).footsteps;
+        let files = &self.story.current_scene(&self.project.content).footsteps;
         let landed = self
             .stage_on_screen()
             .bodies

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Game;
-use crate::content::cutscene::{Action, Block, Cutscene, Ease, Kind, Style};
+use crate::content::cutscene::{
+    Cutscene, CutsceneKind, Ease, SpeechStyle, TimelineAction, TimelineBlock,
+};
 use crate::content::problem::unknown;
-use crate::stage::cutscene::Playing;
+use crate::stage::cutscene::PlayingCutscene;
 use crate::story::Story;
 use crate::story::access::{Exchange, Rights};
-use crate::story::host::{Command, Reply};
+use crate::story::host::{HostCommand, Reply};
 use crate::story::step::check_cutscene;
 
 impl Game {
@@ -23,7 +25,7 @@ impl Game {
     /// handler is dropped where it is. A choice is answered with its first option.
     pub fn console(&mut self, source: &str) -> Result<String, String> {
         let (task, mut story) = (self.scripts.new_task(), self.story.clone());
-        let mut command = Command::Console { task, source };
+        let mut command = HostCommand::Console { task, source };
         let printed = loop {
             match self.scripts.run(
                 &command,
@@ -31,7 +33,7 @@ impl Game {
                 Rights::Handler,
                 &mut Exchange { answer: Some(0), ..Exchange::default() },
             ) {
-                Reply::Waiting => command = Command::Resume { task },
+                Reply::Waiting => command = HostCommand::Resume { task },
                 Reply::Printed(text) => break text,
                 Reply::Failed(problem) => {
                     self.scripts.close(task);
@@ -48,33 +50,32 @@ impl Game {
 
     /// Holds the notebook open at a page.
     pub fn show_page(&mut self, name: &str) -> Result<(), String> {
-        let book = self.book.content.notebook.clone().ok_or("this game has no notebook")?;
-        let page = book
-            .pages
-            .iter()
-            .position(|page| page.name == name)
-            .ok_or_else(|| unknown("page", name, book.pages.iter().map(|page| &page.name)))?;
+        let notebook = self.project.content.notebook.clone().ok_or("this game has no notebook")?;
+        let page =
+            notebook.pages.iter().position(|page| page.name == name).ok_or_else(|| {
+                unknown("page", name, notebook.pages.iter().map(|page| &page.name))
+            })?;
         let script = Cutscene {
-            kind: Kind {
+            kind: CutsceneKind {
                 priority: i64::MAX,
                 stops_play: true,
-                style: Style::Notebook,
-                ..Kind::default()
+                style: SpeechStyle::Notebook,
+                ..CutsceneKind::default()
             },
-            blocks: vec![Block {
+            blocks: vec![TimelineBlock {
                 span: 0..0,
                 until: u32::MAX,
                 ease: Ease::Linear,
-                action: Action::OpenBook(true),
+                action: TimelineAction::OpenBook(true),
             }],
             ticks: u32::MAX,
-            book: Some(book),
+            notebook: Some(notebook),
             first_spread: page / 2,
             ..Cutscene::default()
         };
         self.start_over(Story { queue: Default::default(), ..self.story.clone() });
-        self.cutscene = Some(Playing::of(
-            &self.book.content,
+        self.cutscene = Some(PlayingCutscene::of(
+            &self.project.content,
             "",
             Arc::new(script),
             &self.story,
@@ -86,17 +87,17 @@ impl Game {
 
     /// Takes a cutscene to a tick, in a scene that it fits, and holds it there or lets it play on.
     pub fn scrub(&mut self, id: &str, tick: u32, is_held: bool) -> Result<(), String> {
-        let (book, mut story) =
-            (self.book.clone(), Story { queue: Default::default(), ..self.story.clone() });
-        if let Err(misfit) = check_cutscene(&book.content, &story, id) {
+        let (project, mut story) =
+            (self.project.clone(), Story { queue: Default::default(), ..self.story.clone() });
+        if let Err(misfit) = check_cutscene(&project.content, &story, id) {
             let fits = |scene| {
-                book.content.cutscenes.get(id).is_some_and(|script| {
-                    script.fits(scene, |name| book.content.cast.contains_key(name)).is_ok()
+                project.content.cutscenes.get(id).is_some_and(|script| {
+                    script.fits(scene, |name| project.content.cast.contains_key(name)).is_ok()
                 })
             };
             let (name, _) =
-                book.content.scenes.iter().find(|(_, scene)| fits(scene)).ok_or(misfit)?;
-            story.enter(&book.content, name, None);
+                project.content.scenes.iter().find(|(_, scene)| fits(scene)).ok_or(misfit)?;
+            story.enter(&project.content, name, None);
         }
         let lines = (self.said.len(), self.log.len());
         self.start_over(story);

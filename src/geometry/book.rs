@@ -15,7 +15,7 @@ const ROWS: usize = 8;
 const RISING: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Leaf {
+pub enum LeafKind {
     RightBoard,
     LeftBoard,
     RightPage,
@@ -26,7 +26,7 @@ pub enum Leaf {
 
 /// A corner of a triangle: where it is in clip space, then its place on the leaf (from the spine and from
 /// the top) and its brightness.
-pub type Corner = [glam::Vec4; 2];
+pub type LeafVertex = [glam::Vec4; 2];
 
 fn smooth(t: f32) -> f32 {
     let t = t.clamp(0.0, 1.0);
@@ -34,7 +34,7 @@ fn smooth(t: f32) -> f32 {
 }
 
 /// Each leaf's triangles, back to front. Seen from its right-hand side a leaf is wound anticlockwise.
-pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(Leaf, Vec<Corner>)> {
+pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, Vec<LeafVertex>)> {
     let open = smooth((opening - RISING) / (1.0 - RISING));
     let offset = Vec3::new(
         (open - 1.0) * BOARD.x / 2.0,
@@ -48,15 +48,15 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(Leaf, Vec<C
         screen,
     );
     let order = if open < 0.5 {
-        [Leaf::RightBoard, Leaf::RightPage, Leaf::LeftPage, Leaf::LeftBoard]
+        [LeafKind::RightBoard, LeafKind::RightPage, LeafKind::LeftPage, LeafKind::LeftBoard]
     } else {
-        [Leaf::RightBoard, Leaf::LeftBoard, Leaf::RightPage, Leaf::LeftPage]
+        [LeafKind::RightBoard, LeafKind::LeftBoard, LeafKind::RightPage, LeafKind::LeftPage]
     };
-    let leaves = order.into_iter().chain(turn.map(|_| Leaf::Turning));
+    let leaves = order.into_iter().chain(turn.map(|_| LeafKind::Turning));
     let turn = turn.unwrap_or(0.0);
 
-    let triangles = |leaf: Leaf| {
-        let is_board = matches!(leaf, Leaf::LeftBoard | Leaf::RightBoard);
+    let triangles = |leaf: LeafKind| {
+        let is_board = matches!(leaf, LeafKind::LeftBoard | LeafKind::RightBoard);
         let size = if is_board { BOARD } else { PAGE };
         let row = |row: usize| {
             let (v, mut point) = (row as f32 / ROWS as f32, Vec2::ZERO);
@@ -65,14 +65,14 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(Leaf, Vec<C
                 // Paper arches up out of the spine. A turning page is led by its lower outer corner.
                 let arch = if is_board { 0.0 } else { open * (0.75 * (-8.0 * u).exp() - 0.07) };
                 let swing = match leaf {
-                    Leaf::RightBoard | Leaf::RightPage => 0.0,
-                    Leaf::LeftBoard | Leaf::LeftPage => open,
-                    Leaf::Turning => smooth(turn * 1.55 - 0.43 * (1.0 - u) - 0.12 * (1.0 - v)),
+                    LeafKind::RightBoard | LeafKind::RightPage => 0.0,
+                    LeafKind::LeftBoard | LeafKind::LeftPage => open,
+                    LeafKind::Turning => smooth(turn * 1.55 - 0.43 * (1.0 - u) - 0.12 * (1.0 - v)),
                 };
                 let angle = arch + (PI - 2.0 * arch) * swing;
                 let place = Vec3::new(point.x, (0.5 - v) * size.y, point.y) + offset;
                 point += Vec2::from_angle(angle) * size.x / COLUMNS as f32;
-                let shadow = if leaf == Leaf::Turning {
+                let shadow = if leaf == LeafKind::Turning {
                     0.0
                 } else {
                     0.4 * (turn * PI).sin() * (-2.5 * u).exp()

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::sight::Cone;
 use super::walkable::Walkable;
 
-/// Steps of `Sight::look` that reach a point's neighbours.
+/// Steps of `Visibility::look` that reach a point's neighbours.
 const GLANCE: usize = 48;
 
 /// For each edge point, a number that it shares with all that can be reached from it.

@@ -10,7 +10,7 @@ use glam::DVec2;
 
 use super::walkable::Walkable;
 
-/// Steps of `Sight::look` for each plane. A small area needs far fewer.
+/// Steps of `Visibility::look` for each plane. A small area needs far fewer.
 const RATION: usize = 8_000;
 /// How many even shares of what is left one point may take.
 const SHARES: usize = 4;

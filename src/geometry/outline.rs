@@ -9,9 +9,9 @@ use super::floor::FloorError;
 use super::weld::Weld;
 use super::{Triangle, ground};
 
-struct Corner(DVec2, f32);
+struct OutlineVertex(DVec2, f32);
 
-impl HasPosition for Corner {
+impl HasPosition for OutlineVertex {
     type Scalar = f64;
 
     fn position(&self) -> Point2<f64> {
@@ -37,10 +37,10 @@ pub fn fill(lines: &[[Vec3; 2]]) -> Result<Vec<Triangle>, FloorError> {
         }
     }
 
-    let mut mesh = ConstrainedDelaunayTriangulation::<Corner>::new();
+    let mut mesh = ConstrainedDelaunayTriangulation::<OutlineVertex>::new();
     let handles = (weld.points.iter().zip(&heights))
         .map(|(&point, &height)| {
-            mesh.insert(Corner(point, height)).map_err(|_| FloorError::OutOfRange)
+            mesh.insert(OutlineVertex(point, height)).map_err(|_| FloorError::OutOfRange)
         })
         .collect::<Result<Vec<_>, _>>()?;
     for [a, b] in edges {

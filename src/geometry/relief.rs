@@ -25,7 +25,7 @@ pub struct Relief {
 }
 
 /// A point's plate pixel, and its depth, which is greater when nearer. Both vary evenly along a line on the plate.
-type Spot = Vec3A;
+type PlatePoint = Vec3A;
 
 impl Relief {
     pub fn new(camera: &Camera, triangles: &[Triangle]) -> Self {
@@ -59,7 +59,7 @@ impl Relief {
     }
 
     /// With the point's w in clip space.
-    fn spot(&self, point: Vec3) -> (Spot, f32) {
+    fn spot(&self, point: Vec3) -> (PlatePoint, f32) {
         let clip = self.camera.clip_from_world * point.extend(1.0);
         let scale = (self.camera.plate / 2.0).extend(1.0).to_vec3a();
         (
@@ -71,12 +71,13 @@ impl Relief {
     }
 
     /// Takes in a flat convex polygon.
-    fn raise(&mut self, spots: &[Spot]) {
+    fn raise(&mut self, spots: &[PlatePoint]) {
         let (size, cells) = &mut self.levels[0];
         let sides = || spots.iter().zip(spots.iter().cycle().skip(1));
-        let (low, high) = spots
-            .iter()
-            .fold((Spot::MAX, Spot::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let (low, high) =
+            spots.iter().fold((PlatePoint::MAX, PlatePoint::MIN), |(low, high), &at| {
+                (low.min(at), high.max(at))
+            });
         let normal: DVec3 =
             sides().map(|(a, b)| (a - spots[0]).as_dvec3().cross((b - spots[0]).as_dvec3())).sum();
         // One that is seen edge on has no slope to trust, and is taken to be all as near as its nearest corner.
@@ -115,10 +116,11 @@ impl Relief {
     }
 
     /// Whether all that lies between some spots is sure to be before the set, or outside an area.
-    fn is_clear<const N: usize>(&self, spots: [Spot; N], area: Rect) -> bool {
-        let (low, high) = spots
-            .iter()
-            .fold((Spot::MAX, Spot::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    fn is_clear<const N: usize>(&self, spots: [PlatePoint; N], area: Rect) -> bool {
+        let (low, high) =
+            spots.iter().fold((PlatePoint::MAX, PlatePoint::MIN), |(low, high), &at| {
+                (low.min(at), high.max(at))
+            });
         let Some(part) =
             (Rect { min: low.xy() - SLACK.x, max: high.xy() + SLACK.x }).intersection(area)
         else {
@@ -135,7 +137,7 @@ impl Relief {
     }
 
     /// The share of a wall's length on the plate, from its near end, that is clear.
-    fn clear_share(&self, [a, b, far_b, far_a]: [Spot; 4], area: Rect) -> f32 {
+    fn clear_share(&self, [a, b, far_b, far_a]: [PlatePoint; 4], area: Rect) -> f32 {
         let across = |share: f32| [a.lerp(far_a, share), b.lerp(far_b, share)];
         let least = CELL / (far_a - a).abs().max((far_b - b).abs()).xy().max_element();
         let (mut done, mut step) = (0.0, 0.5);

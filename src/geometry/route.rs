@@ -65,7 +65,7 @@ impl Walkable {
         // An end that is nearer to a corner than its edge points are cannot graze them.
         let beside =
             2.0 * obstacles.iter().map(|obstacle| obstacle.radius).fold(self.radius, f64::max);
-        let search = |beside| Search::new(self, start, goal, obstacles, beside).run();
+        let search = |beside| RouteSearch::new(self, start, goal, obstacles, beside).run();
         // Nor can a leg through a gap that is too tight to hold edge points, though the body just fits.
         let points = search(beside)
             .or_else(|| (obstacles.is_empty() && are_joined()).then(|| search(f64::MAX))?)?;
@@ -111,7 +111,7 @@ fn is_open(
 }
 
 /// Its nodes are numbered: the area's edge points, then the ways round obstacles, the goal and the start.
-struct Search<'a> {
+struct RouteSearch<'a> {
     area: &'a Walkable,
     obstacles: &'a [Obstacle],
     detours: Vec<EdgePoint>,
@@ -141,7 +141,7 @@ struct Visit {
     has_exit: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> RouteSearch<'a> {
     fn new(
         area: &'a Walkable,
         start: DVec2,

@@ -66,7 +66,7 @@ pub struct Eye {
 }
 
 #[derive(Debug)]
-pub struct Sight {
+pub struct Visibility {
     triangles: Vec<[DVec2; 3]>,
     grid: Grid,
     portals: Vec<Portal>,
@@ -77,7 +77,7 @@ pub struct Sight {
     starts: Vec<usize>,
 }
 
-impl Sight {
+impl Visibility {
     pub fn new(planes: &[Plane], radius: f64, points: &[DVec2]) -> Self {
         let (triangles, portals) = triangulate(planes, radius);
         let grid = Grid::new(&triangles);

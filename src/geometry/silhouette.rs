@@ -21,13 +21,13 @@ use glam::{Vec3, Vec3A, Vec4};
 /// Triangles over welded vertices, with the edges that they share.
 #[derive(Debug, Default)]
 pub struct Caster {
-    faces: Vec<Face>,
+    faces: Vec<CasterFace>,
     /// The lower index first.
     edges: Vec<[u32; 2]>,
 }
 
 #[derive(Debug)]
-struct Face {
+struct CasterFace {
     corners: [u32; 3],
     /// The edges that start at each corner.
     sides: [u32; 3],
@@ -90,7 +90,7 @@ impl Caster {
                     caster.edges.len() as u32 - 1
                 })
             });
-            caster.faces.push(Face { corners, sides, is_closed: false });
+            caster.faces.push(CasterFace { corners, sides, is_closed: false });
         }
         caster.find_closed_shells();
         caster
@@ -219,7 +219,7 @@ impl Caster {
     }
 }
 
-impl Face {
+impl CasterFace {
     /// Adds `by` to each of its edges that it runs along upwards, and takes it from the others.
     fn count_sides(&self, by: i32, counts: &mut [i32]) {
         for i in 0..3 {

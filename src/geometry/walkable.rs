@@ -12,7 +12,7 @@ use super::boundary::{Boundary, Plane};
 use super::edge_point::{EdgePoint, SMALLEST_RADIUS, round_corner};
 use super::grid::Grid;
 use super::links::{self, Link};
-use super::sight::{Cone, Sight};
+use super::sight::{Cone, Visibility};
 use super::{crossing, islands, nearest_on_segment, within};
 
 /// The share of its radius that a body keeps from the planes. The rest is for rounding.
@@ -28,7 +28,7 @@ pub struct Walkable {
     rail_grid: Grid,
     /// Where rails cross: the tips of the area.
     nooks: Vec<DVec2>,
-    pub(super) sight: Sight,
+    pub(super) sight: Visibility,
     /// For each edge point, those that a shortest route can go on to, unless they are too many to list.
     pub(super) links: Vec<Option<Box<[Link]>>>,
     /// For each edge point, a number that it shares with all that can be reached from it.
@@ -76,7 +76,7 @@ impl Walkable {
         }
         edge_points.retain(|point| boundary.holds(point.position, radius * CLEARANCE));
         let positions: Vec<_> = edge_points.iter().map(|point| point.position).collect();
-        let sight = Sight::new(&boundary.planes, radius, &positions);
+        let sight = Visibility::new(&boundary.planes, radius, &positions);
         let ((nooks, links, islands), rail_grid) = (Default::default(), Grid::new(&rails));
         let mut walkable =
             Self { boundary, radius, edge_points, rails, rail_grid, nooks, sight, links, islands };

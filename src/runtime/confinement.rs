@@ -7,7 +7,7 @@ use crate::content::problem::Problem;
 
 /// A line of a script that has tried to reach outside.
 #[derive(Deserialize)]
-pub struct Escape {
+pub struct OutsideAccess {
     pub problem: Problem,
     /// Whether its handler was cut short, so that what follows the line has not been played.
     pub is_fatal: bool,
@@ -33,7 +33,7 @@ pub fn share_fuel(share: f64) -> Result<(), Problem> {
     call("_fuel", "set_share", &share.to_string()).map(drop)
 }
 
-pub fn escapes() -> Vec<Escape> {
+pub fn escapes() -> Vec<OutsideAccess> {
     call("_guard", "escapes", "")
         .ok()
         .and_then(|json| serde_json::from_str(&json).ok())

@@ -10,21 +10,21 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::recorder::Trail;
+use super::recorder::InputLog;
 use crate::content::Content;
 
-struct Report {
+struct CrashReport {
     log: PathBuf,
     playtest: PathBuf,
     heading: String,
     notice: String,
-    trail: Trail,
+    input_log: InputLog,
 }
 
-static REPORT: OnceLock<Report> = OnceLock::new();
+static REPORT: OnceLock<CrashReport> = OnceLock::new();
 
 /// From now on, a panic on any thread or a fatal signal leaves a report.
-pub fn watch(content: &Content, saves: &Path, trail: Trail) {
+pub fn watch(content: &Content, saves: &Path, input_log: InputLog) {
     let (started, folder) = (jiff::Zoned::now(), saves.parent().unwrap_or(saves));
     // If it cannot be made, the first save will say so.
     std::fs::create_dir_all(folder).ok();
@@ -45,7 +45,7 @@ pub fn watch(content: &Content, saves: &Path, trail: Trail) {
         log.display(),
         playtest.display()
     );
-    if REPORT.set(Report { log, playtest, heading, notice, trail }).is_err() {
+    if REPORT.set(CrashReport { log, playtest, heading, notice, input_log }).is_err() {
         return;
     }
     let usual = std::panic::take_hook();
@@ -68,7 +68,7 @@ pub fn leave(cause: Arguments) {
     let write = || {
         let mut log = OpenOptions::new().create(true).append(true).open(&report.log)?;
         writeln!(log, "{}\n{cause}\n", report.heading)?;
-        report.trail.write_to(&mut File::create(&report.playtest)?)?;
+        report.input_log.write_to(&mut File::create(&report.playtest)?)?;
         std::io::stderr().write_all(report.notice.as_bytes())
     };
     // There is nobody left to tell of a failure.
@@ -124,7 +124,7 @@ mod tests {
             let game = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games/lever");
             let mut recorder = Recorder::create(None).unwrap();
             let content = load::game(&game, &Default::default()).unwrap();
-            watch(&content, &Path::new(&folder).join("lever/saves"), recorder.trail());
+            watch(&content, &Path::new(&folder).join("lever/saves"), recorder.input_log());
             for input in [None, Some(Input::Key(Key("L"))), None, None] {
                 recorder.begin_tick(input);
                 recorder.end_tick(true);

@@ -25,20 +25,20 @@ use crate::backend::load::{self, picture};
 use crate::backend::render::{Gpu, Renderer};
 use crate::backend::speech::Speaker;
 use crate::content::Content;
-use crate::content::language::Reading;
+use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::platform::terminal;
-use crate::story::Book;
+use crate::story::Project;
 use crate::story::begin;
 use crate::story::host::{ScriptHost, Scripts};
 use crate::story::random::Random;
 use crate::story::registry::Registry;
 use crate::ui::input::Input;
-use crate::ui::{Errand, Page};
+use crate::ui::{MenuPage, ShellRequest};
 
 /// Reads a game's files and runs its scripts' declarations.
-pub fn open(folder: &Path, options: &load::Options) -> Result<Scripts, Vec<Problem>> {
+pub fn open(folder: &Path, options: &load::LoadOptions) -> Result<Scripts, Vec<Problem>> {
     start_scripts(folder, load::game(folder, options)?)
 }
 
@@ -46,7 +46,7 @@ pub fn start_scripts(folder: &Path, content: Content) -> Result<Scripts, Vec<Pro
     let (host, registry) = start_host(folder, &content)?;
     let problems = registry.problems(&content);
     if problems.is_empty() {
-        Ok(Scripts::new(Arc::new(Book { content, registry }), host))
+        Ok(Scripts::new(Arc::new(Project { content, registry }), host))
     } else {
         Err(problems)
     }
@@ -100,21 +100,24 @@ pub struct Runtime {
     speaker: Option<Speaker>,
     /// The language that the game was opened in, and what the content was last made for.
     first_language: Option<String>,
-    applied: Reading,
+    applied: LanguageSettings,
     folder: PathBuf,
     pace: Pace,
     videos: Videos,
     hints: Option<hints::HintSearch>,
     neighbours: neighbours::Neighbours,
-    saving: Option<saves::Saving>,
+    saving: Option<saves::PendingSave>,
 }
 
 impl Runtime {
     pub fn new(folder: &Path, game: Game, audio: Audio, saves: PathBuf, pace: Pace) -> Self {
         let (store, videos) = (Store { folder: saves }, Videos::new(folder, pace));
-        let first_language = game.book.content.reading.text.clone();
+        let first_language = game.project.content.reading.text.clone();
         Self {
-            applied: Reading { text: first_language.clone(), ..Reading::default() },
+            applied: LanguageSettings {
+                text: first_language.clone(),
+                ..LanguageSettings::default()
+            },
             first_language,
             read_aloud: Vec::new(),
             speaker: Some(Speaker::default()),
@@ -136,7 +139,7 @@ impl Runtime {
     }
 
     pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
-        let (folder, content) = (self.folder.clone(), &self.game.book.content);
+        let (folder, content) = (self.folder.clone(), &self.game.project.content);
         let renderer = Renderer::new(
             gpu,
             content.size,
@@ -152,7 +155,7 @@ impl Runtime {
         let has_film_ended =
             self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
         let input = input
-            .or(self.game.ui.owes_rest().then_some(Input::Rest))
+            .or(self.game.ui.needs_release_event().then_some(Input::Rest))
             .or(has_film_ended.then_some(Input::FilmEnded));
         self.recorder.iter_mut().for_each(|recorder| recorder.begin_tick(input));
         let output = self.game.tick(input);
@@ -166,37 +169,37 @@ impl Runtime {
         self.game.film_seconds = self.videos.film_seconds();
         problems.extend(self.audio.tick(&output.sound));
         problems.into_iter().for_each(|problem| self.game.report(problem));
-        self.carry_on_saving(false);
-        for errand in output.errands {
-            self.run_errand(errand);
+        self.advance_save(false);
+        for request in output.requests {
+            self.run_request(request);
         }
         self.follow_hints();
         self.game.take_problems()
     }
 
-    fn run_errand(&mut self, errand: Errand) {
+    fn run_request(&mut self, request: ShellRequest) {
         if matches!(
-            errand,
-            Errand::ListSlots
-                | Errand::Autosave
-                | Errand::Save(_)
-                | Errand::Load(_)
-                | Errand::NewGame
+            request,
+            ShellRequest::ListSlots
+                | ShellRequest::Autosave
+                | ShellRequest::Save(_)
+                | ShellRequest::Load(_)
+                | ShellRequest::NewGame
         ) {
-            self.carry_on_saving(true);
+            self.advance_save(true);
         }
-        let outcome = match errand {
-            Errand::Quit => return self.quit(),
-            Errand::ListSlots => return self.game.ui.show_slots(self.list_slots()),
-            Errand::Options => return self.change_options(),
-            Errand::ReadAloud(text) => return self.speak(text),
-            Errand::NewGame => self.begin(None, None),
-            Errand::Title if !self.take_leave() => return,
-            Errand::Title => self.begin(None, None).map(|()| self.game.open_page(Page::Title)),
-            Errand::Autosave if !self.autosaves => return,
-            Errand::Autosave => return self.begin_saving(self.store.next_autosave(), false),
-            Errand::Save(slot) => return self.begin_saving(&slot, true),
-            Errand::Load(slot) => self.load(&slot).map(|losses| match losses[..] {
+        let outcome = match request {
+            ShellRequest::Quit => return self.quit(),
+            ShellRequest::ListSlots => return self.game.ui.show_slots(self.list_slots()),
+            ShellRequest::Options => return self.change_options(),
+            ShellRequest::ReadAloud(text) => return self.speak(text),
+            ShellRequest::NewGame => self.begin(None, None),
+            ShellRequest::Title if !self.prepare_to_quit() => return,
+            ShellRequest::Title => self.begin(None, None).map(|()| self.game.open_page(MenuPage::Title)),
+            ShellRequest::Autosave if !self.autosaves => return,
+            ShellRequest::Autosave => return self.begin_saving(self.store.next_autosave(), false),
+            ShellRequest::Save(slot) => return self.begin_saving(&slot, true),
+            ShellRequest::Load(slot) => self.load(&slot).map(|losses| match losses[..] {
                 [] => self.tell("Loaded.", &[]),
                 _ => {
                     self.tell("Loaded. Part of this save is no longer in the game, so a copy of it will be kept.", &[])
@@ -208,7 +211,7 @@ impl Runtime {
 
     /// Ends the game, unless what has been played could not be saved.
     pub fn quit(&mut self) {
-        self.wants_to_quit = self.wants_to_quit || self.take_leave();
+        self.wants_to_quit = self.wants_to_quit || self.prepare_to_quit();
     }
 
     fn tell_failure(&mut self, failure: String) {
@@ -220,11 +223,11 @@ impl Runtime {
 
     /// Shows one of the engine's own messages.
     pub fn tell(&mut self, message: &str, values: &[(&str, &str)]) {
-        self.game.ui.notify(self.game.book.content.translations.menu_with(message, values));
+        self.game.ui.notify(self.game.project.content.translations.menu_with(message, values));
     }
 
     fn speak(&mut self, text: String) {
-        let language = &self.game.book.content.translations.language;
+        let language = &self.game.project.content.translations.language;
         if self.pace == Pace::Exact {
             self.read_aloud.push(text);
         } else if self.speaker.take_if(|speaker| !speaker.say(&text, language)).is_some() {
@@ -234,7 +237,7 @@ impl Runtime {
 
     /// Starts a new game. `chapter` and `scene` start it somewhere else, for authors.
     pub fn begin(&mut self, chapter: Option<&str>, scene: Option<&str>) -> Result<(), String> {
-        let mut story = begin(&self.game.book, chapter, scene)?;
+        let mut story = begin(&self.game.project, chapter, scene)?;
         if self.pace == Pace::Live {
             story.random = Random(RandomState::new().hash_one(()));
         }
@@ -250,7 +253,7 @@ impl Runtime {
         let frame = self.game.frame();
         if self.pace == Pace::Live {
             if let Some(pictures) =
-                self.neighbours.pictures(&self.folder, &self.game.book, &self.game.story.scene)
+                self.neighbours.pictures(&self.folder, &self.game.project, &self.game.story.scene)
             {
                 renderer.expect(&pictures);
             }

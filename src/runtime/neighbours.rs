@@ -7,12 +7,12 @@ use crate::backend::load::files;
 use crate::content::Content;
 use crate::content::image::ImageFile;
 use crate::content::scene::{Art, Shot};
-use crate::story::Book;
+use crate::story::Project;
 
 /// The scene that the last guess was made in.
 #[derive(Default)]
 pub struct Neighbours {
-    book: Weak<Book>,
+    project: Weak<Project>,
     scene: String,
 }
 
@@ -21,18 +21,20 @@ impl Neighbours {
     pub fn pictures(
         &mut self,
         folder: &Path,
-        book: &Arc<Book>,
+        project: &Arc<Project>,
         scene: &str,
     ) -> Option<Vec<ImageFile>> {
-        if self.scene == scene && self.book.as_ptr() == Arc::as_ptr(book) {
+        if self.scene == scene && self.project.as_ptr() == Arc::as_ptr(project) {
             return None;
         }
-        let before =
-            std::mem::replace(self, Self { book: Arc::downgrade(book), scene: scene.to_owned() })
-                .scene;
+        let before = std::mem::replace(
+            self,
+            Self { project: Arc::downgrade(project), scene: scene.to_owned() },
+        )
+        .scene;
         let script = |file: &str| files::text(&folder.join(file)).unwrap_or_default();
         let (content, own, shared) =
-            (&book.content, script(&format!("scenes/{scene}/script.py")), script("story.py"));
+            (&project.content, script(&format!("scenes/{scene}/script.py")), script("story.py"));
         let near = named_in(&own, content).chain([&*before]).chain(named_in(&shared, content));
         let near: Vec<_> = near.filter_map(|name| content.scenes.get(name)).collect();
         let openings = near.iter().map(|scene| &scene.shots[0]);
@@ -86,15 +88,15 @@ mod tests {
     #[test]
     fn the_scenes_that_a_script_names_come_after_its_own() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("game_data");
-        let content = load::game(&folder, &load::Options::default()).unwrap();
-        let (book, mut neighbours) =
-            (Arc::new(Book { content, registry: Default::default() }), Neighbours::default());
-        let pictures = neighbours.pictures(&folder, &book, "kitchen").unwrap();
+        let content = load::game(&folder, &load::LoadOptions::default()).unwrap();
+        let (project, mut neighbours) =
+            (Arc::new(Project { content, registry: Default::default() }), Neighbours::default());
+        let pictures = neighbours.pictures(&folder, &project, "kitchen").unwrap();
         let backgrounds = pictures.iter().filter_map(|file| file.path.strip_suffix("/main.jpg"));
         assert_eq!(
             Vec::from_iter(backgrounds.take(3)),
             ["scenes/kitchen", "scenes/garden", "scenes/lantern"]
         );
-        assert!(neighbours.pictures(&folder, &book, "kitchen").is_none());
+        assert!(neighbours.pictures(&folder, &project, "kitchen").is_none());
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{Pace, Runtime};
 use crate::backend::load::{self, files};
-use crate::content::language::{Reading, base_code};
+use crate::content::language::{LanguageSettings, base_code};
 use crate::content::problem::Problem;
 use crate::platform::output;
 use crate::platform::terminal;
-use crate::story::Book;
+use crate::story::Project;
 use crate::ui::options::Options;
 
 impl Runtime {
@@ -38,7 +38,7 @@ impl Runtime {
         faults.iter().for_each(|fault| {
             terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display()))
         });
-        let languages = &self.game.book.content.languages;
+        let languages = &self.game.project.content.languages;
         let spoken_here = sys_locale::get_locales().find_map(|tag| {
             let exact =
                 languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
@@ -51,30 +51,34 @@ impl Runtime {
     }
 
     /// What the options ask for, as far as the game has it.
-    pub fn reading(&self) -> Reading {
+    pub fn reading(&self) -> LanguageSettings {
         let wanted = self.game.ui.options.reading();
-        let text = wanted.text.filter(|code| self.game.book.content.languages.contains(code));
-        Reading { text: text.or(self.first_language.clone()), ..wanted }
+        let text = wanted.text.filter(|code| self.game.project.content.languages.contains(code));
+        LanguageSettings { text: text.or(self.first_language.clone()), ..wanted }
     }
 
     pub fn apply_options(&mut self) {
-        let (reading, book) = (self.reading(), self.game.book.clone());
+        let (reading, project) = (self.reading(), self.game.project.clone());
         if std::mem::replace(&mut self.applied, reading.clone()) != reading {
-            let retold = load::retold(&self.folder, &book.content, &reading).and_then(|content| {
-                content
-                    .warnings
-                    .iter()
-                    .filter(|new| !book.content.warnings.contains(new))
-                    .for_each(|new| terminal::warning(new));
-                Ok(self
-                    .game
-                    .retell(Arc::new(Book { content, registry: book.registry.clone() }))
-                    .map_err(Problem::new)?)
-            });
+            let in_language =
+                load::in_language(&self.folder, &project.content, &reading).and_then(|content| {
+                    content
+                        .warnings
+                        .iter()
+                        .filter(|new| !project.content.warnings.contains(new))
+                        .for_each(|new| terminal::warning(new));
+                    Ok(self
+                        .game
+                        .change_language(Arc::new(Project {
+                            content,
+                            registry: project.registry.clone(),
+                        }))
+                        .map_err(Problem::new)?)
+                });
             self.videos.forget_film();
-            retold.err().into_iter().flatten().for_each(|problem| self.game.report(problem));
+            in_language.err().into_iter().flatten().for_each(|problem| self.game.report(problem));
         }
-        self.game.ui.restyle(&self.game.book.content);
+        self.game.ui.restyle(&self.game.project.content);
         if let Some(recorder) = &mut self.recorder {
             recorder.options(&self.game.ui.options);
         }

@@ -13,7 +13,7 @@ use crate::ui::options::Options;
 
 /// All that has been played, which a crash on any thread can write out.
 #[derive(Clone, Default)]
-pub struct Trail(Arc<Mutex<Lines>>);
+pub struct InputLog(Arc<Mutex<Lines>>);
 
 #[derive(Default)]
 struct Lines {
@@ -23,7 +23,7 @@ struct Lines {
     under_way: Option<Option<String>>,
 }
 
-impl Trail {
+impl InputLog {
     fn lock(&self) -> MutexGuard<'_, Lines> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -42,7 +42,7 @@ impl Trail {
 
 pub struct Recorder {
     file: Option<File>,
-    trail: Trail,
+    input_log: InputLog,
     /// As the replay has them.
     options: serde_json::Value,
     failure: Option<std::io::Error>,
@@ -53,7 +53,7 @@ impl Recorder {
     pub fn create(path: Option<&Path>) -> std::io::Result<Self> {
         let mut recorder = Self {
             file: path.map(|path| output::stream(path, "recording &")).transpose()?,
-            trail: Trail::default(),
+            input_log: InputLog::default(),
             options: serde_json::json!(Options::default()),
             failure: None,
         };
@@ -61,16 +61,16 @@ impl Recorder {
         Ok(recorder)
     }
 
-    pub fn trail(&self) -> Trail {
-        self.trail.clone()
+    pub fn input_log(&self) -> InputLog {
+        self.input_log.clone()
     }
 
     fn write(&mut self, line: &str) {
-        let text = match std::mem::take(&mut self.trail.lock().idle_ticks) {
+        let text = match std::mem::take(&mut self.input_log.lock().idle_ticks) {
             0 => format!("{line} &\n"),
             ticks => format!("ticks {ticks} &\n{line} &\n"),
         };
-        self.trail.lock().text += &text;
+        self.input_log.lock().text += &text;
         if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(text.as_bytes())) {
             self.failure.get_or_insert(error);
         }
@@ -93,15 +93,15 @@ impl Recorder {
                 Input::FilmEnded => "end-film".to_owned(),
             })
         });
-        self.trail.lock().under_way = Some(line);
+        self.input_log.lock().under_way = Some(line);
     }
 
     /// A tick that was spent in a menu is left out.
     pub(super) fn end_tick(&mut self, was_played: bool) {
-        let under_way = self.trail.lock().under_way.take();
+        let under_way = self.input_log.lock().under_way.take();
         match under_way.filter(|_| was_played) {
             Some(Some(line)) => self.write(&line),
-            Some(None) => self.trail.lock().idle_ticks += 1,
+            Some(None) => self.input_log.lock().idle_ticks += 1,
             None => {}
         }
     }
@@ -130,12 +130,12 @@ impl Recorder {
 
     /// Ends with what the replay should find.
     pub fn finish(mut self, game: &Game) -> std::io::Result<()> {
-        let (book, story) = (&game.book, &game.story);
+        let (project, story) = (&game.project, &game.story);
         self.write(&format!("expect scene {}", serde_json::json!(story.scene)));
-        for item in story.inventory(&book.content) {
+        for item in story.inventory(&project.content) {
             self.write(&format!("expect has {}", serde_json::json!(item)));
         }
-        for name in book.registry.variables.keys() {
+        for name in project.registry.variables.keys() {
             self.write(&format!("expect {name} {}", serde_json::json!(story.variables[name])));
         }
         self.failure.map_or(Ok(()), Err)

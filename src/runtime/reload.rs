@@ -6,18 +6,18 @@ use std::sync::Arc;
 use super::{Runtime, start_scripts};
 use crate::backend::load;
 use crate::content::problem::Problem;
-use crate::story::Book;
+use crate::story::Project;
 
 impl Runtime {
     /// `changed` holds every file that differs from the running version. On an error that version plays on.
     pub fn reload_files(&mut self, changed: &BTreeSet<String>) -> Result<(), Vec<Problem>> {
-        let earlier = load::Earlier {
-            content: self.game.book.content.with_blockouts(false),
+        let earlier = load::PreviousLoad {
+            content: self.game.project.content.with_blockouts(false),
             changed: changed.clone(),
         };
         let content = load::game(
             &self.folder,
-            &load::Options {
+            &load::LoadOptions {
                 reading: self.reading(),
                 checks_pictures: false,
                 earlier: Some(earlier),
@@ -32,33 +32,35 @@ impl Runtime {
             load::picture::read(&self.folder.join(file))
                 .map_err(|cause| Problem::in_file(file, cause))?;
         }
-        if content.size != self.game.book.content.size {
+        if content.size != self.game.project.content.size {
             return Err(Problem::in_file(
                 "game.toml",
                 "`size` cannot change while the game runs; start it again",
             )
             .into());
         }
-        let scripts =
-            start_scripts(&self.folder, content.with_blockouts(self.game.ui.reveals.blockout))?;
+        let scripts = start_scripts(
+            &self.folder,
+            content.with_blockouts(self.game.ui.debug_layers.blockout),
+        )?;
         self.applied = self.reading();
         self.videos.forget_all();
         self.audio.forget(changed);
         self.renderer.iter_mut().for_each(|renderer| renderer.forget(changed));
-        Ok(self.game.carry_over(|old| *old = scripts).map_err(Problem::new)?)
+        Ok(self.game.reload_with(|old| *old = scripts).map_err(Problem::new)?)
     }
 
     /// Follows F4 in a game that has blockout files.
     pub(super) fn follow_blockout(&mut self) {
-        let (book, is_wanted) = (self.game.book.clone(), self.game.ui.reveals.blockout);
-        if !book.content.counterparts.is_empty() && book.content.is_blockout != is_wanted {
-            let swapped = Book {
-                content: book.content.with_blockouts(is_wanted),
-                registry: book.registry.clone(),
+        let (project, is_wanted) = (self.game.project.clone(), self.game.ui.debug_layers.blockout);
+        if !project.content.counterparts.is_empty() && project.content.is_blockout != is_wanted {
+            let swapped = Project {
+                content: project.content.with_blockouts(is_wanted),
+                registry: project.registry.clone(),
             };
             self.videos.forget_film();
             self.game
-                .retell(Arc::new(swapped))
+                .change_language(Arc::new(swapped))
                 .unwrap_or_else(|cause| self.game.report(Problem::new(cause)));
         }
     }

@@ -13,7 +13,7 @@ use crate::backend::load::store::EarlierSave;
 use crate::backend::render::{Readback, Renderer};
 use crate::platform::terminal;
 use crate::save::{self, Loss, Save};
-use crate::ui::Slot;
+use crate::ui::SaveSlot;
 
 const THUMBNAIL_WIDTH: u32 = 320;
 /// An autosave's thumbnail waits this long for a scene to fade in, whose first frames have enough to do.
@@ -22,13 +22,13 @@ const FADE_TICKS: u32 = 60;
 const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
 
 /// A save on its way to the disk. The game goes on meanwhile.
-pub struct Saving {
-    stage: Stage,
+pub struct PendingSave {
+    stage: SavePhase,
     /// The player asked for it, and is told when it is done.
     is_announced: bool,
 }
 
-enum Stage {
+enum SavePhase {
     /// With its slot, and the ticks for which its thumbnail may still be put off.
     Waiting(String, Box<Save>, u32),
     /// Where nothing is being drawn it has no thumbnail to wait for.
@@ -39,7 +39,7 @@ enum Stage {
 impl Runtime {
     /// Returns once it is written. The error is worded for the player.
     pub fn save(&mut self, slot: &str) -> Result<(), String> {
-        self.carry_on_saving(true);
+        self.advance_save(true);
         let mut stage = self.snapshot(slot, 0);
         loop {
             match self.advance(stage) {
@@ -51,7 +51,7 @@ impl Runtime {
 
     /// Autosaves as the player leaves, so that "Continue" goes on from here.
     pub fn save_for_later(&mut self) -> Result<(), String> {
-        self.carry_on_saving(true);
+        self.advance_save(true);
         if !self.autosaves || self.game.ui.is_on_title() || self.game.is_over() {
             return Ok(());
         }
@@ -60,9 +60,9 @@ impl Runtime {
 
     /// Saves for later, and says whether the player may leave. If it fails they are told, and may leave all the
     /// same by asking again while the message is shown.
-    pub fn take_leave(&mut self) -> bool {
+    pub fn prepare_to_quit(&mut self) -> bool {
         let Err(failure) = self.save_for_later() else { return true };
-        let words = &self.game.book.content.translations;
+        let words = &self.game.project.content.translations;
         let warning = format!("{failure} {}", words.menu("Choose again to leave without saving."));
         let has_been_warned = self.game.ui.notice() == Some(&warning);
         self.tell_failure(if has_been_warned { failure } else { warning });
@@ -70,30 +70,31 @@ impl Runtime {
     }
 
     pub(super) fn begin_saving(&mut self, slot: &str, is_announced: bool) {
-        self.saving = Some(Saving {
+        self.saving = Some(PendingSave {
             stage: self.snapshot(slot, if is_announced { 0 } else { FADE_TICKS }),
             is_announced,
         });
-        self.carry_on_saving(self.pace == Pace::Exact);
+        self.advance_save(self.pace == Pace::Exact);
     }
 
     /// Takes a save as far as it can go without waiting, or else to its end.
-    pub(super) fn carry_on_saving(&mut self, waits: bool) {
+    pub(super) fn advance_save(&mut self, waits: bool) {
         let is_fading = self.game.stage.darkness > 0.0;
-        let is_ready = |saving: &mut Saving, renderer: Option<&Renderer>| match &mut saving.stage {
-            Stage::Waiting(.., ticks) => {
-                std::mem::replace(ticks, ticks.saturating_sub(1)) == 0 || !is_fading
-            }
-            Stage::Drawing(.., shot) => {
-                shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu))
-            }
-            Stage::Writing(thread) => thread.is_finished(),
-        };
+        let is_ready =
+            |saving: &mut PendingSave, renderer: Option<&Renderer>| match &mut saving.stage {
+                SavePhase::Waiting(.., ticks) => {
+                    std::mem::replace(ticks, ticks.saturating_sub(1)) == 0 || !is_fading
+                }
+                SavePhase::Drawing(.., shot) => {
+                    shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu))
+                }
+                SavePhase::Writing(thread) => thread.is_finished(),
+            };
         while let Some(saving) =
             self.saving.take_if(|saving| waits || is_ready(saving, self.renderer.as_ref()))
         {
             match self.advance(saving.stage) {
-                ControlFlow::Continue(stage) => self.saving = Some(Saving { stage, ..saving }),
+                ControlFlow::Continue(stage) => self.saving = Some(PendingSave { stage, ..saving }),
                 ControlFlow::Break(Err(failure)) => self.tell_failure(failure),
                 ControlFlow::Break(Ok(())) if saving.is_announced => self.tell("Saved.", &[]),
                 ControlFlow::Break(Ok(())) => {}
@@ -101,26 +102,26 @@ impl Runtime {
         }
     }
 
-    fn snapshot(&self, slot: &str, patience: u32) -> Stage {
+    fn snapshot(&self, slot: &str, patience: u32) -> SavePhase {
         let save =
             Save { saved_at: Some(format!("{:.6}", jiff::Timestamp::now())), ..self.game.save() };
-        Stage::Waiting(slot.to_owned(), Box::new(save), patience)
+        SavePhase::Waiting(slot.to_owned(), Box::new(save), patience)
     }
 
     /// Waits for a stage to end, and gives the next.
-    fn advance(&mut self, stage: Stage) -> ControlFlow<Result<(), String>, Stage> {
+    fn advance(&mut self, stage: SavePhase) -> ControlFlow<Result<(), String>, SavePhase> {
         let outcome = match stage {
-            Stage::Waiting(slot, save, _) => {
+            SavePhase::Waiting(slot, save, _) => {
                 let draw = |renderer: &mut Renderer| {
                     renderer.thumbnail(self.game.scene_frame(), 2 * THUMBNAIL_WIDTH).ok()
                 };
-                return ControlFlow::Continue(Stage::Drawing(
+                return ControlFlow::Continue(SavePhase::Drawing(
                     slot,
                     save,
                     self.renderer.as_mut().and_then(draw),
                 ));
             }
-            Stage::Drawing(slot, save, shot) => {
+            SavePhase::Drawing(slot, save, shot) => {
                 // A save is worth having without its thumbnail.
                 let image = shot
                     .zip(self.renderer.as_ref())
@@ -142,15 +143,15 @@ impl Runtime {
                     )
                 };
                 match std::thread::Builder::new().name("saving".into()).spawn(write) {
-                    Ok(thread) => return ControlFlow::Continue(Stage::Writing(thread)),
+                    Ok(thread) => return ControlFlow::Continue(SavePhase::Writing(thread)),
                     Err(error) => Err(error.to_string()),
                 }
             }
-            Stage::Writing(thread) => {
+            SavePhase::Writing(thread) => {
                 thread.join().unwrap_or_else(|_| Err("the engine failed".into()))
             }
         };
-        let words = &self.game.book.content.translations;
+        let words = &self.game.project.content.translations;
         ControlFlow::Break(outcome.map_err(|cause| {
             words.menu_with(
                 "The game was not saved: {cause}. Any earlier save is still there.",
@@ -172,7 +173,7 @@ impl Runtime {
 
     /// Gives what an update has taken from the save. The error is worded for the player.
     pub fn load(&mut self, slot: &str) -> Result<Vec<Loss>, String> {
-        let words = self.game.book.content.translations.clone();
+        let words = self.game.project.content.translations.clone();
         let losses =
             self.store.read(slot).and_then(|save| self.restore(&save)).map_err(|cause| {
                 words.menu_with(
@@ -201,21 +202,21 @@ impl Runtime {
         Ok(losses)
     }
 
-    pub(super) fn list_slots(&self) -> Vec<Slot> {
+    pub(super) fn list_slots(&self) -> Vec<SaveSlot> {
         let describe = |(name, save): (String, Option<Save>)| {
-            let content = &self.game.book.content;
+            let content = &self.game.project.content;
             let is_ours = |save: &Save| save.game == content.id && save.version <= content.version;
             let Some(save) = save.filter(is_ours) else {
-                return Slot { name, time: None, place: String::new(), thumbnail: None };
+                return SaveSlot { name, time: None, place: String::new(), thumbnail: None };
             };
-            let (chapter, scene) = save.whereabouts(&self.game.book);
+            let (chapter, scene) = save.whereabouts(&self.game.project);
             let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
             let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
             let is_small = |bytes: &Vec<u8>| {
                 picture::measure(std::io::Cursor::new(bytes))
                     .is_ok_and(|size| size.max_element() <= LARGEST_THUMBNAIL)
             };
-            Slot {
+            SaveSlot {
                 name,
                 time: Some(
                     time.map(|time| {

@@ -17,25 +17,25 @@ pub struct Videos {
     folder: PathBuf,
     pace: Pace,
     /// With the number of its showing.
-    film: Option<(u64, Reel)>,
+    film: Option<(u64, VideoPlayback)>,
     loops: BTreeMap<String, Loop>,
     threads: Vec<JoinHandle<()>>,
 }
 
 struct Loop {
-    reel: Reel,
+    playback: VideoPlayback,
     /// The same file, opened ahead so that there is no pause at the seam.
-    next: Option<Reel>,
+    next: Option<VideoPlayback>,
     /// The tick that it has been played up to.
     clock: u64,
 }
 
-type Opened = Result<(Video, Option<Track>), String>;
+type OpenedVideo = Result<(Video, Option<Track>), String>;
 
-struct Reel {
+struct VideoPlayback {
     path: String,
     /// Starting GStreamer and decoding a first frame take several ticks.
-    opening: Option<Receiver<Opened>>,
+    opening: Option<Receiver<OpenedVideo>>,
     /// None until then, and once it has failed.
     video: Option<Video>,
     /// It has a frame that the renderer has not seen.
@@ -50,7 +50,7 @@ impl Drop for Videos {
     }
 }
 
-impl Reel {
+impl VideoPlayback {
     /// Takes up the video if it has opened, and gives its sound.
     fn receive(&mut self, pace: Pace, problems: &mut Vec<Problem>) -> Option<Track> {
         let opening = self.opening.as_ref()?;
@@ -119,25 +119,29 @@ impl Videos {
         }
     }
 
-    fn open(&mut self, path: &str, wants_sound: bool) -> Reel {
+    fn open(&mut self, path: &str, wants_sound: bool) -> VideoPlayback {
         let (file, is_patient) = (self.folder.join(path), self.pace == Pace::Exact);
         let (sender, opening) = mpsc::channel();
         self.threads.retain(|thread| !thread.is_finished());
         self.threads.push(std::thread::spawn(move || {
             _ = sender.send(Video::open(&file, wants_sound, is_patient))
         }));
-        Reel { path: path.to_owned(), opening: Some(opening), video: None, is_new: false }
+        VideoPlayback { path: path.to_owned(), opening: Some(opening), video: None, is_new: false }
     }
 
     /// A film that would not play counts as over, so the story goes on without it.
     pub fn is_film_over(&self) -> bool {
-        let is_over =
-            |reel: &Reel| reel.opening.is_none() && reel.video.as_ref().is_none_or(Video::is_over);
-        self.film.as_ref().is_some_and(|(_, reel)| is_over(reel))
+        let is_over = |playback: &VideoPlayback| {
+            playback.opening.is_none() && playback.video.as_ref().is_none_or(Video::is_over)
+        };
+        self.film.as_ref().is_some_and(|(_, playback)| is_over(playback))
     }
 
     pub fn film_seconds(&self) -> f64 {
-        self.film.as_ref().and_then(|(_, reel)| reel.video.as_ref()).map_or(0.0, Video::seconds)
+        self.film
+            .as_ref()
+            .and_then(|(_, playback)| playback.video.as_ref())
+            .map_or(0.0, Video::seconds)
     }
 
     pub fn forget_all(&mut self) {
@@ -160,14 +164,16 @@ impl Videos {
         self.film.take_if(|(showing, _)| wanted.is_none_or(|(wanted, _)| wanted != showing));
         match (&mut self.film, wanted) {
             (Some(_), _) if !is_playing => {}
-            (Some((_, reel)), _) => reel.attempt(&mut problems, |video| video.advance(seconds(1))),
+            (Some((_, playback)), _) => {
+                playback.attempt(&mut problems, |video| video.advance(seconds(1)))
+            }
             (None, Some((showing, path))) => {
                 self.film = Some((*showing, self.open(path, audio.is_heard())))
             }
             (None, None) => {}
         }
         if let Some(track) =
-            self.film.as_mut().and_then(|(_, reel)| reel.receive(self.pace, &mut problems))
+            self.film.as_mut().and_then(|(_, playback)| playback.receive(self.pace, &mut problems))
         {
             audio.play_track(track);
         }
@@ -177,12 +183,12 @@ impl Videos {
     /// Gives the renderer the present picture of each video in a frame. Loops run on the stage's clock.
     pub fn show(&mut self, frame: &Frame, clock: u64, renderer: &mut Renderer) -> Vec<Problem> {
         let mut problems = Vec::new();
-        if let Some((_, reel)) = &mut self.film {
-            if reel.opening.is_some() {
+        if let Some((_, playback)) = &mut self.film {
+            if playback.opening.is_some() {
                 // It would otherwise open on the end of the film before.
                 renderer.drop_video(&Picture::Film);
             }
-            reel.show(&Picture::Film, renderer, &mut problems);
+            playback.show(&Picture::Film, renderer, &mut problems);
         } else {
             renderer.drop_video(&Picture::Film);
         }
@@ -190,18 +196,21 @@ impl Videos {
         for picture in frame.underlays.iter().chain(&frame.overlays).map(|sprite| &sprite.picture) {
             let Picture::Loop(path) = picture else { continue };
             let known = before.remove(path).or_else(|| self.loops.remove(path));
-            let mut playing =
-                known.unwrap_or_else(|| Loop { reel: self.open(path, false), next: None, clock });
+            let mut playing = known.unwrap_or_else(|| Loop {
+                playback: self.open(path, false),
+                next: None,
+                clock,
+            });
             let ticks = clock.saturating_sub(std::mem::replace(&mut playing.clock, clock));
-            playing.reel.attempt(&mut problems, |video| video.advance(seconds(ticks)));
-            if let Some(video) = &playing.reel.video {
+            playing.playback.attempt(&mut problems, |video| video.advance(seconds(ticks)));
+            if let Some(video) = &playing.playback.video {
                 let next = playing.next.get_or_insert_with(|| self.open(path, false));
                 if video.is_over() {
-                    playing.reel = std::mem::replace(next, self.open(path, false));
+                    playing.playback = std::mem::replace(next, self.open(path, false));
                 }
             }
-            playing.reel.receive(self.pace, &mut problems);
-            playing.reel.show(picture, renderer, &mut problems);
+            playing.playback.receive(self.pace, &mut problems);
+            playing.playback.show(picture, renderer, &mut problems);
             self.loops.insert(path.clone(), playing);
         }
         before.into_keys().for_each(|path| renderer.drop_video(&Picture::Loop(path)));

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::content::voice::line_id;
-use crate::story::Book;
+use crate::story::Project;
 use crate::story::names::{self, NameKind, Rename};
 
 /// A large game has thousands of names, and all that is asked is whether it had a given one.
@@ -36,11 +36,11 @@ pub fn rename_key(rename: &Rename) -> String {
 }
 
 impl Edition {
-    pub fn of(book: &Book) -> Self {
-        let names = names::all(&book.content, &book.registry);
+    pub fn of(project: &Project) -> Self {
+        let names = names::all(&project.content, &project.registry);
         Self {
             names: names.iter().map(|(kind, name)| hash(*kind, name)).collect(),
-            renames: book.registry.renames.iter().map(rename_key).collect(),
+            renames: project.registry.renames.iter().map(rename_key).collect(),
         }
     }
 

@@ -20,7 +20,7 @@ fn function_of(key: &str) -> &str {
 }
 
 pub fn carry_over(renamer: &Renamer, saved: &BTreeSet<String>) -> BTreeSet<String> {
-    let handlers = &renamer.book.registry.first_times;
+    let handlers = &renamer.project.registry.first_times;
     let mut keys = BTreeSet::new();
     for key in saved {
         let was_a_handlers = renamer.earlier.contains(NameKind::FirstTime, key);
@@ -45,7 +45,7 @@ pub fn carry_over(renamer: &Renamer, saved: &BTreeSet<String>) -> BTreeSet<Strin
 
 /// The key of the handler that this one has become. With none, it may have become a helper.
 fn successor(renamer: &Renamer, function: &str, answers: &str) -> String {
-    let handlers = &renamer.book.registry.first_times;
+    let handlers = &renamer.project.registry.first_times;
     let wanted: Vec<_> = renamed_answers(renamer, answers)
         .into_iter()
         .map(|answers| format!("{function}@{answers}"))
@@ -83,9 +83,9 @@ fn renamed_answers(renamer: &Renamer, answers: &str) -> Vec<String> {
         NameKind::Option,
     ];
     let mut targets: Vec<_> = kinds.into_iter().map(|kind| renamer.whole(kind, target)).collect();
-    if !renamer.book.registry.renames.is_empty() {
-        let old_names = renamer.book.registry.renames.iter().map(|rename| &rename.old);
-        for scene in renamer.book.content.scenes.keys().chain(old_names) {
+    if !renamer.project.registry.renames.is_empty() {
+        let old_names = renamer.project.registry.renames.iter().map(|rename| &rename.old);
+        for scene in renamer.project.content.scenes.keys().chain(old_names) {
             if renamer.earlier.contains(NameKind::Prop, &format!("{scene}.{target}")) {
                 targets.push(renamer.in_scene(NameKind::Prop, scene, target));
             }

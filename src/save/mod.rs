@@ -17,10 +17,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::edition::Edition;
 pub use self::losses::Loss;
-pub use self::open::{Opened, open};
+pub use self::open::{OpenedSave, open};
 use crate::content::Value;
 use crate::story::names::NameKind;
-use crate::story::{Book, Story};
+use crate::story::{Project, Story};
 
 /// Raise it with any change to the types below, and keep reading every earlier one.
 pub const FORMAT: u64 = 2;
@@ -219,18 +219,18 @@ pub struct SavedCutscene {
 
 impl Save {
     /// A save of the story alone, with nothing under way on the stage.
-    pub fn of(book: &Book, story: &Story) -> Self {
+    pub fn of(project: &Project, story: &Story) -> Self {
         Self {
             format: FORMAT,
-            game: book.content.id.clone(),
-            version: book.content.version,
+            game: project.content.id.clone(),
+            version: project.content.version,
             saved_at: None,
-            story: write::write_story(book, story),
+            story: write::write_story(project, story),
             handler: None,
             stage: BTreeMap::new(),
             walk: None,
             cutscene: None,
-            edition: Some(Edition::of(book)),
+            edition: Some(Edition::of(project)),
             thumbnail: None,
         }
     }
@@ -241,8 +241,8 @@ impl Save {
     }
 
     /// The names of its chapter and scene in the game as it is now.
-    pub fn whereabouts(&self, book: &Book) -> (Option<String>, String) {
-        let renamer = renames::Renamer::new(book, self);
+    pub fn whereabouts(&self, project: &Project) -> (Option<String>, String) {
+        let renamer = renames::Renamer::new(project, self);
         let chapter =
             self.story.chapter.as_ref().map(|name| renamer.whole(NameKind::Chapter, name));
         (chapter, renamer.whole(NameKind::Scene, &self.story.scene))
@@ -256,12 +256,12 @@ impl Save {
     /// The error says why the save is refused.
     pub fn from_text(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
-        struct Header {
+        struct SaveHeader {
             format: u64,
         }
         crate::content::nesting::check_json(text.as_bytes())?;
         let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
-        match serde_json::from_str::<Header>(text).map_err(damaged)?.format {
+        match serde_json::from_str::<SaveHeader>(text).map_err(damaged)?.format {
             1..=FORMAT => serde_json::from_str(text).map_err(damaged),
             0 => Err("it is damaged (there is no format 0)".into()),
             newer => Err(format!(

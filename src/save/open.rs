@@ -9,13 +9,13 @@ use super::{Save, update};
 use crate::content::Value;
 use crate::story::Story;
 use crate::story::access::{Effect, Exchange, Rights};
-use crate::story::host::{Command, Reply, Scripts};
+use crate::story::host::{HostCommand, Reply, Scripts};
 use crate::story::names::NameKind;
 use crate::story::registry::FunctionId;
 use crate::story::step::Step;
 use crate::story::trace::Fact;
 
-pub struct Opened {
+pub struct OpenedSave {
     /// During a handler, the story at its checkpoint.
     pub story: Story,
     /// Under the present names, and without a handler, walk or place on the stage that no longer fits the story.
@@ -24,24 +24,24 @@ pub struct Opened {
 }
 
 /// The error says why the save is refused. Nothing is changed either way.
-pub fn open(scripts: &mut Scripts, written: &Save) -> Result<Opened, String> {
-    let book = scripts.book.clone();
-    if written.game != book.content.id {
+pub fn open(scripts: &mut Scripts, written: &Save) -> Result<OpenedSave, String> {
+    let project = scripts.project.clone();
+    if written.game != project.content.id {
         return Err(format!("it belongs to another game, `{}`", written.game));
     }
-    if written.version > book.content.version {
+    if written.version > project.content.version {
         return Err(format!(
             "it is from version {} of this game, and this is version {}; update the game",
-            written.version, book.content.version
+            written.version, project.content.version
         ));
     }
-    let renamer = Renamer::new(&book, written);
+    let renamer = Renamer::new(&project, written);
     let mut save = update::renamed(&renamer, written);
-    let mut story = read_story(&book, &save);
+    let mut story = read_story(&project, &save);
     let mut losses = losses::gone(&renamer, written);
 
     let mut migrations: Vec<_> =
-        book.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
+        project.registry.migrations.iter().filter(|(to, ..)| *to > save.version).collect();
     migrations.sort_by_key(|(to, ..)| *to);
     // A migration may ask for a variable by its old name too.
     let layers = [&save.story.set_aside, &save.story.variables, &written.story.variables];
@@ -55,7 +55,7 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<Opened, String> {
 
     for (name, value) in story.history.set_aside.clone() {
         let is_new = save.story.variables.get(&name) == Some(&value);
-        let Some(default) = book.registry.variables.get(&name) else { continue };
+        let Some(default) = project.registry.variables.get(&name) else { continue };
         if read.contains(&name)
             || (is_new && story.history.has_touched(Fact::Variable(name.clone())))
         {
@@ -77,7 +77,7 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<Opened, String> {
     if story.queue.front() != save.story.queue.first().map(read_event).as_ref() {
         save.handler = None;
     }
-    Ok(Opened { story, save, losses })
+    Ok(OpenedSave { story, save, losses })
 }
 
 /// Runs one migration, whose steps take no time. Gives the names that it looked up in `old`.
@@ -89,7 +89,7 @@ fn migrate(
     exchange: &mut Exchange,
 ) -> Result<Vec<String>, String> {
     let task = scripts.new_task();
-    let mut command = Command::Migrate { task, function, saved: old };
+    let mut command = HostCommand::Migrate { task, function, saved: old };
     let failure = loop {
         let reply = scripts.run(&command, story, Rights::Handler, exchange);
         let steps = std::mem::take(&mut exchange.steps);
@@ -103,7 +103,7 @@ fn migrate(
             _ if steps.iter().any(|step| matches!(step, Step::Choose { .. })) => {
                 break "a migration asks the player to choose, which it cannot do".to_owned();
             }
-            Reply::Waiting => command = Command::Resume { task },
+            Reply::Waiting => command = HostCommand::Resume { task },
             _ => return Ok(Vec::new()),
         }
     };

@@ -14,8 +14,8 @@ use crate::frame::Sound;
 use crate::story::names::NameKind;
 use crate::story::random::Random;
 use crate::story::trace::Fact;
-use crate::story::transaction::{Entry, Journal, Picked};
-use crate::story::{Action, Book, Event, PropChange, Story, Target, Verb};
+use crate::story::transaction::{Journal, JournalEntry, Picked};
+use crate::story::{Action, Event, Project, PropChange, Story, Target, Verb};
 
 /// The mark and spot as the game now has them: a place on a mark follows the mark.
 pub fn read_place(content: &Content, saved: &SavedPlace) -> (Option<String>, Spot) {
@@ -56,9 +56,9 @@ pub fn read_event(event: &SavedEvent) -> Event {
 pub fn read_journal(saved: &SavedHandler) -> Journal {
     let entry = |step| match step {
         SavedStep::Choice { step, picked, among, question } => {
-            Entry { steps: step, picked: Some(Picked { index: picked, among, question }) }
+            JournalEntry { steps: step, picked: Some(Picked { index: picked, among, question }) }
         }
-        SavedStep::Plain(steps) => Entry { steps, picked: None },
+        SavedStep::Plain(steps) => JournalEntry { steps, picked: None },
     };
     Journal {
         entries: saved.journal.iter().cloned().map(entry).collect(),
@@ -66,11 +66,11 @@ pub fn read_journal(saved: &SavedHandler) -> Journal {
     }
 }
 
-pub fn read_story(book: &Book, save: &Save) -> Story {
-    let (content, saved) = (&book.content, &save.story);
+pub fn read_story(project: &Project, save: &Save) -> Story {
+    let (content, saved) = (&project.content, &save.story);
     let mut story = match &save.edition {
-        Some(edition) => untouched_story(book, saved, edition),
-        None => untouched_story_of_format_1(book, saved),
+        Some(edition) => untouched_story(project, saved, edition),
+        None => untouched_story_of_format_1(project, saved),
     };
     read_variables(&mut story, saved);
     read_props(&mut story, saved);
@@ -120,8 +120,8 @@ pub fn read_story(book: &Book, save: &Save) -> Story {
 }
 
 /// All that the save says nothing about. If its chapter is gone, it is in the last one before that.
-fn untouched_story(book: &Book, saved: &SavedStory, edition: &Edition) -> Story {
-    let content = &book.content;
+fn untouched_story(project: &Project, saved: &SavedStory, edition: &Edition) -> Story {
+    let content = &project.content;
     let mut chapters = saved.chapters.clone();
     chapters.extend(saved.chapter.clone().filter(|chapter| chapters.last() != Some(chapter)));
     if !chapters.iter().any(|name| content.chapter(name).is_ok()) {
@@ -134,7 +134,7 @@ fn untouched_story(book: &Book, saved: &SavedStory, edition: &Edition) -> Story 
             .find(|chapter| chapter.start.as_ref().is_none_or(starts_in_an_old_scene));
         chapters.extend(own.or(content.chapters.first()).map(|chapter| chapter.name.clone()));
     }
-    let mut story = Story::untouched(book, &chapters);
+    let mut story = Story::untouched(project, &chapters);
     let is_held = |item: &String| saved.actors.values().any(|actor| actor.inventory.contains(item));
     for actor in story.actors.values_mut() {
         actor.inventory.retain(|item| !is_held(item) && !saved.spent_items.contains(item));
@@ -146,9 +146,9 @@ fn untouched_story(book: &Book, saved: &SavedStory, edition: &Edition) -> Story 
 }
 
 /// Format 1 holds only what differs from the start of the first chapter, and lists every inventory whole.
-fn untouched_story_of_format_1(book: &Book, saved: &SavedStory) -> Story {
-    let content = &book.content;
-    let mut story = Story::untouched(book, &[]);
+fn untouched_story_of_format_1(project: &Project, saved: &SavedStory) -> Story {
+    let content = &project.content;
+    let mut story = Story::untouched(project, &[]);
     if let Some(first) = content.chapters.first() {
         story.open_chapter(first);
         story.actor_mut(&story.player.clone()).inventory.clear();

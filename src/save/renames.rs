@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 
 use super::edition::{KnownNames, rename_key};
 use super::{Save, mentions};
-use crate::story::Book;
+use crate::story::Project;
 use crate::story::names::{self, NameKind, Names, Rename, can_mean};
 
 /// No dialog is nested this deep, and a save is not trusted.
 const MOST_PARTS: usize = 32;
 
 pub struct Renamer<'a> {
-    pub book: &'a Book,
+    pub project: &'a Project,
     pub names: Names,
     /// Those of the save's game. Of format 1, only the names in the save itself are known.
     pub earlier: KnownNames,
@@ -28,7 +28,7 @@ pub struct Renamer<'a> {
 
 /// A name on its way from a save to the game.
 #[derive(Clone)]
-pub struct Trail {
+pub struct RenameChain {
     /// Whole, as the save has it and as the game has it.
     pub saved: String,
     pub now: String,
@@ -38,7 +38,7 @@ pub struct Trail {
     spellings: Vec<String>,
 }
 
-impl Trail {
+impl RenameChain {
     fn fixed(name: &str) -> Self {
         Self {
             saved: name.into(),
@@ -66,21 +66,21 @@ fn within<'a>(scope: &str, name: &'a str) -> Option<&'a str> {
 }
 
 impl<'a> Renamer<'a> {
-    pub fn new(book: &'a Book, save: &Save) -> Self {
-        let names = names::all(&book.content, &book.registry);
-        let all: Vec<_> = book.registry.renames.iter().collect();
+    pub fn new(project: &'a Project, save: &Save) -> Self {
+        let names = names::all(&project.content, &project.registry);
+        let all: Vec<_> = project.registry.renames.iter().collect();
         let Some(edition) = &save.edition else {
             // Format 1 does not say which renames it has had. A name that is still in use is taken to be
             // renamed only in a save from an earlier version, and only if the rename can mean nothing else.
             let is_pending = |rename: &&Rename| {
                 let meanings = names.iter().filter(|(_, name)| can_mean(&rename.new, name)).count();
-                save.version < book.content.version && (rename.kind.is_some() || meanings <= 1)
+                save.version < project.content.version && (rename.kind.is_some() || meanings <= 1)
             };
             let pending = all.iter().copied().filter(is_pending).collect();
             let mentioned =
                 mentions::of(&save.story).into_iter().map(|name| (name.kind, name.parts.join(".")));
             return Self {
-                book,
+                project,
                 earlier: KnownNames::among(mentioned),
                 names,
                 pending,
@@ -93,7 +93,7 @@ impl<'a> Renamer<'a> {
                 pending.remove(index);
             }
         }
-        Self { book, names, earlier: edition.known_names(), fallbacks: pending.clone(), pending }
+        Self { project, names, earlier: edition.known_names(), fallbacks: pending.clone(), pending }
     }
 
     pub fn exists(&self, kind: NameKind, name: &str) -> bool {
@@ -102,7 +102,7 @@ impl<'a> Renamer<'a> {
 
     /// Whether the game declares that a name is gone for good.
     pub fn is_removed(&self, name: &str) -> bool {
-        self.book
+        self.project
             .registry
             .removals
             .iter()
@@ -110,18 +110,18 @@ impl<'a> Renamer<'a> {
     }
 
     /// `parts` are the name's scopes and then the name itself, such as a scene, a prop and a state.
-    pub fn follow(&self, kind: NameKind, parts: &[&str]) -> Trail {
+    pub fn follow(&self, kind: NameKind, parts: &[&str]) -> RenameChain {
         let Some((own, scopes)) = parts.split_last().filter(|_| parts.len() <= MOST_PARTS) else {
-            return Trail::fixed(&parts.join("."));
+            return RenameChain::fixed(&parts.join("."));
         };
         let scope = match kind {
             _ if scopes.is_empty() => None,
-            NameKind::Variable => Some(Trail::fixed(&scopes.join("."))),
+            NameKind::Variable => Some(RenameChain::fixed(&scopes.join("."))),
             NameKind::State => Some(self.follow(NameKind::Prop, scopes)),
             NameKind::Option => Some(self.follow(NameKind::Option, scopes)),
             _ => Some(self.follow(NameKind::Scene, scopes)),
         };
-        let search = Search { renamer: self, kind, scope: scope.as_ref() };
+        let search = ScopedRenames { renamer: self, kind, scope: scope.as_ref() };
         let start = search.whole(own);
         let path = search.path_from(start.clone());
         let mut spellings = Vec::new();
@@ -138,7 +138,7 @@ impl<'a> Renamer<'a> {
         spellings.sort();
         spellings.dedup();
         let now = path.last().cloned().unwrap_or(start);
-        Trail { saved: parts.join("."), own: search.own(&now).to_owned(), now, spellings }
+        RenameChain { saved: parts.join("."), own: search.own(&now).to_owned(), now, spellings }
     }
 
     /// For a name that has no scope, or that is written with dots as variables and options are.
@@ -177,13 +177,13 @@ impl<'a> Renamer<'a> {
 
 /// The renames as they bear on one kind of name in one scope. Every name here is whole, under the scope's
 /// present name.
-struct Search<'a> {
+struct ScopedRenames<'a> {
     renamer: &'a Renamer<'a>,
     kind: NameKind,
-    scope: Option<&'a Trail>,
+    scope: Option<&'a RenameChain>,
 }
 
-impl Search<'_> {
+impl ScopedRenames<'_> {
     fn whole(&self, own: &str) -> String {
         join(self.scope.map(|scope| &*scope.now), own)
     }

@@ -9,8 +9,8 @@ use super::{
 use crate::content::set::Spot;
 use crate::frame::Sound;
 use crate::story::trace::Fact;
-use crate::story::transaction::{Entry, Journal, Picked};
-use crate::story::{Action, Book, Event, Story, Target, Verb};
+use crate::story::transaction::{Journal, JournalEntry, Picked};
+use crate::story::{Action, Event, Project, Story, Target, Verb};
 
 pub fn write_place(scene: &str, mark: Option<&String>, spot: Spot) -> SavedPlace {
     SavedPlace {
@@ -44,7 +44,7 @@ pub fn write_event(event: &Event) -> SavedEvent {
 }
 
 pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
-    let step = |Entry { steps, picked }: Entry| match picked {
+    let step = |JournalEntry { steps, picked }: JournalEntry| match picked {
         Some(Picked { index, among, question }) => {
             SavedStep::Choice { step: steps, picked: index, among, question }
         }
@@ -58,8 +58,8 @@ pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
 }
 
 /// A fact is left out only if nothing has touched it and loading would give it its value anyway.
-pub fn write_story(book: &Book, story: &Story) -> SavedStory {
-    let untouched = Story::untouched(book, &story.history.chapters);
+pub fn write_story(project: &Project, story: &Story) -> SavedStory {
+    let untouched = Story::untouched(project, &story.history.chapters);
     let mut variables = story.variables.clone();
     variables.retain(|name, value| {
         story.history.has_touched(Fact::Variable(name.clone()))
@@ -80,7 +80,7 @@ pub fn write_story(book: &Book, story: &Story) -> SavedStory {
         set_aside: story.history.set_aside.clone(),
         actors: write_actors(story, &untouched),
         spent_items: spent_items(story, &untouched),
-        props: write_props(book, story),
+        props: write_props(project, story),
         timers: story.timers.clone(),
         menus: story.menus.clone(),
         chosen: story.chosen.clone(),
@@ -132,18 +132,18 @@ fn spent_items(story: &Story, untouched: &Story) -> BTreeSet<String> {
     items
 }
 
-fn write_props(book: &Book, story: &Story) -> BTreeMap<String, BTreeMap<String, SavedProp>> {
+fn write_props(project: &Project, story: &Story) -> BTreeMap<String, BTreeMap<String, SavedProp>> {
     let mut props = BTreeMap::<String, BTreeMap<String, SavedProp>>::new();
     for fact in &story.history.touched {
         let (Fact::Hidden(scene, name) | Fact::State(scene, name)) = fact else { continue };
         let saved = props.entry(scene.clone()).or_default().entry(name.clone()).or_default();
         if matches!(fact, Fact::Hidden(..)) {
-            saved.hidden = Some(!story.is_shown(&book.content, scene, name));
+            saved.hidden = Some(!story.is_shown(&project.content, scene, name));
         } else {
             // A state that the game no longer has goes back into the save as it came.
             let changed =
                 story.props.get(scene).and_then(|changes| changes.get(name)?.state.as_ref());
-            saved.state = changed.or(story.prop_state(&book.content, scene, name)).cloned();
+            saved.state = changed.or(story.prop_state(&project.content, scene, name)).cloned();
         }
     }
     props

@@ -4,7 +4,7 @@
 //! may happen while none of the set is taken. The set will do if, in all of that:
 //!
 //! 1. no member spoils anything: each other move can still be taken after it, to the same effect;
-//! 2. the key stays open, and the player can always stroll back to it.
+//! 2. the key stays open, and the player can always walk back to it.
 //!
 //! Then any way on from here either has a member in it, which by 1 can be taken first, or has none, and by 1 and 2
 //! comes to the same with the key before it as after. So an ending, an exception or a dead end that can be reached
@@ -15,9 +15,9 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::facts::{FactId, PLACE, Val};
-use super::model::{Model, Write};
-use super::outlook::{Index, Outlook, RuleId, SPENT, leading_to};
+use super::facts::{FactId, PLACE, ValueId};
+use super::model::{MoveModel, Write};
+use super::outlook::{Outlook, RuleId, RuleIndex, SPENT, leading_to};
 use super::rules::Rule;
 use super::switches::{flips, setting};
 
@@ -25,12 +25,12 @@ use super::switches::{flips, setting};
 const LARGEST: usize = 6;
 
 pub struct Situation<'a> {
-    pub index: &'a Index,
-    pub model: &'a Model,
-    pub state: &'a [Val],
+    pub index: &'a RuleIndex,
+    pub model: &'a MoveModel,
+    pub state: &'a [ValueId],
     pub outlook: &'a Outlook,
-    /// The rules that can be taken now and do more than stroll, each with a place at which it can.
-    pub open: &'a [(RuleId, Val)],
+    /// The rules that can be taken now and do more than move the player, each with a place at which it can.
+    pub open: &'a [(RuleId, ValueId)],
     /// Numbers that may pass the values tried, so that even the order of additions to them matters.
     pub capped: &'a BTreeSet<FactId>,
     pub is_watched: &'a dyn Fn(RuleId) -> bool,
@@ -46,13 +46,13 @@ impl Situation<'_> {
     }
 
     /// None if all must be tried.
-    pub fn ample(&self) -> Option<Vec<(RuleId, Val)>> {
+    pub fn ample(&self) -> Option<Vec<(RuleId, ValueId)>> {
         let mut best: Option<Vec<_>> = None;
         for &key in self
             .open
             .iter()
             .filter(|_| self.open.len() > 1)
-            .filter(|(rule, _)| self.is_for_good(*rule))
+            .filter(|(rule, _)| self.is_irreversible(*rule))
         {
             best = self
                 .grow(
@@ -68,11 +68,14 @@ impl Situation<'_> {
     }
 
     /// A key that can stand for all once some switches are set, and the state in which they are.
-    pub fn errand(&self, range: &[Val]) -> Option<(Vec<Val>, (RuleId, Val))> {
+    pub fn key_after_switches(
+        &self,
+        range: &[ValueId],
+    ) -> Option<(Vec<ValueId>, (RuleId, ValueId))> {
         self.outlook
             .rules
             .iter()
-            .filter(|&&id| !self.rule(id).ends && self.is_for_good(id))
+            .filter(|&&id| !self.rule(id).ends && self.is_irreversible(id))
             .find_map(|&id| {
                 let mut ready = self.state.to_vec();
                 ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
@@ -88,9 +91,9 @@ impl Situation<'_> {
                 let there = Situation { state: &ready, ..*self };
                 let key = (id, ready[PLACE]);
                 let is_alone = is_set
-                    && there.is_for_good(id)
+                    && there.is_irreversible(id)
                     && there.leaves_a_way_back(key)
-                    && there.trouble(&[key], &outlook, &free).is_none()
+                    && there.conflict(&[key], &outlook, &free).is_none()
                     && there.may_repeat_their_walks(&barred, &outlook);
                 is_alone.then_some((ready, key))
             })
@@ -102,16 +105,16 @@ impl Situation<'_> {
         if values.len() < 2 || self.capped.contains(&fact) {
             return false;
         }
-        let is_sure = |other: FactId, vals: &[Val]| {
+        let is_sure = |other: FactId, vals: &[ValueId]| {
             self.state[other] != SPENT
                 && self.index.values(outlook, other).all(|val| vals.contains(&val))
         };
         let mut flips = flips(self.index, self.model, self.state, fact, &is_sure);
-        let strolls = self.sure_strolls(outlook, &[], &|_| true);
+        let free_moves = self.sure_free_moves(outlook, &[], &|_| true);
         flips.retain(|&(id, ..)| {
-            outlook.rules.contains(&id) && self.lost(id, outlook, &strolls).is_none()
+            outlook.rules.contains(&id) && self.lost(id, outlook, &free_moves).is_none()
         });
-        let joins = |links: &mut dyn Iterator<Item = (Val, Val)>| {
+        let joins = |links: &mut dyn Iterator<Item = (ValueId, ValueId)>| {
             let leads = leading_to(self.model.tried(fact), &values[..1], links);
             values.iter().all(|&val| leads[usize::from(val)])
         };
@@ -119,7 +122,7 @@ impl Situation<'_> {
             && joins(&mut flips.iter().map(|&(_, from, to)| (to, from)))
     }
 
-    fn is_for_good(&self, id: RuleId) -> bool {
+    fn is_irreversible(&self, id: RuleId) -> bool {
         let is_restored = |fact| {
             self.outlook.rules.iter().flat_map(|&other| self.writes(other)).any(|(other, write)| {
                 other == fact
@@ -132,14 +135,14 @@ impl Situation<'_> {
                 .any(|(fact, write)| write != Write::Set(self.state[fact]) && !is_restored(fact))
     }
 
-    fn grow(&self, key: (RuleId, Val), most: usize) -> Option<Vec<(RuleId, Val)>> {
+    fn grow(&self, key: (RuleId, ValueId), most: usize) -> Option<Vec<(RuleId, ValueId)>> {
         let (mut members, mut barred, mut joining) =
             (Vec::new(), vec![false; self.index.rules.list.len()], key);
         while members.len() < most && self.leaves_a_way_back(joining) {
             members.push(joining);
             barred = self.with_twins(joining.0, barred);
             let outlook = self.index.outlook(self.state, &barred);
-            match self.trouble(&members, &outlook, &[]) {
+            match self.conflict(&members, &outlook, &[]) {
                 Some(other) => {
                     joining = self.opener(other, &outlook).filter(|(rule, _)| !barred[*rule])?
                 }
@@ -149,11 +152,12 @@ impl Situation<'_> {
         None
     }
 
-    /// Taking a member must leave the player able to stroll back to where they are.
-    fn leaves_a_way_back(&self, (id, place): (RuleId, Val)) -> bool {
+    /// Taking a member must leave the player able to walk back to where they are.
+    fn leaves_a_way_back(&self, (id, place): (RuleId, ValueId)) -> bool {
         let after = self.index.after(self.model, self.state, id, place);
-        after
-            .is_ok_and(|after| self.index.strolls(&after)[usize::from(self.state[PLACE])].is_some())
+        after.is_ok_and(|after| {
+            self.index.free_moves(&after)[usize::from(self.state[PLACE])].is_some()
+        })
     }
 
     fn with_twins(&self, id: RuleId, mut barred: Vec<bool>) -> Vec<bool> {
@@ -166,9 +170,9 @@ impl Situation<'_> {
     }
 
     /// A rule of the outlook that keeps the members, of which the first is the key, from standing for all.
-    fn trouble(
+    fn conflict(
         &self,
-        members: &[(RuleId, Val)],
+        members: &[(RuleId, ValueId)],
         outlook: &Outlook,
         free: &[FactId],
     ) -> Option<RuleId> {
@@ -181,13 +185,13 @@ impl Situation<'_> {
                 self.blocks(id, other, outlook, free) || self.clash(id, other, free)
             })
         };
-        // A stroll that is spoilt, such as the walk to a puzzle with the wrong item, is no loss if there is another way.
-        let strolls = LazyCell::new(|| self.sure_strolls(outlook, &[], &|id| !is_spoilt(id)));
+        // A free move that is spoilt, such as the walk to a puzzle with the wrong item, is no loss if there is another way.
+        let free_moves = LazyCell::new(|| self.sure_free_moves(outlook, &[], &|id| !is_spoilt(id)));
         let is_in_the_way = |&&other: &&RuleId| match self.rule(other).outcome.to {
             _ if does_more(other) => {
                 self.blocks(other, members[0].0, outlook, free) || is_spoilt(other)
             }
-            Some(to) => is_spoilt(other) && !self.has_other_way(other, to, outlook, &strolls),
+            Some(to) => is_spoilt(other) && !self.has_other_way(other, to, outlook, &free_moves),
             None => false,
         };
         let found = outlook.rules.iter().find(is_in_the_way);
@@ -210,7 +214,8 @@ impl Situation<'_> {
 
     /// Whether one rule may keep another from being taken.
     fn blocks(&self, id: RuleId, other: RuleId, outlook: &Outlook, free: &[FactId]) -> bool {
-        let spoils = |vals: &[Val], write| !matches!(write, Write::Set(val) if vals.contains(&val));
+        let spoils =
+            |vals: &[ValueId], write| !matches!(write, Write::Set(val) if vals.contains(&val));
         self.writes(id).filter(|(fact, _)| !free.contains(fact)).any(|(fact, write)| {
             self.rule(other).guard.iter().any(|(guarded, vals)| {
                 *guarded == fact
@@ -235,20 +240,20 @@ impl Situation<'_> {
         })
     }
 
-    /// The strolls that are open in every state of the outlook, with `fixed` written over it.
-    fn sure_strolls(
+    /// The free moves that are open in every state of the outlook, with `fixed` written over it.
+    fn sure_free_moves(
         &self,
         outlook: &Outlook,
         fixed: &[(FactId, Write)],
         allows: &dyn Fn(RuleId) -> bool,
-    ) -> Vec<(Val, Val)> {
+    ) -> Vec<(ValueId, ValueId)> {
         let mut links = Vec::new();
         for place in
             self.index.values(outlook, PLACE).chain(fixed.iter().filter_map(|&(fact, write)| {
                 if let (PLACE, Write::Set(to)) = (fact, write) { Some(to) } else { None }
             }))
         {
-            let is_always = |fact: FactId, accepts: &dyn Fn(Val) -> bool| match fixed
+            let is_always = |fact: FactId, accepts: &dyn Fn(ValueId) -> bool| match fixed
                 .iter()
                 .find(|(other, _)| *other == fact)
             {
@@ -280,17 +285,22 @@ impl Situation<'_> {
         links
     }
 
-    /// A place of the outlook from which these strolls do not lead to a rule.
-    fn lost(&self, id: RuleId, outlook: &Outlook, strolls: &[(Val, Val)]) -> Option<Val> {
+    /// A place of the outlook from which these free moves do not lead to a rule.
+    fn lost(
+        &self,
+        id: RuleId,
+        outlook: &Outlook,
+        free_moves: &[(ValueId, ValueId)],
+    ) -> Option<ValueId> {
         let returns =
-            leading_to(self.index.at.len(), &self.rule(id).places, strolls.iter().copied());
+            leading_to(self.index.at.len(), &self.rule(id).places, free_moves.iter().copied());
         let mut places = [self.state[PLACE]].into_iter().chain(self.index.values(outlook, PLACE));
         places.find(|&place| !returns[usize::from(place)])
     }
 
     /// A rule that may take the player where they cannot surely get back to the key.
     fn strands(&self, key: RuleId, outlook: &Outlook) -> Option<RuleId> {
-        let lost = self.lost(key, outlook, &self.sure_strolls(outlook, &[], &|_| true))?;
+        let lost = self.lost(key, outlook, &self.sure_free_moves(outlook, &[], &|_| true))?;
         // If the player may be stranded where they stand, nothing that is barred can help, so the key itself is named.
         self.index
             .giver(outlook, PLACE, &[lost])
@@ -302,25 +312,25 @@ impl Situation<'_> {
     fn may_repeat_its_walk(&self, id: RuleId, outlook: &Outlook) -> bool {
         let Some(to) = self.rule(id).outcome.to else { return true };
         let fixed: Vec<_> = self.writes(id).chain([(PLACE, Write::Set(to))]).collect();
-        self.has_other_way(id, to, outlook, &self.sure_strolls(outlook, &fixed, &|_| true))
+        self.has_other_way(id, to, outlook, &self.sure_free_moves(outlook, &fixed, &|_| true))
     }
 
-    /// Whether these strolls lead to a place from everywhere that a rule may be taken.
+    /// Whether these free moves lead to a place from everywhere that a rule may be taken.
     fn has_other_way(
         &self,
         id: RuleId,
-        to: Val,
+        to: ValueId,
         outlook: &Outlook,
-        strolls: &[(Val, Val)],
+        free_moves: &[(ValueId, ValueId)],
     ) -> bool {
-        let leads = leading_to(self.index.at.len(), &[to], strolls.iter().copied());
+        let leads = leading_to(self.index.at.len(), &[to], free_moves.iter().copied());
         let mut starts =
             self.index.values(outlook, PLACE).filter(|place| self.rule(id).places.contains(place));
         starts.all(|place| leads[usize::from(place)])
     }
 
     /// An open rule on the way to one that may not be open yet.
-    fn opener(&self, mut id: RuleId, outlook: &Outlook) -> Option<(RuleId, Val)> {
+    fn opener(&self, mut id: RuleId, outlook: &Outlook) -> Option<(RuleId, ValueId)> {
         for _ in 0..outlook.rules.len() {
             if let Some(open) = self.open.iter().find(|(rule, _)| *rule == id) {
                 return Some(*open);

@@ -14,7 +14,7 @@ use crate::content::set::Piece;
 use crate::geometry::floor::Floor;
 use crate::geometry::ground;
 use crate::geometry::spline::Path;
-use crate::story::Book;
+use crate::story::Project;
 use crate::story::registry::Trigger;
 
 /// Metres past a zone's edge at which a walk that crosses it is stopped.
@@ -38,8 +38,8 @@ pub struct Cells {
 }
 
 /// The zones that matter: those with a handler or a shot.
-pub fn live_zones<'a>(book: &'a Book, name: &str) -> Vec<&'a Piece<Floor>> {
-    let (scene, bindings) = (&book.content.scenes[name], &book.registry.bindings);
+pub fn live_zones<'a>(project: &'a Project, name: &str) -> Vec<&'a Piece<Floor>> {
+    let (scene, bindings) = (&project.content.scenes[name], &project.registry.bindings);
     let is_answered = |zone: &str| {
         let mut on_zones = bindings
             .iter()
@@ -96,13 +96,13 @@ pub fn beside_edges(zones: &[&Piece<Floor>]) -> Vec<DVec2> {
 }
 
 impl Cells {
-    pub fn locate(&mut self, book: &Book, name: &str, radius: f32, position: Vec3) -> CellId {
+    pub fn locate(&mut self, project: &Project, name: &str, radius: f32, position: Vec3) -> CellId {
         let key = (name.to_owned(), [position.x, position.z, radius].map(f32::to_bits));
         if let Some(&cell) = self.known.get(&key) {
             return cell;
         }
         let (set, zones, point) =
-            (&book.content.scenes[name].set, live_zones(book, name), ground(position));
+            (&project.content.scenes[name].set, live_zones(project, name), ground(position));
         let cover = [
             covering(&set.floors, point),
             covering(&set.blocks, point),
@@ -142,10 +142,10 @@ impl Cells {
     }
 
     /// Finds the cells that a player might walk to of their own accord.
-    pub fn survey(&mut self, book: &Book, name: &str, radius: f32) {
-        let scene: &Scene = &book.content.scenes[name];
+    pub fn survey(&mut self, project: &Project, name: &str, radius: f32) {
+        let scene: &Scene = &project.content.scenes[name];
         let (zones, open) =
-            (live_zones(book, name), scene.set.walkable_with(|_| true, |_| false, radius));
+            (live_zones(project, name), scene.set.walkable_with(|_| true, |_| false, radius));
         let mut points: Vec<DVec2> =
             scene.set.marks.values().map(|mark| ground(mark.position)).collect();
         for piece in scene.set.floors.iter().chain(&scene.set.blocks).chain(zones.iter().copied()) {
@@ -159,7 +159,7 @@ impl Cells {
         }
         points.extend(beside_edges(&zones));
         for point in points.into_iter().filter_map(|point| open.nearest(point)) {
-            self.locate(book, name, radius, open.boundary.lift(point));
+            self.locate(project, name, radius, open.boundary.lift(point));
         }
     }
 }

@@ -11,10 +11,10 @@ use crate::geometry::spline::Path;
 use crate::geometry::walkable::Walkable;
 
 /// A scene, a body's radius, and which of the scene's floors, blocks and zones are there.
-pub type Ground = (String, u32, Vec<bool>);
+pub type GroundKey = (String, u32, Vec<bool>);
 
 #[derive(Default)]
-pub struct Detours(BTreeMap<(Ground, [[u64; 2]; 2]), Vec<DVec2>>);
+pub struct Detours(BTreeMap<(GroundKey, [[u64; 2]; 2]), Vec<DVec2>>);
 
 /// Where one click's walk ends: just past the first edge of a zone, or else at its goal.
 pub fn leg(area: &Walkable, zones: &[&Piece<Floor>], start: DVec2, goal: DVec2) -> Option<DVec2> {
@@ -32,7 +32,7 @@ impl Detours {
     /// straight way does that, or if no way does. Each other crossing is a move to a cell of its own.
     pub fn find(
         &mut self,
-        ground: Ground,
+        ground: GroundKey,
         area: &Walkable,
         zones: &[&Piece<Floor>],
         ends: [DVec2; 2],

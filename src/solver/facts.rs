@@ -6,17 +6,17 @@ use super::cells::{CellId, Cells};
 use crate::content::Value;
 use crate::content::set::Spot;
 use crate::story::trace::Fact;
-use crate::story::{Book, PropChange, Story};
+use crate::story::{Project, PropChange, Story};
 
 pub type FactId = usize;
 /// A place among one fact's values.
-pub type Val = u16;
+pub type ValueId = u16;
 pub const PLACE: FactId = 0;
 /// The place before the opening handlers have run. No story is ever put back there.
-pub const OUTSET: Val = 0;
+pub const OUTSET: ValueId = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct PlayerPlace {
     pub scene: String,
     pub shot: String,
     pub shot_behind: Option<String>,
@@ -25,11 +25,11 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Held {
+pub enum FactValue {
     Nothing,
     Plain(Value),
     Names(Vec<String>),
-    Place(Place),
+    Place(PlayerPlace),
     /// An actor who follows the player and is in their cell, wherever that is.
     Beside,
     Stand(CellId, Option<String>),
@@ -38,39 +38,39 @@ pub enum Held {
 #[derive(Default)]
 pub struct Facts {
     pub list: Vec<Fact>,
-    pub values: Vec<Vec<Held>>,
+    pub values: Vec<Vec<FactValue>>,
     /// In the story that the search starts from.
-    pub initial: Vec<Val>,
+    pub initial: Vec<ValueId>,
     pub cells: Cells,
     ids: BTreeMap<Fact, FactId>,
-    vals: BTreeMap<(FactId, Held), Val>,
+    vals: BTreeMap<(FactId, FactValue), ValueId>,
     base: Story,
 }
 
 impl Facts {
     /// Starts from another story. All that has been numbered keeps its number.
-    pub fn start_from(&mut self, book: &Book, story: &Story) {
+    pub fn start_from(&mut self, project: &Project, story: &Story) {
         self.base = story.clone();
         if self.list.is_empty() {
-            self.id(book, &Fact::Place);
+            self.id(project, &Fact::Place);
         }
-        self.initial = (0..self.list.len()).map(|fact| self.first_value(book, fact)).collect();
+        self.initial = (0..self.list.len()).map(|fact| self.first_value(project, fact)).collect();
     }
 
     pub fn base(&self) -> &Story {
         &self.base
     }
 
-    fn first_value(&mut self, book: &Book, fact: FactId) -> Val {
+    fn first_value(&mut self, project: &Project, fact: FactId) -> ValueId {
         let held = if fact == PLACE {
-            Held::Nothing
+            FactValue::Nothing
         } else {
-            read(book, &self.base, &self.list[fact], &mut self.cells)
+            read(project, &self.base, &self.list[fact], &mut self.cells)
         };
         self.val(fact, held)
     }
 
-    pub fn id(&mut self, book: &Book, fact: &Fact) -> FactId {
+    pub fn id(&mut self, project: &Project, fact: &Fact) -> FactId {
         if let Some(&id) = self.ids.get(fact) {
             return id;
         }
@@ -78,76 +78,77 @@ impl Facts {
         self.ids.insert(fact.clone(), id);
         self.list.push(fact.clone());
         self.values.push(Vec::new());
-        let first = self.first_value(book, id);
+        let first = self.first_value(project, id);
         self.initial.push(first);
         id
     }
 
     /// Past the last number all values are the same one, which the callers' limits never let them reach.
-    pub fn val(&mut self, fact: FactId, held: Held) -> Val {
+    pub fn val(&mut self, fact: FactId, held: FactValue) -> ValueId {
         *self.vals.entry((fact, held)).or_insert_with_key(|(_, held)| {
             self.values[fact].push(held.clone());
-            (self.values[fact].len() - 1).min(usize::from(Val::MAX - 1)) as Val
+            (self.values[fact].len() - 1).min(usize::from(ValueId::MAX - 1)) as ValueId
         })
     }
 
-    pub fn number(&self, fact: FactId, val: Val) -> Option<i64> {
-        if let Some(Held::Plain(Value::Int(number))) = self.values[fact].get(usize::from(val)) {
+    pub fn number(&self, fact: FactId, val: ValueId) -> Option<i64> {
+        if let Some(FactValue::Plain(Value::Int(number))) = self.values[fact].get(usize::from(val))
+        {
             Some(*number)
         } else {
             None
         }
     }
 
-    pub fn sum(&mut self, fact: FactId, val: Val, by: i64) -> Val {
+    pub fn sum(&mut self, fact: FactId, val: ValueId, by: i64) -> ValueId {
         self.number(fact, val).map_or(val, |number| {
-            self.val(fact, Held::Plain(Value::Int(number.saturating_add(by))))
+            self.val(fact, FactValue::Plain(Value::Int(number.saturating_add(by))))
         })
     }
 
     /// The same, if that value has a number already.
-    pub fn known_sum(&self, fact: FactId, val: Val, by: i64) -> Option<Val> {
+    pub fn known_sum(&self, fact: FactId, val: ValueId, by: i64) -> Option<ValueId> {
         self.vals
-            .get(&(fact, Held::Plain(Value::Int(self.number(fact, val)?.checked_add(by)?))))
+            .get(&(fact, FactValue::Plain(Value::Int(self.number(fact, val)?.checked_add(by)?))))
             .copied()
     }
 
-    pub fn place(&self, val: Val) -> Option<&Place> {
-        if let Held::Place(place) = &self.values[PLACE][usize::from(val)] {
+    pub fn place(&self, val: ValueId) -> Option<&PlayerPlace> {
+        if let FactValue::Place(place) = &self.values[PLACE][usize::from(val)] {
             Some(place)
         } else {
             None
         }
     }
 
-    pub fn value_in(&mut self, book: &Book, story: &Story, fact: FactId) -> Val {
-        let held = read(book, story, &self.list[fact], &mut self.cells);
+    pub fn value_in(&mut self, project: &Project, story: &Story, fact: FactId) -> ValueId {
+        let held = read(project, story, &self.list[fact], &mut self.cells);
         self.val(fact, held)
     }
 
     /// The starting story, changed to have these values. At any place but the outset, nothing is queued in it.
-    pub fn story(&mut self, book: &Book, values: &BTreeMap<FactId, Val>) -> Story {
+    pub fn story(&mut self, project: &Project, values: &BTreeMap<FactId, ValueId>) -> Story {
         let mut story = self.base.clone();
         if values.get(&PLACE) == Some(&OUTSET) {
             return story;
         }
         // Where anyone stands depends on who the player is, so these are set whether or not they are given.
-        let mut held: BTreeMap<Fact, Held> = values
+        let mut held: BTreeMap<Fact, FactValue> = values
             .iter()
             .map(|(&fact, &val)| {
                 (self.list[fact].clone(), self.values[fact][usize::from(val)].clone())
             })
             .collect();
-        let actors = book
+        let actors = project
             .content
             .cast
             .keys()
             .filter(|name| story.actors[*name].follows.is_some() || **name == story.player);
         for fact in actors.cloned().map(Fact::Whereabouts).chain([Fact::Place]) {
             held.entry(fact)
-                .or_insert_with_key(|fact| read(book, &self.base, fact, &mut self.cells));
+                .or_insert_with_key(|fact| read(project, &self.base, fact, &mut self.cells));
         }
-        if let Some(Held::Place(place)) =
+        if let Some(FactValue::Place(place)) =
             held.get_mut(&Fact::Place).filter(|_| !values.contains_key(&PLACE))
         {
             place.menus.clear();
@@ -159,7 +160,7 @@ impl Facts {
         {
             held.get(fact)
                 .into_iter()
-                .for_each(|held| write(book, &mut story, fact, held, &self.cells));
+                .for_each(|held| write(project, &mut story, fact, held, &self.cells));
         }
         story
     }
@@ -185,23 +186,23 @@ impl Facts {
     }
 }
 
-fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
-    let (content, flag) = (&book.content, |flag| Held::Plain(Value::Bool(flag)));
+fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> FactValue {
+    let (content, flag) = (&project.content, |flag| FactValue::Plain(Value::Bool(flag)));
     let text = |text: Option<&String>| {
-        text.map_or(Held::Nothing, |text| Held::Plain(Value::Text(text.clone())))
+        text.map_or(FactValue::Nothing, |text| FactValue::Plain(Value::Text(text.clone())))
     };
     let mut cell_of = |name: &String| {
         let (actor, role) = (story.actors.get(name)?, content.cast.get(name)?);
         Some(cells.locate(
-            book,
+            project,
             actor.scene.as_ref().filter(|scene| content.scenes.contains_key(*scene))?,
             role.radius,
             actor.spot.position,
         ))
     };
     match fact {
-        Fact::Place => cell_of(&story.player).map_or(Held::Nothing, |cell| {
-            Held::Place(Place {
+        Fact::Place => cell_of(&story.player).map_or(FactValue::Nothing, |cell| {
+            FactValue::Place(PlayerPlace {
                 scene: story.scene.clone(),
                 shot: story.shot.clone(),
                 shot_behind: story.shot_behind.clone(),
@@ -210,7 +211,7 @@ fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
             })
         }),
         Fact::Player => text(Some(&story.player)),
-        Fact::Party => Held::Names(
+        Fact::Party => FactValue::Names(
             story
                 .actors
                 .iter()
@@ -219,19 +220,20 @@ fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
                 .collect(),
         ),
         Fact::Chapter => text(story.chapter.as_ref()),
-        Fact::Whereabouts(name) if *name == story.player => Held::Nothing,
+        Fact::Whereabouts(name) if *name == story.player => FactValue::Nothing,
         Fact::Whereabouts(name) => {
             let (actor, player) = (&story.actors[name], &story.actors[&story.player]);
             let is_beside = actor.follows.as_ref() == Some(&story.player)
                 && (&actor.scene, actor.spot.position) == (&player.scene, player.spot.position);
             if is_beside {
-                Held::Beside
+                FactValue::Beside
             } else {
-                cell_of(name).map_or(Held::Nothing, |cell| Held::Stand(cell, actor.mark.clone()))
+                cell_of(name)
+                    .map_or(FactValue::Nothing, |cell| FactValue::Stand(cell, actor.mark.clone()))
             }
         }
         Fact::Variable(name) => {
-            story.variables.get(name).cloned().map_or(Held::Nothing, Held::Plain)
+            story.variables.get(name).cloned().map_or(FactValue::Nothing, FactValue::Plain)
         }
         Fact::Seen(key) => flag(story.seen.contains(key)),
         Fact::Chosen(option) => flag(story.chosen.contains(option)),
@@ -239,7 +241,7 @@ fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
         Fact::Has(actor, item) => {
             flag(story.actors.get(actor).is_some_and(|actor| actor.inventory.contains(item)))
         }
-        Fact::Order(actor) => Held::Names(
+        Fact::Order(actor) => FactValue::Names(
             story.actors.get(actor).map(|actor| actor.inventory.clone()).unwrap_or_default(),
         ),
         Fact::Hidden(scene, prop) => flag(!story.is_shown(content, scene, prop)),
@@ -247,9 +249,10 @@ fn read(book: &Book, story: &Story, fact: &Fact, cells: &mut Cells) -> Held {
     }
 }
 
-fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells) {
-    let is_true = *held == Held::Plain(Value::Bool(true));
-    let text = if let Held::Plain(Value::Text(text)) = held { Some(text.clone()) } else { None };
+fn write(project: &Project, story: &mut Story, fact: &Fact, held: &FactValue, cells: &Cells) {
+    let is_true = *held == FactValue::Plain(Value::Bool(true));
+    let text =
+        if let FactValue::Plain(Value::Text(text)) = held { Some(text.clone()) } else { None };
     let toggle = |set: &mut std::collections::BTreeSet<String>, key: &String| {
         if is_true { set.insert(key.clone()) } else { set.remove(key) }
     };
@@ -257,7 +260,7 @@ fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells
         let (cell, actor) = (&cells.list[cell], story.actor_mut(name));
         let marked = mark
             .as_ref()
-            .and_then(|mark| book.content.scenes[&cell.scene].set.marks.get(mark))
+            .and_then(|mark| project.content.scenes[&cell.scene].set.marks.get(mark))
             .copied();
         (actor.scene, actor.mark, actor.spot) = (
             Some(cell.scene.clone()),
@@ -266,7 +269,7 @@ fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells
         );
     };
     match (fact, held) {
-        (Fact::Place, Held::Place(place)) => {
+        (Fact::Place, FactValue::Place(place)) => {
             (story.scene, story.shot, story.shot_behind, story.menus) = (
                 place.scene.clone(),
                 place.shot.clone(),
@@ -276,22 +279,24 @@ fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells
             stand(story, &story.player.clone(), place.cell, &None);
         }
         (Fact::Player, _) => story.player = text.unwrap_or_default(),
-        (Fact::Party, Held::Names(pairs)) => story.actors.iter_mut().for_each(|(name, actor)| {
-            actor.follows =
-                pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone())
-        }),
+        (Fact::Party, FactValue::Names(pairs)) => {
+            story.actors.iter_mut().for_each(|(name, actor)| {
+                actor.follows =
+                    pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone())
+            })
+        }
         (Fact::Chapter, _) => story.chapter = text,
         (Fact::Whereabouts(name), _) if *name == story.player => {}
-        (Fact::Whereabouts(name), Held::Stand(cell, mark)) => stand(story, name, *cell, mark),
+        (Fact::Whereabouts(name), FactValue::Stand(cell, mark)) => stand(story, name, *cell, mark),
         (Fact::Whereabouts(name), _) => {
             let (scene, spot) = (
-                Some(story.scene.clone()).filter(|_| *held == Held::Beside),
+                Some(story.scene.clone()).filter(|_| *held == FactValue::Beside),
                 story.actors[&story.player].spot,
             );
             let actor = story.actor_mut(name);
             (actor.scene, actor.spot, actor.mark) = (scene, spot, None);
         }
-        (Fact::Variable(name), Held::Plain(value)) => {
+        (Fact::Variable(name), FactValue::Plain(value)) => {
             drop(story.variables.insert(name.clone(), value.clone()))
         }
         (Fact::Seen(key), _) => _ = toggle(&mut story.seen, key),
@@ -308,18 +313,18 @@ fn write(book: &Book, story: &mut Story, fact: &Fact, held: &Held, cells: &Cells
             inventory.retain(|other| other != item);
             inventory.extend(is_true.then(|| item.clone()));
         }
-        (Fact::Order(actor), Held::Names(items)) => {
+        (Fact::Order(actor), FactValue::Names(items)) => {
             story.actor_mut(actor).inventory = items.clone()
         }
         // A name that is not there has already been a script's error.
         (Fact::Hidden(scene, prop), _) => drop(story.change_prop(
-            &book.content,
+            &project.content,
             scene,
             prop,
             PropChange { hidden: Some(is_true), state: None },
         )),
         (Fact::State(scene, prop), _) => drop(story.change_prop(
-            &book.content,
+            &project.content,
             scene,
             prop,
             PropChange { hidden: None, state: text },

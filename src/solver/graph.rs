@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::facts::{FactId, Val};
-use super::model::Sight;
+use super::facts::{FactId, ValueId};
+use super::model::Observation;
 
 /// Where a move that ends the game leads.
 pub const END: u32 = u32::MAX;
@@ -13,18 +13,18 @@ pub struct Edge {
     pub from: u32,
     pub to: u32,
     /// A rule and its place, or a run.
-    pub step: (u32, Val),
+    pub step: (u32, ValueId),
     pub is_guess: bool,
 }
 
 #[derive(Default)]
 pub struct Graph {
     pub edges: Vec<Edge>,
-    /// Each sight, and the move at which it was first seen.
-    pub sights: BTreeMap<Sight, Edge>,
+    /// Each observation, and the move at which it was first seen.
+    pub observations: BTreeMap<Observation, Edge>,
     /// The states that have yet to be looked at, in the order found.
-    pub waiting: VecDeque<(u32, Box<[Val]>)>,
-    ids: BTreeMap<Box<[Val]>, u32>,
+    pub waiting: VecDeque<(u32, Box<[ValueId]>)>,
+    ids: BTreeMap<Box<[ValueId]>, u32>,
     /// For each state but the first, the edge that found it.
     parents: Vec<u32>,
     values: usize,
@@ -39,12 +39,12 @@ impl Graph {
 
     /// An estimate, in bytes.
     pub fn size(&self) -> usize {
-        let key = self.values / self.count().max(1) * size_of::<Val>() + 64;
+        let key = self.values / self.count().max(1) * size_of::<ValueId>() + 64;
         (self.count() + self.waiting.len()) * key + self.edges.len() * (size_of::<Edge>() + 8)
     }
 
     /// Gives a state's number. A new one is put among the waiting, as found by the next edge to be added.
-    pub fn state(&mut self, key: &[Val]) -> u32 {
+    pub fn state(&mut self, key: &[ValueId]) -> u32 {
         if let Some(&id) = self.ids.get(key) {
             return id;
         }
@@ -56,7 +56,7 @@ impl Graph {
         id
     }
 
-    pub fn count_values(&mut self, values: impl Iterator<Item = (FactId, Val)>) {
+    pub fn count_values(&mut self, values: impl Iterator<Item = (FactId, ValueId)>) {
         for (fact, val) in values {
             self.tally.resize(self.tally.len().max(fact + 1), Vec::new());
             let counts = &mut self.tally[fact];

@@ -1,36 +1,36 @@
 //! Words the next step of a way to the end as a nudge in three steps: where, what, and how.
 
 use super::facts::PLACE;
-use super::model::{Model, Run, RunId, Turn, Write};
+use super::model::{Branch, MoveModel, Run, RunId, Write};
 use super::play::Move;
 use crate::content::Content;
 use crate::story::step::Choice;
-use crate::story::{Book, Story, Target, Verb};
+use crate::story::{Project, Story, Target, Verb};
 
 fn name_of<'a>(content: &'a Content, scene: &str, target: &'a Target) -> &'a str {
     target.shown(content, scene).unwrap_or_else(|| content.translations.name(target.name()))
 }
 
 /// What to do, in the player's language.
-pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> String {
-    let (content, words) = (&book.content, &book.content.translations);
+pub fn instruction(project: &Project, model: &MoveModel, run: &Run, player: &str) -> String {
+    let (content, words) = (&project.content, &project.content.translations);
     let option = |choice: Choice| {
         words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
     };
-    let first = match (&model.offers[run.offer].wanted, &run.deed.action) {
+    let first = match (&model.offers[run.offer].wanted, &run.record.action) {
         (_, Some(action)) => {
-            let target = name_of(content, &run.deed.scene, &action.target);
+            let target = name_of(content, &run.record.scene, &action.target);
             match (action.verb, action.item.clone().map(Target::Item)) {
                 (_, Some(item)) => words.menu_with(
                     "Use {item} on {target}",
-                    &[("item", name_of(content, &run.deed.scene, &item)), ("target", target)],
+                    &[("item", name_of(content, &run.record.scene, &item)), ("target", target)],
                 ),
                 (Verb::Use, _) => words.menu_with("Use {item}", &[("item", target)]),
                 (Verb::Look, _) => words.menu_with("Look at {target}", &[("target", target)]),
                 (Verb::Talk, _) => words.menu_with("Talk to {target}", &[("target", target)]),
             }
         }
-        (Move::Choose(key), _) => book
+        (Move::Choose(key), _) => project
             .registry
             .option(key)
             .map(|found| {
@@ -48,7 +48,7 @@ pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> Strin
     };
     [first]
         .into_iter()
-        .chain(run.deed.choices.iter().cloned().map(option))
+        .chain(run.record.choices.iter().cloned().map(option))
         .filter(|line| !line.is_empty())
         .collect::<Vec<_>>()
         .join("\n")
@@ -57,7 +57,7 @@ pub fn instruction(book: &Book, model: &Model, run: &Run, player: &str) -> Strin
 /// The places in a way of the runs that later ones depend on, other than for getting about, and last its end.
 /// Each comes with the earlier ones that it depends on.
 pub fn milestones(
-    model: &Model,
+    model: &MoveModel,
     way: &[RunId],
     matters: &dyn Fn(usize) -> bool,
 ) -> Vec<(usize, Vec<usize>)> {
@@ -66,8 +66,8 @@ pub fn milestones(
     // What it took to get into each scene the first time.
     let mut access = std::collections::BTreeMap::<_, Vec<usize>>::new();
     for (index, run) in way.iter().map(|&run| &model.runs[run]).enumerate() {
-        let reads = run.turns.iter().filter_map(|turn| {
-            if let Turn::Read(fact, _) = turn { writers.get(fact) } else { None }
+        let reads = run.branches.iter().filter_map(|turn| {
+            if let Branch::Read(fact, _) = turn { writers.get(fact) } else { None }
         });
         on_the_way.extend(
             reads
@@ -94,7 +94,7 @@ pub fn milestones(
 }
 
 /// Where a way has taken the player. A move that can be made anywhere need not have been learnt there.
-pub fn scene_before<'a>(model: &'a Model, way: &[RunId]) -> Option<&'a String> {
+pub fn scene_before<'a>(model: &'a MoveModel, way: &[RunId]) -> Option<&'a String> {
     let (_, Write::Set(place)) = way
         .iter()
         .rev()
@@ -106,16 +106,16 @@ pub fn scene_before<'a>(model: &'a Model, way: &[RunId]) -> Option<&'a String> {
 }
 
 pub fn steps(
-    book: &Book,
-    model: &Model,
+    project: &Project,
+    model: &MoveModel,
     story: &Story,
     way: &[RunId],
     matters: &dyn Fn(usize) -> bool,
 ) -> Vec<String> {
-    let (content, words) = (&book.content, &book.content.translations);
+    let (content, words) = (&project.content, &project.content.translations);
     let is_asked = |index: &usize| {
         model.offers[model.runs[way[*index]].offer].wanted != Move::Open
-            || !model.runs[way[*index]].deed.choices.is_empty()
+            || !model.runs[way[*index]].record.choices.is_empty()
     };
     let Some(index) =
         milestones(model, way, matters).into_iter().map(|(index, _)| index).find(is_asked)
@@ -139,7 +139,7 @@ pub fn steps(
         .iter()
         .rev()
         .take(if is_option { index + 1 } else { 1 })
-        .find_map(|&run| model.runs[run].deed.action.as_ref());
+        .find_map(|&run| model.runs[run].record.action.as_ref());
     let target = about.map(|action| {
         words.menu_with(
             "Take a closer look at: {target}",
@@ -149,6 +149,6 @@ pub fn steps(
     [place]
         .into_iter()
         .chain(target)
-        .chain([instruction(book, model, run, &story.player)])
+        .chain([instruction(project, model, run, &story.player)])
         .collect()
 }

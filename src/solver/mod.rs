@@ -23,13 +23,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::facts::FactId;
 use self::graph::{END, Edge, Graph};
-use self::model::{Model, RunId, Sight, Snag};
-use self::offers::Lister;
+use self::model::{LearnError, MoveModel, Observation, RunId};
+use self::offers::OfferLister;
 use self::plain::{MOST_VALUES, too_many_values};
 use self::reduced::Reduced;
-use self::rules::Rules;
+use self::rules::RuleSet;
 use crate::story::host::Scripts;
-use crate::story::{Book, Story};
+use crate::story::{Project, Story};
 
 /// With more runs than this the trees are given up, and only what real states need is played.
 const MOST_RUNS: usize = 400_000;
@@ -43,11 +43,11 @@ pub enum Verdict {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Aim {
+pub enum SearchGoal {
     /// The verdict, the exceptions, and a walkthrough.
     Proof,
     /// Which handlers, options, items and endings can be reached.
-    Sights,
+    Coverage,
 }
 
 /// Whether a way may take a step whose `game.requires` is not met.
@@ -64,10 +64,10 @@ enum Phase {
 }
 
 pub struct Solver {
-    pub model: Model,
-    lister: Lister,
+    pub model: MoveModel,
+    lister: OfferLister,
     phase: Phase,
-    aim: Aim,
+    aim: SearchGoal,
     /// Why no reduction is used, if none is.
     pub plain_because: Option<String>,
     /// The limit that it has stopped at.
@@ -75,26 +75,26 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn new(book: &Book, story: &Story) -> Self {
+    pub fn new(project: &Project, story: &Story) -> Self {
         let mut solver = Self {
-            model: Model::default(),
-            lister: Lister::default(),
+            model: MoveModel::default(),
+            lister: OfferLister::default(),
             phase: Phase::Learning,
-            aim: Aim::Proof,
+            aim: SearchGoal::Proof,
             plain_because: None,
             limit: None,
         };
-        solver.start_from(book, story);
+        solver.start_from(project, story);
         solver
     }
 
     /// Begins again from another story, and keeps what has been learnt.
-    pub fn start_from(&mut self, book: &Book, story: &Story) {
-        self.model.start_from(book, story);
-        self.aim_at(Aim::Proof);
+    pub fn start_from(&mut self, project: &Project, story: &Story) {
+        self.model.start_from(project, story);
+        self.set_goal(SearchGoal::Proof);
     }
 
-    pub fn aim_at(&mut self, aim: Aim) {
+    pub fn set_goal(&mut self, aim: SearchGoal) {
         (self.aim, self.limit, self.phase) = (aim, None, Phase::Learning);
         if let Some(reason) = self.plain_because.take() {
             self.go_plain(reason);
@@ -144,24 +144,24 @@ impl Solver {
         };
         match outcome {
             Ok(()) => {}
-            Err(Snag::Order) => {
+            Err(LearnError::Order) => {
                 let story = self.model.facts.base().clone();
                 (self.model, self.lister) = Default::default();
                 self.model.tracks_order = true;
-                self.model.start_from(&scripts.book, &story);
+                self.model.start_from(&scripts.project, &story);
                 self.go_plain("a script goes through an inventory in order".into());
             }
             // The trees hold stories that no player can reach, and the trouble may be in one of those.
-            Err(Snag::Limit(reason)) if matches!(self.phase, Phase::Learning) => {
+            Err(LearnError::Limit(reason)) if matches!(self.phase, Phase::Learning) => {
                 self.go_plain(reason)
             }
-            Err(Snag::Limit(reason)) => self.limit = Some(reason),
+            Err(LearnError::Limit(reason)) => self.limit = Some(reason),
         }
         true
     }
 
     /// Tries more values of a fact, and starts the search again.
-    fn widen(&mut self, fact: FactId) -> Result<(), Snag> {
+    fn widen(&mut self, fact: FactId) -> Result<(), LearnError> {
         if self.model.cap(fact) >= MOST_VALUES {
             return Err(too_many_values(&self.model, fact));
         }
@@ -170,21 +170,23 @@ impl Solver {
         Ok(())
     }
 
-    fn learn(&mut self, scripts: &mut Scripts) -> Result<(), Snag> {
+    fn learn(&mut self, scripts: &mut Scripts) -> Result<(), LearnError> {
         if self.model.nodes.len() > 8 * MOST_RUNS || self.model.runs.len() > MOST_RUNS {
-            return Err(Snag::Limit(format!("the handlers have more than {MOST_RUNS} ways to go")));
+            return Err(LearnError::Limit(format!(
+                "the handlers have more than {MOST_RUNS} ways to go"
+            )));
         } else if let Some(node) = self.model.unplayed.pop_front() {
             return self.model.play(scripts, node, BTreeMap::new());
         }
-        self.lister.extend(&scripts.book, &mut self.model);
+        self.lister.extend(&scripts.project, &mut self.model);
         self.model.spread();
         if !self.model.unplayed.is_empty() {
             return Ok(());
         }
-        let (model, sees_all) = (&self.model, self.aim == Aim::Sights);
+        let (model, observes_all) = (&self.model, self.aim == SearchGoal::Coverage);
         let mut capped: BTreeSet<_> =
             (0..model.facts.list.len()).filter(|&fact| model.is_capped(fact)).collect();
-        let mut rules = Rules::new(model, &capped, sees_all);
+        let mut rules = RuleSet::new(model, &capped, observes_all);
         // A score that each puzzle raises once has bounds. With all between them tried, it is no longer capped.
         let bounded: Vec<_> =
             capped.iter().filter_map(|&fact| Some((fact, rules.bounds(model, fact)?))).collect();
@@ -198,9 +200,9 @@ impl Solver {
             }
         }
         if !bounded.is_empty() {
-            rules = Rules::new(model, &capped, sees_all);
+            rules = RuleSet::new(model, &capped, observes_all);
         }
-        self.phase = Phase::Reduced(Box::new(Reduced::new(model, rules, capped, sees_all)));
+        self.phase = Phase::Reduced(Box::new(Reduced::new(model, rules, capped, observes_all)));
         Ok(())
     }
 
@@ -233,8 +235,12 @@ impl Solver {
     }
 
     fn has_seen_ending(&self) -> bool {
-        self.graph()
-            .is_some_and(|graph| graph.sights.keys().any(|sight| matches!(sight, Sight::Ending(_))))
+        self.graph().is_some_and(|graph| {
+            graph
+                .observations
+                .keys()
+                .any(|observation| matches!(observation, Observation::Ending(_)))
+        })
     }
 
     /// A way to an ending among the states found so far.
@@ -278,13 +284,13 @@ impl Solver {
         let (mut causes, mut found) = (BTreeSet::new(), Vec::new());
         for runs in losing.iter().filter_map(|way| self.runs(way, false)).collect::<Vec<_>>() {
             let last = &self.model.runs[runs[runs.len() - 1]];
-            let cause = last.deed.source.as_ref().map_or_else(
+            let cause = last.record.source.as_ref().map_or_else(
                 || Err(self.model.offers[last.offer].wanted.clone()),
                 |source| {
                     Ok((
                         source.file.clone(),
                         source.line,
-                        last.deed
+                        last.record
                             .choices
                             .iter()
                             .map(|choice| choice.id.clone())
@@ -301,18 +307,18 @@ impl Solver {
     pub fn exceptions(&mut self) -> Vec<Vec<RunId>> {
         let Some(graph) = self.graph() else { return Vec::new() };
         let ways: Vec<_> = graph
-            .sights
+            .observations
             .iter()
-            .filter(|(sight, _)| matches!(sight, Sight::Error(_)))
+            .filter(|(observation, _)| matches!(observation, Observation::Error(_)))
             .map(|(_, edge)| graph.way_through(*edge))
             .collect();
         ways.iter().filter_map(|way| self.runs(way, true)).collect()
     }
 
     /// All that can be reached, and if the search is not complete, also all that might be. None if that is not known.
-    pub fn sights(&self) -> Option<BTreeSet<Sight>> {
+    pub fn observations(&self) -> Option<BTreeSet<Observation>> {
         match &self.phase {
-            _ if self.is_complete() => Some(self.graph()?.sights.keys().cloned().collect()),
+            _ if self.is_complete() => Some(self.graph()?.observations.keys().cloned().collect()),
             Phase::Reduced(search)
                 if (0..self.model.facts.list.len()).all(|fact| !self.model.is_capped(fact)) =>
             {

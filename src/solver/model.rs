@@ -6,13 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::facts::{FactId, Facts, Held, OUTSET, PLACE, Val};
-use super::play::{Deed, Move, play};
+use super::facts::{FactId, FactValue, Facts, OUTSET, PLACE, ValueId};
+use super::play::{Move, MoveRecord, play};
 use crate::content::Value;
 use crate::story::host::Scripts;
 use crate::story::registry::FunctionId;
-use crate::story::trace::{Fact, MOST_PICKS, Touch};
-use crate::story::{Book, Story};
+use crate::story::trace::{Fact, MOST_PICKS, TraceEntry};
+use crate::story::{Project, Story};
 
 pub type NodeId = usize;
 pub type RunId = usize;
@@ -23,44 +23,44 @@ const FIRST_CAP: usize = 16;
 
 /// A move at one place or, with none, wherever the player is.
 pub struct Offer {
-    pub place: Option<Val>,
+    pub place: Option<ValueId>,
     pub wanted: Move,
     pub root: NodeId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turn {
-    Read(FactId, Val),
+pub enum Branch {
+    Read(FactId, ValueId),
     Roll(i64),
     Choice(usize),
 }
 
 #[derive(Default)]
-pub enum Fork {
+pub enum NodeKind {
     #[default]
     Unplayed,
     /// The move is not on offer, or only goes round in a circle.
     Nothing,
     Leaf(RunId),
-    Read(FactId, BTreeMap<Val, NodeId>),
+    Read(FactId, BTreeMap<ValueId, NodeId>),
     Pick(Vec<NodeId>),
 }
 
-pub struct Node {
-    pub fork: Fork,
+pub struct TreeNode {
+    pub fork: NodeKind,
     offer: OfferId,
-    parent: Option<(NodeId, Turn)>,
+    parent: Option<(NodeId, Branch)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Write {
-    Set(Val),
+    Set(ValueId),
     Add(i64),
 }
 
 /// Something that an author would want a player to be able to reach.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sight {
+pub enum Observation {
     Handler(FunctionId),
     Option(String),
     Item(String),
@@ -73,10 +73,10 @@ pub enum Sight {
 
 pub struct Run {
     pub offer: OfferId,
-    pub deed: Deed,
-    pub turns: Vec<Turn>,
+    pub record: MoveRecord,
+    pub branches: Vec<Branch>,
     pub writes: Vec<(FactId, Write)>,
-    pub sights: Vec<Sight>,
+    pub observations: Vec<Observation>,
     pub is_guess: bool,
     pub hint: Vec<String>,
     /// Whether it looked at what it was used on.
@@ -85,24 +85,24 @@ pub struct Run {
 
 impl Run {
     pub fn ending(&self) -> Option<&String> {
-        self.sights
-            .iter()
-            .find_map(|sight| if let Sight::Ending(name) = sight { Some(name) } else { None })
+        self.observations.iter().find_map(|observation| {
+            if let Observation::Ending(name) = observation { Some(name) } else { None }
+        })
     }
 }
 
 /// Why the trees cannot be completed.
-pub enum Snag {
+pub enum LearnError {
     /// A script has looked at the order of an inventory, which is not kept track of yet.
     Order,
     Limit(String),
 }
 
 #[derive(Default)]
-pub struct Model {
+pub struct MoveModel {
     pub facts: Facts,
     pub offers: Vec<Offer>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TreeNode>,
     pub runs: Vec<Run>,
     /// The offer that opens the present starting story.
     pub opening: OfferId,
@@ -113,12 +113,12 @@ pub struct Model {
     caps: BTreeMap<FactId, usize>,
     /// What is added to each fact by handlers that do not look at it.
     blind_adds: BTreeMap<FactId, BTreeSet<i64>>,
-    known: BTreeMap<(Option<Val>, Move), OfferId>,
+    known: BTreeMap<(Option<ValueId>, Move), OfferId>,
 }
 
-impl Model {
-    pub fn start_from(&mut self, book: &Book, story: &Story) {
-        self.facts.start_from(book, story);
+impl MoveModel {
+    pub fn start_from(&mut self, project: &Project, story: &Story) {
+        self.facts.start_from(project, story);
         self.known.remove(&(Some(OUTSET), Move::Open));
         self.opening = self.offer(Some(OUTSET), Move::Open);
         for (fact, val) in self.facts.initial.iter().enumerate() {
@@ -126,7 +126,7 @@ impl Model {
         }
     }
 
-    pub fn offer(&mut self, place: Option<Val>, wanted: Move) -> OfferId {
+    pub fn offer(&mut self, place: Option<ValueId>, wanted: Move) -> OfferId {
         if let Some(&known) = self.known.get(&(place, wanted.clone())) {
             return known;
         }
@@ -136,8 +136,8 @@ impl Model {
         offer
     }
 
-    fn add_node(&mut self, offer: OfferId, parent: Option<(NodeId, Turn)>) -> NodeId {
-        self.nodes.push(Node { fork: Fork::Unplayed, offer, parent });
+    fn add_node(&mut self, offer: OfferId, parent: Option<(NodeId, Branch)>) -> NodeId {
+        self.nodes.push(TreeNode { fork: NodeKind::Unplayed, offer, parent });
         self.unplayed.push_back(self.nodes.len() - 1);
         self.nodes.len() - 1
     }
@@ -146,7 +146,7 @@ impl Model {
         let usual = if matches!(self.facts.list[fact], Fact::Variable(_)) {
             FIRST_CAP
         } else {
-            usize::from(Val::MAX - 1)
+            usize::from(ValueId::MAX - 1)
         };
         self.caps.get(&fact).copied().unwrap_or(usual)
     }
@@ -161,7 +161,7 @@ impl Model {
     }
 
     /// What a write makes of a value. None if that has not been tried.
-    pub fn written(&self, fact: FactId, val: Val, write: Write) -> Option<Val> {
+    pub fn written(&self, fact: FactId, val: ValueId, write: Write) -> Option<ValueId> {
         let val = match write {
             Write::Set(val) => Some(val),
             Write::Add(by) => self.facts.known_sum(fact, val, by),
@@ -175,7 +175,7 @@ impl Model {
     }
 
     /// Whether an offer can be taken at a place.
-    pub fn is_at(&self, offer: OfferId, place: Val) -> bool {
+    pub fn is_at(&self, offer: OfferId, place: ValueId) -> bool {
         let Offer { place: own, wanted, .. } = &self.offers[offer];
         let is_free = || {
             self.facts
@@ -185,17 +185,17 @@ impl Model {
         own.map_or_else(is_free, |own| own == place && (own != OUTSET || offer == self.opening))
     }
 
-    pub fn branch(&mut self, node: NodeId, val: Val) -> NodeId {
-        let Fork::Read(fact, children) = &self.nodes[node].fork else { return node };
+    pub fn branch(&mut self, node: NodeId, val: ValueId) -> NodeId {
+        let NodeKind::Read(fact, children) = &self.nodes[node].fork else { return node };
         if let Some(&child) = children.get(&val) {
             return child;
         }
         let (fact, offer) = (*fact, self.nodes[node].offer);
-        let child = self.add_node(offer, Some((node, Turn::Read(fact, val))));
+        let child = self.add_node(offer, Some((node, Branch::Read(fact, val))));
         if fact == PLACE && !self.is_at(offer, val) {
-            self.nodes[child].fork = Fork::Nothing;
+            self.nodes[child].fork = NodeKind::Nothing;
         }
-        if let Fork::Read(_, children) = &mut self.nodes[node].fork {
+        if let NodeKind::Read(_, children) = &mut self.nodes[node].fork {
             children.insert(val, child);
         }
         child
@@ -207,14 +207,14 @@ impl Model {
             let mut val = 0;
             while val < self.tried(fact) {
                 for &by in self.blind_adds.get(&fact).into_iter().flatten() {
-                    self.facts.sum(fact, val as Val, by);
+                    self.facts.sum(fact, val as ValueId, by);
                 }
                 val += 1;
             }
             for &node in &nodes {
-                let has_all = matches!(&self.nodes[node].fork, Fork::Read(_, children) if children.len() >= val && done == val);
+                let has_all = matches!(&self.nodes[node].fork, NodeKind::Read(_, children) if children.len() >= val && done == val);
                 (0..if has_all { 0 } else { val })
-                    .for_each(|val| _ = self.branch(node, val as Val));
+                    .for_each(|val| _ = self.branch(node, val as ValueId));
             }
             self.readers.insert(fact, (nodes, val));
         }
@@ -225,10 +225,10 @@ impl Model {
         &mut self,
         scripts: &mut Scripts,
         node: NodeId,
-        mut values: BTreeMap<FactId, Val>,
-    ) -> Result<(), Snag> {
-        let (book, offer) = (scripts.book.clone(), self.nodes[node].offer);
-        if !matches!(self.nodes[node].fork, Fork::Unplayed) {
+        mut values: BTreeMap<FactId, ValueId>,
+    ) -> Result<(), LearnError> {
+        let (project, offer) = (scripts.project.clone(), self.nodes[node].offer);
+        if !matches!(self.nodes[node].fork, NodeKind::Unplayed) {
             return Ok(());
         }
         let mut way: Vec<_> = std::iter::successors(self.nodes[node].parent, |(parent, _)| {
@@ -240,21 +240,21 @@ impl Model {
         let (mut rolls, mut choices) = (Vec::new(), Vec::new());
         for turn in &way {
             match *turn {
-                Turn::Read(fact, val) => drop(values.insert(fact, val)),
-                Turn::Roll(outcome) => rolls.push(outcome),
-                Turn::Choice(index) => choices.push(index),
+                Branch::Read(fact, val) => drop(values.insert(fact, val)),
+                Branch::Roll(outcome) => rolls.push(outcome),
+                Branch::Choice(index) => choices.push(index),
             }
         }
         let (place, wanted) = (self.offers[offer].place, self.offers[offer].wanted.clone());
         values.extend(place.map(|place| (PLACE, place)));
-        let before = self.facts.story(&book, &values);
+        let before = self.facts.story(&project, &values);
         let mut story = before.clone();
         let played = play(scripts, &mut self.facts.cells, &mut story, &wanted, &rolls, &choices);
         let whose = || {
             played
-                .deed
+                .record
                 .as_ref()
-                .and_then(|deed| deed.source.as_ref())
+                .and_then(|record| record.source.as_ref())
                 .map_or("a handler".into(), |source| {
                     format!("the handler at {}:{}", source.file, source.line)
                 })
@@ -262,10 +262,10 @@ impl Model {
 
         let mut run = Run {
             offer,
-            deed: Deed::default(),
-            turns: Vec::new(),
+            record: MoveRecord::default(),
+            branches: Vec::new(),
             writes: Vec::new(),
-            sights: Vec::new(),
+            observations: Vec::new(),
             is_guess: false,
             hint: Vec::new(),
             reads_subject: false,
@@ -277,69 +277,75 @@ impl Model {
         );
         let (mut rolls, mut choices, mut alternatives) =
             (rolls.into_iter(), choices.into_iter(), Vec::new());
-        let mut ending: fn(String) -> Sight = Sight::Ending;
-        for touch in self.with_order(played.touches.clone())? {
+        let mut ending: fn(String) -> Observation = Observation::Ending;
+        for touch in self.with_order(played.entries.clone())? {
             match touch {
-                Touch::Read(fact) => {
-                    let fact = self.facts.id(&book, &fact);
+                TraceEntry::Read(fact) => {
+                    let fact = self.facts.id(&project, &fact);
                     if !set.contains(&fact) && !read.contains_key(&fact) {
                         let val = values
                             .get(&fact)
                             .copied()
-                            .unwrap_or_else(|| self.facts.value_in(&book, &before, fact));
+                            .unwrap_or_else(|| self.facts.value_in(&project, &before, fact));
                         // At the outset every fact is known, so there is nothing to branch on.
                         read.insert(fact, val);
-                        run.turns.extend((place != Some(OUTSET)).then_some(Turn::Read(fact, val)));
-                        alternatives.resize(run.turns.len(), Vec::new());
+                        run.branches
+                            .extend((place != Some(OUTSET)).then_some(Branch::Read(fact, val)));
+                        alternatives.resize(run.branches.len(), Vec::new());
                     }
                 }
-                Touch::Set(fact) => drop(set.insert(self.facts.id(&book, &fact))),
-                Touch::Add(fact) => drop(added.insert(self.facts.id(&book, &fact))),
-                Touch::Circle => break,
-                Touch::Roll(outcomes) if outcomes.is_empty() => {
-                    return Err(Snag::Limit(format!(
+                TraceEntry::Set(fact) => drop(set.insert(self.facts.id(&project, &fact))),
+                TraceEntry::Add(fact) => drop(added.insert(self.facts.id(&project, &fact))),
+                TraceEntry::Circle => break,
+                TraceEntry::Roll(outcomes) if outcomes.is_empty() => {
+                    return Err(LearnError::Limit(format!(
                         "{} rolls more than 10,000 outcomes",
                         whose()
                     )));
                 }
-                Touch::Roll(outcomes) => {
-                    run.turns.push(Turn::Roll(rolls.next().unwrap_or(outcomes[0])));
-                    alternatives.push(outcomes.into_iter().map(Turn::Roll).collect());
+                TraceEntry::Roll(outcomes) => {
+                    run.branches.push(Branch::Roll(rolls.next().unwrap_or(outcomes[0])));
+                    alternatives.push(outcomes.into_iter().map(Branch::Roll).collect());
                 }
-                Touch::Choice(count) => {
-                    run.turns.push(Turn::Choice(choices.next().unwrap_or(0)));
-                    alternatives.push((0..count).map(Turn::Choice).collect());
+                TraceEntry::Choice(count) => {
+                    run.branches.push(Branch::Choice(choices.next().unwrap_or(0)));
+                    alternatives.push((0..count).map(Branch::Choice).collect());
                 }
-                Touch::Subject => run.reads_subject = true,
-                Touch::Handler(function) => run.sights.push(Sight::Handler(function)),
-                Touch::Guess => run.is_guess = true,
-                Touch::Hint(steps) => run.hint = steps,
-                Touch::End { is_lost } => {
-                    ending = if is_lost { Sight::Loss } else { Sight::Ending }
+                TraceEntry::Subject => run.reads_subject = true,
+                TraceEntry::Handler(function) => {
+                    run.observations.push(Observation::Handler(function))
+                }
+                TraceEntry::Guess => run.is_guess = true,
+                TraceEntry::Hint(steps) => run.hint = steps,
+                TraceEntry::End { is_lost } => {
+                    ending = if is_lost { Observation::Loss } else { Observation::Ending }
                 }
             }
         }
-        if run.turns.iter().filter(|turn| !matches!(turn, Turn::Read(..))).count() > MOST_PICKS {
-            return Err(Snag::Limit(format!(
+        if run.branches.iter().filter(|turn| !matches!(turn, Branch::Read(..))).count() > MOST_PICKS
+        {
+            return Err(LearnError::Limit(format!(
                 "{} goes on past {MOST_PICKS} choices and rolls; give its loop a bound, or use a `Dialog`",
                 whose()
             )));
-        } else if !run.turns.starts_with(&way) {
-            return Err(Snag::Limit(format!(
+        } else if !run.branches.starts_with(&way) {
+            return Err(LearnError::Limit(format!(
                 "{} does different things in the same story; `footlight check` finds the usual causes",
                 whose()
             )));
         }
 
-        let leaf = (way.len()..run.turns.len())
-            .fold(node, |node, index| self.fork(node, run.turns[index], &alternatives[index]));
-        self.nodes[leaf].fork = Fork::Nothing;
-        let Some(deed) = played.deed.filter(|_| !played.touches.contains(&Touch::Circle)) else {
+        let leaf = (way.len()..run.branches.len())
+            .fold(node, |node, index| self.fork(node, run.branches[index], &alternatives[index]));
+        self.nodes[leaf].fork = NodeKind::Nothing;
+        let Some(record) = played.record.filter(|_| !played.entries.contains(&TraceEntry::Circle))
+        else {
             return Ok(());
         };
         for &fact in read.keys().chain(&set).chain(&added).collect::<BTreeSet<_>>() {
-            let (old, new) = (read.get(&fact).copied(), self.facts.value_in(&book, &story, fact));
-            let was = old.unwrap_or_else(|| self.facts.value_in(&book, &before, fact));
+            let (old, new) =
+                (read.get(&fact).copied(), self.facts.value_in(&project, &story, fact));
+            let was = old.unwrap_or_else(|| self.facts.value_in(&project, &before, fact));
             let gain = self
                 .facts
                 .number(fact, new)
@@ -356,51 +362,52 @@ impl Model {
             if let (Write::Add(by), None) = (write, old) {
                 self.blind_adds.entry(fact).or_default().insert(by);
             }
-            if let (Fact::Has(_, item), Held::Plain(Value::Bool(true))) =
+            if let (Fact::Has(_, item), FactValue::Plain(Value::Bool(true))) =
                 (&self.facts.list[fact], &self.facts.values[fact][usize::from(new)])
             {
-                run.sights.push(Sight::Item(item.clone()));
+                run.observations.push(Observation::Item(item.clone()));
             }
             run.writes.push((fact, write));
         }
-        if let (Move::Choose(key), Some(_)) = (wanted, &deed.source) {
-            run.sights.push(Sight::Option(key));
+        if let (Move::Choose(key), Some(_)) = (wanted, &record.source) {
+            run.observations.push(Observation::Option(key));
         }
         let ending = story.ending.map(ending);
-        run.writes.retain(|_| !matches!(ending, Some(Sight::Loss(_))));
-        run.sights.extend(
+        run.writes.retain(|_| !matches!(ending, Some(Observation::Loss(_))));
+        run.observations.extend(
             ending
                 .into_iter()
-                .chain(deed.error.as_ref().map(|error| Sight::Error(error.to_string()))),
+                .chain(record.error.as_ref().map(|error| Observation::Error(error.to_string()))),
         );
-        self.nodes[leaf].fork = Fork::Leaf(self.runs.len());
-        self.runs.push(Run { deed, ..run });
+        self.nodes[leaf].fork = NodeKind::Leaf(self.runs.len());
+        self.runs.push(Run { record, ..run });
         Ok(())
     }
 
     /// Any change to an inventory depends on its order, once that is kept track of.
-    fn with_order(&self, touches: Vec<Touch>) -> Result<Vec<Touch>, Snag> {
+    fn with_order(&self, entries: Vec<TraceEntry>) -> Result<Vec<TraceEntry>, LearnError> {
         if !self.tracks_order {
-            return if touches.iter().any(|touch| matches!(touch, Touch::Read(Fact::Order(_)))) {
-                Err(Snag::Order)
+            return if entries.iter().any(|touch| matches!(touch, TraceEntry::Read(Fact::Order(_))))
+            {
+                Err(LearnError::Order)
             } else {
-                Ok(touches)
+                Ok(entries)
             };
         }
-        let order = |touch: &Touch| {
-            if let Touch::Set(Fact::Has(actor, _)) = touch {
-                Some(Touch::Read(Fact::Order(actor.clone())))
+        let order = |touch: &TraceEntry| {
+            if let TraceEntry::Set(Fact::Has(actor, _)) = touch {
+                Some(TraceEntry::Read(Fact::Order(actor.clone())))
             } else {
                 None
             }
         };
-        Ok(touches.into_iter().flat_map(|touch| order(&touch).into_iter().chain([touch])).collect())
+        Ok(entries.into_iter().flat_map(|touch| order(&touch).into_iter().chain([touch])).collect())
     }
 
     /// Makes a node a fork, and gives the child that the turn leads to.
-    fn fork(&mut self, node: NodeId, turn: Turn, alternatives: &[Turn]) -> NodeId {
-        if let Turn::Read(fact, val) = turn {
-            self.nodes[node].fork = Fork::Read(fact, BTreeMap::new());
+    fn fork(&mut self, node: NodeId, turn: Branch, alternatives: &[Branch]) -> NodeId {
+        if let Branch::Read(fact, val) = turn {
+            self.nodes[node].fork = NodeKind::Read(fact, BTreeMap::new());
             self.readers.entry(fact).or_default().0.push(node);
             return self.branch(node, val);
         }
@@ -408,25 +415,25 @@ impl Model {
         let children: Vec<_> =
             alternatives.iter().map(|&other| self.add_node(offer, Some((node, other)))).collect();
         let taken = children[alternatives.iter().position(|other| *other == turn).unwrap_or(0)];
-        self.nodes[node].fork = Fork::Pick(children);
+        self.nodes[node].fork = NodeKind::Pick(children);
         taken
     }
 
     /// The leaves of an offer in a story, as far as they have been played.
-    pub fn leaves(&self, offer: OfferId, value: &dyn Fn(FactId) -> Val) -> Vec<RunId> {
+    pub fn leaves(&self, offer: OfferId, value: &dyn Fn(FactId) -> ValueId) -> Vec<RunId> {
         let (mut waiting, mut runs) = (vec![self.offers[offer].root], Vec::new());
         while let Some(node) = waiting.pop() {
             match &self.nodes[node].fork {
-                Fork::Leaf(run) => runs.push(*run),
-                Fork::Read(fact, children) => waiting.extend(children.get(&value(*fact))),
-                Fork::Pick(children) => waiting.extend(children.iter().rev()),
-                Fork::Unplayed | Fork::Nothing => {}
+                NodeKind::Leaf(run) => runs.push(*run),
+                NodeKind::Read(fact, children) => waiting.extend(children.get(&value(*fact))),
+                NodeKind::Pick(children) => waiting.extend(children.iter().rev()),
+                NodeKind::Unplayed | NodeKind::Nothing => {}
             }
         }
         runs
     }
 
-    pub fn apply(&mut self, run: RunId, values: &mut BTreeMap<FactId, Val>) {
+    pub fn apply(&mut self, run: RunId, values: &mut BTreeMap<FactId, ValueId>) {
         for &(fact, write) in &self.runs[run].writes {
             let val = match write {
                 Write::Set(val) => val,

@@ -5,43 +5,46 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::facts::{Held, PLACE, Val};
-use super::model::{Model, OfferId, Sight};
+use super::facts::{FactValue, PLACE, ValueId};
+use super::model::{MoveModel, Observation, OfferId};
 use super::play::Move;
 use crate::content::Value;
 use crate::story::registry::Trigger;
 use crate::story::trace::Fact;
-use crate::story::{Action, Book, Target, Verb};
+use crate::story::{Action, Project, Target, Verb};
 
 #[derive(Default)]
-pub struct Lister {
+pub struct OfferLister {
     /// The offers at each place, and with none those that go anywhere.
-    pub offers: BTreeMap<Option<Val>, BTreeSet<OfferId>>,
+    pub offers: BTreeMap<Option<ValueId>, BTreeSet<OfferId>>,
     /// Whether every pair is listed.
     pub is_thorough: bool,
     surveyed: BTreeSet<(String, u32)>,
     /// How many items and cells there were when each place was last listed.
-    listed: BTreeMap<Option<Val>, (usize, usize, bool)>,
+    listed: BTreeMap<Option<ValueId>, (usize, usize, bool)>,
     runs_seen: usize,
 }
 
 /// The names of the facts of some kind that are true in some story.
-fn ever_true(model: &Model, name: impl Fn(&Fact) -> Option<&String>) -> BTreeSet<String> {
+fn ever_true(model: &MoveModel, name: impl Fn(&Fact) -> Option<&String>) -> BTreeSet<String> {
     let facts = model.facts.list.iter().zip(&model.facts.values);
     facts
-        .filter(|(_, values)| values.contains(&Held::Plain(Value::Bool(true))))
+        .filter(|(_, values)| values.contains(&FactValue::Plain(Value::Bool(true))))
         .filter_map(|(fact, _)| name(fact))
         .cloned()
         .collect()
 }
 
-impl Lister {
+impl OfferLister {
     /// Adds the offers for every place, item, timer and cell that has turned up.
-    pub fn extend(&mut self, book: &Book, model: &mut Model) {
+    pub fn extend(&mut self, project: &Project, model: &mut MoveModel) {
         let is_busy = |run: &super::model::Run| {
             run.reads_subject
                 || !run.writes.is_empty()
-                || run.sights.iter().any(|sight| !matches!(sight, Sight::Handler(_)))
+                || run
+                    .observations
+                    .iter()
+                    .any(|observation| !matches!(observation, Observation::Handler(_)))
         };
         self.is_thorough |= model.runs[self.runs_seen..]
             .iter()
@@ -52,32 +55,32 @@ impl Lister {
         let mut items =
             ever_true(model, |fact| if let Fact::Has(_, item) = fact { Some(item) } else { None });
         items.extend(base.actors.values().flat_map(|actor| &actor.inventory).cloned());
-        items.retain(|item| book.content.items.contains_key(item));
+        items.retain(|item| project.content.items.contains_key(item));
         let mut timers =
             ever_true(model, |fact| if let Fact::Timer(name) = fact { Some(name) } else { None });
         timers.extend(base.timers.keys().cloned());
-        let player = model.facts.id(book, &Fact::Player);
-        let radius = |held: &Held| {
-            if let Held::Plain(Value::Text(name)) = held {
-                Some(book.content.cast.get(name)?.radius)
+        let player = model.facts.id(project, &Fact::Player);
+        let radius = |held: &FactValue| {
+            if let FactValue::Plain(Value::Text(name)) = held {
+                Some(project.content.cast.get(name)?.radius)
             } else {
                 None
             }
         };
         let radii: Vec<_> = model.facts.values[player].iter().filter_map(radius).collect();
 
-        let mut moves: Vec<(Option<Val>, Move)> =
+        let mut moves: Vec<(Option<ValueId>, Move)> =
             timers.into_iter().map(|name| (None, Move::Fire(name))).collect();
         for val in [None]
             .into_iter()
-            .chain((1..model.facts.values[PLACE].len()).map(|val| Some(val as Val)))
+            .chain((1..model.facts.values[PLACE].len()).map(|val| Some(val as ValueId)))
         {
             let place = val.and_then(|val| model.facts.place(val)).cloned();
             for (scene, radius) in
                 place.iter().flat_map(|place| radii.iter().map(|radius| (&place.scene, *radius)))
             {
                 if self.surveyed.insert((scene.clone(), radius.to_bits())) {
-                    model.facts.cells.survey(book, scene, radius);
+                    model.facts.cells.survey(project, scene, radius);
                 }
             }
             let cells = model.facts.cells.list.iter().enumerate().filter(|(id, cell)| {
@@ -95,14 +98,14 @@ impl Lister {
                     place
                         .menus
                         .last()
-                        .and_then(|menu| book.registry.menus.get(menu))
+                        .and_then(|menu| project.registry.menus.get(menu))
                         .into_iter()
                         .flatten()
                         .for_each(|option| add(Move::Choose(option.key.clone())));
                     continue;
                 }
                 Some(place) => {
-                    let Ok(shot) = book.content.scenes[&place.scene].shot(&place.shot) else {
+                    let Ok(shot) = project.content.scenes[&place.scene].shot(&place.shot) else {
                         continue;
                     };
                     place.shot_behind.iter().for_each(|_| add(Move::LeaveCloseup));
@@ -122,7 +125,7 @@ impl Lister {
                     ]
                     .into_iter()
                     .for_each(|(verb, item)| add(nameless(verb, item)));
-                    let actors = book
+                    let actors = project
                         .content
                         .cast
                         .iter()
@@ -132,7 +135,7 @@ impl Lister {
                 }
             };
             self.on_targets(
-                book,
+                project,
                 place.as_ref().map(|place| &place.scene),
                 &targets,
                 &items,
@@ -146,7 +149,7 @@ impl Lister {
 
     fn on_targets(
         &self,
-        book: &Book,
+        project: &Project,
         scene: Option<&String>,
         targets: &[Target],
         items: &BTreeSet<String>,
@@ -154,7 +157,7 @@ impl Lister {
     ) {
         let is_on_things =
             |trigger| matches!(trigger, Trigger::Look | Trigger::Use | Trigger::Talk);
-        let here = book.registry.bindings.iter().filter(|binding| {
+        let here = project.registry.bindings.iter().filter(|binding| {
             is_on_things(binding.trigger)
                 && (binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene)
         });

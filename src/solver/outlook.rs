@@ -3,17 +3,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::facts::{FactId, OUTSET, PLACE, Val};
-use super::model::{Model, Write};
-use super::rules::{Rule, Rules};
+use super::facts::{FactId, OUTSET, PLACE, ValueId};
+use super::model::{MoveModel, Write};
+use super::rules::{Rule, RuleSet};
 
 pub type RuleId = usize;
 /// The value of a fact that no longer matters. No guard accepts it, and nothing changes it.
-pub const SPENT: Val = Val::MAX;
+pub const SPENT: ValueId = ValueId::MAX;
 
 /// The rules, laid out for quick questions.
-pub struct Index {
-    pub rules: Rules,
+pub struct RuleIndex {
+    pub rules: RuleSet,
     /// The rules that can be taken at each place.
     pub at: Vec<Vec<RuleId>>,
     /// The rules that write each fact.
@@ -27,7 +27,7 @@ pub struct Index {
     tallies: Vec<Option<Vec<i64>>>,
     /// For each place and each value, whether the two can go together.
     seen_at: Vec<Vec<bool>>,
-    /// For each rule, whether it takes the player where no stroll that is always open does.
+    /// For each rule, whether it takes the player where no free move that is always open does.
     opens_a_way: Vec<bool>,
 }
 
@@ -39,8 +39,8 @@ pub struct Outlook {
     pub rules: Vec<RuleId>,
 }
 
-impl Index {
-    pub fn new(model: &Model, rules: Rules) -> Self {
+impl RuleIndex {
+    pub fn new(model: &MoveModel, rules: RuleSet) -> Self {
         let mut offsets = vec![0];
         (0..model.facts.list.len()).for_each(|fact| {
             offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 })
@@ -61,8 +61,9 @@ impl Index {
                 conditions += 1;
             }
         }
-        let numbers =
-            |fact| (0..model.tried(fact) as Val).map(|val| model.facts.number(fact, val)).collect();
+        let numbers = |fact| {
+            (0..model.tried(fact) as ValueId).map(|val| model.facts.number(fact, val)).collect()
+        };
         let tallies = (0..model.facts.list.len())
             .map(|fact| {
                 rules.matters[fact]
@@ -87,7 +88,7 @@ impl Index {
         index
     }
 
-    pub fn first_state(&self, model: &Model) -> Vec<Val> {
+    pub fn first_state(&self, model: &MoveModel) -> Vec<ValueId> {
         model
             .facts
             .initial
@@ -102,12 +103,12 @@ impl Index {
     }
 
     /// None for a value that is spent or has not been tried.
-    fn slot(&self, fact: FactId, val: Val) -> Option<usize> {
+    fn slot(&self, fact: FactId, val: ValueId) -> Option<usize> {
         self.slots(fact).nth(val.into())
     }
 
     /// So it is known, for one, that a door is open whenever the player is behind it.
-    fn values_by_place(&self, first: &[Val]) -> Vec<Vec<bool>> {
+    fn values_by_place(&self, first: &[ValueId]) -> Vec<Vec<bool>> {
         let mut seen = vec![vec![false; self.meets.len()]; self.at.len()];
         first
             .iter()
@@ -145,7 +146,7 @@ impl Index {
     }
 
     /// The rules in `barred` are left out.
-    pub fn outlook(&self, state: &[Val], barred: &[bool]) -> Outlook {
+    pub fn outlook(&self, state: &[ValueId], barred: &[bool]) -> Outlook {
         let mut outlook = Outlook {
             values: vec![false; self.meets.len()],
             givers: vec![None; self.meets.len()],
@@ -182,7 +183,7 @@ impl Index {
                         (Write::Add(by), Some(numbers)) if state[PLACE] != OUTSET => {
                             let now = numbers[usize::from(state[fact])];
                             let (low, high) = ranges.entry(fact).or_insert((now, now));
-                            if burnt.insert((fact, rule.fuse, by)) {
+                            if burnt.insert((fact, rule.once_fact, by)) {
                                 (*low, *high) =
                                     (low.saturating_add(by.min(0)), high.saturating_add(by.max(0)));
                             }
@@ -201,7 +202,11 @@ impl Index {
         outlook
     }
 
-    pub fn values<'a>(&self, outlook: &'a Outlook, fact: FactId) -> impl Iterator<Item = Val> + 'a {
+    pub fn values<'a>(
+        &self,
+        outlook: &'a Outlook,
+        fact: FactId,
+    ) -> impl Iterator<Item = ValueId> + 'a {
         self.slots(fact).zip(0..).filter(|(slot, _)| outlook.values[*slot]).map(|(_, val)| val)
     }
 
@@ -210,14 +215,14 @@ impl Index {
         &'a self,
         outlook: &'a Outlook,
         fact: FactId,
-        place: Val,
-    ) -> impl Iterator<Item = Val> + 'a {
+        place: ValueId,
+    ) -> impl Iterator<Item = ValueId> + 'a {
         self.values(outlook, fact).filter(move |&val| {
             self.seen_at[usize::from(place)][self.offsets[fact] + usize::from(val)]
         })
     }
 
-    pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[Val]) -> Option<RuleId> {
+    pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[ValueId]) -> Option<RuleId> {
         vals.iter().find_map(|&val| outlook.givers[self.slot(fact, val)?])
     }
 
@@ -230,7 +235,7 @@ impl Index {
     /// many histories of a finished chapter into one state.
     pub fn forget(
         &self,
-        state: &mut [Val],
+        state: &mut [ValueId],
         kept: &BTreeSet<FactId>,
         is_watched: &dyn Fn(RuleId) -> bool,
     ) -> Outlook {
@@ -269,11 +274,11 @@ impl Index {
     /// An error is a fact that has come to a value that has not been tried.
     pub fn after(
         &self,
-        model: &Model,
-        state: &[Val],
+        model: &MoveModel,
+        state: &[ValueId],
         id: RuleId,
-        place: Val,
-    ) -> Result<Vec<Val>, FactId> {
+        place: ValueId,
+    ) -> Result<Vec<ValueId>, FactId> {
         let (outcome, mut next) = (&self.rules.list[id].outcome, state.to_vec());
         next[PLACE] = outcome.to.unwrap_or(place);
         for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
@@ -282,12 +287,12 @@ impl Index {
         Ok(next)
     }
 
-    pub fn holds(&self, rule: RuleId, state: &[Val]) -> bool {
+    pub fn holds(&self, rule: RuleId, state: &[ValueId]) -> bool {
         self.rules.list[rule].guard.iter().all(|(fact, vals)| vals.contains(&state[*fact]))
     }
 
-    /// Whether it changes no fact but the place.
-    pub fn is_stroll(&self, rule: RuleId, state: &[Val]) -> bool {
+    /// A free move changes no fact but the place, so the player may make it at no risk to the rest.
+    pub fn is_free_move(&self, rule: RuleId, state: &[ValueId]) -> bool {
         let rule = &self.rules.list[rule];
         !rule.ends
             && !rule.outcome.is_guess
@@ -298,13 +303,13 @@ impl Index {
                 .all(|&(fact, write)| state[fact] == SPENT || write == Write::Set(state[fact]))
     }
 
-    /// For each place that the player can stroll to, the place and the rule that lead there soonest.
-    pub fn strolls(&self, state: &[Val]) -> Vec<Option<(Val, RuleId)>> {
+    /// For each place that the player can move freely to, the place and the rule that lead there soonest.
+    pub fn free_moves(&self, state: &[ValueId]) -> Vec<Option<(ValueId, RuleId)>> {
         let (mut ways, mut waiting) =
             (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));
         ways[usize::from(state[PLACE])] = Some((state[PLACE], 0));
         while let Some(from) = waiting.pop_front() {
-            for (to, rule) in self.strolls_from(from, state) {
+            for (to, rule) in self.free_moves_from(from, state) {
                 if ways[usize::from(to)].is_none() {
                     ways[usize::from(to)] = Some((from, rule));
                     waiting.push_back(to);
@@ -314,44 +319,45 @@ impl Index {
         ways
     }
 
-    fn strolls_from<'a>(
+    fn free_moves_from<'a>(
         &'a self,
-        place: Val,
-        state: &'a [Val],
-    ) -> impl Iterator<Item = (Val, RuleId)> + 'a {
+        place: ValueId,
+        state: &'a [ValueId],
+    ) -> impl Iterator<Item = (ValueId, RuleId)> + 'a {
         let moving = self.at[usize::from(place)]
             .iter()
             .filter_map(|&rule| Some((self.rules.list[rule].outcome.to?, rule)));
-        moving.filter(|&(_, rule)| self.holds(rule, state) && self.is_stroll(rule, state))
+        moving.filter(|&(_, rule)| self.holds(rule, state) && self.is_free_move(rule, state))
     }
 
-    /// The places that the player can stroll to and back from. They are all one state.
-    pub fn range(&self, state: &[Val]) -> Vec<Val> {
-        let there: Vec<Val> = (0..)
-            .zip(self.strolls(state))
+    /// The places that the player can move freely to and back from. They are all one state.
+    pub fn range(&self, state: &[ValueId]) -> Vec<ValueId> {
+        let there: Vec<ValueId> = (0..)
+            .zip(self.free_moves(state))
             .filter(|(_, way)| way.is_some())
             .map(|(place, _)| place)
             .collect();
         let links = there
             .iter()
-            .flat_map(|&from| self.strolls_from(from, state).map(move |(to, _)| (from, to)));
+            .flat_map(|&from| self.free_moves_from(from, state).map(move |(to, _)| (from, to)));
         let returns = leading_to(self.at.len(), &[state[PLACE]], links);
         there.into_iter().filter(|&place| returns[usize::from(place)]).collect()
     }
 }
 
-fn opens_a_way(rules: &Rules, places: usize) -> Vec<bool> {
+fn opens_a_way(rules: &RuleSet, places: usize) -> Vec<bool> {
     let is_always_open = |rule: &&Rule| {
         rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess
     };
     let links = |rule: &Rule| {
         Vec::from_iter(rule.places.iter().filter_map(|&from| Some((from, rule.outcome.to?))))
     };
-    let (strolls, mut leads) =
+    let (free_moves, mut leads) =
         (Vec::from_iter(rules.list.iter().filter(is_always_open).flat_map(links)), BTreeMap::new());
     let mut opens = |rule: &Rule, to| {
-        let leads =
-            leads.entry(to).or_insert_with(|| leading_to(places, &[to], strolls.iter().copied()));
+        let leads = leads
+            .entry(to)
+            .or_insert_with(|| leading_to(places, &[to], free_moves.iter().copied()));
         rule.places.iter().any(|&from| !leads[usize::from(from)])
     };
     rules.list.iter().map(|rule| rule.outcome.to.is_some_and(|to| opens(rule, to))).collect()
@@ -360,8 +366,8 @@ fn opens_a_way(rules: &Rules, places: usize) -> Vec<bool> {
 /// For each place, whether some links lead from it to one of the goals.
 pub fn leading_to(
     count: usize,
-    goals: &[Val],
-    links: impl Iterator<Item = (Val, Val)>,
+    goals: &[ValueId],
+    links: impl Iterator<Item = (ValueId, ValueId)>,
 ) -> Vec<bool> {
     let mut links: Vec<_> = links.map(|(from, to)| (to, from)).collect();
     links.sort_unstable();

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::facts::{FactId, OUTSET, PLACE, Val};
+use super::facts::{FactId, OUTSET, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
-use super::model::{Fork, Model, Snag};
-use super::offers::Lister;
+use super::model::{LearnError, MoveModel, NodeKind};
+use super::offers::OfferLister;
 use super::play::Move;
 use crate::story::host::Scripts;
 
@@ -16,17 +16,17 @@ pub const MOST_VALUES: usize = 4096;
 /// A state is the facts that differ from the start, each followed by its value.
 pub fn step(
     graph: &mut Graph,
-    model: &mut Model,
-    lister: &mut Lister,
+    model: &mut MoveModel,
+    lister: &mut OfferLister,
     scripts: &mut Scripts,
-) -> Result<(), Snag> {
+) -> Result<(), LearnError> {
     let Some((from, key)) = graph.waiting.pop_front() else { return Ok(()) };
-    let values: BTreeMap<FactId, Val> =
+    let values: BTreeMap<FactId, ValueId> =
         key.chunks(2).map(|pair| (pair[0].into(), pair[1])).collect();
     let value =
-        |model: &Model, fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]);
+        |model: &MoveModel, fact| values.get(&fact).copied().unwrap_or(model.facts.initial[fact]);
     graph.count_values((1..model.facts.list.len()).map(|fact| (fact, value(model, fact))));
-    lister.extend(&scripts.book.clone(), model);
+    lister.extend(&scripts.project.clone(), model);
     let (place, cells) = (value(model, PLACE), model.facts.cells.list.len());
     let listed = [Some(place), None]
         .into_iter()
@@ -44,9 +44,9 @@ pub fn step(
         while let Some(node) = waiting.pop() {
             model.play(scripts, node, values.clone())?;
             match &model.nodes[node].fork {
-                Fork::Read(fact, _) => waiting.push(model.branch(node, value(model, *fact))),
-                Fork::Pick(children) => waiting.extend(children.iter().rev()),
-                &Fork::Leaf(run) => {
+                NodeKind::Read(fact, _) => waiting.push(model.branch(node, value(model, *fact))),
+                NodeKind::Pick(children) => waiting.extend(children.iter().rev()),
+                &NodeKind::Leaf(run) => {
                     let mut next = values.clone();
                     model.apply(run, &mut next);
                     if let Some((fact, _)) = next
@@ -56,17 +56,16 @@ pub fn step(
                         return Err(too_many_values(model, *fact));
                     }
                     let key: Vec<_> =
-                        next.into_iter().flat_map(|(fact, val)| [fact as Val, val]).collect();
+                        next.into_iter().flat_map(|(fact, val)| [fact as ValueId, val]).collect();
                     let run = (run as u32, &model.runs[run]);
                     let to = if run.1.ending().is_some() { END } else { graph.state(&key) };
                     let edge = Edge { from, to, step: (run.0, 0), is_guess: run.1.is_guess };
                     graph.edges.extend((to != from).then_some(edge));
-                    run.1
-                        .sights
-                        .iter()
-                        .for_each(|sight| _ = graph.sights.entry(sight.clone()).or_insert(edge));
+                    run.1.observations.iter().for_each(|observation| {
+                        _ = graph.observations.entry(observation.clone()).or_insert(edge)
+                    });
                 }
-                Fork::Unplayed | Fork::Nothing => {}
+                NodeKind::Unplayed | NodeKind::Nothing => {}
             }
         }
     }
@@ -78,9 +77,9 @@ pub fn step(
     Ok(())
 }
 
-pub fn too_many_values(model: &Model, fact: FactId) -> Snag {
+pub fn too_many_values(model: &MoveModel, fact: FactId) -> LearnError {
     let name = model.facts.name(fact);
-    Snag::Limit(format!(
+    LearnError::Limit(format!(
         "{name} takes more than {MOST_VALUES} values; give it a bound, as `min(count + 1, 3)` does"
     ))
 }

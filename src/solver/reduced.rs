@@ -1,37 +1,37 @@
-//! The search over rules. A state is the facts that still matter, with the player anywhere that they can stroll to
+//! The search over rules. A state is the facts that still matter, with the player anywhere that they can move freely to
 //! and back from.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ample::Situation;
-use super::facts::{FactId, PLACE, Val};
+use super::facts::{FactId, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
-use super::model::{Model, RunId, Sight};
-use super::outlook::{Index, RuleId, SPENT};
-use super::rules::Rules;
+use super::model::{MoveModel, Observation, RunId};
+use super::outlook::{RuleId, RuleIndex, SPENT};
+use super::rules::RuleSet;
 use super::switches::setting;
 
 pub struct Reduced {
     pub graph: Graph,
-    pub index: Index,
+    pub index: RuleIndex,
     /// The facts that may take a value that has not been tried.
     capped: BTreeSet<FactId>,
-    /// Whether it only looks for sights that it has not seen, so that endings are no goal.
-    is_sightseeing: bool,
+    /// Whether it only looks for observations that it has not seen, so that endings are no goal.
+    is_for_coverage: bool,
 }
 
 impl Reduced {
     pub fn new(
-        model: &Model,
-        rules: Rules,
+        model: &MoveModel,
+        rules: RuleSet,
         capped: BTreeSet<FactId>,
-        is_sightseeing: bool,
+        is_for_coverage: bool,
     ) -> Self {
         let mut search = Self {
             graph: Graph::default(),
-            index: Index::new(model, rules),
+            index: RuleIndex::new(model, rules),
             capped,
-            is_sightseeing,
+            is_for_coverage,
         };
         search.graph.state(&search.index.first_state(model));
         search
@@ -40,12 +40,16 @@ impl Reduced {
     /// Whether a rule counts even if it changes nothing.
     fn is_watched(&self, id: RuleId) -> bool {
         let rule = &self.index.rules.list[id];
-        (rule.ends && !self.is_sightseeing)
-            || rule.outcome.sights.iter().any(|sight| !self.graph.sights.contains_key(sight))
+        (rule.ends && !self.is_for_coverage)
+            || rule
+                .outcome
+                .observations
+                .iter()
+                .any(|observation| !self.graph.observations.contains_key(observation))
     }
 
     /// Looks at the next waiting state.
-    pub fn step(&mut self, model: &Model) -> Result<(), FactId> {
+    pub fn step(&mut self, model: &MoveModel) -> Result<(), FactId> {
         let Some((from, state)) = self.graph.waiting.pop_front() else { return Ok(()) };
         self.graph.count_values(
             state.iter().copied().enumerate().filter(|(fact, val)| *fact != PLACE && *val != SPENT),
@@ -61,13 +65,12 @@ impl Reduced {
             }
             let edge =
                 Edge { from, to: END, step: (id as u32, place), is_guess: rule.outcome.is_guess };
-            rule.outcome
-                .sights
-                .iter()
-                .for_each(|sight| _ = self.graph.sights.entry(sight.clone()).or_insert(edge));
+            rule.outcome.observations.iter().for_each(|observation| {
+                _ = self.graph.observations.entry(observation.clone()).or_insert(edge)
+            });
             if rule.ends {
                 self.graph.edges.push(edge);
-            } else if !self.index.is_stroll(id, &state)
+            } else if !self.index.is_free_move(id, &state)
                 || rule.outcome.to.is_some_and(|to| !range.contains(&to))
             {
                 all.push((id, place));
@@ -78,7 +81,7 @@ impl Reduced {
         open.dedup_by_key(|(id, _)| *id);
 
         let (outlook, is_watched) = (self.index.outlook(&state, &[]), |id| self.is_watched(id));
-        if self.is_sightseeing && !outlook.rules.iter().any(|&id| is_watched(id)) {
+        if self.is_for_coverage && !outlook.rules.iter().any(|&id| is_watched(id)) {
             return Ok(());
         }
         let situation = Situation {
@@ -91,17 +94,17 @@ impl Reduced {
             is_watched: &is_watched,
         };
         let few = situation.ample();
-        let errand = few
+        let key_after_switches = few
             .as_ref()
             .is_none_or(|few| few.len() > 1)
-            .then(|| situation.errand(&range))
+            .then(|| situation.key_after_switches(&range))
             .flatten();
-        let (state, moves) =
-            errand.map_or((state.into(), few.unwrap_or(all)), |(ready, key)| (ready, vec![key]));
+        let (state, moves) = key_after_switches
+            .map_or((state.into(), few.unwrap_or(all)), |(ready, key)| (ready, vec![key]));
         let mut covered = (usize::MAX, Vec::new());
         for (id, place) in moves {
             let rule = &self.index.rules.list[id];
-            // Taken at any place that it leaves within strolling distance, a rule leads to the same state.
+            // Taken at any place that it leaves within reach of free moves, a rule leads to the same state.
             if covered.0 == id && covered.1.contains(&rule.outcome.to.unwrap_or(place)) {
                 continue;
             }
@@ -116,45 +119,47 @@ impl Reduced {
         Ok(())
     }
 
-    /// The sights that some rule might still bring.
-    pub fn conceivable(&self, model: &Model) -> BTreeSet<Sight> {
+    /// The observations that some rule might still bring.
+    pub fn conceivable(&self, model: &MoveModel) -> BTreeSet<Observation> {
         let rules = self.index.outlook(&self.index.first_state(model), &[]).rules;
         rules
             .into_iter()
-            .flat_map(|id| self.index.rules.list[id].outcome.sights.iter().cloned())
+            .flat_map(|id| self.index.rules.list[id].outcome.observations.iter().cloned())
             .collect()
     }
 
-    /// Strolls to the nearest of some places, and takes a rule there. Gives the rules taken.
+    /// Moves to the nearest of some places, and takes a rule there. Gives the rules taken.
     fn take(
         &self,
-        model: &Model,
-        state: &mut Vec<Val>,
+        model: &MoveModel,
+        state: &mut Vec<ValueId>,
         id: RuleId,
-        places: &[Val],
+        places: &[ValueId],
     ) -> Option<Vec<RuleId>> {
-        let ways = self.index.strolls(state);
-        let route = |goal: Val| {
+        let ways = self.index.free_moves(state);
+        let route = |goal: ValueId| {
             let back = std::iter::successors(Some((goal, 0)), |&(place, _)| {
                 ways[usize::from(place)].filter(|_| place != state[PLACE])
             });
             ways[usize::from(goal)]
                 .map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
         };
-        let nearest =
-            places.iter().filter_map(|&goal| route(goal)).min_by_key(|(strolls, _)| strolls.len());
-        let (strolls, place) = nearest.filter(|_| self.index.holds(id, state))?;
+        let nearest = places
+            .iter()
+            .filter_map(|&goal| route(goal))
+            .min_by_key(|(free_moves, _)| free_moves.len());
+        let (free_moves, place) = nearest.filter(|_| self.index.holds(id, state))?;
         *state = self.index.after(model, state, id, place).ok()?;
-        Some(strolls.into_iter().rev().chain([id]).collect())
+        Some(free_moves.into_iter().rev().chain([id]).collect())
     }
 
-    /// Takes the steps from a state, with the strolls and switches between them, on the way to the rule `goal`. None
+    /// Takes the steps from a state, with the free moves and switches between them, on the way to the rule `goal`. None
     /// if one cannot be taken. With `is_loose`, a step may be taken at whichever of its places is nearest.
     fn follow(
         &self,
-        model: &Model,
-        state: &mut Vec<Val>,
-        steps: &[(u32, Val)],
+        model: &MoveModel,
+        state: &mut Vec<ValueId>,
+        steps: &[(u32, ValueId)],
         goal: u32,
         is_loose: bool,
     ) -> Option<Vec<RuleId>> {
@@ -195,7 +200,12 @@ impl Reduced {
     }
 
     /// The runs that a way comes to. With `is_trimmed`, the steps that its last one can do without are left out.
-    pub fn runs(&self, model: &mut Model, way: &[Edge], is_trimmed: bool) -> Option<Vec<RunId>> {
+    pub fn runs(
+        &self,
+        model: &mut MoveModel,
+        way: &[Edge],
+        is_trimmed: bool,
+    ) -> Option<Vec<RunId>> {
         let (mut steps, first): (Vec<_>, _) =
             (way.iter().map(|edge| edge.step).collect(), self.index.first_state(model));
         let goal = way.last()?.step.0;

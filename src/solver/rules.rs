@@ -5,62 +5,62 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::facts::{FactId, OUTSET, PLACE, Val};
-use super::model::{Fork, Model, NodeId, OfferId, Run, Sight, Write};
+use super::facts::{FactId, OUTSET, PLACE, ValueId};
+use super::model::{MoveModel, NodeId, NodeKind, Observation, OfferId, Run, Write};
 use super::play::Move;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Outcome {
     /// The place that it leads to, if it leads to another.
-    pub to: Option<Val>,
+    pub to: Option<ValueId>,
     pub writes: Vec<(FactId, Write)>,
-    pub sights: Vec<Sight>,
+    pub observations: Vec<Observation>,
     pub is_guess: bool,
 }
 
 pub struct Rule {
     pub offer: OfferId,
-    pub places: Vec<Val>,
+    pub places: Vec<ValueId>,
     /// Each fact must have one of its values, which are in order.
-    pub guard: Vec<(FactId, Vec<Val>)>,
+    pub guard: Vec<(FactId, Vec<ValueId>)>,
     pub outcome: Outcome,
     pub ends: bool,
     /// A fact of its guard that it changes for good. Of all the rules with one such fact, only one ever fires.
-    pub fuse: Option<FactId>,
+    pub once_fact: Option<FactId>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
+enum TreeShape {
     Leaf(Outcome),
-    Read(FactId, Vec<(usize, Vec<Val>)>),
+    Read(FactId, Vec<(usize, Vec<ValueId>)>),
     Any(Vec<usize>),
 }
 
 /// The shape of a move that does nothing.
 const IDLE: usize = 0;
 
-pub struct Rules {
+pub struct RuleSet {
     pub list: Vec<Rule>,
     pub matters: Vec<bool>,
-    /// Whether handlers, options and items are among the sights, beside endings and exceptions.
-    sees_all: bool,
-    shapes: Vec<Shape>,
-    known: BTreeMap<Shape, usize>,
+    /// Whether handlers, options and items are among the observations, beside endings and exceptions.
+    observes_all: bool,
+    shapes: Vec<TreeShape>,
+    known: BTreeMap<TreeShape, usize>,
 }
 
-impl Rules {
+impl RuleSet {
     /// The facts in `kept` matter whatever reads them.
-    pub fn new(model: &Model, kept: &BTreeSet<FactId>, sees_all: bool) -> Self {
+    pub fn new(model: &MoveModel, kept: &BTreeSet<FactId>, observes_all: bool) -> Self {
         let matters =
             (0..model.facts.list.len()).map(|fact| fact == PLACE || kept.contains(&fact)).collect();
         let mut rules = Self {
             list: Vec::new(),
             matters,
-            sees_all,
+            observes_all,
             shapes: Vec::new(),
             known: BTreeMap::new(),
         };
-        rules.intern(Shape::Any(Vec::new()));
+        rules.intern(TreeShape::Any(Vec::new()));
         let mut writers: BTreeMap<FactId, BTreeSet<OfferId>> = BTreeMap::new();
         model.runs.iter().for_each(|run| {
             run.writes
@@ -74,7 +74,7 @@ impl Rules {
             let first_new = rules.shapes.len();
             roots.insert(offer, rules.shape(model, model.offers[offer].root));
             for shape in &rules.shapes[first_new..] {
-                if let Shape::Read(fact, _) = shape
+                if let TreeShape::Read(fact, _) = shape
                     && !std::mem::replace(&mut rules.matters[*fact], true)
                 {
                     stale.extend(writers.get(fact).into_iter().flatten().copied().filter(is_real));
@@ -82,12 +82,12 @@ impl Rules {
             }
         }
         for (offer, root) in roots.into_iter().filter(|(_, root)| *root != IDLE) {
-            let places = (0..model.facts.values[PLACE].len() as Val)
+            let places = (0..model.facts.values[PLACE].len() as ValueId)
                 .filter(|&place| model.is_at(offer, place))
                 .collect();
             rules.flatten(offer, root, places, &mut Vec::new());
         }
-        rules.find_fuses();
+        rules.find_once_facts();
         (rules.shapes, rules.known) = Default::default();
         rules
     }
@@ -98,54 +98,57 @@ impl Rules {
         let to = writes
             .extract_if(.., |(fact, _)| *fact == PLACE)
             .find_map(|(_, write)| if let Write::Set(to) = write { Some(to) } else { None });
-        let sights: Vec<_> = run
-            .sights
+        let observations: Vec<_> = run
+            .observations
             .iter()
-            .filter(|sight| self.sees_all || matches!(sight, Sight::Ending(_) | Sight::Error(_)))
+            .filter(|observation| {
+                self.observes_all
+                    || matches!(observation, Observation::Ending(_) | Observation::Error(_))
+            })
             .cloned()
             .collect();
         match run.ending() {
-            Some(_) => Outcome { sights, is_guess: run.is_guess, ..Outcome::default() },
+            Some(_) => Outcome { observations, is_guess: run.is_guess, ..Outcome::default() },
             None => Outcome {
                 is_guess: run.is_guess && (to.is_some() || !writes.is_empty()),
                 to,
                 writes,
-                sights,
+                observations,
             },
         }
     }
 
-    fn intern(&mut self, shape: Shape) -> usize {
+    fn intern(&mut self, shape: TreeShape) -> usize {
         *self.known.entry(shape).or_insert_with_key(|shape| {
             self.shapes.push(shape.clone());
             self.shapes.len() - 1
         })
     }
 
-    fn shape(&mut self, model: &Model, mut node: NodeId) -> usize {
+    fn shape(&mut self, model: &MoveModel, mut node: NodeId) -> usize {
         // Most facts that are read only ever have one value.
-        while let Fork::Read(_, children) = &model.nodes[node].fork
+        while let NodeKind::Read(_, children) = &model.nodes[node].fork
             && let [only] = Vec::from_iter(children.values().take(2))[..]
         {
             node = *only;
         }
         let shape = match &model.nodes[node].fork {
-            Fork::Unplayed | Fork::Nothing => return IDLE,
-            Fork::Leaf(run) => match self.outcome(&model.runs[*run]) {
+            NodeKind::Unplayed | NodeKind::Nothing => return IDLE,
+            NodeKind::Leaf(run) => match self.outcome(&model.runs[*run]) {
                 idle if idle == Outcome::default() => return IDLE,
-                outcome => Shape::Leaf(outcome),
+                outcome => TreeShape::Leaf(outcome),
             },
-            Fork::Read(fact, children) => {
-                let mut groups: BTreeMap<usize, Vec<Val>> = BTreeMap::new();
+            NodeKind::Read(fact, children) => {
+                let mut groups: BTreeMap<usize, Vec<ValueId>> = BTreeMap::new();
                 children.iter().for_each(|(&val, &child)| {
                     groups.entry(self.shape(model, child)).or_default().push(val)
                 });
                 if groups.len() == 1 {
                     return groups.into_keys().next().unwrap_or(IDLE);
                 }
-                Shape::Read(*fact, groups.into_iter().collect())
+                TreeShape::Read(*fact, groups.into_iter().collect())
             }
-            Fork::Pick(children) => {
+            NodeKind::Pick(children) => {
                 let shapes: BTreeSet<_> = children
                     .iter()
                     .map(|&child| self.shape(model, child))
@@ -154,7 +157,7 @@ impl Rules {
                 if shapes.len() <= 1 {
                     return shapes.first().copied().unwrap_or(IDLE);
                 }
-                Shape::Any(shapes.into_iter().collect())
+                TreeShape::Any(shapes.into_iter().collect())
             }
         };
         self.intern(shape)
@@ -164,26 +167,29 @@ impl Rules {
         &mut self,
         offer: OfferId,
         shape: usize,
-        places: Vec<Val>,
-        guard: &mut Vec<(FactId, Vec<Val>)>,
+        places: Vec<ValueId>,
+        guard: &mut Vec<(FactId, Vec<ValueId>)>,
     ) {
         match self.shapes[shape].clone() {
             _ if places.is_empty() => {}
-            Shape::Leaf(outcome) => {
-                let ends = outcome.sights.iter().any(|sight| matches!(sight, Sight::Ending(_)));
+            TreeShape::Leaf(outcome) => {
+                let ends = outcome
+                    .observations
+                    .iter()
+                    .any(|observation| matches!(observation, Observation::Ending(_)));
                 self.list.push(Rule {
                     offer,
                     places,
                     guard: guard.clone(),
                     outcome,
                     ends,
-                    fuse: None,
+                    once_fact: None,
                 });
             }
-            Shape::Any(shapes) => shapes
+            TreeShape::Any(shapes) => shapes
                 .into_iter()
                 .for_each(|shape| self.flatten(offer, shape, places.clone(), guard)),
-            Shape::Read(PLACE, groups) => groups.into_iter().for_each(|(shape, vals)| {
+            TreeShape::Read(PLACE, groups) => groups.into_iter().for_each(|(shape, vals)| {
                 self.flatten(
                     offer,
                     shape,
@@ -191,7 +197,7 @@ impl Rules {
                     guard,
                 )
             }),
-            Shape::Read(fact, groups) => {
+            TreeShape::Read(fact, groups) => {
                 for (shape, vals) in groups {
                     guard.push((fact, vals));
                     self.flatten(offer, shape, places.clone(), guard);
@@ -201,7 +207,7 @@ impl Rules {
         }
     }
 
-    fn find_fuses(&mut self) {
+    fn find_once_facts(&mut self) {
         let mut written: BTreeMap<FactId, BTreeSet<Write>> = BTreeMap::new();
         for rule in self.list.iter().filter(|rule| rule.places != [OUTSET]) {
             rule.outcome
@@ -211,19 +217,19 @@ impl Rules {
         }
         for rule in &mut self.list {
             // With one value that it is ever given, a fact can change only once.
-            let is_fuse = |(fact, vals): &&(FactId, Vec<Val>)| {
+            let is_once_fact = |(fact, vals): &&(FactId, Vec<ValueId>)| {
                 let is_only = |write: &Write| {
                     matches!(write, Write::Set(val) if !vals.contains(val))
                         && written.get(fact).is_some_and(|all| all.len() == 1)
                 };
                 rule.outcome.writes.iter().any(|(other, write)| other == fact && is_only(write))
             };
-            rule.fuse = rule.guard.iter().find(is_fuse).map(|(fact, _)| *fact);
+            rule.once_fact = rule.guard.iter().find(is_once_fact).map(|(fact, _)| *fact);
         }
     }
 
     /// The least and the most that a number can be, if all that changes it after the outset is additions that each fire once.
-    pub fn bounds(&self, model: &Model, fact: FactId) -> Option<(i64, i64)> {
+    pub fn bounds(&self, model: &MoveModel, fact: FactId) -> Option<(i64, i64)> {
         let (mut starts, mut adds) =
             (vec![model.facts.number(fact, model.facts.initial[fact])?], BTreeSet::new());
         for (rule, write) in self.list.iter().filter_map(|rule| {
@@ -234,7 +240,7 @@ impl Rules {
                     starts.push(model.facts.number(fact, val)?)
                 }
                 Write::Set(_) => return None,
-                Write::Add(by) => drop(adds.insert((rule.fuse?, by))),
+                Write::Add(by) => drop(adds.insert((rule.once_fact?, by))),
             }
         }
         let sum = |first: Option<&i64>, side: fn(i64, i64) -> i64| {

@@ -5,20 +5,20 @@
 
 use std::collections::VecDeque;
 
-use super::facts::{FactId, Val};
-use super::model::Model;
-use super::outlook::{Index, RuleId, SPENT, leading_to};
+use super::facts::{FactId, ValueId};
+use super::model::MoveModel;
+use super::outlook::{RuleId, RuleIndex, SPENT, leading_to};
 
 /// A rule, and the values that it takes its fact from and to.
-pub type Flip = (RuleId, Val, Val);
+pub type Flip = (RuleId, ValueId, ValueId);
 
 /// What the rules that change one fact and nothing else do to it. `holds` judges their guards on other facts.
 pub fn flips(
-    index: &Index,
-    model: &Model,
-    state: &[Val],
+    index: &RuleIndex,
+    model: &MoveModel,
+    state: &[ValueId],
     fact: FactId,
-    holds: &dyn Fn(FactId, &[Val]) -> bool,
+    holds: &dyn Fn(FactId, &[ValueId]) -> bool,
 ) -> Vec<Flip> {
     let mut flips = Vec::new();
     for &id in &index.writers[fact] {
@@ -32,7 +32,7 @@ pub fn flips(
             && !rule.outcome.is_guess
             && others.iter().all(|(fact, vals)| holds(*fact, vals))
         {
-            let starts = (0..model.tried(fact) as Val)
+            let starts = (0..model.tried(fact) as ValueId)
                 .filter(|val| own.iter().all(|(_, vals)| vals.contains(val)));
             flips.extend(
                 starts.filter_map(|from| Some((id, from, model.written(fact, from, write)?))),
@@ -44,10 +44,10 @@ pub fn flips(
 
 /// The flips that meet the guard of a rule, each to a value from which there is a way back. They can be made in `range`.
 pub fn setting(
-    index: &Index,
-    model: &Model,
-    state: &[Val],
-    range: &[Val],
+    index: &RuleIndex,
+    model: &MoveModel,
+    state: &[ValueId],
+    range: &[ValueId],
     id: RuleId,
 ) -> Option<Vec<(FactId, Flip)>> {
     let (mut state, mut made) = (state.to_vec(), Vec::new());

@@ -14,14 +14,14 @@ pub struct Cue {
     pub rate: f32,
 }
 
-struct Layer {
+struct ClipLayer {
     cue: Cue,
     seconds: f32,
     /// How far it has faded in over the layers below.
     weight: f32,
 }
 
-impl Layer {
+impl ClipLayer {
     fn moment<'a>(&self, model: &'a Model) -> (Option<&'a Clip>, f32) {
         let clip = self.cue.clip.map(|clip| &model.clips[clip]);
         let length = clip.map_or(0.0, |clip| clip.seconds);
@@ -31,17 +31,17 @@ impl Layer {
 
 pub struct Animator {
     /// Oldest first, and never empty.
-    layers: Vec<Layer>,
+    layers: Vec<ClipLayer>,
 }
 
 impl Animator {
     pub fn new(cue: Cue) -> Self {
-        Self { layers: vec![Layer { cue, seconds: 0.0, weight: 1.0 }] }
+        Self { layers: vec![ClipLayer { cue, seconds: 0.0, weight: 1.0 }] }
     }
 
     /// Fades to a clip from its start, even if it is the one playing.
     pub fn restart(&mut self, cue: Cue) {
-        self.layers.push(Layer { cue, seconds: 0.0, weight: 0.0 });
+        self.layers.push(ClipLayer { cue, seconds: 0.0, weight: 0.0 });
     }
 
     /// How far into the newest clip it is.
@@ -71,7 +71,7 @@ impl Animator {
     }
 
     pub fn pose(&self, model: &Model) -> Vec<Transform> {
-        let sample = |layer: &Layer| {
+        let sample = |layer: &ClipLayer| {
             let (clip, seconds) = layer.moment(model);
             model.skeleton.pose(clip, seconds)
         };

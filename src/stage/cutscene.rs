@@ -6,14 +6,14 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Stage;
-use super::speech::Line;
-use crate::content::cutscene::{self, Action, Block, Cutscene};
+use super::speech::SpokenLine;
+use crate::content::cutscene::{self, Cutscene, TimelineAction, TimelineBlock};
 use crate::content::{Content, TICK};
 use crate::frame::Sound;
 use crate::story::Story;
-use crate::story::step::{Step, Wish};
+use crate::story::step::{Step, StepRequest};
 
-pub struct Playing {
+pub struct PlayingCutscene {
     pub id: String,
     pub script: Arc<Cutscene>,
     pub tick: u32,
@@ -24,16 +24,16 @@ pub struct Playing {
     /// How many of its lines have been put in the log.
     pub lines_logged: usize,
     /// The line being spoken, and its index.
-    pub line: Option<(usize, Line)>,
+    pub line: Option<(usize, SpokenLine)>,
     /// Its own story and stage, if it stops play.
-    pub theatre: Option<(Story, Stage)>,
+    pub private_stage: Option<(Story, Stage)>,
     /// The scene that its shots are of.
     scene: String,
     blocks_begun: usize,
 }
 
 /// Where a cutscene's camera is.
-pub struct Aim<'a> {
+pub struct CameraAim<'a> {
     pub shot: &'a str,
     /// A plate pixel.
     pub center: Vec2,
@@ -41,14 +41,14 @@ pub struct Aim<'a> {
 }
 
 /// How far the notebook has opened, and the spreads that a page is turning between.
-pub struct Leafing {
+pub struct PageTurn {
     pub open: f32,
     pub from: usize,
     pub to: usize,
     pub turn: f32,
 }
 
-impl Playing {
+impl PlayingCutscene {
     pub fn new(
         content: &Content,
         id: &str,
@@ -67,7 +67,7 @@ impl Playing {
         stage: &Stage,
         is_awaited: bool,
     ) -> Self {
-        let theatre = script.kind.stops_play.then(|| {
+        let private_stage = script.kind.stops_play.then(|| {
             let (mut story, mut own) =
                 (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
             story.leave_closeup();
@@ -89,7 +89,7 @@ impl Playing {
             is_held: false,
             lines_logged: 0,
             line: None,
-            theatre,
+            private_stage,
             scene: story.scene.clone(),
             blocks_begun: 0,
         }
@@ -100,7 +100,7 @@ impl Playing {
         Self { scene: String::new(), ..self }
     }
 
-    fn begun(&self) -> impl Iterator<Item = &Block> {
+    fn begun(&self) -> impl Iterator<Item = &TimelineBlock> {
         self.script.blocks.iter().take_while(|block| block.span.start <= self.tick)
     }
 
@@ -108,25 +108,27 @@ impl Playing {
         self.script.lines.iter().position(|line| line.span.contains(&self.tick))
     }
 
-    pub fn written_line(&self) -> Option<&cutscene::Line> {
+    pub fn written_line(&self) -> Option<&cutscene::CutsceneLine> {
         self.line.as_ref().map(|(index, _)| &self.script.lines[*index])
     }
 
     /// Its own story and stage, once the picture has faded over to them.
     pub fn on_screen(&self) -> Option<&(Story, Stage)> {
-        self.theatre.as_ref().filter(|_| self.tick >= self.script.kind.fade)
+        self.private_stage.as_ref().filter(|_| self.tick >= self.script.kind.fade)
     }
 
     /// In a kind that does not stop play, a camera block lasts until its timeline ends or the scene is left.
-    fn camera_blocks<'a>(&'a self, scene: &'a str) -> impl Iterator<Item = &'a Block> {
-        let lasts = move |block: &&Block| {
-            self.theatre.is_some() || (self.tick < block.until && self.scene == scene)
+    fn camera_blocks<'a>(&'a self, scene: &'a str) -> impl Iterator<Item = &'a TimelineBlock> {
+        let lasts = move |block: &&TimelineBlock| {
+            self.private_stage.is_some() || (self.tick < block.until && self.scene == scene)
         };
-        self.begun().filter(|block| matches!(block.action, Action::Camera { .. })).filter(lasts)
+        self.begun()
+            .filter(|block| matches!(block.action, TimelineAction::Camera { .. }))
+            .filter(lasts)
     }
 
     pub fn holds_player(&self, scene: &str) -> bool {
-        self.theatre.is_some()
+        self.private_stage.is_some()
             || self.written_line().is_some_and(|line| line.holds_player)
             || self.camera_blocks(scene).next().is_some()
     }
@@ -137,14 +139,14 @@ impl Playing {
         story: &'a Story,
         cuts: bool,
         resting: impl Fn(&str) -> Vec2,
-    ) -> Option<Aim<'a>> {
-        let at_rest = |shot| Aim { shot, center: resting(shot), zoom: 1.0 };
+    ) -> Option<CameraAim<'a>> {
+        let at_rest = |shot| CameraAim { shot, center: resting(shot), zoom: 1.0 };
         self.camera_blocks(&story.scene).fold(None, |aim, block| {
-            let Action::Camera { shot, center, zoom } = &block.action else { return aim };
+            let TimelineAction::Camera { shot, center, zoom } = &block.action else { return aim };
             let from = shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(&story.shot));
             let progress = if cuts { 1.0 } else { block.progress(self.tick) };
             let zoom = from.zoom * (zoom.unwrap_or(from.zoom) / from.zoom).powf(progress);
-            Some(Aim {
+            Some(CameraAim {
                 center: from.center.lerp(center.unwrap_or(from.center), progress),
                 zoom,
                 ..from
@@ -153,7 +155,7 @@ impl Playing {
     }
 
     /// A value that starts at `first`, and that each block for which `goal` gives one moves there.
-    fn animated(&self, first: f32, goal: impl Fn(&Action) -> Option<f32>) -> f32 {
+    fn animated(&self, first: f32, goal: impl Fn(&TimelineAction) -> Option<f32>) -> f32 {
         self.begun().fold(first, |value, block| {
             goal(&block.action)
                 .map_or(value, |goal| value + (goal - value) * block.progress(self.tick))
@@ -161,36 +163,37 @@ impl Playing {
     }
 
     pub fn darkness(&self) -> f32 {
-        self.animated(
-            0.0,
-            |action| if let Action::Fade(darkness) = action { Some(*darkness) } else { None },
-        )
+        self.animated(0.0, |action| {
+            if let TimelineAction::Fade(darkness) = action { Some(*darkness) } else { None }
+        })
     }
 
     /// None while the notebook is put away.
-    pub fn leafing(&self) -> Option<Leafing> {
+    pub fn page_turn(&self) -> Option<PageTurn> {
         let open = self.animated(0.0, |action| {
-            if let Action::OpenBook(open) = action { Some(f32::from(*open)) } else { None }
+            if let TimelineAction::OpenBook(open) = action { Some(f32::from(*open)) } else { None }
         });
-        let first = Leafing {
+        let first = PageTurn {
             open,
             from: self.script.first_spread,
             to: self.script.first_spread,
             turn: 1.0,
         };
-        let turned = |leafing: Leafing, block: &Block| match block.action {
-            Action::TurnTo { spread } => {
-                Leafing { open, from: leafing.to, to: spread, turn: block.progress(self.tick) }
+        let turned = |page_turn: PageTurn, block: &TimelineBlock| match block.action {
+            TimelineAction::TurnTo { spread } => {
+                PageTurn { open, from: page_turn.to, to: spread, turn: block.progress(self.tick) }
             }
-            _ => leafing,
+            _ => page_turn,
         };
         (open > 0.0).then(|| self.begun().fold(first, turned))
     }
 
     /// A layer starts hidden if this cutscene reveals it, and is wholly there otherwise.
     pub fn revealed(&self, page_number: usize, layer_number: usize) -> f32 {
-        let goal = |action: &Action| match *action {
-            Action::Reveal { page, layer, to } if (page, layer) == (page_number, layer_number) => {
+        let goal = |action: &TimelineAction| match *action {
+            TimelineAction::Reveal { page, layer, to }
+                if (page, layer) == (page_number, layer_number) =>
+            {
                 Some(to)
             }
             _ => None,
@@ -203,7 +206,7 @@ impl Playing {
     pub fn clip_of(&self, actor: &str) -> Option<&String> {
         let in_block = self.begun().filter(|block| self.tick < block.span.end).filter_map(
             |block| match &block.action {
-                Action::Clip { actor: other, clip } if other == actor => Some(clip),
+                TimelineAction::Clip { actor: other, clip } if other == actor => Some(clip),
                 _ => None,
             },
         );
@@ -223,18 +226,21 @@ impl Playing {
             let is_new = index >= self.blocks_begun;
             self.blocks_begun = self.blocks_begun.max(index + 1);
             let wish = match &block.action {
-                Action::Sound { path, volume } if is_new && block.span.start == tick => {
+                TimelineAction::Sound { path, volume } if is_new && block.span.start == tick => {
                     sounds.push(Sound { path: path.clone(), volume: *volume });
                     continue;
                 }
-                Action::Walk { actor, to } => {
-                    Wish::Walk { actor: actor.clone(), to: to.clone(), run: false }
+                TimelineAction::Walk { actor, to } => {
+                    StepRequest::Walk { actor: actor.clone(), to: to.clone(), run: false }
                 }
-                Action::Face { actor, to } => Wish::Face { actor: actor.clone(), to: to.clone() },
+                TimelineAction::Face { actor, to } => {
+                    StepRequest::Face { actor: actor.clone(), to: to.clone() }
+                }
                 _ => continue,
             };
             let is_ending = block.span.end <= tick && (is_new || block.span.end > before);
-            let Some((story, stage)) = self.theatre.as_mut().filter(|_| is_new || is_ending) else {
+            let Some((story, stage)) = self.private_stage.as_mut().filter(|_| is_new || is_ending)
+            else {
                 continue;
             };
             // An actor who is not in the scene has nothing to show.

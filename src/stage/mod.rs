@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use self::body::{Body, Direction};
-use self::speech::Line;
+use self::speech::SpokenLine;
 use crate::content::{Content, TICK};
 use crate::story::Story;
 use crate::story::Target;
@@ -30,7 +30,7 @@ pub struct Stage {
     scene: String,
     shot: String,
     pub bodies: BTreeMap<String, Body>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<SpokenLine>,
     /// How each actor should act on the next tick.
     pub directions: BTreeMap<String, Direction>,
     /// From 0, clear, to 1, black.
@@ -52,7 +52,7 @@ pub struct Stage {
 
 /// Steps that run side by side, and for how many ticks they have.
 #[derive(Default)]
-pub struct Performance {
+pub struct RunningSteps {
     pub steps: Vec<Step>,
     pub elapsed: u32,
 }
@@ -163,7 +163,7 @@ impl Stage {
         match step {
             Step::Say { actor, text, voice_id, .. } => {
                 self.lines.retain(|line| line.actor != *actor);
-                self.lines.push(Line::new(content, actor, text, voice_id, serial));
+                self.lines.push(SpokenLine::new(content, actor, text, voice_id, serial));
             }
             Step::Walk { actor, to: Some(to), run } => {
                 drop(self.walk(content, story, actor, to.clone(), *run))
@@ -200,8 +200,8 @@ impl Stage {
     }
 
     /// Choices and cutscenes are not the stage's to end, and count as done.
-    pub fn is_done(&self, performance: &Performance) -> bool {
-        performance.steps.iter().all(|step| match step {
+    pub fn is_done(&self, running_steps: &RunningSteps) -> bool {
+        running_steps.steps.iter().all(|step| match step {
             Step::Say { actor, .. } => !self.lines.iter().any(|line| line.actor == *actor),
             Step::Walk { actor, .. } | Step::Face { actor, .. } => {
                 self.bodies.get(actor).is_none_or(Body::is_still)
@@ -209,10 +209,10 @@ impl Stage {
             Step::Play { actor, .. } => {
                 self.bodies.get(actor).is_none_or(|body| body.gesture.is_none())
             }
-            Step::Wait { ticks } => performance.elapsed >= *ticks,
+            Step::Wait { ticks } => running_steps.elapsed >= *ticks,
             Step::Video { .. } => self.film.is_none(),
             Step::Fade { dark, ticks } => {
-                self.darkness == f32::from(*dark) || performance.elapsed > *ticks
+                self.darkness == f32::from(*dark) || running_steps.elapsed > *ticks
             }
             Step::Card { .. } => self.card.is_none(),
             Step::Choose { .. } | Step::Cutscene { .. } => true,

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::content::cutscene::Style;
+use crate::content::cutscene::SpeechStyle;
 use crate::content::voice::{SECONDS_PER_LETTER, Voice, is_radio, line_ticks};
 use crate::content::{Content, TICK};
 
-pub struct Line {
+pub struct SpokenLine {
     pub actor: String,
     pub text: String,
-    pub style: Style,
+    pub style: SpeechStyle,
     pub voice: Option<Arc<Voice>>,
     pub is_radio: bool,
     /// No other line has the same.
@@ -18,7 +18,7 @@ pub struct Line {
     pub ticks: u32,
 }
 
-impl Line {
+impl SpokenLine {
     pub fn new(content: &Content, actor: &str, text: &str, id: &str, serial: u64) -> Self {
         let voice = content.voice(id).cloned();
         let (ticks, is_radio) =
@@ -26,7 +26,7 @@ impl Line {
         Self {
             actor: actor.to_owned(),
             text: text.to_owned(),
-            style: Style::Subtitle,
+            style: SpeechStyle::Subtitle,
             voice,
             is_radio,
             serial,

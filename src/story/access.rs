@@ -8,9 +8,9 @@ use serde_json::{Value as Json, json};
 
 use super::random::Random;
 use super::registry::Trigger;
-use super::step::{Step, Wish, check_cutscene};
+use super::step::{Step, StepRequest, check_cutscene};
 use super::trace::Trace;
-use super::{Book, Story};
+use super::{Project, Story};
 use crate::content::problem::unknown;
 use crate::content::{Content, Value};
 use crate::frame::Sound;
@@ -51,13 +51,13 @@ pub enum Effect {
     /// The scene was entered, perhaps from itself.
     Entered,
     /// The story just before a step moved someone in it, so that the stage starts them where they were.
-    SetOff(Box<Story>),
+    AboutToMove(Box<Story>),
     /// Seconds for the change of music or ambience just made.
     CrossFade(f32),
 }
 
 pub struct Access {
-    pub book: Arc<Book>,
+    pub project: Arc<Project>,
     pub story: Story,
     pub rights: Rights,
     pub exchange: Exchange,
@@ -135,7 +135,7 @@ pub enum Query {
     Answer,
     // These are not mere reading, but a routine may do them.
     Begin {
-        step: Wish,
+        step: StepRequest,
     },
     Cutscene {
         id: String,
@@ -243,15 +243,15 @@ pub enum Change {
 impl Access {
     /// An error is raised in the script, at the line that asked.
     pub fn serve(&mut self, request: Request) -> Result<Json, String> {
-        let first = self.trace.as_ref().map_or(0, |trace| trace.touches.len());
+        let first = self.trace.as_ref().map_or(0, |trace| trace.entries.len());
         self.try_to_serve(request)
             .inspect_err(|_| self.trace.iter_mut().for_each(|trace| trace.unwrite(first)))
     }
 
     fn try_to_serve(&mut self, request: Request) -> Result<Json, String> {
-        let book = self.book.clone();
+        let project = self.project.clone();
         if let Some(trace) = self.trace.as_mut().filter(|_| self.rights != Rights::None) {
-            trace.note(&book, &self.story, &request);
+            trace.note(&project, &self.story, &request);
             if trace.is_spent() {
                 return Err("the solver has seen enough of this handler".into());
             }
@@ -267,16 +267,20 @@ impl Access {
         );
         match (request, self.rights) {
             (_, Rights::None) => Err("this handler has been stopped, so it cannot reach the game".into()),
-            (Request::Change(change), Rights::Handler) => self.change(&book, change),
+            (Request::Change(change), Rights::Handler) => self.change(&project, change),
             (Request::Change(_), Rights::Routine) => {
                 Err("a routine may read the story but not change it; do this in a handler, such as a timer's".into())
             }
-            (Request::Query(query), rights) if !acts || rights != Rights::Read => self.query(&book, query),
+            (Request::Query(query), rights) if !acts || rights != Rights::Read => self.query(&project, query),
             _ => Err("a `when=` condition may only read the story; do this in a handler".into()),
         }
     }
 
-    fn query(&mut self, Book { content, registry }: &Book, query: Query) -> Result<Json, String> {
+    fn query(
+        &mut self,
+        Project { content, registry }: &Project,
+        query: Query,
+    ) -> Result<Json, String> {
         let story = &self.story;
         let actor_named = |name: &str| content.role(name).map(|_| &story.actors[name]);
         Ok(match query {
@@ -356,8 +360,8 @@ impl Access {
         })
     }
 
-    fn begin(&mut self, content: &Content, wish: Wish) -> Result<Json, String> {
-        let step = wish.check(content, &self.story)?;
+    fn begin(&mut self, content: &Content, request: StepRequest) -> Result<Json, String> {
+        let step = request.check(content, &self.story)?;
         let moves = |step: &Step| matches!(step, Step::Walk { .. } | Step::Face { .. });
         let clashes = |other: &Step| {
             other.actor() == step.actor()
@@ -372,7 +376,7 @@ impl Access {
         if self.rights == Rights::Handler {
             self.exchange.effects.extend(
                 (moves(&step) && self.trace.is_none())
-                    .then(|| Effect::SetOff(Box::new(self.story.clone()))),
+                    .then(|| Effect::AboutToMove(Box::new(self.story.clone()))),
             );
             self.story.take_step(content, &step);
         } else if step.actor().is_none() && !matches!(step, Step::Wait { .. }) {

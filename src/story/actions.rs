@@ -1,10 +1,10 @@
 //! What the player can do. The game and the solver both ask here.
 
-use super::{Action, Book, Story, Target, Verb};
+use super::{Action, Project, Story, Target, Verb};
 
 impl Story {
     /// The player's own figure gets in the way of nothing, unless a handler is written for it.
-    pub fn is_clickable(&self, Book { content, registry }: &Book, actor: &str) -> bool {
+    pub fn is_clickable(&self, Project { content, registry }: &Project, actor: &str) -> bool {
         let is_for_actor = |binding: &super::registry::Binding| {
             binding.target.as_deref() == Some(actor)
                 && binding.scene.as_ref().is_none_or(|scene| *scene == self.scene)
@@ -16,36 +16,37 @@ impl Story {
     }
 
     /// Whether the player could click on it now, scrolling aside.
-    pub fn offers(&self, book: &Book, target: &Target) -> bool {
-        let content = &book.content;
+    pub fn offers(&self, project: &Project, target: &Target) -> bool {
+        let content = &project.content;
         match target {
             Target::Hotspot(name) => {
                 self.current_shot(content).hotspot_pixels.contains_key(name)
                     && self.is_shown(content, &self.scene, name)
             }
-            Target::Actor(name) => self.is_clickable(book, name),
+            Target::Actor(name) => self.is_clickable(project, name),
             Target::Item(name) => self.inventory(content).any(|held| held == name),
         }
     }
 
-    pub fn targets(&self, book: &Book) -> Vec<Target> {
+    pub fn targets(&self, project: &Project) -> Vec<Target> {
         let hotspots =
-            self.current_shot(&book.content).hotspot_pixels.keys().cloned().map(Target::Hotspot);
-        let others = book
+            self.current_shot(&project.content).hotspot_pixels.keys().cloned().map(Target::Hotspot);
+        let others = project
             .content
             .cast
             .keys()
             .cloned()
             .map(Target::Actor)
-            .chain(self.inventory(&book.content).cloned().map(Target::Item));
-        hotspots.chain(others).filter(|target| self.offers(book, target)).collect()
+            .chain(self.inventory(&project.content).cloned().map(Target::Item));
+        hotspots.chain(others).filter(|target| self.offers(project, target)).collect()
     }
 
     /// What a left click does, with nothing in hand.
-    pub fn verb_for(&self, book: &Book, target: &Target) -> Verb {
+    pub fn verb_for(&self, project: &Project, target: &Target) -> Verb {
         let has = |verb| {
-            book.registry
-                .own(&book.content, self, &Action { verb, target: target.clone(), item: None })
+            project
+                .registry
+                .own(&project.content, self, &Action { verb, target: target.clone(), item: None })
                 .is_some()
         };
         match target {
@@ -57,7 +58,7 @@ impl Story {
     }
 
     /// Whether the player walks up to the target before its handler runs.
-    pub fn needs_walk(&self, Book { content, .. }: &Book, action: &Action) -> bool {
+    pub fn needs_walk(&self, Project { content, .. }: &Project, action: &Action) -> bool {
         let scene = self.current_scene(content);
         match &action.target {
             _ if action.verb == Verb::Look

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::access::{Access, Change, Effect, check_destination, sound};
 use super::step::duration;
-use super::{Book, Event, PropChange, Story};
+use super::{Event, Project, PropChange, Story};
 use crate::content::Value;
 use crate::content::problem::unknown;
 use crate::geometry::ground;
@@ -12,7 +12,7 @@ use crate::geometry::ground;
 impl Access {
     pub(super) fn change(
         &mut self,
-        Book { content, registry }: &Book,
+        Project { content, registry }: &Project,
         change: Change,
     ) -> Result<Json, String> {
         let (story, effects) = (&mut self.story, &mut self.exchange.effects);

@@ -14,10 +14,10 @@ pub fn open_menu(
     story: &mut Story,
     problems: &mut Vec<Problem>,
 ) -> Vec<(String, Choice)> {
-    let (book, known) = (scripts.book.clone(), problems.len());
+    let (project, known) = (scripts.project.clone(), problems.len());
     close_empty_menus(scripts, story, problems);
     let options =
-        story.menus.last().and_then(|menu| book.registry.menus.get(menu)).into_iter().flatten();
+        story.menus.last().and_then(|menu| project.registry.menus.get(menu)).into_iter().flatten();
     let choice = |option: &MenuOption| {
         (
             option.key.clone(),
@@ -48,11 +48,11 @@ fn has_options(
     menu: &str,
     problems: &mut Vec<Problem>,
 ) -> bool {
-    let book = scripts.book.clone();
-    let options = || book.registry.menus.get(menu).into_iter().flatten();
+    let project = scripts.project.clone();
+    let options = || project.registry.menus.get(menu).into_iter().flatten();
     // One that is always there settles it with no look at the story.
     options().any(|option| {
-        !option.once && option.when.is_none() && !book.registry.menus.contains_key(&option.key)
+        !option.once && option.when.is_none() && !project.registry.menus.contains_key(&option.key)
     }) || options().any(|option| is_offered(scripts, story, option, problems))
 }
 
@@ -73,6 +73,6 @@ pub fn is_offered(
             .holds(option.when, story)
             .map_err(|problem| problems.push(problem))
             .unwrap_or(false)
-        && (!scripts.book.registry.menus.contains_key(&option.key)
+        && (!scripts.project.registry.menus.contains_key(&option.key)
             || has_options(scripts, story, &option.key, problems))
 }

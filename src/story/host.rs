@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::access::{Access, Exchange, Rights};
 use super::registry::FunctionId;
 use super::trace::Trace;
-use super::{Book, Event, Story};
+use super::{Event, Project, Story};
 use crate::content::problem::Problem;
 
 /// Runs a game's scripts. It keeps their suspended coroutines, and nothing else that changes.
 pub trait ScriptHost {
     /// The scripts can reach the story only during this call, through `access`, which is handed back.
-    fn run(&mut self, command: &Command, access: Access) -> (Reply, Access);
+    fn run(&mut self, command: &HostCommand, access: Access) -> (Reply, Access);
 }
 
 /// Stands in where the engine is built without Python: no handler ever answers.
@@ -23,7 +23,7 @@ pub struct NoScripts;
 
 #[cfg(not(feature = "python"))]
 impl ScriptHost for NoScripts {
-    fn run(&mut self, _: &Command, access: Access) -> (Reply, Access) {
+    fn run(&mut self, _: &HostCommand, access: Access) -> (Reply, Access) {
         (Reply::Done, access)
     }
 }
@@ -33,7 +33,7 @@ pub struct TaskId(u64);
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
-pub enum Command<'a> {
+pub enum HostCommand<'a> {
     /// Starts the answer to an event, and runs it to its first step. `scene` is what `scene` means in it.
     Answer {
         task: TaskId,
@@ -86,7 +86,7 @@ pub enum Reply {
 
 /// A host together with the game that it runs.
 pub struct Scripts {
-    pub book: Arc<Book>,
+    pub project: Arc<Project>,
     host: Box<dyn ScriptHost>,
     tasks_made: u64,
     /// Outcomes that a playtest has fixed for the next rolls.
@@ -96,8 +96,8 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub fn new(book: Arc<Book>, host: Box<dyn ScriptHost>) -> Self {
-        Self { book, host, tasks_made: 0, fixed_rolls: VecDeque::new(), trace: None }
+    pub fn new(project: Arc<Project>, host: Box<dyn ScriptHost>) -> Self {
+        Self { project, host, tasks_made: 0, fixed_rolls: VecDeque::new(), trace: None }
     }
 
     pub fn new_task(&mut self) -> TaskId {
@@ -107,13 +107,13 @@ impl Scripts {
 
     pub fn run(
         &mut self,
-        command: &Command,
+        command: &HostCommand,
         story: &mut Story,
         rights: Rights,
         exchange: &mut Exchange,
     ) -> Reply {
         let access = Access {
-            book: self.book.clone(),
+            project: self.project.clone(),
             story: std::mem::take(story),
             rights,
             exchange: std::mem::take(exchange),
@@ -127,7 +127,7 @@ impl Scripts {
     /// Closing runs a coroutine's `finally` blocks, which therefore get no story to touch.
     pub fn close(&mut self, task: TaskId) {
         self.run(
-            &Command::Close { task },
+            &HostCommand::Close { task },
             &mut Story::default(),
             Rights::None,
             &mut Exchange::default(),
@@ -141,7 +141,12 @@ impl Scripts {
         story: &mut Story,
     ) -> Result<bool, Problem> {
         let Some(function) = condition else { return Ok(true) };
-        match self.run(&Command::Test { function }, story, Rights::Read, &mut Exchange::default()) {
+        match self.run(
+            &HostCommand::Test { function },
+            story,
+            Rights::Read,
+            &mut Exchange::default(),
+        ) {
             Reply::Failed(problem) => Err(problem),
             reply => Ok(reply == Reply::Truth(true)),
         }

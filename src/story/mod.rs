@@ -32,7 +32,7 @@ use crate::frame::Sound;
 
 /// All that stays the same while a game is played: its files, and what its scripts declare.
 #[derive(Debug)]
-pub struct Book {
+pub struct Project {
     pub content: Content,
     pub registry: Registry,
 }
@@ -157,10 +157,10 @@ impl Target {
 impl Story {
     /// What the game's files give once these chapters have begun, before any handler has touched it. A save
     /// need not hold any of that. The player has yet to enter a scene.
-    pub fn untouched(book: &Book, chapters: &[String]) -> Self {
-        let content = &book.content;
+    pub fn untouched(project: &Project, chapters: &[String]) -> Self {
+        let content = &project.content;
         let actors = content.cast.keys().map(|name| (name.clone(), Actor::default())).collect();
-        let variables = book.registry.variables.clone();
+        let variables = project.registry.variables.clone();
         let mut story =
             Self { variables, actors, player: content.player.clone(), ..Self::default() };
         for (name, scene) in &content.scenes {
@@ -331,9 +331,13 @@ impl Story {
 }
 
 /// A new game, with its opening queued. `chapter` and `scene` start it somewhere else, for authors.
-pub fn begin(book: &Book, chapter: Option<&str>, scene: Option<&str>) -> Result<Story, String> {
-    let content = &book.content;
-    let mut story = Story::untouched(book, &[]);
+pub fn begin(
+    project: &Project,
+    chapter: Option<&str>,
+    scene: Option<&str>,
+) -> Result<Story, String> {
+    let content = &project.content;
+    let mut story = Story::untouched(project, &[]);
     let last = chapter.map(|name| content.chapter(name)).transpose()?.map(|chapter| &chapter.name);
     // A later chapter starts from what the earlier ones declare.
     let earlier =

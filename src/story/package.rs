@@ -24,6 +24,6 @@ pub const INTERFACE: &[(&str, &str)] = modules![
 
 /// What only the engine calls.
 pub const MACHINERY: &[(&str, &str)] = modules![
-    "_console", "_driver", "_fuel", "_guard", "_habits", "_imports", "_loader", "_library",
+    "_console", "_driver", "_fuel", "_guard", "_hazards", "_imports", "_loader", "_library",
     "_phrases", "_survey", "_syntax", "_uses"
 ];

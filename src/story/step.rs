@@ -14,7 +14,7 @@ use crate::content::{Content, Value, ticks};
 /// A step as a script asks for it.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
-pub enum Wish {
+pub enum StepRequest {
     Say {
         actor: String,
         text: String,
@@ -179,7 +179,7 @@ pub fn check_cutscene(content: &Content, story: &Story, id: &str) -> Result<(), 
     fits.map_err(|cause| format!("`{id}` cannot play in the scene `{}`: {cause}", story.scene))
 }
 
-impl Wish {
+impl StepRequest {
     pub fn check(self, content: &Content, story: &Story) -> Result<Step, String> {
         if let Self::Say { actor, .. }
         | Self::Walk { actor, .. }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use super::access::{Change, Query, Request};
 use super::registry::{FunctionId, Trigger};
-use super::step::Wish;
-use super::{Book, Story};
+use super::step::StepRequest;
+use super::{Project, Story};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
@@ -32,7 +32,7 @@ pub enum Fact {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Touch {
+pub enum TraceEntry {
     Read(Fact),
     /// Given a value that does not depend on its old one.
     Set(Fact),
@@ -56,13 +56,13 @@ pub enum Touch {
 
 #[derive(Debug, Default)]
 pub struct Trace {
-    pub touches: Vec<Touch>,
+    pub entries: Vec<TraceEntry>,
     /// One for each roll and choice so far.
-    moments: Vec<Moment>,
+    moments: Vec<PickState>,
 }
 
 /// The script, the story, and the facts written unread, each with whether it was set or only added to.
-type Moment = (String, Story, BTreeSet<(Fact, bool)>);
+type PickState = (String, Story, BTreeSet<(Fact, bool)>);
 
 /// A handler that has rolled or asked this many times may go on for ever.
 pub const MOST_PICKS: usize = 48;
@@ -72,30 +72,31 @@ const MOST_OUTCOMES: i64 = 10_000;
 
 impl Trace {
     pub fn read(&mut self, fact: Fact) {
-        self.touches.push(Touch::Read(fact));
+        self.entries.push(TraceEntry::Read(fact));
     }
 
     /// Every prop that walking in a scene depends on.
-    pub fn read_ground(&mut self, book: &Book, scene: &str) {
-        let pieces = book.content.scenes.get(scene).into_iter().flat_map(|scene| {
+    pub fn read_ground(&mut self, project: &Project, scene: &str) {
+        let pieces = project.content.scenes.get(scene).into_iter().flat_map(|scene| {
             scene.set.floors.iter().chain(&scene.set.blocks).chain(&scene.set.zones)
         });
-        self.touches.extend(
-            pieces.map(|piece| Touch::Read(Fact::Hidden(scene.to_owned(), piece.prop.clone()))),
+        self.entries.extend(
+            pieces
+                .map(|piece| TraceEntry::Read(Fact::Hidden(scene.to_owned(), piece.prop.clone()))),
         );
     }
 
     /// Where an actor is, if the name is one's.
-    pub fn read_actor(&mut self, book: &Book, story: &Story, name: &str) {
-        self.touches.extend([Fact::Place, Fact::Player].map(Touch::Read));
-        self.touches.extend(
-            (name != story.player && book.content.cast.contains_key(name))
-                .then(|| Touch::Read(Fact::Whereabouts(name.to_owned()))),
+    pub fn read_actor(&mut self, project: &Project, story: &Story, name: &str) {
+        self.entries.extend([Fact::Place, Fact::Player].map(TraceEntry::Read));
+        self.entries.extend(
+            (name != story.player && project.content.cast.contains_key(name))
+                .then(|| TraceEntry::Read(Fact::Whereabouts(name.to_owned()))),
         );
     }
 
     /// All that moving these actors depends on or changes: they, every follower and leader, and their ground.
-    pub fn read_moving(&mut self, book: &Book, story: &Story, actors: &[&str]) {
+    pub fn read_moving(&mut self, project: &Project, story: &Story, actors: &[&str]) {
         self.read(Fact::Party);
         let party = story
             .actors
@@ -104,29 +105,29 @@ impl Trace {
             .flatten()
             .map(String::as_str);
         for name in [story.player.as_str()].into_iter().chain(actors.iter().copied()).chain(party) {
-            self.read_actor(book, story, name);
+            self.read_actor(project, story, name);
             story
                 .actors
                 .get(name)
                 .and_then(|actor| actor.scene.as_ref())
-                .inspect(|scene| self.read_ground(book, scene));
+                .inspect(|scene| self.read_ground(project, scene));
         }
     }
 
     /// Gives the scene that a request means.
     fn scene<'a>(&mut self, story: &'a Story, named: &'a Option<String>) -> &'a str {
-        self.touches.extend(named.is_none().then_some(Touch::Read(Fact::Place)));
+        self.entries.extend(named.is_none().then_some(TraceEntry::Read(Fact::Place)));
         named.as_ref().unwrap_or(&story.scene)
     }
 
-    fn pick(&mut self, story: &Story, moment: &str, pick: Touch) {
+    fn pick(&mut self, story: &Story, moment: &str, pick: TraceEntry) {
         // A write to a fact that was never read may change nothing in this story, and still do in another.
         let (mut read, mut written) = (BTreeSet::new(), BTreeSet::new());
-        for touch in &self.touches {
+        for touch in &self.entries {
             match touch {
-                Touch::Read(fact) => _ = read.insert(fact),
-                Touch::Set(fact) | Touch::Add(fact) if !read.contains(fact) => {
-                    written.insert((fact.clone(), matches!(touch, Touch::Set(_))));
+                TraceEntry::Read(fact) => _ = read.insert(fact),
+                TraceEntry::Set(fact) | TraceEntry::Add(fact) if !read.contains(fact) => {
+                    written.insert((fact.clone(), matches!(touch, TraceEntry::Set(_))));
                 }
                 _ => {}
             }
@@ -136,32 +137,32 @@ impl Trace {
             Story { random: Default::default(), history: Default::default(), ..story.clone() },
             written,
         );
-        self.touches.push(if self.moments.contains(&moment) { Touch::Circle } else { pick });
+        self.entries.push(if self.moments.contains(&moment) { TraceEntry::Circle } else { pick });
         self.moments.push(moment);
     }
 
     /// Whether there is no point in letting the handler go on.
     pub fn is_spent(&self) -> bool {
         self.moments.len() > MOST_PICKS
-            || (self.moments.len() > 1 && self.touches.contains(&Touch::Circle))
+            || (self.moments.len() > 1 && self.entries.contains(&TraceEntry::Circle))
     }
 
     /// Takes back the writes among the touches from `first` on, since they did not happen.
     pub fn unwrite(&mut self, first: usize) {
-        self.touches
-            .extract_if(first.., |touch| matches!(touch, Touch::Set(_) | Touch::Add(_)))
+        self.entries
+            .extract_if(first.., |touch| matches!(touch, TraceEntry::Set(_) | TraceEntry::Add(_)))
             .for_each(drop);
     }
 
     /// Called before the request is served.
-    pub fn note(&mut self, book: &Book, story: &Story, request: &Request) {
+    pub fn note(&mut self, project: &Project, story: &Story, request: &Request) {
         match request {
-            Request::Query(query) => self.query(book, story, query),
-            Request::Change(change) => self.change(book, story, change),
+            Request::Query(query) => self.query(project, story, query),
+            Request::Change(change) => self.change(project, story, change),
         }
     }
 
-    fn query(&mut self, book: &Book, story: &Story, query: &Query) {
+    fn query(&mut self, project: &Project, story: &Story, query: &Query) {
         match query {
             Query::Variable { name } => self.read(Fact::Variable(name.clone())),
             Query::Player => self.read(Fact::Player),
@@ -169,35 +170,39 @@ impl Trace {
             Query::Scene
             | Query::Shot
             | Query::Cutscene { .. }
-            | Query::Begin { step: Wish::Cutscene { .. } } => self.read(Fact::Place),
+            | Query::Begin { step: StepRequest::Cutscene { .. } } => self.read(Fact::Place),
             Query::Inventory { actor } => self.read(Fact::Order(actor.clone())),
-            Query::Count { actor } => book
+            Query::Count { actor } => project
                 .content
                 .items
                 .keys()
                 .for_each(|item| self.read(Fact::Has(actor.clone(), item.clone()))),
             Query::Has { actor, item } => self.read(Fact::Has(actor.clone(), item.clone())),
-            Query::SceneOf { actor } => self.read_actor(book, story, actor),
-            Query::Begin { step: Wish::Face { actor, .. } } => self.read_actor(book, story, actor),
-            Query::CanReach { actor, to } | Query::Begin { step: Wish::Walk { actor, to, .. } } => {
-                self.read_moving(book, story, &[actor, to])
+            Query::SceneOf { actor } => self.read_actor(project, story, actor),
+            Query::Begin { step: StepRequest::Face { actor, .. } } => {
+                self.read_actor(project, story, actor)
+            }
+            Query::CanReach { actor, to }
+            | Query::Begin { step: StepRequest::Walk { actor, to, .. } } => {
+                self.read_moving(project, story, &[actor, to])
             }
             Query::Prop { scene, prop } => {
                 let scene = self.scene(story, scene);
-                self.touches.extend(
+                self.entries.extend(
                     [Fact::Hidden, Fact::State]
-                        .map(|fact| Touch::Read(fact(scene.to_owned(), prop.clone()))),
+                        .map(|fact| TraceEntry::Read(fact(scene.to_owned(), prop.clone()))),
                 );
             }
             Query::IsRunning { timer } => self.read(Fact::Timer(timer.clone())),
             Query::WasChosen { option } => self.read(Fact::Chosen(option.clone())),
             Query::Handler { trigger, name } => {
                 self.read(Fact::Place);
-                self.read_chapter(book, *trigger);
-                self.touches.extend(
-                    book.registry
+                self.read_chapter(project, *trigger);
+                self.entries.extend(
+                    project
+                        .registry
                         .named(story, *trigger, name)
-                        .map(|binding| Touch::Handler(binding.function)),
+                        .map(|binding| TraceEntry::Handler(binding.function)),
                 );
             }
             Query::Roll { low, high, split, moment } => {
@@ -210,15 +215,19 @@ impl Trace {
                     None => Vec::new(),
                 };
                 if low <= high {
-                    self.pick(story, moment, Touch::Roll(outcomes));
+                    self.pick(story, moment, TraceEntry::Roll(outcomes));
                 }
             }
-            Query::Begin { step: Wish::Choose { options, moment } } if !options.is_empty() => {
-                self.pick(story, moment, Touch::Choice(options.len()))
+            Query::Begin { step: StepRequest::Choose { options, moment } }
+                if !options.is_empty() =>
+            {
+                self.pick(story, moment, TraceEntry::Choice(options.len()))
             }
-            Query::Subject => self.touches.push(Touch::Subject),
-            Query::Requires { is_met } => self.touches.extend((!is_met).then_some(Touch::Guess)),
-            Query::Hint { steps } => self.touches.push(Touch::Hint(steps.clone())),
+            Query::Subject => self.entries.push(TraceEntry::Subject),
+            Query::Requires { is_met } => {
+                self.entries.extend((!is_met).then_some(TraceEntry::Guess))
+            }
+            Query::Hint { steps } => self.entries.push(TraceEntry::Hint(steps.clone())),
             Query::Begin { .. }
             | Query::Chapter { .. }
             | Query::Destination { .. }
@@ -229,20 +238,20 @@ impl Trace {
     }
 
     /// The chapter picks a handler only where some handler names one.
-    pub fn read_chapter(&mut self, book: &Book, trigger: Trigger) {
-        let is_by_chapter = book
+    pub fn read_chapter(&mut self, project: &Project, trigger: Trigger) {
+        let is_by_chapter = project
             .registry
             .bindings
             .iter()
             .any(|binding| binding.trigger == trigger && binding.chapter.is_some());
-        self.touches.extend(is_by_chapter.then_some(Touch::Read(Fact::Chapter)));
+        self.entries.extend(is_by_chapter.then_some(TraceEntry::Read(Fact::Chapter)));
     }
 
-    fn change(&mut self, book: &Book, story: &Story, change: &Change) {
+    fn change(&mut self, project: &Project, story: &Story, change: &Change) {
         let set = match change {
             Change::Variable { name, .. } => Fact::Variable(name.clone()),
             Change::Add { name, .. } => {
-                return self.touches.push(Touch::Add(Fact::Variable(name.clone())));
+                return self.entries.push(TraceEntry::Add(Fact::Variable(name.clone())));
             }
             Change::FirstTime { key } => return self.read(Fact::Seen(key.clone())),
             Change::AddItem { actor, item } | Change::RemoveItem { actor, item } => {
@@ -251,10 +260,12 @@ impl Trace {
             Change::Timer { name, .. } => Fact::Timer(name.clone()),
             Change::Prop { scene, prop, hidden, state } => {
                 let name = self.scene(story, scene);
-                self.touches.extend(
-                    state.as_ref().map(|_| Touch::Set(Fact::State(name.to_owned(), prop.clone()))),
+                self.entries.extend(
+                    state
+                        .as_ref()
+                        .map(|_| TraceEntry::Set(Fact::State(name.to_owned(), prop.clone()))),
                 );
-                let mut ground = book
+                let mut ground = project
                     .content
                     .scenes
                     .get(name)
@@ -264,56 +275,64 @@ impl Trace {
                     return;
                 } else if ground.any(|piece| piece.prop == *prop) {
                     // Anyone may be standing on it.
-                    self.read_moving(book, story, &[]);
-                    book.content.cast.keys().for_each(|actor| self.read_actor(book, story, actor));
-                    self.read_ground(book, name);
+                    self.read_moving(project, story, &[]);
+                    project
+                        .content
+                        .cast
+                        .keys()
+                        .for_each(|actor| self.read_actor(project, story, actor));
+                    self.read_ground(project, name);
                 }
                 Fact::Hidden(name.to_owned(), prop.clone())
             }
             Change::Shot { .. } | Change::Menu { .. } => return self.read(Fact::Place),
             Change::Enter { scene, .. } => {
-                self.read_moving(book, story, &[]);
-                return self.read_ground(book, scene);
+                self.read_moving(project, story, &[]);
+                return self.read_ground(project, scene);
             }
             Change::Place { actor, scene, .. } => {
-                self.read_moving(book, story, &[actor]);
-                return self.read_ground(book, scene.as_ref().unwrap_or(&story.scene));
+                self.read_moving(project, story, &[actor]);
+                return self.read_ground(project, scene.as_ref().unwrap_or(&story.scene));
             }
             Change::Remove { actor } | Change::Switch { actor } => {
-                self.read_moving(book, story, &[actor]);
+                self.read_moving(project, story, &[actor]);
                 return self.read(Fact::Whereabouts(story.player.clone()));
             }
             Change::Follow { actor, leader } => {
-                return self.read_moving(book, story, &[actor, leader.as_ref().unwrap_or(actor)]);
+                return self.read_moving(
+                    project,
+                    story,
+                    &[actor, leader.as_ref().unwrap_or(actor)],
+                );
             }
             Change::Chapter { name } => {
-                let Ok(chapter) = book.content.chapter(name) else { return };
+                let Ok(chapter) = project.content.chapter(name) else { return };
                 let player = chapter.player.as_ref().unwrap_or(&story.player);
-                self.read_moving(book, story, &[player]);
+                self.read_moving(project, story, &[player]);
                 self.read(Fact::Whereabouts(story.player.clone()));
-                chapter.start.iter().for_each(|start| self.read_ground(book, &start.scene));
-                let items = book
+                chapter.start.iter().for_each(|start| self.read_ground(project, &start.scene));
+                let items = project
                     .content
                     .items
                     .keys()
                     .filter(|_| chapter.inventory.is_some())
                     .map(|item| Fact::Has(player.clone(), item.clone()));
-                self.touches.extend(
+                self.entries.extend(
                     chapter
                         .variables
                         .iter()
                         .map(|(name, ..)| Fact::Variable(name.clone()))
                         .chain(items)
-                        .map(Touch::Set),
+                        .map(TraceEntry::Set),
                 );
                 Fact::Chapter
             }
-            &Change::End { is_lost, .. } => return self.touches.push(Touch::End { is_lost }),
+            &Change::End { is_lost, .. } => return self.entries.push(TraceEntry::End { is_lost }),
             Change::Carry { .. }
             | Change::Pose { .. }
             | Change::Music { .. }
             | Change::Ambience { .. } => return,
         };
-        self.touches.push(Touch::Set(set));
+        self.entries.push(TraceEntry::Set(set));
     }
 }

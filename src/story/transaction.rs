@@ -6,21 +6,21 @@
 use std::collections::VecDeque;
 
 use super::access::{Effect, Exchange, Rights};
-use super::host::{Command, Reply, Scripts, TaskId};
+use super::host::{HostCommand, Reply, Scripts, TaskId};
 use super::step::{Choice, Step};
 use super::{Event, Story};
 use crate::content::problem::Problem;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Journal {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournalEntry>,
     /// Every outcome of `game.random` so far.
     pub rolls: Vec<i64>,
 }
 
 /// A finished step, or several that ran together.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct JournalEntry {
     pub steps: String,
     pub picked: Option<Picked>,
 }
@@ -95,7 +95,7 @@ impl Transaction {
     }
 
     /// If the awaited steps are those of a journal entry, the answer to go on with.
-    pub fn matches(&self, entry: &Entry) -> Option<Option<usize>> {
+    pub fn matches(&self, entry: &JournalEntry) -> Option<Option<usize>> {
         match self.choices() {
             _ if entry.steps != self.summary() => None,
             Some(options) => entry.picked.as_ref()?.find_in(options, &self.last_line).map(Some),
@@ -111,7 +111,7 @@ impl Transaction {
         answer: Option<usize>,
         effects: &mut Vec<Effect>,
     ) -> Progress {
-        let book = scripts.book.clone();
+        let project = scripts.project.clone();
         let event;
         let command = if std::mem::replace(&mut self.is_started, true) {
             let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
@@ -119,22 +119,22 @@ impl Transaction {
                 among: options.iter().map(|option| option.id.clone()).collect(),
                 question: Some(self.last_line.clone()),
             });
-            self.journal.entries.push(Entry { steps: self.summary(), picked });
+            self.journal.entries.push(JournalEntry { steps: self.summary(), picked });
             if self
                 .steps
                 .iter()
                 .any(|step| matches!(step, Step::Walk { actor, to: Some(_), .. } if *actor == story.player))
             {
-                story.take_zone_shot(&book.content);
+                story.take_zone_shot(&project.content);
             }
-            Command::Resume { task: self.task }
+            HostCommand::Resume { task: self.task }
         } else {
             let Some(next) = story.queue.pop_front() else { return Progress::Committed };
             event = next;
-            story.gather_followers(&book.content, None);
-            let binding = book.registry.answer(&book.content, story, &event);
+            story.gather_followers(&project.content, None);
+            let binding = project.registry.answer(&project.content, story, &event);
             match &event {
-                Event::Choose { option } if book.registry.option(option).is_some() => {
+                Event::Choose { option } if project.registry.option(option).is_some() => {
                     _ = story.chosen.insert(option.clone())
                 }
                 Event::Begin => {}
@@ -144,7 +144,7 @@ impl Transaction {
             let scene = binding
                 .and_then(|binding| binding.scene.as_deref())
                 .filter(|scene| *scene != story.scene);
-            Command::Answer {
+            HostCommand::Answer {
                 task: self.task,
                 event: &event,
                 function: binding.map(|binding| binding.function),

@@ -7,9 +7,9 @@ use crate::save::Save;
 use crate::ui::options::Options;
 
 /// A name, a valid input to start from, and the parser.
-pub type Target = (&'static str, fn() -> Vec<u8>, fn(&[u8]));
+pub type FuzzTarget = (&'static str, fn() -> Vec<u8>, fn(&[u8]));
 
-pub const TARGETS: [Target; 7] = [
+pub const TARGETS: [FuzzTarget; 7] = [
     ("catalogue", || CATALOGUE.into(), catalogue),
     (
         "captions",
@@ -70,7 +70,7 @@ fn catalogue(bytes: &[u8]) {
     assert_eq!(po::parse(&po::write(&catalogue)).map(texts), Ok(texts(catalogue)));
 }
 
-fn walk_on(shape: Result<load::mesh::Shape, String>) {
+fn walk_on(shape: Result<load::mesh::IndexedMesh, String>) {
     if let Ok(set) = shape.and_then(|shape| boundary::of_shape(&shape)) {
         set.walkable(|_| true, 0.25).connects(glam::DVec2::ZERO, glam::DVec2::splat(3.0));
     }

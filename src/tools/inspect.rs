@@ -13,7 +13,7 @@ use crate::backend::video::Video;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{Shot, TRANSPARENT};
 use crate::content::set::{Light, LightKind};
-use crate::frame::{Figure, Frame, Picture, Shared, Sprite, View};
+use crate::frame::{Frame, Picture, PosedModel, Shared, ShotView, Sprite};
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
 use crate::geometry::route::length;
@@ -73,7 +73,7 @@ pub fn catalogue(file: &Path) -> Result<Json, Problem> {
 }
 
 pub fn scene(folder: &Path, name: &str) -> Result<Json, Vec<Problem>> {
-    let content = load::game(folder, &load::Options::default())?;
+    let content = load::game(folder, &load::LoadOptions::default())?;
     let scene = content.scene(name).map_err(Problem::new)?;
     let shot = |shot: &Shot| {
         let marks: BTreeMap<_, _> = scene
@@ -200,7 +200,7 @@ pub fn model(
         let [a, b, c, d] = [(-40.0, -40.0), (-40.0, 40.0), (40.0, 40.0), (40.0, -40.0)]
             .map(|(x, z)| Vec3::new(x, -0.002, z));
         let direction = Vec3::new(0.45, -0.75, -0.5).normalize();
-        let view = View {
+        let view = ShotView {
             camera: Camera::new(
                 looking_at(middle + Vec3::new(1.6, 1.2, 3.2), middle),
                 Lens::Perspective { vertical_fov: 0.55, near: 0.1 },
@@ -217,7 +217,7 @@ pub fn model(
             }],
             probes: vec![middle],
         };
-        let figures = vec![Figure { model: Shared(model.clone()), shown, palette, weights }];
+        let figures = vec![PosedModel { model: Shared(model.clone()), shown, palette, weights }];
         draw(PORTRAIT, out, |_| Ok(Frame { view: Some(view), figures, ..Frame::default() }))?;
     }
     let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();
@@ -247,7 +247,7 @@ pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Proble
             video.with_planes(|planes| {
                 renderer.show_video(
                     &Picture::Film,
-                    &crate::frame::Planes { pixel_aspect: 1.0, ..*planes },
+                    &crate::frame::VideoPlanes { pixel_aspect: 1.0, ..*planes },
                 )
             })?;
             Ok(Frame {

@@ -21,7 +21,7 @@ pub enum Preview {
     Cutscene(String, Option<u32>),
 }
 
-pub struct Live {
+pub struct LiveReload {
     pub folder: PathBuf,
     pub preview: Option<Preview>,
     _watcher: notify::RecommendedWatcher,
@@ -32,7 +32,7 @@ pub struct Live {
     changed_at: Option<Instant>,
 }
 
-impl Live {
+impl LiveReload {
     pub fn watch(folder: &Path) -> Result<Self, String> {
         let (sender, events) = channel();
         let watch = || {
@@ -112,7 +112,7 @@ impl Live {
                 |warning: &&crate::content::problem::Problem| self.changed.contains(&warning.file);
             runtime
                 .game
-                .book
+                .project
                 .content
                 .warnings
                 .iter()

@@ -23,7 +23,7 @@ pub struct Survey {
     pub players: Vec<String>,
     pub uses: Vec<Use>,
     /// What would break a replay.
-    pub habits: Vec<Problem>,
+    pub hazards: Vec<Problem>,
 }
 
 impl Survey {

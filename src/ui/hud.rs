@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec4};
 
 use super::art::Icon;
-use super::menus::Page;
-use super::painter::{Painter, Type};
-use super::widget::{Press, View, Widget};
-use super::{Intent, Screen, Spot};
+use super::menus::MenuPage;
+use super::painter::{Painter, TextSpec};
+use super::widget::{FocusState, Press, Widget};
+use super::{Intent, TargetMarker, UiData};
 use crate::content::Item;
 use crate::content::theme::Cursor;
 use crate::frame::{Picture, Sprite};
@@ -44,11 +44,11 @@ pub fn on_scene(text: Sprite, painter: &mut Painter) -> Vec<Sprite> {
     plate.into_iter().chain([text]).collect()
 }
 
-pub fn labels(spots: &[Spot], taken: &mut Vec<Rect>, painter: &mut Painter) -> Vec<Sprite> {
+pub fn labels(spots: &[TargetMarker], taken: &mut Vec<Rect>, painter: &mut Painter) -> Vec<Sprite> {
     let (unit, within, screen) = (painter.unit, painter.safe_area(), painter.screen);
     let mut sprites = Vec::new();
     for spot in spots.iter().filter(|spot| screen.contains(spot.at)) {
-        let label = painter.fit(spot.name, Type::speech(28.0), Vec2::new(400.0, 130.0) * unit);
+        let label = painter.fit(spot.name, TextSpec::speech(28.0), Vec2::new(400.0, 130.0) * unit);
         let above = spot.at - Vec2::Y * (12.0 * unit + label.size().y / 2.0);
         let place = make_room(Rect::centered(above, label.size()), taken, within);
         let [ring, dot] =
@@ -64,7 +64,8 @@ pub fn labels(spots: &[Spot], taken: &mut Vec<Rect>, painter: &mut Painter) -> V
 
 pub fn card(title: &str, strength: f32, painter: &mut Painter) -> Vec<Sprite> {
     let (screen, unit, colors) = (painter.screen, painter.unit, painter.colors);
-    let label = painter.fit(title, Type::title(88.0).centered(), Vec2::new(1500.0, 700.0) * unit);
+    let label =
+        painter.fit(title, TextSpec::title(88.0).centered(), Vec2::new(1500.0, 700.0) * unit);
     let ornament = screen.center() + Vec2::Y * (label.size().y / 2.0 + 30.0 * unit);
     let mut sprites = vec![
         Sprite::fill(screen, Vec4::W),
@@ -89,7 +90,8 @@ pub fn rule(center: Vec2, color: Vec4, painter: &mut Painter) -> [Sprite; 3] {
 
 pub fn notice(message: &str, painter: &mut Painter) -> Widget {
     let unit = painter.unit;
-    let label = painter.fit(message, Type::text(30.0).centered(), Vec2::new(1400.0, 700.0) * unit);
+    let label =
+        painter.fit(message, TextSpec::text(30.0).centered(), Vec2::new(1400.0, 700.0) * unit);
     let size = label.size() + Vec2::new(56.0, 24.0) * unit;
     let place = Rect::at(Vec2::new(painter.screen.center().x - size.x / 2.0, 28.0 * unit), size);
     let mut widget = painter.panel(place);
@@ -106,7 +108,7 @@ fn icon(item: &Item, place: Rect, painter: &mut Painter) -> Sprite {
         }
         None => painter.centered(
             painter.words.clone().name(&item.name),
-            Type::speech(18.0),
+            TextSpec::speech(18.0),
             place,
             painter.colors.text,
         ),
@@ -148,7 +150,7 @@ pub fn pointer(
     if let Some(name) = name {
         let label = painter.fit(
             &sentence(name, held, painter),
-            Type::speech(32.0),
+            TextSpec::speech(32.0),
             Vec2::new(700.0, 260.0) * unit,
         );
         let place =
@@ -162,7 +164,7 @@ pub fn pointer(
 }
 
 /// What a mouse needs in place of the keys: the menu, and showing the hotspots or skipping.
-pub fn corner(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
+pub fn corner(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
     let (side, within) = (56.0 * painter.unit, painter.safe_area());
     let second = match screen.is_busy {
         _ if !screen.menu.is_empty() => None,
@@ -181,7 +183,7 @@ pub fn corner(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
             .for_each(|sprite| sprite.tint.w = if painter.has_high_contrast { 1.0 } else { 0.8 });
         widget
     };
-    [(Icon::Menu, Press::Open(Page::Pause))]
+    [(Icon::Menu, Press::Open(MenuPage::Pause))]
         .into_iter()
         .chain(second)
         .enumerate()
@@ -191,9 +193,9 @@ pub fn corner(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
 
 /// The targets of the scene, the inventory, as wide as what is in it, and in a close-up the way back.
 pub fn bar(
-    screen: &Screen,
+    screen: &UiData,
     held: Option<&String>,
-    view: &mut View,
+    view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
     let (unit, within, words) = (painter.unit, painter.safe_area(), painter.words.clone());
@@ -251,21 +253,21 @@ pub fn bar(
     widgets
 }
 
-pub fn menu(options: &[String], view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+pub fn menu(options: &[String], view: &mut FocusState, painter: &mut Painter) -> Vec<Widget> {
     let (unit, within, colors) = (painter.unit, painter.safe_area(), painter.colors);
     let (indent, padding, room) =
         (64.0 * painter.text_unit, 12.0 * unit, Vec2::new(1300.0, 330.0) * unit);
     let presses: Vec<_> =
         (0..options.len()).map(|index| Press::Intent(Intent::Choose(index))).collect();
     let labels: Vec<_> =
-        options.iter().map(|text| painter.fit(text, Type::text(34.0), room)).collect();
+        options.iter().map(|text| painter.fit(text, TextSpec::text(34.0), room)).collect();
     // Long options leave room for fewer, so that the menu keeps to the lower part of the screen.
     let tallest = 640.0 * unit;
     let shown = view.window(&presses, tallest, |index| {
         (labels[index].size().y + 8.0 * unit).max(tallest / OPTIONS_IN_VIEW)
     });
     let more = (shown.len() < options.len())
-        .then(|| painter.fit(&painter.word("More…"), Type::text(34.0), room));
+        .then(|| painter.fit(&painter.word("More…"), TextSpec::text(34.0), room));
     let rows = || labels[shown.clone()].iter().chain(&more);
     let width =
         rows().map(|label| label.size().x).fold(560.0 * unit, f32::max) + indent + 2.0 * padding;
@@ -289,7 +291,7 @@ pub fn menu(options: &[String], view: &mut View, painter: &mut Painter) -> Vec<W
             Vec2::new(indent * 0.94, 51.0 * painter.text_unit),
         );
         let number =
-            painter.centered(&(index + 1).to_string(), Type::text(26.0), gutter, colors.accent);
+            painter.centered(&(index + 1).to_string(), TextSpec::text(26.0), gutter, colors.accent);
         widgets.push(painter.pressable(row, vec![label, number], press).named(text));
     }
     if let Some((row, label)) = more.as_ref().map(|label| row(label, colors.faint)) {

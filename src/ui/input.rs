@@ -47,10 +47,10 @@ impl Key {
     }
 
     /// What it does whatever the player has bound.
-    pub fn fixed_command(self) -> Option<Command> {
+    pub fn fixed_command(self) -> Option<KeyCommand> {
         match (self.0.parse::<usize>(), self.0) {
-            (Ok(digit @ 1..), _) => Some(Command::Choose(digit - 1)),
-            (_, "F1" | "F2" | "F3" | "F4") => Some(Command::Debug(self.0.as_bytes()[1] - b'0')),
+            (Ok(digit @ 1..), _) => Some(KeyCommand::Choose(digit - 1)),
+            (_, "F1" | "F2" | "F3" | "F4") => Some(KeyCommand::Debug(self.0.as_bytes()[1] - b'0')),
             _ => None,
         }
     }
@@ -61,19 +61,19 @@ impl Key {
 pub struct Pad(pub &'static str);
 
 impl Pad {
-    pub const COMMANDS: [(&str, Command); 12] = [
-        ("south", Command::Confirm),
-        ("east", Command::Back),
-        ("west", Command::Look),
-        ("north", Command::Inventory),
-        ("left-shoulder", Command::Previous),
-        ("right-shoulder", Command::Next),
-        ("select", Command::Reveal),
-        ("start", Command::Menu),
-        ("up", Command::Up),
-        ("down", Command::Down),
-        ("left", Command::Left),
-        ("right", Command::Right),
+    pub const COMMANDS: [(&str, KeyCommand); 12] = [
+        ("south", KeyCommand::Confirm),
+        ("east", KeyCommand::Back),
+        ("west", KeyCommand::Look),
+        ("north", KeyCommand::Inventory),
+        ("left-shoulder", KeyCommand::Previous),
+        ("right-shoulder", KeyCommand::Next),
+        ("select", KeyCommand::Reveal),
+        ("start", KeyCommand::Menu),
+        ("up", KeyCommand::Up),
+        ("down", KeyCommand::Down),
+        ("left", KeyCommand::Left),
+        ("right", KeyCommand::Right),
     ];
 
     pub fn named(name: &str) -> Option<Self> {
@@ -83,13 +83,13 @@ impl Pad {
             .map(|(name, _)| Self(name))
     }
 
-    pub fn command(self) -> Option<Command> {
+    pub fn command(self) -> Option<KeyCommand> {
         Self::COMMANDS.iter().find(|(name, _)| *name == self.0).map(|(_, command)| *command)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command {
+pub enum KeyCommand {
     Confirm,
     Look,
     Next,
@@ -114,8 +114,8 @@ pub enum Command {
 
 /// A command that can be given another key.
 #[derive(Debug, PartialEq)]
-pub struct Binding {
-    pub command: Command,
+pub struct KeyBinding {
+    pub command: KeyCommand,
     /// In the file of options.
     pub name: &'static str,
     pub label: &'static str,
@@ -123,34 +123,34 @@ pub struct Binding {
 }
 
 const fn binding(
-    command: Command,
+    command: KeyCommand,
     name: &'static str,
     label: &'static str,
     usual: &'static str,
-) -> Binding {
-    Binding { command, name, label, usual: Key(usual) }
+) -> KeyBinding {
+    KeyBinding { command, name, label, usual: Key(usual) }
 }
 
-pub const BINDINGS: [Binding; 16] = [
-    binding(Command::Confirm, "confirm", "Use or choose", "Enter"),
-    binding(Command::Look, "look", "Look", "L"),
-    binding(Command::Next, "next", "Next", "Tab"),
-    binding(Command::Previous, "previous", "Previous", "Shift+Tab"),
-    binding(Command::Inventory, "inventory", "Inventory", "I"),
-    binding(Command::Reveal, "reveal", "Show hotspots", "Space"),
-    binding(Command::Up, "up", "Up", "Up"),
-    binding(Command::Down, "down", "Down", "Down"),
-    binding(Command::Left, "left", "Left", "Left"),
-    binding(Command::Right, "right", "Right", "Right"),
-    binding(Command::Back, "back", "Skip or go back", "Esc"),
-    binding(Command::Menu, "menu", "Menu", "P"),
-    binding(Command::Log, "log", "Log", "H"),
-    binding(Command::QuickSave, "quick_save", "Quick save", "F5"),
-    binding(Command::QuickLoad, "quick_load", "Quick load", "F9"),
-    binding(Command::ReadAloud, "read_aloud", "Read aloud", "V"),
+pub const BINDINGS: [KeyBinding; 16] = [
+    binding(KeyCommand::Confirm, "confirm", "Use or choose", "Enter"),
+    binding(KeyCommand::Look, "look", "Look", "L"),
+    binding(KeyCommand::Next, "next", "Next", "Tab"),
+    binding(KeyCommand::Previous, "previous", "Previous", "Shift+Tab"),
+    binding(KeyCommand::Inventory, "inventory", "Inventory", "I"),
+    binding(KeyCommand::Reveal, "reveal", "Show hotspots", "Space"),
+    binding(KeyCommand::Up, "up", "Up", "Up"),
+    binding(KeyCommand::Down, "down", "Down", "Down"),
+    binding(KeyCommand::Left, "left", "Left", "Left"),
+    binding(KeyCommand::Right, "right", "Right", "Right"),
+    binding(KeyCommand::Back, "back", "Skip or go back", "Esc"),
+    binding(KeyCommand::Menu, "menu", "Menu", "P"),
+    binding(KeyCommand::Log, "log", "Log", "H"),
+    binding(KeyCommand::QuickSave, "quick_save", "Quick save", "F5"),
+    binding(KeyCommand::QuickLoad, "quick_load", "Quick load", "F9"),
+    binding(KeyCommand::ReadAloud, "read_aloud", "Read aloud", "V"),
 ];
 
-impl Command {
+impl KeyCommand {
     /// Right and up.
     pub fn direction(self) -> Option<Vec2> {
         match self {

@@ -19,12 +19,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use self::input::{Button, Key};
-use self::menus::Matter;
-pub use self::menus::Page;
+use self::menus::MenuData;
+pub use self::menus::MenuPage;
 use self::options::Options;
 use self::painter::Painter;
-use self::widget::{Press, View, Widget, stops, under};
-use crate::content::cutscene::Style;
+use self::widget::{FocusState, Press, Widget, stops, under};
+use crate::content::cutscene::SpeechStyle;
 use crate::content::image::Image;
 use crate::content::theme::Cursor;
 use crate::content::{Content, Item, Role, ticks};
@@ -53,12 +53,12 @@ pub enum Intent {
     SkipLine,
     SkipAll,
     LeaveCloseup,
-    Ask(Errand),
+    Ask(ShellRequest),
 }
 
 /// Something that only the program round the game can do.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Errand {
+pub enum ShellRequest {
     ListSlots,
     Save(String),
     Load(String),
@@ -75,7 +75,7 @@ pub const QUICK_SLOT: &str = "quick";
 
 /// A save, as the menu shows it.
 #[derive(Clone, Debug)]
-pub struct Slot {
+pub struct SaveSlot {
     pub name: String,
     /// None if it cannot be loaded.
     pub time: Option<String>,
@@ -85,7 +85,7 @@ pub struct Slot {
 }
 
 /// What the game has to show, in screen pixels and the player's language.
-pub struct Screen<'a> {
+pub struct UiData<'a> {
     pub content: &'a Content,
     pub inventory: Vec<(&'a String, &'a Item)>,
     pub menu: Vec<String>,
@@ -93,7 +93,7 @@ pub struct Screen<'a> {
     /// The name of what is under the pointer, and what a left click would do to it.
     pub hover: Option<(&'a str, Cursor)>,
     /// All that can be acted on in the scene, from left to right.
-    pub spots: Vec<Spot<'a>>,
+    pub spots: Vec<TargetMarker<'a>>,
     /// A chapter's title, and how far it has faded in.
     pub card: Option<(String, f32)>,
     /// The latest speakers and lines, while the game is paused.
@@ -105,7 +105,7 @@ pub struct Screen<'a> {
     pub is_over: bool,
 }
 
-pub struct Spot<'a> {
+pub struct TargetMarker<'a> {
     pub target: Target,
     pub name: &'a str,
     /// Off the screen, in a scene that scrolls.
@@ -117,7 +117,7 @@ pub struct Subtitle<'a> {
     pub text: String,
     /// None in a film.
     pub speaker: Option<&'a Role>,
-    pub style: Style,
+    pub style: SpeechStyle,
     /// The top of the speaker's head, if they are on screen.
     pub head: Option<Vec2>,
     /// Whether it can be heard as well.
@@ -128,7 +128,7 @@ pub struct Subtitle<'a> {
 
 /// The layers that keys turn on and off.
 #[derive(Clone, Copy, Default)]
-pub struct Reveals {
+pub struct DebugLayers {
     pub boundary: bool,
     pub hotspots: bool,
     pub geometry: bool,
@@ -139,11 +139,11 @@ pub struct Reveals {
 /// All that input has left behind and that later input counts on. Nothing done while paused changes it, so
 /// a recording can leave the pauses out.
 #[derive(Default, PartialEq)]
-struct Hand {
+struct InputState {
     held: Option<String>,
-    scene: View,
+    scene: FocusState,
     /// Of the dialog menu, or the ending.
-    menu: View,
+    menu: FocusState,
     uses_keys: bool,
     /// The keys that are walking the player, each with its direction.
     keys_down: Vec<(Key, Vec2)>,
@@ -156,23 +156,23 @@ struct Hand {
 pub struct Ui {
     /// Off, nothing is drawn and every click goes to the scene.
     pub is_on: bool,
-    pub reveals: Reveals,
+    pub debug_layers: DebugLayers,
     /// Whether F1 to F4 do anything. They are for authors.
     pub has_debug_keys: bool,
     pub options: Options,
     /// Newest first.
-    pub slots: Vec<Slot>,
+    pub slots: Vec<SaveSlot>,
     /// The steps of the hint that was last asked for, once it has been found.
     pub hint: Option<Vec<String>>,
     /// The open pages, the innermost last. With any, the game is paused.
-    stack: Vec<(Page, View)>,
-    hand: Hand,
+    stack: Vec<(MenuPage, FocusState)>,
+    input_state: InputState,
     pointer: Option<Vec2>,
     /// Whether the pointer has been used since the keys were.
     is_pointing: bool,
     is_flicked: bool,
     /// A pause began while the player was being steered, and what was let go since has not been heard of.
-    owes_rest: bool,
+    needs_release_event: bool,
     /// A message, and the ticks that it has left.
     notice: Option<(String, u32)>,
     narrated: Vec<(u64, String)>,
@@ -184,16 +184,16 @@ impl Ui {
     pub fn new(content: &Content, options: Options) -> Self {
         Self {
             is_on: true,
-            reveals: Reveals::default(),
+            debug_layers: DebugLayers::default(),
             has_debug_keys: true,
             slots: Vec::new(),
             hint: None,
             stack: Vec::new(),
-            hand: Hand::default(),
+            input_state: InputState::default(),
             pointer: None,
             is_pointing: false,
             is_flicked: false,
-            owes_rest: false,
+            needs_release_event: false,
             notice: None,
             narrated: Vec::new(),
             pages: pages::Pages::default(),
@@ -214,54 +214,55 @@ impl Ui {
     }
 
     pub fn is_on_title(&self) -> bool {
-        matches!(self.stack.first(), Some((Page::Title, _)))
+        matches!(self.stack.first(), Some((MenuPage::Title, _)))
     }
 
     pub fn awaits_hint(&self) -> bool {
-        self.hint.is_none() && matches!(self.stack.last(), Some((Page::Hint(_), _)))
+        self.hint.is_none() && matches!(self.stack.last(), Some((MenuPage::Hint(_), _)))
     }
 
-    fn is_modal(&self, screen: &Screen) -> bool {
+    fn is_modal(&self, screen: &UiData) -> bool {
         self.is_paused() || screen.is_over || !screen.menu.is_empty()
     }
 
     /// Whether it is as a new one would be, as far as input can tell.
     pub fn is_at_rest(&self) -> bool {
-        let is_empty_handed = self.hand
-            == Hand {
-                clock: self.hand.clock,
-                revealed_at: self.hand.revealed_at,
-                ..Hand::default()
+        let is_empty_handed = self.input_state
+            == InputState {
+                clock: self.input_state.clock,
+                revealed_at: self.input_state.revealed_at,
+                ..InputState::default()
             };
         self.is_on && is_empty_handed && !self.is_paused() && self.options == Options::default()
     }
 
     /// Forgets what belongs to the game being left, as on loading another.
     pub fn reset(&mut self) {
-        (self.hand, self.owes_rest) = Default::default();
+        (self.input_state, self.needs_release_event) = Default::default();
         self.stack.clear();
     }
 
     /// Gives what the page needs done before it can be shown.
-    pub fn open(&mut self, page: Page) -> Option<Errand> {
-        let errand =
-            matches!(page, Page::Title | Page::Save(_) | Page::Load).then_some(Errand::ListSlots);
-        let first = if page == Page::Log { usize::MAX } else { 0 };
-        self.stack.truncate(if page == Page::Title { 0 } else { usize::MAX });
-        self.stack.push((page, View { focus: None, first, follows_focus: true }));
-        (self.hint, self.owes_rest) = (None, self.steering() != Vec2::ZERO);
-        errand
+    pub fn open(&mut self, page: MenuPage) -> Option<ShellRequest> {
+        let request = matches!(page, MenuPage::Title | MenuPage::Save(_) | MenuPage::Load)
+            .then_some(ShellRequest::ListSlots);
+        let first = if page == MenuPage::Log { usize::MAX } else { 0 };
+        self.stack.truncate(if page == MenuPage::Title { 0 } else { usize::MAX });
+        self.stack.push((page, FocusState { focus: None, first, follows_focus: true }));
+        (self.hint, self.needs_release_event) = (None, self.steering() != Vec2::ZERO);
+        request
     }
 
     /// Whether `Input::Rest` should be the next input.
-    pub fn owes_rest(&self) -> bool {
-        self.owes_rest && !self.is_paused()
+    pub fn needs_release_event(&self) -> bool {
+        self.needs_release_event && !self.is_paused()
     }
 
     /// The way that stick and keys point: right and up.
     pub fn steering(&self) -> Vec2 {
-        self.hand.keys_down.iter().map(|(_, way)| way).sum::<Vec2>().normalize_or_zero() * 0.7
-            + self.hand.stick
+        self.input_state.keys_down.iter().map(|(_, way)| way).sum::<Vec2>().normalize_or_zero()
+            * 0.7
+            + self.input_state.stick
     }
 
     pub fn pointer(&self) -> Option<Vec2> {
@@ -269,9 +270,9 @@ impl Ui {
     }
 
     /// The title may have been laid out without them, and its focus belongs on "Continue".
-    pub fn show_slots(&mut self, slots: Vec<Slot>) {
+    pub fn show_slots(&mut self, slots: Vec<SaveSlot>) {
         self.slots = slots;
-        if let Some((Page::Title, view)) = self.stack.last_mut() {
+        if let Some((MenuPage::Title, view)) = self.stack.last_mut() {
             view.focus = None;
         }
     }
@@ -296,7 +297,7 @@ impl Ui {
     }
 
     pub fn tick(&mut self, is_played: bool) {
-        self.hand.clock += u64::from(is_played);
+        self.input_state.clock += u64::from(is_played);
         self.notice =
             self.notice.take().and_then(|(message, left)| Some((message, left.checked_sub(1)?)));
     }
@@ -308,7 +309,7 @@ impl Ui {
 
     pub fn page_art(
         &mut self,
-        page: &Arc<crate::content::cutscene::Page>,
+        page: &Arc<crate::content::cutscene::NotebookPage>,
     ) -> crate::frame::Shared<crate::frame::PageArt> {
         self.pages.art(page, &mut self.painter.typesetter)
     }
@@ -322,34 +323,34 @@ impl Ui {
     }
 
     /// The name of what has the focus.
-    pub fn focus(&mut self, screen: &Screen) -> Option<String> {
+    pub fn focus(&mut self, screen: &UiData) -> Option<String> {
         let widgets = self.widgets(screen);
         self.view(screen).focused(&widgets)?.name.clone()
     }
 
-    fn view(&mut self, screen: &Screen) -> &mut View {
+    fn view(&mut self, screen: &UiData) -> &mut FocusState {
         match self.stack.last_mut() {
             Some((_, view)) => view,
-            None if screen.is_over || !screen.menu.is_empty() => &mut self.hand.menu,
-            None => &mut self.hand.scene,
+            None if screen.is_over || !screen.menu.is_empty() => &mut self.input_state.menu,
+            None => &mut self.input_state.scene,
         }
     }
 
-    fn held<'a>(&self, screen: &Screen<'a>) -> Option<&'a Item> {
+    fn held<'a>(&self, screen: &UiData<'a>) -> Option<&'a Item> {
         screen
             .inventory
             .iter()
-            .find(|(name, _)| Some(*name) == self.hand.held.as_ref())
+            .find(|(name, _)| Some(*name) == self.input_state.held.as_ref())
             .map(|(_, item)| *item)
     }
 
     /// Keeps the hand in step with the game. It is called on every tick, so that drawing changes nothing.
     pub fn follow(&mut self, has_menu: bool, is_carried: impl Fn(&String) -> bool) {
-        self.hand.held.take_if(|held| !is_carried(held));
+        self.input_state.held.take_if(|held| !is_carried(held));
         if !has_menu {
-            self.hand.menu = View::default();
-        } else if self.hand.uses_keys && self.hand.menu.focus.is_none() {
-            self.hand.menu = View {
+            self.input_state.menu = FocusState::default();
+        } else if self.input_state.uses_keys && self.input_state.menu.focus.is_none() {
+            self.input_state.menu = FocusState {
                 focus: Some(Press::Intent(Intent::Choose(0))),
                 first: 0,
                 follows_focus: true,
@@ -357,32 +358,35 @@ impl Ui {
         }
     }
 
-    fn widgets(&mut self, screen: &Screen) -> Vec<Widget> {
-        let (painter, hand) = (&mut self.painter, &mut self.hand);
+    fn widgets(&mut self, screen: &UiData) -> Vec<Widget> {
+        let (painter, input_state) = (&mut self.painter, &mut self.input_state);
         let (mut widgets, view) = match self.stack.last_mut() {
             Some((page, view)) => {
-                let matter = Matter {
+                let menu_data = MenuData {
                     screen,
                     options: &self.options,
                     slots: &self.slots,
                     hint: self.hint.as_deref(),
                 };
-                (menus::layout(page, &matter, view, painter), Some(view))
+                (menus::layout(page, &menu_data, view, painter), Some(view))
             }
             None if !self.is_on => return Vec::new(),
-            None if screen.is_over => {
-                (menus::ending(screen, painter), Some(&mut hand.menu).filter(|_| hand.uses_keys))
-            }
+            None if screen.is_over => (
+                menus::ending(screen, painter),
+                Some(&mut input_state.menu).filter(|_| input_state.uses_keys),
+            ),
             None if !screen.menu.is_empty() => {
-                let mut widgets = hud::menu(&screen.menu, &mut hand.menu, painter);
+                let mut widgets = hud::menu(&screen.menu, &mut input_state.menu, painter);
                 widgets
                     .iter_mut()
                     .filter(|_| painter.is_right_to_left)
                     .for_each(|widget| widget.mirror(painter.screen.size().x));
-                (widgets, Some(&mut hand.menu).filter(|_| hand.uses_keys))
+                (widgets, Some(&mut input_state.menu).filter(|_| input_state.uses_keys))
             }
             None if screen.is_busy => (Vec::new(), None),
-            None => (hud::bar(screen, hand.held.as_ref(), &mut hand.scene, painter), None),
+            None => {
+                (hud::bar(screen, input_state.held.as_ref(), &mut input_state.scene, painter), None)
+            }
         };
         if let Some(view) = view.filter(|view| view.focused(&widgets).is_none()) {
             view.focus = stops(&widgets).next().cloned();
@@ -397,7 +401,7 @@ impl Ui {
         widgets
     }
 
-    pub fn draw(&mut self, screen: &Screen) -> Vec<Sprite> {
+    pub fn draw(&mut self, screen: &UiData) -> Vec<Sprite> {
         let widgets = self.widgets(screen);
         let (is_paused, is_free) = (self.is_paused(), !self.is_modal(screen) && !screen.is_busy);
         let (held, pointer) =
@@ -419,7 +423,7 @@ impl Ui {
             .map(|widget| widget.place)
             .collect();
         let mut sprites = Vec::new();
-        let shows_labels = is_free && (self.reveals.labels || self.reveals.hotspots);
+        let shows_labels = is_free && (self.debug_layers.labels || self.debug_layers.hotspots);
         if self.is_on && !is_paused && !screen.is_over {
             sprites.extend(
                 screen

@@ -1,12 +1,12 @@
 //! Self-voicing: decides what to read aloud. Each thing is read once, as it appears or takes the focus.
 
-use super::menus::Page;
+use super::menus::MenuPage;
 use super::widget::{Press, under};
-use super::{Screen, Ui, hud};
+use super::{Ui, UiData, hud};
 
 impl Ui {
     /// What is new on screen since this was last asked.
-    pub fn narrate(&mut self, screen: &Screen) -> Option<String> {
+    pub fn narrate(&mut self, screen: &UiData) -> Option<String> {
         let now = self.readable(screen);
         let new: Vec<_> = now
             .iter()
@@ -19,7 +19,7 @@ impl Ui {
     }
 
     /// Each text comes with a number that tells it from an equal one before it.
-    fn readable(&mut self, screen: &Screen) -> Vec<(u64, String)> {
+    fn readable(&mut self, screen: &UiData) -> Vec<(u64, String)> {
         let (widgets, words) = (self.widgets(screen), self.painter.words.clone());
         let mut texts = Vec::from_iter(self.notice.as_ref().map(|(message, _)| message.clone()));
         let mut lines = Vec::new();
@@ -34,7 +34,7 @@ impl Ui {
                     self.hint
                         .iter()
                         .flatten()
-                        .take(if let Page::Hint(asked) = page { *asked } else { 0 })
+                        .take(if let MenuPage::Hint(asked) = page { *asked } else { 0 })
                         .cloned(),
                 );
             }

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::input::{BINDINGS, Binding, Command, Key};
-use crate::content::language::Reading;
+use super::input::{BINDINGS, Key, KeyBinding, KeyCommand};
+use crate::content::language::LanguageSettings;
 use crate::content::problem::unknown;
 
 /// In per cent.
@@ -104,17 +104,21 @@ impl Options {
             && self.text_language.iter().chain(&self.voice_language).all(is_code)
     }
 
-    pub fn reading(&self) -> Reading {
+    pub fn reading(&self) -> LanguageSettings {
         let pace =
             100.0 / self.text_speed as f32 * if self.self_voicing { PACE_ALOUD } else { 1.0 };
-        Reading { text: self.text_language.clone(), voice: self.voice_language.clone(), pace }
+        LanguageSettings {
+            text: self.text_language.clone(),
+            voice: self.voice_language.clone(),
+            pace,
+        }
     }
 
-    pub fn key_of(&self, binding: &Binding) -> Key {
+    pub fn key_of(&self, binding: &KeyBinding) -> Key {
         self.keys.get(binding.name).and_then(|name| Key::named(name)).unwrap_or(binding.usual)
     }
 
-    pub fn command_of(&self, key: Key) -> Option<Command> {
+    pub fn command_of(&self, key: Key) -> Option<KeyCommand> {
         key.fixed_command().or_else(|| {
             BINDINGS
                 .iter()
@@ -124,7 +128,7 @@ impl Options {
     }
 
     /// A command that had the key takes this one's old key, so none is ever left without.
-    pub fn bind(&mut self, binding: &Binding, key: Key) {
+    pub fn bind(&mut self, binding: &KeyBinding, key: Key) {
         let swapped = BINDINGS
             .iter()
             .find(|other| self.key_of(other) == key)

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::text::{Face, Style, Typesetter};
-use crate::content::cutscene::{Element, Page};
+use super::text::{FontRole, TextStyle, Typesetter};
+use crate::content::cutscene::{Element, NotebookPage};
 use crate::content::image::Image;
 use crate::content::language::has_right_to_left;
 use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
@@ -14,7 +14,7 @@ use crate::geometry::rect::Rect;
 /// Keeps each page's layout for as long as every frame asks for it.
 #[derive(Default)]
 pub struct Pages {
-    made: Vec<(Arc<Page>, Arc<PageArt>, bool)>,
+    made: Vec<(Arc<NotebookPage>, Arc<PageArt>, bool)>,
 }
 
 fn made(image: Image, place: Rect) -> Sprite {
@@ -22,7 +22,11 @@ fn made(image: Image, place: Rect) -> Sprite {
 }
 
 impl Pages {
-    pub fn art(&mut self, page: &Arc<Page>, typesetter: &mut Typesetter) -> Shared<PageArt> {
+    pub fn art(
+        &mut self,
+        page: &Arc<NotebookPage>,
+        typesetter: &mut Typesetter,
+    ) -> Shared<PageArt> {
         let index =
             self.made.iter().position(|(other, ..)| Arc::ptr_eq(other, page)).unwrap_or_else(
                 || {
@@ -40,7 +44,7 @@ impl Pages {
     }
 }
 
-fn lay_out(page: &Page, typesetter: &mut Typesetter) -> PageArt {
+fn lay_out(page: &NotebookPage, typesetter: &mut Typesetter) -> PageArt {
     let layer = |layer: &crate::content::cutscene::PageLayer| {
         let picture: Vec<_> =
             layer.picture.iter().map(|element| sprite(element, typesetter)).collect();
@@ -65,12 +69,12 @@ fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
             Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size))
         }
         Element::Text { text, at, size, width, color, is_centered } => {
-            let style = Style {
+            let style = TextStyle {
                 size: *size as u32,
                 wrap_at: *width as u32,
                 is_centered: *is_centered,
                 outline: 0,
-                face: Face::Notebook,
+                face: FontRole::Notebook,
             };
             let image = typesetter.draw(text, style);
             let (size, indent) = (
@@ -92,7 +96,7 @@ fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
     let image = match element {
         Element::Text { size, text, .. } => {
             let is_backwards = has_right_to_left(text);
-            let rows = (place.size().y / (size * Style::LEADING)).round().max(1.0);
+            let rows = (place.size().y / (size * TextStyle::LEADING)).round().max(1.0);
             let size = place.size().as_uvec2();
             Image::from_fn(size, |at| {
                 let along = if is_backwards { size.x - at.x } else { at.x } as f32 / size.x as f32;

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 
 use super::art::{self, Icon};
 use super::options::Options;
-use super::text::{Face, Style, Typesetter};
+use super::text::{FontRole, TextStyle, Typesetter};
 use super::widget::{Press, Widget};
 use crate::content::Content;
 use crate::content::image::Image;
@@ -20,8 +20,8 @@ use crate::geometry::rect::Rect;
 const SMALLEST_TEXT: u32 = 7;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Wanted {
-    Text(String, Style),
+enum ArtKey {
+    Text(String, TextStyle),
     Shape([u32; 2], bool),
     PanelPicture([u32; 2]),
     Icon(Icon, u32),
@@ -49,7 +49,7 @@ pub struct Painter {
     pub words: Arc<Translations>,
     pub typesetter: Typesetter,
     theme: Theme,
-    made: BTreeMap<Wanted, (Arc<Image>, bool)>,
+    made: BTreeMap<ArtKey, (Arc<Image>, bool)>,
 }
 
 /// A piece of text that has yet to be placed.
@@ -77,24 +77,24 @@ impl Label {
 
 /// How a text is set. `size` is in the layout's pixels.
 #[derive(Clone, Copy)]
-pub struct Type {
-    face: Face,
+pub struct TextSpec {
+    face: FontRole,
     size: f32,
     is_centered: bool,
 }
 
-impl Type {
+impl TextSpec {
     pub fn text(size: f32) -> Self {
-        Self { face: Face::Text, size, is_centered: false }
+        Self { face: FontRole::Text, size, is_centered: false }
     }
 
     pub fn title(size: f32) -> Self {
-        Self { face: Face::Title, ..Self::text(size) }
+        Self { face: FontRole::Title, ..Self::text(size) }
     }
 
     /// With a dark edge, to stand on the scene itself.
     pub fn speech(size: f32) -> Self {
-        Self { face: Face::Speech, size, is_centered: true }
+        Self { face: FontRole::Speech, size, is_centered: true }
     }
 
     pub fn centered(self) -> Self {
@@ -150,29 +150,29 @@ impl Painter {
     /// The text that a sprite shows, if it shows one.
     pub fn text_of(&self, sprite: &Sprite) -> Option<&str> {
         self.made.iter().find_map(|(wanted, (image, _))| match (wanted, &sprite.picture) {
-            (Wanted::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {
+            (ArtKey::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {
                 Some(text.as_str())
             }
             _ => None,
         })
     }
 
-    fn picture(&mut self, wanted: Wanted) -> Label {
+    fn picture(&mut self, wanted: ArtKey) -> Label {
         let (unit, theme) = (self.unit, &self.theme);
         let border = if self.has_high_contrast { 3.0 } else { theme.border } * unit;
-        let mut make = |wanted: &Wanted| match wanted {
-            Wanted::Text(text, style) => self.typesetter.draw(text, *style),
-            Wanted::Shape(size, is_border) => art::panel(
+        let mut make = |wanted: &ArtKey| match wanted {
+            ArtKey::Text(text, style) => self.typesetter.draw(text, *style),
+            ArtKey::Shape(size, is_border) => art::panel(
                 (*size).into(),
                 theme.corner * unit,
                 is_border.then_some(if border > 0.0 { border.max(1.0) } else { 0.0 }),
             ),
-            Wanted::PanelPicture(size) => {
+            ArtKey::PanelPicture(size) => {
                 art::stretched(theme.panel_picture.as_ref(), (*size).into(), unit)
             }
-            Wanted::Icon(icon, side) => art::icon(*icon, *side),
-            Wanted::Tail => art::tail((30.0 * unit).ceil() as u32),
-            Wanted::Scrim(is_flipped) => art::scrim(*is_flipped),
+            ArtKey::Icon(icon, side) => art::icon(*icon, *side),
+            ArtKey::Tail => art::tail((30.0 * unit).ceil() as u32),
+            ArtKey::Scrim(is_flipped) => art::scrim(*is_flipped),
         };
         let (image, is_used) =
             self.made.entry(wanted).or_insert_with_key(|wanted| (Arc::new(make(wanted)), true));
@@ -181,14 +181,19 @@ impl Painter {
     }
 
     /// Wraps a text to the width of `room`, in screen pixels, and shrinks it until it is no taller.
-    pub fn fit(&mut self, text: &str, kind: Type, room: Vec2) -> Label {
+    pub fn fit(&mut self, text: &str, kind: TextSpec, room: Vec2) -> Label {
         let mut size = ((kind.size * self.text_unit).round() as u32).max(9);
         loop {
-            let outline = if kind.face == Face::Speech { (size / 9).max(1) } else { 0 };
+            let outline = if kind.face == FontRole::Speech { (size / 9).max(1) } else { 0 };
             let wrap_at = (room.x as u32).saturating_sub(2 * outline + 5);
-            let style =
-                Style { size, wrap_at, is_centered: kind.is_centered, outline, face: kind.face };
-            let label = self.picture(Wanted::Text(text.to_owned(), style));
+            let style = TextStyle {
+                size,
+                wrap_at,
+                is_centered: kind.is_centered,
+                outline,
+                face: kind.face,
+            };
+            let label = self.picture(ArtKey::Text(text.to_owned(), style));
             if label.size().y <= room.y || size <= SMALLEST_TEXT {
                 return label;
             }
@@ -196,11 +201,11 @@ impl Painter {
         }
     }
 
-    pub fn centered(&mut self, text: &str, kind: Type, place: Rect, color: Vec4) -> Sprite {
+    pub fn centered(&mut self, text: &str, kind: TextSpec, place: Rect, color: Vec4) -> Sprite {
         self.fit(text, kind.centered(), place.size()).centered(place.center(), color)
     }
 
-    pub fn leading(&mut self, text: &str, kind: Type, place: Rect, color: Vec4) -> Sprite {
+    pub fn leading(&mut self, text: &str, kind: TextSpec, place: Rect, color: Vec4) -> Sprite {
         self.fit(text, kind, place.size()).leading(place, color)
     }
 
@@ -209,16 +214,16 @@ impl Painter {
     }
 
     pub fn fill(&mut self, place: Rect, color: Vec4) -> Sprite {
-        self.picture(Wanted::Shape(Self::pixels(place), false)).at(place.min, color)
+        self.picture(ArtKey::Shape(Self::pixels(place), false)).at(place.min, color)
     }
 
     pub fn border(&mut self, place: Rect, color: Vec4) -> Sprite {
-        self.picture(Wanted::Shape(Self::pixels(place), true)).at(place.min, color)
+        self.picture(ArtKey::Shape(Self::pixels(place), true)).at(place.min, color)
     }
 
     /// `side` is in the layout's pixels.
     pub fn icon(&mut self, icon: Icon, side: f32, center: Vec2, color: Vec4) -> Sprite {
-        self.picture(Wanted::Icon(icon, ((side / 2.0 * self.unit) as u32).max(8) * 2))
+        self.picture(ArtKey::Icon(icon, ((side / 2.0 * self.unit) as u32).max(8) * 2))
             .centered(center, color)
     }
 
@@ -234,7 +239,7 @@ impl Painter {
 
     /// The point of a speech bubble, hanging from `top`.
     pub fn tail(&mut self, top: Vec2, color: Vec4) -> Sprite {
-        let tail = self.picture(Wanted::Tail);
+        let tail = self.picture(ArtKey::Tail);
         tail.at(top - Vec2::X * tail.size().x / 2.0, color)
     }
 
@@ -242,7 +247,7 @@ impl Painter {
     pub fn scrim(&mut self, place: Rect, is_flipped: bool) -> Sprite {
         Sprite {
             corners: place.corners(),
-            ..self.picture(Wanted::Scrim(is_flipped)).at(place.min, self.colors.panel)
+            ..self.picture(ArtKey::Scrim(is_flipped)).at(place.min, self.colors.panel)
         }
     }
 
@@ -251,7 +256,7 @@ impl Painter {
         let edge = self.colors.accent.with_w(if self.has_high_contrast { 1.0 } else { 0.45 });
         let sprites = match self.theme.panel_picture.is_some() && !self.has_high_contrast {
             true => vec![
-                self.picture(Wanted::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE),
+                self.picture(ArtKey::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE),
             ],
             false => vec![self.fill(place, self.colors.panel), self.border(place, edge)],
         };
@@ -269,7 +274,7 @@ impl Painter {
 
     pub fn button(&mut self, place: Rect, text: &str, press: Press) -> Widget {
         let inner = Rect::centered(place.center(), place.size() - Vec2::X * 24.0 * self.unit);
-        let label = self.centered(text, Type::text(34.0), inner, self.colors.text);
+        let label = self.centered(text, TextSpec::text(34.0), inner, self.colors.text);
         self.pressable(place, vec![label], press).named(text)
     }
 

@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::Subtitle;
 use super::hud::{free_place, make_room, on_scene};
-use super::painter::{Label, Painter, Type};
+use super::painter::{Label, Painter, TextSpec};
 use super::widget::Widget;
 use crate::content::Role;
-use crate::content::cutscene::Style;
+use crate::content::cutscene::SpeechStyle;
 use crate::frame::{Picture, Sprite, tint_of};
 use crate::geometry::rect::Rect;
 
@@ -21,10 +21,12 @@ pub fn draw<'a>(
     painter: &mut Painter,
 ) -> Vec<Sprite> {
     let draw = |subtitle: &Subtitle| match (subtitle.style, subtitle.head, subtitle.speaker) {
-        (Style::Written, ..) => Vec::new(),
-        (Style::Portrait, _, Some(speaker)) => portrait(&subtitle.text, speaker, taken, painter),
-        (Style::Bubble, Some(head), _) => bubble(&subtitle.text, head, taken, painter),
-        (Style::Notebook, ..) => plain(subtitle, None, taken, painter),
+        (SpeechStyle::Written, ..) => Vec::new(),
+        (SpeechStyle::Portrait, _, Some(speaker)) => {
+            portrait(&subtitle.text, speaker, taken, painter)
+        }
+        (SpeechStyle::Bubble, Some(head), _) => bubble(&subtitle.text, head, taken, painter),
+        (SpeechStyle::Notebook, ..) => plain(subtitle, None, taken, painter),
         (_, head, _) => plain(subtitle, head, taken, painter),
     };
     subtitles.flat_map(draw).collect()
@@ -49,7 +51,7 @@ fn plain(
     let (unit, within) = (painter.unit, painter.safe_area());
     let is_long = subtitle.text.chars().count() > 160;
     let width = if is_long || head.is_none() { 1500.0 * unit } else { 860.0 * painter.text_unit };
-    let lift = if subtitle.style == Style::Notebook { 0.0 } else { 50.0 * unit };
+    let lift = if subtitle.style == SpeechStyle::Notebook { 0.0 } else { 50.0 * unit };
     let foot = head.map_or(Vec2::new(within.center().x, within.max.y - lift), |head| {
         head - Vec2::Y * 18.0 * unit
     });
@@ -59,7 +61,7 @@ fn plain(
     let label = loop {
         let label = painter.fit(
             &subtitle.text,
-            Type::speech(if is_long { 34.0 } else { 40.0 }),
+            TextSpec::speech(if is_long { 34.0 } else { 40.0 }),
             Vec2::new(width, height * unit),
         );
         height *= 0.75;
@@ -75,7 +77,7 @@ fn bubble(text: &str, head: Vec2, taken: &mut Vec<Rect>, painter: &mut Painter) 
     let (unit, colors) = (painter.unit, painter.colors);
     let label = painter.fit(
         text,
-        Type::text(32.0).centered(),
+        TextSpec::text(32.0).centered(),
         Vec2::new(520.0 * painter.text_unit, 560.0 * unit),
     );
     let size = label.size() + Vec2::new(44.0, 24.0) * unit;
@@ -105,8 +107,8 @@ fn portrait(
         (painter.unit, painter.safe_area(), painter.words.name(&speaker.name).to_owned());
     let (color, padding, side, width) =
         (color_of(Some(speaker), painter), 18.0 * unit, 170.0 * unit, 640.0 * painter.text_unit);
-    let name = painter.fit(&called, Type::text(26.0), Vec2::new(width, 90.0 * unit));
-    let words = painter.fit(text, Type::text(32.0), Vec2::new(width, 520.0 * unit));
+    let name = painter.fit(&called, TextSpec::text(26.0), Vec2::new(width, 90.0 * unit));
+    let words = painter.fit(text, TextSpec::text(32.0), Vec2::new(width, 520.0 * unit));
     let size = Vec2::new(
         side + width + 4.0 * padding,
         side.max(name.size().y + words.size().y) + 2.0 * padding,
@@ -121,7 +123,7 @@ fn portrait(
         ),
         None => painter.centered(
             &called.chars().take(1).collect::<String>(),
-            Type::title(96.0),
+            TextSpec::title(96.0),
             frame,
             color,
         ),

@@ -16,14 +16,14 @@ use crate::content::theme::Font;
 const MAX_CHARACTERS: usize = 1200;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Face {
+pub enum FontRole {
     Text,
     Speech,
     Title,
     Notebook,
 }
 
-impl Face {
+impl FontRole {
     fn family(self) -> &'static str {
         ["text", "speech", "title", "notebook"][self as usize]
     }
@@ -35,16 +35,16 @@ impl Face {
 
 /// In pixels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Style {
+pub struct TextStyle {
     pub size: u32,
     pub wrap_at: u32,
     pub is_centered: bool,
     /// The width of a dark edge, which makes text readable on any background.
     pub outline: u32,
-    pub face: Face,
+    pub face: FontRole,
 }
 
-impl Style {
+impl TextStyle {
     /// From one row to the next, in sizes.
     pub const LEADING: f32 = 1.32;
 }
@@ -83,10 +83,10 @@ impl Typesetter {
             add(bold, "fallback", Weight::BOLD);
         }
         for (font, face) in [
-            (&fonts.text, Face::Text),
-            (&fonts.speech, Face::Speech),
-            (&fonts.title, Face::Title),
-            (&fonts.notebook, Face::Notebook),
+            (&fonts.text, FontRole::Text),
+            (&fonts.speech, FontRole::Speech),
+            (&fonts.title, FontRole::Title),
+            (&fonts.notebook, FontRole::Notebook),
         ] {
             add(font, face.family(), face.weight());
         }
@@ -117,11 +117,11 @@ impl Typesetter {
         text.replace("\r\n", "\n").split(is_break).map(paragraph).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn draw(&mut self, text: &str, style: Style) -> Image {
+    pub fn draw(&mut self, text: &str, style: TextStyle) -> Image {
         let text = self.prepared(text);
         let size = style.size.max(1) as f32;
         let mut buffer =
-            Buffer::new(&mut self.fonts, Metrics::new(size, (size * Style::LEADING).ceil()));
+            Buffer::new(&mut self.fonts, Metrics::new(size, (size * TextStyle::LEADING).ceil()));
         let attributes =
             Attrs::new().family(Family::Name(style.face.family())).weight(style.face.weight());
         buffer.set_size(Some(style.wrap_at.max(1) as f32), Some(size * 100.0));
@@ -149,7 +149,7 @@ impl Typesetter {
             buffer.layout_runs().map(|run| run.line_top + run.line_height).fold(size, f32::max);
         // Slanted letters lean out of their boxes.
         let margin =
-            style.outline + 2 + if style.face == Face::Notebook { style.size / 8 } else { 0 };
+            style.outline + 2 + if style.face == FontRole::Notebook { style.size / 8 } else { 0 };
         let size = UVec2::new((right - left).ceil() as u32, height as u32) + 2 * margin;
 
         let (mut ink, mut edge) = (

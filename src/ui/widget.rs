@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::Intent;
-use super::input::Binding;
-use super::menus::Page;
+use super::input::KeyBinding;
+use super::menus::MenuPage;
 use super::menus::settings::Setting;
 use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
@@ -18,9 +18,9 @@ pub enum Press {
     Item(String),
     Target(Target),
     Intent(Intent),
-    Open(Page),
+    Open(MenuPage),
     /// Takes the place of the open page.
-    Turn(Page),
+    Turn(MenuPage),
     Back,
     /// Shows a list from this entry on.
     ScrollTo(usize),
@@ -28,7 +28,7 @@ pub enum Press {
     Adjust(Setting, i32),
     /// The row of a setting, or of the tabs, where left and right adjust it.
     Row(Setting),
-    Bind(&'static Binding),
+    Bind(&'static KeyBinding),
     ResetKeys,
     Slot(String),
     Reveal,
@@ -76,7 +76,7 @@ impl Widget {
 
 /// The player's place on one screen.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct View {
+pub struct FocusState {
     pub focus: Option<Press>,
     /// The first entry in view of the screen's list.
     pub first: usize,
@@ -84,7 +84,7 @@ pub struct View {
     pub follows_focus: bool,
 }
 
-impl View {
+impl FocusState {
     /// The entries of a list that are in view: at least one, and as many as fit in `room`.
     pub fn window(
         &mut self,

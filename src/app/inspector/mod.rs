@@ -14,14 +14,14 @@ use winit::window::Window;
 use crate::backend::render::Gpu;
 use crate::backend::render::inspector::InspectorPass;
 use crate::runtime::Runtime;
-use crate::tools::live::Live;
+use crate::tools::live::LiveReload;
 
 /// How often it is drawn while nothing is done to it.
 const REFRESH: Duration = Duration::from_millis(100);
 const FRAMES_SHOWN: usize = 240;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
+enum InspectorTab {
     #[default]
     Story,
     Console,
@@ -33,7 +33,7 @@ enum Tab {
 /// What the tabs keep from frame to frame.
 #[derive(Default)]
 struct Tabs {
-    open: Tab,
+    open: InspectorTab,
     console: story::Console,
     /// The way that what is being dragged has come, in points.
     drag: egui::Vec2,
@@ -42,7 +42,7 @@ struct Tabs {
 }
 
 pub struct Inspector {
-    pub live: Live,
+    pub live: LiveReload,
     /// Made when first opened.
     painter: Option<(egui_winit::State, Option<InspectorPass>)>,
     is_open: bool,
@@ -52,7 +52,7 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn new(live: Live) -> Self {
+    pub fn new(live: LiveReload) -> Self {
         Self {
             live,
             painter: None,
@@ -149,25 +149,25 @@ impl Drop for Inspector {
 }
 
 impl Tabs {
-    fn show(&mut self, ui: &mut egui::Ui, live: &mut Live, runtime: &mut Runtime) {
+    fn show(&mut self, ui: &mut egui::Ui, live: &mut LiveReload, runtime: &mut Runtime) {
         ui.horizontal(|ui| {
             for (tab, name) in [
-                (Tab::Story, "Story"),
-                (Tab::Console, "Console"),
-                (Tab::Cutscene, "Cutscene"),
-                (Tab::Notebook, "Notebook"),
-                (Tab::Frames, "Frames"),
+                (InspectorTab::Story, "Story"),
+                (InspectorTab::Console, "Console"),
+                (InspectorTab::Cutscene, "Cutscene"),
+                (InspectorTab::Notebook, "Notebook"),
+                (InspectorTab::Frames, "Frames"),
             ] {
                 ui.selectable_value(&mut self.open, tab, name);
             }
         });
         ui.separator();
         let outcome = match self.open {
-            Tab::Story => story::show(ui, &mut runtime.game),
-            Tab::Console => return self.console.show(ui, &mut runtime.game),
-            Tab::Cutscene => timeline::show(ui, &mut self.drag, live, runtime),
-            Tab::Notebook => page::show(ui, &mut self.drag, live, runtime),
-            Tab::Frames => return frames(ui, &self.frames),
+            InspectorTab::Story => story::show(ui, &mut runtime.game),
+            InspectorTab::Console => return self.console.show(ui, &mut runtime.game),
+            InspectorTab::Cutscene => timeline::show(ui, &mut self.drag, live, runtime),
+            InspectorTab::Notebook => page::show(ui, &mut self.drag, live, runtime),
+            InspectorTab::Frames => return frames(ui, &self.frames),
         };
         outcome.unwrap_or_else(|cause| runtime.game.ui.notify(cause));
     }

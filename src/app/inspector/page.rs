@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, Rect, Sense, StrokeKind, vec2};
 use super::{dragged, pick};
 use crate::content::cutscene::{Element, PAGE_SIZE};
 use crate::runtime::Runtime;
-use crate::tools::live::{Live, Preview};
+use crate::tools::live::{LiveReload, Preview};
 use crate::tools::source;
 
 /// Points to a pixel of the page.
@@ -14,13 +14,13 @@ const SCALE: f32 = 0.42;
 pub fn show(
     ui: &mut egui::Ui,
     drag: &mut egui::Vec2,
-    live: &mut Live,
+    live: &mut LiveReload,
     runtime: &mut Runtime,
 ) -> Result<(), String> {
-    let Some(book) = runtime.game.book.content.notebook.clone() else { return Ok(()) };
+    let Some(notebook) = runtime.game.project.content.notebook.clone() else { return Ok(()) };
     let shown =
         if let Some(Preview::Page(name)) = &live.preview { Some(name.clone()) } else { None };
-    let names = book.pages.iter().map(|page| &page.name);
+    let names = notebook.pages.iter().map(|page| &page.name);
     let (picked, closes) = ui
         .horizontal(|ui| {
             (
@@ -32,12 +32,12 @@ pub fn show(
     if picked.is_some() || closes {
         return live.show(picked.map(Preview::Page), runtime);
     }
-    let Some(page) = book.pages.iter().find(|page| Some(&page.name) == shown.as_ref()) else {
+    let Some(page) = notebook.pages.iter().find(|page| Some(&page.name) == shown.as_ref()) else {
         return Ok(());
     };
     let points = |pixels: glam::Vec2| vec2(pixels.x, pixels.y) * SCALE;
     let (response, painter) = ui.allocate_painter(points(PAGE_SIZE), Sense::hover());
-    let [red, green, blue] = book.paper_color;
+    let [red, green, blue] = notebook.paper_color;
     painter.rect_filled(response.rect, 4.0, Color32::from_rgb(red, green, blue));
     let (ink, file) = (Color32::from_rgb(42, 36, 64), format!("notebook/{}.toml", page.name));
     for layer in &page.layers {

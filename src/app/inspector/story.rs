@@ -5,11 +5,11 @@ use crate::content::Value;
 use crate::game::Game;
 
 pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
-    let book = game.book.clone();
+    let project = game.project.clone();
     let jumps = ui.horizontal(|ui| {
-        let scene = pick(ui, "Scene", Some(&game.story.scene), book.content.scenes.keys())
+        let scene = pick(ui, "Scene", Some(&game.story.scene), project.content.scenes.keys())
             .map(|name| ("go", name));
-        let chapters = book.content.chapters.iter().map(|chapter| &chapter.name);
+        let chapters = project.content.chapters.iter().map(|chapter| &chapter.name);
         scene.or(pick(ui, "Chapter", game.story.chapter.as_ref(), chapters)
             .map(|name| ("begin_chapter", name)))
     });
@@ -19,8 +19,8 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
     egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
         ui.strong("Inventory");
         ui.horizontal_wrapped(|ui| {
-            for item in book.content.items.keys() {
-                let mut is_held = game.story.inventory(&book.content).any(|held| held == item);
+            for item in project.content.items.keys() {
+                let mut is_held = game.story.inventory(&project.content).any(|held| held == item);
                 if ui.checkbox(&mut is_held, item).changed() {
                     game.edit_story(|story| {
                         let player = story.player.clone();
@@ -35,7 +35,7 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
         });
         ui.strong("Variables");
         egui::Grid::new("variables").striped(true).show(ui, |ui| {
-            for name in book.registry.variables.keys() {
+            for name in project.registry.variables.keys() {
                 let mut value = game.story.variables[name].clone();
                 ui.label(name);
                 let response = match &mut value {

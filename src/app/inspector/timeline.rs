@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::{dragged, pick};
 use crate::content::TICK;
 use crate::runtime::Runtime;
-use crate::tools::live::{Live, Preview};
+use crate::tools::live::{LiveReload, Preview};
 use crate::tools::source;
 
 /// In points.
@@ -17,23 +17,23 @@ const HANDLE: f32 = 8.0;
 pub fn show(
     ui: &mut egui::Ui,
     drag: &mut egui::Vec2,
-    live: &mut Live,
+    live: &mut LiveReload,
     runtime: &mut Runtime,
 ) -> Result<(), String> {
-    let book = runtime.game.book.clone();
+    let project = runtime.game.project.clone();
     let shown = if let Some(Preview::Cutscene(id, held)) = &live.preview {
         Some((id.clone(), *held))
     } else {
         None
     };
     if let Some(id) =
-        pick(ui, "Cutscene", shown.as_ref().map(|(id, _)| id), book.content.cutscenes.keys())
+        pick(ui, "Cutscene", shown.as_ref().map(|(id, _)| id), project.content.cutscenes.keys())
     {
         return live.show(Some(Preview::Cutscene(id, Some(0))), runtime);
     }
     let Some(((id, held), script)) = shown
         .as_ref()
-        .and_then(|shown| Some((shown.clone(), book.content.cutscenes.get(&shown.0)?)))
+        .and_then(|shown| Some((shown.clone(), project.content.cutscenes.get(&shown.0)?)))
     else {
         return Ok(());
     };
@@ -58,7 +58,7 @@ pub fn show(
         runtime.game.scrub(&id, tick, false)?;
     }
 
-    let Some(file) = book.content.cutscene_file(&id) else {
+    let Some(file) = project.content.cutscene_file(&id) else {
         return Ok(());
     };
     let (path, mut edits) = (live.folder.join(file), Vec::new());

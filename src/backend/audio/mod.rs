@@ -27,13 +27,13 @@ const DUCKING_SECONDS: f32 = 0.4;
 const CUT_SECONDS: f32 = 0.02;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Manner {
+enum Playback {
     Once,
     Looped,
     Radio,
 }
 
-enum Output {
+enum AudioOutput {
     Device(rodio::MixerDeviceSink),
     Tape(Mixer, MixerSource, Vec<f32>),
     Nowhere,
@@ -41,7 +41,7 @@ enum Output {
 
 pub struct Audio {
     folder: PathBuf,
-    output: Output,
+    output: AudioOutput,
     /// Music and ambience, with the ticks left of their fade in.
     loops: [Option<(String, Arc<Fader>, u32)>; 2],
     voices: BTreeMap<u64, Arc<Fader>>,
@@ -76,7 +76,7 @@ impl Fader {
     }
 }
 
-struct Playing {
+struct PlayingSound {
     samples: Track,
     fader: Arc<Fader>,
     volume: f32,
@@ -86,7 +86,7 @@ struct Playing {
     is_holding: bool,
 }
 
-impl Iterator for Playing {
+impl Iterator for PlayingSound {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
@@ -104,7 +104,7 @@ impl Iterator for Playing {
     }
 }
 
-impl Source for Playing {
+impl Source for PlayingSound {
     fn current_span_len(&self) -> Option<usize> {
         None
     }
@@ -158,7 +158,7 @@ impl Audio {
     pub fn silent(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
-            output: Output::Nowhere,
+            output: AudioOutput::Nowhere,
             loops: [None, None],
             voices: BTreeMap::new(),
             film: (Arc::default(), 1.0),
@@ -186,17 +186,17 @@ impl Audio {
             .or_else(|_| rodio::DeviceSinkBuilder::open_default_sink())
             .map_err(|error| error.to_string())?;
         sink.log_on_drop(false);
-        Ok(Self { output: Output::Device(sink), ..Self::silent(folder) })
+        Ok(Self { output: AudioOutput::Device(sink), ..Self::silent(folder) })
     }
 
     /// Mixes exactly one tick of sound for each `tick`.
     pub fn on_tape(folder: &Path) -> Self {
         let (mixer, source) = rodio::mixer::mixer(CHANNELS, RATE);
-        Self { output: Output::Tape(mixer, source, Vec::new()), ..Self::silent(folder) }
+        Self { output: AudioOutput::Tape(mixer, source, Vec::new()), ..Self::silent(folder) }
     }
 
     pub fn take_tape(&mut self) -> Vec<f32> {
-        if let Output::Tape(.., tape) = &mut self.output {
+        if let AudioOutput::Tape(.., tape) = &mut self.output {
             std::mem::take(tape)
         } else {
             Vec::new()
@@ -214,7 +214,7 @@ impl Audio {
     }
 
     pub fn is_heard(&self) -> bool {
-        !matches!(self.output, Output::Nowhere)
+        !matches!(self.output, AudioOutput::Nowhere)
     }
 
     pub fn play_track(&mut self, track: Track) {
@@ -225,7 +225,7 @@ impl Audio {
         let fader = Arc::new(Fader::default());
         fader.fade_to(to, f32::MAX);
         let is_paused = if can_pause { self.is_paused.clone() } else { Arc::default() };
-        let playing = Playing {
+        let playing = PlayingSound {
             samples,
             fader: fader.clone(),
             volume: from,
@@ -234,20 +234,25 @@ impl Audio {
             is_holding: false,
         };
         match &self.output {
-            Output::Device(sink) => sink.mixer().add(playing),
-            Output::Tape(mixer, ..) => mixer.add(playing),
-            Output::Nowhere => {}
+            AudioOutput::Device(sink) => sink.mixer().add(playing),
+            AudioOutput::Tape(mixer, ..) => mixer.add(playing),
+            AudioOutput::Nowhere => {}
         }
         fader
     }
 
-    fn start(&mut self, sound: &Sound, manner: Manner, problems: &mut Vec<Problem>) -> Arc<Fader> {
+    fn start(
+        &mut self,
+        sound: &Sound,
+        playback: Playback,
+        problems: &mut Vec<Problem>,
+    ) -> Arc<Fader> {
         if self.tried.get(&sound.path).is_some_and(|is_readable| !is_readable || !self.is_heard()) {
             return Arc::default();
         }
-        let loops = manner == Manner::Looped;
+        let loops = playback == Playback::Looped;
         let track = decode(&self.folder.join(&sound.path), loops)
-            .map(|track| if manner == Manner::Radio { radio::transmit(track) } else { track });
+            .map(|track| if playback == Playback::Radio { radio::transmit(track) } else { track });
         self.tried.insert(sound.path.clone(), track.is_ok());
         let track =
             track.map_err(|cause| problems.push(Problem::in_file(&sound.path, broken(cause))));
@@ -277,7 +282,7 @@ impl Audio {
             let (path, fader, fading) = self.loops[slot].take().unwrap_or_else(|| {
                 (
                     sound.path.clone(),
-                    self.start(sound, Manner::Looped, &mut problems),
+                    self.start(sound, Playback::Looped, &mut problems),
                     crate::content::ticks(scape.cross_fade),
                 )
             });
@@ -301,7 +306,7 @@ impl Audio {
             if !self.voices.contains_key(serial) {
                 let fader = self.start(
                     sound,
-                    if *is_radio { Manner::Radio } else { Manner::Once },
+                    if *is_radio { Playback::Radio } else { Playback::Once },
                     &mut problems,
                 );
                 self.voices.insert(*serial, fader);
@@ -309,9 +314,9 @@ impl Audio {
             self.voices[serial].fade_to(sound.volume, 0.0);
         }
         for effect in &scape.effects {
-            self.start(effect, Manner::Once, &mut problems);
+            self.start(effect, Playback::Once, &mut problems);
         }
-        if let Output::Tape(_, source, tape) = &mut self.output {
+        if let AudioOutput::Tape(_, source, tape) = &mut self.output {
             tape.extend(
                 (0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)),
             );

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use super::gltf_file::GltfFile;
-use super::mesh::{self, Shape};
-use super::set::{self, Mesh};
+use super::mesh::{self, IndexedMesh};
+use super::set::{self, WorldMesh};
 use crate::content::set::{Piece, Set};
 use crate::geometry::floor::Floor;
 
@@ -26,7 +26,7 @@ pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
         );
     }
     let file = GltfFile::open(path, root)?;
-    let (set, mut mesh) = (set::of_file(&file)?, Mesh::default());
+    let (set, mut mesh) = (set::of_file(&file)?, WorldMesh::default());
     if !set.floors.is_empty() {
         return Ok(set);
     }
@@ -34,13 +34,13 @@ pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
     of_mesh(&mesh)
 }
 
-pub fn of_shape(shape: &Shape) -> Result<Set, String> {
-    let mut mesh = Mesh::default();
+pub fn of_shape(shape: &IndexedMesh) -> Result<Set, String> {
+    let mut mesh = WorldMesh::default();
     mesh.add(shape, Mat4::IDENTITY);
     of_mesh(&mesh)
 }
 
-fn of_mesh(mesh: &Mesh) -> Result<Set, String> {
+fn of_mesh(mesh: &WorldMesh) -> Result<Set, String> {
     let floor = Floor::new(&mesh.triangles, &mesh.lines)
         .map_err(|cause| format!("this is no walk area: {cause}; mend it and export again"))?;
     let mut set = Set::default();

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::document::{Field, Phrase, Reader, Table};
+use super::document::{Field, Reader, SourceText, Table};
 use super::{notebook, timeline};
 use crate::content::cutscene::{
-    Action, Block, Book, Cutscene, Ease, Kind, Line, MAX_LAYERS, Style,
+    Cutscene, CutsceneKind, CutsceneLine, Ease, MAX_LAYERS, Notebook, SpeechStyle, TimelineAction,
+    TimelineBlock,
 };
 use crate::content::problem::{Problem, unknown};
 use crate::content::voice::line_ticks;
@@ -20,7 +21,7 @@ const TURNING: u32 = 70;
 pub fn read_all(
     reader: &Reader,
     content: &Content,
-    book: &Arc<Book>,
+    notebook: &Arc<Notebook>,
 ) -> BTreeMap<String, Arc<Cutscene>> {
     let kinds = read_kinds(reader);
     let mut line_ids = BTreeMap::new();
@@ -28,7 +29,7 @@ pub fn read_all(
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
         let document = reader.parse(&[file])?;
         let cutscene =
-            read(&reader.root(&document).table(), id, content, &kinds, book, &mut line_ids)?;
+            read(&reader.root(&document).table(), id, content, &kinds, notebook, &mut line_ids)?;
         Some((id.to_owned(), Arc::new(cutscene)))
     };
     let mut cutscenes = BTreeMap::new();
@@ -43,11 +44,11 @@ pub fn read_all(
     cutscenes
 }
 
-fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
+fn read_kinds(reader: &Reader) -> BTreeMap<String, CutsceneKind> {
     let own = reader.parse_if_there("kinds.toml");
     let documents =
         reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
-    let mut kinds: BTreeMap<String, Kind> = BTreeMap::new();
+    let mut kinds: BTreeMap<String, CutsceneKind> = BTreeMap::new();
     for document in documents {
         for field in reader.root(&document).entries() {
             let table = field.table();
@@ -55,14 +56,14 @@ fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
             let base = kinds
                 .get(like.as_deref().unwrap_or(field.key))
                 .cloned()
-                .unwrap_or(Kind { has_looks: true, ..Kind::default() });
+                .unwrap_or(CutsceneKind { has_looks: true, ..CutsceneKind::default() });
             let styles = [
-                ("subtitle", Style::Subtitle),
-                ("bubble", Style::Bubble),
-                ("portrait", Style::Portrait),
-                ("notebook", Style::Notebook),
+                ("subtitle", SpeechStyle::Subtitle),
+                ("bubble", SpeechStyle::Bubble),
+                ("portrait", SpeechStyle::Portrait),
+                ("notebook", SpeechStyle::Notebook),
             ];
-            let kind = Kind {
+            let kind = CutsceneKind {
                 priority: table
                     .get("priority")
                     .and_then(|priority| priority.integer(0..=i64::MAX))
@@ -75,7 +76,7 @@ fn read_kinds(reader: &Reader) -> BTreeMap<String, Kind> {
                     .unwrap_or(base.style),
                 has_looks: table.flag("looks").unwrap_or(base.has_looks),
             };
-            if !kind.stops_play && (kind.fade > 0 || kind.style == Style::Notebook) {
+            if !kind.stops_play && (kind.fade > 0 || kind.style == SpeechStyle::Notebook) {
                 field
                     .fail::<()>("a kind that fades or shows the notebook hides the scene; give it `stops_play = true`");
             }
@@ -127,8 +128,8 @@ fn read(
     table: &Table,
     id: &str,
     content: &Content,
-    kinds: &BTreeMap<String, Kind>,
-    book: &Arc<Book>,
+    kinds: &BTreeMap<String, CutsceneKind>,
+    notebook: &Arc<Notebook>,
     line_ids: &mut BTreeMap<String, String>,
 ) -> Option<Cutscene> {
     let (line_fields, timelines, page) =
@@ -147,11 +148,12 @@ fn read(
     if line_fields.is_empty() && timelines.is_empty() {
         return kind_field.fail("this cutscene is empty; add `[[lines]]` or `[[timelines]]`");
     }
-    let has_book = kind.style == Style::Notebook;
+    let has_book = kind.style == SpeechStyle::Notebook;
     if has_book && page.is_none() && !line_fields.is_empty() {
-        kind.style = Style::Written;
+        kind.style = SpeechStyle::Written;
     }
-    let first_spread = page.and_then(|page| timeline::page_number(&page, book)).unwrap_or(0) / 2;
+    let first_spread =
+        page.and_then(|page| timeline::page_number(&page, notebook)).unwrap_or(0) / 2;
     let opening = if has_book { OPENING } else { 0 };
     let lead = 2 * kind.fade + opening;
     let mut cutscene = Cutscene {
@@ -159,62 +161,62 @@ fn read(
         place,
         clips,
         ticks: lead,
-        book: Some(book.clone()),
+        notebook: Some(notebook.clone()),
         first_spread,
         ..Cutscene::default()
     };
 
     for field in &line_fields {
-        if cutscene.kind.style == Style::Written
+        if cutscene.kind.style == SpeechStyle::Written
             && !cutscene.lines.is_empty()
             && cutscene.lines.len().is_multiple_of(2 * MAX_LAYERS)
         {
             let (start, spread) = (cutscene.ticks, cutscene.lines.len() / (2 * MAX_LAYERS));
             cutscene.ticks += TURNING;
-            add(&mut cutscene, start..start + TURNING, Action::TurnTo { spread });
+            add(&mut cutscene, start..start + TURNING, TimelineAction::TurnTo { spread });
         }
         read_line(field, id, content, &mut cutscene, line_ids);
     }
     if cutscene.lines.len() < line_fields.len() {
         return None;
     }
-    if cutscene.kind.style == Style::Written {
-        write_out(&mut cutscene, book);
+    if cutscene.kind.style == SpeechStyle::Written {
+        write_out(&mut cutscene, notebook);
     }
     timelines.iter().for_each(|field| timeline::read(field, content, lead, &mut cutscene));
 
     let (fade, end) = (cutscene.kind.fade, cutscene.ticks);
     cutscene.ticks += opening + fade;
     if has_book {
-        add(&mut cutscene, lead - opening..lead, Action::OpenBook(true));
-        add(&mut cutscene, end..end + opening, Action::OpenBook(false));
+        add(&mut cutscene, lead - opening..lead, TimelineAction::OpenBook(true));
+        add(&mut cutscene, end..end + opening, TimelineAction::OpenBook(false));
     }
     for (start, darkness) in
         [(0, 1.0), (fade, 0.0), (end + opening, 1.0)].into_iter().filter(|_| fade > 0)
     {
-        add(&mut cutscene, start..start + fade, Action::Fade(darkness));
+        add(&mut cutscene, start..start + fade, TimelineAction::Fade(darkness));
     }
     cutscene.blocks.sort_by_key(|block| block.span.start);
     Some(cutscene)
 }
 
-fn add(cutscene: &mut Cutscene, span: Range<u32>, action: Action) {
-    cutscene.blocks.push(Block { span, until: u32::MAX, ease: Ease::Linear, action });
+fn add(cutscene: &mut Cutscene, span: Range<u32>, action: TimelineAction) {
+    cutscene.blocks.push(TimelineBlock { span, until: u32::MAX, ease: Ease::Linear, action });
 }
 
 /// Gives a poem pages of its own, on which each line writes itself as it is spoken.
-fn write_out(cutscene: &mut Cutscene, book: &Book) {
+fn write_out(cutscene: &mut Cutscene, notebook: &Notebook) {
     let pages = cutscene
         .lines
         .chunks(MAX_LAYERS)
         .map(|lines| Arc::new(notebook::page_of(lines.iter().map(|line| line.text.as_str()))));
-    cutscene.book = Some(Arc::new(Book { pages: pages.collect(), ..book.clone() }));
+    cutscene.notebook = Some(Arc::new(Notebook { pages: pages.collect(), ..notebook.clone() }));
     for index in 0..cutscene.lines.len() {
         let Range { start, end } = cutscene.lines[index].span;
         add(
             cutscene,
             start..start + (end - start) * 3 / 4,
-            Action::Reveal { page: index / MAX_LAYERS, layer: index % MAX_LAYERS, to: 1.0 },
+            TimelineAction::Reveal { page: index / MAX_LAYERS, layer: index % MAX_LAYERS, to: 1.0 },
         );
     }
 }
@@ -273,12 +275,12 @@ fn read_line(
             .fail(format!("the line at {first} has this id too; give this one another number"));
     }
     let notes = vec![format!("In the cutscene `{cutscene_id}`")];
-    table.get("text")?.note(Phrase {
+    table.get("text")?.note(SourceText {
         context: Some(id.clone()),
         text: text.clone(),
         notes,
         speaker: Some(actor.clone()),
-        ..Phrase::default()
+        ..SourceText::default()
     });
     let text = content.translations.of(Some(&id), &text);
     let span = cutscene.ticks
@@ -288,8 +290,17 @@ fn read_line(
     // The first line's shot is there as the picture fades in.
     let cut = if cutscene.lines.is_empty() { cutscene.kind.fade } else { span.start };
     if shot.is_some() {
-        add(cutscene, cut..cut, Action::Camera { shot, center: None, zoom: None });
+        add(cutscene, cut..cut, TimelineAction::Camera { shot, center: None, zoom: None });
     }
-    cutscene.lines.push(Line { id, actor, text, span, addressee, clips, looks, holds_player });
+    cutscene.lines.push(CutsceneLine {
+        id,
+        actor,
+        text,
+        span,
+        addressee,
+        clips,
+        looks,
+        holds_player,
+    });
     Some(())
 }

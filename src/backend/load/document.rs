@@ -20,17 +20,17 @@ use crate::content::{find_file, join_path};
 
 use crate::content::problem::{Problem, in_order};
 
-pub struct Node {
+pub struct TomlNode {
     pub(super) file: Arc<str>,
     pub(super) line: u32,
-    pub(super) value: NodeValue,
+    pub(super) value: TomlValue,
 }
 
-pub(super) enum NodeValue {
+pub(super) enum TomlValue {
     Plain(Json),
-    List(Vec<Node>),
+    List(Vec<TomlNode>),
     /// In the order written.
-    Table(Vec<(String, Node)>),
+    Table(Vec<(String, TomlNode)>),
 }
 
 /// A game folder being read, and the problems found so far.
@@ -45,7 +45,7 @@ pub struct Reader {
 
 /// A text that players read, and where it is written.
 #[derive(Clone, Debug, Default)]
-pub struct Phrase {
+pub struct SourceText {
     pub context: Option<String>,
     pub text: String,
     pub plural: Option<String>,
@@ -64,7 +64,7 @@ pub struct Findings {
     pub warnings: Vec<Problem>,
     /// What is wrong and yet may be meant, so that only `check` speaks of it.
     pub advice: Vec<Problem>,
-    pub phrases: Vec<Phrase>,
+    pub phrases: Vec<SourceText>,
     /// Every file that was read or named, other than for a blockout.
     pub named: BTreeSet<String>,
 }
@@ -100,7 +100,7 @@ impl Reader {
         self.findings.borrow_mut().advice.extend((!self.is_blockout.get()).then_some(problem));
     }
 
-    pub fn note(&self, phrase: Phrase) {
+    pub fn note(&self, phrase: SourceText) {
         self.findings.borrow_mut().phrases.extend((!self.is_blockout.get()).then_some(phrase));
     }
 
@@ -131,7 +131,7 @@ impl Reader {
         }
     }
 
-    pub fn parse_if_there(&self, file: &str) -> Option<Node> {
+    pub fn parse_if_there(&self, file: &str) -> Option<TomlNode> {
         self.files.contains(file).then(|| self.parse_file(file))?
     }
 
@@ -144,7 +144,7 @@ impl Reader {
     }
 
     /// Several files merged into one table. A value given twice names both places.
-    pub fn parse(&self, files: &[&str]) -> Option<Node> {
+    pub fn parse(&self, files: &[&str]) -> Option<TomlNode> {
         let nodes: Vec<_> = files.iter().map(|file| self.parse_file(file)).collect();
         nodes.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(|mut merged, node| {
             self.merge("", &mut merged, node);
@@ -152,11 +152,11 @@ impl Reader {
         })
     }
 
-    fn parse_file(&self, file: &str) -> Option<Node> {
+    fn parse_file(&self, file: &str) -> Option<TomlNode> {
         self.parse_text(file, &self.open(file, files::text)?)
     }
 
-    pub fn parse_text(&self, file: &str, text: &str) -> Option<Node> {
+    pub fn parse_text(&self, file: &str, text: &str) -> Option<TomlNode> {
         let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line_of = |offset: usize| breaks.partition_point(|&at| at < offset) as u32 + 1;
         let parsed = DeTable::parse(text).map_err(|error| {
@@ -185,8 +185,8 @@ impl Reader {
         node.map_err(|(line, message)| self.report(Problem::at(file, line, message))).ok()
     }
 
-    fn merge(&self, key: &str, into: &mut Node, from: Node) {
-        let (NodeValue::Table(known), NodeValue::Table(added)) = (&mut into.value, from.value)
+    fn merge(&self, key: &str, into: &mut TomlNode, from: TomlNode) {
+        let (TomlValue::Table(known), TomlValue::Table(added)) = (&mut into.value, from.value)
         else {
             let message =
                 format!("`{key}` is also set at {}:{}; keep one of the two", into.file, into.line);
@@ -200,7 +200,7 @@ impl Reader {
         }
     }
 
-    pub fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
+    pub fn root<'a>(&'a self, node: &'a TomlNode) -> Field<'a> {
         Field { reader: self, key: "", node }
     }
 }
@@ -210,27 +210,27 @@ fn convert(
     file: &Arc<str>,
     line_of: &dyn Fn(usize) -> u32,
     depth: usize,
-) -> Result<Node, (u32, String)> {
+) -> Result<TomlNode, (u32, String)> {
     let line = line_of(value.span().start);
     if depth > MAX_NESTING {
         return Err((line, format!("values nest too deeply here; the limit is {MAX_NESTING}")));
     }
     let number = |number: Option<Json>| {
         number
-            .map(NodeValue::Plain)
+            .map(TomlValue::Plain)
             .ok_or((line, "this number is too large, or is not a number".to_owned()))
     };
     let value = match value.get_ref() {
-        DeValue::String(text) => NodeValue::Plain(text.as_ref().into()),
-        DeValue::Boolean(flag) => NodeValue::Plain((*flag).into()),
-        DeValue::Datetime(time) => NodeValue::Plain(time.to_string().into()),
+        DeValue::String(text) => TomlValue::Plain(text.as_ref().into()),
+        DeValue::Boolean(flag) => TomlValue::Plain((*flag).into()),
+        DeValue::Datetime(time) => TomlValue::Plain(time.to_string().into()),
         DeValue::Integer(whole) => {
             number(i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Json::from))?
         }
         DeValue::Float(float) => number(
             float.as_str().parse().ok().and_then(serde_json::Number::from_f64).map(Json::Number),
         )?,
-        DeValue::Array(list) => NodeValue::List(
+        DeValue::Array(list) => TomlValue::List(
             list.iter()
                 .map(|item| convert(item, file, line_of, depth + 1))
                 .collect::<Result<_, _>>()?,
@@ -239,14 +239,14 @@ fn convert(
             let mut entries: Vec<_> = table.iter().collect();
             entries.sort_by_key(|(key, _)| key.span().start);
             let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-                let node = Node {
+                let node = TomlNode {
                     line: line_of(key.span().start),
                     ..convert(value, file, line_of, depth + 1)?
                 };
                 Ok((key.get_ref().to_string(), node))
             };
-            NodeValue::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?)
+            TomlValue::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?)
         }
     };
-    Ok(Node { file: file.clone(), line, value })
+    Ok(TomlNode { file: file.clone(), line, value })
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use glam::Vec2;
 use serde_json::Value as Json;
 
-use super::document::{Node, NodeValue, Phrase, Reader};
+use super::document::{Reader, SourceText, TomlNode, TomlValue};
 use super::picture;
 use crate::content::image::ImageFile;
 use crate::content::language::NAME;
@@ -54,7 +54,7 @@ fn title_of(key: &str) -> String {
 pub struct Field<'a> {
     pub reader: &'a Reader,
     pub key: &'a str,
-    pub(super) node: &'a Node,
+    pub(super) node: &'a TomlNode,
 }
 
 impl<'a> Field<'a> {
@@ -85,8 +85,8 @@ impl<'a> Field<'a> {
     }
 
     /// Notes a text for translators, as written here.
-    pub fn note(&self, phrase: Phrase) {
-        self.reader.note(Phrase {
+    pub fn note(&self, phrase: SourceText) {
+        self.reader.note(SourceText {
             file: self.node.file.to_string(),
             line: self.node.line,
             ..phrase
@@ -96,21 +96,21 @@ impl<'a> Field<'a> {
     /// Text that players read.
     pub fn phrase(&self, context: Option<&str>, note: &str) -> Option<String> {
         let text = self.text()?;
-        self.note(Phrase {
+        self.note(SourceText {
             context: context.map(str::to_owned),
             text: text.clone(),
             notes: vec![note.to_owned()],
-            ..Phrase::default()
+            ..SourceText::default()
         });
         Some(text)
     }
 
     fn plain(&self) -> &'a Json {
-        if let NodeValue::Plain(value) = &self.node.value { value } else { &Json::Null }
+        if let TomlValue::Plain(value) = &self.node.value { value } else { &Json::Null }
     }
 
     pub fn is_table(&self) -> bool {
-        matches!(self.node.value, NodeValue::Table(_))
+        matches!(self.node.value, TomlValue::Table(_))
     }
 
     pub fn text(&self) -> Option<String> {
@@ -145,7 +145,7 @@ impl<'a> Field<'a> {
 
     pub fn pair(&self, range: RangeInclusive<f32>) -> Option<Vec2> {
         match &self.node.value {
-            NodeValue::List(list) if list.len() == 2 => {
+            TomlValue::List(list) if list.len() == 2 => {
                 let number =
                     |index: usize| Field { node: &list[index], ..*self }.number(range.clone());
                 Some(Vec2::new(number(0)?, number(1)?))
@@ -210,7 +210,7 @@ impl<'a> Field<'a> {
 
     pub fn list(&self) -> Vec<Field<'a>> {
         match &self.node.value {
-            NodeValue::List(list) => list.iter().map(|node| Field { node, ..*self }).collect(),
+            TomlValue::List(list) => list.iter().map(|node| Field { node, ..*self }).collect(),
             _ => self.expected("a list in brackets").unwrap_or_default(),
         }
     }
@@ -218,7 +218,7 @@ impl<'a> Field<'a> {
     /// A table whose keys are the author's own names.
     pub fn entries(&self) -> Vec<Field<'a>> {
         match &self.node.value {
-            NodeValue::Table(entries) => {
+            TomlValue::Table(entries) => {
                 entries.iter().map(|(key, node)| Field { key, node, ..*self }).collect()
             }
             _ => self.expected("a table, such as { key = value }").unwrap_or_default(),
@@ -237,9 +237,9 @@ impl<'a> Field<'a> {
 
     pub fn json(&self) -> Json {
         match &self.node.value {
-            NodeValue::Plain(value) => value.clone(),
-            NodeValue::List(_) => self.list().iter().map(Field::json).collect(),
-            NodeValue::Table(_) => Json::Object(
+            TomlValue::Plain(value) => value.clone(),
+            TomlValue::List(_) => self.list().iter().map(Field::json).collect(),
+            TomlValue::Table(_) => Json::Object(
                 self.entries().iter().map(|entry| (entry.key.to_owned(), entry.json())).collect(),
             ),
         }
@@ -298,11 +298,11 @@ impl<'a> Table<'a> {
         let written = self.get("name");
         let text = written.and_then(|name| name.text()).unwrap_or_else(|| title_of(key));
         let notes = vec![format!("The name of the {kind} `{key}`")];
-        written.unwrap_or(self.field).note(Phrase {
+        written.unwrap_or(self.field).note(SourceText {
             context: Some(NAME.into()),
             text: text.clone(),
             notes,
-            ..Phrase::default()
+            ..SourceText::default()
         });
         text
     }

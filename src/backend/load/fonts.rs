@@ -99,7 +99,7 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
             let best = offers
                 .iter()
                 .filter(|(_, letters)| !letters.is_empty())
-                .max_by_key(|(face, letters)| (letters.len(), merit(face, language)));
+                .max_by_key(|(face, letters)| (letters.len(), preference(face, language)));
             let Some((face, letters)) = best else { break };
             borrowed.extend(system.with_face_data(face.id, |bytes, index| Font {
                 bytes: Arc::new(bytes.to_vec()),
@@ -126,7 +126,7 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
 }
 
 /// Among fonts that have the letters: a plain upright one, drawn as the language draws Han characters.
-fn merit(face: &fontdb::FaceInfo, language: &str) -> impl Ord {
+fn preference(face: &fontdb::FaceInfo, language: &str) -> impl Ord {
     let family = face.families.first().map_or("", |(name, _)| name);
     let region = match base_code(language) {
         "ko" => "KR",

@@ -9,7 +9,7 @@ use gltf::json::validation::Checked;
 use gltf::mesh::{Mode, Semantic};
 
 use super::files;
-use super::mesh::{Shape, Topology, too_many_triangles};
+use super::mesh::{IndexedMesh, Topology, too_many_triangles};
 use crate::content::join_path;
 use crate::content::model::MAX_TRIANGLES;
 use crate::content::nesting;
@@ -209,7 +209,7 @@ impl GltfFile {
         Ok(placed)
     }
 
-    pub fn shape(&self, primitive: &gltf::Primitive) -> Result<Shape, String> {
+    pub fn shape(&self, primitive: &gltf::Primitive) -> Result<IndexedMesh, String> {
         check_types(primitive)?;
         let reader = primitive.reader(|buffer| self.buffer(buffer));
         let positions: Vec<Vec3> =
@@ -222,7 +222,7 @@ impl GltfFile {
         {
             return Err(broken("a mesh has a vertex that is missing or not a number"));
         }
-        let mut shape = Shape { positions, ..Shape::default() };
+        let mut shape = IndexedMesh { positions, ..IndexedMesh::default() };
         let topology = match primitive.mode() {
             Mode::Triangles => Topology::Triangles,
             Mode::TriangleStrip => Topology::TriangleStrip,

@@ -22,7 +22,7 @@ const PLATEAU: f32 = 48.0;
 const UNDECIDED: u32 = u32::MAX;
 const AXES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)];
 
-pub struct Painting {
+pub struct HotspotPainting {
     pub map: QuadTree,
     /// Each colour that is painted and not declared, with a pixel of it.
     pub strays: BTreeMap<u32, UVec2>,
@@ -56,7 +56,7 @@ pub fn exact(path: &Path) -> Result<QuadTree, String> {
     picture::read(path).map(|image| tree(image.size, &values(&image)))
 }
 
-pub fn read(path: &Path, declared: &[u32]) -> Result<Painting, String> {
+pub fn read(path: &Path, declared: &[u32]) -> Result<HotspotPainting, String> {
     let (size, painted) = picture::read(path).map(|image| (image.size, values(&image)))?;
     let canvas = Canvas { size: size.as_ivec2(), painted };
     let mut known = BTreeMap::new();
@@ -88,7 +88,7 @@ pub fn read(path: &Path, declared: &[u32]) -> Result<Painting, String> {
         }
     }
     canvas.spread(&mut decided);
-    Ok(Painting { map: tree(size, &decided), strays: strays.into_values().collect() })
+    Ok(HotspotPainting { map: tree(size, &decided), strays: strays.into_values().collect() })
 }
 
 struct Canvas {

@@ -9,7 +9,7 @@ use crate::content::model::MAX_TRIANGLES;
 
 /// Triangles and lines, as indices into the positions.
 #[derive(Default)]
-pub struct Shape {
+pub struct IndexedMesh {
     pub positions: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     pub lines: Vec<[u32; 2]>,
@@ -26,7 +26,7 @@ pub enum Topology {
     TriangleFan,
 }
 
-impl Shape {
+impl IndexedMesh {
     pub fn add(&mut self, indices: &[u32], topology: Topology) {
         let strip = indices.windows(2).map(|pair| [pair[0], pair[1]]);
         match topology {
@@ -52,7 +52,7 @@ pub fn too_many_triangles(count: usize) -> String {
 }
 
 /// None unless it is an OBJ or OGRE file.
-pub fn read(path: &Path) -> Option<Result<Shape, String>> {
+pub fn read(path: &Path) -> Option<Result<IndexedMesh, String>> {
     Some(match path.extension()?.to_string_lossy().to_lowercase().as_str() {
         "obj" => files::text(path).and_then(|text| obj::parse(&text)),
         "mesh" => files::bytes(path).and_then(|bytes| ogre::parse_binary(&bytes)),

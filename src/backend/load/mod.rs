@@ -36,11 +36,11 @@ use glam::UVec2;
 
 pub use self::document::Findings;
 #[cfg(feature = "tools")]
-pub use self::document::Phrase;
+pub use self::document::SourceText;
 use self::document::{Field, Reader, Table};
-use self::nomenclature::Nomenclature;
+use self::nomenclature::FileNaming;
 use crate::content::image::MAX_SIDE;
-use crate::content::language::{NAME, Reading};
+use crate::content::language::{LanguageSettings, NAME};
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{BLOCKOUT, Prop, Scene};
 use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes, join_path};
@@ -49,23 +49,23 @@ use crate::content::{Chapter, Content, Item, Role, Start, Value, Volumes, join_p
 const FORMAT: i64 = 1;
 
 #[derive(Clone, Default)]
-pub struct Options {
-    pub reading: Reading,
+pub struct LoadOptions {
+    pub reading: LanguageSettings,
     /// Decodes every picture now, so that a broken one is found before it is needed.
     pub checks_pictures: bool,
-    pub earlier: Option<Earlier>,
+    pub earlier: Option<PreviousLoad>,
 }
 
 /// A version that was loaded before. What is slow to read is taken from it, unless its files may have changed.
 #[derive(Clone)]
-pub struct Earlier {
+pub struct PreviousLoad {
     pub content: Content,
     pub changed: BTreeSet<String>,
 }
 
-impl Earlier {
+impl PreviousLoad {
     /// Whether all that has changed is text that no scene or model is made from, or is `elsewhere`.
-    fn spares(&self, elsewhere: impl Fn(&str) -> bool) -> bool {
+    fn is_unaffected(&self, elsewhere: impl Fn(&str) -> bool) -> bool {
         let is_apart = |file: &str| {
             file.ends_with(".py")
                 || ["locale/", "voice/", "cutscenes/", "notebook/", "data/"]
@@ -81,17 +81,17 @@ impl Earlier {
                 && file.ends_with(".toml")
                 && !file.starts_with(&format!("scenes/{name}/"))
         };
-        self.content.scenes.get(name).filter(|_| self.spares(is_another_scenes_text))
+        self.content.scenes.get(name).filter(|_| self.is_unaffected(is_another_scenes_text))
     }
 }
 
-pub fn game(root: &Path, options: &Options) -> Result<Content, Vec<Problem>> {
+pub fn game(root: &Path, options: &LoadOptions) -> Result<Content, Vec<Problem>> {
     let (content, findings) = survey(root, options);
     sound_content(content, findings)
 }
 
 /// Gives as much of the content as could be read, whatever is wrong with it.
-pub fn survey(root: &Path, options: &Options) -> (Option<Content>, Findings) {
+pub fn survey(root: &Path, options: &LoadOptions) -> (Option<Content>, Findings) {
     if !root.join("game.toml").is_file() {
         let message = "this is no game: it has no game.toml; name a game's folder";
         return (
@@ -117,26 +117,30 @@ fn sound_content(
 }
 
 /// The same game in other languages, or at another pace.
-pub fn retold(root: &Path, content: &Content, reading: &Reading) -> Result<Content, Vec<Problem>> {
+pub fn in_language(
+    root: &Path,
+    content: &Content,
+    reading: &LanguageSettings,
+) -> Result<Content, Vec<Problem>> {
     let (content, findings) = retell(root, content, reading);
     sound_content(Some(content), findings)
 }
 
-pub fn retell(root: &Path, content: &Content, reading: &Reading) -> (Content, Findings) {
+pub fn retell(root: &Path, content: &Content, reading: &LanguageSettings) -> (Content, Findings) {
     let (reader, earlier) = (
         Reader::new(root, content.files.clone(), false),
-        Earlier { content: content.clone(), changed: BTreeSet::new() },
+        PreviousLoad { content: content.clone(), changed: BTreeSet::new() },
     );
-    (tell(&reader, content.clone(), reading, Some(&earlier)), reader.finish())
+    (add_locale(&reader, content.clone(), reading, Some(&earlier)), reader.finish())
 }
 
 /// What a new scene must keep to: the game's nomenclature, and the size of its picture.
-pub fn scene_rules(root: &Path) -> Result<(Nomenclature, UVec2), Vec<Problem>> {
+pub fn scene_rules(root: &Path) -> Result<(FileNaming, UVec2), Vec<Problem>> {
     let reader = Reader::new(root, BTreeSet::new(), false);
     let rules = reader.parse(&["game.toml"]).map(|document| {
         let table = reader.root(&document).table();
         table.ignore_rest();
-        (Nomenclature::read(table.get("nomenclature")), read_size(&table))
+        (FileNaming::read(table.get("nomenclature")), read_size(&table))
     });
     let problems = reader.finish().problems;
     rules.filter(|_| problems.is_empty()).ok_or(problems)
@@ -171,11 +175,11 @@ fn read_size(table: &Table) -> UVec2 {
 }
 
 /// Fills in all that depends on the language.
-fn tell(
+fn add_locale(
     reader: &Reader,
     mut content: Content,
-    reading: &Reading,
-    earlier: Option<&Earlier>,
+    reading: &LanguageSettings,
+    earlier: Option<&PreviousLoad>,
 ) -> Content {
     let text = reading.text.as_ref().unwrap_or(&content.languages[0]).clone();
     let voiced = content.voice_languages();
@@ -199,24 +203,24 @@ fn tell(
     content.translations = Arc::new(catalogue::read(reader, &text));
     content.captions = captions::read(reader, &content.translations);
     content.coverage = fonts::cover(reader, &content.theme.fonts, &text, &content.languages);
-    content.reading = Reading { text: Some(text), voice: Some(voice), pace: reading.pace };
-    let book = Arc::new(notebook::read(reader, &content));
+    content.reading = LanguageSettings { text: Some(text), voice: Some(voice), pace: reading.pace };
+    let notebook = Arc::new(notebook::read(reader, &content));
     Content {
-        cutscenes: cutscene::read_all(reader, &content, &book),
-        notebook: Some(book),
+        cutscenes: cutscene::read_all(reader, &content, &notebook),
+        notebook: Some(notebook),
         ..content
     }
 }
 
 /// What the other files define, for `game.toml` to be checked against. A name whose own entry is broken
 /// maps to none, so that one mistake gives one message.
-struct Names<'a> {
+struct DefinedNames<'a> {
     cast: &'a BTreeMap<String, Role>,
     items: &'a BTreeMap<String, Item>,
     scenes: &'a BTreeMap<String, Option<Arc<Scene>>>,
 }
 
-fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
+fn read_game(reader: &Reader, options: &LoadOptions) -> Option<Content> {
     let document = reader.parse(&["game.toml"])?;
     let table = reader.root(&document).table();
     if let Some(format) = table
@@ -228,14 +232,11 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
             "this game is of a newer format than {FORMAT}; update Footlight to play it"
         ));
     }
-    let (size, nomenclature, earlier) = (
-        read_size(&table),
-        Nomenclature::read(table.get("nomenclature")),
-        options.earlier.as_ref(),
-    );
+    let (size, nomenclature, earlier) =
+        (read_size(&table), FileNaming::read(table.get("nomenclature")), options.earlier.as_ref());
     let is_no_model = |file: &str| file.starts_with("scenes/") && file.ends_with(".toml");
     let kept = earlier
-        .filter(|earlier| earlier.spares(is_no_model))
+        .filter(|earlier| earlier.is_unaffected(is_no_model))
         .map(|earlier| earlier.content.cast.clone());
     // Without a cast, every actor named anywhere would be reported too.
     let Some(cast) = kept.or_else(|| cast::read(reader)) else {
@@ -250,10 +251,10 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
     }
     let (scenes, counterparts) = read_scenes(
         reader,
-        scene::Rules { size, cast: &cast, nomenclature: &nomenclature, scenes: &[] },
+        scene::SceneContext { size, cast: &cast, nomenclature: &nomenclature, scenes: &[] },
         earlier,
     );
-    let names = Names { cast: &cast, items: &items, scenes: &scenes };
+    let names = DefinedNames { cast: &cast, items: &items, scenes: &scenes };
 
     let id = table.need("id").and_then(|field| {
         let id = field.text()?;
@@ -289,7 +290,7 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         has_hints: table.flag("hints").unwrap_or(true),
         include: table.list("include").iter().filter_map(read_include).collect(),
         languages,
-        reading: Reading::default(),
+        reading: LanguageSettings::default(),
         voices: BTreeMap::new(),
         translations: Arc::default(),
         captions: BTreeMap::new(),
@@ -317,13 +318,17 @@ fn read_game(reader: &Reader, options: &Options) -> Option<Content> {
         volumes,
         items,
     };
-    Some(tell(reader, content, &options.reading, earlier))
+    Some(add_locale(reader, content, &options.reading, earlier))
 }
 
 /// Each scene, or none for one that cannot be read, and the blockouts of those that have one.
 type Scenes = (BTreeMap<String, Option<Arc<Scene>>>, BTreeMap<String, Arc<Scene>>);
 
-fn read_scenes(reader: &Reader, rules: scene::Rules, earlier: Option<&Earlier>) -> Scenes {
+fn read_scenes(
+    reader: &Reader,
+    rules: scene::SceneContext,
+    earlier: Option<&PreviousLoad>,
+) -> Scenes {
     let mut names: Vec<_> = reader
         .files
         .iter()
@@ -331,7 +336,7 @@ fn read_scenes(reader: &Reader, rules: scene::Rules, earlier: Option<&Earlier>) 
         .collect();
     names.dedup();
     let (rules, mut placed, (mut scenes, mut blockouts)) =
-        (scene::Rules { scenes: &names, ..rules }, BTreeMap::new(), Scenes::default());
+        (scene::SceneContext { scenes: &names, ..rules }, BTreeMap::new(), Scenes::default());
     for (name, scene) in
         names.iter().filter_map(|&name| Some((name.to_owned(), earlier?.scene(name)?)))
     {
@@ -400,7 +405,7 @@ fn read_include(field: &Field) -> Option<(String, u32)> {
     }
 }
 
-fn read_start(field: &Field, names: &Names) -> Option<Start> {
+fn read_start(field: &Field, names: &DefinedNames) -> Option<Start> {
     let table = field.table();
     let mark = table.get("mark");
     let scene = table.need("scene")?.name_in("scene", names.scenes.keys())?;
@@ -408,7 +413,7 @@ fn read_start(field: &Field, names: &Names) -> Option<Start> {
     Some(Start { mark: mark.and_then(|mark| mark.name_in("mark", marks.keys())), scene })
 }
 
-fn read_chapter(field: &Field, names: &Names) -> Chapter {
+fn read_chapter(field: &Field, names: &DefinedNames) -> Chapter {
     let table = field.table();
     let mut variables = Vec::new();
     for entry in table.entries("variables") {

@@ -10,10 +10,10 @@ use gltf::animation::util::ReadOutputs;
 use gltf::texture::{MagFilter, WrappingMode};
 
 use super::gltf_file::{GltfFile, broken, expect};
-use super::mesh::{self, Shape};
+use super::mesh::{self, IndexedMesh};
 use super::{morphs, picture};
 use crate::content::image::Image;
-use crate::content::model::{Alpha, MAX_JOINTS, Material, Model, Part, Texture, Vertex, Wrap};
+use crate::content::model::{Alpha, MAX_JOINTS, Material, MeshPart, Model, Texture, Vertex, Wrap};
 use crate::content::problem::unknown;
 use crate::geometry::skeleton::{
     Channel, Clip, Interpolation, Node, Property, Skeleton, Transform,
@@ -30,7 +30,7 @@ pub fn read(path: &Path, root: &Path, mouth: Option<&str>) -> Result<Model, Stri
     }
 }
 
-fn of_shape(Shape { positions, triangles, .. }: Shape) -> Result<Model, String> {
+fn of_shape(IndexedMesh { positions, triangles, .. }: IndexedMesh) -> Result<Model, String> {
     let grey = Vertex {
         color: [0.6, 0.6, 0.6, 1.0],
         weights: Vec4::X.into(),
@@ -44,7 +44,7 @@ fn of_shape(Shape { positions, triangles, .. }: Shape) -> Result<Model, String> 
     let model = Model {
         skeleton: Skeleton { nodes: vec![Node { name: String::new(), parent: None, rest }] },
         bindings: vec![(0, Mat4::IDENTITY)],
-        parts: vec![Part::new(0, 0, vertices, triangles.into_flattened(), Vec::new())],
+        parts: vec![MeshPart::new(0, 0, vertices, triangles.into_flattened(), Vec::new())],
         materials: vec![Material::default()],
         ..Model::default()
     };
@@ -119,7 +119,7 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
                     read_vertices(file, &primitive, &shape.positions, own, joints.clone())?;
                 let morphs = morphs::read(file, &primitive, first, vertices.len())?;
                 let material = primitive.material().index().unwrap_or(model.materials.len() - 1);
-                model.parts.push(Part::new(
+                model.parts.push(MeshPart::new(
                     place,
                     material,
                     vertices,

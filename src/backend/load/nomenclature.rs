@@ -25,7 +25,7 @@ pub const SCENE_KEYS: [&str; 13] = [
 
 /// The names of files, each with the keys that belong in it.
 #[derive(Default)]
-pub struct Nomenclature(Vec<(String, Vec<String>)>);
+pub struct FileNaming(Vec<(String, Vec<String>)>);
 
 /// The name of a blockout file's art, or an art file's own.
 pub fn art_of(file: &str) -> String {
@@ -44,7 +44,7 @@ pub fn is_set(file: &str) -> bool {
     file.ends_with(".glb") || file.ends_with(".gltf")
 }
 
-impl Nomenclature {
+impl FileNaming {
     /// A list of names, or a table from names to keys.
     pub fn read(field: Option<Field>) -> Self {
         let entry = |field: &Field, name: String, keys: Vec<Field>| {

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::document::{Field, Reader};
 use crate::content::Content;
-use crate::content::cutscene::{Book, Element, MAX_LAYERS, PAGE_SIZE, Page, PageLayer};
+use crate::content::cutscene::{Element, MAX_LAYERS, Notebook, NotebookPage, PAGE_SIZE, PageLayer};
 
 const INK: u32 = 0x2a2440;
 const GILT: [u8; 3] = [0xf0, 0xc8, 0x78];
@@ -19,7 +19,7 @@ fn rgb(color: u32) -> [u8; 3] {
 }
 
 /// With no such folder it is the default book, which has the game's title on its cover and no pages.
-pub fn read(reader: &Reader, content: &Content) -> Book {
+pub fn read(reader: &Reader, content: &Content) -> Notebook {
     let names: Vec<_> = reader
         .files
         .iter()
@@ -50,17 +50,17 @@ pub fn read(reader: &Reader, content: &Content) -> Book {
         is_centered: true,
     };
     let layers = vec![PageLayer { name: "title".into(), picture: vec![title], mask: Vec::new() }];
-    Book {
+    Notebook {
         pages: order
             .into_iter()
             .map(|name| {
-                Arc::new(Page {
+                Arc::new(NotebookPage {
                     layers: read_layers(reader, &name, content).unwrap_or_default(),
                     name,
                 })
             })
             .collect(),
-        cover: Arc::new(Page { name: String::new(), layers }),
+        cover: Arc::new(NotebookPage { name: String::new(), layers }),
         blank: Arc::default(),
         cover_color: rgb(get("cover").and_then(|color| color.color()).unwrap_or(0x5e2a28)),
         paper_color: rgb(get("paper").and_then(|color| color.color()).unwrap_or(0xf6eed8)),
@@ -120,7 +120,7 @@ fn read_element(field: &Field, content: &Content) -> Option<Element> {
 }
 
 /// A page of a poem that names none of its own: each line is a layer, in a quarter of the page.
-pub fn page_of<'a>(lines: impl Iterator<Item = &'a str>) -> Page {
+pub fn page_of<'a>(lines: impl Iterator<Item = &'a str>) -> NotebookPage {
     let (width, height) =
         (PAGE_SIZE.x - 2.0 * MARGIN, (PAGE_SIZE.y - 2.0 * MARGIN) / MAX_LAYERS as f32);
     let layer = |(index, text): (usize, &str)| {
@@ -139,5 +139,5 @@ pub fn page_of<'a>(lines: impl Iterator<Item = &'a str>) -> Page {
         }];
         PageLayer { name: (index + 1).to_string(), picture, mask: Vec::new() }
     };
-    Page { name: String::new(), layers: lines.enumerate().map(layer).collect() }
+    NotebookPage { name: String::new(), layers: lines.enumerate().map(layer).collect() }
 }

@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::mesh::{Shape, Topology, too_many_triangles};
+use super::mesh::{IndexedMesh, Topology, too_many_triangles};
 use crate::content::model::MAX_TRIANGLES;
 use crate::geometry::floor::{Floor, FloorError, MAX_EDGES};
 
-pub fn parse(text: &str) -> Result<Shape, String> {
+pub fn parse(text: &str) -> Result<IndexedMesh, String> {
     let (mut shape, mut vertices, mut continued) =
-        (Shape::default(), Vec::<u32>::new(), String::new());
+        (IndexedMesh::default(), Vec::<u32>::new(), String::new());
     for (number, row) in (1..).zip(text.lines()) {
         continued += row.split('#').next().unwrap_or_default().trim_end();
         if continued.ends_with('\\') {
@@ -65,7 +65,7 @@ pub fn parse(text: &str) -> Result<Shape, String> {
 }
 
 /// A fan will do for a convex face or a wall. Any other is filled as an outline.
-fn add_face(shape: &mut Shape, corners: &[u32]) -> Result<(), FloorError> {
+fn add_face(shape: &mut IndexedMesh, corners: &[u32]) -> Result<(), FloorError> {
     let point = |index: usize| shape.positions[corners[index % corners.len()] as usize];
     let sweeps = || {
         (1..corners.len().max(1) - 1)

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::mesh::{Shape, Topology, too_many_triangles};
+use super::mesh::{IndexedMesh, Topology, too_many_triangles};
 use crate::content::model::MAX_TRIANGLES;
 use crate::content::nesting::MAX_NESTING;
 
@@ -27,8 +27,9 @@ fn broken(cause: impl std::fmt::Display) -> String {
     format!("this is not a valid OGRE mesh ({cause}); export it again")
 }
 
-fn assemble(shared: Vec<Vec3>, submeshes: Vec<Submesh>) -> Result<Shape, String> {
-    let (shared_count, mut whole) = (shared.len(), Shape { positions: shared, ..Shape::default() });
+fn assemble(shared: Vec<Vec3>, submeshes: Vec<Submesh>) -> Result<IndexedMesh, String> {
+    let (shared_count, mut whole) =
+        (shared.len(), IndexedMesh { positions: shared, ..IndexedMesh::default() });
     for Submesh { positions, indices, topology } in submeshes {
         let (first, count) = positions
             .as_ref()
@@ -78,7 +79,7 @@ impl<'a> Bytes<'a> {
 }
 
 /// Chunks are read in sequence by their ids, since old files give wrong lengths for those that hold others.
-pub fn parse_binary(bytes: &[u8]) -> Result<Shape, String> {
+pub fn parse_binary(bytes: &[u8]) -> Result<IndexedMesh, String> {
     let mut file = Bytes { rest: bytes, is_big_endian: bytes.starts_with(&[0x10, 0]) };
     let version = if file.number(2)? == 0x1000 {
         file.line()?.strip_prefix(b"[MeshSerializer_v1.")
@@ -198,7 +199,7 @@ fn is_too_deep(mut rest: &str) -> bool {
     depth > MAX_NESTING
 }
 
-pub fn parse_xml(text: &str) -> Result<Shape, String> {
+pub fn parse_xml(text: &str) -> Result<IndexedMesh, String> {
     use roxmltree::Node;
     if is_too_deep(text) {
         return Err(format!("elements nest too deeply in this file; the limit is {MAX_NESTING}"));

@@ -19,13 +19,13 @@ const ESCAPES: [(char, char); 9] = [
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Catalogue {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PoEntry>,
     /// Whole comment lines after the last entry.
     pub closing_comments: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Entry {
+pub struct PoEntry {
     /// Of its first `msgstr`.
     pub line: u32,
     /// Whole comment lines, but for those of flags.
@@ -39,7 +39,7 @@ pub struct Entry {
     pub is_obsolete: bool,
 }
 
-impl Entry {
+impl PoEntry {
     pub fn is_header(&self) -> bool {
         self.source.is_empty() && self.context.is_none() && !self.is_obsolete
     }
@@ -60,7 +60,7 @@ impl Entry {
 }
 
 /// How many entries are translated, fuzzy and untranslated, counted as `msgfmt` does.
-pub fn counts(entries: &[Entry]) -> [usize; 3] {
+pub fn counts(entries: &[PoEntry]) -> [usize; 3] {
     let mut counts = [0; 3];
     for entry in entries.iter().filter(|entry| !entry.is_header() && !entry.is_obsolete) {
         counts[if entry.has_text() { usize::from(entry.is_fuzzy()) } else { 2 }] += 1;
@@ -111,7 +111,7 @@ pub fn quote(text: &str) -> String {
 
 /// How far an entry has been read.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Part {
+enum PoField {
     Comments,
     Context,
     Source,
@@ -122,7 +122,7 @@ enum Part {
 /// An error has its line.
 pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
     let (mut entries, mut entry, mut part, mut last) =
-        (Vec::new(), Entry::default(), Part::Comments, 0);
+        (Vec::new(), PoEntry::default(), PoField::Comments, 0);
     for (number, whole) in (1..).zip(text.lines().map(str::trim)) {
         let obsolete =
             whole.strip_prefix("#~").filter(|rest| !rest.starts_with('|')).map(str::trim_start);
@@ -132,9 +132,9 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
         if line.is_empty() {
             continue;
         }
-        if part == Part::Texts && !line.starts_with('"') && !line.starts_with("msgstr[") {
+        if part == PoField::Texts && !line.starts_with('"') && !line.starts_with("msgstr[") {
             entries.push(std::mem::take(&mut entry));
-            part = Part::Comments;
+            part = PoField::Comments;
         }
         if let Some(flags) = line.strip_prefix("#,") {
             entry.flags.extend(
@@ -153,29 +153,31 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
             .and_then(|rest| rest.strip_suffix(']')?.parse::<usize>().ok());
         (entry.is_obsolete, last) = (obsolete.is_some(), number);
         part = match (keyword.trim_end(), part) {
-            ("", _) if part > Part::Comments => {
+            ("", _) if part > PoField::Comments => {
                 let before = match part {
-                    Part::Context => entry.context.as_mut(),
-                    Part::Plural => entry.plural.as_mut(),
-                    Part::Texts => entry.texts.last_mut(),
+                    PoField::Context => entry.context.as_mut(),
+                    PoField::Plural => entry.plural.as_mut(),
+                    PoField::Texts => entry.texts.last_mut(),
                     _ => Some(&mut entry.source),
                 };
                 before.into_iter().for_each(|before| before.push_str(&text));
                 part
             }
-            ("msgctxt", Part::Comments) => (entry.context = Some(text), Part::Context).1,
-            ("msgid", Part::Comments | Part::Context) => (entry.source = text, Part::Source).1,
-            ("msgid_plural", Part::Source) => (entry.plural = Some(text), Part::Plural).1,
+            ("msgctxt", PoField::Comments) => (entry.context = Some(text), PoField::Context).1,
+            ("msgid", PoField::Comments | PoField::Context) => {
+                (entry.source = text, PoField::Source).1
+            }
+            ("msgid_plural", PoField::Source) => (entry.plural = Some(text), PoField::Plural).1,
             ("msgctxt" | "msgid", _) => {
                 return Err((number, "the entry before this one has no `msgstr`; add it"));
             }
             (keyword, _)
-                if part >= Part::Source
+                if part >= PoField::Source
                     && (keyword == "msgstr" || form == Some(entry.texts.len())) =>
             {
                 entry.line = if entry.texts.is_empty() { number } else { entry.line };
                 entry.texts.push(text);
-                Part::Texts
+                PoField::Texts
             }
             _ if form.is_some() => {
                 return Err((
@@ -191,7 +193,7 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
             }
         };
     }
-    if part > Part::Comments {
+    if part > PoField::Comments {
         entry.line = if entry.texts.is_empty() { last } else { entry.line };
         entry.texts.resize(entry.texts.len().max(1), String::new());
         entries.push(std::mem::take(&mut entry));

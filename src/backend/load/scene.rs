@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 
 use super::document::{Field, Reader, Table};
 use super::field::color_of;
-use super::nomenclature::{Nomenclature, art_of, is_set};
+use super::nomenclature::{FileNaming, art_of, is_set};
 use super::{boundary, set, shot};
 use crate::content::Role;
 use crate::content::problem::{Problem, unknown};
@@ -14,10 +14,10 @@ use crate::content::scene::{Hotspot, Prop, Scene, Shot};
 use crate::content::set::{Light, LightKind, Set};
 
 /// What all scenes are read against.
-pub struct Rules<'a> {
+pub struct SceneContext<'a> {
     pub size: UVec2,
     pub cast: &'a BTreeMap<String, Role>,
-    pub nomenclature: &'a Nomenclature,
+    pub nomenclature: &'a FileNaming,
     pub scenes: &'a [&'a str],
 }
 
@@ -25,7 +25,7 @@ pub struct Rules<'a> {
 pub fn read(
     reader: &Reader,
     name: &str,
-    rules: &Rules,
+    rules: &SceneContext,
     placed: &mut BTreeMap<String, String>,
 ) -> Option<Scene> {
     let (folder, cast, size) = (format!("scenes/{name}/"), rules.cast, rules.size);
@@ -162,7 +162,7 @@ pub fn read(
     Some(scene)
 }
 
-fn read_set(reader: &Reader, name: &str, table: &Table, rules: &Rules) -> Option<Set> {
+fn read_set(reader: &Reader, name: &str, table: &Table, rules: &SceneContext) -> Option<Set> {
     let boundary_file = table.get("boundary").map(|file| file.path());
     let boundary = boundary_file
         .as_ref()

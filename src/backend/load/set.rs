@@ -9,7 +9,7 @@ use gltf::camera::Projection;
 use gltf::khr_lights_punctual::Kind;
 
 use super::gltf_file::{GltfFile, PlacedNode};
-use super::mesh::Shape;
+use super::mesh::IndexedMesh;
 use crate::content::set::{Light, LightKind, Piece, Set, Spot};
 use crate::geometry::Triangle;
 use crate::geometry::camera::Lens;
@@ -23,12 +23,12 @@ const BRIGHTEST_UNITLESS: f32 = 50.0;
 
 /// Triangles and loose edges, in world space.
 #[derive(Default)]
-pub struct Mesh {
+pub struct WorldMesh {
     pub triangles: Vec<Triangle>,
     pub lines: Vec<[Vec3; 2]>,
 }
 
-impl Mesh {
+impl WorldMesh {
     pub fn add_node(&mut self, file: &GltfFile, placed: &PlacedNode) -> Result<(), String> {
         for primitive in placed.node.mesh().iter().flat_map(gltf::Mesh::primitives) {
             self.add(&file.shape(&primitive)?, placed.world);
@@ -36,7 +36,7 @@ impl Mesh {
         Ok(())
     }
 
-    pub fn add(&mut self, shape: &Shape, world: Mat4) {
+    pub fn add(&mut self, shape: &IndexedMesh, world: Mat4) {
         let place = |index: u32| world.transform_point3(shape.positions[index as usize]);
         self.triangles.extend(shape.triangles.iter().map(|triangle| triangle.map(place)));
         self.lines.extend(shape.lines.iter().map(|line| line.map(place)));
@@ -83,7 +83,7 @@ pub fn of_file(file: &GltfFile) -> Result<Set, String> {
         set.lights
             .extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
         if node.mesh().is_some() {
-            let mut mesh = Mesh::default();
+            let mut mesh = WorldMesh::default();
             mesh.add_node(file, placed)?;
             add_mesh(&mut set, name, mesh)?;
         } else if node.camera().is_none()
@@ -130,7 +130,7 @@ pub fn join(mut set: Set, mut part: Set) -> Set {
     set
 }
 
-fn add_mesh(set: &mut Set, name: &str, mesh: Mesh) -> Result<(), String> {
+fn add_mesh(set: &mut Set, name: &str, mesh: WorldMesh) -> Result<(), String> {
     let prop = name.split('.').next().unwrap_or_default().to_owned();
     let pieces = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
         Some("walk") => &mut set.floors,

@@ -2,7 +2,7 @@
 
 use super::cutscene::in_some_scene;
 use super::document::{Field, Table};
-use crate::content::cutscene::{Action, Block, Book, Cutscene, Ease};
+use crate::content::cutscene::{Cutscene, Ease, Notebook, TimelineAction, TimelineBlock};
 use crate::content::problem::unknown;
 use crate::content::{Content, ticks};
 
@@ -49,13 +49,13 @@ pub fn read(field: &Field, content: &Content, lead: u32, cutscene: &mut Cutscene
         }
         // A cut at the very start is there as the picture fades in.
         let is_opening_cut =
-            end == 0.0 && span.start == lead && matches!(action, Action::Camera { .. });
+            end == 0.0 && span.start == lead && matches!(action, TimelineAction::Camera { .. });
         let block_span = if is_opening_cut {
             cutscene.kind.fade..cutscene.kind.fade
         } else {
             tick(start)..tick(end.min(length))
         };
-        cutscene.blocks.push(Block { span: block_span, until: span.end, ease, action });
+        cutscene.blocks.push(TimelineBlock { span: block_span, until: span.end, ease, action });
     }
 }
 
@@ -78,12 +78,12 @@ fn bound_span(field: &Field, cutscene: &Cutscene) -> Option<std::ops::Range<u32>
     Some(lines[indices[0]].span.start..lines[indices[indices.len() - 1]].span.end)
 }
 
-pub fn page_number(field: &Field, book: &Book) -> Option<usize> {
+pub fn page_number(field: &Field, notebook: &Notebook) -> Option<usize> {
     let name = field.name_in(
         "page",
-        book.pages.iter().map(|page| &page.name).filter(|name| !name.is_empty()),
+        notebook.pages.iter().map(|page| &page.name).filter(|name| !name.is_empty()),
     )?;
-    book.pages.iter().position(|page| page.name == name)
+    notebook.pages.iter().position(|page| page.name == name)
 }
 
 fn read_action(
@@ -92,7 +92,7 @@ fn read_action(
     table: &Table,
     content: &Content,
     cutscene: &Cutscene,
-) -> Option<Action> {
+) -> Option<TimelineAction> {
     let named = |field: Field, kind| field.checked(|name| in_some_scene(content, kind, name));
     let on_own_stage = |action| {
         if cutscene.kind.stops_play {
@@ -102,7 +102,7 @@ fn read_action(
         }
     };
     match track {
-        "camera" => Some(Action::Camera {
+        "camera" => Some(TimelineAction::Camera {
             shot: table.get("shot").and_then(|shot| named(shot, "shot")),
             center: table.get("center").and_then(|center| center.pair(-1e5..=1e5)),
             zoom: table.number("zoom", 1.0..=8.0),
@@ -111,37 +111,42 @@ fn read_action(
             let actor = table.need("actor")?.name_in("actor", content.cast.keys())?;
             match ["walk", "face", "clip"].map(|key| table.get(key)) {
                 [Some(to), None, None] => {
-                    on_own_stage(Action::Walk { actor, to: named(to, "place")? })
+                    on_own_stage(TimelineAction::Walk { actor, to: named(to, "place")? })
                 }
                 [None, Some(to), None] => {
-                    on_own_stage(Action::Face { actor, to: named(to, "place")? })
+                    on_own_stage(TimelineAction::Face { actor, to: named(to, "place")? })
                 }
-                [None, None, Some(clip)] => Some(Action::Clip {
+                [None, None, Some(clip)] => Some(TimelineAction::Clip {
                     clip: clip.checked(|clip| content.cast[&actor].check_clip(clip))?,
                     actor,
                 }),
                 _ => field.fail("give this block one of `walk`, `face` and `clip`"),
             }
         }
-        "fades" => on_own_stage(Action::Fade(table.need("to")?.number(0.0..=1.0)?)),
-        "sounds" => Some(Action::Sound {
+        "fades" => on_own_stage(TimelineAction::Fade(table.need("to")?.number(0.0..=1.0)?)),
+        "sounds" => Some(TimelineAction::Sound {
             volume: table.number("volume", 0.0..=1.0).unwrap_or(1.0),
             path: table.need("file")?.path()?,
         }),
         _ => {
-            let book = cutscene.book.as_ref()?;
+            let notebook = cutscene.notebook.as_ref()?;
             on_own_stage(match ["open", "turn_to", "page"].map(|key| table.get(key)) {
-                [Some(open), None, None] => Action::OpenBook(open.flag()?),
+                [Some(open), None, None] => TimelineAction::OpenBook(open.flag()?),
                 [None, Some(page), None] => {
-                    Action::TurnTo { spread: page_number(&page, book)? / 2 }
+                    TimelineAction::TurnTo { spread: page_number(&page, notebook)? / 2 }
                 }
                 [None, None, Some(page)] => {
-                    let (page, name) = (page_number(&page, book)?, table.need("layer")?.text()?);
-                    let names = || book.pages[page].layers.iter().map(|layer| &layer.name);
+                    let (page, name) =
+                        (page_number(&page, notebook)?, table.need("layer")?.text()?);
+                    let names = || notebook.pages[page].layers.iter().map(|layer| &layer.name);
                     let layer = names()
                         .position(|other| *other == name)
                         .or_else(|| field.fail(unknown("layer", &name, names())))?;
-                    Action::Reveal { page, layer, to: table.number("to", 0.0..=1.0).unwrap_or(1.0) }
+                    TimelineAction::Reveal {
+                        page,
+                        layer,
+                        to: table.number("to", 0.0..=1.0).unwrap_or(1.0),
+                    }
                 }
                 _ => {
                     return field

@@ -121,7 +121,7 @@ const SET_ASIDE: &CStr = cr#"{
 }"#;
 
 /// Runs `load` without the modules of any game in `roots`. The earlier ones come back unless `keeps` accepts the result.
-pub fn afresh<T>(
+pub fn with_fresh_modules<T>(
     py: Python<'_>,
     roots: &[String],
     load: impl FnOnce() -> T,

@@ -15,22 +15,22 @@ pub use self::interpreter::use_library;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::story::access::{Access, Request};
-use crate::story::host::{Command, Reply, ScriptHost};
+use crate::story::host::{HostCommand, Reply, ScriptHost};
 use crate::story::registry::Registry;
 
 /// Holds the story while a script runs, and nothing at any other time.
 #[derive(Clone, Default)]
 #[pyclass(frozen)]
-struct Desk(Arc<Mutex<Option<Access>>>);
+struct AccessSlot(Arc<Mutex<Option<Access>>>);
 
-impl Desk {
+impl AccessSlot {
     fn lock(&self) -> MutexGuard<'_, Option<Access>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[pymethods]
-impl Desk {
+impl AccessSlot {
     fn __call__(&self, request: &str) -> String {
         let parsed = serde_json::from_str::<Request>(request).map_err(|error| {
             let cause = error.to_string();
@@ -61,7 +61,7 @@ pub fn call(module: &str, function: &str, argument: &str) -> Result<String, Stri
 
 pub struct PythonHost {
     driver: Py<PyModule>,
-    desk: Desk,
+    slot: AccessSlot,
 }
 
 impl PythonHost {
@@ -106,21 +106,21 @@ impl PythonHost {
             let keeps = |outcome: &Result<(Self, Registry), _>| {
                 outcome.as_ref().is_ok_and(|(_, registry)| accepts(registry))
             };
-            interpreter::afresh(py, &roots, load, keeps).map_err(failed)?
+            interpreter::with_fresh_modules(py, &roots, load, keeps).map_err(failed)?
         })
     }
 
     fn start(py: Python<'_>, order: &str) -> PyResult<(Self, String)> {
         let driver = interpreter::import(py, "_driver")?;
-        let desk = Desk::default();
-        let declared = driver.call_method1("load", (desk.clone(), order))?.extract()?;
-        Ok((Self { driver: driver.unbind(), desk }, declared))
+        let slot = AccessSlot::default();
+        let declared = driver.call_method1("load", (slot.clone(), order))?.extract()?;
+        Ok((Self { driver: driver.unbind(), slot }, declared))
     }
 }
 
 impl ScriptHost for PythonHost {
-    fn run(&mut self, command: &Command, access: Access) -> (Reply, Access) {
-        *self.desk.lock() = Some(access);
+    fn run(&mut self, command: &HostCommand, access: Access) -> (Reply, Access) {
+        *self.slot.lock() = Some(access);
         let reply = Python::attach(|py| {
             let reply = self.driver.bind(py).call_method1("run", (json!(command).to_string(),));
             reply.and_then(|reply| reply.extract::<String>()).map_err(|error| error.to_string())
@@ -128,7 +128,7 @@ impl ScriptHost for PythonHost {
         let reply =
             reply.and_then(|reply| serde_json::from_str(&reply).map_err(|error| error.to_string()));
         let access =
-            self.desk.lock().take().expect("only this function takes the story off the desk");
+            self.slot.lock().take().expect("only this function takes the story off the desk");
         (
             reply.unwrap_or_else(|cause| {
                 Reply::Failed(Problem::new(format!("a script failed: {cause}")))

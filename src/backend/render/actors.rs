@@ -9,15 +9,15 @@ use std::collections::BTreeMap;
 use glam::{Mat4, UVec2, Vec3};
 
 use super::areas::{clusters, screen_bounds};
-use super::gpu::{COLOR, DEPTH, Gpu, Texture};
+use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture};
 use super::light_map::LightMapPass;
 use super::lighting::world_uniform;
 use super::meshes::Meshes;
-use super::pipeline::{Recipe, Targets, depth_test, shader};
+use super::pipeline::{PipelineSpec, Targets, depth_test, shader};
 use super::posing::Posed;
 use super::set::{Backdrop, POSITIONS, draw_triangles};
 use super::shadows::Shadow;
-use super::sprites::Sheet;
+use super::sprites::SpriteTexture;
 use crate::content::model::Alpha;
 use crate::geometry::rect::Rect;
 
@@ -35,14 +35,14 @@ pub struct Patch {
     /// In plate pixels: where the whole sheet goes, and the part of that with something in it.
     pub place: Rect,
     pub area: Rect,
-    pub sheet: Sheet,
-    depth: Texture,
-    samples: Option<Texture>,
+    pub sheet: SpriteTexture,
+    depth: GpuTexture,
+    samples: Option<GpuTexture>,
 }
 
 /// What a pipeline is made for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Kind {
+struct PipelineKey {
     is_rough: bool,
     is_fine: bool,
     is_solid: bool,
@@ -56,7 +56,7 @@ struct Kind {
 pub struct ActorPass {
     module: wgpu::ShaderModule,
     /// Built on first use.
-    pipelines: BTreeMap<Kind, wgpu::RenderPipeline>,
+    pipelines: BTreeMap<PipelineKey, wgpu::RenderPipeline>,
     /// For hidden geometry, in smooth patches and in rough ones.
     occluders: [wgpu::RenderPipeline; 2],
     /// The most that a view has, so that no pipeline is built twice.
@@ -71,13 +71,16 @@ impl ActorPass {
     pub fn new(gpu: &Gpu) -> Self {
         let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
         let depth = Some(depth_test(wgpu::CompareFunction::Greater, true));
-        let unseen =
-            Recipe { depth, writes_color: false, ..Recipe::new(&module, &groups, &POSITIONS) };
+        let unseen = PipelineSpec {
+            depth,
+            writes_color: false,
+            ..PipelineSpec::new(&module, &groups, &POSITIONS)
+        };
         Self {
             module: shader!(gpu, "world", "actor"),
             pipelines: BTreeMap::new(),
             occluders: [SAMPLES, 1]
-                .map(|samples| Recipe { samples, ..unseen.clone() }.build(gpu, "nothing")),
+                .map(|samples| PipelineSpec { samples, ..unseen.clone() }.build(gpu, "nothing")),
             lights: 0,
             light_maps: LightMapPass::new(gpu),
             meshes: Meshes::default(),
@@ -161,7 +164,7 @@ impl ActorPass {
             let (part, looks) = (posed_part.part, &mesh.parts[posed_part.index]);
             let material = &model.materials[part.material];
             if (material.alpha == Alpha::Opaque) == is_solid {
-                let kind = Kind {
+                let kind = PipelineKey {
                     is_rough,
                     is_fine: part.has_sound_normals && is_fine,
                     is_solid,
@@ -199,7 +202,7 @@ impl ActorPass {
         Patch {
             place,
             area,
-            sheet: Sheet::new(gpu, gpu.target("actor patch", size, COLOR, 1)),
+            sheet: SpriteTexture::new(gpu, gpu.target("actor patch", size, COLOR, 1)),
             depth: gpu.target("actor depth", size, DEPTH, if is_rough { 1 } else { SAMPLES }),
             samples: (!is_rough).then(|| gpu.target("actor samples", size, COLOR, SAMPLES)),
         }
@@ -210,7 +213,7 @@ fn build(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
     light_map: &wgpu::BindGroupLayout,
-    kind: Kind,
+    kind: PipelineKey,
 ) -> wgpu::RenderPipeline {
     let groups = [&gpu.uniform_layout, light_map, &gpu.texture_layout, &gpu.uniform_layout];
     let switches = [
@@ -223,7 +226,7 @@ fn build(
     ];
     let switches = switches.map(|(name, is_on)| (name, f64::from(is_on)));
     let constants = [&switches[..], &[("LIGHTS", kind.lights as f64)]].concat();
-    let recipe = Recipe {
+    let recipe = PipelineSpec {
         depth: Some(depth_test(wgpu::CompareFunction::GreaterEqual, true)),
         samples: if kind.is_rough { 1 } else { SAMPLES },
         blend: (!kind.is_solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
@@ -232,7 +235,7 @@ fn build(
             .map(|is_mirrored| if is_mirrored { wgpu::Face::Front } else { wgpu::Face::Back }),
         vertex: Some(if kind.is_fine { "fine_vertex" } else { "coarse_vertex" }),
         constants: &constants,
-        ..Recipe::new(module, &groups, &ATTRIBUTES)
+        ..PipelineSpec::new(module, &groups, &ATTRIBUTES)
     };
     recipe.build(gpu, if kind.is_fine { "fine" } else { "coarse" })
 }

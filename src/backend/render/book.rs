@@ -2,24 +2,24 @@
 //! page that they make together.
 
 use super::gpu::{COLOR, Gpu};
-use super::pipeline::{Recipe, Targets, shader};
-use super::sheets::Sheets;
-use super::sprites::{Batch, Sheet, SpritePass};
+use super::pipeline::{PipelineSpec, Targets, shader};
+use super::sheets::TextureCache;
+use super::sprites::{Batch, SpritePass, SpriteTexture};
 use crate::content::cutscene::PAGE_SIZE;
 use crate::frame::{Leaf, PageView, Sprite};
 use crate::geometry::rect::Rect;
 
-struct Page {
+struct PageTextures {
     /// What `sheet` shows.
     view: PageView,
     layers: Vec<[wgpu::BindGroup; 2]>,
-    sheet: Sheet,
+    sheet: SpriteTexture,
 }
 
 pub struct BookPass {
     reveal: wgpu::RenderPipeline,
     paint: wgpu::RenderPipeline,
-    pages: Vec<Page>,
+    pages: Vec<PageTextures>,
     nothing: wgpu::BindGroup,
 }
 
@@ -29,11 +29,14 @@ impl BookPass {
         let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
         let attributes = [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..]];
         Self {
-            reveal: Recipe { blend, ..Recipe::new(&shader!(gpu, "cover", "page"), &groups, &[]) }
-                .build(gpu, "reveal"),
-            paint: Recipe {
+            reveal: PipelineSpec {
                 blend,
-                ..Recipe::new(&shader!(gpu, "book"), &groups[..2], &attributes)
+                ..PipelineSpec::new(&shader!(gpu, "cover", "page"), &groups, &[])
+            }
+            .build(gpu, "reveal"),
+            paint: PipelineSpec {
+                blend,
+                ..PipelineSpec::new(&shader!(gpu, "book"), &groups[..2], &attributes)
             }
             .build(gpu, "paint"),
             pages: Vec::new(),
@@ -52,7 +55,7 @@ impl BookPass {
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         sprites: &SpritePass,
-        sheets: &mut Sheets,
+        sheets: &mut TextureCache,
         leaves: &[Leaf],
     ) {
         let mut before = std::mem::take(&mut self.pages);
@@ -71,10 +74,13 @@ impl BookPass {
                         .map(|(list, clear)| flatten(gpu, encoder, sprites, sheets, list, clear))
                 };
                 let layers = view.art.layers.iter().map(&mut layer).collect();
-                Page {
+                PageTextures {
                     view: view.clone(),
                     layers,
-                    sheet: Sheet::new(gpu, gpu.target("page", PAGE_SIZE.as_uvec2(), COLOR, 1)),
+                    sheet: SpriteTexture::new(
+                        gpu,
+                        gpu.target("page", PAGE_SIZE.as_uvec2(), COLOR, 1),
+                    ),
                 }
             });
             if !is_fresh {
@@ -90,7 +96,7 @@ impl BookPass {
                     pass.draw(0..3, 0..1);
                 }
             }
-            self.pages.push(Page { view: view.clone(), ..page });
+            self.pages.push(PageTextures { view: view.clone(), ..page });
         }
         // Their pictures are in the layers now.
         sheets.forget(
@@ -123,7 +129,7 @@ fn flatten(
     gpu: &Gpu,
     encoder: &mut wgpu::CommandEncoder,
     sprites: &SpritePass,
-    sheets: &mut Sheets,
+    sheets: &mut TextureCache,
     list: &[Sprite],
     clear: wgpu::Color,
 ) -> wgpu::BindGroup {

@@ -36,7 +36,7 @@ impl Renderer {
         {
             Some((Some(file), _)) => Some((self.sheets.file(gpu, &file.path).0, plate)),
             Some((_, blockout)) => blockout.as_ref().map(|sheet| (sheet, plate)),
-            None => film.map(|(screening, place, _)| (&screening.sheet, place)),
+            None => film.map(|(video_texture, place, _)| (&video_texture.sheet, place)),
         };
         if backdrop.is_none() {
             let bars = disjoint(&[screen, ground.map_or(Rect::default(), |(_, place)| place)]);
@@ -95,10 +95,10 @@ impl Renderer {
         }
         let under_book = batch.count();
         add(&mut batch, &frame.interface);
-        self.book = (!frame.book.is_empty())
+        self.book = (!frame.notebook.is_empty())
             .then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
         if let Some(book) = &mut self.book {
-            book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.book);
+            book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.notebook);
         }
 
         let vertices = batch.upload(gpu);
@@ -111,7 +111,7 @@ impl Renderer {
                 self.shadows.darken(gpu, &mut pass, backdrop, frame, area);
             }
             batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
-            self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.book));
+            self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.notebook));
             batch.draw(
                 &mut pass,
                 &self.sprites.blended,

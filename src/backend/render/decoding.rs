@@ -16,16 +16,16 @@ pub struct Decoded {
     pub ambient: Ambient,
 }
 
-pub struct Decoding(Arc<Desk>);
+pub struct Decoding(Arc<DecodeQueue>);
 
-struct Desk {
+struct DecodeQueue {
     decode: Decoder,
-    orders: Mutex<Orders>,
+    orders: Mutex<QueueState>,
     has_finished_one: Condvar,
 }
 
 #[derive(Default)]
-struct Orders {
+struct QueueState {
     waiting: VecDeque<Arc<str>>,
     /// What the thread is at. Taking it away has the result thrown out.
     current: Option<Arc<str>>,
@@ -33,8 +33,8 @@ struct Orders {
     has_thread: bool,
 }
 
-impl Desk {
-    fn orders(&self) -> MutexGuard<'_, Orders> {
+impl DecodeQueue {
+    fn orders(&self) -> MutexGuard<'_, QueueState> {
         self.orders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -65,7 +65,11 @@ impl Desk {
 
 impl Decoding {
     pub fn new(decode: Decoder) -> Self {
-        Self(Arc::new(Desk { decode, orders: Mutex::default(), has_finished_one: Condvar::new() }))
+        Self(Arc::new(DecodeQueue {
+            decode,
+            orders: Mutex::default(),
+            has_finished_one: Condvar::new(),
+        }))
     }
 
     /// Has these decoded in turn, and forgets all others.
@@ -78,10 +82,10 @@ impl Decoding {
         };
         orders.waiting = paths.iter().filter(is_new).cloned().collect();
         if !orders.has_thread && !orders.waiting.is_empty() {
-            let desk = self.0.clone();
+            let queue = self.0.clone();
             orders.has_thread = std::thread::Builder::new()
                 .name("pictures".into())
-                .spawn(move || desk.work())
+                .spawn(move || queue.work())
                 .is_ok();
         }
     }
@@ -105,7 +109,7 @@ impl Decoding {
 
     /// What the thread has not begun is decoded here.
     pub fn take(&self, path: &Arc<str>) -> Result<Decoded, String> {
-        let is_current = |orders: &mut Orders| orders.current.as_ref() == Some(path);
+        let is_current = |orders: &mut QueueState| orders.current.as_ref() == Some(path);
         let waited = self.0.has_finished_one.wait_while(self.0.orders(), is_current);
         let mut orders = waited.unwrap_or_else(PoisonError::into_inner);
         orders.waiting.retain(|other| other != path);

@@ -26,7 +26,7 @@ pub struct Gpu {
     failure: Arc<Mutex<Option<String>>>,
 }
 
-pub struct Texture {
+pub struct GpuTexture {
     pub raw: wgpu::Texture,
     pub view: wgpu::TextureView,
     pub size: UVec2,
@@ -179,7 +179,7 @@ impl Gpu {
         )
     }
 
-    pub fn sampled(&self, texture: &Texture, sampler: &wgpu::Sampler) -> wgpu::BindGroup {
+    pub fn sampled(&self, texture: &GpuTexture, sampler: &wgpu::Sampler) -> wgpu::BindGroup {
         let resources = [
             wgpu::BindingResource::TextureView(&texture.view),
             wgpu::BindingResource::Sampler(sampler),
@@ -195,7 +195,7 @@ impl Gpu {
         usage: Usage,
         samples: u32,
         levels: u32,
-    ) -> Texture {
+    ) -> GpuTexture {
         let raw = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size: extent(size),
@@ -207,7 +207,7 @@ impl Gpu {
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
-        Texture { view: raw.create_view(&wgpu::TextureViewDescriptor::default()), raw, size }
+        GpuTexture { view: raw.create_view(&wgpu::TextureViewDescriptor::default()), raw, size }
     }
 
     /// Something to draw into and then, unless it has a stencil or is multisampled, to read from.
@@ -217,7 +217,7 @@ impl Gpu {
         size: UVec2,
         format: wgpu::TextureFormat,
         samples: u32,
-    ) -> Texture {
+    ) -> GpuTexture {
         let extra = match format {
             _ if samples > 1 || format == DEPTH => Usage::empty(),
             _ if format.is_depth_stencil_format() => Usage::TEXTURE_BINDING,
@@ -233,7 +233,7 @@ impl Gpu {
         size: UVec2,
         format: wgpu::TextureFormat,
         levels: u32,
-    ) -> Texture {
+    ) -> GpuTexture {
         self.texture(
             label,
             size,
@@ -244,7 +244,7 @@ impl Gpu {
         )
     }
 
-    pub fn write(&self, texture: &Texture, level: u32, bytes: &[u8], bytes_per_row: u32) {
+    pub fn write(&self, texture: &GpuTexture, level: u32, bytes: &[u8], bytes_per_row: u32) {
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(bytes_per_row),
@@ -260,7 +260,7 @@ impl Gpu {
     }
 
     /// Each level is half the size of the one before.
-    pub fn upload(&self, label: &str, levels: &[Image], format: wgpu::TextureFormat) -> Texture {
+    pub fn upload(&self, label: &str, levels: &[Image], format: wgpu::TextureFormat) -> GpuTexture {
         let texture = self.source(label, levels[0].size, format, levels.len() as u32);
         (0..)
             .zip(levels)
@@ -310,9 +310,9 @@ fn extent(size: UVec2) -> wgpu::Extent3d {
 /// Fills a part of one texture from another, whose pixel at `offset` goes to the first's corner.
 pub fn copy(
     encoder: &mut wgpu::CommandEncoder,
-    from: &Texture,
+    from: &GpuTexture,
     offset: UVec2,
-    to: &Texture,
+    to: &GpuTexture,
     part: Rect,
 ) {
     let at = |texture, corner: UVec2| wgpu::TexelCopyTextureInfo {

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use egui::epaint::{ClippedPrimitive, ImageData, Primitive};
 use glam::{UVec2, Vec2};
 
-use super::gpu::{Gpu, Texture, scissor};
-use super::pipeline::{Recipe, Targets, shader};
+use super::gpu::{Gpu, GpuTexture, scissor};
+use super::pipeline::{PipelineSpec, Targets, shader};
 use crate::geometry::rect::Rect;
 
 pub struct InspectorPass {
     pipeline: wgpu::RenderPipeline,
-    textures: BTreeMap<egui::TextureId, Texture>,
+    textures: BTreeMap<egui::TextureId, GpuTexture>,
 }
 
 impl InspectorPass {
@@ -21,8 +21,11 @@ impl InspectorPass {
         let attributes =
             [&wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4][..]];
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let recipe =
-            Recipe { format: Some(format), blend, ..Recipe::new(&module, &groups, &attributes) };
+        let recipe = PipelineSpec {
+            format: Some(format),
+            blend,
+            ..PipelineSpec::new(&module, &groups, &attributes)
+        };
         Self { pipeline: recipe.build(gpu, "paint"), textures: BTreeMap::new() }
     }
 

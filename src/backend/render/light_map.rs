@@ -6,9 +6,9 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::gpu::{Gpu, Texture};
+use super::gpu::{Gpu, GpuTexture};
 use super::lighting::world_uniform;
-use super::pipeline::{Recipe, depth_pass, depth_test, shader};
+use super::pipeline::{PipelineSpec, depth_pass, depth_test, shader};
 use super::posing::Posed;
 use super::set::{Backdrop, POSITIONS, draw_triangles};
 use super::shadows::Shadow;
@@ -25,7 +25,7 @@ pub struct LightMapPass {
     /// For the `LightMap` of `actor.wgsl`, and the map with it.
     pub layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    atlas: Option<Texture>,
+    atlas: Option<GpuTexture>,
 }
 
 /// A camera at the light that just takes in a ball. None if the light is inside the ball.
@@ -66,8 +66,12 @@ impl LightMapPass {
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
         ];
         Self {
-            pipeline: Recipe { depth, format: None, ..Recipe::new(&module, &groups, &POSITIONS) }
-                .build(gpu, "light map"),
+            pipeline: PipelineSpec {
+                depth,
+                format: None,
+                ..PipelineSpec::new(&module, &groups, &POSITIONS)
+            }
+            .build(gpu, "light map"),
             layout: super::gpu::layout(&gpu.device, "light map", &types),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("light map"),

@@ -4,7 +4,7 @@ use glam::{Mat4, UVec2, Vec3, Vec4};
 
 use crate::content::image::Image;
 use crate::content::set::{Light, LightKind};
-use crate::frame::View;
+use crate::frame::ShotView;
 use crate::geometry::Triangle;
 use crate::geometry::ray::Ray;
 
@@ -47,7 +47,7 @@ impl Ambient {
 }
 
 /// The `World` of `world.wgsl`.
-pub fn world_uniform(view: &View, ambient: Ambient, clip_from_world: Mat4) -> Vec<Vec4> {
+pub fn world_uniform(view: &ShotView, ambient: Ambient, clip_from_world: Mat4) -> Vec<Vec4> {
     let count = view.lights.len().min(MAX_LIGHTS);
     let mut words: Vec<_> = (0..4).map(|column| clip_from_world.col(column)).collect();
     words.extend([view.camera.eye(), ambient.sky.extend(count as f32), ambient.ground.extend(0.0)]);

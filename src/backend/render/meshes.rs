@@ -7,9 +7,9 @@ use glam::{UVec2, Vec4};
 
 use super::gpu::Gpu;
 use crate::content::image::Image;
-use crate::content::model::{Alpha, Material, Model, Part, Texture, Wrap};
+use crate::content::model::{Alpha, Material, MeshPart, Model, Texture, Wrap};
 
-pub struct Mesh {
+pub struct GpuMesh {
     /// Keeps alive the model whose address is the key.
     model: Arc<Model>,
     /// For each part the texture coordinates and colour of its vertices.
@@ -19,17 +19,17 @@ pub struct Mesh {
 }
 
 #[derive(Default)]
-pub struct Meshes(BTreeMap<*const Model, Mesh>);
+pub struct Meshes(BTreeMap<*const Model, GpuMesh>);
 
 impl Meshes {
-    pub fn get(&mut self, gpu: &Gpu, model: &Arc<Model>) -> &Mesh {
+    pub fn get(&mut self, gpu: &Gpu, model: &Arc<Model>) -> &GpuMesh {
         // A model that was loaded again leaves its old self behind.
         self.0.retain(|_, mesh| Arc::strong_count(&mesh.model) > 1);
         self.0.entry(Arc::as_ptr(model)).or_insert_with(|| upload(gpu, model))
     }
 }
 
-fn upload(gpu: &Gpu, model: &Arc<Model>) -> Mesh {
+fn upload(gpu: &Gpu, model: &Arc<Model>) -> GpuMesh {
     let mut textures = BTreeMap::new();
     let white = Arc::new(Image::from_fn(UVec2::ONE, |_| [255; 4]));
     let material = |material: &Material| {
@@ -52,7 +52,7 @@ fn upload(gpu: &Gpu, model: &Arc<Model>) -> Mesh {
             .map_or_else(|| gpu.crisp.clone(), |texture| sampler(gpu, texture));
         [gpu.sampled(texture, &sampler), gpu.uniform("material", &[material.glow, alpha])]
     };
-    let part = |part: &Part| {
+    let part = |part: &MeshPart| {
         let looks: Vec<_> = part
             .vertices
             .iter()
@@ -60,7 +60,7 @@ fn upload(gpu: &Gpu, model: &Arc<Model>) -> Mesh {
             .collect();
         gpu.buffer("model vertices", &looks, wgpu::BufferUsages::VERTEX)
     };
-    Mesh {
+    GpuMesh {
         model: model.clone(),
         parts: model.parts.iter().map(part).collect(),
         materials: model.materials.iter().map(material).collect(),

@@ -46,24 +46,24 @@ pub use self::present::PresentPass;
 pub use self::readback::Readback;
 use self::set::{Backdrop, SetPass};
 use self::shadows::{Shadow, ShadowPass};
-use self::sheets::Sheets;
-use self::sprites::{Sheet, SpritePass};
+use self::sheets::TextureCache;
+use self::sprites::{SpritePass, SpriteTexture};
 use self::video::VideoPass;
 use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
-use crate::frame::{Frame, Picture, Planes, Sprite, View};
+use crate::frame::{Frame, Picture, ShotView, Sprite, VideoPlanes};
 use crate::geometry::rect::Rect;
 
 pub struct Renderer {
     pub gpu: Gpu,
-    canvas: Sheet,
+    canvas: SpriteTexture,
     /// What the canvas shows.
     drawn: Option<Frame>,
     /// Where it has changed since it was presented.
     unpresented: Vec<Rect>,
     backdrop: Option<Backdrop>,
-    revealed: Option<Sheet>,
-    sheets: Sheets,
+    revealed: Option<SpriteTexture>,
+    sheets: TextureCache,
     set: SetPass,
     shadows: ShadowPass,
     actors: ActorPass,
@@ -78,12 +78,12 @@ impl Renderer {
     pub fn new(gpu: Gpu, size: UVec2, decode: Decoder) -> Result<Self, String> {
         gpu.check_size(size)?;
         let renderer = Self {
-            canvas: Sheet::new(&gpu, gpu.target("canvas", size, COLOR, 1)),
+            canvas: SpriteTexture::new(&gpu, gpu.target("canvas", size, COLOR, 1)),
             drawn: None,
             unpresented: Vec::new(),
             backdrop: None,
             revealed: None,
-            sheets: Sheets::new(decode),
+            sheets: TextureCache::new(decode),
             set: SetPass::new(&gpu),
             shadows: ShadowPass::new(&gpu),
             actors: ActorPass::new(&gpu),
@@ -97,14 +97,14 @@ impl Renderer {
     }
 
     /// Gives the next frame of a video that sprites show as `picture`.
-    pub fn show_video(&mut self, picture: &Picture, planes: &Planes) {
+    pub fn show_video(&mut self, picture: &Picture, planes: &VideoPlanes) {
         let videos = &mut self.sheets.videos;
         let before = videos
             .iter()
             .position(|(other, ..)| other == picture)
             .map(|index| videos.swap_remove(index).1);
-        let screening = self.video.convert(&self.gpu, planes, before);
-        videos.push((picture.clone(), screening, true));
+        let video_texture = self.video.convert(&self.gpu, planes, before);
+        videos.push((picture.clone(), video_texture, true));
     }
 
     /// Has shaders be built for the most lights that any view will have.
@@ -196,8 +196,9 @@ impl Renderer {
     }
 
     fn changed_sprites(&self, before: &Frame, after: &Frame) -> Vec<Rect> {
-        let mut areas =
-            Vec::from_iter((before.book != after.book).then(|| Rect::sized(after.size.as_vec2())));
+        let mut areas = Vec::from_iter(
+            (before.notebook != after.notebook).then(|| Rect::sized(after.size.as_vec2())),
+        );
         let place = |sprite: &Sprite| {
             self.sheets.video(sprite).map_or(sprite.bounds(), |(_, place, _)| place)
         };
@@ -239,7 +240,7 @@ impl Renderer {
     fn draw_world(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        view: &View,
+        view: &ShotView,
         frame: &Frame,
     ) -> Result<(), String> {
         let gpu = &self.gpu;
@@ -268,7 +269,8 @@ impl Renderer {
             self.actors.draw(gpu, encoder, backdrop, &figures, frame.is_rough);
             self.shadows.volumes = figures.into_iter().map(|(_, shadow)| shadow.volume).collect();
             if frame.shows_geometry && self.revealed.is_none() {
-                self.revealed = Some(Sheet::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
+                self.revealed =
+                    Some(SpriteTexture::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use wgpu::{CompareFunction, StencilFaceState, StencilOperation};
 
-use super::gpu::{COLOR, DEPTH, Gpu, Texture};
+use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture};
 
 /// Compiles files of `shaders/`, joined in the order given.
 macro_rules! shader {
@@ -16,7 +16,7 @@ macro_rules! shader {
 pub(super) use shader;
 
 #[derive(Clone)]
-pub struct Recipe<'a> {
+pub struct PipelineSpec<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub groups: &'a [&'a wgpu::BindGroupLayout],
     /// Of each vertex buffer.
@@ -34,7 +34,7 @@ pub struct Recipe<'a> {
     pub constants: &'a [(&'a str, f64)],
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> PipelineSpec<'a> {
     pub fn new(
         module: &'a wgpu::ShaderModule,
         groups: &'a [&'a wgpu::BindGroupLayout],
@@ -150,7 +150,7 @@ pub fn depth_fail_count() -> wgpu::DepthStencilState {
 pub fn depth_pass<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     label: &str,
-    depth: &Texture,
+    depth: &GpuTexture,
     clears: bool,
 ) -> wgpu::RenderPass<'e> {
     let depth_ops = Some(operations(clears.then_some(0.0), wgpu::StoreOp::Store));
@@ -174,8 +174,8 @@ pub struct Targets<'a> {
     pub color: &'a wgpu::TextureView,
     pub clear: Option<wgpu::Color>,
     /// Given this, the multisampled attachments are thrown away after the pass.
-    pub resolve: Option<&'a Texture>,
-    pub depth: Option<&'a Texture>,
+    pub resolve: Option<&'a GpuTexture>,
+    pub depth: Option<&'a GpuTexture>,
     pub clears_depth: bool,
     pub clears_stencil: bool,
 }

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3A, Vec4};
 
-use crate::content::model::Part;
-use crate::frame::Figure;
+use crate::content::model::MeshPart;
+use crate::frame::PosedModel;
 use crate::geometry::beam::Beam;
 use crate::geometry::bounds;
 
@@ -11,7 +11,7 @@ use crate::geometry::bounds;
 const WORTH_A_THREAD: usize = 3000;
 
 pub struct Posed<'a> {
-    pub figure: &'a Figure,
+    pub figure: &'a PosedModel,
     pub parts: Vec<PosedPart<'a>>,
     /// A ball round it.
     pub center: Vec3,
@@ -21,7 +21,7 @@ pub struct Posed<'a> {
 pub struct PosedPart<'a> {
     /// Among the model's parts.
     pub index: usize,
-    pub part: &'a Part,
+    pub part: &'a MeshPart,
     /// The position and normal of each vertex, and the positions of the welded ones.
     pub surface: Vec<[Vec3; 2]>,
     pub welded: Vec<Vec3>,
@@ -34,8 +34,8 @@ pub struct PosedPart<'a> {
 
 impl<'a> Posed<'a> {
     /// `eye` is as a camera gives it.
-    pub fn new(figure: &'a Figure, eye: Vec4) -> Self {
-        let pose = |(index, part): (usize, &'a Part)| {
+    pub fn new(figure: &'a PosedModel, eye: Vec4) -> Self {
+        let pose = |(index, part): (usize, &'a MeshPart)| {
             let surface = part.posed(&figure.palette, &figure.weights);
             let welded = part.welded.iter().map(|&vertex| surface[vertex as usize][0]).collect();
             let is_mirrored =
@@ -67,11 +67,11 @@ impl<'a> Posed<'a> {
 
 /// Works on half the figures on another thread, where they are enough to repay starting one.
 pub fn pose_all<'a, T: Send>(
-    figures: &'a [Figure],
-    pose: impl Fn(&'a Figure) -> T + Sync,
+    figures: &'a [PosedModel],
+    pose: impl Fn(&'a PosedModel) -> T + Sync,
 ) -> Vec<T> {
     let (own, other) = figures.split_at(figures.len().div_ceil(2));
-    let pose_each = |figures: &'a [Figure]| figures.iter().map(&pose).collect::<Vec<_>>();
+    let pose_each = |figures: &'a [PosedModel]| figures.iter().map(&pose).collect::<Vec<_>>();
     if other.iter().map(|figure| figure.model.triangle_count()).sum::<usize>() < WORTH_A_THREAD {
         return pose_each(figures);
     }

@@ -2,9 +2,9 @@
 
 use glam::UVec2;
 
-use super::gpu::{COLOR, Gpu, Texture, scissor};
-use super::pipeline::{Recipe, Targets, shader};
-use super::sprites::Sheet;
+use super::gpu::{COLOR, Gpu, GpuTexture, scissor};
+use super::pipeline::{PipelineSpec, Targets, shader};
+use super::sprites::SpriteTexture;
 use crate::geometry::rect::Rect;
 
 pub struct PresentPass {
@@ -12,14 +12,15 @@ pub struct PresentPass {
     shrink: wgpu::RenderPipeline,
     format: wgpu::TextureFormat,
     /// The last picture, for targets that can be copied into.
-    kept: Option<Texture>,
+    kept: Option<GpuTexture>,
 }
 
 impl PresentPass {
     /// `format` must not be an sRGB one: the picture's values are already encoded.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (module, groups) = (shader!(gpu, "cover", "present"), [&gpu.texture_layout]);
-        let recipe = Recipe { format: Some(format), ..Recipe::new(&module, &groups, &[]) };
+        let recipe =
+            PipelineSpec { format: Some(format), ..PipelineSpec::new(&module, &groups, &[]) };
         Self {
             enlarge: recipe.build(gpu, "enlarge"),
             shrink: recipe.build(gpu, "shrink"),
@@ -38,7 +39,13 @@ impl PresentPass {
     }
 
     /// `damage` holds all that has changed on the canvas since the last time.
-    pub fn draw(&mut self, gpu: &Gpu, canvas: &Sheet, damage: &[Rect], target: &wgpu::Texture) {
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        canvas: &SpriteTexture,
+        damage: &[Rect],
+        target: &wgpu::Texture,
+    ) {
         let (size, mut encoder) =
             (UVec2::new(target.width(), target.height()), gpu.encoder("present"));
         let kept = self.kept.take().filter(|kept| kept.size == size);
@@ -71,7 +78,7 @@ impl PresentPass {
     pub(super) fn scale(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        canvas: &Sheet,
+        canvas: &SpriteTexture,
         damage: Option<&[Rect]>,
         target: &wgpu::TextureView,
         size: UVec2,

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 
-use super::gpu::{Gpu, Texture, swap_red_and_blue};
+use super::gpu::{Gpu, GpuTexture, swap_red_and_blue};
 use crate::content::image::Image;
 
 pub struct Readback {
@@ -15,12 +15,12 @@ pub struct Readback {
 }
 
 impl Readback {
-    pub fn begin(gpu: &Gpu, texture: &Texture) -> Self {
+    pub fn begin(gpu: &Gpu, texture: &GpuTexture) -> Self {
         Self::after(gpu, gpu.encoder("read back"), texture)
     }
 
     /// Submits some commands, and reads what they leave.
-    pub fn after(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, texture: &Texture) -> Self {
+    pub fn after(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, texture: &GpuTexture) -> Self {
         let size = texture.size;
         let bytes_per_row = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {

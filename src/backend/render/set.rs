@@ -8,15 +8,15 @@ use glam::{UVec2, Vec2, Vec3};
 use wgpu::{CompareFunction, StencilOperation};
 
 use super::areas::clusters;
-use super::gpu::{COLOR, DEPTH, Gpu, Texture, scissor};
+use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, scissor};
 use super::lighting::{Ambient, exposure, world_uniform};
 use super::pipeline::{
-    Recipe, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test,
+    PipelineSpec, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test,
 };
 use super::shadows::MASK;
-use super::sprites::Sheet;
-use super::volumes::{Reach, VolumeMesh, extrude};
-use crate::frame::View;
+use super::sprites::SpriteTexture;
+use super::volumes::{ShadowBounds, VolumeMesh, extrude};
+use crate::frame::ShotView;
 use crate::geometry::rect::Rect;
 use crate::geometry::relief::Relief;
 use crate::geometry::silhouette::{Caster, weld_by};
@@ -43,7 +43,7 @@ pub struct SetPass {
 
 /// Its textures have the size of the plate.
 pub struct Backdrop {
-    pub view: View,
+    pub view: ShotView,
     pub ambient: Ambient,
     pub world: wgpu::BindGroup,
     /// False if the first light is boxed in, and the set is taken to shade nothing.
@@ -57,11 +57,11 @@ pub struct Backdrop {
     pub triangles: Vec<Triangle>,
     vertices: wgpu::Buffer,
     /// The hidden geometry's depth. Its stencil is zero between passes.
-    pub depth: Texture,
+    pub depth: GpuTexture,
     /// What a shadow multiplies each pixel by: white where the set already shades it, or where there is no set.
-    pub shade: Sheet,
-    pub mask: Sheet,
-    pub blockout: Option<Sheet>,
+    pub shade: SpriteTexture,
+    pub mask: SpriteTexture,
+    pub blockout: Option<SpriteTexture>,
 }
 
 impl Backdrop {
@@ -69,7 +69,7 @@ impl Backdrop {
     pub fn new(
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        view: &View,
+        view: &ShotView,
         ambient: Ambient,
         before: Option<Self>,
     ) -> Self {
@@ -86,10 +86,10 @@ impl Backdrop {
         let corners = triangles.iter().filter(|_| casts_shade).flatten().copied();
         let (positions, indices) = weld_by(corners, |point| point.to_array().map(f32::to_bits));
         let caster = Caster::new(indices.as_chunks().0.iter().copied());
-        let reach = Reach { gap: SELF_SHADOW_GAP, floor: bounds[0].y, tolerance: 1e-5 };
+        let reach = ShadowBounds { gap: SELF_SHADOW_GAP, floor: bounds[0].y, tolerance: 1e-5 };
         let volume = extrude(view, bounds, [(&caster, &positions[..])], reach);
 
-        let sheet = |label, format| Sheet::new(gpu, gpu.target(label, size, format, 1));
+        let sheet = |label, format| SpriteTexture::new(gpu, gpu.target(label, size, format, 1));
         let (depth, shade, mask) = match before.filter(|before| before.depth.size == size) {
             Some(before) => (before.depth, before.shade, before.mask),
             None => (
@@ -152,9 +152,9 @@ pub fn draw_triangles(gpu: &Gpu, pass: &mut wgpu::RenderPass, triangles: &[Trian
 impl SetPass {
     pub fn new(gpu: &Gpu) -> Self {
         let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
-        let plain = Recipe::new(&module, &groups, &POSITIONS);
-        let unseen = |depth| Recipe { depth: Some(depth), format: None, ..plain.clone() };
-        let where_count = |compare| Recipe {
+        let plain = PipelineSpec::new(&module, &groups, &POSITIONS);
+        let unseen = |depth| PipelineSpec { depth: Some(depth), format: None, ..plain.clone() };
+        let where_count = |compare| PipelineSpec {
             depth: Some(stencil_test(
                 CompareFunction::GreaterEqual,
                 compare,
@@ -171,14 +171,14 @@ impl SetPass {
                 where_count(CompareFunction::NotEqual).build(gpu, "blockout_shaded"),
             ],
             reveal: where_count(CompareFunction::Always).build(gpu, "reveal"),
-            wipe_stencil: Recipe {
+            wipe_stencil: PipelineSpec {
                 depth: Some(stencil_test(
                     CompareFunction::Always,
                     CompareFunction::Always,
                     StencilOperation::Zero,
                 )),
                 format: None,
-                ..Recipe::new(&shader!(gpu, "cover"), &[], &[])
+                ..PipelineSpec::new(&shader!(gpu, "cover"), &[], &[])
             }
             .build(gpu, "wipe the stencil"),
         }
@@ -227,7 +227,7 @@ impl SetPass {
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         backdrop: &Backdrop,
-    ) -> Texture {
+    ) -> GpuTexture {
         let texture = gpu.target("revealed geometry", backdrop.depth.size, COLOR, 1);
         let mut pass = Targets {
             depth: Some(&backdrop.depth),

@@ -12,10 +12,10 @@ use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
 
 use super::areas::{disjoint, screen_bounds};
 use super::gpu::{Gpu, scissor};
-use super::pipeline::{Recipe, Targets, depth_pass, shader, stencil_test};
+use super::pipeline::{PipelineSpec, Targets, depth_pass, shader, stencil_test};
 use super::posing::Posed;
 use super::set::{Backdrop, SetPass};
-use super::volumes::{Reach, VolumeMesh, extrude};
+use super::volumes::{ShadowBounds, VolumeMesh, extrude};
 use crate::frame::Frame;
 use crate::geometry::beam::Beam;
 use crate::geometry::rect::Rect;
@@ -43,7 +43,7 @@ impl Shadow {
         let receivers = beam.receivers(&backdrop.triangles, camera);
         let least =
             |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
-        let reach = Reach {
+        let reach = ShadowBounds {
             gap: 0.0,
             floor: least(&|point| point.y).unwrap_or(backdrop.bounds[0].y),
             tolerance: TOLERANCE * least(&|point| beam.grain(point, camera)).unwrap_or(0.0),
@@ -79,11 +79,11 @@ pub struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "cover", "shadow");
-        let on_mask = |depth| Recipe {
+        let on_mask = |depth| PipelineSpec {
             vertex: Some("cover"),
             format: Some(MASK),
             depth: Some(depth),
-            ..Recipe::new(&module, &[], &[])
+            ..PipelineSpec::new(&module, &[], &[])
         };
         let color = BlendComponent {
             src_factor: BlendFactor::Zero,
@@ -100,11 +100,11 @@ impl ShadowPass {
             .build(gpu, "mark"),
             darken: [0.0, 1.0].map(|is_soft| {
                 let blend = Some(wgpu::BlendState { color, alpha: color });
-                Recipe {
+                PipelineSpec {
                     blend,
                     vertex: Some("frame"),
                     constants: &[("IS_SOFT", is_soft)],
-                    ..Recipe::new(&module, &groups, &[])
+                    ..PipelineSpec::new(&module, &groups, &[])
                 }
                 .build(gpu, "darken")
             }),

@@ -8,8 +8,8 @@ use glam::{UVec2, Vec2};
 use super::decoding::{Decoded, Decoder, Decoding};
 use super::gpu::Gpu;
 use super::lighting::Ambient;
-use super::sprites::{Sheet, levels_of};
-use super::video::Screening;
+use super::sprites::{SpriteTexture, levels_of};
+use super::video::VideoTexture;
 use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
 use crate::frame::{Frame, Picture, Sprite};
@@ -19,22 +19,22 @@ use crate::geometry::rect::Rect;
 const MOST_BYTES_AHEAD: u64 = 128 << 20;
 const FRAMES_BETWEEN_UPLOADS: u64 = 2;
 
-pub struct Sheets {
+pub struct TextureCache {
     decoding: Decoding,
     /// The files of the shot that is about to show, and those that may be needed later.
     awaited: Vec<Arc<str>>,
     expected: Vec<Arc<str>>,
     frames_since_upload: u64,
     /// Each with whether it has been drawn since the last `forget_files`.
-    files: BTreeMap<Arc<str>, (Sheet, Ambient, bool)>,
-    made: BTreeMap<*const Image, (Sheet, Arc<Image>)>,
+    files: BTreeMap<Arc<str>, (SpriteTexture, Ambient, bool)>,
+    made: BTreeMap<*const Image, (SpriteTexture, Arc<Image>)>,
     /// Each with whether it has changed since it was drawn.
-    pub videos: Vec<(Picture, Screening, bool)>,
+    pub videos: Vec<(Picture, VideoTexture, bool)>,
     /// Files that would not open. They are drawn as nothing.
     pub problems: Vec<Problem>,
 }
 
-impl Sheets {
+impl TextureCache {
     pub fn new(decode: Decoder) -> Self {
         let (awaited, expected, frames_since_upload, files, made, videos, problems) =
             Default::default();
@@ -83,7 +83,7 @@ impl Sheets {
         !self.awaited.iter().any(|path| self.decoding.is_pending(path))
     }
 
-    pub fn file(&mut self, gpu: &Gpu, path: &Arc<str>) -> (&Sheet, Ambient) {
+    pub fn file(&mut self, gpu: &Gpu, path: &Arc<str>) -> (&SpriteTexture, Ambient) {
         let (sheet, ambient, is_used) = self.files.entry(path.clone()).or_insert_with(|| {
             self.frames_since_upload = 0;
             let fitting =
@@ -95,21 +95,21 @@ impl Sheets {
                     ambient: Ambient::PLAIN,
                 }
             });
-            (Sheet::upload(gpu, path, &decoded.levels), decoded.ambient, true)
+            (SpriteTexture::upload(gpu, path, &decoded.levels), decoded.ambient, true)
         });
         *is_used = true;
         (sheet, *ambient)
     }
 
     /// The texture for a sprite, and where it goes. None for plain white, and for a video with no frame yet.
-    pub fn resolve(&mut self, gpu: &Gpu, sprite: &Sprite) -> Option<(&Sheet, [Vec2; 4])> {
+    pub fn resolve(&mut self, gpu: &Gpu, sprite: &Sprite) -> Option<(&SpriteTexture, [Vec2; 4])> {
         match &sprite.picture {
             Picture::White => None,
             Picture::File(path) => Some((self.file(gpu, path).0, sprite.corners)),
             Picture::Made(image) => {
                 let upload = || {
                     (
-                        Sheet::upload(gpu, "interface", &levels_of(Image::clone(image))),
+                        SpriteTexture::upload(gpu, "interface", &levels_of(Image::clone(image))),
                         image.0.clone(),
                     )
                 };
@@ -118,21 +118,21 @@ impl Sheets {
                     sprite.corners,
                 ))
             }
-            Picture::Loop(_) | Picture::Film => {
-                self.video(sprite).map(|(screening, place, _)| (&screening.sheet, place.corners()))
-            }
+            Picture::Loop(_) | Picture::Film => self
+                .video(sprite)
+                .map(|(video_texture, place, _)| (&video_texture.sheet, place.corners())),
         }
     }
 
     /// The frame that a sprite of a video shows, its place, and whether it is new.
-    pub fn video(&self, sprite: &Sprite) -> Option<(&Screening, Rect, bool)> {
-        let (picture, screening, is_new) =
+    pub fn video(&self, sprite: &Sprite) -> Option<(&VideoTexture, Rect, bool)> {
+        let (picture, video_texture, is_new) =
             self.videos.iter().find(|(picture, ..)| *picture == sprite.picture)?;
-        let size = (screening.sheet.texture.size.as_vec2()
-            * Vec2::new(screening.pixel_aspect, 1.0))
+        let size = (video_texture.sheet.texture.size.as_vec2()
+            * Vec2::new(video_texture.pixel_aspect, 1.0))
         .round();
         Some((
-            screening,
+            video_texture,
             if *picture == Picture::Film {
                 sprite.bounds().letterbox(size)
             } else {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::gpu::{COLOR, Gpu, Texture, swap_red_and_blue};
-use super::pipeline::{Recipe, shader};
+use super::gpu::{COLOR, Gpu, GpuTexture, swap_red_and_blue};
+use super::pipeline::{PipelineSpec, shader};
 use crate::content::image::Image;
 use crate::geometry::rect::Rect;
 
@@ -25,14 +25,14 @@ pub fn levels_of(mut image: Image) -> Vec<Image> {
 }
 
 /// A texture of premultiplied pixels, ready to draw.
-pub struct Sheet {
-    pub texture: Texture,
+pub struct SpriteTexture {
+    pub texture: GpuTexture,
     pub crisp: wgpu::BindGroup,
     pub smooth: wgpu::BindGroup,
 }
 
-impl Sheet {
-    pub fn new(gpu: &Gpu, texture: Texture) -> Self {
+impl SpriteTexture {
+    pub fn new(gpu: &Gpu, texture: GpuTexture) -> Self {
         Self {
             crisp: gpu.sampled(&texture, &gpu.crisp),
             smooth: gpu.sampled(&texture, &gpu.smooth),
@@ -87,12 +87,12 @@ impl Batch {
         self.quads.len()
     }
 
-    pub fn add(&mut self, sheet: &Sheet, corners: [Vec2; 4], tint: Vec4) {
+    pub fn add(&mut self, sheet: &SpriteTexture, corners: [Vec2; 4], tint: Vec4) {
         self.push(sheet.group(corners), corners, Rect::sized(Vec2::ONE), tint);
     }
 
     /// Draws only `part` of a sheet that covers `place`.
-    pub fn add_part(&mut self, sheet: &Sheet, place: Rect, part: Rect) {
+    pub fn add_part(&mut self, sheet: &SpriteTexture, place: Rect, part: Rect) {
         let uv = Rect {
             min: (part.min - place.min) / place.size(),
             max: (part.max - place.min) / place.size(),
@@ -142,7 +142,7 @@ impl Batch {
 pub struct SpritePass {
     pub opaque: Pipelines,
     pub blended: Pipelines,
-    pub white: Sheet,
+    pub white: SpriteTexture,
 }
 
 impl SpritePass {
@@ -152,14 +152,18 @@ impl SpritePass {
         let build = |blend| {
             [0.0, 1.0].map(|is_tinted| {
                 let constants = &[("IS_TINTED", is_tinted)];
-                Recipe { blend, constants, ..Recipe::new(&module, &groups, &attributes) }
-                    .build(gpu, "paint")
+                PipelineSpec {
+                    blend,
+                    constants,
+                    ..PipelineSpec::new(&module, &groups, &attributes)
+                }
+                .build(gpu, "paint")
             })
         };
         Self {
             blended: build(Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
             opaque: build(None),
-            white: Sheet::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
+            white: SpriteTexture::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
         }
     }
 }

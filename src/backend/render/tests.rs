@@ -7,9 +7,9 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use super::gpu::COLOR;
 use super::{Gpu, PresentPass, Readback, Renderer};
 use crate::content::image::{Image, ImageFile};
-use crate::content::model::{Alpha, Material, Model, Part, Texture, Vertex, Wrap};
+use crate::content::model::{Alpha, Material, MeshPart, Model, Texture, Vertex, Wrap};
 use crate::content::set::{Light, LightKind};
-use crate::frame::{Figure, Frame, Shared, Sprite, View};
+use crate::frame::{Frame, PosedModel, Shared, ShotView, Sprite};
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
 
@@ -25,11 +25,11 @@ fn renderer() -> Renderer {
 }
 
 /// With `rings` of 30 it has 1,800 triangles, and is lit pixel by pixel.
-fn ball(rings: u32, is_one_sided: bool, is_inside_out: bool, pose: Mat4) -> Figure {
+fn ball(rings: u32, is_one_sided: bool, is_inside_out: bool, pose: Mat4) -> PosedModel {
     ball_of(Material { is_one_sided, ..Material::default() }, rings, is_inside_out, pose)
 }
 
-fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> Figure {
+fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> PosedModel {
     let vertex = |index: u32| {
         let [down, round] =
             [index / (rings + 1), index % (rings + 1)].map(|step| step as f32 / rings as f32);
@@ -53,11 +53,16 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> F
     if is_inside_out {
         indices.reverse();
     }
-    let parts =
-        vec![Part::new(0, 0, (0..(rings + 1).pow(2)).map(vertex).collect(), indices, Vec::new())];
+    let parts = vec![MeshPart::new(
+        0,
+        0,
+        (0..(rings + 1).pow(2)).map(vertex).collect(),
+        indices,
+        Vec::new(),
+    )];
     assert!(parts[0].has_sound_normals);
     let model = Model { parts, materials: vec![material], ..Model::default() };
-    Figure {
+    PosedModel {
         model: Shared(Arc::new(model)),
         shown: Arc::new([true]),
         palette: vec![pose],
@@ -66,7 +71,7 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> F
 }
 
 /// The sun is overhead, and `roof` is the x at which a roof that covers all to the left of it ends.
-fn frame(figure: Figure, roof: f32) -> Frame {
+fn frame(figure: PosedModel, roof: f32) -> Frame {
     let sheet = |x: f32, y: f32| {
         let [a, b, c, d] =
             [(-9.0, -3.0), (-9.0, 3.0), (x, 3.0), (x, -3.0)].map(|(x, z)| Vec3::new(x, y, z));
@@ -80,7 +85,7 @@ fn frame(figure: Figure, roof: f32) -> Frame {
         color,
     };
     let lens = Lens::Perspective { vertical_fov: 0.6, near: 0.1 };
-    let view = View {
+    let view = ShotView {
         camera: Camera::new(looking_at(Vec3::new(0.0, 3.0, 6.0), Vec3::ZERO), lens, SIZE.as_vec2()),
         background: Some(ImageFile { path: "grey".into(), size: SIZE }),
         solids: vec![sheet(9.0, -1.2), sheet(roof, 5.0)],

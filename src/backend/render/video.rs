@@ -5,10 +5,10 @@
 
 use glam::{Mat4, UVec2, Vec2};
 
-use super::gpu::{COLOR, Gpu, Texture};
-use super::pipeline::{Recipe, Targets, shader};
-use super::sprites::Sheet;
-use crate::frame::{Plane, Planes};
+use super::gpu::{COLOR, Gpu, GpuTexture};
+use super::pipeline::{PipelineSpec, Targets, shader};
+use super::sprites::SpriteTexture;
+use crate::frame::{VideoPlane, VideoPlanes};
 
 /// From (Y, U, V, 1) to RGB, and from the picture's coordinates to the chroma planes'.
 type Conversion = (Mat4, Vec2);
@@ -17,10 +17,10 @@ type Conversion = (Mat4, Vec2);
 pub struct VideoPass(Vec<(Conversion, wgpu::RenderPipeline)>);
 
 /// The latest frame of one video, at its stored size.
-pub struct Screening {
+pub struct VideoTexture {
     /// Luma, and chroma.
-    planes: [(Texture, wgpu::BindGroup); 2],
-    pub sheet: Sheet,
+    planes: [(GpuTexture, wgpu::BindGroup); 2],
+    pub sheet: SpriteTexture,
     pub pixel_aspect: f32,
 }
 
@@ -46,16 +46,22 @@ impl VideoPass {
             let (module, groups) = (shader!(gpu, "cover", "video"), [&gpu.texture_layout; 2]);
             self.0.push((
                 conversion,
-                Recipe { constants, ..Recipe::new(&module, &groups, &[]) }.build(gpu, "convert"),
+                PipelineSpec { constants, ..PipelineSpec::new(&module, &groups, &[]) }
+                    .build(gpu, "convert"),
             ));
         }
         &self.0[index].1
     }
 
     /// Uses the textures of the frame before, if they are of the right sizes.
-    pub fn convert(&mut self, gpu: &Gpu, frame: &Planes, before: Option<Screening>) -> Screening {
+    pub fn convert(
+        &mut self,
+        gpu: &Gpu,
+        frame: &VideoPlanes,
+        before: Option<VideoTexture>,
+    ) -> VideoTexture {
         let [y, u, v] = &frame.planes;
-        let fits = |before: &Screening| {
+        let fits = |before: &VideoTexture| {
             before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size]
         };
         let plane = |size: UVec2, format, sampler| {
@@ -63,34 +69,34 @@ impl VideoPass {
             let group = gpu.sampled(&texture, sampler);
             (texture, group)
         };
-        let mut screening = before.filter(fits).unwrap_or_else(|| Screening {
+        let mut video_texture = before.filter(fits).unwrap_or_else(|| VideoTexture {
             planes: [
                 plane(y.size, wgpu::TextureFormat::R8Unorm, &gpu.crisp),
                 plane(u.size, wgpu::TextureFormat::Rg8Unorm, &gpu.smooth),
             ],
-            sheet: Sheet::new(gpu, gpu.target("video", y.size, COLOR, 1)),
+            sheet: SpriteTexture::new(gpu, gpu.target("video", y.size, COLOR, 1)),
             pixel_aspect: 1.0,
         });
-        screening.pixel_aspect = frame.pixel_aspect;
-        gpu.write(&screening.planes[0].0, 0, y.bytes, y.bytes_per_row);
-        gpu.write(&screening.planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
+        video_texture.pixel_aspect = frame.pixel_aspect;
+        gpu.write(&video_texture.planes[0].0, 0, y.bytes, y.bytes_per_row);
+        gpu.write(&video_texture.planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
 
         let ratio = y.size.as_vec2() / u.size.as_vec2();
         let mut encoder = gpu.encoder("video");
         let mut pass =
-            Targets::new(&screening.sheet.texture.view, None).begin(&mut encoder, "video");
+            Targets::new(&video_texture.sheet.texture.view, None).begin(&mut encoder, "video");
         pass.set_pipeline(self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil())));
         (0..)
-            .zip(&screening.planes)
+            .zip(&video_texture.planes)
             .for_each(|(index, (_, group))| pass.set_bind_group(index, group, &[]));
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        screening
+        video_texture
     }
 }
 
-fn interleaved(u: &Plane, v: &Plane) -> Vec<[u8; 2]> {
+fn interleaved(u: &VideoPlane, v: &VideoPlane) -> Vec<[u8; 2]> {
     let mut pairs = Vec::with_capacity(u.size.element_product() as usize);
     let [us, vs] = [u, v].map(|plane| plane.bytes.chunks(plane.bytes_per_row as usize));
     for (us, vs) in us.zip(vs).take(u.size.y as usize) {

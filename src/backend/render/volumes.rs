@@ -5,14 +5,14 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::gpu::Gpu;
-use crate::frame::View;
+use crate::frame::ShotView;
 use crate::geometry::silhouette::{Caster, Extrusion, Volume};
 
 /// Metres. It keeps a volume within what an orthographic camera sees.
 const LONGEST_VOLUME: f32 = 1500.0;
 
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct ShadowBounds {
     /// Metres behind a caster at which its volume starts.
     pub gap: f32,
     /// The height of the lowest thing that it may shade.
@@ -23,10 +23,10 @@ pub struct Reach {
 /// The volumes of some casters. Each ends just under the floor, which keeps it small on screen; where the
 /// light does not shine downwards, it ends well beyond the set, whose bounds are given.
 pub fn extrude<'a>(
-    view: &View,
+    view: &ShotView,
     [low, high]: [Vec3; 2],
     casters: impl IntoIterator<Item = (&'a Caster, &'a [Vec3])>,
-    Reach { gap, floor, tolerance }: Reach,
+    ShadowBounds { gap, floor, tolerance }: ShadowBounds,
 ) -> Volume {
     let mut volume = Volume::default();
     let Some(light) = view.lights.first().map(|light| light.source()) else { return volume };

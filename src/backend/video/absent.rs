@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::frame::{Planes, Track};
+use crate::frame::{Track, VideoPlanes};
 
 pub enum Video {}
 
@@ -31,7 +31,7 @@ impl Video {
         match *self {}
     }
 
-    pub fn with_planes<T>(&self, _: impl FnOnce(&Planes) -> T) -> Result<T, String> {
+    pub fn with_planes<T>(&self, _: impl FnOnce(&VideoPlanes) -> T) -> Result<T, String> {
         match *self {}
     }
 }

@@ -18,7 +18,7 @@ use gstreamer_app::AppSink;
 #[cfg(packs)]
 pub use self::plugins::plugins_for;
 use self::track::SoundClock;
-use crate::frame::{Planes, SAMPLE_RATE, Track};
+use crate::frame::{SAMPLE_RATE, Track, VideoPlanes};
 
 /// Frames decoded ahead: at 30 a second, enough to ride out a stall of a third of a second.
 const QUEUE_FRAMES: u32 = 10;
@@ -30,12 +30,12 @@ pub struct Video {
     pipeline: gst::Pipeline,
     pictures: AppSink,
     sounds: AppSink,
-    found: Arc<Found>,
+    found: Arc<StreamInfo>,
     sound: Option<SoundClock>,
     /// Whether to wait for the decoder rather than fall behind, as a playtest must.
     is_patient: bool,
-    shown: Option<Picture>,
-    upcoming: Option<Picture>,
+    shown: Option<VideoFrame>,
+    upcoming: Option<VideoFrame>,
     is_drained: bool,
     /// How many frames have been decoded.
     decoded: u64,
@@ -45,14 +45,14 @@ pub struct Video {
 
 /// What the streaming thread has learnt of the file.
 #[derive(Default)]
-struct Found {
+struct StreamInfo {
     picture: AtomicBool,
     sound: AtomicBool,
     theora: AtomicBool,
     everything: AtomicBool,
 }
 
-struct Picture {
+struct VideoFrame {
     sample: gst::Sample,
     start: f64,
     end: f64,
@@ -127,7 +127,7 @@ impl Video {
                     .buffer()
                     .and_then(|buffer| buffer.duration())
                     .map(|length| length.seconds_f64());
-                self.upcoming = Some(Picture {
+                self.upcoming = Some(VideoFrame {
                     start,
                     end: start + length.unwrap_or(1.0 / planes::frame_rate(&sample)),
                     sample,
@@ -198,7 +198,7 @@ impl Video {
             && self.sound.as_ref().is_none_or(SoundClock::is_over)
     }
 
-    pub fn with_planes<T>(&self, take: impl FnOnce(&Planes) -> T) -> Result<T, String> {
+    pub fn with_planes<T>(&self, take: impl FnOnce(&VideoPlanes) -> T) -> Result<T, String> {
         let planes = self
             .shown
             .as_ref()
@@ -225,9 +225,9 @@ fn running_seconds(sample: &gst::Sample) -> Option<f64> {
 }
 
 /// A pipeline, its sinks for pictures and for sound, and what it will find.
-type Parts = (gst::Pipeline, AppSink, AppSink, Arc<Found>);
+type PipelineParts = (gst::Pipeline, AppSink, AppSink, Arc<StreamInfo>);
 
-fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Error>> {
+fn build(path: &Path, wants_sound: bool) -> Result<PipelineParts, Box<dyn std::error::Error>> {
     gst::init()?;
     let make = |name| gst::ElementFactory::make(name).build();
     let sink = |caps: &str, queue| {
@@ -259,7 +259,7 @@ fn build(path: &Path, wants_sound: bool) -> Result<Parts, Box<dyn std::error::Er
         gst::Element::link_many(chain)?;
     }
 
-    let found = Arc::new(Found::default());
+    let found = Arc::new(StreamInfo::default());
     let [on_pad, on_last, on_element] = [found.clone(), found.clone(), found.clone()];
     let inputs = [picture_chain[0].static_pad("sink"), sound_chain[0].static_pad("sink")];
     decoder.connect_pad_added(move |_, pad| {

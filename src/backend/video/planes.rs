@@ -5,7 +5,7 @@ use gstreamer as gst;
 use gstreamer_video::prelude::*;
 use gstreamer_video::{VideoColorRange, VideoFrameRef, VideoInfo};
 
-use crate::frame::{Plane, Planes};
+use crate::frame::{VideoPlane, VideoPlanes};
 
 /// The weights of red and blue in luma.
 const BT_601: (f64, f64) = (0.299, 0.114);
@@ -22,13 +22,13 @@ pub fn frame_rate(sample: &gst::Sample) -> f64 {
 pub fn read<T>(
     sample: &gst::Sample,
     is_theora: bool,
-    take: impl FnOnce(&Planes) -> T,
+    take: impl FnOnce(&VideoPlanes) -> T,
 ) -> Option<T> {
     let info = VideoInfo::from_caps(sample.caps()?).ok()?;
     let frame = VideoFrameRef::from_buffer_ref_readable(sample.buffer()?, &info).ok()?;
     let plane = |index: u32| {
         let size = UVec2::new(frame.comp_width(index), frame.comp_height(index));
-        Some(Plane {
+        Some(VideoPlane {
             bytes: frame.plane_data(index).ok()?,
             size,
             bytes_per_row: frame.plane_stride()[index as usize] as u32,
@@ -40,7 +40,11 @@ pub fn read<T>(
     let rgb_from_yuv =
         conversion(weights, colors.range() == VideoColorRange::Range0_255 && !is_theora);
     let pixel_aspect = (info.par().numer() as f32 / info.par().denom() as f32).clamp(0.1, 10.0);
-    Some(take(&Planes { planes: [plane(0)?, plane(1)?, plane(2)?], rgb_from_yuv, pixel_aspect }))
+    Some(take(&VideoPlanes {
+        planes: [plane(0)?, plane(1)?, plane(2)?],
+        rgb_from_yuv,
+        pixel_aspect,
+    }))
 }
 
 fn conversion((red, blue): (f64, f64), is_full_range: bool) -> Mat4 {

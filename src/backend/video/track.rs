@@ -15,7 +15,7 @@ const DRIFT: f64 = 0.06;
 const STALL: f64 = 1.0;
 
 #[derive(Default)]
-struct Progress {
+struct TrackPosition {
     /// Samples of both channels, from the start of the film.
     taken: AtomicU64,
     is_over: AtomicBool,
@@ -23,7 +23,7 @@ struct Progress {
 
 pub struct SoundClock {
     sink: AppSink,
-    progress: Arc<Progress>,
+    progress: Arc<TrackPosition>,
     last_taken: u64,
     stalled_for: f64,
 }
@@ -56,9 +56,9 @@ impl Drop for SoundClock {
     }
 }
 
-struct Feed {
+struct TrackSamples {
     sink: AppSink,
-    progress: Arc<Progress>,
+    progress: Arc<TrackPosition>,
     patience: gst::ClockTime,
     samples: std::vec::IntoIter<f32>,
     /// Samples of silence owed: for a gap in the track, which count as played, or for a decoder that is behind.
@@ -66,7 +66,7 @@ struct Feed {
     filler: u32,
 }
 
-impl Iterator for Feed {
+impl Iterator for TrackSamples {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
@@ -86,7 +86,7 @@ impl Iterator for Feed {
     }
 }
 
-impl Feed {
+impl TrackSamples {
     fn refill(&mut self) {
         let Some(sample) = self.sink.try_pull_sample(self.patience) else {
             self.progress.is_over.fetch_or(self.sink.is_eos(), Relaxed);
@@ -112,9 +112,9 @@ impl Feed {
 }
 
 pub fn open(sink: AppSink, is_patient: bool) -> (SoundClock, Track) {
-    let progress = Arc::new(Progress::default());
+    let progress = Arc::new(TrackPosition::default());
     let patience = gst::ClockTime::from_mseconds(if is_patient { 1000 } else { 0 });
-    let feed = Feed {
+    let feed = TrackSamples {
         sink: sink.clone(),
         progress: progress.clone(),
         patience,

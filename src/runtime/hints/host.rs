@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::backend::load;
-use crate::content::language::Reading;
+use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::runtime::{confinement, start_scripts};
 use crate::save::Save;
@@ -56,17 +56,17 @@ pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
         libc::nice(10)
     };
     confinement::confine_scripts()?;
-    let reading = Reading { text: setup.language, ..Reading::default() };
-    let content = load::game(folder, &load::Options { reading, ..Default::default() })?;
+    let reading = LanguageSettings { text: setup.language, ..LanguageSettings::default() };
+    let content = load::game(folder, &load::LoadOptions { reading, ..Default::default() })?;
     let mut scripts = start_scripts(folder, content.with_blockouts(setup.is_blockout))?;
     confinement::share_fuel(SHARE_OF_FUEL)?;
 
-    let (book, mut solver, mut next) = (scripts.book.clone(), None::<Solver>, None);
+    let (project, mut solver, mut next) = (scripts.project.clone(), None::<Solver>, None);
     while let Some(Question { number, save }) = next.take().or_else(|| questions.recv().ok()) {
         let Some(save) = save else { continue };
-        let story = read_story(&book, &save);
-        let solver = solver.get_or_insert_with(|| Solver::new(&book, &story));
-        solver.start_from(&book, &story);
+        let story = read_story(&project, &save);
+        let solver = solver.get_or_insert_with(|| Solver::new(&project, &story));
+        solver.start_from(&project, &story);
         let is_called_off = || {
             next = questions.try_recv().ok();
             next.is_some()
@@ -101,12 +101,12 @@ fn search(
     story: &Story,
     mut is_called_off: impl FnMut() -> bool,
 ) -> Vec<String> {
-    let (book, deadline) = (scripts.book.clone(), Instant::now() + MOST_TIME);
+    let (project, deadline) = (scripts.project.clone(), Instant::now() + MOST_TIME);
     let way = solver.find_way(scripts, Guesses::Forbidden, |solver| {
         is_called_off() || solver.size() > MOST_BYTES || Instant::now() > deadline
     });
     if let Some(way) = way {
-        return hint::steps(&book, &solver.model, story, &way, &|fact| solver.matters(fact));
+        return hint::steps(&project, &solver.model, story, &way, &|fact| solver.matters(fact));
     }
     let is_lost = solver.verdict() == Verdict::Unwinnable && confinement::cut_short().is_none();
     let message = if is_lost {
@@ -114,5 +114,5 @@ fn search(
     } else {
         NO_HINT
     };
-    vec![book.content.translations.menu(message).to_owned()]
+    vec![project.content.translations.menu(message).to_owned()]
 }

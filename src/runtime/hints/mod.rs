@@ -13,15 +13,15 @@ use std::time::{Duration, Instant};
 use self::host::{Answer, NO_HINT, Question, Setup};
 use super::{Pace, Runtime};
 use crate::save::Save;
-use crate::story::Book;
+use crate::story::Project;
 
 /// The host gives up well before this, unless a script is stuck in one long call.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A running host. It keeps what it has learnt from one hint to the next.
 pub struct HintSearch {
-    /// What it has learnt holds for this book alone.
-    book: Arc<Book>,
+    /// What it has learnt holds for this project alone.
+    project: Arc<Project>,
     process: Child,
     answers: Receiver<Answer>,
     questions_asked: u64,
@@ -32,27 +32,28 @@ pub struct HintSearch {
 impl Runtime {
     /// Called on each tick.
     pub(super) fn follow_hints(&mut self) {
-        if !self.game.book.content.has_hints || !self.game.ui.awaits_hint() {
-            if self.hints.as_mut().is_some_and(|search| search.call_off().is_err()) {
+        if !self.game.project.content.has_hints || !self.game.ui.awaits_hint() {
+            if self.hints.as_mut().is_some_and(|search| search.cancel().is_err()) {
                 self.hints = None;
             }
             return;
         }
         self.game.ui.hint = self.poll_hint().unwrap_or_else(|_| {
             self.hints = None;
-            Some(vec![self.game.book.content.translations.menu(NO_HINT).to_owned()])
+            Some(vec![self.game.project.content.translations.menu(NO_HINT).to_owned()])
         });
     }
 
     fn poll_hint(&mut self) -> io::Result<Option<Vec<String>>> {
-        let book = &self.game.book;
-        let search = match self.hints.take().filter(|search| Arc::ptr_eq(&search.book, book)) {
+        let project = &self.game.project;
+        let search = match self.hints.take().filter(|search| Arc::ptr_eq(&search.project, project))
+        {
             Some(search) => self.hints.insert(search),
-            None => self.hints.insert(HintSearch::start(&self.folder, book.clone())?),
+            None => self.hints.insert(HintSearch::start(&self.folder, project.clone())?),
         };
         let asked_at = match search.asked_at {
             Some(time) => time,
-            None => search.ask(Save::of(book, self.game.checkpoint()))?,
+            None => search.ask(Save::of(project, self.game.checkpoint()))?,
         };
         // A playtest waits, so that it never depends on the host's speed.
         let wait = if self.pace == Pace::Exact { PATIENCE } else { Duration::ZERO };
@@ -71,7 +72,7 @@ impl Runtime {
 }
 
 impl HintSearch {
-    fn start(folder: &Path, book: Arc<Book>) -> io::Result<Self> {
+    fn start(folder: &Path, project: Arc<Project>) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         // What the handlers print would give the story away.
         command
@@ -84,10 +85,10 @@ impl HintSearch {
         let mut process = command.spawn()?;
         let (output, (sender, answers)) = (process.stdout.take(), channel());
         let setup = Setup {
-            language: book.content.reading.text.clone(),
-            is_blockout: book.content.is_blockout,
+            language: project.content.reading.text.clone(),
+            is_blockout: project.content.is_blockout,
         };
-        let mut search = Self { book, process, answers, questions_asked: 0, asked_at: None };
+        let mut search = Self { project, process, answers, questions_asked: 0, asked_at: None };
         let listen = move || {
             for line in output
                 .into_iter()
@@ -115,7 +116,7 @@ impl HintSearch {
         Ok(*self.asked_at.insert(Instant::now()))
     }
 
-    fn call_off(&mut self) -> io::Result<()> {
+    fn cancel(&mut self) -> io::Result<()> {
         match self.asked_at.take() {
             Some(_) => self.send(&Question { number: self.questions_asked, save: None }),
             None => Ok(()),

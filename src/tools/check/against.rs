@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Report;
+use super::CheckReport;
 use crate::backend::load;
 use crate::content::problem::Problem;
 use crate::game::Game;
@@ -12,8 +12,8 @@ use crate::runtime::{self, confinement};
 use crate::save::Save;
 use crate::solver::{Guesses, Solver, Verdict};
 use crate::story::host::Scripts;
-use crate::story::{self, Book, Story};
-use crate::tools::playtest::{Bench, Playtest, scratch_folder};
+use crate::story::{self, Project, Story};
+use crate::tools::playtest::{Harness, Playtest, scratch_folder};
 use crate::tools::solve;
 
 /// For the search from one save.
@@ -23,7 +23,7 @@ const LEAST_TIME: Duration = Duration::from_secs(1);
 const MOST_BYTES: usize = 800 << 20;
 
 /// A save, and where in which playtest it was made.
-struct Moment {
+struct SavePoint {
     playtest: usize,
     line: u32,
     save: Save,
@@ -41,7 +41,7 @@ impl Faults {
         }
     }
 
-    fn into_problems(self, moments: &[Moment], playtests: &[Playtest]) -> Vec<Problem> {
+    fn into_problems(self, moments: &[SavePoint], playtests: &[Playtest]) -> Vec<Problem> {
         let problem = |(message, found): (String, Vec<usize>)| {
             let (first, last) = (&moments[found[0]], &moments[found[found.len() - 1]]);
             let saves = match found.len() {
@@ -61,15 +61,15 @@ impl Faults {
     }
 }
 
-pub fn check(new: &Path, old: &Path, report: &mut Report) -> Result<(), Vec<Problem>> {
+pub fn check(new: &Path, old: &Path, report: &mut CheckReport) -> Result<(), Vec<Problem>> {
     confinement::confine_scripts()?;
     let (playtests, moments) = play_old_version(old, report)?;
     report.old_saves = Some(moments.len());
     let (mut faults, mut doubts) = (Faults::default(), Faults::default());
 
-    let mut bench = open(new)?;
+    let mut harness = open(new)?;
     let mut stories = Vec::new();
-    let mut game = Game::new(bench.take_scripts()?, bench.new_game.clone());
+    let mut game = Game::new(harness.take_scripts()?, harness.new_game.clone());
     for (index, moment) in moments.iter().enumerate() {
         match game.load(&moment.save) {
             Err(cause) => faults.add(format!("this version refuses it, since {cause}"), index),
@@ -86,8 +86,8 @@ pub fn check(new: &Path, old: &Path, report: &mut Report) -> Result<(), Vec<Prob
     }
     let mut scripts = game.into_scripts();
     let verdicts = judge(&mut scripts, &stories);
-    let book = scripts.book.clone();
-    bench.give_scripts(scripts);
+    let project = scripts.project.clone();
+    harness.give_scripts(scripts);
 
     let mut lost = Vec::new();
     for ((index, story), verdict) in stories.into_iter().zip(verdicts) {
@@ -104,10 +104,10 @@ pub fn check(new: &Path, old: &Path, report: &mut Report) -> Result<(), Vec<Prob
         }
     }
     if !lost.is_empty() {
-        let new_moments = play_along(&mut bench, &playtests).0;
+        let new_moments = play_along(&mut harness, &playtests).0;
         let was_winnable = were_winnable(old, lost.iter().map(|(index, _)| &moments[*index].save))?;
         for ((index, story), _) in lost.iter().zip(was_winnable).filter(|(_, was)| *was) {
-            let remedy = remedy(&book, story, &moments[*index], &new_moments);
+            let remedy = remedy(&project, story, &moments[*index], &new_moments);
             faults.add(format!("the game can no longer be finished from it; {remedy}"), *index);
         }
     }
@@ -116,18 +116,18 @@ pub fn check(new: &Path, old: &Path, report: &mut Report) -> Result<(), Vec<Prob
     Ok(())
 }
 
-fn open(folder: &Path) -> Result<Bench, Vec<Problem>> {
-    let scripts = runtime::open(folder, &load::Options::default())?;
-    let new_game = story::begin(&scripts.book, None, None).map_err(Problem::new)?;
+fn open(folder: &Path) -> Result<Harness, Vec<Problem>> {
+    let scripts = runtime::open(folder, &load::LoadOptions::default())?;
+    let new_game = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
     // A run that collects saves writes nothing in the folder for output.
-    Ok(Bench::new(folder, Path::new(""), scripts, new_game))
+    Ok(Harness::new(folder, Path::new(""), scripts, new_game))
 }
 
 /// If none of its own playtests reaches an ending, the solver's walkthrough joins them.
 fn play_old_version(
     old: &Path,
-    report: &mut Report,
-) -> Result<(Vec<Playtest>, Vec<Moment>), Vec<Problem>> {
+    report: &mut CheckReport,
+) -> Result<(Vec<Playtest>, Vec<SavePoint>), Vec<Problem>> {
     let in_old_version = |problems: Vec<Problem>| {
         let placed = |problem: Problem| Problem {
             file: old.join(&problem.file).display().to_string(),
@@ -139,14 +139,14 @@ fn play_old_version(
             problems
         }
     };
-    let mut bench = open(old).map_err(in_old_version)?;
+    let mut harness = open(old).map_err(in_old_version)?;
     let mut playtests = Vec::new();
     for file in load::files::list(old).iter().filter(|file| Playtest::is_a_games_own(file)) {
         playtests.push(Playtest::read(&old.join(file))?);
     }
-    let (mut moments, mut failures) = play_along(&mut bench, &playtests);
+    let (mut moments, mut failures) = play_along(&mut harness, &playtests);
     if !moments.iter().any(|moment| moment.save.story.ending.is_some())
-        && let Some(text) = solve::Task::usual(old).run()?.walkthrough
+        && let Some(text) = solve::SolveJob::usual(old).run()?.walkthrough
     {
         playtests.push(Playtest::parse(Path::new("the old version's solved walkthrough"), &text)?);
         (moments, failures) = play_along(&mut open(old)?, &playtests);
@@ -169,14 +169,14 @@ fn play_old_version(
 }
 
 /// Also gives where each playtest that fails does so.
-fn play_along(bench: &mut Bench, playtests: &[Playtest]) -> (Vec<Moment>, Vec<Problem>) {
+fn play_along(harness: &mut Harness, playtests: &[Playtest]) -> (Vec<SavePoint>, Vec<Problem>) {
     let (mut moments, mut failures) = (Vec::new(), Vec::new());
     for (index, playtest) in playtests.iter().enumerate() {
         let mut saves = Vec::new();
         let outcome = scratch_folder()
-            .and_then(|slots| bench.collect_saves(playtest, slots.path(), &mut saves));
+            .and_then(|slots| harness.collect_saves(playtest, slots.path(), &mut saves));
         failures.extend(outcome.err());
-        moments.extend(saves.into_iter().map(|(line, save)| Moment {
+        moments.extend(saves.into_iter().map(|(line, save)| SavePoint {
             playtest: index,
             line,
             save,
@@ -187,7 +187,7 @@ fn play_along(bench: &mut Bench, playtests: &[Playtest]) -> (Vec<Moment>, Vec<Pr
 
 /// `Proven` stands for any story from which an ending can be reached.
 fn judge(scripts: &mut Scripts, stories: &[(usize, Story)]) -> Vec<Verdict> {
-    let book = scripts.book.clone();
+    let project = scripts.project.clone();
     let (mut solver, mut verdicts) = (None, Vec::new());
     for (index, (_, story)) in stories.iter().enumerate() {
         // The saves of one handler share its checkpoint.
@@ -195,8 +195,8 @@ fn judge(scripts: &mut Scripts, stories: &[(usize, Story)]) -> Vec<Verdict> {
             verdicts.push(verdicts[index - 1]);
             continue;
         }
-        let solver = solver.get_or_insert_with(|| Solver::new(&book, story));
-        solver.start_from(&book, story);
+        let solver = solver.get_or_insert_with(|| Solver::new(&project, story));
+        solver.start_from(&project, story);
         let deadline = Instant::now()
             + if verdicts.contains(&Verdict::Inconclusive) { LEAST_TIME } else { MOST_TIME };
         let is_over = |solver: &Solver| solver.size() > MOST_BYTES || Instant::now() > deadline;
@@ -214,9 +214,9 @@ fn were_winnable<'a>(
     old: &Path,
     saves: impl Iterator<Item = &'a Save>,
 ) -> Result<Vec<bool>, Vec<Problem>> {
-    let mut scripts = runtime::open(old, &load::Options::default())?;
+    let mut scripts = runtime::open(old, &load::LoadOptions::default())?;
     let stories: Vec<_> =
-        saves.map(|save| (0, crate::save::read::read_story(&scripts.book, save))).collect();
+        saves.map(|save| (0, crate::save::read::read_story(&scripts.project, save))).collect();
     Ok(judge(&mut scripts, &stories)
         .into_iter()
         .map(|verdict| verdict != Verdict::Unwinnable)
@@ -224,17 +224,18 @@ fn were_winnable<'a>(
 }
 
 /// Sets a loaded story beside that of a new player who has done the same, to say what a migration has to give it.
-fn remedy(book: &Book, loaded: &Story, old: &Moment, new_moments: &[Moment]) -> String {
-    let steps = |moment: &Moment| moment.save.handler.as_ref().map(|handler| handler.journal.len());
-    let is_same = |new: &&Moment| {
+fn remedy(project: &Project, loaded: &Story, old: &SavePoint, new_moments: &[SavePoint]) -> String {
+    let steps =
+        |moment: &SavePoint| moment.save.handler.as_ref().map(|handler| handler.journal.len());
+    let is_same = |new: &&SavePoint| {
         (new.playtest, new.line, steps(new).is_some())
             == (old.playtest, old.line, steps(old).is_some())
     };
     let mut lines = BTreeSet::new();
     if let Some(new) = new_moments.iter().rfind(is_same) {
         let (ours, theirs) = (
-            settings(book, loaded),
-            settings(book, &crate::save::read::read_story(book, &new.save)),
+            settings(project, loaded),
+            settings(project, &crate::save::read::read_story(project, &new.save)),
         );
         lines.extend(
             theirs
@@ -253,9 +254,9 @@ fn remedy(book: &Book, loaded: &Story, old: &Moment, new_moments: &[Moment]) -> 
 }
 
 /// For each fact of a story that a migration can set, the line of Python that sets it so.
-fn settings(book: &Book, story: &Story) -> BTreeMap<String, String> {
-    let (content, mut lines) = (&book.content, BTreeMap::new());
-    for name in book.registry.variables.keys() {
+fn settings(project: &Project, story: &Story) -> BTreeMap<String, String> {
+    let (content, mut lines) = (&project.content, BTreeMap::new());
+    for name in project.registry.variables.keys() {
         let value = match &story.variables[name] {
             crate::content::Value::Bool(true) => "True".to_owned(),
             crate::content::Value::Bool(false) => "False".to_owned(),

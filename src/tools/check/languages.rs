@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::Report;
-use crate::backend::load::{self, Phrase, catalogue};
-use crate::content::language::{MENU, NAME, Reading};
+use super::CheckReport;
+use crate::backend::load::{self, SourceText, catalogue};
+use crate::content::language::{LanguageSettings, MENU, NAME};
 use crate::content::problem::Problem;
 use crate::content::{Content, menus};
 use crate::tools::locale::gather;
@@ -13,9 +13,9 @@ use crate::tools::survey::Survey;
 pub fn check(
     folder: &Path,
     content: &Content,
-    phrases: Vec<Phrase>,
+    phrases: Vec<SourceText>,
     survey: &Survey,
-    report: &mut Report,
+    report: &mut CheckReport,
 ) {
     let phrases = gather::all(folder, content, phrases, survey, &mut report.errors);
     let voiced = content.voice_languages();
@@ -23,10 +23,10 @@ pub fn check(
         report.warnings.extend(survey.lost.iter().cloned());
     }
     for (index, language) in content.languages.iter().enumerate() {
-        let (told, findings) = load::retell(
+        let (told, findings) = load::change_language(
             folder,
             content,
-            &Reading { text: Some(language.clone()), ..Reading::default() },
+            &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },
         );
         report.errors.extend(findings.problems);
         report.warnings.extend(findings.warnings);

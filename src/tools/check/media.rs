@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::Report;
+use super::CheckReport;
 use crate::backend::audio;
 use crate::backend::load::nomenclature::art_of;
 use crate::backend::video::Video;
 use crate::content::Content;
-use crate::content::cutscene::Action;
+use crate::content::cutscene::TimelineAction;
 use crate::content::problem::Problem;
 use crate::content::scene::{Art, BLOCKOUT};
 use crate::tools::survey::Survey;
@@ -18,7 +18,7 @@ const FOLDERS: [&str; 7] =
 const FILES: [&str; 6] =
     ["cast.toml", "items.toml", "kinds.toml", "theme.toml", "credits.toml", "story.py"];
 
-pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Report) {
+pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut CheckReport) {
     let used = |kind: &'static str| {
         survey
             .uses
@@ -46,7 +46,11 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Rep
     }
     let blocks = content.cutscenes.values().flat_map(|cutscene| &cutscene.blocks);
     sounds.extend(blocks.filter_map(|block| {
-        if let Action::Sound { path, .. } = &block.action { Some(path.clone()) } else { None }
+        if let TimelineAction::Sound { path, .. } = &block.action {
+            Some(path.clone())
+        } else {
+            None
+        }
     }));
     report.errors.extend(
         sounds.iter().filter_map(|file| {

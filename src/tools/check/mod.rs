@@ -15,7 +15,7 @@ use crate::content::problem::{Problem, in_order};
 use crate::runtime;
 
 #[derive(Default)]
-pub struct Report {
+pub struct CheckReport {
     pub errors: Vec<Problem>,
     /// What is unfinished rather than wrong.
     pub warnings: Vec<Problem>,
@@ -24,7 +24,7 @@ pub struct Report {
 }
 
 /// A game with errors of its own cannot be played, so those come first.
-pub fn run_against(folder: &Path, old: &Path) -> Report {
+pub fn run_against(folder: &Path, old: &Path) -> CheckReport {
     let mut report = run(folder);
     if report.errors.is_empty()
         && let Err(problems) = against::check(folder, old, &mut report)
@@ -34,10 +34,10 @@ pub fn run_against(folder: &Path, old: &Path) -> Report {
     report
 }
 
-pub fn run(folder: &Path) -> Report {
+pub fn run(folder: &Path) -> CheckReport {
     let (content, Findings { problems, warnings, advice, phrases, .. }) =
-        load::survey(folder, &load::Options { checks_pictures: true, ..Default::default() });
-    let mut report = Report { errors: [problems, advice].concat(), warnings, old_saves: None };
+        load::survey(folder, &load::LoadOptions { checks_pictures: true, ..Default::default() });
+    let mut report = CheckReport { errors: [problems, advice].concat(), warnings, old_saves: None };
     if let Some(content) = &content {
         let registry = runtime::declarations(folder, content)
             .map_err(|problems| report.errors.extend(problems))
@@ -50,7 +50,7 @@ pub fn run(folder: &Path) -> Report {
             registry
                 .iter()
                 .flat_map(|registry| registry.problems(content))
-                .chain(scripts.habits.iter().cloned()),
+                .chain(scripts.hazards.iter().cloned()),
         );
         report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);
@@ -62,5 +62,9 @@ pub fn run(folder: &Path) -> Report {
             report.errors.extend(faults.map(|problem| Problem { file: file.clone(), ..problem }));
         }
     }
-    Report { errors: in_order(report.errors), warnings: in_order(report.warnings), old_saves: None }
+    CheckReport {
+        errors: in_order(report.errors),
+        warnings: in_order(report.warnings),
+        old_saves: None,
+    }
 }

@@ -1,6 +1,6 @@
 //! Whether the player can get to each mark that something is used from.
 
-use super::Report;
+use super::CheckReport;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::content::scene::Scene;
@@ -11,7 +11,7 @@ use crate::tools::survey::{Survey, Use};
 const ON_EDGE: f64 = 0.05;
 const PLAYER: &[String] = &[String::new()];
 
-pub fn check(content: &Content, survey: &Survey, report: &mut Report) {
+pub fn check(content: &Content, survey: &Survey, report: &mut CheckReport) {
     for (name, scene) in content.scenes.iter().filter(|(_, scene)| !scene.set.floors.is_empty()) {
         let uses: Vec<_> = survey
             .uses

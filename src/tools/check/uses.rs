@@ -1,13 +1,18 @@
 //! The names that scripts use, held against the game's files.
 
-use super::Report;
+use super::CheckReport;
 use crate::content::Content;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::Scene;
 use crate::story::registry::{Registry, Trigger};
 use crate::tools::survey::{Survey, Use};
 
-pub fn check(content: &Content, registry: Option<&Registry>, survey: &Survey, report: &mut Report) {
+pub fn check(
+    content: &Content,
+    registry: Option<&Registry>,
+    survey: &Survey,
+    report: &mut CheckReport,
+) {
     for used in &survey.uses {
         report.errors.extend(
             fault(content, registry, survey, used)

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::backend::load::{Phrase, captions, files};
+use crate::backend::load::{SourceText, captions, files};
 use crate::content::language::MENU;
 use crate::content::problem::Problem;
 use crate::content::voice::line_id;
 use crate::content::{Content, menus};
 use crate::tools::survey::{ScriptPhrase, Survey};
 
-fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<Phrase> {
+fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<SourceText> {
     let what = match phrase.kind.as_str() {
         "option" | "topic" | "choose" => Some("An option in a menu".to_owned()),
         "hint" => Some("A hint".to_owned()),
@@ -26,7 +26,7 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<P
         .chain(scene)
         .chain(phrase.function.as_ref().map(|function| format!("In `{function}`")))
         .collect();
-    let plain = Phrase {
+    let plain = SourceText {
         context: phrase.id.clone(),
         text: phrase.text.clone(),
         plural: phrase.plural.clone(),
@@ -35,7 +35,7 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<P
         line: phrase.line,
         speaker: None,
     };
-    let spoken = |speaker: &String| Phrase {
+    let spoken = |speaker: &String| SourceText {
         context: Some(phrase.id.clone().unwrap_or_else(|| line_id(speaker, &phrase.text))),
         speaker: Some(speaker.clone()),
         ..plain.clone()
@@ -44,7 +44,7 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<P
         survey.actors(phrase.speakers.as_deref(), content).into_iter().map(spoken).collect();
     // With an id, a line can be recorded even where its speaker is not known.
     if lines.is_empty() {
-        vec![Phrase { speaker: phrase.id.as_ref().map(|_| String::new()), ..plain }]
+        vec![SourceText { speaker: phrase.id.as_ref().map(|_| String::new()), ..plain }]
     } else {
         lines
     }
@@ -53,28 +53,28 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<P
 pub fn all(
     folder: &Path,
     content: &Content,
-    mut phrases: Vec<Phrase>,
+    mut phrases: Vec<SourceText>,
     survey: &Survey,
     warnings: &mut Vec<Problem>,
-) -> Vec<Phrase> {
+) -> Vec<SourceText> {
     phrases.extend(survey.phrases.iter().flat_map(|phrase| of_script(phrase, content, survey)));
     let is_source =
         |stem: &str| !content.languages.iter().any(|code| stem.ends_with(&format!(".{code}")));
     for file in content.files.iter().filter(|file| captions::stem(file).is_some_and(is_source)) {
         let cues = captions::parse(&files::text(&folder.join(file)).unwrap_or_default(), |_, _| {})
             .into_iter();
-        phrases.extend(cues.map(|cue| Phrase {
+        phrases.extend(cues.map(|cue| SourceText {
             text: cue.text,
             notes: vec!["A subtitle in a film".into()],
             file: file.clone(),
             line: cue.line,
-            ..Phrase::default()
+            ..SourceText::default()
         }));
     }
     phrases.retain(|phrase| !phrase.text.is_empty());
     phrases.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
 
-    let mut gathered: Vec<Phrase> = Vec::new();
+    let mut gathered: Vec<SourceText> = Vec::new();
     let (mut known, mut ids) = (BTreeSet::new(), BTreeMap::new());
     for (index, phrase) in phrases
         .iter()
@@ -98,7 +98,7 @@ pub fn all(
             }
         }
         notes.extend(phrase.notes.iter().cloned());
-        let is_neighbour = |other: &&Phrase| {
+        let is_neighbour = |other: &&SourceText| {
             phrase.speaker.is_some()
                 && other.speaker.is_some()
                 && other.file == phrase.file
@@ -114,13 +114,13 @@ pub fn all(
                 .into_iter()
                 .filter_map(|(which, other)| Some(format!("{which}: {}", other?.text))),
         );
-        gathered.push(Phrase { notes, ..phrase.clone() });
+        gathered.push(SourceText { notes, ..phrase.clone() });
     }
-    let own = |text: &str| Phrase {
+    let own = |text: &str| SourceText {
         context: Some(MENU.into()),
         text: text.into(),
         notes: vec!["In the engine's own menus".into()],
-        ..Phrase::default()
+        ..SourceText::default()
     };
     gathered.extend(menus::sources().map(own));
     gathered

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::backend::load::po::{Entry, quote};
-use crate::backend::load::{Phrase, catalogue};
+use crate::backend::load::po::{PoEntry, quote};
+use crate::backend::load::{SourceText, catalogue};
 use crate::content::language::{MENU, NAME, TWO_FORMS, placeholders};
 use crate::content::plural::PluralRule;
 use crate::content::{Content, menus};
@@ -12,7 +12,7 @@ use crate::content::{Content, menus};
 /// From 0 to 1: how like an old text a new one must be to count as its rewording.
 const ALIKE: f64 = 0.5;
 
-fn header(old: Option<Entry>, content: &Content, language: &str) -> Entry {
+fn header(old: Option<PoEntry>, content: &Content, language: &str) -> PoEntry {
     let mut header = old.unwrap_or_default();
     header.texts.resize(1, String::new());
     let fields = [
@@ -41,14 +41,14 @@ fn is_translators(comment: &str) -> bool {
     !["#.", "#:", "#|", "#~|"].iter().any(|mark| comment.starts_with(mark))
 }
 
-fn has_work(entry: &Entry) -> bool {
+fn has_work(entry: &PoEntry) -> bool {
     entry.texts.iter().any(|text| !text.is_empty())
         || entry.comments.iter().any(|line| is_translators(line))
 }
 
 /// The old entry for each phrase, by the first of these that has one: the same id and text; the same text, whose own
 /// id has gone or now belongs to another line; the same id; the same text anywhere; the most alike.
-fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
+fn pair(old: &[PoEntry], phrases: &[SourceText]) -> Vec<Option<usize>> {
     let exact: BTreeMap<_, _> = old
         .iter()
         .enumerate()
@@ -86,7 +86,7 @@ fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
 
     let orphans: Vec<_> = free(&pairs).rev().filter(|(_, entry)| !entry.is_obsolete).collect();
     for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
-        let is_of_kind = |entry: &Entry| {
+        let is_of_kind = |entry: &PoEntry| {
             is_line(&entry.context) == is_line(&phrase.context)
                 && (entry.context.as_deref() == Some(MENU))
                     == (phrase.context.as_deref() == Some(MENU))
@@ -106,19 +106,19 @@ fn pair(old: &[Entry], phrases: &[Phrase]) -> Vec<Option<usize>> {
 }
 
 pub fn merge(
-    mut old: Vec<Entry>,
-    phrases: &[Phrase],
+    mut old: Vec<PoEntry>,
+    phrases: &[SourceText],
     content: &Content,
     language: &str,
-) -> Vec<Entry> {
+) -> Vec<PoEntry> {
     let header = header(
-        old.iter().position(Entry::is_header).map(|index| old.remove(index)),
+        old.iter().position(PoEntry::is_header).map(|index| old.remove(index)),
         content,
         language,
     );
     let forms = header.field("Plural-Forms").and_then(PluralRule::parse).unwrap_or_default().forms;
     let pairs = pair(&old, phrases);
-    let entry = |(phrase, pair): (&Phrase, &Option<usize>)| {
+    let entry = |(phrase, pair): (&SourceText, &Option<usize>)| {
         let before = pair.map(|index| old[index].clone()).unwrap_or_default();
         let has_changed =
             before.has_text() && (before.source != phrase.text || before.plural != phrase.plural);
@@ -176,14 +176,14 @@ pub fn merge(
             if phrase.plural.is_some() { forms.max(texts.len()) } else { 1 },
             String::new(),
         );
-        Entry {
+        PoEntry {
             comments,
             flags,
             context: phrase.context.clone(),
             source: phrase.text.clone(),
             plural: phrase.plural.clone(),
             texts,
-            ..Entry::default()
+            ..PoEntry::default()
         }
     };
     let mut entries: Vec<_> =
@@ -200,7 +200,7 @@ pub fn merge(
             .comments
             .iter()
             .filter(|line| !is_obsolete || is_translators(line) || line.starts_with("#~|"));
-        entries.push(Entry {
+        entries.push(PoEntry {
             is_obsolete,
             comments: comments.cloned().collect(),
             ..old[index].clone()

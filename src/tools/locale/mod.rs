@@ -13,19 +13,19 @@ use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::platform::output;
 
-pub struct Outcome {
+pub struct LocaleReport {
     /// Translated, fuzzy and untranslated: in the catalogue as it was found, and as it is left.
     pub counts: [[usize; 3]; 2],
     pub written: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
-pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, Vec<Problem>> {
-    let (content, findings) = load::survey(folder, &load::Options::default());
+pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<LocaleReport, Vec<Problem>> {
+    let (content, findings) = load::survey(folder, &load::LoadOptions::default());
     let content = content.filter(|_| findings.problems.is_empty()).ok_or(findings.problems)?;
     // A script that cannot be parsed would lose all its translations.
     let loaded =
-        crate::runtime::start_scripts(folder, content.clone())?.book.registry.modules.clone();
+        crate::runtime::start_scripts(folder, content.clone())?.project.registry.modules.clone();
     let file = catalogue::file_of(language);
     let path = folder.join(&file);
     let on_disk = path
@@ -70,7 +70,7 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<Outcome, V
             format!("players are not offered `{language}` yet; add it to `languages`"),
         ));
     }
-    Ok(Outcome { counts: [before, po::counts(&new.entries)], written, warnings })
+    Ok(LocaleReport { counts: [before, po::counts(&new.entries)], written, warnings })
 }
 
 fn is_offered(folder: &Path, content: &Content, language: &str) -> bool {

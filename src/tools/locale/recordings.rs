@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::backend::load::{Phrase, po};
+use crate::backend::load::{SourceText, po};
 
 const COLUMNS: [&str; 4] = ["id", "speaker", "text", "file"];
 
@@ -45,8 +45,8 @@ fn read_notes(earlier: &str) -> Option<(Vec<String>, Vec<NotedRow>)> {
 
 /// `earlier` is the text of the script that is there.
 pub fn script(
-    phrases: &[Phrase],
-    entries: &[po::Entry],
+    phrases: &[SourceText],
+    entries: &[po::PoEntry],
     language: &str,
     earlier: &str,
 ) -> Result<Vec<u8>, csv::Error> {

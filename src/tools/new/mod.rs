@@ -7,7 +7,7 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use crate::backend::load::nomenclature::{Nomenclature, art_of, is_set};
+use crate::backend::load::nomenclature::{FileNaming, art_of, is_set};
 use crate::backend::load::{self, files};
 use crate::content::problem::Problem;
 use crate::platform::output;
@@ -81,7 +81,7 @@ pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
         "characters/hero.glb".into(),
         include_bytes!("../../../game_data/characters/wren.glb").to_vec(),
     );
-    files.extend(scene_files("room", &Nomenclature::default(), UVec2::new(1920, 1080))?);
+    files.extend(scene_files("room", &FileNaming::default(), UVec2::new(1920, 1080))?);
     files.insert("scenes/room/script.py".into(), FIRST_SCRIPT.into());
     write(folder, files)
 }
@@ -126,7 +126,7 @@ fn blank(file: &str, keys: &[String]) -> Vec<u8> {
     }
 }
 
-fn scene_files(name: &str, nomenclature: &Nomenclature, size: UVec2) -> Result<Files, Problem> {
+fn scene_files(name: &str, nomenclature: &FileNaming, size: UVec2) -> Result<Files, Problem> {
     let (prefix, mut wanted) =
         (format!("scenes/{name}/"), nomenclature.files(name).collect::<Vec<_>>());
     if !wanted.iter().any(|(file, _)| is_set(file)) {

@@ -8,9 +8,9 @@ use crate::content::image::Image;
 use crate::geometry::camera::{Camera, Lens, looking_at};
 
 /// A name, two corners, and the colour of its hotspot.
-type Block = (&'static str, [[f32; 3]; 2], [u8; 3]);
+type Furniture = (&'static str, [[f32; 3]; 2], [u8; 3]);
 
-const BOXES: [Block; 9] = [
+const BOXES: [Furniture; 9] = [
     ("floor", [[-12.0, -0.2, -3.0], [12.0, 0.0, 8.0]], [0; 3]),
     ("wall", [[-12.0, 0.0, -3.2], [12.0, 6.0, -3.0]], [0; 3]),
     ("frame", [[-2.7, 0.0, -3.0], [-2.5, 2.4, -2.7]], [0; 3]),
@@ -56,7 +56,7 @@ pub fn hotspots(size: UVec2) -> Image {
 pub fn gltf(file: &str, size: Option<UVec2>) -> Vec<u8> {
     let mut document = json!({ "asset": { "version": "2.0", "generator": "footlight new" }, "scenes": [{ "nodes": [] }] });
     if let Some(size) = size {
-        furnish(&mut document, size);
+        add_furniture(&mut document, size);
     }
     let mut text = document.to_string().into_bytes();
     if file.ends_with(".gltf") {
@@ -72,7 +72,7 @@ pub fn gltf(file: &str, size: Option<UVec2>) -> Vec<u8> {
 }
 
 /// Every mesh is a cube or a square of side 1, placed and scaled by its node.
-fn furnish(document: &mut Json, size: UVec2) {
+fn add_furniture(document: &mut Json, size: UVec2) {
     let corners: Vec<[f32; 3]> = (0..8)
         .map(|corner| [corner & 1, corner >> 1 & 1, corner >> 2].map(|bit| bit as f32))
         .collect();

@@ -10,8 +10,8 @@ use object::pod::{bytes_of, bytes_of_slice};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{I64, LittleEndian, SectionIndex, U64};
 
-type Header = FileHeader64<LittleEndian>;
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type ElfHeader = FileHeader64<LittleEndian>;
+type ElfResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 const LE: LittleEndian = LittleEndian;
 /// The largest page of any 64-bit Linux.
@@ -32,16 +32,16 @@ pub struct Changes {
 
 pub struct Elf<'a> {
     bytes: &'a [u8],
-    header: &'a Header,
-    sections: SectionTable<'a, Header>,
+    header: &'a ElfHeader,
+    sections: SectionTable<'a, ElfHeader>,
     dynamic: &'a [Dyn64<LittleEndian>],
     /// The section that holds the dynamic table's strings.
     strings: SectionIndex,
 }
 
 impl<'a> Elf<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Outcome<Self> {
-        let header = Header::parse(bytes)?;
+    pub fn parse(bytes: &'a [u8]) -> ElfResult<Self> {
+        let header = ElfHeader::parse(bytes)?;
         let sections = header.sections(header.endian()?, bytes)?;
         let (dynamic, strings) =
             sections.dynamic(LE, bytes)?.ok_or("it is not dynamically linked")?;
@@ -58,14 +58,14 @@ impl<'a> Elf<'a> {
         self.dynamic.iter().filter_map(|entry| self.need(entry)).collect()
     }
 
-    pub fn exports(&self) -> Outcome<Vec<Vec<u8>>> {
+    pub fn exports(&self) -> ElfResult<Vec<Vec<u8>>> {
         let symbols = self.sections.symbols(LE, self.bytes, elf::SHT_DYNSYM)?;
         let defined = symbols.iter().filter(|symbol| !symbol.is_undefined(LE));
         defined.map(|symbol| Ok(symbols.symbol_name(LE, symbol)?.to_vec())).collect()
     }
 
     /// The whole file, changed.
-    pub fn with(&self, changes: &Changes) -> Outcome<Vec<u8>> {
+    pub fn with(&self, changes: &Changes) -> ElfResult<Vec<u8>> {
         let mut segments = self.header.program_headers(LE, self.bytes)?.to_vec();
         let end = segments
             .iter()
@@ -130,7 +130,7 @@ impl<'a> Elf<'a> {
         &self,
         changes: &Changes,
         address: u64,
-    ) -> Outcome<(Vec<Dyn64<LittleEndian>>, Vec<u8>)> {
+    ) -> ElfResult<(Vec<Dyn64<LittleEndian>>, Vec<u8>)> {
         let mut strings = self.sections.section(self.strings)?.data(LE, self.bytes)?.to_vec();
         let mut entry = |tag, text: &String| {
             let start = strings.len() as u64;

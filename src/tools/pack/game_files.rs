@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{notices, python};
 use crate::backend::load::{self, captions, files};
-use crate::content::language::Reading;
+use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::content::scene::BLOCKOUT;
 use crate::content::{Content, find_file};
@@ -95,7 +95,9 @@ pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>>
 
 fn check_imports(game: &Path, scripts: &[String]) -> Result<(), Vec<Problem>> {
     let mut problems = Vec::new();
-    for python::Stranger { file, line, module, is_standard } in python::strangers(game, scripts)? {
+    for python::MissingImport { file, line, module, is_standard } in
+        python::missing_imports(game, scripts)?
+    {
         let remedy = if is_standard { "do without it" } else { "copy it into the game's folder" };
         problems.push(Problem::at(
             file,
@@ -108,13 +110,13 @@ fn check_imports(game: &Path, scripts: &[String]) -> Result<(), Vec<Problem>> {
 
 /// All that loading the game reads or names, in each of its languages.
 fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
-    let mut named = load::survey(game, &load::Options::default()).1.named;
+    let mut named = load::survey(game, &load::LoadOptions::default()).1.named;
     for language in &content.languages {
         named.extend(
-            load::retell(
+            load::change_language(
                 game,
                 content,
-                &Reading { text: Some(language.clone()), ..Reading::default() },
+                &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },
             )
             .1
             .named,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::backend::load::{self, files};
 use crate::content::Content;
-use crate::content::language::Reading;
+use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::platform::output;
 use crate::runtime::icon;
@@ -24,10 +24,10 @@ fn argument(text: &str) -> String {
 /// An entry that starts the executable beside it, wherever the folder is put.
 pub fn entry(game: &Path, content: &Content) -> String {
     let name_in = |language: &String| {
-        let told = load::retold(
+        let told = load::in_language(
             game,
             content,
-            &Reading { text: Some(language.clone()), ..Reading::default() },
+            &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },
         )
         .ok()?;
         Some(format!(

@@ -43,7 +43,7 @@ fn is_among(name: &str, beginnings: &[&str]) -> bool {
 }
 
 /// A library that was packed.
-pub struct Carried {
+pub struct PackedLibrary {
     /// In the packed folder.
     pub file: String,
     pub source: PathBuf,
@@ -54,16 +54,18 @@ pub fn copy(
     draft: &Path,
     name: &str,
     loaded: impl Iterator<Item = (PathBuf, &'static str)>,
-) -> Result<Vec<Carried>, Problem> {
+) -> Result<Vec<PackedLibrary>, Problem> {
     let program = std::env::current_exe()
         .map_err(|error| Problem::new(format!("Footlight cannot find itself: {error}")))?;
-    let loaded = loaded.map(|(source, folder)| Carried {
+    let loaded = loaded.map(|(source, folder)| PackedLibrary {
         file: format!("{folder}/{}", source.file_name().unwrap_or_default().display()),
         source,
     });
-    let mut waiting: VecDeque<_> =
-        [Carried { file: name.to_owned(), source: program }].into_iter().chain(loaded).collect();
-    let (mut carried, mut found) = (Vec::<Carried>::new(), BTreeMap::new());
+    let mut waiting: VecDeque<_> = [PackedLibrary { file: name.to_owned(), source: program }]
+        .into_iter()
+        .chain(loaded)
+        .collect();
+    let (mut carried, mut found) = (Vec::<PackedLibrary>::new(), BTreeMap::new());
     while let Some(next) = waiting.pop_front() {
         if carried.iter().all(|other| other.file != next.file) {
             waiting.extend(copy_one(draft, &next, &mut found)?);
@@ -79,9 +81,9 @@ pub fn copy(
 /// Returns the libraries that must be packed with it. `found` holds where each name has led so far.
 fn copy_one(
     draft: &Path,
-    this: &Carried,
+    this: &PackedLibrary,
     found: &mut BTreeMap<String, PathBuf>,
-) -> Result<Vec<Carried>, Problem> {
+) -> Result<Vec<PackedLibrary>, Problem> {
     let unfit = |cause: &dyn std::fmt::Display| {
         Problem::in_file(this.source.display(), format!("this cannot be packed: {cause}"))
     };
@@ -117,7 +119,7 @@ fn copy_one(
             if folder == LIBRARIES && !changes.is_binding {
                 changes.first.push(format!("{top}{folder}/{name}"));
             }
-            more.push(Carried { file: format!("{folder}/{name}"), source: source.clone() });
+            more.push(PackedLibrary { file: format!("{folder}/{name}"), source: source.clone() });
         }
     }
     write(&target, &elf.with(&changes).map_err(|cause| unfit(&cause))?)?;

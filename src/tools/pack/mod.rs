@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use self::output::Output;
+use self::output::PackOutput;
 use super::check;
 use crate::backend::load::{self, files};
 use crate::backend::video;
@@ -46,7 +46,7 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
     if !report.errors.is_empty() {
         return Err(report.errors);
     }
-    let content = load::game(game, &load::Options::default())?;
+    let content = load::game(game, &load::LoadOptions::default())?;
     let name = &content.id;
     if [packed::GAME, packed::LIBRARIES, icon::FILE, notices::FOLDER].contains(&name.as_str()) {
         let message = format!(
@@ -56,7 +56,7 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
     }
     let picture = icon::of_game(game).map_err(|cause| Problem::in_file(icon::FILE, cause))?;
     let game_files::Selection { shipped, left_out } = game_files::select(game, &content)?;
-    let output = Output::begin(out, name, game)?;
+    let output = PackOutput::begin(out, name, game)?;
     let draft = output.draft();
 
     for file in &shipped {
@@ -82,7 +82,7 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
     noticed?;
 
     output.list_files()?;
-    let tried = try_out(&draft.join(name));
+    let tried = smoke_test(&draft.join(name));
     output.check_interruption().and(tried)?;
     let (folder, archive) = output.finish()?;
     Ok(Packed { folder, archive, left_out })
@@ -102,7 +102,7 @@ fn plugins(game: &Path, shipped: &BTreeSet<String>) -> BTreeSet<PathBuf> {
 }
 
 /// Has the packed executable load its game, which shows whether anything that it needs was left out.
-fn try_out(program: &Path) -> Result<(), Problem> {
+fn smoke_test(program: &Path) -> Result<(), Problem> {
     let scratch = super::playtest::scratch_folder()?;
     let playtest = scratch.path().join("load.play");
     write(&playtest, b"recording &\n")?;

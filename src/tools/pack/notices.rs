@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::libraries::Carried;
+use super::libraries::PackedLibrary;
 use super::python::Python;
 use super::write;
 use crate::content::problem::Problem;
@@ -45,7 +45,7 @@ pub fn write_all(
     draft: &Path,
     game: &Path,
     python: &Python,
-    carried: &[Carried],
+    carried: &[PackedLibrary],
 ) -> Result<(), Vec<Problem>> {
     let read = |path: &Path| {
         std::fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
@@ -66,7 +66,7 @@ pub fn write_all(
         (BTreeSet::from([format!("{PYTHON}/: {of_python}\n")]), Vec::new());
 
     let packages = packages(carried);
-    for Carried { file, source } in
+    for PackedLibrary { file, source } in
         carried.iter().filter(|library| !library.file.starts_with(&format!("{PYTHON}/")))
     {
         let name = file.rsplit('/').next().unwrap_or(file);
@@ -115,7 +115,7 @@ fn common_licences(notice: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The package of each library that dpkg installed.
-fn packages(carried: &[Carried]) -> BTreeMap<PathBuf, Package> {
+fn packages(carried: &[PackedLibrary]) -> BTreeMap<PathBuf, Package> {
     let ask = |command: &mut Command| {
         let outcome = command.env("LC_ALL", "C").output();
         outcome
@@ -134,7 +134,7 @@ fn packages(carried: &[Carried]) -> BTreeMap<PathBuf, Package> {
     let format = "--showformat=${binary:Package} ${source:Package} ${source:Version}\n";
     let versions = ask(Command::new("dpkg-query").args(["--show", format]).args(owners.values()));
     let sources: BTreeMap<_, _> = versions.lines().filter_map(|row| row.split_once(' ')).collect();
-    let package = |library: &Carried| {
+    let package = |library: &PackedLibrary| {
         let owner = owners.get(&std::fs::canonicalize(&library.source).ok()?)?;
         let (name, source) =
             (owner.split(':').next()?.to_owned(), format!("the package {}", sources.get(owner)?));

@@ -21,7 +21,7 @@ const SIGNATURE: &str = "Packed by Footlight";
 /// A path, and how many bytes are there.
 type Written = (PathBuf, u64);
 
-pub struct Output {
+pub struct PackOutput {
     name: String,
     folder: PathBuf,
     archive: PathBuf,
@@ -29,7 +29,7 @@ pub struct Output {
     scratch: Scratch,
 }
 
-impl Output {
+impl PackOutput {
     pub fn begin(out: &Path, name: &str, game: &Path) -> Result<Self, Problem> {
         if resolved(out).starts_with(resolved(game)) {
             return Err(Problem::in_file(

@@ -18,7 +18,7 @@ pub struct Python {
 
 /// An import of a module that is neither the game's nor in the packed library.
 #[derive(Deserialize)]
-pub struct Stranger {
+pub struct MissingImport {
     pub file: String,
     pub line: u32,
     pub module: String,
@@ -31,8 +31,8 @@ fn ask<T: DeserializeOwned>(function: &str, argument: &str) -> Result<T, Problem
         .map_err(|cause| Problem::new(format!("Python could not be packed: {cause}")))
 }
 
-pub fn strangers(game: &Path, scripts: &[String]) -> Result<Vec<Stranger>, Problem> {
-    ask("strangers", &serde_json::json!(survey::sources(game, scripts)).to_string())
+pub fn missing_imports(game: &Path, scripts: &[String]) -> Result<Vec<MissingImport>, Problem> {
+    ask("missing_imports", &serde_json::json!(survey::sources(game, scripts)).to_string())
 }
 
 pub fn copy(destination: &Path) -> Result<Python, Problem> {

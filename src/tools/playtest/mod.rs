@@ -9,8 +9,8 @@ pub mod thorough;
 
 use std::path::{Path, PathBuf};
 
-use self::runner::{Manner, Runner};
-use self::script::{Command, Line};
+use self::runner::{RunMode, Runner};
+use self::script::{PlaytestCommand, PlaytestLine};
 use crate::backend::audio::Audio;
 use crate::backend::load::files;
 use crate::content::problem::Problem;
@@ -22,7 +22,7 @@ use crate::story::host::Scripts;
 
 pub struct Playtest {
     pub file: PathBuf,
-    lines: Vec<Line>,
+    lines: Vec<PlaytestLine>,
 }
 
 impl Playtest {
@@ -41,21 +41,28 @@ impl Playtest {
     }
 
     fn is_recording(&self) -> bool {
-        self.lines.first().is_some_and(|line| matches!(line.command, Command::Recording))
+        self.lines.first().is_some_and(|line| matches!(line.command, PlaytestCommand::Recording))
     }
 
     /// Runs the lines after line `after`, once the game waits for the player.
     fn run_on(&self, runner: &mut Runner, after: u32) -> Result<(), Problem> {
         let opening = self.lines.iter().filter(|_| after == 0).map_while(|line| {
-            if let Command::OpeningRoll(outcome) = line.command { Some(outcome) } else { None }
+            if let PlaytestCommand::OpeningRoll(outcome) = line.command {
+                Some(outcome)
+            } else {
+                None
+            }
         });
         runner.game().scripts.fixed_rolls.extend(opening);
         let mut told = self.lines.iter().take_while(|line| {
             line.number <= after
-                || matches!(line.command, Command::OpeningRoll(_) | Command::Timers(_))
+                || matches!(
+                    line.command,
+                    PlaytestCommand::OpeningRoll(_) | PlaytestCommand::Timers(_)
+                )
         });
         runner.game().holds_timers =
-            told.any(|line| matches!(line.command, Command::Timers(false)));
+            told.any(|line| matches!(line.command, PlaytestCommand::Timers(false)));
         if !self.is_recording() {
             runner.settle().map_err(|cause| Problem::in_file(self.file.display(), cause))?;
         }
@@ -70,7 +77,7 @@ impl Playtest {
 pub type Watcher = Box<dyn FnMut(&mut Runtime) -> Result<(), String>>;
 
 /// A loaded game that playtests are run on, one after another.
-pub struct Bench {
+pub struct Harness {
     pub folder: PathBuf,
     /// Where screenshots, states and saves go.
     pub out: PathBuf,
@@ -85,7 +92,7 @@ pub struct Bench {
     scripts: Option<Scripts>,
 }
 
-impl Bench {
+impl Harness {
     pub fn new(folder: &Path, out: &Path, scripts: Scripts, new_game: Story) -> Self {
         Self {
             folder: folder.to_owned(),
@@ -102,13 +109,13 @@ impl Bench {
     /// Gives `play` a new game whose saves go in `saves`.
     fn session<T>(
         &mut self,
-        manner: Manner,
+        mode: RunMode,
         saves: &Path,
         play: impl FnOnce(&mut Runner) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let scripts = self.take_scripts()?;
-        let book = scripts.book.clone();
-        let is_heard = self.tape.is_some() && manner == Manner::Watched;
+        let project = scripts.project.clone();
+        let is_heard = self.tape.is_some() && mode == RunMode::Watched;
         let audio =
             if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
         let runtime = Runtime::new(
@@ -118,7 +125,7 @@ impl Bench {
             saves.to_owned(),
             self.pace,
         );
-        let mut runner = Runner::new(runtime, manner, &self.out);
+        let mut runner = Runner::new(runtime, mode, &self.out);
         runner.watcher = self.watcher.take();
         let outcome = play(&mut runner);
         (self.watcher, self.interrupted) =
@@ -127,7 +134,7 @@ impl Bench {
             tape.extend(runner.runtime.audio.take_tape());
         }
         // The run may have changed the language.
-        self.scripts.insert(runner.runtime.game.into_scripts()).book = book;
+        self.scripts.insert(runner.runtime.game.into_scripts()).project = project;
         outcome
     }
 
@@ -147,7 +154,7 @@ impl Bench {
         slots: &Path,
         saves: &mut Vec<(u32, Save)>,
     ) -> Result<(), Problem> {
-        self.session(Manner::Saved, slots, |runner| {
+        self.session(RunMode::Saved, slots, |runner| {
             let outcome = playtest.run_on(runner, 0);
             saves.append(&mut runner.saves);
             outcome
@@ -159,7 +166,7 @@ impl Bench {
     }
 
     pub fn run(&mut self, playtest: &Playtest) -> Result<(), Problem> {
-        self.session(Manner::Watched, &self.saves(), |runner| playtest.run_on(runner, 0))
+        self.session(RunMode::Watched, &self.saves(), |runner| playtest.run_on(runner, 0))
     }
 }
 

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;
 
-use super::runner::{Manner, Runner};
-use super::{Bench, scratch_folder, script};
+use super::runner::{RunMode, Runner};
+use super::{Harness, scratch_folder, script};
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::geometry::ground;
@@ -26,7 +26,7 @@ pub struct Tally {
     pub endings: u64,
 }
 
-pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
+pub fn run(harness: &mut Harness, steps: u64, seed: u64) -> Result<Tally, Problem> {
     let (mut random, mut left, mut tally) = (Random(seed), steps, Tally::default());
     while left > 0 {
         let (saves, mut lines) =
@@ -43,11 +43,12 @@ pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
                     return Ok(runner.game().is_over());
                 }
                 let slots = runner.runtime.store.slots();
-                lines.push(invent(runner.game(), &mut random, slots));
+                lines.push(random_line(runner.game(), &mut random, slots));
             }
         };
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| bench.session(Manner::Watched, saves.path(), play)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            harness.session(RunMode::Watched, saves.path(), play)
+        }));
         match outcome.unwrap_or_else(|_| {
             Err(Problem::new("the engine panicked; please report it, with this playtest"))
         }) {
@@ -56,7 +57,7 @@ pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
                     Tally { games: tally.games + 1, endings: tally.endings + u64::from(has_ended) }
             }
             Err(problem) => {
-                let file = bench.out.join(format!("monkey-{seed}.play"));
+                let file = harness.out.join(format!("monkey-{seed}.play"));
                 let written = output::generate(&file, (lines.join("\n") + "\n").as_bytes());
                 written.map_err(|error| {
                     Problem::in_file(
@@ -74,7 +75,7 @@ pub fn run(bench: &mut Bench, steps: u64, seed: u64) -> Result<Tally, Problem> {
 fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
     script::parse_line(0, text)?.map_or(Ok(()), |line| runner.run(&line))?;
     let game = runner.game();
-    let marks = &game.story.current_scene(&game.book.content).set.marks;
+    let marks = &game.story.current_scene(&game.project.content).set.marks;
     for (name, body) in &game.stage.bodies {
         // An author may stand someone on a mark anywhere, in a boat for instance.
         let point = ground(body.spot.position);
@@ -99,8 +100,8 @@ fn pick<T>(random: &mut Random, mut options: Vec<T>) -> Option<T> {
 }
 
 /// A line that is allowed in the game as it stands, so that any failure is the game's or the engine's.
-fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
-    let (content, story) = (&game.book.content, &game.story);
+fn random_line(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
+    let (content, story) = (&game.project.content, &game.story);
     let pixel =
         format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
     slots.sort();
@@ -137,7 +138,7 @@ fn invent(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
 }
 
 fn action(game: &Game, random: &mut Random) -> Option<String> {
-    let (content, story) = (&game.book.content, &game.story);
+    let (content, story) = (&game.project.content, &game.story);
     let target = game.target_named(pick(random, game.targets())?.name()).ok()?;
     let is_near = matches!(target, Target::Item(_)) || story.current_shot(content).is_closeup;
     let can_reach = is_near

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::script::{Command, Line};
+use super::script::{PlaytestCommand, PlaytestLine};
 use super::{Watcher, state};
 use crate::backend::load::picture;
 use crate::backend::render::Gpu;
@@ -22,7 +22,7 @@ const PATIENCE: f32 = 3600.0;
 const RELOAD_PERIOD: u64 = 37;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
+pub enum RunMode {
     Watched,
     /// Every handler is skipped.
     Skipped,
@@ -49,7 +49,7 @@ pub struct Runner {
     pub interrupted: Vec<u32>,
     /// Of a `Saved` run, each with its line.
     pub saves: Vec<(u32, Save)>,
-    manner: Manner,
+    mode: RunMode,
     out: PathBuf,
     line: u32,
     /// The line being waited out, if nothing of it is left but the waiting.
@@ -59,14 +59,14 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(runtime: Runtime, manner: Manner, out: &Path) -> Self {
+    pub fn new(runtime: Runtime, mode: RunMode, out: &Path) -> Self {
         Self {
             runtime,
             handover: None,
             watcher: None,
             interrupted: Vec::new(),
             saves: Vec::new(),
-            manner,
+            mode,
             out: out.to_owned(),
             line: 0,
             settling: None,
@@ -87,7 +87,7 @@ impl Runner {
     }
 
     fn tick(&mut self, input: Option<Input>) -> Result<(), String> {
-        if self.manner == Manner::Skipped {
+        if self.mode == RunMode::Skipped {
             self.game().skip();
         }
         let was_on_the_way = self.game().is_player_on_the_way();
@@ -125,10 +125,10 @@ impl Runner {
     }
 
     fn reload(&mut self) -> Result<(), String> {
-        if self.manner == Manner::Saved {
+        if self.mode == RunMode::Saved {
             self.keep_save();
         }
-        if self.manner != Manner::Reloaded {
+        if self.mode != RunMode::Reloaded {
             return Ok(());
         }
         let save = Save::from_text(&self.game().save().to_text())?;
@@ -178,13 +178,16 @@ impl Runner {
         }
     }
 
-    pub fn run(&mut self, line: &Line) -> Result<(), String> {
+    pub fn run(&mut self, line: &PlaytestLine) -> Result<(), String> {
         self.line = line.number;
-        self.obey(&line.command)?;
+        self.execute(&line.command)?;
         // Looking at the game takes no time, so it leaves the game as the line before did.
         if matches!(
             line.command,
-            Command::Expect(_) | Command::Screenshot(_) | Command::State(_) | Command::Recording
+            PlaytestCommand::Expect(_)
+                | PlaytestCommand::Screenshot(_)
+                | PlaytestCommand::State(_)
+                | PlaytestCommand::Recording
         ) {
             return Ok(());
         }
@@ -197,18 +200,17 @@ impl Runner {
         outcome
     }
 
-    fn obey(&mut self, command: &Command) -> Result<(), String> {
-        let book = self.game().book.clone();
+    fn execute(&mut self, command: &PlaytestCommand) -> Result<(), String> {
+        let project = self.game().project.clone();
         match command {
-            Command::Input(input) => return self.tick(Some(*input)),
-            Command::Act { verb, target, item } => {
+            PlaytestCommand::Input(input) => return self.tick(Some(*input)),
+            PlaytestCommand::Act { verb, target, item } => {
                 self.take_turn()?;
                 let game = self.game();
-                if let Some(item) = item
-                    .as_ref()
-                    .filter(|item| !game.story.inventory(&book.content).any(|held| held == *item))
-                {
-                    return book
+                if let Some(item) = item.as_ref().filter(|item| {
+                    !game.story.inventory(&project.content).any(|held| held == *item)
+                }) {
+                    return project
                         .content
                         .item(item)
                         .and(Err(format!("the player does not have `{item}`")));
@@ -218,13 +220,15 @@ impl Runner {
                     false,
                 )?;
             }
-            Command::Walk(mark) => self.take_turn().and_then(|()| self.game().walk_to(mark))?,
-            Command::WalkTo(point) => {
+            PlaytestCommand::Walk(mark) => {
+                self.take_turn().and_then(|()| self.game().walk_to(mark))?
+            }
+            PlaytestCommand::WalkTo(point) => {
                 self.take_turn().and_then(|()| self.game().walk_to_point(point.as_dvec2()))?
             }
-            Command::Timers(are_on) => self.game().holds_timers = !are_on,
-            Command::OpeningRoll(_) => {}
-            Command::Choose(wanted) => {
+            PlaytestCommand::Timers(are_on) => self.game().holds_timers = !are_on,
+            PlaytestCommand::OpeningRoll(_) => {}
+            PlaytestCommand::Choose(wanted) => {
                 self.settle()?;
                 let menu = self.game().menu();
                 let by_number = || {
@@ -248,9 +252,9 @@ impl Runner {
                 let index = by_name.or_else(by_number).ok_or_else(missing)?;
                 self.game().choose(index);
             }
-            Command::Place { actor, mark } => self.game().place(actor, mark)?,
-            Command::Wait(ticks) => (0..*ticks).try_for_each(|_| self.tick(None))?,
-            Command::Skip => {
+            PlaytestCommand::Place { actor, mark } => self.game().place(actor, mark)?,
+            PlaytestCommand::Wait(ticks) => (0..*ticks).try_for_each(|_| self.tick(None))?,
+            PlaytestCommand::Skip => {
                 // After `use door &` the player is still on the way, and what is to be skipped has yet to start.
                 self.run_until(|game| {
                     game.steps_done().is_some()
@@ -259,35 +263,35 @@ impl Runner {
                 })?;
                 self.game().skip();
             }
-            Command::Settle => self.run_until(|game| {
+            PlaytestCommand::Settle => self.run_until(|game| {
                 game.is_waiting()
                     && (game.cutscene.is_none()
                         || game.ui.is_paused()
                         || game.steps_done().is_some() && !game.menu().is_empty())
             })?,
-            Command::Save(slot) => self.runtime.save(slot)?,
-            Command::Load(slot) => drop(self.runtime.load(slot)?),
-            Command::Restore(save) => drop(self.runtime.restore(save)?),
-            Command::Ui(is_on) => self.game().ui.is_on = *is_on,
-            Command::Option(name, value) => {
+            PlaytestCommand::Save(slot) => self.runtime.save(slot)?,
+            PlaytestCommand::Load(slot) => drop(self.runtime.load(slot)?),
+            PlaytestCommand::Restore(save) => drop(self.runtime.restore(save)?),
+            PlaytestCommand::Ui(is_on) => self.game().ui.is_on = *is_on,
+            PlaytestCommand::Option(name, value) => {
                 let is_language = name == "text_language" && !value.is_null();
-                if is_language && !book.content.languages.iter().any(|code| value == code) {
+                if is_language && !project.content.languages.iter().any(|code| value == code) {
                     return Err(unknown(
                         "language",
                         value.as_str().unwrap_or_default(),
-                        &book.content.languages,
+                        &project.content.languages,
                     ));
                 }
                 self.game().ui.options.set(name, value.clone())?;
                 self.runtime.apply_options();
             }
-            Command::Open(page) => {
+            PlaytestCommand::Open(page) => {
                 self.game().open_page(page.clone());
                 self.tick(None)?;
             }
-            Command::Seed(seed) => self.game().story.random = Random(*seed),
-            Command::Roll(outcome) => self.game().scripts.fixed_rolls.push_back(*outcome),
-            Command::Fire(name) => {
+            PlaytestCommand::Seed(seed) => self.game().story.random = Random(*seed),
+            PlaytestCommand::Roll(outcome) => self.game().scripts.fixed_rolls.push_back(*outcome),
+            PlaytestCommand::Fire(name) => {
                 self.run_until(|game| game.steps_done().is_none() || game.is_waiting())?;
                 let story = &mut self.game().story;
                 story
@@ -296,13 +300,15 @@ impl Runner {
                     .ok_or_else(|| format!("the timer `{name}` is not running"))?;
                 story.queue.push_back(Event::Timer { name: name.clone() });
             }
-            Command::Recording => self.runtime.ends_films = false,
+            PlaytestCommand::Recording => self.runtime.ends_films = false,
             // The other manners are judged by where they end: on the way they see fewer lines, at other times.
-            Command::Expect(_) | Command::Screenshot(_) | Command::State(_)
-                if self.manner != Manner::Watched => {}
-            Command::Expect(expectation) => state::check(self.game(), expectation)?,
-            Command::Screenshot(file) => self.screenshot(&self.output(file)?)?,
-            Command::State(file) => {
+            PlaytestCommand::Expect(_)
+            | PlaytestCommand::Screenshot(_)
+            | PlaytestCommand::State(_)
+                if self.mode != RunMode::Watched => {}
+            PlaytestCommand::Expect(expectation) => state::check(self.game(), expectation)?,
+            PlaytestCommand::Screenshot(file) => self.screenshot(&self.output(file)?)?,
+            PlaytestCommand::State(file) => {
                 let mut state = state::describe(self.game());
                 state["read_aloud"] = self.runtime.read_aloud.clone().into();
                 state["interface"] = state::interface(self.game());
@@ -319,7 +325,10 @@ impl Runner {
         }
         if matches!(
             command,
-            Command::Act { .. } | Command::Choose(_) | Command::Skip | Command::Fire(_)
+            PlaytestCommand::Act { .. }
+                | PlaytestCommand::Choose(_)
+                | PlaytestCommand::Skip
+                | PlaytestCommand::Fire(_)
         ) {
             self.tick(None)?;
         }

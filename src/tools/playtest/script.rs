@@ -6,7 +6,7 @@ use crate::content::problem::{Problem, unknown};
 use crate::content::ticks;
 use crate::save::Save;
 use crate::story::Verb;
-use crate::ui::Page;
+use crate::ui::MenuPage;
 use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
@@ -49,14 +49,14 @@ const FORMS: [&str; 34] = [
 /// Seconds. A longer wait is a slip of the pen.
 const LONGEST_WAIT: f32 = 86_400.0;
 
-pub struct Line {
+pub struct PlaytestLine {
     pub number: u32,
-    pub command: Command,
+    pub command: PlaytestCommand,
     /// It ends in `&`.
     pub returns_at_once: bool,
 }
 
-pub enum Command {
+pub enum PlaytestCommand {
     Input(Input),
     Act {
         verb: Verb,
@@ -81,7 +81,7 @@ pub enum Command {
     Restore(Box<Save>),
     Ui(bool),
     Option(String, serde_json::Value),
-    Open(Page),
+    Open(MenuPage),
     Screenshot(String),
     State(String),
     Seed(u64),
@@ -101,7 +101,7 @@ pub enum Expectation {
     },
 }
 
-pub fn parse(file: &str, text: &str) -> Result<Vec<Line>, Vec<Problem>> {
+pub fn parse(file: &str, text: &str) -> Result<Vec<PlaytestLine>, Vec<Problem>> {
     let (mut lines, mut problems) = (Vec::new(), Vec::new());
     for (number, text) in (1..).zip(text.lines()) {
         match parse_line(number, text) {
@@ -113,13 +113,13 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Line>, Vec<Problem>> {
 }
 
 /// None for a blank line or a comment.
-pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
+pub fn parse_line(number: u32, text: &str) -> Result<Option<PlaytestLine>, String> {
     if let Some(json) = text.trim().strip_prefix("restore ") {
         let save = Save::from_text(json.trim_end_matches('&'))
             .map_err(|cause| format!("this save is refused: {cause}"))?;
-        return Ok(Some(Line {
+        return Ok(Some(PlaytestLine {
             number,
-            command: Command::Restore(Box::new(save)),
+            command: PlaytestCommand::Restore(Box::new(save)),
             returns_at_once: json.ends_with('&'),
         }));
     }
@@ -131,14 +131,14 @@ pub fn parse_line(number: u32, text: &str) -> Result<Option<Line>, String> {
         match (&words[..], FORMS.into_iter().find(|form| name_of(form) == name)) {
             (["key" | "hold" | "release", key], _) => unknown("key", key, Key::names()),
             (["pad", button], _) => unknown("button", button, Pad::COMMANDS.map(|(name, _)| name)),
-            (["open", page], _) => unknown("page", page, Page::NAMES.map(|(name, _)| name)),
+            (["open", page], _) => unknown("page", page, MenuPage::NAMES.map(|(name, _)| name)),
             (_, Some(form)) => {
                 format!("this is written `{form}`, with quotes round anything that has spaces")
             }
             (_, None) => unknown("command", name, FORMS.map(name_of)),
         }
     })?;
-    Ok(Some(Line { number, command, returns_at_once }))
+    Ok(Some(PlaytestLine { number, command, returns_at_once }))
 }
 
 /// The words before any comment, and whether they end in `&`. In quotes, JSON's escapes apply.
@@ -169,67 +169,71 @@ fn split(text: &str) -> Result<(Vec<String>, bool), String> {
     }
 }
 
-fn command(words: &[&str]) -> Option<Command> {
+fn command(words: &[&str]) -> Option<PlaytestCommand> {
     let point = |x: &str, y: &str| {
         Some(Vec2::new(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite())
     };
-    let act = |verb, target: &str, item: Option<&str>| Command::Act {
+    let act = |verb, target: &str, item: Option<&str>| PlaytestCommand::Act {
         verb,
         target: target.into(),
         item: item.map(str::to_owned),
     };
     Some(match *words {
-        ["click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Left)),
-        ["right-click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Right)),
-        ["double-click", x, y] => Command::Input(Input::Click(point(x, y)?, Button::Double)),
-        ["hover", x, y] => Command::Input(Input::Point(Some(point(x, y)?))),
-        ["scroll", notches] => Command::Input(Input::Scroll(notches.parse().ok()?)),
-        ["key", name] => Command::Input(Input::Key(Key::named(name)?)),
-        ["hold", name] => Command::Input(Input::Hold(Key::named(name)?)),
-        ["release", "all"] => Command::Input(Input::Rest),
-        ["release", name] => Command::Input(Input::Release(Key::named(name)?)),
-        ["pad", name] => Command::Input(Input::Pad(Pad::named(name)?)),
-        ["stick", right, up] => {
-            Command::Input(Input::Stick(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE)))
+        ["click", x, y] => PlaytestCommand::Input(Input::Click(point(x, y)?, Button::Left)),
+        ["right-click", x, y] => PlaytestCommand::Input(Input::Click(point(x, y)?, Button::Right)),
+        ["double-click", x, y] => {
+            PlaytestCommand::Input(Input::Click(point(x, y)?, Button::Double))
         }
-        ["option", name, value] => Command::Option(
+        ["hover", x, y] => PlaytestCommand::Input(Input::Point(Some(point(x, y)?))),
+        ["scroll", notches] => PlaytestCommand::Input(Input::Scroll(notches.parse().ok()?)),
+        ["key", name] => PlaytestCommand::Input(Input::Key(Key::named(name)?)),
+        ["hold", name] => PlaytestCommand::Input(Input::Hold(Key::named(name)?)),
+        ["release", "all"] => PlaytestCommand::Input(Input::Rest),
+        ["release", name] => PlaytestCommand::Input(Input::Release(Key::named(name)?)),
+        ["pad", name] => PlaytestCommand::Input(Input::Pad(Pad::named(name)?)),
+        ["stick", right, up] => {
+            PlaytestCommand::Input(Input::Stick(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE)))
+        }
+        ["option", name, value] => PlaytestCommand::Option(
             name.into(),
             serde_json::from_str(value).unwrap_or_else(|_| value.into()),
         ),
-        ["open", page] => Command::Open(Page::NAMES.into_iter().find(|(name, _)| *name == page)?.1),
-        ["end-film"] => Command::Input(Input::FilmEnded),
+        ["open", page] => {
+            PlaytestCommand::Open(MenuPage::NAMES.into_iter().find(|(name, _)| *name == page)?.1)
+        }
+        ["end-film"] => PlaytestCommand::Input(Input::FilmEnded),
         ["look", target] => act(Verb::Look, target, None),
         ["talk", target] => act(Verb::Talk, target, None),
         ["use", target] => act(Verb::Use, target, None),
         ["use", target, "with", item] => act(Verb::Use, target, Some(item)),
-        ["choose", option] => Command::Choose(option.into()),
-        ["walk", mark] => Command::Walk(mark.into()),
-        ["walk", x, z] => Command::WalkTo(point(x, z)?),
-        ["timers", state @ ("on" | "off")] => Command::Timers(state == "on"),
-        ["opening-roll", outcome] => Command::OpeningRoll(outcome.parse().ok()?),
-        ["place", actor, mark] => Command::Place { actor: actor.into(), mark: mark.into() },
-        ["wait", seconds] => Command::Wait(ticks(
+        ["choose", option] => PlaytestCommand::Choose(option.into()),
+        ["walk", mark] => PlaytestCommand::Walk(mark.into()),
+        ["walk", x, z] => PlaytestCommand::WalkTo(point(x, z)?),
+        ["timers", state @ ("on" | "off")] => PlaytestCommand::Timers(state == "on"),
+        ["opening-roll", outcome] => PlaytestCommand::OpeningRoll(outcome.parse().ok()?),
+        ["place", actor, mark] => PlaytestCommand::Place { actor: actor.into(), mark: mark.into() },
+        ["wait", seconds] => PlaytestCommand::Wait(ticks(
             seconds.parse().ok().filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))?,
         )),
         ["ticks", count] => {
-            Command::Wait(count.parse().ok().filter(|&count| count <= ticks(LONGEST_WAIT))?)
+            PlaytestCommand::Wait(count.parse().ok().filter(|&count| count <= ticks(LONGEST_WAIT))?)
         }
-        ["skip"] => Command::Skip,
-        ["settle"] => Command::Settle,
-        ["save", slot] => Command::Save(slot.into()),
-        ["load", slot] => Command::Load(slot.into()),
-        ["ui", state @ ("on" | "off")] => Command::Ui(state == "on"),
-        ["screenshot", file] => Command::Screenshot(file.into()),
-        ["state", file] => Command::State(file.into()),
-        ["seed", seed] => Command::Seed(seed.parse().ok()?),
-        ["roll", outcome] => Command::Roll(outcome.parse().ok()?),
-        ["fire", timer] => Command::Fire(timer.into()),
-        ["recording"] => Command::Recording,
+        ["skip"] => PlaytestCommand::Skip,
+        ["settle"] => PlaytestCommand::Settle,
+        ["save", slot] => PlaytestCommand::Save(slot.into()),
+        ["load", slot] => PlaytestCommand::Load(slot.into()),
+        ["ui", state @ ("on" | "off")] => PlaytestCommand::Ui(state == "on"),
+        ["screenshot", file] => PlaytestCommand::Screenshot(file.into()),
+        ["state", file] => PlaytestCommand::State(file.into()),
+        ["seed", seed] => PlaytestCommand::Seed(seed.parse().ok()?),
+        ["roll", outcome] => PlaytestCommand::Roll(outcome.parse().ok()?),
+        ["fire", timer] => PlaytestCommand::Fire(timer.into()),
+        ["recording"] => PlaytestCommand::Recording,
         ["expect", "at", actor, mark] => {
-            Command::Expect(Expectation::At { actor: actor.into(), mark: mark.into() })
+            PlaytestCommand::Expect(Expectation::At { actor: actor.into(), mark: mark.into() })
         }
         ["expect", what, value] if what != "at" => {
-            Command::Expect(Expectation::Equal(what.into(), value.into()))
+            PlaytestCommand::Expect(Expectation::Equal(what.into(), value.into()))
         }
         _ => return None,
     })

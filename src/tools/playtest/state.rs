@@ -16,7 +16,7 @@ use crate::save::write::write_story;
 const AT_MARK: f64 = 0.05;
 
 pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
-    let (content, story) = (&game.book.content, &game.story);
+    let (content, story) = (&game.project.content, &game.story);
     let (what, wanted) = match expectation {
         Expectation::Equal(what, wanted) => (what.as_str(), wanted),
         Expectation::At { actor, mark } => {
@@ -63,20 +63,22 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
                 format!("the last lines were {}", json!(last)),
             )
         }
-        name if game.book.registry.variables.contains_key(name) => match &story.variables[name] {
-            Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
-            value => (
-                wanted.eq_ignore_ascii_case(&json!(value).to_string()),
-                format!("it is {}", json!(value)),
-            ),
-        },
+        name if game.project.registry.variables.contains_key(name) => {
+            match &story.variables[name] {
+                Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
+                value => (
+                    wanted.eq_ignore_ascii_case(&json!(value).to_string()),
+                    format!("it is {}", json!(value)),
+                ),
+            }
+        }
         name => {
             let others = ["scene", "shot", "cutscene", "chapter", "ending", "has", "lacks", "said"]
                 .map(str::to_owned);
             return Err(unknown(
                 "variable",
                 name,
-                game.book.registry.variables.keys().chain(&others),
+                game.project.registry.variables.keys().chain(&others),
             ));
         }
     };
@@ -84,7 +86,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
 }
 
 pub fn describe(game: &Game) -> Json {
-    let (content, story) = (&game.book.content, &game.story);
+    let (content, story) = (&game.project.content, &game.story);
     let props = || {
         content
             .scenes
@@ -110,7 +112,7 @@ pub fn describe(game: &Game) -> Json {
         })
         .collect();
     let variables: BTreeMap<_, _> =
-        game.book.registry.variables.keys().map(|name| (name, &story.variables[name])).collect();
+        game.project.registry.variables.keys().map(|name| (name, &story.variables[name])).collect();
     json!({
         "scene": story.scene,
         "shot": game.shot_on_screen(),
@@ -132,18 +134,18 @@ pub fn describe(game: &Game) -> Json {
 
 /// What the player can read on screen, and where.
 pub fn interface(game: &mut Game) -> Json {
-    let (book, sprites) = (game.book.clone(), game.frame().interface);
+    let (project, sprites) = (game.project.clone(), game.frame().interface);
     let place = |(text, place): (String, Rect)| json!({ "text": text, "at": place.min.to_array(), "size": place.size().to_array() });
     let (texts, screen): (Vec<_>, _) =
-        (game.ui.texts(&sprites).into_iter().map(place).collect(), game.screen(&book.content));
+        (game.ui.texts(&sprites).into_iter().map(place).collect(), game.screen(&project.content));
     json!({ "texts": texts, "focus": game.ui.focus(&screen), "options": game.ui.options })
 }
 
 /// The story with its floats and clocks left out: each actor's place becomes the marks that they can reach,
 /// and each timer only its name.
 pub fn facts(game: &Game) -> Json {
-    let (content, story) = (&game.book.content, &game.story);
-    let mut saved = write_story(&game.book, story);
+    let (content, story) = (&game.project.content, &game.story);
+    let mut saved = write_story(&game.project, story);
     saved.timers.values_mut().for_each(|ticks| *ticks = 0);
     saved.actors.values_mut().for_each(|actor| actor.place = None);
     saved.actors.retain(|_, actor| *actor != Default::default());

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::runner::{Handover, Manner, Runner};
-use super::{Bench, Playtest, scratch_folder, state};
+use super::runner::{Handover, RunMode, Runner};
+use super::{Harness, Playtest, scratch_folder, state};
 use crate::backend::load::store::{EarlierSave, Store};
 use crate::content::problem::Problem;
 
@@ -33,17 +33,17 @@ fn folder_with(
 
 /// `arguments` are those with which this program, run again, opens the same game.
 pub fn run(
-    bench: &mut Bench,
+    harness: &mut Harness,
     playtest: &Playtest,
     arguments: &[std::ffi::OsString],
 ) -> Result<(), Problem> {
     if playtest.is_recording() {
         // Its clicks are timed to the tick, so they mean nothing in a run that goes at another pace.
-        return bench.run(playtest);
+        return harness.run(playtest);
     }
-    let slots = Store { folder: bench.saves() }.readable();
-    let watched =
-        bench.session(Manner::Watched, &bench.saves(), |runner| play_out(playtest, runner, 0))?;
+    let slots = Store { folder: harness.saves() }.readable();
+    let watched = harness
+        .session(RunMode::Watched, &harness.saves(), |runner| play_out(playtest, runner, 0))?;
     let compare = |how: &str, outcome: Result<Json, Problem>| {
         let other = outcome.map_err(|problem| Problem {
             message: format!("when {how}: {}", problem.message),
@@ -58,14 +58,14 @@ pub fn run(
         })
     };
     let mut handover = None;
-    for (manner, how) in
-        [(Manner::Skipped, "skipped"), (Manner::Reloaded, "saved and loaded at every step")]
+    for (mode, how) in
+        [(RunMode::Skipped, "skipped"), (RunMode::Reloaded, "saved and loaded at every step")]
     {
         let (_folder, store) = folder_with(&slots)?;
         let play = |runner: &mut Runner| {
             play_out(playtest, runner, 0).inspect(|_| handover = runner.handover.take())
         };
-        compare(how, bench.session(manner, &store.folder, play))?;
+        compare(how, harness.session(mode, &store.folder, play))?;
     }
     handover.map_or(Ok(()), |handover| {
         compare("loaded in a fresh process", in_fresh_process(playtest, handover, arguments))
@@ -92,9 +92,9 @@ fn in_fresh_process(
 }
 
 /// The fresh process's side: loads the handover, plays the rest, and gives the story that it ends in.
-pub fn take_over(bench: &mut Bench, file: &Path, after: u32) -> Result<Json, Vec<Problem>> {
+pub fn take_over(harness: &mut Harness, file: &Path, after: u32) -> Result<Json, Vec<Problem>> {
     let playtest = Playtest::read(file)?;
-    Ok(bench.session(Manner::Reloaded, &bench.saves(), |runner| {
+    Ok(harness.session(RunMode::Reloaded, &harness.saves(), |runner| {
         runner.runtime.load(HANDOVER_SLOT).map_err(Problem::new)?;
         play_out(&playtest, runner, after)
     })?)

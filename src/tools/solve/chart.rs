@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::solver::model::RunId;
 use crate::solver::{Solver, hint};
-use crate::story::Book;
+use crate::story::Project;
 
 const CARD: Vec2 = Vec2::new(190.0, 76.0);
 /// Between cards, and between rows.
@@ -16,7 +16,7 @@ const TINTS: [&str; 8] =
     ["#fde9c4", "#d6ebf7", "#dcf0d4", "#f6dbe3", "#e4defa", "#d3f0ea", "#f3ead6", "#e6e8ec"];
 
 #[derive(Default)]
-struct Card {
+struct ChartNode {
     scene: String,
     text: String,
     times: usize,
@@ -28,7 +28,7 @@ struct Card {
     is_lane: bool,
 }
 
-impl Card {
+impl ChartNode {
     fn width(&self) -> f32 {
         if self.is_lane { 0.0 } else { CARD.x }
     }
@@ -42,18 +42,19 @@ fn escape(text: &str) -> String {
 }
 
 /// The same thing done again and again, such as turning a dial, is one card.
-fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
-    let (mut cards, mut of_step) = (Vec::<Card>::new(), BTreeMap::new());
+fn cards(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<ChartNode> {
+    let (mut cards, mut of_step) = (Vec::<ChartNode>::new(), BTreeMap::new());
     for (step, needs) in hint::milestones(&solver.model, way, &|fact| solver.matters(fact)) {
         let run = &solver.model.runs[way[step]];
         let text = Some(
-            hint::instruction(book, &solver.model, run, &book.content.player).replace('\n', ". "),
+            hint::instruction(project, &solver.model, run, &project.content.player)
+                .replace('\n', ". "),
         )
         .filter(|text| !text.is_empty())
         .unwrap_or("The game begins".into());
         let text = run.ending().map_or(text.clone(), |ending| format!("{text} (ending: {ending})"));
-        let scene = book.content.scenes
-            [hint::scene_before(&solver.model, &way[..step]).unwrap_or(&run.deed.scene)]
+        let scene = project.content.scenes
+            [hint::scene_before(&solver.model, &way[..step]).unwrap_or(&run.record.scene)]
         .name
         .clone();
         let needs: BTreeSet<usize> = needs.iter().map(|step| of_step[step]).collect();
@@ -67,7 +68,7 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
                 cards[card].times += 1;
                 cards[card].needs.extend(needs.range(..card));
             }
-            None => cards.push(Card { scene, text, times: 1, needs, ..Card::default() }),
+            None => cards.push(ChartNode { scene, text, times: 1, needs, ..ChartNode::default() }),
         }
     }
     // An arrow that two others already make is left out.
@@ -83,8 +84,10 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
     // So is a step that the ending does not need, such as a door that was only gone through.
     let needed = above.pop().into_iter().flatten().chain(cards.len().checked_sub(1));
     let numbers: BTreeMap<_, _> = needed.zip(0..).collect();
-    let renumber =
-        |card: Card| Card { needs: card.needs.iter().map(|need| numbers[need]).collect(), ..card };
+    let renumber = |card: ChartNode| ChartNode {
+        needs: card.needs.iter().map(|need| numbers[need]).collect(),
+        ..card
+    };
     (0..)
         .zip(cards)
         .filter(|(index, _)| numbers.contains_key(index))
@@ -93,17 +96,17 @@ fn cards(book: &Book, solver: &Solver, way: &[RunId]) -> Vec<Card> {
 }
 
 /// Has each arrow that skips rows go by a lane in each. Arrows from one card share theirs.
-fn add_lanes(cards: &mut Vec<Card>) {
+fn add_lanes(cards: &mut Vec<ChartNode>) {
     let mut lanes = BTreeMap::new();
     for index in 0..cards.len() {
         for mut need in std::mem::take(&mut cards[index].needs) {
             for row in cards[need].row + 1..cards[index].row {
                 need = *lanes.entry(need).or_insert_with(|| {
-                    cards.push(Card {
+                    cards.push(ChartNode {
                         needs: [need].into(),
                         row,
                         is_lane: true,
-                        ..Card::default()
+                        ..ChartNode::default()
                     });
                     cards.len() - 1
                 });
@@ -114,25 +117,25 @@ fn add_lanes(cards: &mut Vec<Card>) {
 }
 
 /// Puts each card as near as it can be to the middle of those that it needs.
-fn arrange(cards: &mut [Card]) {
+fn arrange(cards: &mut [ChartNode]) {
     for row in 0..=cards.iter().map(|card| card.row).max().unwrap_or(0) {
-        let wish = |card: &Card| {
+        let request = |card: &ChartNode| {
             card.needs.iter().map(|&need| cards[need].at.x).sum::<f32>()
                 / card.needs.len().max(1) as f32
         };
         let mut wishes: Vec<_> = (0..cards.len())
             .filter(|&index| cards[index].row == row)
-            .map(|index| (index, wish(&cards[index])))
+            .map(|index| (index, request(&cards[index])))
             .collect();
         wishes.sort_by(|a, b| a.1.total_cmp(&b.1));
         let places: Vec<f32> = wishes
             .iter()
-            .scan(f32::MIN, |free, &(index, wish)| {
+            .scan(f32::MIN, |free, &(index, request)| {
                 let half = (cards[index].width() + GAP.x) / 2.0;
-                Some(wish.max(*free + half)).inspect(|x| *free = x + half)
+                Some(request.max(*free + half)).inspect(|x| *free = x + half)
             })
             .collect();
-        let drift = wishes.iter().zip(&places).map(|((_, wish), x)| x - wish).sum::<f32>()
+        let drift = wishes.iter().zip(&places).map(|((_, request), x)| x - request).sum::<f32>()
             / wishes.len().max(1) as f32;
         wishes.iter().zip(places).for_each(|((index, _), x)| {
             cards[*index].at = Vec2::new(x - drift, row as f32 * (CARD.y + GAP.y)).round()
@@ -157,8 +160,8 @@ fn rows(text: &str) -> Vec<String> {
     rows.into_iter().map(|row| row.chars().take(LETTERS_A_ROW + 1).collect()).collect()
 }
 
-pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
-    let mut cards = cards(book, solver, way);
+pub fn svg(project: &Project, solver: &Solver, way: &[RunId]) -> String {
+    let mut cards = cards(project, solver, way);
     add_lanes(&mut cards);
     arrange(&mut cards);
     let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min)
@@ -168,7 +171,7 @@ pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
         + 24.0
         - low)
         .max(Vec2::new(480.0, 0.0));
-    let scenes: Vec<_> = book.content.scenes.values().map(|scene| &scene.name).collect();
+    let scenes: Vec<_> = project.content.scenes.values().map(|scene| &scene.name).collect();
     let (mut arrows, mut boxes) = (String::new(), String::new());
     for card in &cards {
         let (at, top) = (card.at - low - Vec2::X * CARD.x / 2.0, card.at - low);
@@ -225,6 +228,6 @@ pub fn svg(book: &Book, solver: &Solver, way: &[RunId]) -> String {
          <g fill=\"none\" stroke=\"#6d6880\" stroke-width=\"1.3\" marker-end=\"url(#tip)\">\n{arrows}</g>\n<g text-anchor=\"middle\" fill=\"#211d2e\">\n{boxes}</g>\n</svg>\n",
         size.x,
         size.y,
-        escape(&book.content.title)
+        escape(&project.content.title)
     )
 }

@@ -10,24 +10,24 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 
 use self::route::Routes;
-use super::playtest::{Bench, scratch_folder};
+use super::playtest::{Harness, scratch_folder};
 use super::survey::{self, Survey, Use};
 use crate::backend::load::{self, store};
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::platform::terminal;
 use crate::runtime::confinement;
-use crate::solver::model::{RunId, Sight};
-use crate::solver::{Aim, Guesses, Solver, Verdict};
+use crate::solver::model::{Observation, RunId};
+use crate::solver::{Guesses, SearchGoal, Solver, Verdict};
 use crate::story::host::Scripts;
 use crate::story::registry::Trigger;
-use crate::story::{self, Book};
+use crate::story::{self, Project};
 
 pub const MOST_STATES: usize = 1_000_000;
 pub const MOST_SECONDS: u32 = 120;
 pub const MOST_MEGABYTES: usize = 800;
 
-pub struct Task {
+pub struct SolveJob {
     pub folder: PathBuf,
     pub from: Option<PathBuf>,
     pub most_states: usize,
@@ -43,7 +43,7 @@ pub struct Finding {
     pub playtest: String,
 }
 
-pub struct Report {
+pub struct SolveReport {
     pub verdict: Verdict,
     pub states: usize,
     /// Why it is inconclusive, and the facts that multiply the states.
@@ -57,7 +57,7 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-impl Task {
+impl SolveJob {
     /// From a new game, within the usual limits.
     pub fn usual(folder: &Path) -> Self {
         Self {
@@ -107,14 +107,14 @@ impl Task {
         }
     }
 
-    pub fn run(&self) -> Result<Report, Vec<Problem>> {
+    pub fn run(&self) -> Result<SolveReport, Vec<Problem>> {
         confinement::confine_scripts()?;
         let (deadline, mut scripts) = (
             Instant::now() + self.most_time,
-            crate::runtime::open(&self.folder, &load::Options::default())?,
+            crate::runtime::open(&self.folder, &load::LoadOptions::default())?,
         );
-        let book = scripts.book.clone();
-        let new_game = story::begin(&book, None, None).map_err(Problem::new)?;
+        let project = scripts.project.clone();
+        let new_game = story::begin(&project, None, None).map_err(Problem::new)?;
         let (mut story, mut save) = (new_game.clone(), None);
         if let Some(file) = &self.from {
             let (refused, mut game) = (
@@ -136,13 +136,13 @@ impl Task {
             );
             scripts = game.into_scripts();
         }
-        let (mut solver, progress) = (Solver::new(&book, &story), ProgressBar::new_spinner());
+        let (mut solver, progress) = (Solver::new(&project, &story), ProgressBar::new_spinner());
         if self.is_exhaustive {
             solver.go_plain("--exhaustive was given".into());
         }
         self.work(&mut solver, &mut scripts, deadline, &progress);
 
-        let mut report = Report {
+        let mut report = SolveReport {
             verdict: solver.verdict(),
             states: solver.states(),
             limit: solver.limit.clone(),
@@ -162,11 +162,11 @@ impl Task {
                 .map(|reason| format!("every state was tried, with no reduction, because {reason}"))
                 .collect(),
         };
-        let Survey { uses, habits, .. } =
-            survey::scripts(&self.folder, &book.content, &book.registry.modules)
+        let Survey { uses, hazards, .. } =
+            survey::scripts(&self.folder, &project.content, &project.registry.modules)
                 .unwrap_or_default();
         report.notes.extend(
-            habits
+            hazards
                 .iter()
                 .map(|habit| format!("the verdict may be wrong until this is mended: {habit}")),
         );
@@ -180,26 +180,27 @@ impl Task {
         if guesses && way.is_some() {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
         }
-        report.chart = way.as_ref().map(|way| chart::svg(&book, &solver, way));
+        report.chart = way.as_ref().map(|way| chart::svg(&project, &solver, way));
         if solver.limit.is_none() && self.from.is_none() {
-            let complete = solver.plain_because.is_some().then(|| solver.sights()).flatten();
-            let sights =
+            let complete = solver.plain_because.is_some().then(|| solver.observations()).flatten();
+            let observations =
                 complete.or_else(|| {
-                    solver.aim_at(Aim::Sights);
+                    solver.set_goal(SearchGoal::Coverage);
                     self.work(&mut solver, &mut scripts, deadline.min(Instant::now() + self.most_time / 8), &progress);
                     report.notes.extend(solver.limit.as_ref().map(|_| {
                         "a limit cut short the search for what nobody can reach, so there may be more".into()
                     }));
-                    solver.sights()
+                    solver.observations()
                 });
-            report.unreachable =
-                sights.map(|sights| unreachable(uses, &book, &sights)).unwrap_or_default();
+            report.unreachable = observations
+                .map(|observations| unreachable(uses, &project, &observations))
+                .unwrap_or_default();
         }
 
         progress.set_message("replaying");
         let scratch = scratch_folder()?;
         let mut routes = Routes {
-            bench: Bench::new(&self.folder, scratch.path(), scripts, new_game),
+            harness: Harness::new(&self.folder, scratch.path(), scripts, new_game),
             model: &solver.model,
             save,
         };
@@ -233,7 +234,7 @@ impl Task {
     }
 }
 
-impl Report {
+impl SolveReport {
     /// A dead end that has been found is no less real for it.
     fn give_up(&mut self, reason: String) {
         match self.verdict {
@@ -246,11 +247,11 @@ impl Report {
 fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
     let last = &routes.model.runs[way[way.len() - 1]];
     let here = last
-        .deed
+        .record
         .source
         .as_ref()
         .map_or(Problem::new(message), |source| source.problem(message.into()));
-    let problem = last.deed.error.clone().filter(|_| message.is_empty()).unwrap_or(here);
+    let problem = last.record.error.clone().filter(|_| message.is_empty()).unwrap_or(here);
     let action =
         Some(route::moves(routes.model, last).join(", ")).filter(|moves| !moves.is_empty());
     Finding {
@@ -262,15 +263,16 @@ fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
 
 fn unreachable(
     uses: Vec<Use>,
-    Book { content, registry }: &Book,
-    sights: &BTreeSet<Sight>,
+    Project { content, registry }: &Project,
+    observations: &BTreeSet<Observation>,
 ) -> Vec<Problem> {
     // A fallback is there for whatever may come, so one that nothing needs is no fault.
     let own = registry.bindings.iter().filter(|binding| {
         binding.target.is_some()
             || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
     });
-    let handlers = own.filter(|binding| !sights.contains(&Sight::Handler(binding.function)));
+    let handlers =
+        own.filter(|binding| !observations.contains(&Observation::Handler(binding.function)));
     let mut problems: Vec<_> = handlers
         .map(|binding| {
             binding.source.problem(format!(
@@ -287,12 +289,12 @@ fn unreachable(
         .menus
         .values()
         .flatten()
-        .filter(|option| !sights.contains(&Sight::Option(option.key.clone())));
+        .filter(|option| !observations.contains(&Observation::Option(option.key.clone())));
     problems.extend(options.map(|option| {
         option.source.problem(format!("nobody can choose the option `{}`", option.key))
     }));
     let given = |item: &&String| {
-        sights.contains(&Sight::Item((*item).clone()))
+        observations.contains(&Observation::Item((*item).clone()))
             || content
                 .chapters
                 .first()
@@ -308,9 +310,9 @@ fn unreachable(
     problems.extend(
         endings
             .filter(|used| {
-                ![Sight::Ending, Sight::Loss]
+                ![Observation::Ending, Observation::Loss]
                     .iter()
-                    .any(|kind| sights.contains(&kind(used.name.clone())))
+                    .any(|kind| observations.contains(&kind(used.name.clone())))
             })
             .map(|used| {
                 Problem::at(

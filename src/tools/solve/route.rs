@@ -4,17 +4,17 @@ use serde_json::json;
 
 use crate::content::problem::Problem;
 use crate::save::Save;
-use crate::solver::model::{Model, Run, RunId, Turn};
+use crate::solver::model::{Branch, MoveModel, Run, RunId};
 use crate::solver::play::Move;
 use crate::story::{Target, Verb};
-use crate::tools::playtest::{Bench, Playtest};
+use crate::tools::playtest::{Harness, Playtest};
 
 /// How often a walkthrough may go again where a timer has called off a walk.
 const MOST_REPEATS: usize = 100;
 
 pub struct Routes<'a> {
-    pub bench: Bench,
-    pub model: &'a Model,
+    pub harness: Harness,
+    pub model: &'a MoveModel,
     /// Where they start, if not in a new game.
     pub save: Option<Save>,
 }
@@ -26,16 +26,16 @@ fn word(text: &str) -> String {
 }
 
 /// What the player does, as a playtest's lines.
-pub fn moves(model: &Model, run: &Run) -> Vec<String> {
-    let first = match (&model.offers[run.offer].wanted, &run.deed.action, run.deed.walk_to) {
+pub fn moves(model: &MoveModel, run: &Run) -> Vec<String> {
+    let first = match (&model.offers[run.offer].wanted, &run.record.action, run.record.walk_to) {
         (_, Some(action), _) => {
             let verb = [(Verb::Look, "look"), (Verb::Use, "use"), (Verb::Talk, "talk")]
                 .into_iter()
                 .find(|(verb, _)| *verb == action.verb)
                 .map_or("", |(_, word)| word);
             let kind = match &action.target {
-                Target::Item(_) if run.deed.is_ambiguous => "item:",
-                Target::Actor(_) if run.deed.is_ambiguous => "actor:",
+                Target::Item(_) if run.record.is_ambiguous => "item:",
+                Target::Actor(_) if run.record.is_ambiguous => "actor:",
                 _ => "",
             };
             let item = action
@@ -55,7 +55,7 @@ pub fn moves(model: &Model, run: &Run) -> Vec<String> {
     };
     first
         .into_iter()
-        .chain(run.deed.choices.iter().map(|choice| format!("choose {}", word(&choice.id))))
+        .chain(run.record.choices.iter().map(|choice| format!("choose {}", word(&choice.id))))
         .collect()
 }
 
@@ -65,19 +65,19 @@ impl Routes<'_> {
         let mut lines = Vec::new();
         for (index, run) in way.iter().map(|&run| &self.model.runs[run]).enumerate() {
             // The next action walks there by itself.
-            let next = way.get(index + 1).map(|&run| &self.model.runs[run].deed);
-            if run.deed.walk_to.is_some()
-                && run.deed.from.is_none()
+            let next = way.get(index + 1).map(|&run| &self.model.runs[run].record);
+            if run.record.walk_to.is_some()
+                && run.record.from.is_none()
                 && next.is_some_and(|next| next.is_walked_to)
             {
                 continue;
             }
             let is_opening = self.model.offers[run.offer].wanted == Move::Open;
             let roll = if is_opening && self.save.is_none() { "opening-roll" } else { "roll" };
-            let points = run.deed.from.iter().filter(|_| is_exact).chain(&run.deed.by_way_of);
+            let points = run.record.from.iter().filter(|_| is_exact).chain(&run.record.by_way_of);
             lines.extend(points.map(|point| format!("walk {:.3} {:.3}", point.x, point.y)));
-            lines.extend(run.turns.iter().filter_map(|turn| {
-                if let Turn::Roll(outcome) = turn {
+            lines.extend(run.branches.iter().filter_map(|turn| {
+                if let Branch::Roll(outcome) = turn {
                     Some(format!("{roll} {outcome}"))
                 } else {
                     None
@@ -106,7 +106,7 @@ impl Routes<'_> {
     fn replay(&mut self, lines: &[String]) -> Result<(), Problem> {
         let playtest = Playtest::parse("walkthrough.play".as_ref(), &lines.join("\n"))
             .map_err(|mut problems| problems.remove(0))?;
-        self.bench.run(&playtest)
+        self.harness.run(&playtest)
     }
 
     /// Timers run as they do for a player, so one may run out before the line that waits for it. One that calls
@@ -131,7 +131,7 @@ impl Routes<'_> {
                     problem.message
                 );
                 let interrupted = self
-                    .bench
+                    .harness
                     .interrupted
                     .iter()
                     .map(|&line| line as usize)

@@ -8,41 +8,41 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use self::settings::Tab;
+use self::settings::SettingsTab;
 use super::art::Icon;
-use super::input::Binding;
+use super::input::KeyBinding;
 use super::options::Options;
-use super::painter::{Painter, Type};
-use super::widget::{Press, View, Widget};
-use super::{Errand, Intent, Screen, Slot, hud};
+use super::painter::{Painter, TextSpec};
+use super::widget::{FocusState, Press, Widget};
+use super::{Intent, SaveSlot, ShellRequest, UiData, hud};
 use crate::frame::{Picture, Sprite};
 use crate::geometry::rect::Rect;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Page {
+pub enum MenuPage {
     Title,
     Pause,
     /// With the slot that one more press will overwrite.
     Save(Option<String>),
     Load,
     /// With the command that waits for its new key.
-    Options(Tab, Option<&'static Binding>),
+    Options(SettingsTab, Option<&'static KeyBinding>),
     Log,
     Credits,
     /// With how many of its steps have been asked for.
     Hint(usize),
 }
 
-impl Page {
+impl MenuPage {
     pub const NAMES: [(&str, Self); 11] = [
         ("title", Self::Title),
         ("pause", Self::Pause),
         ("save", Self::Save(None)),
         ("load", Self::Load),
-        ("sound", Self::Options(Tab::Sound, None)),
-        ("text", Self::Options(Tab::Text, None)),
-        ("display", Self::Options(Tab::Display, None)),
-        ("keys", Self::Options(Tab::Keys, None)),
+        ("sound", Self::Options(SettingsTab::Sound, None)),
+        ("text", Self::Options(SettingsTab::Text, None)),
+        ("display", Self::Options(SettingsTab::Display, None)),
+        ("keys", Self::Options(SettingsTab::Keys, None)),
         ("log", Self::Log),
         ("credits", Self::Credits),
         ("hint", Self::Hint(1)),
@@ -64,74 +64,79 @@ impl Page {
 }
 
 /// All that the pages show.
-pub struct Matter<'a> {
-    pub screen: &'a Screen<'a>,
+pub struct MenuData<'a> {
+    pub screen: &'a UiData<'a>,
     pub options: &'a Options,
-    pub slots: &'a [Slot],
+    pub slots: &'a [SaveSlot],
     pub hint: Option<&'a [String]>,
 }
 
-fn ask(errand: Errand) -> Press {
-    Press::Intent(Intent::Ask(errand))
+fn ask(request: ShellRequest) -> Press {
+    Press::Intent(Intent::Ask(request))
 }
 
-pub fn layout(page: &Page, matter: &Matter, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
-    let content = matter.screen.content;
+pub fn layout(
+    page: &MenuPage,
+    menu_data: &MenuData,
+    view: &mut FocusState,
+    painter: &mut Painter,
+) -> Vec<Widget> {
+    let content = menu_data.screen.content;
     // An author's picture has its calm side where it is, whatever the language.
     let is_mirrored = painter.is_right_to_left
-        && (*page != Page::Title || content.theme.title_background.is_none());
-    let options = ("Options", Press::Open(Page::Options(Tab::Sound, None)));
-    let (load, quit) = (("Load", Press::Open(Page::Load)), ("Quit", ask(Errand::Quit)));
+        && (*page != MenuPage::Title || content.theme.title_background.is_none());
+    let options = ("Options", Press::Open(MenuPage::Options(SettingsTab::Sound, None)));
+    let (load, quit) = (("Load", Press::Open(MenuPage::Load)), ("Quit", ask(ShellRequest::Quit)));
     let mut widgets = match page {
-        Page::Title => {
-            let resume = matter
+        MenuPage::Title => {
+            let resume = menu_data
                 .slots
                 .iter()
                 .find(|slot| slot.time.is_some())
-                .map(|newest| ("Continue", ask(Errand::Load(newest.name.clone()))));
+                .map(|newest| ("Continue", ask(ShellRequest::Load(newest.name.clone()))));
             let others = [
-                ("New game", ask(Errand::NewGame)),
+                ("New game", ask(ShellRequest::NewGame)),
                 load,
                 options,
-                ("Credits", Press::Open(Page::Credits)),
+                ("Credits", Press::Open(MenuPage::Credits)),
                 quit,
             ];
             column(
-                matter.screen,
+                menu_data.screen,
                 true,
                 resume.into_iter().chain(others).collect(),
                 is_mirrored,
                 painter,
             )
         }
-        Page::Pause => {
-            let hint = (content.has_hints && !matter.screen.is_over)
-                .then_some(("Hint", Press::Open(Page::Hint(1))));
+        MenuPage::Pause => {
+            let hint = (content.has_hints && !menu_data.screen.is_over)
+                .then_some(("Hint", Press::Open(MenuPage::Hint(1))));
             let mut buttons = vec![
                 ("Resume", Press::Back),
-                ("Save", Press::Open(Page::Save(None))),
+                ("Save", Press::Open(MenuPage::Save(None))),
                 load,
-                ("Log", Press::Open(Page::Log)),
+                ("Log", Press::Open(MenuPage::Log)),
             ];
             buttons.extend(hint.into_iter().chain([
                 options,
-                ("Title screen", ask(Errand::Title)),
+                ("Title screen", ask(ShellRequest::Title)),
                 quit,
             ]));
-            column(matter.screen, false, buttons, is_mirrored, painter)
+            column(menu_data.screen, false, buttons, is_mirrored, painter)
         }
         _ => {
             let (mut widgets, body, back) = sheet(page, painter);
             widgets.extend(match page {
-                Page::Save(doomed) => {
-                    slots::for_saving(matter.slots, doomed.as_ref(), body, view, painter)
+                MenuPage::Save(doomed) => {
+                    slots::for_saving(menu_data.slots, doomed.as_ref(), body, view, painter)
                 }
-                Page::Load => slots::for_loading(matter.slots, body, view, painter),
-                Page::Options(tab, waiting) => {
-                    settings::layout(*tab, *waiting, matter, body, view, painter)
+                MenuPage::Load => slots::for_loading(menu_data.slots, body, view, painter),
+                MenuPage::Options(tab, waiting) => {
+                    settings::layout(*tab, *waiting, menu_data, body, view, painter)
                 }
-                Page::Log => reading::log(matter.screen, body, view, painter),
-                Page::Hint(steps) => reading::hint(matter.hint, *steps, body, painter),
+                MenuPage::Log => reading::log(menu_data.screen, body, view, painter),
+                MenuPage::Hint(steps) => reading::hint(menu_data.hint, *steps, body, painter),
                 _ => reading::credits(content, body, view, painter),
             });
             widgets.push(back);
@@ -147,7 +152,7 @@ pub fn layout(page: &Page, matter: &Matter, view: &mut View, painter: &mut Paint
 
 /// The game's title and a list of buttons, down one side of the picture.
 fn column(
-    screen: &Screen,
+    screen: &UiData,
     is_title: bool,
     buttons: Vec<(&str, Press)>,
     is_mirrored: bool,
@@ -169,7 +174,7 @@ fn column(
         None => painter
             .fit(
                 words.name(&screen.content.title),
-                Type::title(if is_title { 92.0 } else { 56.0 }),
+                TextSpec::title(if is_title { 92.0 } else { 56.0 }),
                 room,
             )
             .at(Vec2::ZERO, colors.text),
@@ -195,18 +200,18 @@ fn column(
             Vec2::new((470.0 * painter.text_unit).min(width + 48.0 * unit), pitch - 6.0 * unit),
         );
         let inner = Rect::centered(place.center(), place.size() - Vec2::X * 48.0 * unit);
-        let label = painter.leading(words.menu(text), Type::text(38.0), inner, colors.text);
+        let label = painter.leading(words.menu(text), TextSpec::text(38.0), inner, colors.text);
         widgets.push(painter.pressable(place, vec![label], press).named(words.menu(text)));
     }
     widgets
 }
 
 /// A panel with a heading. Gives its widgets, the room for a body, and the way back.
-fn sheet(page: &Page, painter: &mut Painter) -> (Vec<Widget>, Rect, Widget) {
+fn sheet(page: &MenuPage, painter: &mut Painter) -> (Vec<Widget>, Rect, Widget) {
     let (whole, unit, colors) = (painter.screen, painter.unit, painter.colors);
     let size = match page {
-        Page::Save(_) | Page::Load => Vec2::new(1680.0, 940.0),
-        Page::Hint(_) => Vec2::new(1200.0, 720.0),
+        MenuPage::Save(_) | MenuPage::Load => Vec2::new(1680.0, 940.0),
+        MenuPage::Hint(_) => Vec2::new(1200.0, 720.0),
         _ => Vec2::new(1360.0, 940.0),
     };
     let place = Rect::centered(whole.center(), size * unit);
@@ -218,7 +223,7 @@ fn sheet(page: &Page, painter: &mut Painter) -> (Vec<Widget>, Rect, Widget) {
     };
     let heading = painter.centered(
         &painter.word(page.heading().unwrap_or("Menu")),
-        Type::title(56.0),
+        TextSpec::title(56.0),
         band(place.min.y + 22.0 * unit, 88.0, 1000.0),
         colors.text,
     );
@@ -272,7 +277,7 @@ fn scroll_bar(
     ]
 }
 
-pub fn ending(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
+pub fn ending(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
     let (whole, unit, colors, words) =
         (painter.screen, painter.unit, painter.colors, painter.words.clone());
     let band =
@@ -281,23 +286,23 @@ pub fn ending(screen: &Screen, painter: &mut Painter) -> Vec<Widget> {
         Sprite::fill(whole, colors.panel.with_w(colors.panel.w.max(0.8) * 0.92)),
         painter.centered(
             words.name(&screen.content.title),
-            Type::text(34.0),
+            TextSpec::text(34.0),
             band(-330.0, Vec2::new(1600.0, 90.0)),
             colors.faint,
         ),
         painter.centered(
             words.menu("The End"),
-            Type::title(120.0),
+            TextSpec::title(120.0),
             band(-190.0, Vec2::new(1600.0, 190.0)),
             colors.text,
         ),
     ];
     sprites.extend(hud::rule(whole.center() - Vec2::Y * 75.0 * unit, colors.accent, painter));
     let buttons = [
-        ("Credits", Press::Open(Page::Credits)),
-        ("Load", Press::Open(Page::Load)),
-        ("Title screen", ask(Errand::Title)),
-        ("Quit", ask(Errand::Quit)),
+        ("Credits", Press::Open(MenuPage::Credits)),
+        ("Load", Press::Open(MenuPage::Load)),
+        ("Title screen", ask(ShellRequest::Title)),
+        ("Quit", ask(ShellRequest::Quit)),
     ];
     let button = |(index, (text, press)): (usize, _)| {
         painter.button(

@@ -6,25 +6,30 @@ use super::scroll_bar;
 use crate::content::Content;
 use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
-use crate::ui::painter::{Painter, Type};
-use crate::ui::widget::{Press, View, Widget};
-use crate::ui::{Screen, speech};
+use crate::ui::painter::{Painter, TextSpec};
+use crate::ui::widget::{FocusState, Press, Widget};
+use crate::ui::{UiData, speech};
 
 /// The licences of the fonts inside the engine ask to be named.
 const FONTS: [&str; 2] =
     ["Noto Sans (SIL Open Font License 1.1)", "DejaVu (Bitstream Vera licence)"];
 
-struct Entry {
+struct TextEntry {
     heading: String,
     text: String,
     color: Vec4,
 }
 
-pub fn log(screen: &Screen, body: Rect, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+pub fn log(
+    screen: &UiData,
+    body: Rect,
+    view: &mut FocusState,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     if screen.log.is_empty() {
         return vec![Widget::plain(vec![painter.centered(
             &painter.word("Nothing has been said yet."),
-            Type::text(34.0),
+            TextSpec::text(34.0),
             body,
             painter.colors.faint,
         )])];
@@ -35,7 +40,7 @@ pub fn log(screen: &Screen, body: Rect, view: &mut View, painter: &mut Painter) 
         let named = speaker.filter(|_| index == 0 || screen.log[index - 1].0 != *actor);
         let heading =
             named.map(|role| painter.words.name(&role.name).to_owned()).unwrap_or_default();
-        entries.push(Entry {
+        entries.push(TextEntry {
             heading,
             text: text.clone(),
             color: speech::color_of(speaker, painter),
@@ -48,7 +53,7 @@ pub fn log(screen: &Screen, body: Rect, view: &mut View, painter: &mut Painter) 
 pub fn credits(
     content: &Content,
     body: Rect,
-    view: &mut View,
+    view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
     let words = &content.translations;
@@ -67,7 +72,7 @@ pub fn credits(
         lines.resize(lines.len().max(1), String::new());
         // A blank heading still parts a section from the one before.
         heading.extend(heading.is_empty().then_some(' '));
-        entries.extend(lines.into_iter().map(|text| Entry {
+        entries.extend(lines.into_iter().map(|text| TextEntry {
             heading: std::mem::take(&mut heading),
             text,
             color: painter.colors.accent,
@@ -77,21 +82,21 @@ pub fn credits(
 }
 
 fn list(
-    entries: &[Entry],
+    entries: &[TextEntry],
     is_centered: bool,
     body: Rect,
-    view: &mut View,
+    view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
     let (unit, width) = (painter.unit, body.size().x - 40.0 * painter.unit);
-    let align = |kind: Type| if is_centered { kind.centered() } else { kind };
-    let set = |entry: &Entry, painter: &mut Painter| {
+    let align = |kind: TextSpec| if is_centered { kind.centered() } else { kind };
+    let set = |entry: &TextEntry, painter: &mut Painter| {
         let heading = (!entry.heading.is_empty()).then(|| {
-            painter.fit(&entry.heading, align(Type::text(25.0)), Vec2::new(width, 110.0 * unit))
+            painter.fit(&entry.heading, align(TextSpec::text(25.0)), Vec2::new(width, 110.0 * unit))
         });
         let text = painter.fit(
             &entry.text,
-            align(Type::text(32.0)),
+            align(TextSpec::text(32.0)),
             Vec2::new(width, body.size().y - 140.0 * unit),
         );
         let above = heading.as_ref().map_or(0.0, |heading| heading.size().y + 14.0 * unit);
@@ -151,7 +156,7 @@ pub fn hint(
         );
         let sprites = vec![painter.centered(
             step,
-            Type::text(36.0),
+            TextSpec::text(36.0),
             place,
             if index + 1 < asked.min(steps.len()) { colors.faint } else { colors.text },
         )];

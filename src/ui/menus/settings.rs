@@ -2,31 +2,35 @@
 
 use glam::Vec2;
 
-use super::{Matter, Page, scroll_bar};
+use super::{MenuData, MenuPage, scroll_bar};
 use crate::content::Content;
 use crate::content::language::own_name;
 use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
 use crate::ui::art::Icon;
-use crate::ui::input::{BINDINGS, Binding};
+use crate::ui::input::{BINDINGS, KeyBinding};
 use crate::ui::options::{Options, TEXT_SIZES, TEXT_SPEEDS};
-use crate::ui::painter::{Painter, Type};
-use crate::ui::widget::{Press, View, Widget};
+use crate::ui::painter::{Painter, TextSpec};
+use crate::ui::widget::{FocusState, Press, Widget};
 
 const NOTCHES: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tab {
+pub enum SettingsTab {
     Sound,
     Text,
     Display,
     Keys,
 }
 
-const TABS: [(Tab, &str); 4] =
-    [(Tab::Sound, "Sound"), (Tab::Text, "Text"), (Tab::Display, "Display"), (Tab::Keys, "Keys")];
+const TABS: [(SettingsTab, &str); 4] = [
+    (SettingsTab::Sound, "Sound"),
+    (SettingsTab::Text, "Text"),
+    (SettingsTab::Display, "Display"),
+    (SettingsTab::Keys, "Keys"),
+];
 
-impl Tab {
+impl SettingsTab {
     pub fn beside(self, by: i32) -> Self {
         TABS[(self as i32 + by).rem_euclid(TABS.len() as i32) as usize].0
     }
@@ -53,7 +57,7 @@ pub enum Setting {
 }
 
 /// A setting's place among the options.
-enum Slot<'a> {
+enum OptionField<'a> {
     Volume(&'a mut u32),
     Switch(&'a mut bool),
     Share(&'a mut u32, &'static [u32]),
@@ -66,31 +70,44 @@ impl Setting {
         self,
         options: &'a mut Options,
         content: &'a Content,
-    ) -> Option<(&'static str, Slot<'a>)> {
+    ) -> Option<(&'static str, OptionField<'a>)> {
         let [text, voice] = [&content.reading.text, &content.reading.voice]
             .map(|code| code.as_deref().unwrap_or_default());
         let languages = content.languages.iter().map(String::as_str).collect();
         Some(match self {
             Self::Tabs => return None,
-            Self::Music => ("Music", Slot::Volume(&mut options.music)),
-            Self::Ambience => ("Ambience", Slot::Volume(&mut options.ambience)),
-            Self::Effects => ("Effects", Slot::Volume(&mut options.effects)),
-            Self::Voice => ("Voices", Slot::Volume(&mut options.voice)),
+            Self::Music => ("Music", OptionField::Volume(&mut options.music)),
+            Self::Ambience => ("Ambience", OptionField::Volume(&mut options.ambience)),
+            Self::Effects => ("Effects", OptionField::Volume(&mut options.effects)),
+            Self::Voice => ("Voices", OptionField::Volume(&mut options.voice)),
             Self::VoiceLanguage => (
                 "Language of voices",
-                Slot::Language(&mut options.voice_language, voice, content.voice_languages()),
+                OptionField::Language(
+                    &mut options.voice_language,
+                    voice,
+                    content.voice_languages(),
+                ),
             ),
-            Self::SelfVoicing => ("Read aloud", Slot::Switch(&mut options.self_voicing)),
-            Self::TextLanguage => {
-                ("Language of text", Slot::Language(&mut options.text_language, text, languages))
+            Self::SelfVoicing => ("Read aloud", OptionField::Switch(&mut options.self_voicing)),
+            Self::TextLanguage => (
+                "Language of text",
+                OptionField::Language(&mut options.text_language, text, languages),
+            ),
+            Self::Subtitles => ("Subtitles", OptionField::Switch(&mut options.subtitles)),
+            Self::TextSize => {
+                ("Text size", OptionField::Share(&mut options.text_size, &TEXT_SIZES))
             }
-            Self::Subtitles => ("Subtitles", Slot::Switch(&mut options.subtitles)),
-            Self::TextSize => ("Text size", Slot::Share(&mut options.text_size, &TEXT_SIZES)),
-            Self::TextSpeed => ("Text speed", Slot::Share(&mut options.text_speed, &TEXT_SPEEDS)),
-            Self::FullScreen => ("Full screen", Slot::Switch(&mut options.full_screen)),
-            Self::HighContrast => ("High contrast", Slot::Switch(&mut options.high_contrast)),
-            Self::ReducedMotion => ("Reduced motion", Slot::Switch(&mut options.reduced_motion)),
-            Self::SmoothEdges => ("Smooth edges", Slot::Switch(&mut options.smooth_edges)),
+            Self::TextSpeed => {
+                ("Text speed", OptionField::Share(&mut options.text_speed, &TEXT_SPEEDS))
+            }
+            Self::FullScreen => ("Full screen", OptionField::Switch(&mut options.full_screen)),
+            Self::HighContrast => {
+                ("High contrast", OptionField::Switch(&mut options.high_contrast))
+            }
+            Self::ReducedMotion => {
+                ("Reduced motion", OptionField::Switch(&mut options.reduced_motion))
+            }
+            Self::SmoothEdges => ("Smooth edges", OptionField::Switch(&mut options.smooth_edges)),
         })
     }
 
@@ -99,14 +116,14 @@ impl Setting {
         let beside =
             |at: usize, count: usize| (at as i32 + by).rem_euclid(count.max(1) as i32) as usize;
         match self.slot(options, content).map(|(_, slot)| slot) {
-            Some(Slot::Volume(volume)) => {
+            Some(OptionField::Volume(volume)) => {
                 *volume = ((*volume as i32 / NOTCHES + by).clamp(0, NOTCHES) * NOTCHES) as u32
             }
-            Some(Slot::Switch(is_on)) => *is_on ^= true,
-            Some(Slot::Share(share, steps)) => {
+            Some(OptionField::Switch(is_on)) => *is_on ^= true,
+            Some(OptionField::Share(share, steps)) => {
                 *share = steps[beside(steps.partition_point(|step| step < share), steps.len())]
             }
-            Some(Slot::Language(chosen, now, codes)) => {
+            Some(OptionField::Language(chosen, now, codes)) => {
                 let at = codes.iter().position(|code| *code == now).unwrap_or(0);
                 *chosen = codes.get(beside(at, codes.len())).map(|code| (*code).to_owned());
             }
@@ -116,28 +133,32 @@ impl Setting {
 }
 
 pub fn layout(
-    tab: Tab,
-    waiting: Option<&Binding>,
-    matter: &Matter,
+    tab: SettingsTab,
+    waiting: Option<&KeyBinding>,
+    menu_data: &MenuData,
     body: Rect,
-    view: &mut View,
+    view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
     use Setting::*;
-    let (unit, content) = (painter.unit, matter.screen.content);
+    let (unit, content) = (painter.unit, menu_data.screen.content);
     let mut widgets = tabs(tab, Rect::at(body.min, body.size().with_y(70.0 * unit)), painter);
     let settings: &[Setting] = match tab {
-        Tab::Sound if content.voice_languages().is_empty() => {
+        SettingsTab::Sound if content.voice_languages().is_empty() => {
             &[Music, Ambience, Effects, Voice, SelfVoicing]
         }
-        Tab::Sound => &[Music, Ambience, Effects, Voice, VoiceLanguage, SelfVoicing],
-        Tab::Text => &[TextLanguage, Subtitles, TextSize, TextSpeed],
-        Tab::Display => &[FullScreen, HighContrast, ReducedMotion, SmoothEdges],
-        Tab::Keys => &[],
+        SettingsTab::Sound => &[Music, Ambience, Effects, Voice, VoiceLanguage, SelfVoicing],
+        SettingsTab::Text => &[TextLanguage, Subtitles, TextSize, TextSpeed],
+        SettingsTab::Display => &[FullScreen, HighContrast, ReducedMotion, SmoothEdges],
+        SettingsTab::Keys => &[],
     };
     let mut presses: Vec<_> = settings.iter().copied().map(Press::Row).collect();
     presses.extend(
-        BINDINGS.iter().map(Press::Bind).chain([Press::ResetKeys]).filter(|_| tab == Tab::Keys),
+        BINDINGS
+            .iter()
+            .map(Press::Bind)
+            .chain([Press::ResetKeys])
+            .filter(|_| tab == SettingsTab::Keys),
     );
     let (list, height) = (
         Rect { min: body.min + Vec2::Y * 92.0 * unit, ..body },
@@ -145,7 +166,7 @@ pub fn layout(
     );
     let shown = view.window(&presses, list.size().y, |_| height);
     for (index, press) in presses.iter().enumerate() {
-        let mut options = matter.options.clone();
+        let mut options = menu_data.options.clone();
         let (label, slot, value) = match press {
             Press::Row(setting) => setting.slot(&mut options, content).map_or(
                 ("Menu", None, String::new()),
@@ -158,7 +179,7 @@ pub fn layout(
                 (binding.label, None, painter.word("Press a key…"))
             }
             Press::Bind(binding) => {
-                (binding.label, None, matter.options.key_of(binding).0.to_owned())
+                (binding.label, None, menu_data.options.key_of(binding).0.to_owned())
             }
             _ => ("Reset the keys", None, String::new()),
         };
@@ -181,12 +202,12 @@ pub fn layout(
             max: place.max - Vec2::X * 12.0 * unit,
         };
         let mut sprites =
-            vec![painter.leading(&label, Type::text(33.0), left, painter.colors.text)];
-        if !value.is_empty() && !matches!(slot, Some((_, Slot::Volume(_)))) {
+            vec![painter.leading(&label, TextSpec::text(33.0), left, painter.colors.text)];
+        if !value.is_empty() && !matches!(slot, Some((_, OptionField::Volume(_)))) {
             let between = Rect::centered(right.center(), right.size() - Vec2::X * 130.0 * unit);
             sprites.push(painter.centered(
                 &value,
-                Type::text(33.0),
+                TextSpec::text(33.0),
                 between,
                 painter.colors.accent,
             ));
@@ -200,23 +221,23 @@ pub fn layout(
     widgets
 }
 
-fn describe(slot: &Slot, content: &Content, painter: &Painter) -> String {
+fn describe(slot: &OptionField, content: &Content, painter: &Painter) -> String {
     match slot {
-        Slot::Volume(share) | Slot::Share(share, _) => format!("{share}%"),
-        Slot::Switch(is_on) => painter.word(if **is_on { "On" } else { "Off" }),
-        Slot::Language(_, code, _) => Some(own_name(code))
+        OptionField::Volume(share) | OptionField::Share(share, _) => format!("{share}%"),
+        OptionField::Switch(is_on) => painter.word(if **is_on { "On" } else { "Off" }),
+        OptionField::Language(_, code, _) => Some(own_name(code))
             .filter(|name| !name.contains(|letter| content.coverage.missing.contains(&letter)))
             .unwrap_or((*code).to_owned()),
     }
 }
 
-fn tabs(open: Tab, place: Rect, painter: &mut Painter) -> Vec<Widget> {
+fn tabs(open: SettingsTab, place: Rect, painter: &mut Painter) -> Vec<Widget> {
     let (unit, cell) = (painter.unit, place.size() / Vec2::new(TABS.len() as f32, 1.0));
     let mut widgets = Vec::new();
     for (index, (tab, label)) in TABS.into_iter().enumerate() {
         let place = Rect::at(place.min + Vec2::X * cell.x * index as f32, cell);
         let mut button =
-            painter.button(place, &painter.word(label), Press::Turn(Page::Options(tab, None)));
+            painter.button(place, &painter.word(label), Press::Turn(MenuPage::Options(tab, None)));
         let name = button.name.take();
         let (color, width) = if tab == open {
             (painter.colors.accent, 4.0)
@@ -243,7 +264,12 @@ fn tabs(open: Tab, place: Rect, painter: &mut Painter) -> Vec<Widget> {
 }
 
 /// The arrows of a setting and, for a volume, its notches.
-fn controls(setting: Setting, slot: &Slot, place: Rect, painter: &mut Painter) -> Vec<Widget> {
+fn controls(
+    setting: Setting,
+    slot: &OptionField,
+    place: Rect,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     let (unit, side) = (painter.unit, 60.0 * painter.unit);
     let icons = if painter.is_right_to_left {
         [Icon::Right, Icon::Left]
@@ -261,7 +287,7 @@ fn controls(setting: Setting, slot: &Slot, place: Rect, painter: &mut Painter) -
         arrow(place.min.x + side / 2.0, icons[0], -1),
         arrow(place.max.x - side / 2.0, icons[1], 1),
     ];
-    if let Slot::Volume(volume) = slot {
+    if let OptionField::Volume(volume) = slot {
         let (level, pitch) =
             (**volume as i32 / NOTCHES, (place.size().x - 2.4 * side) / NOTCHES as f32);
         for notch in 1..=NOTCHES {

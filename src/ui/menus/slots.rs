@@ -5,29 +5,29 @@ use glam::Vec2;
 use super::{ask, scroll_bar};
 use crate::frame::{Picture, Shared, Sprite};
 use crate::geometry::rect::Rect;
-use crate::ui::painter::{Painter, Type};
-use crate::ui::widget::{Press, View, Widget};
-use crate::ui::{Errand, QUICK_SLOT, Slot};
+use crate::ui::painter::{Painter, TextSpec};
+use crate::ui::widget::{FocusState, Press, Widget};
+use crate::ui::{QUICK_SLOT, SaveSlot, ShellRequest};
 
 pub const COLUMNS: usize = 4;
 const ROWS: usize = 2;
 const NUMBERED_SLOTS: usize = 24;
 
-struct Card<'a> {
+struct SlotCard<'a> {
     name: String,
-    slot: Option<&'a Slot>,
+    slot: Option<&'a SaveSlot>,
     is_doomed: bool,
     press: Press,
 }
 
 pub fn for_saving(
-    slots: &[Slot],
+    slots: &[SaveSlot],
     doomed: Option<&String>,
     body: Rect,
-    view: &mut View,
+    view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
-    let card = |name: String| Card {
+    let card = |name: String| SlotCard {
         slot: slots.iter().find(|slot| slot.name == name),
         is_doomed: doomed == Some(&name),
         press: Press::Slot(name.clone()),
@@ -37,30 +37,30 @@ pub fn for_saving(
 }
 
 pub fn for_loading(
-    slots: &[Slot],
+    slots: &[SaveSlot],
     body: Rect,
-    view: &mut View,
+    view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
     if slots.is_empty() {
         return vec![Widget::plain(vec![painter.centered(
             &painter.word("Nothing is saved yet."),
-            Type::text(34.0),
+            TextSpec::text(34.0),
             body,
             painter.colors.faint,
         )])];
     }
-    let cards = slots.iter().map(|slot| Card {
+    let cards = slots.iter().map(|slot| SlotCard {
         name: slot.name.clone(),
         slot: Some(slot),
         is_doomed: false,
-        press: ask(Errand::Load(slot.name.clone())),
+        press: ask(ShellRequest::Load(slot.name.clone())),
     });
     grid(cards.collect(), body, view, painter)
 }
 
 /// Its name, its chapter, and its time or what else there is to say.
-fn captions(card: &Card, painter: &Painter) -> [String; 3] {
+fn captions(card: &SlotCard, painter: &Painter) -> [String; 3] {
     let name = match card.name.as_str() {
         QUICK_SLOT => painter.word("Quick save"),
         name if name.starts_with("auto") => painter.word("Autosave"),
@@ -78,10 +78,15 @@ fn captions(card: &Card, painter: &Painter) -> [String; 3] {
     ]
 }
 
-fn grid(cards: Vec<Card>, body: Rect, view: &mut View, painter: &mut Painter) -> Vec<Widget> {
+fn grid(
+    cards: Vec<SlotCard>,
+    body: Rect,
+    view: &mut FocusState,
+    painter: &mut Painter,
+) -> Vec<Widget> {
     let (unit, colors) = (painter.unit, painter.colors);
     // The view scrolls by rows, each of which stands for whichever of its cards has the focus.
-    let stand_in = |row: &[Card]| {
+    let stand_in = |row: &[SlotCard]| {
         row.iter()
             .find(|card| Some(&card.press) == view.focus.as_ref())
             .unwrap_or(&row[0])
@@ -130,7 +135,7 @@ fn grid(cards: Vec<Card>, body: Rect, view: &mut View, painter: &mut Painter) ->
             if !text.is_empty() {
                 sprites.push(painter.centered(
                     text,
-                    Type::text(size),
+                    TextSpec::text(size),
                     Rect::at(window.min.with_y(top), window.size().with_y(height * unit)),
                     color,
                 ));
