@@ -45,7 +45,9 @@ fn translate(events: &[EventType], tilt: &mut Vec2) -> Vec<Input> {
             _ => {}
         }
     }
-    inputs.extend((*tilt != before).then_some(Input::Stick(*tilt)));
+    if *tilt != before {
+        inputs.push(Input::Stick(*tilt));
+    }
     inputs
 }
 

@@ -92,11 +92,15 @@ impl App<'_> {
     fn present(&mut self) -> Result<(), String> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         #[cfg(feature = "tools")]
-        self.inspector.iter_mut().for_each(|inspector| inspector.run(&screen.window, self.runtime));
+        if let Some(inspector) = &mut self.inspector {
+            inspector.run(&screen.window, self.runtime);
+        }
         let Some(renderer) = &mut self.runtime.renderer else { return Ok(()) };
         screen.present(renderer, |_gpu, _target, _size| {
             #[cfg(feature = "tools")]
-            self.inspector.iter_mut().for_each(|inspector| inspector.paint(_gpu, _target, _size));
+            if let Some(inspector) = &mut self.inspector {
+                inspector.paint(_gpu, _target, _size);
+            }
         })
     }
 
@@ -109,7 +113,9 @@ impl App<'_> {
             self.next_tick = now;
         }
         #[cfg(feature = "tools")]
-        self.inspector.iter_mut().for_each(|inspector| inspector.live.poll(self.runtime));
+        if let Some(inspector) = &mut self.inspector {
+            inspector.live.poll(self.runtime);
+        }
         // A gamepad is heard by every program at once, whichever has the keyboard.
         self.inputs
             .extend(self.gamepads.inputs().into_iter().filter(|_| screen.window.has_focus()));

@@ -40,7 +40,11 @@ impl Speaker {
             command
         };
         let takes_input = cfg!(any(windows, target_os = "macos"));
-        self.speaking.iter_mut().filter(|_| takes_input).for_each(|child| drop(child.kill()));
+        if takes_input {
+            for child in &mut self.speaking {
+                drop(child.kill());
+            }
+        }
         command
             .stdin(if takes_input { Stdio::piped() } else { Stdio::null() })
             .stdout(Stdio::null())

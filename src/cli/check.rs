@@ -41,7 +41,9 @@ pub fn run(arguments: CheckArgs) -> Result<(), Vec<Problem>> {
             json!({ "errors": errors.len(), "warnings": warnings.len(), "old_saves": old_saves, "problems": all().map(describe).collect::<Vec<_>>() }),
         );
     } else {
-        all().for_each(|(severity, problem)| say(format!("{severity}: {problem}")));
+        for (severity, problem) in all() {
+            say(format!("{severity}: {problem}"));
+        }
         let count = |count: usize, what: &str| {
             format!("{count} {what}{}", if count == 1 { "" } else { "s" })
         };

@@ -27,7 +27,9 @@ fn code(text: &str) -> Result<String, &'static str> {
 pub fn run(arguments: LocaleArgs) -> Result<(), Vec<Problem>> {
     let outcome = locale::run(&arguments.game, &arguments.lang, arguments.write_ids)?;
     warn(&outcome.warnings);
-    outcome.written.iter().for_each(|file| say(format!("wrote {file}")));
+    for file in outcome.written.iter() {
+        say(format!("wrote {file}"));
+    }
     for (when, [translated, fuzzy, untranslated]) in
         ["before", "now"].into_iter().zip(outcome.counts)
     {

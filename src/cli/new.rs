@@ -31,10 +31,9 @@ pub fn run(arguments: NewArgs) -> Result<(), Vec<Problem>> {
             (new::scene(game, name)?, format!("footlight play {game:?} --dev --scene {name:?}"))
         }
     };
-    written
-        .iter()
-        .filter(|file| !file.starts_with("typings/"))
-        .for_each(|file| say(format!("wrote {file}")));
+    for file in written.iter().filter(|file| !file.starts_with("typings/")) {
+        say(format!("wrote {file}"));
+    }
     say(format!("to play it: {next}"));
     Ok(())
 }

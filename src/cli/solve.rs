@@ -118,12 +118,16 @@ fn print(report: &SolveReport, has_files: bool) {
             say(format!("{}: `{action}`: {problem}\n  route: {route}", kind.replace('_', " ")));
         }
     }
-    report.unreachable.iter().for_each(|problem| say(format!("unreachable: {problem}")));
-    report.notes.iter().for_each(|note| say(format!("note: {note}")));
+    for problem in report.unreachable.iter() {
+        say(format!("unreachable: {problem}"));
+    }
+    for note in report.notes.iter() {
+        say(format!("note: {note}"));
+    }
     report.limit.iter().for_each(say);
-    report.multipliers.iter().for_each(|(name, values)| {
+    for (name, values) in report.multipliers.iter() {
         say(format!("  {name} multiplies the states, with {values} values"))
-    });
+    }
     let (verdict, meaning) = words(report.verdict);
     say(format!("{verdict}: {meaning} ({} states)", report.states));
 }

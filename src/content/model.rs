@@ -86,10 +86,9 @@ impl MeshPart {
         // Lips that touch at rest must not be welded shut.
         let mut drifts = vec![Vec3::ZERO; vertices.len()];
         for (number, morph) in (1..).zip(&morphs) {
-            morph
-                .moves
-                .iter()
-                .for_each(|&(index, way, _)| drifts[index as usize] += way * number as f32);
+            for &(index, way, _) in morph.moves.iter() {
+                drifts[index as usize] += way * number as f32;
+            }
         }
         let key = |&index: &u32| {
             let (v, drift) = (&vertices[index as usize], drifts[index as usize].to_array());

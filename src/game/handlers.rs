@@ -86,7 +86,9 @@ impl Game {
     pub(super) fn advance(&mut self, showing: Showing) {
         let Some(mut running) = self.running.take() else { return };
         if showing != Showing::Watched {
-            running.running_steps.steps.iter().for_each(|step| self.stage.finish(step));
+            for step in running.running_steps.steps.iter() {
+                self.stage.finish(step);
+            }
             // The turn to look at something is no step, but is over too.
             self.stage
                 .bodies
@@ -179,7 +181,9 @@ impl Game {
             match step {
                 Step::Say { actor, text, id, .. } if showing != Showing::Replayed => {
                     let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
-                    self.said.extend((showing == Showing::Watched).then(|| said.clone()));
+                    if showing == Showing::Watched {
+                        self.said.push(said.clone());
+                    }
                     self.log.push(said);
                 }
                 Step::Cutscene { id } => self.start_cutscene(id, true, showing),
@@ -208,7 +212,9 @@ impl Game {
                 open_menu(&mut self.scripts, &mut self.story, &mut problems).into_iter().unzip()
             }
         };
-        problems.into_iter().for_each(|problem| self.report(problem));
+        for problem in problems {
+            self.report(problem);
+        }
         if !self.menu.is_empty() {
             self.hold_player(&self.story.player.clone());
         }
@@ -263,11 +269,11 @@ impl Game {
     pub(super) fn skip_line(&mut self) {
         self.skip_cutscene_line();
         let steps = self.running.iter().flat_map(|running| &running.running_steps.steps);
-        steps
-            .filter(|step| {
-                matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })
-            })
-            .for_each(|step| self.stage.finish(step));
+        for step in steps.filter(|step| {
+            matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })
+        }) {
+            self.stage.finish(step);
+        }
     }
 
     /// Whether a timer's handler is running.

@@ -188,16 +188,18 @@ impl Game {
             };
             name.strip_prefix(kind).unwrap_or(name) == target.name()
         };
-        targets.iter().find(is_meant).cloned().ok_or_else(|| match () {
-            () if is_hotspot && !self.story.is_shown(content, &self.story.scene, name) => {
+        targets.iter().find(is_meant).cloned().ok_or_else(|| {
+            if is_hotspot && !self.story.is_shown(content, &self.story.scene, name) {
                 format!("`{name}` is hidden")
-            }
-            () if is_hotspot => {
+            } else if is_hotspot {
                 format!("`{name}` is not painted in the shot `{}`", self.story.shot)
+            } else if content.items.contains_key(name) {
+                format!("the player does not have `{name}`")
+            } else if content.cast.contains_key(name) {
+                format!("`{name}` cannot be clicked here")
+            } else {
+                unknown("target", name, targets.iter().map(Target::name))
             }
-            () if content.items.contains_key(name) => format!("the player does not have `{name}`"),
-            () if content.cast.contains_key(name) => format!("`{name}` cannot be clicked here"),
-            () => unknown("target", name, targets.iter().map(Target::name)),
         })
     }
 

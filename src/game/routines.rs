@@ -44,12 +44,9 @@ impl Game {
     fn pause_routine(&mut self, index: usize) {
         let state = &mut self.routines[index];
         if !std::mem::replace(&mut state.is_paused, true) {
-            state
-                .running_steps
-                .steps
-                .iter()
-                .filter_map(|step| step.actor())
-                .for_each(|actor| self.stage.halt(actor));
+            for actor in state.running_steps.steps.iter().filter_map(|step| step.actor()) {
+                self.stage.halt(actor);
+            }
         }
     }
 

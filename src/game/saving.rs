@@ -86,9 +86,9 @@ impl Game {
         self.start_over(story.clone());
         if handler.is_none_or(|handler| self.replay(handler)) {
             self.restore_stage(&save);
-            save.cutscene
-                .iter()
-                .for_each(|cutscene| self.resume_cutscene(&cutscene.id, cutscene.line.as_ref()));
+            if let Some(cutscene) = &save.cutscene {
+                self.resume_cutscene(&cutscene.id, cutscene.line.as_ref());
+            }
             self.show_steps(Showing::Watched);
         } else {
             self.start_over(story);

@@ -17,7 +17,9 @@ impl Game {
     /// The change is also made to a running handler's checkpoint, so that a reload keeps it.
     pub fn edit_story(&mut self, edit: impl Fn(&mut Story)) {
         edit(&mut self.story);
-        self.running.iter_mut().for_each(|running| edit(&mut running.transaction.checkpoint));
+        if let Some(running) = &mut self.running {
+            edit(&mut running.transaction.checkpoint);
+        }
         self.is_stale = true;
     }
 
@@ -111,7 +113,9 @@ impl Game {
             self.direct_actors();
             self.run_cutscene();
         }
-        self.cutscene.iter_mut().for_each(|playing| playing.is_held = is_held);
+        if let Some(playing) = &mut self.cutscene {
+            playing.is_held = is_held;
+        }
         self.effects.clear();
         self.said.truncate(lines.0);
         self.log.truncate(lines.1);

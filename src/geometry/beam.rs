@@ -113,7 +113,9 @@ pub(super) fn clip(
             for (index, &from) in corners.iter().enumerate() {
                 let ends = [from, corners[(index + 1) % corners.len()]]
                     .map(|end: Vec3| (end, height(plane, end)));
-                kept.extend((ends[0].1 >= 0.0).then_some(from));
+                if ends[0].1 >= 0.0 {
+                    kept.push(from);
+                }
                 if (ends[0].1 >= 0.0) != (ends[1].1 >= 0.0) {
                     // Always from the inner end, so that two triangles cut their shared edge at the very same point.
                     let [(inner, above), (outer, below)] =

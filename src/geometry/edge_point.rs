@@ -38,9 +38,12 @@ impl EdgePoint {
     /// Those in which a taut route goes on: they turn towards the corner. None if it did not arrive grazing.
     pub(super) fn cone_after(&self, arrival: DVec2) -> Option<Cone> {
         let slope = self.along.perp_dot(arrival) / self.along.dot(arrival);
-        (slope.abs() <= self.spread).then(|| match self.along.dot(arrival) > 0.0 {
-            true => Cone { axis: self.along, slopes: [slope - LEEWAY, self.spread] },
-            false => Cone { axis: -self.along, slopes: [-self.spread, slope + LEEWAY] },
+        (slope.abs() <= self.spread).then(|| {
+            if self.along.dot(arrival) > 0.0 {
+                Cone { axis: self.along, slopes: [slope - LEEWAY, self.spread] }
+            } else {
+                Cone { axis: -self.along, slopes: [-self.spread, slope + LEEWAY] }
+            }
         })
     }
 }

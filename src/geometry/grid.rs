@@ -42,12 +42,12 @@ impl Grid {
         };
 
         let mut starts = vec![0; columns * rows + 1];
-        shapes
-            .iter()
-            .flat_map(|shape| grid.cells_under(*shape, 0.0))
-            .flatten()
-            .for_each(|cell| starts[cell] += 1);
-        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
+        for cell in shapes.iter().flat_map(|shape| grid.cells_under(*shape, 0.0)).flatten() {
+            starts[cell] += 1;
+        }
+        for cell in 1..starts.len() {
+            starts[cell] += starts[cell - 1];
+        }
         // Each cell is filled from its end, which leaves its count at its start.
         let mut listed = vec![0; starts[columns * rows]];
         for (index, shape) in shapes.iter().enumerate().rev() {

@@ -13,7 +13,9 @@ pub fn find(area: &Walkable) -> Vec<usize> {
     let count = area.edge_points.len();
     let mut groups = Groups { leaders: (0..count).collect(), sizes: vec![1; count] };
     for (from, links) in area.links.iter().enumerate() {
-        links.iter().flatten().for_each(|link| groups.join(from, link.to));
+        for link in links.iter().flatten() {
+            groups.join(from, link.to);
+        }
     }
     let join_in_view = |groups: &mut Groups, from: usize, mut allowance: usize| {
         _ = area.sight.look(area.sight.eyes[from], &Cone::ALL_ROUND, &mut allowance, |to, _| {
@@ -25,7 +27,9 @@ pub fn find(area: &Walkable) -> Vec<usize> {
             ControlFlow::Continue(())
         });
     };
-    (0..count).for_each(|from| join_in_view(&mut groups, from, GLANCE));
+    for from in 0..count {
+        join_in_view(&mut groups, from, GLANCE);
+    }
     // Whatever joins two groups has an end outside the largest, so only those points need a full look.
     let largest = (0..count).max_by_key(|&point| groups.sizes[point]).unwrap_or(0);
     for from in 0..count {

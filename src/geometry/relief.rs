@@ -49,9 +49,9 @@ impl Relief {
             let mut halved = vec![0f32; half.element_product() as usize];
             for (y, row) in cells.chunks(size.x as usize).enumerate() {
                 let above = halved[y / 2 * half.x as usize..].iter_mut();
-                above
-                    .zip(row.chunks(2))
-                    .for_each(|(cell, pair)| *cell = cell.max(pair[0]).max(pair[pair.len() - 1]));
+                for (cell, pair) in above.zip(row.chunks(2)) {
+                    *cell = cell.max(pair[0]).max(pair[pair.len() - 1]);
+                }
             }
             relief.levels.push((half, halved));
         }
@@ -175,10 +175,12 @@ impl Relief {
         for &wall @ [a, b, c, d] in &volume.walls {
             let share = || Some(self.clear_share([spot(a)?, spot(b)?, spot(c)?, spot(d)?], area));
             let share = share().unwrap_or(0.0);
-            [a, b]
-                .into_iter()
-                .for_each(|near| shares[near as usize] = shares[near as usize].min(share));
-            walls.extend((share < 1.0).then_some(wall));
+            for near in [a, b].into_iter() {
+                shares[near as usize] = shares[near as usize].min(share);
+            }
+            if share < 1.0 {
+                walls.push(wall);
+            }
         }
         let mut starts = vec![None; seen.len()];
         for [a, b, far_b, far_a] in walls {

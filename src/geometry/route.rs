@@ -185,7 +185,9 @@ impl<'a> RouteSearch<'a> {
             search.legs_from(detour.position, &detour.cones(), |other| exits.push((other, node)));
         }
         exits.sort_unstable();
-        exits.iter().for_each(|&(node, _)| search.visits[node].has_exit = true);
+        for &(node, _) in exits.iter() {
+            search.visits[node].has_exit = true;
+        }
         Self { exits, ..search }
     }
 
@@ -209,13 +211,17 @@ impl<'a> RouteSearch<'a> {
             }
         };
         if points.len() <= FEW_POINTS {
-            points.iter().enumerate().for_each(|(node, point)| offer(node, point));
+            for (node, point) in points.iter().enumerate() {
+                offer(node, point);
+            }
         } else {
             sight.look_at_all(sight.eye(end), &Cone::ALL_ROUND, |node, _| {
                 offer(node, &points[node])
             });
         }
-        (points.len()..).zip(&self.detours).for_each(|(node, point)| offer(node, point));
+        for (node, point) in (points.len()..).zip(&self.detours) {
+            offer(node, point);
+        }
     }
 
     /// Gives each node that a leg from a detour might end at.
@@ -229,7 +235,9 @@ impl<'a> RouteSearch<'a> {
         let grazed = (points.len()..)
             .zip(&self.detours)
             .filter(|(_, to)| to.is_grazed_by(to.position - place));
-        grazed.for_each(|(node, _)| found(node));
+        for (node, _) in grazed {
+            found(node);
+        }
     }
 
     fn run(mut self) -> Option<Vec<DVec2>> {
@@ -237,7 +245,9 @@ impl<'a> RouteSearch<'a> {
         self.visits[start].length = 0.0;
         let mut legs = Vec::with_capacity(FEW_POINTS);
         self.legs_from_end(self.start, |node| legs.push(node));
-        legs.drain(..).for_each(|node| self.offer(start, node));
+        for node in legs.drain(..) {
+            self.offer(start, node);
+        }
         while let Some(Reverse((_, node, from))) = self.queue.pop() {
             let node = node as usize;
             if !self.arrive(from as usize, node) {
@@ -252,7 +262,9 @@ impl<'a> RouteSearch<'a> {
                 return Some(points);
             }
             self.leave(node, &mut legs);
-            legs.drain(..).for_each(|next| self.offer(node, next));
+            for next in legs.drain(..) {
+                self.offer(node, next);
+            }
         }
         None
     }
@@ -336,7 +348,9 @@ impl<'a> RouteSearch<'a> {
                 let cones =
                     point.cone_after(arrival).map_or(point.cones().to_vec(), |cone| vec![cone]);
                 area.sight.look_at_all(area.sight.eyes[node], &cones, |next, line| {
-                    legs.extend(area.edge_points[next].is_grazed_by(line).then_some(next));
+                    if area.edge_points[next].is_grazed_by(line) {
+                        legs.push(next);
+                    }
                 });
             }
             None => self.legs_from(here, &self.detours[node - area.links.len()].cones(), |next| {

@@ -199,7 +199,9 @@ fn triangulate(planes: &[Plane], radius: f64) -> (Vec<[DVec2; 3]>, Vec<Portal>) 
     let place = |point: Point2<f64>| DVec2::new(point.x, point.y);
     let mut numbers = vec![CLOSED; mesh.num_directed_edges()];
     let sides: Vec<_> = mesh.inner_faces().flat_map(|face| face.adjacent_edges()).collect();
-    (0..).zip(&sides).for_each(|(number, side)| numbers[side.index()] = number);
+    for (number, side) in (0..).zip(&sides) {
+        numbers[side.index()] = number;
+    }
     let portal = |side: &DirectedEdgeHandle<_, _, _, _>| {
         let [right, left] = side.positions().map(place);
         // A little less than the clearance that `Walkable::is_free` asks for.

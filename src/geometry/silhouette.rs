@@ -110,12 +110,16 @@ impl Caster {
         for face in &self.faces {
             face.count_sides(1, &mut counts);
             let [first, others @ ..] = face.sides.map(|side| root(&mut parents, side));
-            others.into_iter().for_each(|other| parents[other] = first as u32);
+            for other in others {
+                parents[other] = first as u32;
+            }
         }
-        (0..).zip(counts).for_each(|(edge, count)| has_rim[root(&mut parents, edge)] |= count != 0);
-        self.faces
-            .iter_mut()
-            .for_each(|face| face.is_closed = !has_rim[root(&mut parents, face.sides[0])]);
+        for (edge, count) in (0..).zip(counts) {
+            has_rim[root(&mut parents, edge)] |= count != 0;
+        }
+        for face in self.faces.iter_mut() {
+            face.is_closed = !has_rim[root(&mut parents, face.sides[0])];
+        }
     }
 
     /// Adds this caster's volume.
@@ -180,7 +184,9 @@ impl Caster {
                                 close(&mut volume.rest, sliver);
                             }
                         }
-                        volume.walls.extend((a != b).then_some([near(a), near(b), far(b), far(a)]));
+                        if a != b {
+                            volume.walls.push([near(a), near(b), far(b), far(a)]);
+                        }
                     }
                 }
             }
@@ -213,7 +219,9 @@ impl Caster {
                     .take_while(|&index| to != ring[0] && steps[index].0 == to)
                     .find(|&index| !steps[index].2);
             }
-            rings.extend((ring.len() > 1).then_some(ring));
+            if ring.len() > 1 {
+                rings.push(ring);
+            }
         }
         rings
     }

@@ -157,10 +157,14 @@ impl Runtime {
         let input = input
             .or(self.game.ui.needs_release_event().then_some(Input::Rest))
             .or(has_film_ended.then_some(Input::FilmEnded));
-        self.recorder.iter_mut().for_each(|recorder| recorder.begin_tick(input));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.begin_tick(input);
+        }
         let output = self.game.tick(input);
         self.follow_blockout();
-        self.recorder.iter_mut().for_each(|recorder| recorder.end_tick(output.was_played));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.end_tick(output.was_played);
+        }
         let mut problems = self.videos.follow_film(
             self.game.stage.film.as_ref(),
             output.was_played,
@@ -168,7 +172,9 @@ impl Runtime {
         );
         self.game.film_seconds = self.videos.film_seconds();
         problems.extend(self.audio.tick(&output.sound));
-        problems.into_iter().for_each(|problem| self.game.report(problem));
+        for problem in problems {
+            self.game.report(problem);
+        }
         self.advance_save(false);
         for request in output.requests {
             self.run_request(request);
@@ -269,10 +275,9 @@ impl Runtime {
                 letter as u32
             ));
         }
-        problems
-            .into_iter()
-            .chain(renderer.take_problems())
-            .for_each(|problem| self.game.report(problem));
+        for problem in problems.into_iter().chain(renderer.take_problems()) {
+            self.game.report(problem);
+        }
         Ok(has_changed)
     }
 

@@ -35,9 +35,9 @@ impl Runtime {
             }
         }
         let (mut options, faults) = read.unwrap_or_default();
-        faults.iter().for_each(|fault| {
+        for fault in faults.iter() {
             terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display()))
-        });
+        }
         let languages = &self.game.project.content.languages;
         let spoken_here = sys_locale::get_locales().find_map(|tag| {
             let exact =
@@ -62,11 +62,13 @@ impl Runtime {
         if std::mem::replace(&mut self.applied, reading.clone()) != reading {
             let in_language =
                 load::in_language(&self.folder, &project.content, &reading).and_then(|content| {
-                    content
+                    for new in content
                         .warnings
                         .iter()
                         .filter(|new| !project.content.warnings.contains(new))
-                        .for_each(|new| terminal::warning(new));
+                    {
+                        terminal::warning(new);
+                    }
                     Ok(self
                         .game
                         .change_language(Arc::new(Project {
@@ -76,7 +78,9 @@ impl Runtime {
                         .map_err(Problem::new)?)
                 });
             self.videos.forget_film();
-            in_language.err().into_iter().flatten().for_each(|problem| self.game.report(problem));
+            for problem in in_language.err().into_iter().flatten() {
+                self.game.report(problem);
+            }
         }
         self.game.ui.restyle(&self.game.project.content);
         if let Some(recorder) = &mut self.recorder {

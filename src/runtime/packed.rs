@@ -28,7 +28,9 @@ pub unsafe fn keep_to(folder: &Path) {
     let inherited: Vec<_> = names.filter(|name| is_gstreamers(&name.to_string_lossy())).collect();
     // SAFETY: the caller's promise.
     unsafe {
-        inherited.iter().for_each(|name| std::env::remove_var(name));
+        for name in inherited.iter() {
+            std::env::remove_var(name);
+        }
         std::env::set_var("GST_PLUGIN_SYSTEM_PATH", "");
         std::env::set_var("GST_REGISTRY_FORK", "no");
         // A dozen plug-ins need no cache, and the system's must not be written over. Nothing can lie under a file.

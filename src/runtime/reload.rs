@@ -46,7 +46,9 @@ impl Runtime {
         self.applied = self.reading();
         self.videos.forget_all();
         self.audio.forget(changed);
-        self.renderer.iter_mut().for_each(|renderer| renderer.forget(changed));
+        if let Some(renderer) = &mut self.renderer {
+            renderer.forget(changed);
+        }
         Ok(self.game.reload_with(|old| *old = scripts).map_err(Problem::new)?)
     }
 

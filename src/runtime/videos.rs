@@ -213,7 +213,9 @@ impl Videos {
             playing.playback.show(picture, renderer, &mut problems);
             self.loops.insert(path.clone(), playing);
         }
-        before.into_keys().for_each(|path| renderer.drop_video(&Picture::Loop(path)));
+        for path in before.into_keys() {
+            renderer.drop_video(&Picture::Loop(path));
+        }
         problems
     }
 }

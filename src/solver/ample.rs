@@ -79,9 +79,11 @@ impl Situation<'_> {
             .find_map(|&id| {
                 let mut ready = self.state.to_vec();
                 ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
-                setting(self.index, self.model, self.state, range, id)?
-                    .iter()
-                    .for_each(|&(fact, (.., to))| ready[fact] = to);
+                for &(fact, (.., to)) in
+                    setting(self.index, self.model, self.state, range, id)?.iter()
+                {
+                    ready[fact] = to;
+                }
                 let barred = self.with_twins(id, vec![false; self.index.rules.list.len()]);
                 let outlook = self.index.outlook(self.state, &barred);
                 let guarded = self.rule(id).guard.iter().map(|(fact, _)| *fact);
@@ -161,11 +163,9 @@ impl Situation<'_> {
     }
 
     fn with_twins(&self, id: RuleId, mut barred: Vec<bool>) -> Vec<bool> {
-        self.outlook
-            .rules
-            .iter()
-            .filter(|&&other| self.is_twin(id, other))
-            .for_each(|&twin| barred[twin] = true);
+        for &twin in self.outlook.rules.iter().filter(|&&other| self.is_twin(id, other)) {
+            barred[twin] = true;
+        }
         barred
     }
 

@@ -158,9 +158,9 @@ impl Facts {
             .iter()
             .chain(held.keys().filter(|fact| **fact > Fact::Player))
         {
-            held.get(fact)
-                .into_iter()
-                .for_each(|held| write(project, &mut story, fact, held, &self.cells));
+            for held in held.get(fact).into_iter() {
+                write(project, &mut story, fact, held, &self.cells);
+            }
         }
         story
     }
@@ -280,10 +280,10 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, held: &FactValue, ce
         }
         (Fact::Player, _) => story.player = text.unwrap_or_default(),
         (Fact::Party, FactValue::Names(pairs)) => {
-            story.actors.iter_mut().for_each(|(name, actor)| {
+            for (name, actor) in story.actors.iter_mut() {
                 actor.follows =
                     pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone())
-            })
+            }
         }
         (Fact::Chapter, _) => story.chapter = text,
         (Fact::Whereabouts(name), _) if *name == story.player => {}
@@ -311,7 +311,9 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, held: &FactValue, ce
         (Fact::Has(actor, item), _) => {
             let inventory = &mut story.actor_mut(actor).inventory;
             inventory.retain(|other| other != item);
-            inventory.extend(is_true.then(|| item.clone()));
+            if is_true {
+                inventory.push(item.clone());
+            }
         }
         (Fact::Order(actor), FactValue::Names(items)) => {
             story.actor_mut(actor).inventory = items.clone()

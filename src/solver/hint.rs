@@ -127,11 +127,10 @@ pub fn steps(
         return run.hint.iter().map(|step| words.of(None, step)).collect();
     }
     let scene = scene_before(model, &way[..index]).unwrap_or(&story.scene);
-    let place = match *scene == story.scene {
-        true => words.menu("There is more to do here.").to_owned(),
-        false => {
-            words.menu_with("Go to: {place}", &[("place", words.name(&content.scenes[scene].name))])
-        }
+    let place = if *scene == story.scene {
+        words.menu("There is more to do here.").to_owned()
+    } else {
+        words.menu_with("Go to: {place}", &[("place", words.name(&content.scenes[scene].name))])
     };
     // For a dialog's option, what to look at is whoever opened the dialog.
     let is_option = matches!(model.offers[run.offer].wanted, Move::Choose(_));

@@ -298,7 +298,9 @@ impl Solver {
                     ))
                 },
             );
-            found.extend(causes.insert(cause).then_some(runs));
+            if causes.insert(cause) {
+                found.push(runs);
+            }
         }
         found
     }

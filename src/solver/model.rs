@@ -289,8 +289,9 @@ impl MoveModel {
                             .unwrap_or_else(|| self.facts.value_in(&project, &before, fact));
                         // At the outset every fact is known, so there is nothing to branch on.
                         read.insert(fact, val);
-                        run.branches
-                            .extend((place != Some(OUTSET)).then_some(Branch::Read(fact, val)));
+                        if place != Some(OUTSET) {
+                            run.branches.push(Branch::Read(fact, val));
+                        }
                         alternatives.resize(run.branches.len(), Vec::new());
                     }
                 }

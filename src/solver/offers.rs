@@ -95,36 +95,43 @@ impl OfferLister {
             let targets: Vec<_> = match &place {
                 None => items.iter().cloned().map(Target::Item).collect(),
                 Some(place) if !place.menus.is_empty() => {
-                    place
+                    for option in place
                         .menus
                         .last()
                         .and_then(|menu| project.registry.menus.get(menu))
                         .into_iter()
                         .flatten()
-                        .for_each(|option| add(Move::Choose(option.key.clone())));
+                    {
+                        add(Move::Choose(option.key.clone()));
+                    }
                     continue;
                 }
                 Some(place) => {
                     let Ok(shot) = project.content.scenes[&place.scene].shot(&place.shot) else {
                         continue;
                     };
-                    place.shot_behind.iter().for_each(|_| add(Move::LeaveCloseup));
-                    cells
-                        .into_iter()
-                        .filter(|_| !shot.is_closeup)
-                        .for_each(|cell| add(Move::Walk(cell)));
+                    for _ in place.shot_behind.iter() {
+                        add(Move::LeaveCloseup);
+                    }
+                    if !shot.is_closeup {
+                        for cell in cells {
+                            add(Move::Walk(cell));
+                        }
+                    }
                     // No handler has these names, so only a fallback answers.
                     let nameless = |verb, item| {
                         Move::Probe(Action { verb, target: Target::Item(String::new()), item })
                     };
-                    [
+                    for (verb, item) in [
                         (Verb::Look, None),
                         (Verb::Use, None),
                         (Verb::Talk, None),
                         (Verb::Use, Some(String::new())),
                     ]
                     .into_iter()
-                    .for_each(|(verb, item)| add(nameless(verb, item)));
+                    {
+                        add(nameless(verb, item));
+                    }
                     let actors = project
                         .content
                         .cast

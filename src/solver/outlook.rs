@@ -42,22 +42,26 @@ pub struct Outlook {
 impl RuleIndex {
     pub fn new(model: &MoveModel, rules: RuleSet) -> Self {
         let mut offsets = vec![0];
-        (0..model.facts.list.len()).for_each(|fact| {
+        for fact in 0..model.facts.list.len() {
             offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 })
-        });
+        }
         let (mut at, mut meets, mut conditions) =
             (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
         let mut writers = vec![Vec::new(); model.facts.list.len()];
         for (id, rule) in rules.list.iter().enumerate() {
-            rule.outcome.writes.iter().for_each(|&(fact, _)| writers[fact].push(id));
-            rule.places.iter().for_each(|&place| at[usize::from(place)].push(id));
+            for &(fact, _) in rule.outcome.writes.iter() {
+                writers[fact].push(id);
+            }
+            for &place in rule.places.iter() {
+                at[usize::from(place)].push(id);
+            }
             for (fact, vals) in [(PLACE, &rule.places)]
                 .into_iter()
                 .chain(rule.guard.iter().map(|(fact, vals)| (*fact, vals)))
             {
-                vals.iter().for_each(|&val| {
+                for &val in vals.iter() {
                     meets[offsets[fact] + usize::from(val)].push((id as u32, conditions as u32))
-                });
+                }
                 conditions += 1;
             }
         }
@@ -110,11 +114,9 @@ impl RuleIndex {
     /// So it is known, for one, that a door is open whenever the player is behind it.
     fn values_by_place(&self, first: &[ValueId]) -> Vec<Vec<bool>> {
         let mut seen = vec![vec![false; self.meets.len()]; self.at.len()];
-        first
-            .iter()
-            .enumerate()
-            .filter_map(|(fact, &val)| self.slot(fact, val))
-            .for_each(|slot| seen[usize::from(OUTSET)][slot] = true);
+        for slot in first.iter().enumerate().filter_map(|(fact, &val)| self.slot(fact, val)) {
+            seen[usize::from(OUTSET)][slot] = true;
+        }
         let mut stale = BTreeSet::from([usize::from(OUTSET)]);
         while let Some(place) = stale.pop_first() {
             for rule in self.at[place].iter().map(|&rule| &self.rules.list[rule]) {
@@ -125,14 +127,14 @@ impl RuleIndex {
                 }
                 let mut after = seen[place].clone();
                 for (fact, vals) in &rule.guard {
-                    self.slots(*fact)
-                        .zip(0..)
-                        .for_each(|(slot, val)| after[slot] &= vals.contains(&val));
+                    for (slot, val) in self.slots(*fact).zip(0..) {
+                        after[slot] &= vals.contains(&val);
+                    }
                 }
                 for &(fact, write) in &rule.outcome.writes {
-                    self.slots(fact).zip(0..).for_each(|(slot, val)| {
+                    for (slot, val) in self.slots(fact).zip(0..) {
                         after[slot] = matches!(write, Write::Add(_)) || write == Write::Set(val)
-                    });
+                    }
                 }
                 let to = rule.outcome.to.map_or(place, usize::from);
                 if seen[to].iter_mut().zip(after).fold(false, |has_grown, (seen, is_new)| {
@@ -241,7 +243,9 @@ impl RuleIndex {
     ) -> Outlook {
         let outlook = self.outlook(state, &[]);
         let mut matters = vec![false; state.len()];
-        kept.iter().chain([&PLACE]).for_each(|&fact| matters[fact] = true);
+        for &fact in kept.iter().chain([&PLACE]) {
+            matters[fact] = true;
+        }
         let mut idle = outlook.rules.clone();
         loop {
             let before = idle.len();
@@ -256,18 +260,18 @@ impl RuleIndex {
                         .writes
                         .iter()
                         .any(|&write| matters[write.0] && self.may_change(&outlook, write));
-                rule.guard.iter().for_each(|(fact, _)| matters[*fact] |= counts);
+                for (fact, _) in rule.guard.iter() {
+                    matters[*fact] |= counts;
+                }
                 !counts
             });
             if idle.len() == before {
                 break;
             }
         }
-        state
-            .iter_mut()
-            .zip(matters)
-            .filter(|(_, matters)| !matters)
-            .for_each(|(val, _)| *val = SPENT);
+        for (val, _) in state.iter_mut().zip(matters).filter(|(_, matters)| !matters) {
+            *val = SPENT;
+        }
         outlook
     }
 

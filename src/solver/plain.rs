@@ -60,10 +60,12 @@ pub fn step(
                     let run = (run as u32, &model.runs[run]);
                     let to = if run.1.ending().is_some() { END } else { graph.state(&key) };
                     let edge = Edge { from, to, step: (run.0, 0), is_guess: run.1.is_guess };
-                    graph.edges.extend((to != from).then_some(edge));
-                    run.1.observations.iter().for_each(|observation| {
+                    if to != from {
+                        graph.edges.push(edge);
+                    }
+                    for observation in run.1.observations.iter() {
                         _ = graph.observations.entry(observation.clone()).or_insert(edge)
-                    });
+                    }
                 }
                 NodeKind::Unplayed | NodeKind::Nothing => {}
             }

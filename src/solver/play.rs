@@ -73,7 +73,9 @@ pub fn play(
     let kept = std::mem::replace(&mut scripts.fixed_rolls, rolls.iter().copied().collect());
     scripts.trace = Some(Trace::default());
     let mut record = begin(scripts, cells, story, wanted);
-    record.iter_mut().for_each(|record| finish(scripts, story, record, choices));
+    if let Some(record) = &mut record {
+        finish(scripts, story, record, choices);
+    }
     scripts.fixed_rolls = kept;
     Played { record, entries: scripts.trace.take().unwrap_or_default().entries }
 }
@@ -141,9 +143,9 @@ fn begin(
             record.action = Some(action);
         }
         Move::Probe(action) => {
-            [Trigger::Look, Trigger::Use, Trigger::Talk]
-                .into_iter()
-                .for_each(|trigger| trace(scripts).read_chapter(&project, trigger));
+            for trigger in [Trigger::Look, Trigger::Use, Trigger::Talk].into_iter() {
+                trace(scripts).read_chapter(&project, trigger);
+            }
             story.queue.push_back(Event::Act(action.clone()));
         }
         Move::Choose(key) => {
@@ -164,9 +166,9 @@ fn begin(
         }
         Move::Walk(cell) => {
             trace(scripts).read_moving(&project, story, &[]);
-            [Trigger::Step, Trigger::StepOff]
-                .into_iter()
-                .for_each(|trigger| trace(scripts).read_chapter(&project, trigger));
+            for trigger in [Trigger::Step, Trigger::StepOff].into_iter() {
+                trace(scripts).read_chapter(&project, trigger);
+            }
             let goal = story
                 .walkable(&project.content, &story.player)?
                 .nearest(ground(cells.list[*cell].point))?;

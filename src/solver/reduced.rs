@@ -65,9 +65,9 @@ impl Reduced {
             }
             let edge =
                 Edge { from, to: END, step: (id as u32, place), is_guess: rule.outcome.is_guess };
-            rule.outcome.observations.iter().for_each(|observation| {
+            for observation in rule.outcome.observations.iter() {
                 _ = self.graph.observations.entry(observation.clone()).or_insert(edge)
-            });
+            }
             if rule.ends {
                 self.graph.edges.push(edge);
             } else if !self.index.is_free_move(id, &state)

@@ -62,11 +62,11 @@ impl RuleSet {
         };
         rules.intern(TreeShape::Any(Vec::new()));
         let mut writers: BTreeMap<FactId, BTreeSet<OfferId>> = BTreeMap::new();
-        model.runs.iter().for_each(|run| {
+        for run in model.runs.iter() {
             run.writes
                 .iter()
                 .for_each(|(fact, _)| _ = writers.entry(*fact).or_default().insert(run.offer))
-        });
+        }
         let is_real = |offer: &OfferId| !matches!(model.offers[*offer].wanted, Move::Probe(_));
         let (mut stale, mut roots): (BTreeSet<_>, _) =
             ((0..model.offers.len()).filter(is_real).collect(), BTreeMap::new());
@@ -140,9 +140,9 @@ impl RuleSet {
             },
             NodeKind::Read(fact, children) => {
                 let mut groups: BTreeMap<usize, Vec<ValueId>> = BTreeMap::new();
-                children.iter().for_each(|(&val, &child)| {
+                for (&val, &child) in children.iter() {
                     groups.entry(self.shape(model, child)).or_default().push(val)
-                });
+                }
                 if groups.len() == 1 {
                     return groups.into_keys().next().unwrap_or(IDLE);
                 }
@@ -186,17 +186,21 @@ impl RuleSet {
                     once_fact: None,
                 });
             }
-            TreeShape::Any(shapes) => shapes
-                .into_iter()
-                .for_each(|shape| self.flatten(offer, shape, places.clone(), guard)),
-            TreeShape::Read(PLACE, groups) => groups.into_iter().for_each(|(shape, vals)| {
-                self.flatten(
-                    offer,
-                    shape,
-                    places.iter().copied().filter(|place| vals.contains(place)).collect(),
-                    guard,
-                )
-            }),
+            TreeShape::Any(shapes) => {
+                for shape in shapes {
+                    self.flatten(offer, shape, places.clone(), guard);
+                }
+            }
+            TreeShape::Read(PLACE, groups) => {
+                for (shape, vals) in groups {
+                    self.flatten(
+                        offer,
+                        shape,
+                        places.iter().copied().filter(|place| vals.contains(place)).collect(),
+                        guard,
+                    )
+                }
+            }
             TreeShape::Read(fact, groups) => {
                 for (shape, vals) in groups {
                     guard.push((fact, vals));

@@ -230,11 +230,11 @@ impl Body {
     /// The weights of the model's morph targets, with the mouth as open as speech has it.
     pub fn weights(&self, model: &Model) -> Vec<f32> {
         let mut weights = self.animator.weights(model);
-        model
-            .mouth
-            .iter()
-            .filter(|_| self.face.mouth > 0.0)
-            .for_each(|&target| weights[target] = self.face.mouth);
+        if self.face.mouth > 0.0 {
+            for &target in model.mouth.iter() {
+                weights[target] = self.face.mouth;
+            }
+        }
         weights
     }
 

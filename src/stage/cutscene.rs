@@ -71,7 +71,9 @@ impl PlayingCutscene {
             let (mut story, mut own) =
                 (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
             story.leave_closeup();
-            story.actors.values_mut().for_each(|actor| actor.follows = None);
+            for actor in story.actors.values_mut() {
+                actor.follows = None;
+            }
             for (name, body) in &stage.bodies {
                 story.actor_mut(name).spot = body.spot;
             }
@@ -251,11 +253,9 @@ impl PlayingCutscene {
             }
             if let Step::Walk { actor, .. } = &step {
                 let seconds = if is_ending { 0.0 } else { (block.span.end - tick) as f32 * TICK };
-                stage
-                    .bodies
-                    .get_mut(actor)
-                    .into_iter()
-                    .for_each(|body| body.arrive_in(&content.cast[actor], seconds));
+                for body in stage.bodies.get_mut(actor).into_iter() {
+                    body.arrive_in(&content.cast[actor], seconds);
+                }
             }
         }
         sounds

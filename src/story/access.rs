@@ -374,10 +374,9 @@ impl Access {
             ));
         }
         if self.rights == Rights::Handler {
-            self.exchange.effects.extend(
-                (moves(&step) && self.trace.is_none())
-                    .then(|| Effect::AboutToMove(Box::new(self.story.clone()))),
-            );
+            if moves(&step) && self.trace.is_none() {
+                self.exchange.effects.push(Effect::AboutToMove(Box::new(self.story.clone())));
+            }
             self.story.take_step(content, &step);
         } else if step.actor().is_none() && !matches!(step, Step::Wait { .. }) {
             return Err(format!(

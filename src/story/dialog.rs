@@ -62,11 +62,11 @@ pub fn is_offered(
     option: &MenuOption,
     problems: &mut Vec<Problem>,
 ) -> bool {
-    scripts
-        .trace
-        .iter_mut()
-        .filter(|_| option.once)
-        .for_each(|trace| trace.read(Fact::Chosen(option.key.clone())));
+    if option.once {
+        if let Some(trace) = &mut scripts.trace {
+            trace.read(Fact::Chosen(option.key.clone()));
+        }
+    }
     let is_spent = option.once && story.chosen.contains(&option.key);
     !is_spent
         && scripts

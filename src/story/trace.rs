@@ -89,10 +89,9 @@ impl Trace {
     /// Where an actor is, if the name is one's.
     pub fn read_actor(&mut self, project: &Project, story: &Story, name: &str) {
         self.entries.extend([Fact::Place, Fact::Player].map(TraceEntry::Read));
-        self.entries.extend(
-            (name != story.player && project.content.cast.contains_key(name))
-                .then(|| TraceEntry::Read(Fact::Whereabouts(name.to_owned()))),
-        );
+        if name != story.player && project.content.cast.contains_key(name) {
+            self.entries.push(TraceEntry::Read(Fact::Whereabouts(name.to_owned())));
+        }
     }
 
     /// All that moving these actors depends on or changes: they, every follower and leader, and their ground.
@@ -116,7 +115,9 @@ impl Trace {
 
     /// Gives the scene that a request means.
     fn scene<'a>(&mut self, story: &'a Story, named: &'a Option<String>) -> &'a str {
-        self.entries.extend(named.is_none().then_some(TraceEntry::Read(Fact::Place)));
+        if named.is_none() {
+            self.entries.push(TraceEntry::Read(Fact::Place));
+        }
         named.as_ref().unwrap_or(&story.scene)
     }
 
@@ -172,11 +173,11 @@ impl Trace {
             | Query::Cutscene { .. }
             | Query::Begin { step: StepRequest::Cutscene { .. } } => self.read(Fact::Place),
             Query::Inventory { actor } => self.read(Fact::Order(actor.clone())),
-            Query::Count { actor } => project
-                .content
-                .items
-                .keys()
-                .for_each(|item| self.read(Fact::Has(actor.clone(), item.clone()))),
+            Query::Count { actor } => {
+                for item in project.content.items.keys() {
+                    self.read(Fact::Has(actor.clone(), item.clone()));
+                }
+            }
             Query::Has { actor, item } => self.read(Fact::Has(actor.clone(), item.clone())),
             Query::SceneOf { actor } => self.read_actor(project, story, actor),
             Query::Begin { step: StepRequest::Face { actor, .. } } => {
@@ -244,7 +245,9 @@ impl Trace {
             .bindings
             .iter()
             .any(|binding| binding.trigger == trigger && binding.chapter.is_some());
-        self.entries.extend(is_by_chapter.then_some(TraceEntry::Read(Fact::Chapter)));
+        if is_by_chapter {
+            self.entries.push(TraceEntry::Read(Fact::Chapter));
+        }
     }
 
     fn change(&mut self, project: &Project, story: &Story, change: &Change) {
@@ -276,11 +279,9 @@ impl Trace {
                 } else if ground.any(|piece| piece.prop == *prop) {
                     // Anyone may be standing on it.
                     self.read_moving(project, story, &[]);
-                    project
-                        .content
-                        .cast
-                        .keys()
-                        .for_each(|actor| self.read_actor(project, story, actor));
+                    for actor in project.content.cast.keys() {
+                        self.read_actor(project, story, actor);
+                    }
                     self.read_ground(project, name);
                 }
                 Fact::Hidden(name.to_owned(), prop.clone())
@@ -310,7 +311,9 @@ impl Trace {
                 let player = chapter.player.as_ref().unwrap_or(&story.player);
                 self.read_moving(project, story, &[player]);
                 self.read(Fact::Whereabouts(story.player.clone()));
-                chapter.start.iter().for_each(|start| self.read_ground(project, &start.scene));
+                if let Some(start) = &chapter.start {
+                    self.read_ground(project, &start.scene);
+                }
                 let items = project
                     .content
                     .items

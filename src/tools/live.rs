@@ -103,21 +103,18 @@ impl LiveReload {
     fn reload(&mut self, runtime: &mut Runtime) -> bool {
         let began = Instant::now();
         let problems = runtime.reload_files(&self.changed).err().unwrap_or_default();
-        problems.iter().for_each(|problem| terminal::error(problem));
+        for problem in problems.iter() {
+            terminal::error(problem);
+        }
         let shown: Vec<_> =
             problems.iter().take(MOST_PROBLEMS_SHOWN).map(ToString::to_string).collect();
         runtime.game.ui.post((!shown.is_empty()).then(|| shown.join("\n")));
         if problems.is_empty() {
             let is_about_change =
                 |warning: &&crate::content::problem::Problem| self.changed.contains(&warning.file);
-            runtime
-                .game
-                .project
-                .content
-                .warnings
-                .iter()
-                .filter(is_about_change)
-                .for_each(|warning| terminal::warning(warning));
+            for warning in runtime.game.project.content.warnings.iter().filter(is_about_change) {
+                terminal::warning(warning);
+            }
             terminal::log(format_args!(
                 "reloaded {} in {} ms",
                 Vec::from_iter(std::mem::take(&mut self.changed)).join(", "),

@@ -46,9 +46,10 @@ fn edit(text: &str, address: &[String], key: &str, value: &str) -> Option<(Range
     }
     let first = table.keys().map(|key| key.span().start).min()?;
     let indent = &text[text[..first].rfind('\n').map_or(0, |end| end + 1)..first];
-    let after = match text[found.span().start..].starts_with('{') {
-        true => ", ".to_owned(),
-        false => format!("{}{indent}", if text.contains("\r\n") { "\r\n" } else { "\n" }),
+    let after = if text[found.span().start..].starts_with('{') {
+        ", ".to_owned()
+    } else {
+        format!("{}{indent}", if text.contains("\r\n") { "\r\n" } else { "\n" })
     };
     Some((first..first, format!("{key} = {value}{after}")))
 }

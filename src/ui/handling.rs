@@ -161,7 +161,9 @@ impl Ui {
         let command = usual.map(|binding| binding.command).or(self.options.command_of(key))?;
         if let Some(direction) = command.direction().filter(|_| !self.is_modal(screen)) {
             let is_down = self.input_state.keys_down.iter().any(|(down, _)| *down == key);
-            self.input_state.keys_down.extend((is_held && !is_down).then_some((key, direction)));
+            if is_held && !is_down {
+                self.input_state.keys_down.push((key, direction));
+            }
             return (!is_held && !is_down).then_some(Intent::Step(direction));
         }
         self.command(command, false, screen)

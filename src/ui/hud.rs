@@ -177,10 +177,9 @@ pub fn corner(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
             Vec2::splat(side),
         );
         let mut widget = painter.icon_button(place, icon, press);
-        widget
-            .sprites
-            .iter_mut()
-            .for_each(|sprite| sprite.tint.w = if painter.has_high_contrast { 1.0 } else { 0.8 });
+        for sprite in widget.sprites.iter_mut() {
+            sprite.tint.w = if painter.has_high_contrast { 1.0 } else { 0.8 };
+        }
         widget
     };
     [(Icon::Menu, Press::Open(MenuPage::Pause))]
@@ -233,7 +232,9 @@ pub fn bar(
         }
         let place = slot(arrow + (index - shown.start) as f32 * cell, cell);
         let mut sprites = vec![icon(item, place.grown(-8.0 * unit), painter)];
-        sprites.extend((held == Some(*key)).then(|| painter.border(place, painter.colors.accent)));
+        if held == Some(*key) {
+            sprites.push(painter.border(place, painter.colors.accent));
+        }
         widgets.push(painter.pressable(place, sprites, press.clone()).named(name));
     }
     if shown.start > 0 {

@@ -377,10 +377,11 @@ impl Ui {
             ),
             None if !screen.menu.is_empty() => {
                 let mut widgets = hud::menu(&screen.menu, &mut input_state.menu, painter);
-                widgets
-                    .iter_mut()
-                    .filter(|_| painter.is_right_to_left)
-                    .for_each(|widget| widget.mirror(painter.screen.size().x));
+                if painter.is_right_to_left {
+                    for widget in widgets.iter_mut() {
+                        widget.mirror(painter.screen.size().x);
+                    }
+                }
                 (widgets, Some(&mut input_state.menu).filter(|_| input_state.uses_keys))
             }
             None if screen.is_busy => (Vec::new(), None),

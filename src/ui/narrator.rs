@@ -39,7 +39,9 @@ impl Ui {
                 );
             }
             None => {
-                texts.extend(screen.is_over.then(|| words.menu("The End").to_owned()));
+                if screen.is_over {
+                    texts.push(words.menu("The End").to_owned());
+                }
                 texts.extend(screen.card.as_ref().map(|(title, _)| title.clone()));
                 for line in screen.subtitles.iter().filter(|line| !line.is_voiced) {
                     let speaker = line.speaker.map(|role| format!("{}: ", words.name(&role.name)));

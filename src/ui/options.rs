@@ -135,9 +135,9 @@ impl Options {
             .map(|other| (other, self.key_of(binding)));
         for (binding, key) in swapped.into_iter().chain([(binding, key)]) {
             self.keys.remove(binding.name);
-            self.keys.extend(
-                (key != binding.usual).then(|| (binding.name.to_owned(), key.0.to_owned())),
-            );
+            if key != binding.usual {
+                self.keys.insert(binding.name.to_owned(), key.0.to_owned());
+            }
         }
     }
 }

@@ -106,19 +106,20 @@ impl Painter {
     pub fn new(content: &Content, options: &Options) -> Self {
         let (size, theme) = (content.size.as_vec2(), content.theme.clone());
         let (unit, text) = ((size / Vec2::new(1920.0, 1080.0)).min_element(), tint_of(theme.text));
-        let colors = match options.high_contrast {
-            true => Colors {
+        let colors = if options.high_contrast {
+            Colors {
                 text: Vec4::ONE,
                 faint: Vec4::ONE,
                 accent: Vec4::new(1.0, 0.92, 0.0, 1.0),
                 panel: Vec4::W,
-            },
-            false => Colors {
+            }
+        } else {
+            Colors {
                 text,
                 faint: text.with_w(0.66),
                 accent: tint_of(theme.accent),
                 panel: tint_of(theme.panel).with_w(theme.panel_opacity),
-            },
+            }
         };
         Self {
             screen: Rect::sized(size),
@@ -254,11 +255,10 @@ impl Painter {
     /// A dark plate for other widgets to stand on.
     pub fn panel(&mut self, place: Rect) -> Widget {
         let edge = self.colors.accent.with_w(if self.has_high_contrast { 1.0 } else { 0.45 });
-        let sprites = match self.theme.panel_picture.is_some() && !self.has_high_contrast {
-            true => vec![
-                self.picture(ArtKey::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE),
-            ],
-            false => vec![self.fill(place, self.colors.panel), self.border(place, edge)],
+        let sprites = if self.theme.panel_picture.is_some() && !self.has_high_contrast {
+            vec![self.picture(ArtKey::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE)]
+        } else {
+            vec![self.fill(place, self.colors.panel), self.border(place, edge)]
         };
         Widget { place, sprites, press: Some(Press::Nothing), ..Widget::default() }
     }

@@ -144,7 +144,9 @@ impl Inspector {
 
 impl Drop for Inspector {
     fn drop(&mut self) {
-        self.output.iter_mut().for_each(|output| output.textures_delta.clear());
+        if let Some(output) = &mut self.output {
+            output.textures_delta.clear();
+        }
     }
 }
 

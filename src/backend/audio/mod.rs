@@ -210,7 +210,9 @@ impl Audio {
             .loops
             .iter_mut()
             .filter_map(|playing| playing.take_if(|(path, ..)| changed.contains(path)));
-        stale.for_each(|(_, fader, _)| fader.stop(0.0));
+        for (_, fader, _) in stale {
+            fader.stop(0.0);
+        }
     }
 
     pub fn is_heard(&self) -> bool {
@@ -299,9 +301,12 @@ impl Audio {
             );
             self.loops[slot] = Some((path, fader, fading.saturating_sub(1)));
         }
-        self.voices
+        for (_, fader) in self
+            .voices
             .extract_if(.., |serial, _| !scape.voices.iter().any(|speech| speech.serial == *serial))
-            .for_each(|(_, fader)| fader.stop(0.0));
+        {
+            fader.stop(0.0);
+        }
         for Speech { serial, sound, is_radio } in &scape.voices {
             if !self.voices.contains_key(serial) {
                 let fader = self.start(

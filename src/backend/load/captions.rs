@@ -27,9 +27,9 @@ pub fn read(reader: &Reader, translations: &Translations) -> BTreeMap<String, Ve
         if let Some(film) = stem.strip_suffix(&suffix) {
             films.insert(film.to_owned(), captions);
         } else {
-            captions
-                .iter_mut()
-                .for_each(|caption| caption.text = translations.of(None, &caption.text));
+            for caption in captions.iter_mut() {
+                caption.text = translations.of(None, &caption.text);
+            }
             films.entry(stem.to_owned()).or_insert(captions);
         }
     }

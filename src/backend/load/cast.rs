@@ -67,9 +67,9 @@ fn read_role(field: &Field, models: &mut Models) -> Role {
         jaw_angle,
     };
     let Some(file) = table.get("model") else {
-        aliases.iter().chain(&hidden).take(1).for_each(|stray| {
+        for stray in aliases.iter().chain(&hidden).take(1) {
             _ = stray.fail::<()>("this needs a model; add `model = \"FILE.glb\"`")
-        });
+        }
         return role;
     };
     let load = |(path, mouth): &(String, Option<String>)| {

@@ -183,7 +183,9 @@ fn read(
     if cutscene.kind.style == SpeechStyle::Written {
         write_out(&mut cutscene, notebook);
     }
-    timelines.iter().for_each(|field| timeline::read(field, content, lead, &mut cutscene));
+    for field in timelines.iter() {
+        timeline::read(field, content, lead, &mut cutscene);
+    }
 
     let (fade, end) = (cutscene.kind.fade, cutscene.ticks);
     cutscene.ticks += opening + fade;

@@ -97,11 +97,15 @@ impl Reader {
     }
 
     pub fn advise(&self, problem: Problem) {
-        self.findings.borrow_mut().advice.extend((!self.is_blockout.get()).then_some(problem));
+        if !self.is_blockout.get() {
+            self.findings.borrow_mut().advice.push(problem);
+        }
     }
 
     pub fn note(&self, phrase: SourceText) {
-        self.findings.borrow_mut().phrases.extend((!self.is_blockout.get()).then_some(phrase));
+        if !self.is_blockout.get() {
+            self.findings.borrow_mut().phrases.push(phrase);
+        }
     }
 
     pub fn finish(self) -> Findings {

@@ -62,11 +62,17 @@ fn letters(
         let rows = (1..)
             .zip(text.lines())
             .filter(|(_, row)| !row.is_ascii() && !row.trim_start().starts_with('#'));
-        rows.for_each(|(number, row)| add(row, file, Some(number)));
+        for (number, row) in rows {
+            add(row, file, Some(number));
+        }
     }
-    menus::column(language).for_each(|text| add(text, "game.toml", None));
+    for text in menus::column(language) {
+        add(text, "game.toml", None);
+    }
     // A name that cannot be drawn gives way to its code, which is no fault.
-    languages.iter().for_each(|code| add(&own_name(code), "", None));
+    for code in languages.iter() {
+        add(&own_name(code), "", None);
+    }
     letters
 }
 
@@ -93,9 +99,9 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
             system.faces().filter_map(offer).filter(|(_, letters)| !letters.is_empty()).collect();
         offers.sort_by_key(|(face, _)| &face.post_script_name);
         while borrowed.len() < MOST_BORROWED {
-            offers
-                .iter_mut()
-                .for_each(|(_, letters)| letters.retain(|letter| lacking.contains_key(letter)));
+            for (_, letters) in offers.iter_mut() {
+                letters.retain(|letter| lacking.contains_key(letter));
+            }
             let best = offers
                 .iter()
                 .filter(|(_, letters)| !letters.is_empty())
@@ -109,9 +115,9 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
         }
     }
     let mut files: BTreeMap<&String, Vec<_>> = BTreeMap::new();
-    lacking
-        .iter()
-        .for_each(|(letter, (file, line))| files.entry(file).or_default().push((*line, *letter)));
+    for (letter, (file, line)) in lacking.iter() {
+        files.entry(file).or_default().push((*line, *letter));
+    }
     for (file, mut places) in files.into_iter().filter(|(file, _)| !file.is_empty()) {
         places.sort();
         let ((line, letter), others) = (places[0], places.len() - 1);

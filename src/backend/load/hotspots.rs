@@ -165,7 +165,9 @@ impl Canvas {
                 ))
             };
             let filled: Vec<_> = ring.iter().filter_map(choose).collect();
-            filled.iter().for_each(|&(index, value)| decided[index] = value);
+            for &(index, value) in filled.iter() {
+                decided[index] = value;
+            }
             ring = filled
                 .iter()
                 .flat_map(|&(index, _)| around(index))
@@ -174,9 +176,8 @@ impl Canvas {
             ring.sort_unstable();
             ring.dedup();
         }
-        decided
-            .iter_mut()
-            .filter(|value| **value == UNDECIDED)
-            .for_each(|value| *value = TRANSPARENT);
+        for value in decided.iter_mut().filter(|value| **value == UNDECIDED) {
+            *value = TRANSPARENT;
+        }
     }
 }

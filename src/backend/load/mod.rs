@@ -122,11 +122,15 @@ pub fn in_language(
     content: &Content,
     reading: &LanguageSettings,
 ) -> Result<Content, Vec<Problem>> {
-    let (content, findings) = retell(root, content, reading);
+    let (content, findings) = survey_language(root, content, reading);
     sound_content(Some(content), findings)
 }
 
-pub fn retell(root: &Path, content: &Content, reading: &LanguageSettings) -> (Content, Findings) {
+pub fn survey_language(
+    root: &Path,
+    content: &Content,
+    reading: &LanguageSettings,
+) -> (Content, Findings) {
     let (reader, earlier) = (
         Reader::new(root, content.files.clone(), false),
         PreviousLoad { content: content.clone(), changed: BTreeSet::new() },
@@ -365,9 +369,9 @@ fn read_scenes(
         reader.is_blockout.set(false);
         if let Some((mut blockout, art)) = blockout.zip(art.as_ref()) {
             // Scripts may show and hide props that only the art has.
-            art.props.iter().for_each(|(name, prop)| {
+            for (name, prop) in art.props.iter() {
                 _ = blockout.props.entry(name.clone()).or_insert_with(|| Prop::clone(prop))
-            });
+            }
             blockouts.insert(name.to_owned(), Arc::new(blockout));
         }
         scenes.insert(name.to_owned(), art.map(Arc::new));

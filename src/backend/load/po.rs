@@ -160,7 +160,9 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
                     PoField::Texts => entry.texts.last_mut(),
                     _ => Some(&mut entry.source),
                 };
-                before.into_iter().for_each(|before| before.push_str(&text));
+                for before in before {
+                    before.push_str(&text);
+                }
                 part
             }
             ("msgctxt", PoField::Comments) => (entry.context = Some(text), PoField::Context).1,
@@ -211,7 +213,9 @@ pub fn write(catalogue: &Catalogue) -> String {
             .cloned()
             .partition(|line| line.starts_with("#|") || line.starts_with("#~|"));
         let flags = (!entry.flags.is_empty()).then(|| format!("#, {}", entry.flags.join(", ")));
-        others.into_iter().chain(flags).chain(previous).for_each(|line| file += &(line + "\n"));
+        for line in others.into_iter().chain(flags).chain(previous) {
+            file += &(line + "\n");
+        }
         let mut field = |keyword: &str, text: &str| {
             let (prefix, rows) = (
                 if entry.is_obsolete { "#~ " } else { "" },
@@ -223,9 +227,13 @@ pub fn write(catalogue: &Catalogue) -> String {
                 .filter(|_| rows.len() > 1)
                 .for_each(|row| _ = writeln!(file, "{prefix}{}", quote(row)));
         };
-        entry.context.iter().for_each(|context| field("msgctxt", context));
+        if let Some(context) = &entry.context {
+            field("msgctxt", context);
+        }
         field("msgid", &entry.source);
-        entry.plural.iter().for_each(|plural| field("msgid_plural", plural));
+        if let Some(plural) = &entry.plural {
+            field("msgid_plural", plural);
+        }
         for (form, text) in entry.texts.iter().enumerate() {
             field(
                 &if entry.plural.is_some() || entry.texts.len() > 1 {

@@ -113,7 +113,9 @@ pub fn read(
         }
     }
     list_props(&mut scene);
-    prop_fields.iter().for_each(|field| read_prop(field, &mut scene));
+    for field in prop_fields.iter() {
+        read_prop(field, &mut scene);
+    }
     for layer in scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays)) {
         let states = &scene.props[&layer.prop].states;
         if let Some(state) = layer.state.as_ref().filter(|state| !states.contains(state)) {

@@ -25,7 +25,9 @@ pub fn read(
             continue;
         };
         let known = known(id, path);
-        fresh.extend(known.is_none().then_some(path));
+        if known.is_none() {
+            fresh.push(path);
+        }
         voices.insert(path, (id, known));
     }
     let root = &reader.folder;
@@ -69,7 +71,9 @@ fn loudness(file: &Path) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
             energies.push(0.0);
             next_tick = (energies.len() as u64 * per_second).div_ceil(TICKS_PER_SECOND.into());
         }
-        energies.last_mut().into_iter().for_each(|energy| *energy += sample * sample);
+        if let Some(energy) = energies.last_mut() {
+            *energy += sample * sample;
+        }
     }
     let loudest = energies.iter().copied().fold(1e-6, f32::max);
     Ok(energies.into_iter().map(|energy| ((energy / loudest).sqrt() * 255.0) as u8).collect())

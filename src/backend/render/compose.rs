@@ -40,15 +40,17 @@ impl Renderer {
         };
         if backdrop.is_none() {
             let bars = disjoint(&[screen, ground.map_or(Rect::default(), |(_, place)| place)]);
-            bars[..bars.len() - 1].iter().for_each(|bar| batch.add(white, bar.corners(), Vec4::W));
+            for bar in bars[..bars.len() - 1].iter() {
+                batch.add(white, bar.corners(), Vec4::W);
+            }
         }
         match ground {
             // A software rasteriser copies ten times as fast as it draws.
             Some((sheet, place)) if sheet.fills_exactly(place, frame.size) => {
                 let offset = (-place.min).as_uvec2();
-                damage.iter().for_each(|(area, _)| {
+                for (area, _) in damage.iter() {
                     copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area)
-                });
+                }
             }
             Some((sheet, place)) => batch.add(sheet, place.corners(), Vec4::ONE),
             None => {}
@@ -111,7 +113,9 @@ impl Renderer {
                 self.shadows.darken(gpu, &mut pass, backdrop, frame, area);
             }
             batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
-            self.book.iter().for_each(|book| book.draw(gpu, &mut pass, &frame.notebook));
+            if let Some(book) = &self.book {
+                book.draw(gpu, &mut pass, &frame.notebook);
+            }
             batch.draw(
                 &mut pass,
                 &self.sprites.blended,

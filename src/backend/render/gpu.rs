@@ -262,9 +262,9 @@ impl Gpu {
     /// Each level is half the size of the one before.
     pub fn upload(&self, label: &str, levels: &[Image], format: wgpu::TextureFormat) -> GpuTexture {
         let texture = self.source(label, levels[0].size, format, levels.len() as u32);
-        (0..)
-            .zip(levels)
-            .for_each(|(level, image)| self.write(&texture, level, &image.rgba, image.size.x * 4));
+        for (level, image) in (0..).zip(levels) {
+            self.write(&texture, level, &image.rgba, image.size.x * 4);
+        }
         texture
     }
 

@@ -107,6 +107,8 @@ impl InspectorPass {
         }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        output.textures_delta.free.drain().for_each(|id| drop(self.textures.remove(&id)));
+        for id in output.textures_delta.free.drain() {
+            drop(self.textures.remove(&id));
+        }
     }
 }

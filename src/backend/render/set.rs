@@ -211,7 +211,9 @@ impl SetPass {
                 let grey = with_depth(&blockout.texture.view, Some(BLOCKOUT_SKY))
                     .begin(encoder, "blockout");
                 aimed(grey, &|pass| {
-                    self.blockout.iter().for_each(|pipeline| backdrop.draw_solids(pass, pipeline))
+                    for pipeline in &self.blockout {
+                        backdrop.draw_solids(pass, pipeline);
+                    }
                 });
             }
             aimed(depth_pass(encoder, "wipe the stencil", &backdrop.depth, false), &|pass| {

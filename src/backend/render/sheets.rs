@@ -166,7 +166,9 @@ impl TextureCache {
             }
         }
         self.made.retain(|_, (_, image)| Arc::strong_count(image) > 1);
-        self.videos.iter_mut().for_each(|(.., is_new)| *is_new = false);
+        for (.., is_new) in self.videos.iter_mut() {
+            *is_new = false;
+        }
     }
 
     /// Called on each change of view, it keeps the files of the last view and the next, and those that are expected.

@@ -16,9 +16,9 @@ const LARGEST_MIPMAPPED: u32 = 1024;
 pub fn levels_of(mut image: Image) -> Vec<Image> {
     for pixel in image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
         let alpha = u32::from(pixel[3]);
-        pixel[..3]
-            .iter_mut()
-            .for_each(|value| *value = ((u32::from(*value) * alpha + 127) / 255) as u8);
+        for value in pixel[..3].iter_mut() {
+            *value = ((u32::from(*value) * alpha + 127) / 255) as u8;
+        }
     }
     swap_red_and_blue(&mut image.rgba);
     if image.size.max_element() <= LARGEST_MIPMAPPED { image.mipmaps() } else { vec![image] }

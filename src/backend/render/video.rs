@@ -86,9 +86,9 @@ impl VideoPass {
         let mut pass =
             Targets::new(&video_texture.sheet.texture.view, None).begin(&mut encoder, "video");
         pass.set_pipeline(self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil())));
-        (0..)
-            .zip(&video_texture.planes)
-            .for_each(|(index, (_, group))| pass.set_bind_group(index, group, &[]));
+        for (index, (_, group)) in (0..).zip(&video_texture.planes) {
+            pass.set_bind_group(index, group, &[]);
+        }
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);

@@ -292,10 +292,14 @@ mod tests {
         for done in vec![done; 8] {
             std::thread::spawn(move || {
                 let film = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games/tour/film.ogv");
-                (0..40).for_each(|round| drop(Video::open(&film, round % 2 == 0, true).unwrap()));
+                for round in 0..40 {
+                    drop(Video::open(&film, round % 2 == 0, true).unwrap());
+                }
                 done.send(())
             });
         }
-        (0..8).for_each(|_| finished.recv_timeout(Duration::from_secs(300)).unwrap());
+        for _ in 0..8 {
+            finished.recv_timeout(Duration::from_secs(300)).unwrap();
+        }
     }
 }

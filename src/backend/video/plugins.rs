@@ -11,13 +11,15 @@ use super::Video;
 /// The files of the plug-ins that play this video without the help of hardware, which a player may not have.
 pub fn plugins_for(path: &Path) -> Result<BTreeSet<PathBuf>, String> {
     gst::init().map_err(|cause| format!("GStreamer could not start ({cause})"))?;
-    gst::ElementFactory::factories_with_type(
+    for factory in gst::ElementFactory::factories_with_type(
         gst::ElementFactoryType::HARDWARE,
         gst::Rank::MARGINAL,
     )
     .iter()
     .filter(|factory| factory.klass().contains("Hardware"))
-    .for_each(|factory| factory.set_rank(gst::Rank::NONE));
+    {
+        factory.set_rank(gst::Rank::NONE);
+    }
     let (video, _track) = Video::open(path, true, true)?;
     let elements = video.pipeline.iterate_recurse().into_iter().flatten();
     let used = elements.filter_map(|element| element.factory()?.plugin());

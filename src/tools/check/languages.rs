@@ -23,7 +23,7 @@ pub fn check(
         report.warnings.extend(survey.lost.iter().cloned());
     }
     for (index, language) in content.languages.iter().enumerate() {
-        let (told, findings) = load::change_language(
+        let (told, findings) = load::survey_language(
             folder,
             content,
             &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },

@@ -145,15 +145,15 @@ pub fn merge(
             .to_owned()
         };
         comments.extend(notes.map(|note| one_line(format!("#. {note}"))));
-        comments.extend(
-            (!phrase.file.is_empty())
-                .then(|| one_line(format!("#: {}:{}", phrase.file, phrase.line))),
-        );
-        match has_changed {
-            true => comments.push(format!("#| msgid {}", quote(&before.source))),
-            false => comments.extend(
+        if !phrase.file.is_empty() {
+            comments.push(one_line(format!("#: {}:{}", phrase.file, phrase.line)));
+        }
+        if has_changed {
+            comments.push(format!("#| msgid {}", quote(&before.source)))
+        } else {
+            comments.extend(
                 before.comments.iter().filter(|line| is_fuzzy && line.starts_with("#|")).cloned(),
-            ),
+            )
         }
         let has_placeholders = [Some(&phrase.text), phrase.plural.as_ref()]
             .into_iter()

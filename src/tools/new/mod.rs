@@ -139,10 +139,12 @@ fn scene_files(name: &str, nomenclature: &FileNaming, size: UVec2) -> Result<Fil
         wanted.iter().map(|(file, keys)| (file.clone(), blank(file, keys))).collect();
     // The room goes in the first set, and each key in its own file or else the first. A blockout starts as a copy.
     let mut fill = |home: Option<&(String, &[String])>, add: &dyn Fn(&str, &mut Vec<u8>)| {
-        files
+        for (file, bytes) in files
             .iter_mut()
             .filter(|(file, _)| home.is_some_and(|(home, _)| art_of(home) == art_of(file)))
-            .for_each(|(file, bytes)| add(file, bytes));
+        {
+            add(file, bytes);
+        }
     };
     fill(wanted.iter().find(|(file, _)| is_set(file)), &|file, bytes| {
         *bytes = room::gltf(file, Some(size))

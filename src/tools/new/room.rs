@@ -114,5 +114,7 @@ fn add_furniture(document: &mut Json, size: UVec2) {
         "bufferViews": [{ "buffer": 0, "byteLength": 96 }, { "buffer": 0, "byteOffset": 96, "byteLength": data.len() - 96 }],
         "buffers": [{ "byteLength": data.len(), "uri": format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(&data)) }],
     });
-    parts.as_object().into_iter().flatten().for_each(|(key, value)| document[key] = value.clone());
+    for (key, value) in parts.as_object().into_iter().flatten() {
+        document[key] = value.clone();
+    }
 }

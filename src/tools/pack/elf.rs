@@ -89,7 +89,9 @@ impl<'a> Elf<'a> {
         added.p_flags.set(LE, elf::PF_R | elf::PF_W);
         added.p_align.set(LE, PAGE);
         let dynamic = segments.iter_mut().filter(|segment| segment.p_type(LE) == elf::PT_DYNAMIC);
-        dynamic.for_each(|segment| place(segment, table_size));
+        for segment in dynamic {
+            place(segment, table_size);
+        }
         // Loaded segments must be listed in the order of their addresses.
         segments.push(added);
 

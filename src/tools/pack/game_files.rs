@@ -113,7 +113,7 @@ fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
     let mut named = load::survey(game, &load::LoadOptions::default()).1.named;
     for language in &content.languages {
         named.extend(
-            load::change_language(
+            load::survey_language(
                 game,
                 content,
                 &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },

@@ -114,7 +114,9 @@ impl Runner {
     fn keep_save(&mut self) {
         let essence = |save: &Save| {
             let mut story = save.story.clone();
-            story.timers.values_mut().for_each(|ticks| *ticks = 0);
+            for ticks in story.timers.values_mut() {
+                *ticks = 0;
+            }
             story.actors.entry(story.player.clone()).or_default().place = None;
             (story, save.handler.clone(), save.walk.clone(), save.cutscene.clone())
         };

@@ -146,8 +146,12 @@ pub fn interface(game: &mut Game) -> Json {
 pub fn facts(game: &Game) -> Json {
     let (content, story) = (&game.project.content, &game.story);
     let mut saved = write_story(&game.project, story);
-    saved.timers.values_mut().for_each(|ticks| *ticks = 0);
-    saved.actors.values_mut().for_each(|actor| actor.place = None);
+    for ticks in saved.timers.values_mut() {
+        *ticks = 0;
+    }
+    for actor in saved.actors.values_mut() {
+        actor.place = None;
+    }
     saved.actors.retain(|_, actor| *actor != Default::default());
     let region = |name: &'_ String| {
         let scene = story.actors[name].scene.as_ref()?;

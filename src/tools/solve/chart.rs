@@ -137,9 +137,9 @@ fn arrange(cards: &mut [ChartNode]) {
             .collect();
         let drift = wishes.iter().zip(&places).map(|((_, request), x)| x - request).sum::<f32>()
             / wishes.len().max(1) as f32;
-        wishes.iter().zip(places).for_each(|((index, _), x)| {
+        for ((index, _), x) in wishes.iter().zip(places) {
             cards[*index].at = Vec2::new(x - drift, row as f32 * (CARD.y + GAP.y)).round()
-        });
+        }
     }
 }
 

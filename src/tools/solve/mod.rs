@@ -79,18 +79,16 @@ impl SolveJob {
     ) {
         let mut told = Instant::now();
         while solver.step(scripts) {
-            solver.limit = solver.limit.take().or(match () {
-                () if solver.is_complete() => None,
-                () if solver.states() > self.most_states => {
-                    Some(format!("the limit of {} states came first", self.most_states))
-                }
-                () if solver.size() >> 20 > self.most_megabytes => {
-                    Some(format!("the limit of {} MB came first", self.most_megabytes))
-                }
-                () if Instant::now() > deadline => {
-                    Some(format!("the limit of {} seconds came first", self.most_time.as_secs()))
-                }
-                () => None,
+            solver.limit = solver.limit.take().or(if solver.is_complete() {
+                None
+            } else if solver.states() > self.most_states {
+                Some(format!("the limit of {} states came first", self.most_states))
+            } else if solver.size() >> 20 > self.most_megabytes {
+                Some(format!("the limit of {} MB came first", self.most_megabytes))
+            } else if Instant::now() > deadline {
+                Some(format!("the limit of {} seconds came first", self.most_time.as_secs()))
+            } else {
+                None
             });
             // A log gets a line now and then, where a terminal gets a spinner.
             if told.elapsed() > Duration::from_millis(if progress.is_hidden() { 5000 } else { 100 })

@@ -143,10 +143,11 @@ pub fn layout(
             widgets
         }
     };
-    widgets
-        .iter_mut()
-        .filter(|_| is_mirrored)
-        .for_each(|widget| widget.mirror(painter.screen.size().x));
+    if is_mirrored {
+        for widget in widgets.iter_mut() {
+            widget.mirror(painter.screen.size().x);
+        }
+    }
     widgets
 }
 

@@ -71,7 +71,9 @@ pub fn credits(
     for (mut heading, mut lines) in own.chain(engine) {
         lines.resize(lines.len().max(1), String::new());
         // A blank heading still parts a section from the one before.
-        heading.extend(heading.is_empty().then_some(' '));
+        if heading.is_empty() {
+            heading.push(' ');
+        }
         entries.extend(lines.into_iter().map(|text| TextEntry {
             heading: std::mem::take(&mut heading),
             text,
