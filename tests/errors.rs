@@ -128,7 +128,7 @@ fn mistakes_in_handlers_are_reported_at_their_line() {
         ("game.sound('/etc/passwd')", "leaves the game folder"),
         ("raise SystemExit(3)", "SystemExit"),
         ("while True: await game.wait(0)", "10000 steps"),
-        ("while True: pass", "5 seconds without an `await`"),
+        ("while True: pass", "too long without an `await`"),
     ] {
         let script = format!(
             "class Story(Variables):\n    count: int = 0\nasync def helper(): pass\n@on.look()\nasync def look():\n    {line}"

@@ -8,15 +8,21 @@ use crate::kit::{Fixture, footlight, read_json, run};
 
 const WINNABLE: &str = "@on.use('gate')\nasync def leave():\n    game.end('out')\n";
 
+/// The yard with no cut at its mat, which would hide the gate for good.
+fn yard(script: &str) -> Fixture {
+    let game = Fixture::scripted(script);
+    game.edit("scenes/yard/scene.toml", "shot = \"high\"", "");
+    game
+}
+
 fn read(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
 #[test]
 fn solve_keeps_the_authors_playtests_and_removes_only_its_own() {
-    let game = Fixture::scripted(&format!(
-        "{WINNABLE}@on.use('crate')\nasync def trap():\n    scene.hide('gate')"
-    ));
+    let game =
+        yard(&format!("{WINNABLE}@on.use('crate')\nasync def trap():\n    scene.hide('gate')"));
     let solve = || {
         run(footlight(["solve"]).arg(game.game()).arg("--out").arg(game.game().join("playtests")))
     };
@@ -34,7 +40,7 @@ fn solve_keeps_the_authors_playtests_and_removes_only_its_own() {
 
 #[test]
 fn an_output_never_takes_the_place_of_another_file() {
-    let game = Fixture::scripted("");
+    let game = yard("");
     let (mine, model) =
         (game.game().join("playtests/day_and_night.play"), game.game().join("figure.gltf"));
     let before = [read(&mine), read(&model)];
@@ -58,6 +64,7 @@ fn an_output_never_takes_the_place_of_another_file() {
     .fails(&["no .png file"]);
     assert_eq!([read(&mine), read(&model)], before);
 
+    std::fs::create_dir_all(game.out("")).unwrap();
     std::fs::write(game.out("bug.play"), "recording &\nkey L &\n").unwrap();
     record(&game.out("bug.play")).fails(&["no window"]);
     std::fs::write(game.out("a.json"), "mine").unwrap();
@@ -71,7 +78,7 @@ fn an_output_never_takes_the_place_of_another_file() {
 
 #[test]
 fn hints_and_proofs_change_nothing_outside_the_game() {
-    let game = Fixture::scripted("");
+    let game = yard("");
     let trace = json!(game.out("trace"));
     std::fs::create_dir(game.out("")).unwrap();
     let run_both = |line: &str| {
@@ -115,7 +122,7 @@ fn hints_and_proofs_change_nothing_outside_the_game() {
 fn a_hint_leaves_the_live_scripts_alone_and_outlasts_one_that_never_ends() {
     let script = "calls = []\n@on.look('gate')\nasync def look():\n    calls.append(1)\n    await player.say(str(len(calls)))\n\
                   @on.look('crate')\nasync def stuck():\n    while True:\n        pass\n";
-    let game = Fixture::scripted(&format!("{script}{WINNABLE}"));
+    let game = yard(&format!("{script}{WINNABLE}"));
     game.play("open hint; ticks 2; state hint.json; key Esc; look gate; expect said 1").passes();
     assert!(
         read_json(&game.out("hint.json"))["interface"]["texts"]
@@ -126,7 +133,7 @@ fn a_hint_leaves_the_live_scripts_alone_and_outlasts_one_that_never_ends() {
 
 #[test]
 fn a_call_that_raises_has_changed_nothing() {
-    let game = Fixture::scripted("");
+    let game = yard("");
     for call in [
         "game.music('low.ogg', fade=-1)",
         "game.ambience('low.ogg', fade=-1)",
@@ -146,7 +153,7 @@ fn a_call_that_raises_has_changed_nothing() {
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
-    let game = Fixture::scripted("");
+    let game = yard("");
     game.play("save one").passes();
     game.put_save(
         "one",
