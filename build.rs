@@ -1,4 +1,5 @@
-//! Makes the binary load the same libpython that it was linked against, and says whether it can pack games.
+//! Makes the binary load the same libpython that it was linked against, and says whether it can
+//! pack games.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

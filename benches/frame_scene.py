@@ -1,13 +1,14 @@
-"""Writes the frame benchmark's scene: a Footlight game folder, with a `scene.json` that both sides read.
+"""Writes the frame benchmark's scene: a Footlight game folder, with a `scene.json` that both sides
+read.
 
 Usage: frame_scene.py FOLDER MODEL.glb ACTORS [--scale N]
 
-Units are metres, radians and pixels, and +Y is up. In `scene.json` files are relative to the folder, and at
-frame `n` each of `actors` is placed so:
+Units are metres, radians and pixels, and +Y is up. In `scene.json` files are relative to the
+folder, and at frame `n` each of `actors` is placed so:
 
     angle    = phase + n * turn_per_frame
     position = center + radius * (sin(angle), 0, cos(angle))
-    heading  = angle                                about +Y; CesiumMan faces his +X, so he walks forwards
+    heading  = angle                                about +Y; CesiumMan faces his +X
     seconds  = clip_start + n / frames_per_second   into the model's first clip, which loops
 """
 
@@ -31,7 +32,8 @@ SIZE, OVERLAY_SIZE, OVERLAY_AT = (1920, 1080), (640, 540), (0, 540)
 EYE, TARGET, VERTICAL_FOV = (0.0, 3.4, 7.6), (0.0, 0.6, 0.0), math.radians(30)
 SUN = (0.5, -0.75, -0.43)
 FLOOR = ((-20.0, 0.0, -20.0), (20.0, 0.0, 8.0))
-# Two stand behind the actors and take their shadows; the third stands in front and hides their feet.
+# Two stand behind the actors and take their shadows; the third stands in front and hides their
+# feet.
 BOXES = [
     ((-2.9, 0.0, -2.9), (-1.7, 1.3, -1.9)),
     ((1.0, 0.0, -2.7), (2.8, 0.9, -1.9)),
@@ -184,7 +186,9 @@ def set_file(actors: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def write(folder: Path, model: Path, count: int, scale: int = 1) -> None:
-    """`scale` multiplies every size in pixels: 2 gives 4K. There is at least one actor, the player."""
+    """`scale` multiplies every size in pixels: 2 gives 4K. There is at least one actor, the
+    player.
+    """
     size, overlay_size, overlay_at = (
         [scale * v for v in pair] for pair in (SIZE, OVERLAY_SIZE, OVERLAY_AT)
     )
@@ -202,7 +206,8 @@ def write(folder: Path, model: Path, count: int, scale: int = 1) -> None:
     )
     (folder / "cast.toml").write_text(
         "".join(
-            f"[{name}]\nmodel = 'walker.glb'\nspeed = {SPEED}\nclips = {{ idle = '0', walk = '0' }}\n"
+            f"[{name}]\nmodel = 'walker.glb'\nspeed = {SPEED}\n"
+            f"clips = {{ idle = '0', walk = '0' }}\n"
             for name in names
         )
     )

@@ -1,4 +1,5 @@
-"""Measures what the real window costs while nothing moves, in the sample game's pause menu and on its title.
+"""Measures what the real window costs while nothing moves, in the sample game's pause menu and on
+its title.
 
 Usage: idle.py FOOTLIGHT
 
@@ -62,7 +63,8 @@ def measure(
         readings[-1][thread] - readings[0][thread] for thread in readings[0] if "llvmpipe" in thread
     )
     print(
-        f"{name}: {figure(shares, '%', 2)} of a core; the rasteriser's threads ran for {1e3 * drawing:.1f} ms"
+        f"{name}: {figure(shares, '%', 2)} of a core; "
+        f"the rasteriser's threads ran for {1e3 * drawing:.1f} ms"
     )
 
 

@@ -2,8 +2,8 @@
 
 Usage: ogre_frame.py FOLDER [--frames N] [--samples N] [--background-alone] [--screenshot FILE.png]
 
-It needs an X display, and the Python that `make` sets up with `ogre-python`. It draws into a texture and
-presents nothing. A frame's time runs from placing the actors to the end of `glFinish`.
+It needs an X display, and the Python that `make` sets up with `ogre-python`. It draws into a
+texture and presents nothing. A frame's time runs from placing the actors to the end of `glFinish`.
 """
 
 import argparse

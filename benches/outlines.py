@@ -1,4 +1,6 @@
-"""Walk areas that are hard on a search for routes, as closed outlines of about a given number of edges."""
+"""Walk areas that are hard on a search for routes, as closed outlines of about a given number of
+edges.
+"""
 
 import math
 import random
@@ -103,7 +105,9 @@ def spiral(edges: int) -> list[Loop]:
 
 
 def moat(edges: int) -> list[Loop]:
-    """Two halls of pillars with a gap between that is too narrow for an actor: half the routes fail."""
+    """Two halls of pillars with a gap between that is too narrow for an actor: half the routes
+    fail.
+    """
     hall, *rest = pillars(edges)
     (left, near), _, (right, far), _ = hall
     x = 3 * round((left + right) / 6) + 1.5

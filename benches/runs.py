@@ -18,7 +18,9 @@ Report = dict[str, Any]
 
 
 def shared(name: str) -> Path | None:
-    """A public file from the folder beside the checkout. Without it, says that its part is skipped."""
+    """A public file from the folder beside the checkout. Without it, says that its part is
+    skipped.
+    """
     path = PROJECT.parent / "shared" / name
     if path.exists():
         return path
@@ -27,7 +29,9 @@ def shared(name: str) -> Path | None:
 
 
 def report(*command: object, env: Mapping[str, str] | None = None) -> Report:
-    """Runs a command whose last line of output is a JSON object. If it fails, so does the driver."""
+    """Runs a command whose last line of output is a JSON object. If it fails, so does the
+    driver.
+    """
     words = [str(word) for word in command]
     done = subprocess.run(words, capture_output=True, text=True, env=env)
     if done.returncode:
@@ -54,7 +58,9 @@ def display() -> Iterator[dict[str, str]]:
 
 
 def interleaved(*sides: Callable[[], Report], rounds: int = ROUNDS) -> list[list[Report]]:
-    """Each side's reports. The sides take turns, and turns at going first, so drift falls on all alike."""
+    """Each side's reports. The sides take turns, and turns at going first, so drift falls on all
+    alike.
+    """
     reports: list[list[Report]] = [[] for _ in sides]
     for first in range(rounds):
         for turn in range(len(sides)):

@@ -58,8 +58,10 @@ def changes(footlight: str) -> None:
             for run in visits
         ]
         print(
-            f"{len(visits[0])} into {place or 'any'}: the main thread's longest {figure(main, 'ms', 0)};"
-            f" with the GPU's time, the longest {figure(longest, 'ms', 0)}, usually {figure(usual, 'ms', 0)}",
+            f"{len(visits[0])} into {place or 'any'}: "
+            f"the main thread's longest {figure(main, 'ms', 0)};"
+            f" with the GPU's time, the longest {figure(longest, 'ms', 0)}, "
+            f"usually {figure(usual, 'ms', 0)}",
             flush=True,
         )
 
@@ -68,7 +70,8 @@ def saves(footlight: str) -> None:
     times = report(footlight, "bench", "saves", GAME, WALKTHROUGH)
     for name in "save", "load":
         print(
-            f"{len(times[f'{name}_ms'])} {name}s: {figure(times[f'{name}_ms'], 'ms')} of the main thread"
+            f"{len(times[f'{name}_ms'])} {name}s: "
+            f"{figure(times[f'{name}_ms'], 'ms')} of the main thread"
         )
 
 

@@ -1,4 +1,5 @@
-"""Times `footlight solve` on generated games of commercial size, sound and with one dead end planted.
+"""Times `footlight solve` on generated games of commercial size, sound and with one dead end
+planted.
 
 Usage: solver.py FOOTLIGHT [SEED [TRAIT...]]
 
@@ -29,7 +30,9 @@ TRAITS = {
 
 
 class Writer:
-    """Twenty chains of puzzles run side by side through a tree of rooms, some of them behind doors."""
+    """Twenty chains of puzzles run side by side through a tree of rooms, some of them behind
+    doors.
+    """
 
     def __init__(self, seed: int, traits: list[str]) -> None:
         self.dice, self.traits = random.Random(seed), traits

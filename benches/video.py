@@ -1,4 +1,5 @@
-"""Times a 1080p Theora film: its planes beside GStreamer alone, then in real time through the shader.
+"""Times a 1080p Theora film: its planes beside GStreamer alone, then in real time through the
+shader.
 
 Usage: video.py FOOTLIGHT [MINUTES]
 
@@ -46,7 +47,8 @@ def main(footlight: str, minutes: str = "10") -> None:
         for name, times in ("decode alone", alone), ("planes ready", ours):
             print(f"{name}: {figure([SECONDS * RATE / time for time in times], 'fps', 0)}")
         print(
-            f"planes at {figure([100 * share for share in ratios(alone, ours)], '%', 0)} of decode alone",
+            f"planes at {figure([100 * share for share in ratios(alone, ours)], '%', 0)} "
+            "of decode alone",
             flush=True,
         )
 
@@ -62,7 +64,8 @@ def main(footlight: str, minutes: str = "10") -> None:
         played = report(footlight, "bench", "video", "play", long)
         held = played["held_mib"]
         print(
-            f"in real time, with {len(held)} stalls: {played['late']} of {played['frames']:,} frames late"
+            f"in real time, with {len(held)} stalls: "
+            f"{played['late']} of {played['frames']:,} frames late"
         )
         print(f"a frame takes {figure(played['frame_ms'], 'ms')}")
         tenth = max(len(held) // 10, 1)

@@ -7,7 +7,8 @@ Needs Python 3.11, and ffmpeg with Theora and Vorbis on the path:
     python sample_art/build.py --draft kitchen      # one part, quickly
     python sample_art/build.py garden --only set    # a scene's marks and walk area, with no render
 
-A draft writes the same files at the same sizes, from smaller renders. `voices.py` records the lines.
+A draft writes the same files at the same sizes, from smaller renders. `voices.py` records the
+lines.
 """
 
 import argparse

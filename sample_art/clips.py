@@ -1,7 +1,7 @@
 """Procedural animation. A clip maps a phase from 0 to 1 to a pose.
 
-Legs are solved from where the feet must be, and a planted foot moves backwards at exactly the gait's
-speed, so the feet hold still on the ground when the engine moves the actor at that speed.
+Legs are solved from where the feet must be, and a planted foot moves backwards at exactly the
+gait's speed, so the feet hold still on the ground when the engine moves the actor at that speed.
 """
 
 import math
@@ -16,7 +16,9 @@ FPS = 60
 
 @dataclass
 class Pose:
-    """Turns are in degrees, about the figure's axes: +X tips a limb's end backwards or a head forwards."""
+    """Turns are in degrees, about the figure's axes: +X tips a limb's end backwards or a head
+    forwards.
+    """
 
     turns: dict[str, Triple] = field(default_factory=dict)
     drop: float = 0.0
@@ -25,7 +27,9 @@ class Pose:
 
 @dataclass(frozen=True)
 class Gait:
-    """`speed` is in metres a second and must match cast.toml; `stance` is the planted share of a cycle."""
+    """`speed` is in metres a second and must match cast.toml; `stance` is the planted share of a
+    cycle.
+    """
 
     speed: float
     seconds: float
@@ -62,7 +66,9 @@ def _plant(pose: Pose, side: str, y: float, z: float, pitch: float = 0.0) -> Non
 
 
 def _planted_ankle(t: float, travel: float) -> Triple:
-    """The ankle's y, z and pitch during stance: the foot lands on its heel and leaves from its toe."""
+    """The ankle's y, z and pitch during stance: the foot lands on its heel and leaves from its
+    toe.
+    """
     pitch = -16 * (1 - _ease(t / 0.22)) + 34 * _ease((t - 0.58) / 0.55)
     pivot = HEEL if pitch < 0 else TOE
     cos, sin = math.cos(math.radians(pitch)), math.sin(math.radians(pitch))

@@ -1,4 +1,6 @@
-"""The landing at Gannet Rock, at dusk: a jetty, a shelf of rock, a drawbridge and the steps. It scrolls."""
+"""The landing at Gannet Rock, at dusk: a jetty, a shelf of rock, a drawbridge and the steps. It
+scrolls.
+"""
 
 import math
 from random import choice, uniform

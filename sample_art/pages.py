@@ -1,4 +1,6 @@
-"""The drawings in Wren's notebook: ink over a wash, each with a mask in the order that it is drawn."""
+"""The drawings in Wren's notebook: ink over a wash, each with a mask in the order that it is
+drawn.
+"""
 
 import math
 import random

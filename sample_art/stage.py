@@ -1,4 +1,6 @@
-"""Puts models into a Blender scene with the tags of `docs/blender.md`, and exports it with the add-on."""
+"""Puts models into a Blender scene with the tags of `docs/blender.md`, and exports it with the
+add-on.
+"""
 
 import math
 import random

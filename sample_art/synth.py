@@ -35,7 +35,9 @@ def tine(note: float, seconds: float = 2.5) -> Samples:
 
 
 def mix(track: Samples, sound: Samples, start: float, level: float = 1.0) -> None:
-    """Add a sound to a track. What runs past the end wraps to the start, which keeps loops seamless."""
+    """Add a sound to a track. What runs past the end wraps to the start, which keeps loops
+    seamless.
+    """
     track[(round(start * RATE) + np.arange(len(sound))) % len(track)] += sound * level
 
 

@@ -1,4 +1,6 @@
-"""Gannet Rock from the sea. One render gives the title picture, the icon, and the film of the light."""
+"""Gannet Rock from the sea. One render gives the title picture, the icon, and the film of the
+light.
+"""
 
 import math
 from pathlib import Path
@@ -77,7 +79,9 @@ def rock(m: Model) -> None:
 
 
 def _light(size: tuple[int, int], at: tuple[float, float], turn: float, power: float) -> Image.Image:
-    """The lamp's glow, and its two beams when the lens has turned by `turn` radians from side-on."""
+    """The lamp's glow, and its two beams when the lens has turned by `turn` radians from
+    side-on.
+    """
     ys, xs = np.mgrid[: size[1], : size[0]].astype(np.float32)
     x, y = (xs - at[0]) / size[0], (ys - at[1]) / size[0]
     near = np.hypot(x, y)

@@ -1,13 +1,15 @@
 """Records the English lines with Piper's synthetic voices.
 
-Needs ffmpeg, and in MODELS the `.onnx` and `.onnx.json` of each voice below, from `rhasspy/piper-voices`:
+Needs ffmpeg, and in MODELS the `.onnx` and `.onnx.json` of each voice below, from
+`rhasspy/piper-voices`:
 
     pip install piper-tts
     footlight locale game_data en
     python sample_art/voices.py MODELS
     rm game_data/locale/en.* game_data/locale/*.csv
 
-A line that has a recording is left alone: delete the file to record it again. One with no line is removed.
+A line that has a recording is left alone: delete the file to record it again. One with no line is
+removed.
 """
 
 import argparse

@@ -2,8 +2,8 @@
 
 Usage: add_release.py COMMIT [ENGINE]
 
-ENGINE is that commit's binary; without it, the commit is built. tests/releases.rs plays all that is kept
-with today's engine, and needs nothing but the folder.
+ENGINE is that commit's binary; without it, the commit is built. tests/releases.rs plays all that is
+kept with today's engine, and needs nothing but the folder.
 """
 
 import io
@@ -22,7 +22,8 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[1]
-# The keys of a `state` file that are the story. The others tell where on the stage it is being shown.
+# The keys of a `state` file that are the story. The others tell where on the stage it is being
+# shown.
 STORY = [
     "scene",
     "shot",
@@ -119,7 +120,9 @@ def moment(found: Probe, probes: list[Probe]) -> str:
 def cases(
     engine: Path, game: Path, playtest: Path, scratch: Path
 ) -> Iterator[tuple[str, Path, Any]]:
-    """The first and the last save of each kind of moment, each with the stories that it leads to."""
+    """The first and the last save of each kind of moment, each with the stories that it leads
+    to.
+    """
     lines = [line.partition(" #")[0].strip() for line in playtest.read_text().splitlines()]
     probes, by_moment = probe(engine, game, lines, scratch / "probes"), dict[str, list[Probe]]()
     for found in probes:
@@ -181,7 +184,8 @@ def keep_window(engine: Path, game: Path, stored: Path, scratch: Path) -> None:
                 [engine, "play", game, "--record", stored / "game.play"], env=setting
             )
             xdotool("search", "--sync", "--onlyvisible", "--name", ".", "windowfocus")
-            # A new game; the first target; full screen and back, which stores the options; save; quit.
+            # A new game; the first target; full screen and back, which stores the options; save;
+            # quit.
             for keys in ["Return", "Tab Return", "F11 F11", "F5", "Escape", "Up Return"]:
                 xdotool("key", "--delay", "300", *keys.split())
             running.wait(60)
@@ -196,7 +200,8 @@ def main(commit: str, built: str | None = None) -> None:
         archive = subprocess.run(
             ["git", "archive", commit], cwd=PROJECT, check=True, capture_output=True
         )
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(source, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tree:
+            tree.extractall(source, filter="data")
         version = tomllib.loads((source / "Cargo.toml").read_text())["package"]["version"]
         release = PROJECT / "tests/releases" / version
         if release.exists():

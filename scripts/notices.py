@@ -1,4 +1,6 @@
-"""Writes notices/crates.txt, the licences of the crates and fonts in the binary. `make notices` runs it."""
+"""Writes notices/crates.txt, the licences of the crates and fonts in the binary. `make notices`
+runs it.
+"""
 
 import json
 import re
@@ -14,10 +16,11 @@ USUAL = {
     "MPL-2.0": Path("/usr/share/common-licenses/MPL-2.0"),
 }
 PREFACE = """\
-The executable holds Rust's standard library (MIT OR Apache-2.0, copyright the Rust Project contributors)
-and the crates below, some of which hold fonts. The numbers after each are those of its notices, which
-follow the list. Where a crate publishes no notice of its own, its authors are named, with the usual text of
-its licence. The crates are unchanged, and the source of each is published under its name and version.
+The executable holds Rust's standard library (MIT OR Apache-2.0, copyright the Rust Project
+contributors) and the crates below, some of which hold fonts. The numbers after each are those of
+its notices, which follow the list. Where a crate publishes no notice of its own, its authors are
+named, with the usual text of its licence. The crates are unchanged, and the source of each is
+published under its name and version.
 """
 
 

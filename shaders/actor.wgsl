@@ -1,7 +1,8 @@
 // Actors, already posed: textured and lit. The output is sRGB, premultiplied by its alpha.
 //
-// A software rasteriser shades sixteen pixels wherever a triangle touches one, so a fine mesh costs several times
-// its area. A fine mesh is also where lighting the vertices looks the same as lighting the pixels.
+// A software rasteriser shades sixteen pixels wherever a triangle touches one, so a fine mesh costs
+// several times its area. A fine mesh is also where lighting the vertices looks the same as
+// lighting the pixels.
 
 override IS_TEXTURED: bool;
 override IS_SOLID: bool;
@@ -71,7 +72,8 @@ fn unless_unlit(light: vec3f) -> vec3f {
 fn finish(lit: vec4f, uv: vec2f) -> vec4f {
     var color = lit;
     if IS_TEXTURED {
-        // Decoding sRGB once, after the filter, is several times quicker than a format that decodes each texel.
+        // Decoding sRGB once, after the filter, is several times quicker than a format that decodes
+        // each texel.
         let texel = textureSample(base_color, base_sampler, uv);
         color *= vec4f(from_srgb(texel.rgb), texel.a);
     }
@@ -98,7 +100,8 @@ struct Fine {
     @location(4) back: vec3f,
 }
 
-// `fill_light` without its loop, for which lavapipe fetches each light once a vertex, and leaks memory.
+// `fill_light` without its loop, for which lavapipe fetches each light once a vertex, and leaks
+// memory.
 fn fill_at_vertex(position: vec3f, normal: vec3f) -> vec3f {
     var sum = ambient(normal);
     if LIGHTS > 1u { sum += lit_by(1u, position, normal); }
@@ -113,7 +116,8 @@ fn fill_at_vertex(position: vec3f, normal: vec3f) -> vec3f {
 
 @vertex
 fn fine_vertex(vertex: Vertex) -> Fine {
-    // A normal points out of the side that winds anticlockwise, which a mirror makes the hidden one.
+    // A normal points out of the side that winds anticlockwise, which a mirror makes the hidden
+    // one.
     let normal = unit_normal(vertex) * select(1.0, -1.0, IS_MIRRORED);
     let key = light_at(0u, vertex.position) * dot(normal, towards_light(0u, vertex.position)) * (1.0 - material.glow.a);
     let at = in_map(vertex.position, normal);

@@ -1,4 +1,5 @@
-// egui's triangles. Its colours and textures are sRGB and premultiplied, and are blended as they are.
+// egui's triangles. Its colours and textures are sRGB and premultiplied, and are blended as they
+// are.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var picture_sampler: sampler;

@@ -1,4 +1,5 @@
-// Hidden geometry and shadow volumes: plain positions, drawn for their depth or in one of a few ways.
+// Hidden geometry and shadow volumes: plain positions, drawn for their depth or in one of a few
+// ways.
 
 struct Surface {
     @builtin(position) @invariant clip: vec4f,
@@ -21,7 +22,8 @@ fn shade(surface: Surface) -> @location(0) vec4f {
     let normal = face_normal(surface.position);
     let key = lit_by(0u, surface.position, normal);
     let share = key / max(key + fill_light(surface.position, normal), vec3f(1e-5));
-    // A shadow is what sets an actor on the ground, so a faint one is deepened; and none goes black.
+    // A shadow is what sets an actor on the ground, so a faint one is deepened; and none goes
+    // black.
     let least = 0.3 * smoothstep(0.0, 0.02, max(share.r, max(share.g, share.b)));
     let even = mix(share, vec3f(dot(share, vec3f(1.0 / 3.0))), 0.35);
     return vec4f(pow(1.0 - clamp(even, vec3f(least), vec3f(0.85)), vec3f(1.0 / 2.2)), 1.0);

@@ -38,7 +38,8 @@ fn tap(spot: Spot, offset: vec2f) -> f32 {
     return textureSampleLevel(mask, mask_sampler, spot.uv + offset * spot.texel, 0.0).r;
 }
 
-// The result multiplies the picture. Four filtered taps soften the stencil's stair steps over three pixels.
+// The result multiplies the picture. Four filtered taps soften the stencil's stair steps over three
+// pixels.
 @fragment
 fn darken(spot: Spot) -> @location(0) vec4f {
     var share: f32;

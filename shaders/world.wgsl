@@ -3,7 +3,8 @@
 struct Light {
     // A position with w = 1, or the direction towards a sun with w = 0.
     source: vec4f,
-    // rgb: what a white surface facing it gives back, from 1 m. a: the cosine at which a spot starts to fade.
+    // rgb: what a white surface facing it gives back, from 1 m. a: the cosine at which a spot
+    // starts to fade.
     color: vec4f,
     // xyz: the way a spot points. w: the cosine at which it is gone; below -1 for other lights.
     cone: vec4f,
@@ -57,7 +58,8 @@ fn face_normal(position: vec3f) -> vec3f {
     return select(-normal, normal, dot(normal, world.eye.xyz - position * world.eye.w) > 0.0);
 }
 
-// This and the next are fits that stay within a tenth of an 8-bit step. A software rasteriser is slow at `pow`.
+// This and the next are fits that stay within a tenth of an 8-bit step. A software rasteriser is
+// slow at `pow`.
 fn from_srgb(value: vec3f) -> vec3f {
     let curve = (((-0.11682287 * value + 0.526536) * value + 0.56037521) * value + 0.02840122) * value + 0.00104646;
     return select(curve, value * (1.0 / 12.92), value <= vec3f(0.04045));

@@ -175,7 +175,8 @@ pub enum Picture {
     White,
     File(Arc<str>),
     Made(Shared<Image>),
-    /// A looping video, each of whose pixels has the size of the sprite, from the sprite's corner on.
+    /// A looping video, each of whose pixels has the size of the sprite, from the sprite's corner
+    /// on.
     Loop(String),
     /// The film that is playing, letterboxed in the sprite.
     Film,
@@ -204,22 +205,28 @@ pub const SAMPLE_RATE: u32 = 48_000;
 /// A film's sound: left and right samples in turn. The film's clock moves as they are taken.
 pub type Track = Box<dyn Iterator<Item = f32> + Send>;
 
-/// What should be heard. Loops and the voice are states, so one that came and went between two ticks is
-/// never heard at all.
+/// What should be heard. Loops and the voice are states, so one that came and went between two
+/// ticks is never heard at all.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Soundscape {
-    pub music: Option<Sound>,
-    pub ambience: Option<Sound>,
-    /// Seconds that a change of music or ambience takes.
-    pub cross_fade: f32,
+    pub music: Loop,
+    pub ambience: Loop,
     pub voices: Vec<Speech>,
     /// Whether music makes room for speech.
     pub is_ducked: bool,
     /// Effects that start on this tick.
     pub effects: Vec<Sound>,
-    /// A film's music, voices and effects are one track, so it is as loud as the loudest of the three.
+    /// A film's music, voices and effects are one track, so it is as loud as the loudest of the
+    /// three.
     pub film_volume: f32,
     pub is_paused: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Loop {
+    pub sound: Option<Sound>,
+    /// Seconds that the change takes, if the sound differs from the last tick's.
+    pub fade: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,4 +1,5 @@
-//! Pictures of mouths, looks and the notebook. With KEEP_PICTURES=DIR they are kept there, to be looked at.
+//! Pictures of mouths, looks and the notebook. With KEEP_PICTURES=DIR they are kept there, to be
+//! looked at.
 
 use glam::Vec3Swizzles;
 use image::RgbImage;

@@ -33,8 +33,8 @@ const NOT_IN_CORE: [&str; 20] = [
     "load_system_fonts",
 ];
 
-/// What only these files may use, so that nothing is printed raw or written over. A crash report and a
-/// packed game's draft go into files that are new.
+/// What only these files may use, so that nothing is printed raw or written over. A crash report
+/// and a packed game's draft go into files that are new.
 const GUARDED: [(&[&str], &[&str]); 2] = [
     (
         &["println!", "print!", "io::stdout", "io::stderr"],

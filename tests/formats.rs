@@ -128,7 +128,8 @@ fn soft_edges_go_to_a_real_neighbour_and_never_to_a_third_hotspot() {
         Fixture::scripted("@on.look()\nasync def look():\n    await player.say(game.target)");
     let scene = "[shots.main]\nhotspots = 'h.png'\n[hotspots]\nred.color = '#F00'\nblue.color = '0000FF'\nboth.color = [128, 0, 128]\nrope.color = '#800000'";
     game.write("scenes/yard/scene.toml", scene);
-    // Red fades into blue, and blue into black. Below are a patch and a line of the colours that those fades pass.
+    // Red fades into blue, and blue into black. Below are a patch and a line of the colours that
+    // those fades pass.
     let paint = |x: u32, y: u32| {
         let fade = |from: u32, to: u32| (x.clamp(from, to) - from) as f32 / (to - from) as f32;
         match (x, y) {

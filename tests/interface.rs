@@ -254,7 +254,8 @@ fn a_theme_changes_colours_panels_and_cursors() {
         .fails(&["panel.png: this is no font"]);
 }
 
-/// Every screen, with every text of the game several times its usual length. `KEEP_PICTURES` keeps screenshots.
+/// Every screen, with every text of the game several times its usual length. `KEEP_PICTURES` keeps
+/// screenshots.
 fn no_text_is_clipped_or_overlaps(language: &str, words: &str) {
     let game = Fixture::of("cuts");
     let (name, line) = (words.chars().take(26).collect::<String>(), words.repeat(2));

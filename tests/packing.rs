@@ -1,4 +1,5 @@
-//! `footlight pack`. `make test-packed` also runs the packed sample on a system with no Python or GStreamer.
+//! `footlight pack`. `make test-packed` also runs the packed sample on a system with no Python or
+//! GStreamer.
 #![cfg(target_os = "linux")]
 
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -232,7 +233,8 @@ fn starts_from_its_launchers(fixture: &Fixture, folder: &Path) {
         "{added}"
     );
 
-    // A shell reads the quotes of an `Exec` line as a desktop does. With no display, the game stops and says why.
+    // A shell reads the quotes of an `Exec` line as a desktop does. With no display, the game stops
+    // and says why.
     let entry = std::fs::read_to_string(folder.join("tour.desktop")).unwrap();
     let line = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();
     let mut shell = Command::new("sh");

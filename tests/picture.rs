@@ -10,7 +10,8 @@ use crate::kit::{Fixture, footlight, project, read_json, run, vector};
 const GREY: Rgb<u8> = Rgb([150, 160, 170]);
 const SET: &str = "scenes/yard/set.gltf";
 
-/// The triangles of the named nodes of a fixture's glTF file, which has neither indices nor hierarchy.
+/// The triangles of the named nodes of a fixture's glTF file, which has neither indices nor
+/// hierarchy.
 fn triangles(gltf: &Json, names: &[&str], offset: Vec3) -> Vec<[Vec3; 3]> {
     let data = gltf["buffers"][0]["uri"].as_str().unwrap().split_once(',').unwrap().1;
     let data = base64::engine::general_purpose::STANDARD.decode(data).unwrap();
@@ -191,7 +192,8 @@ impl Trial {
                 shadowed.extend((wanted == Truth::Shadow).then_some(pixel));
             }
         }
-        // A gap narrower than the grid, such as the one at the figure's neck, can slip between the rays.
+        // A gap narrower than the grid, such as the one at the figure's neck, can slip between the
+        // rays.
         assert!(wrong.len() <= 4, "{} wrong, such as {:?}", wrong.len(), &wrong[..4]);
         assert!(shadowed.len() > 50, "the trial shows only {} points of shadow", shadowed.len());
         shadowed

@@ -156,7 +156,8 @@ async def drip():
     game.play(&walkthrough).passes();
 }
 
-/// Each body jams the lever only by getting through all of a loop, which looks the same on two of its turns.
+/// Each body jams the lever only by getting through all of a loop, which looks the same on two of
+/// its turns.
 #[test]
 fn a_loop_is_a_circle_only_when_nothing_has_moved_on() {
     let helpers = "

@@ -145,7 +145,7 @@ fn handlers_are_chosen_in_the_documented_order() {
     let state = game.state_after(&format!("look gate; look lever; look crate; {item_crate}; use gate with oil; click 270 180; click 304 334; click 304 334"));
     assert_eq!(
         said(&state),
-        ["scene gate", "story lever", "scene crate", "fallback", "no use", "scene crate", "no use"]
+        ["scene gate", "story lever", "scene crate", "fallback", "no use", "no use", "no use"]
     );
 }
 

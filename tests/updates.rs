@@ -1,4 +1,5 @@
-//! A save means what the player did, whatever the update, and `check --against` says when it would not.
+//! A save means what the player did, whatever the update, and `check --against` says when it would
+//! not.
 
 use std::process::Command;
 
@@ -164,7 +165,7 @@ fn a_migration_may_take_the_player_elsewhere_but_not_ask_them() {
         .passes();
     game.script("@migration(to=2)\nasync def ask():\n    await game.choose('A')")
         .play("load one")
-        .fails(&["asks the player"]);
+        .fails(&["a migration cannot `choose`"]);
 }
 
 const LOCKED_GATE: &str = "

@@ -39,7 +39,8 @@ fn a_new_game_plays_checks_and_has_types() {
     assert!(types().stdout.contains("\"Actor\" has no attribute \"plya\""));
 }
 
-/// Runs each `sh` block, and writes each block that follows "Replace `FILE` with:" or "Add to `FILE`:".
+/// Runs each `sh` block, and writes each block that follows "Replace `FILE` with:" or "Add to
+/// `FILE`:".
 #[test]
 fn the_tutorial_leads_to_a_game_that_can_be_finished() {
     let (folder, text) = (

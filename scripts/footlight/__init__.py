@@ -1,7 +1,7 @@
 """The scripting interface of Footlight, an engine for point-and-click adventures.
 
-A game's scripts declare variables, handlers, dialogs and routines with the names below, and the engine
-calls them. `docs/scripting.md` is the reference.
+A game's scripts declare variables, handlers, dialogs and routines with the names below, and the
+engine calls them. `docs/scripting.md` is the reference.
 """
 
 from ._actors import Actor, Inventory, actor, player, translatable

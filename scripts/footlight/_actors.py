@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from . import _scenes
-from ._bridge import GameError, ask, change
+from ._bridge import GameError, call
+from ._kinds import ActorName, ClipName, EntryName, ItemName, PlaceName, SceneName
 from ._steps import Step, begin, simple
 
 
@@ -13,11 +14,11 @@ class Inventory:
     def __init__(self, owner: "Actor") -> None:
         self._owner = owner
 
-    def add(self, item: str) -> None:
+    def add(self, item: ItemName) -> None:
         """Gives an item from `items.toml`. Having it already is fine."""
-        change("add_item", actor=self._owner.name, item=item)
+        call("give_item", self._owner.name, item)
 
-    def remove(self, item: str) -> None:
+    def remove(self, item: ItemName) -> None:
         """Takes an item away. It is an error if the actor does not have it."""
         if item not in self:
             raise GameError(
@@ -25,19 +26,19 @@ class Inventory:
             )
         self.discard(item)
 
-    def discard(self, item: str) -> None:
+    def discard(self, item: ItemName) -> None:
         """Takes an item away, if the actor has it."""
-        change("remove_item", actor=self._owner.name, item=item)
+        call("take_item", self._owner.name, item)
 
     def __contains__(self, item: str) -> bool:
-        return bool(ask("has", actor=self._owner.name, item=item))
+        return bool(call("has_item", self._owner.name, item))
 
     def __iter__(self) -> Iterator[str]:
-        items: list[str] = ask("inventory", actor=self._owner.name)
+        items: list[str] = call("items", self._owner.name)
         return iter(items)
 
     def __len__(self) -> int:
-        return int(ask("count", actor=self._owner.name))
+        return int(call("count_items", self._owner.name))
 
 
 def name_of(thing: "str | Actor") -> str:
@@ -64,12 +65,12 @@ class Actor:
     @property
     def name(self) -> str:
         """The actor's key in `cast.toml`."""
-        return str(ask("player")) if self._name is None else self._name
+        return str(call("player")) if self._name is None else self._name
 
     @property
     def scene(self) -> str | None:
         """The scene that the actor is in, or None while off stage."""
-        name: str | None = ask("scene_of", actor=self.name)
+        name: str | None = call("scene_of", self.name)
         return name
 
     @property
@@ -82,8 +83,8 @@ class Actor:
     ) -> Step[None]:
         """Speaks a line. `id` names its voice file; without one, a hash of speaker and text does.
 
-        Each of `values` takes the place of its `{name}`, after translation. `plural` is said in place of
-        `text` unless `count=` is 1.
+        Each of `values` takes the place of its `{name}`, after translation. `plural` is said in
+        place of `text` unless `count=` is 1.
         """
         if plural is not None and type(values.get("count")) is not int:
             raise GameError("a line with `plural=` needs `count=`, a whole number")
@@ -94,47 +95,49 @@ class Actor:
                 )
             if type(value) not in (int, str):
                 raise GameError(f"`{name}=` must be text or a whole number")
-        return simple("say", "say", actor=self.name, text=text, id=id, plural=plural, values=values)
+        return simple("say", "say", self.name, text, id, plural, values)
 
-    def walk(self, to: "str | Actor", *, run: bool = False) -> Step[bool]:
-        """Walks to a mark, an actor or a hotspot. Gives False, and stays put, if there is no way there."""
+    def walk(self, to: "PlaceName | Actor", *, run: bool = False) -> Step[bool]:
+        """Walks to a mark, an actor or a hotspot. Gives False, and stays put, if there is no way
+        there.
+        """
         name = self.name
-        return Step("walk", lambda: begin("walk", actor=name, to=name_of(to), run=bool(run)))
+        return Step("walk", lambda: begin("walk", name, name_of(to), bool(run)))
 
-    def face(self, to: "str | Actor") -> Step[None]:
+    def face(self, to: "PlaceName | Actor") -> Step[None]:
         """Turns towards an actor, a hotspot or a mark."""
-        return simple("face", "face", actor=self.name, to=name_of(to))
+        return simple("face", "face", self.name, name_of(to))
 
-    def play(self, clip: str) -> Step[None]:
+    def play(self, clip: ClipName) -> Step[None]:
         """Plays a clip once, by its alias in `cast.toml` or its name in the model."""
-        return simple("play", "play", actor=self.name, clip=clip)
+        return simple("play", "play", self.name, clip)
 
-    def can_reach(self, to: "str | Actor") -> bool:
+    def can_reach(self, to: "PlaceName | Actor") -> bool:
         """Whether `walk(to)` would arrive."""
-        return bool(ask("can_reach", actor=self.name, to=name_of(to)))
+        return bool(call("can_reach", self.name, name_of(to)))
 
-    def place(self, mark: str | None = None, *, scene: str | None = None) -> None:
+    def place(self, mark: EntryName | None = None, *, scene: SceneName | None = None) -> None:
         """Puts the actor on a mark at once, in the current scene or another."""
-        change("place", actor=self.name, mark=mark, scene=scene or _scenes.home)
+        call("place", self.name, scene or _scenes.home, mark)
 
     def remove(self) -> None:
         """Takes the actor off stage until they are placed again."""
-        change("remove", actor=self.name)
+        call("remove", self.name)
 
-    def follow(self, leader: "str | Actor | None") -> None:
+    def follow(self, leader: "ActorName | Actor | None") -> None:
         """Keeps the actor near another, and with the player from scene to scene. None stops it."""
-        change("follow", actor=self.name, leader=None if leader is None else name_of(leader))
+        call("follow", self.name, None if leader is None else name_of(leader))
 
-    def carry(self, load: "str | Actor | None", *, joint: str) -> None:
+    def carry(self, load: "ActorName | Actor | None", *, joint: str) -> None:
         """Fixes the model of another member of the cast to a joint. None empties the joint."""
-        change("carry", actor=self.name, joint=joint, load=None if load is None else name_of(load))
+        call("carry", self.name, joint, None if load is None else name_of(load))
 
-    def pose(self, clip: str | None) -> None:
+    def pose(self, clip: ClipName | None) -> None:
         """Loops a clip in place of `idle` from now on. None goes back to `idle`."""
-        change("pose", actor=self.name, clip=clip)
+        call("pose", self.name, clip)
 
 
-def actor(name: str) -> Actor:
+def actor(name: ActorName) -> Actor:
     """The member of the cast with this key in `cast.toml`."""
     return Actor(name)
 
@@ -144,5 +147,7 @@ player = Actor(None)
 
 
 def translatable(text: str) -> str:
-    """Gives `text` back, and has `footlight locale` gather it. For text that reaches `say` by a long way."""
+    """Gives `text` back, and has `footlight locale` gather it. For text that reaches `say` by a
+    long way.
+    """
     return text

@@ -1,9 +1,9 @@
-"""The one channel to the engine: a request goes out as JSON, and an answer or an error comes back."""
+"""The one channel to the engine: a call goes out as JSON, and its result comes back."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 
@@ -17,12 +17,13 @@ def _no_engine(request: str) -> str:
 
 # Both are set as a game loads.
 serve: Callable[[str], str] = _no_engine
-root = Path()
+root = "<no game>"
 
 
-def _send(request: dict[str, object]) -> Any:
+def call(name: str, *arguments: object) -> Any:
+    """Makes one of the calls that are declared in `src/story/calls/`."""
     try:
-        text = json.dumps(request, allow_nan=False)
+        text = json.dumps([name, arguments], allow_nan=False)
     except (TypeError, ValueError) as error:
         raise GameError(
             f"the engine takes only text, finite numbers, True and False ({error})"
@@ -33,22 +34,10 @@ def _send(request: dict[str, object]) -> Any:
     return answer["Ok"]
 
 
-def ask(what: str, /, **details: object) -> Any:
-    return _send({"query": {"ask": what, **details}})
-
-
-def change(what: str, /, **details: object) -> Any:
-    return _send({"change": {"change": what, **details}})
-
-
 def game_file(filename: str) -> str | None:
     """A script's path within the game folder, or None for any other code."""
-    path = Path(filename)
-    return (
-        path.relative_to(root).as_posix()
-        if path.is_absolute() and path.is_relative_to(root)
-        else None
-    )
+    folder = os.path.join(root, "")
+    return filename[len(folder) :].replace(os.sep, "/") if filename.startswith(folder) else None
 
 
 def caller() -> tuple[str, int]:

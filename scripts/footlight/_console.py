@@ -8,23 +8,26 @@ import io
 import sys
 from typing import Any
 
-from ._fuel import add_charges
+from . import _loader, _reading
 
 _names: dict[str, Any] = {}
 
 
 async def run(source: str) -> str:
-    """Gives what the line printed, and its value. It has all the names of `footlight` and of `story.py`."""
+    """Gives what the line printed, and its value. It has all the names of `footlight` and of
+    `story.py`.
+    """
     if not _names:
         _names.update(
             vars(importlib.import_module("footlight")) | vars(sys.modules.get("story", io))
         )
+        _names.update(_loader.HELPERS)
     tree: ast.Expression | ast.Module
     try:
         tree, mode = ast.parse(source, "<console>", "eval"), "eval"
     except SyntaxError:
         tree, mode = ast.parse(source, "<console>"), "exec"
-    add_charges(tree)
+    _reading.prepare(tree)
     code = compile(tree, "<console>", mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         value = eval(code, _names)

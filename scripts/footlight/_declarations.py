@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, get_args
 
 from ._bridge import GameError, caller, game_file
+from ._manifest import manifests
 
 Handler = Callable[[], Coroutine[Any, Any, object]]
 Condition = Callable[[], object]
@@ -15,7 +16,9 @@ M = TypeVar("M", bound=Callable[..., object])
 
 @dataclass
 class Declared:
-    """All that one game's scripts declare. The engine knows a function by its index in `functions`."""
+    """All that one game's scripts declare. The engine knows a function by its index in
+    `functions`.
+    """
 
     is_open: bool = True
     functions: list[Callable[..., Any]] = field(default_factory=list)
@@ -44,7 +47,9 @@ class Declared:
         return len(self.functions) - 1
 
     def name_handler(self, function: Callable[..., Any], *answers: str | None) -> None:
-        """Gives a handler its key, from its name and what it answers: two handlers may have one name."""
+        """Gives a handler its key, from its name and what it answers: two handlers may have one
+        name.
+        """
         inner = inspect.unwrap(function)
         if inspect.isfunction(inner):
             name = f"{inner.__globals__['__name__']}.{inner.__code__.co_name}"
@@ -67,6 +72,13 @@ def source() -> dict[str, object]:
 def _scene_of(where: dict[str, object]) -> str | None:
     parts = str(where["file"]).split("/")
     return parts[1] if len(parts) > 2 and parts[0] == "scenes" else None
+
+
+def _is_exit(function: Callable[..., Any]) -> bool:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if code is None or code.co_filename not in manifests:
+        return False
+    return code.co_firstlineno in manifests[code.co_filename]["exits"]
 
 
 def check_handler(function: Callable[..., Any]) -> None:
@@ -94,8 +106,7 @@ def _bind(
         check_handler(function)
         declared.name_handler(function, trigger, target, item, chapter)
         names = {"trigger": trigger, "target": target, "item": item, "chapter": chapter}
-        goes = "go" in getattr(getattr(function, "__code__", None), "co_names", ())
-        place = {"scene": _scene_of(where), "source": where, "goes": goes}
+        place = {"scene": _scene_of(where), "source": where, "goes": _is_exit(function)}
         declared.bindings.append({"function": declared.add(function), **names, **place})
         return function
 
@@ -154,7 +165,8 @@ on = On()
 def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
     """Loops an `async def` while `actor` is on screen and `when` holds.
 
-    It may read the story, and walk, face, play, say and wait. It pauses while anything else needs the actor.
+    It may read the story, and walk, face, play, say and wait. It pauses while anything else needs
+    the actor.
     """
     if not isinstance(actor, str):
         raise GameError('`@routine` needs an actor; write `@routine("guard")`')
@@ -190,8 +202,9 @@ Kind = Literal[
 def renamed(old: str, new: str, *, kind: Kind | None = None) -> None:
     """Lets saves from before this line was written load what they call `old` as `new`.
 
-    Props, marks and shots are written "scene.name", states "scene.prop.state", and options "dialog.option".
-    The rename applies to every kind of thing that has the new name, unless `kind` picks one.
+    Props, marks and shots are written "scene.name", states "scene.prop.state", and options
+    "dialog.option". The rename applies to every kind of thing that has the new name, unless `kind`
+    picks one.
     """
     declared.check_open()
     if kind is not None and kind not in get_args(Kind):
@@ -200,7 +213,9 @@ def renamed(old: str, new: str, *, kind: Kind | None = None) -> None:
 
 
 def removed(*names: str) -> None:
-    """Says that these names are meant to be gone, so that a save which has one is not reported as losing it."""
+    """Says that these names are meant to be gone, so that a save which has one is not reported as
+    losing it.
+    """
     declared.check_open()
     declared.removals.extend(str(name) for name in names)
 
@@ -208,9 +223,9 @@ def removed(*names: str) -> None:
 def migration(*, to: int) -> Callable[[M], M]:
     """Runs a function on each save from before version `to` of the game, as it loads.
 
-    The function changes the story as a handler would. It may be an `async def`, whose steps take no time. If
-    it takes an argument, that is a mapping of the variables that the playthrough has set, with those that no
-    longer exist or have changed type.
+    The function changes the story as a handler would. It may be an `async def`, whose steps take no
+    time. If it takes an argument, that is a mapping of the variables that the playthrough has set,
+    with those that no longer exist or have changed type.
     """
     if type(to) is not int or not 0 < to < 2**32:
         raise GameError("`to=` takes a version, which is a whole number from 1")

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 
 from ._actors import player
-from ._bridge import GameError, ask, change
+from ._bridge import GameError, call
 from ._declarations import Condition, H, Handler, check_handler, declared, source
 from ._first_times import HandlerCall
 
 
 class Dialog:
-    """A menu of things to say. It comes back after each option until one ends it or none is left."""
+    """A menu of things to say. It comes back after each option until one ends it or none is
+    left.
+    """
 
     def __init__(self, id: str, *, _inside: tuple[str, ...] = ()) -> None:
         """`id` must be unique in the game, and saves know the dialog by it."""
@@ -62,8 +64,9 @@ class Dialog:
     ) -> Callable[[H], H]:
         """Adds an option, which saves and playtests know by its function's name.
 
-        The player says `text` first, as the line `id`, unless it is `silent`. It is offered while `when`
-        holds, and with `once` only until it is chosen. With `ends` it closes the whole dialog.
+        The player says `text` first, as the line `id`, unless it is `silent`. It is offered while
+        `when` holds, and with `once` only until it is chosen. With `ends` it closes the whole
+        dialog.
         """
         if callable(text):
             raise GameError('an option needs its text: `@chat.option("Hello.")`')
@@ -94,7 +97,9 @@ class Dialog:
         when: Condition | None = None,
         silent: bool = False,
     ) -> "Dialog":
-        """Adds an option that opens a nested menu, and returns that menu. An empty one is not offered."""
+        """Adds an option that opens a nested menu, and returns that menu. An empty one is not
+        offered.
+        """
         nested = Dialog(id, _inside=self._path)
 
         async def run() -> None:
@@ -107,15 +112,15 @@ class Dialog:
 
     def open(self) -> None:
         """Shows this menu once the running handler ends."""
-        change("menu", path=self._path)
+        call("set_menus", self._path)
 
     def back(self) -> None:
         """Returns from this menu to the one that it is nested in."""
-        change("menu", path=self._path[:-1])
+        call("set_menus", self._path[:-1])
 
     def close(self) -> None:
         """Ends the whole dialog once the running handler ends."""
-        change("menu", path=[])
+        call("set_menus", [])
 
     def was_chosen(self, option: str) -> bool:
         """Whether the player has ever picked an option of this menu, named by its function."""
@@ -124,4 +129,4 @@ class Dialog:
             raise GameError(
                 f"`{self._key}` has no option `{option}`; use the name of the option's function"
             )
-        return bool(ask("was_chosen", option=key))
+        return bool(call("was_chosen", key))

@@ -7,13 +7,13 @@ import traceback
 import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from . import _bridge, _console, _fuel, _game, _guard, _loader, _scenes, _steps
+from . import _bridge, _console, _fuel, _game, _guard, _loader, _manifest, _scenes, _steps
 from ._bridge import GameError, game_file
 from ._declarations import declared
 from ._first_times import HandlerCall
+from ._transitions import follow
 
 MAX_STEPS = 10_000
 Problem = dict[str, object]
@@ -71,12 +71,13 @@ def _describe(error: BaseException) -> Problem:
     return _at(frames[-1].filename, frames[-1].lineno, message)
 
 
-def load(serve: Callable[[str], str], order: str) -> str:
+def load(serve: Callable[[str], str], order: str, cache: _loader.Cache | None = None) -> str:
     """Runs the scripts. Gives what they declare, or their problems, as JSON."""
     request = json.loads(order)
-    _bridge.serve, _bridge.root = serve, Path(request["root"])
+    _bridge.serve, _bridge.root = serve, request["root"]
     _game.tables.update(request["tables"])
     _guard.root = request["root"]
+    _loader.cache = cache
     _loader.prepare(request["roots"])
     warnings.filterwarnings("always", message="coroutine .* was never awaited")
 
@@ -95,21 +96,18 @@ def load(serve: Callable[[str], str], order: str) -> str:
     if problems:
         return json.dumps({"Err": problems})
     kinds = ("variables", "bindings", "menus", "routines", "renames", "removals", "migrations")
-    files = [
-        str(vars(module).get("__file__"))
-        for module in sys.modules.values()
-        if inspect.ismodule(module)
-    ]
+    files = {path: game_file(path) or path for path in _manifest.manifests}
     registry = {kind: getattr(declared, kind) for kind in kinds}
     registry["first_times"] = list(declared.first_times.values())
-    registry["modules"] = [file for file in map(game_file, files) if file]
+    registry["modules"] = list(files.values())
+    registry["manifest"] = _manifest.summary(files, request["places"])
     return json.dumps({"Ok": registry})
 
 
 def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
     event = command["event"]
     if event["event"] == "begin":
-        return _game.arrive(_game.game.chapter, enters=True)
+        return follow("open_game")
     function = (
         declared.options[event["option"]]
         if event["event"] == "choose"
@@ -152,7 +150,9 @@ def _step(number: int) -> object:
 
 
 class _SavedVariables(Mapping[str, object]):
-    """Notes which variables a migration looks at, since the engine reports those that nothing takes over."""
+    """Notes which variables a migration looks at, since the engine reports those that nothing takes
+    over.
+    """
 
     def __init__(self, values: dict[str, object]) -> None:
         self._values = values

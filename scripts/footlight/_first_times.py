@@ -5,7 +5,7 @@ import sys
 from collections.abc import Generator
 from types import FrameType
 
-from ._bridge import change
+from ._bridge import call
 from ._declarations import Handler, declared
 
 # The handlers that the engine has called and that have not returned, the innermost last.
@@ -13,7 +13,9 @@ _running: list[object] = []
 
 
 class HandlerCall:
-    """Awaits a handler. Those that one loop makes share their code, so only the caller can tell them apart."""
+    """Awaits a handler. Those that one loop makes share their code, so only the caller can tell
+    them apart.
+    """
 
     def __init__(self, function: Handler) -> None:
         self._function = function
@@ -41,11 +43,11 @@ def _own_key(frame: FrameType) -> str:
 def first_time(key: str | None = None) -> bool:
     """True the first time that it is asked in a playthrough, and False ever after.
 
-    Each handler, and each other function, has an answer of its own. Give a `key` to ask twice in one
-    function, or to share the answer between several.
+    Each handler, and each other function, has an answer of its own. Give a `key` to ask twice in
+    one function, or to share the answer between several.
     """
     if key is None:
         key = _own_key(sys._getframe(1))
     # "story.greet" is a way to ask for the answer of that handler.
     handlers = (own for own in declared.first_times.values() if own.partition("@")[0] == key)
-    return bool(change("first_time", key=next(handlers, key)))
+    return bool(call("first_time", next(handlers, key)))

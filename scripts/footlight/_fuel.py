@@ -1,19 +1,18 @@
 """Stops a script that never gives control back, with no thread to watch it.
 
-Each round of a loop and each call in a game's scripts takes one unit of fuel, and the engine fills the tank
-whenever it calls them. An empty tank stays empty, so a loop that swallows the exception gets it again at its
-own next round, outside its `try`.
+Each round of a loop and each call in a game's scripts takes one unit of fuel, and the engine fills
+the tank whenever it calls them. An empty tank stays empty, so a loop that swallows the exception
+gets it again at its own next round, outside its `try`.
 """
 
-import ast
 import builtins
 import functools
 import itertools
 import time
 
 TANK = 30_000_000
-# A loop may spend its time in long calls into C, which take no fuel. Only time in which this thread has
-# really run counts, so a busy machine stops no script.
+# A loop may spend its time in long calls into C, which take no fuel. Only time in which this thread
+# has really run counts, so a busy machine stops no script.
 MOST_SECONDS = 5.0
 # Fuel is handed out by an iterator of this many units, which costs a loop no call into Python.
 _RATION = 256
@@ -53,30 +52,3 @@ def set_share(text: str) -> str:
     global share
     share = float(text)
     return ""
-
-
-def _charge(at: ast.stmt | ast.expr) -> ast.expr:
-    """An expression that takes a unit and is true. An error in it is reported at the line of `at`."""
-    calls: list[ast.expr] = [
-        ast.Call(ast.Name(name, ast.Load()), [], []) for name in ("__fuel__", "__refuel__")
-    ]
-    charge = ast.BoolOp(ast.Or(), calls)
-    for node in ast.walk(charge):
-        if isinstance(node, ast.expr):
-            node.lineno = node.end_lineno = at.lineno
-            node.col_offset = node.end_col_offset = at.col_offset
-    return charge
-
-
-def add_charges(tree: ast.AST) -> None:
-    """Changes a syntax tree so that it takes fuel. All that was in it keeps its line and column."""
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.While | ast.For | ast.AsyncFor):
-            node.body.insert(0, ast.copy_location(ast.Expr(charge := _charge(node)), charge))
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            after_docstring = int(ast.get_docstring(node, clean=False) is not None)
-            node.body.insert(
-                after_docstring, ast.copy_location(ast.Expr(charge := _charge(node)), charge)
-            )
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, _charge(node.iter))

@@ -1,11 +1,13 @@
-"""Keeps scripts from changing anything outside the game, in a process that plays what nobody has chosen.
+"""Keeps scripts from changing anything outside the game, in a process that plays what nobody has
+chosen.
 
-The solver and the hints run every handler that a player could reach, so the ending's would otherwise award
-its achievement in a new game. This guards against accidents, and is no sandbox.
+The solver and the hints run every handler that a player could reach, so the ending's would
+otherwise award its achievement in a new game. This guards against accidents, and is no sandbox.
 
-The usual ways to write a file seem to work and do nothing, so that the rest of their handler can still be
-searched. An audit hook refuses all else: other changes to files, processes and the network. This module
-stays loaded when the rest of the package is loaded afresh, so it imports none of it.
+The usual ways to write a file seem to work and do nothing, so that the rest of their handler can
+still be searched. An audit hook refuses all else: other changes to files, processes and the
+network. This module stays loaded when the rest of the package is loaded afresh, so it imports none
+of it.
 """
 
 import builtins
@@ -19,8 +21,8 @@ from typing import Any
 
 _REFUSED = {
     "change a file": """
-        os.chflags os.chmod os.chown os.link os.mkdir os.remove os.removexattr os.rename os.rmdir os.setxattr
-        os.symlink os.truncate os.utime shutil.rmtree sqlite3.connect syslog.syslog
+        os.chflags os.chmod os.chown os.link os.mkdir os.remove os.removexattr os.rename os.rmdir
+        os.setxattr os.symlink os.truncate os.utime shutil.rmtree sqlite3.connect syslog.syslog
         winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.SetValue
     """,
     "start or stop a program": """
@@ -118,7 +120,8 @@ def install(_: str) -> str:
 def note_failure(error: BaseException | None, *, is_cut_short: bool) -> None:
     """Is told of each exception that ends a handler, since a refusal may be behind it.
 
-    `is_cut_short` says that the handler was stopped for some other reason that would not hold in play.
+    `is_cut_short` says that the handler was stopped for some other reason that would not hold in
+    play.
     """
     if is_cut_short:
         _attempts["", 0] = "run for longer than the search allows"

@@ -1,25 +1,14 @@
-"""Finds what would break a handler's replay: a missing `await`, Python's own globals, clocks and chance."""
+"""Finds what would break a handler's replay: a missing `await`, Python's own globals, clocks and
+chance.
+"""
 
 import ast
 from collections.abc import Iterator
 
+from ._api import is_step
 from ._syntax import Function, Names, Script, called
 from ._uses import receiver
 
-_STEPS = {
-    "actor": {"say", "walk", "face", "play"},
-    "game": {
-        "go",
-        "begin_chapter",
-        "wait",
-        "together",
-        "choose",
-        "video",
-        "cutscene",
-        "fade_out",
-        "fade_in",
-    },
-}
 _CHANGES = {
     "append",
     "add",
@@ -69,7 +58,11 @@ def _unawaited(function: Function, names: Names, script: Script) -> Iterator[Fin
         if not isinstance(call, ast.Call):
             continue
         owner = receiver(call, names, script, function)
-        is_step = called(call) in (names.coroutines if owner == "" else _STEPS.get(owner or "", ()))
+        takes_time = (
+            is_step(owner, called(call))
+            if owner
+            else owner == "" and called(call) in names.coroutines
+        )
         is_kept = isinstance(parent, ast.Assign) and not all(
             isinstance(to, ast.Name) and to.id not in handed_on for to in parent.targets
         )
@@ -84,47 +77,72 @@ def _unawaited(function: Function, names: Names, script: Script) -> Iterator[Fin
             | ast.Assign
             | ast.Match,
         )
-        if is_step and is_dropped and not is_kept:
+        if takes_time and is_dropped and not is_kept:
             yield (
                 call,
                 f"`{called(call)}` is never awaited, so it does nothing; write `await` before it",
             )
 
 
-def _kept_in_python(function: Function, names: Names) -> Iterator[Finding]:
+def _kept_in_python(function: Function, names: Names, enclosed: set[str]) -> Iterator[Finding]:
+    """`enclosed` are the variables of the functions round it that ran as the scripts loaded."""
     remedy = (
         "is kept in Python, where no save or rollback sees it; declare it in a `Variables` class"
     )
-    own = {
-        node.id
-        for node in ast.walk(function)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    # A default is made once, so what is put in it outlasts the call.
+    named = [*function.args.posonlyargs, *function.args.args]
+    pairs = [*zip(reversed(named), reversed(function.args.defaults), strict=False)]
+    defaults = {
+        name.arg for name, value in pairs if isinstance(value, ast.List | ast.Dict | ast.Set)
     }
-    own |= {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+
+    def outlasts(name: str) -> bool:
+        if names.is_local(name, function):
+            return name in defaults
+        return name in names.globals or name in enclosed
+
     for node in ast.walk(function):
         match node:
             case ast.Global(names=[name, *_]):
                 yield node, f"`{name}` {remedy}"
+            case ast.Nonlocal(names=[name, *_]) if name in enclosed:
+                yield node, f"`{name}` {remedy}"
             case (
                 ast.Attribute(ctx=ast.Store() | ast.Del())
                 | ast.Subscript(ctx=ast.Store() | ast.Del())
-            ) as target if _root(target) in names.globals - own:
+            ) as target if outlasts(_root(target)):
                 yield node, f"`{_root(target)}` {remedy}"
             case ast.Call(func=ast.Attribute(value=target, attr=method)) if (
-                method in _CHANGES and _root(target) in names.globals - own
+                method in _CHANGES and outlasts(_root(target))
             ):
                 yield node, f"`{_root(target)}` {remedy}"
 
 
+def _changeable_variables(function: Function) -> set[str]:
+    """Those that it sets to a number, a text or a collection, and so not to a thing of the
+    engine's.
+    """
+    kinds = ast.Constant | ast.List | ast.Dict | ast.Set | ast.ListComp | ast.DictComp | ast.SetComp
+    names = set()
+    for statement in function.body:
+        match statement:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=value)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+            ) if isinstance(value, kinds) or called(value) in ("list", "dict", "set"):
+                names.add(name)
+    return names
+
+
 def _unrepeatable(script: Script) -> Iterator[Finding]:
     modules: dict[str, str] = {}
-    for node in ast.walk(script.tree):
+    for node in script.nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
             modules |= {
                 alias.asname or alias.name: getattr(node, "module", None) or alias.name
                 for alias in node.names
             }
-    for node in ast.walk(script.tree):
+    for node in script.nodes:
         if (
             isinstance(node, ast.Call)
             and (module := modules.get(_root(node.func), "")) in _UNREPEATABLE
@@ -135,20 +153,29 @@ def _unrepeatable(script: Script) -> Iterator[Finding]:
             ):
                 yield (
                     node,
-                    f"`{ast.unparse(node.func)}` is no part of the story, so {_UNREPEATABLE[module]}",
+                    f"`{ast.unparse(node.func)}` is no part of the story, "
+                    f"so {_UNREPEATABLE[module]}",
                 )
 
 
 def gather(names: Names) -> list[dict[str, object]]:
     found = []
-    # A function that only runs as the scripts load may fill a table, so only those called in play count.
+    # A function that only runs as the scripts load may fill a table, so only those called in play
+    # count.
     in_play = {called(call) for _, call, inside in names.calls if inside is not None}
     for script in names.scripts:
         findings = list(_unrepeatable(script))
-        for function in (node for node in ast.walk(script.tree) if isinstance(node, Function)):
+        # The walk comes to a function before those inside it.
+        enclosed: dict[ast.AST, set[str]] = {}
+        for function in (node for node in script.nodes if isinstance(node, Function)):
             findings += _unawaited(function, names, script)
             if isinstance(function, ast.AsyncFunctionDef) or function.name in in_play:
-                findings += _kept_in_python(function, names)
+                findings += _kept_in_python(function, names, enclosed.get(function, set()))
+                continue
+            kept = _changeable_variables(function)
+            for inner in ast.walk(function):
+                if isinstance(inner, Function):
+                    enclosed[inner] = enclosed.get(inner, set()) | kept
         found += [
             {"file": script.file, "line": node.lineno, "message": message}
             for node, message in findings

@@ -1,4 +1,6 @@
-"""Which of the scripts in a game's folder the game can come to run. The rest are its authors' tools."""
+"""Which of the scripts in a game's folder the game can come to run. The rest are its authors'
+tools.
+"""
 
 import ast
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,6 @@
-"""For `footlight pack`: the part of Python's library that a game carries, and what scripts want beyond it."""
+"""For `footlight pack`: the part of Python's library that a game carries, and what scripts want
+beyond it.
+"""
 
 import ast
 import contextlib
@@ -14,9 +16,9 @@ from ._imports import imports
 
 # Developers' tools, terminals, other toolkits, and what would bring OpenSSL or a database with it.
 _LEFT_OUT = """
-    __phello__ antigravity audioop crypt curses dbm distutils ensurepip idlelib lib2to3 nis ossaudiodev
-    pydoc_data readline spwd ssl test this tkinter turtle turtledemo venv
-    _crypt _curses _curses_panel _dbm _gdbm _hashlib _ssl _tkinter
+    __phello__ antigravity audioop crypt curses dbm distutils ensurepip idlelib lib2to3 nis
+    ossaudiodev pydoc_data readline spwd ssl test this tkinter turtle turtledemo venv _crypt _curses
+    _curses_panel _dbm _gdbm _hashlib _ssl _tkinter
 """
 _CARRIED = sys.stdlib_module_names - set(_LEFT_OUT.split())
 
@@ -49,7 +51,9 @@ def missing_imports(sources: str) -> str:
 
 
 def copy(destination: str) -> str:
-    """Copies the modules that are written in Python. Gives the native ones, the version and the licence."""
+    """Copies the modules that are written in Python. Gives the native ones, the version and the
+    licence.
+    """
     library = Path(ast.__file__).parent
     in_use = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     tops = [

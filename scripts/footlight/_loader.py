@@ -1,22 +1,57 @@
-"""Imports a game's scripts, with the count of fuel added to each."""
+"""Imports a game's scripts, each by way of the pass in `_reading.py`."""
 
 import ast
 import importlib.machinery
 import importlib.util
+import marshal
+import os
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
+from typing import Any, Protocol, cast
 
-from . import _bridge, _fuel
+from . import _bridge, _manifest, _reading
+from ._variables import add_unread
+
+# What the changed code calls, beside the fuel.
+HELPERS = {"__add_unread__": add_unread, "__iterate__": iter}
+
+
+class Cache(Protocol):
+    """The engine's. It tells apart versions of this package by itself."""
+
+    def read_cache(self, name: str, source: bytes) -> bytes | None: ...
+
+    def write_cache(self, name: str, source: bytes, made: bytes) -> None: ...
+
+
+cache: Cache | None = None
+
+
+def _compile(source: bytes, path: str) -> tuple[CodeType, _manifest.Manifest]:
+    name = f"{sys.version} {path}"
+    if cache and (kept := cache.read_cache(name, source)):
+        made: tuple[CodeType, _manifest.Manifest] = marshal.loads(kept)
+        return made
+    tree = ast.parse(source, path)
+    manifest = _reading.prepare(tree)
+    made = compile(tree, path, "exec", dont_inherit=True), manifest
+    if cache:
+        cache.write_cache(name, source, marshal.dumps((made[0], cast(Any, manifest))))
+    return made
 
 
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        """Bytecode that another tool has left in `__pycache__` takes no fuel, so it is never read."""
-        tree = ast.parse(self.get_data(self.path), self.path)
-        _fuel.add_charges(tree)
-        return compile(tree, self.path, "exec", dont_inherit=True)
+        """Bytecode that another tool has left in `__pycache__` takes no fuel, so none is read."""
+        source = _manifest.sources[self.path] = self.get_data(self.path)
+        code, _manifest.manifests[self.path] = _compile(source, self.path)
+        return code
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(HELPERS)
+        super().exec_module(module)
 
 
 class GameFinder:
@@ -37,9 +72,11 @@ class GameFinder:
 
 
 def prepare(earlier_roots: list[str]) -> None:
-    """Makes the game's folder, and no other game's, the first place where modules are looked for."""
+    """Makes the game's folder, and no other game's, the first place where modules are looked
+    for.
+    """
     sys.path[:] = [
-        str(_bridge.root),
+        _bridge.root,
         *(folder for folder in sys.path if folder not in earlier_roots),
     ]
     sys.meta_path[:] = [
@@ -51,7 +88,10 @@ def prepare(earlier_roots: list[str]) -> None:
 
 def run_script(file: str) -> None:
     # Every scene has a `script.py`, so each is a module named after its whole path.
-    name, path = file.removesuffix(".py").replace("/", "."), str(_bridge.root / file)
+    name, path = (
+        file.removesuffix(".py").replace("/", "."),
+        os.path.join(_bridge.root, *file.split("/")),
+    )
     loader = _Loader(name, path)
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     if name not in sys.modules and spec is not None:

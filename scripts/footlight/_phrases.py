@@ -1,13 +1,14 @@
 """Finds the texts that players read in a game's scripts, without running them."""
 
 import ast
-import functools
 
 from ._syntax import PLAYER, Function, Names, Script, argument, called, literal
 
 
 def _id_place(call: ast.Call, script: Script) -> tuple[int, int]:
-    """The line, and the byte in it, after the call's last argument and that argument's own brackets."""
+    """The line, and the byte in it, after the call's last argument and that argument's own
+    brackets.
+    """
     given: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
     line, column = place = max((node.end_lineno or 0, node.end_col_offset or 0) for node in given)
     rows, end = script.rows, (call.end_lineno or 0, call.end_col_offset or 0)
@@ -19,68 +20,13 @@ def _id_place(call: ast.Call, script: Script) -> tuple[int, int]:
     return place
 
 
-def _rebinds(script: Script, name: str) -> bool:
-    """Whether a script gives the name a meaning of its own anywhere."""
-    for node in ast.walk(script.tree):
-        match node:
-            case ast.Name(id=bound, ctx=ast.Store()) | ast.arg(arg=bound) if bound == name:
-                return True
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() if node.name == name:
-                return True
-            case ast.alias(name=imported, asname=alias) if alias == name and imported != name:
-                return True
-    return False
-
-
-@functools.lru_cache(maxsize=256)
-def _is_imported_from_engine(name: str, script: Script, names: Names) -> bool:
-    if _rebinds(script, name):
-        return False
-    modules = {
-        node.module
-        for node in ast.walk(script.tree)
-        if isinstance(node, ast.ImportFrom)
-        and any(alias.name in (name, "*") for alias in node.names)
-    }
-    # Another of the game's scripts may hand the name on.
-    own = {other.file.removesuffix(".py").replace("/", "."): other for other in names.scripts}
-    return bool(modules) and all(
-        module == "footlight" or (module in own and not _rebinds(own[module], name))
-        for module in modules
-    )
-
-
-def _is_engines(
-    node: ast.expr, script: Script, inside: Function | None, names: Names, depth: int = 0
-) -> bool:
-    """Whether an expression is surely an actor or a dialog, and no other object with a `say` or an `option`."""
-    sources = list(names.values(node, script, inside))
-    for value, home in sources:
-        match value.func if isinstance(value, ast.Call) else value:
-            case ast.Name(id="player" | "actor" | "Dialog" as name) if _is_imported_from_engine(
-                name, home, names
-            ):
-                pass
-            case ast.Attribute(value=ast.Name(id="footlight"), attr="player" | "actor" | "Dialog"):
-                pass
-            case ast.Attribute(value=menu, attr="topic") if depth < 12:
-                if not _is_engines(
-                    menu, home, inside if home is script else None, names, depth + 1
-                ):
-                    return False
-            case _:
-                return False
-    return bool(sources)
-
-
 def _may_take_id(call: ast.Call, script: Script, inside: Function | None, names: Names) -> bool:
     # `**options` may hold an id already.
     has_id = any(given.arg in ("id", None) for given in call.keywords)
     if has_id or called(call) not in ("say", "option") or not isinstance(call.func, ast.Attribute):
         return False
-    return literal(argument(call, 0, "text")) is not None and _is_engines(
-        call.func.value, script, inside, names
-    )
+    is_engines = names.engine_type(call.func.value, script, inside) in ("Actor", "Dialog")
+    return is_engines and literal(argument(call, 0, "text")) is not None
 
 
 def gather(names: Names) -> dict[str, object]:
@@ -128,7 +74,8 @@ def gather(names: Names) -> dict[str, object]:
                 )
             elif isinstance(value, ast.JoinedStr | ast.BinOp) or called(value) == "format":
                 message = (
-                    "this text is put together as the game runs, so it cannot be translated or voiced; "
+                    "this text is put together as the game runs, "
+                    "so it cannot be translated or voiced; "
                     'write `say("{name}", name=...)`'
                 )
                 lost.append({"file": home.file, "line": value.lineno, "message": message})

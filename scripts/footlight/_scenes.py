@@ -1,10 +1,10 @@
 """Scenes, and their props and shots."""
 
-from typing import Any
+from ._bridge import GameError, call
+from ._kinds import HiddenPropName, PropName, SceneName, ShotName, StateName
 
-from ._bridge import GameError, ask, change
-
-# What `scene` means in a handler that runs while the player is elsewhere: the scene whose script it is in.
+# What `scene` means in a handler that runs while the player is elsewhere: the scene whose script it
+# is in.
 home: str | None = None
 
 
@@ -16,51 +16,51 @@ class Scene:
     def __init__(self, name: str | None) -> None:
         self._name = name
 
-    def __call__(self, name: str) -> "Scene":
+    def __call__(self, name: SceneName) -> "Scene":
         """Another scene, by the name of its folder."""
         return Scene(name)
 
     @property
     def name(self) -> str:
         """The name of the scene's folder."""
-        return self._name or home or str(ask("scene"))
+        return self._name or home or str(call("scene"))
 
     @property
     def current_shot(self) -> str:
         """The shot on screen."""
-        return str(ask("shot"))
+        return str(call("shot"))
 
-    def hide(self, prop: str) -> None:
+    def hide(self, prop: HiddenPropName) -> None:
         """Takes away a prop's picture, hotspot, hidden geometry, blocks, zones and walk area."""
-        change("prop", scene=self._name or home, prop=prop, hidden=True)
+        call("set_hidden", self._name or home, prop, True)
 
-    def show(self, prop: str) -> None:
+    def show(self, prop: PropName) -> None:
         """Brings back all that `hide` takes away."""
-        change("prop", scene=self._name or home, prop=prop, hidden=False)
+        call("set_hidden", self._name or home, prop, False)
 
-    def set(self, prop: str, state: str | int) -> None:
+    def set(self, prop: PropName, state: StateName) -> None:
         """Puts a prop in one of its named states."""
-        change("prop", scene=self._name or home, prop=prop, state=str(state))
+        call("set_state", self._name or home, prop, str(state))
 
-    def _prop(self, prop: str) -> Any:
-        return ask("prop", scene=self._name or home, prop=prop)
-
-    def is_shown(self, prop: str) -> bool:
+    def is_shown(self, prop: PropName) -> bool:
         """Whether a prop is there."""
-        return bool(self._prop(prop)["shown"])
+        return bool(call("is_shown", self._name or home, prop))
 
-    def state(self, prop: str) -> str:
+    def state(self, prop: PropName) -> str:
         """The state that a prop is in."""
-        state = self._prop(prop)["state"]
+        state = call("prop_state", self._name or home, prop)
         if state is None:
             raise GameError(f"`{prop}` has no states; list them under [props.{prop}] in scene.toml")
         return str(state)
 
-    def shot(self, name: str | None) -> None:
+    def shot(self, name: ShotName | None) -> None:
         """Cuts to a shot or a close-up of the current scene. None leaves a close-up."""
-        if self.name != ask("scene"):
+        if self.name != call("scene"):
             raise GameError(f"the player is not in `{self.name}`, so its shot cannot change")
-        change("shot", name=name)
+        if name is None:
+            call("leave_closeup")
+        else:
+            call("cut_to", name)
 
 
 scene = Scene(None)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Generator
 from typing import Any, Generic, TypeVar
 
-from ._bridge import GameError, ask, caller
+from ._bridge import GameError, call, caller
 
 T = TypeVar("T")
 
@@ -33,16 +33,16 @@ class Step(Generic[T]):
         )
 
 
-def begin(kind: str, /, **details: object) -> Generator[object, None, bool]:
+def begin(kind: str, *arguments: object) -> Generator[object, None, bool]:
     """Starts one step in the engine and waits for it. The result is whether a walk arrives."""
-    arrives = bool(ask("begin", step={"step": kind, **details}))
+    arrives = bool(call(kind, *arguments))
     yield WAITING
     return arrives
 
 
-def simple(name: str, kind: str, /, **details: object) -> Step[None]:
+def simple(name: str, kind: str, *arguments: object) -> Step[None]:
     def run() -> Generator[object, None, None]:
-        yield from begin(kind, **details)
+        yield from begin(kind, *arguments)
 
     return Step(name, run)
 
@@ -50,7 +50,8 @@ def simple(name: str, kind: str, /, **details: object) -> Step[None]:
 def in_rounds(parts: tuple[Awaitable[Any], ...]) -> Generator[object, None, list[Any]]:
     """Takes each part one step further, waits for all those steps, and goes round again.
 
-    The order in which the parts touch the story then depends on no timing, so a skip cannot change it.
+    The order in which the parts touch the story then depends on no timing, so a skip cannot change
+    it.
     """
     results: list[Any] = [None] * len(parts)
     running = {index: part.__await__() for index, part in enumerate(parts)}

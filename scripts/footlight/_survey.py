@@ -1,22 +1,21 @@
 """Reads a game's scripts for the authors' tools, without running them."""
 
-import ast
 import json
 
-from . import _hazards, _imports, _phrases, _syntax, _uses
+from . import _api, _hazards, _imports, _phrases, _syntax, _uses
 
 
 def survey(order: str) -> str:
-    """Takes the text of each script by its file, and the files to start from. Both it and the result are JSON."""
+    """Takes the text of each script by its file, and the files to start from. Both it and the
+    result are JSON.
+    """
     request = json.loads(order)
     trees = _imports.reached(request["sources"], request["roots"])
     scripts = [
         _syntax.Script(file, request["sources"][file], tree) for file, tree in trees.items() if tree
     ]
     names = _syntax.Names(scripts)
-    strings = {
-        script.file: {_syntax.literal(node) for node in ast.walk(script.tree)} for script in scripts
-    }
+    strings = {script.file: {_syntax.literal(node) for node in script.nodes} for script in scripts}
     found = {
         "scripts": list(trees),
         # A lone surrogate is in no file's name, and JSON could not carry it.
@@ -26,5 +25,6 @@ def survey(order: str) -> str:
         },
         "uses": _uses.gather(names),
         "hazards": _hazards.gather(names),
+        "mistakes": _api.mistakes(names),
     }
     return json.dumps(_phrases.gather(names) | found)

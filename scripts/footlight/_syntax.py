@@ -2,12 +2,27 @@
 
 import ast
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 # Stands for whoever the player controls.
 PLAYER = ""
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+# The class of each of the package's names, or with True that of its result.
+_ENGINE_NAMES = {
+    ("player", False): "Actor",
+    ("actor", True): "Actor",
+    ("game", False): "Game",
+    ("scene", False): "Scene",
+    ("scene", True): "Scene",
+    ("Dialog", True): "Dialog",
+}
+# The same for attributes, by the class that has them.
+_PARTS: dict[str, dict[tuple[str | None, bool], str]] = {
+    "inventory": {("Actor", False): "Inventory", ("Game", False): "Inventory"},
+    "random": {("Game", False): "Random"},
+    "topic": {("Dialog", True): "Dialog"},
+}
 
 
 @dataclass(eq=False)
@@ -20,6 +35,39 @@ class Script:
     def rows(self) -> list[bytes]:
         """As bytes, since that is what the columns of the tree count."""
         return self.text.encode().split(b"\n")
+
+    @functools.cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
+
+    @functools.cached_property
+    def globals(self) -> dict[str, list[ast.expr]]:
+        """What the top of the script puts in each name."""
+        return _bound(self.tree.body)
+
+    @functools.cached_property
+    def own_names(self) -> set[str]:
+        """The names that it gives a meaning of its own anywhere."""
+        names = set()
+        for node in self.nodes:
+            match node:
+                case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                    names.add(name)
+                case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                    names.add(node.name)
+                case ast.alias(name=imported, asname=str(alias)) if alias != imported:
+                    names.add(alias)
+        return names
+
+    @functools.cached_property
+    def imported_from(self) -> dict[str, set[str | None]]:
+        """The modules that each name comes from. `*` is a name."""
+        modules: dict[str, set[str | None]] = {}
+        for node in self.nodes:
+            if isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    modules.setdefault(alias.name, set()).add(node.module)
+        return modules
 
 
 def called(node: ast.AST) -> str:
@@ -47,16 +95,16 @@ def calls(
         yield from calls(child, node if isinstance(node, Function) else inside)
 
 
-def _bound(nodes: Iterator[ast.AST], name: str) -> list[ast.expr]:
-    values: list[ast.expr] = []
+def _bound(nodes: Iterable[ast.AST]) -> dict[str, list[ast.expr]]:
+    values: dict[str, list[ast.expr]] = {}
     for node in nodes:
         match node:
             case (
-                ast.Assign(targets=[ast.Name(id=target)], value=value)
-                | ast.AnnAssign(target=ast.Name(id=target), value=ast.expr() as value)
-                | ast.For(target=ast.Name(id=target), iter=value)
-            ) if target == name:
-                values.append(value)
+                ast.Assign(targets=[ast.Name(id=name)], value=value)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+                | ast.For(target=ast.Name(id=name), iter=value)
+            ):
+                values.setdefault(name, []).append(value)
     return values
 
 
@@ -66,18 +114,27 @@ class Names:
     def __init__(self, scripts: list[Script]) -> None:
         self.scripts = scripts
         self.calls = [(script, *found) for script in scripts for found in calls(script.tree)]
-        nodes = [node for script in scripts for node in ast.walk(script.tree)]
+        self._calls_of: dict[str, list[tuple[Script, ast.Call, Function | None]]] = {}
+        for found in self.calls:
+            self._calls_of.setdefault(called(found[1]), []).append(found)
+        self._locals: dict[Function, dict[str, list[ast.expr]]] = {}
+        self._local_names: dict[Function, set[str]] = {}
+        self._named_before: dict[tuple[object, ...], list[tuple[ast.expr, Script]]] = {}
+        self._modules = {own.file.removesuffix(".py").replace("/", "."): own for own in scripts}
+
+        nodes = [node for script in scripts for node in script.nodes]
         plain = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         self.coroutines = {
             node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)
         } - plain
         # The functions after which the player may be in another scene.
         self.travellers = {"go", "begin_chapter", "switch"}
-        while (
-            more := {f.name for _, call, f in self.calls if f and called(call) in self.travellers}
-            - self.travellers
-        ):
-            self.travellers |= more
+        waiting = list(self.travellers)
+        while waiting:
+            for _, _, caller in self._calls_of.get(waiting.pop(), []):
+                if caller and caller.name not in self.travellers:
+                    self.travellers.add(caller.name)
+                    waiting.append(caller.name)
         # The members of each `Variables` class.
         self.variables: dict[str, set[str]] = {}
         classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
@@ -139,28 +196,33 @@ class Names:
             case ast.Call(func=ast.Attribute(value=table, attr="get"), args=[_, *default]):
                 yield from follow(table, *default)
             case ast.Name(id=name):
-                found = list(self._named(name, script, inside, depth + 1))
-                yield from found or [(node, script)]
+                key = name, script, inside, depth
+                if key not in self._named_before:
+                    found = self._named(name, script, inside, depth + 1)
+                    self._named_before[key] = list(dict.fromkeys(found))
+                yield from self._named_before[key] or [(node, script)]
             case _:
                 yield node, script
 
     def _named(
         self, name: str, script: Script, inside: Function | None, depth: int
     ) -> Iterator[tuple[ast.expr, Script]]:
-        own = _bound(ast.walk(inside), name) if inside else []
+        if inside and inside not in self._locals:
+            self._locals[inside] = _bound(ast.walk(inside))
+        own = self._locals[inside].get(name, []) if inside else []
         parameters = [parameter.arg for parameter in inside.args.args] if inside else []
         for value in own:
             yield from self.values(value, script, inside, depth)
         if inside and name in parameters:
-            for caller, call, around in self.calls:
-                if called(call) == inside.name and around is not inside:
+            for caller, call, around in self._calls_of.get(inside.name, []):
+                if around is not inside:
                     yield from self.values(
                         argument(call, parameters.index(name), name), caller, around, depth + 3
                     )
         elif not own:
-            homes = [script] if _bound(iter(script.tree.body), name) else self.scripts
+            homes = [script] if name in script.globals else self.scripts
             for home in homes:
-                for value in _bound(iter(home.tree.body), name):
+                for value in home.globals.get(name, []):
                     yield from self.values(value, home, None, depth)
 
     def actors(self, node: ast.expr, script: Script, inside: Function | None) -> list[str] | None:
@@ -181,3 +243,44 @@ class Names:
             if found and None not in found
             else None
         )
+
+    def is_local(self, name: str, function: Function) -> bool:
+        if function not in self._local_names:
+            nodes = list(ast.walk(function))
+            stored = {
+                n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+            }
+            self._local_names[function] = stored | {n.arg for n in nodes if isinstance(n, ast.arg)}
+        return name in self._local_names[function]
+
+    def _is_imported_from_engine(self, name: str, script: Script) -> bool:
+        modules = script.imported_from.get(name, set()) | script.imported_from.get("*", set())
+        if name in script.own_names or not modules:
+            return False
+        # Another of the game's scripts may hand the name on.
+        return all(
+            module == "footlight"
+            or (module in self._modules and name not in self._modules[module].own_names)
+            for module in modules
+        )
+
+    def engine_type(
+        self, node: ast.expr, script: Script, inside: Function | None, depth: int = 0
+    ) -> str | None:
+        """The class of the engine's that an expression surely is one of, if any."""
+        kinds = set()
+        for value, home in self.values(node, script, inside):
+            kind = None
+            is_call = isinstance(value, ast.Call)
+            match value.func if isinstance(value, ast.Call) else value:
+                case ast.Name(id=name) if self._is_imported_from_engine(name, home):
+                    kind = _ENGINE_NAMES.get((name, is_call))
+                case ast.Attribute(value=ast.Name(id="footlight"), attr=name):
+                    kind = _ENGINE_NAMES.get((name, is_call))
+                case ast.Attribute(value=owner, attr=name) if name in _PARTS and depth < 12:
+                    whole = self.engine_type(
+                        owner, home, inside if home is script else None, depth + 1
+                    )
+                    kind = _PARTS[name].get((whole, is_call))
+            kinds.add(kind)
+        return kinds.pop() if len(kinds) == 1 else None

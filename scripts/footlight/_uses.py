@@ -1,42 +1,17 @@
-"""Finds the names of marks, items, clips and the like that a game's scripts use, for the engine to check."""
+"""Finds the names of marks, items, clips and the like that a game's scripts use, for the engine to
+check.
+"""
 
 import ast
+import functools
 from collections.abc import Iterator
 
+from ._api import naming_arguments
 from ._syntax import PLAYER, Function, Names, Script, argument, called, literal
-
-# By what is called on, then by method: the kind of thing that each argument names, with its keyword.
-_ARGUMENTS: dict[str, dict[str, list[tuple[str, str]]]] = {
-    "": {"actor": [("actor", "name")], "scene": [("scene", "name")], "data": [("table", "name")]},
-    "game": {
-        "go": [("scene", "scene"), ("entry", "mark")],
-        "begin_chapter": [("chapter", "name")],
-        "end": [("ending", "name")],
-        "switch": [("actor", "actor")],
-        "video": [("video", "path")],
-        "start_timer": [("timer", "name")],
-        **{method: [("cutscene", "id")] for method in ("cutscene", "start_cutscene")},
-        **{method: [("sound", "path")] for method in ("sound", "music", "ambience")},
-    },
-    "scene": {
-        "hide": [("hidden", "prop")],
-        "set": [("prop", "prop"), ("state", "state")],
-        "shot": [("shot", "name")],
-        **{method: [("prop", "prop")] for method in ("show", "is_shown", "state")},
-    },
-    "inventory": {method: [("item", "item")] for method in ("add", "remove", "discard")},
-    "actor": {
-        "place": [("entry", "mark")],
-        "follow": [("actor", "leader")],
-        "carry": [("actor", "load")],
-        **{method: [("place", "to")] for method in ("walk", "face", "can_reach")},
-        **{method: [("clip", "clip")] for method in ("play", "pose")},
-    },
-}
 
 
 def receiver(call: ast.Call, names: Names, script: Script, inside: Function | None) -> str | None:
-    """Which of the engine's objects a call is made on: a key of `_ARGUMENTS`."""
+    """Which of the engine's objects a call is made on, or "" for a plain function."""
     if not isinstance(call.func, ast.Attribute):
         return ""
     owner = call.func.value
@@ -44,6 +19,13 @@ def receiver(call: ast.Call, names: Names, script: Script, inside: Function | No
     if word in ("game", "scene", "inventory"):
         return word
     return "actor" if word == "actor" or names.actors(owner, script, inside) else None
+
+
+@functools.lru_cache(maxsize=16)
+def _journeys(function: Function, names: Names) -> list[ast.Call]:
+    """The calls in a function after which the player may be in another scene."""
+    calls = (node for node in ast.walk(function) if isinstance(node, ast.Call))
+    return [call for call in calls if called(call) in names.travellers]
 
 
 def _scenes(
@@ -62,20 +44,19 @@ def _scenes(
     scenes: list[str | None] = (
         [folders[1]] if len(folders) > 2 and folders[0] == "scenes" else entered or [None]
     )
-    for earlier in ast.walk(inside):
-        if isinstance(earlier, ast.Call) and earlier is not call and earlier.lineno <= call.lineno:
-            if called(earlier) == "go":
-                scenes.append(literal(argument(earlier, 0, "scene")))
-            elif called(earlier) in names.travellers:
+    for earlier in _journeys(inside, names):
+        if earlier is not call and earlier.lineno <= call.lineno:
+            if called(earlier) != "go":
                 return None
-    return None if None in scenes else [scene for scene in scenes if scene]
+            scenes.append(literal(argument(earlier, 0, "scene")))
+    return None if None in scenes else [scene for scene in dict.fromkeys(scenes) if scene]
 
 
 def _in_call(
     call: ast.Call, names: Names, script: Script, inside: Function | None
 ) -> Iterator[dict[str, object]]:
     owner = receiver(call, names, script, inside)
-    if owner is None or called(call) not in _ARGUMENTS[owner]:
+    if owner is None or not naming_arguments(owner, called(call)):
         return
     scenes = _scenes(call, names, script, inside)
     on = call.func.value if isinstance(call.func, ast.Attribute) else None
@@ -89,16 +70,13 @@ def _in_call(
     elif owner == "actor" and actors != [PLAYER] and called(call) != "place":
         # Anyone but the player may be in another scene.
         scenes = None
-    arguments = [
-        (kind, argument(call, index, key))
-        for index, (kind, key) in enumerate(_ARGUMENTS[owner][called(call)])
-    ]
-    arguments += [("scene", other)] if owner == "actor" and called(call) == "place" else []
-    for kind, given in arguments:
+    for kind, position, keyword in naming_arguments(owner, called(call)):
+        given = argument(call, position, keyword)
         # Only a name written in the call is sure to be meant: a table may hold other things too.
         for value in [given.body, given.orelse] if isinstance(given, ast.IfExp) else [given]:
             if isinstance(value, ast.Constant) and type(value.value) in (str, int):
                 about = {
+                    "call": called(call),
                     "scenes": scenes,
                     "actors": actors,
                     "prop": literal(argument(call, 0, "prop")),

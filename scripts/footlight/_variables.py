@@ -1,13 +1,10 @@
 """The story's variables."""
 
-import difflib
 import inspect
-import sys
 from typing import TYPE_CHECKING, Any
 
-from ._bridge import GameError, ask, change
+from ._bridge import GameError, call
 from ._declarations import declared
-from ._frames import increments
 
 _TYPES = {"bool": bool, "int": int, "str": str}
 
@@ -17,19 +14,6 @@ def _check_value(name: str, kind: type, value: object) -> None:
         raise TypeError(f"`{name}` is declared as {kind.__name__}, so it cannot be {value!r}")
     if type(value) is int and not -(2**63) <= value < 2**63:
         raise OverflowError(f"`{name}` holds whole numbers of up to 18 digits")
-
-
-class _Rise:
-    """Stands in for the value in `Story.score += 5`, so that the solver knows that it was never looked at."""
-
-    def __init__(self, by: int = 0) -> None:
-        self.by = by
-
-    def __add__(self, amount: int) -> "_Rise":
-        return _Rise(0 + amount)
-
-    def __sub__(self, amount: int) -> "_Rise":
-        return _Rise(0 - amount)
 
 
 class _Stored(type):
@@ -59,7 +43,8 @@ class _Stored(type):
                 )
             if full_name in declared.variables:
                 raise GameError(
-                    f"`{full_name}` is declared twice; import the class, or give this one another name"
+                    f"`{full_name}` is declared twice; "
+                    "import the class, or give this one another name"
                 )
             _check_value(full_name, kind, body[key])
             declared.variables[full_name] = body[key]
@@ -71,6 +56,8 @@ class _Stored(type):
             if f"{owner.__name__}.{key}" in declared.variables:
                 return f"{owner.__name__}.{key}"
         name = f"{cls.__name__}.{key}"
+        import difflib  # Every start would pay for it, and only a mistake needs it.
+
         near = difflib.get_close_matches(name, declared.variables, n=1, cutoff=0.8)
         advice = f"did you mean `{near[0]}`?" if near else f"declare it in `class {cls.__name__}`"
         raise AttributeError(f"there is no variable `{name}`; {advice}")
@@ -79,19 +66,26 @@ class _Stored(type):
     if not TYPE_CHECKING:
 
         def __getattr__(cls, key: str) -> object:
-            name, frame = cls._full_name(key), sys._getframe(1)
-            if type(declared.variables[name]) is int and frame.f_lasti in increments(frame.f_code):
-                return _Rise()
-            return ask("variable", name=name)
+            return call("variable", cls._full_name(key))
 
         def __setattr__(cls, key: str, value: object) -> None:
             name = cls._full_name(key)
-            if isinstance(value, _Rise):
-                _check_value(name, int, value.by)
-                change("add", name=name, by=value.by)
-            else:
-                _check_value(name, type(declared.variables[name]), value)
-                change("variable", name=name, value=value)
+            _check_value(name, type(declared.variables[name]), value)
+            call("set_variable", name, value)
+
+
+def add_unread(owner: object, key: str, amount: object, sign: int) -> bool:
+    """Does `Story.score += 5` with no look at the score. False if it is no such sum."""
+    if not isinstance(owner, _Stored) or type(amount) is not int or hasattr(type(owner), key):
+        return False
+    if any(key in vars(base) for base in owner.__mro__):
+        return False
+    name = owner._full_name(key)
+    if type(declared.variables[name]) is not int:
+        return False
+    _check_value(name, int, sign * amount)
+    call("add_to_variable", name, sign * amount)
+    return True
 
 
 class Variables(metaclass=_Stored):

@@ -71,7 +71,8 @@ impl Controls {
         if code == KeyCode::F11 || (code == KeyCode::Enter && self.modifiers.alt_key()) {
             return (event.state.is_pressed() && !event.repeat).then_some(Control::FullScreen);
         }
-        // A letter is the one printed on the key. Digits, and letters of other scripts, go by their place.
+        // A letter is the one printed on the key. Digits, and letters of other scripts, go by their
+        // place.
         let place = format!("{code:?}");
         let plain = ["Digit", "Numpad", "Arrow", "Key"]
             .iter()

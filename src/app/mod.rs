@@ -30,7 +30,8 @@ use crate::ui::input::Input;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// After a longer stall the game carries on from where it was, rather than racing to catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
-/// A menu that has been still for this long is woken for several ticks at once. The window's events still wake it.
+/// A menu that has been still for this long is woken for several ticks at once. The window's events
+/// still wake it.
 const DOZE_AFTER: Duration = Duration::from_secs(1);
 const TICKS_IN_A_DOZE: u32 = 3;
 
@@ -153,7 +154,7 @@ impl ApplicationHandler for App<'_> {
                 let (screen, gpu) = WindowSurface::open(
                     event_loop,
                     app.drivers.take()?,
-                    &app.runtime.game.project.content,
+                    &app.runtime.game.project().content,
                     app.runtime.game.ui.options.full_screen,
                 )?;
                 let icon = app.runtime.window_icon();
@@ -188,7 +189,8 @@ impl ApplicationHandler for App<'_> {
             | WindowEvent::Occluded(false) => screen.window.request_redraw(),
             WindowEvent::RedrawRequested => self.attempt(event_loop, Self::present),
             event => match self.controls.read(&event, |position| screen.game_pixel(position)) {
-                // Where the pointer is changes nothing in play, so it need not wait for a tick of its own.
+                // Where the pointer is changes nothing in play, so it need not wait for a tick of
+                // its own.
                 Some(Control::Input(Input::Point(at))) => {
                     screen.window.set_cursor_visible(at.is_none());
                     self.runtime.game.ui.point_at(at);

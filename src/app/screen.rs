@@ -126,7 +126,7 @@ impl WindowSurface {
 
     /// Keeps the window's title in the player's language, and its size as the options say.
     pub fn follow(&mut self, game: &Game) {
-        let content = &game.project.content;
+        let content = &game.project().content;
         let (title, is_full) =
             (content.translations.name(&content.title), game.ui.options.full_screen);
         if self.title != title {

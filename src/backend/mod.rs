@@ -1,4 +1,5 @@
-//! The edges of the engine: files, Python, the GPU, sound, speech and video. None of these knows another.
+//! The edges of the engine: files, Python, the GPU, sound, speech and video. None of these knows
+//! another.
 
 pub mod audio;
 pub mod load;

@@ -1,4 +1,5 @@
-//! Reads text aloud through the system's own speech command, so that nothing has to be linked for it.
+//! Reads text aloud through the system's own speech command, so that nothing has to be linked for
+//! it.
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
@@ -9,7 +10,8 @@ pub struct Speaker {
 }
 
 impl Speaker {
-    /// Cuts off whatever was being read. False if this or an earlier text found no service to read it.
+    /// Cuts off whatever was being read. False if this or an earlier text found no service to read
+    /// it.
     pub fn say(&mut self, text: &str, language: &str) -> bool {
         let mut has_failed = false;
         self.speaking.retain_mut(|child| {

@@ -1,4 +1,5 @@
-//! Draws the scene of `benches/frame_scene.py`. A frame's time runs from posing the actors until the GPU is done.
+//! Draws the scene of `benches/frame_scene.py`. A frame's time runs from posing the actors until
+//! the GPU is done.
 
 use std::path::{Path, PathBuf};
 
@@ -83,7 +84,8 @@ impl BenchScene {
     }
 }
 
-/// Draws a frame, and gives the milliseconds between two timestamps around it, if the adapter has them.
+/// Draws a frame, and gives the milliseconds between two timestamps around it, if the adapter has
+/// them.
 fn draw(renderer: &mut Renderer, frame: Frame) -> Result<Option<f64>, String> {
     let (commands, gpu) =
         (renderer.record(frame)?.map(wgpu::CommandEncoder::finish), &renderer.gpu);
@@ -169,7 +171,7 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
         let (mut frame_ms, mut gpu_ms, mut first_frame_s) = (Vec::new(), Vec::new(), None);
         for number in 0..WARM_UP_FRAMES + task.frames {
             let (on_gpu, seconds) = timed(|| {
-                let figures = scene.figures(&game.project.content, number as f32);
+                let figures = scene.figures(&game.project().content, number as f32);
                 draw(renderer, Frame { figures, is_rough: task.rough, ..game.scene_frame() })
             });
             let on_gpu = on_gpu?;

@@ -64,7 +64,7 @@ pub fn play<T: Default + 'static>(
     bench.watcher = Some(Box::new(move |runtime| {
         gpu.take().map_or(Ok(()), |gpu| runtime.use_gpu(gpu))?;
         // Ticks that take no time would use up the playtest's patience before a film was decoded.
-        if runtime.game.stage.film.is_some() {
+        if runtime.game.stage().film.is_some() {
             std::thread::sleep(TICK / 16);
         }
         watch(&mut kept.lock().unwrap_or_else(PoisonError::into_inner), runtime, &mut screen)

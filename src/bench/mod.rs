@@ -1,5 +1,6 @@
-//! Our side of each benchmark: one file apiece, each giving one JSON object. The drivers in `benches/` run
-//! them beside the peers. Only the `bench` feature builds this, and it is no part of the public interface.
+//! Our side of each benchmark: one file apiece, each giving one JSON object. The drivers in
+//! `benches/` run them beside the peers. Only the `bench` feature builds this, and it is no part of
+//! the public interface.
 
 pub mod frame;
 pub mod hotspots;

@@ -1,6 +1,7 @@
 //! What Linux says of this process. Elsewhere there are no answers.
 
-/// A line of `/proc/self/status`, such as `VmRSS` for the memory held and `VmHWM` for the most that has been.
+/// A line of `/proc/self/status`, such as `VmRSS` for the memory held and `VmHWM` for the most that
+/// has been.
 pub fn mebibytes(key: &str) -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     Some(status.split_once(key)?.1.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)

@@ -18,7 +18,8 @@ const RANDOM_ROUTES: usize = 500;
 /// Metres between the centres of two actors who touch.
 const ACTOR_GAP: f64 = 0.55;
 
-/// `ends` is a JSON file: for each route its start and goal, each as `[x, z]`. Without it they are drawn by chance.
+/// `ends` is a JSON file: for each route its start and goal, each as `[x, z]`. Without it they are
+/// drawn by chance.
 pub fn run(file: &Path, ends: Option<&Path>, radius: f32) -> Result<Json, Problem> {
     let read = || {
         boundary::read(file, file.parent().unwrap_or(file))
@@ -62,7 +63,8 @@ fn listed(area: &Walkable, ends: Vec<[[f64; 2]; 2]>) -> Json {
 /// The ends lie near the walls, where the deepest bays are and the most corners are in line.
 fn by_chance(area: &Walkable) -> Json {
     let (planes, mut chance) = (&area.boundary.planes, chances());
-    // A search keeps nothing for the next, so the quicker of two differs only by what else the machine was doing.
+    // A search keeps nothing for the next, so the quicker of two differs only by what else the
+    // machine was doing.
     let milliseconds = |work: &dyn Fn()| 1e3 * timed(work).1.min(timed(work).1);
     let (mut plain, mut crowded, mut clicks) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..RANDOM_ROUTES {

@@ -13,13 +13,13 @@ use crate::content::problem::Problem;
 use crate::runtime::{self, Runtime};
 use crate::ui::input::{Input, Key};
 
-/// Ticks that are drawn in real time after a change. The rest of a stay takes no time, so this is all that
-/// preloading gets.
+/// Ticks that are drawn in real time after a change. The rest of a stay takes no time, so this is
+/// all that preloading gets.
 const STAY: u32 = 90;
 const TICKS_BETWEEN_SAVES: u32 = 900;
 
 fn place(runtime: &Runtime) -> String {
-    format!("{}/{}", runtime.game.story.scene, runtime.game.shot_on_screen())
+    format!("{}/{}", runtime.game.story().state().scene, runtime.game.shown().shot.name.clone())
 }
 
 #[derive(Serialize)]
@@ -82,8 +82,8 @@ pub fn changes(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
 pub fn memory(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
     let mut scene = String::new();
     let held = live::play(game, playtest, move |held: &mut Vec<Option<f64>>, runtime, screen| {
-        if scene != runtime.game.story.scene {
-            scene.clone_from(&runtime.game.story.scene);
+        if scene != runtime.game.story().state().scene {
+            scene.clone_from(&runtime.game.story().state().scene);
             while !screen.show(runtime)? && runtime.is_loading() {
                 std::thread::sleep(TICK);
             }
@@ -100,13 +100,15 @@ struct Saves {
     load_ms: Vec<f64>,
 }
 
-/// The main thread's time in all the ticks from a quick save until it is written, and in the tick of a quick load.
+/// The main thread's time in all the ticks from a quick save until it is written, and in the tick
+/// of a quick load.
 pub fn saves(game: &Path, playtest: &Path) -> Result<Json, Vec<Problem>> {
     let mut ticks = 0;
     let saves = live::play(game, playtest, move |saves: &mut Saves, runtime, screen| {
         ticks += 1;
-        // A load starts a film or a cutscene again, so one that is longer than the period would never end.
-        let is_watching = runtime.game.stage.film.is_some() || runtime.game.cutscene.is_some();
+        // A load starts a film or a cutscene again, so one that is longer than the period would
+        // never end.
+        let is_watching = runtime.game.stage().film.is_some() || runtime.game.cutscene().is_some();
         if ticks % TICKS_BETWEEN_SAVES == 0 && !is_watching && !runtime.is_saving() {
             while !screen.show(runtime)? && runtime.is_loading() {
                 std::thread::sleep(TICK);

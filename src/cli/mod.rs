@@ -78,7 +78,8 @@ enum CliCommand {
 
 /// Runs the `footlight` command with this process's arguments.
 ///
-/// The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for wrong usage.
+/// The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for
+/// wrong usage.
 pub fn run() -> ExitCode {
     #[cfg(packs)]
     if let Some(folder) = crate::runtime::packed::folder() {

@@ -114,7 +114,7 @@ pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
         )
     };
     let recorder = Recorder::create(arguments.player.record.as_deref()).map_err(unwritable)?;
-    crash::watch(&runtime.game.project.content, &runtime.store.folder, recorder.input_log());
+    crash::watch(&runtime.game.project().content, &runtime.store.folder, recorder.input_log());
     runtime.recorder = Some(recorder);
     runtime.read_options(arguments.player.lang.clone());
     runtime.game.ui.has_debug_keys = !arguments.is_packed;

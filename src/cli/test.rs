@@ -33,7 +33,8 @@ pub struct TestArgs {
     /// Write all that would be heard
     #[arg(long, value_name = "FILE.wav")]
     audio: Option<PathBuf>,
-    /// Also play each one skipped, and saved and loaded at every step; all must end in the same story
+    /// Also play each one skipped, and saved and loaded at every step; all must end in the same
+    /// story
     #[arg(long)]
     thorough: bool,
     /// Take this many random steps, in place of the playtests

@@ -1,5 +1,5 @@
-//! Languages, and the texts of the chosen one. A text is never a format string: only a `{name}` that has
-//! been given a value is replaced, once, and all else stays as written.
+//! Languages, and the texts of the chosen one. A text is never a format string: only a `{name}`
+//! that has been given a value is replaced, once, and all else stays as written.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -85,7 +85,8 @@ pub fn has_right_to_left(text: &str) -> bool {
     text.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter))
 }
 
-/// What a player has asked for. Cutscenes are timed as they load, so content is made for one of these.
+/// What a player has asked for. Cutscenes are timed as they load, so content is made for one of
+/// these.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LanguageSettings {
     /// None is the language that the game is written in.
@@ -120,7 +121,8 @@ pub fn placeholders(text: &str) -> BTreeSet<&str> {
         .collect()
 }
 
-/// Says what is wrong with the placeholders of a translation. A plural form may spell out its count.
+/// Says what is wrong with the placeholders of a translation. A plural form may spell out its
+/// count.
 pub fn check_placeholders(sources: &[&str], translation: &str) -> Result<(), String> {
     let (wanted, found) = (
         sources.iter().flat_map(|text| placeholders(text)).collect::<BTreeSet<_>>(),
@@ -155,8 +157,9 @@ impl Translations {
         self.entries.get(context)?.get(source)
     }
 
-    /// A line keeps the translation of its id even after it has been reworded. If the translated words are still
-    /// in the game, though, the id has passed to another line, as it does when lines are renumbered.
+    /// A line keeps the translation of its id even after it has been reworded. If the translated
+    /// words are still in the game, though, the id has passed to another line, as it does when
+    /// lines are renumbered.
     pub fn forms(&self, id: Option<&str>, source: &str) -> Option<&Vec<String>> {
         let Some(of_id) = id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(id)) else {
             return self.exact("", source);

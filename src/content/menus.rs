@@ -1,4 +1,5 @@
-//! The engine's own texts, with translations into a few languages so that no author has to make them.
+//! The engine's own texts, with translations into a few languages so that no author has to make
+//! them.
 
 use super::language::base_code;
 

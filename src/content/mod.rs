@@ -1,5 +1,5 @@
-//! A game as checked, immutable data. It knows nothing of files: paths are names, relative to the game
-//! folder and written with `/`.
+//! A game as checked, immutable data. It knows nothing of files: paths are names, relative to the
+//! game folder and written with `/`.
 
 pub mod cutscene;
 pub mod image;
@@ -52,7 +52,8 @@ pub struct Content {
     pub cast: BTreeMap<String, Role>,
     pub items: BTreeMap<String, Item>,
     pub scenes: BTreeMap<String, Arc<Scene>>,
-    /// The other version of each scene that has blockout files: its blockout or, while `is_blockout`, its art.
+    /// The other version of each scene that has blockout files: its blockout or, while
+    /// `is_blockout`, its art.
     pub counterparts: BTreeMap<String, Arc<Scene>>,
     pub is_blockout: bool,
     /// Empty in a game that can be played. `check` goes on without these.
@@ -98,6 +99,15 @@ impl Content {
             .get(name)
             .map(Arc::as_ref)
             .ok_or_else(|| unknown("scene", name, self.scenes.keys()))
+    }
+
+    /// Checks that there is such a scene, and such a mark in it.
+    pub fn check_entry(&self, scene: &str, mark: Option<&str>) -> Result<(), String> {
+        let scene = self.scene(scene)?;
+        if let Some(mark) = mark {
+            scene.mark(mark)?;
+        }
+        Ok(())
     }
 
     pub fn role(&self, name: &str) -> Result<&Role, String> {
@@ -146,8 +156,8 @@ impl Content {
     }
 }
 
-/// The file that a path written in a file in `folder` names. An accent may be spelt as one character or as two,
-/// since macOS stores it one way and most editors type it the other.
+/// The file that a path written in a file in `folder` names. An accent may be spelt as one
+/// character or as two, since macOS stores it one way and most editors type it the other.
 pub fn find_file(files: &BTreeSet<String>, folder: &str, written: &str) -> Result<String, String> {
     if written.contains(char::is_control) {
         return Err(

@@ -62,7 +62,8 @@ pub struct MeshPart {
     /// One of each group of vertices that differ only in their looks. `caster` indexes this.
     pub welded: Vec<u32>,
     pub caster: Caster,
-    /// Whether every vertex has a normal, and they point out of the front of their triangles on the whole.
+    /// Whether every vertex has a normal, and they point out of the front of their triangles on the
+    /// whole.
     pub has_sound_normals: bool,
 }
 
@@ -135,7 +136,8 @@ impl MeshPart {
         vertices
     }
 
-    /// The position of each vertex in a pose, and its normal, which may be of any length and point either way.
+    /// The position of each vertex in a pose, and its normal, which may be of any length and point
+    /// either way.
     pub fn posed(&self, palette: &[Mat4], weights: &[f32]) -> Vec<[Vec3; 2]> {
         let morphed = self.morphed(weights);
         let skin = |vertex: &Vertex| {

@@ -1,5 +1,5 @@
-//! A catalogue's `Plural-Forms` rule. Catalogues are not trusted, so it is parsed as arithmetic on `n` and
-//! nothing else, within a fixed size.
+//! A catalogue's `Plural-Forms` rule. Catalogues are not trusted, so it is parsed as arithmetic on
+//! `n` and nothing else, within a fixed size.
 
 const LONGEST: usize = 600;
 const MOST_FORMS: usize = 12;

@@ -13,7 +13,8 @@ use crate::geometry::quadtree::QuadTree;
 /// The value in a hotspot map of a pixel that is more transparent than not. Others hold 0xRRGGBB.
 pub const TRANSPARENT: u32 = 1 << 24;
 
-/// In a file's name, marks it as a level designer's stand-in for the file of the same name without it.
+/// In a file's name, marks it as a level designer's stand-in for the file of the same name without
+/// it.
 pub const BLOCKOUT: &str = ".blockout.";
 
 #[derive(Debug)]

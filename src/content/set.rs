@@ -43,6 +43,11 @@ pub struct Piece<T> {
 }
 
 impl Set {
+    /// Whether showing or hiding a prop changes where actors can walk.
+    pub fn is_ground(&self, prop: &str) -> bool {
+        self.floors.iter().chain(&self.blocks).any(|piece| piece.prop == prop)
+    }
+
     /// A few points at chest height where actors are likely to stand. Never empty.
     pub fn probes(&self) -> Vec<Vec3> {
         let triangles: Vec<_> =
@@ -59,8 +64,9 @@ impl Set {
         if points.is_empty() { vec![Vec3::Y] } else { points }
     }
 
-    /// The point of the set that a ray from a camera lands on. `prefers_floor` looks through whatever stands
-    /// in front of the walk area. Where there is nothing, the ground is taken to be flat at `level`.
+    /// The point of the set that a ray from a camera lands on. `prefers_floor` looks through
+    /// whatever stands in front of the walk area. Where there is nothing, the ground is taken to be
+    /// flat at `level`.
     pub fn point_under(
         &self,
         ray: Ray,
@@ -158,7 +164,8 @@ pub struct Light {
     pub position: Vec3,
     /// The way the light travels, for a sun or a spot.
     pub direction: Vec3,
-    /// The linear colour of a white surface that faces the light; for a point or spot, from 1 m away.
+    /// The linear colour of a white surface that faces the light; for a point or spot, from 1 m
+    /// away.
     pub color: Vec3,
 }
 

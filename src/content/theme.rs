@@ -76,7 +76,8 @@ pub struct Fonts {
     pub speech: Font,
     pub title: Font,
     pub notebook: Font,
-    /// Tried in turn for a letter that the wanted font lacks. Each is a regular face and a bold one.
+    /// Tried in turn for a letter that the wanted font lacks. Each is a regular face and a bold
+    /// one.
     pub fallbacks: Vec<[Font; 2]>,
 }
 

@@ -9,7 +9,8 @@ pub struct Voice {
     pub loudness: Vec<u8>,
 }
 
-/// A line's id where its script gives none: the 64-bit FNV-1a hash of speaker, a zero byte and text.
+/// A line's id where its script gives none: the 64-bit FNV-1a hash of speaker, a zero byte and
+/// text.
 pub fn line_id(actor: &str, text: &str) -> String {
     let bytes = actor.bytes().chain([0]).chain(text.bytes());
     format!(

@@ -1,34 +1,126 @@
-//! Tells each actor, every tick, whom to look at, how far to open their mouth and what clip to loop.
+//! Tells each actor, every tick, whom to look at, how far to open their mouth and what clip to
+//! loop.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::Game;
+use super::cutscenes::CutscenePlayer;
+use super::world::World;
 use crate::content::Content;
 use crate::stage::Stage;
 use crate::stage::body::Direction;
+use crate::stage::cutscene::PlayingCutscene;
 use crate::stage::face::EYE_LEVEL;
-use crate::stage::speech::SpokenLine;
 use crate::story::Story;
+use crate::story::step::Step;
 
 /// Who is talking with whom, in the running handler or the open dialog.
 #[derive(Default)]
 pub struct Conversation {
     /// In the order in which they last spoke.
     speakers: Vec<String>,
-    /// Those whom the script has turned to face something, and whose bodies therefore stay as they are.
-    pub posed: Vec<String>,
+    /// Those whom the script has turned to face something, and whose bodies therefore stay as they
+    /// are.
+    posed: Vec<String>,
+    /// The actors whose routines wait for the handler or the dialog.
+    engaged: Vec<String>,
 }
 
 impl Conversation {
-    pub fn hear(&mut self, actor: &str) {
-        self.speakers.retain(|other| other != actor);
-        self.speakers.push(actor.to_owned());
+    pub fn engage(&mut self, actor: &str) {
+        if !self.is_engaged(actor) {
+            self.engaged.push(actor.to_owned());
+        }
+    }
+
+    pub fn is_engaged(&self, actor: &str) -> bool {
+        self.engaged.iter().any(|other| other == actor)
+    }
+
+    pub fn follow_step(&mut self, step: &Step) {
+        match step {
+            Step::Say { actor, .. } => {
+                self.speakers.retain(|other| other != actor);
+                self.speakers.push(actor.clone());
+            }
+            Step::Face { actor, .. } => self.posed.push(actor.clone()),
+            _ => {}
+        }
+    }
+
+    /// Directs the game's own stage, and the cutscene's if it has one.
+    pub fn direct(&self, world: &mut World, cutscenes: &mut CutscenePlayer) {
+        let (content, speech) = (&world.project.content, cutscenes.speech(world));
+        let playing = cutscenes.playing.as_ref();
+        let directions = |story: &Story, stage: &Stage, is_on_screen: bool| {
+            let playing = if is_on_screen { playing } else { None };
+            let gazes = if is_on_screen {
+                self.gazes(content, story, stage, playing)
+            } else {
+                BTreeMap::new()
+            };
+            let direction = |name: &String| Direction {
+                gaze: gazes.get(name).and_then(|target| point_named(content, story, stage, target)),
+                mouth: speech.iter().find(|line| line.actor == *name).map(|line| line.mouth()),
+                clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
+                may_turn: !self.posed.contains(name),
+                is_held: false,
+            };
+            stage.bodies.keys().map(|name| (name.clone(), direction(name))).collect()
+        };
+        let live = directions(&world.story, &world.stage, !cutscenes.stops_play());
+        let private_stage = playing.and_then(|playing| playing.private_stage.as_ref());
+        let staged = private_stage.map(|(story, stage)| directions(story, stage, true));
+
+        world.stage.directions = live;
+        if let Some(playing) = &mut cutscenes.playing
+            && let Some(((_, stage), staged)) = playing.private_stage.as_mut().zip(staged)
+        {
+            stage.directions = staged;
+        }
+    }
+
+    /// The name of what each actor looks at.
+    fn gazes<'a>(
+        &'a self,
+        content: &Content,
+        story: &'a Story,
+        stage: &Stage,
+        playing: Option<&'a PlayingCutscene>,
+    ) -> BTreeMap<&'a String, &'a String> {
+        let present = |names: Vec<&'a String>| -> Vec<&'a String> {
+            let has_body = |name: &&String| {
+                stage.bodies.contains_key(*name) && content.cast[*name].model.is_some()
+            };
+            names.into_iter().filter(has_body).collect()
+        };
+        let player = &story.state().player;
+        let company =
+            present([player].into_iter().chain(&self.engaged).chain(&self.speakers).collect());
+        let mut gazes = looks(&company, &present(self.speakers.iter().collect()), None);
+
+        let Some(playing) = playing else { return gazes };
+        let Some(line) = playing.written_line() else { return gazes };
+        let script = &playing.script;
+        if script.kind.has_looks {
+            let (mut cast, mut speakers) = (vec![player], Vec::new());
+            for other in &script.lines {
+                cast.extend(other.addressee.iter().chain([&other.actor]));
+                if other.span.start <= line.span.start {
+                    speakers.push(&other.actor);
+                }
+            }
+            cast.extend(script.place.keys());
+            gazes = looks(&present(cast), &present(speakers), line.addressee.as_ref());
+        }
+        gazes.extend(&line.looks);
+        gazes
     }
 }
 
-/// All look at the speaker, and the speaker at the addressee: by default whoever spoke before, else anyone.
+/// All look at the speaker, and the speaker at the addressee: by default whoever spoke before, else
+/// anyone.
 fn looks<'a>(
     company: &[&'a String],
     speakers: &[&'a String],
@@ -58,90 +150,5 @@ fn point_named(content: &Content, story: &Story, stage: &Stage, name: &str) -> O
             .get(name)
             .and_then(|hotspot| hotspot.position)
             .or_else(|| Some(scene.set.marks.get(name)?.position + Vec3::Y)),
-    }
-}
-
-impl Game {
-    /// Every line being spoken, by a handler, a routine or a cutscene.
-    pub(super) fn speech(&self) -> impl Iterator<Item = &SpokenLine> {
-        self.stage
-            .lines
-            .iter()
-            .chain(self.cutscene.iter().flat_map(|playing| &playing.line).map(|(_, line)| line))
-    }
-
-    pub(super) fn direct_actors(&mut self) {
-        let mut live = self.directions(&self.story, &self.stage, !self.is_play_stopped());
-        if let Some(player) = live.get_mut(&self.story.player) {
-            player.is_held = self.player_walk.is_some() && self.is_player_held();
-        }
-        let staged = self
-            .cutscene
-            .as_ref()
-            .and_then(|playing| playing.private_stage.as_ref())
-            .map(|(story, stage)| self.directions(story, stage, true));
-        self.stage.directions = live;
-        if let Some(((_, stage), staged)) =
-            self.cutscene.as_mut().and_then(|playing| playing.private_stage.as_mut()).zip(staged)
-        {
-            stage.directions = staged;
-        }
-    }
-
-    fn directions(
-        &self,
-        story: &Story,
-        stage: &Stage,
-        has_cutscene: bool,
-    ) -> BTreeMap<String, Direction> {
-        let content = &self.project.content;
-        let playing = self.cutscene.as_ref().filter(|_| has_cutscene);
-        let is_present = |name: &&String| {
-            stage.bodies.contains_key(*name) && content.cast[*name].model.is_some()
-        };
-
-        let speakers: Vec<_> = self.conversation.speakers.iter().filter(is_present).collect();
-        let company: Vec<_> = [&story.player]
-            .into_iter()
-            .chain(&self.engaged)
-            .chain(&self.conversation.speakers)
-            .filter(is_present)
-            .collect();
-        let mut targets =
-            if has_cutscene { looks(&company, &speakers, None) } else { BTreeMap::new() };
-        if let Some((playing, line)) =
-            playing.and_then(|playing| Some((playing, playing.written_line()?)))
-        {
-            let script = &playing.script;
-            let cast = script
-                .lines
-                .iter()
-                .flat_map(|line| line.addressee.iter().chain([&line.actor]))
-                .chain(script.place.keys());
-            let company: Vec<_> =
-                [&story.player].into_iter().chain(cast).filter(is_present).collect();
-            let spoken = script
-                .lines
-                .iter()
-                .take_while(|other| other.span.start <= line.span.start)
-                .map(|line| &line.actor);
-            if script.kind.has_looks {
-                targets = looks(
-                    &company,
-                    &spoken.filter(is_present).collect::<Vec<_>>(),
-                    line.addressee.as_ref(),
-                );
-            }
-            targets.extend(&line.looks);
-        }
-
-        let direction = |name: &String| Direction {
-            gaze: targets.get(name).and_then(|target| point_named(content, story, stage, target)),
-            mouth: self.speech().find(|line| line.actor == *name).map(SpokenLine::mouth),
-            clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
-            may_turn: !self.conversation.posed.contains(name),
-            is_held: false,
-        };
-        stage.bodies.keys().map(|name| (name.clone(), direction(name))).collect()
     }
 }

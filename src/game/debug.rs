@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec4};
 
-use super::picture::HotspotOverlayCache;
 use crate::content::Content;
 use crate::content::image::Image;
 use crate::frame::{Picture, Shared, Sprite};
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
 use crate::story::Story;
+
+/// The picture of the hotspots for F2, and the scene, shot and colours that it was made for.
+#[derive(Default)]
+pub struct HotspotOverlayCache(Option<(HotspotOverlayKey, Arc<Image>)>);
+type HotspotOverlayKey = (String, String, Vec<u32>);
 
 const PLANE: Vec4 = Vec4::new(0.0, 1.0, 1.0, 1.0);
 const DIRECTION: Vec4 = Vec4::new(1.0, 1.0, 0.0, 1.0);
@@ -23,7 +27,7 @@ const SMOOTH_PATH: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
 pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> {
     let shot = story.current_shot(content);
     let Some(area) =
-        stage.bodies.get(&story.player).map(|body| &body.area).filter(|_| !shot.is_closeup)
+        stage.bodies.get(story.player()).map(|body| &body.area).filter(|_| !shot.is_closeup)
     else {
         return Vec::new();
     };
@@ -80,7 +84,7 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
         .set
         .zones
         .iter()
-        .filter(|zone| story.is_shown(content, &story.scene, &zone.prop));
+        .filter(|zone| story.is_shown(content, story.scene(), &zone.prop));
     sprites.extend(
         zones
             .flat_map(|zone| &zone.shape.rim)
@@ -91,7 +95,7 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
     );
     for walk in stage.bodies.values().filter_map(|body| body.walk.as_ref()) {
         for (points, width, color) in
-            [(&walk.route, 1.0, RAW_PATH), (&walk.path.points, 1.5, SMOOTH_PATH)]
+            [(&walk.route.corners, 1.0, RAW_PATH), (&walk.route.path.points, 1.5, SMOOTH_PATH)]
         {
             sprites.extend(
                 points
@@ -103,7 +107,8 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
     sprites
 }
 
-/// Each leaf of the quad-tree that belongs to a shown hotspot, in its colour and with its edges marked.
+/// Each leaf of the quad-tree that belongs to a shown hotspot, in its colour and with its edges
+/// marked.
 pub fn hotspots(
     content: &Content,
     story: &Story,
@@ -116,10 +121,10 @@ pub fn hotspots(
         .current_scene(content)
         .hotspots
         .iter()
-        .filter(|(name, _)| story.is_shown(content, &story.scene, name));
+        .filter(|(name, _)| story.is_shown(content, story.scene(), name));
     let key = (
-        story.scene.clone(),
-        story.shot.clone(),
+        story.scene().to_owned(),
+        story.shot().to_owned(),
         shown.map(|(_, hotspot)| hotspot.color).collect::<Vec<_>>(),
     );
     if overlay_cache.0.as_ref().is_none_or(|(made_for, _)| *made_for != key) {

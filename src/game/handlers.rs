@@ -1,289 +1,287 @@
 //! Runs handlers one at a time, and has the stage show their steps, or jump to the end of them.
 
-use super::{Game, Said};
+use super::acting::Conversation;
+use super::cutscenes::HandlerActivity;
+use super::director::Director;
+use super::transcript::Showing;
 use crate::stage::RunningSteps;
-use crate::stage::body::Body;
-use crate::story::access::Effect;
+use crate::story::context::Effect;
 use crate::story::dialog::open_menu;
-use crate::story::step::Step;
-use crate::story::transaction::{Progress, Transaction};
-use crate::story::{Action, Event, Target};
-use crate::ui::ShellRequest;
+use crate::story::step::{Choice, Step};
+use crate::story::transaction::{Journal, Progress, Transaction};
+use crate::story::{Action, Event, Story, Target};
 
-pub struct RunningHandler {
-    pub transaction: Transaction,
-    running_steps: RunningSteps,
+#[derive(Default)]
+pub struct HandlerRunner {
+    running: Option<RunningHandler>,
+    /// The options on screen, from a dialog or an inline choice.
+    menu: Vec<Choice>,
+    /// For a dialog, the key of each.
+    menu_keys: Vec<String>,
+    /// Whether a handler has run since the menu and the routines' conditions were worked out.
+    is_stale: bool,
+    /// Whether a scene has been entered since the last autosave.
+    has_entered: bool,
+}
+
+struct RunningHandler {
+    transaction: Transaction,
+    steps: RunningSteps,
     is_skipping: bool,
     /// The option picked in the inline choice being awaited.
     answer: Option<usize>,
 }
 
-/// How a handler's steps are shown.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Showing {
-    Watched,
-    /// At once. No line is presented and no effect is heard, but lines reach the log.
-    Skipped,
-    /// At once, by a load, leaving no trace.
-    Replayed,
+/// Whether a click would end a step.
+fn is_presentation(step: &Step) -> bool {
+    matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })
 }
 
-impl Game {
-    pub(super) fn run_handlers(&mut self) {
+impl HandlerRunner {
+    /// Drops all that is running, and sets the stage for another story.
+    pub fn start_over(&mut self, director: &mut Director, story: Story) {
+        if let Some(running) = self.running.take() {
+            running.transaction.abandon(&mut director.world.scripts);
+        }
+        *self = Self { is_stale: true, ..Self::default() };
+        director.start_over(story);
+    }
+
+    pub fn transaction(&self) -> Option<&Transaction> {
+        self.running.as_ref().map(|running| &running.transaction)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn activity(&self) -> HandlerActivity {
+        match self.transaction() {
+            None => HandlerActivity::Idle,
+            Some(running) if running.steps.iter().any(is_presentation) => {
+                HandlerActivity::Presenting
+            }
+            Some(_) => HandlerActivity::Running,
+        }
+    }
+
+    /// The options that the player must pick from, if any.
+    pub fn menu(&self, director: &Director) -> &[Choice] {
+        if director.holds_player() { &[] } else { &self.menu }
+    }
+
+    /// Whether time passes in the story: the player walks, timers count and events are answered.
+    pub fn is_play_on(&self, director: &Director) -> bool {
+        !self.is_running()
+            && director.world.story.ending().is_none()
+            && !director.cutscenes.stops_play()
+    }
+
+    pub fn is_game_over(&self, director: &Director) -> bool {
+        !self.is_running()
+            && director.world.story.ending().is_some()
+            && !director.cutscenes.stops_play()
+    }
+
+    /// Whether the player may click on the scene.
+    pub fn accepts_actions(&self, director: &Director) -> bool {
+        let story = &director.world.story;
+        self.is_play_on(director)
+            && story.queue().is_empty()
+            && story.menus().is_empty()
+            && !director.holds_player()
+    }
+
+    /// True once after a scene has been entered, as soon as no handler runs.
+    pub fn take_autosave(&mut self, director: &Director) -> bool {
+        !self.is_running()
+            && director.world.story.ending().is_none()
+            && std::mem::take(&mut self.has_entered)
+    }
+
+    /// Runs handlers until one waits, or no event does.
+    pub fn tick(&mut self, director: &mut Director) {
         if let Some(running) = &mut self.running {
-            running.running_steps.elapsed += 1;
+            running.steps.elapsed += 1;
         }
         loop {
-            let showing = match self.running.as_ref() {
+            let showing = match &self.running {
                 Some(running)
                     if running.transaction.choices().is_some() && running.answer.is_none() =>
                 {
                     break;
                 }
                 Some(running) if running.is_skipping => Showing::Skipped,
-                Some(_) if self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited) => {
-                    break;
-                }
-                Some(running) if self.stage.is_done(&running.running_steps) => Showing::Watched,
+                Some(_) if director.cutscenes.is_awaited() => break,
+                Some(running) if director.world.stage.is_done(&running.steps) => Showing::Watched,
                 Some(_) => break,
-                None if self.is_play_stopped()
-                    || self.story.ending.is_some()
-                    || self.story.queue.is_empty() =>
-                {
-                    break;
-                }
                 None => {
-                    self.open_handler(&[]);
+                    if !self.is_play_on(director) || !self.open(director, &[]) {
+                        break;
+                    }
                     Showing::Watched
                 }
             };
-            self.advance(showing);
-            self.show_steps(showing);
+            self.advance(director, showing);
+            self.show_steps(director, showing);
         }
-        self.refresh_menu();
+        self.refresh(director);
     }
 
     /// Takes a checkpoint for the event at the head of the queue. False if there is none.
-    pub(super) fn open_handler(&mut self, old_rolls: &[i64]) -> bool {
-        let Some(transaction) = Transaction::open(&mut self.scripts, &self.story, old_rolls) else {
+    fn open(&mut self, director: &mut Director, old_rolls: &[i64]) -> bool {
+        let world = &mut director.world;
+        let Some(transaction) = Transaction::open(&mut world.scripts, &world.story, old_rolls)
+        else {
             return false;
         };
         if let Some(Event::Act(Action { target: Target::Actor(actor), .. })) =
-            self.story.queue.front()
+            world.story.queue().front()
         {
-            self.engaged.push(actor.clone());
+            director.conversation.engage(actor);
         }
-        self.running = Some(RunningHandler {
-            transaction,
-            running_steps: RunningSteps::default(),
-            is_skipping: false,
-            answer: None,
-        });
+        let steps = RunningSteps::default();
+        self.running =
+            Some(RunningHandler { transaction, steps, is_skipping: false, answer: None });
         true
     }
 
     /// Ends the steps on the stage, and runs the handler to its next ones without beginning them.
-    pub(super) fn advance(&mut self, showing: Showing) {
+    fn advance(&mut self, director: &mut Director, showing: Showing) {
         let Some(mut running) = self.running.take() else { return };
+        let world = &mut director.world;
+        let walker = world.story.player().to_owned();
         if showing != Showing::Watched {
-            for step in running.running_steps.steps.iter() {
-                self.stage.finish(step);
+            for step in &running.steps.steps {
+                world.stage.finish(step);
             }
             // The turn to look at something is no step, but is over too.
-            self.stage
-                .bodies
-                .get_mut(&self.story.player)
-                .into_iter()
-                .filter(|body| body.walk.is_none())
-                .for_each(Body::arrive);
+            if let Some(body) =
+                world.stage.bodies.get_mut(&walker).filter(|body| body.walk.is_none())
+            {
+                body.arrive();
+            }
         }
-        let (mut effects, player) = (Vec::new(), self.story.player.clone());
-        let progress = running.transaction.advance(
-            &mut self.scripts,
-            &mut self.story,
+
+        let (transaction, mut effects) = (&mut running.transaction, Vec::new());
+        let progress = transaction.advance(
+            &mut world.scripts,
+            &mut world.story,
             running.answer.take(),
             &mut effects,
         );
         self.is_stale = true;
+        self.has_entered |= effects.contains(&Effect::Entered);
         self.menu.clear();
-        if player != self.story.player || matches!(progress, Progress::Waiting) {
-            self.hold_player(&player);
+        if !transaction.lets_player_walk_on(
+            &world.project,
+            &world.story,
+            director.player.pending_action(),
+        ) {
+            director.player.stop(world, &walker);
         }
-        self.apply(effects, showing);
+        director.show_effects(effects, showing);
+
         match progress {
             Progress::Waiting => self.running = Some(running),
-            Progress::Committed => self.stage.fade_in(),
+            Progress::Committed => director.world.stage.fade_in(),
             Progress::RolledBack(problem) => {
-                self.start_over(self.story.clone());
-                self.report(problem);
+                self.start_over(director, director.world.story.clone());
+                director.world.problems.push(problem);
             }
         }
-    }
-
-    pub(super) fn apply(&mut self, effects: Vec<Effect>, showing: Showing) {
-        for effect in effects {
-            match effect {
-                Effect::Sound(sound) => {
-                    self.effects.extend((showing == Showing::Watched).then_some(sound))
-                }
-                Effect::AboutToMove(before) => self.stage.follow(&self.project.content, &before),
-                Effect::Cutscene(id) => {
-                    self.stage.follow(&self.project.content, &self.story);
-                    self.start_cutscene(&id, false, showing);
-                }
-                Effect::CrossFade(seconds) => self.cross_fade = seconds,
-                Effect::Placed(actor) => self.lift(&actor),
-                Effect::Entered => {
-                    self.reset_routines();
-                    self.stage.clear_bodies();
-                    self.stage.fade_in();
-                    (self.player_walk, self.wants_autosave) = (None, true);
-                }
-            }
-        }
-        self.stage.follow(&self.project.content, &self.story);
-    }
-
-    /// Takes an actor off the stage, to be put back where the story has them.
-    pub(super) fn lift(&mut self, actor: &str) {
-        self.pause_routines(actor);
-        self.stage.lift(actor);
-        self.player_walk = self.player_walk.take().filter(|_| actor != self.story.player);
     }
 
     /// Begins on the stage what the handler now awaits.
-    pub(super) fn show_steps(&mut self, showing: Showing) {
-        let Some(mut running) = self.running.take() else { return };
+    pub fn show_steps(&mut self, director: &mut Director, showing: Showing) {
+        let Some(running) = &mut self.running else { return };
         // A choice is the player's to make, and what follows it is watched.
-        let is_choice = running.transaction.choices().is_some();
-        running.is_skipping &= !is_choice;
-        let steps = running.transaction.steps.clone();
-        for actor in steps.iter().flat_map(|step| step.actor().into_iter().chain(step.partner())) {
-            self.pause_routines(actor);
-            if !self.engaged.contains(actor) {
-                self.engaged.push(actor.clone());
-            }
-        }
-        for step in &steps {
-            match step {
-                Step::Say { actor, .. } => self.conversation.hear(actor),
-                Step::Face { actor, .. } => self.conversation.posed.push(actor.clone()),
-                _ => {}
-            }
-        }
-        running.running_steps = self.perform(steps, showing);
-        self.running = Some(running);
+        running.is_skipping &= running.transaction.choices().is_none();
+        running.steps = director.begin_steps(running.transaction.steps.clone(), showing);
     }
 
-    pub(super) fn perform(&mut self, steps: Vec<Step>, showing: Showing) -> RunningSteps {
-        for step in &steps {
-            self.stage.begin(&self.project.content, &self.story, step);
-            match step {
-                Step::Say { actor, text, id, .. } if showing != Showing::Replayed => {
-                    let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
-                    if showing == Showing::Watched {
-                        self.said.push(said.clone());
-                    }
-                    self.log.push(said);
-                }
-                Step::Cutscene { id } => self.start_cutscene(id, true, showing),
-                _ => {}
-            }
-        }
-        RunningSteps { steps, elapsed: 0 }
-    }
-
-    pub(super) fn refresh_menu(&mut self) {
+    /// Works out the menu and the routines' conditions again, if a handler has run since.
+    pub fn refresh(&mut self, director: &mut Director) {
         if !std::mem::take(&mut self.is_stale) {
             return;
         }
-        let mut problems = Vec::new();
-        (self.menu_keys, self.menu) = match &self.running {
-            Some(running) => {
-                (Vec::new(), running.transaction.choices().unwrap_or_default().to_vec())
-            }
-            None if self.is_play_stopped()
-                || self.story.ending.is_some()
-                || !self.story.queue.is_empty() =>
-            {
-                Default::default()
-            }
-            None => {
-                open_menu(&mut self.scripts, &mut self.story, &mut problems).into_iter().unzip()
-            }
+        let may_open_dialog = self.is_play_on(director) && director.world.story.queue().is_empty();
+        let world = &mut director.world;
+        (self.menu_keys, self.menu) = if may_open_dialog {
+            open_menu(&mut world.scripts, &mut world.story, &mut world.problems).into_iter().unzip()
+        } else {
+            (
+                Vec::new(),
+                self.transaction().and_then(Transaction::choices).unwrap_or_default().to_vec(),
+            )
         };
-        for problem in problems {
-            self.report(problem);
+        if !self.is_running() && world.story.menus().is_empty() {
+            director.conversation = Conversation::default();
         }
-        if !self.menu.is_empty() {
-            self.hold_player(&self.story.player.clone());
+        director.routines.test_conditions(world);
+    }
+
+    /// Runs the first event's handler at once, up to the step after a journal's last, which is not
+    /// yet shown. False if its steps have changed since the journal was written.
+    pub fn replay(&mut self, director: &mut Director, journal: &Journal) -> bool {
+        if !self.open(director, &journal.rolls) {
+            return false;
         }
-        if self.running.is_none() && self.story.menus.is_empty() {
-            self.engaged.clear();
-            self.conversation = Default::default();
+        self.advance(director, Showing::Replayed);
+        for entry in &journal.entries {
+            let Some(running) = &mut self.running else { return false };
+            let Some(answer) = running.transaction.matches(entry) else { return false };
+            running.answer = answer;
+            self.show_steps(director, Showing::Replayed);
+            self.advance(director, Showing::Replayed);
         }
-        if self.running.is_none()
-            && self.story.ending.is_none()
-            && std::mem::take(&mut self.wants_autosave)
-        {
-            self.requests.push(ShellRequest::Autosave);
-        }
-        self.test_routines();
+        // A load enters nothing that has not been saved.
+        self.has_entered = false;
+        true
     }
 
     /// Picks an option of the menu on screen, if it has one with this index.
-    pub fn choose(&mut self, index: usize) {
-        let count = self.menu().len();
+    pub fn choose(&mut self, director: &mut Director, index: usize) {
+        if index >= self.menu(director).len() {
+            return;
+        }
         match &mut self.running {
-            _ if index >= count => return,
             Some(running) => running.answer = Some(index),
-            None => {
-                self.story.queue.push_back(Event::Choose { option: self.menu_keys[index].clone() })
-            }
+            None => director
+                .world
+                .story
+                .push_event(Event::Choose { option: self.menu_keys[index].clone() }),
         }
         self.menu.clear();
     }
 
-    pub(super) fn answer_with(&mut self, answer: Option<usize>) {
+    /// Finishes the running handler on the next tick, or takes it as far as its next choice. It
+    /// also ends a cutscene, unless that only plays beside the handler.
+    pub fn skip(&mut self, director: &mut Director) {
+        if !self.is_running() || director.holds_player() || director.cutscenes.is_awaited() {
+            director.cutscenes.stop(&mut director.world);
+        }
         if let Some(running) = &mut self.running {
-            running.answer = answer;
+            running.is_skipping |= running.transaction.choices().is_none();
         }
     }
 
-    /// Finishes the running handler on the next tick, or takes it as far as its next choice. It also ends a
-    /// cutscene, unless that only plays beside the handler.
-    pub fn skip(&mut self) {
-        if self.running.is_none()
-            || self.is_player_held()
-            || self.cutscene.as_ref().is_some_and(|playing| playing.is_awaited)
-        {
-            self.stop_cutscene();
-        }
-        if let Some(running) =
-            self.running.as_mut().filter(|running| running.transaction.choices().is_none())
-        {
-            running.is_skipping = true;
+    pub fn skip_line(&mut self, director: &mut Director) {
+        director.cutscenes.skip_line(&mut director.world);
+        for step in self.running.iter().flat_map(|running| &running.steps.steps) {
+            if is_presentation(step) {
+                director.world.stage.finish(step);
+            }
         }
     }
 
-    pub(super) fn skip_line(&mut self) {
-        self.skip_cutscene_line();
-        let steps = self.running.iter().flat_map(|running| &running.running_steps.steps);
-        for step in steps.filter(|step| {
-            matches!(step, Step::Say { .. } | Step::Video { .. } | Step::Card { .. })
-        }) {
-            self.stage.finish(step);
+    /// The change is also made to a running handler's checkpoint, so that a reload keeps it.
+    #[cfg(feature = "tools")]
+    pub fn edit_story(&mut self, director: &mut Director, edit: impl Fn(&mut Story)) {
+        edit(&mut director.world.story);
+        if let Some(running) = &mut self.running {
+            edit(&mut running.transaction.checkpoint);
         }
-    }
-
-    /// Whether a timer's handler is running.
-    pub fn is_answering_timer(&self) -> bool {
-        self.running.is_some()
-            && matches!(self.checkpoint().queue.front(), Some(Event::Timer { .. }))
-    }
-
-    /// How many steps the running handler has finished; none if no handler runs.
-    pub fn steps_done(&self) -> Option<usize> {
-        self.running.as_ref().map(|running| running.transaction.journal.entries.len())
+        self.is_stale = true;
     }
 }

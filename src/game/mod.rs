@@ -1,11 +1,17 @@
-//! One tick of a sixtieth of a second: input in, and a picture and sounds out. The same inputs always
-//! give the same ticks.
+//! One tick of a sixtieth of a second: input in, and a picture and sounds out. The same inputs
+//! always give the same ticks.
+//!
+//! Each part owns its state and borrows the `World`. `Director` joins those that share the stage,
+//! `HandlerRunner` drives it, and `Game` joins the two to the interface.
 
 mod acting;
 mod cutscenes;
 mod debug;
+mod director;
 mod handlers;
 mod notebook;
+mod performing;
+mod picking;
 mod picture;
 mod player;
 mod routines;
@@ -13,67 +19,50 @@ mod saving;
 mod screen;
 mod sound;
 mod steering;
+mod transcript;
+#[cfg(feature = "tools")]
 mod workshop;
+mod world;
 
 use std::sync::Arc;
 
-use self::handlers::RunningHandler;
-use self::player::PlayerWalk;
-use self::routines::RoutineState;
+use glam::{DVec2, Vec2};
+
+use self::debug::HotspotOverlayCache;
+use self::director::Director;
+use self::handlers::HandlerRunner;
+use self::picture::Shown;
+use self::player::{Gait, Unreachable};
+use self::steering::Steering;
+use self::transcript::{Showing, Transcript};
+use crate::content::Content;
 use crate::content::problem::Problem;
-use crate::frame::{Sound, Soundscape};
+use crate::frame::{Frame, Soundscape};
+use crate::save::{Loss, Save};
 use crate::stage::Stage;
 use crate::stage::cutscene::PlayingCutscene;
+use crate::story::context::Effect;
 use crate::story::host::Scripts;
-use crate::story::random::Random;
+use crate::story::plan::{self, WalkPlan};
 use crate::story::step::Choice;
-use crate::story::{Project, Story};
-use crate::ui::input::Input;
+use crate::story::{Action, Event, Project, Story, Target, Verb};
+use crate::ui::input::{Button, Input};
 use crate::ui::options::Options;
-use crate::ui::{Intent, ShellRequest, Ui};
+use crate::ui::{Intent, MenuPage, ShellRequest, Ui, UiData};
 
 pub struct Game {
-    pub project: Arc<Project>,
-    pub story: Story,
-    pub stage: Stage,
+    director: Director,
+    handlers: HandlerRunner,
+    steering: Steering,
     pub ui: Ui,
-    pub scripts: Scripts,
-    /// Every line that has been presented.
-    pub said: Vec<Said>,
-    /// Those, and the ones that went unheard.
-    pub log: Vec<Said>,
-    pub cutscene: Option<PlayingCutscene>,
     /// How far the film has played. It decides only which subtitle shows.
     pub film_seconds: f64,
     /// In a playtest, timers may run out only when it says so.
     pub holds_timers: bool,
-    conversation: acting::Conversation,
-    running: Option<RunningHandler>,
-    /// The options on screen, from a dialog or an inline choice; for a dialog, also their keys.
-    menu: Vec<Choice>,
-    menu_keys: Vec<String>,
-    player_walk: Option<PlayerWalk>,
-    steering: Option<steering::Steering>,
-    routines: Vec<RoutineState>,
-    idle_random: Random,
-    /// The actors whose routines wait for the running handler or the open dialog.
-    engaged: Vec<String>,
-    /// Whether a handler has run since the menu and the routines' conditions were last worked out.
-    is_stale: bool,
-    wants_autosave: bool,
-    cross_fade: f32,
-    effects: Vec<Sound>,
+    /// Those that the player has been shown.
     problems: Vec<Problem>,
     requests: Vec<ShellRequest>,
-    /// What the picture keeps from frame to frame.
-    overlay_cache: picture::HotspotOverlayCache,
-}
-
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Said {
-    pub actor: String,
-    pub text: String,
-    pub line: Option<String>,
+    overlay_cache: HotspotOverlayCache,
 }
 
 /// What a tick gives, beside the picture.
@@ -84,36 +73,19 @@ pub struct TickOutput {
     pub was_played: bool,
 }
 
+/// Starting, ticking and drawing.
 impl Game {
     pub fn new(scripts: Scripts, story: Story) -> Self {
-        let project = scripts.project.clone();
         let mut game = Self {
-            story: Story::default(),
-            stage: Stage::default(),
-            ui: Ui::new(&project.content, Options::default()),
+            ui: Ui::new(&scripts.project.content, Options::default()),
+            director: Director::new(scripts),
+            handlers: HandlerRunner::default(),
+            steering: Steering::default(),
             film_seconds: 0.0,
             holds_timers: false,
-            steering: None,
-            said: Vec::new(),
-            log: Vec::new(),
-            cutscene: None,
-            conversation: acting::Conversation::default(),
-            running: None,
-            menu: Vec::new(),
-            menu_keys: Vec::new(),
-            player_walk: None,
-            routines: Vec::new(),
-            idle_random: Random::default(),
-            engaged: Vec::new(),
-            is_stale: true,
-            wants_autosave: false,
-            cross_fade: 1.5,
-            effects: Vec::new(),
             problems: Vec::new(),
             requests: Vec::new(),
-            overlay_cache: picture::HotspotOverlayCache::default(),
-            scripts,
-            project,
+            overlay_cache: HotspotOverlayCache::default(),
         };
         game.restart(story);
         game
@@ -121,35 +93,20 @@ impl Game {
 
     /// Fades in on a new game.
     pub fn restart(&mut self, story: Story) {
-        self.start_over(story);
-        self.log.clear();
+        self.handlers.start_over(&mut self.director, story);
+        self.steering = Steering::default();
         self.ui.reset();
-        self.stage.darkness = 1.0;
-        self.stage.fade_in();
-    }
-
-    /// Drops all that is running, and sets the stage for another story.
-    fn start_over(&mut self, story: Story) {
-        if let Some(running) = self.running.take() {
-            running.transaction.abandon(&mut self.scripts);
-        }
-        self.stop_cutscene();
-        self.reset_routines();
-        self.conversation = acting::Conversation::default();
-        self.story = story;
-        self.stage.reset(&self.project.content, &self.story);
-        (self.player_walk, self.steering, self.is_stale, self.wants_autosave) =
-            (None, None, true, false);
-        self.menu.clear();
-        self.engaged.clear();
-        self.effects.clear();
+        let world = &mut self.director.world;
+        world.transcript.log.clear();
+        world.stage.darkness = 1.0;
+        world.stage.fade_in();
     }
 
     /// Ends the game, and gives back its scripts for another.
     pub fn into_scripts(mut self) -> Scripts {
-        self.start_over(self.story.clone());
-        self.scripts.fixed_rolls.clear();
-        self.scripts
+        self.restart(self.story().clone());
+        self.director.world.scripts.fixed_rolls.clear();
+        self.director.world.scripts
     }
 
     pub fn tick(&mut self, input: Option<Input>) -> TickOutput {
@@ -159,105 +116,343 @@ impl Game {
         self.ui.tick(was_played);
         if was_played {
             self.update_ui();
-            self.steer_player();
-            self.stage.has_reduced_motion = self.ui.options.reduced_motion;
-            self.direct_actors();
-            self.stage.tick(&self.project.content, &self.story);
-            self.run_cutscene();
-            if self.running.is_none() && self.story.ending.is_none() && !self.is_play_stopped() {
-                self.follow_player();
-                if !self.holds_timers {
-                    self.story.count_down();
-                }
-            }
-            self.run_handlers();
-            self.run_routines();
+            self.play_tick();
             self.update_ui();
-            self.effects.extend(self.footsteps());
         }
+        self.show_problems();
+
+        let project = self.project().clone();
         if self.ui.options.self_voicing {
-            let project = self.project.clone();
             let screen = self.screen(&project.content);
             self.requests.extend(self.ui.narrate(&screen).map(ShellRequest::ReadAloud));
         }
-        TickOutput {
-            sound: self.soundscape(),
-            requests: std::mem::take(&mut self.requests),
-            was_played,
+        let sounds = std::mem::take(&mut self.director.world.sounds);
+        let lines = self.director.cutscenes.speech(&self.director.world);
+        let is_held = self.cutscene().is_some_and(|playing| playing.is_held);
+        let sound = sounds.into_soundscape(
+            &project.content,
+            self.story(),
+            self.stage(),
+            &self.ui,
+            &lines,
+            is_held,
+        );
+        TickOutput { sound, requests: std::mem::take(&mut self.requests), was_played }
+    }
+
+    fn play_tick(&mut self) {
+        let (is_free, director) = (self.accepts_actions(), &mut self.director);
+        self.steering.tick(&mut director.world, &mut director.player, self.ui.steering(), is_free);
+        director.world.stage.has_reduced_motion = self.ui.options.reduced_motion;
+        director.tick_stage(self.handlers.activity());
+
+        let mut walked = Ok(());
+        if self.handlers.is_play_on(director) {
+            walked = director.player.follow(&mut director.world);
+            if !self.holds_timers {
+                director.world.story.count_down();
+            }
         }
+        self.handlers.tick(director);
+        if self.handlers.take_autosave(director) {
+            self.requests.push(ShellRequest::Autosave);
+        }
+        director.tick_routines();
+
+        let world = &mut director.world;
+        let private_stage =
+            director.cutscenes.playing.as_ref().and_then(PlayingCutscene::on_screen);
+        let stage = private_stage.map_or(&world.stage, |(_, stage)| stage);
+        world
+            .sounds
+            .add_footsteps(stage, &world.story.current_scene(&world.project.content).footsteps);
+        self.tell_if_unreachable(walked);
     }
 
     fn update_ui(&mut self) {
-        let (has_menu, carried) = (
-            !self.menu().is_empty() || self.is_over(),
-            &self.story.actors[&self.story.player].inventory,
-        );
-        self.ui.follow(has_menu, |item| carried.contains(item));
+        let (has_menu, story) =
+            (!self.menu().is_empty() || self.is_over(), &self.director.world.story);
+        self.ui.follow(has_menu, |item| story.has_item(story.player(), item));
     }
 
     /// Returns whether the input was a request to the shell, and so no part of the play.
     fn take_input(&mut self, input: Input) -> bool {
         if input == Input::FilmEnded {
-            self.stage.film = None;
+            self.director.world.stage.film = None;
         }
-        let project = self.project.clone();
+        let project = self.project().clone();
         let screen = self.screen(&project.content);
-        let intent = self.ui.handle(input, &screen);
-        let is_request = matches!(intent, Some(Intent::Ask(_)));
+        let Some(intent) = self.ui.handle(input, &screen) else { return false };
+
+        let (is_free, director) = (self.accepts_actions(), &mut self.director);
+        let mut outcome = Ok(());
         match intent {
-            Some(Intent::Ask(request)) => self.requests.push(request),
-            Some(Intent::SkipLine) => self.skip_line(),
-            Some(Intent::SkipAll) => self.skip(),
-            Some(Intent::Choose(index)) => self.choose(index),
-            Some(intent) => self.execute(intent),
-            None => {}
+            Intent::Ask(request) => {
+                self.requests.push(request);
+                return true;
+            }
+            Intent::SkipLine => self.handlers.skip_line(director),
+            Intent::SkipAll => self.handlers.skip(director),
+            Intent::Choose(index) => self.handlers.choose(director, index),
+            _ if !is_free => {}
+            Intent::Click { at, button, item } => outcome = click(director, at, button, item),
+            Intent::Look(target) => {
+                outcome = director.act(Action { verb: Verb::Look, target, item: None }, Gait::Walk);
+            }
+            Intent::Use { target, item } => {
+                let action = director.world.story.click_action(&project, target, item);
+                outcome = director.act(action, Gait::Walk);
+            }
+            Intent::Step(way) => steering::step(&mut director.world, &mut director.player, way),
+            Intent::LeaveCloseup => {
+                director.world.story.leave_closeup();
+                director.world.sync_stage();
+            }
         }
-        is_request
+        self.tell_if_unreachable(outcome);
+        false
     }
 
-    /// The options that the player must pick from, if any.
-    pub fn menu(&self) -> &[Choice] {
-        if self.is_player_held() { &[] } else { &self.menu }
+    fn tell_if_unreachable(&mut self, outcome: Result<(), Unreachable>) {
+        if outcome.is_err() {
+            let words = &self.director.world.project.content.translations;
+            self.ui.notify(words.menu("There is no way to get there.").into());
+        }
     }
 
-    /// The story as it was before the running handler, or with none as it is.
-    pub fn checkpoint(&self) -> &Story {
-        self.running.as_ref().map_or(&self.story, |running| &running.transaction.checkpoint)
+    pub fn frame(&mut self) -> Frame {
+        let project = self.project().clone();
+        let mut frame = picture::frame(&self.director, &mut self.ui, &mut self.overlay_cache);
+        let screen = self.screen(&project.content);
+        frame.interface.extend(self.ui.draw(&screen));
+        frame
     }
 
-    pub fn is_over(&self) -> bool {
-        self.story.ending.is_some() && self.running.is_none() && !self.is_play_stopped()
+    /// The scene alone, with no fade, notebook or interface.
+    pub fn scene_frame(&self) -> Frame {
+        self.shown().scene_frame(&self.ui)
     }
 
-    /// Whether the player may click on the scene.
-    pub fn accepts_actions(&self) -> bool {
-        self.running.is_none()
-            && self.story.queue.is_empty()
-            && self.story.menus.is_empty()
-            && self.story.ending.is_none()
-            && !self.is_player_held()
+    pub fn screen<'a>(&self, content: &'a Content) -> UiData<'a> {
+        screen::describe(content, &self.director, &self.handlers, &self.ui, self.film_seconds)
     }
 
-    /// Whether nothing more will happen, timers and routines aside, until the player acts.
-    pub fn is_waiting(&self) -> bool {
-        let is_still = self.player_walk.is_none()
-            && self.stage.bodies.get(&self.story.player).is_none_or(|body| body.is_still());
-        let is_choosing =
-            !self.menu().is_empty() && (self.running.is_some() || self.story.queue.is_empty());
-        self.ui.is_paused()
-            || self.is_over()
-            || is_choosing
-            || (self.accepts_actions() && is_still && self.stage.darkness == 0.0)
+    pub fn open_page(&mut self, page: MenuPage) {
+        self.requests.extend(self.ui.open(page));
+    }
+
+    /// Shows the player a problem, such as a file that would not open.
+    pub fn report(&mut self, problem: Problem) {
+        self.ui.notify(problem.to_string());
+        self.problems.push(problem);
+    }
+
+    fn show_problems(&mut self) {
+        for problem in std::mem::take(&mut self.director.world.problems) {
+            self.report(problem);
+        }
     }
 
     /// All that has been reported since this was last asked.
     pub fn take_problems(&mut self) -> Vec<Problem> {
+        self.show_problems();
         std::mem::take(&mut self.problems)
     }
 
-    /// Shows the player a problem, such as a script's exception or a file that would not open.
-    pub fn report(&mut self, problem: Problem) {
-        self.ui.notify(problem.to_string());
-        self.problems.push(problem);
+    /// The time and the thumbnail are left for the caller to add.
+    pub fn save(&self) -> Save {
+        saving::save(&self.director, &self.handlers)
+    }
+
+    /// On an error, which says why the save is refused, the game goes on untouched.
+    pub fn load(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
+        let losses = saving::load(&mut self.director, &mut self.handlers, save)?;
+        self.steering = Steering::default();
+        Ok(losses)
+    }
+
+    /// Goes on from the same moment, once `change` has changed the scripts or their project.
+    pub fn reload_with(&mut self, change: impl FnOnce(&mut Scripts)) -> Result<(), String> {
+        let outcome = saving::reload(&mut self.director, &mut self.handlers, change);
+        self.steering = Steering::default();
+        self.ui.restyle(&self.director.world.project.content);
+        outcome
+    }
+}
+
+fn click(
+    director: &mut Director,
+    at: Vec2,
+    button: Button,
+    item: Option<String>,
+) -> Result<(), Unreachable> {
+    let world = &mut director.world;
+    let gait = if button == Button::Double { Gait::Run } else { Gait::Walk };
+    let Some(target) = picking::target_at(world, at) else {
+        let may_walk =
+            button != Button::Right && !world.story.current_shot(&world.project.content).is_closeup;
+        if may_walk && let Some(to) = picking::ground_at(world, at) {
+            director.player.start(world, WalkPlan { to, action: None }, gait).ok();
+        }
+        return Ok(());
+    };
+
+    let mut action = world.story.click_action(&world.project, target, item);
+    if button == Button::Right {
+        action.verb = Verb::Look;
+    }
+    let leaves_at_once = gait == Gait::Run
+        && (action.verb, &action.item) == (Verb::Use, &None)
+        && world.story.is_exit(&world.project, &action.target);
+    director.act(action, gait)?;
+    if leaves_at_once {
+        director.player.skip(&mut director.world);
+    }
+    Ok(())
+}
+
+/// Looking at the game.
+impl Game {
+    pub fn project(&self) -> &Arc<Project> {
+        &self.director.world.project
+    }
+
+    pub fn story(&self) -> &Story {
+        &self.director.world.story
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.director.world.stage
+    }
+
+    pub fn transcript(&self) -> &Transcript {
+        &self.director.world.transcript
+    }
+
+    pub fn cutscene(&self) -> Option<&PlayingCutscene> {
+        self.director.cutscenes.playing.as_ref()
+    }
+
+    /// The shot, stage and framing on screen, which during a cutscene may not be the game's own.
+    pub fn shown(&self) -> Shown<'_> {
+        Shown::new(&self.director, &self.ui)
+    }
+
+    /// The options that the player must pick from, if any.
+    pub fn menu(&self) -> &[Choice] {
+        self.handlers.menu(&self.director)
+    }
+
+    /// The story as it was before the running handler, or with none as it is.
+    pub fn checkpoint(&self) -> &Story {
+        self.handlers.transaction().map_or(self.story(), |transaction| &transaction.checkpoint)
+    }
+
+    /// How many steps the running handler has finished; none if no handler runs.
+    pub fn steps_done(&self) -> Option<usize> {
+        self.handlers.transaction().map(|transaction| transaction.journal.entries.len())
+    }
+
+    pub fn is_answering_timer(&self) -> bool {
+        self.handlers.is_running()
+            && matches!(self.checkpoint().queue().front(), Some(Event::Timer { .. }))
+    }
+
+    pub fn is_player_on_the_way(&self) -> bool {
+        self.director.player.walk.is_some()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.handlers.is_game_over(&self.director)
+    }
+
+    /// Whether the player may click on the scene.
+    pub fn accepts_actions(&self) -> bool {
+        self.handlers.accepts_actions(&self.director)
+    }
+
+    /// Whether nothing more will happen, timers and routines aside, until the player acts.
+    pub fn is_waiting(&self) -> bool {
+        let (story, stage) = (self.story(), self.stage());
+        let is_still = !self.is_player_on_the_way()
+            && stage.bodies.get(story.player()).is_none_or(|body| body.is_still());
+        let is_choosing =
+            !self.menu().is_empty() && (self.handlers.is_running() || story.queue().is_empty());
+        self.ui.is_paused()
+            || self.is_over()
+            || is_choosing
+            || (self.accepts_actions() && is_still && stage.darkness == 0.0)
+    }
+}
+
+/// Playing by name, as a playtest does.
+impl Game {
+    pub fn scripts_mut(&mut self) -> &mut Scripts {
+        &mut self.director.world.scripts
+    }
+
+    pub fn story_mut(&mut self) -> &mut Story {
+        &mut self.director.world.story
+    }
+
+    pub fn target_named(&self, name: &str) -> Result<Target, String> {
+        picking::target_named(&self.director.world, name)
+    }
+
+    /// Starts an action as a click would. It fails, and no handler runs, if it is out of reach.
+    pub fn act(&mut self, action: Action) -> Result<(), String> {
+        let unreachable = format!("`{}` cannot be reached from here", action.target.name());
+        self.director.act(action, Gait::Walk).map_err(|Unreachable| unreachable)
+    }
+
+    /// Walks to a mark, actor or hotspot as the player's own action.
+    pub fn walk_to(&mut self, name: &str) -> Result<(), String> {
+        let (content, story) = (&self.project().content, self.story());
+        let place = story.place_named(content, story.player(), name)?;
+        let to = story.destination(content, story.player(), &place);
+        self.start_walk(to.map(|to| WalkPlan { to, action: None }), &format!("`{name}`"))
+    }
+
+    /// Walks to a point of the ground, or to the nearest that can be stood on.
+    pub fn walk_to_point(&mut self, point: DVec2) -> Result<(), String> {
+        self.start_walk(plan::for_point(self.project(), self.story(), point), "that point")
+    }
+
+    fn start_walk(&mut self, walk: Option<WalkPlan>, goal: &str) -> Result<(), String> {
+        let Director { world, player, .. } = &mut self.director;
+        if world.story.current_shot(&world.project.content).is_closeup {
+            return Err("there is no walking in a close-up".into());
+        }
+        let started =
+            walk.ok_or(Unreachable).and_then(|walk| player.start(world, walk, Gait::Walk));
+        started.map_err(|Unreachable| format!("{goal} cannot be reached from here"))
+    }
+
+    /// Moves an actor to a mark of this scene at once.
+    pub fn place(&mut self, actor: &str, mark: &str) -> Result<(), String> {
+        let Director { world, player, .. } = &mut self.director;
+        let (content, scene) = (&world.project.content, world.story.scene().to_owned());
+        content.role(actor)?;
+        content.check_entry(&scene, Some(mark))?;
+        world.story.place(content, actor, &scene, Some(mark));
+        if actor == world.story.player() {
+            world.story.take_zone_shot(content);
+            player.stop(world, actor);
+        }
+        self.director.show_effects(vec![Effect::Placed(actor.to_owned())], Showing::Watched);
+        Ok(())
+    }
+
+    pub fn choose(&mut self, index: usize) {
+        self.handlers.choose(&mut self.director, index);
+    }
+
+    pub fn skip(&mut self) {
+        self.handlers.skip(&mut self.director);
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn workshop(&mut self) -> workshop::Workshop<'_> {
+        workshop::Workshop { director: &mut self.director, handlers: &mut self.handlers }
     }
 }

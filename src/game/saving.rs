@@ -1,193 +1,161 @@
 //! Saving at any moment, and loading by replaying the journal.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use super::Game;
-use super::handlers::Showing;
-use super::player::PlayerWalk;
+use super::director::Director;
+use super::handlers::HandlerRunner;
+use super::player::Gait;
+use super::transcript::Showing;
+use super::world::World;
 use crate::content::set::Spot;
 use crate::geometry::ground;
 use crate::save::read::{read_event, read_journal, read_place, read_story};
 use crate::save::write::{write_event, write_journal, write_place};
-use crate::save::{self, Loss, OpenedSave, Save, SavedCutscene, SavedHandler, SavedWalk};
+use crate::save::{self, Loss, OpenedSave, Save, SavedCutscene, SavedPlace, SavedWalk};
+use crate::stage::cutscene::PlayingCutscene;
 use crate::story::host::Scripts;
-use crate::story::places::{Destination, Place};
-use crate::story::{Action, Event, Project, Story};
+use crate::story::plan::{self, WalkPlan};
+use crate::story::{Event, Project, Story};
 
-impl Game {
-    /// The time and the thumbnail are left for the caller to add.
-    pub fn save(&self) -> Save {
-        let (project, scene) = (&self.project, &self.story.scene);
-        let transaction = self.running.as_ref().map(|running| &running.transaction);
-        let astray = self
-            .stage
-            .bodies
-            .iter()
-            .filter(|(name, body)| body.spot != self.story.actors[*name].spot);
-        let mark_under = |name: &String, spot: Spot| {
-            self.story.actors[name]
-                .mark
-                .as_ref()
-                .filter(|_| self.story.actors[name].spot.position == spot.position)
-        };
-        let walk = self.player_walk.as_ref().map(|walk| SavedWalk {
-            to: write_place(
-                scene,
-                walk.to.mark.as_ref(),
-                Spot { position: walk.to.position, heading: walk.to.heading.unwrap_or(0.0) },
-            ),
-            run: walk.is_run,
-            then: walk.then.clone().map(|action| write_event(&Event::Act(action))),
-        });
-        Save {
-            handler: transaction.map(|transaction| {
-                write_journal(&transaction.journal, self.has_own_handler(&transaction.checkpoint))
-            }),
-            stage: astray
-                .map(|(name, body)| {
-                    (name.clone(), write_place(scene, mark_under(name, body.spot), body.spot))
-                })
-                .collect(),
-            walk,
-            // One that a handler awaits is a step of that handler's, and starts again with it.
-            cutscene: self.cutscene.as_ref().filter(|playing| !playing.is_awaited).and_then(
-                |playing| {
-                    let line =
-                        playing.script.lines.iter().find(|line| playing.tick < line.span.end);
-                    let is_spent = line.is_none() && !playing.script.lines.is_empty();
-                    (!is_spent).then(|| SavedCutscene {
-                        id: playing.id.clone(),
-                        line: line.map(|line| line.id.clone()),
-                    })
-                },
-            ),
-            ..Save::of(project, self.checkpoint())
+/// The time and the thumbnail are left for the caller to add.
+pub fn save(director: &Director, handlers: &HandlerRunner) -> Save {
+    let (world, transaction) = (&director.world, handlers.transaction());
+    let checkpoint = transaction.map_or(&world.story, |transaction| &transaction.checkpoint);
+    let walk = director.player.walk.as_ref().map(|(WalkPlan { to, action }, gait)| {
+        let spot = Spot { position: to.position, heading: to.heading.unwrap_or(0.0) };
+        SavedWalk {
+            to: write_place(world.story.scene(), to.mark.as_deref(), spot),
+            run: *gait == Gait::Run,
+            then: action.clone().map(|action| write_event(&Event::Act(action))),
+        }
+    });
+    let has_target = has_own_handler(&world.project, checkpoint);
+    Save {
+        handler: transaction.map(|transaction| write_journal(&transaction.journal, has_target)),
+        stage: places_off_the_story(world),
+        walk,
+        cutscene: director.cutscenes.playing.as_ref().and_then(write_cutscene),
+        ..Save::of(&world.project, checkpoint)
+    }
+}
+
+/// Where each actor stands who is not where the story has them.
+fn places_off_the_story(World { story, stage, .. }: &World) -> BTreeMap<String, SavedPlace> {
+    let mut places = BTreeMap::new();
+    for (name, body) in &stage.bodies {
+        let home = story.spot_of(name);
+        if body.spot != home {
+            let mark = if home.position == body.spot.position { story.mark_of(name) } else { None };
+            places.insert(name.clone(), write_place(story.scene(), mark, body.spot));
         }
     }
+    places
+}
 
-    /// Whether the first event in a story's queue has a handler that is no fallback.
-    fn has_own_handler(&self, story: &Story) -> bool {
-        let binding = story
-            .queue
-            .front()
-            .and_then(|event| self.project.registry.answer(&self.project.content, story, event));
-        binding.is_some_and(|binding| binding.target.is_some())
+/// One that a handler awaits is a step of that handler's, and starts again with it.
+fn write_cutscene(playing: &PlayingCutscene) -> Option<SavedCutscene> {
+    let line = playing.script.lines.iter().find(|line| playing.tick < line.span.end);
+    let is_spent = line.is_none() && !playing.script.lines.is_empty();
+    if playing.is_awaited || is_spent {
+        return None;
+    }
+    Some(SavedCutscene { id: playing.id.clone(), line: line.map(|line| line.id.clone()) })
+}
+
+/// Whether the first event in a story's queue has a handler that is no fallback.
+fn has_own_handler(Project { content, registry }: &Project, story: &Story) -> bool {
+    let binding = story.queue().front().and_then(|event| registry.answer(content, story, event));
+    binding.is_some_and(|binding| binding.target.is_some())
+}
+
+/// On an error, which says why the save is refused, the game goes on untouched.
+pub fn load(
+    director: &mut Director,
+    handlers: &mut HandlerRunner,
+    save: &Save,
+) -> Result<Vec<Loss>, String> {
+    let OpenedSave { mut story, mut save, losses } = save::open(&mut director.world.scripts, save)?;
+    // An update has taken the handler away, and a fallback must not answer in its place.
+    let has_handler = has_own_handler(&director.world.project, &story);
+    if save.handler.take_if(|handler| handler.has_target && !has_handler).is_some() {
+        story.queue_mut().pop_front();
     }
 
-    /// On an error, which says why the save is refused, the game goes on untouched.
-    pub fn load(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
-        let OpenedSave { mut story, save, losses } = save::open(&mut self.scripts, save)?;
-        let mut handler = save.handler.as_ref();
-        if handler.is_some_and(|handler| handler.has_target && !self.has_own_handler(&story)) {
-            story.queue.pop_front();
-            handler = None;
+    handlers.start_over(director, story.clone());
+    if save.handler.as_ref().is_none_or(|saved| handlers.replay(director, &read_journal(saved))) {
+        restore_places(&mut director.world, &save.stage);
+        if let Some(walk) = &save.walk
+            && !handlers.is_running()
+        {
+            restore_walk(director, walk);
         }
-
-        self.start_over(story.clone());
-        if handler.is_none_or(|handler| self.replay(handler)) {
-            self.restore_stage(&save);
-            if let Some(cutscene) = &save.cutscene {
-                self.resume_cutscene(&cutscene.id, cutscene.line.as_ref());
-            }
-            self.show_steps(Showing::Watched);
-        } else {
-            self.start_over(story);
+        if let Some(cutscene) = &save.cutscene {
+            director.cutscenes.resume(&mut director.world, &cutscene.id, cutscene.line.as_ref());
         }
-        self.wants_autosave = false;
-
-        self.refresh_menu();
-        Ok(losses)
+        handlers.show_steps(director, Showing::Watched);
+    } else {
+        handlers.start_over(director, story);
     }
+    handlers.refresh(director);
+    Ok(losses)
+}
 
-    /// Goes on from the same moment with the same scripts, in content made for another language.
-    pub fn change_language(&mut self, project: Arc<Project>) -> Result<(), String> {
-        self.reload_with(|scripts| scripts.project = project)
+/// Goes on from the same moment, by way of a save, once `change` has changed the scripts or their
+/// project.
+pub fn reload(
+    director: &mut Director,
+    handlers: &mut HandlerRunner,
+    change: impl FnOnce(&mut Scripts),
+) -> Result<(), String> {
+    let (mut saved, logged) = (save(director, handlers), director.world.transcript.log.len());
+    handlers.start_over(director, director.world.story.clone());
+    change(&mut director.world.scripts);
+    let project = director.world.scripts.project.clone();
+    director.world.project = project.clone();
+
+    saved.game = project.content.id.clone();
+    saved.version = saved.version.min(project.content.version);
+    let loaded = load(director, handlers, &saved).map(drop);
+    if loaded.is_err() {
+        handlers.start_over(director, read_story(&project, &saved));
     }
+    director.world.transcript.log.truncate(logged);
+    loaded
+}
 
-    /// Goes on from the same moment, by way of a save, once `change` has changed the scripts or their project.
-    pub fn reload_with(&mut self, change: impl FnOnce(&mut Scripts)) -> Result<(), String> {
-        let (mut save, logged) = (self.save(), self.log.len());
-        self.start_over(self.story.clone());
-        change(&mut self.scripts);
-        self.project = self.scripts.project.clone();
-        self.ui.restyle(&self.project.content);
-        save.game = self.project.content.id.clone();
-        save.version = save.version.min(self.project.content.version);
-        let loaded = self.load(&save).map(drop);
-        if loaded.is_err() {
-            self.start_over(read_story(&self.project, &save));
+/// Puts actors back where they really stood, as far as the story still allows.
+fn restore_places(world: &mut World, places: &BTreeMap<String, SavedPlace>) {
+    for (name, place) in places.iter().filter(|(_, place)| place.scene == world.story.scene()) {
+        let Some(body) = world.stage.bodies.get_mut(name) else { continue };
+        let (_, spot) = read_place(&world.project.content, place);
+        if body.spot.position == spot.position {
+            body.spot = spot;
+        } else if let Some(point) = body.area.nearest(ground(spot.position))
+            && body.area.connects(point, ground(body.spot.position))
+        {
+            body.spot = Spot { position: body.area.boundary.lift(point), ..spot };
         }
-        self.log.truncate(logged);
-        loaded
     }
+}
 
-    /// Runs the interrupted handler instantly, up to the step that it was on. False if its steps have changed.
-    fn replay(&mut self, saved: &SavedHandler) -> bool {
-        let journal = read_journal(saved);
-        if !self.open_handler(&journal.rolls) {
-            return false;
-        }
-        self.advance(Showing::Replayed);
-        for entry in &journal.entries {
-            let Some(answer) =
-                self.running.as_ref().and_then(|running| running.transaction.matches(entry))
-            else {
-                return false;
-            };
-            self.show_steps(Showing::Replayed);
-            self.answer_with(answer);
-            self.advance(Showing::Replayed);
-        }
-        true
+fn restore_walk(director: &mut Director, saved: &SavedWalk) {
+    let World { project, story, .. } = &director.world;
+    if saved.to.scene != story.scene() {
+        return;
     }
-
-    /// Puts actors back where they really stood, as far as the story still allows, and resumes the player's walk.
-    fn restore_stage(&mut self, save: &Save) {
-        let project = self.project.clone();
-        for (name, place) in &save.stage {
-            let (_, spot) = read_place(&project.content, place);
-            let Some(body) =
-                self.stage.bodies.get_mut(name).filter(|_| place.scene == self.story.scene)
-            else {
-                continue;
-            };
-            if body.spot.position == spot.position {
-                body.spot = spot;
-            } else if let Some(point) = body
-                .area
-                .nearest(ground(spot.position))
-                .filter(|&point| body.area.connects(point, ground(body.spot.position)))
-            {
-                body.spot = Spot { position: body.area.boundary.lift(point), ..spot };
-            }
-        }
-        let Some(walk) = save.walk.as_ref().filter(|_| self.running.is_none()) else { return };
-        let (mark, spot) = read_place(&project.content, &walk.to);
-        let place = |action: &Action| Place::Target(action.target.clone());
-        let (to, then) = match walk.then.as_ref().map(read_event) {
-            _ if walk.to.scene != self.story.scene => return,
-            Some(Event::Act(action)) => (
-                self.story.destination(&project.content, &self.story.player, &place(&action)),
-                Some(action),
-            ),
-            _ => {
-                let area = self.story.walkable(&project.content, &self.story.player);
-                let position = area.and_then(|area| {
-                    Some(area.boundary.lift(area.nearest(ground(spot.position))?))
-                });
-                (
-                    position.map(|position| Destination {
-                        position,
-                        heading: mark.is_some().then_some(spot.heading),
-                        mark,
-                        beside: None,
-                    }),
-                    None,
-                )
-            }
-        };
-        if let Some(to) = to {
-            self.start_walk(PlayerWalk { to, is_run: walk.run, then });
-        }
+    let walk = if let Some(Event::Act(action)) = saved.then.as_ref().map(read_event) {
+        plan::destination_for(project, story, &action)
+            .map(|to| WalkPlan { to, action: Some(action) })
+    } else {
+        let (mark, spot) = read_place(&project.content, &saved.to);
+        plan::for_point(project, story, ground(spot.position)).map(|mut walk| {
+            (walk.to.heading, walk.to.mark) = (mark.is_some().then_some(spot.heading), mark);
+            walk
+        })
+    };
+    if let Some(walk) = walk {
+        let gait = if saved.run { Gait::Run } else { Gait::Walk };
+        // If an update has closed the way, the player stands where they were.
+        director.player.start(&mut director.world, walk, gait).ok();
     }
 }

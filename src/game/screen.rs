@@ -1,114 +1,130 @@
 //! What the interface is told about the game.
 
-use super::Game;
+use super::director::Director;
+use super::handlers::HandlerRunner;
+use super::picking::target_at;
+use super::picture::Shown;
+use super::world::World;
 use crate::content::Content;
 use crate::content::cutscene::SpeechStyle;
 use crate::content::theme::Cursor;
 use crate::stage::CARD_TICKS;
-use crate::stage::speech::SpokenLine;
 use crate::story::{Target, Verb};
-use crate::ui::{MenuPage, Subtitle, TargetMarker, UiData};
+use crate::ui::{Subtitle, TargetMarker, Ui, UiData};
 
 /// Ticks that a chapter's title takes to fade in, and out.
 const CARD_FADE_TICKS: f32 = 30.0;
 /// The lines that the log goes back.
 const LOG_LENGTH: usize = 300;
 
-impl Game {
-    fn cursor_for(&self, target: &Target) -> Cursor {
-        match self.story.verb_for(&self.project, target) {
-            Verb::Use if self.is_exit(target) => Cursor::Exit,
-            Verb::Look => Cursor::Look,
-            Verb::Use => Cursor::Use,
-            Verb::Talk => Cursor::Talk,
+/// `content` is the world's own, borrowed apart so that the result does not hold the game.
+/// `film_seconds` is how far the film has played.
+pub fn describe<'a>(
+    content: &'a Content,
+    director: &Director,
+    handlers: &HandlerRunner,
+    ui: &Ui,
+    film_seconds: f64,
+) -> UiData<'a> {
+    let World { story, stage, transcript, .. } = &director.world;
+    let shown = Shown::new(director, ui);
+    let mut data = UiData {
+        content,
+        inventory: Vec::new(),
+        menu: handlers
+            .menu(director)
+            .iter()
+            .map(|choice| choice.shown(content, story.player()))
+            .collect(),
+        subtitles: subtitles(content, director, &shown, film_seconds),
+        hover: None,
+        spots: Vec::new(),
+        card: stage.card.as_ref().map(|(title, left)| {
+            let strength = (*left).min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS;
+            (content.translations.name(title).to_owned(), strength.min(1.0))
+        }),
+        log: Vec::new(),
+        is_busy: handlers.is_running() || director.holds_player(),
+        is_film: stage.film.is_some(),
+        is_closeup: story.shot_behind().is_some(),
+        is_over: handlers.is_game_over(director),
+    };
+    for item in story.items(content, story.player()) {
+        data.inventory.extend(content.items.get_key_value(item));
+    }
+
+    if ui.is_paused() {
+        let latest = &transcript.log[transcript.log.len().saturating_sub(LOG_LENGTH)..];
+        data.log = latest.iter().map(|said| (said.actor.clone(), said.text.clone())).collect();
+    } else if handlers.accepts_actions(director) {
+        data.spots = markers(content, &director.world, &shown);
+        if let Some(target) = ui.pointer().and_then(|at| target_at(&director.world, at)) {
+            let cursor = cursor_for(&director.world, &target);
+            data.hover = target.shown(content, story.scene()).map(|name| (name, cursor));
         }
     }
+    data
+}
 
-    pub fn open_page(&mut self, page: MenuPage) {
-        self.requests.extend(self.ui.open(page));
+fn cursor_for(World { project, story, .. }: &World, target: &Target) -> Cursor {
+    match story.click_action(project, target.clone(), None).verb {
+        Verb::Use if story.is_exit(project, target) => Cursor::Exit,
+        Verb::Look => Cursor::Look,
+        Verb::Use => Cursor::Use,
+        Verb::Talk => Cursor::Talk,
     }
+}
 
-    pub fn screen<'a>(&self, content: &'a Content) -> UiData<'a> {
-        let (shown, words) = (self.shown(), &content.translations);
-        let subtitle = |line: &SpokenLine| Subtitle {
+/// From left to right.
+fn markers<'a>(content: &'a Content, world: &World, shown: &Shown) -> Vec<TargetMarker<'a>> {
+    let (story, mut markers) = (&world.story, Vec::new());
+    for target in story.targets(&world.project) {
+        let at = match &target {
+            Target::Hotspot(name) => {
+                Some(shown.framing.point(story.current_shot(content).hotspot_pixels[name]))
+            }
+            Target::Actor(name) => shown.on_actor(name, 0.5),
+            Target::Item(_) => None,
+        };
+        if let Some((at, name)) = at.zip(target.shown(content, story.scene())) {
+            markers.push(TargetMarker { name, at, cursor: cursor_for(world, &target), target });
+        }
+    }
+    markers.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
+    markers
+}
+
+fn subtitles<'a>(
+    content: &'a Content,
+    director: &Director,
+    shown: &Shown,
+    film_seconds: f64,
+) -> Vec<Subtitle<'a>> {
+    let (film, mut subtitles) = (&director.world.stage.film, Vec::new());
+    for line in director.cutscenes.speech(&director.world) {
+        subtitles.push(Subtitle {
             text: line.text.clone(),
             speaker: Some(&content.cast[&line.actor]),
             style: line.style,
-            head: shown.on_actor(&line.actor, 1.0).filter(|_| self.stage.film.is_none()),
+            head: if film.is_some() { None } else { shown.on_actor(&line.actor, 1.0) },
             is_voiced: line.voice.is_some(),
             serial: line.serial,
-        };
-        let film = self
-            .stage
-            .film
-            .as_ref()
-            .and_then(|(_, path)| content.captions.get(path.rsplit_once('.')?.0));
-        let captions = film
-            .into_iter()
-            .flatten()
-            .filter(|caption| caption.span.contains(&self.film_seconds))
-            .map(|caption| {
-                Subtitle {
-                    text: caption.text.clone(),
-                    speaker: None,
-                    style: SpeechStyle::Subtitle,
-                    head: None,
-                    // A film is not dubbed, so in another language its subtitles are all that there is.
-                    is_voiced: words.language == content.languages[0],
-                    serial: caption.line.into(),
-                }
-            });
-        let spot = |target: Target| {
-            let at = match &target {
-                Target::Hotspot(name) => {
-                    shown.framing.point(self.story.current_shot(content).hotspot_pixels[name])
-                }
-                Target::Actor(name) => shown.on_actor(name, 0.5)?,
-                Target::Item(_) => return None,
-            };
-            Some(TargetMarker {
-                name: target.shown(content, &self.story.scene)?,
-                at,
-                cursor: self.cursor_for(&target),
-                target,
-            })
-        };
-        let is_free = self.accepts_actions() && !self.ui.is_paused();
-        let mut spots: Vec<_> =
-            is_free.then(|| self.targets()).into_iter().flatten().filter_map(spot).collect();
-        spots.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
-        let hovered = self.ui.pointer().filter(|_| is_free).and_then(|at| self.target_at(at));
-        let strength = |left: u32| (left.min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS).min(1.0);
-        let log = self.log[self.log.len().saturating_sub(LOG_LENGTH)..]
-            .iter()
-            .filter(|_| self.ui.is_paused());
-        UiData {
-            content,
-            inventory: self
-                .story
-                .inventory(content)
-                .filter_map(|name| content.items.get_key_value(name))
-                .collect(),
-            menu: self
-                .menu()
-                .iter()
-                .map(|choice| choice.shown(content, &self.story.player))
-                .collect(),
-            subtitles: self.speech().map(subtitle).chain(captions).collect(),
-            hover: hovered.and_then(|target| {
-                Some((target.shown(content, &self.story.scene)?, self.cursor_for(&target)))
-            }),
-            spots,
-            card: self
-                .stage
-                .card
-                .as_ref()
-                .map(|(title, left)| (words.name(title).to_owned(), strength(*left))),
-            log: log.map(|said| (said.actor.clone(), said.text.clone())).collect(),
-            is_busy: self.running.is_some() || self.is_player_held(),
-            is_film: self.stage.film.is_some(),
-            is_closeup: self.story.shot_behind.is_some(),
-            is_over: self.is_over(),
-        }
+        });
     }
+    let captions =
+        film.as_ref().and_then(|(_, path)| content.captions.get(path.rsplit_once('.')?.0));
+    for caption in
+        captions.into_iter().flatten().filter(|caption| caption.span.contains(&film_seconds))
+    {
+        subtitles.push(Subtitle {
+            text: caption.text.clone(),
+            speaker: None,
+            style: SpeechStyle::Subtitle,
+            head: None,
+            // A film is not dubbed, so in another language its subtitles are all that there is.
+            is_voiced: content.translations.language == content.languages[0],
+            serial: caption.line.into(),
+        });
+    }
+    subtitles
 }

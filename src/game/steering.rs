@@ -1,13 +1,13 @@
-//! Walking by stick or keys, and the footsteps of everyone who walks.
+//! Walking by stick or keys.
 
 use glam::{DVec2, Vec2, Vec3};
 
-use super::Game;
-use super::player::PlayerWalk;
-use crate::frame::Sound;
+use super::player::{Gait, PlayerControl};
+use super::world::World;
 use crate::geometry::ground;
 use crate::geometry::route::length;
 use crate::story::places::Destination;
+use crate::story::plan::WalkPlan;
 
 /// Metres ahead that a steered player makes for, and that a tap of a key takes them.
 const PACE: f64 = 0.7;
@@ -16,95 +16,98 @@ const PERIOD: u64 = 6;
 /// The tilts of the stick from which the player walks, and runs.
 const WALKS: f32 = 0.25;
 const RUNS: f32 = 0.95;
-/// Radians. While the stick turns less than this, a cut to another camera does not turn the player round.
+/// Radians. While the stick turns less than this, a cut to another camera does not turn the player
+/// round.
 const STEADY: f32 = 0.5;
 
-/// A walk that follows the stick.
-pub struct Steering {
+#[derive(Default)]
+pub struct Steering(Option<SteeredWalk>);
+
+struct SteeredWalk {
     /// The tilt that it began with, and which way on the ground was then up the screen.
     tilt: Vec2,
     ahead: DVec2,
     ticks: u64,
 }
 
-impl Game {
-    fn screen_ahead(&self) -> DVec2 {
-        let camera = &self.story.current_shot(&self.project.content).camera;
-        // For a camera that looks straight down, the top of the picture is the only ahead that there is.
-        let upwards = camera.ray(camera.plate * Vec2::new(0.5, 0.0)).at(10.0)
-            - camera.ray(camera.plate / 2.0).at(10.0);
-        ground(if camera.forward().dot(Vec3::Y).abs() > 0.99 { upwards } else { camera.forward() })
-            .normalize_or(DVec2::NEG_Y)
-    }
-
-    pub(super) fn step(&mut self, tilt: Vec2) {
-        self.walk_towards(tilt, self.screen_ahead(), false);
-    }
-
-    /// Sets off for a point a pace away, sliding along a wall that is in the way.
-    fn walk_towards(&mut self, tilt: Vec2, ahead: DVec2, is_run: bool) {
-        let is_closeup = self.story.current_shot(&self.project.content).is_closeup;
-        let Some(body) = self.stage.bodies.get(&self.story.player).filter(|_| !is_closeup) else {
-            return;
-        };
-        let (area, way) = (
-            &body.area,
-            (ahead.perp() * f64::from(tilt.x) + ahead * f64::from(tilt.y)).normalize_or_zero(),
-        );
-        let Some(start) = area.nearest(ground(body.spot.position)) else { return };
-        let is_near = |goal: &DVec2| {
-            area.route(start, *goal, &[]).is_some_and(|route| length(&route) < 1.6 * PACE)
-        };
-        let goal = [1.0, 0.5, 0.25]
-            .into_iter()
-            .filter_map(|share| area.nearest(start + way * PACE * share))
-            .find(is_near);
-        if let Some(goal) = goal.filter(|goal| (*goal - start).dot(way) > 0.03) {
-            let to = Destination {
-                position: area.boundary.lift(goal),
-                heading: None,
-                mark: None,
-                beside: None,
-            };
-            self.start_walk(PlayerWalk { to, is_run, then: None });
-        }
-    }
-
-    pub(super) fn steer_player(&mut self) {
-        let tilt = self.ui.steering();
-        if tilt.length() < WALKS || !self.accepts_actions() {
+impl Steering {
+    /// `is_free` says whether the player may act.
+    pub fn tick(
+        &mut self,
+        world: &mut World,
+        player: &mut PlayerControl,
+        tilt: Vec2,
+        is_free: bool,
+    ) {
+        if tilt.length() < WALKS {
             // A walk to something that has been picked since is not the stick's to stop.
-            if tilt.length() < WALKS
-                && self.steering.take().is_some()
-                && self.player_walk.as_ref().is_some_and(|walk| walk.then.is_none())
-            {
-                self.hold_player(&self.story.player.clone());
+            if self.0.take().is_some() && player.pending_action().is_none() {
+                let walker = world.story.player().to_owned();
+                player.stop(world, &walker);
             }
             return;
         }
-        let kept =
-            self.steering.take().filter(|steering| steering.tilt.angle_to(tilt).abs() < STEADY);
-        let steering = kept.unwrap_or(Steering { tilt, ahead: self.screen_ahead(), ticks: 0 });
-        if steering.ticks.is_multiple_of(PERIOD)
-            && (steering.ticks == 0
-                || self.player_walk.as_ref().is_none_or(|walk| walk.then.is_none()))
-        {
-            self.walk_towards(tilt, steering.ahead, tilt.length() > RUNS);
+        if !is_free {
+            return;
         }
-        self.steering = Some(Steering { ticks: steering.ticks + 1, ..steering });
+        self.0.take_if(|walk| walk.tilt.angle_to(tilt).abs() >= STEADY);
+        let walk = self.0.get_or_insert_with(|| SteeredWalk {
+            tilt,
+            ahead: screen_ahead(world),
+            ticks: 0,
+        });
+        if walk.ticks.is_multiple_of(PERIOD)
+            && (walk.ticks == 0 || player.pending_action().is_none())
+        {
+            let gait = if tilt.length() > RUNS { Gait::Run } else { Gait::Walk };
+            walk_towards(world, player, tilt, walk.ahead, gait);
+        }
+        walk.ticks += 1;
     }
+}
 
-    /// One for each foot that has landed on this tick.
-    pub(super) fn footsteps(&self) -> Vec<Sound> {
-        let files = &self.story.current_scene(&self.project.content).footsteps;
-        let landed = self
-            .stage_on_screen()
-            .bodies
-            .values()
-            .filter_map(|body| body.footfall)
-            .filter(|_| !files.is_empty());
-        landed
-            .map(|count| Sound { path: files[count % files.len()].clone(), volume: 1.0 })
-            .collect()
+/// Takes one pace across the screen.
+pub fn step(world: &mut World, player: &mut PlayerControl, tilt: Vec2) {
+    walk_towards(world, player, tilt, screen_ahead(world), Gait::Walk);
+}
+
+fn screen_ahead(world: &World) -> DVec2 {
+    let camera = &world.story.current_shot(&world.project.content).camera;
+    let mut ahead = camera.forward();
+    if ahead.dot(Vec3::Y).abs() > 0.99 {
+        // The camera looks straight down, so the top of the picture is the only ahead there is.
+        let top = camera.ray(camera.plate * Vec2::new(0.5, 0.0)).at(10.0);
+        ahead = top - camera.ray(camera.plate / 2.0).at(10.0);
+    }
+    ground(ahead).normalize_or(DVec2::NEG_Y)
+}
+
+/// Sets off for a point a pace away, sliding along a wall that is in the way.
+fn walk_towards(
+    world: &mut World,
+    player: &mut PlayerControl,
+    tilt: Vec2,
+    ahead: DVec2,
+    gait: Gait,
+) {
+    if world.story.current_shot(&world.project.content).is_closeup {
+        return;
+    }
+    let Some(body) = world.stage.bodies.get(world.story.player()) else { return };
+    let area = &body.area;
+    let Some(start) = area.nearest(ground(body.spot.position)) else { return };
+
+    let way = (ahead.perp() * f64::from(tilt.x) + ahead * f64::from(tilt.y)).normalize_or_zero();
+    let is_near = |goal: &DVec2| {
+        area.route(start, *goal, &[]).is_some_and(|route| length(&route) < 1.6 * PACE)
+    };
+    let mut goals =
+        [1.0, 0.5, 0.25].into_iter().filter_map(|share| area.nearest(start + way * PACE * share));
+    if let Some(goal) = goals.find(is_near)
+        && (goal - start).dot(way) > 0.03
+    {
+        let walk = WalkPlan { to: Destination::point(area, goal), action: None };
+        // A stick that leads nowhere needs no message.
+        player.start(world, walk, gait).ok();
     }
 }

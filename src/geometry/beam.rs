@@ -1,4 +1,5 @@
-//! The rays from a light or an eye that pass near a figure, and the parts of a set that lie in them.
+//! The rays from a light or an eye that pass near a figure, and the parts of a set that lie in
+//! them.
 
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
@@ -8,12 +9,14 @@ use super::camera::{Camera, looking_at};
 /// Each plane has a unit normal, and keeps the points on its positive side.
 pub struct Beam {
     source: Vec4,
-    /// Four sides, then a plane before the figure and one beyond it. None if the source is in among the figure.
+    /// Four sides, then a plane before the figure and one beyond it. None if the source is in among
+    /// the figure.
     planes: Option<[Vec4; 6]>,
 }
 
 impl Beam {
-    /// `source` is a position with w = 1, or the direction towards it with w = 0. `center` is amid the points.
+    /// `source` is a position with w = 1, or the direction towards it with w = 0. `center` is amid
+    /// the points.
     pub fn new(source: Vec4, center: Vec3, points: impl Iterator<Item = Vec3>) -> Self {
         let origin = if source.w == 0.0 { center + source.truncate() } else { source.truncate() };
         let pose = looking_at(origin, center);
@@ -48,7 +51,8 @@ impl Beam {
         Self { source, planes: is_apart.then_some(planes) }
     }
 
-    /// The parts of the triangles that may come between the source and the figure, or within `margin` of that.
+    /// The parts of the triangles that may come between the source and the figure, or within
+    /// `margin` of that.
     pub fn blockers(&self, triangles: &[Triangle], margin: f32) -> Vec<Triangle> {
         let planes = self
             .planes
@@ -61,7 +65,8 @@ impl Beam {
         parts
     }
 
-    /// The corners of the parts of the triangles that the figure's shadow may fall on, and a camera see it on.
+    /// The corners of the parts of the triangles that the figure's shadow may fall on, and a camera
+    /// see it on.
     pub fn receivers(&self, triangles: &[Triangle], camera: &Camera) -> Vec<Vec3> {
         let planes: Vec<_> = self
             .planes
@@ -81,8 +86,8 @@ impl Beam {
         points
     }
 
-    /// How far apart two rays are that meet a point's pixel and the next. It is in metres for a source with
-    /// no position, and otherwise in radians.
+    /// How far apart two rays are that meet a point's pixel and the next. It is in metres for a
+    /// source with no position, and otherwise in radians.
     pub fn grain(&self, point: Vec3, camera: &Camera) -> f32 {
         let [here, next] = [Vec2::ZERO, Vec2::Y].map(|step| camera.ray(camera.plate / 2.0 + step));
         let depth = (point - camera.position()).dot(camera.forward());
@@ -117,7 +122,8 @@ pub(super) fn clip(
                     kept.push(from);
                 }
                 if (ends[0].1 >= 0.0) != (ends[1].1 >= 0.0) {
-                    // Always from the inner end, so that two triangles cut their shared edge at the very same point.
+                    // Always from the inner end, so that two triangles cut their shared edge at the
+                    // very same point.
                     let [(inner, above), (outer, below)] =
                         if ends[0].1 >= 0.0 { ends } else { [ends[1], ends[0]] };
                     kept.push(inner.lerp(outer, above / (above - below)));

@@ -1,5 +1,5 @@
-//! The shape of a book that opens and turns its pages. It lies in the XY plane with its spine on the Y
-//! axis, and a page is 1 wide.
+//! The shape of a book that opens and turns its pages. It lies in the XY plane with its spine on
+//! the Y axis, and a page is 1 wide.
 
 use std::f32::consts::PI;
 
@@ -24,8 +24,8 @@ pub enum LeafKind {
     Turning,
 }
 
-/// A corner of a triangle: where it is in clip space, then its place on the leaf (from the spine and from
-/// the top) and its brightness.
+/// A corner of a triangle: where it is in clip space, then its place on the leaf (from the spine
+/// and from the top) and its brightness.
 pub type LeafVertex = [glam::Vec4; 2];
 
 fn smooth(t: f32) -> f32 {
@@ -33,7 +33,8 @@ fn smooth(t: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
-/// Each leaf's triangles, back to front. Seen from its right-hand side a leaf is wound anticlockwise.
+/// Each leaf's triangles, back to front. Seen from its right-hand side a leaf is wound
+/// anticlockwise.
 pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, Vec<LeafVertex>)> {
     let open = smooth((opening - RISING) / (1.0 - RISING));
     let offset = Vec3::new(
@@ -62,7 +63,8 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, V
             let (v, mut point) = (row as f32 / ROWS as f32, Vec2::ZERO);
             let corner = move |column: usize| {
                 let u = column as f32 / COLUMNS as f32;
-                // Paper arches up out of the spine. A turning page is led by its lower outer corner.
+                // Paper arches up out of the spine. A turning page is led by its lower outer
+                // corner.
                 let arch = if is_board { 0.0 } else { open * (0.75 * (-8.0 * u).exp() - 0.07) };
                 let swing = match leaf {
                     LeafKind::RightBoard | LeafKind::RightPage => 0.0,
@@ -91,7 +93,8 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, V
             (0..=COLUMNS).map(corner).collect::<Vec<_>>()
         };
         let grid: Vec<_> = (0..=ROWS).map(row).collect();
-        // From the spine outwards a leaf only rises, so in this order it also covers itself rightly.
+        // From the spine outwards a leaf only rises, so in this order it also covers itself
+        // rightly.
         let cells = (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| (row, column)));
         cells
             .flat_map(|(r, c)| {

@@ -1,8 +1,8 @@
 //! The edge of a walk area, as bounding planes.
 //!
-//! Floors may overlap, meet at T-junctions or have blocks standing on them. Rather than reason about
-//! each case, every rim is cut wherever another touches it, and each piece is kept if the ground a
-//! hair to one side can be stood on and the ground to the other cannot.
+//! Floors may overlap, meet at T-junctions or have blocks standing on them. Rather than reason
+//! about each case, every rim is cut wherever another touches it, and each piece is kept if the
+//! ground a hair to one side can be stood on and the ground to the other cannot.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,7 +14,8 @@ use super::grid::Grid;
 use super::weld::{TOLERANCE, Weld};
 use super::{crossing, nearest_on_segment, within};
 
-/// Metres. Floors that meet with less than this between their heights are a step; with more, a cliff.
+/// Metres. Floors that meet with less than this between their heights are a step; with more, a
+/// cliff.
 const HIGHEST_STEP: f32 = 0.35;
 /// How far to the side of an edge the ground is tried: past any crack that welding closes.
 const PROBE: f64 = 2.0 * TOLERANCE;

@@ -24,8 +24,8 @@ pub struct Camera {
     pub plate: Vec2,
     /// The lens shift: how far the view is moved right and up, in its own widths and heights.
     shift: Vec2,
-    /// From the world to clip space. Depth is 1 at the near plane and falls to 0; a perspective camera
-    /// has no far plane, which depth-fail shadows rely on.
+    /// From the world to clip space. Depth is 1 at the near plane and falls to 0; a perspective
+    /// camera has no far plane, which depth-fail shadows rely on.
     pub clip_from_world: Mat4,
 }
 
@@ -73,8 +73,8 @@ impl Camera {
         }
     }
 
-    /// What it sees is on the positive side of all these. The first stands just beyond the near plane, so that
-    /// rounding leaves nothing that it cuts behind.
+    /// What it sees is on the positive side of all these. The first stands just beyond the near
+    /// plane, so that rounding leaves nothing that it cuts behind.
     pub fn planes(&self) -> [Vec4; 5] {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.clip_from_world.row(row));
         [(w - z) / (w - z).truncate().length() - Vec4::W * 1e-3, w + x, w - x, w + y, w - y]

@@ -55,7 +55,8 @@ pub struct Floor {
 }
 
 impl Floor {
-    /// Takes a filled mesh of either winding or, failing that, outlines given as lines or upright walls.
+    /// Takes a filled mesh of either winding or, failing that, outlines given as lines or upright
+    /// walls.
     pub fn new(triangles: &[Triangle], lines: &[[Vec3; 2]]) -> Result<Self, FloorError> {
         if !triangles
             .iter()
@@ -116,7 +117,8 @@ impl Floor {
 
 fn rim(triangles: &[Triangle]) -> Vec<[DVec2; 2]> {
     let mut weld = Weld::default();
-    // A corner is its place on the ground and its height in centimetres, so that a cliff is no seam.
+    // A corner is its place on the ground and its height in centimetres, so that a cliff is no
+    // seam.
     let mut sides: BTreeMap<[(usize, i32); 2], [bool; 2]> = BTreeMap::new();
     for triangle in triangles {
         let corners = triangle.map(|p| (weld.index(ground(p)), (p.y * 100.0).round() as i32));

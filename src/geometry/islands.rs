@@ -30,7 +30,8 @@ pub fn find(area: &Walkable) -> Vec<usize> {
     for from in 0..count {
         join_in_view(&mut groups, from, GLANCE);
     }
-    // Whatever joins two groups has an end outside the largest, so only those points need a full look.
+    // Whatever joins two groups has an end outside the largest, so only those points need a full
+    // look.
     let largest = (0..count).max_by_key(|&point| groups.sizes[point]).unwrap_or(0);
     for from in 0..count {
         if groups.leader(from) != groups.leader(largest) {

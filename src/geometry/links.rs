@@ -1,8 +1,9 @@
 //! The straight legs between edge points that a shortest route can be made of, worked out ahead.
 //!
-//! Two points are linked if the line between them grazes both and is free. Among walls a point has a few links.
-//! Round a wide floor every corner sees every other, and listing them all would take the square of their number.
-//! So the work is rationed, and a point that overruns its share is left for each search to look from.
+//! Two points are linked if the line between them grazes both and is free. Among walls a point has
+//! a few links. Round a wide floor every corner sees every other, and listing them all would take
+//! the square of their number. So the work is rationed, and a point that overruns its share is left
+//! for each search to look from.
 
 use std::ops::ControlFlow;
 

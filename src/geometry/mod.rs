@@ -1,5 +1,6 @@
-//! Maths with no knowledge of games: cameras, rays, the quad-tree, walk areas, routes, skeletons and
-//! shadow volumes. World space is metres with +Y up; "ground" points are a world point's (x, z).
+//! Maths with no knowledge of games: cameras, rays, the quad-tree, walk areas, routes, skeletons
+//! and shadow volumes. World space is metres with +Y up; "ground" points are a world point's (x,
+//! z).
 
 pub mod beam;
 pub mod book;
@@ -51,7 +52,7 @@ fn nearest_on_segment(point: DVec2, [a, b]: [DVec2; 2]) -> DVec2 {
 }
 
 /// Where two segments cross. Parallel segments never do.
-fn crossing([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<DVec2> {
+pub fn crossing([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<DVec2> {
     let turn = (b - a).perp_dot(d - c);
     if turn.abs() < 1e-12 * (b - a).length() * (d - c).length() {
         return None;

@@ -1,4 +1,5 @@
-//! Fills closed outlines with triangles, so that an outline and a filled floor are one thing afterwards.
+//! Fills closed outlines with triangles, so that an outline and a filled floor are one thing
+//! afterwards.
 
 use std::collections::BTreeSet;
 
@@ -54,7 +55,8 @@ pub fn fill(lines: &[[Vec3; 2]]) -> Result<Vec<Triangle>, FloorError> {
         return Err(FloorError::Open(corner.data().0));
     }
 
-    // Spread inwards from the hull; each edge of the outline that is crossed swaps outside and inside.
+    // Spread inwards from the hull; each edge of the outline that is crossed swaps outside and
+    // inside.
     let mut inside = vec![None; mesh.num_all_faces()];
     let mut waiting: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), false)).collect();
     let mut triangles = Vec::new();

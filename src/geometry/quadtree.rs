@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::UVec2;
 
-/// Marks a node as a leaf; the other bits are then its colour. Without it a node is a branch's index.
+/// Marks a node as a leaf; the other bits are then its colour. Without it a node is a branch's
+/// index.
 const LEAF: u32 = 1 << 31;
 const SCANNED_LEVEL: u32 = 4;
 
@@ -89,7 +90,8 @@ impl<F: Fn(UVec2) -> u32> Builder<F> {
         }
         let mut children = [self.node(corner, level - 1); 4];
         for (index, child) in children.iter_mut().enumerate().skip(1) {
-            // A child off the image is never read, so it stays a copy of the first and can merge with it.
+            // A child off the image is never read, so it stays a copy of the first and can merge
+            // with it.
             let corner = child_corner(corner, level, index);
             if corner.cmplt(self.size).all() {
                 *child = self.node(corner, level - 1);

@@ -1,7 +1,8 @@
-//! How near a set comes to a camera, in coarse cells of its plate, and what that spares a shadow volume.
+//! How near a set comes to a camera, in coarse cells of its plate, and what that spares a shadow
+//! volume.
 //!
-//! A volume counts only where it lies behind the set. Most of it hangs in the air between the actor and the
-//! ground, where a rasteriser would try every pixel of every wall and count none.
+//! A volume counts only where it lies behind the set. Most of it hangs in the air between the actor
+//! and the ground, where a rasteriser would try every pixel of every wall and count none.
 
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
@@ -20,11 +21,13 @@ const MOST_STEPS: usize = 16;
 
 pub struct Relief {
     camera: Camera,
-    /// For each cell, row by row, a depth that nothing in it is nearer than. Each level halves the one before.
+    /// For each cell, row by row, a depth that nothing in it is nearer than. Each level halves the
+    /// one before.
     levels: Vec<(UVec2, Vec<f32>)>,
 }
 
-/// A point's plate pixel, and its depth, which is greater when nearer. Both vary evenly along a line on the plate.
+/// A point's plate pixel, and its depth, which is greater when nearer. Both vary evenly along a
+/// line on the plate.
 type PlatePoint = Vec3A;
 
 impl Relief {
@@ -80,7 +83,8 @@ impl Relief {
             });
         let normal: DVec3 =
             sides().map(|(a, b)| (a - spots[0]).as_dvec3().cross((b - spots[0]).as_dvec3())).sum();
-        // One that is seen edge on has no slope to trust, and is taken to be all as near as its nearest corner.
+        // One that is seen edge on has no slope to trust, and is taken to be all as near as its
+        // nearest corner.
         let (origin, slope) = if normal.z.abs() < 1.0 {
             (high, Vec2::ZERO)
         } else {
@@ -156,8 +160,8 @@ impl Relief {
         done
     }
 
-    /// The triangles of a volume that may count within an area of the plate. They index its vertices, to which
-    /// those of the shortened walls are added.
+    /// The triangles of a volume that may count within an area of the plate. They index its
+    /// vertices, to which those of the shortened walls are added.
     pub fn trim(&self, volume: &mut Volume, area: Rect) -> Vec<[u32; 3]> {
         let seen =
             |&point: &Vec3| Some(self.spot(point)).filter(|(spot, w)| *w > 0.0 && spot.z <= 1.0);
@@ -170,7 +174,8 @@ impl Relief {
         let mut triangles: Vec<_> =
             volume.near_cap.iter().chain(&volume.rest).copied().filter(may_count).collect();
 
-        // Two walls start at the same point of the edge that they share, or there would be cracks between them.
+        // Two walls start at the same point of the edge that they share, or there would be cracks
+        // between them.
         let (mut shares, mut walls) = (vec![1f32; seen.len()], Vec::new());
         for &wall @ [a, b, c, d] in &volume.walls {
             let share = || Some(self.clear_share([spot(a)?, spot(b)?, spot(c)?, spot(d)?], area));

@@ -1,10 +1,11 @@
 //! The shortest route across a walk area.
 //!
-//! A shortest route among polygons is a taut string: it runs straight, and bends only where it wraps
-//! round a corner. So the search is A* over the edge points, by legs that graze the corner at each end.
-//! Most of those legs are links, known ahead to be free. The rest are found by looking: from the two ends, from
-//! the ways round obstacles, and from an edge point that has too many links to list. Such a leg is queued
-//! on trust and tried against the planes only when its turn comes, which for most it never does.
+//! A shortest route among polygons is a taut string: it runs straight, and bends only where it
+//! wraps round a corner. So the search is A* over the edge points, by legs that graze the corner at
+//! each end. Most of those legs are links, known ahead to be free. The rest are found by looking:
+//! from the two ends, from the ways round obstacles, and from an edge point that has too many links
+//! to list. Such a leg is queued on trust and tried against the planes only when its turn comes,
+//! which for most it never does.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -21,7 +22,8 @@ use super::walkable::Walkable;
 
 /// Up to this many edge points, offering them all is quicker than finding which can be seen.
 const FEW_POINTS: usize = 128;
-/// A goal that no more edge points than this lead to lies in a bay, and the search aims for those instead.
+/// A goal that no more edge points than this lead to lies in a bay, and the search aims for those
+/// instead.
 const MOST_GATES: usize = 6;
 /// How many edge points are followed to see whether a leg leads anywhere.
 const LOOK_AHEAD: usize = 12;
@@ -42,7 +44,8 @@ impl Obstacle {
     }
 
     fn way_round(&self, start: DVec2) -> Vec<EdgePoint> {
-        // A start that touches the obstacle is given a side of the polygon to leave along, either way.
+        // A start that touches the obstacle is given a side of the polygon to leave along, either
+        // way.
         let touch = (start - self.center)
             .try_normalize()
             .filter(|_| start.distance(self.center) < 1.02 * self.radius);
@@ -66,7 +69,8 @@ impl Walkable {
         let beside =
             2.0 * obstacles.iter().map(|obstacle| obstacle.radius).fold(self.radius, f64::max);
         let search = |beside| RouteSearch::new(self, start, goal, obstacles, beside).run();
-        // Nor can a leg through a gap that is too tight to hold edge points, though the body just fits.
+        // Nor can a leg through a gap that is too tight to hold edge points, though the body just
+        // fits.
         let points = search(beside)
             .or_else(|| (obstacles.is_empty() && are_joined()).then(|| search(f64::MAX))?)?;
         Some(self.straightened(points, obstacles))
@@ -110,7 +114,8 @@ fn is_open(
         && area.is_free_past(from, to, culprit)
 }
 
-/// Its nodes are numbered: the area's edge points, then the ways round obstacles, the goal and the start.
+/// Its nodes are numbered: the area's edge points, then the ways round obstacles, the goal and the
+/// start.
 struct RouteSearch<'a> {
     area: &'a Walkable,
     obstacles: &'a [Obstacle],
@@ -127,8 +132,8 @@ struct RouteSearch<'a> {
     visits: Vec<Visit>,
     /// The ends of the plane that stopped the last leg.
     culprit: Option<[DVec2; 2]>,
-    /// The least that a route by a leg can measure, the leg's end and its start. Lengths are never negative, so
-    /// their bits sort as they do.
+    /// The least that a route by a leg can measure, the leg's end and its start. Lengths are never
+    /// negative, so their bits sort as they do.
     queue: BinaryHeap<Reverse<(u64, u32, u32)>>,
 }
 
@@ -287,8 +292,9 @@ impl<'a> RouteSearch<'a> {
         true
     }
 
-    /// False if every taut way on from a node soon ends, as it does in a bay that the goal is not in. A leg past
-    /// hundreds of bays is dear to try against the planes, and there is such a leg into each of them.
+    /// False if every taut way on from a node soon ends, as it does in a bay that the goal is not
+    /// in. A leg past hundreds of bays is dear to try against the planes, and there is such a leg
+    /// into each of them.
     fn leads_on(&self, node: usize, arrival: DVec2, allowance: &mut usize) -> bool {
         let (points, sight) = (&self.area.edge_points, &self.area.sight);
         let Some(cone) = points.get(node).and_then(|point| point.cone_after(arrival)) else {

@@ -1,9 +1,11 @@
-//! Finds the edge points that can be seen from a place, in time that grows with the view and not with the area.
+//! Finds the edge points that can be seen from a place, in time that grows with the view and not
+//! with the area.
 //!
-//! The ground is cut into triangles, with every plane as a side. A wedge of view spreads from triangle to
-//! triangle through the other sides, the portals, and each narrows it. A portal stops short of its corners by the
-//! body's radius, so a view ends at a gap that is too narrow. It still takes in some points that a corner
-//! off to one side keeps the body from: what is seen may be in reach, and what is not seen never is.
+//! The ground is cut into triangles, with every plane as a side. A wedge of view spreads from
+//! triangle to triangle through the other sides, the portals, and each narrows it. A portal stops
+//! short of its corners by the body's radius, so a view ends at a gap that is too narrow. It still
+//! takes in some points that a corner off to one side keeps the body from: what is seen may be in
+//! reach, and what is not seen never is.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -106,13 +108,15 @@ impl Visibility {
             let [a, b, c] = self.triangles[triangle].map(|corner| corner - position);
             a.perp_dot(b).min(b.perp_dot(c)).min(c.perp_dot(a))
         };
-        // Two triangles work out their shared side alike but for its sign, so no point falls between them.
+        // Two triangles work out their shared side alike but for its sign, so no point falls
+        // between them.
         let triangle = self.grid.near([position], 0.0).find(|&triangle| depth(triangle) >= 0.0);
         Eye { position, triangle: triangle.map_or(CLOSED, |triangle| triangle as u32) }
     }
 
-    /// Calls `visit` with each edge point in view and the line to it, roughly the nearest first. Each triangle and
-    /// point looked at costs one of `allowance`. It breaks off if that runs out or `visit` says so.
+    /// Calls `visit` with each edge point in view and the line to it, roughly the nearest first.
+    /// Each triangle and point looked at costs one of `allowance`. It breaks off if that runs out
+    /// or `visit` says so.
     pub fn look(
         &self,
         eye: Eye,
@@ -176,7 +180,8 @@ fn left_of(line: DVec2, [low, high]: [f64; 2]) -> Option<[f64; 2]> {
 
 /// Anticlockwise triangles, and their portals.
 fn triangulate(planes: &[Plane], radius: f64) -> (Vec<[DVec2; 3]>, Vec<Portal>) {
-    // A long wall that faces many corners would make a fan of slivers, and every view would cross them all.
+    // A long wall that faces many corners would make a fan of slivers, and every view would cross
+    // them all.
     let longest =
         2.0 * planes.iter().map(|plane| 2.0 * plane.radius()).sum::<f64>() / planes.len() as f64;
     let (mut corners, mut sides) = (Vec::new(), Vec::new());
@@ -192,7 +197,8 @@ fn triangulate(planes: &[Plane], radius: f64) -> (Vec<[DVec2; 3]>, Vec<Portal>) 
         let cuts = (0..pieces).map(|piece| a.lerp(b, piece as f64 / pieces as f64)).chain([b]);
         corners.extend(cuts.map(|cut| spade::mitigate_underflow(Point2::new(cut.x, cut.y))));
     }
-    // Welding can leave two planes crossed by a hair. One is then left out, and only lets more be seen.
+    // Welding can leave two planes crossed by a hair. One is then left out, and only lets more be
+    // seen.
     let mesh = ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(corners, sides, |_| ())
         .unwrap_or_default();
 

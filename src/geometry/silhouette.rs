@@ -1,17 +1,17 @@
 //! Shadow volumes for any mesh, open or closed.
 //!
-//! The textbook volume needs a closed mesh with two faces on every edge, and real models have neither:
-//! capes are single sheets, necks are holes, and vertices are split along every seam. So each triangle
-//! is taken as a caster in its own right, turned to face the light, with a closed prism behind it. Where
-//! two prisms share a wall from opposite sides the walls cancel, so it is enough to add up, for each
-//! edge, the directions in which its triangles run along it, and to draw the wall that many times. What is
-//! left is the silhouette. The sum of closed prisms is closed whatever the mesh was, so the stencil
-//! count is exact; welding only makes more walls cancel.
+//! The textbook volume needs a closed mesh with two faces on every edge, and real models have
+//! neither: capes are single sheets, necks are holes, and vertices are split along every seam. So
+//! each triangle is taken as a caster in its own right, turned to face the light, with a closed
+//! prism behind it. Where two prisms share a wall from opposite sides the walls cancel, so it is
+//! enough to add up, for each edge, the directions in which its triangles run along it, and to draw
+//! the wall that many times. What is left is the silhouette. The sum of closed prisms is closed
+//! whatever the mesh was, so the stencil count is exact; welding only makes more walls cancel.
 //!
-//! Three things then make it cheap to draw. A closed shell needs only the triangles that face the light. The
-//! silhouette is a set of loops, and a run of edges that is straight to within a pixel gets one wall, with
-//! slivers to join it to the near cap. And where the far end lies below all that it could shade, any surface
-//! across the loops will close it.
+//! Three things then make it cheap to draw. A closed shell needs only the triangles that face the
+//! light. The silhouette is a set of loops, and a run of edges that is straight to within a pixel
+//! gets one wall, with slivers to join it to the near cap. And where the far end lies below all
+//! that it could shade, any surface across the loops will close it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -39,7 +39,8 @@ struct CasterFace {
 pub struct Extrusion<F> {
     /// A position with w = 1, or the direction towards a sun with w = 0.
     pub light: Vec4,
-    /// For a vertex and the way the light travels through it, the distances at which the volume starts and ends.
+    /// For a vertex and the way the light travels through it, the distances at which the volume
+    /// starts and ends.
     pub span: F,
     /// Whether all the ends lie beyond one plane, and nothing that is shaded does.
     pub ends_flat: bool,
@@ -96,7 +97,8 @@ impl Caster {
         caster
     }
 
-    /// A shell is all that hangs together by edges. It is closed if each edge is run along as often each way.
+    /// A shell is all that hangs together by edges. It is closed if each edge is run along as often
+    /// each way.
     fn find_closed_shells(&mut self) {
         fn root(parents: &mut [u32], mut edge: u32) -> usize {
             while parents[edge as usize] != edge {
@@ -193,7 +195,8 @@ impl Caster {
         }
     }
 
-    /// The silhouette's edges, each as often as it counts, joined into loops that end where they start.
+    /// The silhouette's edges, each as often as it counts, joined into loops that end where they
+    /// start.
     fn rings(&self, counts: &[i32]) -> Vec<Vec<u32>> {
         let mut steps = Vec::new();
         for (&[low, high], &count) in
@@ -237,7 +240,8 @@ impl CasterFace {
     }
 }
 
-/// The vertex inside a run of a ring that is farthest from the line between its ends, and how far that is.
+/// The vertex inside a run of a ring that is farthest from the line between its ends, and how far
+/// that is.
 fn farthest(ring: &[u32], run: Range<usize>, place: impl Fn(u32) -> Vec3A) -> Option<(usize, f32)> {
     let (from, line) = (place(ring[run.start]), place(ring[run.end]) - place(ring[run.start]));
     let scaled = line / line.length_squared().max(1e-20);
@@ -251,7 +255,8 @@ fn farthest(ring: &[u32], run: Range<usize>, place: impl Fn(u32) -> Vec3A) -> Op
         .map(|(index, gap)| (index, gap.sqrt()))
 }
 
-/// Gives equal keys one index. Returns the first item of each kind, and each item's index among those.
+/// Gives equal keys one index. Returns the first item of each kind, and each item's index among
+/// those.
 pub fn weld_by<T: Copy, K: Ord>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,

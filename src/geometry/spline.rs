@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::crossing;
 use super::route::Obstacle;
 use super::walkable::Walkable;
 
@@ -23,7 +24,8 @@ pub struct Path {
 
 impl Path {
     /// Where a span of the spline would come too near the boundary, the tangents at its ends are
-    /// shortened until it does not. At worst the span is the route's own straight line, which is free.
+    /// shortened until it does not. At worst the span is the route's own straight line, which is
+    /// free.
     pub fn smooth(route: &[DVec2], area: &Walkable) -> Self {
         let mut knots = route.to_vec();
         knots.dedup_by(|a, b| a.distance(*b) < 1e-9);
@@ -65,10 +67,29 @@ impl Path {
     }
 
     /// Distances along the path, close together, from one end to the other.
-    pub fn samples(&self) -> impl Iterator<Item = f64> {
+    fn samples(&self) -> impl Iterator<Item = f64> {
         let length = self.length();
         (0..=(length / SAMPLING).ceil() as usize)
             .map(move |step| (step as f64 * SAMPLING).min(length))
+    }
+
+    /// The distances along the path at which it crosses any of some edges, in order.
+    pub fn crossings<'a>(&self, edges: impl IntoIterator<Item = &'a [DVec2; 2]>) -> Vec<f64> {
+        let low = self.points.iter().copied().fold(DVec2::MAX, DVec2::min);
+        let high = self.points.iter().copied().fold(DVec2::MIN, DVec2::max);
+        let mut distances = Vec::new();
+        for &[from, to] in edges {
+            if from.max(to).cmplt(low).any() || from.min(to).cmpgt(high).any() {
+                continue;
+            }
+            for (piece, start) in self.points.windows(2).zip(&self.distances) {
+                if let Some(point) = crossing([piece[0], piece[1]], [from, to]) {
+                    distances.push(start + piece[0].distance(point));
+                }
+            }
+        }
+        distances.sort_by(f64::total_cmp);
+        distances
     }
 
     /// How far to go to stop at the edge of something that the path ends in.

@@ -266,7 +266,8 @@ fn routes_past_corners_in_line_and_round_obstacles_are_shortest() {
             [(piece([0.0, 41.0], [0.0, 7.0]), teeth), (piece([0.0, 19.0], [0.0, 19.0]), pillars)]
         {
             let boundary = Arc::new(Boundary::new(vec![hall], blocks));
-            // Neither just touches a wall: the way round an obstacle needs a gap of 2% of its radius.
+            // Neither just touches a wall: the way round an obstacle needs a gap of 2% of its
+            // radius.
             let obstacles = [(9.1, 4.3), (15.4, 6.1)].map(|(x, z)| Obstacle {
                 center: ground(askew(Vec3::new(x, 0.0, z))),
                 radius: 0.55,

@@ -23,13 +23,15 @@ pub struct Walkable {
     pub boundary: Arc<Boundary>,
     pub radius: f64,
     pub edge_points: Vec<EdgePoint>,
-    /// The boundary moved inwards by the radius. The nearest place to stand is always on one of these.
-    rails: Vec<[DVec2; 2]>,
+    /// The boundary moved inwards by the radius. The nearest place to stand is always on one of
+    /// these.
+    pub rails: Vec<[DVec2; 2]>,
     rail_grid: Grid,
     /// Where rails cross: the tips of the area.
-    nooks: Vec<DVec2>,
+    pub nooks: Vec<DVec2>,
     pub(super) sight: Visibility,
-    /// For each edge point, those that a shortest route can go on to, unless they are too many to list.
+    /// For each edge point, those that a shortest route can go on to, unless they are too many to
+    /// list.
     pub(super) links: Vec<Option<Box<[Link]>>>,
     /// For each edge point, a number that it shares with all that can be reached from it.
     islands: Vec<usize>,
@@ -45,7 +47,8 @@ impl Walkable {
         let (mut rails, mut edge_points) = (Vec::new(), Vec::new());
         for plane in &boundary.planes {
             rails.push(plane.ends.map(|end| end + plane.direction() * radius));
-            // Of the planes that leave this corner, the next is the one that turns furthest towards the area.
+            // Of the planes that leave this corner, the next is the one that turns furthest towards
+            // the area.
             let turn_to = |next: &&Plane| {
                 if next.corners[1] == plane.corners[0] {
                     -PI
@@ -109,7 +112,8 @@ impl Walkable {
         self.boundary.keeps_clear([from, to], self.radius * CLEARANCE)
     }
 
-    /// The same, for many legs that fan out from one place. The plane that stopped the last is tried first.
+    /// The same, for many legs that fan out from one place. The plane that stopped the last is
+    /// tried first.
     pub(super) fn is_free_past(
         &self,
         from: DVec2,

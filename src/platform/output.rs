@@ -1,5 +1,5 @@
-//! The one way in which files are written. Each function says what becomes of a file that is already
-//! there, and whatever happens meanwhile, a file is wholly the old one or wholly the new.
+//! The one way in which files are written. Each function says what becomes of a file that is
+//! already there, and whatever happens meanwhile, a file is wholly the old one or wholly the new.
 //!
 //! | Function | A file that is there |
 //! | --- | --- |
@@ -21,8 +21,8 @@ use tempfile::NamedTempFile;
 use super::terminal;
 use crate::content::problem::Problem;
 
-/// Lists the fingerprint and name of all that [`generate`] has written in its folder. Lines are only
-/// ever added, so two commands can share it and version control can merge it.
+/// Lists the fingerprint and name of all that [`generate`] has written in its folder. Lines are
+/// only ever added, so two commands can share it and version control can merge it.
 const LEDGER: &str = ".footlight-written";
 const DRAFT_PREFIX: &str = ".footlight-";
 const DRAFT_SUFFIX: &str = ".writing";
@@ -99,8 +99,8 @@ pub fn remove_generated(path: &Path) -> io::Result<()> {
     if is_generated(path, &fs::read(path)?) { fs::remove_file(path) } else { Ok(()) }
 }
 
-/// Refuses an output's name that is taken by a file of another kind, as when `--audio` is followed by a
-/// playtest because its own name was forgotten.
+/// Refuses an output's name that is taken by a file of another kind, as when `--audio` is followed
+/// by a playtest because its own name was forgotten.
 #[cfg(feature = "tools")]
 pub fn check_kind(path: &Path, extension: &str) -> Result<(), Problem> {
     let is_of_kind = path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension));
@@ -116,8 +116,8 @@ pub fn check_kind(path: &Path, extension: &str) -> Result<(), Problem> {
     Err(Problem::in_file(path.display(), message))
 }
 
-/// Opens a file that is written bit by bit, and that starts with `heading`. An earlier one cannot be
-/// made again, so a copy of it is kept. Any other file stops the write.
+/// Opens a file that is written bit by bit, and that starts with `heading`. An earlier one cannot
+/// be made again, so a copy of it is kept. Any other file stops the write.
 pub fn stream(path: &Path, heading: &str) -> io::Result<File> {
     if path.is_file() {
         let old = fs::read(path)?;
@@ -143,8 +143,8 @@ fn keep_copy(path: &Path) -> io::Result<PathBuf> {
     keep_copy_as(path, |number| format!("kept-{number}{extension}"))
 }
 
-/// Copies a file to the first name that is free, unless one of the earlier names holds the same already.
-/// `extension` takes the place of the file's own.
+/// Copies a file to the first name that is free, unless one of the earlier names holds the same
+/// already. `extension` takes the place of the file's own.
 pub fn keep_copy_as(path: &Path, extension: impl Fn(u32) -> String) -> io::Result<PathBuf> {
     let bytes = fs::read(path)?;
     let mut number = 1;

@@ -1,5 +1,5 @@
-//! All that is printed passes through here. A message may quote a save, a playtest or a catalogue that
-//! a stranger sent, and a terminal would obey the control characters in it.
+//! All that is printed passes through here. A message may quote a save, a playtest or a catalogue
+//! that a stranger sent, and a terminal would obey the control characters in it.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -27,7 +27,8 @@ pub fn note(message: impl Display) {
     log(format_args!("note: {message}"));
 }
 
-/// Spells out each control character as JSON does, so that a result which is JSON still means the same.
+/// Spells out each control character as JSON does, so that a result which is JSON still means the
+/// same.
 fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for letter in text.chars() {

@@ -1,5 +1,5 @@
-//! Keeps scripts from reaching outside the game, in a process that plays stories which nobody has chosen.
-//! `_guard.py` does the work.
+//! Keeps scripts from reaching outside the game, in a process that plays stories which nobody has
+//! chosen. `_guard.py` does the work.
 
 use serde::Deserialize;
 
@@ -40,7 +40,8 @@ pub fn escapes() -> Vec<OutsideAccess> {
         .unwrap_or_default()
 }
 
-/// The first line at which a handler was cut short here, and would not be in play. No verdict holds past it.
+/// The first line at which a handler was cut short here, and would not be in play. No verdict holds
+/// past it.
 pub fn cut_short() -> Option<Problem> {
     escapes().into_iter().find(|escape| escape.is_fatal).map(|escape| escape.problem)
 }

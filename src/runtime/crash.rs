@@ -1,7 +1,7 @@
 //! When the engine crashes, leaves a log and a playtest that leads to the crash, beside the saves.
 //!
-//! A fault in a C library arrives as a signal, perhaps in the middle of `malloc`. So all that needs memory is
-//! made ready beforehand, and `leave` neither allocates nor waits for a lock.
+//! A fault in a C library arrives as a signal, perhaps in the middle of `malloc`. So all that needs
+//! memory is made ready beforehand, and `leave` neither allocates nor waits for a lock.
 
 use std::backtrace::Backtrace;
 use std::fmt::Arguments;
@@ -88,7 +88,8 @@ mod signals {
     ];
 
     pub fn watch() {
-        // SAFETY: zeros are a valid `sigaction`, and the handler has the signature that these flags call for.
+        // SAFETY: zeros are a valid `sigaction`, and the handler has the signature that these flags
+        // call for.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             action.sa_sigaction = on_signal as extern "C" fn(c_int) as usize;
@@ -103,7 +104,8 @@ mod signals {
         let name =
             FATAL.iter().find(|(number, _)| *number == signal).map_or("a signal", |(_, name)| name);
         super::leave(format_args!("The process was ended by {name}."));
-        // SAFETY: `raise` may be called in a handler. The default action is back, so this ends the process.
+        // SAFETY: `raise` may be called in a handler. The default action is back, so this ends the
+        // process.
         unsafe { libc::raise(signal) };
     }
 }

@@ -44,7 +44,7 @@ pub fn open(folder: &Path, options: &load::LoadOptions) -> Result<Scripts, Vec<P
 
 pub fn start_scripts(folder: &Path, content: Content) -> Result<Scripts, Vec<Problem>> {
     let (host, registry) = start_host(folder, &content)?;
-    let problems = registry.problems(&content);
+    let problems = crate::story::registry_check::problems(&content, &registry);
     if problems.is_empty() {
         Ok(Scripts::new(Arc::new(Project { content, registry }), host))
     } else {
@@ -63,7 +63,7 @@ fn start_host(
     content: &Content,
 ) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
     crate::backend::python::PythonHost::load(folder, content, |registry| {
-        registry.problems(content).is_empty()
+        crate::story::registry_check::problems(content, &registry).is_empty()
     })
     .map(|(host, registry)| (Box::new(host) as _, registry))
 }
@@ -91,7 +91,8 @@ pub struct Runtime {
     pub recorder: Option<Recorder>,
     /// Whether a film that runs out tells the game so. In a replay the recording does.
     pub ends_films: bool,
-    /// A playtest saves where it says so, and nowhere else. An author's trials must not push out their real saves.
+    /// A playtest saves where it says so, and nowhere else. An author's trials must not push out
+    /// their real saves.
     pub autosaves: bool,
     pub wants_to_quit: bool,
     /// All that a playtest would have read aloud.
@@ -112,7 +113,7 @@ pub struct Runtime {
 impl Runtime {
     pub fn new(folder: &Path, game: Game, audio: Audio, saves: PathBuf, pace: Pace) -> Self {
         let (store, videos) = (Store { folder: saves }, Videos::new(folder, pace));
-        let first_language = game.project.content.reading.text.clone();
+        let first_language = game.project().content.reading.text.clone();
         Self {
             applied: LanguageSettings {
                 text: first_language.clone(),
@@ -139,7 +140,7 @@ impl Runtime {
     }
 
     pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
-        let (folder, content) = (self.folder.clone(), &self.game.project.content);
+        let (folder, content) = (self.folder.clone(), &self.game.project().content);
         let renderer = Renderer::new(
             gpu,
             content.size,
@@ -150,7 +151,8 @@ impl Runtime {
         Ok(())
     }
 
-    /// Runs one tick. The problems that it returns have been shown to the player, and the game goes on.
+    /// Runs one tick. The problems that it returns have been shown to the player, and the game goes
+    /// on.
     pub fn tick(&mut self, input: Option<Input>) -> Vec<Problem> {
         let has_film_ended =
             self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
@@ -166,7 +168,7 @@ impl Runtime {
             recorder.end_tick(output.was_played);
         }
         let mut problems = self.videos.follow_film(
-            self.game.stage.film.as_ref(),
+            self.game.stage().film.as_ref(),
             output.was_played,
             &mut self.audio,
         );
@@ -229,11 +231,11 @@ impl Runtime {
 
     /// Shows one of the engine's own messages.
     pub fn tell(&mut self, message: &str, values: &[(&str, &str)]) {
-        self.game.ui.notify(self.game.project.content.translations.menu_with(message, values));
+        self.game.ui.notify(self.game.project().content.translations.menu_with(message, values));
     }
 
     fn speak(&mut self, text: String) {
-        let language = &self.game.project.content.translations.language;
+        let language = &self.game.project().content.translations.language;
         if self.pace == Pace::Exact {
             self.read_aloud.push(text);
         } else if self.speaker.take_if(|speaker| !speaker.say(&text, language)).is_some() {
@@ -243,23 +245,23 @@ impl Runtime {
 
     /// Starts a new game. `chapter` and `scene` start it somewhere else, for authors.
     pub fn begin(&mut self, chapter: Option<&str>, scene: Option<&str>) -> Result<(), String> {
-        let mut story = begin(&self.game.project, chapter, scene)?;
+        let mut story = begin(self.game.project(), chapter, scene)?;
         if self.pace == Pace::Live {
-            story.random = Random(RandomState::new().hash_one(()));
+            *story.random_mut() = Random(RandomState::new().hash_one(()));
         }
         self.game.restart(story);
         // A recording holds the game as it starts, chance and all.
         if self.recorder.is_some() { self.restore(&self.game.save()).map(drop) } else { Ok(()) }
     }
 
-    /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last picture stays
-    /// until a new shot's files are decoded. An error is the device's.
+    /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last
+    /// picture stays until a new shot's files are decoded. An error is the device's.
     pub fn draw(&mut self) -> Result<bool, String> {
         let Some(renderer) = &mut self.renderer else { return Ok(false) };
         let frame = self.game.frame();
         if self.pace == Pace::Live {
             if let Some(pictures) =
-                self.neighbours.pictures(&self.folder, &self.game.project, &self.game.story.scene)
+                self.neighbours.pictures(self.game.project(), &self.game.story().state().scene)
             {
                 renderer.expect(&pictures);
             }
@@ -267,7 +269,7 @@ impl Runtime {
                 return Ok(false);
             }
         }
-        let problems = self.videos.show(&frame, self.game.loop_clock(), renderer);
+        let problems = self.videos.show(&frame, self.game.shown().clock, renderer);
         let has_changed = renderer.draw(frame)?;
         for letter in self.game.ui.take_missing_glyphs() {
             terminal::warning(format_args!(

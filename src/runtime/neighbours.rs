@@ -1,10 +1,8 @@
-//! Guesses which pictures will be needed soon, so that they are decoded before the player gets there.
+//! Guesses which pictures will be needed soon, so that they are decoded before the player gets
+//! there.
 
-use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use crate::backend::load::files;
-use crate::content::Content;
 use crate::content::image::ImageFile;
 use crate::content::scene::{Art, Shot};
 use crate::story::Project;
@@ -18,12 +16,7 @@ pub struct Neighbours {
 
 impl Neighbours {
     /// The likeliest first. None while the last answer holds.
-    pub fn pictures(
-        &mut self,
-        folder: &Path,
-        project: &Arc<Project>,
-        scene: &str,
-    ) -> Option<Vec<ImageFile>> {
+    pub fn pictures(&mut self, project: &Arc<Project>, scene: &str) -> Option<Vec<ImageFile>> {
         if self.scene == scene && self.project.as_ptr() == Arc::as_ptr(project) {
             return None;
         }
@@ -32,10 +25,9 @@ impl Neighbours {
             Self { project: Arc::downgrade(project), scene: scene.to_owned() },
         )
         .scene;
-        let script = |file: &str| files::text(&folder.join(file)).unwrap_or_default();
-        let (content, own, shared) =
-            (&project.content, script(&format!("scenes/{scene}/script.py")), script("story.py"));
-        let near = named_in(&own, content).chain([&*before]).chain(named_in(&shared, content));
+        let content = &project.content;
+        let own = named_in(project, &format!("scenes/{scene}/script.py"));
+        let near = own.chain([&before]).chain(named_in(project, "story.py"));
         let near: Vec<_> = near.filter_map(|name| content.scenes.get(name)).collect();
         let openings = near.iter().map(|scene| &scene.shots[0]);
         let shots = content.scenes.get(scene)?.shots.iter().chain(openings);
@@ -54,21 +46,13 @@ impl Neighbours {
     }
 }
 
-/// The scenes that a script has in quotes, or the chapters of. Only running it would tell where it really leads.
-fn named_in<'a>(script: &'a str, content: &'a Content) -> impl Iterator<Item = &'a str> {
-    script.split(['"', '\'']).filter_map(|text| {
-        let start = || {
-            Some(
-                &content
-                    .chapters
-                    .iter()
-                    .find(|chapter| chapter.name == text)?
-                    .start
-                    .as_ref()?
-                    .scene,
-            )
-        };
-        content.scenes.get_key_value(text).map(|(name, _)| name).or_else(start).map(String::as_str)
+/// The scenes that a script has in quotes, or the chapters of. Only running it would tell where it
+/// really leads.
+fn named_in<'a>(project: &'a Project, file: &str) -> impl Iterator<Item = &'a String> + use<'a> {
+    let names = project.registry.manifest.places.get(file).into_iter().flatten();
+    names.map(|name| {
+        let start = project.content.chapter(name).ok().and_then(|chapter| chapter.start.as_ref());
+        start.map_or(name, |start| &start.scene)
     })
 }
 
@@ -87,16 +71,18 @@ mod tests {
 
     #[test]
     fn the_scenes_that_a_script_names_come_after_its_own() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("game_data");
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("game_data");
         let content = load::game(&folder, &load::LoadOptions::default()).unwrap();
-        let (project, mut neighbours) =
-            (Arc::new(Project { content, registry: Default::default() }), Neighbours::default());
-        let pictures = neighbours.pictures(&folder, &project, "kitchen").unwrap();
+        let mut project = Project { content, registry: Default::default() };
+        let named = vec!["garden".to_owned(), "lantern".to_owned()];
+        project.registry.manifest.places.insert("scenes/kitchen/script.py".to_owned(), named);
+        let (project, mut neighbours) = (Arc::new(project), Neighbours::default());
+        let pictures = neighbours.pictures(&project, "kitchen").unwrap();
         let backgrounds = pictures.iter().filter_map(|file| file.path.strip_suffix("/main.jpg"));
         assert_eq!(
             Vec::from_iter(backgrounds.take(3)),
             ["scenes/kitchen", "scenes/garden", "scenes/lantern"]
         );
-        assert!(neighbours.pictures(&folder, &project, "kitchen").is_none());
+        assert!(neighbours.pictures(&project, "kitchen").is_none());
     }
 }

@@ -17,7 +17,8 @@ impl Runtime {
         self.store.folder.with_file_name("options.json")
     }
 
-    /// Takes up the options that were kept. `language` overrides theirs; with neither, the system's is used.
+    /// Takes up the options that were kept. `language` overrides theirs; with neither, the system's
+    /// is used.
     pub fn read_options(&mut self, language: Option<String>) {
         let file = self.options_file();
         let read = files::text(&file).ok().and_then(|text| Options::from_text(&text));
@@ -38,7 +39,7 @@ impl Runtime {
         for fault in faults.iter() {
             terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display()))
         }
-        let languages = &self.game.project.content.languages;
+        let languages = &self.game.project().content.languages;
         let spoken_here = sys_locale::get_locales().find_map(|tag| {
             let exact =
                 languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
@@ -53,12 +54,12 @@ impl Runtime {
     /// What the options ask for, as far as the game has it.
     pub fn reading(&self) -> LanguageSettings {
         let wanted = self.game.ui.options.reading();
-        let text = wanted.text.filter(|code| self.game.project.content.languages.contains(code));
+        let text = wanted.text.filter(|code| self.game.project().content.languages.contains(code));
         LanguageSettings { text: text.or(self.first_language.clone()), ..wanted }
     }
 
     pub fn apply_options(&mut self) {
-        let (reading, project) = (self.reading(), self.game.project.clone());
+        let (reading, project) = (self.reading(), self.game.project().clone());
         if std::mem::replace(&mut self.applied, reading.clone()) != reading {
             let in_language =
                 load::in_language(&self.folder, &project.content, &reading).and_then(|content| {
@@ -71,10 +72,10 @@ impl Runtime {
                     }
                     Ok(self
                         .game
-                        .change_language(Arc::new(Project {
-                            content,
-                            registry: project.registry.clone(),
-                        }))
+                        .reload_with(|scripts| {
+                            scripts.project =
+                                Arc::new(Project { content, registry: project.registry.clone() })
+                        })
                         .map_err(Problem::new)?)
                 });
             self.videos.forget_film();
@@ -82,7 +83,8 @@ impl Runtime {
                 self.game.report(problem);
             }
         }
-        self.game.ui.restyle(&self.game.project.content);
+        let project = self.game.project().clone();
+        self.game.ui.restyle(&project.content);
         if let Some(recorder) = &mut self.recorder {
             recorder.options(&self.game.ui.options);
         }

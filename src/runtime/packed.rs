@@ -1,4 +1,5 @@
-//! The folder that `footlight pack` writes, and how the executable in it keeps to what lies beside it.
+//! The folder that `footlight pack` writes, and how the executable in it keeps to what lies beside
+//! it.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,8 @@ pub const LIBRARIES: &str = "lib";
 pub const SPARES: &str = "lib/spare";
 pub const PLUGINS: &str = "lib/gstreamer";
 pub const PYTHON: &str = "lib/python";
-/// Names every file that was packed. It also tells the executable that it is a game, and not the engine.
+/// Names every file that was packed. It also tells the executable that it is a game, and not the
+/// engine.
 pub const MANIFEST: &str = "lib/packed-by-footlight.txt";
 
 /// The folder of the running executable, if that is a packed game.
@@ -33,7 +35,8 @@ pub unsafe fn keep_to(folder: &Path) {
         }
         std::env::set_var("GST_PLUGIN_SYSTEM_PATH", "");
         std::env::set_var("GST_REGISTRY_FORK", "no");
-        // A dozen plug-ins need no cache, and the system's must not be written over. Nothing can lie under a file.
+        // A dozen plug-ins need no cache, and the system's must not be written over. Nothing can
+        // lie under a file.
         std::env::set_var("GST_REGISTRY", folder.join(MANIFEST).join("none"));
         std::env::set_var("GST_PLUGIN_PATH", folder.join(PLUGINS));
     }

@@ -1,4 +1,5 @@
-//! Writes a spell of play as a playtest, tick for tick. Each line is written at once, so a kill keeps them.
+//! Writes a spell of play as a playtest, tick for tick. Each line is written at once, so a kill
+//! keeps them.
 
 use std::fs::File;
 use std::io::Write;
@@ -28,7 +29,8 @@ impl InputLog {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A playtest that ends with the tick that is under way, and then draws. This neither allocates nor blocks.
+    /// A playtest that ends with the tick that is under way, and then draws. This neither allocates
+    /// nor blocks.
     pub(super) fn write_to(&self, file: &mut File) -> std::io::Result<()> {
         let attempt = |_| self.0.try_lock().inspect_err(|_| std::thread::yield_now()).ok();
         let lines = (0..1000).find_map(attempt).ok_or(std::io::ErrorKind::WouldBlock)?;
@@ -130,13 +132,13 @@ impl Recorder {
 
     /// Ends with what the replay should find.
     pub fn finish(mut self, game: &Game) -> std::io::Result<()> {
-        let (project, story) = (&game.project, &game.story);
-        self.write(&format!("expect scene {}", serde_json::json!(story.scene)));
-        for item in story.inventory(&project.content) {
+        let (project, story) = (game.project(), game.story());
+        self.write(&format!("expect scene {}", serde_json::json!(story.scene())));
+        for item in story.items(&project.content, story.player()) {
             self.write(&format!("expect has {}", serde_json::json!(item)));
         }
         for name in project.registry.variables.keys() {
-            self.write(&format!("expect {name} {}", serde_json::json!(story.variables[name])));
+            self.write(&format!("expect {name} {}", serde_json::json!(story.variable(name))));
         }
         self.failure.map_or(Ok(()), Err)
     }

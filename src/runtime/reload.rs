@@ -9,10 +9,11 @@ use crate::content::problem::Problem;
 use crate::story::Project;
 
 impl Runtime {
-    /// `changed` holds every file that differs from the running version. On an error that version plays on.
+    /// `changed` holds every file that differs from the running version. On an error that version
+    /// plays on.
     pub fn reload_files(&mut self, changed: &BTreeSet<String>) -> Result<(), Vec<Problem>> {
         let earlier = load::PreviousLoad {
-            content: self.game.project.content.with_blockouts(false),
+            content: self.game.project().content.with_blockouts(false),
             changed: changed.clone(),
         };
         let content = load::game(
@@ -23,7 +24,8 @@ impl Runtime {
                 earlier: Some(earlier),
             },
         )?;
-        // Pictures are otherwise decoded as they are drawn, when it is too late to keep the last good one.
+        // Pictures are otherwise decoded as they are drawn, when it is too late to keep the last
+        // good one.
         let is_picture = |file: &&String| {
             content.files.contains(*file)
                 && image::ImageFormat::from_path(file).is_ok_and(|format| format.reading_enabled())
@@ -32,7 +34,7 @@ impl Runtime {
             load::picture::read(&self.folder.join(file))
                 .map_err(|cause| Problem::in_file(file, cause))?;
         }
-        if content.size != self.game.project.content.size {
+        if content.size != self.game.project().content.size {
             return Err(Problem::in_file(
                 "game.toml",
                 "`size` cannot change while the game runs; start it again",
@@ -54,7 +56,8 @@ impl Runtime {
 
     /// Follows F4 in a game that has blockout files.
     pub(super) fn follow_blockout(&mut self) {
-        let (project, is_wanted) = (self.game.project.clone(), self.game.ui.debug_layers.blockout);
+        let (project, is_wanted) =
+            (self.game.project().clone(), self.game.ui.debug_layers.blockout);
         if !project.content.counterparts.is_empty() && project.content.is_blockout != is_wanted {
             let swapped = Project {
                 content: project.content.with_blockouts(is_wanted),
@@ -62,7 +65,7 @@ impl Runtime {
             };
             self.videos.forget_film();
             self.game
-                .change_language(Arc::new(swapped))
+                .reload_with(|scripts| scripts.project = Arc::new(swapped))
                 .unwrap_or_else(|cause| self.game.report(Problem::new(cause)));
         }
     }

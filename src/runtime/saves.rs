@@ -1,4 +1,5 @@
-//! Saving to slots and loading from them, with the time and the thumbnail that the core cannot know.
+//! Saving to slots and loading from them, with the time and the thumbnail that the core cannot
+//! know.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -16,7 +17,8 @@ use crate::save::{self, Loss, Save};
 use crate::ui::SaveSlot;
 
 const THUMBNAIL_WIDTH: u32 = 320;
-/// An autosave's thumbnail waits this long for a scene to fade in, whose first frames have enough to do.
+/// An autosave's thumbnail waits this long for a scene to fade in, whose first frames have enough
+/// to do.
 const FADE_TICKS: u32 = 60;
 /// A save is not trusted, and a few bytes of picture can claim a gigabyte of pixels.
 const LARGEST_THUMBNAIL: u32 = 4 * THUMBNAIL_WIDTH;
@@ -58,11 +60,11 @@ impl Runtime {
         self.save(self.store.next_autosave())
     }
 
-    /// Saves for later, and says whether the player may leave. If it fails they are told, and may leave all the
-    /// same by asking again while the message is shown.
+    /// Saves for later, and says whether the player may leave. If it fails they are told, and may
+    /// leave all the same by asking again while the message is shown.
     pub fn prepare_to_quit(&mut self) -> bool {
         let Err(failure) = self.save_for_later() else { return true };
-        let words = &self.game.project.content.translations;
+        let words = &self.game.project().content.translations;
         let warning = format!("{failure} {}", words.menu("Choose again to leave without saving."));
         let has_been_warned = self.game.ui.notice() == Some(&warning);
         self.tell_failure(if has_been_warned { failure } else { warning });
@@ -79,7 +81,7 @@ impl Runtime {
 
     /// Takes a save as far as it can go without waiting, or else to its end.
     pub(super) fn advance_save(&mut self, waits: bool) {
-        let is_fading = self.game.stage.darkness > 0.0;
+        let is_fading = self.game.stage().darkness > 0.0;
         let is_ready =
             |saving: &mut PendingSave, renderer: Option<&Renderer>| match &mut saving.stage {
                 SavePhase::Waiting(.., ticks) => {
@@ -151,7 +153,7 @@ impl Runtime {
                 thread.join().unwrap_or_else(|_| Err("the engine failed".into()))
             }
         };
-        let words = &self.game.project.content.translations;
+        let words = &self.game.project().content.translations;
         ControlFlow::Break(outcome.map_err(|cause| {
             words.menu_with(
                 "The game was not saved: {cause}. Any earlier save is still there.",
@@ -163,7 +165,7 @@ impl Runtime {
     /// Tries the save that is about to be replaced, if it is from another edition of the game.
     fn judge_earlier_save(&mut self, slot: &str, new: &Save) -> Option<(Save, EarlierSave)> {
         let old = self.store.read(slot).ok().filter(|old| !old.is_of_same_edition(new))?;
-        let fate = match save::open(&mut self.game.scripts, &old) {
+        let fate = match save::open(&mut self.game.scripts_mut(), &old) {
             Ok(opened) if opened.losses.is_empty() => EarlierSave::Replace,
             Ok(_) => EarlierSave::Keep,
             Err(_) => EarlierSave::Refused,
@@ -173,7 +175,7 @@ impl Runtime {
 
     /// Gives what an update has taken from the save. The error is worded for the player.
     pub fn load(&mut self, slot: &str) -> Result<Vec<Loss>, String> {
-        let words = self.game.project.content.translations.clone();
+        let words = self.game.project().content.translations.clone();
         let losses =
             self.store.read(slot).and_then(|save| self.restore(&save)).map_err(|cause| {
                 words.menu_with(
@@ -204,12 +206,12 @@ impl Runtime {
 
     pub(super) fn list_slots(&self) -> Vec<SaveSlot> {
         let describe = |(name, save): (String, Option<Save>)| {
-            let content = &self.game.project.content;
+            let content = &self.game.project().content;
             let is_ours = |save: &Save| save.game == content.id && save.version <= content.version;
             let Some(save) = save.filter(is_ours) else {
                 return SaveSlot { name, time: None, place: String::new(), thumbnail: None };
             };
-            let (chapter, scene) = save.whereabouts(&self.game.project);
+            let (chapter, scene) = save.whereabouts(self.game.project());
             let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
             let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
             let is_small = |bytes: &Vec<u8>| {

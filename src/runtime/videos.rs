@@ -1,4 +1,5 @@
-//! Keeps the decoders in step with the game: one for the film, and one for each looping layer on screen.
+//! Keeps the decoders in step with the game: one for the film, and one for each looping layer on
+//! screen.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -42,7 +43,8 @@ struct VideoPlayback {
     is_new: bool,
 }
 
-/// A thread that is still in GStreamer when the process ends could crash it, so each is waited for at the last.
+/// A thread that is still in GStreamer when the process ends could crash it, so each is waited for
+/// at the last.
 impl Drop for Videos {
     fn drop(&mut self) {
         self.forget_all();
@@ -180,7 +182,8 @@ impl Videos {
         problems
     }
 
-    /// Gives the renderer the present picture of each video in a frame. Loops run on the stage's clock.
+    /// Gives the renderer the present picture of each video in a frame. Loops run on the stage's
+    /// clock.
     pub fn show(&mut self, frame: &Frame, clock: u64, renderer: &mut Renderer) -> Vec<Problem> {
         let mut problems = Vec::new();
         if let Some((_, playback)) = &mut self.film {

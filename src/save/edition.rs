@@ -1,5 +1,6 @@
-//! What a save remembers of the game that wrote it: which names it had, and which renames it declared.
-//! An update is told from that alone, so nothing rests on the author having raised `version`.
+//! What a save remembers of the game that wrote it: which names it had, and which renames it
+//! declared. An update is told from that alone, so nothing rests on the author having raised
+//! `version`.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::voice::line_id;
 use crate::story::Project;
-use crate::story::names::{self, NameKind, Rename};
+use crate::story::names;
+use crate::story::registry::{NameKind, Rename};
 
 /// A large game has thousands of names, and all that is asked is whether it had a given one.
 const HASH_DIGITS: usize = 8;

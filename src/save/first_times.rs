@@ -1,12 +1,13 @@
 //! Carries what `first_time()` has answered over to the handlers that the game has now.
 //!
-//! A handler's own key is `MODULE.FUNCTION@TRIGGER/TARGET/ITEM/CHAPTER`, which keeps two handlers of one name apart.
-//! It is the same handler after an update if two of the three stay: its module, its name, and what it answers.
+//! A handler's own key is `MODULE.FUNCTION@TRIGGER/TARGET/ITEM/CHAPTER`, which keeps two handlers
+//! of one name apart. It is the same handler after an update if two of the three stay: its module,
+//! its name, and what it answers.
 
 use std::collections::BTreeSet;
 
 use super::renames::Renamer;
-use crate::story::names::NameKind;
+use crate::story::registry::NameKind;
 
 /// The module, the function's name, and what it answers.
 fn parts(key: &str) -> Option<[&str; 3]> {
@@ -29,7 +30,8 @@ pub fn carry_over(renamer: &Renamer, saved: &BTreeSet<String>) -> BTreeSet<Strin
                 keys.insert(successor(renamer, &renamer.first_time(function), answers));
             }
             _ => {
-                // Format 1 has a handler's key by its function alone, and a helper may have become a handler.
+                // Format 1 has a handler's key by its function alone, and a helper may have become
+                // a handler.
                 let key = renamer.first_time(key);
                 if !was_a_handlers {
                     keys.extend(
@@ -67,7 +69,8 @@ fn successor(renamer: &Renamer, function: &str, answers: &str) -> String {
     }
 }
 
-/// What a handler may answer now, with the target's old name last. A key does not say what kind of thing that is.
+/// What a handler may answer now, with the target's old name last. A key does not say what kind of
+/// thing that is.
 fn renamed_answers(renamer: &Renamer, answers: &str) -> Vec<String> {
     let [trigger, target, item, chapter] = answers.split('/').collect::<Vec<_>>()[..] else {
         return vec![answers.to_owned()];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::renames::Renamer;
 use super::{Save, mentions};
-use crate::story::names::NameKind;
+use crate::story::registry::NameKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Loss {
@@ -58,8 +58,8 @@ pub fn gone(renamer: &Renamer, save: &Save) -> Vec<Loss> {
     let mut losses = Vec::new();
     for mention in mentions::of(&save.story) {
         let (kind, trail) = (mention.kind, renamer.follow(mention.kind, &mention.parts));
-        // A name that was gone when the save was written has been reported then. A timer needs no handler, so
-        // only an edition can tell that it had one.
+        // A name that was gone when the save was written has been reported then. A timer needs no
+        // handler, so only an edition can tell that it had one.
         let was_there = renamer.earlier.contains(kind, &trail.saved)
             && (kind != NameKind::Timer || save.edition.is_some());
         let is_scope_gone = match kind {

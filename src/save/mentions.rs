@@ -1,7 +1,7 @@
 //! The names under which a save keeps a player's progress.
 
 use super::SavedStory;
-use crate::story::names::NameKind;
+use crate::story::registry::NameKind;
 
 pub struct Mention<'a> {
     pub kind: NameKind,

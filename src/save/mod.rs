@@ -1,5 +1,5 @@
-//! The save format, as bytes. Its types are its own, so that changing the engine cannot change a file.
-//! A save is untrusted: no name in it is ever evaluated or used as a path.
+//! The save format, as bytes. Its types are its own, so that changing the engine cannot change a
+//! file. A save is untrusted: no name in it is ever evaluated or used as a path.
 
 mod edition;
 mod first_times;
@@ -19,7 +19,7 @@ pub use self::edition::Edition;
 pub use self::losses::Loss;
 pub use self::open::{OpenedSave, open};
 use crate::content::Value;
-use crate::story::names::NameKind;
+use crate::story::registry::NameKind;
 use crate::story::{Project, Story};
 
 /// Raise it with any change to the types below, and keep reading every earlier one.
@@ -75,6 +75,9 @@ pub struct SavedStory {
     pub chapters: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ending: Option<String>,
+    /// Whether that ending is no win.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lost: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub variables: BTreeMap<String, Value>,
     /// Values from earlier saves, whose variables have since changed type.
@@ -178,7 +181,8 @@ pub enum SavedTarget {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SavedHandler {
-    /// Whether it was written for this very target. If so, a fallback does not take its place once it is gone.
+    /// Whether it was written for this very target. If so, a fallback does not take its place once
+    /// it is gone.
     pub has_target: bool,
     pub journal: Vec<SavedStep>,
     #[serde(skip_serializing_if = "is_default")]
@@ -235,7 +239,8 @@ impl Save {
         }
     }
 
-    /// Whether the two come from a game with the same names and version, so that either loads as the other does.
+    /// Whether the two come from a game with the same names and version, so that either loads as
+    /// the other does.
     pub fn is_of_same_edition(&self, other: &Self) -> bool {
         (&self.game, self.version, &self.edition) == (&other.game, other.version, &other.edition)
     }

@@ -1,4 +1,5 @@
-//! Opens a save in the game as it is now: follows the renames, reads the story, and runs the migrations.
+//! Opens a save in the game as it is now: follows the renames, reads the story, and runs the
+//! migrations.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,18 +8,19 @@ use super::read::{read_event, read_story};
 use super::renames::Renamer;
 use super::{Save, update};
 use crate::content::Value;
+use crate::story::Fact;
 use crate::story::Story;
-use crate::story::access::{Effect, Exchange, Rights};
+use crate::story::context::{Caller, Effect, Exchange};
 use crate::story::host::{HostCommand, Reply, Scripts};
-use crate::story::names::NameKind;
 use crate::story::registry::FunctionId;
+use crate::story::registry::NameKind;
 use crate::story::step::Step;
-use crate::story::trace::Fact;
 
 pub struct OpenedSave {
     /// During a handler, the story at its checkpoint.
     pub story: Story,
-    /// Under the present names, and without a handler, walk or place on the stage that no longer fits the story.
+    /// Under the present names, and without a handler, walk or place on the stage that no longer
+    /// fits the story.
     pub save: Save,
     pub losses: Vec<Loss>,
 }
@@ -53,15 +55,15 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<OpenedSave, String>
         }
     }
 
-    for (name, value) in story.history.set_aside.clone() {
+    for (name, value) in story.history().set_aside.clone() {
         let is_new = save.story.variables.get(&name) == Some(&value);
         let Some(default) = project.registry.variables.get(&name) else { continue };
         if read.contains(&name)
-            || (is_new && story.history.has_touched(Fact::Variable(name.clone())))
+            || (is_new && story.history().has_touched(Fact::Variable(name.clone())))
         {
-            story.history.set_aside.remove(&name);
+            story.history_mut().set_aside.remove(&name);
         } else if let Some(equal) = equal_value(&value, default).filter(|_| is_new) {
-            story.history.set_aside.remove(&name);
+            story.history_mut().set_aside.remove(&name);
             story.set_variable(&name, equal);
         } else if is_new {
             losses.push(Loss::Retyped { name, was: value.type_name(), is: default.type_name() });
@@ -69,12 +71,12 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<OpenedSave, String>
     }
     losses.retain(|loss| loss.variable().is_none_or(|name| !read.contains(name)));
 
-    let has_left = story.scene != save.story.scene || exchange.effects.contains(&Effect::Entered);
+    let has_left = story.scene() != save.story.scene || exchange.effects.contains(&Effect::Entered);
     let is_placed =
         |actor: &String| has_left || exchange.effects.contains(&Effect::Placed(actor.clone()));
     save.stage.retain(|actor, _| !is_placed(actor));
-    save.walk.take_if(|_| is_placed(&story.player));
-    if story.queue.front() != save.story.queue.first().map(read_event).as_ref() {
+    save.walk.take_if(|_| is_placed(&story.state().player));
+    if story.queue().front() != save.story.queue.first().map(read_event).as_ref() {
         save.handler = None;
     }
     Ok(OpenedSave { story, save, losses })
@@ -91,7 +93,7 @@ fn migrate(
     let task = scripts.new_task();
     let mut command = HostCommand::Migrate { task, function, saved: old };
     let failure = loop {
-        let reply = scripts.run(&command, story, Rights::Handler, exchange);
+        let reply = scripts.run(&command, story, Caller::Migration, exchange);
         let steps = std::mem::take(&mut exchange.steps);
         exchange.effects.extend(steps.iter().filter_map(|step| match step {
             Step::Walk { actor, .. } => Some(Effect::Placed(actor.clone())),
@@ -100,9 +102,6 @@ fn migrate(
         match reply {
             Reply::Migrated(names) => return Ok(names),
             Reply::Failed(problem) => break format!("a migration failed at {problem}"),
-            _ if steps.iter().any(|step| matches!(step, Step::Choose { .. })) => {
-                break "a migration asks the player to choose, which it cannot do".to_owned();
-            }
             Reply::Waiting => command = HostCommand::Resume { task },
             _ => return Ok(Vec::new()),
         }

@@ -1,5 +1,5 @@
-//! From a save, under the game's present names, to a story. Reading never fails: whatever an update has taken
-//! away is kept aside, or replaced by the nearest thing that exists.
+//! From a save, under the game's present names, to a story. Reading never fails: whatever an update
+//! has taken away is kept aside, or replaced by the nearest thing that exists.
 
 use glam::Vec3;
 
@@ -11,11 +11,12 @@ use super::{
 use crate::content::set::Spot;
 use crate::content::{Content, Start};
 use crate::frame::Sound;
-use crate::story::names::NameKind;
 use crate::story::random::Random;
-use crate::story::trace::Fact;
+use crate::story::registry::NameKind;
 use crate::story::transaction::{Journal, JournalEntry, Picked};
-use crate::story::{Action, Event, Project, PropChange, Story, Target, Verb};
+use crate::story::{
+    Action, Ending, Event, Fact, Project, PropChange, Story, Target, Verb, untouched,
+};
 
 /// The mark and spot as the game now has them: a place on a mark follows the mark.
 pub fn read_place(content: &Content, saved: &SavedPlace) -> (Option<String>, Spot) {
@@ -75,20 +76,21 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
     read_variables(&mut story, saved);
     read_props(&mut story, saved);
     if content.cast.contains_key(&saved.player) {
-        story.player = saved.player.clone();
+        story.set_player(&saved.player);
     }
     read_actors(content, &mut story, saved);
 
     if content.scenes.contains_key(&saved.scene) {
-        if story.actors[&story.player].scene.as_ref() != Some(&saved.scene) {
-            story.place(content, &story.player.clone(), &saved.scene, None);
+        let player = story.player().to_owned();
+        if story.scene_of(&player) != Some(&saved.scene) {
+            story.place(content, &player, &saved.scene, None);
         }
         story.show_scene(content, &saved.scene);
         for shot in saved.shot_behind.iter().chain([&saved.shot]) {
             // A shot that is gone leaves the one that the scene opens on.
             story.cut_to(content, shot).ok();
         }
-        story.menus = saved.menus.clone();
+        story.set_menus(saved.menus.clone());
     } else {
         let start = chapter_start(content, &story);
         story.enter(content, &start.scene, start.mark.as_deref());
@@ -106,17 +108,21 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
     };
     let queue =
         saved.queue.iter().map(read_event).filter(|event| can_happen(content, &saved.scene, event));
-    Story {
-        ending: saved.ending.clone(),
-        timers: saved.timers.clone(),
-        chosen: saved.chosen.clone(),
-        seen: saved.first_times.clone(),
-        queue: queue.collect(),
-        music: read_sound(&saved.music, &story.current_scene(content).music),
-        ambience: read_sound(&saved.ambience, &story.current_scene(content).ambience),
-        random: Random(u64::from(saved.random[0]) << 32 | u64::from(saved.random[1])),
-        ..story
-    }
+    let (scene, lost) = (story.current_scene(content), &project.registry.manifest.lost_endings);
+    let state = story.state_mut();
+    // Format 1 does not say whether an ending was lost, but the scripts do.
+    state.ending = saved
+        .ending
+        .clone()
+        .map(|name| Ending { is_lost: saved.lost || lost.contains(&name), name });
+    state.timers = saved.timers.clone();
+    state.chosen = saved.chosen.clone();
+    state.seen = saved.first_times.clone();
+    state.queue = queue.collect();
+    state.music = read_sound(&saved.music, &scene.music);
+    state.ambience = read_sound(&saved.ambience, &scene.ambience);
+    state.random = Random(u64::from(saved.random[0]) << 32 | u64::from(saved.random[1]));
+    story
 }
 
 /// All that the save says nothing about. If its chapter is gone, it is in the last one before that.
@@ -125,7 +131,8 @@ fn untouched_story(project: &Project, saved: &SavedStory, edition: &Edition) -> 
     let mut chapters = saved.chapters.clone();
     chapters.extend(saved.chapter.clone().filter(|chapter| chapters.last() != Some(chapter)));
     if !chapters.iter().any(|name| content.chapter(name).is_ok()) {
-        // Chapters are new to this save. One that starts in a new scene is a prologue, which it never played.
+        // Chapters are new to this save. One that starts in a new scene is a prologue, which it
+        // never played.
         let known = edition.known_names();
         let starts_in_an_old_scene = |start: &Start| known.contains(NameKind::Scene, &start.scene);
         let own = content
@@ -134,54 +141,55 @@ fn untouched_story(project: &Project, saved: &SavedStory, edition: &Edition) -> 
             .find(|chapter| chapter.start.as_ref().is_none_or(starts_in_an_old_scene));
         chapters.extend(own.or(content.chapters.first()).map(|chapter| chapter.name.clone()));
     }
-    let mut story = Story::untouched(project, &chapters);
+    let mut story = untouched(project, &chapters);
     let is_held = |item: &String| saved.actors.values().any(|actor| actor.inventory.contains(item));
-    for actor in story.actors.values_mut() {
+    for actor in story.state_mut().actors.values_mut() {
         actor.inventory.retain(|item| !is_held(item) && !saved.spent_items.contains(item));
     }
     for item in &saved.spent_items {
-        story.history.touch(Fact::Has(saved.player.clone(), item.clone()));
+        story.history_mut().touch(Fact::Has(saved.player.clone(), item.clone()));
     }
     story
 }
 
-/// Format 1 holds only what differs from the start of the first chapter, and lists every inventory whole.
+/// Format 1 holds only what differs from the start of the first chapter, and lists every inventory
+/// whole.
 fn untouched_story_of_format_1(project: &Project, saved: &SavedStory) -> Story {
     let content = &project.content;
-    let mut story = Story::untouched(project, &[]);
+    let mut story = untouched(project, &[]);
     if let Some(first) = content.chapters.first() {
-        story.open_chapter(first);
-        story.actor_mut(&story.player.clone()).inventory.clear();
+        story.open_chapter(content, first);
+        let player = story.player().to_owned();
+        story.state_mut().actor_mut(&player).inventory.clear();
     }
     story.enter(content, &content.start.scene, content.start.mark.as_deref());
     // Nor does it list the chapters that were begun, so they are taken to be those up to its own.
     if let Some(own) =
         content.chapters.iter().position(|chapter| Some(&chapter.name) == saved.chapter.as_ref())
     {
-        story.history.chapters =
+        story.history_mut().chapters =
             content.chapters[..=own].iter().map(|chapter| chapter.name.clone()).collect();
-        story.chapter = saved.chapter.clone();
+        story.state_mut().chapter = saved.chapter.clone();
     }
     story
 }
 
-/// A value of another type than its variable's is set aside, until a migration takes it or the type comes back.
+/// A value of another type than its variable's is set aside, until a migration takes it or the type
+/// comes back.
 fn read_variables(story: &mut Story, saved: &SavedStory) {
     for (name, value) in &saved.set_aside {
-        if story.variables.get(name).is_some_and(|default| default.type_name() == value.type_name())
-        {
+        if story.variable(name).is_some_and(|default| default.type_name() == value.type_name()) {
             story.set_variable(name, value.clone());
         } else {
-            story.history.set_aside.insert(name.clone(), value.clone());
+            story.history_mut().set_aside.insert(name.clone(), value.clone());
         }
     }
     for (name, value) in &saved.variables {
-        if story.variables.get(name).is_none_or(|default| default.type_name() == value.type_name())
-        {
+        if story.variable(name).is_none_or(|default| default.type_name() == value.type_name()) {
             story.set_variable(name, value.clone());
         } else {
-            story.history.touched.remove(&Fact::Variable(name.clone()));
-            story.history.set_aside.insert(name.clone(), value.clone());
+            story.history_mut().touched.remove(&Fact::Variable(name.clone()));
+            story.history_mut().set_aside.insert(name.clone(), value.clone());
         }
     }
 }
@@ -190,8 +198,8 @@ fn read_props(story: &mut Story, saved: &SavedStory) {
     for (scene, props) in &saved.props {
         for (name, prop) in props {
             let change = PropChange { hidden: prop.hidden, state: prop.state.clone() };
-            story.history.touch_prop(scene, name, &change);
-            story.props.entry(scene.clone()).or_default().insert(name.clone(), change);
+            story.history_mut().touch_prop(scene, name, &change);
+            story.state_mut().props.entry(scene.clone()).or_default().insert(name.clone(), change);
         }
     }
 }
@@ -203,20 +211,19 @@ fn read_actors(content: &Content, story: &mut Story, saved: &SavedStory) {
             None if actor.off_stage => story.remove_actor(name),
             None => {}
             Some(place) if content.scenes.contains_key(&place.scene) => {
-                let state = story.move_actor(name);
-                state.scene = Some(place.scene.clone());
-                (state.mark, state.spot) = read_place(content, place);
+                let (mark, spot) = read_place(content, place);
+                story.put_actor(name, Some(&place.scene), spot, mark);
                 // One who stands on a mark may be off the walk area on purpose.
-                if state.mark.is_none() {
+                if story.mark_of(name).is_none() {
                     story.snap(content, name);
                 }
             }
-            // Their scene is gone. They stay where the scene files put them, unless that is nowhere, or they
-            // belong with the player.
+            // Their scene is gone. They stay where the scene files put them, unless that is
+            // nowhere, or they belong with the player.
             Some(place) => {
                 let is_with_player = *name == saved.player
                     || (actor.follows.is_some() && place.scene == saved.scene);
-                if is_with_player || story.actors[name].scene.is_none() {
+                if is_with_player || story.scene_of(name).is_none() {
                     let start = chapter_start(content, story);
                     story.place(
                         content,
@@ -232,11 +239,11 @@ fn read_actors(content: &Content, story: &mut Story, saved: &SavedStory) {
 
 fn read_belongings(story: &mut Story, name: &str, saved: &SavedActor) {
     // What an update has added to a chapter's inventory comes after the rest.
-    let added = std::mem::take(&mut story.actor_mut(name).inventory);
+    let added = std::mem::take(&mut story.state_mut().actor_mut(name).inventory);
     for item in saved.inventory.iter().chain(&added) {
         story.give_item(name, item);
     }
-    let actor = story.actor_mut(name);
+    let actor = story.state_mut().actor_mut(name);
     actor.follows = saved.follows.clone().filter(|leader| leader != name);
     actor.carries = saved.carries.clone();
     actor.pose = saved.pose.clone();
@@ -244,11 +251,12 @@ fn read_belongings(story: &mut Story, name: &str, saved: &SavedActor) {
 
 /// Where the latest chapter that has a start of its own began, else the game.
 fn chapter_start<'a>(content: &'a Content, story: &Story) -> &'a Start {
-    let mut chapters = story.history.chapters.iter().rev();
+    let mut chapters = story.history().chapters.iter().rev();
     chapters.find_map(|name| content.chapter(name).ok()?.start.as_ref()).unwrap_or(&content.start)
 }
 
-/// An event in a scene or on a thing that is gone would otherwise reach a handler that was never meant for it.
+/// An event in a scene or on a thing that is gone would otherwise reach a handler that was never
+/// meant for it.
 fn can_happen(content: &Content, scene: &str, event: &Event) -> bool {
     match event {
         Event::Begin | Event::Timer { .. } => true,

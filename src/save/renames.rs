@@ -1,16 +1,19 @@
-//! Follows a game's `renamed(...)` declarations from a name in a save to the name that the game has now.
+//! Follows a game's `renamed(...)` declarations from a name in a save to the name that the game has
+//! now.
 //!
-//! Only the renames that the save's own game lacked are applied, so an old name can be used again. They are
-//! applied in the order declared, as if each name were a queue: a rename takes the thing at the head of the old
-//! name's queue, and puts it at the end of the new name's. That keeps two things apart when their names are
-//! swapped, or when one takes the name that the other gives up, whichever is declared first.
+//! Only the renames that the save's own game lacked are applied, so an old name can be used again.
+//! They are applied in the order declared, as if each name were a queue: a rename takes the thing
+//! at the head of the old name's queue, and puts it at the end of the new name's. That keeps two
+//! things apart when their names are swapped, or when one takes the name that the other gives up,
+//! whichever is declared first.
 
 use std::collections::BTreeMap;
 
 use super::edition::{KnownNames, rename_key};
 use super::{Save, mentions};
 use crate::story::Project;
-use crate::story::names::{self, NameKind, Names, Rename, can_mean};
+use crate::story::names::{self, Names, can_mean};
+use crate::story::registry::{NameKind, Rename};
 
 /// No dialog is nested this deep, and a save is not trusted.
 const MOST_PARTS: usize = 32;
@@ -70,8 +73,9 @@ impl<'a> Renamer<'a> {
         let names = names::all(&project.content, &project.registry);
         let all: Vec<_> = project.registry.renames.iter().collect();
         let Some(edition) = &save.edition else {
-            // Format 1 does not say which renames it has had. A name that is still in use is taken to be
-            // renamed only in a save from an earlier version, and only if the rename can mean nothing else.
+            // Format 1 does not say which renames it has had. A name that is still in use is taken
+            // to be renamed only in a save from an earlier version, and only if the rename can mean
+            // nothing else.
             let is_pending = |rename: &&Rename| {
                 let meanings = names.iter().filter(|(_, name)| can_mean(&rename.new, name)).count();
                 save.version < project.content.version && (rename.kind.is_some() || meanings <= 1)
@@ -175,8 +179,8 @@ impl<'a> Renamer<'a> {
     }
 }
 
-/// The renames as they bear on one kind of name in one scope. Every name here is whole, under the scope's
-/// present name.
+/// The renames as they bear on one kind of name in one scope. Every name here is whole, under the
+/// scope's present name.
 struct ScopedRenames<'a> {
     renamer: &'a Renamer<'a>,
     kind: NameKind,
@@ -203,7 +207,8 @@ impl ScopedRenames<'_> {
         self.renamer.earlier.contains(self.kind, as_saved.as_deref().unwrap_or(name))
     }
 
-    /// What one side of a rename means here. It may name another scope, as when a variable changes class.
+    /// What one side of a rename means here. It may name another scope, as when a variable changes
+    /// class.
     fn meaning(&self, written: &str) -> String {
         let spellings = self.scope.iter().flat_map(|scope| &scope.spellings);
         match spellings.filter_map(|scope| within(scope, written)).min_by_key(|own| own.len()) {
@@ -247,7 +252,8 @@ impl ScopedRenames<'_> {
                 path.push(current.clone());
             }
         }
-        // Both names were there before and both still are, so the rename is about something of another kind.
+        // Both names were there before and both still are, so the rename is about something of
+        // another kind.
         if ahead_in_queue > 0 && !is_kind_given && self.exists(&start) {
             return vec![start];
         }
@@ -261,7 +267,8 @@ impl ScopedRenames<'_> {
         path
     }
 
-    /// The names after `from`, along renames in any order, up to one that the game has or declares removed.
+    /// The names after `from`, along renames in any order, up to one that the game has or declares
+    /// removed.
     fn way_to_a_name(&self, from: String) -> Option<Vec<String>> {
         let renames = self.applying(&self.renamer.fallbacks);
         let mut reached = vec![from];

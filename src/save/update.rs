@@ -7,7 +7,7 @@ use super::{
     Save, SavedActor, SavedEvent, SavedPlace, SavedProp, SavedStep, SavedStory, SavedTarget,
     first_times,
 };
-use crate::story::names::NameKind;
+use crate::story::registry::NameKind;
 
 pub fn renamed(renamer: &Renamer, save: &Save) -> Save {
     let mut renamed = Save { story: story(renamer, &save.story), ..save.clone() };
@@ -26,7 +26,8 @@ pub fn renamed(renamer: &Renamer, save: &Save) -> Save {
     renamed
 }
 
-/// Where two names become one, the value that was saved under that very name is the later, and stays.
+/// Where two names become one, the value that was saved under that very name is the later, and
+/// stays.
 fn keys<T: Clone>(
     renamer: &Renamer,
     kind: NameKind,

@@ -8,14 +8,13 @@ use super::{
 };
 use crate::content::set::Spot;
 use crate::frame::Sound;
-use crate::story::trace::Fact;
 use crate::story::transaction::{Journal, JournalEntry, Picked};
-use crate::story::{Action, Event, Project, Story, Target, Verb};
+use crate::story::{Action, Event, Fact, Project, Story, Target, Verb, untouched};
 
-pub fn write_place(scene: &str, mark: Option<&String>, spot: Spot) -> SavedPlace {
+pub fn write_place(scene: &str, mark: Option<&str>, spot: Spot) -> SavedPlace {
     SavedPlace {
         scene: scene.to_owned(),
-        mark: mark.cloned(),
+        mark: mark.map(str::to_owned),
         position: spot.position.into(),
         heading: spot.heading,
     }
@@ -59,45 +58,46 @@ pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
 
 /// A fact is left out only if nothing has touched it and loading would give it its value anyway.
 pub fn write_story(project: &Project, story: &Story) -> SavedStory {
-    let untouched = Story::untouched(project, &story.history.chapters);
-    let mut variables = story.variables.clone();
+    let untouched = untouched(project, &story.history().chapters);
+    let mut variables = story.state().variables.clone();
     variables.retain(|name, value| {
-        story.history.has_touched(Fact::Variable(name.clone()))
-            || untouched.variables.get(name) != Some(value)
+        story.history().has_touched(Fact::Variable(name.clone()))
+            || untouched.state().variables.get(name) != Some(value)
     });
     let write_sound = |sound: &Option<Sound>| {
         sound.clone().map(|Sound { path, volume }| SavedSound { file: path, volume })
     };
     SavedStory {
-        player: story.player.clone(),
-        scene: story.scene.clone(),
-        shot: story.shot.clone(),
-        shot_behind: story.shot_behind.clone(),
-        chapter: story.chapter.clone(),
-        chapters: story.history.chapters.clone(),
-        ending: story.ending.clone(),
+        player: story.state().player.clone(),
+        scene: story.state().scene.clone(),
+        shot: story.state().shot.clone(),
+        shot_behind: story.state().shot_behind.clone(),
+        chapter: story.state().chapter.clone(),
+        chapters: story.history().chapters.clone(),
+        ending: story.ending().map(|ending| ending.name.clone()),
+        lost: story.ending().is_some_and(|ending| ending.is_lost),
         variables,
-        set_aside: story.history.set_aside.clone(),
+        set_aside: story.history().set_aside.clone(),
         actors: write_actors(story, &untouched),
         spent_items: spent_items(story, &untouched),
         props: write_props(project, story),
-        timers: story.timers.clone(),
-        menus: story.menus.clone(),
-        chosen: story.chosen.clone(),
-        first_times: story.seen.clone(),
-        queue: story.queue.iter().map(write_event).collect(),
-        music: write_sound(&story.music),
-        ambience: write_sound(&story.ambience),
-        random: [(story.random.0 >> 32) as u32, story.random.0 as u32],
+        timers: story.state().timers.clone(),
+        menus: story.state().menus.clone(),
+        chosen: story.state().chosen.clone(),
+        first_times: story.state().seen.clone(),
+        queue: story.state().queue.iter().map(write_event).collect(),
+        music: write_sound(&story.state().music),
+        ambience: write_sound(&story.state().ambience),
+        random: [(story.state().random.0 >> 32) as u32, story.state().random.0 as u32],
     }
 }
 
 fn write_actors(story: &Story, untouched: &Story) -> BTreeMap<String, SavedActor> {
     let mut actors = BTreeMap::new();
-    for (name, actor) in &story.actors {
-        let at_first = untouched.actors.get(name).map(|first| (&first.scene, first.spot));
-        let has_moved = *name == story.player
-            || story.history.has_touched(Fact::Whereabouts(name.clone()))
+    for (name, actor) in &story.state().actors {
+        let at_first = untouched.state().actors.get(name).map(|first| (&first.scene, first.spot));
+        let has_moved = *name == story.state().player
+            || story.history().has_touched(Fact::Whereabouts(name.clone()))
             || at_first != Some((&actor.scene, actor.spot));
         let mut saved = SavedActor {
             inventory: actor.inventory.clone(),
@@ -110,7 +110,7 @@ fn write_actors(story: &Story, untouched: &Story) -> BTreeMap<String, SavedActor
             saved.place = actor
                 .scene
                 .as_ref()
-                .map(|scene| write_place(scene, actor.mark.as_ref(), actor.spot));
+                .map(|scene| write_place(scene, actor.mark.as_deref(), actor.spot));
             saved.off_stage = actor.scene.is_none();
         }
         if saved != SavedActor::default() {
@@ -122,27 +122,30 @@ fn write_actors(story: &Story, untouched: &Story) -> BTreeMap<String, SavedActor
 
 fn spent_items(story: &Story, untouched: &Story) -> BTreeSet<String> {
     let mut items: BTreeSet<_> =
-        untouched.actors.values().flat_map(|actor| actor.inventory.clone()).collect();
-    for fact in &story.history.touched {
+        untouched.state().actors.values().flat_map(|actor| actor.inventory.clone()).collect();
+    for fact in &story.history().touched {
         if let Fact::Has(_, item) = fact {
             items.insert(item.clone());
         }
     }
-    items.retain(|item| !story.actors.values().any(|actor| actor.inventory.contains(item)));
+    items.retain(|item| !story.state().actors.values().any(|actor| actor.inventory.contains(item)));
     items
 }
 
 fn write_props(project: &Project, story: &Story) -> BTreeMap<String, BTreeMap<String, SavedProp>> {
     let mut props = BTreeMap::<String, BTreeMap<String, SavedProp>>::new();
-    for fact in &story.history.touched {
+    for fact in &story.history().touched {
         let (Fact::Hidden(scene, name) | Fact::State(scene, name)) = fact else { continue };
         let saved = props.entry(scene.clone()).or_default().entry(name.clone()).or_default();
         if matches!(fact, Fact::Hidden(..)) {
             saved.hidden = Some(!story.is_shown(&project.content, scene, name));
         } else {
             // A state that the game no longer has goes back into the save as it came.
-            let changed =
-                story.props.get(scene).and_then(|changes| changes.get(name)?.state.as_ref());
+            let changed = story
+                .state()
+                .props
+                .get(scene)
+                .and_then(|changes| changes.get(name)?.state.as_ref());
             saved.state = changed.or(story.prop_state(&project.content, scene, name)).cloned();
         }
     }

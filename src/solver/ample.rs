@@ -1,16 +1,19 @@
-//! Picks a few of a state's moves that can stand for all, so that twenty open puzzles are tried in one order.
+//! Picks a few of a state's moves that can stand for all, so that twenty open puzzles are tried in
+//! one order.
 //!
-//! Take a set of moves that are open now, with one among them, the key, that can never be undone. Look at all that
-//! may happen while none of the set is taken. The set will do if, in all of that:
+//! Take a set of moves that are open now, with one among them, the key, that can never be undone.
+//! Look at all that may happen while none of the set is taken. The set will do if, in all of that:
 //!
 //! 1. no member spoils anything: each other move can still be taken after it, to the same effect;
 //! 2. the key stays open, and the player can always walk back to it.
 //!
-//! Then any way on from here either has a member in it, which by 1 can be taken first, or has none, and by 1 and 2
-//! comes to the same with the key before it as after. So an ending, an exception or a dead end that can be reached
-//! at all can be reached through the set. The key cannot be undone, so no move is put off for ever.
+//! Then any way on from here either has a member in it, which by 1 can be taken first, or has none,
+//! and by 1 and 2 comes to the same with the key before it as after. So an ending, an exception or
+//! a dead end that can be reached at all can be reached through the set. The key cannot be undone,
+//! so no move is put off for ever.
 //!
-//! A key that stands alone may depend on switches, and may move them, if in all of that the player can set them at will.
+//! A key that stands alone may depend on switches, and may move them, if in all of that the player
+//! can set them at will.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -29,7 +32,8 @@ pub struct Situation<'a> {
     pub model: &'a MoveModel,
     pub state: &'a [ValueId],
     pub outlook: &'a Outlook,
-    /// The rules that can be taken now and do more than move the player, each with a place at which it can.
+    /// The rules that can be taken now and do more than move the player, each with a place at which
+    /// it can.
     pub open: &'a [(RuleId, ValueId)],
     /// Numbers that may pass the values tried, so that even the order of additions to them matters.
     pub capped: &'a BTreeSet<FactId>,
@@ -101,7 +105,8 @@ impl Situation<'_> {
             })
     }
 
-    /// Whether in all of an outlook the player can give a fact any of its values, and change nothing else.
+    /// Whether in all of an outlook the player can give a fact any of its values, and change
+    /// nothing else.
     fn is_free(&self, fact: FactId, outlook: &Outlook) -> bool {
         let values: Vec<_> = self.index.values(outlook, fact).collect();
         if values.len() < 2 || self.capped.contains(&fact) {
@@ -169,7 +174,8 @@ impl Situation<'_> {
         barred
     }
 
-    /// A rule of the outlook that keeps the members, of which the first is the key, from standing for all.
+    /// A rule of the outlook that keeps the members, of which the first is the key, from standing
+    /// for all.
     fn conflict(
         &self,
         members: &[(RuleId, ValueId)],
@@ -185,7 +191,8 @@ impl Situation<'_> {
                 self.blocks(id, other, outlook, free) || self.clash(id, other, free)
             })
         };
-        // A free move that is spoilt, such as the walk to a puzzle with the wrong item, is no loss if there is another way.
+        // A free move that is spoilt, such as the walk to a puzzle with the wrong item, is no loss
+        // if there is another way.
         let free_moves = LazyCell::new(|| self.sure_free_moves(outlook, &[], &|id| !is_spoilt(id)));
         let is_in_the_way = |&&other: &&RuleId| match self.rule(other).outcome.to {
             _ if does_more(other) => {
@@ -202,7 +209,8 @@ impl Situation<'_> {
         (0..barred.len()).filter(|&id| barred[id]).all(|id| self.may_repeat_its_walk(id, outlook))
     }
 
-    /// Whether two rules do the same but for their walks, as one handler does from each cell of a scene.
+    /// Whether two rules do the same but for their walks, as one handler does from each cell of a
+    /// scene.
     fn is_twin(&self, id: RuleId, other: RuleId) -> bool {
         let (a, b) = (&self.rule(id).outcome, &self.rule(other).outcome);
         id == other
@@ -301,14 +309,16 @@ impl Situation<'_> {
     /// A rule that may take the player where they cannot surely get back to the key.
     fn strands(&self, key: RuleId, outlook: &Outlook) -> Option<RuleId> {
         let lost = self.lost(key, outlook, &self.sure_free_moves(outlook, &[], &|_| true))?;
-        // If the player may be stranded where they stand, nothing that is barred can help, so the key itself is named.
+        // If the player may be stranded where they stand, nothing that is barred can help, so the
+        // key itself is named.
         self.index
             .giver(outlook, PLACE, &[lost])
             .filter(|_| lost != self.state[PLACE])
             .or(Some(key))
     }
 
-    /// A member that moves the player has done so too early, so the player must be able to make that way again later.
+    /// A member that moves the player has done so too early, so the player must be able to make
+    /// that way again later.
     fn may_repeat_its_walk(&self, id: RuleId, outlook: &Outlook) -> bool {
         let Some(to) = self.rule(id).outcome.to else { return true };
         let fixed: Vec<_> = self.writes(id).chain([(PLACE, Write::Set(to))]).collect();

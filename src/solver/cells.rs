@@ -1,24 +1,22 @@
 //! Cuts walk areas into cells, so that where an actor stands is one of a few values.
 //!
-//! Two points are in one cell if they lie on the same floors, under the same blocks and in the same zones, and
-//! one can be walked to from the other, crossing no zone's edge, even with every other floor gone and every other
-//! block there. A cell therefore stays in one piece whatever props come and go, and lies within one region.
+//! Two points are in one cell if they lie on the same floors and under the same blocks, and are in
+//! one region even with every other floor gone and every other block and zone there. A cell
+//! therefore stays within one region whatever props come and go.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec3};
 
-use super::detours::Detours;
-use crate::content::scene::Scene;
-use crate::content::set::Piece;
+use super::detours;
+use crate::content::set::{Piece, Set};
 use crate::geometry::floor::Floor;
-use crate::geometry::ground;
-use crate::geometry::spline::Path;
-use crate::story::Project;
-use crate::story::registry::Trigger;
+use crate::geometry::{crossing, ground};
+use crate::story::navigation::{Navigation, Region, covering};
+use crate::story::{Project, Story, plan};
 
-/// Metres past a zone's edge at which a walk that crosses it is stopped.
-const FOOTHOLD: f64 = 0.08;
+/// Metres from an edge at which the ground on each side of it is tried.
+const BESIDE: f64 = 0.002;
 
 pub type CellId = usize;
 
@@ -27,139 +25,153 @@ pub struct Cell {
     /// Stands for all its points.
     pub point: Vec3,
     radius: u32,
-    cover: [Vec<String>; 3],
+    floors: Vec<String>,
+    blocks: Vec<String>,
+    region: Region,
 }
+
+/// A scene, a body's radius, which of the scene's floors, blocks and zones are there, and two ends.
+type DetourKey = (String, u32, Vec<bool>, [[u64; 2]; 2]);
 
 #[derive(Default)]
 pub struct Cells {
     pub list: Vec<Cell>,
-    pub detours: Detours,
     known: BTreeMap<(String, [u32; 3]), CellId>,
+    detours: BTreeMap<DetourKey, Vec<DVec2>>,
 }
 
-/// The zones that matter: those with a handler or a shot.
-pub fn live_zones<'a>(project: &'a Project, name: &str) -> Vec<&'a Piece<Floor>> {
-    let (scene, bindings) = (&project.content.scenes[name], &project.registry.bindings);
-    let is_answered = |zone: &str| {
-        let mut on_zones = bindings
-            .iter()
-            .filter(|binding| matches!(binding.trigger, Trigger::Step | Trigger::StepOff));
-        on_zones.any(|binding| {
-            binding.target.as_ref().is_none_or(|target| target == zone)
-                && binding.scene.as_ref().is_none_or(|own| own == name)
-        })
-    };
-    scene
-        .set
-        .zones
-        .iter()
-        .filter(|zone| scene.zone_shots.contains_key(&zone.prop) || is_answered(&zone.prop))
-        .collect()
-}
-
-pub fn covering<'a>(
-    pieces: impl IntoIterator<Item = &'a Piece<Floor>>,
-    point: DVec2,
-) -> Vec<String> {
-    let mut props: Vec<_> = pieces
-        .into_iter()
-        .filter(|piece| piece.shape.covers(point))
-        .map(|piece| piece.prop.clone())
-        .collect();
-    props.sort();
-    props.dedup();
-    props
-}
-
-/// A point of a path just past the first edge of a zone that it crosses.
-pub fn first_crossing(path: &Path, zones: &[&Piece<Floor>]) -> Option<DVec2> {
-    let at = |distance| covering(zones.iter().copied(), path.at(distance));
-    let (first, mut distances) =
-        (at(0.0), path.samples().chain([path.length()]).filter(|_| !zones.is_empty()));
-    let edge = distances.find(|&distance| at(distance) != first)?;
-    let further = (edge + FOOTHOLD).min(path.length());
-    Some(path.at(if at(further) == at(edge) { further } else { edge }))
-}
-
-/// Both sides of every edge of some zones, so that each way in, and each way round, is found.
-pub fn beside_edges(zones: &[&Piece<Floor>]) -> Vec<DVec2> {
-    let beside = |&[from, to]: &[DVec2; 2]| {
-        let along = (to - from).normalize_or_zero() * 2.0 * FOOTHOLD;
-        let points = [from - along, from.midpoint(to), to + along];
-        points.into_iter().flat_map(move |point| [point + along.perp(), point - along.perp()])
-    };
-    zones
-        .iter()
-        .flat_map(|zone| zone.shape.rim.iter().step_by(zone.shape.rim.len() / 32 + 1))
-        .flat_map(beside)
-        .collect()
+fn live_zones<'a>(project: &'a Project, scene: &str) -> Vec<&'a Piece<Floor>> {
+    let zones = project.content.scenes[scene].set.zones.iter();
+    zones.filter(|zone| project.is_live_zone(scene, &zone.prop)).collect()
 }
 
 impl Cells {
-    pub fn locate(&mut self, project: &Project, name: &str, radius: f32, position: Vec3) -> CellId {
-        let key = (name.to_owned(), [position.x, position.z, radius].map(f32::to_bits));
+    pub fn locate(
+        &mut self,
+        project: &Project,
+        scene: &str,
+        radius: f32,
+        position: Vec3,
+    ) -> CellId {
+        let key = (scene.to_owned(), [position.x, position.z, radius].map(f32::to_bits));
         if let Some(&cell) = self.known.get(&key) {
             return cell;
         }
-        let (set, zones, point) =
-            (&project.content.scenes[name].set, live_zones(project, name), ground(position));
-        let cover = [
-            covering(&set.floors, point),
-            covering(&set.blocks, point),
-            covering(zones.iter().copied(), point),
-        ];
-        let is_in = |props: &[String], prop: &str| props.iter().any(|other| other == prop);
+        let (set, point) = (&project.content.scenes[scene].set, ground(position));
+        let (floors, blocks) = (covering(&set.floors, point), covering(&set.blocks, point));
         let area = set.walkable_with(
-            |floor| floor == "walk" || is_in(&cover[0], floor),
-            |block| !is_in(&cover[1], block),
+            |floor| floor == "walk" || floors.iter().any(|own| own == floor),
+            |block| !blocks.iter().any(|own| own == block),
             radius,
         );
-        let is_joined =
-            |cell: &Cell| match area.nearest(point).zip(area.nearest(ground(cell.point))) {
-                Some((from, to)) => area.route(from, to, &[]).is_some_and(|route| {
-                    zones.is_empty()
-                        || first_crossing(&Path::smooth(&route, &area), &zones).is_none()
-                }),
-                None => true,
-            };
+        // Where a body fits nowhere, there is nothing to tell two points apart.
+        let has_room = area.nearest(point).is_some();
+        let navigation = Navigation { area, zones: live_zones(project, scene) };
+        let region = navigation.region(point);
+
         let found = self.list.iter().position(|cell| {
-            cell.scene == name
-                && cell.radius == radius.to_bits()
-                && cell.cover == cover
-                && is_joined(cell)
+            (&cell.scene[..], cell.radius, &cell.floors, &cell.blocks)
+                == (scene, radius.to_bits(), &floors, &blocks)
+                && cell.region.zones == region.zones
+                && (!has_room || navigation.is_in(&cell.region, point))
         });
         let cell = found.unwrap_or_else(|| {
-            self.list.push(Cell {
-                scene: name.to_owned(),
-                point: position,
-                radius: radius.to_bits(),
-                cover,
-            });
+            let (scene, radius) = (scene.to_owned(), radius.to_bits());
+            self.list.push(Cell { scene, point: position, radius, floors, blocks, region });
             self.list.len() - 1
         });
         self.known.insert(key, cell);
         cell
     }
 
+    /// The cell that the player would be in at a position of their scene.
+    pub fn of_player_at(&mut self, project: &Project, story: &Story, position: Vec3) -> CellId {
+        self.locate(project, story.scene(), project.content.cast[story.player()].radius, position)
+    }
+
+    /// The points that the player goes by to reach a goal and set off no zone on the way.
+    pub fn detour(&mut self, project: &Project, story: &Story, goal: Vec3) -> Vec<DVec2> {
+        let navigation = plan::navigation(project, story).filter(|found| !found.zones.is_empty());
+        let Some(navigation) = navigation else { return Vec::new() };
+        let Some(start) = navigation.area.nearest(ground(story.spot_of(story.player()).position))
+        else {
+            return Vec::new();
+        };
+        let (content, scene) = (&project.content, story.scene());
+        let set = &content.scenes[scene].set;
+        let pieces = set.floors.iter().chain(&set.blocks).chain(live_zones(project, scene));
+        let key = (
+            scene.to_owned(),
+            content.cast[story.player()].radius.to_bits(),
+            pieces.map(|piece| story.is_shown(content, scene, &piece.prop)).collect(),
+            [start, ground(goal)].map(|end| end.to_array().map(f64::to_bits)),
+        );
+        self.detours
+            .entry(key)
+            .or_insert_with(|| detours::find(&navigation, start, ground(goal)))
+            .clone()
+    }
+
     /// Finds the cells that a player might walk to of their own accord.
-    pub fn survey(&mut self, project: &Project, name: &str, radius: f32) {
-        let scene: &Scene = &project.content.scenes[name];
-        let (zones, open) =
-            (live_zones(project, name), scene.set.walkable_with(|_| true, |_| false, radius));
-        let mut points: Vec<DVec2> =
-            scene.set.marks.values().map(|mark| ground(mark.position)).collect();
-        for piece in scene.set.floors.iter().chain(&scene.set.blocks).chain(zones.iter().copied()) {
-            let triangles = &piece.shape.triangles;
-            points.extend(
-                triangles
-                    .iter()
-                    .step_by(triangles.len() / 16 + 1)
-                    .map(|&[a, b, c]| ground((a + b + c) / 3.0)),
-            );
+    ///
+    /// Every cell but a lone floor's lies against the edge of a prop's floor, a block or a zone.
+    /// It has either a stretch of that edge, or a nook where a body is wedged between the edge and
+    /// something else. The roomier points come first, since a cell keeps the first as its own.
+    pub fn survey(&mut self, project: &Project, scene: &str, radius: f32) {
+        let (set, zones) = (&project.content.scenes[scene].set, live_zones(project, scene));
+        let pieces: Vec<_> =
+            set.floors.iter().chain(&set.blocks).chain(zones.iter().copied()).collect();
+        let mut points: Vec<DVec2> = set.marks.values().map(|mark| ground(mark.position)).collect();
+        for triangles in pieces.iter().map(|piece| &piece.shape.triangles) {
+            let some = triangles.iter().step_by(triangles.len() / 16 + 1);
+            points.extend(some.map(|&[a, b, c]| ground((a + b + c) / 3.0)));
         }
-        points.extend(beside_edges(&zones));
+        points.extend(detours::beside_edges(&zones));
+        points.extend(nooks(set, radius));
+
+        let open = set.walkable_with(|_| true, |_| false, radius);
+        // The area in which a body's centre can be has edges of its own, which cut the others too.
+        let mut edges: Vec<[DVec2; 2]> =
+            pieces.iter().flat_map(|piece| &piece.shape.rim).copied().collect();
+        edges.extend(&open.rails);
+        for piece in pieces.iter().filter(|piece| piece.prop != "walk") {
+            points.extend(beside_stretches(&piece.shape.rim, &edges));
+        }
         for point in points.into_iter().filter_map(|point| open.nearest(point)) {
-            self.locate(project, name, radius, open.boundary.lift(point));
+            self.locate(project, scene, radius, open.boundary.lift(point));
         }
     }
+}
+
+/// The tips of the walk area with every block there, with the props' floors and without.
+fn nooks(set: &Set, radius: f32) -> Vec<DVec2> {
+    let open = set.walkable_with(|_| true, |_| false, radius);
+    let mut nooks = Vec::new();
+    for has_bridges in [false, true] {
+        let area = set.walkable_with(|floor| has_bridges || floor == "walk", |_| true, radius);
+        // One that is there with every way open is no prop's doing.
+        nooks.extend(area.nooks.iter().filter(|nook| !open.nooks.contains(nook)));
+    }
+    nooks
+}
+
+/// A point on each side of each stretch into which some edges cut a rim. Of the rim's edges that
+/// nothing cuts, a few will do.
+fn beside_stretches(rim: &[[DVec2; 2]], edges: &[[DVec2; 2]]) -> Vec<DVec2> {
+    let mut points = Vec::new();
+    for (index, &[from, to]) in rim.iter().enumerate() {
+        let others = edges.iter().filter(|edge| !edge.contains(&from) && !edge.contains(&to));
+        let mut cuts: Vec<DVec2> = others.filter_map(|&edge| crossing([from, to], edge)).collect();
+        if cuts.is_empty() && !index.is_multiple_of(rim.len() / 32 + 1) {
+            continue;
+        }
+        cuts.extend([from, to]);
+        cuts.sort_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+        let side = (to - from).normalize_or_zero().perp() * BESIDE;
+        for stretch in cuts.windows(2) {
+            let middle = stretch[0].midpoint(stretch[1]);
+            points.extend([middle + side, middle - side]);
+        }
+    }
+    points
 }

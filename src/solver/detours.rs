@@ -1,73 +1,66 @@
-//! Finds the way that a player would take, click by click, to get somewhere without setting off a zone on the way.
-
-use std::collections::BTreeMap;
+//! Finds the way that a player would take, click by click, to get somewhere without setting off a
+//! zone on the way.
 
 use glam::DVec2;
 
-use super::cells::{beside_edges, covering, first_crossing};
 use crate::content::set::Piece;
 use crate::geometry::floor::Floor;
-use crate::geometry::spline::Path;
-use crate::geometry::walkable::Walkable;
+use crate::story::navigation::{FOOTHOLD, Navigation};
 
-/// A scene, a body's radius, and which of the scene's floors, blocks and zones are there.
-pub type GroundKey = (String, u32, Vec<bool>);
-
-#[derive(Default)]
-pub struct Detours(BTreeMap<(GroundKey, [[u64; 2]; 2]), Vec<DVec2>>);
-
-/// Where one click's walk ends: just past the first edge of a zone, or else at its goal.
-pub fn leg(area: &Walkable, zones: &[&Piece<Floor>], start: DVec2, goal: DVec2) -> Option<DVec2> {
-    let route = area.route(start, area.nearest(goal)?, &[])?;
-    Some(
-        (!zones.is_empty())
-            .then(|| first_crossing(&Path::smooth(&route, area), zones))
-            .flatten()
-            .unwrap_or(goal),
-    )
-}
-
-impl Detours {
-    /// The points to go by, so as to cross no edge but the one into the goal's zones. There are none if the
-    /// straight way does that, or if no way does. Each other crossing is a move to a cell of its own.
-    pub fn find(
-        &mut self,
-        ground: GroundKey,
-        area: &Walkable,
-        zones: &[&Piece<Floor>],
-        ends: [DVec2; 2],
-    ) -> Vec<DVec2> {
-        let key = (ground, ends.map(|end| end.to_array().map(f64::to_bits)));
-        self.0.entry(key).or_insert_with(|| search(area, zones, ends).unwrap_or_default()).clone()
+/// Where one click's walk first stops: just past the first edge of a zone, or else at its goal.
+pub fn first_stop(navigation: &Navigation, start: DVec2, goal: DVec2) -> Option<DVec2> {
+    if navigation.zones.is_empty() {
+        return navigation.area.connects(start, goal).then_some(goal);
     }
+    let route = navigation.route(start, goal, &[])?;
+    Some(route.legs.get(1).map_or(goal, |leg| route.path.at(leg.foothold())))
 }
 
-fn search(
-    area: &Walkable,
-    zones: &[&Piece<Floor>],
-    [start, goal]: [DVec2; 2],
-) -> Option<Vec<DVec2>> {
-    let cover = |point| covering(zones.iter().copied(), point);
-    let (here, there) = (cover(start), cover(goal));
+/// Points on both sides of some zones' edges and past their corners, so that each way round is
+/// found.
+pub fn beside_edges(zones: &[&Piece<Floor>]) -> Vec<DVec2> {
+    let mut points = Vec::new();
+    for rim in zones.iter().map(|zone| &zone.shape.rim) {
+        for &[from, to] in rim.iter().step_by(rim.len() / 32 + 1) {
+            let along = (to - from).normalize_or_zero() * 2.0 * FOOTHOLD;
+            for point in [from - along, from.midpoint(to), to + along] {
+                points.extend([point + along.perp(), point - along.perp()]);
+            }
+        }
+    }
+    points
+}
+
+/// The points to go by, so as to cross no edge but the one into the goal's zones. There are none if
+/// the straight way does that, or if no way does. Each other crossing is a move to a cell of its
+/// own.
+pub fn find(navigation: &Navigation, start: DVec2, goal: DVec2) -> Vec<DVec2> {
+    let (here, there) = (navigation.zones_at(start), navigation.zones_at(goal));
     let arrives = |from| {
-        leg(area, zones, from, goal)
-            .map(|end| end == goal || (here != there && cover(end) == there))
+        let stop = first_stop(navigation, from, goal);
+        stop.map(|stop| stop == goal || (here != there && navigation.zones_at(stop) == there))
     };
-    if arrives(start)? {
-        return None;
+    if arrives(start) != Some(false) {
+        return Vec::new();
     }
-    let points = beside_edges(zones).into_iter().filter_map(|point| area.nearest(point));
-    let mut unreached: Vec<_> = points.filter(|&point| cover(point) == here).collect();
+
+    let points = beside_edges(&navigation.zones)
+        .into_iter()
+        .filter_map(|point| navigation.area.nearest(point));
+    let mut unreached: Vec<_> =
+        points.filter(|&point| navigation.zones_at(point) == here).collect();
     let (mut ways, mut next) = (vec![vec![start]], 0);
     while let Some(way) = ways.get(next).cloned() {
         let from = way[way.len() - 1];
-        if next > 0 && arrives(from)? {
-            return Some(way[1..].to_vec());
+        if next > 0 && arrives(from) == Some(true) {
+            return way[1..].to_vec();
         }
-        let reached =
-            unreached.extract_if(.., |&mut point| leg(area, zones, from, point) == Some(point));
-        ways.extend(reached.map(|point| [&way[..], &[point]].concat()));
+        for point in unreached
+            .extract_if(.., |&mut point| first_stop(navigation, from, point) == Some(point))
+        {
+            ways.push([&way[..], &[point]].concat());
+        }
         next += 1;
     }
-    None
+    Vec::new()
 }

@@ -1,12 +1,11 @@
 //! Numbers every fact and each of its values, and goes between those numbers and a real story.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::{CellId, Cells};
 use crate::content::Value;
 use crate::content::set::Spot;
-use crate::story::trace::Fact;
-use crate::story::{Project, PropChange, Story};
+use crate::story::{Action, Fact, Project, PropChange, Story, StoryState};
 
 pub type FactId = usize;
 /// A place among one fact's values.
@@ -22,6 +21,8 @@ pub struct PlayerPlace {
     pub shot_behind: Option<String>,
     pub menus: Vec<String>,
     pub cell: CellId,
+    /// The action that the player is on the way to, if they could not click on its target now.
+    pub pending: Option<Action>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,7 +84,8 @@ impl Facts {
         id
     }
 
-    /// Past the last number all values are the same one, which the callers' limits never let them reach.
+    /// Past the last number all values are the same one, which the callers' limits never let them
+    /// reach.
     pub fn val(&mut self, fact: FactId, held: FactValue) -> ValueId {
         *self.vals.entry((fact, held)).or_insert_with_key(|(_, held)| {
             self.values[fact].push(held.clone());
@@ -126,24 +128,42 @@ impl Facts {
         self.val(fact, held)
     }
 
-    /// The starting story, changed to have these values. At any place but the outset, nothing is queued in it.
+    /// The same, for a player who may be on the way to an action.
+    pub fn value_after(
+        &mut self,
+        project: &Project,
+        story: &Story,
+        pending: Option<&Action>,
+        fact: FactId,
+    ) -> ValueId {
+        let mut value = read(project, story, &self.list[fact], &mut self.cells);
+        if let FactValue::Place(place) = &mut value {
+            place.pending = pending.cloned();
+        }
+        self.val(fact, value)
+    }
+
+    /// The starting story, changed to have these values. At any place but the outset, nothing is
+    /// queued in it.
     pub fn story(&mut self, project: &Project, values: &BTreeMap<FactId, ValueId>) -> Story {
         let mut story = self.base.clone();
         if values.get(&PLACE) == Some(&OUTSET) {
             return story;
         }
-        // Where anyone stands depends on who the player is, so these are set whether or not they are given.
+        // Where anyone stands depends on who the player is, so these are set whether or not they
+        // are given.
         let mut held: BTreeMap<Fact, FactValue> = values
             .iter()
             .map(|(&fact, &val)| {
                 (self.list[fact].clone(), self.values[fact][usize::from(val)].clone())
             })
             .collect();
+        let base = self.base.state();
         let actors = project
             .content
             .cast
             .keys()
-            .filter(|name| story.actors[*name].follows.is_some() || **name == story.player);
+            .filter(|name| base.actors[*name].follows.is_some() || **name == base.player);
         for fact in actors.cloned().map(Fact::Whereabouts).chain([Fact::Place]) {
             held.entry(fact)
                 .or_insert_with_key(|fact| read(project, &self.base, fact, &mut self.cells));
@@ -153,15 +173,15 @@ impl Facts {
         {
             place.menus.clear();
         }
-        story.queue.clear();
-        for fact in [Fact::Player, Fact::Place]
-            .iter()
-            .chain(held.keys().filter(|fact| **fact > Fact::Player))
-        {
-            for held in held.get(fact).into_iter() {
-                write(project, &mut story, fact, held, &self.cells);
+        story.queue_mut().clear();
+        let others = held.keys().filter(|fact| **fact > Fact::Player);
+        for fact in [Fact::Player, Fact::Place].iter().chain(others) {
+            if let Some(value) = held.get(fact) {
+                write(project, &mut story, fact, value, &self.cells);
             }
         }
+        // Every move ends with the followers gathered.
+        story.take_stale_followers();
         story
     }
 
@@ -187,150 +207,127 @@ impl Facts {
 }
 
 fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> FactValue {
-    let (content, flag) = (&project.content, |flag| FactValue::Plain(Value::Bool(flag)));
+    let (content, state) = (&project.content, story.state());
+    let flag = |flag| FactValue::Plain(Value::Bool(flag));
     let text = |text: Option<&String>| {
         text.map_or(FactValue::Nothing, |text| FactValue::Plain(Value::Text(text.clone())))
     };
     let mut cell_of = |name: &String| {
-        let (actor, role) = (story.actors.get(name)?, content.cast.get(name)?);
-        Some(cells.locate(
-            project,
-            actor.scene.as_ref().filter(|scene| content.scenes.contains_key(*scene))?,
-            role.radius,
-            actor.spot.position,
-        ))
+        let (actor, role) = (state.actors.get(name)?, content.cast.get(name)?);
+        let scene = actor.scene.as_ref().filter(|scene| content.scenes.contains_key(*scene))?;
+        Some(cells.locate(project, scene, role.radius, actor.spot.position))
     };
     match fact {
-        Fact::Place => cell_of(&story.player).map_or(FactValue::Nothing, |cell| {
+        Fact::Place => cell_of(&state.player).map_or(FactValue::Nothing, |cell| {
             FactValue::Place(PlayerPlace {
-                scene: story.scene.clone(),
-                shot: story.shot.clone(),
-                shot_behind: story.shot_behind.clone(),
-                menus: story.menus.clone(),
+                scene: state.scene.clone(),
+                shot: state.shot.clone(),
+                shot_behind: state.shot_behind.clone(),
+                menus: state.menus.clone(),
                 cell,
+                pending: None,
             })
         }),
-        Fact::Player => text(Some(&story.player)),
-        Fact::Party => FactValue::Names(
-            story
+        Fact::Player => text(Some(&state.player)),
+        Fact::Party => {
+            let pairs = state
                 .actors
                 .iter()
-                .filter_map(|(name, actor)| Some([name.clone(), actor.follows.clone()?]))
-                .flatten()
-                .collect(),
-        ),
-        Fact::Chapter => text(story.chapter.as_ref()),
-        Fact::Whereabouts(name) if *name == story.player => FactValue::Nothing,
+                .filter_map(|(name, actor)| Some([name.clone(), actor.follows.clone()?]));
+            FactValue::Names(pairs.flatten().collect())
+        }
+        Fact::Chapter => text(state.chapter.as_ref()),
+        Fact::Whereabouts(name) if *name == state.player => FactValue::Nothing,
         Fact::Whereabouts(name) => {
-            let (actor, player) = (&story.actors[name], &story.actors[&story.player]);
-            let is_beside = actor.follows.as_ref() == Some(&story.player)
+            let (actor, player) = (&state.actors[name], &state.actors[&state.player]);
+            let is_beside = actor.follows.as_ref() == Some(&state.player)
                 && (&actor.scene, actor.spot.position) == (&player.scene, player.spot.position);
             if is_beside {
-                FactValue::Beside
-            } else {
-                cell_of(name)
-                    .map_or(FactValue::Nothing, |cell| FactValue::Stand(cell, actor.mark.clone()))
+                return FactValue::Beside;
             }
+            cell_of(name)
+                .map_or(FactValue::Nothing, |cell| FactValue::Stand(cell, actor.mark.clone()))
         }
         Fact::Variable(name) => {
-            story.variables.get(name).cloned().map_or(FactValue::Nothing, FactValue::Plain)
+            story.variable(name).cloned().map_or(FactValue::Nothing, FactValue::Plain)
         }
-        Fact::Seen(key) => flag(story.seen.contains(key)),
-        Fact::Chosen(option) => flag(story.chosen.contains(option)),
-        Fact::Timer(name) => flag(story.timers.contains_key(name)),
-        Fact::Has(actor, item) => {
-            flag(story.actors.get(actor).is_some_and(|actor| actor.inventory.contains(item)))
-        }
-        Fact::Order(actor) => FactValue::Names(
-            story.actors.get(actor).map(|actor| actor.inventory.clone()).unwrap_or_default(),
-        ),
+        Fact::Seen(key) => flag(state.seen.contains(key)),
+        Fact::Chosen(option) => flag(story.was_chosen(option)),
+        Fact::Timer(name) => flag(story.is_timer_running(name)),
+        Fact::Has(actor, item) => flag(story.has_item(actor, item)),
+        Fact::Order(actor) => FactValue::Names(state.actors[actor].inventory.clone()),
         Fact::Hidden(scene, prop) => flag(!story.is_shown(content, scene, prop)),
         Fact::State(scene, prop) => text(story.prop_state(content, scene, prop)),
     }
 }
 
-fn write(project: &Project, story: &mut Story, fact: &Fact, held: &FactValue, cells: &Cells) {
-    let is_true = *held == FactValue::Plain(Value::Bool(true));
+fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, cells: &Cells) {
+    let is_true = *value == FactValue::Plain(Value::Bool(true));
     let text =
-        if let FactValue::Plain(Value::Text(text)) = held { Some(text.clone()) } else { None };
-    let toggle = |set: &mut std::collections::BTreeSet<String>, key: &String| {
-        if is_true { set.insert(key.clone()) } else { set.remove(key) }
-    };
-    let stand = |story: &mut Story, name: &str, cell: CellId, mark: &Option<String>| {
-        let (cell, actor) = (&cells.list[cell], story.actor_mut(name));
-        let marked = mark
-            .as_ref()
-            .and_then(|mark| project.content.scenes[&cell.scene].set.marks.get(mark))
-            .copied();
-        (actor.scene, actor.mark, actor.spot) = (
-            Some(cell.scene.clone()),
-            mark.clone(),
-            marked.unwrap_or(Spot { position: cell.point, heading: 0.0 }),
-        );
-    };
-    match (fact, held) {
-        (Fact::Place, FactValue::Place(place)) => {
-            (story.scene, story.shot, story.shot_behind, story.menus) = (
-                place.scene.clone(),
-                place.shot.clone(),
-                place.shot_behind.clone(),
-                place.menus.clone(),
-            );
-            stand(story, &story.player.clone(), place.cell, &None);
+        if let FactValue::Plain(Value::Text(text)) = value { Some(text.clone()) } else { None };
+    let toggle = |set: &mut BTreeSet<String>, key: &String| {
+        if is_true {
+            set.insert(key.clone());
+        } else {
+            set.remove(key);
         }
-        (Fact::Player, _) => story.player = text.unwrap_or_default(),
+    };
+    let stand = |state: &mut StoryState, name: &str, cell: CellId, mark: Option<&String>| {
+        let (cell, actor) = (&cells.list[cell], state.actor_mut(name));
+        let marked = mark.and_then(|mark| project.content.scenes[&cell.scene].set.marks.get(mark));
+        actor.spot = marked.copied().unwrap_or(Spot { position: cell.point, heading: 0.0 });
+        (actor.scene, actor.mark) = (Some(cell.scene.clone()), mark.cloned());
+    };
+
+    let state = story.state_mut();
+    match (fact, value) {
+        (Fact::Place, FactValue::Place(place)) => {
+            let PlayerPlace { scene, shot, shot_behind, menus, cell, .. } = place.clone();
+            (state.scene, state.shot, state.shot_behind, state.menus) =
+                (scene, shot, shot_behind, menus);
+            stand(state, &state.player.clone(), cell, None);
+        }
+        (Fact::Player, _) => state.player = text.unwrap_or_default(),
         (Fact::Party, FactValue::Names(pairs)) => {
-            for (name, actor) in story.actors.iter_mut() {
+            for (name, actor) in &mut state.actors {
                 actor.follows =
-                    pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone())
+                    pairs.chunks(2).find(|pair| pair[0] == *name).map(|pair| pair[1].clone());
             }
         }
-        (Fact::Chapter, _) => story.chapter = text,
-        (Fact::Whereabouts(name), _) if *name == story.player => {}
-        (Fact::Whereabouts(name), FactValue::Stand(cell, mark)) => stand(story, name, *cell, mark),
+        (Fact::Chapter, _) => state.chapter = text,
+        (Fact::Whereabouts(name), _) if *name == state.player => {}
+        (Fact::Whereabouts(name), FactValue::Stand(cell, mark)) => {
+            stand(state, name, *cell, mark.as_ref())
+        }
         (Fact::Whereabouts(name), _) => {
-            let (scene, spot) = (
-                Some(story.scene.clone()).filter(|_| *held == FactValue::Beside),
-                story.actors[&story.player].spot,
-            );
-            let actor = story.actor_mut(name);
+            let scene = (*value == FactValue::Beside).then(|| state.scene.clone());
+            let spot = state.actors[&state.player].spot;
+            let actor = state.actor_mut(name);
             (actor.scene, actor.spot, actor.mark) = (scene, spot, None);
         }
         (Fact::Variable(name), FactValue::Plain(value)) => {
-            drop(story.variables.insert(name.clone(), value.clone()))
+            _ = state.variables.insert(name.clone(), value.clone())
         }
-        (Fact::Seen(key), _) => _ = toggle(&mut story.seen, key),
-        (Fact::Chosen(option), _) => drop(toggle(&mut story.chosen, option)),
-        (Fact::Timer(name), _) => {
-            _ = if is_true {
-                story.timers.insert(name.clone(), 1)
-            } else {
-                story.timers.remove(name)
-            }
-        }
+        (Fact::Seen(key), _) => toggle(&mut state.seen, key),
+        (Fact::Chosen(option), _) => toggle(&mut state.chosen, option),
+        (Fact::Timer(name), _) => story.set_timer(name, is_true.then_some(1)),
         (Fact::Has(actor, item), _) => {
-            let inventory = &mut story.actor_mut(actor).inventory;
+            let inventory = &mut state.actor_mut(actor).inventory;
             inventory.retain(|other| other != item);
             if is_true {
                 inventory.push(item.clone());
             }
         }
         (Fact::Order(actor), FactValue::Names(items)) => {
-            story.actor_mut(actor).inventory = items.clone()
+            state.actor_mut(actor).inventory = items.clone()
         }
-        // A name that is not there has already been a script's error.
-        (Fact::Hidden(scene, prop), _) => drop(story.change_prop(
-            &project.content,
-            scene,
-            prop,
-            PropChange { hidden: Some(is_true), state: None },
-        )),
-        (Fact::State(scene, prop), _) => drop(story.change_prop(
-            &project.content,
-            scene,
-            prop,
-            PropChange { hidden: None, state: text },
-        )),
+        (Fact::Hidden(scene, prop) | Fact::State(scene, prop), _) => {
+            let hidden = matches!(fact, Fact::Hidden(..)).then_some(is_true);
+            // A name that is not there has already been a script's error.
+            story
+                .change_prop(&project.content, scene, prop, PropChange { hidden, state: text })
+                .ok();
+        }
         _ => {}
     }
 }

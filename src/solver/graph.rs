@@ -1,4 +1,5 @@
-//! The states that a search has found and the moves between them, whatever a state and a move are to it.
+//! The states that a search has found and the moves between them, whatever a state and a move are
+//! to it.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -43,7 +44,8 @@ impl Graph {
         (self.count() + self.waiting.len()) * key + self.edges.len() * (size_of::<Edge>() + 8)
     }
 
-    /// Gives a state's number. A new one is put among the waiting, as found by the next edge to be added.
+    /// Gives a state's number. A new one is put among the waiting, as found by the next edge to be
+    /// added.
     pub fn state(&mut self, key: &[ValueId]) -> u32 {
         if let Some(&id) = self.ids.get(key) {
             return id;
@@ -94,7 +96,8 @@ impl Graph {
         way
     }
 
-    /// For each state from which an ending can be reached by edges that `allows` accepts, the first edge of a shortest way.
+    /// For each state from which an ending can be reached by edges that `allows` accepts, the first
+    /// edge of a shortest way.
     pub fn ways_to_end(&self, allows: impl Fn(&Edge) -> bool) -> Vec<Option<Edge>> {
         let mut inward: Vec<u32> = (0..self.edges.len() as u32)
             .filter(|&edge| allows(&self.edges[edge as usize]))

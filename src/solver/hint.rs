@@ -17,7 +17,10 @@ pub fn instruction(project: &Project, model: &MoveModel, run: &Run, player: &str
     let option = |choice: Choice| {
         words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
     };
-    let first = match (&model.offers[run.offer].wanted, &run.record.action) {
+    let first = match (
+        &model.offers[run.offer].wanted,
+        run.record.action.as_ref().or(run.record.pending.as_ref()),
+    ) {
         (_, Some(action)) => {
             let target = name_of(content, &run.record.scene, &action.target);
             match (action.verb, action.item.clone().map(Target::Item)) {
@@ -54,8 +57,8 @@ pub fn instruction(project: &Project, model: &MoveModel, run: &Run, player: &str
         .join("\n")
 }
 
-/// The places in a way of the runs that later ones depend on, other than for getting about, and last its end.
-/// Each comes with the earlier ones that it depends on.
+/// The places in a way of the runs that later ones depend on, other than for getting about, and
+/// last its end. Each comes with the earlier ones that it depends on.
 pub fn milestones(
     model: &MoveModel,
     way: &[RunId],
@@ -93,7 +96,8 @@ pub fn milestones(
     needs
 }
 
-/// Where a way has taken the player. A move that can be made anywhere need not have been learnt there.
+/// Where a way has taken the player. A move that can be made anywhere need not have been learnt
+/// there.
 pub fn scene_before<'a>(model: &'a MoveModel, way: &[RunId]) -> Option<&'a String> {
     let (_, Write::Set(place)) = way
         .iter()
@@ -126,8 +130,8 @@ pub fn steps(
     if !run.hint.is_empty() {
         return run.hint.iter().map(|step| words.of(None, step)).collect();
     }
-    let scene = scene_before(model, &way[..index]).unwrap_or(&story.scene);
-    let place = if *scene == story.scene {
+    let scene = scene_before(model, &way[..index]).unwrap_or(&story.state().scene);
+    let place = if *scene == story.state().scene {
         words.menu("There is more to do here.").to_owned()
     } else {
         words.menu_with("Go to: {place}", &[("place", words.name(&content.scenes[scene].name))])
@@ -148,6 +152,6 @@ pub fn steps(
     [place]
         .into_iter()
         .chain(target)
-        .chain([instruction(project, model, run, &story.player)])
+        .chain([instruction(project, model, run, &story.state().player)])
         .collect()
 }

@@ -1,8 +1,9 @@
 //! Search over stories: can the game be finished from every state that a player can reach, and how?
 //!
-//! `model` learns each move by playing the real handlers, `rules` drops what cannot matter, and `reduced` searches
-//! with `ample` picking among orders. Where the model cannot be completed, `plain` searches without any of that.
-//! The work is done in small steps, so that its caller can watch a clock or draw frames meanwhile.
+//! `model` learns each move by playing the real handlers, `rules` drops what cannot matter, and
+//! `reduced` searches with `ample` picking among orders. Where the model cannot be completed,
+//! `plain` searches without any of that. The work is done in small steps, so that its caller can
+//! watch a clock or draw frames meanwhile.
 
 mod ample;
 mod cells;
@@ -151,7 +152,8 @@ impl Solver {
                 self.model.start_from(&scripts.project, &story);
                 self.go_plain("a script goes through an inventory in order".into());
             }
-            // The trees hold stories that no player can reach, and the trouble may be in one of those.
+            // The trees hold stories that no player can reach, and the trouble may be in one of
+            // those.
             Err(LearnError::Limit(reason)) if matches!(self.phase, Phase::Learning) => {
                 self.go_plain(reason)
             }
@@ -187,7 +189,8 @@ impl Solver {
         let mut capped: BTreeSet<_> =
             (0..model.facts.list.len()).filter(|&fact| model.is_capped(fact)).collect();
         let mut rules = RuleSet::new(model, &capped, observes_all);
-        // A score that each puzzle raises once has bounds. With all between them tried, it is no longer capped.
+        // A score that each puzzle raises once has bounds. With all between them tried, it is no
+        // longer capped.
         let bounded: Vec<_> =
             capped.iter().filter_map(|&fact| Some((fact, rules.bounds(model, fact)?))).collect();
         for &(fact, (low, high)) in &bounded {
@@ -226,7 +229,13 @@ impl Solver {
         let ways =
             self.graph().filter(|_| self.is_complete()).map(|graph| graph.ways_to_end(|_| true));
         match ways {
-            _ if self.model.facts.base().ending.is_some() => Verdict::Proven,
+            _ if let Some(ending) = self.model.facts.base().ending() => {
+                if ending.is_lost {
+                    Verdict::Unwinnable
+                } else {
+                    Verdict::Proven
+                }
+            }
             None => Verdict::Inconclusive,
             Some(ways) if ways[0].is_none() => Verdict::Unwinnable,
             Some(ways) if ways.iter().any(Option::is_none) => Verdict::DeadEnds,
@@ -256,7 +265,8 @@ impl Solver {
         guesses: Guesses,
         mut is_over: impl FnMut(&Self) -> bool,
     ) -> Option<Vec<RunId>> {
-        // Looking for a way costs as much as there are states, so it waits until those have grown by a quarter.
+        // Looking for a way costs as much as there are states, so it waits until those have grown
+        // by a quarter.
         let mut next_look = 0;
         while self.step(scripts) && !is_over(self) {
             if self.states() >= next_look && self.has_seen_ending() {
@@ -317,7 +327,8 @@ impl Solver {
         ways.iter().filter_map(|way| self.runs(way, true)).collect()
     }
 
-    /// All that can be reached, and if the search is not complete, also all that might be. None if that is not known.
+    /// All that can be reached, and if the search is not complete, also all that might be. None if
+    /// that is not known.
     pub fn observations(&self) -> Option<BTreeSet<Observation>> {
         match &self.phase {
             _ if self.is_complete() => Some(self.graph()?.observations.keys().cloned().collect()),

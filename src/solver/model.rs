@@ -1,24 +1,26 @@
 //! Learns what each move does, by playing it.
 //!
-//! A handler depends on the facts that it reads and on nothing else. So each move is a tree: a branch for each
-//! value of each fact read, and for each outcome of a roll or a choice, with what it writes at the leaves. A leaf
-//! is played once, and then serves every story that agrees on its branches.
+//! A handler depends on the facts that it reads and on nothing else. So each move is a tree: a
+//! branch for each value of each fact read, and for each outcome of a roll or a choice, with what
+//! it writes at the leaves. A leaf is played once, and then serves every story that agrees on its
+//! branches.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::facts::{FactId, FactValue, Facts, OUTSET, PLACE, ValueId};
-use super::play::{Move, MoveRecord, play};
+use super::play::{Move, MoveRecord, Picks, play};
 use crate::content::Value;
 use crate::story::host::Scripts;
 use crate::story::registry::FunctionId;
-use crate::story::trace::{Fact, MOST_PICKS, TraceEntry};
-use crate::story::{Project, Story};
+use crate::story::trace::{MOST_PICKS, TraceEntry};
+use crate::story::{Ending, Fact, Project, Story};
 
 pub type NodeId = usize;
 pub type RunId = usize;
 pub type OfferId = usize;
 
-/// How many values of a variable are tried at first. A count that nothing bounds would go on for ever.
+/// How many values of a variable are tried at first. A count that nothing bounds would go on for
+/// ever.
 const FIRST_CAP: usize = 16;
 
 /// A move at one place or, with none, wherever the player is.
@@ -65,7 +67,8 @@ pub enum Observation {
     Option(String),
     Item(String),
     Ending(String),
-    /// An ending that is no win. Its run changes nothing, since the player can only load and try something else.
+    /// An ending that is no win. Its run changes nothing, since the player can only load and try
+    /// something else.
     Loss(String),
     /// An exception, by its file, line and message.
     Error(String),
@@ -108,7 +111,8 @@ pub struct MoveModel {
     pub opening: OfferId,
     pub tracks_order: bool,
     pub unplayed: VecDeque<NodeId>,
-    /// For each fact that is read: the nodes that read it, and how many of its values they all have branches for.
+    /// For each fact that is read: the nodes that read it, and how many of its values they all have
+    /// branches for.
     readers: BTreeMap<FactId, (Vec<NodeId>, usize)>,
     caps: BTreeMap<FactId, usize>,
     /// What is added to each fact by handlers that do not look at it.
@@ -178,9 +182,10 @@ impl MoveModel {
     pub fn is_at(&self, offer: OfferId, place: ValueId) -> bool {
         let Offer { place: own, wanted, .. } = &self.offers[offer];
         let is_free = || {
-            self.facts
-                .place(place)
-                .is_some_and(|place| place.menus.is_empty() || matches!(wanted, Move::Fire(_)))
+            self.facts.place(place).is_some_and(|place| {
+                (place.menus.is_empty() && place.pending.is_none())
+                    || matches!(wanted, Move::Fire(_))
+            })
         };
         own.map_or_else(is_free, |own| own == place && (own != OUTSET || offer == self.opening))
     }
@@ -220,7 +225,8 @@ impl MoveModel {
         }
     }
 
-    /// Plays a node that has not been. What is not on the way to it has its value in `values`, else its first.
+    /// Plays a node that has not been. What is not on the way to it has its value in `values`, else
+    /// its first.
     pub fn play(
         &mut self,
         scripts: &mut Scripts,
@@ -237,19 +243,21 @@ impl MoveModel {
         .map(|(_, turn)| turn)
         .collect();
         way.reverse();
-        let (mut rolls, mut choices) = (Vec::new(), Vec::new());
+        let mut picks = Picks::default();
         for turn in &way {
             match *turn {
                 Branch::Read(fact, val) => drop(values.insert(fact, val)),
-                Branch::Roll(outcome) => rolls.push(outcome),
-                Branch::Choice(index) => choices.push(index),
+                Branch::Roll(outcome) => picks.rolls.push(outcome),
+                Branch::Choice(index) => picks.choices.push(index),
             }
         }
         let (place, wanted) = (self.offers[offer].place, self.offers[offer].wanted.clone());
         values.extend(place.map(|place| (PLACE, place)));
         let before = self.facts.story(&project, &values);
         let mut story = before.clone();
-        let played = play(scripts, &mut self.facts.cells, &mut story, &wanted, &rolls, &choices);
+        let pending =
+            values.get(&PLACE).and_then(|&place| self.facts.place(place)?.pending.clone());
+        let played = play(scripts, &mut self.facts.cells, &mut story, pending, &wanted, &picks);
         let whose = || {
             played
                 .record
@@ -276,8 +284,8 @@ impl MoveModel {
             BTreeSet::new(),
         );
         let (mut rolls, mut choices, mut alternatives) =
-            (rolls.into_iter(), choices.into_iter(), Vec::new());
-        let mut ending: fn(String) -> Observation = Observation::Ending;
+            (picks.rolls.into_iter(), picks.choices.into_iter(), Vec::new());
+
         for touch in self.with_order(played.entries.clone())? {
             match touch {
                 TraceEntry::Read(fact) => {
@@ -318,9 +326,6 @@ impl MoveModel {
                 }
                 TraceEntry::Guess => run.is_guess = true,
                 TraceEntry::Hint(steps) => run.hint = steps,
-                TraceEntry::End { is_lost } => {
-                    ending = if is_lost { Observation::Loss } else { Observation::Ending }
-                }
             }
         }
         if run.branches.iter().filter(|turn| !matches!(turn, Branch::Read(..))).count() > MOST_PICKS
@@ -343,9 +348,20 @@ impl MoveModel {
         else {
             return Ok(());
         };
+        let has_read_party = played.entries.contains(&TraceEntry::Read(Fact::Party));
         for &fact in read.keys().chain(&set).chain(&added).collect::<BTreeSet<_>>() {
-            let (old, new) =
-                (read.get(&fact).copied(), self.facts.value_in(&project, &story, fact));
+            // Whether an actor counts as beside the player depends on who follows whom. A run that has
+            // not asked that has moved nobody, and was played with any party at all.
+            if matches!(self.facts.list[fact], Fact::Whereabouts(_))
+                && !has_read_party
+                && !set.contains(&fact)
+            {
+                continue;
+            }
+            let (old, new) = (
+                read.get(&fact).copied(),
+                self.facts.value_after(&project, &story, record.pending.as_ref(), fact),
+            );
             let was = old.unwrap_or_else(|| self.facts.value_in(&project, &before, fact));
             let gain = self
                 .facts
@@ -373,7 +389,9 @@ impl MoveModel {
         if let (Move::Choose(key), Some(_)) = (wanted, &record.source) {
             run.observations.push(Observation::Option(key));
         }
-        let ending = story.ending.map(ending);
+        let ending = story.ending().cloned().map(|Ending { name, is_lost }| {
+            if is_lost { Observation::Loss(name) } else { Observation::Ending(name) }
+        });
         run.writes.retain(|_| !matches!(ending, Some(Observation::Loss(_))));
         run.observations.extend(
             ending

@@ -1,7 +1,8 @@
 //! Lists the moves to try at each place.
 //!
-//! Most pairs of an item and a target have no handler of their own, and go to a fallback that only makes a
-//! remark. So a fallback is probed once at each place, and its pairs are listed only if it ever does more.
+//! Most pairs of an item and a target have no handler of their own, and go to a fallback that only
+//! makes a remark. So a fallback is probed once at each place, and its pairs are listed only if it
+//! ever does more.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,8 +10,8 @@ use super::facts::{FactValue, PLACE, ValueId};
 use super::model::{MoveModel, Observation, OfferId};
 use super::play::Move;
 use crate::content::Value;
+use crate::story::Fact;
 use crate::story::registry::Trigger;
-use crate::story::trace::Fact;
 use crate::story::{Action, Project, Target, Verb};
 
 #[derive(Default)]
@@ -51,7 +52,7 @@ impl OfferLister {
             .any(|run| matches!(model.offers[run.offer].wanted, Move::Probe(_)) && is_busy(run));
         self.runs_seen = model.runs.len();
 
-        let base = model.facts.base();
+        let base = model.facts.base().state();
         let mut items =
             ever_true(model, |fact| if let Fact::Has(_, item) = fact { Some(item) } else { None });
         items.extend(base.actors.values().flat_map(|actor| &actor.inventory).cloned());
@@ -94,6 +95,11 @@ impl OfferLister {
             let mut add = |wanted| moves.push((val, wanted));
             let targets: Vec<_> = match &place {
                 None => items.iter().cloned().map(Target::Item).collect(),
+                Some(place) if place.pending.is_some() => {
+                    add(Move::WalkOn);
+                    add(Move::Stop);
+                    continue;
+                }
                 Some(place) if !place.menus.is_empty() => {
                     for option in place
                         .menus
@@ -110,7 +116,7 @@ impl OfferLister {
                     let Ok(shot) = project.content.scenes[&place.scene].shot(&place.shot) else {
                         continue;
                     };
-                    for _ in place.shot_behind.iter() {
+                    if place.shot_behind.is_some() {
                         add(Move::LeaveCloseup);
                     }
                     if !shot.is_closeup {
@@ -174,7 +180,7 @@ impl OfferLister {
             let name = Some(target.name());
             if self.is_thorough || written.contains(&(name, None)) {
                 add(Move::Look(target.clone()));
-                add(Move::Click(target.clone()));
+                add(Move::Click(target.clone(), None));
             }
             for item in items.iter().filter(|item| *target != Target::Item((*item).clone())) {
                 let item_name = Some(item.as_str());
@@ -186,7 +192,7 @@ impl OfferLister {
                         .iter()
                         .any(|pair| written.contains(pair))
                 {
-                    add(Move::UseOn(target.clone(), item.clone()));
+                    add(Move::Click(target.clone(), Some(item.clone())));
                 }
             }
         }

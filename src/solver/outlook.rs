@@ -1,5 +1,5 @@
-//! What may still happen from a state, if a fact could have all of its future values at once. That is more than
-//! really can, so whatever is ruled out here is ruled out.
+//! What may still happen from a state, if a fact could have all of its future values at once. That
+//! is more than really can, so whatever is ruled out here is ruled out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,8 @@ pub struct RuleIndex {
     pub writers: Vec<Vec<RuleId>>,
     /// Where each fact's values start in a list of all values, and last where that list ends.
     offsets: Vec<usize>,
-    /// For each value, the conditions that it meets. Each rule has one for its place and one for each guard.
+    /// For each value, the conditions that it meets. Each rule has one for its place and one for
+    /// each guard.
     meets: Vec<Vec<(u32, u32)>>,
     conditions: usize,
     /// For each fact: each value's number, if only additions that fire once ever change it.
@@ -233,8 +234,8 @@ impl RuleIndex {
         self.values(outlook, fact).any(|val| write != Write::Set(val))
     }
 
-    /// Makes every fact spent that no rule which may still do something depends on. This is what joins the
-    /// many histories of a finished chapter into one state.
+    /// Makes every fact spent that no rule which may still do something depends on. This is what
+    /// joins the many histories of a finished chapter into one state.
     pub fn forget(
         &self,
         state: &mut [ValueId],
@@ -249,7 +250,8 @@ impl RuleIndex {
         let mut idle = outlook.rules.clone();
         loop {
             let before = idle.len();
-            // A rule tends to come after those that it needs, so going backwards settles most in one pass.
+            // A rule tends to come after those that it needs, so going backwards settles most in
+            // one pass.
             idle.reverse();
             idle.retain(|&id| {
                 let rule = &self.rules.list[id];
@@ -307,7 +309,8 @@ impl RuleIndex {
                 .all(|&(fact, write)| state[fact] == SPENT || write == Write::Set(state[fact]))
     }
 
-    /// For each place that the player can move freely to, the place and the rule that lead there soonest.
+    /// For each place that the player can move freely to, the place and the rule that lead there
+    /// soonest.
     pub fn free_moves(&self, state: &[ValueId]) -> Vec<Option<(ValueId, RuleId)>> {
         let (mut ways, mut waiting) =
             (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));

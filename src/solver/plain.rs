@@ -1,5 +1,5 @@
-//! The search with nothing left out: every move, in every state. It plays only the leaves that real states come
-//! to, so it also works where the trees are too large to complete.
+//! The search with nothing left out: every move, in every state. It plays only the leaves that real
+//! states come to, so it also works where the trees are too large to complete.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,8 @@ use super::offers::OfferLister;
 use super::play::Move;
 use crate::story::host::Scripts;
 
-/// Of one fact. Each value is tried with all else that can vary, so no search would get much further.
+/// Of one fact. Each value is tried with all else that can vary, so no search would get much
+/// further.
 pub const MOST_VALUES: usize = 4096;
 
 /// A state is the facts that differ from the start, each followed by its value.

@@ -1,33 +1,39 @@
-//! Plays one move of the player's on a real story, through the real handlers, at once.
+//! Plays one move of the player's on a real story, through the real handlers, at once. The rules
+//! are those of `story/plan.rs`; this only jumps to the next point at which the game would ask
+//! them.
 
 use glam::{DVec2, Vec3};
 
-use super::cells::{CellId, Cells, covering, live_zones};
-use super::detours::leg;
+use super::cells::{CellId, Cells};
+use super::detours::first_stop;
 use crate::content::problem::Problem;
 use crate::geometry::ground;
 use crate::story::dialog::{close_empty_menus, is_offered};
 use crate::story::host::Scripts;
-use crate::story::places::Place;
-use crate::story::registry::{Source, Trigger};
+use crate::story::plan::{self, Arrival, Plan, WalkPlan};
+use crate::story::registry::Source;
 use crate::story::step::Choice;
-use crate::story::trace::{Fact, Trace, TraceEntry};
+use crate::story::trace::TraceEntry;
 use crate::story::transaction::{Progress, Transaction};
-use crate::story::{Action, Event, Project, Story, Target, Verb};
+use crate::story::{Action, Event, Fact, Project, Story, Target, Verb};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Move {
     /// Runs what is queued in the starting story.
     Open,
     Look(Target),
-    Click(Target),
-    UseOn(Target, String),
-    /// Runs the handler of an action that may not be on offer, to learn whether it ever does anything.
+    /// A left click, with an item in hand or without.
+    Click(Target, Option<String>),
+    /// Runs the handler of an action that may not be on offer, to learn whether it does anything.
     Probe(Action),
     /// A dialog option, by its key.
     Choose(String),
     Fire(String),
     Walk(CellId),
+    /// Goes one leg further towards the pending action.
+    WalkOn,
+    /// Gives up the pending action, and stays.
+    Stop,
     LeaveCloseup,
 }
 
@@ -39,10 +45,15 @@ pub struct MoveRecord {
     pub from: Option<DVec2>,
     /// The points that they then go by, to keep out of zones.
     pub by_way_of: Vec<DVec2>,
+    /// The action that was done.
     pub action: Option<Action>,
+    /// Where the player got to, if they did no action there.
     pub walk_to: Option<DVec2>,
-    /// Whether the player walks up to its target.
+    /// Whether the player walks up to the action's target.
     pub is_walked_to: bool,
+    /// The action that the player is still on the way to, though its target is off the screen now.
+    /// Any other is forgotten at each stop, since the player could as well click again.
+    pub pending: Option<Action>,
     /// Where its first handler is.
     pub source: Option<Source>,
     /// Whether something else that could be meant has the name of its target.
@@ -57,262 +68,253 @@ pub struct Played {
     pub entries: Vec<TraceEntry>,
 }
 
-fn trace(scripts: &mut Scripts) -> &mut Trace {
-    scripts.trace.get_or_insert_default()
+/// The outcomes that a move's rolls and choices have. When these run out, each is its first.
+#[derive(Default)]
+pub struct Picks {
+    pub rolls: Vec<i64>,
+    pub choices: Vec<usize>,
 }
 
-/// Rolls come from `rolls` and choices from `choices`; when those run out, each is the first outcome.
+/// `pending` is the action that the player is on the way to.
 pub fn play(
     scripts: &mut Scripts,
     cells: &mut Cells,
     story: &mut Story,
+    pending: Option<Action>,
     wanted: &Move,
-    rolls: &[i64],
-    choices: &[usize],
+    picks: &Picks,
 ) -> Played {
-    let kept = std::mem::replace(&mut scripts.fixed_rolls, rolls.iter().copied().collect());
-    scripts.trace = Some(Trace::default());
-    let mut record = begin(scripts, cells, story, wanted);
-    if let Some(record) = &mut record {
-        finish(scripts, story, record, choices);
-    }
-    scripts.fixed_rolls = kept;
-    Played { record, entries: scripts.trace.take().unwrap_or_default().entries }
-}
-
-/// Queues the move's events, if it is on offer.
-fn begin(
-    scripts: &mut Scripts,
-    cells: &mut Cells,
-    story: &mut Story,
-    wanted: &Move,
-) -> Option<MoveRecord> {
     let project = scripts.project.clone();
-    let mut record = MoveRecord { scene: story.scene.clone(), ..MoveRecord::default() };
-    match wanted {
-        Move::Open => trace(scripts).read_moving(&project, story, &[]),
-        Move::Look(target) | Move::Click(target) | Move::UseOn(target, _) => {
-            let item = if let Move::UseOn(_, item) = wanted { Some(item.clone()) } else { None };
-            let things: Vec<_> =
-                item.iter().cloned().map(Target::Item).chain([target.clone()]).collect();
-            things
-                .iter()
-                .all(|thing| is_there(&project, trace(scripts), story, thing))
-                .then_some(())?;
-            read_dispatch(&project, trace(scripts), &things);
-            let verb = match wanted {
-                Move::Look(_) => Verb::Look,
-                Move::Click(_) => story.verb_for(&project, target),
-                _ => Verb::Use,
-            };
-            let action = Action { verb, target: target.clone(), item };
-            if story.needs_walk(&project, &action) {
-                trace(scripts).read_moving(&project, story, &[target.name()]);
-                let to = story.destination(
-                    &project.content,
-                    &story.player,
-                    &Place::Target(target.clone()),
-                )?;
-                // The player walks to the target's cell first, by moves of their own, so that a handler is learnt
-                // at one place. So they do where a zone is in the way.
-                let (radius, here) =
-                    (project.content.cast[&story.player].radius, story.actors[&story.player].spot);
-                let [here, there] = [here.position, to.position]
-                    .map(|at| cells.locate(&project, &story.scene, radius, at));
-                if here != there
-                    && may_walk_first(&project, cells, story.clone(), there, target)
-                        == Some(to.position)
-                {
-                    return None;
+    let kept = std::mem::replace(&mut scripts.fixed_rolls, picks.rolls.iter().copied().collect());
+    let record = MoveRecord { scene: story.scene().to_owned(), pending, ..MoveRecord::default() };
+    story.start_trace();
+
+    let mut player = MovePlayer {
+        project: &project,
+        scripts,
+        cells,
+        story,
+        choices: picks.choices.iter(),
+        record,
+    };
+    let record = player.play(wanted).map(|()| player.record);
+    scripts.fixed_rolls = kept;
+    Played { record, entries: story.end_trace() }
+}
+
+struct MovePlayer<'a> {
+    project: &'a Project,
+    scripts: &'a mut Scripts,
+    cells: &'a mut Cells,
+    story: &'a mut Story,
+    choices: std::slice::Iter<'a, usize>,
+    record: MoveRecord,
+}
+
+impl MovePlayer<'_> {
+    /// None if the move is not on offer.
+    fn play(&mut self, wanted: &Move) -> Option<()> {
+        if !matches!(wanted, Move::Look(Target::Item(_)) | Move::Click(Target::Item(_), _)) {
+            // All other moves depend on where the player is, what menu is open and what is pending.
+            self.story.scene();
+        }
+        self.begin(wanted)?;
+        self.run_queue();
+
+        let (project, story) = (self.project, &*self.story);
+        self.record.pending.take_if(|action| {
+            !plan::is_possible(project, story, action) || story.offers(project, &action.target)
+        });
+        // A click that came to no more than its walk is the same as a `Walk`.
+        let is_mere_walk = self.record.action.is_none() && self.record.pending.is_none();
+        if matches!(wanted, Move::Click(..)) && is_mere_walk {
+            return None;
+        }
+
+        self.story.gather_followers(&project.content);
+        // A move that can be made anywhere, and has not looked at the place, has opened no menu.
+        let may_have_menu =
+            self.story.with_trace(|trace| trace.has_read(&Fact::Place)) == Some(true);
+        if may_have_menu && self.story.ending().is_none() {
+            let mut problems = Vec::new();
+            close_empty_menus(self.scripts, self.story, &mut problems);
+            self.note_error(problems.into_iter().next());
+        }
+        Some(())
+    }
+
+    fn note_error(&mut self, error: Option<Problem>) {
+        self.record.error = self.record.error.take().or(error);
+    }
+
+    /// Queues the move's events.
+    fn begin(&mut self, wanted: &Move) -> Option<()> {
+        let project = self.project;
+        match wanted {
+            Move::Open => {}
+            Move::Look(target) => {
+                self.story.offers(project, target).then_some(())?;
+                self.act(Action { verb: Verb::Look, target: target.clone(), item: None })?;
+            }
+            Move::Click(target, item) => {
+                let mut things = item.iter().cloned().map(Target::Item).chain([target.clone()]);
+                things.all(|thing| self.story.offers(project, &thing)).then_some(())?;
+                self.act(self.story.click_action(project, target.clone(), item.clone()))?;
+            }
+            Move::Probe(action) => self.story.push_event(Event::Act(action.clone())),
+            Move::Choose(key) => {
+                let (option, mut problems) = (project.registry.option(key)?, Vec::new());
+                if is_offered(self.scripts, self.story, option, &mut problems) {
+                    self.record.source = Some(option.source.clone());
+                    self.story.push_event(Event::Choose { option: key.clone() });
+                } else {
+                    // A condition that raises hides its option, and the move does nothing but
+                    // raise.
+                    self.record.error = Some(problems.into_iter().next()?);
                 }
-                record.is_walked_to = true;
-                (walk(&project, cells, story, ground(to.position), &mut record)?
-                    == ground(to.position))
-                .then_some(())?;
-                story.queue.is_empty().then_some(())?;
             }
-            story.queue.push_back(Event::Act(action.clone()));
-            let is_scenery = project
-                .content
-                .scenes
-                .values()
-                .any(|scene| scene.hotspots.contains_key(target.name()));
-            record.is_ambiguous = is_scenery
-                || (project.content.cast.contains_key(target.name())
-                    && project.content.items.contains_key(target.name()));
-            record.action = Some(action);
-        }
-        Move::Probe(action) => {
-            for trigger in [Trigger::Look, Trigger::Use, Trigger::Talk].into_iter() {
-                trace(scripts).read_chapter(&project, trigger);
+            Move::Fire(name) => self.story.fire_timer(name).then_some(())?,
+            Move::Walk(cell) => {
+                let walk =
+                    plan::for_point(project, self.story, ground(self.cells.list[*cell].point))?;
+                self.record.by_way_of = self.cells.detour(project, self.story, walk.to.position);
+                self.walk(walk)?;
             }
-            story.queue.push_back(Event::Act(action.clone()));
-        }
-        Move::Choose(key) => {
-            let (option, mut problems) = (project.registry.option(key)?, Vec::new());
-            if !is_offered(scripts, story, option, &mut problems) {
-                // A condition that raises hides its option, and that move does nothing but raise.
-                return Some(MoveRecord { error: Some(problems.into_iter().next()?), ..record });
+            Move::WalkOn => {
+                let action = self.record.pending.take()?;
+                let to = plan::destination_for(project, self.story, &action)?;
+                self.walk(WalkPlan { to, action: Some(action) })?;
             }
-            record.source = Some(option.source.clone());
-            story.queue.push_back(Event::Choose { option: key.clone() });
-        }
-        Move::Fire(name) => {
-            trace(scripts).read(Fact::Timer(name.clone()));
-            story.timers.remove(name)?;
-            trace(scripts).read(Fact::Place);
-            trace(scripts).read_chapter(&project, Trigger::Timer);
-            story.queue.push_back(Event::Timer { name: name.clone() });
-        }
-        Move::Walk(cell) => {
-            trace(scripts).read_moving(&project, story, &[]);
-            for trigger in [Trigger::Step, Trigger::StepOff].into_iter() {
-                trace(scripts).read_chapter(&project, trigger);
+            Move::Stop => {
+                self.record.pending.take()?;
+                self.record.walk_to =
+                    Some(ground(self.story.spot_of(self.story.player()).position));
             }
-            let goal = story
-                .walkable(&project.content, &story.player)?
-                .nearest(ground(cells.list[*cell].point))?;
-            record.walk_to = Some(walk(&project, cells, story, goal, &mut record)?);
+            Move::LeaveCloseup => self.story.leave_closeup().then_some(())?,
         }
-        Move::LeaveCloseup => story.leave_closeup().then_some(())?,
+        Some(())
     }
-    Some(record)
-}
 
-/// Where the player comes to by way of a cell's point, if neither of the two walks sets anything off.
-fn may_walk_first(
-    project: &Project,
-    cells: &mut Cells,
-    mut story: Story,
-    cell: CellId,
-    target: &Target,
-) -> Option<Vec3> {
-    let (content, player) = (&project.content, story.player.clone());
-    let go = |cells: &mut Cells, story: &mut Story, goal| {
-        (walk(project, cells, story, goal, &mut MoveRecord::default())? == goal
-            && story.queue.is_empty())
-        .then_some(())
-    };
-    let halfway = story.walkable(content, &player)?.nearest(ground(cells.list[cell].point))?;
-    go(cells, &mut story, halfway)?;
-    let reached = cells.locate(
-        project,
-        &story.scene,
-        content.cast[&player].radius,
-        story.actors[&player].spot.position,
-    );
-    let to = story
-        .destination(content, &player, &Place::Target(target.clone()))
-        .filter(|_| reached == cell)?;
-    go(cells, &mut story, ground(to.position)).map(|()| to.position)
-}
-
-fn is_there(project: &Project, trace: &mut Trace, story: &Story, target: &Target) -> bool {
-    match target {
-        Target::Hotspot(name) => trace.read(Fact::Hidden(story.scene.clone(), name.clone())),
-        Target::Actor(name) => trace.read_actor(project, story, name),
-        Target::Item(name) => trace.entries.extend(
-            [Fact::Player, Fact::Has(story.player.clone(), name.clone())].map(TraceEntry::Read),
-        ),
-    }
-    story.offers(project, target)
-}
-
-/// What decides which handler answers an action on these things.
-fn read_dispatch(project: &Project, trace: &mut Trace, things: &[Target]) {
-    let may_answer = |binding: &&crate::story::registry::Binding| {
-        matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
-            && binding
-                .target
-                .as_ref()
-                .is_none_or(|name| things.iter().any(|thing| thing.name() == name))
-    };
-    for binding in project.registry.bindings.iter().filter(may_answer) {
-        trace.entries.extend(
-            [(Fact::Place, &binding.scene), (Fact::Chapter, &binding.chapter)]
-                .into_iter()
-                .filter(|(_, name)| name.is_some())
-                .map(|(fact, _)| TraceEntry::Read(fact)),
-        );
-    }
-}
-
-/// Walks the player towards a point, round the zones on the way if that can be done, and as far as just past the
-/// first edge of one. Gives where that ends.
-fn walk(
-    project: &Project,
-    cells: &mut Cells,
-    story: &mut Story,
-    goal: DVec2,
-    record: &mut MoveRecord,
-) -> Option<DVec2> {
-    let (content, player) = (&project.content, story.player.clone());
-    let area = story.walkable(content, &player)?;
-    let start = area.nearest(ground(story.actors[&player].spot.position))?;
-    let mut zones = live_zones(project, &story.scene);
-    record.from = (!zones.is_empty()).then_some(start);
-    zones.retain(|zone| story.is_shown(content, &story.scene, &zone.prop));
-    if !zones.is_empty() {
-        let set = &story.current_scene(content).set;
-        let pieces = set.floors.iter().chain(&set.blocks).chain(&set.zones);
-        let shown =
-            pieces.map(|piece| story.is_shown(content, &story.scene, &piece.prop)).collect();
-        let ground = (story.scene.clone(), content.cast[&player].radius.to_bits(), shown);
-        record.by_way_of = cells.detours.find(ground, &area, &zones, [start, goal]);
-    }
-    let end = leg(&area, &zones, record.by_way_of.last().copied().unwrap_or(start), goal)?;
-    let [left, entered] = [start, end].map(|point| covering(zones.iter().copied(), point));
-    let actor = story.actor_mut(&player);
-    (actor.spot.position, actor.mark) = (area.boundary.lift(end), None);
-    story.cross_zones(
-        content,
-        &left.iter().collect::<Vec<_>>(),
-        &entered.iter().collect::<Vec<_>>(),
-    );
-    Some(end)
-}
-
-/// Runs the queue out.
-fn finish(scripts: &mut Scripts, story: &mut Story, record: &mut MoveRecord, choices: &[usize]) {
-    let (project, mut choices) = (scripts.project.clone(), choices.iter().copied());
-    while let Some(mut transaction) =
-        Transaction::open(scripts, story, &[]).filter(|_| story.ending.is_none())
-    {
-        let (mut answer, mut entries) = (None, std::mem::take(&mut trace(scripts).entries));
-        if let Some(binding) = story
-            .queue
-            .front()
-            .and_then(|event| project.registry.answer(&project.content, story, event))
-        {
-            record.source.get_or_insert(binding.source.clone());
-            entries.push(TraceEntry::Handler(binding.function));
-        } else if let Some(Event::Choose { option }) = story.queue.front() {
-            trace(scripts).entries.push(TraceEntry::Set(Fact::Chosen(option.clone())));
-        }
-        let error = loop {
-            match transaction.advance(scripts, story, answer.take(), &mut Vec::new()) {
-                Progress::Waiting => {}
-                Progress::Committed => break None,
-                Progress::RolledBack(problem) => break Some(problem),
-            }
-            if let Some(options) = transaction.choices() {
-                let index = choices.next().unwrap_or(0).min(options.len() - 1);
-                record.choices.push(options[index].clone());
-                answer = Some(index);
+    fn act(&mut self, action: Action) -> Option<()> {
+        let (project, content, name) = (self.project, &self.project.content, action.target.name());
+        self.record.is_ambiguous =
+            content.scenes.values().any(|scene| scene.hotspots.contains_key(name))
+                || (content.cast.contains_key(name) && content.items.contains_key(name));
+        let is_hotspot = matches!(action.target, Target::Hotspot(_));
+        let walk = match plan::for_action(project, self.story, action.clone())? {
+            Plan::Walk(walk) => walk,
+            Plan::AtOnce(action) => {
+                self.record.action = Some(action.clone());
+                self.story.push_event(Event::Act(action));
+                return Some(());
             }
         };
-        // An exception puts back all that the handler set.
-        if error.is_some() {
-            trace(scripts).unwrite(0);
+
+        // The player may go round the zones on the way, or straight through them. The second is
+        // only more than walks can do if a cut takes the hotspot off the screen.
+        let detour = self.cells.detour(project, self.story, walk.to.position);
+        if !detour.is_empty() && is_hotspot && self.story.current_scene(content).shots.len() > 1 {
+            self.story.note(TraceEntry::Choice(2));
+            if self.choices.next() == Some(&1) {
+                return self.walk(walk);
+            }
         }
-        entries.append(&mut trace(scripts).entries);
-        trace(scripts).entries = entries;
-        record.error = record.error.take().or(error);
+        if self.may_walk_first(&action, walk.to.position) {
+            return None;
+        }
+        self.record.by_way_of = detour;
+        self.walk(walk)
     }
-    let mut problems = Vec::new();
-    story.gather_followers(&project.content, None);
-    if story.ending.is_none() {
-        close_empty_menus(scripts, story, &mut problems);
+
+    /// Whether the player could walk to the target's cell by a move of their own, set nothing off,
+    /// and act from there. Then they do, so that the handler is learnt at one place.
+    fn may_walk_first(&mut self, action: &Action, goal: Vec3) -> bool {
+        let (project, mut story) = (self.project, self.story.clone());
+        let cell = self.cells.of_player_at(project, &story, goal);
+        if cell == self.cells.of_player_at(project, &story, story.spot_of(story.player()).position)
+        {
+            return false;
+        }
+        let Some(halfway) = plan::for_point(project, &story, ground(self.cells.list[cell].point))
+        else {
+            return false;
+        };
+        let halfway = halfway.to.position;
+        walks_quietly(project, self.cells, &mut story, halfway)
+            && self.cells.of_player_at(project, &story, halfway) == cell
+            && plan::destination_for(project, &story, action).is_some_and(|to| to.position == goal)
+            && walks_quietly(project, self.cells, &mut story, goal)
     }
-    record.error = record.error.take().or(problems.into_iter().next());
+
+    /// Takes the player along the first leg of a walk, from the last point of their detour.
+    fn walk(&mut self, walk: WalkPlan) -> Option<()> {
+        let (project, story) = (self.project, &mut *self.story);
+        let start = ground(story.spot_of(story.player()).position);
+        if project.content.scenes[story.scene()]
+            .set
+            .zones
+            .iter()
+            .any(|zone| project.is_live_zone(story.scene(), &zone.prop))
+        {
+            self.record.from = story.walkable(&project.content, story.player())?.nearest(start);
+        }
+        let stop = take_leg(project, story, &self.record.by_way_of, walk.to.position)?;
+
+        self.record.is_walked_to = walk.action.is_some();
+        let has_arrived = stop == walk.to.position && story.queue().is_empty();
+        if has_arrived && walk.action.is_some() {
+            self.record.action = walk.action.clone();
+            return matches!(plan::arrive(project, story, walk), Arrival::Done).then_some(());
+        }
+        (self.record.walk_to, self.record.pending) = (Some(ground(stop)), walk.action);
+        Some(())
+    }
+
+    fn run_queue(&mut self) {
+        let Project { content, registry } = self.project;
+        while self.story.ending().is_none()
+            && let Some(mut transaction) = Transaction::open(self.scripts, self.story, &[])
+        {
+            if self.record.source.is_none() {
+                let binding = registry.answer(content, self.story, &self.story.queue()[0]);
+                self.record.source = binding.map(|binding| binding.source.clone());
+            }
+            let mut answer = None;
+            let error = loop {
+                match transaction.advance(self.scripts, self.story, answer.take(), &mut Vec::new())
+                {
+                    Progress::Waiting => {}
+                    Progress::Committed => break None,
+                    Progress::RolledBack(problem) => break Some(problem),
+                }
+                if let Some(options) = transaction.choices() {
+                    let index =
+                        self.choices.next().map_or(0, |&index| index.min(options.len() - 1));
+                    self.record.choices.push(options[index].clone());
+                    answer = Some(index);
+                }
+            };
+            self.note_error(error);
+            let (project, story) = (self.project, &*self.story);
+            self.record
+                .pending
+                .take_if(|action| !transaction.lets_player_walk_on(project, story, Some(action)));
+        }
+    }
+}
+
+/// Moves the player to just past the first edge of a zone on the way to a goal, else to the goal.
+fn take_leg(project: &Project, story: &mut Story, detour: &[DVec2], goal: Vec3) -> Option<Vec3> {
+    let navigation = plan::navigation(project, story)?;
+    let start = detour.last().copied().unwrap_or(ground(story.spot_of(story.player()).position));
+    let stop = first_stop(&navigation, start, ground(goal))?;
+    let stop = if stop == ground(goal) { goal } else { navigation.area.boundary.lift(stop) };
+    plan::move_player(project, story, stop);
+    Some(stop)
+}
+
+/// Whether the player gets to a goal, round the zones if need be, and sets off no event.
+fn walks_quietly(project: &Project, cells: &mut Cells, story: &mut Story, goal: Vec3) -> bool {
+    let detour = cells.detour(project, story, goal);
+    take_leg(project, story, &detour, goal) == Some(goal) && story.queue().is_empty()
 }

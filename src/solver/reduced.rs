@@ -1,5 +1,5 @@
-//! The search over rules. A state is the facts that still matter, with the player anywhere that they can move freely to
-//! and back from.
+//! The search over rules. A state is the facts that still matter, with the player anywhere that
+//! they can move freely to and back from.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -104,7 +104,8 @@ impl Reduced {
         let mut covered = (usize::MAX, Vec::new());
         for (id, place) in moves {
             let rule = &self.index.rules.list[id];
-            // Taken at any place that it leaves within reach of free moves, a rule leads to the same state.
+            // Taken at any place that it leaves within reach of free moves, a rule leads to the
+            // same state.
             if covered.0 == id && covered.1.contains(&rule.outcome.to.unwrap_or(place)) {
                 continue;
             }
@@ -153,8 +154,9 @@ impl Reduced {
         Some(free_moves.into_iter().rev().chain([id]).collect())
     }
 
-    /// Takes the steps from a state, with the free moves and switches between them, on the way to the rule `goal`. None
-    /// if one cannot be taken. With `is_loose`, a step may be taken at whichever of its places is nearest.
+    /// Takes the steps from a state, with the free moves and switches between them, on the way to
+    /// the rule `goal`. None if one cannot be taken. With `is_loose`, a step may be taken at
+    /// whichever of its places is nearest.
     fn follow(
         &self,
         model: &MoveModel,
@@ -199,7 +201,8 @@ impl Reduced {
         Some(taken)
     }
 
-    /// The runs that a way comes to. With `is_trimmed`, the steps that its last one can do without are left out.
+    /// The runs that a way comes to. With `is_trimmed`, the steps that its last one can do without
+    /// are left out.
     pub fn runs(
         &self,
         model: &mut MoveModel,

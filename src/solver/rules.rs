@@ -1,7 +1,7 @@
 //! Boils the trees down to rules, without the facts that cannot affect an ending.
 //!
-//! A fact matters if some move's effect on the place, the ending, an exception or another fact that matters
-//! differs with its value. Branches that differ only in facts that do not matter are one.
+//! A fact matters if some move's effect on the place, the ending, an exception or another fact that
+//! matters differs with its value. Branches that differ only in facts that do not matter are one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +25,8 @@ pub struct Rule {
     pub guard: Vec<(FactId, Vec<ValueId>)>,
     pub outcome: Outcome,
     pub ends: bool,
-    /// A fact of its guard that it changes for good. Of all the rules with one such fact, only one ever fires.
+    /// A fact of its guard that it changes for good. Of all the rules with one such fact, only one
+    /// ever fires.
     pub once_fact: Option<FactId>,
 }
 
@@ -42,7 +43,8 @@ const IDLE: usize = 0;
 pub struct RuleSet {
     pub list: Vec<Rule>,
     pub matters: Vec<bool>,
-    /// Whether handlers, options and items are among the observations, beside endings and exceptions.
+    /// Whether handlers, options and items are among the observations, beside endings and
+    /// exceptions.
     observes_all: bool,
     shapes: Vec<TreeShape>,
     known: BTreeMap<TreeShape, usize>,
@@ -232,7 +234,8 @@ impl RuleSet {
         }
     }
 
-    /// The least and the most that a number can be, if all that changes it after the outset is additions that each fire once.
+    /// The least and the most that a number can be, if all that changes it after the outset is
+    /// additions that each fire once.
     pub fn bounds(&self, model: &MoveModel, fact: FactId) -> Option<(i64, i64)> {
         let (mut starts, mut adds) =
             (vec![model.facts.number(fact, model.facts.initial[fact])?], BTreeSet::new());

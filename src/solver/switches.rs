@@ -1,7 +1,9 @@
-//! Facts that the player can set at will and put back: dials, levers, a timer that can be started again.
+//! Facts that the player can set at will and put back: dials, levers, a timer that can be started
+//! again.
 //!
-//! All the settings of such a fact lead to one another, so a puzzle that needs one of them is as good as open.
-//! Setting them and solving it is then one move, and the other settings are never visited.
+//! All the settings of such a fact lead to one another, so a puzzle that needs one of them is as
+//! good as open. Setting them and solving it is then one move, and the other settings are never
+//! visited.
 
 use std::collections::VecDeque;
 
@@ -12,7 +14,8 @@ use super::outlook::{RuleId, RuleIndex, SPENT, leading_to};
 /// A rule, and the values that it takes its fact from and to.
 pub type Flip = (RuleId, ValueId, ValueId);
 
-/// What the rules that change one fact and nothing else do to it. `holds` judges their guards on other facts.
+/// What the rules that change one fact and nothing else do to it. `holds` judges their guards on
+/// other facts.
 pub fn flips(
     index: &RuleIndex,
     model: &MoveModel,
@@ -42,7 +45,8 @@ pub fn flips(
     flips
 }
 
-/// The flips that meet the guard of a rule, each to a value from which there is a way back. They can be made in `range`.
+/// The flips that meet the guard of a rule, each to a value from which there is a way back. They
+/// can be made in `range`.
 pub fn setting(
     index: &RuleIndex,
     model: &MoveModel,

@@ -11,14 +11,15 @@ use crate::content::model::Model;
 use crate::content::set::Spot;
 use crate::content::{Content, Role};
 use crate::geometry::ground;
-use crate::geometry::spline::Path;
 use crate::geometry::walkable::Walkable;
 use crate::story::Story;
+use crate::story::navigation::Route;
 use crate::story::places::{Destination, talking_distance};
 
 /// Radians a second, at the most.
 const TURN_SPEED: f32 = 9.0;
-/// An actor turns on the spot until they are this near, in radians, to facing the way that they will go.
+/// An actor turns on the spot until they are this near, in radians, to facing the way that they
+/// will go.
 const SETTING_OFF_ANGLE: f32 = 0.9;
 /// Metres down the path that a walker faces, which rounds off the turns.
 const LOOK_AHEAD: f64 = 0.2;
@@ -58,9 +59,7 @@ pub struct Direction {
 }
 
 pub struct Walk {
-    /// The corners of the route before smoothing.
-    pub route: Vec<glam::DVec2>,
-    pub path: Path,
+    pub route: Route,
     pub to: Destination,
     pub is_run: bool,
     /// Metres along the path, now and at the end; it ends early to stop short of another actor.
@@ -79,15 +78,15 @@ fn resting(role: &Role, pose: Option<&str>) -> Cue {
 
 impl Body {
     pub fn entering(content: &Content, story: &Story, name: &str, area: Arc<Walkable>) -> Self {
-        let actor = &story.actors[name];
+        let actor = &story.state().actors[name];
         let mut spot = actor.spot;
         // The story has a follower on their leader's very spot.
         let leader = actor
             .follows
             .as_ref()
-            .filter(|leader| content.cast.contains_key(*leader) && name != story.player);
+            .filter(|leader| content.cast.contains_key(*leader) && name != story.player());
         if let Some(leader) =
-            leader.filter(|leader| story.actors[*leader].spot.position == spot.position)
+            leader.filter(|leader| story.spot_of(leader).position == spot.position)
         {
             let behind = spot.position
                 - Quat::from_rotation_y(0.9)
@@ -120,7 +119,8 @@ impl Body {
         self.animator.restart(Cue { clip: Some(clip), loops: false, rate: 1.0 });
     }
 
-    /// Sets the pace of the walk so that it ends in some seconds, or ends it now. The clip keeps step.
+    /// Sets the pace of the walk so that it ends in some seconds, or ends it now. The clip keeps
+    /// step.
     pub fn arrive_in(&mut self, role: &Role, seconds: f32) {
         match &mut self.walk {
             Some(walk) if seconds > 0.0 => {
@@ -152,18 +152,18 @@ impl Body {
         }
         let (pose, is_speaking) = (direction.clip.as_deref().or(pose), direction.mouth.is_some());
         if let Some(mut walk) = self.walk.take_if(|_| !direction.is_held) {
-            let ahead = walk.path.at(walk.travelled + LOOK_AHEAD);
+            let ahead = walk.route.path.at(walk.travelled + LOOK_AHEAD);
             let left_to_turn = self.turn_towards(
                 self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32)),
                 seconds,
             );
             walk.is_under_way |= left_to_turn < SETTING_OFF_ANGLE;
             if walk.is_under_way {
-                walk.travelled += f64::from(
-                    walk.speed.unwrap_or(if walk.is_run { role.run_speed } else { role.speed })
-                        * seconds,
-                );
-                self.spot.position = self.area.boundary.lift(walk.path.at(walk.travelled));
+                let usual = if walk.is_run { role.run_speed } else { role.speed };
+                let stride = f64::from(walk.speed.unwrap_or(usual) * seconds);
+                let reached = (walk.travelled + stride).min(walk.length);
+                walk.travelled = walk.route.limit_stride(walk.travelled, reached);
+                self.spot.position = self.area.boundary.lift(walk.route.path.at(walk.travelled));
             }
             if walk.travelled < walk.length {
                 self.walk = Some(walk);

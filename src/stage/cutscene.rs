@@ -1,5 +1,6 @@
-//! A cutscene while it plays. Nearly all that it shows is a function of one number, its tick, and one that
-//! stops play acts on copies of the story and the stage. So however it ends, dropping it leaves nothing.
+//! A cutscene while it plays. Nearly all that it shows is a function of one number, its tick, and
+//! one that stops play acts on copies of the story and the stage. So however it ends, dropping it
+//! leaves nothing.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::content::cutscene::{self, Cutscene, TimelineAction, TimelineBlock};
 use crate::content::{Content, TICK};
 use crate::frame::Sound;
 use crate::story::Story;
-use crate::story::step::{Step, StepRequest};
+use crate::story::step::Step;
 
 pub struct PlayingCutscene {
     pub id: String,
@@ -71,14 +72,14 @@ impl PlayingCutscene {
             let (mut story, mut own) =
                 (story.clone(), Stage { clock: stage.clock, ..Stage::default() });
             story.leave_closeup();
-            for actor in story.actors.values_mut() {
+            for actor in story.state_mut().actors.values_mut() {
                 actor.follows = None;
             }
             for (name, body) in &stage.bodies {
-                story.actor_mut(name).spot = body.spot;
+                story.state_mut().actor_mut(name).spot = body.spot;
             }
             for (actor, mark) in &script.place {
-                story.place(content, actor, &story.scene.clone(), Some(mark));
+                story.place(content, actor, &story.scene().to_owned(), Some(mark));
             }
             own.follow(content, &story);
             (story, own)
@@ -92,7 +93,7 @@ impl PlayingCutscene {
             lines_logged: 0,
             line: None,
             private_stage,
-            scene: story.scene.clone(),
+            scene: story.scene().to_owned(),
             blocks_begun: 0,
         }
     }
@@ -119,7 +120,8 @@ impl PlayingCutscene {
         self.private_stage.as_ref().filter(|_| self.tick >= self.script.kind.fade)
     }
 
-    /// In a kind that does not stop play, a camera block lasts until its timeline ends or the scene is left.
+    /// In a kind that does not stop play, a camera block lasts until its timeline ends or the scene
+    /// is left.
     fn camera_blocks<'a>(&'a self, scene: &'a str) -> impl Iterator<Item = &'a TimelineBlock> {
         let lasts = move |block: &&TimelineBlock| {
             self.private_stage.is_some() || (self.tick < block.until && self.scene == scene)
@@ -135,7 +137,8 @@ impl PlayingCutscene {
             || self.camera_blocks(scene).next().is_some()
     }
 
-    /// With `cuts` the camera jumps to the end of each move. `resting` gives the middle of what a shot shows when left to itself.
+    /// With `cuts` the camera jumps to the end of each move. `resting` gives the middle of what a
+    /// shot shows when left to itself.
     pub fn aim<'a>(
         &'a self,
         story: &'a Story,
@@ -143,9 +146,10 @@ impl PlayingCutscene {
         resting: impl Fn(&str) -> Vec2,
     ) -> Option<CameraAim<'a>> {
         let at_rest = |shot| CameraAim { shot, center: resting(shot), zoom: 1.0 };
-        self.camera_blocks(&story.scene).fold(None, |aim, block| {
+        self.camera_blocks(story.scene()).fold(None, |aim, block| {
             let TimelineAction::Camera { shot, center, zoom } = &block.action else { return aim };
-            let from = shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(&story.shot));
+            let from =
+                shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(story.shot()));
             let progress = if cuts { 1.0 } else { block.progress(self.tick) };
             let zoom = from.zoom * (zoom.unwrap_or(from.zoom) / from.zoom).powf(progress);
             Some(CameraAim {
@@ -218,7 +222,8 @@ impl PlayingCutscene {
             .or(self.script.clips.get(actor))
     }
 
-    /// Goes to a tick, and begins the blocks on the way. Returns the sounds that start on that very tick.
+    /// Goes to a tick, and begins the blocks on the way. Returns the sounds that start on that very
+    /// tick.
     pub fn go_to(&mut self, content: &Content, tick: u32) -> Vec<Sound> {
         let (script, before, mut sounds) =
             (self.script.clone(), std::mem::replace(&mut self.tick, tick), Vec::new());
@@ -227,33 +232,33 @@ impl PlayingCutscene {
         {
             let is_new = index >= self.blocks_begun;
             self.blocks_begun = self.blocks_begun.max(index + 1);
-            let wish = match &block.action {
-                TimelineAction::Sound { path, volume } if is_new && block.span.start == tick => {
-                    sounds.push(Sound { path: path.clone(), volume: *volume });
-                    continue;
-                }
-                TimelineAction::Walk { actor, to } => {
-                    StepRequest::Walk { actor: actor.clone(), to: to.clone(), run: false }
-                }
-                TimelineAction::Face { actor, to } => {
-                    StepRequest::Face { actor: actor.clone(), to: to.clone() }
-                }
-                _ => continue,
-            };
+            if let TimelineAction::Sound { path, volume } = &block.action
+                && is_new
+                && block.span.start == tick
+            {
+                sounds.push(Sound { path: path.clone(), volume: *volume });
+            }
             let is_ending = block.span.end <= tick && (is_new || block.span.end > before);
             let Some((story, stage)) = self.private_stage.as_mut().filter(|_| is_new || is_ending)
             else {
                 continue;
             };
             // An actor who is not in the scene has nothing to show.
-            let Ok(step) = wish.check(content, story) else { continue };
+            let step = match &block.action {
+                TimelineAction::Walk { actor, to } => {
+                    Step::walk(content, story, actor.clone(), to, false)
+                }
+                TimelineAction::Face { actor, to } => Step::face(content, story, actor.clone(), to),
+                _ => continue,
+            };
+            let Ok(step) = step else { continue };
             if is_new {
-                story.take_step(content, &step);
+                step.apply(content, story);
                 stage.begin(content, story, &step);
             }
             if let Step::Walk { actor, .. } = &step {
                 let seconds = if is_ending { 0.0 } else { (block.span.end - tick) as f32 * TICK };
-                for body in stage.bodies.get_mut(actor).into_iter() {
+                if let Some(body) = stage.bodies.get_mut(actor) {
                     body.arrive_in(&content.cast[actor], seconds);
                 }
             }

@@ -59,7 +59,8 @@ impl Face {
         self.is_turning.then_some(spot.heading + wanted.x)
     }
 
-    /// Each node's matrix, with the head and the jaw turned about their own joints. `root` leads to the world.
+    /// Each node's matrix, with the head and the jaw turned about their own joints. `root` leads to
+    /// the world.
     pub fn matrices(
         &self,
         role: &Role,

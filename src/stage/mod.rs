@@ -1,5 +1,6 @@
-//! All that has time or floats in it: where actors really are, their poses, speech, fades and films.
-//! It shows the story and never changes it, so it can be thrown away and built again at any moment.
+//! All that has time or floats in it: where actors really are, their poses, speech, fades and
+//! films. It shows the story and never changes it, so it can be thrown away and built again at any
+//! moment.
 
 mod animator;
 pub mod body;
@@ -66,12 +67,12 @@ impl Stage {
 
     /// Catches up with whatever a script has changed.
     pub fn follow(&mut self, content: &Content, story: &Story) {
-        if self.scene != story.scene {
-            self.scene = story.scene.clone();
+        if self.scene != story.scene() {
+            self.scene = story.scene().to_owned();
             self.clear_bodies();
         }
-        self.bodies.retain(|name, _| story.is_here(name));
-        for name in content.cast.keys().filter(|name| story.is_here(name)) {
+        self.bodies.retain(|name, _| story.is_here(content, name));
+        for name in content.cast.keys().filter(|name| story.is_here(content, name)) {
             let Some(area) = story.walkable(content, name) else { continue };
             if self.bodies.contains_key(name) {
                 self.change_area(content, story, name, area);
@@ -79,8 +80,8 @@ impl Stage {
                 self.bodies.insert(name.clone(), Body::entering(content, story, name, area));
             }
         }
-        if self.shot != story.shot {
-            self.shot = story.shot.clone();
+        if self.shot != story.shot() {
+            self.shot = story.shot().to_owned();
             self.scroll = self.scroll_goal(content, story);
         }
     }
@@ -102,7 +103,7 @@ impl Stage {
         let camera = &story.current_shot(content).camera;
         let middle = self
             .bodies
-            .get(&story.player)
+            .get(story.player())
             .and_then(|body| camera.project(body.spot.position + glam::Vec3::Y));
         let free = camera.plate.cmpgt(content.size.as_vec2());
         Vec2::select(
@@ -141,7 +142,7 @@ impl Stage {
         for (name, body) in &mut self.bodies {
             body.tick(
                 &content.cast[name],
-                story.actors[name].pose.as_deref(),
+                story.pose_of(name),
                 self.directions.get(name).unwrap_or(&Direction::default()),
                 TICK,
             );
@@ -166,7 +167,7 @@ impl Stage {
                 self.lines.push(SpokenLine::new(content, actor, text, voice_id, serial));
             }
             Step::Walk { actor, to: Some(to), run } => {
-                drop(self.walk(content, story, actor, to.clone(), *run))
+                self.walk(content, story, actor, to.clone(), *run);
             }
             Step::Face { actor, place } => self.face(content, story, actor, place),
             Step::Play { actor, clip } => {

@@ -35,7 +35,8 @@ impl SpokenLine {
         }
     }
 
-    /// How far open the speaker's mouth is, from 0 to 1: by the voice's loudness, else by the letters.
+    /// How far open the speaker's mouth is, from 0 to 1: by the voice's loudness, else by the
+    /// letters.
     pub fn mouth(&self) -> f32 {
         if let Some(voice) = &self.voice {
             return voice

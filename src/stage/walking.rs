@@ -2,21 +2,25 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::Stage;
 use super::body::Walk;
 use crate::content::Content;
 use crate::content::set::Spot;
 use crate::geometry::ground;
 use crate::geometry::route::Obstacle;
-use crate::geometry::spline::Path;
 use crate::geometry::walkable::Walkable;
 use crate::story::Story;
+use crate::story::navigation::Navigation;
 use crate::story::places::{Destination, talking_distance};
 
 /// How often, in ticks, walkers look out for each other and followers for their leader.
 const STEERING_PERIOD: u64 = 10;
 /// Metres of the path ahead that must be clear of other actors.
 const CLEAR_AHEAD: f64 = 1.5;
+/// Metres that going round another actor may add to a walk.
+const LONGEST_DETOUR: f64 = 4.0;
 /// Metres beyond talking distance that a leader may go before a follower sets off.
 const FOLLOWING_SLACK: f32 = 0.7;
 
@@ -55,17 +59,20 @@ impl Stage {
         // The story's destination holds as long as the other actor is where the story has them.
         let astray = to.beside.as_ref().and_then(|name| self.bodies.get_key_value(name)).filter(
             |(name, other)| {
-                other.spot.position != story.actors[*name].spot.position || to.heading.is_none()
+                other.spot.position != story.spot_of(name).position || to.heading.is_none()
             },
         );
         let partner = astray
             .map(|(name, other)| (other.spot.position, talking_distance(content, actor, name)));
         let start = area.nearest(ground(body.spot.position))?;
         let goal = area.nearest(ground(partner.map_or(to.position, |(position, _)| position)))?;
-        let plain = area.route(start, goal, &[])?;
-        let mut walk = (Path::smooth(&plain, area), plain);
+        // Zones mean nothing to anyone but the player.
+        let zones = story.navigation(content, actor, |_| actor == story.player())?.zones;
+        let navigation = Navigation { area: area.clone(), zones };
+        let mut route = navigation.route(start, goal, &[])?;
 
-        // Going round others is only a courtesy: it never costs the way there, nor changes the zones crossed.
+        // Going round others is only a courtesy: it never costs the way there, nor changes the
+        // zones crossed.
         let mut obstacles = self.obstacles(content, actor, &to);
         let on_goal = obstacles
             .iter()
@@ -75,31 +82,17 @@ impl Stage {
         for obstacle in &mut obstacles {
             obstacle.radius = obstacle.radius.min(obstacle.center.distance(start));
         }
-        if walk
-            .1
-            .windows(2)
-            .any(|leg| obstacles.iter().any(|obstacle| obstacle.blocks(leg[0], leg[1])))
+        let is_blocked =
+            |leg: &[DVec2]| obstacles.iter().any(|obstacle| obstacle.blocks(leg[0], leg[1]));
+        if route.corners.windows(2).any(is_blocked)
+            && let Some(detour) = navigation.route(start, goal, &obstacles)
+            && detour.path.length() < route.path.length() + LONGEST_DETOUR
+            && detour.crosses_the_same_zones_as(&route)
         {
-            let zones = |path: &Path| {
-                let mut zones: Vec<_> = path
-                    .samples()
-                    .map(|distance| story.zones_at(content, path.at(distance)))
-                    .collect();
-                zones.dedup();
-                zones
-            };
-            let detour = area
-                .route(start, goal, &obstacles)
-                .map(|route| (Path::smooth(&route, area), route));
-            walk = detour
-                .filter(|(path, _)| {
-                    path.length() < walk.0.length() + 4.0
-                        && (actor != story.player || zones(path) == zones(&walk.0))
-                })
-                .unwrap_or(walk);
+            route = detour;
         }
 
-        let (path, route) = walk;
+        let path = &route.path;
         let keep_off = partner
             .map(|(position, gap)| Obstacle { center: ground(position), radius: gap.into() })
             .or(on_goal);
@@ -117,7 +110,6 @@ impl Stage {
         let end = Spot { position, heading: facing_partner.or(to.heading).unwrap_or(coming) };
         Some(Walk {
             route,
-            path,
             to,
             is_run,
             travelled: 0.0,
@@ -156,7 +148,7 @@ impl Stage {
         else {
             return;
         };
-        let (point, home) = (ground(body.spot.position), story.actors[actor].spot);
+        let (point, home) = (ground(body.spot.position), story.spot_of(actor));
         let has_floor = area.boundary.height_near(point).is_some();
         if body.spot.position != home.position
             && !(has_floor && area.connects(point, ground(home.position)))
@@ -186,23 +178,24 @@ impl Stage {
             let body = &self.bodies[&name];
             if let Some(walk) = &body.walk {
                 let ahead = |step: u8| {
-                    walk.path
+                    walk.route
+                        .path
                         .at((walk.travelled + CLEAR_AHEAD * f64::from(step) / 5.0).min(walk.length))
                 };
                 let is_in_the_way = |o: &Obstacle| {
                     let core = Obstacle { radius: o.radius * 0.85, ..*o };
-                    !o.blocks(walk.path.end(), walk.path.end())
+                    !o.blocks(walk.route.path.end(), walk.route.path.end())
                         && (0..5).any(|step| core.blocks(ahead(step), ahead(step + 1)))
                 };
                 let partner = walk.to.beside.as_ref().and_then(|partner| self.bodies.get(partner));
                 // A follower keeps after a moving leader; anyone else goes to where the other was.
                 let is_chasing = partner.is_some_and(|partner| partner.walk.is_some())
-                    && story.actors[&name].follows == walk.to.beside;
+                    && story.state().actors[&name].follows == walk.to.beside;
                 if is_chasing || self.obstacles(content, &name, &walk.to).iter().any(is_in_the_way)
                 {
                     self.replan(content, story, &name);
                 }
-            } else if let Some((leader, ahead)) = story.actors[&name]
+            } else if let Some((leader, ahead)) = story.state().actors[&name]
                 .follows
                 .as_ref()
                 .and_then(|leader| self.bodies.get_key_value(leader))
@@ -210,7 +203,7 @@ impl Stage {
                 let is_behind = body.spot.position.distance(ahead.spot.position)
                     > talking_distance(content, &name, leader) + FOLLOWING_SLACK;
                 if is_behind
-                    && name != story.player
+                    && name != story.player()
                     && body.gesture.is_none()
                     && body.turn.is_none()
                 {

@@ -1,18 +1,22 @@
-//! What the player can do. The game and the solver both ask here.
+//! What the player can click on, and what a click means.
 
-use super::{Action, Project, Story, Target, Verb};
+use super::event::{Action, Event, Target, Verb};
+use super::project::Project;
+use super::tracked::Story;
 
 impl Story {
     /// The player's own figure gets in the way of nothing, unless a handler is written for it.
     pub fn is_clickable(&self, Project { content, registry }: &Project, actor: &str) -> bool {
-        let is_for_actor = |binding: &super::registry::Binding| {
-            binding.target.as_deref() == Some(actor)
-                && binding.scene.as_ref().is_none_or(|scene| *scene == self.scene)
+        let has_handler = || {
+            registry.bindings.iter().any(|binding| {
+                binding.target.as_deref() == Some(actor)
+                    && binding.scene.as_ref().is_none_or(|scene| scene == self.scene())
+            })
         };
-        self.is_here(actor)
-            && content.cast.get(actor).is_some_and(|role| role.model.is_some())
+        self.is_here(content, actor)
+            && content.cast[actor].model.is_some()
             && !self.current_shot(content).is_closeup
-            && (actor != self.player || registry.bindings.iter().any(is_for_actor))
+            && (actor != self.player() || has_handler())
     }
 
     /// Whether the player could click on it now, scrolling aside.
@@ -21,55 +25,50 @@ impl Story {
         match target {
             Target::Hotspot(name) => {
                 self.current_shot(content).hotspot_pixels.contains_key(name)
-                    && self.is_shown(content, &self.scene, name)
+                    && self.is_shown(content, self.scene(), name)
             }
             Target::Actor(name) => self.is_clickable(project, name),
-            Target::Item(name) => self.inventory(content).any(|held| held == name),
+            Target::Item(name) => {
+                content.items.contains_key(name) && self.has_item(self.player(), name)
+            }
         }
     }
 
     pub fn targets(&self, project: &Project) -> Vec<Target> {
-        let hotspots =
-            self.current_shot(&project.content).hotspot_pixels.keys().cloned().map(Target::Hotspot);
-        let others = project
-            .content
-            .cast
-            .keys()
-            .cloned()
-            .map(Target::Actor)
-            .chain(self.inventory(&project.content).cloned().map(Target::Item));
-        hotspots.chain(others).filter(|target| self.offers(project, target)).collect()
+        let content = &project.content;
+        let mut targets = Vec::new();
+        targets
+            .extend(self.current_shot(content).hotspot_pixels.keys().cloned().map(Target::Hotspot));
+        targets.extend(content.cast.keys().cloned().map(Target::Actor));
+        targets.extend(self.items(content, self.player()).into_iter().cloned().map(Target::Item));
+        targets.retain(|target| self.offers(project, target));
+        targets
     }
 
-    /// What a left click does, with nothing in hand.
-    pub fn verb_for(&self, project: &Project, target: &Target) -> Verb {
-        let has = |verb| {
-            project
-                .registry
-                .own(&project.content, self, &Action { verb, target: target.clone(), item: None })
-                .is_some()
-        };
-        match target {
+    /// What a left click on a target does, with an item in hand or without.
+    pub fn click_action(&self, project: &Project, target: Target, item: Option<String>) -> Action {
+        let Project { content, registry } = project;
+        let action = |verb| Action { verb, target: target.clone(), item: None };
+        let has_own = |verb| registry.own(content, self, &action(verb)).is_some();
+        let is_answered =
+            |verb| registry.answer(content, self, &Event::Act(action(verb))).is_some();
+        let verb = match target {
+            _ if item.is_some() => Verb::Use,
             Target::Item(_) => Verb::Use,
-            Target::Actor(_) if has(Verb::Talk) || !has(Verb::Use) => Verb::Talk,
-            _ if has(Verb::Use) => Verb::Use,
-            _ => Verb::Look,
-        }
+            Target::Actor(_) if !has_own(Verb::Talk) && has_own(Verb::Use) => Verb::Use,
+            Target::Actor(_) => Verb::Talk,
+            Target::Hotspot(_) if is_answered(Verb::Use) => Verb::Use,
+            Target::Hotspot(_) => Verb::Look,
+        };
+        Action { verb, target, item }
     }
 
-    /// Whether the player walks up to the target before its handler runs.
-    pub fn needs_walk(&self, Project { content, .. }: &Project, action: &Action) -> bool {
-        let scene = self.current_scene(content);
-        match &action.target {
-            _ if action.verb == Verb::Look
-                || self.current_shot(content).is_closeup
-                || scene.set.floors.is_empty() =>
-            {
-                false
-            }
-            Target::Hotspot(name) => scene.hotspots[name].needs_walk,
-            Target::Actor(name) => *name != self.player,
-            Target::Item(_) => false,
-        }
+    /// Whether using a target takes the player to another scene.
+    pub fn is_exit(&self, Project { content, registry }: &Project, target: &Target) -> bool {
+        let Target::Hotspot(name) = target else { return false };
+        self.current_scene(content).hotspots[name].is_exit.unwrap_or_else(|| {
+            let action = Action { verb: Verb::Use, target: target.clone(), item: None };
+            registry.own(content, self, &action).is_some_and(|binding| binding.goes)
+        })
     }
 }

@@ -1,11 +1,10 @@
 //! Which options the open dialog menu offers.
 
-use super::Story;
 use super::host::Scripts;
 use super::registry::MenuOption;
 use super::step::Choice;
-use super::trace::Fact;
-use crate::content::problem::Problem;
+use super::tracked::Story;
+use crate::content::problem::{Problem, in_order};
 
 /// The options of the innermost open menu that has any, each with its key. Empty menus are closed.
 /// An option whose condition raises is left out and reported.
@@ -14,31 +13,30 @@ pub fn open_menu(
     story: &mut Story,
     problems: &mut Vec<Problem>,
 ) -> Vec<(String, Choice)> {
-    let (project, known) = (scripts.project.clone(), problems.len());
-    close_empty_menus(scripts, story, problems);
-    let options =
-        story.menus.last().and_then(|menu| project.registry.menus.get(menu)).into_iter().flatten();
-    let choice = |option: &MenuOption| {
-        (
-            option.key.clone(),
-            Choice { id: option.id.clone(), text: option.text.clone(), line: option.line.clone() },
-        )
-    };
-    let offered =
-        options.filter(|option| is_offered(scripts, story, option, problems)).map(choice).collect();
-    let found = problems.split_off(known);
-    problems.extend(crate::content::problem::in_order(found));
+    let (project, mut found) = (scripts.project.clone(), Vec::new());
+    close_empty_menus(scripts, story, &mut found);
+    let options = story.menus().last().and_then(|menu| project.registry.menus.get(menu));
+    let mut offered = Vec::new();
+    for option in options.into_iter().flatten() {
+        if is_offered(scripts, story, option, &mut found) {
+            offered.push((option.key.clone(), choice_of(option)));
+        }
+    }
+    problems.extend(in_order(found));
     offered
 }
 
+pub fn choice_of(option: &MenuOption) -> Choice {
+    Choice { id: option.id.clone(), text: option.text.clone(), line: option.line.clone() }
+}
+
 pub fn close_empty_menus(scripts: &mut Scripts, story: &mut Story, problems: &mut Vec<Problem>) {
-    while story
-        .menus
-        .last()
-        .cloned()
-        .is_some_and(|menu| !has_options(scripts, story, &menu, problems))
-    {
-        story.menus.pop();
+    let mut menus = story.menus().to_vec();
+    while let Some(innermost) = menus.pop() {
+        if has_options(scripts, story, &innermost, problems) {
+            break;
+        }
+        story.set_menus(menus.clone());
     }
 }
 
@@ -49,11 +47,13 @@ fn has_options(
     problems: &mut Vec<Problem>,
 ) -> bool {
     let project = scripts.project.clone();
-    let options = || project.registry.menus.get(menu).into_iter().flatten();
+    let Some(options) = project.registry.menus.get(menu) else { return false };
     // One that is always there settles it with no look at the story.
-    options().any(|option| {
+    let is_always_there = |option: &MenuOption| {
         !option.once && option.when.is_none() && !project.registry.menus.contains_key(&option.key)
-    }) || options().any(|option| is_offered(scripts, story, option, problems))
+    };
+    options.iter().any(is_always_there)
+        || options.iter().any(|option| is_offered(scripts, story, option, problems))
 }
 
 pub fn is_offered(
@@ -62,17 +62,13 @@ pub fn is_offered(
     option: &MenuOption,
     problems: &mut Vec<Problem>,
 ) -> bool {
-    if option.once {
-        if let Some(trace) = &mut scripts.trace {
-            trace.read(Fact::Chosen(option.key.clone()));
-        }
+    if option.once && story.was_chosen(&option.key) {
+        return false;
     }
-    let is_spent = option.once && story.chosen.contains(&option.key);
-    !is_spent
-        && scripts
-            .holds(option.when, story)
-            .map_err(|problem| problems.push(problem))
-            .unwrap_or(false)
-        && (!scripts.project.registry.menus.contains_key(&option.key)
-            || has_options(scripts, story, &option.key, problems))
+    let holds = scripts.holds(option.when, story).unwrap_or_else(|problem| {
+        problems.push(problem);
+        false
+    });
+    let is_topic = scripts.project.registry.menus.contains_key(&option.key);
+    holds && (!is_topic || has_options(scripts, story, &option.key, problems))
 }

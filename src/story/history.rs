@@ -1,10 +1,10 @@
-//! What a playthrough has done to the story. No script can read it: it is there so that a save goes on meaning
-//! the same when an update changes what a new game starts with.
+//! What a playthrough has done to the story. No script can read it: it is there so that a save goes
+//! on meaning the same when an update changes what a new game starts with.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::PropChange;
-use super::trace::Fact;
+use super::fact::Fact;
+use super::state::PropChange;
 use crate::content::Value;
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::access::{Access, Exchange, Rights};
+use super::context::{CallContext, Caller, Exchange};
+use super::event::Event;
+use super::project::Project;
 use super::registry::FunctionId;
-use super::trace::Trace;
-use super::{Event, Project, Story};
+use super::tracked::Story;
 use crate::content::problem::Problem;
 
 /// Runs a game's scripts. It keeps their suspended coroutines, and nothing else that changes.
 pub trait ScriptHost {
-    /// The scripts can reach the story only during this call, through `access`, which is handed back.
-    fn run(&mut self, command: &HostCommand, access: Access) -> (Reply, Access);
+    /// The scripts can reach the story only during this call, through `context`, which is handed
+    /// back.
+    fn run(&mut self, command: &HostCommand, context: CallContext) -> (Reply, CallContext);
 }
 
 /// Stands in where the engine is built without Python: no handler ever answers.
@@ -23,8 +25,8 @@ pub struct NoScripts;
 
 #[cfg(not(feature = "python"))]
 impl ScriptHost for NoScripts {
-    fn run(&mut self, _: &HostCommand, access: Access) -> (Reply, Access) {
-        (Reply::Done, access)
+    fn run(&mut self, _: &HostCommand, context: CallContext) -> (Reply, CallContext) {
+        (Reply::Done, context)
     }
 }
 
@@ -34,7 +36,8 @@ pub struct TaskId(u64);
 #[derive(Debug, Serialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
 pub enum HostCommand<'a> {
-    /// Starts the answer to an event, and runs it to its first step. `scene` is what `scene` means in it.
+    /// Starts the answer to an event, and runs it to its first step. `scene` is what `scene` means
+    /// in it.
     Answer {
         task: TaskId,
         event: &'a Event,
@@ -91,13 +94,11 @@ pub struct Scripts {
     tasks_made: u64,
     /// Outcomes that a playtest has fixed for the next rolls.
     pub fixed_rolls: VecDeque<i64>,
-    /// While the solver runs them, all that the scripts touch.
-    pub trace: Option<Trace>,
 }
 
 impl Scripts {
     pub fn new(project: Arc<Project>, host: Box<dyn ScriptHost>) -> Self {
-        Self { project, host, tasks_made: 0, fixed_rolls: VecDeque::new(), trace: None }
+        Self { project, host, tasks_made: 0, fixed_rolls: VecDeque::new() }
     }
 
     pub fn new_task(&mut self) -> TaskId {
@@ -109,18 +110,17 @@ impl Scripts {
         &mut self,
         command: &HostCommand,
         story: &mut Story,
-        rights: Rights,
+        caller: Caller,
         exchange: &mut Exchange,
     ) -> Reply {
-        let access = Access {
+        let context = CallContext {
             project: self.project.clone(),
             story: std::mem::take(story),
-            rights,
+            caller,
             exchange: std::mem::take(exchange),
-            trace: self.trace.take(),
         };
-        let (reply, access) = self.host.run(command, access);
-        (*story, *exchange, self.trace) = (access.story, access.exchange, access.trace);
+        let (reply, context) = self.host.run(command, context);
+        (*story, *exchange) = (context.story, context.exchange);
         reply
     }
 
@@ -129,7 +129,7 @@ impl Scripts {
         self.run(
             &HostCommand::Close { task },
             &mut Story::default(),
-            Rights::None,
+            Caller::Stopped,
             &mut Exchange::default(),
         );
     }
@@ -144,7 +144,7 @@ impl Scripts {
         match self.run(
             &HostCommand::Test { function },
             story,
-            Rights::Read,
+            Caller::Condition,
             &mut Exchange::default(),
         ) {
             Reply::Failed(problem) => Err(problem),

@@ -2,62 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
-
-use super::registry::{Registry, Source, Trigger};
+use super::registry::{NameKind, Registry, Trigger};
 use crate::content::Content;
 use crate::content::problem::{Problem, unknown};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum NameKind {
-    Variable,
-    Scene,
-    Prop,
-    State,
-    Mark,
-    Shot,
-    Item,
-    /// A dialog, a topic or an option.
-    Option,
-    Actor,
-    Timer,
-    Chapter,
-    FirstTime,
-}
-
-impl NameKind {
-    /// As `kind=` has it. Saves hold hashes of these words, so they never change.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Variable => "variable",
-            Self::Scene => "scene",
-            Self::Prop => "prop",
-            Self::State => "state",
-            Self::Mark => "mark",
-            Self::Shot => "shot",
-            Self::Item => "item",
-            Self::Option => "option",
-            Self::Actor => "actor",
-            Self::Timer => "timer",
-            Self::Chapter => "chapter",
-            Self::FirstTime => "first_time",
-        }
-    }
-}
-
 /// Each name is whole, as in `yard.crate.open` for a state.
 pub type Names = BTreeSet<(NameKind, String)>;
-
-/// A call of `renamed`.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Rename {
-    pub old: String,
-    pub new: String,
-    /// None applies it to whatever kind of thing has the new name.
-    pub kind: Option<NameKind>,
-    pub source: Source,
-}
 
 pub fn all(content: &Content, registry: &Registry) -> Names {
     let mut names = Names::new();

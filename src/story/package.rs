@@ -14,7 +14,10 @@ pub const INTERFACE: &[(&str, &str)] = modules![
     "_declarations",
     "_dialogs",
     "_first_times",
-    "_frames",
+    "_kinds",
+    "_manifest",
+    "_sites",
+    "_transitions",
     "_game",
     "_moments",
     "_scenes",
@@ -24,6 +27,6 @@ pub const INTERFACE: &[(&str, &str)] = modules![
 
 /// What only the engine calls.
 pub const MACHINERY: &[(&str, &str)] = modules![
-    "_console", "_driver", "_fuel", "_guard", "_hazards", "_imports", "_loader", "_library",
-    "_phrases", "_survey", "_syntax", "_uses"
+    "_api", "_console", "_reading", "_driver", "_fuel", "_guard", "_hazards", "_imports",
+    "_loader", "_library", "_phrases", "_survey", "_syntax", "_uses"
 ];

@@ -1,63 +1,15 @@
-//! Steps: the things that a script awaits. A step changes the story wholly as it begins, so that showing
-//! it, skipping it and replaying it all come to the same.
-
-use std::collections::BTreeMap;
+//! Steps: the things that a script awaits. A step changes the story wholly as it begins, so that
+//! showing it, skipping it and replaying it all come to the same.
 
 use serde::Deserialize;
 
+use super::event::Target;
 use super::places::{Destination, Place};
-use super::{Story, Target};
+use super::tracked::Story;
+use crate::content::Content;
 use crate::content::problem::unknown;
+use crate::content::set::Spot;
 use crate::content::voice::line_id;
-use crate::content::{Content, Value, ticks};
-
-/// A step as a script asks for it.
-#[derive(Debug, Deserialize)]
-#[serde(tag = "step", rename_all = "snake_case")]
-pub enum StepRequest {
-    Say {
-        actor: String,
-        text: String,
-        id: Option<String>,
-        plural: Option<String>,
-        #[serde(default)]
-        values: BTreeMap<String, Value>,
-    },
-    Walk {
-        actor: String,
-        to: String,
-        run: bool,
-    },
-    Face {
-        actor: String,
-        to: String,
-    },
-    Play {
-        actor: String,
-        clip: String,
-    },
-    Wait {
-        seconds: f32,
-    },
-    Video {
-        path: String,
-    },
-    Fade {
-        dark: bool,
-        seconds: f32,
-    },
-    Card {
-        title: String,
-    },
-    Cutscene {
-        id: String,
-    },
-    /// `moment` tells the solver where in its run the script is.
-    Choose {
-        options: Vec<Choice>,
-        moment: String,
-    },
-}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Choice {
@@ -125,6 +77,54 @@ pub enum Step {
 }
 
 impl Step {
+    /// A walk to a mark, an actor or a hotspot.
+    pub fn walk(
+        content: &Content,
+        story: &Story,
+        actor: String,
+        to: &str,
+        run: bool,
+    ) -> Result<Self, String> {
+        let place = story.place_named(content, &actor, to)?;
+        Ok(Self::Walk { to: story.destination(content, &actor, &place), actor, run })
+    }
+
+    /// A mark that shares a name with a thing is where one stands to use it, so the thing is faced.
+    pub fn face(content: &Content, story: &Story, actor: String, to: &str) -> Result<Self, String> {
+        let mut place = story.place_named(content, &actor, to)?;
+        if content.cast.contains_key(to) {
+            place = Place::Target(Target::Actor(to.to_owned()));
+        } else if story.is_here(content, &actor)
+            && story.current_scene(content).hotspots.contains_key(to)
+        {
+            place = Place::Target(Target::Hotspot(to.to_owned()));
+        }
+        Ok(Self::Face { actor, place })
+    }
+
+    pub fn is_movement(&self) -> bool {
+        matches!(self, Self::Walk { .. } | Self::Face { .. })
+    }
+
+    /// The step's instant form: the whole of its change to the story.
+    pub fn apply(&self, content: &Content, story: &mut Story) {
+        match self {
+            Self::Walk { actor, to: Some(to), .. } => {
+                let heading = to.heading.unwrap_or(story.spot_of(actor).heading_to(to.position));
+                let scene = story.scene_of(actor).map(str::to_owned);
+                let spot = Spot { position: to.position, heading };
+                story.put_actor(actor, scene.as_deref(), spot, to.mark.clone());
+                story.gather_followers_of(content, actor);
+            }
+            Self::Face { actor, place } => {
+                if let Some(point) = story.position_of(content, actor, place) {
+                    story.turn_actor(actor, story.spot_of(actor).heading_to(point));
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub fn actor(&self) -> Option<&String> {
         match self {
             Self::Say { actor, .. }
@@ -144,7 +144,8 @@ impl Step {
         }
     }
 
-    /// Its kind and subject, as the journal keeps them: nothing that rewording or retiming would change.
+    /// Its kind and subject, as the journal keeps them: nothing that rewording or retiming would
+    /// change.
     pub fn summary(&self) -> String {
         let kind = match self {
             Self::Say { .. } => "say",
@@ -162,93 +163,11 @@ impl Step {
     }
 }
 
-pub fn duration(seconds: f32) -> Result<u32, String> {
-    if (0.0..=1e6).contains(&seconds) {
-        Ok(ticks(seconds))
-    } else {
-        Err(format!("{seconds} is no length of time; give 0 or more seconds"))
-    }
-}
-
 pub fn check_cutscene(content: &Content, story: &Story, id: &str) -> Result<(), String> {
     let cutscene = content
         .cutscenes
         .get(id)
         .ok_or_else(|| unknown("cutscene", id, content.cutscenes.keys()))?;
     let fits = cutscene.fits(story.current_scene(content), |name| content.cast.contains_key(name));
-    fits.map_err(|cause| format!("`{id}` cannot play in the scene `{}`: {cause}", story.scene))
-}
-
-impl StepRequest {
-    pub fn check(self, content: &Content, story: &Story) -> Result<Step, String> {
-        if let Self::Say { actor, .. }
-        | Self::Walk { actor, .. }
-        | Self::Face { actor, .. }
-        | Self::Play { actor, .. } = &self
-        {
-            content.role(actor)?;
-        }
-        Ok(match self {
-            Self::Say { actor, text, id, plural, values } => {
-                let voice_id = id.clone().unwrap_or_else(|| line_id(&actor, &text));
-                Step::Say {
-                    text: content.translations.line(&voice_id, &text, plural.as_deref(), &values),
-                    actor,
-                    id,
-                    voice_id,
-                }
-            }
-            Self::Walk { actor, to, run } => Step::Walk {
-                to: story.destination(content, &actor, &story.place_named(content, &actor, &to)?),
-                actor,
-                run,
-            },
-            Self::Face { actor, to } => {
-                // A mark that shares a name with a thing is where one stands to use it; it is the thing that is faced.
-                let is_hotspot = story.is_here(&actor)
-                    && story.current_scene(content).hotspots.contains_key(&to);
-                let place = match story.place_named(content, &actor, &to)? {
-                    _ if content.cast.contains_key(&to) => Place::Target(Target::Actor(to)),
-                    _ if is_hotspot => Place::Target(Target::Hotspot(to)),
-                    place => place,
-                };
-                Step::Face { actor, place }
-            }
-            Self::Play { actor, clip } => {
-                Step::Play { clip: content.role(&actor)?.clip(&clip)?, actor }
-            }
-            Self::Wait { seconds } => Step::Wait { ticks: duration(seconds)? },
-            Self::Video { path } => Step::Video { path: content.file(&path)? },
-            Self::Fade { dark, seconds } => Step::Fade { dark, ticks: duration(seconds)? },
-            Self::Card { title } => Step::Card { title },
-            Self::Cutscene { id } => {
-                check_cutscene(content, story, &id).map(|()| Step::Cutscene { id })?
-            }
-            Self::Choose { options, .. } if options.is_empty() => {
-                return Err("there is nothing to choose from; give at least one option".into());
-            }
-            Self::Choose { options, .. } => Step::Choose { options },
-        })
-    }
-}
-
-impl Story {
-    /// Makes the whole of a step's change to the story.
-    pub fn take_step(&mut self, content: &Content, step: &Step) {
-        match step {
-            Step::Walk { actor, to: Some(to), .. } => {
-                let state = self.move_actor(actor);
-                state.spot.heading = to.heading.unwrap_or(state.spot.heading_to(to.position));
-                (state.spot.position, state.mark) = (to.position, to.mark.clone());
-                self.gather_followers(content, Some(actor));
-            }
-            Step::Face { actor, place } => {
-                if let Some(point) = self.position_of(content, actor, place) {
-                    let spot = &mut self.actor_mut(actor).spot;
-                    spot.heading = spot.heading_to(point);
-                }
-            }
-            _ => {}
-        }
-    }
+    fits.map_err(|cause| format!("`{id}` cannot play in the scene `{}`: {cause}", story.scene()))
 }

@@ -5,10 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::access::{Effect, Exchange, Rights};
+use super::context::{Caller, Effect, Exchange};
+use super::event::{Action, Event};
 use super::host::{HostCommand, Reply, Scripts, TaskId};
+use super::plan;
+use super::project::Project;
 use super::step::{Choice, Step};
-use super::{Event, Story};
+use super::trace::TraceEntry;
+use super::tracked::Story;
 use crate::content::problem::Problem;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,13 +35,14 @@ pub struct Picked {
     pub index: usize,
     /// The id of each option that was offered.
     pub among: Vec<String>,
-    /// The id of the last line before it, which gives a "Yes." its meaning. None if that is not known.
+    /// The id of the last line before it, which gives a "Yes." its meaning. None if that is not
+    /// known.
     pub question: Option<String>,
 }
 
 impl Picked {
-    /// The same answer to the same question, among options that may have been reordered. When in doubt there
-    /// is none, and the player is asked again.
+    /// The same answer to the same question, among options that may have been reordered. When in
+    /// doubt there is none, and the player is asked again.
     fn find_in(&self, options: &[Choice], question: &str) -> Option<usize> {
         if self.question.as_ref().is_some_and(|asked| asked != question) {
             return None;
@@ -59,6 +64,12 @@ pub struct Transaction {
     last_line: String,
     /// Rolls still to come from a journal that is being replayed.
     old_rolls: VecDeque<i64>,
+    /// How long the story's trace was at the checkpoint.
+    traced_before: usize,
+    /// Whether it has awaited a step or failed, either of which ends the player's own walk.
+    has_held_player: bool,
+    /// The actors whom it has put somewhere at once.
+    placed: Vec<String>,
 }
 
 pub enum Progress {
@@ -71,7 +82,7 @@ pub enum Progress {
 impl Transaction {
     /// Opens on the event at the head of the story's queue, if there is one.
     pub fn open(scripts: &mut Scripts, story: &Story, old_rolls: &[i64]) -> Option<Self> {
-        story.queue.front()?;
+        story.queue().front()?;
         let (journal, old_rolls) = (Journal::default(), old_rolls.iter().copied().collect());
         Some(Self {
             checkpoint: story.clone(),
@@ -80,6 +91,9 @@ impl Transaction {
             task: scripts.new_task(),
             is_started: false,
             last_line: String::new(),
+            traced_before: story.with_trace(|trace| trace.entries.len()).unwrap_or(0),
+            has_held_player: false,
+            placed: Vec::new(),
             old_rolls,
         })
     }
@@ -112,46 +126,54 @@ impl Transaction {
         effects: &mut Vec<Effect>,
     ) -> Progress {
         let project = scripts.project.clone();
-        let event;
-        let command = if std::mem::replace(&mut self.is_started, true) {
-            let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
-                index,
-                among: options.iter().map(|option| option.id.clone()).collect(),
-                question: Some(self.last_line.clone()),
-            });
-            self.journal.entries.push(JournalEntry { steps: self.summary(), picked });
-            if self
-                .steps
-                .iter()
-                .any(|step| matches!(step, Step::Walk { actor, to: Some(_), .. } if *actor == story.player))
-            {
-                story.take_zone_shot(&project.content);
-            }
-            HostCommand::Resume { task: self.task }
-        } else {
-            let Some(next) = story.queue.pop_front() else { return Progress::Committed };
-            event = next;
-            story.gather_followers(&project.content, None);
-            let binding = project.registry.answer(&project.content, story, &event);
-            match &event {
-                Event::Choose { option } if project.registry.option(option).is_some() => {
-                    _ = story.chosen.insert(option.clone())
-                }
-                Event::Begin => {}
-                _ if binding.is_none() => return Progress::Committed,
-                _ => {}
-            }
-            let scene = binding
-                .and_then(|binding| binding.scene.as_deref())
-                .filter(|scene| *scene != story.scene);
-            HostCommand::Answer {
-                task: self.task,
-                event: &event,
-                function: binding.map(|binding| binding.function),
-                scene,
-            }
-        };
+        if std::mem::replace(&mut self.is_started, true) {
+            self.finish_steps(&project, story, answer);
+            let command = HostCommand::Resume { task: self.task };
+            return self.run(scripts, story, &command, answer, effects);
+        }
 
+        let Some(event) = story.queue_mut().pop_front() else { return Progress::Committed };
+        story.gather_followers(&project.content);
+        let binding = project.registry.answer(&project.content, story, &event);
+        match (&event, binding) {
+            (_, Some(binding)) => story.note(TraceEntry::Handler(binding.function)),
+            (Event::Choose { option }, _) if project.registry.option(option).is_some() => {
+                story.mark_chosen(option)
+            }
+            (Event::Begin, _) => {}
+            _ => return Progress::Committed,
+        }
+        let home = binding.and_then(|binding| binding.scene.as_deref());
+        let command = HostCommand::Answer {
+            task: self.task,
+            event: &event,
+            function: binding.map(|binding| binding.function),
+            scene: home.filter(|scene| *scene != story.scene()),
+        };
+        self.run(scripts, story, &command, answer, effects)
+    }
+
+    fn finish_steps(&mut self, project: &Project, story: &mut Story, answer: Option<usize>) {
+        let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
+            index,
+            among: options.iter().map(|option| option.id.clone()).collect(),
+            question: Some(self.last_line.clone()),
+        });
+        self.journal.entries.push(JournalEntry { steps: self.summary(), picked });
+        let moves_player = |step: &Step| matches!(step, Step::Walk { actor, to: Some(_), .. } if actor == story.player());
+        if self.steps.iter().any(moves_player) {
+            story.take_zone_shot(&project.content);
+        }
+    }
+
+    fn run(
+        &mut self,
+        scripts: &mut Scripts,
+        story: &mut Story,
+        command: &HostCommand,
+        answer: Option<usize>,
+        effects: &mut Vec<Effect>,
+    ) -> Progress {
         let is_replaying = !self.old_rolls.is_empty();
         let fixed_rolls = std::mem::take(if is_replaying {
             &mut self.old_rolls
@@ -159,9 +181,13 @@ impl Transaction {
             &mut scripts.fixed_rolls
         });
         let mut exchange = Exchange { answer, fixed_rolls, ..Exchange::default() };
-        let reply = scripts.run(&command, story, Rights::Handler, &mut exchange);
-        *(if is_replaying { &mut self.old_rolls } else { &mut scripts.fixed_rolls }) =
-            exchange.fixed_rolls;
+        let reply = scripts.run(command, story, Caller::Handler, &mut exchange);
+        if is_replaying {
+            self.old_rolls = exchange.fixed_rolls;
+        } else {
+            scripts.fixed_rolls = exchange.fixed_rolls;
+        }
+
         self.journal.rolls.extend(exchange.rolls);
         self.steps = exchange.steps;
         for step in &self.steps {
@@ -169,15 +195,39 @@ impl Transaction {
                 self.last_line = voice_id.clone();
             }
         }
+        for effect in &exchange.effects {
+            if let Effect::Placed(actor) = effect {
+                self.placed.push(actor.clone());
+            }
+        }
+        self.has_held_player |= reply != Reply::Done;
 
         if let Reply::Failed(problem) = reply {
             scripts.close(self.task);
+            story.with_trace(|trace| trace.discard_writes(self.traced_before));
             *story = self.checkpoint.clone();
-            story.queue.pop_front();
+            story.queue_mut().pop_front();
             return Progress::RolledBack(problem);
         }
         effects.extend(exchange.effects);
-        if reply == Reply::Waiting { Progress::Waiting } else { Progress::Committed }
+        if reply == Reply::Waiting {
+            return Progress::Waiting;
+        }
+        story.gather_followers(&scripts.project.content);
+        Progress::Committed
+    }
+
+    /// Whether a walk of the player's own, with this action at its end, outlasts what the handler
+    /// has done so far.
+    pub fn lets_player_walk_on(
+        &self,
+        project: &Project,
+        story: &Story,
+        action: Option<&Action>,
+    ) -> bool {
+        !self.has_held_player
+            && !self.placed.iter().any(|actor| actor == story.player())
+            && plan::walk_goes_on(project, &self.checkpoint, story, action)
     }
 
     /// Drops the handler where it is, and gives back the story as it was before.

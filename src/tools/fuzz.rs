@@ -1,5 +1,5 @@
-//! Every parser that is written here, behind one door, for property tests and for `make fuzz`. Each takes any
-//! bytes and must not panic.
+//! Every parser that is written here, behind one door, for property tests and for `make fuzz`. Each
+//! takes any bytes and must not panic.
 
 use crate::backend::load::{self, boundary, captions, obj, ogre, po};
 use crate::content::plural::PluralRule;

@@ -19,7 +19,8 @@ pub fn lists(content: &Content, file: &str) -> bool {
     content.include.iter().any(|(entry, _)| covers(entry, file))
 }
 
-/// Whether an entry spells out this link, and covers this file behind it. No pattern or outer folder names a link.
+/// Whether an entry spells out this link, and covers this file behind it. No pattern or outer
+/// folder names a link.
 pub fn names_link(content: &Content, link: &str, file: &str) -> bool {
     let spells_out = |entry: &str| {
         entry.strip_prefix(link).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

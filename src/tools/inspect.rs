@@ -29,7 +29,8 @@ fn about(file: &Path) -> impl Fn(String) -> Problem {
     move |message| Problem::in_file(file.display(), message)
 }
 
-/// A lone file belongs to no game, so what it refers to may be anywhere. Gives its full path and the root.
+/// A lone file belongs to no game, so what it refers to may be anywhere. Gives its full path and
+/// the root.
 fn unconfined(file: &Path) -> (PathBuf, PathBuf) {
     let full = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     let root = full.ancestors().last().unwrap_or(&full).to_owned();
@@ -110,7 +111,8 @@ pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<J
         return Ok(vec![json!({ "planes": planes, "edge_points": edge_points })]);
     };
     let route = |ends: [DVec2; 2]| {
-        // An end too near a wall for the radius is moved in. One that is off the floor has no route.
+        // An end too near a wall for the radius is moved in. One that is off the floor has no
+        // route.
         let [start, goal] = ends.map(|end| {
             area.nearest(end).filter(|&near| {
                 area.boundary.height_near(end).is_some()
@@ -127,7 +129,8 @@ pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<J
     Ok(read_routes(routes)?.into_iter().map(route).collect())
 }
 
-/// Rows of start x, start z, goal x and goal z. A heading that names those columns may order them otherwise.
+/// Rows of start x, start z, goal x and goal z. A heading that names those columns may order them
+/// otherwise.
 fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
     let text = files::text(file).map_err(about(file))?;
     let rows =

@@ -55,9 +55,9 @@ impl LiveReload {
     pub fn show(&mut self, preview: Option<Preview>, runtime: &mut Runtime) -> Result<(), String> {
         self.preview = None;
         match &preview {
-            Some(Preview::Page(name)) => runtime.game.show_page(name)?,
+            Some(Preview::Page(name)) => runtime.game.workshop().show_page(name)?,
             Some(Preview::Cutscene(id, held)) => {
-                runtime.game.scrub(id, held.unwrap_or(0), held.is_some())?
+                runtime.game.workshop().scrub(id, held.unwrap_or(0), held.is_some())?
             }
             None => runtime.game.skip(),
         }
@@ -94,7 +94,7 @@ impl LiveReload {
         }
         let has_reloaded = self.changed_at.take_if(|time| time.elapsed() >= QUIET).is_some()
             && self.reload(runtime);
-        if self.preview.is_some() && (has_reloaded || runtime.game.cutscene.is_none()) {
+        if self.preview.is_some() && (has_reloaded || runtime.game.cutscene().is_none()) {
             self.show(self.preview.clone(), runtime)
                 .unwrap_or_else(|cause| runtime.game.ui.post(Some(cause)));
         }
@@ -112,7 +112,7 @@ impl LiveReload {
         if problems.is_empty() {
             let is_about_change =
                 |warning: &&crate::content::problem::Problem| self.changed.contains(&warning.file);
-            for warning in runtime.game.project.content.warnings.iter().filter(is_about_change) {
+            for warning in runtime.game.project().content.warnings.iter().filter(is_about_change) {
                 terminal::warning(warning);
             }
             terminal::log(format_args!(

@@ -1,4 +1,5 @@
-//! Reads and changes values in an author's TOML file, and leaves its comments and layout as they are.
+//! Reads and changes values in an author's TOML file, and leaves its comments and layout as they
+//! are.
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,8 +19,8 @@ pub fn number(value: f32) -> String {
     ((f64::from(value) * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
-/// Sets keys of one table to values written as TOML. `address` is the keys and places in lists that lead to it.
-/// The file is read again first, so no other edit is lost.
+/// Sets keys of one table to values written as TOML. `address` is the keys and places in lists that
+/// lead to it. The file is read again first, so no other edit is lost.
 pub fn set(file: &Path, address: &[String], values: &[(&str, String)]) -> Result<(), String> {
     let before = files::bytes(file)?;
     let mut text = String::from_utf8(before.clone()).map_err(|error| error.to_string())?;

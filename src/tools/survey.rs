@@ -24,6 +24,8 @@ pub struct Survey {
     pub uses: Vec<Use>,
     /// What would break a replay.
     pub hazards: Vec<Problem>,
+    /// Uses of what the package lacks.
+    pub mistakes: Vec<Problem>,
 }
 
 impl Survey {
@@ -54,6 +56,9 @@ pub struct Use {
     pub name: String,
     pub file: String,
     pub line: u32,
+    /// The method that it is given to, if any.
+    #[serde(default)]
+    pub call: String,
     /// Where it may be looked up. None is any scene.
     pub scenes: Option<Vec<String>>,
     /// Whose clip it is.
@@ -87,7 +92,8 @@ pub fn sources<'a>(
     scripts.filter_map(|file| Some((file.clone(), files::text(&folder.join(file)).ok()?))).collect()
 }
 
-/// `loaded` are the scripts that loading the game has imported, perhaps in ways that reading would not show.
+/// `loaded` are the scripts that loading the game has imported, perhaps in ways that reading would
+/// not show.
 pub fn scripts(folder: &Path, content: &Content, loaded: &[String]) -> Result<Survey, Problem> {
     of_sources(&sources(folder, &content.files), content, loaded)
 }

@@ -69,7 +69,8 @@ pub fn panel(size: UVec2, radius: f32, border: Option<f32>) -> Image {
     Image { size, rgba: rows.collect::<Vec<_>>().concat() }
 }
 
-/// A picture stretched in its middle, but for `inset` pixels at each edge, which are only scaled by `unit`.
+/// A picture stretched in its middle, but for `inset` pixels at each edge, which are only scaled by
+/// `unit`.
 pub fn stretched(picture: Option<&(Arc<Image>, f32)>, size: UVec2, unit: f32) -> Image {
     let Some((image, inset)) = picture else { return panel(size, 0.0, None) };
     let edge = (inset * unit).min(size.min_element() as f32 / 2.0).max(1e-3);

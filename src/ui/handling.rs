@@ -71,7 +71,8 @@ impl Ui {
             Some(Press::Slot(_)) if button == Button::Double => None,
             Some(press) => self.press(press, screen),
             None if self.is_modal(screen) => None,
-            // The second half of the double click that started a handler must not skip its first line.
+            // The second half of the double click that started a handler must not skip its first
+            // line.
             None if screen.is_busy => (button != Button::Double).then_some(Intent::SkipLine),
             None if button == Button::Right && self.input_state.held.take().is_some() => None,
             None => Some(Intent::Click { at, button, item: self.input_state.held.take() }),
@@ -150,7 +151,8 @@ impl Ui {
                 .then(|| self.options.bind(binding, key))
                 .map(|()| Intent::Ask(ShellRequest::Options));
         }
-        // In the menus these keep their usual meaning, so no choice of keys can lock a player out of them.
+        // In the menus these keep their usual meaning, so no choice of keys can lock a player out
+        // of them.
         let is_for_menus = |command: KeyCommand| {
             command.direction().is_some()
                 || matches!(command, KeyCommand::Confirm | KeyCommand::Back)

@@ -15,7 +15,8 @@ use crate::geometry::rect::Rect;
 const ITEMS_IN_VIEW: usize = 12;
 const OPTIONS_IN_VIEW: f32 = 6.0;
 
-/// The place nearest to `wanted` that covers none of those taken, if there is one. Up and down come first.
+/// The place nearest to `wanted` that covers none of those taken, if there is one. Up and down come
+/// first.
 pub fn free_place(wanted: Rect, taken: &[Rect], within: Rect) -> Option<Rect> {
     let (wanted, size) = (wanted.kept_in(within), wanted.size());
     let stops = |axis: usize| {
@@ -190,7 +191,8 @@ pub fn corner(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
         .collect()
 }
 
-/// The targets of the scene, the inventory, as wide as what is in it, and in a close-up the way back.
+/// The targets of the scene, the inventory, as wide as what is in it, and in a close-up the way
+/// back.
 pub fn bar(
     screen: &UiData,
     held: Option<&String>,

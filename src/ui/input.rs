@@ -1,4 +1,5 @@
-//! What mouse, keyboard and gamepad can tell the game, and the commands that keys and buttons stand for.
+//! What mouse, keyboard and gamepad can tell the game, and the commands that keys and buttons stand
+//! for.
 
 use glam::Vec2;
 

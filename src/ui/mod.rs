@@ -1,5 +1,6 @@
-//! The player's interface: turns pointer, keys and gamepad into intents, and lays out and paints what is over
-//! the picture. It is told what to show, and knows nothing of how the game came to be so.
+//! The player's interface: turns pointer, keys and gamepad into intents, and lays out and paints
+//! what is over the picture. It is told what to show, and knows nothing of how the game came to be
+//! so.
 
 mod art;
 mod handling;
@@ -136,8 +137,8 @@ pub struct DebugLayers {
     pub labels: bool,
 }
 
-/// All that input has left behind and that later input counts on. Nothing done while paused changes it, so
-/// a recording can leave the pauses out.
+/// All that input has left behind and that later input counts on. Nothing done while paused changes
+/// it, so a recording can leave the pauses out.
 #[derive(Default, PartialEq)]
 struct InputState {
     held: Option<String>,
@@ -171,7 +172,8 @@ pub struct Ui {
     /// Whether the pointer has been used since the keys were.
     is_pointing: bool,
     is_flicked: bool,
-    /// A pause began while the player was being steered, and what was let go since has not been heard of.
+    /// A pause began while the player was being steered, and what was let go since has not been
+    /// heard of.
     needs_release_event: bool,
     /// A message, and the ticks that it has left.
     notice: Option<(String, u32)>,
@@ -302,7 +304,8 @@ impl Ui {
             self.notice.take().and_then(|(message, left)| Some((message, left.checked_sub(1)?)));
     }
 
-    /// The letters that have been drawn as boxes since this was last asked. Each is given only once.
+    /// The letters that have been drawn as boxes since this was last asked. Each is given only
+    /// once.
     pub fn take_missing_glyphs(&mut self) -> Vec<char> {
         std::mem::take(&mut self.painter.typesetter.newly_missing)
     }
@@ -344,7 +347,8 @@ impl Ui {
             .map(|(_, item)| *item)
     }
 
-    /// Keeps the hand in step with the game. It is called on every tick, so that drawing changes nothing.
+    /// Keeps the hand in step with the game. It is called on every tick, so that drawing changes
+    /// nothing.
     pub fn follow(&mut self, has_menu: bool, is_carried: impl Fn(&String) -> bool) {
         self.input_state.held.take_if(|held| !is_carried(held));
         if !has_menu {

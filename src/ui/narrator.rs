@@ -1,4 +1,5 @@
-//! Self-voicing: decides what to read aloud. Each thing is read once, as it appears or takes the focus.
+//! Self-voicing: decides what to read aloud. Each thing is read once, as it appears or takes the
+//! focus.
 
 use super::menus::MenuPage;
 use super::widget::{Press, under};

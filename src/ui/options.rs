@@ -1,5 +1,5 @@
-//! The player's options. Each key of their file stands alone: one that is wrong costs no other, and one that
-//! a later version has added is kept.
+//! The player's options. Each key of their file stands alone: one that is wrong costs no other, and
+//! one that a later version has added is kept.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! Lays out notebook pages as sprites, and makes the masks by which text writes itself and pictures bloom.
+//! Lays out notebook pages as sprites, and makes the masks by which text writes itself and pictures
+//! bloom.
 
 use std::sync::Arc;
 
@@ -86,7 +87,8 @@ fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
     }
 }
 
-/// A mask for the element `index` of `count`: text row by row, and a picture from its middle outwards.
+/// A mask for the element `index` of `count`: text row by row, and a picture from its middle
+/// outwards.
 fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
     let grey = |share: f32| {
         (Vec4::splat((index as f32 + share.clamp(0.0, 1.0)) / count as f32).with_w(1.0) * 255.0)

@@ -1,4 +1,5 @@
-//! Makes the interface's pictures in the game's theme, and keeps each for as long as every frame asks for it.
+//! Makes the interface's pictures in the game's theme, and keeps each for as long as every frame
+//! asks for it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

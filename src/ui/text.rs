@@ -1,4 +1,5 @@
-//! Shapes and draws a piece of text into a picture. White letters, so that a sprite's tint colours them.
+//! Shapes and draws a piece of text into a picture. White letters, so that a sprite's tint colours
+//! them.
 
 use std::collections::BTreeSet;
 
@@ -62,8 +63,9 @@ impl Typesetter {
     pub fn new(content: &Content) -> Self {
         let (fonts, language, mut faces) =
             (&content.theme.fonts, &content.translations.language, fontdb::Database::new());
-        // Each face is entered under the name of its job, so that neither its own name nor its weight decides
-        // where it is used. Among fallbacks of one weight, the first entered is the first tried.
+        // Each face is entered under the name of its job, so that neither its own name nor its
+        // weight decides where it is used. Among fallbacks of one weight, the first entered is the
+        // first tried.
         let mut add = |font: &Font, family: &str, weight: Weight| {
             faces.push_face_info(fontdb::FaceInfo {
                 id: fontdb::ID::dummy(),
@@ -99,8 +101,8 @@ impl Typesetter {
         }
     }
 
-    /// The shaper takes a paragraph's direction from its first letter, which may be of a foreign name. It
-    /// also expects every break between paragraphs to be a line feed.
+    /// The shaper takes a paragraph's direction from its first letter, which may be of a foreign
+    /// name. It also expects every break between paragraphs to be a line feed.
     fn prepared(&self, text: &str) -> String {
         let text: String = text.chars().take(MAX_CHARACTERS).collect();
         let is_break = |letter| {

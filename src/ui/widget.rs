@@ -1,4 +1,5 @@
-//! The pieces that every screen is built from. One layout serves drawing, clicking, focus and speech.
+//! The pieces that every screen is built from. One layout serves drawing, clicking, focus and
+//! speech.
 
 use std::ops::Range;
 
@@ -12,7 +13,8 @@ use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
 use crate::story::Target;
 
-/// What pressing a widget does. No two on a screen have the same, so the focus is kept as one of these.
+/// What pressing a widget does. No two on a screen have the same, so the focus is kept as one of
+/// these.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Press {
     Item(String),

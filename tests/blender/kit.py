@@ -54,7 +54,9 @@ def contents(folder: Path) -> dict[str, bytes | None]:
 
 
 class SceneTest(unittest.TestCase):
-    """Each test begins with a shot `main`, an underlay `key` that is a hotspot, and an overlay `post`."""
+    """Each test begins with a shot `main`, an underlay `key` that is a hotspot, and an overlay
+    `post`.
+    """
 
     def setUp(self) -> None:
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))

@@ -58,8 +58,8 @@ def dump() -> dict[str, object]:
         found[obj.name] = (
             obj.select_get(),
             obj.hide_get(),
-            {key: _plain(obj[key]) for key in obj.keys()},
-        )  # noqa: SIM118
+            {key: _plain(value) for key, value in obj.items()},
+        )
     return found
 
 

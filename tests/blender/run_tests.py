@@ -1,4 +1,6 @@
-"""Runs the `test_*.py` files here, with a Python that has `bpy`. `-k WORD` picks some of the tests."""
+"""Runs the `test_*.py` files here, with a Python that has `bpy`. `-k WORD` picks some of the
+tests.
+"""
 
 import sys
 import unittest

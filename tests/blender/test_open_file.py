@@ -21,7 +21,9 @@ class OpenFileTest(SceneTest):
             setattr(image_settings, key, value)
 
     def make_untidy(self) -> None:
-        """Gives the file the settings that an export changes, or that Blender does as it renders."""
+        """Gives the file the settings that an export changes, or that Blender does as it
+        renders.
+        """
         scene = self.scene
         self.set_output(
             "IMAGE", file_format="OPEN_EXR", color_depth="32", color_mode="RGB", exr_codec="PIZ"
@@ -158,7 +160,8 @@ class OpenFileTest(SceneTest):
 
     def test_ctrl_c_between_steps(self) -> None:
         before = dump()
-        # The traceback is held, as a console holds it, so the export is not closed by being collected.
+        # The traceback is held, as a console holds it, so the export is not closed by being
+        # collected.
         with mock.patch("builtins.print", side_effect=[None, None, KeyboardInterrupt]):
             try:
                 run(Job(self.folder))

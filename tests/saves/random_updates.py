@@ -1,9 +1,11 @@
-"""Applies seeded random updates to a game, and requires that every old save still means what its player did.
+"""Applies seeded random updates to a game, and requires that every old save still means what its
+player did.
 
 Usage: random_updates.py FOOTLIGHT COUNT [FIRST_SEED]
 
-Each thing in a game is an object here, whatever it is called in one version or the next. A playthrough is
-followed on those objects, by rules that share no code with the engine, and the engine's story must match.
+Each thing in a game is an object here, whatever it is called in one version or the next. A
+playthrough is followed on those objects, by rules that share no code with the engine, and the
+engine's story must match.
 """
 
 import copy
@@ -250,7 +252,9 @@ def act(game, story, button):
 
 
 def load(game, saved):
-    """What a save should come to in this version. Gives the story, and whether it is to be asked again."""
+    """What a save should come to in this version. Gives the story, and whether it is to be asked
+    again.
+    """
     story = copy.deepcopy(saved)
     story.chapters = [chapter for chapter in story.chapters if chapter in game.chapters]
     start, is_moved = story.chapters[-1].start, story.room not in game.rooms

@@ -2,7 +2,8 @@
 
 Usage: random_games.py FOOTLIGHT COUNT [FIRST_SEED]
 
-A game is a table of handlers. It is written out as Python for the engine, and read directly by the search.
+A game is a table of handlers. It is written out as Python for the engine, and read directly by the
+search.
 """
 
 import random

@@ -1,4 +1,6 @@
-"""Writes a game whose rooms are all one bare yard, with a stripe of the picture for each hotspot."""
+"""Writes a game whose rooms are all one bare yard, with a stripe of the picture for each
+hotspot.
+"""
 
 import json
 import shutil

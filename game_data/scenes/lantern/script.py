@@ -1,4 +1,6 @@
-"""The lamp room: the light needs a weight, an arm to wind it and a flame, and the flame comes last."""
+"""The lamp room: the light needs a weight, an arm to wind it and a flame, and the flame comes
+last.
+"""
 
 from footlight import Dialog, actor, game, on, player, routine, scene
 from story import Story

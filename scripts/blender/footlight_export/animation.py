@@ -8,7 +8,9 @@ import bpy
 
 
 def _curves(block: Any) -> Iterator[Any]:
-    """The curves that can act on a data-block: its drivers, and those of its action and its NLA strips."""
+    """The curves that can act on a data-block: its drivers, and those of its action and its NLA
+    strips.
+    """
     animation = getattr(block, "animation_data", None)
     if animation is None:
         return
@@ -39,7 +41,9 @@ def _data_blocks() -> Iterator[Any]:
 
 
 def _split(path: str) -> tuple[str, str]:
-    """The path of a property's owner, and the rest: `.location`, or `["name"]` for a custom property."""
+    """The path of a property's owner, and the rest: `.location`, or `["name"]` for a custom
+    property.
+    """
     start = path.rfind('["') if path.endswith('"]') else max(path.rfind("."), 0)
     return path[:start], path[start:]
 
@@ -47,7 +51,8 @@ def _split(path: str) -> tuple[str, str]:
 class AnimatedValues:
     """The present value of every animated property.
 
-    A render plays the animation at the current frame, which discards a pose that has not been keyed yet.
+    A render plays the animation at the current frame, which discards a pose that has not been keyed
+    yet.
     """
 
     def __init__(self) -> None:

@@ -1,4 +1,6 @@
-"""The whole export, as a list of steps, so that a button and a terminal can both show its progress."""
+"""The whole export, as a list of steps, so that a button and a terminal can both show its
+progress.
+"""
 
 import colorsys
 import re
@@ -66,7 +68,9 @@ def _rgb(color: object) -> tuple[int, ...]:
 
 
 def _hotspot_table(things: list[Thing], folder: Folder) -> Table:
-    """A hotspot keeps its colour from export to export, so that an image touched up by hand stays right."""
+    """A hotspot keeps its colour from export to export, so that an image touched up by hand stays
+    right.
+    """
     absent = {"hotspots": folder.record.absent_hotspots}
     known = {
         prop: _rgb(about["color"])
@@ -118,7 +122,9 @@ def _layer_key(prop: str, state: str) -> str:
 
 
 def _check_names(shots: list[Shot], layers: Layers) -> None:
-    """Two names can come to one file or one key, and the second picture would then replace the first."""
+    """Two names can come to one file or one key, and the second picture would then replace the
+    first.
+    """
     claims = [(_file_name(shot.name), f"the camera `{shot.name}`") for shot in shots]
     for role, prop, state in layers:
         owner = f"the {role} `{prop}`" + (f" in the state `{state}`" if state else "")
@@ -230,7 +236,8 @@ def _plan(job: Job) -> tuple[Results, list[Step]]:
 def export(job: Job) -> Generator[Progress | str, None, None]:
     """Gives its progress before each step, and at the end anything that the author should know.
 
-    Closing the generator stops the export, and leaves both the open file and the folder as they were.
+    Closing the generator stops the export, and leaves both the open file and the folder as they
+    were.
     """
     with preserved_file():
         results, steps = _plan(job)

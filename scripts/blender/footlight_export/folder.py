@@ -26,7 +26,9 @@ def _is_copy(copy: str, name: str) -> bool:
 
 
 class Folder:
-    """What the folder holds, and the changes to be made to it. Nothing is written until `commit`."""
+    """What the folder holds, and the changes to be made to it. Nothing is written until
+    `commit`.
+    """
 
     def __init__(self, path: Path, earlier_author_tables: Table | None = None) -> None:
         self.path = path
@@ -70,7 +72,8 @@ class Folder:
     def _is_unedited(self, name: str) -> bool:
         found = file_digest(self.path / name)
         for recorded_name, recorded in self.record.files.items():
-            # Some file systems ignore case, and an author may have renamed a copy to take its place.
+            # Some file systems ignore case, and an author may have renamed a copy to take its
+            # place.
             is_same_file = recorded_name.casefold() == name.casefold() or _is_copy(
                 recorded_name, name
             )
@@ -99,7 +102,9 @@ class Folder:
             self._changes[name] = data
 
     def write(self, name: str, data: bytes) -> bool:
-        """Returns whether `name` will hold the data. If not, the author's file stays, with a copy by it."""
+        """Returns whether `name` will hold the data. If not, the author's file stays, with a copy
+        by it.
+        """
         is_written = self._may_write(name, data)
         target: str | None = name
         if not is_written:
@@ -147,7 +152,9 @@ class Folder:
                 )
 
     def commit(self) -> None:
-        """Writes the files with the record's tables, and deletes unedited pictures that nothing names."""
+        """Writes the files with the record's tables, and deletes unedited pictures that nothing
+        names.
+        """
         text = to_toml(without(self.record.tables, self.author_tables))
         is_replaced = self.write(TABLES, text.encode())
         self._remove_unused_pictures(ignored={TABLES} if is_replaced else set())
@@ -179,7 +186,9 @@ def _read_author_tables(path: Path) -> Table:
 
 
 def read_folder(path: Path) -> Folder:
-    """Reads the folder before an export, and fails now if hours of rendering could not be written to it."""
+    """Reads the folder before an export, and fails now if hours of rendering could not be written
+    to it.
+    """
     nearest = next(parent for parent in (path, *path.absolute().parents) if parent.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise ExportError(f"{nearest} is not a folder that can be written to")
@@ -191,7 +200,9 @@ def read_folder(path: Path) -> Folder:
 
 @contextmanager
 def update_folder(path: Path, earlier_author_tables: Table | None = None) -> Iterator[Folder]:
-    """Reads the folder afresh, and commits what the block writes. No other export comes in between."""
+    """Reads the folder afresh, and commits what the block writes. No other export comes in
+    between.
+    """
     is_new = not path.exists()
     path.mkdir(parents=True, exist_ok=True)
     try:

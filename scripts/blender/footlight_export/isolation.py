@@ -61,7 +61,8 @@ def preserved_file() -> Iterator[None]:
     animated, images = AnimatedValues(), _viewer_images()
     try:
         with borrowed() as change, spare_render_slot():
-            # A scene that the compositor renders is moved to this one's frame, and to its marker's camera.
+            # A scene that the compositor renders is moved to this one's frame, and to its marker's
+            # camera.
             for scene in bpy.data.scenes:
                 change.remember(scene, "frame_current", "frame_subframe", "camera")
             change(bpy.context.scene.render, use_persistent_data=True)

@@ -22,7 +22,8 @@ QUICK_SAMPLES = 4
 NOTICEABLE = 6 / 255
 # Pixels over which an underlay fades into the background.
 FEATHER = 6
-# Each channel of the hotspot render takes this many values, far enough apart to be told after any rounding.
+# Each channel of the hotspot render takes this many values, far enough apart to be told after any
+# rounding.
 LEVELS = 16
 
 Layer = tuple[Pixels, tuple[int, int]]
@@ -101,12 +102,15 @@ class Camera:
         return self._bare[shrink]
 
     def underlay(self, parts: list[Thing]) -> Layer | None:
-        """All that differs with the parts there, so their shadows and light too. None if they do not show."""
+        """All that differs with the parts there, so their shadows and light too. None if they do
+        not show.
+        """
 
         has_light = any(part.obj.type == "LIGHT" for part in parts)
 
         def changed(picture: Pixels, background: Pixels, radius: int) -> Pixels:
-            # Another light changes the noise everywhere. Noise goes both ways, so a blur takes it out.
+            # Another light changes the noise everywhere. Noise goes both ways, so a blur takes it
+            # out.
             difference = (picture - background)[..., :3]
             means = [
                 pixels.blur(difference[..., channel], radius * (4 if has_light else 1))

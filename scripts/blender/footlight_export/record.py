@@ -7,7 +7,8 @@ from .tables import LAYER_KEYS, Table, subtables
 from .transaction import is_plain_name
 
 RECORD = ".export.json"
-# A record with no version was saved after each picture, so a stopped export may have left keys out of it.
+# A record with no version was saved after each picture, so a stopped export may have left keys out
+# of it.
 VERSION = 2
 
 

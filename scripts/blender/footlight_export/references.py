@@ -18,9 +18,11 @@ def _text_files(root: Path) -> Iterator[Path]:
 
 
 def still_named(names: set[str], folder: Path, ignored: set[str]) -> set[str]:
-    """Those of `names` that a TOML file or a script mentions, apart from the folder's `ignored` files.
+    """Those of `names` that a TOML file or a script mentions, apart from the folder's `ignored`
+    files.
 
-    A plain search of the text finds too much at times, and then only leaves a picture that could have gone.
+    A plain search of the text finds too much at times, and then only leaves a picture that could
+    have gone.
     """
     if not names:
         return set()
@@ -32,7 +34,8 @@ def still_named(names: set[str], folder: Path, ignored: set[str]) -> set[str]:
     for file in _text_files(root):
         if file.parent == folder and file.name in ignored:
             continue
-        # Another scene has pictures of the same names, so from outside it takes the folder's name too.
+        # Another scene has pictures of the same names, so from outside it takes the folder's name
+        # too.
         prefix = "" if folder in file.parents else f"{folder.name}/"
         try:
             text = file.read_text("utf-8", errors="replace")

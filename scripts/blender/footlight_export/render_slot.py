@@ -1,4 +1,6 @@
-"""Keeps the export's renders out of any slot of the Render Result that holds one of the artist's."""
+"""Keeps the export's renders out of any slot of the Render Result that holds one of the
+artist's.
+"""
 
 import hashlib
 import tempfile
@@ -13,12 +15,15 @@ from .console import quiet
 from .pixels import use_png
 from .settings import borrowed
 
-# A script cannot empty a slot. What an export leaves in one is remembered, so that the next can reuse it.
+# A script cannot empty a slot. What an export leaves in one is remembered, so that the next can
+# reuse it.
 _leftovers: set[bytes] = set()
 
 
 def _fingerprint(image: Any) -> bytes | None:
-    """None if the active slot is empty. Saving a render is the only way that a script can see into it."""
+    """None if the active slot is empty. Saving a render is the only way that a script can see into
+    it.
+    """
     with borrowed() as change, tempfile.TemporaryDirectory() as folder, quiet():
         use_png(change)
         try:

@@ -9,7 +9,9 @@ from .tables import LAYER_KEYS, Table, subtables
 
 @dataclass
 class Results:
-    """It is held in memory until every step is done, so an export that stops has written nothing."""
+    """It is held in memory until every step is done, so an export that stops has written
+    nothing.
+    """
 
     # The keys that do not belong to a shot.
     tables: Table
@@ -21,7 +23,9 @@ class Results:
 
 
 def save(results: Results, path: Path, *, is_full: bool) -> list[str]:
-    """Returns what the author should be told. Only a full export discards the shots that have gone."""
+    """Returns what the author should be told. Only a full export discards the shots that have
+    gone.
+    """
     with update_folder(path, results.author_tables) as folder:
         kept: set[str] = set()
         for name, data in results.files.items():
@@ -54,7 +58,9 @@ def save(results: Results, path: Path, *, is_full: bool) -> list[str]:
 
 
 def _hold_kept_layers(keys: Table, before: Table, kept: set[str], folder: Folder) -> None:
-    """A layer that was painted over stays where it was, since the new place is that of another cut."""
+    """A layer that was painted over stays where it was, since the new place is that of another
+    cut.
+    """
     for kind in LAYER_KEYS:
         for name, layer in subtables(keys, kind).items():
             old_place = subtables(before, kind).get(name, {}).get("at")

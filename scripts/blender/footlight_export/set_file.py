@@ -1,4 +1,6 @@
-"""Writes `set.glb`. Blender's exporter would give every camera one output size, and drop area lights."""
+"""Writes `set.glb`. Blender's exporter would give every camera one output size, and drop area
+lights.
+"""
 
 import json
 import math

@@ -63,15 +63,17 @@ class Change:
         self._saved += [(owner, key, _value(owner, key)) for key in keys]
 
     def remember_all(self, group: Any) -> None:
-        """For a group in which one setting alters others, as a file format does its depth and its codec."""
+        """For a group in which one setting alters others, as a file format does its depth and its
+        codec.
+        """
         self._saved += _all_values(group)
 
     def undo(self) -> None:
         oldest: dict[tuple[Any, str], Saved] = {}
         for owner, key, old in self._saved:
             oldest.setdefault((owner, key), (owner, key, old))
-        # One value may be refused until another is back, or be altered as another is put back. Going through
-        # them in both orders settles each such pair.
+        # One value may be refused until another is back, or be altered as another is put back.
+        # Going through them in both orders settles each such pair.
         saved = list(oldest.values())
         _put_back(saved[::-1])
         if errors := _put_back(saved):

@@ -4,13 +4,18 @@ import json
 import re
 from typing import Any
 
-HEADING = "# Written by the Blender add-on. A key set in scene.toml is left out of here by the next export.\n"
+HEADING = (
+    "# Written by the Blender add-on. "
+    "A key set in scene.toml is left out of here by the next export.\n"
+)
 LAYER_KEYS = ("underlays", "overlays")
 Table = dict[str, Any]
 
 
 def subtables(table: Table, key: str) -> dict[str, Table]:
-    """The tables under `key`. The files can be edited by hand, so anything else there is passed over."""
+    """The tables under `key`. The files can be edited by hand, so anything else there is passed
+    over.
+    """
     found = table.get(key)
     if not isinstance(found, dict):
         return {}

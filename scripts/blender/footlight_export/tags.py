@@ -89,7 +89,9 @@ def _thing(obj: Any) -> Thing:
 
 
 def read_things() -> list[Thing]:
-    """The view layer's objects, by name. One that is off for rendering counts only if unseen anyway."""
+    """The view layer's objects, by name. One that is off for rendering counts only if unseen
+    anyway.
+    """
     things = [
         _thing(obj) for obj in sorted(bpy.context.view_layer.objects, key=lambda obj: str(obj.name))
     ]

@@ -1,9 +1,9 @@
 """Changes several files of one folder, all or none. No other module writes to a scene's folder.
 
-A picture is of use only with the keys that place it, and a file system replaces only one file at a time. So
-the new files and copies of the old ones are first put in a hidden folder, with a journal that lists them.
-Each file is then moved into place, and deleting the journal completes the change. Whoever finds a journal,
-after an error or after the process was killed, puts the old files back.
+A picture is of use only with the keys that place it, and a file system replaces only one file at a
+time. So the new files and copies of the old ones are first put in a hidden folder, with a journal
+that lists them. Each file is then moved into place, and deleting the journal completes the change.
+Whoever finds a journal, after an error or after the process was killed, puts the old files back.
 """
 
 import hashlib
@@ -70,7 +70,9 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def commit(folder: Path, changes: Changes) -> None:
-    """Makes the changes in order. The caller holds the lock, and has decided that each file may go."""
+    """Makes the changes in order. The caller holds the lock, and has decided that each file may
+    go.
+    """
     for name in changes:
         if not is_plain_name(name):
             raise ExportError(f"`{name}` is not the name of a file in {folder}")
@@ -91,7 +93,9 @@ def commit(folder: Path, changes: Changes) -> None:
 
 
 def _prepare(folder: Path, changes: Changes) -> None:
-    """Takes all the space that the change needs, so that a full disk is met before anything is replaced."""
+    """Takes all the space that the change needs, so that a full disk is met before anything is
+    replaced.
+    """
     work = folder / WORK_FOLDER
     journal: dict[str, str | None] = {}
     for name, data in changes.items():
@@ -133,7 +137,8 @@ def _roll_back(folder: Path) -> None:
         if os.path.lexists(path) and (written is None or file_digest(path) != written):
             continue
         if old.exists():
-            # The copy stays until the journal goes, so that a roll-back can be cut short and repeated.
+            # The copy stays until the journal goes, so that a roll-back can be cut short and
+            # repeated.
             draft = work / "restored.part"
             draft.unlink(missing_ok=True)
             _create(draft, old.read_bytes())

@@ -192,7 +192,8 @@ fn pick<'a>(
     list.show_ui(ui, rows).inner.flatten()
 }
 
-/// Follows a drag of something. Gives how far it has come while it lasts, and whether it has just ended.
+/// Follows a drag of something. Gives how far it has come while it lasts, and whether it has just
+/// ended.
 fn dragged(response: &egui::Response, drag: &mut egui::Vec2) -> (egui::Vec2, bool) {
     if let Some((from, to)) = response
         .ctx

@@ -5,25 +5,26 @@ use crate::content::Value;
 use crate::game::Game;
 
 pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
-    let project = game.project.clone();
+    let project = game.project().clone();
     let jumps = ui.horizontal(|ui| {
-        let scene = pick(ui, "Scene", Some(&game.story.scene), project.content.scenes.keys())
-            .map(|name| ("go", name));
+        let scene =
+            pick(ui, "Scene", Some(&game.story().state().scene), project.content.scenes.keys())
+                .map(|name| ("go", name));
         let chapters = project.content.chapters.iter().map(|chapter| &chapter.name);
-        scene.or(pick(ui, "Chapter", game.story.chapter.as_ref(), chapters)
+        scene.or(pick(ui, "Chapter", game.story().state().chapter.as_ref(), chapters)
             .map(|name| ("begin_chapter", name)))
     });
     if let Some((call, name)) = jumps.inner {
-        game.console(&format!("await game.{call}({})", serde_json::json!(name)))?;
+        game.workshop().console(&format!("await game.{call}({})", serde_json::json!(name)))?;
     }
     egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
         ui.strong("Inventory");
         ui.horizontal_wrapped(|ui| {
             for item in project.content.items.keys() {
-                let mut is_held = game.story.inventory(&project.content).any(|held| held == item);
+                let mut is_held = game.story().has_item(game.story().player(), item);
                 if ui.checkbox(&mut is_held, item).changed() {
-                    game.edit_story(|story| {
-                        let player = story.player.clone();
+                    game.workshop().edit_story(|story| {
+                        let player = story.player().to_owned();
                         if is_held {
                             story.give_item(&player, item)
                         } else {
@@ -36,7 +37,7 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
         ui.strong("Variables");
         egui::Grid::new("variables").striped(true).show(ui, |ui| {
             for name in project.registry.variables.keys() {
-                let mut value = game.story.variables[name].clone();
+                let mut value = game.story().state().variables[name].clone();
                 ui.label(name);
                 let response = match &mut value {
                     Value::Bool(flag) => ui.checkbox(flag, ""),
@@ -44,7 +45,7 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
                     Value::Text(text) => ui.text_edit_singleline(text),
                 };
                 if response.changed() {
-                    game.edit_story(|story| story.set_variable(name, value.clone()));
+                    game.workshop().edit_story(|story| story.set_variable(name, value.clone()));
                 }
                 ui.end_row();
             }
@@ -74,7 +75,7 @@ impl Console {
         let is_pressed = |key| ui.input(|input| input.key_pressed(key));
         if field.lost_focus() && is_pressed(egui::Key::Enter) {
             let line = std::mem::take(&mut self.line);
-            self.history.push((line.clone(), game.console(&line)));
+            self.history.push((line.clone(), game.workshop().console(&line)));
             self.recalled = 0;
         } else if field.has_focus()
             && is_pressed(egui::Key::ArrowUp)

@@ -20,7 +20,7 @@ pub fn show(
     live: &mut LiveReload,
     runtime: &mut Runtime,
 ) -> Result<(), String> {
-    let project = runtime.game.project.clone();
+    let project = runtime.game.project().clone();
     let shown = if let Some(Preview::Cutscene(id, held)) = &live.preview {
         Some((id.clone(), *held))
     } else {
@@ -37,7 +37,7 @@ pub fn show(
     else {
         return Ok(());
     };
-    let mut tick = runtime.game.cutscene.as_ref().map_or(0, |playing| playing.tick);
+    let mut tick = runtime.game.cutscene().map_or(0, |playing| playing.tick);
     let (toggles, closes) = ui
         .horizontal(|ui| {
             (
@@ -55,7 +55,7 @@ pub fn show(
         live.show(Some(Preview::Cutscene(id.clone(), Some(tick))), runtime)?;
     } else if toggles {
         live.preview = Some(Preview::Cutscene(id.clone(), None));
-        runtime.game.scrub(&id, tick, false)?;
+        runtime.game.workshop().scrub(&id, tick, false)?;
     }
 
     let Some(file) = project.content.cutscene_file(&id) else {

@@ -15,6 +15,7 @@ use rodio::{Decoder, Source};
 
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
+use crate::frame::Loop;
 use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
 use crate::platform::terminal;
 
@@ -39,11 +40,19 @@ enum AudioOutput {
     Nowhere,
 }
 
+struct PlayingLoop {
+    path: String,
+    fader: Arc<Fader>,
+    /// Seconds that its fade in takes, and the ticks of that which are left.
+    fade: f32,
+    fading: u32,
+}
+
 pub struct Audio {
     folder: PathBuf,
     output: AudioOutput,
     /// Music and ambience, with the ticks left of their fade in.
-    loops: [Option<(String, Arc<Fader>, u32)>; 2],
+    loops: [Option<PlayingLoop>; 2],
     voices: BTreeMap<u64, Arc<Fader>>,
     /// The latest film's track, and the volume for films.
     film: (Arc<Fader>, f32),
@@ -140,7 +149,8 @@ fn decode(path: &Path, loops: bool) -> Result<Track, String> {
             .map(Iterator::peekable)
             .and_then(|mut again| again.peek().is_some().then_some(again))
     });
-    // rodio's `UniformSourceIterator` would stop for good at the empty packet that a Vorbis stream opens with.
+    // rodio's `UniformSourceIterator` would stop for good at the empty packet that a Vorbis stream
+    // opens with.
     let resampled = SampleRateConverter::new(first.chain(repeats.flatten()), rate, RATE, channels);
     Ok(Box::new(ChannelCountConverter::new(resampled, channels, CHANNELS)))
 }
@@ -209,9 +219,9 @@ impl Audio {
         let stale = self
             .loops
             .iter_mut()
-            .filter_map(|playing| playing.take_if(|(path, ..)| changed.contains(path)));
-        for (_, fader, _) in stale {
-            fader.stop(0.0);
+            .filter_map(|playing| playing.take_if(|playing| changed.contains(&playing.path)));
+        for playing in stale {
+            playing.fader.stop(0.0);
         }
     }
 
@@ -265,6 +275,31 @@ impl Audio {
             .unwrap_or_default()
     }
 
+    /// `share` is how much of its volume the loop has while speech ducks it.
+    fn follow_loop(&mut self, slot: usize, wanted: &Loop, share: f32, problems: &mut Vec<Problem>) {
+        let is_stale =
+            |old: &mut PlayingLoop| wanted.sound.as_ref().is_none_or(|new| new.path != old.path);
+        if let Some(old) = self.loops[slot].take_if(is_stale) {
+            old.fader.stop(wanted.fade / f32::from_bits(old.fader.goal.load(Relaxed)).max(0.01));
+        }
+        let Some(sound) = &wanted.sound else { return };
+        let mut playing = self.loops[slot].take().unwrap_or_else(|| PlayingLoop {
+            path: sound.path.clone(),
+            fader: self.start(sound, Playback::Looped, problems),
+            fade: wanted.fade,
+            fading: crate::content::ticks(wanted.fade),
+        });
+
+        let volume = sound.volume * share;
+        if playing.fading > 0 && volume > 0.0 {
+            playing.fader.fade_to(volume, playing.fade / volume);
+        } else {
+            playing.fader.fade_to(volume, if wanted.fade == 0.0 { 0.0 } else { DUCKING_SECONDS });
+        }
+        playing.fading = playing.fading.saturating_sub(1);
+        self.loops[slot] = Some(playing);
+    }
+
     /// Returns the files that could not be read.
     pub fn tick(&mut self, scape: &Soundscape) -> Vec<Problem> {
         let mut problems = Vec::new();
@@ -272,35 +307,8 @@ impl Audio {
         self.film.1 = scape.film_volume;
         self.film.0.fade_to(scape.film_volume, 0.0);
         let ducking = if scape.is_ducked { DUCKED } else { 1.0 };
-        for (slot, (wanted, share)) in
-            [(&scape.music, ducking), (&scape.ambience, 1.0)].into_iter().enumerate()
-        {
-            let stale = self.loops[slot]
-                .take_if(|(path, ..)| wanted.as_ref().is_none_or(|sound| sound.path != *path));
-            if let Some((_, fader, _)) = stale {
-                fader.stop(scape.cross_fade / f32::from_bits(fader.goal.load(Relaxed)).max(0.01));
-            }
-            let Some(sound) = wanted else { continue };
-            let (path, fader, fading) = self.loops[slot].take().unwrap_or_else(|| {
-                (
-                    sound.path.clone(),
-                    self.start(sound, Playback::Looped, &mut problems),
-                    crate::content::ticks(scape.cross_fade),
-                )
-            });
-            let volume = sound.volume * share;
-            fader.fade_to(
-                volume,
-                if fading > 0 && volume > 0.0 {
-                    scape.cross_fade / volume
-                } else if scape.cross_fade == 0.0 {
-                    0.0
-                } else {
-                    DUCKING_SECONDS
-                },
-            );
-            self.loops[slot] = Some((path, fader, fading.saturating_sub(1)));
-        }
+        self.follow_loop(0, &scape.music, ducking, &mut problems);
+        self.follow_loop(1, &scape.ambience, 1.0, &mut problems);
         for (_, fader) in self
             .voices
             .extract_if(.., |serial, _| !scape.voices.iter().any(|speech| speech.serial == *serial))

@@ -1,5 +1,5 @@
-//! Makes a voice sound as if it came over a walkie-talkie: band-passed, overdriven, and with a burst of
-//! squelch as the key goes down and comes up.
+//! Makes a voice sound as if it came over a walkie-talkie: band-passed, overdriven, and with a
+//! burst of squelch as the key goes down and comes up.
 
 use std::f32::consts::TAU;
 

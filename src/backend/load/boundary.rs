@@ -11,7 +11,8 @@ use super::set::{self, WorldMesh};
 use crate::content::set::{Piece, Set};
 use crate::geometry::floor::Floor;
 
-/// A set that holds the floors and blocks alone. In a glTF file with no mesh called `walk`, every mesh is floor.
+/// A set that holds the floors and blocks alone. In a glTF file with no mesh called `walk`, every
+/// mesh is floor.
 pub fn read(path: &Path, root: &Path) -> Result<Set, String> {
     if let Some(shape) = mesh::read(path) {
         return of_shape(&shape?);

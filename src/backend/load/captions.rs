@@ -1,5 +1,5 @@
-//! Subtitles for films, from SRT and WebVTT. The two differ so little that one reader does for both, and it
-//! goes on past a bad cue, which the crates for them do not.
+//! Subtitles for films, from SRT and WebVTT. The two differ so little that one reader does for
+//! both, and it goes on past a bad cue, which the crates for them do not.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,8 @@ pub fn stem(file: &str) -> Option<&str> {
         .map(|(stem, _)| stem)
 }
 
-/// By the film's path less its extension. `door.fr.srt` is used as it is; `door.srt` goes through the catalogue.
+/// By the film's path less its extension. `door.fr.srt` is used as it is; `door.srt` goes through
+/// the catalogue.
 pub fn read(reader: &Reader, translations: &Translations) -> BTreeMap<String, Vec<Caption>> {
     let (mut films, suffix) = (BTreeMap::new(), format!(".{}", translations.language));
     for (file, stem) in reader.files.iter().filter_map(|file| Some((file, stem(file)?))) {
@@ -53,7 +54,8 @@ pub fn parse(text: &str, mut warn: impl FnMut(u32, &str)) -> Vec<Caption> {
             );
         }
         for (place, &first) in timings.iter().enumerate() {
-            // Where the blank line between two cues is missing, the second one's number is no part of the first.
+            // Where the blank line between two cues is missing, the second one's number is no part
+            // of the first.
             let is_number = |index: usize| index > first && block[index].1.parse::<u32>().is_ok();
             let end = timings
                 .get(place + 1)

@@ -8,7 +8,8 @@ use super::model;
 use crate::content::Role;
 use crate::content::model::Model;
 
-/// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any case.
+/// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any
+/// case.
 const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
 
 /// By file, and by the morph target named as the mouth.

@@ -107,7 +107,8 @@ fn clips(table: &Table, content: &Content) -> BTreeMap<String, String> {
     by_actor(table, "clips", content, |actor, clip| content.cast[actor].check_clip(clip))
 }
 
-/// Checks that some scene has a mark or shot of this name. Whether the right one has is known only in play.
+/// Checks that some scene has a mark or shot of this name. Whether the right one has is known only
+/// in play.
 pub fn in_some_scene(content: &Content, kind: &str, name: &str) -> Result<(), String> {
     let mut known: Vec<&String> = Vec::new();
     for scene in content.scenes.values() {

@@ -1,5 +1,5 @@
-//! TOML with its line numbers kept, read key by key. A bad value is reported and reading goes on, so an
-//! author sees every mistake at once.
+//! TOML with its line numbers kept, read key by key. A bad value is reported and reading goes on,
+//! so an author sees every mistake at once.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -38,7 +38,8 @@ pub struct Reader {
     pub folder: PathBuf,
     pub files: BTreeSet<String>,
     pub checks_pictures: bool,
-    /// A blockout is being read: its files are preferred, and nothing wrong with it keeps the art from playing.
+    /// A blockout is being read: its files are preferred, and nothing wrong with it keeps the art
+    /// from playing.
     pub is_blockout: Cell<bool>,
     findings: RefCell<Findings>,
 }
@@ -119,7 +120,8 @@ impl Reader {
         }
     }
 
-    /// The file that a path written in `folder` stands for. Art that is not there yet gives way to its blockout.
+    /// The file that a path written in `folder` stands for. Art that is not there yet gives way to
+    /// its blockout.
     pub fn find(&self, folder: &str, written: &str) -> Result<String, String> {
         let art = find_file(&self.files, folder, written);
         let blockout =

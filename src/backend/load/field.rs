@@ -1,5 +1,5 @@
-//! One value of a TOML document, read as the type that its key should have. A key that nobody asked for is
-//! reported with the nearest that was.
+//! One value of a TOML document, read as the type that its key should have. A key that nobody asked
+//! for is reported with the nearest that was.
 
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
@@ -246,7 +246,8 @@ impl<'a> Field<'a> {
     }
 }
 
-/// When dropped it reports the keys that were never asked for, so ask for them all before giving up.
+/// When dropped it reports the keys that were never asked for, so ask for them all before giving
+/// up.
 pub struct Table<'a> {
     field: Field<'a>,
     entries: Vec<Field<'a>>,
@@ -293,7 +294,8 @@ impl<'a> Table<'a> {
         self.get(key).map(|field| field.entries()).unwrap_or_default()
     }
 
-    /// The `name` that players see of some `kind` of thing. By default it is made from the thing's `key`.
+    /// The `name` that players see of some `kind` of thing. By default it is made from the thing's
+    /// `key`.
     pub fn name(&self, kind: &str, key: &str) -> String {
         let written = self.get("name");
         let text = written.and_then(|name| name.text()).unwrap_or_else(|| title_of(key));

@@ -25,8 +25,8 @@ fn is_ignored(entry: &DirEntry) -> bool {
     name.starts_with('.') || name == "__pycache__" || is_environment()
 }
 
-/// Links are followed. One that is broken or leads in a circle is passed over, as is a folder that cannot
-/// be read, so a file in it is reported as missing where the game names it.
+/// Links are followed. One that is broken or leads in a circle is passed over, as is a folder that
+/// cannot be read, so a file in it is reported as missing where the game names it.
 pub fn walk(root: &Path) -> Listing {
     let mut listing = Listing::default();
     let mut entries =

@@ -131,7 +131,8 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
     Coverage { borrowed, missing: lacking.into_keys().collect() }
 }
 
-/// Among fonts that have the letters: a plain upright one, drawn as the language draws Han characters.
+/// Among fonts that have the letters: a plain upright one, drawn as the language draws Han
+/// characters.
 fn preference(face: &fontdb::FaceInfo, language: &str) -> impl Ord {
     let family = face.families.first().map_or("", |(name, _)| name);
     let region = match base_code(language) {

@@ -1,4 +1,5 @@
-//! Opens a glTF file and checks what the `gltf` crate takes on trust. Models and sets both start here.
+//! Opens a glTF file and checks what the `gltf` crate takes on trust. Models and sets both start
+//! here.
 
 use std::path::{Path, PathBuf};
 

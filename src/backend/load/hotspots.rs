@@ -1,8 +1,9 @@
 //! Hotspot images as paint programs leave them.
 //!
-//! A soft brush blends neighbouring colours, and a blend may even be the colour of some third hotspot. So a
-//! pixel is trusted only if it lies in a flat area, or has a declared colour and is no step on the way from one
-//! colour to another. Every other pixel takes the value of the nearest that is trusted.
+//! A soft brush blends neighbouring colours, and a blend may even be the colour of some third
+//! hotspot. So a pixel is trusted only if it lies in a flat area, or has a declared colour and is
+//! no step on the way from one colour to another. Every other pixel takes the value of the nearest
+//! that is trusted.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,7 +18,8 @@ use crate::geometry::quadtree::QuadTree;
 const NOTHING: [u32; 3] = [0x000000, 0xffffff, TRANSPARENT];
 /// How far a colour may drift, through a colour profile or lossy packing, and still be the same.
 const DRIFT: f32 = 8.0;
-/// A flat area this near to a known colour is the fading edge of a wide brush, and no colour of its own.
+/// A flat area this near to a known colour is the fading edge of a wide brush, and no colour of its
+/// own.
 const PLATEAU: f32 = 48.0;
 const UNDECIDED: u32 = u32::MAX;
 const AXES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)];
@@ -120,7 +122,8 @@ impl Canvas {
         })
     }
 
-    /// Whether it lies between two other colours, both on the canvas and in colour, in a band of a pixel or two.
+    /// Whether it lies between two other colours, both on the canvas and in colour, in a band of a
+    /// pixel or two.
     fn is_blend(&self, at: IVec2) -> bool {
         let here = rgb(self.get(at));
         let beyond = |way: IVec2| {
@@ -140,7 +143,8 @@ impl Canvas {
         )
     }
 
-    /// Fills the undecided pixels ring by ring. Between two equally near, the more alike in colour wins.
+    /// Fills the undecided pixels ring by ring. Between two equally near, the more alike in colour
+    /// wins.
     fn spread(&self, decided: &mut [u32]) {
         let place = |index: usize| {
             IVec2::new((index % self.size.x as usize) as i32, (index / self.size.x as usize) as i32)

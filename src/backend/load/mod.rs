@@ -56,7 +56,8 @@ pub struct LoadOptions {
     pub earlier: Option<PreviousLoad>,
 }
 
-/// A version that was loaded before. What is slow to read is taken from it, unless its files may have changed.
+/// A version that was loaded before. What is slow to read is taken from it, unless its files may
+/// have changed.
 #[derive(Clone)]
 pub struct PreviousLoad {
     pub content: Content,
@@ -216,8 +217,8 @@ fn add_locale(
     }
 }
 
-/// What the other files define, for `game.toml` to be checked against. A name whose own entry is broken
-/// maps to none, so that one mistake gives one message.
+/// What the other files define, for `game.toml` to be checked against. A name whose own entry is
+/// broken maps to none, so that one mistake gives one message.
 struct DefinedNames<'a> {
     cast: &'a BTreeMap<String, Role>,
     items: &'a BTreeMap<String, Item>,

@@ -77,7 +77,8 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
         .collect::<Result<Vec<_>, _>>()?;
     materials.push(Material::default());
     let mut model = Model { joint_count, materials, ..Model::default() };
-    // By the file's numbering of nodes: the joints of each skin among the bindings, and each node's morph targets among the weights.
+    // By the file's numbering of nodes: the joints of each skin among the bindings, and each node's
+    // morph targets among the weights.
     let (mut skins, mut targets) = (BTreeMap::new(), BTreeMap::new());
     for (place, placed) in nodes.iter().enumerate() {
         let (translation, rotation, scale) = placed.node.transform().decomposed();

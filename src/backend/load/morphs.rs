@@ -6,7 +6,8 @@ use gltf::accessor::{DataType, Dimensions};
 use super::gltf_file::{GltfFile, expect};
 use crate::content::model::Morph;
 
-/// The names that Blender and most other exporters give morph targets; one with none is called by its number.
+/// The names that Blender and most other exporters give morph targets; one with none is called by
+/// its number.
 pub fn names(mesh: &gltf::Mesh) -> Vec<String> {
     let extras: serde_json::Value = mesh
         .extras()
@@ -22,7 +23,8 @@ pub fn names(mesh: &gltf::Mesh) -> Vec<String> {
         .collect()
 }
 
-/// Whether a target opens the mouth: it has the name that the author gave, or with none a usual one.
+/// Whether a target opens the mouth: it has the name that the author gave, or with none a usual
+/// one.
 pub fn is_mouth(target: &str, named: Option<&str>) -> bool {
     let is_usual = || {
         ["mouthopen", "jawopen", "mouth"]

@@ -1,4 +1,5 @@
-//! The files that every scene has, as `game.toml` declares them, and the blockout's counterparts to them.
+//! The files that every scene has, as `game.toml` declares them, and the blockout's counterparts to
+//! them.
 
 use super::document::{Field, Reader};
 use crate::content::problem::{Problem, unknown};
@@ -84,7 +85,8 @@ impl FileNaming {
         })
     }
 
-    /// Notes for `check` each file of a scene that is missing, stray or misplaced, and each key in the wrong file.
+    /// Notes for `check` each file of a scene that is missing, stray or misplaced, and each key in
+    /// the wrong file.
     pub fn check(&self, reader: &Reader, scene: &str, scenes: &[&str], named: &[String]) {
         let (wanted, folder): (Vec<_>, _) =
             (self.files(scene).collect(), format!("scenes/{scene}/"));

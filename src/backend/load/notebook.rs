@@ -18,7 +18,8 @@ fn rgb(color: u32) -> [u8; 3] {
     rgb
 }
 
-/// With no such folder it is the default book, which has the game's title on its cover and no pages.
+/// With no such folder it is the default book, which has the game's title on its cover and no
+/// pages.
 pub fn read(reader: &Reader, content: &Content) -> Notebook {
     let names: Vec<_> = reader
         .files

@@ -1,4 +1,5 @@
-//! OGRE's meshes: the binary `.mesh` of versions 1.30 to 1.100, and `.mesh.xml`. Only their shape is read.
+//! OGRE's meshes: the binary `.mesh` of versions 1.30 to 1.100, and `.mesh.xml`. Only their shape
+//! is read.
 
 use glam::Vec3;
 
@@ -78,7 +79,8 @@ impl<'a> Bytes<'a> {
     }
 }
 
-/// Chunks are read in sequence by their ids, since old files give wrong lengths for those that hold others.
+/// Chunks are read in sequence by their ids, since old files give wrong lengths for those that hold
+/// others.
 pub fn parse_binary(bytes: &[u8]) -> Result<IndexedMesh, String> {
     let mut file = Bytes { rest: bytes, is_big_endian: bytes.starts_with(&[0x10, 0]) };
     let version = if file.number(2)? == 0x1000 {
@@ -94,7 +96,8 @@ pub fn parse_binary(bytes: &[u8]) -> Result<IndexedMesh, String> {
         ));
     }
     let (mut shared, mut submeshes) = (Vec::new(), Vec::<Submesh>::new());
-    // Of the geometry being read: its vertices, where its positions are, and the source and stride of its buffer.
+    // Of the geometry being read: its vertices, where its positions are, and the source and stride
+    // of its buffer.
     let (mut count, mut place, mut buffer) = (0, None, (0, 0));
     while !file.rest.is_empty() {
         let (id, length) = (file.number(2)?, file.number(4)?);

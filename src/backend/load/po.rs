@@ -160,7 +160,7 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
                     PoField::Texts => entry.texts.last_mut(),
                     _ => Some(&mut entry.source),
                 };
-                for before in before {
+                if let Some(before) = before {
                     before.push_str(&text);
                 }
                 part

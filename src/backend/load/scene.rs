@@ -310,7 +310,8 @@ fn read_prop(field: &Field, scene: &mut Scene) {
         let name = table.get("shot")?.name_in("shot", shots.iter().map(|shot| &shot.name))?;
         shots.iter().position(|shot| shot.name == name)
     };
-    // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else the first.
+    // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else
+    // the first.
     let painted_in =
         scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
     let home = shot_named(&table, &scene.shots).or(painted_in).unwrap_or(0);

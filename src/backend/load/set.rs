@@ -15,10 +15,11 @@ use crate::geometry::Triangle;
 use crate::geometry::camera::Lens;
 use crate::geometry::floor::Floor;
 
-/// Blender's exporter turns watts into lumens by this factor. Dividing it out again lights an actor as
-/// Cycles lit the background.
+/// Blender's exporter turns watts into lumens by this factor. Dividing it out again lights an actor
+/// as Cycles lit the background.
 const LUMENS_PER_WATT: f32 = 683.0;
-/// Lux or candela. A set with nothing brighter was not exported in physical units, or it would be black.
+/// Lux or candela. A set with nothing brighter was not exported in physical units, or it would be
+/// black.
 const BRIGHTEST_UNITLESS: f32 = 50.0;
 
 /// Triangles and loose edges, in world space.

@@ -137,7 +137,8 @@ pub fn read_art(
     Some(Layer { prop, state, art, at, parallax })
 }
 
-/// Finds, for each hotspot painted in a shot, the pixel of its own that is nearest to its centre of area.
+/// Finds, for each hotspot painted in a shot, the pixel of its own that is nearest to its centre of
+/// area.
 pub fn locate_hotspots(shot: &mut Shot, hotspots: &BTreeMap<String, Hotspot>) {
     let Some(map) = &shot.hotspot_map else { return };
     let mut leaves: BTreeMap<u32, Vec<(Vec2, f32)>> =

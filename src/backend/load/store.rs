@@ -1,4 +1,5 @@
-//! The folder of saves. A save is either wholly the old one or wholly the new, whatever happens meanwhile.
+//! The folder of saves. A save is either wholly the old one or wholly the new, whatever happens
+//! meanwhile.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -50,7 +51,8 @@ impl Store {
         if path.exists() { read_file(&path) } else { Err("nothing is saved there".into()) }
     }
 
-    /// `earlier` is asked about the slot's save only if that is of another edition than the new one.
+    /// `earlier` is asked about the slot's save only if that is of another edition than the new
+    /// one.
     pub fn write(
         &self,
         slot: &str,
@@ -83,15 +85,16 @@ impl Store {
             Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned())
         };
         let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        // Hidden files are not slots. macOS leaves one beside each file that it copies to a foreign disk.
+        // Hidden files are not slots. macOS leaves one beside each file that it copies to a foreign
+        // disk.
         let mut slots: Vec<_> =
             entries.filter_map(slot).filter(|name| !name.starts_with('.')).collect();
         slots.sort();
         slots
     }
 
-    /// When a slot was saved, by its own word: copying a folder changes the times of its files. Those only
-    /// part two saves of the same moment.
+    /// When a slot was saved, by its own word: copying a folder changes the times of its files.
+    /// Those only part two saves of the same moment.
     fn age(
         &self,
         slot: &str,

@@ -34,13 +34,15 @@ sys.stdout = sys.stderr
 
 static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
 
-/// Makes a folder the only place where modules are looked for, beside the game's. Call it before `start`.
+/// Makes a folder the only place where modules are looked for, beside the game's. Call it before
+/// `start`.
 pub fn use_library(folder: PathBuf) {
     LIBRARY.get_or_init(|| folder);
 }
 
-/// The interpreter ignores the environment, writes no bytecode into the game folder, leaves Ctrl+C to the
-/// engine, and hashes alike in every run: a handler that loops over a set must replay in the same order.
+/// The interpreter ignores the environment, writes no bytecode into the game folder, leaves Ctrl+C
+/// to the engine, and hashes alike in every run: a handler that loops over a set must replay in the
+/// same order.
 pub fn start() -> Result<(), String> {
     let text = |path: &Path| CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
     let program = text(&std::env::current_exe().unwrap_or_default());
@@ -49,8 +51,9 @@ pub fn start() -> Result<(), String> {
     } else {
         "reinstall it and build Footlight again"
     };
-    // SAFETY: each structure is filled by CPython's own initialiser before it is read, and the calls are
-    // in the order that the "Python Initialization Configuration" chapter of its manual gives.
+    // SAFETY: each structure is filled by CPython's own initialiser before it is read, and the
+    // calls are in the order that the "Python Initialization Configuration" chapter of its manual
+    // gives.
     unsafe {
         if ffi::Py_IsInitialized() != 0 {
             return Ok(());
@@ -75,7 +78,8 @@ pub fn start() -> Result<(), String> {
         let config = storage.as_mut_ptr();
         ffi::PyConfig_InitIsolatedConfig(config);
         ((*config).use_hash_seed, (*config).hash_seed, (*config).write_bytecode) = (1, 0, 0);
-        // Left to search the PATH for `python3`, it could take the standard library of another Python.
+        // Left to search the PATH for `python3`, it could take the standard library of another
+        // Python.
         check(ffi::PyConfig_SetBytesString(
             config,
             &raw mut (*config).program_name,
@@ -111,8 +115,9 @@ pub fn import<'py>(py: Python<'py>, module: &str) -> PyResult<Bound<'py, PyModul
     py.import(format!("footlight.{module}"))
 }
 
-/// Takes the package and a game's own modules out of `sys.modules`, so that they are run afresh. Those who
-/// hold the old ones can go on using them, which is how the last good version of the scripts plays on.
+/// Takes the package and a game's own modules out of `sys.modules`, so that they are run afresh.
+/// Those who hold the old ones can go on using them, which is how the last good version of the
+/// scripts plays on.
 const SET_ASIDE: &CStr = cr#"{
     name: modules.pop(name)
     for name, module in list(modules.items())
@@ -120,7 +125,8 @@ const SET_ASIDE: &CStr = cr#"{
     or str(getattr(module, "__dict__", {}).get("__file__")).startswith(tuple(roots))
 }"#;
 
-/// Runs `load` without the modules of any game in `roots`. The earlier ones come back unless `keeps` accepts the result.
+/// Runs `load` without the modules of any game in `roots`. The earlier ones come back unless
+/// `keeps` accepts the result.
 pub fn with_fresh_modules<T>(
     py: Python<'_>,
     roots: &[String],

@@ -1,5 +1,5 @@
-//! Runs a game's scripts in an embedded CPython. Commands and requests cross as JSON, so this side has
-//! three calls and the `footlight` package in `scripts/` holds the whole interface.
+//! Runs a game's scripts in an embedded CPython. Commands and requests cross as JSON, so this side
+//! has three calls and the `footlight` package in `scripts/` holds the whole interface.
 
 mod interpreter;
 
@@ -8,39 +8,35 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 #[cfg(packs)]
 pub use self::interpreter::use_library;
 use crate::content::Content;
 use crate::content::problem::Problem;
-use crate::story::access::{Access, Request};
+use crate::story::calls;
+use crate::story::context::CallContext;
 use crate::story::host::{HostCommand, Reply, ScriptHost};
 use crate::story::registry::Registry;
 
 /// Holds the story while a script runs, and nothing at any other time.
 #[derive(Clone, Default)]
 #[pyclass(frozen)]
-struct AccessSlot(Arc<Mutex<Option<Access>>>);
+struct ContextSlot(Arc<Mutex<Option<CallContext>>>);
 
-impl AccessSlot {
-    fn lock(&self) -> MutexGuard<'_, Option<Access>> {
+impl ContextSlot {
+    fn lock(&self) -> MutexGuard<'_, Option<CallContext>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[pymethods]
-impl AccessSlot {
+impl ContextSlot {
     fn __call__(&self, request: &str) -> String {
-        let parsed = serde_json::from_str::<Request>(request).map_err(|error| {
-            let cause = error.to_string();
-            format!(
-                "an argument is of the wrong type ({})",
-                cause.split(" at line").next().unwrap_or_default()
-            )
-        });
+        let parsed = serde_json::from_str::<(String, Vec<Json>)>(request)
+            .map_err(|error| format!("the engine cannot take this argument ({error})"));
         let answer = match self.lock().as_mut() {
-            Some(access) => parsed.and_then(|request| access.serve(request)),
+            Some(context) => parsed.and_then(|(name, values)| calls::serve(context, &name, values)),
             None => {
                 Err("no game is running yet; do this inside a handler, or in `when=lambda: ...`"
                     .to_owned())
@@ -50,7 +46,8 @@ impl AccessSlot {
     }
 }
 
-/// Calls a function of one of the package's modules that the authors' tools use, such as `_survey.py`.
+/// Calls a function of one of the package's modules that the authors' tools use, such as
+/// `_survey.py`.
 pub fn call(module: &str, function: &str, argument: &str) -> Result<String, String> {
     interpreter::start()?;
     Python::attach(|py| {
@@ -61,12 +58,12 @@ pub fn call(module: &str, function: &str, argument: &str) -> Result<String, Stri
 
 pub struct PythonHost {
     driver: Py<PyModule>,
-    slot: AccessSlot,
+    slot: ContextSlot,
 }
 
 impl PythonHost {
-    /// Runs `story.py` and each scene's `script.py`. If they fail, or `accepts` refuses what they declare, an
-    /// earlier version of them is left as it was.
+    /// Runs `story.py` and each scene's `script.py`. If they fail, or `accepts` refuses what they
+    /// declare, an earlier version of them is left as it was.
     pub fn load(
         root: &Path,
         content: &Content,
@@ -86,8 +83,10 @@ impl PythonHost {
             roots.insert(root.clone());
             Vec::from_iter(roots.iter().cloned())
         };
+        let chapters = content.chapters.iter().map(|chapter| &chapter.name);
+        let places: Vec<_> = content.scenes.keys().chain(chapters).collect();
         let order =
-            json!({ "root": root, "roots": roots, "scripts": scripts, "tables": content.data })
+            json!({ "root": root, "roots": roots, "scripts": scripts, "tables": content.data, "places": places })
                 .to_string();
         let failed = |error: PyErr| {
             Vec::from(Problem::new(format!("Python could not load the scripts: {error}")))
@@ -112,28 +111,28 @@ impl PythonHost {
 
     fn start(py: Python<'_>, order: &str) -> PyResult<(Self, String)> {
         let driver = interpreter::import(py, "_driver")?;
-        let slot = AccessSlot::default();
+        let slot = ContextSlot::default();
         let declared = driver.call_method1("load", (slot.clone(), order))?.extract()?;
         Ok((Self { driver: driver.unbind(), slot }, declared))
     }
 }
 
 impl ScriptHost for PythonHost {
-    fn run(&mut self, command: &HostCommand, access: Access) -> (Reply, Access) {
-        *self.slot.lock() = Some(access);
+    fn run(&mut self, command: &HostCommand, context: CallContext) -> (Reply, CallContext) {
+        *self.slot.lock() = Some(context);
         let reply = Python::attach(|py| {
             let reply = self.driver.bind(py).call_method1("run", (json!(command).to_string(),));
             reply.and_then(|reply| reply.extract::<String>()).map_err(|error| error.to_string())
         });
         let reply =
             reply.and_then(|reply| serde_json::from_str(&reply).map_err(|error| error.to_string()));
-        let access =
-            self.slot.lock().take().expect("only this function takes the story off the desk");
+        let context =
+            self.slot.lock().take().expect("only this function takes the story out of the slot");
         (
             reply.unwrap_or_else(|cause| {
                 Reply::Failed(Problem::new(format!("a script failed: {cause}")))
             }),
-            access,
+            context,
         )
     }
 }

@@ -1,8 +1,8 @@
 //! Draws actors into small patches that are then laid on the picture.
 //!
-//! Anti-aliasing a whole screen for the few thousand pixels of an actor is what a software rasteriser
-//! cannot afford. So actors who overlap on screen share a patch just large enough for them, with the
-//! hidden geometry before them drawn into its depth.
+//! Anti-aliasing a whole screen for the few thousand pixels of an actor is what a software
+//! rasteriser cannot afford. So actors who overlap on screen share a patch just large enough for
+//! them, with the hidden geometry before them drawn into its depth.
 
 use std::collections::BTreeMap;
 
@@ -137,7 +137,8 @@ impl ActorPass {
             let depth = |member: &usize| figures[*member].0.center.dot(camera.forward());
             members.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
             for is_solid in [true, false] {
-                // Solids go nearest first, to spare the pixels that they hide, and what blends goes nearest last.
+                // Solids go nearest first, to spare the pixels that they hide, and what blends goes
+                // nearest last.
                 members.reverse();
                 for &member in &members {
                     pass.set_bind_group(1, &light_maps[member], &[]);
@@ -190,7 +191,8 @@ impl ActorPass {
     }
 
     fn take_patch(&mut self, gpu: &Gpu, area: Rect, is_rough: bool) -> Patch {
-        // Sides come in four steps to a doubling, so that a walking actor can use the same few patches again.
+        // Sides come in four steps to a doubling, so that a walking actor can use the same few
+        // patches again.
         let side = |least: u32| least.next_multiple_of((least.next_power_of_two() / 8).max(32));
         let most = gpu.device.limits().max_texture_dimension_2d;
         let size = area.size().as_uvec2().map(side).min(UVec2::splat(most));

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use wgpu::{Backends, DeviceType, Instance, InstanceDescriptor};
 
-/// OpenGL's drivers cost 20 MB and a tenth of a second to load, so they are tried only if they could be the
-/// way to a GPU, as they are on an old laptop. `WGPU_BACKEND` overrides that.
+/// OpenGL's drivers cost 20 MB and a tenth of a second to load, so they are tried only if they
+/// could be the way to a GPU, as they are on an old laptop. `WGPU_BACKEND` overrides that.
 pub fn instance(describe: impl Fn() -> InstanceDescriptor) -> Instance {
     if Backends::from_env().is_none() {
         let instance =

@@ -36,7 +36,8 @@ pub fn clusters(places: &[Rect]) -> Vec<(Rect, Vec<usize>)> {
     clusters
 }
 
-/// Rectangles that cover just what these do, and each pixel once. The last is left whole, and stays last.
+/// Rectangles that cover just what these do, and each pixel once. The last is left whole, and stays
+/// last.
 pub fn disjoint(places: &[Rect]) -> Vec<Rect> {
     let mut pieces: Vec<Rect> = Vec::new();
     for &place in places {

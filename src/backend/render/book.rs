@@ -1,5 +1,5 @@
-//! Draws the notebook. Only the pages in view have textures: a picture and a mask for each layer, and the
-//! page that they make together.
+//! Draws the notebook. Only the pages in view have textures: a picture and a mask for each layer,
+//! and the page that they make together.
 
 use super::gpu::{COLOR, Gpu};
 use super::pipeline::{PipelineSpec, Targets, shader};

@@ -133,7 +133,8 @@ mod tests {
 
     use super::*;
 
-    /// Its pictures are as wide as the number of files that it has begun. It reports each, then waits to be let on.
+    /// Its pictures are as wide as the number of files that it has begun. It reports each, then
+    /// waits to be let on.
     fn gated() -> (Decoding, mpsc::Receiver<String>, mpsc::Sender<()>) {
         let ((report, begun), (gate, passes)) = (mpsc::channel(), mpsc::channel());
         let state = Mutex::new((0, passes));

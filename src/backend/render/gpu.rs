@@ -9,8 +9,8 @@ use wgpu::util::DeviceExt;
 use crate::content::image::Image;
 use crate::geometry::rect::Rect;
 
-/// Not an sRGB format: pictures are composed in their files' own values. Blue comes first, as it does in a window,
-/// so that a picture can be copied there.
+/// Not an sRGB format: pictures are composed in their files' own values. Blue comes first, as it
+/// does in a window, so that a picture can be copied there.
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 

@@ -1,4 +1,5 @@
-//! Draws egui's output over the window. `egui-wgpu` 0.38 is built on wgpu 30, and cannot share this device.
+//! Draws egui's output over the window. `egui-wgpu` 0.38 is built on wgpu 30, and cannot share this
+//! device.
 
 use std::collections::BTreeMap;
 

@@ -1,8 +1,8 @@
 //! What keeps the first light off an actor: the set, and the actor's own hat or arm.
 //!
-//! Volumes would do this badly, since on a smooth-shaded figure their edges follow the facets. So each
-//! actor gets a small map of depth as the light sees it, which `actor.wgsl` filters. The maps share a texture,
-//! since every pass has a cost of its own.
+//! Volumes would do this badly, since on a smooth-shaded figure their edges follow the facets. So
+//! each actor gets a small map of depth as the light sees it, which `actor.wgsl` filters. The maps
+//! share a texture, since every pass has a cost of its own.
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 

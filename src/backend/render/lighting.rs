@@ -1,4 +1,5 @@
-//! How a view is lit: the ambient light that its background implies, and the lights as shaders take them.
+//! How a view is lit: the ambient light that its background implies, and the lights as shaders take
+//! them.
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
 
@@ -21,9 +22,9 @@ pub struct Ambient {
 impl Ambient {
     pub const PLAIN: Self = Self { sky: Vec3::splat(0.34), ground: Vec3::splat(0.16) };
 
-    /// An actor is surrounded by more of what the picture shows: the upper half stands for the light from
-    /// above and the lower for what the ground throws back. Both are paled, since much of the real
-    /// surround is sky that the camera does not see.
+    /// An actor is surrounded by more of what the picture shows: the upper half stands for the
+    /// light from above and the lower for what the ground throws back. Both are paled, since much
+    /// of the real surround is sky that the camera does not see.
     pub fn of(background: &Image) -> Self {
         const STEPS: u32 = 32;
         let mean = |first_row: u32| {

@@ -1,8 +1,9 @@
 //! Draws frames with wgpu, and as little of each as it can.
 //!
-//! The picture lives in a canvas of the game's size that is kept between frames. Only the rectangles in
-//! which a frame differs from the last are drawn again, in this order: background, underlays, shadows,
-//! actors, overlays, notebook, interface. Hidden geometry acts through depth alone, in the shadow and actor passes.
+//! The picture lives in a canvas of the game's size that is kept between frames. Only the
+//! rectangles in which a frame differs from the last are drawn again, in this order: background,
+//! underlays, shadows, actors, overlays, notebook, interface. Hidden geometry acts through depth
+//! alone, in the shadow and actor passes.
 
 mod actors;
 mod adapter;
@@ -117,7 +118,8 @@ impl Renderer {
         self.sheets.expect(files);
     }
 
-    /// Whether drawing a frame would not have to wait for its shot's pictures. Asking hurries them on.
+    /// Whether drawing a frame would not have to wait for its shot's pictures. Asking hurries them
+    /// on.
     pub fn is_ready_for(&mut self, frame: &Frame) -> bool {
         self.sheets.has_shot(frame)
     }
@@ -290,7 +292,8 @@ impl Renderer {
         Readback::begin(&self.gpu, &self.canvas.texture).image(&self.gpu)
     }
 
-    /// Draws a frame, and shrinks it to a width. It is one submission, since lavapipe makes a second wait.
+    /// Draws a frame, and shrinks it to a width. It is one submission, since lavapipe makes a
+    /// second wait.
     pub fn thumbnail(&mut self, frame: Frame, width: u32) -> Result<Readback, String> {
         let size = UVec2::new(width, (width * frame.size.y / frame.size.x).clamp(2, 2 * width));
         let mut encoder = self.record(frame)?.unwrap_or_else(|| self.gpu.encoder("thumbnail"));

@@ -146,7 +146,8 @@ pub fn depth_fail_count() -> wgpu::DepthStencilState {
     )
 }
 
-/// A pass with no colour. A software rasteriser pays for a colour attachment even where it is not written.
+/// A pass with no colour. A software rasteriser pays for a colour attachment even where it is not
+/// written.
 pub fn depth_pass<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     label: &str,

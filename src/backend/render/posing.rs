@@ -27,8 +27,8 @@ pub struct PosedPart<'a> {
     pub welded: Vec<Vec3>,
     /// None for a surface with two sides.
     pub is_mirrored: Option<bool>,
-    /// The triangles that do not turn their hidden side to the camera. A software rasteriser would shade their
-    /// vertices to find that out.
+    /// The triangles that do not turn their hidden side to the camera. A software rasteriser would
+    /// shade their vertices to find that out.
     pub seen: Vec<[u32; 3]>,
 }
 

@@ -29,8 +29,9 @@ impl PresentPass {
         }
     }
 
-    /// What a window's textures should allow. They do not keep their contents, so a software rasteriser does
-    /// best to scale only what has changed, into a texture of its own, and copy that.
+    /// What a window's textures should allow. They do not keep their contents, so a software
+    /// rasteriser does best to scale only what has changed, into a texture of its own, and copy
+    /// that.
     pub fn usage(gpu: &Gpu) -> wgpu::TextureUsages {
         let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let copy =

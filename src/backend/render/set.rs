@@ -1,6 +1,8 @@
-//! All of a shot that is drawn once and kept: the set's depth, where its light falls, and its blockout.
+//! All of a shot that is drawn once and kept: the set's depth, where its light falls, and its
+//! blockout.
 //!
-//! Only shadows need the first two, so each tile of the plate is drawn when a shadow first comes to it.
+//! Only shadows need the first two, so each tile of the plate is drawn when a shadow first comes to
+//! it.
 
 use std::collections::BTreeSet;
 
@@ -24,8 +26,8 @@ use crate::geometry::{Triangle, bounds};
 
 /// Metres behind a surface at which its own shadow starts, so that it does not shade itself.
 const SELF_SHADOW_GAP: f32 = 0.03;
-/// Where the set lets the light reach less than this share of the places to stand, the light must be
-/// boxed in, as a bulb is by its lantern, and the set is taken to shade nothing.
+/// Where the set lets the light reach less than this share of the places to stand, the light must
+/// be boxed in, as a bulb is by its lantern, and the set is taken to shade nothing.
 const LEAST_EXPOSURE: f32 = 0.05;
 /// Pixels.
 const TILE: f32 = 128.0;
@@ -58,7 +60,8 @@ pub struct Backdrop {
     vertices: wgpu::Buffer,
     /// The hidden geometry's depth. Its stencil is zero between passes.
     pub depth: GpuTexture,
-    /// What a shadow multiplies each pixel by: white where the set already shades it, or where there is no set.
+    /// What a shadow multiplies each pixel by: white where the set already shades it, or where
+    /// there is no set.
     pub shade: SpriteTexture,
     pub mask: SpriteTexture,
     pub blockout: Option<SpriteTexture>,
@@ -120,7 +123,8 @@ impl Backdrop {
         }
     }
 
-    /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now on.
+    /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now
+    /// on.
     fn claim_tiles(&mut self, area: Rect) -> Option<Rect> {
         let (first, end) = ((area.min / TILE).as_uvec2(), (area.max / TILE).ceil().as_uvec2());
         let tiles =
@@ -184,7 +188,8 @@ impl SetPass {
         }
     }
 
-    /// Draws what is not yet drawn of some parts of the plate. A blockout's first must be the whole.
+    /// Draws what is not yet drawn of some parts of the plate. A blockout's first must be the
+    /// whole.
     pub fn prepare(
         &self,
         encoder: &mut wgpu::CommandEncoder,

@@ -1,11 +1,12 @@
 //! Actors' shadows, as stencil volumes against the depth of the hidden geometry.
 //!
-//! A pixel is in shadow when the surface that it shows lies inside a volume. Counting the volumes' faces
-//! *behind* that surface, back faces up and front faces down, leaves a number other than zero exactly
-//! then, and does so even with the camera inside a volume, where counting the faces in front would not.
-//! All volumes are counted before any pixel is marked, so overlapping shadows darken once. Each is counted only
-//! where some of the set lies in its actor's beam, and without the parts that are clear of the set's relief. The
-//! marks go into a mask, which is softened and multiplies the picture by the backdrop's shade.
+//! A pixel is in shadow when the surface that it shows lies inside a volume. Counting the volumes'
+//! faces *behind* that surface, back faces up and front faces down, leaves a number other than zero
+//! exactly then, and does so even with the camera inside a volume, where counting the faces in
+//! front would not. All volumes are counted before any pixel is marked, so overlapping shadows
+//! darken once. Each is counted only where some of the set lies in its actor's beam, and without
+//! the parts that are clear of the set's relief. The marks go into a mask, which is softened and
+//! multiplies the picture by the backdrop's shade.
 
 use glam::{Vec2, Vec3, Vec4};
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};

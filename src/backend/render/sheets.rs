@@ -69,8 +69,8 @@ impl TextureCache {
         self.decoding.order(&lacking.cloned().collect::<Vec<_>>());
     }
 
-    /// Whether a shot's pictures are decoded. If not, they are next. Only the layers that it first had are waited
-    /// for, since an animation could outrun the decoder.
+    /// Whether a shot's pictures are decoded. If not, they are next. Only the layers that it first
+    /// had are waited for, since an animation could outrun the decoder.
     pub fn has_shot(&mut self, frame: &Frame) -> bool {
         let Some(background) = frame.view.as_ref().and_then(|view| view.background.as_ref()) else {
             return true;
@@ -101,7 +101,8 @@ impl TextureCache {
         (sheet, *ambient)
     }
 
-    /// The texture for a sprite, and where it goes. None for plain white, and for a video with no frame yet.
+    /// The texture for a sprite, and where it goes. None for plain white, and for a video with no
+    /// frame yet.
     pub fn resolve(&mut self, gpu: &Gpu, sprite: &Sprite) -> Option<(&SpriteTexture, [Vec2; 4])> {
         match &sprite.picture {
             Picture::White => None,
@@ -171,7 +172,8 @@ impl TextureCache {
         }
     }
 
-    /// Called on each change of view, it keeps the files of the last view and the next, and those that are expected.
+    /// Called on each change of view, it keeps the files of the last view and the next, and those
+    /// that are expected.
     pub fn forget_files(&mut self) {
         self.files
             .retain(|path, (.., is_used)| std::mem::take(is_used) || self.expected.contains(path));

@@ -124,7 +124,8 @@ fn lighting_the_vertices_of_a_fine_mesh_looks_like_lighting_its_pixels() {
 fn an_unlit_material_keeps_its_textures_colour_and_alpha() {
     let mut renderer = renderer();
     let image = Arc::new(Image::from_fn(UVec2::ONE, |_| [200, 100, 50, 102]));
-    // The texture times the vertices' colour, in linear light; with a glow; and at 40% over the grey.
+    // The texture times the vertices' colour, in linear light; with a glow; and at 40% over the
+    // grey.
     let [plain, glowing, blended] = [[170, 71, 24], [170, 71, 189], [140, 100, 82]];
     for (alpha, glow, wanted) in [
         (Alpha::Opaque, 0.0, plain),

@@ -1,7 +1,7 @@
 //! Takes a video's planes to the GPU, and makes RGB of them there.
 //!
-//! A software rasteriser pays for every fetch and every uniform at every pixel. So the two chroma planes share a
-//! texture, and the conversion is built into the shader.
+//! A software rasteriser pays for every fetch and every uniform at every pixel. So the two chroma
+//! planes share a texture, and the conversion is built into the shader.
 
 use glam::{Mat4, UVec2, Vec2};
 

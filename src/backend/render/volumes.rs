@@ -20,8 +20,8 @@ pub struct ShadowBounds {
     pub tolerance: f32,
 }
 
-/// The volumes of some casters. Each ends just under the floor, which keeps it small on screen; where the
-/// light does not shine downwards, it ends well beyond the set, whose bounds are given.
+/// The volumes of some casters. Each ends just under the floor, which keeps it small on screen;
+/// where the light does not shine downwards, it ends well beyond the set, whose bounds are given.
 pub fn extrude<'a>(
     view: &ShotView,
     [low, high]: [Vec3; 2],

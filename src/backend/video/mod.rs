@@ -1,5 +1,5 @@
-//! Decodes video with GStreamer. Its streaming thread fills a short queue of frames ahead of time, and
-//! the game takes from it by a clock that follows the sound.
+//! Decodes video with GStreamer. Its streaming thread fills a short queue of frames ahead of time,
+//! and the game takes from it by a clock that follows the sound.
 
 mod planes;
 #[cfg(packs)]
@@ -66,7 +66,8 @@ fn broken(cause: impl std::fmt::Display) -> String {
 }
 
 impl Video {
-    /// Returns once the first frame is decoded. The track, if it is wanted and there is one, must be played.
+    /// Returns once the first frame is decoded. The track, if it is wanted and there is one, must
+    /// be played.
     pub fn open(
         path: &Path,
         wants_sound: bool,
@@ -145,8 +146,8 @@ impl Video {
         Ok(())
     }
 
-    /// Moves on by about `seconds`, or to where the sound has got. Frames that are already late are passed
-    /// over. Returns whether another frame is now shown.
+    /// Moves on by about `seconds`, or to where the sound has got. Frames that are already late are
+    /// passed over. Returns whether another frame is now shown.
     pub fn advance(&mut self, seconds: f64) -> Result<bool, String> {
         self.clock = self
             .sound
@@ -209,8 +210,9 @@ impl Video {
 
 impl Drop for Video {
     fn drop(&mut self) {
-        // A thread that waits in a sink for its queue to be read holds a lock. If the pipeline is still starting, it
-        // needs that lock before it can stop. So no sink waits at the end of its stream, nor from now on for room.
+        // A thread that waits in a sink for its queue to be read holds a lock. If the pipeline is
+        // still starting, it needs that lock before it can stop. So no sink waits at the end of its
+        // stream, nor from now on for room.
         self.pictures.set_drop(true);
         self.sounds.set_drop(true);
         // There is nothing left to do for a pipeline that will not stop.

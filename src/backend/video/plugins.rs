@@ -8,7 +8,8 @@ use gstreamer::prelude::*;
 
 use super::Video;
 
-/// The files of the plug-ins that play this video without the help of hardware, which a player may not have.
+/// The files of the plug-ins that play this video without the help of hardware, which a player may
+/// not have.
 pub fn plugins_for(path: &Path) -> Result<BTreeSet<PathBuf>, String> {
     gst::init().map_err(|cause| format!("GStreamer could not start ({cause})"))?;
     for factory in gst::ElementFactory::factories_with_type(

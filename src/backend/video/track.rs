@@ -8,10 +8,11 @@ use gstreamer_app::AppSink;
 
 use crate::frame::{SAMPLE_RATE, Track};
 
-/// Seconds by which the picture may differ from the sound. A device takes sound in lumps, and following
-/// each would make the picture stutter.
+/// Seconds by which the picture may differ from the sound. A device takes sound in lumps, and
+/// following each would make the picture stutter.
 const DRIFT: f64 = 0.06;
-/// Seconds of sound standing still after which the picture goes on alone, as when a headset is unplugged.
+/// Seconds of sound standing still after which the picture goes on alone, as when a headset is
+/// unplugged.
 const STALL: f64 = 1.0;
 
 #[derive(Default)]
@@ -29,7 +30,8 @@ pub struct SoundClock {
 }
 
 impl SoundClock {
-    /// The time to show, given what it would be without the sound and how long it is since the last call.
+    /// The time to show, given what it would be without the sound and how long it is since the last
+    /// call.
     pub fn correct(&mut self, clock: f64, elapsed: f64) -> f64 {
         let taken = self.progress.taken.load(Relaxed);
         self.stalled_for = if std::mem::replace(&mut self.last_taken, taken) == taken {
@@ -61,7 +63,8 @@ struct TrackSamples {
     progress: Arc<TrackPosition>,
     patience: gst::ClockTime,
     samples: std::vec::IntoIter<f32>,
-    /// Samples of silence owed: for a gap in the track, which count as played, or for a decoder that is behind.
+    /// Samples of silence owed: for a gap in the track, which count as played, or for a decoder
+    /// that is behind.
     gap: u64,
     filler: u32,
 }

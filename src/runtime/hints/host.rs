@@ -1,5 +1,5 @@
-//! The process that searches for hints. It reads a `Setup` and then `Question`s, and writes `Answer`s, each as one
-//! line of JSON.
+//! The process that searches for hints. It reads a `Setup` and then `Question`s, and writes
+//! `Answer`s, each as one line of JSON.
 
 use std::io::Write;
 use std::path::Path;

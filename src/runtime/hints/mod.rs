@@ -1,5 +1,5 @@
-//! Asks for a hint when the player does. The search plays handlers that the player has not reached, so it runs in
-//! another process, where they can neither touch the live game nor hold up its menu.
+//! Asks for a hint when the player does. The search plays handlers that the player has not reached,
+//! so it runs in another process, where they can neither touch the live game nor hold up its menu.
 
 pub mod host;
 
@@ -32,7 +32,7 @@ pub struct HintSearch {
 impl Runtime {
     /// Called on each tick.
     pub(super) fn follow_hints(&mut self) {
-        if !self.game.project.content.has_hints || !self.game.ui.awaits_hint() {
+        if !self.game.project().content.has_hints || !self.game.ui.awaits_hint() {
             if self.hints.as_mut().is_some_and(|search| search.cancel().is_err()) {
                 self.hints = None;
             }
@@ -40,12 +40,12 @@ impl Runtime {
         }
         self.game.ui.hint = self.poll_hint().unwrap_or_else(|_| {
             self.hints = None;
-            Some(vec![self.game.project.content.translations.menu(NO_HINT).to_owned()])
+            Some(vec![self.game.project().content.translations.menu(NO_HINT).to_owned()])
         });
     }
 
     fn poll_hint(&mut self) -> io::Result<Option<Vec<String>>> {
-        let project = &self.game.project;
+        let project = self.game.project();
         let search = match self.hints.take().filter(|search| Arc::ptr_eq(&search.project, project))
         {
             Some(search) => self.hints.insert(search),

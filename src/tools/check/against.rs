@@ -1,4 +1,5 @@
-//! `footlight check --against`: makes saves along an old version's playtests, and plays each in the new version.
+//! `footlight check --against`: makes saves along an old version's playtests, and plays each in the
+//! new version.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -209,7 +210,8 @@ fn judge(scripts: &mut Scripts, stories: &[(usize, Story)]) -> Vec<Verdict> {
     verdicts
 }
 
-/// A playtest may lead into a dead end on purpose, and a game that is being made may have no ending yet.
+/// A playtest may lead into a dead end on purpose, and a game that is being made may have no ending
+/// yet.
 fn were_winnable<'a>(
     old: &Path,
     saves: impl Iterator<Item = &'a Save>,
@@ -223,7 +225,8 @@ fn were_winnable<'a>(
         .collect())
 }
 
-/// Sets a loaded story beside that of a new player who has done the same, to say what a migration has to give it.
+/// Sets a loaded story beside that of a new player who has done the same, to say what a migration
+/// has to give it.
 fn remedy(project: &Project, loaded: &Story, old: &SavePoint, new_moments: &[SavePoint]) -> String {
     let steps =
         |moment: &SavePoint| moment.save.handler.as_ref().map(|handler| handler.journal.len());
@@ -257,14 +260,14 @@ fn remedy(project: &Project, loaded: &Story, old: &SavePoint, new_moments: &[Sav
 fn settings(project: &Project, story: &Story) -> BTreeMap<String, String> {
     let (content, mut lines) = (&project.content, BTreeMap::new());
     for name in project.registry.variables.keys() {
-        let value = match &story.variables[name] {
+        let value = match &story.state().variables[name] {
             crate::content::Value::Bool(true) => "True".to_owned(),
             crate::content::Value::Bool(false) => "False".to_owned(),
             value => serde_json::json!(value).to_string(),
         };
         lines.insert(format!("variable {name}"), format!("{name} = {value}"));
     }
-    for item in story.inventory(content) {
+    for item in story.items(content, story.player()) {
         lines.insert(format!("item {item}"), format!("game.inventory.add({item:?})"));
     }
     for (scene, about) in &content.scenes {
@@ -282,7 +285,9 @@ fn settings(project: &Project, story: &Story) -> BTreeMap<String, String> {
             }
         }
     }
-    for (name, actor) in story.actors.iter().filter(|(name, _)| **name != story.player) {
+    for (name, actor) in
+        story.state().actors.iter().filter(|(name, _)| **name != story.state().player)
+    {
         if let Some(scene) = &actor.scene {
             lines
                 .insert(format!("actor {name}"), format!("actor({name:?}).place(scene={scene:?})"));
@@ -290,10 +295,11 @@ fn settings(project: &Project, story: &Story) -> BTreeMap<String, String> {
     }
     lines.extend(
         story
+            .state()
             .chapter
             .as_ref()
             .map(|name| ("chapter".into(), format!("await game.begin_chapter({name:?})"))),
     );
-    lines.insert("scene".into(), format!("await game.go({:?})", story.scene));
+    lines.insert("scene".into(), format!("await game.go({:?})", story.state().scene));
     lines
 }

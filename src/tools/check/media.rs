@@ -1,4 +1,5 @@
-//! Whether sounds and films can be played, and whether files have the names that the engine looks for.
+//! Whether sounds and films can be played, and whether files have the names that the engine looks
+//! for.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

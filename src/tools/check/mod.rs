@@ -1,4 +1,5 @@
-//! `footlight check`: finds in one run all that is wrong with a game, and goes on past whatever cannot be read.
+//! `footlight check`: finds in one run all that is wrong with a game, and goes on past whatever
+//! cannot be read.
 
 mod against;
 mod languages;
@@ -49,9 +50,10 @@ pub fn run(folder: &Path) -> CheckReport {
         report.errors.extend(
             registry
                 .iter()
-                .flat_map(|registry| registry.problems(content))
+                .flat_map(|registry| crate::story::registry_check::problems(content, &registry))
                 .chain(scripts.hazards.iter().cloned()),
         );
+        report.errors.extend(scripts.mistakes.iter().cloned());
         report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);
         scenes::check(content, &scripts, &mut report);

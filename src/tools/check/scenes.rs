@@ -5,6 +5,7 @@ use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::content::scene::Scene;
 use crate::geometry::ground;
+use crate::story::places::ARMS_LENGTH;
 use crate::tools::survey::{Survey, Use};
 
 /// Metres by which a mark may miss the floor, for rounding and a mark snapped to its edge.
@@ -27,6 +28,7 @@ pub fn check(content: &Content, survey: &Survey, report: &mut CheckReport) {
         };
         let radius = content.cast.get(&content.player).map_or(0.25, |role| role.radius);
         let area = scene.set.walkable_with(|_| true, |block| !may_go(block), radius);
+        check_walks(name, scene, &uses, report);
         let entries = entries(content, survey, name, scene, &uses);
         for (thing, mark, source) in &scene.stands {
             let point = ground(scene.set.marks[mark].position);
@@ -61,6 +63,26 @@ pub fn check(content: &Content, survey: &Survey, report: &mut CheckReport) {
                 message: format!("the mark `{mark}`, from which `{thing}` is used, {fault}"),
                 ..source.clone()
             });
+        }
+    }
+}
+
+/// A scripted walk to a mark far from any floor never arrives. One may still be stood on.
+fn check_walks(name: &str, scene: &Scene, uses: &[&Use], report: &mut CheckReport) {
+    let everywhere = scene.set.walkable_with(|_| true, |_| false, 0.0);
+    for used in uses.iter().filter(|used| used.kind == "place" && used.call != "face") {
+        let Some(mark) = scene.set.marks.get(&used.name) else { continue };
+        let point = ground(mark.position);
+        let gap = everywhere.nearest(point).map_or(0.0, |nearest| nearest.distance(point));
+        if gap > ARMS_LENGTH && !scene.hotspots.contains_key(&used.name) {
+            let message = format!(
+                "the mark `{}` in the scene `{name}` is {gap:.1} m from any floor, so no walk arrives there; move it onto the floor",
+                used.name
+            );
+            // Where the scene is not known, the script may mean another's mark of that name.
+            let is_sure = used.scenes.as_ref().is_some_and(|scenes| scenes.len() == 1);
+            let list = if is_sure { &mut report.errors } else { &mut report.warnings };
+            list.push(Problem::at(&used.file, used.line, message));
         }
     }
 }

@@ -54,7 +54,8 @@ fn fault(
         .filter(|(name, _)| may_be_in(name))
         .map(|(_, scene)| &**scene)
         .collect();
-    // Where a scene is unknown or unreadable, that has been said, and nothing can be said of what is in it.
+    // Where a scene is unknown or unreadable, that has been said, and nothing can be said of what
+    // is in it.
     let is_unsure = scenes.is_empty() || content.unreadable_scenes.iter().any(may_be_in);
     let among =
         |kind: &str, names: &dyn for<'a> Fn(&'a Scene) -> Vec<&'a String>, others: Vec<&String>| {

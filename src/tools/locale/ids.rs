@@ -1,4 +1,5 @@
-//! `--write-ids`. The id written is the one that the line already has, so no voice or translation has to move.
+//! `--write-ids`. The id written is the one that the line already has, so no voice or translation
+//! has to move.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,8 +11,8 @@ use crate::content::voice::line_id;
 use crate::platform::output;
 use crate::tools::survey::{self, Survey};
 
-/// Gives the scripts that were changed, and the survey of them as they now are. All else in them stays byte for
-/// byte, and none is written unless all still say what they said.
+/// Gives the scripts that were changed, and the survey of them as they now are. All else in them
+/// stays byte for byte, and none is written unless all still say what they said.
 pub fn write(
     folder: &Path,
     content: &Content,

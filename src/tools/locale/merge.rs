@@ -1,5 +1,5 @@
-//! Brings a catalogue up to date. No translation or translator's comment is ever dropped: one that has no text
-//! any more is kept as obsolete.
+//! Brings a catalogue up to date. No translation or translator's comment is ever dropped: one that
+//! has no text any more is kept as obsolete.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -46,8 +46,9 @@ fn has_work(entry: &PoEntry) -> bool {
         || entry.comments.iter().any(|line| is_translators(line))
 }
 
-/// The old entry for each phrase, by the first of these that has one: the same id and text; the same text, whose own
-/// id has gone or now belongs to another line; the same id; the same text anywhere; the most alike.
+/// The old entry for each phrase, by the first of these that has one: the same id and text; the
+/// same text, whose own id has gone or now belongs to another line; the same id; the same text
+/// anywhere; the most alike.
 fn pair(old: &[PoEntry], phrases: &[SourceText]) -> Vec<Option<usize>> {
     let exact: BTreeMap<_, _> = old
         .iter()
@@ -192,7 +193,8 @@ pub fn merge(
     for (index, entry) in
         old.iter().enumerate().filter(|(index, entry)| !used.contains(index) && has_work(entry))
     {
-        // One with no place was written by its translator, for a text that cannot be gathered, and stays in use.
+        // One with no place was written by its translator, for a text that cannot be gathered, and
+        // stays in use.
         let is_obsolete = entry.is_obsolete
             || entry.comments.iter().any(|line| line.starts_with("#:"))
             || entry.context.as_deref() == Some(MENU);

@@ -1,4 +1,5 @@
-//! `locale/LANG.csv`, the recording script. The columns that a director has added to it stay with their lines.
+//! `locale/LANG.csv`, the recording script. The columns that a director has added to it stay with
+//! their lines.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,8 @@ struct NotedRow {
     notes: Vec<String>,
 }
 
-/// A spreadsheet runs a cell that starts like a formula, and takes one that starts with `'` as text.
+/// A spreadsheet runs a cell that starts like a formula, and takes one that starts with `'` as
+/// text.
 fn as_text(cell: &str) -> String {
     let is_formula = cell.starts_with(['\t', '\r', '\n'])
         || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -68,7 +70,8 @@ pub fn script(
         }
     }
 
-    // A note goes to the same line, else to the same words from the same speaker, else to the same id.
+    // A note goes to the same line, else to the same words from the same speaker, else to the same
+    // id.
     let (headings, mut noted) = read_notes(earlier).unwrap_or_default();
     for columns in [0..3, 1..3, 0..1] {
         for (own, notes) in rows.iter_mut().filter(|(_, notes)| notes.is_none()) {
@@ -82,8 +85,8 @@ pub fn script(
         rows.push(([id, speaker, text, String::new()], Some(notes)));
     }
 
-    // Every cell is quoted, so that a spreadsheet which parts cells at `;` cannot start one in mid-text. The
-    // byte order mark is how it knows that the file is UTF-8.
+    // Every cell is quoted, so that a spreadsheet which parts cells at `;` cannot start one in
+    // mid-text. The byte order mark is how it knows that the file is UTF-8.
     let mut bytes = "\u{feff}".as_bytes().to_vec();
     let mut table =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);

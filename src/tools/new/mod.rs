@@ -137,7 +137,8 @@ fn scene_files(name: &str, nomenclature: &FileNaming, size: UVec2) -> Result<Fil
     }
     let mut files: Files =
         wanted.iter().map(|(file, keys)| (file.clone(), blank(file, keys))).collect();
-    // The room goes in the first set, and each key in its own file or else the first. A blockout starts as a copy.
+    // The room goes in the first set, and each key in its own file or else the first. A blockout
+    // starts as a copy.
     let mut fill = |home: Option<&(String, &[String])>, add: &dyn Fn(&str, &mut Vec<u8>)| {
         for (file, bytes) in files
             .iter_mut()

@@ -1,7 +1,8 @@
 //! Changes where a program or a shared library looks for the libraries that it needs.
 //!
-//! The dynamic table and its strings have no room to grow, so longer copies go at the end of the file. The
-//! segment that maps them takes the header of a note, which the loader does not need. No code or data moves.
+//! The dynamic table and its strings have no room to grow, so longer copies go at the end of the
+//! file. The segment that maps them takes the header of a note, which the loader does not need. No
+//! code or data moves.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +22,8 @@ const PAGE: u64 = 0x10000;
 pub struct Changes {
     /// Folders, parted by colons.
     pub search_path: String,
-    /// Whether the path is searched before `LD_LIBRARY_PATH`, and for the libraries of its libraries too.
+    /// Whether the path is searched before `LD_LIBRARY_PATH`, and for the libraries of its
+    /// libraries too.
     pub is_binding: bool,
     /// Paths to load before anything is searched for.
     pub first: Vec<String>,

@@ -16,7 +16,8 @@ use crate::tools::{include, survey};
 /// A script may work out the name of a sound or a film as it runs.
 const SOUNDS: [&str; 5] = ["ogg", "oga", "wav", "flac", "mp3"];
 const FILMS: [&str; 10] = ["ogv", "webm", "mp4", "m4v", "mkv", "mov", "avi", "mpg", "mpeg", "wmv"];
-/// How the names of notices start, in upper case. A font's licence may require that its notice goes with it.
+/// How the names of notices start, in upper case. A font's licence may require that its notice goes
+/// with it.
 const NOTICES: [&str; 5] = ["LICENCE", "LICENSE", "COPYING", "NOTICE", "OFL"];
 /// A folder of more files than this, none of which ships, is listed as one.
 const MOST_LISTED: usize = 12;
@@ -44,7 +45,8 @@ pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>>
     let mut needed = named_by_game_files(game, content);
     needed.extend(scripts.scripts.iter().cloned());
     for (script, strings) in &scripts.strings {
-        // A script that opens a file of its own writes the name from the game's folder, or from its own.
+        // A script that opens a file of its own writes the name from the game's folder, or from its
+        // own.
         for text in strings.iter().filter(|text| text.contains('.') && text.len() < 256) {
             let paths = ["", folder_of(script)]
                 .into_iter()

@@ -45,8 +45,8 @@ pub fn entry(game: &Path, content: &Content) -> String {
     )
 }
 
-/// Puts a packed game's entry among the player's applications. An icon must be named by its whole path, so only
-/// this copy can show the game's own.
+/// Puts a packed game's entry among the player's applications. An icon must be named by its whole
+/// path, so only this copy can show the game's own.
 pub fn add_to_menu(folder: &Path) -> Result<PathBuf, Problem> {
     let program = std::env::current_exe()
         .map_err(|error| Problem::new(format!("the game cannot find itself: {error}")))?;

@@ -1,8 +1,10 @@
-//! Copies the executable and the shared libraries that it needs, and has each look for the others beside it.
+//! Copies the executable and the shared libraries that it needs, and has each look for the others
+//! beside it.
 //!
-//! A process holds one library of each name. If the game brought its own zlib or libelf, a newer graphics driver
-//! would be handed those and might not load; and its own ALSA would not find the system's sound server. So only
-//! Python and GStreamer are always the game's. Every other library is a spare, for a system that lacks it.
+//! A process holds one library of each name. If the game brought its own zlib or libelf, a newer
+//! graphics driver would be handed those and might not load; and its own ALSA would not find the
+//! system's sound server. So only Python and GStreamer are always the game's. Every other library
+//! is a spare, for a system that lacks it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -49,7 +51,8 @@ pub struct PackedLibrary {
     pub source: PathBuf,
 }
 
-/// `loaded` are the libraries that are opened as the game runs, each with the folder that it goes in.
+/// `loaded` are the libraries that are opened as the game runs, each with the folder that it goes
+/// in.
 pub fn copy(
     draft: &Path,
     name: &str,
@@ -100,15 +103,16 @@ fn copy_one(
     let depth = this.file.matches('/').count();
     let top = format!("$ORIGIN/{}", "../".repeat(depth));
     let search_path = format!("{top}{LIBRARIES}:{SYSTEM_FOLDERS}:{top}{SPARES}");
-    // The executable's path must not bind, or it would hold for the graphics driver's libraries too.
+    // The executable's path must not bind, or it would hold for the graphics driver's libraries
+    // too.
     let (mut changes, mut more) =
         (Changes { search_path, is_binding: depth > 0, ..Changes::default() }, Vec::new());
     for name in needed {
         let source = found
             .get(&name)
             .ok_or_else(|| unfit(&format!("it needs {name}, which is missing; install it")))?;
-        // Debian's Theora decoder needs Cairo to draw on pictures in memory, and Cairo names X libraries that not
-        // every desktop has.
+        // Debian's Theora decoder needs Cairo to draw on pictures in memory, and Cairo names X
+        // libraries that not every desktop has.
         if is_among(&name, &X) && this.file.contains("/libcairo.") {
             let bytes = files::bytes(source).map_err(|cause| unfit(&cause))?;
             let symbols = Elf::parse(&bytes).and_then(|library| library.exports());
@@ -126,7 +130,8 @@ fn copy_one(
     Ok(more)
 }
 
-/// It is most of a file's size, and a backtrace names functions without it. With no `strip`, it stays.
+/// It is most of a file's size, and a backtrace names functions without it. With no `strip`, it
+/// stays.
 fn without_debug_information(source: &Path, scratch: &Path) -> Result<Vec<u8>, Problem> {
     write(scratch, &[])?;
     let strip =

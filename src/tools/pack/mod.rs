@@ -101,7 +101,8 @@ fn plugins(game: &Path, shipped: &BTreeSet<String>) -> BTreeSet<PathBuf> {
         .collect()
 }
 
-/// Has the packed executable load its game, which shows whether anything that it needs was left out.
+/// Has the packed executable load its game, which shows whether anything that it needs was left
+/// out.
 fn smoke_test(program: &Path) -> Result<(), Problem> {
     let scratch = super::playtest::scratch_folder()?;
     let playtest = scratch.path().join("load.play");

@@ -1,4 +1,5 @@
-//! The folder and the archive in `--out`. They appear whole or not at all, and replace nothing but an earlier pack.
+//! The folder and the archive in `--out`. They appear whole or not at all, and replace nothing but
+//! an earlier pack.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -91,7 +92,8 @@ impl PackOutput {
         if is_free { Ok(()) } else { foreign(&self.archive) }
     }
 
-    /// A file that is listed with no fingerprint is as it was packed unless it is newer than the manifest.
+    /// A file that is listed with no fingerprint is as it was packed unless it is newer than the
+    /// manifest.
     fn is_changed(&self, file: &Path, packed_as: Option<&str>) -> bool {
         let modified =
             |file: &Path| self.folder.join(file).metadata().and_then(|about| about.modified()).ok();

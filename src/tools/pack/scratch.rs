@@ -17,7 +17,8 @@ pub const ARCHIVE: &str = "archive";
 const LOCK: &str = "lock";
 
 pub struct Scratch {
-    /// Held for as long as this process lives, which tells another `pack` that the folder is in use.
+    /// Held for as long as this process lives, which tells another `pack` that the folder is in
+    /// use.
     _lock: File,
     folder: TempDir,
     is_interrupted: Arc<AtomicBool>,

@@ -53,7 +53,7 @@ impl Playtest {
                 None
             }
         });
-        runner.game().scripts.fixed_rolls.extend(opening);
+        runner.game().scripts_mut().fixed_rolls.extend(opening);
         let mut told = self.lines.iter().take_while(|line| {
             line.number <= after
                 || matches!(

@@ -1,4 +1,5 @@
-//! Throws random input, saves and loads at a game. Each step is a line of a playtest, so a failure is a file.
+//! Throws random input, saves and loads at a game. Each step is a line of a playtest, so a failure
+//! is a file.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -75,8 +76,8 @@ pub fn run(harness: &mut Harness, steps: u64, seed: u64) -> Result<Tally, Proble
 fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
     script::parse_line(0, text)?.map_or(Ok(()), |line| runner.run(&line))?;
     let game = runner.game();
-    let marks = &game.story.current_scene(&game.project.content).set.marks;
-    for (name, body) in &game.stage.bodies {
+    let marks = &game.story().current_scene(&game.project().content).set.marks;
+    for (name, body) in &game.stage().bodies {
         // An author may stand someone on a mark anywhere, in a boat for instance.
         let point = ground(body.spot.position);
         let is_placed = marks.values().any(|mark| ground(mark.position).distance(point) < OVERSTEP);
@@ -99,9 +100,10 @@ fn pick<T>(random: &mut Random, mut options: Vec<T>) -> Option<T> {
     (!options.is_empty()).then(|| options.swap_remove(random.below(options.len() as u64) as usize))
 }
 
-/// A line that is allowed in the game as it stands, so that any failure is the game's or the engine's.
+/// A line that is allowed in the game as it stands, so that any failure is the game's or the
+/// engine's.
 fn random_line(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
-    let (content, story) = (&game.project.content, &game.story);
+    let (content, story) = (&game.project().content, game.story());
     let pixel =
         format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
     slots.sort();
@@ -130,19 +132,23 @@ fn random_line(game: &Game, random: &mut Random, mut slots: Vec<String>) -> Stri
         59..65 if game.ui.steering() == glam::Vec2::ZERO => Some("settle".to_owned()),
         65..68 => Some(format!("save {} &", random.below(3) + 1)),
         68..70 => pick(random, slots).map(|slot| format!("load {slot} &")),
-        70..72 if game.steps_done().is_none() => pick(random, story.timers.keys().collect())
-            .map(|timer| format!("fire {} &", json!(timer))),
+        70..72 if game.steps_done().is_none() => {
+            pick(random, story.state().timers.keys().collect())
+                .map(|timer| format!("fire {} &", json!(timer)))
+        }
         _ => None,
     };
     line.unwrap_or_else(|| format!("ticks {} &", 1 + (random.fraction().powi(3) * 120.0) as u32))
 }
 
 fn action(game: &Game, random: &mut Random) -> Option<String> {
-    let (content, story) = (&game.project.content, &game.story);
-    let target = game.target_named(pick(random, game.targets())?.name()).ok()?;
+    let (content, story) = (&game.project().content, game.story());
+    let target = game.target_named(pick(random, story.targets(game.project()))?.name()).ok()?;
     let is_near = matches!(target, Target::Item(_)) || story.current_shot(content).is_closeup;
     let can_reach = is_near
-        || story.destination(content, &story.player, &Place::Target(target.clone())).is_some();
+        || story
+            .destination(content, &story.state().player, &Place::Target(target.clone()))
+            .is_some();
     let verb = pick(random, vec![Verb::Look, Verb::Use, Verb::Use, Verb::Use, Verb::Talk])
         .filter(|_| can_reach)
         .unwrap_or(Verb::Look);
@@ -150,7 +156,7 @@ fn action(game: &Game, random: &mut Random) -> Option<String> {
     Some(
         match (
             verb,
-            pick(random, story.inventory(content).collect()).filter(|_| random.below(2) == 0),
+            pick(random, story.items(content, story.player())).filter(|_| random.below(2) == 0),
         ) {
             (Verb::Use, Some(item)) => format!("use {name} with {} &", json!(item)),
             (Verb::Use, None) => format!("use {name} &"),

@@ -6,7 +6,8 @@ use super::Watcher;
 use crate::backend::render::{Gpu, Renderer};
 use crate::runtime::Runtime;
 
-/// Looks at two ticks running in every `period`: the first differs much from the frame before it, the second little.
+/// Looks at two ticks running in every `period`: the first differs much from the frame before it,
+/// the second little.
 pub fn watcher(period: u64) -> Watcher {
     let mut ticks = 0;
     Box::new(move |runtime| {

@@ -13,7 +13,7 @@ use crate::platform::output;
 use crate::runtime::Runtime;
 use crate::save::Save;
 use crate::story::random::Random;
-use crate::story::{Action, Event};
+use crate::story::{Action, Target};
 use crate::ui::input::Input;
 
 /// Seconds of game time for which a game may keep the player waiting before it counts as stuck.
@@ -100,13 +100,12 @@ impl Runner {
         let game = self.game();
         let step = (
             game.steps_done(),
-            game.cutscene
-                .as_ref()
+            game.cutscene()
                 .filter(|playing| !playing.is_awaited)
                 .map(|playing| playing.lines_logged),
         );
         let is_due = std::mem::replace(&mut self.last_step, step) != step
-            || (step == (None, None) && self.game().stage.clock.is_multiple_of(RELOAD_PERIOD));
+            || (step == (None, None) && self.game().stage().clock.is_multiple_of(RELOAD_PERIOD));
         if is_due { self.reload() } else { Ok(()) }
     }
 
@@ -134,12 +133,13 @@ impl Runner {
             return Ok(());
         }
         let save = Save::from_text(&self.game().save().to_text())?;
-        // An item in hand and an open pause menu are no part of a save, but later clicks count on them.
+        // An item in hand and an open pause menu are no part of a save, but later clicks count on
+        // them.
         self.runtime.reload(&save)?;
         let is_in_handler =
             |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
         let is_self_contained =
-            self.game().scripts.fixed_rolls.is_empty() && self.game().ui.is_at_rest();
+            self.game().scripts_mut().fixed_rolls.is_empty() && self.game().ui.is_at_rest();
         if let Some(line) = self.settling.filter(|_| {
             is_self_contained
                 && !self.handover.as_ref().is_some_and(|kept| is_in_handler(&kept.save))
@@ -203,24 +203,26 @@ impl Runner {
     }
 
     fn execute(&mut self, command: &PlaytestCommand) -> Result<(), String> {
-        let project = self.game().project.clone();
+        let project = self.game().project().clone();
         match command {
             PlaytestCommand::Input(input) => return self.tick(Some(*input)),
             PlaytestCommand::Act { verb, target, item } => {
                 self.take_turn()?;
                 let game = self.game();
-                if let Some(item) = item.as_ref().filter(|item| {
-                    !game.story.inventory(&project.content).any(|held| held == *item)
-                }) {
+                if let Some(item) = item
+                    .as_ref()
+                    .filter(|item| !game.story().offers(&project, &Target::Item((*item).clone())))
+                {
                     return project
                         .content
                         .item(item)
                         .and(Err(format!("the player does not have `{item}`")));
                 }
-                game.act(
-                    Action { verb: *verb, target: game.target_named(target)?, item: item.clone() },
-                    false,
-                )?;
+                game.act(Action {
+                    verb: *verb,
+                    target: game.target_named(target)?,
+                    item: item.clone(),
+                })?;
             }
             PlaytestCommand::Walk(mark) => {
                 self.take_turn().and_then(|()| self.game().walk_to(mark))?
@@ -257,17 +259,18 @@ impl Runner {
             PlaytestCommand::Place { actor, mark } => self.game().place(actor, mark)?,
             PlaytestCommand::Wait(ticks) => (0..*ticks).try_for_each(|_| self.tick(None))?,
             PlaytestCommand::Skip => {
-                // After `use door &` the player is still on the way, and what is to be skipped has yet to start.
+                // After `use door &` the player is still on the way, and what is to be skipped has
+                // yet to start.
                 self.run_until(|game| {
                     game.steps_done().is_some()
-                        || !game.accepts_actions() && game.cutscene.is_some()
+                        || !game.accepts_actions() && game.cutscene().is_some()
                         || game.is_waiting()
                 })?;
                 self.game().skip();
             }
             PlaytestCommand::Settle => self.run_until(|game| {
                 game.is_waiting()
-                    && (game.cutscene.is_none()
+                    && (game.cutscene().is_none()
                         || game.ui.is_paused()
                         || game.steps_done().is_some() && !game.menu().is_empty())
             })?,
@@ -291,19 +294,19 @@ impl Runner {
                 self.game().open_page(page.clone());
                 self.tick(None)?;
             }
-            PlaytestCommand::Seed(seed) => self.game().story.random = Random(*seed),
-            PlaytestCommand::Roll(outcome) => self.game().scripts.fixed_rolls.push_back(*outcome),
+            PlaytestCommand::Seed(seed) => *self.game().story_mut().random_mut() = Random(*seed),
+            PlaytestCommand::Roll(outcome) => {
+                self.game().scripts_mut().fixed_rolls.push_back(*outcome)
+            }
             PlaytestCommand::Fire(name) => {
                 self.run_until(|game| game.steps_done().is_none() || game.is_waiting())?;
-                let story = &mut self.game().story;
-                story
-                    .timers
-                    .remove(name)
-                    .ok_or_else(|| format!("the timer `{name}` is not running"))?;
-                story.queue.push_back(Event::Timer { name: name.clone() });
+                if !self.game().story_mut().fire_timer(name) {
+                    return Err(format!("the timer `{name}` is not running"));
+                }
             }
             PlaytestCommand::Recording => self.runtime.ends_films = false,
-            // The other manners are judged by where they end: on the way they see fewer lines, at other times.
+            // The other manners are judged by where they end: on the way they see fewer lines, at
+            // other times.
             PlaytestCommand::Expect(_)
             | PlaytestCommand::Screenshot(_)
             | PlaytestCommand::State(_)

@@ -87,7 +87,8 @@ pub enum PlaytestCommand {
     Seed(u64),
     Roll(i64),
     Fire(String),
-    /// Heads a file that `--record` wrote: time starts at the first tick, and films wait for `end-film`.
+    /// Heads a file that `--record` wrote: time starts at the first tick, and films wait for
+    /// `end-film`.
     Recording,
     Expect(Expectation),
 }

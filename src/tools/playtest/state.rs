@@ -1,4 +1,5 @@
-//! What a playtest can see of a game: expectations, the `state` file, and the story to compare runs by.
+//! What a playtest can see of a game: expectations, the `state` file, and the story to compare runs
+//! by.
 
 use std::collections::BTreeMap;
 
@@ -16,13 +17,13 @@ use crate::save::write::write_story;
 const AT_MARK: f64 = 0.05;
 
 pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
-    let (content, story) = (&game.project.content, &game.story);
+    let (content, story) = (&game.project().content, game.story());
     let (what, wanted) = match expectation {
         Expectation::Equal(what, wanted) => (what.as_str(), wanted),
         Expectation::At { actor, mark } => {
             content.role(actor)?;
             let mark_point = ground(story.current_scene(content).mark(mark)?.position);
-            let body = game.stage_on_screen().bodies.get(actor).ok_or_else(|| {
+            let body = game.shown().stage.bodies.get(actor).ok_or_else(|| {
                 format!("expected `{actor}` at `{mark}`, but they are not in this scene")
             })?;
             // A mark may lie nearer to a wall than the actor can stand.
@@ -45,26 +46,26 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
         )
     };
     let (holds, found) = match what {
-        "scene" => named(Some(&story.scene)),
-        "shot" => named(Some(&game.shot_on_screen())),
-        "cutscene" => named(game.cutscene.as_ref().map(|playing| &playing.id)),
-        "chapter" => named(story.chapter.as_ref()),
-        "ending" => named(story.ending.as_ref()),
+        "scene" => named(Some(&story.state().scene)),
+        "shot" => named(Some(&game.shown().shot.name.clone())),
+        "cutscene" => named(game.cutscene().map(|playing| &playing.id)),
+        "chapter" => named(story.state().chapter.as_ref()),
+        "ending" => named(story.ending().map(|ending| &ending.name)),
         "has" | "lacks" => {
             content.item(wanted)?;
-            let held: Vec<_> = story.inventory(content).collect();
+            let held: Vec<_> = story.items(content, story.player());
             (held.contains(&wanted) == (what == "has"), format!("the inventory is {}", json!(held)))
         }
         "said" => {
             let last: Vec<_> =
-                game.said.iter().rev().take(3).rev().map(|said| &said.text).collect();
+                game.transcript().said.iter().rev().take(3).rev().map(|said| &said.text).collect();
             (
-                game.said.iter().any(|said| said.text == *wanted),
+                game.transcript().said.iter().any(|said| said.text == *wanted),
                 format!("the last lines were {}", json!(last)),
             )
         }
-        name if game.project.registry.variables.contains_key(name) => {
-            match &story.variables[name] {
+        name if game.project().registry.variables.contains_key(name) => {
+            match &story.state().variables[name] {
                 Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
                 value => (
                     wanted.eq_ignore_ascii_case(&json!(value).to_string()),
@@ -78,7 +79,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
             return Err(unknown(
                 "variable",
                 name,
-                game.project.registry.variables.keys().chain(&others),
+                game.project().registry.variables.keys().chain(&others),
             ));
         }
     };
@@ -86,7 +87,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
 }
 
 pub fn describe(game: &Game) -> Json {
-    let (content, story) = (&game.project.content, &game.story);
+    let (content, story) = (&game.project().content, game.story());
     let props = || {
         content
             .scenes
@@ -105,47 +106,52 @@ pub fn describe(game: &Game) -> Json {
     let rounded = |vector: glam::Vec3| {
         vector.to_array().map(|value| (f64::from(value) * 1e4).round() / 1e4 + 0.0)
     };
-    let bodies = game.stage_on_screen().bodies.iter();
+    let bodies = game.shown().stage.bodies.iter();
     let actors: BTreeMap<_, _> = bodies
         .map(|(name, body)| {
             (name, json!({ "position": rounded(body.spot.position), "facing": rounded(body.spot.facing()) }))
         })
         .collect();
-    let variables: BTreeMap<_, _> =
-        game.project.registry.variables.keys().map(|name| (name, &story.variables[name])).collect();
+    let variables: BTreeMap<_, _> = game
+        .project()
+        .registry
+        .variables
+        .keys()
+        .map(|name| (name, &story.state().variables[name]))
+        .collect();
     json!({
-        "scene": story.scene,
-        "shot": game.shot_on_screen(),
-        "chapter": story.chapter,
-        "player": story.player,
-        "ending": story.ending,
-        "cutscene": game.cutscene.as_ref().map(|playing| &playing.id),
-        "log": game.log,
+        "scene": story.state().scene,
+        "shot": game.shown().shot.name.clone(),
+        "chapter": story.state().chapter,
+        "player": story.state().player,
+        "ending": story.ending().map(|ending| &ending.name),
+        "cutscene": game.cutscene().map(|playing| &playing.id),
+        "log": game.transcript().log,
         "menu": game.menu().iter().map(|choice| &choice.id).collect::<Vec<_>>(),
         "variables": variables,
-        "inventory": story.inventory(content).collect::<Vec<_>>(),
+        "inventory": story.items(content, story.player()),
         "hidden": hidden,
         "states": states,
-        "timers": story.timers.keys().collect::<Vec<_>>(),
+        "timers": story.state().timers.keys().collect::<Vec<_>>(),
         "actors": actors,
-        "said": game.said,
+        "said": game.transcript().said,
     })
 }
 
 /// What the player can read on screen, and where.
 pub fn interface(game: &mut Game) -> Json {
-    let (project, sprites) = (game.project.clone(), game.frame().interface);
+    let (project, sprites) = (game.project().clone(), game.frame().interface);
     let place = |(text, place): (String, Rect)| json!({ "text": text, "at": place.min.to_array(), "size": place.size().to_array() });
     let (texts, screen): (Vec<_>, _) =
         (game.ui.texts(&sprites).into_iter().map(place).collect(), game.screen(&project.content));
     json!({ "texts": texts, "focus": game.ui.focus(&screen), "options": game.ui.options })
 }
 
-/// The story with its floats and clocks left out: each actor's place becomes the marks that they can reach,
-/// and each timer only its name.
+/// The story with its floats and clocks left out: each actor's place becomes the marks that they
+/// can reach, and each timer only its name.
 pub fn facts(game: &Game) -> Json {
-    let (content, story) = (&game.project.content, &game.story);
-    let mut saved = write_story(&game.project, story);
+    let (content, story) = (&game.project().content, game.story());
+    let mut saved = write_story(game.project(), story);
     for ticks in saved.timers.values_mut() {
         *ticks = 0;
     }
@@ -154,7 +160,7 @@ pub fn facts(game: &Game) -> Json {
     }
     saved.actors.retain(|_, actor| *actor != Default::default());
     let region = |name: &'_ String| {
-        let scene = story.actors[name].scene.as_ref()?;
+        let scene = story.state().actors[name].scene.as_ref()?;
         let marks = content
             .scenes
             .get(scene)?

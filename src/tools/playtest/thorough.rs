@@ -1,4 +1,5 @@
-//! Plays a playtest watched, skipped, and saved and loaded at every step, and holds that all end in one story.
+//! Plays a playtest watched, skipped, and saved and loaded at every step, and holds that all end in
+//! one story.
 
 use std::path::Path;
 
@@ -38,7 +39,8 @@ pub fn run(
     arguments: &[std::ffi::OsString],
 ) -> Result<(), Problem> {
     if playtest.is_recording() {
-        // Its clicks are timed to the tick, so they mean nothing in a run that goes at another pace.
+        // Its clicks are timed to the tick, so they mean nothing in a run that goes at another
+        // pace.
         return harness.run(playtest);
     }
     let slots = Store { folder: harness.saves() }.readable();
@@ -91,7 +93,8 @@ fn in_fresh_process(
         .map_err(|_| Problem::new(String::from_utf8_lossy(&output.stderr).trim()))
 }
 
-/// The fresh process's side: loads the handover, plays the rest, and gives the story that it ends in.
+/// The fresh process's side: loads the handover, plays the rest, and gives the story that it ends
+/// in.
 pub fn take_over(harness: &mut Harness, file: &Path, after: u32) -> Result<Json, Vec<Problem>> {
     let playtest = Playtest::read(file)?;
     Ok(harness.session(RunMode::Reloaded, &harness.saves(), |runner| {

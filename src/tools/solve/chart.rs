@@ -1,4 +1,5 @@
-//! The puzzle dependency chart of a walkthrough, as SVG. Each puzzle stands below those that it needs.
+//! The puzzle dependency chart of a walkthrough, as SVG. Each puzzle stands below those that it
+//! needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,5 @@
-//! `footlight solve`: runs the solver within its limits, and replays what it finds in the full engine.
+//! `footlight solve`: runs the solver within its limits, and replays what it finds in the full
+//! engine.
 
 mod chart;
 mod route;

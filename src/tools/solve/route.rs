@@ -1,12 +1,13 @@
 //! Writes the solver's ways as playtests, and replays them.
 
+use glam::DVec2;
 use serde_json::json;
 
 use crate::content::problem::Problem;
 use crate::save::Save;
 use crate::solver::model::{Branch, MoveModel, Run, RunId};
 use crate::solver::play::Move;
-use crate::story::{Target, Verb};
+use crate::story::{Action, Target, Verb};
 use crate::tools::playtest::{Harness, Playtest};
 
 /// How often a walkthrough may go again where a timer has called off a walk.
@@ -25,27 +26,31 @@ fn word(text: &str) -> String {
     if is_plain { text.to_owned() } else { json!(text).to_string() }
 }
 
+fn action_line(action: &Action, is_ambiguous: bool) -> String {
+    let verb = match action.verb {
+        Verb::Look => "look",
+        Verb::Use => "use",
+        Verb::Talk => "talk",
+    };
+    let kind = match &action.target {
+        Target::Item(_) if is_ambiguous => "item:",
+        Target::Actor(_) if is_ambiguous => "actor:",
+        _ => "",
+    };
+    let item = action.item.as_ref().map(|item| format!(" with {}", word(item))).unwrap_or_default();
+    format!("{verb} {}{item}", word(&format!("{kind}{}", action.target.name())))
+}
+
+/// Enough digits to land in a zone that is a millimetre wide.
+fn walk_line(point: DVec2) -> String {
+    format!("walk {:.4} {:.4}", point.x, point.y)
+}
+
 /// What the player does, as a playtest's lines.
 pub fn moves(model: &MoveModel, run: &Run) -> Vec<String> {
     let first = match (&model.offers[run.offer].wanted, &run.record.action, run.record.walk_to) {
-        (_, Some(action), _) => {
-            let verb = [(Verb::Look, "look"), (Verb::Use, "use"), (Verb::Talk, "talk")]
-                .into_iter()
-                .find(|(verb, _)| *verb == action.verb)
-                .map_or("", |(_, word)| word);
-            let kind = match &action.target {
-                Target::Item(_) if run.record.is_ambiguous => "item:",
-                Target::Actor(_) if run.record.is_ambiguous => "actor:",
-                _ => "",
-            };
-            let item = action
-                .item
-                .as_ref()
-                .map(|item| format!(" with {}", word(item)))
-                .unwrap_or_default();
-            Some(format!("{verb} {}{item}", word(&format!("{kind}{}", action.target.name()))))
-        }
-        (_, _, Some(point)) => Some(format!("walk {:.3} {:.3}", point.x, point.y)),
+        (_, Some(action), _) => Some(action_line(action, run.record.is_ambiguous)),
+        (_, _, Some(point)) => Some(walk_line(point)),
         (Move::Choose(key), ..) => {
             Some(format!("choose {}", word(key.rsplit('.').next().unwrap_or_default())))
         }
@@ -53,43 +58,56 @@ pub fn moves(model: &MoveModel, run: &Run) -> Vec<String> {
         (Move::LeaveCloseup, ..) => Some("key Esc".into()),
         _ => None,
     };
-    first
-        .into_iter()
-        .chain(run.record.choices.iter().map(|choice| format!("choose {}", word(&choice.id))))
-        .collect()
+    let choices = run.record.choices.iter().map(|choice| format!("choose {}", word(&choice.id)));
+    first.into_iter().chain(choices).collect()
 }
 
 impl Routes<'_> {
     /// With `is_exact`, the player goes to the very points that the solver had them at.
     fn lines(&self, way: &[RunId], is_exact: bool) -> Vec<String> {
+        let runs: Vec<&Run> = way.iter().map(|&run| &self.model.runs[run]).collect();
+        // One click may take several runs, if its target leaves the screen on the way.
+        let mut groups = runs.chunk_by(|run, _| run.record.pending.is_some()).peekable();
         let mut lines = Vec::new();
-        for (index, run) in way.iter().map(|&run| &self.model.runs[run]).enumerate() {
+        while let Some(group) = groups.next() {
+            let (first, last) = (&group[0].record, group[group.len() - 1]);
             // The next action walks there by itself.
-            let next = way.get(index + 1).map(|&run| &self.model.runs[run].record);
-            if run.record.walk_to.is_some()
-                && run.record.from.is_none()
-                && next.is_some_and(|next| next.is_walked_to)
-            {
+            let is_needless = first.walk_to.is_some() && first.from.is_none();
+            if is_needless && groups.peek().is_some_and(|next| next[0].record.is_walked_to) {
                 continue;
             }
-            let is_opening = self.model.offers[run.offer].wanted == Move::Open;
+            if is_exact {
+                lines.extend(first.from.map(walk_line));
+            }
+            lines.extend(first.by_way_of.iter().copied().map(walk_line));
+
+            let is_opening = self.model.offers[group[0].offer].wanted == Move::Open;
             let roll = if is_opening && self.save.is_none() { "opening-roll" } else { "roll" };
-            let points = run.record.from.iter().filter(|_| is_exact).chain(&run.record.by_way_of);
-            lines.extend(points.map(|point| format!("walk {:.3} {:.3}", point.x, point.y)));
-            lines.extend(run.branches.iter().filter_map(|turn| {
-                if let Branch::Roll(outcome) = turn {
-                    Some(format!("{roll} {outcome}"))
-                } else {
-                    None
+            for branch in group.iter().flat_map(|run| &run.branches) {
+                if let Branch::Roll(outcome) = branch {
+                    lines.push(format!("{roll} {outcome}"));
                 }
-            }));
-            lines.extend(
-                self.save
-                    .iter()
-                    .filter(|_| is_opening)
-                    .map(|save| format!("restore {}", json!(save))),
-            );
-            lines.extend(moves(self.model, run));
+            }
+            if is_opening && let Some(save) = &self.save {
+                lines.push(format!("restore {}", json!(save)));
+            }
+            if last.record.action.is_some() {
+                lines.extend(self.click_with_timers(group));
+            } else {
+                lines.extend(group.iter().flat_map(|run| moves(self.model, run)));
+            }
+        }
+        lines
+    }
+
+    /// The lines of runs that end in an action. A timer among them runs out as the walk begins.
+    fn click_with_timers(&self, group: &[&Run]) -> Vec<String> {
+        let mut lines = moves(self.model, group[group.len() - 1]);
+        let timers =
+            group.iter().filter(|run| matches!(self.model.offers[run.offer].wanted, Move::Fire(_)));
+        for (place, line) in (1..).zip(timers.flat_map(|run| moves(self.model, run))) {
+            lines[place - 1].push_str(" &");
+            lines.insert(place, line);
         }
         lines
     }
@@ -109,8 +127,8 @@ impl Routes<'_> {
         self.harness.run(&playtest)
     }
 
-    /// Timers run as they do for a player, so one may run out before the line that waits for it. One that calls
-    /// off a walk has its line given again, as a player would click again.
+    /// Timers run as they do for a player, so one may run out before the line that waits for it.
+    /// One that calls off a walk has its line given again, as a player would click again.
     pub fn walkthrough(&mut self, way: &[RunId]) -> Result<String, String> {
         let (ending, mut failure) = (
             self.model.runs[way[way.len() - 1]].ending().map_or("none", String::as_str),

@@ -1,4 +1,6 @@
-"""The patch renames a variable, an item and an option, drops an item, and moves the mark `tower`."""
+"""The patch renames a variable, an item and an option, drops an item, and moves the mark
+`tower`.
+"""
 
 from collections.abc import Mapping
 

@@ -1,0 +1,24 @@
+"""Text that names something in a game. `footlight check` looks up each argument of these types."""
+
+from typing import Annotated
+
+ActorName = Annotated[str, "actor"]
+ChapterName = Annotated[str, "chapter"]
+ClipName = Annotated[str, "clip"]
+CutsceneName = Annotated[str, "cutscene"]
+EndingName = Annotated[str, "ending"]
+# A mark that someone is put on, and so a way into its scene.
+EntryName = Annotated[str, "entry"]
+# A prop that is taken away, which may open a way.
+HiddenPropName = Annotated[str, "hidden"]
+ItemName = Annotated[str, "item"]
+# A mark, an actor or a hotspot.
+PlaceName = Annotated[str, "place"]
+PropName = Annotated[str, "prop"]
+SceneName = Annotated[str, "scene"]
+ShotName = Annotated[str, "shot"]
+SoundPath = Annotated[str, "sound"]
+StateName = Annotated[str | int, "state"]
+TableName = Annotated[str, "table"]
+TimerName = Annotated[str, "timer"]
+VideoPath = Annotated[str, "video"]

@@ -1,0 +1,51 @@
+//! Puts a script's steps and effects on the stage, for handlers and routines alike.
+
+use super::cutscenes::CutscenePlayer;
+use super::transcript::{Said, Showing};
+use super::world::World;
+use crate::stage::RunningSteps;
+use crate::story::context::Effect;
+use crate::story::step::Step;
+
+pub fn begin_steps(
+    world: &mut World,
+    cutscenes: &mut CutscenePlayer,
+    steps: Vec<Step>,
+    showing: Showing,
+) -> RunningSteps {
+    for step in &steps {
+        world.stage.begin(&world.project.content, &world.story, step);
+        match step {
+            Step::Say { actor, text, id, .. } => {
+                let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
+                world.transcript.add(said, showing);
+            }
+            Step::Cutscene { id } => cutscenes.start(world, id, true, showing),
+            _ => {}
+        }
+    }
+    RunningSteps { steps, elapsed: 0 }
+}
+
+pub fn show_effect(
+    world: &mut World,
+    cutscenes: &mut CutscenePlayer,
+    effect: Effect,
+    showing: Showing,
+) {
+    match effect {
+        Effect::Sound(sound) if showing == Showing::Watched => world.sounds.effects.push(sound),
+        Effect::Sound(_) => {}
+        Effect::CrossFade(track, seconds) => world.sounds.set_fade(track, seconds),
+        Effect::AboutToMove(before) => world.stage.follow(&world.project.content, &before),
+        Effect::Cutscene(id) => {
+            world.sync_stage();
+            cutscenes.start(world, &id, false, showing);
+        }
+        Effect::Placed(actor) => world.stage.lift(&actor),
+        Effect::Entered => {
+            world.stage.clear_bodies();
+            world.stage.fade_in();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the player points at, on the screen or by name.
+
+use glam::Vec2;
+
+use super::world::World;
+use crate::content::problem::unknown;
+use crate::geometry::ground;
+use crate::geometry::ray::Ray;
+use crate::story::Target;
+use crate::story::places::Destination;
+
+fn ray(world: &World, at: Vec2) -> Ray {
+    world.story.current_shot(&world.project.content).camera.ray(at + world.stage.scroll.round())
+}
+
+/// The nearest actor at a screen pixel who is not behind the set, else the hotspot painted there.
+pub fn target_at(world: &World, at: Vec2) -> Option<Target> {
+    let (content, story) = (&world.project.content, &world.story);
+    let (scene, ray) = (story.current_scene(content), ray(world, at));
+    let is_shown = |prop: &str| story.is_shown(content, story.scene(), prop);
+
+    let mut hits = Vec::new();
+    for (name, body) in &world.stage.bodies {
+        let to_local = body.placement().inverse();
+        let local = Ray {
+            origin: to_local.transform_point3(ray.origin),
+            direction: to_local.transform_vector3(ray.direction),
+        };
+        if story.is_clickable(&world.project, name)
+            && let Some(distance) = local.hit_box(content.cast[name].bounds)
+        {
+            hits.push((distance, name));
+        }
+    }
+    if let Some((distance, name)) = hits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+        && scene.set.first_solid(ray, is_shown).is_none_or(|solid| solid > distance)
+    {
+        return Some(Target::Actor(name.clone()));
+    }
+
+    let color = story.current_shot(content).color_at(at + world.stage.scroll.round())?;
+    let (name, _) =
+        scene.hotspots.iter().find(|(name, hotspot)| hotspot.color == color && is_shown(name))?;
+    Some(Target::Hotspot(name.clone()))
+}
+
+/// The point that the player can reach which is nearest to the ground under a screen pixel.
+pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
+    let (content, story) = (&world.project.content, &world.story);
+    let body = world.stage.bodies.get(story.player())?;
+    let is_shown = |prop: &str| story.is_shown(content, story.scene(), prop);
+    let set = &story.current_scene(content).set;
+    let point = set.point_under(ray(world, at), is_shown, body.spot.position.y, true);
+    let goal = body.area.nearest_reachable(ground(body.spot.position), ground(point))?;
+    Some(Destination::point(&body.area, goal))
+}
+
+/// Finds a target by name, perhaps after its kind as in `item:key`, or says why the player could
+/// not click on it.
+pub fn target_named(world: &World, name: &str) -> Result<Target, String> {
+    let (content, story) = (&world.project.content, &world.story);
+    let targets = story.targets(&world.project);
+    for target in &targets {
+        let kind = match target {
+            Target::Hotspot(_) => "hotspot:",
+            Target::Actor(_) => "actor:",
+            Target::Item(_) => "item:",
+        };
+        if name.strip_prefix(kind).unwrap_or(name) == target.name() {
+            return Ok(target.clone());
+        }
+    }
+
+    let is_hotspot = story.current_scene(content).hotspots.contains_key(name);
+    Err(if is_hotspot && !story.is_shown(content, story.scene(), name) {
+        format!("`{name}` is hidden")
+    } else if is_hotspot {
+        format!("`{name}` is not painted in the shot `{}`", story.shot())
+    } else if content.items.contains_key(name) {
+        format!("the player does not have `{name}`")
+    } else if content.cast.contains_key(name) {
+        format!("`{name}` cannot be clicked here")
+    } else {
+        unknown("target", name, targets.iter().map(Target::name))
+    })
+}

@@ -1,0 +1,65 @@
+//! Calls on scenes, their props and shots, and chapters. A scene that is none is the current one.
+
+use super::arguments::SceneName;
+use super::table::{ANYONE, CallTable, WRITERS};
+use crate::story::context::{CallContext, Effect};
+use crate::story::state::PropChange;
+use crate::story::transition::Transition;
+
+type PropName = (Option<SceneName>, String);
+
+/// The scene that is meant, once it is known to have the prop.
+fn scene_with(
+    context: &CallContext,
+    scene: Option<SceneName>,
+    prop: &str,
+) -> Result<String, String> {
+    let scene = scene.map_or_else(|| context.story.scene().to_owned(), |scene| scene.0);
+    context.project.content.scene(&scene)?.prop(prop)?;
+    Ok(scene)
+}
+
+pub fn declare(calls: &mut CallTable) {
+    calls.add("scene", ANYONE, |context, ()| Ok(context.story.scene().to_owned()));
+    calls.add("shot", ANYONE, |context, ()| Ok(context.story.shot().to_owned()));
+    calls.add("chapter", ANYONE, |context, ()| Ok(context.story.chapter().map(str::to_owned)));
+    calls.add("cut_to", WRITERS, |context, shot: String| {
+        context.story.cut_to(&context.project.content, &shot)
+    });
+    calls.add("leave_closeup", WRITERS, |context, ()| Ok(context.story.leave_closeup()));
+
+    calls.add("is_shown", ANYONE, |context, (scene, prop): PropName| {
+        let scene = scene_with(context, scene, &prop)?;
+        Ok(context.story.is_shown(&context.project.content, &scene, &prop))
+    });
+    calls.add("prop_state", ANYONE, |context, (scene, prop): PropName| {
+        let scene = scene_with(context, scene, &prop)?;
+        Ok(context.story.prop_state(&context.project.content, &scene, &prop).cloned())
+    });
+    calls.add("set_hidden", WRITERS, |context, (scene, prop, is_hidden): (_, String, bool)| {
+        let scene = scene_with(context, scene, &prop)?;
+        let moved = context.story.set_hidden(&context.project.content, &scene, &prop, is_hidden)?;
+        context.exchange.effects.extend(moved.into_iter().map(Effect::Placed));
+        Ok(())
+    });
+    calls.add("set_state", WRITERS, |context, (scene, prop, state): (_, String, String)| {
+        let scene = scene_with(context, scene, &prop)?;
+        let change = PropChange { hidden: None, state: Some(state) };
+        context.story.change_prop(&context.project.content, &scene, &prop, change)
+    });
+
+    // Each of these three gives a transition, which `advance` then takes a phase at a time.
+    calls.add("go", WRITERS, |context, (scene, mark): (String, Option<String>)| {
+        context.project.content.check_entry(&scene, mark.as_deref())?;
+        Ok(Transition::to_scene(scene, mark))
+    });
+    calls.add("begin_chapter", WRITERS, |context, name: String| {
+        Ok(Transition::to_chapter(context.project.content.chapter(&name)?))
+    });
+    calls.add("open_game", WRITERS, |context, ()| {
+        Ok(Transition::opening(context.story.chapter(), context.story.scene()))
+    });
+    calls.add("advance", WRITERS, |context, mut transition: Transition| {
+        Ok((transition.advance(context)?, transition))
+    });
+}

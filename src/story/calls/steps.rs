@@ -1,0 +1,68 @@
+//! The calls that take time on the stage.
+
+use std::collections::BTreeMap;
+
+use super::arguments::{ActorName, FilePath, Seconds};
+use super::table::{CallTable, PERFORMERS, WRITERS};
+use crate::content::Value;
+use crate::content::voice::line_id;
+use crate::story::context::{CallContext, Caller, Effect};
+use crate::story::step::{Choice, Step, check_cutscene};
+use crate::story::trace::TraceEntry;
+
+pub fn declare(calls: &mut CallTable) {
+    calls.add_step("say", PERFORMERS, say);
+    calls.add_step("walk", PERFORMERS, |context, (actor, to, run): (ActorName, String, bool)| {
+        Step::walk(&context.project.content, &context.story, actor.0, &to, run)
+    });
+    calls.add_step("face", PERFORMERS, |context, (actor, to): (ActorName, String)| {
+        Step::face(&context.project.content, &context.story, actor.0, &to)
+    });
+    calls.add_step("play", PERFORMERS, |context, (ActorName(actor), clip): (_, String)| {
+        Ok(Step::Play { clip: context.project.content.cast[&actor].clip(&clip)?, actor })
+    });
+    calls.add_step("wait", PERFORMERS, |_, length: Seconds| {
+        Ok(Step::Wait { ticks: length.ticks() })
+    });
+    calls.add_step("video", WRITERS, |_, FilePath(path)| Ok(Step::Video { path }));
+    calls.add_step("fade", WRITERS, |_, (dark, length): (bool, Seconds)| {
+        Ok(Step::Fade { dark, ticks: length.ticks() })
+    });
+
+    calls.add_step("cutscene", WRITERS, |context, id: String| {
+        check_cutscene(&context.project.content, &context.story, &id)?;
+        Ok(Step::Cutscene { id })
+    });
+    calls.add("start_cutscene", PERFORMERS, |context, id: String| {
+        check_cutscene(&context.project.content, &context.story, &id)?;
+        context.exchange.effects.push(Effect::Cutscene(id));
+        Ok(())
+    });
+
+    // `moment` tells the solver where in its run the script is.
+    calls.add_step(
+        "choose",
+        &[Caller::Handler],
+        |context, (options, moment): (Vec<Choice>, String)| {
+            if options.is_empty() {
+                return Err("there is nothing to choose from; give at least one option".into());
+            }
+            context.story.note_pick(moment, TraceEntry::Choice(options.len()));
+            Ok(Step::Choose { options })
+        },
+    );
+    calls.add("answer", &[Caller::Handler], |context, ()| Ok(context.exchange.answer));
+}
+
+/// The speaker, the text, its id, its plural, and the values of its placeholders.
+type SayArguments = (ActorName, String, Option<String>, Option<String>, BTreeMap<String, Value>);
+
+fn say(
+    context: &CallContext,
+    (actor, text, id, plural, values): SayArguments,
+) -> Result<Step, String> {
+    let voice_id = id.clone().unwrap_or_else(|| line_id(&actor.0, &text));
+    let translations = &context.project.content.translations;
+    let text = translations.line(&voice_id, &text, plural.as_deref(), &values);
+    Ok(Step::Say { actor: actor.0, text, id, voice_id })
+}

@@ -1,0 +1,23 @@
+//! All that stays the same while a game is played.
+
+use super::registry::{Registry, Trigger};
+use crate::content::Content;
+
+/// A game's files, and what its scripts declare.
+#[derive(Debug)]
+pub struct Project {
+    pub content: Content,
+    pub registry: Registry,
+}
+
+impl Project {
+    /// Whether walking into a zone or out of it can do anything: it has a shot or a handler.
+    pub fn is_live_zone(&self, scene: &str, zone: &str) -> bool {
+        let is_answered = self.registry.bindings.iter().any(|binding| {
+            matches!(binding.trigger, Trigger::Step | Trigger::StepOff)
+                && binding.target.as_ref().is_none_or(|target| target == zone)
+                && binding.scene.as_ref().is_none_or(|own| own == scene)
+        });
+        is_answered || self.content.scenes[scene].zone_shots.contains_key(zone)
+    }
+}

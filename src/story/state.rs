@@ -1,0 +1,82 @@
+//! The story as plain data. Rules never see it like this: they go through `Story`'s accessors.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::event::Event;
+use super::random::Random;
+use crate::content::Value;
+use crate::content::set::Spot;
+use crate::frame::Sound;
+
+/// It may hold names that the game no longer has, which came with a save and go back into the
+/// next. `scene`, `shot` and `player` always name something.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StoryState {
+    pub variables: BTreeMap<String, Value>,
+    pub chapter: Option<String>,
+    pub player: String,
+    pub actors: BTreeMap<String, Actor>,
+    pub scene: String,
+    pub shot: String,
+    /// During a close-up, the shot to go back to.
+    pub shot_behind: Option<String>,
+    /// By scene, then prop: only what differs from the scene's files.
+    pub props: BTreeMap<String, BTreeMap<String, PropChange>>,
+    /// Ticks left.
+    pub timers: BTreeMap<String, u32>,
+    /// The open dialog menus, outermost first.
+    pub menus: Vec<String>,
+    /// The dialog options that have been chosen.
+    pub chosen: BTreeSet<String>,
+    /// The keys for which `first_time` has answered.
+    pub seen: BTreeSet<String>,
+    /// Events that wait for the running handler to end.
+    pub queue: VecDeque<Event>,
+    pub music: Option<Sound>,
+    pub ambience: Option<Sound>,
+    pub random: Random,
+    pub ending: Option<Ending>,
+}
+
+impl StoryState {
+    pub fn actor_mut(&mut self, name: &str) -> &mut Actor {
+        self.actors.entry(name.to_owned()).or_default()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Actor {
+    /// None while off stage.
+    pub scene: Option<String>,
+    /// A point that stands for the actor's region. Scripts learn only what can be reached from it.
+    pub spot: Spot,
+    /// The mark that `spot` is, if it is one, so that a save follows a mark that has moved.
+    pub mark: Option<String>,
+    /// In the order picked up.
+    pub inventory: Vec<String>,
+    pub follows: Option<String>,
+    /// The actor whose model is on each joint.
+    pub carries: BTreeMap<String, String>,
+    /// The clip that loops in place of `idle`.
+    pub pose: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PropChange {
+    pub hidden: Option<bool>,
+    pub state: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ending {
+    pub name: String,
+    /// A death or the like, which does not count as finishing the game.
+    pub is_lost: bool,
+}
+
+/// One of the two sounds that loop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Track {
+    Music,
+    Ambience,
+}
