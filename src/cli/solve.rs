@@ -10,7 +10,7 @@ use super::say;
 use crate::content::problem::Problem;
 use crate::platform::output;
 use crate::solver::Verdict;
-use crate::tools::solve::{self, Finding, SolveJob, SolveReport};
+use crate::tools::solve::{self, CrossCheck, Finding, SolveJob, SolveReport};
 
 #[derive(clap::Args)]
 pub struct SolveArgs {
@@ -37,6 +37,12 @@ pub struct SolveArgs {
     /// Try every move in every state, with no reduction
     #[arg(long)]
     exhaustive: bool,
+    /// Also play this many random steps for real, and require that the solver finds each story
+    #[arg(long, value_name = "STEPS", conflicts_with = "from")]
+    cross_check: Option<u64>,
+    /// The seed of those steps
+    #[arg(long, value_name = "S", default_value_t = 1, requires = "cross_check")]
+    seed: u64,
 }
 
 fn numbered<'a>(
@@ -54,6 +60,7 @@ pub fn run(arguments: SolveArgs) -> Result<(), Vec<Problem>> {
         most_time: Duration::from_secs(arguments.max_seconds.into()),
         most_megabytes: arguments.max_memory,
         is_exhaustive: arguments.exhaustive,
+        cross_check: arguments.cross_check.map(|steps| CrossCheck { steps, seed: arguments.seed }),
     };
     let report = task.run()?;
     if let Some(out) = &arguments.out {
@@ -76,6 +83,8 @@ fn write_files(report: &SolveReport, out: &Path) -> Result<(), Problem> {
     }
     files.extend(report.walkthrough.as_ref().map(|text| ("walkthrough.play".to_owned(), text)));
     files.extend(report.chart.as_ref().map(|text| ("puzzles.svg".to_owned(), text)));
+    let mismatch = report.cross_check.as_ref().and_then(|checked| checked.mismatch.as_ref());
+    files.extend(mismatch.map(|mismatch| ("mismatch.play".to_owned(), &mismatch.playtest)));
     for (file, text) in &files {
         let path = out.join(file);
         output::generate(&path, text.as_bytes())
@@ -84,9 +93,10 @@ fn write_files(report: &SolveReport, out: &Path) -> Result<(), Problem> {
     // What an earlier run found may have been mended since.
     for entry in std::fs::read_dir(out).into_iter().flatten().flatten() {
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        let is_playtest =
-            ["dead_end_", "exception_", "walkthrough."].iter().any(|start| name.starts_with(start))
-                && name.ends_with(".play");
+        let is_playtest = ["dead_end_", "exception_", "walkthrough.", "mismatch."]
+            .iter()
+            .any(|start| name.starts_with(start))
+            && name.ends_with(".play");
         if (is_playtest || name == "puzzles.svg") && !files.contains_key(&name) && path.is_file() {
             output::remove_generated(&path).map_err(|error| output::unwritable(&path, error))?;
         }
@@ -124,12 +134,26 @@ fn print(report: &SolveReport, has_files: bool) {
     for note in report.notes.iter() {
         say(format!("note: {note}"));
     }
-    report.limit.iter().for_each(say);
+    if let Some(checked) = report.cross_check.as_ref().filter(|checked| checked.mismatch.is_none())
+    {
+        say(format!(
+            "cross-check: the solver found each of the {} stories that real play came to",
+            checked.stories
+        ));
+    }
+    for problem in &report.leaves_out {
+        say(format!("left out: {problem}"));
+    }
+    if let Some(limit) = &report.limit {
+        say(limit);
+    }
     for (name, values) in report.multipliers.iter() {
         say(format!("  {name} multiplies the states, with {values} values"))
     }
     let (verdict, meaning) = words(report.verdict);
-    say(format!("{verdict}: {meaning} ({} states)", report.states));
+    let is_qualified = report.verdict == Verdict::Proven && !report.leaves_out.is_empty();
+    let reserve = if is_qualified { ", but for what is left out above" } else { "" };
+    say(format!("{verdict}{reserve}: {meaning} ({} states)", report.states));
 }
 
 fn print_json(report: &SolveReport) {
@@ -144,6 +168,10 @@ fn print_json(report: &SolveReport) {
         "dead_ends": list("dead_end", &report.dead_ends),
         "exceptions": list("exception", &report.exceptions),
         "unreachable": report.unreachable.iter().map(place).collect::<Vec<_>>(),
+        "leaves_out": report.leaves_out.iter().map(place).collect::<Vec<_>>(),
+        "cross_check": report.cross_check.as_ref().map(|checked| {
+            json!({ "stories": checked.stories, "agrees": checked.mismatch.is_none() })
+        }),
         "limit": report.limit,
         "multipliers": report.multipliers.iter().map(|(name, values)| json!({ "name": name, "values": values })).collect::<Vec<_>>(),
         "notes": report.notes,

@@ -63,7 +63,7 @@ fn start_host(
     content: &Content,
 ) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
     crate::backend::python::PythonHost::load(folder, content, |registry| {
-        crate::story::registry_check::problems(content, &registry).is_empty()
+        crate::story::registry_check::problems(content, registry).is_empty()
     })
     .map(|(host, registry)| (Box::new(host) as _, registry))
 }

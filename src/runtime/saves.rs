@@ -165,7 +165,7 @@ impl Runtime {
     /// Tries the save that is about to be replaced, if it is from another edition of the game.
     fn judge_earlier_save(&mut self, slot: &str, new: &Save) -> Option<(Save, EarlierSave)> {
         let old = self.store.read(slot).ok().filter(|old| !old.is_of_same_edition(new))?;
-        let fate = match save::open(&mut self.game.scripts_mut(), &old) {
+        let fate = match save::open(self.game.scripts_mut(), &old) {
             Ok(opened) if opened.losses.is_empty() => EarlierSave::Replace,
             Ok(_) => EarlierSave::Keep,
             Err(_) => EarlierSave::Refused,

@@ -6,9 +6,13 @@
 //! watch a clock or draw frames meanwhile.
 
 mod ample;
+#[cfg(feature = "tools")]
+pub mod caveats;
 mod cells;
 mod detours;
 pub mod facts;
+#[cfg(feature = "tools")]
+pub mod finder;
 mod graph;
 pub mod hint;
 pub mod model;

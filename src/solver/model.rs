@@ -10,8 +10,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::facts::{FactId, FactValue, Facts, OUTSET, PLACE, ValueId};
 use super::play::{Move, MoveRecord, Picks, play};
 use crate::content::Value;
+use crate::content::problem::Problem;
 use crate::story::host::Scripts;
-use crate::story::registry::FunctionId;
+use crate::story::registry::{FunctionId, Source};
 use crate::story::trace::{MOST_PICKS, TraceEntry};
 use crate::story::{Ending, Fact, Project, Story};
 
@@ -41,8 +42,10 @@ pub enum Branch {
 pub enum NodeKind {
     #[default]
     Unplayed,
-    /// The move is not on offer, or only goes round in a circle.
+    /// The move is not on offer.
     Nothing,
+    /// The handler is back at the roll or choice of this node above, with nothing changed.
+    Circle(NodeId),
     Leaf(RunId),
     Read(FactId, BTreeMap<ValueId, NodeId>),
     Pick(Vec<NodeId>),
@@ -111,6 +114,8 @@ pub struct MoveModel {
     pub opening: OfferId,
     pub tracks_order: bool,
     pub unplayed: VecDeque<NodeId>,
+    /// Each roll or choice that a handler comes back to, and where it is written.
+    pub loops: BTreeMap<NodeId, Source>,
     /// For each fact that is read: the nodes that read it, and how many of its values they all have
     /// branches for.
     readers: BTreeMap<FactId, (Vec<NodeId>, usize)>,
@@ -286,6 +291,7 @@ impl MoveModel {
         let (mut rolls, mut choices, mut alternatives) =
             (picks.rolls.into_iter(), picks.choices.into_iter(), Vec::new());
 
+        let mut circle = None;
         for touch in self.with_order(played.entries.clone())? {
             match touch {
                 TraceEntry::Read(fact) => {
@@ -305,7 +311,10 @@ impl MoveModel {
                 }
                 TraceEntry::Set(fact) => drop(set.insert(self.facts.id(&project, &fact))),
                 TraceEntry::Add(fact) => drop(added.insert(self.facts.id(&project, &fact))),
-                TraceEntry::Circle => break,
+                TraceEntry::Circle(picks_back) => {
+                    circle = Some(picks_back);
+                    break;
+                }
                 TraceEntry::Roll(outcomes) if outcomes.is_empty() => {
                     return Err(LearnError::Limit(format!(
                         "{} rolls more than 10,000 outcomes",
@@ -344,10 +353,11 @@ impl MoveModel {
         let leaf = (way.len()..run.branches.len())
             .fold(node, |node, index| self.fork(node, run.branches[index], &alternatives[index]));
         self.nodes[leaf].fork = NodeKind::Nothing;
-        let Some(record) = played.record.filter(|_| !played.entries.contains(&TraceEntry::Circle))
-        else {
+        let Some(record) = played.record else { return Ok(()) };
+        if let Some(picks_back) = circle {
+            self.close_circle(leaf, picks_back, record);
             return Ok(());
-        };
+        }
         let has_read_party = played.entries.contains(&TraceEntry::Read(Fact::Party));
         for &fact in read.keys().chain(&set).chain(&added).collect::<BTreeSet<_>>() {
             // Whether an actor counts as beside the player depends on who follows whom. A run that has
@@ -403,6 +413,19 @@ impl MoveModel {
         Ok(())
     }
 
+    fn close_circle(&mut self, leaf: NodeId, picks_back: usize, record: MoveRecord) {
+        let above = std::iter::successors(self.nodes[leaf].parent, |(parent, _)| {
+            self.nodes[*parent].parent
+        });
+        let mut picks = above.filter(|(_, turn)| !matches!(turn, Branch::Read(..)));
+        let Some((start, _)) = picks.nth(picks_back) else { return };
+        self.nodes[leaf].fork = NodeKind::Circle(start);
+        // The handler was stopped by an error, which is at the line that came round.
+        if let Some(Problem { file, line: Some(line), .. }) = record.error {
+            self.loops.insert(start, Source { file, line });
+        }
+    }
+
     /// Any change to an inventory depends on its order, once that is kept track of.
     fn with_order(&self, entries: Vec<TraceEntry>) -> Result<Vec<TraceEntry>, LearnError> {
         if !self.tracks_order {
@@ -446,7 +469,7 @@ impl MoveModel {
                 NodeKind::Leaf(run) => runs.push(*run),
                 NodeKind::Read(fact, children) => waiting.extend(children.get(&value(*fact))),
                 NodeKind::Pick(children) => waiting.extend(children.iter().rev()),
-                NodeKind::Unplayed | NodeKind::Nothing => {}
+                NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) => {}
             }
         }
         runs

@@ -135,7 +135,7 @@ impl RuleSet {
             node = *only;
         }
         let shape = match &model.nodes[node].fork {
-            NodeKind::Unplayed | NodeKind::Nothing => return IDLE,
+            NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) => return IDLE,
             NodeKind::Leaf(run) => match self.outcome(&model.runs[*run]) {
                 idle if idle == Outcome::default() => return IDLE,
                 outcome => TreeShape::Leaf(outcome),

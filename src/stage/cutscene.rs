@@ -79,7 +79,8 @@ impl PlayingCutscene {
                 story.state_mut().actor_mut(name).spot = body.spot;
             }
             for (actor, mark) in &script.place {
-                story.place(content, actor, &story.scene().to_owned(), Some(mark));
+                let scene = story.scene().to_owned();
+                story.place(content, actor, &scene, Some(mark));
             }
             own.follow(content, &story);
             (story, own)

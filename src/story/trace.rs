@@ -23,7 +23,8 @@ pub enum TraceEntry {
     /// The player picks one of so many.
     Choice(usize),
     /// A roll or a choice has come round again with nothing changed, so nothing new can follow.
-    Circle,
+    /// The number says how many of them back it was first made, from 0.
+    Circle(usize),
     /// `game.target` or `game.item` was looked at.
     Subject,
     Handler(FunctionId),
@@ -78,9 +79,9 @@ impl Trace {
         }
         let story = StoryState { random: Default::default(), ..story.clone() };
         let state = PickState { script, story, blind_writes };
-        let is_circle = self.picks.contains(&state);
-        self.has_circled |= is_circle;
-        self.entries.push(if is_circle { TraceEntry::Circle } else { pick });
+        let circle = self.picks.iter().rev().position(|earlier| *earlier == state);
+        self.has_circled |= circle.is_some();
+        self.entries.push(circle.map_or(pick, TraceEntry::Circle));
         self.picks.push(state);
     }
 

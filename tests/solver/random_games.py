@@ -6,6 +6,7 @@ A game is a table of handlers. It is written out as Python for the engine, and r
 search.
 """
 
+import os
 import random
 import sys
 import tempfile
@@ -185,7 +186,8 @@ def compare(seed):
     with tempfile.TemporaryDirectory() as folder:
         write_game(Path(folder), rooms, ITEMS, script(handlers))
         try:
-            report, wanted = solve(sys.argv[1], Path(folder)), verdict(rooms, handlers)
+            report = solve(sys.argv[1], Path(folder), "--cross-check", "100")
+            wanted = verdict(rooms, handlers)
             assert report["verdict"] == wanted and not report["exceptions"], (wanted, report)
             assert bool(report["dead_ends"]) == (wanted == "dead_ends"), report
         except AssertionError as error:
@@ -196,7 +198,7 @@ def compare(seed):
 
 if __name__ == "__main__":
     first = int(sys.argv[3]) if len(sys.argv) > 3 else 0
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         tally = Counter(pool.map(compare, range(first, first + int(sys.argv[2]))))
     print(dict(tally))
     sys.exit(set(tally) != {"proven", "dead_ends", "unwinnable"})

@@ -12,12 +12,16 @@ from pathlib import Path
 FIXTURE = Path(__file__).parents[1] / "games/guard"
 
 
-def stripes(count):
+def stripes(count, rows=360):
     row = b"\0" + b"".join(
         bytes([20 * (x // 32 + 1), 100, 0] if x // 32 < count else 3) for x in range(640)
     )
     header = struct.pack(">IIBBBBB", 640, 360, 8, 2, 0, 0, 0)
-    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(row * 360), b"IEND"]
+    chunks = [
+        b"IHDR" + header,
+        b"IDAT" + zlib.compress(row * rows + bytes(len(row) * (360 - rows))),
+        b"IEND",
+    ]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
         for chunk in chunks
@@ -45,19 +49,19 @@ def write_game(folder, rooms, items, script):
     (folder / "story.py").write_text("\n".join(["from footlight import *", *script, ""]))
 
 
-def solve(footlight, folder):
+def solve(footlight, folder, *flags, replays=True):
     """Gives the report, once every playtest that comes with it has been replayed."""
     out = folder / "solved"
     done = subprocess.run(
-        [footlight, "solve", folder, "--json", "--out", out], capture_output=True, text=True
+        [footlight, "solve", folder, "--json", "--out", out, *flags], capture_output=True, text=True
     )
     assert done.stdout, done.stderr
     report = json.loads(done.stdout)
     assert done.returncode == (report["verdict"] != "proven")
-    assert (out / "walkthrough.play").exists() == (report["verdict"] in ("proven", "dead_ends")), (
-        report
-    )
-    if playtests := sorted(out.glob("*.play")):
+    has_lost_a_race = any("a timer may run out" in note for note in report["notes"])
+    has_way = report["verdict"] in ("proven", "dead_ends") and not has_lost_a_race
+    assert (out / "walkthrough.play").exists() == has_way, report
+    if replays and (playtests := sorted(out.glob("*.play"))):
         done = subprocess.run(
             [footlight, "test", folder, *playtests, "--out", out], capture_output=True
         )

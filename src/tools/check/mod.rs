@@ -50,7 +50,7 @@ pub fn run(folder: &Path) -> CheckReport {
         report.errors.extend(
             registry
                 .iter()
-                .flat_map(|registry| crate::story::registry_check::problems(content, &registry))
+                .flat_map(|registry| crate::story::registry_check::problems(content, registry))
                 .chain(scripts.hazards.iter().cloned()),
         );
         report.errors.extend(scripts.mistakes.iter().cloned());

@@ -1,6 +1,7 @@
 //! Playtests: games played from a list of commands, with no window or sound device.
 
 pub mod monkey;
+pub mod player;
 pub mod redraws;
 mod runner;
 pub mod script;

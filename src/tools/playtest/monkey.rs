@@ -5,8 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;
 
+use super::player::{pick, run_line};
 use super::runner::{RunMode, Runner};
-use super::{Harness, scratch_folder, script};
+use super::{Harness, scratch_folder};
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::geometry::ground;
@@ -74,7 +75,7 @@ pub fn run(harness: &mut Harness, steps: u64, seed: u64) -> Result<Tally, Proble
 }
 
 fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
-    script::parse_line(0, text)?.map_or(Ok(()), |line| runner.run(&line))?;
+    run_line(runner, text)?;
     let game = runner.game();
     let marks = &game.story().current_scene(&game.project().content).set.marks;
     for (name, body) in &game.stage().bodies {
@@ -94,10 +95,6 @@ fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-fn pick<T>(random: &mut Random, mut options: Vec<T>) -> Option<T> {
-    (!options.is_empty()).then(|| options.swap_remove(random.below(options.len() as u64) as usize))
 }
 
 /// A line that is allowed in the game as it stands, so that any failure is the game's or the

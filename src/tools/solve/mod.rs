@@ -2,6 +2,7 @@
 //! engine.
 
 mod chart;
+mod cross_check;
 mod route;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+pub use self::cross_check::CrossCheck;
+use self::cross_check::CrossCheckReport;
 use self::route::Routes;
 use super::playtest::{Harness, scratch_folder};
 use super::survey::{self, Survey, Use};
@@ -18,8 +21,9 @@ use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::platform::terminal;
 use crate::runtime::confinement;
+use crate::solver::finder::StoryFinder;
 use crate::solver::model::{Observation, RunId};
-use crate::solver::{Guesses, SearchGoal, Solver, Verdict};
+use crate::solver::{Guesses, SearchGoal, Solver, Verdict, caveats};
 use crate::story::host::Scripts;
 use crate::story::registry::Trigger;
 use crate::story::{self, Project};
@@ -35,6 +39,7 @@ pub struct SolveJob {
     pub most_time: Duration,
     pub most_megabytes: usize,
     pub is_exhaustive: bool,
+    pub cross_check: Option<CrossCheck>,
 }
 
 /// A playtest, and what its last line comes to.
@@ -55,6 +60,9 @@ pub struct SolveReport {
     pub dead_ends: Vec<Finding>,
     pub exceptions: Vec<Finding>,
     pub unreachable: Vec<Problem>,
+    /// What the verdict does not cover in this game.
+    pub leaves_out: Vec<Problem>,
+    pub cross_check: Option<CrossCheckReport>,
     pub notes: Vec<String>,
 }
 
@@ -68,6 +76,7 @@ impl SolveJob {
             most_time: Duration::from_secs(MOST_SECONDS.into()),
             most_megabytes: MOST_MEGABYTES,
             is_exhaustive: false,
+            cross_check: None,
         }
     }
 
@@ -155,6 +164,8 @@ impl SolveJob {
             dead_ends: Vec::new(),
             exceptions: Vec::new(),
             unreachable: Vec::new(),
+            leaves_out: caveats::find(&solver),
+            cross_check: None,
             notes: solver
                 .plain_because
                 .iter()
@@ -164,11 +175,11 @@ impl SolveJob {
         let Survey { uses, hazards, .. } =
             survey::scripts(&self.folder, &project.content, &project.registry.modules)
                 .unwrap_or_default();
-        report.notes.extend(
-            hazards
-                .iter()
-                .map(|habit| format!("the verdict may be wrong until this is mended: {habit}")),
-        );
+        if !hazards.is_empty() {
+            report.give_up("a script depends on something that is no part of the story".into());
+        }
+        report.leaves_out.extend(hazards);
+
         let fair = solver.walkthrough(Guesses::Forbidden);
         let guesses = fair.is_none();
         let (way, dead_ends, exceptions) = (
@@ -218,6 +229,10 @@ impl SolveJob {
             }
             None => {}
         }
+        if let Some(check) = self.cross_check {
+            let finder = StoryFinder::new(&project, &story, solver.model.tracks_order);
+            report.add_cross_check(check.run(&mut routes.harness, finder)?);
+        }
         report.notes.extend(confinement::escapes().iter().map(|escape| escape.problem.to_string()));
         if let Some(Problem { file, line, .. }) = confinement::cut_short() {
             let place = format!("{file}:{}", line.unwrap_or_default());
@@ -234,6 +249,17 @@ impl SolveJob {
 }
 
 impl SolveReport {
+    fn add_cross_check(&mut self, checked: CrossCheckReport) {
+        if let Some(mismatch) = &checked.mismatch {
+            self.verdict = Verdict::Inconclusive;
+            self.limit = Some(format!(
+                "real play has come to a story that the solver did not find ({}); `--out` writes the way there as mismatch.play",
+                mismatch.reason
+            ));
+        }
+        self.cross_check = Some(checked);
+    }
+
     /// A dead end that has been found is no less real for it.
     fn give_up(&mut self, reason: String) {
         match self.verdict {
