@@ -7,7 +7,7 @@ BLENDER := $(TARGET)/blender
 OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
 
-.PHONY: play test test-blender test-packed test-install add-release notices fuzz bench bench-build polyanya lint
+.PHONY: play test test-blender test-web test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -21,6 +21,19 @@ test: $(TOOLS)/installed
 
 test-blender: $(BLENDER)/installed
 	BLENDER_PYTHON="$(BLENDER)/bin/python" cargo test --locked --test suite -- --ignored --nocapture blender
+
+test-web: $(TOOLS)/installed
+	@scripts/setup.sh web
+	scripts/build-web.sh "$(TARGET)" web-test
+	cargo build --locked
+	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*'
+	"$(TOOLS)/bin/python" -B tests/web/courtyard.py "$(TARGET)/debug/footlight" "$(TARGET)/web/page" ../shared/games/courtyard
+
+# `make test` runs the first 100 of each.
+test-random:
+	cargo build --release --locked
+	python3 -B tests/solver/random_games.py "$(TARGET)/release/footlight" 2000
+	python3 -B tests/solver/random_worlds.py "$(TARGET)/release/footlight" 2000
 
 fuzz:
 	fuzz/run

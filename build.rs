@@ -1,12 +1,36 @@
-//! Makes the binary load the same libpython that it was linked against, and says whether it can
-//! pack games.
+//! Makes the binary load the same libpython that it was linked against, names the kinds of build,
+//! and sums up the code that an index depends on.
 
-fn main() {
+use std::error::Error;
+
+/// An index holds what this code has made of a game's files, so any change here makes it stale.
+const INDEX_SOURCES: [&str; 5] =
+    ["Cargo.lock", "src/content", "src/formats", "src/geometry", "scripts/footlight"];
+
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "python")]
     pyo3_build_config::add_libpython_rpath_link_args();
-    println!("cargo::rustc-check-cfg=cfg(packs)");
+
+    println!("cargo::rustc-check-cfg=cfg(packs, web)");
     if cfg!(all(feature = "python", feature = "video", feature = "tools")) {
         println!("cargo::rustc-cfg=packs");
     }
+    if std::env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        println!("cargo::rustc-cfg=web");
+    }
+
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    for source in INDEX_SOURCES {
+        println!("cargo::rerun-if-changed={source}");
+        for entry in walkdir::WalkDir::new(source).sort_by_file_name() {
+            let path = entry?.into_path();
+            if path.extension().is_some_and(|kind| kind == "rs" || kind == "py" || kind == "lock") {
+                // Git may check a file out with either kind of line end.
+                hasher.update(std::fs::read_to_string(path)?.replace('\r', "").as_bytes());
+            }
+        }
+    }
+    println!("cargo::rustc-env=INDEX_EDITION={:016x}", hasher.digest());
+    Ok(())
 }

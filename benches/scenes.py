@@ -3,11 +3,13 @@
 Usage: scenes.py FOOTLIGHT
 """
 
+import os
 import re
 import shutil
 import statistics
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -20,27 +22,36 @@ ROUND = ["use hatch", "use door", "use gate", "use steps", "use door", "use stai
 CHANGES = 1000
 
 
+def ten_times(folder: Path) -> Path:
+    """The copies of a scene have no actors, and their scripts' variables and dialogs other names."""
+    large = shutil.copytree(GAME, folder / "game")
+    for copy in range(1, 10):
+        for scene in (GAME / "scenes").iterdir():
+            twin = shutil.copytree(scene, large / f"scenes/{scene.name}{copy}")
+            text = (twin / "scene.toml").read_text()
+            (twin / "scene.toml").write_text(re.sub(r"\[actors\][^\[]*", "", text))
+            text = (twin / "script.py").read_text()
+            for name in re.findall(r"class (\w+)\(Variables\)", text):
+                text = re.sub(rf"\b{name}(?=[.(])", f"{name}{copy}", text)
+            (twin / "script.py").write_text(re.sub(r'Dialog\("', rf"\g<0>copy{copy}_", text))
+        for voice in (GAME / "voice/en").glob("*.ogg"):
+            shutil.copy(voice, large / f"voice/en/{copy}_{voice.name}")
+    return large
+
+
 def opening(footlight: str) -> None:
-    """The copies of a scene have no script and no actors, since those would clash."""
     with tempfile.TemporaryDirectory() as folder:
-        large = shutil.copytree(GAME, Path(folder, "game"))
-        for copy in range(1, 10):
-            for scene in (GAME / "scenes").iterdir():
-                twin = large / f"scenes/{scene.name}{copy}"
-                shutil.copytree(scene, twin, ignore=shutil.ignore_patterns("*.py"))
-                text = (twin / "scene.toml").read_text()
-                (twin / "scene.toml").write_text(re.sub(r"\[actors\][^\[]*", "", text))
-            for voice in (GAME / "voice/en").glob("*.ogg"):
-                shutil.copy(voice, large / f"voice/en/{copy}_{voice.name}")
-        for reports in interleaved(
-            *(partial(report, footlight, "bench", "opening", game) for game in (GAME, large))
-        ):
-            size = f"{reports[0]['scenes']} scenes and {reports[0]['voices']:,} voiced lines"
-            seconds, peak = (
-                figure(column(reports, "seconds"), "s", 2),
-                figure(column(reports, "peak_mib"), "MiB", 0),
-            )
-            print(f"opening {size}: {seconds}, peak {peak}", flush=True)
+        os.environ["XDG_CACHE_HOME"] = folder
+        starts = [partial(report, footlight, "bench", "opening", game) for game in (GAME, ten_times(Path(folder)))]
+        # A file that has only just been written is hashed at every opening.
+        time.sleep(2)
+        firsts = [start()["seconds"] for start in starts]
+        for first, reports in zip(firsts, interleaved(*starts), strict=True):
+            size = ", ".join(f"{reports[0][kind]:,} {kind}" for kind in ("scenes", "scripts", "voices"))
+            seconds = figure(column(reports, "seconds"), "s", 2)
+            peak = figure(column(reports, "peak_mib"), "MiB", 0)
+            print(f"to the first tick with {size}: {seconds}, peak {peak}; {first:.1f} s with no index")
+        del os.environ["XDG_CACHE_HOME"]
 
 
 def changes(footlight: str) -> None:
@@ -54,7 +65,7 @@ def changes(footlight: str) -> None:
         main = [max(change["main_ms"] for change in run) for run in visits]
         longest = [max(max(change["frames_ms"]) for change in run) for run in visits]
         usual = [
-            statistics.median(time for change in run for time in change["frames_ms"])
+            statistics.median(frame for change in run for frame in change["frames_ms"])
             for run in visits
         ]
         print(

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the system packages that Footlight needs: `setup.sh play`, `test` or `blender`.
+# Installs the system packages that Footlight needs: `setup.sh play`, `test`, `web` or `blender`.
 # Where there is no apt, it says what to install.
 set -euo pipefail
 
@@ -13,6 +13,11 @@ development files and its base and good plug-ins; a graphics driver; on Linux, t
 if [[ ${1:-play} == test ]]; then
   packages+=(python3-venv ffmpeg xvfb xdotool openbox fonts-noto-cjk gettext)
   needs+="; for the tests, ffmpeg, Xvfb, xdotool, Openbox, gettext and a Japanese font"
+fi
+if [[ ${1:-play} == web ]]; then
+  packages+=(chromium)
+  command -v npm >/dev/null || packages+=(npm)
+  needs+="; for the web, npm and Chromium"
 fi
 if [[ ${1:-play} == blender ]]; then
   packages+=(python3-venv libxrender1 libxxf86vm1 libxfixes3 libsm6 libgl1)

@@ -3,28 +3,32 @@
 //! Games are made of files and Python, so the Rust interface is one function: [`run`], which is the
 //! `footlight` command. `docs/architecture.md` describes the modules behind it.
 
-// Each optional feature is the only user of some of the core.
-#![cfg_attr(not(all(feature = "python", feature = "video", feature = "tools")), allow(dead_code))]
-
+#[cfg(not(web))]
 mod app;
 mod backend;
 #[cfg(feature = "bench")]
 mod bench;
+#[cfg(not(web))]
 mod cli;
 mod content;
+mod formats;
 mod frame;
 mod game;
 mod geometry;
 mod platform;
 mod runtime;
 mod save;
+#[cfg(not(web))]
 mod solver;
 mod stage;
 mod story;
 #[cfg(feature = "tools")]
 mod tools;
 mod ui;
+#[cfg(web)]
+mod web;
 
+#[cfg(not(web))]
 pub use cli::run;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]

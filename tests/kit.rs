@@ -27,7 +27,8 @@ pub(crate) use shared;
 
 pub fn footlight<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_footlight"));
-    command.args(arguments);
+    // The indexes of throwaway games stay out of the user's own cache.
+    command.args(arguments).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

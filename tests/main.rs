@@ -13,6 +13,7 @@ mod interface;
 mod kit;
 mod languages;
 mod losses;
+mod opening;
 mod packing;
 mod picture;
 mod playtests;

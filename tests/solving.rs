@@ -45,6 +45,71 @@ fn random_games_get_the_verdict_of_a_plain_search() {
 }
 
 #[test]
+fn random_games_with_every_feature_agree_with_a_plain_search_and_with_real_play() {
+    let script = project("tests/solver/random_worlds.py");
+    run(Command::new("python3")
+        .arg("-B")
+        .arg(script)
+        .args([env!("CARGO_BIN_EXE_footlight"), "100"]))
+    .passes();
+}
+
+fn solved(game: &Fixture, flags: &[&str]) -> serde_json::Value {
+    let outcome =
+        run(footlight(["solve", "--json", "--out"]).arg(game.out("")).arg(game.game()).args(flags));
+    serde_json::from_str(&outcome.stdout).expect(&outcome.stderr)
+}
+
+#[test]
+fn a_loop_with_no_way_out_is_named_beside_the_verdict() {
+    let script = |test: &str| {
+        format!(
+            "
+class Story(Variables):
+    is_told: bool = False
+@on.use('gate')
+async def leave():
+    game.end('out')
+@on.use('crate')
+async def tell():
+    Story.is_told = True
+@on.use('lever')
+async def riddle():
+    while True:
+        answer = await game.choose(a='A', b='B')
+        if {test}:
+            break"
+        )
+    };
+    let trap = Fixture::scripted(&script("answer == 'a' and Story.is_told"));
+    assert_eq!(solved(&trap, &[])["leaves_out"][0]["line"], 13);
+    let said = run(footlight(["solve"]).arg(trap.game())).passes().stdout;
+    assert!(said.contains("left out: story.py:13") && said.contains("proven, but for"), "{said}");
+    let fair = Fixture::scripted(&script("(answer == 'a') == Story.is_told"));
+    assert_eq!(solved(&fair, &[])["leaves_out"], serde_json::json!([]));
+}
+
+#[test]
+fn the_cross_check_catches_a_story_that_only_real_play_comes_to() {
+    // The solver plays the handler once, and reading the script does not show that it counts.
+    let game = Fixture::scripted(
+        "
+import itertools
+class Story(Variables):
+    is_late: bool = False
+counter = itertools.count()
+@on.use('lever')
+async def pull():
+    if counter.__next__() == 6:
+        Story.is_late = True",
+    );
+    let report = solved(&game, &["--cross-check", "3000"]);
+    assert_eq!(report["verdict"], "inconclusive");
+    assert_eq!(report["cross_check"]["agrees"], false);
+    assert!(game.out("mismatch.play").is_file());
+}
+
+#[test]
 fn a_game_of_commercial_size_takes_few_states() {
     let (game, script) = (
         tempfile::tempdir().unwrap(),

@@ -9,7 +9,6 @@ mod screen;
 #[cfg(target_os = "linux")]
 mod xkb;
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
@@ -43,8 +42,7 @@ struct App<'a> {
     gamepads: Gamepads,
     #[cfg(feature = "tools")]
     inspector: Option<inspector::Inspector>,
-    /// One is given to each tick.
-    inputs: VecDeque<Input>,
+
     next_tick: Instant,
     /// When the window last had an event, such as a new picture to show.
     stirred: Instant,
@@ -63,7 +61,7 @@ pub fn run(
         drivers,
         screen: None,
         controls: Controls::default(),
-        inputs: VecDeque::new(),
+
         next_tick: Instant::now(),
         stirred: Instant::now(),
         gamepads: Gamepads::open(),
@@ -118,11 +116,14 @@ impl App<'_> {
             inspector.live.poll(self.runtime);
         }
         // A gamepad is heard by every program at once, whichever has the keyboard.
-        self.inputs
-            .extend(self.gamepads.inputs().into_iter().filter(|_| screen.window.has_focus()));
+        for input in self.gamepads.inputs() {
+            if screen.window.has_focus() {
+                self.runtime.queue_input(input);
+            }
+        }
         while self.next_tick <= now {
             self.next_tick += TICK;
-            for problem in self.runtime.tick(self.inputs.pop_front()) {
+            for problem in self.runtime.tick(None) {
                 terminal::error(problem);
             }
         }
@@ -195,7 +196,7 @@ impl ApplicationHandler for App<'_> {
                     screen.window.set_cursor_visible(at.is_none());
                     self.runtime.game.ui.point_at(at);
                 }
-                Some(Control::Input(input)) => self.inputs.push_back(input),
+                Some(Control::Input(input)) => self.runtime.queue_input(input),
                 Some(Control::FullScreen) => {
                     self.runtime.game.ui.options.full_screen ^= true;
                     self.runtime.change_options();

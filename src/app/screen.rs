@@ -70,7 +70,7 @@ impl WindowSurface {
         );
 
         let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::open(&instance, surface.as_ref().ok())?;
+        let gpu = pollster::block_on(Gpu::open(&instance, surface.as_ref().ok()))?;
         let surface = surface.map_err(no_surface)?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
@@ -128,7 +128,7 @@ impl WindowSurface {
     pub fn follow(&mut self, game: &Game) {
         let content = &game.project().content;
         let (title, is_full) =
-            (content.translations.name(&content.title), game.ui.options.full_screen);
+            (content.locale.translations.name(&content.title), game.ui.options.full_screen);
         if self.title != title {
             self.title = title.to_owned();
             self.window.set_title(title);

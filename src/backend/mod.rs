@@ -1,9 +1,8 @@
-//! The edges of the engine: files, Python, the GPU, sound, speech and video. None of these knows
+//! The edges of the engine: Python, the GPU, sound, speech and video. None of these knows
 //! another.
 
 pub mod audio;
-pub mod load;
-#[cfg(feature = "python")]
+#[cfg(any(feature = "python", web))]
 pub mod python;
 pub mod render;
 pub mod speech;

@@ -9,12 +9,14 @@ use serde_json::{Value as Json, json};
 
 use super::{process, timed};
 use crate::backend::audio::Audio;
-use crate::backend::load::{self, picture};
 use crate::backend::render::{Gpu, Renderer};
 use crate::content::Content;
+use crate::content::asset::Loadable;
 use crate::content::problem::Problem;
+use crate::formats::{self};
 use crate::frame::{Frame, PosedModel, Shared};
 use crate::game::Game;
+use crate::platform::output;
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
 
@@ -52,7 +54,7 @@ struct BenchWalk {
 
 impl BenchScene {
     fn read(folder: &Path) -> Result<Self, String> {
-        serde_json::from_slice(&load::files::bytes(&folder.join("scene.json"))?)
+        serde_json::from_slice(&crate::platform::files::bytes(&folder.join("scene.json"))?)
             .map_err(|error| error.to_string())
     }
 
@@ -60,7 +62,7 @@ impl BenchScene {
         let figure = |walk: &BenchWalk| {
             let role = content.cast.get(&walk.name)?;
             let (model, turn) = (
-                role.model.as_ref()?,
+                role.loaded_model()?,
                 Quat::from_rotation_y(walk.phase + number * walk.turn_per_frame),
             );
             let root = Mat4::from_rotation_translation(
@@ -152,27 +154,37 @@ impl Stopwatch {
 
 pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
     let gpu = std::thread::spawn(Gpu::headless);
-    let scripts = runtime::open(&task.folder, &load::LoadOptions::default())?;
+    let scripts = runtime::open(&task.folder, &formats::LoadOptions::default())?;
     let measure = || -> Result<Json, String> {
         let (scene, story) =
             (BenchScene::read(&task.folder)?, story::begin(&scripts.project, None, None)?);
-        let audio = Audio::silent(&task.folder);
-        let mut runtime = Runtime::new(
-            &task.folder,
-            Game::new(scripts, story),
-            audio,
-            PathBuf::new(),
-            Pace::Live,
-        );
+        let platform = crate::platform::Platform::desktop(&task.folder, Path::new(""));
+        let (audio, files) = (Audio::silent(&platform.files), platform.files.clone());
+        let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Live);
         runtime.use_gpu(gpu.join().map_err(|_| "the graphics adapter would not start")??)?;
         let (game, Some(renderer)) = (&runtime.game, &mut runtime.renderer) else {
             return Err("no renderer".into());
         };
+        for asset in game.needs_for_frame() {
+            asset.load(&|path| files.read(path))?;
+        }
+        for model in game.project().content.cast.values().flat_map(|role| &role.model) {
+            model.load(&|path| files.read(path))?;
+        }
         let (mut frame_ms, mut gpu_ms, mut first_frame_s) = (Vec::new(), Vec::new(), None);
         for number in 0..WARM_UP_FRAMES + task.frames {
             let (on_gpu, seconds) = timed(|| {
                 let figures = scene.figures(&game.project().content, number as f32);
-                draw(renderer, Frame { figures, is_rough: task.rough, ..game.scene_frame() })
+                let still = game.scene_frame();
+                let (view, _) = still.shot().ok_or("the scene has no shot")?;
+                draw(
+                    renderer,
+                    Frame::of_actors(
+                        still.size,
+                        view.clone(),
+                        crate::frame::ActorsView { figures, is_rough: task.rough },
+                    ),
+                )
             });
             let on_gpu = on_gpu?;
             first_frame_s = first_frame_s.or_else(process::age);
@@ -185,7 +197,7 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
             (process::mebibytes("VmHWM"), renderer.gpu.adapter.get_info().name);
         task.screenshot
             .iter()
-            .try_for_each(|file| picture::write_png(&renderer.screenshot()?, file))?;
+            .try_for_each(|file| output::write_png(&renderer.screenshot()?, file))?;
         Ok(
             json!({"frame_ms": frame_ms, "gpu_ms": gpu_ms, "first_frame_s": first_frame_s, "peak_mib": peak_mib, "device": device}),
         )

@@ -7,9 +7,9 @@ use glam::Vec2;
 use serde_json::{Value as Json, json};
 
 use super::{chances, median, timed};
-use crate::backend::load;
 use crate::content::problem::Problem;
 use crate::content::scene::Shot;
+use crate::formats;
 use crate::geometry::quadtree::QuadTree;
 
 /// Too many for a branch predictor to learn.
@@ -17,15 +17,16 @@ const LOOK_UPS: usize = 200_000;
 const PASSES: usize = 9;
 
 pub fn run(game: &Path) -> Result<Json, Vec<Problem>> {
-    let content = load::game(game, &load::LoadOptions::default())?;
+    let content =
+        formats::game(&crate::platform::files::folder(game), &formats::LoadOptions::default())?;
     let mut maps = serde_json::Map::new();
     for (name, scene) in content.scenes.iter() {
         for shot in &scene.shots {
-            maps.extend(
-                shot.hotspot_map
-                    .as_ref()
-                    .map(|map| (format!("{name}.{}", shot.name), measure(shot, map))),
-            );
+            let Some(map) = &shot.hotspot_map else { continue };
+            let map = map
+                .decode(&|path| crate::platform::files::bytes(&game.join(path)))
+                .map_err(Problem::new)?;
+            maps.insert(format!("{name}.{}", shot.name), measure(shot, &map));
         }
     }
     Ok(maps.into())
@@ -48,7 +49,7 @@ fn measure(shot: &Shot, map: &QuadTree) -> Json {
 
     let nanoseconds = |pixels: &[Vec2]| {
         let pass =
-            || pixels.iter().for_each(|&pixel| _ = black_box(shot.color_at(black_box(pixel))));
+            || pixels.iter().for_each(|&pixel| _ = black_box(shot.color_at(map, black_box(pixel))));
         median((0..PASSES).map(|_| timed(pass).1 * 1e9 / pixels.len() as f64).collect())
     };
     json!({

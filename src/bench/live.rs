@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::backend::load;
 use crate::backend::render::{Gpu, PresentPass, Renderer};
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
+use crate::formats;
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
 use crate::tools::playtest::{Harness, Playtest, scratch_folder};
@@ -53,7 +53,8 @@ pub fn play<T: Default + 'static>(
     playtest: &Path,
     mut watch: impl FnMut(&mut T, &mut Runtime, &mut BenchScreen) -> Result<(), String> + 'static,
 ) -> Result<T, Vec<Problem>> {
-    let (scripts, out) = (runtime::open(game, &load::LoadOptions::default())?, scratch_folder()?);
+    let (scripts, out) =
+        (runtime::open(game, &formats::LoadOptions::default())?, scratch_folder()?);
     let story = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
     let gpu = Gpu::headless().map_err(Problem::new)?;
     let (mut screen, mut gpu) = (BenchScreen::new(&gpu, scripts.project.content.size), Some(gpu));

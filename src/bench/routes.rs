@@ -7,10 +7,11 @@ use glam::DVec2;
 use serde_json::{Value as Json, json};
 
 use super::{chances, median, timed};
-use crate::backend::load::{boundary, files};
 use crate::content::problem::Problem;
+use crate::formats::boundary;
 use crate::geometry::route::{Obstacle, length};
 use crate::geometry::walkable::Walkable;
+use crate::platform::files;
 
 /// Of a list of routes, all of which are timed at once.
 const PASSES: usize = 200;
@@ -21,10 +22,7 @@ const ACTOR_GAP: f64 = 0.55;
 /// `ends` is a JSON file: for each route its start and goal, each as `[x, z]`. Without it they are
 /// drawn by chance.
 pub fn run(file: &Path, ends: Option<&Path>, radius: f32) -> Result<Json, Problem> {
-    let read = || {
-        boundary::read(file, file.parent().unwrap_or(file))
-            .map(|set| set.walkable(|_| true, radius))
-    };
+    let read = || files::read_lone(file, boundary::read).map(|set| set.walkable(|_| true, radius));
     let (area, seconds) = timed(read);
     let area = area.map_err(|cause| Problem::in_file(file.display(), cause))?;
     if area.nearest(DVec2::ZERO).is_none() {

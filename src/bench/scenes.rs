@@ -8,9 +8,12 @@ use serde_json::{Value as Json, json};
 
 use super::live::{self, TICK, sleep_until};
 use super::{process, timed};
-use crate::backend::load;
+use crate::backend::audio::Audio;
 use crate::content::problem::Problem;
-use crate::runtime::{self, Runtime};
+use crate::formats;
+use crate::game::Game;
+use crate::platform::Platform;
+use crate::runtime::{self, Pace, Runtime};
 use crate::ui::input::{Input, Key};
 
 /// Ticks that are drawn in real time after a change. The rest of a stay takes no time, so this is
@@ -31,14 +34,25 @@ struct SceneChange {
     main_ms: f64,
 }
 
-/// Reading a game and running its scripts, which is done once, as it starts.
+/// From the start of the process to the end of a new game's first tick, with no window.
 pub fn opening(game: &Path) -> Result<Json, Vec<Problem>> {
-    let (scripts, seconds) = timed(|| runtime::open(game, &load::LoadOptions::default()));
-    let content = &scripts?.project.content;
-    let (scenes, voices) = (content.scenes.len(), content.voices.len());
-    Ok(
-        json!({ "seconds": seconds, "peak_mib": process::mebibytes("VmHWM"), "scenes": scenes, "voices": voices }),
-    )
+    let scripts = runtime::open(game, &formats::LoadOptions::default())?;
+    let project = scripts.project.clone();
+    let story = crate::story::begin(&project, None, None).map_err(Problem::new)?;
+    let platform = Platform::desktop(game, Path::new(""));
+    let audio = Audio::silent(&platform.files);
+    let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Exact);
+    let problems = runtime.tick(None);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    Ok(json!({
+        "seconds": process::age(),
+        "peak_mib": process::mebibytes("VmHWM"),
+        "scenes": project.content.scenes.len(),
+        "scripts": project.registry.modules.len(),
+        "voices": project.content.locale.voices.len(),
+    }))
 }
 
 /// The frames after each change of scene or shot. The first place is the start of the game.

@@ -1,7 +1,6 @@
 //! Decodes a video as fast as it will go, or shows it in real time.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gstreamer as gst;
@@ -10,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::live::{BenchScreen, TICK, sleep_until};
 use super::{process, timed};
-use crate::backend::render::{Gpu, Renderer};
+use crate::backend::render::{Gpu, PictureSource, Renderer};
 use crate::backend::video::Video;
 use crate::frame::{Frame, Picture, Sprite};
 use crate::geometry::rect::Rect;
@@ -78,13 +77,12 @@ fn planes(file: &Path) -> Result<(), String> {
 fn play(file: &Path) -> Result<Json, String> {
     let (mut video, _) = Video::open(file, false, false)?;
     let (size, rate) = (video.with_planes(|planes| planes.planes[0].size)?, video.frame_rate());
-    let mut renderer =
-        Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
+    let mut renderer = Renderer::new(Gpu::headless()?, size, PictureSource::none())?;
     let mut screen = BenchScreen::new(&renderer.gpu, size);
-    let film = vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))];
+    let film = Frame::of_sprite(size, Sprite::new(Picture::Film, Rect::sized(size.as_vec2())));
     let mut show = |video: &Video| {
         video.with_planes(|planes| renderer.show_video(&Picture::Film, planes))?;
-        renderer.draw(Frame { size, underlays: film.clone(), ..Frame::default() })?;
+        renderer.draw(film.clone())?;
         screen.present(&mut renderer)
     };
     show(&video)?;

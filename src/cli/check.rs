@@ -36,13 +36,13 @@ pub fn run(arguments: CheckArgs) -> Result<(), Vec<Problem>> {
             .chain(warnings.iter().map(|problem| ("warning", problem)))
     };
     if arguments.json {
-        let describe = |(severity, Problem { file, line, message }): (_, &Problem)| json!({ "severity": severity, "file": file, "line": line, "message": message, "remedy": message.rsplit_once("; ").map(|(_, remedy)| remedy) });
+        let describe = |(severity, Problem { file, line, message, .. }): (_, &Problem)| json!({ "severity": severity, "file": file, "line": line, "message": message, "remedy": message.rsplit_once("; ").map(|(_, remedy)| remedy) });
         say(
             json!({ "errors": errors.len(), "warnings": warnings.len(), "old_saves": old_saves, "problems": all().map(describe).collect::<Vec<_>>() }),
         );
     } else {
         for (severity, problem) in all() {
-            say(format!("{severity}: {problem}"));
+            say(format!("{severity}: {problem:#}"));
         }
         let count = |count: usize, what: &str| {
             format!("{count} {what}{}", if count == 1 { "" } else { "s" })

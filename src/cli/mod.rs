@@ -81,6 +81,7 @@ enum CliCommand {
 /// The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for
 /// wrong usage.
 pub fn run() -> ExitCode {
+    crate::platform::log::start();
     #[cfg(packs)]
     if let Some(folder) = crate::runtime::packed::folder() {
         return status(packed::run(&folder));
@@ -121,13 +122,13 @@ fn status(outcome: Result<(), Vec<Problem>>) -> ExitCode {
 
 fn report(problems: &[Problem]) {
     for problem in problems {
-        terminal::error(problem);
+        terminal::error(format_args!("{problem:#}"));
     }
 }
 
 fn warn(warnings: &[Problem]) {
     for warning in warnings {
-        terminal::warning(warning);
+        terminal::warning(format_args!("{warning:#}"));
     }
 }
 

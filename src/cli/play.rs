@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use crate::backend::audio::Audio;
-use crate::backend::load::{self, store};
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
+use crate::formats;
 use crate::game::Game;
-use crate::platform::terminal;
+use crate::platform::{Platform, storage, terminal};
 use crate::runtime::{self, Pace, Recorder, Runtime, crash};
 use crate::ui::MenuPage;
 use crate::{app, story};
@@ -94,19 +94,20 @@ pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
     let (folder, desktop) = (super::game_folder(arguments.game), app::Desktop::connect());
     let reading =
         LanguageSettings { text: arguments.player.lang.clone(), ..LanguageSettings::default() };
-    let scripts = runtime::open(&folder, &load::LoadOptions { reading, ..Default::default() })?;
+    let scripts = runtime::open(&folder, &formats::LoadOptions { reading, ..Default::default() })?;
     super::warn(&scripts.project.content.warnings);
     let (chapter, scene) = (arguments.chapter.as_deref(), arguments.scene.as_deref());
     let story = story::begin(&scripts.project, chapter, scene).map_err(Problem::new)?;
-    let saves = store::usual_folder(&scripts.project.content.id).map_err(Problem::new)?;
-    let audio = Audio::on_device(&folder).inspect_err(|cause| {
+    let saves = storage::usual_saves(&scripts.project.content.id).map_err(Problem::new)?;
+    let platform = Platform::desktop(&folder, &saves);
+    let audio = Audio::on_device(&platform.files).inspect_err(|cause| {
         terminal::note(format_args!(
             "no sound device could be opened ({cause}), so the game plays without sound"
         ))
     });
     let is_silent = audio.is_err();
-    let audio = audio.unwrap_or_else(|_| Audio::silent(&folder));
-    let mut runtime = Runtime::new(&folder, Game::new(scripts, story), audio, saves, Pace::Live);
+    let audio = audio.unwrap_or_else(|_| Audio::silent(&platform.files));
+    let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Live);
     let unwritable = |error| {
         Problem::in_file(
             arguments.player.record.clone().unwrap_or_default().display(),
@@ -114,7 +115,7 @@ pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
         )
     };
     let recorder = Recorder::create(arguments.player.record.as_deref()).map_err(unwritable)?;
-    crash::watch(&runtime.game.project().content, &runtime.store.folder, recorder.input_log());
+    crash::watch(&runtime.game.project().content, &saves, recorder.input_log());
     runtime.recorder = Some(recorder);
     runtime.read_options(arguments.player.lang.clone());
     runtime.game.ui.has_debug_keys = !arguments.is_packed;

@@ -157,7 +157,7 @@ fn print(report: &SolveReport, has_files: bool) {
 }
 
 fn print_json(report: &SolveReport) {
-    let place = |Problem { file, line, message }: &Problem| json!({ "file": file, "line": line, "message": message });
+    let place = |Problem { file, line, message, .. }: &Problem| json!({ "file": file, "line": line, "message": message });
     let list = |kind, findings| {
         let describe = |(playtest, Finding { action, problem, .. }): (String, &Finding)| json!({ "action": action, "file": problem.file, "line": problem.line, "message": problem.message, "playtest": playtest });
         numbered(kind, findings).map(describe).collect::<Vec<_>>()

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{report, say};
-use crate::backend::{audio, load};
+use crate::backend::audio;
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
+use crate::formats;
 use crate::platform::output;
 use crate::tools::playtest::{Harness, Playtest, monkey, redraws, scratch_folder, thorough};
 use crate::{runtime, story};
@@ -87,10 +88,9 @@ pub fn run(arguments: TestArgs) -> Result<(), Vec<Problem>> {
         output::check_kind(file, "wav")?;
     }
     let folder = super::game_folder(arguments.game.clone());
-    let options = load::LoadOptions {
+    let options = formats::LoadOptions {
         reading: LanguageSettings { text: arguments.lang.clone(), ..LanguageSettings::default() },
         checks_pictures: arguments.take_over_after.is_none(),
-        earlier: None,
     };
     let scripts = runtime::open(&folder, &options)?;
     if arguments.take_over_after.is_none() {

@@ -1,6 +1,8 @@
-//! A game as checked, immutable data. It knows nothing of files: paths are names, relative to the
+//! A game as checked, immutable data: its rules, handles to its assets, and its locale.
+//! It knows nothing of files: paths are names, relative to the
 //! game folder and written with `/`.
 
+pub mod asset;
 pub mod cutscene;
 pub mod image;
 pub mod language;
@@ -21,9 +23,10 @@ use glam::{UVec2, Vec3};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use self::asset::Asset;
 use self::cutscene::Cutscene;
 use self::language::{Caption, LanguageSettings, Translations};
-use self::model::Model;
+use self::model::{Model, ModelSummary};
 use self::problem::{Problem, unknown};
 use self::scene::Scene;
 use self::theme::{Coverage, Credit, Theme};
@@ -67,6 +70,16 @@ pub struct Content {
     pub has_hints: bool,
     /// The entries of `include`, each with its line of `game.toml`.
     pub include: Vec<(String, u32)>,
+    pub locale: Locale,
+    /// What is amiss, but does not keep the game from being played.
+    pub warnings: Vec<Problem>,
+    /// Every file in the game folder.
+    pub files: BTreeSet<String>,
+}
+
+/// All that depends on the language and the pace of reading.
+#[derive(Clone, Debug, Default)]
+pub struct Locale {
     /// What the fields below are made for. Both of its languages are named.
     pub reading: LanguageSettings,
     /// By line id.
@@ -77,10 +90,6 @@ pub struct Content {
     pub coverage: Coverage,
     pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
     pub notebook: Option<Arc<cutscene::Notebook>>,
-    /// What is amiss, but does not keep the game from being played.
-    pub warnings: Vec<Problem>,
-    /// Every file in the game folder.
-    pub files: BTreeSet<String>,
 }
 
 impl Content {
@@ -144,8 +153,9 @@ impl Content {
 
     /// A line's recording. One that comes over the radio may use the file of its id without `_TW`.
     pub fn voice(&self, id: &str) -> Option<&Arc<Voice>> {
-        self.voices.get(id).or_else(|| {
-            self.voices
+        self.locale.voices.get(id).or_else(|| {
+            self.locale
+                .voices
                 .get(&id.split('_').filter(|word| *word != "TW").collect::<Vec<_>>().join("_"))
         })
     }
@@ -256,7 +266,9 @@ pub struct Volumes {
 pub struct Role {
     pub name: String,
     /// None for a voice with no body, such as a narrator.
-    pub model: Option<Arc<Model>>,
+    pub model: Option<Arc<Asset<Model>>>,
+    /// Empty with no model.
+    pub summary: Arc<ModelSummary>,
     /// It has a model that could not be read. Only `check` goes on past that.
     pub is_unreadable: bool,
     pub scale: f32,
@@ -288,7 +300,7 @@ impl Role {
 
     /// Finds a clip by its alias or its own name.
     pub fn clip(&self, name: &str) -> Result<usize, String> {
-        let clips = self.model.as_ref().map_or(&[][..], |model| &model.clips);
+        let clips = &self.summary.clips;
         let found = self
             .clips
             .get(name)
@@ -299,8 +311,13 @@ impl Role {
         })
     }
 
+    /// None for a voice with no body, and until it is loaded.
+    pub fn loaded_model(&self) -> Option<Arc<Model>> {
+        self.model.as_ref()?.get()
+    }
+
     pub fn clip_seconds(&self, clip: usize) -> f32 {
-        self.model.as_ref().map_or(0.0, |model| model.clips[clip].seconds)
+        self.summary.clips[clip].seconds
     }
 }
 

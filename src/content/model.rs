@@ -1,5 +1,6 @@
 //! An actor's 3D model. Every vertex is skinned: a rigid mesh is bound wholly to its own node.
 
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -27,7 +28,40 @@ pub struct Model {
     pub materials: Vec<Material>,
 }
 
+/// What the rules know of a model, which is all that can be asked while it is not loaded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelSummary {
+    pub clips: Vec<ClipSummary>,
+    /// The name of each node, and its parent.
+    pub nodes: Vec<(String, Option<usize>)>,
+    /// The node of each part.
+    pub parts: Vec<usize>,
+    /// Whether a morph target opens the mouth.
+    pub has_mouth: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClipSummary {
+    pub name: String,
+    pub seconds: f32,
+}
+
 impl Model {
+    pub fn summary(&self) -> ModelSummary {
+        let clip = |clip: &Clip| ClipSummary { name: clip.name.clone(), seconds: clip.seconds };
+        ModelSummary {
+            clips: self.clips.iter().map(clip).collect(),
+            nodes: self
+                .skeleton
+                .nodes
+                .iter()
+                .map(|node| (node.name.clone(), node.parent))
+                .collect(),
+            parts: self.parts.iter().map(|part| part.node).collect(),
+            has_mouth: !self.mouth.is_empty(),
+        }
+    }
+
     /// The matrix of each binding, given the matrix of each node.
     pub fn palette(&self, nodes: &[Mat4]) -> Vec<Mat4> {
         self.bindings.iter().map(|&(node, inverse_bind)| nodes[node] * inverse_bind).collect()

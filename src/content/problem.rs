@@ -1,8 +1,12 @@
 //! What is wrong with a game, worded for its author.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::Deserialize;
+
+/// Bytes. A terminal would wrap a longer line, and the carets would point at nothing.
+const LONGEST_EXCERPT: usize = 160;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Problem {
@@ -11,6 +15,9 @@ pub struct Problem {
     pub line: Option<u32>,
     /// The cause, then the remedy.
     pub message: String,
+    /// The line as it is written, and under it carets at the fault. `{:#}` shows it.
+    #[serde(skip)]
+    pub excerpt: Option<String>,
 }
 
 impl Problem {
@@ -19,7 +26,29 @@ impl Problem {
     }
 
     pub fn in_file(file: impl fmt::Display, message: impl Into<String>) -> Self {
-        Self { file: file.to_string(), line: None, message: message.into() }
+        Self { file: file.to_string(), line: None, message: message.into(), excerpt: None }
+    }
+
+    /// At some bytes of a file's text. If they run over several lines, the first is shown.
+    pub fn at_span(
+        file: impl fmt::Display,
+        text: &str,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Self {
+        let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+        let line = before.matches('\n').count() as u32 + 1;
+        let (head, tail) =
+            (before.rsplit('\n').next().unwrap_or(""), after.lines().next().unwrap_or(""));
+        let width = tail[..tail.floor_char_boundary(span.len())].chars().count().max(1);
+
+        let mut excerpt = None;
+        if head.len() + tail.len() <= LONGEST_EXCERPT {
+            let gap: String =
+                head.chars().map(|letter| if letter == '\t' { letter } else { ' ' }).collect();
+            excerpt = Some(format!("    {head}{tail}\n    {gap}{}", "^".repeat(width)));
+        }
+        Self { excerpt, ..Self::at(file, line, message) }
     }
 
     pub fn at(file: impl fmt::Display, line: u32, message: impl Into<String>) -> Self {
@@ -33,6 +62,10 @@ impl fmt::Display for Problem {
             ("", _) => write!(f, "{}", self.message),
             (file, None) => write!(f, "{file}: {}", self.message),
             (file, Some(line)) => write!(f, "{file}:{line}: {}", self.message),
+        }?;
+        match &self.excerpt {
+            Some(excerpt) if f.alternate() => write!(f, "\n{excerpt}"),
+            _ => Ok(()),
         }
     }
 }

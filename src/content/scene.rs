@@ -1,12 +1,14 @@
 //! A place: its shots, hotspots and props, and who stands in it at the start.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::asset::Asset;
 use super::image::ImageFile;
 use super::problem::{Problem, unknown};
-use super::set::{Set, Spot};
+use super::set::{Set, Solids, Spot};
 use crate::geometry::camera::Camera;
 use crate::geometry::quadtree::QuadTree;
 
@@ -22,6 +24,7 @@ pub struct Scene {
     /// As hints call it.
     pub name: String,
     pub set: Set,
+    pub solids: Arc<Asset<Solids>>,
     /// Never empty. The scene opens on the first.
     pub shots: Vec<Shot>,
     pub hotspots: BTreeMap<String, Hotspot>,
@@ -69,7 +72,7 @@ pub struct Shot {
     /// None draws the blockout.
     pub background: Option<ImageFile>,
     /// Stretched over the plate.
-    pub hotspot_map: Option<QuadTree>,
+    pub hotspot_map: Option<Arc<Asset<QuadTree>>>,
     /// For each hotspot painted in this shot, a plate pixel near its middle that belongs to it.
     pub hotspot_pixels: BTreeMap<String, Vec2>,
     /// Back to front.
@@ -79,9 +82,11 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// The colour painted at a plate pixel.
-    pub fn color_at(&self, pixel: Vec2) -> Option<u32> {
-        let map = self.hotspot_map.as_ref().filter(|_| pixel.min_element() >= 0.0)?;
+    /// The colour painted at a plate pixel of its hotspot map.
+    pub fn color_at(&self, map: &QuadTree, pixel: Vec2) -> Option<u32> {
+        if pixel.min_element() < 0.0 {
+            return None;
+        }
         map.get((pixel * (map.size.as_vec2() / self.camera.plate)).as_uvec2())
     }
 }

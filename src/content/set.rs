@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{Mat4, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::Triangle;
 use crate::geometry::boundary::Boundary;
@@ -20,7 +21,7 @@ const KEPT_AREAS: usize = 64;
 /// Which floors and blocks are there, and the bits of a radius.
 type AreaKey = (Vec<bool>, u32);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Set {
     pub cameras: BTreeMap<String, (Mat4, Lens)>,
     /// The width over the height of the picture that a camera takes, where its file says.
@@ -28,18 +29,32 @@ pub struct Set {
     /// The first casts the shadows.
     pub lights: Vec<Light>,
     pub marks: BTreeMap<String, Spot>,
-    pub solids: Vec<Piece<Vec<Triangle>>>,
+    /// The prop of each piece of hidden geometry. The meshes are an asset of the scene.
+    pub solid_props: Vec<String>,
     pub floors: Vec<Piece<Floor>>,
     pub blocks: Vec<Piece<Floor>>,
     pub zones: Vec<Piece<Floor>>,
+    #[serde(skip)]
     areas: Mutex<BTreeMap<AreaKey, Arc<Walkable>>>,
 }
 
 /// A mesh, and the prop that it is shown and hidden with.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Piece<T> {
     pub prop: String,
     pub shape: Arc<T>,
+}
+
+/// A scene's hidden geometry.
+#[derive(Debug, Default)]
+pub struct Solids(pub Vec<Piece<Vec<Triangle>>>);
+
+impl Solids {
+    /// The distance along a ray to the nearest that is shown.
+    pub fn first_hit(&self, ray: Ray, is_shown: impl Fn(&str) -> bool) -> Option<f32> {
+        let shown = self.0.iter().filter(|solid| is_shown(&solid.prop));
+        ray.first_hit(shown.flat_map(|solid| solid.shape.iter()))
+    }
 }
 
 impl Set {
@@ -64,35 +79,25 @@ impl Set {
         if points.is_empty() { vec![Vec3::Y] } else { points }
     }
 
-    /// The point of the set that a ray from a camera lands on. `prefers_floor` looks through
-    /// whatever stands in front of the walk area. Where there is nothing, the ground is taken to be
-    /// flat at `level`.
+    /// The point of the set that a ray from a camera lands on, given the distance at which it meets
+    /// hidden geometry. Where there is nothing, the ground is taken to be flat at `level`.
     pub fn point_under(
         &self,
         ray: Ray,
+        solid: Option<f32>,
         is_shown: impl Fn(&str) -> bool,
         level: f32,
-        prefers_floor: bool,
     ) -> Vec3 {
-        let floor = ray.first_hit(
-            self.floors
-                .iter()
-                .filter(|floor| is_shown(&floor.prop))
-                .flat_map(|floor| &floor.shape.triangles),
-        );
-        let solid = self.first_solid(ray, &is_shown).filter(|_| !prefers_floor || floor.is_none());
+        let floor = self.first_floor(ray, is_shown);
         let flat = Some((level - ray.origin.y) / ray.direction.y)
             .filter(|distance| (0.0..HORIZON).contains(distance));
         ray.at(floor.into_iter().chain(solid).reduce(f32::min).or(flat).unwrap_or(HORIZON))
     }
 
-    pub fn first_solid(&self, ray: Ray, is_shown: impl Fn(&str) -> bool) -> Option<f32> {
-        ray.first_hit(
-            self.solids
-                .iter()
-                .filter(|solid| is_shown(&solid.prop))
-                .flat_map(|solid| solid.shape.iter()),
-        )
+    /// The distance along a ray to the walk area.
+    pub fn first_floor(&self, ray: Ray, is_shown: impl Fn(&str) -> bool) -> Option<f32> {
+        let floors = self.floors.iter().filter(|floor| is_shown(&floor.prop));
+        ray.first_hit(floors.flat_map(|floor| &floor.shape.triangles))
     }
 
     /// Where a body of `radius` can walk while the props that `is_shown` accepts are there.
@@ -138,7 +143,7 @@ impl Set {
 }
 
 /// A place and a direction to stand.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     pub position: Vec3,
     /// Radians about +Y; zero faces +Z.
@@ -147,17 +152,21 @@ pub struct Spot {
 
 impl Spot {
     pub fn facing(&self) -> Vec3 {
-        Vec3::new(self.heading.sin(), 0.0, self.heading.cos())
+        Vec3::new(libm::sinf(self.heading), 0.0, libm::cosf(self.heading))
     }
 
     /// The heading that looks from here at a point; unchanged if the point is right here.
     pub fn heading_to(&self, point: Vec3) -> f32 {
         let line = point - self.position;
-        if line.x.hypot(line.z) < 1e-3 { self.heading } else { line.x.atan2(line.z) }
+        if libm::hypotf(line.x, line.z) < 1e-3 {
+            self.heading
+        } else {
+            libm::atan2f(line.x, line.z)
+        }
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Light {
     pub name: String,
     pub kind: LightKind,
@@ -169,7 +178,7 @@ pub struct Light {
     pub color: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LightKind {
     Sun,
     Point,

@@ -26,7 +26,7 @@ impl CutscenePlayer {
     /// One of equal or higher priority stops the one playing, and one of lower is ignored.
     pub fn start(&mut self, world: &mut World, id: &str, is_awaited: bool, showing: Showing) {
         let project = world.project.clone();
-        let script = &project.content.cutscenes[id];
+        let script = &project.content.locale.cutscenes[id];
         let is_outranked = self
             .playing
             .as_ref()
@@ -63,7 +63,7 @@ impl CutscenePlayer {
     /// it.
     pub fn resume(&mut self, world: &mut World, id: &str, line: Option<&String>) {
         let project = world.project.clone();
-        let Some(script) = project.content.cutscenes.get(id) else { return };
+        let Some(script) = project.content.locale.cutscenes.get(id) else { return };
         let fits = check_cutscene(&project.content, &world.story, id).is_ok();
         if !fits && script.kind.stops_play {
             return;

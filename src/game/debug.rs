@@ -116,7 +116,7 @@ pub fn hotspots(
     scroll: Vec2,
 ) -> Option<Sprite> {
     let shot = story.current_shot(content);
-    let map = shot.hotspot_map.as_ref()?;
+    let map = shot.hotspot_map.as_ref()?.get()?;
     let shown = story
         .current_scene(content)
         .hotspots

@@ -90,6 +90,7 @@ impl HandlerRunner {
             && story.queue().is_empty()
             && story.menus().is_empty()
             && !director.holds_player()
+            && !director.player.is_astray(&director.world)
     }
 
     /// True once after a scene has been entered, as soon as no handler runs.

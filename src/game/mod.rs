@@ -9,6 +9,7 @@ mod cutscenes;
 mod debug;
 mod director;
 mod handlers;
+pub mod needs;
 mod notebook;
 mod performing;
 mod picking;
@@ -19,6 +20,8 @@ mod saving;
 mod screen;
 mod sound;
 mod steering;
+#[cfg(test)]
+mod tests;
 mod transcript;
 #[cfg(feature = "tools")]
 mod workshop;
@@ -37,7 +40,7 @@ use self::steering::Steering;
 use self::transcript::{Showing, Transcript};
 use crate::content::Content;
 use crate::content::problem::Problem;
-use crate::frame::{Frame, Soundscape};
+use crate::frame::{Frame, FrameLayer, Soundscape};
 use crate::save::{Loss, Save};
 use crate::stage::Stage;
 use crate::stage::cutscene::PlayingCutscene;
@@ -122,10 +125,6 @@ impl Game {
         self.show_problems();
 
         let project = self.project().clone();
-        if self.ui.options.self_voicing {
-            let screen = self.screen(&project.content);
-            self.requests.extend(self.ui.narrate(&screen).map(ShellRequest::ReadAloud));
-        }
         let sounds = std::mem::take(&mut self.director.world.sounds);
         let lines = self.director.cutscenes.speech(&self.director.world);
         let is_held = self.cutscene().is_some_and(|playing| playing.is_held);
@@ -138,6 +137,31 @@ impl Game {
             is_held,
         );
         TickOutput { sound, requests: std::mem::take(&mut self.requests), was_played }
+    }
+
+    /// What is new on the screen, for a player who has it read aloud.
+    pub fn narrate(&mut self) -> Option<String> {
+        if !self.ui.options.self_voicing {
+            return None;
+        }
+        let project = self.project().clone();
+        let screen = self.screen(&project.content);
+        self.ui.narrate(&screen)
+    }
+
+    /// The assets that must be loaded before the next tick.
+    pub fn needs_for_tick(&self) -> needs::Needs {
+        needs::for_tick(&self.director.world)
+    }
+
+    /// Those that must be loaded before the next frame.
+    pub fn needs_for_frame(&self) -> needs::Needs {
+        let mut assets = self.needs_for_tick();
+        let staged = self.cutscene().and_then(PlayingCutscene::on_screen).map(|(story, _)| story);
+        for story in staged.into_iter().chain([self.story()]) {
+            assets.extend(needs::for_picture(&self.project().content, story, story.scene()));
+        }
+        assets
     }
 
     fn play_tick(&mut self) {
@@ -215,7 +239,7 @@ impl Game {
 
     fn tell_if_unreachable(&mut self, outcome: Result<(), Unreachable>) {
         if outcome.is_err() {
-            let words = &self.director.world.project.content.translations;
+            let words = &self.director.world.project.content.locale.translations;
             self.ui.notify(words.menu("There is no way to get there.").into());
         }
     }
@@ -224,7 +248,7 @@ impl Game {
         let project = self.project().clone();
         let mut frame = picture::frame(&self.director, &mut self.ui, &mut self.overlay_cache);
         let screen = self.screen(&project.content);
-        frame.interface.extend(self.ui.draw(&screen));
+        frame.add_sprites(FrameLayer::Interface, self.ui.draw(&screen));
         frame
     }
 

@@ -33,12 +33,18 @@ pub fn target_at(world: &World, at: Vec2) -> Option<Target> {
         }
     }
     if let Some((distance, name)) = hits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
-        && scene.set.first_solid(ray, is_shown).is_none_or(|solid| solid > distance)
+        && scene
+            .solids
+            .get()
+            .and_then(|solids| solids.first_hit(ray, is_shown))
+            .is_none_or(|solid| solid > distance)
     {
         return Some(Target::Actor(name.clone()));
     }
 
-    let color = story.current_shot(content).color_at(at + world.stage.scroll.round())?;
+    let shot = story.current_shot(content);
+    let map = shot.hotspot_map.as_ref()?.get()?;
+    let color = shot.color_at(&map, at + world.stage.scroll.round())?;
     let (name, _) =
         scene.hotspots.iter().find(|(name, hotspot)| hotspot.color == color && is_shown(name))?;
     Some(Target::Hotspot(name.clone()))
@@ -49,8 +55,13 @@ pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
     let (content, story) = (&world.project.content, &world.story);
     let body = world.stage.bodies.get(story.player())?;
     let is_shown = |prop: &str| story.is_shown(content, story.scene(), prop);
-    let set = &story.current_scene(content).set;
-    let point = set.point_under(ray(world, at), is_shown, body.spot.position.y, true);
+    let (scene, ray) = (story.current_scene(content), ray(world, at));
+    // A click looks through whatever stands in front of the walk area.
+    let solid = match scene.set.first_floor(ray, is_shown) {
+        Some(_) => None,
+        None => scene.solids.get().and_then(|solids| solids.first_hit(ray, is_shown)),
+    };
+    let point = scene.set.point_under(ray, solid, is_shown, body.spot.position.y);
     let goal = body.area.nearest_reachable(ground(body.spot.position), ground(point))?;
     Some(Destination::point(&body.area, goal))
 }

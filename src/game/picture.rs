@@ -8,7 +8,9 @@ use super::notebook;
 use super::world::World;
 use crate::content::scene::{Art, BLOCKOUT, Layer, Shot};
 use crate::content::{Content, Role, TICKS_PER_SECOND};
-use crate::frame::{Frame, Framing, Picture, PosedModel, Shared, ShotView, Sprite};
+use crate::frame::{
+    ActorsView, Drawing, Frame, FrameLayer, Framing, Picture, PosedModel, Shared, ShotView, Sprite,
+};
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
 use crate::story::Story;
@@ -31,7 +33,7 @@ pub fn frame(director: &Director, ui: &mut Ui, cache: &mut HotspotOverlayCache) 
     let World { project, story, stage, .. } = &director.world;
     let content = &project.content;
     let whole = Rect::sized(content.size.as_vec2());
-    let flat = |sprite| Frame { size: content.size, underlays: vec![sprite], ..Frame::default() };
+    let flat = |sprite| Frame::of_sprite(content.size, sprite);
     if ui.is_on_title() {
         let Some(file) = &content.theme.title_background else {
             return Shown::new(director, ui).scene_frame(ui);
@@ -44,29 +46,33 @@ pub fn frame(director: &Director, ui: &mut Ui, cache: &mut HotspotOverlayCache) 
         return flat(Sprite::new(Picture::Film, whole));
     }
 
-    let mut frame = Shown::new(director, ui).scene_frame(ui);
+    let shown = Shown::new(director, ui);
+    let mut frame = shown.scene_frame(ui);
     if ui.debug_layers.hotspots && !director.holds_player() {
-        frame.interface.extend(debug::hotspots(content, story, cache, frame.framing.scroll));
+        frame.add_sprites(
+            FrameLayer::Interface,
+            debug::hotspots(content, story, cache, shown.framing.scroll),
+        );
     }
     if ui.debug_layers.boundary && !director.holds_player() {
-        frame.interface.extend(debug::boundary(content, story, stage));
+        frame.add_sprites(FrameLayer::Interface, debug::boundary(content, story, stage));
     }
     let veil = |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
     let mut darkness = stage.darkness;
     if let Some(playing) = &director.cutscenes.playing {
         if let Some((leaves, dimness)) = notebook::view(playing, ui, whole.size()) {
-            frame.overlays.extend(veil(dimness));
-            frame.notebook = leaves;
+            frame.add_sprites(FrameLayer::Overlays, veil(dimness));
+            frame.add(FrameLayer::Notebook, Drawing::Notebook(leaves));
         }
         darkness = darkness.max(playing.darkness());
     }
-    frame.interface.extend(veil(darkness));
+    frame.add_sprites(FrameLayer::Interface, veil(darkness));
     frame
 }
 
 /// A model at the start of its idle clip, standing at `root`.
 fn still_figure(role: &Role, root: Mat4) -> Option<PosedModel> {
-    let model = role.model.as_ref()?;
+    let model = role.loaded_model()?;
     let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
     let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
     Some(PosedModel {
@@ -125,17 +131,21 @@ impl<'a> Shown<'a> {
 
     /// The scene alone, with no fade, notebook or interface.
     pub fn scene_frame(&self, ui: &Ui) -> Frame {
-        let (set, shot) = (&self.story.current_scene(self.content).set, self.shot);
+        let (scene, shot) = (self.story.current_scene(self.content), self.shot);
         let is_blockout = ui.debug_layers.blockout && !shot.is_closeup;
         let is_drawn = |path: &str| !is_blockout || path.contains(BLOCKOUT);
         let layers = |layers: &[Layer]| {
             let sprites = layers.iter().filter_map(|layer| self.layer_sprite(layer));
-            sprites.filter(|sprite| is_drawn(sprite.file().map_or("", |path| path))).collect()
+            sprites
+                .filter(|sprite| is_drawn(sprite.file().map_or("", |path| path)))
+                .collect::<Vec<_>>()
         };
 
         let mut solids = Vec::new();
-        if !shot.is_closeup || shot.background.is_none() {
-            for solid in set.solids.iter().filter(|solid| self.is_shown(&solid.prop)) {
+        if (!shot.is_closeup || shot.background.is_none())
+            && let Some(all) = scene.solids.get()
+        {
+            for solid in all.0.iter().filter(|solid| self.is_shown(&solid.prop)) {
                 solids.push(Shared(solid.shape.clone()));
             }
         }
@@ -143,20 +153,22 @@ impl<'a> Shown<'a> {
             camera: shot.camera,
             background: shot.background.clone().filter(|file| is_drawn(&file.path)),
             solids,
-            lights: set.lights.clone(),
-            probes: set.probes(),
+            lights: scene.set.lights.clone(),
+            probes: scene.set.probes(),
         };
-        Frame {
-            size: self.content.size,
-            view: Some(view),
-            framing: self.framing,
-            underlays: layers(&shot.underlays),
-            figures: if shot.is_closeup { Vec::new() } else { self.figures() },
-            overlays: layers(&shot.overlays),
-            shows_geometry: ui.debug_layers.geometry && !shot.is_closeup,
-            is_rough: !ui.options.smooth_edges,
-            ..Frame::default()
+
+        let mut frame = Frame::new(self.content.size);
+        frame.add(FrameLayer::Shot, Drawing::Shot(Box::new(view), self.framing));
+        frame.add_sprites(FrameLayer::Underlays, layers(&shot.underlays));
+        if !shot.is_closeup {
+            if ui.debug_layers.geometry {
+                frame.add(FrameLayer::Geometry, Drawing::Geometry);
+            }
+            let actors = ActorsView { figures: self.figures(), is_rough: !ui.options.smooth_edges };
+            frame.add(FrameLayer::Actors, Drawing::Actors(actors));
         }
+        frame.add_sprites(FrameLayer::Overlays, layers(&shot.overlays));
+        frame
     }
 
     fn layer_sprite(&self, layer: &Layer) -> Option<Sprite> {
@@ -186,12 +198,13 @@ impl<'a> Shown<'a> {
         let (cast, mut figures) = (&self.content.cast, Vec::new());
         for (name, body) in &self.stage.bodies {
             let role = &cast[name];
-            let Some((model, nodes)) = role.model.as_ref().zip(body.nodes(role)) else { continue };
+            let Some(model) = role.loaded_model() else { continue };
+            let nodes = body.nodes(role, &model);
             figures.push(PosedModel {
                 model: Shared(model.clone()),
                 shown: role.shown.clone(),
                 palette: model.palette(&nodes),
-                weights: body.weights(model),
+                weights: body.weights(&model),
             });
 
             for (joint, load) in self.story.loads_of(name) {

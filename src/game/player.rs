@@ -1,7 +1,10 @@
 //! Animates the player's own walks. What they mean for the story is in `story/plan.rs`.
 
+use glam::Vec3;
+
 use super::world::World;
-use crate::story::places::Place;
+use crate::geometry::ground;
+use crate::story::places::{Destination, Place};
 use crate::story::plan::{self, Arrival, Plan, WalkPlan};
 use crate::story::registry::Trigger;
 use crate::story::{Action, Event};
@@ -104,6 +107,41 @@ impl PlayerControl {
         body.arrive();
     }
 
+    /// Whether the player is shown in another region than the story has them in. That comes of a
+    /// switch to an actor who was wandering or following, or of a scripted walk to one.
+    pub fn is_astray(&self, World { project, story, stage, .. }: &World) -> bool {
+        let Some(body) = stage.bodies.get(story.player()).filter(|_| self.walk.is_none()) else {
+            return false;
+        };
+        let [shown, home] =
+            [body.spot, story.spot_of(story.player())].map(|spot| ground(spot.position));
+        if shown == home {
+            return false;
+        }
+        let navigation = plan::navigation(project, story).filter(|found| !found.zones.is_empty());
+        navigation.is_some_and(|navigation| !navigation.is_in(&navigation.region(home), shown))
+    }
+
+    /// Within a region the story follows the stage. From another, the player walks back first, and
+    /// sets off no zone on the way.
+    fn catch_up(&self, world: &mut World, shown: Vec3) {
+        let player = world.story.player().to_owned();
+        let home = world.story.spot_of(&player);
+        if !self.is_astray(world) {
+            if home.position != shown {
+                world.story.shift_actor(&player, shown, None);
+            }
+        } else if world.stage.bodies[&player].walk.is_none() {
+            let to =
+                Destination { position: home.position, heading: None, mark: None, beside: None };
+            if !world.stage.walk(&world.project.content, &world.story, &player, to, false)
+                && let Some(body) = world.stage.bodies.get_mut(&player)
+            {
+                body.spot = home;
+            }
+        }
+    }
+
     /// Tells the story where the player has got to: the zones crossed, and the arrival.
     pub fn follow(&mut self, world: &mut World) -> Result<(), Unreachable> {
         let player = world.story.player().to_owned();
@@ -111,10 +149,7 @@ impl PlayerControl {
         let (spot, is_still) = (body.spot, body.is_still());
         world.story.turn_actor(&player, spot.heading);
         if self.walk.is_none() {
-            // A scripted walk may have ended a little short, beside someone. It sets off no zone.
-            if world.story.spot_of(&player).position != spot.position {
-                world.story.shift_actor(&player, spot.position, None);
-            }
+            self.catch_up(world, spot.position);
             return Ok(());
         }
 

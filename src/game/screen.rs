@@ -41,7 +41,7 @@ pub fn describe<'a>(
         spots: Vec::new(),
         card: stage.card.as_ref().map(|(title, left)| {
             let strength = (*left).min(CARD_TICKS - left) as f32 / CARD_FADE_TICKS;
-            (content.translations.name(title).to_owned(), strength.min(1.0))
+            (content.locale.translations.name(title).to_owned(), strength.min(1.0))
         }),
         log: Vec::new(),
         is_busy: handlers.is_running() || director.holds_player(),
@@ -112,7 +112,7 @@ fn subtitles<'a>(
         });
     }
     let captions =
-        film.as_ref().and_then(|(_, path)| content.captions.get(path.rsplit_once('.')?.0));
+        film.as_ref().and_then(|(_, path)| content.locale.captions.get(path.rsplit_once('.')?.0));
     for caption in
         captions.into_iter().flatten().filter(|caption| caption.span.contains(&film_seconds))
     {
@@ -122,7 +122,7 @@ fn subtitles<'a>(
             style: SpeechStyle::Subtitle,
             head: None,
             // A film is not dubbed, so in another language its subtitles are all that there is.
-            is_voiced: content.translations.language == content.languages[0],
+            is_voiced: content.locale.translations.language == content.languages[0],
             serial: caption.line.into(),
         });
     }

@@ -60,7 +60,8 @@ impl Workshop<'_> {
     /// Holds the notebook open at a page.
     pub fn show_page(&mut self, name: &str) -> Result<(), String> {
         let project = self.director.world.project.clone();
-        let notebook = project.content.notebook.clone().ok_or("this game has no notebook")?;
+        let notebook =
+            project.content.locale.notebook.clone().ok_or("this game has no notebook")?;
         let names = || notebook.pages.iter().map(|page| &page.name);
         let page = names()
             .position(|other| other == name)
@@ -104,7 +105,7 @@ impl Workshop<'_> {
             (self.director.world.project.clone(), self.story_without_events());
         let content = &project.content;
         if let Err(misfit) = check_cutscene(content, &story, id) {
-            let Some(script) = content.cutscenes.get(id) else { return Err(misfit) };
+            let Some(script) = content.locale.cutscenes.get(id) else { return Err(misfit) };
             let is_actor = |name: &str| content.cast.contains_key(name);
             let fitting =
                 content.scenes.iter().find(|(_, scene)| script.fits(scene, is_actor).is_ok());

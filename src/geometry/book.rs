@@ -39,7 +39,7 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, V
     let open = smooth((opening - RISING) / (1.0 - RISING));
     let offset = Vec3::new(
         (open - 1.0) * BOARD.x / 2.0,
-        0.05 - 2.2 * (1.0 - (opening / RISING).min(1.0)).powi(2),
+        0.05 - 2.2 * libm::powf(1.0 - (opening / RISING).min(1.0), 2.0),
         0.0,
     );
     let distance = (4.0 * screen.y / screen.x).max(2.95) / 2.95;
@@ -65,7 +65,7 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, V
                 let u = column as f32 / COLUMNS as f32;
                 // Paper arches up out of the spine. A turning page is led by its lower outer
                 // corner.
-                let arch = if is_board { 0.0 } else { open * (0.75 * (-8.0 * u).exp() - 0.07) };
+                let arch = if is_board { 0.0 } else { open * (0.75 * libm::expf(-8.0 * u) - 0.07) };
                 let swing = match leaf {
                     LeafKind::RightBoard | LeafKind::RightPage => 0.0,
                     LeafKind::LeftBoard | LeafKind::LeftPage => open,
@@ -77,15 +77,15 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, V
                 let shadow = if leaf == LeafKind::Turning {
                     0.0
                 } else {
-                    0.4 * (turn * PI).sin() * (-2.5 * u).exp()
+                    0.4 * libm::sinf(turn * PI) * libm::expf(-2.5 * u)
                 };
-                let gutter = if is_board { 0.0 } else { 0.22 * (-22.0 * u).exp() };
+                let gutter = if is_board { 0.0 } else { 0.22 * libm::expf(-22.0 * u) };
                 [
                     camera.clip_from_world * place.extend(1.0),
                     glam::Vec4::new(
                         u,
                         v,
-                        (0.68 + 0.32 * angle.cos().abs()) * (1.0 - shadow - gutter),
+                        (0.68 + 0.32 * libm::cosf(angle).abs()) * (1.0 - shadow - gutter),
                         0.0,
                     ),
                 ]

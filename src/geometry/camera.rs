@@ -1,6 +1,7 @@
 //! A fixed camera and the mapping between the world and the pixels of its plate.
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::ray::Ray;
 
@@ -9,7 +10,7 @@ const ORTHOGRAPHIC_DEPTH: f32 = 4000.0;
 /// A nearer plane than this would leave 24 bits of depth too coarse for shadows across a street.
 const NEAREST_PLANE: f32 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Lens {
     Perspective { vertical_fov: f32, near: f32 },
     Orthographic { half_height: f32, near: f32 },
@@ -35,9 +36,11 @@ impl Camera {
         let pose = Mat4::from_rotation_translation(rotation.normalize(), position);
         let aspect = plate.x / plate.y;
         let (focal, z, w) = match lens {
-            Lens::Perspective { vertical_fov, near } => {
-                ((vertical_fov / 2.0).tan().recip(), Vec4::NEG_W, Vec4::Z * near.max(NEAREST_PLANE))
-            }
+            Lens::Perspective { vertical_fov, near } => (
+                libm::tanf(vertical_fov / 2.0).recip(),
+                Vec4::NEG_W,
+                Vec4::Z * near.max(NEAREST_PLANE),
+            ),
             Lens::Orthographic { half_height, near } => {
                 let offset = 1.0 + near / ORTHOGRAPHIC_DEPTH;
                 (
@@ -92,7 +95,7 @@ impl Camera {
             / (self.plate.y / 2.0);
         let (origin, direction) = match self.lens {
             Lens::Perspective { vertical_fov, .. } => {
-                (Vec3::ZERO, (across * (vertical_fov / 2.0).tan()).extend(-1.0))
+                (Vec3::ZERO, (across * libm::tanf(vertical_fov / 2.0)).extend(-1.0))
             }
             Lens::Orthographic { half_height, .. } => {
                 ((across * half_height).extend(0.0), Vec3::NEG_Z)

@@ -61,8 +61,8 @@ pub fn round_corner(center: DVec2, outward: DVec2, turn: f64, radius: f64) -> Ve
     let step = turn / count;
     let point = |index: usize| {
         let towards = DVec2::from_angle(step * (index as f64 + 0.5)).rotate(outward);
-        let position = center + towards * radius / (step / 2.0).cos();
-        EdgePoint { position, along: towards.perp(), spread: (step / 2.0).tan().abs() + LEEWAY }
+        let position = center + towards * radius / libm::cos(step / 2.0);
+        EdgePoint { position, along: towards.perp(), spread: libm::tan(step / 2.0).abs() + LEEWAY }
     };
     (0..count as usize).map(point).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use glam::{DVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
 use super::weld::Weld;
@@ -46,7 +47,7 @@ impl fmt::Display for FloorError {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Floor {
     pub triangles: Vec<Triangle>,
     /// The edges that lack a welded triangle on one side: all the places where the floor might end.

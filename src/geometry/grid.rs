@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 const MOST_CELLS: f64 = 65_536.0;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Grid {
     origin: DVec2,
     cell_size: f64,

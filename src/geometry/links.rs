@@ -56,7 +56,8 @@ fn links_of(area: &Walkable, index: usize, allowance: &mut usize) -> Option<Box<
         // Of a row of corners only the nearest is linked, or each would be linked to all the rest.
         let is_screen = |&(screen, nearer): &(usize, DVec2)| {
             let onward = line - nearer;
-            line.perp_dot(nearer).powi(2) <= (IN_LINE * area.radius).powi(2) * line.length_squared()
+            super::squared(line.perp_dot(nearer))
+                <= super::squared(IN_LINE * area.radius) * line.length_squared()
                 && points[screen].cone_after(nearer).is_some_and(|cone| cone.holds(onward))
                 && points[to].is_grazed_by(onward)
         };

@@ -36,6 +36,11 @@ pub fn ground(point: Vec3) -> DVec2 {
     DVec2::new(f64::from(point.x), f64::from(point.z))
 }
 
+/// `powi` may round differently from one target to another.
+fn squared(value: f64) -> f64 {
+    value * value
+}
+
 /// The smallest box round some points, as its lowest and highest corner.
 pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<[Vec3; 2]> {
     points.into_iter().map(|p| [p, p]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])

@@ -40,7 +40,7 @@ pub struct Obstacle {
 impl Obstacle {
     pub fn blocks(&self, from: DVec2, to: DVec2) -> bool {
         let gap_squared = nearest_on_segment(self.center, [from, to]).distance_squared(self.center);
-        gap_squared < (self.radius * (1.0 - 1e-4)).powi(2)
+        gap_squared < super::squared(self.radius * (1.0 - 1e-4))
     }
 
     fn way_round(&self, start: DVec2) -> Vec<EdgePoint> {

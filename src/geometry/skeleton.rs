@@ -145,7 +145,7 @@ impl Channel {
             (Interpolation::Cubic, _) => {
                 let (leaving, arriving) =
                     (self.values[next * 3 - 1] * gap, self.values[next * 3] * gap);
-                from.lerp(to, t * t * (3.0 - 2.0 * t)) + leaving * t * (1.0 - t).powi(2)
+                from.lerp(to, t * t * (3.0 - 2.0 * t)) + leaving * t * (1.0 - t) * (1.0 - t)
                     - arriving * t * t * (1.0 - t)
             }
         }

@@ -128,10 +128,10 @@ fn span(knots: &[DVec2], slack: &[f64], index: usize) -> Vec<DVec2> {
     let point = |step: u32| {
         let t = f64::from(step) / count;
         let u = 1.0 - t;
-        from * u.powi(3)
+        from * (u * u * u)
             + controls[0] * 3.0 * u * u * t
             + controls[1] * 3.0 * u * t * t
-            + to * t.powi(3)
+            + to * (t * t * t)
     };
     (0..=count as u32).map(point).collect()
 }

@@ -143,6 +143,22 @@ fn keep_copy(path: &Path) -> io::Result<PathBuf> {
     keep_copy_as(path, |number| format!("kept-{number}{extension}"))
 }
 
+#[cfg(any(feature = "tools", feature = "bench"))]
+pub fn write_png(image: &crate::content::image::Image, path: &Path) -> Result<(), String> {
+    let bytes = crate::formats::picture::encode(image, image::ImageFormat::Png)?;
+    generate(path, &bytes).map_err(|error| unwritable(path, error).to_string())
+}
+
+/// Empties a cache of the files that have not been written for some time.
+pub fn remove_older_beside(file: &Path, age: Duration) {
+    for entry in fs::read_dir(folder_of(file)).into_iter().flatten().flatten() {
+        let written = entry.metadata().and_then(|about| about.modified());
+        if written.is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age)) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
 /// Copies a file to the first name that is free, unless one of the earlier names holds the same
 /// already. `extension` takes the place of the file's own.
 pub fn keep_copy_as(path: &Path, extension: impl Fn(u32) -> String) -> io::Result<PathBuf> {

@@ -2,6 +2,7 @@
 //! that a stranger sent, and a terminal would obey the control characters in it.
 
 use std::fmt::Display;
+#[cfg(not(web))]
 use std::io::Write;
 
 /// Prints a result on standard output. A reader that has gone away, as `head` does, is no error.
@@ -12,7 +13,12 @@ pub fn say(result: impl Display) {
 
 /// Prints a line on standard error.
 pub fn log(message: impl Display) {
-    writeln!(std::io::stderr(), "{}", printable(&message.to_string())).ok();
+    let line = printable(&message.to_string());
+    tracing::info!("{line}");
+    #[cfg(web)]
+    web_sys::console::log_1(&line.into());
+    #[cfg(not(web))]
+    writeln!(std::io::stderr(), "{line}").ok();
 }
 
 pub fn error(message: impl Display) {

@@ -68,6 +68,8 @@ pub fn leave(cause: Arguments) {
     let write = || {
         let mut log = OpenOptions::new().create(true).append(true).open(&report.log)?;
         writeln!(log, "{}\n{cause}\n", report.heading)?;
+        writeln!(log, "Just before:")?;
+        crate::platform::log::write_recent(&mut log)?;
         report.input_log.write_to(&mut File::create(&report.playtest)?)?;
         std::io::stderr().write_all(report.notice.as_bytes())
     };
@@ -115,7 +117,7 @@ mod tests {
     use std::process::Command;
 
     use super::*;
-    use crate::backend::load;
+    use crate::formats;
     use crate::runtime::Recorder;
     use crate::ui::input::{Input, Key};
 
@@ -125,13 +127,16 @@ mod tests {
         if let Some(folder) = std::env::var_os("CRASH_TEST_FOLDER") {
             let game = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games/lever");
             let mut recorder = Recorder::create(None).unwrap();
-            let content = load::game(&game, &Default::default()).unwrap();
+            let content =
+                formats::game(&crate::platform::files::folder(&game), &Default::default()).unwrap();
+            crate::platform::log::start();
             watch(&content, &Path::new(&folder).join("lever/saves"), recorder.input_log());
             for input in [None, Some(Input::Key(Key("L"))), None, None] {
                 recorder.begin_tick(input);
                 recorder.end_tick(true);
             }
             recorder.begin_tick(Some(Input::Scroll(2)));
+            tracing::info!("pulling hard");
             panic!("the lever came off");
         }
         let folder = tempfile::tempdir().unwrap();
@@ -146,9 +151,13 @@ mod tests {
             std::fs::read_to_string(file).unwrap()
         };
         let log = left(".log");
-        for piece in
-            ["version 1", "crash.rs:", "the lever came off", "tests::a_panic_leaves_its_place"]
-        {
+        for piece in [
+            "version 1",
+            "crash.rs:",
+            "the lever came off",
+            "pulling hard",
+            "tests::a_panic_leaves_its_place",
+        ] {
             assert!(log.contains(piece), "no `{piece}` in: {log}");
         }
         assert_eq!(

@@ -1,26 +1,27 @@
 //! The picture that stands for a game on the desktop.
 
-use std::path::Path;
-
 use glam::{UVec2, Vec2, Vec3};
 
 use super::Runtime;
-use crate::backend::load::picture;
 use crate::content::image::Image;
+use crate::formats::picture;
+use crate::formats::source::{GameFiles, MISSING};
 
 pub const FILE: &str = "icon.png";
 const SIDE: u32 = 256;
 
 /// A game's own icon, or the engine's if it has none.
-pub fn of_game(folder: &Path) -> Result<Image, String> {
-    let file = folder.join(FILE);
-    if file.exists() { picture::read(&file) } else { Ok(footlight()) }
+pub fn of_game(files: &dyn GameFiles) -> Result<Image, String> {
+    match files.read(FILE) {
+        Err(cause) if cause == MISSING => Ok(footlight()),
+        read => picture::decode(&read?),
+    }
 }
 
 impl Runtime {
     /// Small enough for any window system to take. A broken icon is `pack`'s to report.
     pub fn window_icon(&self) -> Image {
-        let mut icon = of_game(&self.folder).unwrap_or_else(|_| footlight());
+        let mut icon = of_game(&*self.platform.files).unwrap_or_else(|_| footlight());
         while icon.size.max_element() > SIDE {
             icon = icon.halved();
         }

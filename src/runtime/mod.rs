@@ -1,78 +1,56 @@
 //! Joins a game to the backends. The window and the headless playtest both drive one of these.
 
+mod assets;
+#[cfg(not(web))]
 pub mod confinement;
+#[cfg(not(web))]
 pub mod crash;
+#[cfg(not(web))]
 pub mod hints;
+#[cfg(not(web))]
 pub mod icon;
 mod neighbours;
+#[cfg(not(web))]
+mod opening;
 mod options;
 #[cfg(packs)]
 pub mod packed;
+#[cfg(not(web))]
 mod recorder;
+#[cfg(feature = "tools")]
 mod reload;
 mod saves;
+pub mod store;
+#[cfg(test)]
+mod tests;
 mod videos;
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use self::assets::{Assets, fetch_all};
+#[cfg(feature = "tools")]
+pub use self::opening::declarations;
+#[cfg(not(web))]
+pub use self::opening::{open, start_scripts};
+#[cfg(not(web))]
 pub use self::recorder::Recorder;
+use self::store::Store;
 use self::videos::Videos;
 use crate::backend::audio::Audio;
-use crate::backend::load::store::Store;
-use crate::backend::load::{self, picture};
-use crate::backend::render::{Gpu, Renderer};
+use crate::backend::render::{Gpu, PictureSource, Renderer};
 use crate::backend::speech::Speaker;
-use crate::content::Content;
+use crate::content::image::ImageFile;
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
-use crate::game::Game;
-use crate::platform::terminal;
-use crate::story::Project;
-use crate::story::begin;
-use crate::story::host::{ScriptHost, Scripts};
+use crate::formats::picture;
+use crate::frame::Soundscape;
+use crate::game::{Game, needs};
+use crate::platform::{Platform, terminal};
 use crate::story::random::Random;
-use crate::story::registry::Registry;
+use crate::story::{Project, begin};
 use crate::ui::input::Input;
 use crate::ui::{MenuPage, ShellRequest};
-
-/// Reads a game's files and runs its scripts' declarations.
-pub fn open(folder: &Path, options: &load::LoadOptions) -> Result<Scripts, Vec<Problem>> {
-    start_scripts(folder, load::game(folder, options)?)
-}
-
-pub fn start_scripts(folder: &Path, content: Content) -> Result<Scripts, Vec<Problem>> {
-    let (host, registry) = start_host(folder, &content)?;
-    let problems = crate::story::registry_check::problems(&content, &registry);
-    if problems.is_empty() {
-        Ok(Scripts::new(Arc::new(Project { content, registry }), host))
-    } else {
-        Err(problems)
-    }
-}
-
-/// What a game's scripts declare, whether or not it fits the content.
-pub fn declarations(folder: &Path, content: &Content) -> Result<Registry, Vec<Problem>> {
-    start_host(folder, content).map(|(_, registry)| registry)
-}
-
-#[cfg(feature = "python")]
-fn start_host(
-    folder: &Path,
-    content: &Content,
-) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
-    crate::backend::python::PythonHost::load(folder, content, |registry| {
-        crate::story::registry_check::problems(content, registry).is_empty()
-    })
-    .map(|(host, registry)| (Box::new(host) as _, registry))
-}
-
-#[cfg(not(feature = "python"))]
-fn start_host(_: &Path, _: &Content) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
-    terminal::note("this Footlight was built without Python, so the game's scripts do not run");
-    Ok((Box::new(crate::story::host::NoScripts), Registry::default()))
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
@@ -88,6 +66,7 @@ pub struct Runtime {
     pub store: Store,
     /// None until something has to be drawn.
     pub renderer: Option<Renderer>,
+    #[cfg(not(web))]
     pub recorder: Option<Recorder>,
     /// Whether a film that runs out tells the game so. In a replay the recording does.
     pub ends_films: bool,
@@ -102,18 +81,24 @@ pub struct Runtime {
     /// The language that the game was opened in, and what the content was last made for.
     first_language: Option<String>,
     applied: LanguageSettings,
-    folder: PathBuf,
+    platform: Platform,
+    assets: Assets,
+    inputs: VecDeque<Input>,
+    /// What waits for late bytes: the last tick's sound, and pictures to decode ahead.
+    late_sound: Option<Soundscape>,
+    late_pictures: Option<Vec<ImageFile>>,
     pace: Pace,
     videos: Videos,
+    #[cfg(not(web))]
     hints: Option<hints::HintSearch>,
     neighbours: neighbours::Neighbours,
     saving: Option<saves::PendingSave>,
 }
 
 impl Runtime {
-    pub fn new(folder: &Path, game: Game, audio: Audio, saves: PathBuf, pace: Pace) -> Self {
-        let (store, videos) = (Store { folder: saves }, Videos::new(folder, pace));
-        let first_language = game.project().content.reading.text.clone();
+    pub fn new(platform: Platform, game: Game, audio: Audio, pace: Pace) -> Self {
+        let (store, videos) = (Store(platform.saves.clone()), Videos::new(&platform, pace));
+        let first_language = game.project().content.locale.reading.text.clone();
         Self {
             applied: LanguageSettings {
                 text: first_language.clone(),
@@ -126,13 +111,19 @@ impl Runtime {
             audio,
             store,
             renderer: None,
+            #[cfg(not(web))]
             recorder: None,
             ends_films: true,
             autosaves: pace == Pace::Live,
             wants_to_quit: false,
-            folder: folder.to_owned(),
+            platform,
+            assets: Assets::default(),
+            inputs: VecDeque::new(),
+            late_sound: None,
+            late_pictures: None,
             pace,
             videos,
+            #[cfg(not(web))]
             hints: None,
             neighbours: Default::default(),
             saving: None,
@@ -140,49 +131,103 @@ impl Runtime {
     }
 
     pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
-        let (folder, content) = (self.folder.clone(), &self.game.project().content);
+        let (files, content) = (self.platform.files.clone(), &self.game.project().content);
+        let decode = Arc::new(move |path: &str| picture::decode(&files.read(path)?));
         let renderer = Renderer::new(
             gpu,
             content.size,
-            Arc::new(move |path| picture::read(&folder.join(path))),
+            PictureSource { decode, jobs: self.platform.jobs.clone() },
         )?;
         let lights = content.scenes.values().map(|scene| scene.set.lights.len()).max();
         self.renderer.insert(renderer).expect_lights(lights.unwrap_or(0));
         Ok(())
     }
 
-    /// Runs one tick. The problems that it returns have been shown to the player, and the game goes
-    /// on.
+    /// Loads what the next tick needs. False while some of its bytes are late.
+    pub fn is_ready(&mut self) -> bool {
+        if let Some(sound) =
+            self.late_sound.take_if(|sound| fetch_all(&self.platform, sound.files()))
+        {
+            for problem in self.audio.tick(&sound) {
+                self.game.report(problem);
+            }
+        }
+        let has_assets = self.assets.require(&self.platform, self.game.needs_for_tick());
+        for problem in std::mem::take(&mut self.assets.problems) {
+            self.game.report(problem);
+        }
+        has_assets && self.late_sound.is_none()
+    }
+
+    /// Each tick takes one.
+    pub fn queue_input(&mut self, input: Input) {
+        self.inputs.push_back(input);
+    }
+
+    /// Runs one tick, unless it is not ready; its input then waits for the next. The problems that
+    /// it returns have been shown to the player, and the game goes on.
     pub fn tick(&mut self, input: Option<Input>) -> Vec<Problem> {
+        self.inputs.extend(input);
+        if !self.is_ready() {
+            return Vec::new();
+        }
+        let input = self.inputs.pop_front();
+
         let has_film_ended =
             self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
         let input = input
             .or(self.game.ui.needs_release_event().then_some(Input::Rest))
             .or(has_film_ended.then_some(Input::FilmEnded));
+        #[cfg(not(web))]
         if let Some(recorder) = &mut self.recorder {
             recorder.begin_tick(input);
         }
         let output = self.game.tick(input);
         self.follow_blockout();
+        #[cfg(not(web))]
         if let Some(recorder) = &mut self.recorder {
             recorder.end_tick(output.was_played);
         }
-        let mut problems = self.videos.follow_film(
+        let problems = self.videos.follow_film(
             self.game.stage().film.as_ref(),
             output.was_played,
             &mut self.audio,
         );
         self.game.film_seconds = self.videos.film_seconds();
-        problems.extend(self.audio.tick(&output.sound));
+
         for problem in problems {
             self.game.report(problem);
+        }
+        self.late_sound = Some(output.sound);
+        // What is read aloud may be under the pointer, in a scene that has just been entered.
+        if self.is_ready()
+            && let Some(text) = self.game.narrate()
+        {
+            self.speak(text);
         }
         self.advance_save(false);
         for request in output.requests {
             self.run_request(request);
         }
+        #[cfg(not(web))]
         self.follow_hints();
         self.game.take_problems()
+    }
+
+    /// Follows F4 in a game that has blockout files.
+    fn follow_blockout(&mut self) {
+        let (project, is_wanted) =
+            (self.game.project().clone(), self.game.ui.debug_layers.blockout);
+        if !project.content.counterparts.is_empty() && project.content.is_blockout != is_wanted {
+            let swapped = Project {
+                content: project.content.with_blockouts(is_wanted),
+                registry: project.registry.clone(),
+            };
+            self.videos.forget_film();
+            self.game
+                .reload_with(|scripts| scripts.project = Arc::new(swapped))
+                .unwrap_or_else(|cause| self.game.report(Problem::new(cause)));
+        }
     }
 
     fn run_request(&mut self, request: ShellRequest) {
@@ -200,7 +245,7 @@ impl Runtime {
             ShellRequest::Quit => return self.quit(),
             ShellRequest::ListSlots => return self.game.ui.show_slots(self.list_slots()),
             ShellRequest::Options => return self.change_options(),
-            ShellRequest::ReadAloud(text) => return self.speak(text),
+
             ShellRequest::NewGame => self.begin(None, None),
             ShellRequest::Title if !self.prepare_to_quit() => return,
             ShellRequest::Title => self.begin(None, None).map(|()| self.game.open_page(MenuPage::Title)),
@@ -231,11 +276,13 @@ impl Runtime {
 
     /// Shows one of the engine's own messages.
     pub fn tell(&mut self, message: &str, values: &[(&str, &str)]) {
-        self.game.ui.notify(self.game.project().content.translations.menu_with(message, values));
+        self.game
+            .ui
+            .notify(self.game.project().content.locale.translations.menu_with(message, values));
     }
 
     fn speak(&mut self, text: String) {
-        let language = &self.game.project().content.translations.language;
+        let language = &self.game.project().content.locale.translations.language;
         if self.pace == Pace::Exact {
             self.read_aloud.push(text);
         } else if self.speaker.take_if(|speaker| !speaker.say(&text, language)).is_some() {
@@ -247,28 +294,37 @@ impl Runtime {
     pub fn begin(&mut self, chapter: Option<&str>, scene: Option<&str>) -> Result<(), String> {
         let mut story = begin(self.game.project(), chapter, scene)?;
         if self.pace == Pace::Live {
-            *story.random_mut() = Random(RandomState::new().hash_one(()));
+            *story.random_mut() = Random(jiff::Timestamp::now().as_nanosecond() as u64);
         }
         self.game.restart(story);
         // A recording holds the game as it starts, chance and all.
-        if self.recorder.is_some() { self.restore(&self.game.save()).map(drop) } else { Ok(()) }
+        #[cfg(not(web))]
+        if self.recorder.is_some() {
+            self.restore(&self.game.save())?;
+        }
+        Ok(())
     }
 
     /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last
     /// picture stays until a new shot's files are decoded. An error is the device's.
     pub fn draw(&mut self) -> Result<bool, String> {
-        let Some(renderer) = &mut self.renderer else { return Ok(false) };
-        let frame = self.game.frame();
-        if self.pace == Pace::Live {
-            if let Some(pictures) =
-                self.neighbours.pictures(self.game.project(), &self.game.story().state().scene)
-            {
-                renderer.expect(&pictures);
-            }
-            if !renderer.is_ready_for(&frame) {
-                return Ok(false);
-            }
+        if self.renderer.is_none()
+            || !self.assets.require(&self.platform, self.game.needs_for_frame())
+        {
+            return Ok(false);
         }
+        let frame = self.game.frame();
+        if !fetch_all(&self.platform, frame.files()) {
+            return Ok(false);
+        }
+        if self.pace == Pace::Live {
+            self.read_ahead();
+        }
+        let Some(renderer) = &mut self.renderer else { return Ok(false) };
+        if self.pace == Pace::Live && !renderer.is_ready_for(&frame) {
+            return Ok(false);
+        }
+
         let problems = self.videos.show(&frame, self.game.shown().clock, renderer);
         let has_changed = renderer.draw(frame)?;
         for letter in self.game.ui.take_missing_glyphs() {
@@ -281,6 +337,30 @@ impl Runtime {
             self.game.report(problem);
         }
         Ok(has_changed)
+    }
+
+    /// Has the assets and pictures of the scenes nearby read before the player gets there.
+    fn read_ahead(&mut self) {
+        let (project, story) = (self.game.project(), self.game.story());
+        if let Some(scenes) = self.neighbours.guess(project, story.scene()) {
+            tracing::info!("in the scene `{}`", story.scene());
+            self.assets.expect(
+                scenes
+                    .iter()
+                    .flat_map(|scene| needs::for_scene(&project.content, story, scene))
+                    .collect(),
+            );
+            self.late_pictures = Some(neighbours::pictures(&project.content, &scenes));
+        }
+        self.assets.load_ahead(&self.platform);
+        let have_come = |pictures: &mut Vec<ImageFile>| {
+            fetch_all(&self.platform, pictures.iter().map(|file| &file.path))
+        };
+        if let Some((renderer, pictures)) =
+            self.renderer.as_mut().zip(self.late_pictures.take_if(have_come))
+        {
+            renderer.expect(&pictures);
+        }
     }
 
     #[cfg(all(feature = "bench", feature = "tools"))]

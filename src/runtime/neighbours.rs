@@ -1,8 +1,9 @@
-//! Guesses which pictures will be needed soon, so that they are decoded before the player gets
+//! Guesses which scenes will be needed soon, so that they are read before the player gets
 //! there.
 
 use std::sync::{Arc, Weak};
 
+use crate::content::Content;
 use crate::content::image::ImageFile;
 use crate::content::scene::{Art, Shot};
 use crate::story::Project;
@@ -15,8 +16,8 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    /// The likeliest first. None while the last answer holds.
-    pub fn pictures(&mut self, project: &Arc<Project>, scene: &str) -> Option<Vec<ImageFile>> {
+    /// The scene itself, then the likeliest next. None while the last answer holds.
+    pub fn guess(&mut self, project: &Arc<Project>, scene: &str) -> Option<Vec<String>> {
         if self.scene == scene && self.project.as_ptr() == Arc::as_ptr(project) {
             return None;
         }
@@ -25,25 +26,25 @@ impl Neighbours {
             Self { project: Arc::downgrade(project), scene: scene.to_owned() },
         )
         .scene;
-        let content = &project.content;
         let own = named_in(project, &format!("scenes/{scene}/script.py"));
-        let near = own.chain([&before]).chain(named_in(project, "story.py"));
-        let near: Vec<_> = near.filter_map(|name| content.scenes.get(name)).collect();
-        let openings = near.iter().map(|scene| &scene.shots[0]);
-        let shots = content.scenes.get(scene)?.shots.iter().chain(openings);
-        let icons = content.items.values().filter_map(|item| item.icon.as_ref());
-        let portraits = content.cast.values().filter_map(|role| role.portrait.as_ref());
-        let others = near.iter().flat_map(|scene| &scene.shots[1..]).flat_map(pictures_of);
-        Some(
-            shots
-                .flat_map(pictures_of)
-                .chain(icons)
-                .chain(portraits)
-                .chain(others)
-                .cloned()
-                .collect(),
-        )
+        let near = [&self.scene]
+            .into_iter()
+            .chain(own)
+            .chain([&before])
+            .chain(named_in(project, "story.py"));
+        Some(near.filter(|name| project.content.scenes.contains_key(*name)).cloned().collect())
     }
+}
+
+/// Those of the scenes that have been guessed, and of the interface, the likeliest first.
+pub fn pictures(content: &Content, scenes: &[String]) -> Vec<ImageFile> {
+    let (own, near) = scenes.split_at(scenes.len().min(1));
+    let shots = |name: &String| &content.scenes[name].shots;
+    let first = own.iter().flat_map(shots).chain(near.iter().map(|name| &shots(name)[0]));
+    let icons = content.items.values().filter_map(|item| item.icon.as_ref());
+    let portraits = content.cast.values().filter_map(|role| role.portrait.as_ref());
+    let others = near.iter().flat_map(|name| &shots(name)[1..]).flat_map(pictures_of);
+    first.flat_map(pictures_of).chain(icons).chain(portraits).chain(others).cloned().collect()
 }
 
 /// The scenes that a script has in quotes, or the chapters of. Only running it would tell where it
@@ -67,22 +68,26 @@ fn pictures_of(shot: &Shot) -> impl Iterator<Item = &ImageFile> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backend::load;
+    use crate::formats;
 
     #[test]
     fn the_scenes_that_a_script_names_come_after_its_own() {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("game_data");
-        let content = load::game(&folder, &load::LoadOptions::default()).unwrap();
+        let content = formats::game(
+            &crate::platform::files::folder(&folder),
+            &formats::LoadOptions::default(),
+        )
+        .unwrap();
         let mut project = Project { content, registry: Default::default() };
         let named = vec!["garden".to_owned(), "lantern".to_owned()];
         project.registry.manifest.places.insert("scenes/kitchen/script.py".to_owned(), named);
         let (project, mut neighbours) = (Arc::new(project), Neighbours::default());
-        let pictures = neighbours.pictures(&project, "kitchen").unwrap();
+        let pictures = pictures(&project.content, &neighbours.guess(&project, "kitchen").unwrap());
         let backgrounds = pictures.iter().filter_map(|file| file.path.strip_suffix("/main.jpg"));
         assert_eq!(
             Vec::from_iter(backgrounds.take(3)),
             ["scenes/kitchen", "scenes/garden", "scenes/lantern"]
         );
-        assert!(neighbours.pictures(&project, "kitchen").is_none());
+        assert!(neighbours.guess(&project, "kitchen").is_none());
     }
 }

@@ -1,43 +1,38 @@
 //! Keeps the player's options between runs, and has the game follow them.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Pace, Runtime};
-use crate::backend::load::{self, files};
 use crate::content::language::{LanguageSettings, base_code};
 use crate::content::problem::Problem;
-use crate::platform::output;
+use crate::formats;
 use crate::platform::terminal;
 use crate::story::Project;
 use crate::ui::options::Options;
 
-impl Runtime {
-    fn options_file(&self) -> PathBuf {
-        self.store.folder.with_file_name("options.json")
-    }
+const FILE: &str = "options.json";
 
+impl Runtime {
     /// Takes up the options that were kept. `language` overrides theirs; with neither, the system's
     /// is used.
     pub fn read_options(&mut self, language: Option<String>) {
-        let file = self.options_file();
-        let read = files::text(&file).ok().and_then(|text| Options::from_text(&text));
+        let settings = &self.platform.settings;
+        let (file, text) = (settings.describe(FILE), settings.read(FILE));
+        let read = text.as_ref().and_then(|text| Options::from_text(text.as_ref().ok()?));
         // The next change of an option writes the whole file anew.
-        if file.is_file() && read.as_ref().is_none_or(|(_, faults)| !faults.is_empty()) {
+        if text.is_some() && read.as_ref().is_none_or(|(_, faults)| !faults.is_empty()) {
             let extension = |number| {
                 if number == 1 { "damaged".to_owned() } else { format!("damaged-{number}") }
             };
-            if let Ok(copy) = output::keep_copy_as(&file, extension) {
+            if let Ok(copy) = settings.keep_copy(FILE, &extension) {
                 terminal::note(format_args!(
-                    "{} cannot be read whole, so usual options are used; it is kept as {}",
-                    file.display(),
-                    copy.display()
+                    "{file} cannot be read whole, so usual options are used; it is kept as {copy}"
                 ));
             }
         }
         let (mut options, faults) = read.unwrap_or_default();
         for fault in faults.iter() {
-            terminal::note(format_args!("{}: {fault}, so it has its usual value", file.display()))
+            terminal::note(format_args!("{file}: {fault}, so it has its usual value"))
         }
         let languages = &self.game.project().content.languages;
         let spoken_here = sys_locale::get_locales().find_map(|tag| {
@@ -61,23 +56,25 @@ impl Runtime {
     pub fn apply_options(&mut self) {
         let (reading, project) = (self.reading(), self.game.project().clone());
         if std::mem::replace(&mut self.applied, reading.clone()) != reading {
-            let in_language =
-                load::in_language(&self.folder, &project.content, &reading).and_then(|content| {
-                    for new in content
-                        .warnings
-                        .iter()
-                        .filter(|new| !project.content.warnings.contains(new))
-                    {
-                        terminal::warning(new);
-                    }
-                    Ok(self
-                        .game
-                        .reload_with(|scripts| {
-                            scripts.project =
-                                Arc::new(Project { content, registry: project.registry.clone() })
-                        })
-                        .map_err(Problem::new)?)
-                });
+            let in_language = formats::in_language(
+                &self.platform.files,
+                &project.content,
+                &reading,
+            )
+            .and_then(|content| {
+                for new in
+                    content.warnings.iter().filter(|new| !project.content.warnings.contains(new))
+                {
+                    terminal::warning(new);
+                }
+                Ok(self
+                    .game
+                    .reload_with(|scripts| {
+                        scripts.project =
+                            Arc::new(Project { content, registry: project.registry.clone() })
+                    })
+                    .map_err(Problem::new)?)
+            });
             self.videos.forget_film();
             for problem in in_language.err().into_iter().flatten() {
                 self.game.report(problem);
@@ -85,6 +82,7 @@ impl Runtime {
         }
         let project = self.game.project().clone();
         self.game.ui.restyle(&project.content);
+        #[cfg(not(web))]
         if let Some(recorder) = &mut self.recorder {
             recorder.options(&self.game.ui.options);
         }
@@ -96,8 +94,8 @@ impl Runtime {
             return;
         }
         let text = format!("{:#}\n", serde_json::json!(self.game.ui.options));
-        if let Err(error) = output::replace(&self.options_file(), text.as_bytes()) {
-            self.tell("The options were not saved: {cause}.", &[("cause", &error.to_string())]);
+        if let Err(error) = self.platform.settings.replace(FILE, &text) {
+            self.tell("The options were not saved: {cause}.", &[("cause", &error)]);
         }
     }
 }

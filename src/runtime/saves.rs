@@ -3,15 +3,16 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
+use super::assets::fetch_all;
+use super::store::EarlierSave;
 use super::{Pace, Runtime};
-use crate::backend::load::picture;
-use crate::backend::load::store::EarlierSave;
 use crate::backend::render::{Readback, Renderer};
+use crate::formats::picture;
+use crate::platform::jobs::{Job, Urgency};
 use crate::platform::terminal;
 use crate::save::{self, Loss, Save};
 use crate::ui::SaveSlot;
@@ -35,7 +36,7 @@ enum SavePhase {
     Waiting(String, Box<Save>, u32),
     /// Where nothing is being drawn it has no thumbnail to wait for.
     Drawing(String, Box<Save>, Option<Readback>),
-    Writing(JoinHandle<Result<(), String>>),
+    Writing(Job<Result<(), String>>),
 }
 
 impl Runtime {
@@ -64,7 +65,7 @@ impl Runtime {
     /// leave all the same by asking again while the message is shown.
     pub fn prepare_to_quit(&mut self) -> bool {
         let Err(failure) = self.save_for_later() else { return true };
-        let words = &self.game.project().content.translations;
+        let words = &self.game.project().content.locale.translations;
         let warning = format!("{failure} {}", words.menu("Choose again to leave without saving."));
         let has_been_warned = self.game.ui.notice() == Some(&warning);
         self.tell_failure(if has_been_warned { failure } else { warning });
@@ -90,7 +91,7 @@ impl Runtime {
                 SavePhase::Drawing(.., shot) => {
                     shot.as_ref().zip(renderer).is_none_or(|(shot, by)| shot.is_ready(&by.gpu))
                 }
-                SavePhase::Writing(thread) => thread.is_finished(),
+                SavePhase::Writing(job) => job.is_done(),
             };
         while let Some(saving) =
             self.saving.take_if(|saving| waits || is_ready(saving, self.renderer.as_ref()))
@@ -114,13 +115,11 @@ impl Runtime {
     fn advance(&mut self, stage: SavePhase) -> ControlFlow<Result<(), String>, SavePhase> {
         let outcome = match stage {
             SavePhase::Waiting(slot, save, _) => {
-                let draw = |renderer: &mut Renderer| {
-                    renderer.thumbnail(self.game.scene_frame(), 2 * THUMBNAIL_WIDTH).ok()
-                };
+                tracing::info!("saving to `{slot}`");
                 return ControlFlow::Continue(SavePhase::Drawing(
                     slot,
                     save,
-                    self.renderer.as_mut().and_then(draw),
+                    self.begin_thumbnail(),
                 ));
             }
             SavePhase::Drawing(slot, save, shot) => {
@@ -144,22 +143,33 @@ impl Runtime {
                         earlier,
                     )
                 };
-                match std::thread::Builder::new().name("saving".into()).spawn(write) {
-                    Ok(thread) => return ControlFlow::Continue(SavePhase::Writing(thread)),
-                    Err(error) => Err(error.to_string()),
-                }
+                let job = Job::start(&*self.platform.jobs, Urgency::Now, write);
+                return ControlFlow::Continue(SavePhase::Writing(job));
             }
-            SavePhase::Writing(thread) => {
-                thread.join().unwrap_or_else(|_| Err("the engine failed".into()))
+            SavePhase::Writing(job) => {
+                job.wait().unwrap_or_else(|| Err("the engine failed".into()))
             }
         };
-        let words = &self.game.project().content.translations;
+        let words = &self.game.project().content.locale.translations;
         ControlFlow::Break(outcome.map_err(|cause| {
             words.menu_with(
                 "The game was not saved: {cause}. Any earlier save is still there.",
                 &[("cause", &cause)],
             )
         }))
+    }
+
+    /// None where nothing is being drawn, or the scene's bytes are late.
+    fn begin_thumbnail(&mut self) -> Option<Readback> {
+        let renderer = self.renderer.as_mut()?;
+        let frame = self
+            .assets
+            .require(&self.platform, self.game.needs_for_frame())
+            .then(|| self.game.scene_frame())?;
+        if !fetch_all(&self.platform, frame.files()) {
+            return None;
+        }
+        renderer.thumbnail(frame, 2 * THUMBNAIL_WIDTH).ok()
     }
 
     /// Tries the save that is about to be replaced, if it is from another edition of the game.
@@ -175,7 +185,8 @@ impl Runtime {
 
     /// Gives what an update has taken from the save. The error is worded for the player.
     pub fn load(&mut self, slot: &str) -> Result<Vec<Loss>, String> {
-        let words = self.game.project().content.translations.clone();
+        tracing::info!("loading `{slot}`");
+        let words = self.game.project().content.locale.translations.clone();
         let losses =
             self.store.read(slot).and_then(|save| self.restore(&save)).map_err(|cause| {
                 words.menu_with(
@@ -198,6 +209,7 @@ impl Runtime {
         let losses = self.game.load(save)?;
         // A film that had just ended must not end the one that the load may have started.
         self.videos.forget_film();
+        #[cfg(not(web))]
         if let Some(recorder) = &mut self.recorder {
             recorder.restore(save);
         }
@@ -215,8 +227,7 @@ impl Runtime {
             let time = save.saved_at.and_then(|time| time.parse::<jiff::Timestamp>().ok());
             let bytes = save.thumbnail.and_then(|text| BASE64.decode(text).ok());
             let is_small = |bytes: &Vec<u8>| {
-                picture::measure(std::io::Cursor::new(bytes))
-                    .is_ok_and(|size| size.max_element() <= LARGEST_THUMBNAIL)
+                picture::measure(bytes).is_ok_and(|size| size.max_element() <= LARGEST_THUMBNAIL)
             };
             SaveSlot {
                 name,

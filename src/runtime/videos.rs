@@ -2,9 +2,6 @@
 //! screen.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::thread::JoinHandle;
 
 use super::Pace;
 use crate::backend::audio::Audio;
@@ -13,14 +10,15 @@ use crate::backend::video::Video;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
 use crate::frame::{Frame, Picture, Track};
+use crate::platform::Platform;
+use crate::platform::jobs::{Job, Urgency};
 
 pub struct Videos {
-    folder: PathBuf,
+    platform: Platform,
     pace: Pace,
     /// With the number of its showing.
     film: Option<(u64, VideoPlayback)>,
     loops: BTreeMap<String, Loop>,
-    threads: Vec<JoinHandle<()>>,
 }
 
 struct Loop {
@@ -36,7 +34,7 @@ type OpenedVideo = Result<(Video, Option<Track>), String>;
 struct VideoPlayback {
     path: String,
     /// Starting GStreamer and decoding a first frame take several ticks.
-    opening: Option<Receiver<OpenedVideo>>,
+    opening: Option<Job<OpenedVideo>>,
     /// None until then, and once it has failed.
     video: Option<Video>,
     /// It has a frame that the renderer has not seen.
@@ -48,26 +46,17 @@ struct VideoPlayback {
 impl Drop for Videos {
     fn drop(&mut self) {
         self.forget_all();
-        self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.platform.jobs.wait_for_all();
     }
 }
 
 impl VideoPlayback {
     /// Takes up the video if it has opened, and gives its sound.
     fn receive(&mut self, pace: Pace, problems: &mut Vec<Problem>) -> Option<Track> {
-        let opening = self.opening.as_ref()?;
-        let opened = match if pace == Pace::Exact {
-            opening.recv().map_err(Into::into)
-        } else {
-            opening.try_recv()
-        } {
-            Ok(opened) => opened,
-            Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => {
-                Err("this video broke the decoder; encode it again".into())
-            }
-        };
-        self.opening = None;
+        let opening = self.opening.take_if(|job| pace == Pace::Exact || job.is_done())?;
+        let opened = opening
+            .wait()
+            .unwrap_or_else(|| Err("this video broke the decoder; encode it again".into()));
         let (video, track) =
             opened.map_err(|cause| problems.push(Problem::in_file(&self.path, cause))).ok()?;
         (self.video, self.is_new) = (Some(video), true);
@@ -111,23 +100,16 @@ fn seconds(ticks: u64) -> f64 {
 }
 
 impl Videos {
-    pub fn new(folder: &Path, pace: Pace) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            pace,
-            film: None,
-            loops: BTreeMap::new(),
-            threads: Vec::new(),
-        }
+    pub fn new(platform: &Platform, pace: Pace) -> Self {
+        Self { platform: platform.clone(), pace, film: None, loops: BTreeMap::new() }
     }
 
-    fn open(&mut self, path: &str, wants_sound: bool) -> VideoPlayback {
-        let (file, is_patient) = (self.folder.join(path), self.pace == Pace::Exact);
-        let (sender, opening) = mpsc::channel();
-        self.threads.retain(|thread| !thread.is_finished());
-        self.threads.push(std::thread::spawn(move || {
-            _ = sender.send(Video::open(&file, wants_sound, is_patient))
-        }));
+    fn open(&self, path: &str, wants_sound: bool) -> VideoPlayback {
+        let (file, is_patient) =
+            (self.platform.files.folder().join(path), self.pace == Pace::Exact);
+        let opening = Job::start(&*self.platform.jobs, Urgency::Now, move || {
+            Video::open(&file, wants_sound, is_patient)
+        });
         VideoPlayback { path: path.to_owned(), opening: Some(opening), video: None, is_new: false }
     }
 
@@ -196,7 +178,7 @@ impl Videos {
             renderer.drop_video(&Picture::Film);
         }
         let mut before = std::mem::take(&mut self.loops);
-        for picture in frame.underlays.iter().chain(&frame.overlays).map(|sprite| &sprite.picture) {
+        for picture in frame.sprites(..).map(|sprite| &sprite.picture) {
             let Picture::Loop(path) = picture else { continue };
             let known = before.remove(path).or_else(|| self.loops.remove(path));
             let mut playing = known.unwrap_or_else(|| Loop {

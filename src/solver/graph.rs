@@ -74,7 +74,7 @@ impl Graph {
             counts
                 .iter()
                 .filter(|&&count| count > 0)
-                .map(|&count| f64::from(count) * (all / f64::from(count)).ln())
+                .map(|&count| f64::from(count) * libm::log(all / f64::from(count)))
                 .sum::<f64>()
         };
         let mut facts: Vec<_> =

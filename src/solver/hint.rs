@@ -8,12 +8,12 @@ use crate::story::step::Choice;
 use crate::story::{Project, Story, Target, Verb};
 
 fn name_of<'a>(content: &'a Content, scene: &str, target: &'a Target) -> &'a str {
-    target.shown(content, scene).unwrap_or_else(|| content.translations.name(target.name()))
+    target.shown(content, scene).unwrap_or_else(|| content.locale.translations.name(target.name()))
 }
 
 /// What to do, in the player's language.
 pub fn instruction(project: &Project, model: &MoveModel, run: &Run, player: &str) -> String {
-    let (content, words) = (&project.content, &project.content.translations);
+    let (content, words) = (&project.content, &project.content.locale.translations);
     let option = |choice: Choice| {
         words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
     };
@@ -116,7 +116,7 @@ pub fn steps(
     way: &[RunId],
     matters: &dyn Fn(usize) -> bool,
 ) -> Vec<String> {
-    let (content, words) = (&project.content, &project.content.translations);
+    let (content, words) = (&project.content, &project.content.locale.translations);
     let is_asked = |index: &usize| {
         model.offers[model.runs[way[*index]].offer].wanted != Move::Open
             || !model.runs[way[*index]].record.choices.is_empty()

@@ -23,6 +23,8 @@ pub mod play;
 mod reduced;
 mod rules;
 mod switches;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -10,12 +10,16 @@ use crate::content::problem::Problem;
 use crate::geometry::ground;
 use crate::story::dialog::{close_empty_menus, is_offered};
 use crate::story::host::Scripts;
+use crate::story::places::{Destination, talking_distance};
 use crate::story::plan::{self, Arrival, Plan, WalkPlan};
 use crate::story::registry::Source;
 use crate::story::step::Choice;
 use crate::story::trace::TraceEntry;
 use crate::story::transaction::{Progress, Transaction};
 use crate::story::{Action, Event, Fact, Project, Story, Target, Verb};
+
+/// From how many sides a player is tried at walking up to an actor.
+const SIDES: u32 = 48;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Move {
@@ -210,6 +214,12 @@ impl MovePlayer<'_> {
             }
         };
 
+        if let Some(spot) = self.spot_within_earshot(&action, &walk) {
+            self.record.by_way_of = self.cells.detour(project, self.story, spot);
+            self.record.by_way_of.push(ground(spot));
+            return self.walk(WalkPlan { to: Destination { position: spot, ..walk.to }, ..walk });
+        }
+
         // The player may go round the zones on the way, or straight through them. The second is
         // only more than walks can do if a cut takes the hotspot off the screen.
         let detour = self.cells.detour(project, self.story, walk.to.position);
@@ -224,6 +234,33 @@ impl MovePlayer<'_> {
         }
         self.record.by_way_of = detour;
         self.walk(walk)
+    }
+
+    /// A walk up to an actor stops at talking distance, on whichever side it comes from. If from the
+    /// cell's own point it ends in another cell, this finds a point of the cell that needs no walk.
+    fn spot_within_earshot(&mut self, action: &Action, walk: &WalkPlan) -> Option<Vec3> {
+        let (project, mut story) = (self.project, self.story.clone());
+        let (other, player) = (walk.to.beside.as_ref()?, self.story.player());
+        let cell = self.cells.of_player_at(project, &story, story.spot_of(player).position);
+        if self.cells.of_player_at(project, &story, walk.to.position) == cell {
+            return None;
+        }
+
+        let area = story.walkable(&project.content, player)?;
+        let middle = ground(story.spot_of(other).position);
+        let reach = 0.99 * f64::from(talking_distance(&project.content, player, other));
+        for side in 0..SIDES {
+            let way = DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES));
+            let spot = area.boundary.lift(area.nearest(middle + way * reach)?);
+            if self.cells.of_player_at(project, &story, spot) == cell {
+                story.shift_actor(player, spot, None);
+                let to = plan::destination_for(project, &story, action);
+                if to.is_some_and(|to| to.position.distance(spot) < 1e-3) {
+                    return Some(spot);
+                }
+            }
+        }
+        None
     }
 
     /// Whether the player could walk to the target's cell by a move of their own, set nothing off,

@@ -238,15 +238,15 @@ impl Body {
         weights
     }
 
-    /// The world matrix of each node of the actor's model, if they have one.
-    pub fn nodes(&self, role: &Role) -> Option<Vec<Mat4>> {
-        let model = role.model.as_ref()?;
-        Some(self.face.matrices(
+    /// The world matrix of each node of the actor's model.
+    pub fn nodes(&self, role: &Role, model: &Model) -> Vec<Mat4> {
+        let root = self.placement() * Mat4::from_scale(Vec3::splat(role.scale));
+        self.face.matrices(
             role,
             &model.skeleton,
             self.animator.pose(model),
             self.spot.heading,
-            self.placement() * Mat4::from_scale(Vec3::splat(role.scale)),
-        ))
+            root,
+        )
     }
 }

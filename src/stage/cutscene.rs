@@ -57,7 +57,7 @@ impl PlayingCutscene {
         stage: &Stage,
         is_awaited: bool,
     ) -> Self {
-        Self::of(content, id, content.cutscenes[id].clone(), story, stage, is_awaited)
+        Self::of(content, id, content.locale.cutscenes[id].clone(), story, stage, is_awaited)
     }
 
     pub fn of(
@@ -152,7 +152,7 @@ impl PlayingCutscene {
             let from =
                 shot.as_deref().map(at_rest).or(aim).unwrap_or_else(|| at_rest(story.shot()));
             let progress = if cuts { 1.0 } else { block.progress(self.tick) };
-            let zoom = from.zoom * (zoom.unwrap_or(from.zoom) / from.zoom).powf(progress);
+            let zoom = from.zoom * libm::powf(zoom.unwrap_or(from.zoom) / from.zoom, progress);
             Some(CameraAim {
                 center: from.center.lerp(center.unwrap_or(from.center), progress),
                 zoom,

@@ -46,7 +46,7 @@ impl Face {
             let line = target - spot.position - Vec3::Y * role.bounds[1].y * EYE_LEVEL;
             Vec2::new(
                 (spot.heading_to(target) - spot.heading + PI).rem_euclid(TAU) - PI,
-                line.y.atan2(line.x.hypot(line.z)),
+                libm::atan2f(line.y, libm::hypotf(line.x, line.z)),
             )
         });
         let goal = wanted.clamp(-LIMITS, LIMITS);

@@ -22,7 +22,7 @@ impl SpokenLine {
     pub fn new(content: &Content, actor: &str, text: &str, id: &str, serial: u64) -> Self {
         let voice = content.voice(id).cloned();
         let (ticks, is_radio) =
-            (line_ticks(text, voice.as_deref(), content.reading.pace), is_radio(id));
+            (line_ticks(text, voice.as_deref(), content.locale.reading.pace), is_radio(id));
         Self {
             actor: actor.to_owned(),
             text: text.to_owned(),

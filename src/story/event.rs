@@ -59,7 +59,7 @@ impl Target {
             Self::Actor(name) => &content.cast.get(name)?.name,
             Self::Item(name) => &content.items.get(name)?.name,
         };
-        Some(content.translations.name(written))
+        Some(content.locale.translations.name(written))
     }
 
     pub fn name(&self) -> &str {

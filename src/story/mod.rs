@@ -20,8 +20,12 @@ mod project;
 pub mod random;
 pub mod registry;
 pub mod registry_check;
+#[cfg(test)]
+pub mod scripted;
 mod state;
 pub mod step;
+#[cfg(test)]
+mod tests;
 pub mod trace;
 mod tracked;
 pub mod transaction;

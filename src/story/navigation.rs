@@ -120,7 +120,7 @@ impl Navigation<'_> {
     }
 
     /// Cuts a path exactly where it meets the zones' edges, so that no zone is too thin to count.
-    fn legs(&self, path: &Path) -> Vec<Leg> {
+    pub fn legs(&self, path: &Path) -> Vec<Leg> {
         let mut cuts = path.crossings(self.zones.iter().flat_map(|zone| &zone.shape.rim));
         cuts.push(path.length());
 

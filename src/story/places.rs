@@ -373,7 +373,17 @@ impl Story {
         if let (Some(other), None) = (&beside, mark) {
             let path = Path::smooth(&route, &area);
             let radius = talking_distance(content, actor, other).into();
-            nearest = path.at(path.length_short_of(Obstacle { center: point, radius }));
+            let mut length = path.length_short_of(Obstacle { center: point, radius });
+            // Of someone who is on no mark the story knows only the region, so the walk ends in that.
+            if actor == self.player()
+                && other != actor
+                && self.mark_of(other).is_none()
+                && self.leader_of(other).is_none()
+            {
+                let legs = self.navigation(content, actor, |_| true)?.legs(&path);
+                length = legs[1..].last().map_or(length, |last| length.max(last.foothold()));
+            }
+            nearest = path.at(length);
         }
 
         let there = Spot { position: area.boundary.lift(nearest), heading: start.heading };

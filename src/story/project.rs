@@ -2,6 +2,7 @@
 
 use super::registry::{Registry, Trigger};
 use crate::content::Content;
+use crate::content::problem::Problem;
 
 /// A game's files, and what its scripts declare.
 #[derive(Debug)]
@@ -11,6 +12,12 @@ pub struct Project {
 }
 
 impl Project {
+    /// Fails if the scripts name something that the files lack.
+    pub fn checked(content: Content, registry: Registry) -> Result<Self, Vec<Problem>> {
+        let problems = super::registry_check::problems(&content, &registry);
+        if problems.is_empty() { Ok(Self { content, registry }) } else { Err(problems) }
+    }
+
     /// Whether walking into a zone or out of it can do anything: it has a shot or a handler.
     pub fn is_live_zone(&self, scene: &str, zone: &str) -> bool {
         let is_answered = self.registry.bindings.iter().any(|binding| {

@@ -25,6 +25,7 @@ impl Choice {
     /// In the chosen language.
     pub fn shown(&self, content: &Content, player: &str) -> String {
         content
+            .locale
             .translations
             .of(Some(&self.line.clone().unwrap_or_else(|| line_id(player, &self.text))), &self.text)
     }
@@ -165,9 +166,10 @@ impl Step {
 
 pub fn check_cutscene(content: &Content, story: &Story, id: &str) -> Result<(), String> {
     let cutscene = content
+        .locale
         .cutscenes
         .get(id)
-        .ok_or_else(|| unknown("cutscene", id, content.cutscenes.keys()))?;
+        .ok_or_else(|| unknown("cutscene", id, content.locale.cutscenes.keys()))?;
     let fits = cutscene.fits(story.current_scene(content), |name| content.cast.contains_key(name));
     fits.map_err(|cause| format!("`{id}` cannot play in the scene `{}`: {cause}", story.scene()))
 }

@@ -1,8 +1,8 @@
 //! Every parser that is written here, behind one door, for property tests and for `make fuzz`. Each
 //! takes any bytes and must not panic.
 
-use crate::backend::load::{self, boundary, captions, obj, ogre, po};
 use crate::content::plural::PluralRule;
+use crate::formats::{self, boundary, captions, obj, ogre, po};
 use crate::save::Save;
 use crate::ui::options::Options;
 
@@ -31,7 +31,7 @@ pub const TARGETS: [FuzzTarget; 7] = [
     (
         "gltf",
         || include_bytes!("../../tests/games/tour/figure.gltf").to_vec(),
-        load::read_gltf_bytes,
+        formats::read_gltf_bytes,
     ),
     (
         "playtest",
@@ -70,7 +70,7 @@ fn catalogue(bytes: &[u8]) {
     assert_eq!(po::parse(&po::write(&catalogue)).map(texts), Ok(texts(catalogue)));
 }
 
-fn walk_on(shape: Result<load::mesh::IndexedMesh, String>) {
+fn walk_on(shape: Result<formats::mesh::IndexedMesh, String>) {
     if let Ok(set) = shape.and_then(|shape| boundary::of_shape(&shape)) {
         set.walkable(|_| true, 0.25).connects(glam::DVec2::ZERO, glam::DVec2::splat(3.0));
     }

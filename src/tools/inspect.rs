@@ -1,24 +1,25 @@
 //! Shows what the engine makes of one file, using the same code as the game.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DVec2, Mat4, UVec2, Vec3};
 use serde_json::{Value as Json, json};
 
-use crate::backend::load::{self, boundary, files, hotspots, model, picture, po};
-use crate::backend::render::{Gpu, Renderer};
+use crate::backend::render::{Gpu, PictureSource, Renderer};
 use crate::backend::video::Video;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{Shot, TRANSPARENT};
 use crate::content::set::{Light, LightKind};
-use crate::frame::{Frame, Picture, PosedModel, Shared, ShotView, Sprite};
+use crate::formats::{self, boundary, hotspots, model, po};
+use crate::frame::{ActorsView, Frame, Picture, PosedModel, Shared, ShotView, Sprite};
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
 use crate::geometry::route::length;
 use crate::geometry::spline::Path as Smoothed;
 use crate::geometry::walkable::Walkable;
+use crate::platform::files;
 use crate::platform::output;
 
 const PORTRAIT: UVec2 = UVec2::splat(800);
@@ -29,32 +30,23 @@ fn about(file: &Path) -> impl Fn(String) -> Problem {
     move |message| Problem::in_file(file.display(), message)
 }
 
-/// A lone file belongs to no game, so what it refers to may be anywhere. Gives its full path and
-/// the root.
-fn unconfined(file: &Path) -> (PathBuf, PathBuf) {
-    let full = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let root = full.ancestors().last().unwrap_or(&full).to_owned();
-    (full, root)
-}
-
 fn draw(
     size: UVec2,
     out: &Path,
     compose: impl FnOnce(&mut Renderer) -> Result<Frame, String>,
 ) -> Result<(), Problem> {
     let run = || {
-        let mut renderer =
-            Renderer::new(Gpu::headless()?, size, Arc::new(|_| Err("there is no game".into())))?;
+        let mut renderer = Renderer::new(Gpu::headless()?, size, PictureSource::none())?;
         let frame = compose(&mut renderer)?;
-        renderer.draw(Frame { size, ..frame })?;
+        renderer.draw(frame)?;
         output::check_kind(out, "png").map_err(|problem| problem.message)?;
-        picture::write_png(&renderer.screenshot()?, out)
+        output::write_png(&renderer.screenshot()?, out)
     };
     run().map_err(Problem::new)
 }
 
 pub fn hotspots(file: &Path) -> Result<Json, Problem> {
-    let map = hotspots::exact(file).map_err(about(file))?;
+    let map = files::bytes(file).and_then(|bytes| hotspots::exact(&bytes)).map_err(about(file))?;
     let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
     map.for_each_leaf(|_, size, color| {
         *counts.entry(color).or_default() += u64::from(size.element_product())
@@ -74,7 +66,7 @@ pub fn catalogue(file: &Path) -> Result<Json, Problem> {
 }
 
 pub fn scene(folder: &Path, name: &str) -> Result<Json, Vec<Problem>> {
-    let content = load::game(folder, &load::LoadOptions::default())?;
+    let content = formats::game(&files::folder(folder), &formats::LoadOptions::default())?;
     let scene = content.scene(name).map_err(Problem::new)?;
     let shot = |shot: &Shot| {
         let marks: BTreeMap<_, _> = scene
@@ -85,7 +77,9 @@ pub fn scene(folder: &Path, name: &str) -> Result<Json, Vec<Problem>> {
             .collect();
         (shot.name.clone(), json!({ "size": shot.camera.plate.to_array(), "marks": marks }))
     };
-    let triangles: usize = scene.set.solids.iter().map(|solid| solid.shape.len()).sum();
+    let solids =
+        scene.solids.decode(&|path| files::bytes(&folder.join(path))).map_err(Problem::new)?;
+    let triangles: usize = solids.0.iter().map(|solid| solid.shape.len()).sum();
     Ok(
         json!({ "triangles": triangles, "shots": scene.shots.iter().map(shot).collect::<BTreeMap<_, _>>() }),
     )
@@ -97,8 +91,8 @@ fn lifted(area: &Walkable, point: DVec2) -> [f64; 3] {
 
 /// One value for the boundary or, given routes, one for each of them.
 pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<Json>, Problem> {
-    let (full, root) = unconfined(file);
-    let area = boundary::read(&full, &root).map_err(about(file))?.walkable(|_| true, radius);
+    let area =
+        files::read_lone(file, boundary::read).map_err(about(file))?.walkable(|_| true, radius);
     let Some(routes) = routes else {
         let plane = |plane: &crate::geometry::boundary::Plane| {
             let (center, direction) = (plane.center(), plane.direction());
@@ -177,8 +171,9 @@ pub fn model(
     out: Option<&Path>,
     moment: Option<(&str, f32)>,
 ) -> Result<Json, Problem> {
-    let (full, root) = unconfined(file);
-    let model = Arc::new(model::read(&full, &root, None).map_err(about(file))?);
+    let model = Arc::new(
+        files::read_lone(file, |read, path| model::read(read, path, None)).map_err(about(file))?,
+    );
     if let Some(out) = out {
         let shown: Arc<[bool]> = vec![true; model.parts.len()].into();
         let [low, high] = model.bounds(None, &shown);
@@ -221,7 +216,9 @@ pub fn model(
             probes: vec![middle],
         };
         let figures = vec![PosedModel { model: Shared(model.clone()), shown, palette, weights }];
-        draw(PORTRAIT, out, |_| Ok(Frame { view: Some(view), figures, ..Frame::default() }))?;
+        draw(PORTRAIT, out, |_| {
+            Ok(Frame::of_actors(PORTRAIT, view, ActorsView { figures, is_rough: false }))
+        })?;
     }
     let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();
     let nodes: Vec<_> = model
@@ -253,10 +250,7 @@ pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Proble
                     &crate::frame::VideoPlanes { pixel_aspect: 1.0, ..*planes },
                 )
             })?;
-            Ok(Frame {
-                underlays: vec![Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))],
-                ..Frame::default()
-            })
+            Ok(Frame::of_sprite(size, Sprite::new(Picture::Film, Rect::sized(size.as_vec2()))))
         })?;
     }
     video.advance(f64::MAX).map_err(about(file))?;

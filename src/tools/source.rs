@@ -6,7 +6,7 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
-use crate::backend::load::files;
+use crate::platform::files;
 use crate::platform::output;
 
 /// The file as plain values.

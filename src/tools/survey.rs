@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::include;
-use crate::backend::load::files;
 use crate::content::Content;
 use crate::content::problem::Problem;
+use crate::platform::files;
 
 #[derive(Default, Deserialize)]
 pub struct Survey {

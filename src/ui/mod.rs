@@ -68,7 +68,6 @@ pub enum ShellRequest {
     Title,
     /// They have changed, and are to be applied and kept.
     Options,
-    ReadAloud(String),
     Quit,
 }
 

@@ -110,7 +110,9 @@ fn order(element: &Element, place: Rect, index: usize, count: usize) -> Sprite {
             let angle = line.to_angle();
             grey(
                 line.length()
-                    * (0.64 + 0.04 * (5.0 * angle).sin() + 0.025 * (11.0 * angle + 1.0).sin()),
+                    * (0.64
+                        + 0.04 * libm::sinf(5.0 * angle)
+                        + 0.025 * libm::sinf(11.0 * angle + 1.0)),
             )
         }),
     };

@@ -62,7 +62,7 @@ pub struct Typesetter {
 impl Typesetter {
     pub fn new(content: &Content) -> Self {
         let (fonts, language, mut faces) =
-            (&content.theme.fonts, &content.translations.language, fontdb::Database::new());
+            (&content.theme.fonts, &content.locale.translations.language, fontdb::Database::new());
         // Each face is entered under the name of its job, so that neither its own name nor its
         // weight decides where it is used. Among fallbacks of one weight, the first entered is the
         // first tried.
@@ -79,7 +79,7 @@ impl Typesetter {
                 monospaced: false,
             });
         };
-        let borrowed = content.coverage.borrowed.iter().map(|font| [font, font]);
+        let borrowed = content.locale.coverage.borrowed.iter().map(|font| [font, font]);
         for [regular, bold] in fonts.fallbacks.iter().map(<[Font; 2]>::each_ref).chain(borrowed) {
             add(regular, "fallback", Weight::NORMAL);
             add(bold, "fallback", Weight::BOLD);
@@ -96,7 +96,7 @@ impl Typesetter {
             fonts: FontSystem::new_with_locale_and_db(language.clone(), faces),
             glyphs: SwashCache::new(),
             is_right_to_left: is_right_to_left(language),
-            missing: content.coverage.missing.clone(),
+            missing: content.locale.coverage.missing.clone(),
             newly_missing: Vec::new(),
         }
     }

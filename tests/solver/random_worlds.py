@@ -225,7 +225,7 @@ class World:
                 "follower": ["bob.follow('ann')"] * 2
                 + [
                     "bob.follow(None)",
-                    f"bob.place('{mark}', scene='{room}')",
+                    f"player != 'bob' and bob.place('{mark}', scene='{room}')",
                     f"bob.scene == scene.name and await bob.walk('{mark}')",
                 ],
                 "switch": ["game.switch('ann' if player == 'bob' else 'bob')"] * 2,

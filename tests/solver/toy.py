@@ -3,6 +3,7 @@ hotspot.
 """
 
 import json
+import os
 import shutil
 import struct
 import subprocess
@@ -49,12 +50,16 @@ def write_game(folder, rooms, items, script):
     (folder / "story.py").write_text("\n".join(["from footlight import *", *script, ""]))
 
 
+def run(folder, *command):
+    """The game's index is thrown away with it."""
+    environment = {**os.environ, "XDG_CACHE_HOME": str(folder / ".cache")}
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
+
+
 def solve(footlight, folder, *flags, replays=True):
     """Gives the report, once every playtest that comes with it has been replayed."""
     out = folder / "solved"
-    done = subprocess.run(
-        [footlight, "solve", folder, "--json", "--out", out, *flags], capture_output=True, text=True
-    )
+    done = run(folder, footlight, "solve", folder, "--json", "--out", out, *flags)
     assert done.stdout, done.stderr
     report = json.loads(done.stdout)
     assert done.returncode == (report["verdict"] != "proven")
@@ -62,8 +67,6 @@ def solve(footlight, folder, *flags, replays=True):
     has_way = report["verdict"] in ("proven", "dead_ends") and not has_lost_a_race
     assert (out / "walkthrough.play").exists() == has_way, report
     if replays and (playtests := sorted(out.glob("*.play"))):
-        done = subprocess.run(
-            [footlight, "test", folder, *playtests, "--out", out], capture_output=True
-        )
+        done = run(folder, footlight, "test", folder, *playtests, "--out", out)
         assert done.returncode == 0, done.stderr
     return report

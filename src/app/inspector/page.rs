@@ -17,7 +17,9 @@ pub fn show(
     live: &mut LiveReload,
     runtime: &mut Runtime,
 ) -> Result<(), String> {
-    let Some(notebook) = runtime.game.project().content.notebook.clone() else { return Ok(()) };
+    let Some(notebook) = runtime.game.project().content.locale.notebook.clone() else {
+        return Ok(());
+    };
     let shown =
         if let Some(Preview::Page(name)) = &live.preview { Some(name.clone()) } else { None };
     let names = notebook.pages.iter().map(|page| &page.name);

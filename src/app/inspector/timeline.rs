@@ -26,14 +26,17 @@ pub fn show(
     } else {
         None
     };
-    if let Some(id) =
-        pick(ui, "Cutscene", shown.as_ref().map(|(id, _)| id), project.content.cutscenes.keys())
-    {
+    if let Some(id) = pick(
+        ui,
+        "Cutscene",
+        shown.as_ref().map(|(id, _)| id),
+        project.content.locale.cutscenes.keys(),
+    ) {
         return live.show(Some(Preview::Cutscene(id, Some(0))), runtime);
     }
     let Some(((id, held), script)) = shown
         .as_ref()
-        .and_then(|shown| Some((shown.clone(), project.content.cutscenes.get(&shown.0)?)))
+        .and_then(|shown| Some((shown.clone(), project.content.locale.cutscenes.get(&shown.0)?)))
     else {
         return Ok(());
     };

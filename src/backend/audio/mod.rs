@@ -4,7 +4,6 @@ mod radio;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
@@ -15,6 +14,7 @@ use rodio::{Decoder, Source};
 
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
+use crate::formats::source::GameFiles;
 use crate::frame::Loop;
 use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
 use crate::platform::terminal;
@@ -49,7 +49,7 @@ struct PlayingLoop {
 }
 
 pub struct Audio {
-    folder: PathBuf,
+    files: Arc<dyn GameFiles>,
     output: AudioOutput,
     /// Music and ambience, with the ticks left of their fade in.
     loops: [Option<PlayingLoop>; 2],
@@ -131,8 +131,8 @@ impl Source for PlayingSound {
     }
 }
 
-fn decode(path: &Path, loops: bool) -> Result<Track, String> {
-    let bytes: Arc<[u8]> = std::fs::read(path).map_err(|error| error.to_string())?.into();
+fn decode(files: &dyn GameFiles, path: &str, loops: bool) -> Result<Track, String> {
+    let bytes: Arc<[u8]> = files.read(path)?.into();
     let open = move || {
         let builder = Decoder::builder()
             .with_byte_len(bytes.len() as u64)
@@ -159,15 +159,16 @@ fn broken(cause: String) -> String {
     format!("this sound cannot be read ({cause}); export it again as Ogg Vorbis, WAV, FLAC or MP3")
 }
 
-pub fn check(path: &Path) -> Result<(), String> {
-    decode(path, false).map(drop).map_err(broken)
+#[cfg(feature = "tools")]
+pub fn check(files: &dyn GameFiles, path: &str) -> Result<(), String> {
+    decode(files, path, false).map(drop).map_err(broken)
 }
 
 impl Audio {
     /// Checks the files, and plays nothing.
-    pub fn silent(folder: &Path) -> Self {
+    pub fn silent(files: &Arc<dyn GameFiles>) -> Self {
         Self {
-            folder: folder.to_owned(),
+            files: files.clone(),
             output: AudioOutput::Nowhere,
             loops: [None, None],
             voices: BTreeMap::new(),
@@ -177,7 +178,7 @@ impl Audio {
         }
     }
 
-    pub fn on_device(folder: &Path) -> Result<Self, String> {
+    pub fn on_device(files: &Arc<dyn GameFiles>) -> Result<Self, String> {
         // Without a card ALSA prints a screenful, and one line from the caller says it better.
         #[cfg(target_os = "linux")]
         let _complaints = alsa::Output::local_error_handler();
@@ -196,13 +197,13 @@ impl Audio {
             .or_else(|_| rodio::DeviceSinkBuilder::open_default_sink())
             .map_err(|error| error.to_string())?;
         sink.log_on_drop(false);
-        Ok(Self { output: AudioOutput::Device(sink), ..Self::silent(folder) })
+        Ok(Self { output: AudioOutput::Device(sink), ..Self::silent(files) })
     }
 
     /// Mixes exactly one tick of sound for each `tick`.
-    pub fn on_tape(folder: &Path) -> Self {
+    pub fn on_tape(files: &Arc<dyn GameFiles>) -> Self {
         let (mixer, source) = rodio::mixer::mixer(CHANNELS, RATE);
-        Self { output: AudioOutput::Tape(mixer, source, Vec::new()), ..Self::silent(folder) }
+        Self { output: AudioOutput::Tape(mixer, source, Vec::new()), ..Self::silent(files) }
     }
 
     pub fn take_tape(&mut self) -> Vec<f32> {
@@ -263,7 +264,7 @@ impl Audio {
             return Arc::default();
         }
         let loops = playback == Playback::Looped;
-        let track = decode(&self.folder.join(&sound.path), loops)
+        let track = decode(&*self.files, &sound.path, loops)
             .map(|track| if playback == Playback::Radio { radio::transmit(track) } else { track });
         self.tried.insert(sound.path.clone(), track.is_ok());
         let track =

@@ -9,28 +9,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::story::package::{INTERFACE, MACHINERY};
-
-/// Standard output is for the engine's results, so a script's `print` goes to standard error.
-const IMPORTER: &CStr = cr#"
-import importlib.machinery, sys
-
-class Importer:
-    def find_spec(self, name, path=None, target=None):
-        package, _, module = name.partition(".")
-        if package == "footlight" and (module or "__init__") in sources:
-            return importlib.machinery.ModuleSpec(name, self, is_package=not module)
-
-    def create_module(self, spec):
-        return None
-
-    def exec_module(self, module):
-        name = module.__name__.partition(".")[2] or "__init__"
-        exec(compile(sources[name], f"<footlight/{name}.py>", "exec"), module.__dict__)
-
-sys.meta_path[:] = [Importer(), *(other for other in sys.meta_path if type(other).__name__ != "Importer")]
-sys.stdout = sys.stderr
-"#;
+use super::channel::{IMPORTER, package};
 
 static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
 
@@ -105,13 +84,16 @@ pub fn start() -> Result<(), String> {
     Ok(())
 }
 
-pub fn import<'py>(py: Python<'py>, module: &str) -> PyResult<Bound<'py, PyModule>> {
+/// With a `cache`, the package's modules are compiled only once.
+pub fn import<'py>(
+    py: Python<'py>,
+    module: &str,
+    cache: Option<&Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyModule>> {
     let globals = PyDict::new(py);
-    globals.set_item(
-        "sources",
-        INTERFACE.iter().chain(MACHINERY).copied().collect::<std::collections::BTreeMap<_, _>>(),
-    )?;
-    py.run(IMPORTER, Some(&globals), None)?;
+    globals.set_item("sources", package())?;
+    globals.set_item("cache", cache)?;
+    py.run(&CString::new(IMPORTER)?, Some(&globals), None)?;
     py.import(format!("footlight.{module}"))
 }
 

@@ -1,4 +1,6 @@
-//! Lays a frame's pictures on the canvas, where it has changed.
+//! Lays a frame's items on the canvas, where it has changed.
+
+use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
@@ -8,10 +10,19 @@ use super::book::BookPass;
 use super::gpu::{copy, scissor};
 use super::pipeline::Targets;
 use super::sprites::Batch;
-use crate::frame::{Frame, Picture, Sprite};
+use crate::frame::{Drawing, Frame, Framing, Leaf, Picture, Sprite};
 use crate::geometry::rect::Rect;
 
 const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
+
+/// One step of the canvas's render pass.
+enum CanvasStep<'a> {
+    /// Quads of the batch.
+    Opaque(Range<usize>),
+    Blended(Range<usize>),
+    Shadows,
+    Notebook(&'a [Leaf]),
+}
 
 impl Renderer {
     pub(super) fn compose(
@@ -20,109 +31,133 @@ impl Renderer {
         frame: &Frame,
         damage: &[Rect],
     ) {
-        let (gpu, white) = (&self.gpu, &self.sprites.white);
-        let backdrop = self.backdrop.as_ref().filter(|_| frame.view.is_some());
-        let plate = backdrop.map_or(frame.size.as_vec2(), |backdrop| backdrop.view.camera.plate);
-        let plate = frame.framing.rect(Rect::sized(plate));
-        let (mut batch, damage) = (Batch::new(frame.size), clusters(damage));
-        let film = frame
-            .underlays
-            .first()
-            .filter(|_| backdrop.is_none())
-            .and_then(|sprite| self.sheets.video(sprite));
-        let (screen, underlays) =
-            (Rect::sized(frame.size.as_vec2()), &frame.underlays[usize::from(film.is_some())..]);
-        let ground = match backdrop.map(|backdrop| (&backdrop.view.background, &backdrop.blockout))
-        {
-            Some((Some(file), _)) => Some((self.sheets.file(gpu, &file.path).0, plate)),
-            Some((_, blockout)) => blockout.as_ref().map(|sheet| (sheet, plate)),
-            None => film.map(|(video_texture, place, _)| (&video_texture.sheet, place)),
-        };
-        if backdrop.is_none() {
-            let bars = disjoint(&[screen, ground.map_or(Rect::default(), |(_, place)| place)]);
-            for bar in bars[..bars.len() - 1].iter() {
-                batch.add(white, bar.corners(), Vec4::W);
-            }
-        }
-        match ground {
-            // A software rasteriser copies ten times as fast as it draws.
-            Some((sheet, place)) if sheet.fills_exactly(place, frame.size) => {
-                let offset = (-place.min).as_uvec2();
-                for (area, _) in damage.iter() {
-                    copy(encoder, &sheet.texture, offset, &self.canvas.texture, *area)
+        let damage: Vec<_> = clusters(damage).into_iter().map(|(area, _)| area).collect();
+        let framing = frame.shot().map(|(_, framing)| framing).unwrap_or_default();
+        let mut batch = Batch::new(frame.size);
+        let covered = self.add_ground(encoder, &mut batch, frame, &damage);
+        let mut steps = vec![CanvasStep::Opaque(0..batch.count())];
+
+        // The notebook's textures are kept only while it is out.
+        let mut book = self.book.take();
+        for drawing in frame.drawings().skip(covered) {
+            let first = batch.count();
+            match drawing {
+                Drawing::Shot(..) => {}
+                Drawing::Sprite(sprite) => self.add_sprite(&mut batch, sprite),
+                Drawing::Geometry => {
+                    if let Some((revealed, backdrop)) =
+                        self.revealed.as_ref().zip(self.backdrop.as_ref())
+                    {
+                        batch.add(
+                            revealed,
+                            framing.rect(Rect::sized(backdrop.view.camera.plate)).corners(),
+                            Vec4::ONE,
+                        );
+                    }
+                }
+                Drawing::Actors(_) => {
+                    steps.push(CanvasStep::Shadows);
+                    self.add_actors(&mut batch, frame, framing);
+                }
+                Drawing::Notebook(leaves) => {
+                    let book =
+                        self.book.insert(book.take().unwrap_or_else(|| BookPass::new(&self.gpu)));
+                    book.prepare(&self.gpu, encoder, &self.sprites, &mut self.sheets, leaves);
+                    steps.push(CanvasStep::Notebook(leaves));
                 }
             }
-            Some((sheet, place)) => batch.add(sheet, place.corners(), Vec4::ONE),
-            None => {}
-        }
-        let grounded = batch.count();
-        let mut add = |batch: &mut Batch, sprites: &[Sprite]| {
-            for sprite in sprites {
-                let plain = (sprite.picture == Picture::White).then_some((white, sprite.corners));
-                if let Some((sheet, corners)) = self.sheets.resolve(gpu, sprite).or(plain) {
-                    batch.add(sheet, corners, sprite.tint);
-                }
+            match steps.last_mut() {
+                Some(CanvasStep::Blended(quads)) => quads.end = batch.count(),
+                _ => steps.push(CanvasStep::Blended(first..batch.count())),
             }
-        };
-        add(&mut batch, underlays);
-        let shadowed = batch.count();
-        let revealing = backdrop.filter(|_| frame.shows_geometry);
-        if let Some(revealed) = revealing.and(self.revealed.as_ref()) {
-            batch.add(revealed, plate.corners(), Vec4::ONE);
-        }
-        for patch in self.actors.patches.iter().filter(|_| backdrop.is_some()) {
-            batch.add_part(
-                &patch.sheet,
-                frame.framing.rect(patch.place),
-                frame.framing.rect(patch.area),
-            );
-        }
-        add(&mut batch, &frame.overlays);
-        if let Some(backdrop) = revealing {
-            let line = |[from, to]: [Vec3; 2]| {
-                let project =
-                    |point| Some(frame.framing.point(backdrop.view.camera.project(point)?));
-                Some(Sprite::line(project(from)?, project(to)?, 1.0, VOLUME_EDGE))
-            };
-            add(
-                &mut batch,
-                &self
-                    .shadows
-                    .volumes
-                    .iter()
-                    .flat_map(|volume| volume.outline())
-                    .filter_map(line)
-                    .collect::<Vec<_>>(),
-            );
-        }
-        let under_book = batch.count();
-        add(&mut batch, &frame.interface);
-        self.book = (!frame.notebook.is_empty())
-            .then(|| self.book.take().unwrap_or_else(|| BookPass::new(gpu)));
-        if let Some(book) = &mut self.book {
-            book.prepare(gpu, encoder, &self.sprites, &mut self.sheets, &frame.notebook);
         }
 
-        let vertices = batch.upload(gpu);
+        let (gpu, vertices) = (&self.gpu, batch.upload(&self.gpu));
         let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
-        for (area, _) in damage {
+        for area in damage {
             scissor(&mut pass, area);
-            batch.draw(&mut pass, &self.sprites.opaque, &vertices, 0..grounded, area);
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, grounded..shadowed, area);
-            if let Some(backdrop) = backdrop {
-                self.shadows.darken(gpu, &mut pass, backdrop, frame, area);
+            for step in &steps {
+                match (step, &self.backdrop, &self.book) {
+                    (CanvasStep::Opaque(quads), ..) => {
+                        batch.draw(&mut pass, &self.sprites.opaque, &vertices, quads.clone(), area)
+                    }
+                    (CanvasStep::Blended(quads), ..) => {
+                        batch.draw(&mut pass, &self.sprites.blended, &vertices, quads.clone(), area)
+                    }
+                    (CanvasStep::Shadows, Some(backdrop), _) => {
+                        self.shadows.darken(gpu, &mut pass, backdrop, frame, area)
+                    }
+                    (CanvasStep::Notebook(leaves), _, Some(book)) => {
+                        book.draw(gpu, &mut pass, leaves)
+                    }
+                    (CanvasStep::Shadows | CanvasStep::Notebook(_), ..) => {}
+                }
             }
-            batch.draw(&mut pass, &self.sprites.blended, &vertices, shadowed..under_book, area);
-            if let Some(book) = &self.book {
-                book.draw(gpu, &mut pass, &frame.notebook);
+        }
+    }
+
+    /// Covers the screen with the shot, or else with a film and black. Gives how many items that is.
+    fn add_ground(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        batch: &mut Batch,
+        frame: &Frame,
+        damage: &[Rect],
+    ) -> usize {
+        let ground = match frame.drawings().next() {
+            Some(Drawing::Shot(view, framing)) => {
+                let sheet = match &view.background {
+                    Some(file) => Some(self.sheets.file(&self.gpu, &file.path).0),
+                    None => self.backdrop.as_ref().and_then(|backdrop| backdrop.blockout.as_ref()),
+                };
+                sheet.map(|sheet| (sheet, framing.rect(Rect::sized(view.camera.plate))))
             }
-            batch.draw(
-                &mut pass,
-                &self.sprites.blended,
-                &vertices,
-                under_book..batch.count(),
-                area,
-            );
+            Some(Drawing::Sprite(sprite)) => {
+                self.sheets.video(sprite).map(|(film, place, _)| (&film.sheet, place))
+            }
+            _ => None,
+        };
+        if frame.shot().is_none() {
+            let bars = disjoint(&[
+                Rect::sized(frame.size.as_vec2()),
+                ground.map_or(Rect::default(), |(_, place)| place),
+            ]);
+            for bar in &bars[..bars.len() - 1] {
+                batch.add(&self.sprites.white, bar.corners(), Vec4::W);
+            }
+        }
+
+        let Some((sheet, place)) = ground else { return 0 };
+        if sheet.fills_exactly(place, frame.size) {
+            // A software rasteriser copies ten times as fast as it draws.
+            for &area in damage {
+                copy(encoder, &sheet.texture, (-place.min).as_uvec2(), &self.canvas.texture, area);
+            }
+        } else {
+            batch.add(sheet, place.corners(), Vec4::ONE);
+        }
+        1
+    }
+
+    fn add_sprite(&mut self, batch: &mut Batch, sprite: &Sprite) {
+        let plain =
+            (sprite.picture == Picture::White).then_some((&self.sprites.white, sprite.corners));
+        if let Some((sheet, corners)) = self.sheets.resolve(&self.gpu, sprite).or(plain) {
+            batch.add(sheet, corners, sprite.tint);
+        }
+    }
+
+    fn add_actors(&self, batch: &mut Batch, frame: &Frame, framing: Framing) {
+        for patch in &self.actors.patches {
+            batch.add_part(&patch.sheet, framing.rect(patch.place), framing.rect(patch.area));
+        }
+        let Some((view, _)) = frame.shot().filter(|_| frame.shows_geometry()) else { return };
+        let project = |point: Vec3| Some(framing.point(view.camera.project(point)?));
+        for [from, to] in self.shadows.volumes.iter().flat_map(|volume| volume.outline()) {
+            if let Some((from, to)) = project(from).zip(project(to)) {
+                let line = Sprite::line(from, to, 1.0, VOLUME_EDGE);
+                batch.add(&self.sprites.white, line.corners, line.tint);
+            }
         }
     }
 }

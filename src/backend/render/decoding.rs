@@ -1,14 +1,31 @@
-//! Decodes picture files on another thread, ahead of the frames that show them.
+//! Decodes picture files in jobs, ahead of the frames that show them.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::lighting::Ambient;
 use super::sprites::levels_of;
 use crate::content::image::Image;
+use crate::platform::jobs::{Job, Jobs, Urgency};
 
-/// Decodes a picture file of the game.
-pub type Decoder = Arc<dyn Fn(&str) -> Result<Image, String> + Send + Sync>;
+type DecodePicture = dyn Fn(&str) -> Result<Image, String> + Send + Sync;
+
+/// Where the pictures of a game's files come from.
+pub struct PictureSource {
+    pub decode: Arc<DecodePicture>,
+    pub jobs: Arc<dyn Jobs>,
+}
+
+#[cfg(any(feature = "tools", feature = "bench"))]
+impl PictureSource {
+    /// For frames that name no file.
+    pub fn none() -> Self {
+        Self {
+            decode: Arc::new(|_| Err("there is no game".into())),
+            jobs: Arc::new(crate::platform::jobs::Threads),
+        }
+    }
+}
 
 /// A picture with nothing left to do but upload it.
 pub struct Decoded {
@@ -16,159 +33,48 @@ pub struct Decoded {
     pub ambient: Ambient,
 }
 
-pub struct Decoding(Arc<DecodeQueue>);
-
-struct DecodeQueue {
-    decode: Decoder,
-    orders: Mutex<QueueState>,
-    has_finished_one: Condvar,
-}
-
-#[derive(Default)]
-struct QueueState {
-    waiting: VecDeque<Arc<str>>,
-    /// What the thread is at. Taking it away has the result thrown out.
-    current: Option<Arc<str>>,
-    done: BTreeMap<Arc<str>, Result<Decoded, String>>,
-    has_thread: bool,
-}
-
-impl DecodeQueue {
-    fn orders(&self) -> MutexGuard<'_, QueueState> {
-        self.orders.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn decoded(&self, path: &str) -> Result<Decoded, String> {
-        // The thread that waits for this picture would otherwise wait for ever.
-        let attempt =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| (self.decode)(path)));
-        let image = attempt
-            .unwrap_or_else(|_| Err("this picture broke the decoder; export it again".into()))?;
-        Ok(Decoded { ambient: Ambient::of(&image), levels: levels_of(image) })
-    }
-
-    fn work(&self) {
-        let mut orders = self.orders();
-        while let Some(path) = orders.waiting.pop_front() {
-            orders.current = Some(path.clone());
-            drop(orders);
-            let decoded = self.decoded(&path);
-            orders = self.orders();
-            if orders.current.take().is_some() {
-                orders.done.insert(path, decoded);
-            }
-            self.has_finished_one.notify_all();
-        }
-        orders.has_thread = false;
-    }
+pub struct Decoding {
+    source: PictureSource,
+    jobs: BTreeMap<Arc<str>, Job<Result<Decoded, String>>>,
 }
 
 impl Decoding {
-    pub fn new(decode: Decoder) -> Self {
-        Self(Arc::new(DecodeQueue {
-            decode,
-            orders: Mutex::default(),
-            has_finished_one: Condvar::new(),
-        }))
+    pub fn new(source: PictureSource) -> Self {
+        Self { source, jobs: BTreeMap::new() }
+    }
+
+    fn start(&self, path: &Arc<str>) -> Job<Result<Decoded, String>> {
+        let (decode, path) = (self.source.decode.clone(), path.clone());
+        Job::start(&*self.source.jobs, Urgency::Ahead, move || {
+            let image = decode(&path)?;
+            Ok(Decoded { ambient: Ambient::of(&image), levels: levels_of(image) })
+        })
     }
 
     /// Has these decoded in turn, and forgets all others.
-    pub fn order(&self, paths: &[Arc<str>]) {
-        let orders = &mut *self.0.orders();
-        orders.done.retain(|path, _| paths.contains(path));
-        orders.current.take_if(|path| !paths.contains(path));
-        let is_new = |path: &&Arc<str>| {
-            !orders.done.contains_key(*path) && orders.current.as_ref() != Some(path)
-        };
-        orders.waiting = paths.iter().filter(is_new).cloned().collect();
-        if !orders.has_thread && !orders.waiting.is_empty() {
-            let queue = self.0.clone();
-            orders.has_thread = std::thread::Builder::new()
-                .name("pictures".into())
-                .spawn(move || queue.work())
-                .is_ok();
+    pub fn order(&mut self, paths: &[Arc<str>]) {
+        self.jobs.retain(|path, job| job.has_begun() && paths.contains(path));
+        for path in paths {
+            if !self.jobs.contains_key(path) {
+                self.jobs.insert(path.clone(), self.start(path));
+            }
         }
     }
 
-    /// Whether the thread has yet to finish with a file.
+    /// Whether a job has yet to finish with a file.
     pub fn is_pending(&self, path: &Arc<str>) -> bool {
-        let orders = self.0.orders();
-        orders.has_thread
-            && (orders.current.as_ref() == Some(path) || orders.waiting.contains(path))
+        self.jobs.get(path).is_some_and(|job| !job.is_done())
     }
 
-    /// A file that is ready to take. One that failed waits, and is reported only if it is needed.
-    pub fn any_decoded(&self) -> Option<Arc<str>> {
-        self.0
-            .orders()
-            .done
-            .iter()
-            .find(|(_, decoded)| decoded.is_ok())
-            .map(|(path, _)| path.clone())
+    /// A file that is ready to take. One that has failed is dropped, and reported only if it is needed.
+    pub fn any_decoded(&mut self) -> Option<Arc<str>> {
+        self.jobs.retain(|_, job| job.peek(Result::is_err) != Some(true));
+        self.jobs.iter().find(|(_, job)| job.is_done()).map(|(path, _)| path.clone())
     }
 
-    /// What the thread has not begun is decoded here.
-    pub fn take(&self, path: &Arc<str>) -> Result<Decoded, String> {
-        let is_current = |orders: &mut QueueState| orders.current.as_ref() == Some(path);
-        let waited = self.0.has_finished_one.wait_while(self.0.orders(), is_current);
-        let mut orders = waited.unwrap_or_else(PoisonError::into_inner);
-        orders.waiting.retain(|other| other != path);
-        let done = orders.done.remove(path);
-        drop(orders);
-        done.unwrap_or_else(|| self.0.decoded(path))
-    }
-}
-
-impl Drop for Decoding {
-    fn drop(&mut self) {
-        self.order(&[]);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::mpsc;
-
-    use glam::UVec2;
-
-    use super::*;
-
-    /// Its pictures are as wide as the number of files that it has begun. It reports each, then
-    /// waits to be let on.
-    fn gated() -> (Decoding, mpsc::Receiver<String>, mpsc::Sender<()>) {
-        let ((report, begun), (gate, passes)) = (mpsc::channel(), mpsc::channel());
-        let state = Mutex::new((0, passes));
-        let decode = move |path: &str| {
-            let (count, passes) = &mut *state.lock().unwrap();
-            *count += 1;
-            report.send(path.to_owned()).unwrap();
-            passes.recv().ok();
-            Ok(Image::from_fn(UVec2::new(*count, 1), |_| [255; 4]))
-        };
-        (Decoding::new(Arc::new(decode)), begun, gate)
-    }
-
-    #[test]
-    fn an_ordered_picture_is_decoded_once_and_without_being_asked_for() {
-        let ((decoding, begun, gate), [a, b]) = (gated(), ["a", "b"].map(Arc::from));
-        decoding.order(&[Arc::clone(&a), Arc::clone(&b)]);
-        assert_eq!(begun.recv().unwrap(), "a");
-        decoding.order(&[a.clone(), b.clone()]);
-        assert!(decoding.is_pending(&a) && decoding.is_pending(&b));
-        drop(gate);
-        assert_eq!(begun.recv().unwrap(), "b");
-        assert_eq!([&b, &a].map(|path| decoding.take(path).unwrap().levels[0].size.x), [2, 1]);
-        assert!(!decoding.is_pending(&a) && begun.try_recv().is_err());
-    }
-
-    #[test]
-    fn a_picture_that_is_called_off_midway_is_read_again() {
-        let ((decoding, begun, gate), a) = (gated(), [Arc::from("a")]);
-        decoding.order(&a);
-        begun.recv().unwrap();
-        decoding.order(&[]);
-        decoding.order(&a);
-        drop(gate);
-        assert_eq!(decoding.take(&a[0]).unwrap().levels[0].size.x, 2);
+    /// What no job has begun is decoded here.
+    pub fn take(&mut self, path: &Arc<str>) -> Result<Decoded, String> {
+        let job = self.jobs.remove(path).unwrap_or_else(|| self.start(path));
+        job.wait().unwrap_or_else(|| Err("this picture broke the decoder; export it again".into()))
     }
 }

@@ -11,7 +11,9 @@ use crate::geometry::rect::Rect;
 
 /// Not an sRGB format: pictures are composed in their files' own values. Blue comes first, as it
 /// does in a window, so that a picture can be copied there.
-pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
+/// WebGL has only the other order.
+pub const COLOR: wgpu::TextureFormat =
+    if cfg!(web) { wgpu::TextureFormat::Rgba8Unorm } else { wgpu::TextureFormat::Bgra8Unorm };
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 
 pub struct Gpu {
@@ -34,14 +36,16 @@ pub struct GpuTexture {
 
 impl Gpu {
     /// With a surface, the adapter is one that can show on it.
-    pub fn open(
+    pub async fn open(
         instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, String> {
         let advice = "install a Vulkan, Metal, Direct3D 12 or OpenGL driver (on Debian or Ubuntu, mesa-vulkan-drivers needs no GPU)";
         let wanted =
             wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&wanted))
+        let adapter = instance
+            .request_adapter(&wanted)
+            .await
             .map_err(|_| format!("no graphics adapter was found; {advice}"))?;
         let wanted = wgpu::DeviceDescriptor {
             label: Some("footlight"),
@@ -51,14 +55,14 @@ impl Gpu {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
-                format!(
-                    "the graphics adapter `{}` would not start ({error}); {advice}",
-                    adapter.get_info().name
-                )
-            })?;
+        let (device, queue) = adapter.request_device(&wanted).await.map_err(|error| {
+            format!(
+                "the graphics adapter `{}` would not start ({error}); {advice}",
+                adapter.get_info().name
+            )
+        })?;
 
+        tracing::info!("drawing with {:?}", adapter.get_info());
         let failure = Arc::new(Mutex::new(None));
         let keeper = failure.clone();
         let keep = move |cause: String| {
@@ -108,11 +112,11 @@ impl Gpu {
         })
     }
 
+    #[cfg(any(test, feature = "tools", feature = "bench"))]
     pub fn headless() -> Result<Self, String> {
-        Self::open(
-            &super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env),
-            None,
-        )
+        let instance =
+            super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env);
+        pollster::block_on(Self::open(&instance, None))
     }
 
     /// The first error that the device has met, after which nothing that it draws can be trusted.
@@ -279,6 +283,9 @@ impl Gpu {
 
 /// From RGBA to the order of `COLOR`, or back.
 pub fn swap_red_and_blue(pixels: &mut [u8]) {
+    if COLOR == wgpu::TextureFormat::Rgba8Unorm {
+        return;
+    }
     for pixel in pixels.as_chunks_mut().0 {
         let word = u32::from_le_bytes(*pixel);
         *pixel = (word & 0xff00_ff00 | (word & 0x00ff_00ff).rotate_left(16)).to_le_bytes();

@@ -1,11 +1,9 @@
 //! Draws frames with wgpu, and as little of each as it can.
 //!
-//! The picture lives in a canvas of the game's size that is kept between frames. Only the
-//! rectangles in which a frame differs from the last are drawn again, in this order: background,
-//! underlays, shadows, actors, overlays, notebook, interface. Hidden geometry acts through depth
-//! alone, in the shadow and actor passes.
+//! The picture lives in a canvas of the game's size that is kept between frames. Only the rectangles that a frame's changed items cover are drawn again. Hidden geometry acts through depth alone, in the shadow and actor passes.
 
 mod actors;
+#[cfg(not(web))]
 mod adapter;
 mod areas;
 mod book;
@@ -35,10 +33,11 @@ use std::collections::BTreeSet;
 use glam::UVec2;
 
 use self::actors::ActorPass;
+#[cfg(not(web))]
 pub use self::adapter::instance;
 use self::areas::clusters;
 use self::book::BookPass;
-use self::decoding::Decoder;
+pub use self::decoding::PictureSource;
 use self::gpu::COLOR;
 pub use self::gpu::Gpu;
 use self::lighting::Ambient;
@@ -52,7 +51,7 @@ use self::sprites::{SpritePass, SpriteTexture};
 use self::video::VideoPass;
 use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
-use crate::frame::{Frame, Picture, ShotView, Sprite, VideoPlanes};
+use crate::frame::{ActorsView, Drawing, Frame, Picture, ShotView, Sprite, VideoPlanes};
 use crate::geometry::rect::Rect;
 
 pub struct Renderer {
@@ -76,7 +75,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(gpu: Gpu, size: UVec2, decode: Decoder) -> Result<Self, String> {
+    pub fn new(gpu: Gpu, size: UVec2, pictures: PictureSource) -> Result<Self, String> {
         gpu.check_size(size)?;
         let renderer = Self {
             canvas: SpriteTexture::new(&gpu, gpu.target("canvas", size, COLOR, 1)),
@@ -84,7 +83,7 @@ impl Renderer {
             unpresented: Vec::new(),
             backdrop: None,
             revealed: None,
-            sheets: TextureCache::new(decode),
+            sheets: TextureCache::new(pictures),
             set: SetPass::new(&gpu),
             shadows: ShadowPass::new(&gpu),
             actors: ActorPass::new(&gpu),
@@ -127,7 +126,7 @@ impl Renderer {
     /// Whether the canvas shows a frame's shot.
     #[cfg(all(feature = "bench", feature = "tools"))]
     pub fn has_drawn(&self, frame: &Frame) -> bool {
-        self.drawn.as_ref().is_some_and(|drawn| drawn.view == frame.view)
+        self.drawn.as_ref().is_some_and(|drawn| drawn.shot() == frame.shot())
     }
 
     /// Has the next frame drawn whole, from the hidden geometry up.
@@ -164,23 +163,17 @@ impl Renderer {
     /// The commands that bring the canvas up to date, which must be submitted. None if it is.
     pub fn record(&mut self, frame: Frame) -> Result<Option<wgpu::CommandEncoder>, String> {
         let screen = Rect::sized(frame.size.as_vec2());
-        let before = self.drawn.take().filter(|old| {
-            (&old.view, old.framing, old.shows_geometry)
-                == (&frame.view, frame.framing, frame.shows_geometry)
-        });
-        let mut damage = before
-            .as_ref()
-            .map_or_else(|| vec![screen], |before| self.changed_sprites(before, &frame));
-        let have_moved = before.is_none_or(|before| {
-            (&before.figures, before.is_rough) != (&frame.figures, frame.is_rough)
-        });
+        let (mut damage, has_world_changed) = match self.drawn.take() {
+            Some(before) => self.damage(&before, &frame),
+            None => (vec![screen], true),
+        };
         let mut commands = None;
-        if have_moved || !damage.is_empty() {
+        if has_world_changed || !damage.is_empty() {
             let mut encoder = self.gpu.encoder("frame");
-            if let Some(view) = frame.view.as_ref().filter(|_| have_moved) {
-                damage.extend(self.figure_areas(&frame));
+            if has_world_changed && let Some((view, framing)) = frame.shot() {
+                damage.extend(self.figure_areas().map(|area| framing.rect(area)));
                 self.draw_world(&mut encoder, view, &frame)?;
-                damage.extend(self.figure_areas(&frame));
+                damage.extend(self.figure_areas().map(|area| framing.rect(area)));
             }
             let damage: Vec<_> = damage
                 .into_iter()
@@ -197,46 +190,35 @@ impl Renderer {
         Ok(commands)
     }
 
-    fn changed_sprites(&self, before: &Frame, after: &Frame) -> Vec<Rect> {
-        let mut areas = Vec::from_iter(
-            (before.notebook != after.notebook).then(|| Rect::sized(after.size.as_vec2())),
-        );
-        let place = |sprite: &Sprite| {
-            self.sheets.video(sprite).map_or(sprite.bounds(), |(_, place, _)| place)
-        };
-        for (old, new) in [
-            (&before.underlays, &after.underlays),
-            (&before.overlays, &after.overlays),
-            (&before.interface, &after.interface),
-        ] {
-            let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-            let tail = old[head..]
-                .iter()
-                .rev()
-                .zip(new[head..].iter().rev())
-                .take_while(|(a, b)| a == b)
-                .count();
-            areas.extend(
-                [old, new].into_iter().flat_map(|list| &list[head..list.len() - tail]).map(place),
-            );
-            areas.extend(
-                new.iter()
-                    .filter_map(|sprite| self.sheets.video(sprite))
-                    .filter(|(.., is_new)| *is_new)
-                    .map(|(_, place, _)| place),
-            );
+    /// The parts of the screen that differ between two frames, and whether the actors have to be
+    /// drawn again. Where those are is known only once they have been.
+    fn damage(&self, before: &Frame, after: &Frame) -> (Vec<Rect>, bool) {
+        let screen = Rect::sized(after.size.as_vec2());
+        let video = |sprite: &Sprite| self.sheets.video(sprite);
+        let (mut areas, mut has_world_changed) = (Vec::new(), false);
+        for drawing in after.changes_since(before) {
+            match drawing {
+                Drawing::Sprite(sprite) => {
+                    areas.push(video(sprite).map_or(sprite.bounds(), |(_, place, _)| place))
+                }
+                Drawing::Notebook(_) => areas.push(screen),
+                Drawing::Actors(_) if !after.shows_geometry() => has_world_changed = true,
+                Drawing::Shot(..) | Drawing::Geometry | Drawing::Actors(_) => {
+                    return (vec![screen], true);
+                }
+            }
         }
-        areas
+        for (_, place, is_new) in after.sprites(..).filter_map(video) {
+            if is_new {
+                areas.push(place);
+            }
+        }
+        (areas, has_world_changed)
     }
 
-    fn figure_areas(&self, frame: &Frame) -> Vec<Rect> {
-        self.actors
-            .patches
-            .iter()
-            .map(|patch| &patch.area)
-            .chain(&self.shadows.areas)
-            .map(|area| frame.framing.rect(*area))
-            .collect()
+    /// In pixels of the plate.
+    fn figure_areas(&self) -> impl Iterator<Item = Rect> {
+        self.actors.patches.iter().map(|patch| patch.area).chain(self.shadows.areas.iter().copied())
     }
 
     fn draw_world(
@@ -258,19 +240,21 @@ impl Renderer {
                 (Some(Backdrop::new(gpu, encoder, view, ambient, self.backdrop.take())), None);
         }
         if let Some(backdrop) = &mut self.backdrop {
-            let figures = pose_all(&frame.figures, |figure| {
+            let nobody = ActorsView::default();
+            let actors = frame.actors().unwrap_or(&nobody);
+            let figures = pose_all(&actors.figures, |figure| {
                 let posed = Posed::new(figure, view.camera.eye());
                 let shadow = Shadow::new(gpu, backdrop, &posed);
                 (posed, shadow)
             });
-            let whole = (view.background.is_none() || frame.shows_geometry)
+            let whole = (view.background.is_none() || frame.shows_geometry())
                 .then(|| Rect::sized(view.camera.plate));
             let areas = figures.iter().filter_map(|(_, shadow)| shadow.area);
             self.set.prepare(encoder, backdrop, whole.into_iter().chain(areas));
             self.shadows.cast(encoder, &self.set, backdrop, &figures);
-            self.actors.draw(gpu, encoder, backdrop, &figures, frame.is_rough);
+            self.actors.draw(gpu, encoder, backdrop, &figures, actors.is_rough);
             self.shadows.volumes = figures.into_iter().map(|(_, shadow)| shadow.volume).collect();
-            if frame.shows_geometry && self.revealed.is_none() {
+            if frame.shows_geometry() && self.revealed.is_none() {
                 self.revealed =
                     Some(SpriteTexture::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
             }

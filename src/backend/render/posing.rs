@@ -6,6 +6,7 @@ use crate::content::model::MeshPart;
 use crate::frame::PosedModel;
 use crate::geometry::beam::Beam;
 use crate::geometry::bounds;
+use crate::platform::jobs;
 
 /// Triangles.
 const WORTH_A_THREAD: usize = 3000;
@@ -65,20 +66,15 @@ impl<'a> Posed<'a> {
     }
 }
 
-/// Works on half the figures on another thread, where they are enough to repay starting one.
+/// Works on the figures side by side, where they are enough to repay waking other threads.
 pub fn pose_all<'a, T: Send>(
     figures: &'a [PosedModel],
-    pose: impl Fn(&'a PosedModel) -> T + Sync,
+    pose: impl Fn(&'a PosedModel) -> T + Send + Sync,
 ) -> Vec<T> {
-    let (own, other) = figures.split_at(figures.len().div_ceil(2));
-    let pose_each = |figures: &'a [PosedModel]| figures.iter().map(&pose).collect::<Vec<_>>();
-    if other.iter().map(|figure| figure.model.triangle_count()).sum::<usize>() < WORTH_A_THREAD {
-        return pose_each(figures);
+    let others = figures.iter().skip(1).map(|figure| figure.model.triangle_count());
+    if others.sum::<usize>() < WORTH_A_THREAD {
+        figures.iter().map(pose).collect()
+    } else {
+        jobs::map(figures, pose)
     }
-    std::thread::scope(|scope| {
-        let thread = scope.spawn(|| pose_each(other));
-        let mut posed = pose_each(own);
-        posed.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        posed
-    })
 }

@@ -155,7 +155,7 @@ impl ShadowPass {
         frame: &Frame,
         damage: Rect,
     ) {
-        let framing = frame.framing;
+        let (Some((_, framing)), Some(actors)) = (frame.shot(), frame.actors()) else { return };
         // Rounded to the nearest pixel, areas that touch still neither overlap nor part.
         let on_screen = |area: &Rect| Rect {
             min: framing.point(area.min).round(),
@@ -166,10 +166,10 @@ impl ShadowPass {
         if areas.is_empty() {
             return;
         }
-        pass.set_pipeline(&self.darken[usize::from(!frame.is_rough)]);
+        pass.set_pipeline(&self.darken[usize::from(!actors.is_rough)]);
         pass.set_bind_group(
             0,
-            if frame.is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth },
+            if actors.is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth },
             &[],
         );
         pass.set_bind_group(1, &backdrop.shade.crisp, &[]);

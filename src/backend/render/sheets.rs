@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
-use super::decoding::{Decoded, Decoder, Decoding};
+use super::decoding::{Decoded, Decoding, PictureSource};
 use super::gpu::Gpu;
 use super::lighting::Ambient;
 use super::sprites::{SpriteTexture, levels_of};
 use super::video::VideoTexture;
 use crate::content::image::{Image, ImageFile};
 use crate::content::problem::Problem;
-use crate::frame::{Frame, Picture, Sprite};
+use crate::frame::{Frame, FrameLayer, Picture, Sprite};
 use crate::geometry::rect::Rect;
 
 /// Of pictures that are kept for later, as RGBA.
@@ -35,11 +35,11 @@ pub struct TextureCache {
 }
 
 impl TextureCache {
-    pub fn new(decode: Decoder) -> Self {
+    pub fn new(source: PictureSource) -> Self {
         let (awaited, expected, frames_since_upload, files, made, videos, problems) =
             Default::default();
         Self {
-            decoding: Decoding::new(decode),
+            decoding: Decoding::new(source),
             awaited,
             expected,
             frames_since_upload,
@@ -62,7 +62,7 @@ impl TextureCache {
         self.order();
     }
 
-    fn order(&self) {
+    fn order(&mut self) {
         let later = self.expected.iter().filter(|path| !self.awaited.contains(path));
         let lacking =
             self.awaited.iter().chain(later).filter(|path| !self.files.contains_key(*path));
@@ -72,11 +72,11 @@ impl TextureCache {
     /// Whether a shot's pictures are decoded. If not, they are next. Only the layers that it first
     /// had are waited for, since an animation could outrun the decoder.
     pub fn has_shot(&mut self, frame: &Frame) -> bool {
-        let Some(background) = frame.view.as_ref().and_then(|view| view.background.as_ref()) else {
+        let Some(background) = frame.shot().and_then(|(view, _)| view.background.as_ref()) else {
             return true;
         };
         if self.awaited.first() != Some(&background.path) {
-            let layers = frame.underlays.iter().chain(&frame.overlays).filter_map(Sprite::file);
+            let layers = frame.sprites(..FrameLayer::Interface).filter_map(Sprite::file);
             self.awaited = [&background.path].into_iter().chain(layers).cloned().collect();
             self.order();
         }

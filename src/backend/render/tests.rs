@@ -5,21 +5,23 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
 use super::gpu::COLOR;
-use super::{Gpu, PresentPass, Readback, Renderer};
+use super::{Gpu, PictureSource, PresentPass, Readback, Renderer};
 use crate::content::image::{Image, ImageFile};
 use crate::content::model::{Alpha, Material, MeshPart, Model, Texture, Vertex, Wrap};
 use crate::content::set::{Light, LightKind};
-use crate::frame::{Frame, PosedModel, Shared, ShotView, Sprite};
+use crate::frame::{ActorsView, Frame, PosedModel, Shared, ShotView, Sprite};
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
+use crate::platform::jobs::JobQueue;
 
 const SIZE: UVec2 = UVec2::splat(200);
 
 fn renderer() -> Renderer {
+    let decode = Arc::new(|_: &str| Ok(Image::from_fn(SIZE, |_| [120, 120, 120, 255])));
     Renderer::new(
         Gpu::headless().unwrap(),
         SIZE,
-        Arc::new(|_| Ok(Image::from_fn(SIZE, |_| [120, 120, 120, 255]))),
+        PictureSource { decode, jobs: Arc::new(JobQueue::default()) },
     )
     .unwrap()
 }
@@ -72,6 +74,10 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> P
 
 /// The sun is overhead, and `roof` is the x at which a roof that covers all to the left of it ends.
 fn frame(figure: PosedModel, roof: f32) -> Frame {
+    frame_of(ActorsView { figures: vec![figure], is_rough: false }, roof)
+}
+
+fn frame_of(actors: ActorsView, roof: f32) -> Frame {
     let sheet = |x: f32, y: f32| {
         let [a, b, c, d] =
             [(-9.0, -3.0), (-9.0, 3.0), (x, 3.0), (x, -3.0)].map(|(x, z)| Vec3::new(x, y, z));
@@ -95,7 +101,7 @@ fn frame(figure: PosedModel, roof: f32) -> Frame {
         ],
         probes: vec![Vec3::X * 8.0],
     };
-    Frame { size: SIZE, view: Some(view), figures: vec![figure], ..Frame::default() }
+    Frame::of_actors(SIZE, view, actors)
 }
 
 fn picture(renderer: &mut Renderer, frame: Frame) -> Image {
@@ -162,7 +168,13 @@ fn in_the_sets_shade_an_actor_darkens_and_casts_no_second_shadow() {
         let [sunlit, shaded] = [-8.0, 4.0].map(|roof| {
             picture(
                 &mut renderer,
-                Frame { is_rough, ..frame(ball(rings, true, false, Mat4::IDENTITY), roof) },
+                frame_of(
+                    ActorsView {
+                        figures: vec![ball(rings, true, false, Mat4::IDENTITY)],
+                        is_rough,
+                    },
+                    roof,
+                ),
             )
         });
         assert!(
@@ -189,9 +201,8 @@ fn presenting_what_has_changed_equals_presenting_it_all() {
         for step in 0..4 {
             // Some frames are drawn and never presented.
             for at in [-5.0, 20.0].map(|start| start + 53.0 * step as f32) {
-                let interface =
-                    vec![Sprite::fill(Rect::at(Vec2::splat(at), Vec2::new(30.0, 7.0)), Vec4::ONE)];
-                renderer.draw(Frame { size: SIZE, interface, ..Frame::default() }).unwrap();
+                let bar = Sprite::fill(Rect::at(Vec2::splat(at), Vec2::new(30.0, 7.0)), Vec4::ONE);
+                renderer.draw(Frame::of_sprite(SIZE, bar)).unwrap();
             }
             assert!(
                 presented(&mut renderer, false) == presented(&mut renderer, true),

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::backend::load;
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
+use crate::formats;
 use crate::runtime::{confinement, start_scripts};
 use crate::save::Save;
 use crate::save::read::read_story;
@@ -57,7 +57,10 @@ pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
     };
     confinement::confine_scripts()?;
     let reading = LanguageSettings { text: setup.language, ..LanguageSettings::default() };
-    let content = load::game(folder, &load::LoadOptions { reading, ..Default::default() })?;
+    let content = formats::game(
+        &crate::platform::files::folder(folder),
+        &formats::LoadOptions { reading, ..Default::default() },
+    )?;
     let mut scripts = start_scripts(folder, content.with_blockouts(setup.is_blockout))?;
     confinement::share_fuel(SHARE_OF_FUEL)?;
 
@@ -114,5 +117,5 @@ fn search(
     } else {
         NO_HINT
     };
-    vec![project.content.translations.menu(message).to_owned()]
+    vec![project.content.locale.translations.menu(message).to_owned()]
 }

@@ -40,7 +40,7 @@ impl Runtime {
         }
         self.game.ui.hint = self.poll_hint().unwrap_or_else(|_| {
             self.hints = None;
-            Some(vec![self.game.project().content.translations.menu(NO_HINT).to_owned()])
+            Some(vec![self.game.project().content.locale.translations.menu(NO_HINT).to_owned()])
         });
     }
 
@@ -49,7 +49,9 @@ impl Runtime {
         let search = match self.hints.take().filter(|search| Arc::ptr_eq(&search.project, project))
         {
             Some(search) => self.hints.insert(search),
-            None => self.hints.insert(HintSearch::start(&self.folder, project.clone())?),
+            None => self
+                .hints
+                .insert(HintSearch::start(&self.platform.files.folder(), project.clone())?),
         };
         let asked_at = match search.asked_at {
             Some(time) => time,
@@ -85,7 +87,7 @@ impl HintSearch {
         let mut process = command.spawn()?;
         let (output, (sender, answers)) = (process.stdout.take(), channel());
         let setup = Setup {
-            language: project.content.reading.text.clone(),
+            language: project.content.locale.reading.text.clone(),
             is_blockout: project.content.is_blockout,
         };
         let mut search = Self { project, process, answers, questions_asked: 0, asked_at: None };

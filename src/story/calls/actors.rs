@@ -111,9 +111,8 @@ fn carry(
     context: &mut CallContext,
     (ActorName(actor), joint, load): (ActorName, String, Option<ActorName>),
 ) -> Result<(), String> {
-    let model = &context.project.content.cast[&actor].model;
-    let joints: Vec<_> =
-        model.iter().flat_map(|model| &model.skeleton.nodes).map(|node| &node.name).collect();
+    let nodes = &context.project.content.cast[&actor].summary.nodes;
+    let joints: Vec<_> = nodes.iter().map(|(name, _)| name).collect();
     if !joints.contains(&&joint) {
         return Err(unknown("joint", &joint, joints));
     }

@@ -62,7 +62,7 @@ fn say(
     (actor, text, id, plural, values): SayArguments,
 ) -> Result<Step, String> {
     let voice_id = id.clone().unwrap_or_else(|| line_id(&actor.0, &text));
-    let translations = &context.project.content.translations;
+    let translations = &context.project.content.locale.translations;
     let text = translations.line(&voice_id, &text, plural.as_deref(), &values);
     Ok(Step::Say { actor: actor.0, text, id, voice_id })
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::CheckReport;
-use crate::backend::load;
 use crate::content::problem::Problem;
+use crate::formats;
 use crate::game::Game;
 use crate::runtime::{self, confinement};
 use crate::save::Save;
@@ -118,7 +118,7 @@ pub fn check(new: &Path, old: &Path, report: &mut CheckReport) -> Result<(), Vec
 }
 
 fn open(folder: &Path) -> Result<Harness, Vec<Problem>> {
-    let scripts = runtime::open(folder, &load::LoadOptions::default())?;
+    let scripts = runtime::open(folder, &formats::LoadOptions::default())?;
     let new_game = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
     // A run that collects saves writes nothing in the folder for output.
     Ok(Harness::new(folder, Path::new(""), scripts, new_game))
@@ -142,7 +142,9 @@ fn play_old_version(
     };
     let mut harness = open(old).map_err(in_old_version)?;
     let mut playtests = Vec::new();
-    for file in load::files::list(old).iter().filter(|file| Playtest::is_a_games_own(file)) {
+    for file in
+        crate::platform::files::list(old).iter().filter(|file| Playtest::is_a_games_own(file))
+    {
         playtests.push(Playtest::read(&old.join(file))?);
     }
     let (mut moments, mut failures) = play_along(&mut harness, &playtests);
@@ -216,7 +218,7 @@ fn were_winnable<'a>(
     old: &Path,
     saves: impl Iterator<Item = &'a Save>,
 ) -> Result<Vec<bool>, Vec<Problem>> {
-    let mut scripts = runtime::open(old, &load::LoadOptions::default())?;
+    let mut scripts = runtime::open(old, &formats::LoadOptions::default())?;
     let stories: Vec<_> =
         saves.map(|save| (0, crate::save::read::read_story(&scripts.project, save))).collect();
     Ok(judge(&mut scripts, &stories)

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::CheckReport;
-use crate::backend::load::{self, SourceText, catalogue};
 use crate::content::language::{LanguageSettings, MENU, NAME};
 use crate::content::problem::Problem;
 use crate::content::{Content, menus};
+use crate::formats::{self, SourceText, catalogue};
 use crate::tools::locale::gather;
 use crate::tools::survey::Survey;
 
@@ -23,8 +23,8 @@ pub fn check(
         report.warnings.extend(survey.lost.iter().cloned());
     }
     for (index, language) in content.languages.iter().enumerate() {
-        let (told, findings) = load::survey_language(
-            folder,
+        let (told, findings) = formats::survey_language(
+            &crate::platform::files::folder(folder),
             content,
             &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },
         );
@@ -45,7 +45,8 @@ pub fn check(
             };
             let context = phrase.context.as_deref().unwrap_or_default();
             let has = |context: &str| {
-                told.translations
+                told.locale
+                    .translations
                     .entries
                     .get(context)
                     .and_then(|texts| texts.get(&phrase.text))

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::CheckReport;
 use crate::backend::audio;
-use crate::backend::load::nomenclature::art_of;
 use crate::backend::video::Video;
 use crate::content::Content;
 use crate::content::cutscene::TimelineAction;
 use crate::content::problem::Problem;
 use crate::content::scene::{Art, BLOCKOUT};
+use crate::formats::nomenclature::art_of;
 use crate::tools::survey::Survey;
 
 const FOLDERS: [&str; 7] =
@@ -45,7 +45,7 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Che
             if let Art::Video(path) = &layer.art { Some(path.clone()) } else { None }
         }));
     }
-    let blocks = content.cutscenes.values().flat_map(|cutscene| &cutscene.blocks);
+    let blocks = content.locale.cutscenes.values().flat_map(|cutscene| &cutscene.blocks);
     sounds.extend(blocks.filter_map(|block| {
         if let TimelineAction::Sound { path, .. } = &block.action {
             Some(path.clone())
@@ -53,10 +53,11 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Che
             None
         }
     }));
+    let files = crate::platform::files::folder_afresh(folder);
     report.errors.extend(
-        sounds.iter().filter_map(|file| {
-            Some(Problem::in_file(file, audio::check(&folder.join(file)).err()?))
-        }),
+        sounds
+            .iter()
+            .filter_map(|file| Some(Problem::in_file(file, audio::check(&*files, file).err()?))),
     );
     report.errors.extend(videos.iter().filter_map(|file| {
         Some(Problem::in_file(file, Video::open(&folder.join(file), false, true).err()?))

@@ -11,8 +11,8 @@ use std::path::Path;
 
 use super::playtest::Playtest;
 use super::{include, survey};
-use crate::backend::load::{self, Findings};
 use crate::content::problem::{Problem, in_order};
+use crate::formats::{self, Findings};
 use crate::runtime;
 
 #[derive(Default)]
@@ -36,8 +36,10 @@ pub fn run_against(folder: &Path, old: &Path) -> CheckReport {
 }
 
 pub fn run(folder: &Path) -> CheckReport {
-    let (content, Findings { problems, warnings, advice, phrases, .. }) =
-        load::survey(folder, &load::LoadOptions { checks_pictures: true, ..Default::default() });
+    let (content, Findings { problems, warnings, advice, phrases, .. }) = formats::survey(
+        &crate::platform::files::folder_afresh(folder),
+        &formats::LoadOptions { checks_pictures: true, ..Default::default() },
+    );
     let mut report = CheckReport { errors: [problems, advice].concat(), warnings, old_saves: None };
     if let Some(content) = &content {
         let registry = runtime::declarations(folder, content)

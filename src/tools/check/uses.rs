@@ -116,9 +116,9 @@ fn fault(
                 .filter_map(|actor| content.cast.get(actor));
             any_passes(roles.map(|role| role.check_clip(name)))
         }
-        "cutscene" => match content.cutscenes.get(name) {
+        "cutscene" => match content.locale.cutscenes.get(name) {
             None if content.cutscene_file(name).is_some() => Ok(()),
-            None => Err(unknown("cutscene", name, content.cutscenes.keys())),
+            None => Err(unknown("cutscene", name, content.locale.cutscenes.keys())),
             Some(_) if is_unsure => Ok(()),
             Some(cutscene) => any_passes(
                 scenes

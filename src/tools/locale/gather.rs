@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::backend::load::{SourceText, captions, files};
 use crate::content::language::MENU;
 use crate::content::problem::Problem;
 use crate::content::voice::line_id;
 use crate::content::{Content, menus};
+use crate::formats::{SourceText, captions};
+use crate::platform::files;
 use crate::tools::survey::{ScriptPhrase, Survey};
 
 fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<SourceText> {

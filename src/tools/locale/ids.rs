@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::backend::load::files;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::content::voice::line_id;
+use crate::platform::files;
 use crate::platform::output;
 use crate::tools::survey::{self, Survey};
 
@@ -51,7 +51,10 @@ pub fn write(
             })?;
             bytes.splice(at..at, format!(", id=\"{id}\"").into_bytes());
         }
-        sources.insert(file.clone(), files::decode(bytes.clone()).map_err(fault)?);
+        sources.insert(
+            file.clone(),
+            crate::formats::source::decode_text(bytes.clone()).map_err(fault)?,
+        );
         changes.push((file, before, bytes));
     }
 

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::backend::load::po::{PoEntry, quote};
-use crate::backend::load::{SourceText, catalogue};
 use crate::content::language::{MENU, NAME, TWO_FORMS, placeholders};
 use crate::content::plural::PluralRule;
 use crate::content::{Content, menus};
+use crate::formats::po::{PoEntry, quote};
+use crate::formats::{SourceText, catalogue};
 
 /// From 0 to 1: how like an old text a new one must be to count as its rewording.
 const ALIKE: f64 = 0.5;

@@ -8,9 +8,10 @@ mod recordings;
 use std::path::Path;
 
 use super::survey;
-use crate::backend::load::{self, catalogue, files, po};
 use crate::content::Content;
 use crate::content::problem::Problem;
+use crate::formats::{self, catalogue, po};
+use crate::platform::files;
 use crate::platform::output;
 
 pub struct LocaleReport {
@@ -21,7 +22,8 @@ pub struct LocaleReport {
 }
 
 pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<LocaleReport, Vec<Problem>> {
-    let (content, findings) = load::survey(folder, &load::LoadOptions::default());
+    let (content, findings) =
+        formats::survey(&files::folder(folder), &formats::LoadOptions::default());
     let content = content.filter(|_| findings.problems.is_empty()).ok_or(findings.problems)?;
     // A script that cannot be parsed would lose all its translations.
     let loaded =

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::backend::load::{SourceText, po};
+use crate::formats::{SourceText, po};
 
 const COLUMNS: [&str; 4] = ["id", "speaker", "text", "file"];
 

@@ -7,9 +7,11 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use crate::backend::load::nomenclature::{FileNaming, art_of, is_set};
-use crate::backend::load::{self, files};
 use crate::content::problem::Problem;
+use crate::formats;
+use crate::formats::nomenclature::{FileNaming, art_of, is_set};
+use crate::formats::schemas::{self, Schema};
+use crate::platform::files;
 use crate::platform::output;
 use crate::story::package::INTERFACE;
 
@@ -81,6 +83,7 @@ pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
         "characters/hero.glb".into(),
         include_bytes!("../../../game_data/characters/wren.glb").to_vec(),
     );
+    files.extend(schema_files());
     files.extend(scene_files("room", &FileNaming::default(), UVec2::new(1920, 1080))?);
     files.insert("scenes/room/script.py".into(), FIRST_SCRIPT.into());
     write(folder, files)
@@ -88,7 +91,7 @@ pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
 
 /// Given a scene that is there, it adds only the files of the nomenclature that the scene lacks.
 pub fn scene(folder: &Path, name: &str) -> Result<Vec<String>, Vec<Problem>> {
-    let (nomenclature, size) = load::scene_rules(folder)?;
+    let (size, nomenclature) = formats::scene_rules(&files::folder(folder))?;
     let (there, prefix) = (files::list(folder), format!("scenes/{name}/"));
     if !there.iter().any(|file| file.to_lowercase().starts_with(&prefix.to_lowercase())) {
         return Ok(write(folder, scene_files(name, &nomenclature, size)?)?);
@@ -116,6 +119,19 @@ pub fn scene(folder: &Path, name: &str) -> Result<Vec<String>, Vec<Problem>> {
         .into());
     }
     Ok(write(folder, lacking)?)
+}
+
+/// The schemas, and the rules that tell an editor with Taplo which is for which file.
+fn schema_files() -> Files {
+    let mut files = Files::new();
+    let mut rules = "# Has an editor with Taplo, such as Even Better TOML, check and complete the game's files.\n".to_owned();
+    for Schema { name, files: pattern, json } in schemas::all() {
+        let path = format!(".schemas/{name}.json");
+        rules += &format!("\n[[rule]]\ninclude = [\"{pattern}\"]\nschema.path = \"{path}\"\n");
+        files.insert(path, format!("{json:#}\n").into_bytes());
+    }
+    files.insert(".taplo.toml".into(), rules.into_bytes());
+    files
 }
 
 fn blank(file: &str, keys: &[String]) -> Vec<u8> {
@@ -162,7 +178,7 @@ fn scene_files(name: &str, nomenclature: &FileNaming, size: UVec2) -> Result<Fil
     files.insert(format!("{prefix}script.py"), SCRIPT.into());
     files.insert(
         format!("{prefix}hotspots.png"),
-        load::picture::encode(&room::hotspots(size), image::ImageFormat::Png)
+        formats::picture::encode(&room::hotspots(size), image::ImageFormat::Png)
             .map_err(Problem::new)?,
     );
     Ok(files)

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{notices, python};
-use crate::backend::load::{self, captions, files};
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::content::scene::BLOCKOUT;
 use crate::content::{Content, find_file};
+use crate::formats::{self, captions};
+use crate::platform::files;
 use crate::runtime::{self, icon};
 use crate::tools::playtest::Playtest;
 use crate::tools::{include, survey};
@@ -112,11 +113,11 @@ fn check_imports(game: &Path, scripts: &[String]) -> Result<(), Vec<Problem>> {
 
 /// All that loading the game reads or names, in each of its languages.
 fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
-    let mut named = load::survey(game, &load::LoadOptions::default()).1.named;
+    let mut named = formats::survey(&files::folder(game), &formats::LoadOptions::default()).1.named;
     for language in &content.languages {
         named.extend(
-            load::survey_language(
-                game,
+            formats::survey_language(
+                &files::folder(game),
                 content,
                 &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },
             )
@@ -126,7 +127,7 @@ fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
     }
     for model in named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind(file).as_str()))
     {
-        named.extend(load::gltf_references(game, model));
+        named.extend(formats::gltf_references(&files::folder(game), model));
     }
     named.retain(|file| content.files.contains(file));
     named

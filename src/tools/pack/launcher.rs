@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::backend::load::{self, files};
 use crate::content::Content;
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
+use crate::formats;
+use crate::platform::files;
 use crate::platform::output;
 use crate::runtime::icon;
 
@@ -24,8 +25,8 @@ fn argument(text: &str) -> String {
 /// An entry that starts the executable beside it, wherever the folder is put.
 pub fn entry(game: &Path, content: &Content) -> String {
     let name_in = |language: &String| {
-        let told = load::in_language(
-            game,
+        let told = formats::in_language(
+            &files::folder(game),
             content,
             &LanguageSettings { text: Some(language.clone()), ..LanguageSettings::default() },
         )
@@ -33,7 +34,7 @@ pub fn entry(game: &Path, content: &Content) -> String {
         Some(format!(
             "Name[{}]={}\n",
             language.replace('-', "_"),
-            value(told.translations.name(&told.title))
+            value(told.locale.translations.name(&told.title))
         ))
     };
     let (id, title) = (&content.id, value(&content.title));

@@ -12,8 +12,8 @@ use std::process::Command;
 
 use super::elf::{Changes, Elf};
 use super::{unwritable, write};
-use crate::backend::load::files;
 use crate::content::problem::Problem;
+use crate::platform::files;
 use crate::runtime::packed::{LIBRARIES, SPARES};
 
 /// The beginnings of names. The first three lists are never packed.

@@ -15,9 +15,10 @@ use std::process::Command;
 
 use self::output::PackOutput;
 use super::check;
-use crate::backend::load::{self, files};
 use crate::backend::video;
 use crate::content::problem::Problem;
+use crate::formats;
+use crate::platform::files;
 use crate::runtime::{icon, packed};
 
 /// Files of these kinds are never tried as videos.
@@ -46,7 +47,7 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
     if !report.errors.is_empty() {
         return Err(report.errors);
     }
-    let content = load::game(game, &load::LoadOptions::default())?;
+    let content = formats::game(&files::folder(game), &formats::LoadOptions::default())?;
     let name = &content.id;
     if [packed::GAME, packed::LIBRARIES, icon::FILE, notices::FOLDER].contains(&name.as_str()) {
         let message = format!(
@@ -54,7 +55,8 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
         );
         return Err(Problem::in_file("game.toml", message).into());
     }
-    let picture = icon::of_game(game).map_err(|cause| Problem::in_file(icon::FILE, cause))?;
+    let picture = icon::of_game(&*files::folder(game))
+        .map_err(|cause| Problem::in_file(icon::FILE, cause))?;
     let game_files::Selection { shipped, left_out } = game_files::select(game, &content)?;
     let output = PackOutput::begin(out, name, game)?;
     let draft = output.draft();
@@ -65,6 +67,8 @@ pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Pac
             files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
         write(&draft.join(packed::GAME).join(file), &bytes)?;
     }
+    let index = formats::packed_index(&files::folder_afresh(&draft.join(packed::GAME)));
+    write(&draft.join(packed::GAME).join(formats::index::PACKED_INDEX), &index)?;
     let (icon_file, size) = (draft.join(icon::FILE), picture.size);
     image::save_buffer(&icon_file, &picture.rgba, size.x, size.y, image::ColorType::Rgba8)
         .map_err(|error| unwritable(&icon_file, std::io::Error::other(error)))?;

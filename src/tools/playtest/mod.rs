@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use self::runner::{RunMode, Runner};
 use self::script::{PlaytestCommand, PlaytestLine};
 use crate::backend::audio::Audio;
-use crate::backend::load::files;
 use crate::content::problem::Problem;
 use crate::game::Game;
+use crate::platform::Platform;
+use crate::platform::files;
 use crate::runtime::{Pace, Runtime};
 use crate::save::Save;
 use crate::story::Story;
@@ -117,15 +118,11 @@ impl Harness {
         let scripts = self.take_scripts()?;
         let project = scripts.project.clone();
         let is_heard = self.tape.is_some() && mode == RunMode::Watched;
+        let platform = Platform::desktop(&self.folder, saves);
         let audio =
-            if is_heard { Audio::on_tape(&self.folder) } else { Audio::silent(&self.folder) };
-        let runtime = Runtime::new(
-            &self.folder,
-            Game::new(scripts, self.new_game.clone()),
-            audio,
-            saves.to_owned(),
-            self.pace,
-        );
+            if is_heard { Audio::on_tape(&platform.files) } else { Audio::silent(&platform.files) };
+        let runtime =
+            Runtime::new(platform, Game::new(scripts, self.new_game.clone()), audio, self.pace);
         let mut runner = Runner::new(runtime, mode, &self.out);
         runner.watcher = self.watcher.take();
         let outcome = play(&mut runner);

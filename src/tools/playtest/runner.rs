@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::script::{PlaytestCommand, PlaytestLine};
 use super::{Watcher, state};
-use crate::backend::load::picture;
 use crate::backend::render::Gpu;
 use crate::content::problem::unknown;
 use crate::content::{join_path, ticks};
@@ -314,6 +313,7 @@ impl Runner {
             PlaytestCommand::Expect(expectation) => state::check(self.game(), expectation)?,
             PlaytestCommand::Screenshot(file) => self.screenshot(&self.output(file)?)?,
             PlaytestCommand::State(file) => {
+                self.runtime.is_ready();
                 let mut state = state::describe(self.game());
                 state["read_aloud"] = self.runtime.read_aloud.clone().into();
                 state["interface"] = state::interface(self.game());
@@ -357,6 +357,6 @@ impl Runner {
         self.runtime
             .renderer
             .iter()
-            .try_for_each(|renderer| picture::write_png(&renderer.screenshot()?, path))
+            .try_for_each(|renderer| output::write_png(&renderer.screenshot()?, path))
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use super::script::Expectation;
 use crate::content::Value;
 use crate::content::problem::unknown;
+use crate::frame::FrameLayer;
 use crate::game::Game;
 use crate::geometry::ground;
 use crate::geometry::rect::Rect;
@@ -140,7 +141,8 @@ pub fn describe(game: &Game) -> Json {
 
 /// What the player can read on screen, and where.
 pub fn interface(game: &mut Game) -> Json {
-    let (project, sprites) = (game.project().clone(), game.frame().interface);
+    let sprites: Vec<_> = game.frame().sprites(FrameLayer::Interface..).cloned().collect();
+    let project = game.project().clone();
     let place = |(text, place): (String, Rect)| json!({ "text": text, "at": place.min.to_array(), "size": place.size().to_array() });
     let (texts, screen): (Vec<_>, _) =
         (game.ui.texts(&sprites).into_iter().map(place).collect(), game.screen(&project.content));

@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use super::runner::{Handover, RunMode, Runner};
 use super::{Harness, Playtest, scratch_folder, state};
-use crate::backend::load::store::{EarlierSave, Store};
 use crate::content::problem::Problem;
+use crate::runtime::store::{EarlierSave, Store};
 
 /// The slot through which a run passes to a fresh process.
 const HANDOVER_SLOT: &str = "thorough-handover";
@@ -22,14 +22,15 @@ fn play_out(playtest: &Playtest, runner: &mut Runner, after: u32) -> Result<Json
 /// Writes saves into the `saves` of a new folder, for a run that must not touch the others'.
 fn folder_with(
     slots: &[(String, crate::save::Save)],
-) -> Result<(tempfile::TempDir, Store), Problem> {
+) -> Result<(tempfile::TempDir, std::path::PathBuf), Problem> {
     let folder = scratch_folder()?;
-    let store = Store { folder: folder.path().join("saves") };
+    let saves = folder.path().join("saves");
+    let store = Store::in_folder(saves.clone());
     slots
         .iter()
         .try_for_each(|(slot, save)| store.write(slot, save, |_| EarlierSave::Replace))
         .map_err(Problem::new)?;
-    Ok((folder, store))
+    Ok((folder, saves))
 }
 
 /// `arguments` are those with which this program, run again, opens the same game.
@@ -43,7 +44,7 @@ pub fn run(
         // pace.
         return harness.run(playtest);
     }
-    let slots = Store { folder: harness.saves() }.readable();
+    let slots = Store::in_folder(harness.saves()).readable();
     let watched = harness
         .session(RunMode::Watched, &harness.saves(), |runner| play_out(playtest, runner, 0))?;
     let compare = |how: &str, outcome: Result<Json, Problem>| {
@@ -63,11 +64,11 @@ pub fn run(
     for (mode, how) in
         [(RunMode::Skipped, "skipped"), (RunMode::Reloaded, "saved and loaded at every step")]
     {
-        let (_folder, store) = folder_with(&slots)?;
+        let (_folder, saves) = folder_with(&slots)?;
         let play = |runner: &mut Runner| {
             play_out(playtest, runner, 0).inspect(|_| handover = runner.handover.take())
         };
-        compare(how, harness.session(mode, &store.folder, play))?;
+        compare(how, harness.session(mode, &saves, play))?;
     }
     handover.map_or(Ok(()), |handover| {
         compare("loaded in a fresh process", in_fresh_process(playtest, handover, arguments))

@@ -16,11 +16,13 @@ use self::cross_check::CrossCheckReport;
 use self::route::Routes;
 use super::playtest::{Harness, scratch_folder};
 use super::survey::{self, Survey, Use};
-use crate::backend::load::{self, store};
 use crate::content::problem::Problem;
+use crate::formats;
 use crate::game::Game;
+use crate::platform::files;
 use crate::platform::terminal;
 use crate::runtime::confinement;
+use crate::save::Save;
 use crate::solver::finder::StoryFinder;
 use crate::solver::model::{Observation, RunId};
 use crate::solver::{Guesses, SearchGoal, Solver, Verdict, caveats};
@@ -119,7 +121,7 @@ impl SolveJob {
         confinement::confine_scripts()?;
         let (deadline, mut scripts) = (
             Instant::now() + self.most_time,
-            crate::runtime::open(&self.folder, &load::LoadOptions::default())?,
+            crate::runtime::open(&self.folder, &formats::LoadOptions::default())?,
         );
         let project = scripts.project.clone();
         let new_game = story::begin(&project, None, None).map_err(Problem::new)?;
@@ -129,18 +131,16 @@ impl SolveJob {
                 |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}")),
                 Game::new(scripts, story),
             );
-            for loss in store::read_file(file).and_then(|save| game.load(&save)).map_err(refused)? {
+            for loss in files::text(file)
+                .and_then(|text| game.load(&Save::from_text(&text)?))
+                .map_err(refused)?
+            {
                 terminal::warning(Problem::in_file(file.display(), loss.to_string()));
             }
             // A save in the middle of a handler counts from that handler's start.
             (story, save) = (
                 game.checkpoint().clone(),
-                Some(crate::save::Save {
-                    handler: None,
-                    walk: None,
-                    stage: Default::default(),
-                    ..game.save()
-                }),
+                Some(Save { handler: None, walk: None, stage: Default::default(), ..game.save() }),
             );
             scripts = game.into_scripts();
         }

@@ -56,7 +56,7 @@ pub fn credits(
     view: &mut FocusState,
     painter: &mut Painter,
 ) -> Vec<Widget> {
-    let words = &content.translations;
+    let words = &content.locale.translations;
     let own = content.credits.iter().map(|credit| {
         (
             words.of(None, &credit.heading),

@@ -71,7 +71,7 @@ impl Setting {
         options: &'a mut Options,
         content: &'a Content,
     ) -> Option<(&'static str, OptionField<'a>)> {
-        let [text, voice] = [&content.reading.text, &content.reading.voice]
+        let [text, voice] = [&content.locale.reading.text, &content.locale.reading.voice]
             .map(|code| code.as_deref().unwrap_or_default());
         let languages = content.languages.iter().map(String::as_str).collect();
         Some(match self {
@@ -226,7 +226,9 @@ fn describe(slot: &OptionField, content: &Content, painter: &Painter) -> String 
         OptionField::Volume(share) | OptionField::Share(share, _) => format!("{share}%"),
         OptionField::Switch(is_on) => painter.word(if **is_on { "On" } else { "Off" }),
         OptionField::Language(_, code, _) => Some(own_name(code))
-            .filter(|name| !name.contains(|letter| content.coverage.missing.contains(&letter)))
+            .filter(|name| {
+                !name.contains(|letter| content.locale.coverage.missing.contains(&letter))
+            })
             .unwrap_or((*code).to_owned()),
     }
 }

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Builds the page that plays a game in a browser, as TARGET/web/page: `build-web.sh TARGET [PROFILE]`.
+# It installs what it needs under TARGET/web.
+set -euo pipefail
+
+web=$1/web
+profile=${2:-release}
+triple=wasm32-unknown-unknown
+pyodide=314.0.8
+mkdir -p "$web/page/pyodide"
+
+# The generator must be the very version of the library.
+bindgen=$(cargo pkgid wasm-bindgen | sed 's/.*@//')
+if [[ $("$web/bin/wasm-bindgen" --version 2>/dev/null) != "wasm-bindgen $bindgen" ]]; then
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --locked --force --root "$web" \
+    --target-dir "$web/generator" --bin wasm-bindgen --version "=$bindgen" wasm-bindgen-cli
+  rm -r "$web/generator"
+fi
+
+# Where rustup cannot add the target, conda-forge has a toolchain with it.
+if [[ ! -d $web/rust ]] && ! rustup target add "$triple" 2>/dev/null; then
+  micromamba create --yes --quiet --prefix "$web/rust" --channel conda-forge \
+    rust=1.96.0 "rust-std-$triple=1.96.0"
+fi
+PATH=$web/rust/bin:$PATH cargo rustc --locked --lib --crate-type cdylib --no-default-features \
+  --profile "$profile" --target "$triple" --target-dir "$web"
+"$web/bin/wasm-bindgen" --target web --no-typescript --out-name engine --out-dir "$web/page" \
+  "$web/$triple/$profile/footlight.wasm"
+
+npm install --silent --no-audit --no-fund --prefix "$web" "pyodide@$pyodide"
+cp "$web"/node_modules/pyodide/{pyodide.mjs,pyodide.asm.*,pyodide-lock.json,python_stdlib.zip} "$web/page/pyodide"
+cp web/* "$web/page"

@@ -1,0 +1,196 @@
+//! A scene's set, from glTF: each node's name says what it is.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+use gltf::camera::Projection;
+use gltf::khr_lights_punctual::Kind;
+
+use super::gltf_file::{GltfFile, PlacedNode};
+use super::mesh::IndexedMesh;
+use crate::content::asset::ReadFile;
+use crate::content::set::{Light, LightKind, Piece, Set, Solids, Spot};
+use crate::geometry::Triangle;
+use crate::geometry::camera::Lens;
+use crate::geometry::floor::Floor;
+
+/// Blender's exporter turns watts into lumens by this factor. Dividing it out again lights an actor
+/// as Cycles lit the background.
+const LUMENS_PER_WATT: f32 = 683.0;
+/// Lux or candela. A set with nothing brighter was not exported in physical units, or it would be
+/// black.
+const BRIGHTEST_UNITLESS: f32 = 50.0;
+
+/// Triangles and loose edges, in world space.
+#[derive(Default)]
+pub struct WorldMesh {
+    pub triangles: Vec<Triangle>,
+    pub lines: Vec<[Vec3; 2]>,
+}
+
+impl WorldMesh {
+    pub fn add_node(&mut self, file: &GltfFile, placed: &PlacedNode) -> Result<(), String> {
+        for primitive in placed.node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+            self.add(&file.shape(&primitive)?, placed.world);
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, shape: &IndexedMesh, world: Mat4) {
+        let place = |index: u32| world.transform_point3(shape.positions[index as usize]);
+        self.triangles.extend(shape.triangles.iter().map(|triangle| triangle.map(place)));
+        self.lines.extend(shape.lines.iter().map(|line| line.map(place)));
+    }
+}
+
+/// A node's name without the `.001` that Blender adds to copies.
+fn plain_name<'a>(node: &gltf::Node<'a>) -> &'a str {
+    let name = node.name().or(node.mesh().and_then(|mesh| mesh.name())).unwrap_or_default();
+    name.rsplit_once('.')
+        .filter(|(_, tail)| tail.len() >= 3 && tail.bytes().all(|b| b.is_ascii_digit()))
+        .map_or(name, |(head, _)| head)
+}
+
+pub fn read(read: &ReadFile, path: &str) -> Result<(Set, Solids), String> {
+    of_file(&GltfFile::open(read, path)?)
+}
+
+pub fn of_file(file: &GltfFile) -> Result<(Set, Solids), String> {
+    let nodes = file.nodes()?;
+    let is_unitless = nodes
+        .iter()
+        .filter_map(|placed| placed.node.light())
+        .all(|light| light.intensity() < BRIGHTEST_UNITLESS);
+    let (mut set, mut solids) = (Set::default(), Solids::default());
+    for placed in &nodes {
+        let (node, name) = (&placed.node, plain_name(&placed.node));
+        // Of `gate` and its copy `gate.001`, the original counts.
+        let is_original = node.name() == Some(name);
+        if let Some(camera) =
+            node.camera().filter(|_| is_original || !set.cameras.contains_key(name))
+        {
+            let name = node.name().map_or(camera.name().unwrap_or_default(), |_| name);
+            set.cameras
+                .insert(name.to_owned(), (placed.world, read_lens(&camera, placed.world, name)?));
+            // Blender's own exporter gives an orthographic camera no shape that can be trusted.
+            let aspect = if let Projection::Perspective(lens) = camera.projection() {
+                lens.aspect_ratio()
+            } else {
+                None
+            };
+            set.aspects.extend(aspect.map(|aspect| (name.to_owned(), aspect)));
+        }
+        set.lights
+            .extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
+        if node.mesh().is_some() {
+            let mut mesh = WorldMesh::default();
+            mesh.add_node(file, placed)?;
+            add_mesh(&mut set, &mut solids, name, mesh)?;
+        } else if node.camera().is_none()
+            && node.light().is_none()
+            && node.children().len() == 0
+            && (is_original || !set.marks.contains_key(name))
+        {
+            let (position, forward) = (placed.world.w_axis.truncate(), placed.world.z_axis);
+            set.marks.insert(
+                name.to_owned(),
+                Spot { position, heading: libm::atan2f(forward.x, forward.z) },
+            );
+        }
+    }
+    Ok((set, solids))
+}
+
+/// The names of the cameras and marks that two parts of a set both have.
+pub fn clashes<'a>(
+    first: &'a Set,
+    second: &'a Set,
+) -> impl Iterator<Item = (&'static str, &'a String)> {
+    let cameras = second
+        .cameras
+        .keys()
+        .filter(|name| first.cameras.contains_key(*name))
+        .map(|name| ("camera", name));
+    cameras.chain(
+        second
+            .marks
+            .keys()
+            .filter(|name| first.marks.contains_key(*name))
+            .map(|name| ("mark", name)),
+    )
+}
+
+pub fn join(mut set: Set, mut part: Set) -> Set {
+    set.cameras.append(&mut part.cameras);
+    set.aspects.append(&mut part.aspects);
+    set.marks.append(&mut part.marks);
+    set.lights.append(&mut part.lights);
+    set.solid_props.append(&mut part.solid_props);
+    set.floors.append(&mut part.floors);
+    set.blocks.append(&mut part.blocks);
+    set.zones.append(&mut part.zones);
+    set
+}
+
+fn add_mesh(set: &mut Set, solids: &mut Solids, name: &str, mesh: WorldMesh) -> Result<(), String> {
+    let prop = name.split('.').next().unwrap_or_default().to_owned();
+    let pieces = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
+        Some("walk") => &mut set.floors,
+        None if name == "walk" => &mut set.floors,
+        Some("block") => &mut set.blocks,
+        Some("zone") => &mut set.zones,
+        _ => {
+            set.solid_props.push(prop.clone());
+            solids.0.push(Piece { prop, shape: Arc::new(mesh.triangles) });
+            return Ok(());
+        }
+    };
+    let floor = Floor::new(&mesh.triangles, &mesh.lines).map_err(|cause| {
+        format!("the mesh `{name}` is of no use: {cause}; mend it and export again")
+    })?;
+    pieces.push(Piece { prop, shape: Arc::new(floor) });
+    Ok(())
+}
+
+fn read_lens(camera: &gltf::Camera, pose: Mat4, name: &str) -> Result<Lens, String> {
+    let (lens, is_sound) = match camera.projection() {
+        Projection::Perspective(lens) => (
+            Lens::Perspective { vertical_fov: lens.yfov(), near: lens.znear() },
+            lens.yfov() > 0.0 && lens.yfov() < PI,
+        ),
+        Projection::Orthographic(lens) => {
+            (Lens::Orthographic { half_height: lens.ymag(), near: lens.znear() }, lens.ymag() > 0.0)
+        }
+    };
+    if is_sound && pose.determinant() != 0.0 {
+        Ok(lens)
+    } else {
+        Err(format!("the camera `{name}` sees nothing; check its lens and its scale"))
+    }
+}
+
+fn read_light(
+    light: &gltf::khr_lights_punctual::Light,
+    name: &str,
+    pose: Mat4,
+    is_unitless: bool,
+) -> Light {
+    let kind = match light.kind() {
+        Kind::Directional => LightKind::Sun,
+        Kind::Point => LightKind::Point,
+        Kind::Spot { inner_cone_angle, outer_cone_angle } => LightKind::Spot {
+            inner: libm::cosf(inner_cone_angle),
+            outer: libm::cosf(outer_cone_angle),
+        },
+    };
+    let watts = light.intensity().max(0.0) / if is_unitless { 1.0 } else { LUMENS_PER_WATT };
+    Light {
+        name: name.to_owned(),
+        kind,
+        position: pose.w_axis.truncate(),
+        direction: (-pose.z_axis.truncate()).normalize_or(Vec3::NEG_Y),
+        // A matte surface spreads what it gets over a hemisphere.
+        color: Vec3::from(light.color()) * watts / PI,
+    }
+}

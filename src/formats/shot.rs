@@ -1,0 +1,217 @@
+//! One shot of a scene: its camera, background, hotspot image and layers.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Mat4, UVec2, Vec2};
+
+use super::document::Field;
+use super::hotspots;
+use super::hotspots::PaintingSummary;
+use super::table::{At, FilePath, Key, Named, table};
+use crate::content::asset::Asset;
+use crate::content::image::ImageFile;
+use crate::content::problem::unknown;
+use crate::content::scene::{Art, Layer, Shot};
+use crate::content::set::Set;
+use crate::geometry::camera::{Camera, Lens};
+use crate::geometry::quadtree::QuadTree;
+
+/// A picture that is no hotspot image at all has thousands.
+const MOST_STRAYS: usize = 12;
+const ANY_VIEW: (Mat4, Lens) = (Mat4::IDENTITY, Lens::Perspective { vertical_fov: 1.0, near: 0.1 });
+
+table!(ShotTable {
+    /// The camera of the set. By default the one that has the shot's name.
+    camera: String,
+    /// With none, the set is drawn in grey. One that is wider or higher than the game scrolls.
+    background: ImageFile,
+    /// A picture in which each hotspot is painted in its colour.
+    hotspots: FilePath,
+    /// Whether it is a close-up, which shows no actors and needs no camera.
+    closeup: bool,
+    /// The lens shift, in widths and heights of the picture.
+    shift: Vec2 [-10, 10],
+    /// Pictures behind the actors, from back to front.
+    underlays: Named<At<'a, LayerTable<'a>>>,
+    /// Pictures in front of the actors, from back to front.
+    overlays: Named<At<'a, LayerTable<'a>>>,
+});
+
+/// Declares a table that has these keys, and those of a picture in a shot.
+macro_rules! art_table {
+    ($name:ident { $($keys:tt)* }) => {
+        table!($name {
+            $($keys)*
+            /// A still picture.
+            image: ImageFile,
+            /// Pictures that are shown in turn.
+            frames: Vec<Option<ImageFile>>,
+            /// Frames a second. By default 12.
+            fps: f32 [0.01, 60],
+            /// A video that loops without sound.
+            video: FilePath,
+            /// The top left corner, in pixels of the background.
+            at: Vec2 [-1e5, 1e5],
+            /// How fast it scrolls, compared with the background.
+            parallax: f32 [0, 10],
+        });
+
+        impl $name<'_> {
+            /// None where there is no picture.
+            pub fn layer(&self, own: Field, prop: String, state: Option<String>) -> Option<Layer> {
+                let art = read_art(own, &self.image, &self.frames, &self.video, *self.fps)?;
+                let (at, parallax) = (self.at.unwrap_or_default(), self.parallax.unwrap_or(1.0));
+                Some(Layer { prop, state, art, at, parallax })
+            }
+        }
+    };
+}
+
+art_table!(LayerTable {
+    /// The prop that it is shown and hidden with. By default the one of its own name.
+    prop: String,
+    /// The state that the prop must be in.
+    state: String,
+});
+
+art_table!(StateTable {
+    /// The shot that the state's picture is in.
+    shot: String,
+    /// Whether the picture is in front of the actors.
+    overlay: bool,
+});
+
+pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
+    Shot {
+        name: name.to_owned(),
+        camera: Camera::new(pose, lens, plate),
+        background: None,
+        hotspot_map: None,
+        hotspot_pixels: BTreeMap::new(),
+        underlays: Vec::new(),
+        overlays: Vec::new(),
+        is_closeup: false,
+    }
+}
+
+/// With no set, which has then been reported, the shot is still checked. `colors` has each hotspot's.
+pub fn read(
+    At { field, value: table }: &At<ShotTable>,
+    set: Option<&Set>,
+    size: UVec2,
+    colors: &[(&str, u32)],
+) -> Option<Shot> {
+    let (is_closeup, background) = (table.closeup.unwrap_or(false), table.background.clone());
+    let painting = read_painting(*field, &table.hotspots, colors);
+    let [underlays, overlays] = [&table.underlays, &table.overlays]
+        .map(|layers| layers.entries().iter().filter_map(read_layer).collect());
+    let camera_name = table.camera.clone().unwrap_or_else(|| field.key.to_owned());
+
+    // The background is scaled to just cover the screen. What is left over on one axis scrolls.
+    let screen = size.as_vec2();
+    let plate = background.as_ref().map_or(screen, |file| {
+        (file.size.as_vec2() * (screen / file.size.as_vec2()).max_element()).round()
+    });
+    if let Some(((map, _), field)) = painting.as_ref().zip(table.hotspots.field) {
+        let stretch = map.size.as_vec2() / plate;
+        if (stretch.x / stretch.y - 1.0).abs() > 0.01 {
+            field.fail::<()>(format!(
+                "this image is {}x{}, but the shot is {}x{}; paint it over the background",
+                map.size.x, map.size.y, plate.x, plate.y
+            ));
+        }
+    }
+    let cameras = &set?.cameras;
+    let aspect = set?
+        .aspects
+        .get(&camera_name)
+        .filter(|aspect| (*aspect * plate.y / plate.x - 1.0).abs() > 0.01 && !is_closeup);
+    if let Some((aspect, file)) = aspect.zip(background.as_ref()) {
+        let (path, size) = (&file.path, file.size);
+        let shape = format!(
+            "the camera `{camera_name}` takes a picture {aspect:.2} times as wide as high, but {path} is {}x{}",
+            size.x, size.y
+        );
+        table.background.field?.advise(format!("{shape}, so actors will not line up; render it again, or export the camera at that size"));
+    }
+    let view = match cameras.get(&camera_name) {
+        Some(&view) => view,
+        None if is_closeup && background.is_some() => ANY_VIEW,
+        None => {
+            field.fail::<()>(format!(
+                "this shot needs a camera in the set, and {}",
+                unknown("camera", &camera_name, cameras.keys())
+            ));
+            ANY_VIEW
+        }
+    };
+    let mut shot = blockout(field.key, view, plate);
+    if let Some((summary, map)) = painting {
+        for (name, color) in colors {
+            let pixel =
+                summary.middles.get(color).map(|&pixel| pixel * plate / summary.size.as_vec2());
+            shot.hotspot_pixels.extend(pixel.map(|pixel| ((*name).to_owned(), pixel)));
+        }
+        shot.hotspot_map = Some(map);
+    }
+    let camera = shot.camera.shifted(table.shift.unwrap_or_default());
+    Some(Shot { camera, background, underlays, overlays, is_closeup, ..shot })
+}
+
+fn read_painting(
+    shot: Field,
+    key: &Key<FilePath>,
+    colors: &[(&str, u32)],
+) -> Option<(PaintingSummary, Arc<Asset<QuadTree>>)> {
+    let (file, colors): (_, Vec<_>) =
+        (key.path()?, colors.iter().map(|&(_, color)| color).collect());
+    let name = format!("hotspots of {} in {}", shot.key, shot.file());
+    let known = shot.reader.derive(&file, &name, &colors, |read| {
+        Ok(hotspots::read(&read(&file)?, &colors)?.summary(&colors))
+    })?;
+    for (color, at) in known.value.strays.iter().take(MOST_STRAYS) {
+        key.field?.advise(format!("{file} has the colour #{color:06x} at {}, {}, and no hotspot does; add one under [hotspots], or paint it out", at.x, at.y));
+    }
+    let map = Asset::new(known.files, move |read| Ok(hotspots::read(&read(&file)?, &colors)?.map));
+    Some((known.value, map))
+}
+
+fn read_layer(At { field, value: table }: &At<LayerTable>) -> Option<Layer> {
+    if field.is_table()
+        && !(table.image.is_given() || table.frames.is_given() || table.video.is_given())
+    {
+        return field
+            .fail(format!("`{}` has no picture; give it `image`, `frames` or `video`", field.key));
+    }
+    table.layer(
+        *field,
+        table.prop.clone().unwrap_or_else(|| field.key.to_owned()),
+        table.state.clone(),
+    )
+}
+
+fn read_art(
+    table: Field,
+    image: &Key<ImageFile>,
+    frames: &Key<Vec<Option<ImageFile>>>,
+    video: &Key<FilePath>,
+    fps: Option<f32>,
+) -> Option<Art> {
+    let per_second = fps.unwrap_or(12.0);
+    match (image.field, frames.field, video.field) {
+        (None, None, None) => None,
+        (Some(_), None, None) => {
+            Some(Art::Frames { frames: vec![image.as_ref()?.clone()], per_second })
+        }
+        (None, Some(list), None) if frames.items().is_empty() => {
+            list.fail("`frames` needs at least one picture")
+        }
+        (None, Some(_), None) => Some(Art::Frames {
+            frames: frames.items().iter().cloned().collect::<Option<_>>()?,
+            per_second,
+        }),
+        (None, None, Some(_)) => video.path().map(Art::Video),
+        _ => table.fail("give only one of `image`, `frames` and `video`"),
+    }
+}

@@ -1,0 +1,239 @@
+//! A frame as a display list. Whatever is drawn is an item of it, so the comparison that finds what
+//! to draw again cannot miss anything.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::{ActorsView, Framing, Leaf, ShotView, Sprite};
+
+/// From back to front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FrameLayer {
+    Shot,
+    Underlays,
+    Geometry,
+    Actors,
+    Overlays,
+    Notebook,
+    Interface,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Drawing {
+    /// A frame with none is black, as behind a film.
+    Shot(Box<ShotView>, Framing),
+    /// Makes the shot's hidden geometry and the shadow volumes visible.
+    Geometry,
+    Actors(ActorsView),
+    Sprite(Sprite),
+    /// Its leaves, from back to front.
+    Notebook(Vec<Leaf>),
+}
+
+/// Stays the same for an item that stays where it is, whatever comes and goes around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct ItemKey {
+    layer: FrameLayer,
+    /// The bits of a sprite's corners.
+    place: [[u32; 2]; 4],
+    /// How many items of the layer have that place before it.
+    repeat: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct FrameItem {
+    key: ItemKey,
+    drawing: Drawing,
+}
+
+/// One picture of the game.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub size: UVec2,
+    items: Vec<FrameItem>,
+    /// The keys that have been given out, each with how often.
+    repeats: BTreeMap<ItemKey, u32>,
+}
+
+impl Frame {
+    pub fn new(size: UVec2) -> Self {
+        Self { size, items: Vec::new(), repeats: BTreeMap::new() }
+    }
+
+    /// A frame with no shot, such as a film's.
+    pub fn of_sprite(size: UVec2, sprite: Sprite) -> Self {
+        let mut frame = Self::new(size);
+        frame.add(FrameLayer::Underlays, Drawing::Sprite(sprite));
+        frame
+    }
+
+    /// A frame that shows the whole of a shot, with some actors.
+    #[cfg(any(test, feature = "tools", feature = "bench"))]
+    pub fn of_actors(size: UVec2, view: ShotView, actors: ActorsView) -> Self {
+        let mut frame = Self::new(size);
+        frame.add(FrameLayer::Shot, Drawing::Shot(Box::new(view), Framing::default()));
+        frame.add(FrameLayer::Actors, Drawing::Actors(actors));
+        frame
+    }
+
+    /// Puts something in front of all else in its layer.
+    pub fn add(&mut self, layer: FrameLayer, drawing: Drawing) {
+        let mut key = ItemKey { layer, place: Default::default(), repeat: 0 };
+        if let Drawing::Sprite(sprite) = &drawing {
+            key.place = sprite.corners.map(|corner| corner.to_array().map(f32::to_bits));
+        }
+        let repeats = self.repeats.entry(key).or_default();
+        key.repeat = std::mem::replace(repeats, *repeats + 1);
+        let index = self.items.partition_point(|item| item.key.layer <= layer);
+        self.items.insert(index, FrameItem { key, drawing });
+    }
+
+    pub fn add_sprites(&mut self, layer: FrameLayer, sprites: impl IntoIterator<Item = Sprite>) {
+        for sprite in sprites {
+            self.add(layer, Drawing::Sprite(sprite));
+        }
+    }
+
+    /// From back to front.
+    pub fn drawings(&self) -> impl Iterator<Item = &Drawing> {
+        self.items.iter().map(|item| &item.drawing)
+    }
+
+    pub fn shot(&self) -> Option<(&ShotView, Framing)> {
+        self.drawings().find_map(|drawing| match drawing {
+            Drawing::Shot(view, framing) => Some((&**view, *framing)),
+            _ => None,
+        })
+    }
+
+    pub fn actors(&self) -> Option<&ActorsView> {
+        self.drawings().find_map(|drawing| match drawing {
+            Drawing::Actors(actors) => Some(actors),
+            _ => None,
+        })
+    }
+
+    pub fn shows_geometry(&self) -> bool {
+        self.drawings().any(|drawing| *drawing == Drawing::Geometry)
+    }
+
+    /// Those of some layers.
+    pub fn sprites(
+        &self,
+        layers: impl std::ops::RangeBounds<FrameLayer>,
+    ) -> impl Iterator<Item = &Sprite> {
+        self.items.iter().filter_map(move |item| match &item.drawing {
+            Drawing::Sprite(sprite) if layers.contains(&item.key.layer) => Some(sprite),
+            _ => None,
+        })
+    }
+
+    /// Every picture file that drawing it reads.
+    pub fn files(&self) -> Vec<&Arc<str>> {
+        let mut files = Vec::new();
+        for drawing in self.drawings() {
+            match drawing {
+                Drawing::Shot(view, _) => {
+                    files.extend(view.background.as_ref().map(|file| &file.path))
+                }
+                Drawing::Sprite(sprite) => files.extend(sprite.file()),
+                Drawing::Notebook(leaves) => {
+                    let pages = leaves.iter().flat_map(|leaf| &leaf.sides).flatten();
+                    let sprites = pages.flat_map(|page| &page.art.layers).flatten().flatten();
+                    files.extend(sprites.filter_map(Sprite::file));
+                }
+                Drawing::Geometry | Drawing::Actors(_) => {}
+            }
+        }
+        files
+    }
+
+    /// All that has come, gone, changed or moved in the order since another frame, as it was and as
+    /// it is. Outside what these cover, the two pictures are the same.
+    pub fn changes_since<'a>(&'a self, before: &'a Self) -> Vec<&'a Drawing> {
+        if self.items == before.items {
+            return Vec::new();
+        }
+        let mut old: BTreeMap<_, _> = before
+            .items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (item.key, (index, &item.drawing)))
+            .collect();
+        let (mut changes, mut furthest) = (Vec::new(), 0);
+        for FrameItem { key, drawing } in &self.items {
+            match old.remove(key) {
+                Some((index, was)) if was == drawing && index >= furthest => furthest = index,
+                was => changes.extend(was.map(|(_, was)| was).into_iter().chain([drawing])),
+            }
+        }
+        changes.extend(old.into_values().map(|(_, was)| was));
+        changes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec4};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::rect::Rect;
+
+    /// Each stripe is a start, a width and a colour.
+    fn frame(stripes: &[(u8, u8, u8)]) -> Frame {
+        let mut frame = Frame::new(UVec2::new(12, 1));
+        for &(x, width, color) in stripes {
+            let place = Rect::at(Vec2::new(x.into(), 0.0), Vec2::new(width.into(), 1.0));
+            frame.add_sprites(
+                FrameLayer::Interface,
+                [Sprite::fill(place, Vec4::splat(color.into()))],
+            );
+        }
+        frame
+    }
+
+    fn tints_at<'a>(drawings: impl IntoIterator<Item = &'a Drawing>, x: u8) -> Vec<Vec4> {
+        let tint = |drawing: &Drawing| match drawing {
+            Drawing::Sprite(sprite)
+                if sprite.bounds().contains(Vec2::new(f32::from(x) + 0.5, 0.5)) =>
+            {
+                Some(sprite.tint)
+            }
+            _ => None,
+        };
+        drawings.into_iter().filter_map(tint).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_pixel_that_no_change_covers_is_the_same(
+            (before, after) in prop::collection::vec((0..8u8, 1..4u8, 0..2u8), 0..7)
+                .prop_flat_map(|all| {
+                    let some = prop::sample::subsequence(all.clone(), 0..=all.len());
+                    (Just(all), some.prop_shuffle())
+                }),
+        ) {
+            let (before, after) = (frame(&before), frame(&after));
+            for x in 0..12 {
+                if tints_at(after.changes_since(&before), x).is_empty() {
+                    prop_assert_eq!(tints_at(before.drawings(), x), tints_at(after.drawings(), x));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_new_item_disturbs_no_other() {
+        let (before, after) =
+            (frame(&[(0, 2, 1), (6, 2, 1)]), frame(&[(3, 1, 0), (0, 2, 1), (6, 2, 1)]));
+        assert_eq!(after.changes_since(&before), Vec::from_iter(after.drawings().take(1)));
+    }
+}

@@ -1,0 +1,246 @@
+//! Plain values that say what to draw and what to sound. The backends see nothing else of a game.
+
+mod list;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use glam::{Mat4, UVec2, Vec2, Vec4};
+
+pub use self::list::{Drawing, Frame, FrameLayer};
+use crate::content::image::{Image, ImageFile};
+use crate::content::model::Model;
+use crate::content::set::Light;
+use crate::geometry::Triangle;
+use crate::geometry::camera::Camera;
+use crate::geometry::rect::Rect;
+
+/// Large data that is equal only to itself, so that frames are cheap to compare.
+#[derive(Debug)]
+pub struct Shared<T>(pub Arc<T>);
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// The part of a shot's plate that fills the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Framing {
+    /// The plate pixel at the top left.
+    pub scroll: Vec2,
+    /// Screen pixels to a plate pixel.
+    pub zoom: f32,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { scroll: Vec2::ZERO, zoom: 1.0 }
+    }
+}
+
+impl Framing {
+    /// From the plate to the screen.
+    pub fn point(self, point: Vec2) -> Vec2 {
+        (point - self.scroll) * self.zoom
+    }
+
+    pub fn rect(self, rect: Rect) -> Rect {
+        Rect { min: self.point(rect.min), max: self.point(rect.max) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leaf {
+    pub corners: Vec<crate::geometry::book::LeafVertex>,
+    /// What shows when it lies to the right of the spine, and when to the left.
+    pub sides: [Option<PageView>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PageView {
+    pub art: Shared<PageArt>,
+    pub paper: Vec4,
+    /// For each layer, from 0 to 1.
+    pub revealed: [f32; 4],
+}
+
+#[derive(Debug)]
+pub struct PageArt {
+    /// For each layer its picture and its mask, in the page's pixels.
+    pub layers: Vec<[Vec<Sprite>; 2]>,
+}
+
+pub fn tint_of(color: [u8; 3]) -> Vec4 {
+    (glam::U8Vec3::from(color).as_vec3() / 255.0).extend(1.0)
+}
+
+/// All of a shot that stays the same while actors move in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShotView {
+    pub camera: Camera,
+    /// None draws the solids in grey.
+    pub background: Option<ImageFile>,
+    pub solids: Vec<Shared<Vec<Triangle>>>,
+    /// The first casts the shadows.
+    pub lights: Vec<Light>,
+    /// Where actors go: a few points that show whether the light gets in at all.
+    pub probes: Vec<glam::Vec3>,
+}
+
+/// The actors of a shot, with their shadows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ActorsView {
+    pub figures: Vec<PosedModel>,
+    /// Whether they go without anti-aliasing, which is quicker.
+    pub is_rough: bool,
+}
+
+/// A posed model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PosedModel {
+    pub model: Shared<Model>,
+    pub shown: Arc<[bool]>,
+    /// From each of the model's bindings to the world.
+    pub palette: Vec<Mat4>,
+    /// Of the model's morph targets.
+    pub weights: Vec<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sprite {
+    pub picture: Picture,
+    /// Screen pixels, clockwise from the picture's top left.
+    pub corners: [Vec2; 4],
+    /// Multiplies the picture: sRGB with straight alpha.
+    pub tint: Vec4,
+}
+
+impl Sprite {
+    pub fn new(picture: Picture, place: Rect) -> Self {
+        Self { picture, corners: place.corners(), tint: Vec4::ONE }
+    }
+
+    pub fn fill(place: Rect, color: Vec4) -> Self {
+        Self::new(Picture::White, place).tinted(color)
+    }
+
+    pub fn line(from: Vec2, to: Vec2, width: f32, color: Vec4) -> Self {
+        let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+        Self {
+            picture: Picture::White,
+            corners: [from - side, to - side, to + side, from + side],
+            tint: color,
+        }
+    }
+
+    pub fn tinted(self, tint: Vec4) -> Self {
+        Self { tint, ..self }
+    }
+
+    pub fn file(&self) -> Option<&Arc<str>> {
+        if let Picture::File(path) = &self.picture { Some(path) } else { None }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.corners).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Picture {
+    White,
+    File(Arc<str>),
+    Made(Shared<Image>),
+    /// A looping video, each of whose pixels has the size of the sprite, from the sprite's corner
+    /// on.
+    Loop(String),
+    /// The film that is playing, letterboxed in the sprite.
+    Film,
+}
+
+/// One frame of video as the decoder left it.
+pub struct VideoPlanes<'a> {
+    /// Y, U and V.
+    pub planes: [VideoPlane<'a>; 3],
+    /// From (Y, U, V, 1), each 0 to 1, to RGB.
+    pub rgb_from_yuv: Mat4,
+    /// A pixel's width over its height.
+    pub pixel_aspect: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct VideoPlane<'a> {
+    pub bytes: &'a [u8],
+    pub size: UVec2,
+    pub bytes_per_row: u32,
+}
+
+/// Samples a second of all sound, which is stereo.
+pub const SAMPLE_RATE: u32 = 48_000;
+
+/// A film's sound: left and right samples in turn. The film's clock moves as they are taken.
+pub type Track = Box<dyn Iterator<Item = f32> + Send>;
+
+/// What should be heard. Loops and the voice are states, so one that came and went between two
+/// ticks is never heard at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Soundscape {
+    pub music: Loop,
+    pub ambience: Loop,
+    pub voices: Vec<Speech>,
+    /// Whether music makes room for speech.
+    pub is_ducked: bool,
+    /// Effects that start on this tick.
+    pub effects: Vec<Sound>,
+    /// A film's music, voices and effects are one track, so it is as loud as the loudest of the
+    /// three.
+    pub film_volume: f32,
+    pub is_paused: bool,
+}
+
+impl Soundscape {
+    /// Every file that sounding it reads.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let loops = self.music.sound.iter().chain(&self.ambience.sound);
+        let voices = self.voices.iter().map(|speech| &speech.sound);
+        loops.chain(voices).chain(&self.effects).map(|sound| &sound.path[..])
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Loop {
+    pub sound: Option<Sound>,
+    /// Seconds that the change takes, if the sound differs from the last tick's.
+    pub fade: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    pub path: String,
+    pub volume: f32,
+}
+
+/// The recording of a line that is being spoken.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Speech {
+    /// No other line has the same.
+    pub serial: u64,
+    pub sound: Sound,
+    pub is_radio: bool,
+}

@@ -1,0 +1,78 @@
+//! Loads the assets that a game needs, those that it may soon need in jobs, and lets go of the rest.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::content::asset::Loadable;
+use crate::content::problem::Problem;
+use crate::game::needs::Needs;
+use crate::platform::Platform;
+use crate::platform::jobs::{Job, Urgency};
+
+/// A scene has a few, and each of its actors one.
+const MOST_HELD: usize = 96;
+
+#[derive(Default)]
+pub struct Assets {
+    /// The one that was wanted longest ago comes first.
+    held: VecDeque<Arc<dyn Loadable>>,
+    /// Those that may be needed soon, the likeliest first, and the job that is at one of them.
+    expected: VecDeque<Arc<dyn Loadable>>,
+    job: Option<Job<()>>,
+    /// The files that have failed, so that each is reported once.
+    failed: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+/// Whether all of some files are at hand. Every one that is not is sent for.
+pub fn fetch_all<S: AsRef<str>>(platform: &Platform, files: impl IntoIterator<Item = S>) -> bool {
+    files.into_iter().filter(|file| !platform.files.fetch(file.as_ref())).count() == 0
+}
+
+impl Assets {
+    /// Loads them now. False if the bytes of some are late.
+    pub fn require(&mut self, platform: &Platform, needs: Needs) -> bool {
+        if !fetch_all(platform, needs.iter().flat_map(|asset| asset.files())) {
+            return false;
+        }
+        // One scene may need more than are usually held.
+        let surplus = self.held.len().saturating_sub(MOST_HELD + needs.len());
+        for asset in self.held.drain(..surplus) {
+            asset.release();
+        }
+        for asset in needs {
+            if let Err(cause) = asset.load(&|path| platform.files.read(path))
+                && let Some(file) = asset.files().first()
+                && !self.failed.contains(file)
+            {
+                self.failed.push(file.clone());
+                self.problems.push(Problem::in_file(file, cause));
+            }
+            self.hold(asset);
+        }
+        true
+    }
+
+    pub fn expect(&mut self, needs: Needs) {
+        self.expected = needs.into_iter().take(MOST_HELD / 2).collect();
+    }
+
+    /// Starts on the next that is expected, if it can.
+    pub fn load_ahead(&mut self, platform: &Platform) {
+        if self.job.as_ref().is_none_or(Job::is_done)
+            && let Some(asset) =
+                self.expected.pop_front_if(|asset| fetch_all(platform, asset.files()))
+        {
+            self.hold(asset.clone());
+            let files = platform.files.clone();
+            // A failure is reported only if the asset comes to be needed.
+            let load = move || drop(asset.load(&|path| files.read(path)));
+            self.job = Some(Job::start(&*platform.jobs, Urgency::Now, load));
+        }
+    }
+
+    fn hold(&mut self, asset: Arc<dyn Loadable>) {
+        self.held.retain(|other| !Arc::ptr_eq(other, &asset));
+        self.held.push_back(asset);
+    }
+}
