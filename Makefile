@@ -70,6 +70,7 @@ notices:
 lint: $(TOOLS)/installed
 	cargo fmt --check
 	cargo fmt --check --manifest-path benches/polyanya/Cargo.toml
+	cargo fmt --check --manifest-path web/bindgen/Cargo.toml
 	cargo clippy --locked --all-targets --features bench -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
 	cargo clippy --locked --no-default-features --features bench -- -D warnings

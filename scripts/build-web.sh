@@ -9,14 +9,6 @@ triple=wasm32-unknown-unknown
 pyodide=314.0.8
 mkdir -p "$web/page/pyodide"
 
-# The generator must be the very version of the library.
-bindgen=$(cargo pkgid wasm-bindgen | sed 's/.*@//')
-if [[ $("$web/bin/wasm-bindgen" --version 2>/dev/null) != "wasm-bindgen $bindgen" ]]; then
-  CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --locked --force --root "$web" \
-    --target-dir "$web/generator" --bin wasm-bindgen --version "=$bindgen" wasm-bindgen-cli
-  rm -r "$web/generator"
-fi
-
 # Where rustup cannot add the target, conda-forge has a toolchain with it.
 if [[ ! -d $web/rust ]] && ! rustup target add "$triple" 2>/dev/null; then
   micromamba create --yes --quiet --prefix "$web/rust" --channel conda-forge \
@@ -24,9 +16,9 @@ if [[ ! -d $web/rust ]] && ! rustup target add "$triple" 2>/dev/null; then
 fi
 PATH=$web/rust/bin:$PATH cargo rustc --locked --lib --crate-type cdylib --no-default-features \
   --profile "$profile" --target "$triple" --target-dir "$web"
-"$web/bin/wasm-bindgen" --target web --no-typescript --out-name engine --out-dir "$web/page" \
-  "$web/$triple/$profile/footlight.wasm"
+cargo run --quiet --locked --manifest-path web/bindgen/Cargo.toml --target-dir "$web/bindgen" -- \
+  "$web/$triple/$profile/footlight.wasm" "$web/page"
 
 npm install --silent --no-audit --no-fund --prefix "$web" "pyodide@$pyodide"
 cp "$web"/node_modules/pyodide/{pyodide.mjs,pyodide.asm.*,pyodide-lock.json,python_stdlib.zip} "$web/page/pyodide"
-cp web/* "$web/page"
+cp web/{index.html,footlight.js} "$web/page"

@@ -82,6 +82,7 @@ async def riddle():
         )
     };
     let trap = Fixture::scripted(&script("answer == 'a' and Story.is_told"));
+    trap.edit("scenes/yard/scene.toml", "shot = \"high\"", "");
     assert_eq!(solved(&trap, &[])["leaves_out"][0]["line"], 13);
     let said = run(footlight(["solve"]).arg(trap.game())).passes().stdout;
     assert!(said.contains("left out: story.py:13") && said.contains("proven, but for"), "{said}");
@@ -91,16 +92,15 @@ async def riddle():
 
 #[test]
 fn the_cross_check_catches_a_story_that_only_real_play_comes_to() {
-    // The solver plays the handler once, and reading the script does not show that it counts.
+    // No game could tell the solver from real play, so this one asks the engine.
     let game = Fixture::scripted(
         "
-import itertools
+from footlight._bridge import call
 class Story(Variables):
     is_late: bool = False
-counter = itertools.count()
 @on.use('lever')
 async def pull():
-    if counter.__next__() == 6:
+    if not call('is_traced'):
         Story.is_late = True",
     );
     let report = solved(&game, &["--cross-check", "3000"]);
@@ -360,7 +360,10 @@ async def bye(): ...";
     let report = solve(&yard(&format!("{LEVER_AND_GATE}{more}")).game(), &[]);
     assert_eq!(report["exceptions"][0]["line"], 19, "{report}");
     assert!(report["unreachable"].to_string().contains("chat.why"), "{report}");
-    assert!(report["notes"][0].as_str().unwrap().contains("story.py:17: `asked`"), "{report}");
+    assert_eq!(
+        (&report["verdict"], &report["leaves_out"][0]["line"]),
+        (&"inconclusive".into(), &17.into())
+    );
 }
 
 #[test]

@@ -230,7 +230,7 @@ impl Translations {
         let own =
             self.exact(MENU, source).or(self.exact("", source)).map(|forms| forms[0].as_str());
         own.filter(|text| check_placeholders(&[source], text).is_ok())
-            .or(menus::built_in(&self.language, source))
+            .or(menus::built_in(base_code(&self.language), source))
             .unwrap_or(source)
     }
 

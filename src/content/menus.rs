@@ -1,8 +1,6 @@
 //! The engine's own texts, with translations into a few languages so that no author has to make
 //! them.
 
-use super::language::base_code;
-
 /// A heading of language codes, then a row for each text.
 const TABLE: &str = include_str!("menus.tsv");
 
@@ -10,12 +8,12 @@ pub fn sources() -> impl Iterator<Item = &'static str> {
     TABLE.lines().skip(1).filter_map(|row| row.split('\t').next())
 }
 
-/// All the texts in a language, if the engine has it.
+/// All the texts in a language, if the engine has it. Its code names no country.
 pub fn column(language: &str) -> impl Iterator<Item = &'static str> {
     let index = TABLE
         .lines()
         .next()
-        .and_then(|heading| heading.split('\t').position(|code| code == base_code(language)));
+        .and_then(|heading| heading.split('\t').position(|code| code == language));
     TABLE.lines().skip(1).filter_map(move |row| row.split('\t').nth(index?))
 }
 

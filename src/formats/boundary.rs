@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use super::gltf_file::GltfFile;
-use super::mesh::{self, IndexedMesh};
+use super::mesh::IndexedMesh;
 use super::set::{self, WorldMesh};
 use super::source::kind_of;
 use crate::content::asset::ReadFile;
@@ -15,7 +15,7 @@ use crate::geometry::floor::Floor;
 /// A set that holds the floors and blocks alone. In a glTF file with no mesh called `walk`, every
 /// mesh is floor.
 pub fn read(read: &ReadFile, path: &str) -> Result<Set, String> {
-    if let Some(shape) = mesh::read(read, path) {
+    if let Some(shape) = super::bare_mesh::read(read, path) {
         return of_shape(&shape?);
     }
     if !["glb", "gltf"].contains(&kind_of(path).as_str()) {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::document::{Field, Reader};
+use super::document::Reader;
+use super::field::Field;
 use super::model;
 use super::table::{Color, FilePath, Key, Name, Named, table};
 use crate::content::Role;
@@ -54,7 +55,7 @@ type Models = BTreeMap<(String, Option<String>), Option<KnownModel>>;
 pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     let document = reader.parse(&["cast.toml"])?;
     let (mut cast, mut models, mut codes) = (BTreeMap::new(), Models::new(), BTreeMap::new());
-    for field in reader.root(&document).entries() {
+    for field in Field::root(reader, &document).entries() {
         let role = read_role(field, &mut models);
         if let Some(other) = role.code.clone().and_then(|code| codes.insert(code, field.key)) {
             field.fail_key(format!("`{other}` has this actor's code too; give each their own"));

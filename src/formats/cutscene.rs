@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::document::{Reader, SourceText};
+use super::field::Field;
 use super::table::{Key, Name, Named, table, words};
-use super::timeline::TimelineTable;
+use super::timeline::{TimelineTable, in_some_scene};
 use super::{notebook, timeline};
 use crate::content::cutscene::{
     Cutscene, CutsceneKind, CutsceneLine, Ease, MAX_LAYERS, Notebook, SpeechStyle, TimelineAction,
@@ -85,7 +86,7 @@ pub fn read_all(
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
         let document = reader.parse(&[file])?;
         let cutscene = read(
-            &CutsceneTable::of(reader.root(&document)),
+            &CutsceneTable::of(Field::root(reader, &document)),
             id,
             content,
             &kinds,
@@ -112,7 +113,7 @@ fn read_kinds(reader: &Reader) -> BTreeMap<String, CutsceneKind> {
         reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
     let mut kinds: BTreeMap<String, CutsceneKind> = BTreeMap::new();
     for document in documents {
-        for field in reader.root(&document).entries() {
+        for field in Field::root(reader, &document).entries() {
             let table = KindTable::of(field);
             let like = table.like.name_in("kind", kinds.keys());
             let base = kinds
@@ -152,24 +153,6 @@ fn by_actor(
 
 fn clips(names: &Key<Named<Name>>, content: &Content) -> BTreeMap<String, String> {
     by_actor(names, content, |actor, clip| content.cast[actor].check_clip(clip))
-}
-
-/// Checks that some scene has a mark or shot of this name. Whether the right one has is known only
-/// in play.
-pub fn in_some_scene(content: &Content, kind: &str, name: &str) -> Result<(), String> {
-    let mut known: Vec<&String> = Vec::new();
-    for scene in content.scenes.values() {
-        known.extend(scene.shots.iter().map(|shot| &shot.name).filter(|_| kind == "shot"));
-        known.extend(scene.set.marks.keys().filter(|_| kind != "shot"));
-        known.extend(scene.hotspots.keys().chain(content.cast.keys()).filter(|_| kind == "place"));
-    }
-    known.sort();
-    known.dedup();
-    if known.iter().any(|other| *other == name) || !content.unreadable_scenes.is_empty() {
-        Ok(())
-    } else {
-        Err(unknown(kind, name, known))
-    }
 }
 
 fn read(

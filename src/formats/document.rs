@@ -13,11 +13,10 @@ use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub use super::field::Field;
 use super::index::{Derived, Index};
-use super::nomenclature::blockout_of;
 use super::source::decode_text;
 use crate::content::asset::ReadFile;
+use crate::content::scene::BLOCKOUT;
 
 use crate::content::nesting::MAX_NESTING;
 use crate::content::{find_file, join_path};
@@ -254,10 +253,6 @@ impl Reader {
             }
         }
     }
-
-    pub fn root<'a>(&'a self, node: &'a TomlNode) -> Field<'a> {
-        Field { reader: self, key: "", node }
-    }
 }
 
 fn convert(
@@ -310,4 +305,12 @@ fn convert(
         span,
         value,
     })
+}
+
+fn blockout_of(file: &str) -> Option<String> {
+    let name = file.rfind('/').map_or(0, |slash| slash + 1);
+    file[name..]
+        .rsplit_once('.')
+        .filter(|_| !file.contains(BLOCKOUT))
+        .map(|(stem, kind)| format!("{}{stem}{BLOCKOUT}{kind}", &file[..name]))
 }

@@ -48,6 +48,11 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// A whole document.
+    pub fn root(reader: &'a Reader, node: &'a TomlNode) -> Self {
+        Self { reader, key: "", node }
+    }
+
     pub fn line(&self) -> u32 {
         self.node.line
     }

@@ -64,7 +64,7 @@ fn letters(
             add(row, file, Some(number));
         }
     }
-    for text in menus::column(language) {
+    for text in menus::column(base_code(language)) {
         add(text, "game.toml", None);
     }
     // A name that cannot be drawn gives way to its code, which is no fault.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
-use super::document::{Field, Reader};
+use super::document::Reader;
+use super::field::Field;
 use super::nomenclature::{FileNaming, NomenclatureKey};
-use super::scene::{self, SceneContext};
+use super::scene::{self, SceneContext, SceneTable};
 use super::table::{At, Name, Named, table};
 use super::{cast, theme};
 use crate::content::image::{ImageFile, MAX_SIDE};
@@ -98,7 +99,7 @@ struct DefinedNames<'a> {
 /// All but the locale. `language` is the one that has been asked for, if any.
 pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
     let document = reader.parse(&["game.toml"])?;
-    let root = reader.root(&document);
+    let root = Field::root(reader, &document);
     // A newer format may have any keys at all.
     if let Some(format) = root.entry("format")
         && format.json().as_f64() > Some(FORMAT as f64)
@@ -166,7 +167,14 @@ pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
 /// What every scene must keep to: the size of the game's picture, and its nomenclature.
 pub fn scene_rules(table: &GameTable) -> (UVec2, FileNaming) {
     let size = table.size.map_or(USUAL_SIZE, |size| size.as_uvec2());
-    (size, table.nomenclature.as_ref().map(FileNaming::read).unwrap_or_default())
+    (
+        size,
+        table
+            .nomenclature
+            .as_ref()
+            .map(|written| FileNaming::read(written, SceneTable::KEYS))
+            .unwrap_or_default(),
+    )
 }
 
 fn check_id(id: &str) -> Result<(), String> {
@@ -288,7 +296,7 @@ fn read_volumes(table: Option<&VolumesTable>) -> Volumes {
 fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
     let Some(document) = reader.parse_if_there("items.toml") else { return BTreeMap::new() };
     let mut items = BTreeMap::new();
-    for field in reader.root(&document).entries() {
+    for field in Field::root(reader, &document).entries() {
         let table = ItemTable::of(field);
         let name = table.name.shown_name(field, "item", field.key);
         items.insert(field.key.to_owned(), Item { name, icon: table.icon.clone() });
@@ -300,8 +308,8 @@ fn read_data(reader: &Reader) -> BTreeMap<String, serde_json::Value> {
     let table = |file: &String| {
         let name = file.strip_prefix("data/")?.strip_suffix(".toml")?;
         let document = reader.parse(&[file])?;
-        note_texts(reader.root(&document));
-        Some((name.to_owned(), reader.root(&document).json()))
+        note_texts(Field::root(reader, &document));
+        Some((name.to_owned(), Field::root(reader, &document).json()))
     };
     reader.files.iter().filter_map(table).collect()
 }

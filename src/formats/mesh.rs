@@ -2,9 +2,6 @@
 
 use glam::Vec3;
 
-use super::source::{decode_text, kind_of};
-use super::{obj, ogre};
-use crate::content::asset::ReadFile;
 use crate::content::model::MAX_TRIANGLES;
 
 /// Triangles and lines, as indices into the positions.
@@ -49,15 +46,4 @@ impl IndexedMesh {
 
 pub fn too_many_triangles(count: usize) -> String {
     format!("this file has {count} triangles, and the limit is {MAX_TRIANGLES}; simplify it")
-}
-
-/// None unless it is an OBJ or OGRE file.
-pub fn read(read: &ReadFile, path: &str) -> Option<Result<IndexedMesh, String>> {
-    let text = || read(path).and_then(decode_text);
-    Some(match kind_of(path).as_str() {
-        "obj" => text().and_then(|text| obj::parse(&text)),
-        "mesh" => read(path).and_then(|bytes| ogre::parse_binary(&bytes)),
-        "xml" => text().and_then(|text| ogre::parse_xml(&text)),
-        _ => return None,
-    })
 }

@@ -1,6 +1,7 @@
 //! Turns a game's bytes into checked content, reporting every problem in one run. It opens no file:
 //! the bytes come from a `GameFiles`, and the large files are known through the `Index`.
 
+mod bare_mesh;
 pub mod boundary;
 pub mod captions;
 mod cast;
@@ -124,8 +125,9 @@ pub fn scene_rules(
 ) -> Result<(glam::UVec2, nomenclature::FileNaming), Vec<Problem>> {
     let reader = Reader::new(&Arc::new(Index::open(files)), Default::default(), false);
     let document = reader.parse(&["game.toml"]);
-    let rules =
-        document.map(|document| game::scene_rules(&game::GameTable::of(reader.root(&document))));
+    let rules = document.map(|document| {
+        game::scene_rules(&game::GameTable::of(field::Field::root(&reader, &document)))
+    });
     let problems = reader.finish().problems;
     rules.filter(|_| problems.is_empty()).ok_or(problems)
 }

@@ -9,7 +9,7 @@ use gltf::animation::util::ReadOutputs;
 use gltf::texture::{MagFilter, WrappingMode};
 
 use super::gltf_file::{GltfFile, broken, expect};
-use super::mesh::{self, IndexedMesh};
+use super::mesh::IndexedMesh;
 use super::{morphs, picture};
 use crate::content::asset::ReadFile;
 use crate::content::image::Image;
@@ -23,7 +23,7 @@ const NO_TRIANGLES: &str = "this model has no triangles; export its meshes too";
 
 /// `mouth` names the morph target that opens the mouth, if it has none of the usual names.
 pub fn read(read: &ReadFile, path: &str, mouth: Option<&str>) -> Result<Model, String> {
-    match mesh::read(read, path) {
+    match super::bare_mesh::read(read, path) {
         Some(shape) => of_shape(shape?),
         None => of_file(&GltfFile::open(read, path)?, mouth),
     }

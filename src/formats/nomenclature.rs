@@ -1,8 +1,8 @@
 //! The files that every scene has, as `game.toml` declares them, and the blockout's counterparts to
 //! them.
 
-use super::document::{Field, Reader};
-use super::scene::SceneTable;
+use super::document::Reader;
+use super::field::Field;
 use super::table::{At, Either, Name, Named};
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::BLOCKOUT;
@@ -22,25 +22,17 @@ pub fn art_of(file: &str) -> String {
     file.replacen(BLOCKOUT, ".", 1)
 }
 
-pub fn blockout_of(file: &str) -> Option<String> {
-    let name = file.rfind('/').map_or(0, |slash| slash + 1);
-    file[name..]
-        .rsplit_once('.')
-        .filter(|_| !file.contains(BLOCKOUT))
-        .map(|(stem, kind)| format!("{}{stem}{BLOCKOUT}{kind}", &file[..name]))
-}
-
 pub fn is_set(file: &str) -> bool {
     file.ends_with(".glb") || file.ends_with(".gltf")
 }
 
 impl FileNaming {
     /// Reports what cannot be a scene's file or key.
-    pub fn read(written: &NomenclatureKey) -> Self {
+    pub fn read(written: &NomenclatureKey, scene_keys: &[&str]) -> Self {
         let entry = |field: Field, name: &str, keys: &[Name]| {
             let keys = keys
                 .iter()
-                .filter_map(|key| key.field.name_in("key of a scene called", SceneTable::KEYS))
+                .filter_map(|key| key.field.name_in("key of a scene called", scene_keys))
                 .collect();
             let is_of_a_kind = is_set(name) || name.ends_with(".toml") || name == "script.py";
             if name.contains(['/', '\\', ':']) || name.starts_with('.') || !is_of_a_kind {
@@ -102,7 +94,9 @@ impl FileNaming {
             }
             let document =
                 (is_known && file.ends_with(".toml")).then(|| reader.parse(&[file])).flatten();
-            for field in document.iter().flat_map(|document| reader.root(document).entries()) {
+            for field in
+                document.iter().flat_map(|document| Field::root(reader, document).entries())
+            {
                 let homes: Vec<_> = wanted
                     .iter()
                     .filter(|(_, keys)| keys.iter().any(|key| key == field.key))

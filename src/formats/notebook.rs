@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::document::Reader;
+use super::field::Field;
 use super::table::{At, Color, Name, Named, table};
 use crate::content::Content;
 use crate::content::cutscene::{Element, MAX_LAYERS, Notebook, NotebookPage, PAGE_SIZE, PageLayer};
@@ -65,7 +66,7 @@ pub fn read(reader: &Reader, content: &Content) -> Notebook {
         .filter(|name| *name != "book")
         .collect();
     let document = reader.parse_if_there("notebook/book.toml");
-    let table = document.as_ref().map(|document| BookTable::of(reader.root(document)));
+    let table = document.as_ref().map(|document| BookTable::of(Field::root(reader, document)));
     let table = table.as_ref();
     let order: Vec<String> = match table.and_then(|table| table.pages.as_ref()) {
         Some(pages) => pages.iter().filter_map(|page| page.field.name_in("page", &names)).collect(),
@@ -105,7 +106,7 @@ pub fn read(reader: &Reader, content: &Content) -> Notebook {
 
 fn read_layers(reader: &Reader, page: &str, content: &Content) -> Option<Vec<PageLayer>> {
     let document = reader.parse(&[&format!("notebook/{page}.toml")])?;
-    let page = PageTable::of(reader.root(&document));
+    let page = PageTable::of(Field::root(reader, &document));
     let layers = page.layers.entries();
     if let Some(extra) = layers.get(MAX_LAYERS) {
         return extra

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::mesh::{IndexedMesh, Topology, too_many_triangles};
 use crate::content::model::MAX_TRIANGLES;
-use crate::geometry::floor::{Floor, FloorError, MAX_EDGES};
+use crate::geometry::floor::Floor;
+use crate::geometry::floor_error::{FloorError, MAX_EDGES};
 
 pub fn parse(text: &str) -> Result<IndexedMesh, String> {
     let (mut shape, mut vertices, mut continued) =

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec3};
 
-use super::document::{Field, Reader};
+use super::document::Reader;
+use super::field::Field;
 use super::nomenclature::{FileNaming, art_of, is_set};
 use super::shot::{self, ShotTable, StateTable};
 use super::table::{At, Color, Either, FilePath, Key, Named, table};
@@ -98,7 +99,7 @@ pub fn read(
 ) -> Option<Scene> {
     let files = toml_files(reader, name);
     let document = reader.parse(&files.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let root = reader.root(&document);
+    let root = Field::root(reader, &document);
     let table = SceneTable::of(root);
 
     let set = read_set(reader, name, &table, rules);

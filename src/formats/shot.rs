@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, UVec2, Vec2};
 
-use super::document::Field;
+use super::field::Field;
 use super::hotspots;
 use super::hotspots::PaintingSummary;
 use super::table::{At, FilePath, Key, Named, table};

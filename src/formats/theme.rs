@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::document::Reader;
+use super::field::Field;
 use super::table::{Color, Either, FilePath, Key, Name, table};
 use super::{fonts, picture};
 use crate::content::image::ImageFile;
@@ -106,7 +107,7 @@ table!(SectionTable {
 pub fn read(reader: &Reader) -> Theme {
     let mut theme = Theme::default();
     let Some(document) = reader.parse_if_there("theme.toml") else { return theme };
-    let table = ThemeTable::of(reader.root(&document));
+    let table = ThemeTable::of(Field::root(reader, &document));
     if let Some(table) = &*table.fonts {
         read_fonts(reader, table, &mut theme.fonts);
     }
@@ -181,5 +182,5 @@ pub fn read_credits(reader: &Reader) -> Vec<Credit> {
             .filter_map(|line| line.field.phrase(None, "A line in the credits"));
         Credit { heading, lines: lines.collect() }
     };
-    CreditsTable::of(reader.root(&document)).sections.items().iter().map(section).collect()
+    CreditsTable::of(Field::root(reader, &document)).sections.items().iter().map(section).collect()
 }

@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use super::cutscene::in_some_scene;
-use super::document::Field;
+use super::field::Field;
 use super::table::{At, FilePath, Key, table, words};
 use crate::content::cutscene::{Cutscene, Ease, Notebook, TimelineAction, TimelineBlock};
 use crate::content::problem::unknown;
@@ -257,5 +256,23 @@ fn notebook_action(
             Some(TimelineAction::Reveal { page, layer, to: table.to.unwrap_or(1.0) })
         }
         _ => field.fail("give this block one of `open`, `turn_to`, and `page` with `layer`"),
+    }
+}
+
+/// Checks that some scene has a mark or shot of this name. Whether the right one has is known only
+/// in play.
+pub fn in_some_scene(content: &Content, kind: &str, name: &str) -> Result<(), String> {
+    let mut known: Vec<&String> = Vec::new();
+    for scene in content.scenes.values() {
+        known.extend(scene.shots.iter().map(|shot| &shot.name).filter(|_| kind == "shot"));
+        known.extend(scene.set.marks.keys().filter(|_| kind != "shot"));
+        known.extend(scene.hotspots.keys().chain(content.cast.keys()).filter(|_| kind == "place"));
+    }
+    known.sort();
+    known.dedup();
+    if known.iter().any(|other| *other == name) || !content.unreadable_scenes.is_empty() {
+        Ok(())
+    } else {
+        Err(unknown(kind, name, known))
     }
 }

@@ -134,10 +134,14 @@ impl PlayerControl {
         } else if world.stage.bodies[&player].walk.is_none() {
             let to =
                 Destination { position: home.position, heading: None, mark: None, beside: None };
-            if !world.stage.walk(&world.project.content, &world.story, &player, to, false)
-                && let Some(body) = world.stage.bodies.get_mut(&player)
-            {
-                body.spot = home;
+            world.stage.walk(&world.project.content, &world.story, &player, to, false);
+            let Some(body) = world.stage.bodies.get_mut(&player) else { return };
+            match &mut body.walk {
+                // It must not stop short of whoever else stands there.
+                Some(walk) => {
+                    (walk.length, walk.end.position) = (walk.route.path.length(), home.position)
+                }
+                None => body.spot = home,
             }
         }
     }

@@ -2,17 +2,17 @@
 
 use std::ops::ControlFlow;
 
+use super::links::{Corners, Link};
 use super::sight::Cone;
-use super::walkable::Walkable;
 
 /// Steps of `Visibility::look` that reach a point's neighbours.
 const GLANCE: usize = 48;
 
 /// For each edge point, a number that it shares with all that can be reached from it.
-pub fn find(area: &Walkable) -> Vec<usize> {
+pub fn find(area: &Corners, links: &[Option<Box<[Link]>>]) -> Vec<usize> {
     let count = area.edge_points.len();
     let mut groups = Groups { leaders: (0..count).collect(), sizes: vec![1; count] };
-    for (from, links) in area.links.iter().enumerate() {
+    for (from, links) in links.iter().enumerate() {
         for link in links.iter().flatten() {
             groups.join(from, link.to);
         }
@@ -20,7 +20,7 @@ pub fn find(area: &Walkable) -> Vec<usize> {
     let join_in_view = |groups: &mut Groups, from: usize, mut allowance: usize| {
         _ = area.sight.look(area.sight.eyes[from], &Cone::ALL_ROUND, &mut allowance, |to, _| {
             if groups.leader(from) != groups.leader(to)
-                && area.is_free(area.edge_points[from].position, area.edge_points[to].position)
+                && (area.is_free)(area.edge_points[from].position, area.edge_points[to].position)
             {
                 groups.join(from, to);
             }

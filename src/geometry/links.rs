@@ -9,7 +9,8 @@ use std::ops::ControlFlow;
 
 use glam::DVec2;
 
-use super::walkable::Walkable;
+use super::edge_point::EdgePoint;
+use super::sight::Visibility;
 
 /// Steps of `Visibility::look` for each plane. A small area needs far fewer.
 const RATION: usize = 8_000;
@@ -31,9 +32,19 @@ pub struct Link {
     pub length: f64,
 }
 
+/// The edge points of a walk area, and what is needed to find the legs between them.
+pub struct Corners<'a> {
+    pub edge_points: &'a [EdgePoint],
+    pub sight: &'a Visibility,
+    pub radius: f64,
+    pub plane_count: usize,
+    /// Whether the body can go straight from one point to another.
+    pub is_free: &'a dyn Fn(DVec2, DVec2) -> bool,
+}
+
 /// For each edge point its links, unless they are too much work.
-pub fn find(area: &Walkable) -> Vec<Option<Box<[Link]>>> {
-    let (count, mut ration) = (area.edge_points.len(), RATION * area.boundary.planes.len());
+pub fn find(area: &Corners) -> Vec<Option<Box<[Link]>>> {
+    let (count, mut ration) = (area.edge_points.len(), RATION * area.plane_count);
     let mut overruns = 0;
     let rationed = |index: usize| {
         if overruns >= PATIENCE && !index.is_multiple_of(PATIENCE) {
@@ -49,7 +60,7 @@ pub fn find(area: &Walkable) -> Vec<Option<Box<[Link]>>> {
     (0..count).map(rationed).collect()
 }
 
-fn links_of(area: &Walkable, index: usize, allowance: &mut usize) -> Option<Box<[Link]>> {
+fn links_of(area: &Corners, index: usize, allowance: &mut usize) -> Option<Box<[Link]>> {
     let (points, from) = (&area.edge_points, &area.edge_points[index]);
     let mut seen: Vec<(usize, DVec2)> = Vec::new();
     let looked = area.sight.look(area.sight.eyes[index], &from.cones(), allowance, |to, line| {
@@ -71,6 +82,6 @@ fn links_of(area: &Walkable, index: usize, allowance: &mut usize) -> Option<Box<
     });
     looked.continue_value()?;
     *allowance = allowance.checked_sub(TRIAL * seen.len())?;
-    seen.retain(|&(to, _)| area.is_free(from.position, points[to].position));
+    seen.retain(|&(to, _)| (area.is_free)(from.position, points[to].position));
     Some(seen.into_iter().map(|(to, line)| Link { to, length: line.length() }).collect())
 }

@@ -8,6 +8,7 @@ pub mod boundary;
 pub mod camera;
 mod edge_point;
 pub mod floor;
+pub mod floor_error;
 mod grid;
 mod islands;
 mod links;

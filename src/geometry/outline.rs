@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use glam::{DVec2, Vec3};
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::floor::FloorError;
+use super::floor_error::FloorError;
 use super::weld::Weld;
 use super::{Triangle, ground};
 

@@ -11,7 +11,7 @@ use glam::DVec2;
 use super::boundary::{Boundary, Plane};
 use super::edge_point::{EdgePoint, SMALLEST_RADIUS, round_corner};
 use super::grid::Grid;
-use super::links::{self, Link};
+use super::links::{self, Corners, Link};
 use super::sight::{Cone, Visibility};
 use super::{crossing, islands, nearest_on_segment, within};
 
@@ -84,9 +84,16 @@ impl Walkable {
         let mut walkable =
             Self { boundary, radius, edge_points, rails, rail_grid, nooks, sight, links, islands };
         walkable.nooks = walkable.find_nooks();
-        walkable.links = links::find(&walkable);
-        walkable.islands = islands::find(&walkable);
-        walkable
+        let corners = Corners {
+            edge_points: &walkable.edge_points,
+            sight: &walkable.sight,
+            radius,
+            plane_count: walkable.boundary.planes.len(),
+            is_free: &|from, to| walkable.is_free(from, to),
+        };
+        let links = links::find(&corners);
+        let islands = islands::find(&corners, &links);
+        Self { links, islands, ..walkable }
     }
 
     fn find_nooks(&self) -> Vec<DVec2> {

@@ -27,7 +27,7 @@ pub struct Cell {
     radius: u32,
     floors: Vec<String>,
     blocks: Vec<String>,
-    region: Region,
+    pub region: Region,
 }
 
 /// A scene, a body's radius, which of the scene's floors, blocks and zones are there, and two ends.

@@ -33,6 +33,7 @@ use self::graph::{END, Edge, Graph};
 use self::model::{LearnError, MoveModel, Observation, RunId};
 use self::offers::OfferLister;
 use self::plain::{MOST_VALUES, too_many_values};
+use self::play::Move;
 use self::reduced::Reduced;
 use self::rules::RuleSet;
 use crate::story::host::Scripts;
@@ -62,6 +63,16 @@ pub enum SearchGoal {
 pub enum Guesses {
     Allowed,
     Forbidden,
+}
+
+/// What makes two dead ends the same one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    /// Its file and line, and the answers given in it.
+    Handler(String, u32, BTreeSet<String>),
+    /// The scene, and the zones walked into.
+    Walk(String, Vec<String>),
+    Move(Move),
 }
 
 enum Phase {
@@ -300,20 +311,17 @@ impl Solver {
         let (mut causes, mut found) = (BTreeSet::new(), Vec::new());
         for runs in losing.iter().filter_map(|way| self.runs(way, false)).collect::<Vec<_>>() {
             let last = &self.model.runs[runs[runs.len() - 1]];
-            let cause = last.record.source.as_ref().map_or_else(
-                || Err(self.model.offers[last.offer].wanted.clone()),
-                |source| {
-                    Ok((
-                        source.file.clone(),
-                        source.line,
-                        last.record
-                            .choices
-                            .iter()
-                            .map(|choice| choice.id.clone())
-                            .collect::<BTreeSet<_>>(),
-                    ))
-                },
-            );
+            let cause = match (&last.record.source, &self.model.offers[last.offer].wanted) {
+                (Some(source), _) => {
+                    let choices = last.record.choices.iter().map(|choice| choice.id.clone());
+                    Cause::Handler(source.file.clone(), source.line, choices.collect())
+                }
+                (None, &Move::Walk(cell)) => {
+                    let cell = &self.model.facts.cells.list[cell];
+                    Cause::Walk(cell.scene.clone(), cell.region.zones.clone())
+                }
+                (None, wanted) => Cause::Move(wanted.clone()),
+            };
             if causes.insert(cause) {
                 found.push(runs);
             }

@@ -8,7 +8,7 @@ use crate::story::begin;
 use crate::story::registry::Trigger;
 use crate::story::scripted::ScriptedHost;
 
-/// The gate wins once `a` is set, unless `b` is.
+/// The gate wins once `a` is set, unless `b` is. The mat cuts to a shot with no hotspots.
 fn gate() -> ScriptedHost {
     ScriptedHost::default().flag("a").flag("b").on(Trigger::Use, "gate", async |script| {
         if script.is_set("a")? && !script.is_set("b")? {
@@ -18,8 +18,14 @@ fn gate() -> ScriptedHost {
     })
 }
 
-fn winnable() -> ScriptedHost {
+fn with_lever() -> ScriptedHost {
     gate().on(Trigger::Use, "lever", async |script| script.set("a"))
+}
+
+fn winnable() -> ScriptedHost {
+    with_lever().on(Trigger::StepOff, "mat", async |script| {
+        script.call("cut_to", json!(["main"])).map(drop)
+    })
 }
 
 /// Gives the verdict, and the line of each thing that it leaves out.
@@ -36,6 +42,7 @@ fn solve(host: ScriptedHost) -> (Verdict, Vec<u32>) {
 #[test]
 fn each_verdict_is_given() {
     assert_eq!(solve(gate()), (Verdict::Unwinnable, vec![]));
+    assert_eq!(solve(with_lever()), (Verdict::DeadEnds, vec![]));
     assert_eq!(solve(winnable()), (Verdict::Proven, vec![]));
     assert_eq!(
         solve(winnable().on(Trigger::Step, "mat", async |script| script.set("b"))),
@@ -55,7 +62,7 @@ fn a_timed_death_is_named_and_a_timed_remark_is_not() {
     });
     let remark = timed()
         .on(Trigger::Timer, "bell", async |script| script.step("wait", json!([1])).await.map(drop));
-    assert_eq!(solve(death), (Verdict::Proven, vec![4]));
+    assert_eq!(solve(death), (Verdict::Proven, vec![5]));
     assert_eq!(solve(remark), (Verdict::Proven, vec![]));
 }
 

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::input::{BINDINGS, Button, Input, Key, KeyCommand};
-use super::menus::settings::Setting;
 use super::menus::{MenuPage, slots};
+use super::options::Setting;
 use super::widget::{FocusState, Press, Widget, stops, under};
 use super::{Intent, QUICK_SLOT, ShellRequest, Ui, UiData};
 use crate::story::Target;

@@ -65,6 +65,27 @@ impl Default for Options {
     }
 }
 
+/// A row of the pages of options.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    /// The row of tabs, which is adjusted like any other.
+    Tabs,
+    Music,
+    Ambience,
+    Effects,
+    Voice,
+    VoiceLanguage,
+    SelfVoicing,
+    TextLanguage,
+    Subtitles,
+    TextSize,
+    TextSpeed,
+    FullScreen,
+    HighContrast,
+    ReducedMotion,
+    SmoothEdges,
+}
+
 impl Options {
     /// Also gives what was wrong. None if the text is no JSON object at all.
     pub fn from_text(text: &str) -> Option<(Self, Vec<String>)> {

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::Intent;
 use super::input::KeyBinding;
 use super::menus::MenuPage;
-use super::menus::settings::Setting;
+use super::options::Setting;
 use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
 use crate::story::Target;

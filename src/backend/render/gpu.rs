@@ -14,6 +14,8 @@ use crate::geometry::rect::Rect;
 /// WebGL has only the other order.
 pub const COLOR: wgpu::TextureFormat =
     if cfg!(web) { wgpu::TextureFormat::Rgba8Unorm } else { wgpu::TextureFormat::Bgra8Unorm };
+/// Of the mask that shadows are cast into.
+pub const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 
 pub struct Gpu {

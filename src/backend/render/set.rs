@@ -10,12 +10,11 @@ use glam::{UVec2, Vec2, Vec3};
 use wgpu::{CompareFunction, StencilOperation};
 
 use super::areas::clusters;
-use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, scissor};
+use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, MASK, scissor};
 use super::lighting::{Ambient, exposure, world_uniform};
 use super::pipeline::{
     PipelineSpec, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test,
 };
-use super::shadows::MASK;
 use super::sprites::SpriteTexture;
 use super::volumes::{ShadowBounds, VolumeMesh, extrude};
 use crate::frame::ShotView;

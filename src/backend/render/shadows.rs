@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec4};
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
 
 use super::areas::{disjoint, screen_bounds};
-use super::gpu::{Gpu, scissor};
+use super::gpu::{Gpu, MASK, scissor};
 use super::pipeline::{PipelineSpec, Targets, depth_pass, shader, stencil_test};
 use super::posing::Posed;
 use super::set::{Backdrop, SetPass};
@@ -22,7 +22,6 @@ use crate::geometry::beam::Beam;
 use crate::geometry::rect::Rect;
 use crate::geometry::silhouette::Volume;
 
-pub const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 /// Pixels that the softening in `shadow.wgsl` reaches.
 const BLUR: f32 = 2.0;
 /// How far a volume's outline may stray, in pixels where it falls.

@@ -9,7 +9,7 @@ use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
 use crate::ui::art::Icon;
 use crate::ui::input::{BINDINGS, KeyBinding};
-use crate::ui::options::{Options, TEXT_SIZES, TEXT_SPEEDS};
+use crate::ui::options::{Options, Setting, TEXT_SIZES, TEXT_SPEEDS};
 use crate::ui::painter::{Painter, TextSpec};
 use crate::ui::widget::{FocusState, Press, Widget};
 
@@ -34,26 +34,6 @@ impl SettingsTab {
     pub fn beside(self, by: i32) -> Self {
         TABS[(self as i32 + by).rem_euclid(TABS.len() as i32) as usize].0
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Setting {
-    /// The row of tabs, which is adjusted like any other.
-    Tabs,
-    Music,
-    Ambience,
-    Effects,
-    Voice,
-    VoiceLanguage,
-    SelfVoicing,
-    TextLanguage,
-    Subtitles,
-    TextSize,
-    TextSpeed,
-    FullScreen,
-    HighContrast,
-    ReducedMotion,
-    SmoothEdges,
 }
 
 /// A setting's place among the options.
