@@ -73,7 +73,6 @@ lint: $(TOOLS)/installed
 	cargo fmt --check --manifest-path web/bindgen/Cargo.toml
 	cargo clippy --locked --all-targets --features bench -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
-	cargo clippy --locked --no-default-features --features bench -- -D warnings
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender scripts/add_release.py

@@ -1,4 +1,4 @@
-//! Makes the binary load the same libpython that it was linked against, names the kinds of build,
+//! Makes the binary load the same libpython that it was linked against, defines `cfg(web)`,
 //! and sums up the code that an index depends on.
 
 use std::error::Error;
@@ -9,15 +9,11 @@ const INDEX_SOURCES: [&str; 5] =
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
-    #[cfg(feature = "python")]
-    pyo3_build_config::add_libpython_rpath_link_args();
-
-    println!("cargo::rustc-check-cfg=cfg(packs, web)");
-    if cfg!(all(feature = "python", feature = "video", feature = "tools")) {
-        println!("cargo::rustc-cfg=packs");
-    }
+    println!("cargo::rustc-check-cfg=cfg(web)");
     if std::env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
         println!("cargo::rustc-cfg=web");
+    } else {
+        pyo3_build_config::add_libpython_rpath_link_args();
     }
 
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();

@@ -23,7 +23,7 @@ CHANGES = 1000
 
 
 def ten_times(folder: Path) -> Path:
-    """The copies of a scene have no actors, and their scripts' variables and dialogs other names."""
+    """The copies of a scene have no actors, and other names for variables and dialogs."""
     large = shutil.copytree(GAME, folder / "game")
     for copy in range(1, 10):
         for scene in (GAME / "scenes").iterdir():
@@ -42,15 +42,20 @@ def ten_times(folder: Path) -> Path:
 def opening(footlight: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
-        starts = [partial(report, footlight, "bench", "opening", game) for game in (GAME, ten_times(Path(folder)))]
+        starts = [
+            partial(report, footlight, "bench", "opening", game)
+            for game in (GAME, ten_times(Path(folder)))
+        ]
         # A file that has only just been written is hashed at every opening.
         time.sleep(2)
         firsts = [start()["seconds"] for start in starts]
         for first, reports in zip(firsts, interleaved(*starts), strict=True):
-            size = ", ".join(f"{reports[0][kind]:,} {kind}" for kind in ("scenes", "scripts", "voices"))
+            size = ", ".join(
+                f"{reports[0][kind]:,} {kind}" for kind in ("scenes", "scripts", "voices")
+            )
             seconds = figure(column(reports, "seconds"), "s", 2)
             peak = figure(column(reports, "peak_mib"), "MiB", 0)
-            print(f"to the first tick with {size}: {seconds}, peak {peak}; {first:.1f} s with no index")
+            print(f"first tick with {size}: {seconds}, peak {peak}; {first:.1f} s with no index")
         del os.environ["XDG_CACHE_HOME"]
 
 

@@ -123,7 +123,8 @@ impl WebGame {
         self.runtime.game.ui.point_at(Some(Vec2::new(x, y)));
     }
 
-    /// At a pixel of the game. `button` is as a `MouseEvent` numbers it, and `count` is its `detail`.
+    /// At a pixel of the game. `button` is as a `MouseEvent` numbers it, and `count` is its
+    /// `detail`.
     pub fn click(&mut self, x: f32, y: f32, button: u8, count: u32) {
         let button = match (button, count) {
             (2, _) => Button::Right,

@@ -1,5 +1,5 @@
 //! Tests of the `footlight` command, in one binary so that the engine is linked once.
-#![cfg(all(feature = "python", feature = "video", feature = "tools"))]
+#![cfg(feature = "tools")]
 
 mod acting;
 mod architecture;

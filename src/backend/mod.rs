@@ -2,12 +2,11 @@
 //! another.
 
 pub mod audio;
-#[cfg(any(feature = "python", web))]
 pub mod python;
 pub mod render;
 pub mod speech;
-#[cfg(feature = "video")]
+#[cfg(not(web))]
 pub mod video;
-#[cfg(not(feature = "video"))]
+#[cfg(web)]
 #[path = "video/absent.rs"]
 pub mod video;

@@ -4,13 +4,10 @@
 
 pub mod frame;
 pub mod hotspots;
-#[cfg(feature = "tools")]
 mod live;
 mod process;
 pub mod routes;
-#[cfg(feature = "tools")]
 pub mod scenes;
-#[cfg(all(feature = "tools", feature = "video"))]
 pub mod video;
 
 use std::time::Instant;

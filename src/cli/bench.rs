@@ -21,19 +21,14 @@ pub enum BenchArgs {
         radius: f32,
     },
     /// The time that a game takes to open
-    #[cfg(feature = "tools")]
     Opening { game: PathBuf },
     /// The frames after each change of scene or shot in a playtest
-    #[cfg(feature = "tools")]
     Changes { game: PathBuf, playtest: PathBuf },
     /// The memory held after each change of scene in a playtest
-    #[cfg(feature = "tools")]
     Memory { game: PathBuf, playtest: PathBuf },
     /// The main thread's share of saves and loads along a playtest
-    #[cfg(feature = "tools")]
     Saves { game: PathBuf, playtest: PathBuf },
     /// A video, decoded or shown
-    #[cfg(all(feature = "tools", feature = "video"))]
     #[command(subcommand)]
     Video(bench::video::VideoBench),
 }
@@ -45,15 +40,10 @@ pub fn run(arguments: BenchArgs) -> Result<(), Vec<Problem>> {
         BenchArgs::Routes { file, ends, radius } => {
             bench::routes::run(&file, ends.as_deref(), radius)?
         }
-        #[cfg(feature = "tools")]
         BenchArgs::Opening { game } => bench::scenes::opening(&game)?,
-        #[cfg(feature = "tools")]
         BenchArgs::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
-        #[cfg(feature = "tools")]
         BenchArgs::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
-        #[cfg(feature = "tools")]
         BenchArgs::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
-        #[cfg(all(feature = "tools", feature = "video"))]
         BenchArgs::Video(task) => bench::video::run(&task).map_err(Problem::new)?,
     });
     Ok(())

@@ -10,9 +10,9 @@ mod inspect;
 mod locale;
 #[cfg(feature = "tools")]
 mod new;
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 mod pack;
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 mod packed;
 mod play;
 #[cfg(feature = "tools")]
@@ -27,7 +27,7 @@ use clap::{Parser, Subcommand};
 
 use crate::content::problem::Problem;
 use crate::platform::terminal;
-#[cfg(any(feature = "tools", feature = "bench"))]
+#[cfg(feature = "tools")]
 use crate::platform::terminal::say;
 use crate::runtime::hints;
 
@@ -62,7 +62,7 @@ enum CliCommand {
     #[cfg(feature = "tools")]
     Locale(locale::LocaleArgs),
     /// Write the folder and the archive that a player downloads
-    #[cfg(packs)]
+    #[cfg(feature = "tools")]
     Pack(pack::PackArgs),
     /// Show what the engine makes of one file, as JSON
     #[cfg(feature = "tools")]
@@ -82,7 +82,7 @@ enum CliCommand {
 /// wrong usage.
 pub fn run() -> ExitCode {
     crate::platform::log::start();
-    #[cfg(packs)]
+    #[cfg(feature = "tools")]
     if let Some(folder) = crate::runtime::packed::folder() {
         return status(packed::run(&folder));
     }
@@ -92,7 +92,7 @@ pub fn run() -> ExitCode {
         CliCommand::HintHost { game } => hints::host::run(&game),
         #[cfg(feature = "tools")]
         CliCommand::Locale(arguments) => locale::run(arguments),
-        #[cfg(packs)]
+        #[cfg(feature = "tools")]
         CliCommand::Pack(arguments) => pack::run(arguments),
         #[cfg(feature = "tools")]
         CliCommand::Check(arguments) => check::run(arguments),

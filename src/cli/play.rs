@@ -48,7 +48,7 @@ pub struct PlayerPlayArgs {
     record: Option<PathBuf>,
 }
 
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 impl PlayerPlayArgs {
     pub fn packed(self, game: PathBuf) -> PlayArgs {
         PlayArgs { game: Some(game), player: self, is_packed: true, ..PlayArgs::default() }

@@ -53,7 +53,7 @@ pub struct TestArgs {
 }
 
 // All that a packed game takes.
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 #[derive(clap::Args)]
 pub struct PlayerTestArgs {
     /// The playtests to run [default: the game's own]
@@ -70,7 +70,7 @@ pub struct PlayerTestArgs {
     audio: Option<PathBuf>,
 }
 
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 impl PlayerTestArgs {
     /// The game's own folder may come first, as it does for `footlight test`.
     pub fn packed(self, game: PathBuf) -> TestArgs {

@@ -69,6 +69,7 @@ pub struct Content {
     pub languages: Vec<String>,
     pub has_hints: bool,
     /// The entries of `include`, each with its line of `game.toml`.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read it"))]
     pub include: Vec<(String, u32)>,
     pub locale: Locale,
     /// What is amiss, but does not keep the game from being played.
@@ -135,6 +136,7 @@ impl Content {
     }
 
     /// Where a cutscene is written, whether or not it could be read.
+    #[cfg(feature = "tools")]
     pub fn cutscene_file(&self, id: &str) -> Option<&String> {
         let ending = format!("/{id}.toml");
         self.files.iter().find(|file| file.starts_with("cutscenes/") && file.ends_with(&ending))

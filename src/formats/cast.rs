@@ -12,7 +12,8 @@ use crate::content::asset::Asset;
 use crate::content::image::ImageFile;
 use crate::content::model::{Model, ModelSummary};
 
-/// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any case.
+/// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any
+/// case.
 const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
 
 table!(RoleTable {

@@ -69,6 +69,7 @@ pub struct Reader {
 
 /// A text that players read, and where it is written.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read it"))]
 pub struct SourceText {
     pub context: Option<String>,
     pub text: String,

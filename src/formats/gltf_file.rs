@@ -100,7 +100,7 @@ impl<'a> GltfFile<'a> {
     }
 
     /// The path within the game of each file that `fetch` may be asked for.
-    #[cfg(packs)]
+    #[cfg(feature = "tools")]
     pub fn references(&self) -> Vec<String> {
         let json = self.document.as_json();
         let uris = json

@@ -35,7 +35,8 @@ pub struct HotspotPainting {
 pub struct PaintingSummary {
     pub size: UVec2,
     pub strays: BTreeMap<u32, UVec2>,
-    /// For each declared colour that is painted, the pixel of it that is nearest to its centre of area.
+    /// For each declared colour that is painted, the pixel of it that is nearest to its centre of
+    /// area.
     pub middles: BTreeMap<u32, Vec2>,
 }
 

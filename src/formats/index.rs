@@ -163,7 +163,7 @@ impl Index {
     }
 
     /// The same for any copy of the same files.
-    #[cfg(packs)]
+    #[cfg(feature = "tools")]
     pub fn packed(&self) -> Vec<u8> {
         let mut tables = self.tables();
         for (stamp, _) in tables.hashes.values_mut() {

@@ -49,7 +49,8 @@ use crate::content::problem::Problem;
 #[derive(Clone, Default)]
 pub struct LoadOptions {
     pub reading: LanguageSettings,
-    /// Makes sure that every picture can be decoded, so that a broken one is found before it is needed.
+    /// Makes sure that every picture can be decoded, so that a broken one is found before it is
+    /// needed.
     pub checks_pictures: bool,
 }
 
@@ -105,7 +106,7 @@ pub fn survey_language(
 }
 
 /// The index that a packed game carries. It serves each of the game's languages.
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 pub fn packed_index(files: &Arc<dyn GameFiles>) -> Vec<u8> {
     let index = Arc::new(Index::open(files));
     let reader = Reader::new(&index, files.list(), false);
@@ -133,7 +134,7 @@ pub fn scene_rules(
 }
 
 /// The buffers and pictures that a model or set keeps in other files.
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 pub fn gltf_references(files: &Arc<dyn GameFiles>, file: &str) -> Vec<String> {
     let read = |path: &str| files.read(path);
     gltf_file::GltfFile::open(&read, file).map(|file| file.references()).unwrap_or_default()

@@ -1,6 +1,7 @@
 //! gettext's PO format, read and written. The `polib` crate gives no line numbers, and panics on an
 //! unclosed quote, which is a translator's likeliest slip.
 
+#[cfg(feature = "tools")]
 use std::fmt::Write;
 
 const BAD_QUOTES: &str =
@@ -60,6 +61,7 @@ impl PoEntry {
 }
 
 /// How many entries are translated, fuzzy and untranslated, counted as `msgfmt` does.
+#[cfg(feature = "tools")]
 pub fn counts(entries: &[PoEntry]) -> [usize; 3] {
     let mut counts = [0; 3];
     for entry in entries.iter().filter(|entry| !entry.is_header() && !entry.is_obsolete) {
@@ -99,6 +101,7 @@ fn unquote(quoted: &str) -> Option<String> {
     }
 }
 
+#[cfg(feature = "tools")]
 pub fn quote(text: &str) -> String {
     let escape = |letter| {
         ESCAPES
@@ -203,6 +206,7 @@ pub fn parse(text: &str) -> Result<Catalogue, (u32, &'static str)> {
     Ok(Catalogue { entries, closing_comments: entry.comments })
 }
 
+#[cfg(feature = "tools")]
 pub fn write(catalogue: &Catalogue) -> String {
     let mut file = String::new();
     for entry in &catalogue.entries {

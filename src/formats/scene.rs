@@ -382,7 +382,8 @@ fn read_prop(At { field, value: table }: &At<PropTable>, scene: &mut Scene) {
         let name = key.name_in("shot", shots.iter().map(|shot| &shot.name))?;
         shots.iter().position(|shot| shot.name == name)
     };
-    // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else the first.
+    // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else
+    // the first.
     let painted_in =
         scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
     let home = shot_named(&table.shot, &scene.shots).or(painted_in).unwrap_or(0);

@@ -95,7 +95,8 @@ pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
     }
 }
 
-/// With no set, which has then been reported, the shot is still checked. `colors` has each hotspot's.
+/// With no set, which has then been reported, the shot is still checked. `colors` has each
+/// hotspot's.
 pub fn read(
     At { field, value: table }: &At<ShotTable>,
     set: Option<&Set>,

@@ -105,7 +105,8 @@ macro_rules! words {
 }
 pub(super) use words;
 
-/// A key as it is written. In Rust, `use` has to be `r#use`, and one that is only checked starts with `_`.
+/// A key as it is written. In Rust, `use` has to be `r#use`, and one that is only checked starts
+/// with `_`.
 fn written(key: &str) -> &str {
     key.trim_start_matches("r#").trim_start_matches('_')
 }

@@ -70,7 +70,7 @@ impl Frame {
     }
 
     /// A frame that shows the whole of a shot, with some actors.
-    #[cfg(any(test, feature = "tools", feature = "bench"))]
+    #[cfg(feature = "tools")]
     pub fn of_actors(size: UVec2, view: ShotView, actors: ActorsView) -> Self {
         let mut frame = Self::new(size);
         frame.add(FrameLayer::Shot, Drawing::Shot(Box::new(view), Framing::default()));

@@ -5,6 +5,8 @@
 //! `HandlerRunner` drives it, and `Game` joins the two to the interface.
 
 mod acting;
+#[cfg(feature = "tools")]
+mod by_name;
 mod cutscenes;
 mod debug;
 mod director;
@@ -29,7 +31,7 @@ mod world;
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use self::debug::HotspotOverlayCache;
 use self::director::Director;
@@ -37,18 +39,18 @@ use self::handlers::HandlerRunner;
 use self::picture::Shown;
 use self::player::{Gait, Unreachable};
 use self::steering::Steering;
-use self::transcript::{Showing, Transcript};
+#[cfg(feature = "tools")]
+use self::transcript::Transcript;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::frame::{Frame, FrameLayer, Soundscape};
 use crate::save::{Loss, Save};
 use crate::stage::Stage;
 use crate::stage::cutscene::PlayingCutscene;
-use crate::story::context::Effect;
 use crate::story::host::Scripts;
-use crate::story::plan::{self, WalkPlan};
+use crate::story::plan::WalkPlan;
 use crate::story::step::Choice;
-use crate::story::{Action, Event, Project, Story, Target, Verb};
+use crate::story::{Action, Project, Story, Verb};
 use crate::ui::input::{Button, Input};
 use crate::ui::options::Options;
 use crate::ui::{Intent, MenuPage, ShellRequest, Ui, UiData};
@@ -106,6 +108,7 @@ impl Game {
     }
 
     /// Ends the game, and gives back its scripts for another.
+    #[cfg(feature = "tools")]
     pub fn into_scripts(mut self) -> Scripts {
         self.restart(self.story().clone());
         self.director.world.scripts.fixed_rolls.clear();
@@ -341,6 +344,10 @@ impl Game {
         &self.director.world.project
     }
 
+    pub fn scripts_mut(&mut self) -> &mut Scripts {
+        &mut self.director.world.scripts
+    }
+
     pub fn story(&self) -> &Story {
         &self.director.world.story
     }
@@ -349,6 +356,7 @@ impl Game {
         &self.director.world.stage
     }
 
+    #[cfg(feature = "tools")]
     pub fn transcript(&self) -> &Transcript {
         &self.director.world.transcript
     }
@@ -373,15 +381,18 @@ impl Game {
     }
 
     /// How many steps the running handler has finished; none if no handler runs.
+    #[cfg(feature = "tools")]
     pub fn steps_done(&self) -> Option<usize> {
         self.handlers.transaction().map(|transaction| transaction.journal.entries.len())
     }
 
+    #[cfg(feature = "tools")]
     pub fn is_answering_timer(&self) -> bool {
         self.handlers.is_running()
-            && matches!(self.checkpoint().queue().front(), Some(Event::Timer { .. }))
+            && matches!(self.checkpoint().queue().front(), Some(crate::story::Event::Timer { .. }))
     }
 
+    #[cfg(any(feature = "tools", web))]
     pub fn is_player_on_the_way(&self) -> bool {
         self.director.player.walk.is_some()
     }
@@ -396,6 +407,7 @@ impl Game {
     }
 
     /// Whether nothing more will happen, timers and routines aside, until the player acts.
+    #[cfg(any(feature = "tools", web))]
     pub fn is_waiting(&self) -> bool {
         let (story, stage) = (self.story(), self.stage());
         let is_still = !self.is_player_on_the_way()
@@ -406,77 +418,5 @@ impl Game {
             || self.is_over()
             || is_choosing
             || (self.accepts_actions() && is_still && stage.darkness == 0.0)
-    }
-}
-
-/// Playing by name, as a playtest does.
-impl Game {
-    pub fn scripts_mut(&mut self) -> &mut Scripts {
-        &mut self.director.world.scripts
-    }
-
-    pub fn story_mut(&mut self) -> &mut Story {
-        &mut self.director.world.story
-    }
-
-    pub fn target_named(&self, name: &str) -> Result<Target, String> {
-        picking::target_named(&self.director.world, name)
-    }
-
-    /// Starts an action as a click would. It fails, and no handler runs, if it is out of reach.
-    pub fn act(&mut self, action: Action) -> Result<(), String> {
-        let unreachable = format!("`{}` cannot be reached from here", action.target.name());
-        self.director.act(action, Gait::Walk).map_err(|Unreachable| unreachable)
-    }
-
-    /// Walks to a mark, actor or hotspot as the player's own action.
-    pub fn walk_to(&mut self, name: &str) -> Result<(), String> {
-        let (content, story) = (&self.project().content, self.story());
-        let place = story.place_named(content, story.player(), name)?;
-        let to = story.destination(content, story.player(), &place);
-        self.start_walk(to.map(|to| WalkPlan { to, action: None }), &format!("`{name}`"))
-    }
-
-    /// Walks to a point of the ground, or to the nearest that can be stood on.
-    pub fn walk_to_point(&mut self, point: DVec2) -> Result<(), String> {
-        self.start_walk(plan::for_point(self.project(), self.story(), point), "that point")
-    }
-
-    fn start_walk(&mut self, walk: Option<WalkPlan>, goal: &str) -> Result<(), String> {
-        let Director { world, player, .. } = &mut self.director;
-        if world.story.current_shot(&world.project.content).is_closeup {
-            return Err("there is no walking in a close-up".into());
-        }
-        let started =
-            walk.ok_or(Unreachable).and_then(|walk| player.start(world, walk, Gait::Walk));
-        started.map_err(|Unreachable| format!("{goal} cannot be reached from here"))
-    }
-
-    /// Moves an actor to a mark of this scene at once.
-    pub fn place(&mut self, actor: &str, mark: &str) -> Result<(), String> {
-        let Director { world, player, .. } = &mut self.director;
-        let (content, scene) = (&world.project.content, world.story.scene().to_owned());
-        content.role(actor)?;
-        content.check_entry(&scene, Some(mark))?;
-        world.story.place(content, actor, &scene, Some(mark));
-        if actor == world.story.player() {
-            world.story.take_zone_shot(content);
-            player.stop(world, actor);
-        }
-        self.director.show_effects(vec![Effect::Placed(actor.to_owned())], Showing::Watched);
-        Ok(())
-    }
-
-    pub fn choose(&mut self, index: usize) {
-        self.handlers.choose(&mut self.director, index);
-    }
-
-    pub fn skip(&mut self) {
-        self.handlers.skip(&mut self.director);
-    }
-
-    #[cfg(feature = "tools")]
-    pub fn workshop(&mut self) -> workshop::Workshop<'_> {
-        workshop::Workshop { director: &mut self.director, handlers: &mut self.handlers }
     }
 }

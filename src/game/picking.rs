@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::world::World;
+#[cfg(feature = "tools")]
 use crate::content::problem::unknown;
 use crate::geometry::ground;
 use crate::geometry::ray::Ray;
@@ -68,6 +69,7 @@ pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
 
 /// Finds a target by name, perhaps after its kind as in `item:key`, or says why the player could
 /// not click on it.
+#[cfg(feature = "tools")]
 pub fn target_named(world: &World, name: &str) -> Result<Target, String> {
     let (content, story) = (&world.project.content, &world.story);
     let targets = story.targets(&world.project);

@@ -40,6 +40,7 @@ impl QuadTree {
         Some(node & !LEAF)
     }
 
+    #[cfg(feature = "tools")]
     pub fn heap_bytes(&self) -> usize {
         size_of_val(&*self.branches)
     }

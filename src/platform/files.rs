@@ -99,7 +99,7 @@ fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
 }
 
 /// Reads a model or a mesh that belongs to no game, so that what it refers to may be anywhere.
-#[cfg(any(feature = "tools", feature = "bench"))]
+#[cfg(feature = "tools")]
 pub fn read_lone<T>(
     file: &Path,
     load: impl FnOnce(&crate::content::asset::ReadFile, &str) -> Result<T, String>,

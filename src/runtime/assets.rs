@@ -1,4 +1,5 @@
-//! Loads the assets that a game needs, those that it may soon need in jobs, and lets go of the rest.
+//! Loads the assets that a game needs, those that it may soon need in jobs, and lets go of the
+//! rest.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -13,14 +13,8 @@ pub struct OutsideAccess {
     pub is_fatal: bool,
 }
 
-#[cfg(feature = "python")]
 fn call(module: &str, function: &str, argument: &str) -> Result<String, Problem> {
     crate::backend::python::call(module, function, argument).map_err(Problem::new)
-}
-
-#[cfg(not(feature = "python"))]
-fn call(_: &str, _: &str, _: &str) -> Result<String, Problem> {
-    Ok(String::new())
 }
 
 /// It holds for the rest of the process.

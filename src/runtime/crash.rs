@@ -112,7 +112,7 @@ mod signals {
     }
 }
 
-#[cfg(all(test, feature = "python"))]
+#[cfg(test)]
 mod tests {
     use std::process::Command;
 

@@ -13,7 +13,7 @@ mod neighbours;
 #[cfg(not(web))]
 mod opening;
 mod options;
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 pub mod packed;
 #[cfg(not(web))]
 mod recorder;
@@ -363,12 +363,12 @@ impl Runtime {
         }
     }
 
-    #[cfg(all(feature = "bench", feature = "tools"))]
+    #[cfg(feature = "bench")]
     pub fn is_loading(&mut self) -> bool {
         self.renderer.as_mut().is_some_and(|renderer| !renderer.has_drawn(&self.game.frame()))
     }
 
-    #[cfg(all(feature = "bench", feature = "tools"))]
+    #[cfg(feature = "bench")]
     pub fn is_saving(&self) -> bool {
         self.saving.is_some()
     }

@@ -26,7 +26,6 @@ pub fn declarations(folder: &Path, content: &Content) -> Result<Registry, Vec<Pr
     start_host(folder, content).map(|(_, registry)| registry)
 }
 
-#[cfg(feature = "python")]
 fn start_host(
     folder: &Path,
     content: &Content,
@@ -36,12 +35,4 @@ fn start_host(
     let (host, registry) =
         crate::backend::python::PythonHost::load(&files::folder(folder), content, fits)?;
     Ok((Box::new(host), registry))
-}
-
-#[cfg(not(feature = "python"))]
-fn start_host(_: &Path, _: &Content) -> Result<(Box<dyn ScriptHost>, Registry), Vec<Problem>> {
-    crate::platform::terminal::note(
-        "this Footlight was built without Python, so the game's scripts do not run",
-    );
-    Ok((Box::new(crate::story::host::NoScripts), Registry::default()))
 }

@@ -10,7 +10,8 @@ impl Runtime {
     /// `changed` holds every file that differs from the running version. On an error that version
     /// plays on.
     pub fn reload_files(&mut self, changed: &BTreeSet<String>) -> Result<(), Vec<Problem>> {
-        // Pictures are otherwise decoded as they are drawn, when it is too late to keep the last good one.
+        // Pictures are otherwise decoded as they are drawn, when it is too late to keep the last
+        // good one.
         let options = formats::LoadOptions { reading: self.reading(), checks_pictures: true };
         let content = formats::game(&self.platform.files, &options)?;
         if content.size != self.game.project().content.size {

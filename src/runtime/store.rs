@@ -25,7 +25,7 @@ pub enum EarlierSave {
 }
 
 impl Store {
-    #[cfg(any(test, feature = "tools"))]
+    #[cfg(feature = "tools")]
     pub fn in_folder(folder: std::path::PathBuf) -> Self {
         Self(Arc::new(crate::platform::storage::StorageFolder(folder)))
     }
@@ -102,6 +102,7 @@ impl Store {
     }
 
     /// Every save that can be read, with its slot.
+    #[cfg(feature = "tools")]
     pub fn readable(&self) -> Vec<(String, Save)> {
         self.slots()
             .into_iter()

@@ -86,7 +86,8 @@ impl GameFiles for LateFiles {
     }
 }
 
-/// Clicks on a hotspot whose handler changes the scene. Gives each tick's save, and the last picture.
+/// Clicks on a hotspot whose handler changes the scene. Gives each tick's save, and the last
+/// picture.
 fn play(files: Arc<LateFiles>, content: Content) -> (Vec<String>, crate::content::image::Image) {
     let scene = &content.scenes[&content.start.scene];
     let (hotspot, &pixel) =

@@ -126,7 +126,8 @@ impl StoryFinder {
             }
             compared = alike.len();
 
-            // If nothing that follows the last story will do, something else that follows the start may.
+            // If nothing that follows the last story will do, something else that follows the start
+            // may.
             let Some(state) = waiting.pop_front().or_else(|| met.insert(0).then_some(0)) else {
                 return Err("no moves of the solver's lead there".into());
             };

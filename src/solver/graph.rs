@@ -68,6 +68,7 @@ impl Graph {
     }
 
     /// The facts whose values are most evenly spread over the states, each with how many it has.
+    #[cfg(feature = "tools")]
     pub fn multipliers(&self) -> Vec<(FactId, usize)> {
         let entropy = |counts: &Vec<u32>| {
             let all: f64 = counts.iter().copied().map(f64::from).sum();
@@ -87,6 +88,7 @@ impl Graph {
     }
 
     /// A shortest way from the first state that ends with an edge.
+    #[cfg(feature = "tools")]
     pub fn way_through(&self, last: Edge) -> Vec<Edge> {
         let before = |edge: &Edge| {
             (edge.from != 0).then(|| self.edges[self.parents[edge.from as usize] as usize])

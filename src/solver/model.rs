@@ -45,7 +45,10 @@ pub enum NodeKind {
     /// The move is not on offer.
     Nothing,
     /// The handler is back at the roll or choice of this node above, with nothing changed.
-    Circle(NodeId),
+    Circle(
+        #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read it"))]
+        NodeId,
+    ),
     Leaf(RunId),
     Read(FactId, BTreeMap<ValueId, NodeId>),
     Pick(Vec<NodeId>),
@@ -360,8 +363,8 @@ impl MoveModel {
         }
         let has_read_party = played.entries.contains(&TraceEntry::Read(Fact::Party));
         for &fact in read.keys().chain(&set).chain(&added).collect::<BTreeSet<_>>() {
-            // Whether an actor counts as beside the player depends on who follows whom. A run that has
-            // not asked that has moved nobody, and was played with any party at all.
+            // Whether an actor counts as beside the player depends on who follows whom. A run that
+            // has not asked that has moved nobody, and was played with any party at all.
             if matches!(self.facts.list[fact], Fact::Whereabouts(_))
                 && !has_read_party
                 && !set.contains(&fact)

@@ -236,8 +236,9 @@ impl MovePlayer<'_> {
         self.walk(walk)
     }
 
-    /// A walk up to an actor stops at talking distance, on whichever side it comes from. If from the
-    /// cell's own point it ends in another cell, this finds a point of the cell that needs no walk.
+    /// A walk up to an actor stops at talking distance, on whichever side it comes from. If from
+    /// the cell's own point it ends in another cell, this finds a point of the cell that needs no
+    /// walk.
     fn spot_within_earshot(&mut self, action: &Action, walk: &WalkPlan) -> Option<Vec3> {
         let (project, mut story) = (self.project, self.story.clone());
         let (other, player) = (walk.to.beside.as_ref()?, self.story.player());

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ample::Situation;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
-use super::model::{MoveModel, Observation, RunId};
+use super::model::{MoveModel, RunId};
 use super::outlook::{RuleId, RuleIndex, SPENT};
 use super::rules::RuleSet;
 use super::switches::setting;
@@ -121,7 +121,8 @@ impl Reduced {
     }
 
     /// The observations that some rule might still bring.
-    pub fn conceivable(&self, model: &MoveModel) -> BTreeSet<Observation> {
+    #[cfg(feature = "tools")]
+    pub fn conceivable(&self, model: &MoveModel) -> BTreeSet<super::model::Observation> {
         let rules = self.index.outlook(&self.index.first_state(model), &[]).rules;
         rules
             .into_iter()

@@ -19,17 +19,6 @@ pub trait ScriptHost {
     fn run(&mut self, command: &HostCommand, context: CallContext) -> (Reply, CallContext);
 }
 
-/// Stands in where the engine is built without Python: no handler ever answers.
-#[cfg(not(feature = "python"))]
-pub struct NoScripts;
-
-#[cfg(not(feature = "python"))]
-impl ScriptHost for NoScripts {
-    fn run(&mut self, _: &HostCommand, context: CallContext) -> (Reply, CallContext) {
-        (Reply::Done, context)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct TaskId(u64);
 
@@ -53,6 +42,7 @@ pub enum HostCommand<'a> {
         task: TaskId,
     },
     /// Starts a line typed by an author.
+    #[cfg(feature = "tools")]
     Console {
         task: TaskId,
         source: &'a str,

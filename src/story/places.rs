@@ -374,7 +374,8 @@ impl Story {
             let path = Path::smooth(&route, &area);
             let radius = talking_distance(content, actor, other).into();
             let mut length = path.length_short_of(Obstacle { center: point, radius });
-            // Of someone who is on no mark the story knows only the region, so the walk ends in that.
+            // Of someone who is on no mark the story knows only the region, so the walk ends in
+            // that.
             if actor == self.player()
                 && other != actor
                 && self.mark_of(other).is_none()

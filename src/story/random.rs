@@ -14,6 +14,7 @@ impl Random {
     }
 
     /// A number from 0 up to 1.
+    #[cfg(feature = "tools")]
     pub fn fraction(&mut self) -> f32 {
         self.below(1 << 24) as f32 / (1 << 24) as f32
     }

@@ -28,6 +28,7 @@ pub struct Registry {
     /// The key that `first_time()` has in each handler.
     pub first_times: Vec<String>,
     /// The game's scripts that have been run or imported.
+    #[cfg(feature = "tools")]
     pub modules: Vec<String>,
     pub manifest: Manifest,
     /// The version that each migration leads to.

@@ -8,7 +8,7 @@ pub mod inspect;
 pub mod live;
 pub mod locale;
 pub mod new;
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 pub mod pack;
 pub mod playtest;
 pub mod solve;

@@ -113,13 +113,7 @@ pub fn of_sources(
         .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
 }
 
-#[cfg(feature = "python")]
 fn read(sources: &str) -> Result<Survey, String> {
     serde_json::from_str(&crate::backend::python::call("_survey", "survey", sources)?)
         .map_err(|error| error.to_string())
-}
-
-#[cfg(not(feature = "python"))]
-fn read(_: &str) -> Result<Survey, String> {
-    Err("this Footlight was built without Python".into())
 }

@@ -77,6 +77,7 @@ impl Pad {
         ("right", KeyCommand::Right),
     ];
 
+    #[cfg(feature = "tools")]
     pub fn named(name: &str) -> Option<Self> {
         Self::COMMANDS
             .iter()

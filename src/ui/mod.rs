@@ -30,6 +30,7 @@ use crate::content::image::Image;
 use crate::content::theme::Cursor;
 use crate::content::{Content, Item, Role, ticks};
 use crate::frame::Sprite;
+#[cfg(feature = "tools")]
 use crate::geometry::rect::Rect;
 use crate::story::Target;
 
@@ -227,6 +228,7 @@ impl Ui {
     }
 
     /// Whether it is as a new one would be, as far as input can tell.
+    #[cfg(feature = "tools")]
     pub fn is_at_rest(&self) -> bool {
         let is_empty_handed = self.input_state
             == InputState {
@@ -293,6 +295,7 @@ impl Ui {
     }
 
     /// Shows a message until another takes its place, or with none takes it away.
+    #[cfg(feature = "tools")]
     pub fn post(&mut self, message: Option<String>) {
         self.notice = message.map(|message| (message, u32::MAX));
     }
@@ -317,6 +320,7 @@ impl Ui {
     }
 
     /// Each text among the sprites of the last `draw`, with its place.
+    #[cfg(feature = "tools")]
     pub fn texts(&self, sprites: &[Sprite]) -> Vec<(String, Rect)> {
         sprites
             .iter()
@@ -325,6 +329,7 @@ impl Ui {
     }
 
     /// The name of what has the focus.
+    #[cfg(feature = "tools")]
     pub fn focus(&mut self, screen: &UiData) -> Option<String> {
         let widgets = self.widgets(screen);
         self.view(screen).focused(&widgets)?.name.clone()

@@ -150,6 +150,7 @@ impl Painter {
     }
 
     /// The text that a sprite shows, if it shows one.
+    #[cfg(feature = "tools")]
     pub fn text_of(&self, sprite: &Sprite) -> Option<&str> {
         self.made.iter().find_map(|(wanted, (image, _))| match (wanted, &sprite.picture) {
             (ArtKey::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {

@@ -293,7 +293,8 @@ class World:
             "[ann]\nmodel = 'figure.gltf'\n[bob]\nmodel = 'figure.gltf'\n"
         )
         (folder / "items.toml").write_text("".join(f"[{item}]\n" for item in ITEMS))
-        game = "id = 'toy'\nsize = [640, 360]\nplayer = 'ann'\nstart = { scene = 'r0', mark = 'start' }\n"
+        game = "id = 'toy'\nsize = [640, 360]\nplayer = 'ann'\n"
+        game += "start = { scene = 'r0', mark = 'start' }\n"
         if "chapter" in self.has:
             game += "[chapters.one]\n[chapters.two]\ninventory = ['rope']\n"
             game += f"start = {{ scene = '{self.rooms[-1]}', mark = 'west' }}\n"

@@ -95,7 +95,9 @@ def main(footlight, built, courtyard, pictures=None):
         handler = functools.partial(Server, directory=site)
         with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER)
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=BROWSER
+            )
             page = browser.new_page(viewport={"width": truth.width, "height": truth.height})
             page.set_default_timeout(3 * MINUTES)
             address = f"http://127.0.0.1:{server.server_port}/"

@@ -2,16 +2,18 @@
 
 mod radio;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use rodio::conversions::{ChannelCountConverter, SampleRateConverter};
+#[cfg(feature = "tools")]
 use rodio::mixer::{Mixer, MixerSource};
 use rodio::{Decoder, Source};
 
+#[cfg(feature = "tools")]
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
 use crate::formats::source::GameFiles;
@@ -36,6 +38,7 @@ enum Playback {
 
 enum AudioOutput {
     Device(rodio::MixerDeviceSink),
+    #[cfg(feature = "tools")]
     Tape(Mixer, MixerSource, Vec<f32>),
     Nowhere,
 }
@@ -201,11 +204,13 @@ impl Audio {
     }
 
     /// Mixes exactly one tick of sound for each `tick`.
+    #[cfg(feature = "tools")]
     pub fn on_tape(files: &Arc<dyn GameFiles>) -> Self {
         let (mixer, source) = rodio::mixer::mixer(CHANNELS, RATE);
         Self { output: AudioOutput::Tape(mixer, source, Vec::new()), ..Self::silent(files) }
     }
 
+    #[cfg(feature = "tools")]
     pub fn take_tape(&mut self) -> Vec<f32> {
         if let AudioOutput::Tape(.., tape) = &mut self.output {
             std::mem::take(tape)
@@ -215,7 +220,8 @@ impl Audio {
     }
 
     /// Has files that have changed be read again.
-    pub fn forget(&mut self, changed: &BTreeSet<String>) {
+    #[cfg(feature = "tools")]
+    pub fn forget(&mut self, changed: &std::collections::BTreeSet<String>) {
         self.tried.clear();
         let stale = self
             .loops
@@ -248,6 +254,7 @@ impl Audio {
         };
         match &self.output {
             AudioOutput::Device(sink) => sink.mixer().add(playing),
+            #[cfg(feature = "tools")]
             AudioOutput::Tape(mixer, ..) => mixer.add(playing),
             AudioOutput::Nowhere => {}
         }
@@ -330,6 +337,7 @@ impl Audio {
         for effect in &scape.effects {
             self.start(effect, Playback::Once, &mut problems);
         }
+        #[cfg(feature = "tools")]
         if let AudioOutput::Tape(_, source, tape) = &mut self.output {
             tape.extend(
                 (0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)),
@@ -340,6 +348,7 @@ impl Audio {
 }
 
 /// A WAV file of 16-bit PCM.
+#[cfg(feature = "tools")]
 pub fn encode_wav(samples: &[f32]) -> Result<Vec<u8>, hound::Error> {
     let format = hound::WavSpec {
         channels: CHANNELS.get(),

@@ -13,8 +13,9 @@ use crate::story::host::{HostCommand, Reply};
 use crate::story::package::{INTERFACE, MACHINERY};
 use crate::story::registry::Registry;
 
-/// Python that makes `import footlight` find the `sources`, compiled by way of a `cache` if there is one.
-/// Standard output is for the engine's results, so a script's `print` goes to standard error.
+/// Python that makes `import footlight` find the `sources`, compiled by way of a `cache` if there
+/// is one. Standard output is for the engine's results, so a script's `print` goes to standard
+/// error.
 pub const IMPORTER: &str = r#"
 import importlib.machinery, marshal, sys
 
@@ -87,8 +88,8 @@ impl Channel {
     }
 }
 
-/// Asks for `story.py` and each scene's `script.py` to be run. `root` is the game's folder as Python
-/// sees it, and `roots` are those of all the games that this Python has loaded.
+/// Asks for `story.py` and each scene's `script.py` to be run. `root` is the game's folder as
+/// Python sees it, and `roots` are those of all the games that this Python has loaded.
 pub fn load_order(content: &Content, root: &str, roots: &[String]) -> String {
     let mut scripts = vec!["story.py".to_owned()];
     scripts.extend(content.scenes.keys().map(|scene| format!("scenes/{scene}/script.py")));

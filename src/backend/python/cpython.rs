@@ -40,7 +40,8 @@ impl ScriptCache {
     }
 }
 
-/// Calls a function of one of the package's modules that the authors' tools use, such as `_survey.py`.
+/// Calls a function of one of the package's modules that the authors' tools use, such as
+/// `_survey.py`.
 pub fn call(module: &str, function: &str, argument: &str) -> Result<String, String> {
     interpreter::start()?;
     let call = |py: Python<'_>| {

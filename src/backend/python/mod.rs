@@ -1,5 +1,6 @@
-//! Runs a game's scripts, in an embedded CPython or in a browser's Pyodide. Commands and calls cross
-//! as JSON, so each has little to do, and the `footlight` package in `scripts/` holds the interface.
+//! Runs a game's scripts, in an embedded CPython or in a browser's Pyodide. Commands and calls
+//! cross as JSON, so each has little to do, and the `footlight` package in `scripts/` holds the
+//! interface.
 
 mod channel;
 #[cfg(not(web))]
@@ -11,5 +12,5 @@ pub mod pyodide;
 
 #[cfg(not(web))]
 pub use self::cpython::{PythonHost, call};
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 pub use self::interpreter::use_library;

@@ -96,7 +96,8 @@ impl Renderer {
         }
     }
 
-    /// Covers the screen with the shot, or else with a film and black. Gives how many items that is.
+    /// Covers the screen with the shot, or else with a film and black. Gives how many items that
+    /// is.
     fn add_ground(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -16,7 +16,7 @@ pub struct PictureSource {
     pub jobs: Arc<dyn Jobs>,
 }
 
-#[cfg(any(feature = "tools", feature = "bench"))]
+#[cfg(feature = "tools")]
 impl PictureSource {
     /// For frames that name no file.
     pub fn none() -> Self {
@@ -66,7 +66,8 @@ impl Decoding {
         self.jobs.get(path).is_some_and(|job| !job.is_done())
     }
 
-    /// A file that is ready to take. One that has failed is dropped, and reported only if it is needed.
+    /// A file that is ready to take. One that has failed is dropped, and reported only if it is
+    /// needed.
     pub fn any_decoded(&mut self) -> Option<Arc<str>> {
         self.jobs.retain(|_, job| job.peek(Result::is_err) != Some(true));
         self.jobs.iter().find(|(_, job)| job.is_done()).map(|(path, _)| path.clone())

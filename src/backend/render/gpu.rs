@@ -114,7 +114,7 @@ impl Gpu {
         })
     }
 
-    #[cfg(any(test, feature = "tools", feature = "bench"))]
+    #[cfg(feature = "tools")]
     pub fn headless() -> Result<Self, String> {
         let instance =
             super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env);

@@ -1,6 +1,8 @@
 //! Draws frames with wgpu, and as little of each as it can.
 //!
-//! The picture lives in a canvas of the game's size that is kept between frames. Only the rectangles that a frame's changed items cover are drawn again. Hidden geometry acts through depth alone, in the shadow and actor passes.
+//! The picture lives in a canvas of the game's size that is kept between frames. Only the
+//! rectangles that a frame's changed items cover are drawn again. Hidden geometry acts through
+//! depth alone, in the shadow and actor passes.
 
 mod actors;
 #[cfg(not(web))]
@@ -28,6 +30,7 @@ mod tests;
 mod video;
 mod volumes;
 
+#[cfg(feature = "tools")]
 use std::collections::BTreeSet;
 
 use glam::UVec2;
@@ -49,7 +52,7 @@ use self::shadows::{Shadow, ShadowPass};
 use self::sheets::TextureCache;
 use self::sprites::{SpritePass, SpriteTexture};
 use self::video::VideoPass;
-use crate::content::image::{Image, ImageFile};
+use crate::content::image::ImageFile;
 use crate::content::problem::Problem;
 use crate::frame::{ActorsView, Drawing, Frame, Picture, ShotView, Sprite, VideoPlanes};
 use crate::geometry::rect::Rect;
@@ -124,17 +127,19 @@ impl Renderer {
     }
 
     /// Whether the canvas shows a frame's shot.
-    #[cfg(all(feature = "bench", feature = "tools"))]
+    #[cfg(feature = "bench")]
     pub fn has_drawn(&self, frame: &Frame) -> bool {
         self.drawn.as_ref().is_some_and(|drawn| drawn.shot() == frame.shot())
     }
 
     /// Has the next frame drawn whole, from the hidden geometry up.
+    #[cfg(feature = "tools")]
     pub fn forget_frame(&mut self) {
         (self.drawn, self.backdrop) = (None, None);
     }
 
     /// Has pictures whose files have changed be read again.
+    #[cfg(feature = "tools")]
     pub fn forget(&mut self, changed: &BTreeSet<String>) {
         self.sheets.forget_changed(changed);
         self.forget_frame();
@@ -268,11 +273,13 @@ impl Renderer {
     }
 
     /// How many pages of the notebook have textures.
+    #[cfg(feature = "tools")]
     pub fn pages_held(&self) -> usize {
         self.book.as_ref().map_or(0, BookPass::page_count)
     }
 
-    pub fn screenshot(&self) -> Result<Image, String> {
+    #[cfg(feature = "tools")]
+    pub fn screenshot(&self) -> Result<crate::content::image::Image, String> {
         Readback::begin(&self.gpu, &self.canvas.texture).image(&self.gpu)
     }
 

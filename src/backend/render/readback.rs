@@ -15,6 +15,7 @@ pub struct Readback {
 }
 
 impl Readback {
+    #[cfg(feature = "tools")]
     pub fn begin(gpu: &Gpu, texture: &GpuTexture) -> Self {
         Self::after(gpu, gpu.encoder("read back"), texture)
     }

@@ -149,6 +149,7 @@ impl TextureCache {
     }
 
     /// A folder that has changed stands for all that is in it.
+    #[cfg(feature = "tools")]
     pub fn forget_changed(&mut self, changed: &BTreeSet<String>) {
         self.files.retain(|path, _| !changed.iter().any(|other| path.starts_with(other)));
         self.decoding.order(&[]);

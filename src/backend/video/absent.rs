@@ -1,4 +1,4 @@
-//! Stands in for the decoder where the engine is built without GStreamer: no video ever opens.
+//! Stands in for the decoder in a browser: no video ever opens.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ pub enum Video {}
 
 impl Video {
     pub fn open(_: &Path, _: bool, _: bool) -> Result<(Self, Option<Track>), String> {
-        Err("this Footlight was built without video; build it with the `video` feature".into())
+        Err("films do not play in a browser".into())
     }
 
     pub fn advance(&mut self, _: f64) -> Result<bool, String> {
@@ -16,14 +16,6 @@ impl Video {
     }
 
     pub fn seconds(&self) -> f64 {
-        match *self {}
-    }
-
-    pub fn frames_decoded(&self) -> u64 {
-        match *self {}
-    }
-
-    pub fn frame_rate(&self) -> f64 {
         match *self {}
     }
 

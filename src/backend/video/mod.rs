@@ -2,7 +2,7 @@
 //! and the game takes from it by a clock that follows the sound.
 
 mod planes;
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 mod plugins;
 mod track;
 
@@ -15,7 +15,7 @@ use gstreamer as gst;
 use gstreamer::prelude::*;
 use gstreamer_app::AppSink;
 
-#[cfg(packs)]
+#[cfg(feature = "tools")]
 pub use self::plugins::plugins_for;
 use self::track::SoundClock;
 use crate::frame::{SAMPLE_RATE, Track, VideoPlanes};
@@ -170,7 +170,7 @@ impl Video {
     }
 
     /// Holds up the decoder's thread once, at its next frame.
-    #[cfg(all(feature = "bench", feature = "tools"))]
+    #[cfg(feature = "bench")]
     pub fn stall(&self, length: Duration) {
         if let Some(pad) = self.pictures.static_pad("sink") {
             pad.add_probe(gst::PadProbeType::BUFFER, move |_, _| {
@@ -184,10 +184,12 @@ impl Video {
         self.clock
     }
 
+    #[cfg(feature = "tools")]
     pub fn frames_decoded(&self) -> u64 {
         self.decoded
     }
 
+    #[cfg(feature = "tools")]
     pub fn frame_rate(&self) -> f64 {
         self.shown.as_ref().map_or(1.0, |shown| planes::frame_rate(&shown.sample))
     }

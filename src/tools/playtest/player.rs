@@ -114,6 +114,6 @@ fn walk(game: &Game, random: &mut Random) -> Option<String> {
     let (set, shown) = (&game.story().current_scene(&game.project().content).set, game.shown());
     let piece = pick(random, set.floors.iter().chain(&set.zones).collect())?;
     let &[a, b, c] = pick(random, piece.shape.triangles.iter().collect())?;
-    let point = a.lerp(b.lerp(c, random.fraction() as f32), random.fraction().sqrt() as f32);
+    let point = a.lerp(b.lerp(c, random.fraction()), random.fraction().sqrt());
     click(game, random, shown.framing.point(shown.shot.camera.project(point)?))
 }

@@ -34,6 +34,7 @@ pub enum MenuPage {
 }
 
 impl MenuPage {
+    #[cfg(feature = "tools")]
     pub const NAMES: [(&str, Self); 11] = [
         ("title", Self::Title),
         ("pause", Self::Pause),

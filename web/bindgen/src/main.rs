@@ -1,5 +1,5 @@
-//! Writes the engine's JavaScript bindings: `footlight-bindgen FILE.wasm FOLDER`. wasm-bindgen's own
-//! command would also build a web server and a TLS stack.
+//! Writes the engine's JavaScript bindings: `footlight-bindgen FILE.wasm FOLDER`. wasm-bindgen's
+//! own command would also build a web server and a TLS stack.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<_> = std::env::args_os().collect();
