@@ -62,7 +62,7 @@ class Probe:
 def play(engine: Path, game: Path, lines: list[str], out: Path) -> bool:
     out.mkdir(parents=True, exist_ok=True)
     (out / "run.play").write_text("\n".join(lines))
-    command = [engine, "test", game, out / "run.play", "--out", out]
+    command: list[str | Path] = [engine, "test", game, out / "run.play", "--out", out]
     return subprocess.run(command, capture_output=True).returncode == 0
 
 

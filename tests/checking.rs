@@ -185,3 +185,15 @@ fn missing_translations_and_voices_are_warnings() {
     );
     assert_eq!(run(footlight(["check", "--strict"]).arg(game.game())).status, Some(1));
 }
+
+#[test]
+fn a_scene_that_is_kept_in_a_variable_has_its_names_checked() {
+    let game = Fixture::scripted(
+        "yard = scene('yard')\n@on.use('lever')\nasync def pull():\n    yard.hide('lever')\n    yard.hide('brigde')",
+    );
+    let said = run(footlight(["check"]).arg(game.game())).stdout;
+    assert!(
+        said.contains("story.py:6: there is no prop `brigde`") && !said.contains("story.py:5"),
+        "{said}"
+    );
+}

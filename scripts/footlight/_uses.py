@@ -18,6 +18,8 @@ def receiver(call: ast.Call, names: Names, script: Script, inside: Function | No
     word = called(owner) or str(getattr(owner, "id", getattr(owner, "attr", "")))
     if word in ("game", "scene", "inventory"):
         return word
+    if names.engine_type(owner, script, inside) == "Scene":
+        return "scene"
     return "actor" if word == "actor" or names.actors(owner, script, inside) else None
 
 
@@ -65,7 +67,19 @@ def _in_call(
         other = argument(on, 0, "name")
     else:
         other = argument(call, 0 if called(call) == "go" else None, "scene")
-    if other is not None:
+    if (
+        owner == "scene"
+        and on
+        and not isinstance(on, ast.Call)
+        and getattr(on, "id", "") != "scene"
+    ):
+        # It is kept in a variable, as in `yard = scene("yard")`.
+        values = [value for value, _ in names.values(on, script, inside)]
+        named = [
+            literal(argument(v, 0, "name")) if isinstance(v, ast.Call) else None for v in values
+        ]
+        scenes = [name for name in named if name] if named and all(named) else None
+    elif other is not None:
         scenes = [name] if (name := literal(other)) else None
     elif owner == "actor" and actors != [PLAYER] and called(call) != "place":
         # Anyone but the player may be in another scene.

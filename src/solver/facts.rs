@@ -328,6 +328,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
                 .change_prop(&project.content, scene, prop, PropChange { hidden, state: text })
                 .ok();
         }
-        _ => {}
+        // These have a value of another kind only if they are not there at all.
+        (Fact::Place | Fact::Party | Fact::Variable(_) | Fact::Order(_), _) => {}
     }
 }

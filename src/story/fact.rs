@@ -1,5 +1,6 @@
 //! The separate parts of a story that can be read or written.
 
+/// `Place` and `Player` must stay first: the solver restores them before all that comes after.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
     /// The scene, the shot, the open menus, and where the player stands.

@@ -323,7 +323,8 @@ impl Story {
         changed.filter(|state| states.contains(state)).or(states.first())
     }
 
-    /// Shows or hides a prop, or sets its state; what is left as none stays as it is.
+    /// Shows or hides a prop, or sets its state; what is left as none stays as it is. It moves
+    /// nobody off a floor that goes, as `set_hidden` in `places.rs` does.
     pub fn change_prop(
         &mut self,
         content: &Content,

@@ -6,7 +6,7 @@ use crate::story::context::{CallContext, Effect};
 use crate::story::state::PropChange;
 use crate::story::transition::Transition;
 
-type PropName = (Option<SceneName>, String);
+type SceneAndProp = (Option<SceneName>, String);
 
 /// The scene that is meant, once it is known to have the prop.
 fn scene_with(
@@ -28,11 +28,11 @@ pub fn declare(calls: &mut CallTable) {
     });
     calls.add("leave_closeup", WRITERS, |context, ()| Ok(context.story.leave_closeup()));
 
-    calls.add("is_shown", ANYONE, |context, (scene, prop): PropName| {
+    calls.add("is_shown", ANYONE, |context, (scene, prop): SceneAndProp| {
         let scene = scene_with(context, scene, &prop)?;
         Ok(context.story.is_shown(&context.project.content, &scene, &prop))
     });
-    calls.add("prop_state", ANYONE, |context, (scene, prop): PropName| {
+    calls.add("prop_state", ANYONE, |context, (scene, prop): SceneAndProp| {
         let scene = scene_with(context, scene, &prop)?;
         Ok(context.story.prop_state(&context.project.content, &scene, &prop).cloned())
     });
