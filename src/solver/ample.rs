@@ -51,13 +51,11 @@ impl Situation<'_> {
 
     /// None if all must be tried.
     pub fn ample(&self) -> Option<Vec<(RuleId, ValueId)>> {
-        let mut best: Option<Vec<_>> = None;
-        for &key in self
-            .open
-            .iter()
-            .filter(|_| self.open.len() > 1)
-            .filter(|(rule, _)| self.is_irreversible(*rule))
-        {
+        if self.open.len() < 2 {
+            return None;
+        }
+        let (mut best, restorable) = (None::<Vec<_>>, self.restorable());
+        for &key in self.open.iter().filter(|(rule, _)| self.is_irreversible(*rule, &restorable)) {
             best = self
                 .grow(
                     key,
@@ -76,10 +74,11 @@ impl Situation<'_> {
         &self,
         range: &[ValueId],
     ) -> Option<(Vec<ValueId>, (RuleId, ValueId))> {
+        let restorable = self.restorable();
         self.outlook
             .rules
             .iter()
-            .filter(|&&id| !self.rule(id).ends && self.is_irreversible(id))
+            .filter(|&&id| !self.rule(id).ends && self.is_irreversible(id, &restorable))
             .find_map(|&id| {
                 let mut ready = self.state.to_vec();
                 ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
@@ -97,7 +96,7 @@ impl Situation<'_> {
                 let there = Situation { state: &ready, ..*self };
                 let key = (id, ready[PLACE]);
                 let is_alone = is_set
-                    && there.is_irreversible(id)
+                    && there.is_irreversible(id, &there.restorable())
                     && there.leaves_a_way_back(key)
                     && there.conflict(&[key], &outlook, &free).is_none()
                     && there.may_repeat_their_walks(&barred, &outlook);
@@ -129,17 +128,21 @@ impl Situation<'_> {
             && joins(&mut flips.iter().map(|&(_, from, to)| (to, from)))
     }
 
-    fn is_irreversible(&self, id: RuleId) -> bool {
-        let is_restored = |fact| {
-            self.outlook.rules.iter().flat_map(|&other| self.writes(other)).any(|(other, write)| {
-                other == fact
-                    && (write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_)))
-            })
+    /// For each fact, whether some rule of the outlook may give it its present value.
+    fn restorable(&self) -> Vec<bool> {
+        let mut restorable = vec![false; self.state.len()];
+        for (fact, write) in self.outlook.rules.iter().flat_map(|&id| self.writes(id)) {
+            restorable[fact] |=
+                write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_));
+        }
+        restorable
+    }
+
+    fn is_irreversible(&self, id: RuleId, restorable: &[bool]) -> bool {
+        let is_for_good = |(fact, write): (FactId, Write)| {
+            write != Write::Set(self.state[fact]) && !restorable[fact]
         };
-        !self.rule(id).outcome.is_guess
-            && self
-                .writes(id)
-                .any(|(fact, write)| write != Write::Set(self.state[fact]) && !is_restored(fact))
+        !self.rule(id).outcome.is_guess && self.writes(id).any(is_for_good)
     }
 
     fn grow(&self, key: (RuleId, ValueId), most: usize) -> Option<Vec<(RuleId, ValueId)>> {
