@@ -193,7 +193,8 @@ fn a_scene_that_is_kept_in_a_variable_has_its_names_checked() {
     );
     let said = run(footlight(["check"]).arg(game.game())).stdout;
     assert!(
-        said.contains("story.py:6: there is no prop `brigde`") && !said.contains("story.py:5"),
+        said.contains("story.py:6: in the scene `yard` there is no prop `brigde`")
+            && !said.contains("story.py:5"),
         "{said}"
     );
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Solver;
-use super::facts::{FactId, ValueId};
-use super::model::{MoveModel, NodeId, NodeKind, Observation};
+use super::facts::{FactId, PLACE, PlayerPlace, ValueId};
+use super::model::{Branch, MoveModel, NodeId, NodeKind, Observation, Run, Write};
 use super::play::Move;
 use crate::content::problem::{Problem, in_order};
 use crate::story::Fact;
@@ -37,8 +37,10 @@ fn races(solver: &Solver) -> Vec<Problem> {
             continue;
         };
         let is_deadly = run.observations.iter().any(|seen| matches!(seen, Observation::Loss(_)));
-        let matters = |fact: FactId| {
-            model.facts.list[fact] != Fact::Timer(timer.clone()) && solver.matters(fact)
+        let matters = |fact: FactId| match &model.facts.list[fact] {
+            Fact::Place => !only_calls_off_a_walk(model, run),
+            Fact::Timer(name) if name == timer => false,
+            _ => solver.matters(fact),
         };
         if is_deadly || run.writes.iter().any(|&(fact, _)| matters(fact)) {
             *races.entry((timer, &source.file, source.line)).or_default() |= is_deadly;
@@ -53,6 +55,19 @@ fn races(solver: &Solver) -> Vec<Problem> {
         Problem::at(file, line, message)
     };
     races.into_iter().map(describe).collect()
+}
+
+/// Whether the player is left where they were, and only has to click again.
+fn only_calls_off_a_walk(model: &MoveModel, run: &Run) -> bool {
+    let from = run.branches.iter().find_map(|branch| match *branch {
+        Branch::Read(PLACE, place) => model.facts.place(place),
+        _ => None,
+    });
+    let to = run.writes.iter().find_map(|write| match *write {
+        (PLACE, Write::Set(place)) => model.facts.place(place),
+        _ => None,
+    });
+    from.map(|from| PlayerPlace { pending: None, ..from.clone() }).as_ref() == to
 }
 
 /// Looks for values of the facts with which every way from a roll or a choice comes back to it, or
