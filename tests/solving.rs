@@ -54,12 +54,6 @@ fn random_games_with_every_feature_agree_with_a_plain_search_and_with_real_play(
     .passes();
 }
 
-fn solved(game: &Fixture, flags: &[&str]) -> serde_json::Value {
-    let outcome =
-        run(footlight(["solve", "--json", "--out"]).arg(game.out("")).arg(game.game()).args(flags));
-    serde_json::from_str(&outcome.stdout).expect(&outcome.stderr)
-}
-
 #[test]
 fn a_loop_with_no_way_out_is_named_beside_the_verdict() {
     let script = |test: &str| {
@@ -81,13 +75,13 @@ async def riddle():
             break"
         )
     };
-    let trap = Fixture::scripted(&script("answer == 'a' and Story.is_told"));
-    trap.edit("scenes/yard/scene.toml", "shot = \"high\"", "");
-    assert_eq!(solved(&trap, &[])["leaves_out"][0]["line"], 13);
+    let trap = yard(&script("answer == 'a' and Story.is_told"));
+
+    assert_eq!(solve(&trap.game(), &[])["leaves_out"][0]["line"], 13);
     let said = run(footlight(["solve"]).arg(trap.game())).passes().stdout;
     assert!(said.contains("left out: story.py:13") && said.contains("proven, but for"), "{said}");
     let fair = Fixture::scripted(&script("(answer == 'a') == Story.is_told"));
-    assert_eq!(solved(&fair, &[])["leaves_out"], serde_json::json!([]));
+    assert_eq!(solve(&fair.game(), &[])["leaves_out"], serde_json::json!([]));
 }
 
 #[test]
@@ -103,7 +97,8 @@ async def pull():
     if not call('is_traced'):
         Story.is_late = True",
     );
-    let report = solved(&game, &["--cross-check", "3000"]);
+    let report =
+        solve(&game.game(), &["--cross-check", "3000", "--out", game.out("").to_str().unwrap()]);
     assert_eq!(report["verdict"], "inconclusive");
     assert_eq!(report["cross_check"]["agrees"], false);
     assert!(game.out("mismatch.play").is_file());
