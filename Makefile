@@ -6,8 +6,10 @@ TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
 OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
+TEMPLATES := PYTHONPATH=scripts python3 -B -m templates
+DOWNLOADS := -v -p no:cacheprovider --basetemp "$(TARGET)/downloads"
 
-.PHONY: play test test-blender test-web test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
+.PHONY: play templates dist test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -22,12 +24,30 @@ test: $(TOOLS)/installed
 test-blender: $(BLENDER)/installed
 	BLENDER_PYTHON="$(BLENDER)/bin/python" cargo test --locked --test suite -- --ignored --nocapture blender
 
-test-web: $(TOOLS)/installed
-	@scripts/setup.sh web
-	scripts/build-web.sh "$(TARGET)" web-test
-	cargo build --locked
-	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*'
-	"$(TOOLS)/bin/python" -B tests/web/courtyard.py "$(TARGET)/debug/footlight" "$(TARGET)/web/page" ../shared/games/courtyard
+# `make template-web` builds one. That for macOS can be built only there.
+templates: template-linux template-windows template-web
+
+template-%:
+	@scripts/setup.sh $*
+	$(TEMPLATES) template $*
+
+# The authors' archives. Each holds all the templates that have been built.
+dist: templates dist-linux dist-windows
+
+dist-%:
+	@scripts/setup.sh $*
+	$(TEMPLATES) dist $*
+
+# Both leave their screenshots in $(TARGET)/downloads. The second also passes saves between the two.
+test-web: template-linux template-web $(TOOLS)/downloads
+	@scripts/setup.sh test-web
+	cargo build --release --locked
+	"$(TOOLS)/bin/pytest" $(DOWNLOADS) tests/downloads/test_web.py
+
+test-windows: templates dist-windows $(TOOLS)/downloads
+	@scripts/setup.sh test-web test-windows
+	cargo build --release --locked
+	"$(TOOLS)/bin/pytest" $(DOWNLOADS) tests/downloads/test_windows.py
 
 # `make test` runs the first 100 of each.
 test-random:
@@ -52,7 +72,7 @@ polyanya:
 	cargo build --release --locked --manifest-path benches/polyanya/Cargo.toml --target-dir "$(TARGET)"
 
 # Needs root. ROOT=DIR keeps the Debian root elsewhere.
-test-packed:
+test-packed: template-linux
 	cargo build --release --locked
 	scripts/test-packed.sh "$(TARGET)/release/footlight" "$(or $(ROOT),$(TARGET)/debian-root)"
 
@@ -72,10 +92,10 @@ lint: $(TOOLS)/installed
 	cargo fmt --check --manifest-path benches/polyanya/Cargo.toml
 	cargo fmt --check --manifest-path web/bindgen/Cargo.toml
 	cargo clippy --locked --all-targets --features bench -- -D warnings
-	cargo clippy --locked --no-default-features -- -D warnings
+	$(TEMPLATES) check
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
-	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/blender scripts/add_release.py
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/templates scripts/blender scripts/add_release.py
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" benches
 	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" sample_art
 	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter
@@ -85,6 +105,10 @@ $(TOOLS)/installed: scripts/requirements-dev.txt
 	@scripts/setup.sh test
 	python3 -m venv "$(TOOLS)"
 	"$(TOOLS)/bin/pip" install --quiet --requirement $<
+	touch "$@"
+
+$(TOOLS)/downloads: $(TOOLS)/installed
+	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*' pytest pefile
 	touch "$@"
 
 # Blender as a Python module: 1 GB, and only for Python 3.11.

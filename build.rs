@@ -1,5 +1,5 @@
-//! Makes the binary load the same libpython that it was linked against, defines `cfg(web)`,
-//! and sums up the code that an index depends on.
+//! Makes the binary load the same libpython that it was linked against, refuses one that is too
+//! old, defines `cfg(web)`, and sums up the code that an index depends on.
 
 use std::error::Error;
 
@@ -13,6 +13,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     if std::env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
         println!("cargo::rustc-cfg=web");
     } else {
+        let python = pyo3_build_config::get().version();
+        if (python.major, python.minor) < (3, 11) {
+            let remedy = "install a later one, and name it in PYO3_PYTHON";
+            println!(
+                "cargo::error=Footlight needs Python 3.11 or later, and found {python}; {remedy}"
+            );
+        }
         pyo3_build_config::add_libpython_rpath_link_args();
     }
 

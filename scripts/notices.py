@@ -8,7 +8,12 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-TARGET = "x86_64-unknown-linux-gnu"
+TARGETS = [
+    "x86_64-unknown-linux-gnu",
+    "x86_64-pc-windows-gnu",
+    "wasm32-unknown-unknown",
+    "aarch64-apple-darwin",
+]
 NOTICE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 USUAL = {
     "MIT": ROOT / "LICENSE-MIT",
@@ -17,7 +22,8 @@ USUAL = {
 }
 PREFACE = """\
 The executable holds Rust's standard library (MIT OR Apache-2.0, copyright the Rust Project
-contributors) and the crates below, some of which hold fonts. The numbers after each are those of
+contributors) and those of the crates below that its system needs,
+some of which hold fonts. The numbers after each are those of
 its notices, which follow the list. Where a crate publishes no notice of its own, its authors are
 named, with the usual text of its licence. The crates are unchanged, and the source of each is
 published under its name and version.
@@ -43,11 +49,10 @@ def notices(crate: Path) -> list[Path]:
 
 
 def main() -> None:
-    tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", f"--target={TARGET}")
+    targets = [f"--target={target}" for target in TARGETS]
+    tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", *targets)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    packages = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={TARGET}"))[
-        "packages"
-    ]
+    packages = json.loads(cargo("metadata", "--format-version=1"))["packages"]
     # By their words, since many differ only in how they are laid out.
     texts: dict[str, tuple[int, str]] = {}
     lines = []

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the system packages that Footlight needs: `setup.sh play`, `test`, `web` or `blender`.
+# Installs the system packages that Footlight needs, and those of each purpose that is named below.
 # Where there is no apt, it says what to install.
 set -euo pipefail
 
@@ -10,19 +10,38 @@ packages=(
 )
 needs="a C compiler and pkg-config; Python 3.11 or later, with its shared library; GStreamer with its
 development files and its base and good plug-ins; a graphics driver; on Linux, the development files of ALSA and udev"
-if [[ ${1:-play} == test ]]; then
-  packages+=(python3-venv ffmpeg xvfb xdotool openbox fonts-noto-cjk gettext)
-  needs+="; for the tests, ffmpeg, Xvfb, xdotool, Openbox, gettext and a Japanese font"
-fi
-if [[ ${1:-play} == web ]]; then
-  packages+=(chromium)
-  command -v npm >/dev/null || packages+=(npm)
-  needs+="; for the web, npm and Chromium"
-fi
-if [[ ${1:-play} == blender ]]; then
-  packages+=(python3-venv libxrender1 libxxf86vm1 libxfixes3 libsm6 libgl1)
-  needs+="; for Blender, Python 3.11 and the X libraries"
-fi
+for purpose in "$@"; do
+  case $purpose in
+  test)
+    packages+=(python3-venv ffmpeg xvfb xdotool x11-xkb-utils openbox fonts-noto-cjk gettext patchelf libegl1 libgl1-mesa-dri)
+    needs+="; for the tests, ffmpeg, Xvfb, xdotool, setxkbmap, Openbox, gettext, patchelf, Mesa's OpenGL and a Japanese font"
+    ;;
+  linux)
+    packages+=(patchelf)
+    needs+="; for the Linux template, patchelf and dpkg"
+    ;;
+  windows)
+    packages+=(gcc-mingw-w64-x86-64 python3-pip)
+    needs+="; for the Windows template, MinGW-w64, pip and micromamba"
+    ;;
+  web)
+    command -v npm >/dev/null || packages+=(npm)
+    needs+="; for the web's template, npm"
+    ;;
+  test-web)
+    packages+=(chromium)
+    needs+="; Chromium"
+    ;;
+  test-windows)
+    packages+=(wine wine64 libgl1)
+    needs+="; Wine"
+    ;;
+  blender)
+    packages+=(python3-venv libxrender1 libxxf86vm1 libxfixes3 libsm6 libgl1)
+    needs+="; for Blender, Python 3.11 and the X libraries"
+    ;;
+  esac
+done
 
 if ! command -v cargo >/dev/null; then
   echo "Footlight needs Rust 1.95 or later: https://rustup.rs" >&2

@@ -16,9 +16,9 @@ mod frame;
 mod game;
 mod geometry;
 mod platform;
+mod playtest;
 mod runtime;
 mod save;
-#[cfg(not(web))]
 mod solver;
 mod stage;
 mod story;
@@ -33,3 +33,7 @@ pub use cli::run;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
 pub use tools::fuzz::{FuzzTarget, TARGETS as FUZZ_TARGETS};
+
+/// Names this engine. A game is packed only with templates of the same build, whose builder finds
+/// this text in the executable.
+const BUILD: &str = concat!("Footlight ", env!("CARGO_PKG_VERSION"), "+", env!("INDEX_EDITION"));

@@ -7,9 +7,9 @@ use syn::visit::{self, Visit};
 use crate::kit::project;
 
 /// A module may import only from those before it.
-const ORDER: [&str; 18] = [
+const ORDER: [&str; 19] = [
     "geometry", "content", "frame", "story", "stage", "ui", "save", "game", "solver", "formats",
-    "platform", "backend", "runtime", "tools", "app", "web", "bench", "cli",
+    "platform", "backend", "runtime", "playtest", "tools", "app", "web", "bench", "cli",
 ];
 /// How many of them are free of IO, clocks, threads, hash order and the system's maths.
 const PURE: usize = 10;
@@ -213,7 +213,9 @@ fn faults(sources: &BTreeMap<String, String>) -> Vec<String> {
             faults.push(format!("{file} allows dead code"));
         }
         let module = module_of(file);
-        if ["lib", "main", "tests", "scripted"].contains(&module[module.len() - 1]) {
+        if ["lib.rs", "main.rs", "player.rs"].contains(&file.as_str())
+            || ["tests", "scripted"].contains(&module[module.len() - 1])
+        {
             continue;
         }
         let mut mentions = Mentions::default();

@@ -8,6 +8,7 @@ gets it again at its own next round, outside its `try`.
 import builtins
 import functools
 import itertools
+import sys
 import time
 
 TANK = 30_000_000
@@ -16,6 +17,8 @@ TANK = 30_000_000
 MOST_SECONDS = 5.0
 # Fuel is handed out by an iterator of this many units, which costs a loop no call into Python.
 _RATION = 256
+# A browser has no clock for a thread.
+_clock = time.monotonic if sys.platform == "emscripten" else time.thread_time
 
 # Below 1 where a script must not keep anyone waiting for long, as in the search for a hint.
 share = 1.0
@@ -33,8 +36,8 @@ class OutOfFuel(BaseException):
 def _hand_out_ration() -> bool:
     global _left, _deadline
     # Most calls need no second ration, and so never read the clock.
-    _deadline = _deadline or time.thread_time() + MOST_SECONDS * share
-    if _left <= 0 or time.thread_time() > _deadline:
+    _deadline = _deadline or _clock() + MOST_SECONDS * share
+    if _left <= 0 or _clock() > _deadline:
         raise OutOfFuel
     _left -= _RATION
     vars(builtins)["__fuel__"] = functools.partial(next, itertools.repeat(True, _RATION), False)

@@ -2,12 +2,12 @@
 
 import json
 
-from . import _api, _hazards, _imports, _phrases, _syntax, _uses
+from . import _api, _hazards, _imports, _phrases, _portability, _syntax, _uses
 
 
 def survey(order: str) -> str:
-    """Takes the text of each script by its file, and the files to start from. Both it and the
-    result are JSON.
+    """Takes the text of each script by its file, the files to start from, and all the game's files.
+    Both it and the result are JSON.
     """
     request = json.loads(order)
     trees = _imports.reached(request["sources"], request["roots"])
@@ -26,5 +26,6 @@ def survey(order: str) -> str:
         "uses": _uses.gather(names),
         "hazards": _hazards.gather(names),
         "mistakes": _api.mistakes(names),
+        "obstacles": _portability.gather(scripts, request["files"]),
     }
     return json.dumps(_phrases.gather(names) | found)

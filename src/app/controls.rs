@@ -1,115 +1,118 @@
 //! Turns winit's events into the game's inputs.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::Vec2;
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key as Meaning, KeyCode, ModifiersState, PhysicalKey};
+use winit::dpi::PhysicalPosition;
+use winit::event::{self, ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key as Meaning, ModifiersState, PhysicalKey};
 
-use crate::ui::input::{Button, Input, Key};
+use super::screen::WindowSurface;
+use crate::runtime::Runtime;
+use crate::runtime::controls::{KeyStroke, Pointer, TouchPhase};
+use crate::ui::input::Input;
 
-const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(350);
-/// In the window's pixels.
-const DOUBLE_CLICK_DISTANCE: f32 = 12.0;
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
 const NOTCH: f32 = 50.0;
 
-pub enum Control {
-    Input(Input),
-    FullScreen,
-}
-
 #[derive(Default)]
 pub struct Controls {
-    /// In the window's physical pixels.
-    pointer: Vec2,
-    last_click: Option<(Instant, Vec2)>,
-    scrolled: f32,
+    /// Of the mouse.
+    position: PhysicalPosition<f64>,
+    pointer: Pointer,
     modifiers: ModifiersState,
 }
 
 impl Controls {
-    /// `game_pixel` maps a place in the window to one in the picture.
-    pub fn read(
-        &mut self,
-        event: &WindowEvent,
-        game_pixel: impl Fn(Vec2) -> Option<Vec2>,
-    ) -> Option<Control> {
-        let input = match event {
+    pub fn read(&mut self, event: &WindowEvent, screen: &WindowSurface, runtime: &mut Runtime) {
+        let point = |position: PhysicalPosition<f64>| {
+            screen.point(Vec2::new(position.x as f32, position.y as f32))
+        };
+        match event {
             WindowEvent::CursorMoved { position, .. } => {
-                self.pointer = Vec2::new(position.x as f32, position.y as f32);
-                Input::Point(game_pixel(self.pointer))
+                self.position = *position;
+                let at = point(*position).pixel;
+                screen.window.set_cursor_visible(at.is_none());
+                runtime.take_inputs([Input::Point(at)]);
             }
-            WindowEvent::CursorLeft { .. } => Input::Point(None),
-            WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
-                Input::Click(game_pixel(self.pointer)?, self.press(*button)?)
+            WindowEvent::CursorLeft { .. } => {
+                screen.window.set_cursor_visible(true);
+                runtime.take_inputs([Input::Point(None)]);
+            }
+            WindowEvent::MouseInput {
+                state: ElementState::Pressed,
+                button: button @ (MouseButton::Left | MouseButton::Right),
+                ..
+            } => {
+                let is_right = *button == MouseButton::Right;
+                runtime.take_inputs(self.pointer.press(
+                    point(self.position),
+                    is_right,
+                    Instant::now(),
+                ));
             }
             WindowEvent::MouseWheel { delta, .. } => {
-                self.scrolled -= match delta {
+                let upwards = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => *lines,
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / NOTCH,
                 };
-                let notches = self.scrolled.trunc();
-                self.scrolled -= notches;
-                (notches != 0.0).then_some(Input::Scroll(notches as i32))?
+                runtime.take_inputs(self.pointer.scroll(-upwards));
             }
-            WindowEvent::ModifiersChanged(modifiers) => {
-                self.modifiers = modifiers.state();
-                return None;
+            WindowEvent::Touch(touch) => {
+                let phase = match touch.phase {
+                    event::TouchPhase::Started => TouchPhase::Began,
+                    event::TouchPhase::Moved => TouchPhase::Moved,
+                    event::TouchPhase::Ended => TouchPhase::Ended,
+                    event::TouchPhase::Cancelled => TouchPhase::Cancelled,
+                };
+                let (point, is_in_menu) = (point(touch.location), runtime.is_in_menu());
+                runtime.take_inputs(self.pointer.touch(
+                    touch.id,
+                    phase,
+                    point,
+                    is_in_menu,
+                    Instant::now(),
+                ));
             }
-            WindowEvent::Focused(false) => Input::Rest,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Focused(false) => runtime.take_inputs([Input::Rest]),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                return self.key(event);
+                self.key(event, runtime)
             }
-            _ => return None,
-        };
-        Some(Control::Input(input))
+            _ => {}
+        }
     }
 
-    fn key(&self, event: &KeyEvent) -> Option<Control> {
-        let PhysicalKey::Code(code) = event.physical_key else { return None };
-        if code == KeyCode::F11 || (code == KeyCode::Enter && self.modifiers.alt_key()) {
-            return (event.state.is_pressed() && !event.repeat).then_some(Control::FullScreen);
-        }
-        // A letter is the one printed on the key. Digits, and letters of other scripts, go by their
-        // place.
-        let place = format!("{code:?}");
-        let plain = ["Digit", "Numpad", "Arrow", "Key"]
-            .iter()
-            .find_map(|kind| place.strip_prefix(kind))
-            .unwrap_or(&place);
-        let printed = if let Meaning::Character(letter) = &event.logical_key {
-            Key::named(letter)
-        } else {
-            None
-        };
-        let key = match code {
-            KeyCode::Tab if self.modifiers.shift_key() => Key("Shift+Tab"),
-            _ => printed.filter(|_| !place.starts_with("Digit")).or(Key::named(plain))?,
-        };
-        Some(Control::Input(match event.state {
-            ElementState::Released => Input::Release(key),
-            _ if self.modifiers.alt_key() || self.modifiers.super_key() => return None,
-            _ if event.repeat => place.starts_with("Arrow").then_some(Input::Key(key))?,
-            _ => Input::Hold(key),
-        }))
+    /// Called before each round of ticks.
+    pub fn follow(&mut self, runtime: &mut Runtime) {
+        runtime.take_inputs(self.pointer.hold(runtime.is_in_menu(), Instant::now()));
     }
 
-    fn press(&mut self, button: MouseButton) -> Option<Button> {
-        let is_second = |(time, place): (Instant, Vec2)| {
-            time.elapsed() < DOUBLE_CLICK_TIME
-                && place.distance(self.pointer) < DOUBLE_CLICK_DISTANCE
+    fn key(&self, event: &KeyEvent, runtime: &mut Runtime) {
+        let meaning = match &event.logical_key {
+            Meaning::Named(name) => format!("{name:?}"),
+            Meaning::Character(letter) => letter.to_string(),
+            Meaning::Dead(_) | Meaning::Unidentified(_) => "Unidentified".to_owned(),
         };
-        match button {
-            MouseButton::Left if self.last_click.take().is_some_and(is_second) => {
-                Some(Button::Double)
+        if meaning == "F11" || (meaning == "Enter" && self.modifiers.alt_key()) {
+            if event.state.is_pressed() && !event.repeat {
+                runtime.game.ui.options.full_screen ^= true;
+                runtime.change_options();
             }
-            MouseButton::Left => {
-                self.last_click = Some((Instant::now(), self.pointer));
-                Some(Button::Left)
-            }
-            MouseButton::Right => Some(Button::Right),
-            _ => None,
+            return;
         }
+        let place = match event.physical_key {
+            PhysicalKey::Code(code) => format!("{code:?}"),
+            PhysicalKey::Unidentified(_) => String::new(),
+        };
+        let stroke = KeyStroke {
+            meaning: &meaning,
+            place: &place,
+            is_down: event.state.is_pressed(),
+            is_repeat: event.repeat,
+            has_shift: self.modifiers.shift_key(),
+            is_shortcut: self.modifiers.alt_key() || self.modifiers.super_key(),
+        };
+        runtime.take_inputs(stroke.input());
     }
 }

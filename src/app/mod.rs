@@ -2,7 +2,6 @@
 
 mod controls;
 mod desktop;
-mod gamepad;
 #[cfg(feature = "tools")]
 pub mod inspector;
 mod screen;
@@ -16,15 +15,14 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
-use self::controls::{Control, Controls};
+use self::controls::Controls;
 pub use self::desktop::Desktop;
 use self::desktop::{Drivers, no_window};
-use self::gamepad::Gamepads;
 use self::screen::WindowSurface;
 use crate::content::TICKS_PER_SECOND;
 use crate::platform::terminal;
 use crate::runtime::Runtime;
-use crate::ui::input::Input;
+use crate::runtime::gamepad::Gamepads;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// After a longer stall the game carries on from where it was, rather than racing to catch up.
@@ -33,6 +31,8 @@ const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 /// still wake it.
 const DOZE_AFTER: Duration = Duration::from_secs(1);
 const TICKS_IN_A_DOZE: u32 = 3;
+/// A graphics device that is lost again sooner than this will not stay.
+const SHORTEST_DEVICE_LIFE: Duration = Duration::from_secs(2);
 
 struct App<'a> {
     runtime: &'a mut Runtime,
@@ -46,6 +46,8 @@ struct App<'a> {
     next_tick: Instant,
     /// When the window last had an event, such as a new picture to show.
     stirred: Instant,
+    /// When the graphics device was last made again.
+    recovered: Option<Instant>,
     failure: Option<String>,
 }
 
@@ -67,13 +69,11 @@ pub fn run(
         gamepads: Gamepads::open(),
         #[cfg(feature = "tools")]
         inspector,
+        recovered: None,
         failure: None,
     };
     let outcome = event_loop.run_app(&mut app).map_err(no_window);
-    let saved = if app.runtime.wants_to_quit { Ok(()) } else { app.runtime.save_for_later() };
-    // The device may hold the connection to the display, so it goes before the window does.
-    app.runtime.renderer = None;
-    app.failure.map_or(outcome, Err).and(saved)
+    app.failure.map_or(outcome, Err)
 }
 
 impl App<'_> {
@@ -82,10 +82,30 @@ impl App<'_> {
         event_loop: &ActiveEventLoop,
         act: impl FnOnce(&mut Self) -> Result<(), String>,
     ) {
-        if let Err(failure) = act(self) {
+        if let Err(failure) = act(self).or_else(|failure| self.recover(failure)) {
             self.failure.get_or_insert(failure);
             event_loop.exit();
         }
+    }
+
+    /// A driver's update or a laptop's sleep can take the device away. Nothing of the game is on
+    /// it, so another is made.
+    fn recover(&mut self, failure: String) -> Result<(), String> {
+        let is_lost = self.runtime.renderer.as_ref().is_some_and(|renderer| renderer.gpu.is_lost());
+        let is_again = self
+            .recovered
+            .replace(Instant::now())
+            .is_some_and(|time| time.elapsed() < SHORTEST_DEVICE_LIFE);
+        let Some(screen) = self.screen.as_mut().filter(|_| is_lost && !is_again) else {
+            return Err(failure);
+        };
+        terminal::note(format_args!("{failure}; starting it again"));
+        self.runtime.renderer = None;
+        #[cfg(feature = "tools")]
+        if let Some(inspector) = &mut self.inspector {
+            inspector.forget_device();
+        }
+        self.runtime.use_gpu(screen.reopen()?)
     }
 
     fn present(&mut self) -> Result<(), String> {
@@ -116,11 +136,11 @@ impl App<'_> {
             inspector.live.poll(self.runtime);
         }
         // A gamepad is heard by every program at once, whichever has the keyboard.
-        for input in self.gamepads.inputs() {
-            if screen.window.has_focus() {
-                self.runtime.queue_input(input);
-            }
+        let inputs = self.gamepads.inputs();
+        if screen.window.has_focus() {
+            self.runtime.take_inputs(inputs);
         }
+        self.controls.follow(self.runtime);
         while self.next_tick <= now {
             self.next_tick += TICK;
             for problem in self.runtime.tick(None) {
@@ -185,25 +205,24 @@ impl ApplicationHandler for App<'_> {
         match event {
             WindowEvent::CloseRequested => self.runtime.quit(),
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Resized(_)
-            | WindowEvent::ScaleFactorChanged { .. }
-            | WindowEvent::Occluded(false) => screen.window.request_redraw(),
+            WindowEvent::Occluded(is_covered) => screen.set_covered(is_covered),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                screen.window.request_redraw()
+            }
             WindowEvent::RedrawRequested => self.attempt(event_loop, Self::present),
-            event => match self.controls.read(&event, |position| screen.game_pixel(position)) {
-                // Where the pointer is changes nothing in play, so it need not wait for a tick of
-                // its own.
-                Some(Control::Input(Input::Point(at))) => {
-                    screen.window.set_cursor_visible(at.is_none());
-                    self.runtime.game.ui.point_at(at);
-                }
-                Some(Control::Input(input)) => self.runtime.queue_input(input),
-                Some(Control::FullScreen) => {
-                    self.runtime.game.ui.options.full_screen ^= true;
-                    self.runtime.change_options();
-                }
-                None => {}
-            },
+            event => self.controls.read(&event, screen, self.runtime),
         }
+    }
+
+    /// On macOS, Cmd+Q ends the process from here, and the loop never returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if !self.runtime.wants_to_quit
+            && let Err(failure) = self.runtime.save_for_later()
+        {
+            self.failure.get_or_insert(failure);
+        }
+        // The device may hold the connection to the display, so it goes before the window does.
+        self.runtime.renderer = None;
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

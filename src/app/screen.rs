@@ -11,7 +11,7 @@ use winit::window::{Fullscreen, Window};
 use crate::backend::render::{Gpu, PresentPass, Renderer};
 use crate::content::Content;
 use crate::game::Game;
-use crate::geometry::rect::Rect;
+use crate::runtime::controls::ScreenPoint;
 
 /// The most of a monitor's width and height that a new window takes.
 const MONITOR_SHARE: f32 = 0.85;
@@ -26,6 +26,7 @@ pub struct WindowSurface {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface is set up as `config` says.
     is_configured: bool,
+    is_covered: bool,
     misses: u32,
     pass: PresentPass,
     game_size: Vec2,
@@ -37,6 +38,25 @@ fn no_surface(cause: impl std::fmt::Display) -> String {
     format!(
         "no graphics adapter can draw in the window ({cause}); install or update the graphics driver"
     )
+}
+
+type Connection = (wgpu::Surface<'static>, Gpu, wgpu::SurfaceConfiguration);
+
+fn connect(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<Connection, String> {
+    let surface = instance.create_surface(window.clone());
+    let gpu = pollster::block_on(Gpu::open(instance, surface.as_ref().ok()))?;
+    let surface = surface.map_err(no_surface)?;
+    let config = PresentPass::configuration(&gpu, &surface)
+        .ok_or_else(|| no_surface("it offers no format"))?;
+    // Not every driver stretches a surface that is smaller than its window.
+    let most = gpu.fit(UVec2::MAX);
+    if window
+        .available_monitors()
+        .any(|monitor| monitor.size().width > most.x || monitor.size().height > most.y)
+    {
+        window.set_max_inner_size(Some(PhysicalSize::new(most.x, most.y)));
+    }
+    Ok((surface, gpu, config))
 }
 
 impl WindowSurface {
@@ -63,46 +83,42 @@ impl WindowSurface {
             .with_title(&content.title)
             .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_fullscreen(is_full_screen.then_some(Fullscreen::Borderless(None)));
+        // Wayland and X11 find a window's launcher entry, and so its icon, by this name.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes,
+            &content.id,
+            &content.id,
+        );
         let window = Arc::new(
             event_loop
                 .create_window(attributes)
                 .map_err(|error| format!("no window could be opened: {error}"))?,
         );
+        let (surface, gpu, config) = connect(&instance, &window)?;
+        let screen = Self {
+            surface: Some(surface),
+            pass: PresentPass::new(&gpu, config.format.remove_srgb_suffix()),
+            window,
+            instance,
+            config,
+            is_configured: false,
+            is_covered: false,
+            misses: 0,
+            game_size,
+            title: content.title.clone(),
+            is_full_screen,
+        };
+        Ok((screen, gpu))
+    }
 
-        let surface = instance.create_surface(window.clone());
-        let gpu = pollster::block_on(Gpu::open(&instance, surface.as_ref().ok()))?;
-        let surface = surface.map_err(no_surface)?;
-        let mut config = surface
-            .get_default_config(&gpu.adapter, 1, 1)
-            .ok_or_else(|| no_surface("it offers no format"))?;
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format = surface
-            .get_capabilities(&gpu.adapter)
-            .formats
-            .into_iter()
-            .find(|format| plain.contains(format))
-            .unwrap_or(config.format);
-        config.view_formats = Vec::from_iter(
-            Some(config.format.remove_srgb_suffix()).filter(|format| *format != config.format),
-        );
-        config.usage = PresentPass::usage(&gpu) & surface.get_capabilities(&gpu.adapter).usages;
-        config.present_mode = wgpu::PresentMode::AutoVsync;
-        let pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
-        Ok((
-            Self {
-                surface: Some(surface),
-                window,
-                instance,
-                config,
-                is_configured: false,
-                misses: 0,
-                pass,
-                game_size,
-                title: content.title.clone(),
-                is_full_screen,
-            },
-            gpu,
-        ))
+    /// Gives a new device for the same window.
+    pub fn reopen(&mut self) -> Result<Gpu, String> {
+        self.surface = None;
+        let (surface, gpu, config) = connect(&self.instance, &self.window)?;
+        self.pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
+        (self.surface, self.config, self.is_configured) = (Some(surface), config, false);
+        Ok(gpu)
     }
 
     fn size(&self) -> UVec2 {
@@ -110,18 +126,25 @@ impl WindowSurface {
         UVec2::new(size.width, size.height)
     }
 
-    pub fn is_visible(&self) -> bool {
-        self.config.width > 0 && self.config.height > 0
+    pub fn set_covered(&mut self, is_covered: bool) {
+        self.is_covered = is_covered;
+        self.window.request_redraw();
     }
 
-    /// None in the bars of the letterbox.
-    pub fn game_pixel(&self, position: Vec2) -> Option<Vec2> {
-        let picture = Rect::sized(self.size().as_vec2()).letterbox(self.game_size);
-        // A pointer's position is the corner of a window pixel; its middle is what is pointed at.
-        picture.contains(position).then(|| {
-            ((position.floor() + 0.5 - picture.min) / picture.size() * self.game_size)
-                .min(self.game_size - 0.5)
-        })
+    /// Each system tells of a minimised window in its own way: by its size, by an event, or only
+    /// when asked. Asking can take a round trip, which a window that has the keyboard is spared.
+    pub fn is_visible(&self) -> bool {
+        let is_minimised = || !self.window.has_focus() && self.window.is_minimized() == Some(true);
+        self.config.width > 0 && self.config.height > 0 && !self.is_covered && !is_minimised()
+    }
+
+    pub fn point(&self, position: Vec2) -> ScreenPoint {
+        ScreenPoint::new(
+            position,
+            self.size().as_vec2(),
+            self.window.scale_factor() as f32,
+            self.game_size,
+        )
     }
 
     /// Keeps the window's title in the player's language, and its size as the options say.
@@ -144,10 +167,10 @@ impl WindowSurface {
         renderer: &mut Renderer,
         cover: impl FnOnce(&Gpu, &wgpu::TextureView, UVec2),
     ) -> Result<(), String> {
-        let (gpu, size) = (&renderer.gpu, self.size());
+        let (gpu, size) = (&renderer.gpu, renderer.gpu.fit_evenly(self.size()));
         self.is_configured &= size == UVec2::new(self.config.width, self.config.height);
         (self.config.width, self.config.height) = size.into();
-        if !self.is_visible() {
+        if size.min_element() == 0 {
             return Ok(());
         }
         let surface = match &mut self.surface {

@@ -4,9 +4,7 @@
 pub mod audio;
 pub mod python;
 pub mod render;
+#[cfg_attr(web, path = "speech/web.rs")]
 pub mod speech;
-#[cfg(not(web))]
-pub mod video;
-#[cfg(web)]
-#[path = "video/absent.rs"]
+#[cfg_attr(web, path = "video/web.rs")]
 pub mod video;

@@ -16,6 +16,7 @@ use crate::content::problem::Problem;
 use crate::formats::{self};
 use crate::frame::{Frame, PosedModel, Shared};
 use crate::game::Game;
+use crate::platform::files;
 use crate::platform::output;
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
@@ -154,7 +155,7 @@ impl Stopwatch {
 
 pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
     let gpu = std::thread::spawn(Gpu::headless);
-    let scripts = runtime::open(&task.folder, &formats::LoadOptions::default())?;
+    let scripts = runtime::open(&files::folder(&task.folder), &formats::LoadOptions::default())?;
     let measure = || -> Result<Json, String> {
         let (scene, story) =
             (BenchScene::read(&task.folder)?, story::begin(&scripts.project, None, None)?);

@@ -8,9 +8,10 @@ use crate::backend::render::{Gpu, PresentPass, Renderer};
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
 use crate::formats;
+use crate::platform::files;
+use crate::playtest::{Harness, Playtest, scratch_folder};
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
-use crate::tools::playtest::{Harness, Playtest, scratch_folder};
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
@@ -54,7 +55,7 @@ pub fn play<T: Default + 'static>(
     mut watch: impl FnMut(&mut T, &mut Runtime, &mut BenchScreen) -> Result<(), String> + 'static,
 ) -> Result<T, Vec<Problem>> {
     let (scripts, out) =
-        (runtime::open(game, &formats::LoadOptions::default())?, scratch_folder()?);
+        (runtime::open(&files::folder(game), &formats::LoadOptions::default())?, scratch_folder()?);
     let story = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
     let gpu = Gpu::headless().map_err(Problem::new)?;
     let (mut screen, mut gpu) = (BenchScreen::new(&gpu, scripts.project.content.size), Some(gpu));

@@ -13,6 +13,7 @@ use crate::content::problem::Problem;
 use crate::formats;
 use crate::game::Game;
 use crate::platform::Platform;
+use crate::platform::files;
 use crate::runtime::{self, Pace, Runtime};
 use crate::ui::input::{Input, Key};
 
@@ -36,7 +37,7 @@ struct SceneChange {
 
 /// From the start of the process to the end of a new game's first tick, with no window.
 pub fn opening(game: &Path) -> Result<Json, Vec<Problem>> {
-    let scripts = runtime::open(game, &formats::LoadOptions::default())?;
+    let scripts = runtime::open(&files::folder(game), &formats::LoadOptions::default())?;
     let project = scripts.project.clone();
     let story = crate::story::begin(&project, None, None).map_err(Problem::new)?;
     let platform = Platform::desktop(game, Path::new(""));

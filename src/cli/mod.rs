@@ -12,13 +12,14 @@ mod locale;
 mod new;
 #[cfg(feature = "tools")]
 mod pack;
-#[cfg(feature = "tools")]
 mod packed;
 mod play;
+mod playtests;
 #[cfg(feature = "tools")]
 mod solve;
-#[cfg(feature = "tools")]
 mod test;
+#[cfg(feature = "tools")]
+mod trials;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,9 +27,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::content::problem::Problem;
-use crate::platform::terminal;
-#[cfg(feature = "tools")]
 use crate::platform::terminal::say;
+use crate::platform::{process, terminal};
 use crate::runtime::hints;
 
 /// Plays and tests point-and-click adventures. With no command, it plays.
@@ -46,7 +46,6 @@ enum CliCommand {
     /// Play a game in a window
     Play(play::PlayArgs),
     /// Run playtests, with no window or sound device
-    #[cfg(feature = "tools")]
     Test(test::TestArgs),
     /// List every problem of a game, each with its file, line and remedy
     #[cfg(feature = "tools")]
@@ -78,11 +77,16 @@ enum CliCommand {
 
 /// Runs the `footlight` command with this process's arguments.
 ///
-/// The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for
+/// Call it before any other thread is started. The status is 0 if all is well, 1 if the game, a file or an expectation is at fault, and 2 for
 /// wrong usage.
 pub fn run() -> ExitCode {
+    // SAFETY: `main` calls this first, so no other thread has been started.
+    unsafe {
+        process::prepare();
+        crate::runtime::packed::keep_to_own_libraries();
+    }
     crate::platform::log::start();
-    #[cfg(feature = "tools")]
+    tracing::info!("{}", crate::BUILD);
     if let Some(folder) = crate::runtime::packed::folder() {
         return status(packed::run(&folder));
     }
@@ -100,7 +104,6 @@ pub fn run() -> ExitCode {
         CliCommand::Solve(arguments) => solve::run(arguments),
         #[cfg(feature = "tools")]
         CliCommand::New(arguments) => new::run(arguments),
-        #[cfg(feature = "tools")]
         CliCommand::Test(arguments) => test::run(arguments),
         #[cfg(feature = "tools")]
         CliCommand::Inspect(arguments) => inspect::run(arguments),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Parser, Subcommand};
 
 use super::{play, say, test};
-use crate::content::problem::Problem;
-use crate::runtime::{hints, packed};
-use crate::tools::pack::launcher;
+use crate::content::problem::{Problem, as_lines};
+use crate::platform::{desktop_entry, process};
+use crate::runtime::{hints, icon, packed};
 
 /// Plays this game.
 #[derive(Parser)]
@@ -23,7 +23,7 @@ struct PackedCommandLine {
     #[command(flatten)]
     play: play::PlayerPlayArgs,
     /// Add the game to the desktop's menu of applications, and do no more
-    #[arg(long, exclusive = true)]
+    #[arg(long, exclusive = true, hide = !cfg!(target_os = "linux"))]
     add_to_menu: bool,
 }
 
@@ -38,15 +38,14 @@ enum PackedCommand {
 }
 
 pub fn run(folder: &Path) -> Result<(), Vec<Problem>> {
-    // SAFETY: only the `footlight` binary is ever packed, and it has started no thread yet.
-    unsafe { packed::keep_to(folder) };
     let (arguments, game) = (PackedCommandLine::parse(), folder.join(packed::GAME));
     if arguments.add_to_menu {
-        say(format!("wrote {}", launcher::add_to_menu(folder)?.display()));
+        say(format!("wrote {}", desktop_entry::add_to_menu(folder, icon::FILE)?.display()));
         return Ok(());
     }
     match arguments.command.unwrap_or(PackedCommand::Play(arguments.play)) {
-        PackedCommand::Play(arguments) => play::run(arguments.packed(game)),
+        PackedCommand::Play(arguments) => play::run(arguments.packed(game))
+            .inspect_err(|problems| process::alert("The game cannot go on", &as_lines(problems))),
         PackedCommand::HintHost { .. } => hints::host::run(&game),
         PackedCommand::Test(arguments) => test::run(arguments.packed(game)),
     }

@@ -7,9 +7,9 @@ use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::formats;
 use crate::game::Game;
+use crate::platform::files;
 use crate::platform::{Platform, storage, terminal};
 use crate::runtime::{self, Pace, Recorder, Runtime, crash};
-use crate::ui::MenuPage;
 use crate::{app, story};
 
 #[derive(Default, clap::Args)]
@@ -48,7 +48,6 @@ pub struct PlayerPlayArgs {
     record: Option<PathBuf>,
 }
 
-#[cfg(feature = "tools")]
 impl PlayerPlayArgs {
     pub fn packed(self, game: PathBuf) -> PlayArgs {
         PlayArgs { game: Some(game), player: self, is_packed: true, ..PlayArgs::default() }
@@ -94,19 +93,21 @@ pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
     let (folder, desktop) = (super::game_folder(arguments.game), app::Desktop::connect());
     let reading =
         LanguageSettings { text: arguments.player.lang.clone(), ..LanguageSettings::default() };
-    let scripts = runtime::open(&folder, &formats::LoadOptions { reading, ..Default::default() })?;
+    let scripts = runtime::open(
+        &files::folder(&folder),
+        &formats::LoadOptions { reading, ..Default::default() },
+    )?;
     super::warn(&scripts.project.content.warnings);
     let (chapter, scene) = (arguments.chapter.as_deref(), arguments.scene.as_deref());
     let story = story::begin(&scripts.project, chapter, scene).map_err(Problem::new)?;
     let saves = storage::usual_saves(&scripts.project.content.id).map_err(Problem::new)?;
     let platform = Platform::desktop(&folder, &saves);
-    let audio = Audio::on_device(&platform.files).inspect_err(|cause| {
+    let mut audio = Audio::on_speakers(&platform.files);
+    let opened = audio.connect().inspect_err(|cause| {
         terminal::note(format_args!(
             "no sound device could be opened ({cause}), so the game plays without sound"
         ))
     });
-    let is_silent = audio.is_err();
-    let audio = audio.unwrap_or_else(|_| Audio::silent(&platform.files));
     let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Live);
     let unwritable = |error| {
         Problem::in_file(
@@ -123,9 +124,9 @@ pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
     runtime.game.ui.options.full_screen |= arguments.player.fullscreen;
     runtime.begin(chapter, scene).map_err(Problem::new)?;
     if chapter.or(scene).is_none() {
-        runtime.game.open_page(MenuPage::Title);
+        runtime.open_title();
     }
-    if is_silent {
+    if opened.is_err() {
         runtime.tell("No sound device was found, so the game plays without sound.", &[]);
     }
     #[cfg(feature = "tools")]

@@ -98,3 +98,12 @@ pub fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item = impl AsRe
     };
     format!("there is no {kind} `{name}`; {advice}")
 }
+
+/// Fails with the problems, one to a line, if there are any.
+pub fn all_clear(problems: &[Problem]) -> Result<(), String> {
+    if problems.is_empty() { Ok(()) } else { Err(as_lines(problems)) }
+}
+
+pub fn as_lines(problems: &[Problem]) -> String {
+    problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")
+}

@@ -64,3 +64,17 @@ pub fn encode(image: &Image, format: ImageFormat) -> Result<Vec<u8>, String> {
     .map_err(|error| error.to_string())?;
     Ok(bytes.into_inner())
 }
+
+/// Each channel is filtered by itself, so colours should be premultiplied if there are clear parts.
+pub fn resized(image: &Image, size: UVec2) -> Image {
+    let pixels = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(
+        image.size.x,
+        image.size.y,
+        &image.rgba[..],
+    );
+    let pixels = pixels.expect("an image has four bytes for each pixel");
+    let rgba =
+        image::imageops::resize(&pixels, size.x, size.y, image::imageops::FilterType::Triangle)
+            .into_raw();
+    Image { size, rgba }
+}

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub const MAX_TEXT_BYTES: u64 = 32 << 20;
+#[cfg(not(web))]
 pub const MAX_BYTES: u64 = 1 << 30;
 pub const MISSING: &str = "this file is missing; check its name and folder";
+#[cfg(not(web))]
 const TEXT_KINDS: [&str; 7] = ["toml", "py", "po", "srt", "vtt", "obj", "xml"];
 
 /// A game's files, by their paths within it.
@@ -47,6 +49,7 @@ pub fn kind_of(path: &str) -> String {
 }
 
 /// The most bytes that a game's file may have.
+#[cfg(not(web))]
 pub fn limit_of(path: &str) -> u64 {
     if TEXT_KINDS.contains(&kind_of(path).as_str()) { MAX_TEXT_BYTES } else { MAX_BYTES }
 }

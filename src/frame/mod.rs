@@ -5,7 +5,7 @@ mod list;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use glam::{Mat4, UVec2, Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 
 pub use self::list::{Drawing, Frame, FrameLayer};
 use crate::content::image::{Image, ImageFile};
@@ -175,6 +175,7 @@ pub enum Picture {
 }
 
 /// One frame of video as the decoder left it.
+#[cfg(not(web))]
 pub struct VideoPlanes<'a> {
     /// Y, U and V.
     pub planes: [VideoPlane<'a>; 3],
@@ -185,9 +186,10 @@ pub struct VideoPlanes<'a> {
 }
 
 #[derive(Clone, Copy)]
+#[cfg(not(web))]
 pub struct VideoPlane<'a> {
     pub bytes: &'a [u8],
-    pub size: UVec2,
+    pub size: glam::UVec2,
     pub bytes_per_row: u32,
 }
 

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::director::Director;
 use super::player::{Gait, Unreachable};
 use super::transcript::Showing;
-use super::{Game, picking, workshop};
+use super::{Game, picking};
 use crate::story::context::Effect;
 use crate::story::plan::{self, WalkPlan};
 use crate::story::{Action, Story, Target};
@@ -69,9 +69,5 @@ impl Game {
 
     pub fn skip(&mut self) {
         self.handlers.skip(&mut self.director);
-    }
-
-    pub fn workshop(&mut self) -> workshop::Workshop<'_> {
-        workshop::Workshop { director: &mut self.director, handlers: &mut self.handlers }
     }
 }

@@ -5,7 +5,6 @@
 //! `HandlerRunner` drives it, and `Game` joins the two to the interface.
 
 mod acting;
-#[cfg(feature = "tools")]
 mod by_name;
 mod cutscenes;
 mod debug;
@@ -39,7 +38,6 @@ use self::handlers::HandlerRunner;
 use self::picture::Shown;
 use self::player::{Gait, Unreachable};
 use self::steering::Steering;
-#[cfg(feature = "tools")]
 use self::transcript::Transcript;
 use crate::content::Content;
 use crate::content::problem::Problem;
@@ -108,7 +106,6 @@ impl Game {
     }
 
     /// Ends the game, and gives back its scripts for another.
-    #[cfg(feature = "tools")]
     pub fn into_scripts(mut self) -> Scripts {
         self.restart(self.story().clone());
         self.director.world.scripts.fixed_rolls.clear();
@@ -154,11 +151,19 @@ impl Game {
 
     /// The assets that must be loaded before the next tick.
     pub fn needs_for_tick(&self) -> needs::Needs {
-        needs::for_tick(&self.director.world)
+        if self.is_behind_title() { Vec::new() } else { needs::for_tick(&self.director.world) }
+    }
+
+    /// Whether the title has a picture of its own, and so can be shown before any scene is read.
+    fn is_behind_title(&self) -> bool {
+        self.ui.is_on_title() && self.project().content.theme.title_background.is_some()
     }
 
     /// Those that must be loaded before the next frame.
     pub fn needs_for_frame(&self) -> needs::Needs {
+        if self.is_behind_title() {
+            return Vec::new();
+        }
         let mut assets = self.needs_for_tick();
         let staged = self.cutscene().and_then(PlayingCutscene::on_screen).map(|(story, _)| story);
         for story in staged.into_iter().chain([self.story()]) {
@@ -202,14 +207,16 @@ impl Game {
         self.ui.follow(has_menu, |item| story.has_item(story.player(), item));
     }
 
-    /// Returns whether the input was a request to the shell, and so no part of the play.
+    /// Returns whether the input was no part of the play, as a request to the shell is not.
     fn take_input(&mut self, input: Input) -> bool {
         if input == Input::FilmEnded {
             self.director.world.stage.film = None;
         }
         let project = self.project().clone();
         let screen = self.screen(&project.content);
-        let Some(intent) = self.ui.handle(input, &screen) else { return false };
+        let Some(intent) = self.ui.handle(input, &screen) else {
+            return matches!(input, Input::Finger(_));
+        };
 
         let (is_free, director) = (self.accepts_actions(), &mut self.director);
         let mut outcome = Ok(());
@@ -222,7 +229,9 @@ impl Game {
             Intent::SkipAll => self.handlers.skip(director),
             Intent::Choose(index) => self.handlers.choose(director, index),
             _ if !is_free => {}
-            Intent::Click { at, button, item } => outcome = click(director, at, button, item),
+            Intent::Click { at, button, item } => {
+                outcome = click(director, at, self.ui.finger(), button, item)
+            }
             Intent::Look(target) => {
                 outcome = director.act(Action { verb: Verb::Look, target, item: None }, Gait::Walk);
             }
@@ -310,12 +319,13 @@ impl Game {
 fn click(
     director: &mut Director,
     at: Vec2,
+    finger: u32,
     button: Button,
     item: Option<String>,
 ) -> Result<(), Unreachable> {
     let world = &mut director.world;
     let gait = if button == Button::Double { Gait::Run } else { Gait::Walk };
-    let Some(target) = picking::target_at(world, at) else {
+    let Some(target) = picking::target_near(world, at, finger) else {
         let may_walk =
             button != Button::Right && !world.story.current_shot(&world.project.content).is_closeup;
         if may_walk && let Some(to) = picking::ground_at(world, at) {
@@ -356,7 +366,6 @@ impl Game {
         &self.director.world.stage
     }
 
-    #[cfg(feature = "tools")]
     pub fn transcript(&self) -> &Transcript {
         &self.director.world.transcript
     }
@@ -381,7 +390,6 @@ impl Game {
     }
 
     /// How many steps the running handler has finished; none if no handler runs.
-    #[cfg(feature = "tools")]
     pub fn steps_done(&self) -> Option<usize> {
         self.handlers.transaction().map(|transaction| transaction.journal.entries.len())
     }
@@ -392,7 +400,6 @@ impl Game {
             && matches!(self.checkpoint().queue().front(), Some(crate::story::Event::Timer { .. }))
     }
 
-    #[cfg(any(feature = "tools", web))]
     pub fn is_player_on_the_way(&self) -> bool {
         self.director.player.walk.is_some()
     }
@@ -407,7 +414,6 @@ impl Game {
     }
 
     /// Whether nothing more will happen, timers and routines aside, until the player acts.
-    #[cfg(any(feature = "tools", web))]
     pub fn is_waiting(&self) -> bool {
         let (story, stage) = (self.story(), self.stage());
         let is_still = !self.is_player_on_the_way()

@@ -1,9 +1,9 @@
 //! What the player points at, on the screen or by name.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::world::World;
-#[cfg(feature = "tools")]
+
 use crate::content::problem::unknown;
 use crate::geometry::ground;
 use crate::geometry::ray::Ray;
@@ -51,6 +51,18 @@ pub fn target_at(world: &World, at: Vec2) -> Option<Target> {
     Some(Target::Hotspot(name.clone()))
 }
 
+/// What is at a screen pixel, else the nearest target that a fingertip of some width overlaps.
+pub fn target_near(world: &World, at: Vec2, finger: u32) -> Option<Target> {
+    const STEPS: i32 = 4;
+    let steps = if finger == 0 { 0 } else { STEPS };
+    let mut offsets: Vec<_> =
+        (-steps..=steps).flat_map(|y| (-steps..=steps).map(move |x| IVec2::new(x, y))).collect();
+    offsets.retain(|offset| offset.length_squared() <= STEPS * STEPS);
+    offsets.sort_by_key(|offset| offset.length_squared());
+    let pitch = finger as f32 / (2 * STEPS) as f32;
+    offsets.into_iter().find_map(|offset| target_at(world, at + offset.as_vec2() * pitch))
+}
+
 /// The point that the player can reach which is nearest to the ground under a screen pixel.
 pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
     let (content, story) = (&world.project.content, &world.story);
@@ -69,7 +81,6 @@ pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
 
 /// Finds a target by name, perhaps after its kind as in `item:key`, or says why the player could
 /// not click on it.
-#[cfg(feature = "tools")]
 pub fn target_named(world: &World, name: &str) -> Result<Target, String> {
     let (content, story) = (&world.project.content, &world.story);
     let targets = story.targets(&world.project);

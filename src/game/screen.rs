@@ -2,7 +2,7 @@
 
 use super::director::Director;
 use super::handlers::HandlerRunner;
-use super::picking::target_at;
+use super::picking::target_near;
 use super::picture::Shown;
 use super::world::World;
 use crate::content::Content;
@@ -58,7 +58,9 @@ pub fn describe<'a>(
         data.log = latest.iter().map(|said| (said.actor.clone(), said.text.clone())).collect();
     } else if handlers.accepts_actions(director) {
         data.spots = markers(content, &director.world, &shown);
-        if let Some(target) = ui.pointer().and_then(|at| target_at(&director.world, at)) {
+        if let Some(target) =
+            ui.pointer().and_then(|at| target_near(&director.world, at, ui.finger()))
+        {
             let cursor = cursor_for(&director.world, &target);
             data.hover = target.shown(content, story.scene()).map(|name| (name, cursor));
         }

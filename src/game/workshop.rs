@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::Game;
 use super::cutscenes::HandlerActivity;
 use super::director::Director;
 use super::handlers::HandlerRunner;
@@ -20,6 +21,12 @@ use crate::story::step::check_cutscene;
 pub struct Workshop<'a> {
     pub(super) director: &'a mut Director,
     pub(super) handlers: &'a mut HandlerRunner,
+}
+
+impl Game {
+    pub fn workshop(&mut self) -> Workshop<'_> {
+        Workshop { director: &mut self.director, handlers: &mut self.handlers }
+    }
 }
 
 impl Workshop<'_> {

@@ -2,12 +2,16 @@
 //! from crates that know each system already.
 
 #[cfg(not(web))]
+pub mod desktop_entry;
+#[cfg(not(web))]
 pub mod files;
 pub mod jobs;
 #[cfg(not(web))]
 pub mod log;
 #[cfg(not(web))]
 pub mod output;
+#[cfg(not(web))]
+pub mod process;
 pub mod storage;
 pub mod terminal;
 #[cfg(web)]

@@ -19,12 +19,10 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::terminal;
-#[cfg(feature = "tools")]
 use crate::content::problem::Problem;
 
 /// Lists the fingerprint and name of all that [`generate`] has written in its folder. Lines are
 /// only ever added, so two commands can share it and version control can merge it.
-#[cfg(feature = "tools")]
 const LEDGER: &str = ".footlight-written";
 const DRAFT_PREFIX: &str = ".footlight-";
 const DRAFT_SUFFIX: &str = ".writing";
@@ -32,12 +30,10 @@ const DRAFT_SUFFIX: &str = ".writing";
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 /// Tells whether a file has changed. It guards against accidents, and not against forgery.
-#[cfg(feature = "tools")]
 pub fn fingerprint(bytes: &[u8]) -> String {
     format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
 }
 
-#[cfg(feature = "tools")]
 pub fn unwritable(path: &Path, error: io::Error) -> Problem {
     Problem::in_file(path.display(), format!("this cannot be written: {error}"))
 }
@@ -70,7 +66,6 @@ pub fn edit(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
 }
 
 /// Writes what a command can make again at any time, such as a screenshot.
-#[cfg(feature = "tools")]
 pub fn generate(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_device(path) {
         return fs::write(path, bytes);
@@ -106,7 +101,6 @@ pub fn remove_generated(path: &Path) -> io::Result<()> {
 
 /// Refuses an output's name that is taken by a file of another kind, as when `--audio` is followed
 /// by a playtest because its own name was forgotten.
-#[cfg(feature = "tools")]
 pub fn check_kind(path: &Path, extension: &str) -> Result<(), Problem> {
     let is_of_kind = path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension));
     if is_of_kind
@@ -148,7 +142,6 @@ fn keep_copy(path: &Path) -> io::Result<PathBuf> {
     keep_copy_as(path, |number| format!("kept-{number}{extension}"))
 }
 
-#[cfg(feature = "tools")]
 pub fn write_png(image: &crate::content::image::Image, path: &Path) -> Result<(), String> {
     let bytes = crate::formats::picture::encode(image, image::ImageFormat::Png)?;
     generate(path, &bytes).map_err(|error| unwritable(path, error).to_string())
@@ -185,7 +178,6 @@ pub fn keep_copy_as(path: &Path, extension: impl Fn(u32) -> String) -> io::Resul
 }
 
 /// Such as `/dev/null` or a pipe, which holds nothing to lose and cannot be renamed over.
-#[cfg(feature = "tools")]
 fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
@@ -194,12 +186,10 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
-#[cfg(feature = "tools")]
 fn ledger_line(path: &Path, bytes: &[u8]) -> String {
     format!("{} {:?}", fingerprint(bytes), path.file_name().unwrap_or_default())
 }
 
-#[cfg(feature = "tools")]
 fn is_generated(path: &Path, bytes: &[u8]) -> bool {
     let ledger = fs::read_to_string(folder_of(path).join(LEDGER)).unwrap_or_default();
     let wanted = ledger_line(path, bytes);

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 /// Prints a result on standard output. A reader that has gone away, as `head` does, is no error.
-#[cfg(feature = "tools")]
+#[cfg(not(web))]
 pub fn say(result: impl Display) {
     writeln!(std::io::stdout(), "{}", printable(&result.to_string())).ok();
 }

@@ -1,49 +1,61 @@
-//! The platform in a browser: files that the page fetches, and saves in `localStorage`.
+//! The platform in a browser. `web/files.js` fetches the game's files, and `web/storage.js` keeps
+//! the saves in IndexedDB.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use wasm_bindgen::prelude::*;
+
+use super::Platform;
+use super::jobs::Jobs;
 use super::storage::Storage;
-use crate::formats::index::PACKED_STAMP;
+use crate::formats::index::{PACKED_INDEX, PACKED_STAMP};
 use crate::formats::source::{GameFiles, MISSING};
 
-pub struct FetchedFiles {
-    list: BTreeSet<String>,
-    state: Mutex<FetchState>,
+#[wasm_bindgen(raw_module = "./files.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = listFiles)]
+    fn list_files() -> Vec<String>;
+
+    #[wasm_bindgen(js_name = hasFile)]
+    fn has_file(path: &str) -> bool;
+
+    #[wasm_bindgen(js_name = fetchFile)]
+    fn fetch_file(path: &str) -> bool;
+
+    #[wasm_bindgen(catch, js_name = readFile)]
+    fn read_file(path: &str) -> Result<Vec<u8>, js_sys::Error>;
+
+    /// Has the sounds and voices of some scenes fetched, the likeliest first.
+    #[wasm_bindgen(js_name = expectScenes)]
+    pub fn expect_scenes(scenes: Vec<String>, voice_language: Option<&str>);
 }
 
-#[derive(Default)]
-struct FetchState {
-    /// A file that has been asked for holds none until it comes.
-    files: BTreeMap<String, Option<Result<Vec<u8>, String>>>,
-    /// Those that the page has yet to be told to fetch.
-    requests: Vec<String>,
-    index: Option<Vec<u8>>,
+#[wasm_bindgen(raw_module = "./storage.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = storedNames)]
+    fn stored_names() -> Vec<String>;
+
+    #[wasm_bindgen(js_name = readStored)]
+    fn read_stored(name: &str) -> Option<String>;
+
+    fn store(name: &str, text: &str);
 }
 
-impl FetchedFiles {
-    pub fn new(list: BTreeSet<String>, index: Option<Vec<u8>>) -> Self {
-        Self { list, state: Mutex::new(FetchState { index, ..FetchState::default() }) }
-    }
-
-    fn state(&self) -> MutexGuard<'_, FetchState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn take_requests(&self) -> Vec<String> {
-        std::mem::take(&mut self.state().requests)
-    }
-
-    pub fn deliver(&self, path: String, bytes: Result<Vec<u8>, String>) {
-        self.state().files.insert(path, Some(bytes));
-    }
-
-    /// Whether any file is on its way.
-    pub fn is_waiting(&self) -> bool {
-        self.state().files.values().any(Option::is_none)
+impl Platform {
+    /// What is stored has the names that it has on a desktop.
+    pub fn web(jobs: Arc<dyn Jobs>) -> Self {
+        Self {
+            files: Arc::new(FetchedFiles),
+            jobs,
+            saves: Arc::new(BrowserStorage("saves/")),
+            settings: Arc::new(BrowserStorage("")),
+        }
     }
 }
+
+pub struct FetchedFiles;
 
 impl GameFiles for FetchedFiles {
     fn folder(&self) -> PathBuf {
@@ -51,66 +63,52 @@ impl GameFiles for FetchedFiles {
     }
 
     fn list(&self) -> BTreeSet<String> {
-        self.list.clone()
+        list_files().into_iter().filter(|path| path != PACKED_INDEX).collect()
     }
 
     fn fetch(&self, path: &str) -> bool {
-        let mut state = self.state();
-        if let Some(file) = state.files.get(path) {
-            return file.is_some();
-        }
-        if !self.list.contains(path) {
-            return true;
-        }
-        state.files.insert(path.to_owned(), None);
-        state.requests.push(path.to_owned());
-        false
+        !has_file(path) || fetch_file(path)
     }
 
+    /// A file that has not been fetched holds the page up until it has come.
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        if !self.fetch(path) {
-            return Err("this file has not come yet".into());
+        if !has_file(path) {
+            return Err(MISSING.into());
         }
-        self.state().files.get(path).cloned().flatten().unwrap_or_else(|| Err(MISSING.into()))
+        read_file(path)
+            .map_err(|error| format!("this file could not be fetched ({})", error.message()))
     }
 
     fn stamp(&self, path: &str) -> Option<u64> {
-        self.list.contains(path).then_some(PACKED_STAMP)
+        has_file(path).then_some(PACKED_STAMP)
     }
 
     fn indexes(&self) -> Box<dyn Iterator<Item = Vec<u8>> + '_> {
-        Box::new(self.state().index.clone().into_iter())
+        Box::new(self.read(PACKED_INDEX).into_iter())
     }
 
-    fn keep_index(&self, index: &[u8]) {
-        self.state().index = Some(index.to_vec());
-    }
+    fn keep_index(&self, _: &[u8]) {}
 }
 
-/// The keys of `localStorage` that start with a prefix.
-pub struct LocalStorage(pub String);
+/// The stored texts whose names start with a prefix.
+struct BrowserStorage(&'static str);
 
-fn local_storage() -> Result<web_sys::Storage, String> {
-    let storage = web_sys::window().and_then(|window| window.local_storage().ok().flatten());
-    storage.ok_or_else(|| "this browser lets the page store nothing".into())
-}
-
-impl Storage for LocalStorage {
+impl Storage for BrowserStorage {
     fn names(&self) -> Vec<String> {
-        let Ok(storage) = local_storage() else { return Vec::new() };
-        let keys =
-            (0..storage.length().unwrap_or(0)).filter_map(|number| storage.key(number).ok()?);
-        keys.filter_map(|key| Some(key.strip_prefix(&self.0)?.to_owned())).collect()
+        stored_names()
+            .iter()
+            .filter_map(|name| Some(name.strip_prefix(self.0)?.to_owned()))
+            .collect()
     }
 
     fn read(&self, name: &str) -> Option<Result<String, String>> {
-        local_storage().ok()?.get_item(&self.describe(name)).ok()?.map(Ok)
+        read_stored(&self.describe(name)).map(Ok)
     }
 
+    /// The browser writes it a moment later. If it fails to, the page tells the player.
     fn replace(&self, name: &str, text: &str) -> Result<(), String> {
-        local_storage()?
-            .set_item(&self.describe(name), text)
-            .map_err(|_| "the browser's storage is full".into())
+        store(&self.describe(name), text);
+        Ok(())
     }
 
     fn keep_copy(&self, name: &str, ending: &dyn Fn(u32) -> String) -> Result<String, String> {

@@ -31,11 +31,11 @@ pub fn watch(content: &Content, saves: &Path, input_log: InputLog) {
     let [log, playtest] = ["log", "play"]
         .map(|kind| folder.join(format!("crash-{}.{kind}", started.strftime("%Y-%m-%d-%H%M%S"))));
     let heading = format!(
-        "{} ({}, version {})\nFootlight {} on {} {}\nStarted {}\n",
+        "{} ({}, version {})\n{} on {} {}\nStarted {}\n",
         content.title,
         content.id,
         content.version,
-        env!("CARGO_PKG_VERSION"),
+        crate::BUILD,
         std::env::consts::OS,
         std::env::consts::ARCH,
         started.strftime("%Y-%m-%d %H:%M:%S %:z"),
@@ -60,6 +60,8 @@ pub fn watch(content: &Content, saves: &Path, input_log: InputLog) {
     }));
     #[cfg(unix)]
     signals::watch();
+    #[cfg(windows)]
+    exceptions::watch();
 }
 
 /// Writes the report. The log keeps any earlier causes, since one crash often brings on another.
@@ -109,6 +111,25 @@ mod signals {
         // SAFETY: `raise` may be called in a handler. The default action is back, so this ends the
         // process.
         unsafe { libc::raise(signal) };
+    }
+}
+
+#[cfg(windows)]
+mod exceptions {
+    use windows_sys::Win32::System::Diagnostics::Debug::{
+        EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS, SetUnhandledExceptionFilter,
+    };
+
+    pub fn watch() {
+        // SAFETY: the filter has the signature that Windows calls for.
+        unsafe { SetUnhandledExceptionFilter(Some(on_exception)) };
+    }
+
+    unsafe extern "system" fn on_exception(exception: *const EXCEPTION_POINTERS) -> i32 {
+        // SAFETY: Windows gives a filter a valid record.
+        let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode };
+        super::leave(format_args!("The process was ended by the exception {code:#010x}."));
+        EXCEPTION_CONTINUE_SEARCH
     }
 }
 

@@ -1,19 +1,18 @@
 //! Joins a game to the backends. The window and the headless playtest both drive one of these.
 
 mod assets;
-#[cfg(not(web))]
 pub mod confinement;
+pub mod controls;
 #[cfg(not(web))]
 pub mod crash;
-#[cfg(not(web))]
+pub mod gamepad;
 pub mod hints;
 #[cfg(not(web))]
 pub mod icon;
 mod neighbours;
-#[cfg(not(web))]
 mod opening;
 mod options;
-#[cfg(feature = "tools")]
+#[cfg(not(web))]
 pub mod packed;
 #[cfg(not(web))]
 mod recorder;
@@ -31,7 +30,6 @@ use std::sync::Arc;
 use self::assets::{Assets, fetch_all};
 #[cfg(feature = "tools")]
 pub use self::opening::declarations;
-#[cfg(not(web))]
 pub use self::opening::{open, start_scripts};
 #[cfg(not(web))]
 pub use self::recorder::Recorder;
@@ -83,16 +81,19 @@ pub struct Runtime {
     applied: LanguageSettings,
     platform: Platform,
     assets: Assets,
+    /// Each tick takes one.
     inputs: VecDeque<Input>,
     /// What waits for late bytes: the last tick's sound, and pictures to decode ahead.
     late_sound: Option<Soundscape>,
     late_pictures: Option<Vec<ImageFile>>,
     pace: Pace,
     videos: Videos,
-    #[cfg(not(web))]
     hints: Option<hints::HintSearch>,
     neighbours: neighbours::Neighbours,
     saving: Option<saves::PendingSave>,
+    /// Whether the last `draw` had to wait for files, and whether any has got past that.
+    is_picture_late: bool,
+    has_drawn: bool,
 }
 
 impl Runtime {
@@ -123,10 +124,11 @@ impl Runtime {
             late_pictures: None,
             pace,
             videos,
-            #[cfg(not(web))]
             hints: None,
             neighbours: Default::default(),
             saving: None,
+            is_picture_late: false,
+            has_drawn: false,
         }
     }
 
@@ -157,11 +159,6 @@ impl Runtime {
             self.game.report(problem);
         }
         has_assets && self.late_sound.is_none()
-    }
-
-    /// Each tick takes one.
-    pub fn queue_input(&mut self, input: Input) {
-        self.inputs.push_back(input);
     }
 
     /// Runs one tick, unless it is not ready; its input then waits for the next. The problems that
@@ -198,6 +195,8 @@ impl Runtime {
         for problem in problems {
             self.game.report(problem);
         }
+        #[cfg(web)]
+        crate::backend::video::set_film_volume(output.sound.film_volume);
         self.late_sound = Some(output.sound);
         // What is read aloud may be under the pointer, in a scene that has just been entered.
         if self.is_ready()
@@ -209,7 +208,6 @@ impl Runtime {
         for request in output.requests {
             self.run_request(request);
         }
-        #[cfg(not(web))]
         self.follow_hints();
         self.game.take_problems()
     }
@@ -248,7 +246,7 @@ impl Runtime {
 
             ShellRequest::NewGame => self.begin(None, None),
             ShellRequest::Title if !self.prepare_to_quit() => return,
-            ShellRequest::Title => self.begin(None, None).map(|()| self.game.open_page(MenuPage::Title)),
+            ShellRequest::Title => self.begin(None, None).map(|()| self.open_title()),
             ShellRequest::Autosave if !self.autosaves => return,
             ShellRequest::Autosave => return self.begin_saving(self.store.next_autosave(), false),
             ShellRequest::Save(slot) => return self.begin_saving(&slot, true),
@@ -260,6 +258,12 @@ impl Runtime {
             }),
         };
         outcome.unwrap_or_else(|failure| self.tell_failure(failure));
+    }
+
+    pub fn open_title(&mut self) {
+        if let Some(request) = self.game.ui.open(MenuPage::Title) {
+            self.run_request(request);
+        }
     }
 
     /// Ends the game, unless what has been played could not be saved.
@@ -308,6 +312,7 @@ impl Runtime {
     /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last
     /// picture stays until a new shot's files are decoded. An error is the device's.
     pub fn draw(&mut self) -> Result<bool, String> {
+        self.is_picture_late = true;
         if self.renderer.is_none()
             || !self.assets.require(&self.platform, self.game.needs_for_frame())
         {
@@ -317,7 +322,8 @@ impl Runtime {
         if !fetch_all(&self.platform, frame.files()) {
             return Ok(false);
         }
-        if self.pace == Pace::Live {
+        // The first picture shares the disk or the network with nothing.
+        if self.pace == Pace::Live && self.has_drawn {
             self.read_ahead();
         }
         let Some(renderer) = &mut self.renderer else { return Ok(false) };
@@ -325,6 +331,7 @@ impl Runtime {
             return Ok(false);
         }
 
+        (self.is_picture_late, self.has_drawn) = (false, true);
         let problems = self.videos.show(&frame, self.game.shown().clock, renderer);
         let has_changed = renderer.draw(frame)?;
         for letter in self.game.ui.take_missing_glyphs() {
@@ -339,6 +346,11 @@ impl Runtime {
         Ok(has_changed)
     }
 
+    #[cfg(web)]
+    pub fn is_picture_late(&self) -> bool {
+        self.is_picture_late
+    }
+
     /// Has the assets and pictures of the scenes nearby read before the player gets there.
     fn read_ahead(&mut self) {
         let (project, story) = (self.game.project(), self.game.story());
@@ -351,6 +363,11 @@ impl Runtime {
                     .collect(),
             );
             self.late_pictures = Some(neighbours::pictures(&project.content, &scenes));
+            #[cfg(web)]
+            crate::platform::web::expect_scenes(
+                scenes,
+                project.content.locale.reading.voice.as_deref(),
+            );
         }
         self.assets.load_ahead(&self.platform);
         let have_come = |pictures: &mut Vec<ImageFile>| {

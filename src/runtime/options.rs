@@ -88,6 +88,15 @@ impl Runtime {
         }
     }
 
+    /// Takes in the text of a file of options from elsewhere.
+    #[cfg(web)]
+    pub fn adopt_options(&mut self, text: &str) -> bool {
+        let Some((options, _)) = Options::from_text(text) else { return false };
+        self.game.ui.options = options;
+        self.change_options();
+        true
+    }
+
     pub fn change_options(&mut self) {
         self.apply_options();
         if self.pace == Pace::Exact {

@@ -79,9 +79,13 @@ impl Recorder {
     }
 
     pub(super) fn begin_tick(&mut self, input: Option<Input>) {
+        // It changes what later clicks hit, so it is kept even from a menu.
+        if let Some(Input::Finger(width)) = input {
+            self.write(&format!("finger {width}"));
+        }
         let line = input.and_then(|input| {
             Some(match input {
-                Input::Point(_) => return None,
+                Input::Point(_) | Input::Finger(_) => return None,
                 Input::Click(at, Button::Left) => format!("click {} {}", at.x, at.y),
                 Input::Click(at, Button::Double) => format!("double-click {} {}", at.x, at.y),
                 Input::Click(at, Button::Right) => format!("right-click {} {}", at.x, at.y),

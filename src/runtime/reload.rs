@@ -22,7 +22,7 @@ impl Runtime {
             .into());
         }
         let scripts = start_scripts(
-            &self.platform.files.folder(),
+            &self.platform.files,
             content.with_blockouts(self.game.ui.debug_layers.blockout),
         )?;
         self.applied = self.reading();

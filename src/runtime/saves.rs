@@ -216,7 +216,7 @@ impl Runtime {
         Ok(losses)
     }
 
-    pub(super) fn list_slots(&self) -> Vec<SaveSlot> {
+    pub fn list_slots(&self) -> Vec<SaveSlot> {
         let describe = |(name, save): (String, Option<Save>)| {
             let content = &self.game.project().content;
             let is_ours = |save: &Save| save.game == content.id && save.version <= content.version;

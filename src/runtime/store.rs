@@ -110,6 +110,20 @@ impl Store {
             .collect()
     }
 
+    /// Takes in a save from elsewhere, and gives its slot. It replaces none: if `slot` holds another
+    /// save, a number is added to the name.
+    #[cfg(web)]
+    pub fn adopt(&self, slot: &str, save: &Save) -> Result<String, String> {
+        let (stem, taken) =
+            (if Self::name_of(slot).is_ok() { slot } else { "uploaded" }, self.slots());
+        let (mut slot, mut number) = (stem.to_owned(), 1);
+        while taken.contains(&slot) && self.read(&slot).as_ref() != Ok(save) {
+            number += 1;
+            slot = format!("{stem}-{number}");
+        }
+        self.write(&slot, save, |_| EarlierSave::Keep).map(|()| slot)
+    }
+
     /// An unused autosave slot, else the oldest.
     pub fn next_autosave(&self) -> &'static str {
         let age = |slot: &&str| self.age(slot, self.read(slot).ok().as_ref());

@@ -111,7 +111,7 @@ fn play(files: Arc<LateFiles>, content: Content) -> (Vec<String>, crate::content
 
     // The first tick takes the opening.
     for input in [Input::Rest, Input::Click(pixel, Button::Left)] {
-        runtime.queue_input(input);
+        runtime.take_inputs([input]);
     }
     let mut ticks = Vec::new();
     while ticks.len() < 1200 {

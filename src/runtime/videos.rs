@@ -82,14 +82,7 @@ impl VideoPlayback {
     fn show(&mut self, picture: &Picture, renderer: &mut Renderer, problems: &mut Vec<Problem>) {
         if std::mem::take(&mut self.is_new) {
             self.attempt(problems, |video| {
-                video
-                    .with_planes(|planes| {
-                        renderer
-                            .gpu
-                            .check_size(planes.planes[0].size)
-                            .map(|()| renderer.show_video(picture, planes))
-                    })?
-                    .map(|()| false)
+                video.with_planes(|planes| renderer.show_video(picture, planes)).map(|()| false)
             });
         }
     }
@@ -147,6 +140,10 @@ impl Videos {
         let mut problems = Vec::new();
         self.film.take_if(|(showing, _)| wanted.is_none_or(|(wanted, _)| wanted != showing));
         match (&mut self.film, wanted) {
+            // A browser plays on by itself until it sees that no time passes.
+            (Some((_, playback)), _) if !is_playing && cfg!(web) => {
+                playback.attempt(&mut problems, |video| video.advance(0.0))
+            }
             (Some(_), _) if !is_playing => {}
             (Some((_, playback)), _) => {
                 playback.attempt(&mut problems, |video| video.advance(seconds(1)))
@@ -172,6 +169,9 @@ impl Videos {
             if playback.opening.is_some() {
                 // It would otherwise open on the end of the film before.
                 renderer.drop_video(&Picture::Film);
+            }
+            if cfg!(web) {
+                playback.attempt(&mut problems, |video| video.advance(0.0));
             }
             playback.show(&Picture::Film, renderer, &mut problems);
         } else {

@@ -27,6 +27,20 @@ pub const INTERFACE: &[(&str, &str)] = modules![
 
 /// What only the engine calls.
 pub const MACHINERY: &[(&str, &str)] = modules![
-    "_api", "_console", "_reading", "_driver", "_fuel", "_guard", "_hazards", "_imports",
-    "_loader", "_library", "_phrases", "_survey", "_syntax", "_uses"
+    "_api",
+    "_console",
+    "_reading",
+    "_driver",
+    "_fuel",
+    "_guard",
+    "_hazards",
+    "_imports",
+    "_loader",
+    "_library",
+    "_phrases",
+    "_portability",
+    "_set_order",
+    "_survey",
+    "_syntax",
+    "_uses"
 ];

@@ -38,7 +38,7 @@ pub const TARGETS: [FuzzTarget; 7] = [
         || {
             "use \"a b\" with c & # d\nclick 1 2\nwait 0.5\noption keys \"{}\"\nexpect at a b\nstick 1 0".into()
         },
-        |bytes| drop(super::playtest::script::parse("", &text(bytes))),
+        |bytes| drop(crate::playtest::script::parse("", &text(bytes))),
     ),
     ("stored", || include_bytes!("../../tests/saves/format-1.json").to_vec(), stored),
 ];

@@ -37,7 +37,7 @@ impl LiveReload {
         let (sender, events) = channel();
         let watch = || {
             let (folder, mut watcher) =
-                (std::fs::canonicalize(folder)?, notify::recommended_watcher(sender)?);
+                (dunce::canonicalize(folder)?, notify::recommended_watcher(sender)?);
             watcher.watch(&folder, notify::RecursiveMode::Recursive)?;
             Ok::<_, notify::Error>(Self {
                 folder,

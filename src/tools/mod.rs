@@ -8,9 +8,9 @@ pub mod inspect;
 pub mod live;
 pub mod locale;
 pub mod new;
-#[cfg(feature = "tools")]
 pub mod pack;
 pub mod playtest;
 pub mod solve;
 pub mod source;
 mod survey;
+pub mod target;

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::include;
+use super::target::Obstacle;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::platform::files;
@@ -26,6 +27,8 @@ pub struct Survey {
     pub hazards: Vec<Problem>,
     /// Uses of what the package lacks.
     pub mistakes: Vec<Problem>,
+    /// What would not work on every target.
+    pub obstacles: Vec<Obstacle>,
 }
 
 impl Survey {
@@ -109,8 +112,11 @@ pub fn of_sources(
     roots.extend(
         loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned(),
     );
-    read(&serde_json::json!({ "sources": sources, "roots": roots }).to_string())
-        .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
+    read(
+        &serde_json::json!({ "sources": sources, "roots": roots, "files": content.files })
+            .to_string(),
+    )
+    .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
 }
 
 fn read(sources: &str) -> Result<Survey, String> {

@@ -20,6 +20,10 @@ impl Ui {
         match input {
             Input::Point(pointer) => self.point_at(pointer),
             Input::Click(at, button) => return self.click(at, button, screen),
+            Input::Finger(width) => {
+                self.finger = width;
+                self.restyle(screen.content);
+            }
             Input::Key(key) => return self.key(key, false, screen),
             Input::Hold(key) => return self.key(key, true, screen),
             Input::Release(key) if !is_paused => {
@@ -53,7 +57,8 @@ impl Ui {
             *waiting = None;
             return None;
         }
-        let press = under(&self.widgets(screen), at).and_then(|widget| widget.press.clone());
+        let press = under(&self.widgets(screen), at, self.painter.finger)
+            .and_then(|widget| widget.press.clone());
         if !self.is_paused() && !matches!(press, Some(Press::Open(_))) {
             (
                 self.input_state.uses_keys,

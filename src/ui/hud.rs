@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4};
 
 use super::art::Icon;
 use super::menus::MenuPage;
-use super::painter::{Painter, TextSpec};
+use super::painter::{Label, Painter, TextSpec};
 use super::widget::{FocusState, Press, Widget};
 use super::{Intent, TargetMarker, UiData};
 use crate::content::Item;
@@ -166,7 +166,7 @@ pub fn pointer(
 
 /// What a mouse needs in place of the keys: the menu, and showing the hotspots or skipping.
 pub fn corner(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
-    let (side, within) = (56.0 * painter.unit, painter.safe_area());
+    let (side, within) = ((56.0 * painter.unit).max(painter.finger), painter.safe_area());
     let second = match screen.is_busy {
         _ if !screen.menu.is_empty() => None,
         true => Some((Icon::Skip, Press::Intent(Intent::SkipAll))),
@@ -206,7 +206,10 @@ pub fn bar(
         .map(|spot| Widget::out_of_view(Press::Target(spot.target.clone()), spot.name.to_owned()))
         .collect();
     if screen.is_closeup {
-        let place = Rect::at(within.min, Vec2::new(190.0, 64.0) * painter.text_unit);
+        let place = Rect::at(
+            within.min,
+            (Vec2::new(190.0, 64.0) * painter.text_unit).max(Vec2::splat(painter.finger)),
+        );
         widgets.extend([
             painter.panel(place),
             painter.button(place, words.menu("Back"), Press::Intent(Intent::LeaveCloseup)),
@@ -214,12 +217,13 @@ pub fn bar(
     }
     let presses: Vec<_> =
         screen.inventory.iter().map(|(name, _)| Press::Item((*name).clone())).collect();
-    let shown = view.window(&presses, ITEMS_IN_VIEW as f32, |_| 1.0);
+    let (cell, arrow) = ((96.0 * unit).max(painter.finger), (52.0 * unit).max(painter.finger));
+    let room = (within.size().x - 2.0 * arrow - 16.0 * unit) / cell;
+    let shown = view.window(&presses, room.floor().min(ITEMS_IN_VIEW as f32), |_| 1.0);
     if shown.is_empty() {
         return widgets;
     }
-    let (cell, padding, arrow) =
-        (96.0 * unit, 8.0 * unit, if presses.len() > shown.len() { 52.0 * unit } else { 0.0 });
+    let (padding, arrow) = (8.0 * unit, if presses.len() > shown.len() { arrow } else { 0.0 });
     let size = Vec2::new(shown.len() as f32 * cell + 2.0 * arrow, cell) + 2.0 * padding;
     let place = Rect::at(Vec2::new(within.center().x - size.x / 2.0, within.max.y - size.y), size);
     widgets.push(painter.panel(place));
@@ -265,23 +269,22 @@ pub fn menu(options: &[String], view: &mut FocusState, painter: &mut Painter) ->
     let labels: Vec<_> =
         options.iter().map(|text| painter.fit(text, TextSpec::text(34.0), room)).collect();
     // Long options leave room for fewer, so that the menu keeps to the lower part of the screen.
-    let tallest = 640.0 * unit;
-    let shown = view.window(&presses, tallest, |index| {
-        (labels[index].size().y + 8.0 * unit).max(tallest / OPTIONS_IN_VIEW)
-    });
+    let (tallest, finger) = (640.0 * unit, painter.finger);
+    let height = |label: &Label| (label.size().y + 8.0 * unit).max(finger);
+    let shown = view
+        .window(&presses, tallest, |index| height(&labels[index]).max(tallest / OPTIONS_IN_VIEW));
     let more = (shown.len() < options.len())
         .then(|| painter.fit(&painter.word("More…"), TextSpec::text(34.0), room));
     let rows = || labels[shown.clone()].iter().chain(&more);
     let width =
         rows().map(|label| label.size().x).fold(560.0 * unit, f32::max) + indent + 2.0 * padding;
-    let size =
-        Vec2::new(width, rows().map(|label| label.size().y + 8.0 * unit).sum()) + 2.0 * padding;
+    let size = Vec2::new(width, rows().map(height).sum()) + 2.0 * padding;
     let place = Rect::at(Vec2::new(within.center().x - size.x / 2.0, within.max.y - size.y), size);
     let (mut widgets, mut corner) = (vec![painter.panel(place)], place.min + padding);
-    let mut row = |label: &super::painter::Label, color| {
-        let row = Rect::at(corner, Vec2::new(width, label.size().y + 8.0 * unit));
+    let mut row = |label: &Label, color| {
+        let row = Rect::at(corner, Vec2::new(width, height(label)));
         corner.y = row.max.y;
-        (row, label.at(row.min + Vec2::new(indent, 4.0 * unit), color))
+        (row, label.at(row.min + Vec2::new(indent, (height(label) - label.size().y) / 2.0), color))
     };
     for (index, (text, press)) in options.iter().zip(presses).enumerate() {
         if !shown.contains(&index) {
@@ -290,7 +293,7 @@ pub fn menu(options: &[String], view: &mut FocusState, painter: &mut Painter) ->
         }
         let (row, label) = row(&labels[index], colors.text);
         let gutter = Rect::at(
-            row.min + Vec2::Y * 4.0 * unit,
+            row.min + Vec2::Y * (row.size().y - labels[index].size().y) / 2.0,
             Vec2::new(indent * 0.94, 51.0 * painter.text_unit),
         );
         let number =

@@ -8,6 +8,8 @@ pub enum Input {
     /// Where the pointer is, in the game's pixels; none once it has left the picture.
     Point(Option<Vec2>),
     Click(Vec2, Button),
+    /// The width of a fingertip in the game's pixels, from now on; 0 for a mouse. It takes no time.
+    Finger(u32),
     /// Notches of the wheel, downwards.
     Scroll(i32),
     /// A key pressed and let go at once.
@@ -77,7 +79,6 @@ impl Pad {
         ("right", KeyCommand::Right),
     ];
 
-    #[cfg(feature = "tools")]
     pub fn named(name: &str) -> Option<Self> {
         Self::COMMANDS
             .iter()

@@ -30,7 +30,6 @@ use crate::content::image::Image;
 use crate::content::theme::Cursor;
 use crate::content::{Content, Item, Role, ticks};
 use crate::frame::Sprite;
-#[cfg(feature = "tools")]
 use crate::geometry::rect::Rect;
 use crate::story::Target;
 
@@ -160,6 +159,8 @@ pub struct Ui {
     pub debug_layers: DebugLayers,
     /// Whether F1 to F4 do anything. They are for authors.
     pub has_debug_keys: bool,
+    /// A page in a browser has nothing to quit to.
+    pub can_quit: bool,
     pub options: Options,
     /// Newest first.
     pub slots: Vec<SaveSlot>,
@@ -171,6 +172,8 @@ pub struct Ui {
     pointer: Option<Vec2>,
     /// Whether the pointer has been used since the keys were.
     is_pointing: bool,
+    /// The width of a fingertip, or 0 if a mouse was used last.
+    finger: u32,
     is_flicked: bool,
     /// A pause began while the player was being steered, and what was let go since has not been
     /// heard of.
@@ -188,18 +191,20 @@ impl Ui {
             is_on: true,
             debug_layers: DebugLayers::default(),
             has_debug_keys: true,
+            can_quit: true,
             slots: Vec::new(),
             hint: None,
             stack: Vec::new(),
             input_state: InputState::default(),
             pointer: None,
             is_pointing: false,
+            finger: 0,
             is_flicked: false,
             needs_release_event: false,
             notice: None,
             narrated: Vec::new(),
             pages: pages::Pages::default(),
-            painter: Painter::new(content, &options),
+            painter: Painter::new(content, &options, 0),
             options,
         }
     }
@@ -207,7 +212,7 @@ impl Ui {
     /// Takes up a change of the options, the language or the theme.
     pub fn restyle(&mut self, content: &Content) {
         (self.painter, self.pages) =
-            (Painter::new(content, &self.options), pages::Pages::default());
+            (Painter::new(content, &self.options, self.finger), pages::Pages::default());
         self.narrated.retain(|_| self.options.self_voicing);
     }
 
@@ -236,7 +241,11 @@ impl Ui {
                 revealed_at: self.input_state.revealed_at,
                 ..InputState::default()
             };
-        self.is_on && is_empty_handed && !self.is_paused() && self.options == Options::default()
+        self.is_on
+            && self.finger == 0
+            && is_empty_handed
+            && !self.is_paused()
+            && self.options == Options::default()
     }
 
     /// Forgets what belongs to the game being left, as on loading another.
@@ -270,6 +279,10 @@ impl Ui {
 
     pub fn pointer(&self) -> Option<Vec2> {
         self.pointer
+    }
+
+    pub fn finger(&self) -> u32 {
+        self.finger
     }
 
     /// The title may have been laid out without them, and its focus belongs on "Continue".
@@ -320,7 +333,6 @@ impl Ui {
     }
 
     /// Each text among the sprites of the last `draw`, with its place.
-    #[cfg(feature = "tools")]
     pub fn texts(&self, sprites: &[Sprite]) -> Vec<(String, Rect)> {
         sprites
             .iter()
@@ -329,7 +341,6 @@ impl Ui {
     }
 
     /// The name of what has the focus.
-    #[cfg(feature = "tools")]
     pub fn focus(&mut self, screen: &UiData) -> Option<String> {
         let widgets = self.widgets(screen);
         self.view(screen).focused(&widgets)?.name.clone()
@@ -375,12 +386,13 @@ impl Ui {
                     options: &self.options,
                     slots: &self.slots,
                     hint: self.hint.as_deref(),
+                    can_quit: self.can_quit,
                 };
                 (menus::layout(page, &menu_data, view, painter), Some(view))
             }
             None if !self.is_on => return Vec::new(),
             None if screen.is_over => (
-                menus::ending(screen, painter),
+                menus::ending(screen, self.can_quit, painter),
                 Some(&mut input_state.menu).filter(|_| input_state.uses_keys),
             ),
             None if !screen.menu.is_empty() => {
@@ -400,10 +412,12 @@ impl Ui {
         if let Some(view) = view.filter(|view| view.focused(&widgets).is_none()) {
             view.focus = stops(&widgets).next().cloned();
         }
+        let is_mouse_here =
+            self.pointer.is_some_and(|at| self.is_pointing && painter.screen.contains(at));
         if self.stack.is_empty()
             && !screen.is_over
             && !screen.is_film
-            && self.pointer.is_some_and(|at| self.is_pointing && painter.screen.contains(at))
+            && (is_mouse_here || self.finger > 0)
         {
             widgets.extend(hud::corner(screen, painter));
         }
@@ -416,7 +430,7 @@ impl Ui {
         let (held, pointer) =
             (self.held(screen).filter(|_| is_free), self.pointer.filter(|_| self.is_pointing));
         let lit = match pointer {
-            Some(at) => under(&widgets, at),
+            Some(at) => under(&widgets, at, self.painter.finger),
             None => self.view(screen).focused(&widgets),
         };
         let painter = &mut self.painter;

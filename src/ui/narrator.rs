@@ -50,7 +50,10 @@ impl Ui {
                 }
             }
         }
-        let pointed = self.pointer.filter(|_| self.is_pointing).map(|at| under(&widgets, at));
+        let pointed = self
+            .pointer
+            .filter(|_| self.is_pointing)
+            .map(|at| under(&widgets, at, self.painter.finger));
         // A mouse that lies over an empty part of a menu does not silence its focus.
         let widget = pointed
             .filter(|widget| {

@@ -17,6 +17,9 @@ use crate::content::theme::{Cursor, Theme};
 use crate::frame::{Picture, Shared, Sprite, tint_of};
 use crate::geometry::rect::Rect;
 
+/// In the layout's pixels. The menus have no room for larger buttons.
+const WIDEST_FINGER: f32 = 132.0;
+
 /// In screen pixels.
 const SMALLEST_TEXT: u32 = 7;
 
@@ -44,6 +47,8 @@ pub struct Painter {
     pub unit: f32,
     /// The same, for what grows with the size of text.
     pub text_unit: f32,
+    /// The size that a button should have for a finger; 0 for a mouse.
+    pub finger: f32,
     pub colors: Colors,
     pub has_high_contrast: bool,
     pub is_right_to_left: bool,
@@ -104,9 +109,14 @@ impl TextSpec {
 }
 
 impl Painter {
-    pub fn new(content: &Content, options: &Options) -> Self {
+    pub fn new(content: &Content, options: &Options, finger: u32) -> Self {
         let (size, theme) = (content.size.as_vec2(), content.theme.clone());
         let (unit, text) = ((size / Vec2::new(1920.0, 1080.0)).min_element(), tint_of(theme.text));
+        let finger = (finger as f32).min(WIDEST_FINGER * unit);
+        // A screen on which a finger covers much is small, so its text grows too, as far as the
+        // options could take it.
+        let text_size = options.text_size as f32 / 100.0;
+        let text_size = (text_size * finger / (96.0 * unit)).min(1.5).max(text_size);
         let colors = if options.high_contrast {
             Colors {
                 text: Vec4::ONE,
@@ -125,7 +135,8 @@ impl Painter {
         Self {
             screen: Rect::sized(size),
             unit,
-            text_unit: unit * options.text_size as f32 / 100.0,
+            text_unit: unit * text_size,
+            finger,
             colors,
             has_high_contrast: options.high_contrast,
             is_right_to_left: is_right_to_left(&content.locale.translations.language),
@@ -150,7 +161,6 @@ impl Painter {
     }
 
     /// The text that a sprite shows, if it shows one.
-    #[cfg(feature = "tools")]
     pub fn text_of(&self, sprite: &Sprite) -> Option<&str> {
         self.made.iter().find_map(|(wanted, (image, _))| match (wanted, &sprite.picture) {
             (ArtKey::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {

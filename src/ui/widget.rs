@@ -139,6 +139,14 @@ pub fn stops(widgets: &[Widget]) -> impl Iterator<Item = &Press> {
     widgets.iter().filter(|widget| widget.name.is_some()).filter_map(|widget| widget.press.as_ref())
 }
 
-pub fn under(widgets: &[Widget], at: Vec2) -> Option<&Widget> {
-    widgets.iter().rfind(|widget| widget.press.is_some() && widget.place.contains(at))
+/// A `finger` of some width also presses the nearest button that it overlaps.
+pub fn under(widgets: &[Widget], at: Vec2, finger: f32) -> Option<&Widget> {
+    let hit = widgets.iter().rfind(|widget| widget.press.is_some() && widget.place.contains(at));
+    let is_button = |widget: &&Widget| {
+        widget.press.as_ref().is_some_and(|press| *press != Press::Nothing)
+            && widget.place.size().min_element() > 0.0
+    };
+    let gap = |widget: &Widget| at.distance(at.clamp(widget.place.min, widget.place.max));
+    let near = widgets.iter().filter(is_button).filter(|widget| gap(widget) < finger / 2.0);
+    hit.filter(is_button).or(near.min_by(|a, b| gap(a).total_cmp(&gap(b)))).or(hit)
 }

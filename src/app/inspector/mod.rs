@@ -127,6 +127,11 @@ impl Inspector {
         }
     }
 
+    /// Its textures were on a device that is gone.
+    pub fn forget_device(&mut self) {
+        (self.painter, self.output) = (None, None);
+    }
+
     pub fn paint(&mut self, gpu: &Gpu, target: &wgpu::TextureView, size: glam::UVec2) {
         let Some(((state, renderer), mut output)) = self.painter.as_mut().zip(self.output.take())
         else {

@@ -1,6 +1,7 @@
 //! Plays what a `Soundscape` asks for, through rodio: to a sound device, onto a tape, or nowhere.
 
 mod radio;
+mod speakers;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -9,20 +10,20 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use rodio::conversions::{ChannelCountConverter, SampleRateConverter};
-#[cfg(feature = "tools")]
+#[cfg(not(web))]
 use rodio::mixer::{Mixer, MixerSource};
 use rodio::{Decoder, Source};
 
-#[cfg(feature = "tools")]
+use self::speakers::Speakers;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
 use crate::formats::source::GameFiles;
 use crate::frame::Loop;
 use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
-use crate::platform::terminal;
 
 const CHANNELS: NonZero<u16> = NonZero::new(2).unwrap();
 const RATE: NonZero<u32> = NonZero::new(SAMPLE_RATE).unwrap();
+const SAMPLES_PER_TICK: usize = (2 * SAMPLE_RATE / TICKS_PER_SECOND) as usize;
 /// The share of its volume that music keeps under speech.
 const DUCKED: f32 = 0.4;
 const DUCKING_SECONDS: f32 = 0.4;
@@ -37,8 +38,8 @@ enum Playback {
 }
 
 enum AudioOutput {
-    Device(rodio::MixerDeviceSink),
-    #[cfg(feature = "tools")]
+    Speakers(Speakers),
+    #[cfg(not(web))]
     Tape(Mixer, MixerSource, Vec<f32>),
     Nowhere,
 }
@@ -181,36 +182,36 @@ impl Audio {
         }
     }
 
-    pub fn on_device(files: &Arc<dyn GameFiles>) -> Result<Self, String> {
-        // Without a card ALSA prints a screenful, and one line from the caller says it better.
-        #[cfg(target_os = "linux")]
-        let _complaints = alsa::Output::local_error_handler();
-        // A device that has trouble reports it many times a second.
-        let has_complained = Arc::new(AtomicBool::new(false));
-        let complain_once = move |error| {
-            if !has_complained.swap(true, Relaxed) {
-                terminal::note(format_args!(
-                    "the sound device reported a fault ({error}); the game plays on"
-                ));
-            }
-        };
-        let usual = rodio::DeviceSinkBuilder::from_default_device()
-            .and_then(|device| device.with_error_callback(complain_once).open_sink_or_fallback());
-        let mut sink = usual
-            .or_else(|_| rodio::DeviceSinkBuilder::open_default_sink())
-            .map_err(|error| error.to_string())?;
-        sink.log_on_drop(false);
-        Ok(Self { output: AudioOutput::Device(sink), ..Self::silent(files) })
+    /// Nothing is heard until `connect`.
+    pub fn on_speakers(files: &Arc<dyn GameFiles>) -> Self {
+        Self { output: AudioOutput::Speakers(Speakers::new()), ..Self::silent(files) }
+    }
+
+    /// From now on it plays on the default device, as soon as there is one.
+    pub fn connect(&mut self) -> Result<(), String> {
+        if let AudioOutput::Speakers(speakers) = &mut self.output {
+            speakers.connect()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Every sound stands still until the next tick.
+    #[cfg(web)]
+    pub fn disconnect(&mut self) {
+        if let AudioOutput::Speakers(speakers) = &mut self.output {
+            speakers.disconnect();
+        }
     }
 
     /// Mixes exactly one tick of sound for each `tick`.
-    #[cfg(feature = "tools")]
+    #[cfg(not(web))]
     pub fn on_tape(files: &Arc<dyn GameFiles>) -> Self {
         let (mixer, source) = rodio::mixer::mixer(CHANNELS, RATE);
         Self { output: AudioOutput::Tape(mixer, source, Vec::new()), ..Self::silent(files) }
     }
 
-    #[cfg(feature = "tools")]
+    #[cfg(not(web))]
     pub fn take_tape(&mut self) -> Vec<f32> {
         if let AudioOutput::Tape(.., tape) = &mut self.output {
             std::mem::take(tape)
@@ -233,7 +234,10 @@ impl Audio {
     }
 
     pub fn is_heard(&self) -> bool {
-        !matches!(self.output, AudioOutput::Nowhere)
+        match &self.output {
+            AudioOutput::Speakers(speakers) => speakers.is_connected(),
+            output => !matches!(output, AudioOutput::Nowhere),
+        }
     }
 
     pub fn play_track(&mut self, track: Track) {
@@ -253,8 +257,8 @@ impl Audio {
             is_holding: false,
         };
         match &self.output {
-            AudioOutput::Device(sink) => sink.mixer().add(playing),
-            #[cfg(feature = "tools")]
+            AudioOutput::Speakers(speakers) => speakers.mixer.add(playing),
+            #[cfg(not(web))]
             AudioOutput::Tape(mixer, ..) => mixer.add(playing),
             AudioOutput::Nowhere => {}
         }
@@ -267,7 +271,8 @@ impl Audio {
         playback: Playback,
         problems: &mut Vec<Problem>,
     ) -> Arc<Fader> {
-        if self.tried.get(&sound.path).is_some_and(|is_readable| !is_readable || !self.is_heard()) {
+        let is_mixed = !matches!(self.output, AudioOutput::Nowhere);
+        if self.tried.get(&sound.path).is_some_and(|is_readable| !is_readable || !is_mixed) {
             return Arc::default();
         }
         let loops = playback == Playback::Looped;
@@ -337,18 +342,19 @@ impl Audio {
         for effect in &scape.effects {
             self.start(effect, Playback::Once, &mut problems);
         }
-        #[cfg(feature = "tools")]
+        if let AudioOutput::Speakers(speakers) = &mut self.output {
+            speakers.tick();
+        }
+        #[cfg(not(web))]
         if let AudioOutput::Tape(_, source, tape) = &mut self.output {
-            tape.extend(
-                (0..2 * SAMPLE_RATE / TICKS_PER_SECOND).map(|_| source.next().unwrap_or(0.0)),
-            );
+            tape.extend((0..SAMPLES_PER_TICK).map(|_| source.next().unwrap_or(0.0)));
         }
         problems
     }
 }
 
 /// A WAV file of 16-bit PCM.
-#[cfg(feature = "tools")]
+#[cfg(not(web))]
 pub fn encode_wav(samples: &[f32]) -> Result<Vec<u8>, hound::Error> {
     let format = hound::WavSpec {
         channels: CHANNELS.get(),

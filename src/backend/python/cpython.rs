@@ -73,7 +73,7 @@ impl PythonHost {
         accepts: impl FnOnce(&Registry) -> bool,
     ) -> Result<(Self, Registry), Vec<Problem>> {
         interpreter::start().map_err(Problem::new)?;
-        let root = files.folder().canonicalize().unwrap_or_else(|_| files.folder());
+        let root = dunce::canonicalize(files.folder()).unwrap_or_else(|_| files.folder());
         let root = root.to_string_lossy();
         let roots = note_root(&root);
         let order = channel::load_order(content, &root, &roots);

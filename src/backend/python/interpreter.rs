@@ -15,7 +15,6 @@ static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
 
 /// Makes a folder the only place where modules are looked for, beside the game's. Call it before
 /// `start`.
-#[cfg(feature = "tools")]
 pub fn use_library(folder: PathBuf) {
     LIBRARY.get_or_init(|| folder);
 }

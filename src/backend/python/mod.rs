@@ -8,9 +8,11 @@ mod cpython;
 #[cfg(not(web))]
 mod interpreter;
 #[cfg(web)]
-pub mod pyodide;
+mod pyodide;
 
 #[cfg(not(web))]
 pub use self::cpython::{PythonHost, call};
-#[cfg(feature = "tools")]
+#[cfg(not(web))]
 pub use self::interpreter::use_library;
+#[cfg(web)]
+pub use self::pyodide::{PythonHost, call};

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, UVec2, Vec3};
+use glam::{Mat4, Vec3};
 
 use super::areas::{clusters, screen_bounds};
 use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture};
@@ -194,9 +194,8 @@ impl ActorPass {
         // Sides come in four steps to a doubling, so that a walking actor can use the same few
         // patches again.
         let side = |least: u32| least.next_multiple_of((least.next_power_of_two() / 8).max(32));
-        let most = gpu.device.limits().max_texture_dimension_2d;
-        let size = area.size().as_uvec2().map(side).min(UVec2::splat(most));
-        let place = Rect::at(area.min, size.as_vec2());
+        let size = area.size().as_uvec2().map(side);
+        let (place, size) = (Rect::at(area.min, size.as_vec2()), gpu.fit(size));
         let fits = |patch: &Patch| patch.depth.size == size && patch.samples.is_none() == is_rough;
         if let Some(index) = self.spare.iter().position(fits) {
             return Patch { place, area, ..self.spare.remove(index) };

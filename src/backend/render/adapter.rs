@@ -7,6 +7,13 @@ use wgpu::{Backends, DeviceType, Instance, InstanceDescriptor};
 /// OpenGL's drivers cost 20 MB and a tenth of a second to load, so they are tried only if they
 /// could be the way to a GPU, as they are on an old laptop. `WGPU_BACKEND` overrides that.
 pub fn instance(describe: impl Fn() -> InstanceDescriptor) -> Instance {
+    let describe = || {
+        let mut descriptor = describe();
+        // Nothing here draws indirectly, and checking such calls takes a compute shader, which an
+        // old OpenGL driver may offer and fail to compile.
+        descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        descriptor
+    };
     if Backends::from_env().is_none() {
         let instance =
             Instance::new(InstanceDescriptor { backends: Backends::PRIMARY, ..describe() });

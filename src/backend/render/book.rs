@@ -45,7 +45,6 @@ impl BookPass {
     }
 
     /// How many pages have textures.
-    #[cfg(feature = "tools")]
     pub fn page_count(&self) -> usize {
         self.pages.len()
     }

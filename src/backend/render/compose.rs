@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use super::Renderer;
 use super::areas::{clusters, disjoint};
 use super::book::BookPass;
-use super::gpu::{copy, scissor};
+use super::gpu::copy;
 use super::pipeline::Targets;
 use super::sprites::Batch;
 use crate::frame::{Drawing, Frame, Framing, Leaf, Picture, Sprite};
@@ -75,7 +75,7 @@ impl Renderer {
         let (gpu, vertices) = (&self.gpu, batch.upload(&self.gpu));
         let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
         for area in damage {
-            scissor(&mut pass, area);
+            self.canvas.texture.scissor(&mut pass, area, frame.size.as_vec2());
             for step in &steps {
                 match (step, &self.backdrop, &self.book) {
                     (CanvasStep::Opaque(quads), ..) => {
@@ -84,9 +84,14 @@ impl Renderer {
                     (CanvasStep::Blended(quads), ..) => {
                         batch.draw(&mut pass, &self.sprites.blended, &vertices, quads.clone(), area)
                     }
-                    (CanvasStep::Shadows, Some(backdrop), _) => {
-                        self.shadows.darken(gpu, &mut pass, backdrop, frame, area)
-                    }
+                    (CanvasStep::Shadows, Some(backdrop), _) => self.shadows.darken(
+                        gpu,
+                        &mut pass,
+                        &self.canvas.texture,
+                        backdrop,
+                        frame,
+                        area,
+                    ),
                     (CanvasStep::Notebook(leaves), _, Some(book)) => {
                         book.draw(gpu, &mut pass, leaves)
                     }
@@ -129,7 +134,7 @@ impl Renderer {
         }
 
         let Some((sheet, place)) = ground else { return 0 };
-        if sheet.fills_exactly(place, frame.size) {
+        if self.canvas.texture.size == frame.size && sheet.fills_exactly(place, frame.size) {
             // A software rasteriser copies ten times as fast as it draws.
             for &area in damage {
                 copy(encoder, &sheet.texture, (-place.min).as_uvec2(), &self.canvas.texture, area);

@@ -1,12 +1,14 @@
 //! The graphics device, and the few kinds of object that every pass makes on it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use wgpu::TextureUsages as Usage;
 use wgpu::util::DeviceExt;
 
 use crate::content::image::Image;
+use crate::formats::picture::resized;
 use crate::geometry::rect::Rect;
 
 /// Not an sRGB format: pictures are composed in their files' own values. Blue comes first, as it
@@ -28,6 +30,7 @@ pub struct Gpu {
     pub smooth: wgpu::Sampler,
     pub crisp: wgpu::Sampler,
     failure: Arc<Mutex<Option<String>>>,
+    is_lost: Arc<AtomicBool>,
 }
 
 pub struct GpuTexture {
@@ -42,16 +45,32 @@ impl Gpu {
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, String> {
+        Self::open_within(instance, surface, u32::MAX).await
+    }
+
+    async fn open_within(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        largest_texture: u32,
+    ) -> Result<Self, String> {
         let advice = "install a Vulkan, Metal, Direct3D 12 or OpenGL driver (on Debian or Ubuntu, mesa-vulkan-drivers needs no GPU)";
-        let wanted =
-            wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        // With no preference wgpu takes the first, which may be a software driver.
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let wanted = wgpu::RequestAdapterOptions {
+            compatible_surface: surface,
+            power_preference,
+            ..Default::default()
+        };
         let adapter = instance
             .request_adapter(&wanted)
             .await
             .map_err(|_| format!("no graphics adapter was found; {advice}"))?;
+        let mut limits = adapter.limits();
+        limits.max_texture_dimension_2d = limits.max_texture_dimension_2d.min(largest_texture);
         let wanted = wgpu::DeviceDescriptor {
             label: Some("footlight"),
-            required_limits: adapter.limits(),
+            required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             #[cfg(feature = "bench")]
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -70,10 +89,12 @@ impl Gpu {
         let keep = move |cause: String| {
             _ = keeper.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause)
         };
-        let keep_loss = keep.clone();
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let (keep_loss, loss) = (keep.clone(), is_lost.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| keep(error.to_string())));
         device.set_device_lost_callback(move |_, cause| {
-            keep_loss(format!("the device was lost: {cause}"))
+            loss.store(true, Relaxed);
+            keep_loss(format!("the device was lost: {cause}"));
         });
 
         let layout = |label, types: &[wgpu::BindingType]| layout(&device, label, types);
@@ -111,14 +132,25 @@ impl Gpu {
             device,
             queue,
             failure,
+            is_lost,
         })
     }
 
-    #[cfg(feature = "tools")]
+    #[cfg(not(web))]
     pub fn headless() -> Result<Self, String> {
+        Self::headless_within(u32::MAX)
+    }
+
+    #[cfg(not(web))]
+    pub fn headless_within(largest_texture: u32) -> Result<Self, String> {
         let instance =
             super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env);
-        pollster::block_on(Self::open(&instance, None))
+        pollster::block_on(Self::open_within(&instance, None, largest_texture))
+    }
+
+    /// Whether the system has taken the device away, so that a new one may work.
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Relaxed)
     }
 
     /// The first error that the device has met, after which nothing that it draws can be trusted.
@@ -129,16 +161,20 @@ impl Gpu {
         })
     }
 
-    pub fn check_size(&self, size: UVec2) -> Result<(), String> {
-        let most = self.device.limits().max_texture_dimension_2d;
-        if size.max_element() <= most {
-            Ok(())
-        } else {
-            Err(format!(
-                "this is {}x{} px, and this graphics adapter takes at most {most} px a side",
-                size.x, size.y
-            ))
+    /// The size of a texture that stands for so many pixels. A side that passes the adapter's limit
+    /// is squeezed, and is stretched again as it is drawn.
+    pub fn fit(&self, size: UVec2) -> UVec2 {
+        size.min(UVec2::splat(self.device.limits().max_texture_dimension_2d))
+    }
+
+    /// The same for what must keep its shape.
+    pub fn fit_evenly(&self, size: UVec2) -> UVec2 {
+        let fitted = self.fit(size);
+        if fitted == size {
+            return size;
         }
+        let scale = (fitted.as_vec2() / size.as_vec2()).min_element();
+        (size.as_vec2() * scale).round().as_uvec2().clamp(UVec2::ONE, fitted.max(UVec2::ONE))
     }
 
     pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
@@ -267,7 +303,16 @@ impl Gpu {
 
     /// Each level is half the size of the one before.
     pub fn upload(&self, label: &str, levels: &[Image], format: wgpu::TextureFormat) -> GpuTexture {
-        let texture = self.source(label, levels[0].size, format, levels.len() as u32);
+        let size = self.fit(levels[0].size);
+        if size != levels[0].size {
+            let squeezed = resized(&levels[0], size);
+            return self.upload(
+                label,
+                &if levels.len() > 1 { squeezed.mipmaps() } else { vec![squeezed] },
+                format,
+            );
+        }
+        let texture = self.source(label, size, format, levels.len() as u32);
         for (level, image) in (0..).zip(levels) {
             self.write(&texture, level, &image.rgba, image.size.x * 4);
         }
@@ -340,4 +385,13 @@ pub fn copy(
 pub fn scissor(pass: &mut wgpu::RenderPass, place: Rect) {
     let (corner, size) = (place.min.as_uvec2(), place.size().as_uvec2());
     pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+}
+
+impl GpuTexture {
+    /// Keeps a pass to a part of this texture, which stands for `whole` pixels. Parts that touch
+    /// still neither overlap nor part.
+    pub fn scissor(&self, pass: &mut wgpu::RenderPass, place: Rect, whole: Vec2) {
+        let scale = self.size.as_vec2() / whole;
+        scissor(pass, Rect { min: (place.min * scale).round(), max: (place.max * scale).round() });
+    }
 }

@@ -27,6 +27,7 @@ mod sheets;
 mod sprites;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(web, path = "web_video.rs")]
 mod video;
 mod volumes;
 
@@ -54,7 +55,7 @@ use self::sprites::{SpritePass, SpriteTexture};
 use self::video::VideoPass;
 use crate::content::image::ImageFile;
 use crate::content::problem::Problem;
-use crate::frame::{ActorsView, Drawing, Frame, Picture, ShotView, Sprite, VideoPlanes};
+use crate::frame::{ActorsView, Drawing, Frame, Picture, ShotView, Sprite};
 use crate::geometry::rect::Rect;
 
 pub struct Renderer {
@@ -79,9 +80,8 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(gpu: Gpu, size: UVec2, pictures: PictureSource) -> Result<Self, String> {
-        gpu.check_size(size)?;
         let renderer = Self {
-            canvas: SpriteTexture::new(&gpu, gpu.target("canvas", size, COLOR, 1)),
+            canvas: SpriteTexture::new(&gpu, gpu.target("canvas", gpu.fit_evenly(size), COLOR, 1)),
             drawn: None,
             unpresented: Vec::new(),
             backdrop: None,
@@ -100,7 +100,7 @@ impl Renderer {
     }
 
     /// Gives the next frame of a video that sprites show as `picture`.
-    pub fn show_video(&mut self, picture: &Picture, planes: &VideoPlanes) {
+    pub fn show_video(&mut self, picture: &Picture, planes: &video::VideoFrame) {
         let videos = &mut self.sheets.videos;
         let before = videos
             .iter()
@@ -180,12 +180,15 @@ impl Renderer {
                 self.draw_world(&mut encoder, view, &frame)?;
                 damage.extend(self.figure_areas().map(|area| framing.rect(area)));
             }
+            let texel = screen.size().x / self.canvas.texture.size.x as f32;
             let damage: Vec<_> = damage
                 .into_iter()
-                .filter_map(|area| area.grown(1.0).intersection(screen))
+                .filter_map(|area| area.grown(texel).intersection(screen))
                 .collect();
             self.compose(&mut encoder, &frame, &damage);
-            self.unpresented.extend(damage);
+            self.unpresented.extend(
+                damage.iter().map(|area| Rect { min: area.min / texel, max: area.max / texel }),
+            );
             self.unpresented =
                 clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
             commands = Some(encoder);
@@ -234,8 +237,6 @@ impl Renderer {
     ) -> Result<(), String> {
         let gpu = &self.gpu;
         if self.backdrop.as_ref().is_none_or(|backdrop| backdrop.view != *view) {
-            gpu.check_size(view.camera.plate.as_uvec2())
-                .map_err(|cause| format!("a shot is too large: {cause}"))?;
             self.sheets.forget_files();
             let ambient = view
                 .background
@@ -273,14 +274,17 @@ impl Renderer {
     }
 
     /// How many pages of the notebook have textures.
-    #[cfg(feature = "tools")]
     pub fn pages_held(&self) -> usize {
         self.book.as_ref().map_or(0, BookPass::page_count)
     }
 
-    #[cfg(feature = "tools")]
+    #[cfg(not(web))]
     pub fn screenshot(&self) -> Result<crate::content::image::Image, String> {
-        Readback::begin(&self.gpu, &self.canvas.texture).image(&self.gpu)
+        self.begin_screenshot().image(&self.gpu)
+    }
+
+    pub fn begin_screenshot(&self) -> Readback {
+        Readback::begin(&self.gpu, &self.canvas.texture)
     }
 
     /// Draws a frame, and shrinks it to a width. It is one submission, since lavapipe makes a

@@ -29,11 +29,30 @@ impl PresentPass {
         }
     }
 
+    /// How a surface is set up, but for its size. None if the adapter cannot draw on it.
+    pub fn configuration(gpu: &Gpu, surface: &wgpu::Surface) -> Option<wgpu::SurfaceConfiguration> {
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1)?;
+        let offer = surface.get_capabilities(&gpu.adapter);
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        config.format = offer
+            .formats
+            .into_iter()
+            .find(|format| plain.contains(format))
+            .unwrap_or(config.format);
+        if config.format.remove_srgb_suffix() != config.format {
+            config.view_formats.push(config.format.remove_srgb_suffix());
+        }
+        config.usage = Self::usage(gpu) & offer.usages;
+        // `AutoVsync` prefers a mode that tears when a frame is late.
+        config.present_mode = wgpu::PresentMode::Fifo;
+        Some(config)
+    }
+
     /// What a window's textures should allow. They do not keep their contents, so a software
     /// rasteriser does best to scale only what has changed, into a texture of its own, and copy
     /// that.
     pub fn usage(gpu: &Gpu) -> wgpu::TextureUsages {
-        let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let is_software = !cfg!(web) && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let copy =
             if is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
         wgpu::TextureUsages::RENDER_ATTACHMENT | copy

@@ -15,7 +15,6 @@ pub struct Readback {
 }
 
 impl Readback {
-    #[cfg(feature = "tools")]
     pub fn begin(gpu: &Gpu, texture: &GpuTexture) -> Self {
         Self::after(gpu, gpu.encoder("read back"), texture)
     }
@@ -50,6 +49,10 @@ impl Readback {
 
     pub fn image(self, gpu: &Gpu) -> Result<Image, String> {
         if self.has_arrived.get().is_none() {
+            // A browser gives nothing back until the page has had its turn.
+            if cfg!(web) {
+                return Err("the picture has not come back yet".into());
+            }
             gpu.wait()?;
         }
         let bytes = self.buffer.get_mapped_range(..).map_err(|error| error.to_string())?;

@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2, Vec3};
 use wgpu::{CompareFunction, StencilOperation};
 
 use super::areas::clusters;
-use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, MASK, scissor};
+use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, MASK};
 use super::lighting::{Ambient, exposure, world_uniform};
 use super::pipeline::{
     PipelineSpec, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test,
@@ -42,7 +42,7 @@ pub struct SetPass {
     wipe_stencil: wgpu::RenderPipeline,
 }
 
-/// Its textures have the size of the plate.
+/// Its textures have the size of the plate, as far as the adapter allows.
 pub struct Backdrop {
     pub view: ShotView,
     pub ambient: Ambient,
@@ -78,7 +78,7 @@ impl Backdrop {
         let triangles: Vec<Triangle> =
             view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
         let (size, bounds) = (
-            view.camera.plate.as_uvec2(),
+            gpu.fit(view.camera.plate.as_uvec2()),
             bounds(triangles.iter().flatten().copied()).unwrap_or_default(),
         );
         let casts_shade = view
@@ -132,6 +132,11 @@ impl Backdrop {
         let places =
             fresh.map(|tile| Rect::at(UVec2::from(tile).as_vec2() * TILE, Vec2::splat(TILE)));
         places.reduce(Rect::union)?.intersection(Rect::sized(self.view.camera.plate))
+    }
+
+    /// Keeps a pass on its textures to a part of the plate.
+    pub fn scissor(&self, pass: &mut wgpu::RenderPass, area: Rect) {
+        self.depth.scissor(pass, area, self.view.camera.plate);
     }
 
     fn draw_solids(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
@@ -201,7 +206,7 @@ impl SetPass {
         for (area, _) in clusters(&fresh) {
             let aimed = |mut pass: wgpu::RenderPass<'_>, draw: &dyn Fn(&mut wgpu::RenderPass)| {
                 pass.set_bind_group(0, &backdrop.world, &[]);
-                scissor(&mut pass, area);
+                backdrop.scissor(&mut pass, area);
                 draw(&mut pass);
             };
             aimed(depth_pass(encoder, "set", &backdrop.depth, false), &|pass| {

@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec4};
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
 
 use super::areas::{disjoint, screen_bounds};
-use super::gpu::{Gpu, MASK, scissor};
+use super::gpu::{Gpu, GpuTexture, MASK};
 use super::pipeline::{PipelineSpec, Targets, depth_pass, shader, stencil_test};
 use super::posing::Posed;
 use super::set::{Backdrop, SetPass};
@@ -131,7 +131,7 @@ impl ShadowPass {
         pass.set_pipeline(&set.volume);
         pass.set_bind_group(0, &backdrop.world, &[]);
         for (&place, mesh) in places.iter().zip(&meshes) {
-            scissor(&mut pass, place);
+            backdrop.scissor(&mut pass, place);
             mesh.draw(&mut pass);
         }
         drop(pass);
@@ -140,7 +140,7 @@ impl ShadowPass {
             Targets { depth: Some(&backdrop.depth), ..mask }.begin(encoder, "shadow mask");
         pass.set_pipeline(&self.mark);
         for &area in &self.areas {
-            scissor(&mut pass, area);
+            backdrop.scissor(&mut pass, area);
             pass.draw(0..3, 0..1);
         }
     }
@@ -150,6 +150,7 @@ impl ShadowPass {
         &self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
+        canvas: &GpuTexture,
         backdrop: &Backdrop,
         frame: &Frame,
         damage: Rect,
@@ -179,9 +180,9 @@ impl ShadowPass {
             &[],
         );
         for area in areas {
-            scissor(pass, area);
+            canvas.scissor(pass, area, frame.size.as_vec2());
             pass.draw(0..3, 0..1);
         }
-        scissor(pass, damage);
+        canvas.scissor(pass, damage, frame.size.as_vec2());
     }
 }

@@ -86,9 +86,7 @@ impl TextureCache {
     pub fn file(&mut self, gpu: &Gpu, path: &Arc<str>) -> (&SpriteTexture, Ambient) {
         let (sheet, ambient, is_used) = self.files.entry(path.clone()).or_insert_with(|| {
             self.frames_since_upload = 0;
-            let fitting =
-                |decoded: Decoded| gpu.check_size(decoded.levels[0].size).map(|()| decoded);
-            let decoded = self.decoding.take(path).and_then(fitting).unwrap_or_else(|cause| {
+            let decoded = self.decoding.take(path).unwrap_or_else(|cause| {
                 self.problems.push(Problem::in_file(path, cause));
                 Decoded {
                     levels: vec![Image::from_fn(UVec2::ONE, |_| [0; 4])],
@@ -129,9 +127,7 @@ impl TextureCache {
     pub fn video(&self, sprite: &Sprite) -> Option<(&VideoTexture, Rect, bool)> {
         let (picture, video_texture, is_new) =
             self.videos.iter().find(|(picture, ..)| *picture == sprite.picture)?;
-        let size = (video_texture.sheet.texture.size.as_vec2()
-            * Vec2::new(video_texture.pixel_aspect, 1.0))
-        .round();
+        let size = video_texture.shown_size;
         Some((
             video_texture,
             if *picture == Picture::Film {

@@ -10,6 +10,8 @@ use super::pipeline::{PipelineSpec, Targets, shader};
 use super::sprites::SpriteTexture;
 use crate::frame::{VideoPlane, VideoPlanes};
 
+pub type VideoFrame<'a> = VideoPlanes<'a>;
+
 /// From (Y, U, V, 1) to RGB, and from the picture's coordinates to the chroma planes'.
 type Conversion = (Mat4, Vec2);
 
@@ -21,7 +23,8 @@ pub struct VideoTexture {
     /// Luma, and chroma.
     planes: [(GpuTexture, wgpu::BindGroup); 2],
     pub sheet: SpriteTexture,
-    pub pixel_aspect: f32,
+    /// In square pixels.
+    pub shown_size: Vec2,
 }
 
 impl VideoPass {
@@ -60,7 +63,14 @@ impl VideoPass {
         frame: &VideoPlanes,
         before: Option<VideoTexture>,
     ) -> VideoTexture {
-        let [y, u, v] = &frame.planes;
+        // Of a frame that passes the adapter's limit, only every so many pixels are kept.
+        let whole = frame.planes[0].size;
+        let step = (whole.as_vec2() / gpu.fit(whole).as_vec2()).ceil().as_uvec2();
+        let thinned = frame.planes.each_ref().map(|plane| thinned(plane, step));
+        let [y, u, v] = &[0, 1, 2].map(|index| match &thinned[index] {
+            Some((bytes, size)) => VideoPlane { bytes, size: *size, bytes_per_row: size.x },
+            None => VideoPlane { ..frame.planes[index] },
+        });
         let fits = |before: &VideoTexture| {
             before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size]
         };
@@ -75,9 +85,10 @@ impl VideoPass {
                 plane(u.size, wgpu::TextureFormat::Rg8Unorm, &gpu.smooth),
             ],
             sheet: SpriteTexture::new(gpu, gpu.target("video", y.size, COLOR, 1)),
-            pixel_aspect: 1.0,
+            shown_size: Vec2::ZERO,
         });
-        video_texture.pixel_aspect = frame.pixel_aspect;
+        video_texture.shown_size =
+            (frame.planes[0].size.as_vec2() * Vec2::new(frame.pixel_aspect, 1.0)).round();
         gpu.write(&video_texture.planes[0].0, 0, y.bytes, y.bytes_per_row);
         gpu.write(&video_texture.planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
 
@@ -103,4 +114,16 @@ fn interleaved(u: &VideoPlane, v: &VideoPlane) -> Vec<[u8; 2]> {
         pairs.extend(us[..u.size.x as usize].iter().zip(vs).map(|(&u, &v)| [u, v]));
     }
     pairs
+}
+
+/// None if it keeps every pixel.
+fn thinned(plane: &VideoPlane, step: UVec2) -> Option<(Vec<u8>, UVec2)> {
+    if step == UVec2::ONE {
+        return None;
+    }
+    let rows = plane.bytes.chunks(plane.bytes_per_row as usize).take(plane.size.y as usize);
+    let bytes = rows
+        .step_by(step.y as usize)
+        .flat_map(|row| row[..plane.size.x as usize].iter().step_by(step.x as usize));
+    Some((bytes.copied().collect(), (plane.size + step - 1) / step))
 }

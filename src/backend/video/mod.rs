@@ -1,10 +1,12 @@
 //! Decodes video with GStreamer. Its streaming thread fills a short queue of frames ahead of time,
 //! and the game takes from it by a clock that follows the sound.
 
-mod planes;
 #[cfg(feature = "tools")]
-mod plugins;
+pub mod facts;
+mod planes;
 mod track;
+#[cfg(feature = "tools")]
+pub mod transcode;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,8 +17,6 @@ use gstreamer as gst;
 use gstreamer::prelude::*;
 use gstreamer_app::AppSink;
 
-#[cfg(feature = "tools")]
-pub use self::plugins::plugins_for;
 use self::track::SoundClock;
 use crate::frame::{SAMPLE_RATE, Track, VideoPlanes};
 

@@ -1,17 +1,27 @@
 //! Asks for a hint when the player does. The search plays handlers that the player has not reached,
-//! so it runs in another process, where they can neither touch the live game nor hold up its menu.
+//! so it runs in a host of its own, where they can neither touch the live game nor hold up its menu.
 
+#[cfg(not(web))]
 pub mod host;
+#[cfg(not(web))]
+mod process;
+pub mod search;
+#[cfg(web)]
+mod worker;
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use self::host::{Answer, NO_HINT, Question, Setup};
+use web_time::Instant;
+
+#[cfg(not(web))]
+use self::process::HintHost;
+use self::search::{Answer, NO_HINT, Question, Setup};
+#[cfg(web)]
+use self::worker::HintHost;
 use super::{Pace, Runtime};
+use crate::formats::source::GameFiles;
 use crate::save::Save;
 use crate::story::Project;
 
@@ -22,8 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct HintSearch {
     /// What it has learnt holds for this project alone.
     project: Arc<Project>,
-    process: Child,
-    answers: Receiver<Answer>,
+    host: HintHost,
     questions_asked: u64,
     /// When the question that is waiting for its answer was asked.
     asked_at: Option<Instant>,
@@ -31,7 +40,7 @@ pub struct HintSearch {
 
 impl Runtime {
     /// Called on each tick.
-    pub(super) fn follow_hints(&mut self) {
+    pub fn follow_hints(&mut self) {
         if !self.game.project().content.has_hints || !self.game.ui.awaits_hint() {
             if self.hints.as_mut().is_some_and(|search| search.cancel().is_err()) {
                 self.hints = None;
@@ -49,9 +58,7 @@ impl Runtime {
         let search = match self.hints.take().filter(|search| Arc::ptr_eq(&search.project, project))
         {
             Some(search) => self.hints.insert(search),
-            None => self
-                .hints
-                .insert(HintSearch::start(&self.platform.files.folder(), project.clone())?),
+            None => self.hints.insert(HintSearch::start(&*self.platform.files, project.clone())?),
         };
         let asked_at = match search.asked_at {
             Some(time) => time,
@@ -59,57 +66,32 @@ impl Runtime {
         };
         // A playtest waits, so that it never depends on the host's speed.
         let wait = if self.pace == Pace::Exact { PATIENCE } else { Duration::ZERO };
-        loop {
-            match search.answers.recv_timeout(wait) {
-                Ok(answer) if answer.number == search.questions_asked => {
-                    search.asked_at = None;
-                    return Ok(Some(answer.steps));
-                }
-                Ok(_) => {}
-                Err(RecvTimeoutError::Timeout) if asked_at.elapsed() < PATIENCE => return Ok(None),
-                Err(error) => return Err(io::Error::other(error)),
+        while let Some(line) = search.host.receive(wait)? {
+            if let Ok(Answer { number, steps }) = serde_json::from_str(&line)
+                && number == search.questions_asked
+            {
+                search.asked_at = None;
+                return Ok(Some(steps));
             }
         }
+        if asked_at.elapsed() < PATIENCE { Ok(None) } else { Err(io::ErrorKind::TimedOut.into()) }
     }
 }
 
 impl HintSearch {
-    fn start(folder: &Path, project: Arc<Project>) -> io::Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
-        // What the handlers print would give the story away.
-        command
-            .arg(host::COMMAND)
-            .arg("--")
-            .arg(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut process = command.spawn()?;
-        let (output, (sender, answers)) = (process.stdout.take(), channel());
+    fn start(files: &dyn GameFiles, project: Arc<Project>) -> io::Result<Self> {
         let setup = Setup {
             language: project.content.locale.reading.text.clone(),
             is_blockout: project.content.is_blockout,
         };
-        let mut search = Self { project, process, answers, questions_asked: 0, asked_at: None };
-        let listen = move || {
-            for line in output
-                .into_iter()
-                .flat_map(|output| BufReader::new(output).lines())
-                .map_while(Result::ok)
-            {
-                if let Ok(answer) = serde_json::from_str(&line) {
-                    sender.send(answer).ok();
-                }
-            }
-        };
-        std::thread::Builder::new().name("hints".into()).spawn(listen)?;
+        let mut search =
+            Self { project, host: HintHost::start(files)?, questions_asked: 0, asked_at: None };
         search.send(&setup)?;
         Ok(search)
     }
 
     fn send(&mut self, message: &impl serde::Serialize) -> io::Result<()> {
-        let input = self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        input.write_all((serde_json::to_string(message)? + "\n").as_bytes())
+        self.host.send(&serde_json::to_string(message)?)
     }
 
     fn ask(&mut self, save: Save) -> io::Result<Instant> {
@@ -123,11 +105,5 @@ impl HintSearch {
             Some(_) => self.send(&Question { number: self.questions_asked, save: None }),
             None => Ok(()),
         }
-    }
-}
-
-impl Drop for HintSearch {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).ok();
     }
 }

@@ -9,12 +9,13 @@ use super::CheckReport;
 use crate::content::problem::Problem;
 use crate::formats;
 use crate::game::Game;
+use crate::platform::files;
+use crate::playtest::{Harness, Playtest, scratch_folder};
 use crate::runtime::{self, confinement};
 use crate::save::Save;
 use crate::solver::{Guesses, Solver, Verdict};
 use crate::story::host::Scripts;
 use crate::story::{self, Project, Story};
-use crate::tools::playtest::{Harness, Playtest, scratch_folder};
 use crate::tools::solve;
 
 /// For the search from one save.
@@ -118,7 +119,7 @@ pub fn check(new: &Path, old: &Path, report: &mut CheckReport) -> Result<(), Vec
 }
 
 fn open(folder: &Path) -> Result<Harness, Vec<Problem>> {
-    let scripts = runtime::open(folder, &formats::LoadOptions::default())?;
+    let scripts = runtime::open(&files::folder(folder), &formats::LoadOptions::default())?;
     let new_game = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
     // A run that collects saves writes nothing in the folder for output.
     Ok(Harness::new(folder, Path::new(""), scripts, new_game))
@@ -218,7 +219,7 @@ fn were_winnable<'a>(
     old: &Path,
     saves: impl Iterator<Item = &'a Save>,
 ) -> Result<Vec<bool>, Vec<Problem>> {
-    let mut scripts = runtime::open(old, &formats::LoadOptions::default())?;
+    let mut scripts = runtime::open(&files::folder(old), &formats::LoadOptions::default())?;
     let stories: Vec<_> =
         saves.map(|save| (0, crate::save::read::read_story(&scripts.project, save))).collect();
     Ok(judge(&mut scripts, &stories)

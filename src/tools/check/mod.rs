@@ -4,15 +4,17 @@
 mod against;
 mod languages;
 mod media;
+pub mod portability;
 mod scenes;
 mod uses;
 
 use std::path::Path;
 
-use super::playtest::Playtest;
 use super::{include, survey};
 use crate::content::problem::{Problem, in_order};
 use crate::formats::{self, Findings};
+use crate::platform::files;
+use crate::playtest::Playtest;
 use crate::runtime;
 
 #[derive(Default)]
@@ -42,7 +44,7 @@ pub fn run(folder: &Path) -> CheckReport {
     );
     let mut report = CheckReport { errors: [problems, advice].concat(), warnings, old_saves: None };
     if let Some(content) = &content {
-        let registry = runtime::declarations(folder, content)
+        let registry = runtime::declarations(&files::folder(folder), content)
             .map_err(|problems| report.errors.extend(problems))
             .ok();
         let modules = registry.as_ref().map_or(&[][..], |registry| &registry.modules);
@@ -58,6 +60,8 @@ pub fn run(folder: &Path) -> CheckReport {
         report.errors.extend(scripts.mistakes.iter().cloned());
         report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);
+        let obstacles = portability::obstacles(&content.id, &content.files, &scripts);
+        report.warnings.extend(obstacles.into_iter().map(|obstacle| obstacle.problem));
         scenes::check(content, &scripts, &mut report);
         media::check(folder, content, &scripts, &mut report);
         languages::check(folder, content, phrases, &scripts, &mut report);

@@ -26,8 +26,11 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<LocaleRepo
         formats::survey(&files::folder(folder), &formats::LoadOptions::default());
     let content = content.filter(|_| findings.problems.is_empty()).ok_or(findings.problems)?;
     // A script that cannot be parsed would lose all its translations.
-    let loaded =
-        crate::runtime::start_scripts(folder, content.clone())?.project.registry.modules.clone();
+    let loaded = crate::runtime::start_scripts(&files::folder(folder), content.clone())?
+        .project
+        .registry
+        .modules
+        .clone();
     let file = catalogue::file_of(language);
     let path = folder.join(&file);
     let on_disk = path

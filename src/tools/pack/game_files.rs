@@ -3,17 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{notices, python};
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::content::scene::BLOCKOUT;
 use crate::content::{Content, find_file};
+use crate::formats::source::kind_of;
 use crate::formats::{self, captions};
 use crate::platform::files;
-use crate::runtime::{self, icon};
-use crate::tools::playtest::Playtest;
-use crate::tools::{include, survey};
+use crate::playtest::Playtest;
+use crate::runtime::icon;
+use crate::tools::include;
+use crate::tools::survey::Survey;
 
+/// The folder of notices, in a game and in a download.
+pub const LICENCES: &str = "licences";
 /// A script may work out the name of a sound or a film as it runs.
 const SOUNDS: [&str; 5] = ["ogg", "oga", "wav", "flac", "mp3"];
 const FILMS: [&str; 10] = ["ogv", "webm", "mp4", "m4v", "mkv", "mov", "avi", "mpg", "mpeg", "wmv"];
@@ -29,20 +32,11 @@ pub struct Selection {
     pub left_out: Vec<String>,
 }
 
-/// A file's extension, in lower case.
-pub fn kind(file: &str) -> String {
-    Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 fn folder_of(file: &str) -> &str {
     file.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>> {
-    let registry = runtime::declarations(game, content)?;
-    let scripts = survey::scripts(game, content, &registry.modules)?;
-    check_imports(game, &scripts.scripts)?;
-
+pub fn select(game: &Path, content: &Content, scripts: &Survey) -> Result<Selection, Vec<Problem>> {
     let mut needed = named_by_game_files(game, content);
     needed.extend(scripts.scripts.iter().cloned());
     for (script, strings) in &scripts.strings {
@@ -96,21 +90,6 @@ pub fn select(game: &Path, content: &Content) -> Result<Selection, Vec<Problem>>
     Ok(Selection { shipped, left_out })
 }
 
-fn check_imports(game: &Path, scripts: &[String]) -> Result<(), Vec<Problem>> {
-    let mut problems = Vec::new();
-    for python::MissingImport { file, line, module, is_standard } in
-        python::missing_imports(game, scripts)?
-    {
-        let remedy = if is_standard { "do without it" } else { "copy it into the game's folder" };
-        problems.push(Problem::at(
-            file,
-            line,
-            format!("a packed game's Python has no `{module}`; {remedy}"),
-        ));
-    }
-    if problems.is_empty() { Ok(()) } else { Err(problems) }
-}
-
 /// All that loading the game reads or names, in each of its languages.
 fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
     let mut named = formats::survey(&files::folder(game), &formats::LoadOptions::default()).1.named;
@@ -125,7 +104,8 @@ fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
             .named,
         );
     }
-    for model in named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind(file).as_str()))
+    for model in
+        named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind_of(file).as_str()))
     {
         named.extend(formats::gltf_references(&files::folder(game), model));
     }
@@ -138,7 +118,7 @@ fn may_be_played(content: &Content, file: &str) -> bool {
     let language = file.strip_prefix("voice/").and_then(|rest| Some(rest.split_once('/')?.0));
     let is_offered =
         language.is_none_or(|language| content.languages.iter().any(|code| code == language));
-    let is_media = SOUNDS.iter().chain(&FILMS).any(|known| *known == kind(file));
+    let is_media = SOUNDS.iter().chain(&FILMS).any(|known| *known == kind_of(file));
     !file.contains(BLOCKOUT) && ((is_media && is_offered) || Playtest::is_a_games_own(file))
 }
 
@@ -158,7 +138,7 @@ fn companions(content: &Content, wanted: &BTreeSet<String>) -> Vec<String> {
         let is_named_so = NOTICES.iter().any(|word| {
             name.strip_prefix(word).is_some_and(|rest| ["", ".TXT", ".MD"].contains(&rest))
         });
-        folder_of(file) == notices::FOLDER || (is_named_so && folders.contains(folder_of(file)))
+        folder_of(file) == LICENCES || (is_named_so && folders.contains(folder_of(file)))
     };
     content.files.iter().filter(|file| is_subtitles(file) || is_notice(file)).cloned().collect()
 }

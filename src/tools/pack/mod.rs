@@ -1,136 +1,125 @@
-//! `footlight pack`: writes the folder and the archive that a player downloads.
+//! `footlight pack`: joins a game to a template, and writes the folder and the archive that a
+//! player downloads.
 
-mod elf;
+mod archive;
+mod bundles;
+mod desktop;
+mod draft;
+mod films;
 mod game_files;
-pub mod launcher;
-mod libraries;
-mod notices;
+mod launcher;
+mod layout;
+mod macos;
 mod output;
-mod python;
 mod scratch;
+mod shipped;
+mod template;
+mod web;
+mod windows;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
-use self::output::PackOutput;
-use super::check;
-use crate::backend::video;
+use self::films::Films;
+use self::layout::Layout;
+use self::output::{PackOutput, Written};
+use self::shipped::ShippedGame;
+use self::template::Template;
+pub use self::template::usual_folder as usual_templates;
+use super::check::{self, portability};
+use super::survey;
+use super::target::Target;
 use crate::content::problem::Problem;
 use crate::formats;
+use crate::formats::source::GameFiles;
 use crate::platform::files;
-use crate::runtime::{icon, packed};
+use crate::runtime::{self, icon, packed};
 
-/// Files of these kinds are never tried as videos.
-const NO_VIDEOS: [&str; 19] = [
-    "toml", "py", "po", "play", "srt", "vtt", "txt", "png", "jpg", "jpeg", "webp", "glb", "gltf",
-    "obj", "ttf", "otf", "wav", "flac", "mp3",
-];
+/// What lies beside the executable on Linux, where that has the game's id as its whole name.
+const TAKEN_NAMES: [&str; 4] = [packed::GAME, "lib", icon::FILE, game_files::LICENCES];
 
-pub struct Packed {
-    /// Each with its size in bytes.
-    pub folder: (PathBuf, u64),
-    pub archive: (PathBuf, u64),
+/// A game that has passed its checks, and the templates that it is for.
+pub struct Packer {
+    game: ShippedGame,
+    films: Films,
+    templates: Vec<Template>,
+    /// Each file or folder that does not ship, perhaps with a reason after it.
     pub left_out: Vec<String>,
 }
 
-/// `warn` is given the warnings of `check` as soon as they are known.
-pub fn run(game: &Path, out: &Path, warn: impl FnOnce(&[Problem])) -> Result<Packed, Vec<Problem>> {
-    if !cfg!(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")) {
-        return Err(Problem::new(
-            "games can be packed only on 64-bit Linux with glibc; pack this one there",
-        )
-        .into());
-    }
-    let report = check::run(game);
-    warn(&report.warnings);
-    if !report.errors.is_empty() {
-        return Err(report.errors);
-    }
-    let content = formats::game(&files::folder(game), &formats::LoadOptions::default())?;
-    let name = &content.id;
-    if [packed::GAME, packed::LIBRARIES, icon::FILE, notices::FOLDER].contains(&name.as_str()) {
-        let message = format!(
-            "the id names the executable, and `{name}` is taken by what lies beside it; change it"
-        );
-        return Err(Problem::in_file("game.toml", message).into());
-    }
-    let picture = icon::of_game(&*files::folder(game))
-        .map_err(|cause| Problem::in_file(icon::FILE, cause))?;
-    let game_files::Selection { shipped, left_out } = game_files::select(game, &content)?;
-    let output = PackOutput::begin(out, name, game)?;
-    let draft = output.draft();
-
-    for file in &shipped {
-        output.check_interruption()?;
-        let bytes =
-            files::bytes(&game.join(file)).map_err(|cause| Problem::in_file(file, cause))?;
-        write(&draft.join(packed::GAME).join(file), &bytes)?;
-    }
-    let index = formats::packed_index(&files::folder_afresh(&draft.join(packed::GAME)));
-    write(&draft.join(packed::GAME).join(formats::index::PACKED_INDEX), &index)?;
-    let (icon_file, size) = (draft.join(icon::FILE), picture.size);
-    image::save_buffer(&icon_file, &picture.rgba, size.x, size.y, image::ColorType::Rgba8)
-        .map_err(|error| unwritable(&icon_file, std::io::Error::other(error)))?;
-    write(&draft.join(format!("{name}.desktop")), launcher::entry(game, &content).as_bytes())?;
-
-    let python = python::copy(&draft.join(packed::PYTHON))?;
-    output.check_interruption()?;
-    let modules = python.natives.iter().map(|file| (file.clone(), packed::PYTHON));
-    let plugins = plugins(game, &shipped).into_iter().map(|file| (file, packed::PLUGINS));
-    // Ctrl+C also reaches the programs that these steps run, and that is then why they fail.
-    let carried = libraries::copy(&draft, name, modules.chain(plugins));
-    let carried = output.check_interruption().and(carried)?;
-    let noticed = notices::write_all(&draft, game, &python, &carried);
-    output.check_interruption()?;
-    noticed?;
-
-    output.list_files()?;
-    let tried = smoke_test(&draft.join(name));
-    output.check_interruption().and(tried)?;
-    let (folder, archive) = output.finish()?;
-    Ok(Packed { folder, archive, left_out })
+pub struct Download {
+    pub folder: Written,
+    pub archive: Written,
+    /// Of a page.
+    pub bytes_before_title: Option<u64>,
+    pub warnings: Vec<Problem>,
 }
 
-/// A script may work a film's name out as it runs, so whatever could be a video is tried.
-fn plugins(game: &Path, shipped: &BTreeSet<String>) -> BTreeSet<PathBuf> {
-    let may_be_video = |file: &&String| {
-        !file.starts_with("voice/") && !NO_VIDEOS.contains(&game_files::kind(file).as_str())
-    };
-    shipped
-        .iter()
-        .filter(may_be_video)
-        .filter_map(|file| video::plugins_for(&game.join(file)).ok())
-        .flatten()
-        .collect()
-}
-
-/// Has the packed executable load its game, which shows whether anything that it needs was left
-/// out.
-fn smoke_test(program: &Path) -> Result<(), Problem> {
-    let scratch = super::playtest::scratch_folder()?;
-    let playtest = scratch.path().join("load.play");
-    write(&playtest, b"recording &\n")?;
-    let cause = match Command::new(program).arg("test").arg(playtest).output() {
-        Ok(outcome) if outcome.status.success() => return Ok(()),
-        Ok(outcome) => {
-            format!("{}\n{}", outcome.status, String::from_utf8_lossy(&outcome.stderr).trim_end())
+impl Packer {
+    /// Nothing is written. `warn` is given the warnings of `check` as soon as they are known.
+    pub fn prepare(
+        folder: &Path,
+        targets: &BTreeSet<Target>,
+        templates: &Path,
+        warn: impl FnOnce(&[Problem]),
+    ) -> Result<Self, Vec<Problem>> {
+        let report = check::run(folder);
+        warn(&report.warnings);
+        if !report.errors.is_empty() {
+            return Err(report.errors);
         }
-        Err(error) => error.to_string(),
-    };
-    Err(Problem::new(format!(
-        "the packed game does not start; see that it needs no blockout, and add any other file that it needs to `include` in game.toml: {cause}"
-    )))
-}
+        let all = files::folder(folder);
+        let content = formats::game(&all, &formats::LoadOptions::default())?;
+        let survey =
+            survey::scripts(folder, &content, &runtime::declarations(&all, &content)?.modules)?;
+        let game_files::Selection { shipped, left_out } =
+            game_files::select(folder, &content, &survey)?;
 
-fn unwritable(path: &Path, error: std::io::Error) -> Problem {
-    Problem::in_file(
-        path.display(),
-        format!("this cannot be written ({error}); make room, or give another `--out`"),
-    )
-}
+        let mut problems = Vec::new();
+        for obstacle in portability::obstacles(&content.id, &shipped, &survey) {
+            if obstacle.targets.iter().any(|target| targets.contains(target)) {
+                problems.push(obstacle.problem);
+            }
+        }
+        if targets.contains(&Target::Linux) && TAKEN_NAMES.contains(&content.id.as_str()) {
+            let message = format!(
+                "the id names the executable, and `{}` is taken by what lies beside it; change it",
+                content.id
+            );
+            problems.push(Problem::in_file("game.toml", message));
+        }
+        let open = |&target: &Target| {
+            Template::open(templates, target).map_err(|problem| problems.push(problem)).ok()
+        };
+        let templates = targets.iter().filter_map(open).collect();
+        let game = ShippedGame::open(folder, shipped, survey).map_err(|more| problems.extend(more));
+        match game {
+            Ok(game) if problems.is_empty() => {
+                Ok(Self { films: films::find(&game), game, templates, left_out })
+            }
+            _ => Err(problems),
+        }
+    }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder.and_then(|()| std::fs::write(path, bytes)).map_err(|error| unwritable(path, error))
+    /// Writes each download in turn.
+    pub fn downloads(&self, out: &Path) -> impl Iterator<Item = Result<Download, Vec<Problem>>> {
+        self.templates.iter().map(move |template| self.write(template, out))
+    }
+
+    fn write(&self, template: &Template, out: &Path) -> Result<Download, Vec<Problem>> {
+        let layout = Layout::new(template, &self.game.content.id);
+        let output = PackOutput::begin(out, layout, &self.game.files.folder())?;
+        let (layout, draft) = (&output.layout, &output.draft);
+        let (bytes_before_title, warnings) = if template.target == Target::Web {
+            let (bytes, warnings) = web::write(&self.game, &self.films, template, draft)?;
+            (Some(bytes), warnings)
+        } else {
+            desktop::write(&self.game, &self.films, template, layout, draft)?;
+            (None, Vec::new())
+        };
+        output.list_files()?;
+        desktop::try_out(template, layout, draft)?;
+        let (folder, archive) = output.finish()?;
+        Ok(Download { folder, archive, bytes_before_title, warnings })
+    }
 }

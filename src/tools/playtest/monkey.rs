@@ -6,12 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde_json::json;
 
 use super::player::{pick, run_line};
-use super::runner::{RunMode, Runner};
-use super::{Harness, scratch_folder};
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::geometry::ground;
 use crate::platform::output;
+use crate::playtest::trial::RunMode;
+use crate::playtest::{Harness, Runner, scratch_folder};
 use crate::story::places::Place;
 use crate::story::random::Random;
 use crate::story::{Target, Verb};

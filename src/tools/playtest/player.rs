@@ -4,10 +4,10 @@
 use glam::Vec2;
 use serde_json::json;
 
-use super::runner::{RunMode, Runner};
-use super::{Harness, scratch_folder, script};
 use crate::content::problem::Problem;
 use crate::game::Game;
+use crate::playtest::trial::RunMode;
+use crate::playtest::{Harness, Runner, scratch_folder, script};
 use crate::story::random::Random;
 use crate::story::{Action, Target, Verb, plan};
 

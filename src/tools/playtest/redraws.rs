@@ -1,9 +1,10 @@
-//! Holds frames that were drawn in part against the same frames drawn whole.
+//! Holds frames that were drawn in part against the same frames drawn whole, and has frames drawn
+//! as a small adapter would.
 
 use glam::UVec2;
 
-use super::Watcher;
 use crate::backend::render::{Gpu, Renderer};
+use crate::playtest::trial::Watcher;
 use crate::runtime::Runtime;
 
 /// Looks at two ticks running in every `period`: the first differs much from the frame before it,
@@ -38,4 +39,11 @@ fn check(runtime: &mut Runtime) -> Result<(), String> {
         (0..whole.size.y).flat_map(|y| (0..whole.size.x).map(move |x| UVec2::new(x, y)));
     let first = places.find(|&at| partial.pixel(at) != whole.pixel(at)).unwrap_or_default();
     Err(format!("a partial redraw differs from a whole one, first at {first}"))
+}
+
+pub fn on_small_adapter(largest_texture: u32) -> Watcher {
+    Box::new(move |runtime| match runtime.renderer {
+        Some(_) => Ok(()),
+        None => runtime.use_gpu(Gpu::headless_within(largest_texture)?),
+    })
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::runner::{Handover, RunMode, Runner};
-use super::{Harness, Playtest, scratch_folder, state};
 use crate::content::problem::Problem;
+use crate::playtest::trial::{Handover, RunMode};
+use crate::playtest::{Harness, Playtest, Runner, scratch_folder, state};
 use crate::runtime::store::{EarlierSave, Store};
 
 /// The slot through which a run passes to a fresh process.
@@ -66,7 +66,7 @@ pub fn run(
     {
         let (_folder, saves) = folder_with(&slots)?;
         let play = |runner: &mut Runner| {
-            play_out(playtest, runner, 0).inspect(|_| handover = runner.handover.take())
+            play_out(playtest, runner, 0).inspect(|_| handover = runner.trial.handover.take())
         };
         compare(how, harness.session(mode, &saves, play))?;
     }

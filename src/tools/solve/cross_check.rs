@@ -10,10 +10,11 @@ use glam::Vec3;
 use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::geometry::ground;
+use crate::playtest::Harness;
 use crate::solver::finder::{StoryFinder, outline, positions};
 use crate::story::plan;
 use crate::story::random::Random;
-use crate::tools::playtest::{Harness, player};
+use crate::tools::playtest::player;
 
 /// After this many steps a new game starts, which keeps the playtest of a mismatch short.
 const STEPS_PER_GAME: u64 = 400;

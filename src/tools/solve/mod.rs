@@ -14,13 +14,13 @@ use indicatif::ProgressBar;
 pub use self::cross_check::CrossCheck;
 use self::cross_check::CrossCheckReport;
 use self::route::Routes;
-use super::playtest::{Harness, scratch_folder};
 use super::survey::{self, Survey, Use};
 use crate::content::problem::Problem;
 use crate::formats;
 use crate::game::Game;
 use crate::platform::files;
 use crate::platform::terminal;
+use crate::playtest::{Harness, scratch_folder};
 use crate::runtime::confinement;
 use crate::save::Save;
 use crate::solver::finder::StoryFinder;
@@ -121,7 +121,7 @@ impl SolveJob {
         confinement::confine_scripts()?;
         let (deadline, mut scripts) = (
             Instant::now() + self.most_time,
-            crate::runtime::open(&self.folder, &formats::LoadOptions::default())?,
+            crate::runtime::open(&files::folder(&self.folder), &formats::LoadOptions::default())?,
         );
         let project = scripts.project.clone();
         let new_game = story::begin(&project, None, None).map_err(Problem::new)?;

@@ -4,11 +4,11 @@ use glam::DVec2;
 use serde_json::json;
 
 use crate::content::problem::Problem;
+use crate::playtest::{Harness, Playtest};
 use crate::save::Save;
 use crate::solver::model::{Branch, MoveModel, Run, RunId};
 use crate::solver::play::Move;
 use crate::story::{Action, Target, Verb};
-use crate::tools::playtest::{Harness, Playtest};
 
 /// How often a walkthrough may go again where a timer has called off a walk.
 const MOST_REPEATS: usize = 100;

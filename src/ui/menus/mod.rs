@@ -34,7 +34,6 @@ pub enum MenuPage {
 }
 
 impl MenuPage {
-    #[cfg(feature = "tools")]
     pub const NAMES: [(&str, Self); 11] = [
         ("title", Self::Title),
         ("pause", Self::Pause),
@@ -70,6 +69,7 @@ pub struct MenuData<'a> {
     pub options: &'a Options,
     pub slots: &'a [SaveSlot],
     pub hint: Option<&'a [String]>,
+    pub can_quit: bool,
 }
 
 fn ask(request: ShellRequest) -> Press {
@@ -87,7 +87,8 @@ pub fn layout(
     let is_mirrored = painter.is_right_to_left
         && (*page != MenuPage::Title || content.theme.title_background.is_none());
     let options = ("Options", Press::Open(MenuPage::Options(SettingsTab::Sound, None)));
-    let (load, quit) = (("Load", Press::Open(MenuPage::Load)), ("Quit", ask(ShellRequest::Quit)));
+    let load = ("Load", Press::Open(MenuPage::Load));
+    let quit = menu_data.can_quit.then(|| ("Quit", ask(ShellRequest::Quit)));
     let mut widgets = match page {
         MenuPage::Title => {
             let resume = menu_data
@@ -100,12 +101,11 @@ pub fn layout(
                 load,
                 options,
                 ("Credits", Press::Open(MenuPage::Credits)),
-                quit,
             ];
             column(
                 menu_data.screen,
                 true,
-                resume.into_iter().chain(others).collect(),
+                resume.into_iter().chain(others).chain(quit).collect(),
                 is_mirrored,
                 painter,
             )
@@ -119,11 +119,11 @@ pub fn layout(
                 load,
                 ("Log", Press::Open(MenuPage::Log)),
             ];
-            buttons.extend(hint.into_iter().chain([
-                options,
-                ("Title screen", ask(ShellRequest::Title)),
-                quit,
-            ]));
+            buttons.extend(
+                hint.into_iter()
+                    .chain([options, ("Title screen", ask(ShellRequest::Title))])
+                    .chain(quit),
+            );
             column(menu_data.screen, false, buttons, is_mirrored, painter)
         }
         _ => {
@@ -182,7 +182,9 @@ fn column(
             .at(Vec2::ZERO, colors.text),
     };
     let (above, count) = (heading.bounds().size().y + 64.0 * unit, buttons.len() as f32);
-    let pitch = (72.0 * painter.text_unit).min((whole.size().y - above - 80.0 * unit) / count);
+    let pitch = (72.0 * painter.text_unit)
+        .max(painter.finger)
+        .min((whole.size().y - above - 80.0 * unit) / count);
     let top = ((whole.size().y - above - pitch * count) / 2.0).round();
     sprites.push(Sprite {
         corners: heading.bounds().moved(Vec2::new(left, top).round()).corners(),
@@ -279,7 +281,7 @@ fn scroll_bar(
     ]
 }
 
-pub fn ending(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
+pub fn ending(screen: &UiData, can_quit: bool, painter: &mut Painter) -> Vec<Widget> {
     let (whole, unit, colors, words) =
         (painter.screen, painter.unit, painter.colors, painter.words.clone());
     let band =
@@ -306,15 +308,15 @@ pub fn ending(screen: &UiData, painter: &mut Painter) -> Vec<Widget> {
         ("Title screen", ask(ShellRequest::Title)),
         ("Quit", ask(ShellRequest::Quit)),
     ];
+    let buttons =
+        buttons.into_iter().filter(|(_, press)| can_quit || *press != ask(ShellRequest::Quit));
+    let pitch = (painter.finger / unit).max(84.0);
     let button = |(index, (text, press)): (usize, _)| {
         painter.button(
-            band(20.0 + 84.0 * index as f32, Vec2::new(520.0, 76.0)),
+            band(20.0 + pitch * index as f32, Vec2::new(520.0, pitch - 8.0)),
             words.menu(text),
             press,
         )
     };
-    [Widget::plain(sprites)]
-        .into_iter()
-        .chain(buttons.into_iter().enumerate().map(button))
-        .collect()
+    [Widget::plain(sprites)].into_iter().chain(buttons.enumerate().map(button)).collect()
 }

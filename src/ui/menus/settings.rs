@@ -142,7 +142,7 @@ pub fn layout(
     );
     let (list, height) = (
         Rect { min: body.min + Vec2::Y * 92.0 * unit, ..body },
-        73.0 * painter.text_unit.max(unit),
+        (73.0 * painter.text_unit.max(unit)).max(painter.finger),
     );
     let shown = view.window(&presses, list.size().y, |_| height);
     for (index, press) in presses.iter().enumerate() {

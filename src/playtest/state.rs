@@ -12,7 +12,6 @@ use crate::frame::FrameLayer;
 use crate::game::Game;
 use crate::geometry::ground;
 use crate::geometry::rect::Rect;
-use crate::save::write::write_story;
 
 /// Metres from a mark within which an actor is at it.
 const AT_MARK: f64 = 0.05;
@@ -151,9 +150,10 @@ pub fn interface(game: &mut Game) -> Json {
 
 /// The story with its floats and clocks left out: each actor's place becomes the marks that they
 /// can reach, and each timer only its name.
+#[cfg(feature = "tools")]
 pub fn facts(game: &Game) -> Json {
     let (content, story) = (&game.project().content, game.story());
-    let mut saved = write_story(game.project(), story);
+    let mut saved = crate::save::write::write_story(game.project(), story);
     for ticks in saved.timers.values_mut() {
         *ticks = 0;
     }

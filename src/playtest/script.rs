@@ -10,11 +10,12 @@ use crate::ui::MenuPage;
 use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
-const FORMS: [&str; 34] = [
+const FORMS: [&str; 35] = [
     "click X Y",
     "right-click X Y",
     "double-click X Y",
     "hover X Y",
+    "finger PIXELS",
     "scroll NOTCHES",
     "key NAME",
     "hold KEY",
@@ -186,6 +187,7 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
             PlaytestCommand::Input(Input::Click(point(x, y)?, Button::Double))
         }
         ["hover", x, y] => PlaytestCommand::Input(Input::Point(Some(point(x, y)?))),
+        ["finger", width] => PlaytestCommand::Input(Input::Finger(width.parse().ok()?)),
         ["scroll", notches] => PlaytestCommand::Input(Input::Scroll(notches.parse().ok()?)),
         ["key", name] => PlaytestCommand::Input(Input::Key(Key::named(name)?)),
         ["hold", name] => PlaytestCommand::Input(Input::Hold(Key::named(name)?)),

@@ -51,6 +51,9 @@ impl Speaker {
             .stdin(if takes_input { Stdio::piped() } else { Stdio::null() })
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+        // Without CREATE_NO_WINDOW, a console would open for each text.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         let Ok(mut child) = command.spawn() else { return false };
         if let Some(mut input) = child.stdin.take() {
             input.write_all(text.as_bytes()).ok();

@@ -1,151 +1,68 @@
 //! Carries out a playtest's commands on a game with no window.
 
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::script::{PlaytestCommand, PlaytestLine};
-use super::{Watcher, state};
-use crate::backend::render::Gpu;
-use crate::content::problem::unknown;
+use super::state;
+#[cfg(feature = "tools")]
+use super::trial::{RunMode, Trial};
+use crate::content::problem::{all_clear, unknown};
 use crate::content::{join_path, ticks};
 use crate::game::Game;
-use crate::platform::output;
 use crate::runtime::Runtime;
-use crate::save::Save;
+use crate::story::host::Scripts;
 use crate::story::random::Random;
-use crate::story::{Action, Target};
+use crate::story::{Action, Project, Target};
 use crate::ui::input::Input;
 
 /// Seconds of game time for which a game may keep the player waiting before it counts as stuck.
 const PATIENCE: f32 = 3600.0;
-/// Outside handlers, ticks between the reloads of a `Reloaded` run.
-const RELOAD_PERIOD: u64 = 37;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum RunMode {
-    Watched,
-    /// Every handler is skipped.
-    Skipped,
-    /// The game is saved and loaded after each line, at each step of a handler, and during walks.
-    Reloaded,
-    /// It is saved at those moments, and not loaded.
-    Saved,
-}
+/// Where a playtest's screenshots and states go. A name is a path that stays within that place.
+pub trait Output {
+    fn text(&mut self, file: &str, text: &str) -> Result<(), String>;
 
-/// A moment at which another process can take a run over.
-pub struct Handover {
-    pub save: Save,
-    /// The line that was being waited out.
-    pub line: u32,
-    pub slots: Vec<(String, Save)>,
+    fn screenshot(&mut self, file: &str, runtime: &mut Runtime) -> Result<(), String>;
 }
 
 pub struct Runner {
     pub runtime: Runtime,
-    /// The first such moment in the middle of a handler, else the last.
-    pub handover: Option<Handover>,
-    pub watcher: Option<Watcher>,
-    /// The lines whose walk a timer has called off.
-    pub interrupted: Vec<u32>,
-    /// Of a `Saved` run, each with its line.
-    pub saves: Vec<(u32, Save)>,
-    mode: RunMode,
-    out: PathBuf,
-    line: u32,
-    /// The line being waited out, if nothing of it is left but the waiting.
-    settling: Option<u32>,
-    /// How far the handler and the cutscene had got on the last tick.
-    last_step: (Option<usize>, Option<usize>),
+    #[cfg(feature = "tools")]
+    pub trial: Trial,
+    pub(super) output: Box<dyn Output>,
+    /// As it was at the start. A run may change the language.
+    pub(super) project: Arc<Project>,
 }
 
 impl Runner {
-    pub fn new(runtime: Runtime, mode: RunMode, out: &Path) -> Self {
+    pub fn new(runtime: Runtime, output: Box<dyn Output>) -> Self {
         Self {
+            project: runtime.game.project().clone(),
             runtime,
-            handover: None,
-            watcher: None,
-            interrupted: Vec::new(),
-            saves: Vec::new(),
-            mode,
-            out: out.to_owned(),
-            line: 0,
-            settling: None,
-            last_step: (None, None),
+            #[cfg(feature = "tools")]
+            trial: Trial::default(),
+            output,
         }
+    }
+
+    /// Ends the game, and gives back its scripts for another.
+    pub fn into_scripts(self) -> Scripts {
+        let mut scripts = self.runtime.game.into_scripts();
+        scripts.project = self.project;
+        scripts
     }
 
     pub fn game(&mut self) -> &mut Game {
         &mut self.runtime.game
     }
 
-    fn check_problems(problems: &[crate::content::problem::Problem]) -> Result<(), String> {
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
-        }
-    }
-
     fn tick(&mut self, input: Option<Input>) -> Result<(), String> {
-        if self.mode == RunMode::Skipped {
-            self.game().skip();
-        }
-        let was_on_the_way = self.game().is_player_on_the_way();
-        Self::check_problems(&self.runtime.tick(input))?;
-        if was_on_the_way && !self.game().is_player_on_the_way() && self.game().is_answering_timer()
-        {
-            self.interrupted.push(self.line);
-        }
-        self.watcher.iter_mut().try_for_each(|watch| watch(&mut self.runtime))?;
-        let game = self.game();
-        let step = (
-            game.steps_done(),
-            game.cutscene()
-                .filter(|playing| !playing.is_awaited)
-                .map(|playing| playing.lines_logged),
-        );
-        let is_due = std::mem::replace(&mut self.last_step, step) != step
-            || (step == (None, None) && self.game().stage().clock.is_multiple_of(RELOAD_PERIOD));
-        if is_due { self.reload() } else { Ok(()) }
-    }
-
-    /// Keeps a save, unless only the player's place or the timers have moved since the last.
-    fn keep_save(&mut self) {
-        let essence = |save: &Save| {
-            let mut story = save.story.clone();
-            for ticks in story.timers.values_mut() {
-                *ticks = 0;
-            }
-            story.actors.entry(story.player.clone()).or_default().place = None;
-            (story, save.handler.clone(), save.walk.clone(), save.cutscene.clone())
-        };
-        let save = self.game().save();
-        if self.saves.last().is_none_or(|(_, last)| essence(last) != essence(&save)) {
-            self.saves.push((self.line, save));
-        }
-    }
-
-    fn reload(&mut self) -> Result<(), String> {
-        if self.mode == RunMode::Saved {
-            self.keep_save();
-        }
-        if self.mode != RunMode::Reloaded {
-            return Ok(());
-        }
-        let save = Save::from_text(&self.game().save().to_text())?;
-        // An item in hand and an open pause menu are no part of a save, but later clicks count on
-        // them.
-        self.runtime.reload(&save)?;
-        let is_in_handler =
-            |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
-        let is_self_contained =
-            self.game().scripts_mut().fixed_rolls.is_empty() && self.game().ui.is_at_rest();
-        if let Some(line) = self.settling.filter(|_| {
-            is_self_contained
-                && !self.handover.as_ref().is_some_and(|kept| is_in_handler(&kept.save))
-        }) {
-            self.handover = Some(Handover { save, line, slots: self.runtime.store.readable() });
-        }
-        Self::check_problems(&self.game().take_problems())
+        #[cfg(feature = "tools")]
+        self.trial.before_tick(&mut self.runtime.game);
+        all_clear(&self.runtime.tick(input))?;
+        #[cfg(feature = "tools")]
+        self.trial.after_tick(&mut self.runtime)?;
+        Ok(())
     }
 
     fn run_until(&mut self, is_done: impl Fn(&Game) -> bool) -> Result<(), String> {
@@ -180,7 +97,8 @@ impl Runner {
     }
 
     pub fn run(&mut self, line: &PlaytestLine) -> Result<(), String> {
-        self.line = line.number;
+        #[cfg(feature = "tools")]
+        self.trial.begin_line(line.number);
         self.execute(&line.command)?;
         // Looking at the game takes no time, so it leaves the game as the line before did.
         if matches!(
@@ -193,12 +111,13 @@ impl Runner {
             return Ok(());
         }
         if !line.returns_at_once {
-            self.settling = Some(line.number);
+            #[cfg(feature = "tools")]
+            self.trial.begin_settling();
             self.settle()?;
         }
-        let outcome = self.reload();
-        self.settling = None;
-        outcome
+        #[cfg(feature = "tools")]
+        self.trial.end_line(&mut self.runtime)?;
+        Ok(())
     }
 
     fn execute(&mut self, command: &PlaytestCommand) -> Result<(), String> {
@@ -306,26 +225,18 @@ impl Runner {
             PlaytestCommand::Recording => self.runtime.ends_films = false,
             // The other manners are judged by where they end: on the way they see fewer lines, at
             // other times.
+            #[cfg(feature = "tools")]
             PlaytestCommand::Expect(_)
             | PlaytestCommand::Screenshot(_)
             | PlaytestCommand::State(_)
-                if self.mode != RunMode::Watched => {}
+                if self.trial.mode != RunMode::Watched => {}
             PlaytestCommand::Expect(expectation) => state::check(self.game(), expectation)?,
-            PlaytestCommand::Screenshot(file) => self.screenshot(&self.output(file)?)?,
+            PlaytestCommand::Screenshot(file) => {
+                self.output.screenshot(&within_output(file)?, &mut self.runtime)?
+            }
             PlaytestCommand::State(file) => {
-                self.runtime.is_ready();
-                let mut state = state::describe(self.game());
-                state["read_aloud"] = self.runtime.read_aloud.clone().into();
-                state["interface"] = state::interface(self.game());
-                state["pages_held"] = self
-                    .runtime
-                    .renderer
-                    .as_ref()
-                    .map_or(0, |renderer| renderer.pages_held())
-                    .into();
-                let (path, text) = (self.output(file)?, format!("{state:#}\n"));
-                output::generate(&path, text.as_bytes())
-                    .map_err(|error| output::unwritable(&path, error).to_string())?;
+                let text = format!("{:#}\n", self.state());
+                self.output.text(&within_output(file)?, &text)?;
             }
         }
         if matches!(
@@ -337,26 +248,23 @@ impl Runner {
         ) {
             self.tick(None)?;
         }
-        Self::check_problems(&self.game().take_problems())
+        all_clear(&self.game().take_problems())
     }
 
-    fn output(&self, file: &str) -> Result<PathBuf, String> {
-        let outside = |_| {
-            format!(
-                "`{file}` leaves the output folder; give a plain name, and `--out` for the folder"
-            )
-        };
-        Ok(self.out.join(join_path("", file).map_err(outside)?))
+    /// What the `state` command writes.
+    pub fn state(&mut self) -> serde_json::Value {
+        self.runtime.is_ready();
+        let mut state = state::describe(self.game());
+        state["read_aloud"] = self.runtime.read_aloud.clone().into();
+        state["interface"] = state::interface(self.game());
+        state["pages_held"] =
+            self.runtime.renderer.as_ref().map_or(0, |renderer| renderer.pages_held()).into();
+        state
     }
+}
 
-    fn screenshot(&mut self, path: &Path) -> Result<(), String> {
-        if self.runtime.renderer.is_none() {
-            self.runtime.use_gpu(Gpu::headless()?)?;
-        }
-        self.runtime.draw()?;
-        self.runtime
-            .renderer
-            .iter()
-            .try_for_each(|renderer| output::write_png(&renderer.screenshot()?, path))
-    }
+fn within_output(file: &str) -> Result<String, String> {
+    join_path("", file).map_err(|_| {
+        format!("`{file}` leaves the output folder; give a plain name, and `--out` for the folder")
+    })
 }

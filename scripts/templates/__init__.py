@@ -1,0 +1,1 @@
+"""Builds the templates that `footlight pack` joins to a game, and the authors' archives."""

@@ -1,0 +1,39 @@
+"""The archive that an author downloads: the engine with its tools, the templates, the add-on and
+the manual.
+"""
+
+import shutil
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+from .folder import Folder, build_of, read
+from .rust import ROOT, TARGET
+
+TEMPLATES = TARGET / "templates"
+
+
+def name_for(system: str) -> str:
+    version = tomllib.loads(read(ROOT / "Cargo.toml"))["package"]["version"]
+    return f"footlight-{version}-{system}"
+
+
+def complete(system: str, engine: Path, folder: Folder) -> Path:
+    """Adds all but the engine to its folder, and gives the archive of it."""
+    folder.finish()
+    for about in sorted(TEMPLATES.glob("*/template.json")):
+        if build_of(about) != build_of(engine):
+            sys.exit(f"{about.parent} is from another version; build it again, or delete it")
+        shutil.copytree(about.parent, folder.path / "templates" / about.parent.name)
+    shutil.copytree(ROOT / "docs", folder.path / "docs")
+    for file in ("README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"):
+        shutil.copy(ROOT / file, folder.path)
+
+    add_on = ROOT / "scripts/blender/footlight_export"
+    with zipfile.ZipFile(folder.path / f"{add_on.name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for part in sorted([*add_on.glob("*.py"), *add_on.glob("*.toml")]):
+            archive.write(part, f"{add_on.name}/{part.name}")
+
+    kind = "zip" if system == "windows" else "gztar"
+    return Path(shutil.make_archive(str(folder.path), kind, folder.path.parent, folder.path.name))
