@@ -6,8 +6,9 @@ TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
 OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
-TEMPLATES := PYTHONPATH=scripts python3 -B -m templates
-DOWNLOADS := -v -p no:cacheprovider --basetemp "$(TARGET)/downloads"
+# A version manager's shim would change PATH, and so have Cargo build pyo3 again.
+TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
+PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider --basetemp "$(TARGET)/downloads"
 
 .PHONY: play templates dist test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
@@ -42,12 +43,12 @@ dist-%:
 test-web: template-linux template-web $(TOOLS)/downloads
 	@scripts/setup.sh test-web
 	cargo build --release --locked
-	"$(TOOLS)/bin/pytest" $(DOWNLOADS) tests/downloads/test_web.py
+	$(PYTEST) tests/downloads/test_web.py
 
 test-windows: templates dist-windows $(TOOLS)/downloads
 	@scripts/setup.sh test-web test-windows
 	cargo build --release --locked
-	"$(TOOLS)/bin/pytest" $(DOWNLOADS) tests/downloads/test_windows.py
+	$(PYTEST) tests/downloads/test_windows.py
 
 # `make test` runs the first 100 of each.
 test-random:

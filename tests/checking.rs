@@ -25,7 +25,7 @@ fn problems(game: &Path) -> Vec<String> {
 }
 
 #[track_caller]
-fn finds_exactly(game: &Fixture, wanted: &[(&str, &str)]) {
+pub fn finds_exactly(game: &Fixture, wanted: &[(&str, &str)]) {
     let found = problems(&game.game());
     for (place, words) in wanted {
         assert!(

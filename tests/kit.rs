@@ -72,6 +72,13 @@ impl Outcome {
     }
 }
 
+/// Of the values of two pictures of one size, from 0 to 255.
+pub fn mean_difference(first: &image::RgbImage, second: &image::RgbImage) -> f64 {
+    assert_eq!(first.dimensions(), second.dimensions());
+    let gaps = first.iter().zip(second.iter()).map(|(a, b)| f64::from(a.abs_diff(*b)));
+    gaps.sum::<f64>() / first.len() as f64
+}
+
 pub fn read_json(path: &Path) -> Json {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }

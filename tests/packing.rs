@@ -5,6 +5,7 @@
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use crate::kit::{Fixture, Outcome, footlight, project, run};
 
@@ -48,8 +49,34 @@ const FOR_PLAYERS: [&str; 6] = [
     "licences/font.txt",
 ];
 
+/// A template for Linux, made from the engine under test so that nothing is compiled again.
+fn templates() -> &'static Path {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    FOLDER.get_or_init(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("templates");
+        let mut build = Command::new("python3");
+        build.args([
+            "-B",
+            "-m",
+            "templates",
+            "template",
+            "linux",
+            "--engine",
+            env!("CARGO_BIN_EXE_footlight"),
+        ]);
+        run(build.arg("--out").arg(&folder).current_dir(project("scripts"))).passes();
+        folder
+    })
+}
+
+fn pack_command(fixture: &Fixture, out: &Path) -> Command {
+    let mut command = footlight(["pack", "--templates"]);
+    command.arg(templates()).arg(fixture.game()).arg("--out").arg(out);
+    command
+}
+
 fn pack(fixture: &Fixture, out: &Path) -> Outcome {
-    run(footlight(["pack"]).arg(fixture.game()).arg("--out").arg(out))
+    run(&mut pack_command(fixture, out))
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -155,13 +182,12 @@ fn holds_what_it_should(folder: &Path) {
         let unwanted = [
             "libc.",
             "libm.",
-            "libX",
-            "libxcb",
             "libGL",
             "libvulkan",
             "libssl",
             "libreadline",
             "libgstvpx",
+            "libvpx",
         ];
         assert!(!unwanted.iter().any(|start| name(library).starts_with(start)), "{library:?}");
         assert!(
@@ -252,6 +278,107 @@ fn starts_from_its_launchers(fixture: &Fixture, folder: &Path) {
 }
 
 #[test]
+fn a_film_that_the_template_cannot_play_is_encoded_anew() {
+    let fixture =
+        Fixture::scripted("@on.use('gate')\nasync def gate():\n    await game.video('clip.avi')");
+    std::fs::remove_file(fixture.game().join("film.ogv")).unwrap();
+    let mut encode = Command::new("ffmpeg");
+    encode.args(
+        "-v error -f lavfi -i testsrc2=size=640x360:rate=10:duration=2 -f lavfi -i sine=duration=2"
+            .split(' '),
+    );
+    run(encode
+        .args(["-c:v", "mjpeg", "-q:v", "2", "-pix_fmt", "yuvj420p", "-c:a", "pcm_s16le"])
+        .arg(fixture.game().join("clip.avi")))
+    .passes();
+    let lines = "use gate &\nwait 3 &\nscreenshot a.png\nsettle";
+    fixture.write("playtests/day_and_night.play", lines).play(lines).passes();
+
+    pack(&fixture, &fixture.out("dist")).passes();
+    let folder = fixture.out("dist/tour");
+    assert!(
+        folder.join("lib/gstreamer/libgstvpx.so").is_file()
+            && !folder.join("lib/gstreamer/libgsttheora.so").exists()
+    );
+    run(Command::new(folder.join("tour"))
+        .arg("test")
+        .arg("--out")
+        .arg(fixture.out("packed"))
+        .arg("--audio")
+        .arg(fixture.out("a.wav")))
+    .passes();
+    let (before, after) = (fixture.picture("a.png"), fixture.picture("packed/a.png"));
+    assert!(before.pixels().any(|pixel| pixel.0[1] > 200 && pixel.0[0] < 40), "no film is shown");
+    assert!(crate::kit::mean_difference(&before, &after) < 3.0);
+    let mut sound = hound::WavReader::open(fixture.out("a.wav")).unwrap();
+    assert!(
+        sound.samples::<i16>().filter(|sample| sample.as_ref().unwrap().abs() > 1000).count()
+            > 50_000
+    );
+}
+
+#[test]
+fn a_template_that_is_missing_or_of_another_version_is_named() {
+    let fixture = Fixture::scripted("");
+    let (own, out) = (fixture.out("templates"), fixture.out("dist"));
+    let about = std::fs::read_to_string(templates().join("linux/template.json")).unwrap();
+    write(own.join("linux/template.json"), &about);
+    write(own.join("web/template.json"), r#"{"build": "Footlight 0.0.1"}"#);
+    let mut command =
+        footlight("pack --target web --target windows --target linux --templates".split(' '));
+    run(command.arg(&own).arg(fixture.game()).arg("--out").arg(&out)).fails(&[
+        "for windows is missing",
+        "`make template-windows`",
+        "for web is from another version, Footlight 0.0.1",
+        "for linux is damaged (it has no lib/",
+    ]);
+    assert!(!out.exists());
+}
+
+#[test]
+fn a_bundle_for_macos_has_its_layout() {
+    let fixture = Fixture::scripted("");
+    fixture.edit("game.toml", "Chapters,", "Q&A <b>");
+    let (own, out) = (fixture.out("templates"), fixture.out("dist"));
+    let mut about = crate::kit::read_json(&templates().join("linux/template.json"));
+    about["files"] = serde_json::json!(["player", "lib/libpython.dylib"]);
+    write(own.join("macos/template.json"), &about.to_string());
+    write(own.join("macos/player"), "the engine");
+    write(own.join("macos/lib/libpython.dylib"), "");
+    // The second time, it replaces its own folder and archive.
+    for _ in 0..2 {
+        run(footlight(["pack", "--target", "macos", "--templates"])
+            .arg(&own)
+            .arg(fixture.game())
+            .arg("--out")
+            .arg(&out))
+        .passes();
+    }
+
+    let check = "
+import io, plistlib, zipfile
+from PIL import Image
+archive = zipfile.ZipFile('tour-macos.zip')
+read = lambda name: archive.read('tour.app/Contents/' + name)
+about = plistlib.loads(read('Info.plist'))
+assert about['CFBundleName'].startswith('Q&A <b>') and read('MacOS/' + about['CFBundleExecutable']) == b'the engine'
+assert [file.filename for file in archive.infolist() if file.external_attr >> 16 & 0o111] == ['tour.app/Contents/MacOS/tour']
+assert Image.open(io.BytesIO(read('Resources/icon.icns'))).convert('RGBA').size == (512, 512)
+assert read('Resources/game_data/game.toml') and b'libpython' in read('Resources/lib/packed-by-footlight.txt')";
+    let python = std::env::var_os("TOOLS_PYTHON").unwrap_or("python3".into());
+    run(Command::new(python).args(["-c", check]).current_dir(&out)).passes();
+}
+
+#[test]
+fn what_one_target_lacks_stops_only_that_download() {
+    let fixture = Fixture::scripted("import pwd");
+    fixture.write("sounds/aux.ogg", "");
+    run(pack_command(&fixture, &fixture.out("dist")).args(["--target", "windows"]))
+        .fails(&["error: story.py:2", "error: sounds/aux.ogg"]);
+    pack(&fixture, &fixture.out("dist")).passes();
+}
+
+#[test]
 fn a_game_that_could_not_be_played_is_not_packed() {
     let fixture =
         Fixture::scripted("@on.use('gate')\nasync def gate():\n    await player.walk('nowhere')");
@@ -311,13 +438,7 @@ fn nothing_of_the_authors_is_written_over() {
 fn an_interrupted_pack_leaves_nothing() {
     let (fixture, quiet) = (Fixture::scripted(""), std::process::Stdio::null);
     let out = fixture.out("dist");
-    let mut packing = footlight(["pack"])
-        .arg(fixture.game())
-        .arg("--out")
-        .arg(&out)
-        .stderr(quiet())
-        .spawn()
-        .unwrap();
+    let mut packing = pack_command(&fixture, &out).stderr(quiet()).spawn().unwrap();
     while !std::fs::read_dir(&out)
         .is_ok_and(|entries| entries.flatten().any(|entry| entry.path().join("new/lib").exists()))
     {

@@ -46,9 +46,12 @@ def _pyodide() -> Path:
 
 def _library(pyodide: Path) -> bytes:
     """Its files are stored as they are, since the whole compresses better than each alone."""
-    trimmed = io.BytesIO()
+    terse, trimmed = pyodide / "terse_stdlib.zip", io.BytesIO()
+    if not terse.is_file():
+        script = Path(__file__).with_name("trim_library.mjs")
+        subprocess.run(["node", script, pyodide, terse], check=True)
     with (
-        zipfile.ZipFile(pyodide / "python_stdlib.zip") as whole,
+        zipfile.ZipFile(terse) as whole,
         zipfile.ZipFile(trimmed, "w") as archive,
     ):
         for entry in whole.infolist():

@@ -20,7 +20,10 @@ pub struct Model {
     /// What vertices are bound to: a node, and the matrix from the mesh into that node's space.
     pub bindings: Vec<(usize, Mat4)>,
     /// How many nodes are joints of a skin.
-    #[cfg_attr(not(any(feature = "tools", web)), expect(dead_code, reason = "only the tools read it"))]
+    #[cfg_attr(
+        not(any(feature = "tools", web)),
+        expect(dead_code, reason = "only the tools read it")
+    )]
     pub joint_count: usize,
     /// The weight at rest of each morph target of each node, and which of them open the mouth.
     pub weights: Vec<f32>,

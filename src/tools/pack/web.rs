@@ -18,8 +18,8 @@ use super::films::{self, Films};
 use super::shipped::ShippedGame;
 use super::template::Template;
 use crate::backend::video::facts;
-use crate::content::menus;
-use crate::content::problem::Problem;
+use crate::content::problem::{Problem, in_order};
+use crate::content::{Content, menus};
 use crate::formats::index::PACKED_INDEX;
 use crate::formats::source::GameFiles;
 use crate::platform::output::fingerprint;
@@ -152,12 +152,14 @@ pub fn write(
     let page_texts: Vec<_> =
         menus::sources().filter(|text| code.contains(&format!("\"{text}\""))).collect();
 
-    let (mut catalogue, mut words) = (Catalogue::default(), BTreeMap::new());
+    let (mut catalogue, mut words, mut warnings) =
+        (Catalogue::default(), BTreeMap::new(), Vec::new());
     for (file, facts) in films {
         catalogue.add_film(game, file, facts, draft)?;
     }
     for (number, language) in game.content.languages.iter().enumerate() {
         let (content, mut needed) = game.in_language(language)?;
+        warnings.extend(letters_without_a_font(&content));
         let translate =
             |&text: &&'static str| (text, content.locale.translations.menu(text).to_owned());
         words.insert(language, page_texts.iter().map(translate).collect::<BTreeMap<_, _>>());
@@ -205,7 +207,21 @@ pub fn write(
         catalogue.languages.values().map(|bundles| catalogue.size_of(bundles)).max().unwrap_or(0);
     let own = (engine_sizes.values().sum::<usize>() + page.len() + icon.len()) as u64;
     let before_title = own + size + catalogue.size_of(&catalogue.start) + in_language;
-    Ok((before_title, objections(before_title, draft)))
+    warnings.extend(objections(before_title, draft));
+    Ok((before_title, in_order(warnings)))
+}
+
+/// A shipped game is opened without the system's fonts, as it is in a page.
+fn letters_without_a_font(content: &Content) -> impl Iterator<Item = Problem> {
+    let missing = &content.locale.coverage.missing;
+    let names_one = |warning: &&Problem| {
+        missing.iter().any(|letter| warning.message.contains(&format!("`{letter}`")))
+    };
+    let reword = |warning: &Problem| Problem {
+        message: format!("a browser lends a game no fonts, so there {}", warning.message),
+        ..warning.clone()
+    };
+    content.warnings.iter().filter(names_one).map(reword)
 }
 
 fn add_the_rest(

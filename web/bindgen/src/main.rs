@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(bindgen
         .input_path(wasm)
         .out_name("engine")
+        .remove_name_section(true)
         .omit_default_module_path(false)
         .web(true)?
         .generate(folder)?)

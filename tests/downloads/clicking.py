@@ -1,0 +1,129 @@
+"""Plays the sample with real clicks: from the title through a film and a save, and after a restart
+on from there. The packed game on Linux says where each click belongs, and what it should lead to.
+"""
+
+import json
+
+from kit import difference, eventually
+
+# What is clicked, by the text that the game shows for it.
+ROUTE = [
+    "Ferryman",
+    "When does the ferry sail?",
+    "Have you got a light?",
+    "I'll be back.",
+    "Oil can",
+    "item Oil can",
+    "Quay lamp",
+    "item Matches",
+    "Quay lamp",
+]
+MENU_BUTTON = (1872, 48)
+
+
+def middle(state, text):
+    (found,) = (shown for shown in state["interface"]["texts"] if shown["text"] == text)
+    return tuple(
+        round(start + size / 2) for start, size in zip(found["at"], found["size"], strict=True)
+    )
+
+
+def shows(state, text):
+    return any(shown["text"] == text for shown in state["interface"]["texts"])
+
+
+def place_of(linux, played, name):
+    if name.startswith("item "):
+        places = [(x, 1004) for x in range(864, 1060, 48)]
+    elif linux.play(played)["menu"]:
+        return middle(linux.play(played), name)
+    else:
+        # A hotspot is just under its label.
+        x, y = middle(linux.play(f"{played}\nkey Space"), name)
+        places = [(x, y + drop) for drop in (34, 60, 10)]
+    name = name.removeprefix("item ")
+    for x, y in places:
+        texts = linux.play(f"{played}\nhover {x} {y}")["interface"]["texts"]
+        if any(shown["text"].endswith(name) for shown in texts):
+            return x, y
+    raise AssertionError(f"`{name}` is nowhere")
+
+
+def progress(save):
+    """All of a save that does not depend on when it was made."""
+    story, journal = save["story"], (save.get("handler") or {}).get("journal")
+    wren = story["actors"]["wren"]
+    return (
+        story.get("variables"),
+        story.get("inventories"),
+        wren.get("inventory"),
+        len(journal or []),
+        bool(save.get("walk")),
+    )
+
+
+def play_through(window, linux):
+    """`window` takes places in the game's pixels."""
+    title = linux.play("open title\nscreenshot title.png")
+    eventually(
+        "the title", lambda: difference(window.look("title"), linux.picture("title.png")) < 3
+    )
+    window.click(*middle(title, "New game"))
+
+    def catch_up(played):
+        linux.play(f"{played}\nsave step")
+        wanted = progress(json.loads(linux.save("step")))
+        eventually(
+            f"the end of `{played}`",
+            lambda: (save := window.quick_save()) and progress(save) == wanted,
+        )
+
+    played = "timers off"
+    for name in ROUTE:
+        catch_up(played)
+        x, y = place_of(linux, played, name)
+        window.click(x, y)
+        before, played = played, f"{played}\nclick {x} {y}"
+
+    moments = "".join(
+        f"wait 0.25 &\nscreenshot film-{n}.png\nstate film-{n}.json\n" for n in range(32)
+    )
+    linux.play(f"{played} &\n{moments}")
+    linux.play(f"{before}\nscreenshot scene.png")
+    frames = [linux.picture(f"film-{n}.png") for n in range(32)]
+    frames = [frame for frame in frames if difference(frame, linux.picture("scene.png")) > 15]
+    seen = set()
+
+    def has_seen_it_move():
+        picture = window.look(f"film-{len(seen)}")
+        gap, number = min(
+            (difference(picture, frame), number) for number, frame in enumerate(frames)
+        )
+        seen.update([number] if gap < 4 else [])
+        return len(seen) > 1
+
+    eventually("two frames of the film", has_seen_it_move, seconds=60)
+    catch_up(played)
+
+    for name, opening in [(None, ""), ("Save", "open pause"), ("Slot 1", "open save")]:
+        window.click(*(middle(linux.play(opening), name) if name else MENU_BUTTON))
+        if name != "Slot 1":
+            linux.play(f"{played}\nopen {'save' if name else 'pause'}\nscreenshot menu.png")
+            eventually(
+                "the menu", lambda: difference(window.look("menu"), linux.picture("menu.png")) < 6
+            )
+    saved = eventually("the save", lambda: window.stored("1"))
+    assert saved["story"]["variables"]["Story.lamp_lit"] is True
+    assert saved["thumbnail"]
+
+    window.restart()
+    title = linux.play("open title\nscreenshot title.png")
+    eventually(
+        "the title", lambda: difference(window.look("again"), linux.picture("title.png")) < 3
+    )
+    window.click(*middle(title, "Continue"))
+    linux.play(f"{played}\nscreenshot lit.png")
+    eventually(
+        "the lit lamp", lambda: difference(window.look("continued"), linux.picture("lit.png")) < 3
+    )
+    catch_up(played)
