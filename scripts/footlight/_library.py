@@ -7,12 +7,12 @@ TARGETS = ("linux", "windows", "web", "macos")
 # Developers' tools, terminals, other toolkits, and what would bring OpenSSL or a database with it.
 LEFT_OUT = frozenset(
     """
-    __phello__ antigravity audioop crypt curses dbm distutils ensurepip idlelib lib2to3 nis
+    __phello__ antigravity audioop crypt curses dbm distutils ensurepip idlelib lib2to3 msilib nis
     ossaudiodev pydoc_data readline spwd ssl test this tkinter turtle turtledemo venv _crypt _curses
     _curses_panel _dbm _gdbm _hashlib _ssl _tkinter
     """.split()  # noqa: SIM905 (as a list it would take a line for each)
 )
-_WINDOWS_ONLY = "msilib msvcrt nt winreg winsound"
+_WINDOWS_ONLY = "msvcrt nt winreg winsound"
 _UNIX_ONLY = "fcntl grp posix pty pwd resource syslog termios tty"
 _GONE_IN_3_12 = "asynchat asyncore imp smtpd"
 _GONE_IN_3_13 = """

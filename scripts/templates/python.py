@@ -15,7 +15,7 @@ from .rust import ROOT
 
 # Installed packages, Python's own tests, and what only administers Windows.
 _NOT_FOR_GAMES = re.compile(
-    r"(site|dist)-packages|sitecustomize|config-|_?xx|_(ctypes_)?test|_?msi|_wmi"
+    r"(site|dist)-packages|sitecustomize|config-|_?xx|_(ctypes_)?test|_msi|_wmi"
 )
 # It marks bytecode as good for any version of its source.
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)

@@ -21,7 +21,7 @@ pub unsafe fn prepare() {
     }
 
     #[cfg(windows)]
-    windows::attach_console();
+    windows::prepare_streams();
 }
 
 /// Shows a message in a box, on a system where a game that is started by a click has nowhere to
@@ -33,15 +33,50 @@ pub fn alert(_title: &str, _message: &str) {
 
 #[cfg(windows)]
 mod windows {
-    use std::os::windows::io::AsRawHandle;
+    use std::ffi::{c_char, c_int};
+    use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle};
 
-    use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+    use windows_sys::Win32::System::Console::{
+        ATTACH_PARENT_PROCESS, AttachConsole, STD_ERROR_HANDLE, STD_INPUT_HANDLE,
+        STD_OUTPUT_HANDLE, SetStdHandle,
+    };
     use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
 
-    /// A stream that has been redirected stays as it is.
-    pub fn attach_console() {
-        // SAFETY: it takes no pointer, and only fails if there is no console or one already.
-        unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
+    // Python's C runtime, which is not the one that MinGW links.
+    #[link(name = "api-ms-win-crt-stdio-l1-1-0", kind = "raw-dylib")]
+    unsafe extern "C" {
+        fn _open(path: *const c_char, flags: c_int, ...) -> c_int;
+        fn _dup2(from: c_int, to: c_int) -> c_int;
+    }
+    const READ_AND_WRITE: c_int = 2;
+
+    /// Joins the console that started the process. A stream that has been redirected stays so.
+    ///
+    /// The C runtime took its streams before there was a console, and Python will not start on one
+    /// that it cannot examine. So the runtime's lead nowhere, and scripts print through the engine.
+    pub fn prepare_streams() {
+        let redirected = [
+            (STD_INPUT_HANDLE, std::io::stdin().as_handle().try_clone_to_owned()),
+            (STD_OUTPUT_HANDLE, std::io::stdout().as_handle().try_clone_to_owned()),
+            (STD_ERROR_HANDLE, std::io::stderr().as_handle().try_clone_to_owned()),
+        ];
+        // SAFETY: the path ends in a null. `_dup2` closes the first handles, which nothing has used
+        // yet, and each is replaced by its copy or by the console's.
+        unsafe {
+            let nowhere = _open(c"NUL".as_ptr(), READ_AND_WRITE);
+            for (descriptor, (stream, _)) in (0..).zip(&redirected) {
+                _dup2(nowhere, descriptor);
+                SetStdHandle(*stream, std::ptr::null_mut());
+            }
+            AttachConsole(ATTACH_PARENT_PROCESS);
+            for (stream, copy) in redirected {
+                if let Ok(copy) = copy
+                    && !copy.as_raw_handle().is_null()
+                {
+                    SetStdHandle(stream, copy.into_raw_handle());
+                }
+            }
+        }
     }
 
     pub fn alert(title: &str, message: &str) {

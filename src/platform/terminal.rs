@@ -21,6 +21,12 @@ pub fn log(message: impl Display) {
     writeln!(std::io::stderr(), "{line}").ok();
 }
 
+/// Prints what a script has written, which need not be whole lines.
+#[cfg(not(web))]
+pub fn pass_on(text: &str) {
+    write!(std::io::stderr(), "{}", printable(text)).ok();
+}
+
 pub fn error(message: impl Display) {
     log(format_args!("error: {message}"));
 }

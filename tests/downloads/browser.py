@@ -13,7 +13,7 @@ from PIL import Image
 
 FOLDER = "/games/l%27%C3%A9t%C3%A9%201/"
 READ_STORED = """async ([name, suffix]) => {
-    const wait = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+    const wait = request => new Promise(done => request.onsuccess = () => done(request.result));
     const database = await wait(indexedDB.open("footlight/" + footlight.settings.id + suffix));
     const text = await wait(database.transaction("files").objectStore("files").get(name));
     database.close();

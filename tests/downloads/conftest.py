@@ -21,7 +21,7 @@ def pack(tmp_path_factory):
     def folder_of(game, target):
         if (game, target) not in made:
             out = tmp_path_factory.mktemp(f"packed-{target}")
-            print(run(ENGINE, "pack", game, "--out", out, "--target", target))
+            run(ENGINE, "pack", game, "--out", out, "--target", target)
             made[game, target] = next(path for path in out.iterdir() if path.is_dir())
         return made[game, target]
 

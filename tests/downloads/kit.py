@@ -58,7 +58,8 @@ def check_modules(target, listing):
     missing, known = (set(names.split()) for names in listing.split("|"))
     missing |= sys.stdlib_module_names - known
     public = {name for name in missing if not name.startswith("_")}
-    assert {name for name in public if target not in targets_without(name)} == set()
+    unreported = {name for name in public if target not in targets_without(name)}
+    assert not unreported, unreported
 
 
 class Desktop:

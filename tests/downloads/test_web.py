@@ -126,7 +126,7 @@ def test_saves_pass_both_ways_with_linux(visit, sample, linux):
 
 def test_the_title_comes_early_and_the_rest_when_it_is_near(visit, sample):
     site = visit(sample)
-    # What is fetched once the title is up may already be on its way, so it is kept out of the count.
+    # What is fetched once the title is up may already be on its way, and is not counted.
     catalogue = catalogue_of(sample)
     later = {
         address
@@ -227,7 +227,8 @@ def test_sound_starts_at_the_first_click(visit, sample):
         window.loudest = null;
         const start = AudioBufferSourceNode.prototype.start;
         AudioBufferSourceNode.prototype.start = function (...rest) {
-            if (this.context.state == "running") loudest = Math.max(loudest, ...this.buffer.getChannelData(0));
+            if (this.context.state == "running")
+                loudest = Math.max(loudest, ...this.buffer.getChannelData(0));
             return start.apply(this, rest);
         };
         // Playwright's own calls count as the player's, so the browser is not asked.

@@ -13,7 +13,9 @@ from PIL import Image
 RANDOM_BYTES = """
 #include <windows.h>
 BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
-__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE to, SIZE_T n) { return SystemFunction036(to, n); }
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE to, SIZE_T count) {
+    return SystemFunction036(to, count);
+}
 """
 # Root may write anywhere, unless it gives that right up.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 
 use super::channel::{IMPORTER, package};
+use crate::platform::terminal;
 
 static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
 
@@ -81,7 +82,30 @@ pub fn start() -> Result<(), String> {
         check(status)?;
         ffi::PyEval_SaveThread();
     }
+    if cfg!(windows) {
+        Python::attach(print_through_engine).map_err(|error| error.to_string())?;
+    }
     Ok(())
+}
+
+#[pyfunction]
+fn write(text: &Bound<'_, PyString>) -> PyResult<usize> {
+    terminal::pass_on(&text.to_string_lossy());
+    text.len()
+}
+
+/// `prepare_streams` in `platform/process.rs` says why Python's own streams lead nowhere on Windows.
+fn print_through_engine(py: Python<'_>) -> PyResult<()> {
+    let globals = PyDict::new(py);
+    globals.set_item("pass_on", wrap_pyfunction!(write, py)?)?;
+    let code = cr#"
+import io, sys
+class Terminal(io.TextIOBase):
+    encoding = "utf-8"
+    write = staticmethod(pass_on)
+sys.stderr = Terminal()
+"#;
+    py.run(code, Some(&globals), None)
 }
 
 /// With a `cache`, the package's modules are compiled only once.

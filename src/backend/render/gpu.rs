@@ -40,32 +40,7 @@ pub struct GpuTexture {
 }
 
 impl Gpu {
-    /// With a surface, the adapter is one that can show on it.
-    pub async fn open(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface<'_>>,
-    ) -> Result<Self, String> {
-        Self::open_within(instance, surface, u32::MAX).await
-    }
-
-    async fn open_within(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface<'_>>,
-        largest_texture: u32,
-    ) -> Result<Self, String> {
-        let advice = "install a Vulkan, Metal, Direct3D 12 or OpenGL driver (on Debian or Ubuntu, mesa-vulkan-drivers needs no GPU)";
-        // With no preference wgpu takes the first, which may be a software driver.
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let wanted = wgpu::RequestAdapterOptions {
-            compatible_surface: surface,
-            power_preference,
-            ..Default::default()
-        };
-        let adapter = instance
-            .request_adapter(&wanted)
-            .await
-            .map_err(|_| format!("no graphics adapter was found; {advice}"))?;
+    pub(super) async fn on(adapter: wgpu::Adapter, largest_texture: u32) -> Result<Self, String> {
         let mut limits = adapter.limits();
         limits.max_texture_dimension_2d = limits.max_texture_dimension_2d.min(largest_texture);
         let wanted = wgpu::DeviceDescriptor {
@@ -77,10 +52,7 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&wanted).await.map_err(|error| {
-            format!(
-                "the graphics adapter `{}` would not start ({error}); {advice}",
-                adapter.get_info().name
-            )
+            format!("the graphics adapter `{}` would not start: {error}", adapter.get_info().name)
         })?;
 
         tracing::info!("drawing with {:?}", adapter.get_info());
@@ -134,18 +106,6 @@ impl Gpu {
             failure,
             is_lost,
         })
-    }
-
-    #[cfg(not(web))]
-    pub fn headless() -> Result<Self, String> {
-        Self::headless_within(u32::MAX)
-    }
-
-    #[cfg(not(web))]
-    pub fn headless_within(largest_texture: u32) -> Result<Self, String> {
-        let instance =
-            super::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env);
-        pollster::block_on(Self::open_within(&instance, None, largest_texture))
     }
 
     /// Whether the system has taken the device away, so that a new one may work.

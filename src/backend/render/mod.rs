@@ -5,12 +5,13 @@
 //! depth alone, in the shadow and actor passes.
 
 mod actors;
-#[cfg(not(web))]
 mod adapter;
 mod areas;
 mod book;
 mod compose;
 mod decoding;
+#[cfg(not(web))]
+mod drivers;
 mod gpu;
 #[cfg(feature = "tools")]
 pub mod inspector;
@@ -37,11 +38,11 @@ use std::collections::BTreeSet;
 use glam::UVec2;
 
 use self::actors::ActorPass;
-#[cfg(not(web))]
-pub use self::adapter::instance;
 use self::areas::clusters;
 use self::book::BookPass;
 pub use self::decoding::PictureSource;
+#[cfg(not(web))]
+pub use self::drivers::instance;
 use self::gpu::COLOR;
 pub use self::gpu::Gpu;
 use self::lighting::Ambient;
