@@ -4,6 +4,7 @@ GAME ?= game_data
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
+NEWEST_BLENDER := $(TARGET)/blender-newest
 OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
 # A version manager's shim would change PATH, and so have Cargo build pyo3 again.
@@ -22,8 +23,10 @@ test: $(TOOLS)/installed
 	@scripts/setup.sh test
 	TOOLS_PYTHON="$(TOOLS)/bin/python" cargo test --locked
 
-test-blender: $(BLENDER)/installed
+# The oldest Blender that the add-on supports, and then the newest.
+test-blender: $(BLENDER)/installed $(NEWEST_BLENDER)/installed
 	BLENDER_PYTHON="$(BLENDER)/bin/python" cargo test --locked --test suite -- --ignored --nocapture blender
+	BLENDER_PYTHON="$(NEWEST_BLENDER)/bin/python" cargo test --locked --test suite -- --ignored --nocapture blender
 
 # `make template-web` builds one. That for macOS can be built only there.
 templates: template-linux template-windows template-web
@@ -117,6 +120,13 @@ $(BLENDER)/installed:
 	@scripts/setup.sh blender
 	python3.11 -m venv "$(BLENDER)"
 	"$(BLENDER)/bin/pip" install --quiet 'bpy==4.5.*' pillow
+	touch "$@"
+
+# This one is only for Python 3.13, and without that conda-forge's is used.
+$(NEWEST_BLENDER)/installed:
+	@scripts/setup.sh blender
+	python3.13 -m venv "$(NEWEST_BLENDER)" 2>/dev/null || micromamba create --yes --quiet --prefix "$(NEWEST_BLENDER)" --channel conda-forge python=3.13 pip
+	"$(NEWEST_BLENDER)/bin/python" -m pip install --quiet 'bpy==5.3.*'
 	touch "$@"
 
 # The frame benchmark's peer. It has no wheel for Python 3.11, so without Python 3.12 conda-forge's is used.

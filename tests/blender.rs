@@ -25,7 +25,8 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
         )
         .passes()
     };
-    assert!(export("--draft").stderr.contains("[2/31] main: hotspots"));
+    let said = export("--draft").stderr;
+    assert!(said.contains("[2/32] main: hotspots") && !said.contains("note:"), "{said}");
     game.edit("game.toml", "[1920, 1080]", "[640, 360]").edit("game.toml", "\"room\"", "\"yard\"");
     game.write(
         "scenes/yard/script.py",
@@ -83,6 +84,6 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
 
 #[test]
 #[ignore = "needs Blender: `make test-blender`"]
-fn an_export_loses_nothing_of_the_artists() {
+fn the_add_ons_own_tests_pass() {
     blender("tests/blender/run_tests.py", &[]).passes();
 }

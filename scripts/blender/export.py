@@ -8,11 +8,9 @@ import argparse
 import sys
 from pathlib import Path
 
-import bpy
-
 sys.path.insert(0, str(Path(__file__).parent))
 from footlight_export import ExportError, Job, run
-from footlight_export.export import PARTS
+from footlight_export.job import PARTS
 
 
 def main() -> int:
@@ -28,8 +26,8 @@ def main() -> int:
         sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else sys.argv[1:]
     )
     try:
-        bpy.ops.wm.open_mainfile(filepath=str(given.blend.resolve()))
-        run(Job(given.folder, given.draft, tuple(given.only or PARTS), tuple(given.shot)))
+        parts = tuple(given.only or PARTS)
+        run(Job(given.folder, given.draft, parts, tuple(given.shot), given.blend))
     except (ExportError, OSError, RuntimeError) as error:
         print(f"error: {given.blend}: {str(error).strip()}", file=sys.stderr)
         return 1

@@ -3,9 +3,9 @@ the manual.
 """
 
 import shutil
+import subprocess
 import sys
 import tomllib
-import zipfile
 from pathlib import Path
 
 from .folder import Folder, build_of, read
@@ -30,10 +30,8 @@ def complete(system: str, engine: Path, folder: Folder) -> Path:
     for file in ("README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"):
         shutil.copy(ROOT / file, folder.path)
 
-    add_on = ROOT / "scripts/blender/footlight_export"
-    with zipfile.ZipFile(folder.path / f"{add_on.name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for part in sorted([*add_on.glob("*.py"), *add_on.glob("*.toml")]):
-            archive.write(part, f"{add_on.name}/{part.name}")
+    packager = ROOT / "scripts/blender/package.py"
+    subprocess.run([sys.executable, "-B", packager, folder.path], check=True)
 
     kind = "zip" if system == "windows" else "gztar"
     return Path(shutil.make_archive(str(folder.path), kind, folder.path.parent, folder.path.name))

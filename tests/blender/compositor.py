@@ -20,6 +20,16 @@ def add_tree(scene: Any) -> tuple[Any, Any]:
     return tree, picture
 
 
+def add_filter(tree, picture, kind):
+    """Puts a node between the picture and all that it goes to."""
+    targets = [link.to_socket for link in picture.links]
+    node = tree.nodes.new(kind)
+    tree.links.new(picture, node.inputs[0])
+    for target in targets:
+        tree.links.new(node.outputs[0], target)
+    return node
+
+
 def add_render_of(tree: Any, scene: Any) -> Any:
     node = tree.nodes.new("CompositorNodeRLayers")
     node.scene = scene

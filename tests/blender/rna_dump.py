@@ -19,6 +19,8 @@ SKIPPED = {
 SKIPPED |= {"window_managers", "screens", "workspaces", "loop_triangles", "loop_triangle_polygons"}
 # Reading a UV map adds attributes to its mesh. Its values are among the attributes in any case.
 SKIPPED |= {"uv_layers", "uv_layer_clone", "uv_layer_stencil"}
+# Reading an attribute that has one value for all makes an array of it.
+SKIPPED |= {"storage_type"}
 
 
 def _plain(value: Any) -> object:

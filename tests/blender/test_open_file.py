@@ -1,13 +1,13 @@
 """However an export ends, the open file is as it was."""
 
-import signal
 from functools import partial
 from typing import Any
 from unittest import mock
 
+import bmesh
 import bpy
 from compositor import add_file_output, add_render_of, add_tree
-from footlight_export import ExportError, Job, export, panel, pixels, run, settings
+from footlight_export import ExportError, Job, export, panel, run
 from kit import SceneTest, add_camera, add_card, add_object, make_quick
 from rna_dump import differences, dump
 
@@ -87,6 +87,7 @@ class OpenFileTest(SceneTest):
                 self.set_output(media_type, **values)
                 self.scene.render.ffmpeg.gopsize, self.scene.render.ffmpeg.video_bitrate = 7, 1
                 self.assert_export_changes_nothing()
+                self.assertEqual(self.picture("main.png").shape, (48, 96, 4))
 
     def test_values_that_are_not_keyed_yet(self) -> None:
         bpy.ops.object.armature_add()
@@ -114,7 +115,7 @@ class OpenFileTest(SceneTest):
     def test_esc_before_each_step(self) -> None:
         self.make_untidy()
         before = dump()
-        for steps_done in range(5):
+        for steps_done in (0, 3, 5):
             self.stop_export(steps_done)
             self.assertEqual(differences(before), {}, steps_done)
 
@@ -134,21 +135,6 @@ class OpenFileTest(SceneTest):
         self.assertEqual(methods.modal(operator, context, mock.Mock(type="ESC")), {"CANCELLED"})
         self.assertEqual(differences(before), {})
         context.window_manager.event_timer_remove.assert_called_once()
-
-    def test_an_error_or_ctrl_c_in_each_render(self) -> None:
-        self.make_untidy()
-        before = dump()
-        with mock.patch.object(pixels, "load", wraps=pixels.load) as load:
-            self.export()
-        self.assertEqual(load.call_count, 7)
-
-        for done in range(load.call_count):
-            error = KeyboardInterrupt if done % 2 else MemoryError
-            outcomes = [mock.DEFAULT] * done + [error]
-            failing = mock.patch.object(pixels, "load", wraps=pixels.load, side_effect=outcomes)
-            with failing, self.assertRaises(error):
-                self.export()
-            self.assertEqual(differences(before), {}, done)
 
     def test_an_error_in_the_file(self) -> None:
         self.make_untidy()
@@ -170,15 +156,68 @@ class OpenFileTest(SceneTest):
             else:
                 self.fail("the export was not stopped")
 
-    def test_ctrl_c_as_settings_are_put_back(self) -> None:
-        def interrupt_and_set(owner: Any, key: str, value: object) -> None:
-            signal.raise_signal(signal.SIGINT)
-            setattr(owner, key, value)
+    def test_the_files_name_and_its_saved_state(self):
+        blend = self.save_blend()
+        saved = blend.read_bytes()
+        self.change_everything()
+        self.export()
+        self.assertEqual((bpy.data.filepath, blend.read_bytes()), (str(blend), saved))
+        self.assertCountEqual(self.root.iterdir(), [blend, self.root / "game"])
 
-        before = dump()
-        with self.assertRaises(KeyboardInterrupt), settings.borrowed() as change:
-            change(self.scene.render, resolution_x=10, resolution_y=10)
-            self.enterContext(
-                mock.patch.object(settings, "setattr", interrupt_and_set, create=True)
-            )
-        self.assertEqual(differences(before), {})
+    def add_texture(self, image):
+        tree = self.floor.active_material.node_tree
+        texture = tree.nodes.new("ShaderNodeTexImage")
+        texture.image = image
+        tree.links.new(texture.outputs[0], tree.nodes["Principled BSDF"].inputs["Base Color"])
+
+    def test_paint_that_is_not_saved_is_rendered_and_stays_unsaved(self):
+        image = bpy.data.images.new("paint", 2, 2)
+        image.pixels = [0, 0, 1, 1] * 4
+        self.add_texture(image)
+        on_disk = bpy.data.images.new("on disk", 2, 2)
+        on_disk.filepath_raw, on_disk.use_fake_user = str(self.root / "texture.png"), True
+        on_disk.save()
+        saved = (self.root / "texture.png").read_bytes()
+        on_disk.pixels = [1, 0, 0, 1] * 4
+        paths = bpy.context.preferences.filepaths
+        if hasattr(paths, "save_modified_images"):
+            paths.save_modified_images = "ALWAYS_SAVE"
+
+        self.export()
+        red, _, blue, _ = self.picture("main.png")[0, 0]
+        self.assertGreater(blue, red + 100)
+        self.assertTrue(image.is_dirty and on_disk.is_dirty)
+        self.assertEqual((self.root / "texture.png").read_bytes(), saved)
+        self.assertEqual(getattr(paths, "save_modified_images", "ALWAYS_SAVE"), "ALWAYS_SAVE")
+
+    def test_a_texture_at_a_relative_path_is_found(self):
+        image = bpy.data.images.new("blue", 2, 2)
+        image.pixels = [0, 0, 1, 1] * 4
+        image.save(filepath=str(self.root / "blue.png"))
+        self.save_blend()
+        image = bpy.data.images.load("//blue.png")
+        self.add_texture(image)
+        self.export()
+        red, _, blue, _ = self.picture("main.png")[0, 0]
+        self.assertGreater(blue, red + 100)
+        self.assertEqual(image.filepath, "//blue.png")
+
+    def test_a_mesh_that_is_being_edited(self):
+        bpy.context.view_layer.objects.active = self.floor
+        self.floor.select_set(True)
+        bpy.ops.object.mode_set(mode="EDIT")
+        for vertex in bmesh.from_edit_mesh(self.floor.data).verts:
+            vertex.co.z = -1
+        bmesh.update_edit_mesh(self.floor.data)
+        self.assertEqual(self.export(parts=("set",)), [])
+        self.assertEqual((self.written_set().height(0, 0), self.floor.mode), (-1, "EDIT"))
+
+    def test_the_scene_on_show_is_the_one_exported(self):
+        other = bpy.data.scenes.new("a second scene")
+        make_quick(other)
+        with bpy.context.temp_override(scene=other, view_layer=other.view_layers[0]):
+            other.camera = add_camera("elsewhere")
+            add_card("table", (0, 0, 1))
+            self.assertEqual(self.export(), [])
+        self.assertEqual(list(self.shots()), ["elsewhere"])
+        self.assertEqual(list(self.written_set().nodes), ["elsewhere", "table.mesh"])

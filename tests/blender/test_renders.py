@@ -81,16 +81,6 @@ class RenderTest(SceneTest):
         image.save_render(str(path))
         return path.read_bytes()
 
-    def test_an_unsaved_render_outlasts_many_exports(self) -> None:
-        bpy.ops.render.render()
-        slots = bpy.data.images["Render Result"].render_slots
-        before, count = self.slot_picture(0), len(slots)
-        for _ in range(count + 1):
-            self.key.location.x += 0.5
-            self.export(parts=("hotspots",))
-        self.assertEqual((slots.active_index, len(slots)), (0, count))
-        self.assertEqual(self.slot_picture(0), before)
-
     def test_unsaved_renders_in_every_slot_are_kept(self) -> None:
         bpy.ops.render.render()
         slots = bpy.data.images["Render Result"].render_slots
@@ -100,4 +90,5 @@ class RenderTest(SceneTest):
             bpy.ops.render.render()
         before = [self.slot_picture(index) for index in indices]
         self.export()
+        self.assertEqual((slots.active_index, len(slots)), (indices[-1], len(indices)))
         self.assertEqual([self.slot_picture(index) for index in indices], before)

@@ -5,13 +5,14 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from footlight_export import Job, export, pixels
+from footlight_export import ExportError, Job, export
 from footlight_export.folder import read_folder, update_folder
 from kit import SCRIPTS, SceneTest, add_camera, contents
 
@@ -50,7 +51,7 @@ class StoppingTest(SceneTest):
         self.export()
         before, shots = contents(self.root), self.shots()
         self.change_everything()
-        for steps_done in range(5):
+        for steps_done in range(6):
             self.stop_export(steps_done)
             self.assertEqual(contents(self.root), before, steps_done)
 
@@ -65,17 +66,44 @@ class StoppingTest(SceneTest):
             self.export()
         self.assertFalse(self.folder.exists())
 
-    def test_an_error_in_the_last_step(self) -> None:
+    def start_slow_export(self):
+        """Returns its steps and its worker, which is rendering the background."""
+        self.scene.cycles.samples, self.scene.cycles.use_adaptive_sampling = 100_000, False
+        workers, start = [], subprocess.Popen
+
+        def record(*arguments, **options):
+            workers.append(start(*arguments, **options))
+            return workers[-1]
+
+        steps = self.enterContext(closing(export(Job(self.folder))))
+        with mock.patch.object(subprocess, "Popen", record):
+            next(news for news in steps if "background" in news.doing)
+        return steps, workers[0]
+
+    def test_a_crash_of_the_worker(self):
         self.export()
         before = contents(self.root)
         self.change_everything()
-        outcomes = [b"hotspots", b"background", b"underlay", MemoryError]
-        with (
-            mock.patch.object(pixels, "encode", side_effect=outcomes),
-            self.assertRaises(MemoryError),
-        ):
-            self.export()
+        steps, worker = self.start_slow_export()
+        worker.kill()
+        with self.assertRaisesRegex(ExportError, "ended with status .* nothing was written"):
+            list(steps)
         self.assertEqual(contents(self.root), before)
+
+    def test_esc_stops_a_render_at_once_and_leaves_no_temporary_file(self):
+        self.enterContext(mock.patch.object(tempfile, "tempdir", str(self.root)))
+        before = contents(self.root)
+        steps, worker = self.start_slow_export()
+        self.assertNotEqual(contents(self.root), before)
+        steps.close()
+        self.assertIsNotNone(worker.poll())
+        self.assertEqual(contents(self.root), before)
+
+    def test_the_worker_ends_if_the_first_blender_dies(self):
+        _, worker = self.start_slow_export()
+        # The system does this when a process dies.
+        worker.stdin.close()
+        self.assertEqual(worker.wait(timeout=30), 1)
 
     def rewrite(self) -> None:
         """Replaces three files, adds one and deletes one, without the time that rendering takes."""

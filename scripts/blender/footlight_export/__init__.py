@@ -1,7 +1,7 @@
 """Turns a .blend into a playable Footlight scene. `docs/blender.md` is the reference."""
 
-from .export import Job, export, run
+from .export import export, run
+from .job import ExportError, Job
 from .panel import register, unregister
-from .tags import ExportError
 
 __all__ = ["ExportError", "Job", "export", "register", "run", "unregister"]

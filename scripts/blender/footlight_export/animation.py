@@ -1,17 +1,32 @@
-"""Keeps the values of the properties that keyframes and drivers set."""
+"""Takes the keyframes and drivers off the properties that an export sets.
 
-import re
+Every render plays the animation, which would otherwise undo what the export has set.
+"""
+
 from collections.abc import Iterator
 from typing import Any
 
 import bpy
+
+from .evaluation import evaluate
+
+OBJECT_PATHS = (
+    "hide_render",
+    "visible_camera",
+    "is_holdout",
+    "is_shadow_catcher",
+    "color",
+    "pass_index",
+)
+SCENE_PATHS = ("render.", "cycles.", "view_layers[")
+CAMERA_PATHS = ("dof.use_dof",)
 
 
 def _curves(block: Any) -> Iterator[Any]:
     """The curves that can act on a data-block: its drivers, and those of its action and its NLA
     strips.
     """
-    animation = getattr(block, "animation_data", None)
+    animation = block.animation_data
     if animation is None:
         return
     yield from animation.drivers
@@ -29,57 +44,44 @@ def _curves(block: Any) -> Iterator[Any]:
                     yield from channels.fcurves
 
 
-def _data_blocks() -> Iterator[Any]:
-    for about in bpy.data.bl_rna.properties:
-        if about.type != "COLLECTION":
-            continue
-        for block in getattr(bpy.data, about.identifier):
-            yield block
-            # A material's or a scene's own node tree is in no collection.
-            if getattr(block, "node_tree", None) is not None:
-                yield block.node_tree
+def freeze() -> None:
+    """Leaves each such property at the value that it has in a render of the current frame."""
+    kinds = (
+        (bpy.data.objects, OBJECT_PATHS),
+        ([bpy.context.scene], SCENE_PATHS),
+        (bpy.data.cameras, CAMERA_PATHS),
+    )
+    animated = [
+        (block, curve)
+        for blocks, paths in kinds
+        for block in blocks
+        for curve in _curves(block)
+        if curve.data_path.startswith(paths)
+    ]
+    if not animated:
+        return
 
+    values: dict[tuple[Any, str], object] = {}
 
-def _split(path: str) -> tuple[str, str]:
-    """The path of a property's owner, and the rest: `.location`, or `["name"]` for a custom
-    property.
-    """
-    start = path.rfind('["') if path.endswith('"]') else max(path.rfind("."), 0)
-    return path[:start], path[start:]
-
-
-class AnimatedValues:
-    """The present value of every animated property.
-
-    A render plays the animation at the current frame, which discards a pose that has not been keyed
-    yet.
-    """
-
-    def __init__(self) -> None:
-        self._values: list[tuple[Any, str, object]] = []
-        for block in _data_blocks():
-            # A path may end in the index of one element. The whole array is kept.
-            for path in {re.sub(r"\[\d+\]$", "", curve.data_path) for curve in _curves(block)}:
-                if (value := _read(block, path)) is not None:
-                    self._values.append((block, path, value))
-
-    def restore(self) -> None:
-        for block, path, old in self._values:
-            if _read(block, path) in (None, old):
+    def read(graph: Any) -> None:
+        for block, curve in animated:
+            evaluated = block.evaluated_get(graph)
+            if not evaluated.is_evaluated:
                 continue
-            owner_path, rest = _split(path)
-            owner = block.path_resolve(owner_path) if owner_path else block
-            if rest.startswith("["):
-                owner[bpy.utils.unescape_identifier(rest[2:-2])] = old
-                block.update_tag()
-            else:
-                setattr(owner, rest.removeprefix("."), old)
+            try:
+                value = evaluated.path_resolve(curve.data_path)
+            except ValueError:
+                # The curve is left over from a property that has gone.
+                continue
+            is_single = isinstance(value, int | float | str)
+            values[block, curve.data_path] = value if is_single else tuple(value)
 
-
-def _read(block: Any, path: str) -> object:
-    """None if the path leads to no value, as after a bone was deleted."""
-    try:
-        value = block.path_resolve(path)
-        return value if isinstance(value, bool | int | float | str | set) else tuple(value)
-    except (ValueError, TypeError, ReferenceError):
-        return None
+    evaluate(read)
+    for block, curve in animated:
+        # A muted curve in an NLA strip still resets its property, so the curve is led nowhere.
+        curve.data_path = '["footlight_frozen"]'
+        block.update_tag()
+    for (block, path), value in values.items():
+        owner, _, key = path.rpartition(".")
+        if not path.endswith("]"):
+            setattr(block.path_resolve(owner) if owner else block, key, value)

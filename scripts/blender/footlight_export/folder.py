@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from . import transaction
+from .job import ExportError
 from .record import RECORD, Record, decode
 from .references import still_named
 from .tables import Table, merge, to_toml, without
-from .tags import ExportError
 from .transaction import Changes, digest, file_digest
 
 TABLES = "export.toml"
@@ -185,7 +185,7 @@ def _read_author_tables(path: Path) -> Table:
     return tables
 
 
-def read_folder(path: Path) -> Folder:
+def read_folder(path: Path, earlier_author_tables: Table | None = None) -> Folder:
     """Reads the folder before an export, and fails now if hours of rendering could not be written
     to it.
     """
@@ -195,7 +195,7 @@ def read_folder(path: Path) -> Folder:
     if not path.exists():
         return Folder(path)
     with transaction.locked(path):
-        return Folder(path)
+        return Folder(path, earlier_author_tables)
 
 
 @contextmanager

@@ -4,43 +4,73 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import bpy
+from .job import ExportError
 
-from .tags import ExportError, plain_name
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Lengths are in the units of the space that the camera is in."""
+
+    is_perspective: bool
+    # Half of the view's height: at a distance of 1, if the lens is perspective.
+    half_height: float
+    near: float
+    far: float
 
 
 @dataclass(frozen=True)
 class Shot:
     camera: Any
     name: str
-    size: tuple[int, int]
+    size: Size
     is_closeup: bool
-    # The camera's entry in a glTF file, which has no place for the shift.
-    lens: dict[str, object]
+    # From the camera's space to Blender's world. It has no scale, but it may mirror.
+    pose: Any
+    lens: Lens
     # How far the view is moved right and up, in its own widths and heights.
     shift: tuple[float, float]
+    # Whether its renders are turned left for right, to undo a mirroring that the set cannot follow.
+    is_flipped: bool = False
 
 
-def read_shot(camera: Any) -> Shot:
-    render, data = bpy.context.scene.render, camera.data
+def _size(camera: Any, render: Any) -> Size:
+    try:
+        width, height = (int(side) for side in camera.get("footlight_size", (0, 0)))
+    except (TypeError, ValueError):
+        raise ExportError(
+            f"the `footlight_size` of `{camera.name}` is no size; write it as [width, height]"
+        ) from None
+    sides = (width or render.resolution_x, height or render.resolution_y)
+    width, height = (side * render.resolution_percentage // 100 for side in sides)
+    if min(width, height) < 4:
+        raise ExportError(
+            f"the picture of `{camera.name}` would be {width} by {height} pixels; "
+            "raise the output's resolution or its percentage"
+        )
+    return width, height
+
+
+def read_shot(camera: Any, name: str, graph: Any) -> Shot:
+    evaluated = camera.evaluated_get(graph)
+    render, data = graph.scene.render, evaluated.data
     if data.type not in ("PERSP", "ORTHO"):
         raise ExportError(
             f"the camera `{camera.name}` is panoramic; make it perspective or orthographic"
         )
     if render.pixel_aspect_x != render.pixel_aspect_y:
         raise ExportError("the output's pixels are not square; set Aspect X and Y to 1")
-    width, height = (int(side) for side in camera.get("footlight_size", (0, 0)))
-    width, height = width or render.resolution_x, height or render.resolution_y
-    matrix = camera.calc_matrix_camera(bpy.context.evaluated_depsgraph_get(), x=width, y=height)
-    clip = {"znear": data.clip_start, "zfar": data.clip_end}
-    lens: dict[str, object]
-    if data.type == "PERSP":
-        view = {"yfov": 2 * math.atan(1 / matrix[1][1]), "aspectRatio": width / height}
-        lens = {"type": "perspective", "perspective": view | clip}
+    if math.isclose(evaluated.matrix_world.determinant(), 0):
+        raise ExportError(f"the camera `{camera.name}` has a scale of 0; clear its scale")
+
+    size = _size(camera, render)
+    matrix = evaluated.calc_matrix_camera(graph, x=size[0], y=size[1])
+    lens = Lens(data.type == "PERSP", 1 / matrix[1][1], data.clip_start, data.clip_end)
+    if lens.is_perspective:
         shift = (matrix[0][2] / 2, matrix[1][2] / 2)
     else:
-        view = {"xmag": 1 / matrix[0][0], "ymag": 1 / matrix[1][1]}
-        lens = {"type": "orthographic", "orthographic": view | clip}
         shift = (-matrix[0][3] / 2, -matrix[1][3] / 2)
-    is_closeup = bool(camera.get("footlight_closeup"))
-    return Shot(camera, plain_name(camera), (width, height), is_closeup, lens, shift)
+    pose = evaluated.matrix_world.to_3x3().normalized().to_4x4()
+    pose.translation = evaluated.matrix_world.translation
+    return Shot(camera, name, size, bool(camera.get("footlight_closeup")), pose, lens, shift)

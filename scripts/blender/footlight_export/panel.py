@@ -6,9 +6,10 @@ from typing import Any, cast
 
 import bpy
 
-from .export import Job, export
-from .shapes import DEFAULT_BUDGET
-from .tags import ROLES, ExportError
+from .budget import DEFAULT_BUDGET
+from .export import export
+from .job import ExportError, Job
+from .tags import ROLES
 
 ROLE_NAMES = ["", *ROLES]
 
@@ -132,9 +133,8 @@ class FOOTLIGHT_OT_export(bpy.types.Operator):
         if isinstance(news, str):
             self.report({"WARNING"}, news)
         elif context.workspace is not None:
-            context.workspace.status_text_set(
-                f"Footlight {news.done + 1}/{news.total}: {news.doing}"
-            )
+            count = f" {news.done + 1}/{news.total}" if news.total else ""
+            context.workspace.status_text_set(f"Footlight{count}: {news.doing}")
         return {"RUNNING_MODAL"}
 
     def execute(self, context: Any) -> set[str]:

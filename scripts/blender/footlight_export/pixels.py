@@ -8,28 +8,17 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from .settings import Change, temporary
-
 Pixels = NDArray[Any]
 # Left, top, right, bottom.
 Box = tuple[int, int, int, int]
 FORMATS = {"png": "PNG", "jpg": "JPEG", "webp": "WEBP"}
 
 
-def use_png(change: Change) -> None:
-    """Has the scene save its renders in the form that `load` expects."""
-    render = bpy.context.scene.render
-    change.remember_all(render.image_settings)
-    change.remember_all(render.ffmpeg)
-    # From Blender 5 the formats on offer depend on this.
-    if hasattr(render.image_settings, "media_type"):
-        change(render.image_settings, media_type="IMAGE")
-    change(render.image_settings, file_format="PNG", color_mode="RGBA", color_depth="8")
-
-
 def load(path: Path) -> Pixels:
     image = bpy.data.images.load(str(path))
     try:
+        # The values are wanted as the file has them.
+        image.colorspace_settings.is_data = True
         values = np.empty((image.size[1], image.size[0], 4), np.float32)
         image.pixels.foreach_get(values.ravel())
         return values[::-1]
@@ -40,17 +29,26 @@ def load(path: Path) -> Pixels:
 def encode(picture: Pixels, extension: str = "png") -> bytes:
     height, width, _ = picture.shape
     has_alpha = bool(picture[..., 3].min() < 1)
-    with temporary(bpy.data.images, "footlight", width, height, alpha=has_alpha) as image:
+    image = bpy.data.images.new("footlight", width, height, alpha=has_alpha)
+    try:
         image.pixels.foreach_set(picture[::-1].astype(np.float32).ravel())
         image.file_format = FORMATS[extension]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"picture.{extension}"
             image.save(filepath=str(path), quality=95)
             return path.read_bytes()
+    finally:
+        bpy.data.images.remove(image)
 
 
 def crop(picture: Pixels, box: Box) -> Pixels:
     return picture[box[1] : box[3], box[0] : box[2]]
+
+
+def pick(pictures: list[Pixels], choices: Pixels) -> Pixels:
+    """Takes each pixel from the picture that `choices` gives the index of."""
+    chosen = np.take_along_axis(np.array(pictures), choices[None, ..., None], axis=0)
+    return np.asarray(chosen[0])
 
 
 def resize(picture: Pixels, size: tuple[int, int]) -> Pixels:

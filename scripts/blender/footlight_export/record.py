@@ -22,6 +22,8 @@ class Record:
     absent_shots: dict[str, Table] = field(default_factory=dict)
     # The keys of hotspots that have gone. An older or a touched-up image still has their colours.
     absent_hotspots: dict[str, Table] = field(default_factory=dict)
+    # The prop of each object that gave one its name. The first release kept no such list.
+    props: dict[str, str] | None = None
     has_all_keys: bool = False
 
     def encode(self) -> bytes:
@@ -30,6 +32,8 @@ class Record:
             document["absent_shots"] = self.absent_shots
         if self.absent_hotspots:
             document["absent_hotspots"] = self.absent_hotspots
+        if self.props is not None:
+            document["props"] = self.props
         return (json.dumps(document, indent=1) + "\n").encode()
 
     def fill_from(self, exported: Table) -> None:
@@ -62,6 +66,8 @@ def decode(data: bytes) -> Record | None:
         for name, digest in files.items():
             if is_plain_name(name) and isinstance(digest, str):
                 record.files[name] = digest
+    if isinstance(props := document.get("props"), dict):
+        record.props = {name: prop for name, prop in props.items() if isinstance(prop, str)}
     if isinstance(tables, dict):
         record.tables = tables
         record.has_all_keys = "version" in document

@@ -19,6 +19,10 @@ class Results:
     shots: dict[str, Table]
     # The author's own keys, as they were when the export began.
     author_tables: Table
+    # The prop of each object that gives one its name.
+    props: dict[str, str]
+    # What the author should be told.
+    notes: list[str]
     files: dict[str, bytes] = field(default_factory=dict)
 
 
@@ -50,6 +54,7 @@ def save(results: Results, path: Path, *, is_full: bool) -> list[str]:
         record.absent_hotspots = {
             prop: keys for prop, keys in hotspots.items() if prop not in results.tables["hotspots"]
         }
+        record.props = (record.props or {}) | results.props
         record.tables = results.tables | {"shots": shots}
         record.absent_shots = (
             {} if is_full else {name: earlier[name] for name in earlier if name not in shots}

@@ -1,95 +1,108 @@
-"""Writes `set.glb`. Blender's exporter would give every camera one output size, and drop area
-lights.
+"""Writes `set.glb`, and reads it back. Blender's exporter would give every camera one output size,
+and drop area lights.
 """
 
 import json
 import math
 import struct
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Quaternion
 
-from .lens import Shot
-from .shapes import Shape
-from .tags import Thing
+from .lens import Lens, Shot
+from .meshes import Array, Mesh
+from .names import unique_names
+from .space import MIRROR, Y_UP, Space
+from .survey import Survey
+from .tags import Thing, plain_name
 
-LUMENS_PER_WATT = 683.0
-# From Blender's +Z up to glTF's +Y up.
-Y_UP = Matrix.Rotation(-math.pi / 2, 4, "X")
+GENERATOR = "Footlight export"
+AREA_KINDS = ("walk", "block", "zone")
 
 
-def _node(name: str, matrix: Any) -> dict[str, object]:
-    place, turn, _ = (Y_UP @ matrix).decompose()
+def _node(name: str, matrix: Any, space: Space) -> dict[str, object]:
+    matrix = space.matrix @ matrix
+    # A node is only moved and turned. Undoing a mirror along X leaves the way that it points.
+    place, turn, _ = (matrix @ MIRROR if matrix.is_negative else matrix).decompose()
     return {"name": name, "translation": list(place), "rotation": [turn.x, turn.y, turn.z, turn.w]}
 
 
-def _light(data: Any) -> dict[str, object]:
-    lumens = data.energy * 2**data.exposure * LUMENS_PER_WATT
-    light: dict[str, object] = {"color": [min(1.0, channel) for channel in data.color]}
-    if data.type == "SUN":
-        return light | {"type": "directional", "intensity": lumens}
-    if data.type == "POINT":
-        return light | {"type": "point", "intensity": lumens / (4 * math.pi)}
-    # An area light is as bright straight ahead as a point light of four times its power.
-    is_spot = data.type == "SPOT"
-    outer, blend = (data.spot_size / 2, data.spot_blend) if is_spot else (math.pi / 2, 1.0)
-    cone = {"innerConeAngle": outer * (1 - max(blend, 0.01)), "outerConeAngle": outer}
-    return light | {
-        "type": "spot",
-        "intensity": lumens / math.pi / (4 if is_spot else 1),
-        "spot": cone,
-    }
+def _camera(shot: Shot, space: Space) -> dict[str, object]:
+    lens, unit, aspect = shot.lens, space.metres_per_unit, shot.size[0] / shot.size[1]
+    clip = {"znear": lens.near * unit, "zfar": lens.far * unit}
+    if lens.is_perspective:
+        view = {"yfov": 2 * math.atan(lens.half_height), "aspectRatio": aspect}
+        return {"type": "perspective", "perspective": view | clip}
+    view = {"xmag": lens.half_height * unit * aspect, "ymag": lens.half_height * unit}
+    return {"type": "orthographic", "orthographic": view | clip}
 
 
-def _is_mark(thing: Thing) -> bool:
-    return thing.obj.type == "EMPTY" and not thing.has_shape and not thing.obj.children
+def _mesh_node_name(thing: Thing) -> str:
+    if thing.role != "area":
+        return f"{thing.prop}.mesh"
+    name = plain_name(thing.obj)
+    return name if name.split(".")[0] == thing.prop else f"{thing.prop}.{name.split('.')[-1]}"
 
 
-def encode(things: list[Thing], shots: list[Shot], shapes: list[Shape]) -> bytes:
-    used = [thing for thing in things if thing.role != "ignore"]
-    lamps = [
-        thing for thing in used if thing.obj.type == "LIGHT" and thing.role in ("solid", "proxy")
+def _marks(survey: Survey) -> list[dict[str, object]]:
+    # Where names clash, the scene's own marks come before those of its instances.
+    marks = sorted(survey.marks, key=lambda mark: (mark[0].instancer is not None, mark[0].label))
+    names = unique_names(thing.obj.name for thing, _ in marks)
+    # A mark faces its own -Y, the way that a character faces in Blender.
+    return [
+        _node(name, matrix @ Y_UP.inverted(), survey.space)
+        for name, (_, matrix) in zip(names, marks, strict=True)
     ]
+
+
+def encode(survey: Survey, shapes: list[tuple[Thing, Mesh]]) -> bytes:
+    space = survey.space
     nodes = [
-        _node(s.name, s.camera.matrix_world) | {"camera": index} for index, s in enumerate(shots)
+        _node(shot.name, shot.pose, space) | {"camera": index}
+        for index, shot in enumerate(survey.shots)
     ]
+    lamps = [light for thing, light in survey.lights if thing.role in ("solid", "proxy")]
+    lamps.sort(key=lambda lamp: lamp.name)
     for index, lamp in enumerate(lamps):
         extensions = {"KHR_lights_punctual": {"light": index}}
-        nodes.append(_node(lamp.name, lamp.obj.matrix_world) | {"extensions": extensions})
-    # A mark faces its own -Y, the way that a character faces in Blender.
-    nodes += [_node(t.obj.name, t.obj.matrix_world @ Y_UP.inverted()) for t in used if _is_mark(t)]
+        nodes.append(_node(lamp.name, lamp.matrix, space) | {"extensions": extensions})
+    nodes += _marks(survey)
 
     data = bytearray()
     views: list[object] = []
     accessors: list[object] = []
     meshes: list[object] = []
 
-    def add(array: Any, **about: object) -> int:
+    def add(array: Array, **about: object) -> int:
         views.append({"buffer": 0, "byteOffset": len(data), "byteLength": array.nbytes})
         accessors.append({"bufferView": len(views) - 1, "count": len(array), **about})
         data.extend(array.tobytes())
         return len(accessors) - 1
 
-    for shape in shapes:
-        points = (shape.points[:, [0, 2, 1]] * np.array([1, 1, -1])).astype("<f4")
+    for thing, shape in shapes:
+        # The turn is a right angle, whose cosine would otherwise be not quite 0.
+        turn = np.sign(np.round(np.array(space.matrix) / space.metres_per_unit))
+        mesh = shape.placed([turn])
+        points = (mesh.points * space.metres_per_unit).astype("<f4")
         low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         primitive = {
             "attributes": {
                 "POSITION": add(points, componentType=5126, type="VEC3", min=low, max=high)
             },
-            "indices": add(shape.corners.astype("<u4").ravel(), componentType=5125, type="SCALAR"),
-            "mode": 4 if shape.corners.shape[1] == 3 else 1,
+            "indices": add(mesh.corners.astype("<u4").ravel(), componentType=5125, type="SCALAR"),
+            "mode": 1 if mesh.is_outline else 4,
         }
-        nodes.append({"name": shape.name, "mesh": len(meshes)})
-        meshes.append({"primitives": [primitive]})
+        nodes.append({"name": _mesh_node_name(thing), "mesh": len(meshes)})
+        meshes.append({"name": thing.label, "primitives": [primitive]})
 
-    lights = [_light(lamp.obj.data) for lamp in lamps]
+    lights = [lamp.scaled_entry(space.metres_per_unit) for lamp in lamps]
     document = {
-        "asset": {"version": "2.0", "generator": "Footlight export"},
+        "asset": {"version": "2.0", "generator": GENERATOR},
         "scenes": [{"nodes": list(range(len(nodes)))}],
         "nodes": nodes,
-        "cameras": [shot.lens for shot in shots],
+        "cameras": [_camera(shot, space) for shot in survey.shots],
         "meshes": meshes,
         "accessors": accessors,
         "bufferViews": views,
@@ -102,3 +115,54 @@ def encode(things: list[Thing], shots: list[Shot], shapes: list[Shape]) -> bytes
     chunks = [(b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(data))]
     body = b"".join(struct.pack("<I", len(chunk)) + kind + chunk for kind, chunk in chunks if chunk)
     return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
+
+
+@dataclass
+class WrittenSet:
+    """What the engine draws with, in metres and with +Y up."""
+
+    cameras: dict[str, tuple[Any, Lens]] = field(default_factory=dict)
+    # Each with the label of the thing that it came from. The first release wrote none.
+    solids: list[tuple[str, Mesh]] = field(default_factory=list)
+
+
+def _read_camera(node: Any, camera: Any) -> tuple[Any, Lens]:
+    x, y, z, w = node["rotation"]
+    pose = Matrix.LocRotScale(node["translation"], Quaternion((w, x, y, z)), None)
+    view = camera[camera["type"]]
+    is_perspective = camera["type"] == "perspective"
+    half_height = math.tan(view["yfov"] / 2) if is_perspective else view["ymag"]
+    return pose, Lens(is_perspective, half_height, view["znear"], view["zfar"])
+
+
+def _decode(data: bytes) -> WrittenSet | None:
+    (length,) = struct.unpack_from("<I", data, 12)
+    document, binary = json.loads(data[20 : 20 + length]), data[28 + length :]
+    if document["asset"].get("generator") != GENERATOR:
+        return None
+
+    def rows(accessor: int, kind: str) -> Array:
+        view = document["bufferViews"][document["accessors"][accessor]["bufferView"]]
+        values = np.frombuffer(binary, kind, view["byteLength"] // 4, view["byteOffset"])
+        return values.reshape(-1, 3)
+
+    written = WrittenSet()
+    for node in document["nodes"]:
+        if "camera" in node:
+            written.cameras[node["name"]] = _read_camera(node, document["cameras"][node["camera"]])
+        elif "mesh" in node and node["name"].rpartition(".")[2] not in AREA_KINDS:
+            entry = document["meshes"][node["mesh"]]
+            primitive = entry["primitives"][0]
+            points = rows(primitive["attributes"]["POSITION"], "<f4")
+            corners = rows(primitive["indices"], "<u4")
+            label = entry.get("name", f"`{node['name'].removesuffix('.mesh')}`")
+            written.solids.append((label, Mesh(points, corners, np.zeros(len(corners), int))))
+    return written
+
+
+def decode(data: bytes) -> WrittenSet | None:
+    """None unless it is a set as this add-on writes them."""
+    try:
+        return _decode(data)
+    except (ValueError, LookupError, TypeError, struct.error):
+        return None

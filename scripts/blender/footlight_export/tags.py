@@ -1,10 +1,13 @@
 """What each object is for. Tags are custom properties, so a .blend needs no add-on to keep them."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
+
+from .job import ExportError
 
 ROLES = {
     "solid": "Rendered, and hides actors and takes their shadows",
@@ -14,28 +17,42 @@ ROLES = {
     "overlay": "Always in front of actors",
     "ignore": "Left out",
 }
+LAYER_ROLES = ("underlay", "overlay")
 SHAPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+OBJECT_TAGS = ("role", "hotspot", "grow", "prop", "state", "parallax")
 
 
-class ExportError(Exception):
-    """Something in the .blend that its author must change. The message says what."""
-
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Thing:
-    """An object, with the tags that it has or inherits."""
+    """An object, with the tags that it has or inherits. What it instances counts as part of it,
+    apart from those members of an instanced collection that have a use of their own.
+    """
 
     obj: Any
-    name: str
-    prop: str
+    # The object in the scene that shows this one as an instance, if any.
+    instancer: Any
+    # Where its tags are looked for, in order.
+    owners: list[Any]
     # One of `ROLES`, or "area" for a walk area, block or zone.
     role: str
     hotspot: str
     state: str
+    prop: str
+    # The object or collection that the prop is named after. It is empty if a tag names the prop.
+    named_after: str
 
     @property
-    def has_shape(self) -> bool:
-        return self.obj.type in SHAPES or self.obj.instance_collection is not None
+    def label(self) -> str:
+        """What messages call it."""
+        inside = "" if self.instancer is None else f" in `{self.instancer.name}`"
+        return f"`{self.obj.name}`{inside}"
+
+    @property
+    def is_mark(self) -> bool:
+        return _is_mark(self.obj)
+
+    def tag(self, key: str, default: Any = "") -> Any:
+        return _tag(self.owners, key, default)
 
 
 def plain_name(obj: Any) -> str:
@@ -43,75 +60,93 @@ def plain_name(obj: Any) -> str:
     return re.sub(r"\.\d{3,}$", "", obj.name)
 
 
-def _owners(obj: Any) -> list[Any]:
+def is_area(obj: Any) -> bool:
+    return obj.type in SHAPES and bool(re.fullmatch(r"walk|.*\.(walk|block|zone)", plain_name(obj)))
+
+
+def _is_mark(obj: Any) -> bool:
+    return obj.type == "EMPTY" and obj.instance_collection is None and not obj.children
+
+
+def _tagged(owners: list[Any], key: str) -> Any:
+    return next((each for each in owners if each.get(f"footlight_{key}") not in (None, "")), None)
+
+
+def _tag(owners: list[Any], key: str, default: Any = "") -> Any:
+    owner = _tagged(owners, key)
+    return default if owner is None else owner[f"footlight_{key}"]
+
+
+def _collections_around() -> dict[Any, list[Any]]:
+    """The collections that directly hold each object and each collection."""
+    around: dict[Any, list[Any]] = defaultdict(list)
+    for collection in (*bpy.data.collections, bpy.context.scene.collection):
+        for member in (*collection.objects, *collection.children):
+            around[member].append(collection)
+    return around
+
+
+def _owners(obj: Any, around: dict[Any, list[Any]]) -> list[Any]:
     """The object, its parents, then its collections from the inside out."""
     owners = [obj]
     while owners[-1].parent is not None:
         owners.append(owners[-1].parent)
-    inner = list(obj.users_collection)
+    inner = around[obj]
     while inner:
         owners += inner
-        inner = [
-            outer for outer in bpy.data.collections if any(c.name in outer.children for c in inner)
-        ]
+        inner = [outer for collection in inner for outer in around[collection]]
     return owners
 
 
-def _tagged(obj: Any, key: str) -> Any:
-    return next(
-        (owner for owner in _owners(obj) if owner.get(f"footlight_{key}") not in (None, "")), None
-    )
+def _members(obj: Any) -> list[Any]:
+    """The objects that it instances by its own settings. Those of a modifier or a particle system
+    are only its raw material, and their tags say nothing of the instances.
+    """
+    if obj.instance_type in ("VERTS", "FACES"):
+        return list(obj.children)
+    if obj.instance_type != "COLLECTION" or obj.instance_collection is None:
+        return []
+    return list(obj.instance_collection.all_objects)
 
 
-def tag(obj: Any, key: str, default: Any = "") -> Any:
-    owner = _tagged(obj, key)
-    return default if owner is None else owner[f"footlight_{key}"]
-
-
-def _thing(obj: Any) -> Thing:
-    name, role, state = plain_name(obj), str(tag(obj, "role", "solid")), str(tag(obj, "state"))
+def _thing(obj: Any, instancer: Any, owners: list[Any]) -> Thing:
+    role, state = str(_tag(owners, "role", "solid")), str(_tag(owners, "state"))
     if role not in ROLES:
         raise ExportError(f"`{obj.name}` has the role `{role}`; choose from {', '.join(ROLES)}")
-    if (
-        role != "ignore"
-        and obj.type in SHAPES
-        and re.fullmatch(r"walk|.*\.(walk|block|zone)", name)
-    ):
-        return Thing(obj, name, name.split(".")[0], "area", "", "")
+    if role != "ignore" and is_area(obj):
+        return Thing(obj, instancer, owners, "area", "", "", obj.name.split(".")[0], obj.name)
     if state and role in ("solid", "scenery"):
         role = "underlay"
+
     # Parts that share a tagged parent or collection are one prop, named after it.
-    owner = _tagged(obj, "hotspot") or (
-        _tagged(obj, "role") if role in ("underlay", "overlay") else None
-    )
-    prop = str(tag(obj, "prop", (owner or obj).name.split(".")[0]))
-    return Thing(obj, name, prop, role, str(tag(obj, "hotspot")), state)
+    owner = _tagged(owners, "hotspot") or (role in LAYER_ROLES and _tagged(owners, "role")) or obj
+    given = str(_tag(owners, "prop"))
+    prop, named_after = (given, "") if given else (owner.name.split(".")[0], owner.name)
+    hotspot = str(_tag(owners, "hotspot"))
+    return Thing(obj, instancer, owners, role, hotspot, state, prop, named_after)
 
 
-def read_things() -> list[Thing]:
-    """The view layer's objects, by name. One that is off for rendering counts only if unseen
-    anyway.
-    """
-    things = [
-        _thing(obj) for obj in sorted(bpy.context.view_layer.objects, key=lambda obj: str(obj.name))
-    ]
-    return [
-        thing
-        for thing in things
-        if thing.role in ("area", "proxy", "ignore")
-        or not any(o.hide_render for o in _owners(thing.obj))
-    ]
+def read_things(objects: set[Any]) -> list[Thing]:
+    """In order of name, each followed by its members."""
+    around = _collections_around()
+    things: list[Thing] = []
+    for obj in sorted(objects, key=lambda obj: str(obj.name_full)):
+        owners = _owners(obj, around)
+        things.append(_thing(obj, None, owners))
+        if things[-1].role == "ignore":
+            continue
 
-
-def is_air(obj: Any) -> bool:
-    """Whether all of it can be seen through, as fog, glass and a card of glow can."""
-
-    def is_clear(tree: Any) -> bool:
-        output = tree and tree.get_output_node("CYCLES")
-        has_no_surface = output and not output.inputs["Surface"].is_linked
-        return bool(
-            has_no_surface or (tree and any(node.type == "BSDF_TRANSPARENT" for node in tree.nodes))
-        )
-
-    trees = [slot.material and slot.material.node_tree for slot in obj.material_slots]
-    return obj.type == "VOLUME" or (bool(trees) and all(map(is_clear, trees)))
+        # Each member, with the members that instance it in turn.
+        waiting = [(member, [obj]) for member in _members(obj)]
+        seen: set[Any] = set()
+        while waiting:
+            member, chain = waiting.pop(0)
+            if member in seen:
+                continue
+            seen.add(member)
+            inner = [each for link in (member, *chain[:-1]) for each in _owners(link, around)]
+            has_tags = any(_tagged(inner, key) for key in OBJECT_TAGS)
+            if has_tags or is_area(member) or _is_mark(member):
+                things.append(_thing(member, obj, inner + owners))
+            waiting += [(deeper, [member, *chain]) for deeper in _members(member)]
+    return things

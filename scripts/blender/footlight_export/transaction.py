@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .interrupts import uninterrupted
-from .tags import ExportError
+from .job import ExportError
 
 WORK_FOLDER = ".export.unfinished"
 JOURNAL = "journal.json"

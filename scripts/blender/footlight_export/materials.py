@@ -1,0 +1,136 @@
+"""What a material may let through, and the stand-ins for materials in Cycles' passes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+# Glass that is rougher than this is frosted, and hides what is behind it.
+CLEAR_ROUGHNESS = 0.3
+
+
+def _nodes(tree: Any) -> Iterator[Any]:
+    for node in tree.nodes if tree is not None else ():
+        yield node
+        if node.type == "GROUP":
+            yield from _nodes(node.node_tree)
+
+
+def _tree(owner: Any) -> Any:
+    """Of a material or a world. In Blender 4 its nodes can be turned off."""
+    if owner is None or (bpy.app.version < (5,) and not owner.use_nodes):
+        return None
+    return owner.node_tree
+
+
+def _output(owner: Any) -> Any:
+    tree = _tree(owner)
+    return tree and tree.get_output_node("CYCLES")
+
+
+def has_volume(owner: Any) -> bool:
+    output = _output(owner)
+    return bool(output and output.inputs["Volume"].is_linked)
+
+
+def remove_volume(owner: Any) -> None:
+    if has_volume(owner):
+        owner.node_tree.links.remove(_output(owner).inputs["Volume"].links[0])
+
+
+def is_fog(material: Any) -> bool:
+    return has_volume(material) and not _output(material).inputs["Surface"].is_linked
+
+
+def _is_glass(node: Any) -> bool:
+    if node.type == "BSDF_PRINCIPLED":
+        weight = node.inputs["Transmission Weight"]
+        if weight.is_linked or weight.default_value <= 0.5:
+            return False
+    elif node.type not in ("BSDF_GLASS", "BSDF_REFRACTION"):
+        return False
+    roughness = node.inputs["Roughness"]
+    return bool(roughness.is_linked or roughness.default_value <= CLEAR_ROUGHNESS)
+
+
+def _has_alpha(node: Any) -> bool:
+    if node.type != "BSDF_PRINCIPLED":
+        return False
+    return bool(node.inputs["Alpha"].is_linked or node.inputs["Alpha"].default_value < 1)
+
+
+def _is_culled(material: Any, engine: str) -> bool:
+    return bool(material.use_backface_culling) and engine != "CYCLES"
+
+
+def may_be_clear(material: Any, engine: str) -> bool:
+    """Whether a camera might see through it. Only a render can tell whether one does."""
+    if material is None:
+        return False
+    nodes = _nodes(_tree(material))
+    return (
+        is_fog(material)
+        or _is_culled(material, engine)
+        or any(n.type == "BSDF_TRANSPARENT" or _is_glass(n) or _has_alpha(n) for n in nodes)
+    )
+
+
+def _mix_with_clear(tree: Any, clear_input: int) -> Any:
+    mix = tree.nodes.new("ShaderNodeMixShader")
+    tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], mix.inputs[clear_input])
+    return mix
+
+
+def _remove_shading(tree: Any) -> None:
+    for node in list(tree.nodes):
+        is_surface = node.type.startswith("BSDF_") and node.type != "BSDF_TRANSPARENT"
+        if not is_surface and node.type not in ("SUBSURFACE_SCATTERING", "EMISSION", "HOLDOUT"):
+            continue
+        if not node.mute and (_is_glass(node) or _has_alpha(node)):
+            mix = _mix_with_clear(tree, 1)
+            if _is_glass(node):
+                mix.inputs[0].default_value = 0
+            elif node.inputs["Alpha"].is_linked:
+                tree.links.new(node.inputs["Alpha"].links[0].from_socket, mix.inputs[0])
+            else:
+                mix.inputs[0].default_value = node.inputs["Alpha"].default_value
+            for socket in [link.to_socket for link in node.outputs[0].links]:
+                tree.links.new(mix.outputs[0], socket)
+        tree.nodes.remove(node)
+
+
+def keep_only_transparency(engine: str) -> None:
+    """Makes every surface black, and glass and fog transparent.
+
+    A ray then either stops or goes straight on, and never by chance, so one sample is enough to
+    find the first surface that is mostly opaque.
+    """
+    for material in bpy.data.materials:
+        if (output := _output(material)) is None:
+            continue
+        tree, surface = material.node_tree, output.inputs["Surface"]
+        if is_fog(material):
+            tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], surface)
+        elif _is_culled(material, engine) and surface.is_linked:
+            mix, geometry = _mix_with_clear(tree, 2), tree.nodes.new("ShaderNodeNewGeometry")
+            tree.links.new(geometry.outputs["Backfacing"], mix.inputs[0])
+            tree.links.new(surface.links[0].from_socket, mix.inputs[1])
+            tree.links.new(mix.outputs[0], surface)
+        remove_volume(material)
+        _remove_shading(tree)
+    for group in bpy.data.node_groups:
+        if group.type == "SHADER":
+            _remove_shading(group)
+
+
+def new_object_color_material() -> Any:
+    """It is opaque, and glows with the colour of its object, or of that object's instancer."""
+    material = bpy.data.materials.new("footlight")
+    if bpy.app.version < (5,):
+        material.use_nodes = True
+    material.cycles.emission_sampling = "NONE"
+    tree = material.node_tree
+    about, emission = (tree.nodes.new(f"ShaderNode{kind}") for kind in ("ObjectInfo", "Emission"))
+    tree.links.new(about.outputs["Color"], emission.inputs["Color"])
+    tree.links.new(emission.outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
+    return material
