@@ -151,6 +151,44 @@ class GeometryTest(SceneTest):
         self.assertIn("coin", shot["underlays"])
         self.assertLess(self.picture(shot["overlays"]["leaf"]["image"]).shape[1], 12)
 
+    def test_objects_that_are_linked_from_another_file(self):
+        cards = self.row(3)
+        cards[0]["footlight_hotspot"], cards[0]["footlight_role"] = "Coin", "underlay"
+        cards[0].keyframe_insert("hide_render")
+        shader_input(cards[1], "Alpha").default_value = 0.1
+        walk = add_card("walk", (0, 0, 0.3))
+        walk.hide_render = walk.hide_viewport = True
+        room = add_collection("room", *cards, walk, is_in_scene=False)
+        library = str(self.root / "library.blend")
+        bpy.data.libraries.write(library, {room})
+        bpy.data.batch_remove([room, *room.objects])
+        with bpy.data.libraries.load(library, link=True) as (_, linked):
+            linked.collections = ["room"]
+        add_instance("room", linked.collections[0], (0, 0, 0))
+
+        self.assertEqual(self.export(), [])
+        written = self.written_set()
+        self.assertEqual([written.height(x, 2) for x in (-5, -3.5, -2)], [1, 0, 1])
+        self.assertEqual(written.height(0, 0, "walk"), 0.3)
+        self.assertEqual(self.hotspots_at((-5, 2, 1)), ["card2_0"])
+        self.assertIn("card2_0", self.shots()["main"]["underlays"])
+
+    def test_a_walk_area_that_is_a_filled_curve_with_a_hole(self):
+        curve = bpy.data.curves.new("walk", "CURVE")
+        curve.dimensions, curve.fill_mode = "2D", "BOTH"
+        for size in (3, 1):
+            spline = curve.splines.new("POLY")
+            spline.points.add(3)
+            for point, (x, y) in zip(
+                spline.points, ((1, 1), (-1, 1), (-1, -1), (1, -1)), strict=True
+            ):
+                point.co = (x * size, y * size, 0, 1)
+            spline.use_cyclic_u = True
+        add_object("walk", curve, (0, 0, 0)).hide_set(True)
+        written = self.export_set()
+        self.assertEqual([written.height(x, 0, "walk") for x in (0, 2, 4)], [None, 0, None])
+        self.assertEqual(len(written.triangles("walk")), 8)
+
     def test_what_the_camera_does_not_see(self):
         cards = self.row(7)
         cards[0].visible_camera = False
@@ -183,6 +221,53 @@ class GeometryTest(SceneTest):
         mix_with_transparent(room, "ShaderNodeNewGeometry", "Backfacing")
         self.assertEqual(self.export_set().height(0, 0), 1.5)
 
+    def test_a_wall_that_eevee_culls(self):
+        cards = self.row(2)
+        cards[0].data.flip_normals()
+        for card in cards:
+            card.active_material.use_backface_culling = True
+        self.assertEqual(self.heights(cards), [1, 1])
+        self.scene.render.engine = (
+            "BLENDER_EEVEE" if bpy.app.version >= (5,) else "BLENDER_EEVEE_NEXT"
+        )
+        self.assertEqual(self.heights(cards), [0, 1])
+
+    def test_clear_boxes_that_stand_on_the_floor(self):
+        add_fog_box("fog", (-4, 0, 2), 4)
+        case = add_fog_box("case", (1, 1, 1), 2)
+        case.active_material = self.floor.active_material.copy()
+        mix_with_transparent(case, "ShaderNodeLightPath", "Is Camera Ray")
+        self.assertEqual(len(self.export_set().triangles()), 4)
+
+    def test_fog_and_glass_that_no_camera_meets_shade_nobody(self):
+        add_fog_box("fog", (0, 0, 0), 100)
+        skylight = add_card("skylight", (0, 0, 25))
+        shader_input(skylight, "Transmission Weight").default_value = 1
+        shader_input(skylight, "Roughness").default_value = 0
+        add_card("roof", (3, 0, 25))
+        self.assertEqual(self.heights([skylight, bpy.data.objects["roof"]]), [0, 25])
+        self.assertNotIn("fog.mesh", self.written_set().nodes)
+
+    def test_a_background_scene(self):
+        self.scene.background_set = bpy.data.scenes.new("backdrop")
+        (card,) = self.row(1)
+        self.scene.collection.objects.unlink(card)
+        self.scene.background_set.collection.objects.link(card)
+        self.assertEqual(self.heights([card]), [1])
+
+    def test_particles_and_instances_on_vertices(self):
+        emitter = add_card("emitter", (-3, 2, 1), 0.3)
+        settings = emitter.modifiers.new("stones", "PARTICLE_SYSTEM").particle_system.settings
+        settings.type, settings.count, settings.render_type = "HAIR", 5, "OBJECT"
+        settings.instance_object = add_card("stone", (0, 0, 50), role="ignore")
+        emitter.show_instancer_for_render = False
+        posts = add_card("posts", (2, 2, 1), 1)
+        posts.instance_type, posts.show_instancer_for_render = "VERTS", False
+        add_card("cap", (0, 0, 0.5), 0.3).parent = posts
+        written = self.export_set()
+        self.assertEqual(len(written.triangles("emitter.mesh")), 10)
+        self.assertEqual([written.height(*at) for at in ((2, 2), (3, 3), (1, 1))], [0, 1.5, 1.5])
+
     def test_a_window_keeps_its_frame(self):
         window = add_card("window", (0, 2, 1))
         window.data.clear_geometry()
@@ -191,6 +276,19 @@ class GeometryTest(SceneTest):
         shader_input(window, "Alpha").default_value = 0.1
         window.data.materials.append(self.floor.active_material)
         window.data.polygons[1].material_index = 1
+        written = self.export_set()
+        self.assertEqual((written.height(-1, 2), written.height(1, 2)), (0, 1))
+
+    def test_one_texture_for_a_wall_and_its_window(self):
+        wall = add_card("wall", (0, 2, 1))
+        wall.data.clear_geometry()
+        points = [(x, y, 0) for x in (-2, 0, 2) for y in (-1, 1)]
+        wall.data.from_pydata(points, [], [(0, 2, 3, 1), (2, 4, 5, 3)])
+        tree = wall.active_material.node_tree
+        step = tree.nodes.new("ShaderNodeMath")
+        step.operation, step.inputs[1].default_value = "GREATER_THAN", 0.5
+        tree.links.new(tree.nodes.new("ShaderNodeTexGradient").outputs[1], step.inputs[0])
+        tree.links.new(step.outputs[0], shader_input(wall, "Alpha"))
         written = self.export_set()
         self.assertEqual((written.height(-1, 2), written.height(1, 2)), (0, 1))
 

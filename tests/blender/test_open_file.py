@@ -212,6 +212,20 @@ class OpenFileTest(SceneTest):
         self.assertEqual(self.export(parts=("set",)), [])
         self.assertEqual((self.written_set().height(0, 0), self.floor.mode), (-1, "EDIT"))
 
+    def test_the_files_scripts_run_only_if_blender_may_run_them(self):
+        script = bpy.data.texts.new("lower.py")
+        script.write("import bpy\nbpy.data.objects['floor'].location.z = -1")
+        script.use_module = True
+        job = {"parts": ("set",), "blend": self.save_blend()}
+        (note,) = self.export(**job)
+        self.assertIn("was not run (Text 'lower.py')", note)
+        self.assertEqual(self.written_set().height(0, 0), 0)
+
+        bpy.context.preferences.filepaths.use_scripts_auto_execute = True
+        self.addCleanup(bpy.ops.wm.read_factory_settings)
+        self.assertEqual(self.export(**job), [])
+        self.assertEqual(self.written_set().height(0, 0), -1)
+
     def test_the_scene_on_show_is_the_one_exported(self):
         other = bpy.data.scenes.new("a second scene")
         make_quick(other)

@@ -4,6 +4,7 @@ picture.
 
 import bpy
 from compositor import add_filter, add_render_of, add_tree
+from footlight_export import ExportError, Job, export
 from kit import (
     SceneTest,
     add_card,
@@ -155,13 +156,62 @@ class LayerTest(SceneTest):
         shader.inputs["Emission Strength"].default_value = 1
         spot.active_material.cycles.emission_sampling = "NONE"
         add_filter(*add_tree(self.scene), "CompositorNodeNormalize")
-        self.post.active_material = self.key.active_material = self.floor.active_material
         self.assert_layers_make_the_artists_picture(levels=6)
 
     def test_a_world_volume(self):
         add_volume(add_world(self.scene), "ShaderNodeVolumeAbsorption")
         self.sun.data.type, self.sun.data.energy = "POINT", 30_000
         self.assert_layers_make_the_artists_picture(levels=6)
+
+    def test_a_volume_object(self):
+        self.export(parts=("hotspots",))
+        expected = self.picture("main.hotspots.png")
+        # Blender 5's other way is slow to start, and gives other noise for any change of the scene.
+        if hasattr(self.scene.cycles, "volume_biased"):
+            self.scene.cycles.volume_biased = True
+        cloud = add_scatter("cloud", [(0, 0, 0)])
+        tree = cloud.modifiers[0].node_group
+        volume = tree.nodes.new("GeometryNodeVolumeCube")
+        volume.inputs["Density"].default_value, cloud.scale = 0.05, (6, 3, 6)
+        tree.links.new(volume.outputs[0], tree.nodes["Group Output"].inputs[0])
+        self.assert_layers_make_the_artists_picture(levels=6)
+        self.assert_alike(self.picture("main.hotspots.png"), expected, levels=0)
+
+    def test_layers_are_in_the_pixels_of_a_background_that_was_painted_over(self):
+        self.export()
+        place = self.shots()["main"]["overlays"]["post"]["at"]
+        with (self.folder / "main.png").open("ab") as file:
+            file.write(b"painted")
+        self.scene.render.resolution_percentage = 50
+        self.export()
+        self.assertEqual(self.shots()["main"]["overlays"]["post"]["at"], place)
+
+        (self.folder / "main.png").unlink()
+        self.export()
+        self.assertEqual(self.picture("main.png").shape, (24, 48, 4))
+        self.assertAlmostEqual(self.shots()["main"]["overlays"]["post"]["at"][0], 31, delta=1)
+
+    def test_a_drafts_overlay_has_no_dark_edge(self):
+        self.post.visible_shadow = False
+        self.export(is_draft=True)
+        overlay = self.picture("main.post.overlay.png")
+        reds = overlay[overlay[..., 3] > 20][:, 0]
+        self.assertGreater(reds.min(), 0.9 * reds.max())
+
+    def test_a_layer_deep_in_instances(self):
+        coins = add_collection("coins", add_card("disc", (0, 0, 1), 0.5), is_in_scene=False)
+        coin = add_instance("coin", coins, (0, 0, 0), role="underlay")
+        add_instance("room", add_collection("room", coin, is_in_scene=False), (0, 2, 0))
+        self.assertEqual(self.export(), [])
+        self.assertCountEqual(self.shots()["main"]["underlays"], ["key", "coin"])
+        pixel = self.pixel((0, 2, 1))
+        self.assertGreater(self.composed()[pixel][0], self.picture("main.png")[pixel][0] + 30)
+
+    def test_a_tag_that_is_no_number_is_named_before_any_render(self):
+        self.post["footlight_parallax"] = "fast"
+        with self.assertRaisesRegex(ExportError, "`footlight_parallax` of `post` is `fast`"):
+            for news in export(Job(self.folder)):
+                self.assertEqual(news.total, 0)
 
     def test_keyed_and_driven_switches(self):
         walk = add_card("walk", (0, 0, 0.5))

@@ -49,6 +49,10 @@ class Check:
         self.survey, self.written, self.shapes = survey, written, shapes
         self._target = Target([mesh for _, mesh in written.solids])
         self._things = {thing.label: thing for thing in survey.things}
+        if shapes is None:
+            # The first release's sets name a mesh only by its prop.
+            proxies = [thing for thing in hiding_things(survey.things) if thing.role == "proxy"]
+            self._things |= {f"`{thing.prop}`": thing for thing in proxies}
         # For each object and fault, the share of the picture in each shot.
         self._faults: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
         self._absent_cameras: list[str] = []
@@ -81,20 +85,18 @@ class Check:
 
         is_missing = _nearby(drawn)[0] > _beyond(rendered)
         hiding = set(hiding_things(things))
-        for number in np.unique(seen.things[is_missing]):
+        for number in np.unique(seen.numbers[is_missing]):
             if number != NOTHING and things[number] in hiding:
-                whole = seen.things == number
+                whole = seen.numbers == number
                 self._count(shot, things[number].label, MISSING, is_missing & whole, whole)
 
         nearest = _nearby(rendered)[0]
         is_extra = nearest > _beyond(drawn)
         layered = {thing.prop for thing in things if thing.role in LAYER_ROLES}
-        # An earlier release's set names a proxy by its prop.
-        proxies = {f"`{thing.prop}`": thing for thing in hiding if thing.role == "proxy"}
         for index in np.unique(meshes[is_extra]):
             label, mesh = self.written.solids[index]
             whole = meshes == index
-            wrong, thing = is_extra & whole, self._things.get(label, proxies.get(label))
+            wrong, thing = is_extra & whole, self._things.get(label)
             if thing is not None and thing.role == "proxy":
                 wrong &= nearest > drawn + np.linalg.norm(np.ptp(mesh.points, axis=0))
                 # What the proxy of a layer stands for is not in the background.

@@ -69,7 +69,7 @@ class Folder:
             )
         return record or Record()
 
-    def _is_unedited(self, name: str) -> bool:
+    def is_unedited(self, name: str) -> bool:
         found = file_digest(self.path / name)
         for recorded_name, recorded in self.record.files.items():
             # Some file systems ignore case, and an author may have renamed a copy to take its
@@ -84,9 +84,7 @@ class Folder:
     def _may_write(self, name: str, data: bytes) -> bool:
         path = self.path / name
         return (
-            not os.path.lexists(path)
-            or file_digest(path) == digest(data)
-            or self._is_unedited(name)
+            not os.path.lexists(path) or file_digest(path) == digest(data) or self.is_unedited(name)
         )
 
     def _free_name(self, name: str, ending: str, data: bytes) -> str:

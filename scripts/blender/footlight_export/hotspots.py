@@ -11,7 +11,7 @@ from .lens import Shot
 from .passes import Passes
 from .pixels import Pixels
 from .tables import Table, subtables
-from .tags import Thing
+from .tags import Thing, number_tag
 
 
 def _rgb(color: object) -> tuple[int, ...]:
@@ -80,7 +80,7 @@ def hotspot_image(passes: Passes, shot: Shot, table: Table) -> Pixels | None:
         return None
     shown = [thing for thing in things if thing.hotspot or thing.role in ("solid", "scenery")]
     # A window or a glow can be clicked, though the camera sees through it.
-    seen = passes.take(shot, shot.size, shown, opaque=hot).things
+    seen = passes.take(shot, shot.size, shown, opaque=hot).numbers
 
     masks: dict[str, Pixels] = {}
     for prop in sorted(table):
@@ -94,7 +94,9 @@ def hotspot_image(passes: Passes, shot: Shot, table: Table) -> Pixels | None:
     picture[..., 3] = 1
     # The small are painted last, so that what they grow by is never lost to a large neighbour.
     for prop in sorted(masks, key=lambda prop: -int(masks[prop].sum())):
-        reach = max(int(thing.tag("grow", 0)) for thing in things if thing.prop == prop)
+        reach = max(
+            int(number_tag(thing.owners, "grow", 0)) for thing in things if thing.prop == prop
+        )
         mask = pixels.grow(masks[prop], reach) if reach else masks[prop]
         picture[mask, :3] = np.array(_rgb(table[prop]["color"])) / 255
     return picture

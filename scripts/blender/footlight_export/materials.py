@@ -7,6 +7,8 @@ import bpy
 
 # Glass that is rougher than this is frosted, and hides what is behind it.
 CLEAR_ROUGHNESS = 0.3
+# A surface with no more alpha than this is seen through.
+CLEAR_ALPHA = 0.55
 
 
 def _nodes(tree: Any) -> Iterator[Any]:
@@ -63,16 +65,29 @@ def _is_culled(material: Any, engine: str) -> bool:
     return bool(material.use_backface_culling) and engine != "CYCLES"
 
 
+def is_surely_clear(material: Any) -> bool:
+    """Whether it is fog, or nothing but glass or a faint surface."""
+    output = _output(material)
+    if not output or not output.inputs["Surface"].is_linked:
+        return has_volume(material)
+    node = output.inputs["Surface"].links[0].from_node
+    if _has_alpha(node) and not node.inputs["Alpha"].is_linked:
+        return bool(node.inputs["Alpha"].default_value <= CLEAR_ALPHA) or _is_glass(node)
+    return node.type == "BSDF_TRANSPARENT" or _is_glass(node)
+
+
+def is_airy(material: Any) -> bool:
+    """Whether it is made as fog, glass and cards of glow are."""
+    nodes = _nodes(_tree(material))
+    return is_fog(material) or any(n.type == "BSDF_TRANSPARENT" or _is_glass(n) for n in nodes)
+
+
 def may_be_clear(material: Any, engine: str) -> bool:
     """Whether a camera might see through it. Only a render can tell whether one does."""
     if material is None:
         return False
-    nodes = _nodes(_tree(material))
-    return (
-        is_fog(material)
-        or _is_culled(material, engine)
-        or any(n.type == "BSDF_TRANSPARENT" or _is_glass(n) or _has_alpha(n) for n in nodes)
-    )
+    has_alpha = any(map(_has_alpha, _nodes(_tree(material))))
+    return has_alpha or is_airy(material) or _is_culled(material, engine)
 
 
 def _mix_with_clear(tree: Any, clear_input: int) -> Any:

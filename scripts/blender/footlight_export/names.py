@@ -130,11 +130,14 @@ def name_props(things: list[Thing], folder: Folder) -> dict[str, str]:
     for base, stems in copies.items():
         props |= _name_copies(base, stems, folder, taken)
 
+    bystanders: dict[str, str] = {}
     for thing in things:
         stem = _stem(thing.named_after)
         if thing.named_after and stem in props:
             thing.prop = props[stem]
         elif thing.named_after and thing.role == "solid" and thing.prop in copies:
             # It stays in the background when the prop is hidden, so it must go on hiding actors.
-            thing.prop = _numbered(stem, taken)
+            if stem not in bystanders:
+                bystanders[stem] = _numbered(stem, taken)
+            thing.prop = bystanders[stem]
     return props

@@ -22,8 +22,14 @@ NOTHING = -1
 class Seen:
     # Along the camera's axis, in Blender's units. It is infinite where there is nothing.
     depth: Array
-    # An index into the survey's things, or `NOTHING`.
-    things: Array
+    # An index into `things`, or `NOTHING`.
+    numbers: Array
+    things: list[Thing]
+
+    def thing_at(self, pixel: int) -> Thing | None:
+        """Pixels are counted row by row."""
+        number = int(self.numbers.flat[pixel])
+        return None if number == NOTHING else self.things[number]
 
 
 class Passes:
@@ -33,9 +39,17 @@ class Passes:
         self.survey = survey
         scene = bpy.context.scene
         engine = scene.render.engine
-        self.clear_materials = {m for m in bpy.data.materials if materials.may_be_clear(m, engine)}
+        # Each material that may be clear, and whether it surely is.
+        self.clear_materials = {
+            material: materials.is_surely_clear(material)
+            for material in bpy.data.materials
+            if materials.may_be_clear(material, engine)
+        }
         self.clear_things = {
-            thing for thing, used in survey.materials.items() if used & self.clear_materials
+            thing for thing, used in survey.materials.items() if used & self.clear_materials.keys()
+        }
+        self._fog = {
+            thing for thing, used in survey.materials.items() if all(map(materials.is_fog, used))
         }
         materials.keep_only_transparency(engine)
         self._flat = materials.new_object_color_material()
@@ -83,8 +97,8 @@ class Passes:
                 obj.visible_camera = False
         for layer in self.survey.layers:
             layer.world_override, layer.samples, layer.use_solid = None, 0, True
-            # Glass of exactly one half is taken as clear.
-            layer.pass_alpha_threshold = 0.55
+            layer.use_grease_pencil = layer.use_volumes = False
+            layer.pass_alpha_threshold = materials.CLEAR_ALPHA
             collections = [layer.layer_collection]
             while collections:
                 collection = collections.pop()
@@ -117,13 +131,13 @@ class Passes:
         for index, things in candidates.items():
             first[index] = self._numbers[things[0]]
 
-        picture = self._render(shot, size, shown, is_flat=False)
+        picture = self._render(shot, size, [t for t in shown if t not in self._fog], is_flat=False)
         depth, indices = picture[..., 0], np.rint(picture[..., 1]).astype(int)
         numbers = first[indices]
         shared = {thing for things in candidates.values() if len(things) > 1 for thing in things}
         filled = self.clear_things.intersection(opaque)
         if not shared and not filled:
-            return Seen(depth, numbers)
+            return Seen(depth, numbers, self.survey.things)
 
         left_out = self.clear_things - shared - filled
         flat = self._render(shot, size, [t for t in shown if t not in left_out], is_flat=True)
@@ -139,4 +153,5 @@ class Passes:
         return Seen(
             np.where(is_filled, flat_depth, depth),
             np.where(is_same | is_filled, flat_numbers, numbers),
+            self.survey.things,
         )

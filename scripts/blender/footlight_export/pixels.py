@@ -26,6 +26,17 @@ def load(path: Path) -> Pixels:
         bpy.data.images.remove(image)
 
 
+def size_of(path: Path) -> tuple[int, int]:
+    """It is 0 by 0 if the file is no picture."""
+    try:
+        image = bpy.data.images.load(str(path.resolve()))
+    except RuntimeError:
+        return 0, 0
+    width, height = image.size
+    bpy.data.images.remove(image)
+    return width, height
+
+
 def encode(picture: Pixels, extension: str = "png") -> bytes:
     height, width, _ = picture.shape
     has_alpha = bool(picture[..., 3].min() < 1)

@@ -41,10 +41,8 @@ class Studio:
         self._clear_worlds = [world and world.copy() for world in self._worlds]
         for world in self._clear_worlds:
             materials.remove_volume(world)
-        self._clear = {
-            thing
-            for thing, used in survey.materials.items()
-            if all(materials.may_be_clear(each, settings.engine) for each in used)
+        self._clear = survey.volumes | {
+            thing for thing, used in survey.materials.items() if all(map(materials.is_airy, used))
         }
 
         kinds = {node.type for node in survey.grade}
@@ -52,7 +50,7 @@ class Studio:
         # A blur or a glare reads pixels from anywhere, so a part cannot be rendered by itself.
         self._needs_whole_frame = not kinds <= compositor.PER_PIXEL_NODES
         used = [each for found in survey.materials.values() for each in found]
-        has_fog = any(map(materials.has_volume, self._worlds + used))
+        has_fog = bool(survey.volumes) or any(map(materials.has_volume, self._worlds + used))
         # Whether a thing looks different in the finished picture from how it renders alone.
         self.changes_looks = is_graded or has_fog or self._has_lines
         # The compositor may put a backdrop behind a transparent film.
@@ -63,7 +61,13 @@ class Studio:
         update(bpy.context.scene.cycles, samples=samples)
         size = (max(4, shot.size[0] // shrink), max(4, shot.size[1] // shrink))
         picture = rendering.render(shot, size, box)
-        return picture if shrink == 1 else pixels.resize(picture, shot.size)
+        if shrink == 1:
+            return picture
+        # The black of transparent pixels would otherwise run into the edges.
+        picture[..., :3] *= picture[..., 3:]
+        picture = pixels.resize(picture, shot.size)
+        picture[..., :3] /= np.maximum(picture[..., 3:], 1e-6)
+        return picture
 
     def _shown(self, parts: list[Thing]) -> list[Thing]:
         roles = ("solid", "scenery", "overlay")

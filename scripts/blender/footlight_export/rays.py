@@ -45,16 +45,19 @@ def pixel_rays(pose: Any, lens: Lens, shift: tuple[float, float], size: Size) ->
 class Hit:
     ray: int
     depth: float
-    # Which of the meshes it is on.
+    # Which of the meshes it is on, and which of that mesh's triangles.
     mesh: int
+    face: int
     is_back: bool
 
 
 class Target:
     def __init__(self, meshes: list[Mesh]) -> None:
-        self._owners = [index for index, mesh in enumerate(meshes) for _ in mesh.corners]
+        self._faces = [
+            (index, face) for index, mesh in enumerate(meshes) for face in range(len(mesh.corners))
+        ]
         self._tree = None
-        if self._owners:
+        if self._faces:
             whole = join(meshes)
             self._tree = BVHTree.FromPolygons(
                 whole.points.tolist(), whole.corners.tolist(), all_triangles=True
@@ -77,7 +80,8 @@ class Target:
                 if face is None:
                     break
                 depth += distance / direction.length
-                yield Hit(ray, depth, self._owners[face], normal.dot(direction) > 0)
+                mesh, own_face = self._faces[face]
+                yield Hit(ray, depth, mesh, own_face, normal.dot(direction) > 0)
                 if limits is None:
                     break
                 depth *= 1.001

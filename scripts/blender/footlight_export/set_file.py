@@ -47,8 +47,12 @@ def _mesh_node_name(thing: Thing) -> str:
 
 
 def _marks(survey: Survey) -> list[dict[str, object]]:
-    # Where names clash, the scene's own marks come before those of its instances.
-    marks = sorted(survey.marks, key=lambda mark: (mark[0].instancer is not None, mark[0].label))
+    marks = sorted(survey.marks, key=lambda mark: mark[0].obj.name_full)
+    own = [mark for mark in marks if mark[0].instancer is None]
+    # A collection may be instanced many times, so its marks count only if their names are free.
+    inner = {plain_name(mark[0].obj): mark for mark in reversed(marks) if mark[0].instancer}
+    taken = {plain_name(thing.obj) for thing, _ in own}
+    marks = own + [mark for name, mark in sorted(inner.items()) if name not in taken]
     names = unique_names(thing.obj.name for thing, _ in marks)
     # A mark faces its own -Y, the way that a character faces in Blender.
     return [

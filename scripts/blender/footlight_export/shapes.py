@@ -10,9 +10,10 @@ import bpy
 from . import budget
 from .clear_faces import remove_clear_faces
 from .lens import Shot
-from .meshes import Array, Mesh, Model, join
+from .meshes import Mesh, Model, join
+from .passes import Seen
 from .survey import Survey
-from .tags import Thing
+from .tags import Thing, number_tag
 
 
 @dataclass
@@ -39,7 +40,7 @@ def hiding_things(things: list[Thing]) -> list[Thing]:
 
 
 def read_shapes(
-    survey: Survey, clear_materials: set[Any], depth_of: Callable[[Shot], Array]
+    survey: Survey, clear_materials: dict[Any, bool], seen_in: Callable[[Shot], Seen]
 ) -> Shapes:
     shapes = Shapes()
     hiding = set(hiding_things(survey.things))
@@ -48,12 +49,12 @@ def read_shapes(
         [model for model in survey.models if model.thing in hiding],
         clear_materials,
         shots,
-        depth_of,
+        seen_in,
     )
 
     proxies = [model for model in models if model.thing.role == "proxy"]
     others = [model for model in models if model.thing.role != "proxy"]
-    limit = int(bpy.context.scene.get("footlight_triangles", budget.DEFAULT_BUDGET))
+    limit = int(number_tag([bpy.context.scene], "triangles", budget.DEFAULT_BUDGET))
     if (fixed := budget.triangles(proxies)) > limit:
         largest = max(proxies, key=lambda model: budget.triangles([model]))
         shapes.notes.append(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import bpy
@@ -20,8 +21,8 @@ from .rays import reduced
 from .results import Results
 from .shapes import Shapes, hiding_things, read_shapes
 from .survey import Survey, survey_scene
-from .tables import Table
-from .tags import LAYER_ROLES, Thing
+from .tables import Table, subtables
+from .tags import LAYER_ROLES, Thing, number_tag
 
 SET = "set.glb"
 # The things of each layer, by its role, prop and state.
@@ -44,6 +45,8 @@ def _read_layers(survey: Survey) -> Layers:
     for thing in survey.things:
         if thing.role in LAYER_ROLES and (thing in survey.sources or thing in lit):
             layers.setdefault((thing.role, thing.prop, thing.state), []).append(thing)
+            # It is needed only after the renders, which a mistake in it would waste.
+            number_tag(thing.owners, "parallax", 1.0)
     return layers
 
 
@@ -122,7 +125,7 @@ def _add_geometry(results: Results, job: Job, survey: Survey, begin: Begin) -> N
     shapes: Shapes | None = None
     if "set" in job.parts:
         begin("the set")
-        shapes = read_shapes(survey, passes.clear_materials, lambda shot: seen_in(shot.name).depth)
+        shapes = read_shapes(survey, passes.clear_materials, lambda shot: seen_in(shot.name))
         results.files[SET] = set_file.encode(survey, shapes.meshes)
         results.notes += shapes.notes
 
@@ -158,17 +161,31 @@ def _add_layer(results: Results, plates: Plates, parts: list[Thing]) -> None:
     about: Table = {"image": name, "at": list(cut[1])}
     if first.state:
         about |= {"prop": first.prop, "state": first.state}
-    if (speed := first.tag("parallax", 1.0)) != 1:
-        about["parallax"] = float(speed)
+    if (speed := number_tag(first.owners, "parallax", 1.0)) != 1:
+        about["parallax"] = speed
     results.shots[shot.name][f"{first.role}s"][_layer_key(first.prop, first.state)] = about
 
 
-def _add_pictures(results: Results, job: Job, survey: Survey, begin: Begin) -> None:
+def _at_the_authors_size(shot: Shot, exported_name: str, folder: Folder) -> Shot:
+    """The engine takes layers to be in their background's pixels. So where the author has painted
+    the background, and at another size, the shot is rendered at that size.
+    """
+    name = subtables(folder.author_tables, "shots").get(shot.name, {}).get("background")
+    if not isinstance(name, str):
+        name = exported_name
+    if not (folder.path / name).is_file() or (name == exported_name and folder.is_unedited(name)):
+        return shot
+    width, height = pixels.size_of(folder.path / name)
+    is_same_shape = height > 0 and abs(width / height * shot.size[1] - shot.size[0]) <= 2
+    return replace(shot, size=(width, height)) if is_same_shape else shot
+
+
+def _add_pictures(results: Results, job: Job, survey: Survey, folder: Folder, begin: Begin) -> None:
     studio, extension, layers = Studio(survey), _background_format(), _read_layers(survey)
     for shot in _chosen_shots(job, survey.shots):
         begin(f"{shot.name}: background")
-        plates = Plates(studio, shot, is_draft=job.is_draft)
         name = _file_name(shot.name, extension)
+        plates = Plates(studio, _at_the_authors_size(shot, name, folder), is_draft=job.is_draft)
         results.files[name] = pixels.encode(plates.background(), extension)
         results.shots[shot.name].update(background=name, underlays={}, overlays={})
         for layer, parts in layers.items():
@@ -202,5 +219,5 @@ def make_results(
         with blend_file.opened(source):
             survey = survey_scene()
             name_props(survey.things, folder)
-            _add_pictures(results, job, survey, begin)
+            _add_pictures(results, job, survey, folder, begin)
     return results

@@ -35,6 +35,8 @@ class Survey:
     # For each thing that can be drawn, the objects that Cycles draws for it, and their materials.
     sources: dict[Thing, set[Any]] = field(default_factory=lambda: defaultdict(set))
     materials: dict[Thing, set[Any]] = field(default_factory=lambda: defaultdict(set))
+    # Those that are or make a Volume object, which needs no material to be drawn.
+    volumes: set[Thing] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
 
@@ -74,6 +76,10 @@ def _prepare(layers: list[Any]) -> tuple[list[Thing], list[Any]]:
 
     # An artist may keep cameras and areas out of the layer that is rendered.
     objects = {obj for layer in (*layers, bpy.context.view_layer) for obj in layer.objects}
+    backdrop = scene.background_set
+    while backdrop is not None:
+        objects |= {obj for obj in backdrop.objects if obj.type != "CAMERA"}
+        backdrop = backdrop.background_set
     if opening is not None and opening.type == "CAMERA":
         objects.add(opening)
     else:
@@ -159,6 +165,8 @@ class _Reader:
             return None
         slots = [layer.material_override or slot.material for slot in obj.material_slots]
         materials = [each and each.original for each in slots or [layer.material_override]]
+        if obj.type == "VOLUME":
+            self.survey.volumes.add(thing)
         self.survey.sources[thing].add(obj.original)
         self.survey.materials[thing].update(materials)
         is_wanted = (

@@ -51,9 +51,6 @@ class Thing:
     def is_mark(self) -> bool:
         return _is_mark(self.obj)
 
-    def tag(self, key: str, default: Any = "") -> Any:
-        return _tag(self.owners, key, default)
-
 
 def plain_name(obj: Any) -> str:
     """The name without the `.001` of a copy."""
@@ -75,6 +72,16 @@ def _tagged(owners: list[Any], key: str) -> Any:
 def _tag(owners: list[Any], key: str, default: Any = "") -> Any:
     owner = _tagged(owners, key)
     return default if owner is None else owner[f"footlight_{key}"]
+
+
+def number_tag(owners: list[Any], key: str, default: float) -> float:
+    value = _tag(owners, key, default)
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        raise ExportError(
+            f"the `footlight_{key}` of `{_tagged(owners, key).name}` is `{value}`; make it a number"
+        ) from None
 
 
 def _collections_around() -> dict[Any, list[Any]]:
@@ -146,7 +153,8 @@ def read_things(objects: set[Any]) -> list[Thing]:
             seen.add(member)
             inner = [each for link in (member, *chain[:-1]) for each in _owners(link, around)]
             has_tags = any(_tagged(inner, key) for key in OBJECT_TAGS)
-            if has_tags or is_area(member) or _is_mark(member):
+            # Any other empty only hands its tags on.
+            if _is_mark(member) if member.type == "EMPTY" else has_tags or is_area(member):
                 things.append(_thing(member, obj, inner + owners))
             waiting += [(deeper, [member, *chain]) for deeper in _members(member)]
     return things

@@ -18,9 +18,9 @@ from .steps import make_results
 REQUEST, PROGRESS, OUTCOME, LOG = "request.pickle", "progress.jsonl", "outcome.pickle", "log.txt"
 
 
-def _end_with_parent(work: Path) -> None:
-    """Nothing is ever written to the input, which closes only if the first Blender has died."""
-    os.read(0, 1)
+def _end_with_parent(work: Path, pipe: int) -> None:
+    """Nothing is ever written to the pipe, which closes only if the first Blender has died."""
+    os.read(pipe, 1)
     shutil.rmtree(work, ignore_errors=True)
     os._exit(1)
 
@@ -45,7 +45,10 @@ def _answer(work: Path) -> None:
 
 def main(folder: str) -> None:
     work, status = Path(folder), 0
-    threading.Thread(target=_end_with_parent, args=(work,), daemon=True).start()
+    # On Windows a library can hang as it loads while a read of the standard input is waiting.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_end_with_parent, args=(work, pipe), daemon=True).start()
     try:
         _answer(work)
     except Exception:
