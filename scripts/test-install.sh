@@ -43,6 +43,7 @@ is_drawn() {
 for way in ${2:-git package}; do
   git clone --quiet "$checkout" source
   "install_$way"
+  (cd source/scripts && python3 -B -m templates template linux --engine "$scratch/$way/bin/footlight" --out "$scratch/$way/templates")
   rm -rf source crate
   footlight=(env "XDG_DATA_HOME=$scratch/$way/data" "$way/bin/footlight")
   "${footlight[@]}" new game "$way/my_game" >/dev/null

@@ -64,7 +64,12 @@ const IMPURE_METHODS: [&str; 19] = [
 const GUARDED: [(&[&str], &[&str]); 2] = [
     (
         &["println", "print", "eprintln", "eprint", "dbg", "std::io::stdout", "std::io::stderr"],
-        &["platform/terminal.rs", "runtime/crash.rs", "runtime/hints/host.rs"],
+        &[
+            "platform/process.rs",
+            "platform/terminal.rs",
+            "runtime/crash.rs",
+            "runtime/hints/host.rs",
+        ],
     ),
     (
         &[

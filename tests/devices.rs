@@ -51,13 +51,15 @@ fn keys_follow_the_layout_and_a_minimised_window_comes_back() {
         std::fs::read_to_string(&recording).ok().filter(|text| text.contains("hold Up"))
     });
 
-    let playing = desktop.look();
-    desktop
-        .xdotool("windowminimize --sync WINDOW sleep 0.5 windowactivate --sync WINDOW key Escape");
-    let is_menu = |picture: &image::RgbImage| {
-        picture.dimensions() == playing.dimensions()
-            && mean_difference(picture, &playing) > 20.0
-            && picture.pixels().any(|pixel| pixel[0] > 200)
-    };
-    eventually("the menu", || Some(desktop.look()).filter(is_menu));
+    // The floor is pale there, and the menu dark.
+    let corner = || desktop.look().rows().next_back().and_then(|mut row| Some(row.next()?[0]));
+    eventually("the floor", || corner().filter(|level| *level > 150));
+    desktop.xdotool("windowminimize --sync WINDOW sleep 0.5");
+    eventually("the focus", || {
+        let focus = desktop.xdotool("windowactivate WINDOW sleep 0.5 getwindowfocus");
+        Some(()).filter(|()| focus == desktop.window)
+    });
+    desktop.xdotool("key Escape");
+    eventually("the menu", || corner().filter(|level| (10..60).contains(level)));
+    assert!(std::fs::read_to_string(&recording).unwrap().contains("hold Esc &\nkey Esc &"));
 }

@@ -5,11 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
-use crate::kit::{Fixture, footlight, run, said, shared};
-
-fn inspect(what: &str, file: &Path) -> Json {
-    run(footlight(["inspect", what]).arg(file)).json_lines().remove(0)
-}
+use crate::kit::{Fixture, ffmpeg, footlight, inspect, run, said, shared};
 
 fn files(folder: &Path, kinds: &[&str]) -> Vec<PathBuf> {
     let found = run(Command::new("find").arg(folder)).passes().stdout;
@@ -18,11 +14,6 @@ fn files(folder: &Path, kinds: &[&str]) -> Vec<PathBuf> {
         .filter(|file| kinds.iter().any(|kind| file.ends_with(kind)))
         .map(PathBuf::from)
         .collect()
-}
-
-fn ffmpeg(arguments: &str, out: &Path) {
-    run(Command::new("ffmpeg").args(["-y", "-v", "error"]).args(arguments.split(' ')).arg(out))
-        .passes();
 }
 
 #[test]
@@ -214,41 +205,6 @@ fn a_boundary_is_the_same_in_every_format_and_form() {
             (route[0]["length"].as_f64().unwrap() - 2.0 * 5f64.sqrt()).abs() < 2e-3,
             "{name}: {route:?}"
         );
-    }
-}
-
-#[test]
-fn films_of_every_shape_play_to_their_end() {
-    let game =
-        Fixture::scripted("@on.look('gate')\nasync def look():\n    await game.video('a.ogv')");
-    let film = game.game().join("a.ogv");
-    let encode = |filter: &str| {
-        ffmpeg(
-            &format!(
-                "-f lavfi -i testsrc=s=128x96:r=10:d=2 -vf {filter} -c:v libtheora -q:v 8 -g 4 -page_duration 100000"
-            ),
-            &film,
-        );
-        std::fs::read(&film).unwrap()
-    };
-    let (whole, other) = (encode("format=yuv420p"), encode("scale=64:48,format=yuv420p"));
-    let films = [
-        (encode("format=yuv422p"), 128, 20..=20),
-        (encode("scale=101:75,format=yuv444p"), 101, 20..=20),
-        (encode("setsar=2,format=yuv420p"), 128, 20..=20),
-        ([&whole[..], &other].concat(), 128, 40..=40),
-        (whole[..whole.len() * 2 / 3].to_vec(), 128, 5..=17),
-    ];
-    for (bytes, width, frames) in films {
-        game.write("a.ogv", bytes)
-            .play("look gate &; wait 0.3 &; screenshot a.png; settle")
-            .passes();
-        let found = inspect("video", &film);
-        assert!(
-            found["width"] == width && frames.contains(&found["frames"].as_u64().unwrap()),
-            "{found}, not {frames:?}"
-        );
-        assert!(game.picture("a.png").pixels().any(|pixel| pixel[0] > 200 && pixel[1] < 60));
     }
 }
 

@@ -72,6 +72,15 @@ impl Outcome {
     }
 }
 
+pub fn ffmpeg(arguments: &str, out: &Path) {
+    run(Command::new("ffmpeg").args(["-y", "-v", "error"]).args(arguments.split(' ')).arg(out))
+        .passes();
+}
+
+pub fn inspect(what: &str, file: &Path) -> Json {
+    run(footlight(["inspect", what]).arg(file)).json_lines().remove(0)
+}
+
 /// Of the values of two pictures of one size, from 0 to 255.
 pub fn mean_difference(first: &image::RgbImage, second: &image::RgbImage) -> f64 {
     assert_eq!(first.dimensions(), second.dimensions());

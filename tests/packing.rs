@@ -318,6 +318,31 @@ fn a_film_that_the_template_cannot_play_is_encoded_anew() {
 }
 
 #[test]
+fn a_compressed_model_ships_unpacked() {
+    let fixture = Fixture::scripted("");
+    fixture.write("playtests/day_and_night.play", "screenshot a.png");
+    let mut cast = fixture.read("cast.toml").replace("[ann]\nmodel = \"figure.gltf\"", "");
+    for (actor, name) in [("ann", "draco"), ("b", "meshopt"), ("c", "etc1s")] {
+        let model = std::fs::read(project(&format!("tests/models/{name}.glb"))).unwrap();
+        fixture.write(&format!("{name}.glb"), model);
+        cast += &format!("\n[{actor}]\nmodel = '{name}.glb'");
+    }
+    fixture.write("cast.toml", cast);
+    pack(&fixture, &fixture.out("dist")).passes();
+    for name in ["draco.glb", "meshopt.glb", "etc1s.glb"] {
+        let shipped =
+            files(&fixture.out("dist/tour")).into_iter().find(|file| file.ends_with(name));
+        let [before, after] = [fixture.game().join(name), shipped.unwrap()].map(|model| {
+            let out = fixture.out("model.png");
+            run(footlight(["inspect", "model", "--out"]).arg(out).arg(&model)).passes();
+            let text = String::from_utf8_lossy(&std::fs::read(model).unwrap()).into_owned();
+            (fixture.picture("model.png"), text.contains("_compression") || text.contains("basisu"))
+        });
+        assert!(before.0 == after.0 && before.1 && !after.1, "{name}");
+    }
+}
+
+#[test]
 fn a_template_that_is_missing_or_of_another_version_is_named() {
     let fixture = Fixture::scripted("");
     let (own, out) = (fixture.out("templates"), fixture.out("dist"));

@@ -9,17 +9,18 @@ const VOICE: f32 = 3000.0;
 /// The amplitude of ffmpeg's tones.
 const FULL: f32 = 0.125;
 
-struct Tape(Vec<f32>);
+/// The left channel.
+pub struct Tape(pub Vec<f32>);
 
 impl Tape {
-    fn of(game: &Fixture, lines: &str) -> Self {
+    pub fn of(game: &Fixture, lines: &str) -> Self {
         run(game.command(lines).arg("--audio").arg(game.out("a.wav"))).passes();
         let samples = hound::WavReader::open(game.out("a.wav")).unwrap().into_samples::<i16>();
         Self(samples.step_by(2).map(|sample| f32::from(sample.unwrap()) / 32767.0).collect())
     }
 
     /// How loud a tone is, as a share of the file's own, over a twentieth of a second.
-    fn level(&self, pitch: f32, seconds: f32) -> f32 {
+    pub fn level(&self, pitch: f32, seconds: f32) -> f32 {
         let window = &self.0[(seconds * 48_000.0) as usize..][..2400];
         let turn = |(index, sample): (usize, &f32)| {
             glam::Vec2::from_angle(std::f32::consts::TAU * pitch * index as f32 / 48_000.0)
@@ -29,13 +30,13 @@ impl Tape {
     }
 
     #[track_caller]
-    fn has(&self, pitch: f32, seconds: f32, level: f32) {
+    pub fn has(&self, pitch: f32, seconds: f32, level: f32) {
         let found = self.level(pitch, seconds);
         assert!((found - level).abs() < 0.08, "{pitch} Hz at {seconds} s is {found}, not {level}");
     }
 }
 
-fn looking(body: &str) -> Fixture {
+pub fn looking(body: &str) -> Fixture {
     Fixture::scripted(&format!(
         "@on.look('gate')\nasync def look():\n    {}",
         body.replace("; ", "\n    ")
@@ -101,28 +102,4 @@ fn a_film_plays_its_track_until_it_ends_or_is_skipped() {
         "the fade in, the film and the wait"
     );
     Tape::of(&game, "look gate &; wait 0.2 &; click 5 5").has(FILM, 0.8, 0.0);
-}
-
-#[test]
-fn every_format_plays_at_its_own_pitch() {
-    for (file, rate, channels) in [
-        ("a.wav", "8000", "1"),
-        ("a.flac", "96000", "2"),
-        ("a.mp3", "44100", "2"),
-        ("a.ogg", "22050", "2"),
-    ] {
-        let game = looking(&format!("game.sound('{file}'); await game.wait(1)"));
-        let tone = [
-            "-f",
-            "lavfi",
-            "-i",
-            "sine=880:d=1",
-            "-af",
-            &format!("pan={channels}c|c0=c0{}", if channels == "2" { "|c1=c0" } else { "" }),
-            "-ar",
-            rate,
-        ];
-        run(std::process::Command::new("ffmpeg").args(tone).arg(game.game().join(file))).passes();
-        Tape::of(&game, "look gate").has(HIGH, 0.8, 1.0);
-    }
 }

@@ -36,7 +36,7 @@ pub struct Desktop {
     game: Option<Process>,
     _others: [Process; 2],
     pub display: String,
-    window: String,
+    pub window: String,
     saves: PathBuf,
     log: PathBuf,
 }

@@ -25,7 +25,11 @@ export async function openFiles(settings, language, waits) {
   catalogue = JSON.parse(new TextDecoder().decode(await downloadPacked(...settings.catalogue)));
   files = new Map(Object.entries(catalogue.files));
   isPatient = waits;
-  await Promise.all([...catalogue.start, ...(catalogue.languages[await language] ?? [])].map(fetchBundle));
+  await Promise.all([...catalogue.start.map(fetchBundle), fetchLanguage(await language)]);
+}
+
+export function fetchLanguage(language) {
+  return Promise.all((catalogue.languages[language] ?? []).map(fetchBundle));
 }
 
 function hold(number, bytes) {

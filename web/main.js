@@ -3,7 +3,8 @@
 import { boot, bootBytes } from "./boot.js";
 import { canvas, canvasSize, openDisplay } from "./canvas.js";
 import { progress } from "./downloads.js";
-import { WebGame } from "./engine.js";
+import { WebGame, systemLanguage } from "./engine.js";
+import { fetchLanguage } from "./files.js";
 import { isFilmLate, pauseFilms } from "./films.js";
 import { followAttention, listen } from "./input.js";
 import * as page from "./page.js";
@@ -39,6 +40,8 @@ async function load() {
   const timer = setInterval(show, 100);
   try {
     await boot(settings, language, Boolean(footlight.test));
+    // The page has only guessed the language. The engine also goes by script and region.
+    await fetchLanguage(storedLanguage() ?? systemLanguage(settings.languages));
     return await openDisplay();
   } finally {
     clearInterval(timer);

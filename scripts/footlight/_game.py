@@ -1,6 +1,8 @@
 """The game as a whole: scenes, chapters, time, chance, sound and the author's tables."""
 
 import math
+import json
+import unicodedata
 from collections.abc import Awaitable, Generator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -201,14 +203,18 @@ def _frozen(value: Any) -> Any:
 
 
 # The tables of the loaded game.
-tables: dict[str, Any] = {}
+# Each as JSON, by its name.
+tables: dict[str, str] = {}
 
 
 def data(name: TableName) -> Mapping[str, Any]:
-    """The table in `data/NAME.toml`. It is read-only all the way down: its lists are tuples."""
+    """The table in `data/NAME.toml`. It is read-only all the way down: its lists are tuples.
+    Its keys come in the file's order.
+    """
+    name = unicodedata.normalize("NFC", name)
     if name not in tables:
         raise GameError(
             f"there is no data/{name}.toml; the tables are: {', '.join(tables) or 'none'}"
         )
-    table: Mapping[str, Any] = _frozen(tables[name])
+    table: Mapping[str, Any] = _frozen(json.loads(tables[name]))
     return table

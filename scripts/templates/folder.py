@@ -21,8 +21,9 @@ BASE_PLUGINS = (
     "audioresample",
 )
 CONVERTERS = ("videoconvertscale", "videoconvert", "videoscale")
-# A game carries those of these that its videos need. `pack` encodes any other video anew.
-CODEC_PLUGINS = ("ogg", "theora", "vorbis", "matroska", "vpx", "opus")
+# A game carries those of these that its videos need. `pack` encodes any other video anew, and
+# uses the last to turn one upright.
+CODEC_PLUGINS = ("ogg", "theora", "vorbis", "matroska", "isomp4", "vpx", "opus", "videofilter")
 
 PREFACE = """\
 This program runs on the work of others. Each line below names a part and the file here that holds

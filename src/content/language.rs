@@ -3,87 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Value;
-use super::menus;
+use super::language_tag::base_code;
 use super::plural::PluralRule;
+use super::{Value, composed, menus};
 
 /// The `msgctxt` of the engine's own texts, and of the names of things.
 pub const MENU: &str = "menu";
 pub const NAME: &str = "name";
 /// The value that picks a plural form.
 pub const COUNT: &str = "count";
-
-const ONE_FORM: &str = "nplurals=1; plural=0;";
-pub const TWO_FORMS: &str = "nplurals=2; plural=(n != 1);";
-const ZERO_IS_SINGULAR: &str = "nplurals=2; plural=(n > 1);";
-const EAST_SLAVIC: &str = "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);";
-const WEST_SLAVIC: &str = "nplurals=3; plural=(n==1 ? 0 : n>=2 && n<=4 ? 1 : 2);";
-
-/// A code, the language's name in itself, and its plural rule.
-pub const LANGUAGES: [(&str, &str, &str); 32] = [
-    (
-        "ar",
-        "العربية",
-        "nplurals=6; plural=(n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5);",
-    ),
-    ("bg", "Български", TWO_FORMS),
-    ("ca", "Català", TWO_FORMS),
-    ("cs", "Čeština", WEST_SLAVIC),
-    ("da", "Dansk", TWO_FORMS),
-    ("de", "Deutsch", TWO_FORMS),
-    ("el", "Ελληνικά", TWO_FORMS),
-    ("en", "English", TWO_FORMS),
-    ("es", "Español", TWO_FORMS),
-    ("fa", "فارسی", ZERO_IS_SINGULAR),
-    ("fi", "Suomi", TWO_FORMS),
-    ("fr", "Français", ZERO_IS_SINGULAR),
-    ("he", "עברית", TWO_FORMS),
-    ("hi", "हिन्दी", ZERO_IS_SINGULAR),
-    ("hu", "Magyar", TWO_FORMS),
-    ("id", "Bahasa Indonesia", ONE_FORM),
-    ("it", "Italiano", TWO_FORMS),
-    ("ja", "日本語", ONE_FORM),
-    ("ko", "한국어", ONE_FORM),
-    ("nb", "Norsk", TWO_FORMS),
-    ("nl", "Nederlands", TWO_FORMS),
-    (
-        "pl",
-        "Polski",
-        "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);",
-    ),
-    ("pt", "Português", ZERO_IS_SINGULAR),
-    ("ro", "Română", "nplurals=3; plural=(n==1 ? 0 : n==0 || (n%100>0 && n%100<20) ? 1 : 2);"),
-    ("ru", "Русский", EAST_SLAVIC),
-    ("sk", "Slovenčina", WEST_SLAVIC),
-    ("sv", "Svenska", TWO_FORMS),
-    ("th", "ไทย", ONE_FORM),
-    ("tr", "Türkçe", TWO_FORMS),
-    ("uk", "Українська", EAST_SLAVIC),
-    ("vi", "Tiếng Việt", ONE_FORM),
-    ("zh", "中文", ONE_FORM),
-];
-
-/// `pt` of `pt_BR`.
-pub fn base_code(code: &str) -> &str {
-    code.split(['_', '-', '.', '@']).next().unwrap_or(code)
-}
-
-pub fn own_name(code: &str) -> String {
-    match LANGUAGES.iter().find(|language| language.0 == base_code(code)) {
-        Some(language) if language.0 == code => language.1.to_owned(),
-        Some(language) => format!("{} ({})", language.1, &code[language.0.len() + 1..]),
-        None => code.to_owned(),
-    }
-}
-
-pub fn is_right_to_left(code: &str) -> bool {
-    ["ar", "ckb", "dv", "fa", "he", "ps", "ur", "yi"].contains(&base_code(code))
-}
-
-/// Whether a text has letters of a script that runs from right to left.
-pub fn has_right_to_left(text: &str) -> bool {
-    text.contains(|letter| ('\u{590}'..='\u{8ff}').contains(&letter))
-}
 
 /// What a player has asked for. Cutscenes are timed as they load, so content is made for one of
 /// these.
@@ -107,7 +35,7 @@ impl Default for LanguageSettings {
 pub struct Translations {
     pub language: String,
     pub rule: PluralRule,
-    /// By context, which may be empty, then by source text: one text for each plural form.
+    /// By context, which may be empty, then by source text, both composed: one text for each plural form.
     pub entries: BTreeMap<String, BTreeMap<String, Vec<String>>>,
     /// The text of the game's scripts and cutscenes.
     pub written: String,
@@ -153,20 +81,23 @@ pub fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
 }
 
 impl Translations {
-    fn exact(&self, context: &str, source: &str) -> Option<&Vec<String>> {
-        self.entries.get(context)?.get(source)
+    /// A translator's program may spell an accent the other way.
+    pub fn exact(&self, context: &str, source: &str) -> Option<&Vec<String>> {
+        self.entries.get(&composed(context))?.get(&composed(source))
     }
 
     /// A line keeps the translation of its id even after it has been reworded. If the translated
     /// words are still in the game, though, the id has passed to another line, as it does when
     /// lines are renumbered.
     pub fn forms(&self, id: Option<&str>, source: &str) -> Option<&Vec<String>> {
-        let Some(of_id) = id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(id)) else {
+        let Some(of_id) =
+            id.filter(|id| !id.is_empty()).and_then(|id| self.entries.get(&composed(id)))
+        else {
             return self.exact("", source);
         };
         let reworded =
             || of_id.iter().find(|(old, _)| !self.is_written(old)).map(|(_, forms)| forms);
-        of_id.get(source).or_else(reworded).or(self.exact("", source))
+        of_id.get(&composed(source)).or_else(reworded).or(self.exact("", source))
     }
 
     /// In doubt it is, since the source is better shown than another line's translation.

@@ -6,10 +6,12 @@ pub mod asset;
 pub mod cutscene;
 pub mod image;
 pub mod language;
+pub mod language_tag;
 pub mod menus;
 pub mod model;
 pub mod nesting;
 pub mod plural;
+pub mod plural_forms;
 pub mod problem;
 pub mod scene;
 pub mod set;
@@ -62,7 +64,8 @@ pub struct Content {
     /// Empty in a game that can be played. `check` goes on without these.
     pub unreadable_scenes: BTreeSet<String>,
     /// The author's tables, by file name without `.toml`.
-    pub data: BTreeMap<String, serde_json::Value>,
+    /// Each table as JSON, with its keys in the file's order.
+    pub data: BTreeMap<String, String>,
     pub theme: Theme,
     pub credits: Vec<Credit>,
     /// The first is the one that the game is written in.
@@ -139,7 +142,9 @@ impl Content {
     #[cfg(feature = "tools")]
     pub fn cutscene_file(&self, id: &str) -> Option<&String> {
         let ending = format!("/{id}.toml");
-        self.files.iter().find(|file| file.starts_with("cutscenes/") && file.ends_with(&ending))
+        self.files
+            .iter()
+            .find(|file| file.starts_with("cutscenes/") && composed(file).ends_with(&ending))
     }
 
     /// The languages that have recordings.
@@ -155,11 +160,17 @@ impl Content {
 
     /// A line's recording. One that comes over the radio may use the file of its id without `_TW`.
     pub fn voice(&self, id: &str) -> Option<&Arc<Voice>> {
-        self.locale.voices.get(id).or_else(|| {
+        self.locale.voices.get(&composed(id)).or_else(|| {
             self.locale
                 .voices
                 .get(&id.split('_').filter(|word| *word != "TW").collect::<Vec<_>>().join("_"))
         })
+    }
+
+    /// The path that a scene's script has, or would have.
+    pub fn script_of(&self, scene: &str) -> String {
+        let path = format!("scenes/{scene}/script.py");
+        if path.is_ascii() { path } else { self.file(&path).unwrap_or(path) }
     }
 
     /// The proper name of a file that a script names.
@@ -168,8 +179,14 @@ impl Content {
     }
 }
 
-/// The file that a path written in a file in `folder` names. An accent may be spelt as one
-/// character or as two, since macOS stores it one way and most editors type it the other.
+/// An accented letter may be one character or two: macOS stores it one way, and most editors type
+/// it the other. Every name in the content is composed, so a name from elsewhere goes through this
+/// before it is looked up. Texts for players and the paths of files stay as they are.
+pub fn composed(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
+}
+
+/// The file that a path written in a file in `folder` names, however its accents are spelt.
 pub fn find_file(files: &BTreeSet<String>, folder: &str, written: &str) -> Result<String, String> {
     if written.contains(char::is_control) {
         return Err(

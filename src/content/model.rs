@@ -30,6 +30,8 @@ pub struct Model {
     pub mouth: Vec<usize>,
     pub parts: Vec<MeshPart>,
     pub materials: Vec<Material>,
+    /// The extensions of its file that are not read.
+    pub ignored: Vec<String>,
 }
 
 /// What the rules know of a model, which is all that can be asked while it is not loaded.
@@ -42,6 +44,7 @@ pub struct ModelSummary {
     pub parts: Vec<usize>,
     /// Whether a morph target opens the mouth.
     pub has_mouth: bool,
+    pub ignored: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +66,7 @@ impl Model {
                 .collect(),
             parts: self.parts.iter().map(|part| part.node).collect(),
             has_mouth: !self.mouth.is_empty(),
+            ignored: self.ignored.clone(),
         }
     }
 
@@ -97,12 +101,21 @@ pub struct MeshPart {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     morphs: Vec<Morph>,
+    /// By vertex, the pulls beyond its own four. It ends at the last vertex that has any.
+    more_pulls: Vec<Vec<Pull>>,
     /// One of each group of vertices that differ only in their looks. `caster` indexes this.
     pub welded: Vec<u32>,
     pub caster: Caster,
     /// Whether every vertex has a normal, and they point out of the front of their triangles on the
     /// whole.
     pub has_sound_normals: bool,
+}
+
+/// A binding, and its share in where a vertex goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Pull {
+    pub binding: u32,
+    pub weight: f32,
 }
 
 /// How a morph target moves a part.
@@ -121,6 +134,7 @@ impl MeshPart {
         vertices: Vec<Vertex>,
         indices: Vec<u32>,
         morphs: Vec<Morph>,
+        more_pulls: Vec<Vec<Pull>>,
     ) -> Self {
         // Lips that touch at rest must not be welded shut.
         let mut drifts = vec![Vec3::ZERO; vertices.len()];
@@ -131,10 +145,12 @@ impl MeshPart {
         }
         let key = |&index: &u32| {
             let (v, drift) = (&vertices[index as usize], drifts[index as usize].to_array());
+            let more = more_pulls.get(index as usize).into_iter().flatten();
             (
                 [v.position, drift].map(|point| point.map(f32::to_bits)),
                 v.bindings,
                 v.weights.map(f32::to_bits),
+                more.map(|pull| (pull.binding, pull.weight.to_bits())).collect::<Vec<_>>(),
             )
         };
         let (welded, remap) = weld_by(0..vertices.len() as u32, key);
@@ -156,7 +172,17 @@ impl MeshPart {
         }
         let has_sound_normals = reversed_area <= area / 100.0
             && vertices.iter().all(|vertex| vertex.normal != [0.0; 3]);
-        Self { node, material, vertices, indices, morphs, welded, caster, has_sound_normals }
+        Self {
+            node,
+            material,
+            vertices,
+            indices,
+            morphs,
+            more_pulls,
+            welded,
+            caster,
+            has_sound_normals,
+        }
     }
 
     /// None where the weights leave it as it is.
@@ -178,10 +204,13 @@ impl MeshPart {
     /// either way.
     pub fn posed(&self, palette: &[Mat4], weights: &[f32]) -> Vec<[Vec3; 2]> {
         let morphed = self.morphed(weights);
-        let skin = |vertex: &Vertex| {
+        let skin = |(number, vertex): (usize, &Vertex)| {
             let pull =
                 |index: usize| palette[vertex.bindings[index] as usize] * vertex.weights[index];
-            let blend = pull(0) + pull(1) + pull(2) + pull(3);
+            let mut blend = pull(0) + pull(1) + pull(2) + pull(3);
+            for more in self.more_pulls.get(number).into_iter().flatten() {
+                blend += palette[more.binding as usize] * more.weight;
+            }
             // The cofactors turn a normal rightly under uneven scale.
             let [x, y, z] = [blend.x_axis, blend.y_axis, blend.z_axis].map(Vec3A::from_vec4);
             let normal = y.cross(z) * vertex.normal[0]
@@ -189,7 +218,7 @@ impl MeshPart {
                 + x.cross(y) * vertex.normal[2];
             [blend.transform_point3a(vertex.position.into()).into(), normal.into()]
         };
-        morphed.as_ref().unwrap_or(&self.vertices).iter().map(skin).collect()
+        morphed.as_ref().unwrap_or(&self.vertices).iter().enumerate().map(skin).collect()
     }
 }
 

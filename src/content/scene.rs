@@ -99,6 +99,8 @@ pub struct Layer {
     pub art: Art,
     /// The top left corner, in plate pixels.
     pub at: Vec2,
+    /// Plate pixels to each of its picture's.
+    pub scale: f32,
     /// How fast it scrolls compared with the background.
     pub parallax: f32,
 }

@@ -34,6 +34,8 @@ pub struct Set {
     pub floors: Vec<Piece<Floor>>,
     pub blocks: Vec<Piece<Floor>>,
     pub zones: Vec<Piece<Floor>>,
+    /// The extensions of its file that are not read, but for those of materials, which no set shows.
+    pub ignored: Vec<String>,
     #[serde(skip)]
     areas: Mutex<BTreeMap<AreaKey, Arc<Walkable>>>,
 }

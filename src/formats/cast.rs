@@ -1,5 +1,8 @@
 //! `cast.toml`.
 
+use super::gltf_file;
+use crate::content::composed;
+use crate::content::problem::Problem;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -82,7 +85,7 @@ fn read_role(field: Field, models: &mut Models) -> Role {
         shown: Arc::default(),
         bounds: Default::default(),
         color: table.color.map_or([255; 3], Color::rgb),
-        code: table.code.clone(),
+        code: table.code.as_deref().map(composed),
         portrait: table.portrait.clone(),
         head: None,
         jaw: None,
@@ -101,6 +104,9 @@ fn open_model(reader: &Reader, (path, mouth): &(String, Option<String>)) -> Opti
     let known = reader.derive(path, &name, &(), |read| {
         Ok(model::read(read, path, mouth.as_deref())?.summary())
     })?;
+    for extension in &known.value.ignored {
+        reader.warn(Problem::in_file(path, gltf_file::ignoring(extension)));
+    }
     let (path, mouth, summary) = (path.clone(), mouth.clone(), Arc::new(known.value));
     let expected = summary.clone();
     let asset = Asset::new(known.files, move |read| {
@@ -116,7 +122,7 @@ fn open_model(reader: &Reader, (path, mouth): &(String, Option<String>)) -> Opti
 
 fn add_model(field: Field, table: &RoleTable, role: &mut Role, models: &mut Models) -> Option<()> {
     let (reader, path) = (field.reader, table.model.path()?);
-    let known = models.entry((path.clone(), table.mouth.clone()));
+    let known = models.entry((path.clone(), table.mouth.as_deref().map(composed)));
     let (asset, summary) = known.or_insert_with_key(|key| open_model(reader, key)).clone()?;
 
     let clips = || summary.clips.iter().map(|clip| &clip.name);

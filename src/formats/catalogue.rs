@@ -2,34 +2,37 @@
 
 use super::document::Reader;
 use super::po;
-use super::source::decode_text;
-use crate::content::language::{LANGUAGES, Translations, base_code, check_placeholders};
+use crate::content::language::{Translations, check_placeholders};
 use crate::content::plural::PluralRule;
 use crate::content::problem::Problem;
+use crate::content::{composed, plural_forms};
 
 pub fn file_of(language: &str) -> String {
     format!("locale/{language}.po")
 }
 
-/// The rule that a catalogue in this language should have.
-pub fn usual_rule(language: &str) -> Option<&'static str> {
-    LANGUAGES.iter().find(|known| known.0 == base_code(language)).map(|known| known.2)
+/// The rule for a catalogue whose header has none: its language's, unless its entries have another
+/// number of forms and gettext's own default fits them.
+pub fn usual_rule(language: &str, entries: &[po::PoEntry]) -> String {
+    let usual = plural_forms::of(language);
+    let written = entries.iter().find(|entry| entry.plural.is_some() && entry.has_text());
+    let has_two_forms = written.is_some_and(|entry| entry.texts.len() == 2);
+    if has_two_forms && PluralRule::parse(&usual).is_some_and(|rule| rule.forms > 2) {
+        plural_forms::TWO_FORMS.to_owned()
+    } else {
+        usual
+    }
 }
 
 /// A language with no catalogue has no translations.
 pub fn read(reader: &Reader, language: &str) -> Translations {
     let file = file_of(language);
-    let text = reader
-        .files
-        .contains(&file)
-        .then(|| reader.open(&file, decode_text))
-        .flatten()
-        .unwrap_or_default();
-    let entries = po::parse(&text)
+    let bytes = reader.files.contains(&file).then(|| reader.open(&file, Ok)).flatten();
+    let entries = po::parse(&bytes.unwrap_or_default())
         .map_err(|(line, message)| reader.report(Problem::at(&file, line, message)))
         .unwrap_or_default()
         .entries;
-    let rule = usual_rule(language).and_then(PluralRule::parse).unwrap_or_default();
+    let rule = PluralRule::parse(&usual_rule(language, &entries)).unwrap_or_default();
     let mut translations =
         Translations { language: language.to_owned(), rule, ..Translations::default() };
     for entry in entries.into_iter().filter(|entry| entry.has_text() && !entry.is_obsolete) {
@@ -49,9 +52,9 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
             }
             translations
                 .entries
-                .entry(entry.context.unwrap_or_default())
+                .entry(composed(&entry.context.unwrap_or_default()))
                 .or_default()
-                .insert(entry.source, entry.texts);
+                .insert(composed(&entry.source), entry.texts);
         }
     }
     if !translations.entries.is_empty() {
@@ -59,7 +62,7 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
             file.ends_with(".py") || file.starts_with("cutscenes/") && file.ends_with(".toml")
         };
         let texts = reader.files.iter().filter(has_lines).filter_map(|file| reader.text(file).ok());
-        translations.written = texts.collect();
+        translations.written = composed(&texts.collect::<String>());
     }
     translations
 }

@@ -1,5 +1,6 @@
 //! `cutscenes/ID.toml`, and the kinds that they are made from.
 
+use crate::content::composed;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -84,6 +85,7 @@ pub fn read_all(
     let mut line_ids = BTreeMap::new();
     let mut cutscene = |file: &String| {
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
+        let id = &composed(id);
         let document = reader.parse(&[file])?;
         let cutscene = read(
             &CutsceneTable::of(Field::root(reader, &document)),
@@ -144,8 +146,8 @@ fn by_actor(
     check: impl Fn(&str, &str) -> Result<(), String>,
 ) -> BTreeMap<String, String> {
     let entry = |Name { field, .. }: &Name| {
-        let name =
-            field.checked(|name| content.role(field.key).and_then(|_| check(field.key, name)))?;
+        let name = field
+            .checked_name(|name| content.role(field.key).and_then(|_| check(field.key, name)))?;
         Some((field.key.to_owned(), name))
     };
     names.entries().iter().filter_map(entry).collect()
@@ -283,13 +285,13 @@ fn read_line(
     cutscene: &mut Cutscene,
     line_ids: &mut BTreeMap<String, String>,
 ) -> Option<()> {
-    let shot = table.shot.checked(|name| in_some_scene(content, "shot", name));
+    let shot = table.shot.checked_name(|name| in_some_scene(content, "shot", name));
     let addressee = table.to.name_in("actor", content.cast.keys());
     let clips = clips(&table.clips, content);
     let looks = by_actor(&table.look, content, |_, place| in_some_scene(content, "place", place));
     let holds_player = table.lock.unwrap_or(false);
 
-    let (id_field, id, text) = (table.id.field?, table.id.clone()?, table.text.clone()?);
+    let (id_field, id, text) = (table.id.field?, composed(table.id.as_ref()?), table.text.clone()?);
     let actor =
         speaker(cutscene_id, &id, content).map_or_else(|message| id_field.fail(message), Some)?;
     if let Some(first) = line_ids.insert(id.clone(), id_field.place()) {

@@ -19,7 +19,7 @@ use crate::content::asset::ReadFile;
 use crate::content::scene::BLOCKOUT;
 
 use crate::content::nesting::MAX_NESTING;
-use crate::content::{find_file, join_path};
+use crate::content::{composed, find_file, join_path};
 
 use crate::content::problem::{Problem, in_order};
 
@@ -294,7 +294,9 @@ fn convert(
                 if !matches!(node.value, TomlValue::Plain(_)) {
                     node.span = key.span();
                 }
-                Ok((key.get_ref().to_string(), node))
+                // Every key is a name, but for those of an author's own tables.
+                let (key, is_data) = (key.get_ref(), file.path.starts_with("data/"));
+                Ok((if is_data { key.to_string() } else { composed(key) }, node))
             };
             TomlValue::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?)
         }

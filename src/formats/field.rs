@@ -1,5 +1,6 @@
 //! One value of a TOML document, with its place and the ways to read it.
 
+use crate::content::composed;
 use std::ops::RangeInclusive;
 
 use glam::Vec2;
@@ -174,12 +175,17 @@ impl<'a> Field<'a> {
         kind: &str,
         known: impl IntoIterator<Item = impl AsRef<str>> + Clone,
     ) -> Option<String> {
-        let name = self.text()?;
+        let name = composed(&self.text()?);
         if known.clone().into_iter().any(|other| other.as_ref() == name) {
             Some(name)
         } else {
             self.fail(unknown(kind, &name, known))
         }
+    }
+
+    /// A name that `check` accepts.
+    pub fn checked_name(&self, check: impl FnOnce(&str) -> Result<(), String>) -> Option<String> {
+        self.checked(|name| check(&composed(name))).as_deref().map(composed)
     }
 
     /// Text that `check` accepts.
@@ -234,6 +240,24 @@ impl<'a> Field<'a> {
             TomlValue::Table(_) => Json::Object(
                 self.entries().iter().map(|entry| (entry.key.to_owned(), entry.json())).collect(),
             ),
+        }
+    }
+
+    /// Unlike the value's own text, this has each table's keys in the order written.
+    pub fn json_text(&self) -> String {
+        match &self.node.value {
+            TomlValue::Plain(value) => value.to_string(),
+            TomlValue::List(_) => {
+                format!(
+                    "[{}]",
+                    self.list().iter().map(Field::json_text).collect::<Vec<_>>().join(",")
+                )
+            }
+            TomlValue::Table(_) => {
+                let entry =
+                    |entry: &Field| format!("{}:{}", Json::from(entry.key), entry.json_text());
+                format!("{{{}}}", self.entries().iter().map(entry).collect::<Vec<_>>().join(","))
+            }
         }
     }
 }

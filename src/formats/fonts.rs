@@ -7,7 +7,7 @@ use cosmic_text::skrifa::{FontRef, MetadataProvider};
 
 use super::document::Reader;
 use super::{captions, catalogue};
-use crate::content::language::{base_code, own_name};
+use crate::content::language_tag::{self, base_code, own_name};
 use crate::content::menus;
 use crate::content::problem::Problem;
 use crate::content::theme::{Coverage, Font, Fonts};
@@ -132,10 +132,11 @@ pub fn cover(reader: &Reader, fonts: &Fonts, language: &str, languages: &[String
 /// characters.
 fn preference(face: &fontdb::FaceInfo, language: &str) -> impl Ord {
     let family = face.families.first().map_or("", |(name, _)| name);
-    let region = match base_code(language) {
-        "ko" => "KR",
-        "zh" if ["TW", "HK", "Hant"].iter().any(|tag| language.contains(tag)) => "TC",
-        "zh" => "SC",
+    let script = language_tag::in_full(language).script;
+    let region = match script.as_ref().map_or("", |script| script.as_str()) {
+        "Kore" => "KR",
+        "Hant" => "TC",
+        "Hans" => "SC",
         _ => "JP",
     };
     let is_plain = face.style == fontdb::Style::Normal

@@ -1,5 +1,6 @@
 //! `game.toml`, `items.toml` and the author's own tables, and the order in which the rest is read.
 
+use crate::content::composed;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -121,7 +122,7 @@ pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
     let (scenes, counterparts) = read_scenes(reader, size, &cast, &nomenclature);
     let names = DefinedNames { cast: &cast, items: &items, scenes: &scenes };
 
-    let id = table.id.checked(check_id);
+    let id = table.id.field.and_then(|id| id.checked(check_id));
     let chapters: Vec<_> =
         table.chapters.entries().iter().map(|chapter| read_chapter(chapter, &names)).collect();
     let first_start = chapters.first().and_then(|chapter| chapter.start.clone());
@@ -215,10 +216,10 @@ fn read_scenes(
                 for (name, prop) in &art.props {
                     blockout.props.entry(name.clone()).or_insert_with(|| prop.clone());
                 }
-                blockouts.insert(name.to_owned(), Arc::new(blockout));
+                blockouts.insert(composed(name), Arc::new(blockout));
             }
         }
-        scenes.insert(name.to_owned(), art.map(Arc::new));
+        scenes.insert(composed(name), art.map(Arc::new));
     }
     (scenes, blockouts)
 }
@@ -304,12 +305,12 @@ fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
     items
 }
 
-fn read_data(reader: &Reader) -> BTreeMap<String, serde_json::Value> {
+fn read_data(reader: &Reader) -> BTreeMap<String, String> {
     let table = |file: &String| {
         let name = file.strip_prefix("data/")?.strip_suffix(".toml")?;
         let document = reader.parse(&[file])?;
         note_texts(Field::root(reader, &document));
-        Some((name.to_owned(), Field::root(reader, &document).json()))
+        Some((composed(name), Field::root(reader, &document).json_text()))
     };
     reader.files.iter().filter_map(table).collect()
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::picture;
+use super::picture::{self, Tags};
 use crate::content::image::Image;
 use crate::content::scene::TRANSPARENT;
 use crate::geometry::quadtree::QuadTree;
@@ -89,11 +89,12 @@ fn tree(size: UVec2, values: &[u32]) -> QuadTree {
 /// Pixel for pixel.
 #[cfg(feature = "tools")]
 pub fn exact(bytes: &[u8]) -> Result<QuadTree, String> {
-    picture::decode(bytes).map(|image| tree(image.size, &values(&image)))
+    picture::decode_with(bytes, Tags::Orientation).map(|image| tree(image.size, &values(&image)))
 }
 
 pub fn read(bytes: &[u8], declared: &[u32]) -> Result<HotspotPainting, String> {
-    let (size, painted) = picture::decode(bytes).map(|image| (image.size, values(&image)))?;
+    let (size, painted) =
+        picture::decode_with(bytes, Tags::Orientation).map(|image| (image.size, values(&image)))?;
     let canvas = Canvas { size: size.as_ivec2(), painted };
     let mut known = BTreeMap::new();
     let mut nearest = |value: u32| {

@@ -6,6 +6,8 @@ pub mod boundary;
 pub mod captions;
 mod cast;
 pub mod catalogue;
+mod clips;
+mod color_profile;
 mod cutscene;
 mod document;
 mod field;
@@ -14,6 +16,7 @@ mod game;
 mod gltf_file;
 pub mod hotspots;
 pub mod index;
+mod materials;
 pub mod mesh;
 pub mod model;
 mod morphs;
@@ -28,6 +31,7 @@ mod scene;
 pub mod schemas;
 mod set;
 mod shot;
+pub mod sound;
 pub mod source;
 mod table;
 mod theme;
@@ -40,6 +44,8 @@ pub use self::document::Findings;
 use self::document::Reader;
 #[cfg(feature = "tools")]
 pub use self::document::SourceText;
+#[cfg(feature = "tools")]
+pub use self::gltf_file::{ignoring as ignoring_extension, unpacked as unpacked_gltf};
 use self::index::Index;
 use self::source::GameFiles;
 use crate::content::Content;
@@ -137,7 +143,7 @@ pub fn scene_rules(
 #[cfg(feature = "tools")]
 pub fn gltf_references(files: &Arc<dyn GameFiles>, file: &str) -> Vec<String> {
     let read = |path: &str| files.read(path);
-    gltf_file::GltfFile::open(&read, file).map(|file| file.references()).unwrap_or_default()
+    gltf_file::GltfFile::open(&read, file).map(|file| file.references).unwrap_or_default()
 }
 
 /// Reads a glTF file from memory, as a model and as a set.

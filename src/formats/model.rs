@@ -1,23 +1,19 @@
 //! An actor's model, from glTF. An OBJ or OGRE file gives a plain grey shape.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::ops::Range;
 
 use glam::{Affine2, Mat4, Quat, Vec3, Vec4};
-use gltf::accessor::{DataType, Dimensions};
-use gltf::animation::util::ReadOutputs;
-use gltf::texture::{MagFilter, WrappingMode};
+use gltf::accessor::Dimensions;
+use gltf::mesh::Semantic;
 
-use super::gltf_file::{GltfFile, broken, expect};
+use super::gltf_file::{GltfFile, broken};
 use super::mesh::IndexedMesh;
-use super::{morphs, picture};
+use super::{clips, materials, morphs};
 use crate::content::asset::ReadFile;
-use crate::content::image::Image;
-use crate::content::model::{Alpha, MAX_JOINTS, Material, MeshPart, Model, Texture, Vertex, Wrap};
+use crate::content::model::{MAX_JOINTS, Material, MeshPart, Model, Pull, Vertex};
 use crate::content::problem::unknown;
-use crate::geometry::skeleton::{
-    Channel, Clip, Interpolation, Node, Property, Skeleton, Transform,
-};
+use crate::geometry::skeleton::{Node, Skeleton, Transform};
 
 const NO_TRIANGLES: &str = "this model has no triangles; export its meshes too";
 
@@ -43,7 +39,14 @@ fn of_shape(IndexedMesh { positions, triangles, .. }: IndexedMesh) -> Result<Mod
     let model = Model {
         skeleton: Skeleton { nodes: vec![Node { name: String::new(), parent: None, rest }] },
         bindings: vec![(0, Mat4::IDENTITY)],
-        parts: vec![MeshPart::new(0, 0, vertices, triangles.into_flattened(), Vec::new())],
+        parts: vec![MeshPart::new(
+            0,
+            0,
+            vertices,
+            triangles.into_flattened(),
+            Vec::new(),
+            Vec::new(),
+        )],
         materials: vec![Material::default()],
         ..Model::default()
     };
@@ -72,10 +75,11 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
     let mut materials = file
         .document
         .materials()
-        .map(|material| read_material(file, &material, &mut images))
+        .map(|material| materials::read(file, &material, &mut images))
         .collect::<Result<Vec<_>, _>>()?;
     materials.push(Material::default());
-    let mut model = Model { joint_count, materials, ..Model::default() };
+    let mut model =
+        Model { joint_count, materials, ignored: file.ignored.clone(), ..Model::default() };
     // By the file's numbering of nodes: the joints of each skin among the bindings, and each node's
     // morph targets among the weights.
     let (mut skins, mut targets) = (BTreeMap::new(), BTreeMap::new());
@@ -88,7 +92,7 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
             parent: placed.parent,
             rest,
         });
-        let Some(mesh) = placed.node.mesh() else { continue };
+        let Some(mesh) = placed.node.mesh().filter(|_| placed.is_visible) else { continue };
         let own = model.bindings.len() as u32;
         model.bindings.push((place, Mat4::IDENTITY));
         if let Some(skin) = placed.node.skin().filter(|skin| !skins.contains_key(&skin.index())) {
@@ -115,8 +119,8 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
         for primitive in mesh.primitives() {
             let shape = file.shape(&primitive)?;
             if !shape.triangles.is_empty() {
-                let vertices =
-                    read_vertices(file, &primitive, &shape.positions, own, joints.clone())?;
+                let mut vertices = read_vertices(file, &primitive, &shape.positions, own)?;
+                let more_pulls = bind(file, &primitive, &mut vertices, joints.clone())?;
                 let morphs = morphs::read(file, &primitive, first, vertices.len())?;
                 let material = primitive.material().index().unwrap_or(model.materials.len() - 1);
                 model.parts.push(MeshPart::new(
@@ -125,6 +129,7 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
                     vertices,
                     shape.triangles.into_flattened(),
                     morphs,
+                    more_pulls,
                 ));
             }
         }
@@ -132,7 +137,7 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
     model.clips = file
         .document
         .animations()
-        .map(|animation| read_clip(file, &animation, &places, &targets))
+        .map(|animation| clips::read(file, &animation, &places, &targets))
         .collect::<Result<_, _>>()?;
     if let Some(name) = mouth.filter(|_| model.mouth.is_empty()) {
         return Err(unknown(
@@ -149,19 +154,14 @@ fn read_skin(
     skin: &gltf::Skin,
     places: &BTreeMap<usize, usize>,
 ) -> Result<Vec<(usize, Mat4)>, String> {
-    skin.inverse_bind_matrices()
-        .map_or(Ok(()), |matrices| expect(&matrices, &[Dimensions::Mat4], &[DataType::F32]))?;
-    let mut matrices = skin
-        .reader(|buffer| file.buffer(buffer))
-        .read_inverse_bind_matrices()
-        .into_iter()
-        .flatten();
+    let matrices = skin.inverse_bind_matrices().map(|accessor| file.floats::<16>(&accessor));
+    let mut matrices = matrices.transpose()?.into_iter().flatten();
     let bind = |joint: gltf::Node| {
         let place =
             places.get(&joint.index()).ok_or_else(|| broken("a joint is outside the scene"))?;
         Ok((
             *place,
-            matrices.next().map_or(Mat4::IDENTITY, |matrix| Mat4::from_cols_array_2d(&matrix)),
+            matrices.next().map_or(Mat4::IDENTITY, |matrix| Mat4::from_cols_array(&matrix)),
         ))
     };
     skin.joints().map(bind).collect()
@@ -172,9 +172,7 @@ fn read_vertices(
     primitive: &gltf::Primitive,
     positions: &[Vec3],
     own: u32,
-    joints: std::ops::Range<u32>,
 ) -> Result<Vec<Vertex>, String> {
-    let reader = primitive.reader(|buffer| file.buffer(buffer));
     let surface = primitive.material().pbr_metallic_roughness();
     let base_color = Vec4::from(surface.base_color_factor());
     let (mut uv_set, mut uv_transform) =
@@ -188,168 +186,79 @@ fn read_vertices(
             transform.offset().into(),
         );
     }
-    let mut normals = reader.read_normals().into_iter().flatten();
-    let mut uvs = reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32());
-    let mut colors = reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgba_f32());
-    let weights = reader.read_weights(0).into_iter().flat_map(|weights| weights.into_f32());
-    let mut skinning =
-        reader.read_joints(0).into_iter().flat_map(|joints| joints.into_u16()).zip(weights);
-    let vertex = |position: &Vec3| {
-        let (mut bindings, mut weights) = ([own; 4], Vec4::X);
-        let pulls =
-            skinning.next().map(|(pulling, shares)| (pulling, Vec4::from(shares).max(Vec4::ZERO)));
-        if let Some((pulling, shares)) =
-            pulls.filter(|(_, shares)| !joints.is_empty() && shares.element_sum().is_normal())
-        {
-            weights = shares / shares.element_sum();
-            bindings = std::array::from_fn(|i| {
-                joints.start + if weights[i] > 0.0 { u32::from(pulling[i]) } else { 0 }
-            });
-            if !bindings.iter().all(|binding| joints.contains(binding)) {
-                return Err(broken("a vertex names a joint that its skin lacks"));
-            }
+    let normals = primitive.get(&Semantic::Normals).map(|accessor| file.floats(&accessor));
+    let uvs = primitive.get(&Semantic::TexCoords(uv_set)).map(|accessor| file.floats(&accessor));
+    let colors: Vec<_> = match primitive.get(&Semantic::Colors(0)) {
+        Some(accessor) if accessor.dimensions() == Dimensions::Vec3 => {
+            let colors = file.fractions::<3>(&accessor)?.into_iter();
+            colors.map(|color| Vec3::from(color).extend(1.0)).collect()
         }
-        Ok(Vertex {
-            position: position.to_array(),
-            normal: normals.next().unwrap_or_default(),
-            uv: uv_transform.transform_point2(uvs.next().unwrap_or_default().into()).into(),
-            color: (base_color * colors.next().map_or(Vec4::ONE, Vec4::from)).into(),
-            bindings,
-            weights: weights.into(),
-        })
+        Some(accessor) => file.fractions::<4>(&accessor)?.into_iter().map(Vec4::from).collect(),
+        None => Vec::new(),
     };
-    positions.iter().map(vertex).collect()
+    let (mut normals, mut uvs, mut colors) = (
+        normals.transpose()?.into_iter().flatten(),
+        uvs.transpose()?.into_iter().flatten(),
+        colors.into_iter(),
+    );
+    let vertex = |position: &Vec3| Vertex {
+        position: position.to_array(),
+        normal: normals.next().unwrap_or_default(),
+        uv: uv_transform.transform_point2(uvs.next().unwrap_or([0.0; 2]).into()).into(),
+        color: (base_color * colors.next().unwrap_or(Vec4::ONE)).into(),
+        bindings: [own; 4],
+        weights: Vec4::X.into(),
+    };
+    Ok(positions.iter().map(vertex).collect())
 }
 
-fn read_material(
+/// Binds vertices to a skin, whose `joints` are among the model's bindings. Gives the pulls
+/// beyond a vertex's first four, up to the last vertex that has any.
+fn bind(
     file: &GltfFile,
-    material: &gltf::Material,
-    images: &mut BTreeMap<usize, Arc<Image>>,
-) -> Result<Material, String> {
-    let read_texture = |info: gltf::texture::Info| {
-        let (source, sampler) = (info.texture().source(), info.texture().sampler());
-        let image = match (images.get(&source.index()), source.source()) {
-            (Some(image), _) => Ok(image.clone()),
-            (None, gltf::image::Source::View { view, .. }) => {
-                picture::decode(file.view(&view)?).map(Arc::new)
-            }
-            (None, gltf::image::Source::Uri { uri, .. }) => {
-                picture::decode(&file.fetch(uri)?).map(Arc::new)
-            }
-        };
-        let image = image.map_err(|cause| format!("texture {}: {cause}", source.index()))?;
-        images.insert(source.index(), image.clone());
-        let wrap = [sampler.wrap_s(), sampler.wrap_t()].map(|mode| match mode {
-            WrappingMode::Repeat => Wrap::Repeat,
-            WrappingMode::MirroredRepeat => Wrap::Mirror,
-            WrappingMode::ClampToEdge => Wrap::Clamp,
-        });
-        Ok::<_, String>(Texture {
-            image,
-            wrap,
-            is_pixelated: sampler.mag_filter() == Some(MagFilter::Nearest),
-        })
-    };
-    // Without its texture, the factor of a textured glow would light up the whole surface.
-    let glow = if material.emissive_texture().is_some() {
-        Vec3::ZERO
-    } else {
-        material.emissive_factor().into()
-    };
-    Ok(Material {
-        texture: material
-            .pbr_metallic_roughness()
-            .base_color_texture()
-            .map(read_texture)
-            .transpose()?,
-        glow: glow.extend(material.unlit().into()),
-        is_one_sided: !material.double_sided(),
-        alpha: match material.alpha_mode() {
-            gltf::material::AlphaMode::Opaque => Alpha::Opaque,
-            gltf::material::AlphaMode::Mask => Alpha::Mask(material.alpha_cutoff().unwrap_or(0.5)),
-            gltf::material::AlphaMode::Blend => Alpha::Blend,
-        },
-    })
-}
+    primitive: &gltf::Primitive,
+    vertices: &mut [Vertex],
+    joints: Range<u32>,
+) -> Result<Vec<Vec<Pull>>, String> {
+    let mut sets = Vec::new();
+    while let Some(named) = primitive.get(&Semantic::Joints(sets.len() as u32))
+        && let Some(weights) = primitive.get(&Semantic::Weights(sets.len() as u32))
+        && !joints.is_empty()
+    {
+        sets.push((file.integers::<4>(&named)?, file.fractions::<4>(&weights)?));
+    }
 
-/// A clip with no name is called by its number, from 0.
-fn read_clip(
-    file: &GltfFile,
-    animation: &gltf::Animation,
-    places: &BTreeMap<usize, usize>,
-    targets: &BTreeMap<usize, std::ops::Range<usize>>,
-) -> Result<Clip, String> {
-    use DataType::{F32, I8, I16, U8, U16};
-    let name = animation
-        .name()
-        .filter(|name| !name.is_empty())
-        .map_or_else(|| animation.index().to_string(), str::to_owned);
-    let mut clip = Clip { name, seconds: 0.0, channels: Vec::new() };
-    for channel in animation.channels() {
-        let sampler = channel.sampler();
-        expect(&sampler.input(), &[Dimensions::Scalar], &[F32])?;
-        match channel.target().property() {
-            gltf::animation::Property::MorphTargetWeights => {
-                expect(&sampler.output(), &[Dimensions::Scalar], &[F32, I8, U8, I16, U16])?
-            }
-            gltf::animation::Property::Rotation => {
-                expect(&sampler.output(), &[Dimensions::Vec4], &[F32, I8, U8, I16, U16])?
-            }
-            _ => expect(&sampler.output(), &[Dimensions::Vec3], &[F32])?,
+    let (mut more, mut pulls) = (Vec::new(), Vec::new());
+    for (index, vertex) in vertices.iter_mut().enumerate() {
+        pulls.clear();
+        for (named, weights) in &sets {
+            let four = named
+                .get(index)
+                .into_iter()
+                .flatten()
+                .zip(weights.get(index).into_iter().flatten());
+            pulls.extend(four.filter(|(_, weight)| **weight > 0.0).map(|(&joint, &weight)| Pull {
+                binding: joints.start.saturating_add(joint),
+                weight,
+            }));
         }
-        let reader = channel.reader(|buffer| file.buffer(buffer));
-        let widen = |value: [f32; 3]| Vec3::from(value).extend(0.0);
-        let (property, values): (_, Vec<Vec4>) = match reader.read_outputs() {
-            Some(ReadOutputs::Translations(values)) => {
-                (Property::Translation, values.map(widen).collect())
-            }
-            Some(ReadOutputs::Scales(values)) => (Property::Scale, values.map(widen).collect()),
-            Some(ReadOutputs::Rotations(values)) => {
-                (Property::Rotation, values.into_f32().map(Vec4::from).collect())
-            }
-            Some(ReadOutputs::MorphTargetWeights(values)) => {
-                (Property::Weight, values.into_f32().map(Vec4::splat).collect())
-            }
-            None => continue,
-        };
-        // Each key of a channel of weights has a value for every morph target.
-        let node = channel.target().node().index();
-        let moved = if property == Property::Weight {
-            targets.get(&node).cloned()
-        } else {
-            places.get(&node).map(|&place| place..place + 1)
-        };
-        let Some(moved) = moved.filter(|moved| !moved.is_empty()) else { continue };
-        let (interpolation, per_key) = match sampler.interpolation() {
-            gltf::animation::Interpolation::Step => (Interpolation::Step, 1),
-            gltf::animation::Interpolation::Linear => (Interpolation::Linear, 1),
-            gltf::animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
-        };
-        let times: Vec<f32> = reader.read_inputs().into_iter().flatten().collect();
-        let are_finite = times.iter().all(|time| time.is_finite())
-            && values.iter().all(|value| value.is_finite());
-        if times.is_empty()
-            || !times.is_sorted()
-            || !are_finite
-            || values.len() != times.len() * per_key * moved.len()
-        {
-            return Err(broken(format!(
-                "the keys of clip `{}` are incomplete or out of order",
-                clip.name
-            )));
+        let total: f32 = pulls.iter().map(|pull| pull.weight).sum();
+        if !total.is_normal() {
+            continue;
         }
-        clip.seconds = clip.seconds.max(times[times.len() - 1]);
-        for node in moved.clone() {
-            let values =
-                values.iter().skip(node - moved.start).step_by(moved.len()).copied().collect();
-            clip.channels.push(Channel {
-                node,
-                property,
-                interpolation,
-                times: times.clone(),
-                values,
-            });
+        if !pulls.iter().all(|pull| joints.contains(&pull.binding)) {
+            return Err(broken("a vertex names a joint that its skin lacks"));
+        }
+        for pull in &mut pulls {
+            pull.weight /= total;
+        }
+        vertex.bindings =
+            std::array::from_fn(|n| pulls.get(n).map_or(joints.start, |pull| pull.binding));
+        vertex.weights = std::array::from_fn(|n| pulls.get(n).map_or(0.0, |pull| pull.weight));
+        if pulls.len() > 4 {
+            more.resize(index, Vec::new());
+            more.push(pulls[4..].to_vec());
         }
     }
-    Ok(clip)
+    Ok(more)
 }

@@ -1,9 +1,9 @@
 //! A glTF mesh's morph targets.
 
 use glam::Vec3;
-use gltf::accessor::{DataType, Dimensions};
 
-use super::gltf_file::{GltfFile, expect};
+use super::gltf_file::GltfFile;
+use crate::content::composed;
 use crate::content::model::Morph;
 
 /// The names that Blender and most other exporters give morph targets; one with none is called by
@@ -18,7 +18,7 @@ pub fn names(mesh: &gltf::Mesh) -> Vec<String> {
         mesh.primitives().map(|primitive| primitive.morph_targets().len()).max().unwrap_or(0);
     (0..count)
         .map(|index| {
-            extras["targetNames"][index].as_str().map_or_else(|| index.to_string(), str::to_owned)
+            extras["targetNames"][index].as_str().map_or_else(|| index.to_string(), composed)
         })
         .collect()
 }
@@ -40,30 +40,20 @@ pub fn read(
     first: usize,
     vertices: usize,
 ) -> Result<Vec<Morph>, String> {
-    let accessors = primitive
-        .morph_targets()
-        .flat_map(|target| [target.positions(), target.normals(), target.tangents()]);
-    accessors
-        .flatten()
-        .try_for_each(|accessor| expect(&accessor, &[Dimensions::Vec3], &[DataType::F32]))?;
-    let reader = primitive.reader(|buffer| file.buffer(buffer));
-    let morphs =
-        (first..).zip(reader.read_morph_targets()).map(|(weight, (positions, normals, _))| {
-            let [positions, normals] = [positions, normals].map(|moves| {
-                moves.into_iter().flatten().map(Vec3::from).chain(std::iter::repeat(Vec3::ZERO))
-            });
-            let moves = (0..vertices as u32)
-                .zip(positions.zip(normals))
-                .map(|(index, (position, normal))| (index, position, normal));
-            Morph {
-                weight,
-                moves: moves
-                    .filter(|(_, position, normal)| {
-                        (position + normal).is_finite()
-                            && (*position, *normal) != (Vec3::ZERO, Vec3::ZERO)
-                    })
-                    .collect(),
-            }
+    let mut morphs = Vec::new();
+    for (weight, target) in (first..).zip(primitive.morph_targets()) {
+        let [positions, normals] = [target.positions(), target.normals()].map(|accessor| {
+            let moves = accessor.map(|accessor| file.floats::<3>(&accessor)).transpose()?;
+            let moves = moves.into_iter().flatten().map(Vec3::from);
+            Ok::<_, String>(moves.chain(std::iter::repeat(Vec3::ZERO)))
         });
-    Ok(morphs.collect())
+        let mut moves = Vec::new();
+        for (index, (position, normal)) in (0..vertices as u32).zip(positions?.zip(normals?)) {
+            if (position + normal).is_finite() && (position, normal) != (Vec3::ZERO, Vec3::ZERO) {
+                moves.push((index, position, normal));
+            }
+        }
+        morphs.push(Morph { weight, moves });
+    }
+    Ok(morphs)
 }

@@ -1,5 +1,6 @@
 //! The `notebook` folder: `book.toml`, and one file for each page.
 
+use crate::content::composed;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -64,13 +65,14 @@ pub fn read(reader: &Reader, content: &Content) -> Notebook {
         .iter()
         .filter_map(|file| file.strip_prefix("notebook/")?.strip_suffix(".toml"))
         .filter(|name| *name != "book")
+        .map(composed)
         .collect();
     let document = reader.parse_if_there("notebook/book.toml");
     let table = document.as_ref().map(|document| BookTable::of(Field::root(reader, document)));
     let table = table.as_ref();
     let order: Vec<String> = match table.and_then(|table| table.pages.as_ref()) {
         Some(pages) => pages.iter().filter_map(|page| page.field.name_in("page", &names)).collect(),
-        None => names.iter().map(|&name| name.to_owned()).collect(),
+        None => names,
     };
     let text =
         table.and_then(|table| table.title.phrase(None, "The title on the notebook's cover"));
@@ -105,7 +107,7 @@ pub fn read(reader: &Reader, content: &Content) -> Notebook {
 }
 
 fn read_layers(reader: &Reader, page: &str, content: &Content) -> Option<Vec<PageLayer>> {
-    let document = reader.parse(&[&format!("notebook/{page}.toml")])?;
+    let document = reader.parse(&[&content.file(&format!("notebook/{page}.toml")).ok()?])?;
     let page = PageTable::of(Field::root(reader, &document));
     let layers = page.layers.entries();
     if let Some(extra) = layers.get(MAX_LAYERS) {

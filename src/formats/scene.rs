@@ -1,5 +1,6 @@
 //! A scene folder: its TOML files, merged, and the set that they refer to.
 
+use crate::content::composed;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use super::field::Field;
 use super::nomenclature::{FileNaming, art_of, is_set};
 use super::shot::{self, ShotTable, StateTable};
 use super::table::{At, Color, Either, FilePath, Key, Named, table};
-use super::{boundary, set};
+use super::{boundary, gltf_file, set};
 use crate::content::Role;
 use crate::content::asset::{Asset, Loadable};
 use crate::content::problem::{Problem, unknown};
@@ -114,7 +115,7 @@ pub fn read(
         "" => Some(String::new()),
         _ => key.field?.path(),
     });
-    let title = table.name.shown_name(root, "scene", name);
+    let title = table.name.shown_name(root, "scene", &composed(name));
 
     let (set, solids) = set?;
     let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
@@ -241,6 +242,9 @@ fn read_set(
     let parts: Vec<_> = files.iter().map(read_part).collect();
     let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
     for second in 0..parts.len() {
+        for extension in &parts[second].value.ignored {
+            reader.warn(Problem::in_file(&files[second], gltf_file::ignoring(extension)));
+        }
         for first in 0..second {
             for (kind, name) in set::clashes(&parts[first].value, &parts[second].value) {
                 reader.report(Problem::in_file(
@@ -388,7 +392,9 @@ fn read_prop(At { field, value: table }: &At<PropTable>, scene: &mut Scene) {
         scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
     let home = shot_named(&table.shot, &scene.shots).or(painted_in).unwrap_or(0);
     match &*table.states {
-        Some(Either::First(names)) => prop.states.clone_from(names),
+        Some(Either::First(names)) => {
+            prop.states = names.iter().map(|name| composed(name)).collect()
+        }
         Some(Either::Second(Named(states))) => {
             for At { field: state, value: table } in states {
                 let shot = shot_named(&table.shot, &scene.shots).unwrap_or(home);

@@ -44,9 +44,12 @@ impl WorldMesh {
     }
 }
 
-/// A node's name without the `.001` that Blender adds to copies.
-fn plain_name<'a>(node: &gltf::Node<'a>) -> &'a str {
-    let name = node.name().or(node.mesh().and_then(|mesh| mesh.name())).unwrap_or_default();
+/// A node's name without the `.001` that Blender adds to copies. A program that quantizes a mesh
+/// may move it to a child with no name, whose scale undoes that.
+fn plain_name<'a>(placed: &PlacedNode<'a>, nodes: &[PlacedNode<'a>]) -> &'a str {
+    let (node, parent) = (&placed.node, placed.parent.map(|parent| &nodes[parent].node));
+    let of_mesh = node.mesh().and_then(|mesh| mesh.name().or(parent?.name()));
+    let name = node.name().or(of_mesh).unwrap_or_default();
     name.rsplit_once('.')
         .filter(|(_, tail)| tail.len() >= 3 && tail.bytes().all(|b| b.is_ascii_digit()))
         .map_or(name, |(head, _)| head)
@@ -63,8 +66,12 @@ pub fn of_file(file: &GltfFile) -> Result<(Set, Solids), String> {
         .filter_map(|placed| placed.node.light())
         .all(|light| light.intensity() < BRIGHTEST_UNITLESS);
     let (mut set, mut solids) = (Set::default(), Solids::default());
+    let is_seen = |name: &&String| {
+        !["_material", "_texture", "_animation"].iter().any(|word| name.contains(word))
+    };
+    set.ignored = file.ignored.iter().filter(is_seen).cloned().collect();
     for placed in &nodes {
-        let (node, name) = (&placed.node, plain_name(&placed.node));
+        let (node, name) = (&placed.node, plain_name(placed, &nodes));
         // Of `gate` and its copy `gate.001`, the original counts.
         let is_original = node.name() == Some(name);
         if let Some(camera) =
@@ -81,12 +88,17 @@ pub fn of_file(file: &GltfFile) -> Result<(Set, Solids), String> {
             };
             set.aspects.extend(aspect.map(|aspect| (name.to_owned(), aspect)));
         }
-        set.lights
-            .extend(node.light().map(|light| read_light(&light, name, placed.world, is_unitless)));
+        let light = node.light().filter(|_| placed.is_visible);
+        set.lights.extend(light.map(|light| read_light(&light, name, placed.world, is_unitless)));
         if node.mesh().is_some() {
             let mut mesh = WorldMesh::default();
             mesh.add_node(file, placed)?;
-            add_mesh(&mut set, &mut solids, name, mesh)?;
+            let solid = add_mesh(&mut set, name, mesh)?;
+            // What is hidden is in no background, but a walk area is often hidden on purpose.
+            if let Some(solid) = solid.filter(|_| placed.is_visible) {
+                set.solid_props.push(solid.prop.clone());
+                solids.0.push(solid);
+            }
         } else if node.camera().is_none()
             && node.light().is_none()
             && node.children().len() == 0
@@ -133,24 +145,25 @@ pub fn join(mut set: Set, mut part: Set) -> Set {
     set
 }
 
-fn add_mesh(set: &mut Set, solids: &mut Solids, name: &str, mesh: WorldMesh) -> Result<(), String> {
+/// Adds a floor, block or zone. Any other mesh is given back, as hidden geometry.
+fn add_mesh(
+    set: &mut Set,
+    name: &str,
+    mesh: WorldMesh,
+) -> Result<Option<Piece<Vec<Triangle>>>, String> {
     let prop = name.split('.').next().unwrap_or_default().to_owned();
     let pieces = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
         Some("walk") => &mut set.floors,
         None if name == "walk" => &mut set.floors,
         Some("block") => &mut set.blocks,
         Some("zone") => &mut set.zones,
-        _ => {
-            set.solid_props.push(prop.clone());
-            solids.0.push(Piece { prop, shape: Arc::new(mesh.triangles) });
-            return Ok(());
-        }
+        _ => return Ok(Some(Piece { prop, shape: Arc::new(mesh.triangles) })),
     };
     let floor = Floor::new(&mesh.triangles, &mesh.lines).map_err(|cause| {
         format!("the mesh `{name}` is of no use: {cause}; mend it and export again")
     })?;
     pieces.push(Piece { prop, shape: Arc::new(floor) });
-    Ok(())
+    Ok(None)
 }
 
 fn read_lens(camera: &gltf::Camera, pose: Mat4, name: &str) -> Result<Lens, String> {

@@ -8,8 +8,10 @@ use glam::{Mat4, UVec2, Vec2};
 use super::field::Field;
 use super::hotspots;
 use super::hotspots::PaintingSummary;
+use super::nomenclature::art_of;
 use super::table::{At, FilePath, Key, Named, table};
 use crate::content::asset::Asset;
+use crate::content::composed;
 use crate::content::image::ImageFile;
 use crate::content::problem::unknown;
 use crate::content::scene::{Art, Layer, Shot};
@@ -51,7 +53,7 @@ macro_rules! art_table {
             fps: f32 [0.01, 60],
             /// A video that loops without sound.
             video: FilePath,
-            /// The top left corner, in pixels of the background.
+            /// The top left corner, on the background as the game shows it.
             at: Vec2 [-1e5, 1e5],
             /// How fast it scrolls, compared with the background.
             parallax: f32 [0, 10],
@@ -62,7 +64,7 @@ macro_rules! art_table {
             pub fn layer(&self, own: Field, prop: String, state: Option<String>) -> Option<Layer> {
                 let art = read_art(own, &self.image, &self.frames, &self.video, *self.fps)?;
                 let (at, parallax) = (self.at.unwrap_or_default(), self.parallax.unwrap_or(1.0));
-                Some(Layer { prop, state, art, at, parallax })
+                Some(Layer { prop, state, art, at, scale: 1.0, parallax })
             }
         }
     };
@@ -105,14 +107,16 @@ pub fn read(
 ) -> Option<Shot> {
     let (is_closeup, background) = (table.closeup.unwrap_or(false), table.background.clone());
     let painting = read_painting(*field, &table.hotspots, colors);
-    let [underlays, overlays] = [&table.underlays, &table.overlays]
-        .map(|layers| layers.entries().iter().filter_map(read_layer).collect());
-    let camera_name = table.camera.clone().unwrap_or_else(|| field.key.to_owned());
+    let camera_name = table.camera.as_deref().map_or_else(|| field.key.to_owned(), composed);
 
     // The background is scaled to just cover the screen. What is left over on one axis scrolls.
     let screen = size.as_vec2();
     let plate = background.as_ref().map_or(screen, |file| {
         (file.size.as_vec2() * (screen / file.size.as_vec2()).max_element()).round()
+    });
+    let export_scale = export_scale(table, painting.as_ref().map(|(map, _)| map.size), plate);
+    let [underlays, overlays] = [&table.underlays, &table.overlays].map(|layers| {
+        layers.entries().iter().filter_map(|layer| read_layer(layer, export_scale)).collect()
     });
     if let Some(((map, _), field)) = painting.as_ref().zip(table.hotspots.field) {
         let stretch = map.size.as_vec2() / plate;
@@ -178,18 +182,38 @@ fn read_painting(
     Some((known.value, map))
 }
 
-fn read_layer(At { field, value: table }: &At<LayerTable>) -> Option<Layer> {
+fn is_exported(field: Field) -> bool {
+    art_of(field.file()).ends_with("/export.toml")
+}
+
+/// Plate pixels to each that the Blender add-on has rendered, since a game's size need not be its
+/// exports'. An artist may have painted over one picture at another size, so if either fits the
+/// plate the export does.
+fn export_scale(table: &ShotTable, hotspots: Option<UVec2>, plate: Vec2) -> f32 {
+    let background = table.background.as_ref().map(|file| file.size);
+    let mut scales = Vec::new();
+    for (size, field) in [(background, table.background.field), (hotspots, table.hotspots.field)] {
+        if let Some(size) = size.filter(|_| field.is_some_and(is_exported)) {
+            scales.push(plate.x / size.x as f32);
+        }
+    }
+    scales.first().copied().filter(|_| !scales.contains(&1.0)).unwrap_or(1.0)
+}
+
+fn read_layer(At { field, value: table }: &At<LayerTable>, export_scale: f32) -> Option<Layer> {
     if field.is_table()
         && !(table.image.is_given() || table.frames.is_given() || table.video.is_given())
     {
         return field
             .fail(format!("`{}` has no picture; give it `image`, `frames` or `video`", field.key));
     }
-    table.layer(
-        *field,
-        table.prop.clone().unwrap_or_else(|| field.key.to_owned()),
-        table.state.clone(),
-    )
+    let prop = table.prop.as_deref().map_or_else(|| field.key.to_owned(), composed);
+    let layer = table.layer(*field, prop, table.state.as_deref().map(composed))?;
+    let picture = table.image.field.or(table.frames.field);
+    let scale = if picture.is_some_and(is_exported) { export_scale } else { 1.0 };
+    let at =
+        if table.at.field.is_some_and(is_exported) { layer.at * export_scale } else { layer.at };
+    Some(Layer { at, scale, ..layer })
 }
 
 fn read_art(

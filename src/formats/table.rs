@@ -179,9 +179,9 @@ impl Key<'_, String> {
         self.field?.name_in(kind, known)
     }
 
-    /// Text that `check` accepts.
-    pub fn checked(&self, check: impl FnOnce(&str) -> Result<(), String>) -> Option<String> {
-        self.field?.checked(check)
+    /// A name that `check` accepts.
+    pub fn checked_name(&self, check: impl FnOnce(&str) -> Result<(), String>) -> Option<String> {
+        self.field?.checked_name(check)
     }
 
     /// Text that players read.

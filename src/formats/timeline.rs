@@ -1,5 +1,6 @@
 //! A cutscene's timelines: blocks on tracks, stretched to the lines that they are bound to.
 
+use crate::content::composed;
 use glam::Vec2;
 
 use super::field::Field;
@@ -181,7 +182,7 @@ fn read_blocks<'a>(
     let mut blocks = Vec::new();
     for block in table.camera.items() {
         let CameraBlock { shot, center, zoom, .. } = &block.value;
-        let shot = shot.checked(|name| in_some_scene(content, "shot", name));
+        let shot = shot.checked_name(|name| in_some_scene(content, "shot", name));
         blocks.extend(block.written(Some(TimelineAction::Camera {
             shot,
             center: **center,
@@ -225,12 +226,12 @@ fn actor_action(
     content: &Content,
 ) -> Option<TimelineAction> {
     let actor = table.actor.name_in("actor", content.cast.keys())?;
-    let place = |key: &Key<String>| key.checked(|name| in_some_scene(content, "place", name));
+    let place = |key: &Key<String>| key.checked_name(|name| in_some_scene(content, "place", name));
     match [&table.walk, &table.face, &table.clip].map(Key::is_given) {
         [true, false, false] => Some(TimelineAction::Walk { actor, to: place(&table.walk)? }),
         [false, true, false] => Some(TimelineAction::Face { actor, to: place(&table.face)? }),
         [false, false, true] => Some(TimelineAction::Clip {
-            clip: table.clip.checked(|clip| content.cast[&actor].check_clip(clip))?,
+            clip: table.clip.checked_name(|clip| content.cast[&actor].check_clip(clip))?,
             actor,
         }),
         _ => field.fail("give this block one of `walk`, `face` and `clip`"),
@@ -248,7 +249,7 @@ fn notebook_action(
             Some(TimelineAction::TurnTo { spread: page_number(&page, notebook)? / 2 })
         }
         (None, None, Some(page), true) => {
-            let (page, name) = (page_number(&page, notebook)?, table.layer.as_ref()?);
+            let (page, name) = (page_number(&page, notebook)?, &composed(table.layer.as_ref()?));
             let names = || notebook.pages[page].layers.iter().map(|layer| &layer.name);
             let layer = names()
                 .position(|other| other == name)

@@ -1,65 +1,68 @@
 //! The recordings in `voice/LANG`, each measured for its loudness tick by tick.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
-use rodio::Source;
-
 use super::document::Reader;
-use crate::content::TICKS_PER_SECOND;
+use super::sound::{OTHER_SOUND_KINDS, SOUND_KINDS, SoundFile};
+use crate::content::problem::Problem;
 use crate::content::voice::Voice;
+use crate::content::{TICKS_PER_SECOND, composed};
 
 /// By line id.
 pub fn read(reader: &Reader, language: &str) -> BTreeMap<String, Arc<Voice>> {
     let (folder, index) = (format!("voice/{language}/"), &reader.index);
-    let mut recordings = Vec::new();
-    for path in &reader.files {
-        if let Some((id, kind)) = path.strip_prefix(&folder).and_then(|name| name.rsplit_once('.'))
-            && ["ogg", "wav", "flac", "mp3"].contains(&kind)
-        {
-            recordings.push((id, path, OnceLock::new()));
-        }
+    let mut candidates = Vec::new();
+    for path in reader.files_in(&folder) {
+        let Some((id, kind)) = path[folder.len()..].rsplit_once('.') else { continue };
+        let rank = SOUND_KINDS.iter().chain(&OTHER_SOUND_KINDS).position(|known| *known == kind);
+        candidates.extend(rank.map(|rank| (composed(id), rank, path)));
     }
+    candidates.sort();
+    candidates.dedup_by(|later, first| later.0 == first.0);
+    let recordings: Vec<_> =
+        candidates.into_iter().map(|candidate| (candidate, OnceLock::new())).collect();
 
     index.files.for_each(recordings.len(), &|number| {
-        let (_, path, measured) = &recordings[number];
-        let broken = |cause| format!("this sound cannot be read ({cause}); export it again");
-        measured
-            .get_or_init(|| index.derive(path, &(), |read| loudness(read(path)?).map_err(broken)));
+        let ((.., path), measured) = &recordings[number];
+        let measure =
+            || index.derive(path, &(), |read| Ok(loudness(SoundFile::open(read(path)?.into())?)));
+        measured.get_or_init(measure);
     });
 
     let mut voices = BTreeMap::new();
-    for (id, path, measured) in recordings {
-        if let Some(loudness) =
-            measured.into_inner().and_then(|outcome| reader.accept(path, outcome))
-        {
-            voices.insert(
-                id.to_owned(),
-                Arc::new(Voice { path: path.clone(), loudness: loudness.value }),
-            );
+    for ((id, rank, path), measured) in recordings {
+        match measured.into_inner() {
+            Some(Err(cause)) if rank >= SOUND_KINDS.len() => {
+                reader.warn(Problem::in_file(path, cause))
+            }
+            outcome => {
+                if let Some(known) = outcome.and_then(|outcome| reader.accept(path, outcome)) {
+                    voices
+                        .insert(id, Arc::new(Voice { path: path.clone(), loudness: known.value }));
+                }
+            }
         }
     }
     voices
 }
 
-fn loudness(bytes: Vec<u8>) -> Result<Vec<u8>, rodio::decoder::DecoderError> {
-    let decoder = rodio::Decoder::builder()
-        .with_byte_len(bytes.len() as u64)
-        .with_data(Cursor::new(bytes))
-        .build()?;
-    let per_second = u64::from(decoder.sample_rate().get()) * u64::from(decoder.channels().get());
+fn loudness(file: SoundFile) -> Vec<u8> {
     let mut energies: Vec<f32> = Vec::new();
-    let mut next_tick = 0;
-    for (index, sample) in (0..).zip(decoder) {
-        while index >= next_tick {
-            energies.push(0.0);
-            next_tick = (energies.len() as u64 * per_second).div_ceil(TICKS_PER_SECOND.into());
-        }
-        if let Some(energy) = energies.last_mut() {
-            *energy += sample * sample;
+    // How far into the latest tick a frame is. A tick has as many of these units as the rate.
+    let mut place = None;
+    for block in file {
+        for [left, right] in block.frames {
+            let next = place.map_or(block.rate, |place| place + TICKS_PER_SECOND);
+            if next >= block.rate {
+                energies.push(0.0);
+            }
+            place = Some(next % block.rate);
+            if let Some(energy) = energies.last_mut() {
+                *energy += left * left + right * right;
+            }
         }
     }
     let loudest = energies.iter().copied().fold(1e-6, f32::max);
-    Ok(energies.into_iter().map(|energy| ((energy / loudest).sqrt() * 255.0) as u8).collect())
+    energies.into_iter().map(|energy| ((energy / loudest).sqrt() * 255.0) as u8).collect()
 }

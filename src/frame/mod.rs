@@ -183,6 +183,26 @@ pub struct VideoPlanes<'a> {
     pub rgb_from_yuv: Mat4,
     /// A pixel's width over its height.
     pub pixel_aspect: f32,
+    /// A quarter turn or a mirroring, about the picture's middle and with Y down.
+    pub stored_from_shown: glam::Mat2,
+}
+
+#[cfg(not(web))]
+impl VideoPlanes<'_> {
+    /// A size of the stored picture, once that is turned.
+    pub fn turned(&self, size: Vec2) -> Vec2 {
+        (self.stored_from_shown * size).abs()
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn upright_size(&self) -> glam::UVec2 {
+        self.turned(self.planes[0].size.as_vec2()).as_uvec2()
+    }
+
+    /// Upright, and in square pixels.
+    pub fn shown_size(&self) -> Vec2 {
+        self.turned(self.planes[0].size.as_vec2() * Vec2::new(self.pixel_aspect, 1.0)).round()
+    }
 }
 
 #[derive(Clone, Copy)]

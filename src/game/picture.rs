@@ -181,7 +181,9 @@ impl<'a> Shown<'a> {
         // Zooming in moves the corner of the view and not the camera, so it brings no parallax.
         let travel =
             self.framing.scroll + content.size.as_vec2() / 2.0 * (self.framing.zoom.recip() - 1.0);
-        let corner = (layer.at - travel * (layer.parallax - 1.0)).round();
+        let corner = layer.at - travel * (layer.parallax - 1.0);
+        // One that is scaled must stay on the background's own pixels.
+        let corner = if layer.scale == 1.0 { corner.round() } else { corner };
         let (picture, size) = match &layer.art {
             Art::Frames { frames, per_second } => {
                 let shown =
@@ -191,7 +193,7 @@ impl<'a> Shown<'a> {
             }
             Art::Video(path) => (Picture::Loop(path.clone()), Vec2::ONE),
         };
-        Some(Sprite::new(picture, self.framing.rect(Rect::at(corner, size))))
+        Some(Sprite::new(picture, self.framing.rect(Rect::at(corner, size * layer.scale))))
     }
 
     fn figures(&self) -> Vec<PosedModel> {

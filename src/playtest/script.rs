@@ -1,5 +1,6 @@
 //! Reads a playtest's text into commands.
 
+use crate::content::composed;
 use glam::Vec2;
 
 use crate::content::problem::{Problem, unknown};
@@ -177,8 +178,8 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
     };
     let act = |verb, target: &str, item: Option<&str>| PlaytestCommand::Act {
         verb,
-        target: target.into(),
-        item: item.map(str::to_owned),
+        target: composed(target),
+        item: item.map(composed),
     };
     Some(match *words {
         ["click", x, y] => PlaytestCommand::Input(Input::Click(point(x, y)?, Button::Left)),
@@ -210,11 +211,13 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
         ["use", target] => act(Verb::Use, target, None),
         ["use", target, "with", item] => act(Verb::Use, target, Some(item)),
         ["choose", option] => PlaytestCommand::Choose(option.into()),
-        ["walk", mark] => PlaytestCommand::Walk(mark.into()),
+        ["walk", mark] => PlaytestCommand::Walk(composed(mark)),
         ["walk", x, z] => PlaytestCommand::WalkTo(point(x, z)?),
         ["timers", state @ ("on" | "off")] => PlaytestCommand::Timers(state == "on"),
         ["opening-roll", outcome] => PlaytestCommand::OpeningRoll(outcome.parse().ok()?),
-        ["place", actor, mark] => PlaytestCommand::Place { actor: actor.into(), mark: mark.into() },
+        ["place", actor, mark] => {
+            PlaytestCommand::Place { actor: composed(actor), mark: composed(mark) }
+        }
         ["wait", seconds] => PlaytestCommand::Wait(ticks(
             seconds.parse().ok().filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))?,
         )),
@@ -230,10 +233,14 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
         ["state", file] => PlaytestCommand::State(file.into()),
         ["seed", seed] => PlaytestCommand::Seed(seed.parse().ok()?),
         ["roll", outcome] => PlaytestCommand::Roll(outcome.parse().ok()?),
-        ["fire", timer] => PlaytestCommand::Fire(timer.into()),
+        ["fire", timer] => PlaytestCommand::Fire(composed(timer)),
         ["recording"] => PlaytestCommand::Recording,
-        ["expect", "at", actor, mark] => {
-            PlaytestCommand::Expect(Expectation::At { actor: actor.into(), mark: mark.into() })
+        ["expect", "at", actor, mark] => PlaytestCommand::Expect(Expectation::At {
+            actor: composed(actor),
+            mark: composed(mark),
+        }),
+        ["expect", what @ ("scene" | "shot" | "cutscene" | "chapter" | "has" | "lacks"), name] => {
+            PlaytestCommand::Expect(Expectation::Equal(what.into(), composed(name)))
         }
         ["expect", what, value] if what != "at" => {
             PlaytestCommand::Expect(Expectation::Equal(what.into(), value.into()))

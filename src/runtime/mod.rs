@@ -179,11 +179,17 @@ impl Runtime {
         if let Some(recorder) = &mut self.recorder {
             recorder.begin_tick(input);
         }
+        #[cfg(not(web))]
+        let may_open_menu = matches!(input, Some(Input::Hold(_))) && !self.game.ui.is_paused();
         let output = self.game.tick(input);
         self.follow_blockout();
         #[cfg(not(web))]
         if let Some(recorder) = &mut self.recorder {
-            recorder.end_tick(output.was_played);
+            if may_open_menu && self.game.ui.is_paused() && !self.game.ui.is_on_title() {
+                recorder.end_tick_in_new_menu();
+            } else {
+                recorder.end_tick(output.was_played);
+            }
         }
         let problems = self.videos.follow_film(
             self.game.stage().film.as_ref(),

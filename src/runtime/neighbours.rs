@@ -26,7 +26,7 @@ impl Neighbours {
             Self { project: Arc::downgrade(project), scene: scene.to_owned() },
         )
         .scene;
-        let own = named_in(project, &format!("scenes/{scene}/script.py"));
+        let own = named_in(project, &project.content.script_of(scene));
         let near = [&self.scene]
             .into_iter()
             .chain(own)

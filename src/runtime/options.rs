@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Pace, Runtime};
-use crate::content::language::{LanguageSettings, base_code};
+use crate::content::language::LanguageSettings;
+use crate::content::language_tag::best_match;
 use crate::content::problem::Problem;
 use crate::formats;
 use crate::platform::terminal;
@@ -35,11 +36,8 @@ impl Runtime {
             terminal::note(format_args!("{file}: {fault}, so it has its usual value"))
         }
         let languages = &self.game.project().content.languages;
-        let spoken_here = sys_locale::get_locales().find_map(|tag| {
-            let exact =
-                languages.iter().find(|code| code.replace('_', "-").eq_ignore_ascii_case(&tag));
-            exact.or(languages.iter().find(|code| base_code(code) == base_code(&tag))).cloned()
-        });
+        let wanted: Vec<_> = sys_locale::get_locales().collect();
+        let spoken_here = best_match(&wanted, languages).cloned();
         options.text_language =
             language.or(options.text_language).or(spoken_here.filter(|code| *code != languages[0]));
         self.game.ui.options = options;

@@ -112,6 +112,13 @@ impl Recorder {
         }
     }
 
+    /// Ends a tick whose key has opened a menu. All that is done there is left out, so the replay
+    /// closes it at once.
+    pub(super) fn end_tick_in_new_menu(&mut self) {
+        self.end_tick(true);
+        self.write("key Esc");
+    }
+
     /// Writes those that have changed. The speed of text and the keys change what later input does.
     pub fn options(&mut self, options: &Options) {
         let now = serde_json::json!(options);

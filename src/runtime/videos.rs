@@ -59,6 +59,7 @@ impl VideoPlayback {
             .unwrap_or_else(|| Err("this video broke the decoder; encode it again".into()));
         let (video, track) =
             opened.map_err(|cause| problems.push(Problem::in_file(&self.path, cause))).ok()?;
+        problems.extend(video.lost_sound().map(|cause| Problem::in_file(&self.path, cause)));
         (self.video, self.is_new) = (Some(video), true);
         track
     }

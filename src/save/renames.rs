@@ -7,6 +7,7 @@
 //! things apart when their names are swapped, or when one takes the name that the other gives up,
 //! whichever is declared first.
 
+use crate::content::composed;
 use std::collections::BTreeMap;
 
 use super::edition::{KnownNames, rename_key};
@@ -126,7 +127,8 @@ impl<'a> Renamer<'a> {
             _ => Some(self.follow(NameKind::Scene, scopes)),
         };
         let search = ScopedRenames { renamer: self, kind, scope: scope.as_ref() };
-        let start = search.whole(own);
+        let is_the_scripts = matches!(kind, NameKind::Variable | NameKind::Option);
+        let start = search.whole(&if is_the_scripts { (*own).to_owned() } else { composed(own) });
         let path = search.path_from(start.clone());
         let mut spellings = Vec::new();
         for name in &path {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::event::Verb;
-use crate::content::Value;
 use crate::content::problem::{Problem, unknown};
+use crate::content::{Value, composed};
 
 /// In `item=`, stands for any item.
 pub const ANY_ITEM: &str = "*";
@@ -118,6 +118,24 @@ pub struct Routine {
 }
 
 impl Registry {
+    /// The same, with the names that it takes from the content spelt as they are there.
+    pub fn composed(mut self) -> Self {
+        let mut names = Vec::new();
+        for Binding { target, item, scene, chapter, .. } in &mut self.bindings {
+            names.extend([target, item, scene, chapter].into_iter().flatten());
+        }
+        for Routine { actor, scene, .. } in &mut self.routines {
+            names.extend(scene.iter_mut().chain([actor]));
+        }
+        for Rename { old, new, .. } in &mut self.renames {
+            names.extend([old, new]);
+        }
+        for name in names.into_iter().chain(&mut self.removals) {
+            *name = composed(name);
+        }
+        self
+    }
+
     pub fn option(&self, key: &str) -> Option<&MenuOption> {
         self.menus.values().flatten().find(|option| option.key == key)
     }

@@ -52,7 +52,7 @@ fn text(bytes: &[u8]) -> String {
 
 /// What is read is also written back whole.
 fn catalogue(bytes: &[u8]) {
-    let Ok(catalogue) = po::parse(&text(bytes)) else { return };
+    let Ok(catalogue) = po::parse(bytes) else { return };
     for rule in
         catalogue.entries.iter().filter_map(|entry| PluralRule::parse(entry.field("Plural-Forms")?))
     {
@@ -61,13 +61,17 @@ fn catalogue(bytes: &[u8]) {
             rule.form(count);
         }
     }
+    // `write` gives UTF-8, and leaves it to its caller to have the header say so.
+    if po::charset_label(bytes).is_some_and(|label| label != "UTF-8") {
+        return;
+    }
     let texts = |catalogue: po::Catalogue| {
         let entries = catalogue.entries.into_iter();
         let texts: Vec<_> =
             entries.map(|entry| (entry.context, entry.source, entry.plural, entry.texts)).collect();
         (texts, catalogue.closing_comments)
     };
-    assert_eq!(po::parse(&po::write(&catalogue)).map(texts), Ok(texts(catalogue)));
+    assert_eq!(po::parse(po::write(&catalogue).as_bytes()).map(texts), Ok(texts(catalogue)));
 }
 
 fn walk_on(shape: Result<formats::mesh::IndexedMesh, String>) {
@@ -108,7 +112,7 @@ mod tests {
 
     #[test]
     fn the_seeds_are_valid() {
-        assert_eq!(po::parse(CATALOGUE).map(|catalogue| catalogue.entries.len()), Ok(3));
+        assert_eq!(po::parse(CATALOGUE.as_bytes()).map(|catalogue| catalogue.entries.len()), Ok(3));
         assert_eq!(
             ogre::parse_binary(&ogre_square()).map(|shape| shape.triangles),
             Ok(vec![[0, 1, 2], [2, 1, 3]])

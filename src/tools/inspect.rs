@@ -20,7 +20,7 @@ use crate::geometry::route::length;
 use crate::geometry::spline::Path as Smoothed;
 use crate::geometry::walkable::Walkable;
 use crate::platform::files;
-use crate::platform::output;
+use crate::platform::{output, terminal};
 
 const PORTRAIT: UVec2 = UVec2::splat(800);
 /// Metres by which a route's end may miss the walk area and still count as on its edge.
@@ -174,6 +174,9 @@ pub fn model(
     let model = Arc::new(
         files::read_lone(file, |read, path| model::read(read, path, None)).map_err(about(file))?,
     );
+    for extension in &model.ignored {
+        terminal::warning(about(file)(crate::formats::ignoring_extension(extension)));
+    }
     if let Some(out) = out {
         let shown: Arc<[bool]> = vec![true; model.parts.len()].into();
         let [low, high] = model.bounds(None, &shown);
@@ -237,7 +240,7 @@ pub fn model(
 pub fn video(file: &Path, frame: u64, out: Option<&Path>) -> Result<Json, Problem> {
     let (mut video, _) = Video::open(file, false, true).map_err(about(file))?;
     let (size, rate) = (
-        video.with_planes(|planes| planes.planes[0].size).map_err(about(file))?,
+        video.with_planes(|planes| planes.upright_size()).map_err(about(file))?,
         video.frame_rate(),
     );
     video.advance((frame as f64 + 0.5) / rate).map_err(about(file))?;

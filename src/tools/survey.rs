@@ -1,5 +1,6 @@
 //! What can be learnt of a game's scripts by reading them.
 
+use crate::content::composed;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -107,7 +108,7 @@ pub fn of_sources(
     loaded: &[String],
 ) -> Result<Survey, Problem> {
     let scenes = content.scenes.keys().chain(&content.unreadable_scenes);
-    let mut roots: Vec<_> = scenes.map(|scene| format!("scenes/{scene}/script.py")).collect();
+    let mut roots: Vec<_> = scenes.map(|scene| content.script_of(scene)).collect();
     roots.push("story.py".to_owned());
     roots.extend(
         loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned(),
@@ -120,6 +121,12 @@ pub fn of_sources(
 }
 
 fn read(sources: &str) -> Result<Survey, String> {
-    serde_json::from_str(&crate::backend::python::call("_survey", "survey", sources)?)
-        .map_err(|error| error.to_string())
+    let answer = crate::backend::python::call("_survey", "survey", sources)?;
+    let mut survey: Survey = serde_json::from_str(&answer).map_err(|error| error.to_string())?;
+    for Use { name, scenes, actors, prop, .. } in &mut survey.uses {
+        for name in [scenes, actors].into_iter().flatten().flatten().chain(prop).chain([name]) {
+            *name = composed(name);
+        }
+    }
+    Ok(survey)
 }

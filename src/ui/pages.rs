@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec4};
 use super::text::{FontRole, TextStyle, Typesetter};
 use crate::content::cutscene::{Element, NotebookPage};
 use crate::content::image::Image;
-use crate::content::language::has_right_to_left;
+use crate::content::language_tag::has_right_to_left;
 use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
 use crate::geometry::rect::Rect;
 

@@ -10,7 +10,7 @@ use glam::{IVec2, UVec2};
 
 use crate::content::Content;
 use crate::content::image::Image;
-use crate::content::language::{has_right_to_left, is_right_to_left};
+use crate::content::language_tag::{has_right_to_left, is_right_to_left};
 use crate::content::theme::Font;
 
 /// More than fits on any screen. It bounds the picture that a runaway string can ask for.

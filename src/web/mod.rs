@@ -5,6 +5,7 @@ mod hints;
 mod play;
 mod playtests;
 
+use crate::content::language_tag::best_match;
 use std::io::Read;
 
 use wasm_bindgen::prelude::*;
@@ -24,4 +25,10 @@ pub fn inflate(packed: &[u8]) -> Result<Vec<u8>, JsError> {
     let mut bytes = Vec::new();
     flate2::read::ZlibDecoder::new(packed).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The offered language that suits the browser's best.
+#[wasm_bindgen(js_name = systemLanguage)]
+pub fn system_language(offered: Vec<String>) -> Option<String> {
+    best_match(&sys_locale::get_locales().collect::<Vec<_>>(), &offered).cloned()
 }

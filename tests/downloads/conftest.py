@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+import untidy
 from browser import Site
 from kit import ENGINE, ROOT, SAMPLE, SHARED, Desktop, run
 from playwright.sync_api import sync_playwright
@@ -54,6 +55,14 @@ def odd_game(tmp_path_factory):
     (game / "words.txt").write_text("né à Noël " * 100)
     shutil.rmtree(game / "playtests")
     shutil.copy(ROOT / "tests/downloads/odd_story.py", game / "story.py")
+    return game
+
+
+@pytest.fixture(scope="session")
+def untidy_game(odd_game, tmp_path_factory):
+    game = tmp_path_factory.mktemp("untidy") / "game"
+    shutil.copytree(odd_game, game)
+    untidy.add_files(game)
     return game
 
 

@@ -19,6 +19,7 @@ from kit import (
     eventually,
 )
 from PIL import Image
+from untidy import UNTIDY_PICTURES, UNTIDY_PLAYTEST
 
 PHONE = {
     "viewport": {"width": 844, "height": 390},
@@ -329,6 +330,15 @@ def test_scripts_read_files_and_a_runaway_is_stopped(visit, pack, odd_game, tmp_
     assert state == linux.play("use gate") and state["variables"]["Story.text"] == "né à Noël"
     check_modules("web", site.play("use chest")["variables"]["Story.text"])
     check_modules("linux", linux.play("use chest")["variables"]["Story.text"])
+
+
+def test_untidy_files_give_what_they_do_on_linux(visit, pack, untidy_game, tmp_path):
+    site = visit(pack(untidy_game, "web")).open_tests()
+    (tmp_path / "linux").mkdir()
+    linux = Desktop([pack(untidy_game, "linux") / "tour"], tmp_path / "linux")
+    assert site.play(UNTIDY_PLAYTEST) == linux.play(UNTIDY_PLAYTEST)
+    for name in UNTIDY_PICTURES:
+        assert difference(Image.open(tmp_path / name), linux.picture(name)) < 2, name
 
 
 @pytest.mark.parametrize(

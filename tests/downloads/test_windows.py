@@ -25,6 +25,7 @@ from kit import (
     run,
 )
 from PIL import Image
+from untidy import UNTIDY_PICTURES, UNTIDY_PLAYTEST
 from wine import Window, Wine
 
 AWKWARD = "Mes jeux/l'été à Noël 日本"
@@ -156,7 +157,7 @@ def test_scripts_read_files_and_a_runaway_is_stopped(wine, pack, odd_game, tmp_p
 
 
 def test_the_authors_archive_makes_a_game_and_packs_it_for_all_three(
-    wine, visit, odd_game, tmp_path
+    wine, visit, untidy_game, tmp_path
 ):
     (archive,) = (TARGET / "dist").glob("footlight-*-windows.zip")
     engine = unpack(archive, tmp_path / AWKWARD) / "footlight.exe"
@@ -199,6 +200,13 @@ def test_the_authors_archive_makes_a_game_and_packs_it_for_all_three(
     assert wanted["ending"] and packed.play(playtest) == wanted
     assert visit(work / "dist/my_game-web").open_tests().play(playtest) == wanted
 
-    # The archive's own GStreamer encodes a film for the web.
-    assert "encoding film.ogv" in footlight("pack", odd_game, "--out", "dist", "--target", "web")
-    visit(work / "dist/tour-web").open_tests().play("use gate &\nwait 3 &\nscreenshot film.png")
+    # The archive has its own decoders, and its own encoder for the web.
+    targets = ["--target", "windows", "--target", "web"]
+    assert "encoding turned.mp4" in footlight("pack", untidy_game, "--out", "dist", *targets)
+    packed.command[-1] = work / "dist/tour-windows/tour.exe"
+    site = visit(work / "dist/tour-web").open_tests()
+    wanted = packed.play(UNTIDY_PLAYTEST)
+    pictures = {name: packed.picture(name) for name in UNTIDY_PICTURES}
+    assert site.play(UNTIDY_PLAYTEST) == wanted
+    for name, picture in pictures.items():
+        assert difference(Image.open(tmp_path / name), picture) < 2, name

@@ -1,6 +1,7 @@
 //! Plays what a `Soundscape` asks for, through rodio: to a sound device, onto a tape, or nowhere.
 
 mod radio;
+mod resample;
 mod speakers;
 
 use std::collections::BTreeMap;
@@ -9,14 +10,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use rodio::conversions::{ChannelCountConverter, SampleRateConverter};
+use rodio::Source;
 #[cfg(not(web))]
 use rodio::mixer::{Mixer, MixerSource};
-use rodio::{Decoder, Source};
 
 use self::speakers::Speakers;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
+use crate::formats::sound::SoundFile;
 use crate::formats::source::GameFiles;
 use crate::frame::Loop;
 use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
@@ -135,37 +136,26 @@ impl Source for PlayingSound {
     }
 }
 
-fn decode(files: &dyn GameFiles, path: &str, loops: bool) -> Result<Track, String> {
+fn decode(files: &dyn GameFiles, path: &str, playback: Playback) -> Result<Track, String> {
     let bytes: Arc<[u8]> = files.read(path)?.into();
-    let open = move || {
-        let builder = Decoder::builder()
-            .with_byte_len(bytes.len() as u64)
-            .with_data(std::io::Cursor::new(bytes.clone()));
-        builder.build()
-    };
-    let first = open().map_err(|error| error.to_string())?;
-    let (rate, channels) = (first.sample_rate(), first.channels());
-    // A file with no samples must end, or it would be opened again for ever.
-    let repeats = std::iter::from_fn(move || {
-        loops
-            .then(&open)?
-            .ok()
-            .map(Iterator::peekable)
-            .and_then(|mut again| again.peek().is_some().then_some(again))
+    if playback != Playback::Looped {
+        let track = Box::new(resample::to_rate(SoundFile::open(bytes)?, SAMPLE_RATE).flatten());
+        return Ok(if playback == Playback::Radio { radio::transmit(track) } else { track });
+    }
+    let mut file = SoundFile::open_as_loop(bytes.clone())?;
+    // A file with no samples ends, since even its first block is none.
+    let blocks = std::iter::from_fn(move || {
+        file.next().or_else(|| {
+            file = SoundFile::open_as_loop(bytes.clone()).ok()?;
+            file.next()
+        })
     });
-    // rodio's `UniformSourceIterator` would stop for good at the empty packet that a Vorbis stream
-    // opens with.
-    let resampled = SampleRateConverter::new(first.chain(repeats.flatten()), rate, RATE, channels);
-    Ok(Box::new(ChannelCountConverter::new(resampled, channels, CHANNELS)))
-}
-
-fn broken(cause: String) -> String {
-    format!("this sound cannot be read ({cause}); export it again as Ogg Vorbis, WAV, FLAC or MP3")
+    Ok(Box::new(resample::to_rate(blocks, SAMPLE_RATE).flatten()))
 }
 
 #[cfg(feature = "tools")]
 pub fn check(files: &dyn GameFiles, path: &str) -> Result<(), String> {
-    decode(files, path, false).map(drop).map_err(broken)
+    decode(files, path, Playback::Once).map(drop)
 }
 
 impl Audio {
@@ -276,11 +266,9 @@ impl Audio {
             return Arc::default();
         }
         let loops = playback == Playback::Looped;
-        let track = decode(&*self.files, &sound.path, loops)
-            .map(|track| if playback == Playback::Radio { radio::transmit(track) } else { track });
+        let track = decode(&*self.files, &sound.path, playback);
         self.tried.insert(sound.path.clone(), track.is_ok());
-        let track =
-            track.map_err(|cause| problems.push(Problem::in_file(&sound.path, broken(cause))));
+        let track = track.map_err(|cause| problems.push(Problem::in_file(&sound.path, cause)));
         track
             .map(|track| {
                 self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, !loops)

@@ -14,8 +14,10 @@ use rodio::cpal::traits::{DeviceTrait, HostTrait};
 use rodio::cpal::{self, ErrorKind};
 use rodio::mixer::{Mixer, MixerSource};
 
-use super::{CHANNELS, RATE, SAMPLES_PER_TICK};
+use super::{CHANNELS, RATE, SAMPLES_PER_TICK, resample};
 use crate::content::TICKS_PER_SECOND;
+use crate::formats::sound::Block;
+use crate::frame::Track;
 
 /// Between two looks at which device is the default.
 const TICKS_BETWEEN_LOOKS: u32 = 2 * TICKS_PER_SECOND;
@@ -24,40 +26,55 @@ const CHUNK: usize = 256;
 
 /// The mix, for whichever device plays it.
 #[derive(Clone)]
-struct Feed {
-    mix: Arc<Mutex<MixerSource>>,
-    chunk: std::vec::IntoIter<f32>,
-}
+struct Feed(Arc<Mutex<MixerSource>>);
 
 impl Feed {
     fn take_samples(&self, count: usize) -> Vec<f32> {
-        let mut mix = self.mix.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut mix = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         (0..count).map(|_| mix.next().unwrap_or(0.0)).collect()
+    }
+
+    /// rodio would resample it crudely, and give a device with one channel only the left.
+    fn for_device(self, channels: NonZero<u16>, rate: NonZero<u32>) -> DeviceFeed {
+        let blocks = std::iter::repeat_with(move || Block {
+            rate: RATE.get(),
+            frames: self.take_samples(CHUNK).as_chunks().0.to_vec(),
+        });
+        let spread = move |[left, right]: [f32; 2]| {
+            let front = if channels.get() == 1 { [left.midpoint(right); 2] } else { [left, right] };
+            front.into_iter().chain(std::iter::repeat(0.0)).take(channels.get().into())
+        };
+        let samples = Box::new(resample::to_rate(blocks, rate.get()).flat_map(spread));
+        DeviceFeed { samples, channels, rate }
     }
 }
 
-impl Iterator for Feed {
+/// The mix in a device's own channels and rate.
+struct DeviceFeed {
+    samples: Track,
+    channels: NonZero<u16>,
+    rate: NonZero<u32>,
+}
+
+impl Iterator for DeviceFeed {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
-        if self.chunk.len() == 0 {
-            self.chunk = self.take_samples(CHUNK).into_iter();
-        }
-        self.chunk.next()
+        self.samples.next()
     }
 }
 
-impl Source for Feed {
+impl Source for DeviceFeed {
     fn current_span_len(&self) -> Option<usize> {
         None
     }
 
     fn channels(&self) -> NonZero<u16> {
-        CHANNELS
+        self.channels
     }
 
     fn sample_rate(&self) -> NonZero<u32> {
-        RATE
+        self.rate
     }
 
     fn total_duration(&self) -> Option<Duration> {
@@ -116,7 +133,8 @@ impl Devices for SystemDevices {
         };
         let mut sink = usual.or_else(other).map_err(|error| error.to_string())?;
         sink.log_on_drop(false);
-        sink.mixer().add(feed);
+        sink.mixer()
+            .add(feed.for_device(sink.config().channel_count(), sink.config().sample_rate()));
         Ok(Box::new(sink))
     }
 }
@@ -140,7 +158,7 @@ pub struct Speakers {
 impl Speakers {
     pub fn new() -> Self {
         let (mixer, mix) = rodio::mixer::mixer(CHANNELS, RATE);
-        let feed = Feed { mix: Arc::new(Mutex::new(mix)), chunk: Vec::new().into_iter() };
+        let feed = Feed(Arc::new(Mutex::new(mix)));
         Self { mixer, feed, devices: Box::new(SystemDevices), connection: None, ticks_left: None }
     }
 
@@ -211,6 +229,29 @@ mod tests {
     }
 
     #[test]
+    fn a_device_of_any_shape_hears_both_sides() {
+        let frame_of = |channels: u16, rate: u32| {
+            let speakers = Speakers::new();
+            speakers.mixer.add(rodio::buffer::SamplesBuffer::new(
+                CHANNELS,
+                RATE,
+                [0.2, 0.6].repeat(4800),
+            ));
+            let shape = (NonZero::new(channels).unwrap(), NonZero::new(rate).unwrap());
+            let samples: Vec<_> = speakers.feed.for_device(shape.0, shape.1).take(99_000).collect();
+            let frames = samples.chunks(channels.into());
+            assert!(
+                frames.filter(|frame| frame[0] > 0.1).count().abs_diff(rate as usize / 10) <= 2
+            );
+            let middle = &samples[500 * usize::from(channels)..][..channels.into()];
+            middle.iter().map(|sample| (sample * 100.0).round() as i32).collect::<Vec<_>>()
+        };
+        assert_eq!(frame_of(1, 16_000), [40]);
+        assert_eq!(frame_of(2, 44_100), [20, 60]);
+        assert_eq!(frame_of(6, 96_000), [20, 60, 0, 0, 0, 0]);
+    }
+
+    #[test]
     fn the_mix_follows_the_default_device() {
         let sockets = Rc::new(RefCell::new(Sockets::default()));
         let mut speakers = Speakers { devices: Box::new(sockets.clone()), ..Speakers::new() };
@@ -224,7 +265,7 @@ mod tests {
             (0..ticks).for_each(|_| speakers.tick());
             let mut sockets = sockets.borrow_mut();
             let count = sockets.opened.len();
-            sockets.opened.last_mut().map(|(name, feed, _)| (count, *name, feed.next().unwrap()))
+            sockets.opened.last_mut().map(|(name, feed, _)| (count, *name, feed.take_samples(2)[0]))
         };
 
         assert_eq!(plug(None, 100), None);

@@ -92,7 +92,7 @@ impl Channel {
 /// Python sees it, and `roots` are those of all the games that this Python has loaded.
 pub fn load_order(content: &Content, root: &str, roots: &[String]) -> String {
     let mut scripts = vec!["story.py".to_owned()];
-    scripts.extend(content.scenes.keys().map(|scene| format!("scenes/{scene}/script.py")));
+    scripts.extend(content.scenes.keys().map(|scene| content.script_of(scene)));
     scripts.retain(|file| content.files.contains(file));
     let chapters = content.chapters.iter().map(|chapter| &chapter.name);
     let places: Vec<_> = content.scenes.keys().chain(chapters).collect();
@@ -107,5 +107,5 @@ pub fn declarations(answer: Result<String, String>) -> Result<Registry, Vec<Prob
         .map_err(|error| Problem::new(format!("Python could not load the scripts: {error}")))?;
     let wrong =
         |error| Problem::new(format!("the scripts declare something of the wrong type: {error}"));
-    serde_json::from_str(&answer).map_err(wrong)?
+    serde_json::from_str::<Result<Registry, _>>(&answer).map_err(wrong)?.map(Registry::composed)
 }

@@ -61,6 +61,7 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> P
         (0..(rings + 1).pow(2)).map(vertex).collect(),
         indices,
         Vec::new(),
+        Vec::new(),
     )];
     assert!(parts[0].has_sound_normals);
     let model = Model { parts, materials: vec![material], ..Model::default() };

@@ -3,7 +3,7 @@
 //! A software rasteriser pays for every fetch and every uniform at every pixel. So the two chroma
 //! planes share a texture, and the conversion is built into the shader.
 
-use glam::{Mat4, UVec2, Vec2};
+use glam::{Mat2, Mat4, UVec2, Vec2};
 
 use super::gpu::{COLOR, Gpu, GpuTexture};
 use super::pipeline::{PipelineSpec, Targets, shader};
@@ -12,13 +12,14 @@ use crate::frame::{VideoPlane, VideoPlanes};
 
 pub type VideoFrame<'a> = VideoPlanes<'a>;
 
-/// From (Y, U, V, 1) to RGB, and from the picture's coordinates to the chroma planes'.
-type Conversion = (Mat4, Vec2);
+/// From (Y, U, V, 1) to RGB, from the luma plane's coordinates to the chroma planes', and from the
+/// picture's to the luma plane's.
+type Conversion = (Mat4, Vec2, Mat2);
 
 #[derive(Default)]
 pub struct VideoPass(Vec<(Conversion, wgpu::RenderPipeline)>);
 
-/// The latest frame of one video, at its stored size.
+/// The latest frame of one video, upright and at its stored size.
 pub struct VideoTexture {
     /// Luma, and chroma.
     planes: [(GpuTexture, wgpu::BindGroup); 2],
@@ -32,7 +33,7 @@ impl VideoPass {
         let index =
             self.0.iter().position(|(other, _)| *other == conversion).unwrap_or(self.0.len());
         if index == self.0.len() {
-            let (matrix, scale) = conversion;
+            let (matrix, scale, turn) = conversion;
             let constants = [
                 ("LUMA", matrix.x_axis.x),
                 ("GREEN_U", matrix.y_axis.y),
@@ -44,6 +45,10 @@ impl VideoPass {
                 ("BLUE", matrix.w_axis.z),
                 ("CHROMA_WIDTH", scale.x),
                 ("CHROMA_HEIGHT", scale.y),
+                ("TURN_XX", turn.x_axis.x),
+                ("TURN_XY", turn.x_axis.y),
+                ("TURN_YX", turn.y_axis.x),
+                ("TURN_YY", turn.y_axis.y),
             ];
             let constants = &constants.map(|(name, value)| (name, value.into()));
             let (module, groups) = (shader!(gpu, "cover", "video"), [&gpu.texture_layout; 2]);
@@ -71,8 +76,10 @@ impl VideoPass {
             Some((bytes, size)) => VideoPlane { bytes, size: *size, bytes_per_row: size.x },
             None => VideoPlane { ..frame.planes[index] },
         });
+        let upright = frame.turned(y.size.as_vec2()).as_uvec2();
         let fits = |before: &VideoTexture| {
             before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size]
+                && before.sheet.texture.size == upright
         };
         let plane = |size: UVec2, format, sampler| {
             let texture = gpu.source("video plane", size, format, 1);
@@ -84,11 +91,10 @@ impl VideoPass {
                 plane(y.size, wgpu::TextureFormat::R8Unorm, &gpu.crisp),
                 plane(u.size, wgpu::TextureFormat::Rg8Unorm, &gpu.smooth),
             ],
-            sheet: SpriteTexture::new(gpu, gpu.target("video", y.size, COLOR, 1)),
+            sheet: SpriteTexture::new(gpu, gpu.target("video", upright, COLOR, 1)),
             shown_size: Vec2::ZERO,
         });
-        video_texture.shown_size =
-            (frame.planes[0].size.as_vec2() * Vec2::new(frame.pixel_aspect, 1.0)).round();
+        video_texture.shown_size = frame.shown_size();
         gpu.write(&video_texture.planes[0].0, 0, y.bytes, y.bytes_per_row);
         gpu.write(&video_texture.planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
 
@@ -96,7 +102,9 @@ impl VideoPass {
         let mut encoder = gpu.encoder("video");
         let mut pass =
             Targets::new(&video_texture.sheet.texture.view, None).begin(&mut encoder, "video");
-        pass.set_pipeline(self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil())));
+        pass.set_pipeline(
+            self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil(), frame.stored_from_shown)),
+        );
         for (index, (_, group)) in (0..).zip(&video_texture.planes) {
             pass.set_bind_group(index, group, &[]);
         }

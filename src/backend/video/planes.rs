@@ -1,7 +1,9 @@
-//! A decoded frame's planes, and the matrix that makes RGB of them.
+//! A decoded frame's planes, and the matrices that make an upright RGB picture of them.
 
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::{Mat2, Mat4, UVec2, Vec3, Vec4};
 use gstreamer as gst;
+use gstreamer::prelude::*;
+use gstreamer_app::AppSink;
 use gstreamer_video::prelude::*;
 use gstreamer_video::{VideoColorRange, VideoFrameRef, VideoInfo};
 
@@ -9,6 +11,31 @@ use crate::frame::{VideoPlane, VideoPlanes};
 
 /// The weights of red and blue in luma.
 const BT_601: (f64, f64) = (0.299, 0.114);
+
+/// GStreamer's tag for it, the matrix of `VideoPlanes::stored_from_shown`, and `videoflip`'s name.
+pub type Turn = (&'static str, [f32; 4], &'static str);
+
+pub const UPRIGHT: Turn = ("rotate-0", [1.0, 0.0, 0.0, 1.0], "none");
+const TURNS: [Turn; 7] = [
+    ("rotate-90", [0.0, -1.0, 1.0, 0.0], "clockwise"),
+    ("rotate-180", [-1.0, 0.0, 0.0, -1.0], "rotate-180"),
+    ("rotate-270", [0.0, 1.0, -1.0, 0.0], "counterclockwise"),
+    ("flip-rotate-0", [-1.0, 0.0, 0.0, 1.0], "horizontal-flip"),
+    ("flip-rotate-90", [0.0, 1.0, 1.0, 0.0], "upper-left-diagonal"),
+    ("flip-rotate-180", [1.0, 0.0, 0.0, -1.0], "vertical-flip"),
+    ("flip-rotate-270", [0.0, -1.0, -1.0, 0.0], "upper-right-diagonal"),
+];
+
+/// How the frames that reach a sink are to be turned.
+pub fn turn(sink: &AppSink) -> Turn {
+    let pad = sink.static_pad("sink");
+    let mut tags = (0..).map_while(|number| pad.as_ref()?.sticky_event::<gst::event::Tag>(number));
+    let tagged = tags.find_map(|event| {
+        let name = event.tag().get::<gst::tags::ImageOrientation>()?;
+        TURNS.into_iter().find(|turn| turn.0 == name.get())
+    });
+    tagged.unwrap_or(UPRIGHT)
+}
 
 pub fn frame_rate(sample: &gst::Sample) -> f64 {
     let rate = sample
@@ -21,7 +48,7 @@ pub fn frame_rate(sample: &gst::Sample) -> f64 {
 
 pub fn read<T>(
     sample: &gst::Sample,
-    is_theora: bool,
+    turn: Turn,
     take: impl FnOnce(&VideoPlanes) -> T,
 ) -> Option<T> {
     let info = VideoInfo::from_caps(sample.caps()?).ok()?;
@@ -34,16 +61,15 @@ pub fn read<T>(
             bytes_per_row: frame.plane_stride()[index as usize] as u32,
         })
     };
-    // Theora is always BT.601 with studio range, but GStreamer guesses BT.709 for a large one.
     let colors = info.colorimetry();
-    let weights = colors.matrix().kr_kb().ok().filter(|_| !is_theora).unwrap_or(BT_601);
-    let rgb_from_yuv =
-        conversion(weights, colors.range() == VideoColorRange::Range0_255 && !is_theora);
+    let weights = colors.matrix().kr_kb().unwrap_or(BT_601);
+    let rgb_from_yuv = conversion(weights, colors.range() == VideoColorRange::Range0_255);
     let pixel_aspect = (info.par().numer() as f32 / info.par().denom() as f32).clamp(0.1, 10.0);
     Some(take(&VideoPlanes {
         planes: [plane(0)?, plane(1)?, plane(2)?],
         rgb_from_yuv,
         pixel_aspect,
+        stored_from_shown: Mat2::from_cols_array(&turn.1),
     }))
 }
 

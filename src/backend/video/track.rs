@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Sender, TryRecvError, channel};
 
 use gstreamer as gst;
 use gstreamer_app::AppSink;
@@ -126,4 +127,24 @@ pub fn open(sink: AppSink, is_patient: bool) -> (SoundClock, Track) {
         filler: 0,
     };
     (SoundClock { sink, progress, last_taken: 0, stalled_for: 0.0 }, Box::new(feed))
+}
+
+/// One track of those that are sent in turn, with silence between. It ends when no more can come.
+pub fn joined(mut playing: Option<Track>) -> (Sender<Track>, Track) {
+    let (sender, tracks) = channel();
+    let frames = std::iter::from_fn(move || {
+        loop {
+            if let Some(frame) =
+                playing.as_mut().and_then(|track| Some([track.next()?, track.next()?]))
+            {
+                return Some(frame);
+            }
+            match tracks.try_recv() {
+                Ok(next) => playing = Some(next),
+                Err(TryRecvError::Empty) => return Some([0.0; 2]),
+                Err(TryRecvError::Disconnected) => return None,
+            }
+        }
+    });
+    (sender, Box::new(frames.flatten()))
 }

@@ -59,6 +59,11 @@ impl Video {
         self.0.advance(seconds).map_err(|error| error.message().into())
     }
 
+    /// `pack` has seen to it that there is none.
+    pub fn lost_sound(&self) -> Option<String> {
+        None
+    }
+
     pub fn seconds(&self) -> f64 {
         self.0.seconds()
     }

@@ -1,6 +1,6 @@
 //! Calls on actors and their items.
 
-use super::arguments::{ActorName, ItemName, SceneName};
+use super::arguments::{ActorName, ItemName, Name, SceneName};
 use super::table::{ANYONE, CallTable, WRITERS};
 use crate::content::problem::unknown;
 use crate::story::context::{CallContext, Effect};
@@ -32,7 +32,7 @@ pub fn declare(calls: &mut CallTable) {
     calls.add("scene_of", ANYONE, |context, ActorName(actor)| {
         Ok(context.story.scene_of(&actor).map(str::to_owned))
     });
-    calls.add("can_reach", ANYONE, |context, (actor, to): (ActorName, String)| {
+    calls.add("can_reach", ANYONE, |context, (actor, Name(to)): (ActorName, _)| {
         let (content, story) = (&context.project.content, &context.story);
         let place = story.place_named(content, &actor.0, &to)?;
         Ok(story.destination(content, &actor.0, &place).is_some())
@@ -54,7 +54,8 @@ pub fn declare(calls: &mut CallTable) {
         Ok(())
     });
     calls.add("carry", WRITERS, carry);
-    calls.add("pose", WRITERS, |context, (actor, clip): (ActorName, Option<String>)| {
+    calls.add("pose", WRITERS, |context, (actor, clip): (ActorName, Option<Name>)| {
+        let clip = clip.map(|clip| clip.0);
         if let Some(clip) = &clip {
             context.project.content.cast[&actor.0].clip(clip)?;
         }
@@ -90,8 +91,9 @@ fn switch(context: &mut CallContext, ActorName(actor): ActorName) -> Result<(), 
 
 fn place(
     context: &mut CallContext,
-    (ActorName(actor), scene, mark): (ActorName, Option<SceneName>, Option<String>),
+    (ActorName(actor), scene, mark): (ActorName, Option<SceneName>, Option<Name>),
 ) -> Result<(), String> {
+    let mark = mark.map(|mark| mark.0);
     let (content, story) = (&context.project.content, &mut context.story);
     let scene = scene.map_or_else(|| story.scene().to_owned(), |scene| scene.0);
     content.check_entry(&scene, mark.as_deref())?;
@@ -109,7 +111,7 @@ fn place(
 
 fn carry(
     context: &mut CallContext,
-    (ActorName(actor), joint, load): (ActorName, String, Option<ActorName>),
+    (ActorName(actor), Name(joint), load): (ActorName, Name, Option<ActorName>),
 ) -> Result<(), String> {
     let nodes = &context.project.content.cast[&actor].summary.nodes;
     let joints: Vec<_> = nodes.iter().map(|(name, _)| name).collect();

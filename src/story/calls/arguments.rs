@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use crate::content::{Content, Value, ticks};
+use crate::content::{Content, Value, composed, ticks};
 use crate::story::step::Choice;
 use crate::story::transition::Transition;
 
@@ -36,6 +36,15 @@ impl<T: Argument> Argument for Option<T> {
     }
 }
 
+/// The name of something in the content, which the call looks up itself.
+pub struct Name(pub String);
+
+impl Argument for Name {
+    fn parse(value: Json, _: &Content) -> Result<Self, String> {
+        Ok(Self(composed(&plain::<String>(value)?)))
+    }
+}
+
 /// Declares an argument that names something, and the method of `Content` that looks it up.
 macro_rules! name_argument {
     ($kind:ident, $find:ident) => {
@@ -43,7 +52,7 @@ macro_rules! name_argument {
 
         impl Argument for $kind {
             fn parse(value: Json, content: &Content) -> Result<Self, String> {
-                let name: String = plain(value)?;
+                let name = composed(&plain::<String>(value)?);
                 content.$find(&name)?;
                 Ok(Self(name))
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::{ActorName, FilePath, Seconds};
+use super::arguments::{ActorName, FilePath, Name, Seconds};
 use super::table::{CallTable, PERFORMERS, WRITERS};
 use crate::content::Value;
 use crate::content::voice::line_id;
@@ -12,13 +12,13 @@ use crate::story::trace::TraceEntry;
 
 pub fn declare(calls: &mut CallTable) {
     calls.add_step("say", PERFORMERS, say);
-    calls.add_step("walk", PERFORMERS, |context, (actor, to, run): (ActorName, String, bool)| {
+    calls.add_step("walk", PERFORMERS, |context, (actor, Name(to), run): (ActorName, _, bool)| {
         Step::walk(&context.project.content, &context.story, actor.0, &to, run)
     });
-    calls.add_step("face", PERFORMERS, |context, (actor, to): (ActorName, String)| {
+    calls.add_step("face", PERFORMERS, |context, (actor, Name(to)): (ActorName, _)| {
         Step::face(&context.project.content, &context.story, actor.0, &to)
     });
-    calls.add_step("play", PERFORMERS, |context, (ActorName(actor), clip): (_, String)| {
+    calls.add_step("play", PERFORMERS, |context, (ActorName(actor), Name(clip))| {
         Ok(Step::Play { clip: context.project.content.cast[&actor].clip(&clip)?, actor })
     });
     calls.add_step("wait", PERFORMERS, |_, length: Seconds| {
@@ -29,11 +29,11 @@ pub fn declare(calls: &mut CallTable) {
         Ok(Step::Fade { dark, ticks: length.ticks() })
     });
 
-    calls.add_step("cutscene", WRITERS, |context, id: String| {
+    calls.add_step("cutscene", WRITERS, |context, Name(id)| {
         check_cutscene(&context.project.content, &context.story, &id)?;
         Ok(Step::Cutscene { id })
     });
-    calls.add("start_cutscene", PERFORMERS, |context, id: String| {
+    calls.add("start_cutscene", PERFORMERS, |context, Name(id)| {
         check_cutscene(&context.project.content, &context.story, &id)?;
         context.exchange.effects.push(Effect::Cutscene(id));
         Ok(())

@@ -1,6 +1,6 @@
 //! Calls on variables, timers, dialogs and the ending.
 
-use super::arguments::Seconds;
+use super::arguments::{Name, Seconds};
 use super::table::{ANYONE, CallTable, WRITERS};
 use crate::content::Value;
 use crate::content::problem::unknown;
@@ -21,14 +21,14 @@ pub fn declare(calls: &mut CallTable) {
     });
     calls.add("first_time", WRITERS, |context, key: String| Ok(context.story.is_first_time(&key)));
 
-    calls.add("timer_running", ANYONE, |context, name: String| {
+    calls.add("timer_running", ANYONE, |context, Name(name)| {
         Ok(context.story.is_timer_running(&name))
     });
-    calls.add("start_timer", WRITERS, |context, (name, length): (String, Seconds)| {
+    calls.add("start_timer", WRITERS, |context, (Name(name), length): (_, Seconds)| {
         context.story.set_timer(&name, Some(length.ticks()));
         Ok(())
     });
-    calls.add("stop_timer", WRITERS, |context, name: String| {
+    calls.add("stop_timer", WRITERS, |context, Name(name)| {
         context.story.set_timer(&name, None);
         Ok(())
     });

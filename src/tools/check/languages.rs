@@ -47,9 +47,7 @@ pub fn check(
             let has = |context: &str| {
                 told.locale
                     .translations
-                    .entries
-                    .get(context)
-                    .and_then(|texts| texts.get(&phrase.text))
+                    .exact(context, &phrase.text)
                     .is_some_and(|forms| forms.iter().all(|form| !form.is_empty()))
             };
             let is_translated = has(context)

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::CheckReport;
 use crate::backend::audio;
-use crate::backend::video::Video;
+use crate::backend::video::facts;
 use crate::content::Content;
 use crate::content::cutscene::TimelineAction;
 use crate::content::problem::Problem;
@@ -59,9 +59,15 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Che
             .iter()
             .filter_map(|file| Some(Problem::in_file(file, audio::check(&*files, file).err()?))),
     );
-    report.errors.extend(videos.iter().filter_map(|file| {
-        Some(Problem::in_file(file, Video::open(&folder.join(file), false, true).err()?))
-    }));
+    let films: BTreeSet<_> = used("video").collect();
+    for file in &videos {
+        // A layer's video has no need of its sound.
+        let fault = match facts::examine(&folder.join(file)) {
+            Ok(facts) => facts.lost_sound.filter(|_| films.contains(file)),
+            Err(cause) => Some(cause),
+        };
+        report.errors.extend(fault.map(|cause| Problem::in_file(file, cause)));
+    }
 
     let mut seen = BTreeMap::new();
     for file in &content.files {

@@ -79,7 +79,7 @@ fn fault(
         "chapter" => content.chapter(name).map(drop),
         "scene" if !content.unreadable_scenes.contains(name) => content.scene(name).map(drop),
         "video" | "sound" => content.file(name).map(drop),
-        "table" if !content.files.contains(&format!("data/{name}.toml")) => {
+        "table" if content.file(&format!("data/{name}.toml")).is_err() => {
             Err(unknown("table in the folder `data` called", name, content.data.keys()))
         }
         "variable" => Err(unknown(

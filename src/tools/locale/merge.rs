@@ -3,16 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::content::language::{MENU, NAME, TWO_FORMS, placeholders};
+use crate::content::language::{MENU, NAME, placeholders};
 use crate::content::plural::PluralRule;
 use crate::content::{Content, menus};
-use crate::formats::po::{PoEntry, quote};
+use crate::formats::po::{self, PoEntry, quote};
 use crate::formats::{SourceText, catalogue};
 
 /// From 0 to 1: how like an old text a new one must be to count as its rewording.
 const ALIKE: f64 = 0.5;
 
-fn header(old: Option<PoEntry>, content: &Content, language: &str) -> PoEntry {
+fn header(old: Option<PoEntry>, content: &Content, language: &str, rule: &str) -> PoEntry {
     let mut header = old.unwrap_or_default();
     header.texts.resize(1, String::new());
     let fields = [
@@ -21,8 +21,18 @@ fn header(old: Option<PoEntry>, content: &Content, language: &str) -> PoEntry {
         ("MIME-Version", "1.0"),
         ("Content-Type", "text/plain; charset=UTF-8"),
         ("Content-Transfer-Encoding", "8bit"),
-        ("Plural-Forms", catalogue::usual_rule(language).unwrap_or(TWO_FORMS)),
+        ("Plural-Forms", rule),
     ];
+    // It is written as UTF-8, whatever it was.
+    if let Some(label) = po::charset_label(header.texts[0].as_bytes())
+        && !label.eq_ignore_ascii_case("UTF-8")
+    {
+        header.texts[0] = header.texts[0].replacen(&format!("charset={label}"), "charset=UTF-8", 1);
+    }
+    // gettext's templates have words in place of the numbers.
+    if let Some(blank) = header.field("Plural-Forms").filter(|text| text.contains("INTEGER")) {
+        header.texts[0] = header.texts[0].replacen(blank, rule, 1);
+    }
     for (name, value) in fields {
         if header.field(name).is_none() {
             let text = &mut header.texts[0];
@@ -112,10 +122,12 @@ pub fn merge(
     content: &Content,
     language: &str,
 ) -> Vec<PoEntry> {
+    let rule = catalogue::usual_rule(language, &old);
     let header = header(
         old.iter().position(PoEntry::is_header).map(|index| old.remove(index)),
         content,
         language,
+        &rule,
     );
     let forms = header.field("Plural-Forms").and_then(PluralRule::parse).unwrap_or_default().forms;
     let pairs = pair(&old, phrases);

@@ -90,6 +90,6 @@ fn is_offered(folder: &Path, content: &Content, language: &str) -> bool {
 
 /// `name` is what problems call the file.
 pub fn read(path: &Path, name: &str) -> Result<po::Catalogue, Problem> {
-    let text = files::text(path).map_err(|cause| Problem::in_file(name, cause))?;
-    po::parse(&text).map_err(|(line, message)| Problem::at(name, line, message))
+    let bytes = files::bytes(path).map_err(|cause| Problem::in_file(name, cause))?;
+    po::parse(&bytes).map_err(|(line, message)| Problem::at(name, line, message))
 }

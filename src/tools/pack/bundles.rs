@@ -1,6 +1,7 @@
 //! Joins a game's files into the bundles that a page fetches, since a host takes only so many
 //! files. Those that are wanted together lie together.
 
+use crate::content::composed;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::shipped::ShippedGame;
@@ -25,9 +26,10 @@ pub type Group = Vec<String>;
 /// The sounds, and the voices in all languages, that may be heard in each scene.
 pub fn heard_in_scenes(game: &ShippedGame) -> BTreeMap<Owner, Group> {
     let (content, survey) = (&game.content, &game.survey);
-    let scene_of = |file: &str| Some(file.strip_prefix("scenes/")?.split_once('/')?.0.to_owned());
+    let scene_of = |file: &str| Some(composed(file.strip_prefix("scenes/")?.split_once('/')?.0));
     let scenes_playing = |id: &str| -> Vec<Owner> {
-        let uses = survey.uses.iter().filter(|used| used.kind == "cutscene" && used.name == id);
+        let uses =
+            survey.uses.iter().filter(|used| used.kind == "cutscene" && used.name == composed(id));
         let scenes: Vec<_> = uses.map(|used| scene_of(&used.file)).collect();
         if scenes.is_empty() { vec![None] } else { scenes }
     };

@@ -43,7 +43,7 @@ pub fn write(
             // It keeps its name. GStreamer goes by what a file holds.
             Some(facts) => {
                 plugins.extend(WEBM_PLUGINS.map(str::to_owned));
-                films::as_webm(game, file, facts, facts.size, draft)?
+                films::as_webm(game, file, facts, facts.shown_size.as_uvec2(), draft)?
             }
             None => game.read(file)?,
         };

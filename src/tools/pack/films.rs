@@ -15,9 +15,9 @@ use crate::platform::{files, output, terminal};
 use crate::playtest::scratch_folder;
 
 /// Files of these kinds are never tried as videos.
-const NO_VIDEOS: [&str; 19] = [
+const NO_VIDEOS: [&str; 25] = [
     "toml", "py", "po", "play", "srt", "vtt", "txt", "png", "jpg", "jpeg", "webp", "glb", "gltf",
-    "obj", "ttf", "otf", "wav", "flac", "mp3",
+    "obj", "ttf", "otf", "wav", "flac", "mp3", "opus", "m4a", "aac", "aiff", "aif", "ktx2",
 ];
 /// An encoding that is this old is removed from the cache.
 const CACHE_LIFE: Duration = Duration::from_secs(90 * 24 * 3600);

@@ -1,5 +1,6 @@
 //! Which of a game's files ship. None does unless there is a reason for it here.
 
+use crate::formats::sound::SOUND_KINDS;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -17,8 +18,7 @@ use crate::tools::survey::Survey;
 
 /// The folder of notices, in a game and in a download.
 pub const LICENCES: &str = "licences";
-/// A script may work out the name of a sound or a film as it runs.
-const SOUNDS: [&str; 5] = ["ogg", "oga", "wav", "flac", "mp3"];
+/// A script may work out the name of a film as it runs, or of a sound.
 const FILMS: [&str; 10] = ["ogv", "webm", "mp4", "m4v", "mkv", "mov", "avi", "mpg", "mpeg", "wmv"];
 /// How the names of notices start, in upper case. A font's licence may require that its notice goes
 /// with it.
@@ -107,7 +107,8 @@ fn named_by_game_files(game: &Path, content: &Content) -> BTreeSet<String> {
     for model in
         named.clone().iter().filter(|file| ["gltf", "glb"].contains(&kind_of(file).as_str()))
     {
-        named.extend(formats::gltf_references(&files::folder(game), model));
+        let references = formats::gltf_references(&files::folder(game), model);
+        named.extend(references.iter().filter_map(|file| content.file(file).ok()));
     }
     named.retain(|file| content.files.contains(file));
     named
@@ -118,7 +119,7 @@ fn may_be_played(content: &Content, file: &str) -> bool {
     let language = file.strip_prefix("voice/").and_then(|rest| Some(rest.split_once('/')?.0));
     let is_offered =
         language.is_none_or(|language| content.languages.iter().any(|code| code == language));
-    let is_media = SOUNDS.iter().chain(&FILMS).any(|known| *known == kind_of(file));
+    let is_media = SOUND_KINDS.iter().chain(&FILMS).any(|known| *known == kind_of(file));
     !file.contains(BLOCKOUT) && ((is_media && is_offered) || Playtest::is_a_games_own(file))
 }
 

@@ -1,6 +1,6 @@
 //! A game as its downloads will have it: only the files that ship, and their index.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,7 +10,7 @@ use crate::content::Content;
 use crate::content::image::Image;
 use crate::content::problem::{Problem, as_lines};
 use crate::formats::index::PACKED_STAMP;
-use crate::formats::source::{GameFiles, MISSING};
+use crate::formats::source::{GameFiles, MISSING, kind_of};
 use crate::formats::{self, LoadOptions};
 use crate::platform::files;
 use crate::runtime::{self, icon};
@@ -26,6 +26,8 @@ pub struct ShippedGame {
 pub struct ShippedFiles {
     folder: Arc<dyn GameFiles>,
     pub paths: BTreeSet<String>,
+    /// The models and sets that do not ship as they are, since a template could not read them.
+    unpacked: Arc<BTreeMap<String, Vec<u8>>>,
     pub index: Vec<u8>,
     reads: Mutex<BTreeSet<String>>,
 }
@@ -37,9 +39,19 @@ impl ShippedGame {
         paths: BTreeSet<String>,
         survey: Survey,
     ) -> Result<Self, Vec<Problem>> {
+        let folder = files::folder_afresh(game);
+        let mut unpacked = BTreeMap::new();
+        for file in paths.iter().filter(|file| ["glb", "gltf"].contains(&kind_of(file).as_str())) {
+            // One that cannot be read is reported as the game opens, if the game needs it.
+            if let Ok(Some(bytes)) = formats::unpacked_gltf(&|path| folder.read(path), file) {
+                unpacked.insert(file.clone(), bytes);
+            }
+        }
+        let unpacked = Arc::new(unpacked);
         let with_index = |index| {
             Arc::new(ShippedFiles {
-                folder: files::folder_afresh(game),
+                folder: folder.clone(),
+                unpacked: unpacked.clone(),
                 paths: paths.clone(),
                 index,
                 reads: Mutex::default(),
@@ -77,18 +89,7 @@ impl ShippedGame {
             if is_inside(at) { self.icon.pixel(at - corner) } else { [0; 4] }
         });
         let picture = formats::picture::resized(&square, UVec2::splat(side));
-        let mut file = std::io::Cursor::new(Vec::new());
-        let written = image::write_buffer_with_format(
-            &mut file,
-            &picture.rgba,
-            side,
-            side,
-            image::ColorType::Rgba8,
-            image::ImageFormat::Png,
-        );
-        written
-            .map(|()| file.into_inner())
-            .map_err(|error| Problem::in_file(icon::FILE, error.to_string()))
+        formats::picture::encode_png(&picture).map_err(|cause| Problem::in_file(icon::FILE, cause))
     }
 }
 
@@ -114,7 +115,7 @@ impl GameFiles for ShippedFiles {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let path = self.paths.get(path).ok_or(MISSING)?;
         self.reads.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
-        self.folder.read(path)
+        self.unpacked.get(path).cloned().map_or_else(|| self.folder.read(path), Ok)
     }
 
     fn stamp(&self, path: &str) -> Option<u64> {

@@ -95,7 +95,7 @@ impl Catalogue {
                 .plugins
                 .iter()
                 .all(|plugin| ["matroska", "vpx", "vorbis", "opus"].contains(&plugin.as_str()));
-        let bytes = if is_webm && size == facts.size {
+        let bytes = if is_webm && facts.is_plain && shrink == 1.0 {
             game.read(file)?
         } else {
             films::as_webm(game, file, facts, size, draft)?

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{MenuData, MenuPage, scroll_bar};
 use crate::content::Content;
-use crate::content::language::own_name;
+use crate::content::language_tag::own_name;
 use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
 use crate::ui::art::Icon;
