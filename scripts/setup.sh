@@ -38,7 +38,7 @@ for purpose in "$@"; do
     ;;
   blender)
     packages+=(python3-venv libxrender1 libxxf86vm1 libxfixes3 libsm6 libgl1)
-    needs+="; for Blender, Python 3.11 and the X libraries"
+    needs+="; for Blender, Python 3.11, Python 3.13 or micromamba, and the X libraries"
     ;;
   esac
 done

@@ -224,6 +224,17 @@ fn paths_may_have_backslashes_spaces_and_either_spelling_of_an_accent() {
 }
 
 #[test]
+fn a_word_processors_spaces_and_quotes_are_named() {
+    let game = Fixture::scripted("");
+    game.write("items.toml", "[oil]\nname\u{a0}= 'Oil'")
+        .play("wait 0")
+        .fails(&["items.toml:2", "no-break"]);
+    game.write("items.toml", "[oil]\nname = “Oil”")
+        .play("wait 0")
+        .fails(&["items.toml:2", "curly quotes"]);
+}
+
+#[test]
 fn each_limit_is_named_with_no_more_than_a_gigabyte_of_memory() {
     let refuses = |file: &str, bytes: Vec<u8>, lines: &str, words: &str| {
         let game = Fixture::scripted("");

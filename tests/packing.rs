@@ -282,6 +282,7 @@ fn a_film_that_the_template_cannot_play_is_encoded_anew() {
     let fixture =
         Fixture::scripted("@on.use('gate')\nasync def gate():\n    await game.video('clip.avi')");
     std::fs::remove_file(fixture.game().join("film.ogv")).unwrap();
+    fixture.edit("scenes/street/scene.toml", "film.ogv", "clip.avi");
     let mut encode = Command::new("ffmpeg");
     encode.args(
         "-v error -f lavfi -i testsrc2=size=640x360:rate=10:duration=2 -f lavfi -i sine=duration=2"
@@ -441,7 +442,7 @@ fn a_game_that_rests_on_a_blockout_is_not_packed() {
         "the packed game does not start",
         "set.gltf",
     ]);
-    assert_eq!(std::fs::read_dir(fixture.out("")).unwrap().count(), 0);
+    assert!(!fixture.out("").exists());
 }
 
 #[test]

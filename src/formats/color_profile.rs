@@ -1,7 +1,7 @@
 //! Brings a picture that has an ICC profile to sRGB, which the engine draws in.
 
 use image::{DynamicImage, RgbaImage};
-use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransferCharacteristics, TransformOptions};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -22,14 +22,7 @@ pub fn to_srgb(picture: &DynamicImage, profile: &[u8], file: &[u8]) -> Option<Rg
         DataColorSpace::Gray if !picture.color().has_color() => {
             convert(&profile, Layout::GrayAlpha, &picture.to_luma_alpha8())?
         }
-        // moxcms calls any four channels RGBA.
-        DataColorSpace::Cmyk => {
-            let mut rgba = convert(&profile, Layout::Rgba, &inks(file)?)?;
-            for pixel in rgba.as_chunks_mut::<4>().0 {
-                pixel[3] = 255;
-            }
-            rgba
-        }
+        DataColorSpace::Cmyk => convert_inks(&profile, &inks(file)?)?,
         _ => return None,
     };
     RgbaImage::from_raw(picture.width(), picture.height(), rgba)
@@ -49,6 +42,23 @@ fn convert_deep(profile: &ColorProfile, values: &[u16]) -> Option<Vec<u8>> {
     let mut rgba = vec![0; values.len()];
     transform.ok()?.transform(values, &mut rgba).ok()?;
     Some(rgba.into_iter().map(|value| ((u32::from(value) + 128) / 257) as u8).collect())
+}
+
+/// The darkest that the inks can print becomes black, as paint programs show it.
+fn convert_inks(profile: &ColorProfile, inks: &[u8]) -> Option<Vec<u8>> {
+    // moxcms calls any four channels RGBA.
+    let darkest = convert(profile, Layout::Rgba, &[255; 4])?[..3].iter().copied().max()?;
+    let light = |level: u8| TransferCharacteristics::Srgb.linearize(f64::from(level) / 255.0);
+    let stretched: Vec<_> = (0..=255)
+        .map(|level| (light(level) - light(darkest)).max(0.0) / (1.0 - light(darkest)))
+        .map(|light| (TransferCharacteristics::Srgb.gamma(light) * 255.0).round() as u8)
+        .collect();
+    let mut rgba = convert(profile, Layout::Rgba, inks)?;
+    for pixel in rgba.as_chunks_mut().0 {
+        let [red, green, blue, _] = pixel.map(|level| stretched[usize::from(level)]);
+        *pixel = [red, green, blue, 255];
+    }
+    Some(rgba)
 }
 
 /// Paint programs embed many profiles that are sRGB. Converting from one would only cost time and

@@ -218,7 +218,21 @@ impl Reader {
         let breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let file = Arc::new(TomlFile { path: file.to_owned(), text: text.to_owned(), breaks });
         let parsed = DeTable::parse(text).map_err(|error| {
+            let line = text
+                .lines()
+                .nth(file.line_at(error.span().map_or(0, |span| span.start)) as usize - 1);
+            let is_typeset =
+                |sign: &char| !sign.is_ascii() && (sign.is_whitespace() || "“”‘’".contains(*sign));
+            let outside_quotes =
+                line.unwrap_or_default().split('"').step_by(2).flat_map(str::chars);
+            let typeset = outside_quotes.take_while(|sign| *sign != '#').find(is_typeset);
             let hint = match error.message() {
+                _ if typeset.is_some_and(char::is_whitespace) => {
+                    "; this line has a no-break or wide space, so type a plain one".to_owned()
+                }
+                _ if typeset.is_some() => {
+                    "; this line has curly quotes, so type straight ones".to_owned()
+                }
                 message if message.contains("escape") || message.contains("unicode") => {
                     "; in a path, write `/` between folders".to_owned()
                 }

@@ -244,7 +244,7 @@ impl Runtime {
                     .unwrap_or_default(),
                 thumbnail: bytes
                     .filter(is_small)
-                    .and_then(|bytes| picture::decode(&bytes).ok())
+                    .and_then(|bytes| picture::decode_with(&bytes, picture::Tags::None).ok())
                     .map(Arc::new),
             }
         };

@@ -61,7 +61,14 @@ pub fn run(folder: &Path) -> CheckReport {
         report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);
         let obstacles = portability::obstacles(&content.id, &content.files, &scripts);
-        report.warnings.extend(obstacles.into_iter().map(|obstacle| obstacle.problem));
+        for problem in obstacles.into_iter().map(|obstacle| obstacle.problem) {
+            // A path in the wrong case is already an error where the engine is given it.
+            let is_here =
+                |error: &Problem| (&error.file, error.line) == (&problem.file, problem.line);
+            if problem.line.is_none() || !report.errors.iter().any(is_here) {
+                report.warnings.push(problem);
+            }
+        }
         scenes::check(content, &scripts, &mut report);
         media::check(folder, content, &scripts, &mut report);
         languages::check(folder, content, phrases, &scripts, &mut report);
