@@ -1,7 +1,7 @@
 """The game as a whole: scenes, chapters, time, chance, sound and the author's tables."""
 
-import math
 import json
+import math
 import unicodedata
 from collections.abc import Awaitable, Generator, Mapping, Sequence
 from types import MappingProxyType
