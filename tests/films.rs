@@ -141,7 +141,7 @@ fn a_chained_film_plays_each_link_with_its_own_size_and_sound() {
         tape.has(400.0, seconds, level);
         let picture = game.picture(&format!("{link}.png"));
         assert!(picture[(320, 180)][link] > 230, "{link}");
-        assert_eq!(picture[(20, 180)][link] > 230, link != 1);
+        assert_eq!(picture[(20, 180)].0, if link == 1 { [0; 3] } else { picture[(320, 180)].0 });
     }
     assert!((tape.0.len() as f32 / 48_000.0 - 5.35).abs() < 0.2);
 }

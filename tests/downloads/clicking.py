@@ -4,7 +4,7 @@ on from there. The packed game on Linux says where each click belongs, and what 
 
 import json
 
-from kit import difference, eventually
+from kit import difference, eventually, title_difference
 
 # What is clicked, by the text that the game shows for it.
 ROUTE = [
@@ -19,6 +19,7 @@ ROUTE = [
     "Quay lamp",
 ]
 MENU_BUTTON = (1872, 48)
+TIMED = ("actors", "random", "timers", "shot")
 
 
 def middle(state, text):
@@ -51,24 +52,29 @@ def place_of(linux, played, name):
 
 def progress(save):
     """All of a save that does not depend on when it was made."""
-    story, journal = save["story"], (save.get("handler") or {}).get("journal")
-    wren = story["actors"]["wren"]
-    return (
-        story.get("variables"),
-        story.get("inventories"),
-        wren.get("inventory"),
-        len(journal or []),
-        bool(save.get("walk")),
-    )
+    story = {key: value for key, value in save["story"].items() if key not in TIMED}
+    wren = {key: value for key, value in save["story"]["actors"]["wren"].items() if key != "place"}
+    return story, wren, "handler" in save, "walk" in save
+
+
+def press(window, linux, opening, text):
+    """Clicks a button of a menu once that is shown. `opening` brings Linux to the same menu."""
+    state = linux.play(f"{opening}\nscreenshot menu.png")
+
+    def is_shown():
+        picture = window.look(text)
+        if opening.endswith("title"):
+            return title_difference(picture, linux.picture("menu.png")) < 2
+        return difference(picture, linux.picture("menu.png")) < 6
+
+    eventually(f"the menu with `{text}`", is_shown)
+    # A page's buttons lie elsewhere, since it has no Quit.
+    window.click(*middle(window.state() if hasattr(window, "state") else state, text))
 
 
 def play_through(window, linux):
     """`window` takes places in the game's pixels."""
-    title = linux.play("open title\nscreenshot title.png")
-    eventually(
-        "the title", lambda: difference(window.look("title"), linux.picture("title.png")) < 3
-    )
-    window.click(*middle(title, "New game"))
+    press(window, linux, "open title", "New game")
 
     def catch_up(played):
         linux.play(f"{played}\nsave step")
@@ -105,23 +111,15 @@ def play_through(window, linux):
     eventually("two frames of the film", has_seen_it_move, seconds=60)
     catch_up(played)
 
-    for name, opening in [(None, ""), ("Save", "open pause"), ("Slot 1", "open save")]:
-        window.click(*(middle(linux.play(opening), name) if name else MENU_BUTTON))
-        if name != "Slot 1":
-            linux.play(f"{played}\nopen {'save' if name else 'pause'}\nscreenshot menu.png")
-            eventually(
-                "the menu", lambda: difference(window.look("menu"), linux.picture("menu.png")) < 6
-            )
+    window.click(*MENU_BUTTON)
+    press(window, linux, f"{played}\nopen pause", "Save")
+    press(window, linux, f"{played}\nopen save", "Slot 1")
     saved = eventually("the save", lambda: window.stored("1"))
     assert saved["story"]["variables"]["Story.lamp_lit"] is True
     assert saved["thumbnail"]
 
     window.restart()
-    title = linux.play("open title\nscreenshot title.png")
-    eventually(
-        "the title", lambda: difference(window.look("again"), linux.picture("title.png")) < 3
-    )
-    window.click(*middle(title, "Continue"))
+    press(window, linux, "open title", "Continue")
     linux.play(f"{played}\nscreenshot lit.png")
     eventually(
         "the lit lamp", lambda: difference(window.look("continued"), linux.picture("lit.png")) < 3

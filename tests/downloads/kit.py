@@ -44,6 +44,11 @@ def difference(first, second):
     return numpy.abs(numpy.asarray(first, dtype=int) - numpy.asarray(second, dtype=int)).mean()
 
 
+def title_difference(first, second):
+    """The menu on the left is not compared, since a page has no Quit in it."""
+    return difference(*(p.crop((p.width // 2, 0, p.width, p.height)) for p in (first, second)))
+
+
 def compare_frames(folder):
     games = SHARED / "games"
     script = games / "compare_frames.py"

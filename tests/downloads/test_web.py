@@ -17,6 +17,7 @@ from kit import (
     compare_frames,
     difference,
     eventually,
+    title_difference,
 )
 from PIL import Image
 from untidy import UNTIDY_PICTURES, UNTIDY_PLAYTEST
@@ -251,7 +252,7 @@ def test_it_follows_its_frame_goes_full_screen_and_outlives_its_device(visit, sa
 
     def has_size(width, height):
         frame.wait_for_function(
-            f"(c => c.width == {width} && c.height == {height})(document.querySelector('canvas'))"
+            f"(c => c?.width == {width} && c.height == {height})(document.querySelector('canvas'))"
         )
 
     has_size(1200, 675)
@@ -270,7 +271,7 @@ def test_it_follows_its_frame_goes_full_screen_and_outlives_its_device(visit, sa
     frame.wait_for_function("document.querySelector('canvas') != lost")
     eventually(
         "the title again",
-        lambda: difference(site.look("recovered"), linux.picture("title.png")) < 3,
+        lambda: title_difference(site.look("recovered"), linux.picture("title.png")) < 2,
     )
 
 

@@ -107,7 +107,12 @@ impl Renderer {
             .iter()
             .position(|(other, ..)| other == picture)
             .map(|index| videos.swap_remove(index).1);
+        let size_before = before.as_ref().map(|before| before.shown_size);
         let video_texture = self.video.convert(&self.gpu, planes, before);
+        // A frame of another size leaves some of the last one uncovered.
+        if size_before.is_some_and(|size| size != video_texture.shown_size) {
+            self.drawn = None;
+        }
         videos.push((picture.clone(), video_texture, true));
     }
 
