@@ -9,7 +9,7 @@ OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
 # A version manager's shim would change PATH, and so have Cargo build pyo3 again.
 TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
-PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider --basetemp "$(TARGET)/downloads"
+PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider --basetemp "$(TARGET)/$@"
 
 .PHONY: play templates dist test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
@@ -42,7 +42,7 @@ dist-%:
 	@scripts/setup.sh $*
 	$(TEMPLATES) dist $*
 
-# Both leave their screenshots in $(TARGET)/downloads. The second also passes saves between the two.
+# Each leaves its screenshots in $(TARGET), under its own name. The second also passes saves between the two.
 test-web: template-linux template-web $(TOOLS)/downloads
 	@scripts/setup.sh test-web
 	cargo build --release --locked

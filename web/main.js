@@ -63,8 +63,10 @@ async function reopenDisplay() {
 async function play(game) {
   let before = await nextFrame();
   let ranAt;
-  const isWaiting = () => ranAt === undefined || before - ranAt > QUIET_WAIT;
+  // The first frame only finds out which files the title needs.
   game.resize(...canvasSize());
+  game.frame(0);
+  const isWaiting = () => ranAt === undefined || before - ranAt > QUIET_WAIT;
   listen(game, () => !isWaiting());
   followAttention(
     () => game.start_sound(),

@@ -158,7 +158,8 @@ impl Runtime {
         for problem in std::mem::take(&mut self.assets.problems) {
             self.game.report(problem);
         }
-        has_assets && self.late_sound.is_none()
+        // Nothing on the title is timed by its music, so that comes in when it has arrived.
+        has_assets && (self.late_sound.is_none() || self.game.ui.is_on_title())
     }
 
     /// Runs one tick, unless it is not ready; its input then waits for the next. The problems that

@@ -92,7 +92,7 @@ class Site:
         self.page.wait_for_function(
             "footlight.hasStopped || document.getElementById('status').hidden"
         )
-        assert self.page.is_hidden("#status"), self.page.inner_text("#status")
+        assert not self.page.evaluate("footlight.hasStopped"), self.page.inner_text("#status")
 
     def open_tests(self):
         self.page.goto(f"{self.address}index.html?test")
@@ -114,8 +114,10 @@ class Site:
         return self.page.evaluate("footlight.state()")
 
     def look(self, name):
-        picture = Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
-        picture.save(self.pictures / f"{name}.png")
+        picture = Image.open(io.BytesIO(self.page.screenshot(type="jpeg", quality=100))).convert(
+            "RGB"
+        )
+        picture.save(self.pictures / f"{name}.png", compress_level=1)
         return picture
 
     def point_of(self, x, y, game=(1920, 1080)):

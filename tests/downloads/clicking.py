@@ -5,6 +5,7 @@ on from there. The packed game on Linux says where each click belongs, and what 
 import json
 
 from kit import difference, eventually, title_difference
+from PIL import Image
 
 # What is clicked, by the text that the game shows for it.
 ROUTE = [
@@ -36,8 +37,8 @@ def shows(state, text):
 def place_of(linux, played, name):
     if name.startswith("item "):
         places = [(x, 1004) for x in range(864, 1060, 48)]
-    elif linux.play(played)["menu"]:
-        return middle(linux.play(played), name)
+    elif (state := linux.play(played))["menu"]:
+        return middle(state, name)
     else:
         # A hotspot is just under its label.
         x, y = middle(linux.play(f"{played}\nkey Space"), name)
@@ -55,6 +56,15 @@ def progress(save):
     story = {key: value for key, value in save["story"].items() if key not in TIMED}
     wren = {key: value for key, value in save["story"]["actors"]["wren"].items() if key != "place"}
     return story, wren, "handler" in save, "walk" in save
+
+
+def film_frames(linux, played, click):
+    """Some frames of the film that a click starts, made small."""
+    moments = "".join(f"wait 0.25 &\nscreenshot film-{n}.png\n" for n in range(24))
+    linux.play(f"{played}\nscreenshot scene.png\n{click} &\n{moments}")
+    frames = [linux.picture(f"film-{n}.png").resize((320, 180), Image.BOX) for n in range(24)]
+    scene = linux.picture("scene.png")
+    return [frame for frame in frames if difference(frame, scene) > 15]
 
 
 def press(window, linux, opening, text):
@@ -85,26 +95,22 @@ def play_through(window, linux):
         )
 
     played = "timers off"
-    for name in ROUTE:
-        catch_up(played)
+    for name in ROUTE[:-1]:
         x, y = place_of(linux, played, name)
+        catch_up(played)
         window.click(x, y)
-        before, played = played, f"{played}\nclick {x} {y}"
+        played += f"\nclick {x} {y}"
 
-    moments = "".join(
-        f"wait 0.25 &\nscreenshot film-{n}.png\nstate film-{n}.json\n" for n in range(32)
-    )
-    linux.play(f"{played} &\n{moments}")
-    linux.play(f"{before}\nscreenshot scene.png")
-    frames = [linux.picture(f"film-{n}.png") for n in range(32)]
-    frames = [frame for frame in frames if difference(frame, linux.picture("scene.png")) > 15]
+    # The film is short, so all is made ready before the click that starts it.
+    x, y = place_of(linux, played, ROUTE[-1])
+    frames = film_frames(linux, played, f"click {x} {y}")
+    window.click(x, y)
+    played += f"\nclick {x} {y}"
     seen = set()
 
     def has_seen_it_move():
-        picture = window.look(f"film-{len(seen)}")
-        gap, number = min(
-            (difference(picture, frame), number) for number, frame in enumerate(frames)
-        )
+        picture = window.look(f"film-{len(seen)}").resize(frames[0].size, Image.BOX)
+        gap, number = min((difference(picture, frame), n) for n, frame in enumerate(frames))
         seen.update([number] if gap < 4 else [])
         return len(seen) > 1
 

@@ -45,8 +45,9 @@ def difference(first, second):
 
 
 def title_difference(first, second):
-    """The menu on the left is not compared, since a page has no Quit in it."""
-    return difference(*(p.crop((p.width // 2, 0, p.width, p.height)) for p in (first, second)))
+    """Of the picture alone. A page has no Quit in its menu, and has buttons of its own."""
+    parts = (p.resize((320, 180), Image.BOX).crop((160, 20, 320, 160)) for p in (first, second))
+    return difference(*parts)
 
 
 def compare_frames(folder):

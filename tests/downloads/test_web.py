@@ -136,15 +136,16 @@ def test_the_title_comes_early_and_the_rest_when_it_is_near(visit, sample):
         if number not in catalogue["start"]
     }
     site.refuses = later.__contains__
-    site.page.goto(site.address)
-    site.page.wait_for_function("footlight.state && footlight.state().interface.texts.length > 0")
-    site.look("title")
+    site.open()
+    assert title_difference(site.look("title"), Image.open(SAMPLE / "title.jpg")) < 25
+    site.click(*middle(site.state(), "Options"))
+    eventually("the options", lambda: not shows(site.state(), "New game"))
     total = sum(size for _, size in site.served)
     print(f"{total} bytes came before the title")
     assert total <= 12_000_000
 
     site.refuses = lambda path: False
-    site.wait_for_game()
+    site.page.evaluate("dispatchEvent(new Event('online'))")
     near = [
         address_of(sample, "scenes/quay/main.jpg"),
         catalogue["bundles"][catalogue["heard"]["quay"]["en"][0]][0],
@@ -244,23 +245,24 @@ def test_sound_starts_at_the_first_click(visit, sample):
 
 
 def test_it_follows_its_frame_goes_full_screen_and_outlives_its_device(visit, sample, linux):
-    site = visit(sample, device_scale_factor=1.5)
+    site = visit(sample)
     site.page.goto(
         site.address.partition("/games")[0].replace("127.0.0.1", "localhost") + "/host.html"
     )
-    frame = eventually("the frame", lambda: site.page.frames[1:])[0]
+    frame = site.page.wait_for_selector("iframe").content_frame()
 
     def has_size(width, height):
-        frame.wait_for_function(
-            f"(c => c?.width == {width} && c.height == {height})(document.querySelector('canvas'))"
+        size = "(c => [c?.width, c?.height])(document.querySelector('canvas'))"
+        eventually(
+            f"a canvas of {width} by {height}", lambda: frame.evaluate(size) == [width, height]
         )
 
-    has_size(1200, 675)
+    has_size(800, 450)
     site.page.evaluate("document.querySelector('iframe').height = 600")
-    has_size(1200, 900)
+    has_size(800, 600)
     site.look("framed")
     frame.click("#full-screen")
-    has_size(1920, 1080)
+    has_size(1280, 720)
     assert frame.evaluate("footlight.state().interface.options.full_screen")
 
     linux.play("open title\nscreenshot title.png")
@@ -295,6 +297,7 @@ def test_a_phone_taps_to_use_and_holds_to_look(visit, sample, linux):
 
     eventually("large buttons", lambda: rows_are_large("New game", "Load"))
     site.look("phone-title")
+    assert site.page.evaluate("document.querySelector('canvas').width") == 2 * 844
     press(middle(site.state(), "New game"))
     opening = len(linux.play("")["said"])
     eventually(
