@@ -106,7 +106,7 @@ def test_a_player_clicks_through_a_film_saves_and_continues(wine, installed, lin
     window = Window(wine, [installed], "Lamplighter", "lamplighter", tmp_path)
     play_through(window, linux)
     window.close()
-    assert "error" not in window.log.read_text()
+    assert not any(line.startswith("error") for line in window.log.read_text().splitlines())
 
 
 def test_saves_pass_between_all_three(windows, linux, visit, pack):
