@@ -280,7 +280,7 @@ fn starts_from_its_launchers(fixture: &Fixture, folder: &Path) {
 #[test]
 fn a_film_that_the_template_cannot_play_is_encoded_anew() {
     let fixture =
-        Fixture::scripted("@on.use('gate')\nasync def gate():\n    await game.video('clip.avi')");
+        Fixture::scripted("@on.look('gate')\nasync def gate():\n    await game.video('clip.avi')");
     std::fs::remove_file(fixture.game().join("film.ogv")).unwrap();
     fixture.edit("scenes/street/scene.toml", "film.ogv", "clip.avi");
     let mut encode = Command::new("ffmpeg");
@@ -292,7 +292,7 @@ fn a_film_that_the_template_cannot_play_is_encoded_anew() {
         .args(["-c:v", "mjpeg", "-q:v", "2", "-pix_fmt", "yuvj420p", "-c:a", "pcm_s16le"])
         .arg(fixture.game().join("clip.avi")))
     .passes();
-    let lines = "use gate &\nwait 3 &\nscreenshot a.png\nsettle";
+    let lines = "look gate &\nwait 1.05 &\nscreenshot a.png\nsettle";
     fixture.write("playtests/day_and_night.play", lines).play(lines).passes();
 
     pack(&fixture, &fixture.out("dist")).passes();
