@@ -9,7 +9,7 @@ OGRE := $(TARGET)/ogre
 BENCHES := frame idle video routes hotspots scenes solver
 # A version manager's shim would change PATH, and so have Cargo build pyo3 again.
 TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
-PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider --basetemp "$(TARGET)/$@"
+PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider
 
 .PHONY: play templates dist test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
@@ -42,16 +42,16 @@ dist-%:
 	@scripts/setup.sh $*
 	$(TEMPLATES) dist $*
 
-# Each leaves its screenshots in $(TARGET), under its own name. The second also passes saves between the two.
+# pytest empties the folder that each leaves its screenshots in. The second also passes saves between the two.
 test-web: template-linux template-web $(TOOLS)/downloads
 	@scripts/setup.sh test-web
 	cargo build --release --locked
-	$(PYTEST) tests/downloads/test_web.py
+	$(PYTEST) --basetemp "$(TARGET)/test-web" tests/downloads/test_web.py
 
 test-windows: templates dist-windows $(TOOLS)/downloads
 	@scripts/setup.sh test-web test-windows
 	cargo build --release --locked
-	$(PYTEST) tests/downloads/test_windows.py
+	$(PYTEST) --basetemp "$(TARGET)/test-windows" tests/downloads/test_windows.py
 
 # `make test` runs the first 100 of each.
 test-random:
