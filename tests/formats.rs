@@ -235,6 +235,15 @@ fn a_word_processors_spaces_and_quotes_are_named() {
 }
 
 #[test]
+fn each_key_of_a_layer_is_offered_once() {
+    let game = Fixture::of("tour");
+    game.edit("scenes/street/scene.toml", "parallax = 0.5", "parallax = 0.5, zzzzzz = 1");
+    game.play("wait 0").fails(&[
+        "choose from `prop`, `state`, `image`, `frames`, `fps`, `video`, `at`, `parallax`\n",
+    ]);
+}
+
+#[test]
 fn each_limit_is_named_with_no_more_than_a_gigabyte_of_memory() {
     let refuses = |file: &str, bytes: Vec<u8>, lines: &str, words: &str| {
         let game = Fixture::scripted("");
