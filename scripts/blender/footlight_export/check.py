@@ -1,7 +1,7 @@
 """Draws the written set as the engine would, and names each object where Cycles sees another shape.
 
-An actor is hidden wherever the set is nearer than the actor. So the set must be as near as the
-picture wherever that shows something solid, and nowhere nearer than what the picture shows.
+The set keeps light off actors and takes their shadows. So it must be as near as the picture
+wherever that shows something solid, and nowhere nearer than what the picture shows.
 """
 
 from collections import defaultdict
@@ -27,10 +27,12 @@ TOLERANCE_METRES, TOLERANCE_SHARE = 0.1, 0.01
 STRAY_PROXY = 0.9
 # An object is named for at least this many pixels, if they are this share of it or of the picture.
 MIN_PIXELS, MIN_OBJECT_SHARE, MIN_PICTURE_SHARE = 6, 0.05, 0.005
+# One with holes in its texture is cut only roughly, and so is named only for this share of it.
+MIN_CUT_OUT_SHARE = 0.5
 MAX_NOTES = 12
 
-MISSING = "is in the picture but not in the set, so actors will show through it"
-EXTRA = "is in the set but not in the picture, so it will hide actors"
+MISSING = "is in the picture but not in the set, so it will not shade actors or take their shadows"
+EXTRA = "is in the set but not in the picture, so actors will be shaded by nothing"
 
 
 def _nearby(depth: Array) -> tuple[Array, Array]:
@@ -44,8 +46,13 @@ def _beyond(depth: Array) -> Array:
 
 
 class Check:
-    def __init__(self, survey: Survey, written: WrittenSet, shapes: Shapes | None) -> None:
-        """`shapes` is None if the set is that of an earlier export."""
+    def __init__(
+        self, survey: Survey, written: WrittenSet, shapes: Shapes | None, cut_outs: set[Thing]
+    ) -> None:
+        """`shapes` is None if the set is that of an earlier export. `cut_outs` are the things that
+        may be clear in places.
+        """
+        self._cut_outs = cut_outs
         self.survey, self.written, self.shapes = survey, written, shapes
         self._target = Target([mesh for _, mesh in written.solids])
         self._things = {thing.label: thing for thing in survey.things}
@@ -70,6 +77,8 @@ class Check:
     def _count(self, shot: Shot, label: str, fault: str, wrong: Array, whole: Array) -> None:
         count = int(wrong.sum())
         share = count / wrong.size
+        if self._things.get(label) in self._cut_outs and count < MIN_CUT_OUT_SHARE * whole.sum():
+            return
         if count >= MIN_PIXELS and (
             count >= MIN_OBJECT_SHARE * whole.sum() or share >= MIN_PICTURE_SHARE
         ):
@@ -111,8 +120,8 @@ class Check:
             return "move the proxy onto what it stands for"
         if thing in self.shapes.simplified:
             return "raise Triangles, or give it the role scenery and a proxy"
-        if thing in self.shapes.partly_clear:
-            return "only parts of it are clear, so model its holes, or make it an overlay"
+        if thing in self._cut_outs:
+            return "its holes are too fine to cut, so model them, or give it the role scenery"
         return (
             "the set takes only meshes, without a shader's displacement, "
             "so make it one, or give it the role scenery and a proxy"

@@ -1,8 +1,9 @@
 """Takes out of the hidden geometry the faces that the cameras see through.
 
-Glass, fog and a wall that is transparent to the camera must not hide an actor. A material's nodes
-seldom tell which those are, since the answer may come from a texture, a light path or the side that
-faces the camera. So rays are cast at the faces, to see whether Cycles' depth lies beyond them.
+Glass and fog must not shade an actor, and a wall that is transparent to the camera must not hide
+one. A material's nodes seldom tell which those are, since the answer may come from a texture, a
+light path or the side that faces the camera. So rays are cast at the faces, to see whether Cycles'
+depth lies beyond them.
 """
 
 from collections import defaultdict
@@ -12,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from . import budget
+from . import budget, materials
+from .holes import opaque_pieces
 from .lens import Shot
-from .meshes import Array, Model
+from .meshes import Array, Mesh, Model, join
 from .passes import Seen
 from .rays import Target, pixel_rays, reduced
 from .tags import Thing
@@ -25,6 +27,18 @@ MAX_TRIANGLES = 300_000
 TOLERANCE = 0.002
 # Faces are clear if this many rays go through them for each that stops.
 CLEAR_RATIO = 4
+# Holes are followed to this many metres or, if that takes too many triangles, twice as many, and
+# so on.
+FINEST = 0.05
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """What is needed to cut faces to their holes."""
+
+    metres_per_unit: float
+    # How many triangles that may add.
+    allowance: int
 
 
 @dataclass
@@ -52,7 +66,9 @@ class _Surface:
     sides: dict[bool, _Rays] = field(default_factory=lambda: defaultdict(_Rays))
     # The shots that see through each side.
     views: dict[bool, set[int]] = field(default_factory=lambda: defaultdict(set))
-    faces: dict[tuple[Model, int], _Rays] = field(default_factory=lambda: defaultdict(_Rays))
+    # For each face of each model, the rays that met it: the copy that each met, the point in the
+    # world, and whether it went on.
+    faces: dict[Model, dict[int, list[tuple[float, ...]]]] = field(default_factory=dict)
 
 
 def _split(model: Model, clear_materials: dict[Any, bool]) -> tuple[list[Model], list[Model]]:
@@ -61,17 +77,17 @@ def _split(model: Model, clear_materials: dict[Any, bool]) -> tuple[list[Model],
     if not slots or model.thing.role == "proxy":
         return [model], []
 
-    def part(rows: Array, materials: list[Any]) -> list[Model]:
+    def part(rows: Array, used: list[Any]) -> list[Model]:
         mesh = model.mesh.part(rows)
-        return [replace(model, mesh=mesh, materials=materials)] if rows.any() else []
+        return [replace(model, mesh=mesh, materials=used)] if rows.any() else []
 
     opaque = part(~np.isin(model.mesh.slots, slots), [])
     parts = [part(model.mesh.slots == slot, [model.materials[slot]]) for slot in slots]
     return opaque, [each for found in parts for each in found]
 
 
-def _without_side(model: Model, shots: list[Shot], is_back: bool) -> list[Model]:
-    """Leaves out each face that shows that side to one of the cameras."""
+def _side_unseen(model: Model, shots: list[Shot], is_back: bool) -> list[Model]:
+    """Each face that shows that side to one of the cameras is left only to shade."""
     mesh = model.placed()
     normals, is_kept = mesh.normals(), np.ones(len(mesh.corners), bool)
     for shot in shots:
@@ -80,7 +96,11 @@ def _without_side(model: Model, shots: list[Shot], is_back: bool) -> list[Model]
         if shot.lens.is_perspective:
             sight = mesh.points[mesh.corners[:, 0]] - pose[:3, 3]
         is_kept &= ((normals * sight).sum(axis=1) > 0) != is_back
-    return [replace(model, mesh=mesh.part(is_kept), matrices=[np.eye(4)])] if is_kept.any() else []
+    return [
+        replace(model, mesh=mesh.part(rows), matrices=[np.eye(4)], is_seen=is_seen)
+        for rows, is_seen in ((is_kept, True), (~is_kept, False))
+        if rows.any()
+    ]
 
 
 def _cast(
@@ -100,8 +120,11 @@ def _cast(
             if not went_on and seen.thing_at(hit.ray) is not model.thing:
                 continue
             # The copies of a mesh are judged together.
-            face = surface.faces[model, hit.face % len(model.mesh.corners)]
-            for count in (surface.whole, surface.sides[hit.is_back], face):
+            copy, face = divmod(hit.face, len(model.mesh.corners))
+            point = rays.origins[hit.ray] + rays.directions[hit.ray] * hit.depth
+            met = surface.faces.setdefault(model, {}).setdefault(face, [])
+            met.append((copy, *point, went_on))
+            for count in (surface.whole, surface.sides[hit.is_back]):
                 count.through += went_on
                 count.stopped += not went_on
             if went_on:
@@ -109,17 +132,44 @@ def _cast(
     return surfaces
 
 
-def _opaque_part(model: Model, surface: _Surface, shots: list[Shot]) -> list[Model]:
+def _cut_to_holes(model: Model, surface: _Surface, finest: float) -> list[Model]:
+    """`finest` is in Blender's units."""
+    mesh, matrices = model.mesh, np.array(model.matrices, np.float64)
+    inverses = np.linalg.pinv(matrices)
+    # One texture may give a wall and its windows. A face that no ray met goes with the rest.
+    is_kept = np.full(len(mesh.corners), not surface.whole.is_clear)
+    pieces: list[Array] = []
+    for face, met in surface.faces.get(model, {}).items():
+        rows = np.array(met)
+        went_on = rows[:, 4] > 0
+        is_kept[face] = not went_on.any()
+        if went_on.all() or is_kept[face]:
+            continue
+        # All the rays are brought to one copy, whose scale then decides the size of the pieces.
+        copies = rows[:, 0].astype(int)
+        there, back = matrices[copies[0]], inverses[copies[0]]
+        moves = there @ inverses[copies]
+        points = np.einsum("nij,nj->ni", moves[:, :3, :3], rows[:, 1:4]) + moves[:, :3, 3]
+        triangle = mesh.points[mesh.corners[face]] @ there[:3, :3].T + there[:3, 3]
+        found = opaque_pieces(triangle, points, went_on, finest)
+        is_kept[face] = len(found) == 1 and found[0] is triangle
+        if not is_kept[face]:
+            pieces += [piece @ back[:3, :3].T + back[:3, 3] for piece in found]
+
+    parts = [mesh.part(is_kept)]
+    if pieces:
+        points, corners = np.unique(np.concatenate(pieces).round(6), axis=0, return_inverse=True)
+        parts.append(Mesh(points, corners.reshape(-1, 3), np.zeros(len(pieces), int)))
+    return [replace(model, mesh=join(parts))] if pieces or is_kept.any() else []
+
+
+def _opaque_part(model: Model, surface: _Surface, shots: list[Shot], finest: float) -> list[Model]:
     for is_back in (False, True):
         if surface.sides[is_back].is_clear and surface.sides[not is_back].is_opaque:
-            return _without_side(model, [shots[at] for at in surface.views[is_back]], is_back)
-
-    # One texture may give a wall and its windows. A face that no ray met goes with the rest.
-    is_kept = np.full(len(model.mesh.corners), not surface.whole.is_clear)
-    for (owner, face), count in surface.faces.items():
-        if owner is model:
-            is_kept[face] = not count.is_clear
-    return [replace(model, mesh=model.mesh.part(is_kept))] if is_kept.any() else []
+            return _side_unseen(model, [shots[at] for at in surface.views[is_back]], is_back)
+    if surface.whole.is_clear and materials.hides_only_from_camera(model.materials[0]):
+        return [replace(model, is_seen=False)]
+    return _cut_to_holes(model, surface, finest)
 
 
 def remove_clear_faces(
@@ -127,20 +177,27 @@ def remove_clear_faces(
     clear_materials: dict[Any, bool],
     shots: list[Shot],
     seen_in: Callable[[Shot], Seen],
-) -> tuple[list[Model], set[Thing]]:
-    """`clear_materials` tells of each that may be clear whether it surely is. Returns what is left,
-    and the things with faces that may be clear in places.
-    """
+    cutting: Cutting,
+) -> list[Model]:
+    """`clear_materials` tells of each that may be clear whether it surely is."""
     kept: list[Model] = []
     doubtful: list[Model] = []
     for model in models:
         opaque, parts = _split(model, clear_materials)
         kept += opaque
-        doubtful += [part for part in parts if not clear_materials[part.materials[0]]]
+        # No ray can tell where an unseen mesh is clear. Kept whole, it would shut out all the
+        # light that it was made to dapple.
+        if model.is_seen:
+            doubtful += [part for part in parts if not clear_materials[part.materials[0]]]
     if not doubtful:
-        return kept, set()
+        return kept
 
     surfaces = _cast(budget.fit(doubtful, shots, MAX_TRIANGLES), shots, seen_in)
-    for model in doubtful:
-        kept += _opaque_part(model, surfaces[model.thing, model.materials[0]], shots)
-    return kept, {model.thing for model in doubtful}
+    finest = FINEST / cutting.metres_per_unit
+    while True:
+        cut: list[Model] = []
+        for model in doubtful:
+            cut += _opaque_part(model, surfaces[model.thing, model.materials[0]], shots, finest)
+        if budget.triangles(cut) <= budget.triangles(doubtful) + max(cutting.allowance, 0):
+            return kept + cut
+        finest *= 2

@@ -10,7 +10,12 @@ PLAIN_NODES = {"R_LAYERS", "COMPOSITE", "GROUP_OUTPUT", "GROUP_INPUT", "GROUP", 
 PER_PIXEL_NODES = PLAIN_NODES | {
     *("HUE_SAT", "HUECORRECT", "COLORBALANCE", "COLORCORRECTION", "CURVE_RGB", "BRIGHTCONTRAST"),
     *("GAMMA", "EXPOSURE", "INVERT", "RGBTOBW", "VALTORGB", "MIX", "MIX_RGB", "MATH"),
-    *("RGB", "VALUE", "ALPHAOVER"),
+    *("RGB", "VALUE", "ALPHAOVER", "SEPARATE_COLOR", "COMBINE_COLOR"),
+}
+# These leave a wide patch of one colour as it is.
+FILTER_NODES = {
+    *("BLUR", "BILATERALBLUR", "BOKEHBLUR", "DBLUR", "VECBLUR", "DEFOCUS", "GLARE", "DENOISE"),
+    *("DESPECKLE", "FILTER", "ANTIALIASING", "KUWAHARA", "LENSDIST", "PIXELATE"),
 }
 
 
@@ -43,6 +48,25 @@ def nodes_in_use(scene: Any) -> list[Any]:
         if node.type == "GROUP" and node.node_tree is not None and not node.mute:
             waiting += _outputs(node.node_tree)
     return [node for node in found if not node.mute]
+
+
+def reduce_to_grade(nodes: list[Any]) -> bool:
+    """Mutes the filters among the nodes in use. Returns whether there is a rest, which gives each
+    colour one result wherever it is in the picture.
+    """
+    for node in nodes:
+        if node.type in FILTER_NODES:
+            node.mute = True
+    rest = [node for node in nodes if not node.mute]
+    passes = {
+        link.from_socket.name
+        for node in rest
+        for socket in node.inputs
+        for link in socket.links
+        if link.from_node.type == "R_LAYERS"
+    }
+    is_per_pixel = all(node.type in PER_PIXEL_NODES for node in rest)
+    return bool(rest) and is_per_pixel and passes <= {"Image", "Noisy Image", "Alpha"}
 
 
 def shown_layers(scene: Any) -> list[Any]:

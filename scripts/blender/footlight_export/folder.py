@@ -18,7 +18,7 @@ from .transaction import Changes, digest, file_digest
 
 TABLES = "export.toml"
 AUTHOR_TABLES = "scene.toml"
-PICTURE_ENDINGS = (".png", ".jpg", ".webp")
+PICTURE_ENDINGS = (".png", ".jpg", ".webp", ".bake")
 
 
 def _is_copy(copy: str, name: str) -> bool:

@@ -21,6 +21,14 @@ class Lens:
 
 
 @dataclass(frozen=True)
+class Focus:
+    # Along the camera's axis, in Blender's units.
+    distance: float
+    # The diameter of the disc that a very distant point becomes, in heights of the picture.
+    blur: float
+
+
+@dataclass(frozen=True)
 class Shot:
     camera: Any
     name: str
@@ -31,6 +39,8 @@ class Shot:
     lens: Lens
     # How far the view is moved right and up, in its own widths and heights.
     shift: tuple[float, float]
+    # None if all is sharp.
+    focus: Focus | None
     # Whether its renders are turned left for right, to undo a mirroring that the set cannot follow.
     is_flipped: bool = False
 
@@ -50,6 +60,23 @@ def _size(camera: Any, render: Any) -> Size:
             "raise the output's resolution or its percentage"
         )
     return width, height
+
+
+def _focus(data: Any, pose: Any, lens: Lens) -> Focus | None:
+    settings = data.dof
+    if not settings.use_dof:
+        return None
+    distance, target = settings.focus_distance, settings.focus_object
+    if target is not None:
+        bone = target.pose and target.pose.bones.get(settings.focus_subtarget)
+        point = target.matrix_world @ bone.head if bone else target.matrix_world.translation
+        distance = abs((pose.inverted() @ point).z)
+    if distance <= 0:
+        return None
+    # Cycles takes the focal length to be in thousandths of a unit, and an orthographic one as 1.
+    aperture = (data.lens / 1000 if lens.is_perspective else 1) / max(settings.aperture_fstop, 1e-5)
+    height = 2 * lens.half_height * (distance if lens.is_perspective else 1)
+    return Focus(distance, aperture / height)
 
 
 def read_shot(camera: Any, name: str, graph: Any) -> Shot:
@@ -73,4 +100,5 @@ def read_shot(camera: Any, name: str, graph: Any) -> Shot:
         shift = (-matrix[0][3] / 2, -matrix[1][3] / 2)
     pose = evaluated.matrix_world.to_3x3().normalized().to_4x4()
     pose.translation = evaluated.matrix_world.translation
-    return Shot(camera, name, size, bool(camera.get("footlight_closeup")), pose, lens, shift)
+    is_closeup = bool(camera.get("footlight_closeup"))
+    return Shot(camera, name, size, is_closeup, pose, lens, shift, _focus(data, pose, lens))

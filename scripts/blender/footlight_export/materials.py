@@ -19,7 +19,7 @@ def _nodes(tree: Any) -> Iterator[Any]:
 
 
 def _tree(owner: Any) -> Any:
-    """Of a material or a world. In Blender 4 its nodes can be turned off."""
+    """Of a material, a world or a light. In Blender 4 its nodes can be turned off."""
     if owner is None or (bpy.app.version < (5,) and not owner.use_nodes):
         return None
     return owner.node_tree
@@ -28,6 +28,27 @@ def _tree(owner: Any) -> Any:
 def _output(owner: Any) -> Any:
     tree = _tree(owner)
     return tree and tree.get_output_node("CYCLES")
+
+
+def nodes_of(owner: Any) -> list[Any]:
+    """With those inside groups."""
+    return list(_nodes(_tree(owner)))
+
+
+def surface_shader(owner: Any) -> Any:
+    """The node that the surface is made of, if any."""
+    output = _output(owner)
+    links = output.inputs["Surface"].links if output else ()
+    return links[0].from_node if links and not links[0].from_node.mute else None
+
+
+def remove_surface(world: Any) -> None:
+    """Makes it black, and leaves its fog."""
+    if (output := _output(world)) is not None:
+        for link in output.inputs["Surface"].links:
+            world.node_tree.links.remove(link)
+    elif world is not None:
+        world.color = (0, 0, 0)
 
 
 def has_volume(owner: Any) -> bool:
@@ -80,6 +101,18 @@ def is_airy(material: Any) -> bool:
     """Whether it is made as fog, glass and cards of glow are."""
     nodes = _nodes(_tree(material))
     return is_fog(material) or any(n.type == "BSDF_TRANSPARENT" or _is_glass(n) for n in nodes)
+
+
+def hides_only_from_camera(material: Any) -> bool:
+    """Whether it asks if a ray is the camera's, and not if it is a shadow's."""
+    asked = {
+        socket.name
+        for node in nodes_of(material)
+        if node.type == "LIGHT_PATH"
+        for socket in node.outputs
+        if socket.is_linked
+    }
+    return asked == {"Is Camera Ray"}
 
 
 def may_be_clear(material: Any, engine: str) -> bool:

@@ -57,7 +57,11 @@ class Model:
     mesh: Mesh
     # By slot. None is Blender's default.
     materials: list[Any]
+    # The object that Cycles draws.
+    source: Any
     matrices: list[Any] = field(default_factory=list)
+    is_seen: bool = True
+    casts_shadows: bool = True
 
     def placed(self) -> Mesh:
         return self.mesh.placed(self.matrices)
@@ -89,8 +93,8 @@ def read_mesh(obj: Any) -> Mesh:
     return Mesh(points, corners, np.minimum(slots, max(len(obj.material_slots), 1) - 1))
 
 
-def decimated(mesh: Mesh, count: int) -> Mesh:
-    """It has at most `count` triangles, and no slots."""
+def new_data(mesh: Mesh) -> Any:
+    """A mesh of Blender's with the same triangles."""
     data = bpy.data.meshes.new("footlight")
     data.vertices.add(len(mesh.points))
     data.vertices.foreach_set("co", mesh.points.astype(np.float32).ravel())
@@ -99,7 +103,12 @@ def decimated(mesh: Mesh, count: int) -> Mesh:
     data.polygons.add(len(mesh.corners))
     data.polygons.foreach_set("loop_start", np.arange(0, mesh.corners.size, 3, dtype=np.int32))
     data.update(calc_edges=True)
+    return data
 
+
+def decimated(mesh: Mesh, count: int) -> Mesh:
+    """It has at most `count` triangles, and no slots."""
+    data = new_data(mesh)
     # In a scene of its own, nothing else has to be evaluated with it.
     scene, obj = bpy.data.scenes.new("footlight"), bpy.data.objects.new("footlight", data)
     scene.collection.objects.link(obj)

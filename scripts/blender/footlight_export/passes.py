@@ -10,6 +10,7 @@ import numpy as np
 from . import compositor, materials, pixels, rendering
 from .lens import Shot, Size
 from .meshes import Array
+from .pixels import Box
 from .survey import Survey
 from .tags import Thing
 
@@ -75,18 +76,12 @@ class Passes:
 
     def _configure(self) -> None:
         scene = bpy.context.scene
-        settings, cycles = scene.render, scene.cycles
-        scene.world = None
-        settings.engine, settings.film_transparent = "CYCLES", True
-        settings.use_motion_blur = settings.use_freestyle = False
-        cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = 1, False, False
-        cycles.pixel_filter_type, cycles.filter_width = "BLACKMAN_HARRIS", 0.01
-        cycles.film_exposure, cycles.sample_clamp_direct, cycles.max_bounces = 1.0, 0.0, 0
+        cycles = scene.cycles
+        rendering.use_plain_cycles(samples=1)
+        rendering.use_radiance_format()
+        scene.world, scene.render.film_transparent = None, True
+        cycles.filter_width, cycles.sample_clamp_direct, cycles.max_bounces = 0.01, 0.0, 0
         cycles.transparent_max_bounces = cycles.min_transparent_bounces = 256
-        rendering.use_format("OPEN_EXR", "32")
-        settings.image_settings.exr_codec = "NONE"
-        settings.image_settings.color_management = "OVERRIDE"
-        settings.image_settings.linear_colorspace_settings.is_data = True
 
         for camera in bpy.data.cameras:
             camera.dof.use_dof = False
@@ -96,7 +91,7 @@ class Passes:
             if obj.type == "LIGHT":
                 obj.visible_camera = False
         for layer in self.survey.layers:
-            layer.world_override, layer.samples, layer.use_solid = None, 0, True
+            layer.world_override, layer.use_solid = None, True
             layer.use_grease_pencil = layer.use_volumes = False
             layer.pass_alpha_threshold = materials.CLEAR_ALPHA
             collections = [layer.layer_collection]
@@ -106,7 +101,15 @@ class Passes:
                     collection.holdout = collection.indirect_only = False
                 collections += collection.children
 
-    def _render(self, shot: Shot, size: Size, shown: Collection[Thing], *, is_flat: bool) -> Array:
+    def _render(
+        self,
+        shot: Shot,
+        size: Size,
+        shown: Collection[Thing],
+        box: Box | None = None,
+        *,
+        is_flat: bool,
+    ) -> Array:
         """Depth, pass index and colour, of whichever view layer has the nearest surface."""
         rendering.show_only(shown, self.survey.things)
         pictures = []
@@ -114,10 +117,15 @@ class Passes:
             rendering.use_layers([layer])
             rendering.update(layer, material_override=self._flat if is_flat else own)
             compositor.show_passes(bpy.context.scene, layer)
-            picture = rendering.render(shot, size)
+            picture = rendering.render(shot, size, box)
             picture[..., 0][picture[..., 1] < 0.5] = np.inf
             pictures.append(picture)
         return pixels.pick(pictures, np.argmin([each[..., 0] for each in pictures], axis=0))
+
+    def depth(self, shot: Shot, size: Size, shown: list[Thing], box: Box | None) -> Array:
+        """As in `Seen`. Outside `box` it holds nothing of use."""
+        surfaces = [thing for thing in shown if thing not in self._fog]
+        return self._render(shot, size, surfaces, box, is_flat=False)[..., 0]
 
     def take(
         self, shot: Shot, size: Size, shown: list[Thing], opaque: Collection[Thing] = ()

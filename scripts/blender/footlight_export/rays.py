@@ -63,6 +63,21 @@ class Target:
                 whole.points.tolist(), whole.corners.tolist(), all_triangles=True
             )
 
+    def cast(self, origin: Array, direction: Array) -> Hit | None:
+        """The first hit of one ray. Its depth is in lengths of `direction`."""
+        if self._tree is None:
+            return None
+        along = Vector(direction)
+        _, normal, face, distance = self._tree.ray_cast(Vector(origin), along)
+        if face is None:
+            return None
+        mesh, own_face = self._faces[face]
+        return Hit(0, distance / along.length, mesh, own_face, normal.dot(along) > 0)
+
+    def is_between(self, start: Array, end: Array) -> bool:
+        hit = None if np.allclose(start, end) else self.cast(start, end - start)
+        return hit is not None and hit.depth < 1
+
     def hits(self, rays: Rays, limits: Array | None = None) -> Iterator[Hit]:
         """The first hit of each ray or, with `limits`, all of them as far as that depth."""
         if self._tree is None:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 
-from .tables import LAYER_KEYS, Table, subtables
+from .tables import LAYER_KEYS, PART_KEYS, Table, subtables
 from .transaction import is_plain_name
 
 RECORD = ".export.json"
@@ -37,14 +37,17 @@ class Record:
         return (json.dumps(document, indent=1) + "\n").encode()
 
     def fill_from(self, exported: Table) -> None:
-        """Takes from `export.toml` the shots' keys that the record lacks."""
+        """Takes from `export.toml` the rendered keys that the record lacks."""
+        for key in PART_KEYS:
+            if key in exported:
+                self.tables.setdefault(key, exported[key])
         shots = self.tables["shots"] = subtables(self.tables, "shots")
         for name, exported_shot in subtables(exported, "shots").items():
             shot = shots.setdefault(name, {})
             for key, value in exported_shot.items():
                 if key in LAYER_KEYS:
                     shot[key] = subtables(exported_shot, key) | subtables(shot, key)
-                elif key in ("background", "hotspots", "closeup", "shift"):
+                elif key in ("background", "hotspots", "closeup", "shift", "depth", "fog", "focus"):
                     shot.setdefault(key, value)
 
 

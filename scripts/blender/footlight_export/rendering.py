@@ -1,7 +1,9 @@
 """Renders one picture of a shot, with a choice of the scene's things."""
 
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,46 @@ def use_format(file_format: str, depth: str) -> None:
         settings.media_type = "IMAGE"
     settings.file_format = file_format
     settings.color_mode, settings.color_depth = "RGBA", depth
+
+
+def use_radiance_format() -> None:
+    """Renders then give Cycles' own values, with no view transform."""
+    use_format("OPEN_EXR", "32")
+    settings = bpy.context.scene.render.image_settings
+    settings.exr_codec, settings.color_management = "NONE", "OVERRIDE"
+    settings.linear_colorspace_settings.is_data = True
+
+
+def use_plain_cycles(samples: int) -> None:
+    """For measuring light: nothing is added to the samples' mean, and nothing cuts them short."""
+    scene = bpy.context.scene
+    update(scene.render, engine="CYCLES", film_transparent=False, use_compositing=False)
+    update(scene.render, use_motion_blur=False, use_freestyle=False)
+    update(scene.cycles, samples=samples, use_denoising=False, use_adaptive_sampling=False)
+    update(scene.cycles, film_exposure=1.0, time_limit=0.0, pixel_filter_type="BLACKMAN_HARRIS")
+    for layer in scene.view_layers:
+        update(layer, samples=0)
+
+
+@contextmanager
+def own_camera(shot: Shot) -> Iterator[Shot]:
+    """The shot with a new, plain camera at the origin."""
+    scene = bpy.context.scene
+    camera = bpy.data.objects.new("footlight", bpy.data.cameras.new("footlight"))
+    scene.collection.objects.link(camera)
+    earlier = scene.camera
+    yield replace(shot, camera=camera, is_flipped=False)
+    scene.camera = earlier
+    bpy.data.objects.remove(camera)
+
+
+def add_camera_only_object(data: Any) -> Any:
+    """It changes no light in the scene."""
+    obj = bpy.data.objects.new("footlight", data)
+    bpy.context.scene.collection.objects.link(obj)
+    obj.visible_diffuse = obj.visible_glossy = obj.visible_transmission = False
+    obj.visible_shadow = obj.visible_volume_scatter = False
+    return obj
 
 
 def render(shot: Shot, size: Size, box: Box | None = None) -> Pixels:

@@ -12,8 +12,10 @@ import numpy as np
 from mathutils import Matrix, Quaternion
 
 from .lens import Lens, Shot
+from .lights import Punctual
 from .meshes import Array, Mesh
 from .names import unique_names
+from .shapes import Shape
 from .space import MIRROR, Y_UP, Space
 from .survey import Survey
 from .tags import Thing, plain_name
@@ -46,6 +48,31 @@ def _mesh_node_name(thing: Thing) -> str:
     return name if name.split(".")[0] == thing.prop else f"{thing.prop}.{name.split('.')[-1]}"
 
 
+def area_kind(thing: Thing) -> str:
+    """One of `AREA_KINDS`."""
+    return plain_name(thing.obj).rpartition(".")[2]
+
+
+def _mesh_extras(shape: Shape) -> dict[str, object]:
+    extras: dict[str, object] = {}
+    if shape.thing.state:
+        extras["state"] = shape.thing.state
+    if not shape.is_seen:
+        extras["seen"] = False
+    if not shape.casts_shadows:
+        extras["shadows"] = False
+    return {"extras": {"footlight": extras}} if extras else {}
+
+
+def _light_entry(thing: Thing | None, light: Punctual, space: Space) -> dict[str, object]:
+    extras: dict[str, object] = {}
+    if thing is not None and thing.is_switched:
+        extras["prop"] = thing.prop
+        if thing.state:
+            extras["state"] = thing.state
+    return light.entry(space.metres_per_unit, extras)
+
+
 def _marks(survey: Survey) -> list[dict[str, object]]:
     marks = sorted(survey.marks, key=lambda mark: mark[0].obj.name_full)
     own = [mark for mark in marks if mark[0].instancer is None]
@@ -61,17 +88,17 @@ def _marks(survey: Survey) -> list[dict[str, object]]:
     ]
 
 
-def encode(survey: Survey, shapes: list[tuple[Thing, Mesh]]) -> bytes:
+def encode(
+    survey: Survey, shapes: list[Shape], punctuals: list[tuple[Thing | None, Punctual]]
+) -> bytes:
     space = survey.space
     nodes = [
         _node(shot.name, shot.pose, space) | {"camera": index}
         for index, shot in enumerate(survey.shots)
     ]
-    lamps = [light for thing, light in survey.lights if thing.role in ("solid", "proxy")]
-    lamps.sort(key=lambda lamp: lamp.name)
-    for index, lamp in enumerate(lamps):
+    for index, (_, light) in enumerate(punctuals):
         extensions = {"KHR_lights_punctual": {"light": index}}
-        nodes.append(_node(lamp.name, lamp.matrix, space) | {"extensions": extensions})
+        nodes.append(_node(light.name, light.matrix, space) | {"extensions": extensions})
     nodes += _marks(survey)
 
     data = bytearray()
@@ -85,10 +112,10 @@ def encode(survey: Survey, shapes: list[tuple[Thing, Mesh]]) -> bytes:
         data.extend(array.tobytes())
         return len(accessors) - 1
 
-    for thing, shape in shapes:
+    for shape in shapes:
         # The turn is a right angle, whose cosine would otherwise be not quite 0.
         turn = np.sign(np.round(np.array(space.matrix) / space.metres_per_unit))
-        mesh = shape.placed([turn])
+        mesh = shape.mesh.placed([turn])
         points = (mesh.points * space.metres_per_unit).astype("<f4")
         low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         primitive = {
@@ -98,10 +125,12 @@ def encode(survey: Survey, shapes: list[tuple[Thing, Mesh]]) -> bytes:
             "indices": add(mesh.corners.astype("<u4").ravel(), componentType=5125, type="SCALAR"),
             "mode": 1 if mesh.is_outline else 4,
         }
-        nodes.append({"name": _mesh_node_name(thing), "mesh": len(meshes)})
-        meshes.append({"name": thing.label, "primitives": [primitive]})
+        nodes.append(
+            {"name": _mesh_node_name(shape.thing), "mesh": len(meshes)} | _mesh_extras(shape)
+        )
+        meshes.append({"name": shape.thing.label, "primitives": [primitive]})
 
-    lights = [lamp.scaled_entry(space.metres_per_unit) for lamp in lamps]
+    lights = [_light_entry(thing, light, space) for thing, light in punctuals]
     document = {
         "asset": {"version": "2.0", "generator": GENERATOR},
         "scenes": [{"nodes": list(range(len(nodes)))}],
@@ -128,6 +157,8 @@ class WrittenSet:
     cameras: dict[str, tuple[Any, Lens]] = field(default_factory=dict)
     # Each with the label of the thing that it came from. The first release wrote none.
     solids: list[tuple[str, Mesh]] = field(default_factory=list)
+    # Those that only shade.
+    unseen: list[Mesh] = field(default_factory=list)
 
 
 def _read_camera(node: Any, camera: Any) -> tuple[Any, Lens]:
@@ -160,7 +191,11 @@ def _decode(data: bytes) -> WrittenSet | None:
             points = rows(primitive["attributes"]["POSITION"], "<f4")
             corners = rows(primitive["indices"], "<u4")
             label = entry.get("name", f"`{node['name'].removesuffix('.mesh')}`")
-            written.solids.append((label, Mesh(points, corners, np.zeros(len(corners), int))))
+            mesh = Mesh(points, corners, np.zeros(len(corners), int))
+            if node.get("extras", {}).get("footlight", {}).get("seen", True):
+                written.solids.append((label, mesh))
+            else:
+                written.unseen.append(mesh)
     return written
 
 
@@ -168,5 +203,5 @@ def decode(data: bytes) -> WrittenSet | None:
     """None unless it is a set as this add-on writes them."""
     try:
         return _decode(data)
-    except (ValueError, LookupError, TypeError, struct.error):
+    except (ValueError, LookupError, TypeError, AttributeError, struct.error):
         return None

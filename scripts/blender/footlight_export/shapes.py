@@ -2,59 +2,80 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import bpy
 
 from . import budget
-from .clear_faces import remove_clear_faces
+from .clear_faces import Cutting, remove_clear_faces
 from .lens import Shot
 from .meshes import Mesh, Model, join
 from .passes import Seen
 from .survey import Survey
 from .tags import Thing, number_tag
 
+# The share of the budget that cutting faces to their holes may take.
+HOLES_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A node of the set."""
+
+    thing: Thing
+    # In Blender's world.
+    mesh: Mesh
+    is_seen: bool
+    casts_shadows: bool
+
 
 @dataclass
 class Shapes:
-    # In Blender's world. An area may have an outline beside its faces.
-    meshes: list[tuple[Thing, Mesh]] = field(default_factory=list)
-    # The things that lost triangles to the budget, and those that may be clear in places.
+    # A thing may have several: an outline beside its faces, or faces that only shade.
+    meshes: list[Shape] = field(default_factory=list)
+    # The things that lost triangles to the budget.
     simplified: set[Thing] = field(default_factory=set)
-    partly_clear: set[Thing] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
 
 def hiding_things(things: list[Thing]) -> list[Thing]:
-    """Those that are meant to hide actors."""
-    proxied = {thing.prop for thing in things if thing.role == "proxy" and not thing.hotspot}
+    """Those that are meant to be hidden geometry."""
+    proxied = {(t.prop, t.state) for t in things if t.role == "proxy" and not t.hotspot}
     return [
         thing
         for thing in things
         if thing.role == "solid"
-        # A state's mesh cannot come and go by itself, since a prop's meshes are shown as one.
-        or (thing.role == "underlay" and not thing.state and thing.prop not in proxied)
         or (thing.role == "proxy" and not thing.hotspot)
+        or (
+            thing.role == "underlay"
+            and proxied.isdisjoint([(thing.prop, ""), (thing.prop, thing.state)])
+        )
     ]
 
 
 def read_shapes(
-    survey: Survey, clear_materials: dict[Any, bool], seen_in: Callable[[Shot], Seen]
+    survey: Survey,
+    bulbs: list[Model],
+    clear_materials: dict[Any, bool],
+    seen_in: Callable[[Shot], Seen],
 ) -> Shapes:
+    """Each of the `bulbs` has a light inside it."""
     shapes = Shapes()
     hiding = set(hiding_things(survey.things))
     shots = [shot for shot in survey.shots if not shot.is_closeup] or survey.shots
-    models, shapes.partly_clear = remove_clear_faces(
-        [model for model in survey.models if model.thing in hiding],
-        clear_materials,
-        shots,
-        seen_in,
-    )
+    limit = int(number_tag([bpy.context.scene], "triangles", budget.DEFAULT_BUDGET))
+    models = [
+        replace(model, casts_shadows=False) if model in bulbs else model
+        for model in survey.models
+        if model.thing in hiding
+    ]
+    cutting = Cutting(survey.space.metres_per_unit, int(limit * HOLES_SHARE))
+    models = remove_clear_faces(models, clear_materials, shots, seen_in, cutting)
+    models = [model for model in models if model.is_seen or model.casts_shadows]
 
     proxies = [model for model in models if model.thing.role == "proxy"]
     others = [model for model in models if model.thing.role != "proxy"]
-    limit = int(number_tag([bpy.context.scene], "triangles", budget.DEFAULT_BUDGET))
     if (fixed := budget.triangles(proxies)) > limit:
         largest = max(proxies, key=lambda model: budget.triangles([model]))
         shapes.notes.append(
@@ -70,8 +91,9 @@ def read_shapes(
     for model in areas + proxies + fitted:
         parts[model.thing].append(model)
     for thing in survey.things:
-        for is_outline in (False, True):
-            alike = [each.placed() for each in parts[thing] if each.mesh.is_outline == is_outline]
-            if alike:
-                shapes.meshes.append((thing, join(alike)))
+        alike: dict[tuple[bool, bool, bool], list[Mesh]] = defaultdict(list)
+        for model in parts[thing]:
+            alike[model.mesh.is_outline, model.is_seen, model.casts_shadows].append(model.placed())
+        for (_, is_seen, casts_shadows), meshes in sorted(alike.items()):
+            shapes.meshes.append(Shape(thing, join(meshes), is_seen, casts_shadows))
     return shapes

@@ -39,6 +39,10 @@ class Survey:
     volumes: set[Thing] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def world(self) -> Any:
+        return self.layers[0].world_override or bpy.context.scene.world
+
 
 def _is_shot(thing: Thing) -> bool:
     if thing.obj.type != "CAMERA" or thing.instancer is not None or thing.role == "ignore":
@@ -135,7 +139,7 @@ class _Reader:
                 continue
             found.add(thing)
             if obj.type == "LIGHT" and thing not in self.found:
-                self.survey.lights.append((thing, read_light(obj, instance.matrix_world)))
+                self.survey.lights.append((thing, read_light(instance)))
             elif obj.type == "EMPTY":
                 if source == thing.obj and thing not in self.found and thing.is_mark:
                     self.survey.marks.append((thing, instance.matrix_world.copy()))
@@ -147,8 +151,10 @@ class _Reader:
                     model.matrices.append(instance.matrix_world.copy())
 
         new = [model for model in models.values() if model is not None]
-        self.survey.models += new
-        self.modelled |= {model.thing for model in new}
+        # What one view layer has only for its shadows, a later one may show.
+        again = {model.thing for model in new}
+        self.survey.models = [m for m in self.survey.models if m.thing not in again] + new
+        self.modelled |= {model.thing for model in new if model.is_seen}
         self.found |= found
 
     def _read_model(self, thing: Thing, instance: Any, outer: Any, layer: Any) -> Model | None:
@@ -159,7 +165,7 @@ class _Reader:
             mesh = read_mesh(obj)
             # The surface of a curve comes again, as an instance of a mesh.
             is_wanted = len(mesh.corners) and (obj.type == "MESH" or mesh.is_outline)
-            return Model(thing, mesh, []) if is_wanted else None
+            return Model(thing, mesh, [], obj.original) if is_wanted else None
 
         if not instance.show_self:
             return None
@@ -173,12 +179,17 @@ class _Reader:
             obj.type == "MESH"
             and thing.role not in ("scenery", "overlay")
             and thing not in self.modelled
-            and (thing.role == "proxy" or _is_seen(instance, outer, layer))
         )
         if not is_wanted:
             return None
         mesh = read_mesh(obj)
-        return None if mesh.is_outline else Model(thing, mesh, materials)
+        if mesh.is_outline:
+            return None
+        model = Model(thing, mesh, materials, obj.original)
+        if thing.role != "proxy":
+            model.is_seen = _is_seen(instance, outer, layer)
+            model.casts_shadows = obj.visible_shadow and outer.visible_shadow
+        return model
 
 
 def _check_areas(survey: Survey) -> None:

@@ -8,7 +8,11 @@ HEADING = (
     "# Written by the Blender add-on. "
     "A key set in scene.toml is left out of here by the next export.\n"
 )
-LAYER_KEYS = ("underlays", "overlays")
+LAYER_KEYS = ("underlays", "overlays", "lamps")
+# The keys at the top that only one part of an export settles, and that the others leave alone.
+PART_KEYS = ("film", "lighting", "mirrors")
+# The tables at the top that are written as sections, after the shots.
+SECTIONS = ("hotspots", "props", "mirrors")
 Table = dict[str, Any]
 
 
@@ -54,19 +58,20 @@ def _value(value: object) -> str:
 
 
 def to_toml(table: Table) -> str:
-    lines = [HEADING] + [
-        f"{key} = {_value(v)}\n" for key, v in table.items() if not isinstance(v, dict)
-    ]
+    lines = [HEADING]
+    for key, value in table.items():
+        if key not in ("shots", *SECTIONS) and value != {}:
+            lines.append(f"{key} = {_value(value)}\n")
     for name, shot in table.get("shots", {}).items():
         lines.append(f"\n[shots.{_key(name)}]\n")
         for key, value in shot.items():
-            if isinstance(value, dict):
+            if key in LAYER_KEYS and isinstance(value, dict):
                 lines += [
                     f"{key}.{_key(layer)} = {_value(about)}\n" for layer, about in value.items()
                 ]
-            else:
+            elif value != {}:
                 lines.append(f"{key} = {_value(value)}\n")
-    for section in ("hotspots", "props"):
+    for section in SECTIONS:
         rows = [
             f"{_key(name)} = {_value(about)}\n"
             for name, about in table.get(section, {}).items()

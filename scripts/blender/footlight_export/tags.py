@@ -10,8 +10,8 @@ import bpy
 from .job import ExportError
 
 ROLES = {
-    "solid": "Rendered, and hides actors and takes their shadows",
-    "scenery": "Rendered only: sky, distance and small detail",
+    "solid": "Rendered, shades actors and takes their shadows",
+    "scenery": "Rendered, but neither shades actors nor takes their shadows: sky, distance, detail",
     "proxy": "Not rendered: simple hidden geometry or, with a hotspot, only somewhere to click",
     "underlay": "A removable prop, cut out with its shadow or its light",
     "overlay": "Always in front of actors",
@@ -46,6 +46,11 @@ class Thing:
         """What messages call it."""
         inside = "" if self.instancer is None else f" in `{self.instancer.name}`"
         return f"`{self.obj.name}`{inside}"
+
+    @property
+    def is_switched(self) -> bool:
+        """Whether its light comes and goes with its prop."""
+        return self.role == "underlay" or bool(self.state)
 
     @property
     def is_mark(self) -> bool:
