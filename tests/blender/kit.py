@@ -122,6 +122,34 @@ def load_picture(path):
     return np.rint(values * 255).astype(int)
 
 
+def extras(entry):
+    return entry.get("extras", {}).get("footlight", {})
+
+
+def add_light(name, kind, place, energy, **tags):
+    obj = add_object(name, bpy.data.lights.new(name, kind), place, **tags)
+    obj.data.energy = energy
+    return obj
+
+
+def add_world(scene, color=None):
+    scene.world = bpy.data.worlds.new("world")
+    scene.world.use_nodes = True
+    if color is not None:
+        scene.world.node_tree.nodes["Background"].inputs[0].default_value = (*color, 1)
+    return scene.world.node_tree
+
+
+def shader_input(obj, name):
+    return obj.active_material.node_tree.nodes["Principled BSDF"].inputs[name]
+
+
+def make_glow(obj, color, strength=1.0):
+    shader_input(obj, "Emission Color").default_value = (*color, 1)
+    shader_input(obj, "Emission Strength").default_value = strength
+    return obj
+
+
 class WrittenSet:
     """`set.glb`, read without the add-on's help. Places are given with Blender's axes."""
 
@@ -135,23 +163,34 @@ class WrittenSet:
         view = self.document["bufferViews"][self.document["accessors"][accessor]["bufferView"]]
         return np.frombuffer(self._binary, kind, view["byteLength"] // 4, view["byteOffset"])
 
-    def triangles(self, ending=".mesh"):
-        """The corners of those in every node whose name ends so."""
+    def triangles(self, ending=".mesh", is_seen=True):
+        """The corners of those in every node whose name ends so, and that is seen or is not."""
         found = [np.empty((0, 3, 3))]
         for node in self.document["nodes"]:
             if "mesh" in node and node["name"].endswith(ending):
+                if extras(node).get("seen", True) != is_seen:
+                    continue
                 (primitive,) = self.document["meshes"][node["mesh"]]["primitives"]
                 points = self._values(primitive["attributes"]["POSITION"], "<f4").reshape(-1, 3)
                 corners = self._values(primitive["indices"], "<u4").reshape(-1, 3)
                 found.append(points[corners][..., [0, 2, 1]] * (1, -1, 1))
         return np.concatenate(found)
 
-    def height(self, x, y, ending=".mesh"):
+    def height(self, x, y, ending=".mesh", is_seen=True):
         """Of the highest surface there, to a centimetre."""
-        points = self.triangles(ending).reshape(-1, 3)
+        points = self.triangles(ending, is_seen).reshape(-1, 3)
         tree = BVHTree.FromPolygons(points.tolist(), np.arange(len(points)).reshape(-1, 3).tolist())
         hit = tree.ray_cast((x, y, 100), (0, 0, -1))[0]
         return None if hit is None else round(hit.z, 2)
+
+    def lights(self):
+        """Each light's node, with its entry."""
+        found = []
+        for node in self.document["nodes"]:
+            if "extensions" in node:
+                entries = self.document["extensions"]["KHR_lights_punctual"]["lights"]
+                found.append((node, entries[node["extensions"]["KHR_lights_punctual"]["light"]]))
+        return found
 
     def place(self, name):
         x, y, z = (round(value, 3) for value in self.nodes[name]["translation"])

@@ -36,15 +36,18 @@ class CheckTest(SceneTest):
         self.assertRegex(mound, r"^`mound` is in the picture but not in the set.*% of `main`.*disp")
         self.assertRegex(pit, r"^`pit` is in the set but not in the picture")
 
-    def test_holes_that_only_the_texture_makes(self):
+    def test_holes_that_only_the_texture_makes_are_named_if_they_cannot_be_cut(self):
         fence = add_card("fence", (0, 0, 3), 2)
         tree = fence.active_material.node_tree
         ramp = tree.nodes.new("ShaderNodeMath")
-        ramp.operation, ramp.inputs[1].default_value = "GREATER_THAN", 0.3
+        ramp.operation, ramp.inputs[1].default_value = "GREATER_THAN", 0.6
         tree.links.new(tree.nodes.new("ShaderNodeTexGradient").outputs[1], ramp.inputs[0])
         tree.links.new(ramp.outputs[0], tree.nodes["Principled BSDF"].inputs["Alpha"])
+        self.assertEqual(self.notes(), [])
+        ramp.inputs[1].default_value = 0.8
+        self.scene["footlight_triangles"] = 7
         (note,) = self.notes()
-        self.assertRegex(note, "^`fence` is in the set but not in the picture.*model its holes")
+        self.assertRegex(note, "^`fence` is in the picture but not in the set.*too fine to cut")
 
     def test_an_object_that_the_budget_ruins(self):
         add_sphere("ball", (0, 0, 3), 3)

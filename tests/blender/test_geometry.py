@@ -10,6 +10,8 @@ from kit import (
     add_object,
     add_scatter,
     add_sphere,
+    extras,
+    shader_input,
 )
 
 
@@ -25,10 +27,6 @@ def mix_with_transparent(obj, node, output):
     tree.links.new(tree.nodes["Principled BSDF"].outputs[0], mix.inputs[1])
     tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], mix.inputs[2])
     tree.links.new(mix.outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
-
-
-def shader_input(obj, name):
-    return obj.active_material.node_tree.nodes["Principled BSDF"].inputs[name]
 
 
 class GeometryTest(SceneTest):
@@ -203,6 +201,41 @@ class GeometryTest(SceneTest):
         cards[5:] = [add_instance("instance", unseen, (3, 2, 0)), add_fog_box("fog", (0, 0, 0), 9)]
         cards[5].visible_camera = False
         self.assertEqual(self.heights(cards), [0] * 7)
+        written = self.written_set()
+        shading = [written.height(*card.location.xy, is_seen=False) for card in cards]
+        self.assertEqual(shading, [1, 1, 1, None, 1, 1, None])
+
+    def test_what_casts_no_shadow(self):
+        cards = self.row(2)
+        cards[0].visible_shadow = cards[1].visible_shadow = cards[1].visible_camera = False
+        nodes = self.export_set().nodes
+        self.assertEqual(extras(nodes[f"{cards[0].name}.mesh"]), {"shadows": False})
+        self.assertEqual(extras(nodes["floor.mesh"]), {})
+        self.assertNotIn(f"{cards[1].name}.mesh", nodes)
+
+    def test_each_state_has_its_mesh(self):
+        add_card("door.shut", (0, 2, 1), state="shut")
+        add_card("door.open", (2, 2, 1), state="open")
+        nodes = [
+            node for node in self.export_set().document["nodes"] if node["name"] == "door.mesh"
+        ]
+        self.assertEqual([extras(node) for node in nodes], [{"state": "open"}, {"state": "shut"}])
+
+    def test_a_face_is_cut_to_the_holes_of_its_texture(self):
+        self.scene.render.resolution_x, self.scene.render.resolution_y = 320, 160
+        fence = add_card("fence", (0, 0, 3), 1)
+        fence.scale = (2, 2, 2)
+        tree = fence.active_material.node_tree
+        checker = tree.nodes.new("ShaderNodeTexChecker")
+        checker.inputs["Scale"].default_value = 3
+        tree.links.new(checker.outputs[1], shader_input(fence, "Alpha"))
+        written = self.export_set()
+        heights = [written.height(x, y) for x in (-1.3, 0.1, 1.4) for y in (-1.2, 0.2, 1.3)]
+        self.assertIn(heights, ([3, 0] * 4 + [3], [0, 3] * 4 + [0]))
+
+        self.scene["footlight_triangles"] = 400
+        self.export(parts=("set",))
+        self.assertTrue(20 < len(self.written_set().triangles("fence.mesh")) <= 102)
 
     def test_what_only_seems_to_be_unseen(self):
         cards = self.row(5)
@@ -220,6 +253,7 @@ class GeometryTest(SceneTest):
         room.data.materials.append(self.floor.active_material.copy())
         mix_with_transparent(room, "ShaderNodeNewGeometry", "Backfacing")
         self.assertEqual(self.export_set().height(0, 0), 1.5)
+        self.assertEqual(self.written_set().height(0, 0, is_seen=False), 6.5)
 
     def test_a_wall_that_eevee_culls(self):
         cards = self.row(2)
@@ -239,7 +273,7 @@ class GeometryTest(SceneTest):
         mix_with_transparent(case, "ShaderNodeLightPath", "Is Camera Ray")
         self.assertEqual(len(self.export_set().triangles()), 4)
 
-    def test_fog_and_glass_that_no_camera_meets_shade_nobody(self):
+    def test_fog_and_glass_that_no_camera_meets_hide_nobody(self):
         add_fog_box("fog", (0, 0, 0), 100)
         skylight = add_card("skylight", (0, 0, 25))
         shader_input(skylight, "Transmission Weight").default_value = 1
@@ -291,6 +325,24 @@ class GeometryTest(SceneTest):
         tree.links.new(step.outputs[0], shader_input(wall, "Alpha"))
         written = self.export_set()
         self.assertEqual((written.height(-1, 2), written.height(1, 2)), (0, 1))
+
+    def test_mirrors(self):
+        shader_input(self.floor, "Roughness").default_value = 0.1
+        glass, rough, small = self.row(3)
+        ball = add_sphere("ball", (0, -2, 1))
+        ball.data.materials.append(self.floor.active_material)
+        small.active_material, small.scale = self.floor.active_material, (0.2, 0.2, 0.2)
+        for name, value in (("Roughness", 0), ("Metallic", 1), ("Base Color", (0.9, 0.9, 0.9, 1))):
+            shader_input(glass, name).default_value = value
+        shader_input(rough, "Metallic").default_value = 1
+        self.export_set()
+        expected = {
+            "floor": {"reflectance": 0.04, "roughness": 0.1},
+            glass.name: {"reflectance": 0.9, "roughness": 0},
+        }
+        self.assertEqual(self.tables()["mirrors"], expected)
+        self.export(parts=("hotspots",))
+        self.assertEqual(self.tables()["mirrors"], expected)
 
 
 class BudgetTest(SceneTest):

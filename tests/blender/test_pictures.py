@@ -14,13 +14,8 @@ from kit import (
     add_object,
     add_scatter,
     add_volume,
+    add_world,
 )
-
-
-def add_world(scene):
-    scene.world = bpy.data.worlds.new("world")
-    scene.world.use_nodes = True
-    return scene.world.node_tree
 
 
 def exclude(layer, collection):
@@ -229,6 +224,6 @@ class LayerTest(SceneTest):
         self.scene.render.keyframe_insert("film_transparent")
 
         self.assertEqual(self.export(), [])
-        self.assertEqual(len(list(self.folder.glob("*.png"))), 4)
+        self.assertEqual(len(list(self.folder.glob("*.png"))), 6)
         for name, picture in expected.items():
             self.assert_alike(self.picture(name), picture, levels=0)

@@ -132,7 +132,7 @@ def bake(
     texels = baker.reflection(point, paths * REFLECTION_SHARE)
 
     fixed_glow: Array | float = 0.0
-    if lamps and any(not thing.is_switched for thing in glowing_things(studio.survey)):
+    if lamps and any(thing.role != "underlay" for thing in glowing_things(studio.survey)):
         baker.light_only(None)
         fixed_glow = baker.measure(grid, is_usable, paths)
     for lamp in lamps:

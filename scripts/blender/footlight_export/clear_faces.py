@@ -1,9 +1,9 @@
 """Takes out of the hidden geometry the faces that the cameras see through.
 
-Glass and fog must not shade an actor, and a wall that is transparent to the camera must not hide
-one. A material's nodes seldom tell which those are, since the answer may come from a texture, a
-light path or the side that faces the camera. So rays are cast at the faces, to see whether Cycles'
-depth lies beyond them.
+Glass, fog and a wall that is transparent to the camera must not hide an actor or take a shadow. A
+material's nodes seldom tell which those are, since the answer may come from a texture, a light path
+or the side that faces the camera. So rays are cast at the faces, to see whether Cycles' depth lies
+beyond them.
 """
 
 from collections import defaultdict
@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from . import budget, materials
+from . import budget
 from .holes import opaque_pieces
 from .lens import Shot
+from .materials import Clearness
 from .meshes import Array, Mesh, Model, join
 from .passes import Seen
 from .rays import Target, pixel_rays, reduced
@@ -71,7 +72,7 @@ class _Surface:
     faces: dict[Model, dict[int, list[tuple[float, ...]]]] = field(default_factory=dict)
 
 
-def _split(model: Model, clear_materials: dict[Any, bool]) -> tuple[list[Model], list[Model]]:
+def _split(model: Model, clear_materials: dict[Any, Clearness]) -> tuple[list[Model], list[Model]]:
     """The part that is surely opaque, and a part for each material that may be clear."""
     slots = [slot for slot, each in enumerate(model.materials) if each in clear_materials]
     if not slots or model.thing.role == "proxy":
@@ -163,32 +164,38 @@ def _cut_to_holes(model: Model, surface: _Surface, finest: float) -> list[Model]
     return [replace(model, mesh=join(parts))] if pieces or is_kept.any() else []
 
 
-def _opaque_part(model: Model, surface: _Surface, shots: list[Shot], finest: float) -> list[Model]:
+def _opaque_part(
+    model: Model, surface: _Surface, shots: list[Shot], clearness: Clearness, finest: float
+) -> list[Model]:
     for is_back in (False, True):
         if surface.sides[is_back].is_clear and surface.sides[not is_back].is_opaque:
             return _side_unseen(model, [shots[at] for at in surface.views[is_back]], is_back)
-    if surface.whole.is_clear and materials.hides_only_from_camera(model.materials[0]):
+    if surface.whole.is_clear and clearness.shades:
         return [replace(model, is_seen=False)]
     return _cut_to_holes(model, surface, finest)
 
 
 def remove_clear_faces(
     models: list[Model],
-    clear_materials: dict[Any, bool],
+    clear_materials: dict[Any, Clearness],
     shots: list[Shot],
     seen_in: Callable[[Shot], Seen],
     cutting: Cutting,
 ) -> list[Model]:
-    """`clear_materials` tells of each that may be clear whether it surely is."""
+    """Faces that are clear but still stop light are kept, as unseen."""
     kept: list[Model] = []
     doubtful: list[Model] = []
     for model in models:
         opaque, parts = _split(model, clear_materials)
         kept += opaque
-        # No ray can tell where an unseen mesh is clear. Kept whole, it would shut out all the
-        # light that it was made to dapple.
-        if model.is_seen:
-            doubtful += [part for part in parts if not clear_materials[part.materials[0]]]
+        for part in parts:
+            clearness = clear_materials[part.materials[0]]
+            # No ray can tell where an unseen mesh has holes. Kept whole, it would shut out all the
+            # light that it was made to dapple.
+            if model.is_seen and not clearness.is_sure:
+                doubtful.append(part)
+            elif clearness.shades:
+                kept.append(replace(part, is_seen=False))
     if not doubtful:
         return kept
 
@@ -197,7 +204,9 @@ def remove_clear_faces(
     while True:
         cut: list[Model] = []
         for model in doubtful:
-            cut += _opaque_part(model, surfaces[model.thing, model.materials[0]], shots, finest)
+            material = model.materials[0]
+            surface = surfaces[model.thing, material]
+            cut += _opaque_part(model, surface, shots, clear_materials[material], finest)
         if budget.triangles(cut) <= budget.triangles(doubtful) + max(cutting.allowance, 0):
             return kept + cut
         finest *= 2

@@ -15,7 +15,7 @@ LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 def _blackbody(kelvins: float) -> Array:
     # A light's temperature comes from the same table as the node's.
     light = bpy.data.lights.new("footlight", "POINT")
-    light.temperature = kelvins
+    light.use_temperature, light.temperature = True, kelvins
     color = np.array(light.temperature_color)
     bpy.data.lights.remove(light)
     return color

@@ -49,14 +49,10 @@ def read_lamps(survey: Survey) -> list[Lamp]:
 def _own_objects(survey: Survey) -> list[Any]:
     """An object for each of the survey's lights.
 
-    A light inside an instance can be switched only in all the instances at once. So where one is
-    a lamp, it is put out, and each of its copies becomes an object of its own.
+    A light inside an instance can be switched only in all the instances at once. So it is put out,
+    and each of its copies becomes an object of its own.
     """
-    shared = {
-        light.source.data
-        for thing, light in survey.lights
-        if thing.is_switched and light.is_instance
-    }
+    shared = {light.source.data for _, light in survey.lights if light.is_instance}
     objects = []
     for _, light in survey.lights:
         obj = light.source
@@ -76,8 +72,11 @@ def _own_objects(survey: Survey) -> list[Any]:
 
 class Switchboard:
     def __init__(self, survey: Survey) -> None:
+        self._has_lamps = bool(read_lamps(survey))
         # In the order of the survey's lights.
-        self.objects = _own_objects(survey)
+        self.objects = [light.source for _, light in survey.lights]
+        if self._has_lamps:
+            self.objects = _own_objects(survey)
         self._owners = [thing for thing, _ in survey.lights]
         # Another thing may draw the same object, and its light has to stay.
         fixed = [objects for thing, objects in survey.sources.items() if not thing.is_switched]
@@ -94,6 +93,8 @@ class Switchboard:
 
     def switch(self, shown: list[Thing], lamp: Lamp | None) -> None:
         """Of the things that are shown, leaves on the fixed lights and that lamp."""
+        if not self._has_lamps:
+            return
         lit = set(lamp.things if lamp else ())
         on = lit | {thing for thing in shown if not thing.is_switched}
         needed = {obj for obj, thing in zip(self.objects, self._owners, strict=True) if thing in on}

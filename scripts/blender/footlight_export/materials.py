@@ -1,6 +1,7 @@
 """What a material may let through, and the stand-ins for materials in Cycles' passes."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -103,16 +104,32 @@ def is_airy(material: Any) -> bool:
     return is_fog(material) or any(n.type == "BSDF_TRANSPARENT" or _is_glass(n) for n in nodes)
 
 
-def hides_only_from_camera(material: Any) -> bool:
-    """Whether it asks if a ray is the camera's, and not if it is a shadow's."""
+def shades_though_clear(material: Any, engine: str) -> bool:
+    """Whether it stops a lamp's direct light even where the camera sees through it.
+
+    So does one that is clear only to the camera's rays. So does Cycles' glass: light gets through
+    that only as a caustic, which the bake holds.
+    """
+    nodes = nodes_of(material)
     asked = {
         socket.name
-        for node in nodes_of(material)
+        for node in nodes
         if node.type == "LIGHT_PATH"
         for socket in node.outputs
         if socket.is_linked
     }
-    return asked == {"Is Camera Ray"}
+    if asked == {"Is Camera Ray"}:
+        return True
+    has_gaps = any(node.type == "BSDF_TRANSPARENT" or _has_alpha(node) for node in nodes)
+    return engine == "CYCLES" and any(map(_is_glass, nodes)) and not has_gaps
+
+
+@dataclass(frozen=True)
+class Clearness:
+    """What the nodes tell of a material that may be clear."""
+
+    is_sure: bool
+    shades: bool
 
 
 def may_be_clear(material: Any, engine: str) -> bool:

@@ -40,9 +40,11 @@ class Passes:
         self.survey = survey
         scene = bpy.context.scene
         engine = scene.render.engine
-        # Each material that may be clear, and whether it surely is.
+        # Each material that may be clear.
         self.clear_materials = {
-            material: materials.is_surely_clear(material)
+            material: materials.Clearness(
+                materials.is_surely_clear(material), materials.shades_though_clear(material, engine)
+            )
             for material in bpy.data.materials
             if materials.may_be_clear(material, engine)
         }

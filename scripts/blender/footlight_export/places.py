@@ -16,7 +16,7 @@ def _lattice(points: Array, spacing: float) -> Array:
     """The X and Z of those points of one endless lattice that are within the points' bounds."""
     low, high = points.min(axis=0) / spacing, points.max(axis=0) / spacing
     x, z = (np.arange(np.ceil(low[axis]), np.floor(high[axis]) + 1) for axis in (0, 2))
-    return np.stack(np.meshgrid(x, z), axis=-1).reshape(-1, 2) * spacing
+    return np.stack(np.meshgrid(x * spacing, z * spacing), axis=-1).reshape(-1, 2)
 
 
 def _on_faces(mesh: Mesh, spacing: float) -> list[Array]:

@@ -32,7 +32,7 @@ def _icosahedron() -> Array:
         for long in (-golden, golden)
         for turn in range(3)
     ]
-    return np.array(corners) / math.hypot(1, golden)
+    return np.asarray(np.array(corners) / math.hypot(1, golden))
 
 
 # The ways that a probe faces. Over these twelve, the nine terms are exactly independent.
@@ -81,11 +81,8 @@ class Grid:
 
 def grid_over(places: Array, spacing: float) -> Grid:
     low, high = places.min(axis=0), places.max(axis=0)
-    margin = np.maximum(NARROWEST - (high - low), 0) / 2
-    low, high = (
-        low - (margin[0], -LOWEST, margin[2]),
-        high + np.array([margin[0], HIGHEST, margin[2]]),
-    )
+    x, _, z = np.maximum(NARROWEST - (high - low), 0) / 2
+    low, high = low + np.array([-x, LOWEST, -z]), high + np.array([x, HIGHEST, z])
     counts = np.maximum(np.rint((high - low) / spacing).astype(int), 1) + 1
     # Light changes from the feet to the head, however far apart the probes have to be.
     counts[1] = max(counts[1], 3)
@@ -100,8 +97,8 @@ def _is_buried(point: Array, walls: Target) -> bool:
 
 def usable_probes(grid: Grid, places: Array, walls: Target) -> Array:
     tree = KDTree(len(places))
-    for index, place in enumerate(places.tolist()):
-        tree.insert(place, index)
+    for number, place in enumerate(places.tolist()):
+        tree.insert(place, number)
     tree.balance()
 
     points, is_used = grid.points(), grid.used_from(places)

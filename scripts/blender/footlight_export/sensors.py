@@ -102,4 +102,4 @@ class Sensors:
             )
         values = np.empty((width * width, 4), np.float32)
         image.pixels.foreach_get(values.ravel())
-        return np.nan_to_num(values[: len(points), :3].astype(float), posinf=0, neginf=0)
+        return np.asarray(np.nan_to_num(values[: len(points), :3], posinf=0, neginf=0), float)

@@ -10,6 +10,7 @@ import bpy
 from . import budget
 from .clear_faces import Cutting, remove_clear_faces
 from .lens import Shot
+from .materials import Clearness
 from .meshes import Mesh, Model, join
 from .passes import Seen
 from .survey import Survey
@@ -57,7 +58,7 @@ def hiding_things(things: list[Thing]) -> list[Thing]:
 def read_shapes(
     survey: Survey,
     bulbs: list[Model],
-    clear_materials: dict[Any, bool],
+    clear_materials: dict[Any, Clearness],
     seen_in: Callable[[Shot], Seen],
 ) -> Shapes:
     """Each of the `bulbs` has a light inside it."""
