@@ -84,6 +84,18 @@ class BakeTest(SceneTest):
         self.assertLess(bake.at(PLACE, (0, 0, 1)).max(), 0.03)
         self.assertGreater(bake.at(PLACE, (0, 0, -1)).max(), 0.3)
 
+    def test_light_linking_and_a_material_override(self):
+        spare = add_card("spare", (9, 9, 1))
+        for light, state in ((self.sun, "EXCLUDE"), (add_light("b", "SUN", PLACE, 1), "INCLUDE")):
+            receivers = light.light_linking.receiver_collection = bpy.data.collections.new(state)
+            receivers.objects.link(spare)
+            receivers.collection_objects[0].light_linking.link_state = state
+        layer = bpy.context.view_layer
+        layer.material_override = spare.active_material
+        bake = self.bake()
+        layer.material_override, self.floor.active_material = None, spare.active_material
+        self.assert_as_in_cycles(bake)
+
     def test_each_lamp_has_what_it_adds(self):
         add_light("lamp", "POINT", (2, 0, 3), 400, role="underlay")
         make_glow(self.add_wall("window", -4), (0, 0.3, 0.3))

@@ -44,7 +44,9 @@ class CheckTest(SceneTest):
         tree.links.new(tree.nodes.new("ShaderNodeTexGradient").outputs[1], ramp.inputs[0])
         tree.links.new(ramp.outputs[0], tree.nodes["Principled BSDF"].inputs["Alpha"])
         self.assertEqual(self.notes(), [])
-        ramp.inputs[1].default_value = 0.8
+        noise = tree.nodes.new("ShaderNodeTexWhiteNoise")
+        tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"], noise.inputs[0])
+        tree.links.new(noise.outputs[0], ramp.inputs[0])
         self.scene["footlight_triangles"] = 7
         (note,) = self.notes()
         self.assertRegex(note, "^`fence` is in the picture but not in the set.*too fine to cut")

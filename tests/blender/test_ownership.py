@@ -38,6 +38,7 @@ class OwnershipTest(SceneTest):
         self.assertEqual(self.export(), [])
         self.assertNotEqual(self.read("main.png"), before)
         others = [".export.json", "export.toml", "scene.toml", "set.glb"]
+        others += ["main.depth.png", "main.key.depth.png"]
         self.assertCountEqual(contents(self.folder), PICTURES[:3] + others)
 
     def test_every_edited_file_is_kept(self) -> None:
@@ -108,6 +109,18 @@ class OwnershipTest(SceneTest):
         self.assertIn(f"{OVERLAY} stays at {place}", self.export()[1])
         self.assertEqual(self.shots()["main"]["overlays"]["post"]["at"], place)
 
+    def test_the_authors_keys_win(self) -> None:
+        self.scene.view_settings.exposure = 1
+        (self.folder / "scene.toml").write_text(
+            "film.exposure = 2\n[shots.main]\n"
+            'depth = { image = "own.png", near = 1, far = 9 }\n'
+            'underlays.key.image = "key.png"\n'
+        )
+        self.export()
+        self.assertNotIn("film", self.tables())
+        self.assertNotIn("depth", self.shots()["main"])
+        self.assertEqual(list(self.shots()["main"]["underlays"]["key"]), ["at"])
+
     def test_an_edited_picture_that_is_no_longer_used_is_kept(self) -> None:
         painted = self.edit("main.png")
         self.scene["footlight_format"] = "jpg"
@@ -148,7 +161,7 @@ class OwnershipTest(SceneTest):
         side.hide_render = False
         self.export(parts=("set",))
         self.assertEqual(self.shots(), before)
-        self.assertEqual(len(list(self.folder.glob("side.*"))), 4)
+        self.assertEqual(len(list(self.folder.glob("side.*"))), 6)
 
         side.hide_render = True
         self.export()

@@ -27,6 +27,9 @@ CLOSEST, WIDEST = 0.5, 0.8
 # The reflection's sensors are spread over a ball of this many metres. At one point, every ray would
 # have to be tested against all of them.
 GLOBE_RADIUS = 0.1
+# Cycles maps where the sky is bright before each bake. At its own size that takes seconds, and with
+# the sun taken out a coarse map does as well.
+SKY_MAP_WIDTH = 256
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,9 @@ class _Baker:
         if sources.sun is not None:
             self._sun = sky.replace_sun(self._world, sources.sun)
             unseen.add(self._sun)
+        if self._world is not None and self._world.cycles.sampling_method == "AUTOMATIC":
+            sampling = self._world.cycles
+            sampling.sampling_method, sampling.sample_map_resolution = "MANUAL", SKY_MAP_WIDTH
         self.sensors = Sensors(survey.space, survey.layers[0], unseen)
 
     def measure(self, grid: Grid, is_usable: Array, paths: float) -> Array:
