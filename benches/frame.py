@@ -19,15 +19,18 @@ SCENES = (1, 1), (4, 1), (16, 1), (40, 1), (4, 2)
 
 
 def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> None:
-    ours = partial(report, footlight, "bench", "frame", folder, "--frames", frames)
-    sides: dict[str, Callable[[], Report]] = {
-        "no anti-aliasing": partial(ours, "--rough"),
-        "default": ours,
+    def ours(scene: str, *flags: str) -> Callable[[], Report]:
+        return partial(report, footlight, "bench", "frame", folder / scene, "--frames", frames, *flags)
+
+    sides = {
+        "plain scene, no anti-aliasing": ours("plain", "--rough"),
+        "plain scene": ours("plain"),
+        **{quality: ours("baked", "--quality", quality) for quality in ("low", "medium", "high")},
     }
     python = footlight.parents[1] / "ogre/bin/python"
     if python.exists():
         peer = partial(
-            report, python, PROJECT / "benches/ogre_frame.py", folder, "--frames", frames, env=env
+            report, python, PROJECT / "benches/ogre_frame.py", folder / "plain", "--frames", frames, env=env
         )
         sides["OGRE"] = peer
     # The first run fills the driver's cache of shaders.
@@ -54,7 +57,8 @@ def main(footlight: str, *counts: str) -> None:
     with tempfile.TemporaryDirectory() as folder, display() as env:
         for count, scale in [(int(count), 1) for count in counts] or SCENES:
             print(f"{count} walking at {1080 * scale}p")
-            frame_scene.write(Path(folder), model, count, scale)
+            frame_scene.write(Path(folder, "plain"), model, count, scale, plain=True)
+            frame_scene.write(Path(folder, "baked"), model, count, scale)
             compare(Path(footlight), Path(folder), 120 if count * scale**2 < 16 else 40, env)
 
 

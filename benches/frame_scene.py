@@ -1,7 +1,10 @@
 """Writes the frame benchmark's scene: a Footlight game folder, with a `scene.json` that both sides
 read.
 
-Usage: frame_scene.py FOLDER MODEL.glb ACTORS [--scale N]
+Usage: frame_scene.py FOLDER MODEL.glb ACTORS [--scale N] [--plain]
+
+The scene has all that the Blender add-on would give it: a bake, a film and a depth image. `--plain`
+leaves those out.
 
 Units are metres, radians and pixels, and +Y is up. In `scene.json` files are relative to the
 folder, and at frame `n` each of `actors` is placed so:
@@ -41,6 +44,12 @@ BOXES = [
 ]
 FIELD, RADIUS, SPEED, FRAMES_PER_SECOND = (5.2, 2.2), 0.5, 0.8, 60
 SCENE = "scenes/yard"
+FAR = 40
+LOOK = f"""lighting = 'light.bake'
+film.table = 'film.png'
+lights.sun.angle = 0.526
+shots.main.depth = {{ image = 'depth.png', near = 0, far = {FAR} }}
+"""
 
 
 def unit(vector: Floats) -> Floats:
@@ -88,17 +97,23 @@ def box_hits(origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
     return distances, normals
 
 
-def background() -> Image.Image:
-    """The floor and the boxes, ray-cast, with the boxes' own shadows in the picture."""
-    width, height = SIZE
+def cast_rays(width: int, height: int) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+    """For each pixel the point that it shows, the normal there, and whether that is the floor."""
     x, y = np.meshgrid(np.arange(width) + 0.5 - width / 2, height / 2 - 0.5 - np.arange(height))
     depth = np.full_like(x, -height / 2 / math.tan(VERTICAL_FOV / 2))
-    eye, to_sun = np.array(EYE), -unit(np.array(SUN))
+    eye = np.array(EYE)
     rays = unit(np.stack([x, y, depth], axis=-1) @ axes(np.array(TARGET) - eye))
     to_box, normals = box_hits(eye, rays)
     on_floor = np.isinf(to_box)
     normals[on_floor] = (0, 1, 0)
     points = eye + rays * np.where(on_floor, -eye[1] / rays[..., 1], to_box)[..., None]
+    return points, normals, on_floor
+
+
+def background() -> Image.Image:
+    """The floor and the boxes, with the boxes' own shadows in the picture."""
+    points, normals, on_floor = cast_rays(*SIZE)
+    to_sun = -unit(np.array(SUN))
     is_lit = np.isinf(box_hits(points + normals * 1e-4, to_sun)[0])
     tiles = (np.floor(points[..., 0] * 2) + np.floor(points[..., 2] * 2)) % 2
     paint = np.where(
@@ -108,6 +123,27 @@ def background() -> Image.Image:
     # Grain, so that the file is no quicker to decode than a rendered picture.
     grain = np.random.default_rng(0).normal(0, 1.5, paint.shape)
     return Image.fromarray((255 * (paint * light[..., None]) ** (1 / 2.2) + grain).astype(np.uint8))
+
+
+def write_look(scene: Path, size: list[int]) -> None:
+    """Writes the files of `LOOK`."""
+    depth = (cast_rays(*SIZE)[0] - EYE) @ unit(np.array(TARGET) - EYE)
+    levels = Image.fromarray((depth / FAR * 65535).astype(np.float32))
+    levels = levels.resize((2 * size[0], 2 * size[1]), Image.Resampling.BILINEAR)
+    Image.fromarray(np.asarray(levels).astype(np.uint16)).save(scene / "depth.png")
+
+    green, blue, red = np.meshgrid(*[np.linspace(0, 0.99, 33) ** 2] * 3, indexing="ij")
+    light = np.stack([red, green, blue], axis=-1).reshape(33, -1, 3)
+    light /= 1 - light
+    Image.fromarray((255 * (1 - np.exp(-1.3 * light)) ** (1 / 2.2)).astype(np.uint8)).save(scene / "film.png")
+
+    reflection = {"side": 32, "at": [0, 1, 0], "box": [[-99, 0, -99], [99, 99, 99]]}
+    grid = {"origin": [-4, 0.2, -2], "step": [0.7, 0.7, 0.7], "counts": [12, 4, 7]}
+    header = json.dumps({"format": 1, **grid, "lamps": [], "reflection": reflection}).encode()
+    probes = np.zeros((12 * 4 * 7, 9, 3))
+    probes[:, 0], probes[:, 2] = (0.33, 0.33, 0.32), (-0.04, -0.03, 0.0)
+    floats = np.concatenate([probes.ravel(), np.full(6 * 32 * 32 * 3, 0.3)]).astype("<f4")
+    (scene / "light.bake").write_bytes(b"FOOTBAKE" + struct.pack("<I", len(header)) + header + floats.tobytes())
 
 
 def overlay() -> Image.Image:
@@ -185,7 +221,7 @@ def set_file(actors: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def write(folder: Path, model: Path, count: int, scale: int = 1) -> None:
+def write(folder: Path, model: Path, count: int, scale: int = 1, *, plain: bool = False) -> None:
     """`scale` multiplies every size in pixels: 2 gives 4K. There is at least one actor, the
     player.
     """
@@ -199,6 +235,9 @@ def write(folder: Path, model: Path, count: int, scale: int = 1) -> None:
     background().resize((size[0], size[1])).save(scene / "background.jpg", quality=92)
     overlay().resize((overlay_size[0], overlay_size[1])).save(scene / "reeds.png")
     (scene / "set.gltf").write_text(json.dumps(set_file(actors)))
+    (scene / "look.toml").write_text("" if plain else LOOK)
+    if not plain:
+        write_look(scene, size)
     (scene / "scene.toml").write_text(
         "set = 'set.gltf'\n[shots.main]\nbackground = 'background.jpg'\n"
         f"overlays.reeds = {{ image = 'reeds.png', at = {overlay_at} }}\n[actors]\n"
@@ -236,4 +275,5 @@ if __name__ == "__main__":
     parser.add_argument("model", type=Path)
     parser.add_argument("count", type=int)
     parser.add_argument("--scale", type=int, default=1)
+    parser.add_argument("--plain", action="store_true")
     write(**vars(parser.parse_args()))

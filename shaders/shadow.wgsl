@@ -1,6 +1,9 @@
-// Turns stencil counts into a mask, and darkens the picture through it.
+// Turns stencil counts into a mask, and changes the light on the picture by that and by the
+// penumbrae.
 
-override IS_SOFT: bool = true;
+// Of the stencil's mask: 0 where it is empty, 1, or 2 or 4 to soften its stair steps over three pixels.
+override TAPS: u32 = 0u;
+override HAS_PENUMBRAE: bool = false;
 
 // All in the mask's coordinates, from 0 to 1.
 struct Framing {
@@ -14,10 +17,20 @@ struct Framing {
 @group(1) @binding(0) var shade: texture_2d<f32>;
 @group(1) @binding(1) var shade_sampler: sampler;
 @group(2) @binding(0) var<uniform> framing: Framing;
+@group(3) @binding(0) var coarse: texture_2d<f32>;
+@group(3) @binding(1) var coarse_sampler: sampler;
 
 @fragment
 fn mark() -> @location(0) vec4f {
     return vec4f(1.0);
+}
+
+// Evens out the squares of four pixels that the penumbrae are drawn in.
+@fragment
+fn soften(pixel: Pixel) -> @location(0) vec4f {
+    let half = vec3f(0.5, 0.5, -0.5) / vec2f(textureDimensions(mask)).xyy;
+    return (textureSampleLevel(mask, mask_sampler, pixel.uv + half.xy, 0.0) + textureSampleLevel(mask, mask_sampler, pixel.uv - half.xy, 0.0)
+        + textureSampleLevel(mask, mask_sampler, pixel.uv + half.xz, 0.0) + textureSampleLevel(mask, mask_sampler, pixel.uv - half.xz, 0.0)) / 4.0;
 }
 
 struct Spot {
@@ -38,19 +51,41 @@ fn tap(spot: Spot, offset: vec2f) -> f32 {
     return textureSampleLevel(mask, mask_sampler, spot.uv + offset * spot.texel, 0.0).r;
 }
 
-// The result multiplies the picture. Four filtered taps soften the stencil's stair steps over three
-// pixels.
+// A power of up to about 0.75, from the parabola through the powers 0, 1/4 and 1/2. A software
+// rasteriser is slow at `pow`.
+fn small_power(base: vec3f, power: f32) -> vec3f {
+    let half = sqrt(base);
+    let quarter = sqrt(half);
+    let steps = 4.0 * power;
+    return 1.0 + steps * (quarter - 1.0) + steps * (steps - 1.0) / 2.0 * (half - 2.0 * quarter + 1.0);
+}
+
+// The result multiplies the picture.
 @fragment
 fn darken(spot: Spot) -> @location(0) vec4f {
-    var share: f32;
-    if IS_SOFT {
+    var share = 0.0;
+    if TAPS == 4u {
         share = (tap(spot, vec2f(1.0, 0.5)) + tap(spot, vec2f(-0.5, 1.0)) + tap(spot, vec2f(-1.0, -0.5))
             + tap(spot, vec2f(0.5, -1.0))) / 4.0;
-    } else {
+    } else if TAPS == 2u {
+        share = (tap(spot, vec2f(0.6, 0.5)) + tap(spot, vec2f(-0.6, -0.5))) / 2.0;
+    } else if TAPS == 1u {
         share = tap(spot, vec2f(0.0));
     }
-    if share == 0.0 {
+    var penumbra = vec4f(0.0);
+    if HAS_PENUMBRAE {
+        penumbra = textureSampleLevel(coarse, coarse_sampler, spot.uv, 0.0);
+    } else if share == 0.0 {
         discard;
     }
-    return mix(vec4f(1.0), textureSampleLevel(shade, shade_sampler, spot.uv, 0.0), share);
+    let kept = textureSampleLevel(shade, shade_sampler, spot.uv, 0.0);
+    let loss = kept.rgb * share * (1.0 - penumbra.a) + penumbra.rgb;
+    return vec4f(small_power(max(1.0 - loss, vec3f(0.02)), kept.a), 1.0);
+}
+
+// The result times the picture is added to it.
+@fragment
+fn brighten(spot: Spot) -> @location(0) vec4f {
+    let is_set = saturate(textureSampleLevel(shade, shade_sampler, spot.uv, 0.0).a * 5.0);
+    return vec4f(textureSampleLevel(coarse, coarse_sampler, spot.uv, 0.0).rgb * is_set, 0.0);
 }

@@ -1,8 +1,9 @@
 //! The Blender add-on. Blender is large, so these run only with `make test-blender`.
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::kit::{Fixture, Outcome, footlight, project, read_json, run};
+use crate::kit::{Fixture, Outcome, footlight, project, read_json, run, shared};
 
 fn blender(script: &str, arguments: &[&std::ffi::OsStr]) -> Outcome {
     let python =
@@ -26,7 +27,7 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
         .passes()
     };
     let said = export("--draft").stderr;
-    assert!(said.contains("[2/32] main: hotspots") && !said.contains("note:"), "{said}");
+    assert!(said.contains("[2/39] main: hotspots") && !said.contains("note:"), "{said}");
     game.edit("game.toml", "[1920, 1080]", "[640, 360]").edit("game.toml", "\"room\"", "\"yard\"");
     game.write(
         "scenes/yard/script.py",
@@ -86,4 +87,39 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
 #[ignore = "needs Blender: `make test-blender`"]
 fn the_add_ons_own_tests_pass() {
     blender("tests/blender/run_tests.py", &[]).passes();
+}
+
+/// Sets the engine's actors beside Cycles', at the two qualities that should match it.
+fn compare_light(room: &std::path::Path) {
+    let script = shared!("games/compare_light.py");
+    let work = tempfile::TempDir::new().unwrap();
+    for quality in ["medium", "high"] {
+        let engine = work.path().join(quality);
+        let wrapper = format!(
+            "#!/bin/sh\nexec '{}' \"$@\" --quality {quality}",
+            env!("CARGO_BIN_EXE_footlight")
+        );
+        std::fs::write(&engine, wrapper).unwrap();
+        std::fs::set_permissions(&engine, std::fs::Permissions::from_mode(0o755)).unwrap();
+        let python =
+            std::env::var_os("BLENDER_PYTHON").expect("`make test-blender` sets BLENDER_PYTHON");
+        let mut command = Command::new(&python);
+        command.arg("-B").arg(&script).arg(engine).arg(&python).arg(room).arg(work.path());
+        eprintln!("{quality}:\n{}", run(command.current_dir(project(""))).passes().stdout);
+    }
+}
+
+#[test]
+#[ignore = "needs Blender: `make test-blender`"]
+fn actors_in_the_parlour_look_as_cycles_draws_them() {
+    compare_light(&shared!("games/parlour"));
+}
+
+#[test]
+#[ignore = "needs Blender: `make test-blender`"]
+fn actors_on_the_porch_look_as_cycles_draws_them() {
+    let room = tempfile::TempDir::new().unwrap();
+    let _ = shared!("games/courtyard");
+    blender("tests/blender/build_room.py", &[room.path().as_os_str()]).passes();
+    compare_light(room.path());
 }

@@ -129,6 +129,10 @@ impl Fixture {
         fixture
     }
 
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     /// A copy of the sample game, whose characters have faces.
     pub fn sample() -> Self {
         let fixture = Self(TempDir::new().unwrap());

@@ -145,9 +145,12 @@ fn what_the_specification_lets_a_file_leave_out_changes_nothing() {
 fn an_extension_gives_what_plain_gltf_would() {
     let (mut glossy, red) = (Gltf::figure(), json!([0.8, 0.05, 0.05, 1]));
     glossy.require("KHR_materials_pbrSpecularGlossiness");
-    let material = json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseFactor": red } });
+    let material = json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseFactor": red, "specularFactor": [0.04, 0.04, 0.04], "glossinessFactor": 0.25 } });
     glossy.0["materials"][0] = json!({ "doubleSided": true, "extensions": material });
-    glossy.looks_like(&Gltf::figure(), &[]);
+    let mut plain = Gltf::figure();
+    plain.0["materials"][0]["pbrMetallicRoughness"] =
+        json!({ "baseColorFactor": red, "metallicFactor": 0, "roughnessFactor": 0.75 });
+    glossy.looks_like(&plain, &[]);
 
     let (mut hidden, mut headless) = (Gltf::figure(), Gltf::figure());
     hidden.require("KHR_node_visibility");
@@ -222,16 +225,16 @@ fn a_clip_begins_at_its_first_key() {
 #[test]
 fn an_extension_that_is_ignored_is_named() {
     let (game, mut file) = (Fixture::scripted(""), Gltf::figure());
-    file.require("KHR_materials_transmission");
+    file.require("KHR_materials_iridescence");
     file.push("extensionsUsed", "KHR_materials_specular".into());
     let said = run(footlight(["check"]).arg(game.write("figure.gltf", file.0.to_string()).game()))
         .passes();
     let said = said.stdout + &said.stderr;
     assert!(
-        said.contains("figure.gltf: this file uses the glTF extension KHR_materials_transmission")
+        said.contains("figure.gltf: this file uses the glTF extension KHR_materials_iridescence")
     );
     assert!(!said.contains("specular"));
-    assert!(file.draw(&[]).1.contains("KHR_materials_transmission"));
+    assert!(file.draw(&[]).1.contains("KHR_materials_iridescence"));
 
     file.require("ACME_mesh_squeezing");
     game.write("figure.gltf", file.0.to_string()).play("wait 0").fails(&["ACME_mesh_squeezing"]);

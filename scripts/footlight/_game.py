@@ -83,9 +83,15 @@ class Game:
         call("note_subject")
         return event.get("item")
 
-    def go(self, scene: SceneName, mark: EntryName | None = None) -> Step[None]:
-        """Runs `leave`, takes the player to a mark in a scene, and runs `enter`."""
-        return Step("go", lambda: follow("go", scene, mark))
+    def go(
+        self, scene: SceneName, mark: EntryName | None = None, *, cross_fade: float | None = None
+    ) -> Step[None]:
+        """Runs `leave`, takes the player to a mark in a scene, and runs `enter`.
+
+        It goes through black, unless `cross_fade` gives the seconds for one picture to become the
+        other.
+        """
+        return Step("go", lambda: follow("go", scene, mark, cross_fade))
 
     def begin_chapter(self, name: ChapterName) -> Step[None]:
         """Shows a chapter's card, sets what `game.toml` gives it, and goes to its start if any."""
@@ -143,6 +149,18 @@ class Game:
         plays.
         """
         call("start_cutscene", id)
+
+    def tint(self, color: str | tuple[int, int, int] | None, *, fade: float = 0.5) -> None:
+        """Multiplies the scene by a colour such as "#8090ff", until it is given None."""
+        call("tint", color, fade)
+
+    def shake(self, seconds: float = 0.5, *, strength: float = 1.0) -> None:
+        """Shakes the scene, while the script goes on."""
+        call("shake", seconds, strength)
+
+    def cross_fade(self, seconds: float = 1.0) -> None:
+        """Fades from the picture as it is now to whatever the script makes of it next."""
+        call("cross_fade", seconds)
 
     def fade_out(self, seconds: float = 0.5) -> Step[None]:
         """Fades to black. The picture comes back by itself when the handler ends."""

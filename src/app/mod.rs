@@ -150,6 +150,7 @@ impl App<'_> {
         screen.follow(&self.runtime.game);
         #[cfg(feature = "tools")]
         let ticked = Instant::now();
+        self.runtime.fit_screen(screen.size());
         let has_changed = screen.is_visible() && self.runtime.draw()?;
         #[cfg(feature = "tools")]
         if let Some(inspector) = &mut self.inspector {

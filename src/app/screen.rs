@@ -121,7 +121,7 @@ impl WindowSurface {
         Ok(gpu)
     }
 
-    fn size(&self) -> UVec2 {
+    pub fn size(&self) -> UVec2 {
         let size = self.window.inner_size();
         UVec2::new(size.width, size.height)
     }

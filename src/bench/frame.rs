@@ -14,7 +14,7 @@ use crate::content::Content;
 use crate::content::asset::Loadable;
 use crate::content::problem::Problem;
 use crate::formats::{self};
-use crate::frame::{Frame, PosedModel, Shared};
+use crate::frame::{ActorsView, Frame, PosedModel};
 use crate::game::Game;
 use crate::platform::files;
 use crate::platform::output;
@@ -32,6 +32,9 @@ pub struct FrameBench {
     /// Without anti-aliasing
     #[arg(long)]
     rough: bool,
+    /// low, medium or high
+    #[arg(long, default_value = "medium")]
+    quality: String,
     /// Of the last frame
     #[arg(long)]
     screenshot: Option<PathBuf>,
@@ -76,12 +79,7 @@ impl BenchScene {
                 (walk.clip_start + number / self.frames_per_second) % clip.seconds,
             );
             let palette = model.palette(&model.skeleton.matrices(&pose, root));
-            Some(PosedModel {
-                model: Shared(model.clone()),
-                shown: role.shown.clone(),
-                palette,
-                weights: model.weights.clone(),
-            })
+            Some(PosedModel::new(model.clone(), role.shown.clone(), palette, model.weights.clone()))
         };
         self.actors.iter().filter_map(figure).collect()
     }
@@ -90,8 +88,7 @@ impl BenchScene {
 /// Draws a frame, and gives the milliseconds between two timestamps around it, if the adapter has
 /// them.
 fn draw(renderer: &mut Renderer, frame: Frame) -> Result<Option<f64>, String> {
-    let (commands, gpu) =
-        (renderer.record(frame)?.map(wgpu::CommandEncoder::finish), &renderer.gpu);
+    let (commands, gpu) = (renderer.record(frame).map(wgpu::CommandEncoder::finish), &renderer.gpu);
     let Some(stopwatch) = gpu
         .device
         .features()
@@ -162,6 +159,7 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
         let platform = crate::platform::Platform::desktop(&task.folder, Path::new(""));
         let (audio, files) = (Audio::silent(&platform.files), platform.files.clone());
         let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Live);
+        runtime.game.ui.options.set("quality", task.quality.as_str().into())?;
         runtime.use_gpu(gpu.join().map_err(|_| "the graphics adapter would not start")??)?;
         let (game, Some(renderer)) = (&runtime.game, &mut runtime.renderer) else {
             return Err("no renderer".into());
@@ -183,7 +181,7 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
                     Frame::of_actors(
                         still.size,
                         view.clone(),
-                        crate::frame::ActorsView { figures, is_rough: task.rough },
+                        ActorsView { figures, glows: Vec::new(), is_rough: task.rough },
                     ),
                 )
             });

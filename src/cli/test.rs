@@ -35,6 +35,9 @@ pub struct TestArgs {
     /// Write all that would be heard
     #[arg(long, value_name = "FILE.wav")]
     audio: Option<PathBuf>,
+    /// Take screenshots at this quality [default: medium]
+    #[arg(long, value_parser = ["low", "medium", "high"])]
+    quality: Option<String>,
     #[cfg(feature = "tools")]
     #[command(flatten)]
     trials: super::trials::TrialArgs,
@@ -106,6 +109,9 @@ pub fn run(arguments: TestArgs) -> Result<(), Vec<Problem>> {
         Problem::in_file(out.display(), format!("this folder cannot be made: {error}"))
     })?;
     let mut harness = Harness::new(&folder, &out, scripts, new_game);
+    if let Some(quality) = &arguments.quality {
+        harness.options.set("quality", quality.as_str().into()).map_err(Problem::new)?;
+    }
     harness.tape = arguments.audio.is_some().then(Vec::new);
     #[cfg(feature = "tools")]
     let (outcome, _scratch) =

@@ -1,4 +1,5 @@
-//! Handles to what is too large to keep in memory for the whole game: meshes and hotspot maps.
+//! Handles to what is too large to keep in memory for the whole game: meshes, hotspot maps, depth
+//! and baked light.
 //!
 //! The core only ever looks into a handle. Whoever drives a game asks it which assets it needs, and
 //! holds back the tick or the frame until they are loaded, so a late one never changes either.
@@ -12,6 +13,7 @@ type Decode<T> = Box<dyn Fn(&ReadFile) -> Result<T, String> + Send + Sync>;
 
 pub struct Asset<T> {
     files: Vec<String>,
+    weight: usize,
     decode: Decode<T>,
     /// None until it is loaded, and again once it is released.
     slot: Mutex<Option<Result<Arc<T>, String>>>,
@@ -23,7 +25,16 @@ impl<T> Asset<T> {
         files: Vec<String>,
         decode: impl Fn(&ReadFile) -> Result<T, String> + Send + Sync + 'static,
     ) -> Arc<Self> {
-        Arc::new(Self { files, decode: Box::new(decode), slot: Mutex::new(None) })
+        Self::weighing(1, files, decode)
+    }
+
+    /// One that takes the room of several usual ones.
+    pub fn weighing(
+        weight: usize,
+        files: Vec<String>,
+        decode: impl Fn(&ReadFile) -> Result<T, String> + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Self { files, weight, decode: Box::new(decode), slot: Mutex::new(None) })
     }
 
     /// None unless it is loaded. If that has failed, the game goes on without it.
@@ -50,6 +61,7 @@ impl<T> std::fmt::Debug for Asset<T> {
 /// An asset of any type, as its loader sees it.
 pub trait Loadable: Send + Sync {
     fn files(&self) -> &[String];
+    fn weight(&self) -> usize;
     /// Does nothing but repeat its outcome if it has been tried since it was last released.
     fn load(&self, read: &ReadFile) -> Result<(), String>;
     fn release(&self);
@@ -58,6 +70,10 @@ pub trait Loadable: Send + Sync {
 impl<T: Send + Sync> Loadable for Asset<T> {
     fn files(&self) -> &[String] {
         &self.files
+    }
+
+    fn weight(&self) -> usize {
+        self.weight
     }
 
     fn load(&self, read: &ReadFile) -> Result<(), String> {

@@ -3,18 +3,28 @@
 //! game folder and written with `/`.
 
 pub mod asset;
+pub mod bake;
+pub mod color;
 pub mod cutscene;
+pub mod depth;
+pub mod film;
 pub mod image;
 pub mod language;
 pub mod language_tag;
+pub mod light;
+pub mod look;
+pub mod material;
 pub mod menus;
 pub mod model;
 pub mod nesting;
+pub mod particles;
 pub mod plural;
 pub mod plural_forms;
 pub mod problem;
 pub mod scene;
 pub mod set;
+pub mod shading;
+pub mod switch;
 pub mod theme;
 pub mod voice;
 
@@ -309,6 +319,8 @@ pub struct Role {
     pub head: Option<usize>,
     pub jaw: Option<usize>,
     pub jaw_angle: f32,
+    /// Shines wherever the model stands or is carried.
+    pub light: Option<light::CarriedLight>,
 }
 
 impl Role {

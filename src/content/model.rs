@@ -1,12 +1,11 @@
 //! An actor's 3D model. Every vertex is skinned: a rigid mesh is bound wholly to its own node.
 
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec3A, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec3A};
 
-use super::image::Image;
+use super::material::{Material, Opacity};
 use crate::geometry::silhouette::{Caster, weld_by};
 use crate::geometry::skeleton::{Clip, Skeleton};
 
@@ -32,6 +31,19 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The extensions of its file that are not read.
     pub ignored: Vec<String>,
+    /// What stands in for it where it keeps ambient light off the set.
+    pub blobs: Vec<Blob>,
+    /// The mean of its linear colours.
+    pub albedo: Vec3,
+}
+
+/// A piece of a model's surface, taken as a ball.
+#[derive(Debug)]
+pub struct Blob {
+    /// The part and vertex of some points whose mean is its middle. Never empty.
+    pub points: Vec<(usize, usize)>,
+    /// Where the first point's first binding has a scale of 1.
+    pub radius: f32,
 }
 
 /// What the rules know of a model, which is all that can be asked while it is not loaded.
@@ -105,7 +117,14 @@ pub struct MeshPart {
     more_pulls: Vec<Vec<Pull>>,
     /// One of each group of vertices that differ only in their looks. `caster` indexes this.
     pub welded: Vec<u32>,
+    /// The triangles that stop all light.
     pub caster: Caster,
+    /// Those that a texture cuts holes in.
+    pub lace: Vec<[u32; 3]>,
+    /// By vertex, where it is in each of its material's maps. Empty if that has none.
+    pub map_uvs: Vec<[Vec2; 4]>,
+    /// By vertex, the share of its surroundings that the model leaves open to its front and back.
+    pub openness: Vec<Vec2>,
     /// Whether every vertex has a normal, and they point out of the front of their triangles on the
     /// whole.
     pub has_sound_normals: bool,
@@ -130,7 +149,7 @@ pub struct Morph {
 impl MeshPart {
     pub fn new(
         node: usize,
-        material: usize,
+        (material, looks): (usize, &Material),
         vertices: Vec<Vertex>,
         indices: Vec<u32>,
         morphs: Vec<Morph>,
@@ -154,9 +173,15 @@ impl MeshPart {
             )
         };
         let (welded, remap) = weld_by(0..vertices.len() as u32, key);
-        let caster = Caster::new(
-            indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| remap[i as usize])),
-        );
+        let (mut solid, mut lace) = (Vec::new(), Vec::new());
+        for &triangle in indices.as_chunks::<3>().0 {
+            let corners = triangle.map(|index| &vertices[index as usize]);
+            match looks.opacity(corners.map(|corner| (corner.uv.into(), corner.color[3]))) {
+                Opacity::Solid => solid.push(triangle.map(|index| remap[index as usize])),
+                Opacity::Holed => lace.push(triangle),
+                Opacity::Clear => {}
+            }
+        }
         let (mut area, mut reversed_area) = (0.0, 0.0);
         for corners in indices
             .as_chunks::<3>()
@@ -175,12 +200,15 @@ impl MeshPart {
         Self {
             node,
             material,
+            openness: vec![Vec2::ONE; vertices.len()],
             vertices,
             indices,
             morphs,
             more_pulls,
             welded,
-            caster,
+            caster: Caster::new(solid),
+            lace,
+            map_uvs: Vec::new(),
             has_sound_normals,
         }
     }
@@ -233,36 +261,4 @@ pub struct Vertex {
     pub color: [f32; 4],
     pub bindings: [u32; 4],
     pub weights: [f32; 4],
-}
-
-#[derive(Debug, Default)]
-pub struct Material {
-    pub texture: Option<Texture>,
-    /// Linear light of its own in xyz; w is 1 for a material that ignores the lights.
-    pub glow: Vec4,
-    pub alpha: Alpha,
-    pub is_one_sided: bool,
-}
-
-#[derive(Debug)]
-pub struct Texture {
-    pub image: Arc<Image>,
-    pub wrap: [Wrap; 2],
-    pub is_pixelated: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Alpha {
-    #[default]
-    Opaque,
-    /// Cut away where alpha is below this.
-    Mask(f32),
-    Blend,
 }

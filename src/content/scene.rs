@@ -6,9 +6,14 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::asset::Asset;
+use super::depth::DepthMap;
 use super::image::ImageFile;
+use super::light::Flicker;
+use super::look::{Blend, Focus, Fog, Look};
+use super::particles::Emitter;
 use super::problem::{Problem, unknown};
 use super::set::{Set, Solids, Spot};
+use super::switch::Switch;
 use crate::geometry::camera::Camera;
 use crate::geometry::quadtree::QuadTree;
 
@@ -25,6 +30,8 @@ pub struct Scene {
     pub name: String,
     pub set: Set,
     pub solids: Arc<Asset<Solids>>,
+    pub look: Look,
+    pub emitters: Vec<Emitter>,
     /// Never empty. The scene opens on the first.
     pub shots: Vec<Shot>,
     pub hotspots: BTreeMap<String, Hotspot>,
@@ -71,6 +78,12 @@ pub struct Shot {
     pub camera: Camera,
     /// None draws the blockout.
     pub background: Option<ImageFile>,
+    /// Stretched over the plate. With none, the hidden geometry hides actors.
+    pub depth: Option<Arc<Asset<DepthMap>>>,
+    pub fog: Option<Fog>,
+    pub focus: Option<Focus>,
+    /// By its key, each has the background as it is with one switched light on.
+    pub lamps: Vec<(String, Layer)>,
     /// Stretched over the plate.
     pub hotspot_map: Option<Arc<Asset<QuadTree>>>,
     /// For each hotspot painted in this shot, a plate pixel near its middle that belongs to it.
@@ -82,6 +95,11 @@ pub struct Shot {
 }
 
 impl Shot {
+    /// Its lamps, underlays and overlays.
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.lamps.iter().map(|(_, lamp)| lamp).chain(&self.underlays).chain(&self.overlays)
+    }
+
     /// The colour painted at a plate pixel of its hotspot map.
     pub fn color_at(&self, map: &QuadTree, pixel: Vec2) -> Option<u32> {
         if pixel.min_element() < 0.0 {
@@ -93,10 +111,13 @@ impl Shot {
 
 #[derive(Clone, Debug)]
 pub struct Layer {
-    pub prop: String,
-    /// The state that the prop must be in; none for any.
-    pub state: Option<String>,
+    pub switch: Switch,
     pub art: Art,
+    pub blend: Blend,
+    /// Of what it shows that is solid, stretched over its picture.
+    pub depth: Option<Arc<Asset<DepthMap>>>,
+    /// By the key of one of its shot's lamps, its picture as it is with that on.
+    pub lamps: Vec<(String, ImageFile)>,
     /// The top left corner, in plate pixels.
     pub at: Vec2,
     /// Plate pixels to each of its picture's.
@@ -110,7 +131,24 @@ pub enum Art {
     /// Never empty; a still picture is one frame.
     Frames { frames: Vec<ImageFile>, per_second: f32 },
     /// Loops without sound, at its own size.
-    Video(String),
+    Video(LoopingVideo),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LoopingVideo {
+    pub path: String,
+    /// Whether the lower half of each frame is the alpha of the upper.
+    pub has_matte: bool,
+}
+
+impl Layer {
+    /// Its picture, if it has just one.
+    pub fn still(&self) -> Option<&ImageFile> {
+        match &self.art {
+            Art::Frames { frames, .. } if frames.len() == 1 => frames.first(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -132,4 +170,6 @@ pub struct Prop {
     pub starts_hidden: bool,
     /// It starts in the first.
     pub states: Vec<String>,
+    /// Of its lights, its lamps and its layers that add.
+    pub flicker: Flicker,
 }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::light::Light;
+use super::switch::Switch;
 use crate::geometry::Triangle;
 use crate::geometry::boundary::Boundary;
 use crate::geometry::camera::Lens;
@@ -26,11 +28,11 @@ pub struct Set {
     pub cameras: BTreeMap<String, (Mat4, Lens)>,
     /// The width over the height of the picture that a camera takes, where its file says.
     pub aspects: BTreeMap<String, f32>,
-    /// The first casts the shadows.
+    /// The key light comes first.
     pub lights: Vec<Light>,
     pub marks: BTreeMap<String, Spot>,
-    /// The prop of each piece of hidden geometry. The meshes are an asset of the scene.
-    pub solid_props: Vec<String>,
+    /// What each piece of hidden geometry comes and goes with. The meshes are an asset of the scene.
+    pub solid_switches: Vec<Switch>,
     pub floors: Vec<Piece<Floor>>,
     pub blocks: Vec<Piece<Floor>>,
     pub zones: Vec<Piece<Floor>>,
@@ -49,12 +51,21 @@ pub struct Piece<T> {
 
 /// A scene's hidden geometry.
 #[derive(Debug, Default)]
-pub struct Solids(pub Vec<Piece<Vec<Triangle>>>);
+pub struct Solids(pub Vec<Solid>);
+
+#[derive(Debug)]
+pub struct Solid {
+    pub switch: Switch,
+    pub shape: Arc<Vec<Triangle>>,
+    /// False for one that is in no picture and only keeps light out, as a fourth wall does.
+    pub is_seen: bool,
+    pub casts_shadows: bool,
+}
 
 impl Solids {
-    /// The distance along a ray to the nearest that is shown.
-    pub fn first_hit(&self, ray: Ray, is_shown: impl Fn(&str) -> bool) -> Option<f32> {
-        let shown = self.0.iter().filter(|solid| is_shown(&solid.prop));
+    /// The distance along a ray to the nearest that is seen.
+    pub fn first_hit(&self, ray: Ray, is_on: impl Fn(&Switch) -> bool) -> Option<f32> {
+        let shown = self.0.iter().filter(|solid| solid.is_seen && is_on(&solid.switch));
         ray.first_hit(shown.flat_map(|solid| solid.shape.iter()))
     }
 }
@@ -66,7 +77,7 @@ impl Set {
     }
 
     /// A few points at chest height where actors are likely to stand. Never empty.
-    pub fn probes(&self) -> Vec<Vec3> {
+    pub fn stations(&self) -> Vec<Vec3> {
         let triangles: Vec<_> =
             self.floors.iter().flat_map(|floor| &floor.shape.triangles).collect();
         let centers =
@@ -165,54 +176,5 @@ impl Spot {
         } else {
             libm::atan2f(line.x, line.z)
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Light {
-    pub name: String,
-    pub kind: LightKind,
-    pub position: Vec3,
-    /// The way the light travels, for a sun or a spot.
-    pub direction: Vec3,
-    /// The linear colour of a white surface that faces the light; for a point or spot, from 1 m
-    /// away.
-    pub color: Vec3,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum LightKind {
-    Sun,
-    Point,
-    /// The cosines of the angles at which the light starts to fade and is gone.
-    Spot {
-        inner: f32,
-        outer: f32,
-    },
-}
-
-impl Light {
-    /// The position with w = 1 or, for a sun, the direction towards it with w = 0.
-    pub fn source(&self) -> Vec4 {
-        if self.kind == LightKind::Sun {
-            (-self.direction).extend(0.0)
-        } else {
-            self.position.extend(1.0)
-        }
-    }
-
-    /// How bright a white surface at `point` is when it faces the light.
-    pub fn strength_at(&self, point: Vec3) -> f32 {
-        let line = point - self.position;
-        let falloff = match self.kind {
-            LightKind::Sun => 1.0,
-            LightKind::Spot { outer, .. }
-                if line.normalize_or_zero().dot(self.direction) < outer =>
-            {
-                0.0
-            }
-            _ => line.length_squared().max(0.01).recip(),
-        };
-        self.color.element_sum() / 3.0 * falloff
     }
 }

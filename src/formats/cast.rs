@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::document::Reader;
 use super::field::Field;
+use super::look::CarriedLightTable;
 use super::model;
 use super::table::{Color, FilePath, Key, Name, Named, table};
 use crate::content::Role;
@@ -50,11 +51,15 @@ table!(RoleTable {
     jaw_angle: f32 [-90, 90],
     /// The morph target that opens the mouth, if it has none of the usual names.
     mouth: String,
+    /// A light that goes wherever the model does, as a lantern's.
+    light: CarriedLightTable<'a>,
 });
 
 type KnownModel = (Arc<Asset<Model>>, Arc<ModelSummary>);
-/// By file, and by the morph target named as the mouth.
-type Models = BTreeMap<(String, Option<String>), Option<KnownModel>>;
+/// A file, the morph target named as the mouth, and then what its own shade depends on: the nodes
+/// that are hidden, and the name of its idle clip.
+type ModelKey = (String, Option<String>, Vec<String>, String);
+type Models = BTreeMap<ModelKey, Option<KnownModel>>;
 
 pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     let document = reader.parse(&["cast.toml"])?;
@@ -90,6 +95,7 @@ fn read_role(field: Field, models: &mut Models) -> Role {
         head: None,
         jaw: None,
         jaw_angle: table.jaw_angle.unwrap_or(18.0).to_radians(),
+        light: table.light.as_ref().and_then(CarriedLightTable::light),
     };
     if table.model.is_given() {
         role.is_unreadable = add_model(field, &table, &mut role, models).is_none();
@@ -99,7 +105,7 @@ fn read_role(field: Field, models: &mut Models) -> Role {
     role
 }
 
-fn open_model(reader: &Reader, (path, mouth): &(String, Option<String>)) -> Option<KnownModel> {
+fn open_model(reader: &Reader, (path, mouth, hidden, idle): &ModelKey) -> Option<KnownModel> {
     let name = format!("model with the mouth {mouth:?}");
     let known = reader.derive(path, &name, &(), |read| {
         Ok(model::read(read, path, mouth.as_deref())?.summary())
@@ -108,21 +114,35 @@ fn open_model(reader: &Reader, (path, mouth): &(String, Option<String>)) -> Opti
         reader.warn(Problem::in_file(path, gltf_file::ignoring(extension)));
     }
     let (path, mouth, summary) = (path.clone(), mouth.clone(), Arc::new(known.value));
-    let expected = summary.clone();
+    let (expected, shown) = (summary.clone(), shown_parts(&summary, hidden));
+    let idle = summary.clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(idle));
     let asset = Asset::new(known.files, move |read| {
-        let model = model::read(read, &path, mouth.as_deref())?;
+        let mut model = model::read(read, &path, mouth.as_deref())?;
         // A role names its clips and joints by their numbers.
         if model.summary() != *expected {
             return Err("this model has changed since the game began; start it again".into());
         }
+        model.shade_itself(idle, &shown);
         Ok(model)
     });
     Some((asset, summary))
 }
 
+fn shown_parts(summary: &ModelSummary, hidden: &[String]) -> Arc<[bool]> {
+    let is_shown = |&node: &usize| {
+        let mut line = std::iter::successors(Some(node), |&node| summary.nodes[node].1);
+        !line.any(|node| hidden.contains(&summary.nodes[node].0))
+    };
+    summary.parts.iter().map(is_shown).collect()
+}
+
 fn add_model(field: Field, table: &RoleTable, role: &mut Role, models: &mut Models) -> Option<()> {
     let (reader, path) = (field.reader, table.model.path()?);
-    let known = models.entry((path.clone(), table.mouth.as_deref().map(composed)));
+    let hidden: Vec<_> = table.hide.items().iter().map(|name| composed(&name.value)).collect();
+    let idle = table.clips.entries().iter().find(|alias| alias.field.key == "idle");
+    let idle = composed(idle.map_or("idle", |alias| &alias.value));
+    let known =
+        models.entry((path.clone(), table.mouth.as_deref().map(composed), hidden.clone(), idle));
     let (asset, summary) = known.or_insert_with_key(|key| open_model(reader, key)).clone()?;
 
     let clips = || summary.clips.iter().map(|clip| &clip.name);
@@ -139,17 +159,10 @@ fn add_model(field: Field, table: &RoleTable, role: &mut Role, models: &mut Mode
     }
 
     let nodes = || summary.nodes.iter().map(|(name, _)| name);
-    let hidden: Vec<_> = table
-        .hide
-        .items()
-        .iter()
-        .filter_map(|name| name.field.name_in("node in the model called", nodes()))
-        .collect();
-    let is_shown = |&node: &usize| {
-        let mut line = std::iter::successors(Some(node), |&node| summary.nodes[node].1);
-        !line.any(|node| hidden.contains(&summary.nodes[node].0))
-    };
-    role.shown = summary.parts.iter().map(is_shown).collect();
+    for name in table.hide.items() {
+        name.field.name_in("node in the model called", nodes());
+    }
+    role.shown = shown_parts(&summary, &hidden);
 
     // A rig may put a prefix such as `mixamorig:` or `DEF-` before a joint's name.
     let joint = |key: &Key<String>, usual: &str| match key.as_deref() {
@@ -167,7 +180,7 @@ fn add_model(field: Field, table: &RoleTable, role: &mut Role, models: &mut Mode
     let (idle, shown) = (role.clips.get("idle").copied(), &*role.shown);
     let bounds =
         reader.derive(&path, &format!("bounds of {}", field.key), &(idle, shown), |read| {
-            Ok(asset.decode(read)?.bounds(idle, shown))
+            Ok(model::read(read, &path, None)?.bounds(idle, shown))
         })?;
     role.bounds = bounds.value.map(|corner| corner * role.scale);
     (role.model, role.summary) = (Some(asset), summary);

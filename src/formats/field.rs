@@ -1,44 +1,16 @@
 //! One value of a TOML document, with its place and the ways to read it.
 
+use crate::content::color::parse_color;
 use crate::content::composed;
 use std::ops::RangeInclusive;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde_json::Value as Json;
 
 use super::document::{Reader, SourceText, TomlNode, TomlValue};
 use super::picture;
 use crate::content::image::ImageFile;
 use crate::content::problem::{Problem, unknown};
-
-/// As 0xRRGGBB, from three or six hex digits with or without `#`, or from three numbers up to 255.
-fn color_of(value: &Json) -> Option<u32> {
-    if let Some(channels) = value.as_array().filter(|channels| channels.len() == 3) {
-        // As decimals, [1.0, 0.0, 0.0] could as well be full red.
-        let is_whole = channels.iter().all(Json::is_u64)
-            || channels.iter().any(|channel| channel.as_f64() > Some(1.0));
-        let byte = |channel: &Json| {
-            channel
-                .as_f64()
-                .filter(|level| is_whole && level.fract() == 0.0 && (0.0..=255.0).contains(level))
-        };
-        return channels
-            .iter()
-            .try_fold(0, |color, channel| Some(color << 8 | byte(channel)? as u32));
-    }
-    let text = value.as_str()?.trim();
-    let digits: Vec<u32> = text
-        .strip_prefix('#')
-        .unwrap_or(text)
-        .chars()
-        .map(|digit| digit.to_digit(16))
-        .collect::<Option<_>>()?;
-    match digits.len() {
-        3 => Some(digits.iter().fold(0, |color, digit| color << 8 | (digit * 0x11))),
-        6 => Some(digits.iter().fold(0, |color, digit| color << 4 | digit)),
-        _ => None,
-    }
-}
 
 /// A value and the key that it stands under. Each getter reports a wrong value and then gives none.
 #[derive(Clone, Copy)]
@@ -163,9 +135,20 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub fn triple(&self, range: RangeInclusive<f32>) -> Option<Vec3> {
+        match &self.node.value {
+            TomlValue::List(list) if list.len() == 3 => {
+                let number =
+                    |index: usize| Field { node: &list[index], ..*self }.number(range.clone());
+                Some(Vec3::new(number(0)?, number(1)?, number(2)?))
+            }
+            _ => self.expected("three numbers in brackets, such as [2, 0, -1.5]"),
+        }
+    }
+
     /// As 0xRRGGBB.
     pub fn color(&self) -> Option<u32> {
-        color_of(&self.json())
+        parse_color(&self.json())
             .or_else(|| self.expected("a colour such as \"#ff8800\", \"#f80\" or [255, 136, 0]"))
     }
 

@@ -1,6 +1,7 @@
 //! Turns a game's bytes into checked content, reporting every problem in one run. It opens no file:
 //! the bytes come from a `GameFiles`, and the large files are known through the `Index`.
 
+pub mod bake;
 mod bare_mesh;
 pub mod boundary;
 pub mod captions;
@@ -9,6 +10,7 @@ pub mod catalogue;
 mod clips;
 mod color_profile;
 mod cutscene;
+pub mod depth;
 mod document;
 mod field;
 mod fonts;
@@ -16,6 +18,8 @@ mod game;
 mod gltf_file;
 pub mod hotspots;
 pub mod index;
+mod layer;
+mod look;
 mod materials;
 pub mod mesh;
 pub mod model;
@@ -24,6 +28,7 @@ pub mod nomenclature;
 mod notebook;
 pub mod obj;
 pub mod ogre;
+mod particles;
 pub mod picture;
 pub mod po;
 mod scene;
@@ -154,8 +159,9 @@ pub fn read_gltf_bytes(bytes: &[u8]) {
     };
     if let Ok(file) = gltf_file::GltfFile::open(&read, "a.gltf") {
         set::of_file(&file).ok();
-        if let Ok(model) = model::of_file(&file, None) {
+        if let Ok(mut model) = model::of_file(&file, None) {
             model.bounds((!model.clips.is_empty()).then_some(0), &[true; 64]);
+            model.shade_itself(None, &vec![true; model.parts.len()]);
         }
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::{Affine2, Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf::accessor::Dimensions;
 use gltf::mesh::Semantic;
 
 use super::gltf_file::{GltfFile, broken};
+use super::materials::TextureUse;
 use super::mesh::IndexedMesh;
 use super::{clips, materials, morphs};
 use crate::content::asset::ReadFile;
-use crate::content::model::{MAX_JOINTS, Material, MeshPart, Model, Pull, Vertex};
+use crate::content::material::Material;
+use crate::content::model::{MAX_JOINTS, MeshPart, Model, Pull, Vertex};
 use crate::content::problem::unknown;
 use crate::geometry::skeleton::{Node, Skeleton, Transform};
 
@@ -41,7 +43,7 @@ fn of_shape(IndexedMesh { positions, triangles, .. }: IndexedMesh) -> Result<Mod
         bindings: vec![(0, Mat4::IDENTITY)],
         parts: vec![MeshPart::new(
             0,
-            0,
+            (0, &Material::default()),
             vertices,
             triangles.into_flattened(),
             Vec::new(),
@@ -123,14 +125,20 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
                 let more_pulls = bind(file, &primitive, &mut vertices, joints.clone())?;
                 let morphs = morphs::read(file, &primitive, first, vertices.len())?;
                 let material = primitive.material().index().unwrap_or(model.materials.len() - 1);
-                model.parts.push(MeshPart::new(
+                let looks = &model.materials[material];
+                let triangles = shape.triangles.into_flattened();
+                let mut part = MeshPart::new(
                     place,
-                    material,
+                    (material, looks),
                     vertices,
-                    shape.triangles.into_flattened(),
+                    triangles,
                     morphs,
                     more_pulls,
-                ));
+                );
+                if looks.has_maps() {
+                    part.map_uvs = read_map_uvs(file, &primitive, part.vertices.len())?;
+                }
+                model.parts.push(part);
             }
         }
     }
@@ -173,21 +181,10 @@ fn read_vertices(
     positions: &[Vec3],
     own: u32,
 ) -> Result<Vec<Vertex>, String> {
-    let surface = primitive.material().pbr_metallic_roughness();
-    let base_color = Vec4::from(surface.base_color_factor());
-    let (mut uv_set, mut uv_transform) =
-        (surface.base_color_texture().map_or(0, |info| info.tex_coord()), Affine2::IDENTITY);
-    if let Some(transform) = surface.base_color_texture().and_then(|info| info.texture_transform())
-    {
-        uv_set = transform.tex_coord().unwrap_or(uv_set);
-        uv_transform = Affine2::from_scale_angle_translation(
-            transform.scale().into(),
-            -transform.rotation(),
-            transform.offset().into(),
-        );
-    }
+    let material = primitive.material();
+    let base_color = Vec4::from(material.pbr_metallic_roughness().base_color_factor());
     let normals = primitive.get(&Semantic::Normals).map(|accessor| file.floats(&accessor));
-    let uvs = primitive.get(&Semantic::TexCoords(uv_set)).map(|accessor| file.floats(&accessor));
+    let uvs = TextureUse::base_color(&material).map(|used| used.uvs(file, primitive));
     let colors: Vec<_> = match primitive.get(&Semantic::Colors(0)) {
         Some(accessor) if accessor.dimensions() == Dimensions::Vec3 => {
             let colors = file.fractions::<3>(&accessor)?.into_iter();
@@ -204,12 +201,27 @@ fn read_vertices(
     let vertex = |position: &Vec3| Vertex {
         position: position.to_array(),
         normal: normals.next().unwrap_or_default(),
-        uv: uv_transform.transform_point2(uvs.next().unwrap_or([0.0; 2]).into()).into(),
+        uv: uvs.next().unwrap_or_default().into(),
         color: (base_color * colors.next().unwrap_or(Vec4::ONE)).into(),
         bindings: [own; 4],
         weights: Vec4::X.into(),
     };
     Ok(positions.iter().map(vertex).collect())
+}
+
+fn read_map_uvs(
+    file: &GltfFile,
+    primitive: &gltf::Primitive,
+    count: usize,
+) -> Result<Vec<[Vec2; 4]>, String> {
+    let (material, mut all) = (primitive.material(), vec![[Vec2::ZERO; 4]; count]);
+    for (map, used) in TextureUse::maps(&material).into_iter().enumerate() {
+        let Some(used) = used else { continue };
+        for (vertex, uv) in all.iter_mut().zip(used.uvs(file, primitive)?) {
+            vertex[map] = uv;
+        }
+    }
+    Ok(all)
 }
 
 /// Binds vertices to a skin, whose `joints` are among the model's bindings. Gives the pulls

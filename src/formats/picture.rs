@@ -84,6 +84,12 @@ pub fn decode_with(bytes: &[u8], tags: Tags) -> Result<Image, String> {
     Ok(Image { size, rgba })
 }
 
+/// Sixteen bits a pixel, whatever the file has, and as it has them: no tag counts.
+pub fn decode_grey(bytes: &[u8]) -> Result<(UVec2, Vec<u16>), String> {
+    let picture = DynamicImage::from_decoder(open(bytes)?).map_err(broken)?;
+    Ok((UVec2::new(picture.width(), picture.height()), picture.into_luma16().into_raw()))
+}
+
 /// With its alpha channel.
 #[cfg(feature = "tools")]
 pub fn encode_png(Image { size, rgba }: &Image) -> Result<Vec<u8>, String> {

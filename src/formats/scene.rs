@@ -8,15 +8,21 @@ use glam::{UVec2, Vec3};
 
 use super::document::Reader;
 use super::field::Field;
+use super::layer::StateTable;
+use super::look::{self, FilmKeys, LightTable, MirrorTable};
 use super::nomenclature::{FileNaming, art_of, is_set};
-use super::shot::{self, ShotTable, StateTable};
+use super::particles::{self, ParticleTable};
+use super::shot::{self, ShotTable};
 use super::table::{At, Color, Either, FilePath, Key, Named, table};
 use super::{boundary, gltf_file, set};
 use crate::content::Role;
 use crate::content::asset::{Asset, Loadable};
+use crate::content::light::Light;
+use crate::content::look::Look;
 use crate::content::problem::{Problem, unknown};
-use crate::content::scene::{Hotspot, Layer, Prop, Scene, Shot};
-use crate::content::set::{Light, LightKind, Set, Solids};
+use crate::content::scene::{Hotspot, Prop, Scene, Shot};
+use crate::content::set::{Set, Solids};
+use crate::content::switch::Switch;
 
 table!(SceneTable {
     /// As hints and saves call it. By default it is made from the folder's name.
@@ -25,8 +31,20 @@ table!(SceneTable {
     set: Either<FilePath, Vec<Option<FilePath>>>,
     /// A glTF, OBJ or OGRE file that takes the place of the set's walk mesh.
     boundary: FilePath,
-    /// The light that casts the shadows. By default the strongest.
+    /// The key light, whose shadows are the sharpest. By default the strongest.
     shadow_light: String,
+    /// The room's light, as the Blender add-on bakes it.
+    lighting: FilePath,
+    /// The view transform and exposure that the backgrounds have.
+    film: FilmKeys<'a>,
+    /// Whether actors cast shadows from every light, and contact shadows. By default, if it has lighting.
+    soft_shadows: bool,
+    /// The sizes of the set's lights, by their names.
+    lights: Named<At<'a, LightTable<'a>>>,
+    /// The meshes of the set that reflect actors.
+    mirrors: Named<At<'a, MirrorTable<'a>>>,
+    /// Rain, snow, smoke, sparks and dust.
+    particles: Named<At<'a, ParticleTable<'a>>>,
     /// The shot that it opens on. By default the first.
     opens_on: String,
     /// With none, each camera of the set is a shot.
@@ -69,6 +87,10 @@ table!(PropTable {
     state: String,
     /// The shot that its pictures are in. By default the one that its hotspot is painted in.
     shot: String,
+    /// The share of their light that its lights may lose as they flicker.
+    flicker: f32 [0, 1],
+    /// Changes a second. By default 8.
+    flicker_rate: f32 [0.01, 60],
 });
 
 table!(ZoneTable {
@@ -117,7 +139,10 @@ pub fn read(
     });
     let title = table.name.shown_name(root, "scene", &composed(name));
 
-    let (set, solids) = set?;
+    let (mut set, solids) = set?;
+    for light in table.lights.entries() {
+        look::read_light(light, &mut set);
+    }
     let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
     if shots.is_empty() {
         shots.extend(
@@ -140,6 +165,13 @@ pub fn read(
     let mut scene = Scene {
         name: title,
         footsteps: table.footsteps.items().iter().map(|sound| sound.0.clone()).collect(),
+        look: read_look(&table, &set),
+        emitters: table
+            .particles
+            .entries()
+            .iter()
+            .filter_map(|it| particles::read(it, &set))
+            .collect(),
         set,
         solids,
         shots,
@@ -274,25 +306,37 @@ fn read_set(
     Some((set, solids))
 }
 
-/// Puts the light that casts the shadows first, then the rest by their strength where actors go.
+fn read_look(table: &SceneTable, set: &Set) -> Look {
+    let film = table.film.as_ref();
+    Look {
+        film: film.and_then(|film| look::read_film(&film.table)),
+        gain: libm::exp2f(film.and_then(|film| *film.exposure).unwrap_or(0.0)),
+        bake: look::read_bake(&table.lighting),
+        has_soft_shadows: table.soft_shadows.unwrap_or(table.lighting.is_given()),
+        has_chosen_key: table.shadow_light.is_given(),
+        mirrors: table
+            .mirrors
+            .entries()
+            .iter()
+            .filter_map(|it| look::read_mirror(it, set))
+            .collect(),
+    }
+}
+
+/// Puts the key light first, then the rest by their strength where actors go.
 fn order_lights(scene: &mut Scene, chosen: &Key<String>) {
     let set = &mut scene.set;
-    if set.lights.is_empty() {
+    if set.lights.is_empty() && scene.look.bake.is_none() {
         let ahead = scene.shots[0].camera.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
         let direction = (ahead * 0.5 + ahead.cross(Vec3::Y) * 0.5 - Vec3::Y).normalize();
-        set.lights.push(Light {
-            name: "daylight".into(),
-            kind: LightKind::Sun,
-            position: Vec3::ZERO,
-            direction,
-            color: Vec3::splat(0.6),
-        });
+        let color = Vec3::splat(0.6 / scene.look.gain);
+        set.lights.push(Light { name: "daylight".into(), ..Light::sun(direction, color) });
     }
     let chosen = chosen.name_in("light", set.lights.iter().map(|light| &light.name));
-    let probes = set.probes();
+    let stations = set.stations();
     let strength = |light: &Light| match chosen.as_ref() {
         Some(name) if *name == light.name => f32::INFINITY,
-        _ => probes.iter().map(|&point| light.strength_at(point)).sum(),
+        _ => stations.iter().map(|&point| light.strength_at(point)).sum(),
     };
     set.lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
 }
@@ -344,7 +388,7 @@ fn locate_hotspots(reader: &Reader, file: &str, scene: &mut Scene) {
         let solids = solids.decode(read)?;
         Ok(rays.values().map(|&ray| solids.first_hit(ray, |_| true)).collect::<Vec<_>>())
     });
-    let level = set.probes()[0].y - 1.0;
+    let level = set.stations()[0].y - 1.0;
     for ((name, ray), depth) in
         rays.into_iter().zip(depths.into_iter().flat_map(|depths| depths.value))
     {
@@ -358,30 +402,38 @@ fn read_props(reader: &Reader, file: &str, table: &SceneTable, scene: &mut Scene
     let set = &scene.set;
     let ground = set.floors.iter().chain(&set.blocks).chain(&set.zones).map(|piece| &piece.prop);
     let names =
-        set.solid_props.iter().chain(ground).chain(layers(&scene.shots).map(|layer| &layer.prop));
-    scene.props =
-        names.chain(scene.hotspots.keys()).map(|name| (name.clone(), Prop::default())).collect();
+        switches(scene).map(|switch| &switch.prop).chain(ground).chain(scene.hotspots.keys());
+    scene.props = names.map(|name| (name.clone(), Prop::default())).collect();
     for prop in table.props.entries() {
         read_prop(prop, scene);
     }
 
-    for layer in layers(&scene.shots) {
-        let states = &scene.props[&layer.prop].states;
-        if let Some(state) = layer.state.as_ref().filter(|state| !states.contains(state)) {
-            reader.report(Problem::in_file(
-                file,
-                format!("[props.{}]: {}", layer.prop, unknown("state", state, states)),
-            ));
+    let mut faults = BTreeSet::new();
+    for Switch { prop, state } in switches(scene) {
+        let states = &scene.props[prop].states;
+        if let Some(state) = state.as_ref().filter(|state| !states.contains(state)) {
+            faults.insert(format!("[props.{prop}]: {}", unknown("state", state, states)));
         }
+    }
+    for fault in faults {
+        reader.report(Problem::in_file(file, fault));
     }
 }
 
-fn layers(shots: &[Shot]) -> impl Iterator<Item = &Layer> {
-    shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays))
+/// Of all in a scene that is drawn.
+fn switches(scene: &Scene) -> impl Iterator<Item = &Switch> {
+    let layers = scene.shots.iter().flat_map(Shot::layers).map(|layer| &layer.switch);
+    let lights = scene.set.lights.iter().flat_map(|light| &light.switch);
+    let emitters = scene.emitters.iter().map(|emitter| &emitter.switch);
+    layers.chain(&scene.set.solid_switches).chain(lights).chain(emitters)
 }
 
 fn read_prop(At { field, value: table }: &At<PropTable>, scene: &mut Scene) {
-    let mut prop = Prop { starts_hidden: table.hidden.unwrap_or(false), states: Vec::new() };
+    let mut prop = Prop {
+        starts_hidden: table.hidden.unwrap_or(false),
+        states: Vec::new(),
+        flicker: look::flicker(&table.flicker, &table.flicker_rate),
+    };
     let shot_named = |key: &Key<String>, shots: &[Shot]| {
         let name = key.name_in("shot", shots.iter().map(|shot| &shot.name))?;
         shots.iter().position(|shot| shot.name == name)
@@ -399,16 +451,15 @@ fn read_prop(At { field, value: table }: &At<PropTable>, scene: &mut Scene) {
             for At { field: state, value: table } in states {
                 let shot = shot_named(&table.shot, &scene.shots).unwrap_or(home);
                 let shot = &mut scene.shots[shot];
+                let switch =
+                    Switch { prop: field.key.to_owned(), state: Some(state.key.to_owned()) };
+                let layer = table.layer(*state, switch, shot, 1.0);
                 let layers = if *table.overlay == Some(true) {
                     &mut shot.overlays
                 } else {
                     &mut shot.underlays
                 };
-                layers.extend(table.layer(
-                    *state,
-                    field.key.to_owned(),
-                    Some(state.key.to_owned()),
-                ));
+                layers.extend(layer);
                 prop.states.push(state.key.to_owned());
             }
         }

@@ -6,21 +6,63 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 use gltf::camera::Projection;
 use gltf::khr_lights_punctual::Kind;
+use serde::Deserialize;
 
 use super::gltf_file::{GltfFile, PlacedNode};
 use super::mesh::IndexedMesh;
 use crate::content::asset::ReadFile;
-use crate::content::set::{Light, LightKind, Piece, Set, Solids, Spot};
+use crate::content::composed;
+use crate::content::light::{Falloff, Light, LightKind};
+use crate::content::set::{Piece, Set, Solid, Solids, Spot};
+use crate::content::switch::Switch;
 use crate::geometry::Triangle;
 use crate::geometry::camera::Lens;
 use crate::geometry::floor::Floor;
 
-/// Blender's exporter turns watts into lumens by this factor. Dividing it out again lights an actor
-/// as Cycles lit the background.
+/// glTF's lights are in lux and candela, and a background's white is one watt.
 const LUMENS_PER_WATT: f32 = 683.0;
-/// Lux or candela. A set with nothing brighter was not exported in physical units, or it would be
-/// black.
-const BRIGHTEST_UNITLESS: f32 = 50.0;
+/// How the Blender add-on signs a set. Its lights are in the background unless they name a prop.
+const ADD_ON: &str = "Footlight export";
+
+/// What the `footlight` key of a light's or a node's extras may say, since glTF cannot.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extras {
+    prop: Option<String>,
+    state: Option<String>,
+    /// Metres.
+    radius: f32,
+    /// Radians across a sun.
+    angle: f32,
+    falloff: Falloff,
+    shadows: Option<bool>,
+    seen: Option<bool>,
+}
+
+impl Extras {
+    fn read(extras: &gltf::json::Extras, name: &str) -> Result<Self, String> {
+        let all = extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok());
+        let all: serde_json::Value = all.unwrap_or_default();
+        let Some(own) = all.get("footlight") else { return Ok(Self::default()) };
+        Self::deserialize(own).map_err(|error| {
+            format!("the `footlight` extras of `{name}` cannot be read ({error}); mend them and export again")
+        })
+    }
+
+    fn switch(&self, prop: &str) -> Switch {
+        Switch { prop: composed(prop), state: self.state.as_deref().map(composed) }
+    }
+}
+
+/// The linear colour of a white surface that faces a light of so many lux, or candela from 1 m. It
+/// spreads what it gets over a hemisphere.
+pub fn lit_color(color: Vec3, intensity: f32) -> Vec3 {
+    color * intensity.max(0.0) / LUMENS_PER_WATT / PI
+}
+
+fn prop_of(name: &str) -> &str {
+    name.split('.').next().unwrap_or_default()
+}
 
 /// Triangles and loose edges, in world space.
 #[derive(Default)]
@@ -61,10 +103,7 @@ pub fn read(read: &ReadFile, path: &str) -> Result<(Set, Solids), String> {
 
 pub fn of_file(file: &GltfFile) -> Result<(Set, Solids), String> {
     let nodes = file.nodes()?;
-    let is_unitless = nodes
-        .iter()
-        .filter_map(|placed| placed.node.light())
-        .all(|light| light.intensity() < BRIGHTEST_UNITLESS);
+    let is_exported = file.document.as_json().asset.generator.as_deref() == Some(ADD_ON);
     let (mut set, mut solids) = (Set::default(), Solids::default());
     let is_seen = |name: &&String| {
         !["_material", "_texture", "_animation"].iter().any(|word| name.contains(word))
@@ -88,16 +127,26 @@ pub fn of_file(file: &GltfFile) -> Result<(Set, Solids), String> {
             };
             set.aspects.extend(aspect.map(|aspect| (name.to_owned(), aspect)));
         }
-        let light = node.light().filter(|_| placed.is_visible);
-        set.lights.extend(light.map(|light| read_light(&light, name, placed.world, is_unitless)));
+        if let Some(light) = node.light().filter(|_| placed.is_visible) {
+            let extras = Extras::read(light.extras(), name)?;
+            let own_prop = Some(prop_of(name)).filter(|prop| !is_exported && !prop.is_empty());
+            let switch = extras.prop.as_deref().or(own_prop).map(|prop| extras.switch(prop));
+            set.lights.push(Light { switch, ..read_light(&light, name, placed.world, &extras) });
+        }
         if node.mesh().is_some() {
             let mut mesh = WorldMesh::default();
             mesh.add_node(file, placed)?;
-            let solid = add_mesh(&mut set, name, mesh)?;
             // What is hidden is in no background, but a walk area is often hidden on purpose.
-            if let Some(solid) = solid.filter(|_| placed.is_visible) {
-                set.solid_props.push(solid.prop.clone());
-                solids.0.push(solid);
+            if let Some(shape) = add_mesh(&mut set, name, mesh)?.filter(|_| placed.is_visible) {
+                let extras = Extras::read(node.extras(), name)?;
+                let switch = extras.switch(prop_of(name));
+                set.solid_switches.push(switch.clone());
+                solids.0.push(Solid {
+                    switch,
+                    shape: Arc::new(shape),
+                    is_seen: extras.seen != Some(false),
+                    casts_shadows: extras.shadows != Some(false),
+                });
             }
         } else if node.camera().is_none()
             && node.light().is_none()
@@ -138,7 +187,7 @@ pub fn join(mut set: Set, mut part: Set) -> Set {
     set.aspects.append(&mut part.aspects);
     set.marks.append(&mut part.marks);
     set.lights.append(&mut part.lights);
-    set.solid_props.append(&mut part.solid_props);
+    set.solid_switches.append(&mut part.solid_switches);
     set.floors.append(&mut part.floors);
     set.blocks.append(&mut part.blocks);
     set.zones.append(&mut part.zones);
@@ -146,23 +195,18 @@ pub fn join(mut set: Set, mut part: Set) -> Set {
 }
 
 /// Adds a floor, block or zone. Any other mesh is given back, as hidden geometry.
-fn add_mesh(
-    set: &mut Set,
-    name: &str,
-    mesh: WorldMesh,
-) -> Result<Option<Piece<Vec<Triangle>>>, String> {
-    let prop = name.split('.').next().unwrap_or_default().to_owned();
+fn add_mesh(set: &mut Set, name: &str, mesh: WorldMesh) -> Result<Option<Vec<Triangle>>, String> {
     let pieces = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
         Some("walk") => &mut set.floors,
         None if name == "walk" => &mut set.floors,
         Some("block") => &mut set.blocks,
         Some("zone") => &mut set.zones,
-        _ => return Ok(Some(Piece { prop, shape: Arc::new(mesh.triangles) })),
+        _ => return Ok(Some(mesh.triangles)),
     };
     let floor = Floor::new(&mesh.triangles, &mesh.lines).map_err(|cause| {
         format!("the mesh `{name}` is of no use: {cause}; mend it and export again")
     })?;
-    pieces.push(Piece { prop, shape: Arc::new(floor) });
+    pieces.push(Piece { prop: prop_of(name).to_owned(), shape: Arc::new(floor) });
     Ok(None)
 }
 
@@ -187,7 +231,7 @@ fn read_light(
     light: &gltf::khr_lights_punctual::Light,
     name: &str,
     pose: Mat4,
-    is_unitless: bool,
+    extras: &Extras,
 ) -> Light {
     let kind = match light.kind() {
         Kind::Directional => LightKind::Sun,
@@ -195,15 +239,21 @@ fn read_light(
         Kind::Spot { inner_cone_angle, outer_cone_angle } => LightKind::Spot {
             inner: libm::cosf(inner_cone_angle),
             outer: libm::cosf(outer_cone_angle),
+            falloff: extras.falloff,
         },
     };
-    let watts = light.intensity().max(0.0) / if is_unitless { 1.0 } else { LUMENS_PER_WATT };
+    let size = match kind {
+        LightKind::Sun => libm::tanf(extras.angle.clamp(0.0, 2.0) / 2.0),
+        _ => extras.radius.clamp(0.0, 1000.0),
+    };
     Light {
         name: name.to_owned(),
         kind,
         position: pose.w_axis.truncate(),
         direction: (-pose.z_axis.truncate()).normalize_or(Vec3::NEG_Y),
-        // A matte surface spreads what it gets over a hemisphere.
-        color: Vec3::from(light.color()) * watts / PI,
+        color: lit_color(light.color().into(), light.intensity()),
+        size,
+        casts_shadows: extras.shadows != Some(false),
+        switch: None,
     }
 }

@@ -8,16 +8,18 @@ use glam::{Mat4, UVec2, Vec2};
 use super::field::Field;
 use super::hotspots;
 use super::hotspots::PaintingSummary;
-use super::nomenclature::art_of;
-use super::table::{At, FilePath, Key, Named, table};
+use super::layer::{self, LampTable, LayerTable, is_exported};
+use super::look::{self, DepthTable, FocusTable, FogTable};
+use super::table::{At, Either, FilePath, Key, Named, table};
 use crate::content::asset::Asset;
 use crate::content::composed;
 use crate::content::image::ImageFile;
 use crate::content::problem::unknown;
-use crate::content::scene::{Art, Layer, Shot};
+use crate::content::scene::Shot;
 use crate::content::set::Set;
 use crate::geometry::camera::{Camera, Lens};
 use crate::geometry::quadtree::QuadTree;
+use crate::geometry::rect::Rect;
 
 /// A picture that is no hotspot image at all has thousands.
 const MOST_STRAYS: usize = 12;
@@ -34,54 +36,18 @@ table!(ShotTable {
     closeup: bool,
     /// The lens shift, in widths and heights of the picture.
     shift: Vec2 [-10, 10],
+    /// How far away each point of the background is. With none, the hidden geometry hides actors.
+    depth: Either<FilePath, DepthTable<'a>>,
+    /// The fog that actors stand in.
+    fog: FogTable<'a>,
+    /// The depth of field.
+    focus: FocusTable<'a>,
+    /// For each light that is switched, the background as it is with that on.
+    lamps: Named<At<'a, LampTable<'a>>>,
     /// Pictures behind the actors, from back to front.
     underlays: Named<At<'a, LayerTable<'a>>>,
     /// Pictures in front of the actors, from back to front.
     overlays: Named<At<'a, LayerTable<'a>>>,
-});
-
-/// Declares a table that has these keys, and those of a picture in a shot.
-macro_rules! art_table {
-    ($name:ident { $($keys:tt)* }) => {
-        table!($name {
-            $($keys)*
-            /// A still picture.
-            image: ImageFile,
-            /// Pictures that are shown in turn.
-            frames: Vec<Option<ImageFile>>,
-            /// Frames a second. By default 12.
-            fps: f32 [0.01, 60],
-            /// A video that loops without sound.
-            video: FilePath,
-            /// The top left corner, on the background as the game shows it.
-            at: Vec2 [-1e5, 1e5],
-            /// How fast it scrolls, compared with the background.
-            parallax: f32 [0, 10],
-        });
-
-        impl $name<'_> {
-            /// None where there is no picture.
-            pub fn layer(&self, own: Field, prop: String, state: Option<String>) -> Option<Layer> {
-                let art = read_art(own, &self.image, &self.frames, &self.video, *self.fps)?;
-                let (at, parallax) = (self.at.unwrap_or_default(), self.parallax.unwrap_or(1.0));
-                Some(Layer { prop, state, art, at, scale: 1.0, parallax })
-            }
-        }
-    };
-}
-
-art_table!(LayerTable {
-    /// The prop that it is shown and hidden with. By default the one of its own name.
-    prop: String,
-    /// The state that the prop must be in.
-    state: String,
-});
-
-art_table!(StateTable {
-    /// The shot that the state's picture is in.
-    shot: String,
-    /// Whether the picture is in front of the actors.
-    overlay: bool,
 });
 
 pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
@@ -89,6 +55,10 @@ pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
         name: name.to_owned(),
         camera: Camera::new(pose, lens, plate),
         background: None,
+        depth: None,
+        fog: None,
+        focus: None,
+        lamps: Vec::new(),
         hotspot_map: None,
         hotspot_pixels: BTreeMap::new(),
         underlays: Vec::new(),
@@ -115,9 +85,6 @@ pub fn read(
         (file.size.as_vec2() * (screen / file.size.as_vec2()).max_element()).round()
     });
     let export_scale = export_scale(table, painting.as_ref().map(|(map, _)| map.size), plate);
-    let [underlays, overlays] = [&table.underlays, &table.overlays].map(|layers| {
-        layers.entries().iter().filter_map(|layer| read_layer(layer, export_scale)).collect()
-    });
     if let Some(((map, _), field)) = painting.as_ref().zip(table.hotspots.field) {
         let stretch = map.size.as_vec2() / plate;
         if (stretch.x / stretch.y - 1.0).abs() > 0.01 {
@@ -127,9 +94,9 @@ pub fn read(
             ));
         }
     }
-    let cameras = &set?.cameras;
-    let aspect = set?
-        .aspects
+    let no_set = Set::default();
+    let Set { cameras, aspects, .. } = set.unwrap_or(&no_set);
+    let aspect = aspects
         .get(&camera_name)
         .filter(|aspect| (*aspect * plate.y / plate.x - 1.0).abs() > 0.01 && !is_closeup);
     if let Some((aspect, file)) = aspect.zip(background.as_ref()) {
@@ -142,7 +109,7 @@ pub fn read(
     }
     let view = match cameras.get(&camera_name) {
         Some(&view) => view,
-        None if is_closeup && background.is_some() => ANY_VIEW,
+        None if set.is_none() || is_closeup && background.is_some() => ANY_VIEW,
         None => {
             field.fail::<()>(format!(
                 "this shot needs a camera in the set, and {}",
@@ -161,7 +128,22 @@ pub fn read(
         shot.hotspot_map = Some(map);
     }
     let camera = shot.camera.shifted(table.shift.unwrap_or_default());
-    Some(Shot { camera, background, underlays, overlays, is_closeup, ..shot })
+    let lamps =
+        table.lamps.entries().iter().filter_map(|lamp| layer::read_lamp(lamp, export_scale));
+    let shot = Shot {
+        depth: look::read_depth(&table.depth, &camera, Rect::sized(plate)),
+        fog: table.fog.as_ref().and_then(FogTable::fog),
+        focus: table.focus.as_ref().and_then(FocusTable::focus),
+        lamps: lamps.collect(),
+        camera,
+        background,
+        is_closeup,
+        ..shot
+    };
+    let [underlays, overlays] = [&table.underlays, &table.overlays].map(|layers| {
+        layers.entries().iter().filter_map(|it| layer::read(it, &shot, export_scale)).collect()
+    });
+    set.and(Some(Shot { underlays, overlays, ..shot }))
 }
 
 fn read_painting(
@@ -182,10 +164,6 @@ fn read_painting(
     Some((known.value, map))
 }
 
-fn is_exported(field: Field) -> bool {
-    art_of(field.file()).ends_with("/export.toml")
-}
-
 /// Plate pixels to each that the Blender add-on has rendered, since a game's size need not be its
 /// exports'. An artist may have painted over one picture at another size, so if either fits the
 /// plate the export does.
@@ -198,45 +176,4 @@ fn export_scale(table: &ShotTable, hotspots: Option<UVec2>, plate: Vec2) -> f32 
         }
     }
     scales.first().copied().filter(|_| !scales.contains(&1.0)).unwrap_or(1.0)
-}
-
-fn read_layer(At { field, value: table }: &At<LayerTable>, export_scale: f32) -> Option<Layer> {
-    if field.is_table()
-        && !(table.image.is_given() || table.frames.is_given() || table.video.is_given())
-    {
-        return field
-            .fail(format!("`{}` has no picture; give it `image`, `frames` or `video`", field.key));
-    }
-    let prop = table.prop.as_deref().map_or_else(|| field.key.to_owned(), composed);
-    let layer = table.layer(*field, prop, table.state.as_deref().map(composed))?;
-    let picture = table.image.field.or(table.frames.field);
-    let scale = if picture.is_some_and(is_exported) { export_scale } else { 1.0 };
-    let at =
-        if table.at.field.is_some_and(is_exported) { layer.at * export_scale } else { layer.at };
-    Some(Layer { at, scale, ..layer })
-}
-
-fn read_art(
-    table: Field,
-    image: &Key<ImageFile>,
-    frames: &Key<Vec<Option<ImageFile>>>,
-    video: &Key<FilePath>,
-    fps: Option<f32>,
-) -> Option<Art> {
-    let per_second = fps.unwrap_or(12.0);
-    match (image.field, frames.field, video.field) {
-        (None, None, None) => None,
-        (Some(_), None, None) => {
-            Some(Art::Frames { frames: vec![image.as_ref()?.clone()], per_second })
-        }
-        (None, Some(list), None) if frames.items().is_empty() => {
-            list.fail("`frames` needs at least one picture")
-        }
-        (None, Some(_), None) => Some(Art::Frames {
-            frames: frames.items().iter().cloned().collect::<Option<_>>()?,
-            per_second,
-        }),
-        (None, None, Some(_)) => video.path().map(Art::Video),
-        _ => table.fail("give only one of `image`, `frames` and `video`"),
-    }
 }

@@ -4,7 +4,7 @@
 
 use std::ops::Deref;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 #[cfg(feature = "tools")]
 use serde_json::{Value as Json, json};
 
@@ -289,6 +289,10 @@ kind!(<> i64,
 kind!(<> Vec2,
     |field, [low, high]| field.pair(low as f32..=high as f32),
     |bounds| json!({ "type": "array", "items": f32::schema(bounds), "minItems": 2, "maxItems": 2 }));
+kind!(<> Vec3,
+    |field, [low, high]| field.triple(low as f32..=high as f32),
+    |bounds| json!({ "type": "array", "items": f32::schema(bounds), "minItems": 3, "maxItems": 3 }),
+    fn fits(field: Field) -> bool { field.is_list() });
 kind!(<T> At<'a, T>,
     |field, bounds| Some(Self { field, value: T::read(field, bounds)? }),
     |bounds| T::schema(bounds));

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{ActorsView, Framing, Leaf, ShotView, Sprite};
+use super::{ActorsView, Framing, Leaf, Particle, Picture, Shared, ShotView, Sprite};
+use crate::geometry::rect::Rect;
 
 /// From back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +17,8 @@ pub enum FrameLayer {
     Geometry,
     Actors,
     Overlays,
+    /// What lies on the whole scene: a tint, and the picture that it fades in from.
+    Grade,
     Notebook,
     Interface,
 }
@@ -26,7 +29,13 @@ pub enum Drawing {
     Shot(Box<ShotView>, Framing),
     /// Makes the shot's hidden geometry and the shadow volumes visible.
     Geometry,
+    /// The level of each of the shot's lamps. With none, all are at 1.
+    Lamps(Vec<f32>),
     Actors(ActorsView),
+    /// Those of one emitter. Each is drawn before or after the actors, as its depth says.
+    Particles(Vec<Particle>),
+    /// An earlier picture, and how much of it is left.
+    Outgoing(Shared<Frame>, f32),
     Sprite(Sprite),
     /// Its leaves, from back to front.
     Notebook(Vec<Leaf>),
@@ -52,6 +61,8 @@ struct FrameItem {
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub size: UVec2,
+    /// The pixels that it is drawn with, to each of its own along a side. At least 1.
+    pub density: f32,
     items: Vec<FrameItem>,
     /// The keys that have been given out, each with how often.
     repeats: BTreeMap<ItemKey, u32>,
@@ -59,7 +70,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(size: UVec2) -> Self {
-        Self { size, items: Vec::new(), repeats: BTreeMap::new() }
+        Self { size, density: 1.0, items: Vec::new(), repeats: BTreeMap::new() }
     }
 
     /// A frame with no shot, such as a film's.
@@ -115,6 +126,28 @@ impl Frame {
         })
     }
 
+    pub fn lamp_levels(&self) -> &[f32] {
+        let levels = self.drawings().find_map(|drawing| match drawing {
+            Drawing::Lamps(levels) => Some(&levels[..]),
+            _ => None,
+        });
+        levels.unwrap_or_default()
+    }
+
+    pub fn particles(&self) -> impl Iterator<Item = &Particle> {
+        self.drawings().flat_map(|drawing| match drawing {
+            Drawing::Particles(particles) => &particles[..],
+            _ => &[],
+        })
+    }
+
+    pub fn outgoing(&self) -> Option<&Shared<Frame>> {
+        self.drawings().find_map(|drawing| match drawing {
+            Drawing::Outgoing(frame, _) => Some(frame),
+            _ => None,
+        })
+    }
+
     pub fn shows_geometry(&self) -> bool {
         self.drawings().any(|drawing| *drawing == Drawing::Geometry)
     }
@@ -135,19 +168,38 @@ impl Frame {
         let mut files = Vec::new();
         for drawing in self.drawings() {
             match drawing {
-                Drawing::Shot(view, _) => {
-                    files.extend(view.background.as_ref().map(|file| &file.path))
-                }
+                Drawing::Shot(view, _) => files.extend(view.files()),
+                Drawing::Outgoing(frame, _) => files.extend(frame.files()),
                 Drawing::Sprite(sprite) => files.extend(sprite.file()),
                 Drawing::Notebook(leaves) => {
                     let pages = leaves.iter().flat_map(|leaf| &leaf.sides).flatten();
                     let sprites = pages.flat_map(|page| &page.art.layers).flatten().flatten();
                     files.extend(sprites.filter_map(Sprite::file));
                 }
-                Drawing::Geometry | Drawing::Actors(_) => {}
+                Drawing::Geometry
+                | Drawing::Lamps(_)
+                | Drawing::Actors(_)
+                | Drawing::Particles(_) => {}
             }
         }
         files
+    }
+
+    /// The parts of the screen that the lamps light whose levels differ in another frame of the same
+    /// shot.
+    pub fn relit_since(&self, before: &Self) -> Vec<Rect> {
+        let Some((view, framing)) = self.shot() else { return Vec::new() };
+        let has_changed =
+            |lamp: usize| self.lamp_levels().get(lamp) != before.lamp_levels().get(lamp);
+        let lamps = view.lamps.iter().enumerate().filter(|(lamp, _)| has_changed(*lamp));
+        let is_relit = |sprite: &&Sprite| match sprite.picture {
+            Picture::Relit(layer, _) => {
+                view.relit[layer].lamps.iter().any(|(lamp, _)| has_changed(*lamp))
+            }
+            _ => false,
+        };
+        let layers = self.sprites(..).filter(is_relit).map(Sprite::bounds);
+        lamps.map(|(_, (_, place))| framing.rect(place.grown(2.0))).chain(layers).collect()
     }
 
     /// All that has come, gone, changed or moved in the order since another frame, as it was and as
@@ -180,7 +232,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::geometry::rect::Rect;
 
     /// Each stripe is a start, a width and a colour.
     fn frame(stripes: &[(u8, u8, u8)]) -> Frame {

@@ -1,18 +1,21 @@
 //! Plain values that say what to draw and what to sound. The backends see nothing else of a game.
 
 mod list;
+mod view;
 
 use std::ops::Deref;
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 pub use self::list::{Drawing, Frame, FrameLayer};
-use crate::content::image::{Image, ImageFile};
-use crate::content::model::Model;
-use crate::content::set::Light;
-use crate::geometry::Triangle;
-use crate::geometry::camera::Camera;
+pub use self::view::{
+    ActorsView, Glow, LookView, Particle, PlacedDepth, PosedModel, Quality, RelitLayer, RelitPart,
+    ShotView, SolidView,
+};
+use crate::content::image::Image;
+use crate::content::look::Blend;
+use crate::content::scene::LoopingVideo;
 use crate::geometry::rect::Rect;
 
 /// Large data that is equal only to itself, so that frames are cheap to compare.
@@ -90,38 +93,6 @@ pub fn tint_of(color: [u8; 3]) -> Vec4 {
     (glam::U8Vec3::from(color).as_vec3() / 255.0).extend(1.0)
 }
 
-/// All of a shot that stays the same while actors move in it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ShotView {
-    pub camera: Camera,
-    /// None draws the solids in grey.
-    pub background: Option<ImageFile>,
-    pub solids: Vec<Shared<Vec<Triangle>>>,
-    /// The first casts the shadows.
-    pub lights: Vec<Light>,
-    /// Where actors go: a few points that show whether the light gets in at all.
-    pub probes: Vec<glam::Vec3>,
-}
-
-/// The actors of a shot, with their shadows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ActorsView {
-    pub figures: Vec<PosedModel>,
-    /// Whether they go without anti-aliasing, which is quicker.
-    pub is_rough: bool,
-}
-
-/// A posed model.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PosedModel {
-    pub model: Shared<Model>,
-    pub shown: Arc<[bool]>,
-    /// From each of the model's bindings to the world.
-    pub palette: Vec<Mat4>,
-    /// Of the model's morph targets.
-    pub weights: Vec<f32>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
     pub picture: Picture,
@@ -129,11 +100,12 @@ pub struct Sprite {
     pub corners: [Vec2; 4],
     /// Multiplies the picture: sRGB with straight alpha.
     pub tint: Vec4,
+    pub blend: Blend,
 }
 
 impl Sprite {
     pub fn new(picture: Picture, place: Rect) -> Self {
-        Self { picture, corners: place.corners(), tint: Vec4::ONE }
+        Self { picture, corners: place.corners(), tint: Vec4::ONE, blend: Blend::Normal }
     }
 
     pub fn fill(place: Rect, color: Vec4) -> Self {
@@ -146,6 +118,7 @@ impl Sprite {
             picture: Picture::White,
             corners: [from - side, to - side, to + side, from + side],
             tint: color,
+            blend: Blend::Normal,
         }
     }
 
@@ -169,7 +142,9 @@ pub enum Picture {
     Made(Shared<Image>),
     /// A looping video, each of whose pixels has the size of the sprite, from the sprite's corner
     /// on.
-    Loop(String),
+    Loop(LoopingVideo),
+    /// A part of the layer that has this place among its shot's `relit`.
+    Relit(usize, RelitPart),
     /// The film that is playing, letterboxed in the sprite.
     Film,
 }
@@ -180,7 +155,7 @@ pub struct VideoPlanes<'a> {
     /// Y, U and V.
     pub planes: [VideoPlane<'a>; 3],
     /// From (Y, U, V, 1), each 0 to 1, to RGB.
-    pub rgb_from_yuv: Mat4,
+    pub rgb_from_yuv: glam::Mat4,
     /// A pixel's width over its height.
     pub pixel_aspect: f32,
     /// A quarter turn or a mirroring, about the picture's middle and with Y down.

@@ -40,7 +40,7 @@ impl Director {
         self.routines.reset(world);
         self.conversation = Conversation::default();
         self.player.walk = None;
-        world.story = story;
+        (world.story, world.dissolve) = (story, None);
         world.stage.reset(&world.project.content, &world.story);
         world.sounds.effects.clear();
     }
@@ -60,6 +60,10 @@ impl Director {
             direction.is_held = must_wait && self.player.walk.is_some();
         }
         world.stage.tick(&world.project.content, &world.story);
+        world.dissolve.take_if(|dissolve| {
+            dissolve.countdown.tick();
+            dissolve.countdown.share_left() == 0.0
+        });
         self.cutscenes.tick(world, handler);
     }
 

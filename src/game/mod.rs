@@ -9,15 +9,19 @@ mod by_name;
 mod cutscenes;
 mod debug;
 mod director;
+mod figures;
 mod handlers;
 pub mod needs;
+mod noise;
 mod notebook;
+mod particles;
 mod performing;
 mod picking;
 mod picture;
 mod player;
 mod routines;
 mod saving;
+mod scenery;
 mod screen;
 mod sound;
 mod steering;
@@ -28,6 +32,7 @@ mod transcript;
 mod workshop;
 mod world;
 
+use self::world::Dissolve;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -169,6 +174,11 @@ impl Game {
         for story in staged.into_iter().chain([self.story()]) {
             assets.extend(needs::for_picture(&self.project().content, story, story.scene()));
         }
+        assets.extend(needs::for_shot(self.shown().shot));
+        if let Some(Dissolve { project, story, .. }) = &self.director.world.dissolve {
+            assets.extend(needs::for_picture(&project.content, story, story.scene()));
+            assets.extend(needs::for_shot(story.current_shot(&project.content)));
+        }
         assets
     }
 
@@ -261,6 +271,7 @@ impl Game {
         let mut frame = picture::frame(&self.director, &mut self.ui, &mut self.overlay_cache);
         let screen = self.screen(&project.content);
         frame.add_sprites(FrameLayer::Interface, self.ui.draw(&screen));
+        frame.density = self.ui.density();
         frame
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::world::World;
 use crate::content::Content;
 use crate::content::asset::Loadable;
-use crate::content::scene::Shot;
+use crate::content::scene::{Scene, Shot};
 use crate::story::Story;
 
 pub type Needs = Vec<Arc<dyn Loadable>>;
@@ -20,13 +20,24 @@ pub fn for_tick(World { project, story, .. }: &World) -> Needs {
 /// For any shot of a scene, with the actors who are in it and what they carry.
 pub fn for_scene(content: &Content, story: &Story, scene: &str) -> Needs {
     let mut needs = for_picture(content, story, scene);
-    needs.extend(content.scenes[scene].shots.iter().filter_map(map_of));
+    for shot in &content.scenes[scene].shots {
+        needs.extend(map_of(shot).into_iter().chain(for_shot(shot)));
+    }
     needs
+}
+
+/// For drawing a shot, beside what its scene needs.
+pub fn for_shot(shot: &Shot) -> Needs {
+    let props = shot.underlays.iter().flat_map(|layer| &layer.depth);
+    shot.depth.iter().chain(props).map(|depth| depth.clone() as _).collect()
 }
 
 /// For drawing a scene.
 pub fn for_picture(content: &Content, story: &Story, scene: &str) -> Needs {
-    let mut needs: Needs = vec![content.scenes[scene].solids.clone()];
+    let Scene { solids, look, .. } = &*content.scenes[scene];
+    let mut needs: Needs = vec![solids.clone()];
+    needs.extend(look.film.clone().map(|film| film as _));
+    needs.extend(look.bake.clone().map(|bake| bake as _));
     for actor in content.cast.keys().filter(|actor| story.scene_of(actor) == Some(scene)) {
         for name in story.loads_of(actor).values().chain([actor]) {
             if let Some(model) = content.cast.get(name).and_then(|role| role.model.clone()) {

@@ -2,8 +2,9 @@
 
 use super::cutscenes::CutscenePlayer;
 use super::transcript::{Said, Showing};
-use super::world::World;
+use super::world::{Dissolve, World};
 use crate::stage::RunningSteps;
+use crate::stage::effects::Countdown;
 use crate::story::context::Effect;
 use crate::story::step::Step;
 
@@ -34,8 +35,24 @@ pub fn show_effect(
     showing: Showing,
 ) {
     match effect {
-        Effect::Sound(sound) if showing == Showing::Watched => world.sounds.effects.push(sound),
-        Effect::Sound(_) => {}
+        Effect::TintFade(_) if showing != Showing::Watched => world.stage.effects.fade_tint(0),
+        Effect::Sound(_) | Effect::Shake(..) | Effect::Dissolve(..)
+            if showing != Showing::Watched => {}
+        Effect::Sound(sound) => world.sounds.effects.push(sound),
+        Effect::TintFade(ticks) => world.stage.effects.fade_tint(ticks),
+        Effect::Shake(ticks, strength) => world.stage.effects.start_shake(ticks, strength),
+        Effect::Dissolve(story, ticks) => {
+            let (project, mut stage) = (world.project.clone(), world.stage.clone());
+            stage.follow(&project.content, &story);
+            let countdown = Countdown::new(ticks);
+            world.dissolve = Some(Dissolve {
+                project,
+                story: *story,
+                stage,
+                countdown,
+                frame: Default::default(),
+            });
+        }
         Effect::CrossFade(track, seconds) => world.sounds.set_fade(track, seconds),
         Effect::AboutToMove(before) => world.stage.follow(&world.project.content, &before),
         Effect::Cutscene(id) => {

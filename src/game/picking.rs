@@ -37,7 +37,7 @@ pub fn target_at(world: &World, at: Vec2) -> Option<Target> {
         && scene
             .solids
             .get()
-            .and_then(|solids| solids.first_hit(ray, is_shown))
+            .and_then(|solids| solids.first_hit(ray, |it| story.is_on(content, it)))
             .is_none_or(|solid| solid > distance)
     {
         return Some(Target::Actor(name.clone()));
@@ -72,7 +72,10 @@ pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
     // A click looks through whatever stands in front of the walk area.
     let solid = match scene.set.first_floor(ray, is_shown) {
         Some(_) => None,
-        None => scene.solids.get().and_then(|solids| solids.first_hit(ray, is_shown)),
+        None => scene
+            .solids
+            .get()
+            .and_then(|solids| solids.first_hit(ray, |it| story.is_on(content, it))),
     };
     let point = scene.set.point_under(ray, solid, is_shown, body.spot.position.y);
     let goal = body.area.nearest_reachable(ground(body.spot.position), ground(point))?;

@@ -1,20 +1,29 @@
 //! Turns the story and the stage into a frame.
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
 
 use super::debug::{self, HotspotOverlayCache};
 use super::director::Director;
-use super::notebook;
-use super::world::World;
-use crate::content::scene::{Art, BLOCKOUT, Layer, Shot};
-use crate::content::{Content, Role, TICKS_PER_SECOND};
+use super::scenery::Scenery;
+use super::world::{Dissolve, World};
+use super::{figures, noise, notebook, particles};
+use crate::content::Content;
+use crate::content::look::Blend;
+use crate::content::scene::Shot;
 use crate::frame::{
-    ActorsView, Drawing, Frame, FrameLayer, Framing, Picture, PosedModel, Shared, ShotView, Sprite,
+    ActorsView, Drawing, Frame, FrameLayer, Framing, Picture, Quality, Shared, Sprite,
 };
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
 use crate::story::Story;
 use crate::ui::Ui;
+
+/// How far a shake of strength 1 moves the picture, in heights of the screen.
+const SHAKE: f32 = 0.015;
+/// Changes of direction a second.
+const SHAKE_RATE: f32 = 24.0;
 
 /// What is on screen: the game's own story and stage, or as a cutscene has them.
 pub struct Shown<'a> {
@@ -26,6 +35,8 @@ pub struct Shown<'a> {
     pub framing: Framing,
     /// The ticks that looping layers have played. With reduced motion they stand still.
     pub clock: u64,
+    /// The same for particles, which then only slow down.
+    weather_clock: u64,
 }
 
 /// All but the interface, which the caller draws over it.
@@ -48,6 +59,15 @@ pub fn frame(director: &Director, ui: &mut Ui, cache: &mut HotspotOverlayCache) 
 
     let shown = Shown::new(director, ui);
     let mut frame = shown.scene_frame(ui);
+    if let Some(dissolve) = &director.world.dissolve {
+        let outgoing = dissolve
+            .frame
+            .get_or_init(|| Shared(Arc::new(Shown::gone(dissolve, ui).scene_frame(ui))));
+        frame.add(
+            FrameLayer::Grade,
+            Drawing::Outgoing(outgoing.clone(), dissolve.countdown.share_left()),
+        );
+    }
     if ui.debug_layers.hotspots && !director.holds_player() {
         frame.add_sprites(
             FrameLayer::Interface,
@@ -61,26 +81,13 @@ pub fn frame(director: &Director, ui: &mut Ui, cache: &mut HotspotOverlayCache) 
     let mut darkness = stage.darkness;
     if let Some(playing) = &director.cutscenes.playing {
         if let Some((leaves, dimness)) = notebook::view(playing, ui, whole.size()) {
-            frame.add_sprites(FrameLayer::Overlays, veil(dimness));
+            frame.add_sprites(FrameLayer::Grade, veil(dimness));
             frame.add(FrameLayer::Notebook, Drawing::Notebook(leaves));
         }
         darkness = darkness.max(playing.darkness());
     }
     frame.add_sprites(FrameLayer::Interface, veil(darkness));
     frame
-}
-
-/// A model at the start of its idle clip, standing at `root`.
-fn still_figure(role: &Role, root: Mat4) -> Option<PosedModel> {
-    let model = role.loaded_model()?;
-    let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
-    let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
-    Some(PosedModel {
-        model: Shared(model.clone()),
-        shown: role.shown.clone(),
-        palette: model.palette(&nodes),
-        weights: model.weights.clone(),
-    })
 }
 
 impl<'a> Shown<'a> {
@@ -111,7 +118,25 @@ impl<'a> Shown<'a> {
             shot = scene.shot(aim.shot).unwrap_or(&scene.shots[0]);
         }
         let clock = if is_reduced { 0 } else { world.stage.clock };
-        Self { content, story, stage, shot, framing, clock }
+        if !is_reduced {
+            framing = shaken(framing, screen, world.stage.effects.shake(), clock);
+        }
+        Self { content, story, stage, shot, framing, clock, weather_clock: world.stage.clock }
+    }
+
+    fn gone(Dissolve { project, story, stage, .. }: &'a Dissolve, ui: &Ui) -> Self {
+        let (content, weather_clock) = (&project.content, stage.clock);
+        let framing = Framing { scroll: stage.scroll.round(), zoom: 1.0 };
+        let clock = if ui.options.reduced_motion { 0 } else { weather_clock };
+        Self {
+            content,
+            story,
+            stage,
+            shot: story.current_shot(content),
+            framing,
+            clock,
+            weather_clock,
+        }
     }
 
     /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top.
@@ -125,101 +150,56 @@ impl<'a> Shown<'a> {
         Some(self.framing.point(self.shot.camera.project(point)?))
     }
 
-    fn is_shown(&self, prop: &str) -> bool {
-        self.story.is_shown(self.content, self.story.scene(), prop)
-    }
-
     /// The scene alone, with no fade, notebook or interface.
     pub fn scene_frame(&self, ui: &Ui) -> Frame {
-        let (scene, shot) = (self.story.current_scene(self.content), self.shot);
-        let is_blockout = ui.debug_layers.blockout && !shot.is_closeup;
-        let is_drawn = |path: &str| !is_blockout || path.contains(BLOCKOUT);
-        let layers = |layers: &[Layer]| {
-            let sprites = layers.iter().filter_map(|layer| self.layer_sprite(layer));
-            sprites
-                .filter(|sprite| is_drawn(sprite.file().map_or("", |path| path)))
-                .collect::<Vec<_>>()
+        let (content, story, shot, options) = (self.content, self.story, self.shot, &ui.options);
+        let scenery = Scenery {
+            content,
+            story,
+            shot,
+            framing: self.framing,
+            clock: self.clock,
+            quality: options.quality,
+            is_steady: options.reduced_motion || options.quality == Quality::Low,
+            is_blockout: ui.debug_layers.blockout && !shot.is_closeup,
         };
+        let mut frame = scenery.frame();
+        frame.density = ui.density();
 
-        let mut solids = Vec::new();
-        if (!shot.is_closeup || shot.background.is_none())
-            && let Some(all) = scene.solids.get()
-        {
-            for solid in all.0.iter().filter(|solid| self.is_shown(&solid.prop)) {
-                solids.push(Shared(solid.shape.clone()));
-            }
-        }
-        let view = ShotView {
-            camera: shot.camera,
-            background: shot.background.clone().filter(|file| is_drawn(&file.path)),
-            solids,
-            lights: scene.set.lights.clone(),
-            probes: scene.set.probes(),
-        };
-
-        let mut frame = Frame::new(self.content.size);
-        frame.add(FrameLayer::Shot, Drawing::Shot(Box::new(view), self.framing));
-        frame.add_sprites(FrameLayer::Underlays, layers(&shot.underlays));
         if !shot.is_closeup {
             if ui.debug_layers.geometry {
                 frame.add(FrameLayer::Geometry, Drawing::Geometry);
             }
-            let actors = ActorsView { figures: self.figures(), is_rough: !ui.options.smooth_edges };
+            let (figures, glows) = figures::on_stage(&scenery, self.stage);
+            let actors = ActorsView { figures, glows, is_rough: !options.smooth_edges };
             frame.add(FrameLayer::Actors, Drawing::Actors(actors));
+            for emitter in &story.current_scene(content).emitters {
+                if story.is_on(content, &emitter.switch) {
+                    let all = particles::of(emitter, &scenery, self.weather_clock, options);
+                    frame.add(FrameLayer::Actors, Drawing::Particles(all));
+                }
+            }
         }
-        frame.add_sprites(FrameLayer::Overlays, layers(&shot.overlays));
+
+        let tint = self.stage.effects.tint();
+        if tint != Vec3::ONE {
+            let fill = Sprite::fill(Rect::sized(content.size.as_vec2()), tint.extend(1.0));
+            frame.add_sprites(FrameLayer::Grade, [Sprite { blend: Blend::Multiply, ..fill }]);
+        }
         frame
     }
+}
 
-    fn layer_sprite(&self, layer: &Layer) -> Option<Sprite> {
-        let (content, story) = (self.content, self.story);
-        let is_in_state = layer.state.is_none()
-            || layer.state.as_ref() == story.prop_state(content, story.scene(), &layer.prop);
-        if !is_in_state || !self.is_shown(&layer.prop) {
-            return None;
-        }
-        // Zooming in moves the corner of the view and not the camera, so it brings no parallax.
-        let travel =
-            self.framing.scroll + content.size.as_vec2() / 2.0 * (self.framing.zoom.recip() - 1.0);
-        let corner = layer.at - travel * (layer.parallax - 1.0);
-        // One that is scaled must stay on the background's own pixels.
-        let corner = if layer.scale == 1.0 { corner.round() } else { corner };
-        let (picture, size) = match &layer.art {
-            Art::Frames { frames, per_second } => {
-                let shown =
-                    self.clock as f64 * f64::from(*per_second) / f64::from(TICKS_PER_SECOND);
-                let file = &frames[shown as usize % frames.len()];
-                (Picture::File(file.path.clone()), file.size.as_vec2())
-            }
-            Art::Video(path) => (Picture::Loop(path.clone()), Vec2::ONE),
-        };
-        Some(Sprite::new(picture, self.framing.rect(Rect::at(corner, size * layer.scale))))
+/// It closes in by as much as it moves, so that the edge of the picture never shows.
+fn shaken(framing: Framing, screen: Vec2, strength: f32, clock: u64) -> Framing {
+    if strength == 0.0 {
+        return framing;
     }
-
-    fn figures(&self) -> Vec<PosedModel> {
-        let (cast, mut figures) = (&self.content.cast, Vec::new());
-        for (name, body) in &self.stage.bodies {
-            let role = &cast[name];
-            let Some(model) = role.loaded_model() else { continue };
-            let nodes = body.nodes(role, &model);
-            figures.push(PosedModel {
-                model: Shared(model.clone()),
-                shown: role.shown.clone(),
-                palette: model.palette(&nodes),
-                weights: body.weights(&model),
-            });
-
-            for (joint, load) in self.story.loads_of(name) {
-                let joint = model.skeleton.nodes.iter().position(|node| node.name == *joint);
-                let Some((joint, load)) = joint.zip(cast.get(load)) else { continue };
-                // A load keeps its own size, whatever the carrier's.
-                let (_, rotation, position) = nodes[joint].to_scale_rotation_translation();
-                figures.extend(still_figure(
-                    load,
-                    Mat4::from_rotation_translation(rotation, position),
-                ));
-            }
-        }
-        figures
+    let (view, share) = (screen / framing.zoom, 2.0 * SHAKE * strength);
+    let drift = Vec2::from(["x", "y"].map(|axis| noise::wander(axis, clock, SHAKE_RATE)));
+    let room = view * share;
+    Framing {
+        scroll: framing.scroll + room / 2.0 + (drift - 0.5) * room.min_element(),
+        zoom: framing.zoom / (1.0 - share),
     }
 }

@@ -1,11 +1,13 @@
 //! What every part of a running game works on.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::sound::SoundQueue;
 use super::transcript::Transcript;
 use crate::content::problem::Problem;
+use crate::frame::{Frame, Shared};
 use crate::stage::Stage;
+use crate::stage::effects::Countdown;
 use crate::story::host::Scripts;
 use crate::story::{Project, Story};
 
@@ -13,11 +15,22 @@ pub struct World {
     pub project: Arc<Project>,
     pub story: Story,
     pub stage: Stage,
+    pub dissolve: Option<Dissolve>,
     pub scripts: Scripts,
     pub transcript: Transcript,
     pub sounds: SoundQueue,
     /// Scripts' exceptions that the player has yet to be shown.
     pub problems: Vec<Problem>,
+}
+
+/// A moment that has gone, whose picture fades into the present one.
+pub struct Dissolve {
+    pub project: Arc<Project>,
+    pub story: Story,
+    pub stage: Stage,
+    pub countdown: Countdown,
+    /// Made when it is first shown, since only then are its assets sure to be loaded.
+    pub frame: OnceLock<Shared<Frame>>,
 }
 
 impl World {
@@ -27,6 +40,7 @@ impl World {
             project: scripts.project.clone(),
             story: Story::default(),
             stage: Stage::default(),
+            dissolve: None,
             scripts,
             transcript: Transcript::default(),
             sounds: SoundQueue::default(),

@@ -1,12 +1,13 @@
 //! The rays from a light or an eye that pass near a figure, and the parts of a set that lie in
 //! them.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::Triangle;
 use super::camera::{Camera, looking_at};
 
 /// Each plane has a unit normal, and keeps the points on its positive side.
+#[derive(Clone)]
 pub struct Beam {
     source: Vec4,
     /// Four sides, then a plane before the figure and one beyond it. None if the source is in among
@@ -89,15 +90,54 @@ impl Beam {
     /// How far apart two rays are that meet a point's pixel and the next. It is in metres for a
     /// source with no position, and otherwise in radians.
     pub fn grain(&self, point: Vec3, camera: &Camera) -> f32 {
-        let [here, next] = [Vec2::ZERO, Vec2::Y].map(|step| camera.ray(camera.plate / 2.0 + step));
-        let depth = (point - camera.position()).dot(camera.forward());
-        let metres = here.at(depth).distance(next.at(depth));
+        let metres = camera.pixel_size(camera.depth_of(point)).abs();
         if self.source.w == 0.0 {
             metres
         } else {
             metres / point.distance(self.source.truncate()).max(1e-3)
         }
     }
+}
+
+/// Corners that take in all of the triangles that lies in a ball, and that a camera can see.
+pub fn seen_in_ball(
+    triangles: &[Triangle],
+    center: Vec3,
+    radius: f32,
+    camera: &Camera,
+) -> Vec<Vec3> {
+    let (mut points, view) = (Vec::new(), camera.planes());
+    for triangle @ &[a, b, c] in triangles {
+        if a.min(b).min(c).cmpgt(center + radius).any()
+            || a.max(b).max(c).cmplt(center - radius).any()
+        {
+            continue;
+        }
+        // The ball meets the triangle's plane in a disc, which is cut out as an octagon.
+        let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
+        let (height, (across, up)) = (normal.dot(center - a), normal.any_orthonormal_pair());
+        if height.abs() < radius {
+            let reach = (radius * radius - height * height).sqrt();
+            let ways = [across, up, (across + up).normalize(), (across - up).normalize()];
+            let sides = ways
+                .into_iter()
+                .flat_map(|way| [way, -way])
+                .map(|way| way.extend(reach - way.dot(center)));
+            clip(
+                std::slice::from_ref(triangle),
+                &sides.chain(view).collect::<Vec<_>>(),
+                |_, corners| points.extend(corners),
+            );
+        }
+    }
+    points
+}
+
+/// The corners of the parts of the triangles that a camera can see.
+pub fn seen(triangles: &[Triangle], camera: &Camera) -> Vec<Vec3> {
+    let mut points = Vec::new();
+    clip(triangles, &camera.planes(), |_, corners| points.extend(corners));
+    points
 }
 
 /// Gives each triangle that the planes leave something of, and the corners of what they leave.

@@ -68,6 +68,20 @@ impl Camera {
         -self.pose.z_axis.truncate()
     }
 
+    /// Metres along its axis.
+    pub fn depth_of(&self, point: Vec3) -> f32 {
+        (point - self.position()).dot(self.forward())
+    }
+
+    /// The metres that a plate pixel spans at a depth.
+    pub fn pixel_size(&self, depth: f32) -> f32 {
+        let half_height = match self.lens {
+            Lens::Perspective { vertical_fov, .. } => libm::tanf(vertical_fov / 2.0) * depth,
+            Lens::Orthographic { half_height, .. } => half_height,
+        };
+        2.0 * half_height / self.plate.y
+    }
+
     /// Its position with w = 1 or, if it is orthographic, the direction towards it with w = 0.
     pub fn eye(&self) -> Vec4 {
         match self.lens {

@@ -12,6 +12,7 @@ pub mod floor_error;
 mod grid;
 mod islands;
 mod links;
+pub mod openness;
 mod outline;
 pub mod quadtree;
 pub mod ray;

@@ -51,6 +51,18 @@ impl Rect {
         shared.min.cmplt(shared.max).all().then_some(shared)
     }
 
+    pub fn scaled(self, by: Vec2) -> Self {
+        Self { min: self.min * by, max: self.max * by }
+    }
+
+    /// Its place in another, where that runs from 0 to 1.
+    pub fn within(self, outer: Self) -> Self {
+        Self {
+            min: (self.min - outer.min) / outer.size(),
+            max: (self.max - outer.min) / outer.size(),
+        }
+    }
+
     pub fn moved(self, by: Vec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }

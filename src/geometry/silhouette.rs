@@ -124,6 +124,16 @@ impl Caster {
         }
     }
 
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        self.faces.iter().map(|face| face.corners)
+    }
+
+    /// Those that alone would stop all the light that it does. `light` is as in `Extrusion`.
+    pub fn facing(&self, positions: &[Vec3], light: Vec4) -> impl Iterator<Item = [u32; 3]> {
+        let is_needed = move |face: &&CasterFace| !face.is_closed || face.faces(positions, light);
+        self.faces.iter().filter(is_needed).map(|face| face.corners)
+    }
+
     /// Adds this caster's volume.
     pub fn extrude(
         &self,
@@ -148,8 +158,7 @@ impl Caster {
 
         let mut counts = vec![0; self.edges.len()];
         for face in &self.faces {
-            let [a, b, c] = face.corners.map(|index| Vec3A::from(positions[index as usize]));
-            let faces_light = (b - a).cross(c - a).dot(to_light(a)) > 0.0;
+            let faces_light = face.faces(positions, how.light);
             if faces_light || !face.is_closed {
                 face.count_sides(if faces_light { 1 } else { -1 }, &mut counts);
                 let [a, b, c] = face.corners;
@@ -231,6 +240,11 @@ impl Caster {
 }
 
 impl CasterFace {
+    fn faces(&self, positions: &[Vec3], light: Vec4) -> bool {
+        let [a, b, c] = self.corners.map(|index| Vec3A::from(positions[index as usize]));
+        (b - a).cross(c - a).dot(Vec3A::from_vec4(light) - a * light.w) > 0.0
+    }
+
     /// Adds `by` to each of its edges that it runs along upwards, and takes it from the others.
     fn count_sides(&self, by: i32, counts: &mut [i32]) {
         for i in 0..3 {

@@ -14,6 +14,7 @@ use crate::platform::{Platform, output};
 use crate::runtime::{Pace, Runtime};
 use crate::story::Story;
 use crate::story::host::Scripts;
+use crate::ui::options::Options;
 
 struct OutputFolder(PathBuf);
 
@@ -42,6 +43,8 @@ pub struct Harness {
     /// All that has been heard, if it is being kept.
     pub tape: Option<Vec<f32>>,
     pub pace: Pace,
+    /// Those that each run starts with.
+    pub options: Options,
     #[cfg(feature = "tools")]
     pub watcher: Option<Watcher>,
     /// The lines of the last run whose walk a timer called off.
@@ -59,6 +62,7 @@ impl Harness {
             out: out.to_owned(),
             tape: None,
             pace: Pace::Exact,
+            options: Options::default(),
             #[cfg(feature = "tools")]
             watcher: None,
             #[cfg(feature = "tools")]
@@ -81,7 +85,8 @@ impl Harness {
 
     /// A new game whose saves go in `saves`.
     fn begin(&mut self, saves: &Path, is_heard: bool) -> Result<Runner, Problem> {
-        let game = Game::new(self.take_scripts()?, self.new_game.clone());
+        let mut game = Game::new(self.take_scripts()?, self.new_game.clone());
+        game.ui.options = self.options.clone();
         let platform = Platform::desktop(&self.folder, saves);
         let audio =
             if is_heard { Audio::on_tape(&platform.files) } else { Audio::silent(&platform.files) };

@@ -10,7 +10,7 @@ use crate::game::needs::Needs;
 use crate::platform::Platform;
 use crate::platform::jobs::{Job, Urgency};
 
-/// A scene has a few, and each of its actors one.
+/// By weight. A scene has a few, each of its actors one, and a full-HD shot's depth four.
 const MOST_HELD: usize = 96;
 
 #[derive(Default)]
@@ -37,9 +37,12 @@ impl Assets {
             return false;
         }
         // One scene may need more than are usually held.
-        let surplus = self.held.len().saturating_sub(MOST_HELD + needs.len());
-        for asset in self.held.drain(..surplus) {
-            asset.release();
+        let weight = |asset: &Arc<dyn Loadable>| asset.weight();
+        let room = MOST_HELD + needs.iter().map(weight).sum::<usize>();
+        while self.held.iter().map(weight).sum::<usize>() > room
+            && let Some(oldest) = self.held.pop_front()
+        {
+            oldest.release();
         }
         for asset in needs {
             if let Err(cause) = asset.load(&|path| platform.files.read(path))
@@ -55,7 +58,12 @@ impl Assets {
     }
 
     pub fn expect(&mut self, needs: Needs) {
-        self.expected = needs.into_iter().take(MOST_HELD / 2).collect();
+        let mut total = 0;
+        let fitting = needs.into_iter().take_while(|asset| {
+            total += asset.weight();
+            total <= MOST_HELD / 2
+        });
+        self.expected = fitting.collect();
     }
 
     /// Starts on the next that is expected, if it can.

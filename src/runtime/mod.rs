@@ -140,8 +140,7 @@ impl Runtime {
             content.size,
             PictureSource { decode, jobs: self.platform.jobs.clone() },
         )?;
-        let lights = content.scenes.values().map(|scene| scene.set.lights.len()).max();
-        self.renderer.insert(renderer).expect_lights(lights.unwrap_or(0));
+        self.renderer = Some(renderer);
         Ok(())
     }
 
@@ -314,6 +313,12 @@ impl Runtime {
             self.restore(&self.game.save())?;
         }
         Ok(())
+    }
+
+    /// Says how many pixels the picture is shown with, so that it is drawn with as many.
+    pub fn fit_screen(&mut self, pixels: glam::UVec2) {
+        let pixels = self.renderer.as_ref().map_or(pixels, |it| it.gpu.fit_evenly(pixels));
+        self.game.ui.fit_screen(pixels);
     }
 
     /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last

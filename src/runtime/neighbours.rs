@@ -58,11 +58,12 @@ fn named_in<'a>(project: &'a Project, file: &str) -> impl Iterator<Item = &'a St
 }
 
 fn pictures_of(shot: &Shot) -> impl Iterator<Item = &ImageFile> {
-    let frames = shot.underlays.iter().chain(&shot.overlays).flat_map(|layer| match &layer.art {
+    let frames = shot.layers().flat_map(|layer| match &layer.art {
         Art::Frames { frames, .. } => &frames[..],
         Art::Video(_) => &[],
     });
-    shot.background.iter().chain(frames)
+    let relit = shot.layers().flat_map(|layer| &layer.lamps).map(|(_, image)| image);
+    shot.background.iter().chain(frames).chain(relit)
 }
 
 #[cfg(test)]

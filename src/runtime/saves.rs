@@ -169,7 +169,7 @@ impl Runtime {
         if !fetch_all(&self.platform, frame.files()) {
             return None;
         }
-        renderer.thumbnail(frame, 2 * THUMBNAIL_WIDTH).ok()
+        Some(renderer.thumbnail(frame, 2 * THUMBNAIL_WIDTH))
     }
 
     /// Tries the save that is about to be replaced, if it is from another edition of the game.

@@ -9,6 +9,7 @@ use crate::backend::render::Renderer;
 use crate::backend::video::Video;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
+use crate::content::scene::LoopingVideo;
 use crate::frame::{Frame, Picture, Track};
 use crate::platform::Platform;
 use crate::platform::jobs::{Job, Urgency};
@@ -18,7 +19,7 @@ pub struct Videos {
     pace: Pace,
     /// With the number of its showing.
     film: Option<(u64, VideoPlayback)>,
-    loops: BTreeMap<String, Loop>,
+    loops: BTreeMap<LoopingVideo, Loop>,
 }
 
 struct Loop {
@@ -179,9 +180,10 @@ impl Videos {
             renderer.drop_video(&Picture::Film);
         }
         let mut before = std::mem::take(&mut self.loops);
-        for picture in frame.sprites(..).map(|sprite| &sprite.picture) {
-            let Picture::Loop(path) = picture else { continue };
-            let known = before.remove(path).or_else(|| self.loops.remove(path));
+        let outgoing = frame.outgoing().into_iter().flat_map(|frame| frame.sprites(..));
+        for picture in frame.sprites(..).chain(outgoing).map(|sprite| &sprite.picture) {
+            let Picture::Loop(key @ LoopingVideo { path, .. }) = picture else { continue };
+            let known = before.remove(key).or_else(|| self.loops.remove(key));
             let mut playing = known.unwrap_or_else(|| Loop {
                 playback: self.open(path, false),
                 next: None,
@@ -197,10 +199,10 @@ impl Videos {
             }
             playing.playback.receive(self.pace, &mut problems);
             playing.playback.show(picture, renderer, &mut problems);
-            self.loops.insert(path.clone(), playing);
+            self.loops.insert(key.clone(), playing);
         }
-        for path in before.into_keys() {
-            renderer.drop_video(&Picture::Loop(path));
+        for key in before.into_keys() {
+            renderer.drop_video(&Picture::Loop(key));
         }
         problems
     }

@@ -106,6 +106,8 @@ pub struct SavedStory {
     pub music: Option<SavedSound>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ambience: Option<SavedSound>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tint: Option<[u8; 3]>,
     /// The generator's state, in two halves, since many JSON tools round a 64-bit number.
     #[serde(default, skip_serializing_if = "is_default")]
     pub random: [u32; 2],

@@ -121,6 +121,7 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
     state.queue = queue.collect();
     state.music = read_sound(&saved.music, &scene.music);
     state.ambience = read_sound(&saved.ambience, &scene.ambience);
+    state.tint = saved.tint;
     state.random = Random(u64::from(saved.random[0]) << 32 | u64::from(saved.random[1]));
     story
 }

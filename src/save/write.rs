@@ -88,6 +88,7 @@ pub fn write_story(project: &Project, story: &Story) -> SavedStory {
         queue: story.state().queue.iter().map(write_event).collect(),
         music: write_sound(&story.state().music),
         ambience: write_sound(&story.state().ambience),
+        tint: story.state().tint,
         random: [(story.state().random.0 >> 32) as u32, story.state().random.0 as u32],
     }
 }

@@ -50,6 +50,7 @@ pub fn outline(story: &Story) -> String {
         queue: _,
         music: _,
         ambience: _,
+        tint: _,
         random: _,
     } = story.state();
     let mut cast = BTreeMap::new();

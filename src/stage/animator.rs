@@ -14,6 +14,7 @@ pub struct Cue {
     pub rate: f32,
 }
 
+#[derive(Clone)]
 struct ClipLayer {
     cue: Cue,
     seconds: f32,
@@ -29,6 +30,7 @@ impl ClipLayer {
     }
 }
 
+#[derive(Clone)]
 pub struct Animator {
     /// Oldest first, and never empty.
     layers: Vec<ClipLayer>,

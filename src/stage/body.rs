@@ -28,6 +28,7 @@ const LOOKING_ROUND: f32 = 0.35;
 /// Even a still pose is held long enough to be seen.
 const SHORTEST_GESTURE: f32 = 0.3;
 
+#[derive(Clone)]
 pub struct Body {
     pub spot: Spot,
     pub area: Arc<Walkable>,
@@ -44,7 +45,7 @@ pub struct Body {
 }
 
 /// What is asked of an actor from one tick to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Direction {
     /// The point to look at.
     pub gaze: Option<Vec3>,
@@ -58,6 +59,7 @@ pub struct Direction {
     pub is_held: bool,
 }
 
+#[derive(Clone)]
 pub struct Walk {
     pub route: Route,
     pub to: Destination,

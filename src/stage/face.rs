@@ -18,7 +18,7 @@ const AT_EASE: f32 = 0.3;
 /// The share of an actor's height at which the eyes are.
 pub const EYE_LEVEL: f32 = 0.85;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Face {
     /// Radians to the actor's left, and upwards.
     gaze: Vec2,

@@ -5,6 +5,7 @@
 mod animator;
 pub mod body;
 pub mod cutscene;
+pub mod effects;
 pub mod face;
 pub mod speech;
 mod walking;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use self::body::{Body, Direction};
+use self::effects::ScreenEffects;
 use self::speech::SpokenLine;
 use crate::content::{Content, TICK};
 use crate::story::Story;
@@ -26,7 +28,7 @@ pub const CARD_TICKS: u32 = 180;
 /// The share of the way to its goal that a scrolling shot moves in a tick.
 const SCROLL_EASE: f32 = 0.06;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stage {
     scene: String,
     shot: String,
@@ -38,6 +40,7 @@ pub struct Stage {
     pub darkness: f32,
     /// Added to the darkness each tick.
     fade_rate: f32,
+    pub effects: ScreenEffects,
     /// A chapter's title, and the ticks that it has left.
     pub card: Option<(String, u32)>,
     /// The film that is playing, with a number that tells it from an earlier showing.
@@ -67,6 +70,7 @@ impl Stage {
 
     /// Catches up with whatever a script has changed.
     pub fn follow(&mut self, content: &Content, story: &Story) {
+        self.effects.follow(story.tint());
         if self.scene != story.scene() {
             self.scene = story.scene().to_owned();
             self.clear_bodies();
@@ -130,6 +134,7 @@ impl Stage {
 
     pub fn tick(&mut self, content: &Content, story: &Story) {
         self.clock += 1;
+        self.effects.tick();
         self.lines.retain_mut(|line| {
             line.elapsed += 1;
             line.elapsed < line.ticks

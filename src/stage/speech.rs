@@ -6,6 +6,7 @@ use crate::content::cutscene::SpeechStyle;
 use crate::content::voice::{SECONDS_PER_LETTER, Voice, is_radio, line_ticks};
 use crate::content::{Content, TICK};
 
+#[derive(Clone)]
 pub struct SpokenLine {
     pub actor: String,
     pub text: String,

@@ -58,9 +58,22 @@ pub enum Effect {
     AboutToMove(Box<Story>),
     /// Seconds for the change that has just been made to a track.
     CrossFade(Track, f32),
+    /// Ticks for the change that has just been made to the tint.
+    TintFade(u32),
+    /// Its ticks and its strength.
+    Shake(u32, f32),
+    /// The story whose picture fades into whatever follows, and the ticks that this takes.
+    Dissolve(Box<Story>, u32),
 }
 
 impl CallContext {
+    /// Has the picture, as it is now, fade into whatever the script makes of it.
+    pub fn dissolve(&mut self, ticks: u32) {
+        if !self.story.is_traced() {
+            self.exchange.effects.push(Effect::Dissolve(Box::new(self.story.clone()), ticks));
+        }
+    }
+
     /// Begins a step, which the script then awaits. A routine's moves actors on the stage alone.
     pub fn begin_step(&mut self, step: Step) -> Result<(), String> {
         let clashes = |other: &Step| {

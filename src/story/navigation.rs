@@ -33,6 +33,7 @@ pub struct Region {
     pub point: DVec2,
 }
 
+#[derive(Clone)]
 pub struct Route {
     /// The corners before smoothing.
     pub corners: Vec<DVec2>,

@@ -44,7 +44,7 @@ impl Script {
     }
 
     pub async fn go(&self, scene: &str) -> Outcome {
-        let mut transition = self.call("go", json!([scene, null]))?;
+        let mut transition = self.call("go", json!([scene, null, null]))?;
         loop {
             let answer = self.call("advance", json!([transition]))?;
             transition = answer[1].clone();

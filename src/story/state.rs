@@ -34,6 +34,8 @@ pub struct StoryState {
     pub queue: VecDeque<Event>,
     pub music: Option<Sound>,
     pub ambience: Option<Sound>,
+    /// The sRGB colour that multiplies the scene.
+    pub tint: Option<[u8; 3]>,
     pub random: Random,
     pub ending: Option<Ending>,
 }

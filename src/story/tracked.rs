@@ -16,6 +16,7 @@ use super::state::{Actor, Ending, PropChange, StoryState, Track};
 use super::trace::{Trace, TraceEntry};
 use crate::content::problem::unknown;
 use crate::content::set::Spot;
+use crate::content::switch::Switch;
 use crate::content::{Content, Value};
 use crate::frame::Sound;
 
@@ -480,6 +481,22 @@ impl Story {
             Track::Music => self.state.music = sound,
             Track::Ambience => self.state.ambience = sound,
         }
+    }
+
+    pub fn tint(&self) -> Option<[u8; 3]> {
+        self.state.tint
+    }
+
+    pub fn set_tint(&mut self, tint: Option<[u8; 3]>) {
+        self.revision += 1;
+        self.state.tint = tint;
+    }
+
+    /// Whether a prop of the current scene is there, and in the state that is asked for.
+    pub fn is_on(&self, content: &Content, Switch { prop, state }: &Switch) -> bool {
+        let scene = self.scene();
+        self.is_shown(content, scene, prop)
+            && (state.is_none() || state.as_ref() == self.prop_state(content, scene, prop))
     }
 
     pub fn ending(&self) -> Option<&Ending> {

@@ -23,6 +23,8 @@ pub struct Transition(VecDeque<Phase>);
 enum Phase {
     LeaveHandler,
     FadeOut,
+    /// For so many ticks.
+    Dissolve(u32),
     Move {
         scene: String,
         mark: Option<String>,
@@ -53,9 +55,11 @@ pub enum Order {
 }
 
 impl Transition {
-    pub fn to_scene(scene: String, mark: Option<String>) -> Self {
+    /// With `cross_fade`, which is in ticks, it does not go through black.
+    pub fn to_scene(scene: String, mark: Option<String>, cross_fade: Option<u32>) -> Self {
+        let fade = cross_fade.map_or(Phase::FadeOut, Phase::Dissolve);
         let enter = Phase::EnterHandler(scene.clone());
-        Self([Phase::LeaveHandler, Phase::FadeOut, Phase::Move { scene, mark }, enter].into())
+        Self([Phase::LeaveHandler, fade, Phase::Move { scene, mark }, enter].into())
     }
 
     pub fn to_chapter(chapter: &Chapter) -> Self {
@@ -94,6 +98,7 @@ impl Transition {
                     context.begin_step(Step::Fade { dark: true, ticks: ticks(FADE_SECONDS) })?;
                     return Ok(Order::Wait);
                 }
+                Phase::Dissolve(ticks) => context.dissolve(ticks),
                 Phase::Move { scene, mark } => {
                     content.check_entry(&scene, mark.as_deref())?;
                     context.story.enter(content, &scene, mark.as_deref());

@@ -9,11 +9,11 @@ use serde_json::{Value as Json, json};
 
 use crate::backend::render::{Gpu, PictureSource, Renderer};
 use crate::backend::video::Video;
+use crate::content::light::Light;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{Shot, TRANSPARENT};
-use crate::content::set::{Light, LightKind};
 use crate::formats::{self, boundary, hotspots, model, po};
-use crate::frame::{ActorsView, Frame, Picture, PosedModel, Shared, ShotView, Sprite};
+use crate::frame::{ActorsView, Frame, Picture, PosedModel, ShotView, SolidView, Sprite};
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
 use crate::geometry::route::length;
@@ -171,14 +171,17 @@ pub fn model(
     out: Option<&Path>,
     moment: Option<(&str, f32)>,
 ) -> Result<Json, Problem> {
-    let model = Arc::new(
-        files::read_lone(file, |read, path| model::read(read, path, None)).map_err(about(file))?,
-    );
+    let mut model =
+        files::read_lone(file, |read, path| model::read(read, path, None)).map_err(about(file))?;
+    let shown: Arc<[bool]> = vec![true; model.parts.len()].into();
+    if out.is_some() {
+        model.shade_itself(None, &shown);
+    }
+    let model = Arc::new(model);
     for extension in &model.ignored {
         terminal::warning(about(file)(crate::formats::ignoring_extension(extension)));
     }
     if let Some(out) = out {
-        let shown: Arc<[bool]> = vec![true; model.parts.len()].into();
         let [low, high] = model.bounds(None, &shown);
         // Whatever its size, it is stood on the floor and made two metres from corner to corner.
         let scale = 2.0 / low.distance(high).max(1e-6);
@@ -201,26 +204,20 @@ pub fn model(
         let [a, b, c, d] = [(-40.0, -40.0), (-40.0, 40.0), (40.0, 40.0), (40.0, -40.0)]
             .map(|(x, z)| Vec3::new(x, -0.002, z));
         let direction = Vec3::new(0.45, -0.75, -0.5).normalize();
+        let camera = Camera::new(
+            looking_at(middle + Vec3::new(1.6, 1.2, 3.2), middle),
+            Lens::Perspective { vertical_fov: 0.55, near: 0.1 },
+            PORTRAIT.as_vec2(),
+        );
         let view = ShotView {
-            camera: Camera::new(
-                looking_at(middle + Vec3::new(1.6, 1.2, 3.2), middle),
-                Lens::Perspective { vertical_fov: 0.55, near: 0.1 },
-                PORTRAIT.as_vec2(),
-            ),
-            background: None,
-            solids: vec![Shared(Arc::new(vec![[a, b, c], [a, c, d]]))],
-            lights: vec![Light {
-                name: "sun".into(),
-                kind: LightKind::Sun,
-                position: Vec3::ZERO,
-                direction,
-                color: Vec3::splat(0.75),
-            }],
-            probes: vec![middle],
+            solids: vec![SolidView::plain(vec![[a, b, c], [a, c, d]])],
+            lights: vec![Light::sun(direction, Vec3::splat(0.75))],
+            stations: vec![middle],
+            ..ShotView::plain(camera, None)
         };
-        let figures = vec![PosedModel { model: Shared(model.clone()), shown, palette, weights }];
+        let figures = vec![PosedModel::new(model.clone(), shown, palette, weights)];
         draw(PORTRAIT, out, |_| {
-            Ok(Frame::of_actors(PORTRAIT, view, ActorsView { figures, is_rough: false }))
+            Ok(Frame::of_actors(PORTRAIT, view, ActorsView { figures, ..ActorsView::default() }))
         })?;
     }
     let clips: Vec<_> = model.clips.iter().map(|clip| &clip.name).collect();

@@ -216,6 +216,18 @@ impl Ui {
         self.narrated.retain(|_| self.options.self_voicing);
     }
 
+    pub fn density(&self) -> f32 {
+        self.painter.density
+    }
+
+    /// Has its pictures made for a screen of some pixels. The lowest quality keeps to the game's own.
+    pub fn fit_screen(&mut self, pixels: glam::UVec2) {
+        let (own, most) =
+            (self.painter.screen.size(), self.options.quality.pick([0.0, 2160.0, 4320.0]));
+        let density = (pixels.as_vec2() / own).min_element().min(most / own.min_element());
+        self.painter.set_density(density.max(1.0));
+    }
+
     pub fn is_paused(&self) -> bool {
         !self.stack.is_empty()
     }

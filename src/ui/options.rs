@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 use super::input::{BINDINGS, Key, KeyBinding, KeyCommand};
 use crate::content::language::LanguageSettings;
 use crate::content::problem::unknown;
+use crate::frame::Quality;
 
 /// In per cent.
 pub const TEXT_SIZES: [u32; 5] = [85, 100, 115, 130, 150];
@@ -36,6 +37,7 @@ pub struct Options {
     pub reduced_motion: bool,
     /// Off, actors go without anti-aliasing.
     pub smooth_edges: bool,
+    pub quality: Quality,
     /// The key of each command that has not its usual one.
     pub keys: BTreeMap<String, String>,
     #[serde(flatten)]
@@ -59,6 +61,7 @@ impl Default for Options {
             high_contrast: false,
             reduced_motion: false,
             smooth_edges: true,
+            quality: Quality::default(),
             keys: BTreeMap::new(),
             others: BTreeMap::new(),
         }
@@ -84,6 +87,7 @@ pub enum Setting {
     HighContrast,
     ReducedMotion,
     SmoothEdges,
+    Quality,
 }
 
 impl Options {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::art::{self, Icon};
 use super::options::Options;
@@ -50,21 +50,24 @@ pub struct Painter {
     pub text_unit: f32,
     /// The size that a button should have for a finger; 0 for a mouse.
     pub finger: f32,
+    /// The pixels of its pictures to each of the screen's, along a side. No place depends on it.
+    pub density: f32,
     pub colors: Colors,
     pub has_high_contrast: bool,
     pub is_right_to_left: bool,
     pub words: Arc<Translations>,
     pub typesetter: Typesetter,
     theme: Theme,
-    made: BTreeMap<ArtKey, (Arc<Image>, bool)>,
+    made: BTreeMap<ArtKey, (Label, bool)>,
 }
 
 /// A piece of text that has yet to be placed.
-pub struct Label(Arc<Image>);
+#[derive(Clone)]
+pub struct Label(Arc<Image>, UVec2);
 
 impl Label {
     pub fn size(&self) -> Vec2 {
-        self.0.size.as_vec2()
+        self.1.as_vec2()
     }
 
     pub fn at(&self, corner: Vec2, color: Vec4) -> Sprite {
@@ -138,6 +141,7 @@ impl Painter {
             unit,
             text_unit: unit * text_size,
             finger,
+            density: 1.0,
             colors,
             has_high_contrast: options.high_contrast,
             is_right_to_left: is_right_to_left(&content.locale.translations.language),
@@ -157,41 +161,58 @@ impl Painter {
         self.screen.grown(-20.0 * self.unit)
     }
 
+    pub fn set_density(&mut self, density: f32) {
+        if std::mem::replace(&mut self.density, density) != density {
+            self.made.clear();
+        }
+    }
+
     pub fn end_frame(&mut self) {
         self.made.retain(|_, (_, is_used)| std::mem::take(is_used));
     }
 
     /// The text that a sprite shows, if it shows one.
     pub fn text_of(&self, sprite: &Sprite) -> Option<&str> {
-        self.made.iter().find_map(|(wanted, (image, _))| match (wanted, &sprite.picture) {
-            (ArtKey::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {
-                Some(text.as_str())
+        self.made.iter().find_map(|(wanted, (Label(image, _), _))| {
+            match (wanted, &sprite.picture) {
+                (ArtKey::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {
+                    Some(text.as_str())
+                }
+                _ => None,
             }
-            _ => None,
         })
     }
 
     fn picture(&mut self, wanted: ArtKey) -> Label {
-        let (unit, theme) = (self.unit, &self.theme);
+        let (density, theme) = (self.density, &self.theme);
+        let unit = self.unit * density;
+        let dense = |size: UVec2| (size.as_vec2() * density).round().as_uvec2();
         let border = if self.has_high_contrast { 3.0 } else { theme.border } * unit;
-        let mut make = |wanted: &ArtKey| match wanted {
-            ArtKey::Text(text, style) => self.typesetter.draw(text, *style),
-            ArtKey::Shape(size, is_border) => art::panel(
-                (*size).into(),
-                theme.corner * unit,
-                is_border.then_some(if border > 0.0 { border.max(1.0) } else { 0.0 }),
-            ),
-            ArtKey::PanelPicture(size) => {
-                art::stretched(theme.panel_picture.as_ref(), (*size).into(), unit)
+        let mut make = |wanted: &ArtKey| match *wanted {
+            ArtKey::Text(ref text, style) => self.typesetter.draw_dense(text, style, density),
+            ArtKey::Shape(size, is_border) => {
+                let border = is_border.then_some(if border > 0.0 { border.max(1.0) } else { 0.0 });
+                (art::panel(dense(size.into()), theme.corner * unit, border), size.into())
             }
-            ArtKey::Icon(icon, side) => art::icon(*icon, *side),
-            ArtKey::Tail => art::tail((30.0 * unit).ceil() as u32),
-            ArtKey::Scrim(is_flipped) => art::scrim(*is_flipped),
+            ArtKey::PanelPicture(size) => (
+                art::stretched(theme.panel_picture.as_ref(), dense(size.into()), unit),
+                size.into(),
+            ),
+            ArtKey::Icon(icon, side) => {
+                (art::icon(icon, dense(UVec2::splat(side)).x), UVec2::splat(side))
+            }
+            ArtKey::Tail => {
+                let size = UVec2::splat((30.0 * self.unit).ceil() as u32);
+                (art::tail(dense(size).x), size)
+            }
+            ArtKey::Scrim(is_flipped) => (art::scrim(is_flipped), UVec2::ONE),
         };
-        let (image, is_used) =
-            self.made.entry(wanted).or_insert_with_key(|wanted| (Arc::new(make(wanted)), true));
+        let (label, is_used) = self.made.entry(wanted).or_insert_with_key(|wanted| {
+            let (image, size) = make(wanted);
+            (Label(Arc::new(image), size), true)
+        });
         *is_used = true;
-        Label(image.clone())
+        label.clone()
     }
 
     /// Wraps a text to the width of `room`, in screen pixels, and shrinks it until it is no taller.

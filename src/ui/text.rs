@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cosmic_text::{
     Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Weight, fontdb,
 };
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2};
 
 use crate::content::Content;
 use crate::content::image::Image;
@@ -120,6 +120,12 @@ impl Typesetter {
     }
 
     pub fn draw(&mut self, text: &str, style: TextStyle) -> Image {
+        self.draw_dense(text, style, 1.0).0
+    }
+
+    /// With `density` pixels to each of the style's along a side. It also gives the size in the
+    /// style's pixels, which like the breaks between rows does not depend on the density.
+    pub fn draw_dense(&mut self, text: &str, style: TextStyle, density: f32) -> (Image, UVec2) {
         let text = self.prepared(text);
         let size = style.size.max(1) as f32;
         let mut buffer =
@@ -152,7 +158,8 @@ impl Typesetter {
         // Slanted letters lean out of their boxes.
         let margin =
             style.outline + 2 + if style.face == FontRole::Notebook { style.size / 8 } else { 0 };
-        let size = UVec2::new((right - left).ceil() as u32, height as u32) + 2 * margin;
+        let own_size = UVec2::new((right - left).ceil() as u32, height as u32) + 2 * margin;
+        let size = (own_size.as_vec2() * density).round().as_uvec2();
 
         let (mut ink, mut edge) = (
             vec![0.0f32; size.element_product() as usize],
@@ -162,7 +169,7 @@ impl Typesetter {
             (at.cmpge(IVec2::ZERO).all() && at.cmplt(size.as_ivec2()).all())
                 .then(|| (at.y * size.x as i32 + at.x) as usize)
         };
-        let reach = style.outline as i32;
+        let reach = (style.outline as f32 * density).round() as i32;
         let around = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
         let pen: Vec<_> = around
             .map(|offset| {
@@ -170,30 +177,57 @@ impl Typesetter {
             })
             .filter(|_| reach > 0)
             .collect();
-        buffer.draw(
-            &mut self.fonts,
-            &mut self.glyphs,
-            cosmic_text::Color::rgb(255, 255, 255),
-            |x, y, _, _, color| {
-                let (at, cover) =
-                    (IVec2::new(x - left as i32, y) + margin as i32, f32::from(color.a()) / 255.0);
-                let Some(own) = index(at).filter(|_| cover > 0.0) else { return };
-                ink[own] = ink[own].max(cover);
-                for (near, strength) in pen
-                    .iter()
-                    .filter_map(|&(offset, strength)| Some((index(at + offset)?, strength)))
-                {
+        let corner = (Vec2::new(margin as f32 - left, margin as f32) * density).round().as_ivec2();
+        let mut paint = |at: IVec2, cover: f32| {
+            let Some(own) = index(at).filter(|_| cover > 0.0) else { return };
+            ink[own] = ink[own].max(cover);
+            for &(offset, strength) in &pen {
+                if let Some(near) = index(at + offset) {
                     edge[near] = edge[near].max(cover * strength);
                 }
-            },
-        );
-        Image {
-            size,
-            rgba: ink
-                .into_iter()
-                .zip(edge)
-                .flat_map(|(ink, edge)| super::art::inked(ink, edge * 0.92))
-                .collect(),
+            }
+        };
+        let white = cosmic_text::Color::rgb(255, 255, 255);
+        for run in buffer.layout_runs() {
+            for glyph in run.glyphs {
+                let glyph = glyph.physical((0.0, run.line_y * density), density);
+                let origin = corner + IVec2::new(glyph.x, glyph.y);
+                self.glyphs.with_pixels(&mut self.fonts, glyph.cache_key, white, |x, y, color| {
+                    paint(origin + IVec2::new(x, y), f32::from(color.a()) / 255.0);
+                });
+            }
         }
+        let pixels =
+            ink.into_iter().zip(edge).flat_map(|(ink, edge)| super::art::inked(ink, edge * 0.92));
+        (Image { size, rgba: pixels.collect() }, own_size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats;
+
+    #[test]
+    fn denser_text_is_sharper_and_takes_the_same_room() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games/tour");
+        let content = formats::game(&crate::platform::files::folder(&folder), &Default::default());
+        let mut typesetter = Typesetter::new(&content.unwrap());
+        let style = TextStyle {
+            size: 14,
+            wrap_at: 90,
+            is_centered: true,
+            outline: 0,
+            face: FontRole::Text,
+        };
+        let [(plain, own), (dense, room)] = [1.0, 3.0]
+            .map(|density| typesetter.draw_dense("Who left the lamp burning?", style, density));
+        assert_eq!([room, dense.size], [own, 3 * plain.size]);
+
+        let solid_share = |image: &Image| {
+            let inked = image.rgba.as_chunks::<4>().0.iter().filter(|pixel| pixel[3] > 0);
+            inked.clone().filter(|pixel| pixel[3] == 255).count() as f32 / inked.count() as f32
+        };
+        assert!(solid_share(&dense) > 2.0 * solid_share(&plain));
     }
 }

@@ -109,6 +109,7 @@ impl WebGame {
             }
         }
 
+        self.runtime.fit_screen(self.canvas.size);
         let has_changed = self.runtime.draw()?;
         if let Some(renderer) = &mut self.runtime.renderer {
             self.canvas.show(renderer, has_changed);

@@ -81,7 +81,13 @@ class Window:
         self.window = eventually("the window", find)
 
     def close(self):
-        self.wine.xdotool("windowactivate", "--sync", self.window, "key", "alt+F4")
+        # The window manager closes whichever window has the keyboard, and a busy game takes it late.
+        def has_keyboard():
+            self.wine.xdotool("windowactivate", self.window)
+            return self.wine.xdotool("getactivewindow") == self.window
+
+        eventually("the window take the keyboard", has_keyboard)
+        self.wine.xdotool("key", "alt+F4")
         assert self.process.wait(120) == 0, self.log.read_text()
 
     def restart(self):

@@ -1,7 +1,7 @@
 //! Picks the graphics adapter: the fastest of those that work.
 
 use super::gpu::Gpu;
-use super::set::SetPass;
+use super::pipeline::{PipelineSpec, shader};
 
 const ADVICE: &str = "install or update a Vulkan, Metal, Direct3D 12 or OpenGL driver (on Debian or Ubuntu, mesa-vulkan-drivers needs no GPU)";
 
@@ -65,6 +65,7 @@ async fn open_within(
 /// A driver may give a device, and then fail to compile any shader for it.
 async fn start(adapter: wgpu::Adapter, largest_texture: u32) -> Result<Gpu, String> {
     let gpu = Gpu::on(adapter, largest_texture).await?;
-    SetPass::new(&gpu);
+    PipelineSpec::new(&shader!(gpu, "cover", "present"), &[&gpu.texture_layout], &[])
+        .build(&gpu, "enlarge");
     gpu.check().map(|()| gpu)
 }

@@ -135,17 +135,18 @@ fn flatten(
 ) -> wgpu::BindGroup {
     let (texture, mut batch) = (
         gpu.target("page layer", PAGE_SIZE.as_uvec2(), COLOR, 1),
-        Batch::new(PAGE_SIZE.as_uvec2()),
+        Batch::new(PAGE_SIZE, PAGE_SIZE),
     );
     for sprite in list {
         if let Some((sheet, corners)) = sheets.resolve(gpu, sprite) {
-            batch.add(sheet, corners, sprite.tint);
+            batch.add(sheet, corners, sprite.tint, Some(sprite.blend));
         }
     }
     let mut pass = Targets::new(&texture.view, Some(clear)).begin(encoder, "page layer");
-    batch.draw(
+    sprites.draw(
+        gpu,
         &mut pass,
-        &sprites.blended,
+        &batch,
         &batch.upload(gpu),
         0..batch.count(),
         Rect::sized(PAGE_SIZE),

@@ -8,19 +8,23 @@ use super::Renderer;
 use super::areas::{clusters, disjoint};
 use super::book::BookPass;
 use super::gpu::copy;
+use super::particles::ParticlePass;
+use super::patches::Patch;
 use super::pipeline::Targets;
-use super::sprites::Batch;
+use super::sprites::{Batch, Softening};
+use crate::content::look::Blend;
 use crate::frame::{Drawing, Frame, Framing, Leaf, Picture, Sprite};
 use crate::geometry::rect::Rect;
 
 const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
+const OVER: Option<Blend> = Some(Blend::Normal);
 
 /// One step of the canvas's render pass.
 enum CanvasStep<'a> {
-    /// Quads of the batch.
-    Opaque(Range<usize>),
-    Blended(Range<usize>),
+    /// Of the batch.
+    Quads(Range<usize>),
     Shadows,
+    Particles(Range<u32>),
     Notebook(&'a [Leaf]),
 }
 
@@ -33,31 +37,56 @@ impl Renderer {
     ) {
         let damage: Vec<_> = clusters(damage).into_iter().map(|(area, _)| area).collect();
         let framing = frame.shot().map(|(_, framing)| framing).unwrap_or_default();
-        let mut batch = Batch::new(frame.size);
+        let screen = Rect::sized(frame.size.as_vec2());
+        let mut batch = Batch::new(screen.size(), self.canvas.texture.size.as_vec2());
         let covered = self.add_ground(encoder, &mut batch, frame, &damage);
-        let mut steps = vec![CanvasStep::Opaque(0..batch.count())];
+        let mut steps = vec![CanvasStep::Quads(0..batch.count())];
+        let depth = self
+            .scene
+            .shot
+            .as_ref()
+            .and_then(|shot| shot.depth())
+            .filter(|_| frame.particles().next().is_some());
+        let particles = depth.and_then(|depth| {
+            let pass = self.particles.get_or_init(|| ParticlePass::new(&self.gpu));
+            pass.batch(&self.gpu, frame, depth, &self.scene.patches)
+        });
 
         // The notebook's textures are kept only while it is out.
         let mut book = self.book.take();
         for drawing in frame.drawings().skip(covered) {
-            let first = batch.count();
+            let mut first = batch.count();
             match drawing {
-                Drawing::Shot(..) => {}
+                Drawing::Shot(..) | Drawing::Lamps(_) | Drawing::Particles(_) => {}
                 Drawing::Sprite(sprite) => self.add_sprite(&mut batch, sprite),
                 Drawing::Geometry => {
-                    if let Some((revealed, backdrop)) =
-                        self.revealed.as_ref().zip(self.backdrop.as_ref())
+                    if let Some(shot) = &self.scene.shot
+                        && let Some(revealed) = &shot.revealed
                     {
                         batch.add(
                             revealed,
-                            framing.rect(Rect::sized(backdrop.view.camera.plate)).corners(),
+                            framing.rect(shot.backdrop.plate()).corners(),
                             Vec4::ONE,
+                            OVER,
                         );
                     }
                 }
                 Drawing::Actors(_) => {
                     steps.push(CanvasStep::Shadows);
+                    steps.extend(
+                        particles.as_ref().map(|it| CanvasStep::Particles(it.behind.clone())),
+                    );
                     self.add_actors(&mut batch, frame, framing);
+                    steps.push(CanvasStep::Quads(first..batch.count()));
+                    steps.extend(
+                        particles.as_ref().map(|it| CanvasStep::Particles(it.before.clone())),
+                    );
+                    first = batch.count();
+                }
+                Drawing::Outgoing(_, share) => {
+                    if let Some((_, picture)) = &self.outgoing {
+                        batch.add(picture, screen.corners(), Vec4::ONE.with_w(*share), OVER);
+                    }
                 }
                 Drawing::Notebook(leaves) => {
                     let book =
@@ -67,35 +96,37 @@ impl Renderer {
                 }
             }
             match steps.last_mut() {
-                Some(CanvasStep::Blended(quads)) => quads.end = batch.count(),
-                _ => steps.push(CanvasStep::Blended(first..batch.count())),
+                Some(CanvasStep::Quads(quads)) => quads.end = batch.count(),
+                _ => steps.push(CanvasStep::Quads(first..batch.count())),
             }
         }
 
-        let (gpu, vertices) = (&self.gpu, batch.upload(&self.gpu));
-        let mut pass = Targets::new(&self.canvas.texture.view, None).begin(encoder, "canvas");
+        let (gpu, vertices, canvas) = (&self.gpu, batch.upload(&self.gpu), &self.canvas.texture);
+        let mut pass = Targets::new(&canvas.view, None).begin(encoder, "canvas");
         for area in damage {
-            self.canvas.texture.scissor(&mut pass, area, frame.size.as_vec2());
+            canvas.scissor(&mut pass, area, screen.size());
             for step in &steps {
-                match (step, &self.backdrop, &self.book) {
-                    (CanvasStep::Opaque(quads), ..) => {
-                        batch.draw(&mut pass, &self.sprites.opaque, &vertices, quads.clone(), area)
+                match step {
+                    CanvasStep::Quads(quads) => {
+                        self.sprites.draw(gpu, &mut pass, &batch, &vertices, quads.clone(), area)
                     }
-                    (CanvasStep::Blended(quads), ..) => {
-                        batch.draw(&mut pass, &self.sprites.blended, &vertices, quads.clone(), area)
+                    CanvasStep::Shadows => {
+                        if let Some(shot) = &self.scene.shot {
+                            let kept = (&shot.backdrop, shot.surfaces.as_ref());
+                            self.scene.shadows.apply(gpu, &mut pass, canvas, kept, frame, area);
+                        }
                     }
-                    (CanvasStep::Shadows, Some(backdrop), _) => self.shadows.darken(
-                        gpu,
-                        &mut pass,
-                        &self.canvas.texture,
-                        backdrop,
-                        frame,
-                        area,
-                    ),
-                    (CanvasStep::Notebook(leaves), _, Some(book)) => {
-                        book.draw(gpu, &mut pass, leaves)
+                    CanvasStep::Particles(which) => {
+                        if let Some((own, particles)) = self.particles.get().zip(particles.as_ref())
+                        {
+                            own.draw(&mut pass, particles, which.clone());
+                        }
                     }
-                    (CanvasStep::Shadows | CanvasStep::Notebook(_), ..) => {}
+                    CanvasStep::Notebook(leaves) => {
+                        if let Some(book) = &self.book {
+                            book.draw(gpu, &mut pass, leaves);
+                        }
+                    }
                 }
             }
         }
@@ -112,14 +143,13 @@ impl Renderer {
     ) -> usize {
         let ground = match frame.drawings().next() {
             Some(Drawing::Shot(view, framing)) => {
-                let sheet = match &view.background {
-                    Some(file) => Some(self.sheets.file(&self.gpu, &file.path).0),
-                    None => self.backdrop.as_ref().and_then(|backdrop| backdrop.blockout.as_ref()),
-                };
+                let shot = self.scene.shot.as_ref();
+                let sheet = shot
+                    .and_then(|shot| shot.relit.background().or(shot.backdrop.blockout.as_ref()));
                 sheet.map(|sheet| (sheet, framing.rect(Rect::sized(view.camera.plate))))
             }
             Some(Drawing::Sprite(sprite)) => {
-                self.sheets.video(sprite).map(|(film, place, _)| (&film.sheet, place))
+                self.sheets.video(sprite).map(|(film, place, _)| (film, place))
             }
             _ => None,
         };
@@ -129,7 +159,7 @@ impl Renderer {
                 ground.map_or(Rect::default(), |(_, place)| place),
             ]);
             for bar in &bars[..bars.len() - 1] {
-                batch.add(&self.sprites.white, bar.corners(), Vec4::W);
+                batch.add(&self.sprites.white, bar.corners(), Vec4::W, None);
             }
         }
 
@@ -140,29 +170,50 @@ impl Renderer {
                 copy(encoder, &sheet.texture, (-place.min).as_uvec2(), &self.canvas.texture, area);
             }
         } else {
-            batch.add(sheet, place.corners(), Vec4::ONE);
+            batch.add(sheet, place.corners(), Vec4::ONE, None);
         }
         1
     }
 
     fn add_sprite(&mut self, batch: &mut Batch, sprite: &Sprite) {
-        let plain =
-            (sprite.picture == Picture::White).then_some((&self.sprites.white, sprite.corners));
-        if let Some((sheet, corners)) = self.sheets.resolve(&self.gpu, sprite).or(plain) {
-            batch.add(sheet, corners, sprite.tint);
+        let found = match sprite.picture {
+            Picture::White => Some((&self.sprites.white, sprite.corners)),
+            Picture::Relit(index, part) => {
+                let shot = self.scene.shot.as_ref();
+                shot.and_then(|shot| shot.relit.layer(index, part))
+                    .map(|sheet| (sheet, sprite.corners))
+            }
+            _ => self.sheets.resolve(&self.gpu, sprite),
+        };
+        if let Some((sheet, corners)) = found {
+            batch.add(sheet, corners, sprite.tint, Some(sprite.blend));
         }
     }
 
     fn add_actors(&self, batch: &mut Batch, frame: &Frame, framing: Framing) {
-        for patch in &self.actors.patches {
-            batch.add_part(&patch.sheet, framing.rect(patch.place), framing.rect(patch.area));
+        let Some(shot) = &self.scene.shot else { return };
+        for Patch { plan, place, textures } in &self.scene.patches {
+            let places @ [place, area, _] =
+                [*place, plan.area, shot.backdrop.plate()].map(|it| framing.rect(it));
+            match &plan.softening {
+                None => batch.add_part(&textures.sheet, place, area),
+                Some(Softening { blur, opacity, mask }) => {
+                    let mask = mask.as_ref().unwrap_or(&self.sprites.white);
+                    batch.add_softly(
+                        &textures.sheet,
+                        places,
+                        (blur * framing.zoom, *opacity),
+                        mask,
+                    );
+                }
+            }
         }
         let Some((view, _)) = frame.shot().filter(|_| frame.shows_geometry()) else { return };
         let project = |point: Vec3| Some(framing.point(view.camera.project(point)?));
-        for [from, to] in self.shadows.volumes.iter().flat_map(|volume| volume.outline()) {
+        for [from, to] in self.scene.shadows.volumes.iter().flat_map(|volume| volume.outline()) {
             if let Some((from, to)) = project(from).zip(project(to)) {
                 let line = Sprite::line(from, to, 1.0, VOLUME_EDGE);
-                batch.add(&self.sprites.white, line.corners, line.tint);
+                batch.add(&self.sprites.white, line.corners, line.tint, OVER);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::lighting::Ambient;
+use super::ambient::Ambient;
 use super::sprites::levels_of;
 use crate::content::image::Image;
 use crate::platform::jobs::{Job, Jobs, Urgency};

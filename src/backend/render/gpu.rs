@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2};
 use wgpu::TextureUsages as Usage;
 use wgpu::util::DeviceExt;
 
+use super::bindings::{self, PICTURE, SAMPLER, UNIFORM};
 use crate::content::image::Image;
 use crate::formats::picture::resized;
 use crate::geometry::rect::Rect;
@@ -18,6 +19,8 @@ pub const COLOR: wgpu::TextureFormat =
     if cfg!(web) { wgpu::TextureFormat::Rgba8Unorm } else { wgpu::TextureFormat::Bgra8Unorm };
 /// Of the mask that shadows are cast into.
 pub const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
+/// Of the codes of `content::depth`.
+pub const CODES: wgpu::TextureFormat = wgpu::TextureFormat::R16Uint;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 
 pub struct Gpu {
@@ -33,6 +36,7 @@ pub struct Gpu {
     is_lost: Arc<AtomicBool>,
 }
 
+#[derive(Clone)]
 pub struct GpuTexture {
     pub raw: wgpu::Texture,
     pub view: wgpu::TextureView,
@@ -69,18 +73,7 @@ impl Gpu {
             keep_loss(format!("the device was lost: {cause}"));
         });
 
-        let layout = |label, types: &[wgpu::BindingType]| layout(&device, label, types);
-        let buffer = |ty| wgpu::BindingType::Buffer {
-            ty,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-        let texture = wgpu::BindingType::Texture {
-            sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
+        let layout = |label, types: &[wgpu::BindingType]| bindings::layout(&device, label, types);
         let linear = wgpu::FilterMode::Linear;
         let smooth = wgpu::SamplerDescriptor {
             label: Some("smooth"),
@@ -90,11 +83,8 @@ impl Gpu {
             ..Default::default()
         };
         Ok(Self {
-            uniform_layout: layout("uniform", &[buffer(wgpu::BufferBindingType::Uniform)]),
-            texture_layout: layout(
-                "texture",
-                &[texture, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
-            ),
+            uniform_layout: layout("uniform", &[UNIFORM]),
+            texture_layout: layout("texture", &[PICTURE, SAMPLER]),
             smooth: device.create_sampler(&smooth),
             crisp: device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("crisp"),
@@ -173,12 +163,33 @@ impl Gpu {
         })
     }
 
-    pub fn uniform(&self, label: &str, contents: &[impl bytemuck::Pod]) -> wgpu::BindGroup {
+    pub fn layout(&self, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        bindings::layout(&self.device, label, types)
+    }
+
+    pub fn constants(&self, label: &str, contents: &impl bytemuck::Pod) -> wgpu::Buffer {
+        self.buffer(label, std::slice::from_ref(contents), wgpu::BufferUsages::UNIFORM)
+    }
+
+    pub fn uniform(&self, label: &str, contents: &impl bytemuck::Pod) -> wgpu::BindGroup {
         self.group(
             label,
             &self.uniform_layout,
-            &[self.buffer(label, contents, wgpu::BufferUsages::UNIFORM).as_entire_binding()],
+            &[self.constants(label, contents).as_entire_binding()],
         )
+    }
+
+    /// A texture with these texels, row by row.
+    pub fn filled(
+        &self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        texels: &[impl bytemuck::Pod],
+    ) -> GpuTexture {
+        let (texture, bytes) = (self.source(label, size, format, 1), bytemuck::cast_slice(texels));
+        self.write(&texture, 0, bytes, bytes.len() as u32 / size.y);
+        texture
     }
 
     pub fn sampled(&self, texture: &GpuTexture, sampler: &wgpu::Sampler) -> wgpu::BindGroup {
@@ -299,25 +310,7 @@ pub fn swap_red_and_blue(pixels: &mut [u8]) {
     }
 }
 
-pub fn layout(
-    device: &wgpu::Device,
-    label: &str,
-    types: &[wgpu::BindingType],
-) -> wgpu::BindGroupLayout {
-    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: Some(label),
-        entries: &entries,
-    })
-}
-
-fn extent(size: UVec2) -> wgpu::Extent3d {
+pub fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }
 
@@ -348,6 +341,10 @@ pub fn scissor(pass: &mut wgpu::RenderPass, place: Rect) {
 }
 
 impl GpuTexture {
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::TextureView(&self.view)
+    }
+
     /// Keeps a pass to a part of this texture, which stands for `whole` pixels. Parts that touch
     /// still neither overlap nor part.
     pub fn scissor(&self, pass: &mut wgpu::RenderPass, place: Rect, whole: Vec2) {

@@ -1,78 +1,54 @@
-//! What keeps the first light off an actor: the set, and the actor's own hat or arm.
+//! What keeps a light off an actor, be it the set or the actor's own hat, and where the actor's
+//! soft shadow falls.
 //!
-//! Volumes would do this badly, since on a smooth-shaded figure their edges follow the facets. So
-//! each actor gets a small map of depth as the light sees it, which `actor.wgsl` filters. The maps
-//! share a texture, since every pass has a cost of its own.
+//! Volumes would do the first badly, since on a smooth-shaded figure their edges follow the facets,
+//! and cannot do the second. So each figure gets a small map of depth as each light sees it. The
+//! maps share a texture, since every pass has a cost of its own.
 
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use bytemuck::Pod;
+use glam::{UVec2, Vec3, Vec4};
 
+use super::backdrop::Backdrop;
+use super::bindings::{COMPARER, DEPTHS, FLOATS, UNIFORM};
+use super::figure::Figure;
 use super::gpu::{Gpu, GpuTexture};
-use super::lighting::world_uniform;
-use super::pipeline::{PipelineSpec, depth_pass, depth_test, shader};
+use super::light_view::{MapUniform, SIDES};
+use super::lighting::MOST_MAPPED;
+use super::meshes::{ATTRIBUTES, Meshes};
+use super::pipeline::{PipelineSpec, Pipelines, depth_pass, depth_test, shader};
 use super::posing::Posed;
-use super::set::{Backdrop, POSITIONS, draw_triangles};
-use super::shadows::Shadow;
-use crate::geometry::camera::{Camera, Lens, looking_at};
+use super::set::{POSITIONS, draw_triangles};
 
-/// About a centimetre a texel on a person, which is as sharp as a background's own shadows.
-const SIDE: u32 = 192;
-/// Texels round a figure that the shader may look at.
-const MARGIN: f32 = 4.0;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-pub struct LightMapPass {
-    pipeline: wgpu::RenderPipeline,
-    /// For the `LightMap` of `actor.wgsl`, and the map with it.
-    pub layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
-    atlas: Option<GpuTexture>,
+/// A figure's maps, by light.
+pub struct FigureMaps {
+    /// With the set in them, and with the figure alone.
+    pub on_figure: [MapUniform; MOST_MAPPED],
+    pub on_set: [MapUniform; MOST_MAPPED],
 }
 
-/// A camera at the light that just takes in a ball. None if the light is inside the ball.
-fn light_camera(backdrop: &Backdrop, center: Vec3, radius: f32) -> Option<Camera> {
-    let source = backdrop.view.lights.first()?.source();
-    let (eye, lens) = if source.w == 0.0 {
-        let reach =
-            backdrop.bounds.iter().map(|corner| corner.distance(center)).sum::<f32>() + radius;
-        (
-            center + source.truncate() * reach.min(1000.0),
-            Lens::Orthographic { half_height: radius, near: 0.0 },
-        )
-    } else {
-        let sine = Some(radius / center.distance(source.truncate())).filter(|&sine| sine < 0.95)?;
-        (source.truncate(), Lens::Perspective { vertical_fov: 2.0 * sine.asin(), near: 0.0 })
-    };
-    Some(Camera::new(looking_at(eye, center), lens, Vec2::ONE))
+pub struct LightMapPass {
+    module: wgpu::ShaderModule,
+    /// By whether it cuts holes.
+    pipelines: Pipelines<bool>,
+    no_layout: wgpu::BindGroupLayout,
+    /// For a uniform, and then the bindings of `light_map.wgsl`.
+    pub layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    atlas: GpuTexture,
 }
+
+/// A map that is to be drawn: the figure's and the light's numbers, and whether the set is in it.
+type Cell = (usize, usize, bool);
 
 impl LightMapPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let depth = Some(wgpu::DepthStencilState {
-            format: FORMAT,
-            ..depth_test(wgpu::CompareFunction::Greater, true)
-        });
-        let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
-        let types = [
-            wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Uniform,
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
-            wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Depth,
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: false,
-            },
-            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
-        ];
         Self {
-            pipeline: PipelineSpec {
-                depth,
-                format: None,
-                ..PipelineSpec::new(&module, &groups, &POSITIONS)
-            }
-            .build(gpu, "light map"),
-            layout: super::gpu::layout(&gpu.device, "light map", &types),
+            module: shader!(gpu, "material", "caster"),
+            pipelines: Pipelines::default(),
+            no_layout: gpu.layout("nothing", &[]),
+            layout: gpu.layout("light maps", &[UNIFORM, DEPTHS, COMPARER, FLOATS]),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("light map"),
                 mag_filter: wgpu::FilterMode::Linear,
@@ -80,63 +56,137 @@ impl LightMapPass {
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()
             }),
-            atlas: None,
+            atlas: gpu.target("light maps", UVec2::ONE, FORMAT, 1),
         }
     }
 
-    /// Draws the map of each figure, and gives what binds it.
+    /// Binds a uniform that holds some of the maps that were last drawn.
+    pub fn group(&self, gpu: &Gpu, uniform: &impl Pod) -> wgpu::BindGroup {
+        let (uniform, sampler) =
+            (gpu.constants("figure", uniform), wgpu::BindingResource::Sampler(&self.sampler));
+        let resources =
+            [uniform.as_entire_binding(), self.atlas.binding(), sampler, self.atlas.binding()];
+        gpu.group("light maps", &self.layout, &resources)
+    }
+
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        backdrop: &Backdrop,
-        figures: &[&(Posed, Shadow)],
-    ) -> Vec<wgpu::BindGroup> {
-        if figures.is_empty() {
-            return Vec::new();
-        }
-        let (count, most) = (figures.len() as u32, gpu.device.limits().max_texture_dimension_2d);
-        let columns = (count - 1).isqrt() + 1;
-        let (cells, side) =
-            (UVec2::new(columns, count.div_ceil(columns)), SIDE.min(most / columns));
-        self.atlas.take_if(|atlas| atlas.size != cells * side);
-        let atlas =
-            &*self.atlas.get_or_insert_with(|| gpu.target("light maps", cells * side, FORMAT, 1));
-        let mut pass = depth_pass(encoder, "light maps", atlas, true);
-        pass.set_pipeline(&self.pipeline);
-        let draw = |(index, (posed, shadow)): (u32, &&(Posed, Shadow))| {
-            let (cell, side) =
-                (UVec2::new(index % columns, index / columns).as_vec2(), side as f32);
-            let texel = 2.0 * posed.radius / (side - 2.0 * MARGIN);
-            let camera = light_camera(backdrop, posed.center, texel * side / 2.0);
-            if let Some(camera) = &camera {
-                pass.set_viewport(cell.x * side, cell.y * side, side, side, 0.0, 1.0);
-                let world = world_uniform(&backdrop.view, backdrop.ambient, camera.clip_from_world);
-                pass.set_bind_group(0, &gpu.uniform("light", &world), &[]);
-                if backdrop.casts_shade {
-                    draw_triangles(
-                        gpu,
-                        &mut pass,
-                        &shadow.beam.blockers(&backdrop.triangles, MARGIN * texel),
-                    );
+        (backdrop, meshes): (&Backdrop, &Meshes),
+        figures: &[Figure],
+    ) -> Vec<FigureMaps> {
+        let mut cells: Vec<Cell> = Vec::new();
+        for (number, figure) in figures.iter().enumerate() {
+            for (light, view) in figure.light_views() {
+                cells.push((number, light, true));
+                if !view.blockers.is_empty() && figure.has_soft_shadow(backdrop, light) {
+                    cells.push((number, light, false));
                 }
-                shadow.mesh.draw_near_cap(&mut pass);
             }
-            // With no camera, every point falls in the middle of an empty map, and is lit.
-            let clip_from_world =
-                camera.map_or(Mat4::from_diagonal(Vec4::W), |camera| camera.clip_from_world);
-            let map_from_clip = Mat4::from_scale(cells.as_vec2().recip().extend(1.0))
-                * Mat4::from_translation((cell + 0.5).extend(0.0))
-                * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
-            let mut words = vec![atlas.size.as_vec2().recip().extend(texel).extend(0.0)];
-            words.extend_from_slice(bytemuck::cast_slice(&[map_from_clip * clip_from_world]));
-            let buffer = gpu.buffer("light map", &words, wgpu::BufferUsages::UNIFORM);
-            let (map, sampler) = (
-                wgpu::BindingResource::TextureView(&atlas.view),
-                wgpu::BindingResource::Sampler(&self.sampler),
-            );
-            gpu.group("light map", &self.layout, &[buffer.as_entire_binding(), map, sampler])
+        }
+        let empty = || FigureMaps {
+            on_figure: [MapUniform::EMPTY; MOST_MAPPED],
+            on_set: [MapUniform::EMPTY; MOST_MAPPED],
         };
-        (0..).zip(figures).map(draw).collect()
+        let mut maps: Vec<_> = figures.iter().map(|_| empty()).collect();
+        let Some(last) = cells.len().checked_sub(1) else { return maps };
+
+        let columns = (last as u32).isqrt() + 1;
+        let side = backdrop.view.quality.pick(SIDES).min(gpu.fit(UVec2::splat(4096)).x / columns);
+        if self.atlas.size.x != columns * side {
+            self.atlas = gpu.target("light maps", UVec2::splat(columns * side), FORMAT, 1);
+        }
+        let mut pass = depth_pass(encoder, "light maps", &self.atlas, true);
+        for (index, &(number, light, has_set)) in (0..).zip(&cells) {
+            let figure = &figures[number];
+            let Some(view) = &figure.lights[light] else { continue };
+            let cell = UVec2::new(index % columns, index / columns);
+            let (corner, width) = ((cell * side).as_vec2(), side as f32);
+            pass.set_viewport(corner.x, corner.y, width, width, 0.0, 1.0);
+            pass.set_bind_group(0, &gpu.uniform("light", &view.clip_from_world), &[]);
+            pass.set_pipeline(&self.pipeline(gpu, meshes, false));
+            if has_set {
+                draw_triangles(gpu, &mut pass, &view.blockers);
+                maps[number].on_figure[light] = view.uniform(cell, columns, side);
+            }
+            if !has_set || view.blockers.is_empty() {
+                maps[number].on_set[light] = view.uniform(cell, columns, side);
+            }
+            if light == 0 {
+                figure.shadow.mesh.draw_near_cap(&mut pass);
+            } else {
+                draw_facing(
+                    gpu,
+                    &mut pass,
+                    &figure.posed,
+                    backdrop.lighting.lights[light].light.source(),
+                );
+            }
+            self.draw_lace(gpu, &mut pass, meshes, figure);
+        }
+        maps
     }
+
+    fn pipeline(&self, gpu: &Gpu, meshes: &Meshes, cuts_holes: bool) -> wgpu::RenderPipeline {
+        self.pipelines.get(cuts_holes, || {
+            let groups = [&gpu.uniform_layout, &self.no_layout, &self.no_layout, &meshes.layout];
+            let (groups, attributes) = if cuts_holes {
+                (&groups[..], &ATTRIBUTES[..2])
+            } else {
+                (&groups[..1], &POSITIONS[..])
+            };
+            PipelineSpec {
+                depth: Some(wgpu::DepthStencilState {
+                    format: FORMAT,
+                    ..depth_test(wgpu::CompareFunction::Greater, true)
+                }),
+                format: None,
+                discards: cuts_holes,
+                vertex: Some(if cuts_holes { "lace" } else { "solid" }),
+                ..PipelineSpec::new(&self.module, groups, attributes)
+            }
+            .build(gpu, "cut_holes")
+        })
+    }
+
+    fn draw_lace(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, meshes: &Meshes, figure: &Figure) {
+        let mesh = meshes.get(&figure.posed.figure.model.0);
+        for (posed, surface) in figure.posed.parts.iter().zip(&figure.surfaces) {
+            if posed.part.lace.is_empty() {
+                continue;
+            }
+            let nothing = gpu.group("nothing", &self.no_layout, &[]);
+            pass.set_pipeline(&self.pipeline(gpu, meshes, true));
+            pass.set_bind_group(1, &nothing, &[]);
+            pass.set_bind_group(2, &nothing, &[]);
+            pass.set_bind_group(3, &mesh.materials[posed.part.material], &[]);
+            pass.set_vertex_buffer(0, surface.slice(..));
+            pass.set_vertex_buffer(1, mesh.parts[posed.index][0].slice(..));
+            draw_indexed(gpu, pass, &posed.part.lace);
+        }
+    }
+}
+
+/// With whatever pipeline and vertices are set.
+pub fn draw_indexed(gpu: &Gpu, pass: &mut wgpu::RenderPass, triangles: &[[u32; 3]]) {
+    let indices = gpu.buffer("triangles", triangles, wgpu::BufferUsages::INDEX);
+    pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+    pass.draw_indexed(0..3 * triangles.len() as u32, 0, 0..1);
+}
+
+fn draw_facing(gpu: &Gpu, pass: &mut wgpu::RenderPass, posed: &Posed, source: Vec4) {
+    let (mut positions, mut triangles) = (Vec::<Vec3>::new(), Vec::new());
+    for part in &posed.parts {
+        let first = positions.len() as u32;
+        triangles.extend(
+            part.part.caster.facing(&part.welded, source).map(|it| it.map(|index| first + index)),
+        );
+        positions.extend(&part.welded);
+    }
+    pass.set_vertex_buffer(
+        0,
+        gpu.buffer("caster", &positions, wgpu::BufferUsages::VERTEX).slice(..),
+    );
+    draw_indexed(gpu, pass, &triangles);
 }

@@ -1,98 +1,120 @@
 //! Draws frames with wgpu, and as little of each as it can.
 //!
-//! The picture lives in a canvas of the game's size that is kept between frames. Only the
+//! The picture lives in a canvas that is kept between frames. Only the
 //! rectangles that a frame's changed items cover are drawn again. Hidden geometry acts through
 //! depth alone, in the shadow and actor passes.
 
 mod actors;
 mod adapter;
+mod ambient;
 mod areas;
+mod backdrop;
+mod bindings;
 mod book;
+mod bounce;
 mod compose;
 mod decoding;
 #[cfg(not(web))]
 mod drivers;
+mod figure;
 mod gpu;
 #[cfg(feature = "tools")]
 pub mod inspector;
 mod light_map;
+mod light_view;
 mod lighting;
+mod matte;
+mod measure;
 mod meshes;
+mod mirrors;
+mod particles;
+mod patches;
+mod penumbrae;
 mod pipeline;
 mod posing;
 mod present;
 mod readback;
+mod relight;
+mod room;
+mod scene;
 mod set;
 mod shadows;
 mod sheets;
 mod sprites;
+mod surfaces;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 #[cfg_attr(web, path = "web_video.rs")]
 mod video;
 mod volumes;
+mod world;
 
+use std::cell::OnceCell;
 #[cfg(feature = "tools")]
 use std::collections::BTreeSet;
 
 use glam::UVec2;
 
-use self::actors::ActorPass;
 use self::areas::clusters;
 use self::book::BookPass;
 pub use self::decoding::PictureSource;
 #[cfg(not(web))]
 pub use self::drivers::instance;
-use self::gpu::COLOR;
 pub use self::gpu::Gpu;
-use self::lighting::Ambient;
-use self::posing::{Posed, pose_all};
+use self::gpu::{COLOR, copy};
+use self::matte::MattePass;
+use self::particles::ParticlePass;
+use self::patches::CanvasGrid;
 pub use self::present::PresentPass;
 pub use self::readback::Readback;
-use self::set::{Backdrop, SetPass};
-use self::shadows::{Shadow, ShadowPass};
-use self::sheets::TextureCache;
+use self::scene::SceneRenderer;
+use self::sheets::{ShownVideo, TextureCache};
 use self::sprites::{SpritePass, SpriteTexture};
 use self::video::VideoPass;
 use crate::content::image::ImageFile;
 use crate::content::problem::Problem;
-use crate::frame::{ActorsView, Drawing, Frame, Picture, ShotView, Sprite};
+use crate::frame::{Drawing, Frame, Particle, Picture, Shared, Sprite};
 use crate::geometry::rect::Rect;
 
 pub struct Renderer {
     pub gpu: Gpu,
+    /// It has a frame's size times its density.
     canvas: SpriteTexture,
     /// What the canvas shows.
     drawn: Option<Frame>,
-    /// Where it has changed since it was presented.
+    /// Where it has changed since it was presented, in its own pixels.
     unpresented: Vec<Rect>,
-    backdrop: Option<Backdrop>,
-    revealed: Option<SpriteTexture>,
+    /// The picture that a cross-fade began with.
+    outgoing: Option<(Shared<Frame>, SpriteTexture)>,
     sheets: TextureCache,
-    set: SetPass,
-    shadows: ShadowPass,
-    actors: ActorPass,
+    scene: SceneRenderer,
     sprites: SpritePass,
+    particles: OnceCell<ParticlePass>,
     video: VideoPass,
+    matte: OnceCell<MattePass>,
     /// None while the notebook is put away.
     book: Option<BookPass>,
     thumbnails: PresentPass,
 }
 
+fn canvas(gpu: &Gpu, size: UVec2) -> SpriteTexture {
+    SpriteTexture::new(gpu, gpu.target("canvas", size, COLOR, 1))
+}
+
 impl Renderer {
     pub fn new(gpu: Gpu, size: UVec2, pictures: PictureSource) -> Result<Self, String> {
         let renderer = Self {
-            canvas: SpriteTexture::new(&gpu, gpu.target("canvas", gpu.fit_evenly(size), COLOR, 1)),
+            canvas: canvas(&gpu, gpu.fit_evenly(size)),
             drawn: None,
             unpresented: Vec::new(),
-            backdrop: None,
-            revealed: None,
+            outgoing: None,
             sheets: TextureCache::new(pictures),
-            set: SetPass::new(&gpu),
-            shadows: ShadowPass::new(&gpu),
-            actors: ActorPass::new(&gpu),
+            scene: SceneRenderer::new(&gpu),
             sprites: SpritePass::new(&gpu),
+            particles: OnceCell::new(),
             video: VideoPass::default(),
+            matte: OnceCell::new(),
             book: None,
             thumbnails: PresentPass::new(&gpu, COLOR),
             gpu,
@@ -102,23 +124,22 @@ impl Renderer {
 
     /// Gives the next frame of a video that sprites show as `picture`.
     pub fn show_video(&mut self, picture: &Picture, planes: &video::VideoFrame) {
-        let videos = &mut self.sheets.videos;
+        let (gpu, videos) = (&self.gpu, &mut self.sheets.videos);
         let before = videos
             .iter()
-            .position(|(other, ..)| other == picture)
-            .map(|index| videos.swap_remove(index).1);
+            .position(|video| video.picture == *picture)
+            .map(|index| videos.swap_remove(index));
+        let (before, matted) = before.map(|video| (video.frame, video.matted)).unzip();
         let size_before = before.as_ref().map(|before| before.shown_size);
-        let video_texture = self.video.convert(&self.gpu, planes, before);
+        let frame = self.video.convert(gpu, planes, before);
         // A frame of another size leaves some of the last one uncovered.
-        if size_before.is_some_and(|size| size != video_texture.shown_size) {
+        if size_before.is_some_and(|size| size != frame.shown_size) {
             self.drawn = None;
         }
-        videos.push((picture.clone(), video_texture, true));
-    }
-
-    /// Has shaders be built for the most lights that any view will have.
-    pub fn expect_lights(&mut self, count: usize) {
-        self.actors.lights = count;
+        let matted = matches!(picture, Picture::Loop(video) if video.has_matte).then(|| {
+            self.matte.get_or_init(|| MattePass::new(gpu)).join(gpu, &frame.sheet, matted.flatten())
+        });
+        videos.push(ShownVideo { picture: picture.clone(), frame, matted, is_new: true });
     }
 
     /// Has pictures that may be needed soon decoded on another thread. The likeliest come first.
@@ -141,7 +162,7 @@ impl Renderer {
     /// Has the next frame drawn whole, from the hidden geometry up.
     #[cfg(feature = "tools")]
     pub fn forget_frame(&mut self) {
-        (self.drawn, self.backdrop) = (None, None);
+        (self.drawn, self.outgoing, self.scene.shot) = (None, None, None);
     }
 
     /// Has pictures whose files have changed be read again.
@@ -152,7 +173,7 @@ impl Renderer {
     }
 
     pub fn drop_video(&mut self, picture: &Picture) {
-        if self.sheets.videos.extract_if(.., |(other, ..)| other == picture).count() > 0 {
+        if self.sheets.videos.extract_if(.., |video| video.picture == *picture).count() > 0 {
             self.drawn = None;
         }
     }
@@ -164,44 +185,77 @@ impl Renderer {
 
     /// Brings the canvas up to date. Returns whether anything had to be drawn.
     pub fn draw(&mut self, frame: Frame) -> Result<bool, String> {
-        let has_drawn = self
-            .record(frame)?
-            .map(|commands| self.gpu.queue.submit([commands.finish()]))
-            .is_some();
+        let has_drawn =
+            self.record(frame).map(|commands| self.gpu.queue.submit([commands.finish()])).is_some();
         self.gpu.check().map(|()| has_drawn)
     }
 
     /// The commands that bring the canvas up to date, which must be submitted. None if it is.
-    pub fn record(&mut self, frame: Frame) -> Result<Option<wgpu::CommandEncoder>, String> {
+    pub fn record(&mut self, frame: Frame) -> Option<wgpu::CommandEncoder> {
+        let size = self.gpu.fit_evenly((frame.size.as_vec2() * frame.density).round().as_uvec2());
+        if size != self.canvas.texture.size {
+            (self.canvas, self.drawn) = (canvas(&self.gpu, size), None);
+        }
+        let mut commands = None;
+        self.outgoing.take_if(|(old, _)| frame.outgoing() != Some(old));
+        if let Some(old) = frame.outgoing().filter(|_| self.outgoing.is_none()) {
+            self.update(&mut commands, Frame::clone(old));
+            let (encoder, kept) = (
+                commands.get_or_insert_with(|| self.gpu.encoder("frame")),
+                canvas(&self.gpu, size),
+            );
+            copy(
+                encoder,
+                &self.canvas.texture,
+                UVec2::ZERO,
+                &kept.texture,
+                Rect::sized(size.as_vec2()),
+            );
+            self.outgoing = Some((old.clone(), kept));
+        }
+        self.update(&mut commands, frame);
+        self.sheets.end_frame(&self.gpu, commands.is_some());
+        commands
+    }
+
+    /// Draws what has changed, and begins the commands if anything has.
+    fn update(&mut self, commands: &mut Option<wgpu::CommandEncoder>, frame: Frame) {
         let screen = Rect::sized(frame.size.as_vec2());
-        let (mut damage, has_world_changed) = match self.drawn.take() {
+        let (mut damage, have_actors_changed) = match self.drawn.take() {
             Some(before) => self.damage(&before, &frame),
             None => (vec![screen], true),
         };
-        let mut commands = None;
-        if has_world_changed || !damage.is_empty() {
-            let mut encoder = self.gpu.encoder("frame");
-            if has_world_changed && let Some((view, framing)) = frame.shot() {
-                damage.extend(self.figure_areas().map(|area| framing.rect(area)));
-                self.draw_world(&mut encoder, view, &frame)?;
-                damage.extend(self.figure_areas().map(|area| framing.rect(area)));
+        if have_actors_changed || !damage.is_empty() {
+            let (gpu, scale) = (&self.gpu, self.canvas.texture.size.as_vec2() / screen.size());
+            let encoder = commands.get_or_insert_with(|| gpu.encoder("frame"));
+            if let Some((view, framing)) = frame.shot() {
+                self.scene.show(gpu, encoder, &mut self.sheets, view, frame.lamp_levels());
+                if have_actors_changed {
+                    damage.extend(self.scene.figure_areas().map(|area| framing.rect(area)));
+                    self.scene.draw_actors(
+                        gpu,
+                        encoder,
+                        &frame,
+                        CanvasGrid { framing, screen: screen.size(), scale },
+                    );
+                    damage.extend(self.scene.figure_areas().map(|area| framing.rect(area)));
+                }
+                if frame.particles().next().is_some() {
+                    self.scene.prepare_particles(gpu, encoder);
+                }
             }
-            let texel = screen.size().x / self.canvas.texture.size.x as f32;
+            // A filter reaches one of the canvas's pixels further, and so may the rounding to those.
+            let margin = if scale.x == 1.0 { 1.0 } else { 2.0 / scale.x };
             let damage: Vec<_> = damage
                 .into_iter()
-                .filter_map(|area| area.grown(texel).intersection(screen))
+                .filter_map(|area| area.grown(margin).intersection(screen))
                 .collect();
-            self.compose(&mut encoder, &frame, &damage);
-            self.unpresented.extend(
-                damage.iter().map(|area| Rect { min: area.min / texel, max: area.max / texel }),
-            );
+            self.compose(encoder, &frame, &damage);
+            self.unpresented.extend(damage.iter().map(|area| area.scaled(scale)));
             self.unpresented =
                 clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
-            commands = Some(encoder);
         }
         self.drawn = Some(frame);
-        self.sheets.end_frame(&self.gpu, commands.is_some());
-        Ok(commands)
     }
 
     /// The parts of the screen that differ between two frames, and whether the actors have to be
@@ -209,14 +263,18 @@ impl Renderer {
     fn damage(&self, before: &Frame, after: &Frame) -> (Vec<Rect>, bool) {
         let screen = Rect::sized(after.size.as_vec2());
         let video = |sprite: &Sprite| self.sheets.video(sprite);
-        let (mut areas, mut has_world_changed) = (Vec::new(), false);
+        let (mut areas, mut have_actors_changed) = (Vec::new(), false);
         for drawing in after.changes_since(before) {
             match drawing {
                 Drawing::Sprite(sprite) => {
                     areas.push(video(sprite).map_or(sprite.bounds(), |(_, place, _)| place))
                 }
-                Drawing::Notebook(_) => areas.push(screen),
-                Drawing::Actors(_) if !after.shows_geometry() => has_world_changed = true,
+                Drawing::Particles(all) => {
+                    areas.extend(all.iter().map(Particle::bounds).reduce(Rect::union))
+                }
+                Drawing::Lamps(_) => areas.extend(after.relit_since(before)),
+                Drawing::Notebook(_) | Drawing::Outgoing(..) => areas.push(screen),
+                Drawing::Actors(_) if !after.shows_geometry() => have_actors_changed = true,
                 Drawing::Shot(..) | Drawing::Geometry | Drawing::Actors(_) => {
                     return (vec![screen], true);
                 }
@@ -227,51 +285,7 @@ impl Renderer {
                 areas.push(place);
             }
         }
-        (areas, has_world_changed)
-    }
-
-    /// In pixels of the plate.
-    fn figure_areas(&self) -> impl Iterator<Item = Rect> {
-        self.actors.patches.iter().map(|patch| patch.area).chain(self.shadows.areas.iter().copied())
-    }
-
-    fn draw_world(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        view: &ShotView,
-        frame: &Frame,
-    ) -> Result<(), String> {
-        let gpu = &self.gpu;
-        if self.backdrop.as_ref().is_none_or(|backdrop| backdrop.view != *view) {
-            self.sheets.forget_files();
-            let ambient = view
-                .background
-                .as_ref()
-                .map_or(Ambient::PLAIN, |file| self.sheets.file(gpu, &file.path).1);
-            (self.backdrop, self.revealed) =
-                (Some(Backdrop::new(gpu, encoder, view, ambient, self.backdrop.take())), None);
-        }
-        if let Some(backdrop) = &mut self.backdrop {
-            let nobody = ActorsView::default();
-            let actors = frame.actors().unwrap_or(&nobody);
-            let figures = pose_all(&actors.figures, |figure| {
-                let posed = Posed::new(figure, view.camera.eye());
-                let shadow = Shadow::new(gpu, backdrop, &posed);
-                (posed, shadow)
-            });
-            let whole = (view.background.is_none() || frame.shows_geometry())
-                .then(|| Rect::sized(view.camera.plate));
-            let areas = figures.iter().filter_map(|(_, shadow)| shadow.area);
-            self.set.prepare(encoder, backdrop, whole.into_iter().chain(areas));
-            self.shadows.cast(encoder, &self.set, backdrop, &figures);
-            self.actors.draw(gpu, encoder, backdrop, &figures, actors.is_rough);
-            self.shadows.volumes = figures.into_iter().map(|(_, shadow)| shadow.volume).collect();
-            if frame.shows_geometry() && self.revealed.is_none() {
-                self.revealed =
-                    Some(SpriteTexture::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
-            }
-        }
-        Ok(())
+        (areas, have_actors_changed)
     }
 
     /// Letterboxes the canvas into a window's texture. `pass` must be the same each time.
@@ -295,11 +309,11 @@ impl Renderer {
 
     /// Draws a frame, and shrinks it to a width. It is one submission, since lavapipe makes a
     /// second wait.
-    pub fn thumbnail(&mut self, frame: Frame, width: u32) -> Result<Readback, String> {
+    pub fn thumbnail(&mut self, frame: Frame, width: u32) -> Readback {
         let size = UVec2::new(width, (width * frame.size.y / frame.size.x).clamp(2, 2 * width));
-        let mut encoder = self.record(frame)?.unwrap_or_else(|| self.gpu.encoder("thumbnail"));
+        let mut encoder = self.record(frame).unwrap_or_else(|| self.gpu.encoder("thumbnail"));
         let target = self.gpu.target("thumbnail", size, COLOR, 1);
         self.thumbnails.scale(&mut encoder, &self.canvas, None, &target.view, size);
-        Ok(Readback::after(&self.gpu, encoder, &target))
+        Readback::after(&self.gpu, encoder, &target)
     }
 }

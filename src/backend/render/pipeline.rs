@@ -1,6 +1,9 @@
 //! Short ways to say the pipelines and passes that this renderer has.
 
-use wgpu::{CompareFunction, StencilFaceState, StencilOperation};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use wgpu::{BlendFactor, BlendOperation, CompareFunction, StencilFaceState, StencilOperation};
 
 use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture};
 
@@ -23,11 +26,14 @@ pub struct PipelineSpec<'a> {
     pub attributes: &'a [&'a [wgpu::VertexAttribute]],
     /// None draws depth alone.
     pub format: Option<wgpu::TextureFormat>,
-    pub cull: Option<wgpu::Face>,
     pub blend: Option<wgpu::BlendState>,
     pub writes_color: bool,
     pub depth: Option<wgpu::DepthStencilState>,
     pub samples: u32,
+    /// Whether each element of a vertex buffer is for one instance.
+    pub is_instanced: bool,
+    /// Whether one that draws depth alone has a fragment shader, to discard with.
+    pub discards: bool,
     /// None where the module has only one.
     pub vertex: Option<&'a str>,
     /// For the shaders' `override`s.
@@ -45,11 +51,12 @@ impl<'a> PipelineSpec<'a> {
             groups,
             attributes,
             format: Some(COLOR),
-            cull: None,
             blend: None,
             writes_color: true,
             depth: None,
             samples: 1,
+            is_instanced: false,
+            discards: false,
             vertex: None,
             constants: &[],
         }
@@ -66,7 +73,11 @@ impl<'a> PipelineSpec<'a> {
             let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
             Some(wgpu::VertexBufferLayout {
                 array_stride,
-                step_mode: wgpu::VertexStepMode::Vertex,
+                step_mode: if self.is_instanced {
+                    wgpu::VertexStepMode::Instance
+                } else {
+                    wgpu::VertexStepMode::Vertex
+                },
                 attributes,
             })
         };
@@ -89,19 +100,49 @@ impl<'a> PipelineSpec<'a> {
                 compilation_options: options.clone(),
                 buffers: &buffers,
             },
-            primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
+            primitive: wgpu::PrimitiveState::default(),
             depth_stencil: self.depth.clone(),
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            fragment: self.format.map(|_| wgpu::FragmentState {
+            fragment: (self.format.is_some() || self.discards).then(|| wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(fragment),
                 compilation_options: options.clone(),
-                targets: &targets,
+                targets: if self.format.is_some() { &targets } else { &[] },
             }),
             multiview_mask: None,
             cache: None,
         })
     }
+}
+
+/// Pipelines that are built when they are first used, since most games need few of those that
+/// there could be.
+pub struct Pipelines<K>(RefCell<BTreeMap<K, wgpu::RenderPipeline>>);
+
+impl<K> Default for Pipelines<K> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Ord> Pipelines<K> {
+    pub fn get(
+        &self,
+        key: K,
+        build: impl FnOnce() -> wgpu::RenderPipeline,
+    ) -> wgpu::RenderPipeline {
+        self.0.borrow_mut().entry(key).or_insert_with(build).clone()
+    }
+}
+
+/// The same for colour and for alpha.
+pub fn blend(
+    source: BlendFactor,
+    operation: BlendOperation,
+    target: BlendFactor,
+) -> Option<wgpu::BlendState> {
+    let color = wgpu::BlendComponent { src_factor: source, dst_factor: target, operation };
+    Some(wgpu::BlendState { color, alpha: color })
 }
 
 /// Nearer is greater.
@@ -134,6 +175,16 @@ pub fn stencil_test(
 ) -> wgpu::DepthStencilState {
     let face = StencilFaceState { compare, pass_op, ..StencilFaceState::IGNORE };
     with_stencil(depth, face, face)
+}
+
+/// Passes where the stencil is zero, and leaves it zero everywhere.
+pub fn outside_volumes() -> wgpu::DepthStencilState {
+    let face = StencilFaceState {
+        compare: CompareFunction::Equal,
+        fail_op: StencilOperation::Zero,
+        ..StencilFaceState::IGNORE
+    };
+    with_stencil(CompareFunction::Always, face, face)
 }
 
 /// Counts the faces of a volume that lie behind each pixel: up for back faces, down for front ones.

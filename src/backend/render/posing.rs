@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3A, Vec4};
 
+use crate::content::material::Material;
 use crate::content::model::MeshPart;
 use crate::frame::PosedModel;
 use crate::geometry::beam::Beam;
@@ -14,7 +15,8 @@ const WORTH_A_THREAD: usize = 3000;
 pub struct Posed<'a> {
     pub figure: &'a PosedModel,
     pub parts: Vec<PosedPart<'a>>,
-    /// A ball round it.
+    /// A box and a ball round it.
+    pub bounds: [Vec3; 2],
     pub center: Vec3,
     pub radius: f32,
 }
@@ -23,14 +25,43 @@ pub struct PosedPart<'a> {
     /// Among the model's parts.
     pub index: usize,
     pub part: &'a MeshPart,
+    pub material: &'a Material,
     /// The position and normal of each vertex, and the positions of the welded ones.
     pub surface: Vec<[Vec3; 2]>,
     pub welded: Vec<Vec3>,
-    /// None for a surface with two sides.
-    pub is_mirrored: Option<bool>,
-    /// The triangles that do not turn their hidden side to the camera. A software rasteriser would
-    /// shade their vertices to find that out.
+    /// Whether its pose turns it inside out.
+    pub is_mirrored: bool,
+    /// What `seen_from` gives for the camera.
     pub seen: Vec<[u32; 3]>,
+}
+
+impl PosedPart<'_> {
+    /// The triangles that do not turn their hidden side to an eye. A software rasteriser would shade
+    /// their vertices to find that out. Those that blend come farthest first.
+    pub fn seen_from(&self, eye: Vec4) -> Vec<[u32; 3]> {
+        let corners = |triangle: &[u32; 3]| {
+            triangle.map(|vertex| Vec3A::from(self.surface[vertex as usize][0]))
+        };
+        let is_seen = |triangle: &&[u32; 3]| {
+            let [a, b, c] = corners(triangle);
+            let facing = (b - a).cross(c - a).dot(Vec3A::from_vec4(eye) - a * eye.w);
+            !self.material.is_one_sided || (facing < 0.0) == self.is_mirrored
+        };
+        let mut seen: Vec<_> =
+            self.part.indices.as_chunks().0.iter().filter(is_seen).copied().collect();
+        if self.material.is_blended() {
+            let middle = |triangle: &[u32; 3]| {
+                Vec3::from(corners(triangle).into_iter().sum::<Vec3A>() / 3.0)
+            };
+            seen.sort_by(|a, b| nearness(eye, middle(a)).total_cmp(&nearness(eye, middle(b))));
+        }
+        seen
+    }
+}
+
+/// It is greater for a point that is nearer to an eye.
+pub fn nearness(eye: Vec4, point: Vec3) -> f32 {
+    if eye.w == 0.0 { point.dot(eye.truncate()) } else { -point.distance_squared(eye.truncate()) }
 }
 
 impl<'a> Posed<'a> {
@@ -40,25 +71,50 @@ impl<'a> Posed<'a> {
             let surface = part.posed(&figure.palette, &figure.weights);
             let welded = part.welded.iter().map(|&vertex| surface[vertex as usize][0]).collect();
             let is_mirrored =
-                || figure.palette[part.vertices[0].bindings[0] as usize].determinant() < 0.0;
-            let is_mirrored = figure.model.materials[part.material].is_one_sided.then(is_mirrored);
-            let is_seen = |triangle: &&[u32; 3]| {
-                let [a, b, c] = triangle.map(|vertex| Vec3A::from(surface[vertex as usize][0]));
-                let facing = (b - a).cross(c - a).dot(Vec3A::from_vec4(eye) - a * eye.w);
-                is_mirrored.is_none_or(|is_mirrored| (facing < 0.0) == is_mirrored)
-            };
-            let seen = part.indices.as_chunks().0.iter().filter(is_seen).copied().collect();
-            PosedPart { index, part, surface, welded, is_mirrored, seen }
+                figure.palette[part.vertices[0].bindings[0] as usize].determinant() < 0.0;
+            let material = &figure.model.materials[part.material];
+            let posed =
+                PosedPart { index, part, material, surface, welded, is_mirrored, seen: Vec::new() };
+            PosedPart { seen: posed.seen_from(eye), ..posed }
         };
         let shown = figure.model.parts.iter().enumerate().filter(|(index, _)| figure.shown[*index]);
-        let posed =
-            Self { figure, parts: shown.map(pose).collect(), center: Vec3::ZERO, radius: 0.0 };
+        let posed = Self {
+            figure,
+            parts: shown.map(pose).collect(),
+            bounds: Default::default(),
+            center: Vec3::ZERO,
+            radius: 0.0,
+        };
         let [low, high] = bounds(posed.points()).unwrap_or_default();
-        Self { center: low.midpoint(high), radius: (low.distance(high) / 2.0).max(0.01), ..posed }
+        Self {
+            bounds: [low, high],
+            center: low.midpoint(high),
+            radius: (low.distance(high) / 2.0).max(0.01),
+            ..posed
+        }
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         self.parts.iter().flat_map(|part| part.welded.iter().copied())
+    }
+
+    pub fn has_lace(&self) -> bool {
+        self.parts.iter().any(|posed| !posed.part.lace.is_empty())
+    }
+
+    /// The middle of each of its model's blobs, with the square of its radius.
+    pub fn blobs(&self) -> impl Iterator<Item = Vec4> {
+        let PosedModel { model, palette, .. } = self.figure;
+        model.blobs.iter().map(|blob| {
+            let point = |&(part, vertex): &(usize, usize)| {
+                self.parts
+                    .iter()
+                    .find(|posed| posed.index == part)
+                    .map_or(self.center, |posed| posed.surface[vertex][0])
+            };
+            let middle = blob.points.iter().map(point).sum::<Vec3>() / blob.points.len() as f32;
+            middle.extend((blob.radius * model.scale_at(blob.points[0], palette)).powi(2))
+        })
     }
 
     pub fn beam(&self, source: Vec4) -> Beam {

@@ -1,149 +1,44 @@
-//! All of a shot that is drawn once and kept: the set's depth, where its light falls, and its
-//! blockout.
-//!
-//! Only shadows need the first two, so each tile of the plate is drawn when a shadow first comes to
-//! it.
+//! Draws the hidden geometry into a backdrop's textures.
 
-use std::collections::BTreeSet;
-
-use glam::{UVec2, Vec2, Vec3};
 use wgpu::{CompareFunction, StencilOperation};
 
 use super::areas::clusters;
-use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, MASK};
-use super::lighting::{Ambient, exposure, world_uniform};
+use super::backdrop::Backdrop;
+use super::gpu::{CODES, COLOR, Gpu, GpuTexture, MASK};
 use super::pipeline::{
-    PipelineSpec, Targets, depth_fail_count, depth_pass, depth_test, shader, stencil_test,
+    PipelineSpec, Pipelines, Targets, depth_fail_count, depth_pass, depth_test, shader,
+    stencil_test,
 };
-use super::sprites::SpriteTexture;
-use super::volumes::{ShadowBounds, VolumeMesh, extrude};
-use crate::frame::ShotView;
+use super::room::ROOM;
+use super::surfaces::{SURFACES, Surfaces};
+use crate::content::depth::NOTHING;
+use crate::geometry::Triangle;
 use crate::geometry::rect::Rect;
-use crate::geometry::relief::Relief;
-use crate::geometry::silhouette::{Caster, weld_by};
-use crate::geometry::{Triangle, bounds};
 
-/// Metres behind a surface at which its own shadow starts, so that it does not shade itself.
-const SELF_SHADOW_GAP: f32 = 0.03;
-/// Where the set lets the light reach less than this share of the places to stand, the light must
-/// be boxed in, as a bulb is by its lantern, and the set is taken to shade nothing.
-const LEAST_EXPOSURE: f32 = 0.05;
-/// Pixels.
-const TILE: f32 = 128.0;
 const BLOCKOUT_SKY: wgpu::Color = wgpu::Color { r: 0.22, g: 0.24, b: 0.28, a: 1.0 };
 pub const POSITIONS: [&[wgpu::VertexAttribute]; 1] = [&wgpu::vertex_attr_array![0 => Float32x3]];
 
+/// A way to draw the set where it is the nearest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Paint {
+    fragment: &'static str,
+    /// Whether it is only outside the set's shadow volume, or only inside; none for both.
+    is_lit: Option<bool>,
+    has_depth: bool,
+    has_film: bool,
+}
+
 pub struct SetPass {
-    depth: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    /// The layouts of the room, of nothing, and of the surfaces.
+    pub room_layout: wgpu::BindGroupLayout,
+    no_layout: wgpu::BindGroupLayout,
+    pub surfaces_layout: wgpu::BindGroupLayout,
+    /// By whether the depth image has the last word.
+    depths: Pipelines<bool>,
+    paints: Pipelines<Paint>,
     pub volume: wgpu::RenderPipeline,
-    shade: wgpu::RenderPipeline,
-    blockout: [wgpu::RenderPipeline; 2],
-    reveal: wgpu::RenderPipeline,
     wipe_stencil: wgpu::RenderPipeline,
-}
-
-/// Its textures have the size of the plate, as far as the adapter allows.
-pub struct Backdrop {
-    pub view: ShotView,
-    pub ambient: Ambient,
-    pub world: wgpu::BindGroup,
-    /// False if the first light is boxed in, and the set is taken to shade nothing.
-    pub casts_shade: bool,
-    pub bounds: [Vec3; 2],
-    /// The set's own shadow volume.
-    volume: VolumeMesh,
-    pub relief: Relief,
-    /// The column and row of each tile that is drawn.
-    tiles: BTreeSet<[u32; 2]>,
-    pub triangles: Vec<Triangle>,
-    vertices: wgpu::Buffer,
-    /// The hidden geometry's depth. Its stencil is zero between passes.
-    pub depth: GpuTexture,
-    /// What a shadow multiplies each pixel by: white where the set already shades it, or where
-    /// there is no set.
-    pub shade: SpriteTexture,
-    pub mask: SpriteTexture,
-    pub blockout: Option<SpriteTexture>,
-}
-
-impl Backdrop {
-    /// It takes over the textures of the one before, if they fit.
-    pub fn new(
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        view: &ShotView,
-        ambient: Ambient,
-        before: Option<Self>,
-    ) -> Self {
-        let triangles: Vec<Triangle> =
-            view.solids.iter().flat_map(|solid| solid.iter().copied()).collect();
-        let (size, bounds) = (
-            gpu.fit(view.camera.plate.as_uvec2()),
-            bounds(triangles.iter().flatten().copied()).unwrap_or_default(),
-        );
-        let casts_shade = view
-            .lights
-            .first()
-            .is_some_and(|light| exposure(light, &view.probes, &triangles) >= LEAST_EXPOSURE);
-        let corners = triangles.iter().filter(|_| casts_shade).flatten().copied();
-        let (positions, indices) = weld_by(corners, |point| point.to_array().map(f32::to_bits));
-        let caster = Caster::new(indices.as_chunks().0.iter().copied());
-        let reach = ShadowBounds { gap: SELF_SHADOW_GAP, floor: bounds[0].y, tolerance: 1e-5 };
-        let volume = extrude(view, bounds, [(&caster, &positions[..])], reach);
-
-        let sheet = |label, format| SpriteTexture::new(gpu, gpu.target(label, size, format, 1));
-        let (depth, shade, mask) = match before.filter(|before| before.depth.size == size) {
-            Some(before) => (before.depth, before.shade, before.mask),
-            None => (
-                gpu.target("set depth", size, DEPTH, 1),
-                sheet("shade", COLOR),
-                sheet("shadow mask", MASK),
-            ),
-        };
-        let blockout = view.background.is_none().then(|| sheet("blockout", COLOR));
-        depth_pass(encoder, "clear the set", &depth, true);
-        Targets::new(&shade.texture.view, Some(wgpu::Color::WHITE))
-            .begin(encoder, "clear the shade");
-        Self {
-            view: view.clone(),
-            ambient,
-            world: gpu.uniform("world", &world_uniform(view, ambient, view.camera.clip_from_world)),
-            casts_shade,
-            bounds,
-            volume: VolumeMesh::new(gpu, &volume.vertices, &[], &volume.triangles()),
-            relief: Relief::new(&view.camera, &triangles),
-            tiles: BTreeSet::new(),
-            vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
-            triangles,
-            depth,
-            shade,
-            mask,
-            blockout,
-        }
-    }
-
-    /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now
-    /// on.
-    fn claim_tiles(&mut self, area: Rect) -> Option<Rect> {
-        let (first, end) = ((area.min / TILE).as_uvec2(), (area.max / TILE).ceil().as_uvec2());
-        let tiles =
-            (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| [column, row]));
-        let fresh = tiles.filter(|&tile| self.tiles.insert(tile));
-        let places =
-            fresh.map(|tile| Rect::at(UVec2::from(tile).as_vec2() * TILE, Vec2::splat(TILE)));
-        places.reduce(Rect::union)?.intersection(Rect::sized(self.view.camera.plate))
-    }
-
-    /// Keeps a pass on its textures to a part of the plate.
-    pub fn scissor(&self, pass: &mut wgpu::RenderPass, area: Rect) {
-        self.depth.scissor(pass, area, self.view.camera.plate);
-    }
-
-    fn draw_solids(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
-        pass.set_pipeline(pipeline);
-        pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.draw(0..3 * self.triangles.len() as u32, 0..1);
-    }
 }
 
 /// With whatever pipeline is set.
@@ -159,80 +54,192 @@ pub fn draw_triangles(gpu: &Gpu, pass: &mut wgpu::RenderPass, triangles: &[Trian
 
 impl SetPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let (module, groups) = (shader!(gpu, "world", "set"), [&gpu.uniform_layout]);
-        let plain = PipelineSpec::new(&module, &groups, &POSITIONS);
-        let unseen = |depth| PipelineSpec { depth: Some(depth), format: None, ..plain.clone() };
-        let where_count = |compare| PipelineSpec {
+        let module = shader!(gpu, "world", "depth", "room", "surfaces", "set");
+        let volume = PipelineSpec {
+            depth: Some(depth_fail_count()),
+            format: None,
+            ..PipelineSpec::new(&module, &[&gpu.uniform_layout], &POSITIONS)
+        }
+        .build(gpu, "volume");
+        let wipe_stencil = PipelineSpec {
             depth: Some(stencil_test(
-                CompareFunction::GreaterEqual,
-                compare,
-                StencilOperation::Keep,
+                CompareFunction::Always,
+                CompareFunction::Always,
+                StencilOperation::Zero,
             )),
-            ..plain.clone()
-        };
+            format: None,
+            ..PipelineSpec::new(&shader!(gpu, "cover"), &[], &[])
+        }
+        .build(gpu, "wipe the stencil");
         Self {
-            depth: unseen(depth_test(CompareFunction::Greater, true)).build(gpu, "set depth"),
-            volume: unseen(depth_fail_count()).build(gpu, "volume"),
-            shade: where_count(CompareFunction::Equal).build(gpu, "shade"),
-            blockout: [
-                where_count(CompareFunction::Equal).build(gpu, "blockout_lit"),
-                where_count(CompareFunction::NotEqual).build(gpu, "blockout_shaded"),
-            ],
-            reveal: where_count(CompareFunction::Always).build(gpu, "reveal"),
-            wipe_stencil: PipelineSpec {
-                depth: Some(stencil_test(
-                    CompareFunction::Always,
-                    CompareFunction::Always,
-                    StencilOperation::Zero,
-                )),
-                format: None,
-                ..PipelineSpec::new(&shader!(gpu, "cover"), &[], &[])
+            module,
+            room_layout: gpu.layout("room", &ROOM),
+            no_layout: gpu.layout("nothing", &[]),
+            surfaces_layout: gpu.layout("surfaces", &SURFACES),
+            depths: Pipelines::default(),
+            paints: Pipelines::default(),
+            volume,
+            wipe_stencil,
+        }
+    }
+
+    /// For hidden geometry in a patch of actors, which has so many samples.
+    pub fn occluder(&self, gpu: &Gpu, samples: u32) -> wgpu::RenderPipeline {
+        PipelineSpec {
+            depth: Some(depth_test(CompareFunction::Greater, true)),
+            writes_color: false,
+            samples,
+            ..PipelineSpec::new(&self.module, &[&gpu.uniform_layout], &POSITIONS)
+        }
+        .build(gpu, "nothing")
+    }
+
+    fn draw_depth(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop) {
+        pass.set_bind_group(1, &backdrop.room.group, &[]);
+        for (run, is_pictured) in backdrop.runs() {
+            let build = || {
+                PipelineSpec {
+                    depth: Some(depth_test(CompareFunction::Greater, true)),
+                    format: None,
+                    discards: is_pictured,
+                    ..PipelineSpec::new(
+                        &self.module,
+                        &[&gpu.uniform_layout, &self.room_layout],
+                        &POSITIONS,
+                    )
+                }
+                .build(gpu, "pictured")
+            };
+            pass.set_pipeline(&self.depths.get(is_pictured, build));
+            backdrop.draw_run(pass, run);
+        }
+    }
+
+    /// Makes ready to draw the set, as it is seen, into a texture of the plate's size.
+    fn begin<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        backdrop: &Backdrop,
+        target: &GpuTexture,
+        clear: Option<wgpu::Color>,
+    ) -> wgpu::RenderPass<'e> {
+        let targets = Targets { depth: Some(&backdrop.depth), ..Targets::new(&target.view, clear) };
+        let mut pass = targets.begin(encoder, "set");
+        pass.set_bind_group(0, &backdrop.world, &[]);
+        pass.set_bind_group(1, &backdrop.room.group, &[]);
+        pass
+    }
+
+    fn use_paint(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        paint: Paint,
+        surfaces: Option<&Surfaces>,
+    ) {
+        let build = || {
+            let compare = match paint.is_lit {
+                Some(true) => CompareFunction::Equal,
+                Some(false) => CompareFunction::NotEqual,
+                None => CompareFunction::Always,
+            };
+            let groups =
+                [&gpu.uniform_layout, &self.room_layout, &self.no_layout, &self.surfaces_layout];
+            PipelineSpec {
+                // What the depth image has dropped is nearer than what is kept.
+                depth: Some(stencil_test(CompareFunction::Equal, compare, StencilOperation::Keep)),
+                format: Some(match paint.fragment {
+                    "mirror" => MASK,
+                    "distances" => CODES,
+                    _ => COLOR,
+                }),
+                constants: &[
+                    ("HAS_DEPTH", paint.has_depth.into()),
+                    ("HAS_FILM", paint.has_film.into()),
+                ],
+                ..PipelineSpec::new(
+                    &self.module,
+                    &groups[..if surfaces.is_some() { 4 } else { 2 }],
+                    &POSITIONS,
+                )
             }
-            .build(gpu, "wipe the stencil"),
+            .build(gpu, paint.fragment)
+        };
+        pass.set_pipeline(&self.paints.get(paint, build));
+        if let Some(surfaces) = surfaces {
+            pass.set_bind_group(2, &gpu.group("nothing", &self.no_layout, &[]), &[]);
+            pass.set_bind_group(3, &surfaces.with_picture, &[]);
+        }
+    }
+
+    fn paint(backdrop: &Backdrop, fragment: &'static str, is_lit: Option<bool>) -> Paint {
+        Paint {
+            fragment,
+            is_lit,
+            has_depth: backdrop.room.depth.is_some(),
+            has_film: backdrop.view.look.film.is_some(),
         }
     }
 
     /// Draws what is not yet drawn of some parts of the plate. A blockout's first must be the
-    /// whole.
+    /// whole. A view that has soft shadows must have its surfaces.
     pub fn prepare(
         &self,
+        gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         backdrop: &mut Backdrop,
+        surfaces: Option<&Surfaces>,
         areas: impl Iterator<Item = Rect>,
     ) {
         let fresh: Vec<_> = areas.filter_map(|area| backdrop.claim_tiles(area)).collect();
-        let with_depth =
-            |color, clear| Targets { depth: Some(&backdrop.depth), ..Targets::new(color, clear) };
+        let measured = surfaces.filter(|_| backdrop.view.look.has_soft_shadows);
+        let needs_volume = measured.is_none() || backdrop.blockout.is_some();
         for (area, _) in clusters(&fresh) {
-            let aimed = |mut pass: wgpu::RenderPass<'_>, draw: &dyn Fn(&mut wgpu::RenderPass)| {
-                pass.set_bind_group(0, &backdrop.world, &[]);
-                backdrop.scissor(&mut pass, area);
-                draw(&mut pass);
-            };
-            aimed(depth_pass(encoder, "set", &backdrop.depth, false), &|pass| {
-                backdrop.draw_solids(pass, &self.depth);
+            let mut pass = depth_pass(encoder, "set depth", &backdrop.depth, false);
+            pass.set_bind_group(0, &backdrop.world, &[]);
+            backdrop.scissor(&mut pass, area);
+            self.draw_depth(gpu, &mut pass, backdrop);
+            if needs_volume {
                 pass.set_pipeline(&self.volume);
-                backdrop.volume.draw(pass);
-            });
-            let shade = with_depth(&backdrop.shade.texture.view, None).begin(encoder, "shade");
-            aimed(shade, &|pass| backdrop.draw_solids(pass, &self.shade));
-            if let Some(blockout) = &backdrop.blockout {
-                let grey = with_depth(&blockout.texture.view, Some(BLOCKOUT_SKY))
-                    .begin(encoder, "blockout");
-                aimed(grey, &|pass| {
-                    for pipeline in &self.blockout {
-                        backdrop.draw_solids(pass, pipeline);
-                    }
-                });
+                backdrop.volume.draw(&mut pass);
             }
-            aimed(depth_pass(encoder, "wipe the stencil", &backdrop.depth, false), &|pass| {
+            drop(pass);
+
+            let mut pass = self.begin(encoder, backdrop, &backdrop.shade.texture, None);
+            backdrop.scissor(&mut pass, area);
+            let paints: &[_] = match measured {
+                Some(_) => &[("measured_shade", None)],
+                None => &[("shade_lit", Some(true)), ("shade_shaded", Some(false))],
+            };
+            for &(fragment, is_lit) in paints {
+                self.use_paint(gpu, &mut pass, Self::paint(backdrop, fragment, is_lit), measured);
+                backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+            }
+            drop(pass);
+
+            if let Some(blockout) = &backdrop.blockout {
+                let mut pass = self.begin(encoder, backdrop, &blockout.texture, Some(BLOCKOUT_SKY));
+                for (fragment, is_lit) in [("blockout_lit", true), ("blockout_shaded", false)] {
+                    self.use_paint(
+                        gpu,
+                        &mut pass,
+                        Self::paint(backdrop, fragment, Some(is_lit)),
+                        None,
+                    );
+                    backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+                }
+            }
+            if needs_volume {
+                let mut pass = depth_pass(encoder, "wipe the stencil", &backdrop.depth, false);
+                backdrop.scissor(&mut pass, area);
                 pass.set_pipeline(&self.wipe_stencil);
                 pass.draw(0..3, 0..1);
-            });
+            }
         }
     }
 
-    /// The hidden geometry, made visible for F3.
+    /// The hidden geometry, made visible for F3. Like the next two, it needs the whole plate
+    /// prepared.
     pub fn reveal(
         &self,
         gpu: &Gpu,
@@ -240,13 +247,39 @@ impl SetPass {
         backdrop: &Backdrop,
     ) -> GpuTexture {
         let texture = gpu.target("revealed geometry", backdrop.depth.size, COLOR, 1);
-        let mut pass = Targets {
-            depth: Some(&backdrop.depth),
-            ..Targets::new(&texture.view, Some(wgpu::Color::TRANSPARENT))
-        }
-        .begin(encoder, "reveal");
-        pass.set_bind_group(0, &backdrop.world, &[]);
-        backdrop.draw_solids(&mut pass, &self.reveal);
+        let mut pass = self.begin(encoder, backdrop, &texture, Some(wgpu::Color::TRANSPARENT));
+        self.use_paint(gpu, &mut pass, Self::paint(backdrop, "reveal", None), None);
+        backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+        texture
+    }
+
+    /// The hidden geometry's depth, as a depth image would have it.
+    pub fn distances(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        backdrop: &Backdrop,
+    ) -> GpuTexture {
+        let texture = gpu.target("set distances", backdrop.depth.size, CODES, 1);
+        let nothing = wgpu::Color { r: NOTHING.into(), ..wgpu::Color::TRANSPARENT };
+        let mut pass = self.begin(encoder, backdrop, &texture, Some(nothing));
+        self.use_paint(gpu, &mut pass, Self::paint(backdrop, "distances", None), None);
+        backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+        texture
+    }
+
+    /// Where some of its triangles are seen.
+    pub fn mask_of(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        backdrop: &Backdrop,
+        triangles: &[Triangle],
+    ) -> GpuTexture {
+        let texture = gpu.target("mirror", backdrop.depth.size, MASK, 1);
+        let mut pass = self.begin(encoder, backdrop, &texture, Some(wgpu::Color::BLACK));
+        self.use_paint(gpu, &mut pass, Self::paint(backdrop, "mirror", None), None);
+        draw_triangles(gpu, &mut pass, triangles);
         texture
     }
 }

@@ -6,16 +6,18 @@
 //! front would not. All volumes are counted before any pixel is marked, so overlapping shadows
 //! darken once. Each is counted only where some of the set lies in its actor's beam, and without
 //! the parts that are clear of the set's relief. The marks go into a mask, which is softened and
-//! multiplies the picture by the backdrop's shade.
+//! takes the key light's share from the picture, as the penumbrae take the rest.
 
-use glam::{Vec2, Vec3, Vec4};
-use wgpu::{BlendComponent, BlendFactor, CompareFunction, StencilOperation};
+use glam::{Vec2, Vec3};
+use wgpu::{BlendFactor, BlendOperation, CompareFunction, StencilOperation};
 
 use super::areas::{disjoint, screen_bounds};
+use super::backdrop::Backdrop;
 use super::gpu::{Gpu, GpuTexture, MASK};
-use super::pipeline::{PipelineSpec, Targets, depth_pass, shader, stencil_test};
+use super::pipeline::{PipelineSpec, Pipelines, Targets, blend, depth_pass, shader, stencil_test};
 use super::posing::Posed;
-use super::set::{Backdrop, SetPass};
+use super::set::SetPass;
+use super::surfaces::Surfaces;
 use super::volumes::{ShadowBounds, VolumeMesh, extrude};
 use crate::frame::Frame;
 use crate::geometry::beam::Beam;
@@ -24,10 +26,12 @@ use crate::geometry::silhouette::Volume;
 
 /// Pixels that the softening in `shadow.wgsl` reaches.
 const BLUR: f32 = 2.0;
+/// For each quality, the taps that smooth the edge of a small light's shadow.
+pub const SHARP_TAPS: [u32; 3] = [1, 2, 4];
 /// How far a volume's outline may stray, in pixels where it falls.
 const TOLERANCE: f32 = 0.5;
 
-/// What a figure does to the first light.
+/// What a figure does to the key light.
 pub struct Shadow {
     pub beam: Beam,
     pub volume: Volume,
@@ -38,8 +42,8 @@ pub struct Shadow {
 
 impl Shadow {
     pub fn new(gpu: &Gpu, backdrop: &Backdrop, posed: &Posed) -> Self {
-        let (camera, light) = (&backdrop.view.camera, backdrop.view.lights.first());
-        let beam = posed.beam(light.map_or(Vec4::Y, |light| light.source()));
+        let (camera, light) = (&backdrop.view.camera, &backdrop.lighting.key().light);
+        let beam = posed.beam(light.source());
         let receivers = beam.receivers(&backdrop.triangles, camera);
         let least =
             |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
@@ -49,9 +53,13 @@ impl Shadow {
             tolerance: TOLERANCE * least(&|point| beam.grain(point, camera)).unwrap_or(0.0),
         };
         let mut volume = extrude(
-            &backdrop.view,
+            light.source(),
             backdrop.bounds,
-            posed.parts.iter().map(|posed| (&posed.part.caster, &posed.welded[..])),
+            posed
+                .parts
+                .iter()
+                .filter(|_| light.casts_shadows)
+                .map(|posed| (&posed.part.caster, &posed.welded[..])),
             reach,
         );
         let place = |points: &[Vec3]| screen_bounds(camera, points.iter().copied(), BLUR);
@@ -66,12 +74,24 @@ impl Shadow {
     }
 }
 
+/// How a part of the plate is changed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    /// With so many taps of the mask, and perhaps by the penumbrae.
+    Darken {
+        taps: u32,
+        has_penumbrae: bool,
+    },
+    Brighten,
+}
+
 pub struct ShadowPass {
+    module: wgpu::ShaderModule,
     mark: wgpu::RenderPipeline,
-    /// With hard edges, and with soft ones.
-    darken: [wgpu::RenderPipeline; 2],
-    /// The parts of the plate that the mask holds shadows for. They do not overlap.
-    pub areas: Vec<Rect>,
+    changes: Pipelines<Change>,
+    /// The parts of the plate that shadows and carried lights change, in the order that they do.
+    /// No pixel is darkened twice.
+    areas: Vec<(Rect, Change)>,
     /// Kept for F3.
     pub volumes: Vec<Volume>,
 }
@@ -79,51 +99,50 @@ pub struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "cover", "shadow");
-        let on_mask = |depth| PipelineSpec {
+        let mark = PipelineSpec {
             vertex: Some("cover"),
             format: Some(MASK),
-            depth: Some(depth),
-            ..PipelineSpec::new(&module, &[], &[])
-        };
-        let color = BlendComponent {
-            src_factor: BlendFactor::Zero,
-            dst_factor: BlendFactor::Src,
-            operation: wgpu::BlendOperation::Add,
-        };
-        let groups = [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout];
-        Self {
-            mark: on_mask(stencil_test(
+            depth: Some(stencil_test(
                 CompareFunction::Always,
                 CompareFunction::NotEqual,
                 StencilOperation::Zero,
-            ))
-            .build(gpu, "mark"),
-            darken: [0.0, 1.0].map(|is_soft| {
-                let blend = Some(wgpu::BlendState { color, alpha: color });
-                PipelineSpec {
-                    blend,
-                    vertex: Some("frame"),
-                    constants: &[("IS_SOFT", is_soft)],
-                    ..PipelineSpec::new(&module, &groups, &[])
-                }
-                .build(gpu, "darken")
-            }),
-            areas: Vec::new(),
-            volumes: Vec::new(),
+            )),
+            ..PipelineSpec::new(&module, &[], &[])
         }
+        .build(gpu, "mark");
+        Self { module, mark, changes: Pipelines::default(), areas: Vec::new(), volumes: Vec::new() }
+    }
+
+    pub fn areas(&self) -> impl Iterator<Item = Rect> {
+        self.areas.iter().map(|(area, _)| *area)
+    }
+
+    /// Says where the picture is to be changed: by the stencil, by the penumbrae, and by carried
+    /// lights. `taps` are those of the stencil's mask.
+    pub fn plan(&mut self, [hard, soft, lit]: [&[Rect]; 3], taps: u32) {
+        let meets = |places: &[Rect], piece: Rect| {
+            places.iter().any(|place| place.intersection(piece).is_some())
+        };
+        let darken = |piece: Rect| {
+            let taps = if meets(hard, piece) { taps } else { 0 };
+            (piece, Change::Darken { taps, has_penumbrae: meets(soft, piece) })
+        };
+        self.areas = disjoint(&[soft, hard].concat()).into_iter().map(darken).collect();
+        // Each pass can at most double the picture.
+        self.areas
+            .extend(disjoint(lit).into_iter().flat_map(|piece| [(piece, Change::Brighten); 2]));
     }
 
     /// Fills the backdrop's mask.
-    pub fn cast(
-        &mut self,
+    pub fn cast<'a>(
+        &self,
         encoder: &mut wgpu::CommandEncoder,
         set: &SetPass,
         backdrop: &Backdrop,
-        figures: &[(Posed, Shadow)],
+        shadows: impl Iterator<Item = &'a Shadow>,
     ) {
         let (places, meshes): (Vec<_>, Vec<_>) =
-            figures.iter().filter_map(|(_, shadow)| Some((shadow.area?, &shadow.mesh))).unzip();
-        self.areas = disjoint(&places);
+            shadows.filter_map(|shadow| Some((shadow.area?, &shadow.mesh))).unzip();
         if meshes.is_empty() {
             return;
         }
@@ -139,50 +158,68 @@ impl ShadowPass {
         let mut pass =
             Targets { depth: Some(&backdrop.depth), ..mask }.begin(encoder, "shadow mask");
         pass.set_pipeline(&self.mark);
-        for &area in &self.areas {
+        for area in disjoint(&places) {
             backdrop.scissor(&mut pass, area);
             pass.draw(0..3, 0..1);
         }
     }
 
-    /// Darkens the screen within `damage`, and leaves the scissor at that.
-    pub fn darken(
+    fn build(&self, gpu: &Gpu, change: Change) -> wgpu::RenderPipeline {
+        let groups =
+            [&gpu.texture_layout, &gpu.texture_layout, &gpu.uniform_layout, &gpu.texture_layout];
+        let recipe =
+            PipelineSpec { vertex: Some("frame"), ..PipelineSpec::new(&self.module, &groups, &[]) };
+        match change {
+            Change::Darken { taps, has_penumbrae } => PipelineSpec {
+                blend: blend(BlendFactor::Zero, BlendOperation::Add, BlendFactor::Src),
+                constants: &[("TAPS", taps.into()), ("HAS_PENUMBRAE", has_penumbrae.into())],
+                ..recipe
+            }
+            .build(gpu, "darken"),
+            Change::Brighten => PipelineSpec {
+                blend: blend(BlendFactor::Dst, BlendOperation::Add, BlendFactor::One),
+                ..recipe
+            }
+            .build(gpu, "brighten"),
+        }
+    }
+
+    /// Changes the screen within `damage`, and leaves the scissor at that.
+    pub fn apply(
         &self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
         canvas: &GpuTexture,
-        backdrop: &Backdrop,
+        (backdrop, surfaces): (&Backdrop, Option<&Surfaces>),
         frame: &Frame,
         damage: Rect,
     ) {
-        let (Some((_, framing)), Some(actors)) = (frame.shot(), frame.actors()) else { return };
-        // Rounded to the nearest pixel, areas that touch still neither overlap nor part.
-        let on_screen = |area: &Rect| Rect {
-            min: framing.point(area.min).round(),
-            max: framing.point(area.max).round(),
-        };
-        let areas: Vec<_> =
-            self.areas.iter().filter_map(|area| on_screen(area).intersection(damage)).collect();
-        if areas.is_empty() {
-            return;
-        }
-        pass.set_pipeline(&self.darken[usize::from(!actors.is_rough)]);
-        pass.set_bind_group(
-            0,
-            if actors.is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth },
-            &[],
-        );
-        pass.set_bind_group(1, &backdrop.shade.crisp, &[]);
-        let pixels = [framing.scroll, frame.size.as_vec2() / framing.zoom, Vec2::ONE, Vec2::ZERO];
-        pass.set_bind_group(
-            2,
-            &gpu.uniform("framing", &pixels.map(|pair| pair / backdrop.view.camera.plate)),
-            &[],
-        );
-        for area in areas {
-            canvas.scissor(pass, area, frame.size.as_vec2());
+        let Some((_, framing)) = frame.shot() else { return };
+        let (screen, mut is_bound) = (frame.size.as_vec2(), false);
+        for &(area, change) in &self.areas {
+            // Rounded to the nearest pixel, areas that touch still neither overlap nor part.
+            let area =
+                Rect { min: framing.point(area.min).round(), max: framing.point(area.max).round() };
+            let Some(area) = area.intersection(damage) else { continue };
+            if !std::mem::replace(&mut is_bound, true) {
+                let pixels = [framing.scroll, screen / framing.zoom, Vec2::ONE, Vec2::ZERO];
+                let uniform = pixels.map(|pair| pair / backdrop.view.camera.plate);
+                pass.set_bind_group(1, &backdrop.shade.crisp, &[]);
+                pass.set_bind_group(2, &gpu.uniform("framing", &uniform), &[]);
+            }
+            let is_rough = matches!(change, Change::Darken { taps: 1, .. });
+            let coarse =
+                surfaces.map(|it| if change == Change::Brighten { &it.added } else { &it.taken });
+            pass.set_pipeline(&self.changes.get(change, || self.build(gpu, change)));
+            pass.set_bind_group(
+                0,
+                if is_rough { &backdrop.mask.crisp } else { &backdrop.mask.smooth },
+                &[],
+            );
+            pass.set_bind_group(3, &coarse.unwrap_or(&backdrop.mask).smooth, &[]);
+            canvas.scissor(pass, area, screen);
             pass.draw(0..3, 0..1);
         }
-        canvas.scissor(pass, damage, frame.size.as_vec2());
+        canvas.scissor(pass, damage, screen);
     }
 }

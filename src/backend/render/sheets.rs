@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::ambient::Ambient;
 use super::decoding::{Decoded, Decoding, PictureSource};
 use super::gpu::Gpu;
-use super::lighting::Ambient;
 use super::sprites::{SpriteTexture, levels_of};
 use super::video::VideoTexture;
 use crate::content::image::{Image, ImageFile};
@@ -19,6 +19,15 @@ use crate::geometry::rect::Rect;
 const MOST_BYTES_AHEAD: u64 = 128 << 20;
 const FRAMES_BETWEEN_UPLOADS: u64 = 2;
 
+pub struct ShownVideo {
+    pub picture: Picture,
+    pub frame: VideoTexture,
+    /// The frame's two halves joined, if the lower is a matte.
+    pub matted: Option<SpriteTexture>,
+    /// Whether it has changed since it was drawn.
+    pub is_new: bool,
+}
+
 pub struct TextureCache {
     decoding: Decoding,
     /// The files of the shot that is about to show, and those that may be needed later.
@@ -28,8 +37,7 @@ pub struct TextureCache {
     /// Each with whether it has been drawn since the last `forget_files`.
     files: BTreeMap<Arc<str>, (SpriteTexture, Ambient, bool)>,
     made: BTreeMap<*const Image, (SpriteTexture, Arc<Image>)>,
-    /// Each with whether it has changed since it was drawn.
-    pub videos: Vec<(Picture, VideoTexture, bool)>,
+    pub videos: Vec<ShownVideo>,
     /// Files that would not open. They are drawn as nothing.
     pub problems: Vec<Problem>,
 }
@@ -72,12 +80,14 @@ impl TextureCache {
     /// Whether a shot's pictures are decoded. If not, they are next. Only the layers that it first
     /// had are waited for, since an animation could outrun the decoder.
     pub fn has_shot(&mut self, frame: &Frame) -> bool {
-        let Some(background) = frame.shot().and_then(|(view, _)| view.background.as_ref()) else {
+        let Some((view, background)) =
+            frame.shot().and_then(|(view, _)| Some((view, view.background.as_ref()?)))
+        else {
             return true;
         };
         if self.awaited.first() != Some(&background.path) {
             let layers = frame.sprites(..FrameLayer::Interface).filter_map(Sprite::file);
-            self.awaited = [&background.path].into_iter().chain(layers).cloned().collect();
+            self.awaited = view.files().chain(layers).cloned().collect();
             self.order();
         }
         !self.awaited.iter().any(|path| self.decoding.is_pending(path))
@@ -99,11 +109,11 @@ impl TextureCache {
         (sheet, *ambient)
     }
 
-    /// The texture for a sprite, and where it goes. None for plain white, and for a video with no
-    /// frame yet.
+    /// The texture for a sprite, and where it goes. None for plain white, for what is relit, and
+    /// for a video with no frame yet.
     pub fn resolve(&mut self, gpu: &Gpu, sprite: &Sprite) -> Option<(&SpriteTexture, [Vec2; 4])> {
         match &sprite.picture {
-            Picture::White => None,
+            Picture::White | Picture::Relit(..) => None,
             Picture::File(path) => Some((self.file(gpu, path).0, sprite.corners)),
             Picture::Made(image) => {
                 let upload = || {
@@ -117,26 +127,25 @@ impl TextureCache {
                     sprite.corners,
                 ))
             }
-            Picture::Loop(_) | Picture::Film => self
-                .video(sprite)
-                .map(|(video_texture, place, _)| (&video_texture.sheet, place.corners())),
+            Picture::Loop(_) | Picture::Film => {
+                self.video(sprite).map(|(sheet, place, _)| (sheet, place.corners()))
+            }
         }
     }
 
     /// The frame that a sprite of a video shows, its place, and whether it is new.
-    pub fn video(&self, sprite: &Sprite) -> Option<(&VideoTexture, Rect, bool)> {
-        let (picture, video_texture, is_new) =
-            self.videos.iter().find(|(picture, ..)| *picture == sprite.picture)?;
-        let size = video_texture.shown_size;
-        Some((
-            video_texture,
-            if *picture == Picture::Film {
-                sprite.bounds().letterbox(size)
-            } else {
-                Rect::at(sprite.corners[0], size * sprite.bounds().size())
-            },
-            *is_new,
-        ))
+    pub fn video(&self, sprite: &Sprite) -> Option<(&SpriteTexture, Rect, bool)> {
+        let video = self.videos.iter().find(|video| video.picture == sprite.picture)?;
+        let (sheet, size) = match &video.matted {
+            Some(sheet) => (sheet, (video.frame.shown_size / Vec2::new(1.0, 2.0)).floor()),
+            None => (&video.frame.sheet, video.frame.shown_size),
+        };
+        let place = if video.picture == Picture::Film {
+            sprite.bounds().letterbox(size)
+        } else {
+            Rect::at(sprite.corners[0], size * sprite.bounds().size())
+        };
+        Some((sheet, place, video.is_new))
     }
 
     /// Drops the textures of some sprites' files.
@@ -164,8 +173,8 @@ impl TextureCache {
             }
         }
         self.made.retain(|_, (_, image)| Arc::strong_count(image) > 1);
-        for (.., is_new) in self.videos.iter_mut() {
-            *is_new = false;
+        for video in &mut self.videos {
+            video.is_new = false;
         }
     }
 

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
+use wgpu::{BlendFactor, BlendOperation};
 
 use super::gpu::{COLOR, Gpu, GpuTexture, swap_red_and_blue};
-use super::pipeline::{PipelineSpec, shader};
+use super::pipeline::{PipelineSpec, Pipelines, blend, shader};
 use crate::content::image::Image;
+use crate::content::look::Blend;
 use crate::geometry::rect::Rect;
 
 /// Pictures up to this size, such as icons, may be drawn much smaller than they are.
@@ -25,6 +27,7 @@ pub fn levels_of(mut image: Image) -> Vec<Image> {
 }
 
 /// A texture of premultiplied pixels, ready to draw.
+#[derive(Clone)]
 pub struct SpriteTexture {
     pub texture: GpuTexture,
     pub crisp: wgpu::BindGroup,
@@ -61,109 +64,199 @@ impl SpriteTexture {
     }
 }
 
-/// Quads in the order that they are drawn.
+/// Quads in the order that they are drawn. Their places are in the screen's pixels, which the target
+/// may have more of.
 pub struct Batch {
     screen: Vec2,
-    vertices: Vec<[Vec4; 2]>,
+    /// The target's pixels to each of the screen's.
+    scale: Vec2,
+    vertices: Vec<[Vec4; 3]>,
     quads: Vec<Quad>,
 }
 
 struct Quad {
-    group: wgpu::BindGroup,
-    is_tinted: bool,
+    paint: Paint,
+    picture: wgpu::BindGroup,
+    mask: Option<wgpu::BindGroup>,
     /// The part of the screen that it may change.
     place: Rect,
 }
 
-/// For plain quads, and for tinted ones.
-type Pipelines = [wgpu::RenderPipeline; 2];
+/// What a pipeline is made for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Paint {
+    /// None covers what is there, whatever its alpha.
+    blend: Option<Blend>,
+    is_tinted: bool,
+    is_soft: bool,
+}
+
+/// How a patch of actors is laid on where it is out of focus or in a mirror.
+#[derive(Clone)]
+pub struct Softening {
+    /// The radius of the blur, in the plate's pixels.
+    pub blur: f32,
+    pub opacity: f32,
+    /// Stretched over the plate. With none it shows everywhere.
+    pub mask: Option<SpriteTexture>,
+}
 
 impl Batch {
-    pub fn new(screen: UVec2) -> Self {
-        Self { screen: screen.as_vec2(), vertices: Vec::new(), quads: Vec::new() }
+    pub fn new(screen: Vec2, target: Vec2) -> Self {
+        Self { screen, scale: target / screen, vertices: Vec::new(), quads: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
         self.quads.len()
     }
 
-    pub fn add(&mut self, sheet: &SpriteTexture, corners: [Vec2; 4], tint: Vec4) {
-        self.push(sheet.group(corners), corners, Rect::sized(Vec2::ONE), tint);
+    /// Where a sheet goes if it was made for this many of the target's pixels: exactly on them.
+    fn snapped(&self, sheet: &SpriteTexture, corners: [Vec2; 4]) -> Option<Rect> {
+        let (place, size) =
+            (Rect { min: corners[0], max: corners[2] }, sheet.texture.size.as_vec2());
+        let corner = (place.min * self.scale).round();
+        let fits = if self.scale == Vec2::ONE {
+            place == Rect::at(corner, size)
+        } else {
+            (place.size() * self.scale).abs_diff_eq(size, 1.0)
+        };
+        (fits && place.corners() == corners)
+            .then(|| Rect::at(corner / self.scale, size / self.scale))
+    }
+
+    /// With no `blend` it covers what is there.
+    pub fn add(
+        &mut self,
+        sheet: &SpriteTexture,
+        corners: [Vec2; 4],
+        tint: Vec4,
+        blend: Option<Blend>,
+    ) {
+        let (picture, corners) = match self.snapped(sheet, corners) {
+            Some(place) => (&sheet.crisp, place.corners()),
+            None => (&sheet.smooth, corners),
+        };
+        let tint = (tint * tint.w).with_w(tint.w);
+        let paint = Paint { blend, is_tinted: tint != Vec4::ONE, is_soft: false };
+        self.push(paint, picture, corners, Rect::sized(Vec2::ONE), |_| [tint, Vec4::ZERO]);
     }
 
     /// Draws only `part` of a sheet that covers `place`.
     pub fn add_part(&mut self, sheet: &SpriteTexture, place: Rect, part: Rect) {
-        let uv = Rect {
-            min: (part.min - place.min) / place.size(),
-            max: (part.max - place.min) / place.size(),
-        };
-        self.push(sheet.group(place.corners()), part.corners(), uv, Vec4::ONE);
+        let corner = place.min * self.scale;
+        let is_exact = corner.abs_diff_eq(corner.round(), 0.01)
+            && (place.size() * self.scale).abs_diff_eq(sheet.texture.size.as_vec2(), 0.01);
+        let paint = Paint { blend: Some(Blend::Normal), is_tinted: false, is_soft: false };
+        let picture = if is_exact { &sheet.crisp } else { &sheet.smooth };
+        self.push(paint, picture, part.corners(), part.within(place), |_| [Vec4::ONE, Vec4::ZERO]);
     }
 
-    fn push(&mut self, group: &wgpu::BindGroup, corners: [Vec2; 4], uv: Rect, tint: Vec4) {
-        let (uvs, tint) = (uv.corners(), (tint * tint.w).with_w(tint.w));
-        for corner in [0, 1, 2, 0, 2, 3] {
-            let clip = corners[corner] / self.screen * 2.0 - 1.0;
-            self.vertices.push([Vec4::new(clip.x, -clip.y, uvs[corner].x, uvs[corner].y), tint]);
+    /// The same with a blur of some radius, and through a mask that covers `plate`.
+    pub fn add_softly(
+        &mut self,
+        sheet: &SpriteTexture,
+        [place, part, plate]: [Rect; 3],
+        (blur, opacity): (f32, f32),
+        mask: &SpriteTexture,
+    ) {
+        let paint = Paint { blend: Some(Blend::Normal), is_tinted: false, is_soft: true };
+        let (in_mask, look) =
+            (part.within(plate).corners(), (blur / place.size()).extend(opacity).extend(0.0));
+        self.push(paint, &sheet.smooth, part.corners(), part.within(place), |corner| {
+            [in_mask[corner].extend(0.0).extend(0.0), look]
+        });
+        if let Some(quad) = self.quads.last_mut() {
+            quad.mask = Some(mask.smooth.clone());
         }
-        let place = Rect::around(corners).unwrap_or_default();
-        self.quads.push(Quad { group: group.clone(), is_tinted: tint != Vec4::ONE, place });
+    }
+
+    fn push(
+        &mut self,
+        paint: Paint,
+        picture: &wgpu::BindGroup,
+        corners: [Vec2; 4],
+        uv: Rect,
+        rest: impl Fn(usize) -> [Vec4; 2],
+    ) {
+        let uvs = uv.corners();
+        for corner in [0, 1, 2, 0, 2, 3] {
+            let (clip, [second, third]) = (corners[corner] / self.screen * 2.0 - 1.0, rest(corner));
+            self.vertices.push([
+                Vec4::new(clip.x, -clip.y, uvs[corner].x, uvs[corner].y),
+                second,
+                third,
+            ]);
+        }
+        // A scissor is rounded to the target's pixels.
+        let margin = if self.scale == Vec2::ONE { 0.0 } else { self.scale.min_element().recip() };
+        let place = Rect::around(corners).unwrap_or_default().grown(margin);
+        self.quads.push(Quad { paint, picture: picture.clone(), mask: None, place });
     }
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::Buffer {
         gpu.buffer("sprites", &self.vertices, wgpu::BufferUsages::VERTEX)
     }
+}
 
-    /// Leaves out what is not in `area`.
+pub struct SpritePass {
+    module: wgpu::ShaderModule,
+    pipelines: Pipelines<Paint>,
+    pub white: SpriteTexture,
+}
+
+impl SpritePass {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            module: shader!(gpu, "sprite"),
+            pipelines: Pipelines::default(),
+            white: SpriteTexture::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
+        }
+    }
+
+    fn build(&self, gpu: &Gpu, paint: Paint) -> wgpu::RenderPipeline {
+        use BlendFactor::{Dst, One, OneMinusSrcAlpha};
+        let groups = &[&gpu.texture_layout; 2][..1 + usize::from(paint.is_soft)];
+        let attributes =
+            [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4][..]];
+        let recipe = PipelineSpec {
+            blend: paint.blend.and_then(|kind| match kind {
+                Blend::Normal => blend(One, BlendOperation::Add, OneMinusSrcAlpha),
+                Blend::Add => blend(One, BlendOperation::Add, One),
+                Blend::Multiply => blend(Dst, BlendOperation::Add, OneMinusSrcAlpha),
+                Blend::Darken => blend(One, BlendOperation::Min, One),
+            }),
+            vertex: Some(if paint.is_soft { "place_softly" } else { "place" }),
+            constants: &[("IS_TINTED", paint.is_tinted.into())],
+            ..PipelineSpec::new(&self.module, groups, &attributes)
+        };
+        recipe.build(gpu, if paint.is_soft { "paint_softly" } else { "paint" })
+    }
+
+    /// Draws some of a batch's quads, but for those that are not in `area`.
     pub fn draw(
         &self,
+        gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
-        pipelines: &Pipelines,
+        batch: &Batch,
         vertices: &wgpu::Buffer,
         quads: Range<usize>,
         area: Rect,
     ) {
         pass.set_vertex_buffer(0, vertices.slice(..));
         let mut first = quads.start as u32 * 6;
-        for run in
-            self.quads[quads].chunk_by(|a, b| (&a.group, a.is_tinted) == (&b.group, b.is_tinted))
-        {
-            let end = first + run.len() as u32 * 6;
+        let are_alike =
+            |a: &Quad, b: &Quad| (a.paint, &a.picture, &a.mask) == (b.paint, &b.picture, &b.mask);
+        for run in batch.quads[quads].chunk_by(are_alike) {
+            let (Quad { paint, picture, mask, .. }, end) = (&run[0], first + run.len() as u32 * 6);
             if run.iter().any(|quad| quad.place.intersection(area).is_some()) {
-                pass.set_pipeline(&pipelines[usize::from(run[0].is_tinted)]);
-                pass.set_bind_group(0, &run[0].group, &[]);
+                pass.set_pipeline(&self.pipelines.get(*paint, || self.build(gpu, *paint)));
+                pass.set_bind_group(0, picture, &[]);
+                if let Some(mask) = mask {
+                    pass.set_bind_group(1, mask, &[]);
+                }
                 pass.draw(first..end, 0..1);
             }
             first = end;
-        }
-    }
-}
-
-pub struct SpritePass {
-    pub opaque: Pipelines,
-    pub blended: Pipelines,
-    pub white: SpriteTexture,
-}
-
-impl SpritePass {
-    pub fn new(gpu: &Gpu) -> Self {
-        let (module, groups) = (shader!(gpu, "sprite"), [&gpu.texture_layout]);
-        let attributes = [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4][..]];
-        let build = |blend| {
-            [0.0, 1.0].map(|is_tinted| {
-                let constants = &[("IS_TINTED", is_tinted)];
-                PipelineSpec {
-                    blend,
-                    constants,
-                    ..PipelineSpec::new(&module, &groups, &attributes)
-                }
-                .build(gpu, "paint")
-            })
-        };
-        Self {
-            blended: build(Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
-            opaque: build(None),
-            white: SpriteTexture::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
         }
     }
 }

@@ -7,9 +7,12 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use super::gpu::COLOR;
 use super::{Gpu, PictureSource, PresentPass, Readback, Renderer};
 use crate::content::image::{Image, ImageFile};
-use crate::content::model::{Alpha, Material, MeshPart, Model, Texture, Vertex, Wrap};
-use crate::content::set::{Light, LightKind};
-use crate::frame::{ActorsView, Frame, PosedModel, Shared, ShotView, Sprite};
+use crate::content::light::Light;
+use crate::content::material::{Alpha, Material, Texture, Wrap};
+use crate::content::model::{MeshPart, Model, Vertex};
+use crate::frame::{
+    ActorsView, Drawing, Frame, FrameLayer, PosedModel, ShotView, SolidView, Sprite,
+};
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
 use crate::platform::jobs::JobQueue;
@@ -57,7 +60,7 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> P
     }
     let parts = vec![MeshPart::new(
         0,
-        0,
+        (0, &material),
         (0..(rings + 1).pow(2)).map(vertex).collect(),
         indices,
         Vec::new(),
@@ -65,42 +68,31 @@ fn ball_of(material: Material, rings: u32, is_inside_out: bool, pose: Mat4) -> P
     )];
     assert!(parts[0].has_sound_normals);
     let model = Model { parts, materials: vec![material], ..Model::default() };
-    PosedModel {
-        model: Shared(Arc::new(model)),
-        shown: Arc::new([true]),
-        palette: vec![pose],
-        weights: Vec::new(),
-    }
+    PosedModel::new(Arc::new(model), Arc::new([true]), vec![pose], Vec::new())
 }
 
 /// The sun is overhead, and `roof` is the x at which a roof that covers all to the left of it ends.
 fn frame(figure: PosedModel, roof: f32) -> Frame {
-    frame_of(ActorsView { figures: vec![figure], is_rough: false }, roof)
+    frame_of(ActorsView { figures: vec![figure], ..ActorsView::default() }, roof)
 }
 
 fn frame_of(actors: ActorsView, roof: f32) -> Frame {
     let sheet = |x: f32, y: f32| {
         let [a, b, c, d] =
             [(-9.0, -3.0), (-9.0, 3.0), (x, 3.0), (x, -3.0)].map(|(x, z)| Vec3::new(x, y, z));
-        Shared(Arc::new(vec![[a, b, c], [a, c, d]]))
-    };
-    let light = |kind, position, color| Light {
-        name: String::new(),
-        kind,
-        position,
-        direction: Vec3::NEG_Y,
-        color,
+        SolidView::plain(vec![[a, b, c], [a, c, d]])
     };
     let lens = Lens::Perspective { vertical_fov: 0.6, near: 0.1 };
+    let camera =
+        Camera::new(looking_at(Vec3::new(0.0, 3.0, 6.0), Vec3::ZERO), lens, SIZE.as_vec2());
     let view = ShotView {
-        camera: Camera::new(looking_at(Vec3::new(0.0, 3.0, 6.0), Vec3::ZERO), lens, SIZE.as_vec2()),
-        background: Some(ImageFile { path: "grey".into(), size: SIZE }),
         solids: vec![sheet(9.0, -1.2), sheet(roof, 5.0)],
         lights: vec![
-            light(LightKind::Sun, Vec3::ZERO, Vec3::splat(0.7)),
-            light(LightKind::Point, Vec3::new(2.0, 0.0, 1.5), Vec3::new(0.2, 0.5, 1.5)),
+            Light::sun(Vec3::NEG_Y, Vec3::splat(0.7)),
+            Light::point(Vec3::new(2.0, 0.0, 1.5), Vec3::new(0.2, 0.5, 1.5)),
         ],
-        probes: vec![Vec3::X * 8.0],
+        stations: vec![Vec3::X * 8.0],
+        ..ShotView::plain(camera, Some(ImageFile { path: "grey".into(), size: SIZE }))
     };
     Frame::of_actors(SIZE, view, actors)
 }
@@ -148,9 +140,11 @@ fn an_unlit_material_keeps_its_textures_colour_and_alpha() {
             });
             let material = Material {
                 texture,
-                glow: Vec4::new(0.0, 0.0, glow, 1.0),
+                glow: Vec3::Z * glow,
+                is_unlit: true,
                 alpha,
                 is_one_sided: true,
+                ..Material::default()
             };
             let figure = ball_of(material, rings, false, Mat4::IDENTITY);
             let found = picture(&mut renderer, frame(figure, 4.0)).pixel(SIZE / 2);
@@ -172,6 +166,7 @@ fn in_the_sets_shade_an_actor_darkens_and_casts_no_second_shadow() {
                 frame_of(
                     ActorsView {
                         figures: vec![ball(rings, true, false, Mat4::IDENTITY)],
+                        glows: Vec::new(),
                         is_rough,
                     },
                     roof,
@@ -210,5 +205,46 @@ fn presenting_what_has_changed_equals_presenting_it_all() {
                 "step {step} at {size}"
             );
         }
+    }
+}
+
+#[test]
+fn a_flickering_lamp_redraws_only_what_it_lights() {
+    let (mut renderer, lit) = (renderer(), Rect::at(Vec2::new(10.0, 20.0), Vec2::splat(30.0)));
+    let plain = frame(ball(30, true, false, Mat4::IDENTITY), -8.0);
+    let mut view = plain.shot().unwrap().0.clone();
+    view.lamps.push((ImageFile { path: "lamp".into(), size: SIZE }, lit));
+    for level in [1.0, 0.5] {
+        let mut frame = Frame::of_actors(SIZE, view.clone(), plain.actors().unwrap().clone());
+        frame.add(FrameLayer::Shot, Drawing::Lamps(vec![level]));
+        renderer.unpresented.clear();
+        renderer.draw(frame).unwrap();
+    }
+    assert_eq!(renderer.unpresented, [lit.grown(3.0)]);
+}
+
+#[test]
+fn on_a_larger_screen_an_actor_is_drawn_with_its_pixels() {
+    let mut renderer = renderer();
+    for density in [1.0, 2.5, 4.0] {
+        let mut dense = |x: f32, is_afresh: bool| {
+            let material = Material { is_unlit: true, ..Material::default() };
+            let mut frame =
+                frame(ball_of(material, 30, false, Mat4::from_translation(Vec3::X * x)), 4.0);
+            frame.density = density;
+            if is_afresh {
+                renderer.forget_frame();
+            }
+            picture(&mut renderer, frame)
+        };
+        let [_, moved, afresh] =
+            [(0.13, true), (0.0, false), (0.0, true)].map(|(x, is_afresh)| dense(x, is_afresh));
+        assert_eq!(afresh.size.x as f32, SIZE.x as f32 * density);
+        assert!(moved == afresh, "at {density}");
+
+        let row: Vec<_> =
+            (0..afresh.size.x).map(|x| afresh.pixel(UVec2::new(x, afresh.size.y / 2))[0]).collect();
+        let between = row.iter().filter(|&&red| red != row[0] && red != row[row.len() / 2]).count();
+        assert!(row[0] != row[row.len() / 2] && between <= 2, "{between} at {density}");
     }
 }

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::gpu::Gpu;
-use crate::frame::ShotView;
-use crate::geometry::silhouette::{Caster, Extrusion, Volume};
+use crate::geometry::Triangle;
+use crate::geometry::silhouette::{Caster, Extrusion, Volume, weld_by};
 
 /// Metres. It keeps a volume within what an orthographic camera sees.
 const LONGEST_VOLUME: f32 = 1500.0;
+/// Metres behind a surface at which its own shadow starts, so that it does not shade itself.
+const SELF_SHADOW_GAP: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub struct ShadowBounds {
@@ -20,16 +22,15 @@ pub struct ShadowBounds {
     pub tolerance: f32,
 }
 
-/// The volumes of some casters. Each ends just under the floor, which keeps it small on screen;
+/// The volumes of some casters, for a light's `source`. Each ends just under the floor, which keeps it small on screen;
 /// where the light does not shine downwards, it ends well beyond the set, whose bounds are given.
 pub fn extrude<'a>(
-    view: &ShotView,
+    light: Vec4,
     [low, high]: [Vec3; 2],
     casters: impl IntoIterator<Item = (&'a Caster, &'a [Vec3])>,
     ShadowBounds { gap, floor, tolerance }: ShadowBounds,
 ) -> Volume {
     let mut volume = Volume::default();
-    let Some(light) = view.lights.first().map(|light| light.source()) else { return volume };
     for (caster, positions) in casters {
         let falls = positions.iter().all(|&point| {
             let towards = light.truncate() - point * light.w;
@@ -50,6 +51,27 @@ pub fn extrude<'a>(
         );
     }
     volume
+}
+
+/// A set, ready to be drawn out from a light.
+pub struct SetCaster {
+    caster: Caster,
+    positions: Vec<Vec3>,
+}
+
+impl SetCaster {
+    pub fn new(triangles: &[Triangle]) -> Self {
+        let corners = triangles.iter().flatten().copied();
+        let (positions, indices) = weld_by(corners, |point| point.to_array().map(f32::to_bits));
+        Self { caster: Caster::new(indices.as_chunks().0.iter().copied()), positions }
+    }
+
+    /// `bounds` are those of all that it may shade.
+    pub fn volume(&self, gpu: &Gpu, light: Vec4, bounds: [Vec3; 2]) -> VolumeMesh {
+        let reach = ShadowBounds { gap: SELF_SHADOW_GAP, floor: bounds[0].y, tolerance: 1e-5 };
+        let volume = extrude(light, bounds, [(&self.caster, &self.positions[..])], reach);
+        VolumeMesh::new(gpu, &volume.vertices, &[], &volume.triangles())
+    }
 }
 
 pub struct VolumeMesh {

@@ -13,6 +13,8 @@ use super::facts::VideoFacts;
 use super::{POLL, Video, pipeline, planes};
 use crate::frame::SAMPLE_RATE;
 
+/// This file, so that a cache of its results can tell another encoder's.
+pub const SOURCE: &str = include_str!("transcode.rs");
 /// Those that play the result.
 pub const WEBM_PLUGINS: [&str; 3] = ["matroska", "vpx", "vorbis"];
 /// Studio range and BT.601's matrix, as VP8 and Theora have them. The rest is sRGB's, so that a

@@ -9,13 +9,14 @@ use crate::content::composed;
 const POINTER: &str = "KHR_animation_pointer";
 const GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 const WEBP: &str = "EXT_texture_webp";
-/// Extensions that are read, or that change nothing in a matte look.
-const KNOWN: [&str; 16] = [
+/// Extensions that are read, or that change nothing in the look.
+const KNOWN: [&str; 17] = [
     "EXT_mesh_gpu_instancing",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_materials_variants",
     "KHR_mesh_quantization",
@@ -72,15 +73,23 @@ pub fn simplify(file: &mut RawFile) -> Result<Vec<String>, String> {
 fn convert_glossiness(material: &mut Json) {
     let Some(old) = take_extension(material, GLOSSINESS) else { return };
     let is_plain = old["specularGlossinessTexture"].is_null() && old["diffuseTexture"].is_null();
+    let brightest =
+        |key: &str| items(&old[key]).iter().take(3).filter_map(Json::as_f64).reduce(f64::max);
+    let is_metal = is_plain
+        && brightest("diffuseFactor").is_some_and(|level| level <= LEAST_SPECULAR)
+        && brightest("specularFactor").is_none_or(|level| level > LEAST_SPECULAR);
     let color = [0, 1, 2, 3].map(|channel| {
-        let diffuse = old["diffuseFactor"][channel].as_f64().unwrap_or(1.0);
-        let specular = old["specularFactor"][channel].as_f64().filter(|_| is_plain).unwrap_or(0.0);
-        let brightest = items(&old["diffuseFactor"]).iter().take(3).filter_map(Json::as_f64);
-        let is_metal = brightest.reduce(f64::max).is_some_and(|level| level <= LEAST_SPECULAR);
-        if is_metal { diffuse.max(specular) } else { diffuse }
+        let key = if is_metal && channel < 3 { "specularFactor" } else { "diffuseFactor" };
+        old[key][channel].as_f64().unwrap_or(1.0)
     });
-    material["pbrMetallicRoughness"] =
-        json!({ "baseColorFactor": color, "baseColorTexture": old["diffuseTexture"] });
+    // A map of glossiness is not read, and its factor alone would make a mirror of everything.
+    let share = if old["specularGlossinessTexture"].is_null() { 1.0 } else { 0.4 };
+    material["pbrMetallicRoughness"] = json!({
+        "baseColorFactor": color,
+        "baseColorTexture": old["diffuseTexture"],
+        "metallicFactor": u8::from(is_metal),
+        "roughnessFactor": 1.0 - share * old["glossinessFactor"].as_f64().unwrap_or(1.0),
+    });
 }
 
 /// Keeps the channels that move a node, by either way of naming it. Gives what another is for.

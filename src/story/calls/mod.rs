@@ -4,6 +4,7 @@
 mod actors;
 mod arguments;
 mod chance;
+mod picture;
 mod scenes;
 mod sound;
 mod steps;
@@ -21,6 +22,7 @@ static CALLS: LazyLock<CallTable> = LazyLock::new(|| {
     let mut calls = CallTable::default();
     actors::declare(&mut calls);
     chance::declare(&mut calls);
+    picture::declare(&mut calls);
     scenes::declare(&mut calls);
     sound::declare(&mut calls);
     steps::declare(&mut calls);

@@ -1,6 +1,6 @@
 //! Calls on scenes, their props and shots, and chapters. A scene that is none is the current one.
 
-use super::arguments::{Name, SceneName};
+use super::arguments::{Name, SceneName, Seconds};
 use super::table::{ANYONE, CallTable, WRITERS};
 use crate::story::context::{CallContext, Effect};
 use crate::story::state::PropChange;
@@ -49,11 +49,15 @@ pub fn declare(calls: &mut CallTable) {
     });
 
     // Each of these three gives a transition, which `advance` then takes a phase at a time.
-    calls.add("go", WRITERS, |context, (Name(scene), mark): (_, Option<Name>)| {
-        let mark = mark.map(|mark| mark.0);
-        context.project.content.check_entry(&scene, mark.as_deref())?;
-        Ok(Transition::to_scene(scene, mark))
-    });
+    calls.add(
+        "go",
+        WRITERS,
+        |context, (Name(scene), mark, fade): (_, Option<Name>, Option<Seconds>)| {
+            let mark = mark.map(|mark| mark.0);
+            context.project.content.check_entry(&scene, mark.as_deref())?;
+            Ok(Transition::to_scene(scene, mark, fade.map(Seconds::ticks)))
+        },
+    );
     calls.add("begin_chapter", WRITERS, |context, Name(name)| {
         Ok(Transition::to_chapter(context.project.content.chapter(&name)?))
     });

@@ -42,7 +42,7 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Che
         let layers =
             scene.shots.iter().flat_map(|shot| shot.underlays.iter().chain(&shot.overlays));
         videos.extend(layers.filter_map(|layer| {
-            if let Art::Video(path) = &layer.art { Some(path.clone()) } else { None }
+            if let Art::Video(video) = &layer.art { Some(video.path.clone()) } else { None }
         }));
     }
     let blocks = content.locale.cutscenes.values().flat_map(|cutscene| &cutscene.blocks);

@@ -48,7 +48,7 @@ pub fn as_webm(
         output::fingerprint(&game.read(file)?),
         size.x,
         size.y,
-        env!("CARGO_PKG_VERSION")
+        output::fingerprint(transcode::SOURCE.as_bytes())
     );
     let cached = directories::BaseDirs::new()
         .map(|home| home.cache_dir().join("footlight/films").join(&name));

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{MenuData, MenuPage, scroll_bar};
 use crate::content::Content;
 use crate::content::language_tag::own_name;
-use crate::frame::Sprite;
+use crate::frame::{Quality, Sprite};
 use crate::geometry::rect::Rect;
 use crate::ui::art::Icon;
 use crate::ui::input::{BINDINGS, KeyBinding};
@@ -41,6 +41,7 @@ enum OptionField<'a> {
     Volume(&'a mut u32),
     Switch(&'a mut bool),
     Share(&'a mut u32, &'static [u32]),
+    Quality(&'a mut Quality),
     /// With the language in use, and those on offer.
     Language(&'a mut Option<String>, &'a str, Vec<&'a str>),
 }
@@ -87,6 +88,7 @@ impl Setting {
             Self::ReducedMotion => {
                 ("Reduced motion", OptionField::Switch(&mut options.reduced_motion))
             }
+            Self::Quality => ("Quality", OptionField::Quality(&mut options.quality)),
             Self::SmoothEdges => ("Smooth edges", OptionField::Switch(&mut options.smooth_edges)),
         })
     }
@@ -102,6 +104,9 @@ impl Setting {
             Some(OptionField::Switch(is_on)) => *is_on ^= true,
             Some(OptionField::Share(share, steps)) => {
                 *share = steps[beside(steps.partition_point(|step| step < share), steps.len())]
+            }
+            Some(OptionField::Quality(quality)) => {
+                *quality = Quality::ALL[beside(*quality as usize, Quality::ALL.len())]
             }
             Some(OptionField::Language(chosen, now, codes)) => {
                 let at = codes.iter().position(|code| *code == now).unwrap_or(0);
@@ -129,7 +134,9 @@ pub fn layout(
         }
         SettingsTab::Sound => &[Music, Ambience, Effects, Voice, VoiceLanguage, SelfVoicing],
         SettingsTab::Text => &[TextLanguage, Subtitles, TextSize, TextSpeed],
-        SettingsTab::Display => &[FullScreen, HighContrast, ReducedMotion, SmoothEdges],
+        SettingsTab::Display => {
+            &[FullScreen, HighContrast, ReducedMotion, SmoothEdges, Setting::Quality]
+        }
         SettingsTab::Keys => &[],
     };
     let mut presses: Vec<_> = settings.iter().copied().map(Press::Row).collect();
@@ -205,6 +212,7 @@ fn describe(slot: &OptionField, content: &Content, painter: &Painter) -> String 
     match slot {
         OptionField::Volume(share) | OptionField::Share(share, _) => format!("{share}%"),
         OptionField::Switch(is_on) => painter.word(if **is_on { "On" } else { "Off" }),
+        OptionField::Quality(quality) => painter.word(quality.pick(["Low", "Medium", "High"])),
         OptionField::Language(_, code, _) => Some(own_name(code))
             .filter(|name| {
                 !name.contains(|letter| content.locale.coverage.missing.contains(&letter))

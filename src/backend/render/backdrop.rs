@@ -1,0 +1,152 @@
+//! All of a shot that is made once and kept: its lighting, the set's depth, where its light falls,
+//! and its blockout.
+//!
+//! Only shadows need the depth and the shade, so each tile of the plate is drawn when a shadow
+//! first comes to it.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::ambient::Ambient;
+use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture, MASK};
+use super::lighting::Lighting;
+use super::mirrors::{Mirror, mirrors};
+use super::pipeline::{Targets, depth_pass};
+use super::room::Room;
+use super::sprites::SpriteTexture;
+use super::volumes::{SetCaster, VolumeMesh};
+use super::world::WorldUniform;
+use crate::frame::{ShotView, SolidView};
+use crate::geometry::rect::Rect;
+use crate::geometry::relief::Relief;
+use crate::geometry::{Triangle, bounds};
+
+/// Pixels.
+const TILE: f32 = 128.0;
+
+/// Its textures have the size of the plate, as far as the adapter allows.
+pub struct Backdrop {
+    pub view: ShotView,
+    pub lighting: Lighting,
+    pub uniform: WorldUniform,
+    /// That, aimed at its own textures.
+    pub world: wgpu::BindGroup,
+    pub room: Room,
+    /// Of all the hidden geometry.
+    pub bounds: [Vec3; 2],
+    /// The set's own shadow volume, from the key light.
+    pub caster: SetCaster,
+    pub volume: VolumeMesh,
+    pub relief: Relief,
+    /// The column and row of each tile that is drawn.
+    tiles: BTreeSet<[u32; 2]>,
+    /// Those that are seen. The first `hiding` hide actors, and a depth image stands for the rest.
+    pub triangles: Vec<Triangle>,
+    pub hiding: usize,
+    vertices: wgpu::Buffer,
+    /// The hidden geometry's depth. Its stencil is zero between passes.
+    pub depth: GpuTexture,
+    /// See `shade` in `set.wgsl`. It is clear where there is no set.
+    pub shade: SpriteTexture,
+    pub mask: SpriteTexture,
+    pub blockout: Option<SpriteTexture>,
+    pub mirrors: Vec<Mirror>,
+}
+
+impl Backdrop {
+    /// It takes over the textures of the one before, if they fit.
+    pub fn new(
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &ShotView,
+        (ambient, room): (Ambient, Room),
+        before: Option<Self>,
+    ) -> Self {
+        let of = |is_wanted: fn(&SolidView) -> bool| {
+            view.solids
+                .iter()
+                .filter(move |solid| is_wanted(solid))
+                .flat_map(|solid| solid.shape.iter().copied())
+        };
+        let hiding = of(|solid| solid.hides_actors);
+        let triangles: Vec<_> =
+            hiding.clone().chain(of(|solid| solid.is_seen && !solid.hides_actors)).collect();
+        let (size, bounds) = (
+            gpu.fit(view.camera.plate.as_uvec2()),
+            bounds(of(|_| true).flatten()).unwrap_or_default(),
+        );
+        let lighting = Lighting::new(view, ambient);
+        let (uniform, caster) =
+            (WorldUniform::new(view, &lighting), SetCaster::new(&lighting.key().blockers));
+
+        let sheet = |label, format| SpriteTexture::new(gpu, gpu.target(label, size, format, 1));
+        let (depth, shade, mask) = match before.filter(|before| before.depth.size == size) {
+            Some(before) => (before.depth, before.shade, before.mask),
+            None => (
+                gpu.target("set depth", size, DEPTH, 1),
+                sheet("shade", COLOR),
+                sheet("shadow mask", MASK),
+            ),
+        };
+        depth_pass(encoder, "clear the set", &depth, true);
+        Targets::new(&shade.texture.view, Some(wgpu::Color::TRANSPARENT))
+            .begin(encoder, "clear the shade");
+        Self {
+            view: view.clone(),
+            world: gpu.uniform("world", &uniform.aimed(Rect::sized(Vec2::ONE), size.as_vec2())),
+            uniform,
+            room,
+            bounds,
+            volume: caster.volume(gpu, lighting.key().light.source(), bounds),
+            caster,
+            lighting,
+            relief: Relief::new(&view.camera, &triangles),
+            tiles: BTreeSet::new(),
+            vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
+            hiding: hiding.count(),
+            triangles,
+            depth,
+            shade,
+            mask,
+            blockout: view.background.is_none().then(|| sheet("blockout", COLOR)),
+            mirrors: mirrors(view),
+        }
+    }
+
+    pub fn plate(&self) -> Rect {
+        Rect::sized(self.view.camera.plate)
+    }
+
+    /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now
+    /// on.
+    pub fn claim_tiles(&mut self, area: Rect) -> Option<Rect> {
+        let (first, end) = ((area.min / TILE).as_uvec2(), (area.max / TILE).ceil().as_uvec2());
+        let tiles =
+            (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| [column, row]));
+        let fresh = tiles.filter(|&tile| self.tiles.insert(tile));
+        let places =
+            fresh.map(|tile| Rect::at(UVec2::from(tile).as_vec2() * TILE, Vec2::splat(TILE)));
+        places.reduce(Rect::union)?.intersection(self.plate())
+    }
+
+    /// Keeps a pass on its textures to a part of the plate.
+    pub fn scissor(&self, pass: &mut wgpu::RenderPass, area: Rect) {
+        self.depth.scissor(pass, area, self.view.camera.plate);
+    }
+
+    /// Its triangles in runs, each with whether the depth image has the last word on them.
+    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
+        let pictured = if self.view.depth.is_some() { self.hiding } else { self.triangles.len() };
+        [(0..pictured, false), (pictured..self.triangles.len(), true)]
+            .into_iter()
+            .filter(|(run, _)| !run.is_empty())
+    }
+
+    /// With whatever pipeline is set.
+    pub fn draw_run(&self, pass: &mut wgpu::RenderPass, run: Range<usize>) {
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.draw(3 * run.start as u32..3 * run.end as u32, 0..1);
+    }
+}

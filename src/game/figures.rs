@@ -1,0 +1,81 @@
+//! The actors of a frame, posed, with what they carry.
+
+use glam::{Mat4, Vec3};
+
+use super::scenery::Scenery;
+use crate::content::Role;
+use crate::content::light::Light;
+use crate::content::switch::Switch;
+use crate::frame::{Glow, PosedModel};
+use crate::stage::Stage;
+
+/// Less light than this, of the film's white, cannot be seen to flicker.
+const FAINTEST_FLICKER: f32 = 0.004;
+
+/// A model at the start of its idle clip, standing at `root`.
+fn still_figure(role: &Role, root: Mat4) -> Option<PosedModel> {
+    let model = role.loaded_model()?;
+    let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
+    let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
+    let (palette, weights) = (model.palette(&nodes), model.weights.clone());
+    Some(PosedModel::new(model, role.shown.clone(), palette, weights))
+}
+
+fn glow(scenery: &Scenery, name: &str, root: Mat4) -> Option<Glow> {
+    let light = scenery.content.cast[name].light?;
+    Some(Glow {
+        position: root.transform_point3(light.offset),
+        color: light.color * scenery.level(light.flicker, name),
+        range: light.range,
+    })
+}
+
+/// Leaving out the props whose light does not reach an actor spares drawing them again each tick.
+fn flickers(scenery: &Scenery, feet: Vec3) -> Vec<(String, f32)> {
+    let (scene, mut levels) = (scenery.scene(), Vec::new());
+    for (name, prop) in scene.props.iter().filter(|(_, prop)| prop.flicker.depth > 0.0) {
+        let is_own = |switch: &Switch| switch.prop == *name && scenery.is_on(switch);
+        let lights =
+            scene.set.lights.iter().filter(|light| light.switch.as_ref().is_some_and(is_own));
+        let on_body = |light: &Light| {
+            [0.2, 0.9, 1.6].map(|y| light.strength_at(feet + Vec3::Y * y)).iter().sum::<f32>()
+        };
+        let mut strength: f32 = lights.map(on_body).sum::<f32>() / 3.0;
+        if let Some(bake) = scene.look.bake.as_ref().and_then(|bake| bake.get()) {
+            for (_, probes) in bake.lamps.iter().filter(|(switch, _)| is_own(switch)) {
+                strength += bake.grid.sample(probes, feet + Vec3::Y).mean().max_element();
+            }
+        }
+        if strength * scene.look.gain * prop.flicker.depth > FAINTEST_FLICKER {
+            levels.push((name.clone(), scenery.level(prop.flicker, name)));
+        }
+    }
+    levels
+}
+
+pub fn on_stage(scenery: &Scenery, stage: &Stage) -> (Vec<PosedModel>, Vec<Glow>) {
+    let (cast, mut figures, mut glows) = (&scenery.content.cast, Vec::new(), Vec::new());
+    for (name, body) in &stage.bodies {
+        let (role, spot) = (&cast[name], body.spot);
+        let root = Mat4::from_translation(spot.position) * Mat4::from_rotation_y(spot.heading);
+        glows.extend(glow(scenery, name, root));
+        let Some(model) = role.loaded_model() else { continue };
+        let (nodes, first) = (body.nodes(role, &model), figures.len());
+        let (palette, weights) = (model.palette(&nodes), body.weights(&model));
+        figures.push(PosedModel::new(model.clone(), role.shown.clone(), palette, weights));
+
+        for (joint, load) in scenery.story.loads_of(name) {
+            let joint = model.skeleton.nodes.iter().position(|node| node.name == *joint);
+            let Some((joint, role)) = joint.zip(cast.get(load)) else { continue };
+            // A load keeps its own size, whatever the carrier's.
+            let (_, rotation, position) = nodes[joint].to_scale_rotation_translation();
+            let root = Mat4::from_rotation_translation(rotation, position);
+            figures.extend(still_figure(role, root));
+            glows.extend(glow(scenery, load, root));
+        }
+        for figure in &mut figures[first..] {
+            figure.flickers = flickers(scenery, spot.position);
+        }
+    }
+    (figures, glows)
+}
