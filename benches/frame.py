@@ -20,7 +20,9 @@ SCENES = (1, 1), (4, 1), (16, 1), (40, 1), (4, 2)
 
 def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> None:
     def ours(scene: str, *flags: str) -> Callable[[], Report]:
-        return partial(report, footlight, "bench", "frame", folder / scene, "--frames", frames, *flags)
+        return partial(
+            report, footlight, "bench", "frame", folder / scene, "--frames", frames, *flags
+        )
 
     sides = {
         "plain scene, no anti-aliasing": ours("plain", "--rough"),
@@ -30,7 +32,13 @@ def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> 
     python = footlight.parents[1] / "ogre/bin/python"
     if python.exists():
         peer = partial(
-            report, python, PROJECT / "benches/ogre_frame.py", folder / "plain", "--frames", frames, env=env
+            report,
+            python,
+            PROJECT / "benches/ogre_frame.py",
+            folder / "plain",
+            "--frames",
+            frames,
+            env=env,
         )
         sides["OGRE"] = peer
     # The first run fills the driver's cache of shaders.

@@ -135,7 +135,9 @@ def write_look(scene: Path, size: list[int]) -> None:
     green, blue, red = np.meshgrid(*[np.linspace(0, 0.99, 33) ** 2] * 3, indexing="ij")
     light = np.stack([red, green, blue], axis=-1).reshape(33, -1, 3)
     light /= 1 - light
-    Image.fromarray((255 * (1 - np.exp(-1.3 * light)) ** (1 / 2.2)).astype(np.uint8)).save(scene / "film.png")
+    Image.fromarray((255 * (1 - np.exp(-1.3 * light)) ** (1 / 2.2)).astype(np.uint8)).save(
+        scene / "film.png"
+    )
 
     reflection = {"side": 32, "at": [0, 1, 0], "box": [[-99, 0, -99], [99, 99, 99]]}
     grid = {"origin": [-4, 0.2, -2], "step": [0.7, 0.7, 0.7], "counts": [12, 4, 7]}
@@ -143,7 +145,9 @@ def write_look(scene: Path, size: list[int]) -> None:
     probes = np.zeros((12 * 4 * 7, 9, 3))
     probes[:, 0], probes[:, 2] = (0.33, 0.33, 0.32), (-0.04, -0.03, 0.0)
     floats = np.concatenate([probes.ravel(), np.full(6 * 32 * 32 * 3, 0.3)]).astype("<f4")
-    (scene / "light.bake").write_bytes(b"FOOTBAKE" + struct.pack("<I", len(header)) + header + floats.tobytes())
+    (scene / "light.bake").write_bytes(
+        b"FOOTBAKE" + struct.pack("<I", len(header)) + header + floats.tobytes()
+    )
 
 
 def overlay() -> Image.Image:

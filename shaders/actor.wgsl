@@ -106,7 +106,8 @@ fn sharp_exposure(map: LightMap, at: vec3f) -> f32 {
 fn soft_exposure(map: LightMap, at: vec3f) -> f32 {
     // The penumbra of something that is one metre away.
     let a_metre = map.spread * map.slope * map.texel / map.metres;
-    let radius = penumbra(map, at, min(0.4 * a_metre, map.widest), SOFT_TAPS / 2u, 1.5, vec2f(1.0, 0.0));
+    let reach = min(0.4 * a_metre, map.widest);
+    let radius = penumbra(map, at, reach, vec2f(0.5 * reach / map.spread, 0.05), SOFT_TAPS / 2u, 1.5, vec2f(1.0, 0.0));
     return lit_share(map, at, max(radius, 1.2 * map.texel + 0.08 * a_metre), SOFT_TAPS, 0.7, vec2f(1.0, 0.0));
 }
 

@@ -30,12 +30,12 @@ fn is_lit(map: LightMap, uv: vec2f, depth: f32) -> f32 {
 }
 
 // The radius of the penumbra at a point of the map, by the mean distance to what shades it.
+// `guess` is such a distance and the taps that it counts for, for where the search misses a thin limb.
 // `bias` is how steep a surface may be and still not shade itself. `turn` is the way to the first
 // tap.
-fn penumbra(map: LightMap, at: vec3f, reach: f32, taps: u32, bias: f32, turn: vec2f) -> f32 {
+fn penumbra(map: LightMap, at: vec3f, reach: f32, guess: vec2f, taps: u32, bias: f32, turn: vec2f) -> f32 {
     let size = vec2f(textureDimensions(light_depths));
-    // Where the search misses a thin limb, the penumbra must not collapse.
-    var sum = vec2f(reach / map.spread * 0.025, 0.05);
+    var sum = vec2f(guess.x, 1.0) * guess.y;
     var way = turn * reach;
     for (var tap = 0u; tap < taps; tap++) {
         let out = sqrt(f32(tap) / f32(taps));

@@ -46,7 +46,11 @@ fn shadow(map: LightMap, position: vec3f, turn: vec2f) -> vec2f {
     let projected = map.from_world * vec4f(position, 1.0);
     let at = projected.xyz / projected.w;
     let reach = min(map.spread * max(map.top - at.z, 0.0), map.widest);
-    let radius = penumbra(map, at, reach, TAPS / 2u, 0.0, turn);
+    // Well behind a figure, all of it is about as far away as its middle, and that is steadier than
+    // any search.
+    let behind = max(-at.z / max(map.top, 1e-9), 0.0);
+    let guess = vec2f(max(0.5 * map.top - at.z, 0.0), 0.05 + f32(TAPS) * behind);
+    let radius = penumbra(map, at, reach, guess, TAPS / 2u, 0.0, turn);
     let hidden = 1.0 - lit_share(map, at, max(radius, map.texel), TAPS, 0.0, turn);
     return vec2f(select(0.0, hidden, projected.w > 0.0), radius / map.texel * map.metres * projected.w);
 }

@@ -153,6 +153,20 @@ mod tests {
     }
 
     #[test]
+    fn a_damaged_file_is_refused_or_read_whole() {
+        let sound = exr_file(&[("R", [0.1, 0.2, 0.3]), ("Z", [1.0, 2.0, 3.0])]);
+        for (index, byte) in
+            (0..sound.len()).flat_map(|index| [0, 1, 0x7f, 0xff].map(|byte| (index, byte)))
+        {
+            let mut file = sound.clone();
+            file[index] = byte;
+            if let Ok(map) = read(&file, METRES) {
+                assert_eq!(map.codes.len() as u32, map.size.element_product());
+            }
+        }
+    }
+
+    #[test]
     fn a_range_may_run_either_way() {
         let file = exr_file(&[("Z", [0.0, 0.25, 1.0])]);
         let codes =

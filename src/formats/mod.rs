@@ -1,7 +1,7 @@
 //! Turns a game's bytes into checked content, reporting every problem in one run. It opens no file:
 //! the bytes come from a `GameFiles`, and the large files are known through the `Index`.
 
-pub mod bake;
+mod bake;
 mod bare_mesh;
 pub mod boundary;
 pub mod captions;
@@ -10,7 +10,7 @@ pub mod catalogue;
 mod clips;
 mod color_profile;
 mod cutscene;
-pub mod depth;
+mod depth;
 mod document;
 mod field;
 mod fonts;

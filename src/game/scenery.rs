@@ -141,7 +141,7 @@ impl Scenery<'_> {
             gain: look.gain,
             are_lamps_on: lamps.map(|(switch, _)| self.is_on(switch)).collect(),
             bake: bake.map(Shared),
-            has_soft_shadows: look.has_soft_shadows,
+            has_soft_shadows: look.has_soft_shadows && !shot.is_closeup,
             has_chosen_key: look.has_chosen_key && view.lights.first() == set.lights.first(),
             fog: shot.fog.filter(|_| view.background.is_some()),
             focus: shot.focus.filter(|_| view.background.is_some()),

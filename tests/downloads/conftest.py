@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 import untidy
 from browser import Site
-from kit import ENGINE, ROOT, SAMPLE, SHARED, Desktop, run
+from kit import ENGINE, LIT_PLAYTEST, ROOT, SAMPLE, SHARED, Desktop, run
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 # Chromium's own software drivers. With the second, it has WebGPU as well.
@@ -40,6 +42,42 @@ def courtyard():
     if not SHARED.is_dir() and "CI" not in os.environ:
         pytest.skip("there is no ../shared")
     return SHARED / "games/courtyard"
+
+
+@pytest.fixture(scope="session")
+def lit_game(courtyard, tmp_path_factory):
+    """The frame benchmark's baked scene, with one of each effect that has a shader of its own."""
+    game = tmp_path_factory.mktemp("lit") / "game"
+    model = SHARED / "data/gltf/CesiumMan/CesiumMan.glb"
+    run(sys.executable, "-B", ROOT / "benches/frame_scene.py", game, model, "3")
+    scene = game / "scenes/yard"
+    Image.new("RGBA", (700, 400), (255, 160, 60, 120)).save(scene / "lamp.png")
+    Image.new("RGB", (120, 200), (30, 60, 160)).save(scene / "post.png")
+    Image.new("L", (120, 200), 50).save(scene / "post.depth.png")
+    keys = (scene / "look.toml").read_text().replace("0.526", "12")
+    (scene / "look.toml").write_text(
+        keys
+        + """mirrors.floor.reflectance = 0.3
+        particles.smoke = { kind = "smoke", at = [2, 0, 0] }
+        shots.main.fog = { color = "#8090a0", density = 0.02 }
+        shots.main.lamps.lamp = { image = "lamp.png", at = [100, 100] }
+        [shots.main.underlays.post]
+        image = "post.png"
+        at = [900, 400]
+        depth = { image = "post.depth.png", near = 0, far = 20 }"""
+    )
+    with (game / "cast.toml").open("a") as cast:
+        cast.write("light = { intensity = 1500, color = '#ff4020', at = [0, 0.6, 0.5] }\n")
+    return game
+
+
+@pytest.fixture(scope="session")
+def lit_picture(pack, lit_game, tmp_path_factory):
+    """As Linux draws it."""
+    engine = pack(lit_game, "linux") / "frame-benchmark"
+    linux = Desktop([engine], tmp_path_factory.mktemp("lit-linux"))
+    linux.play(LIT_PLAYTEST)
+    return linux.picture("lit.png")
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ ENGINE = TARGET / "release/footlight"
 SAMPLE = ROOT / "game_data"
 SHARED = ROOT.parent / "shared"
 WALKTHROUGH = (SAMPLE / "playtests/walkthrough.play").read_text()
+LIT_PLAYTEST = "ui off\nwait 1\nscreenshot lit.png"
 # It ends in the middle of a handler, whose steps a load has to replay.
 HALFWAY = WALKTHROUGH.partition("use winch with crank")[0] + "use winch with crank &\nwait 6 &\n"
 THE_REST = "settle\n" + WALKTHROUGH.partition("use winch with crank")[2]
@@ -48,6 +49,12 @@ def title_difference(first, second):
     """Of the picture alone. A page has no Quit in its menu, and has buttons of its own."""
     parts = (p.resize((320, 180), Image.BOX).crop((160, 20, 320, 160)) for p in (first, second))
     return difference(*parts)
+
+
+def unlike_share(first, second):
+    """The share of two pictures' pixels that differ visibly."""
+    first, second = (numpy.asarray(picture.convert("RGB"), int) for picture in (first, second))
+    return (numpy.abs(first - second).max(axis=2) > 8).mean()
 
 
 def compare_frames(folder):

@@ -9,6 +9,7 @@ import pytest
 from clicking import middle, place_of, play_through, shows
 from kit import (
     HALFWAY,
+    LIT_PLAYTEST,
     SAMPLE,
     THE_REST,
     WALKTHROUGH,
@@ -18,6 +19,7 @@ from kit import (
     difference,
     eventually,
     title_difference,
+    unlike_share,
 )
 from PIL import Image
 from untidy import UNTIDY_PICTURES, UNTIDY_PLAYTEST
@@ -82,6 +84,12 @@ def test_the_courtyard_matches_its_truth(visit, pack, courtyard, tmp_path, has_w
     assert difference(site.look("page"), Image.open(tmp_path / "terrace.png")) < 1
     context = "webgpu" if has_webgpu else "webgl2"
     assert site.page.evaluate(f"Boolean(document.querySelector('canvas').getContext('{context}'))")
+
+
+@pytest.mark.parametrize("has_webgpu", [False, True])
+def test_a_baked_scene_looks_as_on_linux(visit, pack, lit_game, lit_picture, tmp_path, has_webgpu):
+    visit(pack(lit_game, "web"), has_webgpu).open_tests().play(LIT_PLAYTEST)
+    assert unlike_share(Image.open(tmp_path / "lit.png"), lit_picture) < 0.003
 
 
 def test_a_film_has_the_desktops_colours(visit, sample, linux, tmp_path):

@@ -13,6 +13,7 @@ import pytest
 from clicking import play_through
 from kit import (
     HALFWAY,
+    LIT_PLAYTEST,
     SAMPLE,
     TARGET,
     THE_REST,
@@ -23,6 +24,7 @@ from kit import (
     difference,
     eventually,
     run,
+    unlike_share,
 )
 from PIL import Image
 from untidy import UNTIDY_PICTURES, UNTIDY_PLAYTEST
@@ -100,6 +102,13 @@ def test_the_courtyard_matches_its_truth(wine, pack, courtyard, tmp_path, backen
     )
     game.play((courtyard / "playtests/frames.play").read_text())
     compare_frames(tmp_path)
+
+
+def test_a_baked_scene_looks_as_on_linux(wine, pack, lit_game, lit_picture, tmp_path):
+    engine = pack(lit_game, "windows") / "frame-benchmark.exe"
+    game = Desktop([*wine.command, engine], tmp_path, env=wine.environment)
+    game.play(LIT_PLAYTEST)
+    assert unlike_share(game.picture("lit.png"), lit_picture) < 0.003
 
 
 def test_a_player_clicks_through_a_film_saves_and_continues(wine, installed, linux, tmp_path):
