@@ -15,7 +15,7 @@ fn an_old_opengl_driver_draws() {
         .env("MESA_GL_VERSION_OVERRIDE", "3.3")
         .env("MESA_GLSL_VERSION_OVERRIDE", "330");
     run(&mut command).passes();
-    assert!(mean_difference(&fixture.picture("vulkan.png"), &fixture.picture("gl.png")) < 0.5);
+    assert!(mean_difference(&fixture.picture("vulkan.png"), &fixture.picture("gl.png")) < 0.02);
 }
 
 /// The sample's pictures, its film, the canvas and a close-up's actors all pass these limits.

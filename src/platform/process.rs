@@ -11,6 +11,14 @@ pub unsafe fn prepare() {
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
 
+    // wgpu takes a driver with compute shaders to read bindings from a shader's source, which has
+    // none before GLSL 4.2, so every texture would be the first. Mesa offers compute shaders on
+    // such drivers, and nothing here needs them.
+    if cfg!(target_os = "linux") && std::env::var_os("MESA_EXTENSION_OVERRIDE").is_none() {
+        // SAFETY: the caller's promise.
+        unsafe { std::env::set_var("MESA_EXTENSION_OVERRIDE", "-GL_ARB_compute_shader") };
+    }
+
     // Left to itself, glibc keeps the room of every large picture that has been decoded and
     // dropped.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

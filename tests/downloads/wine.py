@@ -81,7 +81,7 @@ class Window:
         self.window = eventually("the window", find)
 
     def close(self):
-        # The window manager closes whichever window has the keyboard, and a busy game takes it late.
+        # The window manager closes the window that has the keyboard, which a busy game takes late.
         def has_keyboard():
             self.wine.xdotool("windowactivate", self.window)
             return self.wine.xdotool("getactivewindow") == self.window
