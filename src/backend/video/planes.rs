@@ -15,15 +15,15 @@ const BT_601: (f64, f64) = (0.299, 0.114);
 /// GStreamer's tag for it, the matrix of `VideoPlanes::stored_from_shown`, and `videoflip`'s name.
 pub type Turn = (&'static str, [f32; 4], &'static str);
 
-pub const UPRIGHT: Turn = ("rotate-0", [1.0, 0.0, 0.0, 1.0], "none");
+pub const UPRIGHT: Turn = ("rotate-0", [1.0, 0.0, 0.0, 1.0], "identity");
 const TURNS: [Turn; 7] = [
-    ("rotate-90", [0.0, -1.0, 1.0, 0.0], "clockwise"),
-    ("rotate-180", [-1.0, 0.0, 0.0, -1.0], "rotate-180"),
-    ("rotate-270", [0.0, 1.0, -1.0, 0.0], "counterclockwise"),
-    ("flip-rotate-0", [-1.0, 0.0, 0.0, 1.0], "horizontal-flip"),
-    ("flip-rotate-90", [0.0, 1.0, 1.0, 0.0], "upper-left-diagonal"),
-    ("flip-rotate-180", [1.0, 0.0, 0.0, -1.0], "vertical-flip"),
-    ("flip-rotate-270", [0.0, -1.0, -1.0, 0.0], "upper-right-diagonal"),
+    ("rotate-90", [0.0, -1.0, 1.0, 0.0], "90r"),
+    ("rotate-180", [-1.0, 0.0, 0.0, -1.0], "180"),
+    ("rotate-270", [0.0, 1.0, -1.0, 0.0], "90l"),
+    ("flip-rotate-0", [-1.0, 0.0, 0.0, 1.0], "horiz"),
+    ("flip-rotate-90", [0.0, 1.0, 1.0, 0.0], "ul-lr"),
+    ("flip-rotate-180", [1.0, 0.0, 0.0, -1.0], "vert"),
+    ("flip-rotate-270", [0.0, -1.0, -1.0, 0.0], "ur-ll"),
 ];
 
 /// How the frames that reach a sink are to be turned.

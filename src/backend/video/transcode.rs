@@ -125,10 +125,11 @@ fn build(
     let to_muxer = "queue max-size-buffers=0 max-size-bytes=0 max-size-time=0 ! muxer.";
     let bitrate = (f64::from(size.element_product()) * facts.frame_rate * BITS_PER_PIXEL) as i32;
     let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(8));
+    // GStreamer 1.22 forgets a `method` that is given as the element is made.
     let flip = if turn == planes::UPRIGHT {
         String::new()
     } else {
-        format!("! videoconvert ! videoflip method={}", turn.2)
+        format!("! videoconvert ! videoflip video-direction={}", turn.2)
     };
     let mut description = format!(
         "webmmux name=muxer ! filesink name=sink \
