@@ -33,7 +33,7 @@ for purpose in "$@"; do
     needs+="; Chromium"
     ;;
   test-windows)
-    packages+=(wine wine64 libgl1)
+    packages+=(wine wmctrl wine64 libgl1)
     needs+="; Wine"
     ;;
   blender)

@@ -81,13 +81,8 @@ class Window:
         self.window = eventually("the window", find)
 
     def close(self):
-        # The window manager closes the window that has the keyboard, which a busy game takes late.
-        def has_keyboard():
-            self.wine.xdotool("windowactivate", self.window)
-            return self.wine.xdotool("getactivewindow") == self.window
-
-        eventually("the window take the keyboard", has_keyboard)
-        self.wine.xdotool("key", "alt+F4")
+        # As the title bar's button does. Openbox misses some of xdotool's presses of Alt+F4.
+        run("wmctrl", "-i", "-c", self.window, env=self.wine.environment)
         assert self.process.wait(120) == 0, self.log.read_text()
 
     def restart(self):
