@@ -11,11 +11,18 @@ import zlib
 from pathlib import Path
 
 FIXTURE = Path(__file__).parents[1] / "games/guard"
+MOST_HOTSPOTS = 40
+
+
+def color(number):
+    return [20 * (number % 12 + 1), 100 + 40 * (number // 12), 0]
 
 
 def stripes(count, rows=360):
+    assert count <= MOST_HOTSPOTS
+    width = 32 if count <= 20 else 16
     row = b"\0" + b"".join(
-        bytes([20 * (x // 32 + 1), 100, 0] if x // 32 < count else 3) for x in range(640)
+        bytes(color(x // width) if x // width < count else 3) for x in range(640)
     )
     header = struct.pack(">IIBBBBB", 640, 360, 8, 2, 0, 0, 0)
     chunks = [
@@ -29,21 +36,31 @@ def stripes(count, rows=360):
     )
 
 
-def write_game(folder, rooms, items, script):
-    """`rooms` gives each room's hotspots, twelve at most. The game starts in the first."""
+def hotspot_line(number, name, stands):
+    mark = stands.get(name, ("west", "start")[number % 2])
+    approach = f"stand = '{mark}'" if mark else "walk = false"
+    return f"{name} = {{ color = {color(number)}, {approach} }}"
+
+
+def write_game(folder, rooms, items, script, *, stands=None, bob_in=None):
+    """`rooms` gives each room's hotspots, forty at most. Ann, the player, starts in the first.
+
+    `stands` gives some hotspots a mark to be used from, or None if they need no walk. `bob_in` is
+    the room of a second actor.
+    """
     for room, hotspots in rooms.items():
         scene = folder / "scenes" / room
         scene.mkdir(parents=True)
         shutil.copy(FIXTURE / "scenes/yard/set.gltf", scene)
         (scene / "hotspots.png").write_bytes(stripes(len(hotspots)))
-        lines = [
-            f"{name} = {{ color = [{20 * (n + 1)}, 100, 0], stand = '{('west', 'start')[n % 2]}' }}"
-            for n, name in enumerate(hotspots)
-        ]
-        head = ["[shots.main]", "hotspots = 'hotspots.png'", "[hotspots]"]
-        (scene / "scene.toml").write_text("\n".join(head + lines))
+        lines = ["[shots.main]", "hotspots = 'hotspots.png'", "[hotspots]"]
+        lines += [hotspot_line(n, name, stands or {}) for n, name in enumerate(hotspots)]
+        if room == bob_in:
+            lines += ["[actors]", "bob = 'gate'"]
+        (scene / "scene.toml").write_text("\n".join(lines))
     shutil.copy(FIXTURE / "figure.gltf", folder)
-    (folder / "cast.toml").write_text("[ann]\nmodel = 'figure.gltf'\n")
+    cast = ["ann", "bob"] if bob_in else ["ann"]
+    (folder / "cast.toml").write_text("".join(f"[{who}]\nmodel = 'figure.gltf'\n" for who in cast))
     (folder / "items.toml").write_text("".join(f"[{item}]\n" for item in items))
     start = f"start = {{ scene = '{next(iter(rooms))}', mark = 'start' }}"
     (folder / "game.toml").write_text(f"id = 'toy'\nsize = [640, 360]\nplayer = 'ann'\n{start}\n")
