@@ -109,7 +109,7 @@ fn a_game_of_commercial_size_takes_few_states() {
     let (game, script) = (
         tempfile::tempdir().unwrap(),
         "import sys, pathlib, solver
-solver.generate(pathlib.Path(sys.argv[1]), 1, True, ['props', 'levers', 'timers', 'zones'])",
+solver.generate(pathlib.Path(sys.argv[1]), 1, True, ['props', 'levers', 'timers', 'zones'], 1)",
     );
     run(Command::new("python3")
         .args(["-B", "-c", script])

@@ -6,6 +6,7 @@ from . import _scenes
 from ._bridge import GameError, call
 from ._kinds import ActorName, ClipName, EntryName, ItemName, PlaceName, SceneName
 from ._steps import Step, begin, simple
+from ._symbols import known, shown
 
 
 class Inventory:
@@ -86,6 +87,8 @@ class Actor:
         Each of `values` takes the place of its `{name}`, after translation. `plural` is said in
         place of `text` unless `count=` is 1.
         """
+        text = known(text) if values else shown(text)
+        values = {name: shown(value) for name, value in values.items()}
         if plural is not None and type(values.get("count")) is not int:
             raise GameError("a line with `plural=` needs `count=`, a whole number")
         for name, value in values.items():

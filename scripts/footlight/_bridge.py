@@ -20,10 +20,20 @@ serve: Callable[[str], str] = _no_engine
 root = "<no game>"
 
 
+def _plain(value: object) -> object:
+    """One of the solver's symbols says that it is of the class of its value."""
+    if value.__class__ in (bool, int, str):
+        return value.__class__(value)
+    raise TypeError(f"it cannot take a {type(value).__name__}")
+
+
+_encode = json.JSONEncoder(allow_nan=False, default=_plain).encode
+
+
 def call(name: str, *arguments: object) -> Any:
     """Makes one of the calls that are declared in `src/story/calls/`."""
     try:
-        text = json.dumps([name, arguments], allow_nan=False)
+        text = _encode([name, arguments])
     except (TypeError, ValueError) as error:
         raise GameError(
             f"the engine takes only text, finite numbers, True and False ({error})"

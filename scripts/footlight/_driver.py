@@ -13,6 +13,7 @@ from . import _bridge, _console, _fuel, _game, _guard, _loader, _manifest, _scen
 from ._bridge import GameError, game_file
 from ._declarations import declared
 from ._first_times import HandlerCall
+from ._symbol_helpers import note_exception
 from ._transitions import follow
 
 MAX_STEPS = 10_000
@@ -208,6 +209,7 @@ def run(command: str) -> str:
     try:
         return json.dumps(_execute(json.loads(command)))
     except BaseException as error:
+        note_exception()
         _guard.note_failure(
             error, is_cut_short=isinstance(error, _fuel.OutOfFuel) and _fuel.share < 1
         )

@@ -46,7 +46,7 @@ root = ""
 # By file and line: what was tried there.
 _attempts: dict[tuple[str, int], str] = {}
 _fatal: set[tuple[str, int]] = set()
-_is_installed = False
+is_installed = False
 
 
 class RefusedError(PermissionError):
@@ -107,9 +107,9 @@ def _do_nothing(*_arguments: Any, **_named: Any) -> None:
 
 def install(_: str) -> str:
     """It cannot be undone."""
-    global _is_installed
-    if not _is_installed:
-        _is_installed = True
+    global is_installed
+    if not is_installed:
+        is_installed = True
         builtins.open = io.open = _open_nothing(io.open)
         for name in ("mkdir", "remove", "unlink", "rename", "replace"):
             setattr(os, name, _do_nothing)

@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any, Protocol, cast
 
-from . import _bridge, _manifest, _reading
+from . import _bridge, _guard, _manifest, _reading, _symbol_helpers
 from ._variables import add_unread
 
 # What the changed code calls, beside the fuel.
@@ -30,11 +30,15 @@ cache: Cache | None = None
 
 
 def _compile(source: bytes, path: str) -> tuple[CodeType, _manifest.Manifest]:
-    name = f"{sys.version} {path}"
+    name = f"{sys.version} {path}{' for the solver' * _guard.is_installed}"
     if cache and (kept := cache.read_cache(name, source)):
         made: tuple[CodeType, _manifest.Manifest] = marshal.loads(kept)
         return made
     tree = ast.parse(source, path)
+    if _guard.is_installed:
+        from ._rewrites import rewrite  # Only the solver's hosts have the guard, and pay for this.
+
+        rewrite(tree)
     manifest = _reading.prepare(tree)
     made = compile(tree, path, "exec", dont_inherit=True), manifest
     if cache:
@@ -50,7 +54,7 @@ class _Loader(SourceFileLoader):
         return code
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(HELPERS)
+        vars(module).update(HELPERS | _symbol_helpers.HELPERS)
         super().exec_module(module)
 
 

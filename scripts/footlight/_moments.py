@@ -21,6 +21,7 @@ from typing import Any
 from ._bridge import call
 from ._sites import site_of
 from ._steps import in_rounds
+from ._symbols import is_symbol
 from ._transitions import follow
 
 _DEEPEST = 8
@@ -69,6 +70,8 @@ def _plain(value: Any, depth: int = 0) -> object:
     kind = type(value)
     if value is None or kind in (bool, int, float, str, range):
         return value
+    if is_symbol(value):
+        return value._describe()
     if isinstance(value, enum.Enum | type | ModuleType):
         return value
     parts: list[object]

@@ -16,7 +16,7 @@ from ._manifest import Manifest, loop_variable
 Node = TypeVar("Node", bound=ast.AST)
 
 
-def _at(place: ast.stmt | ast.expr, made: Node) -> Node:
+def at(place: ast.stmt | ast.expr, made: Node) -> Node:
     """Has an error in what was made be reported at the start of `place`."""
     for node in ast.walk(made):
         if isinstance(node, ast.stmt | ast.expr) and not hasattr(node, "lineno"):
@@ -25,13 +25,13 @@ def _at(place: ast.stmt | ast.expr, made: Node) -> Node:
     return made
 
 
-def _call(name: str, *arguments: ast.expr) -> ast.Call:
+def call_of(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
 
 
 def _charge() -> ast.expr:
     """An expression that takes a unit of fuel and is true."""
-    return ast.BoolOp(ast.Or(), [_call("__fuel__"), _call("__refuel__")])
+    return ast.BoolOp(ast.Or(), [call_of("__fuel__"), call_of("__refuel__")])
 
 
 def _first_line(function: ast.FunctionDef | ast.AsyncFunctionDef) -> int:
@@ -73,14 +73,14 @@ class _Pass(ast.NodeTransformer):
         self.generic_visit(node)
         self._scopes.pop()
         after_docstring = int(ast.get_docstring(node, clean=False) is not None)
-        node.body.insert(after_docstring, _at(node, ast.Expr(_charge())))
+        node.body.insert(after_docstring, at(node, ast.Expr(_charge())))
         return node
 
     visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_While(self, node: ast.While | ast.AsyncFor | ast.For) -> ast.AST:
         self.generic_visit(node)
-        node.body.insert(0, _at(node, ast.Expr(_charge())))
+        node.body.insert(0, at(node, ast.Expr(_charge())))
         return node
 
     visit_AsyncFor = visit_While
@@ -90,14 +90,14 @@ class _Pass(ast.NodeTransformer):
         if self._scopes[-1] is None:
             return node
         name = loop_variable(node)
-        kept = ast.NamedExpr(ast.Name(name, ast.Store()), _call("__iterate__", node.iter))
-        node.iter = _at(node.iter, kept)
+        kept = ast.NamedExpr(ast.Name(name, ast.Store()), call_of("__iterate__", node.iter))
+        node.iter = at(node.iter, kept)
         # A generator that `break` leaves is closed here, as it would have been.
-        return [node, _at(node, ast.Delete([ast.Name(name, ast.Del())]))]
+        return [node, at(node, ast.Delete([ast.Name(name, ast.Del())]))]
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
         self.generic_visit(node)
-        node.ifs.insert(0, _at(node.iter, _charge()))
+        node.ifs.insert(0, at(node.iter, _charge()))
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
@@ -110,14 +110,14 @@ class _Pass(ast.NodeTransformer):
                 value=ast.Constant() | ast.Name(),
             ) if not key.startswith("_"):
                 sign = ast.Constant(1 if isinstance(node.op, ast.Add) else -1)
-                added = _call(
+                added = call_of(
                     "__add_unread__",
                     copy.copy(owner),
                     ast.Constant(key),
                     copy.copy(node.value),
                     sign,
                 )
-                return _at(node, ast.If(ast.UnaryOp(ast.Not(), added), [node], []))
+                return at(node, ast.If(ast.UnaryOp(ast.Not(), added), [node], []))
         return node
 
 

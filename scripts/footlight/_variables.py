@@ -3,6 +3,7 @@
 import inspect
 from typing import TYPE_CHECKING, Any
 
+from . import _symbols
 from ._bridge import GameError, call
 from ._declarations import declared
 
@@ -66,11 +67,19 @@ class _Stored(type):
     if not TYPE_CHECKING:
 
         def __getattr__(cls, key: str) -> object:
-            return call("variable", cls._full_name(key))
+            name = cls._full_name(key)
+            value = call("variable", name)
+            if type(value) is dict:
+                return _symbols.make(value, type(declared.variables[name]))
+            return value
 
         def __setattr__(cls, key: str, value: object) -> None:
             name = cls._full_name(key)
-            _check_value(name, type(declared.variables[name]), value)
+            kind = type(declared.variables[name])
+            if value.__class__ is kind and _symbols.assign(name, value):
+                return
+            value = _symbols.known(value)
+            _check_value(name, kind, value)
             call("set_variable", name, value)
 
 

@@ -92,6 +92,11 @@ pub fn map<'a, T: Sync, R: Send>(
     items.par_iter().map(work).collect()
 }
 
+/// The same for each number below a count.
+pub fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().for_each(work);
+}
+
 #[cfg(not(web))]
 pub struct Threads;
 

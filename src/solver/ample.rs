@@ -16,10 +16,9 @@
 //! can set them at will.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
 
 use super::facts::{FactId, PLACE, ValueId};
-use super::model::{MoveModel, Write};
+use super::model::Write;
 use super::outlook::{Outlook, RuleId, RuleIndex, SPENT, leading_to};
 use super::rules::Rule;
 use super::switches::{flips, setting};
@@ -29,14 +28,11 @@ const LARGEST: usize = 6;
 
 pub struct Situation<'a> {
     pub index: &'a RuleIndex,
-    pub model: &'a MoveModel,
     pub state: &'a [ValueId],
     pub outlook: &'a Outlook,
     /// The rules that can be taken now and do more than move the player, each with a place at which
     /// it can.
     pub open: &'a [(RuleId, ValueId)],
-    /// Numbers that may pass the values tried, so that even the order of additions to them matters.
-    pub capped: &'a BTreeSet<FactId>,
     pub is_watched: &'a dyn Fn(RuleId) -> bool,
 }
 
@@ -83,7 +79,7 @@ impl Situation<'_> {
                 let mut ready = self.state.to_vec();
                 ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
                 for &(fact, (.., to)) in
-                    setting(self.index, self.model, self.state, range, id)?.iter()
+                    setting(self.index, self.state, range, id)?.iter()
                 {
                     ready[fact] = to;
                 }
@@ -108,41 +104,49 @@ impl Situation<'_> {
     /// nothing else.
     fn is_free(&self, fact: FactId, outlook: &Outlook) -> bool {
         let values: Vec<_> = self.index.values(outlook, fact).collect();
-        if values.len() < 2 || self.capped.contains(&fact) {
+        if values.len() < 2 || self.index.rules.domains[fact].is_capped {
             return false;
         }
         let is_sure = |other: FactId, vals: &[ValueId]| {
             self.state[other] != SPENT
                 && self.index.values(outlook, other).all(|val| vals.contains(&val))
         };
-        let mut flips = flips(self.index, self.model, self.state, fact, &is_sure);
+        let mut flips = flips(self.index, self.state, fact, &is_sure);
         let free_moves = self.sure_free_moves(outlook, &[], &|_| true);
         flips.retain(|&(id, ..)| {
             outlook.rules.contains(&id) && self.lost(id, outlook, &free_moves).is_none()
         });
         let joins = |links: &mut dyn Iterator<Item = (ValueId, ValueId)>| {
-            let leads = leading_to(self.model.tried(fact), &values[..1], links);
+            let leads = leading_to(self.index.rules.domains[fact].size, &values[..1], links);
             values.iter().all(|&val| leads[usize::from(val)])
         };
         joins(&mut flips.iter().map(|&(_, from, to)| (from, to)))
             && joins(&mut flips.iter().map(|&(_, from, to)| (to, from)))
     }
 
-    /// For each fact, whether some rule of the outlook may give it its present value.
+    /// For each fact, whether a way that leads back to this state may give it its present value. A
+    /// rule that changes something for good is on no such way.
     fn restorable(&self) -> Vec<bool> {
-        let mut restorable = vec![false; self.state.len()];
-        for (fact, write) in self.outlook.rules.iter().flat_map(|&id| self.writes(id)) {
-            restorable[fact] |=
-                write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_));
+        let mut rules = self.outlook.rules.clone();
+        loop {
+            let mut restorable = vec![false; self.state.len()];
+            for (fact, write) in rules.iter().flat_map(|&id| self.writes(id)) {
+                restorable[fact] |= write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_));
+            }
+            let before = rules.len();
+            rules.retain(|&id| !self.changes_for_good(id, &restorable));
+            if rules.len() == before {
+                return restorable;
+            }
         }
-        restorable
+    }
+
+    fn changes_for_good(&self, id: RuleId, restorable: &[bool]) -> bool {
+        self.writes(id).any(|(fact, write)| write != Write::Set(self.state[fact]) && !restorable[fact])
     }
 
     fn is_irreversible(&self, id: RuleId, restorable: &[bool]) -> bool {
-        let is_for_good = |(fact, write): (FactId, Write)| {
-            write != Write::Set(self.state[fact]) && !restorable[fact]
-        };
-        !self.rule(id).outcome.is_guess && self.writes(id).any(is_for_good)
+        !self.rule(id).outcome.flaws.any() && self.changes_for_good(id, restorable)
     }
 
     fn grow(&self, key: (RuleId, ValueId), most: usize) -> Option<Vec<(RuleId, ValueId)>> {
@@ -164,10 +168,8 @@ impl Situation<'_> {
 
     /// Taking a member must leave the player able to walk back to where they are.
     fn leaves_a_way_back(&self, (id, place): (RuleId, ValueId)) -> bool {
-        let after = self.index.after(self.model, self.state, id, place);
-        after.is_ok_and(|after| {
-            self.index.free_moves(&after)[usize::from(self.state[PLACE])].is_some()
-        })
+        let leads_back = |after: &Vec<ValueId>| self.index.route(after, &self.state[..=PLACE], |_| true).is_some();
+        self.index.landings(self.state, id, place).is_ok_and(|landings| landings.iter().all(leads_back))
     }
 
     fn with_twins(&self, id: RuleId, mut barred: Vec<bool>) -> Vec<bool> {
@@ -218,19 +220,17 @@ impl Situation<'_> {
         let (a, b) = (&self.rule(id).outcome, &self.rule(other).outcome);
         id == other
             || ((a.to.or(b.to).is_none() || self.writes(id).next().is_some())
-                && a.is_guess == b.is_guess
+                && a.flaws == b.flaws
                 && !(self.is_watched)(other)
                 && self.writes(id).eq(self.writes(other)))
     }
 
     /// Whether one rule may keep another from being taken.
     fn blocks(&self, id: RuleId, other: RuleId, outlook: &Outlook, free: &[FactId]) -> bool {
-        let spoils =
-            |vals: &[ValueId], write| !matches!(write, Write::Set(val) if vals.contains(&val));
         self.writes(id).filter(|(fact, _)| !free.contains(fact)).any(|(fact, write)| {
             self.rule(other).guard.iter().any(|(guarded, vals)| {
                 *guarded == fact
-                    && spoils(vals, write)
+                    && !self.index.rules.domains[fact].keeps(vals, write)
                     && self.index.may_change(outlook, (fact, write))
             })
         })
@@ -238,9 +238,10 @@ impl Situation<'_> {
 
     /// Whether the order of two rules shows in what they write.
     fn clash(&self, id: RuleId, other: RuleId, free: &[FactId]) -> bool {
-        let commute = |fact, a, b| {
+        let commute = |fact: FactId, a, b| {
             if let (Write::Add(_), Write::Add(_)) = (a, b) {
-                !self.capped.contains(&fact)
+                // Past the values tried, even the order of additions matters.
+                !self.index.rules.domains[fact].is_capped
             } else {
                 a == b
             }
@@ -288,7 +289,7 @@ impl Situation<'_> {
                 links.extend(
                     rule.outcome
                         .to
-                        .filter(|_| !rule.outcome.is_guess && is_sure() && allows(id))
+                        .filter(|_| !rule.outcome.flaws.any() && is_sure() && allows(id))
                         .map(|to| (place, to)),
                 );
             }

@@ -30,7 +30,7 @@ pub fn find(solver: &Solver) -> Vec<Problem> {
 fn races(solver: &Solver) -> Vec<Problem> {
     let model = &solver.model;
     let mut races = BTreeMap::new();
-    for run in &model.runs {
+    for (_, run) in model.live_runs() {
         let (Move::Fire(timer), Some(source)) =
             (&model.offers[run.offer].wanted, &run.record.source)
         else {
@@ -42,7 +42,7 @@ fn races(solver: &Solver) -> Vec<Problem> {
             Fact::Timer(name) if name == timer => false,
             _ => solver.matters(fact),
         };
-        if is_deadly || run.writes.iter().any(|&(fact, _)| matters(fact)) {
+        if is_deadly || model.facts_written(run).any(matters) {
             *races.entry((timer, &source.file, source.line)).or_default() |= is_deadly;
         }
     }
@@ -89,6 +89,10 @@ impl TrapSearch<'_> {
                 // A node's number is higher than its parent's.
                 NodeKind::Circle(back) if *back >= self.start => {}
                 NodeKind::Pick(children) => waiting.extend(children),
+                // Each outcome is taken to be possible, whatever the others were.
+                NodeKind::Test(_, children) => {
+                    return children.values().any(|&child| self.holds([&waiting[..], &[child]].concat()));
+                }
                 NodeKind::Read(fact, children) => match self.values.get(fact) {
                     Some(value) if children.contains_key(value) => waiting.push(children[value]),
                     Some(_) => return false,

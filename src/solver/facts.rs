@@ -81,7 +81,36 @@ impl Facts {
         self.values.push(Vec::new());
         let first = self.first_value(project, id);
         self.initial.push(first);
+        if let Fact::Tally(members) = fact {
+            let mut sums = BTreeSet::from([0]);
+            for (member, weight) in members {
+                self.id(project, member);
+                sums.extend(Vec::from_iter(sums.iter().map(|sum| sum + weight)));
+            }
+            for sum in sums {
+                self.val(id, FactValue::Plain(Value::Int(sum)));
+            }
+        }
         id
+    }
+
+    pub fn variable(&self, name: &str) -> Option<FactId> {
+        self.ids.get(&Fact::Variable(name.to_owned())).copied()
+    }
+
+    /// The flags of a tally, with their weights.
+    pub fn members(&self, fact: FactId) -> Option<impl Iterator<Item = (FactId, i64)>> {
+        let Fact::Tally(members) = &self.list[fact] else { return None };
+        Some(members.iter().map(|(member, weight)| (self.ids[member], *weight)))
+    }
+
+    pub fn is_true(&self, fact: FactId, val: ValueId) -> bool {
+        self.values[fact][usize::from(val)] == FactValue::Plain(Value::Bool(true))
+    }
+
+    /// The place of a number among a fact's values, if it has one.
+    pub fn find_number(&self, fact: FactId, number: i64) -> Option<ValueId> {
+        self.vals.get(&(fact, FactValue::Plain(Value::Int(number)))).copied()
     }
 
     /// Past the last number all values are the same one, which the callers' limits never let them
@@ -106,13 +135,6 @@ impl Facts {
         self.number(fact, val).map_or(val, |number| {
             self.val(fact, FactValue::Plain(Value::Int(number.saturating_add(by))))
         })
-    }
-
-    /// The same, if that value has a number already.
-    pub fn known_sum(&self, fact: FactId, val: ValueId, by: i64) -> Option<ValueId> {
-        self.vals
-            .get(&(fact, FactValue::Plain(Value::Int(self.number(fact, val)?.checked_add(by)?))))
-            .copied()
     }
 
     pub fn place(&self, val: ValueId) -> Option<&PlayerPlace> {
@@ -202,6 +224,9 @@ impl Facts {
             Fact::Hidden(scene, prop) | Fact::State(scene, prop) => {
                 format!("the prop `{scene}.{prop}`")
             }
+            Fact::Tally(members) => {
+                format!("the sum of {} and others", self.name(self.ids[&members[0].0]))
+            }
         }
     }
 }
@@ -258,6 +283,10 @@ fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> Fac
         Fact::Order(actor) => FactValue::Names(state.actors[actor].inventory.clone()),
         Fact::Hidden(scene, prop) => flag(!story.is_shown(content, scene, prop)),
         Fact::State(scene, prop) => text(story.prop_state(content, scene, prop)),
+        Fact::Tally(members) => {
+            let set = members.iter().filter(|(member, _)| read(project, story, member, cells) == flag(true));
+            FactValue::Plain(Value::Int(set.map(|(_, weight)| weight).sum()))
+        }
     }
 }
 
@@ -328,6 +357,8 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
                 .change_prop(&project.content, scene, prop, PropChange { hidden, state: text })
                 .ok();
         }
+        // The script is told the sum, and its flags stay as they are.
+        (Fact::Tally(_), _) => {}
         // These have a value of another kind only if they are not there at all.
         (Fact::Place | Fact::Party | Fact::Variable(_) | Fact::Order(_), _) => {}
     }

@@ -141,10 +141,7 @@ impl StoryFinder {
     /// The states that are one move from another.
     fn expand(&mut self, scripts: &mut Scripts, state: usize) -> Result<Vec<usize>, String> {
         let moves = successors(&mut self.model, &mut self.lister, scripts, &self.states[state]);
-        let moves = moves.map_err(|error| match error {
-            LearnError::Limit(reason) => reason,
-            LearnError::Order => "a script goes through an inventory in order".into(),
-        })?;
+        let moves = moves.map_err(LearnError::reason)?;
 
         let mut states = Vec::new();
         for (run, values) in moves {

@@ -20,12 +20,12 @@ enum Cause {
 impl Solver {
     /// For each handler or move that can lose the game, a way whose last run does.
     pub fn dead_ends(&mut self) -> Vec<Vec<RunId>> {
-        let Some(graph) = self.graph().filter(|_| self.is_complete()) else { return Vec::new() };
-        let (ways, mut tried) = (graph.ways_to_end(|_| true), BTreeSet::new());
+        let Some((graph, may_win)) = self.real_graph().filter(|_| self.is_complete()) else { return Vec::new() };
+        let mut tried = BTreeSet::new();
         let loses = |edge: &&Edge| {
-            ways[edge.from as usize].is_some()
+            may_win[edge.from as usize]
                 && edge.to != END
-                && ways[edge.to as usize].is_none()
+                && !may_win[edge.to as usize]
                 && tried.insert(edge.step.0)
         };
         let losing: Vec<_> =
@@ -53,7 +53,7 @@ impl Solver {
 
     /// For each exception, a way whose last run raises it.
     pub fn exceptions(&mut self) -> Vec<Vec<RunId>> {
-        let Some(graph) = self.graph() else { return Vec::new() };
+        let Some((graph, _)) = self.real_graph() else { return Vec::new() };
         let ways: Vec<_> = graph
             .observations
             .iter()
@@ -71,7 +71,7 @@ impl Solver {
             Phase::Reduced(search)
                 if (0..self.model.facts.list.len()).all(|fact| !self.model.is_capped(fact)) =>
             {
-                Some(search.conceivable(&self.model))
+                Some(search.conceivable())
             }
             _ => None,
         }

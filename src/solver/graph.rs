@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::device::Table;
 use super::facts::{FactId, ValueId};
 use super::model::Observation;
+use super::rules::Flaws;
 
 /// Where a move that ends the game leads.
 pub const END: u32 = u32::MAX;
@@ -15,17 +17,21 @@ pub struct Edge {
     pub to: u32,
     /// A rule and its place, or a run.
     pub step: (u32, ValueId),
-    pub is_guess: bool,
+    pub flaws: Flaws,
+    /// Whether it may take a count further past the edge of its fold.
+    pub goes_outwards: bool,
 }
 
 #[derive(Default)]
 pub struct Graph {
+    /// In the order of the states that they leave.
     pub edges: Vec<Edge>,
     /// Each observation, and the move at which it was first seen.
     pub observations: BTreeMap<Observation, Edge>,
-    /// The states that have yet to be looked at, in the order found.
-    pub waiting: VecDeque<(u32, Box<[ValueId]>)>,
-    ids: BTreeMap<Box<[ValueId]>, u32>,
+    /// In the order found.
+    keys: Table<Box<[ValueId]>>,
+    /// How many of them have been looked at.
+    done: usize,
     /// For each state but the first, the edge that found it.
     parents: Vec<u32>,
     values: usize,
@@ -35,24 +41,42 @@ pub struct Graph {
 
 impl Graph {
     pub fn count(&self) -> usize {
-        self.ids.len()
+        self.keys.len()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.done == self.count()
+    }
+
+    pub fn key(&self, state: u32) -> &[ValueId] {
+        &self.keys[state as usize]
+    }
+
+    /// Takes up to so many of the states that have yet to be looked at.
+    pub fn take_waiting(&mut self, most: usize) -> std::ops::Range<u32> {
+        let first = self.done;
+        self.done = self.count().min(first + most);
+        first as u32..self.done as u32
+    }
+
+    pub fn edges_from(&self, state: u32) -> impl Iterator<Item = &Edge> {
+        let first = self.edges.partition_point(|edge| edge.from < state);
+        self.edges[first..].iter().take_while(move |edge| edge.from == state)
     }
 
     /// An estimate, in bytes.
     pub fn size(&self) -> usize {
         let key = self.values / self.count().max(1) * size_of::<ValueId>() + 64;
-        (self.count() + self.waiting.len()) * key + self.edges.len() * (size_of::<Edge>() + 8)
+        self.count() * key + self.edges.len() * (size_of::<Edge>() + 8)
     }
 
     /// Gives a state's number. A new one is put among the waiting, as found by the next edge to be
     /// added.
     pub fn state(&mut self, key: &[ValueId]) -> u32 {
-        if let Some(&id) = self.ids.get(key) {
-            return id;
+        if let Some(id) = self.keys.get_index_of(key) {
+            return id as u32;
         }
-        let id = self.ids.len() as u32;
-        self.ids.insert(key.into(), id);
-        self.waiting.push_back((id, key.into()));
+        let id = self.keys.insert_full(key.into()).0 as u32;
         self.parents.push(self.edges.len() as u32);
         self.values += key.len();
         id

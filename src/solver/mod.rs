@@ -1,47 +1,68 @@
 //! Search over stories: can the game be finished from every state that a player can reach, and how?
 //!
-//! `model` learns each move by playing the real handlers, `rules` drops what cannot matter, and
-//! `reduced` searches with `ample` picking among orders. Where the model cannot be completed,
-//! `plain` searches without any of that. The work is done in small steps, so that its caller can
-//! watch a clock or draw frames meanwhile.
+//! `learning` plays the real handlers, and `model` keeps what each move does. A variable with too
+//! many values goes by `symbols`, and is solved as a `device`. `drafts` drops what cannot matter,
+//! `lowering` makes `rules` of the rest, and `reduced` searches those with `ample` picking among
+//! orders. Where the model cannot be completed, `plain` searches without any of that. The work is
+//! done in small steps, so that its caller can watch a clock or draw frames meanwhile.
 
 mod ample;
 #[cfg(feature = "tools")]
 pub mod caveats;
 mod cells;
+pub mod cores;
 mod detours;
+mod device;
+mod domain;
+mod drafts;
+mod earning;
 pub mod facts;
 #[cfg(feature = "tools")]
 pub mod finder;
 #[cfg(feature = "tools")]
 mod findings;
+mod fold;
 mod graph;
 pub mod hint;
+mod learning;
+mod lowering;
 pub mod model;
 mod offers;
 mod outlook;
 mod plain;
 pub mod play;
+mod position;
+mod promotion;
+mod quotient;
 mod reduced;
+mod replay;
 mod rules;
 mod switches;
+mod symbols;
 #[cfg(test)]
 mod tests;
+mod unsure;
+mod way;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::cores::Cores;
+use self::drafts::Drafts;
 use self::facts::FactId;
 use self::graph::{Edge, Graph};
 use self::model::{LearnError, MoveModel, Observation, RunId};
 use self::offers::OfferLister;
-use self::plain::{MOST_VALUES, too_many_values};
+use self::plain::too_many_values;
 use self::reduced::Reduced;
-use self::rules::RuleSet;
+use self::rules::{Flaws, RuleSet};
+use self::unsure::Unrolled;
 use crate::story::host::Scripts;
 use crate::story::{Project, Story};
 
 /// With more runs than this the trees are given up, and only what real states need is played.
 const MOST_RUNS: usize = 400_000;
+/// Of a plain fact. The trees have a branch for each.
+const MOST_VALUES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -77,10 +98,15 @@ pub struct Solver {
     lister: OfferLister,
     phase: Phase,
     aim: SearchGoal,
+    /// The same graph with the true numbers, once a search with unsure moves is complete.
+    unrolled: Option<Unrolled>,
     /// Why no reduction is used, if none is.
     pub plain_because: Option<String>,
     /// The limit that it has stopped at.
     pub limit: Option<String>,
+    /// The work done so far, in units of about one handler run. No clock goes into it.
+    pub effort: usize,
+    pub cores: Cores,
 }
 
 impl Solver {
@@ -90,9 +116,13 @@ impl Solver {
             lister: OfferLister::default(),
             phase: Phase::Learning,
             aim: SearchGoal::Proof,
+            unrolled: None,
             plain_because: None,
             limit: None,
+            effort: 0,
+            cores: Cores::default(),
         };
+        solver.model.symbols.is_on = true;
         solver.start_from(project, story);
         solver
     }
@@ -104,17 +134,25 @@ impl Solver {
     }
 
     pub fn set_goal(&mut self, aim: SearchGoal) {
-        (self.aim, self.limit, self.phase) = (aim, None, Phase::Learning);
-        if let Some(reason) = self.plain_because.take() {
-            self.go_plain(reason);
+        (self.aim, self.limit, self.unrolled, self.phase) = (aim, None, None, Phase::Learning);
+        if self.plain_because.is_some() {
+            let mut graph = Graph::default();
+            graph.state(&[]);
+            (self.phase, self.lister.is_thorough) = (Phase::Plain(graph), true);
         }
     }
 
-    pub fn go_plain(&mut self, reason: String) {
-        let mut graph = Graph::default();
-        graph.state(&[]);
-        (self.phase, self.plain_because, self.lister.is_thorough) =
-            (Phase::Plain(graph), Some(reason), true);
+    pub fn go_plain(&mut self, project: &Project, reason: String) {
+        (self.plain_because, self.model.symbols.is_on) = (Some(reason), false);
+        self.start_afresh(project);
+    }
+
+    /// Keeps only what has been found not to work.
+    fn start_afresh(&mut self, project: &Project) {
+        let old = std::mem::take(&mut self.model);
+        (self.model.tracks_order, self.lister) = (old.tracks_order, OfferLister::default());
+        (self.model.symbols.is_on, self.model.symbols.refusals) = (old.symbols.is_on, old.symbols.refusals);
+        self.start_from(project, old.facts.base());
     }
 
     fn graph(&self) -> Option<&Graph> {
@@ -129,16 +167,22 @@ impl Solver {
         self.graph().map_or(0, Graph::count)
     }
 
+    /// Of the devices, each of which is solved apart.
+    pub fn settings(&self) -> usize {
+        self.model.symbols.devices.iter().map(device::Device::count).sum()
+    }
+
     /// An estimate of the memory held, in bytes.
     pub fn size(&self) -> usize {
         self.graph().map_or(0, Graph::size)
+            + self.model.symbols.devices.iter().map(device::Device::size).sum::<usize>()
             + self.model.nodes.len() * 220
             + self.model.runs.len() * 600
     }
 
     /// Whether every state has been looked at.
     pub fn is_complete(&self) -> bool {
-        self.limit.is_none() && self.graph().is_some_and(|graph| graph.waiting.is_empty())
+        self.limit.is_none() && self.graph().is_some_and(Graph::is_complete)
     }
 
     /// Does a little of the work. False once there is no more to do.
@@ -146,28 +190,47 @@ impl Solver {
         if self.limit.is_some() || self.is_complete() {
             return false;
         }
+        let runs = self.model.runs.len();
         let outcome = match &mut self.phase {
             Phase::Learning => self.learn(scripts),
-            Phase::Reduced(search) => search.step(&self.model).or_else(|fact| self.widen(fact)),
+            Phase::Reduced(search) => match search.step(self.cores) {
+                Ok(states) => {
+                    self.effort += states * (1 + search.index.rules.list.len() / 64);
+                    self.settle()
+                }
+                Err(fact) => self.widen(fact),
+            },
             Phase::Plain(graph) => plain::step(graph, &mut self.model, &mut self.lister, scripts),
         };
-        match outcome {
-            Ok(()) => {}
-            Err(LearnError::Order) => {
-                let story = self.model.facts.base().clone();
-                (self.model, self.lister) = Default::default();
+        self.effort += 1 + self.model.runs.len() - runs;
+        if let Err(error) = outcome {
+            self.recover(&scripts.project, error);
+        }
+        true
+    }
+
+    fn recover(&mut self, project: &Project, error: LearnError) {
+        let refusals = &mut self.model.symbols.refusals;
+        match error {
+            // The proof's ways are runs of this model, so it must stay.
+            _ if self.aim == SearchGoal::Coverage => self.limit = Some(error.reason()),
+            LearnError::Order(_) => {
                 self.model.tracks_order = true;
-                self.model.start_from(&scripts.project, &story);
-                self.go_plain("a script goes through an inventory in order".into());
+                self.go_plain(project, error.reason());
+            }
+            LearnError::AllItems => {
+                refusals.speaking_of_all_items = true;
+                self.start_afresh(project);
+            }
+            LearnError::Refused(names, reason) => {
+                refusals.variables.extend(names.into_iter().map(|name| (name, reason.clone())));
+                self.start_afresh(project);
             }
             // The trees hold stories that no player can reach, and the trouble may be in one of
             // those.
-            Err(LearnError::Limit(reason)) if matches!(self.phase, Phase::Learning) => {
-                self.go_plain(reason)
-            }
-            Err(LearnError::Limit(reason)) => self.limit = Some(reason),
+            LearnError::Limit(reason) if matches!(self.phase, Phase::Learning) => self.go_plain(project, reason),
+            LearnError::Limit(reason) => self.limit = Some(reason),
         }
-        true
     }
 
     /// Tries more values of a fact, and starts the search again.
@@ -180,89 +243,141 @@ impl Solver {
         Ok(())
     }
 
-    fn learn(&mut self, scripts: &mut Scripts) -> Result<(), LearnError> {
-        if self.model.nodes.len() > 8 * MOST_RUNS || self.model.runs.len() > MOST_RUNS {
-            return Err(LearnError::Limit(format!(
-                "the handlers have more than {MOST_RUNS} ways to go"
-            )));
-        } else if let Some(node) = self.model.unplayed.pop_front() {
-            return self.model.play(scripts, node, BTreeMap::new());
-        }
-        self.lister.extend(&scripts.project, &mut self.model);
-        self.model.spread();
-        if !self.model.unplayed.is_empty() {
+    /// If a search is complete and its unsure moves leave the verdict open, starts it again with
+    /// the counts followed further.
+    fn settle(&mut self) -> Result<(), LearnError> {
+        let Phase::Reduced(search) = &self.phase else { return Ok(()) };
+        if !search.is_unsure || !search.graph.is_complete() || self.aim == SearchGoal::Coverage {
             return Ok(());
         }
-        let (model, observes_all) = (&self.model, self.aim == SearchGoal::Coverage);
-        let mut capped: BTreeSet<_> =
-            (0..model.facts.list.len()).filter(|&fact| model.is_capped(fact)).collect();
-        let mut rules = RuleSet::new(model, &capped, observes_all);
-        // A score that each puzzle raises once has bounds. With all between them tried, it is no
-        // longer capped.
-        let bounded: Vec<_> =
-            capped.iter().filter_map(|&fact| Some((fact, rules.bounds(model, fact)?))).collect();
-        for &(fact, (low, high)) in &bounded {
-            let mut untried = (model.cap(fact)..model.facts.values[fact].len())
-                .filter_map(|val| model.facts.number(fact, val as u16));
-            if !untried.any(|number| (low..=high).contains(&number)) {
-                capped.remove(&fact);
-            } else if model.cap(fact) < MOST_VALUES {
-                return self.widen(fact);
-            }
+        self.unrolled = Some(search.unroll());
+        if self.verdict() != Verdict::Inconclusive {
+            return Ok(());
+        } else if self.model.symbols.widen() {
+            self.set_goal(self.aim);
+            return Ok(());
         }
-        if !bounded.is_empty() {
-            rules = RuleSet::new(model, &capped, observes_all);
+        let counts = search.index.first_counts();
+        let name = counts.first().map(|(fact, _)| self.model.facts.name(*fact)).unwrap_or_default();
+        let (_, handler) = self.model.symbols.device_of(&name).map(|id| self.model.describe_device(id)).unwrap_or_default();
+        Err(LearnError::Limit(format!(
+            "{handler} counts `{name}` without end, and whether the game can be finished may depend on how far; give it a bound, as `min(coins + 5, 100)` does"
+        )))
+    }
+
+    fn learn(&mut self, scripts: &mut Scripts) -> Result<(), LearnError> {
+        let model = &mut self.model;
+        if model.nodes.len() > 8 * MOST_RUNS || model.runs.len() > MOST_RUNS {
+            let widest = (0..model.offers.len()).max_by_key(|&offer| model.offers[offer].leaves);
+            let run = model.runs.iter().rfind(|run| Some(run.offer) == widest);
+            let handler = run.map(|run| run.record.handler()).unwrap_or_default();
+            return Err(LearnError::Limit(format!("the handlers have more than {MOST_RUNS} ways to go, and {handler} has the most")));
+        } else if let Some(node) = model.unplayed.pop_front() {
+            return model.play(scripts, node, BTreeMap::new());
+        } else if model.explore_devices()? {
+            return Ok(());
         }
-        self.phase = Phase::Reduced(Box::new(Reduced::new(model, rules, capped, observes_all)));
+        self.lister.extend(&scripts.project, model);
+        model.spread();
+        if model.promote_capped() || !model.unplayed.is_empty() || model.survey_devices()? {
+            return Ok(());
+        }
+        if let Some(rules) = self.rules()? {
+            self.phase = Phase::Reduced(Box::new(Reduced::new(rules, self.aim)));
+        }
         Ok(())
     }
 
-    fn runs(&mut self, way: &[Edge], is_trimmed: bool) -> Option<Vec<RunId>> {
-        match &self.phase {
-            Phase::Reduced(search) => search.runs(&mut self.model, way, is_trimmed),
-            _ => Some(way.iter().map(|edge| edge.step.0 as RunId).collect()),
+    /// None if there turns out to be more to learn.
+    fn rules(&mut self) -> Result<Option<RuleSet>, LearnError> {
+        let facts = 0..self.model.facts.list.len();
+        let mut capped: BTreeSet<_> = facts.filter(|&fact| self.model.is_capped(fact)).collect();
+        loop {
+            let drafts = Drafts::new(&self.model, &capped, self.aim);
+            if self.model.need_devices(&drafts.mattering_devices())? {
+                return Ok(None);
+            }
+            let (model, mut rules) = (&self.model, lowering::lower(&self.model, drafts)?);
+
+            // A score that each puzzle raises once has bounds. With all between them tried, it is
+            // no longer capped.
+            let before = capped.len();
+            for (fact, (low, high)) in Vec::from_iter(capped.iter().filter_map(|&fact| Some((fact, rules.bounds(fact)?)))) {
+                let untried = model.cap(fact)..model.facts.values[fact].len();
+                if !untried.filter_map(|val| model.facts.number(fact, val as u16)).any(|number| (low..=high).contains(&number)) {
+                    capped.remove(&fact);
+                } else if model.cap(fact) < MOST_VALUES {
+                    return self.widen(fact).map(|()| None);
+                }
+            }
+            if capped.len() == before {
+                for fact in capped {
+                    rules.domains[fact].is_capped = true;
+                }
+                return Ok(Some(rules));
+            }
         }
+    }
+
+    fn runs(&mut self, way: &[Edge], is_trimmed: bool) -> Option<Vec<RunId>> {
+        let Phase::Reduced(search) = &self.phase else {
+            return Some(way.iter().map(|edge| edge.step.0 as RunId).collect());
+        };
+        replay::runs(&search.index, &mut self.model, &way::rules(&search.index, way, is_trimmed)?)
     }
 
     /// Whether a fact may affect an ending.
     pub fn matters(&self, fact: FactId) -> bool {
-        if let Phase::Reduced(search) = &self.phase {
-            search.index.rules.matters.get(fact) == Some(&true)
-        } else {
-            true
-        }
+        let Phase::Reduced(search) = &self.phase else { return true };
+        let (rules, fact) = (&search.index.rules, self.model.carrier(fact));
+        rules.matters.get(fact) == Some(&true) || rules.jobs.contains_key(&fact)
+    }
+
+    /// The graph whose ways can really be taken, and whether each of its states may lead to an
+    /// ending.
+    fn real_graph(&self) -> Option<(&Graph, Vec<bool>)> {
+        let graph = self.graph()?;
+        let may_win: Vec<_> = graph.ways_to_end(|_| true).iter().map(Option::is_some).collect();
+        Some(match &self.unrolled {
+            Some(Unrolled { graph, origins }) => (graph, origins.iter().map(|&origin| may_win[origin as usize]).collect()),
+            None => (graph, may_win),
+        })
     }
 
     pub fn verdict(&self) -> Verdict {
-        let ways =
-            self.graph().filter(|_| self.is_complete()).map(|graph| graph.ways_to_end(|_| true));
-        match ways {
-            _ if let Some(ending) = self.model.facts.base().ending() => {
-                if ending.is_lost {
-                    Verdict::Unwinnable
-                } else {
-                    Verdict::Proven
-                }
-            }
-            None => Verdict::Inconclusive,
-            Some(ways) if ways[0].is_none() => Verdict::Unwinnable,
-            Some(ways) if ways.iter().any(Option::is_none) => Verdict::DeadEnds,
-            Some(_) => Verdict::Proven,
+        if let Some(ending) = self.model.facts.base().ending() {
+            return if ending.is_lost { Verdict::Unwinnable } else { Verdict::Proven };
+        }
+        let Some((real, may_win)) = self.real_graph().filter(|_| self.is_complete()) else {
+            return Verdict::Inconclusive;
+        };
+        let is_sure = |folded: &Graph| self.unrolled.is_none() || !unsure::surely_winning(folded).contains(&false);
+        if !may_win[0] {
+            Verdict::Unwinnable
+        } else if may_win.contains(&false) && real.way_to_end(|_| true).is_some() {
+            Verdict::DeadEnds
+        } else if self.graph().is_some_and(is_sure) {
+            Verdict::Proven
+        } else {
+            Verdict::Inconclusive
         }
     }
 
     fn has_seen_ending(&self) -> bool {
-        self.graph().is_some_and(|graph| {
-            graph
-                .observations
-                .keys()
-                .any(|observation| matches!(observation, Observation::Ending(_)))
-        })
+        let mut seen = self.graph().into_iter().flat_map(|graph| graph.observations.keys());
+        seen.any(|observation| matches!(observation, Observation::Ending(_)))
     }
 
-    /// A way to an ending among the states found so far.
+    /// A way to an ending among the states found so far, with no exception on it if that can be.
     pub fn walkthrough(&mut self, guesses: Guesses) -> Option<Vec<RunId>> {
-        let way = self.graph()?.way_to_end(|edge| guesses == Guesses::Allowed || !edge.is_guess)?;
+        let unfinished = match &self.phase {
+            Phase::Reduced(search) if search.is_unsure && self.unrolled.is_none() => Some(search.unroll()),
+            _ => None,
+        };
+        let graph = unfinished.as_ref().or(self.unrolled.as_ref()).map(|real| &real.graph).or(self.graph())?;
+        let is_allowed = |flaws: Flaws| guesses == Guesses::Allowed || !flaws.is_guess;
+        let clean = graph.way_to_end(|edge| is_allowed(edge.flaws) && !edge.flaws.raises);
+        let way = clean.or_else(|| graph.way_to_end(|edge| is_allowed(edge.flaws)))?;
         self.runs(&way, true)
     }
 

@@ -1,20 +1,19 @@
-//! Learns what each move does, by playing it.
+//! What each move does, as far as `learning` has found out.
 //!
 //! A handler depends on the facts that it reads and on nothing else. So each move is a tree: a
-//! branch for each value of each fact read, and for each outcome of a roll or a choice, with what
-//! it writes at the leaves. A leaf is played once, and then serves every story that agrees on its
-//! branches.
+//! branch for each value of each fact read, for each outcome of a test on symbolic variables, and
+//! for each outcome of a roll or a choice, with what it writes at the leaves. A leaf is played
+//! once, and then serves every story that agrees on its branches.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 
-use super::facts::{FactId, FactValue, Facts, OUTSET, PLACE, ValueId};
-use super::play::{Move, MoveRecord, Picks, play};
-use crate::content::Value;
-use crate::content::problem::Problem;
-use crate::story::host::Scripts;
+use super::device::{Assigns, ExpressionId};
+use super::facts::{FactId, Facts, OUTSET, PLACE, ValueId};
+use super::play::{Move, MoveRecord};
+use super::symbols::{OutcomeId, Symbols, Witness};
 use crate::story::registry::{FunctionId, Source};
-use crate::story::trace::{MOST_PICKS, TraceEntry};
-use crate::story::{Ending, Fact, Project, Story};
+use crate::story::{Fact, Project, Story};
 
 pub type NodeId = usize;
 pub type RunId = usize;
@@ -29,13 +28,22 @@ pub struct Offer {
     pub place: Option<ValueId>,
     pub wanted: Move,
     pub root: NodeId,
+    /// How many leaves have been played.
+    pub leaves: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Branch {
     Read(FactId, ValueId),
+    Test(ExpressionId, OutcomeId),
     Roll(i64),
     Choice(usize),
+}
+
+impl Branch {
+    pub fn is_pick(&self) -> bool {
+        matches!(self, Self::Roll(_) | Self::Choice(_))
+    }
 }
 
 #[derive(Default)]
@@ -51,23 +59,24 @@ pub enum NodeKind {
     ),
     Leaf(RunId),
     Read(FactId, BTreeMap<ValueId, NodeId>),
+    Test(ExpressionId, BTreeMap<OutcomeId, NodeId>),
     Pick(Vec<NodeId>),
 }
 
 pub struct TreeNode {
     pub fork: NodeKind,
-    offer: OfferId,
+    pub offer: OfferId,
     parent: Option<(NodeId, Branch)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Write {
     Set(ValueId),
     Add(i64),
 }
 
 /// Something that an author would want a player to be able to reach.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Observation {
     Handler(FunctionId),
     Option(String),
@@ -80,11 +89,15 @@ pub enum Observation {
     Error(String),
 }
 
+#[derive(Default)]
 pub struct Run {
     pub offer: OfferId,
+    pub leaf: NodeId,
     pub record: MoveRecord,
     pub branches: Vec<Branch>,
     pub writes: Vec<(FactId, Write)>,
+    /// The last expression that each symbolic variable is given.
+    pub assigns: Assigns,
     pub observations: Vec<Observation>,
     pub is_guess: bool,
     pub hint: Vec<String>,
@@ -102,9 +115,23 @@ impl Run {
 
 /// Why the trees cannot be completed.
 pub enum LearnError {
-    /// A script has looked at the order of an inventory, which is not kept track of yet.
-    Order,
+    /// This handler has looked at the order of an inventory, which is not kept track of yet.
+    Order(String),
+    /// These variables cannot be symbolic, for this reason.
+    Refused(Vec<String>, String),
+    /// A loop that seemed only to speak of an inventory does more.
+    AllItems,
     Limit(String),
+}
+
+impl LearnError {
+    pub fn reason(self) -> String {
+        match self {
+            Self::Order(handler) => format!("{handler} goes through an inventory in order"),
+            Self::AllItems => "a loop over an inventory does more than speak".into(),
+            Self::Refused(_, reason) | Self::Limit(reason) => reason,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -113,6 +140,7 @@ pub struct MoveModel {
     pub offers: Vec<Offer>,
     pub nodes: Vec<TreeNode>,
     pub runs: Vec<Run>,
+    pub symbols: Symbols,
     /// The offer that opens the present starting story.
     pub opening: OfferId,
     pub tracks_order: bool,
@@ -121,18 +149,19 @@ pub struct MoveModel {
     pub loops: BTreeMap<NodeId, Source>,
     /// For each fact that is read: the nodes that read it, and how many of its values they all have
     /// branches for.
-    readers: BTreeMap<FactId, (Vec<NodeId>, usize)>,
+    pub(super) readers: BTreeMap<FactId, (Vec<NodeId>, usize)>,
     caps: BTreeMap<FactId, usize>,
     /// What is added to each fact by handlers that do not look at it.
-    blind_adds: BTreeMap<FactId, BTreeSet<i64>>,
+    pub(super) blind_adds: BTreeMap<FactId, BTreeSet<i64>>,
     known: BTreeMap<(Option<ValueId>, Move), OfferId>,
 }
 
 impl MoveModel {
     pub fn start_from(&mut self, project: &Project, story: &Story) {
         self.facts.start_from(project, story);
-        self.known.remove(&(Some(OUTSET), Move::Open));
+        self.symbols.start_from(story);
         self.opening = self.offer(Some(OUTSET), Move::Open);
+        self.forget_tree(self.opening);
         for (fact, val) in self.facts.initial.iter().enumerate() {
             self.caps.insert(fact, self.cap(fact).max(usize::from(*val) + 1));
         }
@@ -144,8 +173,33 @@ impl MoveModel {
         }
         let (offer, root) = (self.offers.len(), self.add_node(self.offers.len(), None));
         self.known.insert((place, wanted.clone()), offer);
-        self.offers.push(Offer { place, wanted, root });
+        self.offers.push(Offer { place, wanted, root, leaves: 0 });
         offer
+    }
+
+    /// Has an offer be learnt again. Its old nodes and runs keep their numbers.
+    pub fn forget_tree(&mut self, offer: OfferId) {
+        let root = self.add_node(offer, None);
+        (self.offers[offer].root, self.offers[offer].leaves) = (root, 0);
+    }
+
+    pub fn is_live(&self, node: NodeId) -> bool {
+        node >= self.offers[self.nodes[node].offer].root
+    }
+
+    pub fn live_runs(&self) -> impl Iterator<Item = (RunId, &Run)> {
+        self.runs.iter().enumerate().filter(|(_, run)| self.is_live(run.leaf))
+    }
+
+    /// Each node above one, with the branch taken there, from the nearest up.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = (NodeId, Branch)> {
+        std::iter::successors(self.nodes[node].parent, |(parent, _)| self.nodes[*parent].parent)
+    }
+
+    pub fn way_to(&self, node: NodeId) -> Vec<Branch> {
+        let mut way: Vec<_> = self.ancestors(node).map(|(_, turn)| turn).collect();
+        way.reverse();
+        way
     }
 
     fn add_node(&mut self, offer: OfferId, parent: Option<(NodeId, Branch)>) -> NodeId {
@@ -172,15 +226,6 @@ impl MoveModel {
         self.facts.values[fact].len().min(self.cap(fact))
     }
 
-    /// What a write makes of a value. None if that has not been tried.
-    pub fn written(&self, fact: FactId, val: ValueId, write: Write) -> Option<ValueId> {
-        let val = match write {
-            Write::Set(val) => Some(val),
-            Write::Add(by) => self.facts.known_sum(fact, val, by),
-        };
-        val.filter(|&val| usize::from(val) < self.tried(fact))
-    }
-
     /// Whether something reads a fact, and it may have a value that nothing has been tried with.
     pub fn is_capped(&self, fact: FactId) -> bool {
         self.readers.contains_key(&fact) && self.facts.values[fact].len() > self.cap(fact)
@@ -195,7 +240,7 @@ impl MoveModel {
                     || matches!(wanted, Move::Fire(_))
             })
         };
-        own.map_or_else(is_free, |own| own == place && (own != OUTSET || offer == self.opening))
+        own.map_or_else(is_free, |own| own == place)
     }
 
     pub fn branch(&mut self, node: NodeId, val: ValueId) -> NodeId {
@@ -211,6 +256,22 @@ impl MoveModel {
         if let NodeKind::Read(_, children) = &mut self.nodes[node].fork {
             children.insert(val, child);
         }
+        child
+    }
+
+    /// `witness` has values that lead to the new child.
+    pub fn branch_on_test(
+        &mut self,
+        node: NodeId,
+        asked: ExpressionId,
+        outcome: OutcomeId,
+        witness: Arc<Witness>,
+    ) -> NodeId {
+        let child = self.add_node(self.nodes[node].offer, Some((node, Branch::Test(asked, outcome))));
+        if let NodeKind::Test(_, children) = &mut self.nodes[node].fork {
+            children.insert(outcome, child);
+        }
+        self.symbols.witnesses.insert(child, witness);
         child
     }
 
@@ -233,228 +294,22 @@ impl MoveModel {
         }
     }
 
-    /// Plays a node that has not been. What is not on the way to it has its value in `values`, else
-    /// its first.
-    pub fn play(
-        &mut self,
-        scripts: &mut Scripts,
-        node: NodeId,
-        mut values: BTreeMap<FactId, ValueId>,
-    ) -> Result<(), LearnError> {
-        let (project, offer) = (scripts.project.clone(), self.nodes[node].offer);
-        if !matches!(self.nodes[node].fork, NodeKind::Unplayed) {
-            return Ok(());
-        }
-        let mut way: Vec<_> = std::iter::successors(self.nodes[node].parent, |(parent, _)| {
-            self.nodes[*parent].parent
-        })
-        .map(|(_, turn)| turn)
-        .collect();
-        way.reverse();
-        let mut picks = Picks::default();
-        for turn in &way {
-            match *turn {
-                Branch::Read(fact, val) => drop(values.insert(fact, val)),
-                Branch::Roll(outcome) => picks.rolls.push(outcome),
-                Branch::Choice(index) => picks.choices.push(index),
-            }
-        }
-        let (place, wanted) = (self.offers[offer].place, self.offers[offer].wanted.clone());
-        values.extend(place.map(|place| (PLACE, place)));
-        let before = self.facts.story(&project, &values);
-        let mut story = before.clone();
-        let pending =
-            values.get(&PLACE).and_then(|&place| self.facts.place(place)?.pending.clone());
-        let played = play(scripts, &mut self.facts.cells, &mut story, pending, &wanted, &picks);
-        let whose = || {
-            played
-                .record
-                .as_ref()
-                .and_then(|record| record.source.as_ref())
-                .map_or("a handler".into(), |source| {
-                    format!("the handler at {}:{}", source.file, source.line)
-                })
-        };
-
-        let mut run = Run {
-            offer,
-            record: MoveRecord::default(),
-            branches: Vec::new(),
-            writes: Vec::new(),
-            observations: Vec::new(),
-            is_guess: false,
-            hint: Vec::new(),
-            reads_subject: false,
-        };
-        let (mut read, mut set, mut added) = (
-            BTreeMap::from_iter(place.map(|place| (PLACE, place))),
-            BTreeSet::new(),
-            BTreeSet::new(),
-        );
-        let (mut rolls, mut choices, mut alternatives) =
-            (picks.rolls.into_iter(), picks.choices.into_iter(), Vec::new());
-
-        let mut circle = None;
-        for touch in self.with_order(played.entries.clone())? {
-            match touch {
-                TraceEntry::Read(fact) => {
-                    let fact = self.facts.id(&project, &fact);
-                    if !set.contains(&fact) && !read.contains_key(&fact) {
-                        let val = values
-                            .get(&fact)
-                            .copied()
-                            .unwrap_or_else(|| self.facts.value_in(&project, &before, fact));
-                        // At the outset every fact is known, so there is nothing to branch on.
-                        read.insert(fact, val);
-                        if place != Some(OUTSET) {
-                            run.branches.push(Branch::Read(fact, val));
-                        }
-                        alternatives.resize(run.branches.len(), Vec::new());
-                    }
-                }
-                TraceEntry::Set(fact) => drop(set.insert(self.facts.id(&project, &fact))),
-                TraceEntry::Add(fact) => drop(added.insert(self.facts.id(&project, &fact))),
-                TraceEntry::Circle(picks_back) => {
-                    circle = Some(picks_back);
-                    break;
-                }
-                TraceEntry::Roll(outcomes) if outcomes.is_empty() => {
-                    return Err(LearnError::Limit(format!(
-                        "{} rolls more than 10,000 outcomes",
-                        whose()
-                    )));
-                }
-                TraceEntry::Roll(outcomes) => {
-                    run.branches.push(Branch::Roll(rolls.next().unwrap_or(outcomes[0])));
-                    alternatives.push(outcomes.into_iter().map(Branch::Roll).collect());
-                }
-                TraceEntry::Choice(count) => {
-                    run.branches.push(Branch::Choice(choices.next().unwrap_or(0)));
-                    alternatives.push((0..count).map(Branch::Choice).collect());
-                }
-                TraceEntry::Subject => run.reads_subject = true,
-                TraceEntry::Handler(function) => {
-                    run.observations.push(Observation::Handler(function))
-                }
-                TraceEntry::Guess => run.is_guess = true,
-                TraceEntry::Hint(steps) => run.hint = steps,
-            }
-        }
-        if run.branches.iter().filter(|turn| !matches!(turn, Branch::Read(..))).count() > MOST_PICKS
-        {
-            return Err(LearnError::Limit(format!(
-                "{} goes on past {MOST_PICKS} choices and rolls; give its loop a bound, or use a `Dialog`",
-                whose()
-            )));
-        } else if !run.branches.starts_with(&way) {
-            return Err(LearnError::Limit(format!(
-                "{} does different things in the same story; `footlight check` finds the usual causes",
-                whose()
-            )));
-        }
-
-        let leaf = (way.len()..run.branches.len())
-            .fold(node, |node, index| self.fork(node, run.branches[index], &alternatives[index]));
-        self.nodes[leaf].fork = NodeKind::Nothing;
-        let Some(record) = played.record else { return Ok(()) };
-        if let Some(picks_back) = circle {
-            self.close_circle(leaf, picks_back, record);
-            return Ok(());
-        }
-        let has_read_party = played.entries.contains(&TraceEntry::Read(Fact::Party));
-        for &fact in read.keys().chain(&set).chain(&added).collect::<BTreeSet<_>>() {
-            // Whether an actor counts as beside the player depends on who follows whom. A run that
-            // has not asked that has moved nobody, and was played with any party at all.
-            if matches!(self.facts.list[fact], Fact::Whereabouts(_))
-                && !has_read_party
-                && !set.contains(&fact)
-            {
-                continue;
-            }
-            let (old, new) = (
-                read.get(&fact).copied(),
-                self.facts.value_after(&project, &story, record.pending.as_ref(), fact),
-            );
-            let was = old.unwrap_or_else(|| self.facts.value_in(&project, &before, fact));
-            let gain = self
-                .facts
-                .number(fact, new)
-                .zip(self.facts.number(fact, was))
-                .and_then(|(new, was)| new.checked_sub(was));
-            let write = match gain {
-                _ if old == Some(new) => continue,
-                Some(0) if !set.contains(&fact) => continue,
-                Some(by) if (old.is_some() || !set.contains(&fact)) && place != Some(OUTSET) => {
-                    Write::Add(by)
-                }
-                _ => Write::Set(new),
-            };
-            if let (Write::Add(by), None) = (write, old) {
-                self.blind_adds.entry(fact).or_default().insert(by);
-            }
-            if let (Fact::Has(_, item), FactValue::Plain(Value::Bool(true))) =
-                (&self.facts.list[fact], &self.facts.values[fact][usize::from(new)])
-            {
-                run.observations.push(Observation::Item(item.clone()));
-            }
-            run.writes.push((fact, write));
-        }
-        if let (Move::Choose(key), Some(_)) = (wanted, &record.source) {
-            run.observations.push(Observation::Option(key));
-        }
-        let ending = story.ending().cloned().map(|Ending { name, is_lost }| {
-            if is_lost { Observation::Loss(name) } else { Observation::Ending(name) }
-        });
-        run.writes.retain(|_| !matches!(ending, Some(Observation::Loss(_))));
-        run.observations.extend(
-            ending
-                .into_iter()
-                .chain(record.error.as_ref().map(|error| Observation::Error(error.to_string()))),
-        );
-        self.nodes[leaf].fork = NodeKind::Leaf(self.runs.len());
-        self.runs.push(Run { record, ..run });
-        Ok(())
-    }
-
-    fn close_circle(&mut self, leaf: NodeId, picks_back: usize, record: MoveRecord) {
-        let above = std::iter::successors(self.nodes[leaf].parent, |(parent, _)| {
-            self.nodes[*parent].parent
-        });
-        let mut picks = above.filter(|(_, turn)| !matches!(turn, Branch::Read(..)));
-        let Some((start, _)) = picks.nth(picks_back) else { return };
-        self.nodes[leaf].fork = NodeKind::Circle(start);
-        // The handler was stopped by an error, which is at the line that came round.
-        if let Some(Problem { file, line: Some(line), .. }) = record.error {
-            self.loops.insert(start, Source { file, line });
-        }
-    }
-
-    /// Any change to an inventory depends on its order, once that is kept track of.
-    fn with_order(&self, entries: Vec<TraceEntry>) -> Result<Vec<TraceEntry>, LearnError> {
-        if !self.tracks_order {
-            return if entries.iter().any(|touch| matches!(touch, TraceEntry::Read(Fact::Order(_))))
-            {
-                Err(LearnError::Order)
-            } else {
-                Ok(entries)
-            };
-        }
-        let order = |touch: &TraceEntry| {
-            if let TraceEntry::Set(Fact::Has(actor, _)) = touch {
-                Some(TraceEntry::Read(Fact::Order(actor.clone())))
-            } else {
-                None
-            }
-        };
-        Ok(entries.into_iter().flat_map(|touch| order(&touch).into_iter().chain([touch])).collect())
-    }
-
     /// Makes a node a fork, and gives the child that the turn leads to.
-    fn fork(&mut self, node: NodeId, turn: Branch, alternatives: &[Branch]) -> NodeId {
+    pub(super) fn fork(
+        &mut self,
+        node: NodeId,
+        turn: Branch,
+        alternatives: &[Branch],
+        witness: &Arc<Witness>,
+    ) -> NodeId {
         if let Branch::Read(fact, val) = turn {
             self.nodes[node].fork = NodeKind::Read(fact, BTreeMap::new());
             self.readers.entry(fact).or_default().0.push(node);
             return self.branch(node, val);
+        } else if let Branch::Test(asked, outcome) = turn {
+            self.nodes[node].fork = NodeKind::Test(asked, BTreeMap::new());
+            self.symbols.add_test(node);
+            return self.branch_on_test(node, asked, outcome, witness.clone());
         }
         let offer = self.nodes[node].offer;
         let children: Vec<_> =
@@ -464,18 +319,30 @@ impl MoveModel {
         taken
     }
 
-    /// The leaves of an offer in a story, as far as they have been played.
-    pub fn leaves(&self, offer: OfferId, value: &dyn Fn(FactId) -> ValueId) -> Vec<RunId> {
-        let (mut waiting, mut runs) = (vec![self.offers[offer].root], Vec::new());
-        while let Some(node) = waiting.pop() {
-            match &self.nodes[node].fork {
-                NodeKind::Leaf(run) => runs.push(*run),
-                NodeKind::Read(fact, children) => waiting.extend(children.get(&value(*fact))),
-                NodeKind::Pick(children) => waiting.extend(children.iter().rev()),
-                NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) => {}
+    /// The facts that a run depends on. A tally stands for its flags, and a test for its variables.
+    pub fn facts_read(&self, run: &Run) -> BTreeSet<FactId> {
+        let mut read = BTreeSet::new();
+        for branch in &run.branches {
+            match *branch {
+                Branch::Read(fact, _) => match self.facts.members(fact) {
+                    Some(members) => read.extend(members.map(|(member, _)| member)),
+                    None => _ = read.insert(fact),
+                },
+                Branch::Test(asked, _) => read.extend(self.facts_in(asked)),
+                Branch::Roll(_) | Branch::Choice(_) => {}
             }
         }
-        runs
+        read
+    }
+
+    pub fn facts_written<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = FactId> {
+        let assigned = run.assigns.iter().filter_map(|(name, _)| self.facts.variable(name));
+        run.writes.iter().map(|(fact, _)| *fact).chain(assigned)
+    }
+
+    pub fn facts_in(&self, expression: ExpressionId) -> impl Iterator<Item = FactId> {
+        let names = self.symbols.expression(expression).variables();
+        names.into_iter().filter_map(|name| self.facts.variable(name))
     }
 
     pub fn apply(&mut self, run: RunId, values: &mut BTreeMap<FactId, ValueId>) {

@@ -42,6 +42,7 @@ impl OfferLister {
         let is_busy = |run: &super::model::Run| {
             run.reads_subject
                 || !run.writes.is_empty()
+                || !run.assigns.is_empty()
                 || run
                     .observations
                     .iter()

@@ -4,12 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::facts::{FactId, OUTSET, PLACE, ValueId};
-use super::model::{MoveModel, Write};
+use super::model::Write;
 use super::rules::{Rule, RuleSet};
 
 pub type RuleId = usize;
 /// The value of a fact that no longer matters. No guard accepts it, and nothing changes it.
 pub const SPENT: ValueId = ValueId::MAX;
+/// The true numbers of the counts that a state may not know.
+pub type Counts = Vec<(FactId, i64)>;
 
 /// The rules, laid out for quick questions.
 pub struct RuleIndex {
@@ -24,8 +26,8 @@ pub struct RuleIndex {
     /// each guard.
     meets: Vec<Vec<(u32, u32)>>,
     conditions: usize,
-    /// For each fact: each value's number, if only additions that fire once ever change it.
-    tallies: Vec<Option<Vec<i64>>>,
+    /// For each fact, whether it is a number that only additions which fire once ever change.
+    is_score: Vec<bool>,
     /// For each place and each value, whether the two can go together.
     seen_at: Vec<Vec<bool>>,
     /// For each rule, whether it takes the player where no free move that is always open does.
@@ -41,14 +43,14 @@ pub struct Outlook {
 }
 
 impl RuleIndex {
-    pub fn new(model: &MoveModel, rules: RuleSet) -> Self {
+    pub fn new(rules: RuleSet) -> Self {
         let mut offsets = vec![0];
-        for fact in 0..model.facts.list.len() {
-            offsets.push(offsets[fact] + if rules.matters[fact] { model.tried(fact) } else { 0 })
+        for fact in 0..rules.matters.len() {
+            offsets.push(offsets[fact] + if rules.matters[fact] { rules.domains[fact].size } else { 0 })
         }
         let (mut at, mut meets, mut conditions) =
             (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
-        let mut writers = vec![Vec::new(); model.facts.list.len()];
+        let mut writers = vec![Vec::new(); rules.matters.len()];
         for (id, rule) in rules.list.iter().enumerate() {
             for &(fact, _) in rule.outcome.writes.iter() {
                 writers[fact].push(id);
@@ -66,17 +68,12 @@ impl RuleIndex {
                 conditions += 1;
             }
         }
-        let numbers = |fact| {
-            (0..model.tried(fact) as ValueId).map(|val| model.facts.number(fact, val)).collect()
+        let is_score = |fact: FactId| {
+            let domain = &rules.domains[fact];
+            let is_in_order = domain.values().filter(|&val| domain.is_outer(val)).count() < 2;
+            rules.matters[fact] && is_in_order && !domain.is_lossy && rules.bounds(fact).is_some()
         };
-        let tallies = (0..model.facts.list.len())
-            .map(|fact| {
-                rules.matters[fact]
-                    .then(|| rules.bounds(model, fact))
-                    .flatten()
-                    .and_then(|_| numbers(fact))
-            })
-            .collect();
+        let is_score = (0..rules.matters.len()).map(is_score).collect();
         let opens_a_way = opens_a_way(&rules, at.len());
         let mut index = Self {
             rules,
@@ -85,22 +82,32 @@ impl RuleIndex {
             offsets,
             meets,
             conditions,
-            tallies,
+            is_score,
             seen_at: Vec::new(),
             opens_a_way,
         };
-        index.seen_at = index.values_by_place(&index.first_state(model));
+        index.seen_at = index.values_by_place(&index.first_state());
         index
     }
 
-    pub fn first_state(&self, model: &MoveModel) -> Vec<ValueId> {
-        model
-            .facts
-            .initial
-            .iter()
-            .zip(&self.rules.matters)
-            .map(|(&val, &matters)| if matters { val } else { SPENT })
-            .collect()
+    pub fn first_state(&self) -> Vec<ValueId> {
+        let facts = self.rules.domains.iter().zip(&self.rules.matters);
+        facts.map(|(domain, &matters)| if matters { domain.first } else { SPENT }).collect()
+    }
+
+    pub fn first_counts(&self) -> Counts {
+        let domains = self.rules.domains.iter().enumerate();
+        let lossy = domains.filter(|(fact, domain)| domain.is_lossy && self.rules.matters[*fact]);
+        lossy.filter_map(|(fact, domain)| Some((fact, domain.number(domain.first)?))).collect()
+    }
+
+    pub fn counts_after(&self, counts: &Counts, id: RuleId) -> Counts {
+        let after = |&(fact, number): &(FactId, i64)| match self.rules.list[id].outcome.write(fact) {
+            Some(Write::Set(val)) => (fact, self.rules.domains[fact].numbers[usize::from(val)]),
+            Some(Write::Add(by)) => (fact, number.saturating_add(by)),
+            None => (fact, number),
+        };
+        counts.iter().map(after).collect()
     }
 
     fn slots(&self, fact: FactId) -> std::ops::Range<usize> {
@@ -179,11 +186,12 @@ impl RuleIndex {
                 for &(fact, write) in
                     rule.outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT)
                 {
-                    match (write, &self.tallies[fact]) {
+                    match (write, self.is_score[fact]) {
                         (Write::Set(val), _) => {
                             waiting.extend(self.slot(fact, val).map(|slot| (slot, Some(id))))
                         }
-                        (Write::Add(by), Some(numbers)) if state[PLACE] != OUTSET => {
+                        (Write::Add(by), true) if state[PLACE] != OUTSET => {
+                            let numbers = &self.rules.domains[fact].numbers;
                             let now = numbers[usize::from(state[fact])];
                             let (low, high) = ranges.entry(fact).or_insert((now, now));
                             if burnt.insert((fact, rule.once_fact, by)) {
@@ -225,6 +233,12 @@ impl RuleIndex {
         })
     }
 
+    /// The same in any state at all.
+    pub fn seen_with(&self, place: ValueId, fact: FactId) -> impl Iterator<Item = ValueId> {
+        let seen = &self.seen_at[usize::from(place)][self.slots(fact)];
+        (0..).zip(seen).filter(|(_, is_seen)| **is_seen).map(|(val, _)| val)
+    }
+
     pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[ValueId]) -> Option<RuleId> {
         vals.iter().find_map(|&val| outlook.givers[self.slot(fact, val)?])
     }
@@ -239,14 +253,11 @@ impl RuleIndex {
     pub fn forget(
         &self,
         state: &mut [ValueId],
-        kept: &BTreeSet<FactId>,
         is_watched: &dyn Fn(RuleId) -> bool,
     ) -> Outlook {
         let outlook = self.outlook(state, &[]);
-        let mut matters = vec![false; state.len()];
-        for &fact in kept.iter().chain([&PLACE]) {
-            matters[fact] = true;
-        }
+        let mut matters: Vec<_> = self.rules.domains.iter().map(|domain| domain.is_capped).collect();
+        matters[PLACE] = true;
         let mut idle = outlook.rules.clone();
         loop {
             let before = idle.len();
@@ -277,31 +288,33 @@ impl RuleIndex {
         outlook
     }
 
-    /// An error is a fact that has come to a value that has not been tried.
-    pub fn after(
-        &self,
-        model: &MoveModel,
-        state: &[ValueId],
-        id: RuleId,
-        place: ValueId,
-    ) -> Result<Vec<ValueId>, FactId> {
-        let (outcome, mut next) = (&self.rules.list[id].outcome, state.to_vec());
-        next[PLACE] = outcome.to.unwrap_or(place);
+    /// The states that a rule may lead to: one, unless it counts back out of a fold's window. An
+    /// error is a fact that has come to a value that has not been tried.
+    pub fn landings(&self, state: &[ValueId], id: RuleId, place: ValueId) -> Result<Vec<Vec<ValueId>>, FactId> {
+        let (outcome, mut landings) = (&self.rules.list[id].outcome, vec![state.to_vec()]);
+        landings[0][PLACE] = outcome.to.unwrap_or(place);
         for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
-            next[fact] = model.written(fact, state[fact], write).ok_or(fact)?;
+            let vals = self.rules.domains[fact].landings(state[fact], write);
+            let count = landings.len();
+            for _ in 1..vals.len() {
+                landings.extend_from_within(..count);
+            }
+            for (number, landing) in landings.iter_mut().enumerate() {
+                landing[fact] = *vals.get(number / count).ok_or(fact)?;
+            }
         }
-        Ok(next)
+        Ok(landings)
     }
 
     pub fn holds(&self, rule: RuleId, state: &[ValueId]) -> bool {
-        self.rules.list[rule].guard.iter().all(|(fact, vals)| vals.contains(&state[*fact]))
+        self.rules.list[rule].guard.iter().all(|(fact, vals)| vals.binary_search(&state[*fact]).is_ok())
     }
 
     /// A free move changes no fact but the place, so the player may make it at no risk to the rest.
     pub fn is_free_move(&self, rule: RuleId, state: &[ValueId]) -> bool {
         let rule = &self.rules.list[rule];
         !rule.ends
-            && !rule.outcome.is_guess
+            && !rule.outcome.flaws.any()
             && rule
                 .outcome
                 .writes
@@ -311,19 +324,38 @@ impl RuleIndex {
 
     /// For each place that the player can move freely to, the place and the rule that lead there
     /// soonest.
-    pub fn free_moves(&self, state: &[ValueId]) -> Vec<Option<(ValueId, RuleId)>> {
+    fn free_moves(&self, state: &[ValueId], allows: impl Fn(RuleId) -> bool) -> Vec<Option<(ValueId, RuleId)>> {
         let (mut ways, mut waiting) =
             (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));
         ways[usize::from(state[PLACE])] = Some((state[PLACE], 0));
         while let Some(from) = waiting.pop_front() {
             for (to, rule) in self.free_moves_from(from, state) {
-                if ways[usize::from(to)].is_none() {
+                if ways[usize::from(to)].is_none() && allows(rule) {
                     ways[usize::from(to)] = Some((from, rule));
                     waiting.push_back(to);
                 }
             }
         }
         ways
+    }
+
+    /// The fewest free moves that `allows` accepts and that lead to one of the goals, and that goal.
+    pub fn route(&self, state: &[ValueId], goals: &[ValueId], allows: impl Fn(RuleId) -> bool) -> Option<(Vec<RuleId>, ValueId)> {
+        if goals.contains(&state[PLACE]) {
+            return Some((Vec::new(), state[PLACE]));
+        }
+        let ways = self.free_moves(state, allows);
+        let route = |&goal: &ValueId| {
+            let (mut place, mut moves) = (goal, Vec::new());
+            while place != state[PLACE] {
+                let (before, rule) = ways[usize::from(place)]?;
+                moves.push(rule);
+                place = before;
+            }
+            moves.reverse();
+            Some((moves, goal))
+        };
+        goals.iter().filter_map(route).min_by_key(|(moves, _)| moves.len())
     }
 
     fn free_moves_from<'a>(
@@ -340,7 +372,7 @@ impl RuleIndex {
     /// The places that the player can move freely to and back from. They are all one state.
     pub fn range(&self, state: &[ValueId]) -> Vec<ValueId> {
         let there: Vec<ValueId> = (0..)
-            .zip(self.free_moves(state))
+            .zip(self.free_moves(state, |_| true))
             .filter(|(_, way)| way.is_some())
             .map(|(place, _)| place)
             .collect();
@@ -354,7 +386,7 @@ impl RuleIndex {
 
 fn opens_a_way(rules: &RuleSet, places: usize) -> Vec<bool> {
     let is_always_open = |rule: &&Rule| {
-        rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.is_guess
+        rule.guard.is_empty() && rule.outcome.writes.is_empty() && !rule.outcome.flaws.any()
     };
     let links = |rule: &Rule| {
         Vec::from_iter(rule.places.iter().filter_map(|&from| Some((from, rule.outcome.to?))))

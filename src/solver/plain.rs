@@ -3,16 +3,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::facts::{FactId, PLACE, ValueId};
+use super::facts::{FactId, FactValue, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
 use super::model::{LearnError, MoveModel, NodeKind, OfferId, RunId};
 use super::offers::OfferLister;
 use super::play::Move;
+use super::rules::Flaws;
+use crate::content::Value;
+use crate::story::Fact;
 use crate::story::host::Scripts;
 
-/// Of one fact. Each value is tried with all else that can vary, so no search would get much
-/// further.
-pub const MOST_VALUES: usize = 4096;
+/// Of one fact: enough for a keypad of four digits. Each value is tried with all else that can
+/// vary, so no search would get much further.
+const MOST_VALUES: usize = 20_000;
 
 /// The facts that differ from the start.
 pub type Values = BTreeMap<FactId, ValueId>;
@@ -24,15 +27,15 @@ pub fn step(
     lister: &mut OfferLister,
     scripts: &mut Scripts,
 ) -> Result<(), LearnError> {
-    let Some((from, key)) = graph.waiting.pop_front() else { return Ok(()) };
-    let values: Values = key.chunks(2).map(|pair| (pair[0].into(), pair[1])).collect();
+    let Some(from) = graph.take_waiting(1).next() else { return Ok(()) };
+    let values: Values = graph.key(from).chunks(2).map(|pair| (pair[0].into(), pair[1])).collect();
     graph.count_values((1..model.facts.list.len()).map(|fact| (fact, value(model, &values, fact))));
 
     for (id, next) in successors(model, lister, scripts, &values)? {
         let key: Vec<_> = next.into_iter().flat_map(|(fact, val)| [fact as ValueId, val]).collect();
         let run = &model.runs[id];
         let to = if run.ending().is_some() { END } else { graph.state(&key) };
-        let edge = Edge { from, to, step: (id as u32, 0), is_guess: run.is_guess };
+        let edge = Edge { from, to, step: (id as u32, 0), flaws: Flaws::of(run), goes_outwards: false };
         if to != from {
             graph.edges.push(edge);
         }
@@ -103,15 +106,28 @@ fn play_offer(
                 }
                 found.push((run, next));
             }
-            NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) => {}
+            // This search has no symbols, and so no tests.
+            NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) | NodeKind::Test(..) => {}
         }
     }
     Ok(())
 }
 
+/// Names the handler that gives a fact its values, and a remedy that fits their kind.
 pub fn too_many_values(model: &MoveModel, fact: FactId) -> LearnError {
-    let name = model.facts.name(fact);
-    LearnError::Limit(format!(
-        "{name} takes more than {MOST_VALUES} values; give it a bound, as `min(count + 1, 3)` does"
-    ))
+    if let Fact::Variable(name) = &model.facts.list[fact]
+        && let Some(reason) = model.symbols.refusals.variables.get(name)
+    {
+        return LearnError::Limit(reason.clone());
+    }
+    let writers = model.runs.iter().rev().filter(|run| run.writes.iter().any(|(written, _)| *written == fact));
+    let handler = writers.map(|run| run.record.handler()).next().unwrap_or_default();
+    let (name, values) = (model.facts.name(fact), &model.facts.values[fact]);
+    let remedy = match values.last() {
+        Some(FactValue::Plain(Value::Int(_))) => "give it a bound, as `min(count + 1, 3)` does",
+        Some(FactValue::Plain(Value::Text(_))) => "keep only as much of the text as the puzzle needs",
+        Some(FactValue::Names(_)) => "ask `item in game.inventory` of the items that count, in place of going through them in order",
+        _ => "have it take fewer",
+    };
+    LearnError::Limit(format!("{handler} gives {name} more than {} values; {remedy}", values.len() - 1))
 }

@@ -14,7 +14,7 @@ use crate::story::places::{Destination, talking_distance};
 use crate::story::plan::{self, Arrival, Plan, WalkPlan};
 use crate::story::registry::Source;
 use crate::story::step::Choice;
-use crate::story::trace::TraceEntry;
+use crate::story::trace::{Abstraction, TraceEntry};
 use crate::story::transaction::{Progress, Transaction};
 use crate::story::{Action, Event, Fact, Project, Story, Target, Verb};
 
@@ -66,10 +66,26 @@ pub struct MoveRecord {
     pub error: Option<Problem>,
 }
 
+impl MoveRecord {
+    /// As a message names it.
+    pub fn handler(&self) -> String {
+        match &self.source {
+            Some(Source { file, line }) => format!("the handler at {file}:{line}"),
+            None => "a handler".into(),
+        }
+    }
+}
+
 pub struct Played {
     /// None if the move is not on offer.
     pub record: Option<MoveRecord>,
     pub entries: Vec<TraceEntry>,
+}
+
+impl Played {
+    pub fn handler(&self) -> String {
+        self.record.as_ref().map_or_else(|| MoveRecord::default().handler(), MoveRecord::handler)
+    }
 }
 
 /// The outcomes that a move's rolls and choices have. When these run out, each is its first.
@@ -87,11 +103,12 @@ pub fn play(
     pending: Option<Action>,
     wanted: &Move,
     picks: &Picks,
+    abstraction: Abstraction,
 ) -> Played {
     let project = scripts.project.clone();
     let kept = std::mem::replace(&mut scripts.fixed_rolls, picks.rolls.iter().copied().collect());
     let record = MoveRecord { scene: story.scene().to_owned(), pending, ..MoveRecord::default() };
-    story.start_trace();
+    story.start_trace(abstraction);
 
     let mut player = MovePlayer {
         project: &project,

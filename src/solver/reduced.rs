@@ -1,248 +1,177 @@
 //! The search over rules. A state is the facts that still matter, with the player anywhere that
 //! they can move freely to and back from.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use super::SearchGoal;
 use super::ample::Situation;
+use super::cores::Cores;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
-use super::model::{MoveModel, RunId};
 use super::outlook::{RuleId, RuleIndex, SPENT};
 use super::rules::RuleSet;
-use super::switches::setting;
+use super::earning;
+use super::unsure::{self, Unrolled};
+
+/// States that are looked at side by side. It does not depend on the cores, so no result does.
+const BATCH: usize = 32;
 
 pub struct Reduced {
     pub graph: Graph,
     pub index: RuleIndex,
-    /// The facts that may take a value that has not been tried.
-    capped: BTreeSet<FactId>,
-    /// Whether it only looks for observations that it has not seen, so that endings are no goal.
-    is_for_coverage: bool,
+    /// Whether some move has more than one landing.
+    pub is_unsure: bool,
+    /// Coverage only looks for observations that it has not seen, so that endings are no goal.
+    goal: SearchGoal,
+    /// For each rule, whether it counts even if it changes nothing.
+    watched: Vec<bool>,
+}
+
+/// The rules that can be taken in one state.
+struct OpenRules {
+    from: u32,
+    /// The places that the player can move freely to and back from.
+    range: Vec<ValueId>,
+    /// Those that are watched.
+    sights: Vec<Edge>,
+    /// Those that do more than move the player within the range, each at each of its places.
+    moves: Vec<(RuleId, ValueId)>,
 }
 
 impl Reduced {
-    pub fn new(
-        model: &MoveModel,
-        rules: RuleSet,
-        capped: BTreeSet<FactId>,
-        is_for_coverage: bool,
-    ) -> Self {
-        let mut search = Self {
-            graph: Graph::default(),
-            index: RuleIndex::new(model, rules),
-            capped,
-            is_for_coverage,
-        };
-        search.graph.state(&search.index.first_state(model));
+    pub fn new(rules: RuleSet, goal: SearchGoal) -> Self {
+        let (mut graph, index) = (Graph::default(), earning::leave_out(RuleIndex::new(rules)));
+        graph.state(&index.first_state());
+        let mut search = Self { graph, index, is_unsure: false, goal, watched: Vec::new() };
+        search.watch();
         search
     }
 
-    /// Whether a rule counts even if it changes nothing.
-    fn is_watched(&self, id: RuleId) -> bool {
-        let rule = &self.index.rules.list[id];
-        (rule.ends && !self.is_for_coverage)
-            || rule
-                .outcome
-                .observations
-                .iter()
-                .any(|observation| !self.graph.observations.contains_key(observation))
+    fn watch(&mut self) {
+        let is_watched = |rule: &super::rules::Rule| {
+            let is_new = |seen| !self.graph.observations.contains_key(seen);
+            (rule.ends && self.goal == SearchGoal::Proof) || rule.outcome.observations.iter().any(is_new)
+        };
+        self.watched = self.index.rules.list.iter().map(is_watched).collect();
     }
 
-    /// Looks at the next waiting state.
-    pub fn step(&mut self, model: &MoveModel) -> Result<(), FactId> {
-        let Some((from, state)) = self.graph.waiting.pop_front() else { return Ok(()) };
-        self.graph.count_values(
-            state.iter().copied().enumerate().filter(|(fact, val)| *fact != PLACE && *val != SPENT),
-        );
-        let (range, mut all) = (self.index.range(&state), Vec::new());
-        for (id, place) in range
-            .iter()
-            .flat_map(|&place| self.index.at[usize::from(place)].iter().map(move |&id| (id, place)))
-        {
-            let rule = &self.index.rules.list[id];
-            if !self.index.holds(id, &state) {
-                continue;
-            }
-            let edge =
-                Edge { from, to: END, step: (id as u32, place), is_guess: rule.outcome.is_guess };
-            for observation in rule.outcome.observations.iter() {
-                _ = self.graph.observations.entry(observation.clone()).or_insert(edge)
-            }
-            if rule.ends {
-                self.graph.edges.push(edge);
-            } else if !self.index.is_free_move(id, &state)
-                || rule.outcome.to.is_some_and(|to| !range.contains(&to))
-            {
-                all.push((id, place));
+    /// Looks at the next waiting states, and gives how many. An error is a fact that has come to a
+    /// value that has not been tried.
+    pub fn step(&mut self, cores: Cores) -> Result<usize, FactId> {
+        let batch = Vec::from_iter(self.graph.take_waiting(BATCH));
+        let open = cores.map(&batch, |&from| self.open_rules(from, &|id| self.watched[id]));
+        let seen = self.graph.observations.len();
+        for edge in open.iter().flat_map(|open| &open.sights) {
+            for observation in &self.index.rules.list[edge.step.0 as usize].outcome.observations {
+                self.graph.observations.entry(observation.clone()).or_insert(*edge);
             }
         }
-        all.sort_unstable();
-        let mut open = all.clone();
-        open.dedup_by_key(|(id, _)| *id);
+        if self.graph.observations.len() > seen {
+            self.watch();
+        }
 
-        let (outlook, is_watched) = (self.index.outlook(&state, &[]), |id| self.is_watched(id));
-        if self.is_for_coverage && !outlook.rules.iter().any(|&id| is_watched(id)) {
-            return Ok(());
+        let expansions = cores.map(&open, |open| self.expand(open));
+        for (open, expansion) in open.iter().zip(expansions) {
+            let state = self.graph.key(open.from).to_vec();
+            self.graph.count_values(state.into_iter().enumerate().filter(|&(fact, val)| fact != PLACE && val != SPENT));
+            let ends = |edge: &&Edge| self.index.rules.list[edge.step.0 as usize].ends;
+            self.graph.edges.extend(open.sights.iter().filter(ends));
+            for (edge, landings) in expansion? {
+                self.is_unsure |= landings.len() > 1;
+                for landing in landings {
+                    let to = self.graph.state(&landing);
+                    self.graph.edges.push(Edge { to, ..edge });
+                }
+            }
         }
-        let situation = Situation {
-            index: &self.index,
-            model,
-            state: &state,
-            outlook: &outlook,
-            open: &open,
-            capped: &self.capped,
-            is_watched: &is_watched,
-        };
+        Ok(batch.len())
+    }
+
+    fn edge(&self, from: u32, id: RuleId, place: ValueId) -> Edge {
+        let (state, outcome) = (self.graph.key(from), &self.index.rules.list[id].outcome);
+        let goes_outwards = outcome.writes.iter().any(|&(fact, write)| {
+            let domain = &self.index.rules.domains[fact];
+            domain.is_lossy && state[fact] != SPENT && domain.goes_outwards(state[fact], write)
+        });
+        Edge { from, to: END, step: (id as u32, place), flaws: outcome.flaws, goes_outwards }
+    }
+
+    fn open_rules(&self, from: u32, is_watched: &dyn Fn(RuleId) -> bool) -> OpenRules {
+        let (index, state) = (&self.index, self.graph.key(from));
+        let mut open = OpenRules { from, range: index.range(state), sights: Vec::new(), moves: Vec::new() };
+        for &place in &open.range {
+            for &id in index.at[usize::from(place)].iter().filter(|&&id| index.holds(id, state)) {
+                let rule = &index.rules.list[id];
+                if is_watched(id) {
+                    open.sights.push(self.edge(from, id, place));
+                }
+                let leaves = rule.outcome.to.is_some_and(|to| open.range.binary_search(&to).is_err());
+                if !rule.ends && (leaves || !index.is_free_move(id, state)) {
+                    open.moves.push((id, place));
+                }
+            }
+        }
+        open.moves.sort_unstable();
+        open
+    }
+
+    /// The moves that stand for all that are open, each with its landings.
+    fn expand(&self, open: &OpenRules) -> Result<Vec<(Edge, Vec<Vec<ValueId>>)>, FactId> {
+        let (index, state) = (&self.index, self.graph.key(open.from));
+        let (outlook, is_watched) = (index.outlook(state, &[]), |id: RuleId| self.watched[id]);
+        if self.goal == SearchGoal::Coverage && !outlook.rules.iter().any(|&id| is_watched(id)) {
+            return Ok(Vec::new());
+        }
+        let mut rules = open.moves.clone();
+        rules.dedup_by_key(|(id, _)| *id);
+        let situation = Situation { index, state, outlook: &outlook, open: &rules, is_watched: &is_watched };
         let few = situation.ample();
-        let key_after_switches = few
-            .as_ref()
-            .is_none_or(|few| few.len() > 1)
-            .then(|| situation.key_after_switches(&range))
-            .flatten();
-        let (state, moves) = key_after_switches
-            .map_or((state.into(), few.unwrap_or(all)), |(ready, key)| (ready, vec![key]));
-        let mut covered = (usize::MAX, Vec::new());
+        let is_alone = few.as_ref().is_some_and(|few| few.len() == 1);
+        let (state, moves) = match (!is_alone).then(|| situation.key_after_switches(&open.range)).flatten() {
+            Some((ready, key)) => (ready, vec![key]),
+            None => (state.to_vec(), few.unwrap_or_else(|| open.moves.clone())),
+        };
+
+        let (mut found, mut covered) = (Vec::new(), (usize::MAX, Vec::new()));
         for (id, place) in moves {
-            let rule = &self.index.rules.list[id];
             // Taken at any place that it leaves within reach of free moves, a rule leads to the
             // same state.
-            if covered.0 == id && covered.1.contains(&rule.outcome.to.unwrap_or(place)) {
+            if covered.0 == id && covered.1.contains(&index.rules.list[id].outcome.to.unwrap_or(place)) {
                 continue;
             }
-            let (is_guess, mut next) =
-                (rule.outcome.is_guess, self.index.after(model, &state, id, place)?);
-            self.index.forget(&mut next, &self.capped, &|id| self.is_watched(id));
-            covered = (id, self.index.range(&next));
-            next[PLACE] = covered.1[0];
-            let to = self.graph.state(&next);
-            self.graph.edges.push(Edge { from, to, step: (id as u32, place), is_guess });
+            let mut landings = index.landings(&state, id, place)?;
+            let mut common: Option<Vec<ValueId>> = None;
+            for next in &mut landings {
+                index.forget(next, &is_watched);
+                let range = index.range(next);
+                next[PLACE] = range[0];
+                common.get_or_insert_with(|| range.clone()).retain(|place| range.contains(place));
+            }
+            covered = (id, common.unwrap_or_default());
+            found.push((self.edge(open.from, id, place), landings));
         }
-        Ok(())
+        Ok(found)
+    }
+
+    /// The graph with the true numbers, and what can be seen in it.
+    pub fn unroll(&self) -> Unrolled {
+        let mut real = unsure::unroll(&self.graph, &self.index);
+        let mut met = vec![false; self.graph.count()];
+        for (from, &origin) in (0..).zip(&real.origins) {
+            if std::mem::replace(&mut met[origin as usize], true) {
+                continue;
+            }
+            for edge in self.open_rules(origin, &|id| !self.index.rules.list[id].outcome.observations.is_empty()).sights {
+                for observation in &self.index.rules.list[edge.step.0 as usize].outcome.observations {
+                    real.graph.observations.entry(observation.clone()).or_insert(Edge { from, ..edge });
+                }
+            }
+        }
+        real
     }
 
     /// The observations that some rule might still bring.
     #[cfg(feature = "tools")]
-    pub fn conceivable(&self, model: &MoveModel) -> BTreeSet<super::model::Observation> {
-        let rules = self.index.outlook(&self.index.first_state(model), &[]).rules;
-        rules
-            .into_iter()
-            .flat_map(|id| self.index.rules.list[id].outcome.observations.iter().cloned())
-            .collect()
-    }
-
-    /// Moves to the nearest of some places, and takes a rule there. Gives the rules taken.
-    fn take(
-        &self,
-        model: &MoveModel,
-        state: &mut Vec<ValueId>,
-        id: RuleId,
-        places: &[ValueId],
-    ) -> Option<Vec<RuleId>> {
-        let ways = self.index.free_moves(state);
-        let route = |goal: ValueId| {
-            let back = std::iter::successors(Some((goal, 0)), |&(place, _)| {
-                ways[usize::from(place)].filter(|_| place != state[PLACE])
-            });
-            ways[usize::from(goal)]
-                .map(|_| (back.skip(1).map(|(_, rule)| rule).collect::<Vec<_>>(), goal))
-        };
-        let nearest = places
-            .iter()
-            .filter_map(|&goal| route(goal))
-            .min_by_key(|(free_moves, _)| free_moves.len());
-        let (free_moves, place) = nearest.filter(|_| self.index.holds(id, state))?;
-        *state = self.index.after(model, state, id, place).ok()?;
-        Some(free_moves.into_iter().rev().chain([id]).collect())
-    }
-
-    /// Takes the steps from a state, with the free moves and switches between them, on the way to
-    /// the rule `goal`. None if one cannot be taken. With `is_loose`, a step may be taken at
-    /// whichever of its places is nearest.
-    fn follow(
-        &self,
-        model: &MoveModel,
-        state: &mut Vec<ValueId>,
-        steps: &[(u32, ValueId)],
-        goal: u32,
-        is_loose: bool,
-    ) -> Option<Vec<RuleId>> {
-        let mut taken = Vec::new();
-        for &(id, place) in steps {
-            // It was taken only for the sake of some other exception.
-            if self.index.rules.list[id as usize]
-                .guard
-                .iter()
-                .any(|(fact, _)| state[*fact] == SPENT)
-                && id != goal
-            {
-                continue;
-            }
-            let (id, places) = (id as usize, |id: RuleId| &self.index.rules.list[id].places[..]);
-            if !self.index.holds(id, state) {
-                let range = self.index.range(state);
-                for (_, (flip, ..)) in setting(&self.index, model, state, &range, id)? {
-                    let near: Vec<_> = places(flip)
-                        .iter()
-                        .copied()
-                        .filter(|place| range.contains(place))
-                        .collect();
-                    taken.extend(self.take(model, state, flip, &near)?);
-                }
-            }
-            taken.extend(self.take(
-                model,
-                state,
-                id,
-                if is_loose { places(id) } else { std::slice::from_ref(&place) },
-            )?);
-            self.index.forget(state, &self.capped, &|id| {
-                self.index.rules.list[id].ends || id == goal as usize
-            });
-        }
-        Some(taken)
-    }
-
-    /// The runs that a way comes to. With `is_trimmed`, the steps that its last one can do without
-    /// are left out.
-    pub fn runs(
-        &self,
-        model: &mut MoveModel,
-        way: &[Edge],
-        is_trimmed: bool,
-    ) -> Option<Vec<RunId>> {
-        let (mut steps, first): (Vec<_>, _) =
-            (way.iter().map(|edge| edge.step).collect(), self.index.first_state(model));
-        let goal = way.last()?.step.0;
-        let is_loose =
-            is_trimmed && self.follow(model, &mut first.clone(), &steps, goal, true).is_some();
-        if is_trimmed {
-            let mut states = vec![first.clone()];
-            for step in &steps {
-                let mut state = states[states.len() - 1].clone();
-                self.follow(model, &mut state, &[*step], goal, is_loose)?;
-                states.push(state);
-            }
-            for index in (0..steps.len() - 1).rev() {
-                if self
-                    .follow(model, &mut states[index], &steps[index + 1..], goal, is_loose)
-                    .is_some()
-                {
-                    steps.remove(index);
-                }
-            }
-        }
-        let (mut values, mut runs) = (BTreeMap::new(), Vec::new());
-        for id in self.follow(model, &mut first.clone(), &steps, goal, is_loose)? {
-            let rule = &self.index.rules.list[id];
-            let leaves = model.leaves(rule.offer, &|fact| {
-                values.get(&fact).copied().unwrap_or(model.facts.initial[fact])
-            });
-            let run = leaves
-                .into_iter()
-                .find(|&run| self.index.rules.outcome(&model.runs[run]) == rule.outcome)?;
-            model.apply(run, &mut values);
-            runs.push(run);
-        }
-        Some(runs)
+    pub fn conceivable(&self) -> std::collections::BTreeSet<super::model::Observation> {
+        let rules = self.index.outlook(&self.index.first_state(), &[]).rules;
+        rules.into_iter().flat_map(|id| self.index.rules.list[id].outcome.observations.iter().cloned()).collect()
     }
 }

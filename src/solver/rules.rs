@@ -1,28 +1,89 @@
-//! Boils the trees down to rules, without the facts that cannot affect an ending.
-//!
-//! A fact matters if some move's effect on the place, the ending, an exception or another fact that
-//! matters differs with its value. Branches that differ only in facts that do not matter are one.
+//! The game as the reduced search sees it: rules that need some values of the facts that matter,
+//! and write others.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::SearchGoal;
+use super::domain::Domain;
 use super::facts::{FactId, OUTSET, PLACE, ValueId};
-use super::model::{MoveModel, NodeId, NodeKind, Observation, OfferId, Run, Write};
-use super::play::Move;
+use super::lowering::Machine;
+use super::model::{Observation, OfferId, Run, Write};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// Each fact must have one of its values, which are in order.
+pub type Guard = Vec<(FactId, Vec<ValueId>)>;
+
+/// What a way through the game would rather not have in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Flaws {
+    pub is_guess: bool,
+    pub raises: bool,
+}
+
+impl Flaws {
+    pub fn of(run: &Run) -> Self {
+        Self { is_guess: run.is_guess, raises: run.record.error.is_some() }
+    }
+
+    pub fn any(self) -> bool {
+        self.is_guess || self.raises
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Outcome {
     /// The place that it leads to, if it leads to another.
     pub to: Option<ValueId>,
     pub writes: Vec<(FactId, Write)>,
     pub observations: Vec<Observation>,
-    pub is_guess: bool,
+    /// A move that changes nothing is on no way, and has none.
+    pub flaws: Flaws,
 }
 
+impl Outcome {
+    /// `turns_a_device` says whether the run changes a device that matters.
+    pub fn of(run: &Run, matters: &[bool], goal: SearchGoal, turns_a_device: bool) -> Self {
+        let observations = run.observations.iter().filter_map(|seen| match (goal, seen) {
+            // To a proof one win is as good as another, so a score that picks among them is nothing.
+            (SearchGoal::Proof, Observation::Ending(_)) => Some(Observation::Ending(String::new())),
+            (SearchGoal::Proof, Observation::Error(_)) => Some(seen.clone()),
+            (SearchGoal::Proof, _) | (SearchGoal::Coverage, Observation::Error(_)) => None,
+            (SearchGoal::Coverage, _) => Some(seen.clone()),
+        });
+        let mut outcome = Self { observations: observations.collect(), ..Self::default() };
+        let ends = run.ending().is_some();
+        for &(fact, write) in run.writes.iter().filter(|(fact, _)| matters[*fact] && !ends) {
+            match (fact, write) {
+                (PLACE, Write::Set(to)) => outcome.to = Some(to),
+                _ => outcome.writes.push((fact, write)),
+            }
+        }
+        let has_effect = ends || turns_a_device || outcome.to.is_some() || !outcome.writes.is_empty();
+        if has_effect && goal == SearchGoal::Proof {
+            outcome.flaws = Flaws::of(run);
+        }
+        outcome
+    }
+
+    pub fn write(&self, fact: FactId) -> Option<Write> {
+        self.writes.iter().find(|(written, _)| *written == fact).map(|(_, write)| *write)
+    }
+}
+
+/// How the player carries out a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Means {
+    Offer(OfferId),
+    /// Any number of the own moves of one of the machines.
+    Turns(usize),
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rule {
-    pub offer: OfferId,
+    pub means: Means,
     pub places: Vec<ValueId>,
-    /// Each fact must have one of its values, which are in order.
-    pub guard: Vec<(FactId, Vec<ValueId>)>,
+    pub guard: Guard,
+    /// What it needs of the counts that can be earned at will, which the search leaves out.
+    pub price: Guard,
     pub outcome: Outcome,
     pub ends: bool,
     /// A fact of its guard that it changes for good. Of all the rules with one such fact, only one
@@ -30,205 +91,46 @@ pub struct Rule {
     pub once_fact: Option<FactId>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum TreeShape {
-    Leaf(Outcome),
-    Read(FactId, Vec<(usize, Vec<ValueId>)>),
-    Any(Vec<usize>),
-}
+impl Rule {
+    pub fn new(offer: OfferId, places: Vec<ValueId>, guard: Guard, outcome: Outcome) -> Self {
+        let ends = outcome.observations.iter().any(|seen| matches!(seen, Observation::Ending(_)));
+        let means = Means::Offer(offer);
+        Self { means, places, guard, price: Guard::new(), outcome, ends, once_fact: None }
+    }
 
-/// The shape of a move that does nothing.
-const IDLE: usize = 0;
+    /// The values that its guard allows a fact, if it names the fact.
+    pub fn needs(&self, fact: FactId) -> Option<&[ValueId]> {
+        self.guard.iter().find(|(guarded, _)| *guarded == fact).map(|(_, vals)| &vals[..])
+    }
+
+    pub fn is_opening(&self) -> bool {
+        self.places == [OUTSET]
+    }
+}
 
 pub struct RuleSet {
     pub list: Vec<Rule>,
     pub matters: Vec<bool>,
-    /// Whether handlers, options and items are among the observations, beside endings and
-    /// exceptions.
-    observes_all: bool,
-    shapes: Vec<TreeShape>,
-    known: BTreeMap<TreeShape, usize>,
+    /// For each fact. That of one that has never mattered is empty.
+    pub domains: Vec<Domain>,
+    pub machines: Vec<Machine>,
+    /// For each count that can be earned at will, the rules that raise it and do nothing else.
+    pub jobs: BTreeMap<FactId, Vec<usize>>,
 }
 
 impl RuleSet {
-    /// The facts in `kept` matter whatever reads them.
-    pub fn new(model: &MoveModel, kept: &BTreeSet<FactId>, observes_all: bool) -> Self {
-        let matters =
-            (0..model.facts.list.len()).map(|fact| fact == PLACE || kept.contains(&fact)).collect();
-        let mut rules = Self {
-            list: Vec::new(),
-            matters,
-            observes_all,
-            shapes: Vec::new(),
-            known: BTreeMap::new(),
-        };
-        rules.intern(TreeShape::Any(Vec::new()));
-        let mut writers: BTreeMap<FactId, BTreeSet<OfferId>> = BTreeMap::new();
-        for run in model.runs.iter() {
-            run.writes
-                .iter()
-                .for_each(|(fact, _)| _ = writers.entry(*fact).or_default().insert(run.offer))
-        }
-        let is_real = |offer: &OfferId| !matches!(model.offers[*offer].wanted, Move::Probe(_));
-        let (mut stale, mut roots): (BTreeSet<_>, _) =
-            ((0..model.offers.len()).filter(is_real).collect(), BTreeMap::new());
-        while let Some(offer) = stale.pop_last() {
-            let first_new = rules.shapes.len();
-            roots.insert(offer, rules.shape(model, model.offers[offer].root));
-            for shape in &rules.shapes[first_new..] {
-                if let TreeShape::Read(fact, _) = shape
-                    && !std::mem::replace(&mut rules.matters[*fact], true)
-                {
-                    stale.extend(writers.get(fact).into_iter().flatten().copied().filter(is_real));
-                }
-            }
-        }
-        for (offer, root) in roots.into_iter().filter(|(_, root)| *root != IDLE) {
-            let places = (0..model.facts.values[PLACE].len() as ValueId)
-                .filter(|&place| model.is_at(offer, place))
-                .collect();
-            rules.flatten(offer, root, places, &mut Vec::new());
-        }
-        rules.find_once_facts();
-        (rules.shapes, rules.known) = Default::default();
-        rules
-    }
-
-    pub fn outcome(&self, run: &Run) -> Outcome {
-        let mut writes: Vec<_> =
-            run.writes.iter().copied().filter(|(fact, _)| self.matters[*fact]).collect();
-        let to = writes
-            .extract_if(.., |(fact, _)| *fact == PLACE)
-            .find_map(|(_, write)| if let Write::Set(to) = write { Some(to) } else { None });
-        let observations: Vec<_> = run
-            .observations
-            .iter()
-            .filter(|observation| {
-                self.observes_all
-                    || matches!(observation, Observation::Ending(_) | Observation::Error(_))
-            })
-            .cloned()
-            .collect();
-        match run.ending() {
-            Some(_) => Outcome { observations, is_guess: run.is_guess, ..Outcome::default() },
-            None => Outcome {
-                is_guess: run.is_guess && (to.is_some() || !writes.is_empty()),
-                to,
-                writes,
-                observations,
-            },
-        }
-    }
-
-    fn intern(&mut self, shape: TreeShape) -> usize {
-        *self.known.entry(shape).or_insert_with_key(|shape| {
-            self.shapes.push(shape.clone());
-            self.shapes.len() - 1
-        })
-    }
-
-    fn shape(&mut self, model: &MoveModel, mut node: NodeId) -> usize {
-        // Most facts that are read only ever have one value.
-        while let NodeKind::Read(_, children) = &model.nodes[node].fork
-            && let [only] = Vec::from_iter(children.values().take(2))[..]
-        {
-            node = *only;
-        }
-        let shape = match &model.nodes[node].fork {
-            NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) => return IDLE,
-            NodeKind::Leaf(run) => match self.outcome(&model.runs[*run]) {
-                idle if idle == Outcome::default() => return IDLE,
-                outcome => TreeShape::Leaf(outcome),
-            },
-            NodeKind::Read(fact, children) => {
-                let mut groups: BTreeMap<usize, Vec<ValueId>> = BTreeMap::new();
-                for (&val, &child) in children.iter() {
-                    groups.entry(self.shape(model, child)).or_default().push(val)
-                }
-                if groups.len() == 1 {
-                    return groups.into_keys().next().unwrap_or(IDLE);
-                }
-                TreeShape::Read(*fact, groups.into_iter().collect())
-            }
-            NodeKind::Pick(children) => {
-                let shapes: BTreeSet<_> = children
-                    .iter()
-                    .map(|&child| self.shape(model, child))
-                    .filter(|&shape| shape != IDLE)
-                    .collect();
-                if shapes.len() <= 1 {
-                    return shapes.first().copied().unwrap_or(IDLE);
-                }
-                TreeShape::Any(shapes.into_iter().collect())
-            }
-        };
-        self.intern(shape)
-    }
-
-    fn flatten(
-        &mut self,
-        offer: OfferId,
-        shape: usize,
-        places: Vec<ValueId>,
-        guard: &mut Vec<(FactId, Vec<ValueId>)>,
-    ) {
-        match self.shapes[shape].clone() {
-            _ if places.is_empty() => {}
-            TreeShape::Leaf(outcome) => {
-                let ends = outcome
-                    .observations
-                    .iter()
-                    .any(|observation| matches!(observation, Observation::Ending(_)));
-                self.list.push(Rule {
-                    offer,
-                    places,
-                    guard: guard.clone(),
-                    outcome,
-                    ends,
-                    once_fact: None,
-                });
-            }
-            TreeShape::Any(shapes) => {
-                for shape in shapes {
-                    self.flatten(offer, shape, places.clone(), guard);
-                }
-            }
-            TreeShape::Read(PLACE, groups) => {
-                for (shape, vals) in groups {
-                    self.flatten(
-                        offer,
-                        shape,
-                        places.iter().copied().filter(|place| vals.contains(place)).collect(),
-                        guard,
-                    )
-                }
-            }
-            TreeShape::Read(fact, groups) => {
-                for (shape, vals) in groups {
-                    guard.push((fact, vals));
-                    self.flatten(offer, shape, places.clone(), guard);
-                    guard.pop();
-                }
-            }
-        }
-    }
-
-    fn find_once_facts(&mut self) {
+    pub fn find_once_facts(&mut self) {
         let mut written: BTreeMap<FactId, BTreeSet<Write>> = BTreeMap::new();
-        for rule in self.list.iter().filter(|rule| rule.places != [OUTSET]) {
-            rule.outcome
-                .writes
-                .iter()
-                .for_each(|(fact, write)| _ = written.entry(*fact).or_default().insert(*write));
+        for rule in self.list.iter().filter(|rule| !rule.is_opening()) {
+            for &(fact, write) in &rule.outcome.writes {
+                written.entry(fact).or_default().insert(write);
+            }
         }
         for rule in &mut self.list {
             // With one value that it is ever given, a fact can change only once.
             let is_once_fact = |(fact, vals): &&(FactId, Vec<ValueId>)| {
-                let is_only = |write: &Write| {
-                    matches!(write, Write::Set(val) if !vals.contains(val))
-                        && written.get(fact).is_some_and(|all| all.len() == 1)
-                };
-                rule.outcome.writes.iter().any(|(other, write)| other == fact && is_only(write))
+                matches!(rule.outcome.write(*fact), Some(Write::Set(val)) if !vals.contains(&val))
+                    && written.get(fact).is_some_and(|all| all.len() == 1)
             };
             rule.once_fact = rule.guard.iter().find(is_once_fact).map(|(fact, _)| *fact);
         }
@@ -236,18 +138,17 @@ impl RuleSet {
 
     /// The least and the most that a number can be, if all that changes it after the outset is
     /// additions that each fire once.
-    pub fn bounds(&self, model: &MoveModel, fact: FactId) -> Option<(i64, i64)> {
-        let (mut starts, mut adds) =
-            (vec![model.facts.number(fact, model.facts.initial[fact])?], BTreeSet::new());
-        for (rule, write) in self.list.iter().filter_map(|rule| {
-            Some((rule, rule.outcome.writes.iter().find(|(other, _)| *other == fact)?.1))
-        }) {
-            match write {
-                Write::Set(val) if rule.places == [OUTSET] => {
-                    starts.push(model.facts.number(fact, val)?)
+    pub fn bounds(&self, fact: FactId) -> Option<(i64, i64)> {
+        let domain = &self.domains[fact];
+        let (mut starts, mut adds) = (vec![domain.number(domain.first)?], BTreeSet::new());
+        for rule in &self.list {
+            match rule.outcome.write(fact) {
+                None => {}
+                Some(write) if rule.is_opening() => {
+                    starts.push(domain.number(domain.written(domain.first, write)?)?)
                 }
-                Write::Set(_) => return None,
-                Write::Add(by) => drop(adds.insert((rule.once_fact?, by))),
+                Some(Write::Set(_)) => return None,
+                Some(Write::Add(by)) => _ = adds.insert((rule.once_fact?, by)),
             }
         }
         let sum = |first: Option<&i64>, side: fn(i64, i64) -> i64| {

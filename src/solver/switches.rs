@@ -8,7 +8,6 @@
 use std::collections::VecDeque;
 
 use super::facts::{FactId, ValueId};
-use super::model::MoveModel;
 use super::outlook::{RuleId, RuleIndex, SPENT, leading_to};
 
 /// A rule, and the values that it takes its fact from and to.
@@ -18,12 +17,15 @@ pub type Flip = (RuleId, ValueId, ValueId);
 /// other facts.
 pub fn flips(
     index: &RuleIndex,
-    model: &MoveModel,
     state: &[ValueId],
     fact: FactId,
     holds: &dyn Fn(FactId, &[ValueId]) -> bool,
 ) -> Vec<Flip> {
-    let mut flips = Vec::new();
+    let (mut flips, domain) = (Vec::new(), &index.rules.domains[fact]);
+    // Such a count may come back to its value, and not to its number.
+    if domain.is_lossy {
+        return flips;
+    }
     for &id in &index.writers[fact] {
         let rule = &index.rules.list[id];
         let writes: Vec<_> =
@@ -32,13 +34,13 @@ pub fn flips(
         let (own, others): (Vec<_>, Vec<_>) =
             rule.guard.iter().partition(|(other, _)| *other == fact);
         if rule.outcome.to.is_none()
-            && !rule.outcome.is_guess
+            && !rule.outcome.flaws.any()
             && others.iter().all(|(fact, vals)| holds(*fact, vals))
         {
-            let starts = (0..model.tried(fact) as ValueId)
+            let starts = domain.values()
                 .filter(|val| own.iter().all(|(_, vals)| vals.contains(val)));
             flips.extend(
-                starts.filter_map(|from| Some((id, from, model.written(fact, from, write)?))),
+                starts.filter_map(|from| Some((id, from, domain.written(from, write)?))),
             );
         }
     }
@@ -49,7 +51,6 @@ pub fn flips(
 /// can be made in `range`.
 pub fn setting(
     index: &RuleIndex,
-    model: &MoveModel,
     state: &[ValueId],
     range: &[ValueId],
     id: RuleId,
@@ -61,12 +62,12 @@ pub fn setting(
             continue;
         }
         let mut flips =
-            flips(index, model, &state, *fact, &|other, vals| vals.contains(&state[other]));
+            flips(index, &state, *fact, &|other, vals| vals.contains(&state[other]));
         flips.retain(|(id, ..)| {
             index.rules.list[*id].places.iter().any(|place| range.contains(place))
         });
         let returns =
-            leading_to(model.tried(*fact), &[first], flips.iter().map(|&(_, from, to)| (from, to)));
+            leading_to(index.rules.domains[*fact].size, &[first], flips.iter().map(|&(_, from, to)| (from, to)));
         let (mut ways, mut waiting) = (vec![None; returns.len()], VecDeque::from([first]));
         state[*fact] = loop {
             let val = waiting.pop_front()?;

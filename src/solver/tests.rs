@@ -33,7 +33,7 @@ fn solve(host: ScriptedHost) -> (Verdict, Vec<u32>) {
     let mut scripts = host.start_tour();
     let story = begin(&scripts.project, None, None).unwrap();
     let [mut reduced, mut plain] = [(); 2].map(|()| Solver::new(&scripts.project, &story));
-    plain.go_plain(String::new());
+    plain.go_plain(&scripts.project, String::new());
     while reduced.step(&mut scripts) | plain.step(&mut scripts) {}
     assert_eq!(reduced.verdict(), plain.verdict());
     (reduced.verdict(), caveats::find(&reduced).iter().flat_map(|caveat| caveat.line).collect())

@@ -27,6 +27,8 @@ pub enum Fact {
     Hidden(String, String),
     /// The state of a scene's prop.
     State(String, String),
+    /// The sum of the weights of those of some flags that are true. Only the solver has these.
+    Tally(Vec<(Fact, i64)>),
 }
 
 impl Fact {

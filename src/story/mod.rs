@@ -7,6 +7,7 @@ pub mod context;
 pub mod dialog;
 mod dispatch;
 mod event;
+pub mod expression;
 mod fact;
 mod history;
 pub mod host;

@@ -22,6 +22,7 @@ pub const INTERFACE: &[(&str, &str)] = modules![
     "_moments",
     "_scenes",
     "_steps",
+    "_symbols",
     "_variables"
 ];
 
@@ -39,7 +40,9 @@ pub const MACHINERY: &[(&str, &str)] = modules![
     "_library",
     "_phrases",
     "_portability",
+    "_rewrites",
     "_set_order",
+    "_symbol_helpers",
     "_survey",
     "_syntax",
     "_uses"

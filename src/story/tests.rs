@@ -72,7 +72,7 @@ fn a_failed_handler_is_undone_and_its_trace_keeps_only_the_reads() {
     let before = story.clone();
     story.push_event(Event::Timer { name: "bell".into() });
 
-    story.start_trace();
+    story.start_trace(Default::default());
     let mut handler = Transaction::open(&mut scripts, &story, &[]).unwrap();
     let mut advance = || handler.advance(&mut scripts, &mut story, None, &mut Vec::new());
     assert!(matches!([advance(), advance()], [Progress::Waiting, Progress::RolledBack(_)]));

@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec3;
 
 use super::event::Event;
+use super::expression::Expression;
 use super::fact::Fact;
 use super::history::History;
 use super::random::Random;
 use super::state::{Actor, Ending, PropChange, StoryState, Track};
-use super::trace::{Trace, TraceEntry};
+use super::trace::{Abstraction, Trace, TraceEntry};
 use crate::content::problem::unknown;
 use crate::content::set::Spot;
 use crate::content::switch::Switch;
@@ -69,8 +70,8 @@ impl Story {
         self.revision
     }
 
-    pub fn start_trace(&mut self) {
-        self.trace = Some(Arc::default());
+    pub fn start_trace(&mut self, abstraction: Abstraction) {
+        self.trace = Some(Arc::new(Mutex::new(Trace::new(abstraction))));
     }
 
     pub fn end_trace(&mut self) -> Vec<TraceEntry> {
@@ -110,7 +111,7 @@ impl Story {
     }
 
     fn write(&mut self, fact: Fact) {
-        self.with_trace(|trace| trace.entries.push(TraceEntry::Set(fact.clone())));
+        self.with_trace(|trace| trace.set(fact.clone()));
         self.revision += 1;
         if fact.has_default() {
             self.history.touch(fact);
@@ -132,17 +133,30 @@ impl Story {
         self.state.variables.get(name)
     }
 
+    /// What a variable holds, if the solver is treating it as a symbolic number or text.
+    pub fn expression(&self, name: &str) -> Option<Expression> {
+        self.with_trace(|trace| trace.expression(name))?
+    }
+
     pub fn set_variable(&mut self, name: &str, value: Value) {
+        if self.expression(name).is_some() {
+            return self.note(TraceEntry::Assign(name.to_owned(), Expression::Constant(value)));
+        }
         self.write(Fact::Variable(name.to_owned()));
         self.state.variables.insert(name.to_owned(), value);
     }
 
     /// Unlike reading and then setting, this lets the solver see that a score decides nothing.
     pub fn add_to_variable(&mut self, name: &str, amount: i64) -> Result<(), String> {
+        let too_large = || format!("`{name}` holds whole numbers of up to 18 digits");
+        if let Some(held) = self.expression(name) {
+            let sum = held.plus(amount).ok_or_else(too_large)?;
+            self.note(TraceEntry::Assign(name.to_owned(), sum));
+            return Ok(());
+        }
         let Some(Value::Int(number)) = self.state.variables.get_mut(name) else {
             return Err(format!("`{name}` is no whole number"));
         };
-        let too_large = || format!("`{name}` holds whole numbers of up to 18 digits");
         *number = number.checked_add(amount).ok_or_else(too_large)?;
         self.note(TraceEntry::Add(Fact::Variable(name.to_owned())));
         self.history.touch(Fact::Variable(name.to_owned()));
@@ -183,6 +197,25 @@ impl Story {
         self.state.actors[actor].inventory.iter().any(|held| held == item)
     }
 
+    pub fn count_items(&self, content: &Content, actor: &str) -> i64 {
+        let fact = |item: &String| Fact::Has(actor.to_owned(), item.clone());
+        let is_tallied = |item: &&String| {
+            let is_so = |trace: &mut Trace| {
+                trace.abstraction.counts_items && trace.is_untouched(&fact(item))
+            };
+            self.with_trace(is_so) == Some(true)
+        };
+        let (tallied, others): (Vec<_>, Vec<_>) = content.items.keys().partition(is_tallied);
+        let mut count = others.into_iter().filter(|item| self.has_item(actor, item)).count() as i64;
+        if !tallied.is_empty() {
+            let held = &self.state.actors[actor].inventory;
+            let sum = tallied.iter().filter(|item| held.contains(item)).count() as i64;
+            let members = tallied.into_iter().map(|item| (fact(item), 1)).collect();
+            count += self.with_trace(|trace| trace.tally(members, sum)).unwrap_or(sum);
+        }
+        count
+    }
+
     /// In the order picked up, less any that the game no longer has.
     pub fn items<'a>(&'a self, content: &'a Content, actor: &str) -> Vec<&'a String> {
         self.read(|| Fact::Order(actor.to_owned()));
@@ -206,7 +239,7 @@ impl Story {
     /// To the solver this sets every item. A save counts as touched only those that were held.
     pub fn take_all_items(&mut self, content: &Content, actor: &str) {
         for item in content.items.keys() {
-            self.note(TraceEntry::Set(Fact::Has(actor.to_owned(), item.clone())));
+            self.with_trace(|trace| trace.set(Fact::Has(actor.to_owned(), item.clone())));
         }
         for item in std::mem::take(&mut self.state.actor_mut(actor).inventory) {
             self.history.touch(Fact::Has(actor.to_owned(), item));

@@ -22,7 +22,7 @@ def write(case, folder):
         case.items.split(),
         [case.script],
         stands=case.stands,
-        bob_in=case.bob_in,
+        actors=case.actors,
     )
 
 

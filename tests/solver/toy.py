@@ -42,24 +42,25 @@ def hotspot_line(number, name, stands):
     return f"{name} = {{ color = {color(number)}, {approach} }}"
 
 
-def write_game(folder, rooms, items, script, *, stands=None, bob_in=None):
+def write_game(folder, rooms, items, script, *, stands=None, actors=None):
     """`rooms` gives each room's hotspots, forty at most. Ann, the player, starts in the first.
 
-    `stands` gives some hotspots a mark to be used from, or None if they need no walk. `bob_in` is
-    the room of a second actor.
+    `stands` gives some hotspots a mark to be used from, or None if they need no walk. `actors`
+    gives the room of each actor but Ann.
     """
+    stands, actors = stands or {}, actors or {}
     for room, hotspots in rooms.items():
         scene = folder / "scenes" / room
         scene.mkdir(parents=True)
         shutil.copy(FIXTURE / "scenes/yard/set.gltf", scene)
         (scene / "hotspots.png").write_bytes(stripes(len(hotspots)))
         lines = ["[shots.main]", "hotspots = 'hotspots.png'", "[hotspots]"]
-        lines += [hotspot_line(n, name, stands or {}) for n, name in enumerate(hotspots)]
-        if room == bob_in:
-            lines += ["[actors]", "bob = 'gate'"]
+        lines += [hotspot_line(n, name, stands) for n, name in enumerate(hotspots)]
+        if present := [who for who, home in actors.items() if home == room]:
+            lines += ["[actors]", *(f"{who} = 'gate'" for who in present)]
         (scene / "scene.toml").write_text("\n".join(lines))
     shutil.copy(FIXTURE / "figure.gltf", folder)
-    cast = ["ann", "bob"] if bob_in else ["ann"]
+    cast = ["ann", *actors]
     (folder / "cast.toml").write_text("".join(f"[{who}]\nmodel = 'figure.gltf'\n" for who in cast))
     (folder / "items.toml").write_text("".join(f"[{item}]\n" for item in items))
     start = f"start = {{ scene = '{next(iter(rooms))}', mark = 'start' }}"
@@ -67,16 +68,19 @@ def write_game(folder, rooms, items, script, *, stands=None, bob_in=None):
     (folder / "story.py").write_text("\n".join(["from footlight import *", *script, ""]))
 
 
-def run(folder, *command):
+def environment(folder):
     """The game's index is thrown away with it."""
-    environment = {**os.environ, "XDG_CACHE_HOME": str(folder / ".cache")}
-    return subprocess.run(command, capture_output=True, text=True, env=environment)
+    return {**os.environ, "XDG_CACHE_HOME": str(folder / ".cache")}
 
 
-def solve(footlight, folder, *flags, replays=True):
+def run(folder, *command):
+    return subprocess.run(command, capture_output=True, text=True, env=environment(folder))
+
+
+def solve(footlight, folder, *flags, replays=True, run_solver=run):
     """Gives the report, once every playtest that comes with it has been replayed."""
     out = folder / "solved"
-    done = run(folder, footlight, "solve", folder, "--json", "--out", out, *flags)
+    done = run_solver(folder, footlight, "solve", folder, "--json", "--out", out, *flags)
     assert done.stdout, done.stderr
     report = json.loads(done.stdout)
     assert done.returncode == (report["verdict"] != "proven")

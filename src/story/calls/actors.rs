@@ -15,8 +15,7 @@ pub fn declare(calls: &mut CallTable) {
     });
     // Unlike `items`, this does not depend on their order.
     calls.add("count_items", ANYONE, |context, ActorName(actor)| {
-        let all = context.project.content.items.keys();
-        Ok(all.filter(|item| context.story.has_item(&actor, item)).count())
+        Ok(context.story.count_items(&context.project.content, &actor))
     });
     calls.add("give_item", WRITERS, |context, (actor, item): (ActorName, ItemName)| {
         context.story.give_item(&actor.0, &item.0);

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::content::{Content, Value, composed, ticks};
+use crate::story::expression::Expression;
 use crate::story::step::Choice;
 use crate::story::transition::Transition;
 
@@ -29,6 +30,7 @@ macro_rules! plain_arguments {
 }
 
 plain_arguments!(bool, i64, String, Value, Vec<String>, Vec<Choice>, BTreeMap<String, Value>, Transition);
+plain_arguments!(Expression, BTreeMap<String, i64>);
 
 impl<T: Argument> Argument for Option<T> {
     fn parse(value: Json, content: &Content) -> Result<Self, String> {

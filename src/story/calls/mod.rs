@@ -8,6 +8,7 @@ mod picture;
 mod scenes;
 mod sound;
 mod steps;
+mod symbols;
 mod table;
 mod variables;
 
@@ -26,6 +27,7 @@ static CALLS: LazyLock<CallTable> = LazyLock::new(|| {
     scenes::declare(&mut calls);
     sound::declare(&mut calls);
     steps::declare(&mut calls);
+    symbols::declare(&mut calls);
     variables::declare(&mut calls);
     calls
 });

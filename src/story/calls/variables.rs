@@ -1,5 +1,7 @@
 //! Calls on variables, timers, dialogs and the ending.
 
+use serde_json::json;
+
 use super::arguments::{Name, Seconds};
 use super::table::{ANYONE, CallTable, WRITERS};
 use crate::content::Value;
@@ -8,8 +10,12 @@ use crate::story::state::Ending;
 
 pub fn declare(calls: &mut CallTable) {
     calls.add("variable", ANYONE, |context, name: String| {
+        if let Some(symbol) = super::symbols::symbol(&context.story, &name) {
+            return Ok(symbol);
+        }
         let declared = context.project.registry.variables.keys();
-        context.story.variable(&name).cloned().ok_or_else(|| unknown("variable", &name, declared))
+        let value = context.story.variable(&name);
+        Ok(json!(value.ok_or_else(|| unknown("variable", &name, declared))?))
     });
     calls.add("set_variable", WRITERS, |context, (name, value): (String, Value)| {
         context.project.registry.check_value(&name, &value)?;

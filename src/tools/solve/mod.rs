@@ -145,8 +145,9 @@ impl SolveJob {
             scripts = game.into_scripts();
         }
         let (mut solver, progress) = (Solver::new(&project, &story), ProgressBar::new_spinner());
+        solver.cores = crate::solver::cores::Cores(crate::platform::jobs::for_each);
         if self.is_exhaustive {
-            solver.go_plain("--exhaustive was given".into());
+            solver.go_plain(&project, "--exhaustive was given".into());
         }
         self.work(&mut solver, &mut scripts, deadline, &progress);
 

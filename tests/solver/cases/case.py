@@ -17,7 +17,7 @@ class Case:
     _: KW_ONLY
     items: str = ""
     stands: dict[str, str | None] = field(default_factory=dict)
-    bob_in: str | None = None
+    actors: dict[str, str] = field(default_factory=dict)
     has_exceptions: bool = False
     is_slow: bool = False
 

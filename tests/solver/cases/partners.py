@@ -57,7 +57,7 @@ def together(count):
         [PARTNER, shelves(count), FACE_TO_FACE, door(f'player == "bob" and {holds_all(count)}')],
         f"{uses('shelf', range(count))}; {pass_all('bob', count)}; talk bob; use door",
         items=row("thing", count),
-        bob_in="hall",
+        actors={"bob": "hall"},
     )
 
 
@@ -70,7 +70,7 @@ def apart(name, verdict, count, hatch):
         [PARTNER, shelves(count), use("bell", SWAP), hatch, door(holds_all(count))],
         f"{uses('shelf', range(count))}; {pass_all('hatch', count)}; use bell; use door",
         items=row("thing", count),
-        bob_in="cellar",
+        actors={"bob": "cellar"},
     )
 
 
@@ -93,7 +93,7 @@ def chute(name, verdict, count, *handlers):
         ],
         f"use shelf{count - 1}; talk bob; use chute; use lever; use bell; use door",
         items=row("thing", count),
-        bob_in="hall",
+        actors={"bob": "hall"},
     )
 
 

@@ -1,0 +1,254 @@
+//! The states of a device: some symbolic variables that depend on one another, as a keypad's or a
+//! sliding puzzle's do, taken apart from the rest of the story.
+//!
+//! No script runs here. Each way through a handler has been boiled down to what it tests and
+//! assigns among these variables, and is taken to be open whatever else it needs. So a device has
+//! every state that play can bring about, and perhaps more.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::fold::Fold;
+use crate::content::Value;
+use crate::story::expression::Expression;
+
+pub type Table<T> = IndexSet<T, FxBuildHasher>;
+pub type ExpressionId = u32;
+pub type StateId = u32;
+pub type LetterId = usize;
+/// Each expression must have its value.
+pub type Conditions = Vec<(ExpressionId, Value)>;
+pub type Assigns = Vec<(String, ExpressionId)>;
+
+/// Enough for a keypad of six digits.
+pub const MOST_STATES: usize = 1_500_000;
+/// Of a count, and of the answers to one question, each of which is a run of a handler.
+pub const MOST_NUMBERS: usize = 20_000;
+/// In bytes.
+const LONGEST_TEXT: usize = 200;
+/// States that are looked at in one step.
+const STRIDE: usize = 2_000;
+
+/// Why a device has no end of states.
+pub enum Overflow {
+    States,
+    Text,
+    Number,
+    /// A script needs the very value of a count that has no bound.
+    Count,
+}
+
+enum Task {
+    /// Finds a state for each value of an expression.
+    Ask(ExpressionId, BTreeMap<Value, StateId>),
+    /// Finds where the assignments lead from each state.
+    Move(Assigns, Vec<(StateId, StateId)>),
+}
+
+struct Probe {
+    conditions: Conditions,
+    task: Task,
+    /// How many states it has been tried in.
+    done: usize,
+}
+
+pub struct Device {
+    pub variables: Vec<String>,
+    /// It has one if it is a count: one number that is only set, raised and lowered.
+    pub fold: Option<Fold>,
+    /// Whether it may affect an ending, so that all its states are needed.
+    pub is_needed: bool,
+    states: Table<Box<[Value]>>,
+    probes: Vec<Probe>,
+    known: BTreeMap<(Conditions, Option<ExpressionId>, Assigns), usize>,
+}
+
+impl Device {
+    pub fn new(variables: Vec<String>, fold: Option<Fold>) -> Self {
+        let (states, probes, known) = Default::default();
+        Self { variables, fold, is_needed: false, states, probes, known }
+    }
+
+    pub fn count(&self) -> usize {
+        self.states.len()
+    }
+
+    /// An estimate, in bytes.
+    pub fn size(&self) -> usize {
+        let edges: usize = (0..self.probes.len()).map(|letter| self.edges(letter).len()).sum();
+        self.count() * (48 + 40 * self.variables.len()) + edges * 12
+    }
+
+    pub fn values(&self, state: StateId) -> impl Iterator<Item = (&String, &Value)> {
+        self.variables.iter().zip(&self.states[state as usize])
+    }
+
+    /// The value of a count.
+    pub fn number(&self, state: StateId) -> Option<i64> {
+        if let [Value::Int(number)] = *self.states[state as usize] { Some(number) } else { None }
+    }
+
+    fn key(&self, values: &BTreeMap<String, Value>) -> Box<[Value]> {
+        let fold = |name| match (&values[name], self.fold) {
+            (Value::Int(number), Some(fold)) => Value::Int(fold.apply(*number)),
+            (value, _) => value.clone(),
+        };
+        self.variables.iter().map(fold).collect()
+    }
+
+    pub fn add_state(&mut self, values: &BTreeMap<String, Value>) {
+        self.states.insert(self.key(values));
+    }
+
+    pub fn state(&self, values: &BTreeMap<String, Value>) -> Option<StateId> {
+        self.states.get_index_of(&self.key(values)).map(|state| state as StateId)
+    }
+
+    /// Gives the number of a question: which values has an expression under these conditions?
+    pub fn question(&mut self, conditions: Conditions, asked: ExpressionId) -> usize {
+        self.probe((conditions, Some(asked), Vec::new()), Task::Ask(asked, BTreeMap::new()))
+    }
+
+    /// Gives the number of one way through a handler, as the device sees it.
+    pub fn letter(&mut self, conditions: Conditions, assigns: Assigns) -> LetterId {
+        self.probe((conditions, None, assigns.clone()), Task::Move(assigns, Vec::new()))
+    }
+
+    fn probe(&mut self, key: (Conditions, Option<ExpressionId>, Assigns), task: Task) -> usize {
+        *self.known.entry(key).or_insert_with_key(|(conditions, ..)| {
+            self.probes.push(Probe { conditions: conditions.clone(), task, done: 0 });
+            self.probes.len() - 1
+        })
+    }
+
+    /// Each answer so far, with a state that gives it.
+    pub fn answers(&self, question: usize) -> impl Iterator<Item = (&Value, &StateId)> {
+        let task = &self.probes[question].task;
+        (if let Task::Ask(_, answers) = task { Some(answers) } else { None }).into_iter().flatten()
+    }
+
+    pub fn assigns(&self, letter: LetterId) -> &[(String, ExpressionId)] {
+        if let Task::Move(assigns, _) = &self.probes[letter].task { assigns } else { &[] }
+    }
+
+    pub fn edges(&self, letter: LetterId) -> &[(StateId, StateId)] {
+        if let Task::Move(_, edges) = &self.probes[letter].task { edges } else { &[] }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.probes.iter().all(|probe| probe.done == self.count())
+    }
+
+    /// Whether more of its states must be looked at. Where it only picks remarks, it is enough that
+    /// every test has come out every way.
+    pub fn has_work(&self, expressions: &Table<Expression>) -> bool {
+        let is_open = |probe: &Probe| match &probe.task {
+            Task::Ask(asked, answers) => {
+                expressions[*asked as usize].outcomes() != Some(answers.len())
+            }
+            Task::Move(..) => false,
+        };
+        !self.is_complete() && (self.is_needed || self.probes.iter().any(is_open))
+    }
+
+    /// Looks at some more states. True if a question has a new answer.
+    pub fn explore(&mut self, expressions: &Table<Expression>) -> Result<bool, Overflow> {
+        let first = self.probes.iter().map(|probe| probe.done).min().unwrap_or(self.count());
+        let mut probes = std::mem::take(&mut self.probes);
+        let (mut known, mut has_news) = (vec![(usize::MAX, None); expressions.len()], false);
+        let mut state = first;
+        while state < self.count().min(first + STRIDE) {
+            let values = self.states[state].clone();
+            let mut view = StateView { device: self, expressions, state, values, known: &mut known };
+            for probe in probes.iter_mut().filter(|probe| probe.done == state) {
+                probe.done += 1;
+                has_news |= view.try_probe(probe)?;
+            }
+            state += 1;
+        }
+        self.probes = probes;
+        let most = if self.fold.is_some() { MOST_NUMBERS } else { MOST_STATES };
+        if self.count() > most { Err(Overflow::States) } else { Ok(has_news) }
+    }
+}
+
+/// One state, with the values of the expressions that have been worked out in it.
+struct StateView<'a> {
+    device: &'a mut Device,
+    expressions: &'a Table<Expression>,
+    state: usize,
+    values: Box<[Value]>,
+    /// For each expression, the last state that it was worked out in, and its value there.
+    known: &'a mut [(usize, Option<Value>)],
+}
+
+impl StateView<'_> {
+    fn evaluate(&self, id: ExpressionId) -> Option<Value> {
+        let place = |name: &str| self.device.variables.iter().position(|own| own == name);
+        self.expressions[id as usize].evaluate(&|name| self.values.get(place(name)?))
+    }
+
+    fn value(&mut self, id: ExpressionId) -> Result<&Value, Overflow> {
+        if self.known[id as usize].0 != self.state {
+            self.known[id as usize] = (self.state, self.evaluate(id));
+        }
+        self.known[id as usize].1.as_ref().ok_or(Overflow::Number)
+    }
+
+    /// True if it is a question, and has a new answer.
+    fn try_probe(&mut self, probe: &mut Probe) -> Result<bool, Overflow> {
+        for (id, wanted) in &probe.conditions {
+            if self.value(*id)? != wanted {
+                return Ok(false);
+            }
+        }
+        let state = self.state as StateId;
+        let count = self.device.fold.zip(self.device.number(state));
+        match &mut probe.task {
+            Task::Ask(asked, answers) => {
+                let is_outer = count.is_some_and(|(fold, number)| fold.is_outer(number));
+                if is_outer && Fold::of(&self.expressions[*asked as usize]).is_none() {
+                    return Err(Overflow::Count);
+                }
+                let answer = self.value(*asked)?;
+                if answers.contains_key(answer) {
+                    return Ok(false);
+                }
+                answers.insert(answer.clone(), state);
+                if answers.len() > MOST_NUMBERS { Err(Overflow::States) } else { Ok(true) }
+            }
+            Task::Move(assigns, edges) => {
+                let next = if assigns.is_empty() { state } else { self.after(assigns, count)? };
+                edges.push((state, next));
+                Ok(false)
+            }
+        }
+    }
+
+    fn after(&mut self, assigns: &Assigns, count: Option<(Fold, i64)>) -> Result<StateId, Overflow> {
+        if let Some((fold, number)) = count
+            && let Some((_, amount)) = self.expressions[assigns[0].1 as usize].as_addition()
+        {
+            if (amount / fold.period).unsigned_abs() > MOST_NUMBERS as u64 {
+                return Err(Overflow::States);
+            }
+            let mut add = |sum| self.device.states.insert_full([Value::Int(sum)].into()).0;
+            let landings: Vec<_> = fold.landings(number, amount).into_iter().map(&mut add).collect();
+            return Ok(landings[0] as StateId);
+        }
+
+        let mut next = self.values.clone();
+        for (name, id) in assigns {
+            let value = self.evaluate(*id).ok_or(Overflow::Number)?;
+            if matches!(&value, Value::Text(text) if text.len() > LONGEST_TEXT) {
+                return Err(Overflow::Text);
+            }
+            if let Some(place) = self.device.variables.iter().position(|own| own == name) {
+                next[place] = value;
+            }
+        }
+        Ok(self.device.states.insert_full(next).0 as StateId)
+    }
+}

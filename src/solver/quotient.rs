@@ -1,0 +1,128 @@
+//! Solves a device once, so that the search sees a few classes of its states in place of them all.
+//!
+//! Some moves are the device's own: they change nothing else, and are all open at the same times,
+//! as a keypad's keys are. Two states are in one class if each other move is open in both or in
+//! neither and leads to one class, and if the device's own moves can lead from both to the same
+//! classes. Whatever can follow from one can then follow from the other, whenever and for however
+//! long the player can get at the device. A sliding puzzle has two classes: solved, and not yet.
+
+use std::collections::VecDeque;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
+use super::device::{Device, LetterId, StateId, Table};
+use super::facts::ValueId;
+
+/// Each is tried with all else that can vary.
+const MOST_CLASSES: usize = 4096;
+
+pub struct Quotient {
+    pub class_of: Vec<ValueId>,
+    /// For each class, those that the device's own moves can lead to, itself among them.
+    pub reach: Vec<Vec<ValueId>>,
+}
+
+/// Each of `others` is one move, with a letter for each way through it. None if there are too many
+/// classes.
+pub fn find(device: &Device, own: &[LetterId], others: &[&[LetterId]]) -> Option<Quotient> {
+    let edges = |letters: &'_ [LetterId]| {
+        Vec::from_iter(letters.iter().map(|&letter| device.edges(letter))).into_iter().flatten()
+    };
+    let mut graph = DiGraph::<(), ()>::with_capacity(device.count(), 0);
+    for _ in 0..device.count() {
+        graph.add_node(());
+    }
+    graph.extend_with_edges(edges(own).filter(|(from, to)| from != to));
+    // Each comes after all that it leads to.
+    let components = kosaraju_scc(&graph);
+
+    let (mut class_of, mut count) = (vec![0_u32; device.count()], 1);
+    loop {
+        let mut reaches = Table::<Vec<u32>>::default();
+        let mut reach_of = vec![u32::MAX; device.count()];
+        for component in &components {
+            let mut below: Vec<u32> = Vec::new();
+            let mut classes = Vec::new();
+            for &state in component {
+                classes.push(class_of[state.index()]);
+                below.extend(graph.neighbors(state).map(|next| reach_of[next.index()]));
+            }
+            below.retain(|&reach| reach != u32::MAX);
+            below.sort_unstable();
+            below.dedup();
+            classes.extend(below.iter().flat_map(|&reach| &reaches[reach as usize]));
+            classes.sort_unstable();
+            classes.dedup();
+            let reach = reaches.insert_full(classes).0 as u32;
+            for state in component {
+                reach_of[state.index()] = reach;
+            }
+        }
+
+        // Each step of a signature is numbered, with the number of the steps before it.
+        let mut steps = Table::<(u32, u32, u32)>::default();
+        let first = |(&class, &reach)| steps.insert_full((u32::MAX, class, reach)).0 as u32;
+        let mut signatures: Vec<u32> = class_of.iter().zip(&reach_of).map(first).collect();
+        for (number, letters) in (0..).zip(others) {
+            for &(from, to) in edges(letters) {
+                let step = (number, signatures[from as usize], class_of[to as usize]);
+                signatures[from as usize] = steps.insert_full(step).0 as u32;
+            }
+        }
+        let mut classes = Table::<u32>::default();
+        let refined = signatures.into_iter().map(|each| classes.insert_full(each).0 as u32).collect();
+        if classes.len() > MOST_CLASSES {
+            return None;
+        } else if classes.len() > count {
+            (class_of, count) = (refined, classes.len());
+            continue;
+        }
+
+        let narrow = |classes: &[u32]| classes.iter().map(|&class| class as ValueId).collect();
+        let mut reach = vec![Vec::new(); count];
+        for (&class, &own) in class_of.iter().zip(&reach_of) {
+            if reach[class as usize].is_empty() {
+                reach[class as usize] = narrow(&reaches[own as usize]);
+            }
+        }
+        return Some(Quotient { class_of: narrow(&class_of), reach });
+    }
+}
+
+impl Quotient {
+    /// The fewest of some letters that lead from a state to a class.
+    pub fn way(
+        &self,
+        device: &Device,
+        letters: &[LetterId],
+        start: StateId,
+        class: ValueId,
+    ) -> Option<Vec<LetterId>> {
+        let mut came_by = vec![None; device.count()];
+        let mut waiting = VecDeque::from([start]);
+        let mut state = loop {
+            let state = waiting.pop_front()?;
+            if self.class_of[state as usize] == class {
+                break state;
+            }
+            for &letter in letters {
+                // A letter's edges are in the order of the states that they leave.
+                let edges = device.edges(letter);
+                let Ok(place) = edges.binary_search_by_key(&state, |edge| edge.0) else { continue };
+                let next = edges[place].1;
+                if next != start && came_by[next as usize].is_none() {
+                    came_by[next as usize] = Some((state, letter));
+                    waiting.push_back(next);
+                }
+            }
+        };
+        let mut way = Vec::new();
+        while let Some((before, letter)) = came_by[state as usize] {
+            way.push(letter);
+            state = before;
+        }
+        way.reverse();
+        Some(way)
+    }
+}

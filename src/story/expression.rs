@@ -1,0 +1,202 @@
+//! A value as a function of what some variables held when a move began. `_symbols.py` builds these
+//! while the solver plays a handler, and each operator does what Python's does.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::Value;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Expression {
+    Constant(Value),
+    Variable(String),
+    Apply(Operator, Vec<Expression>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    /// By a positive number, rounding down.
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftRight,
+    Equal,
+    Less,
+    /// Any number of texts, end to end.
+    Join,
+    Length,
+    /// `text[start:stop]`.
+    Slice,
+    Find,
+    Count,
+    Replace,
+    /// `text.split(separator)[index]`.
+    Piece,
+    ToText,
+    /// Whether a text is one to 18 of the digits 0 to 9.
+    IsNumber,
+    ToNumber,
+}
+
+/// A value whose text is not copied until it has to be.
+enum Operand<'a> {
+    Bool(bool),
+    Int(i64),
+    Text(Cow<'a, str>),
+}
+
+impl<'a> From<&'a Value> for Operand<'a> {
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::Int(number) => Self::Int(*number),
+            Value::Text(text) => Self::Text(text.into()),
+        }
+    }
+}
+
+impl Expression {
+    pub fn number(number: i64) -> Self {
+        Self::Constant(Value::Int(number))
+    }
+
+    /// None if the sum is too large. A count that is raised again and again stays one addition.
+    pub fn plus(self, amount: i64) -> Option<Self> {
+        if let Self::Constant(Value::Int(number)) = self {
+            return number.checked_add(amount).map(Self::number);
+        }
+        let (base, sum) = match self.as_addition() {
+            Some((name, first)) => (Self::Variable(name.to_owned()), first.checked_add(amount)?),
+            None => (self, amount),
+        };
+        Some(Self::Apply(Operator::Add, vec![base, Self::number(sum)]))
+    }
+
+    /// The variable and the amount, if it is a variable plus a number.
+    pub fn as_addition(&self) -> Option<(&str, i64)> {
+        match self {
+            Self::Variable(name) => Some((name, 0)),
+            Self::Apply(operator, operands) => match (operator, &operands[..]) {
+                (Operator::Add, [inner, Self::Constant(Value::Int(amount))])
+                | (Operator::Add, [Self::Constant(Value::Int(amount)), inner]) => {
+                    let (name, first) = inner.as_addition()?;
+                    Some((name, first.checked_add(*amount)?))
+                }
+                (Operator::Subtract, [inner, Self::Constant(Value::Int(amount))]) => {
+                    let (name, first) = inner.as_addition()?;
+                    Some((name, first.checked_sub(*amount)?))
+                }
+                _ => None,
+            },
+            Self::Constant(_) => None,
+        }
+    }
+
+    pub fn variables(&self) -> BTreeSet<&str> {
+        match self {
+            Self::Constant(_) => BTreeSet::new(),
+            Self::Variable(name) => BTreeSet::from([name.as_str()]),
+            Self::Apply(_, operands) => operands.iter().flat_map(Self::variables).collect(),
+        }
+    }
+
+    /// How many values it can have, if that does not depend on the variables' own.
+    pub fn outcomes(&self) -> Option<usize> {
+        let Self::Apply(operator, operands) = self else { return None };
+        match (operator, &operands[..]) {
+            (Operator::Equal | Operator::Less | Operator::IsNumber, _) => Some(2),
+            (Operator::Remainder, [_, Self::Constant(Value::Int(divisor))]) => {
+                usize::try_from(*divisor).ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// None if a number outgrows 64 bits, or an operand is not what its operator takes.
+    pub fn evaluate<'a>(&'a self, variable: &dyn Fn(&str) -> Option<&'a Value>) -> Option<Value> {
+        Some(match self.operand(variable)? {
+            Operand::Bool(flag) => Value::Bool(flag),
+            Operand::Int(number) => Value::Int(number),
+            Operand::Text(text) => Value::Text(text.into_owned()),
+        })
+    }
+
+    fn operand<'a>(&'a self, variable: &dyn Fn(&str) -> Option<&'a Value>) -> Option<Operand<'a>> {
+        let (operator, operands) = match self {
+            Self::Constant(value) => return Some(value.into()),
+            Self::Variable(name) => return variable(name).map(Operand::from),
+            Self::Apply(operator, operands) => (*operator, operands),
+        };
+        let any = |index: usize| operands.get(index)?.operand(variable);
+        let int = |index| if let Operand::Int(number) = any(index)? { Some(number) } else { None };
+        let text = |index| if let Operand::Text(text) = any(index)? { Some(text) } else { None };
+        let length = |text: &str| text.chars().count() as i64;
+
+        Some(match operator {
+            Operator::Add => Operand::Int(int(0)?.checked_add(int(1)?)?),
+            Operator::Subtract => Operand::Int(int(0)?.checked_sub(int(1)?)?),
+            Operator::Multiply => Operand::Int(int(0)?.checked_mul(int(1)?)?),
+            Operator::Divide => Operand::Int(int(0)?.checked_div_euclid(int(1)?)?),
+            Operator::Remainder => Operand::Int(int(0)?.checked_rem_euclid(int(1)?)?),
+            Operator::And => Operand::Int(int(0)? & int(1)?),
+            Operator::Or => Operand::Int(int(0)? | int(1)?),
+            Operator::Xor => Operand::Int(int(0)? ^ int(1)?),
+            Operator::ShiftRight => Operand::Int(int(0)?.checked_shr(int(1)?.try_into().ok()?)?),
+            Operator::Less => Operand::Bool(int(0)? < int(1)?),
+            Operator::Equal => Operand::Bool(match (any(0)?, any(1)?) {
+                (Operand::Int(left), Operand::Int(right)) => left == right,
+                (Operand::Text(left), Operand::Text(right)) => left == right,
+                _ => return None,
+            }),
+            Operator::Join => {
+                let mut whole = String::new();
+                for index in 0..operands.len() {
+                    whole.push_str(&text(index)?);
+                }
+                Operand::Text(whole.into())
+            }
+            Operator::Length => Operand::Int(length(&text(0)?)),
+            Operator::Slice => Operand::Text(match text(0)? {
+                Cow::Borrowed(whole) => slice(whole, int(1)?, int(2)?).into(),
+                Cow::Owned(whole) => slice(&whole, int(1)?, int(2)?).to_owned().into(),
+            }),
+            Operator::Find => {
+                let whole = text(0)?;
+                Operand::Int(whole.find(&*text(1)?).map_or(-1, |at| length(&whole[..at])))
+            }
+            Operator::Count => Operand::Int(text(0)?.matches(&*text(1)?).count() as i64),
+            Operator::Replace => Operand::Text(text(0)?.replace(&*text(1)?, &text(2)?).into()),
+            Operator::Piece => {
+                let (whole, index) = (text(0)?, int(2)?.try_into().ok()?);
+                Operand::Text(whole.split(&*text(1)?).nth(index)?.to_owned().into())
+            }
+            Operator::ToText => Operand::Text(int(0)?.to_string().into()),
+            Operator::IsNumber => {
+                let digits = text(0)?;
+                let are_digits = digits.bytes().all(|byte| byte.is_ascii_digit());
+                Operand::Bool(are_digits && (1..=18).contains(&digits.len()))
+            }
+            Operator::ToNumber => Operand::Int(text(0)?.parse().ok()?),
+        })
+    }
+}
+
+/// The bounds count characters, from the end if they are negative.
+fn slice(text: &str, start: i64, stop: i64) -> &str {
+    let is_ascii = text.is_ascii();
+    let length = if is_ascii { text.len() } else { text.chars().count() } as i64;
+    let byte = |bound: i64| {
+        let index = if bound < 0 { bound + length } else { bound }.clamp(0, length) as usize;
+        if is_ascii { index } else { text.char_indices().nth(index).map_or(text.len(), |at| at.0) }
+    };
+    text.get(byte(start)..byte(stop)).unwrap_or_default()
+}
