@@ -77,6 +77,9 @@ def _commutes(statements: list[ast.stmt], item: str) -> bool:
                 is_move = method in ("add", "remove", "discard") and _is_inventory(owner)
                 if not is_move or moved != item:
                     return False
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("scene"), "show"), [prop], [])):
+                if not _tests_only(prop, item):
+                    return False
             case ast.Assign([ast.Attribute(value=ast.Name())], ast.Constant(value=True)):
                 pass
             case ast.AugAssign(op=ast.Add() | ast.Sub(), value=ast.Constant(value=int())):
@@ -188,11 +191,24 @@ class _Rewriter(ast.NodeTransformer):
 
     def _speak_of_items(self, line: ast.Call) -> None:
         """In `say("I have {things}.", things=", ".join(game.inventory))` any items will do."""
-        for given in line.keywords:
-            match given.value:
-                case ast.Call(ast.Attribute(ast.Constant(), "join"), [inner]) as joining:
-                    if _is_inventory(inner):
-                        joining.args = [_wrap("__to_speak_of__", inner)]
+        values = [given.value for given in line.keywords if given.arg not in ("id", "plural")]
+        for text in line.args[:1]:
+            if isinstance(text, ast.JoinedStr) and not line.keywords:
+                values += [part.value for part in text.values if isinstance(part, ast.FormattedValue)]
+        for value in values:
+            match value:
+                case ast.BoolOp(ast.Or(), [first, ast.Constant(str())]):
+                    value = first
+            match value:
+                case ast.Call(ast.Attribute(ast.Constant(), "join"), [inner]) if _is_inventory(inner):
+                    value.args = [_wrap("__to_speak_of__", inner)]
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        is_read = isinstance(node.ctx, ast.Load) and bool(self._functions)
+        if is_read and isinstance(node.slice, ast.Attribute | ast.BinOp | ast.Call | ast.Name):
+            return _in_place_of(node, call_of("__item__", node.value, node.slice))
+        return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)

@@ -43,6 +43,13 @@ def _is_in(part: Any, whole: Any) -> bool:
     return part in whole
 
 
+def _item(whole: Any, key: Any) -> Any:
+    """Every index that is out of range raises alike, so its value is not asked for."""
+    if type(key) is Number and type(whole) in (list, tuple, str):
+        return whole[key if -len(whole) <= key < len(whole) else len(whole)]
+    return whole[key]
+
+
 def _convert(function: Callable[..., Any], value: Any) -> Any:
     kind = type(value)
     if function is type and is_symbol(value):
@@ -121,6 +128,7 @@ HELPERS: dict[str, object] = {
     "__caught__": note_exception,
     "__in_any_order__": _in_any_order,
     "__is_in__": _is_in,
+    "__item__": _item,
     "__joined__": _joined,
     "__known__": known,
     "__to_speak_of__": _to_speak_of,

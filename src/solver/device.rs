@@ -5,12 +5,14 @@
 //! assigns among these variables, and is taken to be open whatever else it needs. So a device has
 //! every state that play can bring about, and perhaps more.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::bits::{BitMove, Cube, Layout};
 use super::fold::Fold;
+use super::likeness::Likeness;
 use crate::content::Value;
 use crate::story::expression::Expression;
 
@@ -29,7 +31,7 @@ pub const MOST_NUMBERS: usize = 20_000;
 /// In bytes.
 const LONGEST_TEXT: usize = 200;
 /// States that are looked at in one step.
-const STRIDE: usize = 2_000;
+const STRIDE: usize = 256;
 
 /// Why a device has no end of states.
 pub enum Overflow {
@@ -42,7 +44,7 @@ pub enum Overflow {
 
 enum Task {
     /// Finds a state for each value of an expression.
-    Ask(ExpressionId, BTreeMap<Value, StateId>),
+    Ask(ExpressionId, BTreeMap<Value, Box<[Value]>>),
     /// Finds where the assignments lead from each state.
     Move(Assigns, Vec<(StateId, StateId)>),
 }
@@ -52,23 +54,33 @@ struct Probe {
     task: Task,
     /// How many states it has been tried in.
     done: usize,
+    /// What it does to rows of bits, once that has been worked out.
+    on_bits: Option<Vec<BitMove>>,
 }
 
 pub struct Device {
     pub variables: Vec<String>,
     /// It has one if it is a count: one number that is only set, raised and lowered.
     pub fold: Option<Fold>,
+    pub likeness: Option<Likeness>,
+    /// It has one while it is taken as a row of bits, and its states are not listed.
+    pub layout: Option<Layout>,
+    /// Whether that is still to be tried.
+    may_be_bits: bool,
     /// Whether it may affect an ending, so that all its states are needed.
     pub is_needed: bool,
     states: Table<Box<[Value]>>,
+    /// For each state, if it has a likeness.
+    signatures: Table<Vec<i64>>,
     probes: Vec<Probe>,
     known: BTreeMap<(Conditions, Option<ExpressionId>, Assigns), usize>,
 }
 
 impl Device {
-    pub fn new(variables: Vec<String>, fold: Option<Fold>) -> Self {
-        let (states, probes, known) = Default::default();
-        Self { variables, fold, is_needed: false, states, probes, known }
+    pub fn new(variables: Vec<String>, fold: Option<Fold>, likeness: Option<Likeness>) -> Self {
+        let (states, signatures, probes, known) = Default::default();
+        let may_be_bits = variables.len() == 1 && fold.is_none() && likeness.is_none();
+        Self { variables, fold, likeness, layout: None, may_be_bits, is_needed: false, states, signatures, probes, known }
     }
 
     pub fn count(&self) -> usize {
@@ -79,10 +91,6 @@ impl Device {
     pub fn size(&self) -> usize {
         let edges: usize = (0..self.probes.len()).map(|letter| self.edges(letter).len()).sum();
         self.count() * (48 + 40 * self.variables.len()) + edges * 12
-    }
-
-    pub fn values(&self, state: StateId) -> impl Iterator<Item = (&String, &Value)> {
-        self.variables.iter().zip(&self.states[state as usize])
     }
 
     /// The value of a count.
@@ -99,11 +107,28 @@ impl Device {
     }
 
     pub fn add_state(&mut self, values: &BTreeMap<String, Value>) {
-        self.states.insert(self.key(values));
+        self.insert(self.key(values));
+        if self.layout.as_ref().is_some_and(|layout| layout.bits(&values[&self.variables[0]]).is_none()) {
+            self.layout = None;
+        }
+    }
+
+    fn insert(&mut self, values: Box<[Value]>) -> StateId {
+        if let Some(likeness) = &self.likeness
+            && let (known, false) = self.signatures.insert_full(likeness.signature(&values[0]))
+        {
+            return known as StateId;
+        }
+        self.states.insert_full(values).0 as StateId
     }
 
     pub fn state(&self, values: &BTreeMap<String, Value>) -> Option<StateId> {
-        self.states.get_index_of(&self.key(values)).map(|state| state as StateId)
+        let (key, likeness) = (self.key(values), self.likeness.as_ref());
+        let state = match likeness {
+            Some(likeness) => self.signatures.get_index_of(&likeness.signature(&key[0])),
+            None => self.states.get_index_of(&key),
+        };
+        state.map(|state| state as StateId)
     }
 
     /// Gives the number of a question: which values has an expression under these conditions?
@@ -118,13 +143,13 @@ impl Device {
 
     fn probe(&mut self, key: (Conditions, Option<ExpressionId>, Assigns), task: Task) -> usize {
         *self.known.entry(key).or_insert_with_key(|(conditions, ..)| {
-            self.probes.push(Probe { conditions: conditions.clone(), task, done: 0 });
+            self.probes.push(Probe { conditions: conditions.clone(), task, done: 0, on_bits: None });
             self.probes.len() - 1
         })
     }
 
-    /// Each answer so far, with a state that gives it.
-    pub fn answers(&self, question: usize) -> impl Iterator<Item = (&Value, &StateId)> {
+    /// Each answer so far, with values of the variables that give it.
+    pub fn answers(&self, question: usize) -> impl Iterator<Item = (&Value, &Box<[Value]>)> {
         let task = &self.probes[question].task;
         (if let Task::Ask(_, answers) = task { Some(answers) } else { None }).into_iter().flatten()
     }
@@ -137,8 +162,45 @@ impl Device {
         if let Task::Move(_, edges) = &self.probes[letter].task { edges } else { &[] }
     }
 
+    pub fn bit_moves(&self, letter: LetterId) -> &[BitMove] {
+        self.probes[letter].on_bits.as_deref().unwrap_or_default()
+    }
+
+    /// The fewest of some letters that lead from a state to one that `is_goal` accepts.
+    pub fn way(&self, letters: &[LetterId], start: StateId, is_goal: impl Fn(StateId) -> bool) -> Option<Vec<LetterId>> {
+        let mut came_by = vec![None; self.count()];
+        let mut waiting = VecDeque::from([start]);
+        let mut state = loop {
+            let state = waiting.pop_front()?;
+            if is_goal(state) {
+                break state;
+            }
+            for &letter in letters {
+                // A letter's edges are in the order of the states that they leave.
+                let edges = self.edges(letter);
+                let Ok(place) = edges.binary_search_by_key(&state, |edge| edge.0) else { continue };
+                let next = edges[place].1;
+                if next != start && came_by[next as usize].is_none() {
+                    came_by[next as usize] = Some((state, letter));
+                    waiting.push_back(next);
+                }
+            }
+        };
+        let mut way = Vec::new();
+        while let Some((before, letter)) = came_by[state as usize] {
+            way.push(letter);
+            state = before;
+        }
+        way.reverse();
+        Some(way)
+    }
+
     pub fn is_complete(&self) -> bool {
-        self.probes.iter().all(|probe| probe.done == self.count())
+        let is_done = |probe: &Probe| match self.layout {
+            Some(_) => probe.on_bits.is_some(),
+            None => probe.done == self.count(),
+        };
+        self.probes.iter().all(is_done)
     }
 
     /// Whether more of its states must be looked at. Where it only picks remarks, it is enough that
@@ -155,6 +217,16 @@ impl Device {
 
     /// Looks at some more states. True if a question has a new answer.
     pub fn explore(&mut self, expressions: &Table<Expression>) -> Result<bool, Overflow> {
+        if self.count() > STRIDE && std::mem::take(&mut self.may_be_bits) {
+            self.layout = Layout::of(self.states.iter().map(|values| &values[0]));
+        }
+        if let Some(layout) = self.layout.take() {
+            let mut waiting = self.probes.iter_mut().filter(|probe| probe.on_bits.is_none());
+            let fits = waiting.all(|probe| probe.try_on_bits(&layout, expressions).is_some());
+            self.layout = fits.then_some(layout);
+            return Ok(true);
+        }
+
         let first = self.probes.iter().map(|probe| probe.done).min().unwrap_or(self.count());
         let mut probes = std::mem::take(&mut self.probes);
         let (mut known, mut has_news) = (vec![(usize::MAX, None); expressions.len()], false);
@@ -171,6 +243,35 @@ impl Device {
         self.probes = probes;
         let most = if self.fold.is_some() { MOST_NUMBERS } else { MOST_STATES };
         if self.count() > most { Err(Overflow::States) } else { Ok(has_news) }
+    }
+}
+
+impl Probe {
+    /// None if it cannot be worked out for all rows at once.
+    fn try_on_bits(&mut self, layout: &Layout, expressions: &Table<Expression>) -> Option<()> {
+        let (mut cubes, mut moves) = (vec![Cube::default()], Vec::new());
+        for (id, wanted) in &self.conditions {
+            for cube in std::mem::take(&mut cubes) {
+                let answers = layout.answers(&expressions[*id as usize], cube)?;
+                cubes.extend(answers.into_iter().filter(|(_, answer)| answer == wanted).map(|(cube, _)| cube));
+            }
+        }
+        let unchanged = Expression::Variable(String::new());
+        for cube in cubes {
+            match &mut self.task {
+                Task::Ask(asked, answers) => {
+                    for (cube, answer) in layout.answers(&expressions[*asked as usize], cube)? {
+                        answers.entry(answer).or_insert([layout.value(cube.bits)?].into());
+                    }
+                }
+                Task::Move(assigns, _) => {
+                    let value = assigns.first().map_or(&unchanged, |(_, id)| &expressions[*id as usize]);
+                    moves.extend(layout.moves(value, cube)?);
+                }
+            }
+        }
+        self.on_bits = Some(moves);
+        Some(())
     }
 }
 
@@ -216,7 +317,7 @@ impl StateView<'_> {
                 if answers.contains_key(answer) {
                     return Ok(false);
                 }
-                answers.insert(answer.clone(), state);
+                answers.insert(answer.clone(), self.values.clone());
                 if answers.len() > MOST_NUMBERS { Err(Overflow::States) } else { Ok(true) }
             }
             Task::Move(assigns, edges) => {
@@ -249,6 +350,6 @@ impl StateView<'_> {
                 next[place] = value;
             }
         }
-        Ok(self.device.states.insert_full(next).0 as StateId)
+        Ok(self.device.insert(next))
     }
 }

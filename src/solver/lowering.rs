@@ -2,24 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::device::{Device, LetterId};
+use super::device::LetterId;
 use super::domain::{Domain, Source};
 use super::drafts::{Draft, Drafts};
 use super::facts::{FactId, ValueId};
-use super::model::{LearnError, MoveModel, OfferId, Write};
-use super::quotient::{self, Quotient};
+use super::flag_boards;
+use super::machine::{Machine, Parts};
+use super::model::{MoveModel, OfferId, Write};
+use super::position::Position;
 use super::rules::{Guard, Means, Outcome, Rule, RuleSet};
 use super::symbols::DeviceId;
 
 /// A rule that writes flags of a tally unread becomes one for each setting of at most so many.
 const MOST_UNREAD: usize = 8;
 
-/// A device that is no count.
-pub struct Machine {
-    pub device: DeviceId,
-    pub quotient: Quotient,
-    /// Its own moves.
-    pub turns: BTreeMap<LetterId, OfferId>,
+/// What keeps drafts from being made into rules.
+pub enum Obstacle {
+    /// Its classes are too many.
+    Device(DeviceId),
+    /// One rule writes many of its flags unread.
+    Tally(FactId),
 }
 
 /// One way that a move goes in a device: from which values, and with what write.
@@ -32,7 +34,7 @@ struct Lowering<'a> {
 }
 
 /// Each device that matters must be complete.
-pub fn lower(model: &MoveModel, drafts: Drafts) -> Result<RuleSet, LearnError> {
+pub fn lower(model: &MoveModel, drafts: Drafts) -> Result<RuleSet, Obstacle> {
     let devices = drafts.mattering_devices();
     let Drafts { list, matters, carriers } = drafts;
     let domain = |(fact, &matters): (FactId, &bool)| {
@@ -46,8 +48,11 @@ pub fn lower(model: &MoveModel, drafts: Drafts) -> Result<RuleSet, LearnError> {
         lowering.merge_letters(id);
         match model.symbols.devices[id].fold {
             Some(_) => lowering.lower_count(id, carriers[id]),
-            None => lowering.lower_machine(id, carriers[id])?,
+            None => lowering.lower_machine(id, carriers[id], Parts::Device(id)).ok_or(Obstacle::Device(id))?,
         }
+    }
+    for flags in flag_boards::find(&lowering.drafts, &lowering.rules.domains) {
+        lowering.try_board(&flags, carriers.len());
     }
     let Lowering { drafts, mut rules, .. } = lowering;
     rules.list = drafts.into_iter().map(|draft| draft.rule).collect();
@@ -57,6 +62,7 @@ pub fn lower(model: &MoveModel, drafts: Drafts) -> Result<RuleSet, LearnError> {
         }
     }
     rules.list.retain(|rule| rule.outcome != Outcome::default());
+    rules.join_places(model);
     rules.find_once_facts();
     Ok(rules)
 }
@@ -81,7 +87,9 @@ impl Lowering<'_> {
                 draft.letters.push((id, Vec::new()));
                 merged.push(draft);
             }
-            merged[place].letters.last_mut().into_iter().for_each(|(_, all)| all.extend(&own.1));
+            if let Some((_, all)) = merged[place].letters.last_mut() {
+                all.extend(own.1);
+            }
         }
         self.drafts = merged;
     }
@@ -131,67 +139,85 @@ impl Lowering<'_> {
         });
     }
 
-    fn lower_machine(&mut self, id: DeviceId, carrier: FactId) -> Result<(), LearnError> {
-        let (symbols, device) = (&self.model.symbols, &self.model.symbols.devices[id]);
+    /// Makes one fact of some flags if they are a board, and otherwise changes nothing. `id` is no
+    /// device's.
+    fn try_board(&mut self, flags: &[FactId], id: DeviceId) {
+        let Some((drafts, parts)) = flag_boards::with_letters(self.model, &self.drafts, flags, id) else { return };
+        let before = std::mem::replace(&mut self.drafts, drafts);
+        self.merge_letters(id);
+        if self.lower_machine(id, flags[0], parts).is_none() {
+            self.drafts = before;
+            return;
+        }
+        for &fact in flags[1..].iter().chain(&flag_boards::tallies(self.model, flags)) {
+            self.rules.matters[fact] = false;
+        }
+    }
+
+    fn lower_machine(&mut self, id: DeviceId, carrier: FactId, parts: Parts) -> Option<()> {
         let (own, turns) = self.take_own_moves(id);
         let others: BTreeSet<_> = self.drafts.iter().filter_map(|draft| draft.letters_in(id)).collect();
-        let letters = Vec::from_iter(turns.keys().copied());
-        let Some(quotient) = quotient::find(device, &letters, &Vec::from_iter(others)) else {
-            let (names, handler) = self.model.describe_device(id);
-            let reason = format!(
-                "{handler} changes {names}, whose settings the rest of the story tells apart in too many ways; have the puzzle set a flag when it is solved, and test that"
-            );
-            return Err(self.model.refuse_device(id, reason));
-        };
+        let others = Vec::from_iter(others);
+        let (machine, edges) = Machine::new(self.model, parts, turns, &others)?;
+        let edges: BTreeMap<_, _> = others.into_iter().map(<[_]>::to_vec).zip(edges).collect();
 
-        let (number, size) = (self.rules.machines.len(), quotient.reach.len());
-        let first = device.state(&symbols.start).expect("the starting state is the first to be added");
-        self.rules.domains[carrier] = Domain::of_classes(Source::Machine(number), size, quotient.class_of[first as usize]);
-        self.expand(id, carrier, |letters| class_passages(device, &quotient, letters));
+        let (number, first) = (self.rules.machines.len(), machine.class(self.model, &Position::first(self.model))?);
+        self.rules.domains[carrier] = Domain::of_classes(Source::Machine(number), machine.quotient.reach.len(), first);
+        self.expand(id, carrier, |letters| {
+            let (stays, mut passages) = (edges[letters].iter().all(|(from, to)| from == to), Passages::default());
+            for &(from, to) in &edges[letters] {
+                passages.add(from, (!stays).then_some(Write::Set(to)));
+            }
+            passages.finish()
+        });
 
         let mut passages = Passages::default();
-        for (from, reach) in (0..).zip(&quotient.reach) {
+        for (from, reach) in (0..).zip(&machine.quotient.reach) {
             for &to in reach.iter().filter(|&&to| to != from) {
                 passages.add(from, Some(Write::Set(to)));
             }
         }
-        for ((vals, write), mut rule) in passages.finish().into_iter().zip(own.into_iter().cycle()) {
-            rule.means = Means::Turns(number);
-            rule.guard.push((carrier, vals));
-            rule.outcome.writes.extend(write.map(|write| (carrier, write)));
-            self.drafts.push(Draft { rule, letters: Vec::new() });
+        for (vals, write) in passages.finish() {
+            for mut rule in own.iter().cloned() {
+                rule.means = Means::Turns(number);
+                rule.guard.push((carrier, vals.clone()));
+                rule.outcome.writes.extend(write.map(|write| (carrier, write)));
+                self.drafts.push(Draft { rule, letters: Vec::new() });
+            }
         }
-        self.rules.machines.push(Machine { device: id, quotient, turns });
-        Ok(())
+        self.rules.machines.push(machine);
+        Some(())
     }
 
-    /// Takes out the largest set of drafts that only turn a device, and are open at the same times.
-    /// Gives one of their rules, and all their letters.
-    fn take_own_moves(&mut self, id: DeviceId) -> (Option<Rule>, BTreeMap<LetterId, OfferId>) {
+    /// Takes out the largest set of letters that only turn a device, and are open at the same
+    /// times. Gives a rule for each place and guard with which they all are, and their offers.
+    fn take_own_moves(&mut self, id: DeviceId) -> (Vec<Rule>, BTreeMap<LetterId, Vec<OfferId>>) {
         let twins = self.twin_facts();
-        let context = |draft: &Draft| {
-            let is_turn = matches!(draft.letters[..], [(device, _)] if device == id) && draft.rule.outcome == Outcome::default();
-            let guard = draft.rule.guard.iter().map(|(fact, vals)| (twins[*fact], vals.clone()));
-            is_turn.then(|| (draft.rule.places.clone(), BTreeSet::from_iter(guard)))
+        let context = |Draft { rule, letters }: &Draft| {
+            let is_turn = matches!(letters[..], [(device, _)] if device == id) && rule.outcome == Outcome::default();
+            let guard = rule.guard.iter().map(|(fact, vals)| (twins[*fact], vals.clone()));
+            (is_turn && !rule.is_opening()).then(|| (rule.places.clone(), BTreeSet::from_iter(guard)))
         };
-        let mut sizes = BTreeMap::<_, usize>::new();
+        let mut contexts = BTreeMap::<_, BTreeSet<LetterId>>::new();
         for draft in &self.drafts {
-            if let Some(context) = context(draft).filter(|_| !draft.rule.is_opening()) {
-                *sizes.entry(context).or_default() += draft.letters[0].1.len();
+            if let Some(context) = context(draft) {
+                contexts.entry(context).or_default().extend(&draft.letters[0].1);
             }
         }
-        let Some((largest, _)) = sizes.into_iter().max_by_key(|(_, size)| *size) else {
-            return (None, BTreeMap::new());
-        };
+        let largest = contexts.values().max_by_key(|letters| letters.len()).cloned();
+        contexts.retain(|_, letters| Some(&*letters) == largest.as_ref());
 
-        let (mut own, mut turns) = (None, BTreeMap::new());
-        for draft in self.drafts.extract_if(.., |draft| context(draft).as_ref() == Some(&largest)) {
-            if let Means::Offer(offer) = draft.rule.means {
-                turns.extend(draft.letters[0].1.iter().map(|&letter| (letter, offer)));
+        let (mut own, mut turns) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        let is_own = |draft: &mut Draft| context(draft).is_some_and(|context| contexts.contains_key(&context));
+        for draft in self.drafts.extract_if(.., is_own) {
+            if let Means::Offers(offers) = &draft.rule.means {
+                for &letter in &draft.letters[0].1 {
+                    turns.entry(letter).or_default().extend(offers);
+                }
             }
-            own = Some(draft.rule);
+            own.insert(context(&draft), draft.rule);
         }
-        (own, turns)
+        (own.into_values().collect(), turns)
     }
 
     /// For each fact, the first that always has the same value, as all the keys of a panel that is
@@ -228,24 +254,13 @@ impl Passages {
     }
 }
 
-fn class_passages(device: &Device, quotient: &Quotient, letters: &[LetterId]) -> Vec<Passage> {
-    let class = |state: u32| quotient.class_of[state as usize];
-    let edges = letters.iter().flat_map(|&letter| device.edges(letter));
-    let edges: BTreeSet<_> = edges.map(|&(from, to)| (class(from), class(to))).collect();
-    let (stays, mut passages) = (edges.iter().all(|(from, to)| from == to), Passages::default());
-    for (from, to) in edges {
-        passages.add(from, (!stays).then_some(Write::Set(to)));
-    }
-    passages.finish()
-}
-
 /// Has every rule that writes a flag of a tally change the sum to match.
 fn keep_tally(
     model: &MoveModel,
     rules: &mut RuleSet,
     tally: FactId,
     weights: &BTreeMap<FactId, i64>,
-) -> Result<(), LearnError> {
+) -> Result<(), Obstacle> {
     let worth = |fact: FactId, val| if model.facts.is_true(fact, val) { weights[&fact] } else { 0 };
     for mut rule in std::mem::take(&mut rules.list) {
         let written = rule.outcome.writes.iter().filter_map(|write| match *write {
@@ -266,8 +281,7 @@ fn keep_tally(
             None => rules.domains[fact].values().collect(),
         };
         if written.iter().filter(|(fact, _)| olds(*fact).len() > 1).count() > MOST_UNREAD {
-            let name = model.facts.name(tally);
-            return Err(LearnError::Limit(format!("one handler sets many of the flags in {name}")));
+            return Err(Obstacle::Tally(tally));
         }
         let mut settings = vec![Guard::new()];
         for &(fact, _) in &written {

@@ -7,6 +7,8 @@
 //! done in small steps, so that its caller can watch a clock or draw frames meanwhile.
 
 mod ample;
+mod bits;
+mod board;
 #[cfg(feature = "tools")]
 pub mod caveats;
 mod cells;
@@ -21,11 +23,14 @@ pub mod facts;
 pub mod finder;
 #[cfg(feature = "tools")]
 mod findings;
+mod flag_boards;
 mod fold;
 mod graph;
 pub mod hint;
 mod learning;
+mod likeness;
 mod lowering;
+mod machine;
 pub mod model;
 mod offers;
 mod outlook;
@@ -50,6 +55,7 @@ use self::cores::Cores;
 use self::drafts::Drafts;
 use self::facts::FactId;
 use self::graph::{Edge, Graph};
+use self::lowering::Obstacle;
 use self::model::{LearnError, MoveModel, Observation, RunId};
 use self::offers::OfferLister;
 use self::plain::too_many_values;
@@ -203,6 +209,10 @@ impl Solver {
             Phase::Plain(graph) => plain::step(graph, &mut self.model, &mut self.lister, scripts),
         };
         self.effort += 1 + self.model.runs.len() - runs;
+        if std::env::var_os("FL_DEBUG").is_some() { // DEBUG
+            if let Err(LearnError::Refused(_, r) | LearnError::Limit(r)) = &outcome { eprintln!("error {r}"); } // DEBUG
+            if let Phase::Reduced(s) = &self.phase && s.graph.count() == 1 { eprintln!("{:?} rules {} facts {} matter {} places {} runs {} offers {}", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000, s.index.rules.list.len(), s.index.rules.matters.len(), s.index.rules.matters.iter().filter(|m| **m).count(), s.index.at.len(), self.model.runs.len(), self.model.offers.len()); } // DEBUG
+        } // DEBUG
         if let Err(error) = outcome {
             self.recover(&scripts.project, error);
         }
@@ -297,7 +307,14 @@ impl Solver {
             if self.model.need_devices(&drafts.mattering_devices())? {
                 return Ok(None);
             }
-            let (model, mut rules) = (&self.model, lowering::lower(&self.model, drafts)?);
+            let (mut rules, model) = match lowering::lower(&self.model, drafts) {
+                Ok(rules) => (rules, &self.model),
+                Err(Obstacle::Device(id)) => return self.model.list_or_refuse(id).map(|()| None),
+                Err(Obstacle::Tally(fact)) => {
+                    let name = self.model.facts.name(fact);
+                    return Err(LearnError::Limit(format!("one handler sets many of the flags in {name}")));
+                }
+            };
 
             // A score that each puzzle raises once has bounds. With all between them tried, it is
             // no longer capped.
@@ -329,7 +346,8 @@ impl Solver {
     /// Whether a fact may affect an ending.
     pub fn matters(&self, fact: FactId) -> bool {
         let Phase::Reduced(search) = &self.phase else { return true };
-        let (rules, fact) = (&search.index.rules, self.model.carrier(fact));
+        let rules = &search.index.rules;
+        let fact = rules.carrier(&self.model, fact);
         rules.matters.get(fact) == Some(&true) || rules.jobs.contains_key(&fact)
     }
 

@@ -11,7 +11,7 @@ use crate::story::{Fact, Project};
 
 /// A tree with more leaves than this is worth learning again with symbols.
 const MOST_LEAVES: usize = 300;
-/// So is a run with more rolls and choices, since a count may be all that keeps it from a circle.
+/// So is a run with more rolls and choices: a count may be all that keeps it from a circle.
 const MOST_PICKS: usize = 6;
 
 impl MoveModel {
@@ -66,14 +66,9 @@ impl MoveModel {
         !names.is_empty()
     }
 
-    /// Promotes what makes a new run's tree too wide or too deep.
+    /// Promotes what makes a new run's tree too wide.
     pub(super) fn curb_growth(&mut self, run: RunId) {
         let (run, mut names) = (&self.runs[run], Vec::new());
-        if run.branches.iter().filter(|turn| turn.is_pick()).count() > MOST_PICKS {
-            let numbers = run.writes.iter().filter(|(fact, _)| self.facts.number(*fact, 0).is_some());
-            names.extend(numbers.filter_map(|&(fact, _)| self.promotable(fact)));
-        }
-
         let (offer, mut counts_items) = (run.offer, false);
         if self.symbols.is_on && self.offers[offer].leaves > MOST_LEAVES {
             let read = run.branches.iter().filter_map(|turn| match *turn {
@@ -126,11 +121,17 @@ impl MoveModel {
             }
         }
 
-        let (mut fetched, mut copies) = (BTreeSet::new(), Vec::new());
+        let is_pick = |entry: &&TraceEntry| matches!(entry, TraceEntry::Roll(_) | TraceEntry::Choice(_));
+        let is_long = played.entries.iter().filter(is_pick).count() > MOST_PICKS;
+        let is_number = |name: &str| matches!(self.facts.base().variable(name), Some(Value::Int(_)));
+        let (mut fetched, mut names) = (BTreeSet::new(), BTreeSet::new());
         for entry in &played.entries {
             match entry {
                 TraceEntry::Symbol(name) => _ = fetched.insert(name.clone()),
-                TraceEntry::Copy(name) if self.symbols.may_promote(name) => copies.push(name.clone()),
+                TraceEntry::Copy(name) => _ = names.insert(name.clone()),
+                TraceEntry::Add(Fact::Variable(name)) | TraceEntry::Set(Fact::Variable(name)) if is_long && is_number(name) => {
+                    names.insert(name.clone());
+                }
                 _ => {}
             }
         }
@@ -145,13 +146,14 @@ impl MoveModel {
             return Err(LearnError::Refused(fetched.into_iter().collect(), reason));
         }
 
-        if copies.is_empty() {
+        let names: Vec<_> = names.into_iter().filter(|name| self.symbols.may_promote(name)).collect();
+        if names.is_empty() {
             return Ok(false);
         }
-        for name in &copies {
+        for name in &names {
             self.facts.id(project, &Fact::Variable(name.clone()));
         }
-        self.promote(&copies);
+        self.promote(&names);
         self.relearn([offer]);
         Ok(true)
     }

@@ -6,12 +6,10 @@
 //! classes. Whatever can follow from one can then follow from the other, whenever and for however
 //! long the player can get at the device. A sliding puzzle has two classes: solved, and not yet.
 
-use std::collections::VecDeque;
-
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::device::{Device, LetterId, StateId, Table};
+use super::device::{StateId, Table};
 use super::facts::ValueId;
 
 /// Each is tried with all else that can vary.
@@ -23,24 +21,28 @@ pub struct Quotient {
     pub reach: Vec<Vec<ValueId>>,
 }
 
-/// Each of `others` is one move, with a letter for each way through it. None if there are too many
-/// classes.
-pub fn find(device: &Device, own: &[LetterId], others: &[&[LetterId]]) -> Option<Quotient> {
-    let edges = |letters: &'_ [LetterId]| {
-        Vec::from_iter(letters.iter().map(|&letter| device.edges(letter))).into_iter().flatten()
-    };
-    let mut graph = DiGraph::<(), ()>::with_capacity(device.count(), 0);
-    for _ in 0..device.count() {
+/// The states of a device, and the edges between them.
+pub struct Transitions {
+    pub count: usize,
+    pub own: Vec<(StateId, StateId)>,
+    /// Those of each other move.
+    pub others: Vec<Vec<(StateId, StateId)>>,
+}
+
+/// None if there are too many classes.
+pub fn find(device: &Transitions) -> Option<Quotient> {
+    let mut graph = DiGraph::<(), ()>::with_capacity(device.count, device.own.len());
+    for _ in 0..device.count {
         graph.add_node(());
     }
-    graph.extend_with_edges(edges(own).filter(|(from, to)| from != to));
+    graph.extend_with_edges(device.own.iter().filter(|(from, to)| from != to));
     // Each comes after all that it leads to.
     let components = kosaraju_scc(&graph);
 
-    let (mut class_of, mut count) = (vec![0_u32; device.count()], 1);
+    let (mut class_of, mut count) = (vec![0_u32; device.count], 1);
     loop {
         let mut reaches = Table::<Vec<u32>>::default();
-        let mut reach_of = vec![u32::MAX; device.count()];
+        let mut reach_of = vec![u32::MAX; device.count];
         for component in &components {
             let mut below: Vec<u32> = Vec::new();
             let mut classes = Vec::new();
@@ -64,8 +66,8 @@ pub fn find(device: &Device, own: &[LetterId], others: &[&[LetterId]]) -> Option
         let mut steps = Table::<(u32, u32, u32)>::default();
         let first = |(&class, &reach)| steps.insert_full((u32::MAX, class, reach)).0 as u32;
         let mut signatures: Vec<u32> = class_of.iter().zip(&reach_of).map(first).collect();
-        for (number, letters) in (0..).zip(others) {
-            for &(from, to) in edges(letters) {
+        for (number, edges) in (0..).zip(&device.others) {
+            for &(from, to) in edges {
                 let step = (number, signatures[from as usize], class_of[to as usize]);
                 signatures[from as usize] = steps.insert_full(step).0 as u32;
             }
@@ -87,42 +89,5 @@ pub fn find(device: &Device, own: &[LetterId], others: &[&[LetterId]]) -> Option
             }
         }
         return Some(Quotient { class_of: narrow(&class_of), reach });
-    }
-}
-
-impl Quotient {
-    /// The fewest of some letters that lead from a state to a class.
-    pub fn way(
-        &self,
-        device: &Device,
-        letters: &[LetterId],
-        start: StateId,
-        class: ValueId,
-    ) -> Option<Vec<LetterId>> {
-        let mut came_by = vec![None; device.count()];
-        let mut waiting = VecDeque::from([start]);
-        let mut state = loop {
-            let state = waiting.pop_front()?;
-            if self.class_of[state as usize] == class {
-                break state;
-            }
-            for &letter in letters {
-                // A letter's edges are in the order of the states that they leave.
-                let edges = device.edges(letter);
-                let Ok(place) = edges.binary_search_by_key(&state, |edge| edge.0) else { continue };
-                let next = edges[place].1;
-                if next != start && came_by[next as usize].is_none() {
-                    came_by[next as usize] = Some((state, letter));
-                    waiting.push_back(next);
-                }
-            }
-        };
-        let mut way = Vec::new();
-        while let Some((before, letter)) = came_by[state as usize] {
-            way.push(letter);
-            state = before;
-        }
-        way.reverse();
-        Some(way)
     }
 }

@@ -54,14 +54,11 @@ impl Replay<'_> {
 
     /// As the rules number it.
     fn value_in(&self, position: &Position, fact: FactId) -> Option<ValueId> {
-        let (rules, devices) = (&self.index.rules, &self.model.symbols.devices);
+        let rules = &self.index.rules;
         match rules.domains[fact].source {
             Source::Fact => Some(position.value(self.model, fact)),
             Source::Count(_) => rules.domains[fact].value_of(self.number_in(position, fact)?),
-            Source::Machine(number) => {
-                let machine = &rules.machines[number];
-                Some(machine.quotient.class_of[devices[machine.device].state(&position.symbols)? as usize])
-            }
+            Source::Machine(number) => rules.machines[number].class(self.model, position),
         }
     }
 
@@ -86,7 +83,7 @@ impl Replay<'_> {
             return true;
         }
 
-        let written = self.model.facts_written(run).map(|fact| self.model.carrier(fact));
+        let written = self.model.facts_written(run).map(|fact| self.index.rules.carrier(self.model, fact));
         let mut facts: BTreeSet<_> = written.chain(wanted.writes.iter().map(|(fact, _)| *fact)).collect();
         facts.retain(|&fact| fact != PLACE && self.tracked[fact]);
         facts.into_iter().all(|fact| {
@@ -100,9 +97,11 @@ impl Replay<'_> {
         })
     }
 
-    /// Makes the first run of an offer that `accepts` has.
-    fn make(&mut self, offer: OfferId, accepts: impl Fn(&Self, RunId, &Position) -> bool) -> Option<()> {
-        for run in self.position.leaves(self.model, offer) {
+    /// Makes the first run that `accepts` has, of the offers that are at the player's place.
+    fn make(&mut self, offers: &[OfferId], accepts: impl Fn(&Self, RunId, &Position) -> bool) -> Option<()> {
+        let place = self.value(PLACE)?;
+        let here = offers.iter().filter(|&&offer| self.model.is_at(offer, place));
+        for run in Vec::from_iter(here.flat_map(|&offer| self.position.leaves(self.model, offer))) {
             if let Some(after) = self.position.after(self.model, run)
                 && accepts(self, run, &after)
             {
@@ -115,19 +114,16 @@ impl Replay<'_> {
     }
 
     fn take(&mut self, rule: &Rule) -> Option<()> {
-        let machine = match rule.means {
-            Means::Offer(offer) => return self.make(offer, |replay, run, after| replay.fits(run, after, &rule.outcome)),
-            Means::Turns(number) => &self.index.rules.machines[number],
+        let machine = match &rule.means {
+            Means::Offers(offers) => return self.make(offers, |replay, run, after| replay.fits(run, after, &rule.outcome)),
+            Means::Turns(number) => &self.index.rules.machines[*number],
         };
         let [(carrier, Write::Set(class))] = rule.outcome.writes[..] else { return None };
-        let device = &self.model.symbols.devices[machine.device];
-        let letters = Vec::from_iter(machine.turns.keys().copied());
-        for letter in machine.quotient.way(device, &letters, device.state(&self.position.symbols)?, class)? {
-            self.make(machine.turns[&letter], |replay, run, after| {
+        for letter in machine.way(self.model, &self.position, class)? {
+            self.make(&machine.turns[&letter], |replay, run, after| {
                 let turned = replay.value_in(after, carrier).map(|class| (carrier, Write::Set(class)));
                 let outcome = Outcome { writes: turned.into_iter().collect(), ..Outcome::default() };
-                let letters = replay.model.symbols.letters.get(&run);
-                letters.is_some_and(|letters| letters.contains(&(machine.device, letter))) && replay.fits(run, after, &outcome)
+                machine.has_turned(replay.model, letter, run, [&replay.position, after]) && replay.fits(run, after, &outcome)
             })?;
         }
         Some(())

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::SearchGoal;
 use super::domain::Domain;
 use super::facts::{FactId, OUTSET, PLACE, ValueId};
-use super::lowering::Machine;
-use super::model::{Observation, OfferId, Run, Write};
+use super::machine::{Machine, Parts};
+use super::model::{MoveModel, Observation, OfferId, Run, Write};
 
 /// Each fact must have one of its values, which are in order.
 pub type Guard = Vec<(FactId, Vec<ValueId>)>;
@@ -70,9 +70,10 @@ impl Outcome {
 }
 
 /// How the player carries out a rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Means {
-    Offer(OfferId),
+    /// Whichever of these is at the player's place.
+    Offers(Vec<OfferId>),
     /// Any number of the own moves of one of the machines.
     Turns(usize),
 }
@@ -94,7 +95,7 @@ pub struct Rule {
 impl Rule {
     pub fn new(offer: OfferId, places: Vec<ValueId>, guard: Guard, outcome: Outcome) -> Self {
         let ends = outcome.observations.iter().any(|seen| matches!(seen, Observation::Ending(_)));
-        let means = Means::Offer(offer);
+        let means = Means::Offers(vec![offer]);
         Self { means, places, guard, price: Guard::new(), outcome, ends, once_fact: None }
     }
 
@@ -119,6 +120,41 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
+    /// Makes one rule of those for one move that need and do the same, at whichever places.
+    pub fn join_places(&mut self, model: &MoveModel) {
+        let mut known = BTreeMap::<_, usize>::new();
+        for mut rule in std::mem::take(&mut self.list) {
+            rule.guard.sort();
+            let means = match &rule.means {
+                Means::Offers(offers) => (Some(&model.offers[offers[0]].wanted), 0),
+                Means::Turns(machine) => (None, *machine),
+            };
+            let key = (means, rule.guard.clone(), rule.outcome.clone());
+            let place = *known.entry(key).or_insert(self.list.len());
+            let Some(same) = self.list.get_mut(place) else {
+                self.list.push(rule);
+                continue;
+            };
+            same.places.extend(rule.places);
+            if let (Means::Offers(all), Means::Offers(more)) = (&mut same.means, rule.means) {
+                all.extend(more);
+            }
+        }
+        for rule in &mut self.list {
+            rule.places.sort_unstable();
+            rule.places.dedup();
+        }
+    }
+
+    /// The fact that stands for the whole device or board that another is part of, else that fact.
+    pub fn carrier(&self, model: &MoveModel, fact: FactId) -> FactId {
+        let board = self.machines.iter().find_map(|machine| match &machine.parts {
+            Parts::Flags(flags, _) if flags.contains(&fact) => Some(flags[0]),
+            _ => None,
+        });
+        board.unwrap_or_else(|| model.carrier(fact))
+    }
+
     pub fn find_once_facts(&mut self) {
         let mut written: BTreeMap<FactId, BTreeSet<Write>> = BTreeMap::new();
         for rule in self.list.iter().filter(|rule| !rule.is_opening()) {

@@ -13,6 +13,7 @@ use super::device::{
 };
 use super::facts::FactId;
 use super::fold::{Fold, greatest_divisor};
+use super::likeness::Likeness;
 use super::model::{Branch, LearnError, MoveModel, NodeId, NodeKind, RunId};
 use crate::content::Value;
 use crate::story::{Fact, Story};
@@ -121,23 +122,34 @@ impl Symbols {
         self.device_of(self.expression(id).variables().first()?)
     }
 
-    /// The fold for a device, if it is a count.
-    fn fold(&self, names: &[String], tests: &[ExpressionId]) -> Option<Fold> {
-        let [name] = names else { return None };
-        let Value::Int(first) = self.start[name] else { return None };
+    /// A device with no states yet. `tests` has all that is asked of any.
+    fn new_device(&self, names: Vec<String>, tests: &[ExpressionId]) -> Device {
+        let [name] = &names[..] else { return Device::new(names, None, None) };
+        let tests = tests.iter().map(|&id| self.expression(id));
+        let tests: Vec<_> = tests.filter(|test| test.variables().contains(name.as_str())).collect();
+        let assigns = self.ends.iter().flat_map(|(_, assigns)| assigns).filter(|(own, _)| own == name);
+        let assigns: BTreeSet<_> = assigns.map(|(_, id)| *id).collect();
+        let assigns: Vec<_> = assigns.into_iter().map(|id| self.expression(id)).collect();
+
+        let fold = self.fold(&self.start[name], &tests, &assigns);
+        let likeness = Likeness::of(&self.start[name], &tests, &assigns).filter(|_| fold.is_none());
+        Device::new(names, fold, likeness)
+    }
+
+    /// The fold for a variable, if it is a count.
+    fn fold(&self, first: &Value, tests: &[&Expression], assigns: &[&Expression]) -> Option<Fold> {
+        let Value::Int(first) = first else { return None };
         let (mut largest, mut stride) = (first.saturating_abs(), 0);
-        for (_, id) in self.ends.iter().flat_map(|end| &end.1).filter(|(own, _)| own == name) {
-            match self.expression(*id) {
+        for value in assigns {
+            match value {
                 Expression::Constant(Value::Int(set)) => largest = largest.max(set.saturating_abs()),
                 sum => stride = greatest_divisor(stride, sum.as_addition()?.1),
             }
         }
-        let mut fold = Fold { edge: largest.saturating_add(1), period: stride.max(1) };
-        for test in tests.iter().map(|&id| self.expression(id)) {
-            if test.variables().contains(name.as_str()) {
-                let far = Fold { edge: largest.saturating_add(UNFOLDED), period: 1 };
-                fold = fold.with(Fold::of(test).unwrap_or(far));
-            }
+        let mut fold = (stride > 0).then_some(Fold { edge: largest.saturating_add(1), period: stride })?;
+        for test in tests {
+            let far = Fold { edge: largest.saturating_add(UNFOLDED), period: 1 };
+            fold = fold.with(Fold::of(test).unwrap_or(far));
         }
         Some(Fold { edge: fold.edge.saturating_mul(self.widening + 1), ..fold })
     }
@@ -222,9 +234,10 @@ impl MoveModel {
         }
         let mut earlier = std::mem::take(&mut self.symbols.devices);
         for names in groups {
-            let fold = self.symbols.fold(&names, &asked);
-            let same = earlier.extract_if(.., |old| old.variables == names && old.fold == fold).next();
-            let mut device = same.unwrap_or_else(|| Device::new(names, fold));
+            let new = self.symbols.new_device(names, &asked);
+            let is_same = |old: &mut Device| (&old.variables, old.fold, &old.likeness) == (&new.variables, new.fold, &new.likeness);
+            let same = earlier.extract_if(.., is_same).next();
+            let mut device = same.unwrap_or(new);
             device.add_state(&self.symbols.start);
             self.symbols.devices.push(device);
         }
@@ -347,12 +360,11 @@ impl MoveModel {
             let (id, symbols) = (*id, &self.symbols);
             let Some(sibling) = children.values().next() else { continue };
             let mut news = Vec::new();
-            for (answer, &state) in symbols.devices[device].answers(question) {
+            for (answer, values) in symbols.devices[device].answers(question) {
                 let outcome = symbols.outcomes.get_index_of(answer);
                 if outcome.is_none_or(|outcome| !children.contains_key(&(outcome as OutcomeId))) {
                     let mut witness = Witness::clone(&symbols.witnesses[sibling]);
-                    let values = symbols.devices[device].values(state);
-                    witness.extend(values.map(|(name, value)| (name.clone(), value.clone())));
+                    witness.extend(symbols.devices[device].variables.iter().cloned().zip(values.iter().cloned()));
                     news.push((answer.clone(), witness));
                 }
             }
@@ -375,8 +387,20 @@ impl MoveModel {
         (listed.join(", ") + more, run.map_or("a handler".into(), |run| run.record.handler()))
     }
 
+    /// For a device that cannot be made small. If it was taken as bits, its states are listed.
+    pub fn list_or_refuse(&mut self, id: DeviceId) -> Result<(), LearnError> {
+        if self.symbols.devices[id].layout.take().is_some() {
+            return Ok(());
+        }
+        let (names, handler) = self.describe_device(id);
+        let reason = format!(
+            "{handler} changes {names}, whose settings the rest of the story tells apart in too many ways; have the puzzle set a flag when it is solved, and test that"
+        );
+        Err(self.refuse_device(id, reason))
+    }
+
     /// Has a device's variables be plain from now on.
-    pub fn refuse_device(&self, id: DeviceId, reason: String) -> LearnError {
+    fn refuse_device(&self, id: DeviceId, reason: String) -> LearnError {
         LearnError::Refused(self.symbols.devices[id].variables.clone(), reason)
     }
 

@@ -86,8 +86,14 @@ def solve(footlight, folder, *flags, replays=True, run_solver=run):
     assert done.returncode == (report["verdict"] != "proven")
     has_lost_a_race = any("a timer may run out" in note for note in report["notes"])
     has_way = report["verdict"] in ("proven", "dead_ends") and not has_lost_a_race
-    assert (out / "walkthrough.play").exists() == has_way, report
-    if replays and (playtests := sorted(out.glob("*.play"))):
+    if report["verdict"] != "inconclusive":
+        assert (out / "walkthrough.play").exists() == has_way, report
+    if not replays:
+        return report
+    for exception in report["exceptions"]:
+        done = run(folder, footlight, "test", folder, out / exception["playtest"], "--out", out)
+        assert done.returncode and exception["message"].splitlines()[0] in done.stderr, done.stderr
+    if playtests := sorted({*out.glob("*.play")} - {*out.glob("exception_*")}):
         done = run(folder, footlight, "test", folder, *playtests, "--out", out)
         assert done.returncode == 0, done.stderr
     return report

@@ -144,6 +144,7 @@ impl SolveJob {
             );
             scripts = game.into_scripts();
         }
+        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} let (mut solve", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         let (mut solver, progress) = (Solver::new(&project, &story), ProgressBar::new_spinner());
         solver.cores = crate::solver::cores::Cores(crate::platform::jobs::for_each);
         if self.is_exhaustive {
@@ -151,6 +152,7 @@ impl SolveJob {
         }
         self.work(&mut solver, &mut scripts, deadline, &progress);
 
+        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} let mut report", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         let mut report = SolveReport {
             verdict: solver.verdict(),
             states: solver.states(),
@@ -191,6 +193,7 @@ impl SolveJob {
         if guesses && way.is_some() {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
         }
+        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} report.chart =", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         report.chart = way.as_ref().map(|way| chart::svg(&project, &solver, way));
         if solver.limit.is_none() && self.from.is_none() {
             let complete = solver.plain_because.is_some().then(|| solver.observations()).flatten();
@@ -208,6 +211,7 @@ impl SolveJob {
                 .unwrap_or_default();
         }
 
+        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} progress.set_m", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         progress.set_message("replaying");
         let scratch = scratch_folder()?;
         let mut routes = Routes {
@@ -244,6 +248,7 @@ impl SolveJob {
             report.dead_ends.clear();
             report.unreachable.clear();
         }
+        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} progress.finis", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         progress.finish_and_clear();
         Ok(report)
     }

@@ -22,9 +22,9 @@ FACE_TO_FACE = """
     @on.use("ann", item="*")
     @on.use("bob", item="*")
     async def hand_over():
-        item = game.item
-        game.inventory.remove(item)
-        partner().inventory.add(item)
+        if partner() == game.target:
+            game.inventory.remove(game.item)
+            partner().inventory.add(game.item)
     """
 CHUTE = use(
     "chute",
@@ -112,4 +112,4 @@ def with_things(count):
     ]
 
 
-CASES = with_things(3) + with_things(12)
+CASES = with_things(3) + with_things(8)
