@@ -15,6 +15,9 @@ pub struct CheckArgs {
     /// Also play saves from along this earlier version's playtests, and name each that would suffer
     #[arg(long, value_name = "OLD_GAME")]
     against: Option<PathBuf>,
+    /// Also solve the game, and name each step of the walkthrough that has no hint of yours
+    #[arg(long)]
+    hints: bool,
     /// Print the problems as JSON
     #[arg(long)]
     json: bool,
@@ -25,10 +28,14 @@ pub struct CheckArgs {
 
 pub fn run(arguments: CheckArgs) -> Result<(), Vec<Problem>> {
     let folder = super::game_folder(arguments.game);
-    let check::CheckReport { errors, warnings, old_saves } = match &arguments.against {
+    let mut report = match &arguments.against {
         Some(old) => check::run_against(&folder, old),
         None => check::run(&folder),
     };
+    if arguments.hints {
+        check::add_missing_hints(&folder, &mut report);
+    }
+    let check::CheckReport { errors, warnings, old_saves } = report;
     let all = || {
         errors
             .iter()

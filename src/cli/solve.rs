@@ -10,6 +10,7 @@ use super::say;
 use crate::content::problem::Problem;
 use crate::platform::output;
 use crate::solver::Verdict;
+use crate::story::registry::Source;
 use crate::tools::solve::{self, CrossCheck, Finding, SolveJob, SolveReport};
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct SolveArgs {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Write the walkthrough, the chart, and a playtest for each dead end and exception
+    /// Write a report, the walkthrough, the chart, and a playtest for each dead end and exception
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Start from this save
@@ -64,7 +65,7 @@ pub fn run(arguments: SolveArgs) -> Result<(), Vec<Problem>> {
     };
     let report = task.run()?;
     if let Some(out) = &arguments.out {
-        write_files(&report, out)?;
+        write_files(&report, &solve::page::html(&task.folder, &report), out)?;
     }
     if arguments.json {
         print_json(&report)
@@ -74,8 +75,8 @@ pub fn run(arguments: SolveArgs) -> Result<(), Vec<Problem>> {
     if report.verdict == Verdict::Proven { Ok(()) } else { Err(Vec::new()) }
 }
 
-fn write_files(report: &SolveReport, out: &Path) -> Result<(), Problem> {
-    let mut files = BTreeMap::new();
+fn write_files(report: &SolveReport, page: &String, out: &Path) -> Result<(), Problem> {
+    let mut files = BTreeMap::from([("report.html".to_owned(), page)]);
     for (file, finding) in
         numbered("dead_end", &report.dead_ends).chain(numbered("exception", &report.exceptions))
     {
@@ -104,18 +105,9 @@ fn write_files(report: &SolveReport, out: &Path) -> Result<(), Problem> {
     Ok(())
 }
 
-fn words(verdict: Verdict) -> (&'static str, &'static str) {
-    match verdict {
-        Verdict::Proven => ("proven", "an ending can be reached from every state"),
-        Verdict::DeadEnds => ("dead_ends", "from some states no ending can be reached"),
-        Verdict::Unwinnable => ("unwinnable", "no ending can be reached"),
-        Verdict::Inconclusive => ("inconclusive", "this is no proof"),
-    }
-}
-
 fn print(report: &SolveReport, has_files: bool) {
     for (kind, findings) in [("dead_end", &report.dead_ends), ("exception", &report.exceptions)] {
-        for (file, Finding { action, problem, playtest }) in numbered(kind, findings) {
+        for (file, Finding { action, problem, playtest, .. }) in numbered(kind, findings) {
             let route = if has_files {
                 file
             } else {
@@ -147,10 +139,11 @@ fn print(report: &SolveReport, has_files: bool) {
     if let Some(limit) = &report.limit {
         say(limit);
     }
-    for (name, values) in report.multipliers.iter() {
-        say(format!("  {name} multiplies the states, with {values} values"))
+    for (name, values, source) in &report.multipliers {
+        let place = source.as_ref().map(|source| format!(" ({}:{})", source.file, source.line)).unwrap_or_default();
+        say(format!("  {name} multiplies the states, with {values} values{place}"))
     }
-    let (verdict, meaning) = words(report.verdict);
+    let (verdict, meaning) = report.verdict.words();
     let is_qualified = report.verdict == Verdict::Proven && !report.leaves_out.is_empty();
     let reserve = if is_qualified { ", but for what is left out above" } else { "" };
     say(format!("{verdict}{reserve}: {meaning} ({} states)", report.states));
@@ -162,8 +155,12 @@ fn print_json(report: &SolveReport) {
         let describe = |(playtest, Finding { action, problem, .. }): (String, &Finding)| json!({ "action": action, "file": problem.file, "line": problem.line, "message": problem.message, "playtest": playtest });
         numbered(kind, findings).map(describe).collect::<Vec<_>>()
     };
+    let multiplier = |(name, values, source): &(String, usize, Option<Source>)| {
+        let (file, line) = source.as_ref().map(|source| (&source.file, source.line)).unzip();
+        json!({ "name": name, "values": values, "file": file, "line": line })
+    };
     say(json!({
-        "verdict": words(report.verdict).0,
+        "verdict": report.verdict.words().0,
         "states": report.states,
         "dead_ends": list("dead_end", &report.dead_ends),
         "exceptions": list("exception", &report.exceptions),
@@ -173,7 +170,7 @@ fn print_json(report: &SolveReport) {
             json!({ "stories": checked.stories, "agrees": checked.mismatch.is_none() })
         }),
         "limit": report.limit,
-        "multipliers": report.multipliers.iter().map(|(name, values)| json!({ "name": name, "values": values })).collect::<Vec<_>>(),
+        "multipliers": report.multipliers.iter().map(multiplier).collect::<Vec<_>>(),
         "notes": report.notes,
     }));
 }

@@ -335,7 +335,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
             (actor.scene, actor.spot, actor.mark) = (scene, spot, None);
         }
         (Fact::Variable(name), FactValue::Plain(value)) => {
-            _ = state.variables.insert(name.clone(), value.clone())
+            state.set_variable(name, value.clone())
         }
         (Fact::Seen(key), _) => toggle(&mut state.seen, key),
         (Fact::Chosen(option), _) => toggle(&mut state.chosen, option),

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::device::Device;
 use super::graph::{END, Edge, Graph};
 use super::model::{Observation, RunId};
 use super::play::Move;
-use super::{Phase, Solver};
+use super::way::Shaping;
+use super::{Phase, Solver, Verdict};
+use crate::story::registry::Source;
 
 /// What makes two dead ends the same one.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +18,18 @@ enum Cause {
     /// The scene, and the zones walked into.
     Walk(String, Vec<String>),
     Move(Move),
+}
+
+impl Verdict {
+    /// Its name, and what it means.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Proven => ("proven", "an ending can be reached from every state"),
+            Self::DeadEnds => ("dead_ends", "from some states no ending can be reached"),
+            Self::Unwinnable => ("unwinnable", "no ending can be reached"),
+            Self::Inconclusive => ("inconclusive", "this is no proof"),
+        }
+    }
 }
 
 impl Solver {
@@ -31,7 +46,7 @@ impl Solver {
         let losing: Vec<_> =
             graph.edges.iter().filter(loses).map(|edge| graph.way_through(*edge)).collect();
         let (mut causes, mut found) = (BTreeSet::new(), Vec::new());
-        for runs in losing.iter().filter_map(|way| self.runs(way, false)).collect::<Vec<_>>() {
+        for runs in losing.iter().filter_map(|way| self.runs(way, Shaping::AsFound)).collect::<Vec<_>>() {
             let last = &self.model.runs[runs[runs.len() - 1]];
             let cause = match (&last.record.source, &self.model.offers[last.offer].wanted) {
                 (Some(source), _) => {
@@ -60,25 +75,42 @@ impl Solver {
             .filter(|(observation, _)| matches!(observation, Observation::Error(_)))
             .map(|(_, edge)| graph.way_through(*edge))
             .collect();
-        ways.iter().filter_map(|way| self.runs(way, true)).collect()
+        ways.iter().filter_map(|way| self.runs(way, Shaping::Trimmed)).collect()
     }
 
     /// All that can be reached, and if the search is not complete, also all that might be. None if
     /// that is not known.
     pub fn observations(&self) -> Option<BTreeSet<Observation>> {
         match &self.phase {
-            _ if self.is_complete() => Some(self.graph()?.observations.keys().cloned().collect()),
-            Phase::Reduced(search)
-                if (0..self.model.facts.list.len()).all(|fact| !self.model.is_capped(fact)) =>
-            {
-                Some(search.conceivable())
+            Phase::Coverage(coverage) => {
+                let is_capped = (0..self.model.facts.list.len()).any(|fact| self.model.is_capped(fact));
+                (coverage.is_complete() || !is_capped).then(|| coverage.conceivable.clone())
             }
+            Phase::Plain(graph) if self.is_complete() => Some(graph.observations.keys().cloned().collect()),
             _ => None,
         }
     }
 
-    /// The facts that multiply the states most, each with its number of values.
-    pub fn multipliers(&self) -> Vec<(String, usize)> {
+    /// How far it has got.
+    pub fn news(&self) -> String {
+        let (runs, settings) = (self.model.runs.len(), self.model.symbols.devices.iter().map(Device::count).sum::<usize>());
+        match &self.phase {
+            Phase::Learning if self.model.unplayed.is_empty() && settings > 0 => format!("solving devices: {settings} settings"),
+            Phase::Learning => format!("playing handlers: {runs} runs"),
+            Phase::Coverage(coverage) => format!("looking for what nobody can reach: {} to go", coverage.left()),
+            _ => format!("searching: {} states, {runs} handler runs", self.states()),
+        }
+    }
+
+    /// Whether the plain search could be done with so few facts.
+    pub fn is_small(&self) -> bool {
+        let stories = self.model.facts.values.iter().try_fold(1_u64, |all, values| all.checked_mul(values.len() as u64));
+        stories.is_some_and(|stories| stories < 1 << 48)
+    }
+
+    /// The facts that multiply the states most, each with its number of values and a handler that
+    /// changes it.
+    pub fn multipliers(&self) -> Vec<(String, usize, Option<Source>)> {
         let facts = &self.model.facts;
         let mut widest: Vec<_> = (1..facts.list.len())
             .map(|fact| (fact, facts.values[fact].len()))
@@ -90,6 +122,10 @@ impl Solver {
             .map(Graph::multipliers)
             .filter(|found| !found.is_empty())
             .unwrap_or(widest);
-        found.into_iter().map(|(fact, count)| (facts.name(fact), count)).collect()
+        let source = |fact| {
+            let mut writers = self.model.live_runs().filter(|(_, run)| run.offer != self.model.opening && self.model.facts_written(run).any(|own| own == fact));
+            writers.find_map(|(_, run)| run.record.source.clone())
+        };
+        found.into_iter().take(8).map(|(fact, count)| (facts.name(fact), count, source(fact))).collect()
     }
 }

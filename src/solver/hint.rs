@@ -1,157 +1,160 @@
-//! Words the next step of a way to the end as a nudge in three steps: where, what, and how.
+//! Words the next task of a way to the end as a nudge in three steps: what it is for, where to
+//! look, and what to do.
 
-use super::facts::PLACE;
-use super::model::{Branch, MoveModel, Run, RunId, Write};
+use super::Solver;
+use super::milestones::{self, Milestone};
+use super::model::{MoveModel, Observation, RunId};
 use super::play::Move;
-use crate::content::Content;
+use crate::content::language::Translations;
 use crate::story::step::Choice;
-use crate::story::{Project, Story, Target, Verb};
+use crate::story::{Action, Fact, Project, Target, Verb};
 
-fn name_of<'a>(content: &'a Content, scene: &str, target: &'a Target) -> &'a str {
-    target.shown(content, scene).unwrap_or_else(|| content.locale.translations.name(target.name()))
+/// Of one task, the clicks that a hint spells out.
+const MOST_CLICKS: usize = 9;
+
+pub struct Wording<'a> {
+    project: &'a Project,
+    model: &'a MoveModel,
+    words: &'a Translations,
 }
 
-/// What to do, in the player's language.
-pub fn instruction(project: &Project, model: &MoveModel, run: &Run, player: &str) -> String {
-    let (content, words) = (&project.content, &project.content.locale.translations);
-    let option = |choice: Choice| {
-        words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
-    };
-    let first = match (
-        &model.offers[run.offer].wanted,
-        run.record.action.as_ref().or(run.record.pending.as_ref()),
-    ) {
-        (_, Some(action)) => {
-            let target = name_of(content, &run.record.scene, &action.target);
-            match (action.verb, action.item.clone().map(Target::Item)) {
-                (_, Some(item)) => words.menu_with(
-                    "Use {item} on {target}",
-                    &[("item", name_of(content, &run.record.scene, &item)), ("target", target)],
-                ),
-                (Verb::Use, _) => words.menu_with("Use {item}", &[("item", target)]),
-                (Verb::Look, _) => words.menu_with("Look at {target}", &[("target", target)]),
-                (Verb::Talk, _) => words.menu_with("Talk to {target}", &[("target", target)]),
-            }
-        }
-        (Move::Choose(key), _) => project
-            .registry
-            .option(key)
-            .map(|found| {
-                option(Choice {
-                    id: String::new(),
-                    text: found.text.clone(),
-                    line: found.line.clone(),
-                })
-            })
-            .unwrap_or_default(),
-        (Move::Fire(_), _) => words.menu("Wait a while.").to_owned(),
-        (Move::Open, _) => String::new(),
-        (Move::LeaveCloseup, _) => words.menu("Back").to_owned(),
-        _ => words.menu("Walk around.").to_owned(),
-    };
-    [first]
-        .into_iter()
-        .chain(run.record.choices.iter().cloned().map(option))
-        .filter(|line| !line.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-/// The places in a way of the runs that later ones depend on, other than for getting about, and
-/// last its end. Each comes with the earlier ones that it depends on.
-pub fn milestones(
-    model: &MoveModel,
-    way: &[RunId],
-    matters: &dyn Fn(usize) -> bool,
-) -> Vec<(usize, Vec<usize>)> {
-    let (mut writers, mut needs, mut on_the_way) =
-        (std::collections::BTreeMap::<usize, Vec<usize>>::new(), Vec::new(), Vec::new());
-    // What it took to get into each scene the first time.
-    let mut access = std::collections::BTreeMap::<_, Vec<usize>>::new();
-    for (index, run) in way.iter().map(|&run| &model.runs[run]).enumerate() {
-        let reads = run.branches.iter().filter_map(|turn| {
-            if let Branch::Read(fact, _) = turn { writers.get(fact) } else { None }
-        });
-        on_the_way.extend(
-            reads
-                .flatten()
-                .chain(access.get(&scene_before(model, &way[..index])).into_iter().flatten()),
-        );
-        let writes: Vec<_> =
-            run.writes.iter().filter(|(fact, _)| *fact != PLACE && matters(*fact)).collect();
-        let is_milestone = !writes.is_empty() || index + 1 == way.len();
-        access
-            .entry(scene_before(model, &way[..=index]))
-            .or_insert_with(|| if is_milestone { vec![index] } else { on_the_way.clone() });
-        if !is_milestone {
-            continue;
-        }
-        needs.push((index, std::mem::take(&mut on_the_way)));
-        for (fact, write) in writes {
-            let earlier = writers.entry(*fact).or_default();
-            earlier.retain(|_| matches!(write, Write::Add(_)));
-            earlier.push(index);
-        }
+impl<'a> Wording<'a> {
+    pub fn new(project: &'a Project, model: &'a MoveModel) -> Self {
+        Self { project, model, words: &project.content.locale.translations }
     }
-    needs
+
+    fn name(&self, scene: &str, target: &'a Target) -> &'a str {
+        target.shown(&self.project.content, scene).unwrap_or_else(|| self.words.name(target.name()))
+    }
+
+    pub fn scene(&self, scene: &str) -> &'a str {
+        self.words.name(&self.project.content.scenes[scene].name)
+    }
+
+    fn about(&self, sentence: &str, scene: &str, target: &'a Target) -> String {
+        self.words.menu_with(sentence, &[("target", self.name(scene, target))])
+    }
+
+    fn item(&self, item: &str) -> String {
+        let item = Target::Item(item.to_owned());
+        item.shown(&self.project.content, "").unwrap_or(item.name()).to_owned()
+    }
+
+    /// Whether it is a click on an exit, whatever else that sets off.
+    fn is_going(&self, step: &Milestone) -> bool {
+        let Some(Action { target: Target::Hotspot(name), item: None, .. }) = &step.run.record.action else { return false };
+        let hotspot = self.project.content.scenes[step.scene].hotspots.get(name);
+        step.scene != step.next_scene && hotspot.is_some_and(|hotspot| hotspot.is_exit != Some(false))
+    }
+
+    /// Whether it puts what is clicked on into the player's hands.
+    fn is_taking(&self, step: &Milestone, target: &Target) -> bool {
+        let is_hidden = |fact| matches!(&self.model.facts.list[fact], Fact::Hidden(_, prop) if prop == target.name());
+        step.run.observations.iter().any(|seen| matches!(seen, Observation::Item(_))) && self.model.facts_written(step.run).any(is_hidden)
+    }
+
+    /// What to do, in the player's language, with a sentence for each answer that it takes.
+    pub fn instruction(&self, step: &Milestone<'a>) -> Vec<String> {
+        let (content, words, scene) = (&self.project.content, self.words, step.scene);
+        let player = &self.model.facts.base().state().player;
+        let choose = |choice: &Choice| words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))]);
+        let first = match (&self.model.offers[step.run.offer].wanted, step.action) {
+            (Move::Open, _) => None,
+            (Move::Choose(key), _) => self.project.registry.option(key).map(|option| {
+                choose(&Choice { id: String::new(), text: option.text.clone(), line: option.line.clone() })
+            }),
+            (Move::Fire(_), _) => Some(words.menu("Wait a while.").to_owned()),
+            (Move::LeaveCloseup, _) => Some(words.menu("Back").to_owned()),
+            (_, None) => Some(words.menu("Walk around.").to_owned()),
+            _ if self.is_going(step) => Some(words.menu_with("Go to: {place}", &[("place", self.scene(step.next_scene))])),
+            (_, Some(Action { target, item: Some(item), .. })) => {
+                Some(words.menu_with("Use {item} on {target}", &[("item", &self.item(item)), ("target", self.name(scene, target))]))
+            }
+            (_, Some(Action { verb, target, .. })) => Some(match verb {
+                Verb::Use if self.is_taking(step, target) => self.about("Pick up {target}", scene, target),
+                Verb::Use => words.menu_with("Use {item}", &[("item", self.name(scene, target))]),
+                Verb::Look => self.about("Look at {target}", scene, target),
+                Verb::Talk => self.about("Talk to {target}", scene, target),
+            }),
+        };
+        first.into_iter().chain(step.run.record.choices.iter().map(choose)).collect()
+    }
+
+    /// What a task is for. `later` has the milestones that build on it, in order.
+    fn goal(&self, step: &Milestone<'a>, later: &[&Milestone<'a>]) -> Option<String> {
+        let own = step.action.map(|action| &action.target);
+        if self.is_going(step) {
+            return Some(self.words.menu("It is time to move on.").to_owned());
+        } else if let Some(Action { target, item: Some(_), .. }) = step.action {
+            return Some(self.about("“{target}” needs something that you are carrying.", step.scene, target));
+        }
+
+        let next = later.iter().find(|next| next.action.is_some_and(|action| Some(&action.target) != own))?;
+        let Action { target, item, .. } = next.action?;
+        let read = self.model.facts_read(next.run);
+        Some(if let Some(own_words) = next.run.hint.first() {
+            self.words.of(None, own_words)
+        } else if self.is_going(next) || (next.scene != step.scene && !step.changes.iter().any(|fact| read.contains(fact))) {
+            let place = self.scene(if self.is_going(next) { next.next_scene } else { next.scene });
+            self.words.menu_with("You have yet to find a way to {place}.", &[("place", place)])
+        } else if item.as_ref().is_some_and(|item| step.run.observations.contains(&Observation::Item(item.clone()))) {
+            self.about("“{target}” needs something that you do not have yet.", next.scene, target)
+        } else {
+            self.about("“{target}” must wait until something else is done.", next.scene, target)
+        })
+    }
+
+    /// What to turn to. It names the item where the goal has named the target.
+    fn pointer(&self, step: &Milestone<'a>) -> Option<String> {
+        let Action { verb, target, item } = step.action?;
+        Some(match (verb, item) {
+            (_, Some(item)) => self.words.menu_with("Take a closer look at: {target}", &[("target", &self.item(item))]),
+            _ if self.is_going(step) => self.about("The way on is “{target}”.", step.scene, target),
+            (Verb::Talk, _) => self.about("{target} has more to tell you.", step.scene, target),
+            _ => self.about("Take a closer look at: {target}", step.scene, target),
+        })
+    }
+
+    /// The clicks of a task, with those that repeat counted.
+    pub fn clicks(&self, task: &[&Milestone<'a>]) -> String {
+        let all: Vec<_> = task.iter().flat_map(|step| self.instruction(step)).collect();
+        let counted = |same: &[String]| if same.len() > 1 { format!("{} ×{}", same[0], same.len()) } else { same[0].clone() };
+        let mut clicks: Vec<_> = all.chunk_by(|a, b| a == b).map(counted).collect();
+        if clicks.len() > MOST_CLICKS {
+            clicks.splice(MOST_CLICKS.., ["…".to_owned()]);
+        }
+        clicks.join(if clicks.len() > 2 { " · " } else { "\n" })
+    }
 }
 
-/// Where a way has taken the player. A move that can be made anywhere need not have been learnt
-/// there.
-pub fn scene_before<'a>(model: &'a MoveModel, way: &[RunId]) -> Option<&'a String> {
-    let (_, Write::Set(place)) = way
-        .iter()
-        .rev()
-        .find_map(|&run| model.runs[run].writes.iter().find(|(fact, _)| *fact == PLACE))?
-    else {
-        return None;
-    };
-    Some(&model.facts.place(*place)?.scene)
-}
-
-pub fn steps(
-    project: &Project,
-    model: &MoveModel,
-    story: &Story,
-    way: &[RunId],
-    matters: &dyn Fn(usize) -> bool,
-) -> Vec<String> {
-    let (content, words) = (&project.content, &project.content.locale.translations);
-    let is_asked = |index: &usize| {
-        model.offers[model.runs[way[*index]].offer].wanted != Move::Open
-            || !model.runs[way[*index]].record.choices.is_empty()
-    };
-    let Some(index) =
-        milestones(model, way, matters).into_iter().map(|(index, _)| index).find(is_asked)
-    else {
+pub fn steps(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<String> {
+    let (wording, milestones) = (Wording::new(project, &solver.model), milestones::find(solver, way));
+    let words = wording.words;
+    let Some(numbers) = milestones::tasks(solver, &milestones).into_iter().next() else {
         return vec![words.menu("Wait a while.").to_owned()];
     };
-    let run = &model.runs[way[index]];
-    if !run.hint.is_empty() {
-        return run.hint.iter().map(|step| words.of(None, step)).collect();
+    let task: Vec<_> = numbers.iter().map(|&number| &milestones[number]).collect();
+    if let Some(step) = task.iter().find(|step| !step.run.hint.is_empty()) {
+        return step.run.hint.iter().map(|line| words.of(None, line)).collect();
     }
-    let scene = scene_before(model, &way[..index]).unwrap_or(&story.state().scene);
-    let place = if *scene == story.state().scene {
+
+    let (mut built_on, mut later) = (numbers.clone(), Vec::new());
+    for (number, milestone) in milestones.iter().enumerate().skip(numbers[numbers.len() - 1] + 1) {
+        if built_on.iter().any(|earlier| milestone.needs.contains(earlier)) {
+            built_on.push(number);
+            later.push(milestone);
+        }
+    }
+    let is_here = task[0].scene == solver.model.facts.base().state().scene;
+    let place = if is_here {
         words.menu("There is more to do here.").to_owned()
     } else {
-        words.menu_with("Go to: {place}", &[("place", words.name(&content.scenes[scene].name))])
+        words.menu_with("Go to: {place}", &[("place", wording.scene(task[0].scene))])
     };
-    // For a dialog's option, what to look at is whoever opened the dialog.
-    let is_option = matches!(model.offers[run.offer].wanted, Move::Choose(_));
-    let about = way[..=index]
-        .iter()
-        .rev()
-        .take(if is_option { index + 1 } else { 1 })
-        .find_map(|&run| model.runs[run].record.action.as_ref());
-    let target = about.map(|action| {
-        words.menu_with(
-            "Take a closer look at: {target}",
-            &[("target", name_of(content, scene, &action.target))],
-        )
-    });
-    [place]
-        .into_iter()
-        .chain(target)
-        .chain([instruction(project, model, run, &story.state().player)])
-        .collect()
+    let (first, second) = match (wording.goal(task[task.len() - 1], &later), wording.pointer(task[0])) {
+        (Some(goal), Some(pointer)) if !is_here => (goal, Some(format!("{place}\n{pointer}"))),
+        (Some(goal), pointer) => (goal, pointer.or(Some(place))),
+        (None, pointer) => (place, pointer),
+    };
+    [first].into_iter().chain(second).chain([wording.clicks(&task)]).collect()
 }

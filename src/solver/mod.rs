@@ -13,6 +13,7 @@ mod board;
 pub mod caveats;
 mod cells;
 pub mod cores;
+mod coverage;
 mod detours;
 mod device;
 mod domain;
@@ -31,6 +32,7 @@ mod learning;
 mod likeness;
 mod lowering;
 mod machine;
+pub mod milestones;
 pub mod model;
 mod offers;
 mod outlook;
@@ -50,8 +52,10 @@ mod unsure;
 mod way;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use self::cores::Cores;
+use self::coverage::Coverage;
 use self::drafts::Drafts;
 use self::facts::FactId;
 use self::graph::{Edge, Graph};
@@ -59,11 +63,14 @@ use self::lowering::Obstacle;
 use self::model::{LearnError, MoveModel, Observation, RunId};
 use self::offers::OfferLister;
 use self::plain::too_many_values;
-use self::reduced::Reduced;
+use self::outlook::RuleIndex;
+use self::reduced::{Focus, Reduced};
 use self::rules::{Flaws, RuleSet};
 use self::unsure::Unrolled;
+use self::way::Shaping;
+use crate::content::Value;
 use crate::story::host::Scripts;
-use crate::story::{Project, Story};
+use crate::story::{Fact, Project, Story};
 
 /// With more runs than this the trees are given up, and only what real states need is played.
 const MOST_RUNS: usize = 400_000;
@@ -96,6 +103,7 @@ pub enum Guesses {
 enum Phase {
     Learning,
     Reduced(Box<Reduced>),
+    Coverage(Box<Coverage>),
     Plain(Graph),
 }
 
@@ -113,6 +121,8 @@ pub struct Solver {
     /// The work done so far, in units of about one handler run. No clock goes into it.
     pub effort: usize,
     pub cores: Cores,
+    /// For a hint, the facts that the player has changed. A way then starts with what is near and begun.
+    pub played: Option<BTreeSet<Fact>>,
 }
 
 impl Solver {
@@ -126,6 +136,7 @@ impl Solver {
             plain_because: None,
             limit: None,
             effort: 0,
+            played: None,
             cores: Cores::default(),
         };
         solver.model.symbols.is_on = true;
@@ -163,7 +174,7 @@ impl Solver {
 
     fn graph(&self) -> Option<&Graph> {
         match &self.phase {
-            Phase::Learning => None,
+            Phase::Learning | Phase::Coverage(_) => None,
             Phase::Reduced(search) => Some(&search.graph),
             Phase::Plain(graph) => Some(graph),
         }
@@ -173,14 +184,10 @@ impl Solver {
         self.graph().map_or(0, Graph::count)
     }
 
-    /// Of the devices, each of which is solved apart.
-    pub fn settings(&self) -> usize {
-        self.model.symbols.devices.iter().map(device::Device::count).sum()
-    }
-
     /// An estimate of the memory held, in bytes.
     pub fn size(&self) -> usize {
-        self.graph().map_or(0, Graph::size)
+        let coverage = if let Phase::Coverage(coverage) = &self.phase { coverage.size() } else { 0 };
+        self.graph().map_or(coverage, Graph::size)
             + self.model.symbols.devices.iter().map(device::Device::size).sum::<usize>()
             + self.model.nodes.len() * 220
             + self.model.runs.len() * 600
@@ -188,7 +195,8 @@ impl Solver {
 
     /// Whether every state has been looked at.
     pub fn is_complete(&self) -> bool {
-        self.limit.is_none() && self.graph().is_some_and(Graph::is_complete)
+        let is_covered = matches!(&self.phase, Phase::Coverage(coverage) if coverage.is_complete());
+        self.limit.is_none() && (is_covered || self.graph().is_some_and(Graph::is_complete))
     }
 
     /// Does a little of the work. False once there is no more to do.
@@ -206,6 +214,7 @@ impl Solver {
                 }
                 Err(fact) => self.widen(fact),
             },
+            Phase::Coverage(coverage) => coverage.step(self.cores).or_else(|fact| self.widen(fact)),
             Phase::Plain(graph) => plain::step(graph, &mut self.model, &mut self.lister, scripts),
         };
         self.effort += 1 + self.model.runs.len() - runs;
@@ -257,7 +266,7 @@ impl Solver {
     /// the counts followed further.
     fn settle(&mut self) -> Result<(), LearnError> {
         let Phase::Reduced(search) = &self.phase else { return Ok(()) };
-        if !search.is_unsure || !search.graph.is_complete() || self.aim == SearchGoal::Coverage {
+        if !search.is_unsure || !search.graph.is_complete() {
             return Ok(());
         }
         self.unrolled = Some(search.unroll());
@@ -293,7 +302,11 @@ impl Solver {
             return Ok(());
         }
         if let Some(rules) = self.rules()? {
-            self.phase = Phase::Reduced(Box::new(Reduced::new(rules, self.aim)));
+            let index = Arc::new(earning::leave_out(RuleIndex::new(rules)));
+            self.phase = match self.aim {
+                SearchGoal::Proof => Phase::Reduced(Box::new(Reduced::new(index, Focus::Proof))),
+                SearchGoal::Coverage => Phase::Coverage(Box::new(Coverage::new(index))),
+            };
         }
         Ok(())
     }
@@ -336,11 +349,11 @@ impl Solver {
         }
     }
 
-    fn runs(&mut self, way: &[Edge], is_trimmed: bool) -> Option<Vec<RunId>> {
+    fn runs(&mut self, way: &[Edge], shaping: Shaping) -> Option<Vec<RunId>> {
         let Phase::Reduced(search) = &self.phase else {
             return Some(way.iter().map(|edge| edge.step.0 as RunId).collect());
         };
-        replay::runs(&search.index, &mut self.model, &way::rules(&search.index, way, is_trimmed)?)
+        replay::runs(&search.index, &mut self.model, &way::rules(&search.index, way, shaping)?)
     }
 
     /// Whether a fact may affect an ending.
@@ -349,6 +362,16 @@ impl Solver {
         let rules = &search.index.rules;
         let fact = rules.carrier(&self.model, fact);
         rules.matters.get(fact) == Some(&true) || rules.jobs.contains_key(&fact)
+    }
+
+    /// Whether a fact is a setting, as a dial's or a keypad's is, rather than something achieved.
+    pub fn is_setting(&self, fact: FactId) -> bool {
+        let Fact::Variable(name) = &self.model.facts.list[fact] else { return false };
+        let is_lamp = match &self.phase {
+            Phase::Reduced(search) => search.index.rules.board_of(fact).is_some(),
+            _ => false,
+        };
+        is_lamp || !matches!(self.model.facts.base().variable(name), Some(Value::Bool(_)))
     }
 
     /// The graph whose ways can really be taken, and whether each of its states may lead to an
@@ -396,7 +419,8 @@ impl Solver {
         let is_allowed = |flaws: Flaws| guesses == Guesses::Allowed || !flaws.is_guess;
         let clean = graph.way_to_end(|edge| is_allowed(edge.flaws) && !edge.flaws.raises);
         let way = clean.or_else(|| graph.way_to_end(|edge| is_allowed(edge.flaws)))?;
-        self.runs(&way, true)
+        let starts = self.played.as_ref().map(|played| way::Nearness::new(&self.model, played));
+        self.runs(&way, starts.as_ref().map_or(Shaping::Trimmed, Shaping::NearestFirst))
     }
 
     /// Searches only until it has a way to an ending, or until `is_over` says to stop.

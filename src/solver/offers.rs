@@ -11,7 +11,7 @@ use super::model::{MoveModel, Observation, OfferId};
 use super::play::Move;
 use crate::content::Value;
 use crate::story::Fact;
-use crate::story::registry::Trigger;
+use crate::story::registry::{ANY_ITEM, Binding, Trigger};
 use crate::story::{Action, Project, Target, Verb};
 
 #[derive(Default)]
@@ -71,6 +71,12 @@ impl OfferLister {
         };
         let radii: Vec<_> = model.facts.values[player].iter().filter_map(radius).collect();
 
+        let mut written = BTreeMap::<_, Vec<_>>::new();
+        for binding in &project.registry.bindings {
+            if matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk) {
+                written.entry(binding.target.as_deref()).or_default().push(binding);
+            }
+        }
         let mut moves: Vec<(Option<ValueId>, Move)> =
             timers.into_iter().map(|name| (None, Move::Fire(name))).collect();
         for val in [None]
@@ -149,7 +155,7 @@ impl OfferLister {
                 }
             };
             self.on_targets(
-                project,
+                &written,
                 place.as_ref().map(|place| &place.scene),
                 &targets,
                 &items,
@@ -161,40 +167,43 @@ impl OfferLister {
         }
     }
 
+    /// `written` has the handlers for each target, and with none the fallbacks.
     fn on_targets(
         &self,
-        project: &Project,
+        written: &BTreeMap<Option<&str>, Vec<&Binding>>,
         scene: Option<&String>,
         targets: &[Target],
         items: &BTreeSet<String>,
         add: &mut impl FnMut(Move),
     ) {
-        let is_on_things =
-            |trigger| matches!(trigger, Trigger::Look | Trigger::Use | Trigger::Talk);
-        let here = project.registry.bindings.iter().filter(|binding| {
-            is_on_things(binding.trigger)
-                && (binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene)
-        });
-        let written: BTreeSet<_> =
-            here.map(|binding| (binding.target.as_deref(), binding.item.as_deref())).collect();
+        let is_here = |binding: &&&Binding| binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene;
+        let items_for = |target: Option<&str>| {
+            let bindings = written.get(&target).into_iter().flatten().filter(is_here);
+            Vec::from_iter(bindings.map(|binding| binding.item.as_deref()))
+        };
+        // For each item, the items that it is the target of.
+        let mut swapped = BTreeMap::<_, Vec<_>>::new();
+        for item in items.iter().filter(|_| scene.is_none()) {
+            for used in items_for(Some(item)).into_iter().flatten() {
+                swapped.entry(used).or_default().push(item.as_str());
+            }
+        }
+
+        let fallbacks = items_for(None);
         for target in targets {
-            let name = Some(target.name());
-            if self.is_thorough || written.contains(&(name, None)) {
+            let own = items_for(Some(target.name()));
+            if self.is_thorough || own.contains(&None) {
                 add(Move::Look(target.clone()));
                 add(Move::Click(target.clone(), None));
             }
-            for item in items.iter().filter(|item| *target != Target::Item((*item).clone())) {
-                let item_name = Some(item.as_str());
-                let is_swapped =
-                    matches!(target, Target::Item(_)) && written.contains(&(item_name, name));
-                if self.is_thorough
-                    || is_swapped
-                    || [(name, item_name), (name, Some("*")), (None, item_name)]
-                        .iter()
-                        .any(|pair| written.contains(pair))
-                {
-                    add(Move::Click(target.clone(), Some(item.clone())));
-                }
+            let used: BTreeSet<&str> = if self.is_thorough || own.contains(&Some(ANY_ITEM)) {
+                items.iter().map(String::as_str).collect()
+            } else {
+                let others = swapped.get(target.name()).into_iter().flatten();
+                own.iter().chain(&fallbacks).flatten().chain(others).copied().filter(|item| items.contains(*item)).collect()
+            };
+            for item in used.into_iter().filter(|item| !matches!(target, Target::Item(name) if name == item)) {
+                add(Move::Click(target.clone(), Some(item.to_owned())));
             }
         }
     }

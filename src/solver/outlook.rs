@@ -1,7 +1,9 @@
 //! What may still happen from a state, if a fact could have all of its future values at once. That
 //! is more than really can, so whatever is ruled out here is ruled out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use fixedbitset::FixedBitSet;
 
 use super::facts::{FactId, OUTSET, PLACE, ValueId};
 use super::model::Write;
@@ -29,7 +31,7 @@ pub struct RuleIndex {
     /// For each fact, whether it is a number that only additions which fire once ever change.
     is_score: Vec<bool>,
     /// For each place and each value, whether the two can go together.
-    seen_at: Vec<Vec<bool>>,
+    seen_at: Vec<FixedBitSet>,
     /// For each rule, whether it takes the player where no free move that is always open does.
     opens_a_way: Vec<bool>,
 }
@@ -120,35 +122,37 @@ impl RuleIndex {
     }
 
     /// So it is known, for one, that a door is open whenever the player is behind it.
-    fn values_by_place(&self, first: &[ValueId]) -> Vec<Vec<bool>> {
-        let mut seen = vec![vec![false; self.meets.len()]; self.at.len()];
-        for slot in first.iter().enumerate().filter_map(|(fact, &val)| self.slot(fact, val)) {
-            seen[usize::from(OUTSET)][slot] = true;
-        }
-        let mut stale = BTreeSet::from([usize::from(OUTSET)]);
-        while let Some(place) = stale.pop_first() {
+    fn values_by_place(&self, first: &[ValueId]) -> Vec<FixedBitSet> {
+        let mut after = FixedBitSet::with_capacity(self.meets.len());
+        let mut seen = vec![after.clone(); self.at.len()];
+        seen[usize::from(OUTSET)].extend(first.iter().enumerate().filter_map(|(fact, &val)| self.slot(fact, val)));
+
+        let (mut stale, mut is_stale) = (VecDeque::from([usize::from(OUTSET)]), vec![false; self.at.len()]);
+        while let Some(place) = stale.pop_front() {
+            is_stale[place] = false;
             for rule in self.at[place].iter().map(|&rule| &self.rules.list[rule]) {
-                if !rule.guard.iter().all(|(fact, vals)| {
+                let may_hold = |(fact, vals): &(FactId, Vec<ValueId>)| {
                     vals.iter().any(|&val| seen[place][self.offsets[*fact] + usize::from(val)])
-                }) {
+                };
+                if !rule.guard.iter().all(may_hold) {
                     continue;
                 }
-                let mut after = seen[place].clone();
+                after.clone_from(&seen[place]);
                 for (fact, vals) in &rule.guard {
-                    for (slot, val) in self.slots(*fact).zip(0..) {
-                        after[slot] &= vals.contains(&val);
+                    for (slot, _) in self.slots(*fact).zip(0..).filter(|(_, val)| vals.binary_search(val).is_err()) {
+                        after.remove(slot);
                     }
                 }
                 for &(fact, write) in &rule.outcome.writes {
-                    for (slot, val) in self.slots(fact).zip(0..) {
-                        after[slot] = matches!(write, Write::Add(_)) || write == Write::Set(val)
+                    after.set_range(self.slots(fact), matches!(write, Write::Add(_)));
+                    if let Write::Set(val) = write {
+                        after.extend(self.slot(fact, val));
                     }
                 }
                 let to = rule.outcome.to.map_or(place, usize::from);
-                if seen[to].iter_mut().zip(after).fold(false, |has_grown, (seen, is_new)| {
-                    has_grown | (is_new && !std::mem::replace(seen, true))
-                }) {
-                    stale.insert(to);
+                if !after.is_subset(&seen[to]) {
+                    seen[to].union_with(&after);
+                    stale.extend((!std::mem::replace(&mut is_stale[to], true)).then_some(to));
                 }
             }
         }
@@ -163,7 +167,7 @@ impl RuleIndex {
             rules: Vec::new(),
         };
         let (mut is_met, mut met) = (vec![false; self.conditions], vec![0; self.rules.list.len()]);
-        let mut waiting: std::collections::VecDeque<_> = state
+        let mut waiting: VecDeque<_> = state
             .iter()
             .enumerate()
             .filter_map(|(fact, &val)| Some((self.slot(fact, val)?, None)))
@@ -235,8 +239,8 @@ impl RuleIndex {
 
     /// The same in any state at all.
     pub fn seen_with(&self, place: ValueId, fact: FactId) -> impl Iterator<Item = ValueId> {
-        let seen = &self.seen_at[usize::from(place)][self.slots(fact)];
-        (0..).zip(seen).filter(|(_, is_seen)| **is_seen).map(|(val, _)| val)
+        let seen = &self.seen_at[usize::from(place)];
+        self.slots(fact).zip(0..).filter(|(slot, _)| seen[*slot]).map(|(_, val)| val)
     }
 
     pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[ValueId]) -> Option<RuleId> {
@@ -254,7 +258,7 @@ impl RuleIndex {
         &self,
         state: &mut [ValueId],
         is_watched: &dyn Fn(RuleId) -> bool,
-    ) -> Outlook {
+    ) {
         let outlook = self.outlook(state, &[]);
         let mut matters: Vec<_> = self.rules.domains.iter().map(|domain| domain.is_capped).collect();
         matters[PLACE] = true;
@@ -285,7 +289,6 @@ impl RuleIndex {
         for (val, _) in state.iter_mut().zip(matters).filter(|(_, matters)| !matters) {
             *val = SPENT;
         }
-        outlook
     }
 
     /// The states that a rule may lead to: one, unless it counts back out of a fold's window. An
@@ -326,7 +329,7 @@ impl RuleIndex {
     /// soonest.
     fn free_moves(&self, state: &[ValueId], allows: impl Fn(RuleId) -> bool) -> Vec<Option<(ValueId, RuleId)>> {
         let (mut ways, mut waiting) =
-            (vec![None; self.at.len()], std::collections::VecDeque::from([state[PLACE]]));
+            (vec![None; self.at.len()], VecDeque::from([state[PLACE]]));
         ways[usize::from(state[PLACE])] = Some((state[PLACE], 0));
         while let Some(from) = waiting.pop_front() {
             for (to, rule) in self.free_moves_from(from, state) {
@@ -399,7 +402,7 @@ fn opens_a_way(rules: &RuleSet, places: usize) -> Vec<bool> {
             .or_insert_with(|| leading_to(places, &[to], free_moves.iter().copied()));
         rule.places.iter().any(|&from| !leads[usize::from(from)])
     };
-    rules.list.iter().map(|rule| rule.outcome.to.is_some_and(|to| opens(rule, to))).collect()
+    rules.list.iter().map(|rule| !is_always_open(&rule) && rule.outcome.to.is_some_and(|to| opens(rule, to))).collect()
 }
 
 /// For each place, whether some links lead from it to one of the goals.

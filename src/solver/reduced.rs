@@ -1,26 +1,36 @@
 //! The search over rules. A state is the facts that still matter, with the player anywhere that
 //! they can move freely to and back from.
 
-use super::SearchGoal;
+use std::sync::Arc;
+
 use super::ample::Situation;
 use super::cores::Cores;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
 use super::outlook::{RuleId, RuleIndex, SPENT};
-use super::rules::RuleSet;
-use super::earning;
+use super::model::Observation;
+use super::rules::Rule;
 use super::unsure::{self, Unrolled};
 
 /// States that are looked at side by side. It does not depend on the cores, so no result does.
 const BATCH: usize = 32;
 
+/// What a search must not miss.
+pub enum Focus {
+    /// Endings, dead ends and exceptions.
+    Proof,
+    /// Nothing. It goes through the game in one order, and notes what it passes.
+    Glance,
+    /// One observation.
+    Sight(Observation),
+}
+
 pub struct Reduced {
     pub graph: Graph,
-    pub index: RuleIndex,
+    pub index: Arc<RuleIndex>,
     /// Whether some move has more than one landing.
     pub is_unsure: bool,
-    /// Coverage only looks for observations that it has not seen, so that endings are no goal.
-    goal: SearchGoal,
+    focus: Focus,
     /// For each rule, whether it counts even if it changes nothing.
     watched: Vec<bool>,
 }
@@ -37,18 +47,20 @@ struct OpenRules {
 }
 
 impl Reduced {
-    pub fn new(rules: RuleSet, goal: SearchGoal) -> Self {
-        let (mut graph, index) = (Graph::default(), earning::leave_out(RuleIndex::new(rules)));
+    pub fn new(index: Arc<RuleIndex>, focus: Focus) -> Self {
+        let mut graph = Graph::default();
         graph.state(&index.first_state());
-        let mut search = Self { graph, index, is_unsure: false, goal, watched: Vec::new() };
+        let mut search = Self { graph, index, is_unsure: false, focus, watched: Vec::new() };
         search.watch();
         search
     }
 
     fn watch(&mut self) {
-        let is_watched = |rule: &super::rules::Rule| {
-            let is_new = |seen| !self.graph.observations.contains_key(seen);
-            (rule.ends && self.goal == SearchGoal::Proof) || rule.outcome.observations.iter().any(is_new)
+        let is_new = |seen: &Observation| !self.graph.observations.contains_key(seen);
+        let is_watched = |rule: &Rule| match &self.focus {
+            Focus::Proof if rule.ends => true,
+            Focus::Proof | Focus::Glance => rule.outcome.observations.iter().any(is_new),
+            Focus::Sight(wanted) => rule.outcome.observations.contains(wanted) && is_new(wanted),
         };
         self.watched = self.index.rules.list.iter().map(is_watched).collect();
     }
@@ -117,12 +129,13 @@ impl Reduced {
     fn expand(&self, open: &OpenRules) -> Result<Vec<(Edge, Vec<Vec<ValueId>>)>, FactId> {
         let (index, state) = (&self.index, self.graph.key(open.from));
         let (outlook, is_watched) = (index.outlook(state, &[]), |id: RuleId| self.watched[id]);
-        if self.goal == SearchGoal::Coverage && !outlook.rules.iter().any(|&id| is_watched(id)) {
+        if !matches!(self.focus, Focus::Proof) && !outlook.rules.iter().any(|&id| is_watched(id)) {
             return Ok(Vec::new());
         }
         let mut rules = open.moves.clone();
         rules.dedup_by_key(|(id, _)| *id);
-        let situation = Situation { index, state, outlook: &outlook, open: &rules, is_watched: &is_watched };
+        let is_guarded = |id: RuleId| is_watched(id) && !matches!(self.focus, Focus::Glance);
+        let situation = Situation { index, state, outlook: &outlook, open: &rules, is_watched: &is_guarded };
         let few = situation.ample();
         let is_alone = few.as_ref().is_some_and(|few| few.len() == 1);
         let (state, moves) = match (!is_alone).then(|| situation.key_after_switches(&open.range)).flatten() {
@@ -166,12 +179,5 @@ impl Reduced {
             }
         }
         real
-    }
-
-    /// The observations that some rule might still bring.
-    #[cfg(feature = "tools")]
-    pub fn conceivable(&self) -> std::collections::BTreeSet<super::model::Observation> {
-        let rules = self.index.outlook(&self.index.first_state(), &[]).rules;
-        rules.into_iter().flat_map(|id| self.index.rules.list[id].outcome.observations.iter().cloned()).collect()
     }
 }

@@ -148,11 +148,15 @@ impl RuleSet {
 
     /// The fact that stands for the whole device or board that another is part of, else that fact.
     pub fn carrier(&self, model: &MoveModel, fact: FactId) -> FactId {
-        let board = self.machines.iter().find_map(|machine| match &machine.parts {
+        self.board_of(fact).unwrap_or_else(|| model.carrier(fact))
+    }
+
+    /// The first flag of the board that has a flag.
+    pub fn board_of(&self, fact: FactId) -> Option<FactId> {
+        self.machines.iter().find_map(|machine| match &machine.parts {
             Parts::Flags(flags, _) if flags.contains(&fact) => Some(flags[0]),
             _ => None,
-        });
-        board.unwrap_or_else(|| model.carrier(fact))
+        })
     }
 
     pub fn find_once_facts(&mut self) {

@@ -1,9 +1,52 @@
 //! Fills in a way through the reduced graph: the free moves and switches between its steps.
 
-use super::facts::ValueId;
+use std::collections::BTreeSet;
+
+use super::facts::{FactId, PLACE, ValueId};
 use super::graph::Edge;
+use super::model::{MoveModel, Write};
 use super::outlook::{Counts, RuleId, RuleIndex, SPENT};
 use super::switches::setting;
+use crate::story::Fact;
+
+#[derive(Clone, Copy)]
+pub enum Shaping<'a> {
+    AsFound,
+    /// The steps that the last one can do without are left out.
+    Trimmed,
+    /// The same, and of the steps that could come first, the nearest does.
+    NearestFirst(&'a Nearness),
+}
+
+/// What makes one step a better hint than another.
+pub struct Nearness {
+    /// That of each place.
+    scenes: Vec<Option<String>>,
+    /// The facts that the player has changed.
+    played: BTreeSet<FactId>,
+}
+
+impl Nearness {
+    pub fn new(model: &MoveModel, played: &BTreeSet<Fact>) -> Self {
+        let places = 0..model.facts.values[PLACE].len() as ValueId;
+        let facts = (0..model.facts.list.len()).filter(|&fact| played.contains(&model.facts.list[fact]));
+        Self {
+            scenes: places.map(|place| model.facts.place(place).map(|place| place.scene.clone())).collect(),
+            played: facts.map(|fact| model.carrier(fact)).collect(),
+        }
+    }
+
+    /// Of some rules that are taken from a place: the changes of scene before the last, whether that
+    /// builds on nothing that the player has done, and how many they are.
+    fn cost(&self, index: &RuleIndex, place: ValueId, taken: &[RuleId]) -> Option<(usize, bool, usize)> {
+        let (&last, before) = taken.split_last()?;
+        let places = [place].into_iter().chain(before.iter().filter_map(|&id| index.rules.list[id].outcome.to));
+        let mut scenes: Vec<_> = places.map(|place| &self.scenes[usize::from(place)]).collect();
+        scenes.dedup();
+        let is_begun = index.rules.list[last].guard.iter().any(|(fact, _)| self.played.contains(fact));
+        Some((scenes.len(), !is_begun, taken.len()))
+    }
+}
 
 /// A rule, and the place at which the search took it.
 type Step = (u32, ValueId);
@@ -19,27 +62,56 @@ struct Walker<'a> {
     is_loose: bool,
 }
 
-/// Every rule that a way comes to. With `is_trimmed`, the steps that its last one can do without
-/// are left out.
-pub fn rules(index: &RuleIndex, way: &[Edge], is_trimmed: bool) -> Option<Vec<RuleId>> {
+/// Every rule that a way comes to.
+pub fn rules(index: &RuleIndex, way: &[Edge], shaping: Shaping) -> Option<Vec<RuleId>> {
     let mut steps: Vec<_> = way.iter().map(|edge| edge.step).collect();
     let (state, counts, goal) = (index.first_state(), index.first_counts(), way.last()?.step.0 as RuleId);
-    let mut first = Walker { index, state, counts, goal, is_loose: is_trimmed };
-    if is_trimmed {
-        first.is_loose = first.clone().follow(&steps).is_some();
-        let mut walkers = vec![first.clone()];
-        for step in &steps {
-            let mut walker = walkers[walkers.len() - 1].clone();
-            walker.follow(&[*step])?;
-            walkers.push(walker);
-        }
-        for place in (0..steps.len() - 1).rev() {
-            if walkers[place].follow(&steps[place + 1..]).is_some() {
-                steps.remove(place);
-            }
-        }
+    let mut first = Walker { index, state, counts, goal, is_loose: false };
+    if !matches!(shaping, Shaping::AsFound) {
+        first.is_loose = Walker { is_loose: true, ..first.clone() }.follow(&steps).is_some();
+        trim(&first, &mut steps)?;
+    }
+    if let Shaping::NearestFirst(nearness) = shaping {
+        bring_forward(first.clone(), &mut steps, nearness);
     }
     first.follow(&steps)
+}
+
+fn trim(first: &Walker, steps: &mut Vec<Step>) -> Option<()> {
+    let (rules, mut walkers) = (&first.index.rules.list, vec![first.clone()]);
+    for step in steps.iter() {
+        let mut walker = walkers[walkers.len() - 1].clone();
+        walker.follow(&[*step])?;
+        walkers.push(walker);
+    }
+    for place in (0..steps.len() - 1).rev() {
+        let (walker, later) = (&mut walkers[place], &steps[place + 1..]);
+        // Most steps plainly give what a later one needs, which is quicker to see than to try.
+        let is_needed = |&(fact, _): &(FactId, Write)| {
+            let mut later = later.iter().map(|step| &rules[step.0 as usize]);
+            let next = later.find(|rule| rule.needs(fact).is_some() || rule.outcome.write(fact).is_some());
+            let held = walker.state[fact];
+            held != SPENT && next.and_then(|rule| rule.needs(fact)).is_some_and(|vals| !vals.contains(&held))
+        };
+        let sets = rules[steps[place].0 as usize].outcome.writes.iter().filter(|(_, write)| matches!(write, Write::Set(_)));
+        if !sets.into_iter().any(is_needed) && walker.follow(later).is_some() {
+            steps.remove(place);
+        }
+    }
+    Some(())
+}
+
+/// Puts the best step for a hint straight after the opening.
+fn bring_forward(mut opened: Walker, steps: &mut Vec<Step>, nearness: &Nearness) -> Option<()> {
+    opened.follow(&steps[..1])?;
+    let cost = |place: usize| {
+        let taken = opened.clone().follow(&steps[place..=place])?;
+        Some((nearness.cost(opened.index, opened.state[PLACE], &taken)?, place))
+    };
+    let candidates: BTreeSet<_> = (1..steps.len() - 1).filter_map(cost).collect();
+    let reordered = |(_, place): (_, usize)| [&steps[..1], &steps[place..=place], &steps[1..place], &steps[place + 1..]].concat();
+    *steps = candidates.into_iter().map(reordered).find(|order| opened.clone().follow(&order[1..]).is_some())?;
+    Some(())
 }
 
 impl Walker<'_> {

@@ -1,6 +1,7 @@
 //! The story as plain data. Rules never see it like this: they go through `Story`'s accessors.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use super::event::Event;
 use super::random::Random;
@@ -12,7 +13,8 @@ use crate::frame::Sound;
 /// next. `scene`, `shot` and `player` always name something.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StoryState {
-    pub variables: BTreeMap<String, Value>,
+    /// Shared until one is written, since the solver copies a story several times for each move.
+    pub variables: Arc<BTreeMap<String, Value>>,
     pub chapter: Option<String>,
     pub player: String,
     pub actors: BTreeMap<String, Actor>,
@@ -41,6 +43,12 @@ pub struct StoryState {
 }
 
 impl StoryState {
+    pub fn set_variable(&mut self, name: &str, value: Value) {
+        if self.variables.get(name) != Some(&value) {
+            Arc::make_mut(&mut self.variables).insert(name.to_owned(), value);
+        }
+    }
+
     pub fn actor_mut(&mut self, name: &str) -> &mut Actor {
         self.actors.entry(name.to_owned()).or_default()
     }

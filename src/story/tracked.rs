@@ -143,7 +143,7 @@ impl Story {
             return self.note(TraceEntry::Assign(name.to_owned(), Expression::Constant(value)));
         }
         self.write(Fact::Variable(name.to_owned()));
-        self.state.variables.insert(name.to_owned(), value);
+        self.state.set_variable(name, value);
     }
 
     /// Unlike reading and then setting, this lets the solver see that a score decides nothing.
@@ -154,10 +154,11 @@ impl Story {
             self.note(TraceEntry::Assign(name.to_owned(), sum));
             return Ok(());
         }
-        let Some(Value::Int(number)) = self.state.variables.get_mut(name) else {
+        let Some(Value::Int(number)) = self.state.variables.get(name) else {
             return Err(format!("`{name}` is no whole number"));
         };
-        *number = number.checked_add(amount).ok_or_else(too_large)?;
+        let sum = number.checked_add(amount).ok_or_else(too_large)?;
+        self.state.set_variable(name, Value::Int(sum));
         self.note(TraceEntry::Add(Fact::Variable(name.to_owned())));
         self.history.touch(Fact::Variable(name.to_owned()));
         self.revision += 1;

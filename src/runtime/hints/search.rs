@@ -65,13 +65,14 @@ impl Searcher {
         let (story, scripts) = (&read_story(&self.scripts.project, save), &mut self.scripts);
         let solver = self.solver.get_or_insert_with(|| Solver::new(&scripts.project, story));
         solver.start_from(&scripts.project, story);
+        solver.played = Some(story.history().touched.clone());
 
         let (project, deadline) = (scripts.project.clone(), Instant::now() + MOST_TIME);
         let way = solver.find_way(scripts, Guesses::Forbidden, |solver| {
             is_called_off() || solver.size() > MOST_BYTES || Instant::now() > deadline
         });
         if let Some(way) = way {
-            return hint::steps(&project, &solver.model, story, &way, &|fact| solver.matters(fact));
+            return hint::steps(&project, solver, &way);
         }
         let is_lost = solver.verdict() == Verdict::Unwinnable && confinement::cut_short().is_none();
         let message = if is_lost {

@@ -10,6 +10,7 @@ mod uses;
 
 use std::path::Path;
 
+use super::solve::{SolveJob, steps};
 use super::{include, survey};
 use crate::content::problem::{Problem, in_order};
 use crate::formats::{self, Findings};
@@ -35,6 +36,20 @@ pub fn run_against(folder: &Path, old: &Path) -> CheckReport {
         report.errors.extend(problems);
     }
     report
+}
+
+/// Warns of each step of the solver's walkthrough that has no hint of the author's.
+pub fn add_missing_hints(folder: &Path, report: &mut CheckReport) {
+    if !report.errors.is_empty() {
+        return;
+    }
+    match SolveJob::usual(folder).run() {
+        Ok(solved) if solved.walkthrough.is_none() => report.errors.push(Problem::new(
+            "there is no walkthrough to find the hints of; `footlight solve` says why",
+        )),
+        Ok(solved) => report.warnings.extend(steps::without_hints(&solved.steps)),
+        Err(problems) => report.errors.extend(problems),
+    }
 }
 
 pub fn run(folder: &Path) -> CheckReport {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 
-use crate::solver::model::RunId;
-use crate::solver::{Solver, hint};
+use super::markup::escape;
+use super::steps::Step;
 use crate::story::Project;
 
 const CARD: Vec2 = Vec2::new(190.0, 76.0);
@@ -20,7 +20,6 @@ const TINTS: [&str; 8] =
 struct ChartNode {
     scene: String,
     text: String,
-    times: usize,
     needs: BTreeSet<usize>,
     row: usize,
     /// The middle of its top.
@@ -35,65 +34,13 @@ impl ChartNode {
     }
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(char::is_control, " ")
-}
-
-/// The same thing done again and again, such as turning a dial, is one card.
-fn cards(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<ChartNode> {
-    let (mut cards, mut of_step) = (Vec::<ChartNode>::new(), BTreeMap::new());
-    for (step, needs) in hint::milestones(&solver.model, way, &|fact| solver.matters(fact)) {
-        let run = &solver.model.runs[way[step]];
-        let text = Some(
-            hint::instruction(project, &solver.model, run, &project.content.player)
-                .replace('\n', ". "),
-        )
-        .filter(|text| !text.is_empty())
-        .unwrap_or("The game begins".into());
-        let text = run.ending().map_or(text.clone(), |ending| format!("{text} (ending: {ending})"));
-        let scene = project.content.scenes
-            [hint::scene_before(&solver.model, &way[..step]).unwrap_or(&run.record.scene)]
-        .name
-        .clone();
-        let needs: BTreeSet<usize> = needs.iter().map(|step| of_step[step]).collect();
-        let again = needs
-            .last()
-            .copied()
-            .filter(|&last| (&cards[last].text, &cards[last].scene) == (&text, &scene));
-        of_step.insert(step, again.unwrap_or(cards.len()));
-        match again {
-            Some(card) => {
-                cards[card].times += 1;
-                cards[card].needs.extend(needs.range(..card));
-            }
-            None => cards.push(ChartNode { scene, text, times: 1, needs, ..ChartNode::default() }),
-        }
+fn cards(steps: &[Step]) -> Vec<ChartNode> {
+    let mut cards = Vec::<ChartNode>::new();
+    for Step { scene, text, needs, .. } in steps {
+        let row = needs.iter().map(|&need| cards[need].row + 1).max().unwrap_or(0);
+        cards.push(ChartNode { scene: scene.clone(), text: text.clone(), needs: needs.clone(), row, ..ChartNode::default() });
     }
-    // An arrow that two others already make is left out.
-    let mut above: Vec<BTreeSet<usize>> = Vec::new();
-    for index in 0..cards.len() {
-        let further: BTreeSet<_> =
-            cards[index].needs.iter().flat_map(|&need| &above[need]).copied().collect();
-        cards[index].row =
-            cards[index].needs.iter().map(|&need| cards[need].row + 1).max().unwrap_or(0);
-        above.push(&further | &cards[index].needs);
-        cards[index].needs.retain(|need| !further.contains(need));
-    }
-    // So is a step that the ending does not need, such as a door that was only gone through.
-    let needed = above.pop().into_iter().flatten().chain(cards.len().checked_sub(1));
-    let numbers: BTreeMap<_, _> = needed.zip(0..).collect();
-    let renumber = |card: ChartNode| ChartNode {
-        needs: card.needs.iter().map(|need| numbers[need]).collect(),
-        ..card
-    };
-    (0..)
-        .zip(cards)
-        .filter(|(index, _)| numbers.contains_key(index))
-        .map(|(_, card)| renumber(card))
-        .collect()
+    cards
 }
 
 /// Has each arrow that skips rows go by a lane in each. Arrows from one card share theirs.
@@ -161,8 +108,9 @@ fn rows(text: &str) -> Vec<String> {
     rows.into_iter().map(|row| row.chars().take(LETTERS_A_ROW + 1).collect()).collect()
 }
 
-pub fn svg(project: &Project, solver: &Solver, way: &[RunId]) -> String {
-    let mut cards = cards(project, solver, way);
+/// Each step's card has the id `card-N`, from 1.
+pub fn svg(project: &Project, steps: &[Step]) -> String {
+    let mut cards = cards(steps);
     add_lanes(&mut cards);
     arrange(&mut cards);
     let low = cards.iter().map(|card| card.at).fold(Vec2::MAX, Vec2::min)
@@ -172,9 +120,9 @@ pub fn svg(project: &Project, solver: &Solver, way: &[RunId]) -> String {
         + 24.0
         - low)
         .max(Vec2::new(480.0, 0.0));
-    let scenes: Vec<_> = project.content.scenes.values().map(|scene| &scene.name).collect();
+    let scenes: Vec<_> = project.content.scenes.values().map(|scene| project.content.locale.translations.name(&scene.name)).collect();
     let (mut arrows, mut boxes) = (String::new(), String::new());
-    for card in &cards {
+    for (number, card) in (1..).zip(&cards) {
         let (at, top) = (card.at - low - Vec2::X * CARD.x / 2.0, card.at - low);
         for from in card.needs.iter().map(|&need| cards[need].at - low + Vec2::Y * CARD.y) {
             let (end, tip) = if card.is_lane {
@@ -192,17 +140,13 @@ pub fn svg(project: &Project, solver: &Solver, way: &[RunId]) -> String {
             continue;
         }
         let tint =
-            TINTS[scenes.iter().position(|name| **name == card.scene).unwrap_or(0) % TINTS.len()];
-        let text = if card.times > 1 {
-            format!("{} ×{}", card.text, card.times)
-        } else {
-            card.text.clone()
-        };
+            TINTS[scenes.iter().position(|name| *name == card.scene).unwrap_or(0) % TINTS.len()];
+        let text = &card.text;
         boxes += &format!(
-            "<g transform=\"translate({} {})\"><title>{}</title><rect width=\"{}\" height=\"{}\" rx=\"9\" fill=\"{tint}\" stroke=\"#8a8598\"/>",
+            "<g id=\"card-{number}\" class=\"card\" transform=\"translate({} {})\"><title>{}</title><rect width=\"{}\" height=\"{}\" rx=\"9\" fill=\"{tint}\" stroke=\"#8a8598\"/>",
             at.x,
             at.y,
-            escape(&text),
+            escape(text),
             CARD.x,
             CARD.y
         );
@@ -211,7 +155,7 @@ pub fn svg(project: &Project, solver: &Solver, way: &[RunId]) -> String {
             CARD.x / 2.0,
             escape(&card.scene.chars().take(32).collect::<String>())
         );
-        let rows = rows(&text);
+        let rows = rows(text);
         for (index, row) in rows.iter().enumerate() {
             boxes += &format!(
                 "<text x=\"{}\" y=\"{}\">{}</text>",

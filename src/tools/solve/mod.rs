@@ -3,18 +3,23 @@
 
 mod chart;
 mod cross_check;
+mod markup;
+pub mod page;
 mod route;
+mod search;
+pub mod steps;
+mod unreachable;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
-
 pub use self::cross_check::CrossCheck;
 use self::cross_check::CrossCheckReport;
 use self::route::Routes;
-use super::survey::{self, Survey, Use};
+use self::search::Search;
+use self::steps::Step;
+use super::survey::{self, Survey};
 use crate::content::problem::Problem;
 use crate::formats;
 use crate::game::Game;
@@ -23,12 +28,13 @@ use crate::platform::terminal;
 use crate::playtest::{Harness, scratch_folder};
 use crate::runtime::confinement;
 use crate::save::Save;
+use crate::solver::facts::PLACE;
 use crate::solver::finder::StoryFinder;
-use crate::solver::model::{Observation, RunId};
+use crate::solver::model::RunId;
 use crate::solver::{Guesses, SearchGoal, Solver, Verdict, caveats};
 use crate::story::host::Scripts;
-use crate::story::registry::Trigger;
-use crate::story::{self, Project};
+use crate::story::registry::Source;
+use crate::story::{self, Story};
 
 pub const MOST_STATES: usize = 1_000_000;
 pub const MOST_SECONDS: u32 = 120;
@@ -49,15 +55,21 @@ pub struct Finding {
     pub action: String,
     pub problem: Problem,
     pub playtest: String,
+    /// The handler that the last line runs.
+    pub handler: Option<Source>,
+    /// For a dead end, the walkthrough's handlers that read what it changes.
+    pub needed_by: Vec<Source>,
 }
 
 pub struct SolveReport {
+    pub title: String,
     pub verdict: Verdict,
     pub states: usize,
     /// Why it is inconclusive, and the facts that multiply the states.
     pub limit: Option<String>,
-    pub multipliers: Vec<(String, usize)>,
+    pub multipliers: Vec<(String, usize, Option<Source>)>,
     pub walkthrough: Option<String>,
+    pub steps: Vec<Step>,
     pub chart: Option<String>,
     pub dead_ends: Vec<Finding>,
     pub exceptions: Vec<Finding>,
@@ -82,99 +94,31 @@ impl SolveJob {
         }
     }
 
-    fn work(
-        &self,
-        solver: &mut Solver,
-        scripts: &mut Scripts,
-        deadline: Instant,
-        progress: &ProgressBar,
-    ) {
-        let mut told = Instant::now();
-        while solver.step(scripts) {
-            solver.limit = solver.limit.take().or(if solver.is_complete() {
-                None
-            } else if solver.states() > self.most_states {
-                Some(format!("the limit of {} states came first", self.most_states))
-            } else if solver.size() >> 20 > self.most_megabytes {
-                Some(format!("the limit of {} MB came first", self.most_megabytes))
-            } else if Instant::now() > deadline {
-                Some(format!("the limit of {} seconds came first", self.most_time.as_secs()))
-            } else {
-                None
-            });
-            // A log gets a line now and then, where a terminal gets a spinner.
-            if told.elapsed() > Duration::from_millis(if progress.is_hidden() { 5000 } else { 100 })
-            {
-                let news =
-                    format!("{} handler runs, {} states", solver.model.runs.len(), solver.states());
-                if progress.is_hidden() {
-                    terminal::log(news)
-                } else {
-                    progress.set_message(news)
-                }
-                told = Instant::now();
-            }
+    /// The story that the search starts from, and the save that holds it, if any.
+    fn start(&self, scripts: Scripts, new_game: &Story) -> Result<(Scripts, Story, Option<Save>), Problem> {
+        let Some(file) = &self.from else { return Ok((scripts, new_game.clone(), None)) };
+        let refused = |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}"));
+        let mut game = Game::new(scripts, new_game.clone());
+        for loss in files::text(file).and_then(|text| game.load(&Save::from_text(&text)?)).map_err(refused)? {
+            terminal::warning(Problem::in_file(file.display(), loss.to_string()));
         }
+        // A save in the middle of a handler counts from that handler's start.
+        let save = Save { handler: None, walk: None, stage: Default::default(), ..game.save() };
+        let story = game.checkpoint().clone();
+        Ok((game.into_scripts(), story, Some(save)))
     }
 
     pub fn run(&self) -> Result<SolveReport, Vec<Problem>> {
         confinement::confine_scripts()?;
-        let (deadline, mut scripts) = (
-            Instant::now() + self.most_time,
-            crate::runtime::open(&files::folder(&self.folder), &formats::LoadOptions::default())?,
-        );
+        let mut search = Search::new(self);
+        let scripts = crate::runtime::open(&files::folder(&self.folder), &formats::LoadOptions::default())?;
         let project = scripts.project.clone();
         let new_game = story::begin(&project, None, None).map_err(Problem::new)?;
-        let (mut story, mut save) = (new_game.clone(), None);
-        if let Some(file) = &self.from {
-            let (refused, mut game) = (
-                |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}")),
-                Game::new(scripts, story),
-            );
-            for loss in files::text(file)
-                .and_then(|text| game.load(&Save::from_text(&text)?))
-                .map_err(refused)?
-            {
-                terminal::warning(Problem::in_file(file.display(), loss.to_string()));
-            }
-            // A save in the middle of a handler counts from that handler's start.
-            (story, save) = (
-                game.checkpoint().clone(),
-                Some(Save { handler: None, walk: None, stage: Default::default(), ..game.save() }),
-            );
-            scripts = game.into_scripts();
-        }
-        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} let (mut solve", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
-        let (mut solver, progress) = (Solver::new(&project, &story), ProgressBar::new_spinner());
-        solver.cores = crate::solver::cores::Cores(crate::platform::jobs::for_each);
-        if self.is_exhaustive {
-            solver.go_plain(&project, "--exhaustive was given".into());
-        }
-        self.work(&mut solver, &mut scripts, deadline, &progress);
+        let (mut scripts, story, save) = self.start(scripts, &new_game)?;
+        let mut solver = search.prove(&mut scripts, &story);
 
-        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} let mut report", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
-        let mut report = SolveReport {
-            verdict: solver.verdict(),
-            states: solver.states(),
-            limit: solver.limit.clone(),
-            multipliers: solver
-                .multipliers()
-                .into_iter()
-                .take(if solver.limit.is_some() { 8 } else { 0 })
-                .collect(),
-            walkthrough: None,
-            chart: None,
-            dead_ends: Vec::new(),
-            exceptions: Vec::new(),
-            unreachable: Vec::new(),
-            leaves_out: caveats::find(&solver),
-            cross_check: None,
-            notes: solver
-                .plain_because
-                .iter()
-                .map(|reason| format!("every state was tried, with no reduction, because {reason}"))
-                .collect(),
-        };
+        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} proved", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
+        let mut report = SolveReport::new(&project.content.title, &solver);
         let Survey { uses, hazards, .. } =
             survey::scripts(&self.folder, &project.content, &project.registry.modules)
                 .unwrap_or_default();
@@ -194,25 +138,25 @@ impl SolveJob {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
         }
         if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} report.chart =", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
-        report.chart = way.as_ref().map(|way| chart::svg(&project, &solver, way));
+        report.steps = way.as_ref().map(|way| steps::list(&project, &solver, way)).unwrap_or_default();
+        report.chart = (!report.steps.is_empty()).then(|| chart::svg(&project, &report.steps));
+        let needed_by: Vec<_> = dead_ends.iter().map(|lost| needed_by(&solver, lost, way.as_deref().unwrap_or_default())).collect();
         if solver.limit.is_none() && self.from.is_none() {
-            let complete = solver.plain_because.is_some().then(|| solver.observations()).flatten();
-            let observations =
-                complete.or_else(|| {
-                    solver.set_goal(SearchGoal::Coverage);
-                    self.work(&mut solver, &mut scripts, deadline.min(Instant::now() + self.most_time / 8), &progress);
-                    report.notes.extend(solver.limit.as_ref().map(|_| {
-                        "a limit cut short the search for what nobody can reach, so there may be more".into()
-                    }));
-                    solver.observations()
-                });
-            report.unreachable = observations
-                .map(|observations| unreachable(uses, &project, &observations))
+            if solver.plain_because.is_none() {
+                solver.set_goal(SearchGoal::Coverage);
+                search.deadline = search.deadline.min(Instant::now() + self.most_time / 8);
+                search.finish(&mut solver, &mut scripts);
+            }
+            if solver.limit.is_some() {
+                report.notes.push("a limit cut short the search for what nobody can reach, so there may be more".into());
+            }
+            report.unreachable = solver.observations()
+                .map(|observations| unreachable::find(uses, &project, &observations))
                 .unwrap_or_default();
         }
 
         if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} progress.set_m", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
-        progress.set_message("replaying");
+        search.progress.set_message("replaying");
         let scratch = scratch_folder()?;
         let mut routes = Routes {
             harness: Harness::new(&self.folder, scratch.path(), scripts, new_game),
@@ -221,7 +165,8 @@ impl SolveJob {
         };
         report.dead_ends = dead_ends
             .iter()
-            .map(|way| finding(&routes, way, "after this the game cannot be finished"))
+            .zip(needed_by)
+            .map(|(way, needed_by)| Finding { needed_by, ..finding(&routes, way, "after this the game cannot be finished") })
             .collect();
         report.exceptions = exceptions.iter().map(|way| finding(&routes, way, "")).collect();
         match way.map(|way| routes.walkthrough(&way)) {
@@ -249,12 +194,33 @@ impl SolveJob {
             report.unreachable.clear();
         }
         if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} progress.finis", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
-        progress.finish_and_clear();
+        search.progress.finish_and_clear();
         Ok(report)
     }
 }
 
 impl SolveReport {
+    /// With what a solver knows as its search ends.
+    fn new(title: &str, solver: &Solver) -> Self {
+        let plain = solver.plain_because.iter();
+        Self {
+            title: title.to_owned(),
+            verdict: solver.verdict(),
+            states: solver.states(),
+            limit: solver.limit.clone(),
+            multipliers: solver.limit.as_ref().map(|_| solver.multipliers()).unwrap_or_default(),
+            walkthrough: None,
+            steps: Vec::new(),
+            chart: None,
+            dead_ends: Vec::new(),
+            exceptions: Vec::new(),
+            unreachable: Vec::new(),
+            leaves_out: caveats::find(solver),
+            cross_check: None,
+            notes: plain.map(|reason| format!("every state was tried, with no reduction, because {reason}")).collect(),
+        }
+    }
+
     fn add_cross_check(&mut self, checked: CrossCheckReport) {
         if let Some(mismatch) = &checked.mismatch {
             self.verdict = Verdict::Inconclusive;
@@ -289,69 +255,18 @@ fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
         action: action.unwrap_or("the opening".into()),
         playtest: routes.leading_to(way, &problem),
         problem,
+        handler: last.record.source.clone(),
+        needed_by: Vec::new(),
     }
 }
 
-fn unreachable(
-    uses: Vec<Use>,
-    Project { content, registry }: &Project,
-    observations: &BTreeSet<Observation>,
-) -> Vec<Problem> {
-    // A fallback is there for whatever may come, so one that nothing needs is no fault.
-    let own = registry.bindings.iter().filter(|binding| {
-        binding.target.is_some()
-            || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
-    });
-    let handlers =
-        own.filter(|binding| !observations.contains(&Observation::Handler(binding.function)));
-    let mut problems: Vec<_> = handlers
-        .map(|binding| {
-            binding.source.problem(format!(
-                "nobody can reach this handler{}",
-                binding
-                    .target
-                    .as_ref()
-                    .map(|target| format!(" for `{target}`"))
-                    .unwrap_or_default()
-            ))
-        })
-        .collect();
-    let options = registry
-        .menus
-        .values()
-        .flatten()
-        .filter(|option| !observations.contains(&Observation::Option(option.key.clone())));
-    problems.extend(options.map(|option| {
-        option.source.problem(format!("nobody can choose the option `{}`", option.key))
-    }));
-    let given = |item: &&String| {
-        observations.contains(&Observation::Item((*item).clone()))
-            || content
-                .chapters
-                .first()
-                .and_then(|first| first.inventory.as_ref())
-                .is_some_and(|items| items.contains(item))
-    };
-    problems.extend(
-        content.items.keys().filter(|item| !given(item)).map(|item| {
-            Problem::in_file("items.toml", format!("nobody can get the item `{item}`"))
-        }),
-    );
-    let endings = uses.into_iter().filter(|used| used.kind == "ending");
-    problems.extend(
-        endings
-            .filter(|used| {
-                ![Observation::Ending, Observation::Loss]
-                    .iter()
-                    .any(|kind| observations.contains(&kind(used.name.clone())))
-            })
-            .map(|used| {
-                Problem::at(
-                    used.file,
-                    used.line,
-                    format!("nobody can reach the ending `{}`", used.name),
-                )
-            }),
-    );
-    crate::content::problem::in_order(problems)
+/// The first few handlers of a walkthrough that read what the last run of a losing way changes.
+fn needed_by(solver: &Solver, lost: &[RunId], walkthrough: &[RunId]) -> Vec<Source> {
+    let (model, last) = (&solver.model, &solver.model.runs[lost[lost.len() - 1]]);
+    let changes: BTreeSet<_> = model.facts_written(last).filter(|&fact| fact != PLACE && solver.matters(fact)).collect();
+    let mut listed = BTreeSet::from_iter(last.record.source.iter().map(|source| (&source.file, source.line)));
+    let later = walkthrough.iter().filter(|run| !lost.contains(run)).map(|&run| &model.runs[run]);
+    let readers = later.filter(|run| !model.facts_read(run).is_disjoint(&changes));
+    let sources = readers.filter_map(|run| run.record.source.as_ref());
+    sources.filter(|source| listed.insert((&source.file, source.line))).take(3).cloned().collect()
 }

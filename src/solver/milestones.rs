@@ -1,0 +1,91 @@
+//! The steps of a way that later ones depend on, as a player or a designer would count them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Solver;
+use super::facts::{FactId, PLACE};
+use super::model::{MoveModel, Run, RunId, Write};
+use super::play::Move;
+use crate::story::Action;
+
+pub struct Milestone<'a> {
+    pub run: &'a Run,
+    /// Where it is done.
+    pub scene: &'a str,
+    /// Where it leaves the player.
+    pub next_scene: &'a str,
+    /// What is clicked on: for a dialog's option whoever opened the dialog, and for a walk what
+    /// the player is making for.
+    pub action: Option<&'a Action>,
+    /// The facts that it changes, of those that matter.
+    pub changes: Vec<FactId>,
+    /// The earlier milestones that it depends on, with those that it took to get there.
+    pub needs: BTreeSet<usize>,
+}
+
+/// The last run of a way is always one.
+pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
+    let model = &solver.model;
+    let runs: Vec<_> = way.iter().map(|&run| &model.runs[run]).collect();
+    let (mut milestones, mut writers) = (Vec::new(), BTreeMap::<FactId, Vec<usize>>::new());
+    // What it took to get into each scene the first time.
+    let mut access = BTreeMap::<&str, BTreeSet<usize>>::new();
+    let (mut scene, mut needs) = (model.facts.base().state().scene.as_str(), BTreeSet::new());
+
+    for (index, &run) in runs.iter().enumerate() {
+        let mut read = model.facts_read(run);
+        read.extend(run.assigns.iter().flat_map(|(_, value)| model.facts_in(*value)));
+        needs.extend(read.iter().filter_map(|fact| writers.get(fact)).flatten());
+        needs.extend(access.get(scene).into_iter().flatten());
+
+        let changes: Vec<_> = model.facts_written(run).filter(|&fact| fact != PLACE && solver.matters(fact)).collect();
+        let (number, is_milestone) = (milestones.len(), !changes.is_empty() || index + 1 == way.len());
+        let next_scene = destination(model, run).unwrap_or(scene);
+        access.entry(next_scene).or_insert_with(|| if is_milestone { [number].into() } else { needs.clone() });
+        if is_milestone {
+            for &fact in &changes {
+                let earlier = writers.entry(fact).or_default();
+                earlier.retain(|_| is_added_to(model, run, fact));
+                earlier.push(number);
+            }
+            let action = match model.offers[run.offer].wanted {
+                Move::Choose(_) => runs[..index].iter().rev().find_map(|run| run.record.action.as_ref()),
+                Move::Open | Move::Fire(_) | Move::LeaveCloseup => None,
+                _ => runs[index..].iter().find_map(|run| run.record.action.as_ref()).filter(|_| run.record.action.is_some() || run.record.pending.is_some()),
+            };
+            milestones.push(Milestone { run, scene, next_scene, action, changes, needs: std::mem::take(&mut needs) });
+        }
+        scene = next_scene;
+    }
+    milestones
+}
+
+fn is_added_to(model: &MoveModel, run: &Run, fact: FactId) -> bool {
+    let is_own = |name: &str| model.facts.variable(name) == Some(fact);
+    run.writes.iter().any(|write| matches!(*write, (own, Write::Add(_)) if own == fact))
+        || run.assigns.iter().any(|(name, value)| is_own(name) && model.symbols.expression(*value).as_addition().is_some())
+}
+
+/// A move that can be made anywhere need not have been learnt where it is made, so only this says
+/// where the player is.
+fn destination<'a>(model: &'a MoveModel, run: &Run) -> Option<&'a str> {
+    run.writes.iter().find_map(|write| match *write {
+        (PLACE, Write::Set(place)) => Some(model.facts.place(place)?.scene.as_str()),
+        _ => None,
+    })
+}
+
+/// Groups the milestones that the player has a hand in. The turns of a dial or the keys of a code
+/// are one task, together with the click that they lead up to.
+pub fn tasks(solver: &Solver, milestones: &[Milestone]) -> Vec<Vec<usize>> {
+    let is_asked = |&number: &usize| {
+        let run = milestones[number].run;
+        solver.model.offers[run.offer].wanted != Move::Open || !run.record.choices.is_empty()
+    };
+    let is_setting = |milestone: &Milestone| !milestone.changes.is_empty() && milestone.changes.iter().all(|&fact| solver.is_setting(fact));
+    let go_together = |&first: &usize, &second: &usize| {
+        let (before, after) = (&milestones[first], &milestones[second]);
+        is_setting(before) && before.scene == after.scene && (is_setting(after) || after.needs.contains(&first))
+    };
+    Vec::from_iter((0..milestones.len()).filter(is_asked)).chunk_by(go_together).map(<[_]>::to_vec).collect()
+}
