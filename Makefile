@@ -53,11 +53,13 @@ test-windows: templates dist-windows $(TOOLS)/downloads
 	cargo build --release --locked
 	$(PYTEST) --basetemp "$(TARGET)/test-windows" tests/downloads/test_windows.py
 
-# `make test` runs the first 100 of each.
+# `make test` runs the first of each kind, and the quicker puzzles.
 test-random:
 	cargo build --release --locked
 	python3 -B tests/solver/random_games.py "$(TARGET)/release/footlight" 2000
 	python3 -B tests/solver/random_worlds.py "$(TARGET)/release/footlight" 2000
+	python3 -B tests/solver/random_puzzles.py "$(TARGET)/release/footlight" 2000
+	python3 -B tests/solver/puzzles.py "$(TARGET)/release/footlight" --max-seconds 60
 
 fuzz:
 	fuzz/run

@@ -13,6 +13,7 @@ mod effects;
 mod errors;
 mod films;
 mod formats;
+mod hints;
 mod interface;
 mod kit;
 mod languages;

@@ -1,4 +1,4 @@
-//! `footlight solve`, and the hints that come from it.
+//! `footlight solve`.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,13 +15,13 @@ fn solve(game: &Path, flags: &[&str]) -> Json {
 }
 
 /// Without the cut to a shot that has no hotspots, which is a dead end of its own.
-fn yard(script: &str) -> Fixture {
+pub fn yard(script: &str) -> Fixture {
     let game = Fixture::scripted(script);
     game.edit("scenes/yard/scene.toml", "shot = \"high\"", "shot = \"main\"");
     game
 }
 
-const LEVER_AND_GATE: &str = "
+pub const LEVER_AND_GATE: &str = "
 class S(Variables):
     is_open: bool = False
     is_jammed: bool = False
@@ -34,24 +34,35 @@ async def leave():
         game.end('out')
 ";
 
-#[test]
-fn random_games_get_the_verdict_of_a_plain_search() {
-    let script = project("tests/solver/random_games.py");
+/// Runs one of the scripts in `tests/solver` on the engine.
+fn hold_to(script: &str, arguments: &[&str]) {
+    let script = project("tests/solver").join(script);
     run(Command::new("python3")
         .arg("-B")
         .arg(script)
-        .args([env!("CARGO_BIN_EXE_footlight"), "100"]))
+        .arg(env!("CARGO_BIN_EXE_footlight"))
+        .args(arguments))
     .passes();
 }
 
 #[test]
+fn random_games_get_the_verdict_of_a_plain_search() {
+    hold_to("random_games.py", &["100"]);
+}
+
+#[test]
 fn random_games_with_every_feature_agree_with_a_plain_search_and_with_real_play() {
-    let script = project("tests/solver/random_worlds.py");
-    run(Command::new("python3")
-        .arg("-B")
-        .arg(script)
-        .args([env!("CARGO_BIN_EXE_footlight"), "100"]))
-    .passes();
+    hold_to("random_worlds.py", &["100"]);
+}
+
+#[test]
+fn random_puzzles_get_the_verdict_of_their_scripts_run_as_plain_python() {
+    hold_to("random_puzzles.py", &["20"]);
+}
+
+#[test]
+fn the_puzzles_of_real_games_get_their_verdicts() {
+    hold_to("puzzles.py", &["--quick"]);
 }
 
 #[test]
@@ -362,17 +373,38 @@ async def bye(): ...";
 }
 
 #[test]
-fn hints_follow_the_story_and_never_guess() {
-    let note =
-        "@on.look('crate')\nasync def read():\n    game.hint('Read more.')\n    S.knows = True";
-    let script = LEVER_AND_GATE
-        .replace("    S.is_open = not", "    game.requires(S.knows)\n    S.is_open = not")
-        .replace("(Variables):", "(Variables):\n    knows: bool = False");
-    let game = yard(&format!("{script}{note}"));
-    let hint = |lines: &str| {
-        let state = game.state_after(&format!("{lines}; open hint; ticks 2"));
-        crate::interface::texts(&state).join("|")
-    };
-    assert!(hint("wait 0").contains("Read more."), "{}", hint("wait 0"));
-    assert!(hint("look crate").contains("There is more to do here."), "{}", hint("look crate"));
+fn giving_up_names_the_handler_and_a_remedy_that_fits() {
+    let variables = LEVER_AND_GATE
+        .replace("(Variables):", "(Variables):\n    word: str = ''\n    count: int = 0");
+    for (body, remedy) in [
+        ("S.word = 'a' + S.word\n    S.is_jammed = S.word == 'b'", "keep only its end"),
+        (
+            "S.count += 1\n    S.is_jammed = str(S.count) == 'x'",
+            "only compare it or take its remainder",
+        ),
+    ] {
+        let game = yard(&format!("{variables}@on.look('crate')\nasync def look():\n    {body}"));
+        let limit = solve(&game.game(), &[])["limit"].to_string();
+        assert!(limit.contains("the handler at story.py:15") && limit.contains(remedy), "{limit}");
+    }
+}
+
+#[test]
+fn the_report_shows_a_dead_ends_lines_and_keeps_the_games_texts_as_text() {
+    let jam = "@on.use('chest')\nasync def jam():\n    S.is_jammed = True  # </pre><script>alert(1)</script>\n";
+    let never = "@on.timer('never')\nasync def never(): ...";
+    let game = yard(&format!("{LEVER_AND_GATE}{jam}{never}"));
+    let report = solve(&game.game(), &["--out", game.out("").to_str().unwrap()]);
+    assert_eq!(report["verdict"], "dead_ends");
+
+    let page = std::fs::read_to_string(game.out("report.html")).unwrap();
+    let (dead_end, rest) = page.split_once("<section id=\"chart\">").unwrap();
+    assert!(dead_end.contains("S.is_jammed = True  # &lt;/pre&gt;&lt;script&gt;"), "{dead_end}");
+    assert!(dead_end.contains("S.is_open = not S.is_jammed") && !dead_end.contains("def leave"));
+    for part in ["id=\"card-2\"", "Use Lever: 1 open", "nobody can reach this handler for `never`"]
+    {
+        assert!(rest.contains(part), "{part}");
+    }
+    assert_eq!(page.matches("<script").count(), 1);
+    assert!(!page.contains("src=") && !page.contains("href=\"http"));
 }

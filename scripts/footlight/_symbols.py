@@ -224,7 +224,9 @@ class Text(_Formula):
         return not _holds("equal", self, "")
 
     def __eq__(self, other: object) -> Any:
-        return _holds("equal", self, other) if is_text(other) else known(self) == other
+        if is_text(other):
+            return _holds("equal", self, other)
+        return other is not None and not _is_whole(other) and known(self) == other
 
     def __ne__(self, other: object) -> Any:
         return not self == other

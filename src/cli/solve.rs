@@ -140,7 +140,10 @@ fn print(report: &SolveReport, has_files: bool) {
         say(limit);
     }
     for (name, values, source) in &report.multipliers {
-        let place = source.as_ref().map(|source| format!(" ({}:{})", source.file, source.line)).unwrap_or_default();
+        let place = source
+            .as_ref()
+            .map(|source| format!(" ({}:{})", source.file, source.line))
+            .unwrap_or_default();
         say(format!("  {name} multiplies the states, with {values} values{place}"))
     }
     let (verdict, meaning) = report.verdict.words();

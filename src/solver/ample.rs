@@ -78,9 +78,7 @@ impl Situation<'_> {
             .find_map(|&id| {
                 let mut ready = self.state.to_vec();
                 ready[PLACE] = *self.rule(id).places.iter().find(|place| range.contains(place))?;
-                for &(fact, (.., to)) in
-                    setting(self.index, self.state, range, id)?.iter()
-                {
+                for &(fact, (.., to)) in setting(self.index, self.state, range, id)?.iter() {
                     ready[fact] = to;
                 }
                 let barred = self.with_twins(id, vec![false; self.index.rules.list.len()]);
@@ -131,7 +129,8 @@ impl Situation<'_> {
         loop {
             let mut restorable = vec![false; self.state.len()];
             for (fact, write) in rules.iter().flat_map(|&id| self.writes(id)) {
-                restorable[fact] |= write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_));
+                restorable[fact] |=
+                    write == Write::Set(self.state[fact]) || matches!(write, Write::Add(_));
             }
             let before = rules.len();
             rules.retain(|&id| !self.changes_for_good(id, &restorable));
@@ -142,7 +141,8 @@ impl Situation<'_> {
     }
 
     fn changes_for_good(&self, id: RuleId, restorable: &[bool]) -> bool {
-        self.writes(id).any(|(fact, write)| write != Write::Set(self.state[fact]) && !restorable[fact])
+        self.writes(id)
+            .any(|(fact, write)| write != Write::Set(self.state[fact]) && !restorable[fact])
     }
 
     fn is_irreversible(&self, id: RuleId, restorable: &[bool]) -> bool {
@@ -168,8 +168,12 @@ impl Situation<'_> {
 
     /// Taking a member must leave the player able to walk back to where they are.
     fn leaves_a_way_back(&self, (id, place): (RuleId, ValueId)) -> bool {
-        let leads_back = |after: &Vec<ValueId>| self.index.route(after, &self.state[..=PLACE], |_| true).is_some();
-        self.index.landings(self.state, id, place).is_ok_and(|landings| landings.iter().all(leads_back))
+        let leads_back = |after: &Vec<ValueId>| {
+            self.index.route(after, &self.state[..=PLACE], |_| true).is_some()
+        };
+        self.index
+            .landings(self.state, id, place)
+            .is_ok_and(|landings| landings.iter().all(leads_back))
     }
 
     fn with_twins(&self, id: RuleId, mut barred: Vec<bool>) -> Vec<bool> {

@@ -93,15 +93,23 @@ impl Row {
             Value::Int(number) => (0..64).map(|place| (number >> place & 1) as u32).collect(),
             Value::Bool(flag) => vec![u32::from(*flag)],
         };
-        Self { cells: digits.into_iter().map(Cell::fixed).collect(), is_text: matches!(value, Value::Text(_)) }
+        Self {
+            cells: digits.into_iter().map(Cell::fixed).collect(),
+            is_text: matches!(value, Value::Text(_)),
+        }
     }
 
     fn value(&self, cube: Cube) -> Result<Value, Stop> {
-        let digits = self.cells.iter().map(|cell| cell.digit(cube)).collect::<Result<Vec<_>, _>>()?;
+        let digits =
+            self.cells.iter().map(|cell| cell.digit(cube)).collect::<Result<Vec<_>, _>>()?;
         Ok(match digits[..] {
-            _ if self.is_text => Value::Text(digits.into_iter().filter_map(char::from_u32).collect()),
+            _ if self.is_text => {
+                Value::Text(digits.into_iter().filter_map(char::from_u32).collect())
+            }
             [flag] => Value::Bool(flag == 1),
-            _ => Value::Int(digits.iter().rev().fold(0, |number, &digit| number << 1 | i64::from(digit))),
+            _ => Value::Int(
+                digits.iter().rev().fold(0, |number, &digit| number << 1 | i64::from(digit)),
+            ),
         })
     }
 }
@@ -168,7 +176,8 @@ impl Layout {
             Expression::Variable(_) => return Ok(self.row.clone()),
             Expression::Apply(operator, operands) => (*operator, operands),
         };
-        let rows = operands.iter().map(|part| self.evaluate(part, cube)).collect::<Result<Vec<_>, _>>()?;
+        let rows =
+            operands.iter().map(|part| self.evaluate(part, cube)).collect::<Result<Vec<_>, _>>()?;
         let whole = |place: usize| match rows[place].value(cube)? {
             Value::Int(number) => Ok(number),
             _ => Err(Stop::Unfit),
@@ -179,7 +188,9 @@ impl Layout {
             Operator::Length => return Ok(Row::of(&Value::Int(first.len() as i64))),
             Operator::Slice => {
                 let length = first.len() as i64;
-                let place = |bound: i64| if bound < 0 { bound + length } else { bound }.clamp(0, length) as usize;
+                let place = |bound: i64| {
+                    if bound < 0 { bound + length } else { bound }.clamp(0, length) as usize
+                };
                 first.get(place(whole(1)?)..place(whole(2)?)).unwrap_or_default().to_vec()
             }
             Operator::ShiftRight => {
@@ -188,9 +199,13 @@ impl Layout {
             }
             Operator::And | Operator::Or | Operator::Xor => {
                 let pairs = first.iter().zip(&rows[1].cells);
-                pairs.map(|(&left, &right)| combine(operator, left, right, cube)).collect::<Result<_, _>>()?
+                pairs
+                    .map(|(&left, &right)| combine(operator, left, right, cube))
+                    .collect::<Result<_, _>>()?
             }
-            Operator::Equal => return Ok(Row::of(&Value::Bool(are_equal(first, &rows[1].cells, cube)?))),
+            Operator::Equal => {
+                return Ok(Row::of(&Value::Bool(are_equal(first, &rows[1].cells, cube)?)));
+            }
             Operator::Find => {
                 let (word, mut found) = (&rows[1].cells, -1);
                 for start in 0..(first.len() + 1).saturating_sub(word.len()) {
@@ -258,7 +273,8 @@ mod tests {
         let answers = layout.answers(expression, Cube::default()).unwrap();
         for bits in 0..1 << layout.width {
             let value = layout.value(bits).unwrap();
-            let found = answers.iter().filter(|(cube, _)| cube.has(bits)).map(|(_, answer)| answer.clone());
+            let found =
+                answers.iter().filter(|(cube, _)| cube.has(bits)).map(|(_, answer)| answer.clone());
             assert_eq!(Vec::from_iter(found), [expression.evaluate(&|_| Some(&value)).unwrap()]);
             assert_eq!(layout.bits(&value), Some(bits));
         }
@@ -269,14 +285,23 @@ mod tests {
         use Operator::{And, Equal, Find, Join, Or, Remainder, ShiftRight, Slice, Xor};
         let (row, number) = (|| Expression::Variable("row".into()), Expression::number);
         let text = |text: &str| Expression::Constant(Value::Text(text.into()));
-        let apply = |operator, operands: &[Expression]| Expression::Apply(operator, operands.to_vec());
+        let apply =
+            |operator, operands: &[Expression]| Expression::Apply(operator, operands.to_vec());
 
-        let turned = apply(Xor, &[apply(Or, &[row(), number(16)]), apply(ShiftRight, &[row(), number(2)])]);
-        for test in [apply(And, &[turned.clone(), number(5)]), apply(Equal, &[turned, number(19)]), apply(Remainder, &[row(), number(3)])] {
+        let turned =
+            apply(Xor, &[apply(Or, &[row(), number(16)]), apply(ShiftRight, &[row(), number(2)])]);
+        for test in [
+            apply(And, &[turned.clone(), number(5)]),
+            apply(Equal, &[turned, number(19)]),
+            apply(Remainder, &[row(), number(3)]),
+        ] {
             check([Value::Int(8), Value::Int(63)], &test);
         }
-        let moved = apply(Join, &[apply(Slice, &[row(), number(-3), number(99)]), text("*"), row()]);
-        for test in [apply(Find, &[moved.clone(), text("*.")]), apply(Equal, &[moved, text("/*.***/*.")])] {
+        let moved =
+            apply(Join, &[apply(Slice, &[row(), number(-3), number(99)]), text("*"), row()]);
+        for test in
+            [apply(Find, &[moved.clone(), text("*.")]), apply(Equal, &[moved, text("/*.***/*.")])]
+        {
             check(["../.*", "**/*."].map(|text| Value::Text(text.into())), &test);
         }
     }

@@ -41,9 +41,15 @@ pub struct Board {
 
 impl Board {
     /// None if the moves are not those of such a board.
-    pub fn new(width: u32, first: Bits, own: &[BitMove], others: &[Vec<BitMove>]) -> Option<(Self, Transitions)> {
+    pub fn new(
+        width: u32,
+        first: Bits,
+        own: &[BitMove],
+        others: &[Vec<BitMove>],
+    ) -> Option<(Self, Transitions)> {
         let all = Bits::MAX >> (Bits::BITS - width.max(1));
-        let mut board = Self { basis: Vec::new(), special: BTreeSet::new(), states: Table::default() };
+        let mut board =
+            Self { basis: Vec::new(), special: BTreeSet::new(), states: Table::default() };
         let flips = board.usual_effects(own, all)?;
         for flip in Vec::from_iter(board.neighbours(0, &flips)) {
             let (rest, sum) = board.reduce(flip);
@@ -51,7 +57,10 @@ impl Board {
                 board.basis.push((rest, sum ^ 1 << board.basis.len()));
             }
         }
-        let effects = others.iter().map(|moves| board.usual_effects(moves, all)).collect::<Option<Vec<_>>>()?;
+        let effects = others
+            .iter()
+            .map(|moves| board.usual_effects(moves, all))
+            .collect::<Option<Vec<_>>>()?;
 
         // No other move may take a usual setting to a special one.
         for effect in effects.iter().flatten() {
@@ -91,9 +100,14 @@ impl Board {
         for (effect, cubes) in by_effect.iter().filter(|(effect, _)| !usual.contains(effect)) {
             for &cube in cubes {
                 // One setting has both kinds of effect, and either may be the usual one.
-                let is_usual = |other: &Effect| cube.mask & all == all && other.apply(cube.bits) == effect.apply(cube.bits) && by_effect[other].contains(&cube);
+                let is_usual = |other: &Effect| {
+                    cube.mask & all == all
+                        && other.apply(cube.bits) == effect.apply(cube.bits)
+                        && by_effect[other].contains(&cube)
+                };
                 let mut rows = Vec::new();
-                (usual.iter().any(is_usual) || list_outside(&[], cube, all, &mut rows)).then_some(())?;
+                (usual.iter().any(is_usual) || list_outside(&[], cube, all, &mut rows))
+                    .then_some(())?;
                 self.special.extend(rows.into_iter().flat_map(|row| [row, effect.apply(row)]));
             }
         }
@@ -117,19 +131,32 @@ impl Board {
         for &row in &self.special {
             *counts.entry(self.reduce(row).0).or_default() += 1;
         }
-        let is_cut_off = |row: Bits| self.neighbours(row, own).all(|next| next == row || self.special.contains(&next));
+        let is_cut_off = |row: Bits| {
+            self.neighbours(row, own).all(|next| next == row || self.special.contains(&next))
+        };
         let mut border = self.special.iter().flat_map(|&row| self.neighbours(row, own));
         self.basis.len() > 3
             && counts.values().all(|&count| count + 3 <= 2 * self.basis.len())
             && !border.any(|row| !self.special.contains(&row) && is_cut_off(row))
     }
 
-    fn neighbours<'a>(&self, row: Bits, effects: &'a [Effect]) -> impl Iterator<Item = Bits> + use<'a> {
-        effects.iter().filter(|effect| matches!(effect, Effect::Flip(_))).map(move |flip| flip.apply(row))
+    fn neighbours<'a>(
+        &self,
+        row: Bits,
+        effects: &'a [Effect],
+    ) -> impl Iterator<Item = Bits> + use<'a> {
+        effects
+            .iter()
+            .filter(|effect| matches!(effect, Effect::Flip(_)))
+            .map(move |flip| flip.apply(row))
     }
 
     fn state_of(&self, row: Bits) -> State {
-        if self.special.contains(&row) { State::Special(row) } else { State::Others(self.reduce(row).0) }
+        if self.special.contains(&row) {
+            State::Special(row)
+        } else {
+            State::Others(self.reduce(row).0)
+        }
     }
 
     pub fn state(&self, row: Bits) -> Option<StateId> {
@@ -142,13 +169,20 @@ impl Board {
         own: (&'a [BitMove], &'a [Effect]),
         others: impl Iterator<Item = (&'a Vec<BitMove>, &'a Vec<Effect>)>,
     ) -> Option<Transitions> {
-        let groups: Vec<_> = [own].into_iter().chain(others.map(|(moves, effects)| (&moves[..], &effects[..]))).collect();
+        let groups: Vec<_> = [own]
+            .into_iter()
+            .chain(others.map(|(moves, effects)| (&moves[..], &effects[..])))
+            .collect();
         let (mut edges, mut from) = (vec![Vec::new(); groups.len()], 0);
         self.states.insert(self.state_of(first));
         while let Some(&state) = self.states.get_index(from) {
             for (number, (moves, effects)) in groups.iter().enumerate() {
                 let mut targets: Vec<_> = match state {
-                    State::Special(row) => moves.iter().filter_map(|each| each.apply(row)).map(|next| self.state_of(next)).collect(),
+                    State::Special(row) => moves
+                        .iter()
+                        .filter_map(|each| each.apply(row))
+                        .map(|next| self.state_of(next))
+                        .collect(),
                     State::Others(least) => {
                         let after = |effect: &Effect| match *effect {
                             Effect::Flip(flip) => State::Others(self.reduce(least ^ flip).0),
@@ -159,12 +193,20 @@ impl Board {
                 };
                 if let (0, State::Others(least)) = (number, state) {
                     let is_next_door = |&&row: &&Bits| {
-                        self.reduce(row).0 == least && self.neighbours(row, effects).any(|next| !self.special.contains(&next))
+                        self.reduce(row).0 == least
+                            && self
+                                .neighbours(row, effects)
+                                .any(|next| !self.special.contains(&next))
                     };
-                    targets.extend(self.special.iter().filter(is_next_door).map(|&row| State::Special(row)));
+                    targets.extend(
+                        self.special.iter().filter(is_next_door).map(|&row| State::Special(row)),
+                    );
                 }
-                let targets = targets.into_iter().map(|target| self.states.insert_full(target).0 as StateId);
-                edges[number].extend(BTreeSet::from_iter(targets).into_iter().map(|to| (from as StateId, to)));
+                let targets =
+                    targets.into_iter().map(|target| self.states.insert_full(target).0 as StateId);
+                edges[number].extend(
+                    BTreeSet::from_iter(targets).into_iter().map(|to| (from as StateId, to)),
+                );
             }
             from += 1;
             (from <= MOST_STATES).then_some(())?;
@@ -173,21 +215,30 @@ impl Board {
     }
 
     /// The places among `own` of moves that lead from a setting to a state that `is_goal` accepts.
-    pub fn way(&self, own: &[BitMove], start: Bits, is_goal: impl Fn(StateId) -> bool) -> Option<Vec<usize>> {
+    pub fn way(
+        &self,
+        own: &[BitMove],
+        start: Bits,
+        is_goal: impl Fn(StateId) -> bool,
+    ) -> Option<Vec<usize>> {
         let is_met = |row: Bits| self.state(row).is_some_and(&is_goal);
         let goals: Vec<_> = self.special.iter().copied().filter(|&row| is_met(row)).collect();
         let distance = |row: Bits| {
-            let sums = goals.iter().map(|goal| self.reduce(row ^ goal)).filter(|(rest, _)| *rest == 0);
+            let sums =
+                goals.iter().map(|goal| self.reduce(row ^ goal)).filter(|(rest, _)| *rest == 0);
             sums.map(|(_, sum)| sum.count_ones()).min().unwrap_or(Bits::BITS)
         };
 
-        let (mut came_by, mut waiting) = (BTreeMap::from([(start, None)]), BinaryHeap::from([Reverse((0, 0, start))]));
+        let (mut came_by, mut waiting) =
+            (BTreeMap::from([(start, None)]), BinaryHeap::from([Reverse((0, 0, start))]));
         let mut row = loop {
             let Reverse((_, steps, row)) = waiting.pop().filter(|_| came_by.len() < MOST_TRIES)?;
             if is_met(row) {
                 break row;
             }
-            for (number, next) in own.iter().enumerate().filter_map(|(number, each)| Some((number, each.apply(row)?))) {
+            for (number, next) in
+                own.iter().enumerate().filter_map(|(number, each)| Some((number, each.apply(row)?)))
+            {
                 came_by.entry(next).or_insert_with(|| {
                     waiting.push(Reverse((distance(next), steps + 1, next)));
                     Some((row, number))
@@ -224,5 +275,7 @@ fn list_outside(cubes: &[Cube], space: Cube, all: Bits, rows: &mut Vec<Bits>) ->
         rows.push(space.bits);
         return rows.len() <= 4;
     }
-    [false, true].into_iter().all(|is_set| list_outside(&cubes, space.with(open.trailing_zeros(), is_set), all, rows))
+    [false, true]
+        .into_iter()
+        .all(|is_set| list_outside(&cubes, space.with(open.trailing_zeros(), is_set), all, rows))
 }

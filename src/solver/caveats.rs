@@ -91,7 +91,9 @@ impl TrapSearch<'_> {
                 NodeKind::Pick(children) => waiting.extend(children),
                 // Each outcome is taken to be possible, whatever the others were.
                 NodeKind::Test(_, children) => {
-                    return children.values().any(|&child| self.holds([&waiting[..], &[child]].concat()));
+                    return children
+                        .values()
+                        .any(|&child| self.holds([&waiting[..], &[child]].concat()));
                 }
                 NodeKind::Read(fact, children) => match self.values.get(fact) {
                     Some(value) if children.contains_key(value) => waiting.push(children[value]),

@@ -13,7 +13,11 @@ impl Default for Cores {
 }
 
 impl Cores {
-    pub fn map<T: Sync, R: Send + Sync>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    pub fn map<T: Sync, R: Send + Sync>(
+        self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         self.0(items.len(), &|number| _ = results[number].set(work(&items[number])));
         results.into_iter().filter_map(OnceLock::into_inner).collect()

@@ -29,7 +29,11 @@ pub struct Coverage {
 impl Coverage {
     pub fn new(index: Arc<RuleIndex>) -> Self {
         let rules = index.outlook(&index.first_state(), &[]).rules;
-        let conceivable = rules.into_iter().flat_map(|id| &index.rules.list[id].outcome.observations).cloned().collect();
+        let conceivable = rules
+            .into_iter()
+            .flat_map(|id| &index.rules.list[id].outcome.observations)
+            .cloned()
+            .collect();
         let glance = Some(Reduced::new(index.clone(), Focus::Glance));
         Self { index, glance, waiting: Vec::new(), searches: Vec::new(), conceivable }
     }
@@ -41,7 +45,11 @@ impl Coverage {
     /// How many things are still to be looked for.
     #[cfg(feature = "tools")]
     pub fn left(&self) -> usize {
-        if self.glance.is_some() { self.conceivable.len() } else { self.waiting.len() + self.searches.len() }
+        if self.glance.is_some() {
+            self.conceivable.len()
+        } else {
+            self.waiting.len() + self.searches.len()
+        }
     }
 
     /// An estimate, in bytes.
@@ -55,14 +63,22 @@ impl Coverage {
             glance.step(cores)?;
             // With more states than rules, it is no longer going through the game in one order.
             if glance.graph.is_complete() || glance.graph.count() > self.index.rules.list.len() {
-                let unseen = self.conceivable.iter().filter(|sight| !glance.graph.observations.contains_key(sight));
+                let unseen = self
+                    .conceivable
+                    .iter()
+                    .filter(|sight| !glance.graph.observations.contains_key(sight));
                 (self.waiting, self.glance) = (unseen.cloned().collect(), None);
             }
             return Ok(());
         }
 
-        while self.searches.len() < SEARCHES && let Some(sight) = self.waiting.pop() {
-            self.searches.push((sight.clone(), Mutex::new(Reduced::new(self.index.clone(), Focus::Sight(sight)))));
+        while self.searches.len() < SEARCHES
+            && let Some(sight) = self.waiting.pop()
+        {
+            self.searches.push((
+                sight.clone(),
+                Mutex::new(Reduced::new(self.index.clone(), Focus::Sight(sight))),
+            ));
         }
         let turns = cores.map(&self.searches, |(_, search)| {
             let mut search = lock(search);

@@ -80,7 +80,18 @@ impl Device {
     pub fn new(variables: Vec<String>, fold: Option<Fold>, likeness: Option<Likeness>) -> Self {
         let (states, signatures, probes, known) = Default::default();
         let may_be_bits = variables.len() == 1 && fold.is_none() && likeness.is_none();
-        Self { variables, fold, likeness, layout: None, may_be_bits, is_needed: false, states, signatures, probes, known }
+        Self {
+            variables,
+            fold,
+            likeness,
+            layout: None,
+            may_be_bits,
+            is_needed: false,
+            states,
+            signatures,
+            probes,
+            known,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -108,7 +119,11 @@ impl Device {
 
     pub fn add_state(&mut self, values: &BTreeMap<String, Value>) {
         self.insert(self.key(values));
-        if self.layout.as_ref().is_some_and(|layout| layout.bits(&values[&self.variables[0]]).is_none()) {
+        if self
+            .layout
+            .as_ref()
+            .is_some_and(|layout| layout.bits(&values[&self.variables[0]]).is_none())
+        {
             self.layout = None;
         }
     }
@@ -143,7 +158,12 @@ impl Device {
 
     fn probe(&mut self, key: (Conditions, Option<ExpressionId>, Assigns), task: Task) -> usize {
         *self.known.entry(key).or_insert_with_key(|(conditions, ..)| {
-            self.probes.push(Probe { conditions: conditions.clone(), task, done: 0, on_bits: None });
+            self.probes.push(Probe {
+                conditions: conditions.clone(),
+                task,
+                done: 0,
+                on_bits: None,
+            });
             self.probes.len() - 1
         })
     }
@@ -167,7 +187,12 @@ impl Device {
     }
 
     /// The fewest of some letters that lead from a state to one that `is_goal` accepts.
-    pub fn way(&self, letters: &[LetterId], start: StateId, is_goal: impl Fn(StateId) -> bool) -> Option<Vec<LetterId>> {
+    pub fn way(
+        &self,
+        letters: &[LetterId],
+        start: StateId,
+        is_goal: impl Fn(StateId) -> bool,
+    ) -> Option<Vec<LetterId>> {
         let mut came_by = vec![None; self.count()];
         let mut waiting = VecDeque::from([start]);
         let mut state = loop {
@@ -233,7 +258,8 @@ impl Device {
         let mut state = first;
         while state < self.count().min(first + STRIDE) {
             let values = self.states[state].clone();
-            let mut view = StateView { device: self, expressions, state, values, known: &mut known };
+            let mut view =
+                StateView { device: self, expressions, state, values, known: &mut known };
             for probe in probes.iter_mut().filter(|probe| probe.done == state) {
                 probe.done += 1;
                 has_news |= view.try_probe(probe)?;
@@ -253,7 +279,12 @@ impl Probe {
         for (id, wanted) in &self.conditions {
             for cube in std::mem::take(&mut cubes) {
                 let answers = layout.answers(&expressions[*id as usize], cube)?;
-                cubes.extend(answers.into_iter().filter(|(_, answer)| answer == wanted).map(|(cube, _)| cube));
+                cubes.extend(
+                    answers
+                        .into_iter()
+                        .filter(|(_, answer)| answer == wanted)
+                        .map(|(cube, _)| cube),
+                );
             }
         }
         let unchanged = Expression::Variable(String::new());
@@ -265,7 +296,8 @@ impl Probe {
                     }
                 }
                 Task::Move(assigns, _) => {
-                    let value = assigns.first().map_or(&unchanged, |(_, id)| &expressions[*id as usize]);
+                    let value =
+                        assigns.first().map_or(&unchanged, |(_, id)| &expressions[*id as usize]);
                     moves.extend(layout.moves(value, cube)?);
                 }
             }
@@ -328,7 +360,11 @@ impl StateView<'_> {
         }
     }
 
-    fn after(&mut self, assigns: &Assigns, count: Option<(Fold, i64)>) -> Result<StateId, Overflow> {
+    fn after(
+        &mut self,
+        assigns: &Assigns,
+        count: Option<(Fold, i64)>,
+    ) -> Result<StateId, Overflow> {
         if let Some((fold, number)) = count
             && let Some((_, amount)) = self.expressions[assigns[0].1 as usize].as_addition()
         {
@@ -336,7 +372,8 @@ impl StateView<'_> {
                 return Err(Overflow::States);
             }
             let mut add = |sum| self.device.states.insert_full([Value::Int(sum)].into()).0;
-            let landings: Vec<_> = fold.landings(number, amount).into_iter().map(&mut add).collect();
+            let landings: Vec<_> =
+                fold.landings(number, amount).into_iter().map(&mut add).collect();
             return Ok(landings[0] as StateId);
         }
 

@@ -98,14 +98,18 @@ impl Domain {
         match write {
             Write::Set(val) => is_among(&val),
             Write::Add(_) => {
-                !self.is_capped && vals.iter().all(|&val| self.landings(val, write).iter().all(is_among))
+                !self.is_capped
+                    && vals.iter().all(|&val| self.landings(val, write).iter().all(is_among))
             }
         }
     }
 
     /// Whether a write may take a folded count further from zero than the fold can tell.
     pub fn goes_outwards(&self, val: ValueId, write: Write) -> bool {
-        let (Write::Add(by), Some(landing)) = (write, self.written(val, write)) else { return false };
-        self.is_outer(landing) && self.number(landing).is_some_and(|sum| sum.signum() == by.signum())
+        let (Write::Add(by), Some(landing)) = (write, self.written(val, write)) else {
+            return false;
+        };
+        self.is_outer(landing)
+            && self.number(landing).is_some_and(|sum| sum.signum() == by.signum())
     }
 }

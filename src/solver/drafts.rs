@@ -56,15 +56,21 @@ impl Drafts {
     /// The facts in `kept` matter whatever reads them.
     pub fn new(model: &MoveModel, kept: &BTreeSet<FactId>, goal: SearchGoal) -> Self {
         let carrier = |device: &super::device::Device| {
-            model.facts.variable(&device.variables[0]).expect("a variable is a fact before it is a symbol")
+            model
+                .facts
+                .variable(&device.variables[0])
+                .expect("a variable is a fact before it is a symbol")
         };
         let drafts = Self {
             list: Vec::new(),
-            matters: (0..model.facts.list.len()).map(|fact| fact == PLACE || kept.contains(&fact)).collect(),
+            matters: (0..model.facts.list.len())
+                .map(|fact| fact == PLACE || kept.contains(&fact))
+                .collect(),
             carriers: model.symbols.devices.iter().map(carrier).collect(),
         };
         let shapes = Table::from_iter([Shape::Any(Vec::new())]);
-        let mut shaper = Shaper { model, goal, drafts, shapes, news: Vec::new(), sure: FxHashMap::default() };
+        let mut shaper =
+            Shaper { model, goal, drafts, shapes, news: Vec::new(), sure: FxHashMap::default() };
         for (offer, root) in shaper.shape_all().into_iter().filter(|(_, root)| *root != IDLE) {
             let places = 0..model.facts.values[PLACE].len() as ValueId;
             let places = places.filter(|&place| model.is_at(offer, place)).collect();
@@ -111,13 +117,16 @@ impl<'a> Shaper<'a> {
     fn find_sure(&mut self, node: NodeId, is_below_test: bool) -> Vec<&'a Observation> {
         let model = self.model;
         let mut common = |children: &mut dyn Iterator<Item = &NodeId>, is_below_test| {
-            let each: Vec<_> = children.map(|&child| self.find_sure(child, is_below_test)).collect();
+            let each: Vec<_> =
+                children.map(|&child| self.find_sure(child, is_below_test)).collect();
             let first = each.first().into_iter().flatten().copied();
             Vec::from_iter(first.filter(|seen| each.iter().all(|other| other.contains(seen))))
         };
         let sure = match &model.nodes[node].fork {
             NodeKind::Leaf(run) => {
-                let is_plain = |seen: &&Observation| !matches!(seen, Observation::Ending(_) | Observation::Error(_));
+                let is_plain = |seen: &&Observation| {
+                    !matches!(seen, Observation::Ending(_) | Observation::Error(_))
+                };
                 model.runs[*run].observations.iter().filter(is_plain).collect()
             }
             NodeKind::Read(_, children) => common(&mut children.values(), is_below_test),
@@ -163,7 +172,8 @@ impl<'a> Shaper<'a> {
             return self.shape_fork(node, seen);
         }
         let observations = new.iter().copied().cloned().collect();
-        let sight = self.intern(Shape::Leaf(Outcome { observations, ..Outcome::default() }, Vec::new()));
+        let sight =
+            self.intern(Shape::Leaf(Outcome { observations, ..Outcome::default() }, Vec::new()));
         let rest = self.shape_fork(node, &[seen, &new].concat());
         self.any([sight, rest].into())
     }
@@ -192,9 +202,11 @@ impl<'a> Shaper<'a> {
             }
             // Once its device matters, the leaves' letters tell the outcomes apart.
             NodeKind::Test(asked, children) => {
-                let shapes: BTreeSet<_> = children.values().map(|&child| self.shape(child, seen)).collect();
+                let shapes: BTreeSet<_> =
+                    children.values().map(|&child| self.shape(child, seen)).collect();
                 if shapes.len() > 1 {
-                    let device = model.symbols.device_of_test(*asked).expect("each test has a device");
+                    let device =
+                        model.symbols.device_of_test(*asked).expect("each test has a device");
                     self.make_matter(self.drafts.carriers[device]);
                 }
                 self.any(shapes)
@@ -210,7 +222,9 @@ impl<'a> Shaper<'a> {
         let (symbols, Drafts { matters, carriers, .. }) = (&self.model.symbols, &self.drafts);
         let letters = symbols.letters.get(&run).into_iter().flatten().copied();
         let letters: Vec<_> = letters.filter(|(device, _)| matters[carriers[*device]]).collect();
-        let turns_a_device = letters.iter().any(|&(device, letter)| !symbols.devices[device].assigns(letter).is_empty());
+        let turns_a_device = letters
+            .iter()
+            .any(|&(device, letter)| !symbols.devices[device].assigns(letter).is_empty());
 
         let mut outcome = Outcome::of(&self.model.runs[run], matters, self.goal, turns_a_device);
         outcome.observations.retain(|observation| !seen.contains(&observation));
@@ -225,7 +239,10 @@ impl<'a> Shaper<'a> {
             _ if places.is_empty() => {}
             Shape::Leaf(outcome, letters) => self.drafts.list.push(Draft {
                 rule: Rule::new(offer, places, guard.clone(), outcome),
-                letters: letters.into_iter().map(|(device, letter)| (device, vec![letter])).collect(),
+                letters: letters
+                    .into_iter()
+                    .map(|(device, letter)| (device, vec![letter]))
+                    .collect(),
             }),
             Shape::Any(shapes) => {
                 for shape in shapes {
@@ -234,7 +251,8 @@ impl<'a> Shaper<'a> {
             }
             Shape::Read(PLACE, groups) => {
                 for (shape, vals) in groups {
-                    let within = places.iter().copied().filter(|place| vals.binary_search(place).is_ok());
+                    let within =
+                        places.iter().copied().filter(|place| vals.binary_search(place).is_ok());
                     self.flatten(offer, shape, within.collect(), guard)
                 }
             }

@@ -29,7 +29,10 @@ pub fn leave_out(mut index: RuleIndex) -> RuleIndex {
 
 /// Whether a rule does nothing but move the player, and costs nothing.
 pub fn is_stroll(rule: &Rule) -> bool {
-    rule.outcome.to.is_some() && rule.outcome.writes.is_empty() && rule.price.is_empty() && !rule.outcome.flaws.any()
+    rule.outcome.to.is_some()
+        && rule.outcome.writes.is_empty()
+        && rule.price.is_empty()
+        && !rule.outcome.flaws.any()
 }
 
 /// The rules that raise a count, if they make it one that can be left out.
@@ -59,18 +62,29 @@ fn jobs(index: &RuleIndex, fact: FactId) -> Option<Vec<RuleId>> {
 
 /// Whether there is a way to a job and back in every story in which a rule is open at a place, but
 /// for the count.
-fn has_way_to_work(index: &RuleIndex, rule: &Rule, place: ValueId, count: FactId, jobs: &[RuleId]) -> bool {
+fn has_way_to_work(
+    index: &RuleIndex,
+    rule: &Rule,
+    place: ValueId,
+    count: FactId,
+    jobs: &[RuleId],
+) -> bool {
     let is_sure = |other: &Rule| {
         other.guard.iter().all(|(fact, vals)| {
             let is_allowed = |val: &ValueId| rule.needs(*fact).is_none_or(|own| own.contains(val));
-            *fact != count && index.seen_with(place, *fact).filter(is_allowed).all(|val| vals.contains(&val))
+            *fact != count
+                && index.seen_with(place, *fact).filter(is_allowed).all(|val| vals.contains(&val))
         })
     };
     let strolls = index.rules.list.iter().filter(|other| is_stroll(other) && is_sure(other));
-    let links: Vec<_> = strolls.flat_map(|other| other.places.iter().copied().zip(other.outcome.to.into_iter().cycle())).collect();
+    let links: Vec<_> = strolls
+        .flat_map(|other| other.places.iter().copied().zip(other.outcome.to.into_iter().cycle()))
+        .collect();
     let returns = leading_to(index.at.len(), &[place], links.iter().copied());
     let reached = leading_to(index.at.len(), &[place], links.iter().map(|&(from, to)| (to, from)));
 
     let sure_jobs = jobs.iter().map(|&job| &index.rules.list[job]).filter(|job| is_sure(job));
-    sure_jobs.flat_map(|job| &job.places).any(|&work| returns[usize::from(work)] && reached[usize::from(work)])
+    sure_jobs
+        .flat_map(|job| &job.places)
+        .any(|&work| returns[usize::from(work)] && reached[usize::from(work)])
 }

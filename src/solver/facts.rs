@@ -284,7 +284,9 @@ fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> Fac
         Fact::Hidden(scene, prop) => flag(!story.is_shown(content, scene, prop)),
         Fact::State(scene, prop) => text(story.prop_state(content, scene, prop)),
         Fact::Tally(members) => {
-            let set = members.iter().filter(|(member, _)| read(project, story, member, cells) == flag(true));
+            let set = members
+                .iter()
+                .filter(|(member, _)| read(project, story, member, cells) == flag(true));
             FactValue::Plain(Value::Int(set.map(|(_, weight)| weight).sum()))
         }
     }
@@ -334,9 +336,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
             let actor = state.actor_mut(name);
             (actor.scene, actor.spot, actor.mark) = (scene, spot, None);
         }
-        (Fact::Variable(name), FactValue::Plain(value)) => {
-            state.set_variable(name, value.clone())
-        }
+        (Fact::Variable(name), FactValue::Plain(value)) => state.set_variable(name, value.clone()),
         (Fact::Seen(key), _) => toggle(&mut state.seen, key),
         (Fact::Chosen(option), _) => toggle(&mut state.chosen, option),
         (Fact::Timer(name), _) => story.set_timer(name, is_true.then_some(1)),

@@ -35,7 +35,9 @@ impl Verdict {
 impl Solver {
     /// For each handler or move that can lose the game, a way whose last run does.
     pub fn dead_ends(&mut self) -> Vec<Vec<RunId>> {
-        let Some((graph, may_win)) = self.real_graph().filter(|_| self.is_complete()) else { return Vec::new() };
+        let Some((graph, may_win)) = self.real_graph().filter(|_| self.is_complete()) else {
+            return Vec::new();
+        };
         let mut tried = BTreeSet::new();
         let loses = |edge: &&Edge| {
             may_win[edge.from as usize]
@@ -46,7 +48,9 @@ impl Solver {
         let losing: Vec<_> =
             graph.edges.iter().filter(loses).map(|edge| graph.way_through(*edge)).collect();
         let (mut causes, mut found) = (BTreeSet::new(), Vec::new());
-        for runs in losing.iter().filter_map(|way| self.runs(way, Shaping::AsFound)).collect::<Vec<_>>() {
+        for runs in
+            losing.iter().filter_map(|way| self.runs(way, Shaping::AsFound)).collect::<Vec<_>>()
+        {
             let last = &self.model.runs[runs[runs.len() - 1]];
             let cause = match (&last.record.source, &self.model.offers[last.offer].wanted) {
                 (Some(source), _) => {
@@ -83,28 +87,43 @@ impl Solver {
     pub fn observations(&self) -> Option<BTreeSet<Observation>> {
         match &self.phase {
             Phase::Coverage(coverage) => {
-                let is_capped = (0..self.model.facts.list.len()).any(|fact| self.model.is_capped(fact));
+                let is_capped =
+                    (0..self.model.facts.list.len()).any(|fact| self.model.is_capped(fact));
                 (coverage.is_complete() || !is_capped).then(|| coverage.conceivable.clone())
             }
-            Phase::Plain(graph) if self.is_complete() => Some(graph.observations.keys().cloned().collect()),
+            Phase::Plain(graph) if self.is_complete() => {
+                Some(graph.observations.keys().cloned().collect())
+            }
             _ => None,
         }
     }
 
     /// How far it has got.
     pub fn news(&self) -> String {
-        let (runs, settings) = (self.model.runs.len(), self.model.symbols.devices.iter().map(Device::count).sum::<usize>());
+        let (runs, settings) = (
+            self.model.runs.len(),
+            self.model.symbols.devices.iter().map(Device::count).sum::<usize>(),
+        );
         match &self.phase {
-            Phase::Learning if self.model.unplayed.is_empty() && settings > 0 => format!("solving devices: {settings} settings"),
+            Phase::Learning if self.model.unplayed.is_empty() && settings > 0 => {
+                format!("solving devices: {settings} settings")
+            }
             Phase::Learning => format!("playing handlers: {runs} runs"),
-            Phase::Coverage(coverage) => format!("looking for what nobody can reach: {} to go", coverage.left()),
+            Phase::Coverage(coverage) => {
+                format!("looking for what nobody can reach: {} to go", coverage.left())
+            }
             _ => format!("searching: {} states, {runs} handler runs", self.states()),
         }
     }
 
     /// Whether the plain search could be done with so few facts.
     pub fn is_small(&self) -> bool {
-        let stories = self.model.facts.values.iter().try_fold(1_u64, |all, values| all.checked_mul(values.len() as u64));
+        let stories = self
+            .model
+            .facts
+            .values
+            .iter()
+            .try_fold(1_u64, |all, values| all.checked_mul(values.len() as u64));
         stories.is_some_and(|stories| stories < 1 << 48)
     }
 
@@ -123,9 +142,16 @@ impl Solver {
             .filter(|found| !found.is_empty())
             .unwrap_or(widest);
         let source = |fact| {
-            let mut writers = self.model.live_runs().filter(|(_, run)| run.offer != self.model.opening && self.model.facts_written(run).any(|own| own == fact));
+            let mut writers = self.model.live_runs().filter(|(_, run)| {
+                run.offer != self.model.opening
+                    && self.model.facts_written(run).any(|own| own == fact)
+            });
             writers.find_map(|(_, run)| run.record.source.clone())
         };
-        found.into_iter().take(8).map(|(fact, count)| (facts.name(fact), count, source(fact))).collect()
+        found
+            .into_iter()
+            .take(8)
+            .map(|(fact, count)| (facts.name(fact), count, source(fact)))
+            .collect()
     }
 }

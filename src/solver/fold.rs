@@ -20,7 +20,10 @@ enum Growth {
     Settled(Fold),
     /// Its size is at least the count's over `pace`, less `slack`, and it moves on by a whole
     /// number for each `pace` of the count.
-    Steady { pace: i64, slack: i64 },
+    Steady {
+        pace: i64,
+        slack: i64,
+    },
 }
 
 pub fn greatest_divisor(first: i64, second: i64) -> i64 {

@@ -23,7 +23,7 @@ impl<'a> Wording<'a> {
         Self { project, model, words: &project.content.locale.translations }
     }
 
-    fn name(&self, scene: &str, target: &'a Target) -> &'a str {
+    fn name<'b>(&'b self, scene: &str, target: &'b Target) -> &'b str {
         target.shown(&self.project.content, scene).unwrap_or_else(|| self.words.name(target.name()))
     }
 
@@ -31,47 +31,63 @@ impl<'a> Wording<'a> {
         self.words.name(&self.project.content.scenes[scene].name)
     }
 
-    fn about(&self, sentence: &str, scene: &str, target: &'a Target) -> String {
+    fn about(&self, sentence: &str, scene: &str, target: &Target) -> String {
         self.words.menu_with(sentence, &[("target", self.name(scene, target))])
     }
 
     fn item(&self, item: &str) -> String {
-        let item = Target::Item(item.to_owned());
-        item.shown(&self.project.content, "").unwrap_or(item.name()).to_owned()
+        self.name("", &Target::Item(item.to_owned())).to_owned()
     }
 
     /// Whether it is a click on an exit, whatever else that sets off.
     fn is_going(&self, step: &Milestone) -> bool {
-        let Some(Action { target: Target::Hotspot(name), item: None, .. }) = &step.run.record.action else { return false };
+        let Some(Action { target: Target::Hotspot(name), item: None, .. }) =
+            &step.run.record.action
+        else {
+            return false;
+        };
         let hotspot = self.project.content.scenes[step.scene].hotspots.get(name);
-        step.scene != step.next_scene && hotspot.is_some_and(|hotspot| hotspot.is_exit != Some(false))
+        step.scene != step.next_scene
+            && hotspot.is_some_and(|hotspot| hotspot.is_exit != Some(false))
     }
 
     /// Whether it puts what is clicked on into the player's hands.
     fn is_taking(&self, step: &Milestone, target: &Target) -> bool {
         let is_hidden = |fact| matches!(&self.model.facts.list[fact], Fact::Hidden(_, prop) if prop == target.name());
-        step.run.observations.iter().any(|seen| matches!(seen, Observation::Item(_))) && self.model.facts_written(step.run).any(is_hidden)
+        step.run.observations.iter().any(|seen| matches!(seen, Observation::Item(_)))
+            && self.model.facts_written(step.run).any(is_hidden)
     }
 
     /// What to do, in the player's language, with a sentence for each answer that it takes.
     pub fn instruction(&self, step: &Milestone<'a>) -> Vec<String> {
         let (content, words, scene) = (&self.project.content, self.words, step.scene);
         let player = &self.model.facts.base().state().player;
-        let choose = |choice: &Choice| words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))]);
+        let choose = |choice: &Choice| {
+            words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
+        };
         let first = match (&self.model.offers[step.run.offer].wanted, step.action) {
             (Move::Open, _) => None,
             (Move::Choose(key), _) => self.project.registry.option(key).map(|option| {
-                choose(&Choice { id: String::new(), text: option.text.clone(), line: option.line.clone() })
+                choose(&Choice {
+                    id: String::new(),
+                    text: option.text.clone(),
+                    line: option.line.clone(),
+                })
             }),
             (Move::Fire(_), _) => Some(words.menu("Wait a while.").to_owned()),
             (Move::LeaveCloseup, _) => Some(words.menu("Back").to_owned()),
             (_, None) => Some(words.menu("Walk around.").to_owned()),
-            _ if self.is_going(step) => Some(words.menu_with("Go to: {place}", &[("place", self.scene(step.next_scene))])),
-            (_, Some(Action { target, item: Some(item), .. })) => {
-                Some(words.menu_with("Use {item} on {target}", &[("item", &self.item(item)), ("target", self.name(scene, target))]))
+            _ if self.is_going(step) => {
+                Some(words.menu_with("Go to: {place}", &[("place", self.scene(step.next_scene))]))
             }
+            (_, Some(Action { target, item: Some(item), .. })) => Some(words.menu_with(
+                "Use {item} on {target}",
+                &[("item", &self.item(item)), ("target", self.name(scene, target))],
+            )),
             (_, Some(Action { verb, target, .. })) => Some(match verb {
-                Verb::Use if self.is_taking(step, target) => self.about("Pick up {target}", scene, target),
+                Verb::Use if self.is_taking(step, target) => {
+                    self.about("Pick up {target}", scene, target)
+                }
                 Verb::Use => words.menu_with("Use {item}", &[("item", self.name(scene, target))]),
                 Verb::Look => self.about("Look at {target}", scene, target),
                 Verb::Talk => self.about("Talk to {target}", scene, target),
@@ -83,22 +99,33 @@ impl<'a> Wording<'a> {
     /// What a task is for. `later` has the milestones that build on it, in order.
     fn goal(&self, step: &Milestone<'a>, later: &[&Milestone<'a>]) -> Option<String> {
         let own = step.action.map(|action| &action.target);
-        if self.is_going(step) {
-            return Some(self.words.menu("It is time to move on.").to_owned());
-        } else if let Some(Action { target, item: Some(_), .. }) = step.action {
-            return Some(self.about("“{target}” needs something that you are carrying.", step.scene, target));
+        if let Some(Action { target, item: Some(_), .. }) = step.action {
+            return Some(self.about(
+                "“{target}” needs something that you are carrying.",
+                step.scene,
+                target,
+            ));
         }
 
-        let next = later.iter().find(|next| next.action.is_some_and(|action| Some(&action.target) != own))?;
-        let Action { target, item, .. } = next.action?;
+        let next = later
+            .iter()
+            .find(|next| next.action.is_some_and(|action| Some(&action.target) != own))?;
+        let Action { verb, target, item } = next.action?;
         let read = self.model.facts_read(next.run);
         Some(if let Some(own_words) = next.run.hint.first() {
             self.words.of(None, own_words)
-        } else if self.is_going(next) || (next.scene != step.scene && !step.changes.iter().any(|fact| read.contains(fact))) {
+        } else if self.is_going(next)
+            || (next.scene != step.scene && !step.changes.iter().any(|fact| read.contains(fact)))
+        {
             let place = self.scene(if self.is_going(next) { next.next_scene } else { next.scene });
             self.words.menu_with("You have yet to find a way to {place}.", &[("place", place)])
-        } else if item.as_ref().is_some_and(|item| step.run.observations.contains(&Observation::Item(item.clone()))) {
+        } else if item
+            .as_ref()
+            .is_some_and(|item| step.run.observations.contains(&Observation::Item(item.clone())))
+        {
             self.about("“{target}” needs something that you do not have yet.", next.scene, target)
+        } else if *verb == Verb::Talk {
+            self.about("{target} can help, once you have found out more.", next.scene, target)
         } else {
             self.about("“{target}” must wait until something else is done.", next.scene, target)
         })
@@ -108,17 +135,33 @@ impl<'a> Wording<'a> {
     fn pointer(&self, step: &Milestone<'a>) -> Option<String> {
         let Action { verb, target, item } = step.action?;
         Some(match (verb, item) {
-            (_, Some(item)) => self.words.menu_with("Take a closer look at: {target}", &[("target", &self.item(item))]),
-            _ if self.is_going(step) => self.about("The way on is “{target}”.", step.scene, target),
+            (_, Some(item)) => self
+                .words
+                .menu_with("Take a closer look at: {target}", &[("target", &self.item(item))]),
             (Verb::Talk, _) => self.about("{target} has more to tell you.", step.scene, target),
             _ => self.about("Take a closer look at: {target}", step.scene, target),
         })
     }
 
+    /// The three steps for a task that is to go somewhere.
+    fn going(&self, step: &Milestone<'a>) -> Option<Vec<String>> {
+        let exit = self.name(step.scene, &step.action.filter(|_| self.is_going(step))?.target);
+        Some(vec![
+            self.words.menu("The story goes on somewhere else.").to_owned(),
+            self.clicks(&[step]),
+            self.words.menu_with(
+                "The way there is “{target}”, in {place}.",
+                &[("target", exit), ("place", self.scene(step.scene))],
+            ),
+        ])
+    }
+
     /// The clicks of a task, with those that repeat counted.
     pub fn clicks(&self, task: &[&Milestone<'a>]) -> String {
         let all: Vec<_> = task.iter().flat_map(|step| self.instruction(step)).collect();
-        let counted = |same: &[String]| if same.len() > 1 { format!("{} ×{}", same[0], same.len()) } else { same[0].clone() };
+        let counted = |same: &[String]| {
+            if same.len() > 1 { format!("{} ×{}", same[0], same.len()) } else { same[0].clone() }
+        };
         let mut clicks: Vec<_> = all.chunk_by(|a, b| a == b).map(counted).collect();
         if clicks.len() > MOST_CLICKS {
             clicks.splice(MOST_CLICKS.., ["…".to_owned()]);
@@ -128,7 +171,8 @@ impl<'a> Wording<'a> {
 }
 
 pub fn steps(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<String> {
-    let (wording, milestones) = (Wording::new(project, &solver.model), milestones::find(solver, way));
+    let (wording, milestones) =
+        (Wording::new(project, &solver.model), milestones::find(solver, way));
     let words = wording.words;
     let Some(numbers) = milestones::tasks(solver, &milestones).into_iter().next() else {
         return vec![words.menu("Wait a while.").to_owned()];
@@ -136,6 +180,10 @@ pub fn steps(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<String> {
     let task: Vec<_> = numbers.iter().map(|&number| &milestones[number]).collect();
     if let Some(step) = task.iter().find(|step| !step.run.hint.is_empty()) {
         return step.run.hint.iter().map(|line| words.of(None, line)).collect();
+    } else if let [only] = task[..]
+        && let Some(steps) = wording.going(only)
+    {
+        return steps;
     }
 
     let (mut built_on, mut later) = (numbers.clone(), Vec::new());
@@ -151,7 +199,10 @@ pub fn steps(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<String> {
     } else {
         words.menu_with("Go to: {place}", &[("place", wording.scene(task[0].scene))])
     };
-    let (first, second) = match (wording.goal(task[task.len() - 1], &later), wording.pointer(task[0])) {
+    let (first, second) = match (
+        wording.goal(task[task.len() - 1], &later),
+        task.iter().find_map(|step| wording.pointer(step)),
+    ) {
         (Some(goal), Some(pointer)) if !is_here => (goal, Some(format!("{place}\n{pointer}"))),
         (Some(goal), pointer) => (goal, pointer.or(Some(place))),
         (None, pointer) => (place, pointer),

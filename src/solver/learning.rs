@@ -67,7 +67,8 @@ impl MoveModel {
         if !matches!(self.nodes[node].fork, NodeKind::Unplayed) || !self.is_live(node) {
             return Ok(());
         }
-        let (project, offer, way) = (scripts.project.clone(), self.nodes[node].offer, self.way_to(node));
+        let (project, offer, way) =
+            (scripts.project.clone(), self.nodes[node].offer, self.way_to(node));
         let mut picks = Picks::default();
         for turn in &way {
             match *turn {
@@ -83,7 +84,8 @@ impl MoveModel {
         let before = self.facts.story(&project, &values);
         let abstraction = self.abstraction(node, &before, &values);
         let witness = Arc::new(abstraction.values.clone());
-        let pending = values.get(&PLACE).and_then(|&place| self.facts.place(place)?.pending.clone());
+        let pending =
+            values.get(&PLACE).and_then(|&place| self.facts.place(place)?.pending.clone());
         let (mut after, cells) = (before.clone(), &mut self.facts.cells);
         let played = play(scripts, cells, &mut after, pending, &wanted, &picks, abstraction);
         if self.heed_symbols(&project, offer, &played)? {
@@ -94,7 +96,9 @@ impl MoveModel {
         let mut footprint = self.footprint(&trial, &played)?;
         check_branches(&footprint.run.branches, &way, &played)?;
         let mut leaf = node;
-        for (turn, others) in footprint.run.branches.iter().zip(&footprint.alternatives).skip(way.len()) {
+        for (turn, others) in
+            footprint.run.branches.iter().zip(&footprint.alternatives).skip(way.len())
+        {
             leaf = self.fork(leaf, *turn, others, &witness);
         }
         self.nodes[leaf].fork = NodeKind::Nothing;
@@ -130,7 +134,8 @@ impl MoveModel {
             (name.clone(), value.unwrap_or(first).clone())
         };
         let tally = |(&fact, &val): (&FactId, &ValueId)| {
-            let tally = Some(&self.facts.list[fact]).filter(|fact| matches!(fact, Fact::Tally(_)))?;
+            let tally =
+                Some(&self.facts.list[fact]).filter(|fact| matches!(fact, Fact::Tally(_)))?;
             Some((tally.clone(), self.facts.number(fact, val)?))
         };
         Abstraction {
@@ -163,7 +168,9 @@ impl MoveModel {
                     found.branch(Branch::Test(self.symbols.intern(asked), outcome), Vec::new());
                 }
                 TraceEntry::Set(fact) => _ = found.set.insert(self.facts.id(trial.project, &fact)),
-                TraceEntry::Add(fact) => _ = found.added.insert(self.facts.id(trial.project, &fact)),
+                TraceEntry::Add(fact) => {
+                    _ = found.added.insert(self.facts.id(trial.project, &fact))
+                }
                 TraceEntry::Assign(name, value) => _ = found.assigned.insert(name, value),
                 TraceEntry::Circle(picks_back, starts) => {
                     found.circle = Some((picks_back, starts));
@@ -171,7 +178,8 @@ impl MoveModel {
                 }
                 TraceEntry::Roll(outcomes) => {
                     let Some(first) = outcomes.first() else {
-                        let reason = format!("{} rolls more than 10,000 outcomes", played.handler());
+                        let reason =
+                            format!("{} rolls more than 10,000 outcomes", played.handler());
                         return Err(LearnError::Limit(reason));
                     };
                     let turn = Branch::Roll(*rolls.next().unwrap_or(first));
@@ -189,7 +197,7 @@ impl MoveModel {
                 TraceEntry::Hint(steps) => found.run.hint = steps,
                 // `heed_symbols` has dealt with these.
                 TraceEntry::Symbol(_)
-                | TraceEntry::Copy(_)
+                | TraceEntry::Unbounded(_)
                 | TraceEntry::Refusal
                 | TraceEntry::AllItems
                 | TraceEntry::Exception => {}
@@ -227,7 +235,8 @@ impl MoveModel {
 
             let (old, pending) = (read.get(&fact).copied(), run.record.pending.as_ref());
             let new = self.facts.value_after(trial.project, &trial.after, pending, fact);
-            let was = old.unwrap_or_else(|| self.facts.value_in(trial.project, &trial.before, fact));
+            let was =
+                old.unwrap_or_else(|| self.facts.value_in(trial.project, &trial.before, fact));
             let numbers = self.facts.number(fact, new).zip(self.facts.number(fact, was));
             let write = match numbers.and_then(|(new, was)| new.checked_sub(was)) {
                 _ if old == Some(new) => continue,
@@ -273,7 +282,9 @@ impl MoveModel {
         let error = run.record.error.as_ref();
         run.observations.extend(error.map(|error| Observation::Error(error.to_string())));
 
-        if !run.assigns.is_empty() || run.branches.iter().any(|turn| matches!(turn, Branch::Test(..))) {
+        if !run.assigns.is_empty()
+            || run.branches.iter().any(|turn| matches!(turn, Branch::Test(..)))
+        {
             self.symbols.add_end(run.leaf, run.assigns.clone());
         }
         self.nodes[run.leaf].fork = NodeKind::Leaf(self.runs.len());
@@ -284,7 +295,8 @@ impl MoveModel {
 
     /// Leaves out those that change nothing.
     fn assigns(&mut self, assigned: impl IntoIterator<Item = (String, Expression)>) -> Assigns {
-        let changes = assigned.into_iter().filter(|(name, value)| value.as_addition() != Some((name, 0)));
+        let changes =
+            assigned.into_iter().filter(|(name, value)| value.as_addition() != Some((name, 0)));
         changes.map(|(name, value)| (name, self.symbols.intern(value))).collect()
     }
 
@@ -320,7 +332,9 @@ impl MoveModel {
             };
         }
         let order = |entry: &TraceEntry| match entry {
-            TraceEntry::Set(Fact::Has(actor, _)) => Some(TraceEntry::Read(Fact::Order(actor.clone()))),
+            TraceEntry::Set(Fact::Has(actor, _)) => {
+                Some(TraceEntry::Read(Fact::Order(actor.clone())))
+            }
             _ => None,
         };
         Ok(entries.into_iter().flat_map(|entry| order(&entry).into_iter().chain([entry])).collect())
@@ -330,7 +344,9 @@ impl MoveModel {
 /// `way` has the branches that the move was played to take.
 fn check_branches(branches: &[Branch], way: &[Branch], played: &Played) -> Result<(), LearnError> {
     let fault = if branches.iter().filter(|turn| turn.is_pick()).count() > MOST_PICKS {
-        format!("goes on past {MOST_PICKS} choices and rolls; give its loop a bound, or use a `Dialog`")
+        format!(
+            "goes on past {MOST_PICKS} choices and rolls; give its loop a bound, or use a `Dialog`"
+        )
     } else if !branches.starts_with(way) {
         "does different things in the same story; `footlight check` finds the usual causes".into()
     } else {

@@ -26,18 +26,29 @@ impl Likeness {
 
     fn of_text(tests: &[&Expression], assigns: &[&Expression]) -> Option<Self> {
         use Expression::{Apply, Constant};
-        assigns.iter().all(|value| matches!(value, Constant(_)) || is_appended(value)).then_some(())?;
+        assigns
+            .iter()
+            .all(|value| matches!(value, Constant(_)) || is_appended(value))
+            .then_some(())?;
         let (mut words, mut longest) = (Vec::new(), 0);
         for test in tests {
-            let Apply(operator @ (Operator::Equal | Operator::Less), operands) = test else { return None };
-            let ([part, Constant(given)] | [Constant(given), part]) = &operands[..] else { return None };
+            let Apply(operator @ (Operator::Equal | Operator::Less), operands) = test else {
+                return None;
+            };
+            let ([part, Constant(given)] | [Constant(given), part]) = &operands[..] else {
+                return None;
+            };
             match (part, given) {
-                (_, Value::Text(word)) if is_appended(part) || is_end_of(part, word) => words.push(word.clone()),
+                (_, Value::Text(word)) if is_appended(part) || is_end_of(part, word) => {
+                    words.push(word.clone())
+                }
                 (Apply(Operator::Length, text), Value::Int(length)) if is_appended(&text[0]) => {
                     longest = longest.max(usize::try_from(*length).ok()?);
                 }
                 // Only whether it is found, and not where.
-                (Apply(Operator::Find, search), Value::Int(0)) if *operator == Operator::Less && *part == operands[0] => {
+                (Apply(Operator::Find, search), Value::Int(0))
+                    if *operator == Operator::Less && *part == operands[0] =>
+                {
                     let [text, Constant(Value::Text(word))] = &search[..] else { return None };
                     words.push(is_appended(text).then(|| word.clone())?);
                 }
@@ -52,7 +63,8 @@ impl Likeness {
     fn of_number(tests: &[&Expression], assigns: &[&Expression]) -> Option<Self> {
         let is_set = |value: &Expression| matches!(value, Expression::Constant(Value::Int(0..)));
         assigns.iter().all(|value| is_set(value) || never_falls(value)).then_some(())?;
-        let fold = tests.iter().try_fold(Fold::NONE, |all, test| Some(all.with(Fold::of(test)?)))?;
+        let fold =
+            tests.iter().try_fold(Fold::NONE, |all, test| Some(all.with(Fold::of(test)?)))?;
         (fold.period == 1).then_some(Self::Number { ceiling: fold.edge })
     }
 
@@ -63,8 +75,10 @@ impl Likeness {
                 let mut signature = vec![text.chars().count().min(longest + 1) as i64];
                 for word in words {
                     let starts = word.char_indices().map(|(at, _)| at).chain([word.len()]);
-                    let begun = starts.filter(|&length| text.ends_with(&word[..length])).max().unwrap_or(0);
-                    let relations = [word.starts_with(text), text.starts_with(word), text.contains(word)];
+                    let begun =
+                        starts.filter(|&length| text.ends_with(&word[..length])).max().unwrap_or(0);
+                    let relations =
+                        [word.starts_with(text), text.starts_with(word), text.contains(word)];
                     signature.extend(relations.map(i64::from).into_iter().chain([begun as i64]));
                 }
                 signature
@@ -79,7 +93,8 @@ impl Likeness {
 fn is_appended(value: &Expression) -> bool {
     match value {
         Expression::Apply(Operator::Join, parts) => {
-            is_appended(&parts[0]) && parts[1..].iter().all(|part| matches!(part, Expression::Constant(_)))
+            is_appended(&parts[0])
+                && parts[1..].iter().all(|part| matches!(part, Expression::Constant(_)))
         }
         _ => matches!(value, Expression::Variable(_)),
     }
@@ -89,18 +104,27 @@ fn is_appended(value: &Expression) -> bool {
 fn is_end_of(value: &Expression, word: &str) -> bool {
     use Expression::{Apply, Constant};
     let Apply(Operator::Slice, operands) = value else { return false };
-    let [text, Constant(Value::Int(start)), Constant(Value::Int(stop))] = &operands[..] else { return false };
+    let [text, Constant(Value::Int(start)), Constant(Value::Int(stop))] = &operands[..] else {
+        return false;
+    };
     let length = word.chars().count() as i64;
-    is_appended(text) && length > 0 && ((*start, *stop) == (0, length) || (*start == -length && *stop >= 1 << 31))
+    is_appended(text)
+        && length > 0
+        && ((*start, *stop) == (0, length) || (*start == -length && *stop >= 1 << 31))
 }
 
 /// Whether it is at least its variable, if that is not negative.
 fn never_falls(value: &Expression) -> bool {
-    let Expression::Apply(operator, operands) = value else { return matches!(value, Expression::Variable(_)) };
-    let ([part, Expression::Constant(Value::Int(number))] | [Expression::Constant(Value::Int(number)), part]) = &operands[..] else {
+    let Expression::Apply(operator, operands) = value else {
+        return matches!(value, Expression::Variable(_));
+    };
+    let ([part, Expression::Constant(Value::Int(number))]
+    | [Expression::Constant(Value::Int(number)), part]) = &operands[..]
+    else {
         return false;
     };
-    matches!((operator, number), (Operator::Add, 0..) | (Operator::Multiply, 1..)) && never_falls(part)
+    matches!((operator, number), (Operator::Add, 0..) | (Operator::Multiply, 1..))
+        && never_falls(part)
 }
 
 #[cfg(test)]
@@ -118,9 +142,19 @@ mod tests {
         for next in 0..3000 {
             let text = texts[next].clone();
             let longer = ["a", "b", "c"].map(|letter| text.clone() + letter);
-            let answer = |word: &String| [text == *word, text.starts_with(word), text.ends_with(word), text.contains(word)];
-            let future = (Vec::from_iter(words.iter().map(answer)), text.len().cmp(&2), longer.clone().map(|text| signature(&text)));
-            assert_eq!(*futures.entry(signature(&text)).or_insert(future.clone()), future, "{text}");
+            let answer = |word: &String| {
+                [text == *word, text.starts_with(word), text.ends_with(word), text.contains(word)]
+            };
+            let future = (
+                Vec::from_iter(words.iter().map(answer)),
+                text.len().cmp(&2),
+                longer.clone().map(|text| signature(&text)),
+            );
+            assert_eq!(
+                *futures.entry(signature(&text)).or_insert(future.clone()),
+                future,
+                "{text}"
+            );
             texts.extend(longer);
         }
         assert!(futures.len() < 200);

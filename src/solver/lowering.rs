@@ -41,14 +41,17 @@ pub fn lower(model: &MoveModel, drafts: Drafts) -> Result<RuleSet, Obstacle> {
         if matters { Domain::of_fact(model, fact) } else { Domain::default() }
     };
     let domains = matters.iter().enumerate().map(domain).collect();
-    let rules = RuleSet { list: Vec::new(), matters, domains, machines: Vec::new(), jobs: BTreeMap::new() };
+    let rules =
+        RuleSet { list: Vec::new(), matters, domains, machines: Vec::new(), jobs: BTreeMap::new() };
     let mut lowering = Lowering { model, drafts: list, rules };
 
     for id in devices {
         lowering.merge_letters(id);
         match model.symbols.devices[id].fold {
             Some(_) => lowering.lower_count(id, carriers[id]),
-            None => lowering.lower_machine(id, carriers[id], Parts::Device(id)).ok_or(Obstacle::Device(id))?,
+            None => lowering
+                .lower_machine(id, carriers[id], Parts::Device(id))
+                .ok_or(Obstacle::Device(id))?,
         }
     }
     for flags in flag_boards::find(&lowering.drafts, &lowering.rules.domains) {
@@ -82,7 +85,8 @@ impl Lowering<'_> {
                 merged.push(draft);
                 continue;
             };
-            let place = *known.entry((draft.rule.clone(), draft.letters.clone())).or_insert(merged.len());
+            let place =
+                *known.entry((draft.rule.clone(), draft.letters.clone())).or_insert(merged.len());
             if place == merged.len() {
                 draft.letters.push((id, Vec::new()));
                 merged.push(draft);
@@ -95,17 +99,29 @@ impl Lowering<'_> {
     }
 
     /// Replaces each draft that touches a device with one for each of its passages.
-    fn expand(&mut self, id: DeviceId, carrier: FactId, passages: impl Fn(&[LetterId]) -> Vec<Passage>) {
+    fn expand(
+        &mut self,
+        id: DeviceId,
+        carrier: FactId,
+        passages: impl Fn(&[LetterId]) -> Vec<Passage>,
+    ) {
         let (size, mut known) = (self.rules.domains[carrier].size, BTreeMap::new());
         for mut draft in std::mem::take(&mut self.drafts) {
-            let Some((_, letters)) = draft.letters.extract_if(.., |(device, _)| *device == id).next() else {
+            let Some((_, letters)) =
+                draft.letters.extract_if(.., |(device, _)| *device == id).next()
+            else {
                 self.drafts.push(draft);
                 continue;
             };
-            for (vals, write) in &*known.entry(letters).or_insert_with_key(|letters| passages(letters)) {
+            for (vals, write) in
+                &*known.entry(letters).or_insert_with_key(|letters| passages(letters))
+            {
                 let mut part = draft.clone();
                 part.rule.guard.extend((vals.len() < size).then(|| (carrier, vals.clone())));
-                part.rule.outcome.writes.extend(write.filter(|_| !draft.rule.ends).map(|write| (carrier, write)));
+                part.rule
+                    .outcome
+                    .writes
+                    .extend(write.filter(|_| !draft.rule.ends).map(|write| (carrier, write)));
                 self.drafts.push(part);
             }
         }
@@ -113,12 +129,14 @@ impl Lowering<'_> {
 
     fn lower_count(&mut self, id: DeviceId, carrier: FactId) {
         let (symbols, device) = (&self.model.symbols, &self.model.symbols.devices[id]);
-        let first = device.state(&symbols.start).expect("the starting state is the first to be added");
+        let first =
+            device.state(&symbols.start).expect("the starting state is the first to be added");
         self.rules.domains[carrier] = Domain::of_count(id, device, first as ValueId);
         self.expand(id, carrier, |letters| {
             let mut passages = Passages::default();
             for &letter in letters {
-                let value = device.assigns(letter).first().map(|(_, value)| symbols.expression(*value));
+                let value =
+                    device.assigns(letter).first().map(|(_, value)| symbols.expression(*value));
                 for &(from, to) in device.edges(letter) {
                     let write = value.map(|value| match value.as_addition() {
                         Some((_, by)) => Write::Add(by),
@@ -134,15 +152,21 @@ impl Lowering<'_> {
         let outer: Vec<_> = domain.values().filter(|&val| domain.is_outer(val)).collect();
         domain.is_lossy = self.drafts.iter().any(|Draft { rule, .. }| {
             let Some(Write::Add(by)) = rule.outcome.write(carrier) else { return false };
-            let mut starts = outer.iter().filter(|val| rule.needs(carrier).is_none_or(|vals| vals.contains(val)));
-            starts.any(|&val| domain.number(val).is_some_and(|number| number.signum() != by.signum()))
+            let mut starts = outer
+                .iter()
+                .filter(|val| rule.needs(carrier).is_none_or(|vals| vals.contains(val)));
+            starts
+                .any(|&val| domain.number(val).is_some_and(|number| number.signum() != by.signum()))
         });
     }
 
     /// Makes one fact of some flags if they are a board, and otherwise changes nothing. `id` is no
     /// device's.
     fn try_board(&mut self, flags: &[FactId], id: DeviceId) {
-        let Some((drafts, parts)) = flag_boards::with_letters(self.model, &self.drafts, flags, id) else { return };
+        let Some((drafts, parts)) = flag_boards::with_letters(self.model, &self.drafts, flags, id)
+        else {
+            return;
+        };
         let before = std::mem::replace(&mut self.drafts, drafts);
         self.merge_letters(id);
         if self.lower_machine(id, flags[0], parts).is_none() {
@@ -156,15 +180,19 @@ impl Lowering<'_> {
 
     fn lower_machine(&mut self, id: DeviceId, carrier: FactId, parts: Parts) -> Option<()> {
         let (own, turns) = self.take_own_moves(id);
-        let others: BTreeSet<_> = self.drafts.iter().filter_map(|draft| draft.letters_in(id)).collect();
+        let others: BTreeSet<_> =
+            self.drafts.iter().filter_map(|draft| draft.letters_in(id)).collect();
         let others = Vec::from_iter(others);
         let (machine, edges) = Machine::new(self.model, parts, turns, &others)?;
         let edges: BTreeMap<_, _> = others.into_iter().map(<[_]>::to_vec).zip(edges).collect();
 
-        let (number, first) = (self.rules.machines.len(), machine.class(self.model, &Position::first(self.model))?);
-        self.rules.domains[carrier] = Domain::of_classes(Source::Machine(number), machine.quotient.reach.len(), first);
+        let (number, first) =
+            (self.rules.machines.len(), machine.class(self.model, &Position::first(self.model))?);
+        self.rules.domains[carrier] =
+            Domain::of_classes(Source::Machine(number), machine.quotient.reach.len(), first);
         self.expand(id, carrier, |letters| {
-            let (stays, mut passages) = (edges[letters].iter().all(|(from, to)| from == to), Passages::default());
+            let (stays, mut passages) =
+                (edges[letters].iter().all(|(from, to)| from == to), Passages::default());
             for &(from, to) in &edges[letters] {
                 passages.add(from, (!stays).then_some(Write::Set(to)));
             }
@@ -189,14 +217,17 @@ impl Lowering<'_> {
         Some(())
     }
 
-    /// Takes out the largest set of letters that only turn a device, and are open at the same
-    /// times. Gives a rule for each place and guard with which they all are, and their offers.
+    /// Takes out a set of letters that only turn a device and are open at the same times, as many
+    /// and as often as can be. Gives a rule for each place and guard with which they all are, and
+    /// their offers.
     fn take_own_moves(&mut self, id: DeviceId) -> (Vec<Rule>, BTreeMap<LetterId, Vec<OfferId>>) {
         let twins = self.twin_facts();
         let context = |Draft { rule, letters }: &Draft| {
-            let is_turn = matches!(letters[..], [(device, _)] if device == id) && rule.outcome == Outcome::default();
+            let is_turn = matches!(letters[..], [(device, _)] if device == id)
+                && rule.outcome == Outcome::default();
             let guard = rule.guard.iter().map(|(fact, vals)| (twins[*fact], vals.clone()));
-            (is_turn && !rule.is_opening()).then(|| (rule.places.clone(), BTreeSet::from_iter(guard)))
+            (is_turn && !rule.is_opening())
+                .then(|| (rule.places.clone(), BTreeSet::from_iter(guard)))
         };
         let mut contexts = BTreeMap::<_, BTreeSet<LetterId>>::new();
         for draft in &self.drafts {
@@ -204,19 +235,28 @@ impl Lowering<'_> {
                 contexts.entry(context).or_default().extend(&draft.letters[0].1);
             }
         }
-        let largest = contexts.values().max_by_key(|letters| letters.len()).cloned();
-        contexts.retain(|_, letters| Some(&*letters) == largest.as_ref());
+        let worth = |set: &&BTreeSet<LetterId>| {
+            set.len() * contexts.values().filter(|other| other.is_superset(set)).count()
+        };
+        let best = BTreeSet::from_iter(contexts.values())
+            .into_iter()
+            .max_by_key(worth)
+            .cloned()
+            .unwrap_or_default();
+        contexts.retain(|_, letters| letters.is_superset(&best));
 
         let (mut own, mut turns) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-        let is_own = |draft: &mut Draft| context(draft).is_some_and(|context| contexts.contains_key(&context));
-        for draft in self.drafts.extract_if(.., is_own) {
-            if let Means::Offers(offers) = &draft.rule.means {
-                for &letter in &draft.letters[0].1 {
-                    turns.entry(letter).or_default().extend(offers);
-                }
+        self.drafts.retain_mut(|draft| {
+            let context = context(draft).filter(|context| contexts.contains_key(context));
+            let (Some(context), Means::Offers(offers)) = (context, &draft.rule.means) else {
+                return true;
+            };
+            for letter in draft.letters[0].1.extract_if(.., |letter| best.contains(letter)) {
+                turns.entry(letter).or_default().extend(offers);
             }
-            own.insert(context(&draft), draft.rule);
-        }
+            own.insert(context, draft.rule.clone());
+            !draft.letters[0].1.is_empty()
+        });
         (own.into_values().collect(), turns)
     }
 
@@ -270,7 +310,9 @@ fn keep_tally(
         let written: Vec<_> = written.collect();
         let sum: i64 = written.iter().map(|&(fact, val)| worth(fact, val)).sum();
         if written.len() == weights.len() {
-            rule.outcome.writes.extend(rules.domains[tally].value_of(sum).map(|val| (tally, Write::Set(val))));
+            rule.outcome
+                .writes
+                .extend(rules.domains[tally].value_of(sum).map(|val| (tally, Write::Set(val))));
             rules.list.push(rule);
             continue;
         }
@@ -285,14 +327,20 @@ fn keep_tally(
         }
         let mut settings = vec![Guard::new()];
         for &(fact, _) in &written {
-            let longer = |setting: Guard| olds(fact).into_iter().map(move |old| [setting.clone(), vec![(fact, vec![old])]].concat());
+            let longer = |setting: Guard| {
+                olds(fact)
+                    .into_iter()
+                    .map(move |old| [setting.clone(), vec![(fact, vec![old])]].concat())
+            };
             settings = settings.into_iter().flat_map(longer).collect();
         }
 
         for setting in settings {
             let mut part = rule.clone();
             let by = sum - setting.iter().map(|(fact, old)| worth(*fact, old[0])).sum::<i64>();
-            part.outcome.writes.retain(|&(fact, write)| !setting.iter().any(|(own, old)| *own == fact && write == Write::Set(old[0])));
+            part.outcome.writes.retain(|&(fact, write)| {
+                !setting.iter().any(|(own, old)| *own == fact && write == Write::Set(old[0]))
+            });
             part.outcome.writes.extend((by != 0).then_some((tally, Write::Add(by))));
             part.guard.retain(|(fact, _)| setting.iter().all(|(own, _)| own != fact));
             part.guard.extend(setting);

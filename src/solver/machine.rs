@@ -36,7 +36,10 @@ impl Parts {
                 Some((layout.width, layout.bits(&position.symbols[&device.variables[0]])?))
             }
             Self::Flags(facts, _) => {
-                let row = facts.iter().rev().fold(0, |row, &fact| row << 1 | Bits::from(position.value(model, fact)));
+                let row = facts
+                    .iter()
+                    .rev()
+                    .fold(0, |row, &fact| row << 1 | Bits::from(position.value(model, fact)));
                 Some((facts.len() as u32, row))
             }
         }
@@ -62,15 +65,31 @@ impl Machine {
         let own = Vec::from_iter(turns.keys().copied());
         let (board, transitions) = match (parts.row(model, &Position::first(model)), &parts) {
             (Some((width, first)), _) => {
-                let moves = |letters: &[LetterId]| letters.iter().flat_map(|&letter| parts.bit_moves(model, letter)).copied().collect();
-                let (own, others): (Vec<_>, Vec<_>) = (moves(&own), others.iter().map(|letters| moves(letters)).collect());
+                let moves = |letters: &[LetterId]| {
+                    letters
+                        .iter()
+                        .flat_map(|&letter| parts.bit_moves(model, letter))
+                        .copied()
+                        .collect()
+                };
+                let (own, others): (Vec<_>, Vec<_>) =
+                    (moves(&own), others.iter().map(|letters| moves(letters)).collect());
                 let (board, transitions) = Board::new(width, first, &own, &others)?;
                 (Some(board), transitions)
             }
             (None, Parts::Device(id)) => {
                 let device = &model.symbols.devices[*id];
-                let edges = |letters: &[LetterId]| letters.iter().flat_map(|&letter| device.edges(letter)).copied().collect();
-                (None, Transitions { count: device.count(), own: edges(&own), others: others.iter().map(|letters| edges(letters)).collect() })
+                let edges = |letters: &[LetterId]| {
+                    letters.iter().flat_map(|&letter| device.edges(letter)).copied().collect()
+                };
+                (
+                    None,
+                    Transitions {
+                        count: device.count(),
+                        own: edges(&own),
+                        others: others.iter().map(|letters| edges(letters)).collect(),
+                    },
+                )
             }
             (None, Parts::Flags(..)) => return None,
         };
@@ -78,7 +97,8 @@ impl Machine {
         let quotient = quotient::find(&transitions)?;
         let class = |state: StateId| quotient.class_of[state as usize];
         let between_classes = |edges: Vec<(StateId, StateId)>| {
-            let mut edges: Vec<_> = edges.into_iter().map(|(from, to)| (class(from), class(to))).collect();
+            let mut edges: Vec<_> =
+                edges.into_iter().map(|(from, to)| (class(from), class(to))).collect();
             edges.sort_unstable();
             edges.dedup();
             edges
@@ -96,25 +116,44 @@ impl Machine {
     }
 
     /// Its own moves that lead from a position to a class.
-    pub fn way(&self, model: &MoveModel, position: &Position, class: ValueId) -> Option<Vec<LetterId>> {
+    pub fn way(
+        &self,
+        model: &MoveModel,
+        position: &Position,
+        class: ValueId,
+    ) -> Option<Vec<LetterId>> {
         let is_goal = |state: StateId| self.quotient.class_of[state as usize] == class;
         let letters = Vec::from_iter(self.turns.keys().copied());
         if let (None, Parts::Device(id)) = (&self.board, &self.parts) {
             let device = &model.symbols.devices[*id];
             return device.way(&letters, device.state(&position.symbols)?, is_goal);
         }
-        let with_moves = |&letter: &LetterId| self.parts.bit_moves(model, letter).iter().map(move |each| (letter, *each));
+        let with_moves = |&letter: &LetterId| {
+            self.parts.bit_moves(model, letter).iter().map(move |each| (letter, *each))
+        };
         let (letters, moves): (Vec<_>, Vec<_>) = letters.iter().flat_map(with_moves).unzip();
         let way = self.board.as_ref()?.way(&moves, self.parts.row(model, position)?.1, is_goal)?;
         Some(way.into_iter().map(|number| letters[number]).collect())
     }
 
     /// Whether one position follows from another by a letter. `run` is the one that was made.
-    pub fn has_turned(&self, model: &MoveModel, letter: LetterId, run: usize, [before, after]: [&Position; 2]) -> bool {
+    pub fn has_turned(
+        &self,
+        model: &MoveModel,
+        letter: LetterId,
+        run: usize,
+        [before, after]: [&Position; 2],
+    ) -> bool {
         if let Parts::Device(id) = self.parts {
-            return model.symbols.letters.get(&run).is_some_and(|letters| letters.contains(&(id, letter)));
+            return model
+                .symbols
+                .letters
+                .get(&run)
+                .is_some_and(|letters| letters.contains(&(id, letter)));
         }
         let rows = self.parts.row(model, before).zip(self.parts.row(model, after));
-        rows.is_some_and(|((_, before), (_, after))| self.parts.bit_moves(model, letter).iter().any(|each| each.apply(before) == Some(after)))
+        rows.is_some_and(|((_, before), (_, after))| {
+            self.parts.bit_moves(model, letter).iter().any(|each| each.apply(before) == Some(after))
+        })
     }
 }

@@ -38,10 +38,16 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
         needs.extend(read.iter().filter_map(|fact| writers.get(fact)).flatten());
         needs.extend(access.get(scene).into_iter().flatten());
 
-        let changes: Vec<_> = model.facts_written(run).filter(|&fact| fact != PLACE && solver.matters(fact)).collect();
-        let (number, is_milestone) = (milestones.len(), !changes.is_empty() || index + 1 == way.len());
+        let changes: Vec<_> = model
+            .facts_written(run)
+            .filter(|&fact| fact != PLACE && solver.matters(fact))
+            .collect();
+        let (number, is_milestone) =
+            (milestones.len(), !changes.is_empty() || index + 1 == way.len());
         let next_scene = destination(model, run).unwrap_or(scene);
-        access.entry(next_scene).or_insert_with(|| if is_milestone { [number].into() } else { needs.clone() });
+        access
+            .entry(next_scene)
+            .or_insert_with(|| if is_milestone { [number].into() } else { needs.clone() });
         if is_milestone {
             for &fact in &changes {
                 let earlier = writers.entry(fact).or_default();
@@ -49,11 +55,23 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
                 earlier.push(number);
             }
             let action = match model.offers[run.offer].wanted {
-                Move::Choose(_) => runs[..index].iter().rev().find_map(|run| run.record.action.as_ref()),
+                Move::Choose(_) => {
+                    runs[..index].iter().rev().find_map(|run| run.record.action.as_ref())
+                }
                 Move::Open | Move::Fire(_) | Move::LeaveCloseup => None,
-                _ => runs[index..].iter().find_map(|run| run.record.action.as_ref()).filter(|_| run.record.action.is_some() || run.record.pending.is_some()),
+                _ => runs[index..]
+                    .iter()
+                    .find_map(|run| run.record.action.as_ref())
+                    .filter(|_| run.record.action.is_some() || run.record.pending.is_some()),
             };
-            milestones.push(Milestone { run, scene, next_scene, action, changes, needs: std::mem::take(&mut needs) });
+            milestones.push(Milestone {
+                run,
+                scene,
+                next_scene,
+                action,
+                changes,
+                needs: std::mem::take(&mut needs),
+            });
         }
         scene = next_scene;
     }
@@ -63,7 +81,9 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
 fn is_added_to(model: &MoveModel, run: &Run, fact: FactId) -> bool {
     let is_own = |name: &str| model.facts.variable(name) == Some(fact);
     run.writes.iter().any(|write| matches!(*write, (own, Write::Add(_)) if own == fact))
-        || run.assigns.iter().any(|(name, value)| is_own(name) && model.symbols.expression(*value).as_addition().is_some())
+        || run.assigns.iter().any(|(name, value)| {
+            is_own(name) && model.symbols.expression(*value).as_addition().is_some()
+        })
 }
 
 /// A move that can be made anywhere need not have been learnt where it is made, so only this says
@@ -75,17 +95,26 @@ fn destination<'a>(model: &'a MoveModel, run: &Run) -> Option<&'a str> {
     })
 }
 
-/// Groups the milestones that the player has a hand in. The turns of a dial or the keys of a code
-/// are one task, together with the click that they lead up to.
+/// Groups the milestones that the player has a hand in. The turns of a dial, the keys of a code or
+/// a walk are one task with the click that they lead up to.
 pub fn tasks(solver: &Solver, milestones: &[Milestone]) -> Vec<Vec<usize>> {
     let is_asked = |&number: &usize| {
         let run = milestones[number].run;
         solver.model.offers[run.offer].wanted != Move::Open || !run.record.choices.is_empty()
     };
-    let is_setting = |milestone: &Milestone| !milestone.changes.is_empty() && milestone.changes.iter().all(|&fact| solver.is_setting(fact));
+    let is_setting = |milestone: &Milestone| {
+        !milestone.changes.is_empty()
+            && milestone.changes.iter().all(|&fact| solver.is_setting(fact))
+    };
     let go_together = |&first: &usize, &second: &usize| {
         let (before, after) = (&milestones[first], &milestones[second]);
-        is_setting(before) && before.scene == after.scene && (is_setting(after) || after.needs.contains(&first))
+        let is_walk = before.run.record.walk_to.is_some() && before.run.record.choices.is_empty();
+        let leads_up = (is_setting(before) && is_setting(after))
+            || ((is_setting(before) || is_walk) && after.needs.contains(&first));
+        leads_up && before.scene == after.scene
     };
-    Vec::from_iter((0..milestones.len()).filter(is_asked)).chunk_by(go_together).map(<[_]>::to_vec).collect()
+    Vec::from_iter((0..milestones.len()).filter(is_asked))
+        .chunk_by(go_together)
+        .map(<[_]>::to_vec)
+        .collect()
 }

@@ -49,6 +49,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 mod unsure;
+mod verdict;
 mod way;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -58,17 +59,15 @@ use self::cores::Cores;
 use self::coverage::Coverage;
 use self::drafts::Drafts;
 use self::facts::FactId;
-use self::graph::{Edge, Graph};
+use self::graph::Graph;
 use self::lowering::Obstacle;
-use self::model::{LearnError, MoveModel, Observation, RunId};
+use self::model::{LearnError, MoveModel};
 use self::offers::OfferLister;
-use self::plain::too_many_values;
 use self::outlook::RuleIndex;
+use self::plain::too_many_values;
 use self::reduced::{Focus, Reduced};
-use self::rules::{Flaws, RuleSet};
+use self::rules::RuleSet;
 use self::unsure::Unrolled;
-use self::way::Shaping;
-use crate::content::Value;
 use crate::story::host::Scripts;
 use crate::story::{Fact, Project, Story};
 
@@ -168,7 +167,8 @@ impl Solver {
     fn start_afresh(&mut self, project: &Project) {
         let old = std::mem::take(&mut self.model);
         (self.model.tracks_order, self.lister) = (old.tracks_order, OfferLister::default());
-        (self.model.symbols.is_on, self.model.symbols.refusals) = (old.symbols.is_on, old.symbols.refusals);
+        (self.model.symbols.is_on, self.model.symbols.refusals) =
+            (old.symbols.is_on, old.symbols.refusals);
         self.start_from(project, old.facts.base());
     }
 
@@ -186,7 +186,8 @@ impl Solver {
 
     /// An estimate of the memory held, in bytes.
     pub fn size(&self) -> usize {
-        let coverage = if let Phase::Coverage(coverage) = &self.phase { coverage.size() } else { 0 };
+        let coverage =
+            if let Phase::Coverage(coverage) = &self.phase { coverage.size() } else { 0 };
         self.graph().map_or(coverage, Graph::size)
             + self.model.symbols.devices.iter().map(device::Device::size).sum::<usize>()
             + self.model.nodes.len() * 220
@@ -208,8 +209,8 @@ impl Solver {
         let outcome = match &mut self.phase {
             Phase::Learning => self.learn(scripts),
             Phase::Reduced(search) => match search.step(self.cores) {
-                Ok(states) => {
-                    self.effort += states * (1 + search.index.rules.list.len() / 64);
+                Ok(effort) => {
+                    self.effort += effort;
                     self.settle()
                 }
                 Err(fact) => self.widen(fact),
@@ -218,10 +219,6 @@ impl Solver {
             Phase::Plain(graph) => plain::step(graph, &mut self.model, &mut self.lister, scripts),
         };
         self.effort += 1 + self.model.runs.len() - runs;
-        if std::env::var_os("FL_DEBUG").is_some() { // DEBUG
-            if let Err(LearnError::Refused(_, r) | LearnError::Limit(r)) = &outcome { eprintln!("error {r}"); } // DEBUG
-            if let Phase::Reduced(s) = &self.phase && s.graph.count() == 1 { eprintln!("{:?} rules {} facts {} matter {} places {} runs {} offers {}", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000, s.index.rules.list.len(), s.index.rules.matters.len(), s.index.rules.matters.iter().filter(|m| **m).count(), s.index.at.len(), self.model.runs.len(), self.model.offers.len()); } // DEBUG
-        } // DEBUG
         if let Err(error) = outcome {
             self.recover(&scripts.project, error);
         }
@@ -247,7 +244,9 @@ impl Solver {
             }
             // The trees hold stories that no player can reach, and the trouble may be in one of
             // those.
-            LearnError::Limit(reason) if matches!(self.phase, Phase::Learning) => self.go_plain(project, reason),
+            LearnError::Limit(reason) if matches!(self.phase, Phase::Learning) => {
+                self.go_plain(project, reason)
+            }
             LearnError::Limit(reason) => self.limit = Some(reason),
         }
     }
@@ -278,7 +277,12 @@ impl Solver {
         }
         let counts = search.index.first_counts();
         let name = counts.first().map(|(fact, _)| self.model.facts.name(*fact)).unwrap_or_default();
-        let (_, handler) = self.model.symbols.device_of(&name).map(|id| self.model.describe_device(id)).unwrap_or_default();
+        let (_, handler) = self
+            .model
+            .symbols
+            .device_of(&name)
+            .map(|id| self.model.describe_device(id))
+            .unwrap_or_default();
         Err(LearnError::Limit(format!(
             "{handler} counts `{name}` without end, and whether the game can be finished may depend on how far; give it a bound, as `min(coins + 5, 100)` does"
         )))
@@ -290,7 +294,9 @@ impl Solver {
             let widest = (0..model.offers.len()).max_by_key(|&offer| model.offers[offer].leaves);
             let run = model.runs.iter().rfind(|run| Some(run.offer) == widest);
             let handler = run.map(|run| run.record.handler()).unwrap_or_default();
-            return Err(LearnError::Limit(format!("the handlers have more than {MOST_RUNS} ways to go, and {handler} has the most")));
+            return Err(LearnError::Limit(format!(
+                "the handlers have more than {MOST_RUNS} ways to go, and {handler} has the most"
+            )));
         } else if let Some(node) = model.unplayed.pop_front() {
             return model.play(scripts, node, BTreeMap::new());
         } else if model.explore_devices()? {
@@ -325,16 +331,23 @@ impl Solver {
                 Err(Obstacle::Device(id)) => return self.model.list_or_refuse(id).map(|()| None),
                 Err(Obstacle::Tally(fact)) => {
                     let name = self.model.facts.name(fact);
-                    return Err(LearnError::Limit(format!("one handler sets many of the flags in {name}")));
+                    return Err(LearnError::Limit(format!(
+                        "one handler sets many of the flags in {name}"
+                    )));
                 }
             };
 
             // A score that each puzzle raises once has bounds. With all between them tried, it is
             // no longer capped.
             let before = capped.len();
-            for (fact, (low, high)) in Vec::from_iter(capped.iter().filter_map(|&fact| Some((fact, rules.bounds(fact)?)))) {
+            for (fact, (low, high)) in
+                Vec::from_iter(capped.iter().filter_map(|&fact| Some((fact, rules.bounds(fact)?))))
+            {
                 let untried = model.cap(fact)..model.facts.values[fact].len();
-                if !untried.filter_map(|val| model.facts.number(fact, val as u16)).any(|number| (low..=high).contains(&number)) {
+                if !untried
+                    .filter_map(|val| model.facts.number(fact, val as u16))
+                    .any(|number| (low..=high).contains(&number))
+                {
                     capped.remove(&fact);
                 } else if model.cap(fact) < MOST_VALUES {
                     return self.widen(fact).map(|()| None);
@@ -347,100 +360,5 @@ impl Solver {
                 return Ok(Some(rules));
             }
         }
-    }
-
-    fn runs(&mut self, way: &[Edge], shaping: Shaping) -> Option<Vec<RunId>> {
-        let Phase::Reduced(search) = &self.phase else {
-            return Some(way.iter().map(|edge| edge.step.0 as RunId).collect());
-        };
-        replay::runs(&search.index, &mut self.model, &way::rules(&search.index, way, shaping)?)
-    }
-
-    /// Whether a fact may affect an ending.
-    pub fn matters(&self, fact: FactId) -> bool {
-        let Phase::Reduced(search) = &self.phase else { return true };
-        let rules = &search.index.rules;
-        let fact = rules.carrier(&self.model, fact);
-        rules.matters.get(fact) == Some(&true) || rules.jobs.contains_key(&fact)
-    }
-
-    /// Whether a fact is a setting, as a dial's or a keypad's is, rather than something achieved.
-    pub fn is_setting(&self, fact: FactId) -> bool {
-        let Fact::Variable(name) = &self.model.facts.list[fact] else { return false };
-        let is_lamp = match &self.phase {
-            Phase::Reduced(search) => search.index.rules.board_of(fact).is_some(),
-            _ => false,
-        };
-        is_lamp || !matches!(self.model.facts.base().variable(name), Some(Value::Bool(_)))
-    }
-
-    /// The graph whose ways can really be taken, and whether each of its states may lead to an
-    /// ending.
-    fn real_graph(&self) -> Option<(&Graph, Vec<bool>)> {
-        let graph = self.graph()?;
-        let may_win: Vec<_> = graph.ways_to_end(|_| true).iter().map(Option::is_some).collect();
-        Some(match &self.unrolled {
-            Some(Unrolled { graph, origins }) => (graph, origins.iter().map(|&origin| may_win[origin as usize]).collect()),
-            None => (graph, may_win),
-        })
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        if let Some(ending) = self.model.facts.base().ending() {
-            return if ending.is_lost { Verdict::Unwinnable } else { Verdict::Proven };
-        }
-        let Some((real, may_win)) = self.real_graph().filter(|_| self.is_complete()) else {
-            return Verdict::Inconclusive;
-        };
-        let is_sure = |folded: &Graph| self.unrolled.is_none() || !unsure::surely_winning(folded).contains(&false);
-        if !may_win[0] {
-            Verdict::Unwinnable
-        } else if may_win.contains(&false) && real.way_to_end(|_| true).is_some() {
-            Verdict::DeadEnds
-        } else if self.graph().is_some_and(is_sure) {
-            Verdict::Proven
-        } else {
-            Verdict::Inconclusive
-        }
-    }
-
-    fn has_seen_ending(&self) -> bool {
-        let mut seen = self.graph().into_iter().flat_map(|graph| graph.observations.keys());
-        seen.any(|observation| matches!(observation, Observation::Ending(_)))
-    }
-
-    /// A way to an ending among the states found so far, with no exception on it if that can be.
-    pub fn walkthrough(&mut self, guesses: Guesses) -> Option<Vec<RunId>> {
-        let unfinished = match &self.phase {
-            Phase::Reduced(search) if search.is_unsure && self.unrolled.is_none() => Some(search.unroll()),
-            _ => None,
-        };
-        let graph = unfinished.as_ref().or(self.unrolled.as_ref()).map(|real| &real.graph).or(self.graph())?;
-        let is_allowed = |flaws: Flaws| guesses == Guesses::Allowed || !flaws.is_guess;
-        let clean = graph.way_to_end(|edge| is_allowed(edge.flaws) && !edge.flaws.raises);
-        let way = clean.or_else(|| graph.way_to_end(|edge| is_allowed(edge.flaws)))?;
-        let starts = self.played.as_ref().map(|played| way::Nearness::new(&self.model, played));
-        self.runs(&way, starts.as_ref().map_or(Shaping::Trimmed, Shaping::NearestFirst))
-    }
-
-    /// Searches only until it has a way to an ending, or until `is_over` says to stop.
-    pub fn find_way(
-        &mut self,
-        scripts: &mut Scripts,
-        guesses: Guesses,
-        mut is_over: impl FnMut(&Self) -> bool,
-    ) -> Option<Vec<RunId>> {
-        // Looking for a way costs as much as there are states, so it waits until those have grown
-        // by a quarter.
-        let mut next_look = 0;
-        while self.step(scripts) && !is_over(self) {
-            if self.states() >= next_look && self.has_seen_ending() {
-                next_look = self.states() + self.states() / 4;
-                if let Some(way) = self.walkthrough(guesses) {
-                    return Some(way);
-                }
-            }
-        }
-        self.walkthrough(guesses)
     }
 }

@@ -267,7 +267,8 @@ impl MoveModel {
         outcome: OutcomeId,
         witness: Arc<Witness>,
     ) -> NodeId {
-        let child = self.add_node(self.nodes[node].offer, Some((node, Branch::Test(asked, outcome))));
+        let child =
+            self.add_node(self.nodes[node].offer, Some((node, Branch::Test(asked, outcome))));
         if let NodeKind::Test(_, children) = &mut self.nodes[node].fork {
             children.insert(outcome, child);
         }

@@ -176,7 +176,9 @@ impl OfferLister {
         items: &BTreeSet<String>,
         add: &mut impl FnMut(Move),
     ) {
-        let is_here = |binding: &&&Binding| binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene;
+        let is_here = |binding: &&&Binding| {
+            binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene
+        };
         let items_for = |target: Option<&str>| {
             let bindings = written.get(&target).into_iter().flatten().filter(is_here);
             Vec::from_iter(bindings.map(|binding| binding.item.as_deref()))
@@ -200,9 +202,18 @@ impl OfferLister {
                 items.iter().map(String::as_str).collect()
             } else {
                 let others = swapped.get(target.name()).into_iter().flatten();
-                own.iter().chain(&fallbacks).flatten().chain(others).copied().filter(|item| items.contains(*item)).collect()
+                own.iter()
+                    .chain(&fallbacks)
+                    .flatten()
+                    .chain(others)
+                    .copied()
+                    .filter(|item| items.contains(*item))
+                    .collect()
             };
-            for item in used.into_iter().filter(|item| !matches!(target, Target::Item(name) if name == item)) {
+            for item in used
+                .into_iter()
+                .filter(|item| !matches!(target, Target::Item(name) if name == item))
+            {
                 add(Move::Click(target.clone(), Some(item.to_owned())));
             }
         }

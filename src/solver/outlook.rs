@@ -48,7 +48,9 @@ impl RuleIndex {
     pub fn new(rules: RuleSet) -> Self {
         let mut offsets = vec![0];
         for fact in 0..rules.matters.len() {
-            offsets.push(offsets[fact] + if rules.matters[fact] { rules.domains[fact].size } else { 0 })
+            offsets.push(
+                offsets[fact] + if rules.matters[fact] { rules.domains[fact].size } else { 0 },
+            )
         }
         let (mut at, mut meets, mut conditions) =
             (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
@@ -92,6 +94,11 @@ impl RuleIndex {
         index
     }
 
+    /// How many values the rules' conditions name, which is what an outlook has to go through.
+    pub fn size(&self) -> usize {
+        self.meets.iter().map(Vec::len).sum()
+    }
+
     pub fn first_state(&self) -> Vec<ValueId> {
         let facts = self.rules.domains.iter().zip(&self.rules.matters);
         facts.map(|(domain, &matters)| if matters { domain.first } else { SPENT }).collect()
@@ -104,7 +111,8 @@ impl RuleIndex {
     }
 
     pub fn counts_after(&self, counts: &Counts, id: RuleId) -> Counts {
-        let after = |&(fact, number): &(FactId, i64)| match self.rules.list[id].outcome.write(fact) {
+        let after = |&(fact, number): &(FactId, i64)| match self.rules.list[id].outcome.write(fact)
+        {
             Some(Write::Set(val)) => (fact, self.rules.domains[fact].numbers[usize::from(val)]),
             Some(Write::Add(by)) => (fact, number.saturating_add(by)),
             None => (fact, number),
@@ -125,9 +133,11 @@ impl RuleIndex {
     fn values_by_place(&self, first: &[ValueId]) -> Vec<FixedBitSet> {
         let mut after = FixedBitSet::with_capacity(self.meets.len());
         let mut seen = vec![after.clone(); self.at.len()];
-        seen[usize::from(OUTSET)].extend(first.iter().enumerate().filter_map(|(fact, &val)| self.slot(fact, val)));
+        seen[usize::from(OUTSET)]
+            .extend(first.iter().enumerate().filter_map(|(fact, &val)| self.slot(fact, val)));
 
-        let (mut stale, mut is_stale) = (VecDeque::from([usize::from(OUTSET)]), vec![false; self.at.len()]);
+        let (mut stale, mut is_stale) =
+            (VecDeque::from([usize::from(OUTSET)]), vec![false; self.at.len()]);
         while let Some(place) = stale.pop_front() {
             is_stale[place] = false;
             for rule in self.at[place].iter().map(|&rule| &self.rules.list[rule]) {
@@ -139,7 +149,11 @@ impl RuleIndex {
                 }
                 after.clone_from(&seen[place]);
                 for (fact, vals) in &rule.guard {
-                    for (slot, _) in self.slots(*fact).zip(0..).filter(|(_, val)| vals.binary_search(val).is_err()) {
+                    for (slot, _) in self
+                        .slots(*fact)
+                        .zip(0..)
+                        .filter(|(_, val)| vals.binary_search(val).is_err())
+                    {
                         after.remove(slot);
                     }
                 }
@@ -254,13 +268,10 @@ impl RuleIndex {
 
     /// Makes every fact spent that no rule which may still do something depends on. This is what
     /// joins the many histories of a finished chapter into one state.
-    pub fn forget(
-        &self,
-        state: &mut [ValueId],
-        is_watched: &dyn Fn(RuleId) -> bool,
-    ) {
+    pub fn forget(&self, state: &mut [ValueId], is_watched: &dyn Fn(RuleId) -> bool) {
         let outlook = self.outlook(state, &[]);
-        let mut matters: Vec<_> = self.rules.domains.iter().map(|domain| domain.is_capped).collect();
+        let mut matters: Vec<_> =
+            self.rules.domains.iter().map(|domain| domain.is_capped).collect();
         matters[PLACE] = true;
         let mut idle = outlook.rules.clone();
         loop {
@@ -293,7 +304,12 @@ impl RuleIndex {
 
     /// The states that a rule may lead to: one, unless it counts back out of a fold's window. An
     /// error is a fact that has come to a value that has not been tried.
-    pub fn landings(&self, state: &[ValueId], id: RuleId, place: ValueId) -> Result<Vec<Vec<ValueId>>, FactId> {
+    pub fn landings(
+        &self,
+        state: &[ValueId],
+        id: RuleId,
+        place: ValueId,
+    ) -> Result<Vec<Vec<ValueId>>, FactId> {
         let (outcome, mut landings) = (&self.rules.list[id].outcome, vec![state.to_vec()]);
         landings[0][PLACE] = outcome.to.unwrap_or(place);
         for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {
@@ -310,7 +326,10 @@ impl RuleIndex {
     }
 
     pub fn holds(&self, rule: RuleId, state: &[ValueId]) -> bool {
-        self.rules.list[rule].guard.iter().all(|(fact, vals)| vals.binary_search(&state[*fact]).is_ok())
+        self.rules.list[rule]
+            .guard
+            .iter()
+            .all(|(fact, vals)| vals.binary_search(&state[*fact]).is_ok())
     }
 
     /// A free move changes no fact but the place, so the player may make it at no risk to the rest.
@@ -327,9 +346,12 @@ impl RuleIndex {
 
     /// For each place that the player can move freely to, the place and the rule that lead there
     /// soonest.
-    fn free_moves(&self, state: &[ValueId], allows: impl Fn(RuleId) -> bool) -> Vec<Option<(ValueId, RuleId)>> {
-        let (mut ways, mut waiting) =
-            (vec![None; self.at.len()], VecDeque::from([state[PLACE]]));
+    fn free_moves(
+        &self,
+        state: &[ValueId],
+        allows: impl Fn(RuleId) -> bool,
+    ) -> Vec<Option<(ValueId, RuleId)>> {
+        let (mut ways, mut waiting) = (vec![None; self.at.len()], VecDeque::from([state[PLACE]]));
         ways[usize::from(state[PLACE])] = Some((state[PLACE], 0));
         while let Some(from) = waiting.pop_front() {
             for (to, rule) in self.free_moves_from(from, state) {
@@ -343,7 +365,12 @@ impl RuleIndex {
     }
 
     /// The fewest free moves that `allows` accepts and that lead to one of the goals, and that goal.
-    pub fn route(&self, state: &[ValueId], goals: &[ValueId], allows: impl Fn(RuleId) -> bool) -> Option<(Vec<RuleId>, ValueId)> {
+    pub fn route(
+        &self,
+        state: &[ValueId],
+        goals: &[ValueId],
+        allows: impl Fn(RuleId) -> bool,
+    ) -> Option<(Vec<RuleId>, ValueId)> {
         if goals.contains(&state[PLACE]) {
             return Some((Vec::new(), state[PLACE]));
         }
@@ -402,7 +429,11 @@ fn opens_a_way(rules: &RuleSet, places: usize) -> Vec<bool> {
             .or_insert_with(|| leading_to(places, &[to], free_moves.iter().copied()));
         rule.places.iter().any(|&from| !leads[usize::from(from)])
     };
-    rules.list.iter().map(|rule| !is_always_open(&rule) && rule.outcome.to.is_some_and(|to| opens(rule, to))).collect()
+    rules
+        .list
+        .iter()
+        .map(|rule| !is_always_open(&rule) && rule.outcome.to.is_some_and(|to| opens(rule, to)))
+        .collect()
 }
 
 /// For each place, whether some links lead from it to one of the goals.
@@ -411,15 +442,19 @@ pub fn leading_to(
     goals: &[ValueId],
     links: impl Iterator<Item = (ValueId, ValueId)>,
 ) -> Vec<bool> {
-    let mut links: Vec<_> = links.map(|(from, to)| (to, from)).collect();
-    links.sort_unstable();
+    // The links into each place, as a list that runs through `earlier`.
+    let (mut last, mut earlier) = (vec![usize::MAX; count], Vec::new());
+    for (from, to) in links {
+        earlier.push((from, std::mem::replace(&mut last[usize::from(to)], earlier.len())));
+    }
     let (mut leads, mut waiting) = (vec![false; count], goals.to_vec());
     while let Some(place) = waiting.pop() {
         if !std::mem::replace(&mut leads[usize::from(place)], true) {
-            let first = links.partition_point(|link| link.0 < place);
-            waiting.extend(
-                links[first..].iter().take_while(|link| link.0 == place).map(|link| link.1),
-            );
+            let inward =
+                std::iter::successors(earlier.get(last[usize::from(place)]), |(_, next)| {
+                    earlier.get(*next)
+                });
+            waiting.extend(inward.map(|(from, _)| *from));
         }
     }
     leads

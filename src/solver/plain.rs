@@ -35,7 +35,8 @@ pub fn step(
         let key: Vec<_> = next.into_iter().flat_map(|(fact, val)| [fact as ValueId, val]).collect();
         let run = &model.runs[id];
         let to = if run.ending().is_some() { END } else { graph.state(&key) };
-        let edge = Edge { from, to, step: (id as u32, 0), flaws: Flaws::of(run), goes_outwards: false };
+        let edge =
+            Edge { from, to, step: (id as u32, 0), flaws: Flaws::of(run), goes_outwards: false };
         if to != from {
             graph.edges.push(edge);
         }
@@ -120,14 +121,25 @@ pub fn too_many_values(model: &MoveModel, fact: FactId) -> LearnError {
     {
         return LearnError::Limit(reason.clone());
     }
-    let writers = model.runs.iter().rev().filter(|run| run.writes.iter().any(|(written, _)| *written == fact));
+    let writers = model
+        .runs
+        .iter()
+        .rev()
+        .filter(|run| run.writes.iter().any(|(written, _)| *written == fact));
     let handler = writers.map(|run| run.record.handler()).next().unwrap_or_default();
     let (name, values) = (model.facts.name(fact), &model.facts.values[fact]);
     let remedy = match values.last() {
         Some(FactValue::Plain(Value::Int(_))) => "give it a bound, as `min(count + 1, 3)` does",
-        Some(FactValue::Plain(Value::Text(_))) => "keep only as much of the text as the puzzle needs",
-        Some(FactValue::Names(_)) => "ask `item in game.inventory` of the items that count, in place of going through them in order",
+        Some(FactValue::Plain(Value::Text(_))) => {
+            "keep only as much of the text as the puzzle needs"
+        }
+        Some(FactValue::Names(_)) => {
+            "ask `item in game.inventory` of the items that count, in place of going through them in order"
+        }
         _ => "have it take fewer",
     };
-    LearnError::Limit(format!("{handler} gives {name} more than {} values; {remedy}", values.len() - 1))
+    LearnError::Limit(format!(
+        "{handler} gives {name} more than {} values; {remedy}",
+        values.len() - 1
+    ))
 }

@@ -44,7 +44,6 @@ pub enum Move {
 /// What a move came to, as a playtest and a hint need it.
 #[derive(Clone, Debug, Default)]
 pub struct MoveRecord {
-    pub scene: String,
     /// Where the player was taken to stand, in a scene where the way taken matters.
     pub from: Option<DVec2>,
     /// The points that they then go by, to keep out of zones.
@@ -107,7 +106,7 @@ pub fn play(
 ) -> Played {
     let project = scripts.project.clone();
     let kept = std::mem::replace(&mut scripts.fixed_rolls, picks.rolls.iter().copied().collect());
-    let record = MoveRecord { scene: story.scene().to_owned(), pending, ..MoveRecord::default() };
+    let record = MoveRecord { pending, ..MoveRecord::default() };
     story.start_trace(abstraction);
 
     let mut player = MovePlayer {

@@ -23,7 +23,8 @@ impl Position {
     pub fn value(&self, model: &MoveModel, fact: FactId) -> ValueId {
         let facts = &model.facts;
         let sum = facts.members(fact).map(|members| {
-            let set = members.filter(|&(member, _)| facts.is_true(member, self.value(model, member)));
+            let set =
+                members.filter(|&(member, _)| facts.is_true(member, self.value(model, member)));
             set.map(|(_, weight)| weight).sum()
         });
         let held = sum.map_or(self.values.get(&fact).copied(), |sum| facts.find_number(fact, sum));
@@ -36,11 +37,16 @@ impl Position {
         while let Some(node) = waiting.pop() {
             match &model.nodes[node].fork {
                 NodeKind::Leaf(run) => runs.push(*run),
-                NodeKind::Read(fact, children) => waiting.extend(children.get(&self.value(model, *fact))),
+                NodeKind::Read(fact, children) => {
+                    waiting.extend(children.get(&self.value(model, *fact)))
+                }
                 NodeKind::Test(asked, children) => {
-                    let answer = model.symbols.expression(*asked).evaluate(&|name| self.symbols.get(name));
-                    let outcome = answer.and_then(|answer| model.symbols.outcomes.get_index_of(&answer));
-                    waiting.extend(outcome.and_then(|outcome| children.get(&(outcome as OutcomeId))));
+                    let answer =
+                        model.symbols.expression(*asked).evaluate(&|name| self.symbols.get(name));
+                    let outcome =
+                        answer.and_then(|answer| model.symbols.outcomes.get_index_of(&answer));
+                    waiting
+                        .extend(outcome.and_then(|outcome| children.get(&(outcome as OutcomeId))));
                 }
                 NodeKind::Pick(children) => waiting.extend(children.iter().rev()),
                 NodeKind::Unplayed | NodeKind::Nothing | NodeKind::Circle(_) => {}
@@ -54,7 +60,8 @@ impl Position {
         let mut next = self.clone();
         model.apply(run, &mut next.values);
         for (name, value) in &model.runs[run].assigns {
-            let value = model.symbols.expression(*value).evaluate(&|name| self.symbols.get(name))?;
+            let value =
+                model.symbols.expression(*value).evaluate(&|name| self.symbols.get(name))?;
             next.symbols.insert(name.clone(), value);
         }
         Some(next)

@@ -11,8 +11,6 @@ use crate::story::{Fact, Project};
 
 /// A tree with more leaves than this is worth learning again with symbols.
 const MOST_LEAVES: usize = 300;
-/// So is a run with more rolls and choices: a count may be all that keeps it from a circle.
-const MOST_PICKS: usize = 6;
 
 impl MoveModel {
     /// Makes variables symbolic, and has every move that touches one be learnt again.
@@ -23,7 +21,8 @@ impl MoveModel {
             self.symbols.add_variable(name, value);
             facts.extend(self.facts.variable(name));
         }
-        let readers = facts.iter().filter_map(|fact| self.readers.get(fact)).flat_map(|(nodes, _)| nodes);
+        let readers =
+            facts.iter().filter_map(|fact| self.readers.get(fact)).flat_map(|(nodes, _)| nodes);
         let mut offers: BTreeSet<_> = readers.map(|&node| self.nodes[node].offer).collect();
         for (_, run) in self.live_runs() {
             if run.writes.iter().any(|(fact, _)| facts.contains(fact)) {
@@ -76,7 +75,8 @@ impl MoveModel {
                 _ => None,
             });
             let are_many = |facts: &[FactId]| {
-                let stories = facts.iter().map(|&fact| self.tried(fact)).fold(1, usize::saturating_mul);
+                let stories =
+                    facts.iter().map(|&fact| self.tried(fact)).fold(1, usize::saturating_mul);
                 stories * 2 > MOST_LEAVES
             };
             let (items, mut others): (Vec<_>, Vec<_>) =
@@ -100,7 +100,10 @@ impl MoveModel {
     /// Any of them may have counted an inventory, and would now do so as a tally.
     fn offers_that_read_items(&self) -> BTreeSet<OfferId> {
         let is_item = |fact: FactId| matches!(self.facts.list[fact], Fact::Has(..));
-        let nodes = self.nodes.iter().filter(|node| matches!(node.fork, NodeKind::Read(fact, _) if is_item(fact)));
+        let nodes = self
+            .nodes
+            .iter()
+            .filter(|node| matches!(node.fork, NodeKind::Read(fact, _) if is_item(fact)));
         nodes.map(|node| node.offer).collect()
     }
 
@@ -121,17 +124,11 @@ impl MoveModel {
             }
         }
 
-        let is_pick = |entry: &&TraceEntry| matches!(entry, TraceEntry::Roll(_) | TraceEntry::Choice(_));
-        let is_long = played.entries.iter().filter(is_pick).count() > MOST_PICKS;
-        let is_number = |name: &str| matches!(self.facts.base().variable(name), Some(Value::Int(_)));
         let (mut fetched, mut names) = (BTreeSet::new(), BTreeSet::new());
         for entry in &played.entries {
             match entry {
                 TraceEntry::Symbol(name) => _ = fetched.insert(name.clone()),
-                TraceEntry::Copy(name) => _ = names.insert(name.clone()),
-                TraceEntry::Add(Fact::Variable(name)) | TraceEntry::Set(Fact::Variable(name)) if is_long && is_number(name) => {
-                    names.insert(name.clone());
-                }
+                TraceEntry::Unbounded(name) => _ = names.insert(name.clone()),
                 _ => {}
             }
         }
@@ -146,7 +143,8 @@ impl MoveModel {
             return Err(LearnError::Refused(fetched.into_iter().collect(), reason));
         }
 
-        let names: Vec<_> = names.into_iter().filter(|name| self.symbols.may_promote(name)).collect();
+        let names: Vec<_> =
+            names.into_iter().filter(|name| self.symbols.may_promote(name)).collect();
         if names.is_empty() {
             return Ok(false);
         }

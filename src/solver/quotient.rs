@@ -6,6 +6,8 @@
 //! classes. Whatever can follow from one can then follow from the other, whenever and for however
 //! long the player can get at the device. A sliding puzzle has two classes: solved, and not yet.
 
+use std::collections::BTreeSet;
+
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
@@ -38,29 +40,33 @@ pub fn find(device: &Transitions) -> Option<Quotient> {
     graph.extend_with_edges(device.own.iter().filter(|(from, to)| from != to));
     // Each comes after all that it leads to.
     let components = kosaraju_scc(&graph);
+    let mut component_of = vec![0; device.count];
+    for (number, component) in components.iter().enumerate() {
+        for state in component {
+            component_of[state.index()] = number;
+        }
+    }
+    let mut below = vec![BTreeSet::new(); components.len()];
+    for &(from, to) in &device.own {
+        let (from, to) = (component_of[from as usize], component_of[to as usize]);
+        if from != to {
+            below[from].insert(to);
+        }
+    }
 
     let (mut class_of, mut count) = (vec![0_u32; device.count], 1);
     loop {
         let mut reaches = Table::<Vec<u32>>::default();
-        let mut reach_of = vec![u32::MAX; device.count];
-        for component in &components {
-            let mut below: Vec<u32> = Vec::new();
-            let mut classes = Vec::new();
-            for &state in component {
-                classes.push(class_of[state.index()]);
-                below.extend(graph.neighbors(state).map(|next| reach_of[next.index()]));
+        let mut reached = Vec::<u32>::new();
+        for (component, below) in components.iter().zip(&below) {
+            let mut classes: BTreeSet<_> =
+                component.iter().map(|state| class_of[state.index()]).collect();
+            for reach in BTreeSet::from_iter(below.iter().map(|&next| reached[next])) {
+                classes.extend(&reaches[reach as usize]);
             }
-            below.retain(|&reach| reach != u32::MAX);
-            below.sort_unstable();
-            below.dedup();
-            classes.extend(below.iter().flat_map(|&reach| &reaches[reach as usize]));
-            classes.sort_unstable();
-            classes.dedup();
-            let reach = reaches.insert_full(classes).0 as u32;
-            for state in component {
-                reach_of[state.index()] = reach;
-            }
+            reached.push(reaches.insert_full(classes.into_iter().collect()).0 as u32);
         }
+        let reach_of: Vec<_> = component_of.iter().map(|&component| reached[component]).collect();
 
         // Each step of a signature is numbered, with the number of the steps before it.
         let mut steps = Table::<(u32, u32, u32)>::default();
@@ -73,7 +79,8 @@ pub fn find(device: &Transitions) -> Option<Quotient> {
             }
         }
         let mut classes = Table::<u32>::default();
-        let refined = signatures.into_iter().map(|each| classes.insert_full(each).0 as u32).collect();
+        let refined =
+            signatures.into_iter().map(|each| classes.insert_full(each).0 as u32).collect();
         if classes.len() > MOST_CLASSES {
             return None;
         } else if classes.len() > count {

@@ -7,8 +7,8 @@ use super::ample::Situation;
 use super::cores::Cores;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
-use super::outlook::{RuleId, RuleIndex, SPENT};
 use super::model::Observation;
+use super::outlook::{RuleId, RuleIndex, SPENT};
 use super::rules::Rule;
 use super::unsure::{self, Unrolled};
 
@@ -65,12 +65,12 @@ impl Reduced {
         self.watched = self.index.rules.list.iter().map(is_watched).collect();
     }
 
-    /// Looks at the next waiting states, and gives how many. An error is a fact that has come to a
+    /// Looks at the next waiting states, and gives the effort. An error is a fact that has come to a
     /// value that has not been tried.
     pub fn step(&mut self, cores: Cores) -> Result<usize, FactId> {
         let batch = Vec::from_iter(self.graph.take_waiting(BATCH));
         let open = cores.map(&batch, |&from| self.open_rules(from, &|id| self.watched[id]));
-        let seen = self.graph.observations.len();
+        let (seen, edges) = (self.graph.observations.len(), self.graph.edges.len());
         for edge in open.iter().flat_map(|open| &open.sights) {
             for observation in &self.index.rules.list[edge.step.0 as usize].outcome.observations {
                 self.graph.observations.entry(observation.clone()).or_insert(*edge);
@@ -83,7 +83,9 @@ impl Reduced {
         let expansions = cores.map(&open, |open| self.expand(open));
         for (open, expansion) in open.iter().zip(expansions) {
             let state = self.graph.key(open.from).to_vec();
-            self.graph.count_values(state.into_iter().enumerate().filter(|&(fact, val)| fact != PLACE && val != SPENT));
+            self.graph.count_values(
+                state.into_iter().enumerate().filter(|&(fact, val)| fact != PLACE && val != SPENT),
+            );
             let ends = |edge: &&Edge| self.index.rules.list[edge.step.0 as usize].ends;
             self.graph.edges.extend(open.sights.iter().filter(ends));
             for (edge, landings) in expansion? {
@@ -94,7 +96,9 @@ impl Reduced {
                 }
             }
         }
-        Ok(batch.len())
+        // A state takes about twenty outlooks and an edge one, and a handler run is worth fifteen small ones.
+        let outlooks = 20 * batch.len() + self.graph.edges.len() - edges;
+        Ok(outlooks * (1000 + self.index.size()) / 15_000)
     }
 
     fn edge(&self, from: u32, id: RuleId, place: ValueId) -> Edge {
@@ -108,14 +112,16 @@ impl Reduced {
 
     fn open_rules(&self, from: u32, is_watched: &dyn Fn(RuleId) -> bool) -> OpenRules {
         let (index, state) = (&self.index, self.graph.key(from));
-        let mut open = OpenRules { from, range: index.range(state), sights: Vec::new(), moves: Vec::new() };
+        let mut open =
+            OpenRules { from, range: index.range(state), sights: Vec::new(), moves: Vec::new() };
         for &place in &open.range {
             for &id in index.at[usize::from(place)].iter().filter(|&&id| index.holds(id, state)) {
                 let rule = &index.rules.list[id];
                 if is_watched(id) {
                     open.sights.push(self.edge(from, id, place));
                 }
-                let leaves = rule.outcome.to.is_some_and(|to| open.range.binary_search(&to).is_err());
+                let leaves =
+                    rule.outcome.to.is_some_and(|to| open.range.binary_search(&to).is_err());
                 if !rule.ends && (leaves || !index.is_free_move(id, state)) {
                     open.moves.push((id, place));
                 }
@@ -135,19 +141,23 @@ impl Reduced {
         let mut rules = open.moves.clone();
         rules.dedup_by_key(|(id, _)| *id);
         let is_guarded = |id: RuleId| is_watched(id) && !matches!(self.focus, Focus::Glance);
-        let situation = Situation { index, state, outlook: &outlook, open: &rules, is_watched: &is_guarded };
+        let situation =
+            Situation { index, state, outlook: &outlook, open: &rules, is_watched: &is_guarded };
         let few = situation.ample();
         let is_alone = few.as_ref().is_some_and(|few| few.len() == 1);
-        let (state, moves) = match (!is_alone).then(|| situation.key_after_switches(&open.range)).flatten() {
-            Some((ready, key)) => (ready, vec![key]),
-            None => (state.to_vec(), few.unwrap_or_else(|| open.moves.clone())),
-        };
+        let (state, moves) =
+            match (!is_alone).then(|| situation.key_after_switches(&open.range)).flatten() {
+                Some((ready, key)) => (ready, vec![key]),
+                None => (state.to_vec(), few.unwrap_or_else(|| open.moves.clone())),
+            };
 
         let (mut found, mut covered) = (Vec::new(), (usize::MAX, Vec::new()));
         for (id, place) in moves {
             // Taken at any place that it leaves within reach of free moves, a rule leads to the
             // same state.
-            if covered.0 == id && covered.1.contains(&index.rules.list[id].outcome.to.unwrap_or(place)) {
+            if covered.0 == id
+                && covered.1.contains(&index.rules.list[id].outcome.to.unwrap_or(place))
+            {
                 continue;
             }
             let mut landings = index.landings(&state, id, place)?;
@@ -172,9 +182,18 @@ impl Reduced {
             if std::mem::replace(&mut met[origin as usize], true) {
                 continue;
             }
-            for edge in self.open_rules(origin, &|id| !self.index.rules.list[id].outcome.observations.is_empty()).sights {
-                for observation in &self.index.rules.list[edge.step.0 as usize].outcome.observations {
-                    real.graph.observations.entry(observation.clone()).or_insert(Edge { from, ..edge });
+            for edge in self
+                .open_rules(origin, &|id| {
+                    !self.index.rules.list[id].outcome.observations.is_empty()
+                })
+                .sights
+            {
+                for observation in &self.index.rules.list[edge.step.0 as usize].outcome.observations
+                {
+                    real.graph
+                        .observations
+                        .entry(observation.clone())
+                        .or_insert(Edge { from, ..edge });
                 }
             }
         }

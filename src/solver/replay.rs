@@ -36,7 +36,8 @@ pub fn runs(index: &RuleIndex, model: &mut MoveModel, way: &[RuleId]) -> Option<
     let rules = &index.rules.list;
     for leg in way.split_inclusive(|&id| !is_stroll(&rules[id])) {
         let (&last, strolls) = leg.split_last()?;
-        let end = strolls.last().and_then(|&id| rules[id].outcome.to).unwrap_or(replay.value(PLACE)?);
+        let end =
+            strolls.last().and_then(|&id| rules[id].outcome.to).unwrap_or(replay.value(PLACE)?);
         if replay.earn(&rules[last], end)? {
             replay.stroll_to(&[end])?;
         } else {
@@ -77,20 +78,26 @@ impl Replay<'_> {
         let run = &self.model.runs[run];
         let own = Outcome::of(run, &self.tracked, SearchGoal::Proof, true);
         let has_effect = own.to.is_some() || !wanted.writes.is_empty() || run.ending().is_some();
-        if (own.to, &own.observations) != (wanted.to, &wanted.observations) || (has_effect && own.flaws != wanted.flaws) {
+        if (own.to, &own.observations) != (wanted.to, &wanted.observations)
+            || (has_effect && own.flaws != wanted.flaws)
+        {
             return false;
         } else if run.ending().is_some() {
             return true;
         }
 
-        let written = self.model.facts_written(run).map(|fact| self.index.rules.carrier(self.model, fact));
-        let mut facts: BTreeSet<_> = written.chain(wanted.writes.iter().map(|(fact, _)| *fact)).collect();
+        let written =
+            self.model.facts_written(run).map(|fact| self.index.rules.carrier(self.model, fact));
+        let mut facts: BTreeSet<_> =
+            written.chain(wanted.writes.iter().map(|(fact, _)| *fact)).collect();
         facts.retain(|&fact| fact != PLACE && self.tracked[fact]);
         facts.into_iter().all(|fact| {
             let numbers = self.number_in(&self.position, fact).zip(self.number_in(after, fact));
             match (wanted.write(fact), self.index.rules.domains[fact].source) {
                 (Some(Write::Set(val)), _) => self.value_in(after, fact) == Some(val),
-                (Some(Write::Add(by)), _) => numbers.is_some_and(|(old, new)| old.checked_add(by) == Some(new)),
+                (Some(Write::Add(by)), _) => {
+                    numbers.is_some_and(|(old, new)| old.checked_add(by) == Some(new))
+                }
                 (None, Source::Count(_)) => numbers.is_some_and(|(old, new)| old == new),
                 (None, _) => self.value_in(after, fact) == self.value(fact),
             }
@@ -98,7 +105,11 @@ impl Replay<'_> {
     }
 
     /// Makes the first run that `accepts` has, of the offers that are at the player's place.
-    fn make(&mut self, offers: &[OfferId], accepts: impl Fn(&Self, RunId, &Position) -> bool) -> Option<()> {
+    fn make(
+        &mut self,
+        offers: &[OfferId],
+        accepts: impl Fn(&Self, RunId, &Position) -> bool,
+    ) -> Option<()> {
         let place = self.value(PLACE)?;
         let here = offers.iter().filter(|&&offer| self.model.is_at(offer, place));
         for run in Vec::from_iter(here.flat_map(|&offer| self.position.leaves(self.model, offer))) {
@@ -115,22 +126,30 @@ impl Replay<'_> {
 
     fn take(&mut self, rule: &Rule) -> Option<()> {
         let machine = match &rule.means {
-            Means::Offers(offers) => return self.make(offers, |replay, run, after| replay.fits(run, after, &rule.outcome)),
+            Means::Offers(offers) => {
+                return self
+                    .make(offers, |replay, run, after| replay.fits(run, after, &rule.outcome));
+            }
             Means::Turns(number) => &self.index.rules.machines[*number],
         };
         let [(carrier, Write::Set(class))] = rule.outcome.writes[..] else { return None };
         for letter in machine.way(self.model, &self.position, class)? {
             self.make(&machine.turns[&letter], |replay, run, after| {
-                let turned = replay.value_in(after, carrier).map(|class| (carrier, Write::Set(class)));
-                let outcome = Outcome { writes: turned.into_iter().collect(), ..Outcome::default() };
-                machine.has_turned(replay.model, letter, run, [&replay.position, after]) && replay.fits(run, after, &outcome)
+                let turned =
+                    replay.value_in(after, carrier).map(|class| (carrier, Write::Set(class)));
+                let outcome =
+                    Outcome { writes: turned.into_iter().collect(), ..Outcome::default() };
+                machine.has_turned(replay.model, letter, run, [&replay.position, after])
+                    && replay.fits(run, after, &outcome)
             })?;
         }
         Some(())
     }
 
     fn state(&self) -> Vec<ValueId> {
-        let value = |(fact, &matters): (FactId, &bool)| matters.then(|| self.value(fact)).flatten().unwrap_or(SPENT);
+        let value = |(fact, &matters): (FactId, &bool)| {
+            matters.then(|| self.value(fact)).flatten().unwrap_or(SPENT)
+        };
         self.index.rules.matters.iter().enumerate().map(value).collect()
     }
 
@@ -148,7 +167,8 @@ impl Replay<'_> {
     fn earn(&mut self, rule: &Rule, shop: ValueId) -> Option<bool> {
         let (index, mut has_worked) = (self.index, false);
         for (count, vals) in &rule.price {
-            let is_paid = |replay: &Self| replay.value(*count).is_some_and(|val| vals.contains(&val));
+            let is_paid =
+                |replay: &Self| replay.value(*count).is_some_and(|val| vals.contains(&val));
             if is_paid(self) {
                 continue;
             }
@@ -159,10 +179,13 @@ impl Replay<'_> {
                 self.route(&there, &[shop]).is_some()
             };
             let open = index.rules.jobs[count].iter().filter(|&&job| index.holds(job, &state));
-            let (job, (_, place)) = open.map(|&job| &index.rules.list[job]).filter_map(|job| {
-                let places: Vec<_> = job.places.iter().copied().filter(leads_to_shop).collect();
-                Some((job, self.route(&state, &places)?))
-            }).min_by_key(|(_, (strolls, _))| strolls.len())?;
+            let (job, (_, place)) = open
+                .map(|&job| &index.rules.list[job])
+                .filter_map(|job| {
+                    let places: Vec<_> = job.places.iter().copied().filter(leads_to_shop).collect();
+                    Some((job, self.route(&state, &places)?))
+                })
+                .min_by_key(|(_, (strolls, _))| strolls.len())?;
 
             self.stroll_to(&[place])?;
             for _ in 0..MOST_SHIFTS {

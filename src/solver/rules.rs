@@ -57,7 +57,8 @@ impl Outcome {
                 _ => outcome.writes.push((fact, write)),
             }
         }
-        let has_effect = ends || turns_a_device || outcome.to.is_some() || !outcome.writes.is_empty();
+        let has_effect =
+            ends || turns_a_device || outcome.to.is_some() || !outcome.writes.is_empty();
         if has_effect && goal == SearchGoal::Proof {
             outcome.flaws = Flaws::of(run);
         }

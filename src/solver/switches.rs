@@ -10,6 +10,9 @@ use std::collections::VecDeque;
 use super::facts::{FactId, ValueId};
 use super::outlook::{RuleId, RuleIndex, SPENT, leading_to};
 
+/// With more than this, it is quicker to visit the settings than to look for ways among them.
+const MOST_FLIPS: usize = 20_000;
+
 /// A rule, and the values that it takes its fact from and to.
 pub type Flip = (RuleId, ValueId, ValueId);
 
@@ -22,8 +25,8 @@ pub fn flips(
     holds: &dyn Fn(FactId, &[ValueId]) -> bool,
 ) -> Vec<Flip> {
     let (mut flips, domain) = (Vec::new(), &index.rules.domains[fact]);
-    // Such a count may come back to its value, and not to its number.
-    if domain.is_lossy {
+    // A lossy count may come back to its value, and not to its number.
+    if domain.is_lossy || domain.size * index.writers[fact].len() > MOST_FLIPS {
         return flips;
     }
     for &id in &index.writers[fact] {
@@ -37,11 +40,9 @@ pub fn flips(
             && !rule.outcome.flaws.any()
             && others.iter().all(|(fact, vals)| holds(*fact, vals))
         {
-            let starts = domain.values()
-                .filter(|val| own.iter().all(|(_, vals)| vals.contains(val)));
-            flips.extend(
-                starts.filter_map(|from| Some((id, from, domain.written(from, write)?))),
-            );
+            let starts =
+                domain.values().filter(|val| own.iter().all(|(_, vals)| vals.contains(val)));
+            flips.extend(starts.filter_map(|from| Some((id, from, domain.written(from, write)?))));
         }
     }
     flips
@@ -61,13 +62,15 @@ pub fn setting(
         if vals.contains(&first) {
             continue;
         }
-        let mut flips =
-            flips(index, &state, *fact, &|other, vals| vals.contains(&state[other]));
+        let mut flips = flips(index, &state, *fact, &|other, vals| vals.contains(&state[other]));
         flips.retain(|(id, ..)| {
             index.rules.list[*id].places.iter().any(|place| range.contains(place))
         });
-        let returns =
-            leading_to(index.rules.domains[*fact].size, &[first], flips.iter().map(|&(_, from, to)| (from, to)));
+        let returns = leading_to(
+            index.rules.domains[*fact].size,
+            &[first],
+            flips.iter().map(|&(_, from, to)| (from, to)),
+        );
         let (mut ways, mut waiting) = (vec![None; returns.len()], VecDeque::from([first]));
         state[*fact] = loop {
             let val = waiting.pop_front()?;

@@ -16,8 +16,8 @@ use super::fold::{Fold, greatest_divisor};
 use super::likeness::Likeness;
 use super::model::{Branch, LearnError, MoveModel, NodeId, NodeKind, RunId};
 use crate::content::Value;
-use crate::story::{Fact, Story};
 use crate::story::expression::Expression;
+use crate::story::{Fact, Story};
 
 pub type DeviceId = usize;
 pub type OutcomeId = u32;
@@ -127,7 +127,8 @@ impl Symbols {
         let [name] = &names[..] else { return Device::new(names, None, None) };
         let tests = tests.iter().map(|&id| self.expression(id));
         let tests: Vec<_> = tests.filter(|test| test.variables().contains(name.as_str())).collect();
-        let assigns = self.ends.iter().flat_map(|(_, assigns)| assigns).filter(|(own, _)| own == name);
+        let assigns =
+            self.ends.iter().flat_map(|(_, assigns)| assigns).filter(|(own, _)| own == name);
         let assigns: BTreeSet<_> = assigns.map(|(_, id)| *id).collect();
         let assigns: Vec<_> = assigns.into_iter().map(|id| self.expression(id)).collect();
 
@@ -142,11 +143,14 @@ impl Symbols {
         let (mut largest, mut stride) = (first.saturating_abs(), 0);
         for value in assigns {
             match value {
-                Expression::Constant(Value::Int(set)) => largest = largest.max(set.saturating_abs()),
+                Expression::Constant(Value::Int(set)) => {
+                    largest = largest.max(set.saturating_abs())
+                }
                 sum => stride = greatest_divisor(stride, sum.as_addition()?.1),
             }
         }
-        let mut fold = (stride > 0).then_some(Fold { edge: largest.saturating_add(1), period: stride })?;
+        let mut fold =
+            (stride > 0).then_some(Fold { edge: largest.saturating_add(1), period: stride })?;
         for test in tests {
             let far = Fold { edge: largest.saturating_add(UNFOLDED), period: 1 };
             fold = fold.with(Fold::of(test).unwrap_or(far));
@@ -200,7 +204,11 @@ impl MoveModel {
     /// Has every state of some devices be found. True if that is not done yet.
     pub fn need_devices(&mut self, needed: &[DeviceId]) -> Result<bool, LearnError> {
         for &id in needed {
-            if self.symbols.devices[id].variables.iter().any(|name| self.symbols.loose.contains(name)) {
+            if self.symbols.devices[id]
+                .variables
+                .iter()
+                .any(|name| self.symbols.loose.contains(name))
+            {
                 return Err(self.counted_in_a_loop(id));
             }
             self.symbols.devices[id].is_needed = true;
@@ -227,7 +235,12 @@ impl MoveModel {
         let asked = Vec::from_iter(asked);
 
         let groups = self.groups(&asked);
-        let plain: Vec<_> = groups.iter().flatten().filter(|name| self.symbols.may_promote(name)).cloned().collect();
+        let plain: Vec<_> = groups
+            .iter()
+            .flatten()
+            .filter(|name| self.symbols.may_promote(name))
+            .cloned()
+            .collect();
         if !plain.is_empty() {
             self.promote(&plain);
             return Ok(());
@@ -235,7 +248,10 @@ impl MoveModel {
         let mut earlier = std::mem::take(&mut self.symbols.devices);
         for names in groups {
             let new = self.symbols.new_device(names, &asked);
-            let is_same = |old: &mut Device| (&old.variables, old.fold, &old.likeness) == (&new.variables, new.fold, &new.likeness);
+            let is_same = |old: &mut Device| {
+                (&old.variables, old.fold, &old.likeness)
+                    == (&new.variables, new.fold, &new.likeness)
+            };
             let same = earlier.extract_if(.., is_same).next();
             let mut device = same.unwrap_or(new);
             device.add_state(&self.symbols.start);
@@ -271,7 +287,8 @@ impl MoveModel {
         self.symbols.questions = Some(questions);
 
         let is_loose = |name: &String| self.symbols.loose.contains(name);
-        let is_entangled = |device: &Device| device.variables.len() > 1 && device.variables.iter().any(is_loose);
+        let is_entangled =
+            |device: &Device| device.variables.len() > 1 && device.variables.iter().any(is_loose);
         match self.symbols.devices.iter().position(is_entangled) {
             Some(id) => Err(self.counted_in_a_loop(id)),
             None => Ok(()),
@@ -301,7 +318,8 @@ impl MoveModel {
     /// Variables belong together if an expression has both, or one is the other's companion.
     fn groups(&self, tests: &[ExpressionId]) -> Vec<Vec<String>> {
         let (symbols, mut groups) = (&self.symbols, Groups::default());
-        for (name, _) in symbols.start.iter().filter(|(_, value)| !matches!(value, Value::Bool(_))) {
+        for (name, _) in symbols.start.iter().filter(|(_, value)| !matches!(value, Value::Bool(_)))
+        {
             groups.join([name.as_str()]);
         }
         for &id in tests {
@@ -331,7 +349,12 @@ impl MoveModel {
             group.contains(name) && !is_plain
         };
         let (mut moves, mut changes) = (0, BTreeMap::<&String, (usize, BTreeSet<_>)>::new());
-        for (node, assigns) in self.symbols.ends.iter().filter(|end| end.1.iter().any(|assign| group.contains(&assign.0))) {
+        for (node, assigns) in self
+            .symbols
+            .ends
+            .iter()
+            .filter(|end| end.1.iter().any(|assign| group.contains(&assign.0)))
+        {
             let NodeKind::Leaf(run) = self.nodes[*node].fork else { continue };
             let run = &self.runs[run];
             let is_turn = assigns.iter().any(is_turned);
@@ -364,7 +387,13 @@ impl MoveModel {
                 let outcome = symbols.outcomes.get_index_of(answer);
                 if outcome.is_none_or(|outcome| !children.contains_key(&(outcome as OutcomeId))) {
                     let mut witness = Witness::clone(&symbols.witnesses[sibling]);
-                    witness.extend(symbols.devices[device].variables.iter().cloned().zip(values.iter().cloned()));
+                    witness.extend(
+                        symbols.devices[device]
+                            .variables
+                            .iter()
+                            .cloned()
+                            .zip(values.iter().cloned()),
+                    );
                     news.push((answer.clone(), witness));
                 }
             }
@@ -379,7 +408,8 @@ impl MoveModel {
     pub fn describe_device(&self, id: DeviceId) -> (String, String) {
         let names = &self.symbols.devices[id].variables;
         let changes = |(name, value): &(String, ExpressionId)| {
-            names.contains(name) && !matches!(self.symbols.expression(*value), Expression::Constant(_))
+            names.contains(name)
+                && !matches!(self.symbols.expression(*value), Expression::Constant(_))
         };
         let run = self.live_runs().map(|(_, run)| run).find(|run| run.assigns.iter().any(changes));
         let listed: Vec<_> = names.iter().take(4).map(|name| format!("`{name}`")).collect();

@@ -25,7 +25,9 @@ pub fn surely_winning(graph: &Graph) -> Vec<bool> {
             inward[edge.to as usize].push(number);
         }
     }
-    let lands_in = |edges: &[Edge], set: &[bool]| edges.iter().all(|edge| edge.to == END || set[edge.to as usize]);
+    let lands_in = |edges: &[Edge], set: &[bool]| {
+        edges.iter().all(|edge| edge.to == END || set[edge.to as usize])
+    };
     // Grows a set by the states that have a move which `will_do`.
     let grow = |mut set: Vec<bool>, will_do: &dyn Fn(&[Edge], &[bool]) -> bool| {
         let mut waiting = VecDeque::from_iter(0..moves.len());
@@ -45,7 +47,8 @@ pub fn surely_winning(graph: &Graph) -> Vec<bool> {
         let mut hoped = vec![true; graph.count()];
         loop {
             let kept = grow(winning.clone(), &|edges, set| {
-                !edges[0].goes_outwards && lands_in(edges, if edges.len() > 1 { &hoped } else { set })
+                !edges[0].goes_outwards
+                    && lands_in(edges, if edges.len() > 1 { &hoped } else { set })
             });
             if kept == hoped {
                 break;
@@ -77,9 +80,12 @@ pub fn unroll(folded: &Graph, index: &RuleIndex) -> Unrolled {
         for edge in folded.edges_from(origin) {
             let mut edge = Edge { from: from as u32, ..*edge };
             if edge.to != END {
-                let (landing, mut next) = (folded.key(edge.to), index.counts_after(&counts, edge.step.0 as usize));
+                let (landing, mut next) =
+                    (folded.key(edge.to), index.counts_after(&counts, edge.step.0 as usize));
                 next.retain(|(fact, _)| landing[*fact] != SPENT);
-                if !next.iter().all(|&(fact, number)| index.rules.domains[fact].value_of(number) == Some(landing[fact])) {
+                if !next.iter().all(|&(fact, number)| {
+                    index.rules.domains[fact].value_of(number) == Some(landing[fact])
+                }) {
                     continue;
                 }
                 edge.to = graph.state(&key(states.insert_full((edge.to, next)).0));

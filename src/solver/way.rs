@@ -29,21 +29,32 @@ pub struct Nearness {
 impl Nearness {
     pub fn new(model: &MoveModel, played: &BTreeSet<Fact>) -> Self {
         let places = 0..model.facts.values[PLACE].len() as ValueId;
-        let facts = (0..model.facts.list.len()).filter(|&fact| played.contains(&model.facts.list[fact]));
+        let facts =
+            (0..model.facts.list.len()).filter(|&fact| played.contains(&model.facts.list[fact]));
         Self {
-            scenes: places.map(|place| model.facts.place(place).map(|place| place.scene.clone())).collect(),
+            scenes: places
+                .map(|place| model.facts.place(place).map(|place| place.scene.clone()))
+                .collect(),
             played: facts.map(|fact| model.carrier(fact)).collect(),
         }
     }
 
     /// Of some rules that are taken from a place: the changes of scene before the last, whether that
     /// builds on nothing that the player has done, and how many they are.
-    fn cost(&self, index: &RuleIndex, place: ValueId, taken: &[RuleId]) -> Option<(usize, bool, usize)> {
+    fn cost(
+        &self,
+        index: &RuleIndex,
+        place: ValueId,
+        taken: &[RuleId],
+    ) -> Option<(usize, bool, usize)> {
         let (&last, before) = taken.split_last()?;
-        let places = [place].into_iter().chain(before.iter().filter_map(|&id| index.rules.list[id].outcome.to));
+        let places = [place]
+            .into_iter()
+            .chain(before.iter().filter_map(|&id| index.rules.list[id].outcome.to));
         let mut scenes: Vec<_> = places.map(|place| &self.scenes[usize::from(place)]).collect();
         scenes.dedup();
-        let is_begun = index.rules.list[last].guard.iter().any(|(fact, _)| self.played.contains(fact));
+        let is_begun =
+            index.rules.list[last].guard.iter().any(|(fact, _)| self.played.contains(fact));
         Some((scenes.len(), !is_begun, taken.len()))
     }
 }
@@ -65,7 +76,8 @@ struct Walker<'a> {
 /// Every rule that a way comes to.
 pub fn rules(index: &RuleIndex, way: &[Edge], shaping: Shaping) -> Option<Vec<RuleId>> {
     let mut steps: Vec<_> = way.iter().map(|edge| edge.step).collect();
-    let (state, counts, goal) = (index.first_state(), index.first_counts(), way.last()?.step.0 as RuleId);
+    let (state, counts, goal) =
+        (index.first_state(), index.first_counts(), way.last()?.step.0 as RuleId);
     let mut first = Walker { index, state, counts, goal, is_loose: false };
     if !matches!(shaping, Shaping::AsFound) {
         first.is_loose = Walker { is_loose: true, ..first.clone() }.follow(&steps).is_some();
@@ -89,11 +101,17 @@ fn trim(first: &Walker, steps: &mut Vec<Step>) -> Option<()> {
         // Most steps plainly give what a later one needs, which is quicker to see than to try.
         let is_needed = |&(fact, _): &(FactId, Write)| {
             let mut later = later.iter().map(|step| &rules[step.0 as usize]);
-            let next = later.find(|rule| rule.needs(fact).is_some() || rule.outcome.write(fact).is_some());
+            let next =
+                later.find(|rule| rule.needs(fact).is_some() || rule.outcome.write(fact).is_some());
             let held = walker.state[fact];
-            held != SPENT && next.and_then(|rule| rule.needs(fact)).is_some_and(|vals| !vals.contains(&held))
+            held != SPENT
+                && next.and_then(|rule| rule.needs(fact)).is_some_and(|vals| !vals.contains(&held))
         };
-        let sets = rules[steps[place].0 as usize].outcome.writes.iter().filter(|(_, write)| matches!(write, Write::Set(_)));
+        let sets = rules[steps[place].0 as usize]
+            .outcome
+            .writes
+            .iter()
+            .filter(|(_, write)| matches!(write, Write::Set(_)));
         if !sets.into_iter().any(is_needed) && walker.follow(later).is_some() {
             steps.remove(place);
         }
@@ -109,8 +127,13 @@ fn bring_forward(mut opened: Walker, steps: &mut Vec<Step>, nearness: &Nearness)
         Some((nearness.cost(opened.index, opened.state[PLACE], &taken)?, place))
     };
     let candidates: BTreeSet<_> = (1..steps.len() - 1).filter_map(cost).collect();
-    let reordered = |(_, place): (_, usize)| [&steps[..1], &steps[place..=place], &steps[1..place], &steps[place + 1..]].concat();
-    *steps = candidates.into_iter().map(reordered).find(|order| opened.clone().follow(&order[1..]).is_some())?;
+    let reordered = |(_, place): (_, usize)| {
+        [&steps[..1], &steps[place..=place], &steps[1..place], &steps[place + 1..]].concat()
+    };
+    *steps = candidates
+        .into_iter()
+        .map(reordered)
+        .find(|order| opened.clone().follow(&order[1..]).is_some())?;
     Some(())
 }
 
@@ -118,11 +141,14 @@ impl Walker<'_> {
     /// Moves to the nearest of some places, and takes a rule there. Gives the rules taken.
     fn take(&mut self, id: RuleId, places: &[ValueId]) -> Option<Vec<RuleId>> {
         let index = self.index;
-        let (mut taken, place) = index.route(&self.state, places, |_| true).filter(|_| index.holds(id, &self.state))?;
+        let (mut taken, place) =
+            index.route(&self.state, places, |_| true).filter(|_| index.holds(id, &self.state))?;
         self.counts = index.counts_after(&self.counts, id);
         let is_true = |landing: &Vec<ValueId>| {
             let mut counts = self.counts.iter().filter(|(fact, _)| landing[*fact] != SPENT);
-            counts.all(|&(fact, number)| index.rules.domains[fact].value_of(number) == Some(landing[fact]))
+            counts.all(|&(fact, number)| {
+                index.rules.domains[fact].value_of(number) == Some(landing[fact])
+            })
         };
         self.state = index.landings(&self.state, id, place).ok()?.into_iter().find(is_true)?;
         taken.push(id);
@@ -142,10 +168,16 @@ impl Walker<'_> {
                 let range = index.range(&self.state);
                 for (_, (flip, ..)) in setting(index, &self.state, &range, id)? {
                     let places = index.rules.list[flip].places.iter().copied();
-                    taken.extend(self.take(flip, &Vec::from_iter(places.filter(|place| range.contains(place))))?);
+                    taken.extend(self.take(
+                        flip,
+                        &Vec::from_iter(places.filter(|place| range.contains(place))),
+                    )?);
                 }
             }
-            taken.extend(self.take(id, if self.is_loose { &rule.places } else { std::slice::from_ref(&place) })?);
+            taken.extend(self.take(
+                id,
+                if self.is_loose { &rule.places } else { std::slice::from_ref(&place) },
+            )?);
             index.forget(&mut self.state, &|id| index.rules.list[id].ends || id == goal);
         }
         Some(taken)

@@ -11,6 +11,8 @@ use crate::content::Value;
 
 /// A handler that has rolled or asked this many times may go on for ever.
 pub const MOST_PICKS: usize = 48;
+/// By this many, a count may be all that keeps it from coming round.
+const MANY_PICKS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TraceEntry {
@@ -26,8 +28,9 @@ pub enum TraceEntry {
     Test(Expression, Value),
     /// A symbolic variable was given the value of an expression.
     Assign(String, Expression),
-    /// Another variable was given a symbol's value, of which there may be any number.
-    Copy(String),
+    /// A plain variable may have no end of values: it was given a symbol's, or is a number that is
+    /// changed in a long run of rolls and choices.
+    Unbounded(String),
     /// The script may have done something with a symbol that it would not have with its value.
     Refusal,
     /// A loop that only speaks was given every item of the game, held or not.
@@ -200,6 +203,13 @@ impl Trace {
                 }
                 _ => {}
             }
+        }
+        if self.picks.len() == MANY_PICKS {
+            let before = &self.picks[0].story.variables;
+            let counts = story.variables.iter().filter(|(name, value)| {
+                matches!(value, Value::Int(_)) && before.get(*name) != Some(value)
+            });
+            self.entries.extend(counts.map(|(name, _)| TraceEntry::Unbounded(name.clone())));
         }
         let circle = self.picks.iter().rev().enumerate().find_map(|(back, earlier)| {
             Some(TraceEntry::Circle(back, earlier.comes_round_as(&state)?))

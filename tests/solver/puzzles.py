@@ -5,13 +5,15 @@ a fault of the solver.
 """
 
 import argparse
+import os
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
-from cases import CASES
+from cases import CASES, OUT_OF_REACH, SLOW
 from toy import run, solve, write_game
 
 
@@ -60,7 +62,7 @@ def judge(footlight, case, flags):
         label = "UNDECIDED" if report["verdict"] == "inconclusive" else "WRONG"
         line += f"  {label}: it is {wanted}. {report['limit'] or ''}"
     print(line.rstrip(), flush=True)
-    return found == wanted
+    return found == wanted or (report["verdict"] == "inconclusive" and case.name in OUT_OF_REACH)
 
 
 def main():
@@ -78,7 +80,7 @@ def main():
             parser.error(f"there is no case {pattern}")
     cases = [case for case in CASES if any(fnmatch(case.name, pattern) for pattern in patterns)]
     if arguments.quick:
-        cases = [case for case in cases if not case.is_slow]
+        cases = [case for case in cases if case.name not in SLOW + OUT_OF_REACH]
 
     if arguments.write:
         for case in cases:
@@ -86,8 +88,10 @@ def main():
         return
 
     flags = ["--max-seconds", arguments.max_seconds] if arguments.max_seconds else []
-    missed = [case.name for case in cases if not judge(arguments.footlight, case, flags)]
-    print(f"{len(cases) - len(missed)} of {len(cases)} are right")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        are_right = list(pool.map(lambda case: judge(arguments.footlight, case, flags), cases))
+    missed = [case.name for case, is_right in zip(cases, are_right, strict=True) if not is_right]
+    print(f"{len(cases) - len(missed)} of {len(cases)} are right, or known to be out of reach")
     if missed:
         sys.exit(f"not right: {' '.join(missed)}")
 

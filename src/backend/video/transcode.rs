@@ -41,7 +41,7 @@ pub fn to_webm(
     is_called_off: &dyn Fn() -> bool,
 ) -> Result<(), String> {
     let (video, track) = Video::open(from, facts.has_sound, true)?;
-    let pipeline = build(to, facts, size, planes::turn(&video.link.pictures)).map_err(|cause| {
+    let pipeline = build(to, facts, size, &video).map_err(|cause| {
         format!("GStreamer cannot encode WebM ({cause}); install its good plug-ins (gstreamer1.0-plugins-good)")
     })?;
     let encoder = Encoder { pipeline, is_called_off };
@@ -119,12 +119,18 @@ fn build(
     to: &Path,
     facts: &VideoFacts,
     size: UVec2,
-    turn: planes::Turn,
+    video: &Video,
 ) -> Result<gst::Pipeline, Box<dyn Error>> {
     // An encoder holds frames back, and the muxer waits for both, so its queues have no limit.
     let to_muxer = "queue max-size-buffers=0 max-size-bytes=0 max-size-time=0 ! muxer.";
     let bitrate = (f64::from(size.element_product()) * facts.frame_rate * BITS_PER_PIXEL) as i32;
     let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(8));
+    // Between two kinds of YUV with one matrix, `videoconvert` copies the samples and only tags
+    // them with the new range.
+    let is_full_range =
+        video.link.shown.as_ref().is_some_and(|shown| planes::is_full_range(&shown.sample));
+    let to_rgb = if is_full_range { "! videoconvert ! video/x-raw,format=RGBx" } else { "" };
+    let turn = planes::turn(&video.link.pictures);
     // GStreamer 1.22 forgets a `method` that is given as the element is made.
     let flip = if turn == planes::UPRIGHT {
         String::new()
@@ -133,7 +139,7 @@ fn build(
     };
     let mut description = format!(
         "webmmux name=muxer ! filesink name=sink \
-         appsrc name=pictures format=time {flip} ! videoconvert ! videoscale add-borders={} \
+         appsrc name=pictures format=time {to_rgb} {flip} ! videoconvert ! videoscale add-borders={} \
          ! video/x-raw,format=I420,colorimetry=(string){COLORIMETRY},chroma-site=jpeg,pixel-aspect-ratio=1/1,width={},height={} \
          ! vp8enc end-usage=cq cq-level=6 target-bitrate={} deadline=1000000 cpu-used=4 threads={threads} \
          ! {to_muxer}",

@@ -37,7 +37,8 @@ pub fn declare(calls: &mut CallTable) {
         let is_effect = |entry: &&TraceEntry| {
             matches!(entry, TraceEntry::Assign(..) | TraceEntry::Roll(_) | TraceEntry::Choice(_))
         };
-        let traced = context.story.with_trace(|trace| trace.entries.iter().filter(is_effect).count());
+        let traced =
+            context.story.with_trace(|trace| trace.entries.iter().filter(is_effect).count());
         Ok(context.story.revision() + traced.unwrap_or(0) as u64)
     });
     calls.add("items_by_name", ANYONE, |context, ActorName(actor)| Ok(items(context, &actor)));
@@ -68,7 +69,11 @@ pub fn symbol(story: &Story, name: &str) -> Option<Json> {
             is_untouched.then(|| Expression::Variable(name.to_owned()))
         })?;
         trace.entries.push(TraceEntry::Symbol(name.to_owned()));
-        Some(if let Expression::Constant(value) = expression { json!(value) } else { json!(expression) })
+        Some(if let Expression::Constant(value) = expression {
+            json!(value)
+        } else {
+            json!(expression)
+        })
     })?
 }
 
@@ -88,7 +93,7 @@ fn assign(context: &mut CallContext, (name, value): (String, Expression)) -> Res
         return Ok(());
     }
     if value.outcomes().is_none() {
-        context.story.note(TraceEntry::Copy(name.clone()));
+        context.story.note(TraceEntry::Unbounded(name.clone()));
     }
     let value = with_value(&context.story, |trace| trace.observe(value))?;
     context.project.registry.check_value(&name, &value)?;

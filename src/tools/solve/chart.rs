@@ -38,7 +38,23 @@ fn cards(steps: &[Step]) -> Vec<ChartNode> {
     let mut cards = Vec::<ChartNode>::new();
     for Step { scene, text, needs, .. } in steps {
         let row = needs.iter().map(|&need| cards[need].row + 1).max().unwrap_or(0);
-        cards.push(ChartNode { scene: scene.clone(), text: text.clone(), needs: needs.clone(), row, ..ChartNode::default() });
+        cards.push(ChartNode {
+            scene: scene.clone(),
+            text: text.clone(),
+            needs: needs.clone(),
+            row,
+            ..ChartNode::default()
+        });
+    }
+    // One that needs nothing stands just above the first that needs it.
+    let mut lowest = vec![None; cards.len()];
+    for card in &cards {
+        for &need in card.needs.iter().filter(|&&need| cards[need].needs.is_empty()) {
+            lowest[need] = Some(lowest[need].unwrap_or(usize::MAX).min(card.row - 1));
+        }
+    }
+    for (card, row) in cards.iter_mut().zip(lowest) {
+        card.row = row.unwrap_or(card.row);
     }
     cards
 }
@@ -68,12 +84,20 @@ fn add_lanes(cards: &mut Vec<ChartNode>) {
 fn arrange(cards: &mut [ChartNode]) {
     for row in 0..=cards.iter().map(|card| card.row).max().unwrap_or(0) {
         let request = |card: &ChartNode| {
-            card.needs.iter().map(|&need| cards[need].at.x).sum::<f32>()
-                / card.needs.len().max(1) as f32
+            let sum: f32 = card.needs.iter().map(|&need| cards[need].at.x).sum();
+            (!card.needs.is_empty()).then(|| sum / card.needs.len() as f32)
+        };
+        // One that needs nothing goes beside what is needed with it.
+        let beside = |index: usize| {
+            let others = cards
+                .iter()
+                .filter(|card| card.needs.contains(&index))
+                .flat_map(|card| &card.needs);
+            others.into_iter().find_map(|&other| request(&cards[other])).unwrap_or(0.0)
         };
         let mut wishes: Vec<_> = (0..cards.len())
             .filter(|&index| cards[index].row == row)
-            .map(|index| (index, request(&cards[index])))
+            .map(|index| (index, request(&cards[index]).unwrap_or_else(|| beside(index))))
             .collect();
         wishes.sort_by(|a, b| a.1.total_cmp(&b.1));
         let places: Vec<f32> = wishes
@@ -120,7 +144,12 @@ pub fn svg(project: &Project, steps: &[Step]) -> String {
         + 24.0
         - low)
         .max(Vec2::new(480.0, 0.0));
-    let scenes: Vec<_> = project.content.scenes.values().map(|scene| project.content.locale.translations.name(&scene.name)).collect();
+    let scenes: Vec<_> = project
+        .content
+        .scenes
+        .values()
+        .map(|scene| project.content.locale.translations.name(&scene.name))
+        .collect();
     let (mut arrows, mut boxes) = (String::new(), String::new());
     for (number, card) in (1..).zip(&cards) {
         let (at, top) = (card.at - low - Vec2::X * CARD.x / 2.0, card.at - low);

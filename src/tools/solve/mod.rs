@@ -95,11 +95,19 @@ impl SolveJob {
     }
 
     /// The story that the search starts from, and the save that holds it, if any.
-    fn start(&self, scripts: Scripts, new_game: &Story) -> Result<(Scripts, Story, Option<Save>), Problem> {
+    fn start(
+        &self,
+        scripts: Scripts,
+        new_game: &Story,
+    ) -> Result<(Scripts, Story, Option<Save>), Problem> {
         let Some(file) = &self.from else { return Ok((scripts, new_game.clone(), None)) };
-        let refused = |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}"));
+        let refused =
+            |cause| Problem::in_file(file.display(), format!("this save is refused: {cause}"));
         let mut game = Game::new(scripts, new_game.clone());
-        for loss in files::text(file).and_then(|text| game.load(&Save::from_text(&text)?)).map_err(refused)? {
+        for loss in files::text(file)
+            .and_then(|text| game.load(&Save::from_text(&text)?))
+            .map_err(refused)?
+        {
             terminal::warning(Problem::in_file(file.display(), loss.to_string()));
         }
         // A save in the middle of a handler counts from that handler's start.
@@ -111,13 +119,13 @@ impl SolveJob {
     pub fn run(&self) -> Result<SolveReport, Vec<Problem>> {
         confinement::confine_scripts()?;
         let mut search = Search::new(self);
-        let scripts = crate::runtime::open(&files::folder(&self.folder), &formats::LoadOptions::default())?;
+        let scripts =
+            crate::runtime::open(&files::folder(&self.folder), &formats::LoadOptions::default())?;
         let project = scripts.project.clone();
         let new_game = story::begin(&project, None, None).map_err(Problem::new)?;
         let (mut scripts, story, save) = self.start(scripts, &new_game)?;
         let mut solver = search.prove(&mut scripts, &story);
 
-        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} proved", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         let mut report = SolveReport::new(&project.content.title, &solver);
         let Survey { uses, hazards, .. } =
             survey::scripts(&self.folder, &project.content, &project.registry.modules)
@@ -137,10 +145,13 @@ impl SolveJob {
         if guesses && way.is_some() {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
         }
-        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} report.chart =", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
-        report.steps = way.as_ref().map(|way| steps::list(&project, &solver, way)).unwrap_or_default();
+        report.steps =
+            way.as_ref().map(|way| steps::list(&project, &solver, way)).unwrap_or_default();
         report.chart = (!report.steps.is_empty()).then(|| chart::svg(&project, &report.steps));
-        let needed_by: Vec<_> = dead_ends.iter().map(|lost| needed_by(&solver, lost, way.as_deref().unwrap_or_default())).collect();
+        let needed_by: Vec<_> = dead_ends
+            .iter()
+            .map(|lost| needed_by(&solver, lost, way.as_deref().unwrap_or_default()))
+            .collect();
         if solver.limit.is_none() && self.from.is_none() {
             if solver.plain_because.is_none() {
                 solver.set_goal(SearchGoal::Coverage);
@@ -148,14 +159,17 @@ impl SolveJob {
                 search.finish(&mut solver, &mut scripts);
             }
             if solver.limit.is_some() {
-                report.notes.push("a limit cut short the search for what nobody can reach, so there may be more".into());
+                report.notes.push(
+                    "a limit cut short the search for what nobody can reach, so there may be more"
+                        .into(),
+                );
             }
-            report.unreachable = solver.observations()
+            report.unreachable = solver
+                .observations()
                 .map(|observations| unreachable::find(uses, &project, &observations))
                 .unwrap_or_default();
         }
 
-        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} progress.set_m", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         search.progress.set_message("replaying");
         let scratch = scratch_folder()?;
         let mut routes = Routes {
@@ -166,7 +180,10 @@ impl SolveJob {
         report.dead_ends = dead_ends
             .iter()
             .zip(needed_by)
-            .map(|(way, needed_by)| Finding { needed_by, ..finding(&routes, way, "after this the game cannot be finished") })
+            .map(|(way, needed_by)| Finding {
+                needed_by,
+                ..finding(&routes, way, "after this the game cannot be finished")
+            })
             .collect();
         report.exceptions = exceptions.iter().map(|way| finding(&routes, way, "")).collect();
         match way.map(|way| routes.walkthrough(&way)) {
@@ -193,7 +210,6 @@ impl SolveJob {
             report.dead_ends.clear();
             report.unreachable.clear();
         }
-        if std::env::var_os("FL_DEBUG").is_some() { eprintln!("{:?} progress.finis", std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 1000000); } // DEBUG
         search.progress.finish_and_clear();
         Ok(report)
     }
@@ -217,7 +233,9 @@ impl SolveReport {
             unreachable: Vec::new(),
             leaves_out: caveats::find(solver),
             cross_check: None,
-            notes: plain.map(|reason| format!("every state was tried, with no reduction, because {reason}")).collect(),
+            notes: plain
+                .map(|reason| format!("every state was tried, with no reduction, because {reason}"))
+                .collect(),
         }
     }
 
@@ -263,8 +281,10 @@ fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
 /// The first few handlers of a walkthrough that read what the last run of a losing way changes.
 fn needed_by(solver: &Solver, lost: &[RunId], walkthrough: &[RunId]) -> Vec<Source> {
     let (model, last) = (&solver.model, &solver.model.runs[lost[lost.len() - 1]]);
-    let changes: BTreeSet<_> = model.facts_written(last).filter(|&fact| fact != PLACE && solver.matters(fact)).collect();
-    let mut listed = BTreeSet::from_iter(last.record.source.iter().map(|source| (&source.file, source.line)));
+    let changes: BTreeSet<_> =
+        model.facts_written(last).filter(|&fact| fact != PLACE && solver.matters(fact)).collect();
+    let mut listed =
+        BTreeSet::from_iter(last.record.source.iter().map(|source| (&source.file, source.line)));
     let later = walkthrough.iter().filter(|run| !lost.contains(run)).map(|&run| &model.runs[run]);
     let readers = later.filter(|run| !model.facts_read(run).is_disjoint(&changes));
     let sources = readers.filter_map(|run| run.record.source.as_ref());

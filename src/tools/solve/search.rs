@@ -11,7 +11,7 @@ use crate::solver::cores::Cores;
 use crate::story::Story;
 use crate::story::host::Scripts;
 
-/// The effort that the reductions get to themselves: a second or two.
+/// The effort that the reductions get to themselves: about two seconds.
 const HEAD_START: usize = 10_000;
 /// A plain search beside them is given up at this size, in bytes.
 const LARGEST_RIVAL: usize = 200 << 20;
@@ -39,16 +39,26 @@ impl<'a> Search<'a> {
             solver.go_plain(&project, reason.into());
             solver
         };
-        let mut solver = if self.job.is_exhaustive { plain("--exhaustive was given") } else { Solver::new(&project, story) };
+        let mut solver = if self.job.is_exhaustive {
+            plain("--exhaustive was given")
+        } else {
+            Solver::new(&project, story)
+        };
         solver.cores = Cores(jobs::for_each);
         while solver.effort < HEAD_START && self.step(&mut solver, scripts) {}
 
         let mut rival = plain("that was quicker for this game");
         let is_racing = |solver: &Solver, rival: &Solver| {
-            solver.plain_because.is_none() && rival.limit.is_none() && rival.size() < LARGEST_RIVAL && solver.is_small()
+            solver.plain_because.is_none()
+                && rival.limit.is_none()
+                && rival.size() < LARGEST_RIVAL
+                && solver.is_small()
         };
         while is_racing(&solver, &rival) && self.step(&mut solver, scripts) {
-            while rival.effort + HEAD_START < solver.effort && !solver.is_complete() && self.step(&mut rival, scripts) {}
+            while rival.effort + HEAD_START < solver.effort
+                && !solver.is_complete()
+                && self.step(&mut rival, scripts)
+            {}
             if rival.is_complete() {
                 return rival;
             }
@@ -67,13 +77,18 @@ impl<'a> Search<'a> {
             return false;
         }
         if solver.limit.is_none() && !solver.is_complete() {
-            solver.limit = self.passed_limit(solver).map(|limit| format!("the limit of {limit} came first"));
+            solver.limit =
+                self.passed_limit(solver).map(|limit| format!("the limit of {limit} came first"));
         }
         // A log gets a line now and then, where a terminal gets a spinner.
         let is_log = self.progress.is_hidden();
         if self.told.elapsed() > Duration::from_millis(if is_log { 5000 } else { 100 }) {
             self.told = Instant::now();
-            if is_log { terminal::log(solver.news()) } else { self.progress.set_message(solver.news()) }
+            if is_log {
+                terminal::log(solver.news())
+            } else {
+                self.progress.set_message(solver.news())
+            }
         }
         true
     }

@@ -19,7 +19,6 @@ class Case:
     stands: dict[str, str | None] = field(default_factory=dict)
     actors: dict[str, str] = field(default_factory=dict)
     has_exceptions: bool = False
-    is_slow: bool = False
 
     @property
     def rooms(self):

@@ -79,7 +79,6 @@ def lights(side, stored_in, name, verdict, *, after_press=None, fuse=None):
         parts,
         f"{uses('lamp', SOLUTIONS[side])}; use door",
         stands=dict.fromkeys(lamps.split()),
-        is_slow=side == 5,
     )
 
 

@@ -79,7 +79,6 @@ def tiles(name, verdict, cells, *, stored_in="string", after_slide=None, crank=N
         parts,
         f"{uses('tile', SOLUTIONS[cells])}; use door",
         stands=dict.fromkeys(row("tile", cells).split()),
-        is_slow=cells == 9,
     )
 
 
