@@ -11,7 +11,7 @@ use crate::content::problem::Problem;
 use crate::platform::output;
 use crate::solver::Verdict;
 use crate::story::registry::Source;
-use crate::tools::solve::{self, CrossCheck, Finding, SolveJob, SolveReport};
+use crate::tools::solve::{self, CrossCheck, Finding, SearchOptions, SolveJob, SolveReport};
 
 #[derive(clap::Args)]
 pub struct SolveArgs {
@@ -57,10 +57,12 @@ pub fn run(arguments: SolveArgs) -> Result<(), Vec<Problem>> {
     let task = SolveJob {
         folder: super::game_folder(arguments.game),
         from: arguments.from,
-        most_states: arguments.max_states,
-        most_time: Duration::from_secs(arguments.max_seconds.into()),
-        most_megabytes: arguments.max_memory,
-        is_exhaustive: arguments.exhaustive,
+        options: SearchOptions {
+            most_states: arguments.max_states,
+            most_time: Duration::from_secs(arguments.max_seconds.into()),
+            most_megabytes: arguments.max_memory,
+            is_exhaustive: arguments.exhaustive,
+        },
         cross_check: arguments.cross_check.map(|steps| CrossCheck { steps, seed: arguments.seed }),
     };
     let report = task.run()?;

@@ -59,7 +59,9 @@ pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
 /// A fact is left out only if nothing has touched it and loading would give it its value anyway.
 pub fn write_story(project: &Project, story: &Story) -> SavedStory {
     let untouched = untouched(project, &story.history().chapters);
-    let mut variables = BTreeMap::clone(&story.state().variables);
+    let all = story.state().variables.iter();
+    let mut variables: BTreeMap<_, _> =
+        all.map(|(name, value)| (name.clone(), value.clone())).collect();
     variables.retain(|name, value| {
         story.history().has_touched(Fact::Variable(name.clone()))
             || untouched.state().variables.get(name) != Some(value)

@@ -36,6 +36,7 @@ type DetourKey = (String, u32, Vec<bool>, [[u64; 2]; 2]);
 #[derive(Default)]
 pub struct Cells {
     pub list: Vec<Cell>,
+    by_scene: BTreeMap<String, Vec<CellId>>,
     known: BTreeMap<(String, [u32; 3]), CellId>,
     detours: BTreeMap<DetourKey, Vec<DVec2>>,
 }
@@ -46,6 +47,10 @@ fn live_zones<'a>(project: &'a Project, scene: &str) -> Vec<&'a Piece<Floor>> {
 }
 
 impl Cells {
+    pub fn of_scene(&self, scene: &str) -> &[CellId] {
+        self.by_scene.get(scene).map_or(&[], Vec::as_slice)
+    }
+
     pub fn locate(
         &mut self,
         project: &Project,
@@ -69,14 +74,15 @@ impl Cells {
         let navigation = Navigation { area, zones: live_zones(project, scene) };
         let region = navigation.region(point);
 
-        let found = self.list.iter().position(|cell| {
-            (&cell.scene[..], cell.radius, &cell.floors, &cell.blocks)
-                == (scene, radius.to_bits(), &floors, &blocks)
+        let found = self.of_scene(scene).iter().copied().find(|&cell| {
+            let cell = &self.list[cell];
+            (cell.radius, &cell.floors, &cell.blocks) == (radius.to_bits(), &floors, &blocks)
                 && cell.region.zones == region.zones
                 && (!has_room || navigation.is_in(&cell.region, point))
         });
         let cell = found.unwrap_or_else(|| {
             let (scene, radius) = (scene.to_owned(), radius.to_bits());
+            self.by_scene.entry(scene.clone()).or_default().push(self.list.len());
             self.list.push(Cell { scene, point: position, radius, floors, blocks, region });
             self.list.len() - 1
         });

@@ -8,12 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::SearchGoal;
-use super::device::{LetterId, Table};
+use super::device::{Device, LetterId, Table};
 use super::facts::{FactId, PLACE, ValueId};
 use super::model::{MoveModel, NodeId, NodeKind, Observation, OfferId, RunId};
 use super::play::Move;
-use super::rules::{Guard, Outcome, Rule};
+use super::rules::{Guard, Outcome, Rule, SearchGoal};
 use super::symbols::DeviceId;
 
 /// A rule that does not yet say what it needs of the devices, or does to them.
@@ -55,7 +54,7 @@ struct Shaper<'a> {
 impl Drafts {
     /// The facts in `kept` matter whatever reads them.
     pub fn new(model: &MoveModel, kept: &BTreeSet<FactId>, goal: SearchGoal) -> Self {
-        let carrier = |device: &super::device::Device| {
+        let carrier = |device: &Device| {
             model
                 .facts
                 .variable(&device.variables[0])

@@ -16,13 +16,13 @@ use super::rules::Rule;
 pub fn leave_out(mut index: RuleIndex) -> RuleIndex {
     for fact in 0..index.rules.domains.len() {
         let Some(jobs) = jobs(&index, fact) else { continue };
-        let mut rules = index.rules;
-        for rule in &mut rules.list {
-            rule.price.extend(rule.guard.extract_if(.., |(guarded, _)| *guarded == fact));
-        }
-        rules.matters[fact] = false;
-        rules.jobs.insert(fact, jobs);
-        index = RuleIndex::new(rules);
+        index = index.change(|rules| {
+            for rule in &mut rules.list {
+                rule.price.extend(rule.guard.extract_if(.., |(guarded, _)| *guarded == fact));
+            }
+            rules.matters[fact] = false;
+            rules.jobs.insert(fact, jobs);
+        });
     }
     index
 }

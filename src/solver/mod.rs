@@ -44,6 +44,7 @@ mod quotient;
 mod reduced;
 mod replay;
 mod rules;
+mod survey;
 mod switches;
 mod symbols;
 #[cfg(test)]
@@ -67,6 +68,7 @@ use self::outlook::RuleIndex;
 use self::plain::too_many_values;
 use self::reduced::{Focus, Reduced};
 use self::rules::RuleSet;
+pub use self::rules::SearchGoal;
 use self::unsure::Unrolled;
 use crate::story::host::Scripts;
 use crate::story::{Fact, Project, Story};
@@ -82,14 +84,6 @@ pub enum Verdict {
     DeadEnds,
     Unwinnable,
     Inconclusive,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum SearchGoal {
-    /// The verdict, the exceptions, and a walkthrough.
-    Proof,
-    /// Which handlers, options, items and endings can be reached.
-    Coverage,
 }
 
 /// Whether a way may take a step whose `game.requires` is not met.

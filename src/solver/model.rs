@@ -11,12 +11,11 @@ use std::sync::Arc;
 use super::device::{Assigns, ExpressionId};
 use super::facts::{FactId, Facts, OUTSET, PLACE, ValueId};
 use super::play::{Move, MoveRecord};
+pub use super::symbols::{NodeId, RunId};
 use super::symbols::{OutcomeId, Symbols, Witness};
 use crate::story::registry::{FunctionId, Source};
 use crate::story::{Fact, Project, Story};
 
-pub type NodeId = usize;
-pub type RunId = usize;
 pub type OfferId = usize;
 
 /// How many values of a variable are tried at first. A count that nothing bounds would go on for

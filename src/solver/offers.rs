@@ -6,12 +6,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::facts::{FactValue, PLACE, ValueId};
+use super::facts::{FactValue, PLACE, PlayerPlace, ValueId};
 use super::model::{MoveModel, Observation, OfferId};
 use super::play::Move;
 use crate::content::Value;
 use crate::story::Fact;
-use crate::story::registry::{ANY_ITEM, Binding, Trigger};
+use crate::story::registry::{ANY_ITEM, Binding, Registry, Trigger};
 use crate::story::{Action, Project, Target, Verb};
 
 #[derive(Default)]
@@ -71,12 +71,6 @@ impl OfferLister {
         };
         let radii: Vec<_> = model.facts.values[player].iter().filter_map(radius).collect();
 
-        let mut written = BTreeMap::<_, Vec<_>>::new();
-        for binding in &project.registry.bindings {
-            if matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk) {
-                written.entry(binding.target.as_deref()).or_default().push(binding);
-            }
-        }
         let mut moves: Vec<(Option<ValueId>, Move)> =
             timers.into_iter().map(|name| (None, Move::Fire(name))).collect();
         for val in [None]
@@ -91,10 +85,11 @@ impl OfferLister {
                     model.facts.cells.survey(project, scene, radius);
                 }
             }
-            let cells = model.facts.cells.list.iter().enumerate().filter(|(id, cell)| {
-                place.as_ref().is_some_and(|place| place.scene == cell.scene && place.cell != *id)
-            });
-            let cells: Vec<_> = cells.map(|(id, _)| id).collect();
+            let others = |place: &PlayerPlace| {
+                let all = model.facts.cells.of_scene(&place.scene).iter().copied();
+                Vec::from_iter(all.filter(|&cell| cell != place.cell))
+            };
+            let cells = place.as_ref().map(others).unwrap_or_default();
             let stock = (items.len(), cells.len(), self.is_thorough);
             if self.listed.insert(val, stock) == Some(stock) {
                 continue;
@@ -155,7 +150,7 @@ impl OfferLister {
                 }
             };
             self.on_targets(
-                &written,
+                &project.registry,
                 place.as_ref().map(|place| &place.scene),
                 &targets,
                 &items,
@@ -167,20 +162,21 @@ impl OfferLister {
         }
     }
 
-    /// `written` has the handlers for each target, and with none the fallbacks.
     fn on_targets(
         &self,
-        written: &BTreeMap<Option<&str>, Vec<&Binding>>,
+        registry: &Registry,
         scene: Option<&String>,
         targets: &[Target],
         items: &BTreeSet<String>,
         add: &mut impl FnMut(Move),
     ) {
-        let is_here = |binding: &&&Binding| {
+        let is_here = |binding: &&Binding| {
             binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene
         };
         let items_for = |target: Option<&str>| {
-            let bindings = written.get(&target).into_iter().flatten().filter(is_here);
+            let triggers = [Trigger::Look, Trigger::Use, Trigger::Talk].into_iter();
+            let bindings =
+                triggers.flat_map(|trigger| registry.bindings_for(trigger, target)).filter(is_here);
             Vec::from_iter(bindings.map(|binding| binding.item.as_deref()))
         };
         // For each item, the items that it is the target of.

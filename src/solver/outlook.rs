@@ -46,11 +46,21 @@ pub struct Outlook {
 
 impl RuleIndex {
     pub fn new(rules: RuleSet) -> Self {
+        let mut index = Self::lay_out(rules, Vec::new());
+        index.seen_at = index.values_by_place(&index.first_state());
+        index
+    }
+
+    /// For a change to the rules after which the same stories can be reached.
+    pub fn change(mut self, change: impl FnOnce(&mut RuleSet)) -> Self {
+        change(&mut self.rules);
+        Self::lay_out(self.rules, self.seen_at)
+    }
+
+    fn lay_out(rules: RuleSet, seen_at: Vec<FixedBitSet>) -> Self {
         let mut offsets = vec![0];
-        for fact in 0..rules.matters.len() {
-            offsets.push(
-                offsets[fact] + if rules.matters[fact] { rules.domains[fact].size } else { 0 },
-            )
+        for (fact, domain) in rules.domains.iter().enumerate() {
+            offsets.push(offsets[fact] + domain.size)
         }
         let (mut at, mut meets, mut conditions) =
             (vec![Vec::new(); offsets[1]], vec![Vec::new(); offsets[offsets.len() - 1]], 0);
@@ -79,19 +89,7 @@ impl RuleIndex {
         };
         let is_score = (0..rules.matters.len()).map(is_score).collect();
         let opens_a_way = opens_a_way(&rules, at.len());
-        let mut index = Self {
-            rules,
-            at,
-            writers,
-            offsets,
-            meets,
-            conditions,
-            is_score,
-            seen_at: Vec::new(),
-            opens_a_way,
-        };
-        index.seen_at = index.values_by_place(&index.first_state());
-        index
+        Self { rules, at, writers, offsets, meets, conditions, is_score, seen_at, opens_a_way }
     }
 
     /// How many values the rules' conditions name, which is what an outlook has to go through.

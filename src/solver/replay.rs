@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::SearchGoal;
 use super::domain::Source;
 use super::earning::is_stroll;
 use super::facts::{FactId, PLACE, ValueId};
 use super::model::{MoveModel, OfferId, RunId, Write};
 use super::outlook::{RuleId, RuleIndex, SPENT};
 use super::position::Position;
-use super::rules::{Means, Outcome, Rule};
+use super::rules::{Means, Outcome, Rule, SearchGoal};
 use crate::content::Value;
 
 /// How often a job is done for one purchase.

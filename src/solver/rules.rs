@@ -3,11 +3,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::SearchGoal;
 use super::domain::Domain;
 use super::facts::{FactId, OUTSET, PLACE, ValueId};
 use super::machine::{Machine, Parts};
 use super::model::{MoveModel, Observation, OfferId, Run, Write};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SearchGoal {
+    /// The verdict, the exceptions, and a walkthrough.
+    Proof,
+    /// Which handlers, options, items and endings can be reached.
+    Coverage,
+}
 
 /// Each fact must have one of its values, which are in order.
 pub type Guard = Vec<(FactId, Vec<ValueId>)>;

@@ -16,11 +16,11 @@ impl Registry {
     fn find(
         &self,
         story: &Story,
-        key: (Trigger, Option<&str>, Option<&str>),
+        (trigger, target, item): (Trigger, Option<&str>, Option<&str>),
         allows_scene: impl Fn() -> bool,
     ) -> Option<&Binding> {
         let applies = |binding: &&Binding| {
-            (binding.trigger, binding.target.as_deref(), binding.item.as_deref()) == key
+            binding.item.as_deref() == item
                 && binding
                     .scene
                     .as_ref()
@@ -28,7 +28,7 @@ impl Registry {
                 && is_in_chapter(binding, story)
         };
         let rank = |binding: &&Binding| (binding.scene.is_none(), binding.chapter.is_none());
-        self.bindings.iter().filter(applies).min_by_key(rank)
+        self.bindings_for(trigger, target).filter(applies).min_by_key(rank)
     }
 
     /// The handler for something with a name, else the fallback.
@@ -38,10 +38,9 @@ impl Registry {
         }
         // A timer or a chapter concerns the whole game, wherever its handler is written.
         if matches!(trigger, Trigger::Timer | Trigger::Chapter) {
-            let elsewhere = self.bindings.iter().filter(|binding| {
-                (binding.trigger, binding.target.as_deref()) == (trigger, Some(name))
-                    && is_in_chapter(binding, story)
-            });
+            let elsewhere = self
+                .bindings_for(trigger, Some(name))
+                .filter(|binding| is_in_chapter(binding, story));
             if let Some(own) = elsewhere.min_by_key(|binding| binding.chapter.is_none()) {
                 return Some(own);
             }

@@ -11,7 +11,7 @@ use crate::content::{Chapter, Content};
 pub fn untouched(project: &Project, chapters: &[String]) -> Story {
     let content = &project.content;
     let mut story = Story::new(StoryState {
-        variables: project.registry.variables.clone().into(),
+        variables: project.registry.variables.clone().into_iter().collect(),
         actors: content.cast.keys().map(|name| (name.clone(), Default::default())).collect(),
         player: content.player.clone(),
         ..StoryState::default()

@@ -20,11 +20,14 @@ impl Project {
 
     /// Whether walking into a zone or out of it can do anything: it has a shot or a handler.
     pub fn is_live_zone(&self, scene: &str, zone: &str) -> bool {
-        let is_answered = self.registry.bindings.iter().any(|binding| {
-            matches!(binding.trigger, Trigger::Step | Trigger::StepOff)
-                && binding.target.as_ref().is_none_or(|target| target == zone)
-                && binding.scene.as_ref().is_none_or(|own| own == scene)
-        });
+        let keys = [Trigger::Step, Trigger::StepOff]
+            .map(|trigger| [(trigger, Some(zone)), (trigger, None)]);
+        let mut bindings = keys
+            .as_flattened()
+            .iter()
+            .flat_map(|&(trigger, target)| self.registry.bindings_for(trigger, target));
+        let is_answered =
+            bindings.any(|binding| binding.scene.as_ref().is_none_or(|own| own == scene));
         is_answered || self.content.scenes[scene].zone_shots.contains_key(zone)
     }
 }

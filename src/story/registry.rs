@@ -1,6 +1,7 @@
 //! What a game's scripts declare.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
@@ -19,6 +20,9 @@ pub struct Registry {
     /// Each variable's default, which also gives its type.
     pub variables: BTreeMap<String, Value>,
     pub bindings: Vec<Binding>,
+    /// The places of the bindings, in the order of their triggers and targets.
+    #[serde(skip)]
+    pub(super) sorted: OnceLock<Vec<usize>>,
     /// By key: a dialog's id, or for a topic its parent's key, a dot and its id.
     pub menus: BTreeMap<String, Vec<MenuOption>>,
     pub routines: Vec<Routine>,
@@ -118,6 +122,24 @@ pub struct Routine {
 }
 
 impl Registry {
+    /// Those for one target, or with none the fallbacks, in the order declared.
+    pub fn bindings_for(
+        &self,
+        trigger: Trigger,
+        target: Option<&str>,
+    ) -> impl Iterator<Item = &Binding> + use<'_> {
+        let key =
+            |&place: &usize| (self.bindings[place].trigger, self.bindings[place].target.as_deref());
+        let sorted = self.sorted.get_or_init(|| {
+            let mut places = Vec::from_iter(0..self.bindings.len());
+            places.sort_by_key(key);
+            places
+        });
+        let first = sorted.partition_point(|place| key(place) < (trigger, target));
+        let end = sorted.partition_point(|place| key(place) <= (trigger, target));
+        sorted[first..end].iter().map(|&place| &self.bindings[place])
+    }
+
     /// The same, with the names that it takes from the content spelt as they are there.
     pub fn composed(mut self) -> Self {
         let mut names = Vec::new();

@@ -1,7 +1,8 @@
 //! The story as plain data. Rules never see it like this: they go through `Story`'s accessors.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
+
+use rpds::RedBlackTreeMapSync;
 
 use super::event::Event;
 use super::random::Random;
@@ -13,8 +14,8 @@ use crate::frame::Sound;
 /// next. `scene`, `shot` and `player` always name something.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StoryState {
-    /// Shared until one is written, since the solver copies a story several times for each move.
-    pub variables: Arc<BTreeMap<String, Value>>,
+    /// A copy shares all that it does not change, since the solver makes several for each move.
+    pub variables: RedBlackTreeMapSync<String, Value>,
     pub chapter: Option<String>,
     pub player: String,
     pub actors: BTreeMap<String, Actor>,
@@ -45,7 +46,7 @@ pub struct StoryState {
 impl StoryState {
     pub fn set_variable(&mut self, name: &str, value: Value) {
         if self.variables.get(name) != Some(&value) {
-            Arc::make_mut(&mut self.variables).insert(name.to_owned(), value);
+            self.variables.insert_mut(name.to_owned(), value);
         }
     }
 

@@ -18,6 +18,7 @@ pub use self::cross_check::CrossCheck;
 use self::cross_check::CrossCheckReport;
 use self::route::Routes;
 use self::search::Search;
+pub use self::search::SearchOptions;
 use self::steps::Step;
 use super::survey::{self, Survey};
 use crate::content::problem::Problem;
@@ -43,10 +44,7 @@ pub const MOST_MEGABYTES: usize = 800;
 pub struct SolveJob {
     pub folder: PathBuf,
     pub from: Option<PathBuf>,
-    pub most_states: usize,
-    pub most_time: Duration,
-    pub most_megabytes: usize,
-    pub is_exhaustive: bool,
+    pub options: SearchOptions,
     pub cross_check: Option<CrossCheck>,
 }
 
@@ -86,10 +84,12 @@ impl SolveJob {
         Self {
             folder: folder.to_owned(),
             from: None,
-            most_states: MOST_STATES,
-            most_time: Duration::from_secs(MOST_SECONDS.into()),
-            most_megabytes: MOST_MEGABYTES,
-            is_exhaustive: false,
+            options: SearchOptions {
+                most_states: MOST_STATES,
+                most_time: Duration::from_secs(MOST_SECONDS.into()),
+                most_megabytes: MOST_MEGABYTES,
+                is_exhaustive: false,
+            },
             cross_check: None,
         }
     }
@@ -118,7 +118,7 @@ impl SolveJob {
 
     pub fn run(&self) -> Result<SolveReport, Vec<Problem>> {
         confinement::confine_scripts()?;
-        let mut search = Search::new(self);
+        let mut search = Search::new(self.options);
         let scripts =
             crate::runtime::open(&files::folder(&self.folder), &formats::LoadOptions::default())?;
         let project = scripts.project.clone();
@@ -155,7 +155,7 @@ impl SolveJob {
         if solver.limit.is_none() && self.from.is_none() {
             if solver.plain_because.is_none() {
                 solver.set_goal(SearchGoal::Coverage);
-                search.deadline = search.deadline.min(Instant::now() + self.most_time / 8);
+                search.deadline = search.deadline.min(Instant::now() + self.options.most_time / 8);
                 search.finish(&mut solver, &mut scripts);
             }
             if solver.limit.is_some() {

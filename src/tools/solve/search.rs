@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use super::SolveJob;
 use crate::platform::{jobs, terminal};
 use crate::solver::Solver;
 use crate::solver::cores::Cores;
@@ -16,17 +15,30 @@ const HEAD_START: usize = 10_000;
 /// A plain search beside them is given up at this size, in bytes.
 const LARGEST_RIVAL: usize = 200 << 20;
 
-pub struct Search<'a> {
-    job: &'a SolveJob,
+#[derive(Clone, Copy)]
+pub struct SearchOptions {
+    pub most_states: usize,
+    pub most_time: Duration,
+    pub most_megabytes: usize,
+    pub is_exhaustive: bool,
+}
+
+pub struct Search {
+    options: SearchOptions,
     pub deadline: Instant,
     pub progress: ProgressBar,
     told: Instant,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(job: &'a SolveJob) -> Self {
+impl Search {
+    pub fn new(options: SearchOptions) -> Self {
         let now = Instant::now();
-        Self { job, deadline: now + job.most_time, progress: ProgressBar::new_spinner(), told: now }
+        Self {
+            options,
+            deadline: now + options.most_time,
+            progress: ProgressBar::new_spinner(),
+            told: now,
+        }
     }
 
     /// Some small games give the reductions more work than they save. So if those are slow, the
@@ -39,7 +51,7 @@ impl<'a> Search<'a> {
             solver.go_plain(&project, reason.into());
             solver
         };
-        let mut solver = if self.job.is_exhaustive {
+        let mut solver = if self.options.is_exhaustive {
             plain("--exhaustive was given")
         } else {
             Solver::new(&project, story)
@@ -94,10 +106,10 @@ impl<'a> Search<'a> {
     }
 
     fn passed_limit(&self, solver: &Solver) -> Option<String> {
-        let SolveJob { most_states, most_megabytes, most_time, .. } = self.job;
-        if solver.states() > *most_states {
+        let SearchOptions { most_states, most_megabytes, most_time, .. } = self.options;
+        if solver.states() > most_states {
             Some(format!("{most_states} states"))
-        } else if solver.size() >> 20 > *most_megabytes {
+        } else if solver.size() >> 20 > most_megabytes {
             Some(format!("{most_megabytes} MB"))
         } else {
             (Instant::now() > self.deadline).then(|| format!("{} seconds", most_time.as_secs()))
