@@ -18,6 +18,9 @@ impl Cores {
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
+        if let [only] = items {
+            return vec![work(only)];
+        }
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         self.0(items.len(), &|number| _ = results[number].set(work(&items[number])));
         results.into_iter().filter_map(OnceLock::into_inner).collect()

@@ -1,7 +1,8 @@
 //! Finds which handlers, options, items and endings can be reached.
 //!
-//! One pass through the game comes by most of them. Each of the rest gets a search of its own,
-//! which is small, since it forgets every fact that has no bearing on that one thing.
+//! One pass through the game comes by most of them. Most of the rest are reached by going straight
+//! for them. Each that is left gets a search of its own, which is small, since it forgets every
+//! fact that has no bearing on that one thing.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,8 +10,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::cores::Cores;
 use super::facts::FactId;
 use super::model::Observation;
-use super::outlook::RuleIndex;
+use super::outlook::{Outlook, RuleIndex};
 use super::reduced::{Focus, Reduced};
+use super::way::is_plainly_reached;
 
 /// Searches that go on side by side, and the steps that each takes in a turn.
 const SEARCHES: usize = 16;
@@ -18,6 +20,8 @@ const STEPS: usize = 8;
 
 pub struct Coverage {
     index: Arc<RuleIndex>,
+    /// That of the first state.
+    outlook: Outlook,
     glance: Option<Reduced>,
     /// What has been neither seen nor looked for yet.
     waiting: Vec<Observation>,
@@ -28,14 +32,15 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn new(index: Arc<RuleIndex>) -> Self {
-        let rules = index.outlook(&index.first_state(), &[]).rules;
-        let conceivable = rules
-            .into_iter()
-            .flat_map(|id| &index.rules.list[id].outcome.observations)
+        let outlook = index.outlook(&index.first_state(), &[]);
+        let conceivable = outlook
+            .rules
+            .iter()
+            .flat_map(|&id| &index.rules.list[id].outcome.observations)
             .cloned()
             .collect();
         let glance = Some(Reduced::new(index.clone(), Focus::Glance));
-        Self { index, glance, waiting: Vec::new(), searches: Vec::new(), conceivable }
+        Self { index, outlook, glance, waiting: Vec::new(), searches: Vec::new(), conceivable }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -72,13 +77,21 @@ impl Coverage {
             return Ok(());
         }
 
-        while self.searches.len() < SEARCHES
-            && let Some(sight) = self.waiting.pop()
-        {
-            self.searches.push((
-                sight.clone(),
-                Mutex::new(Reduced::new(self.index.clone(), Focus::Sight(sight))),
-            ));
+        let next = self
+            .waiting
+            .split_off(self.waiting.len().saturating_sub(SEARCHES - self.searches.len()));
+        let are_reached = cores.map(&next, |sight| {
+            let shows =
+                |&&id: &&usize| self.index.rules.list[id].outcome.observations.contains(sight);
+            self.outlook
+                .rules
+                .iter()
+                .find(shows)
+                .is_some_and(|&id| is_plainly_reached(&self.index, &self.outlook, id))
+        });
+        for (sight, _) in next.into_iter().zip(are_reached).filter(|(_, is_reached)| !is_reached) {
+            let search = Reduced::new(self.index.clone(), Focus::Sight(sight.clone()));
+            self.searches.push((sight, Mutex::new(search)));
         }
         let turns = cores.map(&self.searches, |(_, search)| {
             let mut search = lock(search);

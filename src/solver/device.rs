@@ -6,11 +6,13 @@
 //! every state that play can bring about, and perhaps more.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::bits::{BitMove, Cube, Layout};
+use super::cores::Cores;
 use super::fold::Fold;
 use super::likeness::Likeness;
 use crate::content::Value;
@@ -30,8 +32,10 @@ pub const MOST_STATES: usize = 1_500_000;
 pub const MOST_NUMBERS: usize = 20_000;
 /// In bytes.
 const LONGEST_TEXT: usize = 200;
-/// States that are looked at in one step.
+/// States that a core looks at in one go. With more than this, a device is tried as a row of bits.
 const STRIDE: usize = 256;
+/// How many such goes make one step.
+const STRIDES: usize = 16;
 
 /// Why a device has no end of states.
 pub enum Overflow {
@@ -241,7 +245,11 @@ impl Device {
     }
 
     /// Looks at some more states. True if a question has a new answer.
-    pub fn explore(&mut self, expressions: &Table<Expression>) -> Result<bool, Overflow> {
+    pub fn explore(
+        &mut self,
+        expressions: &Table<Expression>,
+        cores: Cores,
+    ) -> Result<bool, Overflow> {
         if self.count() > STRIDE && std::mem::take(&mut self.may_be_bits) {
             self.layout = Layout::of(self.states.iter().map(|values| &values[0]));
         }
@@ -253,23 +261,82 @@ impl Device {
         }
 
         let first = self.probes.iter().map(|probe| probe.done).min().unwrap_or(self.count());
-        let mut probes = std::mem::take(&mut self.probes);
-        let (mut known, mut has_news) = (vec![(usize::MAX, None); expressions.len()], false);
-        let mut state = first;
-        while state < self.count().min(first + STRIDE) {
-            let values = self.states[state].clone();
-            let mut view =
-                StateView { device: self, expressions, state, values, known: &mut known };
-            for probe in probes.iter_mut().filter(|probe| probe.done == state) {
-                probe.done += 1;
-                has_news |= view.try_probe(probe)?;
+        let mut strides = Vec::from_iter((first..self.count()).step_by(STRIDE).take(STRIDES));
+        // A count finds one new state at a time, so its step goes on to those.
+        let (mut has_news, mut end) = (false, first);
+        while !strides.is_empty() {
+            end = self.count().min(end + STRIDE * STRIDES);
+            for results in cores
+                .map(&strides, |&start| self.look_at(start..end.min(start + STRIDE), expressions))
+            {
+                for (state, probe, result) in results? {
+                    has_news |= self.note(state, probe, result)?;
+                }
             }
-            state += 1;
+            for probe in &mut self.probes {
+                probe.done = probe.done.max(end);
+            }
+            strides = Vec::from_iter(
+                (end < self.count() && self.count() < first + STRIDE).then_some(end),
+            );
         }
-        self.probes = probes;
         let most = if self.fold.is_some() { MOST_NUMBERS } else { MOST_STATES };
         if self.count() > most { Err(Overflow::States) } else { Ok(has_news) }
     }
+
+    /// What each probe comes to in each of some states, where that is new.
+    fn look_at(
+        &self,
+        states: Range<usize>,
+        expressions: &Table<Expression>,
+    ) -> Result<Vec<(StateId, usize, Sighting)>, Overflow> {
+        let (mut known, mut results) = (vec![(usize::MAX, None); expressions.len()], Vec::new());
+        for state in states {
+            let mut view = StateView { device: self, expressions, state, known: &mut known };
+            for (number, probe) in
+                self.probes.iter().enumerate().filter(|(_, probe)| probe.done <= state)
+            {
+                results.extend(
+                    view.try_probe(probe)?.map(|result| (state as StateId, number, result)),
+                );
+            }
+        }
+        Ok(results)
+    }
+
+    /// True if a question has a new answer.
+    fn note(&mut self, state: StateId, probe: usize, result: Sighting) -> Result<bool, Overflow> {
+        let next = match result {
+            Sighting::Answer(answer) => {
+                let Task::Ask(_, answers) = &mut self.probes[probe].task else { return Ok(false) };
+                let count = answers.len();
+                answers.entry(answer).or_insert_with(|| self.states[state as usize].clone());
+                return if count > MOST_NUMBERS {
+                    Err(Overflow::States)
+                } else {
+                    Ok(answers.len() > count)
+                };
+            }
+            Sighting::Stay => state,
+            Sighting::Next(values) => self.insert(values),
+            Sighting::Sums(sums) => {
+                Vec::from_iter(sums.into_iter().map(|sum| self.insert([Value::Int(sum)].into())))[0]
+            }
+        };
+        if let Task::Move(_, edges) = &mut self.probes[probe].task {
+            edges.push((state, next));
+        }
+        Ok(false)
+    }
+}
+
+/// What a probe comes to in a state that meets its conditions.
+enum Sighting {
+    Answer(Value),
+    Stay,
+    Next(Box<[Value]>),
+    /// The landings of an addition to a count.
+    Sums(Vec<i64>),
 }
 
 impl Probe {
@@ -309,10 +376,9 @@ impl Probe {
 
 /// One state, with the values of the expressions that have been worked out in it.
 struct StateView<'a> {
-    device: &'a mut Device,
+    device: &'a Device,
     expressions: &'a Table<Expression>,
     state: usize,
-    values: Box<[Value]>,
     /// For each expression, the last state that it was worked out in, and its value there.
     known: &'a mut [(usize, Option<Value>)],
 }
@@ -320,7 +386,8 @@ struct StateView<'a> {
 impl StateView<'_> {
     fn evaluate(&self, id: ExpressionId) -> Option<Value> {
         let place = |name: &str| self.device.variables.iter().position(|own| own == name);
-        self.expressions[id as usize].evaluate(&|name| self.values.get(place(name)?))
+        self.expressions[id as usize]
+            .evaluate(&|name| self.device.states[self.state].get(place(name)?))
     }
 
     fn value(&mut self, id: ExpressionId) -> Result<&Value, Overflow> {
@@ -330,54 +397,38 @@ impl StateView<'_> {
         self.known[id as usize].1.as_ref().ok_or(Overflow::Number)
     }
 
-    /// True if it is a question, and has a new answer.
-    fn try_probe(&mut self, probe: &mut Probe) -> Result<bool, Overflow> {
+    fn try_probe(&mut self, probe: &Probe) -> Result<Option<Sighting>, Overflow> {
         for (id, wanted) in &probe.conditions {
             if self.value(*id)? != wanted {
-                return Ok(false);
+                return Ok(None);
             }
         }
-        let state = self.state as StateId;
-        let count = self.device.fold.zip(self.device.number(state));
-        match &mut probe.task {
+        let count = self.device.fold.zip(self.device.number(self.state as StateId));
+        match &probe.task {
             Task::Ask(asked, answers) => {
                 let is_outer = count.is_some_and(|(fold, number)| fold.is_outer(number));
                 if is_outer && Fold::of(&self.expressions[*asked as usize]).is_none() {
                     return Err(Overflow::Count);
                 }
                 let answer = self.value(*asked)?;
-                if answers.contains_key(answer) {
-                    return Ok(false);
-                }
-                answers.insert(answer.clone(), self.values.clone());
-                if answers.len() > MOST_NUMBERS { Err(Overflow::States) } else { Ok(true) }
+                Ok((!answers.contains_key(answer)).then(|| Sighting::Answer(answer.clone())))
             }
-            Task::Move(assigns, edges) => {
-                let next = if assigns.is_empty() { state } else { self.after(assigns, count)? };
-                edges.push((state, next));
-                Ok(false)
-            }
+            Task::Move(assigns, _) if assigns.is_empty() => Ok(Some(Sighting::Stay)),
+            Task::Move(assigns, _) => self.after(assigns, count).map(Some),
         }
     }
 
-    fn after(
-        &mut self,
-        assigns: &Assigns,
-        count: Option<(Fold, i64)>,
-    ) -> Result<StateId, Overflow> {
+    fn after(&self, assigns: &Assigns, count: Option<(Fold, i64)>) -> Result<Sighting, Overflow> {
         if let Some((fold, number)) = count
             && let Some((_, amount)) = self.expressions[assigns[0].1 as usize].as_addition()
         {
-            if (amount / fold.period).unsigned_abs() > MOST_NUMBERS as u64 {
-                return Err(Overflow::States);
-            }
-            let mut add = |sum| self.device.states.insert_full([Value::Int(sum)].into()).0;
-            let landings: Vec<_> =
-                fold.landings(number, amount).into_iter().map(&mut add).collect();
-            return Ok(landings[0] as StateId);
+            let is_few = (amount / fold.period).unsigned_abs() <= MOST_NUMBERS as u64;
+            return is_few
+                .then(|| Sighting::Sums(fold.landings(number, amount)))
+                .ok_or(Overflow::States);
         }
 
-        let mut next = self.values.clone();
+        let mut next = self.device.states[self.state].clone();
         for (name, id) in assigns {
             let value = self.evaluate(*id).ok_or(Overflow::Number)?;
             if matches!(&value, Value::Text(text) if text.len() > LONGEST_TEXT) {
@@ -387,6 +438,6 @@ impl StateView<'_> {
                 next[place] = value;
             }
         }
-        Ok(self.device.insert(next))
+        Ok(Sighting::Next(next))
     }
 }

@@ -293,7 +293,7 @@ impl Solver {
             )));
         } else if let Some(node) = model.unplayed.pop_front() {
             return model.play(scripts, node, BTreeMap::new());
-        } else if model.explore_devices()? {
+        } else if model.explore_devices(self.cores)? {
             return Ok(());
         }
         self.lister.extend(&scripts.project, model);

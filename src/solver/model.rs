@@ -133,6 +133,14 @@ impl LearnError {
     }
 }
 
+/// The nodes that read one fact.
+#[derive(Default)]
+pub struct Readers {
+    pub nodes: Vec<NodeId>,
+    /// How many of the nodes have branches for how many of the fact's values.
+    pub done: (usize, usize),
+}
+
 #[derive(Default)]
 pub struct MoveModel {
     pub facts: Facts,
@@ -146,9 +154,7 @@ pub struct MoveModel {
     pub unplayed: VecDeque<NodeId>,
     /// Each roll or choice that a handler comes back to, and where it is written.
     pub loops: BTreeMap<NodeId, Source>,
-    /// For each fact that is read: the nodes that read it, and how many of its values they all have
-    /// branches for.
-    pub(super) readers: BTreeMap<FactId, (Vec<NodeId>, usize)>,
+    pub(super) readers: BTreeMap<FactId, Readers>,
     caps: BTreeMap<FactId, usize>,
     /// What is added to each fact by handlers that do not look at it.
     pub(super) blind_adds: BTreeMap<FactId, BTreeSet<i64>>,
@@ -277,7 +283,7 @@ impl MoveModel {
 
     /// Gives every node a branch for every value that its fact is known to take.
     pub fn spread(&mut self) {
-        for (fact, (nodes, done)) in std::mem::take(&mut self.readers) {
+        for (fact, Readers { nodes, done }) in std::mem::take(&mut self.readers) {
             let mut val = 0;
             while val < self.tried(fact) {
                 for &by in self.blind_adds.get(&fact).into_iter().flatten() {
@@ -285,12 +291,14 @@ impl MoveModel {
                 }
                 val += 1;
             }
-            for &node in &nodes {
-                let has_all = matches!(&self.nodes[node].fork, NodeKind::Read(_, children) if children.len() >= val && done == val);
-                (0..if has_all { 0 } else { val })
-                    .for_each(|val| _ = self.branch(node, val as ValueId));
+            for (number, &node) in
+                nodes.iter().enumerate().skip(if done.1 == val { done.0 } else { 0 })
+            {
+                for val in if number < done.0 { done.1 } else { 0 }..val {
+                    self.branch(node, val as ValueId);
+                }
             }
-            self.readers.insert(fact, (nodes, val));
+            self.readers.insert(fact, Readers { done: (nodes.len(), val), nodes });
         }
     }
 
@@ -304,7 +312,7 @@ impl MoveModel {
     ) -> NodeId {
         if let Branch::Read(fact, val) = turn {
             self.nodes[node].fork = NodeKind::Read(fact, BTreeMap::new());
-            self.readers.entry(fact).or_default().0.push(node);
+            self.readers.entry(fact).or_default().nodes.push(node);
             return self.branch(node, val);
         } else if let Branch::Test(asked, outcome) = turn {
             self.nodes[node].fork = NodeKind::Test(asked, BTreeMap::new());

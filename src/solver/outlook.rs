@@ -255,6 +255,7 @@ impl RuleIndex {
         self.slots(fact).zip(0..).filter(|(slot, _)| seen[*slot]).map(|(_, val)| val)
     }
 
+    /// The rule that first gave a fact one of some values.
     pub fn giver(&self, outlook: &Outlook, fact: FactId, vals: &[ValueId]) -> Option<RuleId> {
         vals.iter().find_map(|&val| outlook.givers[self.slot(fact, val)?])
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::facts::FactId;
-use super::model::{Branch, LearnError, MoveModel, NodeKind, OfferId, RunId};
+use super::model::{Branch, LearnError, MoveModel, NodeKind, OfferId, Readers, RunId};
 use super::play::{Move, Played};
 use crate::content::Value;
 use crate::story::trace::TraceEntry;
@@ -21,8 +21,10 @@ impl MoveModel {
             self.symbols.add_variable(name, value);
             facts.extend(self.facts.variable(name));
         }
-        let readers =
-            facts.iter().filter_map(|fact| self.readers.get(fact)).flat_map(|(nodes, _)| nodes);
+        let readers = facts
+            .iter()
+            .filter_map(|fact| self.readers.get(fact))
+            .flat_map(|readers| &readers.nodes);
         let mut offers: BTreeSet<_> = readers.map(|&node| self.nodes[node].offer).collect();
         for (_, run) in self.live_runs() {
             if run.writes.iter().any(|(fact, _)| facts.contains(fact)) {
@@ -40,7 +42,8 @@ impl MoveModel {
         }
         let (mut readers, mut loops) =
             (std::mem::take(&mut self.readers), std::mem::take(&mut self.loops));
-        readers.retain(|_, (nodes, _)| {
+        readers.retain(|_, Readers { nodes, done }| {
+            *done = (0, 0);
             nodes.retain(|&node| self.is_live(node));
             !nodes.is_empty()
         });

@@ -50,7 +50,8 @@ impl Reduced {
     pub fn new(index: Arc<RuleIndex>, focus: Focus) -> Self {
         let mut graph = Graph::default();
         graph.state(&index.first_state());
-        let mut search = Self { graph, index, is_unsure: false, focus, watched: Vec::new() };
+        let watched = vec![true; index.rules.list.len()];
+        let mut search = Self { graph, index, is_unsure: false, focus, watched };
         search.watch();
         search
     }
@@ -62,7 +63,9 @@ impl Reduced {
             Focus::Proof | Focus::Glance => rule.outcome.observations.iter().any(is_new),
             Focus::Sight(wanted) => rule.outcome.observations.contains(wanted) && is_new(wanted),
         };
-        self.watched = self.index.rules.list.iter().map(is_watched).collect();
+        for (watched, rule) in self.watched.iter_mut().zip(&self.index.rules.list) {
+            *watched = *watched && is_watched(rule);
+        }
     }
 
     /// Looks at the next waiting states, and gives the effort. An error is a fact that has come to a

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::cores::Cores;
 use super::device::{Assigns, Conditions, Device, ExpressionId, MOST_STATES, Overflow};
 use super::facts::FactId;
 use super::model::{Branch, LearnError, MoveModel, NodeId, NodeKind};
@@ -38,7 +39,7 @@ impl MoveModel {
 
     /// Does a little towards giving every test a branch for each of its outcomes. False if there
     /// is nothing more to do until the next survey.
-    pub fn explore_devices(&mut self) -> Result<bool, LearnError> {
+    pub fn explore_devices(&mut self, cores: Cores) -> Result<bool, LearnError> {
         if self.symbols.questions.is_none() {
             return Ok(false);
         }
@@ -46,7 +47,7 @@ impl MoveModel {
         let Some(id) = devices.iter().position(|device| device.has_work(expressions)) else {
             return Ok(false);
         };
-        match devices[id].explore(expressions) {
+        match devices[id].explore(expressions, cores) {
             Ok(true) => self.branch_on_answers(),
             Ok(false) => {}
             Err(overflow) => return Err(self.overflow(id, &overflow)),

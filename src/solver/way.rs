@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::earning::is_stroll;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::Edge;
 use super::model::{MoveModel, Write};
-use super::outlook::{Counts, RuleId, RuleIndex, SPENT};
+use super::outlook::{Counts, Outlook, RuleId, RuleIndex, SPENT};
 use super::switches::setting;
 use crate::story::Fact;
 
@@ -89,6 +90,36 @@ pub fn rules(index: &RuleIndex, way: &[Edge], shaping: Shaping) -> Option<Vec<Ru
     first.follow(&steps)
 }
 
+/// Whether a rule is reached by just taking those that gave it what it needs in the outlook of the
+/// first state. That is often so, and far quicker than a search. If not, nothing is known.
+pub fn is_plainly_reached(index: &RuleIndex, outlook: &Outlook, goal: RuleId) -> bool {
+    let (mut needed, mut waiting) = (BTreeSet::from([goal]), vec![goal]);
+    let (state, counts) = (index.first_state(), index.first_counts());
+    while let Some(id) = waiting.pop() {
+        let rule = &index.rules.list[id];
+        let conditions =
+            rule.guard.iter().map(|(fact, vals)| (*fact, vals)).chain([(PLACE, &rule.places)]);
+        let unmet = conditions.filter(|(fact, vals)| !vals.contains(&state[*fact]));
+        waiting.extend(
+            unmet
+                .filter_map(|(fact, vals)| index.giver(outlook, fact, vals))
+                .filter(|&giver| needed.insert(giver)),
+        );
+    }
+
+    let mut walker = Walker { index, state, counts, goal, is_loose: true };
+    let is_step = |id: RuleId| {
+        id != goal
+            && needed.contains(&id)
+            && (index.rules.list[id].is_opening() || !is_stroll(&index.rules.list[id]))
+    };
+    // A step that fails has only taken moves that could be taken, and may not have been needed.
+    for &id in outlook.rules.iter().filter(|&&id| is_step(id) && !index.rules.list[id].ends) {
+        walker.step(id, &index.rules.list[id].places);
+    }
+    walker.step(goal, &index.rules.list[goal].places).is_some()
+}
+
 fn trim(first: &Walker, steps: &mut Vec<Step>) -> Option<()> {
     let (rules, mut walkers) = (&first.index.rules.list, vec![first.clone()]);
     for step in steps.iter() {
@@ -143,15 +174,34 @@ impl Walker<'_> {
         let index = self.index;
         let (mut taken, place) =
             index.route(&self.state, places, |_| true).filter(|_| index.holds(id, &self.state))?;
-        self.counts = index.counts_after(&self.counts, id);
+        let counts = index.counts_after(&self.counts, id);
         let is_true = |landing: &Vec<ValueId>| {
-            let mut counts = self.counts.iter().filter(|(fact, _)| landing[*fact] != SPENT);
+            let mut counts = counts.iter().filter(|(fact, _)| landing[*fact] != SPENT);
             counts.all(|&(fact, number)| {
                 index.rules.domains[fact].value_of(number) == Some(landing[fact])
             })
         };
         self.state = index.landings(&self.state, id, place).ok()?.into_iter().find(is_true)?;
+        self.counts = counts;
         taken.push(id);
+        Some(taken)
+    }
+
+    /// The same, after setting the switches that the rule needs.
+    fn step(&mut self, id: RuleId, places: &[ValueId]) -> Option<Vec<RuleId>> {
+        let (index, mut taken) = (self.index, Vec::new());
+        if !index.holds(id, &self.state) {
+            let range = index.range(&self.state);
+            for (_, (flip, ..)) in setting(index, &self.state, &range, id)? {
+                let near = index.rules.list[flip]
+                    .places
+                    .iter()
+                    .copied()
+                    .filter(|place| range.contains(place));
+                taken.extend(self.take(flip, &Vec::from_iter(near))?);
+            }
+        }
+        taken.extend(self.take(id, places)?);
         Some(taken)
     }
 
@@ -164,17 +214,7 @@ impl Walker<'_> {
             if id != goal && rule.guard.iter().any(|(fact, _)| self.state[*fact] == SPENT) {
                 continue;
             }
-            if !index.holds(id, &self.state) {
-                let range = index.range(&self.state);
-                for (_, (flip, ..)) in setting(index, &self.state, &range, id)? {
-                    let places = index.rules.list[flip].places.iter().copied();
-                    taken.extend(self.take(
-                        flip,
-                        &Vec::from_iter(places.filter(|place| range.contains(place))),
-                    )?);
-                }
-            }
-            taken.extend(self.take(
+            taken.extend(self.step(
                 id,
                 if self.is_loose { &rule.places } else { std::slice::from_ref(&place) },
             )?);
