@@ -16,10 +16,8 @@ _CONVERSIONS = {"str", "int", "len", "type"}
 # These come to the same whatever the order of what they are given.
 _ORDER_FREE = {"set", "frozenset", "sorted", "any", "all", "sum"}
 # Calls that change nothing, and whose result depends on their arguments alone.
-_PURE = {
-    *"len str int min max abs translatable get format".split(),
-    *"replace upper lower title capitalize startswith endswith".split(),
-}
+_PURE = {"len", "str", "int", "min", "max", "abs", "translatable", "get", "format"}
+_PURE |= {"replace", "upper", "lower", "title", "capitalize", "startswith", "endswith"}
 
 
 def _is_pure(nodes: Iterable[ast.AST]) -> bool:
@@ -194,13 +192,17 @@ class _Rewriter(ast.NodeTransformer):
         values = [given.value for given in line.keywords if given.arg not in ("id", "plural")]
         for text in line.args[:1]:
             if isinstance(text, ast.JoinedStr) and not line.keywords:
-                values += [part.value for part in text.values if isinstance(part, ast.FormattedValue)]
+                values += [
+                    part.value for part in text.values if isinstance(part, ast.FormattedValue)
+                ]
         for value in values:
             match value:
                 case ast.BoolOp(ast.Or(), [first, ast.Constant(str())]):
                     value = first
             match value:
-                case ast.Call(ast.Attribute(ast.Constant(), "join"), [inner]) if _is_inventory(inner):
+                case ast.Call(ast.Attribute(ast.Constant(), "join"), [inner]) if _is_inventory(
+                    inner
+                ):
                     value.args = [_wrap("__to_speak_of__", inner)]
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:

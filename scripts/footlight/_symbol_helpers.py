@@ -28,7 +28,7 @@ def _joined(parts: list[Any]) -> Any:
 
 def _matching_key(symbol: Any, table: Any) -> Any:
     """The key that a symbol is equal to. If there is none, something that no table has."""
-    keys = list(table) if len(table) <= _MOST_KEYS else [None]
+    keys: list[Any] = list(table) if len(table) <= _MOST_KEYS else [None]
     if type(symbol) is Flags or any(type(key) is not symbol._kind for key in keys):
         return known(symbol)
     return next((key for key in sorted(keys) if symbol == key), object())
@@ -64,13 +64,18 @@ def _convert(function: Callable[..., Any], value: Any) -> Any:
     return value + 0 if kind is Flags and function is int else function(value)
 
 
+def _are_flags(parts: Any) -> bool:
+    return type(parts) in (list, tuple) and all(part.__class__ is bool for part in parts)
+
+
 def _apply(function: Callable[..., Any], first: Any, *rest: Any) -> Any:
     if function is map:
         return (_convert(first, value) for value in rest[0])
     if type(function) is not BuiltinMethodType or function is len:
         return function(first, *rest) if rest else _convert(function, first)
 
-    owner, name = function.__self__, function.__name__
+    owner: Any = function.__self__
+    name = function.__name__
     if name == "join" and type(owner) is str and not rest:
         first = list(first)
         if any(map(is_symbol, first)) and all(map(is_text, first)):
@@ -78,9 +83,8 @@ def _apply(function: Callable[..., Any], first: Any, *rest: Any) -> Any:
             return _joined(spaced if owner else first)
     elif name == "get" and type(owner) in _TABLES and is_symbol(first):
         first = _matching_key(first, owner)
-    elif name == "count" and type(owner) in (list, tuple) and first is True and not rest:
-        if all(type(part) in (bool, Flags) and part.__class__ is bool for part in owner):
-            return sum(owner)
+    elif name == "count" and first is True and not rest and _are_flags(owner):
+        return sum(owner)
     return function(first, *rest)
 
 

@@ -70,10 +70,12 @@ def _delegate(name: str, function: Callable[..., Any], *, is_reflected: bool = F
     setattr(Symbol, f"__{name}__", method)
 
 
-for _name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split():
+_ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift"
+_OTHERS = "eq ne lt le gt ge neg pos abs invert"
+for _name in _ARITHMETIC.split():
     _delegate(_name, getattr(operator, f"__{_name}__"))
     _delegate(f"r{_name}", getattr(operator, f"__{_name}__"), is_reflected=True)
-for _name in "eq ne lt le gt ge neg pos abs invert".split():
+for _name in _OTHERS.split():
     _delegate(_name, getattr(operator, _name))
 for _function in bool, hash, str, repr, format, round, divmod, math.floor, math.ceil, math.trunc:
     _delegate(_function.__name__, _function)
@@ -260,7 +262,7 @@ class Text(_Formula):
         return known(self)[key]
 
     def __contains__(self, part: Any) -> bool:
-        return self.find(part) >= 0 if is_text(part) else part in known(self)  # type: ignore[no-any-return]
+        return self.find(part) >= 0 if is_text(part) else part in known(self)
 
     def find(self, part: Any, *rest: Any) -> Any:
         if is_text(part) and not rest:

@@ -208,7 +208,10 @@ class Writer:
         rooms = {"hall": list(self.handlers)}
         if self.one(True, False, False):
             far = [name for name in ("stall", "door") if name in self.handlers]
-            rooms = {"hall": [*sorted(set(self.handlers) - set(far)), "down"], "cellar": [*far, "up"]}
+            rooms = {
+                "hall": [*sorted(set(self.handlers) - set(far)), "down"],
+                "cellar": [*far, "up"],
+            }
             self.handlers["down"] = ['await game.go("cellar")']
             way_back = self.one("True", "True", "False", self.one(*self.tests))
             self.handlers["up"] = [function(f"if {way_back}:", 'await game.go("hall")')]
