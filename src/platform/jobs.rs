@@ -93,6 +93,7 @@ pub fn map<'a, T: Sync, R: Send>(
 }
 
 /// The same for each number below a count.
+#[cfg(feature = "tools")]
 pub fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
     (0..count).into_par_iter().for_each(work);
 }

@@ -12,6 +12,9 @@ use super::position::Position;
 use super::quotient::{self, Quotient, Transitions};
 use super::symbols::DeviceId;
 
+/// Those of one move, between classes.
+type ClassEdges = Vec<(ValueId, ValueId)>;
+
 pub enum Parts {
     Device(DeviceId),
     /// Facts of two values each, which are the bits of a board, and what each letter does to it.
@@ -55,13 +58,13 @@ impl Parts {
 
 impl Machine {
     /// Each of `others` is one move, with a letter for each way through it. With the machine come
-    /// the edges of each between the classes. None if it cannot be made small.
+    /// the edges of each. None if it cannot be made small.
     pub fn new(
         model: &MoveModel,
         parts: Parts,
         turns: BTreeMap<LetterId, Vec<OfferId>>,
         others: &[&[LetterId]],
-    ) -> Option<(Self, Vec<Vec<(ValueId, ValueId)>>)> {
+    ) -> Option<(Self, Vec<ClassEdges>)> {
         let own = Vec::from_iter(turns.keys().copied());
         let (board, transitions) = match (parts.row(model, &Position::first(model)), &parts) {
             (Some((width, first)), _) => {

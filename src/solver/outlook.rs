@@ -14,6 +14,8 @@ pub type RuleId = usize;
 pub const SPENT: ValueId = ValueId::MAX;
 /// The true numbers of the counts that a state may not know.
 pub type Counts = Vec<(FactId, i64)>;
+/// The states that one move may lead to.
+pub type Landings = Vec<Vec<ValueId>>;
 
 /// The rules, laid out for quick questions.
 pub struct RuleIndex {
@@ -308,7 +310,7 @@ impl RuleIndex {
         state: &[ValueId],
         id: RuleId,
         place: ValueId,
-    ) -> Result<Vec<Vec<ValueId>>, FactId> {
+    ) -> Result<Landings, FactId> {
         let (outcome, mut landings) = (&self.rules.list[id].outcome, vec![state.to_vec()]);
         landings[0][PLACE] = outcome.to.unwrap_or(place);
         for &(fact, write) in outcome.writes.iter().filter(|(fact, _)| state[*fact] != SPENT) {

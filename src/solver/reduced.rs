@@ -8,7 +8,7 @@ use super::cores::Cores;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::{END, Edge, Graph};
 use super::model::Observation;
-use super::outlook::{RuleId, RuleIndex, SPENT};
+use super::outlook::{Landings, RuleId, RuleIndex, SPENT};
 use super::rules::Rule;
 use super::unsure::{self, Unrolled};
 
@@ -135,7 +135,7 @@ impl Reduced {
     }
 
     /// The moves that stand for all that are open, each with its landings.
-    fn expand(&self, open: &OpenRules) -> Result<Vec<(Edge, Vec<Vec<ValueId>>)>, FactId> {
+    fn expand(&self, open: &OpenRules) -> Result<Vec<(Edge, Landings)>, FactId> {
         let (index, state) = (&self.index, self.graph.key(open.from));
         let (outlook, is_watched) = (index.outlook(state, &[]), |id: RuleId| self.watched[id]);
         if !matches!(self.focus, Focus::Proof) && !outlook.rules.iter().any(|&id| is_watched(id)) {

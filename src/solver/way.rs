@@ -12,6 +12,7 @@ use crate::story::Fact;
 
 #[derive(Clone, Copy)]
 pub enum Shaping<'a> {
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools ask for it"))]
     AsFound,
     /// The steps that the last one can do without are left out.
     Trimmed,

@@ -46,6 +46,7 @@ pub fn frame_rate(sample: &gst::Sample) -> f64 {
     rate.map_or(30.0, |rate| f64::from(rate.numer()) / f64::from(rate.denom()))
 }
 
+#[cfg(feature = "tools")]
 pub fn is_full_range(sample: &gst::Sample) -> bool {
     let info = sample.caps().and_then(|caps| VideoInfo::from_caps(caps).ok());
     info.is_some_and(|info| info.colorimetry().range() == VideoColorRange::Range0_255)
