@@ -29,7 +29,7 @@ fn hints_follow_the_story_and_never_guess() {
     let said = run(footlight(["check", "--hints"]).arg(game.game())).stdout;
     let missing: Vec<_> = said.lines().filter(|line| line.contains("no hint of yours")).collect();
     assert!(
-        matches!(missing[..], [lever, gate] if lever.contains("story.py:7") && gate.contains("Use Gate")),
+        matches!(missing[..], [lever, gate] if lever.contains("story.py:6") && gate.contains("Use Gate")),
         "{said}"
     );
 }
@@ -54,7 +54,7 @@ fn a_count_is_one_hint_from_wherever_it_stands() {
     assert!(told.contains("Use Lever ×28"), "{told}");
 }
 
-/// In the sample's kitchen the stove can be lit, while the marrow waits in the garden.
+/// The concertina is left at the landing, and the marrow in the garden.
 #[test]
 fn the_samples_hints_stay_near_and_word_exits_as_going() {
     let route = "use can; use lamp with oil; use boat; talk ferryman; choose ask_matches; choose goodbye; use lamp with matches

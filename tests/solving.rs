@@ -384,7 +384,7 @@ fn giving_up_names_the_handler_and_a_remedy_that_fits() {
         ),
     ] {
         let game = yard(&format!("{variables}@on.look('crate')\nasync def look():\n    {body}"));
-        let limit = solve(&game.game(), &[])["limit"].to_string();
+        let limit = solve(&game.game(), &["--max-states", "500"])["limit"].to_string();
         assert!(limit.contains("the handler at story.py:15") && limit.contains(remedy), "{limit}");
     }
 }
@@ -400,7 +400,7 @@ fn the_report_shows_a_dead_ends_lines_and_keeps_the_games_texts_as_text() {
     let page = std::fs::read_to_string(game.out("report.html")).unwrap();
     let (dead_end, rest) = page.split_once("<section id=\"chart\">").unwrap();
     assert!(dead_end.contains("S.is_jammed = True  # &lt;/pre&gt;&lt;script&gt;"), "{dead_end}");
-    assert!(dead_end.contains("S.is_open = not S.is_jammed") && !dead_end.contains("def leave"));
+    assert!(dead_end.contains("S.is_open = not S.is_jammed") && !dead_end.contains("def never"));
     for part in ["id=\"card-2\"", "Use Lever: 1 open", "nobody can reach this handler for `never`"]
     {
         assert!(rest.contains(part), "{part}");

@@ -104,7 +104,7 @@ class Flags(_Whole):
             other = Flags({}, int(other))
         if type(other) is not Flags:
             return known(self) + other
-        names = self._weights | other._weights
+        names = sorted({*self._weights, *other._weights})
         weights = {name: self._weights.get(name, 0) + other._weights.get(name, 0) for name in names}
         return Flags(weights, self._rest + other._rest)
 

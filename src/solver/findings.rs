@@ -116,17 +116,6 @@ impl Solver {
         }
     }
 
-    /// Whether the plain search could be done with so few facts.
-    pub fn is_small(&self) -> bool {
-        let stories = self
-            .model
-            .facts
-            .values
-            .iter()
-            .try_fold(1_u64, |all, values| all.checked_mul(values.len() as u64));
-        stories.is_some_and(|stories| stories < 1 << 48)
-    }
-
     /// The facts that multiply the states most, each with its number of values and a handler that
     /// changes it.
     pub fn multipliers(&self) -> Vec<(String, usize, Option<Source>)> {

@@ -76,7 +76,7 @@ use crate::story::{Fact, Project, Story};
 /// With more runs than this the trees are given up, and only what real states need is played.
 const MOST_RUNS: usize = 400_000;
 /// Of a plain fact. The trees have a branch for each.
-const MOST_VALUES: usize = 4096;
+const MOST_VALUES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -188,6 +188,12 @@ impl Solver {
             + self.model.runs.len() * 600
     }
 
+    /// Whether the plain search could be done with so few facts.
+    pub fn is_small(&self) -> bool {
+        let mut counts = self.model.facts.values.iter().map(|values| values.len() as u64);
+        counts.try_fold(1, u64::checked_mul).is_some_and(|stories| stories < 1 << 48)
+    }
+
     /// Whether every state has been looked at.
     pub fn is_complete(&self) -> bool {
         let is_covered = matches!(&self.phase, Phase::Coverage(coverage) if coverage.is_complete());
@@ -220,6 +226,11 @@ impl Solver {
     }
 
     fn recover(&mut self, project: &Project, error: LearnError) {
+        let may_go_plain = match &self.phase {
+            Phase::Learning => true,
+            Phase::Reduced(search) => !search.is_unsure && self.is_small(),
+            _ => false,
+        };
         let refusals = &mut self.model.symbols.refusals;
         match error {
             // The proof's ways are runs of this model, so it must stay.
@@ -237,10 +248,8 @@ impl Solver {
                 self.start_afresh(project);
             }
             // The trees hold stories that no player can reach, and the trouble may be in one of
-            // those.
-            LearnError::Limit(reason) if matches!(self.phase, Phase::Learning) => {
-                self.go_plain(project, reason)
-            }
+            // those. The plain search also takes more values of one fact, if there are few others.
+            LearnError::Limit(reason) if may_go_plain => self.go_plain(project, reason),
             LearnError::Limit(reason) => self.limit = Some(reason),
         }
     }

@@ -41,8 +41,8 @@ impl Nearness {
         }
     }
 
-    /// Of some rules that are taken from a place: the changes of scene before the last, whether that
-    /// builds on nothing that the player has done, and how many they are.
+    /// Of some rules that are taken from a place: the scenes that they pass through, whether the
+    /// last builds on nothing that the player has done, and how many they are.
     fn cost(
         &self,
         index: &RuleIndex,
@@ -50,9 +50,13 @@ impl Nearness {
         taken: &[RuleId],
     ) -> Option<(usize, bool, usize)> {
         let (&last, before) = taken.split_last()?;
+        // A puzzle that ends by taking the player somewhere is still at hand, and an exit is not.
+        let is_puzzle = index.rules.list[last].once_fact.is_some()
+            || before.iter().any(|&id| index.rules.list[id].outcome.to.is_none());
+        let moves = if is_puzzle { before } else { taken };
         let places = [place]
             .into_iter()
-            .chain(before.iter().filter_map(|&id| index.rules.list[id].outcome.to));
+            .chain(moves.iter().filter_map(|&id| index.rules.list[id].outcome.to));
         let mut scenes: Vec<_> = places.map(|place| &self.scenes[usize::from(place)]).collect();
         scenes.dedup();
         let is_begun =

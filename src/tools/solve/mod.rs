@@ -218,13 +218,23 @@ impl SolveJob {
 impl SolveReport {
     /// With what a solver knows as its search ends.
     fn new(title: &str, solver: &Solver) -> Self {
-        let plain = solver.plain_because.iter();
+        let plain =
+            solver.plain_because.iter().filter(|&reason| Some(reason) != solver.limit.as_ref());
+        let multipliers = solver.limit.as_ref().map(|_| solver.multipliers()).unwrap_or_default();
+        // A variable that had to be tried value by value is the likely cause of any other limit.
+        let cause = multipliers
+            .iter()
+            .find_map(|(name, ..)| solver.model.symbols.refusals.variables.get(name));
+        let with_cause = |limit: &String| match cause {
+            Some(cause) if cause != limit => format!("{limit}: {cause}"),
+            _ => limit.clone(),
+        };
         Self {
             title: title.to_owned(),
             verdict: solver.verdict(),
             states: solver.states(),
-            limit: solver.limit.clone(),
-            multipliers: solver.limit.as_ref().map(|_| solver.multipliers()).unwrap_or_default(),
+            limit: solver.limit.as_ref().map(with_cause),
+            multipliers,
             walkthrough: None,
             steps: Vec::new(),
             chart: None,
