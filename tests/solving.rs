@@ -385,7 +385,7 @@ fn giving_up_names_the_handler_and_a_remedy_that_fits() {
     ] {
         let game = yard(&format!("{variables}@on.look('crate')\nasync def look():\n    {body}"));
         let limit = solve(&game.game(), &["--max-states", "500"])["limit"].to_string();
-        assert!(limit.contains("the handler at story.py:15") && limit.contains(remedy), "{limit}");
+        assert!(limit.contains("the handler at story.py:14") && limit.contains(remedy), "{limit}");
     }
 }
 

@@ -6,92 +6,19 @@ symbol, or without depending on the order of an inventory. None moves a line or 
 
 import ast
 import copy
-from collections.abc import Iterable
 
+from ._inventory_loops import (
+    commutes,
+    is_inventory,
+    is_loops_own,
+    only_speaks,
+    takes_any_order,
+)
 from ._reading import at, call_of
 from ._syntax import Function, called
 
 # Given one argument, these would need its value.
 _CONVERSIONS = {"str", "int", "len", "type"}
-# These come to the same whatever the order of what they are given.
-_ORDER_FREE = {"set", "frozenset", "sorted", "any", "all", "sum"}
-# Calls that change nothing, and whose result depends on their arguments alone.
-_PURE = {"len", "str", "int", "min", "max", "abs", "translatable", "get", "format"}
-_PURE |= {"replace", "upper", "lower", "title", "capitalize", "startswith", "endswith"}
-
-
-def _is_pure(nodes: Iterable[ast.AST]) -> bool:
-    for part in (part for node in nodes for part in ast.walk(node)):
-        if isinstance(part, ast.Await | ast.NamedExpr | ast.Yield | ast.YieldFrom):
-            return False
-        if isinstance(part, ast.Call) and called(part) not in _PURE:
-            return False
-    return True
-
-
-def _is_inventory(node: ast.AST) -> bool:
-    return isinstance(node, ast.Attribute) and node.attr == "inventory"
-
-
-def _tests_only(test: ast.expr, item: str) -> bool:
-    """Whether a test can depend on nothing that a loop over an inventory changes."""
-    for part in ast.walk(test):
-        match part:
-            case ast.Attribute(attr=name) if name not in _PURE:
-                return False
-            case ast.Call(func=ast.Name()):
-                return False
-            case ast.Compare(left=left, ops=ops) if any(
-                isinstance(op, ast.In | ast.NotIn) for op in ops
-            ):
-                if getattr(left, "id", None) != item or len(ops) > 1:
-                    return False
-    return _is_pure([test])
-
-
-def _only_speaks(statements: list[ast.stmt]) -> bool:
-    for statement in statements:
-        match statement:
-            case ast.Pass() | ast.Continue():
-                pass
-            case ast.Expr(ast.Await(ast.Call(func=ast.Attribute(attr="say")) as line)):
-                owner = line.func.value  # type: ignore[attr-defined]
-                speaker = owner.args if called(owner) == "actor" else [owner]
-                if not _is_pure([*speaker, *line.args, *line.keywords]):
-                    return False
-            case ast.If(test, body, orelse) if _is_pure([test]):
-                if not _only_speaks(body + orelse):
-                    return False
-            case _:
-                return False
-    return True
-
-
-def _commutes(statements: list[ast.stmt], item: str) -> bool:
-    """Whether the rounds of a loop, each for one item, come to the same in any order."""
-    for statement in statements:
-        match statement:
-            case ast.Expr(ast.Call(ast.Attribute(owner, method), [ast.Name(id=moved)], [])):
-                is_move = method in ("add", "remove", "discard") and _is_inventory(owner)
-                if not is_move or moved != item:
-                    return False
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name("scene"), "show"), [prop], [])):
-                if not _tests_only(prop, item):
-                    return False
-            case ast.Assign([ast.Attribute(value=ast.Name())], ast.Constant(value=True)):
-                pass
-            case ast.AugAssign(op=ast.Add() | ast.Sub(), value=ast.Constant(value=int())):
-                pass
-            case ast.If(test, body, orelse) if _tests_only(test, item):
-                if not _commutes(body + orelse, item):
-                    return False
-            case _ if not _only_speaks([statement]) or isinstance(statement, ast.If):
-                return False
-    return True
-
-
-def _uses(name: str, node: ast.AST) -> int:
-    return sum(isinstance(part, ast.Name) and part.id == name for part in ast.walk(node))
 
 
 def _wrap(helper: str, node: ast.expr, *more: ast.expr) -> ast.expr:
@@ -100,6 +27,43 @@ def _wrap(helper: str, node: ast.expr, *more: ast.expr) -> ast.expr:
 
 def _in_place_of(node: ast.expr, made: ast.expr) -> ast.expr:
     return at(node, ast.copy_location(made, node))
+
+
+def _awaits(node: ast.AST) -> bool:
+    """Or does anything else that cannot be moved into a call's arguments or a generator."""
+    kinds = ast.Await | ast.NamedExpr | ast.Yield | ast.YieldFrom
+    return any(isinstance(part, kinds) or getattr(part, "is_async", 0) for part in ast.walk(node))
+
+
+def _is_bound(name: ast.Name, function: Function) -> bool:
+    """Whether a local surely has a value by the line at which it is named."""
+    if any(isinstance(part, ast.Delete) for part in ast.walk(function)):
+        return False
+    for statement in function.body:
+        match statement:
+            case ast.Assign([ast.Name(given)]) | ast.AnnAssign(ast.Name(given), _, ast.expr()):
+                if given == name.id and statement.lineno < name.lineno:
+                    return True
+    return False
+
+
+def _only_show(text: ast.expr) -> None:
+    """Has a text that is put together only to be said depend on none of its numbers."""
+    match text:
+        case ast.JoinedStr(parts):
+            for part in parts:
+                if isinstance(part, ast.FormattedValue):
+                    part.value = _wrap("__shown__", part.value)
+        case ast.Call(ast.Attribute(ast.Constant(str()), "format"), values, []):
+            text.args = _shown(values)
+        case ast.BinOp(ast.Constant(str()), ast.Mod(), ast.Tuple(values) as given):
+            given.elts = _shown(values)
+        case ast.BinOp(ast.Constant(str()), ast.Mod(), value):
+            text.right = _wrap("__shown__", value)
+
+
+def _shown(values: list[ast.expr]) -> list[ast.expr]:
+    return [part if isinstance(part, ast.Starred) else _wrap("__shown__", part) for part in values]
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -121,11 +85,11 @@ class _Rewriter(ast.NodeTransformer):
             case _:
                 holder, inner = None, node.iter
         item = getattr(node.target, "id", "")
-        if item and self._functions and _is_inventory(inner):
-            is_own = _uses(item, node) == _uses(item, self._functions[-1])
-            if is_own and not node.orelse and _only_speaks(node.body):
+        if item and self._functions and is_inventory(inner):
+            is_own = is_loops_own(item, self._functions[-1])
+            if is_own and not node.orelse and only_speaks(node.body):
                 node.iter = _wrap("__to_speak_of__", inner, *([holder.func] if holder else []))
-            elif is_own and not node.orelse and _commutes(node.body, item):
+            elif is_own and not node.orelse and commutes(node, item):
                 if holder:
                     holder.args = [_wrap("__in_any_order__", inner)]
                 else:
@@ -139,7 +103,7 @@ class _Rewriter(ast.NodeTransformer):
                 test,
                 [ast.AugAssign(ast.Name() as total, ast.Add(), ast.Constant(int()) as amount)],
                 [],
-            ) if not any(isinstance(part, ast.Await) for part in ast.walk(test)):
+            ) if self._functions and _is_bound(total, self._functions[-1]) and not _awaits(test):
                 added = call_of("__add_if__", test, ast.Name(total.id, ast.Load()), amount)
                 return at(node, ast.Assign([copy.copy(total)], added))
         return node
@@ -148,9 +112,15 @@ class _Rewriter(ast.NodeTransformer):
         name, is_plain = called(node), not node.keywords
         is_plain &= not any(isinstance(part, ast.Starred) for part in node.args)
         is_function = isinstance(node.func, ast.Name)
-        if name == "say":
+        if name == "say" and not is_function:
             self._speak_of_items(node)
-        if is_plain and is_function and name in _ORDER_FREE and len(node.args) == 1:
+            if is_plain and node.args:
+                _only_show(node.args[0])
+        elif is_function and name == "print":
+            node.args = _shown(node.args)
+        elif (
+            is_plain and is_function and len(node.args) == 1 and takes_any_order(name, node.args[0])
+        ):
             self._free_order(node)
         self.generic_visit(node)
         if not is_plain:
@@ -158,16 +128,16 @@ class _Rewriter(ast.NodeTransformer):
 
         match node.args:
             case [ast.GeneratorExp(ast.Constant(int()) as each, [loop])] if (
-                is_function and name == "sum" and len(loop.ifs) == 1
+                is_function and name == "sum" and len(loop.ifs) == 1 and not _awaits(node)
             ):
                 return self._count(node, each, loop)
             case [ast.ListComp(ast.Name() | ast.Constant(), [loop])] if (
-                is_function and name == "len" and len(loop.ifs) == 1
+                is_function and name == "len" and len(loop.ifs) == 1 and not _awaits(node)
             ):
                 return self._count(node, ast.Constant(1), loop)
             case [_] if is_function and name in _CONVERSIONS:
                 pass
-            case [ast.Name("str" | "int"), _] if is_function and name == "map":
+            case [ast.Name("str" | "int" | "type"), _] if is_function and name == "map":
                 pass
             case [_, *_] if not is_function and name in ("join", "get", "count"):
                 pass
@@ -181,11 +151,10 @@ class _Rewriter(ast.NodeTransformer):
 
     def _free_order(self, node: ast.Call) -> None:
         match node.args[0]:
-            case inner if _is_inventory(inner):
+            case ast.GeneratorExp(_, [loop]) | ast.ListComp(_, [loop]):
+                loop.iter = _wrap("__in_any_order__", loop.iter)
+            case inner:
                 node.args = [_wrap("__in_any_order__", inner)]
-            case ast.GeneratorExp(each, [loop]) | ast.ListComp(each, [loop]):
-                if _is_inventory(loop.iter) and _is_pure([each, *loop.ifs]):
-                    loop.iter = _wrap("__in_any_order__", loop.iter)
 
     def _speak_of_items(self, line: ast.Call) -> None:
         """In `say("I have {things}.", things=", ".join(game.inventory))` any items will do."""
@@ -200,7 +169,7 @@ class _Rewriter(ast.NodeTransformer):
                 case ast.BoolOp(ast.Or(), [first, ast.Constant(str())]):
                     value = first
             match value:
-                case ast.Call(ast.Attribute(ast.Constant(), "join"), [inner]) if _is_inventory(
+                case ast.Call(ast.Attribute(ast.Constant(), "join"), [inner]) if is_inventory(
                     inner
                 ):
                     value.args = [_wrap("__to_speak_of__", inner)]
@@ -238,10 +207,12 @@ class _Rewriter(ast.NodeTransformer):
                 parts.append(ast.JoinedStr([part]))
         return _in_place_of(node, call_of("__joined__", ast.List(parts, ast.Load())))
 
-    def visit_Match(self, node: ast.Match) -> ast.AST:
-        self.generic_visit(node)
-        node.subject = _wrap("__with_flags_known__", node.subject)
-        return node
+    def visit_MatchSingleton(self, node: ast.MatchSingleton) -> ast.AST:
+        """`case True` would tell a flag from its symbol, where a dotted name is compared."""
+        if node.value is None:
+            return node
+        flag = ast.Attribute(ast.Name("__flags__", ast.Load()), str(node.value).lower(), ast.Load())
+        return ast.fix_missing_locations(ast.copy_location(ast.MatchValue(flag), node))
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         self.generic_visit(node)

@@ -3,12 +3,12 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from types import BuiltinMethodType, MappingProxyType
+from types import BuiltinMethodType, MappingProxyType, SimpleNamespace
 from typing import Any
 
 from ._actors import Inventory
 from ._bridge import GameError, call
-from ._symbols import Flags, Number, Text, apply, is_symbol, is_text, known, to_number
+from ._symbols import Flags, Number, Text, apply, is_symbol, is_text, known, shown, to_number
 
 # A symbol is compared with each key of a table that is no larger. That tells the solver less of
 # it than its value would.
@@ -44,9 +44,12 @@ def _is_in(part: Any, whole: Any) -> bool:
 
 
 def _item(whole: Any, key: Any) -> Any:
-    """Every index that is out of range raises alike, so its value is not asked for."""
+    """Every index or key that is not there raises alike, so its value is not asked for."""
     if type(key) is Number and type(whole) in (list, tuple, str):
         return whole[key if -len(whole) <= key < len(whole) else len(whole)]
+    if type(key) in (Number, Text) and type(whole) in (dict, MappingProxyType):
+        match = _matching_key(key, whole)
+        return whole[match if match in whole else shown(key)]
     return whole[key]
 
 
@@ -96,11 +99,14 @@ def _add_if(test: Any, total: Any, amount: int) -> Any:
     return total
 
 
-def _with_flags_known(value: Any) -> Any:
-    """`case True` tells a flag from its symbol, where all other patterns compare."""
-    if type(value) in (tuple, list) and any(map(is_symbol, value)):
-        return type(value)(map(_with_flags_known, value))
-    return known(value) if type(value) is Flags else value
+class _Flag:
+    """Equal to one of True and False, or to a symbol for it, and to no number."""
+
+    def __init__(self, value: bool) -> None:
+        self._value = value
+
+    def __eq__(self, other: object) -> bool:
+        return known(other) is self._value
 
 
 def _in_any_order(items: Any) -> Any:
@@ -130,12 +136,13 @@ HELPERS: dict[str, object] = {
     "__apply__": _apply,
     "__as_text__": _as_text,
     "__caught__": note_exception,
+    "__flags__": SimpleNamespace(true=_Flag(True), false=_Flag(False)),
     "__in_any_order__": _in_any_order,
     "__is_in__": _is_in,
     "__item__": _item,
     "__joined__": _joined,
     "__known__": known,
+    "__shown__": shown,
     "__to_speak_of__": _to_speak_of,
     "__total__": sum,
-    "__with_flags_known__": _with_flags_known,
 }

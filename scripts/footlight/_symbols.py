@@ -6,6 +6,7 @@ notes that the handler depends on that expression and on no more. So `LINES[Stor
 three ways to go, however long the count runs. Only the solver is ever given a symbol.
 """
 
+import enum
 import math
 import operator
 from collections.abc import Callable, Iterator
@@ -144,7 +145,7 @@ def apply(made: type[_Formula], name: str, *operands: Any) -> Any:
             size, depth = size + operand._size, max(depth, operand._depth + 1)
         else:
             value = known(operand)
-            parts.append({"constant": int(value) if type(value) is bool else value})
+            parts.append({"constant": int(value) if isinstance(value, int) else value})
     symbol = made({"apply": [name, parts]}, size, depth)
     return known(symbol) if depth == 1 or size > _LARGEST or depth > _DEEPEST else symbol
 
@@ -155,7 +156,8 @@ def _holds(name: str, *operands: Any) -> bool:
 
 def _is_whole(value: Any) -> bool:
     kind = type(value)
-    return kind in (Number, Flags) or (kind in (int, bool) and abs(value) < 2**62)
+    is_plain = kind in (int, bool) or issubclass(kind, enum.IntEnum)
+    return kind in (Number, Flags) or (is_plain and abs(value) < 2**62)
 
 
 def is_text(value: object) -> bool:
@@ -204,6 +206,12 @@ class Number(_Formula, _Whole):
 
     def __neg__(self) -> Any:
         return apply(Number, "subtract", 0, self)
+
+    def __abs__(self) -> Any:
+        return -self if self < 0 else self
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
 
     def __invert__(self) -> Any:
         return apply(Number, "subtract", -1, self)
@@ -288,11 +296,15 @@ class Text(_Formula):
     def startswith(self, part: Any, *rest: Any) -> Any:
         if is_text(part) and not rest:
             return self[: len(part)] == part
+        if type(part) is tuple and not rest:
+            return any(self.startswith(each) for each in part)
         return known(self).startswith(part, *rest)
 
     def endswith(self, part: Any, *rest: Any) -> Any:
         if is_text(part) and not rest:
             return not part or self[-len(part) :] == part
+        if type(part) is tuple and not rest:
+            return any(self.endswith(each) for each in part)
         return known(self).endswith(part, *rest)
 
     def split(self, *rest: Any, **named: Any) -> Any:

@@ -122,7 +122,7 @@ impl MoveModel {
     ) -> Abstraction {
         let (symbols, offer) = (&self.symbols, &self.offers[self.nodes[node].offer]);
         if !symbols.is_on || offer.place == Some(OUTSET) {
-            return Abstraction::default();
+            return Abstraction { keeps_order: self.tracks_order, ..Abstraction::default() };
         }
         let mut upwards = [node].into_iter().chain(self.ancestors(node).map(|(above, _)| above));
         let witness = upwards.find_map(|node| symbols.witnesses.get(&node));
@@ -142,6 +142,7 @@ impl MoveModel {
             values: symbols.start.iter().map(held).collect::<Witness>(),
             tallies: values.iter().filter_map(tally).collect(),
             counts_items: symbols.counts_items,
+            keeps_order: self.tracks_order,
             speaks_of_all_items: !symbols.refusals.speaking_of_all_items,
         }
     }

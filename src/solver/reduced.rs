@@ -48,8 +48,12 @@ struct OpenRules {
 
 impl Reduced {
     pub fn new(index: Arc<RuleIndex>, focus: Focus) -> Self {
+        Self::starting_at(&index.first_state(), index, focus)
+    }
+
+    pub fn starting_at(state: &[ValueId], index: Arc<RuleIndex>, focus: Focus) -> Self {
         let mut graph = Graph::default();
-        graph.state(&index.first_state());
+        graph.state(state);
         let watched = vec![true; index.rules.list.len()];
         let mut search = Self { graph, index, is_unsure: false, focus, watched };
         search.watch();

@@ -1,14 +1,24 @@
 //! Fills in a way through the reduced graph: the free moves and switches between its steps.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::cores::Cores;
 use super::earning::is_stroll;
 use super::facts::{FactId, PLACE, ValueId};
 use super::graph::Edge;
 use super::model::{MoveModel, Write};
 use super::outlook::{Counts, Outlook, RuleId, RuleIndex, SPENT};
+use super::play::Move;
+use super::reduced::{Focus, Reduced};
+use super::rules::Means;
 use super::switches::setting;
 use crate::story::Fact;
+
+/// Of the steps that are nearer than a way's first, how many may get a search of their own, and how
+/// many states each may take for each step of the way.
+const MOST_SEARCHES: usize = 3;
+const STATES_A_STEP: usize = 20;
 
 #[derive(Clone, Copy)]
 pub enum Shaping<'a> {
@@ -24,6 +34,8 @@ pub enum Shaping<'a> {
 pub struct Nearness {
     /// That of each place.
     scenes: Vec<Option<String>>,
+    /// For each offer, whether it is a click with no item in hand.
+    is_bare_click: Vec<bool>,
     /// The facts that the player has changed.
     played: BTreeSet<FactId>,
 }
@@ -36,6 +48,11 @@ impl Nearness {
         Self {
             scenes: places
                 .map(|place| model.facts.place(place).map(|place| place.scene.clone()))
+                .collect(),
+            is_bare_click: model
+                .offers
+                .iter()
+                .map(|offer| matches!(offer.wanted, Move::Click(_, None) | Move::WalkOn))
                 .collect(),
             played: facts.map(|fact| model.carrier(fact)).collect(),
         }
@@ -51,8 +68,10 @@ impl Nearness {
     ) -> Option<(usize, bool, usize)> {
         let (&last, before) = taken.split_last()?;
         // A puzzle that ends by taking the player somewhere is still at hand, and an exit is not.
-        let is_puzzle = index.rules.list[last].once_fact.is_some()
-            || before.iter().any(|&id| index.rules.list[id].outcome.to.is_none());
+        let rules = &index.rules.list;
+        let is_bare =
+            matches!(&rules[last].means, Means::Offers(offers) if self.is_bare_click[offers[0]]);
+        let is_puzzle = !is_bare || before.iter().any(|&id| rules[id].outcome.to.is_none());
         let moves = if is_puzzle { before } else { taken };
         let places = [place]
             .into_iter()
@@ -80,7 +99,7 @@ struct Walker<'a> {
 }
 
 /// Every rule that a way comes to.
-pub fn rules(index: &RuleIndex, way: &[Edge], shaping: Shaping) -> Option<Vec<RuleId>> {
+pub fn rules(index: &Arc<RuleIndex>, way: &[Edge], shaping: Shaping) -> Option<Vec<RuleId>> {
     let mut steps: Vec<_> = way.iter().map(|edge| edge.step).collect();
     let (state, counts, goal) =
         (index.first_state(), index.first_counts(), way.last()?.step.0 as RuleId);
@@ -90,7 +109,8 @@ pub fn rules(index: &RuleIndex, way: &[Edge], shaping: Shaping) -> Option<Vec<Ru
         trim(&first, &mut steps)?;
     }
     if let Shaping::NearestFirst(nearness) = shaping {
-        bring_forward(first.clone(), &mut steps, nearness);
+        steps = nearest_first(index, first.clone(), &steps, nearness).unwrap_or(steps);
+        first.goal = steps.last()?.0 as RuleId;
     }
     first.follow(&steps)
 }
@@ -155,22 +175,43 @@ fn trim(first: &Walker, steps: &mut Vec<Step>) -> Option<()> {
     Some(())
 }
 
-/// Puts the best step for a hint straight after the opening.
-fn bring_forward(mut opened: Walker, steps: &mut Vec<Step>, nearness: &Nearness) -> Option<()> {
+/// A way that has the best step for a hint straight after the opening.
+fn nearest_first(
+    index: &Arc<RuleIndex>,
+    mut opened: Walker,
+    steps: &[Step],
+    nearness: &Nearness,
+) -> Option<Vec<Step>> {
     opened.follow(&steps[..1])?;
     let cost = |place: usize| {
         let taken = opened.clone().follow(&steps[place..=place])?;
-        Some((nearness.cost(opened.index, opened.state[PLACE], &taken)?, place))
+        Some((nearness.cost(index, opened.state[PLACE], &taken)?, place))
     };
     let candidates: BTreeSet<_> = (1..steps.len() - 1).filter_map(cost).collect();
-    let reordered = |(_, place): (_, usize)| {
-        [&steps[..1], &steps[place..=place], &steps[1..place], &steps[place + 1..]].concat()
-    };
-    *steps = candidates
-        .into_iter()
-        .map(reordered)
-        .find(|order| opened.clone().follow(&order[1..]).is_some())?;
-    Some(())
+    candidates.into_iter().enumerate().find_map(|(rank, (_, place))| {
+        let mut after = opened.clone();
+        after.follow(&steps[place..=place])?;
+        let mut rest = [&steps[1..place], &steps[place + 1..]].concat();
+        // The others may need another way back, or other doors on it.
+        if after.clone().follow(&rest).is_none() {
+            (rank < MOST_SEARCHES).then_some(())?;
+            rest = way_on(index, after, steps.len() * STATES_A_STEP)?;
+        }
+        Some([&[steps[0], steps[place]], &rest[..]].concat())
+    })
+}
+
+/// The steps of a way to an ending that has no flaw, if one is found among so many states.
+fn way_on(index: &Arc<RuleIndex>, mut walker: Walker, most_states: usize) -> Option<Vec<Step>> {
+    let mut search = Reduced::starting_at(&walker.state, index.clone(), Focus::Proof);
+    while !search.graph.is_complete() && search.graph.count() < most_states {
+        search.step(Cores::default()).ok()?;
+    }
+    let way = search.graph.way_to_end(|edge| !edge.flaws.any())?;
+    let mut steps: Vec<_> = way.iter().map(|edge| edge.step).collect();
+    walker.goal = steps.last()?.0 as RuleId;
+    trim(&walker, &mut steps)?;
+    Some(steps)
 }
 
 impl Walker<'_> {

@@ -36,6 +36,7 @@ pub const MACHINERY: &[(&str, &str)] = modules![
     "_guard",
     "_hazards",
     "_imports",
+    "_inventory_loops",
     "_loader",
     "_library",
     "_phrases",

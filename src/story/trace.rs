@@ -66,6 +66,8 @@ pub struct Abstraction {
     pub counts_items: bool,
     /// Whether a loop that only speaks is given every item of the game.
     pub speaks_of_all_items: bool,
+    /// Whether some script depends on the order of an inventory, so that every loop must keep it.
+    pub keeps_order: bool,
 }
 
 #[derive(Debug, Default)]

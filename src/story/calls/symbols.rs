@@ -54,7 +54,7 @@ pub fn declare(calls: &mut CallTable) {
 /// An actor's items, for a script to which their order is all the same.
 fn items(context: &CallContext, actor: &str) -> Vec<String> {
     let (content, story) = (&context.project.content, &context.story);
-    if !story.is_traced() {
+    if story.with_trace(|trace| trace.abstraction.keeps_order) != Some(false) {
         return story.items(content, actor).into_iter().cloned().collect();
     }
     content.items.keys().filter(|item| story.has_item(actor, item)).cloned().collect()

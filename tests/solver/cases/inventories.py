@@ -1,5 +1,7 @@
 """Scripts that look at the whole inventory, with twelve things to pick up in any order."""
 
+from dataclasses import replace
+
 from .case import Case, door, for_each, row, story, use, uses
 
 HAS_FIRST = '"thing0" in game.inventory'
@@ -109,6 +111,35 @@ CASES = [
         lock="Story.is_open",
         count=4,
         then="guard door",
+    ),
+    inventory(
+        "counted-loop-takes-the-oldest",
+        "dead_ends",
+        """
+        if len(game.inventory) == 3:
+            taken = 0
+            for item in list(game.inventory):
+                if taken < 1:
+                    game.inventory.remove(item)
+                    taken += 1
+        """,
+        lock='"thing2" in game.inventory',
+        count=3,
+        taken=[0, 1, 2],
+        then="guard door",
+    ),
+    replace(
+        inventory(
+            "any-stops-short-of-an-error",
+            "proven",
+            """
+            if len(game.inventory) == 3:
+                Story.is_open = any({"thing0": 9}[item] > 5 for item in game.inventory)
+            """,
+            count=3,
+            taken=[0],
+        ),
+        has_exceptions=True,
     ),
     # The thing that must come first can only be had after another.
     inventory(

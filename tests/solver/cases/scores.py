@@ -59,6 +59,21 @@ CASES = [
     score("generator-gate", "proven", GENERATOR, READ_OUT, door("score() == 30"), seen=30),
     score("loop-gate", "proven", LOOP, door("Story.is_open and score() >= 20"), seen=20),
     score("running-gate", "proven", RUNNING, door("score() >= 20"), seen=20),
+    score(
+        "flag-matched-in-a-record",
+        "proven",
+        WRITTEN_OUT,
+        'from collections import namedtuple\nCard = namedtuple("Card", "first score")',
+        use(
+            "judge",
+            """
+            match Card(Story.seen0, score()):
+                case Card(True, total) if total >= 20:
+                    Story.points = 1
+            """,
+        ),
+        door("Story.points == 1 or Story.is_open and Story.seen0 and not Story.seen2"),
+    ),
     score("gate-too-high", "unwinnable", GENERATOR, door("score() > 30"), seen=30),
     score("gate-can-be-passed", "dead_ends", LOOP, door("20 <= score() < 30"), seen=20),
     score(

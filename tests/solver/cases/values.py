@@ -134,6 +134,53 @@ CASES = [
         "import json",
         turns=4,
     ),
+    value(
+        "formats-only-speak",
+        "proven",
+        """
+        await player.say(f"{Story.turns:03d}")
+        await player.say("{}".format(Story.turns))
+        await player.say("%d" % Story.turns)
+        Story.is_open = abs(Story.turns) >= 3 and divmod(Story.turns, 2)[1] == 1
+        """,
+        turns=3,
+    ),
+    value(
+        "key-that-is-not-there",
+        "proven",
+        """
+        try:
+            await player.say({1: "Creak.", 2: "Groan."}[Story.turns])
+        except KeyError:
+            Story.is_open = True
+        """,
+        turns=3,
+    ),
+    value(
+        "bonus-that-may-not-be-set",
+        "proven",
+        """
+        if Story.turns > 30:
+            bonus = 1
+        if Story.turns > 30:
+            bonus += 1
+        Story.is_open = True
+        """,
+    ),
+    Case(
+        "value-answers-counted",
+        "proven",
+        "wheel door",
+        [
+            story(is_open=False),
+            use(
+                "wheel",
+                'Story.is_open = len([q for q in "a" if await game.choose(*"ab") == q]) == 1',
+            ),
+            door(),
+        ],
+        "use wheel; choose a; use door",
+    ),
     value("last-digit", "proven", 'Story.is_open = str(Story.turns).endswith("7")', turns=7),
     value("length-of-text", "dead_ends", 'Story.is_open = len(f"{Story.turns}") == 1'),
     value(
