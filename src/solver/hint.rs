@@ -96,6 +96,11 @@ impl<'a> Wording<'a> {
         first.into_iter().chain(step.run.record.choices.iter().map(choose)).collect()
     }
 
+    fn way_to(&self, scene: &str) -> String {
+        self.words
+            .menu_with("You have yet to find a way to {place}.", &[("place", self.scene(scene))])
+    }
+
     /// What a task is for. `later` has the milestones that build on it, in order.
     fn goal(&self, step: &Milestone<'a>, later: &[&Milestone<'a>]) -> Option<String> {
         let own = step.action.map(|action| &action.target);
@@ -107,6 +112,9 @@ impl<'a> Wording<'a> {
             ));
         }
 
+        if step.next_scene != step.scene {
+            return Some(self.way_to(step.next_scene));
+        }
         let next = later
             .iter()
             .find(|next| next.action.is_some_and(|action| Some(&action.target) != own))?;
@@ -117,8 +125,7 @@ impl<'a> Wording<'a> {
         } else if self.is_going(next)
             || (next.scene != step.scene && !step.changes.iter().any(|fact| read.contains(fact)))
         {
-            let place = self.scene(if self.is_going(next) { next.next_scene } else { next.scene });
-            self.words.menu_with("You have yet to find a way to {place}.", &[("place", place)])
+            self.way_to(if self.is_going(next) { next.next_scene } else { next.scene })
         } else if item
             .as_ref()
             .is_some_and(|item| step.run.observations.contains(&Observation::Item(item.clone())))

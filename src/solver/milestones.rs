@@ -17,7 +17,7 @@ pub struct Milestone<'a> {
     /// What is clicked on: for a dialog's option whoever opened the dialog, and for a walk what
     /// the player is making for.
     pub action: Option<&'a Action>,
-    /// The facts that it changes, of those that matter.
+    /// The facts that it changes, of those that matter and are read later.
     pub changes: Vec<FactId>,
     /// The earlier milestones that it depends on, with those that it took to get there.
     pub needs: BTreeSet<usize>,
@@ -32,15 +32,22 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
     let mut access = BTreeMap::<&str, BTreeSet<usize>>::new();
     let (mut scene, mut needs) = (model.facts.base().state().scene.as_str(), BTreeSet::new());
 
+    let reads: Vec<_> = runs.iter().map(|run| all_read(model, run)).collect();
+    let mut last_read = BTreeMap::new();
+    for (index, read) in reads.iter().enumerate() {
+        last_read.extend(read.iter().map(|&fact| (fact, index)));
+    }
+
     for (index, &run) in runs.iter().enumerate() {
-        let mut read = model.facts_read(run);
-        read.extend(run.assigns.iter().flat_map(|(_, value)| model.facts_in(*value)));
+        let read = &reads[index];
         needs.extend(read.iter().filter_map(|fact| writers.get(fact)).flatten());
         needs.extend(access.get(scene).into_iter().flatten());
 
         let changes: Vec<_> = model
             .facts_written(run)
-            .filter(|&fact| fact != PLACE && solver.matters(fact))
+            .filter(|&fact| {
+                fact != PLACE && solver.matters(fact) && last_read.get(&fact) > Some(&index)
+            })
             .collect();
         let (number, is_milestone) =
             (milestones.len(), !changes.is_empty() || index + 1 == way.len());
@@ -76,6 +83,13 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
         scene = next_scene;
     }
     milestones
+}
+
+/// With the variables that it works a new value out of.
+fn all_read(model: &MoveModel, run: &Run) -> BTreeSet<FactId> {
+    let mut read = model.facts_read(run);
+    read.extend(run.assigns.iter().flat_map(|(_, value)| model.facts_in(*value)));
+    read
 }
 
 fn is_added_to(model: &MoveModel, run: &Run, fact: FactId) -> bool {

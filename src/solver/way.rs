@@ -76,7 +76,8 @@ impl Nearness {
         let places = [place]
             .into_iter()
             .chain(moves.iter().filter_map(|&id| index.rules.list[id].outcome.to));
-        let mut scenes: Vec<_> = places.map(|place| &self.scenes[usize::from(place)]).collect();
+        let mut scenes: Vec<_> =
+            places.flat_map(|place| &self.scenes[usize::from(place)]).collect();
         scenes.dedup();
         let is_begun =
             index.rules.list[last].guard.iter().any(|(fact, _)| self.played.contains(fact));
@@ -182,22 +183,25 @@ fn nearest_first(
     steps: &[Step],
     nearness: &Nearness,
 ) -> Option<Vec<Step>> {
-    opened.follow(&steps[..1])?;
+    // An opening that only puts the player in place is a free move, and no step.
+    let is_opening = index.rules.list[steps[0].0 as usize].is_opening();
+    let (opening, steps) = steps.split_at(usize::from(is_opening));
+    opened.follow(opening)?;
     let cost = |place: usize| {
         let taken = opened.clone().follow(&steps[place..=place])?;
         Some((nearness.cost(index, opened.state[PLACE], &taken)?, place))
     };
-    let candidates: BTreeSet<_> = (1..steps.len() - 1).filter_map(cost).collect();
+    let candidates: BTreeSet<_> = (0..steps.len().checked_sub(1)?).filter_map(cost).collect();
     candidates.into_iter().enumerate().find_map(|(rank, (_, place))| {
         let mut after = opened.clone();
         after.follow(&steps[place..=place])?;
-        let mut rest = [&steps[1..place], &steps[place + 1..]].concat();
+        let mut rest = [&steps[..place], &steps[place + 1..]].concat();
         // The others may need another way back, or other doors on it.
         if after.clone().follow(&rest).is_none() {
             (rank < MOST_SEARCHES).then_some(())?;
             rest = way_on(index, after, steps.len() * STATES_A_STEP)?;
         }
-        Some([&[steps[0], steps[place]], &rest[..]].concat())
+        Some([opening, &[steps[place]], &rest[..]].concat())
     })
 }
 
