@@ -54,14 +54,15 @@ fn a_count_is_one_hint_from_wherever_it_stands() {
     assert!(told.contains("Use Lever ×28"), "{told}");
 }
 
-/// The concertina is left at the landing, and the marrow in the garden.
+/// The concertina is left at the landing, so there is always something to go back for.
 #[test]
 fn the_samples_hints_stay_near_and_word_exits_as_going() {
     let route = "use can; use lamp with oil; use boat; talk ferryman; choose ask_matches; choose goodbye; use lamp with matches
         talk ferryman; use boathook; use rack with boathook; use crab with herring; use winch with crank; use driftwood; use steps; use door";
-    let inside = "use top_wheel; use top_wheel; use top_wheel; use middle_wheel; use bottom_wheel; use bottom_wheel; use latch; use cosy; use cake";
+    let inside = "use top_wheel; use top_wheel; use top_wheel; use middle_wheel; use bottom_wheel; use bottom_wheel; use latch";
+    let errands = "use stove with driftwood; use cosy; use cake; use door; use marrow with cosy; use door; use candle with jar";
     let text = format!(
-        "{route}; {ASK}; state lock.json; key Esc; {inside}; {ASK}; state stairs.json; key Esc; use stairs; use hatch; {ASK}; state stove.json"
+        "{route}; {ASK}; state lock.json; key Esc; {inside}; {ASK}; state stove.json; key Esc; {errands}; {ASK}; state stairs.json"
     );
     let out = tempfile::tempdir().unwrap();
     let playtest = out.path().join("hints.play");

@@ -112,7 +112,7 @@ impl<'a> Wording<'a> {
             ));
         }
 
-        if step.next_scene != step.scene {
+        if step.next_scene != step.scene && step.run.record.action.is_some() {
             return Some(self.way_to(step.next_scene));
         }
         let next = later

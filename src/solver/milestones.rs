@@ -49,9 +49,10 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
                 fact != PLACE && solver.matters(fact) && last_read.get(&fact) > Some(&index)
             })
             .collect();
-        let (number, is_milestone) =
-            (milestones.len(), !changes.is_empty() || index + 1 == way.len());
         let next_scene = destination(model, run).unwrap_or(scene);
+        let has_opened_a_way = next_scene != scene && is_more_than_an_exit(solver, run, read);
+        let (number, is_milestone) =
+            (milestones.len(), !changes.is_empty() || has_opened_a_way || index + 1 == way.len());
         access
             .entry(next_scene)
             .or_insert_with(|| if is_milestone { [number].into() } else { needs.clone() });
@@ -83,6 +84,16 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
         scene = next_scene;
     }
     milestones
+}
+
+/// Whether a run that leads to another scene is an option, takes an item, or changes what it has
+/// asked about, as a lock does.
+fn is_more_than_an_exit(solver: &Solver, run: &Run, read: &BTreeSet<FactId>) -> bool {
+    let is_solved = |fact| fact != PLACE && solver.matters(fact) && read.contains(&fact);
+    matches!(
+        solver.model.offers[run.offer].wanted,
+        Move::Choose(_) | Move::Click(_, Some(_)) | Move::Fire(_)
+    ) || solver.model.facts_written(run).any(is_solved)
 }
 
 /// With the variables that it works a new value out of.
