@@ -56,12 +56,15 @@ def main() -> None:
     # By their words, since many differ only in how they are laid out.
     texts: dict[str, tuple[int, str]] = {}
     lines = []
+    # Boost's licence names nobody, so any crate's copy of it serves for all.
+    boost = next(package for package in packages if package["name"] == "error-code")
+    usual_texts = {**USUAL, "BSL-1.0": notices(Path(boost["manifest_path"]).parent)[0]}
     for package in sorted(packages, key=lambda package: (package["name"], package["version"])):
         name = (package["name"], f"v{package['version']}")
         if name not in linked or not package["source"]:
             continue
         own = notices(Path(package["manifest_path"]).parent)
-        usual = [file for licence, file in USUAL.items() if licence in package["license"]]
+        usual = [file for licence, file in usual_texts.items() if licence in package["license"]]
         if not own and not usual:
             raise SystemExit(
                 f"{name[0]} has no notice; add the text of {package['license']} to USUAL"

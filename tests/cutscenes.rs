@@ -76,7 +76,12 @@ fn however_a_quest_ends_nothing_is_left_behind() {
             (&json!(null), &json!(quests)),
             "{ending}"
         );
-        assert_eq!(logged(&state), ["QUEST_BOB_L1", "QUEST_ANN_L2", "QUEST_BOB_L3"], "{ending}");
+        // A load puts its save's log in place of the first line.
+        assert_eq!(
+            logged(&state),
+            ["QUEST_BOB_L1", "QUEST_ANN_L2", "QUEST_BOB_L3"][1 - quests..],
+            "{ending}"
+        );
         assert!(game.picture("end.png") == game.picture("clean.png"), "{ending}");
     }
 }

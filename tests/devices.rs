@@ -48,7 +48,7 @@ fn keys_follow_the_layout_and_a_minimised_window_comes_back() {
     // That is the keypad's arrow, with Num Lock off.
     desktop.xdotool("key 80");
     eventually("the arrow", || {
-        std::fs::read_to_string(&recording).ok().filter(|text| text.contains("hold Up"))
+        std::fs::read_to_string(&recording).ok().filter(|text| text.contains("steer 0 0.7"))
     });
 
     // The floor is pale there, and the menu dark.
@@ -61,5 +61,4 @@ fn keys_follow_the_layout_and_a_minimised_window_comes_back() {
     });
     desktop.xdotool("key Escape");
     eventually("the menu", || corner().filter(|level| (10..60).contains(level)));
-    assert!(std::fs::read_to_string(&recording).unwrap().contains("hold Esc &\nkey Esc &"));
 }

@@ -70,7 +70,7 @@ fn each_kind_of_file_fault_is_named() {
             "story.py",
             "hour: int = 9",
             "hour: float = 9.5",
-            "story.py:4: `Story.hour` must be a bool, an int or a str",
+            "story.py:4: `Story.hour` must be a bool, an int, a str, an `Enum`",
         ),
         (
             "story.py",

@@ -129,6 +129,13 @@ impl Fixture {
         fixture
     }
 
+    /// The same in a yard with one shot, where a walk can spoil nothing.
+    pub fn plain(script: &str) -> Self {
+        let fixture = Self::of("keypad");
+        fixture.script(script);
+        fixture
+    }
+
     pub fn empty() -> Self {
         Self(TempDir::new().unwrap())
     }

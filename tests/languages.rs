@@ -228,7 +228,7 @@ fn the_language_changes_in_mid_line_and_the_story_goes_on() {
     assert_eq!(game.state_after(switch)["interface"]["focus"], "Langue du texte: Français");
     let state = game.state_after(&format!("{switch}; key Esc"));
     assert_eq!((said(&state), &state["variables"]), (vec!["Hi.", "Salut."], &json!({ "S.n": 1 })));
-    assert_eq!(state["interface"]["texts"][0]["text"], "Oui.");
+    assert!(crate::interface::texts(&state).contains(&"Oui."));
 }
 
 #[test]

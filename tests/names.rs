@@ -58,9 +58,18 @@ fn each_kind_of_file_may_spell_a_name_either_way() {
 fn a_save_may_spell_its_names_either_way() {
     let game = accented([FORMS[1]; 4]);
     game.play("use gaté; save a").passes();
-    let wanted = game.state_after("load a");
+    // The log's lines are text, and keep their spelling.
+    let loaded = || {
+        game.state_after("load a")
+            .as_object()
+            .cloned()
+            .unwrap()
+            .into_iter()
+            .filter(|(key, _)| key != "log")
+    };
+    let wanted: Vec<_> = loaded().collect();
     let save = std::fs::read_to_string(game.out("saves/a.json")).unwrap();
     assert!(save.contains("opén"));
     game.put_save("a", save.replace(FORMS[0], FORMS[1]));
-    assert_eq!(game.state_after("load a"), wanted);
+    assert_eq!(loaded().collect::<Vec<_>>(), wanted);
 }

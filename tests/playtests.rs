@@ -13,7 +13,10 @@ macro_rules! fixtures {
         const FIXTURES: &[&str] = &[$(stringify!($name)),*];
     };
 }
-fixtures!(cuts, guard, lever, lock, patch_v1, patch_v2, topics, tour);
+fixtures!(
+    cuts, guard, journal, keypad, lever, lock, papers, patch_v1, patch_v2, phone, restyled, tiles,
+    topics, tour, travel, verbs, widgets
+);
 
 #[test]
 fn sample() {

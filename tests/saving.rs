@@ -128,7 +128,7 @@ fn bad_saves_are_refused_with_the_reason_and_kept() {
         (String::new(), "damaged"),
         ("[".repeat(100_000), "the limit is 64"),
         (good.replace("\"inventory\"", "\"inventroy\""), "damaged"),
-        (good.replace("\"format\": 1", "\"format\": 3, \"new\": []"), "newer format"),
+        (good.replace("\"format\": 1", "\"format\": 99, \"new\": []"), "newer format"),
         (good.replace("\"version\": 1", "\"version\": 2"), "version 2 of this game"),
         (good.replace("\"patch\"", "\"other\""), "another game"),
     ] {

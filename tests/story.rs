@@ -141,8 +141,8 @@ fn handlers_are_chosen_in_the_documented_order() {
         &says("use('gate')", "plain use"),
     ];
     game.write("scenes/yard/script.py", scene.concat());
-    let item_crate = "right-click 304 334";
-    let state = game.state_after(&format!("look gate; look lever; look crate; {item_crate}; use gate with oil; click 270 180; click 304 334; click 304 334"));
+    let (x, y) = crate::screens::middle(&game.state_after("settle"), "item:crate");
+    let state = game.state_after(&format!("look gate; look lever; look crate; right-click {x} {y}; use gate with oil; click 270 180; click {x} {y}; click {x} {y}"));
     assert_eq!(
         said(&state),
         ["scene gate", "story lever", "scene crate", "fallback", "no use", "no use", "no use"]

@@ -219,7 +219,7 @@ async def chest():
     desktop.save_until("her at the tower", |save| mark(save) == "tower");
     assert!(desktop.saves.join("auto-1.json").exists());
     let last = desktop.save_until("the last save", |_| true);
-    desktop.xdotool("key Escape mousemove 200 770 click 1");
+    desktop.xdotool("key Escape sleep 0.3 key Up Return");
     desktop.quits();
     assert!(
         desktop.log().lines().count() == 1 && desktop.log().contains("without sound"),
@@ -229,11 +229,81 @@ async def chest():
 
     let recording = std::fs::read_to_string(fixture.out("played.play")).unwrap();
     assert!(
-        recording.contains("click 170.5 130.5") && recording.contains("end-film"),
+        ["use gate", "arrive", "run use chest"].iter().all(|line| recording.contains(line))
+            && recording.contains("end-film")
+            && !recording.contains("click"),
         "{recording}"
     );
     fixture.play(&format!("{recording}save replayed &")).passes();
     assert_eq!(read_json(&fixture.out("saves/replayed.json"))["story"], last["story"]);
+
+    // It still plays with a slower walk, and with the hotspots painted elsewhere.
+    fixture.edit("cast.toml", "[dog]", "speed = 0.6\n[dog]");
+    let hotspots = fixture.game().join("scenes/yard/hotspots.png");
+    image::open(&hotspots).unwrap().fliph().save(&hotspots).unwrap();
+    fixture.play(&recording).passes();
+
+    desktop.launch(&fixture, &mut footlight(["play"]));
+    desktop.xdotool("key F11");
+    eventually("the size that it had", || {
+        (desktop.look().dimensions() == (640, 640)).then_some(())
+    });
+}
+
+#[test]
+fn a_player_drags_types_and_earns_an_achievement_and_the_recording_replays() {
+    let fixture = Fixture::of("widgets");
+    fixture.edit("game.toml", "id = \"widgets\"", "id = \"tour\"").edit(
+        "game.toml",
+        "One of every widget",
+        "Chapters",
+    );
+    fixture.edit("story.py", "    game.inventory.add(\"key\")", "    panel.open()");
+    fixture.edit(
+        "story.py",
+        "    Story.name = name",
+        "    Story.name = name\n    game.achieve('fired')",
+    );
+    fixture.write("story.py", fixture.read("story.py") + "import footlight\n@footlight.achievement_hook\ndef tell(id):\n    print('told', id)\n");
+    let state = fixture.state_after("settle");
+    let mut desktop = Desktop::new(&fixture);
+    desktop.launch(
+        &fixture,
+        footlight(["play", "--scene", "yard", "--record"]).arg(fixture.out("played.play")),
+    );
+    let scale = f64::from(desktop.look().width()) / 640.0;
+    let to = |id| {
+        let (x, y) = crate::screens::middle(&state, id);
+        format!("mousemove --window WINDOW {:.0} {:.0} sleep 0.1", x * scale, y * scale)
+    };
+    desktop.save_until("the panel", |save| save["story"]["screens"][0] == "panel");
+    desktop.xdotool(&format!(
+        "{} mousedown 1 {} mouseup 1 {} click 1 sleep 0.3",
+        to("red"),
+        to("socket"),
+        to("name")
+    ));
+    desktop.xdotool("key --delay 60 P l v o o BackSpace space 7 Return");
+    let story = &desktop
+        .save_until("the name", |save| save["story"]["variables"]["Story.name"].is_string())["story"];
+    assert_eq!(
+        story["variables"],
+        serde_json::json!({ "Story.fitted": ["RED"], "Story.name": "Plvo 7" })
+    );
+    eventually("the hook", || desktop.log().contains("told fired").then_some(()));
+    assert_eq!(
+        read_json(&desktop.saves.with_file_name("profile.json"))["achievements"][0],
+        "fired"
+    );
+    desktop.xdotool("key alt+F4");
+    desktop.quits();
+
+    let recording = std::fs::read_to_string(fixture.out("played.play")).unwrap();
+    assert!(
+        recording.contains("drag red socket") && recording.contains("type \"Plvo 7\" in name"),
+        "{recording}"
+    );
+    assert!(!fixture.play(&recording).passes().stderr.contains("told"));
 }
 
 #[test]

@@ -23,11 +23,11 @@ export function listen(game, isListening) {
       else if (kind === "pointermove") canvas().style.cursor = game.point(event.clientX, event.clientY) ? "none" : "";
       else if (kind === "pointerdown" && event.button % 2 === 0 && isListening()) {
         game.press(event.clientX, event.clientY, event.button === 2);
-      }
+      } else if (kind === "pointerup" && event.button === 0) game.release(event.clientX, event.clientY);
     });
   }
   onCanvas("pointerout", (event) => event.pointerType === "mouse" && game.point(-1, -1));
-  onCanvas("pointerdown", () => canvas().focus());
+  onCanvas("pointerdown", () => game.is_typing() || canvas().focus());
   onCanvas("contextmenu", (event) => event.preventDefault());
   onCanvas("wheel", (event) => {
     event.preventDefault();

@@ -12,6 +12,7 @@ import { playtester } from "./playtests.js";
 import { UnsupportedError } from "./python.js";
 import { offerSaves } from "./saves.js";
 import { openStorage, readStored } from "./storage.js";
+import { followTyping } from "./typing.js";
 
 /** Milliseconds for which the game may wait for a file before the player is shown that it does. */
 const QUIET_WAIT = 500;
@@ -76,6 +77,7 @@ async function play(game) {
     },
   );
   offerSaves((name, text) => game.upload(name, text));
+  const followField = followTyping(game);
   const followFullScreen = page.followFullScreen(game);
   footlight.state = () => JSON.parse(game.state());
 
@@ -98,6 +100,7 @@ async function play(game) {
     if (isWaiting() || now - filmRanAt > QUIET_WAIT) page.showLoading(ranAt === undefined ? 1 : undefined);
     else page.hideLoading();
     page.showLanguage(game.language());
+    followField();
     page.showButtons(ranAt !== undefined && game.is_paused());
     followFullScreen();
   }

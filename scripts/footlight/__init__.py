@@ -4,28 +4,35 @@ A game's scripts declare variables, handlers, dialogs and routines with the name
 engine calls them. `docs/scripting.md` is the reference.
 """
 
+from . import interface, ui
 from ._actors import Actor, Inventory, actor, player, translatable
 from ._bridge import GameError
-from ._declarations import migration, on, removed, renamed, routine
+from ._declarations import Goal, achievement_hook, migration, on, removed, renamed, routine, verb
 from ._dialogs import Dialog
 from ._first_times import first_time
 from ._game import data, game
 from ._scenes import Scene, scene
+from ._screens import Screen
 from ._steps import Step
-from ._variables import Variables
+from ._variables import Profile, Variables
 
 __all__ = [
     "Actor",
     "Dialog",
     "GameError",
+    "Goal",
     "Inventory",
+    "Profile",
     "Scene",
+    "Screen",
     "Step",
     "Variables",
+    "achievement_hook",
     "actor",
     "data",
     "first_time",
     "game",
+    "interface",
     "migration",
     "on",
     "player",
@@ -34,4 +41,6 @@ __all__ = [
     "routine",
     "scene",
     "translatable",
+    "ui",
+    "verb",
 ]

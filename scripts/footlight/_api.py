@@ -8,6 +8,7 @@ import typing
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from . import ui
 from ._actors import Actor, Inventory, actor
 from ._dialogs import Dialog
 from ._game import Game, Random, data
@@ -17,7 +18,7 @@ from ._syntax import Function, Names, Script, called
 
 _CLASSES = {kind.__name__: kind for kind in (Actor, Dialog, Game, Inventory, Random, Scene)}
 # By the word that a call is made on. A plain function has none.
-_RECEIVERS = {"actor": Actor, "game": Game, "inventory": Inventory, "scene": Scene}
+_RECEIVERS = {"actor": Actor, "game": Game, "inventory": Inventory, "scene": Scene, "ui": ui}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {"actor": actor, "data": data, "scene": scene.__call__}
 
 

@@ -13,6 +13,8 @@ Condition = Callable[[], object]
 H = TypeVar("H", bound=Handler)
 M = TypeVar("M", bound=Callable[..., object])
 
+MOST_VERBS = 32
+
 
 @dataclass
 class Declared:
@@ -22,7 +24,18 @@ class Declared:
 
     is_open: bool = True
     functions: list[Callable[..., Any]] = field(default_factory=list)
-    variables: dict[str, bool | int | str] = field(default_factory=dict)
+    # Each default, and each kind, as `_values.py` writes it.
+    variables: dict[str, object] = field(default_factory=dict)
+    kinds: dict[str, object] = field(default_factory=dict)
+    # The variables that belong to the profile.
+    profile: list[str] = field(default_factory=list)
+    screens: dict[str, dict[str, object]] = field(default_factory=dict)
+    # The function behind each of the engine's own screens, and those that the game has replaced.
+    views: dict[str, Callable[[Any], Any]] = field(default_factory=dict)
+    replaced: dict[str, dict[str, object]] = field(default_factory=dict)
+    verbs: list[dict[str, object]] = field(default_factory=list)
+    goals: list[dict[str, object]] = field(default_factory=list)
+    achievement_hooks: list[int | None] = field(default_factory=list)
     bindings: list[dict[str, object]] = field(default_factory=list)
     menus: dict[str, list[dict[str, object]]] = field(default_factory=dict)
     options: dict[str, Handler] = field(default_factory=dict)
@@ -69,7 +82,7 @@ def source() -> dict[str, object]:
     return {"file": game_file(filename) or filename, "line": line}
 
 
-def _scene_of(where: dict[str, object]) -> str | None:
+def scene_of(where: dict[str, object]) -> str | None:
     parts = str(where["file"]).split("/")
     return parts[1] if len(parts) > 2 and parts[0] == "scenes" else None
 
@@ -94,7 +107,11 @@ def check_handler(function: Callable[..., Any]) -> None:
 
 
 def _bind(
-    trigger: str, target: str | None, item: str | None, chapter: str | None
+    trigger: str,
+    target: str | None,
+    item: str | None,
+    chapter: str | None,
+    verb_number: int | None = None,
 ) -> Callable[[H], H]:
     if callable(target):
         raise GameError(f"`@on.{trigger}` needs brackets; write `@on.{trigger}()`")
@@ -105,8 +122,9 @@ def _bind(
     def register(function: H) -> H:
         check_handler(function)
         declared.name_handler(function, trigger, target, item, chapter)
-        names = {"trigger": trigger, "target": target, "item": item, "chapter": chapter}
-        place = {"scene": _scene_of(where), "source": where, "goes": _is_exit(function)}
+        written = trigger if verb_number is None else {"own": verb_number}
+        names = {"trigger": written, "target": target, "item": item, "chapter": chapter}
+        place = {"scene": scene_of(where), "source": where, "goes": _is_exit(function)}
         declared.bindings.append({"function": declared.add(function), **names, **place})
         return function
 
@@ -133,6 +151,15 @@ class On:
     def talk(self, target: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
         """The player talks to an actor."""
         return _bind("talk", target, None, chapter)
+
+    def verb(
+        self, name: str, target: str | None = None, *, chapter: str | None = None
+    ) -> Callable[[H], H]:
+        """The player picks one of the game's own verbs for a target, and has walked to it."""
+        for number, known in enumerate(declared.verbs):
+            if known["id"] == name:
+                return _bind(f"verb:{name}", target, None, chapter, number)
+        raise GameError(f'there is no verb `{name}`; first write `verb("{name}", "Its word")`')
 
     def enter(self, scene: str | None = None, *, chapter: str | None = None) -> Callable[[H], H]:
         """The player has come into a scene, also at the start of a game."""
@@ -162,6 +189,50 @@ class On:
 on = On()
 
 
+def verb(id: str, text: str) -> None:
+    """Declares a verb beyond look, use and talk, for `@on.verb(id)`. A click on a target then
+    offers each verb that a handler answers. `text` is what players see.
+    """
+    declared.check_open()
+    if not isinstance(id, str) or not id.isidentifier() or not isinstance(text, str):
+        raise GameError('a verb needs an id and its text: `verb("push", "Push")`')
+    if id in ("look", "use", "talk", *(known["id"] for known in declared.verbs)):
+        raise GameError(f"there is already a verb `{id}`; give this one another id")
+    if len(declared.verbs) == MOST_VERBS:
+        raise GameError(f"a game may have {MOST_VERBS} verbs of its own")
+    declared.verbs.append({"id": id, "text": text})
+
+
+class Goal:
+    """Something that the player is trying to do. A journal lists it, and a hint starts from it."""
+
+    def __init__(self, text: str, *, done: Condition, when: Condition | None = None) -> None:
+        """The player knows of it while `when` holds, and has reached it while `done` does."""
+        if not isinstance(text, str) or done is None:
+            raise GameError('a goal is written `Goal("Get out.", done=lambda: ...)`')
+        self.text, self._when, self._done = text, when, done
+        conditions = {"when": declared.add_condition(when), "done": declared.add_condition(done)}
+        declared.goals.append({"text": text, **conditions})
+
+    @property
+    def is_known(self) -> bool:
+        return self._when is None or bool(self._when())
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self._done())
+
+
+def achievement_hook(function: M) -> M:
+    """Has a plain function called with the id of each achievement as it is earned, and at the start
+    with each that was earned before, so that it can tell a shop's client. Only live play calls it.
+    """
+    if not callable(function) or inspect.iscoroutinefunction(function):
+        raise GameError("`@achievement_hook` takes a plain function: `def tell(id: str)`")
+    declared.achievement_hooks.append(declared.add(function))
+    return function
+
+
 def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
     """Loops an `async def` while `actor` is on screen and `when` holds.
 
@@ -176,7 +247,7 @@ def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:
         check_handler(function)
         functions = {"function": declared.add(function), "when": declared.add_condition(when)}
         declared.routines.append(
-            {**functions, "actor": actor, "scene": _scene_of(where), "source": where}
+            {**functions, "actor": actor, "scene": scene_of(where), "source": where}
         )
         return function
 
@@ -196,6 +267,7 @@ Kind = Literal[
     "timer",
     "chapter",
     "first_time",
+    "screen",
 ]
 
 

@@ -9,14 +9,31 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from . import _bridge, _console, _fuel, _game, _guard, _loader, _manifest, _scenes, _steps
+from . import (
+    _bridge,
+    _console,
+    _fuel,
+    _game,
+    _guard,
+    _loader,
+    _manifest,
+    _scenes,
+    _slices,
+    _steps,
+    _viewing,
+)
 from ._bridge import GameError, game_file
 from ._declarations import declared
 from ._first_times import HandlerCall
 from ._symbol_helpers import note_exception
 from ._transitions import follow
+from ._values import untagged
 
 MAX_STEPS = 10_000
+_REGISTERED = """
+    variables kinds profile bindings menus routines screens replaced verbs goals achievement_hooks
+    renames removals migrations
+"""
 Problem = dict[str, object]
 
 
@@ -96,9 +113,8 @@ def load(serve: Callable[[str], str], order: str, cache: _loader.Cache | None = 
     declared.is_open = False
     if problems:
         return json.dumps({"Err": problems})
-    kinds = ("variables", "bindings", "menus", "routines", "renames", "removals", "migrations")
     files = {path: game_file(path) or path for path in _manifest.manifests}
-    registry = {kind: getattr(declared, kind) for kind in kinds}
+    registry = {kind: getattr(declared, kind) for kind in _REGISTERED.split()}
     registry["first_times"] = list(declared.first_times.values())
     registry["modules"] = list(files.values())
     registry["manifest"] = _manifest.summary(files, request["places"])
@@ -114,7 +130,7 @@ def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
         if event["event"] == "choose"
         else declared.functions[command["function"]]
     )
-    return HandlerCall(function).__await__()
+    return HandlerCall(function, *map(untagged, event.get("arguments", []))).__await__()
 
 
 def _step(number: int) -> object:
@@ -194,6 +210,15 @@ def _execute(command: dict[str, Any]) -> object:
             return "done"
         case "test":
             return {"truth": bool(declared.functions[command["function"]]())}
+        case "view":
+            return {"view": _viewing.of_screen(declared.functions[command["function"]])}
+        case "engine_view":
+            return {"view": _viewing.of_engine(command["name"], command["data"], command["is_own"])}
+        case "controls":
+            return _slices.run(declared.functions[command["function"]], command["pick"])
+        case "tell":
+            declared.functions[command["function"]](command["achievement"])
+            return "done"
         case "migrate":
             migration = _migrate(declared.functions[command["function"]], command["saved"])
             _tasks[command["task"]] = _Task(migration.__await__(), {"event": "migrate"})

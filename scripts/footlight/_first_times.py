@@ -2,11 +2,12 @@
 
 import inspect
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from types import FrameType
+from typing import Any
 
 from ._bridge import call
-from ._declarations import Handler, declared
+from ._declarations import declared
 
 # The handlers that the engine has called and that have not returned, the innermost last.
 _running: list[object] = []
@@ -17,14 +18,14 @@ class HandlerCall:
     them apart.
     """
 
-    def __init__(self, function: Handler) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any], *arguments: object) -> None:
+        self._function, self._arguments = function, arguments
 
     def __await__(self) -> Generator[object, None, object]:
         function = inspect.unwrap(self._function)
         _running.append(function)
         try:
-            return (yield from self._function().__await__())
+            return (yield from self._function(*self._arguments).__await__())
         finally:
             _running.remove(function)
 

@@ -5,11 +5,12 @@ import math
 import unicodedata
 from collections.abc import Awaitable, Generator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from ._actors import Actor, Inventory, name_of, player
 from ._bridge import GameError, call
 from ._kinds import (
+    AchievementName,
     ActorName,
     ChapterName,
     CutsceneName,
@@ -24,6 +25,8 @@ from ._kinds import (
 from ._moments import moment
 from ._steps import Step, begin, in_rounds, simple
 from ._transitions import follow
+from ._typed import watched
+from ._widget import checked_answers, phrase
 
 T = TypeVar("T")
 
@@ -133,6 +136,38 @@ class Game:
             return options[int(call("answer"))]["id"]
 
         return Step("choose", run)
+
+    @overload
+    def ask(self, prompt: str) -> Step[str]: ...
+
+    @overload
+    def ask(self, prompt: str, *, answers: Sequence[str]) -> Step[str | None]: ...
+
+    # A game's `typings` has this file as a stub, where overloads may have no body after them.
+    def ask(self, prompt: str, *, answers: Sequence[str] | None = None) -> Step[Any]:  # type: ignore[misc, unused-ignore]
+        """Has the player type a line, and gives it. It is never blank.
+
+        With `answers`, it gives the one that was typed, as it is written here, or else None. Case,
+        accents and outer spaces do not count, and an answer's translation does.
+        """
+        question, texts = phrase(prompt)["text"], checked_answers(answers)
+
+        def run() -> Generator[object, None, str | None]:
+            yield from begin("ask", question, texts, moment(texts))
+            if texts is None:
+                typed: str = watched(call("typed"))
+                return typed
+            return [*texts, None][int(call("answer"))]
+
+        return Step("ask", run)
+
+    def achieve(self, id: AchievementName) -> None:
+        """Gives one of `achievements.toml` as the handler ends. Having it already is fine."""
+        call("achieve", id)
+
+    def point_of_no_return(self) -> None:
+        """Keeps the player from rewinding to anything before this."""
+        call("point_of_no_return")
 
     def video(self, path: VideoPath) -> Step[None]:
         """Plays a film over the whole screen. The player can skip it."""

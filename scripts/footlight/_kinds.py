@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+AchievementName = Annotated[str, "achievement"]
 ActorName = Annotated[str, "actor"]
 ChapterName = Annotated[str, "chapter"]
 ClipName = Annotated[str, "clip"]
@@ -12,6 +13,7 @@ EntryName = Annotated[str, "entry"]
 # A prop that is taken away, which may open a way.
 HiddenPropName = Annotated[str, "hidden"]
 ItemName = Annotated[str, "item"]
+PicturePath = Annotated[str, "picture"]
 # A mark, an actor or a hotspot.
 PlaceName = Annotated[str, "place"]
 PropName = Annotated[str, "prop"]

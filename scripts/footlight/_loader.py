@@ -36,14 +36,22 @@ def _compile(source: bytes, path: str) -> tuple[CodeType, _manifest.Manifest]:
         return made
     tree = ast.parse(source, path)
     if _guard.is_installed:
-        from ._rewrites import rewrite  # Only the solver's hosts have the guard, and pay for this.
+        # Only the solver's hosts have the guard, and pay for these.
+        from . import _rewrites, _view_rewrites
 
-        rewrite(tree)
+        _view_rewrites.rewrite(tree)
+        _rewrites.rewrite(tree)
     manifest = _reading.prepare(tree)
     made = compile(tree, path, "exec", dont_inherit=True), manifest
     if cache:
         cache.write_cache(name, source, marshal.dumps((made[0], cast(Any, manifest))))
     return made
+
+
+def run_as_script(source: str, path: str, module: ModuleType) -> None:
+    """Runs a module of `footlight.kit` as a copy of it in the game would be run."""
+    vars(module).update(HELPERS | _symbol_helpers.HELPERS)
+    exec(_compile(source.encode(), path)[0], vars(module))
 
 
 class _Loader(SourceFileLoader):

@@ -29,6 +29,46 @@ def _may_take_id(call: ast.Call, script: Script, inside: Function | None, names:
     return is_engines and literal(argument(call, 0, "text")) is not None
 
 
+_NO_TEXTS: tuple[slice, tuple[str, ...]] = (slice(0), ())
+# The texts that each of these takes, by position and by keyword.
+_UI_TEXTS: dict[str, tuple[slice, tuple[str, ...]]] = {
+    "text": (slice(1), ("text",)),
+    "rich_text": (slice(1), ("text",)),
+    "button": (slice(1), ("content",)),
+    "toggle": (slice(1), ("content",)),
+    "field": (slice(0), ("prompt", "answers")),
+}
+_OTHER_TEXTS: dict[str, tuple[slice, tuple[str, ...]]] = {
+    "ask": (slice(1), ("prompt", "answers")),
+    "page": (slice(1), ("heading",)),
+    "verb": (slice(1, 2), ("text",)),
+    "Document": (slice(1, None), ("title",)),
+    **dict.fromkeys(("Contact", "Destination", "Goal"), (slice(1), ("text",))),
+    **dict.fromkeys(
+        ("Journal", "Keypad", "Papers", "Phone", "Tiles", "TravelMap"), (slice(0), ("title",))
+    ),
+}
+
+
+def _screen_texts(call: ast.Call) -> list[ast.expr | None]:
+    owner, name = getattr(getattr(call.func, "value", None), "id", None), called(call)
+    if owner == "ui":
+        places, keywords = _UI_TEXTS.get(name, _NO_TEXTS)
+        keywords += ("label",)
+    elif name in _OTHER_TEXTS and owner in {"ask": ["game"], "page": ["interface"]}.get(
+        name, [None, "kit", "footlight"]
+    ):
+        places, keywords = _OTHER_TEXTS[name]
+    else:
+        return []
+    named = [given.value for given in call.keywords if given.arg in keywords]
+    return [*call.args[places], *named]
+
+
+def _has_words(text: ast.expr) -> bool:
+    return any(letter.isalpha() for part in ast.walk(text) for letter in literal(part) or "")
+
+
 def gather(names: Names) -> dict[str, object]:
     phrases: list[dict[str, object]] = []
     lost: list[dict[str, object]] = []
@@ -50,6 +90,8 @@ def gather(names: Names) -> dict[str, object]:
             for value, _ in names.values(argument(call, 0, "actor"), script, inside):
                 players += [literal(value), *(names.actors(value, script, inside) or [])]
             continue
+        elif on_screen := _screen_texts(call):
+            kind, texts = "screen", on_screen
         elif kind != "translatable":
             continue
         given_id = argument(call, None, "id") if kind in ("say", "option") else None
@@ -57,6 +99,8 @@ def gather(names: Names) -> dict[str, object]:
         for value, home in (
             found for text in texts for found in names.values(text, script, inside)
         ):
+            if kind == "screen" and not _has_words(value):
+                continue
             if literal(value):
                 phrase = {
                     "text": literal(value),
@@ -78,5 +122,10 @@ def gather(names: Names) -> dict[str, object]:
                     "so it cannot be translated or voiced; "
                     'write `say("{name}", name=...)`'
                 )
+                if kind == "screen":
+                    message = (
+                        "this text is put together as the game runs, so it cannot be translated; "
+                        'write `ui.text("{name}", values={"name": ...})`'
+                    )
                 lost.append({"file": home.file, "line": value.lineno, "message": message})
     return {"phrases": phrases, "lost": lost, "players": [name for name in players if name]}

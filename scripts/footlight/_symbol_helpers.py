@@ -6,9 +6,23 @@ from collections.abc import Callable, Iterable, Iterator
 from types import BuiltinMethodType, MappingProxyType, SimpleNamespace
 from typing import Any
 
+from . import _slices
 from ._actors import Inventory
 from ._bridge import GameError, call
-from ._symbols import Flags, Number, Text, apply, is_symbol, is_text, known, shown, to_number
+from ._symbol_rows import Members, Row, length_of
+from ._symbols import (
+    Flags,
+    Number,
+    Text,
+    apply,
+    is_open,
+    is_symbol,
+    is_text,
+    known,
+    shown,
+    to_number,
+)
+from ._typed import Typed
 
 # A symbol is compared with each key of a table that is no larger. That tells the solver less of
 # it than its value would.
@@ -19,10 +33,12 @@ _TABLES = set, frozenset, dict, MappingProxyType
 def _as_text(value: Any) -> Any:
     if type(value) is Number:
         return apply(Text, "to_text", value)
-    return value if type(value) is Text else format(value)
+    return value if type(value) in (Text, Typed) else format(value)
 
 
 def _joined(parts: list[Any]) -> Any:
+    if any(type(part) is Typed for part in parts):
+        return Typed("".join(part._text if type(part) is Typed else known(part) for part in parts))
     return apply(Text, "join", *parts) if any(map(is_symbol, parts)) else "".join(parts)
 
 
@@ -57,6 +73,8 @@ def _convert(function: Callable[..., Any], value: Any) -> Any:
     kind = type(value)
     if function is type and is_symbol(value):
         return value._kind
+    if function is len and kind in (Row, Members) and is_open(value):
+        return length_of(value)
     if kind in (Number, Text):
         if function is str:
             return _as_text(value)
@@ -143,6 +161,7 @@ HELPERS: dict[str, object] = {
     "__joined__": _joined,
     "__known__": known,
     "__shown__": shown,
+    "__slices__": _slices,
     "__to_speak_of__": _to_speak_of,
     "__total__": sum,
 }

@@ -30,6 +30,9 @@ class Symbol:
     def _ask(self) -> Any:
         raise NotImplementedError
 
+    def _show(self) -> Any:
+        return known(self)
+
     def _describe(self) -> object:
         """The same only for symbols that stand for the same."""
         raise NotImplementedError
@@ -58,9 +61,18 @@ def known(value: Any) -> Any:
 
 def shown(value: Any) -> Any:
     """The same for what is only shown to the player, so that the move does not depend on it."""
-    if type(value) in (Number, Text) and value._value is _UNKNOWN:
+    if type(value) in (Number, Text) and is_open(value):
         return call("peek", value._expression)
-    return known(value)
+    return value._show() if is_symbol(value) else value
+
+
+def is_open(value: Any) -> bool:
+    """Whether it is an expression whose value has not been asked for."""
+    return issubclass(type(value), Formula) and value._value is _UNKNOWN
+
+
+def is_too_large(symbol: "Formula") -> bool:
+    return symbol._size > _LARGEST or symbol._depth > _DEEPEST
 
 
 def _delegate(name: str, function: Callable[..., Any], *, is_reflected: bool = False) -> None:
@@ -125,7 +137,7 @@ def _is_small(value: object) -> bool:
     return type(value) in (int, bool) and abs(value) < 2**31  # type: ignore[arg-type]
 
 
-class _Formula(Symbol):
+class Formula(Symbol):
     def __init__(self, expression: Expression, size: int = 1, depth: int = 1) -> None:
         self._expression, self._size, self._depth = expression, size, depth
 
@@ -136,18 +148,18 @@ class _Formula(Symbol):
         return self._expression
 
 
-def apply(made: type[_Formula], name: str, *operands: Any) -> Any:
+def apply(made: type[Formula], name: str, *operands: Any) -> Any:
     """One of the engine's operators, on symbols and plain values of the types that it takes."""
     parts, size, depth = [], 1, 1
     for operand in operands:
-        if type(operand) in (Number, Text) and operand._value is _UNKNOWN:
+        if is_open(operand):
             parts.append(operand._expression)
             size, depth = size + operand._size, max(depth, operand._depth + 1)
         else:
             value = known(operand)
             parts.append({"constant": int(value) if isinstance(value, int) else value})
     symbol = made({"apply": [name, parts]}, size, depth)
-    return known(symbol) if depth == 1 or size > _LARGEST or depth > _DEEPEST else symbol
+    return known(symbol) if depth == 1 or is_too_large(symbol) else symbol
 
 
 def _holds(name: str, *operands: Any) -> bool:
@@ -177,7 +189,7 @@ def _arithmetic(name: str, operator_name: str, accepts: Callable[[Any], bool]) -
     setattr(Number, f"__r{name}__", lambda right, left: method(left, right))
 
 
-class Number(_Formula, _Whole):
+class Number(Formula, _Whole):
     _kind = int
     __hash__ = Symbol.__hash__
 
@@ -226,7 +238,7 @@ for _name, _operator in {"floordiv": "divide", "mod": "remainder"}.items():
 _arithmetic("rshift", "shift_right", lambda right: type(right) is int and 0 <= right < 63)
 
 
-class Text(_Formula):
+class Text(Formula):
     _kind = str
     __hash__ = Symbol.__hash__
 
@@ -318,8 +330,8 @@ def to_number(text: Text) -> Any:
     return apply(Number, "to_number", text) if _holds("is_number", text) else int(known(text))
 
 
-def _measure(expression: Expression) -> tuple[int, int]:
-    parts = [_measure(part) for part in expression.get("apply", [None, []])[1]]
+def measure(expression: Expression) -> tuple[int, int]:
+    parts = [measure(part) for part in expression.get("apply", [None, []])[1]]
     return 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)
 
 
@@ -327,12 +339,4 @@ def make(expression: Expression, kind: type) -> Symbol:
     """The symbol for what the engine says that a variable holds."""
     if kind is bool:
         return Flags({expression["variable"]: 1}, kind=bool)
-    return (Number if kind is int else Text)(expression, *_measure(expression))
-
-
-def assign(name: str, value: Any) -> bool:
-    """Gives a variable the expression of a symbol. False if the value has none."""
-    if type(value) not in (Number, Text) or value._value is not _UNKNOWN:
-        return False
-    call("assign", name, value._expression)
-    return True
+    return (Number if kind is int else Text)(expression, *measure(expression))

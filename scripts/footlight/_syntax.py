@@ -140,7 +140,7 @@ class Names:
         classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
         for made in classes * 2:
             bases = [str(getattr(base, "id", getattr(base, "attr", ""))) for base in made.bases]
-            if any(base == "Variables" or base in self.variables for base in bases):
+            if any(base in ("Variables", "Profile") or base in self.variables for base in bases):
                 own = {
                     str(getattr(getattr(part, "target", None), "id", getattr(part, "name", "")))
                     for part in made.body

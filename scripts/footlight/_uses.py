@@ -16,7 +16,7 @@ def receiver(call: ast.Call, names: Names, script: Script, inside: Function | No
         return ""
     owner = call.func.value
     word = called(owner) or str(getattr(owner, "id", getattr(owner, "attr", "")))
-    if word in ("game", "scene", "inventory"):
+    if word in ("game", "scene", "inventory", "ui"):
         return word
     if names.engine_type(owner, script, inside) == "Scene":
         return "scene"

@@ -1,27 +1,86 @@
-"""The story's variables."""
+"""The variables of the story, and of the profile."""
 
 import inspect
+import sys
 from typing import TYPE_CHECKING, Any
 
-from . import _symbols
+from . import _profile_reads, _symbol_rows, _typed
 from ._bridge import GameError, call
 from ._declarations import declared
+from ._symbols import known
+from ._values import ALLOWED, Kind, decode, describe, encode, kind_of
 
-_TYPES = {"bool": bool, "int": int, "str": str}
+_kinds: dict[str, Kind] = {}
 
 
-def _check_value(name: str, kind: type, value: object) -> None:
-    if type(value) is not kind:
-        raise TypeError(f"`{name}` is declared as {kind.__name__}, so it cannot be {value!r}")
-    if type(value) is int and not -(2**63) <= value < 2**63:
-        raise OverflowError(f"`{name}` holds whole numbers of up to 18 digits")
+def _refusal(name: str, value: object, error: Exception) -> Exception:
+    if isinstance(error, OverflowError):
+        return OverflowError(f"`{name}` holds {error}")
+    return TypeError(f"`{name}` is declared as {_kinds[name]}, so it cannot be {known(value)!r}")
+
+
+def _encode(name: str, value: object) -> Any:
+    try:
+        return encode(value, _kinds[name])
+    except (TypeError, OverflowError) as error:
+        raise _refusal(name, value, error) from None
+
+
+def _declare(made: "_Stored", key: str, annotation: Any, body: dict[str, Any]) -> None:
+    name = f"{made.__name__}.{key}"
+    declared.check_open()
+    if isinstance(annotation, str):
+        annotation = eval(annotation, vars(sys.modules[made.__module__]))
+    if (kind := kind_of(annotation)) is None:
+        raise GameError(f"`{name}` must be {ALLOWED}")
+    if key not in body:
+        empty = repr(kind.holder()) if kind.holder in (bool, int, str) else "..."
+        raise GameError(f"`{name}` needs a default; write `{key}: {kind} = {empty}`")
+    if name in declared.variables:
+        raise GameError(
+            f"`{name}` is declared twice; import the class, or give this one another name"
+        )
+    _kinds[name] = kind
+    declared.variables[name], declared.kinds[name] = _encode(name, body[key]), describe(kind)
+    if made._is_profile:
+        declared.profile.append(name)
+
+
+def _read(name: str) -> object:
+    value = call("variable", name)
+    if name in declared.profile:
+        _profile_reads.note(name)
+    if type(value) is dict:
+        return _symbol_rows.make(value, _kinds[name])
+    return decode(value, _kinds[name])
+
+
+def _write(name: str, value: object) -> None:
+    if _typed.is_within(value) and type(call("symbol_of", name)) is dict:
+        # As a part of an expression, a typed text could be tested with nothing reported.
+        repr(value)
+    if not _symbol_rows.has_symbol(value):
+        call("set_variable", name, _encode(name, value))
+        return
+    try:
+        expression = _symbol_rows.expression_of(value, _kinds[name])
+    except (TypeError, OverflowError) as error:
+        raise _refusal(name, value, error) from None
+    if "constant" in expression:
+        call("set_variable", name, expression["constant"])
+    else:
+        call("assign", name, expression)
 
 
 class _Stored(type):
     """Sends reads and writes of a class's attributes to the engine."""
 
-    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "_Stored":
-        made = super().__new__(cls, name, bases, body)
+    _is_profile: bool
+
+    def __new__(
+        cls, title: str, bases: tuple[type, ...], body: dict[str, Any], name: str | None = None
+    ) -> "_Stored":
+        made = super().__new__(cls, name or title, bases, body)
         annotations = inspect.get_annotations(made)
         for key, default in body.items():
             if (
@@ -30,25 +89,10 @@ class _Stored(type):
                 and not hasattr(default, "__get__")
             ):
                 raise GameError(
-                    f"`{name}.{key}` needs a type; write `{key}: {type(default).__name__} = ...`"
+                    f"`{title}.{key}` needs a type; write `{key}: {type(default).__name__} = ...`"
                 )
         for key, annotation in annotations.items():
-            full_name = f"{name}.{key}"
-            kind: Any = _TYPES.get(annotation, annotation)
-            declared.check_open()
-            if kind not in _TYPES.values():
-                raise GameError(f"`{full_name}` must be a bool, an int or a str")
-            if key not in body:
-                raise GameError(
-                    f"`{full_name}` needs a default; write `{key}: {kind.__name__} = {kind()!r}`"
-                )
-            if full_name in declared.variables:
-                raise GameError(
-                    f"`{full_name}` is declared twice; "
-                    "import the class, or give this one another name"
-                )
-            _check_value(full_name, kind, body[key])
-            declared.variables[full_name] = body[key]
+            _declare(made, key, annotation, body)
             type.__delattr__(made, key)
         return made
 
@@ -67,20 +111,10 @@ class _Stored(type):
     if not TYPE_CHECKING:
 
         def __getattr__(cls, key: str) -> object:
-            name = cls._full_name(key)
-            value = call("variable", name)
-            if type(value) is dict:
-                return _symbols.make(value, type(declared.variables[name]))
-            return value
+            return _read(cls._full_name(key))
 
         def __setattr__(cls, key: str, value: object) -> None:
-            name = cls._full_name(key)
-            kind = type(declared.variables[name])
-            if value.__class__ is kind and _symbols.assign(name, value):
-                return
-            value = _symbols.known(value)
-            _check_value(name, kind, value)
-            call("set_variable", name, value)
+            _write(cls._full_name(key), value)
 
 
 def add_unread(owner: object, key: str, amount: object, sign: int) -> bool:
@@ -90,22 +124,37 @@ def add_unread(owner: object, key: str, amount: object, sign: int) -> bool:
     if any(key in vars(base) for base in owner.__mro__):
         return False
     name = owner._full_name(key)
-    if type(declared.variables[name]) is not int:
+    if _kinds[name].holder is not int:
         return False
-    _check_value(name, int, sign * amount)
-    call("add_to_variable", name, sign * amount)
+    call("add_to_variable", name, _encode(name, sign * amount))
     return True
 
 
-class Variables(metaclass=_Stored):
+class _Used(metaclass=_Stored):
+    def __init__(self) -> None:
+        name = type(self).__name__
+        raise GameError(f"`{name}` is used without brackets: `{name}.variable`")
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        """With `name=`, saves know the class by that and not by its own."""
+
+
+class Variables(_Used):
     """Subclass this to declare variables that the engine keeps and saves.
 
         class Story(Variables):
             door_open: bool = False
 
-    Use them on the class itself: `Story.door_open = True`. Each is a bool, an int or a str.
+    Use them on the class itself: `Story.door_open = True`. Each is a bool, an int, a str, an
+    `Enum`, or a `tuple` or `frozenset` of those.
     """
 
-    def __init__(self) -> None:
-        name = type(self).__name__
-        raise GameError(f"`{name}` is used without brackets: `{name}.variable`")
+    _is_profile = False
+
+
+class Profile(_Used):
+    """Subclass this to declare variables that outlast a playthrough. They are used as those of
+    `Variables` are, and neither a new game, a load nor a rewind takes them back.
+    """
+
+    _is_profile = True

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use glam::Vec2;
 use winit::dpi::PhysicalPosition;
-use winit::event::{self, ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{self, ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key as Meaning, ModifiersState, PhysicalKey};
 
 use super::screen::WindowSurface;
 use crate::runtime::Runtime;
 use crate::runtime::controls::{KeyStroke, Pointer, TouchPhase};
-use crate::ui::input::Input;
+use crate::ui::input::{Input, Key};
 
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
 const NOTCH: f32 = 50.0;
@@ -51,6 +51,13 @@ impl Controls {
                     Instant::now(),
                 ));
             }
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } => {
+                runtime.take_inputs(self.pointer.release(point(self.position)))
+            }
+            WindowEvent::Ime(Ime::Preedit(text, _)) => {
+                runtime.take_inputs([Input::Composing(text.clone())])
+            }
+            WindowEvent::Ime(Ime::Commit(text)) => runtime.take_inputs([Input::Text(text.clone())]),
             WindowEvent::MouseWheel { delta, .. } => {
                 let upwards = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => *lines,
@@ -65,12 +72,12 @@ impl Controls {
                     event::TouchPhase::Ended => TouchPhase::Ended,
                     event::TouchPhase::Cancelled => TouchPhase::Cancelled,
                 };
-                let (point, is_in_menu) = (point(touch.location), runtime.is_in_menu());
+                let (point, may_scroll) = (point(touch.location), runtime.may_scroll());
                 runtime.take_inputs(self.pointer.touch(
                     touch.id,
                     phase,
                     point,
-                    is_in_menu,
+                    may_scroll,
                     Instant::now(),
                 ));
             }
@@ -113,6 +120,25 @@ impl Controls {
             has_shift: self.modifiers.shift_key(),
             is_shortcut: self.modifiers.alt_key() || self.modifiers.super_key(),
         };
-        runtime.take_inputs(stroke.input());
+        if runtime.game.ui.typing_place().is_none() {
+            return runtime.take_inputs(stroke.input());
+        }
+        // AltGr is Ctrl and Alt on Windows.
+        let is_command = (self.modifiers.control_key() && !self.modifiers.alt_key())
+            || self.modifiers.super_key();
+        let text = match stroke.input() {
+            Some(Input::Hold(Key("Insert"))) if stroke.has_shift => pasted(),
+            _ if !stroke.is_letter() => None,
+            _ if is_command => (meaning.eq_ignore_ascii_case("v")
+                || !meaning.is_ascii() && place == "KeyV")
+                .then(pasted)
+                .flatten(),
+            _ => event.text.as_ref().map(|text| text.to_string()),
+        };
+        runtime.take_inputs(text.map(Input::Text).or(stroke.input_in_field()));
     }
+}
+
+fn pasted() -> Option<String> {
+    arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()).ok()
 }

@@ -48,6 +48,8 @@ struct App<'a> {
     stirred: Instant,
     /// When the graphics device was last made again.
     recovered: Option<Instant>,
+    /// The last size that the player has given the window.
+    resized: Option<glam::UVec2>,
     failure: Option<String>,
 }
 
@@ -70,6 +72,7 @@ pub fn run(
         #[cfg(feature = "tools")]
         inspector,
         recovered: None,
+        resized: None,
         failure: None,
     };
     let outcome = event_loop.run_app(&mut app).map_err(no_window);
@@ -178,6 +181,7 @@ impl ApplicationHandler for App<'_> {
                     app.drivers.take()?,
                     &app.runtime.game.project().content,
                     app.runtime.game.ui.options.full_screen,
+                    app.runtime.window_size(),
                 )?;
                 let icon = app.runtime.window_icon();
                 screen.window.set_window_icon(
@@ -208,6 +212,7 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(is_covered) => screen.set_covered(is_covered),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.resized = screen.own_size().or(self.resized);
                 screen.window.request_redraw()
             }
             WindowEvent::RedrawRequested => self.attempt(event_loop, Self::present),
@@ -221,6 +226,9 @@ impl ApplicationHandler for App<'_> {
             && let Err(failure) = self.runtime.save_for_later()
         {
             self.failure.get_or_insert(failure);
+        }
+        if let Some(size) = self.resized {
+            self.runtime.keep_window_size(size);
         }
         // The device may hold the connection to the display, so it goes before the window does.
         self.runtime.renderer = None;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use wgpu::CurrentSurfaceTexture;
-use winit::dpi::PhysicalSize;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use crate::backend::render::{Gpu, PresentPass, Renderer};
 use crate::content::Content;
 use crate::game::Game;
+use crate::geometry::rect::Rect;
 use crate::runtime::controls::ScreenPoint;
 
 /// The most of a monitor's width and height that a new window takes.
@@ -32,6 +33,8 @@ pub struct WindowSurface {
     game_size: Vec2,
     title: String,
     is_full_screen: bool,
+    /// Where the input method has been told that the field is, in the game's pixels.
+    typing_place: Option<Rect>,
 }
 
 fn no_surface(cause: impl std::fmt::Display) -> String {
@@ -65,8 +68,14 @@ impl WindowSurface {
         instance: wgpu::Instance,
         content: &Content,
         is_full_screen: bool,
+        last_size: Option<UVec2>,
     ) -> Result<(Self, Gpu), String> {
         let game_size = content.size.as_vec2();
+        let fits = |size: &UVec2| {
+            event_loop.available_monitors().any(|monitor| {
+                size.cmple(UVec2::new(monitor.size().width, monitor.size().height)).all()
+            })
+        };
         let scale = event_loop
             .primary_monitor()
             .or_else(|| event_loop.available_monitors().next())
@@ -78,7 +87,7 @@ impl WindowSurface {
                 let wanted = monitor.scale_factor() as f32 * (720.0 / game_size.y).floor().max(1.0);
                 if room.min_element() > 0.0 { room.min_element().min(wanted) } else { wanted }
             });
-        let size = (game_size * scale).round().as_uvec2();
+        let size = last_size.filter(fits).unwrap_or((game_size * scale).round().as_uvec2());
         let attributes = Window::default_attributes()
             .with_title(&content.title)
             .with_inner_size(PhysicalSize::new(size.x, size.y))
@@ -108,6 +117,7 @@ impl WindowSurface {
             game_size,
             title: content.title.clone(),
             is_full_screen,
+            typing_place: None,
         };
         Ok((screen, gpu))
     }
@@ -124,6 +134,11 @@ impl WindowSurface {
     pub fn size(&self) -> UVec2 {
         let size = self.window.inner_size();
         UVec2::new(size.width, size.height)
+    }
+
+    /// Its size, unless that is the whole screen's or none.
+    pub fn own_size(&self) -> Option<UVec2> {
+        Some(self.size()).filter(|size| !self.is_full_screen && size.min_element() > 0)
     }
 
     pub fn set_covered(&mut self, is_covered: bool) {
@@ -158,6 +173,20 @@ impl WindowSurface {
         }
         if std::mem::replace(&mut self.is_full_screen, is_full) != is_full {
             self.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
+        }
+        let place = game.ui.typing_place();
+        let before = std::mem::replace(&mut self.typing_place, place);
+        if before.is_some() != place.is_some() {
+            self.window.set_ime_allowed(place.is_some());
+        }
+        if let Some(place) = place.filter(|_| before != place) {
+            let picture = Rect::sized(self.size().as_vec2()).letterbox(self.game_size);
+            let scale = picture.size() / self.game_size;
+            let (corner, size) = (picture.min + place.min * scale, place.size() * scale);
+            self.window.set_ime_cursor_area(
+                PhysicalPosition::new(corner.x, corner.y),
+                PhysicalSize::new(size.x, size.y),
+            );
         }
     }
 

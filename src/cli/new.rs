@@ -16,6 +16,8 @@ pub enum NewArgs {
         #[arg(value_parser = name)]
         name: String,
     },
+    /// A copy of one of the engine's screens, such as `title` or `inventory`, to change
+    Screen { game: PathBuf, name: String },
 }
 
 fn name(text: &str) -> Result<String, &'static str> {
@@ -27,6 +29,9 @@ fn name(text: &str) -> Result<String, &'static str> {
 pub fn run(arguments: NewArgs) -> Result<(), Vec<Problem>> {
     let (written, next) = match &arguments {
         NewArgs::Game { dir } => (new::game(dir)?, format!("footlight play {dir:?} --dev")),
+        NewArgs::Screen { game, name } => {
+            (new::screen(game, name)?, format!("footlight play {game:?} --dev"))
+        }
         NewArgs::Scene { game, name } => {
             (new::scene(game, name)?, format!("footlight play {game:?} --dev --scene {name:?}"))
         }

@@ -119,6 +119,7 @@ pub fn run(arguments: PlayArgs) -> Result<(), Vec<Problem>> {
     crash::watch(&runtime.game.project().content, &saves, recorder.input_log());
     runtime.recorder = Some(recorder);
     runtime.read_options(arguments.player.lang.clone());
+    runtime.read_profile();
     runtime.game.ui.has_debug_keys = !arguments.is_packed;
     runtime.game.ui.debug_layers.blockout = arguments.blockout;
     runtime.game.ui.options.full_screen |= arguments.player.fullscreen;

@@ -112,6 +112,7 @@ pub fn run(arguments: TestArgs) -> Result<(), Vec<Problem>> {
     if let Some(quality) = &arguments.quality {
         harness.options.set("quality", quality.as_str().into()).map_err(Problem::new)?;
     }
+    harness.keeps_profile = scratch.is_none();
     harness.tape = arguments.audio.is_some().then(Vec::new);
     #[cfg(feature = "tools")]
     let (outcome, _scratch) =

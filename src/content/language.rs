@@ -147,9 +147,23 @@ impl Translations {
             values.get(name).map(|value| match value {
                 Value::Text(text) => self.name(text).to_owned(),
                 Value::Int(number) => number.to_string(),
-                Value::Bool(flag) => flag.to_string(),
+                Value::Bool(_) | Value::List(_) => serde_json::json!(value).to_string(),
             })
         })
+    }
+
+    /// A text on a screen. It may be one of the engine's, as those in a copy of its views are.
+    pub fn phrase(
+        &self,
+        source: &str,
+        plural: Option<&str>,
+        values: &BTreeMap<String, Value>,
+    ) -> String {
+        let is_the_games = plural.is_some() || self.exact("", source).is_some();
+        if !is_the_games && menus::sources().any(|known| known == source) {
+            return self.line("", self.menu(source), None, values);
+        }
+        self.line("", source, plural, values)
     }
 
     /// One of the engine's own texts: the catalogue's, else the one that comes with the engine.

@@ -24,9 +24,11 @@ pub mod problem;
 pub mod scene;
 pub mod set;
 pub mod shading;
+pub mod style;
 pub mod switch;
 pub mod theme;
 pub mod voice;
+pub mod widget;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -47,6 +49,9 @@ use self::voice::Voice;
 pub const TICKS_PER_SECOND: u32 = 60;
 /// The length of a tick, in seconds.
 pub const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// Holds the pictures of a game's screens, and its copies of the engine's.
+pub const INTERFACE_FOLDER: &str = "interface/";
 
 pub fn ticks(seconds: f32) -> u32 {
     (f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u32
@@ -78,9 +83,14 @@ pub struct Content {
     pub data: BTreeMap<String, String>,
     pub theme: Theme,
     pub credits: Vec<Credit>,
+    /// In the order written.
+    pub achievements: Vec<Achievement>,
+    /// All that a widget can show, by path: those in `interface/`, and those that other files name.
+    pub pictures: BTreeMap<String, image::ImageFile>,
     /// The first is the one that the game is written in.
     pub languages: Vec<String>,
     pub has_hints: bool,
+    pub has_rewind: bool,
     /// The entries of `include`, each with its line of `game.toml`.
     #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read it"))]
     pub include: Vec<(String, u32)>,
@@ -139,6 +149,20 @@ impl Content {
 
     pub fn item(&self, name: &str) -> Result<&Item, String> {
         self.items.get(name).ok_or_else(|| unknown("item", name, self.items.keys()))
+    }
+
+    pub fn achievement(&self, id: &str) -> Result<&Achievement, String> {
+        let ids = || self.achievements.iter().map(|achievement| &achievement.id);
+        let found = self.achievements.iter().find(|achievement| achievement.id == id);
+        found.ok_or_else(|| unknown("achievement in achievements.toml called", id, ids()))
+    }
+
+    pub fn picture(&self, written: &str) -> Result<&image::ImageFile, String> {
+        let path = self.file(written)?;
+        self.pictures.get(&path).ok_or_else(|| match path.starts_with(INTERFACE_FOLDER) {
+            true => format!("`{path}` cannot be read as a picture; save it as PNG, JPEG or WebP"),
+            false => format!("a widget cannot show `{path}`; move it into `{INTERFACE_FOLDER}`"),
+        })
     }
 
     pub fn chapter(&self, name: &str) -> Result<&Chapter, String> {
@@ -267,7 +291,10 @@ pub struct Chapter {
 pub enum Value {
     Bool(bool),
     Int(i64),
+    /// Or the name of an enum's member.
     Text(String),
+    /// A tuple, or a set with its members in order.
+    List(Vec<Value>),
 }
 
 impl Value {
@@ -277,6 +304,7 @@ impl Value {
             Self::Bool(_) => "bool",
             Self::Int(_) => "int",
             Self::Text(_) => "str",
+            Self::List(_) => "tuple",
         }
     }
 }
@@ -356,4 +384,16 @@ impl Role {
 pub struct Item {
     pub name: String,
     pub icon: Option<image::ImageFile>,
+    /// What is shown while the player looks at it, if not the icon.
+    pub picture: Option<image::ImageFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Achievement {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub icon: Option<image::ImageFile>,
+    /// Nothing is told of it until it is earned.
+    pub is_secret: bool,
 }

@@ -88,6 +88,8 @@ pub struct Shot {
     pub hotspot_map: Option<Arc<Asset<QuadTree>>>,
     /// For each hotspot painted in this shot, a plate pixel near its middle that belongs to it.
     pub hotspot_pixels: BTreeMap<String, Vec2>,
+    /// For each of the same, a pixel well inside it, where its marker goes.
+    pub marker_pixels: BTreeMap<String, Vec2>,
     /// Back to front.
     pub underlays: Vec<Layer>,
     pub overlays: Vec<Layer>,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::image::{Image, ImageFile};
+use super::image::ImageFile;
+use super::style::{Style, usual_styles};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cursor {
@@ -28,13 +29,14 @@ pub struct Theme {
     pub corner: f32,
     pub border: f32,
     /// Drawn in place of a plain panel, with the pixels at each edge that are not stretched.
-    pub panel_picture: Option<(Arc<Image>, f32)>,
+    pub panel_picture: Option<(ImageFile, f32)>,
     /// Each with the pixel of its own that points.
     pub cursors: BTreeMap<Cursor, (ImageFile, Vec2)>,
     pub title_background: Option<ImageFile>,
     pub title_logo: Option<ImageFile>,
     pub title_music: Option<String>,
     pub fonts: Fonts,
+    pub styles: BTreeMap<String, Style>,
 }
 
 impl Default for Theme {
@@ -52,6 +54,7 @@ impl Default for Theme {
             title_logo: None,
             title_music: None,
             fonts: Fonts::default(),
+            styles: usual_styles(),
         }
     }
 }

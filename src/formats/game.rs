@@ -11,7 +11,7 @@ use super::field::Field;
 use super::nomenclature::{FileNaming, NomenclatureKey};
 use super::scene::{self, SceneContext, SceneTable};
 use super::table::{At, Name, Named, table};
-use super::{cast, theme};
+use super::{achievements, cast, styles, theme};
 use crate::content::image::{ImageFile, MAX_SIDE};
 use crate::content::language::NAME;
 use crate::content::problem::{Problem, unknown};
@@ -45,6 +45,8 @@ table!(GameTable {
     languages: Vec<String>,
     /// Whether the pause menu offers hints.
     hints: bool,
+    /// Whether the player can take an action back.
+    rewind: bool,
     /// Files to pack that nothing else names.
     include: Vec<Name<'a>>,
     /// The files that every scene has, each perhaps with the keys that belong in it.
@@ -87,6 +89,8 @@ table!(ItemTable {
     name: String,
     /// Its picture in the inventory.
     icon: ImageFile,
+    /// Shown large while the player looks at it. By default the icon.
+    picture: ImageFile,
 });
 
 /// What the other files define, for `game.toml` to be checked against. A name whose own entry is
@@ -130,7 +134,8 @@ pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
         if first_start.is_some() { table.start } else { table.start.required(root, "start") };
     let start = start.as_ref().and_then(|start| read_start(start, &names)).or(first_start);
 
-    Some(Content {
+    let (theme, pictures) = theme::read(reader);
+    let content = Content {
         title: table
             .title
             .phrase(Some(NAME), "The title of the game")
@@ -154,15 +159,19 @@ pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
         counterparts,
         is_blockout: false,
         data: read_data(reader),
-        theme: theme::read(reader),
+        theme,
+        pictures,
+        achievements: achievements::read(reader),
         credits: theme::read_credits(reader),
         languages: read_languages(reader, table.languages.items(), language),
         has_hints: table.hints.unwrap_or(true),
+        has_rewind: table.rewind.unwrap_or(true),
         include: table.include.items().iter().filter_map(read_include).collect(),
         locale: Locale::default(),
         warnings: Vec::new(),
         files: reader.files.clone(),
-    })
+    };
+    Some(Content { pictures: styles::pictures(reader, &content), ..content })
 }
 
 /// What every scene must keep to: the size of the game's picture, and its nomenclature.
@@ -270,9 +279,9 @@ fn read_chapter(At { field, value: table }: &At<ChapterTable>, names: &DefinedNa
             } else {
                 field.key.to_owned()
             };
-            let value = serde_json::from_value::<Value>(field.json())
-                .ok()
-                .or_else(|| field.fail("a variable holds true, false, a whole number or text"));
+            let value = serde_json::from_value::<Value>(field.json()).ok().or_else(|| {
+                field.fail("a variable holds true, false, a whole number, text, or a list of those")
+            });
             variables.extend(value.map(|value| (name, value, field.line())));
         }
     }
@@ -300,7 +309,10 @@ fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
     for field in Field::root(reader, &document).entries() {
         let table = ItemTable::of(field);
         let name = table.name.shown_name(field, "item", field.key);
-        items.insert(field.key.to_owned(), Item { name, icon: table.icon.clone() });
+        items.insert(
+            field.key.to_owned(),
+            Item { name, icon: table.icon.clone(), picture: table.picture.clone() },
+        );
     }
     items
 }

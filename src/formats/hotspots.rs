@@ -24,6 +24,8 @@ const PLATEAU: f32 = 48.0;
 const UNDECIDED: u32 = u32::MAX;
 const AXES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)];
 
+const MOST_MARKER_TRIES: usize = 200;
+
 pub struct HotspotPainting {
     pub map: QuadTree,
     /// Each colour that is painted and not declared, with a pixel of it.
@@ -38,6 +40,8 @@ pub struct PaintingSummary {
     /// For each declared colour that is painted, the pixel of it that is nearest to its centre of
     /// area.
     pub middles: BTreeMap<u32, Vec2>,
+    /// For each of the same, a pixel that is well inside it.
+    pub markers: BTreeMap<u32, Vec2>,
 }
 
 impl HotspotPainting {
@@ -50,16 +54,38 @@ impl HotspotPainting {
             }
         });
 
-        let mut middles = BTreeMap::new();
-        for (color, leaves) in leaves {
+        let (mut middles, mut markers) = (BTreeMap::new(), BTreeMap::new());
+        for (color, mut leaves) in leaves {
             let area: f32 = leaves.iter().map(|leaf| leaf.1).sum();
             let middle = leaves.iter().map(|&(center, area)| center * area).sum::<Vec2>() / area;
             let centers = leaves.iter().map(|leaf| leaf.0);
             let nearest = centers.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
             let is_inside = self.map.get(middle.as_uvec2()) == Some(color);
             middles.insert(color, if is_inside { middle } else { nearest.unwrap_or(middle) });
+
+            leaves.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let largest = leaves.iter().take(MOST_MARKER_TRIES).map(|leaf| leaf.0);
+            markers.insert(color, self.marker(color, middles[&color], largest));
         }
-        PaintingSummary { size: self.map.size, strays: self.strays, middles }
+        PaintingSummary { size: self.map.size, strays: self.strays, middles, markers }
+    }
+
+    /// The middle of an arch or of an L is at its edge, or off it. This is the point nearest to the
+    /// middle of those that are nearly as far from the edge as any.
+    fn marker(&self, color: u32, middle: Vec2, others: impl Iterator<Item = Vec2>) -> Vec2 {
+        let depth = |at: Vec2| {
+            let holds = |reach: &i32| {
+                let around = AXES.iter().flat_map(|axis| [*axis, -*axis]);
+                let mut points = around.map(|way| at.as_ivec2() + way * *reach);
+                points.all(|at| at.min_element() >= 0 && self.map.get(at.as_uvec2()) == Some(color))
+            };
+            let reaches = std::iter::successors(Some(1), |reach| Some(reach + 1 + reach / 4));
+            reaches.take_while(holds).last().unwrap_or(0)
+        };
+        let tried: Vec<_> = [middle].into_iter().chain(others).map(|at| (at, depth(at))).collect();
+        let deepest = tried.iter().map(|(_, depth)| *depth).max().unwrap_or(0);
+        let deep = tried.iter().filter(|(_, depth)| 3 * depth >= 2 * deepest).map(|(at, _)| *at);
+        deep.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Turns a game's bytes into checked content, reporting every problem in one run. It opens no file:
 //! the bytes come from a `GameFiles`, and the large files are known through the `Index`.
 
+mod achievements;
 mod bake;
 mod bare_mesh;
 pub mod boundary;
@@ -38,6 +39,7 @@ mod set;
 mod shot;
 pub mod sound;
 pub mod source;
+mod styles;
 mod table;
 mod theme;
 mod timeline;

@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::achievements::AchievementTable;
 use super::cast::RoleTable;
 use super::cutscene::{CutsceneTable, KindTable};
 use super::game::{GameTable, ItemTable};
@@ -24,11 +25,12 @@ fn of<'a, T: Kind<'a>>(name: &'static str, files: &'static str) -> Schema {
 }
 
 /// Where two are for one file, the later counts.
-pub fn all() -> [Schema; 10] {
+pub fn all() -> [Schema; 11] {
     [
         of::<GameTable>("game", "game.toml"),
         of::<Named<RoleTable>>("cast", "cast.toml"),
         of::<Named<ItemTable>>("items", "items.toml"),
+        of::<Named<AchievementTable>>("achievements", "achievements.toml"),
         of::<ThemeTable>("theme", "theme.toml"),
         of::<CreditsTable>("credits", "credits.toml"),
         of::<Named<KindTable>>("kinds", "kinds.toml"),

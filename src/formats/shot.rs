@@ -61,6 +61,7 @@ pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
         lamps: Vec::new(),
         hotspot_map: None,
         hotspot_pixels: BTreeMap::new(),
+        marker_pixels: BTreeMap::new(),
         underlays: Vec::new(),
         overlays: Vec::new(),
         is_closeup: false,
@@ -121,9 +122,10 @@ pub fn read(
     let mut shot = blockout(field.key, view, plate);
     if let Some((summary, map)) = painting {
         for (name, color) in colors {
-            let pixel =
-                summary.middles.get(color).map(|&pixel| pixel * plate / summary.size.as_vec2());
-            shot.hotspot_pixels.extend(pixel.map(|pixel| ((*name).to_owned(), pixel)));
+            let on_plate =
+                |pixel: &Vec2| ((*name).to_owned(), *pixel * plate / summary.size.as_vec2());
+            shot.hotspot_pixels.extend(summary.middles.get(color).map(on_plate));
+            shot.marker_pixels.extend(summary.markers.get(color).map(on_plate));
         }
         shot.hotspot_map = Some(map);
     }

@@ -1,13 +1,14 @@
 //! `theme.toml` and `credits.toml`.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use glam::Vec2;
 
 use super::document::Reader;
 use super::field::Field;
-use super::table::{Color, Either, FilePath, Key, Name, table};
-use super::{fonts, picture};
+use super::fonts;
+use super::styles::{self, StyleTable};
+use super::table::{At, Color, Either, FilePath, Key, Name, Named, table};
 use crate::content::image::ImageFile;
 use crate::content::theme::{Credit, Cursor, Fonts, Theme};
 
@@ -22,6 +23,8 @@ table!(ThemeTable {
     cursors: CursorsTable<'a>,
     /// The title screen.
     title: TitleTable<'a>,
+    /// The looks of widgets, by name. One of the engine's names adds to its style.
+    styles: Named<At<'a, StyleTable<'a>>>,
 });
 
 table!(FontsTable {
@@ -54,7 +57,7 @@ table!(PanelsTable {
     /// The width of the edge, in the same pixels.
     border: f32 [0, 20],
     /// Drawn in place of a plain panel.
-    image: FilePath,
+    image: ImageFile,
     /// The pixels at each edge of that picture that are not stretched.
     inset: f32 [0, 1000],
 });
@@ -104,9 +107,10 @@ table!(SectionTable {
     lines: Vec<Name<'a>>,
 });
 
-pub fn read(reader: &Reader) -> Theme {
-    let mut theme = Theme::default();
-    let Some(document) = reader.parse_if_there("theme.toml") else { return theme };
+/// Also gives the pictures that its styles name.
+pub fn read(reader: &Reader) -> (Theme, BTreeMap<String, ImageFile>) {
+    let (mut theme, mut pictures) = (Theme::default(), BTreeMap::new());
+    let Some(document) = reader.parse_if_there("theme.toml") else { return (theme, pictures) };
     let table = ThemeTable::of(Field::root(reader, &document));
     if let Some(table) = &*table.fonts {
         read_fonts(reader, table, &mut theme.fonts);
@@ -120,11 +124,9 @@ pub fn read(reader: &Reader) -> Theme {
         theme.panel_opacity = table.opacity.unwrap_or(theme.panel_opacity);
         theme.corner = table.corner.unwrap_or(theme.corner);
         theme.border = table.border.unwrap_or(theme.border);
-        let image =
-            table.image.path().and_then(|file| reader.open(&file, |bytes| picture::decode(&bytes)));
-        theme.panel_picture = image.map(|image| {
+        theme.panel_picture = table.image.clone().map(|image| {
             let shortest = image.size.min_element() as f32;
-            (Arc::new(image), table.inset.unwrap_or(shortest / 3.0).min(shortest / 2.0))
+            (image, table.inset.unwrap_or(shortest / 3.0).min(shortest / 2.0))
         });
     }
     if let Some(table) = &*table.cursors {
@@ -145,7 +147,12 @@ pub fn read(reader: &Reader) -> Theme {
         theme.title_logo = table.logo.clone();
         theme.title_music = table.music.path();
     }
-    theme
+    for entry in table.styles.entries() {
+        let style = theme.styles.entry(entry.field.key.to_owned()).or_default();
+        let named = styles::read(entry, style);
+        pictures.extend(named.into_iter().map(|file| (file.path.to_string(), file)));
+    }
+    (theme, pictures)
 }
 
 fn read_cursor(key: &Key<CursorKey>) -> Option<(ImageFile, Vec2)> {

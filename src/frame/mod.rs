@@ -101,11 +101,19 @@ pub struct Sprite {
     /// Multiplies the picture: sRGB with straight alpha.
     pub tint: Vec4,
     pub blend: Blend,
+    /// The part of the screen that it is cut to. It must then be upright.
+    pub clip: Option<Rect>,
 }
 
 impl Sprite {
     pub fn new(picture: Picture, place: Rect) -> Self {
-        Self { picture, corners: place.corners(), tint: Vec4::ONE, blend: Blend::Normal }
+        Self {
+            picture,
+            corners: place.corners(),
+            tint: Vec4::ONE,
+            blend: Blend::Normal,
+            clip: None,
+        }
     }
 
     pub fn fill(place: Rect, color: Vec4) -> Self {
@@ -119,6 +127,7 @@ impl Sprite {
             corners: [from - side, to - side, to + side, from + side],
             tint: color,
             blend: Blend::Normal,
+            clip: None,
         }
     }
 
@@ -131,7 +140,23 @@ impl Sprite {
     }
 
     pub fn bounds(&self) -> Rect {
-        Rect::around(self.corners).unwrap_or_default()
+        self.clip.or_else(|| Rect::around(self.corners)).unwrap_or_default()
+    }
+
+    /// None if nothing of it is left.
+    pub fn clipped(self, to: Rect) -> Option<Self> {
+        let rest = self.bounds().intersection(to)?;
+        Some(if rest == self.bounds() { self } else { Self { clip: Some(rest), ..self } })
+    }
+
+    pub fn moved(self, by: Vec2) -> Self {
+        self.framed(Framing { scroll: -by, zoom: 1.0 })
+    }
+
+    /// From the plate to the screen.
+    pub fn framed(self, framing: Framing) -> Self {
+        let corners = self.corners.map(|corner| framing.point(corner));
+        Self { corners, clip: self.clip.map(|clip| framing.rect(clip)), ..self }
     }
 }
 
@@ -205,6 +230,8 @@ pub struct Soundscape {
     pub is_ducked: bool,
     /// Effects that start on this tick.
     pub effects: Vec<Sound>,
+    /// The same from the interface. They are heard while the game is paused too.
+    pub clicks: Vec<Sound>,
     /// A film's music, voices and effects are one track, so it is as loud as the loudest of the
     /// three.
     pub film_volume: f32,
@@ -216,7 +243,7 @@ impl Soundscape {
     pub fn files(&self) -> impl Iterator<Item = &str> {
         let loops = self.music.sound.iter().chain(&self.ambience.sound);
         let voices = self.voices.iter().map(|speech| &speech.sound);
-        loops.chain(voices).chain(&self.effects).map(|sound| &sound.path[..])
+        loops.chain(voices).chain(&self.effects).chain(&self.clicks).map(|sound| &sound.path[..])
     }
 }
 

@@ -1,14 +1,12 @@
 //! Playing by name, as a playtest does.
 
-use glam::DVec2;
-
 use super::director::Director;
 use super::player::{Gait, Unreachable};
 use super::transcript::Showing;
-use super::{Game, picking};
+use super::{Game, PlayerMove, picking};
 use crate::story::context::Effect;
-use crate::story::plan::{self, WalkPlan};
-use crate::story::{Action, Story, Target};
+use crate::story::plan::WalkPlan;
+use crate::story::{Story, Target};
 
 impl Game {
     pub fn story_mut(&mut self) -> &mut Story {
@@ -19,33 +17,35 @@ impl Game {
         picking::target_named(&self.director.world, name)
     }
 
-    /// Starts an action as a click would. It fails, and no handler runs, if it is out of reach.
-    pub fn act(&mut self, action: Action) -> Result<(), String> {
-        let unreachable = format!("`{}` cannot be reached from here", action.target.name());
-        self.director.act(action, Gait::Walk).map_err(|Unreachable| unreachable)
+    /// Makes a move, or says why it leads nowhere.
+    pub fn attempt(&mut self, player_move: PlayerMove) -> Result<(), String> {
+        let goal = match &player_move {
+            PlayerMove::Act(action, _) => format!("`{}`", action.target.name()),
+            PlayerMove::Walk(..) => self.check_walking().map(|()| "that point".to_owned())?,
+            _ => "that".to_owned(),
+        };
+        self.make(player_move).map_err(|Unreachable| format!("{goal} cannot be reached from here"))
     }
 
     /// Walks to a mark, actor or hotspot as the player's own action.
-    pub fn walk_to(&mut self, name: &str) -> Result<(), String> {
+    pub fn walk_to(&mut self, name: &str, gait: Gait) -> Result<(), String> {
         let (content, story) = (&self.project().content, self.story());
         let place = story.place_named(content, story.player(), name)?;
         let to = story.destination(content, story.player(), &place);
-        self.start_walk(to.map(|to| WalkPlan { to, action: None }), &format!("`{name}`"))
-    }
-
-    /// Walks to a point of the ground, or to the nearest that can be stood on.
-    pub fn walk_to_point(&mut self, point: DVec2) -> Result<(), String> {
-        self.start_walk(plan::for_point(self.project(), self.story(), point), "that point")
-    }
-
-    fn start_walk(&mut self, walk: Option<WalkPlan>, goal: &str) -> Result<(), String> {
+        self.check_walking()?;
+        self.set_off();
         let Director { world, player, .. } = &mut self.director;
-        if world.story.current_shot(&world.project.content).is_closeup {
+        let started = to
+            .ok_or(Unreachable)
+            .and_then(|to| player.start(world, WalkPlan { to, action: None }, gait));
+        started.map_err(|Unreachable| format!("`{name}` cannot be reached from here"))
+    }
+
+    fn check_walking(&self) -> Result<(), String> {
+        if self.story().current_shot(&self.project().content).is_closeup {
             return Err("there is no walking in a close-up".into());
         }
-        let started =
-            walk.ok_or(Unreachable).and_then(|walk| player.start(world, walk, Gait::Walk));
-        started.map_err(|Unreachable| format!("{goal} cannot be reached from here"))
+        Ok(())
     }
 
     /// Moves an actor to a mark of this scene at once.
@@ -63,10 +63,14 @@ impl Game {
         Ok(())
     }
 
-    pub fn choose(&mut self, index: usize) {
-        self.handlers.choose(&mut self.director, index);
+    /// Those that the question on screen would take.
+    #[cfg(feature = "tools")]
+    pub fn answers(&self) -> Vec<String> {
+        let options = self.handlers.transaction().and_then(|running| running.question()?.1);
+        options.into_iter().flatten().map(|option| option.id.clone()).collect()
     }
 
+    #[cfg(feature = "tools")]
     pub fn skip(&mut self) {
         self.handlers.skip(&mut self.director);
     }

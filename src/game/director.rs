@@ -41,6 +41,7 @@ impl Director {
         self.conversation = Conversation::default();
         self.player.walk = None;
         (world.story, world.dissolve) = (story, None);
+        world.profile.write_into(&world.project, &mut world.story);
         world.stage.reset(&world.project.content, &world.story);
         world.sounds.effects.clear();
     }

@@ -8,7 +8,7 @@ use crate::stage::RunningSteps;
 use crate::story::context::Effect;
 use crate::story::dialog::open_menu;
 use crate::story::step::{Choice, Step};
-use crate::story::transaction::{Journal, Progress, Transaction};
+use crate::story::transaction::{Answer, Journal, Progress, Transaction};
 use crate::story::{Action, Event, Story, Target};
 
 #[derive(Default)]
@@ -28,8 +28,11 @@ struct RunningHandler {
     transaction: Transaction,
     steps: RunningSteps,
     is_skipping: bool,
-    /// The option picked in the inline choice being awaited.
-    answer: Option<usize>,
+    /// To the inline choice or the question being awaited.
+    answer: Option<Answer>,
+    achieved: Vec<String>,
+    /// How long the log was before its steps began.
+    logged: usize,
 }
 
 /// Whether a click would end a step.
@@ -83,14 +86,53 @@ impl HandlerRunner {
             && !director.cutscenes.stops_play()
     }
 
+    /// Whether a dialog's option on screen has been picked before.
+    pub fn was_chosen(&self, story: &Story, index: usize) -> bool {
+        self.menu_keys.get(index).is_some_and(|key| story.state().chosen.contains(key))
+    }
+
+    /// The prompt of the question that the player must answer, if any.
+    pub fn question(&self, director: &Director) -> Option<&String> {
+        let running = self
+            .running
+            .as_ref()
+            .filter(|running| running.answer.is_none() && !director.holds_player())?;
+        Some(running.transaction.question()?.0)
+    }
+
+    /// Whether the player may use a screen that is offered.
+    pub fn accepts_presses(&self, director: &Director) -> bool {
+        self.is_play_on(director)
+            && director.world.story.queue().is_empty()
+            && !director.holds_player()
+    }
+
     /// Whether the player may click on the scene.
     pub fn accepts_actions(&self, director: &Director) -> bool {
-        let story = &director.world.story;
-        self.is_play_on(director)
-            && story.queue().is_empty()
-            && story.menus().is_empty()
-            && !director.holds_player()
+        self.accepts_presses(director)
+            && !director.world.story.is_held_by_menu()
             && !director.player.is_astray(&director.world)
+    }
+
+    /// Whether the running handler opens the game or a chapter.
+    pub fn is_opening(&self) -> bool {
+        self.transaction().is_some_and(|running| {
+            running.checkpoint.queue().front() == Some(&Event::Begin)
+                || running.steps.iter().any(|step| matches!(step, Step::Card { .. }))
+                || running.journal.entries.iter().any(|entry| entry.steps == "card")
+        })
+    }
+
+    /// How many lines of the log a load would not say again.
+    pub fn lines_behind(&self, director: &Director) -> usize {
+        let logged = director.world.transcript.log.len();
+        self.running.as_ref().map_or(logged, |running| running.logged.min(logged))
+    }
+
+    pub fn note_lines_behind(&mut self, count: usize) {
+        if let Some(running) = &mut self.running {
+            running.logged = count;
+        }
     }
 
     /// True once after a scene has been entered, as soon as no handler runs.
@@ -108,7 +150,7 @@ impl HandlerRunner {
         loop {
             let showing = match &self.running {
                 Some(running)
-                    if running.transaction.choices().is_some() && running.answer.is_none() =>
+                    if running.transaction.awaits_answer() && running.answer.is_none() =>
                 {
                     break;
                 }
@@ -141,9 +183,21 @@ impl HandlerRunner {
         {
             director.conversation.engage(actor);
         }
-        let steps = RunningSteps::default();
-        self.running =
-            Some(RunningHandler { transaction, steps, is_skipping: false, answer: None });
+        if matches!(
+            world.story.queue().front(),
+            Some(Event::Act(_) | Event::Step { .. } | Event::StepOff { .. })
+        ) {
+            world.past.arrive();
+        }
+        let (steps, logged) = (RunningSteps::default(), world.transcript.log.len());
+        self.running = Some(RunningHandler {
+            transaction,
+            steps,
+            is_skipping: false,
+            answer: None,
+            achieved: Vec::new(),
+            logged,
+        });
         true
     }
 
@@ -173,6 +227,11 @@ impl HandlerRunner {
         );
         self.is_stale = true;
         self.has_entered |= effects.contains(&Effect::Entered);
+        for effect in &effects {
+            if let Effect::Achieved(id) = effect {
+                running.achieved.push(id.clone());
+            }
+        }
         self.menu.clear();
         if !transaction.lets_player_walk_on(
             &world.project,
@@ -185,7 +244,10 @@ impl HandlerRunner {
 
         match progress {
             Progress::Waiting => self.running = Some(running),
-            Progress::Committed => director.world.stage.fade_in(),
+            Progress::Committed => {
+                director.world.commit_to_profile(&running.transaction.checkpoint, running.achieved);
+                director.world.stage.fade_in()
+            }
             Progress::RolledBack(problem) => {
                 self.start_over(director, director.world.story.clone());
                 director.world.problems.push(problem);
@@ -197,7 +259,8 @@ impl HandlerRunner {
     pub fn show_steps(&mut self, director: &mut Director, showing: Showing) {
         let Some(running) = &mut self.running else { return };
         // A choice is the player's to make, and what follows it is watched.
-        running.is_skipping &= running.transaction.choices().is_none();
+        running.is_skipping &= !running.transaction.awaits_answer();
+        running.logged = director.world.transcript.log.len();
         running.steps = director.begin_steps(running.transaction.steps.clone(), showing);
     }
 
@@ -247,13 +310,26 @@ impl HandlerRunner {
             return;
         }
         match &mut self.running {
-            Some(running) => running.answer = Some(index),
+            Some(running) => running.answer = Some(Answer::Picked(index)),
             None => director
                 .world
                 .story
                 .push_event(Event::Choose { option: self.menu_keys[index].clone() }),
         }
         self.menu.clear();
+    }
+
+    /// What a typed line would be to the question on screen, if there is one and it takes that.
+    pub fn answer_for(&self, director: &Director, typed: &str) -> Option<Answer> {
+        self.question(director)?;
+        self.transaction()?.answer_for(&director.world.project, typed)
+    }
+
+    pub fn answer(&mut self, director: &Director, typed: &str) {
+        if let Some((answer, running)) = self.answer_for(director, typed).zip(self.running.as_mut())
+        {
+            running.answer = Some(answer);
+        }
     }
 
     /// Finishes the running handler on the next tick, or takes it as far as its next choice. It
@@ -263,7 +339,7 @@ impl HandlerRunner {
             director.cutscenes.stop(&mut director.world);
         }
         if let Some(running) = &mut self.running {
-            running.is_skipping |= running.transaction.choices().is_none();
+            running.is_skipping |= !running.transaction.awaits_answer();
         }
     }
 

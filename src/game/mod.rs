@@ -11,14 +11,18 @@ mod debug;
 mod director;
 mod figures;
 mod handlers;
+mod moves;
 pub mod needs;
+mod news;
 mod noise;
 mod notebook;
+mod panes;
 mod particles;
 mod performing;
 mod picking;
 mod picture;
 mod player;
+mod rewind;
 mod routines;
 mod saving;
 mod scenery;
@@ -28,6 +32,9 @@ mod steering;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod views;
+#[cfg(not(web))]
+mod wording;
 #[cfg(feature = "tools")]
 mod workshop;
 mod world;
@@ -35,33 +42,33 @@ mod world;
 use self::world::Dissolve;
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use self::debug::HotspotOverlayCache;
 use self::director::Director;
 use self::handlers::HandlerRunner;
+pub use self::moves::{PlayerMove, Turn};
+use self::news::Belongings;
 use self::picture::Shown;
-use self::player::{Gait, Unreachable};
+pub use self::player::Gait;
 use self::steering::Steering;
 use self::transcript::Transcript;
-use crate::content::Content;
+use self::views::Views;
 use crate::content::problem::Problem;
 use crate::frame::{Frame, FrameLayer, Soundscape};
-use crate::save::{Loss, Save};
+use crate::save::{Loss, Profile, Save};
 use crate::stage::Stage;
 use crate::stage::cutscene::PlayingCutscene;
 use crate::story::host::Scripts;
-use crate::story::plan::WalkPlan;
 use crate::story::step::Choice;
-use crate::story::{Action, Project, Story, Verb};
-use crate::ui::input::{Button, Input};
+use crate::story::{Project, Story};
 use crate::ui::options::Options;
-use crate::ui::{Intent, MenuPage, ShellRequest, Ui, UiData};
+use crate::ui::{MenuPage, ShellRequest, Ui};
 
 pub struct Game {
     director: Director,
     handlers: HandlerRunner,
     steering: Steering,
+    views: Views,
+    belongings: Belongings,
     pub ui: Ui,
     /// How far the film has played. It decides only which subtitle shows.
     pub film_seconds: f64,
@@ -77,8 +84,6 @@ pub struct Game {
 pub struct TickOutput {
     pub sound: Soundscape,
     pub requests: Vec<ShellRequest>,
-    /// False if the game was paused, so that neither the tick nor its input touched the play.
-    pub was_played: bool,
 }
 
 /// Starting, ticking and drawing.
@@ -89,6 +94,8 @@ impl Game {
             director: Director::new(scripts),
             handlers: HandlerRunner::default(),
             steering: Steering::default(),
+            views: Views::default(),
+            belongings: Belongings::default(),
             film_seconds: 0.0,
             holds_timers: false,
             problems: Vec::new(),
@@ -104,7 +111,9 @@ impl Game {
         self.handlers.start_over(&mut self.director, story);
         self.steering = Steering::default();
         self.ui.reset();
+        self.note_belongings();
         let world = &mut self.director.world;
+        world.past = Default::default();
         world.transcript.log.clear();
         world.stage.darkness = 1.0;
         world.stage.fade_in();
@@ -117,20 +126,26 @@ impl Game {
         self.director.world.scripts
     }
 
-    pub fn tick(&mut self, input: Option<Input>) -> TickOutput {
-        let was_paused = self.ui.is_paused();
-        let has_asked = input.is_some_and(|input| self.take_input(input));
-        let was_played = !was_paused && !self.ui.is_paused() && !has_asked;
-        self.ui.tick(was_played);
-        if was_played {
+    pub fn tick(&mut self, Turn { player_move, is_played }: Turn) -> TickOutput {
+        if player_move.is_some_and(|made| self.make(made).is_err()) {
+            self.tell_unreachable();
+        }
+        self.ui.tick(is_played);
+        if is_played {
             self.update_ui();
             self.play_tick();
             self.update_ui();
+            self.announce();
+            // A view that fails is reported even if nothing is drawn.
+            for (id, _) in self.screens_up() {
+                self.views.of_screen(&mut self.director.world, &id);
+            }
         }
         self.show_problems();
 
         let project = self.project().clone();
-        let sounds = std::mem::take(&mut self.director.world.sounds);
+        let mut sounds = std::mem::take(&mut self.director.world.sounds);
+        sounds.clicks = self.ui.take_sounds();
         let lines = self.director.cutscenes.speech(&self.director.world);
         let is_held = self.cutscene().is_some_and(|playing| playing.is_held);
         let sound = sounds.into_soundscape(
@@ -141,7 +156,7 @@ impl Game {
             &lines,
             is_held,
         );
-        TickOutput { sound, requests: std::mem::take(&mut self.requests), was_played }
+        TickOutput { sound, requests: std::mem::take(&mut self.requests) }
     }
 
     /// What is new on the screen, for a player who has it read aloud.
@@ -179,11 +194,19 @@ impl Game {
             assets.extend(needs::for_picture(&project.content, story, story.scene()));
             assets.extend(needs::for_shot(story.current_shot(&project.content)));
         }
+        let cast = &self.project().content.cast;
+        assets.extend(
+            self.views.models().filter_map(|actor| Some(cast.get(actor)?.model.clone()? as _)),
+        );
         assets
     }
 
     fn play_tick(&mut self) {
-        let (is_free, director) = (self.accepts_actions(), &mut self.director);
+        let is_free = self.accepts_actions();
+        if is_free && self.steering.would_start(self.ui.steering()) {
+            self.set_off();
+        }
+        let director = &mut self.director;
         self.steering.tick(&mut director.world, &mut director.player, self.ui.steering(), is_free);
         director.world.stage.has_reduced_motion = self.ui.options.reduced_motion;
         director.tick_stage(self.handlers.activity());
@@ -208,61 +231,8 @@ impl Game {
         world
             .sounds
             .add_footsteps(stage, &world.story.current_scene(&world.project.content).footsteps);
-        self.tell_if_unreachable(walked);
-    }
-
-    fn update_ui(&mut self) {
-        let (has_menu, story) =
-            (!self.menu().is_empty() || self.is_over(), &self.director.world.story);
-        self.ui.follow(has_menu, |item| story.has_item(story.player(), item));
-    }
-
-    /// Returns whether the input was no part of the play, as a request to the shell is not.
-    fn take_input(&mut self, input: Input) -> bool {
-        if input == Input::FilmEnded {
-            self.director.world.stage.film = None;
-        }
-        let project = self.project().clone();
-        let screen = self.screen(&project.content);
-        let Some(intent) = self.ui.handle(input, &screen) else {
-            return matches!(input, Input::Finger(_));
-        };
-
-        let (is_free, director) = (self.accepts_actions(), &mut self.director);
-        let mut outcome = Ok(());
-        match intent {
-            Intent::Ask(request) => {
-                self.requests.push(request);
-                return true;
-            }
-            Intent::SkipLine => self.handlers.skip_line(director),
-            Intent::SkipAll => self.handlers.skip(director),
-            Intent::Choose(index) => self.handlers.choose(director, index),
-            _ if !is_free => {}
-            Intent::Click { at, button, item } => {
-                outcome = click(director, at, self.ui.finger(), button, item)
-            }
-            Intent::Look(target) => {
-                outcome = director.act(Action { verb: Verb::Look, target, item: None }, Gait::Walk);
-            }
-            Intent::Use { target, item } => {
-                let action = director.world.story.click_action(&project, target, item);
-                outcome = director.act(action, Gait::Walk);
-            }
-            Intent::Step(way) => steering::step(&mut director.world, &mut director.player, way),
-            Intent::LeaveCloseup => {
-                director.world.story.leave_closeup();
-                director.world.sync_stage();
-            }
-        }
-        self.tell_if_unreachable(outcome);
-        false
-    }
-
-    fn tell_if_unreachable(&mut self, outcome: Result<(), Unreachable>) {
-        if outcome.is_err() {
-            let words = &self.director.world.project.content.locale.translations;
-            self.ui.notify(words.menu("There is no way to get there.").into());
+        if walked.is_err() {
+            self.tell_unreachable();
         }
     }
 
@@ -270,7 +240,9 @@ impl Game {
         let project = self.project().clone();
         let mut frame = picture::frame(&self.director, &mut self.ui, &mut self.overlay_cache);
         let screen = self.screen(&project.content);
-        frame.add_sprites(FrameLayer::Interface, self.ui.draw(&screen));
+        let drawn = self.ui.draw(&screen);
+        frame.add_sprites(FrameLayer::Underlays, drawn.in_scene);
+        frame.add_sprites(FrameLayer::Interface, drawn.over);
         frame.density = self.ui.density();
         frame
     }
@@ -278,10 +250,6 @@ impl Game {
     /// The scene alone, with no fade, notebook or interface.
     pub fn scene_frame(&self) -> Frame {
         self.shown().scene_frame(&self.ui)
-    }
-
-    pub fn screen<'a>(&self, content: &'a Content) -> UiData<'a> {
-        screen::describe(content, &self.director, &self.handlers, &self.ui, self.film_seconds)
     }
 
     pub fn open_page(&mut self, page: MenuPage) {
@@ -308,55 +276,50 @@ impl Game {
 
     /// The time and the thumbnail are left for the caller to add.
     pub fn save(&self) -> Save {
-        saving::save(&self.director, &self.handlers)
+        let log = self.transcript().saved(self.handlers.lines_behind(&self.director));
+        Save { log, ..saving::save(&self.director, &self.handlers) }
     }
 
     /// On an error, which says why the save is refused, the game goes on untouched.
     pub fn load(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
+        let logged = self.transcript().log.len();
+        let losses = self.resume(save)?;
+        self.director.world.past = Default::default();
+        self.director.world.transcript.restore(logged, &save.log);
+        self.handlers.note_lines_behind(save.log.len());
+        Ok(losses)
+    }
+
+    /// The same for a moment of this very playthrough, which keeps its log and its past.
+    pub fn resume(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
         let losses = saving::load(&mut self.director, &mut self.handlers, save)?;
         self.steering = Steering::default();
+        self.note_belongings();
         Ok(losses)
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.director.world.profile
+    }
+
+    /// A running handler goes on with the values that it began with.
+    pub fn set_profile(&mut self, profile: Profile) {
+        let world = &mut self.director.world;
+        if !self.handlers.is_running() {
+            profile.write_into(&world.project, &mut world.story);
+        }
+        world.profile = profile;
     }
 
     /// Goes on from the same moment, once `change` has changed the scripts or their project.
     pub fn reload_with(&mut self, change: impl FnOnce(&mut Scripts)) -> Result<(), String> {
         let outcome = saving::reload(&mut self.director, &mut self.handlers, change);
         self.steering = Steering::default();
+        self.views = Views::default();
+        self.note_belongings();
         self.ui.restyle(&self.director.world.project.content);
         outcome
     }
-}
-
-fn click(
-    director: &mut Director,
-    at: Vec2,
-    finger: u32,
-    button: Button,
-    item: Option<String>,
-) -> Result<(), Unreachable> {
-    let world = &mut director.world;
-    let gait = if button == Button::Double { Gait::Run } else { Gait::Walk };
-    let Some(target) = picking::target_near(world, at, finger) else {
-        let may_walk =
-            button != Button::Right && !world.story.current_shot(&world.project.content).is_closeup;
-        if may_walk && let Some(to) = picking::ground_at(world, at) {
-            director.player.start(world, WalkPlan { to, action: None }, gait).ok();
-        }
-        return Ok(());
-    };
-
-    let mut action = world.story.click_action(&world.project, target, item);
-    if button == Button::Right {
-        action.verb = Verb::Look;
-    }
-    let leaves_at_once = gait == Gait::Run
-        && (action.verb, &action.item) == (Verb::Use, &None)
-        && world.story.is_exit(&world.project, &action.target);
-    director.act(action, gait)?;
-    if leaves_at_once {
-        director.player.skip(&mut director.world);
-    }
-    Ok(())
 }
 
 /// Looking at the game.
@@ -393,6 +356,25 @@ impl Game {
     /// The options that the player must pick from, if any.
     pub fn menu(&self) -> &[Choice] {
         self.handlers.menu(&self.director)
+    }
+
+    /// The prompt of the question that the player must answer, if any.
+    pub fn question(&self) -> Option<&String> {
+        self.handlers.question(&self.director)
+    }
+
+    /// Whether a cutscene, a film or a chapter's card has the screen.
+    fn is_cinematic(&self) -> bool {
+        let (director, stage) = (&self.director, self.stage());
+        stage.film.is_some()
+            || stage.card.is_some()
+            || director.holds_player()
+            || director.cutscenes.is_awaited()
+    }
+
+    /// Whether the player may use a screen that is offered.
+    pub fn accepts_presses(&self) -> bool {
+        self.handlers.accepts_presses(&self.director)
     }
 
     /// The story as it was before the running handler, or with none as it is.
@@ -434,6 +416,8 @@ impl Game {
         self.ui.is_paused()
             || self.is_over()
             || is_choosing
+            || self.question().is_some()
+            || (story.top_screen().is_some() && self.accepts_presses() && stage.darkness == 0.0)
             || (self.accepts_actions() && is_still && stage.darkness == 0.0)
     }
 }

@@ -59,6 +59,9 @@ pub fn show_effect(
             world.sync_stage();
             cutscenes.start(world, &id, false, showing);
         }
+        Effect::NoReturn if showing != Showing::Replayed => world.past = Default::default(),
+        // An achievement waits with its handler.
+        Effect::NoReturn | Effect::Achieved(_) => {}
         Effect::Placed(actor) => world.stage.lift(&actor),
         Effect::Entered => {
             world.stage.clear_bodies();

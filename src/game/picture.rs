@@ -17,7 +17,7 @@ use crate::frame::{
 };
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
-use crate::story::Story;
+use crate::story::{Story, Target};
 use crate::ui::Ui;
 
 /// How far a shake of strength 1 moves the picture, in heights of the screen.
@@ -137,6 +137,28 @@ impl<'a> Shown<'a> {
             clock,
             weather_clock,
         }
+    }
+
+    pub fn scene(&self) -> &str {
+        self.story.scene()
+    }
+
+    /// The screen pixel at which a target is pointed out.
+    pub fn marker(&self, target: &Target) -> Option<Vec2> {
+        match target {
+            Target::Hotspot(name) => Some(self.framing.point(*self.shot.marker_pixels.get(name)?)),
+            Target::Actor(name) => self.on_actor(name, 0.5),
+            Target::Item(_) => None,
+        }
+    }
+
+    /// Where the heads of those on the stage are.
+    pub fn faces(&self) -> Vec<Rect> {
+        let face = |actor: &String| {
+            let (top, chin) = (self.on_actor(actor, 1.0)?, self.on_actor(actor, 0.78)?);
+            Some(Rect::centered(top.midpoint(chin), Vec2::splat(top.distance(chin))))
+        };
+        self.stage.bodies.keys().filter_map(face).collect()
     }
 
     /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top.

@@ -9,7 +9,7 @@ use crate::story::plan::{self, Arrival, Plan, WalkPlan};
 use crate::story::registry::Trigger;
 use crate::story::{Action, Event};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gait {
     Walk,
     Run,

@@ -26,7 +26,7 @@ pub fn save(director: &Director, handlers: &HandlerRunner) -> Save {
         SavedWalk {
             to: write_place(world.story.scene(), to.mark.as_deref(), spot),
             run: *gait == Gait::Run,
-            then: action.clone().map(|action| write_event(&Event::Act(action))),
+            then: action.clone().map(|action| write_event(&world.project, &Event::Act(action))),
         }
     });
     let has_target = has_own_handler(&world.project, checkpoint);
@@ -82,6 +82,10 @@ pub fn load(
     }
 
     handlers.start_over(director, story.clone());
+    // A handler reads the profile again as it was then.
+    if save.handler.is_some() {
+        director.world.story = story.clone();
+    }
     if save.handler.as_ref().is_none_or(|saved| handlers.replay(director, &read_journal(saved))) {
         restore_places(&mut director.world, &save.stage);
         if let Some(walk) = &save.walk
@@ -143,7 +147,9 @@ fn restore_walk(director: &mut Director, saved: &SavedWalk) {
     if saved.to.scene != story.scene() {
         return;
     }
-    let walk = if let Some(Event::Act(action)) = saved.then.as_ref().map(read_event) {
+    let walk = if let Some(Event::Act(action)) =
+        saved.then.as_ref().and_then(|event| read_event(project, event))
+    {
         plan::destination_for(project, story, &action)
             .map(|to| WalkPlan { to, action: Some(action) })
     } else {

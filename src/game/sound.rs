@@ -14,6 +14,8 @@ const USUAL_FADE: f32 = 1.5;
 #[derive(Default)]
 pub struct SoundQueue {
     pub effects: Vec<Sound>,
+    /// The interface's, which are heard in a pause too.
+    pub clicks: Vec<String>,
     /// By track.
     fades: [Option<f32>; 2],
 }
@@ -85,6 +87,11 @@ impl SoundQueue {
             voices,
             is_ducked: !lines.is_empty(),
             effects: self.effects.into_iter().map(|sound| scaled(sound, effects_volume)).collect(),
+            clicks: self
+                .clicks
+                .into_iter()
+                .map(|path| Sound { path, volume: effects_volume })
+                .collect(),
             film_volume: share(options.music.max(options.voice).max(options.effects)),
             is_paused: ui.is_paused(),
         }

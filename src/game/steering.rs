@@ -31,6 +31,11 @@ struct SteeredWalk {
 }
 
 impl Steering {
+    /// Whether a tilt would start a walk.
+    pub fn would_start(&self, tilt: Vec2) -> bool {
+        self.0.is_none() && tilt.length() >= WALKS
+    }
+
     /// `is_free` says whether the player may act.
     pub fn tick(
         &mut self,

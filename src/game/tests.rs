@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Game;
+use super::{Gait, Game, PlayerMove, Turn};
 use crate::content::Value;
 use crate::save::Save;
 use crate::story::registry::Trigger;
@@ -20,7 +20,7 @@ fn start(host: ScriptedHost) -> Game {
 /// Gives the ticks that it took.
 fn settle(game: &mut Game) -> usize {
     let ticks = (1..10_000).find(|_| {
-        game.tick(None);
+        game.tick(Turn { player_move: None, is_played: true });
         game.is_waiting()
     });
     assert_eq!(game.take_problems(), []);
@@ -28,7 +28,11 @@ fn settle(game: &mut Game) -> usize {
 }
 
 fn use_hotspot(game: &mut Game, name: &str) {
-    game.act(Action { verb: Verb::Use, target: Target::Hotspot(name.into()), item: None }).unwrap();
+    game.attempt(PlayerMove::Act(
+        Action { verb: Verb::Use, target: Target::Hotspot(name.into()), item: None },
+        Gait::Walk,
+    ))
+    .unwrap();
 }
 
 fn is_set(game: &Game, flag: &str) -> bool {
@@ -51,7 +55,7 @@ fn the_player_walks_at_their_speed_and_acts_on_arrival() {
         start(ScriptedHost::default().on(Trigger::Use, "gate", async |script| script.set("a")));
     let start = game.stage().bodies["ann"].spot.position;
     use_hotspot(&mut game, "gate");
-    game.tick(None);
+    game.tick(Turn { player_move: None, is_played: true });
     assert!(!is_set(&game, "a"));
 
     let seconds = settle(&mut game) as f32 / 60.0;
@@ -65,7 +69,7 @@ fn a_skipped_handler_ends_in_the_story_of_a_watched_one() {
     let [mut watched, mut skipped] = [errand(), errand()].map(start);
     for game in [&mut watched, &mut skipped] {
         use_hotspot(game, "lever");
-        game.tick(None);
+        game.tick(Turn { player_move: None, is_played: true });
     }
     skipped.skip();
     assert!(settle(&mut skipped) < 10 && settle(&mut watched) > 100);
@@ -82,7 +86,7 @@ fn a_save_from_any_tick_of_a_handler_goes_on_to_its_end() {
     use_hotspot(&mut game, "lever");
     while !is_set(&game, "b") {
         for _ in 0..20 {
-            game.tick(None);
+            game.tick(Turn { player_move: None, is_played: true });
         }
         assert!(other.load(&Save::from_text(&game.save().to_text()).unwrap()).unwrap().is_empty());
         assert_eq!(other.steps_done(), game.steps_done());
@@ -100,7 +104,7 @@ fn a_new_player_who_lags_behind_the_story_walks_into_its_region_first() {
     let mut game = start(host.on(Trigger::Timer, "swap", async |script| {
         script.call("switch", json!(["dog"])).map(drop)
     }));
-    game.walk_to("mat").unwrap();
+    game.walk_to("mat", Gait::Walk).unwrap();
     settle(&mut game);
     let dog = game.stage().bodies["dog"].spot.position;
     assert_eq!((game.story().player(), game.story().shot()), ("dog", "high"));

@@ -1,5 +1,10 @@
 //! The lines that have been said.
 
+use crate::save::SavedLine;
+
+/// The lines that the player can read back, and that a save holds.
+const LOG_LENGTH: usize = 300;
+
 /// How steps are shown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Showing {
@@ -26,6 +31,27 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// The latest of the first so many lines of the log.
+    pub fn latest(&self, count: usize) -> &[Said] {
+        &self.log[count.saturating_sub(LOG_LENGTH)..count]
+    }
+
+    pub fn saved(&self, count: usize) -> Vec<SavedLine> {
+        self.latest(count)
+            .iter()
+            .cloned()
+            .map(|Said { actor, text, line }| SavedLine { actor, text, line })
+            .collect()
+    }
+
+    /// Puts a save's lines in place of the first so many of the log.
+    pub fn restore(&mut self, count: usize, lines: &[SavedLine]) {
+        self.log.splice(
+            ..count,
+            lines.iter().cloned().map(|SavedLine { actor, text, line }| Said { actor, text, line }),
+        );
+    }
+
     pub fn add(&mut self, line: Said, showing: Showing) {
         if showing == Showing::Watched {
             self.said.push(line.clone());

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::rewind::Past;
 use super::sound::SoundQueue;
 use super::transcript::Transcript;
 use crate::content::problem::Problem;
 use crate::frame::{Frame, Shared};
+use crate::save::Profile;
 use crate::stage::Stage;
 use crate::stage::effects::Countdown;
 use crate::story::host::Scripts;
@@ -21,6 +23,11 @@ pub struct World {
     pub sounds: SoundQueue,
     /// Scripts' exceptions that the player has yet to be shown.
     pub problems: Vec<Problem>,
+    pub past: Past,
+    pub profile: Profile,
+    /// Since the shell was last told.
+    pub has_profile_changed: bool,
+    pub newly_earned: Vec<String>,
 }
 
 /// A moment that has gone, whose picture fades into the present one.
@@ -45,7 +52,24 @@ impl World {
             transcript: Transcript::default(),
             sounds: SoundQueue::default(),
             problems: Vec::new(),
+            past: Past::default(),
+            profile: Profile::default(),
+            has_profile_changed: false,
+            newly_earned: Vec::new(),
         }
+    }
+
+    /// Puts in the profile what a handler has changed since its checkpoint, and has achieved.
+    pub fn commit_to_profile(&mut self, checkpoint: &Story, achieved: Vec<String>) {
+        if achieved.is_empty() && self.project.registry.profile.is_empty() {
+            return;
+        }
+        let before = self.profile.clone();
+        self.profile.follow(&self.project.registry, checkpoint, &self.story);
+        self.profile.write_into(&self.project, &mut self.story);
+        self.newly_earned
+            .extend(achieved.into_iter().filter(|id| self.profile.achievements.insert(id.clone())));
+        self.has_profile_changed |= self.profile != before;
     }
 
     /// Has the stage catch up with whatever has changed in the story.

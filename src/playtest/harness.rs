@@ -12,6 +12,7 @@ use crate::content::problem::Problem;
 use crate::game::Game;
 use crate::platform::{Platform, output};
 use crate::runtime::{Pace, Runtime};
+use crate::save::Profile;
 use crate::story::Story;
 use crate::story::host::Scripts;
 use crate::ui::options::Options;
@@ -51,6 +52,10 @@ pub struct Harness {
     #[cfg(feature = "tools")]
     pub interrupted: Vec<u32>,
     pub new_game: Story,
+    /// Whether the profile is read from `out`, and written there.
+    pub keeps_profile: bool,
+    /// The one that the last such run began with. Runs that save elsewhere begin with it too.
+    profile: Profile,
     /// None only while a run has them.
     scripts: Option<Scripts>,
 }
@@ -68,6 +73,8 @@ impl Harness {
             #[cfg(feature = "tools")]
             interrupted: Vec::new(),
             new_game,
+            keeps_profile: false,
+            profile: Profile::default(),
             scripts: Some(scripts),
         }
     }
@@ -90,7 +97,12 @@ impl Harness {
         let platform = Platform::desktop(&self.folder, saves);
         let audio =
             if is_heard { Audio::on_tape(&platform.files) } else { Audio::silent(&platform.files) };
-        let runtime = Runtime::new(platform, game, audio, self.pace);
+        game.set_profile(self.profile.clone());
+        let mut runtime = Runtime::new(platform, game, audio, self.pace);
+        if self.keeps_profile && saves == self.saves() {
+            runtime.read_profile();
+            self.profile = runtime.game.profile().clone();
+        }
         let output = Box::new(OutputFolder(self.out.clone()));
         Ok(Runner {
             #[cfg(feature = "tools")]

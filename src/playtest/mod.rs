@@ -1,5 +1,6 @@
 //! Playtests: games played from a list of commands, with no window or sound device.
 
+mod controls;
 #[cfg(not(web))]
 mod harness;
 mod runner;
@@ -51,6 +52,10 @@ impl Playtest {
         });
         runner.game().holds_timers =
             told.any(|line| matches!(line.command, PlaytestCommand::Timers(false)));
+        #[cfg(feature = "tools")]
+        for line in self.lines.iter().filter(|line| line.command.may_rewind()) {
+            runner.trial.last_rewind = line.number;
+        }
         if !self.is_recording() {
             runner.settle().map_err(|cause| Problem::in_file(self.file.display(), cause))?;
         }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::script::{PlaytestCommand, PlaytestLine};
-use super::state;
 #[cfg(feature = "tools")]
 use super::trial::{RunMode, Trial};
+use super::{controls, state};
 use crate::content::problem::{all_clear, unknown};
 use crate::content::{join_path, ticks};
-use crate::game::Game;
+use crate::game::{Game, PlayerMove};
 use crate::runtime::Runtime;
 use crate::story::host::Scripts;
 use crate::story::random::Random;
@@ -89,11 +89,42 @@ impl Runner {
             game if game.ui.is_paused() => {
                 Err("the pause menu is open; close it with `key Esc`".into())
             }
+            game if game.question().is_some() => {
+                Err("a question waits; answer it with `type \"TEXT\"`".into())
+            }
+            game if game.menu().is_empty() && game.top_screen().is_some() => Err(format!(
+                "the screen {} is open; `press` its controls, or go `back`",
+                state::describe(game)["screen"]
+            )),
             game if !game.accepts_actions() => {
                 Err(format!("a menu is open; `choose` one of {}", state::describe(game)["menu"]))
             }
             _ => Ok(()),
         }
+    }
+
+    /// Waits until the player could use a screen, or answer a question.
+    fn await_controls(&mut self) -> Result<&mut Game, String> {
+        self.run_until(|game| {
+            game.accepts_actions()
+                || (game.accepts_presses() && game.top_screen().is_some())
+                || game.is_waiting()
+        })?;
+        Ok(self.game())
+    }
+
+    /// Makes a move, and plays the tick that it takes.
+    fn make(&mut self, player_move: PlayerMove) -> Result<(), String> {
+        if !self.game().allows(&player_move) {
+            return Err(match player_move {
+                PlayerMove::Rewind => "there is nothing to rewind to",
+                _ => "there is no close-up to leave, and no screen that the player may close",
+            }
+            .into());
+        }
+        self.runtime.note_move(&player_move);
+        self.game().attempt(player_move)?;
+        self.tick(None)
     }
 
     pub fn run(&mut self, line: &PlaytestLine) -> Result<(), String> {
@@ -123,8 +154,9 @@ impl Runner {
     fn execute(&mut self, command: &PlaytestCommand) -> Result<(), String> {
         let project = self.game().project().clone();
         match command {
-            PlaytestCommand::Input(input) => return self.tick(Some(*input)),
-            PlaytestCommand::Act { verb, target, item } => {
+            PlaytestCommand::Input(input) => return self.tick(Some(input.clone())),
+            PlaytestCommand::Act { verb, target, item, gait } => {
+                let verb = project.registry.verb_named(verb)?;
                 self.take_turn()?;
                 let game = self.game();
                 if let Some(item) = item
@@ -136,18 +168,44 @@ impl Runner {
                         .item(item)
                         .and(Err(format!("the player does not have `{item}`")));
                 }
-                game.act(Action {
-                    verb: *verb,
-                    target: game.target_named(target)?,
-                    item: item.clone(),
-                })?;
+                let action =
+                    Action { verb, target: game.target_named(target)?, item: item.clone() };
+                self.make(PlayerMove::Act(action, *gait))?;
             }
-            PlaytestCommand::Walk(mark) => {
-                self.take_turn().and_then(|()| self.game().walk_to(mark))?
+            PlaytestCommand::Walk(mark, gait) => {
+                self.take_turn().and_then(|()| self.game().walk_to(mark, *gait))?
             }
-            PlaytestCommand::WalkTo(point) => {
-                self.take_turn().and_then(|()| self.game().walk_to_point(point.as_dvec2()))?
+            &PlaytestCommand::WalkTo(point, gait) => self
+                .take_turn()
+                .and_then(|()| self.game().attempt(PlayerMove::Walk(point, gait)))?,
+            PlaytestCommand::Press(id, number) => {
+                match controls::press(self.await_controls()?, id, *number)? {
+                    Some(press) => self.make(press)?,
+                    None => self.tick(Some(Input::Press(id.clone())))?,
+                }
             }
+            PlaytestCommand::Type(text, field) => {
+                let typing = controls::typing(self.await_controls()?, text, field.as_deref())?;
+                self.make(typing)?
+            }
+            PlaytestCommand::Drag(from, to) => {
+                let drag = controls::drag(self.await_controls()?, from, to)?;
+                self.make(drag)?
+            }
+            PlaytestCommand::Move(player_move) => {
+                match player_move {
+                    PlayerMove::Back => _ = self.await_controls()?,
+                    PlayerMove::Step(_) => self.take_turn()?,
+                    _ => {}
+                }
+                self.make(player_move.clone())?
+            }
+            PlaytestCommand::Steer(way) => self.game().ui.steer(*way),
+            PlaytestCommand::Arrive => {
+                self.run_until(|game| !game.is_player_on_the_way() || game.is_waiting())?
+            }
+            PlaytestCommand::Tips => self.game().ui.teach(),
+            PlaytestCommand::Profile(profile) => self.game().set_profile(profile.clone()),
             PlaytestCommand::Timers(are_on) => self.game().holds_timers = !are_on,
             PlaytestCommand::OpeningRoll(_) => {}
             PlaytestCommand::Choose(wanted) => {
@@ -172,7 +230,7 @@ impl Runner {
                     }
                 };
                 let index = by_name.or_else(by_number).ok_or_else(missing)?;
-                self.game().choose(index);
+                self.make(PlayerMove::Choose(index))?;
             }
             PlaytestCommand::Place { actor, mark } => self.game().place(actor, mark)?,
             PlaytestCommand::Wait(ticks) => (0..*ticks).try_for_each(|_| self.tick(None))?,
@@ -184,12 +242,13 @@ impl Runner {
                         || !game.accepts_actions() && game.cutscene().is_some()
                         || game.is_waiting()
                 })?;
-                self.game().skip();
+                self.make(PlayerMove::SkipAll)?;
             }
             PlaytestCommand::Settle => self.run_until(|game| {
                 game.is_waiting()
                     && (game.cutscene().is_none()
                         || game.ui.is_paused()
+                        || game.question().is_some()
                         || game.steps_done().is_some() && !game.menu().is_empty())
             })?,
             PlaytestCommand::Save(slot) => self.runtime.save(slot)?,
@@ -221,6 +280,7 @@ impl Runner {
                 if !self.game().story_mut().fire_timer(name) {
                     return Err(format!("the timer `{name}` is not running"));
                 }
+                self.tick(None)?;
             }
             PlaytestCommand::Recording => self.runtime.ends_films = false,
             // The other manners are judged by where they end: on the way they see fewer lines, at
@@ -238,15 +298,6 @@ impl Runner {
                 let text = format!("{:#}\n", self.state());
                 self.output.text(&within_output(file)?, &text)?;
             }
-        }
-        if matches!(
-            command,
-            PlaytestCommand::Act { .. }
-                | PlaytestCommand::Choose(_)
-                | PlaytestCommand::Skip
-                | PlaytestCommand::Fire(_)
-        ) {
-            self.tick(None)?;
         }
         all_clear(&self.game().take_problems())
     }

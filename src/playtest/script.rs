@@ -1,17 +1,17 @@
 //! Reads a playtest's text into commands.
 
 use crate::content::composed;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use crate::content::problem::{Problem, unknown};
 use crate::content::ticks;
-use crate::save::Save;
-use crate::story::Verb;
+use crate::game::{Gait, PlayerMove};
+use crate::save::{Profile, Save};
 use crate::ui::MenuPage;
 use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
-const FORMS: [&str; 35] = [
+const FORMS: [&str; 46] = [
     "click X Y",
     "right-click X Y",
     "double-click X Y",
@@ -28,7 +28,18 @@ const FORMS: [&str; 35] = [
     "look TARGET",
     "use TARGET [with ITEM]",
     "talk TARGET",
+    "do VERB TARGET",
     "choose OPTION",
+    "press ID [NUMBER]",
+    "type \"TEXT\" [in ID]",
+    "drag ID TO_ID",
+    "back",
+    "rewind",
+    "run COMMAND, which is look, use, talk, do or walk",
+    "step RIGHT UP",
+    "steer RIGHT UP",
+    "arrive",
+    "skip-line",
     "walk MARK, or walk X Z",
     "timers on|off",
     "opening-roll NUMBER",
@@ -39,14 +50,14 @@ const FORMS: [&str; 35] = [
     "settle",
     "save SLOT",
     "load SLOT",
-    "ui on|off",
+    "ui on|off|tips",
     "screenshot FILE.png",
     "state FILE.json",
     "seed NUMBER",
     "roll NUMBER",
     "fire TIMER",
     "end-film",
-    "expect scene|shot|cutscene|chapter|ending|has|lacks|said|Story.variable VALUE, or expect at ACTOR MARK",
+    "expect scene|screen|shot|cutscene|chapter|ending|has|lacks|said|Story.variable VALUE, or expect at ACTOR MARK",
 ];
 /// Seconds. A longer wait is a slip of the pen.
 const LONGEST_WAIT: f32 = 86_400.0;
@@ -61,13 +72,25 @@ pub struct PlaytestLine {
 pub enum PlaytestCommand {
     Input(Input),
     Act {
-        verb: Verb,
+        verb: String,
+        gait: Gait,
         target: String,
         item: Option<String>,
     },
     Choose(String),
-    Walk(String),
-    WalkTo(Vec2),
+    /// With a slider's number.
+    Press(String, Option<i64>),
+    /// With the id of the field.
+    Type(String, Option<String>),
+    Drag(String, String),
+    /// One that has no names in it.
+    Move(PlayerMove),
+    Walk(String, Gait),
+    WalkTo(DVec2, Gait),
+    Steer(Vec2),
+    Arrive,
+    Tips,
+    Profile(Profile),
     Timers(bool),
     /// A roll for the handlers that open a new game.
     OpeningRoll(i64),
@@ -95,6 +118,22 @@ pub enum PlaytestCommand {
     Expect(Expectation),
 }
 
+impl PlaytestCommand {
+    #[cfg(feature = "tools")]
+    pub fn may_rewind(&self) -> bool {
+        match self {
+            Self::Press(id, _) => id == "rewind",
+            Self::Input(input) => matches!(
+                input,
+                Input::Key(Key("Backspace"))
+                    | Input::Hold(Key("Backspace"))
+                    | Input::Pad(Pad("left-trigger"))
+            ),
+            command => matches!(command, Self::Move(PlayerMove::Rewind)),
+        }
+    }
+}
+
 pub enum Expectation {
     /// What is asked about, such as `scene` or `Story.wishes`, and the value.
     Equal(String, String),
@@ -117,14 +156,19 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<PlaytestLine>, Vec<Problem>> 
 
 /// None for a blank line or a comment.
 pub fn parse_line(number: u32, text: &str) -> Result<Option<PlaytestLine>, String> {
-    if let Some(json) = text.trim().strip_prefix("restore ") {
-        let save = Save::from_text(json.trim_end_matches('&'))
-            .map_err(|cause| format!("this save is refused: {cause}"))?;
-        return Ok(Some(PlaytestLine {
-            number,
-            command: PlaytestCommand::Restore(Box::new(save)),
-            returns_at_once: json.ends_with('&'),
-        }));
+    if let Some((name @ ("restore" | "profile"), json)) = text.trim().split_once(' ') {
+        let text = json.trim_end_matches('&');
+        let command = if name == "restore" {
+            PlaytestCommand::Restore(Box::new(
+                Save::from_text(text).map_err(|cause| format!("this save is refused: {cause}"))?,
+            ))
+        } else {
+            PlaytestCommand::Profile(
+                Profile::from_text(text)
+                    .map_err(|cause| format!("this profile is refused: {cause}"))?,
+            )
+        };
+        return Ok(Some(PlaytestLine { number, command, returns_at_once: json.ends_with('&') }));
     }
     let (words, returns_at_once) = split(text)?;
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
@@ -176,8 +220,13 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
     let point = |x: &str, y: &str| {
         Some(Vec2::new(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite())
     };
-    let act = |verb, target: &str, item: Option<&str>| PlaytestCommand::Act {
-        verb,
+    let (gait, words) = match words {
+        ["run", "look" | "use" | "talk" | "do" | "walk", ..] => (Gait::Run, &words[1..]),
+        _ => (Gait::Walk, words),
+    };
+    let act = |verb: &str, target: &str, item: Option<&str>| PlaytestCommand::Act {
+        verb: verb.into(),
+        gait,
         target: composed(target),
         item: item.map(composed),
     };
@@ -202,17 +251,32 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
             name.into(),
             serde_json::from_str(value).unwrap_or_else(|_| value.into()),
         ),
-        ["open", page] => {
-            PlaytestCommand::Open(MenuPage::NAMES.into_iter().find(|(name, _)| *name == page)?.1)
-        }
+        ["open", page] => PlaytestCommand::Open(MenuPage::named(page)?),
         ["end-film"] => PlaytestCommand::Input(Input::FilmEnded),
-        ["look", target] => act(Verb::Look, target, None),
-        ["talk", target] => act(Verb::Talk, target, None),
-        ["use", target] => act(Verb::Use, target, None),
-        ["use", target, "with", item] => act(Verb::Use, target, Some(item)),
+        [verb @ ("look" | "talk" | "use"), target] | ["do", verb, target] => {
+            act(verb, target, None)
+        }
+        ["use", target, "with", item] => act("use", target, Some(item)),
         ["choose", option] => PlaytestCommand::Choose(option.into()),
-        ["walk", mark] => PlaytestCommand::Walk(composed(mark)),
-        ["walk", x, z] => PlaytestCommand::WalkTo(point(x, z)?),
+        ["press", id] => PlaytestCommand::Press(id.into(), None),
+        ["press", id, number] => PlaytestCommand::Press(id.into(), Some(number.parse().ok()?)),
+        ["type", text] => PlaytestCommand::Type(text.into(), None),
+        ["type", text, "in", id] => PlaytestCommand::Type(text.into(), Some(id.into())),
+        ["drag", from, to] => PlaytestCommand::Drag(from.into(), to.into()),
+        ["back"] => PlaytestCommand::Move(PlayerMove::Back),
+        ["rewind"] => PlaytestCommand::Move(PlayerMove::Rewind),
+        ["skip-line"] => PlaytestCommand::Move(PlayerMove::SkipLine),
+        ["step", right, up] => {
+            PlaytestCommand::Move(PlayerMove::Step(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE)))
+        }
+        ["steer", right, up] => PlaytestCommand::Steer(point(right, up)?.clamp_length_max(10.0)),
+        ["arrive"] => PlaytestCommand::Arrive,
+        ["ui", "tips"] => PlaytestCommand::Tips,
+        ["walk", mark] => PlaytestCommand::Walk(composed(mark), gait),
+        ["walk", x, z] => {
+            point(x, z)?;
+            PlaytestCommand::WalkTo(DVec2::new(x.parse().ok()?, z.parse().ok()?), gait)
+        }
         ["timers", state @ ("on" | "off")] => PlaytestCommand::Timers(state == "on"),
         ["opening-roll", outcome] => PlaytestCommand::OpeningRoll(outcome.parse().ok()?),
         ["place", actor, mark] => {

@@ -47,6 +47,7 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
     };
     let (holds, found) = match what {
         "scene" => named(Some(&story.state().scene)),
+        "screen" => named(game.top_screen()),
         "shot" => named(Some(&game.shown().shot.name.clone())),
         "cutscene" => named(game.cutscene().map(|playing| &playing.id)),
         "chapter" => named(story.state().chapter.as_ref()),
@@ -67,6 +68,13 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
         name if game.project().registry.variables.contains_key(name) => {
             match &story.state().variables[name] {
                 Value::Text(text) => (text == wanted, format!("it is {}", json!(text))),
+                Value::List(_) => {
+                    let value = json!(story.state().variables[name]);
+                    (
+                        serde_json::from_str::<Json>(wanted).is_ok_and(|wanted| wanted == value),
+                        format!("it is {value}"),
+                    )
+                }
                 value => (
                     wanted.eq_ignore_ascii_case(&json!(value).to_string()),
                     format!("it is {}", json!(value)),
@@ -74,8 +82,10 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
             }
         }
         name => {
-            let others = ["scene", "shot", "cutscene", "chapter", "ending", "has", "lacks", "said"]
-                .map(str::to_owned);
+            let others = [
+                "scene", "screen", "shot", "cutscene", "chapter", "ending", "has", "lacks", "said",
+            ]
+            .map(str::to_owned);
             return Err(unknown(
                 "variable",
                 name,
@@ -126,6 +136,8 @@ pub fn describe(game: &Game) -> Json {
         "player": story.state().player,
         "ending": story.ending().map(|ending| &ending.name),
         "cutscene": game.cutscene().map(|playing| &playing.id),
+        "screen": game.top_screen(),
+        "achievements": game.profile().achievements,
         "log": game.transcript().log,
         "menu": game.menu().iter().map(|choice| &choice.id).collect::<Vec<_>>(),
         "variables": variables,
@@ -145,7 +157,8 @@ pub fn interface(game: &mut Game) -> Json {
     let place = |(text, place): (String, Rect)| json!({ "text": text, "at": place.min.to_array(), "size": place.size().to_array() });
     let (texts, screen): (Vec<_>, _) =
         (game.ui.texts(&sprites).into_iter().map(place).collect(), game.screen(&project.content));
-    json!({ "texts": texts, "focus": game.ui.focus(&screen), "options": game.ui.options })
+    let controls: Vec<_> = game.ui.controls(&screen).into_iter().map(|(id, place)| json!({ "id": id, "at": place.min.to_array(), "size": place.size().to_array() })).collect();
+    json!({ "texts": texts, "controls": controls, "focus": game.ui.focus(&screen), "options": game.ui.options })
 }
 
 /// The story with its floats and clocks left out: each actor's place becomes the marks that they

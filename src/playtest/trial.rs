@@ -4,7 +4,7 @@
 use crate::content::problem::all_clear;
 use crate::game::Game;
 use crate::runtime::Runtime;
-use crate::save::Save;
+use crate::save::{Profile, Save};
 
 /// Outside handlers, ticks between the reloads of a `Reloaded` run.
 const RELOAD_PERIOD: u64 = 37;
@@ -27,6 +27,7 @@ pub struct Handover {
     /// The line that was being waited out.
     pub line: u32,
     pub slots: Vec<(String, Save)>,
+    pub profile: Profile,
 }
 
 /// Called after each tick. An error fails the playtest.
@@ -42,6 +43,8 @@ pub struct Trial {
     pub interrupted: Vec<u32>,
     /// Of a `Saved` run, each with its line.
     pub saves: Vec<(u32, Save)>,
+    /// The last line that rewinds. No save holds the past, so no other process takes over before it.
+    pub last_rewind: u32,
     line: u32,
     /// Whether nothing of the line is left but the waiting.
     is_settling: bool,
@@ -122,12 +125,17 @@ impl Trial {
 
         let is_in_handler =
             |save: &Save| save.handler.as_ref().is_some_and(|handler| !handler.journal.is_empty());
-        let is_self_contained =
-            runtime.game.scripts_mut().fixed_rolls.is_empty() && runtime.game.ui.is_at_rest();
+        let is_self_contained = runtime.game.scripts_mut().fixed_rolls.is_empty()
+            && runtime.game.ui.is_at_rest()
+            && self.line >= self.last_rewind;
         let has_best = self.handover.as_ref().is_some_and(|kept| is_in_handler(&kept.save));
         if self.is_settling && is_self_contained && !has_best {
-            self.handover =
-                Some(Handover { save, line: self.line, slots: runtime.store.readable() });
+            self.handover = Some(Handover {
+                save,
+                line: self.line,
+                slots: runtime.store.readable(),
+                profile: runtime.game.profile().clone(),
+            });
         }
         all_clear(&runtime.game.take_problems())
     }

@@ -51,6 +51,21 @@ impl KeyStroke<'_> {
         }
     }
 
+    /// Whether it would put a letter in a field. The system says which, so it is no key of the game's.
+    pub fn is_letter(&self) -> bool {
+        self.is_down
+            && (self.meaning.chars().count() == 1
+                || ["Space", "Dead", "Process", "Unidentified"].contains(&self.meaning))
+    }
+
+    /// What it is while the player types in a field, where a key that is held repeats.
+    pub fn input_in_field(&self) -> Option<Input> {
+        let is_edit = ["Backspace", "Delete"].contains(&self.meaning);
+        KeyStroke { is_repeat: self.is_repeat && !is_edit, ..*self }
+            .input()
+            .filter(|_| !self.is_letter())
+    }
+
     pub fn input(&self) -> Option<Input> {
         let key = self.key()?;
         if !self.is_down {
@@ -106,11 +121,15 @@ struct Touch {
     anchor: ScreenPoint,
     /// It has slid away or been held, so lifting it is no tap.
     is_spent: bool,
+    /// It has been held or has scrolled, so lifting it is no drop either.
+    has_acted: bool,
 }
 
 #[derive(Default)]
 pub struct Pointer {
     last_click: Option<(Instant, Vec2)>,
+    /// Where the left button went down, while it stays so.
+    grip: Option<Vec2>,
     /// Notches of the wheel that do not make a whole one yet.
     scrolled: f32,
     /// The first finger that is down. Others are ignored.
@@ -138,7 +157,18 @@ impl Pointer {
             self.click(at, DOUBLE_CLICK_DISTANCE * point.scale, now)
         };
         // The layout follows the click, which was aimed at the one that is on screen.
-        vec![click, Input::Finger(0)]
+        self.grip = (!is_right).then_some(at);
+        vec![click, Input::Finger(0), Input::Grip(self.grip)]
+    }
+
+    /// The left button comes up.
+    pub fn release(&mut self, point: ScreenPoint) -> Vec<Input> {
+        let is_far = |(from, to): &(Vec2, Vec2)| from.distance(*to) > FINGER_SLIP * point.scale;
+        let drag = self.grip.take().zip(point.pixel).filter(is_far);
+        drag.map(|(from, to)| Input::Drag(from, to))
+            .into_iter()
+            .chain([Input::Grip(None)])
+            .collect()
     }
 
     /// `notches` go downwards, and may be a touchpad's fractions.
@@ -149,17 +179,20 @@ impl Pointer {
         (whole != 0.0).then_some(Input::Scroll(whole as i32))
     }
 
-    /// A tap is a click. A finger that slides names what is under it, and scrolls a menu.
+    /// A tap is a click. A finger that slides names what is under it, and drags or scrolls.
     pub fn touch(
         &mut self,
         id: u64,
         phase: TouchPhase,
         point: ScreenPoint,
-        is_in_menu: bool,
+        may_scroll: bool,
         now: Instant,
     ) -> Vec<Input> {
+        let mut inputs = Vec::new();
         if matches!(phase, TouchPhase::Began) && self.touch.is_none() {
-            self.touch = Some(Touch { id, began: now, anchor: point, is_spent: false });
+            self.touch =
+                Some(Touch { id, began: now, anchor: point, is_spent: false, has_acted: false });
+            inputs.push(Input::Grip(point.pixel));
         }
         let Some(touch) = self.touch.as_mut().filter(|touch| touch.id == id) else {
             return Vec::new();
@@ -168,21 +201,22 @@ impl Pointer {
         let way = anchor.zip(point.pixel).map(|(from, to)| (to - from) / point.scale);
         touch.is_spent |= way.is_none_or(|way| way.length() > FINGER_SLIP);
 
-        let mut inputs = Vec::new();
         if matches!(phase, TouchPhase::Began | TouchPhase::Moved) {
-            if let Some(way) = way.filter(|way| is_in_menu && way.y.abs() >= FINGER_WIDTH) {
-                touch.anchor = point;
+            if let Some(way) = way.filter(|way| may_scroll && way.y.abs() >= FINGER_WIDTH) {
+                (touch.anchor, touch.has_acted) = (point, true);
                 inputs.push(Input::Scroll(-(way.y / FINGER_WIDTH) as i32));
             }
             inputs.push(Input::Point(point.pixel));
             return inputs;
         }
-        let is_tap = matches!(phase, TouchPhase::Ended) && !touch.is_spent;
+        let (is_lifted, is_tap) =
+            (matches!(phase, TouchPhase::Ended) && !touch.has_acted, !touch.is_spent);
         self.touch = None;
-        if let Some(at) = anchor.filter(|_| is_tap) {
-            inputs.push(self.click(at, FINGER_WIDTH * point.scale, now));
+        match anchor.filter(|_| is_lifted) {
+            Some(at) if is_tap => inputs.push(self.click(at, FINGER_WIDTH * point.scale, now)),
+            from => inputs.extend(from.zip(point.pixel).map(|(from, to)| Input::Drag(from, to))),
         }
-        inputs.extend([Input::Point(None), point.finger()]);
+        inputs.extend([Input::Grip(None), Input::Point(None), point.finger()]);
         inputs
     }
 
@@ -192,7 +226,7 @@ impl Pointer {
         if is_in_menu || touch.is_spent || now - touch.began < HOLD_TIME {
             return None;
         }
-        touch.is_spent = true;
+        (touch.is_spent, touch.has_acted) = (true, true);
         Some(Input::Click(touch.anchor.pixel?, Button::Right))
     }
 }
@@ -218,7 +252,17 @@ impl Runtime {
 
     /// Whether all that the player can do is to choose from a list.
     pub fn is_in_menu(&self) -> bool {
-        self.game.ui.is_paused() || self.game.is_over() || !self.game.menu().is_empty()
+        let game = &self.game;
+        game.ui.is_paused()
+            || game.is_over()
+            || !game.menu().is_empty()
+            || game.question().is_some()
+            || game.top_screen().is_some()
+    }
+
+    /// Whether a finger that slides scrolls, and drags nothing.
+    pub fn may_scroll(&self) -> bool {
+        self.is_in_menu() && !self.game.ui.is_grip_on_movable()
     }
 }
 
@@ -264,7 +308,9 @@ mod tests {
             inputs.extend(pointer.hold(is_in_menu, now));
             inputs.extend(pointer.touch(id, phase, point, is_in_menu, now));
         }
-        inputs.retain(|input| !matches!(input, Input::Point(_) | Input::Finger(132)));
+        inputs.retain(|input| {
+            !matches!(input, Input::Point(_) | Input::Grip(_) | Input::Finger(132))
+        });
         inputs
     }
 
@@ -284,10 +330,10 @@ mod tests {
     }
 
     #[test]
-    fn a_slide_presses_nothing_and_scrolls_a_menu() {
+    fn a_slide_drags_or_scrolls_a_menu() {
         let (from, to) = (at(100.0, 500.0), at(100.0, 220.0));
         let slide = [(0, 1, Began, from), (100, 1, Moved, to), (900, 1, Ended, to)];
-        assert_eq!(gesture(false, &slide), []);
+        assert_eq!(gesture(false, &slide), [Input::Drag(from.pixel.unwrap(), to.pixel.unwrap())]);
         assert_eq!(gesture(true, &slide), [Input::Scroll(2)]);
     }
 }

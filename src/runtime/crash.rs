@@ -140,7 +140,6 @@ mod tests {
     use super::*;
     use crate::formats;
     use crate::runtime::Recorder;
-    use crate::ui::input::{Input, Key};
 
     /// The hook is the whole process's, so the test runs itself again to have one of its own.
     #[test]
@@ -152,11 +151,11 @@ mod tests {
                 formats::game(&crate::platform::files::folder(&game), &Default::default()).unwrap();
             crate::platform::log::start();
             watch(&content, &Path::new(&folder).join("lever/saves"), recorder.input_log());
-            for input in [None, Some(Input::Key(Key("L"))), None, None] {
-                recorder.begin_tick(input);
-                recorder.end_tick(true);
+            for line in [None, Some("look lever"), None, None] {
+                recorder.begin_line(line.map(String::from));
+                recorder.end_tick(false);
             }
-            recorder.begin_tick(Some(Input::Scroll(2)));
+            recorder.begin_line(Some("use lever".into()));
             tracing::info!("pulling hard");
             panic!("the lever came off");
         }
@@ -183,7 +182,7 @@ mod tests {
         }
         assert_eq!(
             left(".play"),
-            "recording &\nticks 1 &\nkey L &\nticks 2 &\nscroll 2 &\nscreenshot crash.png\n"
+            "recording &\nticks 1 &\nlook lever &\nticks 2 &\nuse lever &\nscreenshot crash.png\n"
         );
     }
 }

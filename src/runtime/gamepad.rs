@@ -65,6 +65,7 @@ fn name(button: Button) -> Option<&'static str> {
         Button::DPadDown => "down",
         Button::DPadLeft => "left",
         Button::DPadRight => "right",
+        Button::LeftTrigger2 => "left-trigger",
         _ => return None,
     })
 }
@@ -86,6 +87,7 @@ fn a_pads_events_reach_every_command() {
         DPadDown,
         DPadLeft,
         DPadRight,
+        LeftTrigger2,
     ];
     let mut tilt = Vec2::ZERO;
     let pressed =

@@ -14,6 +14,7 @@ mod opening;
 mod options;
 #[cfg(not(web))]
 pub mod packed;
+mod profile;
 #[cfg(not(web))]
 mod recorder;
 #[cfg(feature = "tools")]
@@ -31,6 +32,8 @@ use self::assets::{Assets, fetch_all};
 #[cfg(feature = "tools")]
 pub use self::opening::declarations;
 pub use self::opening::{open, start_scripts};
+#[cfg(feature = "tools")]
+pub use self::profile::PROFILE_FILE;
 #[cfg(not(web))]
 pub use self::recorder::Recorder;
 use self::store::Store;
@@ -43,7 +46,7 @@ use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
 use crate::formats::picture;
 use crate::frame::Soundscape;
-use crate::game::{Game, needs};
+use crate::game::{Game, PlayerMove, needs};
 use crate::platform::{Platform, terminal};
 use crate::story::random::Random;
 use crate::story::{Project, begin};
@@ -79,6 +82,8 @@ pub struct Runtime {
     /// The language that the game was opened in, and what the content was last made for.
     first_language: Option<String>,
     applied: LanguageSettings,
+    /// As it was last read or written. None if it is not kept.
+    kept_profile: Option<crate::save::Profile>,
     platform: Platform,
     assets: Assets,
     /// Each tick takes one.
@@ -97,7 +102,8 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(platform: Platform, game: Game, audio: Audio, pace: Pace) -> Self {
+    pub fn new(platform: Platform, mut game: Game, audio: Audio, pace: Pace) -> Self {
+        game.ui.has_transitions = pace == Pace::Live;
         let (store, videos) = (Store(platform.saves.clone()), Videos::new(&platform, pace));
         let first_language = game.project().content.locale.reading.text.clone();
         Self {
@@ -117,6 +123,7 @@ impl Runtime {
             ends_films: true,
             autosaves: pace == Pace::Live,
             wants_to_quit: false,
+            kept_profile: None,
             platform,
             assets: Assets::default(),
             inputs: VecDeque::new(),
@@ -175,27 +182,21 @@ impl Runtime {
         let input = input
             .or(self.game.ui.needs_release_event().then_some(Input::Rest))
             .or(has_film_ended.then_some(Input::FilmEnded));
+        let turn = self.game.interpret(input);
+        let is_played = turn.is_played;
         #[cfg(not(web))]
-        if let Some(recorder) = &mut self.recorder {
-            recorder.begin_tick(input);
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| is_played) {
+            recorder.begin_tick(turn.player_move.as_ref(), &self.game);
         }
-        #[cfg(not(web))]
-        let may_open_menu = matches!(input, Some(Input::Hold(_))) && !self.game.ui.is_paused();
-        let output = self.game.tick(input);
+        turn.player_move.iter().for_each(|made| self.note_move(made));
+        let output = self.game.tick(turn);
         self.follow_blockout();
         #[cfg(not(web))]
-        if let Some(recorder) = &mut self.recorder {
-            if may_open_menu && self.game.ui.is_paused() && !self.game.ui.is_on_title() {
-                recorder.end_tick_in_new_menu();
-            } else {
-                recorder.end_tick(output.was_played);
-            }
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| is_played) {
+            recorder.end_tick(self.game.is_player_on_the_way());
         }
-        let problems = self.videos.follow_film(
-            self.game.stage().film.as_ref(),
-            output.was_played,
-            &mut self.audio,
-        );
+        let problems =
+            self.videos.follow_film(self.game.stage().film.as_ref(), is_played, &mut self.audio);
         self.game.film_seconds = self.videos.film_seconds();
 
         for problem in problems {
@@ -216,6 +217,13 @@ impl Runtime {
         }
         self.follow_hints();
         self.game.take_problems()
+    }
+
+    /// Called before a move is made. A film that has ended must not end one that a rewind starts.
+    pub fn note_move(&mut self, player_move: &PlayerMove) {
+        if *player_move == PlayerMove::Rewind {
+            self.videos.forget_film();
+        }
     }
 
     /// Follows F4 in a game that has blockout files.
@@ -249,13 +257,21 @@ impl Runtime {
             ShellRequest::Quit => return self.quit(),
             ShellRequest::ListSlots => return self.game.ui.show_slots(self.list_slots()),
             ShellRequest::Options => return self.change_options(),
-
-            ShellRequest::NewGame => self.begin(None, None),
+            ShellRequest::Profile => return self.keep_profile(),
+            ShellRequest::Achieved(_) if self.pace == Pace::Exact => return,
+            ShellRequest::Achieved(id) => return self.game.tell_of_achievement(&id),
+            ShellRequest::NewGame => self.begin(None, None).map(|()| self.game.ui.teach()),
             ShellRequest::Title if !self.prepare_to_quit() => return,
             ShellRequest::Title => self.begin(None, None).map(|()| self.open_title()),
             ShellRequest::Autosave if !self.autosaves => return,
             ShellRequest::Autosave => return self.begin_saving(self.store.next_autosave(), false),
-            ShellRequest::Save(slot) => return self.begin_saving(&slot, true),
+            ShellRequest::Save(slot) => {
+                #[cfg(not(web))]
+                if let Some(recorder) = &mut self.recorder {
+                    recorder.save(&slot);
+                }
+                return self.begin_saving(&slot, true);
+            }
             ShellRequest::Load(slot) => self.load(&slot).map(|losses| match losses[..] {
                 [] => self.tell("Loaded.", &[]),
                 _ => {
@@ -330,8 +346,11 @@ impl Runtime {
         {
             return Ok(false);
         }
-        let frame = self.game.frame();
-        if !fetch_all(&self.platform, frame.files()) {
+        let (needs, frame) = (self.game.needs_for_frame().len(), self.game.frame());
+        // A view may just have asked for a model.
+        if self.game.needs_for_frame().len() > needs {
+            return self.draw();
+        } else if !fetch_all(&self.platform, frame.files()) {
             return Ok(false);
         }
         // The first picture shares the disk or the network with nothing.

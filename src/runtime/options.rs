@@ -12,6 +12,9 @@ use crate::story::Project;
 use crate::ui::options::Options;
 
 const FILE: &str = "options.json";
+/// It belongs to this machine, so it is no option.
+#[cfg(not(web))]
+const WINDOW_FILE: &str = "window.json";
 
 impl Runtime {
     /// Takes up the options that were kept. `language` overrides theirs; with neither, the system's
@@ -42,6 +45,21 @@ impl Runtime {
             language.or(options.text_language).or(spoken_here.filter(|code| *code != languages[0]));
         self.game.ui.options = options;
         self.apply_options();
+    }
+
+    /// As it was when the game was last closed.
+    #[cfg(not(web))]
+    pub fn window_size(&self) -> Option<glam::UVec2> {
+        let size: [u32; 2] =
+            serde_json::from_str(&self.platform.settings.read(WINDOW_FILE)?.ok()?).ok()?;
+        Some(glam::UVec2::from(size)).filter(|size| size.min_element() >= 120)
+    }
+
+    #[cfg(not(web))]
+    pub fn keep_window_size(&self, size: glam::UVec2) {
+        if let Err(cause) = self.platform.settings.replace(WINDOW_FILE, &format!("{size}\n")) {
+            terminal::note(format_args!("the window's size was not kept: {cause}"));
+        }
     }
 
     /// What the options ask for, as far as the game has it.

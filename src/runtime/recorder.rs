@@ -1,15 +1,17 @@
-//! Writes a spell of play as a playtest, tick for tick. Each line is written at once, so a kill
-//! keeps them.
+//! Writes a spell of play as a playtest of what the player meant, with the ticks between. Each line
+//! is written at once, so a kill keeps them.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::game::Game;
+use glam::Vec2;
+use serde_json::json;
+
+use crate::game::{Game, PlayerMove};
 use crate::platform::output;
-use crate::save::Save;
-use crate::ui::input::{Button, Input};
+use crate::save::{Profile, Save};
 use crate::ui::options::Options;
 
 /// All that has been played, which a crash on any thread can write out.
@@ -20,7 +22,7 @@ pub struct InputLog(Arc<Mutex<Lines>>);
 struct Lines {
     text: String,
     idle_ticks: u64,
-    /// The tick that is under way, with its line if it has an input.
+    /// The tick that is under way, with its line if it has a move.
     under_way: Option<Option<String>>,
 }
 
@@ -47,6 +49,9 @@ pub struct Recorder {
     input_log: InputLog,
     /// As the replay has them.
     options: serde_json::Value,
+    steering: Vec2,
+    /// Whether the player was walking after the last tick.
+    is_walking: bool,
     failure: Option<std::io::Error>,
 }
 
@@ -56,7 +61,9 @@ impl Recorder {
         let mut recorder = Self {
             file: path.map(|path| output::stream(path, "recording &")).transpose()?,
             input_log: InputLog::default(),
-            options: serde_json::json!(Options::default()),
+            options: json!(Options::default()),
+            steering: Vec2::ZERO,
+            is_walking: false,
             failure: None,
         };
         recorder.write("recording");
@@ -78,50 +85,49 @@ impl Recorder {
         }
     }
 
-    pub(super) fn begin_tick(&mut self, input: Option<Input>) {
-        // It changes what later clicks hit, so it is kept even from a menu.
-        if let Some(Input::Finger(width)) = input {
-            self.write(&format!("finger {width}"));
+    /// A tick that is spent in a menu is left out.
+    pub(super) fn begin_tick(&mut self, player_move: Option<&PlayerMove>, game: &Game) {
+        let way = game.ui.steering();
+        if std::mem::replace(&mut self.steering, way) != way {
+            self.write(&format!("steer {} {}", way.x, way.y));
         }
-        let line = input.and_then(|input| {
-            Some(match input {
-                Input::Point(_) | Input::Finger(_) => return None,
-                Input::Click(at, Button::Left) => format!("click {} {}", at.x, at.y),
-                Input::Click(at, Button::Double) => format!("double-click {} {}", at.x, at.y),
-                Input::Click(at, Button::Right) => format!("right-click {} {}", at.x, at.y),
-                Input::Key(key) => format!("key {}", key.0),
-                Input::Hold(key) => format!("hold {}", key.0),
-                Input::Release(key) => format!("release {}", key.0),
-                Input::Pad(button) => format!("pad {}", button.0),
-                Input::Stick(tilt) => format!("stick {} {}", tilt.x, tilt.y),
-                Input::Rest => "release all".to_owned(),
-                Input::Scroll(notches) => format!("scroll {notches}"),
-                Input::FilmEnded => "end-film".to_owned(),
-            })
-        });
+        let mut line = player_move.map(|made| game.line_for(made));
+        // In a playtest this takes no tick of its own.
+        if let Some(walk) = line.take_if(|_| matches!(player_move, Some(PlayerMove::Walk(..)))) {
+            self.write(&walk);
+        }
+        self.begin_line(line);
+    }
+
+    pub(super) fn begin_line(&mut self, line: Option<String>) {
         self.input_log.lock().under_way = Some(line);
     }
 
-    /// A tick that was spent in a menu is left out.
-    pub(super) fn end_tick(&mut self, was_played: bool) {
-        let under_way = self.input_log.lock().under_way.take();
-        match under_way.filter(|_| was_played) {
-            Some(Some(line)) => self.write(&line),
-            Some(None) => self.input_log.lock().idle_ticks += 1,
-            None => {}
+    pub(super) fn end_tick(&mut self, is_walking: bool) {
+        let line = self.input_log.lock().under_way.take().flatten();
+        if let Some(line) = line {
+            self.write(&line);
+        } else if self.is_walking && !is_walking && self.steering == Vec2::ZERO {
+            // However long the walk takes in a replay, what follows is timed from its end.
+            self.input_log.lock().idle_ticks = 0;
+            self.write("arrive");
+        } else {
+            self.input_log.lock().idle_ticks += 1;
         }
+        self.is_walking = is_walking;
     }
 
-    /// Ends a tick whose key has opened a menu. All that is done there is left out, so the replay
-    /// closes it at once.
-    pub(super) fn end_tick_in_new_menu(&mut self) {
-        self.end_tick(true);
-        self.write("key Esc");
+    pub(super) fn save(&mut self, slot: &str) {
+        self.write(&format!("save {}", json!(slot)));
     }
 
-    /// Writes those that have changed. The speed of text and the keys change what later input does.
+    pub(super) fn profile(&mut self, profile: &Profile) {
+        self.write(&format!("profile {}", json!(profile)));
+    }
+
+    /// Writes those that have changed. The speed of text changes how long a line takes.
     pub fn options(&mut self, options: &Options) {
-        let now = serde_json::json!(options);
+        let now = json!(options);
         let before = std::mem::replace(&mut self.options, now.clone());
         for (name, value) in now
             .as_object()
@@ -129,27 +135,32 @@ impl Recorder {
             .flatten()
             .filter(|(name, value)| before.get(name).is_some_and(|old| old != *value))
         {
-            self.write(&format!("option {name} {}", serde_json::json!(value.to_string())));
+            self.write(&format!("option {name} {}", json!(value.to_string())));
         }
     }
 
     /// The save goes into the playtest itself, so that the one file is the whole report.
     pub(super) fn restore(&mut self, save: &Save) {
+        (self.steering, self.is_walking) = (Vec2::ZERO, false);
         self.write(&format!(
             "restore {}",
-            serde_json::json!(Save { thumbnail: None, ..save.clone() })
+            json!(Save { thumbnail: None, log: Vec::new(), ..save.clone() })
         ));
     }
 
     /// Ends with what the replay should find.
     pub fn finish(mut self, game: &Game) -> std::io::Result<()> {
         let (project, story) = (game.project(), game.story());
-        self.write(&format!("expect scene {}", serde_json::json!(story.scene())));
+        self.write(&format!("expect scene {}", json!(story.scene())));
         for item in story.items(&project.content, story.player()) {
-            self.write(&format!("expect has {}", serde_json::json!(item)));
+            self.write(&format!("expect has {}", json!(item)));
         }
         for name in project.registry.variables.keys() {
-            self.write(&format!("expect {name} {}", serde_json::json!(story.variable(name))));
+            let value = match story.variable(name) {
+                list @ Some(crate::content::Value::List(_)) => json!(json!(list).to_string()),
+                value => json!(value),
+            };
+            self.write(&format!("expect {name} {value}"));
         }
         self.failure.map_or(Ok(()), Err)
     }

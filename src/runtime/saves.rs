@@ -201,12 +201,8 @@ impl Runtime {
     }
 
     pub fn restore(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
-        self.reload(save).inspect(|_| self.game.ui.reset())
-    }
-
-    /// Restores a save, and leaves the interface as it is.
-    pub fn reload(&mut self, save: &Save) -> Result<Vec<Loss>, String> {
         let losses = self.game.load(save)?;
+        self.game.ui.reset();
         // A film that had just ended must not end the one that the load may have started.
         self.videos.forget_film();
         #[cfg(not(web))]
@@ -214,6 +210,14 @@ impl Runtime {
             recorder.restore(save);
         }
         Ok(losses)
+    }
+
+    /// Goes on from a save that has just been made, and leaves all that no save holds as it is.
+    #[cfg(feature = "tools")]
+    pub fn reload(&mut self, save: &Save) -> Result<(), String> {
+        self.game.resume(save)?;
+        self.videos.forget_film();
+        Ok(())
     }
 
     pub fn list_slots(&self) -> Vec<SaveSlot> {

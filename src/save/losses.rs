@@ -11,7 +11,7 @@ pub enum Loss {
     /// The game has nothing of this name. `successor` is the new name that is most like it.
     Gone { kind: NameKind, name: String, successor: Option<String> },
     /// The variable is now of another type.
-    Retyped { name: String, was: &'static str, is: &'static str },
+    Retyped { name: String, was: &'static str, is: String },
 }
 
 impl Loss {

@@ -38,6 +38,9 @@ pub fn of(story: &SavedStory) -> Vec<Mention<'_>> {
             }
         }
     }
+    for screen in story.screens.iter().chain(story.shown_screens.keys()) {
+        add(NameKind::Screen, vec![screen]);
+    }
     for timer in story.timers.keys() {
         add(NameKind::Timer, vec![timer]);
     }

@@ -6,6 +6,7 @@ mod first_times;
 mod losses;
 mod mentions;
 mod open;
+mod profile;
 pub mod read;
 mod renames;
 mod update;
@@ -18,12 +19,13 @@ use serde::{Deserialize, Serialize};
 pub use self::edition::Edition;
 pub use self::losses::Loss;
 pub use self::open::{OpenedSave, open};
+pub use self::profile::Profile;
 use crate::content::Value;
 use crate::story::registry::NameKind;
 use crate::story::{Project, Story};
 
 /// Raise it with any change to the types below, and keep reading every earlier one.
-pub const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 3;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -51,12 +53,27 @@ pub struct Save {
     pub walk: Option<SavedWalk>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cutscene: Option<SavedCutscene>,
+    /// The variables of the profile that were not at their defaults, for a handler to read again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub profile: BTreeMap<String, Value>,
+    /// The latest lines, each with its speaker.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub log: Vec<SavedLine>,
     /// Format 1 has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub edition: Option<Edition>,
     /// A JPEG in base 64.
     #[serde(default, skip_serializing_if = "is_default")]
     pub thumbnail: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedLine {
+    pub actor: String,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line: Option<String>,
 }
 
 /// What the playthrough has touched. Format 1 has only what differs from a new game.
@@ -96,6 +113,14 @@ pub struct SavedStory {
     pub timers: BTreeMap<String, u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub menus: Vec<String>,
+    /// The open modal screens, the topmost last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub screens: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub screen_over_dialog: bool,
+    /// Whether each other screen is shown, where that is not as in a new game.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shown_screens: BTreeMap<String, bool>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub chosen: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -164,11 +189,23 @@ pub enum SavedEvent {
     Begin,
     Look(SavedTarget),
     Talk(SavedTarget),
-    Use { target: SavedTarget, item: Option<String> },
+    Use {
+        target: SavedTarget,
+        item: Option<String>,
+    },
     Step(String),
     StepOff(String),
     Timer(String),
     Choose(String),
+    /// One of the game's own verbs.
+    Verb {
+        verb: String,
+        target: SavedTarget,
+    },
+    Press {
+        action: String,
+        arguments: Vec<Value>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -203,6 +240,10 @@ pub enum SavedStep {
         #[serde(default, skip_serializing_if = "is_default")]
         question: Option<String>,
     },
+    Typed {
+        step: String,
+        typed: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -236,6 +277,8 @@ impl Save {
             stage: BTreeMap::new(),
             walk: None,
             cutscene: None,
+            profile: write::write_profile(project, story),
+            log: Vec::new(),
             edition: Some(Edition::of(project)),
             thumbnail: None,
         }

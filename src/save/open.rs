@@ -58,6 +58,7 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<OpenedSave, String>
     for (name, value) in story.history().set_aside.clone() {
         let is_new = save.story.variables.get(&name) == Some(&value);
         let Some(default) = project.registry.variables.get(&name) else { continue };
+        let is = project.registry.kinds[&name].name();
         if read.contains(&name)
             || (is_new && story.history().has_touched(Fact::Variable(name.clone())))
         {
@@ -66,7 +67,7 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<OpenedSave, String>
             story.history_mut().set_aside.remove(&name);
             story.set_variable(&name, equal);
         } else if is_new {
-            losses.push(Loss::Retyped { name, was: value.type_name(), is: default.type_name() });
+            losses.push(Loss::Retyped { name, was: value.type_name(), is });
         }
     }
     losses.retain(|loss| loss.variable().is_none_or(|name| !read.contains(name)));
@@ -76,7 +77,8 @@ pub fn open(scripts: &mut Scripts, written: &Save) -> Result<OpenedSave, String>
         |actor: &String| has_left || exchange.effects.contains(&Effect::Placed(actor.clone()));
     save.stage.retain(|actor, _| !is_placed(actor));
     save.walk.take_if(|_| is_placed(&story.state().player));
-    if story.queue().front() != save.story.queue.first().map(read_event).as_ref() {
+    let first = save.story.queue.first().and_then(|event| read_event(&project, event));
+    if first.is_none() || story.queue().front() != first.as_ref() {
         save.handler = None;
     }
     Ok(OpenedSave { story, save, losses })

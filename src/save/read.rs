@@ -12,10 +12,10 @@ use crate::content::set::Spot;
 use crate::content::{Content, Start};
 use crate::frame::Sound;
 use crate::story::random::Random;
-use crate::story::registry::NameKind;
+use crate::story::registry::{NameKind, Placement};
 use crate::story::transaction::{Journal, JournalEntry, Picked};
 use crate::story::{
-    Action, Ending, Event, Fact, Project, PropChange, Story, Target, Verb, untouched,
+    Action, Ending, Event, Fact, Project, PropChange, Story, Target, Verb, typing, untouched,
 };
 
 /// The mark and spot as the game now has them: a place on a mark follows the mark.
@@ -33,7 +33,8 @@ pub fn read_place(content: &Content, saved: &SavedPlace) -> (Option<String>, Spo
     }
 }
 
-pub fn read_event(event: &SavedEvent) -> Event {
+/// None for a verb that the game no longer has.
+pub fn read_event(project: &Project, event: &SavedEvent) -> Option<Event> {
     let act = |verb, target, item| {
         let target = match target {
             SavedTarget::Hotspot(name) => Target::Hotspot(name),
@@ -42,7 +43,7 @@ pub fn read_event(event: &SavedEvent) -> Event {
         };
         Event::Act(Action { verb, target, item })
     };
-    match event.clone() {
+    Some(match event.clone() {
         SavedEvent::Begin => Event::Begin,
         SavedEvent::Look(target) => act(Verb::Look, target, None),
         SavedEvent::Talk(target) => act(Verb::Talk, target, None),
@@ -51,15 +52,26 @@ pub fn read_event(event: &SavedEvent) -> Event {
         SavedEvent::StepOff(zone) => Event::StepOff { zone },
         SavedEvent::Timer(name) => Event::Timer { name },
         SavedEvent::Choose(option) => Event::Choose { option },
-    }
+        SavedEvent::Verb { verb, target } => {
+            act(project.registry.verb_named(&verb).ok()?, target, None)
+        }
+        SavedEvent::Press { action, arguments } => Event::Press { action, arguments },
+    })
 }
 
 pub fn read_journal(saved: &SavedHandler) -> Journal {
     let entry = |step| match step {
-        SavedStep::Choice { step, picked, among, question } => {
-            JournalEntry { steps: step, picked: Some(Picked { index: picked, among, question }) }
-        }
-        SavedStep::Plain(steps) => JournalEntry { steps, picked: None },
+        SavedStep::Choice { step, picked, among, question } => JournalEntry {
+            steps: step,
+            picked: Some(Picked { index: picked, among, question }),
+            typed: None,
+        },
+        SavedStep::Plain(steps) => JournalEntry { steps, picked: None, typed: None },
+        SavedStep::Typed { step, typed } => JournalEntry {
+            steps: step,
+            picked: None,
+            typed: Some(typing::tidied(&typed)).filter(|text| !text.is_empty()),
+        },
     };
     Journal {
         entries: saved.journal.iter().cloned().map(entry).collect(),
@@ -73,7 +85,14 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
         Some(edition) => untouched_story(project, saved, edition),
         None => untouched_story_of_format_1(project, saved),
     };
-    read_variables(&mut story, saved);
+    read_variables(project, &mut story, saved);
+    for (name, value) in
+        save.profile.iter().filter(|(name, _)| project.registry.profile.contains(*name))
+    {
+        if let Ok(value) = project.registry.admit(name, value) {
+            story.state_mut().set_variable(name, value);
+        }
+    }
     read_props(&mut story, saved);
     if content.cast.contains_key(&saved.player) {
         story.set_player(&saved.player);
@@ -96,6 +115,8 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
         story.enter(content, &start.scene, start.mark.as_deref());
     }
 
+    read_screens(project, &mut story, saved);
+
     // A file that an update has renamed gives way to what the scene plays by itself.
     let read_sound = |sound: &Option<SavedSound>, usual: &Option<String>| {
         let SavedSound { file, volume } = sound.as_ref()?;
@@ -106,8 +127,8 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
             .unwrap_or(file);
         Some(Sound { path: path.clone(), volume: volume.clamp(0.0, 1.0) })
     };
-    let queue =
-        saved.queue.iter().map(read_event).filter(|event| can_happen(content, &saved.scene, event));
+    let queue = saved.queue.iter().filter_map(|event| read_event(project, event));
+    let queue = queue.filter(|event| can_happen(content, &saved.scene, event));
     let (scene, lost) = (story.current_scene(content), &project.registry.manifest.lost_endings);
     let state = story.state_mut();
     // Format 1 does not say whether an ending was lost, but the scripts do.
@@ -177,22 +198,35 @@ fn untouched_story_of_format_1(project: &Project, saved: &SavedStory) -> Story {
 
 /// A value of another type than its variable's is set aside, until a migration takes it or the type
 /// comes back.
-fn read_variables(story: &mut Story, saved: &SavedStory) {
+fn read_variables(Project { registry, .. }: &Project, story: &mut Story, saved: &SavedStory) {
     for (name, value) in &saved.set_aside {
-        if story.variable(name).is_some_and(|default| default.type_name() == value.type_name()) {
-            story.set_variable(name, value.clone());
-        } else {
-            story.history_mut().set_aside.insert(name.clone(), value.clone());
+        match registry.admit(name, value) {
+            Ok(value) => story.set_variable(name, value),
+            Err(_) => _ = story.history_mut().set_aside.insert(name.clone(), value.clone()),
         }
     }
     for (name, value) in &saved.variables {
-        if story.variable(name).is_none_or(|default| default.type_name() == value.type_name()) {
-            story.set_variable(name, value.clone());
-        } else {
-            story.history_mut().touched.remove(&Fact::Variable(name.clone()));
-            story.history_mut().set_aside.insert(name.clone(), value.clone());
+        match registry.admit(name, value) {
+            Ok(value) => story.set_variable(name, value),
+            Err(_) if story.variable(name).is_none() => story.set_variable(name, value.clone()),
+            Err(_) => {
+                story.history_mut().touched.remove(&Fact::Variable(name.clone()));
+                story.history_mut().set_aside.insert(name.clone(), value.clone());
+            }
         }
     }
+}
+
+/// A screen that has gone, or is now of the other kind, is as in a new game.
+fn read_screens(project: &Project, story: &mut Story, saved: &SavedStory) {
+    let is_modal =
+        |id: &String| Some(project.registry.screens.get(id)?.placement == Placement::Modal);
+    let modal = saved.screens.iter().filter(|id| is_modal(id) == Some(true)).map(|id| (id, &true));
+    let others = saved.shown_screens.iter().filter(|(id, _)| is_modal(id) == Some(false));
+    for (id, is_open) in modal.chain(others) {
+        story.set_screen(project, id, *is_open).ok();
+    }
+    story.set_open_screens(story.open_screens().to_vec(), saved.screen_over_dialog);
 }
 
 fn read_props(story: &mut Story, saved: &SavedStory) {
@@ -260,7 +294,7 @@ fn chapter_start<'a>(content: &'a Content, story: &Story) -> &'a Start {
 /// meant for it.
 fn can_happen(content: &Content, scene: &str, event: &Event) -> bool {
     match event {
-        Event::Begin | Event::Timer { .. } => true,
+        Event::Begin | Event::Timer { .. } | Event::Press { .. } => true,
         _ if !content.scenes.contains_key(scene) => false,
         Event::Act(Action { target, item, .. }) => {
             target.shown(content, scene).is_some()

@@ -15,12 +15,18 @@ pub fn renamed(renamer: &Renamer, save: &Save) -> Save {
     for spot in renamed.stage.values_mut() {
         *spot = place(renamer, spot);
     }
+    renamed.profile = keys(renamer, NameKind::Variable, &save.profile);
+    for line in &mut renamed.log {
+        line.actor = renamer.whole(NameKind::Actor, &line.actor);
+    }
     if let Some(walk) = &mut renamed.walk {
         walk.then = walk.then.as_ref().map(|then| event(renamer, &walk.to.scene, then));
         walk.to = place(renamer, &walk.to);
     }
     for entry in renamed.handler.iter_mut().flat_map(|handler| &mut handler.journal) {
-        let (SavedStep::Plain(steps) | SavedStep::Choice { step: steps, .. }) = entry;
+        let (SavedStep::Plain(steps)
+        | SavedStep::Choice { step: steps, .. }
+        | SavedStep::Typed { step: steps, .. }) = entry;
         *steps = steps.split(" + ").map(|one| step(renamer, one)).collect::<Vec<_>>().join(" + ");
     }
     renamed
@@ -64,6 +70,8 @@ fn story(renamer: &Renamer, saved: &SavedStory) -> SavedStory {
         props: props(renamer, saved),
         timers: keys(renamer, NameKind::Timer, &saved.timers),
         menus: saved.menus.iter().map(whole(NameKind::Option)).collect(),
+        screens: saved.screens.iter().map(whole(NameKind::Screen)).collect(),
+        shown_screens: keys(renamer, NameKind::Screen, &saved.shown_screens),
         chosen: saved.chosen.iter().map(whole(NameKind::Option)).collect(),
         first_times: first_times::carry_over(renamer, &saved.first_times),
         queue: saved.queue.iter().map(|queued| event(renamer, &saved.scene, queued)).collect(),
@@ -128,6 +136,14 @@ fn event(renamer: &Renamer, scene: &str, saved: &SavedEvent) -> SavedEvent {
         SavedEvent::StepOff(zone) => SavedEvent::StepOff(prop(zone)),
         SavedEvent::Timer(name) => SavedEvent::Timer(renamer.whole(NameKind::Timer, name)),
         SavedEvent::Choose(option) => SavedEvent::Choose(renamer.whole(NameKind::Option, option)),
+        SavedEvent::Verb { verb, target: on } => {
+            SavedEvent::Verb { verb: verb.clone(), target: target(on) }
+        }
+        SavedEvent::Press { action, arguments } => {
+            let (screen, own) = action.split_once('.').unwrap_or_default();
+            let action = format!("{}.{own}", renamer.whole(NameKind::Screen, screen));
+            SavedEvent::Press { action, arguments: arguments.clone() }
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use super::{
     SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedProp, SavedSound, SavedStep, SavedStory,
     SavedTarget,
 };
+use crate::content::Value;
 use crate::content::set::Spot;
 use crate::frame::Sound;
 use crate::story::transaction::{Journal, JournalEntry, Picked};
@@ -20,7 +21,7 @@ pub fn write_place(scene: &str, mark: Option<&str>, spot: Spot) -> SavedPlace {
     }
 }
 
-pub fn write_event(event: &Event) -> SavedEvent {
+pub fn write_event(project: &Project, event: &Event) -> SavedEvent {
     match event.clone() {
         Event::Begin => SavedEvent::Begin,
         Event::Act(Action { verb, target, item }) => {
@@ -33,27 +34,38 @@ pub fn write_event(event: &Event) -> SavedEvent {
                 Verb::Look => SavedEvent::Look(target),
                 Verb::Talk => SavedEvent::Talk(target),
                 Verb::Use => SavedEvent::Use { target, item },
+                Verb::Own(_) => {
+                    SavedEvent::Verb { verb: project.registry.verb_id(verb).to_owned(), target }
+                }
             }
         }
         Event::Step { zone } => SavedEvent::Step(zone),
         Event::StepOff { zone } => SavedEvent::StepOff(zone),
         Event::Timer { name } => SavedEvent::Timer(name),
         Event::Choose { option } => SavedEvent::Choose(option),
+        Event::Press { action, arguments } => SavedEvent::Press { action, arguments },
     }
 }
 
 pub fn write_journal(journal: &Journal, has_target: bool) -> SavedHandler {
-    let step = |JournalEntry { steps, picked }: JournalEntry| match picked {
-        Some(Picked { index, among, question }) => {
+    let step = |JournalEntry { steps, picked, typed }: JournalEntry| match (picked, typed) {
+        (Some(Picked { index, among, question }), _) => {
             SavedStep::Choice { step: steps, picked: index, among, question }
         }
-        None => SavedStep::Plain(steps),
+        (None, Some(typed)) => SavedStep::Typed { step: steps, typed },
+        (None, None) => SavedStep::Plain(steps),
     };
     SavedHandler {
         has_target,
         journal: journal.entries.iter().cloned().map(step).collect(),
         rolls: journal.rolls.clone(),
     }
+}
+
+pub fn write_profile(Project { registry, .. }: &Project, story: &Story) -> BTreeMap<String, Value> {
+    let values =
+        registry.profile.iter().map(|name| (name.clone(), story.state().variables[name].clone()));
+    values.filter(|(name, value)| registry.variables[name] != *value).collect()
 }
 
 /// A fact is left out only if nothing has touched it and loading would give it its value anyway.
@@ -63,9 +75,13 @@ pub fn write_story(project: &Project, story: &Story) -> SavedStory {
     let mut variables: BTreeMap<_, _> =
         all.map(|(name, value)| (name.clone(), value.clone())).collect();
     variables.retain(|name, value| {
-        story.history().has_touched(Fact::Variable(name.clone()))
-            || untouched.state().variables.get(name) != Some(value)
+        let is_changed = story.history().has_touched(Fact::Variable(name.clone()))
+            || untouched.state().variables.get(name) != Some(value);
+        is_changed && !project.registry.profile.contains(name)
     });
+    let switched = story.state().switched_screens.iter();
+    let shown_screens =
+        switched.map(|id| (id.clone(), story.is_screen_open(project, id))).collect();
     let write_sound = |sound: &Option<Sound>| {
         sound.clone().map(|Sound { path, volume }| SavedSound { file: path, volume })
     };
@@ -85,9 +101,12 @@ pub fn write_story(project: &Project, story: &Story) -> SavedStory {
         props: write_props(project, story),
         timers: story.state().timers.clone(),
         menus: story.state().menus.clone(),
+        screens: story.state().screens.clone(),
+        screen_over_dialog: story.state().is_screen_over_dialog,
+        shown_screens,
         chosen: story.state().chosen.clone(),
         first_times: story.state().seen.clone(),
-        queue: story.state().queue.iter().map(write_event).collect(),
+        queue: story.state().queue.iter().map(|event| write_event(project, event)).collect(),
         music: write_sound(&story.state().music),
         ambience: write_sound(&story.state().ambience),
         tint: story.state().tint,

@@ -87,16 +87,17 @@ pub struct Layout {
 }
 
 impl Row {
-    fn of(value: &Value) -> Self {
+    fn of(value: &Value) -> Result<Self, Stop> {
         let digits: Vec<_> = match value {
             Value::Text(text) => text.chars().map(u32::from).collect(),
             Value::Int(number) => (0..64).map(|place| (number >> place & 1) as u32).collect(),
             Value::Bool(flag) => vec![u32::from(*flag)],
+            Value::List(_) => return Err(Stop::Unfit),
         };
-        Self {
+        Ok(Self {
             cells: digits.into_iter().map(Cell::fixed).collect(),
             is_text: matches!(value, Value::Text(_)),
-        }
+        })
     }
 
     fn value(&self, cube: Cube) -> Result<Value, Stop> {
@@ -117,7 +118,7 @@ impl Row {
 impl Layout {
     /// From some of the values that the variable takes. None if they are not rows of bits.
     pub fn of<'a>(values: impl Iterator<Item = &'a Value>) -> Option<Self> {
-        let mut rows = values.map(Row::of);
+        let mut rows = values.map(Row::of).collect::<Result<Vec<_>, _>>().ok()?.into_iter();
         let (mut row, mut width) = (rows.next()?, 0);
         for other in rows {
             (other.cells.len() == row.cells.len()).then_some(())?;
@@ -137,7 +138,7 @@ impl Layout {
     }
 
     pub fn bits(&self, value: &Value) -> Option<Bits> {
-        Some(self.change(&Row::of(value), Cube::default())?.flipped)
+        Some(self.change(&Row::of(value).ok()?, Cube::default())?.flipped)
     }
 
     /// Splits a cube until an expression has one value in each part.
@@ -172,7 +173,7 @@ impl Layout {
 
     fn evaluate(&self, expression: &Expression, cube: Cube) -> Result<Row, Stop> {
         let (operator, operands) = match expression {
-            Expression::Constant(value) => return Ok(Row::of(value)),
+            Expression::Constant(value) => return Row::of(value),
             Expression::Variable(_) => return Ok(self.row.clone()),
             Expression::Apply(operator, operands) => (*operator, operands),
         };
@@ -185,7 +186,7 @@ impl Layout {
         let (first, is_text) = (&rows[0].cells, rows[0].is_text);
         let cells = match operator {
             Operator::Join => rows.iter().flat_map(|row| row.cells.clone()).collect(),
-            Operator::Length => return Ok(Row::of(&Value::Int(first.len() as i64))),
+            Operator::Length => return Row::of(&Value::Int(first.len() as i64)),
             Operator::Slice => {
                 let length = first.len() as i64;
                 let place = |bound: i64| {
@@ -204,7 +205,7 @@ impl Layout {
                     .collect::<Result<_, _>>()?
             }
             Operator::Equal => {
-                return Ok(Row::of(&Value::Bool(are_equal(first, &rows[1].cells, cube)?)));
+                return Row::of(&Value::Bool(are_equal(first, &rows[1].cells, cube)?));
             }
             Operator::Find => {
                 let (word, mut found) = (&rows[1].cells, -1);
@@ -214,12 +215,12 @@ impl Layout {
                         break;
                     }
                 }
-                return Ok(Row::of(&Value::Int(found)));
+                return Row::of(&Value::Int(found));
             }
             _ => {
                 let values = rows.iter().map(|row| row.value(cube).map(Expression::Constant));
                 let known = Expression::Apply(operator, values.collect::<Result<_, _>>()?);
-                return Ok(Row::of(&known.evaluate(&|_| None).ok_or(Stop::Unfit)?));
+                return Row::of(&known.evaluate(&|_| None).ok_or(Stop::Unfit)?);
             }
         };
         Ok(Row { cells, is_text })

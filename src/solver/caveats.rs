@@ -1,4 +1,5 @@
-//! Finds what a proof leaves out of one game: races against a timer, and loops with no way out.
+//! Finds what a proof leaves out of one game: races against a timer, loops with no way out, reads of
+//! the profile and tests of typed text.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +9,7 @@ use super::model::{Branch, MoveModel, NodeId, NodeKind, Observation, Run, Write}
 use super::play::Move;
 use crate::content::problem::{Problem, in_order};
 use crate::story::Fact;
+use crate::story::trace::Remark;
 
 /// Nodes that are looked at for one loop. Past that it is taken to have no way out.
 const MOST_VISITS: usize = 100_000;
@@ -23,7 +25,21 @@ pub fn find(solver: &Solver) -> Vec<Problem> {
             caveats.push(source.problem(message.into()));
         }
     }
+    for (remark, file, line) in &solver.model.remarks {
+        let message = match remark {
+            Remark::TypedText => "this tests a text that the player is free to type, and no search can try them all; give the question `answers=`".to_owned(),
+            Remark::ProfileRead(name) => format!("`{name}` is read from the profile here and could change the story; the proof starts from an empty profile"),
+        };
+        caveats.push(Problem::at(file, *line, message));
+    }
     in_order(caveats)
+}
+
+/// Why no verdict holds, if a script tests what the player is free to type.
+pub fn typed_text(solver: &Solver) -> Option<String> {
+    let (_, file, line) =
+        solver.model.remarks.iter().find(|(remark, ..)| *remark == Remark::TypedText)?;
+    Some(format!("{file}:{line} tests a text that the player is free to type"))
 }
 
 /// The search lets a timer run out at any moment or never, so it says nothing of the clock.

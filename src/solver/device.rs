@@ -431,7 +431,12 @@ impl StateView<'_> {
         let mut next = self.device.states[self.state].clone();
         for (name, id) in assigns {
             let value = self.evaluate(*id).ok_or(Overflow::Number)?;
-            if matches!(&value, Value::Text(text) if text.len() > LONGEST_TEXT) {
+            let length = match &value {
+                Value::Text(text) => text.len(),
+                Value::List(members) => members.len(),
+                _ => 0,
+            };
+            if length > LONGEST_TEXT {
                 return Err(Overflow::Text);
             }
             if let Some(place) = self.device.variables.iter().position(|own| own == name) {

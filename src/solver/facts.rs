@@ -20,9 +20,19 @@ pub struct PlayerPlace {
     pub shot: String,
     pub shot_behind: Option<String>,
     pub menus: Vec<String>,
+    /// The modal ones, and whether they lie over the menus.
+    pub screens: Vec<String>,
+    pub is_screen_over_dialog: bool,
     pub cell: CellId,
     /// The action that the player is on the way to, if they could not click on its target now.
     pub pending: Option<Action>,
+}
+
+impl PlayerPlace {
+    /// The modal screen that has the player's input, if one has.
+    pub fn top_screen(&self) -> Option<&String> {
+        self.screens.last().filter(|_| self.menus.is_empty() || self.is_screen_over_dialog)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -193,7 +203,7 @@ impl Facts {
         if let Some(FactValue::Place(place)) =
             held.get_mut(&Fact::Place).filter(|_| !values.contains_key(&PLACE))
         {
-            place.menus.clear();
+            (place.menus, place.screens, place.is_screen_over_dialog) = Default::default();
         }
         story.queue_mut().clear();
         let others = held.keys().filter(|fact| **fact > Fact::Player);
@@ -218,6 +228,7 @@ impl Facts {
             Fact::Whereabouts(actor) => format!("the place of `{actor}`"),
             Fact::Seen(key) => format!("first_time `{key}`"),
             Fact::Chosen(option) => format!("the option `{option}`"),
+            Fact::Screen(id) => format!("the screen `{id}`"),
             Fact::Timer(name) => format!("the timer `{name}`"),
             Fact::Has(_, item) => format!("the item `{item}`"),
             Fact::Order(actor) => format!("the order of the items of `{actor}`"),
@@ -249,6 +260,8 @@ fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> Fac
                 shot: state.shot.clone(),
                 shot_behind: state.shot_behind.clone(),
                 menus: state.menus.clone(),
+                screens: state.screens.clone(),
+                is_screen_over_dialog: state.is_screen_over_dialog,
                 cell,
                 pending: None,
             })
@@ -278,6 +291,7 @@ fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> Fac
         }
         Fact::Seen(key) => flag(state.seen.contains(key)),
         Fact::Chosen(option) => flag(story.was_chosen(option)),
+        Fact::Screen(id) => flag(story.is_screen_switched(id)),
         Fact::Timer(name) => flag(story.is_timer_running(name)),
         Fact::Has(actor, item) => flag(story.has_item(actor, item)),
         Fact::Order(actor) => FactValue::Names(state.actors[actor].inventory.clone()),
@@ -313,7 +327,17 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
     let state = story.state_mut();
     match (fact, value) {
         (Fact::Place, FactValue::Place(place)) => {
-            let PlayerPlace { scene, shot, shot_behind, menus, cell, .. } = place.clone();
+            let PlayerPlace {
+                scene,
+                shot,
+                shot_behind,
+                menus,
+                screens,
+                is_screen_over_dialog,
+                cell,
+                ..
+            } = place.clone();
+            (state.screens, state.is_screen_over_dialog) = (screens, is_screen_over_dialog);
             (state.scene, state.shot, state.shot_behind, state.menus) =
                 (scene, shot, shot_behind, menus);
             stand(state, &state.player.clone(), cell, None);
@@ -339,6 +363,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
         (Fact::Variable(name), FactValue::Plain(value)) => state.set_variable(name, value.clone()),
         (Fact::Seen(key), _) => toggle(&mut state.seen, key),
         (Fact::Chosen(option), _) => toggle(&mut state.chosen, option),
+        (Fact::Screen(id), _) => toggle(&mut state.switched_screens, id),
         (Fact::Timer(name), _) => story.set_timer(name, is_true.then_some(1)),
         (Fact::Has(actor, item), _) => {
             let inventory = &mut state.actor_mut(actor).inventory;

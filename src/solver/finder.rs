@@ -44,6 +44,9 @@ pub fn outline(story: &Story) -> String {
         props,
         timers,
         menus,
+        screens,
+        is_screen_over_dialog,
+        switched_screens,
         chosen,
         seen,
         ending,
@@ -57,7 +60,17 @@ pub fn outline(story: &Story) -> String {
     for (name, actor) in actors {
         cast.insert(name, (&actor.scene, &actor.follows, BTreeSet::from_iter(&actor.inventory)));
     }
-    let place = (chapter, player, scene, shot, shot_behind, menus);
+    let place = (
+        chapter,
+        player,
+        scene,
+        shot,
+        shot_behind,
+        menus,
+        screens,
+        is_screen_over_dialog,
+        switched_screens,
+    );
     format!("{:?}", (place, variables, cast, props, timers.keys(), chosen, seen, ending))
 }
 

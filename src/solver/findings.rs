@@ -55,7 +55,12 @@ impl Solver {
             let cause = match (&last.record.source, &self.model.offers[last.offer].wanted) {
                 (Some(source), _) => {
                     let choices = last.record.choices.iter().map(|choice| choice.id.clone());
-                    Cause::Handler(source.file.clone(), source.line, choices.collect())
+                    let control = last.record.press.iter().map(|press| press.id.clone());
+                    Cause::Handler(
+                        source.file.clone(),
+                        source.line,
+                        control.chain(choices).collect(),
+                    )
                 }
                 (None, &Move::Walk(cell)) => {
                     let cell = &self.model.facts.cells.list[cell];

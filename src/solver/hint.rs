@@ -2,11 +2,17 @@
 //! look, and what to do.
 
 use super::Solver;
+use super::facts::{FactId, PLACE};
 use super::milestones::{self, Milestone};
 use super::model::{MoveModel, Observation, RunId};
 use super::play::Move;
+use super::presses::Press;
 use crate::content::language::Translations;
+use crate::story::dialog::choice_of;
+use crate::story::host::Scripts;
+use crate::story::screens::Entry;
 use crate::story::step::Choice;
+use crate::story::trace::{Abstraction, TraceEntry};
 use crate::story::{Action, Fact, Project, Target, Verb};
 
 /// Of one task, the clicks that a hint spells out.
@@ -62,20 +68,20 @@ impl<'a> Wording<'a> {
     pub fn instruction(&self, step: &Milestone<'a>) -> Vec<String> {
         let (content, words, scene) = (&self.project.content, self.words, step.scene);
         let player = &self.model.facts.base().state().player;
-        let choose = |choice: &Choice| {
-            words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
+        let choose = |choice: &Choice| match choice.is_typed {
+            true => self.typing(&choice.text),
+            false => {
+                words.menu_with("Choose: {option}", &[("option", &choice.shown(content, player))])
+            }
         };
         let first = match (&self.model.offers[step.run.offer].wanted, step.action) {
             (Move::Open, _) => None,
-            (Move::Choose(key), _) => self.project.registry.option(key).map(|option| {
-                choose(&Choice {
-                    id: String::new(),
-                    text: option.text.clone(),
-                    line: option.line.clone(),
-                })
-            }),
+            (Move::Choose(key), _) => {
+                self.project.registry.option(key).map(|option| choose(&choice_of(option)))
+            }
+            (Move::Press(_), _) => step.run.record.press.as_ref().map(|press| self.pressing(press)),
             (Move::Fire(_), _) => Some(words.menu("Wait a while.").to_owned()),
-            (Move::LeaveCloseup, _) => Some(words.menu("Back").to_owned()),
+            (Move::LeaveCloseup | Move::Close, _) => Some(words.menu("Back").to_owned()),
             (_, None) => Some(words.menu("Walk around.").to_owned()),
             _ if self.is_going(step) => {
                 Some(words.menu_with("Go to: {place}", &[("place", self.scene(step.next_scene))]))
@@ -91,9 +97,34 @@ impl<'a> Wording<'a> {
                 Verb::Use => words.menu_with("Use {item}", &[("item", self.name(scene, target))]),
                 Verb::Look => self.about("Look at {target}", scene, target),
                 Verb::Talk => self.about("Talk to {target}", scene, target),
+                Verb::Own(_) => format!(
+                    "{}: {}",
+                    self.project.registry.verb_text(content, *verb),
+                    self.name(scene, target)
+                ),
             }),
         };
         first.into_iter().chain(step.run.record.choices.iter().map(choose)).collect()
+    }
+
+    /// A blank text stands for any wrong answer.
+    fn typing(&self, text: &str) -> String {
+        let text = if text.is_empty() { "?".into() } else { self.words.of(None, text) };
+        self.words.menu_with("Type: {text}", &[("text", &text)])
+    }
+
+    fn pressing(&self, Press { id, label, entry, .. }: &Press) -> String {
+        let spoken = |id: &str| id.replace(['_', ':'], " ");
+        let name = label.as_ref().map_or_else(|| spoken(id), |label| self.words.of(None, label));
+        match entry {
+            Entry::Nothing => self.words.menu_with("Press: {control}", &[("control", &name)]),
+            Entry::Number(number) => format!("{name}: {number}"),
+            Entry::Text(text) => self.typing(text),
+            Entry::Carried(source, _) => self.words.menu_with(
+                "Drag {item} to {target}",
+                &[("item", &spoken(source)), ("target", &name)],
+            ),
+        }
     }
 
     fn way_to(&self, scene: &str) -> String {
@@ -175,6 +206,27 @@ impl<'a> Wording<'a> {
         }
         clicks.join(if clicks.len() > 2 { " · " } else { "\n" })
     }
+}
+
+/// Of the journal's open goals, the one that a way first works towards.
+pub fn journal_goal(scripts: &mut Scripts, solver: &Solver, way: &[RunId]) -> Option<String> {
+    let (project, model, mut open) = (scripts.project.clone(), &solver.model, Vec::new());
+    for goal in &project.registry.goals {
+        let mut story = model.facts.base().clone();
+        if scripts.holds(goal.when, &mut story) != Ok(true) {
+            continue;
+        }
+        story.start_trace(Abstraction::default());
+        let is_open = scripts.holds(Some(goal.done), &mut story) == Ok(false);
+        let trace = story.end_trace();
+        let is_asked = |fact: FactId| {
+            fact != PLACE && trace.contains(&TraceEntry::Read(model.facts.list[fact].clone()))
+        };
+        let first = way.iter().position(|&run| model.facts_written(&model.runs[run]).any(is_asked));
+        open.extend(first.filter(|_| is_open).map(|first| (first, &goal.text)));
+    }
+    let words = &project.content.locale.translations;
+    Some(words.menu_with("Your goal: {goal}", &[("goal", &words.of(None, open.iter().min()?.1))]))
 }
 
 pub fn steps(project: &Project, solver: &Solver, way: &[RunId]) -> Vec<String> {

@@ -196,6 +196,9 @@ impl MoveModel {
                 }
                 TraceEntry::Guess => found.run.is_guess = true,
                 TraceEntry::Hint(steps) => found.run.hint = steps,
+                TraceEntry::Remark(remark, file, line) => {
+                    _ = self.remarks.insert((remark, file, line))
+                }
                 // `heed_symbols` has dealt with these.
                 TraceEntry::Symbol(_)
                 | TraceEntry::Unbounded(_)

@@ -14,7 +14,7 @@ pub struct Milestone<'a> {
     pub scene: &'a str,
     /// Where it leaves the player.
     pub next_scene: &'a str,
-    /// What is clicked on: for a dialog's option whoever opened the dialog, and for a walk what
+    /// What is clicked on: for a dialog's option or a modal screen whatever opened it, and for a walk what
     /// the player is making for.
     pub action: Option<&'a Action>,
     /// The facts that it changes, of those that matter and are read later.
@@ -63,7 +63,15 @@ pub fn find<'a>(solver: &'a Solver, way: &[RunId]) -> Vec<Milestone<'a>> {
                 earlier.push(number);
             }
             let action = match model.offers[run.offer].wanted {
-                Move::Choose(_) => {
+                Move::Press(_)
+                    if model.offers[run.offer]
+                        .place
+                        .and_then(|place| model.facts.place(place)?.top_screen())
+                        .is_none() =>
+                {
+                    None
+                }
+                Move::Choose(_) | Move::Press(_) | Move::Close => {
                     runs[..index].iter().rev().find_map(|run| run.record.action.as_ref())
                 }
                 Move::Open | Move::Fire(_) | Move::LeaveCloseup => None,
@@ -92,7 +100,7 @@ fn is_more_than_an_exit(solver: &Solver, run: &Run, read: &BTreeSet<FactId>) -> 
     let is_solved = |fact| fact != PLACE && solver.matters(fact) && read.contains(&fact);
     matches!(
         solver.model.offers[run.offer].wanted,
-        Move::Choose(_) | Move::Click(_, Some(_)) | Move::Fire(_)
+        Move::Choose(_) | Move::Press(_) | Move::Click(_, Some(_)) | Move::Fire(_)
     ) || solver.model.facts_written(run).any(is_solved)
 }
 

@@ -39,6 +39,7 @@ mod outlook;
 mod plain;
 pub mod play;
 mod position;
+pub mod presses;
 mod promotion;
 mod quotient;
 mod reduced;

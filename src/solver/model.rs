@@ -14,6 +14,7 @@ use super::play::{Move, MoveRecord};
 pub use super::symbols::{NodeId, RunId};
 use super::symbols::{OutcomeId, Symbols, Witness};
 use crate::story::registry::{FunctionId, Source};
+use crate::story::trace::Remark;
 use crate::story::{Fact, Project, Story};
 
 pub type OfferId = usize;
@@ -143,6 +144,8 @@ pub struct Readers {
 
 #[derive(Default)]
 pub struct MoveModel {
+    /// What scripts have done that no proof covers, each with its file and line.
+    pub remarks: BTreeSet<(Remark, String, u32)>,
     pub facts: Facts,
     pub offers: Vec<Offer>,
     pub nodes: Vec<TreeNode>,
@@ -241,7 +244,7 @@ impl MoveModel {
         let Offer { place: own, wanted, .. } = &self.offers[offer];
         let is_free = || {
             self.facts.place(place).is_some_and(|place| {
-                (place.menus.is_empty() && place.pending.is_none())
+                (place.menus.is_empty() && place.screens.is_empty() && place.pending.is_none())
                     || matches!(wanted, Move::Fire(_))
             })
         };

@@ -11,7 +11,7 @@ use super::model::{MoveModel, Observation, OfferId};
 use super::play::Move;
 use crate::content::Value;
 use crate::story::Fact;
-use crate::story::registry::{ANY_ITEM, Binding, Registry, Trigger};
+use crate::story::registry::{ANY_ITEM, Binding, Placement, Registry, Trigger};
 use crate::story::{Action, Project, Target, Verb};
 
 #[derive(Default)]
@@ -96,10 +96,27 @@ impl OfferLister {
             }
             let mut add = |wanted| moves.push((val, wanted));
             let targets: Vec<_> = match &place {
-                None => items.iter().cloned().map(Target::Item).collect(),
+                None => {
+                    let screens = project.registry.screens.iter();
+                    for (id, _) in screens.filter(|(_, screen)| screen.placement == Placement::Hud)
+                    {
+                        add(Move::Press(id.clone()));
+                    }
+                    items.iter().cloned().map(Target::Item).collect()
+                }
                 Some(place) if place.pending.is_some() => {
                     add(Move::WalkOn);
                     add(Move::Stop);
+                    continue;
+                }
+                Some(place) if place.top_screen().is_some() => {
+                    place
+                        .top_screen()
+                        .cloned()
+                        .map(Move::Press)
+                        .into_iter()
+                        .chain([Move::Close])
+                        .for_each(add);
                     continue;
                 }
                 Some(place) if !place.menus.is_empty() => {
@@ -121,6 +138,11 @@ impl OfferLister {
                     if place.shot_behind.is_some() {
                         add(Move::LeaveCloseup);
                     }
+                    for (id, screen) in &project.registry.screens {
+                        if screen.placement.is_in(&project.content, &place.scene, &place.shot) {
+                            add(Move::Press(id.clone()));
+                        }
+                    }
                     if !shot.is_closeup {
                         for cell in cells {
                             add(Move::Walk(cell));
@@ -130,16 +152,10 @@ impl OfferLister {
                     let nameless = |verb, item| {
                         Move::Probe(Action { verb, target: Target::Item(String::new()), item })
                     };
-                    for (verb, item) in [
-                        (Verb::Look, None),
-                        (Verb::Use, None),
-                        (Verb::Talk, None),
-                        (Verb::Use, Some(String::new())),
-                    ]
-                    .into_iter()
-                    {
-                        add(nameless(verb, item));
+                    for verb in project.registry.all_verbs() {
+                        add(nameless(verb, None));
                     }
+                    add(nameless(Verb::Use, Some(String::new())));
                     let actors = project
                         .content
                         .cast
@@ -174,7 +190,7 @@ impl OfferLister {
             binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene
         };
         let items_for = |target: Option<&str>| {
-            let triggers = [Trigger::Look, Trigger::Use, Trigger::Talk].into_iter();
+            let triggers = registry.all_verbs().map(Trigger::from);
             let bindings =
                 triggers.flat_map(|trigger| registry.bindings_for(trigger, target)).filter(is_here);
             Vec::from_iter(bindings.map(|binding| binding.item.as_deref()))
@@ -193,6 +209,12 @@ impl OfferLister {
             if self.is_thorough || own.contains(&None) {
                 add(Move::Look(target.clone()));
                 add(Move::Click(target.clone(), None));
+                for verb in registry
+                    .all_verbs()
+                    .filter(|&verb| verb != Verb::Look && registry.has_verb_menu())
+                {
+                    add(Move::Verb(verb, target.clone()));
+                }
             }
             let used: BTreeSet<&str> = if self.is_thorough || own.contains(&Some(ANY_ITEM)) {
                 items.iter().map(String::as_str).collect()

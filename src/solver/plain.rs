@@ -133,6 +133,9 @@ pub fn too_many_values(model: &MoveModel, fact: FactId) -> LearnError {
         Some(FactValue::Plain(Value::Text(_))) => {
             "keep only as much of the text as the puzzle needs"
         }
+        Some(FactValue::Plain(Value::List(_))) => {
+            "keep only as many of its members as the puzzle needs"
+        }
         Some(FactValue::Names(_)) => {
             "ask `item in game.inventory` of the items that count, in place of going through them in order"
         }

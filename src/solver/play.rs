@@ -6,17 +6,18 @@ use glam::{DVec2, Vec3};
 
 use super::cells::{CellId, Cells};
 use super::detours::first_stop;
+use super::presses::{Press, Presser};
 use crate::content::problem::Problem;
 use crate::geometry::ground;
 use crate::story::dialog::{close_empty_menus, is_offered};
 use crate::story::host::Scripts;
 use crate::story::places::{Destination, talking_distance};
 use crate::story::plan::{self, Arrival, Plan, WalkPlan};
-use crate::story::registry::Source;
+use crate::story::registry::{Placement, Source};
 use crate::story::step::Choice;
 use crate::story::trace::{Abstraction, TraceEntry};
-use crate::story::transaction::{Progress, Transaction};
-use crate::story::{Action, Event, Fact, Project, Story, Target, Verb};
+use crate::story::transaction::{Answer, Progress, Transaction};
+use crate::story::{Action, Event, Fact, Project, Story, Target, Verb, screens, typing};
 
 /// From how many sides a player is tried at walking up to an actor.
 const SIDES: u32 = 48;
@@ -28,6 +29,12 @@ pub enum Move {
     Look(Target),
     /// A left click, with an item in hand or without.
     Click(Target, Option<String>),
+    /// One that is picked from the menu of verbs.
+    Verb(Verb, Target),
+    /// Any control of a screen.
+    Press(String),
+    /// Closes the topmost modal screen.
+    Close,
     /// Runs the handler of an action that may not be on offer, to learn whether it does anything.
     Probe(Action),
     /// A dialog option, by its key.
@@ -61,6 +68,7 @@ pub struct MoveRecord {
     pub source: Option<Source>,
     /// Whether something else that could be meant has the name of its target.
     pub is_ambiguous: bool,
+    pub press: Option<Press>,
     pub choices: Vec<Choice>,
     pub error: Option<Problem>,
 }
@@ -134,7 +142,16 @@ struct MovePlayer<'a> {
 impl MovePlayer<'_> {
     /// None if the move is not on offer.
     fn play(&mut self, wanted: &Move) -> Option<()> {
-        if !matches!(wanted, Move::Look(Target::Item(_)) | Move::Click(Target::Item(_), _)) {
+        let goes_anywhere = match wanted {
+            Move::Look(target) | Move::Click(target, _) | Move::Verb(_, target) => {
+                matches!(target, Target::Item(_))
+            }
+            Move::Press(screen) => {
+                self.project.registry.screens[screen].placement == Placement::Hud
+            }
+            _ => false,
+        };
+        if !goes_anywhere {
             // All other moves depend on where the player is, what menu is open and what is pending.
             self.story.scene();
         }
@@ -147,7 +164,7 @@ impl MovePlayer<'_> {
         });
         // A click that came to no more than its walk is the same as a `Walk`.
         let is_mere_walk = self.record.action.is_none() && self.record.pending.is_none();
-        if matches!(wanted, Move::Click(..)) && is_mere_walk {
+        if matches!(wanted, Move::Click(..) | Move::Verb(..)) && is_mere_walk {
             return None;
         }
 
@@ -179,7 +196,38 @@ impl MovePlayer<'_> {
             Move::Click(target, item) => {
                 let mut things = item.iter().cloned().map(Target::Item).chain([target.clone()]);
                 things.all(|thing| self.story.offers(project, &thing)).then_some(())?;
+                (item.is_some() || self.story.verbs_for(project, target).is_empty())
+                    .then_some(())?;
                 self.act(self.story.click_action(project, target.clone(), item.clone()))?;
+            }
+            Move::Verb(verb, target) => {
+                (self.story.offers(project, target)
+                    && self.story.verbs_for(project, target).contains(verb))
+                .then_some(())?;
+                self.act(Action { verb: *verb, target: target.clone(), item: None })?;
+            }
+            Move::Press(screen) => {
+                match (Presser {
+                    scripts: self.scripts,
+                    story: self.story,
+                    choices: &mut self.choices,
+                })
+                .press(screen)
+                {
+                    Ok(press) => {
+                        let (press, event) = press?;
+                        self.record.press = Some(press);
+                        self.story.push_event(event);
+                    }
+                    Err(problem) => self.record.error = Some(problem),
+                }
+            }
+            Move::Close => {
+                let is_closable = |id: &&String| {
+                    project.registry.screens.get(*id).is_none_or(|screen| screen.is_closable)
+                };
+                self.story
+                    .push_event(screens::closing(self.story.top_screen().filter(is_closable)?));
             }
             Move::Probe(action) => self.story.push_event(Event::Act(action.clone())),
             Move::Choose(key) => {
@@ -341,11 +389,21 @@ impl MovePlayer<'_> {
                     Progress::Committed => break None,
                     Progress::RolledBack(problem) => break Some(problem),
                 }
-                if let Some(options) = transaction.choices() {
+                if let Some(options) = transaction.options() {
                     let index =
                         self.choices.next().map_or(0, |&index| index.min(options.len() - 1));
                     self.record.choices.push(options[index].clone());
-                    answer = Some(index);
+                    answer = Some(Answer::Picked(index));
+                } else if transaction.awaits_answer() {
+                    self.choices.next();
+                    let text = typing::SAMPLE.to_owned();
+                    self.record.choices.push(Choice {
+                        id: text.clone(),
+                        text,
+                        line: None,
+                        is_typed: true,
+                    });
+                    answer = Some(Answer::Typed(typing::marked_sample()));
                 }
             };
             self.note_error(error);

@@ -121,7 +121,10 @@ impl MoveModel {
         if has(TraceEntry::AllItems) {
             // Whether a handler speaks at all decides whether a player on their way walks on.
             let is_action = played.record.as_ref().is_some_and(|record| record.action.is_some())
-                || matches!(self.offers[offer].wanted, Move::Choose(_) | Move::Probe(_));
+                || matches!(
+                    self.offers[offer].wanted,
+                    Move::Choose(_) | Move::Probe(_) | Move::Press(_) | Move::Close
+                );
             if has(TraceEntry::Exception) || !is_action {
                 return Err(LearnError::AllItems);
             }

@@ -187,6 +187,7 @@ impl Stage {
             Step::Card { title } => self.card = Some((title.clone(), CARD_TICKS)),
             Step::Walk { to: None, .. }
             | Step::Wait { .. }
+            | Step::Ask { .. }
             | Step::Choose { .. }
             | Step::Cutscene { .. } => {}
         }
@@ -221,7 +222,7 @@ impl Stage {
                 self.darkness == f32::from(*dark) || running_steps.elapsed > *ticks
             }
             Step::Card { .. } => self.card.is_none(),
-            Step::Choose { .. } | Step::Cutscene { .. } => true,
+            Step::Choose { .. } | Step::Ask { .. } | Step::Cutscene { .. } => true,
         })
     }
 
@@ -235,7 +236,7 @@ impl Stage {
             Step::Video { .. } => self.film = None,
             Step::Fade { dark, .. } => self.darkness = f32::from(*dark),
             Step::Card { .. } => self.card = None,
-            Step::Wait { .. } | Step::Choose { .. } | Step::Cutscene { .. } => {}
+            Step::Wait { .. } | Step::Choose { .. } | Step::Ask { .. } | Step::Cutscene { .. } => {}
         }
     }
 

@@ -63,6 +63,25 @@ impl Story {
         Action { verb, target, item }
     }
 
+    /// The verbs that a click on a target offers, in a game where the player picks one. With none,
+    /// the click does what `click_action` says.
+    pub fn verbs_for(&self, project: &Project, target: &Target) -> Vec<Verb> {
+        let Project { content, registry } = project;
+        if !registry.has_verb_menu() {
+            return Vec::new();
+        }
+        let action = |verb| Action { verb, target: target.clone(), item: None };
+        let mut verbs = Vec::from_iter(registry.all_verbs());
+        let has_more = |verb: &Verb| {
+            *verb > Verb::Use && registry.own(content, self, &action(*verb)).is_some()
+        };
+        if self.is_exit(project, target) && !verbs.iter().any(has_more) {
+            return Vec::new();
+        }
+        verbs.retain(|&verb| registry.answer(content, self, &Event::Act(action(verb))).is_some());
+        verbs
+    }
+
     /// Whether using a target takes the player to another scene.
     pub fn is_exit(&self, Project { content, registry }: &Project, target: &Target) -> bool {
         let Target::Hotspot(name) = target else { return false };

@@ -17,6 +17,7 @@ pub enum Caller {
     Routine,
     /// A `when=` condition.
     Condition,
+    View,
     Migration,
     /// A coroutine that is being dropped, whose `finally` blocks still run.
     Stopped,
@@ -34,6 +35,8 @@ pub struct CallContext {
 pub struct Exchange {
     /// In: the option picked in the inline choice that has just ended.
     pub answer: Option<usize>,
+    /// In: the text typed in answer to a question that takes any.
+    pub typed: String,
     /// In: outcomes that the next rolls must have, if they can.
     pub fixed_rolls: VecDeque<i64>,
     /// A routine's own chance, which is no part of the story.
@@ -64,6 +67,10 @@ pub enum Effect {
     Shake(u32, f32),
     /// The story whose picture fades into whatever follows, and the ticks that this takes.
     Dissolve(Box<Story>, u32),
+    /// An achievement, which counts once its handler has ended well.
+    Achieved(String),
+    /// Nothing before this can be rewound to.
+    NoReturn,
 }
 
 impl CallContext {
@@ -78,7 +85,9 @@ impl CallContext {
     pub fn begin_step(&mut self, step: Step) -> Result<(), String> {
         let clashes = |other: &Step| {
             other.actor() == step.actor()
-                && (other.summary() == step.summary() || other.is_movement() && step.is_movement())
+                && (other.summary() == step.summary()
+                    || other.is_movement() && step.is_movement()
+                    || other.awaits_answer() && step.awaits_answer())
         };
         if !matches!(step, Step::Wait { .. }) && self.exchange.steps.iter().any(clashes) {
             let summary = step.summary();

@@ -15,7 +15,8 @@ pub fn open_menu(
 ) -> Vec<(String, Choice)> {
     let (project, mut found) = (scripts.project.clone(), Vec::new());
     close_empty_menus(scripts, story, &mut found);
-    let options = story.menus().last().and_then(|menu| project.registry.menus.get(menu));
+    let menu = story.menus().last().filter(|_| story.top_screen().is_none());
+    let options = menu.and_then(|menu| project.registry.menus.get(menu));
     let mut offered = Vec::new();
     for option in options.into_iter().flatten() {
         if is_offered(scripts, story, option, &mut found) {
@@ -27,7 +28,12 @@ pub fn open_menu(
 }
 
 pub fn choice_of(option: &MenuOption) -> Choice {
-    Choice { id: option.id.clone(), text: option.text.clone(), line: option.line.clone() }
+    Choice {
+        id: option.id.clone(),
+        text: option.text.clone(),
+        line: option.line.clone(),
+        is_typed: false,
+    }
 }
 
 pub fn close_empty_menus(scripts: &mut Scripts, story: &mut Story, problems: &mut Vec<Problem>) {

@@ -77,6 +77,7 @@ impl Registry {
             Event::Step { zone } => self.named(story, Trigger::Step, zone),
             Event::StepOff { zone } => self.named(story, Trigger::StepOff, zone),
             Event::Timer { name } => self.named(story, Trigger::Timer, name),
+            Event::Press { action, .. } => self.bindings_for(Trigger::Press, Some(action)).next(),
             Event::Begin | Event::Choose { .. } => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::content::Content;
+use crate::content::{Content, Value};
 
 /// What a handler answers.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,6 +24,11 @@ pub enum Event {
     Choose {
         option: String,
     },
+    /// A screen's action, by the screen's id, a dot and its own name.
+    Press {
+        action: String,
+        arguments: Vec<Value>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -40,6 +45,8 @@ pub enum Verb {
     Look,
     Use,
     Talk,
+    /// One of the game's own, by its place in the registry.
+    Own(u8),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

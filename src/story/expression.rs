@@ -31,7 +31,7 @@ pub enum Operator {
     ShiftRight,
     Equal,
     Less,
-    /// Any number of texts, end to end.
+    /// Any number of texts, or of tuples, end to end.
     Join,
     Length,
     /// `text[start:stop]`.
@@ -45,6 +45,12 @@ pub enum Operator {
     /// Whether a text is one to 18 of the digits 0 to 9.
     IsNumber,
     ToNumber,
+    /// The tuple of its operands.
+    Row,
+    /// `row[index]`.
+    Item,
+    Union,
+    Difference,
 }
 
 /// A value whose text is not copied until it has to be.
@@ -52,6 +58,29 @@ enum Operand<'a> {
     Bool(bool),
     Int(i64),
     Text(Cow<'a, str>),
+    List(Cow<'a, [Value]>),
+}
+
+impl From<Operand<'_>> for Value {
+    fn from(operand: Operand) -> Self {
+        match operand {
+            Operand::Bool(flag) => Self::Bool(flag),
+            Operand::Int(number) => Self::Int(number),
+            Operand::Text(text) => Self::Text(text.into_owned()),
+            Operand::List(members) => Self::List(members.into_owned()),
+        }
+    }
+}
+
+impl From<Value> for Operand<'_> {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Bool(flag) => Self::Bool(flag),
+            Value::Int(number) => Self::Int(number),
+            Value::Text(text) => Self::Text(text.into()),
+            Value::List(members) => Self::List(members.into()),
+        }
+    }
 }
 
 impl<'a> From<&'a Value> for Operand<'a> {
@@ -60,6 +89,7 @@ impl<'a> From<&'a Value> for Operand<'a> {
             Value::Bool(flag) => Self::Bool(*flag),
             Value::Int(number) => Self::Int(*number),
             Value::Text(text) => Self::Text(text.into()),
+            Value::List(members) => Self::List(members.into()),
         }
     }
 }
@@ -123,11 +153,7 @@ impl Expression {
 
     /// None if a number outgrows 64 bits, or an operand is not what its operator takes.
     pub fn evaluate<'a>(&'a self, variable: &dyn Fn(&str) -> Option<&'a Value>) -> Option<Value> {
-        Some(match self.operand(variable)? {
-            Operand::Bool(flag) => Value::Bool(flag),
-            Operand::Int(number) => Value::Int(number),
-            Operand::Text(text) => Value::Text(text.into_owned()),
-        })
+        self.operand(variable).map(Value::from)
     }
 
     fn operand<'a>(&'a self, variable: &dyn Fn(&str) -> Option<&'a Value>) -> Option<Operand<'a>> {
@@ -139,6 +165,7 @@ impl Expression {
         let any = |index: usize| operands.get(index)?.operand(variable);
         let int = |index| if let Operand::Int(number) = any(index)? { Some(number) } else { None };
         let text = |index| if let Operand::Text(text) = any(index)? { Some(text) } else { None };
+        let list = |index| if let Operand::List(list) = any(index)? { Some(list) } else { None };
         let length = |text: &str| text.chars().count() as i64;
 
         Some(match operator {
@@ -155,25 +182,55 @@ impl Expression {
             Operator::Equal => Operand::Bool(match (any(0)?, any(1)?) {
                 (Operand::Int(left), Operand::Int(right)) => left == right,
                 (Operand::Text(left), Operand::Text(right)) => left == right,
+                (Operand::List(left), Operand::List(right)) => left == right,
                 _ => return None,
             }),
-            Operator::Join => {
-                let mut whole = String::new();
-                for index in 0..operands.len() {
-                    whole.push_str(&text(index)?);
+            Operator::Join => match any(0)? {
+                Operand::Text(mut whole) => {
+                    for index in 1..operands.len() {
+                        whole.to_mut().push_str(&text(index)?);
+                    }
+                    Operand::Text(whole)
                 }
-                Operand::Text(whole.into())
-            }
-            Operator::Length => Operand::Int(length(&text(0)?)),
-            Operator::Slice => Operand::Text(match text(0)? {
-                Cow::Borrowed(whole) => slice(whole, int(1)?, int(2)?).into(),
-                Cow::Owned(whole) => slice(&whole, int(1)?, int(2)?).to_owned().into(),
+                Operand::List(mut whole) => {
+                    for index in 1..operands.len() {
+                        whole.to_mut().extend_from_slice(&list(index)?);
+                    }
+                    Operand::List(whole)
+                }
+                _ => return None,
+            },
+            Operator::Length => Operand::Int(match any(0)? {
+                Operand::Text(text) => length(&text),
+                Operand::List(members) => members.len() as i64,
+                _ => return None,
             }),
+            Operator::Slice => match any(0)? {
+                Operand::Text(Cow::Borrowed(whole)) => {
+                    Operand::Text(slice(whole, int(1)?, int(2)?).into())
+                }
+                Operand::Text(whole) => {
+                    Operand::Text(slice(&whole, int(1)?, int(2)?).to_owned().into())
+                }
+                Operand::List(members) => {
+                    let [start, stop] =
+                        [int(1)?, int(2)?].map(|bound| place_of(bound, members.len()));
+                    Operand::List(members.get(start..stop).unwrap_or_default().to_vec().into())
+                }
+                _ => return None,
+            },
             Operator::Find => {
                 let whole = text(0)?;
                 Operand::Int(whole.find(&*text(1)?).map_or(-1, |at| length(&whole[..at])))
             }
-            Operator::Count => Operand::Int(text(0)?.matches(&*text(1)?).count() as i64),
+            Operator::Count => Operand::Int(match any(0)? {
+                Operand::Text(whole) => whole.matches(&*text(1)?).count(),
+                Operand::List(members) => {
+                    let wanted = Value::from(any(1)?);
+                    members.iter().filter(|member| **member == wanted).count()
+                }
+                _ => return None,
+            } as i64),
             Operator::Replace => Operand::Text(text(0)?.replace(&*text(1)?, &text(2)?).into()),
             Operator::Piece => {
                 let (whole, index) = (text(0)?, int(2)?.try_into().ok()?);
@@ -186,16 +243,36 @@ impl Expression {
                 Operand::Bool(are_digits && (1..=18).contains(&digits.len()))
             }
             Operator::ToNumber => Operand::Int(text(0)?.parse().ok()?),
+            Operator::Row => {
+                let members = (0..operands.len()).map(|index| any(index).map(Value::from));
+                Operand::List(members.collect::<Option<Vec<_>>>()?.into())
+            }
+            Operator::Item => list(0)?.get(usize::try_from(int(1)?).ok()?)?.clone().into(),
+            Operator::Union => {
+                let members = BTreeSet::from_iter(list(0)?.iter().chain(&*list(1)?).cloned());
+                Operand::List(members.into_iter().collect())
+            }
+            Operator::Difference => {
+                let others = list(1)?;
+                Operand::List(
+                    list(0)?.iter().filter(|member| !others.contains(member)).cloned().collect(),
+                )
+            }
         })
     }
 }
 
-/// The bounds count characters, from the end if they are negative.
+/// A bound of a slice counts from the end if it is negative.
+fn place_of(bound: i64, length: usize) -> usize {
+    if bound < 0 { bound + length as i64 } else { bound }.clamp(0, length as i64) as usize
+}
+
+/// The bounds count characters.
 fn slice(text: &str, start: i64, stop: i64) -> &str {
     let is_ascii = text.is_ascii();
-    let length = if is_ascii { text.len() } else { text.chars().count() } as i64;
+    let length = if is_ascii { text.len() } else { text.chars().count() };
     let byte = |bound: i64| {
-        let index = if bound < 0 { bound + length } else { bound }.clamp(0, length) as usize;
+        let index = place_of(bound, length);
         if is_ascii { index } else { text.char_indices().nth(index).map_or(text.len(), |at| at.0) }
     };
     text.get(byte(start)..byte(stop)).unwrap_or_default()

@@ -3,7 +3,7 @@
 /// `Place` and `Player` must stay first: the solver restores them before all that comes after.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
-    /// The scene, the shot, the open menus, and where the player stands.
+    /// The scene, the shot, the open menus and modal screens, and where the player stands.
     Place,
     /// Who the player is.
     Player,
@@ -17,6 +17,8 @@ pub enum Fact {
     Seen(String),
     /// Whether a dialog option has been picked.
     Chosen(String),
+    /// Whether a screen that is not modal has been shown or hidden.
+    Screen(String),
     /// Whether a timer is running.
     Timer(String),
     /// Whether an actor has an item.

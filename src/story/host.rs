@@ -10,7 +10,9 @@ use super::event::Event;
 use super::project::Project;
 use super::registry::FunctionId;
 use super::tracked::Story;
+use super::view::WrittenNode;
 use crate::content::problem::Problem;
+use crate::content::widget::Control;
 
 /// Runs a game's scripts. It keeps their suspended coroutines, and nothing else that changes.
 pub trait ScriptHost {
@@ -55,6 +57,27 @@ pub enum HostCommand<'a> {
     Test {
         function: FunctionId,
     },
+    /// Calls a screen's view.
+    View {
+        function: FunctionId,
+    },
+    /// Calls the view of one of the engine's screens: with `is_own` the engine's, and else the
+    /// game's if it has one.
+    EngineView {
+        name: &'a str,
+        data: &'a serde_json::Value,
+        is_own: bool,
+    },
+    /// For the solver, counts the controls that a view could have, or gives the one with a number.
+    Controls {
+        function: FunctionId,
+        pick: Option<usize>,
+    },
+    /// Calls a hook for achievements.
+    Tell {
+        function: FunctionId,
+        achievement: &'a str,
+    },
     /// Starts a migration. `saved` holds the variables of the save.
     Migrate {
         task: TaskId,
@@ -74,6 +97,10 @@ pub enum Reply {
     Printed(String),
     /// A migration is done, and has looked up these variables of the save.
     Migrated(Vec<String>),
+    View(Option<Box<WrittenNode>>),
+    Controls(usize),
+    /// None if the view does not have it in this story.
+    Control(Option<Box<Control>>),
     Failed(Problem),
 }
 

@@ -11,6 +11,8 @@ pub mod expression;
 mod fact;
 mod history;
 pub mod host;
+#[cfg(not(web))]
+pub mod lines;
 pub mod names;
 pub mod navigation;
 mod new_game;
@@ -21,6 +23,7 @@ mod project;
 pub mod random;
 pub mod registry;
 pub mod registry_check;
+pub mod screens;
 #[cfg(test)]
 pub mod scripted;
 mod state;
@@ -31,6 +34,9 @@ pub mod trace;
 mod tracked;
 pub mod transaction;
 mod transition;
+pub mod typing;
+pub mod value_kind;
+pub mod view;
 
 pub use self::event::{Action, Event, Target, Verb};
 pub use self::fact::Fact;

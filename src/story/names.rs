@@ -43,6 +43,7 @@ pub fn all(content: &Content, registry: &Registry) -> Names {
         add(NameKind::FirstTime, key.split_once('@').map_or(key, |(function, _)| function));
     }
     names.extend(registry.variables.keys().map(|name| (NameKind::Variable, name.clone())));
+    names.extend(registry.screens.keys().map(|name| (NameKind::Screen, name.clone())));
     names.extend(content.cast.keys().map(|name| (NameKind::Actor, name.clone())));
     names.extend(content.items.keys().map(|name| (NameKind::Item, name.clone())));
     names.extend(content.chapters.iter().map(|chapter| (NameKind::Chapter, chapter.name.clone())));

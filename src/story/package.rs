@@ -23,7 +23,25 @@ pub const INTERFACE: &[(&str, &str)] = modules![
     "_scenes",
     "_steps",
     "_symbols",
-    "_variables"
+    "_variables",
+    "_profile_reads",
+    "_screens",
+    "_slices",
+    "_symbol_rows",
+    "_typed",
+    "_values",
+    "_widget",
+    "interface",
+    "ui",
+    "kit/__init__",
+    "kit/documents",
+    "kit/journal",
+    "kit/keypad",
+    "kit/phone",
+    "kit/shortcuts",
+    "kit/tiles",
+    "kit/travel_map",
+    "kit/verb_coin"
 ];
 
 /// What only the engine calls.
@@ -46,5 +64,36 @@ pub const MACHINERY: &[(&str, &str)] = modules![
     "_symbol_helpers",
     "_survey",
     "_syntax",
-    "_uses"
+    "_uses",
+    "_view_rewrites",
+    "_viewing",
+    "views/__init__"
 ];
+
+/// The view of each of the engine's own screens, as `views/NAME`.
+pub const VIEWS: &[(&str, &str)] = modules![
+    "views/achievements",
+    "views/buttons",
+    "views/credits",
+    "views/dialog",
+    "views/ending",
+    "views/hint",
+    "views/inventory",
+    "views/item",
+    "views/keyboard",
+    "views/load",
+    "views/log",
+    "views/options",
+    "views/pause",
+    "views/question",
+    "views/save",
+    "views/subtitles",
+    "views/tips",
+    "views/title",
+    "views/toast",
+    "views/verbs"
+];
+
+pub fn view_names() -> impl Iterator<Item = &'static str> + Clone {
+    VIEWS.iter().map(|(module, _)| module.trim_start_matches("views/"))
+}

@@ -115,7 +115,7 @@ pub fn walk_goes_on(
 ) -> bool {
     let is_free = story.ending().is_none()
         && story.player() == before.player()
-        && story.menus().is_empty()
+        && !story.is_held_by_menu()
         && !story.current_shot(&project.content).is_closeup;
     let Some(action) = action else { return is_free };
 

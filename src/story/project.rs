@@ -13,8 +13,14 @@ pub struct Project {
 
 impl Project {
     /// Fails if the scripts name something that the files lack.
-    pub fn checked(content: Content, registry: Registry) -> Result<Self, Vec<Problem>> {
+    pub fn checked(mut content: Content, registry: Registry) -> Result<Self, Vec<Problem>> {
         let problems = super::registry_check::problems(&content, &registry);
+        // A set is written in any order, and held in one.
+        for (name, value, _) in
+            content.chapters.iter_mut().flat_map(|chapter| &mut chapter.variables)
+        {
+            *value = registry.admit(name, value).unwrap_or(value.clone());
+        }
         if problems.is_empty() { Ok(Self { content, registry }) } else { Err(problems) }
     }
 

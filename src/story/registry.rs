@@ -1,13 +1,14 @@
 //! What a game's scripts declare.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use serde::Deserialize;
 
 use super::event::Verb;
+use super::value_kind::ValueKind;
 use crate::content::problem::{Problem, unknown};
-use crate::content::{Value, composed};
+use crate::content::{Content, Value, composed};
 
 /// In `item=`, stands for any item.
 pub const ANY_ITEM: &str = "*";
@@ -17,8 +18,17 @@ pub type FunctionId = usize;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Registry {
-    /// Each variable's default, which also gives its type.
+    /// Each variable's default.
     pub variables: BTreeMap<String, Value>,
+    pub kinds: BTreeMap<String, ValueKind>,
+    /// The variables that outlast a playthrough.
+    pub profile: BTreeSet<String>,
+    pub screens: BTreeMap<String, Screen>,
+    /// Those of the engine's screens that the game has its own view for.
+    pub replaced: BTreeMap<String, Source>,
+    pub verbs: Vec<OwnVerb>,
+    pub goals: Vec<Goal>,
+    pub achievement_hooks: Vec<FunctionId>,
     pub bindings: Vec<Binding>,
     /// The places of the bindings, in the order of their triggers and targets.
     #[serde(skip)]
@@ -67,6 +77,10 @@ pub enum Trigger {
     Look,
     Use,
     Talk,
+    /// One of the game's own verbs.
+    Own(u8),
+    /// An action of a screen.
+    Press,
     Enter,
     Leave,
     Step,
@@ -81,6 +95,7 @@ impl From<Verb> for Trigger {
             Verb::Look => Self::Look,
             Verb::Use => Self::Use,
             Verb::Talk => Self::Talk,
+            Verb::Own(number) => Self::Own(number),
         }
     }
 }
@@ -121,7 +136,91 @@ pub struct Routine {
     pub source: Source,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+pub struct Screen {
+    pub placement: Placement,
+    pub is_closable: bool,
+    /// Of one that is not modal.
+    pub starts_shown: bool,
+    /// None is a mistake, which `registry_check` reports.
+    pub view: Option<FunctionId>,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Placement {
+    Modal,
+    Hud,
+    /// On a shot's background, by default the scene's first. `at` is its left, top, width and height
+    /// there.
+    Scene {
+        scene: String,
+        shot: Option<String>,
+        at: [f32; 4],
+    },
+}
+
+impl Placement {
+    pub fn is_in(&self, content: &Content, scene: &str, shot: &str) -> bool {
+        let Self::Scene { scene: own, shot: wanted, .. } = self else { return false };
+        own == scene && wanted.as_ref().unwrap_or(&content.scenes[scene].shots[0].name) == shot
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct OwnVerb {
+    pub id: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Goal {
+    pub text: String,
+    pub when: Option<FunctionId>,
+    pub done: FunctionId,
+}
+
 impl Registry {
+    pub fn all_verbs(&self) -> impl Iterator<Item = Verb> + use<> {
+        [Verb::Look, Verb::Use, Verb::Talk]
+            .into_iter()
+            .chain((0..self.verbs.len() as u8).map(Verb::Own))
+    }
+
+    /// As a playtest or a save writes it.
+    pub fn verb_id(&self, verb: Verb) -> &str {
+        match verb {
+            Verb::Look => "look",
+            Verb::Use => "use",
+            Verb::Talk => "talk",
+            Verb::Own(number) => &self.verbs[usize::from(number)].id,
+        }
+    }
+
+    pub fn verb_named(&self, id: &str) -> Result<Verb, String> {
+        let ids = Vec::from_iter(self.all_verbs().map(|verb| self.verb_id(verb)));
+        self.all_verbs()
+            .find(|&verb| self.verb_id(verb) == id)
+            .ok_or_else(|| unknown("verb", id, ids))
+    }
+
+    /// In the player's language.
+    pub fn verb_text(&self, content: &Content, verb: Verb) -> String {
+        let words = &content.locale.translations;
+        match verb {
+            Verb::Look => words.menu("Look").to_owned(),
+            Verb::Use => words.menu("Use").to_owned(),
+            Verb::Talk => words.menu("Talk").to_owned(),
+            Verb::Own(number) => words.of(None, &self.verbs[usize::from(number)].text),
+        }
+    }
+
+    /// Whether a click on a target has the player pick a verb.
+    pub fn has_verb_menu(&self) -> bool {
+        !self.verbs.is_empty() || self.replaced.contains_key("verbs")
+    }
+
     /// Those for one target, or with none the fallbacks, in the order declared.
     pub fn bindings_for(
         &self,
@@ -143,8 +242,15 @@ impl Registry {
     /// The same, with the names that it takes from the content spelt as they are there.
     pub fn composed(mut self) -> Self {
         let mut names = Vec::new();
-        for Binding { target, item, scene, chapter, .. } in &mut self.bindings {
-            names.extend([target, item, scene, chapter].into_iter().flatten());
+        for Binding { trigger, target, item, scene, chapter, .. } in &mut self.bindings {
+            if *trigger != Trigger::Press {
+                names.extend([target, item, scene, chapter].into_iter().flatten());
+            }
+        }
+        for screen in self.screens.values_mut() {
+            if let Placement::Scene { scene, shot, .. } = &mut screen.placement {
+                names.extend(shot.iter_mut().chain([scene]));
+            }
         }
         for Routine { actor, scene, .. } in &mut self.routines {
             names.extend(scene.iter_mut().chain([actor]));
@@ -162,17 +268,17 @@ impl Registry {
         self.menus.values().flatten().find(|option| option.key == key)
     }
 
-    pub fn check_value(&self, name: &str, value: &Value) -> Result<(), String> {
-        let default = self
-            .variables
-            .get(name)
-            .ok_or_else(|| unknown("variable", name, self.variables.keys()))?;
-        match (default.type_name(), value.type_name()) {
-            (declared, given) if declared == given => Ok(()),
-            (declared, given) => {
-                Err(format!("`{name}` is declared as {declared}, so it cannot take this {given}"))
-            }
-        }
+    /// A value as a variable would hold it.
+    pub fn admit(&self, name: &str, value: &Value) -> Result<Value, String> {
+        let kind =
+            self.kinds.get(name).ok_or_else(|| unknown("variable", name, self.kinds.keys()))?;
+        kind.admit(value).ok_or_else(|| {
+            format!(
+                "`{name}` is declared as {}, so it cannot take this {}",
+                kind.name(),
+                value.type_name()
+            )
+        })
     }
 }
 
@@ -192,6 +298,7 @@ pub enum NameKind {
     Timer,
     Chapter,
     FirstTime,
+    Screen,
 }
 
 impl NameKind {
@@ -210,6 +317,7 @@ impl NameKind {
             Self::Timer => "timer",
             Self::Chapter => "chapter",
             Self::FirstTime => "first_time",
+            Self::Screen => "screen",
         }
     }
 }

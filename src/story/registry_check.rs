@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::names;
-use super::registry::{ANY_ITEM, Binding, Registry, Trigger};
+use super::registry::{ANY_ITEM, Binding, Placement, Registry, Trigger};
 use crate::content::Content;
 use crate::content::problem::{Problem, unknown};
 
@@ -39,8 +39,28 @@ pub fn problems(content: &Content, registry: &Registry) -> Vec<Problem> {
         }
     }
     for (name, value, line) in content.chapters.iter().flat_map(|chapter| &chapter.variables) {
-        if let Err(message) = registry.check_value(name, value) {
+        if let Err(message) = registry.admit(name, value) {
             problems.push(Problem::at("game.toml", *line, message));
+        } else if registry.profile.contains(name) {
+            let message = format!(
+                "`{name}` outlasts a playthrough, so a chapter cannot set it; use `@on.chapter`"
+            );
+            problems.push(Problem::at("game.toml", *line, message));
+        }
+    }
+    for (id, screen) in &registry.screens {
+        if screen.view.is_none() {
+            let message =
+                format!("the screen `{id}` has no view; mark a function with `@{id}.view`");
+            problems.push(screen.source.problem(message));
+        }
+        if let Placement::Scene { scene, shot, .. } = &screen.placement
+            && !content.unreadable_scenes.contains(scene)
+        {
+            let found = content
+                .scene(scene)
+                .and_then(|scene| shot.iter().try_for_each(|shot| scene.shot(shot).map(drop)));
+            problems.extend(found.err().map(|message| screen.source.problem(message)));
         }
     }
     problems
@@ -61,7 +81,7 @@ fn check_binding(binding: &Binding, content: &Content) -> Result<(), String> {
 
     let scenes = content.scenes.iter().filter(|(name, _)| may_mean(name));
     let (kind, known): (_, Vec<&String>) = match binding.trigger {
-        Trigger::Look | Trigger::Use | Trigger::Talk => {
+        Trigger::Look | Trigger::Use | Trigger::Talk | Trigger::Own(_) => {
             let hotspots = scenes.flat_map(|(_, scene)| scene.hotspots.keys());
             let known = hotspots.chain(content.cast.keys()).chain(content.items.keys());
             ("hotspot, actor or item", known.collect())
@@ -74,7 +94,7 @@ fn check_binding(binding: &Binding, content: &Content) -> Result<(), String> {
         Trigger::Chapter => {
             ("chapter", content.chapters.iter().map(|chapter| &chapter.name).collect())
         }
-        Trigger::Timer => return Ok(()),
+        Trigger::Timer | Trigger::Press => return Ok(()),
     };
     if known.contains(&target) { Ok(()) } else { Err(unknown(kind, target, known)) }
 }

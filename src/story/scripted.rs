@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 use super::context::CallContext;
 use super::host::{HostCommand, Reply, ScriptHost, Scripts, TaskId};
 use super::registry::{Binding, Registry, Source, Trigger};
+use super::value_kind::ValueKind;
 use super::{Project, calls};
 use crate::content::problem::Problem;
 use crate::content::{Content, Value};
@@ -77,6 +78,7 @@ impl ScriptedHost {
     /// Declares a variable that starts as false.
     pub fn flag(mut self, name: &str) -> Self {
         self.registry.variables.insert(name.to_owned(), Value::Bool(false));
+        self.registry.kinds.insert(name.to_owned(), ValueKind::Bool);
         self
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use rpds::RedBlackTreeMapSync;
 
 use super::event::Event;
+use super::fact::Fact;
 use super::random::Random;
 use crate::content::Value;
 use crate::content::set::Spot;
@@ -29,6 +30,12 @@ pub struct StoryState {
     pub timers: BTreeMap<String, u32>,
     /// The open dialog menus, outermost first.
     pub menus: Vec<String>,
+    /// The open modal screens, the topmost last.
+    pub screens: Vec<String>,
+    /// Whether they were opened after the dialog. It is false unless both are open.
+    pub is_screen_over_dialog: bool,
+    /// The other screens that are not shown or hidden as they are in a new game.
+    pub switched_screens: BTreeSet<String>,
     /// The dialog options that have been chosen.
     pub chosen: BTreeSet<String>,
     /// The keys for which `first_time` has answered.
@@ -47,6 +54,48 @@ impl StoryState {
     pub fn set_variable(&mut self, name: &str, value: Value) {
         if self.variables.get(name) != Some(&value) {
             self.variables.insert_mut(name.to_owned(), value);
+        }
+    }
+
+    /// Whether a view that has read a fact would find the same in another story. A view cannot ask
+    /// where in a scene anyone stands.
+    pub fn looks_alike(&self, other: &Self, fact: &Fact) -> bool {
+        fn alike<'a, T: PartialEq>(
+            pair: [&'a StoryState; 2],
+            part: impl Fn(&'a StoryState) -> T,
+        ) -> bool {
+            part(pair[0]) == part(pair[1])
+        }
+        let pair = [self, other];
+        match fact {
+            Fact::Place => {
+                alike(pair, |state| (&state.scene, &state.shot, &state.menus, &state.screens))
+            }
+            Fact::Player => alike(pair, |state| &state.player),
+            Fact::Party => alike(pair, |state| {
+                Vec::from_iter(state.actors.values().map(|actor| &actor.follows))
+            }),
+            Fact::Chapter => alike(pair, |state| &state.chapter),
+            Fact::Whereabouts(name) => {
+                alike(pair, |state| state.actors.get(name).map(|actor| &actor.scene))
+            }
+            Fact::Variable(name) => alike(pair, |state| state.variables.get(name)),
+            Fact::Seen(key) => alike(pair, |state| state.seen.contains(key)),
+            Fact::Chosen(option) => alike(pair, |state| state.chosen.contains(option)),
+            Fact::Screen(id) => alike(pair, |state| state.switched_screens.contains(id)),
+            Fact::Timer(name) => alike(pair, |state| state.timers.contains_key(name)),
+            Fact::Has(name, item) => alike(pair, |state| {
+                state.actors.get(name).map(|actor| actor.inventory.contains(item))
+            }),
+            Fact::Order(name) => {
+                alike(pair, |state| state.actors.get(name).map(|actor| &actor.inventory))
+            }
+            Fact::Hidden(scene, prop) | Fact::State(scene, prop) => {
+                alike(pair, |state| state.props.get(scene).and_then(|props| props.get(prop)))
+            }
+            Fact::Tally(members) => {
+                members.iter().all(|(member, _)| self.looks_alike(other, member))
+            }
         }
     }
 

@@ -19,6 +19,9 @@ pub struct Choice {
     /// The id of the line that the player says, if it has one of its own.
     #[serde(default)]
     pub line: Option<String>,
+    /// It is an answer to `game.ask`, and is typed rather than picked.
+    #[serde(skip)]
+    pub is_typed: bool,
 }
 
 impl Choice {
@@ -75,6 +78,12 @@ pub enum Step {
     Choose {
         options: Vec<Choice>,
     },
+    /// `prompt` is in the chosen language. The last option is blank, and stands for any wrong answer.
+    /// With no options, the script is given the text.
+    Ask {
+        prompt: String,
+        options: Option<Vec<Choice>>,
+    },
 }
 
 impl Step {
@@ -105,6 +114,10 @@ impl Step {
 
     pub fn is_movement(&self) -> bool {
         matches!(self, Self::Walk { .. } | Self::Face { .. })
+    }
+
+    pub fn awaits_answer(&self) -> bool {
+        matches!(self, Self::Choose { .. } | Self::Ask { .. })
     }
 
     /// The step's instant form: the whole of its change to the story.
@@ -159,6 +172,7 @@ impl Step {
             Self::Card { .. } => "card",
             Self::Cutscene { id } => return format!("cutscene {id}"),
             Self::Choose { .. } => "choose",
+            Self::Ask { .. } => "ask",
         };
         self.actor().map_or_else(|| kind.to_owned(), |actor| format!("{kind} {actor}"))
     }

@@ -52,6 +52,16 @@ pub enum TraceEntry {
     /// `game.requires` was not met.
     Guess,
     Hint(Vec<String>),
+    /// Something that a proof does not cover, at a script's file and line.
+    Remark(Remark, String, u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remark {
+    /// A text that the player is free to type has been tested.
+    TypedText,
+    /// This variable of the profile has been read where it could change the story.
+    ProfileRead(String),
 }
 
 /// What the solver wants treated as a whole in a move, rather than value by value.

@@ -330,7 +330,38 @@ impl Story {
 
     pub fn set_menus(&mut self, menus: Vec<String>) {
         self.write_part(Fact::Place);
+        self.state.is_screen_over_dialog &= !menus.is_empty();
         self.state.menus = menus;
+    }
+
+    /// The modal ones, the topmost last.
+    pub fn open_screens(&self) -> &[String] {
+        self.read(|| Fact::Place);
+        &self.state.screens
+    }
+
+    pub fn is_screen_over_dialog(&self) -> bool {
+        self.read(|| Fact::Place);
+        self.state.is_screen_over_dialog
+    }
+
+    pub fn set_open_screens(&mut self, screens: Vec<String>, is_over_dialog: bool) {
+        self.write_part(Fact::Place);
+        self.state.is_screen_over_dialog =
+            is_over_dialog && !screens.is_empty() && !self.state.menus.is_empty();
+        self.state.screens = screens;
+    }
+
+    /// Whether a screen that is not modal is shown or hidden otherwise than in a new game.
+    pub fn is_screen_switched(&self, id: &str) -> bool {
+        self.read(|| Fact::Screen(id.to_owned()));
+        self.state.switched_screens.contains(id)
+    }
+
+    pub fn switch_screen(&mut self, id: &str, is_switched: bool) {
+        self.write(Fact::Screen(id.to_owned()));
+        self.state.switched_screens.retain(|other| other != id);
+        self.state.switched_screens.extend(is_switched.then(|| id.to_owned()));
     }
 
     fn change_of(&self, scene: &str, prop: &str) -> Option<&PropChange> {

@@ -13,6 +13,7 @@ use super::project::Project;
 use super::step::{Choice, Step};
 use super::trace::TraceEntry;
 use super::tracked::Story;
+use super::typing;
 use crate::content::problem::Problem;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,16 @@ pub struct Journal {
 pub struct JournalEntry {
     pub steps: String,
     pub picked: Option<Picked>,
+    /// The answer to a question that takes any text.
+    pub typed: Option<String>,
+}
+
+/// What the player gives a handler that waits for them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// The place of an option.
+    Picked(usize),
+    Typed(String),
 }
 
 /// The answer to an inline choice.
@@ -104,17 +115,51 @@ impl Transaction {
         })
     }
 
+    /// The prompt of the question that it awaits, and the answers if it takes only some.
+    pub fn question(&self) -> Option<(&String, Option<&[Choice]>)> {
+        self.steps.iter().find_map(|step| match step {
+            Step::Ask { prompt, options } => Some((prompt, options.as_deref())),
+            _ => None,
+        })
+    }
+
+    /// Those of its choice or of its question.
+    pub fn options(&self) -> Option<&[Choice]> {
+        self.choices().or_else(|| self.question()?.1)
+    }
+
+    pub fn awaits_answer(&self) -> bool {
+        self.steps.iter().any(Step::awaits_answer)
+    }
+
+    /// What a typed line is to its question. None if it is blank, and any text is wanted.
+    pub fn answer_for(&self, project: &Project, typed: &str) -> Option<Answer> {
+        let typed = typing::tidied(typed);
+        let Some(options) = self.question()?.1 else {
+            return (!typed.is_empty()).then_some(Answer::Typed(typed));
+        };
+        let (answers, words) =
+            (options.iter().map(|option| &option.id), &project.content.locale.translations);
+        Some(Answer::Picked(
+            typing::find_answer(&typed, answers, words).unwrap_or(options.len() - 1),
+        ))
+    }
+
     fn summary(&self) -> String {
         self.steps.iter().map(Step::summary).collect::<Vec<_>>().join(" + ")
     }
 
     /// If the awaited steps are those of a journal entry, the answer to go on with.
-    pub fn matches(&self, entry: &JournalEntry) -> Option<Option<usize>> {
-        match self.choices() {
-            _ if entry.steps != self.summary() => None,
-            Some(options) => entry.picked.as_ref()?.find_in(options, &self.last_line).map(Some),
-            None => Some(None),
-        }
+    pub fn matches(&self, entry: &JournalEntry) -> Option<Option<Answer>> {
+        let answer = match self.options() {
+            _ if entry.steps != self.summary() => return None,
+            Some(options) => {
+                Answer::Picked(entry.picked.as_ref()?.find_in(options, &self.last_line)?)
+            }
+            None if self.awaits_answer() => Answer::Typed(entry.typed.clone()?),
+            None => return Some(None),
+        };
+        Some(Some(answer))
     }
 
     /// Journals the awaited steps as finished, and runs the handler to its next.
@@ -122,18 +167,21 @@ impl Transaction {
         &mut self,
         scripts: &mut Scripts,
         story: &mut Story,
-        answer: Option<usize>,
+        answer: Option<Answer>,
         effects: &mut Vec<Effect>,
     ) -> Progress {
         let project = scripts.project.clone();
         if std::mem::replace(&mut self.is_started, true) {
-            self.finish_steps(&project, story, answer);
+            self.finish_steps(&project, story, answer.clone());
             let command = HostCommand::Resume { task: self.task };
             return self.run(scripts, story, &command, answer, effects);
         }
 
         let Some(event) = story.queue_mut().pop_front() else { return Progress::Committed };
         story.gather_followers(&project.content);
+        if let Event::Press { action, .. } = &event {
+            story.begin_press(&project, action);
+        }
         let binding = project.registry.answer(&project.content, story, &event);
         match (&event, binding) {
             (_, Some(binding)) => story.note(TraceEntry::Handler(binding.function)),
@@ -153,13 +201,14 @@ impl Transaction {
         self.run(scripts, story, &command, answer, effects)
     }
 
-    fn finish_steps(&mut self, project: &Project, story: &mut Story, answer: Option<usize>) {
-        let picked = answer.zip(self.choices()).map(|(index, options)| Picked {
+    fn finish_steps(&mut self, project: &Project, story: &mut Story, answer: Option<Answer>) {
+        let (index, typed) = parts_of(answer);
+        let picked = index.zip(self.options()).map(|(index, options)| Picked {
             index,
             among: options.iter().map(|option| option.id.clone()).collect(),
             question: Some(self.last_line.clone()),
         });
-        self.journal.entries.push(JournalEntry { steps: self.summary(), picked });
+        self.journal.entries.push(JournalEntry { steps: self.summary(), picked, typed });
         let moves_player = |step: &Step| matches!(step, Step::Walk { actor, to: Some(_), .. } if actor == story.player());
         if self.steps.iter().any(moves_player) {
             story.take_zone_shot(&project.content);
@@ -171,7 +220,7 @@ impl Transaction {
         scripts: &mut Scripts,
         story: &mut Story,
         command: &HostCommand,
-        answer: Option<usize>,
+        answer: Option<Answer>,
         effects: &mut Vec<Effect>,
     ) -> Progress {
         let is_replaying = !self.old_rolls.is_empty();
@@ -180,7 +229,13 @@ impl Transaction {
         } else {
             &mut scripts.fixed_rolls
         });
-        let mut exchange = Exchange { answer, fixed_rolls, ..Exchange::default() };
+        let (answer, typed) = parts_of(answer);
+        let mut exchange = Exchange {
+            answer,
+            typed: typed.unwrap_or_default(),
+            fixed_rolls,
+            ..Exchange::default()
+        };
         let reply = scripts.run(command, story, Caller::Handler, &mut exchange);
         if is_replaying {
             self.old_rolls = exchange.fixed_rolls;
@@ -234,5 +289,13 @@ impl Transaction {
     pub fn abandon(self, scripts: &mut Scripts) -> Story {
         scripts.close(self.task);
         self.checkpoint
+    }
+}
+
+fn parts_of(answer: Option<Answer>) -> (Option<usize>, Option<String>) {
+    match answer {
+        Some(Answer::Picked(index)) => (Some(index), None),
+        Some(Answer::Typed(text)) => (None, Some(text)),
+        None => (None, None),
     }
 }

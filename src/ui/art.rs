@@ -1,23 +1,9 @@
 //! The interface's own shapes, drawn from distance functions so that they are sharp at any size.
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec2};
 
 use crate::content::image::Image;
-use crate::content::theme::Cursor;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Icon {
-    Cursor(Cursor),
-    Left,
-    Right,
-    Up,
-    Down,
-    Menu,
-    Skip,
-    Diamond,
-}
+use crate::content::widget::Icon;
 
 /// A pixel of white ink over a dark edge, each covering some share of it.
 pub fn inked(ink: f32, edge: f32) -> [u8; 4] {
@@ -53,47 +39,31 @@ fn polygon(point: Vec2, corners: &[[f32; 2]]) -> f32 {
     if edges().filter(crosses).count() % 2 == 1 { -distance } else { distance }
 }
 
-/// A white box with round corners: filled, or only a border of some width.
-pub fn panel(size: UVec2, radius: f32, border: Option<f32>) -> Image {
+/// A white box with round corners: filled, or only a border of some width. A filled one fades out
+/// over `soft` pixels.
+pub fn panel(size: UVec2, radius: f32, border: Option<f32>, soft: f32) -> Image {
     let (half, radius) = (size.as_vec2() / 2.0, radius.min(size.min_element() as f32 / 2.0));
     let row = |y: u32| {
         Image::from_fn(size.with_y(1), |at| {
             let distance = rounded_box(at.with_y(y).as_vec2() + 0.5 - half, half, radius);
-            inked(cover(distance) - border.map_or(0.0, |width| cover(distance + width)), 0.0)
+            let depth = ((0.5 - distance) / (1.0 + soft)).clamp(0.0, 1.0);
+            let faded = if soft > 0.0 { depth * depth * (3.0 - 2.0 * depth) } else { depth };
+            inked(border.map_or(faded, |width| cover(distance) - cover(distance + width)), 0.0)
         })
     };
     // Between the corners every row is the same.
-    let (middle, reach) = (row(size.y / 2), radius.max(border.unwrap_or(0.0)) as u32 + 2);
+    let (middle, reach) = (row(size.y / 2), radius.max(border.unwrap_or(soft)) as u32 + 2);
     let rows = (0..size.y)
         .map(|y| if y < reach || y + reach >= size.y { row(y).rgba } else { middle.rgba.clone() });
     Image { size, rgba: rows.collect::<Vec<_>>().concat() }
 }
 
-/// A picture stretched in its middle, but for `inset` pixels at each edge, which are only scaled by
-/// `unit`.
-pub fn stretched(picture: Option<&(Arc<Image>, f32)>, size: UVec2, unit: f32) -> Image {
-    let Some((image, inset)) = picture else { return panel(size, 0.0, None) };
-    let edge = (inset * unit).min(size.min_element() as f32 / 2.0).max(1e-3);
-    let source = |at: u32, length: u32, whole: u32| {
-        let (at, length, whole) = (at as f32 + 0.5, length as f32, whole as f32);
-        let share = |from: f32, span: f32| ((at - from) / span.max(1e-3)).clamp(0.0, 1.0);
-        let place = inset * (share(0.0, edge) + share(length - edge, edge))
-            + (whole - 2.0 * inset) * share(edge, length - 2.0 * edge);
-        place.min(whole - 1.0) as u32
-    };
-    Image::from_fn(size, |at| {
-        image.pixel(UVec2::new(
-            source(at.x, size.x, image.size.x),
-            source(at.y, size.y, image.size.y),
-        ))
-    })
-}
-
-/// One row of white that is solid at one end and fades away towards the other.
-pub fn scrim(is_flipped: bool) -> Image {
+/// One row or column of white that is solid at one end and fades away towards the other.
+pub fn scrim(is_upright: bool, is_flipped: bool) -> Image {
     const STEPS: u32 = 256;
-    Image::from_fn(UVec2::new(STEPS, 1), |at| {
-        let along = if is_flipped { STEPS - 1 - at.x } else { at.x } as f32 / (STEPS - 1) as f32;
+    Image::from_fn(if is_upright { UVec2::new(1, STEPS) } else { UVec2::new(STEPS, 1) }, |at| {
+        let step = at.max_element();
+        let along = if is_flipped { STEPS - 1 - step } else { step } as f32 / (STEPS - 1) as f32;
         let fade = ((along - 0.25) / 0.75).max(0.0);
         inked(1.0 - fade * fade * (3.0 - 2.0 * fade), 0.0)
     })
@@ -109,7 +79,7 @@ pub fn tail(side: u32) -> Image {
 }
 
 /// A square picture whose middle is the point that is clicked. Shapes are drawn from -32 to 32.
-pub fn icon(icon: Icon, side: u32) -> Image {
+pub fn icon(icon: Icon, side: u32, has_edge: bool) -> Image {
     let scale = side as f32 / 64.0;
     Image::from_fn(UVec2::splat(side), |at| {
         let p = (at.as_vec2() + 0.5) / scale - 32.0;
@@ -125,10 +95,46 @@ pub fn icon(icon: Icon, side: u32) -> Image {
                 .map(|y| stroke(p, [-15.0, y], [15.0, y]) - 2.2)
                 .into_iter()
                 .fold(f32::MAX, f32::min),
+            Icon::Close => stroke(p.abs(), [0.0, 0.0], [11.0, 11.0]) - 2.2,
+            Icon::Check => {
+                stroke(p, [-13.0, 1.0], [-4.0, 10.0]).min(stroke(p, [-4.0, 10.0], [13.0, -10.0]))
+                    - 2.4
+            }
+            Icon::Rewind => {
+                let ring = (dot(2.0, 2.0, 12.0).abs() - 2.2).max(2.0 - p.x);
+                let tails = stroke(p, [2.0, -10.0], [-9.0, -10.0]).min(stroke(
+                    p,
+                    [2.0, 14.0],
+                    [-7.0, 14.0],
+                )) - 2.2;
+                ring.min(tails)
+                    .min(polygon(p, &[[-17.0, -10.0], [-7.0, -17.5], [-7.0, -2.5]]) - 0.5)
+            }
+            Icon::Erase => {
+                let key = polygon(
+                    p,
+                    &[[-19.0, 0.0], [-8.0, -12.0], [18.0, -12.0], [18.0, 12.0], [-8.0, 12.0]],
+                );
+                (key.abs() - 1.6)
+                    .min(stroke((p - Vec2::X * 4.0).abs(), [0.0, 0.0], [4.5, 4.5]) - 1.6)
+            }
+            Icon::Star => {
+                let corners: [[f32; 2]; 10] = std::array::from_fn(|n| {
+                    let way = Vec2::from_angle((n as f32 - 2.5) * std::f32::consts::TAU / 10.0);
+                    (way * if n % 2 == 0 { 21.0 } else { 9.5 } + Vec2::Y * 2.0).into()
+                });
+                polygon(p, &corners) - 1.0
+            }
+            Icon::Bag => {
+                let body = rounded_box(p - Vec2::Y * 6.0, Vec2::new(19.0, 13.0), 5.0);
+                let handle = (dot(0.0, -8.0, 9.0).abs() - 1.7).max(p.y + 6.0);
+                let flap = stroke(p, [-20.0, 3.0], [20.0, 3.0]) - 1.0;
+                body.max(-flap).max(-dot(0.0, 3.0, 5.0)).min(dot(0.0, 3.0, 2.8)).min(handle)
+            }
             Icon::Diamond => {
                 return inked(cover((p.abs().element_sum() - 14.0) * 0.7 * scale), 0.0);
             }
-            Icon::Cursor(Cursor::Exit) => {
+            Icon::Exit => {
                 let doorway =
                     rounded_box(p - Vec2::new(7.0, 0.0), Vec2::new(10.0, 16.0), 3.0).abs() - 1.7;
                 let arrow = polygon(
@@ -145,10 +151,8 @@ pub fn icon(icon: Icon, side: u32) -> Image {
                 );
                 doorway.max(3.5 - arrow).min(arrow - 0.5)
             }
-            Icon::Cursor(Cursor::Walk) => {
-                polygon(p, &[[1.0, 1.0], [20.0, 17.0], [10.0, 18.0], [2.0, 26.0]]) - 1.0
-            }
-            Icon::Cursor(Cursor::Use) => {
+            Icon::Walk => polygon(p, &[[1.0, 1.0], [20.0, 17.0], [10.0, 18.0], [2.0, 26.0]]) - 1.0,
+            Icon::Use => {
                 let fingers = [
                     ([0.0, 2.0], [0.0, 17.0]),
                     ([5.5, 11.0], [5.5, 17.0]),
@@ -158,19 +162,22 @@ pub fn icon(icon: Icon, side: u32) -> Image {
                 let palm = rounded_box(p - Vec2::new(6.5, 21.0), Vec2::new(9.0, 7.5), 5.0);
                 fingers.into_iter().map(|(from, to)| stroke(p, from, to) - 2.7).fold(palm, f32::min)
             }
-            Icon::Cursor(Cursor::Look) => dot(0.0, 14.0, 25.0)
+            Icon::Look => dot(0.0, 14.0, 25.0)
                 .max(dot(0.0, -14.0, 25.0))
                 .max(-dot(0.0, 0.0, 8.0))
                 .min(dot(0.0, 0.0, 3.8)),
-            Icon::Cursor(Cursor::Talk) => {
+            Icon::Talk => {
                 let bubble = rounded_box(p + Vec2::Y * 2.0, Vec2::new(18.0, 12.0), 9.0)
                     .min(polygon(p, &[[-9.0, 6.0], [1.0, 6.0], [-11.0, 18.0]]));
                 [-8.5, 0.0, 8.5].into_iter().map(|x| -dot(x, -2.0, 2.6)).fold(bubble, f32::max)
             }
-            Icon::Cursor(Cursor::Wait) => {
+            Icon::Wait => {
                 [-10.0, 0.0, 10.0].into_iter().map(|x| dot(x, 0.0, 2.8)).fold(f32::MAX, f32::min)
             }
         };
-        inked(cover(distance * scale), cover((distance - 2.4) * scale) * 0.9)
+        inked(
+            cover(distance * scale),
+            if has_edge { cover((distance - 2.4) * scale) * 0.9 } else { 0.0 },
+        )
     })
 }

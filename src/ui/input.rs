@@ -3,11 +3,21 @@
 
 use glam::Vec2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// Where the pointer is, in the game's pixels; none once it has left the picture.
     Point(Option<Vec2>),
     Click(Vec2, Button),
+    /// Where a button or a finger has gone down, for as long as it stays so. It only changes looks.
+    Grip(Option<Vec2>),
+    /// It has come up somewhere else.
+    Drag(Vec2, Vec2),
+    /// A control of one of the engine's screens, by its id. Only a playtest gives this.
+    Press(String),
+    /// Typed or pasted.
+    Text(String),
+    /// What an input method has so far, which is shown and is no part of the text yet.
+    Composing(String),
     /// The width of a fingertip in the game's pixels, from now on; 0 for a mouse. It takes no time.
     Finger(u32),
     /// Notches of the wheel, downwards.
@@ -64,7 +74,7 @@ impl Key {
 pub struct Pad(pub &'static str);
 
 impl Pad {
-    pub const COMMANDS: [(&str, KeyCommand); 12] = [
+    pub const COMMANDS: [(&str, KeyCommand); 13] = [
         ("south", KeyCommand::Confirm),
         ("east", KeyCommand::Back),
         ("west", KeyCommand::Look),
@@ -77,6 +87,7 @@ impl Pad {
         ("down", KeyCommand::Down),
         ("left", KeyCommand::Left),
         ("right", KeyCommand::Right),
+        ("left-trigger", KeyCommand::Rewind),
     ];
 
     pub fn named(name: &str) -> Option<Self> {
@@ -109,6 +120,7 @@ pub enum KeyCommand {
     QuickSave,
     QuickLoad,
     ReadAloud,
+    Rewind,
     /// A dialog option, from 0.
     Choose(usize),
     /// One of the authors' views, from 1.
@@ -134,7 +146,7 @@ const fn binding(
     KeyBinding { command, name, label, usual: Key(usual) }
 }
 
-pub const BINDINGS: [KeyBinding; 16] = [
+pub const BINDINGS: [KeyBinding; 17] = [
     binding(KeyCommand::Confirm, "confirm", "Use or choose", "Enter"),
     binding(KeyCommand::Look, "look", "Look", "L"),
     binding(KeyCommand::Next, "next", "Next", "Tab"),
@@ -151,6 +163,7 @@ pub const BINDINGS: [KeyBinding; 16] = [
     binding(KeyCommand::QuickSave, "quick_save", "Quick save", "F5"),
     binding(KeyCommand::QuickLoad, "quick_load", "Quick load", "F9"),
     binding(KeyCommand::ReadAloud, "read_aloud", "Read aloud", "V"),
+    binding(KeyCommand::Rewind, "rewind", "Rewind", "Backspace"),
 ];
 
 impl KeyCommand {

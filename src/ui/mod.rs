@@ -2,129 +2,61 @@
 //! what is over the picture. It is told what to show, and knows nothing of how the game came to be
 //! so.
 
+mod arranging;
 mod art;
+mod command;
+mod data;
+mod draft;
+mod drawing;
+mod focus;
 mod handling;
 mod hud;
 pub mod input;
-mod menus;
+mod layout;
+mod looks;
+mod motion;
 mod narrator;
 pub mod options;
 pub mod pages;
 mod painter;
+mod pressing;
+mod settings;
 mod speech;
 mod text;
+mod turntable;
+mod view_data;
 mod widget;
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde_json::{Value as Json, json};
 
-use self::input::{Button, Key};
-use self::menus::MenuData;
-pub use self::menus::MenuPage;
+pub use self::command::MenuPage;
+pub use self::data::{
+    Intent, Pane, PaneKind, SaveSlot, ShellRequest, Subtitle, TargetMarker, UiData, ViewRequest,
+};
+use self::draft::Draft;
+use self::focus::FocusState;
+use self::input::{Key, KeyCommand};
+use self::layout::{Layout, Room};
+use self::motion::Motion;
 use self::options::Options;
 use self::painter::Painter;
-use self::widget::{FocusState, Press, Widget, stops, under};
-use crate::content::cutscene::SpeechStyle;
-use crate::content::image::Image;
-use crate::content::theme::Cursor;
-use crate::content::{Content, Item, Role, ticks};
+use crate::content::{Achievement, Content, Item, ticks};
 use crate::frame::Sprite;
 use crate::geometry::rect::Rect;
-use crate::story::Target;
+use crate::story::{Target, Verb};
 
-/// What the player means by an input.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Intent {
-    /// A click on the scene, perhaps with an item in hand.
-    Click {
-        at: Vec2,
-        button: Button,
-        item: Option<String>,
-    },
-    Look(Target),
-    /// What a left click on the target would do.
-    Use {
-        target: Target,
-        item: Option<String>,
-    },
-    /// One pace across the screen: right and up.
-    Step(Vec2),
-    Choose(usize),
-    SkipLine,
-    SkipAll,
-    LeaveCloseup,
-    Ask(ShellRequest),
-}
-
-/// Something that only the program round the game can do.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ShellRequest {
-    ListSlots,
-    Save(String),
-    Load(String),
-    Autosave,
-    NewGame,
-    Title,
-    /// They have changed, and are to be applied and kept.
-    Options,
-    Quit,
-}
-
-pub const QUICK_SLOT: &str = "quick";
-
-/// A save, as the menu shows it.
-#[derive(Clone, Debug)]
-pub struct SaveSlot {
-    pub name: String,
-    /// None if it cannot be loaded.
-    pub time: Option<String>,
-    /// The name of its chapter or scene.
-    pub place: String,
-    pub thumbnail: Option<Arc<Image>>,
-}
-
-/// What the game has to show, in screen pixels and the player's language.
-pub struct UiData<'a> {
-    pub content: &'a Content,
-    pub inventory: Vec<(&'a String, &'a Item)>,
-    pub menu: Vec<String>,
-    pub subtitles: Vec<Subtitle<'a>>,
-    /// The name of what is under the pointer, and what a left click would do to it.
-    pub hover: Option<(&'a str, Cursor)>,
-    /// All that can be acted on in the scene, from left to right.
-    pub spots: Vec<TargetMarker<'a>>,
-    /// A chapter's title, and how far it has faded in.
-    pub card: Option<(String, f32)>,
-    /// The latest speakers and lines, while the game is paused.
-    pub log: Vec<(String, String)>,
-    /// A handler is running, or a cutscene holds the player.
-    pub is_busy: bool,
-    pub is_film: bool,
-    pub is_closeup: bool,
-    pub is_over: bool,
-}
-
-pub struct TargetMarker<'a> {
-    pub target: Target,
-    pub name: &'a str,
-    /// Off the screen, in a scene that scrolls.
-    pub at: Vec2,
-    pub cursor: Cursor,
-}
-
-pub struct Subtitle<'a> {
-    pub text: String,
-    /// None in a film.
-    pub speaker: Option<&'a Role>,
-    pub style: SpeechStyle,
-    /// The top of the speaker's head, if they are on screen.
-    pub head: Option<Vec2>,
-    /// Whether it can be heard as well.
-    pub is_voiced: bool,
-    /// No other line has the same.
-    pub serial: u64,
-}
+/// In a cutscene, the cursor and the buttons show for so many ticks after the pointer has moved.
+const STIRRED_TICKS: u32 = 120;
+const TOAST_TICKS: u32 = 170;
+const MOST_TOASTS: usize = 4;
+/// An item stays large for so many ticks after it has been looked at.
+const EXAMINED_TICKS: u32 = 90;
+/// The controls are shown for so many ticks of free play, at most.
+const TIPS_TICKS: u32 = 2400;
 
 /// The layers that keys turn on and off.
 #[derive(Clone, Copy, Default)]
@@ -136,13 +68,55 @@ pub struct DebugLayers {
     pub labels: bool,
 }
 
-/// All that input has left behind and that later input counts on. Nothing done while paused changes
-/// it, so a recording can leave the pauses out.
+/// What the player used last.
+#[derive(Clone, Copy, PartialEq)]
+enum Device {
+    Pointer,
+    Keys,
+    Pad,
+}
+
+/// The verbs that the player is picking from, each with its id and its text.
+#[derive(PartialEq)]
+pub struct VerbMenu {
+    pub target: Target,
+    pub name: String,
+    pub verbs: Vec<(Verb, String, String)>,
+    pub at: Vec2,
+}
+
+/// The keyboard on screen.
+#[derive(Default, PartialEq)]
+struct Keyboard {
+    /// The key of the field that it types in. Empty, it is the question's.
+    field: String,
+    focus: FocusState,
+    has_capitals: bool,
+}
+
+/// What the game is doing, as far as the interface has to keep in step with it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Situation {
+    /// Names the menu, question or modal screen that has the input, if one has.
+    pub front: Option<String>,
+    pub is_question: bool,
+    pub is_free: bool,
+    pub is_cinematic: bool,
+    pub is_closeup: bool,
+}
+
+/// All that input has left behind and that later input counts on.
 #[derive(Default, PartialEq)]
 struct InputState {
     held: Option<String>,
+    /// The key of the widget that is being carried to another.
+    carried: Option<String>,
+    /// By the field's key.
+    drafts: BTreeMap<String, Draft>,
+    keyboard: Option<Keyboard>,
+    verbs: Option<VerbMenu>,
     scene: FocusState,
-    /// Of the dialog menu, or the ending.
+    /// Of whatever is modal during play.
     menu: FocusState,
     uses_keys: bool,
     /// The keys that are walking the player, each with its direction.
@@ -161,6 +135,10 @@ pub struct Ui {
     pub has_debug_keys: bool,
     /// A page in a browser has nothing to quit to.
     pub can_quit: bool,
+    /// Whether a finger on a field brings up the system's own keyboard.
+    pub has_system_keyboard: bool,
+    /// Whether looks take time to change. A playtest's screenshots show where they would end.
+    pub has_transitions: bool,
     pub options: Options,
     /// Newest first.
     pub slots: Vec<SaveSlot>,
@@ -169,7 +147,15 @@ pub struct Ui {
     /// The open pages, the innermost last. With any, the game is paused.
     stack: Vec<(MenuPage, FocusState)>,
     input_state: InputState,
+    situation: Situation,
+    device: Device,
     pointer: Option<Vec2>,
+    /// Where the pointer went down, while it stays so.
+    grip: Option<Vec2>,
+    /// Whether that is on something that follows it, as a slider does.
+    is_grip_on_movable: bool,
+    /// Ticks for which the pointer still counts as having moved.
+    stirred: u32,
     /// Whether the pointer has been used since the keys were.
     is_pointing: bool,
     /// The width of a fingertip, or 0 if a mouse was used last.
@@ -180,6 +166,27 @@ pub struct Ui {
     needs_release_event: bool,
     /// A message, and the ticks that it has left.
     notice: Option<(String, u32)>,
+    /// What each toast's view is given, and the ticks that it has left.
+    toasts: VecDeque<(Json, u32)>,
+    /// The item that is seen large, and the same.
+    examined: Option<(String, u32)>,
+    /// The controls that are still to be taught, and the same.
+    untaught: Vec<KeyCommand>,
+    tips_left: u32,
+    /// None until the player has said.
+    is_inventory_open: Option<bool>,
+    skip_warned_at: Option<u64>,
+    /// Where the field is that typed text goes to.
+    typing_place: Option<Rect>,
+    composing: String,
+    /// How far each scroll has been moved, and each model turned, by their keys.
+    scrolled: BTreeMap<String, f32>,
+    angles: BTreeMap<String, Vec2>,
+    /// Those of the panes that are up, each with its pane's key.
+    layouts: Vec<(String, Room, Arc<Layout>)>,
+    motion: Motion,
+    /// Those that have yet to be played.
+    sounds: Vec<String>,
     narrated: Vec<(u64, String)>,
     pages: pages::Pages,
     painter: Painter,
@@ -202,6 +209,26 @@ impl Ui {
             is_flicked: false,
             needs_release_event: false,
             notice: None,
+            has_system_keyboard: false,
+            has_transitions: false,
+            situation: Situation::default(),
+            device: Device::Pointer,
+            grip: None,
+            is_grip_on_movable: false,
+            stirred: 0,
+            toasts: VecDeque::new(),
+            examined: None,
+            untaught: Vec::new(),
+            tips_left: 0,
+            is_inventory_open: None,
+            skip_warned_at: None,
+            typing_place: None,
+            composing: String::new(),
+            scrolled: BTreeMap::new(),
+            angles: BTreeMap::new(),
+            layouts: Vec::new(),
+            motion: Motion::default(),
+            sounds: Vec::new(),
             narrated: Vec::new(),
             pages: pages::Pages::default(),
             painter: Painter::new(content, &options, 0),
@@ -213,6 +240,7 @@ impl Ui {
     pub fn restyle(&mut self, content: &Content) {
         (self.painter, self.pages) =
             (Painter::new(content, &self.options, self.finger), pages::Pages::default());
+        self.layouts.clear();
         self.narrated.retain(|_| self.options.self_voicing);
     }
 
@@ -240,8 +268,17 @@ impl Ui {
         self.hint.is_none() && matches!(self.stack.last(), Some((MenuPage::Hint(_), _)))
     }
 
-    fn is_modal(&self, screen: &UiData) -> bool {
-        self.is_paused() || screen.is_over || !screen.menu.is_empty()
+    fn is_modal(&self, data: &UiData) -> bool {
+        self.is_paused() || data.is_modal() || self.input_state.verbs.is_some()
+    }
+
+    /// Whether the cursor and the buttons are out of the way of a cutscene.
+    fn is_resting(&self, data: &UiData) -> bool {
+        data.is_cinematic && !data.is_asking() && self.stirred == 0
+    }
+
+    pub fn typing_place(&self) -> Option<Rect> {
+        self.typing_place
     }
 
     /// Whether it is as a new one would be, as far as input can tell.
@@ -264,15 +301,58 @@ impl Ui {
     pub fn reset(&mut self) {
         (self.input_state, self.needs_release_event) = Default::default();
         self.stack.clear();
+        (self.toasts, self.examined, self.untaught, self.is_inventory_open) = Default::default();
+    }
+
+    /// Shows the controls, until the player has used each.
+    pub fn teach(&mut self) {
+        self.untaught =
+            vec![KeyCommand::Next, KeyCommand::Confirm, KeyCommand::Look, KeyCommand::Reveal];
+        self.tips_left = TIPS_TICKS;
+    }
+
+    pub fn note_verb(&mut self, verb: Verb) {
+        let used = if verb == Verb::Look { KeyCommand::Look } else { KeyCommand::Confirm };
+        self.untaught.retain(|command| *command != used);
+    }
+
+    pub fn offer_verbs(&mut self, menu: VerbMenu) {
+        (self.input_state.verbs, self.input_state.menu) = (Some(menu), FocusState::default());
+    }
+
+    /// Shows an item large.
+    pub fn examine(&mut self, item: &str) {
+        self.examined = Some((item.to_owned(), EXAMINED_TICKS));
+    }
+
+    pub fn announce_item(&mut self, id: &str, item: &Item) {
+        let words = &self.painter.words;
+        self.toast(json!({ "heading": words.menu("New item"), "text": words.name(&item.name), "item": id, "icon": null }));
+    }
+
+    pub fn announce_achievement(&mut self, achievement: &Achievement) {
+        let (words, icon) = (&self.painter.words, view_data::path_of(achievement.icon.as_ref()));
+        let (heading, text) = (words.menu("Achievement earned"), words.name(&achievement.name));
+        self.toast(json!({ "heading": heading, "text": text, "item": null, "icon": icon }));
+    }
+
+    /// Of many items at once, only the first few are told.
+    fn toast(&mut self, news: Json) {
+        if self.toasts.len() < MOST_TOASTS || news["item"].is_null() {
+            self.toasts.push_back((news, TOAST_TICKS));
+        }
+    }
+
+    pub fn take_sounds(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.sounds)
     }
 
     /// Gives what the page needs done before it can be shown.
     pub fn open(&mut self, page: MenuPage) -> Option<ShellRequest> {
         let request = matches!(page, MenuPage::Title | MenuPage::Save(_) | MenuPage::Load)
             .then_some(ShellRequest::ListSlots);
-        let first = if page == MenuPage::Log { usize::MAX } else { 0 };
         self.stack.truncate(if page == MenuPage::Title { 0 } else { usize::MAX });
-        self.stack.push((page, FocusState { focus: None, first, follows_focus: true }));
+        self.stack.push((page, FocusState::default()));
         (self.hint, self.needs_release_event) = (None, self.steering() != Vec2::ZERO);
         request
     }
@@ -287,6 +367,15 @@ impl Ui {
         self.input_state.keys_down.iter().map(|(_, way)| way).sum::<Vec2>().normalize_or_zero()
             * 0.7
             + self.input_state.stick
+    }
+
+    /// Steers as a recording says, whatever is held.
+    pub fn steer(&mut self, way: Vec2) {
+        (self.input_state.keys_down, self.input_state.stick) = (Vec::new(), way);
+    }
+
+    pub fn is_grip_on_movable(&self) -> bool {
+        self.is_grip_on_movable
     }
 
     pub fn pointer(&self) -> Option<Vec2> {
@@ -307,6 +396,9 @@ impl Ui {
 
     /// Where the pointer is changes nothing in play.
     pub fn point_at(&mut self, pointer: Option<Vec2>) {
+        if pointer.is_some() && pointer != self.pointer {
+            self.stirred = STIRRED_TICKS;
+        }
         (self.pointer, self.is_pointing) = (pointer, pointer.is_some());
     }
 
@@ -327,8 +419,19 @@ impl Ui {
 
     pub fn tick(&mut self, is_played: bool) {
         self.input_state.clock += u64::from(is_played);
-        self.notice =
-            self.notice.take().and_then(|(message, left)| Some((message, left.checked_sub(1)?)));
+        self.motion.clock += 1;
+        self.motion.is_on = self.has_transitions && !self.options.reduced_motion;
+        self.stirred = self.stirred.saturating_sub(1);
+        self.notice = self.notice.take().and_then(count_down);
+        if !is_played || self.situation.is_cinematic {
+            return;
+        }
+        self.examined = self.examined.take().and_then(count_down);
+        if let Some(toast) = self.toasts.pop_front().and_then(count_down) {
+            self.toasts.push_front(toast);
+        }
+        self.tips_left = self.tips_left.saturating_sub(self.situation.is_free.into());
+        self.untaught.retain(|_| self.tips_left > 0);
     }
 
     /// The letters that have been drawn as boxes since this was last asked. Each is given only
@@ -348,171 +451,55 @@ impl Ui {
     pub fn texts(&self, sprites: &[Sprite]) -> Vec<(String, Rect)> {
         sprites
             .iter()
-            .filter_map(|sprite| Some((self.painter.text_of(sprite)?.to_owned(), sprite.bounds())))
+            .filter_map(|sprite| Some((self.painter.text_of(sprite)?, sprite.bounds())))
             .collect()
     }
 
     /// The name of what has the focus.
-    pub fn focus(&mut self, screen: &UiData) -> Option<String> {
-        let widgets = self.widgets(screen);
-        self.view(screen).focused(&widgets)?.name.clone()
+    pub fn focus(&mut self, data: &UiData) -> Option<String> {
+        let all = self.arrange(data);
+        let focused = self.focus_state(data).focused(&all.stops())?;
+        self.spoken_name(focused)
     }
 
-    fn view(&mut self, screen: &UiData) -> &mut FocusState {
-        match self.stack.last_mut() {
-            Some((_, view)) => view,
-            None if screen.is_over || !screen.menu.is_empty() => &mut self.input_state.menu,
-            None => &mut self.input_state.scene,
-        }
-    }
-
-    fn held<'a>(&self, screen: &UiData<'a>) -> Option<&'a Item> {
-        screen
-            .inventory
+    /// Each control that the player could use, by its id, with where it can be clicked.
+    pub fn controls(&mut self, data: &UiData) -> Vec<(String, Rect)> {
+        let widgets = self.arrange(data).widgets;
+        widgets
             .iter()
-            .find(|(name, _)| Some(*name) == self.input_state.held.as_ref())
-            .map(|(_, item)| *item)
+            .filter_map(|widget| Some((widget.control()?.id.clone(), widget.place)))
+            .collect()
+    }
+
+    fn held<'a>(&self, data: &UiData<'a>) -> Option<&'a Item> {
+        let held =
+            data.inventory.iter().find(|(name, _)| Some(*name) == self.input_state.held.as_ref());
+        held.map(|(_, item)| *item)
     }
 
     /// Keeps the hand in step with the game. It is called on every tick, so that drawing changes
     /// nothing.
-    pub fn follow(&mut self, has_menu: bool, is_carried: impl Fn(&String) -> bool) {
-        self.input_state.held.take_if(|held| !is_carried(held));
-        if !has_menu {
-            self.input_state.menu = FocusState::default();
-        } else if self.input_state.uses_keys && self.input_state.menu.focus.is_none() {
-            self.input_state.menu = FocusState {
-                focus: Some(Press::Intent(Intent::Choose(0))),
-                first: 0,
-                follows_focus: true,
-            };
+    pub fn follow(&mut self, now: Situation, is_carried: impl Fn(&String) -> bool) {
+        let (before, state) =
+            (std::mem::replace(&mut self.situation, now.clone()), &mut self.input_state);
+        state.held.take_if(|held| !is_carried(held));
+        state.verbs.take_if(|_| !now.is_free);
+        if now.front != before.front {
+            (state.menu, state.carried, state.drafts) = Default::default();
+            state.keyboard =
+                (now.is_question && self.device == Device::Pad).then(Keyboard::default);
+            self.angles.clear();
+        }
+        if now.is_closeup != before.is_closeup {
+            self.is_inventory_open = None;
+        }
+        if now.is_cinematic && !before.is_cinematic {
+            self.stirred = 0;
         }
     }
+}
 
-    fn widgets(&mut self, screen: &UiData) -> Vec<Widget> {
-        let (painter, input_state) = (&mut self.painter, &mut self.input_state);
-        let (mut widgets, view) = match self.stack.last_mut() {
-            Some((page, view)) => {
-                let menu_data = MenuData {
-                    screen,
-                    options: &self.options,
-                    slots: &self.slots,
-                    hint: self.hint.as_deref(),
-                    can_quit: self.can_quit,
-                };
-                (menus::layout(page, &menu_data, view, painter), Some(view))
-            }
-            None if !self.is_on => return Vec::new(),
-            None if screen.is_over => (
-                menus::ending(screen, self.can_quit, painter),
-                Some(&mut input_state.menu).filter(|_| input_state.uses_keys),
-            ),
-            None if !screen.menu.is_empty() => {
-                let mut widgets = hud::menu(&screen.menu, &mut input_state.menu, painter);
-                if painter.is_right_to_left {
-                    for widget in widgets.iter_mut() {
-                        widget.mirror(painter.screen.size().x);
-                    }
-                }
-                (widgets, Some(&mut input_state.menu).filter(|_| input_state.uses_keys))
-            }
-            None if screen.is_busy => (Vec::new(), None),
-            None => {
-                (hud::bar(screen, input_state.held.as_ref(), &mut input_state.scene, painter), None)
-            }
-        };
-        if let Some(view) = view.filter(|view| view.focused(&widgets).is_none()) {
-            view.focus = stops(&widgets).next().cloned();
-        }
-        let is_mouse_here =
-            self.pointer.is_some_and(|at| self.is_pointing && painter.screen.contains(at));
-        if self.stack.is_empty()
-            && !screen.is_over
-            && !screen.is_film
-            && (is_mouse_here || self.finger > 0)
-        {
-            widgets.extend(hud::corner(screen, painter));
-        }
-        widgets
-    }
-
-    pub fn draw(&mut self, screen: &UiData) -> Vec<Sprite> {
-        let widgets = self.widgets(screen);
-        let (is_paused, is_free) = (self.is_paused(), !self.is_modal(screen) && !screen.is_busy);
-        let (held, pointer) =
-            (self.held(screen).filter(|_| is_free), self.pointer.filter(|_| self.is_pointing));
-        let lit = match pointer {
-            Some(at) => under(&widgets, at, self.painter.finger),
-            None => self.view(screen).focused(&widgets),
-        };
-        let painter = &mut self.painter;
-        let notice = self
-            .notice
-            .as_ref()
-            .filter(|_| self.is_on)
-            .map(|(message, _)| hud::notice(message, painter));
-        let mut taken: Vec<_> = widgets
-            .iter()
-            .chain(&notice)
-            .filter(|widget| widget.press == Some(Press::Nothing))
-            .map(|widget| widget.place)
-            .collect();
-        let mut sprites = Vec::new();
-        let shows_labels = is_free && (self.debug_layers.labels || self.debug_layers.hotspots);
-        if self.is_on && !is_paused && !screen.is_over {
-            sprites.extend(
-                screen
-                    .card
-                    .iter()
-                    .flat_map(|(title, strength)| hud::card(title, *strength, painter)),
-            );
-            sprites.extend(speech::draw(
-                screen.subtitles.iter().filter(|line| self.options.subtitles || !line.is_voiced),
-                &mut taken,
-                painter,
-            ));
-            sprites.extend(hud::labels(
-                if shows_labels { &screen.spots } else { &[] },
-                &mut taken,
-                painter,
-            ));
-        }
-        for widget in widgets.iter().chain(&notice) {
-            let is_lit = lit.is_some_and(|lit| std::ptr::eq(lit, widget));
-            sprites.extend(widget.glow.iter().filter(|_| is_lit).chain(&widget.sprites).cloned());
-        }
-
-        let rest = if is_free || self.is_modal(screen) { Cursor::Walk } else { Cursor::Wait };
-        let aim = match (lit.and_then(|lit| Some((lit, lit.press.as_ref()?))), pointer) {
-            _ if !is_paused && (!self.is_on || screen.is_film) => None,
-            (Some((lit, Press::Item(_))), _) => {
-                Some((pointer.unwrap_or(lit.place.center()), Cursor::Walk, lit.name.as_deref()))
-            }
-            (Some((_, Press::Target(target))), _) => {
-                screen.spots.iter().find(|spot| spot.target == *target).map(|spot| {
-                    let within = self.painter.screen.grown(-60.0 * self.painter.unit);
-                    (spot.at.clamp(within.min, within.max), spot.cursor, Some(spot.name))
-                })
-            }
-            (None, Some(at)) if is_free => Some((
-                at,
-                screen.hover.map_or(rest, |(_, cursor)| cursor),
-                screen.hover.map(|(name, _)| name),
-            )),
-            (Some(_), Some(at)) => Some((at, Cursor::Walk, None)),
-            (_, at) => at.map(|at| (at, rest, None)),
-        };
-        if let Some((at, cursor, name)) = aim {
-            // While every hotspot is named, a second label would only cover the first.
-            let name = name.filter(|_| {
-                !shows_labels
-                    || held.is_some()
-                    || lit.is_some_and(|lit| matches!(lit.press, Some(Press::Item(_))))
-            });
-            sprites.extend(hud::pointer(at, cursor, name, held, &mut taken, &mut self.painter));
-        }
-        self.painter.end_frame();
-        self.pages.end_frame();
-        sprites
-    }
+/// None once it has run out.
+fn count_down<T>((thing, ticks): (T, u32)) -> Option<(T, u32)> {
+    Some((thing, ticks.checked_sub(1)?))
 }

@@ -69,10 +69,9 @@ impl Default for Options {
 }
 
 /// A row of the pages of options.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Setting {
-    /// The row of tabs, which is adjusted like any other.
-    Tabs,
     Music,
     Ambience,
     Effects,

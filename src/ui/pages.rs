@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::text::{FontRole, TextStyle, Typesetter};
+use super::text::{TextStyle, Typesetter};
 use crate::content::cutscene::{Element, NotebookPage};
 use crate::content::image::Image;
 use crate::content::language_tag::has_right_to_left;
+use crate::content::style::FontRole;
 use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
 use crate::geometry::rect::Rect;
 
@@ -74,7 +75,8 @@ fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
                 size: *size as u32,
                 wrap_at: *width as u32,
                 is_centered: *is_centered,
-                outline: 0,
+                is_rich: false,
+                is_balanced: false,
                 face: FontRole::Notebook,
             };
             let image = typesetter.draw(text, style);

@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::art::{self, Icon};
+use super::art;
 use super::options::Options;
-use super::text::{FontRole, TextStyle, Typesetter};
-use super::widget::{Press, Widget};
-use crate::content::Content;
-use crate::content::image::Image;
+use super::text::{self, TextStyle, Typesetter};
+use super::turntable;
+use crate::content::image::{Image, ImageFile};
 use crate::content::language::Translations;
 use crate::content::language_tag::is_right_to_left;
+use crate::content::style::{FontRole, Paint, PaintBase};
 use crate::content::theme::{Cursor, Theme};
+use crate::content::widget::Icon;
+use crate::content::{Content, Role};
 use crate::frame::{Picture, Shared, Sprite, tint_of};
 use crate::geometry::rect::Rect;
 
@@ -23,15 +25,20 @@ const WIDEST_FINGER: f32 = 132.0;
 
 /// In screen pixels.
 const SMALLEST_TEXT: u32 = 7;
+/// How many sizes of texts are remembered.
+const MOST_MEASURED: usize = 4096;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum ArtKey {
     Text(String, TextStyle),
-    Shape([u32; 2], bool),
-    PanelPicture([u32; 2]),
-    Icon(Icon, u32),
+    /// Its size, and the bits of its corners' radius, of its border's width and of its softness.
+    Shape([u32; 2], u32, Option<u32>, u32),
+    /// With its side, and whether it has a dark edge.
+    Icon(Icon, u32, bool),
     Tail,
-    Scrim(bool),
+    Scrim(bool, bool),
+    /// An actor, its picture's side, and the bits of the angles that it is turned by.
+    Model(String, u32, [u32; 2]),
 }
 
 #[derive(Clone, Copy)]
@@ -46,8 +53,8 @@ pub struct Painter {
     pub screen: Rect,
     /// Screen pixels to one pixel of the layout, which is designed at 1920x1080.
     pub unit: f32,
-    /// The same, for what grows with the size of text.
-    pub text_unit: f32,
+    /// How much larger than that the player has text.
+    pub text_scale: f32,
     /// The size that a button should have for a finger; 0 for a mouse.
     pub finger: f32,
     /// The pixels of its pictures to each of the screen's, along a side. No place depends on it.
@@ -57,7 +64,8 @@ pub struct Painter {
     pub is_right_to_left: bool,
     pub words: Arc<Translations>,
     pub typesetter: Typesetter,
-    theme: Theme,
+    pub theme: Theme,
+    measured: BTreeMap<(String, TextStyle), UVec2>,
     made: BTreeMap<ArtKey, (Label, bool)>,
 }
 
@@ -78,38 +86,46 @@ impl Label {
     pub fn centered(&self, center: Vec2, color: Vec4) -> Sprite {
         self.at(center - self.size() / 2.0, color)
     }
-
-    /// At the left of a place, half way up.
-    pub fn leading(&self, place: Rect, color: Vec4) -> Sprite {
-        self.at(Vec2::new(place.min.x, place.center().y - self.size().y / 2.0), color)
-    }
 }
 
-/// How a text is set. `size` is in the layout's pixels.
+/// How a text is set. `size` is in screen pixels.
 #[derive(Clone, Copy)]
 pub struct TextSpec {
-    face: FontRole,
-    size: f32,
-    is_centered: bool,
+    pub face: FontRole,
+    pub size: f32,
+    pub is_centered: bool,
+    pub is_rich: bool,
+    pub is_balanced: bool,
 }
 
 impl TextSpec {
-    pub fn text(size: f32) -> Self {
-        Self { face: FontRole::Text, size, is_centered: false }
-    }
-
-    pub fn title(size: f32) -> Self {
-        Self { face: FontRole::Title, ..Self::text(size) }
-    }
-
-    /// With a dark edge, to stand on the scene itself.
-    pub fn speech(size: f32) -> Self {
-        Self { face: FontRole::Speech, size, is_centered: true }
+    pub fn new(face: FontRole, size: f32) -> Self {
+        Self { face, size, is_centered: false, is_rich: false, is_balanced: false }
     }
 
     pub fn centered(self) -> Self {
         Self { is_centered: true, ..self }
     }
+
+    /// For a picture that is at most so wide.
+    pub fn style(self, width: f32) -> TextStyle {
+        self.shrunk((self.size.round() as u32).max(9), width)
+    }
+
+    fn shrunk(self, size: u32, width: f32) -> TextStyle {
+        let Self { face, is_centered, is_rich, is_balanced, .. } = self;
+        let style = TextStyle { size, wrap_at: 0, is_centered, is_rich, is_balanced, face };
+        TextStyle { wrap_at: (width as u32).saturating_sub(2 * style.margin() + 1), ..style }
+    }
+}
+
+/// The outline of a box, in screen pixels.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    pub corner: f32,
+    /// With a width, only the edge is drawn.
+    pub border: Option<f32>,
+    pub soft: f32,
 }
 
 impl Painter {
@@ -139,7 +155,7 @@ impl Painter {
         Self {
             screen: Rect::sized(size),
             unit,
-            text_unit: unit * text_size,
+            text_scale: text_size,
             finger,
             density: 1.0,
             colors,
@@ -148,13 +164,25 @@ impl Painter {
             words: content.locale.translations.clone(),
             typesetter: Typesetter::new(content),
             theme,
+            measured: BTreeMap::new(),
             made: BTreeMap::new(),
         }
     }
 
-    /// One of the engine's own texts, in the player's language.
-    pub fn word(&self, source: &str) -> String {
-        self.words.menu(source).to_owned()
+    /// `size` is in the layout's pixels.
+    pub fn spec(&self, face: FontRole, size: f32) -> TextSpec {
+        TextSpec::new(face, size * self.unit * self.text_scale)
+    }
+
+    pub fn color(&self, Paint { base, opacity }: Paint) -> Vec4 {
+        let color = match base {
+            PaintBase::Text => self.colors.text,
+            PaintBase::Faint => self.colors.faint,
+            PaintBase::Accent => self.colors.accent,
+            PaintBase::Panel => self.colors.panel,
+            PaintBase::Own(color) => tint_of(color),
+        };
+        color.with_w(opacity.unwrap_or(color.w))
     }
 
     pub fn safe_area(&self) -> Rect {
@@ -172,94 +200,98 @@ impl Painter {
     }
 
     /// The text that a sprite shows, if it shows one.
-    pub fn text_of(&self, sprite: &Sprite) -> Option<&str> {
+    pub fn text_of(&self, sprite: &Sprite) -> Option<String> {
         self.made.iter().find_map(|(wanted, (Label(image, _), _))| {
             match (wanted, &sprite.picture) {
-                (ArtKey::Text(text, _), Picture::Made(shown)) if Arc::ptr_eq(image, &shown.0) => {
-                    Some(text.as_str())
+                (ArtKey::Text(text, style), Picture::Made(shown))
+                    if Arc::ptr_eq(image, &shown.0) =>
+                {
+                    Some(plain_text(text, style.is_rich))
                 }
                 _ => None,
             }
         })
     }
 
-    fn picture(&mut self, wanted: ArtKey) -> Label {
-        let (density, theme) = (self.density, &self.theme);
-        let unit = self.unit * density;
-        let dense = |size: UVec2| (size.as_vec2() * density).round().as_uvec2();
-        let border = if self.has_high_contrast { 3.0 } else { theme.border } * unit;
-        let mut make = |wanted: &ArtKey| match *wanted {
-            ArtKey::Text(ref text, style) => self.typesetter.draw_dense(text, style, density),
-            ArtKey::Shape(size, is_border) => {
-                let border = is_border.then_some(if border > 0.0 { border.max(1.0) } else { 0.0 });
-                (art::panel(dense(size.into()), theme.corner * unit, border), size.into())
-            }
-            ArtKey::PanelPicture(size) => (
-                art::stretched(theme.panel_picture.as_ref(), dense(size.into()), unit),
-                size.into(),
-            ),
-            ArtKey::Icon(icon, side) => {
-                (art::icon(icon, dense(UVec2::splat(side)).x), UVec2::splat(side))
-            }
-            ArtKey::Tail => {
-                let size = UVec2::splat((30.0 * self.unit).ceil() as u32);
-                (art::tail(dense(size).x), size)
-            }
-            ArtKey::Scrim(is_flipped) => (art::scrim(is_flipped), UVec2::ONE),
-        };
-        let (label, is_used) = self.made.entry(wanted).or_insert_with_key(|wanted| {
-            let (image, size) = make(wanted);
+    /// `make` gives the picture at some density, and its size on the screen.
+    fn picture(
+        &mut self,
+        key: ArtKey,
+        make: impl FnOnce(&mut Typesetter, f32) -> (Image, UVec2),
+    ) -> Label {
+        let (label, is_used) = self.made.entry(key).or_insert_with(|| {
+            let (image, size) = make(&mut self.typesetter, self.density);
             (Label(Arc::new(image), size), true)
         });
         *is_used = true;
         label.clone()
     }
 
-    /// Wraps a text to the width of `room`, in screen pixels, and shrinks it until it is no taller.
-    pub fn fit(&mut self, text: &str, kind: TextSpec, room: Vec2) -> Label {
-        let mut size = ((kind.size * self.text_unit).round() as u32).max(9);
-        loop {
-            let outline = if kind.face == FontRole::Speech { (size / 9).max(1) } else { 0 };
-            let wrap_at = (room.x as u32).saturating_sub(2 * outline + 5);
-            let style = TextStyle {
-                size,
-                wrap_at,
-                is_centered: kind.is_centered,
-                outline,
-                face: kind.face,
-            };
-            let label = self.picture(ArtKey::Text(text.to_owned(), style));
-            if label.size().y <= room.y || size <= SMALLEST_TEXT {
-                return label;
-            }
-            size = (size * 9 / 10).max(SMALLEST_TEXT);
+    pub fn measure(&mut self, text: &str, style: TextStyle) -> Vec2 {
+        if self.measured.len() > MOST_MEASURED {
+            self.measured.clear();
         }
+        let known = self.measured.entry((text.to_owned(), style));
+        known.or_insert_with(|| self.typesetter.measure(text, style)).as_vec2()
     }
 
-    pub fn centered(&mut self, text: &str, kind: TextSpec, place: Rect, color: Vec4) -> Sprite {
-        self.fit(text, kind.centered(), place.size()).centered(place.center(), color)
+    pub fn text(&mut self, text: &str, style: TextStyle) -> Label {
+        self.picture(ArtKey::Text(text.to_owned(), style), |setter, density| {
+            setter.draw_dense(text, style, density)
+        })
     }
 
-    pub fn leading(&mut self, text: &str, kind: TextSpec, place: Rect, color: Vec4) -> Sprite {
-        self.fit(text, kind, place.size()).leading(place, color)
+    /// Wraps a text to the width of `room`, in screen pixels, and shrinks it until it is no taller.
+    pub fn fit(&mut self, text: &str, spec: TextSpec, room: Vec2) -> Label {
+        let mut style = spec.style(room.x);
+        // No texture is larger than this.
+        let height = room.y.min(8192.0 / self.density);
+        while self.measure(text, style).y > height && style.size > SMALLEST_TEXT {
+            style = spec.shrunk((style.size * 9 / 10).max(SMALLEST_TEXT), room.x);
+        }
+        self.text(text, style)
     }
 
-    fn pixels(place: Rect) -> [u32; 2] {
-        place.size().round().max(Vec2::ONE).as_uvec2().into()
+    pub fn shape(&mut self, place: Rect, shape: Shape, color: Vec4) -> Sprite {
+        let place =
+            Rect { min: place.min.round(), max: place.max.round().max(place.min.round() + 1.0) };
+        let Shape { corner, border, soft } = shape;
+        if corner == 0.0 && border.is_none() && soft == 0.0 {
+            return Sprite::fill(place, color);
+        }
+        let size = place.size().as_uvec2().min(2 * self.screen.size().as_uvec2());
+        let key =
+            ArtKey::Shape(size.into(), corner.to_bits(), border.map(f32::to_bits), soft.to_bits());
+        let label = self.picture(key, |_, density| {
+            let border = border.map(|width| (width * density).max(1.0));
+            (art::panel(dense(size, density), corner * density, border, soft * density), size)
+        });
+        Sprite { corners: place.corners(), ..label.at(place.min, color) }
     }
 
+    /// With the theme's corners.
     pub fn fill(&mut self, place: Rect, color: Vec4) -> Sprite {
-        self.picture(ArtKey::Shape(Self::pixels(place), false)).at(place.min, color)
+        self.shape(
+            place,
+            Shape { corner: self.theme.corner * self.unit, ..Shape::default() },
+            color,
+        )
     }
 
-    pub fn border(&mut self, place: Rect, color: Vec4) -> Sprite {
-        self.picture(ArtKey::Shape(Self::pixels(place), true)).at(place.min, color)
+    pub fn disc(&mut self, center: Vec2, side: f32, color: Vec4) -> Sprite {
+        self.shape(
+            Rect::centered(center.round(), Vec2::splat(side)),
+            Shape { corner: side, ..Shape::default() },
+            color,
+        )
     }
 
-    /// `side` is in the layout's pixels.
-    pub fn icon(&mut self, icon: Icon, side: f32, center: Vec2, color: Vec4) -> Sprite {
-        self.picture(ArtKey::Icon(icon, ((side / 2.0 * self.unit) as u32).max(8) * 2))
-            .centered(center, color)
+    /// `side` is in screen pixels. One that has an edge stands out from any background.
+    pub fn icon(&mut self, icon: Icon, side: f32, has_edge: bool) -> Label {
+        let side = ((side / 2.0) as u32).max(8) * 2;
+        self.picture(ArtKey::Icon(icon, side, has_edge), |_, density| {
+            (art::icon(icon, dense(UVec2::splat(side), density).x, has_edge), UVec2::splat(side))
+        })
     }
 
     pub fn cursor(&mut self, cursor: Cursor, at: Vec2, color: Vec4) -> Sprite {
@@ -268,53 +300,94 @@ impl Painter {
                 Picture::File(file.path.clone()),
                 Rect::at((at - *point).round(), file.size.as_vec2()),
             ),
-            None => self.icon(Icon::Cursor(cursor), 80.0f32.max(32.0 / self.unit), at, color),
+            None => {
+                self.icon(icon_of(cursor), (80.0 * self.unit).max(32.0), true).centered(at, color)
+            }
         }
     }
 
     /// The point of a speech bubble, hanging from `top`.
     pub fn tail(&mut self, top: Vec2, color: Vec4) -> Sprite {
-        let tail = self.picture(ArtKey::Tail);
+        let size = UVec2::splat((30.0 * self.unit).ceil() as u32);
+        let tail =
+            self.picture(ArtKey::Tail, |_, density| (art::tail(dense(size, density).x), size));
         tail.at(top - Vec2::X * tail.size().x / 2.0, color)
     }
 
-    /// Darkens one side of the screen, and fades away across `place`.
-    pub fn scrim(&mut self, place: Rect, is_flipped: bool) -> Sprite {
-        Sprite {
-            corners: place.corners(),
-            ..self.picture(ArtKey::Scrim(is_flipped)).at(place.min, self.colors.panel)
-        }
+    /// Is solid at the left or the top of `place`, or if flipped at the other side, and fades away.
+    pub fn scrim(
+        &mut self,
+        place: Rect,
+        is_upright: bool,
+        is_flipped: bool,
+        color: Vec4,
+    ) -> Sprite {
+        let key = ArtKey::Scrim(is_upright, is_flipped);
+        let label = self.picture(key, |_, _| (art::scrim(is_upright, is_flipped), UVec2::ONE));
+        Sprite { corners: place.corners(), ..label.at(place.min, color) }
     }
 
-    /// A dark plate for other widgets to stand on.
-    pub fn panel(&mut self, place: Rect) -> Widget {
-        let edge = self.colors.accent.with_w(if self.has_high_contrast { 1.0 } else { 0.45 });
-        let sprites = if self.theme.panel_picture.is_some() && !self.has_high_contrast {
-            vec![self.picture(ArtKey::PanelPicture(Self::pixels(place))).at(place.min, Vec4::ONE)]
-        } else {
-            vec![self.fill(place, self.colors.panel), self.border(place, edge)]
-        };
-        Widget { place, sprites, press: Some(Press::Nothing), ..Widget::default() }
+    /// None until the model is loaded.
+    pub fn model(
+        &mut self,
+        (name, role): (&str, &Role),
+        place: Rect,
+        angles: Vec2,
+    ) -> Option<Sprite> {
+        let side = place.size().min_element().clamp(1.0, self.screen.size().max_element()) as u32;
+        let (model, size) = (role.loaded_model()?, UVec2::splat(side));
+        let key = ArtKey::Model(name.to_owned(), side, angles.to_array().map(f32::to_bits));
+        let label = self.picture(key, |_, density| {
+            (turntable::draw(&model, role, angles, dense(size, density).x), size)
+        });
+        Some(label.centered(place.center(), Vec4::ONE))
     }
+}
 
-    pub fn pressable(&mut self, place: Rect, sprites: Vec<Sprite>, press: Press) -> Widget {
-        let accent = self.colors.accent;
-        let glow = vec![
-            self.fill(place, accent.with_w(0.22)),
-            self.border(place, accent.with_w(if self.has_high_contrast { 1.0 } else { 0.7 })),
-        ];
-        Widget { place, sprites, glow, press: Some(press), name: None }
-    }
+fn dense(size: UVec2, density: f32) -> UVec2 {
+    (size.as_vec2() * density).round().as_uvec2()
+}
 
-    pub fn button(&mut self, place: Rect, text: &str, press: Press) -> Widget {
-        let inner = Rect::centered(place.center(), place.size() - Vec2::X * 24.0 * self.unit);
-        let label = self.centered(text, TextSpec::text(34.0), inner, self.colors.text);
-        self.pressable(place, vec![label], press).named(text)
+pub fn plain_text(text: &str, is_rich: bool) -> String {
+    if is_rich {
+        text::spans(text).into_iter().map(|(run, _)| run).collect()
+    } else {
+        text.to_owned()
     }
+}
 
-    /// For the mouse: it never takes the focus.
-    pub fn icon_button(&mut self, place: Rect, icon: Icon, press: Press) -> Widget {
-        let icon = self.icon(icon, 56.0, place.center(), self.colors.text);
-        self.pressable(place, vec![icon], press)
+pub fn icon_of(cursor: Cursor) -> Icon {
+    match cursor {
+        Cursor::Walk => Icon::Walk,
+        Cursor::Use => Icon::Use,
+        Cursor::Look => Icon::Look,
+        Cursor::Talk => Icon::Talk,
+        Cursor::Exit => Icon::Exit,
+        Cursor::Wait => Icon::Wait,
     }
+}
+
+/// The part of a picture that lies at `part`, in shares of the whole, drawn over a place.
+pub fn part_of(file: &ImageFile, part: Rect, place: Rect) -> Option<Sprite> {
+    let size = place.size() / part.size();
+    let whole = Rect::at(place.min - part.min * size, size);
+    size.is_finite().then(|| Sprite::new(Picture::File(file.path.clone()), whole).clipped(place))?
+}
+
+/// A picture that is stretched in its middle. The `inset` pixels at each edge are only scaled by
+/// `unit`.
+pub fn stretched(file: &ImageFile, inset: f32, place: Rect, unit: f32) -> Vec<Sprite> {
+    let (size, place) =
+        (file.size.as_vec2(), Rect { min: place.min.round(), max: place.max.round() });
+    let share = (inset / size).min(Vec2::splat(0.49));
+    let edge = (share * size * unit).min(place.size() / 2.0).floor();
+    let parts = [Vec2::ZERO, share, 1.0 - share, Vec2::ONE];
+    let places = [place.min, place.min + edge, place.max - edge, place.max];
+    let cell = |lines: &[Vec2; 4], x: usize, y: usize| Rect {
+        min: Vec2::new(lines[x].x, lines[y].y),
+        max: Vec2::new(lines[x + 1].x, lines[y + 1].y),
+    };
+    (0..9)
+        .filter_map(|n| part_of(file, cell(&parts, n % 3, n / 3), cell(&places, n % 3, n / 3)))
+        .collect()
 }

@@ -54,7 +54,9 @@ impl WebGame {
         let audio = Audio::on_speakers(&platform.files);
         let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Live);
         runtime.read_options(None);
+        runtime.read_profile();
         let ui = &mut runtime.game.ui;
+        ui.has_system_keyboard = true;
         // A page may go full screen only when the player asks.
         (ui.has_debug_keys, ui.can_quit, ui.options.full_screen) = (false, false, false);
         runtime.begin(None, None)?;
@@ -135,11 +137,12 @@ impl WebGame {
         }
     }
 
-    /// Takes in a save or options from a file. False if it is neither, or of another game.
+    /// Takes in a save, options or a profile from a file. False if it is none of those, or of another game.
     pub fn upload(&mut self, name: &str, text: &str) -> bool {
         let runtime = &mut self.runtime;
         let Ok(save) = Save::from_text(text) else {
-            return name.starts_with("options") && runtime.adopt_options(text);
+            return (name.starts_with("options") && runtime.adopt_options(text))
+                || runtime.adopt_profile(text);
         };
         let slot = name.strip_suffix(".json").unwrap_or(name);
         let is_taken = save.game == runtime.game.project().content.id
@@ -198,6 +201,24 @@ impl WebGame {
         self.runtime.take_inputs(self.pointer.press(self.place(x, y), is_right, Instant::now()));
     }
 
+    pub fn release(&mut self, x: f32, y: f32) {
+        self.runtime.take_inputs(self.pointer.release(self.place(x, y)));
+    }
+
+    /// Whether a field waits for text, which the page then gives with `type_text`.
+    pub fn is_typing(&self) -> bool {
+        self.runtime.game.ui.typing_place().is_some()
+    }
+
+    /// What `is_composing` is only shown.
+    pub fn type_text(&mut self, text: String, is_composing: bool) {
+        self.runtime.take_inputs([if is_composing {
+            Input::Composing(text)
+        } else {
+            Input::Text(text)
+        }]);
+    }
+
     pub fn scroll(&mut self, notches: f32) {
         self.runtime.take_inputs(self.pointer.scroll(notches));
     }
@@ -217,7 +238,13 @@ impl WebGame {
             .and_then(|age| now.checked_sub(age))
             .unwrap_or(now);
         self.runtime.take_inputs(self.pointer.hold(is_in_menu, time));
-        self.runtime.take_inputs(self.pointer.touch(id.into(), phase, point, is_in_menu, time));
+        self.runtime.take_inputs(self.pointer.touch(
+            id.into(),
+            phase,
+            point,
+            self.runtime.may_scroll(),
+            time,
+        ));
     }
 
     /// Lays the interface out for a finger, before any has touched it.
@@ -235,6 +262,13 @@ impl WebGame {
             has_shift: event.shift_key(),
             is_shortcut: event.alt_key() || event.meta_key() || event.ctrl_key(),
         };
+        if self.is_typing() {
+            let input = stroke
+                .input_in_field()
+                .filter(|_| !event.is_composing() && stroke.meaning != "Insert");
+            self.runtime.take_inputs(input.clone());
+            return input.is_some();
+        }
         self.runtime.take_inputs(stroke.input());
         KeyStroke { is_repeat: false, ..stroke }.input().is_some()
     }

@@ -64,6 +64,7 @@ fn new_game(
         (Platform::web(jobs.clone()), story::begin(&scripts.project, None, None)?);
     let audio = Audio::silent(&platform.files);
     let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Exact);
+    runtime.read_profile();
     runtime.use_gpu(gpu)?;
     Ok(Runner::new(runtime, Box::new(output.clone())))
 }

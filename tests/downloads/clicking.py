@@ -14,20 +14,29 @@ ROUTE = [
     "Have you got a light?",
     "I'll be back.",
     "Oil can",
-    "item Oil can",
+    "item:oil",
     "Quay lamp",
-    "item Matches",
+    "item:matches",
     "Quay lamp",
 ]
 MENU_BUTTON = (1872, 48)
 TIMED = ("actors", "random", "timers", "shot")
 
 
-def middle(state, text):
-    (found,) = (shown for shown in state["interface"]["texts"] if shown["text"] == text)
+def middle_of(found):
     return tuple(
         round(start + size / 2) for start, size in zip(found["at"], found["size"], strict=True)
     )
+
+
+def middle(state, text):
+    (found,) = (shown for shown in state["interface"]["texts"] if shown["text"] == text)
+    return middle_of(found)
+
+
+def control(state, id):
+    (found,) = (shown for shown in state["interface"]["controls"] if shown["id"] == id)
+    return middle_of(found)
 
 
 def shows(state, text):
@@ -35,16 +44,14 @@ def shows(state, text):
 
 
 def place_of(linux, played, name):
-    if name.startswith("item "):
-        places = [(x, 1004) for x in range(864, 1060, 48)]
-    elif (state := linux.play(played))["menu"]:
+    state = linux.play(played)
+    if name.startswith("item:"):
+        return control(state, name)
+    if state["menu"]:
         return middle(state, name)
-    else:
-        # A hotspot is just under its label.
-        x, y = middle(linux.play(f"{played}\nkey Space"), name)
-        places = [(x, y + drop) for drop in (34, 60, 10)]
-    name = name.removeprefix("item ")
-    for x, y in places:
+    # A hotspot is just under its label.
+    x, label = middle(linux.play(f"{played}\nkey Space"), name)
+    for y in (label + 34, label + 60, label + 10):
         texts = linux.play(f"{played}\nhover {x} {y}")["interface"]["texts"]
         if any(shown["text"].endswith(name) for shown in texts):
             return x, y

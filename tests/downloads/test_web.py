@@ -6,10 +6,11 @@ import zipfile
 import zlib
 
 import pytest
-from clicking import middle, place_of, play_through, shows
+from clicking import control, middle, place_of, play_through, shows
 from kit import (
     HALFWAY,
     LIT_PLAYTEST,
+    ROOT,
     SAMPLE,
     THE_REST,
     WALKTHROUGH,
@@ -310,13 +311,13 @@ def test_a_phone_taps_to_use_and_holds_to_look(visit, sample, linux):
     opening = len(linux.play("")["said"])
     eventually(
         "the opening's end",
-        lambda: len((now := site.state())["said"]) >= opening and not now["interface"]["texts"],
+        lambda: len((now := site.state())["said"]) >= opening and shows(now, "Tap"),
     )
 
     can = place_of(linux, "", "Oil can")
     looked = linux.play(f"right-click {can[0]} {can[1]}")["said"]
     press(can, lambda: site.state()["said"][-1]["text"] == looked[-1]["text"])
-    eventually("the line's end", lambda: not site.state()["interface"]["texts"])
+    eventually("the line's end", lambda: shows(site.state(), "Tap"))
     assert not site.state()["inventory"]
     press(can)
     eventually("the oil", lambda: site.state()["inventory"] == ["oil"])
@@ -324,6 +325,45 @@ def test_a_phone_taps_to_use_and_holds_to_look(visit, sample, linux):
     eventually("the talk", lambda: site.state()["menu"] or (press(ferryman), time.sleep(2))[1])
     site.look("phone-talk")
     assert rows_are_large("1", "2")
+
+
+def test_a_player_drags_and_types_on_a_screen_and_the_profile_is_kept(visit, pack):
+    game = ROOT / "tests/games/widgets"
+    site = visit(pack(game, "web")).open()
+
+    def click(x, y):
+        site.click(3 * x, 3 * y)
+
+    def press(id):
+        click(*control(site.state(), id))
+
+    def becomes(name, value):
+        eventually(name, lambda: site.state()["variables"][name] == value)
+
+    press("new_game")
+    eventually("the game", lambda: shows(site.state(), "Click"))
+    click(267, 110)
+    eventually("the panel", lambda: site.state()["screen"] == "panel")
+    start, end = (site.point_of(*control(site.state(), id), (640, 360)) for id in ("red", "socket"))
+    for place, button in ((start, site.page.mouse.down), (end, site.page.mouse.up)):
+        site.page.mouse.move(*place)
+        time.sleep(0.3)
+        button()
+    becomes("Story.fitted", ["RED"])
+
+    press("name")
+    eventually("the field", lambda: site.page.evaluate("document.activeElement.tagName") == "INPUT")
+    site.page.keyboard.type("Plv x", delay=60)
+    site.page.keyboard.press("Backspace")
+    method = site.browser.new_cdp_session(site.page)
+    method.send("Input.imeSetComposition", {"text": "é", "selectionStart": 1, "selectionEnd": 1})
+    site.page.keyboard.insert_text("éa")
+    site.look("typing")
+    site.page.keyboard.press("Enter")
+    becomes("Story.name", "Plv éa")
+
+    site.open_tests().play((game / "playtests/win.play").read_text())
+    assert site.open_tests().play("settle")["achievements"] == ["fired"]
 
 
 def test_scripts_read_files_and_a_runaway_is_stopped(visit, pack, odd_game, tmp_path):

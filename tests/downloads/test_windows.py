@@ -14,6 +14,7 @@ from clicking import play_through
 from kit import (
     HALFWAY,
     LIT_PLAYTEST,
+    ROOT,
     SAMPLE,
     TARGET,
     THE_REST,
@@ -152,6 +153,15 @@ def test_the_executable_is_the_games_own(installed, pack, odd_game):
     assert icon.size == (256, 256) and difference(icon, Image.open(SAMPLE / "icon.png")) < 3
     for tool in (b"egui", b"--thorough", b"Write the folder and the archive"):
         assert tool not in installed.read_bytes()
+
+
+def test_a_game_with_screens_plays_as_on_linux(wine, pack, tmp_path_factory):
+    game = ROOT / "tests/games/widgets"
+    playtest = (game / "playtests/win.play").read_text()
+    command = [*wine.command, pack(game, "windows") / "widgets.exe"]
+    windows = Desktop(command, tmp_path_factory.mktemp("screens"), env=wine.environment)
+    linux = Desktop([pack(game, "linux") / "widgets"], tmp_path_factory.mktemp("screens"))
+    assert windows.play(playtest) == linux.play(playtest)
 
 
 def test_scripts_read_files_and_a_runaway_is_stopped(wine, pack, odd_game, tmp_path):

@@ -162,6 +162,25 @@ def write_picture(path, size, color, boxes=(), text=""):
     picture.save(path, optimize=True)
 
 
+def write_map(path):
+    """An island, with a road between the three places of the game `travel`."""
+    picture = Image.new("RGB", (2600, 1560), "#9db8b4")
+    draw = ImageDraw.Draw(picture)
+    for size, fill in [(1.07, "#b3c8c0"), (1.012, "#6b5638"), (1, "#efe3c6")]:
+        coast = []
+        for turn in (math.tau * n / 240 for n in range(240)):
+            reach = size * (1 + sum(math.sin(n * turn + n * n) / (5 * n) for n in (3, 5, 8, 13)))
+            coast.append((1300 + 1050 * reach * math.cos(turn), 800 + 590 * reach * math.sin(turn)))
+        draw.polygon(coast, fill)
+    for n in range(41):
+        x, share = 650 + 1378 * n / 40, n / 40
+        y = 1014 + 78 * share - 590 * math.sin(math.pi * share**1.2)
+        draw.ellipse((x - 8, y - 8, x + 8, y + 8), "#8a6a2c")
+    for x, y in [(1150, 1050), (1300, 980), (1450, 1090), (1290, 1160), (760, 620), (880, 560)]:
+        draw.line([(x - 70, y), (x, y - 90), (x + 70, y)], "#6b5638", 9, "curve")
+    picture.reduce(2).quantize(32).save(path, optimize=True)
+
+
 def ffmpeg(path, *sources):
     inputs = [word for source in sources for word in ("-f", "lavfi", "-i", source)]
     subprocess.run(
@@ -192,6 +211,8 @@ def main():
     ImageDraw.Draw(sun).ellipse((20, 20, 379, 379), "#e8902c")
     sun.save(HERE / "cuts/notebook/sun.png", optimize=True)
     Image.linear_gradient("L").save(HERE / "cuts/notebook/downwards.png", optimize=True)
+
+    write_map(HERE / "travel/interface/map.png")
 
     tour = HERE / "tour"
     stripes = [("#56708c", (x, 0, x + 39, 359)) for x in range(0, 1280, 80)]

@@ -43,8 +43,9 @@ pub fn show(ui: &mut egui::Ui, game: &mut Game) -> Result<(), String> {
                     Value::Bool(flag) => ui.checkbox(flag, ""),
                     Value::Int(number) => ui.add(egui::DragValue::new(number)),
                     Value::Text(text) => ui.text_edit_singleline(text),
+                    Value::List(members) => ui.label(serde_json::json!(members).to_string()),
                 };
-                if response.changed() {
+                if response.changed() && project.registry.admit(name, &value).is_ok() {
                     game.workshop().edit_story(|story| story.set_variable(name, value.clone()));
                 }
                 ui.end_row();

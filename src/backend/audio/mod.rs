@@ -34,6 +34,8 @@ const CUT_SECONDS: f32 = 0.02;
 #[derive(Clone, Copy, PartialEq)]
 enum Playback {
     Once,
+    /// Once, and through a pause.
+    Click,
     Looped,
     Radio,
 }
@@ -269,9 +271,10 @@ impl Audio {
         let track = decode(&*self.files, &sound.path, playback);
         self.tried.insert(sound.path.clone(), track.is_ok());
         let track = track.map_err(|cause| problems.push(Problem::in_file(&sound.path, cause)));
+        let pauses = !loops && playback != Playback::Click;
         track
             .map(|track| {
-                self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, !loops)
+                self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, pauses)
             })
             .unwrap_or_default()
     }
@@ -329,6 +332,9 @@ impl Audio {
         }
         for effect in &scape.effects {
             self.start(effect, Playback::Once, &mut problems);
+        }
+        for click in &scape.clicks {
+            self.start(click, Playback::Click, &mut problems);
         }
         if let AudioOutput::Speakers(speakers) = &mut self.output {
             speakers.tick();

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value as Json, json};
 
-use crate::content::Content;
 use crate::content::problem::Problem;
+use crate::content::{Content, INTERFACE_FOLDER};
 use crate::story::calls;
 use crate::story::context::CallContext;
 use crate::story::host::{HostCommand, Reply};
-use crate::story::package::{INTERFACE, MACHINERY};
+use crate::story::package::{INTERFACE, MACHINERY, VIEWS, view_names};
 use crate::story::registry::Registry;
 
 /// Python that makes `import footlight` find the `sources`, compiled by way of a `cache` if there
@@ -19,17 +19,23 @@ use crate::story::registry::Registry;
 pub const IMPORTER: &str = r#"
 import importlib.machinery, marshal, sys
 
+def source_of(name):
+    path = name.split(".")[1:]
+    return next((key for key in ("/".join(path), "/".join([*path, "__init__"])) if key in sources), None)
+
 class Importer:
     def find_spec(self, name, path=None, target=None):
-        package, _, module = name.partition(".")
-        if package == "footlight" and (module or "__init__") in sources:
-            return importlib.machinery.ModuleSpec(name, self, is_package=not module)
+        if name.partition(".")[0] == "footlight" and (key := source_of(name)):
+            return importlib.machinery.ModuleSpec(name, self, is_package=key.endswith("__init__"))
 
     def create_module(self, spec):
         return None
 
     def exec_module(self, module):
-        name = module.__name__.partition(".")[2] or "__init__"
+        name = source_of(module.__name__)
+        if name.startswith("kit/"):
+            from footlight._loader import run_as_script
+            return run_as_script(sources[name], f"<footlight/{name}.py>", module)
         key = f"{sys.version} footlight.{name}"
         if kept := cache and cache.read_cache(key, b""):
             code = marshal.loads(kept)
@@ -45,7 +51,7 @@ sys.stdout = sys.stderr
 
 /// The source of each module of the package.
 pub fn package() -> BTreeMap<&'static str, &'static str> {
-    INTERFACE.iter().chain(MACHINERY).copied().collect()
+    INTERFACE.iter().chain(MACHINERY).chain(VIEWS).copied().collect()
 }
 
 /// Holds the story while a script runs, and nothing at any other time.
@@ -88,11 +94,12 @@ impl Channel {
     }
 }
 
-/// Asks for `story.py` and each scene's `script.py` to be run. `root` is the game's folder as
+/// Asks for `story.py`, each scene's `script.py` and the copies of the engine's views to be run. `root` is the game's folder as
 /// Python sees it, and `roots` are those of all the games that this Python has loaded.
 pub fn load_order(content: &Content, root: &str, roots: &[String]) -> String {
     let mut scripts = vec!["story.py".to_owned()];
     scripts.extend(content.scenes.keys().map(|scene| content.script_of(scene)));
+    scripts.extend(view_names().map(|name| format!("{INTERFACE_FOLDER}{name}.py")));
     scripts.retain(|file| content.files.contains(file));
     let chapters = content.chapters.iter().map(|chapter| &chapter.name);
     let places: Vec<_> = content.scenes.keys().chain(chapters).collect();

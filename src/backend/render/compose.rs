@@ -186,7 +186,7 @@ impl Renderer {
             _ => self.sheets.resolve(&self.gpu, sprite),
         };
         if let Some((sheet, corners)) = found {
-            batch.add(sheet, corners, sprite.tint, Some(sprite.blend));
+            batch.add_clipped(sheet, corners, sprite.clip, sprite.tint, Some(sprite.blend));
         }
     }
 

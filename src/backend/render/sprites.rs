@@ -132,13 +132,31 @@ impl Batch {
         tint: Vec4,
         blend: Option<Blend>,
     ) {
+        self.add_clipped(sheet, corners, None, tint, blend);
+    }
+
+    /// With a `clip`, the corners must be upright.
+    pub fn add_clipped(
+        &mut self,
+        sheet: &SpriteTexture,
+        corners: [Vec2; 4],
+        clip: Option<Rect>,
+        tint: Vec4,
+        blend: Option<Blend>,
+    ) {
         let (picture, corners) = match self.snapped(sheet, corners) {
             Some(place) => (&sheet.crisp, place.corners()),
             None => (&sheet.smooth, corners),
         };
         let tint = (tint * tint.w).with_w(tint.w);
         let paint = Paint { blend, is_tinted: tint != Vec4::ONE, is_soft: false };
-        self.push(paint, picture, corners, Rect::sized(Vec2::ONE), |_| [tint, Vec4::ZERO]);
+        let whole = Rect { min: corners[0], max: corners[2] };
+        let (corners, uv) = match clip.map(|clip| clip.intersection(whole)) {
+            None => (corners, Rect::sized(Vec2::ONE)),
+            Some(Some(part)) => (part.corners(), part.within(whole)),
+            Some(None) => return,
+        };
+        self.push(paint, picture, corners, uv, |_| [tint, Vec4::ZERO]);
     }
 
     /// Draws only `part` of a sheet that covers `place`.

@@ -72,7 +72,10 @@ impl Searcher {
             is_called_off() || solver.size() > MOST_BYTES || Instant::now() > deadline
         });
         if let Some(way) = way {
-            return hint::steps(&project, solver, &way);
+            return hint::journal_goal(scripts, solver, &way)
+                .into_iter()
+                .chain(hint::steps(&project, solver, &way))
+                .collect();
         }
         let is_lost = solver.verdict() == Verdict::Unwinnable && confinement::cut_short().is_none();
         let message = if is_lost {

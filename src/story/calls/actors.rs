@@ -1,7 +1,7 @@
 //! Calls on actors and their items.
 
 use super::arguments::{ActorName, ItemName, Name, SceneName};
-use super::table::{ANYONE, CallTable, WRITERS};
+use super::table::{ALL_BUT_VIEWS, ANYONE, CallTable, WRITERS};
 use crate::content::problem::unknown;
 use crate::story::context::{CallContext, Effect};
 
@@ -31,7 +31,7 @@ pub fn declare(calls: &mut CallTable) {
     calls.add("scene_of", ANYONE, |context, ActorName(actor)| {
         Ok(context.story.scene_of(&actor).map(str::to_owned))
     });
-    calls.add("can_reach", ANYONE, |context, (actor, Name(to)): (ActorName, _)| {
+    calls.add("can_reach", ALL_BUT_VIEWS, |context, (actor, Name(to)): (ActorName, _)| {
         let (content, story) = (&context.project.content, &context.story);
         let place = story.place_named(content, &actor.0, &to)?;
         Ok(story.destination(content, &actor.0, &place).is_some())

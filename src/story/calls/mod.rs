@@ -6,6 +6,7 @@ mod arguments;
 mod chance;
 mod picture;
 mod scenes;
+mod screens;
 mod sound;
 mod steps;
 mod symbols;
@@ -25,6 +26,7 @@ static CALLS: LazyLock<CallTable> = LazyLock::new(|| {
     chance::declare(&mut calls);
     picture::declare(&mut calls);
     scenes::declare(&mut calls);
+    screens::declare(&mut calls);
     sound::declare(&mut calls);
     steps::declare(&mut calls);
     symbols::declare(&mut calls);

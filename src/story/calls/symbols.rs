@@ -23,6 +23,7 @@ pub fn declare(calls: &mut CallTable) {
     calls.add("peek", ANYONE, |context, expression: Expression| {
         with_value(&context.story, |trace| trace.evaluate(&expression))
     });
+    calls.add("symbol_of", ANYONE, |context, name: String| Ok(context.story.expression(&name)));
     calls.add("assign", WRITERS, assign);
     calls.add("tally", ANYONE, tally);
     calls.add("note_exception", ANYONE, |context, is_refusal: bool| {
@@ -96,7 +97,7 @@ fn assign(context: &mut CallContext, (name, value): (String, Expression)) -> Res
         context.story.note(TraceEntry::Unbounded(name.clone()));
     }
     let value = with_value(&context.story, |trace| trace.observe(value))?;
-    context.project.registry.check_value(&name, &value)?;
+    let value = context.project.registry.admit(&name, &value)?;
     context.story.set_variable(&name, value);
     Ok(())
 }

@@ -11,6 +11,9 @@ use crate::story::step::Step;
 
 /// For a call that only reads the story.
 pub const ANYONE: &[Caller] =
+    &[Caller::Handler, Caller::Routine, Caller::Condition, Caller::View, Caller::Migration];
+/// For one that reads where actors stand, which changes too often for a view to follow.
+pub const ALL_BUT_VIEWS: &[Caller] =
     &[Caller::Handler, Caller::Routine, Caller::Condition, Caller::Migration];
 /// For one that acts on the stage.
 pub const PERFORMERS: &[Caller] = &[Caller::Handler, Caller::Routine, Caller::Migration];
@@ -98,6 +101,10 @@ fn refusal(caller: Caller, name: &str, call: &Declaration) -> String {
     match caller {
         Caller::Stopped => "this handler has been stopped, so it cannot reach the game".into(),
         Caller::Condition => "a `when=` condition may only read the story; do this in a handler".into(),
+        Caller::View if call.callers.contains(&Caller::Condition) => {
+            format!("a view cannot ask `{name}`; keep the answer in a variable")
+        }
+        Caller::View => "a view may only read the story; do this in an action".into(),
         Caller::Routine if call.is_step => {
             format!("a routine cannot `{name}`; it may walk, face, play, say and wait")
         }

@@ -18,7 +18,7 @@ pub fn declare(calls: &mut CallTable) {
         Ok(json!(value.ok_or_else(|| unknown("variable", &name, declared))?))
     });
     calls.add("set_variable", WRITERS, |context, (name, value): (String, Value)| {
-        context.project.registry.check_value(&name, &value)?;
+        let value = context.project.registry.admit(&name, &value)?;
         context.story.set_variable(&name, value);
         Ok(())
     });
@@ -50,7 +50,11 @@ pub fn declare(calls: &mut CallTable) {
                 "the dialog `{key}` was made inside a handler; make it at the top of a script"
             ));
         }
+        let is_opened = !menus.is_empty();
         context.story.set_menus(menus);
+        if is_opened {
+            context.story.set_open_screens(context.story.open_screens().to_vec(), false);
+        }
         Ok(())
     });
 

@@ -75,6 +75,8 @@ fn fault(
         };
     match used.kind.as_str() {
         "actor" => content.role(name).map(drop),
+        "picture" => content.picture(name).map(drop),
+        "achievement" => content.achievement(name).map(drop),
         "item" => content.item(name).map(drop),
         "chapter" => content.chapter(name).map(drop),
         "scene" if !content.unreadable_scenes.contains(name) => content.scene(name).map(drop),

@@ -15,6 +15,7 @@ fn of_script(phrase: &ScriptPhrase, content: &Content, survey: &Survey) -> Vec<S
     let what = match phrase.kind.as_str() {
         "option" | "topic" | "choose" => Some("An option in a menu".to_owned()),
         "hint" => Some("A hint".to_owned()),
+        "screen" => Some("On a screen".to_owned()),
         _ => None,
     };
     let scene = phrase

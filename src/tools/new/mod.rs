@@ -1,4 +1,5 @@
-//! `footlight new`: writes a game or a scene that plays at once. It never writes over a file.
+//! `footlight new`: writes a game or a scene that plays at once, or a copy of one of the engine's
+//! screens. It never writes over a file.
 
 mod room;
 
@@ -7,13 +8,14 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use crate::content::problem::Problem;
+use crate::content::INTERFACE_FOLDER;
+use crate::content::problem::{Problem, unknown};
 use crate::formats;
 use crate::formats::nomenclature::{FileNaming, art_of, is_set};
 use crate::formats::schemas::{self, Schema};
 use crate::platform::files;
 use crate::platform::output;
-use crate::story::package::INTERFACE;
+use crate::story::package::{INTERFACE, VIEWS, view_names};
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -87,6 +89,26 @@ pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
     files.extend(scene_files("room", &FileNaming::default(), UVec2::new(1920, 1080))?);
     files.insert("scenes/room/script.py".into(), FIRST_SCRIPT.into());
     write(folder, files)
+}
+
+pub fn screen(folder: &Path, name: &str) -> Result<Vec<String>, Problem> {
+    let (_, (_, source)) =
+        view_names().zip(VIEWS).find(|(known, _)| *known == name).ok_or_else(|| {
+            Problem::new(unknown("screen of the engine's called", name, view_names()))
+        })?;
+    let file = format!("{INTERFACE_FOLDER}{name}.py");
+    if !folder.join("game.toml").is_file() {
+        return Err(Problem::in_file(
+            folder.display(),
+            "there is no game.toml here; name a game's folder",
+        ));
+    } else if folder.join(&file).exists() {
+        return Err(Problem::in_file(
+            file,
+            "the game has its own already; delete that to start again",
+        ));
+    }
+    write(folder, [(file, source.as_bytes().to_vec())].into())
 }
 
 /// Given a scene that is there, it adds only the files of the nomenclature that the scene lacks.

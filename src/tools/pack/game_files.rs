@@ -52,6 +52,8 @@ pub fn select(game: &Path, content: &Content, scripts: &Survey) -> Result<Select
     let played =
         scripts.uses.iter().filter(|used| ["sound", "video"].contains(&used.kind.as_str()));
     needed.extend(played.filter_map(|used| find_file(&content.files, "", &used.name).ok()));
+    // A view may work out the name of a picture as it runs.
+    needed.extend(content.pictures.keys().cloned());
     needed.extend(content.files.get(icon::FILE).cloned());
     needed.retain(|file| !file.contains(BLOCKOUT));
 

@@ -5,9 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;
 
-use super::player::{pick, run_line};
+use super::player::{pick, run_line, screen_line};
 use crate::content::problem::Problem;
-use crate::game::Game;
+use crate::game::{Game, PlayerMove};
 use crate::geometry::ground;
 use crate::platform::output;
 use crate::playtest::trial::RunMode;
@@ -99,7 +99,10 @@ fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
 
 /// A line that is allowed in the game as it stands, so that any failure is the game's or the
 /// engine's.
-fn random_line(game: &Game, random: &mut Random, mut slots: Vec<String>) -> String {
+fn random_line(game: &mut Game, random: &mut Random, mut slots: Vec<String>) -> String {
+    if let Some(line) = screen_line(game, random) {
+        return line;
+    }
     let (content, story) = (&game.project().content, game.story());
     let pixel =
         format!("{} {}", random.below(content.size.x.into()), random.below(content.size.y.into()));
@@ -133,6 +136,9 @@ fn random_line(game: &Game, random: &mut Random, mut slots: Vec<String>) -> Stri
             pick(random, story.state().timers.keys().collect())
                 .map(|timer| format!("fire {} &", json!(timer)))
         }
+        83 if !game.ui.is_paused() && game.allows(&PlayerMove::Rewind) => {
+            Some("rewind &".to_owned())
+        }
         _ => None,
     };
     line.unwrap_or_else(|| format!("ticks {} &", 1 + (random.fraction().powi(3) * 120.0) as u32))
@@ -146,7 +152,7 @@ fn action(game: &Game, random: &mut Random) -> Option<String> {
         || story
             .destination(content, &story.state().player, &Place::Target(target.clone()))
             .is_some();
-    let verb = pick(random, vec![Verb::Look, Verb::Use, Verb::Use, Verb::Use, Verb::Talk])
+    let verb = pick(random, game.project().registry.all_verbs().chain([Verb::Use; 2]).collect())
         .filter(|_| can_reach)
         .unwrap_or(Verb::Look);
     let name = json!(target.name());
@@ -156,9 +162,10 @@ fn action(game: &Game, random: &mut Random) -> Option<String> {
             pick(random, story.items(content, story.player())).filter(|_| random.below(2) == 0),
         ) {
             (Verb::Use, Some(item)) => format!("use {name} with {} &", json!(item)),
-            (Verb::Use, None) => format!("use {name} &"),
-            (Verb::Talk, _) => format!("talk {name} &"),
-            (Verb::Look, _) => format!("look {name} &"),
+            (Verb::Own(_), _) => {
+                format!("do {} {name} &", json!(game.project().registry.verb_id(verb)))
+            }
+            _ => format!("{} {name} &", game.project().registry.verb_id(verb)),
         },
     )
 }

@@ -5,10 +5,12 @@ use glam::Vec2;
 use serde_json::json;
 
 use crate::content::problem::Problem;
-use crate::game::Game;
+use crate::content::widget::{Control, ControlRole};
+use crate::game::{Game, PlayerMove};
 use crate::playtest::trial::RunMode;
 use crate::playtest::{Harness, Runner, scratch_folder, script};
 use crate::story::random::Random;
+use crate::story::screens::Entry;
 use crate::story::{Action, Target, Verb, plan};
 
 /// Plays one game until it ends, a line fails, or `most_steps` are taken. Gives the lines played.
@@ -40,7 +42,51 @@ pub(super) fn pick<T>(random: &mut Random, mut options: Vec<T>) -> Option<T> {
     (!options.is_empty()).then(|| options.swap_remove(random.below(options.len() as u64) as usize))
 }
 
-fn random_line(game: &Game, random: &mut Random) -> String {
+/// A use of some control of the game's screens, a way out of one, or an answer to a question.
+pub(super) fn screen_line(game: &mut Game, random: &mut Random) -> Option<String> {
+    let typed = |random: &mut Random, answers: Option<&Vec<String>>| {
+        let others = ["Robin", "{0} *\"é\\ #&", "名前", "7"].map(String::from);
+        pick(random, answers.into_iter().flatten().chain(&others).cloned().collect())
+    };
+    let controls = game.controls();
+    let player_move = if game.ui.is_paused() {
+        return None;
+    } else if game.question().is_some() {
+        PlayerMove::Type(typed(random, Some(&game.answers()))?)
+    } else if game.top_screen().is_some() && random.below(12) == 0 {
+        PlayerMove::Back
+    } else if controls.is_empty()
+        || random.below(if game.top_screen().is_some() { 2 } else { 12 }) > 0
+    {
+        return None;
+    } else {
+        let (screen, control) = pick(random, controls.clone())?;
+        let entry = match &control.role {
+            ControlRole::Button | ControlRole::Toggle(_) => Entry::Nothing,
+            ControlRole::Slider(range) => {
+                Entry::Number(range.value_at(random.below(range.positions() as u64) as i64))
+            }
+            ControlRole::Field { answers } => Entry::Text(typed(random, answers.as_ref())?),
+            ControlRole::Draggable(_) => return None,
+            ControlRole::Drop => {
+                let carried = |(own, source): (String, Control)| match source.role {
+                    ControlRole::Draggable(value) if own == screen => {
+                        Some(Entry::Carried(source.id, value))
+                    }
+                    _ => None,
+                };
+                pick(random, controls.into_iter().filter_map(carried).collect())?
+            }
+        };
+        PlayerMove::Press { screen, id: control.id, entry }
+    };
+    game.allows(&player_move).then(|| format!("{} &", game.line_for(&player_move)))
+}
+
+fn random_line(game: &mut Game, random: &mut Random) -> String {
+    if let Some(line) = screen_line(game, random) {
+        return line;
+    }
     let (story, is_free) = (game.story(), game.accepts_actions());
     let is_steered = game.ui.steering() != Vec2::ZERO;
     let line = match random.below(100) {
@@ -102,6 +148,10 @@ fn act(game: &Game, random: &mut Random) -> Option<String> {
             Action { verb: Verb::Use, target, item: Some(item.clone()) },
         )?;
         return Some(format!("use {name} with {} &", json!(item)));
+    }
+    if let Some(verb) = pick(random, story.verbs_for(project, &target)) {
+        plan::for_action(project, story, Action { verb, target, item: None })?;
+        return Some(format!("do {} {name} &", json!(project.registry.verb_id(verb))));
     }
     match target {
         Target::Item(_) => Some(format!("{} {name} &", pick(random, vec!["use", "look"])?)),

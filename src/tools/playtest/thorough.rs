@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use crate::content::problem::Problem;
+use crate::platform::output;
 use crate::playtest::trial::{Handover, RunMode};
 use crate::playtest::{Harness, Playtest, Runner, scratch_folder, state};
 use crate::runtime::store::{EarlierSave, Store};
@@ -82,6 +83,9 @@ fn in_fresh_process(
 ) -> Result<Json, Problem> {
     handover.slots.push((HANDOVER_SLOT.to_owned(), handover.save));
     let (folder, _) = folder_with(&handover.slots)?;
+    let profile = folder.path().join(crate::runtime::PROFILE_FILE);
+    output::replace(&profile, handover.profile.to_text().as_bytes())
+        .map_err(|error| output::unwritable(&profile, error))?;
     let start = |program| {
         let mut command = std::process::Command::new(program);
         command.args(arguments).arg(&playtest.file).arg("--out").arg(folder.path());

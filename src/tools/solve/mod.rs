@@ -111,7 +111,13 @@ impl SolveJob {
             terminal::warning(Problem::in_file(file.display(), loss.to_string()));
         }
         // A save in the middle of a handler counts from that handler's start.
-        let save = Save { handler: None, walk: None, stage: Default::default(), ..game.save() };
+        let save = Save {
+            handler: None,
+            walk: None,
+            stage: Default::default(),
+            log: Vec::new(),
+            ..game.save()
+        };
         let story = game.checkpoint().clone();
         Ok((game.into_scripts(), story, Some(save)))
     }
@@ -134,6 +140,9 @@ impl SolveJob {
             report.give_up("a script depends on something that is no part of the story".into());
         }
         report.leaves_out.extend(hazards);
+        if let Some(cause) = caveats::typed_text(&solver) {
+            report.give_up(cause);
+        }
 
         let fair = solver.walkthrough(Guesses::Forbidden);
         let guesses = fair.is_none();
@@ -174,6 +183,7 @@ impl SolveJob {
         let scratch = scratch_folder()?;
         let mut routes = Routes {
             harness: Harness::new(&self.folder, scratch.path(), scripts, new_game),
+            registry: &project.registry,
             model: &solver.model,
             save,
         };
@@ -277,8 +287,8 @@ fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
         .as_ref()
         .map_or(Problem::new(message), |source| source.problem(message.into()));
     let problem = last.record.error.clone().filter(|_| message.is_empty()).unwrap_or(here);
-    let action =
-        Some(route::moves(routes.model, last).join(", ")).filter(|moves| !moves.is_empty());
+    let action = Some(route::moves(routes.registry, routes.model, last).join(", "))
+        .filter(|moves| !moves.is_empty());
     Finding {
         action: action.unwrap_or("the opening".into()),
         playtest: routes.leading_to(way, &problem),

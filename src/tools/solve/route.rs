@@ -8,37 +8,21 @@ use crate::playtest::{Harness, Playtest};
 use crate::save::Save;
 use crate::solver::model::{Branch, MoveModel, Run, RunId};
 use crate::solver::play::Move;
-use crate::story::{Action, Target, Verb};
+use crate::story::lines::{self, word};
+use crate::story::registry::Registry;
+use crate::story::screens::Entry;
+use crate::story::step::Choice;
+use crate::story::typing;
 
 /// How often a walkthrough may go again where a timer has called off a walk.
 const MOST_REPEATS: usize = 100;
 
 pub struct Routes<'a> {
     pub harness: Harness,
+    pub registry: &'a Registry,
     pub model: &'a MoveModel,
     /// Where they start, if not in a new game.
     pub save: Option<Save>,
-}
-
-fn word(text: &str) -> String {
-    let is_plain = !text.is_empty()
-        && text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
-    if is_plain { text.to_owned() } else { json!(text).to_string() }
-}
-
-fn action_line(action: &Action, is_ambiguous: bool) -> String {
-    let verb = match action.verb {
-        Verb::Look => "look",
-        Verb::Use => "use",
-        Verb::Talk => "talk",
-    };
-    let kind = match &action.target {
-        Target::Item(_) if is_ambiguous => "item:",
-        Target::Actor(_) if is_ambiguous => "actor:",
-        _ => "",
-    };
-    let item = action.item.as_ref().map(|item| format!(" with {}", word(item))).unwrap_or_default();
-    format!("{verb} {}{item}", word(&format!("{kind}{}", action.target.name())))
 }
 
 /// Enough digits to land in a zone that is a millimetre wide.
@@ -47,18 +31,31 @@ fn walk_line(point: DVec2) -> String {
 }
 
 /// What the player does, as a playtest's lines.
-pub fn moves(model: &MoveModel, run: &Run) -> Vec<String> {
+pub fn moves(registry: &Registry, model: &MoveModel, run: &Run) -> Vec<String> {
     let first = match (&model.offers[run.offer].wanted, &run.record.action, run.record.walk_to) {
-        (_, Some(action), _) => Some(action_line(action, run.record.is_ambiguous)),
+        (_, Some(action), _) => Some(lines::action(registry, action, run.record.is_ambiguous)),
         (_, _, Some(point)) => Some(walk_line(point)),
         (Move::Choose(key), ..) => {
             Some(format!("choose {}", word(key.rsplit('.').next().unwrap_or_default())))
         }
         (Move::Fire(timer), ..) => Some(format!("fire {}", word(timer))),
-        (Move::LeaveCloseup, ..) => Some("key Esc".into()),
+        (Move::LeaveCloseup | Move::Close, ..) => Some("back".into()),
+        (Move::Press(_), ..) => run.record.press.as_ref().map(|press| {
+            let is_free = press.entry == Entry::Text(typing::marked_sample());
+            let entry =
+                if is_free { Entry::Text(typing::SAMPLE.into()) } else { press.entry.clone() };
+            lines::press(registry, &press.screen, &press.id, &entry)
+        }),
         _ => None,
     };
-    let choices = run.record.choices.iter().map(|choice| format!("choose {}", word(&choice.id)));
+    let answer = |choice: &Choice| {
+        if choice.is_typed {
+            lines::typing(&choice.id)
+        } else {
+            format!("choose {}", word(&choice.id))
+        }
+    };
+    let choices = run.record.choices.iter().map(answer);
     first.into_iter().chain(choices).collect()
 }
 
@@ -94,7 +91,7 @@ impl Routes<'_> {
             if last.record.action.is_some() {
                 lines.extend(self.click_with_timers(group));
             } else {
-                lines.extend(group.iter().flat_map(|run| moves(self.model, run)));
+                lines.extend(group.iter().flat_map(|run| moves(self.registry, self.model, run)));
             }
         }
         lines
@@ -102,10 +99,11 @@ impl Routes<'_> {
 
     /// The lines of runs that end in an action. A timer among them runs out as the walk begins.
     fn click_with_timers(&self, group: &[&Run]) -> Vec<String> {
-        let mut lines = moves(self.model, group[group.len() - 1]);
+        let mut lines = moves(self.registry, self.model, group[group.len() - 1]);
         let timers =
             group.iter().filter(|run| matches!(self.model.offers[run.offer].wanted, Move::Fire(_)));
-        for (place, line) in (1..).zip(timers.flat_map(|run| moves(self.model, run))) {
+        for (place, line) in (1..).zip(timers.flat_map(|run| moves(self.registry, self.model, run)))
+        {
             lines[place - 1].push_str(" &");
             lines.insert(place, line);
         }

@@ -16,7 +16,10 @@ pub fn find(
     // A fallback is there for whatever may come, so one that nothing needs is no fault.
     let own = registry.bindings.iter().filter(|binding| {
         binding.target.is_some()
-            || !matches!(binding.trigger, Trigger::Look | Trigger::Use | Trigger::Talk)
+            || !matches!(
+                binding.trigger,
+                Trigger::Look | Trigger::Use | Trigger::Talk | Trigger::Own(_)
+            )
     });
     let handlers =
         own.filter(|binding| !observations.contains(&Observation::Handler(binding.function)));
