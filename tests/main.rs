@@ -5,6 +5,7 @@ mod acting;
 mod architecture;
 mod blender;
 mod catalogues;
+mod characters;
 mod checking;
 mod crashing;
 mod cutscenes;

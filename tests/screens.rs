@@ -121,6 +121,7 @@ fn a_faulty_view_is_reported_at_its_line() {
         ("Story.other = 1", ["story.py:14", "view"]),
         ("return ui.text('a', style='fancy')", ["story.py:14", "`fancy`"]),
         ("return ui.text('a', size='big')", ["story.py:14", "size"]),
+        ("return ui.text('a', size=float('nan'))", ["story.py:14", "finite"]),
         ("return ui.button('a', use)", ["story.py:14", "no action"]),
         ("return ui.image('scenes/yard/hotspots.png')", ["story.py:14", "interface/"]),
     ] {
@@ -128,6 +129,35 @@ fn a_faulty_view_is_reported_at_its_line() {
             Fixture::plain(&SAFE.replace("def view():\n", &format!("def view():\n    {fault}\n")));
         game.play("use lever").fails(&pieces);
     }
+}
+
+#[test]
+fn check_finds_a_wrong_style_and_a_screen_off_its_background_and_allows_a_local_count() {
+    let check = |script: &str| {
+        let outcome = run(footlight(["check"]).arg(Fixture::plain(script).game()));
+        outcome.stdout + &outcome.stderr
+    };
+    assert!(
+        check(&SAFE.replace("columns=3", "columns=3, style='plain nope'"))
+            .contains("called `nope`")
+    );
+    assert!(
+        check(
+            &SAFE.replace("Screen('safe')", "Screen('safe', scene='yard', at=(700, 10, 99, 50))")
+        )
+        .contains("640 by 360")
+    );
+    let counting = "def view():\n    k = 0\n    def count():\n        nonlocal k\n        k += 1\n    count()\n";
+    assert!(check(&SAFE.replace("def view():\n", counting)).contains("no problems"));
+}
+
+#[test]
+fn a_screen_that_is_too_tall_scrolls_to_the_focus() {
+    let game = Fixture::plain(
+        &SAFE.replace("ui.grid(*keys, columns=3)", "*[ui.text('Line')] * 40, keys[7]"),
+    );
+    let (x, y) = middle(&game.state_after("use lever; key Tab"), "key7");
+    game.play(&format!("use lever; key Tab; click {x} {y}; expect Story.code [7]")).passes();
 }
 
 #[test]
@@ -211,6 +241,19 @@ fn free_text_is_proven_only_while_it_is_never_tested() {
     let report = solve(&game);
     assert_eq!(report["verdict"], "inconclusive");
     assert!(report.to_string().contains("story.py:10"), "{report}");
+    for test in [
+        "Story.name.lower() == 'rumpel'",
+        "Story.name not in 'no one'",
+        "'Rumpel'.startswith(Story.name)",
+    ] {
+        game.script(&NAME.replace("    game.end", &format!("    if {test}:\n        game.end")));
+        let report = solve(&game);
+        assert_eq!(
+            (&report["verdict"], &report["exceptions"]),
+            (&json!("inconclusive"), &json!([])),
+            "{test}"
+        );
+    }
 }
 
 #[test]

@@ -1,10 +1,20 @@
 """Actors and what they hold."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from . import _scenes
 from ._bridge import GameError, call
-from ._kinds import ActorName, ClipName, EntryName, ItemName, PlaceName, SceneName
+from ._kinds import (
+    ActorName,
+    ClipName,
+    CostumeName,
+    EntryName,
+    ExpressionName,
+    ItemName,
+    MarkName,
+    PlaceName,
+    SceneName,
+)
 from ._steps import Step, begin, simple
 from ._symbols import known, shown
 
@@ -111,9 +121,60 @@ class Actor:
         """Turns towards an actor, a hotspot or a mark."""
         return simple("face", "face", self.name, name_of(to))
 
-    def play(self, clip: ClipName) -> Step[None]:
-        """Plays a clip once, by its alias in `cast.toml` or its name in the model."""
-        return simple("play", "play", self.name, clip)
+    def play(self, clip: ClipName, *, until: str | None = None) -> Step[None]:
+        """Plays a clip once, by its alias in `cast.toml` or its name in the model.
+
+        With `until`, the script goes on at that event of the clip, while the rest of it plays.
+        """
+        return simple("play", "play", self.name, clip, until)
+
+    def _at_mark(self, kind: str, walk: str, mark: str) -> Step[bool]:
+        name = self.name
+
+        def run() -> Generator[object, None, bool]:
+            return (yield from begin(walk, name, mark)) and (yield from begin(kind, name, mark))
+
+        return Step(kind, run)
+
+    def sit(self, seat: MarkName) -> Step[bool]:
+        """Walks to a seat and sits on its mark, facing as that does. Gives False if there is no way
+        there. The actor stands up before any walk.
+        """
+        return self._at_mark("sit", "walk_to_seat", seat)
+
+    def stand(self) -> Step[None]:
+        """Gets up from a seat."""
+        return simple("stand", "sit", self.name, None)
+
+    def reach(self, mark: MarkName) -> Step[bool]:
+        """Walks up to a mark and puts a hand on it. Gives False if there is no way there."""
+        return self._at_mark("reach", "walk_to_reach", mark)
+
+    def give(self, item: ItemName, to: "ActorName | Actor") -> Step[bool]:
+        """Walks up to another actor and hands an item over. Gives False, and keeps the item, if
+        there is no way there.
+        """
+        name, other = self.name, name_of(to)
+
+        def run() -> Generator[object, None, bool]:
+            has_come = yield from begin("walk", name, other, False)
+            return has_come and (yield from begin("give", name, item, other))
+
+        return Step("give", run)
+
+    @property
+    def costume(self) -> str | None:
+        """What the actor wears, or None for their own clothes."""
+        name: str | None = call("costume", self.name)
+        return name
+
+    def wear(self, costume: CostumeName | None) -> None:
+        """Puts on one of the actor's costumes in `cast.toml`. None takes it off."""
+        call("wear", self.name, costume)
+
+    def express(self, expression: ExpressionName | None) -> None:
+        """Keeps an expression of `cast.toml`, or one morph target, on the face. None ends it."""
+        call("express", self.name, expression)
 
     def can_reach(self, to: "PlaceName | Actor") -> bool:
         """Whether `walk(to)` would arrive."""

@@ -20,6 +20,7 @@ from . import (
     _scenes,
     _slices,
     _steps,
+    _typed,
     _viewing,
 )
 from ._bridge import GameError, game_file
@@ -238,4 +239,6 @@ def run(command: str) -> str:
         _guard.note_failure(
             error, is_cut_short=isinstance(error, _fuel.OutOfFuel) and _fuel.share < 1
         )
-        return json.dumps({"failed": _describe(error)})
+        problem = _describe(error)
+        _typed.note_failure(error, problem)
+        return json.dumps({"failed": problem})

@@ -158,6 +158,11 @@ def _unrepeatable(script: Script) -> Iterator[Finding]:
                 )
 
 
+def _is_view(function: Function) -> bool:
+    marks = [ast.unparse(decorator) for decorator in function.decorator_list]
+    return any(mark.endswith(".view") or mark.startswith("interface.") for mark in marks)
+
+
 def gather(names: Names) -> list[dict[str, object]]:
     found = []
     # A function that only runs as the scripts load may fill a table, so only those called in play
@@ -169,7 +174,8 @@ def gather(names: Names) -> list[dict[str, object]]:
         enclosed: dict[ast.AST, set[str]] = {}
         for function in (node for node in script.nodes if isinstance(node, Function)):
             findings += _unawaited(function, names, script)
-            if isinstance(function, ast.AsyncFunctionDef) or function.name in in_play:
+            is_run = isinstance(function, ast.AsyncFunctionDef) or function.name in in_play
+            if is_run or _is_view(function):
                 findings += _kept_in_python(function, names, enclosed.get(function, set()))
                 continue
             kept = _changeable_variables(function)

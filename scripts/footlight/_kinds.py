@@ -6,13 +6,16 @@ AchievementName = Annotated[str, "achievement"]
 ActorName = Annotated[str, "actor"]
 ChapterName = Annotated[str, "chapter"]
 ClipName = Annotated[str, "clip"]
+CostumeName = Annotated[str, "costume"]
 CutsceneName = Annotated[str, "cutscene"]
 EndingName = Annotated[str, "ending"]
 # A mark that someone is put on, and so a way into its scene.
 EntryName = Annotated[str, "entry"]
+ExpressionName = Annotated[str, "expression"]
 # A prop that is taken away, which may open a way.
 HiddenPropName = Annotated[str, "hidden"]
 ItemName = Annotated[str, "item"]
+MarkName = Annotated[str, "mark"]
 PicturePath = Annotated[str, "picture"]
 # A mark, an actor or a hotspot.
 PlaceName = Annotated[str, "place"]

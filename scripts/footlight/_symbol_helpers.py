@@ -56,6 +56,8 @@ def _is_in(part: Any, whole: Any) -> bool:
             part = _matching_key(part, whole)
         elif type(whole) is str and type(part) is Text:
             return bool(apply(Number, "find", whole, part) >= 0)
+        elif type(whole) is str:
+            part = known(part)
     return part in whole
 
 

@@ -76,6 +76,12 @@ def watched(text: str) -> Any:
     return Typed(text) if _MARK in text and call("is_traced") else text
 
 
+def note_failure(error: BaseException, problem: dict[str, Any]) -> None:
+    """Code that takes only real text has refused a stand-in, and so would have tested it."""
+    if isinstance(error, TypeError) and Typed.__name__ in str(error) and call("is_traced"):
+        call("note_typed_text", problem["file"], problem["line"] or 0)
+
+
 def text_of(value: object) -> str | None:
     """The marked text of a stand-in, with nothing reported."""
     return value._text if type(value) is Typed else None

@@ -139,6 +139,12 @@ def gather(names: Names) -> list[dict[str, object]]:
                     uses.append(
                         {"kind": "item", "name": name, "file": script.file, "line": node.lineno}
                     )
+                case ast.Call(ast.Attribute(ast.Name("ui")), keywords=keywords):
+                    styles = [literal(given.value) for given in keywords if given.arg == "style"]
+                    uses += [
+                        {"kind": "style", "name": name, "file": script.file, "line": node.lineno}
+                        for name in " ".join(filter(None, styles)).split()
+                    ]
                 case ast.Attribute(value=ast.Name(id=owner), attr=key) if (
                     owner in names.variables
                     and not key.startswith("_")

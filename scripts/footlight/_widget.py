@@ -1,5 +1,6 @@
 """A widget as a view gives it, and as the engine is sent it."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
@@ -136,6 +137,10 @@ def make(
     names, label = options.pop("style", ""), options.pop("label", None)
     if not isinstance(names, str):
         raise GameError("`style=` takes the names of styles in quotes")
+    try:
+        json.dumps([kind, options], allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise GameError(f"a widget takes only text, finite numbers and flags ({error})") from None
     filename, line = caller()
     children = children or []
     made = Widget(

@@ -25,7 +25,11 @@ pub enum InspectArgs {
     Scene { game: PathBuf, name: String },
     /// A model: its clips, joints and triangles
     Model {
+        /// A model's file, or with --actor a game's folder
         file: PathBuf,
+        /// Take this member of the cast, with the clips of their `animations`
+        #[arg(long)]
+        actor: Option<String>,
         /// Draw it
         #[arg(long, value_name = "FILE.png")]
         out: Option<PathBuf>,
@@ -63,8 +67,12 @@ pub fn run(arguments: InspectArgs) -> Result<(), Vec<Problem>> {
         }
         InspectArgs::Scene { game, name } => vec![inspect::scene(&game, &name)?],
         InspectArgs::Catalogue { file } => vec![inspect::catalogue(&file)?],
-        InspectArgs::Model { file, out, clip, at } => {
-            vec![inspect::model(&file, out.as_deref(), clip.as_deref().map(|clip| (clip, at)))?]
+        InspectArgs::Model { file, actor, out, clip, at } => {
+            let (out, moment) = (out.as_deref(), clip.as_deref().map(|clip| (clip, at)));
+            vec![match actor {
+                Some(actor) => inspect::actor(&file, &actor, out, moment)?,
+                None => inspect::model(&file, out, moment)?,
+            }]
         }
         InspectArgs::Video { file, frame, out } => {
             vec![inspect::video(&file, frame, out.as_deref())?]

@@ -12,6 +12,7 @@ pub mod image;
 pub mod language;
 pub mod language_tag;
 pub mod light;
+pub mod lips;
 pub mod look;
 pub mod material;
 pub mod menus;
@@ -21,6 +22,7 @@ pub mod particles;
 pub mod plural;
 pub mod plural_forms;
 pub mod problem;
+mod role;
 pub mod scene;
 pub mod set;
 pub mod shading;
@@ -33,15 +35,14 @@ pub mod widget;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use self::asset::Asset;
 use self::cutscene::Cutscene;
 use self::language::{Caption, LanguageSettings, Translations};
-use self::model::{Model, ModelSummary};
 use self::problem::{Problem, unknown};
+pub use self::role::Role;
 use self::scene::Scene;
 use self::theme::{Coverage, Credit, Theme};
 use self::voice::Voice;
@@ -318,74 +319,14 @@ pub struct Volumes {
     pub voice: f32,
 }
 
-/// An actor's entry in the cast.
-#[derive(Clone, Debug)]
-pub struct Role {
-    pub name: String,
-    /// None for a voice with no body, such as a narrator.
-    pub model: Option<Arc<Asset<Model>>>,
-    /// Empty with no model.
-    pub summary: Arc<ModelSummary>,
-    /// It has a model that could not be read. Only `check` goes on past that.
-    pub is_unreadable: bool,
-    pub scale: f32,
-    /// Metres a second.
-    pub speed: f32,
-    pub run_speed: f32,
-    pub radius: f32,
-    /// Aliases such as `idle` and `walk`, as indices of the model's clips.
-    pub clips: BTreeMap<String, usize>,
-    /// For each part of the model, whether it is drawn.
-    pub shown: Arc<[bool]>,
-    /// The box round the idle pose, in metres, in the actor's own space.
-    pub bounds: [Vec3; 2],
-    pub color: [u8; 3],
-    /// How the id of a cutscene's line names them.
-    pub code: Option<String>,
-    pub portrait: Option<image::ImageFile>,
-    /// The nodes that turn to look and to speak, and the radians that the jaw opens by.
-    pub head: Option<usize>,
-    pub jaw: Option<usize>,
-    pub jaw_angle: f32,
-    /// Shines wherever the model stands or is carried.
-    pub light: Option<light::CarriedLight>,
-}
-
-impl Role {
-    /// Nothing can be said of the clips of a model that could not be read.
-    pub fn check_clip(&self, name: &str) -> Result<(), String> {
-        if self.is_unreadable { Ok(()) } else { self.clip(name).map(drop) }
-    }
-
-    /// Finds a clip by its alias or its own name.
-    pub fn clip(&self, name: &str) -> Result<usize, String> {
-        let clips = &self.summary.clips;
-        let found = self
-            .clips
-            .get(name)
-            .copied()
-            .or_else(|| clips.iter().position(|clip| clip.name == name));
-        found.ok_or_else(|| {
-            unknown("clip", name, self.clips.keys().chain(clips.iter().map(|clip| &clip.name)))
-        })
-    }
-
-    /// None for a voice with no body, and until it is loaded.
-    pub fn loaded_model(&self) -> Option<Arc<Model>> {
-        self.model.as_ref()?.get()
-    }
-
-    pub fn clip_seconds(&self, clip: usize) -> f32 {
-        self.summary.clips[clip].seconds
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Item {
     pub name: String,
     pub icon: Option<image::ImageFile>,
     /// What is shown while the player looks at it, if not the icon.
     pub picture: Option<image::ImageFile>,
+    /// What is seen in the hand of whoever uses or gives it.
+    pub figure: Option<Role>,
 }
 
 #[derive(Clone, Debug)]

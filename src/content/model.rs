@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec3A};
 
+use super::lips::{Blend, SHAPES};
 use super::material::{Material, Opacity};
+use crate::geometry::rig::Rig;
 use crate::geometry::silhouette::{Caster, weld_by};
 use crate::geometry::skeleton::{Clip, Skeleton};
+use crate::geometry::stride::Stride;
 
 pub const MAX_TRIANGLES: usize = 2_000_000;
 pub const MAX_JOINTS: usize = 1024;
@@ -27,6 +30,10 @@ pub struct Model {
     /// The weight at rest of each morph target of each node, and which of them open the mouth.
     pub weights: Vec<f32>,
     pub mouth: Vec<usize>,
+    /// The name of each of those targets, and which of them shape the lips and shut the eyes.
+    pub targets: Vec<String>,
+    pub lips: Option<[Blend; SHAPES]>,
+    pub blink: Blend,
     pub parts: Vec<MeshPart>,
     pub materials: Vec<Material>,
     /// The extensions of its file that are not read.
@@ -56,29 +63,47 @@ pub struct ModelSummary {
     pub parts: Vec<usize>,
     /// Whether a morph target opens the mouth.
     pub has_mouth: bool,
+    pub targets: Vec<String>,
     pub ignored: Vec<String>,
+    pub rig: Rig,
+    /// For each file of clips, the joints that it moves and that the model has none for.
+    pub unmatched: Vec<(String, Vec<String>)>,
+}
+
+impl ModelSummary {
+    /// By its whole name or else, in any case, by what follows a prefix such as `Armature|`.
+    pub fn find_clip(&self, name: &str) -> Option<usize> {
+        let names = || self.clips.iter().map(|clip| &clip.name);
+        let is_ending = |whole: &String| {
+            whole.rsplit('|').next().is_some_and(|own| own.eq_ignore_ascii_case(name))
+        };
+        names().position(|whole| whole == name).or_else(|| names().position(is_ending))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClipSummary {
     pub name: String,
     pub seconds: f32,
+    /// Only the clips for walking and running are measured.
+    pub stride: Option<Stride>,
 }
 
 impl Model {
     pub fn summary(&self) -> ModelSummary {
-        let clip = |clip: &Clip| ClipSummary { name: clip.name.clone(), seconds: clip.seconds };
+        let clip = |clip: &Clip| ClipSummary {
+            name: clip.name.clone(),
+            seconds: clip.seconds,
+            stride: None,
+        };
         ModelSummary {
             clips: self.clips.iter().map(clip).collect(),
-            nodes: self
-                .skeleton
-                .nodes
-                .iter()
-                .map(|node| (node.name.clone(), node.parent))
-                .collect(),
+            nodes: self.skeleton.nodes.iter().map(|node| (node.label(), node.parent)).collect(),
             parts: self.parts.iter().map(|part| part.node).collect(),
-            has_mouth: !self.mouth.is_empty(),
+            has_mouth: !self.mouth.is_empty() || self.lips.is_some(),
+            targets: self.targets.clone(),
             ignored: self.ignored.clone(),
+            ..ModelSummary::default()
         }
     }
 

@@ -68,6 +68,15 @@ impl Solids {
         let shown = self.0.iter().filter(|solid| solid.is_seen && is_on(&solid.switch));
         ray.first_hit(shown.flat_map(|solid| solid.shape.iter()))
     }
+
+    /// The triangles that may come within `reach` of a point.
+    pub fn near(&self, point: Vec3, reach: f32, is_on: impl Fn(&Switch) -> bool) -> Vec<[Vec3; 3]> {
+        let shown = self.0.iter().filter(|solid| solid.is_seen && is_on(&solid.switch));
+        let is_near = |&&[a, b, c]: &&[Vec3; 3]| {
+            a.min(b).min(c).cmple(point + reach).all() && a.max(b).max(c).cmpge(point - reach).all()
+        };
+        shown.flat_map(|solid| solid.shape.iter()).filter(is_near).copied().collect()
+    }
 }
 
 impl Set {

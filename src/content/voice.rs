@@ -1,5 +1,6 @@
 //! Spoken lines: their ids, their recordings, and how long they last.
 
+use super::lips::LipShape;
 use super::ticks;
 
 #[derive(Debug)]
@@ -7,6 +8,8 @@ pub struct Voice {
     pub path: String,
     /// For each tick, from 0 to 255 at the recording's own loudest.
     pub loudness: Vec<u8>,
+    /// From a file of Rhubarb's: the tick on which each shape begins. None is a mouth at rest.
+    pub lips: Option<Vec<(u32, Option<LipShape>)>>,
 }
 
 /// A line's id where its script gives none: the 64-bit FNV-1a hash of speaker, a zero byte and

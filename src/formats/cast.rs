@@ -1,39 +1,45 @@
 //! `cast.toml`.
 
-use super::gltf_file;
-use crate::content::composed;
-use crate::content::problem::Problem;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::character::Recipe;
 use super::document::Reader;
 use super::field::Field;
+use super::gltf_file;
 use super::look::CarriedLightTable;
-use super::model;
-use super::table::{Color, FilePath, Key, Name, Named, table};
-use crate::content::Role;
+use super::table::{At, Color, FilePath, Key, Name, Named, table};
 use crate::content::asset::Asset;
 use crate::content::image::ImageFile;
 use crate::content::model::{Model, ModelSummary};
+use crate::content::problem::Problem;
+use crate::content::{Role, composed};
 
-/// The aliases that the engine plays by itself. Left out, each takes the clip of that name in any
-/// case.
-const ENGINE_CLIPS: [&str; 4] = ["idle", "walk", "run", "talk"];
+/// Metres a second, where no clip says.
+const USUAL_SPEED: f32 = 1.3;
+/// By quarter turns.
+const FACINGS: [&str; 4] = ["+z", "+x", "-z", "-x"];
 
 table!(RoleTable {
     /// As players see it. By default it is made from the key.
     name: String,
     /// A glTF, OBJ or OGRE file. With none, the actor is a voice with no body.
     model: FilePath,
+    /// Files whose clips join the model's.
+    animations: Vec<FilePath>,
+    /// For a joint of those files or a usual name such as `hips`, the model's joint, or "" for none.
+    joints: Named<Name<'a>>,
+    /// "+z", "-z", "+x" or "-x". By default its joints tell, and else it is "+z".
+    facing: String,
     /// Multiplies the model's size.
     scale: f32 [1e-4, 1e4],
-    /// Metres a second. By default 1.3.
+    /// Metres a second. By default that of the clip `walk`, and else 1.3.
     speed: f32 [0.01, 100],
-    /// Metres a second. By default twice the speed.
+    /// Metres a second. By default that of the clip `run`, and else twice the speed.
     run_speed: f32 [0.01, 100],
     /// Metres that the actor keeps from walls. By default 0.25.
     radius: f32 [0, 10],
-    /// Aliases for the model's clips. The engine plays idle, walk, run and talk by itself.
+    /// Aliases for the model's clips. The engine plays idle, walk, run, talk and seated by itself.
     clips: Named<Name<'a>>,
     /// Nodes of the model that are not drawn.
     hide: Vec<Name<'a>>,
@@ -53,13 +59,28 @@ table!(RoleTable {
     mouth: String,
     /// A light that goes wherever the model does, as a lantern's.
     light: CarriedLightTable<'a>,
+    /// For each clip, the seconds into it at which each of its events comes: one, or a list.
+    events: Named<At<'a, Named<Field<'a>>>>,
+    /// For each expression, the weight of each morph target that it moves.
+    expressions: Named<At<'a, Named<Field<'a>>>>,
+    /// The clothes that `wear` can put on.
+    costumes: Named<At<'a, CostumeTable<'a>>>,
+});
+
+table!(CostumeTable {
+    /// Another model, which takes the actor's clips.
+    model: FilePath,
+    /// Multiplies that model's size. By default it is the actor's.
+    scale: f32 [1e-4, 1e4],
+    /// The nodes that are not drawn, in place of the actor's own list.
+    hide: Vec<Name<'a>>,
+    /// In place of the actor's own.
+    portrait: ImageFile,
 });
 
 type KnownModel = (Arc<Asset<Model>>, Arc<ModelSummary>);
-/// A file, the morph target named as the mouth, and then what its own shade depends on: the nodes
-/// that are hidden, and the name of its idle clip.
-type ModelKey = (String, Option<String>, Vec<String>, String);
-type Models = BTreeMap<ModelKey, Option<KnownModel>>;
+/// By their recipes and the nodes that they hide, on which a model's own shade depends.
+type Models = BTreeMap<(Recipe, Vec<String>), Option<KnownModel>>;
 
 pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     let document = reader.parse(&["cast.toml"])?;
@@ -74,55 +95,105 @@ pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     Some(cast)
 }
 
+/// A model that is only held, as an item's is.
+pub fn figure(reader: &Reader, model: String, scale: f32) -> Option<Role> {
+    let mut role = Role { scale, ..Role::default() };
+    add_model(reader, &Recipe { model, ..Recipe::default() }, &[], &mut role, &mut Models::new())?;
+    Some(role)
+}
+
 fn read_role(field: Field, models: &mut Models) -> Role {
     let table = RoleTable::of(field);
-    let speed = table.speed.unwrap_or(1.3);
     let mut role = Role {
         name: table.name.shown_name(field, "actor", field.key),
-        model: None,
-        summary: Arc::default(),
-        is_unreadable: false,
         scale: table.scale.unwrap_or(1.0),
-        speed,
-        run_speed: table.run_speed.unwrap_or(speed * 2.0),
         radius: table.radius.unwrap_or(0.25),
-        clips: BTreeMap::new(),
-        shown: Arc::default(),
-        bounds: Default::default(),
         color: table.color.map_or([255; 3], Color::rgb),
         code: table.code.as_deref().map(composed),
         portrait: table.portrait.clone(),
-        head: None,
-        jaw: None,
         jaw_angle: table.jaw_angle.unwrap_or(18.0).to_radians(),
         light: table.light.as_ref().and_then(CarriedLightTable::light),
+        ..Role::default()
     };
+    let recipe = table.model.path().map(|model| recipe_of(&table, model));
     if table.model.is_given() {
-        role.is_unreadable = add_model(field, &table, &mut role, models).is_none();
-    } else if let Some(stray) = table.clips.entries().iter().chain(table.hide.items()).next() {
-        stray.field.fail::<()>("this needs a model; add `model = \"FILE.glb\"`");
+        let made = recipe.as_ref().and_then(|recipe| {
+            add_model(field.reader, recipe, table.hide.items(), &mut role, models)
+        });
+        role.is_unreadable = made.is_none();
+    } else if let Some(stray) =
+        ["animations", "clips", "hide", "costumes"].iter().find_map(|key| field.entry(key))
+    {
+        stray.fail::<()>("this needs a model; add `model = \"FILE.glb\"`");
+    }
+    let measured = |alias| Some(role.stride(*role.clips.get(alias)?)?.speed * role.scale);
+    let speed = table.speed.or(measured("walk")).unwrap_or(USUAL_SPEED);
+    let running = measured("run").filter(|running| *running > speed);
+    (role.speed, role.run_speed) = (speed, table.run_speed.or(running).unwrap_or(speed * 2.0));
+    let Some(recipe) = recipe.filter(|_| !role.is_unreadable) else { return role };
+
+    for alias in table
+        .clips
+        .entries()
+        .iter()
+        .filter(|alias| role.summary.find_clip(&composed(&alias.value)).is_none())
+    {
+        alias.field.name_in("clip", role.summary.clips.iter().map(|clip| &clip.name));
+    }
+    find_face(&table, &mut role);
+    read_events(&table, &mut role);
+    read_expressions(&table, &mut role);
+    let bare = role.clone();
+    for At { field: own, value: costume } in table.costumes.entries() {
+        let portrait = costume.portrait.clone().or(bare.portrait.clone());
+        let mut worn =
+            Role { scale: costume.scale.unwrap_or(bare.scale), portrait, ..bare.clone() };
+        let recipe = Recipe { costume: costume.model.path(), ..recipe.clone() };
+        if add_model(field.reader, &recipe, costume.hide.items(), &mut worn, models).is_some() {
+            find_face(&table, &mut worn);
+            role.costumes.insert(own.key.to_owned(), worn);
+        }
     }
     role
 }
 
-fn open_model(reader: &Reader, (path, mouth, hidden, idle): &ModelKey) -> Option<KnownModel> {
-    let name = format!("model with the mouth {mouth:?}");
-    let known = reader.derive(path, &name, &(), |read| {
-        Ok(model::read(read, path, mouth.as_deref())?.summary())
-    })?;
+fn recipe_of(table: &RoleTable, model: String) -> Recipe {
+    let names = |named: &[Name]| {
+        named.iter().map(|name| (name.field.key.to_owned(), composed(&name.value))).collect()
+    };
+    let facing = table.facing.name_in("way to face called", FACINGS);
+    Recipe {
+        model,
+        costume: None,
+        animations: table.animations.items().iter().map(|file| file.0.clone()).collect(),
+        joints: names(table.joints.entries()),
+        facing: (0..)
+            .zip(FACINGS)
+            .find(|(_, name)| Some(*name) == facing.as_deref())
+            .map(|(quarters, _)| quarters),
+        mouth: table.mouth.as_deref().map(composed),
+        aliases: names(table.clips.entries()),
+    }
+}
+
+fn open_model(reader: &Reader, (recipe, hidden): &(Recipe, Vec<String>)) -> Option<KnownModel> {
+    let path = recipe.costume.as_ref().unwrap_or(&recipe.model);
+    let known =
+        reader.derive(path, &format!("{recipe:?}"), &(), |read| Ok(recipe.make(read)?.1))?;
     for extension in &known.value.ignored {
         reader.warn(Problem::in_file(path, gltf_file::ignoring(extension)));
     }
-    let (path, mouth, summary) = (path.clone(), mouth.clone(), Arc::new(known.value));
+    let (recipe, summary) = (recipe.clone(), Arc::new(known.value));
     let (expected, shown) = (summary.clone(), shown_parts(&summary, hidden));
-    let idle = summary.clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(idle));
     let asset = Asset::new(known.files, move |read| {
-        let mut model = model::read(read, &path, mouth.as_deref())?;
+        let (mut model, summary) = recipe.make(read)?;
         // A role names its clips and joints by their numbers.
-        if model.summary() != *expected {
+        if (&summary.nodes, &summary.parts, summary.clips.len())
+            != (&expected.nodes, &expected.parts, expected.clips.len())
+        {
             return Err("this model has changed since the game began; start it again".into());
         }
-        model.shade_itself(idle, &shown);
+        model.shade_itself(recipe.clips(&summary).get("idle").copied(), &shown);
         Ok(model)
     });
     Some((asset, summary))
@@ -136,34 +207,33 @@ fn shown_parts(summary: &ModelSummary, hidden: &[String]) -> Arc<[bool]> {
     summary.parts.iter().map(is_shown).collect()
 }
 
-fn add_model(field: Field, table: &RoleTable, role: &mut Role, models: &mut Models) -> Option<()> {
-    let (reader, path) = (field.reader, table.model.path()?);
-    let hidden: Vec<_> = table.hide.items().iter().map(|name| composed(&name.value)).collect();
-    let idle = table.clips.entries().iter().find(|alias| alias.field.key == "idle");
-    let idle = composed(idle.map_or("idle", |alias| &alias.value));
-    let known =
-        models.entry((path.clone(), table.mouth.as_deref().map(composed), hidden.clone(), idle));
+fn add_model(
+    reader: &Reader,
+    recipe: &Recipe,
+    hide: &[Name],
+    role: &mut Role,
+    models: &mut Models,
+) -> Option<()> {
+    let hidden: Vec<_> = hide.iter().map(|name| composed(&name.value)).collect();
+    let known = models.entry((recipe.clone(), hidden.clone()));
     let (asset, summary) = known.or_insert_with_key(|key| open_model(reader, key)).clone()?;
-
-    let clips = || summary.clips.iter().map(|clip| &clip.name);
-    for alias in ENGINE_CLIPS {
-        let clip = clips().position(|name| name.eq_ignore_ascii_case(alias));
-        role.clips.extend(clip.map(|clip| (alias.to_owned(), clip)));
+    for name in hide {
+        name.field.name_in("node in the model called", summary.nodes.iter().map(|(name, _)| name));
     }
-    for alias in table.clips.entries() {
-        let clip = alias
-            .field
-            .name_in("clip", clips())
-            .and_then(|wanted| clips().position(|name| *name == wanted));
-        role.clips.extend(clip.map(|clip| (alias.field.key.to_owned(), clip)));
-    }
+    let (clips, shown) = (recipe.clips(&summary), shown_parts(&summary, &hidden));
+    let bounds = reader.derive(
+        &recipe.model,
+        &format!("bounds of {recipe:?} less {hidden:?}"),
+        &(),
+        |read| Ok(recipe.make(read)?.0.bounds(clips.get("idle").copied(), &shown)),
+    )?;
+    role.bounds = bounds.value.map(|corner| corner * role.scale);
+    (role.model, role.summary, role.clips, role.shown) = (Some(asset), summary, clips, shown);
+    Some(())
+}
 
-    let nodes = || summary.nodes.iter().map(|(name, _)| name);
-    for name in table.hide.items() {
-        name.field.name_in("node in the model called", nodes());
-    }
-    role.shown = shown_parts(&summary, &hidden);
-
+fn find_face(table: &RoleTable, role: &mut Role) {
+    let nodes = || role.summary.nodes.iter().map(|(name, _)| name);
     // A rig may put a prefix such as `mixamorig:` or `DEF-` before a joint's name.
     let joint = |key: &Key<String>, usual: &str| match key.as_deref() {
         Some("") => None,
@@ -174,15 +244,38 @@ fn add_model(field: Field, table: &RoleTable, role: &mut Role, models: &mut Mode
             name.rsplit([':', '-']).next().is_some_and(|name| name.eq_ignore_ascii_case(usual))
         }),
     };
-    role.head = joint(&table.head, "head");
-    role.jaw = joint(&table.jaw, "jaw").filter(|_| table.jaw.is_given() || !summary.has_mouth);
+    let jaw = joint(&table.jaw, "jaw").filter(|_| table.jaw.is_given() || !role.summary.has_mouth);
+    (role.head, role.jaw) = (joint(&table.head, "head"), jaw);
+}
 
-    let (idle, shown) = (role.clips.get("idle").copied(), &*role.shown);
-    let bounds =
-        reader.derive(&path, &format!("bounds of {}", field.key), &(idle, shown), |read| {
-            Ok(model::read(read, &path, None)?.bounds(idle, shown))
-        })?;
-    role.bounds = bounds.value.map(|corner| corner * role.scale);
-    (role.model, role.summary) = (Some(asset), summary);
-    Some(())
+fn read_events(table: &RoleTable, role: &mut Role) {
+    for At { field, value: events } in table.events.entries() {
+        let Ok(clip) = role.clip(field.key).map_err(|cause| field.fail_key(cause)) else {
+            continue;
+        };
+        let seconds = role.clip_seconds(clip);
+        for event in &events.0 {
+            let times = if event.is_list() { event.list() } else { vec![*event] };
+            let times = times.iter().filter_map(|time| time.number(0.0..=seconds));
+            role.events.entry(clip).or_default().insert(event.key.to_owned(), times.collect());
+        }
+    }
+}
+
+fn read_expressions(table: &RoleTable, role: &mut Role) {
+    for At { field, value: weights } in table.expressions.entries() {
+        let targets = &role.summary.targets;
+        let weight = |target: &Field| {
+            if !targets.iter().any(|name| name == target.key) {
+                target.fail_key(crate::content::problem::unknown(
+                    "morph target",
+                    target.key,
+                    targets,
+                ));
+            }
+            Some((target.key.to_owned(), target.number(-2.0..=2.0)?))
+        };
+        let weights = weights.0.iter().filter_map(weight).collect();
+        role.expressions.insert(field.key.to_owned(), weights);
+    }
 }

@@ -10,7 +10,7 @@ use super::document::Reader;
 use super::field::Field;
 use super::nomenclature::{FileNaming, NomenclatureKey};
 use super::scene::{self, SceneContext, SceneTable};
-use super::table::{At, Name, Named, table};
+use super::table::{At, FilePath, Name, Named, table};
 use super::{achievements, cast, styles, theme};
 use crate::content::image::{ImageFile, MAX_SIDE};
 use crate::content::language::NAME;
@@ -91,6 +91,10 @@ table!(ItemTable {
     icon: ImageFile,
     /// Shown large while the player looks at it. By default the icon.
     picture: ImageFile,
+    /// Seen in the hand of whoever uses or gives it.
+    model: FilePath,
+    /// Multiplies that model's size.
+    scale: f32 [1e-4, 1e4],
 });
 
 /// What the other files define, for `game.toml` to be checked against. A name whose own entry is
@@ -309,9 +313,13 @@ fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
     for field in Field::root(reader, &document).entries() {
         let table = ItemTable::of(field);
         let name = table.name.shown_name(field, "item", field.key);
+        let figure = table
+            .model
+            .path()
+            .and_then(|model| cast::figure(reader, model, table.scale.unwrap_or(1.0)));
         items.insert(
             field.key.to_owned(),
-            Item { name, icon: table.icon.clone(), picture: table.picture.clone() },
+            Item { name, icon: table.icon.clone(), picture: table.picture.clone(), figure },
         );
     }
     items

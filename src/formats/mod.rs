@@ -8,6 +8,7 @@ pub mod boundary;
 pub mod captions;
 mod cast;
 pub mod catalogue;
+mod character;
 mod clips;
 mod color_profile;
 mod cutscene;
@@ -32,6 +33,7 @@ pub mod ogre;
 mod particles;
 pub mod picture;
 pub mod po;
+mod rhubarb;
 mod scene;
 #[cfg(feature = "tools")]
 pub mod schemas;

@@ -1,6 +1,6 @@
 //! An actor's model, from glTF. An OBJ or OGRE file gives a plain grey shape.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
@@ -12,6 +12,7 @@ use super::materials::TextureUse;
 use super::mesh::IndexedMesh;
 use super::{clips, materials, morphs};
 use crate::content::asset::ReadFile;
+use crate::content::lips;
 use crate::content::material::Material;
 use crate::content::model::{MAX_JOINTS, MeshPart, Model, Pull, Vertex};
 use crate::content::problem::unknown;
@@ -39,7 +40,16 @@ fn of_shape(IndexedMesh { positions, triangles, .. }: IndexedMesh) -> Result<Mod
         .collect();
     let rest = Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
     let model = Model {
-        skeleton: Skeleton { nodes: vec![Node { name: String::new(), parent: None, rest }] },
+        skeleton: Skeleton {
+            nodes: vec![Node {
+                name: String::new(),
+                number: 0,
+                is_joint: true,
+                parent: None,
+                rest,
+            }],
+            ..Skeleton::default()
+        },
         bindings: vec![(0, Mat4::IDENTITY)],
         parts: vec![MeshPart::new(
             0,
@@ -55,23 +65,37 @@ fn of_shape(IndexedMesh { positions, triangles, .. }: IndexedMesh) -> Result<Mod
     if model.triangle_count() > 0 { Ok(model) } else { Err(NO_TRIANGLES.into()) }
 }
 
-pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
-    let joint_count = file
-        .document
-        .skins()
-        .flat_map(|skin| skin.joints())
-        .map(|joint| joint.index())
-        .collect::<std::collections::BTreeSet<_>>()
-        .len();
-    if joint_count > MAX_JOINTS {
+/// Also gives the skeleton's number for each of the file's nodes.
+pub fn skeleton(file: &GltfFile) -> Result<(Skeleton, BTreeMap<usize, usize>), String> {
+    let joints: BTreeSet<_> =
+        file.document.skins().flat_map(|skin| skin.joints()).map(|joint| joint.index()).collect();
+    if joints.len() > MAX_JOINTS {
         return Err(format!(
-            "this model has {joint_count} joints, and the limit is {MAX_JOINTS}; simplify its rig"
+            "this model has {} joints, and the limit is {MAX_JOINTS}; simplify its rig",
+            joints.len()
         ));
     }
-    let nodes = file.nodes()?;
-    // From the file's numbering of nodes to the skeleton's.
-    let places: BTreeMap<usize, usize> =
-        nodes.iter().enumerate().map(|(place, placed)| (placed.node.index(), place)).collect();
+    let (mut skeleton, mut places) = (Skeleton::default(), BTreeMap::new());
+    for placed in file.nodes()? {
+        let ((translation, rotation, scale), number) =
+            (placed.node.transform().decomposed(), placed.node.index());
+        let rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
+        places.insert(number, skeleton.nodes.len());
+        skeleton.nodes.push(Node {
+            name: placed.node.name().unwrap_or_default().to_owned(),
+            number,
+            is_joint: joints.is_empty() || joints.contains(&number),
+            parent: placed.parent,
+            rest: Transform { translation: translation.into(), rotation, scale: scale.into() },
+        });
+    }
+    Ok((skeleton, places))
+}
+
+pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
+    let ((skeleton, places), nodes) = (skeleton(file)?, file.nodes()?);
+    let joints = file.document.skins().flat_map(|skin| skin.joints());
+    let joint_count = BTreeSet::from_iter(joints.map(|joint| joint.index())).len();
 
     let mut images = BTreeMap::new();
     let mut materials = file
@@ -80,20 +104,17 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
         .map(|material| materials::read(file, &material, &mut images))
         .collect::<Result<Vec<_>, _>>()?;
     materials.push(Material::default());
-    let mut model =
-        Model { joint_count, materials, ignored: file.ignored.clone(), ..Model::default() };
+    let mut model = Model {
+        skeleton,
+        joint_count,
+        materials,
+        ignored: file.ignored.clone(),
+        ..Model::default()
+    };
     // By the file's numbering of nodes: the joints of each skin among the bindings, and each node's
     // morph targets among the weights.
     let (mut skins, mut targets) = (BTreeMap::new(), BTreeMap::new());
     for (place, placed) in nodes.iter().enumerate() {
-        let (translation, rotation, scale) = placed.node.transform().decomposed();
-        let rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
-        let rest = Transform { translation: translation.into(), rotation, scale: scale.into() };
-        model.skeleton.nodes.push(Node {
-            name: placed.node.name().unwrap_or_default().to_owned(),
-            parent: placed.parent,
-            rest,
-        });
         let Some(mesh) = placed.node.mesh().filter(|_| placed.is_visible) else { continue };
         let own = model.bindings.len() as u32;
         model.bindings.push((place, Mat4::IDENTITY));
@@ -117,6 +138,7 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
                 .position(|name| morphs::is_mouth(name, mouth))
                 .map(|target| first + target),
         );
+        model.targets.extend(names);
         targets.insert(placed.node.index(), first..model.weights.len());
         for primitive in mesh.primitives() {
             let shape = file.shape(&primitive)?;
@@ -154,6 +176,8 @@ pub fn of_file(file: &GltfFile, mouth: Option<&str>) -> Result<Model, String> {
             file.document.meshes().flat_map(|mesh| morphs::names(&mesh)),
         ));
     }
+    model.lips = lips::shapes(&model.targets).filter(|_| mouth.is_none());
+    model.blink = lips::blink(&model.targets);
     if model.parts.is_empty() { Err(NO_TRIANGLES.into()) } else { Ok(model) }
 }
 

@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::document::Reader;
+use super::rhubarb;
 use super::sound::{OTHER_SOUND_KINDS, SOUND_KINDS, SoundFile};
+use super::source::decode_text;
+use crate::content::asset::ReadFile;
+use crate::content::lips::LipShape;
 use crate::content::problem::Problem;
 use crate::content::voice::Voice;
 use crate::content::{TICKS_PER_SECOND, composed};
@@ -38,13 +42,38 @@ pub fn read(reader: &Reader, language: &str) -> BTreeMap<String, Arc<Voice>> {
             }
             outcome => {
                 if let Some(known) = outcome.and_then(|outcome| reader.accept(path, outcome)) {
-                    voices
-                        .insert(id, Arc::new(Voice { path: path.clone(), loudness: known.value }));
+                    let lips = lips_of(reader, path);
+                    voices.insert(
+                        id,
+                        Arc::new(Voice { path: path.clone(), loudness: known.value, lips }),
+                    );
                 }
             }
         }
     }
     voices
+}
+
+/// From a file beside a recording. A `.txt` that holds no shapes is the line's words, which Rhubarb
+/// is also given.
+fn lips_of(reader: &Reader, recording: &str) -> Option<Vec<(u32, Option<LipShape>)>> {
+    let (stem, _) = recording.rsplit_once('.')?;
+    rhubarb::KINDS.iter().find_map(|kind| {
+        let path = reader.files.get(&format!("{stem}.{kind}"))?;
+        let parse = |read: &ReadFile| Ok(rhubarb::parse(kind, &decode_text(read(path)?)?));
+        match reader.derive(path, "lips", &(), parse)?.value {
+            Err(cause) if *kind != "txt" => {
+                reader.warn(Problem::in_file(
+                    path,
+                    format!(
+                        "this is not used for the lips, since {cause}; write it again with Rhubarb"
+                    ),
+                ));
+                None
+            }
+            shapes => shapes.ok(),
+        }
+    })
 }
 
 fn loudness(file: SoundFile) -> Vec<u8> {

@@ -1,5 +1,5 @@
-//! Tells each actor, every tick, whom to look at, how far to open their mouth and what clip to
-//! loop.
+//! Tells each actor, every tick, whom to look at, what their mouth does, what they hold and what clip
+//! to loop.
 
 use std::collections::BTreeMap;
 
@@ -25,6 +25,8 @@ pub struct Conversation {
     posed: Vec<String>,
     /// The actors whose routines wait for the handler or the dialog.
     engaged: Vec<String>,
+    /// The item that the player is using.
+    pub item: Option<String>,
 }
 
 impl Conversation {
@@ -66,6 +68,10 @@ impl Conversation {
                 clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
                 may_turn: !self.posed.contains(name),
                 is_held: false,
+                item: self
+                    .item
+                    .clone()
+                    .filter(|item| name == story.player() && story.has_item(name, item)),
             };
             stage.bodies.keys().map(|name| (name.clone(), direction(name))).collect()
         };

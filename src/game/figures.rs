@@ -5,12 +5,19 @@ use glam::{Mat4, Vec3};
 use super::scenery::Scenery;
 use crate::content::Role;
 use crate::content::light::Light;
+use crate::content::model::Model;
 use crate::content::switch::Switch;
 use crate::frame::{Glow, PosedModel};
+use crate::geometry::ground;
+use crate::geometry::limbs::Pose;
+use crate::geometry::ray::Ray;
 use crate::stage::Stage;
+use crate::stage::body::Body;
 
 /// Less light than this, of the film's white, cannot be seen to flicker.
 const FAINTEST_FLICKER: f32 = 0.004;
+/// Metres from the walk area within which the set is what feet stand on.
+const STAIR: f32 = 0.25;
 
 /// A model at the start of its idle clip, standing at `root`.
 fn still_figure(role: &Role, root: Mat4) -> Option<PosedModel> {
@@ -53,26 +60,65 @@ fn flickers(scenery: &Scenery, feet: Vec3) -> Vec<(String, f32)> {
     levels
 }
 
+/// A load keeps its own size, whatever the carrier's.
+fn unscaled(joint: Mat4) -> Mat4 {
+    let (_, rotation, position) = joint.to_scale_rotation_translation();
+    Mat4::from_rotation_translation(rotation, position)
+}
+
+/// A walk area is often a ramp where the set has stairs. So where it is not level, feet stand on the
+/// set.
+pub fn pose_of<'a>(scenery: &Scenery, body: &Body, role: &Role, model: &'a Model) -> Pose<'a> {
+    let (middle, nearby) = (body.spot.position, std::cell::OnceCell::new());
+    let height = |point: Vec3| {
+        let floor = body
+            .area
+            .boundary
+            .height_near(ground(point))
+            .filter(|height| (height - middle.y).abs() < 3.0 * STAIR);
+        let floor = floor.unwrap_or(middle.y);
+        if (floor - middle.y).abs() < 1e-3 {
+            return middle.y;
+        }
+        let solids = || {
+            scenery
+                .scene()
+                .solids
+                .get()
+                .map(|solids| solids.near(middle, 2.0, |switch| scenery.is_on(switch)))
+        };
+        let down = Ray { origin: point.with_y(floor + STAIR), direction: Vec3::NEG_Y };
+        let hit = down.first_hit(nearby.get_or_init(solids).iter().flatten());
+        hit.filter(|depth| *depth < 2.0 * STAIR).map_or(floor, |depth| down.origin.y - depth)
+    };
+    body.pose(role, model, &height)
+}
+
 pub fn on_stage(scenery: &Scenery, stage: &Stage) -> (Vec<PosedModel>, Vec<Glow>) {
     let (cast, mut figures, mut glows) = (&scenery.content.cast, Vec::new(), Vec::new());
     for (name, body) in &stage.bodies {
-        let (role, spot) = (&cast[name], body.spot);
+        let (role, spot) = (scenery.story.role(scenery.content, name), body.spot);
         let root = Mat4::from_translation(spot.position) * Mat4::from_rotation_y(spot.heading);
         glows.extend(glow(scenery, name, root));
         let Some(model) = role.loaded_model() else { continue };
-        let (nodes, first) = (body.nodes(role, &model), figures.len());
-        let (palette, weights) = (model.palette(&nodes), body.weights(&model));
+        let (pose, first) = (pose_of(scenery, body, role, &model), figures.len());
+        let (palette, weights) = (model.palette(&pose.matrices), body.weights(role, &model));
         figures.push(PosedModel::new(model.clone(), role.shown.clone(), palette, weights));
 
         for (joint, load) in scenery.story.loads_of(name) {
-            let joint = model.skeleton.nodes.iter().position(|node| node.name == *joint);
+            let joint = role.summary.nodes.iter().position(|(own, _)| own == joint);
             let Some((joint, role)) = joint.zip(cast.get(load)) else { continue };
-            // A load keeps its own size, whatever the carrier's.
-            let (_, rotation, position) = nodes[joint].to_scale_rotation_translation();
-            let root = Mat4::from_rotation_translation(rotation, position);
+            let root = unscaled(pose.matrices[joint]);
             figures.extend(still_figure(role, root));
             glows.extend(glow(scenery, load, root));
         }
+        let item = body
+            .held(stage.directions.get(name))
+            .and_then(|item| scenery.content.items.get(item)?.figure.as_ref());
+        figures.extend(
+            item.zip(Body::palm(role, &pose))
+                .and_then(|(item, palm)| still_figure(item, unscaled(palm))),
+        );
         for figure in &mut figures[first..] {
             figure.flickers = flickers(scenery, spot.position);
         }

@@ -183,6 +183,9 @@ impl HandlerRunner {
         {
             director.conversation.engage(actor);
         }
+        if let Some(Event::Act(action)) = world.story.queue().front() {
+            director.conversation.item = action.item.clone();
+        }
         if matches!(
             world.story.queue().front(),
             Some(Event::Act(_) | Event::Step { .. } | Event::StepOff { .. })

@@ -39,11 +39,13 @@ pub fn for_picture(content: &Content, story: &Story, scene: &str) -> Needs {
     needs.extend(look.film.clone().map(|film| film as _));
     needs.extend(look.bake.clone().map(|bake| bake as _));
     for actor in content.cast.keys().filter(|actor| story.scene_of(actor) == Some(scene)) {
-        for name in story.loads_of(actor).values().chain([actor]) {
-            if let Some(model) = content.cast.get(name).and_then(|role| role.model.clone()) {
-                needs.push(model);
-            }
-        }
+        let loads = story.loads_of(actor).values().filter_map(|load| content.cast.get(load));
+        let items = story.state().actors[actor]
+            .inventory
+            .iter()
+            .filter_map(|item| content.items.get(item)?.figure.as_ref());
+        let roles = loads.chain(items).chain([story.role(content, actor)]);
+        needs.extend(roles.filter_map(|role| Some(role.model.clone()? as _)));
     }
     needs
 }

@@ -1,6 +1,6 @@
 //! What the player points at, on the screen or by name.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Mat4, Vec2};
 
 use super::world::World;
 
@@ -22,13 +22,16 @@ pub fn target_at(world: &World, at: Vec2) -> Option<Target> {
 
     let mut hits = Vec::new();
     for (name, body) in &world.stage.bodies {
-        let to_local = body.placement().inverse();
+        let role = story.role(content, name);
+        let to_local = (Mat4::from_translation(body.base(role) - body.spot.position)
+            * body.placement())
+        .inverse();
         let local = Ray {
             origin: to_local.transform_point3(ray.origin),
             direction: to_local.transform_vector3(ray.direction),
         };
         if story.is_clickable(&world.project, name)
-            && let Some(distance) = local.hit_box(content.cast[name].bounds)
+            && let Some(distance) = local.hit_box(role.bounds)
         {
             hits.push((distance, name));
         }

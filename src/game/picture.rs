@@ -17,6 +17,7 @@ use crate::frame::{
 };
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
+use crate::stage::body::Body;
 use crate::story::{Story, Target};
 use crate::ui::Ui;
 
@@ -163,19 +164,33 @@ impl<'a> Shown<'a> {
 
     /// The screen pixel of a point up an actor's middle, from 0 at the feet to 1 at the top.
     pub fn on_actor(&self, actor: &str, height: f32) -> Option<Vec2> {
-        let role = &self.content.cast[actor];
+        let role = self.story.role(self.content, actor);
         if self.shot.is_closeup || role.model.is_none() {
             return None;
         }
-        let point =
-            self.stage.bodies.get(actor)?.spot.position + Vec3::Y * role.bounds[1].y * height;
+        let point = self.stage.bodies.get(actor)?.base(role) + Vec3::Y * role.bounds[1].y * height;
         Some(self.framing.point(self.shot.camera.project(point)?))
     }
 
-    /// The scene alone, with no fade, notebook or interface.
-    pub fn scene_frame(&self, ui: &Ui) -> Frame {
+    /// Where each node of an actor's model is, with the palm that holds things as `palm`. None until
+    /// the model is loaded.
+    pub fn joints(&self, actor: &str, ui: &Ui) -> Option<Vec<(String, Vec3)>> {
+        let (body, role) = (self.stage.bodies.get(actor)?, self.story.role(self.content, actor));
+        let model = role.loaded_model()?;
+        let pose = figures::pose_of(&self.scenery(ui), body, role, &model);
+        let named = role
+            .summary
+            .nodes
+            .iter()
+            .map(|(name, _)| name.clone())
+            .zip(pose.matrices.iter().copied());
+        let palm = Body::palm(role, &pose).map(|palm| ("palm".to_owned(), palm));
+        Some(named.chain(palm).map(|(name, matrix)| (name, matrix.w_axis.truncate())).collect())
+    }
+
+    fn scenery(&self, ui: &Ui) -> Scenery<'a> {
         let (content, story, shot, options) = (self.content, self.story, self.shot, &ui.options);
-        let scenery = Scenery {
+        Scenery {
             content,
             story,
             shot,
@@ -184,7 +199,13 @@ impl<'a> Shown<'a> {
             quality: options.quality,
             is_steady: options.reduced_motion || options.quality == Quality::Low,
             is_blockout: ui.debug_layers.blockout && !shot.is_closeup,
-        };
+        }
+    }
+
+    /// The scene alone, with no fade, notebook or interface.
+    pub fn scene_frame(&self, ui: &Ui) -> Frame {
+        let (content, story, shot, options) = (self.content, self.story, self.shot, &ui.options);
+        let scenery = self.scenery(ui);
         let mut frame = scenery.frame();
         frame.density = ui.density();
 

@@ -162,6 +162,12 @@ fn restore_walk(director: &mut Director, saved: &SavedWalk) {
     if let Some(walk) = walk {
         let gait = if saved.run { Gait::Run } else { Gait::Walk };
         // If an update has closed the way, the player stands where they were.
-        director.player.start(&mut director.world, walk, gait).ok();
+        let world = &mut director.world;
+        if director.player.start(world, walk, gait).is_ok()
+            && let Some(body) = world.stage.bodies.get_mut(world.story.player())
+        {
+            // They had begun to get up.
+            body.seat = None;
+        }
     }
 }

@@ -110,7 +110,7 @@ fn subtitles<'a>(
             |height| shown.on_actor(&line.actor, height).is_some_and(|at| screen.contains(at));
         subtitles.push(Subtitle {
             text: line.text.clone(),
-            speaker: Some(&content.cast[&line.actor]),
+            speaker: Some(director.world.story.role(content, &line.actor)),
             style: line.style,
             head: shown
                 .on_actor(&line.actor, 1.0)

@@ -30,7 +30,7 @@ impl SoundQueue {
         if files.is_empty() {
             return;
         }
-        for count in stage.bodies.values().filter_map(|body| body.footfall) {
+        for count in stage.bodies.values().filter_map(|body| body.performance.footfall) {
             self.effects.push(Sound { path: files[count % files.len()].clone(), volume: 1.0 });
         }
     }

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::world::World;
 use crate::content::Content;
 use crate::content::problem::Problem;
-use crate::content::style::Style;
+use crate::content::style::{Length, Style};
 use crate::content::widget::{Node, NodeKind, merged};
 use crate::story::context::{Caller, Exchange};
 use crate::story::host::{HostCommand, Reply};
@@ -128,13 +128,17 @@ impl Views {
     }
 }
 
-/// Dims the scene behind a modal screen, and puts on a panel one that has no backing of its own.
+/// Dims the scene behind a modal screen, and puts on a panel one that has no backing of its own. One
+/// that is too tall scrolls.
 fn veiled(content: &Content, root: Option<Arc<Node>>) -> Arc<Node> {
     let styled = |name, children| {
         Node::new(NodeKind::Column, merged(&content.theme.styles, &["column", name]), children)
     };
     let backed = |root: Arc<Node>| {
-        let Style { background, picture, .. } = &root.style;
+        let Style { background, picture, width, height, max_height, .. } = &root.style;
+        let fits_itself = [width, height, max_height]
+            .iter()
+            .any(|length| matches!(length, Some(Length::Share(_))));
         let is_flow = matches!(
             root.kind,
             NodeKind::Row
@@ -143,11 +147,17 @@ fn veiled(content: &Content, root: Option<Arc<Node>>) -> Arc<Node> {
                 | NodeKind::Scroll { .. }
                 | NodeKind::Text { .. }
         );
-        let is_bare = is_flow && background.is_none() && picture.is_none() && !root.is_panel;
+        if !is_flow || fits_itself {
+            return root;
+        }
+        let is_bare = background.is_none() && picture.is_none() && !root.is_panel;
+        let kind = NodeKind::Scroll { is_across: false, from_end: false };
+        let scroll =
+            Arc::new(Node::new(kind, merged(&content.theme.styles, &["scroll"]), vec![root]));
         if is_bare {
-            Arc::new(Node { is_panel: true, ..styled("panel", vec![root]) })
+            Arc::new(Node { is_panel: true, ..styled("panel", vec![scroll]) })
         } else {
-            root
+            scroll
         }
     };
     Arc::new(styled("veil", root.map(backed).into_iter().collect()))

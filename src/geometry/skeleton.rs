@@ -26,17 +26,35 @@ impl Transform {
 #[derive(Debug)]
 pub struct Node {
     pub name: String,
+    /// Its number in its file.
+    pub number: usize,
+    /// Whether it is a joint of a skin, or in a file with no skin any node.
+    pub is_joint: bool,
     /// Always earlier in the skeleton than its child.
     pub parent: Option<usize>,
     pub rest: Transform,
 }
 
+impl Node {
+    /// One with no name is called by its number.
+    pub fn label(&self) -> String {
+        if self.name.is_empty() { self.number.to_string() } else { self.name.clone() }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Skeleton {
     pub nodes: Vec<Node>,
+    /// What has it face +Z.
+    pub turn: Quat,
 }
 
 impl Skeleton {
+    /// Whether a node is another, or hangs from it.
+    pub fn is_within(&self, node: usize, root: usize) -> bool {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent).any(|node| node == root)
+    }
+
     /// Each node's transform, relative to its parent, `seconds` into a clip; with no clip, at rest.
     pub fn pose(&self, clip: Option<&Clip>, seconds: f32) -> Vec<Transform> {
         let mut pose: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
@@ -67,6 +85,7 @@ impl Skeleton {
         root: Mat4,
         adjust: impl Fn(usize, Mat4) -> Mat4,
     ) -> Vec<Mat4> {
+        let root = root * Mat4::from_quat(self.turn);
         let mut matrices: Vec<Mat4> = Vec::with_capacity(pose.len());
         for (node, transform) in self.nodes.iter().zip(pose) {
             matrices.push(adjust(
@@ -78,7 +97,7 @@ impl Skeleton {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clip {
     pub name: String,
     /// Zero for a still pose.
@@ -112,7 +131,7 @@ pub enum Interpolation {
     Cubic,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Channel {
     pub node: usize,
     pub property: Property,
@@ -123,7 +142,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    fn sample(&self, seconds: f32) -> Vec4 {
+    pub fn sample(&self, seconds: f32) -> Vec4 {
         let value = |key: usize| {
             self.values[if self.interpolation == Interpolation::Cubic { key * 3 + 1 } else { key }]
         };

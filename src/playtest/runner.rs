@@ -13,7 +13,7 @@ use crate::runtime::Runtime;
 use crate::story::host::Scripts;
 use crate::story::random::Random;
 use crate::story::{Action, Project, Target};
-use crate::ui::input::Input;
+use crate::ui::input::{Input, Key};
 
 /// Seconds of game time for which a game may keep the player waiting before it counts as stuck.
 const PATIENCE: f32 = 3600.0;
@@ -137,6 +137,7 @@ impl Runner {
             PlaytestCommand::Expect(_)
                 | PlaytestCommand::Screenshot(_)
                 | PlaytestCommand::State(_)
+                | PlaytestCommand::Joints { .. }
                 | PlaytestCommand::Recording
         ) {
             return Ok(());
@@ -191,6 +192,9 @@ impl Runner {
             PlaytestCommand::Drag(from, to) => {
                 let drag = controls::drag(self.await_controls()?, from, to)?;
                 self.make(drag)?
+            }
+            PlaytestCommand::Move(PlayerMove::Back) if self.game().ui.is_paused() => {
+                self.tick(Some(Input::Key(Key("Esc"))))?
             }
             PlaytestCommand::Move(player_move) => {
                 match player_move {
@@ -289,10 +293,25 @@ impl Runner {
             PlaytestCommand::Expect(_)
             | PlaytestCommand::Screenshot(_)
             | PlaytestCommand::State(_)
+            | PlaytestCommand::Joints { .. }
                 if self.trial.mode != RunMode::Watched => {}
             PlaytestCommand::Expect(expectation) => state::check(self.game(), expectation)?,
             PlaytestCommand::Screenshot(file) => {
                 self.output.screenshot(&within_output(file)?, &mut self.runtime)?
+            }
+            PlaytestCommand::Joints { actor, file } => {
+                project.content.role(actor)?;
+                self.runtime.load_picture();
+                let game = &self.runtime.game;
+                let joints = game
+                    .shown()
+                    .joints(actor, &game.ui)
+                    .ok_or_else(|| format!("`{actor}` has no body in this scene"))?;
+                let text = format!(
+                    "{:#}\n",
+                    serde_json::json!(std::collections::BTreeMap::from_iter(joints))
+                );
+                self.output.text(&within_output(file)?, &text)?;
             }
             PlaytestCommand::State(file) => {
                 let text = format!("{:#}\n", self.state());

@@ -11,7 +11,7 @@ use crate::ui::MenuPage;
 use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
-const FORMS: [&str; 46] = [
+const FORMS: [&str; 47] = [
     "click X Y",
     "right-click X Y",
     "double-click X Y",
@@ -53,6 +53,7 @@ const FORMS: [&str; 46] = [
     "ui on|off|tips",
     "screenshot FILE.png",
     "state FILE.json",
+    "joints ACTOR FILE.json",
     "seed NUMBER",
     "roll NUMBER",
     "fire TIMER",
@@ -109,6 +110,10 @@ pub enum PlaytestCommand {
     Open(MenuPage),
     Screenshot(String),
     State(String),
+    Joints {
+        actor: String,
+        file: String,
+    },
     Seed(u64),
     Roll(i64),
     Fire(String),
@@ -295,6 +300,9 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
         ["ui", state @ ("on" | "off")] => PlaytestCommand::Ui(state == "on"),
         ["screenshot", file] => PlaytestCommand::Screenshot(file.into()),
         ["state", file] => PlaytestCommand::State(file.into()),
+        ["joints", actor, file] => {
+            PlaytestCommand::Joints { actor: composed(actor), file: file.into() }
+        }
         ["seed", seed] => PlaytestCommand::Seed(seed.parse().ok()?),
         ["roll", outcome] => PlaytestCommand::Roll(outcome.parse().ok()?),
         ["fire", timer] => PlaytestCommand::Fire(composed(timer)),

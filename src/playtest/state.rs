@@ -119,7 +119,8 @@ pub fn describe(game: &Game) -> Json {
     let bodies = game.shown().stage.bodies.iter();
     let actors: BTreeMap<_, _> = bodies
         .map(|(name, body)| {
-            (name, json!({ "position": rounded(body.spot.position), "facing": rounded(body.spot.facing()) }))
+            (name, json!({ "position": rounded(body.spot.position), "facing": rounded(body.spot.facing()),
+                "seat": story.seat_of(name), "costume": story.costume_of(name), "expression": story.expression_of(name) }))
         })
         .collect();
     let variables: BTreeMap<_, _> = game

@@ -337,13 +337,16 @@ impl Runtime {
         self.game.ui.fit_screen(pixels);
     }
 
+    /// Loads what the next frame needs. False while some of its bytes are late.
+    pub fn load_picture(&mut self) -> bool {
+        self.assets.require(&self.platform, self.game.needs_for_frame())
+    }
+
     /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last
     /// picture stays until a new shot's files are decoded. An error is the device's.
     pub fn draw(&mut self) -> Result<bool, String> {
         self.is_picture_late = true;
-        if self.renderer.is_none()
-            || !self.assets.require(&self.platform, self.game.needs_for_frame())
-        {
+        if self.renderer.is_none() || !self.load_picture() {
             return Ok(false);
         }
         let (needs, frame) = (self.game.needs_for_frame().len(), self.game.frame());

@@ -154,6 +154,12 @@ pub struct SavedActor {
     pub carries: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "is_default")]
     pub pose: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub seat: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub costume: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub expression: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -252,6 +252,15 @@ fn read_actors(content: &Content, story: &mut Story, saved: &SavedStory) {
                 if story.mark_of(name).is_none() {
                     story.snap(content, name);
                 }
+                // Whoever sits follows their seat, if an update has moved it.
+                let seat =
+                    actor.seat.as_ref().and_then(|seat| story.mark_near(content, name, seat).ok());
+                if let Some(place) =
+                    seat.and_then(|seat| story.place_before_seat(content, name, seat))
+                {
+                    story.shift_actor(name, place.position, None);
+                    story.set_seat(name, actor.seat.clone());
+                }
             }
             // Their scene is gone. They stay where the scene files put them, unless that is
             // nowhere, or they belong with the player.
@@ -282,6 +291,7 @@ fn read_belongings(story: &mut Story, name: &str, saved: &SavedActor) {
     actor.follows = saved.follows.clone().filter(|leader| leader != name);
     actor.carries = saved.carries.clone();
     actor.pose = saved.pose.clone();
+    (actor.costume, actor.expression) = (saved.costume.clone(), saved.expression.clone());
 }
 
 /// Where the latest chapter that has a start of its own began, else the game.

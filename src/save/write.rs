@@ -126,6 +126,9 @@ fn write_actors(story: &Story, untouched: &Story) -> BTreeMap<String, SavedActor
             follows: actor.follows.clone(),
             carries: actor.carries.clone(),
             pose: actor.pose.clone(),
+            seat: actor.seat.clone(),
+            costume: actor.costume.clone(),
+            expression: actor.expression.clone(),
             ..SavedActor::default()
         };
         if has_moved {

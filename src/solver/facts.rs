@@ -229,6 +229,7 @@ impl Facts {
             Fact::Seen(key) => format!("first_time `{key}`"),
             Fact::Chosen(option) => format!("the option `{option}`"),
             Fact::Screen(id) => format!("the screen `{id}`"),
+            Fact::Costume(actor) => format!("the costume of `{actor}`"),
             Fact::Timer(name) => format!("the timer `{name}`"),
             Fact::Has(_, item) => format!("the item `{item}`"),
             Fact::Order(actor) => format!("the order of the items of `{actor}`"),
@@ -292,6 +293,7 @@ fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> Fac
         Fact::Seen(key) => flag(state.seen.contains(key)),
         Fact::Chosen(option) => flag(story.was_chosen(option)),
         Fact::Screen(id) => flag(story.is_screen_switched(id)),
+        Fact::Costume(actor) => text(state.actors[actor].costume.as_ref()),
         Fact::Timer(name) => flag(story.is_timer_running(name)),
         Fact::Has(actor, item) => flag(story.has_item(actor, item)),
         Fact::Order(actor) => FactValue::Names(state.actors[actor].inventory.clone()),
@@ -364,6 +366,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
         (Fact::Seen(key), _) => toggle(&mut state.seen, key),
         (Fact::Chosen(option), _) => toggle(&mut state.chosen, option),
         (Fact::Screen(id), _) => toggle(&mut state.switched_screens, id),
+        (Fact::Costume(actor), _) => state.actor_mut(actor).costume = text,
         (Fact::Timer(name), _) => story.set_timer(name, is_true.then_some(1)),
         (Fact::Has(actor, item), _) => {
             let inventory = &mut state.actor_mut(actor).inventory;

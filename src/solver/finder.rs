@@ -58,7 +58,10 @@ pub fn outline(story: &Story) -> String {
     } = story.state();
     let mut cast = BTreeMap::new();
     for (name, actor) in actors {
-        cast.insert(name, (&actor.scene, &actor.follows, BTreeSet::from_iter(&actor.inventory)));
+        cast.insert(
+            name,
+            (&actor.scene, &actor.follows, &actor.costume, BTreeSet::from_iter(&actor.inventory)),
+        );
     }
     let place = (
         chapter,

@@ -12,6 +12,7 @@ use crate::story::{Event, Story, typing};
 /// What the player did with a control.
 #[derive(Clone, Debug)]
 pub struct Press {
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read it"))]
     pub screen: String,
     pub id: String,
     /// Its text, where that is plain.

@@ -3,7 +3,13 @@
 use crate::content::model::Model;
 use crate::geometry::skeleton::{Clip, Transform};
 
-const CROSS_FADE_SECONDS: f32 = 0.18;
+pub const CROSS_FADE_SECONDS: f32 = 0.18;
+
+/// From 0 to 1, and slowly at both ends.
+pub fn ease(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
 
 /// What an actor should be doing.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,14 +52,29 @@ impl Animator {
         self.layers.push(ClipLayer { cue, seconds: 0.0, weight: 0.0 });
     }
 
+    /// Has the newest clip go on from some seconds into it.
+    pub fn seek(&mut self, seconds: f32) {
+        if let Some(top) = self.layers.last_mut() {
+            top.seconds = seconds;
+        }
+    }
+
+    /// Whether the newest clip is a cue's, at whatever rate.
+    pub fn is_playing(&self, cue: Cue) -> bool {
+        self.layers.last().is_some_and(|top| (top.cue.clip, top.cue.loops) == (cue.clip, cue.loops))
+    }
+
     /// How far into the newest clip it is.
     pub fn seconds(&self) -> f32 {
         self.layers.last().map_or(0.0, |top| top.seconds)
     }
 
     pub fn tick(&mut self, cue: Cue, seconds: f32) {
-        if self.layers.last().is_none_or(|top| top.cue != cue) {
+        if !self.is_playing(cue) {
             self.restart(cue);
+        }
+        if let Some(top) = self.layers.last_mut() {
+            top.cue = cue;
         }
         for layer in &mut self.layers {
             layer.seconds += seconds * layer.cue.rate;
@@ -78,7 +99,7 @@ impl Animator {
             model.skeleton.pose(clip, seconds)
         };
         self.layers[1..].iter().fold(sample(&self.layers[0]), |below, layer| {
-            let eased = layer.weight * layer.weight * (3.0 - 2.0 * layer.weight);
+            let eased = ease(layer.weight);
             below.iter().zip(sample(layer)).map(|(from, to)| from.blend(&to, eased)).collect()
         })
     }

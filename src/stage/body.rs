@@ -1,23 +1,28 @@
-//! One actor on the stage: walking, turning and choosing a clip.
+//! One actor on the stage: walking, turning, sitting and reaching.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3};
 
-use super::animator::{Animator, Cue};
-use super::face::Face;
+use super::face::{Face, Mouth};
+use super::performance::{Activity, Gesture, Performance};
+use super::posture::{self, Posture, Reach, Seat};
 use crate::content::model::Model;
 use crate::content::set::Spot;
 use crate::content::{Content, Role};
 use crate::geometry::ground;
+use crate::geometry::limbs::Pose;
 use crate::geometry::walkable::Walkable;
 use crate::story::Story;
 use crate::story::navigation::Route;
 use crate::story::places::{Destination, talking_distance};
 
-/// Radians a second, at the most.
-const TURN_SPEED: f32 = 9.0;
+/// Radians a second, at the most: for a model with no legs to take steps with, and for one with.
+const TURN_SPEEDS: [f32; 2] = [9.0, 5.5];
+/// The seconds in which a walker gets up to speed or stops, and the share of it that they begin with.
+const GATHERING: f32 = 0.3;
+const SLOWEST: f32 = 0.35;
 /// An actor turns on the spot until they are this near, in radians, to facing the way that they
 /// will go.
 const SETTING_OFF_ANGLE: f32 = 0.9;
@@ -25,8 +30,6 @@ const SETTING_OFF_ANGLE: f32 = 0.9;
 const LOOK_AHEAD: f64 = 0.2;
 /// The share of the usual speed at which a body turns to look at someone.
 const LOOKING_ROUND: f32 = 0.35;
-/// Even a still pose is held long enough to be seen.
-const SHORTEST_GESTURE: f32 = 0.3;
 
 #[derive(Clone)]
 pub struct Body {
@@ -35,13 +38,14 @@ pub struct Body {
     pub walk: Option<Walk>,
     /// The heading being turned to while standing.
     pub turn: Option<f32>,
-    /// A clip that plays once, and the seconds that it has left.
-    pub gesture: Option<(usize, f32)>,
+    pub seat: Option<Seat>,
+    pub reach: Option<Reach>,
     pub face: Face,
-    /// On a tick on which a foot lands, how many have before.
-    pub footfall: Option<usize>,
-    footfalls: usize,
-    animator: Animator,
+    pub performance: Performance,
+    /// Whether a walk has brought them here, and not a script's `place`.
+    pub has_walked: bool,
+    /// The share of their speed that they have got up to.
+    pace: f32,
 }
 
 /// What is asked of an actor from one tick to the next.
@@ -49,8 +53,10 @@ pub struct Body {
 pub struct Direction {
     /// The point to look at.
     pub gaze: Option<Vec3>,
-    /// How far open the mouth is; none while not speaking.
-    pub mouth: Option<f32>,
+    /// None while not speaking.
+    pub mouth: Option<Mouth>,
+    /// The item that is being used.
+    pub item: Option<String>,
     /// A clip to loop while standing.
     pub clip: Option<String>,
     /// Whether the body may turn when the head cannot.
@@ -73,11 +79,6 @@ pub struct Walk {
     pub speed: Option<f32>,
 }
 
-fn resting(role: &Role, pose: Option<&str>) -> Cue {
-    let clip = pose.and_then(|pose| role.clip(pose).ok()).or(role.clips.get("idle").copied());
-    Cue { clip, loops: true, rate: 1.0 }
-}
-
 impl Body {
     pub fn entering(content: &Content, story: &Story, name: &str, area: Arc<Walkable>) -> Self {
         let actor = &story.state().actors[name];
@@ -98,27 +99,47 @@ impl Body {
                 .nearest_reachable(ground(spot.position), ground(behind))
                 .map_or(spot.position, |at| area.boundary.lift(at));
         }
-        let animator = Animator::new(resting(&content.cast[name], actor.pose.as_deref()));
+        let role = story.role(content, name);
+        let seat =
+            seat_of(content, story, name).map(|mark| Seat { mark, depth: 1.0, is_taken: true });
+        let activity = Activity {
+            pose: story.pose_of(name),
+            is_seated: seat.is_some(),
+            ..Activity::default()
+        };
         Self {
             spot,
             area,
             walk: None,
             turn: None,
-            gesture: None,
-            face: Face::default(),
-            footfall: None,
-            footfalls: 0,
-            animator,
+            seat,
+            reach: None,
+            face: Face::new(name, story.expression_of(name)),
+            performance: Performance::new(role, &activity),
+            has_walked: false,
+            pace: 0.0,
         }
     }
 
     pub fn is_still(&self) -> bool {
-        self.walk.is_none() && self.turn.is_none()
+        self.walk.is_none()
+            && self.turn.is_none()
+            && self.seat.is_none_or(|seat| seat.is_taken && seat.depth == 1.0)
     }
 
-    pub fn play(&mut self, clip: usize, seconds: f32) {
-        self.gesture = Some((clip, seconds.max(SHORTEST_GESTURE)));
-        self.animator.restart(Cue { clip: Some(clip), loops: false, rate: 1.0 });
+    pub fn gesture(&self) -> Option<&Gesture> {
+        self.performance.gesture.as_ref()
+    }
+
+    /// Has them sit down or get up, as the story says. A walk of their own also gets them up.
+    pub fn follow_seat(&mut self, content: &Content, story: &Story, name: &str) {
+        let is_there = self.walk.is_none() && self.spot.position == story.spot_of(name).position;
+        let wanted = seat_of(content, story, name).filter(|_| is_there);
+        match (&mut self.seat, wanted) {
+            (Some(seat), _) => seat.is_taken = wanted == Some(seat.mark),
+            (None, Some(mark)) => self.seat = Some(Seat { mark, depth: 0.0, is_taken: true }),
+            (None, None) => {}
+        }
     }
 
     /// Sets the pace of the walk so that it ends in some seconds, or ends it now. The clip keeps
@@ -142,83 +163,108 @@ impl Body {
     pub fn arrive(&mut self) {
         self.spot = self.walk.take().map_or(self.spot, |walk| walk.end);
         self.spot.heading = self.turn.take().unwrap_or(self.spot.heading);
-        self.gesture = None;
+        self.seat = self.seat.and_then(|seat| seat.after(f32::MAX));
+        (self.performance.gesture, self.reach) = (None, None);
     }
 
     pub fn tick(&mut self, role: &Role, pose: Option<&str>, direction: &Direction, seconds: f32) {
+        let before = self.spot;
         let turn_to_look = self.face.tick(role, self.spot, direction.gaze, direction.mouth);
-        if let Some(heading) = turn_to_look.filter(|_| {
-            direction.may_turn && pose.is_none() && self.is_still() && self.gesture.is_none()
-        }) {
-            self.turn_towards(heading, seconds * LOOKING_ROUND);
+        let is_free = pose.is_none()
+            && self.is_still()
+            && self.seat.is_none()
+            && self.gesture().is_none()
+            && self.reach.is_none();
+        if let Some(heading) = turn_to_look.filter(|_| direction.may_turn && is_free) {
+            self.turn_towards(role, heading, seconds * LOOKING_ROUND);
         }
-        let (pose, is_speaking) = (direction.clip.as_deref().or(pose), direction.mouth.is_some());
-        if let Some(mut walk) = self.walk.take_if(|_| !direction.is_held) {
-            let ahead = walk.route.path.at(walk.travelled + LOOK_AHEAD);
-            let left_to_turn = self.turn_towards(
-                self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32)),
-                seconds,
-            );
-            walk.is_under_way |= left_to_turn < SETTING_OFF_ANGLE;
-            if walk.is_under_way {
-                let usual = if walk.is_run { role.run_speed } else { role.speed };
-                let stride = f64::from(walk.speed.unwrap_or(usual) * seconds);
-                let reached = (walk.travelled + stride).min(walk.length);
-                walk.travelled = walk.route.limit_stride(walk.travelled, reached);
-                self.spot.position = self.area.boundary.lift(walk.route.path.at(walk.travelled));
-            }
-            if walk.travelled < walk.length {
-                self.walk = Some(walk);
-            } else {
-                (self.spot.position, self.turn) = (walk.end.position, Some(walk.end.heading));
-            }
-        } else if self.walk.is_none()
-            && self.turn.is_some_and(|heading| self.turn_towards(heading, seconds) == 0.0)
-        {
-            self.turn = None;
-        }
-        self.gesture =
-            self.gesture.map(|(clip, left)| (clip, left - seconds)).filter(|(_, left)| *left > 0.0);
+        self.seat = self.seat.and_then(|seat| seat.after(seconds));
+        self.reach = self.reach.take().and_then(|reach| reach.after(seconds));
 
-        let looping = |alias: &str, rate| {
-            role.clips.get(alias).map(|&clip| Cue { clip: Some(clip), loops: true, rate })
-        };
-        let cue = match (self.gesture, self.walk.as_ref().filter(|_| !direction.is_held)) {
-            (Some((clip, _)), _) => Some(Cue { clip: Some(clip), loops: false, rate: 1.0 }),
-            (_, Some(Walk { speed: Some(speed), is_run, .. })) => {
-                looping("run", speed / role.run_speed)
-                    .filter(|_| *is_run)
-                    .or(looping("walk", speed / role.speed))
+        let is_held = direction.is_held || self.seat.is_some();
+        let mut speed = None;
+        if let Some(walk) = self.walk.take_if(|_| !is_held) {
+            speed = self.walk_on(role, walk, seconds);
+        } else if self.walk.is_none() {
+            self.pace = 0.0;
+            if self.turn.is_some_and(|heading| {
+                self.seat.is_some() || self.turn_towards(role, heading, seconds) == 0.0
+            }) {
+                self.turn = None;
             }
-            (_, Some(walk)) if walk.is_run => {
-                looping("run", 1.0).or(looping("walk", role.run_speed / role.speed))
+        }
+        let activity = Activity {
+            pose: direction.clip.as_deref().or(pose),
+            is_seated: self.seat.is_some_and(|seat| seat.is_taken),
+            is_on_seat: self.seat.is_some(),
+            is_speaking: direction.mouth.is_some() && self.reach.is_none(),
+            speed: speed.filter(|_| self.walk.is_some()),
+            is_run: self.walk.as_ref().is_some_and(|walk| walk.is_run),
+        };
+        self.performance.tick(role, &activity, [before, self.spot], seconds);
+    }
+
+    /// Gives the speed that they go at, and the one that they would at full pace.
+    fn walk_on(&mut self, role: &Role, mut walk: Walk, seconds: f32) -> Option<[f32; 2]> {
+        if let Some(reach) = &mut self.reach {
+            reach.seconds = reach.seconds.max(Reach::LETTING_GO) + seconds;
+        }
+        let ahead = walk.route.path.at(walk.travelled + LOOK_AHEAD);
+        let heading = self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32));
+        walk.is_under_way |= self.turn_towards(role, heading, seconds) < SETTING_OFF_ANGLE;
+        let full = walk.speed.unwrap_or(if walk.is_run { role.run_speed } else { role.speed });
+        let has_legs = role.summary.rig.legs.is_some();
+        let mut speed = Some(full).filter(|_| walk.is_under_way || !has_legs);
+        if walk.is_under_way {
+            if has_legs && walk.speed.is_none() {
+                let braking =
+                    (2.0 * (walk.length - walk.travelled) as f32 / (full * GATHERING)).sqrt();
+                self.pace = (self.pace + seconds / GATHERING).min(braking).clamp(SLOWEST, 1.0);
+                speed = Some(full * self.pace);
             }
-            (_, Some(_)) => looping("walk", 1.0),
-            _ => looping("talk", 1.0).filter(|_| is_speaking && pose.is_none()),
-        };
-        // A clip of walking is two paces long.
-        let paces = |animator: &Animator| {
-            cue.and_then(|cue| cue.clip)
-                .map(|clip| (2.0 * animator.seconds() / role.clip_seconds(clip).max(0.2)) as u32)
-        };
-        let before = paces(&self.animator);
-        self.animator.tick(cue.unwrap_or_else(|| resting(role, pose)), seconds);
-        let has_landed =
-            self.walk.is_some() && self.gesture.is_none() && paces(&self.animator) > before;
-        self.footfall = has_landed.then_some(self.footfalls);
-        self.footfalls += usize::from(has_landed);
+            let reached =
+                (walk.travelled + f64::from(speed.unwrap_or(full) * seconds)).min(walk.length);
+            walk.travelled = walk.route.limit_stride(walk.travelled, reached);
+            self.spot.position = self.area.boundary.lift(walk.route.path.at(walk.travelled));
+        }
+        if walk.travelled < walk.length {
+            self.walk = Some(walk);
+        } else {
+            (self.spot.position, self.turn) = (walk.end.position, Some(walk.end.heading));
+        }
+        Some([speed?, full])
     }
 
     /// Turns for one tick, easing off near the end. Returns the radians still to go.
-    fn turn_towards(&mut self, heading: f32, seconds: f32) -> f32 {
+    fn turn_towards(&mut self, role: &Role, heading: f32, seconds: f32) -> f32 {
         let gap = (heading - self.spot.heading + PI).rem_euclid(TAU) - PI;
-        let step = (gap.abs() * 14.0).clamp(0.6, TURN_SPEED) * seconds;
+        let most = TURN_SPEEDS[usize::from(role.summary.rig.legs.is_some() && self.pace == 0.0)];
+        let step = (gap.abs() * 14.0).clamp(0.6, most) * seconds;
         if gap.abs() <= step {
             self.spot.heading = heading;
             return 0.0;
         }
         self.spot.heading += step.copysign(gap);
         gap.abs() - step
+    }
+
+    /// The item in their hand, given the one that they are told to use.
+    pub fn held<'a>(&'a self, direction: Option<&'a Direction>) -> Option<&'a String> {
+        match self.reach.as_ref().and_then(|reach| Some((reach.item.as_ref()?, reach.seconds))) {
+            Some(((item, span), seconds)) => span.contains(&seconds).then_some(item),
+            None => direction?.item.as_ref(),
+        }
+    }
+
+    /// Where the feet would be if the body above the hips were standing. Only sitting moves it.
+    pub fn base(&self, role: &Role) -> Vec3 {
+        let Some(Seat { mark, depth, .. }) = self.seat else { return self.spot.position };
+        let (rig, floor) = (&role.summary.rig, self.spot.position.y);
+        let lowest = floor - rig.thigh_length * role.scale;
+        self.spot.position.lerp(
+            mark.position.with_y(lowest.max(mark.position.y - rig.leg_length * role.scale)),
+            depth,
+        )
     }
 
     /// From the actor's own space, in metres, to the world.
@@ -229,26 +275,44 @@ impl Body {
         )
     }
 
-    /// The weights of the model's morph targets, with the mouth as open as speech has it.
-    pub fn weights(&self, model: &Model) -> Vec<f32> {
-        let mut weights = self.animator.weights(model);
-        if self.face.mouth > 0.0 {
-            for &target in model.mouth.iter() {
-                weights[target] = self.face.mouth;
-            }
-        }
+    /// The weights of the model's morph targets.
+    pub fn weights(&self, role: &Role, model: &Model) -> Vec<f32> {
+        let mut weights = self.performance.weights(model);
+        self.face.morph(role, model, &mut weights);
         weights
     }
 
-    /// The world matrix of each node of the actor's model.
-    pub fn nodes(&self, role: &Role, model: &Model) -> Vec<Mat4> {
+    /// The world matrix of each node of the actor's model. `ground` gives the height at a point.
+    pub fn pose<'a>(
+        &self,
+        role: &Role,
+        model: &'a Model,
+        ground: &dyn Fn(Vec3) -> f32,
+    ) -> Pose<'a> {
         let root = self.placement() * Mat4::from_scale(Vec3::splat(role.scale));
-        self.face.matrices(
+        let clips = self.performance.pose(role, model);
+        let matrices = self.face.matrices(role, &model.skeleton, clips, self.spot.heading, root);
+        let mut pose = Pose { skeleton: &model.skeleton, matrices };
+        let posture = Posture {
             role,
-            &model.skeleton,
-            self.animator.pose(model),
-            self.spot.heading,
-            root,
-        )
+            spot: self.spot,
+            feet: self.seat.is_none().then(|| self.performance.feet.under(role, self.spot)),
+            seat: self.seat,
+            has_seated_clip: role.clips.contains_key("seated"),
+            arms_in_use: self.performance.upper_share(),
+            reach: self.reach.as_ref(),
+            ground,
+        };
+        posture.apply(&mut pose);
+        pose
     }
+
+    /// The matrix of the palm that holds things.
+    pub fn palm(role: &Role, pose: &Pose) -> Option<Mat4> {
+        Some(posture::hand(role, pose)?.1)
+    }
+}
+
+fn seat_of(content: &Content, story: &Story, name: &str) -> Option<Spot> {
+    story.mark_near(content, name, story.seat_of(name)?).ok()
 }

@@ -7,6 +7,9 @@ pub mod body;
 pub mod cutscene;
 pub mod effects;
 pub mod face;
+mod feet;
+mod performance;
+mod posture;
 pub mod speech;
 mod walking;
 
@@ -16,6 +19,7 @@ use glam::Vec2;
 
 use self::body::{Body, Direction};
 use self::effects::ScreenEffects;
+use self::posture::{REACHING, Reach};
 use self::speech::SpokenLine;
 use crate::content::{Content, TICK};
 use crate::story::Story;
@@ -80,6 +84,9 @@ impl Stage {
             let Some(area) = story.walkable(content, name) else { continue };
             if self.bodies.contains_key(name) {
                 self.change_area(content, story, name, area);
+                self.bodies
+                    .entry(name.clone())
+                    .and_modify(|body| body.follow_seat(content, story, name));
             } else {
                 self.bodies.insert(name.clone(), Body::entering(content, story, name, area));
             }
@@ -145,8 +152,10 @@ impl Stage {
         }
         self.steer(content, story);
         for (name, body) in &mut self.bodies {
+            body.follow_seat(content, story, name);
+            body.face.express(story.expression_of(name));
             body.tick(
-                &content.cast[name],
+                story.role(content, name),
                 story.pose_of(name),
                 self.directions.get(name).unwrap_or(&Direction::default()),
                 TICK,
@@ -175,21 +184,67 @@ impl Stage {
                 self.walk(content, story, actor, to.clone(), *run);
             }
             Step::Face { actor, place } => self.face(content, story, actor, place),
-            Step::Play { actor, clip } => {
+            Step::Play { actor, clip, .. } => {
                 if let Some(body) = self.bodies.get_mut(actor) {
-                    body.play(*clip, content.cast[actor].clip_seconds(*clip));
+                    body.performance.play(story.role(content, actor), *clip);
                 }
             }
+            Step::Reach { actor, point } => {
+                self.reach(content, story, actor, Reach { point: *point, seconds: 0.0, item: None })
+            }
+            Step::Give { actor, item, to } => self.hand_over(content, story, [actor, to], item),
             Step::Video { path } => self.film = Some((serial, path.clone())),
             Step::Fade { dark, ticks } => {
                 self.fade_rate = if *dark { 1.0 } else { -1.0 } / (*ticks).max(1) as f32
             }
             Step::Card { title } => self.card = Some((title.clone(), CARD_TICKS)),
             Step::Walk { to: None, .. }
+            | Step::Sit { .. }
             | Step::Wait { .. }
             | Step::Ask { .. }
             | Step::Choose { .. }
             | Step::Cutscene { .. } => {}
+        }
+    }
+
+    /// A model with no arm that can be bent plays its clip `reach`, if it has one.
+    fn reach(&mut self, content: &Content, story: &Story, actor: &str, reach: Reach) {
+        let (Some(body), role) = (self.bodies.get_mut(actor), story.role(content, actor)) else {
+            return;
+        };
+        body.reach = Some(reach);
+        if let Some(clip) = role.clip("reach").ok().filter(|_| role.summary.rig.arms == [None; 2]) {
+            body.performance.play(role, clip);
+        }
+    }
+
+    /// The two turn to each other, and their hands meet halfway.
+    fn hand_over(&mut self, content: &Content, story: &Story, pair: [&String; 2], item: &str) {
+        let hand = |name: &String| {
+            let (body, height) = (self.bodies.get(name)?, story.role(content, name).bounds[1].y);
+            Some(
+                body.seat
+                    .map_or(body.spot, |seat| seat.mark)
+                    .position
+                    .with_y(body.spot.position.y + 0.48 * height),
+            )
+        };
+        let (Some(from), Some(to)) = (hand(pair[0]), hand(pair[1])) else { return };
+        let change = REACHING.midpoint(Reach::LETTING_GO);
+        for (actor, other, span) in
+            [(pair[0], pair[1], 0.0..change), (pair[1], pair[0], change..f32::MAX)]
+        {
+            self.face(content, story, actor, &Place::Target(Target::Actor(other.clone())));
+            self.reach(
+                content,
+                story,
+                actor,
+                Reach {
+                    point: from.midpoint(to),
+                    seconds: 0.0,
+                    item: Some((item.to_owned(), span)),
+                },
+            );
         }
     }
 
@@ -210,11 +265,16 @@ impl Stage {
     pub fn is_done(&self, running_steps: &RunningSteps) -> bool {
         running_steps.steps.iter().all(|step| match step {
             Step::Say { actor, .. } => !self.lines.iter().any(|line| line.actor == *actor),
-            Step::Walk { actor, .. } | Step::Face { actor, .. } => {
+            Step::Walk { actor, .. } | Step::Face { actor, .. } | Step::Sit { actor, .. } => {
                 self.bodies.get(actor).is_none_or(Body::is_still)
             }
-            Step::Play { actor, .. } => {
-                self.bodies.get(actor).is_none_or(|body| body.gesture.is_none())
+            Step::Play { actor, until, .. } => {
+                let gesture = self.bodies.get(actor).and_then(Body::gesture);
+                gesture.is_none_or(|gesture| until.is_some_and(|until| gesture.seconds >= until))
+            }
+            Step::Reach { actor, .. } | Step::Give { actor, .. } => {
+                let reach = self.bodies.get(actor).and_then(|body| body.reach.as_ref());
+                reach.is_none_or(|reach| reach.item.is_none() && reach.seconds >= REACHING)
             }
             Step::Wait { ticks } => running_steps.elapsed >= *ticks,
             Step::Video { .. } => self.film.is_none(),
@@ -230,8 +290,15 @@ impl Stage {
     pub fn finish(&mut self, step: &Step) {
         match step {
             Step::Say { actor, .. } => self.lines.retain(|line| line.actor != *actor),
-            Step::Walk { actor, .. } | Step::Face { actor, .. } | Step::Play { actor, .. } => {
-                self.bodies.get_mut(actor).map_or((), Body::arrive)
+            Step::Walk { actor, .. }
+            | Step::Face { actor, .. }
+            | Step::Play { actor, .. }
+            | Step::Sit { actor, .. }
+            | Step::Reach { actor, .. } => self.bodies.get_mut(actor).map_or((), Body::arrive),
+            Step::Give { actor, to, .. } => {
+                for name in [actor, to] {
+                    self.bodies.get_mut(name).map_or((), Body::arrive)
+                }
             }
             Step::Video { .. } => self.film = None,
             Step::Fade { dark, .. } => self.darkness = f32::from(*dark),
@@ -244,7 +311,7 @@ impl Stage {
     pub fn halt(&mut self, actor: &str) {
         self.lines.retain(|line| line.actor != actor);
         if let Some(body) = self.bodies.get_mut(actor) {
-            (body.walk, body.turn, body.gesture) = (None, None, None);
+            (body.walk, body.turn, body.performance.gesture, body.reach) = (None, None, None, None);
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::face::Mouth;
 use crate::content::cutscene::SpeechStyle;
+use crate::content::lips::LipShape;
 use crate::content::voice::{SECONDS_PER_LETTER, Voice, is_radio, line_ticks};
 use crate::content::{Content, TICK};
 
@@ -36,29 +38,44 @@ impl SpokenLine {
         }
     }
 
-    /// How far open the speaker's mouth is, from 0 to 1: by the voice's loudness, else by the
-    /// letters.
-    pub fn mouth(&self) -> f32 {
-        if let Some(voice) = &self.voice {
-            return voice
-                .loudness
-                .get(self.elapsed as usize)
-                .map_or(0.0, |&level| (f32::from(level) / 170.0 - 0.1).clamp(0.0, 1.0));
+    /// By Rhubarb's file, else by the letters as the voice spreads them out, else by the letters
+    /// alone.
+    pub fn mouth(&self) -> Mouth {
+        let full = |shape: Option<LipShape>| Mouth {
+            opening: shape.map_or(0.0, LipShape::opening),
+            shape: shape.map(|shape| (shape, 1.0)),
+        };
+        let Some(voice) = &self.voice else {
+            let place = (self.elapsed as f32 * TICK / SECONDS_PER_LETTER) as usize;
+            return full(
+                self.text.chars().nth(place).and_then(|letter| LipShape::of_letter(letter, place)),
+            );
+        };
+        if let Some(cues) = &voice.lips {
+            return full(
+                cues.iter().rfind(|(tick, _)| *tick <= self.elapsed).and_then(|(_, shape)| *shape),
+            );
         }
-        let index = (self.elapsed as f32 * TICK / SECONDS_PER_LETTER) as usize;
-        match self
+        let opening = |level: &u8| (f32::from(*level) / 170.0 - 0.1).clamp(0.0, 1.0);
+        let voiced = |levels: &[u8]| levels.iter().filter(|level| opening(level) > 0.0).count();
+        let Some(now) =
+            voice.loudness.get(self.elapsed as usize).map(opening).filter(|now| *now > 0.0)
+        else {
+            return Mouth::default();
+        };
+        let shapes: Vec<_> = self
             .text
             .chars()
-            .nth(index)
-            .filter(|letter| letter.is_alphanumeric())
-            .map(|letter| letter.to_ascii_lowercase())
-        {
-            None | Some('m' | 'b' | 'p') => 0.0,
-            Some('a' | 'o') => 1.0,
-            Some('e' | 'i' | 'u' | 'y') => 0.7,
-            // In other scripts the vowels are not known, so the mouth keeps a rhythm of syllables.
-            Some(letter) if !letter.is_ascii() => [0.2, 1.0, 0.6][index % 3],
-            Some(_) => 0.25,
+            .enumerate()
+            .filter_map(|(place, letter)| LipShape::of_letter(letter, place))
+            .collect();
+        let shape = shapes.get(
+            voiced(&voice.loudness[..self.elapsed as usize]) * shapes.len()
+                / voiced(&voice.loudness),
+        );
+        Mouth {
+            opening: now,
+            shape: Some((*shape.unwrap_or(&LipShape::Wide), (0.4 + now).min(1.0))),
         }
     }
 }

@@ -23,6 +23,9 @@ const CLEAR_AHEAD: f64 = 1.5;
 const LONGEST_DETOUR: f64 = 4.0;
 /// Metres beyond talking distance that a leader may go before a follower sets off.
 const FOLLOWING_SLACK: f32 = 0.7;
+/// Metres of air that two actors keep between them, and the ways in which one may step aside.
+const ELBOW_ROOM: f32 = 0.1;
+const SIDES: u32 = 16;
 
 impl Stage {
     /// Sets an actor walking. Returns false, and leaves them standing, if there is no way.
@@ -43,6 +46,8 @@ impl Stage {
             walk.map(|walk| Walk { is_under_way: was_under_way || walk.length < 0.01, ..walk }),
             None,
         );
+        body.has_walked |= body.walk.is_some();
+        body.follow_seat(content, story, actor);
         body.walk.is_some()
     }
 
@@ -170,11 +175,68 @@ impl Stage {
         }
     }
 
+    /// Has an actor step aside from where another's walk ends. The story keeps them where they were.
+    fn make_room(&mut self, content: &Content, story: &Story, actor: &str) {
+        let may_move = |name: &str| {
+            let body = &self.bodies[name];
+            name != story.player()
+                && body.is_still()
+                && body.seat.is_none()
+                && body.gesture().is_none()
+                && body.reach.is_none()
+                && story.pose_of(name).is_none()
+        };
+        let (body, has_body) =
+            (&self.bodies[actor], |name: &str| content.cast[name].model.is_some());
+        let crowding = self.bodies.iter().find_map(|(name, other)| {
+            let is_near =
+                other.walk.as_ref().is_none_or(|walk| walk.length - walk.travelled < CLEAR_AHEAD);
+            let end = other.walk.as_ref().map_or(other.spot, |walk| walk.end);
+            let is_inside = end.position.distance(body.spot.position)
+                < content.cast[actor].radius + content.cast[name].radius + ELBOW_ROOM;
+            let is_to_yield = other.has_walked || (body.has_walked && !may_move(name));
+            (name != actor && has_body(name) && is_near && is_inside && is_to_yield)
+                .then_some((name, end))
+        });
+        let Some((other, end)) = crowding.filter(|_| has_body(actor) && may_move(actor)) else {
+            return;
+        };
+
+        let (middle, here, distance) = (
+            ground(end.position),
+            ground(body.spot.position),
+            f64::from(talking_distance(content, actor, other)),
+        );
+        let around = (0..SIDES).map(|side| {
+            middle
+                + DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES))
+                    * distance
+        });
+        let is_free = |point: &DVec2| {
+            body.area.holds(*point)
+                && body.area.nearest(here).is_some_and(|start| body.area.is_free(start, *point))
+                && self.bodies.iter().all(|(name, other)| {
+                    name == actor || ground(other.spot.position).distance(*point) > 0.8 * distance
+                })
+        };
+        // To one side of them, and so neither in their way nor in front of what they have come for.
+        let cost = |point: &DVec2| {
+            point.distance(here) + (*point - middle).dot(ground(end.facing())).abs()
+        };
+        let Some(point) = around.filter(is_free).min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
+            return;
+        };
+        let mut to = Destination::point(&body.area, point);
+        to.heading = Some(Spot { position: to.position, heading: 0.0 }.heading_to(end.position));
+        self.walk(content, story, actor, to, false);
+    }
+
     pub(super) fn steer(&mut self, content: &Content, story: &Story) {
         if !self.clock.is_multiple_of(STEERING_PERIOD) || self.bodies.len() < 2 {
             return;
         }
         for name in self.bodies.keys().cloned().collect::<Vec<_>>() {
+            self.make_room(content, story, &name);
             let body = &self.bodies[&name];
             if let Some(walk) = &body.walk {
                 let ahead = |step: u8| {
@@ -204,7 +266,8 @@ impl Stage {
                     > talking_distance(content, &name, leader) + FOLLOWING_SLACK;
                 if is_behind
                     && name != story.player()
-                    && body.gesture.is_none()
+                    && body.gesture().is_none()
+                    && body.seat.is_none()
                     && body.turn.is_none()
                 {
                     let to = Destination {

@@ -19,6 +19,8 @@ pub enum Fact {
     Chosen(String),
     /// Whether a screen that is not modal has been shown or hidden.
     Screen(String),
+    /// What an actor wears.
+    Costume(String),
     /// Whether a timer is running.
     Timer(String),
     /// Whether an actor has an item.

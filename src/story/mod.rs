@@ -2,6 +2,7 @@
 //! them. Nothing here knows how long anything takes to show.
 
 mod actions;
+mod bearing;
 pub mod calls;
 pub mod context;
 pub mod dialog;

@@ -54,12 +54,22 @@ pub fn problems(content: &Content, registry: &Registry) -> Vec<Problem> {
                 format!("the screen `{id}` has no view; mark a function with `@{id}.view`");
             problems.push(screen.source.problem(message));
         }
-        if let Placement::Scene { scene, shot, .. } = &screen.placement
+        if let Placement::Scene { scene, shot, at: [left, top, width, height] } = &screen.placement
             && !content.unreadable_scenes.contains(scene)
         {
-            let found = content
-                .scene(scene)
-                .and_then(|scene| shot.iter().try_for_each(|shot| scene.shot(shot).map(drop)));
+            let found = content.scene(scene).and_then(|scene| {
+                let plate = shot
+                    .as_ref()
+                    .map_or(Ok(&scene.shots[0]), |shot| scene.shot(shot))?
+                    .camera
+                    .plate;
+                let is_within =
+                    left.min(*top) >= 0.0 && left + width <= plate.x && top + height <= plate.y;
+                is_within.then_some(()).ok_or(format!(
+                    "`at=` leaves the background, which is {} by {} pixels",
+                    plate.x, plate.y
+                ))
+            });
             problems.extend(found.err().map(|message| screen.source.problem(message)));
         }
     }

@@ -79,6 +79,9 @@ impl StoryState {
             Fact::Whereabouts(name) => {
                 alike(pair, |state| state.actors.get(name).map(|actor| &actor.scene))
             }
+            Fact::Costume(name) => {
+                alike(pair, |state| state.actors.get(name).map(|actor| &actor.costume))
+            }
             Fact::Variable(name) => alike(pair, |state| state.variables.get(name)),
             Fact::Seen(key) => alike(pair, |state| state.seen.contains(key)),
             Fact::Chosen(option) => alike(pair, |state| state.chosen.contains(option)),
@@ -119,6 +122,10 @@ pub struct Actor {
     pub carries: BTreeMap<String, String>,
     /// The clip that loops in place of `idle`.
     pub pose: Option<String>,
+    /// The mark that they sit on, in front of which `spot` is.
+    pub seat: Option<String>,
+    pub costume: Option<String>,
+    pub expression: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

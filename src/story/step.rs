@@ -58,6 +58,23 @@ pub enum Step {
     Play {
         actor: String,
         clip: usize,
+        /// The seconds into it at which the step ends, and the clip plays on.
+        until: Option<f32>,
+    },
+    /// On a mark, or with none up again.
+    Sit {
+        actor: String,
+        seat: Option<String>,
+    },
+    /// It ends as the hand touches the point.
+    Reach {
+        actor: String,
+        point: glam::Vec3,
+    },
+    Give {
+        actor: String,
+        item: String,
+        to: String,
     },
     Wait {
         ticks: u32,
@@ -113,7 +130,7 @@ impl Step {
     }
 
     pub fn is_movement(&self) -> bool {
-        matches!(self, Self::Walk { .. } | Self::Face { .. })
+        matches!(self, Self::Walk { .. } | Self::Face { .. } | Self::Sit { .. })
     }
 
     pub fn awaits_answer(&self) -> bool {
@@ -135,6 +152,11 @@ impl Step {
                     story.turn_actor(actor, story.spot_of(actor).heading_to(point));
                 }
             }
+            Self::Sit { actor, seat } => story.set_seat(actor, seat.clone()),
+            Self::Give { actor, item, to } => {
+                story.take_item(actor, item);
+                story.give_item(to, item);
+            }
             _ => {}
         }
     }
@@ -144,15 +166,19 @@ impl Step {
             Self::Say { actor, .. }
             | Self::Walk { actor, .. }
             | Self::Face { actor, .. }
+            | Self::Sit { actor, .. }
+            | Self::Reach { actor, .. }
+            | Self::Give { actor, .. }
             | Self::Play { actor, .. } => Some(actor),
             _ => None,
         }
     }
 
-    /// The other actor, who is being walked up to or faced.
+    /// The other actor, who is being walked up to, faced or given something.
     pub fn partner(&self) -> Option<&String> {
         match self {
             Self::Walk { to, .. } => to.as_ref()?.beside.as_ref(),
+            Self::Give { to, .. } => Some(to),
             Self::Face { place: Place::Target(Target::Actor(other)), .. } => Some(other),
             _ => None,
         }
@@ -166,6 +192,9 @@ impl Step {
             Self::Walk { .. } => "walk",
             Self::Face { .. } => "face",
             Self::Play { .. } => "play",
+            Self::Sit { .. } => "sit",
+            Self::Reach { .. } => "reach",
+            Self::Give { .. } => "give",
             Self::Wait { .. } => "wait",
             Self::Video { .. } => "video",
             Self::Fade { .. } => "fade",

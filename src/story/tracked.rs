@@ -484,13 +484,27 @@ impl Story {
     ) {
         self.history.touch(Fact::Whereabouts(actor.to_owned()));
         let state = self.write_whereabouts(actor);
+        state
+            .seat
+            .take_if(|_| (state.scene.as_deref(), state.spot.position) != (scene, spot.position));
         (state.scene, state.spot, state.mark) = (scene.map(str::to_owned), spot, mark);
     }
 
     /// Moves an actor within their scene, as they follow someone or lose their floor.
     pub fn shift_actor(&mut self, actor: &str, position: Vec3, mark: Option<String>) {
         let state = self.write_whereabouts(actor);
+        state.seat.take_if(|_| state.spot.position != position);
         (state.spot.position, state.mark) = (position, mark);
+    }
+
+    pub fn costume_of(&self, actor: &str) -> Option<&str> {
+        self.read(|| Fact::Costume(actor.to_owned()));
+        self.state.actors.get(actor)?.costume.as_deref()
+    }
+
+    pub fn set_costume(&mut self, actor: &str, costume: Option<String>) {
+        self.write(Fact::Costume(actor.to_owned()));
+        self.state.actor_mut(actor).costume = costume;
     }
 
     pub fn leader_of(&self, actor: &str) -> Option<&str> {
@@ -517,6 +531,24 @@ impl Story {
     pub fn set_pose(&mut self, actor: &str, clip: Option<String>) {
         self.revision += 1;
         self.state.actor_mut(actor).pose = clip;
+    }
+
+    pub fn seat_of(&self, actor: &str) -> Option<&str> {
+        self.state.actors[actor].seat.as_deref()
+    }
+
+    pub fn set_seat(&mut self, actor: &str, mark: Option<String>) {
+        self.revision += 1;
+        self.state.actor_mut(actor).seat = mark;
+    }
+
+    pub fn expression_of(&self, actor: &str) -> Option<&str> {
+        self.state.actors[actor].expression.as_deref()
+    }
+
+    pub fn set_expression(&mut self, actor: &str, expression: Option<String>) {
+        self.revision += 1;
+        self.state.actor_mut(actor).expression = expression;
     }
 
     /// The actor whose model is on each of an actor's joints.

@@ -9,7 +9,9 @@ use serde_json::{Value as Json, json};
 
 use crate::backend::render::{Gpu, PictureSource, Renderer};
 use crate::backend::video::Video;
+use crate::content::asset::Loadable;
 use crate::content::light::Light;
+use crate::content::model::Model;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{Shot, TRANSPARENT};
 use crate::formats::{self, boundary, hotspots, model, po};
@@ -165,6 +167,30 @@ fn read_routes(file: &Path) -> Result<Vec<[DVec2; 2]>, Problem> {
     Ok(routes)
 }
 
+/// The model of a member of a game's cast, as the game puts them together.
+pub fn actor(
+    folder: &Path,
+    name: &str,
+    out: Option<&Path>,
+    moment: Option<(&str, f32)>,
+) -> Result<Json, Vec<Problem>> {
+    let files = files::folder(folder);
+    let content = formats::game(&files, &formats::LoadOptions::default())?;
+    let role = content.role(name).map_err(Problem::new)?;
+    let asset =
+        role.model.as_ref().ok_or_else(|| Problem::new(format!("`{name}` has no model")))?;
+    asset.load(&|path| files.read(path)).map_err(Problem::new)?;
+    let model = role.loaded_model().ok_or_else(|| Problem::new("the model could not be read"))?;
+    let moment = moment
+        .map(|(clip, at)| Ok((&*role.summary.clips[role.clip(clip)?].name, at)))
+        .transpose()
+        .map_err(|cause: String| Problem::new(cause))?;
+    let mut facts = preview(folder, model, role.shown.clone(), out, moment)?;
+    (facts["speed"], facts["run_speed"]) = (role.speed.into(), role.run_speed.into());
+    facts["unmatched"] = json!(BTreeMap::from_iter(role.summary.unmatched.clone()));
+    Ok(facts)
+}
+
 /// `moment` is a clip and the seconds into it at which to draw the model.
 pub fn model(
     file: &Path,
@@ -177,7 +203,16 @@ pub fn model(
     if out.is_some() {
         model.shade_itself(None, &shown);
     }
-    let model = Arc::new(model);
+    preview(file, Arc::new(model), shown, out, moment)
+}
+
+fn preview(
+    file: &Path,
+    model: Arc<Model>,
+    shown: Arc<[bool]>,
+    out: Option<&Path>,
+    moment: Option<(&str, f32)>,
+) -> Result<Json, Problem> {
     for extension in &model.ignored {
         terminal::warning(about(file)(crate::formats::ignoring_extension(extension)));
     }

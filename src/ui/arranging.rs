@@ -226,7 +226,7 @@ impl Ui {
         Arranged::new(pane.clone(), layout, corner, &self.scrolled)
     }
 
-    /// A line shrinks where others have left it too little room.
+    /// A line shrinks where others have left it too little room. It covers a modal screen instead.
     fn place_line(
         &mut self,
         pane: &Pane,
@@ -237,6 +237,7 @@ impl Ui {
         let mut room = self.room(RootPlace::Middle);
         let mut layout = self.layout(pane, room);
         let mut corner = Vec2::ZERO;
+        let is_over_screen = data.panes.iter().any(|pane| pane.kind == PaneKind::Screen);
         if let PaneKind::Speech(index) = pane.kind
             && !matches!(pane.tree.kind, NodeKind::At { .. })
         {
@@ -248,7 +249,7 @@ impl Ui {
                 );
                 match speech::place(wanted, taken, faces, &self.painter) {
                     Some(place) => break place,
-                    None if room.unit < 0.4 * self.painter.unit => {
+                    None if is_over_screen || room.unit < 0.7 * self.painter.unit => {
                         break wanted.kept_in(self.painter.screen);
                     }
                     None => room.unit *= 0.75,

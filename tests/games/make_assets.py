@@ -61,7 +61,7 @@ class Gltf:
                 "bufferView": len(self.json["accessors"]),
                 "componentType": 5126,
                 "count": len(rows),
-                "type": {1: "SCALAR", 3: "VEC3"}[len(rows[0])],
+                "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[len(rows[0])],
                 "min": [min(column) for column in zip(*rows, strict=True)],
                 "max": [max(column) for column in zip(*rows, strict=True)],
             }
@@ -81,7 +81,9 @@ class Gltf:
     def write(self, path):
         uri = "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
         self.json["buffers"] = [{"byteLength": len(self.data), "uri": uri}]
-        self.json["scenes"] = [{"nodes": list(range(len(self.json["nodes"])))}]
+        children = {child for node in self.json["nodes"] for child in node.get("children", [])}
+        roots = [number for number in range(len(self.json["nodes"])) if number not in children]
+        self.json["scenes"] = [{"nodes": roots}]
         path.write_text(json.dumps(self.json, separators=(",", ":")) + "\n")
 
 
@@ -190,6 +192,8 @@ def ffmpeg(path, *sources):
 
 def main():
     for scene in HERE.glob("*/scenes/*"):
+        if scene.parts[-3] == "troupe":
+            continue
         is_patched = scene.parts[-3] == "patch_v2"
         write_set(scene / "set.gltf", {**MARKS, "tower": (-3, 1)} if is_patched else MARKS)
         write_picture(scene / "hotspots.png", (640, 360), "black", HOTSPOTS.items())

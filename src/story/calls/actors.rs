@@ -53,6 +53,22 @@ pub fn declare(calls: &mut CallTable) {
         Ok(())
     });
     calls.add("carry", WRITERS, carry);
+    calls.add("costume", ANYONE, |context, ActorName(actor)| {
+        Ok(context.story.costume_of(&actor).map(str::to_owned))
+    });
+    calls.add("wear", WRITERS, |context, (ActorName(actor), costume): (_, Option<Name>)| {
+        let costume = costume
+            .map(|Name(name)| context.project.content.cast[&actor].costume(&name).map(|_| name));
+        context.story.set_costume(&actor, costume.transpose()?);
+        Ok(())
+    });
+    calls.add("express", WRITERS, |context, (ActorName(actor), expression): (_, Option<Name>)| {
+        let expression = expression.map(|Name(name)| {
+            context.project.content.cast[&actor].check_expression(&name).map(|()| name)
+        });
+        context.story.set_expression(&actor, expression.transpose()?);
+        Ok(())
+    });
     calls.add("pose", WRITERS, |context, (actor, clip): (ActorName, Option<Name>)| {
         let clip = clip.map(|clip| clip.0);
         if let Some(clip) = &clip {

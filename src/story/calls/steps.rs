@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::{ActorName, FilePath, Name, Seconds};
+use super::arguments::{ActorName, FilePath, ItemName, Name, Seconds};
 use super::table::{CallTable, PERFORMERS, WRITERS};
 use crate::content::Value;
 use crate::content::voice::line_id;
@@ -18,9 +18,48 @@ pub fn declare(calls: &mut CallTable) {
     calls.add_step("face", PERFORMERS, |context, (actor, Name(to)): (ActorName, _)| {
         Step::face(&context.project.content, &context.story, actor.0, &to)
     });
-    calls.add_step("play", PERFORMERS, |context, (ActorName(actor), Name(clip))| {
-        Ok(Step::Play { clip: context.project.content.cast[&actor].clip(&clip)?, actor })
+    calls.add_step(
+        "play",
+        PERFORMERS,
+        |context, (ActorName(actor), Name(clip), until): (_, _, Option<Name>)| {
+            let role = &context.project.content.cast[&actor];
+            let clip = role.clip(&clip)?;
+            Ok(Step::Play {
+                clip,
+                until: until.map(|Name(event)| role.event(clip, &event)).transpose()?,
+                actor,
+            })
+        },
+    );
+    calls.add_step("walk_to_seat", WRITERS, |context, (ActorName(actor), Name(mark))| {
+        let (content, story) = (&context.project.content, &context.story);
+        let to = story.place_before_seat(content, &actor, story.mark_near(content, &actor, &mark)?);
+        Ok(Step::Walk { actor, to, run: false })
     });
+    calls.add_step("sit", WRITERS, |_, (ActorName(actor), seat): (_, Option<Name>)| {
+        Ok(Step::Sit { actor, seat: seat.map(|Name(mark)| mark) })
+    });
+    calls.add_step("walk_to_reach", PERFORMERS, |context, (ActorName(actor), Name(mark))| {
+        let (content, story) = (&context.project.content, &context.story);
+        let to = story.place_to_reach(content, &actor, story.mark_near(content, &actor, &mark)?);
+        Ok(Step::Walk { actor, to, run: false })
+    });
+    calls.add_step("reach", PERFORMERS, |context, (ActorName(actor), Name(mark))| {
+        Ok(Step::Reach {
+            point: context.story.mark_near(&context.project.content, &actor, &mark)?.position,
+            actor,
+        })
+    });
+    calls.add_step(
+        "give",
+        WRITERS,
+        |context, (ActorName(actor), ItemName(item), ActorName(to))| {
+            if !context.story.has_item(&actor, &item) {
+                return Err(format!("`{actor}` does not have `{item}`, so cannot give it"));
+            }
+            Ok(Step::Give { actor, item, to })
+        },
+    );
     calls.add_step("wait", PERFORMERS, |_, length: Seconds| {
         Ok(Step::Wait { ticks: length.ticks() })
     });

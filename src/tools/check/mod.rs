@@ -2,6 +2,7 @@
 //! cannot be read.
 
 mod against;
+mod cast;
 mod languages;
 mod media;
 pub mod portability;
@@ -84,6 +85,7 @@ pub fn run(folder: &Path) -> CheckReport {
                 report.warnings.push(problem);
             }
         }
+        cast::check(content, &mut report);
         scenes::check(content, &scripts, &mut report);
         media::check(folder, content, &scripts, &mut report);
         languages::check(folder, content, phrases, &scripts, &mut report);

@@ -76,6 +76,9 @@ fn fault(
     match used.kind.as_str() {
         "actor" => content.role(name).map(drop),
         "picture" => content.picture(name).map(drop),
+        "style" if !content.theme.styles.contains_key(name) => {
+            Err(unknown("style in theme.toml called", name, content.theme.styles.keys()))
+        }
         "achievement" => content.achievement(name).map(drop),
         "item" => content.item(name).map(drop),
         "chapter" => content.chapter(name).map(drop),
@@ -89,7 +92,7 @@ fn fault(
             name,
             registry.iter().flat_map(|registry| registry.variables.keys()),
         )),
-        "entry" => among("mark", &|scene| scene.set.marks.keys().collect(), Vec::new()),
+        "entry" | "mark" => among("mark", &|scene| scene.set.marks.keys().collect(), Vec::new()),
         "place" => among(
             "mark, actor or hotspot",
             &|scene| scene.set.marks.keys().chain(scene.hotspots.keys()).collect(),
@@ -111,12 +114,18 @@ fn fault(
             ),
             None => Ok(()),
         },
-        "clip" => {
+        "clip" | "costume" | "expression" => {
             let roles = survey
                 .actors(used.actors.as_deref(), content)
                 .into_iter()
                 .filter_map(|actor| content.cast.get(actor));
-            any_passes(roles.map(|role| role.check_clip(name)))
+            any_passes(roles.filter(|role| !role.is_unreadable).map(
+                |role| match used.kind.as_str() {
+                    "clip" => role.check_clip(name),
+                    "costume" => role.costume(name).map(drop),
+                    _ => role.check_expression(name),
+                },
+            ))
         }
         "cutscene" => match content.locale.cutscenes.get(name) {
             None if content.cutscene_file(name).is_some() => Ok(()),

@@ -32,6 +32,7 @@ use crate::save::Save;
 use crate::solver::facts::PLACE;
 use crate::solver::finder::StoryFinder;
 use crate::solver::model::RunId;
+use crate::solver::play::Move;
 use crate::solver::{Guesses, SearchGoal, Solver, Verdict, caveats};
 use crate::story::host::Scripts;
 use crate::story::registry::Source;
@@ -140,16 +141,18 @@ impl SolveJob {
             report.give_up("a script depends on something that is no part of the story".into());
         }
         report.leaves_out.extend(hazards);
-        if let Some(cause) = caveats::typed_text(&solver) {
-            report.give_up(cause);
+        // Another text might lead out of a dead end, as well as into one.
+        let typed_text = caveats::typed_text(&solver);
+        if typed_text.is_some() {
+            (report.verdict, report.limit) = (Verdict::Inconclusive, typed_text.clone());
         }
 
         let fair = solver.walkthrough(Guesses::Forbidden);
         let guesses = fair.is_none();
         let (way, dead_ends, exceptions) = (
             fair.or_else(|| solver.walkthrough(Guesses::Allowed)),
-            solver.dead_ends(),
-            solver.exceptions(),
+            if typed_text.is_some() { Vec::new() } else { solver.dead_ends() },
+            if typed_text.is_some() { Vec::new() } else { solver.exceptions() },
         );
         if guesses && way.is_some() {
             report.notes.push("every way to an ending guesses at a step whose `game.requires` is not met, so the walkthrough does too".into());
@@ -161,7 +164,7 @@ impl SolveJob {
             .iter()
             .map(|lost| needed_by(&solver, lost, way.as_deref().unwrap_or_default()))
             .collect();
-        if solver.limit.is_none() && self.from.is_none() {
+        if solver.limit.is_none() && self.from.is_none() && typed_text.is_none() {
             if solver.plain_because.is_none() {
                 solver.set_goal(SearchGoal::Coverage);
                 search.deadline = search.deadline.min(Instant::now() + self.options.most_time / 8);
@@ -290,7 +293,10 @@ fn finding(routes: &Routes, way: &[RunId], message: &str) -> Finding {
     let action = Some(route::moves(routes.registry, routes.model, last).join(", "))
         .filter(|moves| !moves.is_empty());
     Finding {
-        action: action.unwrap_or("the opening".into()),
+        action: action.unwrap_or_else(|| match &routes.model.offers[last.offer].wanted {
+            Move::Press(screen) => format!("the view of {screen}"),
+            _ => "the opening".into(),
+        }),
         playtest: routes.leading_to(way, &problem),
         problem,
         handler: last.record.source.clone(),
