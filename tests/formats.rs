@@ -239,7 +239,7 @@ fn each_key_of_a_layer_is_offered_once() {
     let game = Fixture::of("tour");
     game.edit("scenes/street/scene.toml", "parallax = 0.5", "parallax = 0.5, zzzzzz = 1");
     game.play("wait 0").fails(&[
-        "choose from `prop`, `state`, `image`, `frames`, `fps`, `video`, `matte`, `at`, `parallax`, \
+        "choose from `prop`, `state`, `image`, `frames`, `fps`, `once`, `video`, `matte`, `at`, `parallax`, `baseline`, \
          `blend`, `depth`, `lamps`\n",
     ]);
 }

@@ -27,6 +27,7 @@ mod opening;
 mod packing;
 mod picture;
 mod picture_files;
+mod places;
 mod playtests;
 mod reference;
 mod releases;

@@ -15,7 +15,7 @@ macro_rules! fixtures {
 }
 fixtures!(
     cuts, guard, journal, keypad, lever, lock, papers, patch_v1, patch_v2, phone, restyled, tiles,
-    topics, tour, travel, troupe, verbs, widgets
+    topics, tour, travel, troupe, verbs, widgets, works
 );
 
 #[test]

@@ -47,6 +47,7 @@ fn the_tutorial_leads_to_a_game_that_can_be_finished() {
         tempfile::tempdir().unwrap(),
         std::fs::read_to_string(project("docs/tutorial.md")).unwrap(),
     );
+    std::fs::copy(project("docs/quay.jpg"), folder.path().join("garden.png")).unwrap();
     let (pieces, mut outputs) = (text.split("```").collect::<Vec<_>>(), String::new());
     for pair in pieces.as_chunks::<2>().0 {
         let (language, block) = pair[1].split_once('\n').unwrap();
@@ -77,6 +78,7 @@ fn the_tutorial_leads_to_a_game_that_can_be_finished() {
         "{outputs}"
     );
     assert!(folder.path().join("cottage/scenes/cellar/script.py").exists());
+    run(footlight(["test", "cottage"]).current_dir(&folder)).passes();
 }
 
 const NOMENCLATURE: &str = r#"
@@ -218,4 +220,40 @@ fn saved_files_show_in_the_running_game_and_a_broken_one_does_not_stop_it() {
     eventually("the new picture", || {
         (desktop.look().get_pixel(5, 700).0 == [0, 0, 230]).then_some(())
     });
+}
+
+#[test]
+fn a_drag_on_a_painting_is_written_back_with_the_comments_kept() {
+    let (game, file) = (Fixture::of("works"), "scenes/garden/scene.toml");
+    game.edit("game.toml", "Floors that cross", "Chapters");
+    let mut desktop = Desktop::new(&game);
+    desktop.launch(&game, &mut footlight(["play", "--dev", "--scene", "garden"]));
+    desktop.xdotool("windowsize --sync WINDOW 1280 720 key F12");
+    let drag = |[x, y]: [u32; 2], [to_x, to_y]: [u32; 2]| {
+        desktop.xdotool(&format!(
+            "mousemove --window WINDOW {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove --window WINDOW {to_x} {to_y} sleep 0.3 mouseup 1"
+        ));
+    };
+    // The mark `start` has a green handle once the tab is open.
+    eventually("the tab", || {
+        desktop.xdotool("mousemove --window WINDOW 335 62 sleep 0.2 click 1");
+        desktop
+            .look()
+            .get_pixel_checked(200, 600)
+            .filter(|pixel| pixel.0 == [110, 255, 130])
+            .map(drop)
+    });
+    for (from, to, written) in [
+        ([200, 600], [240, 640], "start = [120, 320]\n"),
+        ([580, 540], [580, 520], "at = [290, 50], baseline = 260 }"),
+        ([640, 260], [640, 240], "{ horizon = 120, foot = 300, height = 150 }  # by the pillar"),
+        ([960, 300], [960, 320], "height = 140 }  # by the pillar"),
+    ] {
+        let reloads = desktop.log().matches("reloaded").count();
+        drag(from, to);
+        eventually(written, || game.read(file).contains(written).then_some(()));
+        eventually("a reload", || {
+            (desktop.log().matches("reloaded").count() > reloads).then_some(())
+        });
+    }
 }

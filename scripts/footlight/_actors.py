@@ -162,6 +162,10 @@ class Actor:
 
         return Step("give", run)
 
+    def glide(self, *marks: EntryName, seconds: float, clip: ClipName | None = None) -> Step[None]:
+        """Leaves the floor, and curves through some marks to the last, while a clip loops."""
+        return simple("glide", "glide", self.name, marks, seconds, clip)
+
     @property
     def costume(self) -> str | None:
         """What the actor wears, or None for their own clothes."""

@@ -16,6 +16,7 @@ from ._kinds import (
     CutsceneName,
     EndingName,
     EntryName,
+    PlaceName,
     SceneName,
     SoundPath,
     TableName,
@@ -205,9 +206,13 @@ class Game:
         """Fades back from black."""
         return simple("fade_in", "fade", False, seconds)
 
-    def sound(self, path: SoundPath, *, volume: float = 1.0) -> None:
-        """Starts a sound effect. A skip or a load drops it."""
-        call("sound", path, volume)
+    def sound(
+        self, path: SoundPath, *, volume: float = 1.0, at: "PlaceName | Actor | None" = None
+    ) -> None:
+        """Starts a sound effect, which may come from a mark, an actor or a hotspot. A skip or a
+        load drops it.
+        """
+        call("sound", path, volume, None if at is None else name_of(at))
 
     def music(self, path: SoundPath | None, *, volume: float = 1.0, fade: float = 1.5) -> None:
         """Cross-fades to a piece of music, which loops. None fades to silence."""

@@ -1,7 +1,10 @@
 """Scenes, and their props and shots."""
 
+from collections.abc import Generator
+
 from ._bridge import GameError, call
 from ._kinds import HiddenPropName, PropName, SceneName, ShotName, StateName
+from ._steps import Step, begin
 
 # What `scene` means in a handler that runs while the player is elsewhere: the scene whose script it
 # is in.
@@ -41,6 +44,16 @@ class Scene:
     def set(self, prop: PropName, state: StateName) -> None:
         """Puts a prop in one of its named states."""
         call("set_state", self._name or home, prop, str(state))
+
+    def play(self, prop: PropName, state: StateName) -> Step[None]:
+        """Puts a prop in a state, and waits while that state's clip or frames play once."""
+        name = self._name or home
+
+        def run() -> Generator[object, None, None]:
+            call("set_state", name, prop, str(state))
+            yield from begin("play_prop", name, prop)
+
+        return Step("play", run)
 
     def is_shown(self, prop: PropName) -> bool:
         """Whether a prop is there."""

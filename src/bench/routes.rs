@@ -22,7 +22,7 @@ const ACTOR_GAP: f64 = 0.55;
 /// `ends` is a JSON file: for each route its start and goal, each as `[x, z]`. Without it they are
 /// drawn by chance.
 pub fn run(file: &Path, ends: Option<&Path>, radius: f32) -> Result<Json, Problem> {
-    let read = || files::read_lone(file, boundary::read).map(|set| set.walkable(|_| true, radius));
+    let read = || files::read_lone(file, boundary::read).map(|set| set.flat_area(radius));
     let (area, seconds) = timed(read);
     let area = area.map_err(|cause| Problem::in_file(file.display(), cause))?;
     if area.nearest(DVec2::ZERO).is_none() {

@@ -15,6 +15,9 @@ pub enum NewArgs {
         game: PathBuf,
         #[arg(value_parser = name)]
         name: String,
+        /// Makes it from this painting, with no set
+        #[arg(long, value_name = "FILE")]
+        picture: Option<PathBuf>,
     },
     /// A copy of one of the engine's screens, such as `title` or `inventory`, to change
     Screen { game: PathBuf, name: String },
@@ -32,8 +35,12 @@ pub fn run(arguments: NewArgs) -> Result<(), Vec<Problem>> {
         NewArgs::Screen { game, name } => {
             (new::screen(game, name)?, format!("footlight play {game:?} --dev"))
         }
-        NewArgs::Scene { game, name } => {
-            (new::scene(game, name)?, format!("footlight play {game:?} --dev --scene {name:?}"))
+        NewArgs::Scene { game, name, picture } => {
+            let written = match picture {
+                Some(picture) => new::painted_scene(game, name, picture)?,
+                None => new::scene(game, name)?,
+            };
+            (written, format!("footlight play {game:?} --dev --scene {name:?}"))
         }
     };
     for file in written.iter().filter(|file| !file.starts_with("typings/")) {

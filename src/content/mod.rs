@@ -19,11 +19,13 @@ pub mod menus;
 pub mod model;
 pub mod nesting;
 pub mod particles;
+pub mod perspective;
 pub mod plural;
 pub mod plural_forms;
 pub mod problem;
 mod role;
 pub mod scene;
+pub mod scene_sound;
 pub mod set;
 pub mod shading;
 pub mod style;
@@ -70,6 +72,8 @@ pub struct Content {
     /// In the order written; a new game begins in the first.
     pub chapters: Vec<Chapter>,
     pub volumes: Volumes,
+    /// For a file that loops, the seconds into it between which it does.
+    pub loop_points: BTreeMap<String, [f32; 2]>,
     pub cast: BTreeMap<String, Role>,
     pub items: BTreeMap<String, Item>,
     pub scenes: BTreeMap<String, Arc<Scene>>,

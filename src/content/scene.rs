@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
+use super::Role;
 use super::asset::Asset;
 use super::depth::DepthMap;
 use super::image::ImageFile;
 use super::light::Flicker;
 use super::look::{Blend, Focus, Fog, Look};
 use super::particles::Emitter;
+use super::perspective::Perspective;
 use super::problem::{Problem, unknown};
+use super::scene_sound::SceneSound;
 use super::set::{Set, Solids, Spot};
 use super::switch::Switch;
 use crate::geometry::camera::Camera;
@@ -48,8 +51,7 @@ pub struct Scene {
     /// What starts to play on entering. With none, whatever plays goes on.
     pub music: Option<String>,
     pub ambience: Option<String>,
-    /// Played in turn as feet land.
-    pub footsteps: Vec<String>,
+    pub sound: SceneSound,
 }
 
 impl Scene {
@@ -66,6 +68,17 @@ impl Scene {
             .ok_or_else(|| unknown("mark", name, self.set.marks.keys()))
     }
 
+    /// Whether a name is that of a mark, a hotspot or one of some actors.
+    pub fn check_place<'a>(
+        &'a self,
+        name: &str,
+        actors: impl Iterator<Item = &'a String> + Clone,
+    ) -> Result<(), String> {
+        let known = self.set.marks.keys().chain(actors).chain(self.hotspots.keys());
+        let is_known = known.clone().any(|other| other == name);
+        if is_known { Ok(()) } else { Err(unknown("mark, actor or hotspot", name, known)) }
+    }
+
     pub fn prop(&self, name: &str) -> Result<&Prop, String> {
         self.props.get(name).ok_or_else(|| unknown("prop", name, self.props.keys()))
     }
@@ -76,6 +89,8 @@ pub struct Shot {
     pub name: String,
     /// Its plate is at least the game's size, and scrolls if it is larger.
     pub camera: Camera,
+    /// For a painting, what its camera is made from.
+    pub perspective: Option<Perspective>,
     /// None draws the blockout.
     pub background: Option<ImageFile>,
     /// Stretched over the plate. With none, the hidden geometry hides actors.
@@ -126,12 +141,14 @@ pub struct Layer {
     pub scale: f32,
     /// How fast it scrolls compared with the background.
     pub parallax: f32,
+    /// For an overlay of a painting, the plate row that it stands on.
+    pub baseline: Option<f32>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Art {
-    /// Never empty; a still picture is one frame.
-    Frames { frames: Vec<ImageFile>, per_second: f32 },
+    /// Never empty; a still picture is one frame. Those that play once stay at the last.
+    Frames { frames: Vec<ImageFile>, per_second: f32, is_once: bool },
     /// Loops without sound, at its own size.
     Video(LoopingVideo),
 }
@@ -144,6 +161,16 @@ pub struct LoopingVideo {
 }
 
 impl Layer {
+    /// That its frames take to play, if it has several.
+    pub fn seconds(&self) -> Option<f32> {
+        match &self.art {
+            Art::Frames { frames, per_second, .. } if frames.len() > 1 => {
+                Some(frames.len() as f32 / per_second)
+            }
+            _ => None,
+        }
+    }
+
     /// Its picture, if it has just one.
     pub fn still(&self) -> Option<&ImageFile> {
         match &self.art {
@@ -174,4 +201,30 @@ pub struct Prop {
     pub states: Vec<String>,
     /// Of its lights, its lamps and its layers that add.
     pub flicker: Flicker,
+    pub model: Option<PropModel>,
+}
+
+/// What is drawn of a prop that moves in the shot.
+#[derive(Clone, Debug)]
+pub struct PropModel {
+    pub figure: Role,
+    /// By the state that each leads to.
+    pub clips: BTreeMap<String, PropClip>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PropClip {
+    pub number: usize,
+    pub ticks: u32,
+    /// For each tick, the last too, how far the prop's floors and blocks are from where the set has
+    /// them. It is empty if the prop has none.
+    pub moves: Vec<Mat4>,
+}
+
+impl Prop {
+    /// How far a state has its floors and blocks from where the set has them.
+    pub fn displacement(&self, state: Option<&String>) -> Mat4 {
+        let clip = self.model.as_ref().zip(state).and_then(|(model, state)| model.clips.get(state));
+        clip.and_then(|clip| clip.moves.last().copied()).unwrap_or_default()
+    }
 }

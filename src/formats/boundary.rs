@@ -1,7 +1,5 @@
 //! A walk area from a file of its own: glTF, OBJ or OGRE.
 
-use std::sync::Arc;
-
 use glam::Mat4;
 
 use super::gltf_file::GltfFile;
@@ -43,6 +41,6 @@ fn of_mesh(mesh: &WorldMesh) -> Result<Set, String> {
     let floor = Floor::new(&mesh.triangles, &mesh.lines)
         .map_err(|cause| format!("this is no walk area: {cause}; mend it and export again"))?;
     let mut set = Set::default();
-    set.floors.push(Piece { prop: "walk".into(), shape: Arc::new(floor) });
+    set.floors.push(Piece::new("walk", floor));
     Ok(set)
 }

@@ -95,10 +95,16 @@ pub fn read(reader: &Reader) -> Option<BTreeMap<String, Role>> {
     Some(cast)
 }
 
-/// A model that is only held, as an item's is.
+/// A model that is no character, as an item's or a prop's.
 pub fn figure(reader: &Reader, model: String, scale: f32) -> Option<Role> {
     let mut role = Role { scale, ..Role::default() };
-    add_model(reader, &Recipe { model, ..Recipe::default() }, &[], &mut role, &mut Models::new())?;
+    add_model(
+        reader,
+        &Recipe { model, facing: Some(0), ..Recipe::default() },
+        &[],
+        &mut role,
+        &mut Models::new(),
+    )?;
     Some(role)
 }
 

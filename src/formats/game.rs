@@ -41,6 +41,8 @@ table!(GameTable {
     chapters: Named<At<'a, ChapterTable<'a>>>,
     /// How loud each kind of sound is.
     volumes: VolumesTable<'a>,
+    /// The music and ambience that repeat only a part of themselves.
+    loops: Vec<LoopTable<'a>>,
     /// Language codes. The first is the one that the game is written in.
     languages: Vec<String>,
     /// Whether the pause menu offers hints.
@@ -83,6 +85,23 @@ table!(VolumesTable {
     /// From 0 to 1.
     voice: f32 [0, 1],
 });
+
+table!(LoopTable {
+    /// A sound file. Required.
+    file!: FilePath,
+    /// The seconds into it to which it goes back. Required.
+    from!: f32 [0, 1e4],
+    /// The seconds at which it does. By default its end.
+    to: f32 [0, 1e4],
+});
+
+fn read_loop(table: &LoopTable) -> Option<(String, [f32; 2])> {
+    let (from, to) = ((*table.from)?, table.to.unwrap_or(f32::INFINITY));
+    if to < from + 0.1 {
+        return table.to.field?.fail("`to` must be at least 0.1 seconds after `from`");
+    }
+    Some((table.file.path()?, [from, to]))
+}
 
 table!(ItemTable {
     /// As players see it. By default it is made from the key.
@@ -152,6 +171,7 @@ pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
         start: start.unwrap_or_default(),
         chapters,
         volumes: read_volumes(table.volumes.as_ref()),
+        loop_points: table.loops.items().iter().filter_map(read_loop).collect(),
         cast,
         items,
         unreadable_scenes: scenes

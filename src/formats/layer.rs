@@ -31,6 +31,8 @@ macro_rules! art_table {
             frames: Vec<Option<ImageFile>>,
             /// Frames a second. By default 12.
             fps: f32 [0.01, 60],
+            /// Whether the frames play once and stay at the last. By default they loop.
+            once: bool,
             /// A video that loops without sound.
             video: FilePath,
             /// Whether the lower half of the video is the alpha of the upper.
@@ -39,6 +41,8 @@ macro_rules! art_table {
             at: Vec2 [-1e5, 1e5],
             /// How fast it scrolls, compared with the background.
             parallax: f32 [0, 10],
+            /// For an overlay of a painting, the row that it stands on. It hides only those who stand above that.
+            baseline: f32 [-1e5, 1e5],
             /// How it joins what is behind it. By default normal.
             blend: Blend,
             /// How far away each point of it is, so that it hides the actors behind it.
@@ -50,11 +54,12 @@ macro_rules! art_table {
         impl $name<'_> {
             /// None where there is no picture.
             pub fn layer(&self, own: Field, switch: Switch, shot: &Shot, export_scale: f32) -> Option<Layer> {
-                let art = read_art(own, &self.image, &self.frames, &self.video, *self.fps, &self.matte)?;
+                let art = read_art(own, &self.image, &self.frames, &self.video, (*self.fps, &self.once), &self.matte)?;
                 let picture = self.image.field.or(self.frames.field);
                 let mut layer = placed(switch, art, picture, &self.at, export_scale);
                 layer.parallax = self.parallax.unwrap_or(1.0);
                 layer.blend = self.blend.unwrap_or_default();
+                add_baseline(&mut layer, &self.baseline, shot);
                 add_depth(&mut layer, &self.depth, shot);
                 add_lamps(&mut layer, &self.lamps, shot);
                 Some(layer)
@@ -118,6 +123,7 @@ fn placed(
         at: at.unwrap_or_default() * scale(at.field),
         scale: scale(picture),
         parallax: 1.0,
+        baseline: None,
     }
 }
 
@@ -139,9 +145,32 @@ pub fn read_lamp(
     At { field, value: table }: &At<LampTable>,
     export_scale: f32,
 ) -> Option<(String, Layer)> {
-    let art = Art::Frames { frames: vec![table.image.clone()?], per_second: 1.0 };
+    let art = Art::Frames { frames: vec![table.image.clone()?], per_second: 1.0, is_once: false };
     let switch = switch_of(*field, &table.prop, &table.state);
     Some((field.key.to_owned(), placed(switch, art, table.image.field, &table.at, export_scale)))
+}
+
+fn add_baseline(layer: &mut Layer, key: &Key<f32>, shot: &Shot) {
+    let Some((field, row)) = key.field.zip(**key) else { return };
+    layer.baseline = match (shot.perspective, &layer.art) {
+        (None, _) => field.fail(
+            "`baseline` is for a painting; give the shot a `perspective`, or put a mesh in the set",
+        ),
+        (_, Art::Video(_)) => {
+            field.fail("a video has no outline to stand on a baseline; use `frames`")
+        }
+        _ if layer.parallax != 1.0 => {
+            field.fail("a layer that stands on the ground scrolls with it; take `parallax` away")
+        }
+        (Some(view), _) => {
+            if row <= view.horizon {
+                field.advise(
+                    "this baseline is above the horizon, so nobody can pass behind; move it down",
+                );
+            }
+            Some(row)
+        }
+    };
 }
 
 fn add_depth(layer: &mut Layer, key: &Key<Either<FilePath, DepthTable>>, shot: &Shot) {
@@ -173,17 +202,21 @@ fn read_art(
     image: &Key<ImageFile>,
     frames: &Key<Vec<Option<ImageFile>>>,
     video: &Key<FilePath>,
-    fps: Option<f32>,
+    (fps, once): (Option<f32>, &Key<bool>),
     matte: &Key<bool>,
 ) -> Option<Art> {
     if let Some(matte) = matte.field.filter(|_| !video.is_given()) {
         matte.fail_key("`matte` is for a `video`; a picture has its own alpha");
     }
+    if let Some(once) = once.field.filter(|_| !frames.is_given()) {
+        once.fail_key("`once` is for `frames`; take it away");
+    }
+    let is_once = once.unwrap_or(false);
     let (per_second, has_matte) = (fps.unwrap_or(12.0), matte.unwrap_or(false));
     match (image.field, frames.field, video.field) {
         (None, None, None) => None,
         (Some(_), None, None) => {
-            Some(Art::Frames { frames: vec![image.as_ref()?.clone()], per_second })
+            Some(Art::Frames { frames: vec![image.as_ref()?.clone()], per_second, is_once })
         }
         (None, Some(list), None) if frames.items().is_empty() => {
             list.fail("`frames` needs at least one picture")
@@ -191,6 +224,7 @@ fn read_art(
         (None, Some(_), None) => Some(Art::Frames {
             frames: frames.items().iter().cloned().collect::<Option<_>>()?,
             per_second,
+            is_once,
         }),
         (None, None, Some(_)) => Some(Art::Video(LoopingVideo { path: video.path()?, has_matte })),
         _ => table.fail("give only one of `image`, `frames` and `video`"),

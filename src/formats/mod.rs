@@ -30,11 +30,16 @@ pub mod nomenclature;
 mod notebook;
 pub mod obj;
 pub mod ogre;
+mod painted_light;
+mod painting;
 mod particles;
 pub mod picture;
 pub mod po;
+mod prop_model;
+mod props;
 mod rhubarb;
 mod scene;
+mod scene_sound;
 #[cfg(feature = "tools")]
 pub mod schemas;
 mod set;

@@ -8,21 +8,27 @@ use glam::{UVec2, Vec3};
 
 use super::document::Reader;
 use super::field::Field;
-use super::layer::StateTable;
 use super::look::{self, FilmKeys, LightTable, MirrorTable};
 use super::nomenclature::{FileNaming, art_of, is_set};
+use super::painting::{self, Mark};
 use super::particles::{self, ParticleTable};
+use super::props::{self, PropTable};
+use super::scene_sound::{self, Footsteps, ReverbTable, SoundTable};
 use super::shot::{self, ShotTable};
 use super::table::{At, Color, Either, FilePath, Key, Named, table};
 use super::{boundary, gltf_file, set};
 use crate::content::Role;
 use crate::content::asset::{Asset, Loadable};
+use crate::content::bake::Bake;
 use crate::content::light::Light;
 use crate::content::look::Look;
 use crate::content::problem::{Problem, unknown};
-use crate::content::scene::{Hotspot, Prop, Scene, Shot};
-use crate::content::set::{Set, Solids};
-use crate::content::switch::Switch;
+use crate::content::scene::{Hotspot, Scene, Shot};
+use crate::content::scene_sound::SceneSound;
+use crate::content::set::{Link, Set, Solids};
+
+/// Metres.
+const USUAL_HEADROOM: f32 = 1.9;
 
 table!(SceneTable {
     /// As hints and saves call it. By default it is made from the folder's name.
@@ -61,8 +67,18 @@ table!(SceneTable {
     music: String,
     /// A loop of background sound, chosen as the music is.
     ambience: String,
-    /// Sounds that are played in turn as feet land.
-    footsteps: Vec<FilePath>,
+    /// Sounds that are played in turn as feet land: one list, or one for each zone, material or floor.
+    footsteps: Footsteps<'a>,
+    /// Loops that come from a place.
+    sounds: Named<At<'a, SoundTable<'a>>>,
+    /// The echo that effects, footsteps and voices have here.
+    reverb: ReverbTable<'a>,
+    /// Metres. Floors this far apart cross; of two that are closer, the higher counts. By default 1.9.
+    headroom: f32 [1, 1e5],
+    /// Ladders, and other ways between two marks that are not along the floor.
+    links: Named<At<'a, LinkTable<'a>>>,
+    /// For a painting, the pixel of each mark.
+    marks: Named<Mark<'a>>,
 });
 
 table!(HotspotTable {
@@ -78,19 +94,17 @@ table!(HotspotTable {
     exit: bool,
 });
 
-table!(PropTable {
-    /// Whether it starts hidden.
-    hidden: bool,
-    /// A list of names, or a table that gives each its picture.
-    states: Either<Vec<String>, Named<At<'a, StateTable<'a>>>>,
-    /// The state that it starts in. By default the first.
-    state: String,
-    /// The shot that its pictures are in. By default the one that its hotspot is painted in.
-    shot: String,
-    /// The share of their light that its lights may lose as they flicker.
-    flicker: f32 [0, 1],
-    /// Changes a second. By default 8.
-    flicker_rate: f32 [0.01, 60],
+table!(LinkTable {
+    /// The mark at one end. Required.
+    from!: String,
+    /// The mark at the other. Required.
+    to!: String,
+    /// The clip that loops on the way, for an actor who has it.
+    clip: String,
+    /// Whether it leads only from `from`.
+    one_way: bool,
+    /// Metres a second. By default 0.8.
+    speed: f32 [0.01, 100],
 });
 
 table!(ZoneTable {
@@ -139,11 +153,20 @@ pub fn read(
     });
     let title = table.name.shown_name(root, "scene", &composed(name));
 
-    let (mut set, solids) = set?;
+    let (mut set, mut solids) = set?;
+    let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
+    let painted_light = painting::furnish(
+        (table.shots.entries(), &shots),
+        table.marks.entries(),
+        &mut set,
+        &mut solids,
+    );
+    set.headroom = Some(table.headroom.unwrap_or(USUAL_HEADROOM));
+    set.links =
+        table.links.entries().iter().filter_map(|link| read_link(link, &set, rules)).collect();
     for light in table.lights.entries() {
         look::read_light(light, &mut set);
     }
-    let mut shots: Vec<Shot> = shots.into_iter().collect::<Option<_>>()?;
     if shots.is_empty() {
         shots.extend(
             set.cameras
@@ -164,8 +187,8 @@ pub fn read(
 
     let mut scene = Scene {
         name: title,
-        footsteps: table.footsteps.items().iter().map(|sound| sound.0.clone()).collect(),
-        look: read_look(&table, &set),
+        sound: SceneSound::default(),
+        look: read_look(&table, &set, painted_light),
         emitters: table
             .particles
             .entries()
@@ -189,7 +212,10 @@ pub fn read(
         read_hotspot(hotspot, &mut scene);
     }
     locate_hotspots(reader, &files[0], &mut scene);
-    read_props(reader, &files[0], &table, &mut scene);
+    let sound_keys = (table.sounds.entries(), &table.footsteps, &table.reverb);
+    scene.sound = scene_sound::read(sound_keys, &scene, rules.cast);
+    props::read(reader, &files[0], table.props.entries(), &mut scene);
+    painting::add_outlines(reader, &mut scene);
     for zone in table.zones.entries() {
         read_zone(zone, &mut scene);
     }
@@ -249,10 +275,12 @@ fn set_files(
     files.retain(|file| !mentioned.contains(file));
     files.extend(usual.iter().find_map(|file| reader.find("", file).ok()));
 
-    // A scene of close-ups alone has nothing for a set to hold.
+    // A painting, or a scene of close-ups alone, has nothing for a set to hold.
     let shots = table.shots.entries();
     let is_flat = !shots.is_empty() && shots.iter().all(|shot| *shot.value.closeup == Some(true));
-    if files.is_empty() && !is_flat {
+    let is_painted =
+        shots.iter().any(|shot| shot.value.perspective.is_given() || shot.value.floor.is_given());
+    if files.is_empty() && !is_flat && !is_painted {
         files.insert(usual[0].clone());
     }
     Some(files.into_iter().collect())
@@ -300,19 +328,22 @@ fn read_set(
         // It takes the place of the plain `walk` mesh; the floors and blocks of props stay.
         let boundary = boundary?.value;
         set.floors.retain(|floor| floor.prop != "walk");
+        set.surfaces.extend(boundary.surfaces);
         set.floors.extend(boundary.floors);
         set.blocks.extend(boundary.blocks);
     }
     Some((set, solids))
 }
 
-fn read_look(table: &SceneTable, set: &Set) -> Look {
+fn read_look(table: &SceneTable, set: &Set, painted_light: Option<Arc<Asset<Bake>>>) -> Look {
     let film = table.film.as_ref();
     Look {
         film: film.and_then(|film| look::read_film(&film.table)),
         gain: libm::exp2f(film.and_then(|film| *film.exposure).unwrap_or(0.0)),
-        bake: look::read_bake(&table.lighting),
-        has_soft_shadows: table.soft_shadows.unwrap_or(table.lighting.is_given()),
+        has_soft_shadows: table
+            .soft_shadows
+            .unwrap_or(table.lighting.is_given() || painted_light.is_some()),
+        bake: look::read_bake(&table.lighting).or(painted_light),
         has_chosen_key: table.shadow_light.is_given(),
         mirrors: table
             .mirrors
@@ -378,7 +409,12 @@ fn locate_hotspots(reader: &Reader, file: &str, scene: &mut Scene) {
     let mut rays = BTreeMap::new();
     for shot in shots.iter().filter(|shot| !shot.is_closeup) {
         for (name, &pixel) in &shot.hotspot_pixels {
-            rays.entry(name).or_insert(shot.camera.ray(pixel));
+            match shot.perspective.zip(hotspots.get_mut(name)) {
+                Some((view, it)) => {
+                    it.position = Some(view.point(pixel, -view.floor_under(pixel, set).z))
+                }
+                None => _ = rays.entry(name).or_insert(shot.camera.ray(pixel)),
+            }
         }
     }
 
@@ -398,81 +434,31 @@ fn locate_hotspots(reader: &Reader, file: &str, scene: &mut Scene) {
     }
 }
 
-fn read_props(reader: &Reader, file: &str, table: &SceneTable, scene: &mut Scene) {
-    let set = &scene.set;
-    let ground = set.floors.iter().chain(&set.blocks).chain(&set.zones).map(|piece| &piece.prop);
-    let names =
-        switches(scene).map(|switch| &switch.prop).chain(ground).chain(scene.hotspots.keys());
-    scene.props = names.map(|name| (name.clone(), Prop::default())).collect();
-    for prop in table.props.entries() {
-        read_prop(prop, scene);
+fn read_link(
+    At { field, value: table }: &At<LinkTable>,
+    set: &Set,
+    rules: &SceneContext,
+) -> Option<Link> {
+    let [from, to] = [&table.from, &table.to].map(|end| end.name_in("mark", set.marks.keys()));
+    if from.is_some() && from == to {
+        return field.fail("`from` and `to` are the same mark; name the two ends of this link");
     }
-
-    let mut faults = BTreeSet::new();
-    for Switch { prop, state } in switches(scene) {
-        let states = &scene.props[prop].states;
-        if let Some(state) = state.as_ref().filter(|state| !states.contains(state)) {
-            faults.insert(format!("[props.{prop}]: {}", unknown("state", state, states)));
-        }
+    let clip = table.clip.as_deref().map(composed);
+    if let Some((clip, field)) = clip.as_ref().zip(table.clip.field)
+        && rules.cast.values().all(|role| role.check_clip(clip).is_err())
+    {
+        field.advise(format!(
+            "no actor has the clip `{clip}`, so they take this link standing; add it to one"
+        ));
     }
-    for fault in faults {
-        reader.report(Problem::in_file(file, fault));
-    }
-}
-
-/// Of all in a scene that is drawn.
-fn switches(scene: &Scene) -> impl Iterator<Item = &Switch> {
-    let layers = scene.shots.iter().flat_map(Shot::layers).map(|layer| &layer.switch);
-    let lights = scene.set.lights.iter().flat_map(|light| &light.switch);
-    let emitters = scene.emitters.iter().map(|emitter| &emitter.switch);
-    layers.chain(&scene.set.solid_switches).chain(lights).chain(emitters)
-}
-
-fn read_prop(At { field, value: table }: &At<PropTable>, scene: &mut Scene) {
-    let mut prop = Prop {
-        starts_hidden: table.hidden.unwrap_or(false),
-        states: Vec::new(),
-        flicker: look::flicker(&table.flicker, &table.flicker_rate),
-    };
-    let shot_named = |key: &Key<String>, shots: &[Shot]| {
-        let name = key.name_in("shot", shots.iter().map(|shot| &shot.name))?;
-        shots.iter().position(|shot| shot.name == name)
-    };
-    // Its pictures go in the shot that it names, else the one that its hotspot is painted in, else
-    // the first.
-    let painted_in =
-        scene.shots.iter().position(|shot| shot.hotspot_pixels.contains_key(field.key));
-    let home = shot_named(&table.shot, &scene.shots).or(painted_in).unwrap_or(0);
-    match &*table.states {
-        Some(Either::First(names)) => {
-            prop.states = names.iter().map(|name| composed(name)).collect()
-        }
-        Some(Either::Second(Named(states))) => {
-            for At { field: state, value: table } in states {
-                let shot = shot_named(&table.shot, &scene.shots).unwrap_or(home);
-                let shot = &mut scene.shots[shot];
-                let switch =
-                    Switch { prop: field.key.to_owned(), state: Some(state.key.to_owned()) };
-                let layer = table.layer(*state, switch, shot, 1.0);
-                let layers = if *table.overlay == Some(true) {
-                    &mut shot.overlays
-                } else {
-                    &mut shot.underlays
-                };
-                layers.extend(layer);
-                prop.states.push(state.key.to_owned());
-            }
-        }
-        None => {}
-    }
-
-    if let Some(first) = table.state.name_in("state", &prop.states) {
-        prop.states.sort_by_key(|state| *state != first);
-    }
-    if prop.states.is_empty() && !scene.props.contains_key(field.key) {
-        field.fail_key(unknown("hotspot, layer or mesh called", field.key, scene.props.keys()));
-    }
-    scene.props.insert(field.key.to_owned(), prop);
+    Some(Link {
+        prop: field.key.to_owned(),
+        ends: [set.marks[&from?], set.marks[&to?]],
+        is_one_way: table.one_way.unwrap_or(false),
+        clip,
+        speed: table.speed.unwrap_or(0.8),
+        source: field.problem(""),
+    })
 }
 
 fn read_zone(At { field, value: table }: &At<ZoneTable>, scene: &mut Scene) {

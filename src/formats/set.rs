@@ -136,6 +136,9 @@ pub fn of_file(file: &GltfFile) -> Result<(Set, Solids), String> {
         if node.mesh().is_some() {
             let mut mesh = WorldMesh::default();
             mesh.add_node(file, placed)?;
+            if name == "walk" || name.ends_with(".walk") {
+                add_surfaces(&mut set, file, placed)?;
+            }
             // What is hidden is in no background, but a walk area is often hidden on purpose.
             if let Some(shape) = add_mesh(&mut set, name, mesh)?.filter(|_| placed.is_visible) {
                 let extras = Extras::read(node.extras(), name)?;
@@ -191,7 +194,19 @@ pub fn join(mut set: Set, mut part: Set) -> Set {
     set.floors.append(&mut part.floors);
     set.blocks.append(&mut part.blocks);
     set.zones.append(&mut part.zones);
+    set.surfaces.append(&mut part.surfaces);
     set
+}
+
+fn add_surfaces(set: &mut Set, file: &GltfFile, placed: &PlacedNode) -> Result<(), String> {
+    for primitive in placed.node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+        let Some(material) = primitive.material().name() else { continue };
+        let mut mesh = WorldMesh::default();
+        mesh.add(&file.shape(&primitive)?, placed.world);
+        let floor = Floor::new(&mesh.triangles, &[]);
+        set.surfaces.extend(floor.map(|floor| Piece::new(prop_of(material), floor)));
+    }
+    Ok(())
 }
 
 /// Adds a floor, block or zone. Any other mesh is given back, as hidden geometry.
@@ -206,7 +221,7 @@ fn add_mesh(set: &mut Set, name: &str, mesh: WorldMesh) -> Result<Option<Vec<Tri
     let floor = Floor::new(&mesh.triangles, &mesh.lines).map_err(|cause| {
         format!("the mesh `{name}` is of no use: {cause}; mend it and export again")
     })?;
-    pieces.push(Piece { prop: prop_of(name).to_owned(), shape: Arc::new(floor) });
+    pieces.push(Piece::new(prop_of(name), floor));
     Ok(None)
 }
 

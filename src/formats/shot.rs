@@ -10,10 +10,11 @@ use super::hotspots;
 use super::hotspots::PaintingSummary;
 use super::layer::{self, LampTable, LayerTable, is_exported};
 use super::look::{self, DepthTable, FocusTable, FogTable};
-use super::table::{At, Either, FilePath, Key, Named, table};
+use super::table::{At, Color, Either, FilePath, Key, Named, table};
 use crate::content::asset::Asset;
 use crate::content::composed;
 use crate::content::image::ImageFile;
+use crate::content::perspective::Perspective;
 use crate::content::problem::unknown;
 use crate::content::scene::Shot;
 use crate::content::set::Set;
@@ -36,6 +37,14 @@ table!(ShotTable {
     closeup: bool,
     /// The lens shift, in widths and heights of the picture.
     shift: Vec2 [-10, 10],
+    /// Makes the background a painting, which needs no set.
+    perspective: PerspectiveTable<'a>,
+    /// For a painting, a picture that is white where actors may stand.
+    floor: ImageFile,
+    /// For a painting, the degrees to the viewer's right that the sun is, and those above the ground.
+    sun: Vec2 [-180, 180],
+    /// By default it is that of the painting's highlights.
+    sun_color: Color,
     /// How far away each point of the background is. With none, the hidden geometry hides actors.
     depth: Either<FilePath, DepthTable<'a>>,
     /// The fog that actors stand in.
@@ -50,10 +59,44 @@ table!(ShotTable {
     overlays: Named<At<'a, LayerTable<'a>>>,
 });
 
+table!(PerspectiveTable {
+    /// The row at which the ground would meet the sky. It may lie outside the picture. Required.
+    horizon!: f32 [-1e5, 1e5],
+    /// Any row of the ground. Required.
+    foot!: f32 [-1e5, 1e5],
+    /// How many pixels tall someone of 1.8 m is, who stands on that row. Required.
+    height!: f32 [4, 1e5],
+});
+
+fn read_perspective(shot: &ShotTable, plate: Vec2) -> Option<Perspective> {
+    let keys = [shot.floor.field, shot.sun.field, shot.sun_color.field];
+    if let Some(stray) = keys.iter().flatten().next().filter(|_| !shot.perspective.is_given()) {
+        return stray.fail("this is for a painting; add `perspective = { horizon = 300, foot = 900, height = 450 }`, with its own rows");
+    }
+    let (table, field) = (shot.perspective.as_ref()?, shot.perspective.field?);
+    if let Some(stray) = shot.camera.field.or(shot.shift.field) {
+        stray.fail_key("a painting's camera comes from its `perspective`; take this away");
+    }
+    if !shot.background.is_given() || !shot.floor.is_given() {
+        return field.fail(
+            "a painting needs a `background`, and a `floor` that is white where actors may stand",
+        );
+    }
+    let (horizon, foot, height) = ((*table.horizon)?, (*table.foot)?, (*table.height)?);
+    if foot < horizon + 1.0 {
+        return table
+            .foot
+            .field?
+            .fail("`foot` must be a row below the horizon, and rows count from the top");
+    }
+    Some(Perspective { horizon, foot, height, plate })
+}
+
 pub fn blockout(name: &str, (pose, lens): (Mat4, Lens), plate: Vec2) -> Shot {
     Shot {
         name: name.to_owned(),
         camera: Camera::new(pose, lens, plate),
+        perspective: None,
         background: None,
         depth: None,
         fog: None,
@@ -110,7 +153,12 @@ pub fn read(
     }
     let view = match cameras.get(&camera_name) {
         Some(&view) => view,
-        None if set.is_none() || is_closeup && background.is_some() => ANY_VIEW,
+        None if set.is_none()
+            || table.perspective.is_given()
+            || is_closeup && background.is_some() =>
+        {
+            ANY_VIEW
+        }
         None => {
             field.fail::<()>(format!(
                 "this shot needs a camera in the set, and {}",
@@ -129,7 +177,12 @@ pub fn read(
         }
         shot.hotspot_map = Some(map);
     }
-    let camera = shot.camera.shifted(table.shift.unwrap_or_default());
+    let perspective = read_perspective(table, plate);
+    if perspective.is_none() && table.perspective.is_given() {
+        return None;
+    }
+    let camera =
+        perspective.map_or(shot.camera.shifted(table.shift.unwrap_or_default()), |it| it.camera());
     let lamps =
         table.lamps.entries().iter().filter_map(|lamp| layer::read_lamp(lamp, export_scale));
     let shot = Shot {
@@ -138,6 +191,7 @@ pub fn read(
         focus: table.focus.as_ref().and_then(FocusTable::focus),
         lamps: lamps.collect(),
         camera,
+        perspective,
         background,
         is_closeup,
         ..shot
@@ -145,6 +199,11 @@ pub fn read(
     let [underlays, overlays] = [&table.underlays, &table.overlays].map(|layers| {
         layers.entries().iter().filter_map(|it| layer::read(it, &shot, export_scale)).collect()
     });
+    for layer in table.underlays.entries().iter().filter_map(|it| it.value.baseline.field) {
+        layer.fail_key(
+            "an underlay is behind everyone; to give it a `baseline`, make it an overlay",
+        );
+    }
     set.and(Some(Shot { underlays, overlays, ..shot }))
 }
 

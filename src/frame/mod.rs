@@ -3,6 +3,7 @@
 mod list;
 mod view;
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub use self::view::{
 use crate::content::image::Image;
 use crate::content::look::Blend;
 use crate::content::scene::LoopingVideo;
+use crate::content::scene_sound::Reverb;
 use crate::geometry::rect::Rect;
 
 /// Large data that is equal only to itself, so that frames are cheap to compare.
@@ -228,8 +230,14 @@ pub struct Soundscape {
     pub voices: Vec<Speech>,
     /// Whether music makes room for speech.
     pub is_ducked: bool,
-    /// Effects that start on this tick.
-    pub effects: Vec<Sound>,
+    /// The scene's own loops, by name, each with the volume of its left and right.
+    pub sources: BTreeMap<String, (Loop, [f32; 2])>,
+    /// Effects that start on this tick, each perhaps from a place.
+    pub effects: Vec<(Sound, Option<String>)>,
+    /// The volume, left and right, of what comes from each place.
+    pub places: BTreeMap<String, [f32; 2]>,
+    /// Of the effects and voices that start now.
+    pub reverb: Option<Reverb>,
     /// The same from the interface. They are heard while the game is paused too.
     pub clicks: Vec<Sound>,
     /// A film's music, voices and effects are one track, so it is as loud as the loudest of the
@@ -241,9 +249,11 @@ pub struct Soundscape {
 impl Soundscape {
     /// Every file that sounding it reads.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        let loops = self.music.sound.iter().chain(&self.ambience.sound);
+        let sources = self.sources.values().flat_map(|(source, _)| &source.sound);
+        let loops = self.music.sound.iter().chain(&self.ambience.sound).chain(sources);
+        let effects = self.effects.iter().map(|(sound, _)| sound);
         let voices = self.voices.iter().map(|speech| &speech.sound);
-        loops.chain(voices).chain(&self.effects).chain(&self.clicks).map(|sound| &sound.path[..])
+        loops.chain(voices).chain(effects).chain(&self.clicks).map(|sound| &sound.path[..])
     }
 }
 
@@ -252,6 +262,8 @@ pub struct Loop {
     pub sound: Option<Sound>,
     /// Seconds that the change takes, if the sound differs from the last tick's.
     pub fade: f32,
+    /// The seconds between which it repeats, if not its ends.
+    pub points: Option<[f32; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -144,13 +144,13 @@ fn looks<'a>(
 }
 
 /// An actor's eyes, else a hotspot, else a mark at eye level.
-fn point_named(content: &Content, story: &Story, stage: &Stage, name: &str) -> Option<Vec3> {
+pub fn point_named(content: &Content, story: &Story, stage: &Stage, name: &str) -> Option<Vec3> {
     let scene = story.current_scene(content);
     match content.cast.get(name) {
         Some(role) => stage
             .bodies
             .get(name)
-            .map(|body| body.spot.position + Vec3::Y * role.bounds[1].y * EYE_LEVEL),
+            .map(|body| body.shown_at() + Vec3::Y * role.bounds[1].y * EYE_LEVEL),
         None => scene
             .hotspots
             .get(name)

@@ -107,7 +107,10 @@ impl CutscenePlayer {
     fn seek(&mut self, world: &mut World, tick: u32) {
         let content = &world.project.content;
         let Some(playing) = &mut self.playing else { return };
-        world.sounds.effects.extend(playing.go_to(content, tick));
+        world
+            .sounds
+            .effects
+            .extend(playing.go_to(content, tick).into_iter().map(|sound| (sound, None)));
         if tick >= playing.script.ticks {
             return self.stop(world);
         }

@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2, Vec4};
 use crate::content::Content;
 use crate::content::image::Image;
 use crate::frame::{Picture, Shared, Sprite};
+use crate::geometry::Footing;
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
 use crate::story::Story;
@@ -21,6 +22,7 @@ const DIRECTION: Vec4 = Vec4::new(1.0, 1.0, 0.0, 1.0);
 const RADIUS: Vec4 = Vec4::new(0.1, 0.45, 1.0, 0.75);
 const EDGE_POINT: Vec4 = Vec4::new(1.0, 0.0, 1.0, 1.0);
 const ZONE: Vec4 = Vec4::new(1.0, 0.55, 0.0, 1.0);
+const LINK: Vec4 = Vec4::ONE;
 const RAW_PATH: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
 const SMOOTH_PATH: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
 
@@ -38,8 +40,7 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
                 - stage.scroll.round(),
         )
     };
-    let height = |point: DVec2| area.boundary.lift(point).y;
-    let on_floor = |point: DVec2| screen(point, height(point));
+    let on_floor = |point: Footing| screen(point.at, area.settle(point).y);
     let line = |from: Option<Vec2>, to: Option<Vec2>, width: f32, color| {
         Some(Sprite::line(from?, to?, width * pen, color))
     };
@@ -49,11 +50,8 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
 
     let mut sprites = Vec::new();
     for plane in &area.boundary.planes {
-        // Each side of a cliff has a height of its own, so heights are taken a little way in.
-        let inside = |share: f64| {
-            height(plane.ends[0].lerp(plane.ends[1], share) + plane.direction() * 0.004)
-        };
-        let (center, level) = (plane.center(), inside(0.5));
+        let [first, last] = plane.heights;
+        let (center, level) = (plane.center(), first.midpoint(last));
         let on_circle = |step: u8| {
             screen(
                 center
@@ -65,12 +63,7 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
         sprites.extend(
             (0..40).filter_map(|step| line(on_circle(step), on_circle(step + 1), 0.6, RADIUS)),
         );
-        sprites.extend(line(
-            screen(plane.ends[0], inside(0.01)),
-            screen(plane.ends[1], inside(0.99)),
-            1.5,
-            PLANE,
-        ));
+        sprites.extend(line(screen(plane.ends[0], first), screen(plane.ends[1], last), 1.5, PLANE));
         sprites.extend(line(
             screen(center, level),
             screen(center + plane.direction() * 0.3, level),
@@ -85,17 +78,19 @@ pub fn boundary(content: &Content, story: &Story, stage: &Stage) -> Vec<Sprite> 
         .zones
         .iter()
         .filter(|zone| story.is_shown(content, story.scene(), &zone.prop));
-    sprites.extend(
-        zones
-            .flat_map(|zone| &zone.shape.rim)
-            .filter_map(|&[from, to]| line(on_floor(from), on_floor(to), 1.0, ZONE)),
-    );
-    sprites.extend(
-        area.edge_points.iter().filter_map(|point| dot(on_floor(point.position), EDGE_POINT)),
-    );
+    for zone in zones.map(|zone| &zone.shape) {
+        let level = zone.triangles.iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min);
+        let corner = |at: DVec2| on_floor(Footing { at, level });
+        sprites.extend(zone.rim.iter().filter_map(|&[a, b]| line(corner(a), corner(b), 1.0, ZONE)));
+    }
+    let place = |point: glam::Vec3| on_floor(Footing::of(point));
+    sprites.extend(area.edge_points().into_iter().filter_map(|it| dot(place(it), EDGE_POINT)));
+    let links = area.passages.iter().map(|link| link.ends.map(place));
+    sprites.extend(links.filter_map(|[from, to]| line(from, to, 2.0, LINK)));
     for walk in stage.bodies.values().filter_map(|body| body.walk.as_ref()) {
+        let path = walk.route.path.footings().collect();
         for (points, width, color) in
-            [(&walk.route.corners, 1.0, RAW_PATH), (&walk.route.path.points, 1.5, SMOOTH_PATH)]
+            [(&walk.route.corners, 1.0, RAW_PATH), (&path, 1.5, SMOOTH_PATH)]
         {
             sprites.extend(
                 points

@@ -6,12 +6,11 @@ use super::scenery::Scenery;
 use crate::content::Role;
 use crate::content::light::Light;
 use crate::content::model::Model;
+use crate::content::scene::Prop;
 use crate::content::switch::Switch;
 use crate::frame::{Glow, PosedModel};
-use crate::geometry::ground;
 use crate::geometry::limbs::Pose;
 use crate::geometry::ray::Ray;
-use crate::stage::Stage;
 use crate::stage::body::Body;
 
 /// Less light than this, of the film's white, cannot be seen to flicker.
@@ -73,8 +72,7 @@ pub fn pose_of<'a>(scenery: &Scenery, body: &Body, role: &Role, model: &'a Model
     let height = |point: Vec3| {
         let floor = body
             .area
-            .boundary
-            .height_near(ground(point))
+            .height(point.with_y(middle.y))
             .filter(|height| (height - middle.y).abs() < 3.0 * STAIR);
         let floor = floor.unwrap_or(middle.y);
         if (floor - middle.y).abs() < 1e-3 {
@@ -94,11 +92,28 @@ pub fn pose_of<'a>(scenery: &Scenery, body: &Body, role: &Role, model: &'a Model
     body.pose(role, model, &height)
 }
 
-pub fn on_stage(scenery: &Scenery, stage: &Stage) -> (Vec<PosedModel>, Vec<Glow>) {
-    let (cast, mut figures, mut glows) = (&scenery.content.cast, Vec::new(), Vec::new());
+/// The models of the props that are there, each as its clip has it.
+fn moving_props(scenery: &Scenery) -> Vec<PosedModel> {
+    let posed = |(name, prop): (&String, &Prop)| {
+        let role = &prop.model.as_ref()?.figure;
+        let is_shown = scenery.story.is_shown(scenery.content, scenery.story.scene(), name);
+        let model = role.loaded_model().filter(|_| is_shown)?;
+        let (mut weights, playing) = (model.weights.clone(), scenery.stage.props.pose(name, prop));
+        let (clip, seconds) = playing.map(|(clip, seconds)| (&model.clips[clip], seconds)).unzip();
+        clip.inspect(|clip| clip.morph(&mut weights, seconds.unwrap_or(0.0)));
+        let pose = model.skeleton.pose(clip, seconds.unwrap_or(0.0));
+        let palette = model.palette(&model.skeleton.matrices(&pose, Mat4::IDENTITY));
+        Some(PosedModel::new(model, role.shown.clone(), palette, weights))
+    };
+    scenery.scene().props.iter().filter_map(posed).collect()
+}
+
+pub fn on_stage(scenery: &Scenery) -> (Vec<PosedModel>, Vec<Glow>) {
+    let (cast, stage) = (&scenery.content.cast, scenery.stage);
+    let (mut figures, mut glows) = (moving_props(scenery), Vec::new());
     for (name, body) in &stage.bodies {
         let (role, spot) = (scenery.story.role(scenery.content, name), body.spot);
-        let root = Mat4::from_translation(spot.position) * Mat4::from_rotation_y(spot.heading);
+        let root = body.displacement() * body.placement();
         glows.extend(glow(scenery, name, root));
         let Some(model) = role.loaded_model() else { continue };
         let (pose, first) = (pose_of(scenery, body, role, &model), figures.len());

@@ -159,7 +159,10 @@ impl HandlerRunner {
                 Some(running) if director.world.stage.is_done(&running.steps) => Showing::Watched,
                 Some(_) => break,
                 None => {
-                    if !self.is_play_on(director) || !self.open(director, &[]) {
+                    // What is at the top of a ladder happens once the player is.
+                    let player = director.world.stage.bodies.get(director.world.story.player());
+                    let is_climbing = player.is_some_and(|body| body.flight.is_some());
+                    if is_climbing || !self.is_play_on(director) || !self.open(director, &[]) {
                         break;
                     }
                     Showing::Watched

@@ -143,15 +143,13 @@ impl Game {
         }
         self.show_problems();
 
-        let project = self.project().clone();
         let mut sounds = std::mem::take(&mut self.director.world.sounds);
         sounds.clicks = self.ui.take_sounds();
         let lines = self.director.cutscenes.speech(&self.director.world);
         let is_held = self.cutscene().is_some_and(|playing| playing.is_held);
         let sound = sounds.into_soundscape(
-            &project.content,
-            self.story(),
-            self.stage(),
+            (self.story(), self.stage()),
+            &self.shown(),
             &self.ui,
             &lines,
             is_held,
@@ -227,10 +225,9 @@ impl Game {
         let world = &mut director.world;
         let private_stage =
             director.cutscenes.playing.as_ref().and_then(PlayingCutscene::on_screen);
-        let stage = private_stage.map_or(&world.stage, |(_, stage)| stage);
-        world
-            .sounds
-            .add_footsteps(stage, &world.story.current_scene(&world.project.content).footsteps);
+        let (story, stage) =
+            private_stage.map_or((&world.story, &world.stage), |(story, stage)| (story, stage));
+        world.sounds.add_footsteps(&world.project.content, story, stage);
         if walked.is_err() {
             self.tell_unreachable();
         }

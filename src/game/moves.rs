@@ -6,7 +6,7 @@ use super::player::{Gait, Unreachable};
 use super::rewind::Moment;
 use super::{Game, picking, saving, steering};
 use crate::content::widget::{Control, ControlCommand};
-use crate::geometry::ground;
+use crate::geometry::{Footing, ground};
 use crate::story::screens::{self, Entry};
 use crate::story::{Action, Event, Target, Verb, plan};
 use crate::ui::input::{Button, Input};
@@ -16,7 +16,8 @@ use crate::ui::{Intent, VerbMenu};
 pub enum PlayerMove {
     Act(Action, Gait),
     /// To a point of the ground, or to the nearest that can be stood on.
-    Walk(DVec2, Gait),
+    /// Where floors cross, the height says which is meant. With none it is the highest.
+    Walk(DVec2, Option<f32>, Gait),
     /// One pace across the screen: right and up.
     Step(Vec2),
     Choose(usize),
@@ -104,7 +105,11 @@ impl Game {
             {
                 None
             }
-            None => Some(PlayerMove::Walk(ground(picking::ground_at(world, at)?.position), gait)),
+            None => {
+                let point = picking::ground_at(world, at)?.position;
+                let stack = self.story().current_scene(&self.project().content).set.stack();
+                Some(PlayerMove::Walk(ground(point), stack.headroom.map(|_| point.y), gait))
+            }
         }
     }
 
@@ -230,7 +235,11 @@ impl Game {
                     director.player.skip(&mut director.world);
                 }
             }
-            PlayerMove::Walk(point, gait) => {
+            PlayerMove::Walk(at, height, gait) => {
+                let area = self.story().walkable(&self.project().content, self.story().player());
+                let highest = || area?.boundary.levels(at).first().copied();
+                let point =
+                    Footing { at, level: height.or_else(highest).unwrap_or(0.0) }.position();
                 let walk =
                     plan::for_point(self.project(), self.story(), point).ok_or(Unreachable)?;
                 self.set_off();

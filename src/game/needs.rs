@@ -34,10 +34,12 @@ pub fn for_shot(shot: &Shot) -> Needs {
 
 /// For drawing a scene.
 pub fn for_picture(content: &Content, story: &Story, scene: &str) -> Needs {
-    let Scene { solids, look, .. } = &*content.scenes[scene];
+    let Scene { solids, look, props, .. } = &*content.scenes[scene];
     let mut needs: Needs = vec![solids.clone()];
     needs.extend(look.film.clone().map(|film| film as _));
     needs.extend(look.bake.clone().map(|bake| bake as _));
+    let models = props.values().filter_map(|prop| prop.model.as_ref()?.figure.model.clone());
+    needs.extend(models.map(|model| model as _));
     for actor in content.cast.keys().filter(|actor| story.scene_of(actor) == Some(scene)) {
         let loads = story.loads_of(actor).values().filter_map(|load| content.cast.get(load));
         let items = story.state().actors[actor]

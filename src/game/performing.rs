@@ -36,9 +36,12 @@ pub fn show_effect(
 ) {
     match effect {
         Effect::TintFade(_) if showing != Showing::Watched => world.stage.effects.fade_tint(0),
-        Effect::Sound(_) | Effect::Shake(..) | Effect::Dissolve(..)
+        Effect::Sound(..) | Effect::Shake(..) | Effect::Dissolve(..)
             if showing != Showing::Watched => {}
-        Effect::Sound(sound) => world.sounds.effects.push(sound),
+        Effect::Sound(sound, place) => {
+            world.stage.sound_places.extend(place.clone());
+            world.sounds.effects.push((sound, place));
+        }
         Effect::TintFade(ticks) => world.stage.effects.fade_tint(ticks),
         Effect::Shake(ticks, strength) => world.stage.effects.start_shake(ticks, strength),
         Effect::Dissolve(story, ticks) => {

@@ -5,7 +5,6 @@ use glam::{IVec2, Mat4, Vec2};
 use super::world::World;
 
 use crate::content::problem::unknown;
-use crate::geometry::ground;
 use crate::geometry::ray::Ray;
 use crate::story::Target;
 use crate::story::places::Destination;
@@ -70,7 +69,7 @@ pub fn target_near(world: &World, at: Vec2, finger: u32) -> Option<Target> {
 pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
     let (content, story) = (&world.project.content, &world.story);
     let body = world.stage.bodies.get(story.player())?;
-    let is_shown = |prop: &str| story.is_shown(content, story.scene(), prop);
+    let is_shown = |floor: &_| story.has_piece(content, story.scene(), floor);
     let (scene, ray) = (story.current_scene(content), ray(world, at));
     // A click looks through whatever stands in front of the walk area.
     let solid = match scene.set.first_floor(ray, is_shown) {
@@ -80,9 +79,11 @@ pub fn ground_at(world: &World, at: Vec2) -> Option<Destination> {
             .get()
             .and_then(|solids| solids.first_hit(ray, |it| story.is_on(content, it))),
     };
-    let point = scene.set.point_under(ray, solid, is_shown, body.spot.position.y);
-    let goal = body.area.nearest_reachable(ground(body.spot.position), ground(point))?;
-    Some(Destination::point(&body.area, goal))
+    let point = match story.current_shot(content).perspective {
+        Some(painted) => painted.floor_under(at + world.stage.scroll.round(), &scene.set),
+        None => scene.set.point_under(ray, solid, is_shown, body.spot.position.y),
+    };
+    body.area.nearest_reachable(body.spot.position, point).map(Destination::point)
 }
 
 /// Finds a target by name, perhaps after its kind as in `item:key`, or says why the player could

@@ -28,8 +28,8 @@ const SHAKE_RATE: f32 = 24.0;
 
 /// What is on screen: the game's own story and stage, or as a cutscene has them.
 pub struct Shown<'a> {
-    content: &'a Content,
-    story: &'a Story,
+    pub content: &'a Content,
+    pub story: &'a Story,
     pub stage: &'a Stage,
     /// During a cutscene it may not be the story's.
     pub shot: &'a Shot,
@@ -193,6 +193,7 @@ impl<'a> Shown<'a> {
         Scenery {
             content,
             story,
+            stage: self.stage,
             shot,
             framing: self.framing,
             clock: self.clock,
@@ -213,7 +214,7 @@ impl<'a> Shown<'a> {
             if ui.debug_layers.geometry {
                 frame.add(FrameLayer::Geometry, Drawing::Geometry);
             }
-            let (figures, glows) = figures::on_stage(&scenery, self.stage);
+            let (figures, glows) = figures::on_stage(&scenery);
             let actors = ActorsView { figures, glows, is_rough: !options.smooth_edges };
             frame.add(FrameLayer::Actors, Drawing::Actors(actors));
             for emitter in &story.current_scene(content).emitters {

@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::world::World;
-use crate::geometry::ground;
 use crate::story::places::{Destination, Place};
 use crate::story::plan::{self, Arrival, Plan, WalkPlan};
 use crate::story::registry::Trigger;
@@ -98,11 +97,7 @@ impl PlayerControl {
         }
         // The other zones still cut to their shots.
         for leg in legs.iter().skip(1).filter(|leg| leg.foothold() < walk.length) {
-            plan::move_player(
-                project,
-                story,
-                body.area.boundary.lift(walk.route.path.at(leg.foothold())),
-            );
+            plan::move_player(project, story, body.area.along(&walk.route.path, leg.foothold()));
         }
         body.arrive();
     }
@@ -113,8 +108,7 @@ impl PlayerControl {
         let Some(body) = stage.bodies.get(story.player()).filter(|_| self.walk.is_none()) else {
             return false;
         };
-        let [shown, home] =
-            [body.spot, story.spot_of(story.player())].map(|spot| ground(spot.position));
+        let [shown, home] = [body.spot, story.spot_of(story.player())].map(|spot| spot.position);
         if shown == home {
             return false;
         }

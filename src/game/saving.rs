@@ -8,7 +8,6 @@ use super::player::Gait;
 use super::transcript::Showing;
 use super::world::World;
 use crate::content::set::Spot;
-use crate::geometry::ground;
 use crate::save::read::{read_event, read_journal, read_place, read_story};
 use crate::save::write::{write_event, write_journal, write_place};
 use crate::save::{self, Loss, OpenedSave, Save, SavedCutscene, SavedPlace, SavedWalk};
@@ -63,7 +62,7 @@ fn write_cutscene(playing: &PlayingCutscene) -> Option<SavedCutscene> {
 }
 
 /// Whether the first event in a story's queue has a handler that is no fallback.
-fn has_own_handler(Project { content, registry }: &Project, story: &Story) -> bool {
+fn has_own_handler(Project { content, registry, .. }: &Project, story: &Story) -> bool {
     let binding = story.queue().front().and_then(|event| registry.answer(content, story, event));
     binding.is_some_and(|binding| binding.target.is_some())
 }
@@ -134,10 +133,10 @@ fn restore_places(world: &mut World, places: &BTreeMap<String, SavedPlace>) {
         let (_, spot) = read_place(&world.project.content, place);
         if body.spot.position == spot.position {
             body.spot = spot;
-        } else if let Some(point) = body.area.nearest(ground(spot.position))
-            && body.area.connects(point, ground(body.spot.position))
+        } else if let Some(point) = body.area.nearest(spot.position)
+            && body.area.connects(point, body.spot.position)
         {
-            body.spot = Spot { position: body.area.boundary.lift(point), ..spot };
+            body.spot = Spot { position: point, ..spot };
         }
     }
 }
@@ -154,7 +153,7 @@ fn restore_walk(director: &mut Director, saved: &SavedWalk) {
             .map(|to| WalkPlan { to, action: Some(action) })
     } else {
         let (mark, spot) = read_place(&project.content, &saved.to);
-        plan::for_point(project, story, ground(spot.position)).map(|mut walk| {
+        plan::for_point(project, story, spot.position).map(|mut walk| {
             (walk.to.heading, walk.to.mark) = (mark.is_some().then_some(spot.heading), mark);
             walk
         })

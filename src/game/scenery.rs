@@ -13,11 +13,13 @@ use crate::frame::{
     RelitPart, Shared, ShotView, SolidView, Sprite,
 };
 use crate::geometry::rect::Rect;
+use crate::stage::Stage;
 use crate::story::Story;
 
 pub struct Scenery<'a> {
     pub content: &'a Content,
     pub story: &'a Story,
+    pub stage: &'a Stage,
     pub shot: &'a Shot,
     pub framing: Framing,
     pub clock: u64,
@@ -102,13 +104,25 @@ impl Scenery<'_> {
             if let Some(index) = add_relit(&mut view, layer, &lamp_keys, None) {
                 sprite.picture = Picture::Relit(index, RelitPart::Whole);
             }
-            frame.add_sprites(FrameLayer::Overlays, [sprite]);
+            // With someone in front of it, its outline in the set hides whoever is behind.
+            let is_passed = layer.baseline.is_some_and(|row| self.has_actor_below(row));
+            let order = if is_passed { FrameLayer::Underlays } else { FrameLayer::Overlays };
+            frame.add_sprites(order, [sprite]);
         }
 
         self.add_set(&mut view);
         frame.add(FrameLayer::Shot, Drawing::Shot(Box::new(view), self.framing));
         frame.add(FrameLayer::Shot, Drawing::Lamps(levels));
         frame
+    }
+
+    /// Whether anyone stands at a row of the plate, or nearer.
+    fn has_actor_below(&self, row: f32) -> bool {
+        let seen =
+            self.stage.bodies.iter().filter(|(name, _)| self.content.cast[*name].model.is_some());
+        let mut feet =
+            seen.filter_map(|(_, body)| self.shot.camera.project(body.shown_at().with_y(0.0)));
+        feet.any(|pixel| pixel.y >= row)
     }
 
     /// Its solids, its lights and its look.
@@ -156,10 +170,19 @@ impl Scenery<'_> {
         // One that is scaled must stay on the background's own pixels.
         let corner = if layer.scale == 1.0 { corner.round() } else { corner };
         let (picture, size) = match &layer.art {
-            Art::Frames { frames, per_second } => {
-                let shown = self.clock as f64 * f64::from(*per_second)
-                    / f64::from(crate::content::TICKS_PER_SECOND);
-                let file = &frames[shown as usize % frames.len()];
+            Art::Frames { frames, per_second, is_once } => {
+                let since = self.stage.props.ticks(&layer.switch.prop).map(u64::from);
+                // With reduced motion the clock stands at 0, and so does every loop.
+                let ticks = match since {
+                    _ if *is_once => since.unwrap_or(u32::MAX.into()),
+                    Some(since) => since.min(self.clock),
+                    None => self.clock,
+                };
+                let shown = (ticks as f64 * f64::from(*per_second)
+                    / f64::from(crate::content::TICKS_PER_SECOND))
+                    as usize;
+                let file = &frames
+                    [if *is_once { shown.min(frames.len() - 1) } else { shown % frames.len() }];
                 (Picture::File(file.path.clone()), file.size.as_vec2())
             }
             Art::Video(video) => (Picture::Loop(video.clone()), Vec2::ONE),

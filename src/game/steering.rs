@@ -4,13 +4,15 @@ use glam::{DVec2, Vec2, Vec3};
 
 use super::player::{Gait, PlayerControl};
 use super::world::World;
-use crate::geometry::ground;
-use crate::geometry::route::length;
+use crate::geometry::terrain::Passage;
+use crate::geometry::{Footing, ground};
 use crate::story::places::Destination;
 use crate::story::plan::WalkPlan;
 
 /// Metres ahead that a steered player makes for, and that a tap of a key takes them.
 const PACE: f64 = 0.7;
+/// Metres from its mark within which a link can be taken.
+const LINK_REACH: f32 = 0.45;
 /// Ticks between two looks at the way ahead.
 const PERIOD: u64 = 6;
 /// The tilts of the stick from which the player walks, and runs.
@@ -99,19 +101,33 @@ fn walk_towards(
         return;
     }
     let Some(body) = world.stage.bodies.get(world.story.player()) else { return };
+    if body.flight.is_some() {
+        return;
+    }
     let area = &body.area;
-    let Some(start) = area.nearest(ground(body.spot.position)) else { return };
+    let Some(start) = area.nearest(body.spot.position) else { return };
 
     let way = (ahead.perp() * f64::from(tilt.x) + ahead * f64::from(tilt.y)).normalize_or_zero();
-    let is_near = |goal: &DVec2| {
-        area.route(start, *goal, &[]).is_some_and(|route| length(&route) < 1.6 * PACE)
+    let is_near = |goal: &Vec3| {
+        area.route(start, *goal, &[]).is_some_and(|(_, path)| path.length() < 1.6 * PACE)
     };
-    let mut goals =
-        [1.0, 0.5, 0.25].into_iter().filter_map(|share| area.nearest(start + way * PACE * share));
-    if let Some(goal) = goals.find(is_near)
-        && (goal - start).dot(way) > 0.03
-    {
-        let walk = WalkPlan { to: Destination::point(area, goal), action: None };
+    let pace =
+        |share: f64| Footing { at: ground(start) + way * PACE * share, level: start.y }.position();
+    let mut goals = [1.0, 0.5, 0.25].into_iter().filter_map(|share| area.nearest(pace(share)));
+    let goal = goals.find(is_near).filter(|goal| ground(*goal - start).dot(way) > 0.03);
+    // A link that begins here is taken by pushing its way or, if it is upright, against an edge.
+    let is_meant = |link: &&Passage| {
+        let lead = ground(link.ends[1] - link.ends[0]);
+        let is_ahead = if lead.length() < 0.1 {
+            goal.is_none_or(|it| it.distance(start) < LINK_REACH)
+        } else {
+            lead.normalize().dot(way) > 0.6
+        };
+        is_ahead && link.ends[0].distance(start) < LINK_REACH
+    };
+    let link = area.passages.iter().find(is_meant).map(|link| link.ends[1]);
+    if let Some(goal) = link.or(goal) {
+        let walk = WalkPlan { to: Destination::point(goal), action: None };
         // A stick that leads nowhere needs no message.
         player.start(world, walk, gait).ok();
     }

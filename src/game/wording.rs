@@ -14,7 +14,10 @@ impl Game {
                     self.target_named(action.target.name()).as_ref() != Ok(&action.target);
                 paced(lines::action(&self.project().registry, action, is_ambiguous), *gait)
             }
-            PlayerMove::Walk(point, gait) => paced(format!("walk {} {}", point.x, point.y), *gait),
+            PlayerMove::Walk(point, height, gait) => {
+                let height = height.map_or(String::new(), |height| format!(" {height}"));
+                paced(format!("walk {}{height} {}", point.x, point.y), *gait)
+            }
             PlayerMove::Step(way) => format!("step {} {}", way.x, way.y),
             &PlayerMove::Choose(index) => {
                 let id = &self.menu()[index].id;

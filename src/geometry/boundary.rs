@@ -2,21 +2,22 @@
 //!
 //! Floors may overlap, meet at T-junctions or have blocks standing on them. Rather than reason
 //! about each case, every rim is cut wherever another touches it, and each piece is kept if the
-//! ground a hair to one side can be stood on and the ground to the other cannot.
+//! ground a hair to one side can be stood on and the ground to the other cannot. Where floors cross,
+//! that is asked of each storey, and a ceiling that comes too low is one more rim.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 
 use super::floor::Floor;
 use super::grid::Grid;
+use super::stack::{HIGHEST_STEP, Stack};
 use super::weld::{TOLERANCE, Weld};
-use super::{crossing, nearest_on_segment, within};
+use super::{Footing, crossing, nearest_on_segment, within};
 
-/// Metres. Floors that meet with less than this between their heights are a step; with more, a
-/// cliff.
-const HIGHEST_STEP: f32 = 0.35;
+/// Metres between the points at which a storey is followed along a line.
+const STRIDE: f64 = 0.2;
 /// How far to the side of an edge the ground is tried: past any crack that welding closes.
 const PROBE: f64 = 2.0 * TOLERANCE;
 
@@ -26,6 +27,8 @@ pub struct Plane {
     pub ends: [DVec2; 2],
     /// The same ends as indices, equal where planes meet.
     pub(super) corners: [usize; 2],
+    /// The floor's, beside each end.
+    pub heights: [f32; 2],
 }
 
 impl Plane {
@@ -51,36 +54,31 @@ impl Plane {
 #[derive(Debug)]
 pub struct Boundary {
     pub planes: Vec<Plane>,
-    pub floors: Vec<Arc<Floor>>,
+    floors: Stack,
+    /// Those that are hidden too, by which blocks and zones know their storeys.
+    pub all_floors: Arc<Stack>,
     blocks: Vec<Arc<Floor>>,
-    /// Of the planes, and of the rectangles round the floors and the blocks.
+    /// Of the planes, and of the rectangles round the blocks.
     grid: Grid,
-    floor_grid: Grid,
     block_grid: Grid,
 }
 
 impl Boundary {
     /// The edge of all that `floors` cover and `blocks` do not.
-    pub fn new(floors: Vec<Arc<Floor>>, blocks: Vec<Arc<Floor>>) -> Self {
-        let rims: Vec<_> =
-            floors.iter().chain(&blocks).flat_map(|floor| floor.rim.iter().copied()).collect();
-        let (points, pieces) = cut(&rims);
-        let [floor_grid, block_grid] = [&floors, &blocks].map(|meshes| {
-            Grid::new(&meshes.iter().map(|mesh| mesh.rectangle()).collect::<Vec<_>>())
-        });
-        let mut boundary = Self {
-            planes: Vec::new(),
-            floors,
-            blocks,
-            grid: Grid::new::<2>(&[]),
-            floor_grid,
-            block_grid,
-        };
+    pub fn new(floors: Vec<Arc<Floor>>, blocks: Vec<Arc<Floor>>, all_floors: Arc<Stack>) -> Self {
+        let floors = Stack::new(floors, all_floors.headroom);
+        let rims = floors.floors().iter().chain(&blocks).flat_map(|floor| &floor.rim).copied();
+        let (points, pieces) = cut(&rims.chain(floors.low_ceilings()).collect::<Vec<_>>());
+        let block_grid = Grid::new(&blocks.iter().map(|mesh| mesh.rectangle()).collect::<Vec<_>>());
+        let (planes, grid) = (Vec::new(), Grid::new::<2>(&[]));
+        let mut boundary = Self { planes, floors, all_floors, blocks, grid, block_grid };
         for [a, b] in pieces {
             for corners in [[a, b], [b, a]] {
-                let plane = Plane { ends: corners.map(|corner| points[corner]), corners };
-                if boundary.bounds_area(&plane) {
-                    boundary.planes.push(plane);
+                let ends = corners.map(|corner| points[corner]);
+                let plane = Plane { ends, corners, heights: [0.0; 2] };
+                for level in boundary.levels(plane.center() + plane.direction() * PROBE) {
+                    let wall = boundary.wall(plane, level);
+                    boundary.planes.extend(wall);
                 }
             }
         }
@@ -89,44 +87,104 @@ impl Boundary {
         boundary
     }
 
-    fn bounds_area(&self, plane: &Plane) -> bool {
-        let sides = |share: f64| {
-            let point = plane.ends[0].lerp(plane.ends[1], share);
-            [PROBE, -PROBE].map(|offset| self.height(point + plane.direction() * offset))
+    /// The plane with its heights, if it bounds the floor that is at a level beside its middle.
+    fn wall(&self, plane: Plane, level: f32) -> Option<Plane> {
+        let beside = |share: f64, offset: f64| {
+            plane.ends[0].lerp(plane.ends[1], share) + plane.direction() * offset
+        };
+        let middle = Footing { at: beside(0.5, PROBE), level };
+        let own = |share: f64| self.follow(middle, beside(share, PROBE), |_, _| true);
+        let beyond = self.floor(Footing { at: beside(0.5, -PROBE), level });
+        let other = |share: f64| {
+            let middle = Footing { at: beside(0.5, -PROBE), level: beyond? };
+            self.follow(middle, beside(share, -PROBE), |_, _| true)
         };
         let is_cliff =
-            |share| matches!(sides(share), [Some(a), Some(b)] if (a - b).abs() > HIGHEST_STEP);
+            |share| own(share).zip(other(share)).is_some_and(|(a, b)| (a - b).abs() > HIGHEST_STEP);
         let is_thin_block = || {
-            let beside =
-                [PROBE, -PROBE].map(|offset| plane.center() + plane.direction() * offset / 8.0);
-            beside.into_iter().any(|point| self.is_blocked(point))
+            [PROBE, -PROBE].iter().any(|offset| self.is_blocked(beside(0.5, offset / 8.0), level))
         };
-        match sides(0.5) {
-            [None, _] => false,
-            [Some(_), None] => true,
-            [Some(_), Some(_)] => is_thin_block() || [0.02, 0.5, 0.98].into_iter().any(is_cliff),
-        }
+        let is_wall =
+            beyond.is_none() || is_thin_block() || [0.02, 0.5, 0.98].into_iter().any(is_cliff);
+        is_wall
+            .then(|| Plane { heights: [0.02, 0.98].map(|end| own(end).unwrap_or(level)), ..plane })
+    }
+
+    /// Whether any floors cross.
+    pub fn has_storeys(&self) -> bool {
+        self.floors.headroom.is_some()
+    }
+
+    /// Whether two heights at about one place are on the same storey.
+    pub fn is_one_storey(&self, a: f32, b: f32) -> bool {
+        self.floors.headroom.is_none_or(|headroom| (a - b).abs() < headroom / 2.0)
+    }
+
+    /// The height of each floor that can be stood on at a point, from the top down.
+    pub fn levels(&self, point: DVec2) -> Vec<f32> {
+        let mut heights = self.floors.open_heights(point);
+        heights.retain(|&height| !self.is_blocked(point, height));
+        heights
     }
 
     /// The floor's height, where there is floor to stand on.
-    pub fn height(&self, point: DVec2) -> Option<f32> {
-        let heights = self
-            .floor_grid
-            .near([point], TOLERANCE)
-            .filter_map(|index| self.floors[index].height(point));
-        heights.reduce(f32::max).filter(|_| !self.is_blocked(point))
+    fn floor(&self, Footing { at, level }: Footing) -> Option<f32> {
+        let height = if self.has_storeys() {
+            self.floors.open_height(at, level)
+        } else {
+            self.floors.highest(at)
+        };
+        height.filter(|&height| !self.is_blocked(at, height))
     }
 
-    fn is_blocked(&self, point: DVec2) -> bool {
-        self.block_grid.near([point], TOLERANCE).any(|index| self.blocks[index].covers(point))
+    fn is_blocked(&self, point: DVec2, level: f32) -> bool {
+        let mut near = self.block_grid.near([point], TOLERANCE);
+        near.any(|index| self.all_floors.covers(&self.blocks[index], point, level))
     }
 
     /// The height at a point, or just beside it if it lies on an edge or in a crack.
-    pub fn height_near(&self, point: DVec2) -> Option<f32> {
+    pub fn height_near(&self, point: Footing) -> Option<f32> {
         let offsets = [[0.0, 0.0], [1.0, 0.3], [-0.3, 1.0], [-1.0, -0.3], [0.3, -1.0]];
-        offsets.into_iter().find_map(|offset| self.height(point + DVec2::from(offset) * PROBE))
+        let beside = |offset| Footing { at: point.at + DVec2::from(offset) * PROBE, ..point };
+        offsets.into_iter().find_map(|offset| self.floor(beside(offset)))
     }
 
+    /// The height at which a straight line along the floor ends. `accept` is asked of each stretch
+    /// of it, with about its height.
+    pub(super) fn follow(
+        &self,
+        from: Footing,
+        to: DVec2,
+        accept: impl Fn([DVec2; 2], f32) -> bool,
+    ) -> Option<f32> {
+        let count = if self.has_storeys() { (from.at.distance(to) / STRIDE) as u32 + 1 } else { 1 };
+        let stride = |here: Footing, step: u32| {
+            let at = from.at.lerp(to, f64::from(step) / f64::from(count));
+            let level = self.height_near(Footing { at, ..here })?;
+            accept([here.at, at], here.level.midpoint(level)).then_some(Footing { at, level })
+        };
+        Some((1..=count).try_fold(from, stride)?.level)
+    }
+
+    /// Whether no plane of one storey comes within `distance` of a short segment.
+    pub(super) fn is_clear_at(&self, segment: [DVec2; 2], level: f32, distance: f64) -> bool {
+        !self.grid.near(segment, distance).map(|index| &self.planes[index]).any(|plane| {
+            let nearest = nearest_on_segment(segment[0].midpoint(segment[1]), plane.ends);
+            let share = (nearest.distance(plane.ends[0]) / (2.0 * plane.radius())) as f32;
+            let [first, last] = plane.heights;
+            self.is_one_storey(first + (last - first) * share, level)
+                && within(segment, plane.ends, distance)
+        })
+    }
+
+    /// A point put on its floor, if it has one.
+    pub fn settle(&self, point: Footing) -> Footing {
+        Footing { level: self.height_near(point).unwrap_or(point.level), ..point }
+    }
+}
+
+/// For a boundary with no storeys, where a ground point means one floor.
+impl Boundary {
     /// Whether a point is on the floor, or over a crack in it that the planes take no notice of.
     pub fn contains(&self, point: DVec2) -> bool {
         let is_in_crack = || {
@@ -139,7 +197,8 @@ impl Boundary {
                 .min_by(|a, b| gap(a).total_cmp(&gap(b)));
             nearest.is_none_or(|plane| plane.direction().dot(point - plane.ends[0]) > 0.0)
         };
-        self.height(point).is_some() || (self.height_near(point).is_some() && is_in_crack())
+        let point = Footing { at: point, level: 0.0 };
+        self.floor(point).is_some() || (self.height_near(point).is_some() && is_in_crack())
     }
 
     /// Whether a point is on the floor, with no plane within `distance`.
@@ -152,8 +211,8 @@ impl Boundary {
     }
 
     /// A ground point lifted onto the floor.
-    pub fn lift(&self, point: DVec2) -> Vec3 {
-        Vec3::new(point.x as f32, self.height_near(point).unwrap_or(0.0), point.y as f32)
+    pub fn lift(&self, at: DVec2) -> Footing {
+        self.settle(Footing { at, level: 0.0 })
     }
 
     /// Whether no plane comes within `distance` of a segment.

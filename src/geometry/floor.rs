@@ -1,8 +1,8 @@
 //! One mesh seen from above: what ground it covers, how high it is there, and where it ends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::floor_error::{FloorError, MAX_DISTANCE, MAX_EDGES};
@@ -54,9 +54,24 @@ impl Floor {
         }
     }
 
-    /// The height of the topmost triangle over a ground point.
-    pub fn height(&self, point: DVec2) -> Option<f32> {
-        let on_triangle = |index: usize| {
+    /// The same floor, moved.
+    pub fn moved(&self, by: Mat4) -> Result<Self, FloorError> {
+        let moved = |triangle: &Triangle| triangle.map(|corner| by.transform_point3(corner));
+        Self::new(&self.triangles.iter().map(moved).collect::<Vec<_>>(), &[])
+    }
+
+    /// Those that may share ground with another triangle, each once.
+    pub(super) fn triangles_near(
+        &self,
+        other: &Triangle,
+    ) -> impl Iterator<Item = &Triangle> + use<'_> {
+        let near: BTreeSet<_> = self.grid.near(other.map(ground), 0.0).collect();
+        near.into_iter().map(|index| &self.triangles[index])
+    }
+
+    /// The height of each triangle over a ground point.
+    pub(super) fn heights(&self, point: DVec2) -> impl Iterator<Item = f32> {
+        let on_triangle = move |index: usize| {
             let triangle = self.triangles[index];
             let [a, b, c] = triangle.map(|corner| ground(corner) - point);
             let weights = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
@@ -64,7 +79,7 @@ impl Floor {
             let height = || (0..3).map(|i| (weights[i] / area) as f32 * triangle[i].y).sum();
             weights.iter().all(|weight| weight / area >= -1e-9).then(height)
         };
-        self.grid.near([point], 0.0).filter_map(on_triangle).reduce(f32::max)
+        self.grid.near([point], 0.0).filter_map(on_triangle)
     }
 
     /// The corners, in order, of the smallest upright rectangle round it.
@@ -75,7 +90,7 @@ impl Floor {
     }
 
     pub fn covers(&self, point: DVec2) -> bool {
-        self.height(point).is_some()
+        self.heights(point).next().is_some()
     }
 }
 

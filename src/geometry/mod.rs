@@ -10,6 +10,7 @@ mod edge_point;
 pub mod floor;
 pub mod floor_error;
 mod grid;
+mod inset;
 mod islands;
 pub mod limbs;
 mod links;
@@ -26,9 +27,15 @@ mod sight;
 pub mod silhouette;
 pub mod skeleton;
 pub mod spline;
+pub mod stack;
+mod storeys;
 pub mod stride;
+pub mod terrain;
+#[cfg(test)]
+mod terrain_tests;
 #[cfg(test)]
 mod tests;
+pub mod tracing;
 pub mod walkable;
 mod weld;
 
@@ -40,6 +47,23 @@ pub type Triangle = [Vec3; 3];
 /// Where a world point stands on the ground plane.
 pub fn ground(point: Vec3) -> DVec2 {
     DVec2::new(f64::from(point.x), f64::from(point.z))
+}
+
+/// A ground point, and about how high the floor is that is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footing {
+    pub at: DVec2,
+    pub level: f32,
+}
+
+impl Footing {
+    pub fn of(point: Vec3) -> Self {
+        Self { at: ground(point), level: point.y }
+    }
+
+    pub fn position(self) -> Vec3 {
+        Vec3::new(self.at.x as f32, self.level, self.at.y as f32)
+    }
 }
 
 /// `powi` may round differently from one target to another.

@@ -43,7 +43,7 @@ impl Obstacle {
         gap_squared < super::squared(self.radius * (1.0 - 1e-4))
     }
 
-    fn way_round(&self, start: DVec2) -> Vec<EdgePoint> {
+    pub(super) fn way_round(&self, start: DVec2) -> Vec<EdgePoint> {
         // A start that touches the obstacle is given a side of the polygon to leave along, either
         // way.
         let touch = (start - self.center)
@@ -95,11 +95,6 @@ impl Walkable {
             }
         }
         points
-    }
-
-    /// Whether a route joins the places to stand nearest to two points.
-    pub fn connects(&self, a: DVec2, b: DVec2) -> bool {
-        self.nearest(a).zip(self.nearest(b)).is_some_and(|(a, b)| self.route(a, b, &[]).is_some())
     }
 }
 

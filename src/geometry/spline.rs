@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::crossing;
 use super::route::Obstacle;
 use super::walkable::Walkable;
+use super::{Footing, crossing};
 
 /// Metres between the points at which a path is tried.
 const SAMPLING: f64 = 0.02;
@@ -13,30 +13,38 @@ const SAMPLING: f64 = 0.02;
 const SPACING: f64 = 0.08;
 /// Metres. A longer tangent would swing a long straight stretch wide of its line.
 const LONGEST_TANGENT: f64 = 1.5;
+/// Metres that a path marks time for on each side of a passage, so that each end is a stretch of it.
+const THRESHOLD: f64 = 0.02;
 
 /// A line of short, straight pieces that can be walked at even speed.
 #[derive(Clone, Debug)]
 pub struct Path {
     pub points: Vec<DVec2>,
+    /// About how high each point is.
+    levels: Vec<f32>,
     /// How far along the path each point lies.
     distances: Vec<f64>,
+    /// The distances at which it jumps through a passage, each with that passage's number.
+    pub jumps: Vec<(f64, usize)>,
 }
 
 impl Path {
     /// Where a span of the spline would come too near the boundary, the tangents at its ends are
     /// shortened until it does not. At worst the span is the route's own straight line, which is
-    /// free.
-    pub fn smooth(route: &[DVec2], area: &Walkable) -> Self {
-        let mut knots = route.to_vec();
-        knots.dedup_by(|a, b| a.distance(*b) < 1e-9);
+    /// free. `go` gives the height at which a short step ends, if it is clear.
+    pub fn smooth(route: &[Footing], go: impl Fn(Footing, DVec2) -> Option<f32>) -> Self {
+        let mut corners = route.to_vec();
+        corners.dedup_by(|a, b| a.at.distance(b.at) < 1e-9);
+        let knots: Vec<_> = corners.iter().map(|corner| corner.at).collect();
         let spans = knots.len().saturating_sub(1);
         let mut slack = vec![1.0; knots.len()];
         let mut index = 0;
         while index < spans {
             let is_straight = slack[index] == 0.0 && slack[index + 1] == 0.0;
-            let clears =
-                |pair: &[DVec2]| area.boundary.keeps_clear([pair[0], pair[1]], area.radius * 0.99);
-            if is_straight || span(&knots, &slack, index).windows(2).all(clears) {
+            let step = |from: Footing, &at: &DVec2| Some(Footing { at, level: go(from, at)? });
+            if is_straight
+                || span(&knots, &slack, index)[1..].iter().try_fold(corners[index], step).is_some()
+            {
                 index += 1;
                 continue;
             }
@@ -45,25 +53,47 @@ impl Path {
             }
             index = index.saturating_sub(1);
         }
-        let mut points = knots[..1].to_vec();
-        points.extend((0..spans).flat_map(|index| span(&knots, &slack, index).into_iter().skip(1)));
-        Self::through(points)
+        let (points, levels) = (vec![knots[0]], vec![corners[0].level]);
+        let mut path = Self { points, levels, distances: vec![0.0], jumps: Vec::new() };
+        for at in (0..spans).flat_map(|index| span(&knots, &slack, index).into_iter().skip(1)) {
+            let from = path.footing(path.length());
+            let level = go(from, at);
+            path.push(Footing { at, level: level.unwrap_or(from.level) }, from.at.distance(at));
+        }
+        path
     }
 
-    fn through(points: Vec<DVec2>) -> Self {
-        let mut distances = vec![0.0];
-        for pair in points.windows(2) {
-            distances.push(distances[distances.len() - 1] + pair[0].distance(pair[1]));
+    /// The same where no floors cross.
+    pub fn on_flat(route: &[Footing], area: &Walkable) -> Self {
+        Self::smooth(route, |from, to| {
+            area.boundary.keeps_clear([from.at, to], area.radius * 0.99).then_some(0.0)
+        })
+    }
+
+    fn push(&mut self, point: Footing, further: f64) {
+        self.distances.push(self.length() + further);
+        self.points.push(point.at);
+        self.levels.push(point.level);
+    }
+
+    /// Jumps through a passage to the start of another path, and follows that.
+    pub fn go_on(&mut self, passage: usize, next: Self) {
+        self.push(self.footing(self.length()), THRESHOLD);
+        self.jumps.push((self.length(), passage));
+        self.push(next.footing(0.0), 0.0);
+        let gaps = [THRESHOLD].into_iter().chain(next.distances.windows(2).map(|it| it[1] - it[0]));
+        for ((&at, &level), gap) in next.points.iter().zip(&next.levels).zip(gaps) {
+            self.push(Footing { at, level }, gap);
         }
-        Self { points, distances }
+    }
+
+    /// Each of its points, with its height.
+    pub fn footings(&self) -> impl Iterator<Item = Footing> {
+        self.points.iter().zip(&self.levels).map(|(&at, &level)| Footing { at, level })
     }
 
     pub fn length(&self) -> f64 {
         self.distances[self.distances.len() - 1]
-    }
-
-    pub fn end(&self) -> DVec2 {
-        self.points[self.points.len() - 1]
     }
 
     /// Distances along the path, close together, from one end to the other.
@@ -73,18 +103,20 @@ impl Path {
             .map(move |step| (step as f64 * SAMPLING).min(length))
     }
 
-    /// The distances along the path at which it crosses any of some edges, in order.
+    /// The distances along the path at which it crosses any of some edges, or jumps, in order.
     pub fn crossings<'a>(&self, edges: impl IntoIterator<Item = &'a [DVec2; 2]>) -> Vec<f64> {
         let low = self.points.iter().copied().fold(DVec2::MAX, DVec2::min);
         let high = self.points.iter().copied().fold(DVec2::MIN, DVec2::max);
-        let mut distances = Vec::new();
+        let mut distances: Vec<_> = self.jumps.iter().map(|&(distance, _)| distance).collect();
         for &[from, to] in edges {
             if from.max(to).cmplt(low).any() || from.min(to).cmpgt(high).any() {
                 continue;
             }
-            for (piece, start) in self.points.windows(2).zip(&self.distances) {
-                if let Some(point) = crossing([piece[0], piece[1]], [from, to]) {
-                    distances.push(start + piece[0].distance(point));
+            for (piece, span) in self.points.windows(2).zip(self.distances.windows(2)) {
+                if span[0] < span[1]
+                    && let Some(point) = crossing([piece[0], piece[1]], [from, to])
+                {
+                    distances.push(span[0] + piece[0].distance(point));
                 }
             }
         }
@@ -96,6 +128,7 @@ impl Path {
     pub fn length_short_of(&self, other: Obstacle) -> f64 {
         let is_there = |&distance: &f64| {
             self.length() - distance < 2.0 * other.radius
+                && self.jumps.last().is_none_or(|&(jump, _)| distance > jump + THRESHOLD / 2.0)
                 && other.blocks(self.at(distance), self.at(distance))
         };
         self.samples().find(is_there).unwrap_or(self.length())
@@ -103,11 +136,19 @@ impl Path {
 
     /// The point `distance` metres along.
     pub fn at(&self, distance: f64) -> DVec2 {
+        self.footing(distance).at
+    }
+
+    pub fn footing(&self, distance: f64) -> Footing {
         let next = self.distances.partition_point(|&d| d <= distance).max(1);
-        let Some(&end) = self.points.get(next) else { return self.end() };
+        let (from, level) = (self.points[next - 1], self.levels[next - 1]);
+        let Some(&to) = self.points.get(next) else { return Footing { at: from, level } };
         let share = (distance - self.distances[next - 1])
             / (self.distances[next] - self.distances[next - 1]);
-        self.points[next - 1].lerp(end, share)
+        Footing {
+            at: from.lerp(to, share),
+            level: level + (self.levels[next] - level) * share as f32,
+        }
     }
 }
 

@@ -20,6 +20,7 @@ use super::relief::Relief;
 use super::route::{Obstacle, length};
 use super::silhouette::{Caster, Extrusion, Volume};
 use super::spline::Path;
+use super::stack::Stack;
 use super::walkable::Walkable;
 use super::{Triangle, ground, nearest_on_segment};
 
@@ -55,7 +56,10 @@ fn floor(triangles: &[Triangle]) -> Arc<Floor> {
 }
 
 fn area(floors: Vec<Arc<Floor>>, blocks: Vec<Arc<Floor>>, radius: f64) -> Walkable {
-    Walkable::new(Arc::new(Boundary::new(floors, blocks)), radius)
+    Walkable::new(
+        Arc::new(Boundary::new(floors, blocks, Arc::new(Stack::new(Vec::new(), None)))),
+        radius,
+    )
 }
 
 fn distance(area: &Walkable, from: [f64; 2], to: [f64; 2]) -> Option<f64> {
@@ -157,7 +161,10 @@ fn an_outline_a_ribbon_and_a_filled_floor_are_the_same_area() {
                 < 0.001
         );
         assert_eq!(
-            (area.boundary.height([1.0, 1.5].into()), area.boundary.height([5.0, 5.0].into())),
+            (
+                area.boundary.levels([1.0, 1.5].into()).pop(),
+                area.boundary.levels([5.0, 5.0].into()).pop()
+            ),
             (Some(1.0), None)
         );
     }
@@ -226,7 +233,9 @@ fn routes_among_random_blocks_are_shortest_and_their_splines_keep_clear() {
             // Kept as 32-bit numbers, as an actor who has stopped against a wall is.
             let start = area
                 .nearest(ground(
-                    area.boundary.lift(area.nearest(ground(dice.point(12.0) - 1.0)).unwrap()),
+                    area.boundary
+                        .lift(area.nearest(ground(dice.point(12.0) - 1.0)).unwrap())
+                        .position(),
                 ))
                 .unwrap();
             let goal = area.nearest_reachable(start, ground(dice.point(12.0) - 1.0)).unwrap();
@@ -236,7 +245,10 @@ fn routes_among_random_blocks_are_shortest_and_their_splines_keep_clear() {
             let best = plain_distance(&area, start, goal, &[]).unwrap();
             assert!((length(&route) - best).abs() < 0.002, "{} against {best}", length(&route));
 
-            let path = Path::smooth(&route, &area);
+            let path = Path::on_flat(
+                &Vec::from_iter(route.iter().map(|&at| area.boundary.lift(at))),
+                &area,
+            );
             for point in (0..=200).map(|step| path.at(path.length() * f64::from(step) / 200.0)) {
                 let clearance = area
                     .boundary
@@ -244,7 +256,7 @@ fn routes_among_random_blocks_are_shortest_and_their_splines_keep_clear() {
                     .iter()
                     .map(|plane| nearest_on_segment(point, plane.ends).distance(point))
                     .fold(9.0, f64::min);
-                assert!(clearance > 0.247 && area.boundary.height(point).is_some());
+                assert!(clearance > 0.247 && !area.boundary.levels(point).is_empty());
             }
         }
     }
@@ -266,7 +278,8 @@ fn routes_past_corners_in_line_and_round_obstacles_are_shortest() {
         for (hall, blocks) in
             [(piece([0.0, 41.0], [0.0, 7.0]), teeth), (piece([0.0, 19.0], [0.0, 19.0]), pillars)]
         {
-            let boundary = Arc::new(Boundary::new(vec![hall], blocks));
+            let boundary =
+                Arc::new(Boundary::new(vec![hall], blocks, Arc::new(Stack::new(Vec::new(), None))));
             // Neither just touches a wall: the way round an obstacle needs a gap of 2% of its
             // radius.
             let obstacles = [(9.1, 4.3), (15.4, 6.1)].map(|(x, z)| Obstacle {

@@ -1,22 +1,20 @@
-//! The part of a walk area that a body of some radius can stand in, and its edge points.
+//! The part of a walk area that a body of some radius can stand in, and its edge points. It is
+//! for floors that do not cross.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
-use std::f64::consts::PI;
+use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::boundary::{Boundary, Plane};
-use super::edge_point::{EdgePoint, SMALLEST_RADIUS, round_corner};
+use super::boundary::Boundary;
+use super::edge_point::{EdgePoint, SMALLEST_RADIUS};
 use super::grid::Grid;
+use super::inset::{CLEARANCE, Inset};
 use super::links::{self, Corners, Link};
 use super::sight::{Cone, Visibility};
 use super::{crossing, islands, nearest_on_segment, within};
-
-/// The share of its radius that a body keeps from the planes. The rest is for rounding.
-const CLEARANCE: f64 = 1.0 - 1e-4;
 
 #[derive(Debug)]
 pub struct Walkable {
@@ -40,43 +38,9 @@ pub struct Walkable {
 impl Walkable {
     pub fn new(boundary: Arc<Boundary>, radius: f64) -> Self {
         let radius = radius.max(SMALLEST_RADIUS);
-        let mut leaving: BTreeMap<usize, Vec<&Plane>> = BTreeMap::new();
-        for plane in &boundary.planes {
-            leaving.entry(plane.corners[0]).or_default().push(plane);
-        }
-        let (mut rails, mut edge_points) = (Vec::new(), Vec::new());
-        for plane in &boundary.planes {
-            rails.push(plane.ends.map(|end| end + plane.direction() * radius));
-            // Of the planes that leave this corner, the next is the one that turns furthest towards
-            // the area.
-            let turn_to = |next: &&Plane| {
-                if next.corners[1] == plane.corners[0] {
-                    -PI
-                } else {
-                    plane.along().angle_to(next.along())
-                }
-            };
-            let turn = leaving
-                .get(&plane.corners[1])
-                .into_iter()
-                .flatten()
-                .map(turn_to)
-                .reduce(f64::max)
-                .unwrap_or(-PI);
-            if turn < -1e-9 {
-                let points = round_corner(plane.ends[1], plane.direction(), turn, radius);
-                let first = plane.ends[1] + plane.direction() * radius;
-                let last =
-                    plane.ends[1] + DVec2::from_angle(turn).rotate(plane.direction()) * radius;
-                let way: Vec<_> = [first]
-                    .into_iter()
-                    .chain(points.iter().map(|p| p.position))
-                    .chain([last])
-                    .collect();
-                rails.extend(way.windows(2).map(|pair| [pair[0], pair[1]]));
-                edge_points.extend(points);
-            }
-        }
+        let inset = Inset::of(&boundary, radius);
+        let rails: Vec<_> = inset.rails.iter().map(|rail| rail.map(|end| end.at)).collect();
+        let mut edge_points: Vec<_> = inset.edge_points.iter().map(|(point, _)| *point).collect();
         edge_points.retain(|point| boundary.holds(point.position, radius * CLEARANCE));
         let positions: Vec<_> = edge_points.iter().map(|point| point.position).collect();
         let sight = Visibility::new(&boundary.planes, radius, &positions);

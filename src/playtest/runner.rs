@@ -176,9 +176,9 @@ impl Runner {
             PlaytestCommand::Walk(mark, gait) => {
                 self.take_turn().and_then(|()| self.game().walk_to(mark, *gait))?
             }
-            &PlaytestCommand::WalkTo(point, gait) => self
+            &PlaytestCommand::WalkTo(point, height, gait) => self
                 .take_turn()
-                .and_then(|()| self.game().attempt(PlayerMove::Walk(point, gait)))?,
+                .and_then(|()| self.game().attempt(PlayerMove::Walk(point, height, gait)))?,
             PlaytestCommand::Press(id, number) => {
                 match controls::press(self.await_controls()?, id, *number)? {
                     Some(press) => self.make(press)?,

@@ -87,7 +87,7 @@ pub enum PlaytestCommand {
     /// One that has no names in it.
     Move(PlayerMove),
     Walk(String, Gait),
-    WalkTo(DVec2, Gait),
+    WalkTo(DVec2, Option<f32>, Gait),
     Steer(Vec2),
     Arrive,
     Tips,
@@ -280,7 +280,16 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
         ["walk", mark] => PlaytestCommand::Walk(composed(mark), gait),
         ["walk", x, z] => {
             point(x, z)?;
-            PlaytestCommand::WalkTo(DVec2::new(x.parse().ok()?, z.parse().ok()?), gait)
+            PlaytestCommand::WalkTo(DVec2::new(x.parse().ok()?, z.parse().ok()?), None, gait)
+        }
+        ["walk", x, y, z] => {
+            point(x, z)?;
+            let height = point(y, y)?.x;
+            PlaytestCommand::WalkTo(
+                DVec2::new(x.parse().ok()?, z.parse().ok()?),
+                Some(height),
+                gait,
+            )
         }
         ["timers", state @ ("on" | "off")] => PlaytestCommand::Timers(state == "on"),
         ["opening-roll", outcome] => PlaytestCommand::OpeningRoll(outcome.parse().ok()?),

@@ -22,15 +22,16 @@ pub fn check(game: &Game, expectation: &Expectation) -> Result<(), String> {
         Expectation::Equal(what, wanted) => (what.as_str(), wanted),
         Expectation::At { actor, mark } => {
             content.role(actor)?;
-            let mark_point = ground(story.current_scene(content).mark(mark)?.position);
+            let mark_point = story.current_scene(content).mark(mark)?.position;
             let body = game.shown().stage.bodies.get(actor).ok_or_else(|| {
                 format!("expected `{actor}` at `{mark}`, but they are not in this scene")
             })?;
             // A mark may lie nearer to a wall than the actor can stand.
-            let gaps = [mark_point]
-                .into_iter()
-                .chain(body.area.nearest(mark_point))
-                .map(|point| point.distance(ground(body.spot.position)));
+            let gaps = [mark_point].into_iter().chain(body.area.nearest(mark_point)).map(|point| {
+                let (here, floors) = (body.spot.position, &body.area.boundary.all_floors);
+                let is_level = floors.shares_storey(point, here.y);
+                if is_level { ground(point - here).length() } else { point.distance(here).into() }
+            });
             let gap = gaps.fold(f64::MAX, f64::min);
             return if gap <= AT_MARK {
                 Ok(())

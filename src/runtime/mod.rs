@@ -231,10 +231,8 @@ impl Runtime {
         let (project, is_wanted) =
             (self.game.project().clone(), self.game.ui.debug_layers.blockout);
         if !project.content.counterparts.is_empty() && project.content.is_blockout != is_wanted {
-            let swapped = Project {
-                content: project.content.with_blockouts(is_wanted),
-                registry: project.registry.clone(),
-            };
+            let swapped =
+                Project::new(project.content.with_blockouts(is_wanted), project.registry.clone());
             self.videos.forget_film();
             self.game
                 .reload_with(|scripts| scripts.project = Arc::new(swapped))

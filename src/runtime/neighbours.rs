@@ -79,7 +79,7 @@ mod tests {
             &formats::LoadOptions::default(),
         )
         .unwrap();
-        let mut project = Project { content, registry: Default::default() };
+        let mut project = Project::new(content, Default::default());
         let named = vec!["garden".to_owned(), "lantern".to_owned()];
         project.registry.manifest.places.insert("scenes/kitchen/script.py".to_owned(), named);
         let (project, mut neighbours) = (Arc::new(project), Neighbours::default());

@@ -86,8 +86,7 @@ impl Runtime {
                 Ok(self
                     .game
                     .reload_with(|scripts| {
-                        scripts.project =
-                            Arc::new(Project { content, registry: project.registry.clone() })
+                        scripts.project = Arc::new(Project::new(content, project.registry.clone()))
                     })
                     .map_err(Problem::new)?)
             });

@@ -39,9 +39,12 @@ pub fn rename_key(rename: &Rename) -> String {
 
 impl Edition {
     pub fn of(project: &Project) -> Self {
-        let names = names::all(&project.content, &project.registry);
+        let hashes = || {
+            let names = names::all(&project.content, &project.registry);
+            names.iter().map(|(kind, name)| hash(*kind, name)).collect()
+        };
         Self {
-            names: names.iter().map(|(kind, name)| hash(*kind, name)).collect(),
+            names: project.name_hashes.get_or_init(hashes).clone(),
             renames: project.registry.renames.iter().map(rename_key).collect(),
         }
     }

@@ -1,18 +1,19 @@
 //! Cuts walk areas into cells, so that where an actor stands is one of a few values.
 //!
 //! Two points are in one cell if they lie on the same floors and under the same blocks, and are in
-//! one region even with every other floor gone and every other block and zone there. A cell
-//! therefore stays within one region whatever props come and go.
+//! one region even with every link and every other floor gone, and every other block and zone there.
+//! A cell therefore stays within one region whatever props come and go.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, Vec3};
 
 use super::detours;
 use crate::content::set::{Piece, Set};
+use crate::content::switch::Switch;
 use crate::geometry::floor::Floor;
 use crate::geometry::{crossing, ground};
-use crate::story::navigation::{Navigation, Region, covering};
+use crate::story::navigation::{Navigation, Region};
 use crate::story::{Project, Story, plan};
 
 /// Metres from an edge at which the ground on each side of it is tried.
@@ -25,25 +26,35 @@ pub struct Cell {
     /// Stands for all its points.
     pub point: Vec3,
     radius: u32,
-    floors: Vec<String>,
-    blocks: Vec<String>,
+    floors: Vec<Switch>,
+    blocks: Vec<Switch>,
     pub region: Region,
 }
 
-/// A scene, a body's radius, which of the scene's floors, blocks and zones are there, and two ends.
-type DetourKey = (String, u32, Vec<bool>, [[u64; 2]; 2]);
+/// A scene, a body's radius, which of the scene's floors, blocks, zones and links are there, and two ends.
+type DetourKey = (String, u32, Vec<bool>, [[u32; 3]; 2]);
 
 #[derive(Default)]
 pub struct Cells {
     pub list: Vec<Cell>,
     by_scene: BTreeMap<String, Vec<CellId>>,
-    known: BTreeMap<(String, [u32; 3]), CellId>,
-    detours: BTreeMap<DetourKey, Vec<DVec2>>,
+    known: BTreeMap<(String, [u32; 4]), CellId>,
+    detours: BTreeMap<DetourKey, Vec<Vec3>>,
 }
 
 fn live_zones<'a>(project: &'a Project, scene: &str) -> Vec<&'a Piece<Floor>> {
     let zones = project.content.scenes[scene].set.zones.iter();
     zones.filter(|zone| project.is_live_zone(scene, &zone.prop)).collect()
+}
+
+fn switch_of(piece: &Piece<Floor>) -> Switch {
+    Switch { prop: piece.prop.clone(), state: piece.state.clone() }
+}
+
+/// What the pieces at a point come and go with, in order and each once.
+fn covering(set: &Set, pieces: &[Piece<Floor>], point: Vec3) -> Vec<Switch> {
+    let there = pieces.iter().filter(|piece| set.covers(piece, point));
+    BTreeSet::from_iter(there.map(switch_of)).into_iter().collect()
 }
 
 impl Cells {
@@ -58,15 +69,17 @@ impl Cells {
         radius: f32,
         position: Vec3,
     ) -> CellId {
-        let key = (scene.to_owned(), [position.x, position.z, radius].map(f32::to_bits));
+        let key = (scene.to_owned(), position.extend(radius).to_array().map(f32::to_bits));
         if let Some(&cell) = self.known.get(&key) {
             return cell;
         }
-        let (set, point) = (&project.content.scenes[scene].set, ground(position));
-        let (floors, blocks) = (covering(&set.floors, point), covering(&set.blocks, point));
-        let area = set.walkable_with(
-            |floor| floor == "walk" || floors.iter().any(|own| own == floor),
-            |block| !blocks.iter().any(|own| own == block),
+        let (set, point) = (&project.content.scenes[scene].set, position);
+        let (floors, blocks) =
+            (covering(set, &set.floors, point), covering(set, &set.blocks, point));
+        let area = set.terrain(
+            |floor| floor.prop == "walk" || floors.contains(&switch_of(floor)),
+            |block| !blocks.contains(&switch_of(block)),
+            |_| false,
             radius,
         );
         // Where a body fits nowhere, there is nothing to tell two points apart.
@@ -96,26 +109,23 @@ impl Cells {
     }
 
     /// The points that the player goes by to reach a goal and set off no zone on the way.
-    pub fn detour(&mut self, project: &Project, story: &Story, goal: Vec3) -> Vec<DVec2> {
+    pub fn detour(&mut self, project: &Project, story: &Story, goal: Vec3) -> Vec<Vec3> {
         let navigation = plan::navigation(project, story).filter(|found| !found.zones.is_empty());
         let Some(navigation) = navigation else { return Vec::new() };
-        let Some(start) = navigation.area.nearest(ground(story.spot_of(story.player()).position))
-        else {
+        let Some(start) = navigation.area.nearest(story.spot_of(story.player()).position) else {
             return Vec::new();
         };
         let (content, scene) = (&project.content, story.scene());
         let set = &content.scenes[scene].set;
         let pieces = set.floors.iter().chain(&set.blocks).chain(live_zones(project, scene));
+        let links = set.links.iter().map(|link| story.is_shown(content, scene, &link.prop));
         let key = (
             scene.to_owned(),
             content.cast[story.player()].radius.to_bits(),
-            pieces.map(|piece| story.is_shown(content, scene, &piece.prop)).collect(),
-            [start, ground(goal)].map(|end| end.to_array().map(f64::to_bits)),
+            pieces.map(|piece| story.has_piece(content, scene, piece)).chain(links).collect(),
+            [start, goal].map(|end| end.to_array().map(f32::to_bits)),
         );
-        self.detours
-            .entry(key)
-            .or_insert_with(|| detours::find(&navigation, start, ground(goal)))
-            .clone()
+        self.detours.entry(key).or_insert_with(|| detours::find(&navigation, start, goal)).clone()
     }
 
     /// Finds the cells that a player might walk to of their own accord.
@@ -135,28 +145,42 @@ impl Cells {
         points.extend(detours::beside_edges(&zones));
         points.extend(nooks(set, radius));
 
-        let open = set.walkable_with(|_| true, |_| false, radius);
+        let open = set.terrain(|_| true, |_| false, |_| false, radius);
         // The area in which a body's centre can be has edges of its own, which cut the others too.
         let mut edges: Vec<[DVec2; 2]> =
             pieces.iter().flat_map(|piece| &piece.shape.rim).copied().collect();
-        edges.extend(&open.rails);
+        edges.extend(open.rails_and_nooks().0);
         for piece in pieces.iter().filter(|piece| piece.prop != "walk") {
             points.extend(beside_stretches(&piece.shape.rim, &edges));
         }
-        for point in points.into_iter().filter_map(|point| open.nearest(point)) {
-            self.locate(project, scene, radius, open.boundary.lift(point));
+        for point in points.into_iter().flat_map(|point| open.places_near(point)) {
+            self.locate(project, scene, radius, point);
+        }
+        // A floor that moves may lie too near under itself, in another state, to count in `open`.
+        for floor in set.floors.iter().filter(|floor| floor.state.is_some()) {
+            let own = set.terrain(
+                |other| switch_of(other) == switch_of(floor),
+                |_| false,
+                |_| false,
+                radius,
+            );
+            let [a, b, c] = floor.shape.triangles[0];
+            if let Some(point) = own.nearest((a + b + c) / 3.0) {
+                self.locate(project, scene, radius, point);
+            }
         }
     }
 }
 
 /// The tips of the walk area with every block there, with the props' floors and without.
 fn nooks(set: &Set, radius: f32) -> Vec<DVec2> {
-    let open = set.walkable_with(|_| true, |_| false, radius);
+    let (_, open) = set.terrain(|_| true, |_| false, |_| false, radius).rails_and_nooks();
     let mut nooks = Vec::new();
     for has_bridges in [false, true] {
-        let area = set.walkable_with(|floor| has_bridges || floor == "walk", |_| true, radius);
+        let area =
+            set.terrain(|floor| has_bridges || floor.prop == "walk", |_| true, |_| false, radius);
         // One that is there with every way open is no prop's doing.
-        nooks.extend(area.nooks.iter().filter(|nook| !open.nooks.contains(nook)));
+        nooks.extend(area.rails_and_nooks().1.into_iter().filter(|nook| !open.contains(nook)));
     }
     nooks
 }

@@ -11,7 +11,6 @@ use super::detours;
 use super::model::{LearnError, MoveModel, Observation};
 use super::offers::OfferLister;
 use super::plain::{Values, successors};
-use crate::geometry::ground;
 use crate::story::host::Scripts;
 use crate::story::{Project, Story, StoryState, plan};
 
@@ -85,7 +84,7 @@ pub fn positions(story: &Story) -> Vec<Vec3> {
 /// Whether each actor of a story is in the same region as they would be at another position.
 fn stands_alike(project: &Project, story: &Story, others: &[Vec3]) -> bool {
     story.state().actors.iter().zip(others).all(|((name, actor), &other)| {
-        let (here, there) = (ground(actor.spot.position), ground(other));
+        let (here, there) = (actor.spot.position, other);
         let Some(area) = story.walkable(&project.content, name) else { return true };
         if here == there || area.nearest(here).is_none() {
             return true;
@@ -98,7 +97,7 @@ fn stands_alike(project: &Project, story: &Story, others: &[Vec3]) -> bool {
                 };
                 navigation.is_in(&navigation.region(there), here) || has_way_round()
             }
-            None => area.connects(here, there),
+            None => area.connects(here, there) && area.connects(there, here),
         }
     })
 }

@@ -8,7 +8,7 @@ use super::cells::{CellId, Cells};
 use super::detours::first_stop;
 use super::presses::{Press, Presser};
 use crate::content::problem::Problem;
-use crate::geometry::ground;
+use crate::geometry::{Footing, ground};
 use crate::story::dialog::{close_empty_menus, is_offered};
 use crate::story::host::Scripts;
 use crate::story::places::{Destination, talking_distance};
@@ -52,13 +52,15 @@ pub enum Move {
 #[derive(Clone, Debug, Default)]
 pub struct MoveRecord {
     /// Where the player was taken to stand, in a scene where the way taken matters.
-    pub from: Option<DVec2>,
+    pub from: Option<Vec3>,
     /// The points that they then go by, to keep out of zones.
-    pub by_way_of: Vec<DVec2>,
+    pub by_way_of: Vec<Vec3>,
+    /// Whether floors cross there, so that a point needs its height.
+    pub has_storeys: bool,
     /// The action that was done.
     pub action: Option<Action>,
     /// Where the player got to, if they did no action there.
-    pub walk_to: Option<DVec2>,
+    pub walk_to: Option<Vec3>,
     /// Whether the player walks up to the action's target.
     pub is_walked_to: bool,
     /// The action that the player is still on the way to, though its target is off the screen now.
@@ -243,8 +245,7 @@ impl MovePlayer<'_> {
             }
             Move::Fire(name) => self.story.fire_timer(name).then_some(())?,
             Move::Walk(cell) => {
-                let walk =
-                    plan::for_point(project, self.story, ground(self.cells.list[*cell].point))?;
+                let walk = plan::for_point(project, self.story, self.cells.list[*cell].point)?;
                 self.record.by_way_of = self.cells.detour(project, self.story, walk.to.position);
                 self.walk(walk)?;
             }
@@ -255,8 +256,8 @@ impl MovePlayer<'_> {
             }
             Move::Stop => {
                 self.record.pending.take()?;
-                self.record.walk_to =
-                    Some(ground(self.story.spot_of(self.story.player()).position));
+                self.record.walk_to = Some(self.story.spot_of(self.story.player()).position);
+                self.note_storeys();
             }
             Move::LeaveCloseup => self.story.leave_closeup().then_some(())?,
         }
@@ -280,7 +281,7 @@ impl MovePlayer<'_> {
 
         if let Some(spot) = self.spot_within_earshot(&action, &walk) {
             self.record.by_way_of = self.cells.detour(project, self.story, spot);
-            self.record.by_way_of.push(ground(spot));
+            self.record.by_way_of.push(spot);
             return self.walk(WalkPlan { to: Destination { position: spot, ..walk.to }, ..walk });
         }
 
@@ -312,11 +313,13 @@ impl MovePlayer<'_> {
         }
 
         let area = story.walkable(&project.content, player)?;
-        let middle = ground(story.spot_of(other).position);
+        let middle = story.spot_of(other).position;
         let reach = 0.99 * f64::from(talking_distance(&project.content, player, other));
         for side in 0..SIDES {
             let way = DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES));
-            let spot = area.boundary.lift(area.nearest(middle + way * reach)?);
+            let spot = area.nearest(
+                Footing { at: ground(middle) + way * reach, level: middle.y }.position(),
+            )?;
             if self.cells.of_player_at(project, &story, spot) == cell {
                 story.shift_actor(player, spot, None);
                 let to = plan::destination_for(project, &story, action);
@@ -337,8 +340,7 @@ impl MovePlayer<'_> {
         {
             return false;
         }
-        let Some(halfway) = plan::for_point(project, &story, ground(self.cells.list[cell].point))
-        else {
+        let Some(halfway) = plan::for_point(project, &story, self.cells.list[cell].point) else {
             return false;
         };
         let halfway = halfway.to.position;
@@ -348,10 +350,16 @@ impl MovePlayer<'_> {
             && walks_quietly(project, self.cells, &mut story, goal)
     }
 
+    fn note_storeys(&mut self) {
+        let set = &self.story.current_scene(&self.project.content).set;
+        self.record.has_storeys = set.stack().headroom.is_some();
+    }
+
     /// Takes the player along the first leg of a walk, from the last point of their detour.
     fn walk(&mut self, walk: WalkPlan) -> Option<()> {
+        self.note_storeys();
         let (project, story) = (self.project, &mut *self.story);
-        let start = ground(story.spot_of(story.player()).position);
+        let start = story.spot_of(story.player()).position;
         if project.content.scenes[story.scene()]
             .set
             .zones
@@ -368,12 +376,12 @@ impl MovePlayer<'_> {
             self.record.action = walk.action.clone();
             return matches!(plan::arrive(project, story, walk), Arrival::Done).then_some(());
         }
-        (self.record.walk_to, self.record.pending) = (Some(ground(stop)), walk.action);
+        (self.record.walk_to, self.record.pending) = (Some(stop), walk.action);
         Some(())
     }
 
     fn run_queue(&mut self) {
-        let Project { content, registry } = self.project;
+        let Project { content, registry, .. } = self.project;
         while self.story.ending().is_none()
             && let Some(mut transaction) = Transaction::open(self.scripts, self.story, &[])
         {
@@ -416,11 +424,10 @@ impl MovePlayer<'_> {
 }
 
 /// Moves the player to just past the first edge of a zone on the way to a goal, else to the goal.
-fn take_leg(project: &Project, story: &mut Story, detour: &[DVec2], goal: Vec3) -> Option<Vec3> {
+fn take_leg(project: &Project, story: &mut Story, detour: &[Vec3], goal: Vec3) -> Option<Vec3> {
     let navigation = plan::navigation(project, story)?;
-    let start = detour.last().copied().unwrap_or(ground(story.spot_of(story.player()).position));
-    let stop = first_stop(&navigation, start, ground(goal))?;
-    let stop = if stop == ground(goal) { goal } else { navigation.area.boundary.lift(stop) };
+    let start = detour.last().copied().unwrap_or(story.spot_of(story.player()).position);
+    let stop = first_stop(&navigation, start, goal)?;
     plan::move_player(project, story, stop);
     Some(stop)
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, Vec3};
 
 use super::face::{Face, Mouth};
+use super::flight::Flight;
 use super::performance::{Activity, Gesture, Performance};
 use super::posture::{self, Posture, Reach, Seat};
 use crate::content::model::Model;
-use crate::content::set::Spot;
+use crate::content::set::{Link, Spot};
 use crate::content::{Content, Role};
-use crate::geometry::ground;
 use crate::geometry::limbs::Pose;
-use crate::geometry::walkable::Walkable;
+use crate::geometry::terrain::Terrain;
 use crate::story::Story;
 use crate::story::navigation::Route;
 use crate::story::places::{Destination, talking_distance};
@@ -34,16 +34,21 @@ const LOOKING_ROUND: f32 = 0.35;
 #[derive(Clone)]
 pub struct Body {
     pub spot: Spot,
-    pub area: Arc<Walkable>,
+    pub area: Arc<Terrain>,
     pub walk: Option<Walk>,
     /// The heading being turned to while standing.
     pub turn: Option<f32>,
     pub seat: Option<Seat>,
     pub reach: Option<Reach>,
+    pub flight: Option<Flight>,
+    /// From where they are to where they are shown, while a prop that moves carries them.
+    pub carried: Mat4,
     pub face: Face,
     pub performance: Performance,
     /// Whether a walk has brought them here, and not a script's `place`.
     pub has_walked: bool,
+    /// Whether they came on stage at a mark. Until they walk, it says how high they stand.
+    began_on_mark: bool,
     /// The share of their speed that they have got up to.
     pace: f32,
 }
@@ -80,7 +85,7 @@ pub struct Walk {
 }
 
 impl Body {
-    pub fn entering(content: &Content, story: &Story, name: &str, area: Arc<Walkable>) -> Self {
+    pub fn entering(content: &Content, story: &Story, name: &str, area: Arc<Terrain>) -> Self {
         let actor = &story.state().actors[name];
         let mut spot = actor.spot;
         // The story has a follower on their leader's very spot.
@@ -95,9 +100,7 @@ impl Body {
                 - Quat::from_rotation_y(0.9)
                     * spot.facing()
                     * talking_distance(content, name, leader);
-            spot.position = area
-                .nearest_reachable(ground(spot.position), ground(behind))
-                .map_or(spot.position, |at| area.boundary.lift(at));
+            spot.position = area.nearest_reachable(spot.position, behind).unwrap_or(spot.position);
         }
         let role = story.role(content, name);
         let seat =
@@ -114,9 +117,12 @@ impl Body {
             turn: None,
             seat,
             reach: None,
+            flight: None,
+            carried: Mat4::IDENTITY,
             face: Face::new(name, story.expression_of(name)),
             performance: Performance::new(role, &activity),
             has_walked: false,
+            began_on_mark: actor.mark.is_some(),
             pace: 0.0,
         }
     }
@@ -124,6 +130,7 @@ impl Body {
     pub fn is_still(&self) -> bool {
         self.walk.is_none()
             && self.turn.is_none()
+            && self.flight.is_none()
             && self.seat.is_none_or(|seat| seat.is_taken && seat.depth == 1.0)
     }
 
@@ -147,7 +154,11 @@ impl Body {
     pub fn arrive_in(&mut self, role: &Role, seconds: f32) {
         match &mut self.walk {
             Some(walk) if seconds > 0.0 => {
-                let speed = (walk.length - walk.travelled) as f32 / seconds;
+                let along = |distance: f64| self.area.along(&walk.route.path, distance);
+                let jumps = walk.route.path.jumps.iter().filter(|jump| jump.0 > walk.travelled);
+                let links: f32 =
+                    jumps.map(|&(at, _)| along(at.next_down()).distance(along(at))).sum();
+                let speed = ((walk.length - walk.travelled) as f32 + links) / seconds;
                 (walk.speed, walk.is_run, walk.is_under_way) =
                     (Some(speed), speed > role.speed.midpoint(role.run_speed), true);
             }
@@ -164,10 +175,11 @@ impl Body {
         self.spot = self.walk.take().map_or(self.spot, |walk| walk.end);
         self.spot.heading = self.turn.take().unwrap_or(self.spot.heading);
         self.seat = self.seat.and_then(|seat| seat.after(f32::MAX));
-        (self.performance.gesture, self.reach) = (None, None);
+        (self.performance.gesture, self.reach, self.flight) = (None, None, None);
     }
 
-    pub fn tick(&mut self, role: &Role, pose: Option<&str>, direction: &Direction, seconds: f32) {
+    pub fn tick(&mut self, role: &Role, pose: Option<&str>, direction: &Direction, links: &[Link]) {
+        let seconds = crate::content::TICK;
         let before = self.spot;
         let turn_to_look = self.face.tick(role, self.spot, direction.gaze, direction.mouth);
         let is_free = pose.is_none()
@@ -181,10 +193,14 @@ impl Body {
         self.seat = self.seat.and_then(|seat| seat.after(seconds));
         self.reach = self.reach.take().and_then(|reach| reach.after(seconds));
 
-        let is_held = direction.is_held || self.seat.is_some();
+        let is_held = direction.is_held || self.seat.is_some() || self.carried != Mat4::IDENTITY;
         let mut speed = None;
-        if let Some(walk) = self.walk.take_if(|_| !is_held) {
-            speed = self.walk_on(role, walk, seconds);
+        self.flight = self.flight.take().and_then(|flight| flight.after(seconds));
+        if let Some(flight) = &self.flight {
+            self.pace = 0.0;
+            self.turn_towards(role, flight.spot(self.spot.heading).heading, seconds);
+        } else if let Some(walk) = self.walk.take_if(|_| !is_held) {
+            speed = self.walk_on(role, walk, links, seconds);
         } else if self.walk.is_none() {
             self.pace = 0.0;
             if self.turn.is_some_and(|heading| {
@@ -193,8 +209,9 @@ impl Body {
                 self.turn = None;
             }
         }
+        let flying = self.flight.as_ref().map(|flight| flight.clip.as_deref().unwrap_or("idle"));
         let activity = Activity {
-            pose: direction.clip.as_deref().or(pose),
+            pose: flying.or(direction.clip.as_deref()).or(pose),
             is_seated: self.seat.is_some_and(|seat| seat.is_taken),
             is_on_seat: self.seat.is_some(),
             is_speaking: direction.mouth.is_some() && self.reach.is_none(),
@@ -205,11 +222,19 @@ impl Body {
     }
 
     /// Gives the speed that they go at, and the one that they would at full pace.
-    fn walk_on(&mut self, role: &Role, mut walk: Walk, seconds: f32) -> Option<[f32; 2]> {
+    fn walk_on(
+        &mut self,
+        role: &Role,
+        mut walk: Walk,
+        links: &[Link],
+        seconds: f32,
+    ) -> Option<[f32; 2]> {
         if let Some(reach) = &mut self.reach {
             reach.seconds = reach.seconds.max(Reach::LETTING_GO) + seconds;
         }
-        let ahead = walk.route.path.at(walk.travelled + LOOK_AHEAD);
+        let jump = walk.route.path.jumps.iter().copied().find(|&(at, _)| at > walk.travelled);
+        let before_jump = jump.map_or(f64::MAX, |(at, _)| at.next_down());
+        let ahead = walk.route.path.at((walk.travelled + LOOK_AHEAD).min(before_jump));
         let heading = self.spot.heading_to(Vec3::new(ahead.x as f32, 0.0, ahead.y as f32));
         walk.is_under_way |= self.turn_towards(role, heading, seconds) < SETTING_OFF_ANGLE;
         let full = walk.speed.unwrap_or(if walk.is_run { role.run_speed } else { role.speed });
@@ -225,7 +250,15 @@ impl Body {
             let reached =
                 (walk.travelled + f64::from(speed.unwrap_or(full) * seconds)).min(walk.length);
             walk.travelled = walk.route.limit_stride(walk.travelled, reached);
-            self.spot.position = self.area.boundary.lift(walk.route.path.at(walk.travelled));
+            let along = |distance: f64| self.area.along(&walk.route.path, distance);
+            if let Some((at, link)) = jump.filter(|&(at, _)| at <= walk.travelled) {
+                // A little past the jump, so that they are surely in the zones of its far end.
+                walk.travelled = (at + 1e-3).min(walk.length);
+                let from = Spot { position: along(before_jump), ..self.spot };
+                self.flight =
+                    links.get(link).map(|link| Flight::through(link, from, along(at), walk.speed));
+            }
+            self.spot.position = along(walk.travelled);
         }
         if walk.travelled < walk.length {
             self.walk = Some(walk);
@@ -256,9 +289,21 @@ impl Body {
         }
     }
 
+    /// From where they are to where they are shown.
+    pub fn displacement(&self) -> Mat4 {
+        let shown = self.flight.as_ref().map(|flight| flight.spot(0.0).position);
+        self.carried
+            * Mat4::from_translation(shown.map_or(Vec3::ZERO, |at| at - self.spot.position))
+    }
+
+    /// Where they are shown to stand.
+    pub fn shown_at(&self) -> Vec3 {
+        self.displacement().transform_point3(self.spot.position)
+    }
+
     /// Where the feet would be if the body above the hips were standing. Only sitting moves it.
     pub fn base(&self, role: &Role) -> Vec3 {
-        let Some(Seat { mark, depth, .. }) = self.seat else { return self.spot.position };
+        let Some(Seat { mark, depth, .. }) = self.seat else { return self.shown_at() };
         let (rig, floor) = (&role.summary.rig, self.spot.position.y);
         let lowest = floor - rig.thigh_length * role.scale;
         self.spot.position.lerp(
@@ -296,14 +341,20 @@ impl Body {
         let posture = Posture {
             role,
             spot: self.spot,
-            feet: self.seat.is_none().then(|| self.performance.feet.under(role, self.spot)),
+            feet: (self.seat.is_none() && self.flight.is_none())
+                .then(|| self.performance.feet.under(role, self.spot)),
             seat: self.seat,
+            keeps_height: self.began_on_mark && !self.has_walked,
             has_seated_clip: role.clips.contains_key("seated"),
             arms_in_use: self.performance.upper_share(),
             reach: self.reach.as_ref(),
             ground,
         };
         posture.apply(&mut pose);
+        let displacement = self.displacement();
+        if displacement != Mat4::IDENTITY {
+            pose.matrices.iter_mut().for_each(|matrix| *matrix = displacement * *matrix);
+        }
         pose
     }
 

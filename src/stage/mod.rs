@@ -8,18 +8,22 @@ pub mod cutscene;
 pub mod effects;
 pub mod face;
 mod feet;
+mod flight;
 mod performance;
 mod posture;
+mod props;
 pub mod speech;
 mod walking;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 
 use self::body::{Body, Direction};
 use self::effects::ScreenEffects;
+use self::flight::Flight;
 use self::posture::{REACHING, Reach};
+use self::props::PropClocks;
 use self::speech::SpokenLine;
 use crate::content::{Content, TICK};
 use crate::story::Story;
@@ -37,6 +41,11 @@ pub struct Stage {
     scene: String,
     shot: String,
     pub bodies: BTreeMap<String, Body>,
+    pub props: PropClocks,
+    /// The props that a step waits for, with the ticks that each takes.
+    awaited: BTreeMap<String, u32>,
+    /// The names of the places that a sound has come from.
+    pub sound_places: BTreeSet<String>,
     pub lines: Vec<SpokenLine>,
     /// How each actor should act on the next tick.
     pub directions: BTreeMap<String, Direction>,
@@ -78,7 +87,9 @@ impl Stage {
         if self.scene != story.scene() {
             self.scene = story.scene().to_owned();
             self.clear_bodies();
+            self.sound_places.clear();
         }
+        self.props.follow(content, story);
         self.bodies.retain(|name, _| story.is_here(content, name));
         for name in content.cast.keys().filter(|name| story.is_here(content, name)) {
             let Some(area) = story.walkable(content, name) else { continue };
@@ -91,14 +102,23 @@ impl Stage {
                 self.bodies.insert(name.clone(), Body::entering(content, story, name, area));
             }
         }
+        self.carry(content, story);
         if self.shot != story.shot() {
             self.shot = story.shot().to_owned();
             self.scroll = self.scroll_goal(content, story);
         }
     }
 
-    /// The next `follow` puts everyone back where the story has them.
+    fn carry(&mut self, content: &Content, story: &Story) {
+        for body in self.bodies.values_mut() {
+            let carriage = self.props.carriage(story.current_scene(content), body.spot.position);
+            body.carried = carriage.unwrap_or_default();
+        }
+    }
+
+    /// The next `follow` puts everyone and everything back where the story has them.
     pub fn clear_bodies(&mut self) {
+        self.props = PropClocks::default();
         self.bodies.clear();
         self.shot.clear();
     }
@@ -115,7 +135,7 @@ impl Stage {
         let middle = self
             .bodies
             .get(story.player())
-            .and_then(|body| camera.project(body.spot.position + glam::Vec3::Y));
+            .and_then(|body| camera.project(body.shown_at() + glam::Vec3::Y));
         let free = camera.plate.cmpgt(content.size.as_vec2());
         Vec2::select(
             free,
@@ -142,6 +162,7 @@ impl Stage {
     pub fn tick(&mut self, content: &Content, story: &Story) {
         self.clock += 1;
         self.effects.tick();
+        self.props.tick();
         self.lines.retain_mut(|line| {
             line.elapsed += 1;
             line.elapsed < line.ticks
@@ -158,9 +179,10 @@ impl Stage {
                 story.role(content, name),
                 story.pose_of(name),
                 self.directions.get(name).unwrap_or(&Direction::default()),
-                TICK,
+                &story.current_scene(content).set.links,
             );
         }
+        self.carry(content, story);
         let goal = self.scroll_goal(content, story);
         self.scroll = match self.has_reduced_motion {
             true if self.wanted_scroll(content, story).distance(self.scroll)
@@ -181,7 +203,12 @@ impl Stage {
                 self.lines.push(SpokenLine::new(content, actor, text, voice_id, serial));
             }
             Step::Walk { actor, to: Some(to), run } => {
-                self.walk(content, story, actor, to.clone(), *run);
+                // A routine may have taken them down a link that leads only one way.
+                if !self.walk(content, story, actor, to.clone(), *run) {
+                    self.bodies
+                        .entry(actor.clone())
+                        .and_modify(|it| it.spot.position = to.position);
+                }
             }
             Step::Face { actor, place } => self.face(content, story, actor, place),
             Step::Play { actor, clip, .. } => {
@@ -193,6 +220,20 @@ impl Stage {
                 self.reach(content, story, actor, Reach { point: *point, seconds: 0.0, item: None })
             }
             Step::Give { actor, item, to } => self.hand_over(content, story, [actor, to], item),
+            Step::Glide { actor, by, to, ticks, clip } => {
+                if let Some(body) = self.bodies.get_mut(actor) {
+                    let knots = [&[body.shown_at()], &by[..], &[to.1.position]].concat();
+                    body.flight = Some(Flight::along(&knots, *ticks as f32 * TICK, clip.clone()));
+                    (body.walk, body.seat) = (None, None);
+                    (body.spot.position, body.turn) = (to.1.position, Some(to.1.heading));
+                }
+            }
+            Step::Prop { scene, prop } if *scene == self.scene => {
+                if content.scenes[scene].props[prop].model.is_none() {
+                    self.props.restart(prop);
+                }
+                self.awaited.insert(prop.clone(), self.props.length(&content.scenes[scene], prop));
+            }
             Step::Video { path } => self.film = Some((serial, path.clone())),
             Step::Fade { dark, ticks } => {
                 self.fade_rate = if *dark { 1.0 } else { -1.0 } / (*ticks).max(1) as f32
@@ -200,6 +241,7 @@ impl Stage {
             Step::Card { title } => self.card = Some((title.clone(), CARD_TICKS)),
             Step::Walk { to: None, .. }
             | Step::Sit { .. }
+            | Step::Prop { .. }
             | Step::Wait { .. }
             | Step::Ask { .. }
             | Step::Choose { .. }
@@ -265,9 +307,14 @@ impl Stage {
     pub fn is_done(&self, running_steps: &RunningSteps) -> bool {
         running_steps.steps.iter().all(|step| match step {
             Step::Say { actor, .. } => !self.lines.iter().any(|line| line.actor == *actor),
-            Step::Walk { actor, .. } | Step::Face { actor, .. } | Step::Sit { actor, .. } => {
-                self.bodies.get(actor).is_none_or(Body::is_still)
+            Step::Prop { scene, prop } => {
+                let ticks = self.props.ticks(prop).filter(|_| *scene == self.scene);
+                ticks.zip(self.awaited.get(prop)).is_none_or(|(gone, length)| gone >= *length)
             }
+            Step::Walk { actor, .. }
+            | Step::Face { actor, .. }
+            | Step::Sit { actor, .. }
+            | Step::Glide { actor, .. } => self.bodies.get(actor).is_none_or(Body::is_still),
             Step::Play { actor, until, .. } => {
                 let gesture = self.bodies.get(actor).and_then(Body::gesture);
                 gesture.is_none_or(|gesture| until.is_some_and(|until| gesture.seconds >= until))
@@ -294,16 +341,25 @@ impl Stage {
             | Step::Face { actor, .. }
             | Step::Play { actor, .. }
             | Step::Sit { actor, .. }
+            | Step::Glide { actor, .. }
             | Step::Reach { actor, .. } => self.bodies.get_mut(actor).map_or((), Body::arrive),
             Step::Give { actor, to, .. } => {
                 for name in [actor, to] {
                     self.bodies.get_mut(name).map_or((), Body::arrive)
                 }
             }
+            Step::Prop { scene, prop } if *scene == self.scene => {
+                self.props.finish(prop);
+                self.bodies.values_mut().for_each(|body| body.carried = glam::Mat4::IDENTITY);
+            }
             Step::Video { .. } => self.film = None,
             Step::Fade { dark, .. } => self.darkness = f32::from(*dark),
             Step::Card { .. } => self.card = None,
-            Step::Wait { .. } | Step::Choose { .. } | Step::Ask { .. } | Step::Cutscene { .. } => {}
+            Step::Prop { .. }
+            | Step::Wait { .. }
+            | Step::Choose { .. }
+            | Step::Ask { .. }
+            | Step::Cutscene { .. } => {}
         }
     }
 

@@ -69,6 +69,8 @@ pub struct Posture<'a> {
     pub spot: Spot,
     pub feet: Option<Feet>,
     pub seat: Option<Seat>,
+    /// Whether the hips stay at their height, though a foot then falls short of the ground.
+    pub keeps_height: bool,
     /// Whether the clip has them sitting already.
     pub has_seated_clip: bool,
     /// From 0 to 1, how far another clip has their arms.
@@ -106,7 +108,7 @@ impl Posture<'_> {
 
         match (self.seat, rig.legs.zip(feet)) {
             (Some(seat), _) => self.sit(pose, seat, &mut feet),
-            (None, Some((legs, feet))) => {
+            (None, Some((legs, feet))) if !self.keeps_height => {
                 let drop =
                     [0, 1].map(|side| shortfall(pose, legs[side], feet[side].w_axis.truncate()));
                 let drop = drop[0].max(drop[1]).min(0.5 * rig.leg_length * self.role.scale);

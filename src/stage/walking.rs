@@ -8,9 +8,9 @@ use super::Stage;
 use super::body::Walk;
 use crate::content::Content;
 use crate::content::set::Spot;
-use crate::geometry::ground;
 use crate::geometry::route::Obstacle;
-use crate::geometry::walkable::Walkable;
+use crate::geometry::terrain::Terrain;
+use crate::geometry::{Footing, ground};
 use crate::story::Story;
 use crate::story::navigation::Navigation;
 use crate::story::places::{Destination, talking_distance};
@@ -26,6 +26,12 @@ const FOLLOWING_SLACK: f32 = 0.7;
 /// Metres of air that two actors keep between them, and the ways in which one may step aside.
 const ELBOW_ROOM: f32 = 0.1;
 const SIDES: u32 = 16;
+
+/// Whether someone is in the way of a straight leg, on a storey that it passes.
+fn stands_in(area: &Terrain, (other, level): &(Obstacle, f32), [from, to]: [Footing; 2]) -> bool {
+    let nearest = level.clamp(from.level.min(to.level), from.level.max(to.level));
+    other.blocks(from.at, to.at) && area.boundary.is_one_storey(*level, nearest)
+}
 
 impl Stage {
     /// Sets an actor walking. Returns false, and leaves them standing, if there is no way.
@@ -69,8 +75,8 @@ impl Stage {
         );
         let partner = astray
             .map(|(name, other)| (other.spot.position, talking_distance(content, actor, name)));
-        let start = area.nearest(ground(body.spot.position))?;
-        let goal = area.nearest(ground(partner.map_or(to.position, |(position, _)| position)))?;
+        let start = area.nearest(body.spot.position)?;
+        let goal = area.nearest(partner.map_or(to.position, |(position, _)| position))?;
         // Zones mean nothing to anyone but the player.
         let zones = story.navigation(content, actor, |_| actor == story.player())?.zones;
         let navigation = Navigation { area: area.clone(), zones };
@@ -79,16 +85,18 @@ impl Stage {
         // Going round others is only a courtesy: it never costs the way there, nor changes the
         // zones crossed.
         let mut obstacles = self.obstacles(content, actor, &to);
-        let on_goal = obstacles
-            .iter()
-            .find(|obstacle| to.mark.is_none() && obstacle.blocks(goal, goal))
-            .copied();
-        obstacles.retain(|obstacle| !obstacle.blocks(goal, goal));
-        for obstacle in &mut obstacles {
-            obstacle.radius = obstacle.radius.min(obstacle.center.distance(start));
+        let is_on_goal = |other: &(Obstacle, f32)| stands_in(area, other, [Footing::of(goal); 2]);
+        let on_goal = obstacles.iter().find(|other| to.mark.is_none() && is_on_goal(other));
+        let on_goal = on_goal.map(|(obstacle, _)| *obstacle);
+        obstacles.retain(|other| !is_on_goal(other));
+        for (obstacle, level) in &mut obstacles {
+            if area.boundary.is_one_storey(*level, start.y) {
+                obstacle.radius = obstacle.radius.min(obstacle.center.distance(ground(start)));
+            }
         }
-        let is_blocked =
-            |leg: &[DVec2]| obstacles.iter().any(|obstacle| obstacle.blocks(leg[0], leg[1]));
+        let is_blocked = |leg: &[Footing]| {
+            obstacles.iter().any(|other| stands_in(area, other, [leg[0], leg[1]]))
+        };
         if route.corners.windows(2).any(is_blocked)
             && let Some(detour) = navigation.route(start, goal, &obstacles)
             && detour.path.length() < route.path.length() + LONGEST_DETOUR
@@ -105,11 +113,10 @@ impl Stage {
         let position = if length == path.length() && partner.is_none() {
             to.position
         } else {
-            area.boundary.lift(path.at(length))
+            area.along(path, length)
         };
-        let coming =
-            Spot { position: area.boundary.lift(path.at((length - 0.1).max(0.0))), ..body.spot }
-                .heading_to(position);
+        let coming = Spot { position: area.along(path, (length - 0.1).max(0.0)), ..body.spot }
+            .heading_to(position);
         let facing_partner =
             partner.map(|(other, _)| Spot { position, heading: coming }.heading_to(other));
         let end = Spot { position, heading: facing_partner.or(to.heading).unwrap_or(coming) };
@@ -125,7 +132,8 @@ impl Stage {
         })
     }
 
-    fn obstacles(&self, content: &Content, actor: &str, to: &Destination) -> Vec<Obstacle> {
+    /// Each with the height of its floor.
+    fn obstacles(&self, content: &Content, actor: &str, to: &Destination) -> Vec<(Obstacle, f32)> {
         let others = self.bodies.iter().filter(|(name, _)| {
             *name != actor
                 && (to.mark.is_some() || Some(*name) != to.beside.as_ref())
@@ -134,9 +142,9 @@ impl Stage {
         let reach =
             |name: &str| f64::from(content.cast[name].radius + content.cast[actor].radius) + 0.05;
         others
-            .map(|(name, body)| Obstacle {
-                center: ground(body.spot.position),
-                radius: reach(name),
+            .map(|(name, body)| {
+                let feet = body.spot.position;
+                (Obstacle { center: ground(feet), radius: reach(name) }, feet.y)
             })
             .collect()
     }
@@ -147,16 +155,15 @@ impl Stage {
         content: &Content,
         story: &Story,
         actor: &str,
-        area: Arc<Walkable>,
+        area: Arc<Terrain>,
     ) {
         let Some(body) = self.bodies.get_mut(actor).filter(|body| !Arc::ptr_eq(&body.area, &area))
         else {
             return;
         };
-        let (point, home) = (ground(body.spot.position), story.spot_of(actor));
-        let has_floor = area.boundary.height_near(point).is_some();
-        if body.spot.position != home.position
-            && !(has_floor && area.connects(point, ground(home.position)))
+        let (point, home) = (body.spot.position, story.spot_of(actor));
+        if point != home.position
+            && !(area.height(point).is_some() && area.connects(point, home.position))
         {
             body.spot = home;
         }
@@ -212,21 +219,21 @@ impl Stage {
                 + DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES))
                     * distance
         });
+        let place = |point: DVec2| body.area.straight_to(body.spot.position, point);
         let is_free = |point: &DVec2| {
-            body.area.holds(*point)
-                && body.area.nearest(here).is_some_and(|start| body.area.is_free(start, *point))
-                && self.bodies.iter().all(|(name, other)| {
-                    name == actor || ground(other.spot.position).distance(*point) > 0.8 * distance
+            place(*point).is_some_and(|place| {
+                self.bodies.iter().all(|(name, other)| {
+                    name == actor || f64::from(other.spot.position.distance(place)) > 0.8 * distance
                 })
+            })
         };
         // To one side of them, and so neither in their way nor in front of what they have come for.
         let cost = |point: &DVec2| {
             point.distance(here) + (*point - middle).dot(ground(end.facing())).abs()
         };
-        let Some(point) = around.filter(is_free).min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
-            return;
-        };
-        let mut to = Destination::point(&body.area, point);
+        let best = around.filter(is_free).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let Some(point) = best.and_then(place) else { return };
+        let mut to = Destination::point(point);
         to.heading = Some(Spot { position: to.position, heading: 0.0 }.heading_to(end.position));
         self.walk(content, story, actor, to, false);
     }
@@ -240,14 +247,17 @@ impl Stage {
             let body = &self.bodies[&name];
             if let Some(walk) = &body.walk {
                 let ahead = |step: u8| {
-                    walk.route
-                        .path
-                        .at((walk.travelled + CLEAR_AHEAD * f64::from(step) / 5.0).min(walk.length))
+                    walk.route.path.footing(
+                        (walk.travelled + CLEAR_AHEAD * f64::from(step) / 5.0).min(walk.length),
+                    )
                 };
-                let is_in_the_way = |o: &Obstacle| {
-                    let core = Obstacle { radius: o.radius * 0.85, ..*o };
-                    !o.blocks(walk.route.path.end(), walk.route.path.end())
-                        && (0..5).any(|step| core.blocks(ahead(step), ahead(step + 1)))
+                let is_in_the_way = |other: &(Obstacle, f32)| {
+                    let core = (Obstacle { radius: other.0.radius * 0.85, ..other.0 }, other.1);
+                    let end = walk.route.path.footing(f64::MAX);
+                    !stands_in(&body.area, other, [end; 2])
+                        && (0..5).any(|step| {
+                            stands_in(&body.area, &core, [ahead(step), ahead(step + 1)])
+                        })
                 };
                 let partner = walk.to.beside.as_ref().and_then(|partner| self.bodies.get(partner));
                 // A follower keeps after a moving leader; anyone else goes to where the other was.

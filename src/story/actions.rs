@@ -6,7 +6,7 @@ use super::tracked::Story;
 
 impl Story {
     /// The player's own figure gets in the way of nothing, unless a handler is written for it.
-    pub fn is_clickable(&self, Project { content, registry }: &Project, actor: &str) -> bool {
+    pub fn is_clickable(&self, Project { content, registry, .. }: &Project, actor: &str) -> bool {
         let has_handler = || {
             registry.bindings.iter().any(|binding| {
                 binding.target.as_deref() == Some(actor)
@@ -47,7 +47,7 @@ impl Story {
 
     /// What a left click on a target does, with an item in hand or without.
     pub fn click_action(&self, project: &Project, target: Target, item: Option<String>) -> Action {
-        let Project { content, registry } = project;
+        let Project { content, registry, .. } = project;
         let action = |verb| Action { verb, target: target.clone(), item: None };
         let has_own = |verb| registry.own(content, self, &action(verb)).is_some();
         let is_answered =
@@ -66,7 +66,7 @@ impl Story {
     /// The verbs that a click on a target offers, in a game where the player picks one. With none,
     /// the click does what `click_action` says.
     pub fn verbs_for(&self, project: &Project, target: &Target) -> Vec<Verb> {
-        let Project { content, registry } = project;
+        let Project { content, registry, .. } = project;
         if !registry.has_verb_menu() {
             return Vec::new();
         }
@@ -83,7 +83,7 @@ impl Story {
     }
 
     /// Whether using a target takes the player to another scene.
-    pub fn is_exit(&self, Project { content, registry }: &Project, target: &Target) -> bool {
+    pub fn is_exit(&self, Project { content, registry, .. }: &Project, target: &Target) -> bool {
         let Target::Hotspot(name) = target else { return false };
         self.current_scene(content).hotspots[name].is_exit.unwrap_or_else(|| {
             let action = Action { verb: Verb::Use, target: target.clone(), item: None };

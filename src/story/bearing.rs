@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 
-use super::places::{ARMS_LENGTH, Destination};
+use super::places::Destination;
 use super::tracked::Story;
 use crate::content::set::Spot;
 use crate::content::{Content, Role};
-use crate::geometry::ground;
 
 /// The share of an arm's length from which a thing is best reached.
 const EASY_REACH: f32 = 0.75;
@@ -62,11 +61,8 @@ impl Story {
 
     /// The nearest that they can stand to a point, if they can get there and it is near.
     fn place_near(&self, content: &Content, actor: &str, point: Vec3) -> Option<Destination> {
-        let area = self.walkable(content, actor)?;
-        let nearest = area.nearest(ground(point))?;
-        let place = Destination::point(&area, nearest);
-        let is_near = nearest.distance(ground(point)) <= area.radius + ARMS_LENGTH;
-        (is_near && self.can_reach(content, actor, place.position)).then_some(place)
+        let place = self.walkable(content, actor)?.within_reach(point)?;
+        self.can_reach(content, actor, place).then(|| Destination::point(place))
     }
 }
 

@@ -50,7 +50,8 @@ pub struct Exchange {
 /// Something for the stage that does not follow from the story.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
-    Sound(Sound),
+    /// With the mark, actor or hotspot that it comes from.
+    Sound(Sound, Option<String>),
     /// The actor is now exactly where the story says.
     Placed(String),
     /// A cutscene that nothing waits for.
@@ -89,7 +90,9 @@ impl CallContext {
                     || other.is_movement() && step.is_movement()
                     || other.awaits_answer() && step.awaits_answer())
         };
-        if !matches!(step, Step::Wait { .. }) && self.exchange.steps.iter().any(clashes) {
+        if !matches!(step, Step::Wait { .. } | Step::Prop { .. })
+            && self.exchange.steps.iter().any(clashes)
+        {
             let summary = step.summary();
             return Err(format!(
                 "`{summary}` clashes with another step in this `together`; await them in turn"

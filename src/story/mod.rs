@@ -24,6 +24,7 @@ mod project;
 pub mod random;
 pub mod registry;
 pub mod registry_check;
+mod riding;
 pub mod screens;
 #[cfg(test)]
 pub mod scripted;

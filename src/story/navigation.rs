@@ -4,13 +4,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::Vec3;
 
 use crate::content::set::Piece;
 use crate::geometry::floor::Floor;
 use crate::geometry::route::Obstacle;
 use crate::geometry::spline::Path;
-use crate::geometry::walkable::Walkable;
+use crate::geometry::stack::Stack;
+use crate::geometry::terrain::Terrain;
+use crate::geometry::{Footing, ground};
 
 /// Metres. A shorter stretch of a route is rounding, as between two zones that abut.
 const SHORTEST_LEG: f64 = 5e-4;
@@ -20,7 +22,7 @@ pub const FOOTHOLD: f64 = 0.08;
 /// The ground of one scene as it is now, for a body of one size.
 #[derive(Clone)]
 pub struct Navigation<'a> {
-    pub area: Arc<Walkable>,
+    pub area: Arc<Terrain>,
     pub zones: Vec<&'a Piece<Floor>>,
 }
 
@@ -30,13 +32,13 @@ pub struct Region {
     /// The names of the zones that cover it, in order.
     pub zones: Vec<String>,
     /// Any one of its points.
-    pub point: DVec2,
+    pub point: Vec3,
 }
 
 #[derive(Clone)]
 pub struct Route {
     /// The corners before smoothing.
-    pub corners: Vec<DVec2>,
+    pub corners: Vec<Footing>,
     pub path: Path,
     /// Never empty. One leg ends and the next begins wherever the path crosses a zone's edge.
     pub legs: Vec<Leg>,
@@ -78,12 +80,13 @@ impl Route {
 
 /// The props of the pieces that cover a point, in order and each once.
 pub fn covering<'a>(
+    floors: &Stack,
     pieces: impl IntoIterator<Item = &'a Piece<Floor>>,
-    point: DVec2,
+    point: Vec3,
 ) -> Vec<String> {
     let mut props = Vec::new();
     for piece in pieces {
-        if piece.shape.covers(point) {
+        if floors.covers(&piece.shape, ground(point), point.y) {
             props.push(piece.prop.clone());
         }
     }
@@ -93,17 +96,21 @@ pub fn covering<'a>(
 }
 
 impl Navigation<'_> {
-    pub fn zones_at(&self, point: DVec2) -> Vec<String> {
-        covering(self.zones.iter().copied(), point)
+    pub fn zones_at(&self, point: Vec3) -> Vec<String> {
+        covering(&self.area.boundary.all_floors, self.zones.iter().copied(), point)
     }
 
-    pub fn region(&self, point: DVec2) -> Region {
+    pub fn region(&self, point: Vec3) -> Region {
         Region { zones: self.zones_at(point), point }
     }
 
     /// Whether a point lies in a region's zones, and the shortest way there leaves none of them.
-    pub fn is_in(&self, region: &Region, point: DVec2) -> bool {
+    pub fn is_in(&self, region: &Region, point: Vec3) -> bool {
         if self.zones_at(point) != region.zones {
+            return false;
+        }
+        // A link may lead only one way.
+        if !self.area.passages.is_empty() && !self.area.connects(region.point, point) {
             return false;
         }
         if self.zones.is_empty() {
@@ -113,10 +120,8 @@ impl Navigation<'_> {
     }
 
     /// The way between the places to stand that are nearest to two points.
-    pub fn route(&self, from: DVec2, to: DVec2, obstacles: &[Obstacle]) -> Option<Route> {
-        let corners =
-            self.area.route(self.area.nearest(from)?, self.area.nearest(to)?, obstacles)?;
-        let path = Path::smooth(&corners, &self.area);
+    pub fn route(&self, from: Vec3, to: Vec3, others: &[(Obstacle, f32)]) -> Option<Route> {
+        let (corners, path) = self.area.route(from, to, others)?;
         Some(Route { legs: self.legs(&path), corners, path })
     }
 
@@ -125,13 +130,14 @@ impl Navigation<'_> {
         let mut cuts = path.crossings(self.zones.iter().flat_map(|zone| &zone.shape.rim));
         cuts.push(path.length());
 
-        let mut legs = vec![Leg { span: 0.0..0.0, zones: self.zones_at(path.at(0.0)) }];
+        let zones_at = |distance: f64| self.zones_at(path.footing(distance).position());
+        let mut legs = vec![Leg { span: 0.0..0.0, zones: zones_at(0.0) }];
         let mut start = 0.0;
         for end in cuts {
             if end - start < SHORTEST_LEG {
                 continue;
             }
-            let zones = self.zones_at(path.at(f64::midpoint(start, end)));
+            let zones = zones_at(f64::midpoint(start, end));
             match legs.last_mut() {
                 Some(last) if last.zones == zones => last.span.end = end,
                 _ => legs.push(Leg { span: start..end, zones }),

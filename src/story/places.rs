@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
 use super::event::{Event, Target};
 use super::navigation::{Navigation, covering};
@@ -16,14 +16,10 @@ use crate::frame::Sound;
 use crate::geometry::floor::Floor;
 use crate::geometry::ground;
 use crate::geometry::route::Obstacle;
-use crate::geometry::spline::Path;
-use crate::geometry::walkable::Walkable;
+use crate::geometry::terrain::{ARMS_LENGTH, Terrain};
 
 /// Metres of air left between two actors who talk.
 const TALKING_GAP: f32 = 0.55;
-
-/// Metres from an actor's side within which a mark is as good as reached.
-pub const ARMS_LENGTH: f64 = 0.5;
 
 /// Somewhere to walk to or to face.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,14 +50,19 @@ pub struct Destination {
 
 impl Destination {
     /// A bare point of a walk area.
-    pub fn point(area: &Walkable, point: DVec2) -> Self {
-        Self { position: area.boundary.lift(point), heading: None, mark: None, beside: None }
+    pub fn point(position: Vec3) -> Self {
+        Self { position, heading: None, mark: None, beside: None }
     }
 }
 
 /// How far apart the centres of two actors are when one has walked up to the other.
 pub fn talking_distance(content: &Content, a: &str, b: &str) -> f32 {
     content.cast[a].radius + content.cast[b].radius + TALKING_GAP
+}
+
+/// Whether a place to stand is at the very point, whose height need only tell the storey.
+fn is_at(area: &Terrain, place: Vec3, point: Vec3) -> bool {
+    ground(place) == ground(point) && area.boundary.all_floors.shares_storey(point, place.y)
 }
 
 /// The camera.
@@ -118,7 +119,7 @@ impl Story {
         let scene = self.current_scene(content);
         let zones =
             self.open_zones(content, self.scene(), |zone| scene.zone_shots.contains_key(zone));
-        let here = covering(zones, ground(self.spot_of(self.player()).position));
+        let here = covering(scene.set.stack(), zones, self.spot_of(self.player()).position);
         let Some(shot) = here.first().map(|zone| scene.zone_shots[zone].clone()) else { return };
         if self.shot_behind().is_some() {
             self.set_shot(self.shot().to_owned(), Some(shot));
@@ -156,10 +157,10 @@ impl Story {
     /// Moves an actor who is off the walk area to the nearest point on it.
     pub fn snap(&mut self, content: &Content, actor: &str) {
         let Some(area) = self.walkable(content, actor) else { return };
-        let point = ground(self.spot_of(actor).position);
+        let point = self.spot_of(actor).position;
         if let Some(nearest) = area.nearest(point) {
-            let mark = if nearest == point { self.mark_of(actor) } else { None };
-            self.shift_actor(actor, area.boundary.lift(nearest), mark.map(str::to_owned));
+            let mark = self.mark_of(actor).filter(|_| is_at(&area, nearest, point));
+            self.shift_actor(actor, nearest, mark.map(str::to_owned));
         }
     }
 
@@ -172,9 +173,9 @@ impl Story {
         is_hidden: bool,
     ) -> Result<Vec<String>, String> {
         let has_floor = |story: &Self, actor: &str| {
-            let point = ground(story.spot_of(actor).position);
+            let point = story.spot_of(actor).position;
             let area = story.walkable(content, actor);
-            area.is_some_and(|area| area.boundary.height_near(point).is_some())
+            area.is_some_and(|area| area.height(point).is_some())
         };
         let mut standing = Vec::new();
         if content.scene(scene)?.set.is_ground(prop) {
@@ -254,11 +255,19 @@ impl Story {
 /// Where actors can get to.
 impl Story {
     /// Where an actor can walk in the scene that they are in.
-    pub fn walkable(&self, content: &Content, actor: &str) -> Option<Arc<Walkable>> {
+    pub fn walkable(&self, content: &Content, actor: &str) -> Option<Arc<Terrain>> {
         let radius = content.cast.get(actor)?.radius;
         let scene = self.scene_of(actor)?;
         let set = &content.scenes.get(scene)?.set;
-        Some(set.walkable(|prop| self.is_shown(content, scene, prop), radius))
+        let is_there = |piece: &Piece<Floor>| self.has_piece(content, scene, piece);
+        Some(set.terrain(is_there, is_there, |link| self.is_shown(content, scene, link), radius))
+    }
+
+    /// Whether a floor or a block of a scene is there now.
+    pub fn has_piece(&self, content: &Content, scene: &str, piece: &Piece<Floor>) -> bool {
+        self.is_shown(content, scene, &piece.prop)
+            && (piece.state.is_none()
+                || piece.state.as_ref() == self.prop_state(content, scene, &piece.prop))
     }
 
     /// The ground that an actor stands on, with the open zones that `counts` accepts.
@@ -285,8 +294,8 @@ impl Story {
     }
 
     pub fn can_reach(&self, content: &Content, actor: &str, point: Vec3) -> bool {
-        let start = ground(self.spot_of(actor).position);
-        self.walkable(content, actor).is_some_and(|area| area.connects(start, ground(point)))
+        let start = self.spot_of(actor).position;
+        self.walkable(content, actor).is_some_and(|area| area.connects(start, point))
     }
 
     /// What a name means as a place in an actor's scene: a mark, else an actor, else a hotspot.
@@ -361,19 +370,18 @@ impl Story {
             Some(spot) => spot.position,
             None => self.position_of(content, actor, place)?,
         };
-        let point = ground(wanted);
 
-        let mut nearest = area.nearest(point)?;
-        let gap = nearest.distance(point) - area.radius;
-        if mark.is_some_and(|mark| self.is_cut_off(content, scene_name, mark, place, gap)) {
+        let mut nearest = area.nearest(wanted)?;
+        if mark
+            .is_some_and(|mark| self.is_cut_off(content, scene_name, (mark, place), &area, nearest))
+        {
             return None;
         }
         let start = self.spot_of(actor);
-        let route = area.route(area.nearest(ground(start.position))?, nearest, &[])?;
         if let (Some(other), None) = (&beside, mark) {
-            let path = Path::smooth(&route, &area);
+            let (_, path) = area.route(start.position, nearest, &[])?;
             let radius = talking_distance(content, actor, other).into();
-            let mut length = path.length_short_of(Obstacle { center: point, radius });
+            let mut length = path.length_short_of(Obstacle { center: ground(wanted), radius });
             // Of someone who is on no mark the story knows only the region, so the walk ends in
             // that.
             if actor == self.player()
@@ -384,18 +392,20 @@ impl Story {
                 let legs = self.navigation(content, actor, |_| true)?.legs(&path);
                 length = legs[1..].last().map_or(length, |last| length.max(last.foothold()));
             }
-            nearest = path.at(length);
+            nearest = area.along(&path, length);
+        } else if !area.connects(start.position, nearest) {
+            return None;
         }
 
-        let there = Spot { position: area.boundary.lift(nearest), heading: start.heading };
-        let is_exact = nearest == point;
+        let there = Spot { position: nearest, heading: start.heading };
+        let is_exact = is_at(&area, nearest, wanted);
         let heading =
             spot.map(|spot| spot.heading).or((!is_exact).then(|| there.heading_to(wanted)));
         let mark = if is_exact { mark.cloned() } else { None };
         Some(Destination { position: there.position, heading, mark, beside })
     }
 
-    /// Whether the nearest point, which leaves `gap` metres to a mark, will not do for it.
+    /// Whether the nearest place to stand will not do for a mark.
     ///
     /// It does for a mark on a wall, or inside the thing that it is named for. It does not for one
     /// far from any floor, on a raised bridge, under another prop, or down too narrow a passage.
@@ -403,24 +413,28 @@ impl Story {
         &self,
         content: &Content,
         scene_name: &str,
-        mark: &str,
-        place: &Place,
-        gap: f64,
+        (mark, place): (&str, &Place),
+        area: &Terrain,
+        nearest: Vec3,
     ) -> bool {
         let scene = &content.scenes[scene_name];
-        let point = ground(scene.set.marks[mark].position);
-        let is_shown = |prop: &String| self.is_shown(content, scene_name, prop);
+        let (set, point) = (&scene.set, scene.set.marks[mark].position);
+        let gap = ground(nearest).distance(ground(point)) - area.radius;
+        let is_there = |piece: &&Piece<Floor>| self.has_piece(content, scene_name, piece);
 
-        let floors = covering(&scene.set.floors, point);
+        let floors = Vec::from_iter(set.floors.iter().filter(|floor| set.covers(floor, point)));
         if floors.is_empty() {
             // Whoever uses a thing only has to come as near to it as the floor allows.
             let is_for_a_thing =
                 matches!(place, Place::Target(_)) || scene.hotspots.contains_key(mark);
             return gap > ARMS_LENGTH && !is_for_a_thing;
         }
-        let mut blocks = covering(&scene.set.blocks, point);
-        blocks.retain(is_shown);
-        let is_under_another = blocks.iter().any(|block| block != mark && block != place.name());
-        !floors.iter().any(is_shown) || is_under_another || (blocks.is_empty() && gap > ARMS_LENGTH)
+        let blocks = set.blocks.iter().filter(|block| set.covers(block, point)).filter(is_there);
+        let blocks: Vec<_> = blocks.map(|block| block.prop.as_str()).collect();
+        let is_under_another = blocks.iter().any(|&block| block != mark && block != place.name());
+        !floors.iter().any(is_there)
+            || !set.stack().shares_storey(point, nearest.y)
+            || is_under_another
+            || (blocks.is_empty() && gap > ARMS_LENGTH)
     }
 }

@@ -2,14 +2,13 @@
 //! and what happens on arrival. The game animates a plan and the solver jumps along it, and both
 //! ask here at each of those points.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
 use super::event::{Action, Event, Target, Verb};
 use super::navigation::Navigation;
 use super::places::{Destination, Place};
 use super::project::Project;
 use super::tracked::Story;
-use crate::geometry::ground;
 
 pub enum Plan {
     /// The action needs no walk.
@@ -49,9 +48,9 @@ pub fn for_action(project: &Project, story: &Story, action: Action) -> Option<Pl
 }
 
 /// A walk to a point of the ground, or to the nearest that can be stood on.
-pub fn for_point(project: &Project, story: &Story, point: DVec2) -> Option<WalkPlan> {
+pub fn for_point(project: &Project, story: &Story, point: Vec3) -> Option<WalkPlan> {
     let area = story.walkable(&project.content, story.player())?;
-    Some(WalkPlan { to: Destination::point(&area, area.nearest(point)?), action: None })
+    Some(WalkPlan { to: Destination::point(area.nearest(point)?), action: None })
 }
 
 pub fn destination_for(project: &Project, story: &Story, action: &Action) -> Option<Destination> {
@@ -81,7 +80,7 @@ pub fn move_player(project: &Project, story: &mut Story, position: Vec3) {
     story.shift_actor(&player, position, None);
 
     let Some(navigation) = navigation(project, story) else { return };
-    let [left, entered] = [before, position].map(|point| navigation.zones_at(ground(point)));
+    let [left, entered] = [before, position].map(|point| navigation.zones_at(point));
     if left == entered {
         return;
     }

@@ -1,5 +1,7 @@
 //! All that stays the same while a game is played.
 
+use std::sync::OnceLock;
+
 use super::registry::{Registry, Trigger};
 use crate::content::Content;
 use crate::content::problem::Problem;
@@ -9,9 +11,15 @@ use crate::content::problem::Problem;
 pub struct Project {
     pub content: Content,
     pub registry: Registry,
+    /// What a save remembers of its names. Rewind makes a save before every action.
+    pub name_hashes: OnceLock<String>,
 }
 
 impl Project {
+    pub fn new(content: Content, registry: Registry) -> Self {
+        Self { content, registry, name_hashes: OnceLock::new() }
+    }
+
     /// Fails if the scripts name something that the files lack.
     pub fn checked(mut content: Content, registry: Registry) -> Result<Self, Vec<Problem>> {
         let problems = super::registry_check::problems(&content, &registry);
@@ -21,7 +29,7 @@ impl Project {
         {
             *value = registry.admit(name, value).unwrap_or(value.clone());
         }
-        if problems.is_empty() { Ok(Self { content, registry }) } else { Err(problems) }
+        if problems.is_empty() { Ok(Self::new(content, registry)) } else { Err(problems) }
     }
 
     /// Whether walking into a zone or out of it can do anything: it has a shot or a handler.

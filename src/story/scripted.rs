@@ -107,7 +107,7 @@ impl ScriptedHost {
     }
 
     pub fn start(self, content: Content) -> Scripts {
-        Scripts::new(Arc::new(Project { content, registry: self.registry.clone() }), Box::new(self))
+        Scripts::new(Arc::new(Project::new(content, self.registry.clone())), Box::new(self))
     }
 
     /// With the files of `tests/games/tour`, less its chapters.

@@ -76,6 +76,19 @@ pub enum Step {
         item: String,
         to: String,
     },
+    /// Off the floor, by way of some points to a mark.
+    Glide {
+        actor: String,
+        by: Vec<glam::Vec3>,
+        to: (String, Spot),
+        ticks: u32,
+        clip: Option<String>,
+    },
+    /// Plays the state that a prop has just been put in.
+    Prop {
+        scene: String,
+        prop: String,
+    },
     Wait {
         ticks: u32,
     },
@@ -130,7 +143,10 @@ impl Step {
     }
 
     pub fn is_movement(&self) -> bool {
-        matches!(self, Self::Walk { .. } | Self::Face { .. } | Self::Sit { .. })
+        matches!(
+            self,
+            Self::Walk { .. } | Self::Face { .. } | Self::Sit { .. } | Self::Glide { .. }
+        )
     }
 
     pub fn awaits_answer(&self) -> bool {
@@ -152,6 +168,11 @@ impl Step {
                     story.turn_actor(actor, story.spot_of(actor).heading_to(point));
                 }
             }
+            Self::Glide { actor, to: (mark, spot), .. } => {
+                let scene = story.scene_of(actor).map(str::to_owned);
+                story.put_actor(actor, scene.as_deref(), *spot, Some(mark.clone()));
+                story.gather_followers_of(content, actor);
+            }
             Self::Sit { actor, seat } => story.set_seat(actor, seat.clone()),
             Self::Give { actor, item, to } => {
                 story.take_item(actor, item);
@@ -169,6 +190,7 @@ impl Step {
             | Self::Sit { actor, .. }
             | Self::Reach { actor, .. }
             | Self::Give { actor, .. }
+            | Self::Glide { actor, .. }
             | Self::Play { actor, .. } => Some(actor),
             _ => None,
         }
@@ -195,6 +217,8 @@ impl Step {
             Self::Sit { .. } => "sit",
             Self::Reach { .. } => "reach",
             Self::Give { .. } => "give",
+            Self::Glide { .. } => "glide",
+            Self::Prop { .. } => "prop",
             Self::Wait { .. } => "wait",
             Self::Video { .. } => "video",
             Self::Fade { .. } => "fade",

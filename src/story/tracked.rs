@@ -407,8 +407,9 @@ impl Story {
         }
         if wanted.hidden.is_some() {
             self.write(Fact::Hidden(scene.to_owned(), name.to_owned()));
-            self.has_stale_followers |= content.scenes[scene].set.is_ground(name);
         }
+        let moves = wanted.hidden.is_some() || prop.model.is_some();
+        self.has_stale_followers |= moves && content.scenes[scene].set.is_ground(name);
 
         let changes = self.state.props.entry(scene.to_owned()).or_default();
         let old = changes.remove(name).unwrap_or_default();

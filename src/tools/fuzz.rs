@@ -76,7 +76,8 @@ fn catalogue(bytes: &[u8]) {
 
 fn walk_on(shape: Result<formats::mesh::IndexedMesh, String>) {
     if let Ok(set) = shape.and_then(|shape| boundary::of_shape(&shape)) {
-        set.walkable(|_| true, 0.25).connects(glam::DVec2::ZERO, glam::DVec2::splat(3.0));
+        set.terrain(|_| true, |_| true, |_| true, 0.25)
+            .connects(glam::Vec3::ZERO, glam::Vec3::splat(3.0));
     }
 }
 

@@ -16,6 +16,7 @@ use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{Shot, TRANSPARENT};
 use crate::formats::{self, boundary, hotspots, model, po};
 use crate::frame::{ActorsView, Frame, Picture, PosedModel, ShotView, SolidView, Sprite};
+use crate::geometry::Footing;
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
 use crate::geometry::route::length;
@@ -88,13 +89,12 @@ pub fn scene(folder: &Path, name: &str) -> Result<Json, Vec<Problem>> {
 }
 
 fn lifted(area: &Walkable, point: DVec2) -> [f64; 3] {
-    [point.x, area.boundary.lift(point).y.into(), point.y]
+    [point.x, area.boundary.lift(point).level.into(), point.y]
 }
 
 /// One value for the boundary or, given routes, one for each of them.
 pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<Json>, Problem> {
-    let area =
-        files::read_lone(file, boundary::read).map_err(about(file))?.walkable(|_| true, radius);
+    let area = files::read_lone(file, boundary::read).map_err(about(file))?.flat_area(radius);
     let Some(routes) = routes else {
         let plane = |plane: &crate::geometry::boundary::Plane| {
             let (center, direction) = (plane.center(), plane.direction());
@@ -111,12 +111,15 @@ pub fn boundary(file: &Path, routes: Option<&Path>, radius: f32) -> Result<Vec<J
         // route.
         let [start, goal] = ends.map(|end| {
             area.nearest(end).filter(|&near| {
-                area.boundary.height_near(end).is_some()
+                area.boundary.height_near(Footing { at: end, level: 0.0 }).is_some()
                     || near.distance(end) <= area.radius + ON_EDGE
             })
         });
         let points = start.zip(goal).and_then(|(start, goal)| area.route(start, goal, &[]));
-        let smooth = points.as_ref().map(|points| Smoothed::smooth(points, &area).points);
+        let smooth = points.as_ref().map(|points| {
+            let corners: Vec<_> = points.iter().map(|&at| Footing { at, level: 0.0 }).collect();
+            Smoothed::on_flat(&corners, &area).points
+        });
         let lift = |points: Option<Vec<DVec2>>| {
             points.into_iter().flatten().map(|point| lifted(&area, point)).collect::<Vec<_>>()
         };

@@ -157,7 +157,7 @@ class WrittenSet:
         data = path.read_bytes()
         (length,) = struct.unpack_from("<I", data, 12)
         self.document, self._binary = json.loads(data[20 : 20 + length]), data[28 + length :]
-        self.nodes = {node["name"]: node for node in self.document["nodes"]}
+        self.nodes = {node.get("name", ""): node for node in self.document["nodes"]}
 
     def _values(self, accessor, kind):
         view = self.document["bufferViews"][self.document["accessors"][accessor]["bufferView"]]

@@ -192,7 +192,7 @@ def ffmpeg(path, *sources):
 
 def main():
     for scene in HERE.glob("*/scenes/*"):
-        if scene.parts[-3] == "troupe":
+        if scene.parts[-3] in ("troupe", "works"):
             continue
         is_patched = scene.parts[-3] == "patch_v2"
         write_set(scene / "set.gltf", {**MARKS, "tower": (-3, 1)} if is_patched else MARKS)

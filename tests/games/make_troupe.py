@@ -1,7 +1,8 @@
 """Writes the puppets, the clips and the set of the game `troupe`.
 
 The three rigs differ as bought ones do. The clips are in centimetres, with Mixamo's names, arms out
-and a walk that travels. Tall has Blender's names and its arms down. Short has Unreal's, and faces -Z.
+and a walk that travels. Tall has Blender's names and its arms down. Short has Unreal's, and faces
+-Z.
 """
 
 import math
@@ -87,7 +88,7 @@ class Puppet(Gltf):
             self.json["nodes"][above].setdefault("children", []).append(self.joints[part, side])
 
     def feature(self, part, at, size, targets):
-        """A dark patch on the face. Each morph target makes it so many times as wide and as high."""
+        """A dark patch on the face. Each morph target multiplies its width and its height."""
         self.joint(part, 0, "head", at, (-size[0], -size[1], 0), (*size, 0.01), 2)
         corners = [
             quad[i]

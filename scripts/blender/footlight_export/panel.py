@@ -60,6 +60,13 @@ def _fields() -> list[tuple[Any, str, Any]]:
         ),
         (
             objects,
+            "frames",
+            props.StringProperty,
+            "",
+            {"description": "The frames that a layer is rendered at, such as 1-24"},
+        ),
+        (
+            objects,
             "grow",
             props.IntProperty,
             0,
@@ -185,7 +192,7 @@ class FOOTLIGHT_PT_panel(bpy.types.Panel):
             keys = (
                 ("closeup", "size")
                 if obj.type == "CAMERA"
-                else ("hotspot", "grow", "prop", "state", "parallax")
+                else ("hotspot", "grow", "prop", "state", "parallax", "frames")
             )
             for key in ("role", *keys):
                 box.prop(obj, f"fl_{key}")

@@ -26,7 +26,7 @@ from .sky import WorldSun
 from .studio import Studio
 from .survey import Survey
 from .tables import Table, subtables
-from .tags import LAYER_ROLES, Thing, number_tag
+from .tags import LAYER_ROLES, Thing, frames_tag, number_tag
 
 # The things of each layer, by its role, prop and state.
 Layers = dict[tuple[str, str, str], list[Thing]]
@@ -50,6 +50,7 @@ def read_layers(survey: Survey) -> Layers:
             layers.setdefault((thing.role, thing.prop, thing.state), []).append(thing)
             # It is needed only after the renders, which a mistake in it would waste.
             number_tag(thing.owners, "parallax", 1.0)
+            frames_tag(thing.owners)
     return layers
 
 
@@ -108,8 +109,30 @@ class Pictures:
         about = self._layer_keys(shot, layer, lamp.prop, lamp.state, "light")
         self.results.shots[shot.name]["lamps"][layer_key(lamp.prop, lamp.state)] = about
 
+    def _add_frames(self, plates: Plates, parts: list[Thing], numbers: range) -> None:
+        """Those of a state play once, and any others loop."""
+        first, shot, settings = parts[0], plates.shot, bpy.context.scene.render
+        if not (layers := plates.frames(parts, numbers)):
+            return
+        words = (shot.name, first.prop, first.state, first.role)
+        names = [self._add_file(it.picture, *words, f"{n:03}") for n, it in enumerate(layers)]
+        rate = settings.fps / settings.fps_base / numbers.step
+        about: Table = {
+            "frames": names,
+            "fps": round(min(rate, 60), 3),
+            "at": list(layers[0].box[:2]),
+        }
+        if first.state:
+            about |= {"prop": first.prop, "state": first.state, "once": True}
+        if (speed := number_tag(first.owners, "parallax", 1.0)) != 1:
+            about["parallax"] = speed
+        self.results.shots[shot.name][f"{first.role}s"][layer_key(first.prop, first.state)] = about
+
     def _add_layer(self, plates: Plates, parts: list[Thing], framing: Framing) -> None:
         first, shot = parts[0], plates.shot
+        if numbers := max((frames_tag(part.owners) for part in parts), key=len):
+            self._add_frames(plates, parts, numbers)
+            return
         layer = plates.underlay(parts) if first.role == "underlay" else plates.overlay(parts)
         if layer is None:
             return

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import bpy
 import numpy as np
 
 from . import pixels
@@ -141,6 +142,34 @@ class Plates:
             else:
                 lit[lamp] = self.studio.take_alone(self.shot, parts, lamp, self._final, box)
         return _trimmed(picture, box, lit)
+
+    def frames(self, parts: list[Thing], numbers: range) -> list[Layer]:
+        """The layer at each of some frames, all in one box. No lamp lights them."""
+        scene, current = bpy.context.scene, bpy.context.scene.frame_current
+        unlit = Plates(self.studio, self.shot, [], is_draft=self._final != 1)
+        unlit._backgrounds = {(None, n): self.background(None, n) for n in (PREVIEW, self._final)}
+        cuts = []
+        for number in numbers:
+            scene.frame_set(number)
+            cuts.append(
+                unlit.underlay(parts) if parts[0].role == "underlay" else unlit.overlay(parts)
+            )
+        scene.frame_set(current)
+
+        boxes = np.array([cut.box for cut in cuts if cut is not None])
+        if not len(boxes):
+            return []
+        left, top = boxes.min(axis=0)[:2].tolist()
+        right, bottom = boxes.max(axis=0)[2:].tolist()
+        layers = [
+            Layer(np.zeros((bottom - top, right - left, 4), np.float32), (left, top, right, bottom))
+            for _ in cuts
+        ]
+        for layer, cut in zip(layers, cuts, strict=True):
+            if cut is not None:
+                x0, y0, x1, y1 = cut.box
+                layer.picture[y0 - top : y1 - top, x0 - left : x1 - left] = cut.picture
+        return layers
 
 
 def _needed_alpha(finished: Pixels, background: Pixels, coverage: Pixels) -> Pixels:

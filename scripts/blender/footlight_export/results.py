@@ -64,9 +64,11 @@ def save(results: Results, path: Path, *, is_full: bool) -> list[str]:
 
 
 def _write_layers(keys: Table, before: Table, files: dict[str, bytes], folder: Folder) -> None:
-    """Writes the picture of each of a shot's layers, and takes it out of `files`."""
+    """Writes the picture of each of a shot's still layers, and takes it out of `files`."""
     for kind in LAYER_KEYS:
         for name, layer in subtables(keys, kind).items():
+            if "frames" in layer:
+                continue
             data = files.pop(layer["image"])
             is_same_cut = folder.record.files.get(layer["image"]) == digest(data)
             if not folder.write(layer["image"], data):

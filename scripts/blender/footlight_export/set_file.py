@@ -5,6 +5,7 @@ and drop area lights.
 import json
 import math
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -88,6 +89,17 @@ def _marks(survey: Survey) -> list[dict[str, object]]:
     ]
 
 
+def _by_material(thing: Thing, mesh: Mesh) -> list[tuple[str, Array]]:
+    """A mesh's rows of corners. Those of a floor are parted by their materials' names, which say
+    what footsteps sound like.
+    """
+    names = [slot.name for slot in thing.obj.material_slots]
+    if thing.role != "area" or area_kind(thing) != "walk" or mesh.is_outline or not names:
+        return [("", mesh.corners)]
+    slots = np.minimum(mesh.slots, len(names) - 1)
+    return [(names[slot], mesh.corners[slots == slot]) for slot in np.unique(slots)]
+
+
 def encode(
     survey: Survey, shapes: list[Shape], punctuals: list[tuple[Thing | None, Punctual]]
 ) -> bytes:
@@ -105,6 +117,7 @@ def encode(
     views: list[object] = []
     accessors: list[object] = []
     meshes: list[object] = []
+    materials: dict[str, int] = {}
 
     def add(array: Array, **about: object) -> int:
         views.append({"buffer": 0, "byteOffset": len(data), "byteLength": array.nbytes})
@@ -118,17 +131,21 @@ def encode(
         mesh = shape.mesh.placed([turn])
         points = (mesh.points * space.metres_per_unit).astype("<f4")
         low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        primitive = {
-            "attributes": {
-                "POSITION": add(points, componentType=5126, type="VEC3", min=low, max=high)
-            },
-            "indices": add(mesh.corners.astype("<u4").ravel(), componentType=5125, type="SCALAR"),
-            "mode": 1 if mesh.is_outline else 4,
-        }
+        attributes = {"POSITION": add(points, componentType=5126, type="VEC3", min=low, max=high)}
+        primitives = []
+        for material, corners in _by_material(shape.thing, mesh):
+            primitive = {
+                "attributes": attributes,
+                "indices": add(corners.astype("<u4").ravel(), componentType=5125, type="SCALAR"),
+                "mode": 1 if mesh.is_outline else 4,
+            }
+            if material:
+                primitive["material"] = materials.setdefault(material, len(materials))
+            primitives.append(primitive)
         nodes.append(
             {"name": _mesh_node_name(shape.thing), "mesh": len(meshes)} | _mesh_extras(shape)
         )
-        meshes.append({"name": shape.thing.label, "primitives": [primitive]})
+        meshes.append({"name": shape.thing.label, "primitives": primitives})
 
     lights = [_light_entry(thing, light, space) for thing, light in punctuals]
     document = {
@@ -137,15 +154,20 @@ def encode(
         "nodes": nodes,
         "cameras": [_camera(shot, space) for shot in survey.shots],
         "meshes": meshes,
+        "materials": [{"name": name} for name in materials],
         "accessors": accessors,
         "bufferViews": views,
         "buffers": data and [{"byteLength": len(data)}],
         "extensionsUsed": ["KHR_lights_punctual"] if lights else [],
         "extensions": lights and {"KHR_lights_punctual": {"lights": lights}},
     }
+    return glb(document, bytes(data))
+
+
+def glb(document: Mapping[str, object], data: bytes) -> bytes:
     # glTF allows no empty list.
     text = json.dumps({key: value for key, value in document.items() if value}).encode()
-    chunks = [(b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(data))]
+    chunks = [(b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", data)]
     body = b"".join(struct.pack("<I", len(chunk)) + kind + chunk for kind, chunk in chunks if chunk)
     return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
 

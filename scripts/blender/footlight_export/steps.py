@@ -15,6 +15,7 @@ from .lamps import read_lamps
 from .lens import Shot
 from .light_sources import read_light_sources
 from .mirrors import mirror_table
+from .moving import export_model, model_name, moving_props
 from .names import name_props
 from .passes import Passes, Seen
 from .pictures import Begin, Pictures, add_depths, background_format, read_layers
@@ -45,10 +46,12 @@ def _unrendered_results(survey: Survey, folder: Folder) -> Results:
         if thing.state:
             states.setdefault(thing.prop, set()).add(thing.state)
     hotspots = hotspot_table(things, folder)
+    prop_keys: Table = {prop: {"states": sorted(names)} for prop, names in states.items()}
+    prop_keys |= {prop: {"model": model_name(prop)} for prop in moving_props(survey)}
     tables = {
         "opens_on": next((shot for shot in shots if not shot.is_closeup), shots[0]).name,
         "hotspots": hotspots,
-        "props": {prop: {"states": sorted(names)} for prop, names in states.items()},
+        "props": prop_keys,
     }
 
     shot_keys: dict[str, Table] = {}
@@ -139,7 +142,11 @@ def make_results(
             total += (2 + len(layers) + len(lamps)) * count + 2
         needs_lights = "set" in job.parts or "pictures" in job.parts
         sun = find_sun(survey.world, survey.shots[0]) if needs_lights else None
-        written = _add_geometry(results, job, survey, sun, begin)
+        written, has_models = _add_geometry(results, job, survey, sun, begin), moving_props(survey)
+    if has_models and "set" in job.parts:
+        with _surveyed(source, folder) as survey:
+            for prop, parts in moving_props(survey).items():
+                results.files[model_name(prop)] = export_model(parts, survey.space)
     if "pictures" not in job.parts:
         return results
 

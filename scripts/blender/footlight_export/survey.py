@@ -177,7 +177,7 @@ class _Reader:
         self.survey.materials[thing].update(materials)
         is_wanted = (
             obj.type == "MESH"
-            and thing.role not in ("scenery", "overlay")
+            and thing.role not in ("scenery", "overlay", "moving")
             and thing not in self.modelled
         )
         if not is_wanted:

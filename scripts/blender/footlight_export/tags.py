@@ -15,11 +15,13 @@ ROLES = {
     "proxy": "Not rendered: simple hidden geometry or, with a hotspot, only somewhere to click",
     "underlay": "A removable prop, cut out with its shadow or its light",
     "overlay": "Always in front of actors",
+    "moving": "Not rendered: the engine draws it as a model, and plays its actions",
     "ignore": "Left out",
 }
 LAYER_ROLES = ("underlay", "overlay")
+MOST_FRAMES = 1000
 SHAPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
-OBJECT_TAGS = ("role", "hotspot", "grow", "prop", "state", "parallax")
+OBJECT_TAGS = ("role", "hotspot", "grow", "prop", "state", "parallax", "frames")
 
 
 @dataclass(eq=False)
@@ -89,6 +91,19 @@ def number_tag(owners: list[Any], key: str, default: float) -> float:
         ) from None
 
 
+def frames_tag(owners: list[Any]) -> range:
+    """Those that a layer is rendered at. There are none for a still one."""
+    value = str(_tag(owners, "frames"))
+    ends = re.fullmatch(r"\s*(\d{1,7})\s*(?:-|\u2013|\.\.)\s*(\d{1,7})\s*", value)
+    frames = range(int(ends[1]), int(ends[2]) + 1) if ends else range(0)
+    if value and not 1 < len(frames) <= MOST_FRAMES:
+        raise ExportError(
+            f"the `footlight_frames` of `{_tagged(owners, 'frames').name}` is `{value}`; "
+            f"write the first and the last of 2 to {MOST_FRAMES} frames, as in 1-24"
+        )
+    return frames[:: bpy.context.scene.frame_step]
+
+
 def _collections_around() -> dict[Any, list[Any]]:
     """The collections that directly hold each object and each collection."""
     around: dict[Any, list[Any]] = defaultdict(list)
@@ -127,11 +142,12 @@ def _thing(obj: Any, instancer: Any, owners: list[Any]) -> Thing:
         raise ExportError(f"`{obj.name}` has the role `{role}`; choose from {', '.join(ROLES)}")
     if role != "ignore" and is_area(obj):
         return Thing(obj, instancer, owners, "area", "", "", obj.name.split(".")[0], obj.name)
-    if state and role in ("solid", "scenery"):
+    if (state or _tag(owners, "frames")) and role in ("solid", "scenery"):
         role = "underlay"
 
     # Parts that share a tagged parent or collection are one prop, named after it.
-    owner = _tagged(owners, "hotspot") or (role in LAYER_ROLES and _tagged(owners, "role")) or obj
+    is_prop = role in (*LAYER_ROLES, "moving")
+    owner = _tagged(owners, "hotspot") or (is_prop and _tagged(owners, "role")) or obj
     given = str(_tag(owners, "prop"))
     prop, named_after = (given, "") if given else (owner.name.split(".")[0], owner.name)
     hotspot = str(_tag(owners, "hotspot"))

@@ -1,6 +1,7 @@
 //! F12: the authors' inspector, drawn with egui over the game's own window.
 
 mod page;
+mod painting;
 mod story;
 mod timeline;
 
@@ -27,6 +28,7 @@ enum InspectorTab {
     Console,
     Cutscene,
     Notebook,
+    Painting,
     Frames,
 }
 
@@ -163,6 +165,7 @@ impl Tabs {
                 (InspectorTab::Console, "Console"),
                 (InspectorTab::Cutscene, "Cutscene"),
                 (InspectorTab::Notebook, "Notebook"),
+                (InspectorTab::Painting, "Painting"),
                 (InspectorTab::Frames, "Frames"),
             ] {
                 ui.selectable_value(&mut self.open, tab, name);
@@ -174,6 +177,7 @@ impl Tabs {
             InspectorTab::Console => return self.console.show(ui, &mut runtime.game),
             InspectorTab::Cutscene => timeline::show(ui, &mut self.drag, live, runtime),
             InspectorTab::Notebook => page::show(ui, &mut self.drag, live, runtime),
+            InspectorTab::Painting => painting::show(ui, &mut self.drag, &live.folder, runtime),
             InspectorTab::Frames => return frames(ui, &self.frames),
         };
         outcome.unwrap_or_else(|cause| runtime.game.ui.notify(cause));

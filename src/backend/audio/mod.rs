@@ -1,7 +1,10 @@
 //! Plays what a `Soundscape` asks for, through rodio: to a sound device, onto a tape, or nowhere.
 
+mod looping;
+mod panning;
 mod radio;
 mod resample;
+mod reverb;
 mod speakers;
 
 use std::collections::BTreeMap;
@@ -14,10 +17,12 @@ use rodio::Source;
 #[cfg(not(web))]
 use rodio::mixer::{Mixer, MixerSource};
 
+use self::panning::Panner;
 use self::speakers::Speakers;
 use crate::content::TICKS_PER_SECOND;
 use crate::content::problem::Problem;
-use crate::formats::sound::SoundFile;
+use crate::content::scene_sound::Reverb;
+use crate::formats::sound::{SoundFile, StereoFrame};
 use crate::formats::source::GameFiles;
 use crate::frame::Loop;
 use crate::frame::{SAMPLE_RATE, Sound, Soundscape, Speech, Track};
@@ -36,8 +41,25 @@ enum Playback {
     Once,
     /// Once, and through a pause.
     Click,
-    Looped,
+    /// Perhaps between two points, in seconds.
+    Looped(Option<[f32; 2]>),
     Radio,
+}
+
+type Frames = Box<dyn Iterator<Item = StereoFrame> + Send>;
+
+/// Where a sound is, and the room that it is in.
+#[derive(Default)]
+struct Setting {
+    panner: Option<Panner>,
+    reverb: Option<Reverb>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum LoopSlot {
+    Music,
+    Ambience,
+    Source(String),
 }
 
 enum AudioOutput {
@@ -50,6 +72,7 @@ enum AudioOutput {
 struct PlayingLoop {
     path: String,
     fader: Arc<Fader>,
+    panner: Option<Panner>,
     /// Seconds that its fade in takes, and the ticks of that which are left.
     fade: f32,
     fading: u32,
@@ -58,8 +81,9 @@ struct PlayingLoop {
 pub struct Audio {
     files: Arc<dyn GameFiles>,
     output: AudioOutput,
-    /// Music and ambience, with the ticks left of their fade in.
-    loops: [Option<PlayingLoop>; 2],
+    loops: BTreeMap<LoopSlot, PlayingLoop>,
+    /// For each place that an effect has come from.
+    places: BTreeMap<String, Panner>,
     voices: BTreeMap<u64, Arc<Fader>>,
     /// The latest film's track, and the volume for films.
     film: (Arc<Fader>, f32),
@@ -138,11 +162,16 @@ impl Source for PlayingSound {
     }
 }
 
-fn decode(files: &dyn GameFiles, path: &str, playback: Playback) -> Result<Track, String> {
+fn decode(files: &dyn GameFiles, path: &str, playback: Playback) -> Result<Frames, String> {
     let bytes: Arc<[u8]> = files.read(path)?.into();
-    if playback != Playback::Looped {
-        let track = Box::new(resample::to_rate(SoundFile::open(bytes)?, SAMPLE_RATE).flatten());
-        return Ok(if playback == Playback::Radio { radio::transmit(track) } else { track });
+    let once = |bytes| SoundFile::open(bytes).map(|file| resample::to_rate(file, SAMPLE_RATE));
+    match playback {
+        Playback::Looped(None) => {}
+        Playback::Looped(Some(points)) => {
+            let first = once(bytes.clone())?;
+            return Ok(Box::new(looping::between(first, move || once(bytes.clone()).ok(), points)));
+        }
+        _ => return Ok(Box::new(once(bytes)?)),
     }
     let mut file = SoundFile::open_as_loop(bytes.clone())?;
     // A file with no samples ends, since even its first block is none.
@@ -152,7 +181,24 @@ fn decode(files: &dyn GameFiles, path: &str, playback: Playback) -> Result<Track
             file.next()
         })
     });
-    Ok(Box::new(resample::to_rate(blocks, SAMPLE_RATE).flatten()))
+    Ok(Box::new(resample::to_rate(blocks, SAMPLE_RATE)))
+}
+
+fn in_setting(
+    mut frames: Frames,
+    playback: Playback,
+    Setting { panner, reverb }: Setting,
+) -> Track {
+    if playback == Playback::Radio {
+        return radio::transmit(Box::new(frames.flatten()));
+    }
+    if let Some(panner) = panner {
+        frames = Box::new(panner.place(frames));
+    }
+    if let Some(room) = reverb {
+        frames = Box::new(reverb::add(frames, room));
+    }
+    Box::new(frames.flatten())
 }
 
 #[cfg(feature = "tools")]
@@ -166,7 +212,8 @@ impl Audio {
         Self {
             files: files.clone(),
             output: AudioOutput::Nowhere,
-            loops: [None, None],
+            loops: BTreeMap::new(),
+            places: BTreeMap::new(),
             voices: BTreeMap::new(),
             film: (Arc::default(), 1.0),
             is_paused: Arc::default(),
@@ -216,11 +263,8 @@ impl Audio {
     #[cfg(feature = "tools")]
     pub fn forget(&mut self, changed: &std::collections::BTreeSet<String>) {
         self.tried.clear();
-        let stale = self
-            .loops
-            .iter_mut()
-            .filter_map(|playing| playing.take_if(|playing| changed.contains(&playing.path)));
-        for playing in stale {
+        for (_, playing) in self.loops.extract_if(.., |_, playing| changed.contains(&playing.path))
+        {
             playing.fader.stop(0.0);
         }
     }
@@ -261,38 +305,56 @@ impl Audio {
         &mut self,
         sound: &Sound,
         playback: Playback,
+        setting: Setting,
         problems: &mut Vec<Problem>,
     ) -> Arc<Fader> {
         let is_mixed = !matches!(self.output, AudioOutput::Nowhere);
         if self.tried.get(&sound.path).is_some_and(|is_readable| !is_readable || !is_mixed) {
             return Arc::default();
         }
-        let loops = playback == Playback::Looped;
+        let loops = matches!(playback, Playback::Looped(_));
         let track = decode(&*self.files, &sound.path, playback);
         self.tried.insert(sound.path.clone(), track.is_ok());
         let track = track.map_err(|cause| problems.push(Problem::in_file(&sound.path, cause)));
         let pauses = !loops && playback != Playback::Click;
         track
             .map(|track| {
+                let track = in_setting(track, playback, setting);
                 self.mix(track, if loops { 0.0 } else { sound.volume }, sound.volume, pauses)
             })
             .unwrap_or_default()
     }
 
-    /// `share` is how much of its volume the loop has while speech ducks it.
-    fn follow_loop(&mut self, slot: usize, wanted: &Loop, share: f32, problems: &mut Vec<Problem>) {
+    /// `share` is how much of its volume the loop has while speech ducks it. One that comes from a
+    /// place has `gains`.
+    fn follow_loop(
+        &mut self,
+        slot: LoopSlot,
+        wanted: &Loop,
+        (share, gains): (f32, Option<[f32; 2]>),
+        problems: &mut Vec<Problem>,
+    ) {
+        let mut old = self.loops.remove(&slot);
         let is_stale =
             |old: &mut PlayingLoop| wanted.sound.as_ref().is_none_or(|new| new.path != old.path);
-        if let Some(old) = self.loops[slot].take_if(is_stale) {
+        if let Some(old) = old.take_if(is_stale) {
             old.fader.stop(wanted.fade / f32::from_bits(old.fader.goal.load(Relaxed)).max(0.01));
         }
         let Some(sound) = &wanted.sound else { return };
-        let mut playing = self.loops[slot].take().unwrap_or_else(|| PlayingLoop {
-            path: sound.path.clone(),
-            fader: self.start(sound, Playback::Looped, problems),
-            fade: wanted.fade,
-            fading: crate::content::ticks(wanted.fade),
+        let mut playing = old.unwrap_or_else(|| {
+            let panner = gains.map(|_| Panner::default());
+            let setting = Setting { panner: panner.clone(), reverb: None };
+            PlayingLoop {
+                path: sound.path.clone(),
+                fader: self.start(sound, Playback::Looped(wanted.points), setting, problems),
+                panner,
+                fade: wanted.fade,
+                fading: crate::content::ticks(wanted.fade),
+            }
         });
+        if let Some((panner, gains)) = playing.panner.as_ref().zip(gains) {
+            panner.set(gains);
+        }
 
         let volume = sound.volume * share;
         if playing.fading > 0 && volume > 0.0 {
@@ -301,7 +363,7 @@ impl Audio {
             playing.fader.fade_to(volume, if wanted.fade == 0.0 { 0.0 } else { DUCKING_SECONDS });
         }
         playing.fading = playing.fading.saturating_sub(1);
-        self.loops[slot] = Some(playing);
+        self.loops.insert(slot, playing);
     }
 
     /// Returns the files that could not be read.
@@ -311,8 +373,20 @@ impl Audio {
         self.film.1 = scape.film_volume;
         self.film.0.fade_to(scape.film_volume, 0.0);
         let ducking = if scape.is_ducked { DUCKED } else { 1.0 };
-        self.follow_loop(0, &scape.music, ducking, &mut problems);
-        self.follow_loop(1, &scape.ambience, 1.0, &mut problems);
+        self.follow_loop(LoopSlot::Music, &scape.music, (ducking, None), &mut problems);
+        self.follow_loop(LoopSlot::Ambience, &scape.ambience, (1.0, None), &mut problems);
+        let has_gone = |slot: &LoopSlot| matches!(slot, LoopSlot::Source(name) if !scape.sources.contains_key(name));
+        for (_, playing) in self.loops.extract_if(.., |slot, _| has_gone(slot)) {
+            playing.fader.stop(playing.fade);
+        }
+        for (name, (wanted, gains)) in &scape.sources {
+            self.follow_loop(
+                LoopSlot::Source(name.clone()),
+                wanted,
+                (1.0, Some(*gains)),
+                &mut problems,
+            );
+        }
         for (_, fader) in self
             .voices
             .extract_if(.., |serial, _| !scape.voices.iter().any(|speech| speech.serial == *serial))
@@ -324,17 +398,32 @@ impl Audio {
                 let fader = self.start(
                     sound,
                     if *is_radio { Playback::Radio } else { Playback::Once },
+                    Setting { panner: None, reverb: scape.reverb },
                     &mut problems,
                 );
                 self.voices.insert(*serial, fader);
             }
             self.voices[serial].fade_to(sound.volume, 0.0);
         }
-        for effect in &scape.effects {
-            self.start(effect, Playback::Once, &mut problems);
+        // What came from a place that has gone plays on from where that was.
+        self.places.retain(|name, panner| {
+            scape.places.get(name).map(|gains| panner.set(*gains)).is_some()
+        });
+        for (effect, place) in &scape.effects {
+            let panner = place.as_ref().map(|name| {
+                let panner = self.places.entry(name.clone()).or_default();
+                panner.set(scape.places.get(name).copied().unwrap_or_default());
+                panner.clone()
+            });
+            self.start(
+                effect,
+                Playback::Once,
+                Setting { panner, reverb: scape.reverb },
+                &mut problems,
+            );
         }
         for click in &scape.clicks {
-            self.start(click, Playback::Click, &mut problems);
+            self.start(click, Playback::Click, Setting::default(), &mut problems);
         }
         if let AudioOutput::Speakers(speakers) = &mut self.output {
             speakers.tick();

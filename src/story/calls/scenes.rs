@@ -3,7 +3,7 @@
 use super::arguments::{Name, SceneName, Seconds};
 use super::table::{ANYONE, CallTable, WRITERS};
 use crate::story::context::{CallContext, Effect};
-use crate::story::state::PropChange;
+use crate::story::step::Step;
 use crate::story::transition::Transition;
 
 type SceneAndProp = (Option<SceneName>, Name);
@@ -44,8 +44,12 @@ pub fn declare(calls: &mut CallTable) {
     });
     calls.add("set_state", WRITERS, |context, (scene, Name(prop), Name(state))| {
         let scene = scene_with(context, scene, &prop)?;
-        let change = PropChange { hidden: None, state: Some(state) };
-        context.story.change_prop(&context.project.content, &scene, &prop, change)
+        let riders = context.story.set_state(&context.project.content, &scene, &prop, state)?;
+        context.exchange.effects.extend(riders.into_iter().map(Effect::Placed));
+        Ok(())
+    });
+    calls.add_step("play_prop", WRITERS, |context, (scene, Name(prop)): SceneAndProp| {
+        Ok(Step::Prop { scene: scene_with(context, scene, &prop)?, prop })
     });
 
     // Each of these three gives a transition, which `advance` then takes a phase at a time.

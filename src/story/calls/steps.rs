@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::arguments::{ActorName, FilePath, ItemName, Name, Seconds};
 use super::table::{CallTable, PERFORMERS, WRITERS};
-use crate::content::Value;
 use crate::content::voice::line_id;
+use crate::content::{Value, composed};
 use crate::story::context::{CallContext, Caller, Effect};
 use crate::story::step::{Choice, Step, check_cutscene};
 use crate::story::trace::TraceEntry;
@@ -58,6 +58,25 @@ pub fn declare(calls: &mut CallTable) {
                 return Err(format!("`{actor}` does not have `{item}`, so cannot give it"));
             }
             Ok(Step::Give { actor, item, to })
+        },
+    );
+    calls.add_step(
+        "glide",
+        WRITERS,
+        |context,
+         (ActorName(actor), marks, length, clip): (_, Vec<String>, Seconds, Option<Name>)| {
+            let (content, clip) = (&context.project.content, clip.map(|Name(clip)| clip));
+            clip.as_ref().map(|clip| content.cast[&actor].clip(clip)).transpose()?;
+            let spot =
+                |mark: String| Ok((mark.clone(), context.story.mark_near(content, &actor, &mark)?));
+            let mut marks = marks
+                .iter()
+                .map(|mark| composed(mark))
+                .map(spot)
+                .collect::<Result<Vec<_>, String>>()?;
+            let to = marks.pop().ok_or("a glide needs at least one mark")?;
+            let by = marks.iter().map(|(_, spot)| spot.position).collect();
+            Ok(Step::Glide { actor, by, to, ticks: length.ticks(), clip })
         },
     );
     calls.add_step("wait", PERFORMERS, |_, length: Seconds| {

@@ -35,7 +35,7 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Che
                 .music
                 .iter()
                 .chain(&scene.ambience)
-                .chain(&scene.footsteps)
+                .chain(scene.sound.files())
                 .filter(|path| !path.is_empty())
                 .cloned(),
         );

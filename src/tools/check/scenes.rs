@@ -4,8 +4,10 @@ use super::CheckReport;
 use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::content::scene::Scene;
+use crate::content::set::Piece;
+use crate::geometry::floor::Floor;
 use crate::geometry::ground;
-use crate::story::places::ARMS_LENGTH;
+use crate::geometry::terrain::{ARMS_LENGTH, Terrain};
 use crate::tools::survey::{Survey, Use};
 
 /// Metres by which a mark may miss the floor, for rounding and a mark snapped to its edge.
@@ -27,11 +29,16 @@ pub fn check(content: &Content, survey: &Survey, report: &mut CheckReport) {
                 })
         };
         let radius = content.cast.get(&content.player).map_or(0.25, |role| role.radius);
-        let area = scene.set.walkable_with(|_| true, |block| !may_go(block), radius);
+        let is_fixed = |block: &Piece<Floor>| !may_go(&block.prop) && block.state.is_none();
+        let area = scene.set.terrain(|_| true, is_fixed, |_| true, radius);
+        check_links(scene, &area, report);
+        // Where a floor moves, only the solver can tell what it joins.
+        let has_lift = scene.set.floors.iter().any(|floor| floor.state.is_some());
         check_walks(name, scene, &uses, report);
         let entries = entries(content, survey, name, scene, &uses);
         for (thing, mark, source) in &scene.stands {
-            let point = ground(scene.set.marks[mark].position);
+            let position = scene.set.marks[mark].position;
+            let point = ground(position);
             let is_on_floor =
                 [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].iter().any(|way| {
                     scene
@@ -41,20 +48,20 @@ pub fn check(content: &Content, survey: &Survey, report: &mut CheckReport) {
                         .any(|floor| floor.shape.covers(point + glam::DVec2::from(*way) * ON_EDGE))
                 });
             let is_under_block = scene.set.blocks.iter().any(|block| {
-                !may_go(&block.prop)
+                is_fixed(block)
                     && ![thing, mark].contains(&&block.prop)
-                    && block.shape.covers(point)
+                    && scene.set.covers(block, position)
             });
             let is_joined = |entry: &&String| {
                 scene
                     .set
                     .marks
                     .get(*entry)
-                    .is_some_and(|entry| area.connects(ground(entry.position), point))
+                    .is_some_and(|entry| area.connects(entry.position, position))
             };
             let fault = if !is_on_floor || is_under_block {
                 "lies outside the walk area; move it onto the floor"
-            } else if !entries.iter().any(is_joined) {
+            } else if !has_lift && !entries.iter().any(is_joined) {
                 "is cut off from everywhere that the player comes in; join its floor to the rest, or widen the way"
             } else {
                 continue;
@@ -67,13 +74,32 @@ pub fn check(content: &Content, survey: &Survey, report: &mut CheckReport) {
     }
 }
 
+fn check_links(scene: &Scene, area: &Terrain, report: &mut CheckReport) {
+    for link in &scene.set.links {
+        if link.ends.iter().any(|end| {
+            area.within_reach(end.position)
+                .is_none_or(|place| f64::from(place.y - end.position.y).abs() > ARMS_LENGTH)
+        }) {
+            let message = format!(
+                "an end of the link `{}` is over half a metre from any floor, so nobody can take it; move its mark onto the floor",
+                link.prop
+            );
+            report.errors.push(Problem { message, ..link.source.clone() });
+        }
+    }
+}
+
 /// A scripted walk to a mark far from any floor never arrives. One may still be stood on.
 fn check_walks(name: &str, scene: &Scene, uses: &[&Use], report: &mut CheckReport) {
-    let everywhere = scene.set.walkable_with(|_| true, |_| false, 0.0);
-    for used in uses.iter().filter(|used| used.kind == "place" && used.call != "face") {
+    let everywhere = scene.set.terrain(|_| true, |_| false, |_| false, 0.0);
+    for used in
+        uses.iter().filter(|used| used.kind == "place" && !["face", "sound"].contains(&&*used.call))
+    {
         let Some(mark) = scene.set.marks.get(&used.name) else { continue };
         let point = ground(mark.position);
-        let gap = everywhere.nearest(point).map_or(0.0, |nearest| nearest.distance(point));
+        let gap = everywhere
+            .nearest(mark.position)
+            .map_or(0.0, |nearest| ground(nearest).distance(point));
         if gap > ARMS_LENGTH && !scene.hotspots.contains_key(&used.name) {
             let message = format!(
                 "the mark `{}` in the scene `{name}` is {gap:.1} m from any floor, so no walk arrives there; move it onto the floor",

@@ -1,6 +1,7 @@
 //! `footlight new`: writes a game or a scene that plays at once, or a copy of one of the engine's
 //! screens. It never writes over a file.
 
+mod painting;
 mod room;
 
 use std::collections::BTreeMap;
@@ -141,6 +142,31 @@ pub fn scene(folder: &Path, name: &str) -> Result<Vec<String>, Vec<Problem>> {
         .into());
     }
     Ok(write(folder, lacking)?)
+}
+
+pub fn painted_scene(
+    folder: &Path,
+    name: &str,
+    picture: &Path,
+) -> Result<Vec<String>, Vec<Problem>> {
+    let ((size, _), prefix) =
+        (formats::scene_rules(&files::folder(folder))?, format!("scenes/{name}/"));
+    if files::list(folder)
+        .iter()
+        .any(|file| file.to_lowercase().starts_with(&prefix.to_lowercase()))
+    {
+        return Err(Problem::in_file(
+            prefix,
+            "there is a scene of this name already; choose another",
+        )
+        .into());
+    }
+    let own = painting::files(picture, size)
+        .map_err(|cause| Problem::in_file(picture.display(), cause))?;
+    Ok(write(
+        folder,
+        own.into_iter().map(|(file, bytes)| (format!("{prefix}{file}"), bytes)).collect(),
+    )?)
 }
 
 /// The schemas, and the rules that tell an editor with Taplo which is for which file.

@@ -39,7 +39,7 @@ pub fn heard_in_scenes(game: &ShippedGame) -> BTreeMap<Owner, Group> {
         heard
             .entry(Some(name.clone()))
             .or_default()
-            .extend(scene.music.iter().chain(&scene.ambience).chain(&scene.footsteps).cloned());
+            .extend(scene.music.iter().chain(&scene.ambience).chain(scene.sound.files()).cloned());
     }
     for used in survey.uses.iter().filter(|used| used.kind == "sound") {
         heard.entry(scene_of(&used.file)).or_default().extend(content.file(&used.name));

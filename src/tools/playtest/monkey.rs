@@ -82,11 +82,11 @@ fn step(runner: &mut Runner, text: &str) -> Result<(), String> {
         // An author may stand someone on a mark anywhere, in a boat for instance.
         let point = ground(body.spot.position);
         let is_placed = marks.values().any(|mark| ground(mark.position).distance(point) < OVERSTEP);
-        let is_off = body.area.boundary.height_near(point).is_none()
+        let is_off = body.area.height(body.spot.position).is_none()
             && body
                 .area
-                .nearest(point)
-                .is_some_and(|near| near.distance(point) > body.area.radius + OVERSTEP);
+                .nearest(body.spot.position)
+                .is_some_and(|near| ground(near).distance(point) > body.area.radius + OVERSTEP);
         if is_off && !is_placed {
             return Err(format!(
                 "`{name}` is outside the walk area, at x = {:.2}, z = {:.2}",

@@ -9,7 +9,6 @@ use glam::Vec3;
 
 use crate::content::problem::Problem;
 use crate::game::Game;
-use crate::geometry::ground;
 use crate::playtest::Harness;
 use crate::solver::finder::{StoryFinder, outline, positions};
 use crate::story::plan;
@@ -58,7 +57,7 @@ impl Follower {
             return Ok(());
         }
 
-        let here = ground(story.spot_of(story.player()).position);
+        let here = story.spot_of(story.player()).position;
         let zones =
             plan::navigation(game.project(), story).map(|navigation| navigation.zones_at(here));
         let now = (outline(story), zones.unwrap_or_default(), positions(story));

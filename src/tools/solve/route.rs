@@ -1,13 +1,13 @@
 //! Writes the solver's ways as playtests, and replays them.
 
-use glam::DVec2;
+use glam::Vec3;
 use serde_json::json;
 
 use crate::content::problem::Problem;
 use crate::playtest::{Harness, Playtest};
 use crate::save::Save;
 use crate::solver::model::{Branch, MoveModel, Run, RunId};
-use crate::solver::play::Move;
+use crate::solver::play::{Move, MoveRecord};
 use crate::story::lines::{self, word};
 use crate::story::registry::Registry;
 use crate::story::screens::Entry;
@@ -26,15 +26,19 @@ pub struct Routes<'a> {
 }
 
 /// Enough digits to land in a zone that is a millimetre wide.
-fn walk_line(point: DVec2) -> String {
-    format!("walk {:.4} {:.4}", point.x, point.y)
+fn walk_line(record: &MoveRecord, Vec3 { x, y, z }: Vec3) -> String {
+    if record.has_storeys {
+        format!("walk {x:.4} {y:.2} {z:.4}")
+    } else {
+        format!("walk {x:.4} {z:.4}")
+    }
 }
 
 /// What the player does, as a playtest's lines.
 pub fn moves(registry: &Registry, model: &MoveModel, run: &Run) -> Vec<String> {
     let first = match (&model.offers[run.offer].wanted, &run.record.action, run.record.walk_to) {
         (_, Some(action), _) => Some(lines::action(registry, action, run.record.is_ambiguous)),
-        (_, _, Some(point)) => Some(walk_line(point)),
+        (_, _, Some(point)) => Some(walk_line(&run.record, point)),
         (Move::Choose(key), ..) => {
             Some(format!("choose {}", word(key.rsplit('.').next().unwrap_or_default())))
         }
@@ -74,9 +78,9 @@ impl Routes<'_> {
                 continue;
             }
             if is_exact {
-                lines.extend(first.from.map(walk_line));
+                lines.extend(first.from.map(|point| walk_line(first, point)));
             }
-            lines.extend(first.by_way_of.iter().copied().map(walk_line));
+            lines.extend(first.by_way_of.iter().copied().map(|point| walk_line(first, point)));
 
             let is_opening = self.model.offers[group[0].offer].wanted == Move::Open;
             let roll = if is_opening && self.save.is_none() { "opening-roll" } else { "roll" };

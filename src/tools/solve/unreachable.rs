@@ -10,7 +10,7 @@ use crate::tools::survey::Use;
 
 pub fn find(
     uses: Vec<Use>,
-    Project { content, registry }: &Project,
+    Project { content, registry, .. }: &Project,
     observations: &BTreeSet<Observation>,
 ) -> Vec<Problem> {
     // A fallback is there for whatever may come, so one that nothing needs is no fault.

@@ -1,0 +1,1 @@
+"""Each scene has its own handlers."""
