@@ -74,6 +74,8 @@ pub struct Game {
     pub film_seconds: f64,
     /// In a playtest, timers may run out only when it says so.
     pub holds_timers: bool,
+    /// Whether no moment is kept to rewind to, which spares a save before every action.
+    pub forgets_past: bool,
     /// Those that the player has been shown.
     problems: Vec<Problem>,
     requests: Vec<ShellRequest>,
@@ -98,6 +100,7 @@ impl Game {
             belongings: Belongings::default(),
             film_seconds: 0.0,
             holds_timers: false,
+            forgets_past: false,
             problems: Vec::new(),
             requests: Vec::new(),
             overlay_cache: HotspotOverlayCache::default(),

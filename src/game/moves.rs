@@ -287,9 +287,7 @@ impl Game {
     fn moment(&self) -> Option<Moment> {
         let save =
             || crate::save::Save { walk: None, ..saving::save(&self.director, &self.handlers) };
-        self.project()
-            .content
-            .has_rewind
+        (self.project().content.has_rewind && !self.forgets_past)
             .then(|| Moment { save: save(), logged: self.handlers.lines_behind(&self.director) })
     }
 

@@ -114,8 +114,9 @@ impl SoundQueue {
         let sources =
             scene.iter().flat_map(|scene| &scene.sound.sources).filter_map(source).collect();
         let place = |name: &String| Some((name.clone(), gains(shown, name, USUAL_RANGE)?));
-        let places =
-            stage.sound_places.iter().chain(shown.stage.bodies.keys()).filter_map(place).collect();
+        let has_footsteps = scene.is_some_and(|scene| !scene.sound.footsteps.is_empty());
+        let walkers = shown.stage.bodies.keys().filter(|_| has_footsteps);
+        let places = stage.sound_places.iter().chain(walkers).filter_map(place).collect();
 
         let mut voices = Vec::new();
         for line in lines {

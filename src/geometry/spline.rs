@@ -32,7 +32,7 @@ impl Path {
     /// Where a span of the spline would come too near the boundary, the tangents at its ends are
     /// shortened until it does not. At worst the span is the route's own straight line, which is
     /// free. `go` gives the height at which a short step ends, if it is clear.
-    pub fn smooth(route: &[Footing], go: impl Fn(Footing, DVec2) -> Option<f32>) -> Self {
+    fn smooth(route: &[Footing], go: impl Fn(Footing, DVec2) -> Option<f32>) -> Self {
         let mut corners = route.to_vec();
         corners.dedup_by(|a, b| a.at.distance(b.at) < 1e-9);
         let knots: Vec<_> = corners.iter().map(|corner| corner.at).collect();
@@ -56,14 +56,24 @@ impl Path {
         let (points, levels) = (vec![knots[0]], vec![corners[0].level]);
         let mut path = Self { points, levels, distances: vec![0.0], jumps: Vec::new() };
         for at in (0..spans).flat_map(|index| span(&knots, &slack, index).into_iter().skip(1)) {
-            let from = path.footing(path.length());
-            let level = go(from, at);
-            path.push(Footing { at, level: level.unwrap_or(from.level) }, from.at.distance(at));
+            path.push(
+                Footing { at, ..corners[0] },
+                path.points[path.points.len() - 1].distance(at),
+            );
         }
         path
     }
 
-    /// The same where no floors cross.
+    /// Where floors cross, each point needs its height.
+    pub fn on_storeys(route: &[Footing], go: impl Fn(Footing, DVec2) -> Option<f32>) -> Self {
+        let mut path = Self::smooth(route, &go);
+        for index in 1..path.points.len() {
+            let from = Footing { at: path.points[index - 1], level: path.levels[index - 1] };
+            path.levels[index] = go(from, path.points[index]).unwrap_or(from.level);
+        }
+        path
+    }
+
     pub fn on_flat(route: &[Footing], area: &Walkable) -> Self {
         Self::smooth(route, |from, to| {
             area.boundary.keeps_clear([from.at, to], area.radius * 0.99).then_some(0.0)

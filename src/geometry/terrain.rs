@@ -1,7 +1,8 @@
 //! All the ground of a scene for a body of one size: its floors, whether or not they cross, and the
 //! passages between them. A point's height says which floor is meant.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{DVec2, Vec3};
 
@@ -14,6 +15,11 @@ use super::{Footing, ground};
 
 /// Metres from a body's side within which a point is as good as reached.
 pub const ARMS_LENGTH: f64 = 0.5;
+/// How many routes are remembered before they are all forgotten.
+const KEPT_ROUTES: usize = 256;
+
+/// The corners of a route, and the path that is walked.
+type Way = (Vec<Footing>, Path);
 
 /// A way from one point to another that is not along the floor, such as a ladder.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +43,8 @@ pub struct Terrain {
     floors: Floors,
     /// Each leads one way, between places to stand.
     pub passages: Vec<Passage>,
+    /// Those with nobody in the way, by the bits of their ends. The solver asks for few, often.
+    routes: Mutex<BTreeMap<[[u32; 3]; 2], Option<Way>>>,
 }
 
 /// The corners of each stretch along the floor, with the passage that leads to it.
@@ -53,7 +61,8 @@ impl Terrain {
         } else {
             Floors::Flat(Box::new(Walkable::new(boundary.clone(), radius)))
         };
-        let terrain = Self { boundary, radius, floors, passages: Vec::new() };
+        let terrain =
+            Self { boundary, radius, floors, passages: Vec::new(), routes: Mutex::default() };
         let placed = |passage: &Passage| {
             let [from, to] = passage.ends.map(|end| terrain.within_reach(end));
             Some(Passage { ends: [from?, to?], ..*passage })
@@ -149,14 +158,21 @@ impl Terrain {
         }
     }
 
-    /// The shortest way between the places nearest to two points: its corners, and the path that is
-    /// walked. Each of `others` is kept out of, and has the height of its floor.
-    pub fn route(
-        &self,
-        from: Vec3,
-        to: Vec3,
-        others: &[(Obstacle, f32)],
-    ) -> Option<(Vec<Footing>, Path)> {
+    /// The shortest way between the places nearest to two points. Each of `others` is kept out of, and
+    /// has the height of its floor.
+    pub fn route(&self, from: Vec3, to: Vec3, others: &[(Obstacle, f32)]) -> Option<Way> {
+        if !others.is_empty() {
+            return self.find_route(from, to, others);
+        }
+        let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        if routes.len() > KEPT_ROUTES {
+            routes.clear();
+        }
+        let key = [from, to].map(|end| end.to_array().map(f32::to_bits));
+        routes.entry(key).or_insert_with(|| self.find_route(from, to, &[])).clone()
+    }
+
+    fn find_route(&self, from: Vec3, to: Vec3, others: &[(Obstacle, f32)]) -> Option<Way> {
         let (start, goal) = (self.stand(from)?, self.stand(to)?);
         let finish = |(far, mut way, here): Outpost| {
             let (corners, came_by) = (self.corners([here, goal], others)?, way.pop());
@@ -184,7 +200,7 @@ impl Terrain {
     fn smooth(&self, corners: &[Footing]) -> Path {
         match &self.floors {
             Floors::Flat(area) => Path::on_flat(corners, area),
-            Floors::Crossing(area) => Path::smooth(corners, |from, to| area.go(from, to, 0.99)),
+            Floors::Crossing(area) => Path::on_storeys(corners, |from, to| area.go(from, to, 0.99)),
         }
     }
 

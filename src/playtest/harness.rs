@@ -51,6 +51,8 @@ pub struct Harness {
     /// The lines of the last run whose walk a timer called off.
     #[cfg(feature = "tools")]
     pub interrupted: Vec<u32>,
+    /// For runs that never rewind.
+    pub forgets_past: bool,
     pub new_game: Story,
     /// Whether the profile is read from `out`, and written there.
     pub keeps_profile: bool,
@@ -72,6 +74,7 @@ impl Harness {
             watcher: None,
             #[cfg(feature = "tools")]
             interrupted: Vec::new(),
+            forgets_past: false,
             new_game,
             keeps_profile: false,
             profile: Profile::default(),
@@ -93,7 +96,7 @@ impl Harness {
     /// A new game whose saves go in `saves`.
     fn begin(&mut self, saves: &Path, is_heard: bool) -> Result<Runner, Problem> {
         let mut game = Game::new(self.take_scripts()?, self.new_game.clone());
-        game.ui.options = self.options.clone();
+        (game.ui.options, game.forgets_past) = (self.options.clone(), self.forgets_past);
         let platform = Platform::desktop(&self.folder, saves);
         let audio =
             if is_heard { Audio::on_tape(&platform.files) } else { Audio::silent(&platform.files) };

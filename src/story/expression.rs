@@ -163,8 +163,34 @@ impl Expression {
             Self::Apply(operator, operands) => (*operator, operands),
         };
         let any = |index: usize| operands.get(index)?.operand(variable);
-        let int = |index| if let Operand::Int(number) = any(index)? { Some(number) } else { None };
-        let text = |index| if let Operand::Text(text) = any(index)? { Some(text) } else { None };
+        // Most operands are plain, and a device asks for millions.
+        let int = |index: usize| match operands.get(index)? {
+            Self::Constant(Value::Int(number)) => Some(*number),
+            _ => {
+                if let Operand::Int(number) = any(index)? {
+                    Some(number)
+                } else {
+                    None
+                }
+            }
+        };
+        let text = |index: usize| match operands.get(index)? {
+            Self::Constant(Value::Text(text)) => Some(Cow::Borrowed(text.as_str())),
+            Self::Variable(name) => {
+                if let Value::Text(text) = variable(name)? {
+                    Some(text.into())
+                } else {
+                    None
+                }
+            }
+            _ => {
+                if let Operand::Text(text) = any(index)? {
+                    Some(text)
+                } else {
+                    None
+                }
+            }
+        };
         let list = |index| if let Operand::List(list) = any(index)? { Some(list) } else { None };
         let length = |text: &str| text.chars().count() as i64;
 
@@ -220,8 +246,12 @@ impl Expression {
                 _ => return None,
             },
             Operator::Find => {
-                let whole = text(0)?;
-                Operand::Int(whole.find(&*text(1)?).map_or(-1, |at| length(&whole[..at])))
+                let (whole, part) = (text(0)?, text(1)?);
+                let found = match part.as_bytes() {
+                    &[letter] => whole.bytes().position(|other| other == letter),
+                    _ => whole.find(&*part),
+                };
+                Operand::Int(found.map_or(-1, |at| length(&whole[..at])))
             }
             Operator::Count => Operand::Int(match any(0)? {
                 Operand::Text(whole) => whole.matches(&*text(1)?).count(),

@@ -242,7 +242,9 @@ impl Story {
 
     /// The same for every leader, if anything has happened that may have parted them.
     pub fn gather_followers(&mut self, content: &Content) {
-        if !self.take_stale_followers() {
+        if !self.take_stale_followers()
+            || content.cast.keys().all(|it| self.leader_of(it).is_none())
+        {
             return;
         }
         for leader in content.cast.keys() {

@@ -70,6 +70,17 @@ def test_the_walkthrough_ends_as_on_linux(visit, sample, linux):
     assert not site.errors
 
 
+@pytest.mark.parametrize("name", ["troupe", "works"])
+def test_characters_and_places_play_and_look_as_on_linux(visit, pack, tmp_path, name):
+    game = ROOT / "tests/games" / name
+    moves = (game / "playtests/win.play").read_text().splitlines()
+    text = "\n".join([*moves[:-2], "ui off", "screenshot end.png"])
+    (tmp_path / "linux").mkdir()
+    linux = Desktop([pack(game, "linux") / name], tmp_path / "linux")
+    assert visit(pack(game, "web")).open_tests().play(text) == linux.play(text)
+    assert unlike_share(Image.open(tmp_path / "end.png"), linux.picture("end.png")) < 0.003
+
+
 def test_a_hint_comes_from_a_worker_as_on_linux(visit, sample, linux):
     site = visit(sample).open_tests()
     text = "use can\nopen hint"

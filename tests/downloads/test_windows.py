@@ -155,12 +155,13 @@ def test_the_executable_is_the_games_own(installed, pack, odd_game):
         assert tool not in installed.read_bytes()
 
 
-def test_a_game_with_screens_plays_as_on_linux(wine, pack, tmp_path_factory):
-    game = ROOT / "tests/games/widgets"
+@pytest.mark.parametrize("name", ["widgets", "troupe", "works"])
+def test_screens_characters_and_places_play_as_on_linux(wine, pack, tmp_path_factory, name):
+    game = ROOT / "tests/games" / name
     playtest = (game / "playtests/win.play").read_text()
-    command = [*wine.command, pack(game, "windows") / "widgets.exe"]
+    command = [*wine.command, pack(game, "windows") / f"{name}.exe"]
     windows = Desktop(command, tmp_path_factory.mktemp("screens"), env=wine.environment)
-    linux = Desktop([pack(game, "linux") / "widgets"], tmp_path_factory.mktemp("screens"))
+    linux = Desktop([pack(game, "linux") / name], tmp_path_factory.mktemp("screens"))
     assert windows.play(playtest) == linux.play(playtest)
 
 

@@ -126,7 +126,10 @@ impl Routes<'_> {
     fn replay(&mut self, lines: &[String]) -> Result<(), Problem> {
         let playtest = Playtest::parse("walkthrough.play".as_ref(), &lines.join("\n"))
             .map_err(|mut problems| problems.remove(0))?;
-        self.harness.run(&playtest)
+        self.harness.forgets_past = true;
+        let outcome = self.harness.run(&playtest);
+        self.harness.forgets_past = false;
+        outcome
     }
 
     /// Timers run as they do for a player, so one may run out before the line that waits for it.
