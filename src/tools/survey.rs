@@ -102,10 +102,24 @@ pub fn scripts(folder: &Path, content: &Content, loaded: &[String]) -> Result<Su
     of_sources(&sources(folder, &content.files), content, loaded)
 }
 
+/// The same, with none of the mistakes and obstacles, which take long to find.
+pub fn rules(folder: &Path, content: &Content, loaded: &[String]) -> Result<Survey, Problem> {
+    take(&sources(folder, &content.files), content, loaded, true)
+}
+
 pub fn of_sources(
     sources: &BTreeMap<String, String>,
     content: &Content,
     loaded: &[String],
+) -> Result<Survey, Problem> {
+    take(sources, content, loaded, false)
+}
+
+fn take(
+    sources: &BTreeMap<String, String>,
+    content: &Content,
+    loaded: &[String],
+    rules_only: bool,
 ) -> Result<Survey, Problem> {
     let scenes = content.scenes.keys().chain(&content.unreadable_scenes);
     let mut roots: Vec<_> = scenes.map(|scene| content.script_of(scene)).collect();
@@ -114,7 +128,7 @@ pub fn of_sources(
         loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned(),
     );
     read(
-        &serde_json::json!({ "sources": sources, "roots": roots, "files": content.files })
+        &serde_json::json!({ "sources": sources, "roots": roots, "files": content.files, "rules_only": rules_only })
             .to_string(),
     )
     .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))

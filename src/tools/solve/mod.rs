@@ -135,7 +135,7 @@ impl SolveJob {
 
         let mut report = SolveReport::new(&project.content.title, &solver);
         let Survey { uses, hazards, .. } =
-            survey::scripts(&self.folder, &project.content, &project.registry.modules)
+            survey::rules(&self.folder, &project.content, &project.registry.modules)
                 .unwrap_or_default();
         if !hazards.is_empty() {
             report.give_up("a script depends on something that is no part of the story".into());
