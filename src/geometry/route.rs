@@ -383,6 +383,7 @@ impl<'a> RouteSearch<'a> {
     }
 }
 
+#[cfg(any(test, feature = "tools"))]
 pub fn length(points: &[DVec2]) -> f64 {
     points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
