@@ -28,6 +28,8 @@ def _plain(value: object) -> object:
 
 
 _encode = json.JSONEncoder(allow_nan=False, default=_plain).encode
+# The engine writes no space around an answer, so `json.loads` need not look for any.
+_decode = json.JSONDecoder().raw_decode
 
 
 def call(name: str, *arguments: object) -> Any:
@@ -38,7 +40,7 @@ def call(name: str, *arguments: object) -> Any:
         raise GameError(
             f"the engine takes only text, finite numbers, True and False ({error})"
         ) from None
-    answer = json.loads(serve(text))
+    answer, _ = _decode(serve(text))
     if "Err" in answer:
         raise GameError(answer["Err"])
     return answer["Ok"]

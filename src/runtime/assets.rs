@@ -39,7 +39,12 @@ impl Assets {
         // One scene may need more than are usually held.
         let weight = |asset: &Arc<dyn Loadable>| asset.weight();
         let room = MOST_HELD + needs.iter().map(weight).sum::<usize>();
-        while self.held.iter().map(weight).sum::<usize>() > room
+        // Most ticks need just what the last one did.
+        let latest = self.held.iter().skip(self.held.len().saturating_sub(needs.len()));
+        let is_as_before =
+            latest.zip(&needs).filter(|(a, b)| Arc::ptr_eq(a, b)).count() == needs.len();
+        while !is_as_before
+            && self.held.iter().map(weight).sum::<usize>() > room
             && let Some(oldest) = self.held.pop_front()
         {
             oldest.release();
@@ -52,7 +57,9 @@ impl Assets {
                 self.failed.push(file.clone());
                 self.problems.push(Problem::in_file(file, cause));
             }
-            self.hold(asset);
+            if !is_as_before {
+                self.hold(asset);
+            }
         }
         true
     }
