@@ -100,9 +100,9 @@ fn keys_and_timelines_take_a_ladder_too() {
         "cutscenes/climb.toml",
         "kind = 'quest'\n[[timelines]]\nactors = [{ length = 3, actor = 'ann', walk = 'over' }]",
     );
-    let way = hips(&game, "look gate &", 22);
+    let way = hips(&game, "look gate &", 23);
     assert!(
-        way.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.35) && way[21].x < 1.1,
+        way.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.35) && way[22].x < 1.1,
         "{way:?}"
     );
 }
