@@ -59,6 +59,7 @@ test-random:
 	python3 -B tests/solver/random_games.py "$(TARGET)/release/footlight" 2000
 	python3 -B tests/solver/random_worlds.py "$(TARGET)/release/footlight" 2000
 	python3 -B tests/solver/random_puzzles.py "$(TARGET)/release/footlight" 2000
+	python3 -B tests/solver/random_talks.py "$(TARGET)/release/footlight" 500
 	python3 -B tests/solver/puzzles.py "$(TARGET)/release/footlight" --max-seconds 60
 
 fuzz:

@@ -1,8 +1,8 @@
 """Times `footlight solve` on generated games of commercial size, sound and with one dead end
 planted.
 
-It solves the plain game, the rich one, and the rich one with a keypad, a shop, tiles and talk; or
-else the game with the traits that are named.
+It solves the plain game, the rich one, the rich one with Yarn, and the rich one with a keypad, a
+shop, tiles and talk; or else the game with the traits that are named.
 """
 
 import argparse
@@ -37,6 +37,8 @@ LATER_TRAITS = {
     "tiles": "a puzzle needs 3x3 sliding tiles, which are kept in a string",
     "talk": "twelve puzzles need a word with an actor, whose count of talks picks the remark",
 }
+YARN_TRAIT = {"yarn": "twenty people have 2,000 lines of Yarn, and a puzzle needs a word with each"}
+SPEAKERS = 20
 PRICES = {f"ware{n}": price for n, price in enumerate([12, 20, 7, 35, 3, 18])}
 TALKERS = 12
 
@@ -54,6 +56,7 @@ class Writer:
         self.items = [f"i{n}" for n in range(self.item_count)]
         self.actors: dict[str, str] = {}
         self.stands: dict[str, None] = {}
+        self.dialogs: dict[str, list[str]] = {}
         self.script = ["class S(Variables):", "  score: int = 0"]
         self.script += [
             f"  {name}{n}: bool = False"
@@ -120,6 +123,8 @@ class Writer:
             effects.append(f"game.inventory.remove('ware{stage // 25}')")
         if "talk" in self.traits and stage % 12 == 2 and stage // 12 < TALKERS:
             needs.append(f"Talk.has_met{stage // 12}")
+        if "yarn" in self.traits and stage % 7 == 3 and stage // 7 < SPEAKERS:
+            needs.append(f"yarn.knows{stage // 7}")
 
     def puzzle(self, n: int) -> None:
         needs, item = self.needs(n), f"i{n - OPEN}" if OPEN <= n < OPEN + self.item_count else None
@@ -226,6 +231,36 @@ class Writer:
                 f"Talk.has_met{n} = True",
             )
 
+    def yarn(self) -> None:
+        for n in range(SPEAKERS):
+            self.actors[f"speaker{n}"] = f"r{3 * (n % 13) + n // 13}"
+            self.define(f"on.talk('speaker{n}')", f"await game.yarn('Hello{n}')")
+            self.dialogs[f"dialogs/speaker{n}.yarn"] = conversation(n)
+
+
+def conversation(n: int) -> list[str]:
+    """A hundred lines and options: greetings, a hub of topics, two nested menus and a detour."""
+
+    def talk(about: str, count: int, depth: int = 0) -> list[str]:
+        speakers = ["ann", f"speaker{n}"]
+        return [f"{'    ' * depth}{speakers[k % 2]}: {about}, part {k}." for k in range(count)]
+
+    lines = [f"title: Hello{n}", "---", f"<<declare $knows{n} = false>>"]
+    lines += [f"<<declare $trust{n} = 0>>", "<<once>>", *talk("A first meeting", 8, 1), "<<else>>"]
+    lines += [f"    => speaker{n}: Greeting {k}." for k in range(4)]
+    lines += [f'    => speaker{n}: So soon? <<if visited_count("Topics{n}") > 5>>', "<<endonce>>"]
+    lines += [f"speaker{n}: News {k}. <<if $S.p{(7 * n + 11 * k) % PUZZLES}>>" for k in range(6)]
+    lines += [f"<<jump Topics{n}>>", "===", f"title: Topics{n}", "---"]
+    for topic in range(4):
+        lines += [f"-> Topic {topic}? <<once>>", *talk(f"Topic {topic}", 8, 1)]
+    lines += ["-> Yourself?", *talk("A life", 6, 1), "    -> Go on. <<once>>", *talk("More", 6, 2)]
+    lines += [f"        <<set $trust{n} += 1>>", "    -> How dull.", *talk("Offence", 4, 2)]
+    lines += [f"-> The secret? <<if $S.p{max(7 * n - 17, 0)}>>", f"    <<detour Secret{n}>>"]
+    lines += ["-> Goodbye.", f"    speaker{n}: Come again. <<if $trust{n} > 0>>", "    <<stop>>"]
+    lines += [f"<<jump Topics{n}>>", "===", f"title: Secret{n}", "---", *talk("A riddle", 8)]
+    lines += ["-> A guess.", *talk("Wrong", 5, 1), "-> The answer.", *talk("Right", 8, 1)]
+    return [*lines, f"    <<set $knows{n} = true>>", "===", ""]
+
 
 def generate(folder: Path, seed: int, has_dead_end: bool, traits: list[str], scale: int) -> None:
     writer = Writer(seed, traits, scale)
@@ -253,6 +288,7 @@ def generate(folder: Path, seed: int, has_dead_end: bool, traits: list[str], sca
         "shop": writer.shop,
         "tiles": writer.tiles,
         "talk": writer.talk,
+        "yarn": writer.yarn,
     }
     for trait, add in later.items():
         if trait in traits:
@@ -265,6 +301,9 @@ def generate(folder: Path, seed: int, has_dead_end: bool, traits: list[str], sca
         stands=writer.stands,
         actors=writer.actors,
     )
+    for file, lines in writer.dialogs.items():
+        (folder / file).parent.mkdir(exist_ok=True)
+        (folder / file).write_text("\n".join(lines))
 
 
 def family_kibibytes(process: int) -> int:
@@ -335,7 +374,7 @@ def time_solver(
 
 
 def parse_arguments() -> argparse.Namespace:
-    every_trait = RICH_TRAITS | LATER_TRAITS
+    every_trait = RICH_TRAITS | LATER_TRAITS | YARN_TRAIT
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name}: {meaning}" for name, meaning in every_trait.items()),
@@ -363,7 +402,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    games: list[list[str]] = [[], [*RICH_TRAITS], [*RICH_TRAITS, *LATER_TRAITS]]
+    games: list[list[str]] = [[], [*RICH_TRAITS], [*RICH_TRAITS, *YARN_TRAIT]]
+    games.append([*RICH_TRAITS, *LATER_TRAITS])
     for traits in [arguments.traits] if arguments.traits else games:
         seconds = {
             has_dead_end: time_solver(arguments.footlight, traits, has_dead_end, arguments)

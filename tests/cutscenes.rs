@@ -328,3 +328,47 @@ fn the_id_finds_the_translation_which_sets_the_length() {
     game.write("locale/fr.po", "msgid \"a\"\nmsgstr \"é");
     play("fr", "wait 0").fails(&["locale/fr.po:2: this needs one text in double quotes"]);
 }
+
+#[test]
+fn a_poems_camera_closes_in_on_the_book() {
+    let game = Fixture::of("cuts");
+    game.script("@on.look()\nasync def look():\n    await game.cutscene('P')");
+    let paper = [1, 3].map(|zoom| {
+        let timeline = format!(
+            "[[timelines]]\nlength = 9\ncamera = [{{ center = [420, 180], zoom = {zoom} }}]"
+        );
+        game.write("cutscenes/P.toml", format!("kind = 'poem'\npage = 'dusk'\n{timeline}"));
+        game.play("ui off; look gate &; wait 5 &; screenshot a.png &").passes();
+        game.picture("a.png").pixels().filter(|pixel| pixel[1] > 150).count() as f32
+            / (640.0 * 360.0)
+    });
+    assert!((0.3..0.7).contains(&paper[0]) && paper[1] > 0.95, "{paper:?}");
+}
+
+#[test]
+fn a_speaker_never_turns_their_back_to_their_own_close_up() {
+    let game = Fixture::of("cuts");
+    game.script("@on.look()\nasync def look():\n    await game.cutscene('P')");
+    // The gate is straight behind the start, and the camera looks along -Z.
+    let facing = |zoom: u32, look: &str| {
+        let line = format!("[[lines]]\nid = 'P_ANN_L1'\ntext = '{}'\n{look}", "Well. ".repeat(20));
+        let start = "kind = 'quest'\nplace = { ann = 'start', bob = 'gate' }";
+        game.write(
+            "cutscenes/P.toml",
+            format!("{start}\n{line}\n[[timelines]]\ncamera = [{{ zoom = {zoom} }}]"),
+        );
+        crate::kit::vector(&game.state_after("look crate &; wait 5 &")["actors"]["ann"]["facing"]).z
+    };
+    assert!(facing(1, "") < -0.3);
+    assert!(facing(6, "") > 0.3);
+    assert!(facing(6, "look = { ann = 'bob' }") < -0.3);
+}
+
+#[test]
+fn a_page_that_cannot_be_read_is_the_only_error() {
+    let game = Fixture::of("cuts");
+    game.edit("notebook/sun.toml", "\"sun.png\",", "\"sun.png\"");
+    let outcome = crate::kit::run(crate::kit::footlight(["check"]).arg(game.game()));
+    assert_eq!(outcome.stdout.matches("error: ").count(), 1, "{}", outcome.stdout);
+    outcome.finds(&["notebook/sun.toml:2:"]);
+}

@@ -66,6 +66,12 @@ impl Outcome {
         }
     }
 
+    /// The same for `check`, which prints what it finds.
+    #[track_caller]
+    pub fn finds(self, pieces: &[&str]) {
+        Self { stderr: self.stdout + &self.stderr, stdout: String::new(), ..self }.fails(pieces)
+    }
+
     #[track_caller]
     pub fn json_lines(self) -> Vec<Json> {
         self.passes().stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()

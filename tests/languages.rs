@@ -89,7 +89,8 @@ async def who():
     assert!(
         first.contains("Spoken by Bob")
             && first.contains("#: story.py:9")
-            && first.contains("Line after: =1+1"),
+            && first.contains("Line before: Who")
+            && !first.contains("Line after"),
         "{first}"
     );
     assert!(
@@ -161,7 +162,8 @@ fn written_ids_keep_voices_and_translations_and_change_nothing_else() {
     let script = "\u{feff}from footlight import *\r\n@on.look('gate')\r\nasync def look():\r\n    await player.say('é'); await player.say('Hi.')  # (b)\r\n    await player.say(\r\n        ('Two '\r\n         'rows'),  # (c)\r\n    )\r\n";
     locale(game.write("story.py", script), &["fr"]).passes();
     translate(&game, "Hi.", "Salut.");
-    let recordings = game.read("locale/fr.csv").replace("Hi.", "Salut.");
+    locale(&game, &["fr"]).passes();
+    let recordings = game.read("locale/fr.csv");
     locale(&game, &["fr", "--write-ids"]).passes();
     let written = game.read("story.py");
     let pieces: Vec<_> = written
@@ -300,12 +302,11 @@ fn renumbered_lines_keep_their_own_translations_and_notes() {
     translate(&game, "Cut the red.", "Le rouge.");
     translate(&game, "Cut the blue.", "Le bleu.");
     locale(&game, &["fr"]).passes();
-    game.edit("locale/fr.csv", "\"file\"", "\"file\",direction").edit(
+    // The first release had four columns, so a director may have taken the name of a later one.
+    game.write(
         "locale/fr.csv",
-        "L0.ogg\"",
-        "L0.ogg\",whisper",
+        "id,speaker,text,file,direction\nL0,ann,Le rouge.,voice/fr/L0.ogg,whisper\nL2,ann,Run.,voice/fr/L2.ogg,shout",
     );
-    game.edit("locale/fr.csv", "L2.ogg\"", "L2.ogg\",shout");
 
     game.script(&script(&["Cut the green.", "Cut the red.", "Cut the blue.", "Run."][..3]));
     assert_eq!(
@@ -319,7 +320,7 @@ fn renumbered_lines_keep_their_own_translations_and_notes() {
     );
     let script = game.read("locale/fr.csv");
     assert!(
-        script.contains("\"Le rouge.\",\"voice/fr/L1.ogg\",\"whisper\"")
+        script.lines().any(|row| row.contains("L1.ogg") && row.ends_with("\"whisper\""))
             && script.contains("shout"),
         "{script}"
     );

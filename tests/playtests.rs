@@ -14,8 +14,8 @@ macro_rules! fixtures {
     };
 }
 fixtures!(
-    cuts, guard, journal, keypad, lever, lock, papers, patch_v1, patch_v2, phone, restyled, tiles,
-    topics, tour, travel, troupe, verbs, widgets, works
+    cuts, guard, journal, keypad, lever, lock, papers, patch_v1, patch_v2, phone, restyled, talk,
+    tiles, topics, tour, travel, troupe, verbs, widgets, works
 );
 
 #[test]

@@ -61,6 +61,11 @@ fn random_puzzles_get_the_verdict_of_their_scripts_run_as_plain_python() {
 }
 
 #[test]
+fn random_conversations_get_the_verdict_of_a_search_of_their_own() {
+    hold_to("random_talks.py", &["30"]);
+}
+
+#[test]
 fn the_puzzles_of_real_games_get_their_verdicts() {
     hold_to("puzzles.py", &["--quick"]);
 }

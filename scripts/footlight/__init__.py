@@ -7,14 +7,24 @@ engine calls them. `docs/scripting.md` is the reference.
 from . import interface, ui
 from ._actors import Actor, Inventory, actor, player, translatable
 from ._bridge import GameError
-from ._declarations import Goal, achievement_hook, migration, on, removed, renamed, routine, verb
+from ._declarations import (
+    Goal,
+    achievement_hook,
+    command,
+    migration,
+    on,
+    removed,
+    renamed,
+    routine,
+    verb,
+)
 from ._dialogs import Dialog
 from ._first_times import first_time
 from ._game import data, game
 from ._scenes import Scene, scene
 from ._screens import Screen
 from ._steps import Step
-from ._variables import Profile, Variables
+from ._variables import Profile, Variables, yarn
 
 __all__ = [
     "Actor",
@@ -29,6 +39,7 @@ __all__ = [
     "Variables",
     "achievement_hook",
     "actor",
+    "command",
     "data",
     "first_time",
     "game",
@@ -43,4 +54,5 @@ __all__ = [
     "translatable",
     "ui",
     "verb",
+    "yarn",
 ]

@@ -56,6 +56,26 @@ def name_of(thing: "str | Actor") -> str:
     return thing.name if isinstance(thing, Actor) else thing
 
 
+def line_of(
+    speaker: str | None, text: str, id: str | None, plural: str | None, values: dict[str, int | str]
+) -> Step[None]:
+    """With no speaker it is narration."""
+    if "direction" in values and "{direction}" not in f"{known(text)} {plural}":
+        del values["direction"]
+    text = known(text) if values else shown(text)
+    values = {name: shown(value) for name, value in values.items()}
+    if plural is not None and type(values.get("count")) is not int:
+        raise GameError("a line with `plural=` needs `count=`, a whole number")
+    for name, value in values.items():
+        if name != "count" and f"{{{name}}}" not in f"{text} {plural}":
+            raise GameError(
+                f"this line has no `{{{name}}}`; add it to the text, or take `{name}=` away"
+            )
+        if type(value) not in (int, str):
+            raise GameError(f"`{name}=` must be text or a whole number")
+    return simple("say" if speaker else "narrate", "say", speaker, text, id, plural, values)
+
+
 class Actor:
     """A member of the cast. Get one from `actor("name")`, or use `player`."""
 
@@ -95,20 +115,9 @@ class Actor:
         """Speaks a line. `id` names its voice file; without one, a hash of speaker and text does.
 
         Each of `values` takes the place of its `{name}`, after translation. `plural` is said in
-        place of `text` unless `count=` is 1.
+        place of `text` unless `count=` is 1. `direction=` is a note for the recording script.
         """
-        text = known(text) if values else shown(text)
-        values = {name: shown(value) for name, value in values.items()}
-        if plural is not None and type(values.get("count")) is not int:
-            raise GameError("a line with `plural=` needs `count=`, a whole number")
-        for name, value in values.items():
-            if name != "count" and f"{{{name}}}" not in f"{text} {plural}":
-                raise GameError(
-                    f"this line has no `{{{name}}}`; add it to the text, or take `{name}=` away"
-                )
-            if type(value) not in (int, str):
-                raise GameError(f"`{name}=` must be text or a whole number")
-        return simple("say", "say", self.name, text, id, plural, values)
+        return line_of(self.name, text, id, plural, values)
 
     def walk(self, to: "PlaceName | Actor", *, run: bool = False) -> Step[bool]:
         """Walks to a mark, an actor or a hotspot. Gives False, and stays put, if there is no way

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args, overload
 
 from ._bridge import GameError, caller, game_file
 from ._manifest import manifests
@@ -39,6 +39,12 @@ class Declared:
     bindings: list[dict[str, object]] = field(default_factory=list)
     menus: dict[str, list[dict[str, object]]] = field(default_factory=dict)
     options: dict[str, Handler] = field(default_factory=dict)
+    # For Yarn: the functions marked `@command`, and what starts a conversation.
+    commands: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    converse: Callable[[str], Coroutine[Any, Any, None]] | None = None
+    # What `check` calls errors though the game loads, and what it warns of.
+    mistakes: list[dict[str, object]] = field(default_factory=list)
+    warnings: list[dict[str, object]] = field(default_factory=list)
     routines: list[dict[str, object]] = field(default_factory=list)
     renames: list[dict[str, object]] = field(default_factory=list)
     removals: list[str] = field(default_factory=list)
@@ -231,6 +237,32 @@ def achievement_hook(function: M) -> M:
         raise GameError("`@achievement_hook` takes a plain function: `def tell(id: str)`")
     declared.achievement_hooks.append(declared.add(function))
     return function
+
+
+@overload
+def command(function: M, /) -> M: ...
+
+
+@overload
+def command(name: str, /) -> Callable[[M], M]: ...
+
+
+# A game's `typings` has this file as a stub, where overloads may have no body after them.
+def command(given: Any, /) -> Any:  # type: ignore[misc, unused-ignore]
+    """Lets Yarn run a function as `<<name arguments>>`, or a plain one as `name(arguments)` in an
+    expression. Each argument becomes its parameter's type. `@command("name")` gives another name.
+    """
+
+    def register(function: M, name: str) -> M:
+        declared.check_open()
+        if name in declared.commands:
+            raise GameError(f"there is already a command `{name}`; give this one another name")
+        declared.commands[name] = function
+        return function
+
+    if isinstance(given, str):
+        return lambda function: register(function, given)
+    return register(given, given.__name__)
 
 
 def routine(actor: str, *, when: Condition | None = None) -> Callable[[H], H]:

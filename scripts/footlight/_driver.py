@@ -1,5 +1,6 @@
 """What the engine calls: loads a game's scripts and steps their coroutines."""
 
+import contextlib
 import inspect
 import json
 import sys
@@ -33,7 +34,7 @@ from ._values import untagged
 MAX_STEPS = 10_000
 _REGISTERED = """
     variables kinds profile bindings menus routines screens replaced verbs goals achievement_hooks
-    renames removals migrations
+    renames removals migrations mistakes warnings
 """
 Problem = dict[str, object]
 
@@ -80,6 +81,9 @@ def _describe(error: BaseException) -> Problem:
         if isinstance(error, GameError | _fuel.OutOfFuel)
         else f"{type(error).__name__}: {error}"
     )
+    # Yarn has no frames of its own.
+    if place := getattr(error, "yarn_place", None):
+        return dict(place.problem(message))
     frames = [
         frame for frame in traceback.extract_tb(error.__traceback__) if game_file(frame.filename)
     ]
@@ -111,6 +115,11 @@ def load(serve: Callable[[str], str], order: str, cache: _loader.Cache | None = 
             if file == "story.py":
                 # The scenes import it, so all that they could report would follow from this.
                 break
+    if request["dialogs"] and not problems:
+        # A game with no Yarn does not pay for reading this.
+        from ._yarn import loading
+
+        problems += loading.load(request["dialogs"], request["cast"])
     declared.is_open = False
     if problems:
         return json.dumps({"Err": problems})
@@ -134,6 +143,19 @@ def _answer(command: dict[str, Any]) -> Generator[object, None, object]:
     return HandlerCall(function, *map(untagged, event.get("arguments", []))).__await__()
 
 
+def _refuse(request: str) -> str:
+    raise GameError("this handler has been stopped, so it cannot reach the game")
+
+
+def _drop(task: _Task) -> None:
+    """Its `finally` blocks run now, but belong to its rest, so they get no story to touch."""
+    serve, unawaited = _bridge.serve, dict(task.unawaited)
+    _bridge.serve = _refuse
+    with contextlib.suppress(Exception):
+        task.coroutine.close()
+    _bridge.serve, task.unawaited = serve, unawaited
+
+
 def _step(number: int) -> object:
     task = _tasks.pop(number)
     _game.event, _scenes.home, _steps.unawaited = task.event, task.home, task.unawaited
@@ -147,7 +169,10 @@ def _step(number: int) -> object:
             raise GameError(
                 f"a handler has taken {MAX_STEPS} steps; look for a loop that never ends"
             )
-        if task.coroutine.send(None) is not _steps.WAITING:
+        if (signal := task.coroutine.send(None)) is _steps.HELD:
+            _drop(task)
+            raise StopIteration
+        if signal is not _steps.WAITING:
             complaint = GameError(
                 "only Footlight's steps can be awaited; to let time pass, use `game.wait`"
             )
@@ -211,6 +236,8 @@ def _execute(command: dict[str, Any]) -> object:
             return "done"
         case "test":
             return {"truth": bool(declared.functions[command["function"]]())}
+        case "word":
+            return {"choice": declared.functions[command["function"]]()}
         case "view":
             return {"view": _viewing.of_screen(declared.functions[command["function"]])}
         case "engine_view":

@@ -9,6 +9,8 @@ from typing import Any
 from ._bridge import call
 from ._declarations import declared
 
+# In the rest of a function that has awaited a conversation, this holds the function's key.
+KEY = "__first_time__"
 # The handlers that the engine has called and that have not returned, the innermost last.
 _running: list[object] = []
 
@@ -30,7 +32,9 @@ class HandlerCall:
             _running.remove(function)
 
 
-def _own_key(frame: FrameType) -> str:
+def own_key(frame: FrameType) -> str:
+    if KEY in frame.f_code.co_varnames and frame.f_locals[KEY]:
+        return str(frame.f_locals[KEY])
     for function in [*reversed(_running), *declared.first_times]:
         if (
             inspect.isfunction(function)
@@ -48,7 +52,7 @@ def first_time(key: str | None = None) -> bool:
     one function, or to share the answer between several.
     """
     if key is None:
-        key = _own_key(sys._getframe(1))
+        key = own_key(sys._getframe(1))
     # "story.greet" is a way to ask for the answer of that handler.
     handlers = (own for own in declared.first_times.values() if own.partition("@")[0] == key)
     return bool(call("first_time", next(handlers, key)))

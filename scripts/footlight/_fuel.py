@@ -51,6 +51,12 @@ def fill() -> None:
     vars(builtins).update(__fuel__=ration, __refuel__=_hand_out_ration)
 
 
+def take() -> None:
+    """For a loop that is not in a script, but that a game can keep going."""
+    if not vars(builtins)["__fuel__"]():
+        _hand_out_ration()
+
+
 def set_share(text: str) -> str:
     global share
     share = float(text)

@@ -7,8 +7,9 @@ from collections.abc import Awaitable, Generator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, TypeVar, overload
 
-from ._actors import Actor, Inventory, name_of, player
+from ._actors import Actor, Inventory, line_of, name_of, player
 from ._bridge import GameError, call
+from ._declarations import declared
 from ._kinds import (
     AchievementName,
     ActorName,
@@ -16,6 +17,7 @@ from ._kinds import (
     CutsceneName,
     EndingName,
     EntryName,
+    NodeName,
     PlaceName,
     SceneName,
     SoundPath,
@@ -123,6 +125,21 @@ class Game:
         They keep in step: each starts its next step when all have finished their last.
         """
         return Step("together", lambda: in_rounds(parts))
+
+    def narrate(
+        self, text: str, *, id: str | None = None, plural: str | None = None, **values: int | str
+    ) -> Step[None]:
+        """A line that no actor says. It takes what `say` takes."""
+        return line_of(None, text, id, plural, values)
+
+    def yarn(self, node: NodeName) -> Step[None]:
+        """Plays a node of `dialogs/*.yarn`, and returns when the conversation ends."""
+        if (converse := declared.converse) is None:
+            raise GameError(
+                f"there is no node `{node}`; write it in a file such as dialogs/talk.yarn"
+            )
+        title = unicodedata.normalize("NFC", str(node))
+        return Step("yarn", lambda: converse(title).__await__())
 
     def choose(self, *texts: str | Sequence[str], **named: str) -> Step[str]:
         """Shows a menu, and gives the text picked or, as in `choose(yes="Gladly.")`, its

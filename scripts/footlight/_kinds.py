@@ -16,6 +16,7 @@ ExpressionName = Annotated[str, "expression"]
 HiddenPropName = Annotated[str, "hidden"]
 ItemName = Annotated[str, "item"]
 MarkName = Annotated[str, "mark"]
+NodeName = Annotated[str, "node"]
 PicturePath = Annotated[str, "picture"]
 # A mark, an actor or a hotspot.
 PlaceName = Annotated[str, "place"]

@@ -29,12 +29,7 @@ class Cache(Protocol):
 cache: Cache | None = None
 
 
-def _compile(source: bytes, path: str) -> tuple[CodeType, _manifest.Manifest]:
-    name = f"{sys.version} {path}{' for the solver' * _guard.is_installed}"
-    if cache and (kept := cache.read_cache(name, source)):
-        made: tuple[CodeType, _manifest.Manifest] = marshal.loads(kept)
-        return made
-    tree = ast.parse(source, path)
+def compile_tree(tree: ast.Module, path: str) -> tuple[CodeType, _manifest.Manifest]:
     if _guard.is_installed:
         # Only the solver's hosts have the guard, and pay for these.
         from . import _rewrites, _view_rewrites
@@ -42,9 +37,17 @@ def _compile(source: bytes, path: str) -> tuple[CodeType, _manifest.Manifest]:
         _view_rewrites.rewrite(tree)
         _rewrites.rewrite(tree)
     manifest = _reading.prepare(tree)
-    made = compile(tree, path, "exec", dont_inherit=True), manifest
+    return compile(tree, path, "exec", dont_inherit=True), manifest
+
+
+def _compile(source: bytes, path: str) -> tuple[CodeType, _manifest.Manifest]:
+    name = f"{sys.version} {path}{' for the solver' * _guard.is_installed}"
+    if cache and (kept := cache.read_cache(name, source)):
+        made: tuple[CodeType, _manifest.Manifest] = marshal.loads(kept)
+        return made
+    made = compile_tree(ast.parse(source, path), path)
     if cache:
-        cache.write_cache(name, source, marshal.dumps((made[0], cast(Any, manifest))))
+        cache.write_cache(name, source, marshal.dumps(cast(Any, made)))
     return made
 
 

@@ -22,7 +22,7 @@ from ._bridge import call
 from ._sites import site_of
 from ._steps import in_rounds
 from ._symbols import is_symbol
-from ._transitions import follow
+from ._transitions import carry_on
 
 _DEEPEST = 8
 # The iterators that say what they go through and how far they are, as they would to `pickle`.
@@ -40,19 +40,25 @@ class _HiddenError(Exception):
     """Something may have changed that cannot be seen."""
 
 
-def moment(subject: object) -> str:
+def moment(subject: object, start: FrameType | None = None) -> str:
     """The same text comes twice only if all that can follow is the same.
 
-    `subject` is what the pick is among.
+    `subject` is what the pick is among. With `start`, it also stands for the frames inside that.
     """
     if not call("is_traced"):
         return ""
     parts, callee, is_innermost = [subject], sys._getframe(1), True
     try:
+        while start and callee.f_back and callee.f_back is not start:
+            callee = callee.f_back
         while (frame := callee.f_back) is not None:
-            if frame.f_code is in_rounds.__code__:
+            # No frame shows where in its nodes a conversation is.
+            is_in_yarn = frame.f_code.co_filename.startswith("<footlight/_yarn")
+            if frame.f_code is in_rounds.__code__ or (
+                is_in_yarn and frame.f_code.co_name != "_carry_on"
+            ):
                 raise _HiddenError
-            if frame.f_code is follow.__code__:
+            if frame.f_code is carry_on.__code__:
                 parts.append(frame.f_locals["transition"])
             elif frame.f_code.co_filename.startswith("<footlight"):
                 parts.append((frame.f_code.co_name, frame.f_lineno))

@@ -1,8 +1,15 @@
 """Finds the texts that players read in a game's scripts, without running them."""
 
 import ast
+import functools
+from collections.abc import Mapping
+from typing import Any
 
+from . import _data_lines, _neighbours
 from ._syntax import PLAYER, Function, Names, Script, argument, called, literal
+
+# The calls that take `id=`.
+_LINES = "say", "narrate", "option"
 
 
 def _id_place(call: ast.Call, script: Script) -> tuple[int, int]:
@@ -23,9 +30,9 @@ def _id_place(call: ast.Call, script: Script) -> tuple[int, int]:
 def _may_take_id(call: ast.Call, script: Script, inside: Function | None, names: Names) -> bool:
     # `**options` may hold an id already.
     has_id = any(given.arg in ("id", None) for given in call.keywords)
-    if has_id or called(call) not in ("say", "option") or not isinstance(call.func, ast.Attribute):
+    if has_id or called(call) not in _LINES or not isinstance(call.func, ast.Attribute):
         return False
-    is_engines = names.engine_type(call.func.value, script, inside) in ("Actor", "Dialog")
+    is_engines = names.engine_type(call.func.value, script, inside) in ("Actor", "Dialog", "Game")
     return is_engines and literal(argument(call, 0, "text")) is not None
 
 
@@ -69,7 +76,27 @@ def _has_words(text: ast.expr) -> bool:
     return any(letter.isalpha() for part in ast.walk(text) for letter in literal(part) or "")
 
 
-def gather(names: Names) -> dict[str, object]:
+def _subject(function: Function | None) -> list[str] | None:
+    """What a handler answers, and for what: `["enter", "yard"]`."""
+    for mark in function.decorator_list if function else []:
+        if isinstance(mark, ast.Call) and ast.unparse(mark.func).startswith("on."):
+            targets = (literal(given) for given in mark.args[called(mark) == "verb" :])
+            return [called(mark), next(targets, None) or ""]
+    return None
+
+
+def _has_values(call: ast.Call) -> bool:
+    if called(call) in ("say", "narrate"):
+        text = literal(argument(call, 0, "text")) or ""
+        notes = ["text", "id", "plural"] + ["direction"] * ("{direction}" not in text)
+        return any(given.arg not in notes for given in call.keywords)
+    return argument(call, None, "values") is not None
+
+
+def gather(names: Names, tables: Mapping[str, Any]) -> dict[str, object]:
+    neighbours = functools.cache(lambda function: _neighbours.find(function, names.coroutines))
+    # Where each cutscene and conversation is started.
+    cues: list[dict[str, object]] = []
     phrases: list[dict[str, object]] = []
     lost: list[dict[str, object]] = []
     players: list[str | None] = []
@@ -78,6 +105,14 @@ def gather(names: Names) -> dict[str, object]:
         is_method = isinstance(call.func, ast.Attribute)
         if kind == "say" and isinstance(call.func, ast.Attribute):
             speakers = names.actors(call.func.value, script, inside)
+        elif kind == "narrate" and is_method:
+            pass
+        elif kind in ("cutscene", "start_cutscene", "yarn") and is_method:
+            given = call.args[0] if call.args else None
+            place = {"file": script.file, "line": call.lineno, "subject": _subject(inside)}
+            starts = (literal(value) for value, _ in names.values(given, script, inside))
+            cues += [{"name": name, "is_node": kind == "yarn", **place} for name in starts if name]
+            continue
         elif kind in ("option", "topic") and is_method:
             is_silent = getattr(argument(call, None, "silent"), "value", False) is True
             speakers, texts = (
@@ -94,28 +129,32 @@ def gather(names: Names) -> dict[str, object]:
             kind, texts = "screen", on_screen
         elif kind != "translatable":
             continue
-        given_id = argument(call, None, "id") if kind in ("say", "option") else None
-        may_take_id = speakers and _may_take_id(call, script, inside, names)
+        given_id = argument(call, None, "id") if kind in _LINES else None
+        may_take_id = (speakers or kind == "narrate") and _may_take_id(call, script, inside, names)
+        before, after = (neighbours(inside) if inside else {}).get(call, (None, None))
+        about = {
+            "kind": kind,
+            "id": literal(given_id),
+            "plural": literal(argument(call, None, "plural")),
+            "function": inside.name if inside else None,
+            "subject": _subject(inside),
+            "speakers": speakers,
+            "direction": literal(argument(call, None, "direction")),
+            "has_values": _has_values(call),
+        }
+        if kind in ("say", "narrate"):
+            place = {"file": script.file, "line": call.lineno}
+            found = _data_lines.said(call, names, script, inside, tables)
+            phrases += [about | place | line for line in found]
         for value, home in (
             found for text in texts for found in names.values(text, script, inside)
         ):
             if kind == "screen" and not _has_words(value):
                 continue
             if literal(value):
-                phrase = {
-                    "text": literal(value),
-                    "plural": literal(argument(call, None, "plural")),
-                    "kind": kind,
-                }
-                phrase |= {
-                    "id": literal(given_id),
-                    "file": home.file,
-                    "function": inside.name if inside else None,
-                }
-                place = _id_place(call, script) if may_take_id else None
-                phrases.append(
-                    {**phrase, "line": value.lineno, "speakers": speakers, "id_place": place}
-                )
+                own = {"text": literal(value), "file": home.file, "line": value.lineno}
+                place = {"id_place": _id_place(call, script) if may_take_id else None}
+                phrases.append(about | own | place | {"before": before, "after": after})
             elif isinstance(value, ast.JoinedStr | ast.BinOp) or called(value) == "format":
                 message = (
                     "this text is put together as the game runs, "
@@ -128,4 +167,5 @@ def gather(names: Names) -> dict[str, object]:
                         'write `ui.text("{name}", values={"name": ...})`'
                     )
                 lost.append({"file": home.file, "line": value.lineno, "message": message})
-    return {"phrases": phrases, "lost": lost, "players": [name for name in players if name]}
+    named = [name for name in players if name]
+    return {"phrases": phrases, "lost": lost, "players": named, "cues": cues}

@@ -54,6 +54,14 @@ def site_of(frame: FrameType) -> Site | None:
     return _site(code.co_filename, _position(frame), shared)
 
 
+def await_of(frame: FrameType) -> ast.Await | None:
+    """The one that a script's frame waits at."""
+    line, end_line, column, end_column = _position(frame)
+    found = tree_of(frame.f_code.co_filename).ending_at.get((end_line, end_column), [])
+    awaits = (node for node in found if isinstance(node, ast.Await))
+    return next((node for node in awaits if (node.lineno, node.col_offset) == (line, column)), None)
+
+
 _positions: dict[tuple[int, int], Position] = {}
 
 
@@ -71,7 +79,7 @@ _kept: list[object] = []
 
 
 @functools.cache
-def _tree(file: str) -> _Tree:
+def tree_of(file: str) -> _Tree:
     tree = _Tree({}, {})
     for node in ast.walk(ast.parse(sources[file])):
         tree.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
@@ -83,7 +91,7 @@ def _tree(file: str) -> _Tree:
 @functools.cache
 def _site(file: str, position: Position, shared: frozenset[str]) -> Site | None:
     line, end_line, column, end_column = position
-    parents, ending_at = _tree(file)
+    parents, ending_at = tree_of(file)
     # A method call that runs over several lines starts, for Python, at the method's name.
     found = [
         node

@@ -10,6 +10,16 @@ T = TypeVar("T")
 # What a step yields to the engine. Anything else that arrives there came from asyncio or its like.
 WAITING = object()
 
+
+class _Held:
+    """Awaiting it ends the handler, whose rest the story now holds. See `_continuations.py`."""
+
+    def __await__(self) -> Generator[object, None, None]:
+        yield self
+
+
+HELD = _Held()
+
 # The steps that the running task has made and not yet awaited.
 unawaited: dict["Step[Any]", None] = {}
 

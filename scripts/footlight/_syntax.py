@@ -207,23 +207,28 @@ class Names:
     def _named(
         self, name: str, script: Script, inside: Function | None, depth: int
     ) -> Iterator[tuple[ast.expr, Script]]:
+        for value, home, around in self.sources(name, script, inside):
+            is_argument = around is not inside and around is not None
+            yield from self.values(value, home, around, depth + 3 * is_argument)
+
+    def sources(
+        self, name: str, script: Script, inside: Function | None
+    ) -> Iterator[tuple[ast.expr | None, Script, Function | None]]:
+        """Each expression that is put in a name, or that a loop takes it from, with its place."""
         if inside and inside not in self._locals:
             self._locals[inside] = _bound(ast.walk(inside))
         own = self._locals[inside].get(name, []) if inside else []
         parameters = [parameter.arg for parameter in inside.args.args] if inside else []
         for value in own:
-            yield from self.values(value, script, inside, depth)
+            yield value, script, inside
         if inside and name in parameters:
             for caller, call, around in self._calls_of.get(inside.name, []):
                 if around is not inside:
-                    yield from self.values(
-                        argument(call, parameters.index(name), name), caller, around, depth + 3
-                    )
+                    yield argument(call, parameters.index(name), name), caller, around
         elif not own:
-            homes = [script] if name in script.globals else self.scripts
-            for home in homes:
+            for home in [script] if name in script.globals else self.scripts:
                 for value in home.globals.get(name, []):
-                    yield from self.values(value, home, None, depth)
+                    yield value, home, None
 
     def actors(self, node: ast.expr, script: Script, inside: Function | None) -> list[str] | None:
         """Who an expression may be. None if that cannot be told."""

@@ -1,6 +1,7 @@
 """The variables of the story, and of the profile."""
 
 import inspect
+import math
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ from ._symbols import known
 from ._values import ALLOWED, Kind, decode, describe, encode, kind_of
 
 _kinds: dict[str, Kind] = {}
+# Those of Yarn's numbers that may have a fraction. The story keeps each as text.
+_decimals: set[str] = set()
 
 
 def _refusal(name: str, value: object, error: Exception) -> Exception:
@@ -46,6 +49,34 @@ def _declare(made: "_Stored", key: str, annotation: Any, body: dict[str, Any]) -
         declared.profile.append(name)
 
 
+def declare(name: str, holder: type, default: object) -> None:
+    """One of Yarn's."""
+    if name in declared.variables:
+        raise GameError(f"a script declares `{name}` too; give its class another name")
+    kind = _kinds[name] = Kind(str if holder is float else holder)
+    if holder is float:
+        _decimals.add(name)
+    declared.variables[name] = _encode(name, _as_stored(name, default))
+    declared.kinds[name] = "decimal" if holder is float else describe(kind)
+
+
+def type_of(name: str) -> type:
+    return float if name in _decimals else _kinds[name].holder
+
+
+def _as_stored(name: str, value: Any) -> object:
+    if name not in _decimals:
+        return value
+    if not isinstance(number := known(value), int | float) or not math.isfinite(number):
+        raise TypeError(f"`{name}` holds a number, so it cannot be {number!r}")
+    return repr(float(number)).removesuffix(".0")
+
+
+def read(name: str) -> object:
+    value = _read(name)
+    return float(known(value)) if name in _decimals else value
+
+
 def _read(name: str) -> object:
     value = call("variable", name)
     if name in declared.profile:
@@ -55,7 +86,8 @@ def _read(name: str) -> object:
     return decode(value, _kinds[name])
 
 
-def _write(name: str, value: object) -> None:
+def write(name: str, value: object) -> None:
+    value = _as_stored(name, value)
     if _typed.is_within(value) and type(call("symbol_of", name)) is dict:
         # As a part of an expression, a typed text could be tested with nothing reported.
         repr(value)
@@ -111,10 +143,10 @@ class _Stored(type):
     if not TYPE_CHECKING:
 
         def __getattr__(cls, key: str) -> object:
-            return _read(cls._full_name(key))
+            return read(cls._full_name(key))
 
         def __setattr__(cls, key: str, value: object) -> None:
-            _write(cls._full_name(key), value)
+            write(cls._full_name(key), value)
 
 
 def add_unread(owner: object, key: str, amount: object, sign: int) -> bool:
@@ -158,3 +190,7 @@ class Profile(_Used):
     """
 
     _is_profile = True
+
+
+yarn: Any = _Stored("yarn", (_Used,), {"__module__": __name__})
+"""The variables that the game's Yarn files declare: `yarn.trust` is their `$trust`."""

@@ -115,7 +115,8 @@ impl App<'_> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         #[cfg(feature = "tools")]
         if let Some(inspector) = &mut self.inspector {
-            inspector.run(&screen.window, self.runtime);
+            let room = inspector.run(&screen.window, self.runtime);
+            screen.set_room(room);
         }
         let Some(renderer) = &mut self.runtime.renderer else { return Ok(()) };
         screen.present(renderer, |_gpu, _target, _size| {

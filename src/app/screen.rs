@@ -191,6 +191,12 @@ impl WindowSurface {
     }
 
     /// `cover` may draw over the picture.
+    /// Keeps the picture to some of the window's pixels.
+    #[cfg(feature = "tools")]
+    pub fn set_room(&mut self, room: Option<crate::geometry::rect::Rect>) {
+        self.pass.set_room(room);
+    }
+
     pub fn present(
         &mut self,
         renderer: &mut Renderer,

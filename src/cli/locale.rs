@@ -10,10 +10,10 @@ use crate::tools::locale;
 pub struct LocaleArgs {
     /// The game's folder
     game: PathBuf,
-    /// A language's code, such as fr or pt_BR
+    /// A language's code, such as fr or pt_BR; `pseudo` makes one up, to test with
     #[arg(value_parser = code)]
     lang: String,
-    /// Add `id=` to each line in the scripts that has none, so that it can be reworded
+    /// Give an id to each line in the scripts and in Yarn that has none, so that it can be reworded
     #[arg(long)]
     write_ids: bool,
 }
@@ -29,6 +29,15 @@ pub fn run(arguments: LocaleArgs) -> Result<(), Vec<Problem>> {
     warn(&outcome.warnings);
     for file in outcome.written.iter() {
         say(format!("wrote {file}"));
+    }
+    for take in &outcome.renamed {
+        say(format!("renamed {take}, to follow its line"));
+    }
+    if let Some(tally) = &outcome.recordings {
+        say(format!(
+            "takes: {} recorded, {} missing, {} made for other words, {} of no line; {} lines are not ready",
+            tally.recorded, tally.missing, tally.stale, tally.strays, tally.not_ready
+        ));
     }
     for (when, [translated, fuzzy, untranslated]) in
         ["before", "now"].into_iter().zip(outcome.counts)

@@ -76,8 +76,10 @@ impl DevArgs {
         runtime: &mut Runtime,
     ) -> Result<Option<app::inspector::Inspector>, String> {
         use crate::tools::live::{LiveReload, Preview};
-        let preview =
-            self.page.map(Preview::Page).or(self.cutscene.map(|id| Preview::Cutscene(id, None)));
+        let preview = self
+            .page
+            .map(|name| Preview::Page(name, [1.0; 4]))
+            .or(self.cutscene.map(|id| Preview::Cutscene(id, None)));
         if !self.dev && preview.is_none() {
             return Ok(None);
         }

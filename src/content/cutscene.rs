@@ -49,17 +49,21 @@ pub struct Cutscene {
     pub lines: Vec<CutsceneLine>,
     /// In the order in which they start.
     pub blocks: Vec<TimelineBlock>,
+    /// The tick at which its fades and its book have made way for the first line.
+    pub lead: u32,
     pub ticks: u32,
     pub notebook: Option<Arc<Notebook>>,
     /// The spread that the book opens at.
     pub first_spread: usize,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct CutsceneLine {
     pub id: String,
     pub actor: String,
+    /// In the chosen language, and as it is written.
     pub text: String,
+    pub source: String,
     pub span: Range<u32>,
     pub addressee: Option<String>,
     pub clips: BTreeMap<String, String>,
@@ -175,6 +179,8 @@ pub struct Notebook {
 pub struct NotebookPage {
     pub name: String,
     pub layers: Vec<PageLayer>,
+    /// Its file is wrong, so nothing can be said of its layers.
+    pub is_unreadable: bool,
 }
 
 #[derive(Debug)]

@@ -13,6 +13,46 @@ pub const NAME: &str = "name";
 /// The value that picks a plural form.
 pub const COUNT: &str = "count";
 
+/// In characters. No more than this can be drawn.
+pub const LONGEST_TEXT: usize = 20_000;
+
+pub fn check_length(text: &str) -> Result<(), String> {
+    if text.chars().count() > LONGEST_TEXT {
+        return Err(format!("a text may have {LONGEST_TEXT} characters; split this one"));
+    }
+    Ok(())
+}
+
+/// The language that `footlight locale GAME pseudo` makes up, and that no player is offered.
+pub const PSEUDO: &str = "pseudo";
+
+/// A line as its script has it, from which it is worded in any language.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wording {
+    pub text: String,
+    pub plural: Option<String>,
+    pub values: BTreeMap<String, Value>,
+}
+
+/// A count with a fraction comes as text, and is a plural.
+fn count_in(values: &BTreeMap<String, Value>) -> u64 {
+    match values.get(COUNT) {
+        Some(Value::Int(count)) => count.unsigned_abs(),
+        Some(_) => 2,
+        None => 1,
+    }
+}
+
+impl Wording {
+    pub fn form(&self, rule: &PluralRule) -> usize {
+        self.plural.as_ref().map_or(0, |_| rule.form(count_in(&self.values)))
+    }
+
+    pub fn shown(&self, id: &str, translations: &Translations) -> String {
+        translations.line(id, &self.text, self.plural.as_deref(), &self.values)
+    }
+}
+
 /// What a player has asked for. Cutscenes are timed as they load, so content is made for one of
 /// these.
 #[derive(Clone, Debug, PartialEq)]
@@ -132,8 +172,7 @@ impl Translations {
         plural: Option<&str>,
         values: &BTreeMap<String, Value>,
     ) -> String {
-        let count =
-            if let Some(Value::Int(count)) = values.get(COUNT) { count.unsigned_abs() } else { 1 };
+        let count = count_in(values);
         let sources: Vec<_> = [source].into_iter().chain(plural).collect();
         let translated = self
             .forms(Some(id), source)

@@ -86,6 +86,8 @@ pub struct Content {
     /// The author's tables, by file name without `.toml`.
     /// Each table as JSON, with its keys in the file's order.
     pub data: BTreeMap<String, String>,
+    /// The text of each Yarn file, by its path.
+    pub dialogs: BTreeMap<String, String>,
     pub theme: Theme,
     pub credits: Vec<Credit>,
     /// In the order written.
@@ -113,11 +115,14 @@ pub struct Locale {
     pub reading: LanguageSettings,
     /// By line id.
     pub voices: BTreeMap<String, Arc<Voice>>,
+    /// Picks among the recordings of a line with plural forms.
+    pub voice_rule: plural::PluralRule,
     pub translations: Arc<Translations>,
     /// By the film's path, less its extension.
     pub captions: BTreeMap<String, Vec<Caption>>,
     pub coverage: Coverage,
     pub cutscenes: BTreeMap<String, Arc<Cutscene>>,
+    pub cutscene_kinds: BTreeMap<String, cutscene::CutsceneKind>,
     pub notebook: Option<Arc<cutscene::Notebook>>,
 }
 
@@ -184,6 +189,11 @@ impl Content {
         self.files
             .iter()
             .find(|file| file.starts_with("cutscenes/") && composed(file).ends_with(&ending))
+    }
+
+    /// Each actor's name as it is written, by their id.
+    pub fn cast_names(&self) -> BTreeMap<&String, &String> {
+        self.cast.iter().map(|(id, role)| (id, &role.name)).collect()
     }
 
     /// The languages that have recordings.

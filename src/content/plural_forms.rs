@@ -6,7 +6,7 @@
 //! millions are thus left out, as they are by gettext.
 
 use icu_locale::LanguageIdentifier;
-use icu_plurals::PluralRules;
+use icu_plurals::{PluralCategory, PluralRules};
 
 use super::language_tag;
 
@@ -35,6 +35,23 @@ pub fn of(code: &str) -> String {
             "nplurals=2; plural=(n > 1);".to_owned()
         }
         count => format!("nplurals={count}; plural=({});", arithmetic(&forms)),
+    }
+}
+
+/// CLDR's name for the form that a number takes, as a count or as a place in a series.
+pub fn category(code: &str, number: u64, is_ordinal: bool) -> &'static str {
+    let language = (&LanguageIdentifier { script: None, ..language_tag::parse(code) }).into();
+    let rules = match is_ordinal {
+        true => PluralRules::try_new_ordinal(language),
+        false => PluralRules::try_new_cardinal(language),
+    };
+    match rules.map_or(PluralCategory::Other, |rules| rules.category_for(number)) {
+        PluralCategory::Zero => "zero",
+        PluralCategory::One => "one",
+        PluralCategory::Two => "two",
+        PluralCategory::Few => "few",
+        PluralCategory::Many => "many",
+        PluralCategory::Other => "other",
     }
 }
 

@@ -23,6 +23,11 @@ pub fn line_id(actor: &str, text: &str) -> String {
     )
 }
 
+/// The name of the recording of one of a line's plural forms, which count from 0.
+pub fn take_id(line: &str, form: usize) -> String {
+    if form == 0 { line.to_owned() } else { format!("{line}.form{}", form + 1) }
+}
+
 /// Whether a line comes over the radio.
 pub fn is_radio(id: &str) -> bool {
     id.split('_').skip(1).any(|word| word == "TW")

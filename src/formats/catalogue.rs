@@ -47,8 +47,22 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
             let sources: Vec<&str> =
                 [entry.source.as_str()].into_iter().chain(entry.plural.as_deref()).collect();
             let mut texts = entry.texts.iter().filter(|text| !text.is_empty());
-            if let Some(fault) = texts.find_map(|text| check_placeholders(&sources, text).err()) {
-                warn(format!("{fault}, so the source is shown; copy each placeholder as it is"));
+            // Where `locale` has written an entry, its flag says whether its braces are only braces.
+            let is_filled = entry.flags.iter().any(|flag| flag == po::HAS_PLACEHOLDERS);
+            let is_by_hand = !entry.comments.iter().any(|line| line.starts_with("#:"));
+            match texts.find_map(|text| check_placeholders(&sources, text).err()) {
+                Some(fault) if is_filled => {
+                    warn(format!(
+                        "{fault}, so the source is shown; copy each placeholder as it is"
+                    ));
+                    if entry.plural.is_none() {
+                        continue;
+                    }
+                }
+                Some(fault) if is_by_hand => warn(format!(
+                    "{fault}, so this is not used where values are filled in; copy each placeholder as it is"
+                )),
+                _ => {}
             }
             translations
                 .entries

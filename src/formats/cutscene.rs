@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::document::{Reader, SourceText};
+use super::document::Reader;
 use super::field::Field;
+use super::source_text::{Origin, SourceText, Speaker, Spoken};
 use super::table::{Key, Name, Named, table, words};
 use super::timeline::{TimelineTable, in_some_scene};
 use super::{notebook, timeline};
@@ -14,6 +15,7 @@ use crate::content::cutscene::{
     Cutscene, CutsceneKind, CutsceneLine, Ease, MAX_LAYERS, Notebook, SpeechStyle, TimelineAction,
     TimelineBlock,
 };
+use crate::content::language::check_length;
 use crate::content::problem::{Problem, unknown};
 use crate::content::voice::line_ticks;
 use crate::content::{Content, ticks};
@@ -42,6 +44,8 @@ table!(LineTable {
     id!: String,
     /// What is said. Required.
     text!: String,
+    /// How it is to be said, for the recording script.
+    direction: String,
     /// The shot to cut to.
     shot: String,
     /// The actor who is spoken to.
@@ -81,7 +85,6 @@ pub fn read_all(
     content: &Content,
     notebook: &Arc<Notebook>,
 ) -> BTreeMap<String, Arc<Cutscene>> {
-    let kinds = read_kinds(reader);
     let mut line_ids = BTreeMap::new();
     let mut cutscene = |file: &String| {
         let id = file.strip_prefix("cutscenes/")?.strip_suffix(".toml")?.rsplit('/').next()?;
@@ -91,7 +94,6 @@ pub fn read_all(
             &CutsceneTable::of(Field::root(reader, &document)),
             id,
             content,
-            &kinds,
             notebook,
             &mut line_ids,
         )?;
@@ -109,7 +111,7 @@ pub fn read_all(
     cutscenes
 }
 
-fn read_kinds(reader: &Reader) -> BTreeMap<String, CutsceneKind> {
+pub fn read_kinds(reader: &Reader) -> BTreeMap<String, CutsceneKind> {
     let own = reader.parse_if_there("kinds.toml");
     let documents =
         reader.parse_text("the built-in kinds", include_str!("kinds.toml")).into_iter().chain(own);
@@ -161,13 +163,13 @@ fn read(
     table: &CutsceneTable,
     id: &str,
     content: &Content,
-    kinds: &BTreeMap<String, CutsceneKind>,
     notebook: &Arc<Notebook>,
     line_ids: &mut BTreeMap<String, String>,
 ) -> Option<Cutscene> {
     let (lines, timelines, page) = (table.lines.items(), table.timelines.items(), table.page.field);
     let place = by_actor(&table.place, content, |_, mark| in_some_scene(content, "mark", mark));
     let (clips, kind_field) = (clips(&table.clips, content), table.kind.field?);
+    let kinds = &content.locale.cutscene_kinds;
     let mut kind = kinds[&kind_field.name_in("kind", kinds.keys())?].clone();
     if !kind.stops_play && !place.is_empty() {
         return table.place.field?.fail(
@@ -189,13 +191,14 @@ fn read(
         kind,
         place,
         clips,
+        lead,
         ticks: lead,
         notebook: Some(notebook.clone()),
         first_spread,
         ..Cutscene::default()
     };
 
-    for line in lines {
+    for (index, line) in lines.iter().enumerate() {
         if cutscene.kind.style == SpeechStyle::Written
             && !cutscene.lines.is_empty()
             && cutscene.lines.len().is_multiple_of(2 * MAX_LAYERS)
@@ -204,7 +207,9 @@ fn read(
             cutscene.ticks += TURNING;
             add(&mut cutscene, start..start + TURNING, TimelineAction::TurnTo { spread });
         }
-        read_line(line, id, content, &mut cutscene, line_ids);
+        let neighbours = [index.wrapping_sub(1), index + 1];
+        let neighbours = neighbours.map(|index| Option::clone(&lines.get(index)?.text));
+        read_line(line, neighbours, id, content, &mut cutscene, line_ids);
     }
     if cutscene.lines.len() < lines.len() {
         return None;
@@ -213,7 +218,7 @@ fn read(
         write_out(&mut cutscene, notebook);
     }
     for timeline in timelines {
-        timeline::read(timeline, content, lead, &mut cutscene);
+        timeline::read(timeline, content, &mut cutscene);
     }
 
     let (fade, end) = (cutscene.kind.fade, cutscene.ticks);
@@ -280,6 +285,7 @@ fn speaker(cutscene: &str, id: &str, content: &Content) -> Result<String, String
 
 fn read_line(
     table: &LineTable,
+    [before, after]: [Option<String>; 2],
     cutscene_id: &str,
     content: &Content,
     cutscene: &mut Cutscene,
@@ -303,10 +309,20 @@ fn read_line(
         context: Some(id.clone()),
         text: text.clone(),
         notes,
-        speaker: Some(actor.clone()),
+        spoken: Some(Spoken {
+            speaker: Speaker::Actor(actor.clone()),
+            direction: table.direction.clone(),
+            before,
+            after,
+            is_draft: false,
+            origin: Origin::Cutscene(cutscene_id.to_owned()),
+        }),
         ..SourceText::default()
     });
-    let text = content.locale.translations.of(Some(&id), &text);
+    if let Err(cause) = check_length(&text) {
+        return table.text.field?.fail(cause);
+    }
+    let (source, text) = (text.clone(), content.locale.translations.of(Some(&id), &text));
     let span = cutscene.ticks
         ..cutscene.ticks
             + line_ticks(
@@ -324,6 +340,7 @@ fn read_line(
         id,
         actor,
         text,
+        source,
         span,
         addressee,
         clips,

@@ -15,6 +15,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::index::{Derived, Index};
 use super::source::decode_text;
+use super::source_text::SourceText;
 use crate::content::asset::ReadFile;
 use crate::content::scene::BLOCKOUT;
 
@@ -65,21 +66,6 @@ pub struct Reader {
     /// from playing.
     pub is_blockout: Cell<bool>,
     findings: RefCell<Findings>,
-}
-
-/// A text that players read, and where it is written.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read it"))]
-pub struct SourceText {
-    pub context: Option<String>,
-    pub text: String,
-    pub plural: Option<String>,
-    /// For the translator.
-    pub notes: Vec<String>,
-    pub file: String,
-    pub line: u32,
-    /// Of a line that is spoken. Its id is the context.
-    pub speaker: Option<String>,
 }
 
 /// All that reading found, beside the content.

@@ -7,8 +7,9 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3};
 use serde_json::Value as Json;
 
-use super::document::{Reader, SourceText, TomlNode, TomlValue};
+use super::document::{Reader, TomlNode, TomlValue};
 use super::picture;
+use super::source_text::SourceText;
 use crate::content::image::ImageFile;
 use crate::content::problem::{Problem, unknown};
 

@@ -6,14 +6,17 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::catalogue;
 use super::document::Reader;
 use super::field::Field;
 use super::nomenclature::{FileNaming, NomenclatureKey};
 use super::scene::{self, SceneContext, SceneTable};
+use super::source::{decode_text, kind_of};
 use super::table::{At, FilePath, Name, Named, table};
 use super::{achievements, cast, styles, theme};
 use crate::content::image::{ImageFile, MAX_SIDE};
 use crate::content::language::NAME;
+use crate::content::language::PSEUDO;
 use crate::content::problem::{Problem, unknown};
 use crate::content::scene::{BLOCKOUT, Scene};
 use crate::content::{Chapter, Content, Item, Locale, Role, Start, Value, Volumes, join_path};
@@ -183,6 +186,7 @@ pub fn read(reader: &Reader, language: Option<&String>) -> Option<Content> {
         counterparts,
         is_blockout: false,
         data: read_data(reader),
+        dialogs: read_dialogs(reader),
         theme,
         pictures,
         achievements: achievements::read(reader),
@@ -259,6 +263,13 @@ fn read_scenes(
 
 /// With no list, the game is in English and whatever it has catalogues for.
 fn read_languages(reader: &Reader, listed: &[String], wanted: Option<&String>) -> Vec<String> {
+    if wanted.is_some_and(|wanted| wanted == PSEUDO) {
+        if !reader.files.contains(&catalogue::file_of(PSEUDO)) {
+            let message = "there is no pseudo-language yet; run `footlight locale GAME pseudo`";
+            reader.report(Problem::new(message));
+        }
+        return [read_languages(reader, listed, None), vec![PSEUDO.to_owned()]].concat();
+    }
     if listed.is_empty() {
         let found = reader
             .files
@@ -266,7 +277,7 @@ fn read_languages(reader: &Reader, listed: &[String], wanted: Option<&String>) -
             .filter_map(|file| file.strip_prefix("locale/")?.strip_suffix(".po"));
         return ["en"]
             .into_iter()
-            .chain(found.filter(|code| *code != "en" && !code.contains('/')))
+            .chain(found.filter(|code| !["en", PSEUDO].contains(code) && !code.contains('/')))
             .map(str::to_owned)
             .collect();
     }
@@ -343,6 +354,12 @@ fn read_items(reader: &Reader) -> BTreeMap<String, Item> {
         );
     }
     items
+}
+
+/// They are scripts, which the scripts' host compiles.
+fn read_dialogs(reader: &Reader) -> BTreeMap<String, String> {
+    let files = reader.files_in("dialogs/").filter(|file| kind_of(file) == "yarn");
+    files.filter_map(|file| Some((file.clone(), reader.open(file, decode_text)?))).collect()
 }
 
 fn read_data(reader: &Reader) -> BTreeMap<String, String> {

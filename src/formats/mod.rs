@@ -46,6 +46,7 @@ mod set;
 mod shot;
 pub mod sound;
 pub mod source;
+pub mod source_text;
 mod styles;
 mod table;
 mod theme;
@@ -56,8 +57,6 @@ use std::sync::Arc;
 
 pub use self::document::Findings;
 use self::document::Reader;
-#[cfg(feature = "tools")]
-pub use self::document::SourceText;
 #[cfg(feature = "tools")]
 pub use self::gltf_file::{ignoring as ignoring_extension, unpacked as unpacked_gltf};
 use self::index::Index;
@@ -185,10 +184,16 @@ fn add_locale(reader: &Reader, mut content: Content, reading: &LanguageSettings)
     let locale = &mut content.locale;
     locale.voices = voice::read(reader, &voice);
     locale.translations = Arc::new(catalogue::read(reader, &text));
+    locale.voice_rule = match &voice {
+        voice if *voice == content.languages[0] => Default::default(),
+        voice if *voice == text => locale.translations.rule.clone(),
+        voice => catalogue::read(reader, voice).rule,
+    };
     locale.captions = captions::read(reader, &locale.translations);
     locale.coverage = fonts::cover(reader, &content.theme.fonts, &text, &content.languages);
     locale.reading = LanguageSettings { text: Some(text), voice: Some(voice), pace: reading.pace };
     let notebook = Arc::new(notebook::read(reader, &content));
+    content.locale.cutscene_kinds = cutscene::read_kinds(reader);
     content.locale.cutscenes = cutscene::read_all(reader, &content, &notebook);
     content.locale.notebook = Some(notebook);
     content

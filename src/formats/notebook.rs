@@ -93,13 +93,15 @@ pub fn read(reader: &Reader, content: &Content) -> Notebook {
         pages: order
             .into_iter()
             .map(|name| {
+                let layers = read_layers(reader, &name, content);
                 Arc::new(NotebookPage {
-                    layers: read_layers(reader, &name, content).unwrap_or_default(),
+                    is_unreadable: layers.is_none(),
+                    layers: layers.unwrap_or_default(),
                     name,
                 })
             })
             .collect(),
-        cover: Arc::new(NotebookPage { name: String::new(), layers }),
+        cover: Arc::new(NotebookPage { layers, ..NotebookPage::default() }),
         blank: Arc::default(),
         cover_color: table.and_then(|table| *table.cover).unwrap_or(Color(0x5e2a28)).rgb(),
         paper_color: table.and_then(|table| *table.paper).unwrap_or(Color(0xf6eed8)).rgb(),
@@ -182,5 +184,5 @@ pub fn page_of<'a>(lines: impl Iterator<Item = &'a str>) -> NotebookPage {
         }];
         PageLayer { name: (index + 1).to_string(), picture, mask: Vec::new() }
     };
-    NotebookPage { name: String::new(), layers: lines.enumerate().map(layer).collect() }
+    NotebookPage { layers: lines.enumerate().map(layer).collect(), ..NotebookPage::default() }
 }

@@ -8,8 +8,8 @@ use glam::{Vec2, Vec3};
 #[cfg(feature = "tools")]
 use serde_json::{Value as Json, json};
 
-use super::document::SourceText;
 use super::field::Field;
+use super::source_text::SourceText;
 use crate::content::image::ImageFile;
 use crate::content::language::NAME;
 use crate::content::problem::unknown;

@@ -113,9 +113,9 @@ block_table!(NotebookBlock, Ease::Linear, {
     to: f32 [0, 1],
 });
 
-/// A timeline with no lines starts at the tick `lead`, and lengthens the cutscene if it has to.
-pub fn read(table: &TimelineTable, content: &Content, lead: u32, cutscene: &mut Cutscene) {
-    let blocks = read_blocks(table, content, cutscene);
+/// A timeline with no lines starts where a first line would, and lengthens the cutscene if it has to.
+pub fn read(table: &TimelineTable, content: &Content, cutscene: &mut Cutscene) {
+    let (blocks, lead) = (read_blocks(table, content, cutscene), cutscene.lead);
     let length =
         table.length.unwrap_or_else(|| blocks.iter().map(|block| block.end).fold(0.001, f32::max));
     let span = match &table.lines.field {
@@ -250,6 +250,9 @@ fn notebook_action(
         }
         (None, None, Some(page), true) => {
             let (page, name) = (page_number(&page, notebook)?, &composed(table.layer.as_ref()?));
+            if notebook.pages[page].is_unreadable {
+                return None;
+            }
             let names = || notebook.pages[page].layers.iter().map(|layer| &layer.name);
             let layer = names()
                 .position(|other| other == name)

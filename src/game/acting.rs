@@ -3,17 +3,23 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::cutscenes::CutscenePlayer;
 use super::world::World;
 use crate::content::Content;
+use crate::geometry::rect::Rect;
 use crate::stage::Stage;
 use crate::stage::body::Direction;
 use crate::stage::cutscene::PlayingCutscene;
 use crate::stage::face::EYE_LEVEL;
 use crate::story::Story;
 use crate::story::step::Step;
+
+/// An actor who would be taller than this share of the screen is in a close-up.
+const CLOSE_UP: f32 = 0.7;
+/// Radians from the camera, at which both eyes still show.
+const MOST_TURNED_AWAY: f32 = 1.1;
 
 /// Who is talking with whom, in the running handler or the open dialog.
 #[derive(Default)]
@@ -42,7 +48,7 @@ impl Conversation {
 
     pub fn follow_step(&mut self, step: &Step) {
         match step {
-            Step::Say { actor, .. } => {
+            Step::Say { actor, .. } if !actor.is_empty() => {
                 self.speakers.retain(|other| other != actor);
                 self.speakers.push(actor.clone());
             }
@@ -62,8 +68,18 @@ impl Conversation {
             } else {
                 BTreeMap::new()
             };
+            let gaze = |name: &String| {
+                let point = point_named(content, story, stage, gazes.get(name)?)?;
+                let is_told = playing
+                    .and_then(PlayingCutscene::written_line)
+                    .is_some_and(|line| line.looks.contains_key(name));
+                let is_speaking = speech.iter().any(|line| line.actor == *name);
+                let opened = (is_speaking && !is_told)
+                    .then(|| opened_to_camera(content, story, stage, playing, name, point));
+                Some(opened.flatten().unwrap_or(point))
+            };
             let direction = |name: &String| Direction {
-                gaze: gazes.get(name).and_then(|target| point_named(content, story, stage, target)),
+                gaze: gaze(name),
                 mouth: speech.iter().find(|line| line.actor == *name).map(|line| line.mouth()),
                 clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
                 may_turn: !self.posed.contains(name),
@@ -141,6 +157,32 @@ fn looks<'a>(
         .iter()
         .filter_map(|&name| Some((name, if name == speaker { addressee? } else { speaker })))
         .collect()
+}
+
+/// Where a speaker looks in place of a point that would turn their back to their own close-up: as
+/// actors do on a stage, they play towards the house. None if the point will do.
+fn opened_to_camera(
+    content: &Content,
+    story: &Story,
+    stage: &Stage,
+    playing: Option<&PlayingCutscene>,
+    speaker: &str,
+    point: Vec3,
+) -> Option<Vec3> {
+    let aim = playing.and_then(|playing| playing.aim(story, true, |_| Vec2::ZERO));
+    let (shot, zoom) = aim.map_or((story.shot(), 1.0), |aim| (aim.shot, aim.zoom));
+    let camera = &story.current_scene(content).shot(shot).ok()?.camera;
+    let eyes = point_named(content, story, stage, speaker)?;
+    let pixel = camera.project(eyes).filter(|pixel| Rect::sized(camera.plate).contains(*pixel))?;
+    let height =
+        content.cast[speaker].bounds[1].y / camera.pixel_size(camera.depth_of(eyes)) * zoom;
+
+    let (to_camera, to_point) = (-camera.ray(pixel).direction.xz().try_normalize()?, point - eyes);
+    let angle = to_camera.angle_to(to_point.xz().try_normalize()?);
+    let way = Vec2::from_angle(MOST_TURNED_AWAY.copysign(angle)).rotate(to_camera)
+        * to_point.xz().length();
+    let is_close = height > CLOSE_UP * content.size.y as f32;
+    (is_close && angle.abs() > MOST_TURNED_AWAY).then(|| eyes + Vec3::new(way.x, to_point.y, way.y))
 }
 
 /// An actor's eyes, else a hotspot, else a mark at eye level.

@@ -3,6 +3,7 @@
 use super::transcript::{Said, Showing};
 use super::world::World;
 use crate::content::cutscene::CutsceneLine;
+use crate::content::language::Wording;
 use crate::stage::cutscene::PlayingCutscene;
 use crate::stage::speech::SpokenLine;
 use crate::story::step::check_cutscene;
@@ -13,7 +14,13 @@ pub struct CutscenePlayer {
 }
 
 fn said(line: &CutsceneLine) -> Said {
-    Said { actor: line.actor.clone(), text: line.text.clone(), line: Some(line.id.clone()) }
+    let wording = Wording { text: line.source.clone(), ..Wording::default() };
+    Said {
+        actor: line.actor.clone(),
+        text: line.text.clone(),
+        line: Some(line.id.clone()),
+        wording,
+    }
 }
 
 fn log_unheard(world: &mut World, lines: &[CutsceneLine]) {

@@ -285,7 +285,7 @@ impl HandlerRunner {
                 self.transaction().and_then(Transaction::choices).unwrap_or_default().to_vec(),
             )
         };
-        if !self.is_running() && world.story.menus().is_empty() {
+        if !self.is_running() && world.story.menu_key().is_none() {
             director.conversation = Conversation::default();
         }
         director.routines.test_conditions(world);

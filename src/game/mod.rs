@@ -10,6 +10,8 @@ mod cutscenes;
 mod debug;
 mod director;
 mod figures;
+#[cfg(feature = "tools")]
+mod fitting;
 mod handlers;
 mod moves;
 pub mod needs;
@@ -285,7 +287,9 @@ impl Game {
         let logged = self.transcript().log.len();
         let losses = self.resume(save)?;
         self.director.world.past = Default::default();
-        self.director.world.transcript.restore(logged, &save.log);
+        let world = &mut self.director.world;
+        world.transcript.restore(logged, &save.log);
+        world.transcript.translate(&world.project.content.locale.translations);
         self.handlers.note_lines_behind(save.log.len());
         Ok(losses)
     }

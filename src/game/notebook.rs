@@ -1,14 +1,20 @@
 //! The notebook of the cutscene that is playing, as leaves to draw.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4Swizzles};
 
 use crate::frame::{Leaf, PageView, tint_of};
 use crate::geometry::book::{self, leaves};
+use crate::geometry::rect::Rect;
 use crate::stage::cutscene::PlayingCutscene;
 use crate::ui::Ui;
 
-/// The leaves, and how dark the scene is behind them.
-pub fn view(playing: &PlayingCutscene, ui: &mut Ui, screen: Vec2) -> Option<(Vec<Leaf>, f32)> {
+/// The leaves, and how dark the scene is behind them. The camera shows `seen` of the screen.
+pub fn view(
+    playing: &PlayingCutscene,
+    ui: &mut Ui,
+    screen: Vec2,
+    seen: Rect,
+) -> Option<(Vec<Leaf>, f32)> {
     let (book, mut page_turn) = (playing.script.notebook.as_ref()?, playing.page_turn()?);
     if ui.options.reduced_motion {
         (page_turn.open, page_turn.turn) = (1.0, 1.0);
@@ -35,7 +41,12 @@ pub fn view(playing: &PlayingCutscene, ui: &mut Ui, screen: Vec2) -> Option<(Vec
             revealed,
         })
     };
-    let leaf = |(leaf, corners)| {
+    // In clip space, whose Y is up.
+    let middle = (seen.center() / screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
+    let leaf = |(leaf, mut corners): (_, Vec<book::LeafVertex>)| {
+        for [place, _] in &mut corners {
+            *place = place.with_xy((place.xy() - middle * place.w) * screen / seen.size());
+        }
         let sides = match leaf {
             book::LeafKind::RightBoard => [inside.clone(), None],
             book::LeafKind::LeftBoard => [outside.clone(), inside.clone()],

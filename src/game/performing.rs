@@ -17,8 +17,13 @@ pub fn begin_steps(
     for step in &steps {
         world.stage.begin(&world.project.content, &world.story, step);
         match step {
-            Step::Say { actor, text, id, .. } => {
-                let said = Said { actor: actor.clone(), text: text.clone(), line: id.clone() };
+            Step::Say { actor, text, id, wording, .. } => {
+                let said = Said {
+                    actor: actor.clone(),
+                    text: text.clone(),
+                    line: id.clone(),
+                    wording: wording.clone(),
+                };
                 world.transcript.add(said, showing);
             }
             Step::Cutscene { id } => cutscenes.start(world, id, true, showing),

@@ -34,6 +34,8 @@ pub struct Shown<'a> {
     /// During a cutscene it may not be the story's.
     pub shot: &'a Shot,
     pub framing: Framing,
+    /// The part of the screen that a cutscene's camera has closed in on.
+    close_in: Rect,
     /// The ticks that looping layers have played. With reduced motion they stand still.
     pub clock: u64,
     /// The same for particles, which then only slow down.
@@ -81,7 +83,7 @@ pub fn frame(director: &Director, ui: &mut Ui, cache: &mut HotspotOverlayCache) 
     let veil = |darkness: f32| (darkness > 0.0).then(|| Sprite::fill(whole, Vec4::W * darkness));
     let mut darkness = stage.darkness;
     if let Some(playing) = &director.cutscenes.playing {
-        if let Some((leaves, dimness)) = notebook::view(playing, ui, whole.size()) {
+        if let Some((leaves, dimness)) = notebook::view(playing, ui, whole.size(), shown.close_in) {
             frame.add_sprites(FrameLayer::Grade, veil(dimness));
             frame.add(FrameLayer::Notebook, Drawing::Notebook(leaves));
         }
@@ -111,18 +113,29 @@ impl<'a> Shown<'a> {
                 plate(name) / 2.0
             }
         };
+        let mut close_in = Rect::sized(screen);
         if let Some(aim) = playing.and_then(|playing| playing.aim(story, is_reduced, resting)) {
             let view =
                 Rect::centered(aim.center, screen / aim.zoom).kept_in(Rect::sized(plate(aim.shot)));
             let scroll = if aim.zoom == 1.0 { view.min.round() } else { view.min };
             framing = Framing { scroll, zoom: aim.zoom };
+            close_in = view.moved(screen / 2.0 - resting(aim.shot)).kept_in(close_in);
             shot = scene.shot(aim.shot).unwrap_or(&scene.shots[0]);
         }
         let clock = if is_reduced { 0 } else { world.stage.clock };
         if !is_reduced {
             framing = shaken(framing, screen, world.stage.effects.shake(), clock);
         }
-        Self { content, story, stage, shot, framing, clock, weather_clock: world.stage.clock }
+        Self {
+            content,
+            story,
+            stage,
+            shot,
+            framing,
+            close_in,
+            clock,
+            weather_clock: world.stage.clock,
+        }
     }
 
     fn gone(Dissolve { project, story, stage, .. }: &'a Dissolve, ui: &Ui) -> Self {
@@ -135,6 +148,7 @@ impl<'a> Shown<'a> {
             stage,
             shot: story.current_shot(content),
             framing,
+            close_in: Rect::sized(content.size.as_vec2()),
             clock,
             weather_clock,
         }

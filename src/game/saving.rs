@@ -123,6 +123,7 @@ pub fn reload(
         handlers.start_over(director, read_story(&project, &saved));
     }
     director.world.transcript.log.truncate(logged);
+    director.world.transcript.translate(&project.content.locale.translations);
     loaded
 }
 

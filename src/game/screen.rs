@@ -25,7 +25,7 @@ impl Game {
         data
     }
 
-    fn describe<'a>(&self, content: &'a Content) -> UiData<'a> {
+    pub(super) fn describe<'a>(&self, content: &'a Content) -> UiData<'a> {
         let (director, ui, shown) = (&self.director, &self.ui, self.shown());
         let World { story, stage, transcript, profile, past, .. } = &director.world;
         let menu = self.menu().iter().enumerate().map(|(index, choice)| {
@@ -106,15 +106,14 @@ fn subtitles<'a>(
     let (film, mut subtitles) = (&director.world.stage.film, Vec::new());
     let screen = Rect::sized(content.size.as_vec2());
     for line in director.cutscenes.speech(&director.world) {
-        let is_seen =
-            |height| shown.on_actor(&line.actor, height).is_some_and(|at| screen.contains(at));
+        let actor = Some(&line.actor).filter(|actor| !actor.is_empty());
+        let on_actor = |height| shown.on_actor(actor?, height);
+        let is_seen = |height| on_actor(height).is_some_and(|at| screen.contains(at));
         subtitles.push(Subtitle {
             text: line.text.clone(),
-            speaker: Some(director.world.story.role(content, &line.actor)),
+            speaker: actor.map(|actor| director.world.story.role(content, actor)),
             style: line.style,
-            head: shown
-                .on_actor(&line.actor, 1.0)
-                .filter(|_| film.is_none() && (is_seen(0.9) || is_seen(0.5))),
+            head: on_actor(1.0).filter(|_| film.is_none() && (is_seen(0.9) || is_seen(0.5))),
             is_voiced: line.voice.is_some(),
             serial: line.serial,
         });

@@ -1,5 +1,7 @@
 //! The lines that have been said.
 
+use crate::content::language::{Translations, Wording};
+use crate::content::voice::line_id;
 use crate::save::SavedLine;
 
 /// The lines that the player can read back, and that a save holds.
@@ -20,6 +22,8 @@ pub struct Said {
     pub actor: String,
     pub text: String,
     pub line: Option<String>,
+    #[serde(skip)]
+    pub wording: Wording,
 }
 
 #[derive(Default)]
@@ -37,19 +41,29 @@ impl Transcript {
     }
 
     pub fn saved(&self, count: usize) -> Vec<SavedLine> {
-        self.latest(count)
-            .iter()
-            .cloned()
-            .map(|Said { actor, text, line }| SavedLine { actor, text, line })
-            .collect()
+        let saved = |Said { actor, line, wording: Wording { text, plural, values }, .. }| {
+            SavedLine { actor, text, line, plural, values }
+        };
+        self.latest(count).iter().cloned().map(saved).collect()
     }
 
-    /// Puts a save's lines in place of the first so many of the log.
+    /// Puts a save's lines in place of the first so many of the log. They have yet to be translated.
     pub fn restore(&mut self, count: usize, lines: &[SavedLine]) {
-        self.log.splice(
-            ..count,
-            lines.iter().cloned().map(|SavedLine { actor, text, line }| Said { actor, text, line }),
-        );
+        let said = |SavedLine { actor, text, line, plural, values }| Said {
+            actor,
+            text: String::new(),
+            line,
+            wording: Wording { text, plural, values },
+        };
+        self.log.splice(..count, lines.iter().cloned().map(said));
+    }
+
+    /// Words all that the player can read back in their language.
+    pub fn translate(&mut self, translations: &Translations) {
+        for said in &mut self.log {
+            let id = said.line.clone().unwrap_or_else(|| line_id(&said.actor, &said.wording.text));
+            said.text = said.wording.shown(&id, translations);
+        }
     }
 
     pub fn add(&mut self, line: Said, showing: Showing) {

@@ -9,7 +9,7 @@ use super::director::Director;
 use super::handlers::HandlerRunner;
 use super::transcript::Showing;
 use crate::content::cutscene::{
-    Cutscene, CutsceneKind, Ease, SpeechStyle, TimelineAction, TimelineBlock,
+    Cutscene, CutsceneKind, Ease, MAX_LAYERS, SpeechStyle, TimelineAction, TimelineBlock,
 };
 use crate::content::problem::unknown;
 use crate::stage::cutscene::PlayingCutscene;
@@ -64,8 +64,8 @@ impl Workshop<'_> {
         story
     }
 
-    /// Holds the notebook open at a page.
-    pub fn show_page(&mut self, name: &str) -> Result<(), String> {
+    /// Holds the notebook open at a page, with so much of each layer revealed.
+    pub fn show_page(&mut self, name: &str, revealed: [f32; MAX_LAYERS]) -> Result<(), String> {
         let project = self.director.world.project.clone();
         let notebook =
             project.content.locale.notebook.clone().ok_or("this game has no notebook")?;
@@ -73,12 +73,18 @@ impl Workshop<'_> {
         let page = names()
             .position(|other| other == name)
             .ok_or_else(|| unknown("page", name, names()))?;
-        let opening = TimelineBlock {
+        let reveals = revealed.into_iter().enumerate().map(|(layer, to)| TimelineAction::Reveal {
+            page,
+            layer,
+            to,
+        });
+        let actions = reveals.chain([TimelineAction::OpenBook(true)]);
+        let blocks = actions.map(|action| TimelineBlock {
             span: 0..0,
             until: u32::MAX,
             ease: Ease::Linear,
-            action: TimelineAction::OpenBook(true),
-        };
+            action,
+        });
         let script = Arc::new(Cutscene {
             kind: CutsceneKind {
                 priority: i64::MAX,
@@ -86,7 +92,7 @@ impl Workshop<'_> {
                 style: SpeechStyle::Notebook,
                 ..CutsceneKind::default()
             },
-            blocks: vec![opening],
+            blocks: blocks.collect(),
             ticks: u32::MAX,
             notebook: Some(notebook),
             first_spread: page / 2,

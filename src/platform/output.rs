@@ -65,6 +65,21 @@ pub fn edit(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
     if before == after { Ok(()) } else { replace(path, after) }
 }
 
+/// Removes a file that holds what the caller expects, and its folder if that is then empty.
+#[cfg(feature = "tools")]
+pub fn remove(path: &Path, before: &[u8]) -> io::Result<()> {
+    edit(path, before, before)?;
+    fs::remove_file(path)?;
+    fs::remove_dir(folder_of(path)).ok();
+    Ok(())
+}
+
+/// It never takes the place of another file.
+#[cfg(feature = "tools")]
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    if to.exists() { Err(ErrorKind::AlreadyExists.into()) } else { fs::rename(from, to) }
+}
+
 /// Writes what a command can make again at any time, such as a screenshot.
 pub fn generate(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_device(path) {

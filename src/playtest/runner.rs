@@ -225,7 +225,10 @@ impl Runner {
                 let by_name = menu
                     .iter()
                     .position(|choice| choice.id == *wanted)
-                    .or_else(|| menu.iter().position(|choice| choice.text == *wanted));
+                    .or_else(|| menu.iter().position(|choice| choice.text == *wanted))
+                    .or_else(|| {
+                        menu.iter().position(|choice| choice.line.as_ref() == Some(wanted))
+                    });
                 let missing = || {
                     if menu.is_empty() {
                         "no menu is open".to_owned()

@@ -71,9 +71,22 @@ pub struct Save {
 #[serde(deny_unknown_fields)]
 pub struct SavedLine {
     pub actor: String,
+    /// In the language that the game is written in.
     pub text: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub line: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plural: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedConversation {
+    /// The keys of those of its menu.
+    pub options: BTreeSet<String>,
+    pub rest: String,
 }
 
 /// What the playthrough has touched. Format 1 has only what differs from a new game.
@@ -113,6 +126,8 @@ pub struct SavedStory {
     pub timers: BTreeMap<String, u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub menus: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conversation: Option<SavedConversation>,
     /// The open modal screens, the topmost last.
     #[serde(default, skip_serializing_if = "is_default")]
     pub screens: Vec<String>,

@@ -11,6 +11,7 @@ use super::{
 use crate::content::set::Spot;
 use crate::content::{Content, Start};
 use crate::frame::Sound;
+use crate::story::conversation::Conversation;
 use crate::story::random::Random;
 use crate::story::registry::{NameKind, Placement};
 use crate::story::transaction::{Journal, JournalEntry, Picked};
@@ -110,6 +111,9 @@ pub fn read_story(project: &Project, save: &Save) -> Story {
             story.cut_to(content, shot).ok();
         }
         story.set_menus(saved.menus.clone());
+        story.set_conversation(saved.conversation.as_ref().and_then(|held| {
+            Conversation::at_options(&project.registry, &held.options, &held.rest)
+        }));
     } else {
         let start = chapter_start(content, &story);
         story.enter(content, &start.scene, start.mark.as_deref());

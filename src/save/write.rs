@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    SavedActor, SavedEvent, SavedHandler, SavedPlace, SavedProp, SavedSound, SavedStep, SavedStory,
-    SavedTarget,
+    SavedActor, SavedConversation, SavedEvent, SavedHandler, SavedPlace, SavedProp, SavedSound,
+    SavedStep, SavedStory, SavedTarget,
 };
 use crate::content::Value;
 use crate::content::set::Spot;
@@ -101,6 +101,10 @@ pub fn write_story(project: &Project, story: &Story) -> SavedStory {
         props: write_props(project, story),
         timers: story.state().timers.clone(),
         menus: story.state().menus.clone(),
+        conversation: story.state().conversation.as_ref().map(|held| SavedConversation {
+            options: held.options(&project.registry),
+            rest: held.rest.clone(),
+        }),
         screens: story.state().screens.clone(),
         screen_over_dialog: story.state().is_screen_over_dialog,
         shown_screens,

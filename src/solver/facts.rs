@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cells::{CellId, Cells};
 use crate::content::Value;
 use crate::content::set::Spot;
+use crate::story::conversation::Conversation;
 use crate::story::{Action, Fact, Project, PropChange, Story, StoryState};
 
 pub type FactId = usize;
@@ -20,6 +21,7 @@ pub struct PlayerPlace {
     pub shot: String,
     pub shot_behind: Option<String>,
     pub menus: Vec<String>,
+    pub conversation: Option<Box<Conversation>>,
     /// The modal ones, and whether they lie over the menus.
     pub screens: Vec<String>,
     pub is_screen_over_dialog: bool,
@@ -31,7 +33,13 @@ pub struct PlayerPlace {
 impl PlayerPlace {
     /// The modal screen that has the player's input, if one has.
     pub fn top_screen(&self) -> Option<&String> {
-        self.screens.last().filter(|_| self.menus.is_empty() || self.is_screen_over_dialog)
+        let is_on_top = self.menus.is_empty() || self.is_screen_over_dialog;
+        self.screens.last().filter(|_| is_on_top && self.conversation.is_none())
+    }
+
+    /// The key of the conversation's menu, else of the dialog's innermost.
+    pub fn menu_key(&self) -> Option<&String> {
+        self.conversation.as_ref().map(|held| &held.menu).or(self.menus.last())
     }
 }
 
@@ -204,6 +212,7 @@ impl Facts {
             held.get_mut(&Fact::Place).filter(|_| !values.contains_key(&PLACE))
         {
             (place.menus, place.screens, place.is_screen_over_dialog) = Default::default();
+            place.conversation = None;
         }
         story.queue_mut().clear();
         let others = held.keys().filter(|fact| **fact > Fact::Player);
@@ -261,6 +270,7 @@ fn read(project: &Project, story: &Story, fact: &Fact, cells: &mut Cells) -> Fac
                 shot: state.shot.clone(),
                 shot_behind: state.shot_behind.clone(),
                 menus: state.menus.clone(),
+                conversation: state.conversation.clone().map(Box::new),
                 screens: state.screens.clone(),
                 is_screen_over_dialog: state.is_screen_over_dialog,
                 cell,
@@ -334,6 +344,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
                 shot,
                 shot_behind,
                 menus,
+                conversation,
                 screens,
                 is_screen_over_dialog,
                 cell,
@@ -342,6 +353,7 @@ fn write(project: &Project, story: &mut Story, fact: &Fact, value: &FactValue, c
             (state.screens, state.is_screen_over_dialog) = (screens, is_screen_over_dialog);
             (state.scene, state.shot, state.shot_behind, state.menus) =
                 (scene, shot, shot_behind, menus);
+            state.conversation = conversation.map(|held| *held);
             stand(state, &state.player.clone(), cell, None);
         }
         (Fact::Player, _) => state.player = text.unwrap_or_default(),

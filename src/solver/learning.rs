@@ -144,6 +144,7 @@ impl MoveModel {
             counts_items: symbols.counts_items,
             keeps_order: self.tracks_order,
             speaks_of_all_items: !symbols.refusals.speaking_of_all_items,
+            skips_talk: true,
         }
     }
 

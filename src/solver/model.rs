@@ -244,8 +244,8 @@ impl MoveModel {
         let Offer { place: own, wanted, .. } = &self.offers[offer];
         let is_free = || {
             self.facts.place(place).is_some_and(|place| {
-                (place.menus.is_empty() && place.screens.is_empty() && place.pending.is_none())
-                    || matches!(wanted, Move::Fire(_))
+                (place.menu_key().is_none() && place.screens.is_empty() && place.pending.is_none())
+                    || (matches!(wanted, Move::Fire(_)) && place.conversation.is_none())
             })
         };
         own.map_or_else(is_free, |own| own == place)

@@ -5,13 +5,14 @@
 //! ever does more.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::facts::{FactValue, PLACE, PlayerPlace, ValueId};
 use super::model::{MoveModel, Observation, OfferId};
 use super::play::Move;
 use crate::content::Value;
 use crate::story::Fact;
-use crate::story::registry::{ANY_ITEM, Binding, Placement, Registry, Trigger};
+use crate::story::registry::{ANY_ITEM, Binding, Placement, Registry};
 use crate::story::{Action, Project, Target, Verb};
 
 #[derive(Default)]
@@ -21,9 +22,15 @@ pub struct OfferLister {
     /// Whether every pair is listed.
     pub is_thorough: bool,
     surveyed: BTreeSet<(String, u32)>,
-    /// How many items and cells there were when each place was last listed.
-    listed: BTreeMap<Option<ValueId>, (usize, usize, bool)>,
+    listed: BTreeMap<Option<ValueId>, Listing>,
     runs_seen: usize,
+}
+
+/// What there was when a place was last listed.
+struct Listing {
+    cells: usize,
+    is_thorough: bool,
+    items: Arc<BTreeSet<String>>,
 }
 
 /// The names of the facts of some kind that are true in some story.
@@ -58,6 +65,7 @@ impl OfferLister {
             ever_true(model, |fact| if let Fact::Has(_, item) = fact { Some(item) } else { None });
         items.extend(base.actors.values().flat_map(|actor| &actor.inventory).cloned());
         items.retain(|item| project.content.items.contains_key(item));
+        let items = Arc::new(items);
         let mut timers =
             ever_true(model, |fact| if let Fact::Timer(name) = fact { Some(name) } else { None });
         timers.extend(base.timers.keys().cloned());
@@ -90,11 +98,27 @@ impl OfferLister {
                 Vec::from_iter(all.filter(|&cell| cell != place.cell))
             };
             let cells = place.as_ref().map(others).unwrap_or_default();
-            let stock = (items.len(), cells.len(), self.is_thorough);
-            if self.listed.insert(val, stock) == Some(stock) {
+            // Items turn up far more often than cells, and only add the moves that use them.
+            let now =
+                Listing { cells: cells.len(), is_thorough: self.is_thorough, items: items.clone() };
+            let before = self.listed.insert(val, now);
+            let before = before
+                .filter(|old| (old.cells, old.is_thorough) == (cells.len(), self.is_thorough));
+            let known = before.map(|old| old.items);
+            if known.as_ref().is_some_and(|known| known.len() == items.len()) {
                 continue;
             }
-            let mut add = |wanted| moves.push((val, wanted));
+            let mut add = |wanted: Move| {
+                let is_new = match (&known, &wanted) {
+                    (Some(known), Move::Click(_, Some(item))) if val.is_some() => {
+                        !known.contains(item)
+                    }
+                    _ => known.is_none() || val.is_none(),
+                };
+                if is_new {
+                    moves.push((val, wanted));
+                }
+            };
             let targets: Vec<_> = match &place {
                 None => {
                     let screens = project.registry.screens.iter();
@@ -119,10 +143,9 @@ impl OfferLister {
                         .for_each(add);
                     continue;
                 }
-                Some(place) if !place.menus.is_empty() => {
+                Some(place) if place.menu_key().is_some() => {
                     for option in place
-                        .menus
-                        .last()
+                        .menu_key()
                         .and_then(|menu| project.registry.menus.get(menu))
                         .into_iter()
                         .flatten()
@@ -190,9 +213,8 @@ impl OfferLister {
             binding.scene.is_none() || scene.is_none() || binding.scene.as_ref() == scene
         };
         let items_for = |target: Option<&str>| {
-            let triggers = registry.all_verbs().map(Trigger::from);
-            let bindings =
-                triggers.flat_map(|trigger| registry.bindings_for(trigger, target)).filter(is_here);
+            let verbs = registry.bindings_on(target).filter(|binding| binding.trigger.is_verb());
+            let bindings = verbs.filter(is_here);
             Vec::from_iter(bindings.map(|binding| binding.item.as_deref()))
         };
         // For each item, the items that it is the target of.

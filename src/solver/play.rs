@@ -408,8 +408,8 @@ impl MovePlayer<'_> {
                     self.record.choices.push(Choice {
                         id: text.clone(),
                         text,
-                        line: None,
                         is_typed: true,
+                        ..Choice::default()
                     });
                     answer = Some(Answer::Typed(typing::marked_sample()));
                 }

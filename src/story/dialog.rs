@@ -1,5 +1,6 @@
 //! Which options the open dialog menu offers.
 
+use super::conversation::{Conversation, LOST_MENU};
 use super::host::Scripts;
 use super::registry::MenuOption;
 use super::step::Choice;
@@ -15,12 +16,15 @@ pub fn open_menu(
 ) -> Vec<(String, Choice)> {
     let (project, mut found) = (scripts.project.clone(), Vec::new());
     close_empty_menus(scripts, story, &mut found);
-    let menu = story.menus().last().filter(|_| story.top_screen().is_none());
+    let menu = story.menu_key().filter(|_| story.top_screen().is_none());
     let options = menu.and_then(|menu| project.registry.menus.get(menu));
     let mut offered = Vec::new();
     for option in options.into_iter().flatten() {
         if is_offered(scripts, story, option, &mut found) {
-            offered.push((option.key.clone(), choice_of(option)));
+            let worded = option.choice.map(|function| scripts.choice(function, story));
+            let worded =
+                worded.and_then(|worded| worded.map_err(|problem| found.push(problem)).ok());
+            offered.push((option.key.clone(), worded.unwrap_or_else(|| choice_of(option))));
         }
     }
     problems.extend(in_order(found));
@@ -32,11 +36,17 @@ pub fn choice_of(option: &MenuOption) -> Choice {
         id: option.id.clone(),
         text: option.text.clone(),
         line: option.line.clone(),
-        is_typed: false,
+        ..Choice::default()
     }
 }
 
 pub fn close_empty_menus(scripts: &mut Scripts, story: &mut Story, problems: &mut Vec<Problem>) {
+    if let Some(held) = story.conversation().cloned() {
+        if !has_options(scripts, story, &held.menu, problems) {
+            story.set_conversation(Some(Conversation { menu: LOST_MENU.to_owned(), ..held }));
+        }
+        return;
+    }
     let mut menus = story.menus().to_vec();
     while let Some(innermost) = menus.pop() {
         if has_options(scripts, story, &innermost, problems) {

@@ -9,6 +9,7 @@ use super::context::{CallContext, Caller, Exchange};
 use super::event::Event;
 use super::project::Project;
 use super::registry::FunctionId;
+use super::step::Choice;
 use super::tracked::Story;
 use super::view::WrittenNode;
 use crate::content::problem::Problem;
@@ -57,6 +58,10 @@ pub enum HostCommand<'a> {
     Test {
         function: FunctionId,
     },
+    /// Asks for the words of an option that has values in it.
+    Word {
+        function: FunctionId,
+    },
     /// Calls a screen's view.
     View {
         function: FunctionId,
@@ -93,6 +98,7 @@ pub enum Reply {
     Waiting,
     Done,
     Truth(bool),
+    Choice(Box<Choice>),
     /// What a line in the console gave.
     Printed(String),
     /// A migration is done, and has looked up these variables of the save.
@@ -149,6 +155,16 @@ impl Scripts {
             Caller::Stopped,
             &mut Exchange::default(),
         );
+    }
+
+    /// An option as it reads in this story.
+    pub fn choice(&mut self, function: FunctionId, story: &mut Story) -> Result<Choice, Problem> {
+        let command = HostCommand::Word { function };
+        match self.run(&command, story, Caller::Condition, &mut Exchange::default()) {
+            Reply::Choice(choice) => Ok(*choice),
+            Reply::Failed(problem) => Err(problem),
+            _ => Err(Problem::new("an option has given no words")),
+        }
     }
 
     /// Whether a `when=` condition holds; no condition always does.

@@ -5,6 +5,7 @@ mod actions;
 mod bearing;
 pub mod calls;
 pub mod context;
+pub mod conversation;
 pub mod dialog;
 mod dispatch;
 mod event;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::conversation::is_yarns;
 use super::registry::{NameKind, Registry, Trigger};
 use crate::content::Content;
 use crate::content::problem::{Problem, unknown};
@@ -27,7 +28,8 @@ pub fn all(content: &Content, registry: &Registry) -> Names {
             add(NameKind::Shot, &format!("{scene_name}.{}", shot.name));
         }
     }
-    for (menu, options) in &registry.menus {
+    // Yarn's options go by their lines' ids, which need no renames.
+    for (menu, options) in registry.menus.iter().filter(|(menu, _)| !is_yarns(menu)) {
         add(NameKind::Option, menu);
         for option in options {
             add(NameKind::Option, &option.key);

@@ -48,6 +48,9 @@ pub const INTERFACE: &[(&str, &str)] = modules![
 pub const MACHINERY: &[(&str, &str)] = modules![
     "_api",
     "_console",
+    "_continuations",
+    "_data_lines",
+    "_neighbours",
     "_reading",
     "_driver",
     "_fuel",
@@ -67,6 +70,18 @@ pub const MACHINERY: &[(&str, &str)] = modules![
     "_uses",
     "_view_rewrites",
     "_viewing",
+    "_yarn/__init__",
+    "_yarn/checking",
+    "_yarn/commands",
+    "_yarn/expressions",
+    "_yarn/lines",
+    "_yarn/loading",
+    "_yarn/parsing",
+    "_yarn/program",
+    "_yarn/running",
+    "_yarn/text",
+    "_yarn/tree",
+    "_yarn/values",
     "views/__init__"
 ];
 

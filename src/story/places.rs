@@ -104,6 +104,7 @@ impl Story {
         self.set_scene(name);
         self.set_shot(opening.name.clone(), None);
         self.set_menus(Vec::new());
+        self.set_conversation(None);
         self.queue_mut().retain(|event| matches!(event, Event::Timer { .. } | Event::Begin));
         for (track, wanted) in [(Track::Music, &scene.music), (Track::Ambience, &scene.ambience)] {
             if let Some(path) = wanted {

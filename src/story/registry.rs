@@ -30,11 +30,14 @@ pub struct Registry {
     pub goals: Vec<Goal>,
     pub achievement_hooks: Vec<FunctionId>,
     pub bindings: Vec<Binding>,
-    /// The places of the bindings, in the order of their triggers and targets.
+    /// The places of the bindings, in the order of their targets.
     #[serde(skip)]
     pub(super) sorted: OnceLock<Vec<usize>>,
     /// By key: a dialog's id, or for a topic its parent's key, a dot and its id.
     pub menus: BTreeMap<String, Vec<MenuOption>>,
+    /// The menu of each option, by its key.
+    #[serde(skip)]
+    pub(super) menu_of: OnceLock<BTreeMap<String, String>>,
     pub routines: Vec<Routine>,
     pub renames: Vec<Rename>,
     /// The names that `removed` was given.
@@ -44,6 +47,11 @@ pub struct Registry {
     /// The game's scripts that have been run or imported.
     #[cfg(feature = "tools")]
     pub modules: Vec<String>,
+    /// In Yarn: what is wrong though the game loads, and what may be meant.
+    #[cfg(feature = "tools")]
+    pub mistakes: Vec<Problem>,
+    #[cfg(feature = "tools")]
+    pub warnings: Vec<Problem>,
     pub manifest: Manifest,
     /// The version that each migration leads to.
     pub migrations: Vec<(u32, FunctionId, Source)>,
@@ -89,6 +97,12 @@ pub enum Trigger {
     Chapter,
 }
 
+impl Trigger {
+    pub fn is_verb(self) -> bool {
+        matches!(self, Self::Look | Self::Use | Self::Talk | Self::Own(_))
+    }
+}
+
 impl From<Verb> for Trigger {
     fn from(verb: Verb) -> Self {
         match verb {
@@ -124,6 +138,8 @@ pub struct MenuOption {
     pub line: Option<String>,
     pub once: bool,
     pub when: Option<FunctionId>,
+    /// Gives the option's words, if they depend on the story.
+    pub choice: Option<FunctionId>,
     pub source: Source,
 }
 
@@ -227,16 +243,20 @@ impl Registry {
         trigger: Trigger,
         target: Option<&str>,
     ) -> impl Iterator<Item = &Binding> + use<'_> {
-        let key =
-            |&place: &usize| (self.bindings[place].trigger, self.bindings[place].target.as_deref());
+        self.bindings_on(target).filter(move |binding| binding.trigger == trigger)
+    }
+
+    /// The same, whatever their triggers.
+    pub fn bindings_on(&self, target: Option<&str>) -> impl Iterator<Item = &Binding> + use<'_> {
+        let key = |&place: &usize| self.bindings[place].target.as_deref();
         let sorted = self.sorted.get_or_init(|| {
             let mut places = Vec::from_iter(0..self.bindings.len());
             places.sort_by_key(key);
             places
         });
-        let first = sorted.partition_point(|place| key(place) < (trigger, target));
-        let end = sorted.partition_point(|place| key(place) <= (trigger, target));
-        sorted[first..end].iter().map(|&place| &self.bindings[place])
+        let rest = &sorted[sorted.partition_point(|place| key(place) < target)..];
+        let count = rest.iter().take_while(|place| key(place) == target).count();
+        rest[..count].iter().map(|&place| &self.bindings[place])
     }
 
     /// The same, with the names that it takes from the content spelt as they are there.
@@ -265,7 +285,13 @@ impl Registry {
     }
 
     pub fn option(&self, key: &str) -> Option<&MenuOption> {
-        self.menus.values().flatten().find(|option| option.key == key)
+        let menu_of = self.menu_of.get_or_init(|| {
+            let pairs = self.menus.iter().flat_map(|(menu, options)| {
+                options.iter().map(|option| (option.key.clone(), menu.clone()))
+            });
+            pairs.collect()
+        });
+        self.menus[menu_of.get(key)?].iter().find(|option| option.key == key)
     }
 
     /// A value as a variable would hold it.

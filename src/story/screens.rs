@@ -53,11 +53,17 @@ impl Story {
         self.open_screens()
             .last()
             .filter(|_| self.menus().is_empty() || self.is_screen_over_dialog())
+            .filter(|_| self.conversation().is_none())
+    }
+
+    /// The key of the conversation's menu, else of the dialog's innermost.
+    pub fn menu_key(&self) -> Option<&String> {
+        self.conversation().map(|held| &held.menu).or(self.menus().last())
     }
 
     /// Whether a dialog or a modal screen keeps the player from the scene.
     pub fn is_held_by_menu(&self) -> bool {
-        !self.menus().is_empty() || !self.open_screens().is_empty()
+        self.menu_key().is_some() || !self.open_screens().is_empty()
     }
 
     /// Whether the player can use a screen's controls, once no handler runs.

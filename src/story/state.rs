@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rpds::RedBlackTreeMapSync;
 
+use super::conversation::Conversation;
 use super::event::Event;
 use super::fact::Fact;
 use super::random::Random;
@@ -30,6 +31,8 @@ pub struct StoryState {
     pub timers: BTreeMap<String, u32>,
     /// The open dialog menus, outermost first.
     pub menus: Vec<String>,
+    /// It lies over the menus and the screens.
+    pub conversation: Option<Conversation>,
     /// The open modal screens, the topmost last.
     pub screens: Vec<String>,
     /// Whether they were opened after the dialog. It is false unless both are open.
@@ -38,7 +41,7 @@ pub struct StoryState {
     pub switched_screens: BTreeSet<String>,
     /// The dialog options that have been chosen.
     pub chosen: BTreeSet<String>,
-    /// The keys for which `first_time` has answered.
+    /// The keys for which `first_time` has answered, and Yarn's marks.
     pub seen: BTreeSet<String>,
     /// Events that wait for the running handler to end.
     pub queue: VecDeque<Event>,
@@ -68,9 +71,9 @@ impl StoryState {
         }
         let pair = [self, other];
         match fact {
-            Fact::Place => {
-                alike(pair, |state| (&state.scene, &state.shot, &state.menus, &state.screens))
-            }
+            Fact::Place => alike(pair, |state| {
+                (&state.scene, &state.shot, &state.menus, &state.conversation, &state.screens)
+            }),
             Fact::Player => alike(pair, |state| &state.player),
             Fact::Party => alike(pair, |state| {
                 Vec::from_iter(state.actors.values().map(|actor| &actor.follows))

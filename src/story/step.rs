@@ -1,24 +1,29 @@
 //! Steps: the things that a script awaits. A step changes the story wholly as it begins, so that
 //! showing it, skipping it and replaying it all come to the same.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::event::Target;
 use super::places::{Destination, Place};
 use super::tracked::Story;
-use crate::content::Content;
+use crate::content::language::Wording;
 use crate::content::problem::unknown;
 use crate::content::set::Spot;
 use crate::content::voice::line_id;
+use crate::content::{Content, Value};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Choice {
     pub id: String,
     /// As the script has it.
     pub text: String,
     /// The id of the line that the player says, if it has one of its own.
-    #[serde(default)]
     pub line: Option<String>,
+    pub plural: Option<String>,
+    pub values: BTreeMap<String, Value>,
     /// It is an answer to `game.ask`, and is typed rather than picked.
     #[serde(skip)]
     pub is_typed: bool,
@@ -27,22 +32,21 @@ pub struct Choice {
 impl Choice {
     /// In the chosen language.
     pub fn shown(&self, content: &Content, player: &str) -> String {
-        content
-            .locale
-            .translations
-            .of(Some(&self.line.clone().unwrap_or_else(|| line_id(player, &self.text))), &self.text)
+        let id = self.line.clone().unwrap_or_else(|| line_id(player, &self.text));
+        content.locale.translations.line(&id, &self.text, self.plural.as_deref(), &self.values)
     }
 }
 
 /// A checked step, with all that the stage needs to show it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// `text` is in the chosen language.
+    /// `text` is in the chosen language. Narration has an empty `actor`.
     Say {
         actor: String,
         text: String,
         id: Option<String>,
-        /// The id that the script gave, else the one made from speaker and source text.
+        wording: Wording,
+        /// The name of its recording.
         voice_id: String,
     },
     /// With no destination there was no way there, and nothing happens.
@@ -184,8 +188,8 @@ impl Step {
 
     pub fn actor(&self) -> Option<&String> {
         match self {
-            Self::Say { actor, .. }
-            | Self::Walk { actor, .. }
+            Self::Say { actor, .. } => Some(actor).filter(|actor| !actor.is_empty()),
+            Self::Walk { actor, .. }
             | Self::Face { actor, .. }
             | Self::Sit { actor, .. }
             | Self::Reach { actor, .. }

@@ -76,6 +76,8 @@ pub struct Abstraction {
     pub counts_items: bool,
     /// Whether a loop that only speaks is given every item of the game.
     pub speaks_of_all_items: bool,
+    /// Whether Yarn that only speaks is passed over, with all that it reads.
+    pub skips_talk: bool,
     /// Whether some script depends on the order of an inventory, so that every loop must keep it.
     pub keeps_order: bool,
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
+use super::conversation::Conversation;
 use super::event::Event;
 use super::expression::Expression;
 use super::fact::Fact;
@@ -183,6 +184,20 @@ impl Story {
         self.state.seen.insert(key.to_owned())
     }
 
+    pub fn has_seen(&self, key: &str) -> bool {
+        self.read(|| Fact::Seen(key.to_owned()));
+        self.state.seen.contains(key)
+    }
+
+    pub fn set_seen(&mut self, key: &str, is_seen: bool) {
+        self.write(Fact::Seen(key.to_owned()));
+        if is_seen {
+            self.state.seen.insert(key.to_owned());
+        } else {
+            self.state.seen.remove(key);
+        }
+    }
+
     pub fn was_chosen(&self, option: &str) -> bool {
         self.read(|| Fact::Chosen(option.to_owned()));
         self.state.chosen.contains(option)
@@ -265,9 +280,9 @@ impl Story {
         };
     }
 
-    /// Has a timer run out now. False if it is not running.
+    /// Has a timer run out now. False if it is not running, or waits for a conversation.
     pub fn fire_timer(&mut self, name: &str) -> bool {
-        let is_running = self.is_timer_running(name);
+        let is_running = self.is_timer_running(name) && self.conversation().is_none();
         if is_running {
             self.set_timer(name, None);
             self.push_event(Event::Timer { name: name.to_owned() });
@@ -278,6 +293,9 @@ impl Story {
     /// Runs the timers for one tick. One that is due runs out only when no other event waits, so
     /// to every handler a timer is either running or has been answered.
     pub fn count_down(&mut self) {
+        if self.state.conversation.is_some() {
+            return;
+        }
         let mut due = None;
         for (name, ticks) in &mut self.state.timers {
             if *ticks > 1 {
@@ -332,6 +350,16 @@ impl Story {
         self.write_part(Fact::Place);
         self.state.is_screen_over_dialog &= !menus.is_empty();
         self.state.menus = menus;
+    }
+
+    pub fn conversation(&self) -> Option<&Conversation> {
+        self.read(|| Fact::Place);
+        self.state.conversation.as_ref()
+    }
+
+    pub fn set_conversation(&mut self, conversation: Option<Conversation>) {
+        self.write_part(Fact::Place);
+        self.state.conversation = conversation;
     }
 
     /// The modal ones, the topmost last.

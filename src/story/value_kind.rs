@@ -10,6 +10,8 @@ pub enum ValueKind {
     Bool,
     Int,
     Str,
+    /// One of Yarn's numbers that may have a fraction, as text.
+    Decimal,
     /// A member of a tuple or a set that does not say what it holds.
     Any,
     /// With the names of its members.
@@ -28,6 +30,10 @@ impl ValueKind {
             | (Self::Int, Value::Int(_))
             | (Self::Str, Value::Text(_))
             | (Self::Any, _) => return Some(value.clone()),
+            (Self::Decimal, Value::Int(number)) => return Some(Value::Text(number.to_string())),
+            (Self::Decimal, Value::Text(text)) => {
+                return text.parse().is_ok_and(f64::is_finite).then(|| value.clone());
+            }
             (Self::Enum(names), Value::Text(name)) => {
                 return names.contains(name).then(|| value.clone());
             }
@@ -53,6 +59,7 @@ impl ValueKind {
             Self::Bool => "bool".into(),
             Self::Int => "int".into(),
             Self::Str => "str".into(),
+            Self::Decimal => "float".into(),
             Self::Any => "object".into(),
             Self::Enum(names) => format!("an enum of {}", names.join(", ")),
             Self::Tuple(kinds) => {

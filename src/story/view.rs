@@ -8,13 +8,12 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::content::image::ImageFile;
+use crate::content::language::check_length;
 use crate::content::problem::{Problem, unknown};
 use crate::content::style::{Length, Style};
 use crate::content::widget::{Control, ControlCommand, Icon, Node, NodeKind};
 use crate::content::{Content, Value, composed};
 
-/// In characters.
-pub const LONGEST_TEXT: usize = 4000;
 /// With a slot's name after it, this is the path of that save's thumbnail.
 pub const THUMBNAIL: &str = "save:";
 
@@ -67,9 +66,7 @@ impl Phrase {
         }
         let text =
             content.locale.translations.phrase(&self.text, self.plural.as_deref(), &self.values);
-        if text.chars().count() > LONGEST_TEXT {
-            return Err(format!("a text may have {LONGEST_TEXT} characters; split this one"));
-        }
+        check_length(&text)?;
         Ok(text)
     }
 

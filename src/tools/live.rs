@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use notify::Watcher;
 
+use crate::content::cutscene::MAX_LAYERS;
 use crate::platform::terminal;
 use crate::runtime::Runtime;
 
@@ -16,7 +17,8 @@ const MOST_PROBLEMS_SHOWN: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub enum Preview {
-    Page(String),
+    /// With how much of each layer is revealed.
+    Page(String, [f32; MAX_LAYERS]),
     /// With the tick that it is held at. With none it plays, over and over.
     Cutscene(String, Option<u32>),
 }
@@ -55,7 +57,9 @@ impl LiveReload {
     pub fn show(&mut self, preview: Option<Preview>, runtime: &mut Runtime) -> Result<(), String> {
         self.preview = None;
         match &preview {
-            Some(Preview::Page(name)) => runtime.game.workshop().show_page(name)?,
+            Some(Preview::Page(name, revealed)) => {
+                runtime.game.workshop().show_page(name, *revealed)?
+            }
             Some(Preview::Cutscene(id, held)) => {
                 runtime.game.workshop().scrub(id, held.unwrap_or(0), held.is_some())?
             }
@@ -65,16 +69,17 @@ impl LiveReload {
         Ok(())
     }
 
+    /// Notes a file that this program has written, without waiting to be told of it.
+    pub fn expect(&mut self, file: String) {
+        self.changed.insert(file);
+        self.changed_at = Some(Instant::now());
+    }
+
     /// Called between ticks.
     pub fn poll(&mut self, runtime: &mut Runtime) {
         // Reading a file is an event too, and a reload reads them all.
-        for path in self
-            .events
-            .try_iter()
-            .flatten()
-            .filter(|event| !event.kind.is_access())
-            .flat_map(|event| event.paths)
-        {
+        let events = self.events.try_iter().flatten().filter(|event| !event.kind.is_access());
+        for path in Vec::from_iter(events.flat_map(|event| event.paths)) {
             let file = path
                 .strip_prefix(&self.folder)
                 .unwrap_or(&path)
@@ -88,15 +93,28 @@ impl LiveReload {
                     .iter()
                     .any(|kind| file.ends_with(kind))
             {
-                self.changed.insert(file);
-                self.changed_at = Some(Instant::now());
+                self.expect(file);
             }
         }
         let has_reloaded = self.changed_at.take_if(|time| time.elapsed() >= QUIET).is_some()
             && self.reload(runtime);
-        if self.preview.is_some() && (has_reloaded || runtime.game.cutscene().is_none()) {
-            self.show(self.preview.clone(), runtime)
-                .unwrap_or_else(|cause| runtime.game.ui.post(Some(cause)));
+        let is_due =
+            has_reloaded || (runtime.game.cutscene().is_none() && self.changed_at.is_none());
+        if let Some(preview) = self.preview.clone().filter(|_| is_due) {
+            let locale = &runtime.game.project().content.locale;
+            let is_there = match &preview {
+                Preview::Cutscene(id, _) => locale.cutscenes.contains_key(id),
+                Preview::Page(name, _) => locale
+                    .notebook
+                    .iter()
+                    .flat_map(|book| &book.pages)
+                    .any(|page| page.name == *name),
+            };
+            // One whose file is gone may come back, as by a redo.
+            if is_there && let Err(cause) = self.show(Some(preview.clone()), runtime) {
+                runtime.game.ui.post(Some(cause));
+                self.preview = Some(preview);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! What authors run, and what lies behind `play --dev`.
 
 pub mod check;
+pub mod editing;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
 mod include;

@@ -10,15 +10,20 @@ use super::include;
 use super::target::Obstacle;
 use crate::content::Content;
 use crate::content::problem::Problem;
+use crate::formats::source_text::ScriptPlace;
 use crate::platform::files;
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Survey {
     /// Those that the game runs or imports. No other is looked at.
     pub scripts: Vec<String>,
     /// The texts in quotes in each of them.
     pub strings: BTreeMap<String, Vec<String>>,
     pub phrases: Vec<ScriptPhrase>,
+    pub cues: Vec<Cue>,
+    /// By the title of each of Yarn's nodes, those that it leads to.
+    pub nodes: BTreeMap<String, Vec<String>>,
     /// Texts that are put together as the game runs.
     pub lost: Vec<Problem>,
     /// Those whom `game.switch` names.
@@ -71,20 +76,41 @@ pub struct Use {
     pub prop: Option<String>,
 }
 
+/// A call that starts a cutscene or a conversation.
 #[derive(Deserialize)]
+pub struct Cue {
+    pub name: String,
+    pub is_node: bool,
+    #[serde(flatten)]
+    pub place: ScriptPlace,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct ScriptPhrase {
     pub text: String,
     pub plural: Option<String>,
     /// The call that takes it, such as `say`.
     pub kind: String,
     pub id: Option<String>,
-    pub file: String,
-    pub line: u32,
+    #[serde(flatten)]
+    pub place: ScriptPlace,
+    /// Or in Yarn, its node.
     pub function: Option<String>,
     /// An empty name is the player. None if nobody says it, or if it cannot be told who does.
     pub speakers: Option<Vec<String>>,
     /// The line and the byte in it at which `id=` can be added.
     pub id_place: Option<(usize, usize)>,
+    /// In Yarn, the id of the whole line, which may have several texts.
+    pub tag: Option<String>,
+    /// Of a text that is taken from `data/`, its table and the way to it.
+    pub table: Option<String>,
+    pub address: Vec<String>,
+    pub has_values: bool,
+    pub direction: Option<String>,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub is_draft: bool,
 }
 
 /// The text of each script among `files`, by its path.
@@ -102,7 +128,7 @@ pub fn scripts(folder: &Path, content: &Content, loaded: &[String]) -> Result<Su
     of_sources(&sources(folder, &content.files), content, loaded)
 }
 
-/// The same, with none of the mistakes and obstacles, which take long to find.
+/// The same, with only the uses and the hazards, since the rest takes long to find.
 pub fn rules(folder: &Path, content: &Content, loaded: &[String]) -> Result<Survey, Problem> {
     take(&sources(folder, &content.files), content, loaded, true)
 }
@@ -127,11 +153,17 @@ fn take(
     roots.extend(
         loaded.iter().chain(sources.keys().filter(|file| include::lists(content, file))).cloned(),
     );
-    read(
-        &serde_json::json!({ "sources": sources, "roots": roots, "files": content.files, "rules_only": rules_only })
-            .to_string(),
-    )
-    .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
+    let order = serde_json::json!({
+        "sources": sources,
+        "roots": roots,
+        "files": content.files,
+        "tables": content.data,
+        "dialogs": content.dialogs,
+        "cast": content.cast_names(),
+        "rules_only": rules_only,
+    });
+    read(&order.to_string())
+        .map_err(|cause| Problem::new(format!("the scripts could not be read: {cause}")))
 }
 
 fn read(sources: &str) -> Result<Survey, String> {

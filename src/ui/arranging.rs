@@ -101,8 +101,10 @@ impl Ui {
         {
             let pane = &all.panes[pane];
             let (axis, view) = (pane.layout.boxes[scroll].axis(), pane.whole(scroll));
-            let by = (widget.whole.max - view.max).max(Vec2::ZERO).min(widget.whole.min - view.min)
-                [axis];
+            // As little as brings it into view or, if it is the larger, has it fill the view.
+            let ends =
+                [widget.whole.min - view.min, widget.whole.max - view.max].map(|end| end[axis]);
+            let by = 0f32.clamp(ends[0].min(ends[1]), ends[0].max(ends[1]));
             let (key, scrolled) = &pane.scrolls[&scroll];
             if by.abs() >= 1.0 && view.size()[axis] > 0.0 {
                 self.scrolled.insert(key.clone(), scrolled + by);
@@ -201,8 +203,8 @@ impl Ui {
         made
     }
 
-    fn place_pane(&mut self, pane: &Pane) -> Arranged {
-        let room = match pane.kind {
+    fn room_for(&self, pane: &Pane) -> Room {
+        match pane.kind {
             PaneKind::Scene(place, _) => Room {
                 size: place.size(),
                 unit: 1.0,
@@ -212,8 +214,35 @@ impl Ui {
             },
             PaneKind::Hud | PaneKind::Buttons | PaneKind::Notice => self.room(RootPlace::Corner),
             _ => self.room(RootPlace::Middle),
+        }
+    }
+
+    /// The texts of a pane that are drawn smaller than their style has them. If the whole pane has
+    /// had to shrink, that is laid to its longest.
+    #[cfg(feature = "tools")]
+    pub fn squeezed(&mut self, pane: &Pane) -> Vec<String> {
+        let room = self.room_for(pane);
+        let layout = layout::lay_out(&pane.tree, room, &mut self.painter);
+        let texts = layout.boxes.iter().filter_map(|placed| match &placed.node.kind {
+            NodeKind::Text { text, .. } => Some((text, placed)),
+            _ => None,
+        });
+        if layout.unit < room.unit {
+            return texts
+                .map(|(text, _)| text.clone())
+                .max_by_key(String::len)
+                .into_iter()
+                .collect();
+        }
+        let is_squeezed = |(text, placed): &(&String, &layout::Placed)| {
+            let room = placed.inner.size();
+            self.painter.measure(text, placed.text.style(room.x)).y > room.y + 1.0
         };
-        let layout = self.layout(pane, room);
+        texts.filter(is_squeezed).map(|(text, _)| text.clone()).collect()
+    }
+
+    fn place_pane(&mut self, pane: &Pane) -> Arranged {
+        let layout = self.layout(pane, self.room_for(pane));
         let root = layout.boxes[0].rect;
         let corner = match pane.kind {
             PaneKind::Scene(place, _) => place.min,

@@ -440,6 +440,14 @@ impl Ui {
         std::mem::take(&mut self.painter.typesetter.newly_missing)
     }
 
+    #[cfg(feature = "tools")]
+    pub fn squeezed_on_page(
+        &mut self,
+        page: &crate::content::cutscene::NotebookPage,
+    ) -> Vec<String> {
+        pages::squeezed(page, &mut self.painter.typesetter)
+    }
+
     pub fn page_art(
         &mut self,
         page: &Arc<crate::content::cutscene::NotebookPage>,

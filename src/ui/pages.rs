@@ -6,12 +6,15 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec4};
 
 use super::text::{TextStyle, Typesetter};
-use crate::content::cutscene::{Element, NotebookPage};
+use crate::content::cutscene::{Element, NotebookPage, PAGE_SIZE};
 use crate::content::image::Image;
 use crate::content::language_tag::has_right_to_left;
 use crate::content::style::FontRole;
 use crate::frame::{PageArt, Picture, Shared, Sprite, tint_of};
 use crate::geometry::rect::Rect;
+
+/// In pixels of a page.
+const SMALLEST_TEXT: u32 = 12;
 
 /// Keeps each page's layout for as long as every frame asks for it.
 #[derive(Default)]
@@ -65,26 +68,59 @@ fn lay_out(page: &NotebookPage, typesetter: &mut Typesetter) -> PageArt {
     PageArt { layers: page.layers.iter().map(layer).collect() }
 }
 
+/// A text that would run off the sheet is set smaller. With its style comes whether it had to be.
+fn fitted(
+    text: &str,
+    top: f32,
+    mut style: TextStyle,
+    typesetter: &mut Typesetter,
+) -> (TextStyle, bool) {
+    let mut overflows = |style: TextStyle| {
+        let ink = typesetter.measure(text, style).y.saturating_sub(style.margin());
+        top + ink as f32 > PAGE_SIZE.y
+    };
+    let is_squeezed = overflows(style);
+    while style.size > SMALLEST_TEXT && overflows(style) {
+        style.size = (style.size * 19 / 20).max(SMALLEST_TEXT);
+    }
+    (style, is_squeezed)
+}
+
+fn style_of(size: f32, width: f32, is_centered: bool) -> TextStyle {
+    TextStyle {
+        size: size as u32,
+        wrap_at: width as u32,
+        is_centered,
+        is_rich: false,
+        is_balanced: false,
+        face: FontRole::Notebook,
+    }
+}
+
+#[cfg(feature = "tools")]
+pub fn squeezed(page: &NotebookPage, typesetter: &mut Typesetter) -> Vec<String> {
+    let mut texts = Vec::new();
+    for element in page.layers.iter().flat_map(|layer| &layer.picture) {
+        if let Element::Text { text, at, size, width, .. } = element
+            && fitted(text, at.y, style_of(*size, *width, false), typesetter).1
+        {
+            texts.push(text.clone());
+        }
+    }
+    texts
+}
+
 fn sprite(element: &Element, typesetter: &mut Typesetter) -> Sprite {
     match element {
+        Element::Text { text, at, size, width, color, is_centered } => {
+            let (style, _) = fitted(text, at.y, style_of(*size, *width, *is_centered), typesetter);
+            let image = typesetter.draw(text, style);
+            let size = image.size.as_vec2();
+            let indent = if *is_centered { (width - size.x) / 2.0 } else { 0.0 };
+            made(image, Rect::at((*at + Vec2::X * indent).round(), size)).tinted(tint_of(*color))
+        }
         Element::Image { file, at, size } => {
             Sprite::new(Picture::File(file.path.clone()), Rect::at(*at, *size))
-        }
-        Element::Text { text, at, size, width, color, is_centered } => {
-            let style = TextStyle {
-                size: *size as u32,
-                wrap_at: *width as u32,
-                is_centered: *is_centered,
-                is_rich: false,
-                is_balanced: false,
-                face: FontRole::Notebook,
-            };
-            let image = typesetter.draw(text, style);
-            let (size, indent) = (
-                image.size.as_vec2(),
-                if *is_centered { (width - image.size.x as f32) / 2.0 } else { 0.0 },
-            );
-            made(image, Rect::at((*at + Vec2::X * indent).round(), size)).tinted(tint_of(*color))
         }
     }
 }

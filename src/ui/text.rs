@@ -11,10 +11,10 @@ use glam::{IVec2, UVec2, Vec2};
 
 use crate::content::Content;
 use crate::content::image::Image;
+use crate::content::language::LONGEST_TEXT;
 use crate::content::language_tag::{has_right_to_left, is_right_to_left};
 use crate::content::style::FontRole;
 use crate::content::theme::Font;
-use crate::story::view::LONGEST_TEXT;
 
 /// The metadata of a glyph that is drawn twice, a little apart, which makes any font bold.
 const STRONG: usize = 1;

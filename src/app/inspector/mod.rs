@@ -1,21 +1,29 @@
 //! F12: the authors' inspector, drawn with egui over the game's own window.
 
+mod cutscene;
+mod cutscene_forms;
+mod drag;
+mod form;
 mod page;
 mod painting;
+mod sheet;
 mod story;
-mod timeline;
+mod tracks;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use egui::{Key, Modifiers};
 use winit::event::WindowEvent;
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
 
 use crate::backend::render::Gpu;
 use crate::backend::render::inspector::InspectorPass;
+use crate::geometry::rect::Rect;
 use crate::runtime::Runtime;
-use crate::tools::live::LiveReload;
+use crate::tools::editing::history::History;
+use crate::tools::live::{LiveReload, Preview};
 
 /// How often it is drawn while nothing is done to it.
 const REFRESH: Duration = Duration::from_millis(100);
@@ -33,10 +41,12 @@ enum InspectorTab {
 }
 
 /// What the tabs keep from frame to frame.
-#[derive(Default)]
 struct Tabs {
     open: InspectorTab,
     console: story::Console,
+    cutscene: cutscene::CutsceneEditor,
+    page: page::PageEditor,
+    history: History,
     /// The way that what is being dragged has come, in points.
     drag: egui::Vec2,
     /// Milliseconds of ticking and of drawing, for each frame that was drawn.
@@ -55,14 +65,22 @@ pub struct Inspector {
 
 impl Inspector {
     pub fn new(live: LiveReload) -> Self {
-        Self {
-            live,
-            painter: None,
-            is_open: false,
-            drawn_at: Instant::now(),
-            tabs: Tabs::default(),
-            output: None,
-        }
+        let open = match live.preview {
+            Some(Preview::Cutscene(..)) => InspectorTab::Cutscene,
+            Some(Preview::Page(..)) => InspectorTab::Notebook,
+            None => InspectorTab::Story,
+        };
+        let (console, cutscene, page, drag, frames) = Default::default();
+        let tabs = Tabs {
+            open,
+            console,
+            cutscene,
+            page,
+            history: History::new(&live.folder),
+            drag,
+            frames,
+        };
+        Self { live, painter: None, is_open: false, drawn_at: Instant::now(), tabs, output: None }
     }
 
     /// Returns whether the event was the inspector's, and so not the game's.
@@ -96,7 +114,10 @@ impl Inspector {
         };
         let response = state.on_window_event(window, event);
         window.request_redraw();
+        let is_input =
+            matches!(event, WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. });
         response.consumed
+            || (is_input && self.tabs.is_docked())
             || (matches!(event, WindowEvent::CursorMoved { .. })
                 && state.egui_ctx().is_pointer_over_egui())
     }
@@ -110,28 +131,46 @@ impl Inspector {
         self.is_open && self.drawn_at.elapsed() > REFRESH
     }
 
-    /// Lays it out, and carries out what the author does in it.
-    pub fn run(&mut self, window: &Window, runtime: &mut Runtime) {
-        let Some((state, _)) = self.painter.as_mut().filter(|_| self.is_open) else { return };
+    /// Lays it out, and carries out what the author does in it. Gives the pixels that an editor
+    /// leaves for the picture.
+    pub fn run(&mut self, window: &Window, runtime: &mut Runtime) -> Option<Rect> {
+        let (state, _) = self.painter.as_mut().filter(|_| self.is_open)?;
         let (input, tabs, live) = (state.take_egui_input(window), &mut self.tabs, &mut self.live);
-        let mut output = state.egui_ctx().run_pass(input, |context| {
-            let frame = egui::Window::new("Inspector")
-                .default_pos([12.0, 12.0])
-                .default_width(440.0)
-                .open(&mut self.is_open);
-            frame.show(context, |ui| tabs.show(ui, live, runtime));
+        let mut room = None;
+        let mut output = state.egui_ctx().run_ui(input, |ui| {
+            let outcome = if tabs.is_docked() {
+                let outcome = tabs.show_editor(ui, live, runtime);
+                room = Some(ui.available_rect_before_wrap());
+                outcome
+            } else {
+                let frame =
+                    egui::Window::new("Inspector").default_pos([12.0, 12.0]).default_width(440.0);
+                let shown =
+                    frame.open(&mut self.is_open).show(ui.ctx(), |ui| tabs.show(ui, runtime));
+                shown.and_then(|shown| shown.inner).unwrap_or(Ok(()))
+            };
+            outcome.unwrap_or_else(|cause| runtime.game.ui.notify(cause));
         });
+        for file in tabs.history.written.drain(..) {
+            live.expect(file);
+        }
+        let room = room.map(|room| drag::from_egui(room * output.pixels_per_point));
+        // What has just been done shows on the next pass.
+        if output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero()) {
+            window.request_redraw();
+        }
         state.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         self.drawn_at = Instant::now();
         match &mut self.output {
             Some(undrawn) => undrawn.append(output),
             empty => *empty = Some(output),
         }
+        room
     }
 
     /// Its textures were on a device that is gone.
     pub fn forget_device(&mut self) {
-        (self.painter, self.output) = (None, None);
+        (self.painter, self.output, self.tabs.page) = (None, None, Default::default());
     }
 
     pub fn paint(&mut self, gpu: &Gpu, target: &wgpu::TextureView, size: glam::UVec2) {
@@ -158,63 +197,88 @@ impl Drop for Inspector {
 }
 
 impl Tabs {
-    fn show(&mut self, ui: &mut egui::Ui, live: &mut LiveReload, runtime: &mut Runtime) {
-        ui.horizontal(|ui| {
-            for (tab, name) in [
-                (InspectorTab::Story, "Story"),
-                (InspectorTab::Console, "Console"),
-                (InspectorTab::Cutscene, "Cutscene"),
-                (InspectorTab::Notebook, "Notebook"),
-                (InspectorTab::Painting, "Painting"),
-                (InspectorTab::Frames, "Frames"),
-            ] {
-                ui.selectable_value(&mut self.open, tab, name);
-            }
-        });
+    /// An editor takes the whole window, with the picture in its middle.
+    fn is_docked(&self) -> bool {
+        matches!(self.open, InspectorTab::Cutscene | InspectorTab::Notebook)
+    }
+
+    fn show_tabs(&mut self, ui: &mut egui::Ui) -> Result<(), String> {
+        let [undoes, redoes] = ui
+            .horizontal(|ui| {
+                for (tab, name) in [
+                    (InspectorTab::Story, "Story"),
+                    (InspectorTab::Console, "Console"),
+                    (InspectorTab::Cutscene, "Cutscene"),
+                    (InspectorTab::Notebook, "Notebook"),
+                    (InspectorTab::Painting, "Painting"),
+                    (InspectorTab::Frames, "Frames"),
+                ] {
+                    ui.selectable_value(&mut self.open, tab, name);
+                }
+                ui.separator();
+                [("Undo", self.history.can_undo()), ("Redo", self.history.can_redo())].map(
+                    |(name, is_enabled)| {
+                        ui.add_enabled(is_enabled, egui::Button::new(name)).clicked()
+                    },
+                )
+            })
+            .inner;
+
+        // A step is one gesture, or all that is typed into one field.
+        if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(Key::Tab))
+            || !(ui.ctx().egui_wants_keyboard_input() || ui.input(|input| input.pointer.any_down()))
+        {
+            self.history.end_step();
+        }
+        let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        if redoes
+            || pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
+            || pressed(Modifiers::COMMAND, Key::Y)
+        {
+            self.history.redo()
+        } else if undoes || pressed(Modifiers::COMMAND, Key::Z) {
+            self.history.undo()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, runtime: &mut Runtime) -> Result<(), String> {
+        let outcome = self.show_tabs(ui);
         ui.separator();
-        let outcome = match self.open {
-            InspectorTab::Story => story::show(ui, &mut runtime.game),
-            InspectorTab::Console => return self.console.show(ui, &mut runtime.game),
-            InspectorTab::Cutscene => timeline::show(ui, &mut self.drag, live, runtime),
-            InspectorTab::Notebook => page::show(ui, &mut self.drag, live, runtime),
-            InspectorTab::Painting => painting::show(ui, &mut self.drag, &live.folder, runtime),
-            InspectorTab::Frames => return frames(ui, &self.frames),
+        match self.open {
+            InspectorTab::Story => story::show(ui, &mut runtime.game)?,
+            InspectorTab::Console => self.console.show(ui, &mut runtime.game),
+            InspectorTab::Painting => {
+                painting::show(ui, &mut self.drag, &mut self.history, runtime)?
+            }
+            InspectorTab::Frames => frames(ui, &self.frames),
+            InspectorTab::Cutscene | InspectorTab::Notebook => {}
+        }
+        outcome
+    }
+
+    fn show_editor(
+        &mut self,
+        ui: &mut egui::Ui,
+        live: &mut LiveReload,
+        runtime: &mut Runtime,
+    ) -> Result<(), String> {
+        let open = self.open;
+        let outcome = egui::Panel::top("tabs").show(ui, |ui| self.show_tabs(ui)).inner;
+        let mut session = form::Session {
+            history: &mut self.history,
+            live,
+            runtime,
+            drag: &mut self.drag,
+            failure: None,
         };
-        outcome.unwrap_or_else(|cause| runtime.game.ui.notify(cause));
+        match open {
+            InspectorTab::Cutscene => self.cutscene.show(ui, &mut session),
+            _ => self.page.show(ui, &mut session),
+        }
+        session.failure.map_or(outcome, Err)
     }
-}
-
-/// A list to pick from. Gives the name on the frame that it is picked.
-fn pick<'a>(
-    ui: &mut egui::Ui,
-    label: &str,
-    current: Option<&String>,
-    names: impl Iterator<Item = &'a String>,
-) -> Option<String> {
-    let list = egui::ComboBox::from_label(label).selected_text(current.map_or("", String::as_str));
-    let rows = |ui: &mut egui::Ui| {
-        names
-            .filter(|name| ui.selectable_label(Some(*name) == current, *name).clicked())
-            .last()
-            .cloned()
-    };
-    list.show_ui(ui, rows).inner.flatten()
-}
-
-/// Follows a drag of something. Gives how far it has come while it lasts, and whether it has just
-/// ended.
-fn dragged(response: &egui::Response, drag: &mut egui::Vec2) -> (egui::Vec2, bool) {
-    if let Some((from, to)) = response
-        .ctx
-        .input(|input| input.pointer.press_origin())
-        .zip(response.interact_pointer_pos())
-    {
-        *drag = to - from;
-    }
-    (
-        if response.dragged() || response.drag_stopped() { *drag } else { egui::Vec2::ZERO },
-        response.drag_stopped(),
-    )
 }
 
 fn frames(ui: &mut egui::Ui, frames: &VecDeque<[f32; 2]>) {

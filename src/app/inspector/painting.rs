@@ -1,16 +1,15 @@
 //! The inspector's tab for a painted scene: handles on the picture itself for its horizon, scale,
 //! sun, marks and baselines.
 
-use std::path::Path;
-
 use egui::{Color32, Pos2, Sense, Shape, Stroke};
 use glam::{Vec2, Vec3};
 
-use super::dragged;
+use super::drag::dragged;
 use crate::content::perspective::{FIGURE, Perspective};
 use crate::geometry::rect::Rect;
 use crate::runtime::Runtime;
-use crate::tools::source;
+use crate::tools::editing::history::History;
+use crate::tools::source::{self, as_number as number, as_pair as point, pair};
 
 const HORIZON: Color32 = Color32::from_rgb(90, 210, 255);
 const SCALE: Color32 = Color32::WHITE;
@@ -23,7 +22,7 @@ const HANDLE: f32 = 7.0;
 const LEAST: f32 = 8.0;
 
 /// A key of a scene's files, by the way to its table, and its new value.
-type Edit = (Vec<String>, &'static str, String);
+type Edit = (Vec<String>, &'static str, serde_json::Value);
 
 struct Canvas<'a> {
     context: egui::Context,
@@ -86,14 +85,10 @@ impl Canvas<'_> {
     }
 }
 
-fn pair(value: Vec2) -> String {
-    format!("[{}, {}]", source::number(value.x), source::number(value.y))
-}
-
 pub fn show(
     ui: &mut egui::Ui,
     drag: &mut egui::Vec2,
-    folder: &Path,
+    history: &mut History,
     runtime: &Runtime,
 ) -> Result<(), String> {
     let shown = runtime.game.shown();
@@ -139,9 +134,7 @@ pub fn show(
         .iter()
         .filter(|file| file.starts_with(&prefix) && file.ends_with(".toml"));
     let documents: Vec<_> =
-        names.filter_map(|file| Some((file, source::read(&folder.join(file))?))).collect();
-    let number = |value: &serde_json::Value| value.as_f64().map(|number| number as f32);
-    let point = |value: &serde_json::Value| Some(Vec2::new(number(&value[0])?, number(&value[1])?));
+        names.filter_map(|file| Some((file, source::read(&history.path_of(file))?))).collect();
     for (file, document) in &documents {
         for (name, mark) in document["marks"].as_object().into_iter().flatten() {
             let Some(pixel) = point(mark).or(point(&mark["at"])) else { continue };
@@ -157,7 +150,7 @@ pub fn show(
                 } else {
                     (vec!["marks".to_owned(), name.clone()], "at")
                 };
-                write(folder, file, &table, key, pair(to))?;
+                history.edit(file, |file| file.set(&table, key, &pair(to)))?;
             }
         }
         for (name, layer) in
@@ -180,19 +173,8 @@ pub fn show(
         };
         let has_key = documents.iter().find(|(_, document)| !own(document)[key].is_null());
         let home = has_key.or(documents.iter().find(|(_, document)| own(document).is_object()));
-        home.map_or(Ok(()), |(file, _)| write(folder, file, &table, key, value))
+        home.map_or(Ok(()), |(file, _)| history.edit(file, |file| file.set(&table, key, &value)))
     })
-}
-
-fn write(
-    folder: &Path,
-    file: &str,
-    table: &[String],
-    key: &str,
-    value: String,
-) -> Result<(), String> {
-    source::set(&folder.join(file), table, &[(key, value)])
-        .map_err(|cause| format!("{file} was not written: {cause}"))
 }
 
 /// The figure for scale stands here.

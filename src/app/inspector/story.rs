@@ -1,6 +1,6 @@
 //! The inspector's tabs for the story: its variables, inventory and place, and the Python console.
 
-use super::pick;
+use super::form::pick;
 use crate::content::Value;
 use crate::game::Game;
 

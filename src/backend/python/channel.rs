@@ -103,9 +103,16 @@ pub fn load_order(content: &Content, root: &str, roots: &[String]) -> String {
     scripts.retain(|file| content.files.contains(file));
     let chapters = content.chapters.iter().map(|chapter| &chapter.name);
     let places: Vec<_> = content.scenes.keys().chain(chapters).collect();
-    let tables = &content.data;
-    json!({ "root": root, "roots": roots, "scripts": scripts, "tables": tables, "places": places })
-        .to_string()
+    let order = json!({
+        "root": root,
+        "roots": roots,
+        "scripts": scripts,
+        "tables": content.data,
+        "places": places,
+        "dialogs": content.dialogs,
+        "cast": content.cast_names(),
+    });
+    order.to_string()
 }
 
 /// Reads the answer to that order.

@@ -13,6 +13,8 @@ pub struct PresentPass {
     format: wgpu::TextureFormat,
     /// The last picture, for targets that can be copied into.
     kept: Option<GpuTexture>,
+    /// The pixels of the target that the picture is fitted into, if not all.
+    room: Option<Rect>,
 }
 
 impl PresentPass {
@@ -26,6 +28,14 @@ impl PresentPass {
             shrink: recipe.build(gpu, "shrink"),
             format,
             kept: None,
+            room: None,
+        }
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn set_room(&mut self, room: Option<Rect>) {
+        if std::mem::replace(&mut self.room, room) != room {
+            self.kept = None;
         }
     }
 
@@ -70,7 +80,10 @@ impl PresentPass {
             (UVec2::new(target.width(), target.height()), gpu.encoder("present"));
         let kept = self.kept.take().filter(|kept| kept.size == size);
         let takes_copies = target.usage().contains(wgpu::TextureUsages::COPY_DST);
-        if takes_copies && (size, self.format) == (canvas.texture.size, COLOR) {
+        if takes_copies
+            && self.room.is_none()
+            && (size, self.format) == (canvas.texture.size, COLOR)
+        {
             encoder.copy_texture_to_texture(
                 canvas.texture.raw.as_image_copy(),
                 target.as_image_copy(),
@@ -104,7 +117,12 @@ impl PresentPass {
         size: UVec2,
     ) {
         let whole = Rect::sized(canvas.texture.size.as_vec2());
-        let place = Rect::sized(size.as_vec2()).letterbox(whole.size());
+        let all = Rect::sized(size.as_vec2());
+        let room = self
+            .room
+            .and_then(|room| room.intersection(all))
+            .filter(|room| room.size().min_element() >= 16.0);
+        let place = room.unwrap_or(all).letterbox(whole.size());
         let mut pass = Targets::new(target, damage.is_none().then_some(wgpu::Color::BLACK))
             .begin(encoder, "present");
         pass.set_viewport(place.min.x, place.min.y, place.size().x, place.size().y, 0.0, 1.0);

@@ -10,6 +10,9 @@ use self::tokens::Token;
 #[cfg(feature = "tools")]
 pub use self::tokens::{charset_label, quote};
 
+/// The flag of an entry whose braces are filled in.
+pub const HAS_PLACEHOLDERS: &str = "python-brace-format";
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Catalogue {
     pub entries: Vec<PoEntry>,

@@ -4,6 +4,7 @@
 mod actors;
 mod arguments;
 mod chance;
+mod conversations;
 mod picture;
 mod scenes;
 mod screens;
@@ -24,6 +25,7 @@ static CALLS: LazyLock<CallTable> = LazyLock::new(|| {
     let mut calls = CallTable::default();
     actors::declare(&mut calls);
     chance::declare(&mut calls);
+    conversations::declare(&mut calls);
     picture::declare(&mut calls);
     scenes::declare(&mut calls);
     screens::declare(&mut calls);

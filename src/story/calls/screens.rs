@@ -19,8 +19,12 @@ pub fn declare(calls: &mut CallTable) {
         "ask",
         &[Caller::Handler],
         |context, (prompt, answers, moment): (String, Option<Vec<String>>, String)| {
-            let typed =
-                |text: String| Choice { id: text.clone(), text, line: None, is_typed: true };
+            let typed = |text: String| Choice {
+                id: text.clone(),
+                text,
+                is_typed: true,
+                ..Choice::default()
+            };
             let options: Option<Vec<_>> = answers
                 .map(|answers| answers.into_iter().chain([String::new()]).map(typed).collect());
             context

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::arguments::{ActorName, FilePath, ItemName, Name, Seconds};
 use super::table::{CallTable, PERFORMERS, WRITERS};
-use crate::content::voice::line_id;
+use crate::content::language::{Wording, check_length};
+use crate::content::voice::{line_id, take_id};
 use crate::content::{Value, composed};
 use crate::story::context::{CallContext, Caller, Effect};
 use crate::story::step::{Choice, Step, check_cutscene};
@@ -113,14 +114,18 @@ pub fn declare(calls: &mut CallTable) {
 }
 
 /// The speaker, the text, its id, its plural, and the values of its placeholders.
-type SayArguments = (ActorName, String, Option<String>, Option<String>, BTreeMap<String, Value>);
+type SayArguments =
+    (Option<ActorName>, String, Option<String>, Option<String>, BTreeMap<String, Value>);
 
 fn say(
     context: &CallContext,
     (actor, text, id, plural, values): SayArguments,
 ) -> Result<Step, String> {
-    let voice_id = id.clone().unwrap_or_else(|| line_id(&actor.0, &text));
-    let translations = &context.project.content.locale.translations;
-    let text = translations.line(&voice_id, &text, plural.as_deref(), &values);
-    Ok(Step::Say { actor: actor.0, text, id, voice_id })
+    let (actor, locale) = (actor.map(|actor| actor.0), &context.project.content.locale);
+    let (actor, wording) = (actor.unwrap_or_default(), Wording { text, plural, values });
+    let line = id.clone().unwrap_or_else(|| line_id(&actor, &wording.text));
+    let voice_id = take_id(&line, wording.form(&locale.voice_rule));
+    let text = wording.shown(&line, &locale.translations);
+    check_length(&text)?;
+    Ok(Step::Say { text, actor, id, wording, voice_id })
 }

@@ -3,6 +3,7 @@
 
 mod against;
 mod cast;
+mod fit;
 mod languages;
 mod media;
 pub mod portability;
@@ -74,6 +75,10 @@ pub fn run(folder: &Path) -> CheckReport {
                 .chain(scripts.hazards.iter().cloned()),
         );
         report.errors.extend(scripts.mistakes.iter().cloned());
+        if let Some(registry) = &registry {
+            report.errors.extend(registry.mistakes.iter().cloned());
+            report.warnings.extend(registry.warnings.iter().cloned());
+        }
         report.errors.extend(include::problems(content));
         uses::check(content, registry.as_ref(), &scripts, &mut report);
         let obstacles = portability::obstacles(&content.id, &content.files, &scripts);

@@ -80,6 +80,9 @@ fn fault(
             Err(unknown("style in theme.toml called", name, content.theme.styles.keys()))
         }
         "achievement" => content.achievement(name).map(drop),
+        "node" if !survey.nodes.contains_key(name) => {
+            Err(unknown("node in dialogs/*.yarn called", name, survey.nodes.keys()))
+        }
         "item" => content.item(name).map(drop),
         "chapter" => content.chapter(name).map(drop),
         "scene" if !content.unreadable_scenes.contains(name) => content.scene(name).map(drop),

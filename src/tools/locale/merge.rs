@@ -1,16 +1,15 @@
 //! Brings a catalogue up to date. No translation or translator's comment is ever dropped: one that
 //! has no text any more is kept as obsolete.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
+use super::pairing::{Pair, has_work, is_translators, pair};
 use crate::content::language::{MENU, NAME, placeholders};
 use crate::content::plural::PluralRule;
 use crate::content::{Content, menus};
-use crate::formats::po::{self, PoEntry, quote};
-use crate::formats::{SourceText, catalogue};
-
-/// From 0 to 1: how like an old text a new one must be to count as its rewording.
-const ALIKE: f64 = 0.5;
+use crate::formats::catalogue;
+use crate::formats::po::{self, HAS_PLACEHOLDERS, PoEntry, quote};
+use crate::formats::source_text::SourceText;
 
 fn header(old: Option<PoEntry>, content: &Content, language: &str, rule: &str) -> PoEntry {
     let mut header = old.unwrap_or_default();
@@ -42,78 +41,93 @@ fn header(old: Option<PoEntry>, content: &Content, language: &str, rule: &str) -
     header
 }
 
-fn is_line(context: &Option<String>) -> bool {
-    context.as_deref().is_some_and(|context| ![MENU, NAME].contains(&context))
+fn one_line(text: String) -> String {
+    let is_break = |letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter);
+    text.replace(is_break, " ").trim_end().to_owned()
 }
 
-/// The engine writes the other comments, anew each time.
-fn is_translators(comment: &str) -> bool {
-    !["#.", "#:", "#|", "#~|"].iter().any(|mark| comment.starts_with(mark))
-}
-
-fn has_work(entry: &PoEntry) -> bool {
-    entry.texts.iter().any(|text| !text.is_empty())
-        || entry.comments.iter().any(|line| is_translators(line))
-}
-
-/// The old entry for each phrase, by the first of these that has one: the same id and text; the
-/// same text, whose own id has gone or now belongs to another line; the same id; the same text
-/// anywhere; the most alike.
-fn pair(old: &[PoEntry], phrases: &[SourceText]) -> Vec<Option<usize>> {
-    let exact: BTreeMap<_, _> = old
+/// What a translation was made for. A fuzzy one that already says so has not been looked at since.
+fn made_for(before: &PoEntry, text: &SourceText) -> Vec<String> {
+    let kept = before
+        .comments
         .iter()
-        .enumerate()
-        .rev()
-        .map(|(index, entry)| ((&entry.context, &entry.source), index))
-        .collect();
-    let mut pairs: Vec<_> =
-        phrases.iter().map(|phrase| exact.get(&(&phrase.context, &phrase.text)).copied()).collect();
-    let usable = || old.iter().enumerate().filter(|(_, entry)| has_work(entry));
-    // Those that no phrase has yet, in the order of the file, which ends with the obsolete ones.
-    let free = |pairs: &[Option<usize>]| {
-        let taken: BTreeSet<_> = pairs.iter().flatten().copied().collect();
-        usable().filter(move |(index, _)| !taken.contains(index))
-    };
+        .filter_map(|line| line.strip_prefix("#|").or(line.strip_prefix("#~|")));
+    let kept = Vec::from_iter(kept.map(|rest| format!("#|{rest}")));
+    let is_same = (&before.context, &before.source, &before.plural)
+        == (&text.context, &text.text, &text.plural);
+    if is_same || (before.is_fuzzy() && !kept.is_empty()) {
+        return kept;
+    }
+    // Only a line's id tells the translator where to look.
+    let is_line = |context: &&String| ![MENU, NAME].contains(&context.as_str());
+    let context =
+        before.context.as_ref().filter(|_| before.context != text.context).filter(is_line);
+    let parts = [
+        ("msgctxt", context),
+        ("msgid", Some(&before.source)),
+        ("msgid_plural", before.plural.as_ref()),
+    ];
+    parts
+        .into_iter()
+        .filter_map(|(key, value)| Some(format!("#| {key} {}", quote(value?))))
+        .collect()
+}
 
-    let mut moved = BTreeMap::<_, VecDeque<_>>::new();
-    for (index, entry) in free(&pairs) {
-        moved.entry((is_line(&entry.context), &entry.source)).or_default().push_back(index);
+/// `forms` is how many a plural has in the language.
+fn entry_for(
+    text: &SourceText,
+    before: PoEntry,
+    is_borrowed: bool,
+    language: &str,
+    forms: usize,
+) -> PoEntry {
+    let has_changed = is_borrowed || before.source != text.text || before.plural != text.plural;
+    let is_fuzzy = (before.has_text() && has_changed) || before.is_fuzzy();
+
+    // A translator's comment is about the text that it was written beside.
+    let own_comments = before.comments.iter().filter(|line| is_translators(line) && !is_borrowed);
+    let mut comments = Vec::from_iter(own_comments.cloned());
+    // gettext allows no second entry for the same words, not even an obsolete one.
+    let spare_forms =
+        before.texts.iter().skip(1).filter(|form| text.plural.is_none() && !form.is_empty());
+    comments.extend(spare_forms.map(|form| format!("# Earlier plural form: {}", quote(form))));
+    comments.extend(text.notes.iter().map(|note| one_line(format!("#. {note}"))));
+    if let Some(own) =
+        menus::built_in(language, &text.text).filter(|_| text.context.as_deref() == Some(MENU))
+    {
+        comments.push(one_line(format!("#. Left empty, it reads: {own}")));
     }
-    for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
-        *pair =
-            moved.get_mut(&(is_line(&phrase.context), &phrase.text)).and_then(VecDeque::pop_front);
+    let places = [(text.file.clone(), text.line)].into_iter().chain(text.repeats.iter().cloned());
+    comments.extend(
+        places
+            .filter(|(file, _)| !file.is_empty())
+            .map(|(file, line)| one_line(format!("#: {file}:{line}"))),
+    );
+    if is_fuzzy {
+        comments.extend(made_for(&before, text));
     }
 
-    let by_id: BTreeMap<_, _> = free(&pairs)
-        .rev()
-        .filter(|(_, entry)| is_line(&entry.context))
-        .map(|(index, entry)| (&entry.context, index))
-        .collect();
-    let translated = usable().rev().filter(|(_, entry)| entry.has_text());
-    let by_text: BTreeMap<_, _> = translated.map(|(index, entry)| (&entry.source, index)).collect();
-    for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
-        *pair = by_id.get(&phrase.context).or(by_text.get(&phrase.text)).copied();
+    let mut sources = [&text.text].into_iter().chain(&text.plural);
+    let has_placeholders =
+        text.has_values && sources.any(|source| !placeholders(source).is_empty());
+    let own_flags = [("fuzzy", is_fuzzy), (HAS_PLACEHOLDERS, has_placeholders)];
+    let mut flags = Vec::from_iter(
+        own_flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| (*flag).to_owned()),
+    );
+    flags.extend(
+        before.flags.into_iter().filter(|flag| own_flags.iter().all(|(own, _)| own != flag)),
+    );
+    let mut texts = before.texts;
+    texts.resize(if text.plural.is_some() { forms.max(texts.len()) } else { 1 }, String::new());
+    PoEntry {
+        comments,
+        flags,
+        context: text.context.clone(),
+        source: text.text.clone(),
+        plural: text.plural.clone(),
+        texts,
+        ..PoEntry::default()
     }
-
-    let orphans: Vec<_> = free(&pairs).rev().filter(|(_, entry)| !entry.is_obsolete).collect();
-    for (pair, phrase) in pairs.iter_mut().zip(phrases).filter(|(pair, _)| pair.is_none()) {
-        let is_of_kind = |entry: &PoEntry| {
-            is_line(&entry.context) == is_line(&phrase.context)
-                && (entry.context.as_deref() == Some(MENU))
-                    == (phrase.context.as_deref() == Some(MENU))
-        };
-        let likeness =
-            |text: &str| strsim::sorensen_dice(&text.to_lowercase(), &phrase.text.to_lowercase());
-        let scored = orphans
-            .iter()
-            .filter(|(_, entry)| is_of_kind(entry))
-            .map(|(index, entry)| (likeness(&entry.source), *index));
-        *pair = scored
-            .filter(|(score, _)| *score >= ALIKE)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, index)| index);
-    }
-    pairs
 }
 
 pub fn merge(
@@ -130,78 +144,18 @@ pub fn merge(
         &rule,
     );
     let forms = header.field("Plural-Forms").and_then(PluralRule::parse).unwrap_or_default().forms;
-    let pairs = pair(&old, phrases);
-    let entry = |(phrase, pair): (&SourceText, &Option<usize>)| {
-        let before = pair.map(|index| old[index].clone()).unwrap_or_default();
-        let has_changed =
-            before.has_text() && (before.source != phrase.text || before.plural != phrase.plural);
-        let is_fuzzy = has_changed || before.is_fuzzy();
-        let mut comments: Vec<_> =
-            before.comments.iter().filter(|line| is_translators(line)).cloned().collect();
-        // gettext allows no second entry for the same words, not even an obsolete one.
-        let spare_forms =
-            before.texts.iter().skip(1).filter(|text| phrase.plural.is_none() && !text.is_empty());
-        comments.extend(spare_forms.map(|text| format!("# Earlier plural form: {}", quote(text))));
-        let own = menus::built_in(language, &phrase.text)
-            .filter(|_| phrase.context.as_deref() == Some(MENU));
-        let notes = phrase
-            .notes
-            .iter()
-            .cloned()
-            .chain(own.map(|text| format!("Left empty, it reads: {text}")));
-        let one_line = |text: String| {
-            text.replace(
-                |letter: char| letter.is_control() || "\u{2028}\u{2029}".contains(letter),
-                " ",
-            )
-            .trim_end()
-            .to_owned()
+    let (mut entries, mut used) = (vec![header], BTreeSet::new());
+    for (text, pair) in phrases.iter().zip(pair(&old, phrases, content)) {
+        let (before, is_borrowed) = match pair {
+            Some(Pair::Own(index)) => {
+                used.insert(index);
+                (old[index].clone(), false)
+            }
+            Some(Pair::Borrowed(index)) => (old[index].clone(), true),
+            None => (PoEntry::default(), false),
         };
-        comments.extend(notes.map(|note| one_line(format!("#. {note}"))));
-        if !phrase.file.is_empty() {
-            comments.push(one_line(format!("#: {}:{}", phrase.file, phrase.line)));
-        }
-        if has_changed {
-            comments.push(format!("#| msgid {}", quote(&before.source)))
-        } else {
-            comments.extend(
-                before.comments.iter().filter(|line| is_fuzzy && line.starts_with("#|")).cloned(),
-            )
-        }
-        let has_placeholders = [Some(&phrase.text), phrase.plural.as_ref()]
-            .into_iter()
-            .flatten()
-            .any(|text| !placeholders(text).is_empty());
-        let mut flags: Vec<_> = [("fuzzy", is_fuzzy), ("python-brace-format", has_placeholders)]
-            .iter()
-            .filter(|flag| flag.1)
-            .map(|flag| flag.0.to_owned())
-            .collect();
-        flags.extend(
-            before
-                .flags
-                .iter()
-                .filter(|flag| !["fuzzy", "python-brace-format"].contains(&flag.as_str()))
-                .cloned(),
-        );
-        let mut texts = before.texts;
-        texts.resize(
-            if phrase.plural.is_some() { forms.max(texts.len()) } else { 1 },
-            String::new(),
-        );
-        PoEntry {
-            comments,
-            flags,
-            context: phrase.context.clone(),
-            source: phrase.text.clone(),
-            plural: phrase.plural.clone(),
-            texts,
-            ..PoEntry::default()
-        }
-    };
-    let mut entries: Vec<_> =
-        [header].into_iter().chain(phrases.iter().zip(&pairs).map(entry)).collect();
-    let used: BTreeSet<_> = pairs.iter().flatten().collect();
+        entries.push(entry_for(text, before, is_borrowed, language, forms));
+    }
     for (index, entry) in
         old.iter().enumerate().filter(|(index, entry)| !used.contains(index) && has_work(entry))
     {
@@ -210,15 +164,14 @@ pub fn merge(
         let is_obsolete = entry.is_obsolete
             || entry.comments.iter().any(|line| line.starts_with("#:"))
             || entry.context.as_deref() == Some(MENU);
-        let comments = entry
-            .comments
-            .iter()
-            .filter(|line| !is_obsolete || is_translators(line) || line.starts_with("#~|"));
-        entries.push(PoEntry {
-            is_obsolete,
-            comments: comments.cloned().collect(),
-            ..old[index].clone()
-        });
+        let mut comments = entry.comments.clone();
+        if is_obsolete {
+            for line in comments.iter_mut().filter(|line| line.starts_with("#|")) {
+                line.insert(1, '~');
+            }
+            comments.retain(|line| is_translators(line) || line.starts_with("#~|"));
+        }
+        entries.push(PoEntry { is_obsolete, comments, ..old[index].clone() });
     }
     entries.sort_by_key(|entry| entry.is_obsolete);
     entries

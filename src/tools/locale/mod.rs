@@ -1,15 +1,24 @@
 //! `footlight locale`: gathers a game's texts into a catalogue and a recording script.
 
+mod cells;
 pub mod gather;
 mod ids;
 mod merge;
+mod order;
+mod pairing;
+mod pseudo;
 mod recordings;
+pub mod rows;
+pub mod takes;
 
 use std::path::Path;
 
-use super::survey;
+use self::takes::Takes;
+use super::survey::{self, Survey};
 use crate::content::Content;
+use crate::content::language::{LanguageSettings, PSEUDO};
 use crate::content::problem::Problem;
+use crate::formats::source_text::SourceText;
 use crate::formats::{self, catalogue, po};
 use crate::platform::files;
 use crate::platform::output;
@@ -18,6 +27,9 @@ pub struct LocaleReport {
     /// Translated, fuzzy and untranslated: in the catalogue as it was found, and as it is left.
     pub counts: [[usize; 3]; 2],
     pub written: Vec<String>,
+    /// Each take that has followed its line to another id, as `OLD to NEW`.
+    pub renamed: Vec<String>,
+    pub recordings: Option<recordings::Tally>,
     pub warnings: Vec<Problem>,
 }
 
@@ -47,6 +59,11 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<LocaleRepo
     }
     let phrases = gather::all(folder, &content, findings.phrases, &scripts, &mut warnings);
     let before = po::counts(&old.entries);
+    let old = if language == PSEUDO {
+        po::Catalogue { entries: pseudo::entries(&phrases), ..old }
+    } else {
+        old
+    };
     let new =
         po::Catalogue { entries: merge::merge(old.entries, &phrases, &content, language), ..old };
     let text = po::write(&new);
@@ -56,26 +73,54 @@ pub fn run(folder: &Path, language: &str, writes_ids: bool) -> Result<LocaleRepo
     }
     .map_err(|error| output::unwritable(&path, error))?;
 
-    let script = format!("locale/{language}.csv");
-    let path = folder.join(&script);
-    let table = recordings::script(
-        &phrases,
-        &new.entries,
-        language,
-        &files::text(&path).unwrap_or_default(),
-    );
-    let table = table.map_err(std::io::Error::from);
-    table
-        .and_then(|bytes| output::generate(&path, &bytes))
-        .map_err(|error| output::unwritable(&path, error))?;
-    written.extend([file, script]);
+    let counts = [before, po::counts(&new.entries)];
+    written.push(file);
+    let mut report =
+        LocaleReport { counts, written, renamed: Vec::new(), recordings: None, warnings };
+    if language == PSEUDO {
+        return Ok(report);
+    }
+    write_script(folder, &content, language, &phrases, &scripts, &mut report)?;
     if !is_offered(folder, &content, language) {
-        warnings.push(Problem::in_file(
+        report.warnings.push(Problem::in_file(
             "game.toml",
             format!("players are not offered `{language}` yet; add it to `languages`"),
         ));
     }
-    Ok(LocaleReport { counts: [before, po::counts(&new.entries)], written, warnings })
+    Ok(report)
+}
+
+/// Brings the takes up to date, and then the recording script.
+fn write_script(
+    folder: &Path,
+    content: &Content,
+    language: &str,
+    texts: &[SourceText],
+    survey: &Survey,
+    report: &mut LocaleReport,
+) -> Result<(), Problem> {
+    let as_it_is_now = || {
+        let reading = LanguageSettings { text: Some(language.to_owned()), ..Default::default() };
+        let content = Content { files: files::list(folder), ..content.clone() };
+        formats::survey_language(&files::folder(folder), &content, &reading).0
+    };
+    let mut told = as_it_is_now();
+    report.renamed = Takes::read(folder, &told).update(&rows::all(texts, &told, survey))?;
+    if !report.renamed.is_empty() {
+        told = as_it_is_now();
+    }
+
+    let file = cells::file_of(language);
+    let (path, rows) = (folder.join(&file), rows::all(texts, &told, survey));
+    let earlier = files::text(&path).unwrap_or_default();
+    let write = || {
+        let (bytes, tally) =
+            recordings::script(&rows, &Takes::read(folder, &told), language, &earlier)?;
+        output::generate(&path, &bytes).map(|()| tally)
+    };
+    report.recordings = Some(write().map_err(|error| output::unwritable(&path, error))?);
+    report.written.push(file);
+    Ok(())
 }
 
 fn is_offered(folder: &Path, content: &Content, language: &str) -> bool {

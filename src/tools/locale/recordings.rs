@@ -1,78 +1,72 @@
 //! `locale/LANG.csv`, the recording script. The columns that a director has added to it stay with
 //! their lines.
 
-use std::collections::BTreeMap;
+use super::cells::{COLUMNS, NotedRow, as_text, read_notes};
+use super::rows::Row;
+use super::takes::{Take, Takes};
 
-use crate::formats::{SourceText, po};
-
-const COLUMNS: [&str; 4] = ["id", "speaker", "text", "file"];
-
-/// A line of an earlier script that has something in the director's columns.
-struct NotedRow {
-    own: [String; 4],
-    notes: Vec<String>,
+/// How many rows have each status that calls for work.
+#[derive(Default)]
+pub struct Tally {
+    pub recorded: usize,
+    pub missing: usize,
+    pub stale: usize,
+    pub not_ready: usize,
+    pub strays: usize,
 }
 
-/// A spreadsheet runs a cell that starts like a formula, and takes one that starts with `'` as
-/// text.
-fn as_text(cell: &str) -> String {
-    let is_formula = cell.starts_with(['\t', '\r', '\n'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}") } else { cell.to_owned() }
-}
-
-/// The headings that are not ours, and the rows. None if this is no recording script.
-fn read_notes(earlier: &str) -> Option<(Vec<String>, Vec<NotedRow>)> {
-    let mut table =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(earlier.as_bytes());
-    let records: Vec<_> = table.records().collect::<Result<_, _>>().ok()?;
-    let (headings, records) = records.split_first()?;
-    let own = COLUMNS.map(|name| headings.iter().position(|heading| heading == name));
-    own[0]?;
-    let width = records.iter().chain([headings]).map(csv::StringRecord::len).max()?;
-    let others: Vec<_> = (0..width).filter(|column| !own.contains(&Some(*column))).collect();
-    let cell = |record: &csv::StringRecord, column: usize| {
-        record.get(column).unwrap_or_default().to_owned()
-    };
-    let notes = |record| others.iter().map(|&column| cell(record, column)).collect::<Vec<_>>();
-    let rows = records.iter().map(|record| NotedRow {
-        own: own.map(|column| column.map(|column| cell(record, column)).unwrap_or_default()),
-        notes: notes(record),
-    });
-    Some((
-        notes(headings),
-        rows.filter(|row| row.notes.iter().any(|note| !note.is_empty())).collect(),
-    ))
+fn own_cells(rows: &[Row], takes: &Takes, language: &str, tally: &mut Tally) -> Vec<[String; 8]> {
+    let mut cells = Vec::new();
+    for row in rows {
+        let (count, status) = match (takes.of(row), &row.obstacle) {
+            (Take::Stale(_, old), _) => {
+                (&mut tally.stale, format!("recorded for other words: {old}"))
+            }
+            (Take::Recorded, _) if row.is_translated => {
+                (&mut tally.recorded, "recorded".to_owned())
+            }
+            (_, Some(cause)) => (&mut tally.not_ready, format!("not ready: {cause}")),
+            (_, None) => (&mut tally.missing, "missing".to_owned()),
+        };
+        *count += 1;
+        let file = if row.id.is_empty() {
+            String::new()
+        } else {
+            format!("voice/{language}/{}.ogg", row.id)
+        };
+        let spoken = row.source.spoken.clone().unwrap_or_default();
+        let [before, direction] = [spoken.before, spoken.direction].map(Option::unwrap_or_default);
+        let scene = row.scene.unwrap_or_default();
+        cells.push(
+            [&row.id, row.speaker, row.text, &file, &status, scene, &before, &direction]
+                .map(as_text),
+        );
+    }
+    for (path, words) in takes.strays(rows) {
+        tally.strays += 1;
+        let name =
+            path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).unwrap_or_default();
+        let (speaker, text) = words.unwrap_or_default();
+        cells.push([name.0, speaker, text, path, "belongs to no line", "", "", ""].map(as_text));
+    }
+    cells
 }
 
 /// `earlier` is the text of the script that is there.
 pub fn script(
-    phrases: &[SourceText],
-    entries: &[po::PoEntry],
+    rows: &[Row],
+    takes: &Takes,
     language: &str,
     earlier: &str,
-) -> Result<Vec<u8>, csv::Error> {
-    let translated: BTreeMap<_, _> = entries
-        .iter()
-        .filter(|entry| entry.has_text() && !entry.is_fuzzy() && !entry.is_obsolete)
-        .map(|entry| ((&entry.context, &entry.source), &entry.texts[0]))
-        .collect();
-    let mut rows = Vec::new();
-    for phrase in phrases {
-        if let Some((id, speaker)) = phrase.context.as_ref().zip(phrase.speaker.as_ref()) {
-            let text =
-                translated.get(&(&phrase.context, &phrase.text)).copied().unwrap_or(&phrase.text);
-            rows.push((
-                [id, speaker, text, &format!("voice/{language}/{id}.ogg")]
-                    .map(|cell| as_text(cell)),
-                None,
-            ));
-        }
-    }
+) -> Result<(Vec<u8>, Tally), csv::Error> {
+    let mut tally = Tally::default();
+    let cells = own_cells(rows, takes, language, &mut tally);
+    let mut rows = Vec::from_iter(cells.into_iter().map(|own| (own, None)));
 
     // A note goes to the same line, else to the same words from the same speaker, else to the same
     // id.
     let (headings, mut noted) = read_notes(earlier).unwrap_or_default();
+    noted.retain(|row| row.notes.iter().any(|note| !note.is_empty()));
     for columns in [0..3, 1..3, 0..1] {
         for (own, notes) in rows.iter_mut().filter(|(_, notes)| notes.is_none()) {
             let found =
@@ -81,8 +75,10 @@ pub fn script(
         }
     }
     // Those of lines that are gone stay at the end, with no file to record.
-    for NotedRow { own: [id, speaker, text, _], notes } in noted {
-        rows.push(([id, speaker, text, String::new()], Some(notes)));
+    for NotedRow { mut own, notes } in noted {
+        own[3..].fill(String::new());
+        own[4] = "no longer in the game".to_owned();
+        rows.push((own, Some(notes)));
     }
 
     // Every cell is quoted, so that a spreadsheet which parts cells at `;` cannot start one in
@@ -98,5 +94,5 @@ pub fn script(
     }
     table.flush()?;
     drop(table);
-    Ok(bytes)
+    Ok((bytes, tally))
 }

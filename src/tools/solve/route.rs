@@ -40,7 +40,7 @@ pub fn moves(registry: &Registry, model: &MoveModel, run: &Run) -> Vec<String> {
         (_, Some(action), _) => Some(lines::action(registry, action, run.record.is_ambiguous)),
         (_, _, Some(point)) => Some(walk_line(&run.record, point)),
         (Move::Choose(key), ..) => {
-            Some(format!("choose {}", word(key.rsplit('.').next().unwrap_or_default())))
+            registry.option(key).map(|option| format!("choose {}", word(&option.id)))
         }
         (Move::Fire(timer), ..) => Some(format!("fire {}", word(timer))),
         (Move::LeaveCloseup | Move::Close, ..) => Some("back".into()),

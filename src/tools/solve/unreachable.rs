@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::content::problem::{Problem, in_order};
 use crate::solver::model::Observation;
 use crate::story::Project;
-use crate::story::registry::Trigger;
+use crate::story::conversation::{LOST_MENU, is_yarns};
 use crate::tools::survey::Use;
 
 pub fn find(
@@ -14,13 +14,8 @@ pub fn find(
     observations: &BTreeSet<Observation>,
 ) -> Vec<Problem> {
     // A fallback is there for whatever may come, so one that nothing needs is no fault.
-    let own = registry.bindings.iter().filter(|binding| {
-        binding.target.is_some()
-            || !matches!(
-                binding.trigger,
-                Trigger::Look | Trigger::Use | Trigger::Talk | Trigger::Own(_)
-            )
-    });
+    let own = registry.bindings.iter();
+    let own = own.filter(|binding| binding.target.is_some() || !binding.trigger.is_verb());
     let handlers =
         own.filter(|binding| !observations.contains(&Observation::Handler(binding.function)));
     let mut problems: Vec<_> = handlers
@@ -37,11 +32,13 @@ pub fn find(
         .collect();
     let options = registry
         .menus
-        .values()
-        .flatten()
+        .iter()
+        .filter(|(menu, _)| *menu != LOST_MENU)
+        .flat_map(|(_, options)| options)
         .filter(|option| !observations.contains(&Observation::Option(option.key.clone())));
     problems.extend(options.map(|option| {
-        option.source.problem(format!("nobody can choose the option `{}`", option.key))
+        let name = if is_yarns(&option.key) { &option.text } else { &option.key };
+        option.source.problem(format!("nobody can choose the option `{name}`"))
     }));
     let given = |item: &&String| {
         observations.contains(&Observation::Item((*item).clone()))
