@@ -70,8 +70,8 @@ def test_the_walkthrough_ends_as_on_linux(visit, sample, linux):
     assert not site.errors
 
 
-@pytest.mark.parametrize("name", ["troupe", "works"])
-def test_characters_and_places_play_and_look_as_on_linux(visit, pack, tmp_path, name):
+@pytest.mark.parametrize("name", ["troupe", "works", "talk"])
+def test_characters_places_and_yarn_play_and_look_as_on_linux(visit, pack, tmp_path, name):
     game = ROOT / "tests/games" / name
     moves = (game / "playtests/win.play").read_text().splitlines()
     text = "\n".join([*moves[:-2], "ui off", "screenshot end.png"])

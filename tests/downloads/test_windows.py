@@ -155,8 +155,8 @@ def test_the_executable_is_the_games_own(installed, pack, odd_game):
         assert tool not in installed.read_bytes()
 
 
-@pytest.mark.parametrize("name", ["widgets", "troupe", "works"])
-def test_screens_characters_and_places_play_as_on_linux(wine, pack, tmp_path_factory, name):
+@pytest.mark.parametrize("name", ["widgets", "troupe", "works", "talk"])
+def test_screens_characters_places_and_yarn_play_as_on_linux(wine, pack, tmp_path_factory, name):
     game = ROOT / "tests/games" / name
     playtest = (game / "playtests/win.play").read_text()
     command = [*wine.command, pack(game, "windows") / f"{name}.exe"]
