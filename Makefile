@@ -6,7 +6,7 @@ TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
 NEWEST_BLENDER := $(TARGET)/blender-newest
 OGRE := $(TARGET)/ogre
-BENCHES := frame idle video routes hotspots scenes solver
+BENCHES := frame walkthrough idle video routes hotspots scenes solver
 # A version manager's shim would change PATH, and so have Cargo build pyo3 again.
 TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
 PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider

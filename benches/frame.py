@@ -12,7 +12,18 @@ from functools import partial
 from pathlib import Path
 
 import frame_scene
-from runs import PROJECT, Report, column, display, figure, interleaved, ratios, report, shared
+from runs import (
+    PROJECT,
+    Report,
+    column,
+    display,
+    figure,
+    interleaved,
+    passes,
+    ratios,
+    report,
+    shared,
+)
 
 # Each number of actors, and what multiplies the picture's sides. The last is 4K.
 SCENES = (1, 1), (4, 1), (16, 1), (40, 1), (4, 2)
@@ -26,7 +37,6 @@ def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> 
 
     sides = {
         "plain scene, no anti-aliasing": ours("plain", "--rough"),
-        "plain scene": ours("plain"),
         **{quality: ours("baked", "--quality", quality) for quality in ("low", "medium", "high")},
     }
     python = footlight.parents[1] / "ogre/bin/python"
@@ -57,6 +67,8 @@ def compare(footlight: Path, folder: Path, frames: int, env: dict[str, str]) -> 
             line += f"; first frame {figure(column(reports, 'first_frame_s'), 's', 2)}"
             line += f"; peak {figure(column(reports, 'peak_mib'), 'MiB', 0)}"
         print(f"{line}; on {reports[0]['device']}", flush=True)
+    print(f"  passes, with no anti-aliasing: {passes(ours('plain', '--rough', '--passes')())}")
+    print(f"  passes, at medium: {passes(ours('baked', '--passes')())}", flush=True)
 
 
 def main(footlight: str, *counts: str) -> None:

@@ -85,3 +85,9 @@ def figure(samples: Sequence[float], unit: str = "", digits: int = 1) -> str:
     """As in `2.7 ms (2.5 to 3.1)`: the median, then the least and the most."""
     middle, low, high = (f"{pick(samples):,.{digits}f}" for pick in (statistics.median, min, max))
     return f"{middle}{unit if unit in ('', 'x', '%') else ' ' + unit} ({low} to {high})"
+
+
+def passes(profiled: Report) -> str:
+    """The kinds of render pass that take a tenth of a millisecond, the dearest first."""
+    times = sorted(profiled["pass_ms"].items(), key=lambda pair: -pair[1])
+    return ", ".join(f"{name} {time:.1f} ms" for name, time in times if time >= 0.1)

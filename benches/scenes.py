@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -39,6 +40,18 @@ def ten_times(folder: Path) -> Path:
     return large
 
 
+def checks(footlight: str, game: Path) -> None:
+    def check() -> float:
+        with (game / "scenes/quay/script.py").open("a") as script:
+            script.write("# An edit.\n")
+        began = time.perf_counter()
+        subprocess.run([footlight, "check", game], capture_output=True, check=True)
+        return time.perf_counter() - began
+
+    first, *later = (check() for _ in range(6))
+    print(f"`check` of that game: {first:.1f} s at first, {figure(later, 's')} after an edit")
+
+
 def opening(footlight: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
@@ -56,6 +69,7 @@ def opening(footlight: str) -> None:
             seconds = figure(column(reports, "seconds"), "s", 2)
             peak = figure(column(reports, "peak_mib"), "MiB", 0)
             print(f"first tick with {size}: {seconds}, peak {peak}; {first:.1f} s with no index")
+        checks(footlight, Path(folder, "game"))
         del os.environ["XDG_CACHE_HOME"]
 
 

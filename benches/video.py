@@ -1,5 +1,4 @@
-"""Times a 1080p Theora film: its planes beside GStreamer alone, then in real time through the
-shader.
+"""Times a 1080p Theora film: its planes beside GStreamer alone, then in real time in a window.
 
 Usage: video.py FOOTLIGHT [MINUTES]
 
@@ -13,7 +12,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from runs import PROJECT, column, figure, interleaved, ratios, report
+from runs import PROJECT, column, display, figure, interleaved, ratios, report
 
 SECONDS, RATE = 10, 30
 
@@ -61,7 +60,10 @@ def main(footlight: str, minutes: str = "10") -> None:
             "copy",
             long,
         )
-        played = report(footlight, "bench", "video", "play", long)
+        with display() as env:
+            played = report(
+                footlight, "bench", "video", "play", long, PROJECT / "game_data", env=env
+            )
         held = played["held_mib"]
         print(
             f"in real time, with {len(held)} stalls: "

@@ -121,7 +121,10 @@ fn develop(light: vec3f) -> vec3f {
 // `light` is that of the part of the pixel that the surface covers.
 fn finish(light: vec3f, coverage: f32, pixel: vec2f, depth: f32) -> vec4f {
     var share = coverage;
-    if HAS_DEPTH {
+    if HAS_DEPTH && SHARP_TAPS == 1u {
+        let texel = vec2u(min(on_plate(pixel), vec2f(0.9999)) * vec2f(textureDimensions(room_depth)));
+        share *= step(depth_code(max(depth - DEPTH_SLACK, 0.0)), f32(textureLoad(room_depth, texel, 0).r));
+    } else if HAS_DEPTH {
         // The pixel at the edge of a leaf also holds some of what is behind the actor, which would
         // show as a pale rim. So the actor takes a little more of it than is due.
         let beyond = share_beyond(depths_at(room_depth, on_plate(pixel)), depth - DEPTH_SLACK);

@@ -157,6 +157,31 @@ fn a_take_is_known_to_be_stale_or_stray_and_follows_its_line() {
 }
 
 #[test]
+fn no_line_of_yarn_inherits_anothers_take_or_translation() {
+    let game =
+        Fixture::plain("@on.look('gate')\nasync def look():\n    await game.yarn('Start')\n");
+    let write = |body: &str| {
+        let aside = "title: Aside\n---\nAnn: Aside. #line:aside\n===\n";
+        game.write("dialogs/a.yarn", format!("title: Start\n---\n{body}\n===\n{aside}"));
+        locale(&game, &["en"]);
+        locale(&game, &["fr"]);
+    };
+    let last = "Left or right?\nAnn: Right.\n<<detour Aside>>\n";
+    write(&format!("Tea?\nAnn: Right.\n{last}Ann: Tired. #line:tired"));
+    assert_eq!(rows(&game, "en", &["text"])[3..], ["Right.", "Aside.", "Tired."]);
+    let ids = rows(&game, "en", &["id"]);
+    for (row, french) in [(1, "Bon."), (3, "A droite."), (5, "Fatiguée.")] {
+        record(&game, &format!("voice/en/{}.wav", ids[row]), 0.5);
+        translate(&game, "fr", &format!("msgctxt \"{}\"", ids[row]), french);
+    }
+
+    write(&format!("{last}Tired. #line:tired"));
+    let statuses = rows(&game, "en", &["status"]);
+    assert_eq!([&statuses[1], &statuses[3]], ["missing", "recorded for other words: ann: Tired."]);
+    assert_eq!(rows(&game, "fr", &["text"])[1], "A droite.");
+}
+
+#[test]
 fn a_translator_is_shown_what_a_translation_was_made_for() {
     let say = |lines: &str| format!("@on.look('gate')\nasync def look():\n    {lines}");
     let game = Fixture::of("cuts");

@@ -48,13 +48,21 @@ def change(mood: Mood, loudly: bool = False):
 <<set $tide to .High>>
 {$rope} {$is_long} {$tide} {$tide == "flood"} {floor($rope)}
 <<set_mood cross true>>
+<<set_mood {$Story.mood}>>
+{1} {true} {false} {0} [plural value=1 one="% [i]coin[/i]" other="% coins" /]
 [select value={$Story.mood} calm="Hello." cross="Go away." /] <<if $Story.mood == .cross>>
 The [ordinal value={twice(11)} one="%st" two="%nd" other="%th" /] [b]wave[/b] [pause=2 /] broke.
 "#;
     let state = talking(&script, body).state_after("look gate");
     assert_eq!(
         said(&state),
-        ["True -1 0.3 8 False", "3.5 False flood True 3", "Go away.", "The 22nd wave broke."]
+        [
+            "True -1 0.3 8 False",
+            "3.5 False flood True 3",
+            "1 True False 0 1 coin",
+            "Go away.",
+            "The 22nd wave broke."
+        ]
     );
     assert_eq!(
         state["variables"],
@@ -99,6 +107,9 @@ fn a_mistake_is_an_error_at_its_line() {
         ("<<local $a = 1>>", 3, "no `<<local>>`"),
         ("[sighs] Fine.", 3, "`[sighs]` is never closed"),
         ("A. #line:a\nB. #line:a", 4, "dialogs/a.yarn:3 has this id too"),
+        ("A. #line:a #line:b", 3, "two ids"),
+        ("<<jump {1}>>", 3, "is a number, where text is needed"),
+        ("<<declare $luck = dice(2)>>\n-> Try. <<if $luck == 1>>", 4, "cannot use `dice`"),
         ("A. #line:../a", 3, "an id names a file"),
         ("<<declare $a = $b>>\n<<declare $b = $a>>", 3, "worked out from itself"),
         ("===\ntitle: Start\n---", 4, "has this title too"),
@@ -111,6 +122,7 @@ fn a_mistake_is_an_error_at_its_line() {
     for (body, message) in [
         ("<<jump Strat>>", "did you mean `Start`?"),
         ("<<dance>>", "mark a function of that name with `@command`"),
+        ("<<if has_item(\"oill\")>>\n<<endif>>", "no item `oill`"),
         ("<<wait soon>>", "`soon` should be a number"),
     ] {
         let game = talking(LOOK, body);
@@ -118,9 +130,11 @@ fn a_mistake_is_an_error_at_its_line() {
         game.play("wait 1").passes();
         game.play("look gate").fails(&["dialogs/a.yarn:3:", message]);
     }
+    let nod = format!("@command\ndef nod(who: Actor): pass\n{LOOK}");
+    check(&talking(&nod, "<<nod player>>\n<<nod anne>>")).finds(&["a.yarn:4:", "mean `ann`?"]);
     check(&talking(LOOK, "Anne: Hello.")).finds(&["a.yarn:3:", "did you mean `ann`?"]);
     check(&talking(&LOOK.replace("Start", "Stert"), "Hi.")).finds(&["story.py:4:", "`Stert`"]);
-    talking(LOOK, "<<jump Start>>").play("look gate").fails(&["loop that never ends"]);
+    talking(LOOK, "<<jump Start>>").play("look gate").fails(&["a.yarn:3:", "loop that never ends"]);
     talking(LOOK, "Hi.\n{1 / 0}").play("look gate").fails(&["a.yarn:4:", "divides by zero"]);
 }
 
@@ -215,6 +229,31 @@ fn a_save_at_a_menu_outlives_edits_to_the_yarn_and_to_the_script() {
     // With none of its options left, the node starts again.
     game.edit("dialogs/toll.yarn", "Tell me about the hedge.", "A hedge?");
     assert_eq!(game.state_after("load deep; choose 1")["menu"], json!(["Oh?"]));
+}
+
+#[test]
+fn numbers_detours_and_spent_blocks_are_not_known_by_their_place() {
+    let body = "
+<<declare $gold = 40>>
+<<set $gold = $gold / 2>>
+One.
+<<detour Ask>>
+Two.
+<<once>>
+    <<set $gold += 5>>
+<<endonce>>
+<<detour Ask>>
+Three, with {$gold}.
+===
+title: Ask
+---
+-> Go on.";
+    let game = talking(LOOK, body);
+    game.play("look gate; choose 1; save second").passes();
+    let start = "<<once>>\n<<set $gold += 100>>\n<<endonce>>\n<<detour Ask>>\nNone.";
+    game.edit("dialogs/a.yarn", "<<set $gold = $gold / 2>>", start);
+    let state = game.state_after("load second; choose 1; look gate; choose 1; choose 1; choose 1");
+    assert_eq!(said(&state)[2..], ["Three, with 25.", "None.", "One.", "Two.", "Three, with 125."]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ from ._dialogs import Dialog
 from ._game import Game, Random, data
 from ._scenes import Scene, scene
 from ._steps import Step
-from ._syntax import Function, Names, Script, called
+from ._syntax import Function, Names, Script, called, children
 
 _CLASSES = {kind.__name__: kind for kind in (Actor, Dialog, Game, Inventory, Random, Scene)}
 # By the word that a call is made on. A plain function has none.
@@ -68,7 +68,7 @@ def _attributes(
     node: ast.AST, inside: Function | None
 ) -> Iterator[tuple[ast.Attribute, ast.AST, Function | None]]:
     """Every attribute that is read, with its parent and its function."""
-    for child in ast.iter_child_nodes(node):
+    for child in children(node):
         if isinstance(child, ast.Attribute) and isinstance(child.ctx, ast.Load):
             yield child, node, inside
         yield from _attributes(child, child if isinstance(child, Function) else inside)

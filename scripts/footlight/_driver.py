@@ -119,7 +119,7 @@ def load(serve: Callable[[str], str], order: str, cache: _loader.Cache | None = 
         # A game with no Yarn does not pay for reading this.
         from ._yarn import loading
 
-        problems += loading.load(request["dialogs"], request["cast"])
+        problems += loading.load(request["dialogs"], request["cast"], request["items"])
     declared.is_open = False
     if problems:
         return json.dumps({"Err": problems})

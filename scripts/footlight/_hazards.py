@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from ._api import is_step
-from ._syntax import Function, Names, Script, called
+from ._syntax import Function, Names, Script, called, children, walk
 from ._uses import receiver
 
 _CHANGES = {
@@ -44,7 +44,7 @@ def _root(node: ast.expr) -> str:
 
 
 def _unawaited(function: Function, names: Names, script: Script) -> Iterator[Finding]:
-    parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
+    parents = {child: node for node in walk(function) for child in children(node)}
     handed_on = {
         node.id
         for node, parent in parents.items()
@@ -101,7 +101,7 @@ def _kept_in_python(function: Function, names: Names, enclosed: set[str]) -> Ite
             return name in defaults
         return name in names.globals or name in enclosed
 
-    for node in ast.walk(function):
+    for node in walk(function):
         match node:
             case ast.Global(names=[name, *_]):
                 yield node, f"`{name}` {remedy}"
@@ -179,7 +179,7 @@ def gather(names: Names) -> list[dict[str, object]]:
                 findings += _kept_in_python(function, names, enclosed.get(function, set()))
                 continue
             kept = _changeable_variables(function)
-            for inner in ast.walk(function):
+            for inner in walk(function):
                 if isinstance(inner, Function):
                     enclosed[inner] = enclosed.get(inner, set()) | kept
         found += [

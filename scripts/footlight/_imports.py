@@ -5,7 +5,7 @@ tools.
 import ast
 from collections.abc import Iterator, Mapping
 
-from ._syntax import called, literal
+from ._syntax import called, children, literal, walk
 
 
 def imports(node: ast.AST, *, with_optional: bool) -> Iterator[tuple[str, int]]:
@@ -15,7 +15,7 @@ def imports(node: ast.AST, *, with_optional: bool) -> Iterator[tuple[str, int]]:
     elif isinstance(node, ast.ImportFrom):
         module = "." * node.level + (f"{node.module}." if node.module else "")
         yield from ((module + alias.name, node.lineno) for alias in node.names)
-    children = list(ast.iter_child_nodes(node))
+    parts = children(node)
     is_optional = isinstance(node, ast.Try) and any(
         name in ast.unparse(handler.type)
         for handler in node.handlers
@@ -24,8 +24,8 @@ def imports(node: ast.AST, *, with_optional: bool) -> Iterator[tuple[str, int]]:
     )
     is_for_types = isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING")
     if isinstance(node, ast.Try | ast.If) and ((is_optional and not with_optional) or is_for_types):
-        children = [child for child in children if child not in node.body]
-    for child in children:
+        parts = [child for child in parts if child not in node.body]
+    for child in parts:
         yield from imports(child, with_optional=with_optional)
 
 
@@ -40,7 +40,7 @@ def _files_of(module: str, importer: str) -> Iterator[str]:
 def _imported_by(importer: str, tree: ast.Module, files: list[str]) -> Iterator[str]:
     for module, _ in imports(tree, with_optional=True):
         yield from _files_of(module, importer)
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if (
             isinstance(node, ast.Call)
             and called(node) in ("import_module", "__import__")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _data_lines, _neighbours
-from ._syntax import PLAYER, Function, Names, Script, argument, called, literal
+from ._syntax import PLAYER, Function, Names, Script, argument, called, literal, walk
 
 # The calls that take `id=`.
 _LINES = "say", "narrate", "option"
@@ -73,7 +73,7 @@ def _screen_texts(call: ast.Call) -> list[ast.expr | None]:
 
 
 def _has_words(text: ast.expr) -> bool:
-    return any(letter.isalpha() for part in ast.walk(text) for letter in literal(part) or "")
+    return any(letter.isalpha() for part in walk(text) for letter in literal(part) or "")
 
 
 def _subject(function: Function | None) -> list[str] | None:

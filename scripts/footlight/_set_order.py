@@ -7,7 +7,7 @@ game would play another way there, and a save that was made in a handler would n
 import ast
 from collections.abc import Iterator
 
-from ._syntax import Function, Script, called
+from ._syntax import Function, Script, called, children, walk
 
 _SET_METHODS = {"union", "intersection", "difference", "symmetric_difference"}
 _SET_OPERATORS = ast.BitOr | ast.BitAnd | ast.Sub | ast.BitXor
@@ -48,7 +48,7 @@ def _bindings(scope: ast.Module | ast.ClassDef | Function) -> dict[str, list[ast
             case ast.Name(id=name, ctx=ast.Store()):
                 values.setdefault(name, []).append(unknown)
             case _:
-                waiting += ast.iter_child_nodes(node)
+                waiting += children(node)
     return values
 
 
@@ -62,14 +62,14 @@ class Finder:
         self._shared: dict[str, list[ast.expr]] = {}
         self._results: dict[str, list[ast.expr]] = {}
         for node in (node for script in scripts for node in script.nodes):
-            self._parents |= dict.fromkeys(ast.iter_child_nodes(node), node)
+            self._parents |= dict.fromkeys(children(node), node)
             if isinstance(node, ast.Module | ast.ClassDef | Function):
                 self._scopes[node] = _bindings(node)
             if isinstance(node, ast.Module | ast.ClassDef):
                 for name, values in self._scopes[node].items():
                     self._shared.setdefault(name, []).extend(values)
             elif isinstance(node, Function):
-                returns = (inner for inner in ast.walk(node) if isinstance(inner, ast.Return))
+                returns = (inner for inner in walk(node) if isinstance(inner, ast.Return))
                 self._results.setdefault(node.name, []).extend(
                     [ast.Set(elts=[])]
                     if _is_set_type(node.returns)

@@ -25,6 +25,21 @@ _PARTS: dict[str, dict[tuple[str | None, bool], str]] = {
 }
 
 
+def children(node: ast.AST) -> list[ast.AST]:
+    """The many passes of a survey change no tree, so each node keeps this list."""
+    if (kept := vars(node).get("children")) is None:
+        kept = vars(node)["children"] = list(ast.iter_child_nodes(node))
+    return kept
+
+
+def walk(node: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`."""
+    nodes = [node]
+    for inner in nodes:
+        nodes += children(inner)
+    return nodes
+
+
 @dataclass(eq=False)
 class Script:
     file: str
@@ -38,7 +53,7 @@ class Script:
 
     @functools.cached_property
     def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.tree))
+        return walk(self.tree)
 
     @functools.cached_property
     def globals(self) -> dict[str, list[ast.expr]]:
@@ -91,7 +106,7 @@ def calls(
     """Every call, with the function whose body or decorator it is in."""
     if isinstance(node, ast.Call):
         yield node, inside
-    for child in ast.iter_child_nodes(node):
+    for child in children(node):
         yield from calls(child, node if isinstance(node, Function) else inside)
 
 
@@ -216,7 +231,7 @@ class Names:
     ) -> Iterator[tuple[ast.expr | None, Script, Function | None]]:
         """Each expression that is put in a name, or that a loop takes it from, with its place."""
         if inside and inside not in self._locals:
-            self._locals[inside] = _bound(ast.walk(inside))
+            self._locals[inside] = _bound(walk(inside))
         own = self._locals[inside].get(name, []) if inside else []
         parameters = [parameter.arg for parameter in inside.args.args] if inside else []
         for value in own:
@@ -251,7 +266,7 @@ class Names:
 
     def is_local(self, name: str, function: Function) -> bool:
         if function not in self._local_names:
-            nodes = list(ast.walk(function))
+            nodes = list(walk(function))
             stored = {
                 n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
             }

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Iterator
 
 from ._api import naming_arguments
-from ._syntax import PLAYER, Function, Names, Script, argument, called, literal
+from ._syntax import PLAYER, Function, Names, Script, argument, called, literal, walk
 
 
 def receiver(call: ast.Call, names: Names, script: Script, inside: Function | None) -> str | None:
@@ -26,7 +26,7 @@ def receiver(call: ast.Call, names: Names, script: Script, inside: Function | No
 @functools.lru_cache(maxsize=16)
 def _journeys(function: Function, names: Names) -> list[ast.Call]:
     """The calls in a function after which the player may be in another scene."""
-    calls = (node for node in ast.walk(function) if isinstance(node, ast.Call))
+    calls = (node for node in walk(function) if isinstance(node, ast.Call))
     return [call for call in calls if called(call) in names.travellers]
 
 
@@ -129,7 +129,7 @@ def gather(names: Names) -> list[dict[str, object]]:
         use for script, call, inside in names.calls for use in _in_call(call, names, script, inside)
     ]
     for script in names.scripts:
-        for node in ast.walk(script.tree):
+        for node in walk(script.tree):
             match node:
                 case ast.Compare(
                     left=ast.Constant(value=str(name)),

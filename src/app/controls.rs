@@ -32,11 +32,11 @@ impl Controls {
             WindowEvent::CursorMoved { position, .. } => {
                 self.position = *position;
                 let at = point(*position).pixel;
-                screen.window.set_cursor_visible(at.is_none());
+                runtime.game.ui.mouse = at;
                 runtime.take_inputs([Input::Point(at)]);
             }
             WindowEvent::CursorLeft { .. } => {
-                screen.window.set_cursor_visible(true);
+                runtime.game.ui.mouse = None;
                 runtime.take_inputs([Input::Point(None)]);
             }
             WindowEvent::MouseInput {

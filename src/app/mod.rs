@@ -1,9 +1,14 @@
 //! The window: winit's events in, ticks on time, and the canvas out.
 
+#[cfg(feature = "bench")]
+pub mod bench_window;
 mod controls;
+mod cursor;
 mod desktop;
+mod direct;
 #[cfg(feature = "tools")]
 pub mod inspector;
+pub mod pacing;
 mod screen;
 #[cfg(target_os = "linux")]
 mod xkb;
@@ -16,17 +21,15 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use self::controls::Controls;
+use self::cursor::SystemCursor;
 pub use self::desktop::Desktop;
 use self::desktop::{Drivers, no_window};
+use self::pacing::Pacing;
 use self::screen::WindowSurface;
-use crate::content::TICKS_PER_SECOND;
 use crate::platform::terminal;
 use crate::runtime::Runtime;
 use crate::runtime::gamepad::Gamepads;
 
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
-/// After a longer stall the game carries on from where it was, rather than racing to catch up.
-const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 /// A menu that has been still for this long is woken for several ticks at once. The window's events
 /// still wake it.
 const DOZE_AFTER: Duration = Duration::from_secs(1);
@@ -43,7 +46,8 @@ struct App<'a> {
     #[cfg(feature = "tools")]
     inspector: Option<inspector::Inspector>,
 
-    next_tick: Instant,
+    cursor: SystemCursor,
+    pacing: Pacing,
     /// When the window last had an event, such as a new picture to show.
     stirred: Instant,
     /// When the graphics device was last made again.
@@ -66,7 +70,8 @@ pub fn run(
         screen: None,
         controls: Controls::default(),
 
-        next_tick: Instant::now(),
+        cursor: SystemCursor::default(),
+        pacing: Pacing::new(Instant::now()),
         stirred: Instant::now(),
         gamepads: Gamepads::open(),
         #[cfg(feature = "tools")]
@@ -129,12 +134,7 @@ impl App<'_> {
 
     fn catch_up(&mut self) -> Result<(), String> {
         let (Some(screen), now) = (&mut self.screen, Instant::now()) else { return Ok(()) };
-        if now < self.next_tick {
-            return Ok(());
-        }
-        if now - self.next_tick > LONGEST_CATCH_UP {
-            self.next_tick = now;
-        }
+        let Some(due) = self.pacing.due(now) else { return Ok(()) };
         #[cfg(feature = "tools")]
         if let Some(inspector) = &mut self.inspector {
             inspector.live.poll(self.runtime);
@@ -145,8 +145,7 @@ impl App<'_> {
             self.runtime.take_inputs(inputs);
         }
         self.controls.follow(self.runtime);
-        while self.next_tick <= now {
-            self.next_tick += TICK;
+        for _ in 0..due.ticks {
             for problem in self.runtime.tick(None) {
                 terminal::error(problem);
             }
@@ -154,20 +153,16 @@ impl App<'_> {
         screen.follow(&self.runtime.game);
         #[cfg(feature = "tools")]
         let ticked = Instant::now();
-        self.runtime.fit_screen(screen.size());
-        let has_changed = screen.is_visible() && self.runtime.draw()?;
+        let _is_new = screen.draw(self.runtime, due.lag)?;
         #[cfg(feature = "tools")]
         if let Some(inspector) = &mut self.inspector {
-            if has_changed {
+            if _is_new {
                 // Drawing has only been handed to the GPU so far.
                 self.runtime.renderer.iter().try_for_each(|renderer| renderer.gpu.wait())?;
                 inspector.time_frame(ticked - now, ticked.elapsed());
             } else if inspector.is_due() {
                 screen.window.request_redraw();
             }
-        }
-        if has_changed {
-            screen.window.request_redraw();
         }
         Ok(())
     }
@@ -177,20 +172,29 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             self.attempt(event_loop, |app| {
-                let (screen, gpu) = WindowSurface::open(
+                let (mut screen, gpu) = WindowSurface::open(
                     event_loop,
                     app.drivers.take()?,
                     &app.runtime.game.project().content,
                     app.runtime.game.ui.options.full_screen,
                     app.runtime.window_size(),
                 )?;
+                #[cfg(feature = "tools")]
+                let is_bare = app.inspector.is_none();
+                #[cfg(not(feature = "tools"))]
+                let is_bare = true;
+                if is_bare {
+                    screen.go_direct(&gpu);
+                }
                 let icon = app.runtime.window_icon();
                 screen.window.set_window_icon(
                     winit::window::Icon::from_rgba(icon.rgba, icon.size.x, icon.size.y).ok(),
                 );
+                let millihertz = screen.millihertz();
                 app.screen = Some(screen);
                 app.runtime.use_gpu(gpu).and_then(|()| app.runtime.draw())?;
-                app.next_tick = Instant::now();
+                app.pacing = Pacing::new(Instant::now());
+                app.pacing.follow_screen(millihertz);
                 Ok(())
             });
         }
@@ -205,14 +209,16 @@ impl ApplicationHandler for App<'_> {
             .as_mut()
             .is_some_and(|inspector| inspector.take_event(&screen.window, &event))
         {
-            screen.window.set_cursor_visible(true);
+            self.runtime.game.ui.mouse = None;
             return self.runtime.game.ui.point_at(None);
         }
         match event {
             WindowEvent::CloseRequested => self.runtime.quit(),
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(is_covered) => screen.set_covered(is_covered),
+            WindowEvent::Moved(_) => self.pacing.follow_screen(screen.millihertz()),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.pacing.follow_screen(screen.millihertz());
                 self.resized = screen.own_size().or(self.resized);
                 screen.window.request_redraw()
             }
@@ -240,8 +246,13 @@ impl ApplicationHandler for App<'_> {
         if self.runtime.wants_to_quit {
             event_loop.exit();
         }
+        if let Some(screen) = &self.screen {
+            self.cursor.follow(event_loop, &screen.window, self.runtime, screen.scale());
+        }
         let is_dozing = self.runtime.game.ui.is_paused() && self.stirred.elapsed() > DOZE_AFTER;
-        let ticks = if is_dozing { TICKS_IN_A_DOZE } else { 1 };
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick + TICK * (ticks - 1)));
+        let rest = if is_dozing { TICKS_IN_A_DOZE - 1 } else { 0 };
+        event_loop.set_control_flow(ControlFlow::WaitUntil(
+            self.pacing.wake(self.runtime.is_moving(), rest),
+        ));
     }
 }

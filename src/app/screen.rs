@@ -1,6 +1,7 @@
 //! The window and its surface. All sizes are physical pixels, so HiDPI needs nothing of its own.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
 use wgpu::CurrentSurfaceTexture;
@@ -8,10 +9,12 @@ use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
+use super::direct::DirectSurface;
 use crate::backend::render::{Gpu, PresentPass, Renderer};
 use crate::content::Content;
 use crate::game::Game;
 use crate::geometry::rect::Rect;
+use crate::runtime::Runtime;
 use crate::runtime::controls::ScreenPoint;
 
 /// The most of a monitor's width and height that a new window takes.
@@ -22,6 +25,8 @@ const MOST_MISSES: u32 = 120;
 pub struct WindowSurface {
     /// None for a moment while it is replaced: a window may have only one.
     surface: Option<wgpu::Surface<'static>>,
+    /// What is used in its place with a software rasteriser.
+    direct: Option<DirectSurface>,
     pub window: Arc<Window>,
     instance: wgpu::Instance,
     config: wgpu::SurfaceConfiguration,
@@ -30,6 +35,8 @@ pub struct WindowSurface {
     is_covered: bool,
     misses: u32,
     pass: PresentPass,
+    /// What presenting last took of the processor. With a GPU it only waits for the screen.
+    present_time: Duration,
     game_size: Vec2,
     title: String,
     is_full_screen: bool,
@@ -107,6 +114,7 @@ impl WindowSurface {
         let (surface, gpu, config) = connect(&instance, &window)?;
         let screen = Self {
             surface: Some(surface),
+            direct: None,
             pass: PresentPass::new(&gpu, config.format.remove_srgb_suffix()),
             window,
             instance,
@@ -114,6 +122,7 @@ impl WindowSurface {
             is_configured: false,
             is_covered: false,
             misses: 0,
+            present_time: Duration::ZERO,
             game_size,
             title: content.title.clone(),
             is_full_screen,
@@ -122,9 +131,16 @@ impl WindowSurface {
         Ok((screen, gpu))
     }
 
+    /// For a window in which nothing is drawn over the picture.
+    pub fn go_direct(&mut self, gpu: &Gpu) {
+        if gpu.is_software() {
+            self.direct = DirectSurface::open(&self.window, gpu);
+        }
+    }
+
     /// Gives a new device for the same window.
     pub fn reopen(&mut self) -> Result<Gpu, String> {
-        self.surface = None;
+        (self.surface, self.direct) = (None, None);
         let (surface, gpu, config) = connect(&self.instance, &self.window)?;
         self.pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
         (self.surface, self.config, self.is_configured) = (Some(surface), config, false);
@@ -134,6 +150,44 @@ impl WindowSurface {
     pub fn size(&self) -> UVec2 {
         let size = self.window.inner_size();
         UVec2::new(size.width, size.height)
+    }
+
+    /// Its pixels to each of the game's.
+    pub fn scale(&self) -> f32 {
+        (self.size().as_vec2() / self.game_size).min_element()
+    }
+
+    pub fn millihertz(&self) -> Option<u32> {
+        self.window.current_monitor()?.refresh_rate_millihertz()
+    }
+
+    /// Draws a frame, and says whether it is new. If so it is shown now, or else asks to be presented.
+    pub fn draw(&mut self, runtime: &mut Runtime, lag: Option<f32>) -> Result<bool, String> {
+        let began = Instant::now();
+        runtime.fit_screen(self.size());
+        let is_new = self.is_visible() && runtime.draw_behind(lag)?;
+        if let Some(renderer) = runtime.renderer.as_mut().filter(|_| is_new) {
+            self.show(renderer)?;
+        }
+        if is_new && runtime.wants_frame_time() {
+            runtime.renderer.iter().try_for_each(|renderer| renderer.gpu.wait())?;
+            runtime.note_frame_time(began.elapsed() + self.present_time);
+        }
+        Ok(is_new)
+    }
+
+    pub fn show(&mut self, renderer: &mut Renderer) -> Result<(), String> {
+        let size = renderer.gpu.fit_evenly(self.size());
+        match &mut self.direct {
+            Some(direct) => return direct.present(renderer, size, false),
+            None => self.window.request_redraw(),
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "bench")]
+    pub fn is_direct(&self) -> bool {
+        self.direct.is_some()
     }
 
     /// Its size, unless that is the whole screen's or none.
@@ -190,13 +244,13 @@ impl WindowSurface {
         }
     }
 
-    /// `cover` may draw over the picture.
     /// Keeps the picture to some of the window's pixels.
     #[cfg(feature = "tools")]
     pub fn set_room(&mut self, room: Option<crate::geometry::rect::Rect>) {
         self.pass.set_room(room);
     }
 
+    /// `cover` may draw over the picture.
     pub fn present(
         &mut self,
         renderer: &mut Renderer,
@@ -207,6 +261,9 @@ impl WindowSurface {
         (self.config.width, self.config.height) = size.into();
         if size.min_element() == 0 {
             return Ok(());
+        }
+        if let Some(direct) = &mut self.direct {
+            return direct.present(renderer, size, true);
         }
         let surface = match &mut self.surface {
             Some(surface) => surface,
@@ -230,12 +287,16 @@ impl WindowSurface {
                     format: Some(self.config.format.remove_srgb_suffix()),
                     ..Default::default()
                 };
+                let began = Instant::now();
                 renderer.present(&mut self.pass, &texture.texture);
                 let gpu = &renderer.gpu;
                 cover(gpu, &texture.texture.create_view(&plain), size);
                 self.window.pre_present_notify();
                 gpu.queue.present(texture);
                 self.misses = 0;
+                if gpu.is_software() {
+                    self.present_time = began.elapsed();
+                }
                 return gpu.check();
             }
             // The next change to the picture, or the window's coming back into view, tries again.

@@ -9,12 +9,12 @@ use serde_json::{Value as Json, json};
 
 use super::{process, timed};
 use crate::backend::audio::Audio;
-use crate::backend::render::{Gpu, Renderer};
+use crate::backend::render::{Gpu, Renderer, profile};
 use crate::content::Content;
 use crate::content::asset::Loadable;
 use crate::content::problem::Problem;
 use crate::formats::{self};
-use crate::frame::{ActorsView, Frame, PosedModel};
+use crate::frame::{Drawing, Frame, PosedModel};
 use crate::game::Game;
 use crate::platform::files;
 use crate::platform::output;
@@ -35,6 +35,9 @@ pub struct FrameBench {
     /// low, medium or high
     #[arg(long, default_value = "medium")]
     quality: String,
+    /// Give the time of each kind of pass, which slows the frame
+    #[arg(long)]
+    passes: bool,
     /// Of the last frame
     #[arg(long)]
     screenshot: Option<PathBuf>,
@@ -160,6 +163,7 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
         let (audio, files) = (Audio::silent(&platform.files), platform.files.clone());
         let mut runtime = Runtime::new(platform, Game::new(scripts, story), audio, Pace::Live);
         runtime.game.ui.options.set("quality", task.quality.as_str().into())?;
+        runtime.game.ui.options.smooth_edges = !task.rough;
         runtime.use_gpu(gpu.join().map_err(|_| "the graphics adapter would not start")??)?;
         let (game, Some(renderer)) = (&runtime.game, &mut runtime.renderer) else {
             return Err("no renderer".into());
@@ -172,18 +176,18 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
         }
         let (mut frame_ms, mut gpu_ms, mut first_frame_s) = (Vec::new(), Vec::new(), None);
         for number in 0..WARM_UP_FRAMES + task.frames {
+            if task.passes && number == WARM_UP_FRAMES {
+                profile::begin(&renderer.gpu);
+            }
             let (on_gpu, seconds) = timed(|| {
-                let figures = scene.figures(&game.project().content, number as f32);
-                let still = game.scene_frame();
-                let (view, _) = still.shot().ok_or("the scene has no shot")?;
-                draw(
-                    renderer,
-                    Frame::of_actors(
-                        still.size,
-                        view.clone(),
-                        ActorsView { figures, glows: Vec::new(), is_rough: task.rough },
-                    ),
-                )
+                let mut figures = scene.figures(&game.project().content, number as f32);
+                let mut frame = game.scene_frame();
+                frame.edit(.., |drawing| {
+                    if let Drawing::Actors(actors) = drawing {
+                        actors.figures = std::mem::take(&mut figures);
+                    }
+                });
+                draw(renderer, frame)
             });
             let on_gpu = on_gpu?;
             first_frame_s = first_frame_s.or_else(process::age);
@@ -198,7 +202,7 @@ pub fn run(task: &FrameBench) -> Result<Json, Vec<Problem>> {
             .iter()
             .try_for_each(|file| output::write_png(&renderer.screenshot()?, file))?;
         Ok(
-            json!({"frame_ms": frame_ms, "gpu_ms": gpu_ms, "first_frame_s": first_frame_s, "peak_mib": peak_mib, "device": device}),
+            json!({"frame_ms": frame_ms, "gpu_ms": gpu_ms, "pass_ms": super::passes(task.frames as usize), "first_frame_s": first_frame_s, "peak_mib": peak_mib, "device": device}),
         )
     };
     Ok(measure().map_err(Problem::new)?)

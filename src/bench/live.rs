@@ -2,18 +2,17 @@
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+pub use crate::app::pacing::TICK;
 use crate::backend::render::{Gpu, PresentPass, Renderer};
-use crate::content::TICKS_PER_SECOND;
+use crate::content::Content;
 use crate::content::problem::Problem;
 use crate::formats;
 use crate::platform::files;
 use crate::playtest::{Harness, Playtest, scratch_folder};
 use crate::runtime::{self, Pace, Runtime};
 use crate::story;
-
-pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
 pub struct BenchScreen {
     pass: PresentPass,
@@ -30,7 +29,7 @@ impl BenchScreen {
     }
 
     /// Returns once the GPU is done.
-    pub fn present(&mut self, renderer: &mut Renderer) -> Result<(), String> {
+    fn present(&mut self, renderer: &mut Renderer) -> Result<(), String> {
         renderer.present(&mut self.pass, &self.target);
         renderer.gpu.wait()
     }
@@ -44,6 +43,10 @@ impl BenchScreen {
     }
 }
 
+pub fn place(runtime: &Runtime) -> String {
+    format!("{}/{}", runtime.game.story().state().scene, runtime.game.shown().shot.name)
+}
+
 pub fn sleep_until(moment: Instant) {
     std::thread::sleep(moment.saturating_duration_since(Instant::now()));
 }
@@ -52,13 +55,25 @@ pub fn sleep_until(moment: Instant) {
 pub fn play<T: Default + 'static>(
     game: &Path,
     playtest: &Path,
-    mut watch: impl FnMut(&mut T, &mut Runtime, &mut BenchScreen) -> Result<(), String> + 'static,
+    watch: impl FnMut(&mut T, &mut Runtime, &mut BenchScreen) -> Result<(), String> + 'static,
+) -> Result<T, Vec<Problem>> {
+    let open =
+        |content: &Content| Gpu::headless().map(|gpu| (BenchScreen::new(&gpu, content.size), gpu));
+    play_on(game, playtest, open, watch)
+}
+
+/// The same on any screen.
+pub fn play_on<T: Default + 'static, S: 'static>(
+    game: &Path,
+    playtest: &Path,
+    open: impl FnOnce(&Content) -> Result<(S, Gpu), String>,
+    mut watch: impl FnMut(&mut T, &mut Runtime, &mut S) -> Result<(), String> + 'static,
 ) -> Result<T, Vec<Problem>> {
     let (scripts, out) =
         (runtime::open(&files::folder(game), &formats::LoadOptions::default())?, scratch_folder()?);
     let story = story::begin(&scripts.project, None, None).map_err(Problem::new)?;
-    let gpu = Gpu::headless().map_err(Problem::new)?;
-    let (mut screen, mut gpu) = (BenchScreen::new(&gpu, scripts.project.content.size), Some(gpu));
+    let (mut screen, gpu) = open(&scripts.project.content).map_err(Problem::new)?;
+    let mut gpu = Some(gpu);
     let (mut bench, gathered) =
         (Harness::new(game, out.path(), scripts, story), Arc::new(Mutex::default()));
     let kept = gathered.clone();

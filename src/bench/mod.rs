@@ -9,13 +9,21 @@ mod process;
 pub mod routes;
 pub mod scenes;
 pub mod video;
+pub mod walkthrough;
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 /// What some work gives, and the seconds that it took.
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let began = Instant::now();
     (std::hint::black_box(work()), began.elapsed().as_secs_f64())
+}
+
+/// Ends a profile of some frames, and gives each kind of pass's milliseconds in one.
+fn passes(frames: usize) -> BTreeMap<String, f64> {
+    let each = |(label, seconds): (String, f64)| (label, 1e3 * seconds / frames as f64);
+    crate::backend::render::profile::end().into_iter().map(each).collect()
 }
 
 /// There must be a sample.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::live::{self, TICK, sleep_until};
+use super::live::{self, TICK, place, sleep_until};
 use super::{process, timed};
 use crate::backend::audio::Audio;
 use crate::content::problem::Problem;
@@ -21,10 +21,6 @@ use crate::ui::input::{Input, Key};
 /// all that preloading gets.
 const STAY: u32 = 90;
 const TICKS_BETWEEN_SAVES: u32 = 900;
-
-fn place(runtime: &Runtime) -> String {
-    format!("{}/{}", runtime.game.story().state().scene, runtime.game.shown().shot.name.clone())
-}
 
 #[derive(Serialize)]
 struct SceneChange {

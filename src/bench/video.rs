@@ -7,12 +7,16 @@ use gstreamer as gst;
 use gstreamer::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::live::{BenchScreen, TICK, sleep_until};
+use super::live::{TICK, sleep_until};
 use super::{process, timed};
-use crate::backend::render::{Gpu, PictureSource, Renderer};
+use crate::app::bench_window::BenchWindow;
+use crate::backend::render::{PictureSource, Renderer};
 use crate::backend::video::Video;
+use crate::content::problem::as_lines;
+use crate::formats;
 use crate::frame::{Frame, Picture, Sprite};
 use crate::geometry::rect::Rect;
+use crate::platform::files;
 
 const STALL: Duration = Duration::from_millis(200);
 /// Seconds between stalls, and between readings of the memory.
@@ -24,8 +28,8 @@ pub enum VideoBench {
     Decode { file: PathBuf },
     /// Until each frame's planes are ready for upload
     Planes { file: PathBuf },
-    /// In real time and through the shader, while the decoder stalls now and then
-    Play { file: PathBuf },
+    /// In real time and in a game's window, while the decoder stalls now and then
+    Play { file: PathBuf, game: PathBuf },
 }
 
 pub fn run(task: &VideoBench) -> Result<Json, String> {
@@ -38,7 +42,7 @@ pub fn run(task: &VideoBench) -> Result<Json, String> {
             flat_out(timed(|| decode(file).map_err(|error| error.to_string())))
         }
         VideoBench::Planes { file } => flat_out(timed(|| planes(file))),
-        VideoBench::Play { file } => play(file),
+        VideoBench::Play { file, game } => play(file, game),
     }
 }
 
@@ -74,11 +78,12 @@ fn planes(file: &Path) -> Result<(), String> {
 }
 
 /// A frame is late if it is passed over, or is not on the screen until the next is due.
-fn play(file: &Path) -> Result<Json, String> {
+fn play(file: &Path, game: &Path) -> Result<Json, String> {
     let (mut video, _) = Video::open(file, false, false)?;
     let (size, rate) = (video.with_planes(|planes| planes.planes[0].size)?, video.frame_rate());
-    let mut renderer = Renderer::new(Gpu::headless()?, size, PictureSource::none())?;
-    let mut screen = BenchScreen::new(&renderer.gpu, size);
+    let content = formats::game(&files::folder(game), &Default::default());
+    let (mut screen, gpu) = BenchWindow::open(&content.map_err(|problems| as_lines(&problems))?)?;
+    let mut renderer = Renderer::new(gpu, size, PictureSource::none())?;
     let film = Frame::of_sprite(size, Sprite::new(Picture::Film, Rect::sized(size.as_vec2())));
     let mut show = |video: &Video| {
         video.with_planes(|planes| renderer.show_video(&Picture::Film, planes))?;

@@ -28,6 +28,8 @@ pub enum BenchArgs {
     Memory { game: PathBuf, playtest: PathBuf },
     /// The main thread's share of saves and loads along a playtest
     Saves { game: PathBuf, playtest: PathBuf },
+    /// The time of each frame of a playtest, in a window
+    Walkthrough(bench::walkthrough::WalkthroughBench),
     /// A video, decoded or shown
     #[command(subcommand)]
     Video(bench::video::VideoBench),
@@ -44,6 +46,7 @@ pub fn run(arguments: BenchArgs) -> Result<(), Vec<Problem>> {
         BenchArgs::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
         BenchArgs::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
         BenchArgs::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
+        BenchArgs::Walkthrough(task) => bench::walkthrough::run(&task)?,
         BenchArgs::Video(task) => bench::video::run(&task).map_err(Problem::new)?,
     });
     Ok(())

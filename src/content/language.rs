@@ -150,8 +150,13 @@ impl Translations {
         }
         let is_quote = |letter: char| "\"'\n".contains(letter);
         self.written.match_indices(text).any(|(at, _)| {
-            self.written[..at].ends_with(is_quote)
-                && self.written[at + text.len()..].starts_with(is_quote)
+            let (before, after) = (&self.written[..at], &self.written[at + text.len()..]);
+            // Yarn has no quotes: a line follows its speaker or its arrow, and tags follow it.
+            let (before_gap, after_gap) =
+                (before.trim_end_matches([' ', '\t']), after.trim_start_matches(' '));
+            before.ends_with(is_quote) && after.starts_with(is_quote)
+                || before_gap.ends_with([':', '>', '\n'])
+                    && after_gap.starts_with(['#', '<', '/', '\r', '\n'])
         })
     }
 

@@ -7,6 +7,7 @@ pub mod bake;
 pub mod color;
 pub mod cutscene;
 pub mod depth;
+mod detail;
 pub mod film;
 pub mod image;
 pub mod language;

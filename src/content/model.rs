@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec3A};
 
+use super::detail::Detail;
 use super::lips::{Blend, SHAPES};
 use super::material::{Material, Opacity};
 use crate::geometry::rig::Rig;
@@ -40,6 +41,8 @@ pub struct Model {
     pub ignored: Vec<String>,
     /// What stands in for it where it keeps ambient light off the set.
     pub blobs: Vec<Blob>,
+    /// Each binding that pulls on some vertex, and the box round those at rest.
+    pub reaches: Vec<(usize, [Vec3; 2])>,
     /// The mean of its linear colours.
     pub albedo: Vec3,
 }
@@ -153,6 +156,7 @@ pub struct MeshPart {
     /// Whether every vertex has a normal, and they point out of the front of their triangles on the
     /// whole.
     pub has_sound_normals: bool,
+    pub(super) detail: Detail,
 }
 
 /// A binding, and its share in where a vertex goes.
@@ -171,6 +175,17 @@ pub struct Morph {
     pub moves: Vec<(u32, Vec3, Vec3)>,
 }
 
+/// For each vertex a sum of its moves, which differs between two that the morph targets part.
+fn drifts(count: usize, morphs: &[Morph]) -> Vec<Vec3> {
+    let mut drifts = vec![Vec3::ZERO; count];
+    for (number, morph) in (0..).zip(morphs) {
+        for &(index, way, _) in morph.moves.iter() {
+            drifts[index as usize] += way * (1.0 + number as f32 / morphs.len() as f32);
+        }
+    }
+    drifts
+}
+
 impl MeshPart {
     pub fn new(
         node: usize,
@@ -181,12 +196,7 @@ impl MeshPart {
         more_pulls: Vec<Vec<Pull>>,
     ) -> Self {
         // Lips that touch at rest must not be welded shut.
-        let mut drifts = vec![Vec3::ZERO; vertices.len()];
-        for (number, morph) in (1..).zip(&morphs) {
-            for &(index, way, _) in morph.moves.iter() {
-                drifts[index as usize] += way * number as f32;
-            }
-        }
+        let drifts = drifts(vertices.len(), &morphs);
         let key = |&index: &u32| {
             let (v, drift) = (&vertices[index as usize], drifts[index as usize].to_array());
             let more = more_pulls.get(index as usize).into_iter().flatten();
@@ -235,7 +245,12 @@ impl MeshPart {
             lace,
             map_uvs: Vec::new(),
             has_sound_normals,
+            detail: Detail::default(),
         }
+    }
+
+    pub(super) fn drifts(&self) -> Vec<Vec3> {
+        drifts(self.vertices.len(), &self.morphs)
     }
 
     /// None where the weights leave it as it is.

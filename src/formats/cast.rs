@@ -200,6 +200,7 @@ fn open_model(reader: &Reader, (recipe, hidden): &(Recipe, Vec<String>)) -> Opti
             return Err("this model has changed since the game began; start it again".into());
         }
         model.shade_itself(recipe.clips(&summary).get("idle").copied(), &shown);
+        model.simplify();
         Ok(model)
     });
     Some((asset, summary))

@@ -73,7 +73,9 @@ pub fn read(reader: &Reader, language: &str) -> Translations {
     }
     if !translations.entries.is_empty() {
         let has_lines = |file: &&String| {
-            file.ends_with(".py") || file.starts_with("cutscenes/") && file.ends_with(".toml")
+            file.ends_with(".py")
+                || file.ends_with(".yarn")
+                || file.starts_with("cutscenes/") && file.ends_with(".toml")
         };
         let texts = reader.files.iter().filter(has_lines).filter_map(|file| reader.text(file).ok());
         translations.written = composed(&texts.collect::<String>());

@@ -170,6 +170,7 @@ pub fn read_gltf_bytes(bytes: &[u8]) {
         if let Ok(mut model) = model::of_file(&file, None) {
             model.bounds((!model.clips.is_empty()).then_some(0), &[true; 64]);
             model.shade_itself(None, &vec![true; model.parts.len()]);
+            model.simplify();
         }
     }
 }

@@ -2,6 +2,7 @@
 //! to draw again cannot miss anything.
 
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -58,7 +59,7 @@ struct FrameItem {
 }
 
 /// One picture of the game.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub size: UVec2,
     /// The pixels that it is drawn with, to each of its own along a side. At least 1.
@@ -104,6 +105,21 @@ impl Frame {
     pub fn add_sprites(&mut self, layer: FrameLayer, sprites: impl IntoIterator<Item = Sprite>) {
         for sprite in sprites {
             self.add(layer, Drawing::Sprite(sprite));
+        }
+    }
+
+    /// Changes the drawings of some layers.
+    pub fn edit(
+        &mut self,
+        layers: impl RangeBounds<FrameLayer>,
+        mut change: impl FnMut(&mut Drawing),
+    ) {
+        self.repeats.clear();
+        for FrameItem { key, mut drawing } in std::mem::take(&mut self.items) {
+            if layers.contains(&key.layer) {
+                change(&mut drawing);
+            }
+            self.add(key.layer, drawing);
         }
     }
 
@@ -153,10 +169,7 @@ impl Frame {
     }
 
     /// Those of some layers.
-    pub fn sprites(
-        &self,
-        layers: impl std::ops::RangeBounds<FrameLayer>,
-    ) -> impl Iterator<Item = &Sprite> {
+    pub fn sprites(&self, layers: impl RangeBounds<FrameLayer>) -> impl Iterator<Item = &Sprite> {
         self.items.iter().filter_map(move |item| match &item.drawing {
             Drawing::Sprite(sprite) if layers.contains(&item.key.layer) => Some(sprite),
             _ => None,

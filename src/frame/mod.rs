@@ -1,5 +1,6 @@
 //! Plain values that say what to draw and what to sound. The backends see nothing else of a game.
 
+mod between;
 mod list;
 mod view;
 
@@ -11,8 +12,8 @@ use glam::{Vec2, Vec4};
 
 pub use self::list::{Drawing, Frame, FrameLayer};
 pub use self::view::{
-    ActorsView, Glow, LookView, Particle, PlacedDepth, PosedModel, Quality, RelitLayer, RelitPart,
-    ShotView, SolidView,
+    ActorsView, Effort, Glow, LookView, Particle, PlacedDepth, PosedModel, Quality, RelitLayer,
+    RelitPart, ShotView, SolidView,
 };
 use crate::content::image::Image;
 use crate::content::look::Blend;
@@ -63,6 +64,11 @@ impl Framing {
     /// From the plate to the screen.
     pub fn point(self, point: Vec2) -> Vec2 {
         (point - self.scroll) * self.zoom
+    }
+
+    /// From the screen to the plate.
+    pub fn inverse(self) -> Self {
+        Self { scroll: -self.scroll * self.zoom, zoom: self.zoom.recip() }
     }
 
     pub fn rect(self, rect: Rect) -> Rect {
@@ -181,8 +187,10 @@ pub enum Picture {
 pub struct VideoPlanes<'a> {
     /// Y, U and V.
     pub planes: [VideoPlane<'a>; 3],
-    /// From (Y, U, V, 1), each 0 to 1, to RGB.
-    pub rgb_from_yuv: glam::Mat4,
+    /// The weights of red and of blue in luma.
+    pub weights: [f32; 2],
+    /// Whether its values run from 0 to 255, and not from 16.
+    pub is_full_range: bool,
     /// A pixel's width over its height.
     pub pixel_aspect: f32,
     /// A quarter turn or a mirroring, about the picture's middle and with Y down.
@@ -191,6 +199,23 @@ pub struct VideoPlanes<'a> {
 
 #[cfg(not(web))]
 impl VideoPlanes<'_> {
+    /// From (Y, U, V, 1), each 0 to 1, to RGB.
+    pub fn rgb_from_yuv(&self) -> glam::Mat4 {
+        use glam::{Mat4, Vec3};
+        let [red, blue] = self.weights;
+        let green = 1.0 - red - blue;
+        let from_u = Vec4::new(0.0, -blue / green, 1.0, 0.0) * 2.0 * (1.0 - blue);
+        let from_v = Vec4::new(1.0, -red / green, 0.0, 0.0) * 2.0 * (1.0 - red);
+        let (black, spans) = if self.is_full_range {
+            (0.0, Vec3::splat(255.0))
+        } else {
+            (16.0, Vec3::new(219.0, 224.0, 224.0))
+        };
+        let centered = Mat4::from_scale(255.0 / spans)
+            * Mat4::from_translation(-Vec3::new(black, 128.0, 128.0) / 255.0);
+        Mat4::from_cols(Vec3::ONE.extend(0.0), from_u, from_v, Vec4::W) * centered
+    }
+
     /// A size of the stored picture, once that is turned.
     pub fn turned(&self, size: Vec2) -> Vec2 {
         (self.stored_from_shown * size).abs()

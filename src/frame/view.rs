@@ -28,11 +28,28 @@ pub enum Quality {
 }
 
 impl Quality {
-    pub const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
-
     /// The one of three values that is for it, from low to high.
     pub fn pick<T: Copy>(self, values: [T; 3]) -> T {
         values[self as usize]
+    }
+}
+
+/// All that the cost of a picture can be changed by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effort {
+    pub quality: Quality,
+    /// The most rows that a picture is drawn with on a screen that is larger than the game.
+    pub most_rows: f32,
+    /// Whether actors go without anti-aliasing.
+    pub is_rough: bool,
+    /// The pixels that actors are drawn with, to each of the picture's along a side.
+    pub resolution: f32,
+}
+
+impl Effort {
+    pub const fn of(quality: Quality) -> Self {
+        let most_rows = [0.0, 2160.0, 4320.0][quality as usize];
+        Self { quality, most_rows, is_rough: false, resolution: 1.0 }
     }
 }
 
@@ -160,13 +177,20 @@ pub enum RelitPart {
 }
 
 /// The actors of a shot, with their shadows.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ActorsView {
     pub figures: Vec<PosedModel>,
     /// The lights that they carry.
     pub glows: Vec<Glow>,
-    /// Whether they go without anti-aliasing, which is quicker.
+    /// As in `Effort`.
     pub is_rough: bool,
+    pub resolution: f32,
+}
+
+impl Default for ActorsView {
+    fn default() -> Self {
+        Self { figures: Vec::new(), glows: Vec::new(), is_rough: false, resolution: 1.0 }
+    }
 }
 
 /// A point light that is in no background.
@@ -204,6 +228,8 @@ impl PosedModel {
 /// A soft streak or spot, in screen pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Particle {
+    /// It keeps this for its life, and no other has it.
+    pub serial: u64,
     pub ends: [Vec2; 2],
     pub radius: f32,
     /// Metres along the camera's axis, and how far before the set it starts to fade.

@@ -62,7 +62,7 @@ fn speck(emitter: &Emitter, start: Vec3, age: f32, chance: Vec4) -> Speck {
 /// Those that are on the screen.
 pub fn of(emitter: &Emitter, scenery: &Scenery, clock: u64, options: &Options) -> Vec<Particle> {
     let calm = if options.reduced_motion { CALM } else { 1.0 };
-    let share = options.quality.pick([0.4, 1.0, 1.0]) * calm;
+    let share = scenery.quality.pick([0.4, 1.0, 1.0]) * calm;
     let lives = noise::seconds(clock) * f64::from(calm / emitter.life);
     let (camera, framing) = (&scenery.shot.camera, scenery.framing);
     let screen = Rect::sized(scenery.content.size.as_vec2());
@@ -88,6 +88,7 @@ pub fn of(emitter: &Emitter, scenery: &Scenery, clock: u64, options: &Options) -
         let alpha = emitter.opacity * speck.opacity * thinning * fog * nearness;
         let adds = matches!(emitter.kind, ParticleKind::Sparks | ParticleKind::Dust);
         let particle = Particle {
+            serial: seed.wrapping_add((time as u64) << 24 | index),
             ends,
             radius: radius.max(LEAST_RADIUS),
             depth,

@@ -13,7 +13,7 @@ use crate::content::Content;
 use crate::content::look::Blend;
 use crate::content::scene::Shot;
 use crate::frame::{
-    ActorsView, Drawing, Frame, FrameLayer, Framing, Picture, Quality, Shared, Sprite,
+    ActorsView, Drawing, Effort, Frame, FrameLayer, Framing, Picture, Quality, Shared, Sprite,
 };
 use crate::geometry::rect::Rect;
 use crate::stage::Stage;
@@ -211,8 +211,8 @@ impl<'a> Shown<'a> {
             shot,
             framing: self.framing,
             clock: self.clock,
-            quality: options.quality,
-            is_steady: options.reduced_motion || options.quality == Quality::Low,
+            quality: ui.effort().quality,
+            is_steady: options.reduced_motion || ui.effort().quality == Quality::Low,
             is_blockout: ui.debug_layers.blockout && !shot.is_closeup,
         }
     }
@@ -229,7 +229,8 @@ impl<'a> Shown<'a> {
                 frame.add(FrameLayer::Geometry, Drawing::Geometry);
             }
             let (figures, glows) = figures::on_stage(&scenery);
-            let actors = ActorsView { figures, glows, is_rough: !options.smooth_edges };
+            let Effort { is_rough, resolution, .. } = ui.effort();
+            let actors = ActorsView { figures, glows, is_rough, resolution };
             frame.add(FrameLayer::Actors, Drawing::Actors(actors));
             for emitter in &story.current_scene(content).emitters {
                 if story.is_on(content, &emitter.switch) {

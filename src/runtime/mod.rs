@@ -6,14 +6,17 @@ pub mod controls;
 #[cfg(not(web))]
 pub mod crash;
 pub mod gamepad;
+mod governor;
 pub mod hints;
 #[cfg(not(web))]
 pub mod icon;
+mod motion;
 mod neighbours;
 mod opening;
 mod options;
 #[cfg(not(web))]
 pub mod packed;
+mod pictures;
 mod profile;
 #[cfg(not(web))]
 mod recorder;
@@ -39,14 +42,13 @@ pub use self::recorder::Recorder;
 use self::store::Store;
 use self::videos::Videos;
 use crate::backend::audio::Audio;
-use crate::backend::render::{Gpu, PictureSource, Renderer};
+use crate::backend::render::Renderer;
 use crate::backend::speech::Speaker;
 use crate::content::image::ImageFile;
 use crate::content::language::LanguageSettings;
 use crate::content::problem::Problem;
-use crate::formats::picture;
 use crate::frame::Soundscape;
-use crate::game::{Game, PlayerMove, needs};
+use crate::game::{Game, PlayerMove};
 use crate::platform::{Platform, terminal};
 use crate::story::random::Random;
 use crate::story::{Project, begin};
@@ -95,6 +97,9 @@ pub struct Runtime {
     videos: Videos,
     hints: Option<hints::HintSearch>,
     neighbours: neighbours::Neighbours,
+    motion: motion::Motion,
+    /// None in a playtest, whose pictures must not depend on the machine.
+    governor: Option<governor::Governor>,
     saving: Option<saves::PendingSave>,
     /// Whether the last `draw` had to wait for files, and whether any has got past that.
     is_picture_late: bool,
@@ -133,22 +138,12 @@ impl Runtime {
             videos,
             hints: None,
             neighbours: Default::default(),
+            motion: Default::default(),
+            governor: None,
             saving: None,
             is_picture_late: false,
             has_drawn: false,
         }
-    }
-
-    pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
-        let (files, content) = (self.platform.files.clone(), &self.game.project().content);
-        let decode = Arc::new(move |path: &str| picture::decode(&files.read(path)?));
-        let renderer = Renderer::new(
-            gpu,
-            content.size,
-            PictureSource { decode, jobs: self.platform.jobs.clone() },
-        )?;
-        self.renderer = Some(renderer);
-        Ok(())
     }
 
     /// Loads what the next tick needs. False while some of its bytes are late.
@@ -176,6 +171,7 @@ impl Runtime {
             return Vec::new();
         }
         let input = self.inputs.pop_front();
+        self.motion.ticks += 1;
 
         let has_film_ended =
             self.ends_films && self.videos.is_film_over() && !self.game.ui.is_paused();
@@ -327,94 +323,6 @@ impl Runtime {
             self.restore(&self.game.save())?;
         }
         Ok(())
-    }
-
-    /// Says how many pixels the picture is shown with, so that it is drawn with as many.
-    pub fn fit_screen(&mut self, pixels: glam::UVec2) {
-        let pixels = self.renderer.as_ref().map_or(pixels, |it| it.gpu.fit_evenly(pixels));
-        self.game.ui.fit_screen(pixels);
-    }
-
-    /// Loads what the next frame needs. False while some of its bytes are late.
-    pub fn load_picture(&mut self) -> bool {
-        self.assets.require(&self.platform, self.game.needs_for_frame())
-    }
-
-    /// Brings the renderer's canvas up to date, and says whether it changed. In live play the last
-    /// picture stays until a new shot's files are decoded. An error is the device's.
-    pub fn draw(&mut self) -> Result<bool, String> {
-        self.is_picture_late = true;
-        if self.renderer.is_none() || !self.load_picture() {
-            return Ok(false);
-        }
-        let (needs, frame) = (self.game.needs_for_frame().len(), self.game.frame());
-        // A view may just have asked for a model.
-        if self.game.needs_for_frame().len() > needs {
-            return self.draw();
-        } else if !fetch_all(&self.platform, frame.files()) {
-            return Ok(false);
-        }
-        // The first picture shares the disk or the network with nothing.
-        if self.pace == Pace::Live && self.has_drawn {
-            self.read_ahead();
-        }
-        let Some(renderer) = &mut self.renderer else { return Ok(false) };
-        if self.pace == Pace::Live && !renderer.is_ready_for(&frame) {
-            return Ok(false);
-        }
-
-        (self.is_picture_late, self.has_drawn) = (false, true);
-        let problems = self.videos.show(&frame, self.game.shown().clock, renderer);
-        let has_changed = renderer.draw(frame)?;
-        for letter in self.game.ui.take_missing_glyphs() {
-            terminal::warning(format_args!(
-                "no font has a glyph for `{letter}` (U+{:04X}); add one that does to `fonts.fallbacks` in theme.toml",
-                letter as u32
-            ));
-        }
-        for problem in problems.into_iter().chain(renderer.take_problems()) {
-            self.game.report(problem);
-        }
-        Ok(has_changed)
-    }
-
-    #[cfg(web)]
-    pub fn is_picture_late(&self) -> bool {
-        self.is_picture_late
-    }
-
-    /// Has the assets and pictures of the scenes nearby read before the player gets there.
-    fn read_ahead(&mut self) {
-        let (project, story) = (self.game.project(), self.game.story());
-        if let Some(scenes) = self.neighbours.guess(project, story.scene()) {
-            tracing::info!("in the scene `{}`", story.scene());
-            self.assets.expect(
-                scenes
-                    .iter()
-                    .flat_map(|scene| needs::for_scene(&project.content, story, scene))
-                    .collect(),
-            );
-            self.late_pictures = Some(neighbours::pictures(&project.content, &scenes));
-            #[cfg(web)]
-            crate::platform::web::expect_scenes(
-                scenes,
-                project.content.locale.reading.voice.as_deref(),
-            );
-        }
-        self.assets.load_ahead(&self.platform);
-        let have_come = |pictures: &mut Vec<ImageFile>| {
-            fetch_all(&self.platform, pictures.iter().map(|file| &file.path))
-        };
-        if let Some((renderer, pictures)) =
-            self.renderer.as_mut().zip(self.late_pictures.take_if(have_come))
-        {
-            renderer.expect(&pictures);
-        }
-    }
-
-    #[cfg(feature = "bench")]
-    pub fn is_loading(&mut self) -> bool {
-        self.renderer.as_mut().is_some_and(|renderer| !renderer.has_drawn(&self.game.frame()))
     }
 
     #[cfg(feature = "bench")]

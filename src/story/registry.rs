@@ -298,6 +298,13 @@ impl Registry {
     pub fn admit(&self, name: &str, value: &Value) -> Result<Value, String> {
         let kind =
             self.kinds.get(name).ok_or_else(|| unknown("variable", name, self.kinds.keys()))?;
+        // Yarn has one type of number, so an update must not lose one by making it whole.
+        if let (ValueKind::Int, Value::Text(text)) = (kind, value)
+            && let Some(number) =
+                text.parse().ok().filter(|it: &f64| it.is_finite() && name.starts_with("yarn."))
+        {
+            return Ok(Value::Int(number.round() as i64));
+        }
         kind.admit(value).ok_or_else(|| {
             format!(
                 "`{name}` is declared as {}, so it cannot take this {}",

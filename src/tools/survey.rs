@@ -22,8 +22,8 @@ pub struct Survey {
     pub strings: BTreeMap<String, Vec<String>>,
     pub phrases: Vec<ScriptPhrase>,
     pub cues: Vec<Cue>,
-    /// By the title of each of Yarn's nodes, those that it leads to.
-    pub nodes: BTreeMap<String, Vec<String>>,
+    /// By the title of each of Yarn's nodes, those that it leads to, a detour with its line.
+    pub nodes: BTreeMap<String, Vec<(String, Option<u32>)>>,
     /// Texts that are put together as the game runs.
     pub lost: Vec<Problem>,
     /// Those whom `game.switch` names.

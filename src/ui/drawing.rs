@@ -54,12 +54,20 @@ impl Ui {
         self.draw_panes(&all, data, &mut drawn);
 
         let held = self.held(data).filter(|_| is_free);
+        self.system_cursor = None;
         if let Some((at, cursor, name)) = self.aim(lit, data) {
             // While every hotspot is named, a second label would only cover the first.
             let name = name.filter(|_| {
                 !shows_markers || held.is_some() || lit.is_some_and(|lit| lit.item().is_some())
             });
-            drawn.over.extend(hud::pointer(at, cursor, name, held, &mut taken, &mut self.painter));
+            drawn.over.extend(hud::beside_cursor(at, name, held, &mut taken, &mut self.painter));
+            let (colors, cursor) = (self.painter.colors, held.map_or(cursor, |_| Cursor::Walk));
+            let color = if name.is_some() { colors.accent } else { colors.text };
+            if self.mouse == Some(at) {
+                self.system_cursor = Some(self.painter.cursor(cursor, Vec2::ZERO, color));
+            } else {
+                drawn.over.push(self.painter.cursor(cursor, at, color));
+            }
         }
         self.painter.end_frame();
         self.pages.end_frame();

@@ -128,15 +128,15 @@ pub fn sentence(name: &str, held: Option<&Item>, painter: &Painter) -> String {
     }
 }
 
-pub fn pointer(
+/// The item in the hand, and the name of what is pointed at.
+pub fn beside_cursor(
     at: Vec2,
-    cursor: Cursor,
     name: Option<&str>,
     held: Option<&Item>,
     taken: &mut Vec<Rect>,
     painter: &mut Painter,
 ) -> Vec<Sprite> {
-    let (unit, colors) = (painter.unit, painter.colors);
+    let unit = painter.unit;
     let mut sprites = Vec::from_iter(held.map(|item| {
         icon(
             item,
@@ -144,11 +144,6 @@ pub fn pointer(
             painter,
         )
     }));
-    sprites.push(painter.cursor(
-        if held.is_some() { Cursor::Walk } else { cursor },
-        at,
-        if name.is_some() { colors.accent } else { colors.text },
-    ));
     if let Some(name) = name {
         let label = label(&sentence(name, held, painter), 1.0, Vec2::new(700.0, 260.0), painter);
         let place =

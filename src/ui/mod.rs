@@ -45,7 +45,7 @@ use self::motion::Motion;
 use self::options::Options;
 use self::painter::Painter;
 use crate::content::{Achievement, Content, Item, ticks};
-use crate::frame::Sprite;
+use crate::frame::{Effort, Quality, Sprite};
 use crate::geometry::rect::Rect;
 use crate::story::{Target, Verb};
 
@@ -140,6 +140,12 @@ pub struct Ui {
     /// Whether looks take time to change. A playtest's screenshots show where they would end.
     pub has_transitions: bool,
     pub options: Options,
+    /// What the machine has been found to manage.
+    pub automatic: Effort,
+    /// Where the mouse is, if the system can draw its cursor, and the cursor that it should draw as
+    /// the last frame had it, with its point at the origin.
+    pub mouse: Option<Vec2>,
+    pub system_cursor: Option<Sprite>,
     /// Newest first.
     pub slots: Vec<SaveSlot>,
     /// The steps of the hint that was last asked for, once it has been found.
@@ -196,6 +202,9 @@ impl Ui {
     pub fn new(content: &Content, options: Options) -> Self {
         Self {
             is_on: true,
+            automatic: Effort::of(Quality::Medium),
+            mouse: None,
+            system_cursor: None,
             debug_layers: DebugLayers::default(),
             has_debug_keys: true,
             can_quit: true,
@@ -244,14 +253,18 @@ impl Ui {
         self.narrated.retain(|_| self.options.self_voicing);
     }
 
+    pub fn effort(&self) -> Effort {
+        let effort = self.options.quality.fixed().map_or(self.automatic, Effort::of);
+        Effort { is_rough: effort.is_rough || !self.options.smooth_edges, ..effort }
+    }
+
     pub fn density(&self) -> f32 {
         self.painter.density
     }
 
-    /// Has its pictures made for a screen of some pixels. The lowest quality keeps to the game's own.
+    /// Has its pictures made for a screen of some pixels.
     pub fn fit_screen(&mut self, pixels: glam::UVec2) {
-        let (own, most) =
-            (self.painter.screen.size(), self.options.quality.pick([0.0, 2160.0, 4320.0]));
+        let (own, most) = (self.painter.screen.size(), self.effort().most_rows);
         let density = (pixels.as_vec2() / own).min_element().min(most / own.min_element());
         self.painter.set_density(density.max(1.0));
     }

@@ -37,7 +37,7 @@ pub struct Options {
     pub reduced_motion: bool,
     /// Off, actors go without anti-aliasing.
     pub smooth_edges: bool,
-    pub quality: Quality,
+    pub quality: QualityChoice,
     /// The key of each command that has not its usual one.
     pub keys: BTreeMap<String, String>,
     #[serde(flatten)]
@@ -61,10 +61,33 @@ impl Default for Options {
             high_contrast: false,
             reduced_motion: false,
             smooth_edges: true,
-            quality: Quality::default(),
+            quality: QualityChoice::Auto,
             keys: BTreeMap::new(),
             others: BTreeMap::new(),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum QualityChoice {
+    Auto,
+    Low,
+    Medium,
+    High,
+}
+
+impl QualityChoice {
+    /// Each with its name in the menus, and its level unless that follows the machine.
+    pub const ALL: [(Self, &str, Option<Quality>); 4] = [
+        (Self::Auto, "Automatic", None),
+        (Self::Low, "Low", Some(Quality::Low)),
+        (Self::Medium, "Medium", Some(Quality::Medium)),
+        (Self::High, "High", Some(Quality::High)),
+    ];
+
+    pub fn fixed(self) -> Option<Quality> {
+        Self::ALL[self as usize].2
     }
 }
 

@@ -4,10 +4,10 @@ use serde_json::{Value as Json, json};
 
 use super::command::{Command, SettingsTab};
 use super::input::{BINDINGS, KeyBinding};
+use super::options::QualityChoice;
 use super::options::{Options, Setting, TEXT_SIZES, TEXT_SPEEDS};
 use crate::content::Content;
 use crate::content::language_tag::own_name;
-use crate::frame::Quality;
 
 pub const NOTCHES: i32 = 10;
 
@@ -23,7 +23,7 @@ enum OptionField<'a> {
     Volume(&'a mut u32),
     Switch(&'a mut bool),
     Share(&'a mut u32, &'static [u32]),
-    Quality(&'a mut Quality),
+    Quality(&'a mut QualityChoice),
     /// With the language in use, and those on offer.
     Language(&'a mut Option<String>, &'a str, Vec<&'a str>),
 }
@@ -87,7 +87,7 @@ impl Setting {
                 *share = steps[beside(steps.partition_point(|step| step < share), steps.len())]
             }
             OptionField::Quality(quality) => {
-                *quality = Quality::ALL[beside(*quality as usize, Quality::ALL.len())]
+                *quality = QualityChoice::ALL[beside(*quality as usize, QualityChoice::ALL.len())].0
             }
             OptionField::Language(chosen, now, codes) => {
                 let at = codes.iter().position(|code| *code == now).unwrap_or(0);
@@ -156,7 +156,7 @@ fn setting_row(setting: Setting, options: &Options, content: &Content) -> Json {
         OptionField::Volume(share) | OptionField::Share(share, _) => format!("{share}%"),
         OptionField::Switch(is_on) => words.menu(if *is_on { "On" } else { "Off" }).to_owned(),
         OptionField::Quality(quality) => {
-            words.menu(quality.pick(["Low", "Medium", "High"])).to_owned()
+            words.menu(QualityChoice::ALL[*quality as usize].1).to_owned()
         }
         OptionField::Language(_, code, _) => Some(own_name(code))
             .filter(|name| {

@@ -38,6 +38,10 @@ pub struct WebGame {
     gamepads: Gamepads,
     /// Seconds that have passed and not been played.
     owed: f32,
+    /// Whether the last frame drew nothing, or drew actors, and the usual time after one that is idle.
+    was_idle: bool,
+    was_timed: bool,
+    idle_seconds: f32,
     /// The stage's clock when the page was last left.
     left_at: Option<u64>,
 }
@@ -73,6 +77,9 @@ impl WebGame {
             pointer,
             gamepads,
             owed: 0.0,
+            was_idle: false,
+            was_timed: false,
+            idle_seconds: TICK,
             left_at: None,
         };
         game.runtime.draw()?;
@@ -98,6 +105,7 @@ impl WebGame {
     /// still, so that nothing is played unseen.
     pub fn frame(&mut self, seconds: f32) -> Result<bool, String> {
         let began = Instant::now();
+        self.time_last_frame(seconds);
         while self.jobs.run_one() && began.elapsed() < TIME_FOR_JOBS {}
 
         self.runtime.take_inputs(self.gamepads.inputs());
@@ -112,11 +120,24 @@ impl WebGame {
         }
 
         self.runtime.fit_screen(self.canvas.size);
-        let has_changed = self.runtime.draw()?;
+        let has_changed = self.runtime.draw_behind(Some(1.0 - self.owed / TICK))?;
+        self.was_timed = has_changed && self.runtime.wants_frame_time();
+        self.was_idle = !has_changed;
         if let Some(renderer) = &mut self.runtime.renderer {
             self.canvas.show(renderer, has_changed);
         }
         Ok(is_running)
+    }
+
+    /// A page cannot wait for the GPU, but the browser does before it asks for the next frame. One that
+    /// saves power asks less often whatever is drawn, which the frames that draw nothing show.
+    fn time_last_frame(&mut self, seconds: f32) {
+        if self.was_idle {
+            self.idle_seconds += (seconds.min(4.0 * TICK) - self.idle_seconds) / 30.0;
+        } else if self.was_timed {
+            let seconds = seconds * (TICK / self.idle_seconds).min(1.0);
+            self.runtime.note_frame_time(Duration::try_from_secs_f32(seconds).unwrap_or_default());
+        }
     }
 
     /// A browser lets sound begin only in answer to the player.

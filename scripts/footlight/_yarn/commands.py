@@ -82,9 +82,11 @@ def converted(value: Any, kind: Type) -> Any:
     if kind is Actor:
         return player if word.lower() == "player" else actor(word)
     if issubclass(kind, enum.Enum):
-        if (name := word.rpartition(".")[2]) not in kind.__members__:
+        # A case that is put into a command comes as its value.
+        cases = {text_of(case): case for case in kind} | dict(kind.__members__)
+        if (name := word if word in cases else word.rpartition(".")[2]) not in cases:
             raise unknown(f"`{kind.__name__}`", name, kind.__members__, "name one of its cases")
-        return kind[name]
+        return cases[name]
     try:
         if kind is bool:
             return {"true": True, "false": False}[word.lower()]

@@ -24,7 +24,7 @@ class Reading(NamedTuple):
     warnings: Problems
 
 
-def _hash(words: str) -> str:
+def digest(words: str) -> str:
     """64-bit FNV-1a, as for a script's lines."""
     total = 0xCBF29CE484222325
     for byte in words.encode(errors="surrogatepass"):
@@ -61,7 +61,8 @@ def read(file: str, source: str, cast: Mapping[str, str]) -> Reading:
     speakers = {"player": PLAYER} | {_folded(name): id for id, name in reversed([*cast.items()])}
     speakers |= {_folded(id): id for id in cast}
     for node in reading.nodes:
-        repeats = collections.Counter[str]()
+        spoken, before, last = list[tuple[Line, str]](), dict[Statement, str](), ""
+        cues = dict[Line, str]()
         for line, statement in tree.lines(node.body):
             words, is_option = line.text, getattr(statement, "kind", None) == "menu"
             if (
@@ -74,10 +75,17 @@ def read(file: str, source: str, cast: Mapping[str, str]) -> Reading:
                     line.speaker, words = speakers[_folded(found[0])], found[1]
             elif not is_option:
                 words = _take_speaker(line, speakers, reading)
+            spoken.append((line, words))
+            cues[line], last = before.setdefault(statement, last), words
 
-            # The nodes of a group have one title, so their conditions tell their lines apart.
-            scope = f"{node.names[-1]}\0{node.headers.get('when', '')}"
-            own = _hash(f"{scope}\0{line.speaker}\0{words}")
+        # The nodes of a group have one title, so their conditions tell their lines apart.
+        scope = f"{node.names[-1]}\0{node.headers.get('when', '')}"
+        twins = collections.Counter((line.speaker, words) for line, words in spoken)
+        repeats = collections.Counter[str]()
+        for line, words in spoken:
+            # Lines with the same words go by what they answer, so none inherits another's id.
+            cue = f"\0{cues[line]}" if twins[line.speaker, words] > 1 else ""
+            own = digest(f"{scope}\0{line.speaker}\0{words}{cue}")
             repeats[own] += 1
             line.key = line.tag("line") or (own if repeats[own] == 1 else f"{own}_{repeats[own]}")
             try:
@@ -125,7 +133,9 @@ def join(readings: list[Reading]) -> Reading:
 
 
 def _text_of(line: Line | None) -> str | None:
-    return next(iter(line.wordings.values())).text if line and line.wordings else None
+    """None unless it always has the same words."""
+    wordings = list(line.wordings.values()) if line else []
+    return wordings[0].text if len(wordings) == 1 and not wordings[0].plural else None
 
 
 def _neighbours(
@@ -180,13 +190,15 @@ def phrases(nodes: list[Node]) -> list[dict[str, object]]:
 
 def survey(
     dialogs: Mapping[str, str], cast: Mapping[str, str]
-) -> tuple[list[dict[str, object]], dict[str, list[str]]]:
-    """The lines, and by each node's title those that it leads to."""
+) -> tuple[list[dict[str, object]], dict[str, list[tuple[str, int | None]]]]:
+    """The lines, and by each node's title those that it leads to, a detour with its line."""
     whole = join([read(file, source, cast) for file, source in dialogs.items()])
-    links: dict[str, list[str]] = {}
+    links: dict[str, list[tuple[str, int | None]]] = {}
     for node in whole.nodes:
         jumps = (one for one in tree.statements(node.body) if isinstance(one, tree.Jump))
         links.setdefault(node.title, []).extend(
-            str(jump.target.value) for jump in jumps if jump.target.kind == "constant"
+            (str(jump.target.value), jump.place.line if jump.is_detour else None)
+            for jump in jumps
+            if jump.target.kind == "constant"
         )
     return phrases(whole.nodes), links

@@ -24,12 +24,14 @@ def _read(file: str, source: str, cast: Mapping[str, str]) -> lines.Reading:
     return reading
 
 
-def load(dialogs: Mapping[str, str], cast: Mapping[str, str]) -> list[dict[str, object]]:
+def load(
+    dialogs: Mapping[str, str], cast: Mapping[str, str], items: list[str]
+) -> list[dict[str, object]]:
     """Gives what keeps the game from loading."""
     reading = lines.join([_read(file, source, cast) for file, source in dialogs.items()])
     # A line that could not be read might have declared what others then seem to lack.
     if not reading.problems:
-        program = Program(reading)
+        program = Program(reading, cast, items)
         if not reading.problems:
             declared.converse = Conversations(program).converse
     declared.mistakes += reading.mistakes

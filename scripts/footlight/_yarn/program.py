@@ -1,21 +1,22 @@
 """Checks a game's nodes against its scripts, declares their variables, and links them."""
 
 import enum
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from .. import _variables
+from .._actors import Actor, player
 from .._bridge import GameError, call
+from .._declarations import declared
 from .._symbols import known
 from . import commands, tree
 from .checking import Checker, Typed, is_awaited, stored_name
 from .commands import unknown
+from .keys import PREFIX, give_keys
 from .lines import Reading
 from .tree import Block, Branch, Expression, Line, MistakeError, Node, Place, Statement
-from .values import Type
+from .values import CHANCES, Type
 
-# Starts the key of each option, menu and mark. `YARN` in `src/story/conversation.rs` is the same.
-PREFIX = "yarn:"
 _TYPES: dict[str, type] = {"number": float, "string": str, "bool": bool}
 
 
@@ -24,12 +25,18 @@ def visits_of(name: str) -> str:
     return f"yarn.visits:{name.replace('.', ':')}"
 
 
+def _require(kind: str, name: str, names: Collection[str], file: str) -> None:
+    if name not in names:
+        raise unknown(kind, name, names, f"add it to {file}")
+
+
 class Program:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, cast: Collection[str], items: Collection[str]) -> None:
         self.reading = reading
         # A group's nodes share their title.
         self.nodes: dict[str, list[Node]] = {}
-        self._typed: dict[Expression, Typed] = {}
+        # By the expression's identity: its type depends on where it stands, and `1` equals `true`.
+        self._typed: dict[int, Typed] = {}
         # The value of each `<<set>>`, whose type the variable may decide.
         self.assigned: dict[Statement, Typed] = {}
         self.node_of: dict[Statement, Node] = {}
@@ -49,14 +56,15 @@ class Program:
                 self._add_node(node)
         self._gather_declarations()
         self._check_types()
+        self._check_options()
         self._declare_variables()
         for node in reading.nodes:
             self._link(node.body, None)
-            self._give_keys(node)
-        self._check_names()
+            give_keys(node, self.nodes[node.title].index(node))
+        self._check_names(cast, items)
 
     def value(self, expression: Expression) -> object:
-        return self._typed[expression].value()
+        return self._typed[id(expression)].value()
 
     def is_available(self, branch: Branch) -> bool:
         if branch.is_once and self.was_played(branch):
@@ -68,9 +76,10 @@ class Program:
         return any(call("is_marked", key) for key in branch.keys)
 
     def find(self, name: str) -> list[Node]:
-        if name not in self.nodes:
+        """Those with a title, or the one with a title and a subtitle."""
+        if name not in self._visitable:
             raise unknown("node", name, self.nodes, "add one with that title to dialogs/*.yarn")
-        return self.nodes[name]
+        return self.nodes.get(name) or [self._visitable[name]]
 
     def note_visit(self, node: Node) -> None:
         if node.headers.get("tracking") == "never":
@@ -174,7 +183,7 @@ class Program:
                 return
 
     def _check(self, expression: Expression, wanted: Type = None) -> None:
-        typed = self._typed[expression] = self._checker.check(expression, wanted)
+        typed = self._typed[id(expression)] = self._checker.check(expression, wanted)
         if is_awaited(typed):
             raise MistakeError("an `async def` gives no value here; make it a plain `def`")
 
@@ -213,12 +222,32 @@ class Program:
                 )
                 self.assigned[statement] = typed
             case tree.Call():
-                self._typed[statement.call] = self._checker.infer(statement.call)
+                self._typed[id(statement.call)] = self._checker.infer(statement.call)
             case tree.Command():
                 for part in statement.parts:
                     self._check(part)
             case tree.Jump():
                 self._check(statement.target, str)
+
+    def _check_options(self) -> None:
+        for menu in (one for one in self.node_of if isinstance(one, Block) and one.kind == "menu"):
+            for option in menu.parts:
+                shown = option.line.expressions if option.line else []
+                with self._reporting(option.place):
+                    self._forbid_chance([*option.conditions, *shown])
+
+    def _forbid_chance(self, expressions: list[Expression]) -> None:
+        """A menu is worked out again whenever it is shown, so it would never stand still."""
+        waiting, formulas = list(expressions), dict(self._checker.formulas)
+        while waiting:
+            for part in waiting.pop().walk():
+                if part.kind == "variable" and part.value in formulas:
+                    waiting.append(formulas.pop(part.value))
+                elif part.kind == "call" and part.value in CHANCES:
+                    raise MistakeError(
+                        f"an option cannot use `{part.value}`; "
+                        "`<<set>>` a variable to it before the menu, and use that"
+                    )
 
     def _expressions(self) -> Iterator[tuple[Expression, Place]]:
         """Every part of every expression."""
@@ -277,7 +306,14 @@ class Program:
             _variables.declare(visits_of(name), int, 0)
 
     def _is_harmless(self, expressions: list[Expression]) -> bool:
-        return all(one in self._typed and self._typed[one].is_harmless for one in expressions)
+        """A variable that a line shows twice is checked once."""
+        return all(
+            typed.is_harmless if (typed := self._typed.get(id(one))) else self._is_stored(one)
+            for one in expressions
+        )
+
+    def _is_stored(self, expression: Expression) -> bool:
+        return expression.kind == "variable" and expression.value not in self._checker.formulas
 
     def _is_mere_line(self, line: Line | None) -> bool:
         """A selector may have no text for its value, which is an error."""
@@ -303,51 +339,26 @@ class Program:
                 )
             after = statement
 
-    def _give_keys(self, node: Node) -> None:
-        """A block is known by its first line and its last, so that either may be edited."""
-
-        def keys_of(branch: Branch, kind: str, name: str) -> tuple[str, ...]:
-            inner = [branch.line] if branch.line else [line for line, _ in tree.lines(branch.body)]
-            ends = [line.key for line in inner[:1] + inner[-1:]] or [name]
-            return tuple(dict.fromkeys(f"{PREFIX}{kind}:{key}" for key in ends))
-
-        own = f"{node.title}:{self.nodes[node.title].index(node)}"
-        node.keys = (
-            (f"{PREFIX}node:{node.names[1]}",)
-            if len(node.names) > 1
-            else keys_of(node, "node", own)
-        )
-        waiting, count, menus = [(node.body, 0)], 0, 0
-        while waiting:
-            body, depth = waiting.pop()
-            for block in (one for one in body if isinstance(one, Block)):
-                if block.kind == "menu":
-                    menus += 1
-                    block.key = f"{PREFIX}menu:{own}:{menus}"
-                for branch in block.parts:
-                    count += branch.is_once and not branch.line
-                    # Blocks inside one another may have the same lines at their ends.
-                    kind = "line" if branch.line else f"once{depth}"
-                    branch.keys = keys_of(branch, kind, f"{own}:{count}")
-                    waiting.append((branch.body, depth + (branch.is_once and not branch.line)))
-
-    def _check_names(self) -> None:
+    def _check_names(self, cast: Collection[str], items: Collection[str]) -> None:
         """As in a script, such a slip is an error to `check`, and in play once it is reached."""
         mistakes = self.reading.mistakes
         for statement in self.node_of:
             with self._reporting(statement.place, mistakes):
                 if isinstance(statement, tree.Jump) and statement.target.kind == "constant":
-                    self.find(statement.target.value)
+                    self.find(str(statement.target.value))
                 elif isinstance(statement, tree.Command):
                     start = statement.parts[0].value
                     if len(statement.parts) == 1:
-                        commands.bound(start)
+                        for given in commands.bound(start)[1]:
+                            if isinstance(given, Actor) and given is not player:
+                                _require("actor", given.name, cast, "cast.toml")
                     elif len(start.split()) > 1 or (start.strip() and start[-1].isspace()):
                         commands.find(start.split()[0])
         for part, place in self._expressions():
-            is_about_node = part.value in ("visited", "visited_count", "has_any_content")
-            if part.kind == "call" and is_about_node and part.parts:
-                name = part.parts[0]
-                if name.kind == "constant" and name.value not in self._visitable:
-                    with self._reporting(place, mistakes):
+            name = part.parts[0] if part.kind == "call" and part.parts else None
+            if name and name.kind == "constant" and part.value not in declared.commands:
+                with self._reporting(place, mistakes):
+                    if part.value in ("visited", "visited_count", "has_any_content"):
                         self.find(str(name.value))
+                    elif part.value == "has_item":
+                        _require("item", str(name.value), items, "items.toml")

@@ -24,7 +24,8 @@ from .._steps import HELD, simple
 from .._symbols import known, shown
 from . import commands, tree
 from .checking import stored_name
-from .program import PREFIX, Program
+from .keys import PREFIX, DetourName, detour_names, find_detour
+from .program import Program
 from .tree import Block, Branch, Expression, Line, MistakeError, Node, Place, Statement
 from .values import plain, text_of
 
@@ -142,7 +143,6 @@ class _Run:
     async def play(self, statement: Statement | None) -> Block | None:
         """Goes on to the next menu that has options, or to the end."""
         while True:
-            _fuel.take()
             if statement is None:
                 self._leave_node()
                 if not self.detours:
@@ -157,6 +157,7 @@ class _Run:
                 statement = statement.following
             else:
                 with _at(statement.place):
+                    _fuel.take()
                     statement = await self._carry_out(statement)
 
     def _has_options(self, menu: Block) -> bool:
@@ -244,17 +245,10 @@ class Conversations:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        # Each detour by its node, its target, and how many like it come before.
-        self._detours: dict[tuple[object, ...], Statement] = {}
-        for statement, node in program.node_of.items():
+        self._detour_names = detour_names(program.reading.nodes)
+        for statement in program.node_of:
             if isinstance(statement, Block) and statement.kind == "menu":
                 self._declare(statement)
-            elif isinstance(statement, tree.Jump) and statement.is_detour:
-                name: tuple[object, ...] = (node.title, str(statement.target.value or ""), 0)
-                while name in self._detours:
-                    name = (*name[:2], int(str(name[2])) + 1)
-                self._detours[name] = statement
-        self._detour_names = {detour: name for name, detour in self._detours.items()}
 
         key, source = f"{LOST_MENU}:again", {"file": "dialogs", "line": 1}
         declared.menus[LOST_MENU] = [
@@ -313,8 +307,8 @@ class Conversations:
         run = _Run(self._program)
         try:
             rest = json.loads(call("take_conversation"))
-            names = map(tuple, rest["detours"][:MOST_DETOURS])
-            run.detours = [self._detours[name] for name in names if name in self._detours]
+            names = (DetourName(*name) for name in rest["detours"][:MOST_DETOURS])
+            run.detours = [one for name in names if (one := find_detour(self._detour_names, name))]
             title, waiting = str(rest["node"]), rest["waiting"]
             _continuations.recall_subject(waiting)
         except (ValueError, TypeError, LookupError, RecursionError):

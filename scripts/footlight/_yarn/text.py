@@ -55,6 +55,8 @@ def _read_ending(row: str, at: int, line: Line) -> None:
     """Its condition, its tags and its comment."""
     while (rest := row[at:].strip()) and not rest.startswith("//"):
         if tag := _TAG.match(row, at):
+            if tag[1].startswith("line:") and line.tag("line") is not None:
+                raise MistakeError("this line has two ids; take one away")
             line.tags.append(tag[1])
             at = tag.end()
         elif rest.startswith("<<") and line.condition is None and not line.is_once:
@@ -92,9 +94,11 @@ def _selector(marker: re.Match[str], line: Line) -> tuple[Selector, dict[str, st
         expression = line.expressions[index]
     else:
         expression = Expression("constant", int(value) if value.isdecimal() else value)
-    texts = {
-        key: re.sub(r"(?<!\\)%", value, text).replace("\\%", "%") for key, text in texts.items()
-    }
+    for key, text in texts.items():
+        pieces = _pieces(re.sub(r"(?<!\\)%", value, text).replace("\\%", "%"), line)
+        if not all(isinstance(piece, str) for piece in pieces):
+            raise MistakeError(f"a `[{kind}]` cannot hold another; put them side by side")
+        texts[key] = "".join(map(str, pieces))
     return Selector(kind, expression, tuple(texts)), texts
 
 
@@ -128,8 +132,9 @@ def _pieces(text: str, line: Line) -> list[str | tuple[Selector, dict[str, str]]
 
 def _placeholder(expression: Expression, text: str, values: dict[str, Expression]) -> str:
     """A translator sees `{coins}` for `{$Story.coins}`."""
-    if known := next((name for name, other in values.items() if other == expression), None):
-        return known
+    for name, other in values.items():
+        if other is expression or (other.kind == "variable" and other == expression):
+            return name
     stem = expression.value.rpartition(".")[2] if expression.kind == "variable" else "value"
     stem = stem if stem.replace("_", "").isalnum() and stem != "count" else "value"
     names = itertools.chain([stem], (f"{stem}{number}" for number in itertools.count(2)))

@@ -99,6 +99,7 @@ HARMLESS: dict[str, Function] = {
     "min": (min, [float] * 2, float),
     "max": (max, [float] * 2, float),
 }
+CHANCES = "dice", "random", "random_range", "random_range_float"
 FUNCTIONS: dict[str, Function] = {
     **HARMLESS,
     "number": (_number, [None], float),

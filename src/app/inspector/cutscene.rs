@@ -253,8 +253,12 @@ impl CutsceneEditor {
                     .into(),
             );
         };
+        let locale = &open.stock.content.locale;
+        let spent = locale.voices.keys().chain(locale.translations.entries.keys());
         if session
-            .edit(open.file, |file| edits::add_line(file, open.cutscene, open.id, code, index))
+            .edit(open.file, |file| {
+                edits::add_line(file, open.cutscene, (open.id, code), index, spent)
+            })
             .is_some()
         {
             let start = lines[..index].last().map_or(open.cutscene.lead, |line| line.span.end);

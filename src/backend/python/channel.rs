@@ -111,6 +111,7 @@ pub fn load_order(content: &Content, root: &str, roots: &[String]) -> String {
         "places": places,
         "dialogs": content.dialogs,
         "cast": content.cast_names(),
+        "items": Vec::from_iter(content.items.keys()),
     });
     order.to_string()
 }

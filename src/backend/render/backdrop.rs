@@ -25,8 +25,10 @@ use crate::geometry::{Triangle, bounds};
 
 /// Pixels.
 const TILE: f32 = 128.0;
+/// For each quality, the most rows that shadows are cast on.
+const SHADOW_ROWS: [f32; 3] = [540.0, 1080.0, f32::MAX];
 
-/// Its textures have the size of the plate, as far as the adapter allows.
+/// Its textures have the size of the plate, as far as the quality and the adapter allow.
 pub struct Backdrop {
     pub view: ShotView,
     pub lighting: Lighting,
@@ -73,10 +75,10 @@ impl Backdrop {
         let hiding = of(|solid| solid.hides_actors);
         let triangles: Vec<_> =
             hiding.clone().chain(of(|solid| solid.is_seen && !solid.hides_actors)).collect();
-        let (size, bounds) = (
-            gpu.fit(view.camera.plate.as_uvec2()),
-            bounds(of(|_| true).flatten()).unwrap_or_default(),
-        );
+        let (plate, bounds) =
+            (view.camera.plate, bounds(of(|_| true).flatten()).unwrap_or_default());
+        let rows = if view.background.is_some() { view.quality.pick(SHADOW_ROWS) } else { plate.y };
+        let size = gpu.fit((plate * (rows / plate.y).min(1.0)).round().as_uvec2().max(UVec2::ONE));
         let lighting = Lighting::new(view, ambient);
         let (uniform, caster) =
             (WorldUniform::new(view, &lighting), SetCaster::new(&lighting.key().blockers));
@@ -117,6 +119,11 @@ impl Backdrop {
 
     pub fn plate(&self) -> Rect {
         Rect::sized(self.view.camera.plate)
+    }
+
+    /// The plate's pixels to each of its textures'.
+    pub fn grain(&self) -> f32 {
+        (self.view.camera.plate / self.depth.size.as_vec2()).max_element()
     }
 
     /// A rectangle round the tiles under an area that are not drawn. They count as drawn from now

@@ -22,6 +22,8 @@ use crate::geometry::rect::Rect;
 const AMBIENT_REACH: [f32; 3] = [0.0, 2.6, 3.4];
 /// The share of that beyond which what is left of it fades below a level of the picture.
 const NOTICED: f32 = 0.94;
+/// For each quality, how far its surface may stray from the model's, in the canvas's pixels.
+const SURFACE_TOLERANCE: [f32; 3] = [1.2, 0.6, 0.2];
 /// The shares of its height at which its ambient light is taken.
 const HEIGHTS: [f32; 2] = [0.2, 0.8];
 
@@ -43,9 +45,10 @@ pub struct Figure<'a> {
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(gpu: &Gpu, backdrop: &Backdrop, model: &'a PosedModel) -> Self {
+    /// `pixel` is the size on the plate of one of the canvas's.
+    pub fn new(gpu: &Gpu, backdrop: &Backdrop, model: &'a PosedModel, pixel: f32) -> Self {
         let (view, lighting) = (&backdrop.view, &backdrop.lighting);
-        let posed = Posed::new(model, view.camera.eye());
+        let posed = Posed::new(model, &view.camera, pixel * view.quality.pick(SURFACE_TOLERANCE));
         let shadow = Shadow::new(gpu, backdrop, &posed);
         let light_view = |(index, light): (usize, &ShotLight)| {
             let beam =

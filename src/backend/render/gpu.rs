@@ -25,6 +25,7 @@ pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
+    pub kind: wgpu::DeviceType,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// The layouts of nearly all bind groups: one uniform, or a texture and a sampler.
@@ -47,6 +48,7 @@ impl Gpu {
     pub(super) async fn on(adapter: wgpu::Adapter, largest_texture: u32) -> Result<Self, String> {
         let mut limits = adapter.limits();
         limits.max_texture_dimension_2d = limits.max_texture_dimension_2d.min(largest_texture);
+        let kind = adapter.get_info().device_type;
         let wanted = wgpu::DeviceDescriptor {
             label: Some("footlight"),
             required_limits: limits,
@@ -90,12 +92,18 @@ impl Gpu {
                 label: Some("crisp"),
                 ..Default::default()
             }),
+            kind,
             adapter,
             device,
             queue,
             failure,
             is_lost,
         })
+    }
+
+    /// Whether it draws with the processor.
+    pub fn is_software(&self) -> bool {
+        self.kind == wgpu::DeviceType::Cpu
     }
 
     /// Whether the system has taken the device away, so that a new one may work.

@@ -12,12 +12,12 @@ use super::backdrop::Backdrop;
 use super::bindings::{COMPARER, DEPTHS, FLOATS, UNIFORM};
 use super::figure::Figure;
 use super::gpu::{Gpu, GpuTexture};
-use super::light_view::{MapUniform, SIDES};
+use super::light_view::{MapUniform, SIDES, map_tolerance};
 use super::lighting::MOST_MAPPED;
 use super::meshes::{ATTRIBUTES, Meshes};
 use super::pipeline::{PipelineSpec, Pipelines, depth_pass, depth_test, shader};
-use super::posing::Posed;
 use super::set::{POSITIONS, draw_triangles};
+use crate::geometry::silhouette::Caster;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -116,12 +116,9 @@ impl LightMapPass {
             if light == 0 {
                 figure.shadow.mesh.draw_near_cap(&mut pass);
             } else {
-                draw_facing(
-                    gpu,
-                    &mut pass,
-                    &figure.posed,
-                    backdrop.lighting.lights[light].light.source(),
-                );
+                let source = backdrop.lighting.lights[light].light.source();
+                let metres = map_tolerance(&figure.posed, backdrop.view.quality);
+                draw_facing(gpu, &mut pass, &figure.posed.outlines(metres), source);
             }
             self.draw_lace(gpu, &mut pass, meshes, figure);
         }
@@ -175,14 +172,17 @@ pub fn draw_indexed(gpu: &Gpu, pass: &mut wgpu::RenderPass, triangles: &[[u32; 3
     pass.draw_indexed(0..3 * triangles.len() as u32, 0, 0..1);
 }
 
-fn draw_facing(gpu: &Gpu, pass: &mut wgpu::RenderPass, posed: &Posed, source: Vec4) {
+fn draw_facing(
+    gpu: &Gpu,
+    pass: &mut wgpu::RenderPass,
+    outlines: &[(&Caster, Vec<Vec3>)],
+    source: Vec4,
+) {
     let (mut positions, mut triangles) = (Vec::<Vec3>::new(), Vec::new());
-    for part in &posed.parts {
+    for (caster, points) in outlines {
         let first = positions.len() as u32;
-        triangles.extend(
-            part.part.caster.facing(&part.welded, source).map(|it| it.map(|index| first + index)),
-        );
-        positions.extend(&part.welded);
+        triangles.extend(caster.facing(points, source).map(|it| it.map(|index| first + index)));
+        positions.extend(points);
     }
     pass.set_vertex_buffer(
         0,

@@ -11,6 +11,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use super::backdrop::Backdrop;
 use super::lighting::ShotLight;
 use super::posing::Posed;
+use crate::frame::Quality;
 use crate::geometry::Triangle;
 use crate::geometry::beam::Beam;
 use crate::geometry::camera::looking_at;
@@ -22,6 +23,12 @@ const MARGIN: f32 = 4.0;
 /// Metres behind a figure at which its penumbra stops growing, and the most that its radius may be.
 const PENUMBRA_REACH: f32 = 2.5;
 const WIDEST_PENUMBRA: f32 = 0.6;
+
+/// The metres by which a figure may stray in its maps: under a texel, and so less than the shader
+/// lifts a surface by.
+pub fn map_tolerance(posed: &Posed, quality: Quality) -> f32 {
+    posed.radius / quality.pick(SIDES) as f32
+}
 
 /// One light's view of one figure.
 pub struct LightView {

@@ -31,8 +31,12 @@ mod particles;
 mod patches;
 mod penumbrae;
 mod pipeline;
+#[cfg(not(web))]
+mod pixels;
 mod posing;
 mod present;
+#[cfg(feature = "bench")]
+pub mod profile;
 mod readback;
 mod relight;
 mod room;
@@ -66,6 +70,8 @@ use self::gpu::{COLOR, copy};
 use self::matte::MattePass;
 use self::particles::ParticlePass;
 use self::patches::CanvasGrid;
+#[cfg(not(web))]
+pub use self::pixels::WindowPixels;
 pub use self::present::PresentPass;
 pub use self::readback::Readback;
 use self::scene::SceneRenderer;
@@ -83,6 +89,8 @@ pub struct Renderer {
     canvas: SpriteTexture,
     /// What the canvas shows.
     drawn: Option<Frame>,
+    /// Whether the last frame drew any again.
+    has_drawn_actors: bool,
     /// Where it has changed since it was presented, in its own pixels.
     unpresented: Vec<Rect>,
     /// The picture that a cross-fade began with.
@@ -107,6 +115,7 @@ impl Renderer {
         let renderer = Self {
             canvas: canvas(&gpu, gpu.fit_evenly(size)),
             drawn: None,
+            has_drawn_actors: false,
             unpresented: Vec::new(),
             outgoing: None,
             sheets: TextureCache::new(pictures),
@@ -151,6 +160,15 @@ impl Renderer {
     /// on.
     pub fn is_ready_for(&mut self, frame: &Frame) -> bool {
         self.sheets.has_shot(frame)
+    }
+
+    /// What the canvas shows.
+    pub fn drawn(&self) -> Option<&Frame> {
+        self.drawn.as_ref()
+    }
+
+    pub fn has_drawn_actors(&self) -> bool {
+        self.has_drawn_actors
     }
 
     /// Whether the canvas shows a frame's shot.
@@ -214,6 +232,8 @@ impl Renderer {
             self.outgoing = Some((old.clone(), kept));
         }
         self.update(&mut commands, frame);
+        #[cfg(feature = "bench")]
+        commands.iter_mut().for_each(|encoder| profile::next(encoder, None));
         self.sheets.end_frame(&self.gpu, commands.is_some());
         commands
     }
@@ -221,24 +241,23 @@ impl Renderer {
     /// Draws what has changed, and begins the commands if anything has.
     fn update(&mut self, commands: &mut Option<wgpu::CommandEncoder>, frame: Frame) {
         let screen = Rect::sized(frame.size.as_vec2());
-        let (mut damage, have_actors_changed) = match self.drawn.take() {
-            Some(before) => self.damage(&before, &frame),
-            None => (vec![screen], true),
-        };
+        let before = self.drawn.take();
+        let found = before.as_ref().and_then(|before| Some((before, self.damage(before, &frame)?)));
+        let (before, damage) = found.unzip();
+        let mut damage = damage.unwrap_or_else(|| vec![screen]);
+        let have_actors_changed = before.is_none_or(|before| before.actors() != frame.actors());
+        self.has_drawn_actors =
+            have_actors_changed && frame.actors().is_some_and(|it| !it.figures.is_empty());
         if have_actors_changed || !damage.is_empty() {
             let (gpu, scale) = (&self.gpu, self.canvas.texture.size.as_vec2() / screen.size());
             let encoder = commands.get_or_insert_with(|| gpu.encoder("frame"));
             if let Some((view, framing)) = frame.shot() {
                 self.scene.show(gpu, encoder, &mut self.sheets, view, frame.lamp_levels());
                 if have_actors_changed {
-                    damage.extend(self.scene.figure_areas().map(|area| framing.rect(area)));
-                    self.scene.draw_actors(
-                        gpu,
-                        encoder,
-                        &frame,
-                        CanvasGrid { framing, screen: screen.size(), scale },
-                    );
-                    damage.extend(self.scene.figure_areas().map(|area| framing.rect(area)));
+                    let grid = CanvasGrid { framing, screen: screen.size(), scale };
+                    let drawn = before.and_then(Frame::actors);
+                    let changed = self.scene.draw_actors(gpu, encoder, &frame, drawn, grid);
+                    damage.extend(changed.into_iter().map(|area| framing.rect(area)));
                 }
                 if frame.particles().next().is_some() {
                     self.scene.prepare_particles(gpu, encoder);
@@ -258,12 +277,12 @@ impl Renderer {
         self.drawn = Some(frame);
     }
 
-    /// The parts of the screen that differ between two frames, and whether the actors have to be
-    /// drawn again. Where those are is known only once they have been.
-    fn damage(&self, before: &Frame, after: &Frame) -> (Vec<Rect>, bool) {
+    /// The parts of the screen that differ between two frames, but for where the actors are, which is
+    /// known only once they are drawn. None if nothing of the first frame can be kept.
+    fn damage(&self, before: &Frame, after: &Frame) -> Option<Vec<Rect>> {
         let screen = Rect::sized(after.size.as_vec2());
         let video = |sprite: &Sprite| self.sheets.video(sprite);
-        let (mut areas, mut have_actors_changed) = (Vec::new(), false);
+        let mut areas = Vec::new();
         for drawing in after.changes_since(before) {
             match drawing {
                 Drawing::Sprite(sprite) => {
@@ -274,10 +293,8 @@ impl Renderer {
                 }
                 Drawing::Lamps(_) => areas.extend(after.relit_since(before)),
                 Drawing::Notebook(_) | Drawing::Outgoing(..) => areas.push(screen),
-                Drawing::Actors(_) if !after.shows_geometry() => have_actors_changed = true,
-                Drawing::Shot(..) | Drawing::Geometry | Drawing::Actors(_) => {
-                    return (vec![screen], true);
-                }
+                Drawing::Actors(_) if !after.shows_geometry() => {}
+                Drawing::Shot(..) | Drawing::Geometry | Drawing::Actors(_) => return None,
             }
         }
         for (_, place, is_new) in after.sprites(..).filter_map(video) {
@@ -285,7 +302,7 @@ impl Renderer {
                 areas.push(place);
             }
         }
-        (areas, have_actors_changed)
+        Some(areas)
     }
 
     /// Letterboxes the canvas into a window's texture. `pass` must be the same each time.

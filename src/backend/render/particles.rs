@@ -59,7 +59,7 @@ impl ParticlePass {
         };
         let (behind, before): (Vec<_>, Vec<_>) = frame.particles().partition(is_behind);
         let instance =
-            |&&Particle { ends: [a, b], radius, depth, softness, shape, color }: &&Particle| {
+            |&&Particle { ends: [a, b], radius, depth, softness, shape, color, .. }: &&Particle| {
                 [Vec4::new(a.x, a.y, b.x, b.y), Vec4::new(radius, depth, softness, shape), color]
             };
         let instances: Vec<_> = behind.iter().chain(&before).map(instance).collect();

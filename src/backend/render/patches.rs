@@ -11,7 +11,7 @@ use super::backdrop::Backdrop;
 use super::figure::Figure;
 use super::gpu::{COLOR, DEPTH, Gpu, GpuTexture};
 use super::sprites::{Softening, SpriteTexture};
-use crate::frame::{Framing, Quality};
+use crate::frame::{ActorsView, Framing, Quality};
 use crate::geometry::rect::Rect;
 
 pub const SAMPLES: u32 = 4;
@@ -44,6 +44,12 @@ pub struct PatchPlan {
     /// The number of the mirror that they are seen in, and its `reflection`.
     pub mirror: Option<(usize, Mat4)>,
     pub softening: Option<Softening>,
+}
+
+impl PatchPlan {
+    pub fn shows_the_same_as(&self, other: &Self) -> bool {
+        (&self.members, self.mirror) == (&other.members, other.mirror)
+    }
 }
 
 pub struct Patch {
@@ -167,10 +173,10 @@ impl SparePatches {
         gpu: &Gpu,
         mut plan: PatchPlan,
         grid: CanvasGrid,
-        is_rough: bool,
+        &ActorsView { is_rough, resolution, .. }: &ActorsView,
     ) -> Patch {
         let blur = plan.softening.as_ref().map_or(0.0, |it| it.blur * grid.scale.x);
-        let scale = grid.scale / (blur / BLURS[1]).max(1.0);
+        let scale = grid.scale / (blur / BLURS[1]).max(resolution.recip());
         let origin = if grid.framing.zoom == 1.0 { grid.framing.scroll } else { Vec2::ZERO };
         let pixels = plan.area.moved(-origin).scaled(scale).grown(0.0);
         // Sides come in four steps to a doubling, so that a walking actor can use the same few

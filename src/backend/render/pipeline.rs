@@ -205,6 +205,8 @@ pub fn depth_pass<'e>(
     depth: &GpuTexture,
     clears: bool,
 ) -> wgpu::RenderPass<'e> {
+    #[cfg(feature = "bench")]
+    super::profile::next(encoder, Some(label));
     let depth_ops = Some(operations(clears.then_some(0.0), wgpu::StoreOp::Store));
     let stencil_ops = (depth.raw.format() == DEPTH)
         .then(|| operations(clears.then_some(0), wgpu::StoreOp::Store));
@@ -249,6 +251,8 @@ impl<'a> Targets<'a> {
         encoder: &'e mut wgpu::CommandEncoder,
         label: &str,
     ) -> wgpu::RenderPass<'e> {
+        #[cfg(feature = "bench")]
+        super::profile::next(encoder, Some(label));
         let store =
             if self.resolve.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let resolve_target = self.resolve.map(|texture| &texture.view);

@@ -7,6 +7,8 @@ use crate::content::model::MeshPart;
 use crate::frame::PosedModel;
 use crate::geometry::beam::Beam;
 use crate::geometry::bounds;
+use crate::geometry::camera::Camera;
+use crate::geometry::silhouette::Caster;
 use crate::platform::jobs;
 
 /// Triangles.
@@ -31,6 +33,8 @@ pub struct PosedPart<'a> {
     pub welded: Vec<Vec3>,
     /// Whether its pose turns it inside out.
     pub is_mirrored: bool,
+    /// Those of the form that is drawn.
+    indices: &'a [u32],
     /// What `seen_from` gives for the camera.
     pub seen: Vec<[u32; 3]>,
 }
@@ -47,8 +51,7 @@ impl PosedPart<'_> {
             let facing = (b - a).cross(c - a).dot(Vec3A::from_vec4(eye) - a * eye.w);
             !self.material.is_one_sided || (facing < 0.0) == self.is_mirrored
         };
-        let mut seen: Vec<_> =
-            self.part.indices.as_chunks().0.iter().filter(is_seen).copied().collect();
+        let mut seen: Vec<_> = self.indices.as_chunks().0.iter().filter(is_seen).copied().collect();
         if self.material.is_blended() {
             let middle = |triangle: &[u32; 3]| {
                 Vec3::from(corners(triangle).into_iter().sum::<Vec3A>() / 3.0)
@@ -65,33 +68,38 @@ pub fn nearness(eye: Vec4, point: Vec3) -> f32 {
 }
 
 impl<'a> Posed<'a> {
-    /// `eye` is as a camera gives it.
-    pub fn new(figure: &'a PosedModel, eye: Vec4) -> Self {
+    /// Its surface may stray by `tolerance` of the plate's pixels.
+    pub fn new(figure: &'a PosedModel, camera: &Camera, tolerance: f32) -> Self {
         let pose = |(index, part): (usize, &'a MeshPart)| {
             let surface = part.posed(&figure.palette, &figure.weights);
             let welded = part.welded.iter().map(|&vertex| surface[vertex as usize][0]).collect();
             let is_mirrored =
                 figure.palette[part.vertices[0].bindings[0] as usize].determinant() < 0.0;
             let material = &figure.model.materials[part.material];
-            let posed =
-                PosedPart { index, part, material, surface, welded, is_mirrored, seen: Vec::new() };
-            PosedPart { seen: posed.seen_from(eye), ..posed }
+            let (indices, seen) = (&part.indices, Vec::new());
+            PosedPart { index, part, material, surface, welded, is_mirrored, indices, seen }
         };
         let shown = figure.model.parts.iter().enumerate().filter(|(index, _)| figure.shown[*index]);
-        let posed = Self {
-            figure,
-            parts: shown.map(pose).collect(),
-            bounds: Default::default(),
-            center: Vec3::ZERO,
-            radius: 0.0,
-        };
-        let [low, high] = bounds(posed.points()).unwrap_or_default();
-        Self {
-            bounds: [low, high],
-            center: low.midpoint(high),
-            radius: (low.distance(high) / 2.0).max(0.01),
-            ..posed
+        let mut parts: Vec<_> = shown.map(pose).collect();
+        let points = parts.iter().flat_map(|part| part.welded.iter().copied());
+        let [low, high] = bounds(points).unwrap_or_default();
+        let (center, radius) = (low.midpoint(high), (low.distance(high) / 2.0).max(0.01));
+        let metres =
+            tolerance * camera.pixel_size((camera.depth_of(center) - radius / 2.0).max(0.0));
+        for posed in &mut parts {
+            posed.indices = posed.part.surface_within(metres, &figure.palette);
+            posed.seen = posed.seen_from(camera.eye());
         }
+        Self { figure, parts, bounds: [low, high], center, radius }
+    }
+
+    /// For each part, a caster that strays by no more than some metres, and its positions.
+    pub fn outlines(&self, metres: f32) -> Vec<(&'a Caster, Vec<Vec3>)> {
+        let outline = |posed: &PosedPart<'a>| {
+            let (vertices, caster) = posed.part.outline_within(metres, &self.figure.palette);
+            (caster, vertices.iter().map(|&vertex| posed.surface[vertex as usize][0]).collect())
+        };
+        self.parts.iter().map(outline).collect()
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {

@@ -62,7 +62,7 @@ impl PresentPass {
     /// rasteriser does best to scale only what has changed, into a texture of its own, and copy
     /// that.
     pub fn usage(gpu: &Gpu) -> wgpu::TextureUsages {
-        let is_software = !cfg!(web) && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let is_software = !cfg!(web) && gpu.is_software();
         let copy =
             if is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
         wgpu::TextureUsages::RENDER_ATTACHMENT | copy
@@ -78,27 +78,13 @@ impl PresentPass {
     ) {
         let (size, mut encoder) =
             (UVec2::new(target.width(), target.height()), gpu.encoder("present"));
-        let kept = self.kept.take().filter(|kept| kept.size == size);
-        let takes_copies = target.usage().contains(wgpu::TextureUsages::COPY_DST);
-        if takes_copies
-            && self.room.is_none()
-            && (size, self.format) == (canvas.texture.size, COLOR)
-        {
+        if target.usage().contains(wgpu::TextureUsages::COPY_DST) {
+            let (picture, _) = self.fitted(gpu, &mut encoder, canvas, damage, size);
             encoder.copy_texture_to_texture(
-                canvas.texture.raw.as_image_copy(),
+                picture.raw.as_image_copy(),
                 target.as_image_copy(),
                 target.size(),
             );
-        } else if takes_copies {
-            let damage = kept.is_some().then_some(damage);
-            let kept = kept.unwrap_or_else(|| gpu.target("kept picture", size, self.format, 1));
-            self.scale(&mut encoder, canvas, damage, &kept.view, size);
-            encoder.copy_texture_to_texture(
-                kept.raw.as_image_copy(),
-                target.as_image_copy(),
-                target.size(),
-            );
-            self.kept = Some(kept);
         } else {
             let plain =
                 wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
@@ -107,7 +93,31 @@ impl PresentPass {
         gpu.queue.submit([encoder.finish()]);
     }
 
-    /// Without `damage` it draws the whole target.
+    /// A texture that has the picture at some size, and the parts of it that `damage` has changed.
+    pub(super) fn fitted(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        canvas: &SpriteTexture,
+        damage: &[Rect],
+        size: UVec2,
+    ) -> (GpuTexture, Vec<Rect>) {
+        let (kept, all) = (self.kept.take(), Rect::sized(size.as_vec2()));
+        if self.room.is_none() && (size, self.format) == (canvas.texture.size, COLOR) {
+            let changed = damage.iter().filter_map(|area| area.grown(0.0).intersection(all));
+            return (
+                canvas.texture.clone(),
+                if kept.is_some() { vec![all] } else { changed.collect() },
+            );
+        }
+        let kept = kept.filter(|kept| kept.size == size);
+        let damage = kept.is_some().then_some(damage);
+        let kept = kept.unwrap_or_else(|| gpu.target("kept picture", size, self.format, 1));
+        let changed = self.scale(encoder, canvas, damage, &kept.view, size);
+        (self.kept.insert(kept).clone(), if damage.is_some() { changed } else { vec![all] })
+    }
+
+    /// Gives the parts that it has drawn. Without `damage` it draws the whole target.
     pub(super) fn scale(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -115,7 +125,7 @@ impl PresentPass {
         damage: Option<&[Rect]>,
         target: &wgpu::TextureView,
         size: UVec2,
-    ) {
+    ) -> Vec<Rect> {
         let whole = Rect::sized(canvas.texture.size.as_vec2());
         let all = Rect::sized(size.as_vec2());
         let room = self
@@ -134,12 +144,15 @@ impl PresentPass {
         });
         pass.set_bind_group(0, canvas.group(place.corners()), &[]);
         let scale = place.size() / whole.size();
-        for area in damage.unwrap_or(&[whole]) {
+        let draw = |area: &Rect| {
             // A filter reaches a pixel further, on whichever side has the larger pixels.
             let area = Rect::at(place.min + area.min * scale, area.size() * scale)
                 .grown(scale.max_element() + 1.0);
-            scissor(&mut pass, area.intersection(place).unwrap_or(place));
+            let area = area.intersection(place).unwrap_or(place);
+            scissor(&mut pass, area);
             pass.draw(0..3, 0..1);
-        }
+            area
+        };
+        damage.unwrap_or(&[whole]).iter().map(draw).collect()
     }
 }

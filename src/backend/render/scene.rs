@@ -1,16 +1,17 @@
 //! Draws all of a frame that is in the world, into textures that the canvas is then made from.
 
 use std::cell::OnceCell;
+use std::mem::take;
 
 use super::actors::{ActorContext, ActorPass};
 use super::ambient::Ambient;
 use super::backdrop::Backdrop;
 use super::figure::Figure;
 use super::gpu::{Gpu, GpuTexture};
-use super::light_map::LightMapPass;
+use super::light_map::{FigureMaps, LightMapPass};
 use super::measure::MeasurePass;
 use super::meshes::Meshes;
-use super::patches::{self, CanvasGrid, Patch, SparePatches};
+use super::patches::{self, CanvasGrid, Patch, PatchPlan, SparePatches};
 use super::penumbrae::{PenumbraPass, glow_area};
 use super::posing::pose_all;
 use super::relight::{RelightPass, Relit};
@@ -46,6 +47,9 @@ pub struct SceneRenderer {
     pub shot: Option<KeptShot>,
     pub patches: Vec<Patch>,
     spare: SparePatches,
+    /// The parts of the plate that each figure darkens, and that the carried lights brighten.
+    shaded: Vec<Vec<Rect>>,
+    lit: Vec<Rect>,
     pub shadows: ShadowPass,
     set: SetPass,
     light_maps: LightMapPass,
@@ -63,6 +67,8 @@ impl SceneRenderer {
             shot: None,
             patches: Vec::new(),
             spare: SparePatches::default(),
+            shaded: Vec::new(),
+            lit: Vec::new(),
             shadows: ShadowPass::new(gpu),
             set: SetPass::new(gpu),
             light_maps: LightMapPass::new(gpu),
@@ -72,11 +78,6 @@ impl SceneRenderer {
             measure: OnceCell::new(),
             penumbrae: OnceCell::new(),
         }
-    }
-
-    /// The parts of the plate that actors, their shadows and their lights are in.
-    pub fn figure_areas(&self) -> impl Iterator<Item = Rect> {
-        self.patches.iter().map(|patch| patch.plan.area).chain(self.shadows.areas())
     }
 
     /// Makes what is kept of a view if it is new, and mixes its lamps.
@@ -162,107 +163,147 @@ impl SceneRenderer {
         }
     }
 
-    /// Replaces the patches and the shadows, in the view that was last shown.
+    /// Replaces the patches and the shadows, in the view that was last shown. `drawn` is what they
+    /// are of now, if that was in the same view. Gives the parts of the plate that have changed.
     pub fn draw_actors(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
+        drawn: Option<&ActorsView>,
         grid: CanvasGrid,
-    ) {
-        let Some(KeptShot { backdrop, .. }) = &self.shot else { return };
+    ) -> Vec<Rect> {
+        let Some(KeptShot { backdrop, .. }) = &self.shot else { return Vec::new() };
         let nobody = ActorsView::default();
         let actors = frame.actors().unwrap_or(&nobody);
         self.meshes.load(gpu, actors.figures.iter().map(|figure| &figure.model.0));
-        let figures = pose_all(&actors.figures, |model| Figure::new(gpu, backdrop, model));
+        let pixel = (grid.scale.x * grid.framing.zoom * actors.resolution).recip();
+        let figures = pose_all(&actors.figures, |model| Figure::new(gpu, backdrop, model, pixel));
         let mut plans = patches::plan(backdrop, &figures, grid);
-        let glows: Vec<_> = actors
-            .glows
-            .iter()
-            .filter_map(|glow| Some((glow, glow_area(backdrop, glow)?)))
-            .collect();
-        let soft: Vec<_> = figures.iter().filter_map(|figure| figure.soft_area).collect();
-
         if backdrop.blockout.is_some()
             || frame.shows_geometry()
             || plans.iter().any(|plan| plan.mirror.is_some())
         {
             self.prepare_all(gpu, encoder);
         }
-        if !soft.is_empty() || !glows.is_empty() {
-            self.measure(gpu, encoder);
-        }
-        let Some(KeptShot { backdrop, surfaces, .. }) = &self.shot else { return };
-        let reach = |area: Rect| PenumbraPass::reach(backdrop, surfaces.as_ref()?, area);
-        let hard: Vec<_> = figures.iter().filter_map(|figure| figure.shadow.area).collect();
-        let soft: Vec<_> = soft.into_iter().filter_map(reach).collect();
-        let lit: Vec<_> = glows.iter().filter_map(|&(_, area)| reach(area)).collect();
-        let taps = if actors.is_rough { 1 } else { backdrop.view.quality.pick(SHARP_TAPS) };
-        self.shadows.plan([&hard, &soft, &lit], taps);
-        self.prepare(gpu, encoder, [&hard, &soft, &lit].into_iter().flatten().copied());
+        self.draw_masks(gpu, encoder, &mut plans, frame.shows_geometry());
 
-        let Some(KeptShot { backdrop, surfaces, revealed, .. }) = &mut self.shot else { return };
-        for plan in &mut plans {
-            if let Some(((number, _), softening)) = plan.mirror.zip(plan.softening.as_mut()) {
-                let mirror = &backdrop.mirrors[number];
-                let draw = || {
-                    SpriteTexture::new(
-                        gpu,
-                        self.set.mask_of(gpu, encoder, backdrop, &mirror.triangles),
-                    )
-                };
-                softening.mask = Some(mirror.mask.clone().unwrap_or_else(draw));
-                backdrop.mirrors[number].mask = softening.mask.clone();
-            }
-        }
-        if frame.shows_geometry() && revealed.is_none() {
-            *revealed = Some(SpriteTexture::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
+        let is_kept = kept_figures(actors, drawn);
+        let (shaded, lit) = (take(&mut self.shaded), take(&mut self.lit));
+        let maps = self.draw_shadows(gpu, encoder, &figures, actors);
+        let shaded = shaded.iter().enumerate().chain(self.shaded.iter().enumerate());
+        let moved = shaded.filter(|(figure, _)| is_kept.get(*figure) != Some(&true));
+        let mut changed: Vec<_> = moved.flat_map(|(_, areas)| areas).copied().collect();
+        if drawn.is_none_or(|drawn| drawn.glows != actors.glows) {
+            changed.extend(lit.iter().chain(&self.lit));
         }
 
-        let backdrop = &*backdrop;
-        self.shadows.cast(
-            encoder,
-            &self.set,
-            backdrop,
-            figures.iter().map(|figure| &figure.shadow),
-        );
-        let maps = self.light_maps.draw(gpu, encoder, (backdrop, &self.meshes), &figures);
-        if let Some(surfaces) = surfaces {
-            let pass = self.penumbrae.get_or_init(|| PenumbraPass::new(gpu));
-            if !soft.is_empty() {
-                pass.take(
-                    gpu,
-                    encoder,
-                    (&self.set, &self.light_maps),
-                    (backdrop, surfaces),
-                    figures.iter().zip(&maps),
-                );
-            }
-            if !glows.is_empty() {
-                pass.add(gpu, encoder, &self.set, (backdrop, surfaces), &glows);
-            }
-        }
-
+        let Some(KeptShot { backdrop, .. }) = &self.shot else { return changed };
         let light = |(figure, maps)| {
             let (surroundings, lights) = Surroundings::new(backdrop, figure, maps, &actors.glows);
             (figure, self.light_maps.group(gpu, &surroundings), lights)
         };
         let lit: Vec<_> = figures.iter().zip(&maps).map(light).collect();
-        let context = ActorContext {
-            gpu,
-            backdrop,
-            set: &self.set,
-            light_maps: &self.light_maps,
-            meshes: &self.meshes,
+        let (set, light_maps, meshes) = (&self.set, &self.light_maps, &self.meshes);
+        let context = ActorContext { gpu, backdrop, set, light_maps, meshes };
+        let mut old = take(&mut self.patches);
+        let mut reuse = |plan: &PatchPlan| {
+            let is_same = |patch: &Patch| patch.plan.shows_the_same_as(plan);
+            let is_still = plan.members.iter().all(|&member| is_kept[member]);
+            old.iter().position(is_same).filter(|_| is_still).map(|index| old.remove(index))
         };
-        self.spare.extend(self.patches.drain(..));
-        for plan in plans {
-            let patch = self.spare.take(gpu, plan, grid, actors.is_rough);
-            self.actors.draw(context, encoder, &patch, &lit);
-            self.patches.push(patch);
+        let kept: Vec<_> = plans.iter().map(&mut reuse).collect();
+        changed.extend(old.iter().map(|patch| patch.plan.area));
+        self.spare.extend(old.into_iter());
+        for (plan, kept) in plans.into_iter().zip(kept) {
+            self.patches.push(kept.unwrap_or_else(|| {
+                let patch = self.spare.take(gpu, plan, grid, actors);
+                self.actors.draw(context, encoder, &patch, &lit);
+                changed.push(patch.plan.area);
+                patch
+            }));
         }
         self.spare.trim();
         drop(lit);
         self.shadows.volumes = figures.into_iter().map(|figure| figure.shadow.volume).collect();
+        changed
     }
+
+    /// Those of the mirrors that are used, and for F3 the hidden geometry.
+    fn draw_masks(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        plans: &mut [PatchPlan],
+        shows_geometry: bool,
+    ) {
+        let Some(KeptShot { backdrop, revealed, .. }) = &mut self.shot else { return };
+        for plan in plans {
+            if let Some(((number, _), softening)) = plan.mirror.zip(plan.softening.as_mut()) {
+                let mirror = &backdrop.mirrors[number];
+                let draw = || {
+                    let mask = self.set.mask_of(gpu, encoder, backdrop, &mirror.triangles);
+                    SpriteTexture::new(gpu, mask)
+                };
+                softening.mask = Some(mirror.mask.clone().unwrap_or_else(draw));
+                backdrop.mirrors[number].mask = softening.mask.clone();
+            }
+        }
+        if shows_geometry && revealed.is_none() {
+            *revealed = Some(SpriteTexture::new(gpu, self.set.reveal(gpu, encoder, backdrop)));
+        }
+    }
+
+    /// All that the figures and their lights do to the set. Gives each figure's light maps.
+    fn draw_shadows(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        figures: &[Figure],
+        actors: &ActorsView,
+    ) -> Vec<FigureMaps> {
+        if !actors.glows.is_empty() || figures.iter().any(|figure| figure.soft_area.is_some()) {
+            self.measure(gpu, encoder);
+        }
+        let Some(KeptShot { backdrop, surfaces, .. }) = &self.shot else { return Vec::new() };
+        let glows = actors.glows.iter();
+        let glows: Vec<_> = glows.filter_map(|it| Some((it, glow_area(backdrop, it)?))).collect();
+        let reach = |area: Rect| PenumbraPass::reach(backdrop, surfaces.as_ref()?, area);
+        let areas = |figure: &Figure| [figure.shadow.area, figure.soft_area.and_then(reach)];
+        let [hard, soft] =
+            [0, 1].map(|kind| Vec::from_iter(figures.iter().filter_map(|it| areas(it)[kind])));
+        let lit: Vec<_> = glows.iter().filter_map(|&(_, area)| reach(area)).collect();
+        self.shaded = figures.iter().map(|it| areas(it).into_iter().flatten().collect()).collect();
+        let taps = if actors.is_rough { 1 } else { backdrop.view.quality.pick(SHARP_TAPS) };
+        self.shadows.plan([&hard, &soft, &lit], taps);
+        self.prepare(gpu, encoder, [&hard, &soft, &lit].into_iter().flatten().copied());
+        self.lit = lit;
+
+        let Some(KeptShot { backdrop, surfaces, .. }) = &self.shot else { return Vec::new() };
+        let shadows = figures.iter().map(|figure| &figure.shadow);
+        self.shadows.cast(encoder, &self.set, backdrop, shadows);
+        let maps = self.light_maps.draw(gpu, encoder, (backdrop, &self.meshes), figures);
+        if let Some(surfaces) = surfaces {
+            let pass = self.penumbrae.get_or_init(|| PenumbraPass::new(gpu));
+            if !soft.is_empty() {
+                let (passes, kept) = ((&self.set, &self.light_maps), (backdrop, surfaces));
+                pass.take(gpu, encoder, passes, kept, figures.iter().zip(&maps));
+            }
+            if !glows.is_empty() {
+                pass.add(gpu, encoder, &self.set, (backdrop, surfaces), &glows);
+            }
+        }
+        maps
+    }
+}
+
+/// For each figure, whether it looks just as it was drawn. With more or fewer of them, their
+/// numbers have changed.
+fn kept_figures(actors: &ActorsView, drawn: Option<&ActorsView>) -> Vec<bool> {
+    let setting = |it: &ActorsView| (it.figures.len(), it.is_rough, it.resolution);
+    let drawn =
+        drawn.filter(|drawn| setting(drawn) == setting(actors) && drawn.glows == actors.glows);
+    let is_kept =
+        |(index, figure)| drawn.is_some_and(|drawn| drawn.figures.get(index) == Some(figure));
+    actors.figures.iter().enumerate().map(is_kept).collect()
 }

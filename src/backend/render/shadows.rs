@@ -14,6 +14,7 @@ use wgpu::{BlendFactor, BlendOperation, CompareFunction, StencilOperation};
 use super::areas::{disjoint, screen_bounds};
 use super::backdrop::Backdrop;
 use super::gpu::{Gpu, GpuTexture, MASK};
+use super::light_view::map_tolerance;
 use super::pipeline::{PipelineSpec, Pipelines, Targets, blend, depth_pass, shader, stencil_test};
 use super::posing::Posed;
 use super::set::SetPass;
@@ -24,12 +25,14 @@ use crate::geometry::beam::Beam;
 use crate::geometry::rect::Rect;
 use crate::geometry::silhouette::Volume;
 
-/// Pixels that the softening in `shadow.wgsl` reaches.
+/// The mask's pixels that the softening in `shadow.wgsl` reaches.
 const BLUR: f32 = 2.0;
 /// For each quality, the taps that smooth the edge of a small light's shadow.
 pub const SHARP_TAPS: [u32; 3] = [1, 2, 4];
-/// How far a volume's outline may stray, in pixels where it falls.
+/// How far a volume's outline may stray, in the mask's pixels where it falls.
 const TOLERANCE: f32 = 0.5;
+/// The same for the mesh that it is made from, at each quality.
+const CASTER_TOLERANCE: [f32; 3] = [0.8, 0.8, 0.4];
 
 /// What a figure does to the key light.
 pub struct Shadow {
@@ -47,22 +50,22 @@ impl Shadow {
         let receivers = beam.receivers(&backdrop.triangles, camera);
         let least =
             |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
+        let grain = least(&|point| beam.grain(point, camera) * backdrop.grain());
         let reach = ShadowBounds {
             gap: 0.0,
             floor: least(&|point| point.y).unwrap_or(backdrop.bounds[0].y),
-            tolerance: TOLERANCE * least(&|point| beam.grain(point, camera)).unwrap_or(0.0),
+            tolerance: TOLERANCE * grain.unwrap_or(0.0),
         };
-        let mut volume = extrude(
-            light.source(),
-            backdrop.bounds,
-            posed
-                .parts
-                .iter()
-                .filter(|_| light.casts_shadows)
-                .map(|posed| (&posed.part.caster, &posed.welded[..])),
-            reach,
-        );
-        let place = |points: &[Vec3]| screen_bounds(camera, points.iter().copied(), BLUR);
+        // Its near cap is also what the light map has of it.
+        let (quality, distance) = (backdrop.view.quality, light.line_from(posed.center).length());
+        let on_set = grain.map_or(f32::MAX, |grain| grain * distance);
+        let metres = (on_set * quality.pick(CASTER_TOLERANCE)).min(map_tolerance(posed, quality));
+        let outlines = if light.casts_shadows { posed.outlines(metres) } else { Vec::new() };
+        let casters = outlines.iter().map(|(caster, positions)| (*caster, &positions[..]));
+        let mut volume = extrude(light.source(), backdrop.bounds, casters, reach);
+        let place = |points: &[Vec3]| {
+            screen_bounds(camera, points.iter().copied(), BLUR * backdrop.grain())
+        };
         let area = place(&receivers).and_then(|area| area.intersection(place(&volume.vertices)?));
         let counted = area.map(|area| backdrop.relief.trim(&mut volume, area)).unwrap_or_default();
         Self {
@@ -111,10 +114,6 @@ impl ShadowPass {
         }
         .build(gpu, "mark");
         Self { module, mark, changes: Pipelines::default(), areas: Vec::new(), volumes: Vec::new() }
-    }
-
-    pub fn areas(&self) -> impl Iterator<Item = Rect> {
-        self.areas.iter().map(|(area, _)| *area)
     }
 
     /// Says where the picture is to be changed: by the stencil, by the penumbrae, and by carried
@@ -202,12 +201,18 @@ impl ShadowPass {
                 Rect { min: framing.point(area.min).round(), max: framing.point(area.max).round() };
             let Some(area) = area.intersection(damage) else { continue };
             if !std::mem::replace(&mut is_bound, true) {
-                let pixels = [framing.scroll, screen / framing.zoom, Vec2::ONE, Vec2::ZERO];
+                let pixels = [
+                    framing.scroll,
+                    screen / framing.zoom,
+                    Vec2::splat(backdrop.grain()),
+                    Vec2::ZERO,
+                ];
                 let uniform = pixels.map(|pair| pair / backdrop.view.camera.plate);
                 pass.set_bind_group(1, &backdrop.shade.crisp, &[]);
                 pass.set_bind_group(2, &gpu.uniform("framing", &uniform), &[]);
             }
-            let is_rough = matches!(change, Change::Darken { taps: 1, .. });
+            let is_rough =
+                matches!(change, Change::Darken { taps: 1, .. }) && backdrop.grain() == 1.0;
             let coarse =
                 surfaces.map(|it| if change == Change::Brighten { &it.added } else { &it.taken });
             pass.set_pipeline(&self.changes.get(change, || self.build(gpu, change)));

@@ -16,7 +16,7 @@ use crate::frame::{Frame, FrameLayer, Picture, Sprite};
 use crate::geometry::rect::Rect;
 
 /// Of pictures that are kept for later, as RGBA.
-const MOST_BYTES_AHEAD: u64 = 128 << 20;
+const MOST_BYTES_AHEAD: u64 = 56 << 20;
 const FRAMES_BETWEEN_UPLOADS: u64 = 2;
 
 pub struct ShownVideo {

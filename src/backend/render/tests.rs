@@ -120,6 +120,49 @@ fn lighting_the_vertices_of_a_fine_mesh_looks_like_lighting_its_pixels() {
 }
 
 #[test]
+fn a_simplified_mesh_and_its_shadow_look_like_the_whole() {
+    let (mut renderer, whole) = (renderer(), ball(120, true, false, Mat4::IDENTITY));
+    let mut simplified = ball(120, true, false, Mat4::IDENTITY);
+    Arc::get_mut(&mut simplified.model.0).unwrap().simplify();
+    let part = &simplified.model.parts[0];
+    assert!(part.surface_within(0.01, &simplified.palette).len() < part.indices.len() / 4);
+    // At ten times the size, the same metres allow less.
+    let large = part.surface_within(0.01, &[Mat4::from_scale(Vec3::splat(10.0))]);
+    assert!(large.len() > 2 * part.surface_within(0.01, &simplified.palette).len());
+
+    let [truth, found] = [whole, simplified].map(|it| picture(&mut renderer, frame(it, -8.0)));
+    let wrong = found.rgba.iter().zip(&truth.rgba).filter(|(a, b)| a.abs_diff(**b) > 16).count();
+    assert!((1..900).contains(&wrong), "{wrong}");
+}
+
+#[test]
+fn drawing_only_who_has_moved_gives_the_same_picture_as_drawing_all() {
+    let (mut renderer, model) = (renderer(), ball(20, true, false, Mat4::IDENTITY));
+    let at = |x: f32| {
+        let pose = Mat4::from_translation(Vec3::X * x) * Mat4::from_scale(Vec3::splat(0.4));
+        PosedModel { palette: vec![pose], ..model.clone() }
+    };
+    let steps: [&[f32]; 6] =
+        [&[-1.2, 1.2], &[-1.2, 1.0], &[-1.2, -0.7], &[-1.2, 0.9], &[-1.1, 0.9], &[0.9]];
+    for resolution in [1.0, 0.75] {
+        let frames = steps.map(|places| {
+            let figures = places.iter().copied().map(at).collect();
+            frame_of(ActorsView { figures, resolution, ..ActorsView::default() }, -8.0)
+        });
+        // Frames that share their shot are drawn one upon the other.
+        let (view, _) = frames[0].shot().unwrap();
+        let frames = frames
+            .each_ref()
+            .map(|it| Frame::of_actors(SIZE, view.clone(), it.actors().unwrap().clone()));
+        let running = frames.clone().map(|frame| picture(&mut renderer, frame));
+        for (step, (frame, found)) in frames.into_iter().zip(running).enumerate() {
+            renderer.forget_frame();
+            assert!(picture(&mut renderer, frame) == found, "step {step} at {resolution}");
+        }
+    }
+}
+
+#[test]
 fn an_unlit_material_keeps_its_textures_colour_and_alpha() {
     let mut renderer = renderer();
     let image = Arc::new(Image::from_fn(UVec2::ONE, |_| [200, 100, 50, 102]));
@@ -168,6 +211,7 @@ fn in_the_sets_shade_an_actor_darkens_and_casts_no_second_shadow() {
                         figures: vec![ball(rings, true, false, Mat4::IDENTITY)],
                         glows: Vec::new(),
                         is_rough,
+                        resolution: 1.0,
                     },
                     roof,
                 ),

@@ -1,9 +1,12 @@
-//! Takes a video's planes to the GPU, and makes RGB of them there.
+//! Makes a texture of a video's frame: by a shader on a GPU, and on a software rasteriser by the
+//! processor's vector instructions, which take a tenth of the time.
 //!
-//! A software rasteriser pays for every fetch and every uniform at every pixel. So the two chroma
-//! planes share a texture, and the conversion is built into the shader.
+//! What those do not cover, such as a film that is turned, goes through the shader there too. That
+//! pays for every fetch and every uniform at every pixel, so the two chroma planes share a texture,
+//! and the conversion is built in.
 
 use glam::{Mat2, Mat4, UVec2, Vec2};
+use yuv::{YuvPlanarImage, YuvRange, YuvStandardMatrix};
 
 use super::gpu::{COLOR, Gpu, GpuTexture};
 use super::pipeline::{PipelineSpec, Targets, shader};
@@ -17,12 +20,16 @@ pub type VideoFrame<'a> = VideoPlanes<'a>;
 type Conversion = (Mat4, Vec2, Mat2);
 
 #[derive(Default)]
-pub struct VideoPass(Vec<(Conversion, wgpu::RenderPipeline)>);
+pub struct VideoPass {
+    pipelines: Vec<(Conversion, wgpu::RenderPipeline)>,
+    /// The last frame that the processor converted.
+    pixels: Vec<u8>,
+}
 
 /// The latest frame of one video, upright and at its stored size.
 pub struct VideoTexture {
-    /// Luma, and chroma.
-    planes: [(GpuTexture, wgpu::BindGroup); 2],
+    /// Luma and chroma, if the shader converts them.
+    planes: Option<[(GpuTexture, wgpu::BindGroup); 2]>,
     pub sheet: SpriteTexture,
     /// In square pixels.
     pub shown_size: Vec2,
@@ -30,9 +37,12 @@ pub struct VideoTexture {
 
 impl VideoPass {
     fn pipeline(&mut self, gpu: &Gpu, conversion: Conversion) -> &wgpu::RenderPipeline {
-        let index =
-            self.0.iter().position(|(other, _)| *other == conversion).unwrap_or(self.0.len());
-        if index == self.0.len() {
+        let index = self
+            .pipelines
+            .iter()
+            .position(|(other, _)| *other == conversion)
+            .unwrap_or(self.pipelines.len());
+        if index == self.pipelines.len() {
             let (matrix, scale, turn) = conversion;
             let constants = [
                 ("LUMA", matrix.x_axis.x),
@@ -52,17 +62,56 @@ impl VideoPass {
             ];
             let constants = &constants.map(|(name, value)| (name, value.into()));
             let (module, groups) = (shader!(gpu, "cover", "video"), [&gpu.texture_layout; 2]);
-            self.0.push((
+            self.pipelines.push((
                 conversion,
                 PipelineSpec { constants, ..PipelineSpec::new(&module, &groups, &[]) }
                     .build(gpu, "convert"),
             ));
         }
-        &self.0[index].1
+        &self.pipelines[index].1
     }
 
     /// Uses the textures of the frame before, if they are of the right sizes.
     pub fn convert(
+        &mut self,
+        gpu: &Gpu,
+        frame: &VideoPlanes,
+        before: Option<VideoTexture>,
+    ) -> VideoTexture {
+        let size = frame.planes[0].size;
+        if !gpu.is_software() || gpu.fit(size) != size || self.convert_here(frame).is_none() {
+            return self.shade(gpu, frame, before);
+        }
+        let sheet = before.map(|before| before.sheet).filter(|sheet| sheet.texture.size == size);
+        let sheet =
+            sheet.unwrap_or_else(|| SpriteTexture::new(gpu, gpu.target("video", size, COLOR, 1)));
+        gpu.write(&sheet.texture, 0, &self.pixels, 4 * size.x);
+        VideoTexture { planes: None, sheet, shown_size: frame.shown_size() }
+    }
+
+    /// Fills `pixels`, if the frame is upright and has its chroma at half size.
+    fn convert_here(&mut self, frame: &VideoPlanes) -> Option<()> {
+        let [y, u, v] = frame.planes;
+        if frame.stored_from_shown != Mat2::IDENTITY || u.size != (y.size + 1) / 2 {
+            return None;
+        }
+        let planes = YuvPlanarImage {
+            y_plane: y.bytes,
+            y_stride: y.bytes_per_row,
+            u_plane: u.bytes,
+            u_stride: u.bytes_per_row,
+            v_plane: v.bytes,
+            v_stride: v.bytes_per_row,
+            width: y.size.x,
+            height: y.size.y,
+        };
+        let range = if frame.is_full_range { YuvRange::Full } else { YuvRange::Limited };
+        let matrix = YuvStandardMatrix::Custom(frame.weights[0], frame.weights[1]);
+        self.pixels.resize(4 * y.size.element_product() as usize, 0);
+        yuv::yuv420_to_bgra_bilinear(&planes, &mut self.pixels, 4 * y.size.x, range, matrix).ok()
+    }
+
+    fn shade(
         &mut self,
         gpu: &Gpu,
         frame: &VideoPlanes,
@@ -77,41 +126,39 @@ impl VideoPass {
             None => VideoPlane { ..frame.planes[index] },
         });
         let upright = frame.turned(y.size.as_vec2()).as_uvec2();
-        let fits = |before: &VideoTexture| {
-            before.planes.each_ref().map(|(texture, _)| texture.size) == [y.size, u.size]
-                && before.sheet.texture.size == upright
-        };
+        let kept = before.and_then(|before| Some((before.planes?, before.sheet)));
+        let kept = kept.filter(|([luma, chroma], sheet)| {
+            [luma.0.size, chroma.0.size, sheet.texture.size] == [y.size, u.size, upright]
+        });
         let plane = |size: UVec2, format, sampler| {
             let texture = gpu.source("video plane", size, format, 1);
             let group = gpu.sampled(&texture, sampler);
             (texture, group)
         };
-        let mut video_texture = before.filter(fits).unwrap_or_else(|| VideoTexture {
-            planes: [
-                plane(y.size, wgpu::TextureFormat::R8Unorm, &gpu.crisp),
-                plane(u.size, wgpu::TextureFormat::Rg8Unorm, &gpu.smooth),
-            ],
-            sheet: SpriteTexture::new(gpu, gpu.target("video", upright, COLOR, 1)),
-            shown_size: Vec2::ZERO,
+        let (planes, sheet) = kept.unwrap_or_else(|| {
+            let luma = plane(y.size, wgpu::TextureFormat::R8Unorm, &gpu.crisp);
+            let chroma = plane(u.size, wgpu::TextureFormat::Rg8Unorm, &gpu.smooth);
+            ([luma, chroma], SpriteTexture::new(gpu, gpu.target("video", upright, COLOR, 1)))
         });
-        video_texture.shown_size = frame.shown_size();
-        gpu.write(&video_texture.planes[0].0, 0, y.bytes, y.bytes_per_row);
-        gpu.write(&video_texture.planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
+        gpu.write(&planes[0].0, 0, y.bytes, y.bytes_per_row);
+        gpu.write(&planes[1].0, 0, interleaved(u, v).as_flattened(), 2 * u.size.x);
 
         let ratio = y.size.as_vec2() / u.size.as_vec2();
         let mut encoder = gpu.encoder("video");
-        let mut pass =
-            Targets::new(&video_texture.sheet.texture.view, None).begin(&mut encoder, "video");
+        let mut pass = Targets::new(&sheet.texture.view, None).begin(&mut encoder, "video");
         pass.set_pipeline(
-            self.pipeline(gpu, (frame.rgb_from_yuv, ratio / ratio.ceil(), frame.stored_from_shown)),
+            self.pipeline(
+                gpu,
+                (frame.rgb_from_yuv(), ratio / ratio.ceil(), frame.stored_from_shown),
+            ),
         );
-        for (index, (_, group)) in (0..).zip(&video_texture.planes) {
+        for (index, (_, group)) in (0..).zip(&planes) {
             pass.set_bind_group(index, group, &[]);
         }
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        video_texture
+        VideoTexture { planes: Some(planes), sheet, shown_size: frame.shown_size() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A decoded frame's planes, and the matrices that make an upright RGB picture of them.
 
-use glam::{Mat2, Mat4, UVec2, Vec3, Vec4};
+use glam::{Mat2, UVec2};
 use gstreamer as gst;
 use gstreamer::prelude::*;
 use gstreamer_app::AppSink;
@@ -68,28 +68,13 @@ pub fn read<T>(
         })
     };
     let colors = info.colorimetry();
-    let weights = colors.matrix().kr_kb().unwrap_or(BT_601);
-    let rgb_from_yuv = conversion(weights, colors.range() == VideoColorRange::Range0_255);
+    let (red, blue) = colors.matrix().kr_kb().unwrap_or(BT_601);
     let pixel_aspect = (info.par().numer() as f32 / info.par().denom() as f32).clamp(0.1, 10.0);
     Some(take(&VideoPlanes {
         planes: [plane(0)?, plane(1)?, plane(2)?],
-        rgb_from_yuv,
+        weights: [red as f32, blue as f32],
+        is_full_range: colors.range() == VideoColorRange::Range0_255,
         pixel_aspect,
         stored_from_shown: Mat2::from_cols_array(&turn.1),
     }))
-}
-
-fn conversion((red, blue): (f64, f64), is_full_range: bool) -> Mat4 {
-    let (red, blue) = (red as f32, blue as f32);
-    let green = 1.0 - red - blue;
-    let from_u = Vec4::new(0.0, -blue / green, 1.0, 0.0) * 2.0 * (1.0 - blue);
-    let from_v = Vec4::new(1.0, -red / green, 0.0, 0.0) * 2.0 * (1.0 - red);
-    let (black, spans) = if is_full_range {
-        (0.0, Vec3::splat(255.0))
-    } else {
-        (16.0, Vec3::new(219.0, 224.0, 224.0))
-    };
-    let centered = Mat4::from_scale(255.0 / spans)
-        * Mat4::from_translation(-Vec3::new(black, 128.0, 128.0) / 255.0);
-    Mat4::from_cols(Vec3::ONE.extend(0.0), from_u, from_v, Vec4::W) * centered
 }

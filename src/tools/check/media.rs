@@ -11,6 +11,7 @@ use crate::content::Content;
 use crate::content::cutscene::TimelineAction;
 use crate::content::problem::Problem;
 use crate::content::scene::{Art, BLOCKOUT};
+use crate::formats::index::Index;
 use crate::formats::nomenclature::art_of;
 use crate::tools::survey::Survey;
 
@@ -53,21 +54,27 @@ pub fn check(folder: &Path, content: &Content, survey: &Survey, report: &mut Che
             None
         }
     }));
-    let files = crate::platform::files::folder_afresh(folder);
-    report.errors.extend(
-        sounds
-            .iter()
-            .filter_map(|file| Some(Problem::in_file(file, audio::check(&*files, file).err()?))),
-    );
+    let files = crate::platform::files::folder(folder);
+    let index = Index::open(&files);
+    // The index remembers a file that has passed, for as long as its bytes stay the same.
+    let mut examine = |file: &String, test: &str, run: &dyn Fn() -> Result<(), String>| {
+        let passed = index.derive(&format!("{test} {file}"), &(), |read| {
+            run().and_then(|()| read(file).map(drop))
+        });
+        report.errors.extend(passed.err().map(|cause| Problem::in_file(file, cause)));
+    };
+    for file in &sounds {
+        examine(file, "sounds", &|| audio::check(&*files, file));
+    }
     let films: BTreeSet<_> = used("video").collect();
     for file in &videos {
         // A layer's video has no need of its sound.
-        let fault = match facts::examine(&folder.join(file)) {
-            Ok(facts) => facts.lost_sound.filter(|_| films.contains(file)),
-            Err(cause) => Some(cause),
-        };
-        report.errors.extend(fault.map(|cause| Problem::in_file(file, cause)));
+        let is_film = films.contains(file);
+        examine(file, if is_film { "plays" } else { "shows" }, &|| {
+            facts::examine(&folder.join(file))?.lost_sound.filter(|_| is_film).map_or(Ok(()), Err)
+        });
     }
+    index.keep();
 
     let mut seen = BTreeMap::new();
     for file in &content.files {

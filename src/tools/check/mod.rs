@@ -56,7 +56,7 @@ pub fn add_missing_hints(folder: &Path, report: &mut CheckReport) {
 
 pub fn run(folder: &Path) -> CheckReport {
     let (content, Findings { problems, warnings, advice, phrases, .. }) = formats::survey(
-        &crate::platform::files::folder_afresh(folder),
+        &files::folder(folder),
         &formats::LoadOptions { checks_pictures: true, ..Default::default() },
     );
     let mut report = CheckReport { errors: [problems, advice].concat(), warnings, old_saves: None };

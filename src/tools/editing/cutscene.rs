@@ -282,18 +282,21 @@ fn rebind(
     Ok(())
 }
 
-/// No other line is renumbered, so each keeps its take and its translation.
-pub fn add_line(
+/// No other line is renumbered, so each keeps its take and its translation. Nor does it get
+/// one of the ids that are `spent`, which a line that is gone has left those under.
+pub fn add_line<'a>(
     file: &mut SourceFile,
-    cutscene: &Cutscene,
-    name: &str,
-    code: &str,
+    cutscene: &'a Cutscene,
+    (name, code): (&str, &str),
     index: usize,
+    spent: impl Iterator<Item = &'a String>,
 ) -> Result<(), String> {
-    let number = |line: &crate::content::cutscene::CutsceneLine| {
-        line.id.split('_').rev().find_map(|word| word.strip_prefix('L')?.parse::<u64>().ok())
+    let number = |id: &String| {
+        id.split('_').rev().find_map(|word| word.strip_prefix('L')?.parse::<u64>().ok())
     };
-    let next = cutscene.lines.iter().filter_map(number).max().unwrap_or(0).saturating_add(1);
+    let spent = spent.filter(|id| id.strip_prefix(name).is_some_and(|rest| rest.starts_with('_')));
+    let ids = cutscene.lines.iter().map(|line| &line.id).chain(spent);
+    let next = ids.filter_map(number).max().unwrap_or(0).saturating_add(1);
     rebind(file, cutscene, |old| {
         old.start + usize::from(old.start >= index)..old.end + usize::from(old.end > index)
     })?;
@@ -411,10 +414,11 @@ mod tests {
             )
         };
         let mut file = SourceFile::parse(text.as_bytes()).unwrap();
-        add_line(&mut file, &three_lines(), "C", "B", 1).unwrap();
+        let spent = ["C_A_L4".to_owned(), "CC_A_L9".to_owned()];
+        add_line(&mut file, &three_lines(), ("C", "B"), 1, spent.iter()).unwrap();
         assert_eq!(
             (bound(&file), &file.json()["lines"][1]["id"]),
-            (json!([[1, 2, 3], [4]]), &json!("C_B_L4"))
+            (json!([[1, 2, 3], [4]]), &json!("C_B_L5"))
         );
         for (index, left) in [(0, json!([[1], [2]])), (2, json!([[1, 2]]))] {
             let mut file = SourceFile::parse(text.as_bytes()).unwrap();

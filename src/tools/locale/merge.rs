@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::pairing::{Pair, has_work, is_translators, pair};
+use super::pairing::{Pair, has_work, is_anothers, is_translators, pair};
 use crate::content::language::{MENU, NAME, placeholders};
 use crate::content::plural::PluralRule;
 use crate::content::{Content, menus};
@@ -77,11 +77,12 @@ fn made_for(before: &PoEntry, text: &SourceText) -> Vec<String> {
 fn entry_for(
     text: &SourceText,
     before: PoEntry,
-    is_borrowed: bool,
+    (is_borrowed, is_recast): (bool, bool),
     language: &str,
     forms: usize,
 ) -> PoEntry {
-    let has_changed = is_borrowed || before.source != text.text || before.plural != text.plural;
+    let has_changed =
+        is_borrowed || is_recast || before.source != text.text || before.plural != text.plural;
     let is_fuzzy = (before.has_text() && has_changed) || before.is_fuzzy();
 
     // A translator's comment is about the text that it was written beside.
@@ -154,7 +155,8 @@ pub fn merge(
             Some(Pair::Borrowed(index)) => (old[index].clone(), true),
             None => (PoEntry::default(), false),
         };
-        entries.push(entry_for(text, before, is_borrowed, language, forms));
+        let is_recast = is_anothers(&before, text, content);
+        entries.push(entry_for(text, before, (is_borrowed, is_recast), language, forms));
     }
     for (index, entry) in
         old.iter().enumerate().filter(|(index, entry)| !used.contains(index) && has_work(entry))

@@ -84,33 +84,39 @@ pub fn of_play<'a>(
         (scene.unwrap_or(scenes.len()), stage, &place.file, place.line)
     };
 
-    // By whether it is a node and its name: where it is started, and how many were reached before.
+    // By whether it is a node and its name: where it is started, and the way there from that cue.
+    // Each step of a way is a line, so a detour's lines sort among its caller's.
     let mut reached = BTreeMap::new();
     let mut cues = Vec::from_iter(&survey.cues);
     cues.sort_by_key(|cue| rank(&cue.place));
-    for cue in cues {
-        let mut waiting = vec![&cue.name];
-        while let Some(name) = waiting.pop() {
-            if !reached.contains_key(&(cue.is_node, name)) {
-                reached.insert((cue.is_node, name), (&cue.place, reached.len()));
-                waiting.extend(
-                    survey.nodes.get(name).filter(|_| cue.is_node).into_iter().flatten().rev(),
-                );
+    for (number, cue) in (0..).zip(cues) {
+        let mut waiting = vec![(&cue.name, vec![number])];
+        while let Some((name, way)) = waiting.pop() {
+            if reached.contains_key(&(cue.is_node, name)) {
+                continue;
             }
+            let links = survey.nodes.get(name).filter(|_| cue.is_node).into_iter().flatten();
+            let onward = (0..).zip(links).map(|(order, (target, line))| {
+                (target, [&way[..], &[line.unwrap_or(u32::MAX), order]].concat())
+            });
+            waiting.extend(Vec::from_iter(onward).into_iter().rev());
+            reached.insert((cue.is_node, name), (&cue.place, way));
         }
     }
 
     let mut lines = Vec::new();
     for (text, spoken) in texts.iter().filter_map(|text| Some((text, text.spoken.as_ref()?))) {
         let start = match &spoken.origin {
-            Origin::Cutscene(id) => reached.get(&(false, id)).copied(),
-            Origin::Node(title) => reached.get(&(true, title)).copied(),
-            Origin::Script(place) => Some((place, 0)),
+            Origin::Cutscene(id) => reached.get(&(false, id)).cloned(),
+            Origin::Node(title) => reached
+                .get(&(true, title))
+                .map(|(place, way)| (*place, [&way[..], &[text.line]].concat())),
+            Origin::Script(place) => Some((place, Vec::new())),
             Origin::Unknown => None,
         };
-        let key = (start.is_none(), start.map(|(place, count)| (rank(place), count)));
-        lines.push((key, text, start.and_then(|(place, _)| scene_of(place, content))));
+        let scene = start.as_ref().and_then(|(place, _)| scene_of(place, content));
+        lines.push(((start.is_none(), start.map(|(place, way)| (rank(place), way))), text, scene));
     }
-    lines.sort_by_key(|(key, ..)| *key);
+    lines.sort_by(|a, b| a.0.cmp(&b.0));
     lines.into_iter().map(|(_, text, scene)| (text, scene)).collect()
 }

@@ -35,22 +35,32 @@ fn kind_of(context: &Option<String>) -> Option<&str> {
     context.as_deref().map(|context| if [MENU, NAME].contains(&context) { context } else { "" })
 }
 
-/// Whether an entry with a text's words may have been made for that very text.
-fn may_have_moved(entry: &PoEntry, text: &SourceText, content: &Content) -> bool {
-    let speakers = entry.comments.iter().filter_map(|line| {
+/// Whether an entry was made for another speaker. One who is no longer in the cast may have been
+/// renamed.
+pub fn is_anothers(entry: &PoEntry, text: &SourceText, content: &Content) -> bool {
+    let mut speakers = entry.comments.iter().filter_map(|line| {
         line.strip_prefix("#. ")?.strip_prefix(SPOKEN_BY)?.strip_suffix(')')?.rsplit('(').next()
     });
     let own = text.spoken.as_ref().map(|spoken| &spoken.speaker);
-    // A speaker who is no longer in the cast may have been renamed.
-    let is_anothers = speakers.into_iter().any(|old| {
+    speakers.any(|old| {
         content.cast.contains_key(old) && matches!(own, Some(Speaker::Actor(new)) if new != old)
-    });
+    })
+}
+
+fn has_same_cue(entry: &PoEntry, text: &SourceText) -> bool {
+    let cue = text.spoken.as_ref().and_then(|spoken| spoken.before.as_deref());
+    cue.is_some() && entry.comments.iter().any(|line| line.strip_prefix("#. Line before: ") == cue)
+}
+
+/// Whether an entry with a text's words may have been made for that very text.
+fn may_have_moved(entry: &PoEntry, text: &SourceText, content: &Content) -> bool {
     // A text may have been given an id where it stands.
     let place = format!("#: {}:", text.file);
     let has_gained_id = entry.context.is_none()
-        && own.is_some()
+        && text.spoken.is_some()
         && entry.comments.iter().any(|line| line.starts_with(&place));
-    has_gained_id || (kind_of(&entry.context) == kind_of(&text.context) && !is_anothers)
+    has_gained_id
+        || (kind_of(&entry.context) == kind_of(&text.context) && !is_anothers(entry, text, content))
 }
 
 /// By the first of these that has one: the same id and text; the same text, whose own id has gone or
@@ -76,10 +86,16 @@ pub fn pair(old: &[PoEntry], texts: &[SourceText], content: &Content) -> Vec<Opt
     }
     let namesakes = |text: &SourceText| by_text.get(&text.text).into_iter().flatten().copied();
 
-    for (pair, text) in pairs.iter_mut().zip(texts).filter(|(pair, _)| pair.is_none()) {
-        let moved = namesakes(text)
-            .find(|index| free.contains(index) && may_have_moved(&old[*index], text, content));
-        *pair = moved.and_then(|index| free.take(&index)).map(Pair::Own);
+    // Of several with the same words, those that follow the same line belong together.
+    for needs_cue in [true, false] {
+        for (pair, text) in pairs.iter_mut().zip(texts).filter(|(pair, _)| pair.is_none()) {
+            let moved = namesakes(text).find(|index| {
+                free.contains(index)
+                    && may_have_moved(&old[*index], text, content)
+                    && (!needs_cue || has_same_cue(&old[*index], text))
+            });
+            *pair = moved.and_then(|index| free.take(&index)).map(Pair::Own);
+        }
     }
 
     let lines = free.iter().rev().filter(|&&index| kind_of(&old[index].context) == Some(""));

@@ -84,21 +84,32 @@ impl<'a> Takes<'a> {
     }
 
     /// The speaker and the words of a take, if they are known and are not `usual`.
-    fn other_words(&self, path: &str, usual: Option<&str>) -> Option<(&str, &str)> {
-        let is_other = |text: &str| usual.is_none_or(|usual| composed(usual) != composed(text));
+    fn other_words(&self, path: &str, usual: Option<&Row>) -> Option<(&str, &str)> {
+        // A speaker who is no longer in the cast may have been renamed.
+        let is_other = |speaker: &str, text: &str| {
+            usual.is_none_or(|row| {
+                let is_anothers = !row.speaker.is_empty() && speaker != row.speaker;
+                composed(row.text) != composed(text)
+                    || is_anothers && self.content.cast.contains_key(speaker)
+            })
+        };
         match self.noted.get(name_of(path)) {
-            Some(take) => (is_other(&take.text) && take.checksum == self.checksum(path))
-                .then_some((&take.speaker, &take.text)),
+            Some(take) => (is_other(&take.speaker, &take.text)
+                && take.checksum == self.checksum(path))
+            .then_some((&take.speaker, &take.text)),
             None => {
                 let (speaker, text) = self.scripted.get(stem_of(name_of(path)))?;
-                is_other(text).then_some((speaker, text))
+                is_other(speaker, text).then_some((speaker, text))
             }
         }
     }
 
     pub fn of(&self, row: &Row) -> Take<'a> {
         let Some(path) = self.path_of(row) else { return Take::Missing };
-        match self.other_words(path, Some(row.text)).filter(|_| row.is_translated) {
+        match self.other_words(path, Some(row)).filter(|_| row.is_translated) {
+            Some((speaker, text)) if text == row.text => {
+                Take::Stale(path, format!("{speaker}: {text}"))
+            }
             Some((_, text)) => Take::Stale(path, text.to_owned()),
             None => Take::Recorded,
         }
@@ -114,22 +125,28 @@ impl<'a> Takes<'a> {
     }
 
     /// The new path of each take whose speaker and words are now another id's, as when the lines
-    /// of a cutscene are renumbered. None takes the place of one that stays.
+    /// of a cutscene are renumbered. None takes the place of one that stays, and none moves if
+    /// it could as well be another line's.
     fn moves(&self, rows: &[Row]) -> BTreeMap<&'a str, String> {
         let stale = rows.iter().filter_map(|row| match self.of(row) {
-            Take::Stale(path, _) => Some((path, self.other_words(path, Some(row.text)))),
+            Take::Stale(path, _) => Some((path, self.other_words(path, Some(row)))),
             _ => None,
         });
-        let mut loose = BTreeMap::new();
+        let mut claims = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
         for (path, words) in stale.chain(self.strays(rows)) {
-            loose.extend(words.map(|words| (words, path)));
+            words.into_iter().for_each(|words| claims.entry(words).or_default().0.push(path));
+        }
+        for row in rows.iter().filter(|row| !row.id.is_empty() && !row.id.contains(['/', '\\'])) {
+            if let Some((_, rows)) = claims.get_mut(&(row.speaker, row.text))
+                && !matches!(self.of(row), Take::Recorded)
+            {
+                rows.push(row);
+            }
         }
         let mut moves = BTreeMap::new();
-        for row in rows.iter().filter(|row| !row.id.is_empty() && !row.id.contains(['/', '\\'])) {
-            if !matches!(self.of(row), Take::Recorded)
-                && let Some(path) = loose.remove(&(row.speaker, row.text))
-            {
-                moves.insert(path, (format!("{}{}", self.own_folder, row.id), self.path_of(row)));
+        for (paths, rows) in claims.values() {
+            if let ([path], [row]) = (&paths[..], &rows[..]) {
+                moves.insert(*path, (format!("{}{}", self.own_folder, row.id), self.path_of(row)));
             }
         }
         while let Some(blocked) = moves.iter().find_map(|(path, (_, there))| {
