@@ -11,7 +11,7 @@ BENCHES := frame idle video routes hotspots scenes solver
 TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
 PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider
 
-.PHONY: play templates dist test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
+.PHONY: play templates dist docs paintings test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -91,6 +91,10 @@ add-release:
 	@scripts/setup.sh test
 	python3 -B scripts/add_release.py "$(or $(COMMIT),HEAD)"
 
+# The pictures of the starter and of the painted example.
+paintings: $(TOOLS)/installed
+	"$(TOOLS)/bin/python" -B -m painted_art
+
 notices:
 	python3 -B scripts/notices.py
 
@@ -105,7 +109,9 @@ lint: $(TOOLS)/installed
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/templates scripts/blender scripts/add_release.py
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" benches
 	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" sample_art
-	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" painted_art
+	MYPYPATH=scripts:starter "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases starter
+	MYPYPATH=scripts:examples/moon "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases examples/moon
 	MYPYPATH=scripts:game_data "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases game_data
 
 $(TOOLS)/installed: scripts/requirements-dev.txt

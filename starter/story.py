@@ -4,7 +4,7 @@ from footlight import Variables, on, player
 
 
 class Story(Variables):
-    chest_open: bool = False
+    has_found_key: bool = False
 
 
 @on.look()

@@ -28,6 +28,8 @@ fn a_blend_becomes_a_scene_that_lines_up_and_hand_edits_are_kept() {
     };
     let said = export("--draft").stderr;
     assert!(said.contains("[2/39] main: hotspots") && !said.contains("note:"), "{said}");
+    // The starter's room is painted for its own size.
+    std::fs::remove_dir_all(game.game().join("scenes/room")).unwrap();
     game.edit("game.toml", "[1920, 1080]", "[640, 360]").edit("game.toml", "\"room\"", "\"yard\"");
     game.write(
         "scenes/yard/script.py",

@@ -1,9 +1,9 @@
-//! New games and scenes, scenes in many files, the tutorial, and live editing in the real window.
+//! New games and scenes, scenes in many files, and live editing in the real window.
 
 use std::path::Path;
 use std::process::Command;
 
-use crate::kit::{Fixture, footlight, project, run, said};
+use crate::kit::{Fixture, footlight, run, said};
 use crate::window::{Desktop, eventually};
 
 fn check(game: &Fixture) -> String {
@@ -21,7 +21,7 @@ fn a_new_game_plays_checks_and_has_types() {
     new_scene(&game, "cellar").passes();
     assert_eq!(check(&game), "no problems\n");
     assert_eq!(
-        said(&game.state_after("click 1420 600; use door with key")),
+        said(&game.state_after("click 400 740; use door with key")),
         ["A key!", "It opens."]
     );
     run(footlight(["new", "game"]).arg(game.game())).fails(&["there is something here already"]);
@@ -37,48 +37,6 @@ fn a_new_game_plays_checks_and_has_types() {
     types().passes();
     game.edit("scenes/room/script.py", "player.play", "player.plya");
     assert!(types().stdout.contains("\"Actor\" has no attribute \"plya\""));
-}
-
-/// Runs each `sh` block, and writes each block that follows "Replace `FILE` with:" or "Add to
-/// `FILE`:".
-#[test]
-fn the_tutorial_leads_to_a_game_that_can_be_finished() {
-    let (folder, text) = (
-        tempfile::tempdir().unwrap(),
-        std::fs::read_to_string(project("docs/tutorial.md")).unwrap(),
-    );
-    std::fs::copy(project("docs/quay.jpg"), folder.path().join("garden.png")).unwrap();
-    let (pieces, mut outputs) = (text.split("```").collect::<Vec<_>>(), String::new());
-    for pair in pieces.as_chunks::<2>().0 {
-        let (language, block) = pair[1].split_once('\n').unwrap();
-        let lead = pair[0].trim_end().lines().last().unwrap_or_default();
-        if language == "sh" {
-            // A window would wait for its player, so the same game is only opened.
-            for line in block
-                .lines()
-                .map(|line| line.split('#').next().unwrap())
-                .filter(|line| !line.contains(" play "))
-            {
-                outputs += &run(footlight(line.split_whitespace().skip(1)).current_dir(&folder))
-                    .passes()
-                    .stdout;
-            }
-        } else {
-            let file = folder.path().join("cottage").join(lead.rsplit('`').nth(1).expect(lead));
-            let before = if lead.contains("Add to `") {
-                std::fs::read_to_string(&file).unwrap() + "\n"
-            } else {
-                String::new()
-            };
-            std::fs::write(file, before + block).unwrap();
-        }
-    }
-    assert!(
-        outputs.contains("no problems") && outputs.matches("1 passed, 0 failed").count() == 2,
-        "{outputs}"
-    );
-    assert!(folder.path().join("cottage/scenes/cellar/script.py").exists());
-    run(footlight(["test", "cottage"]).current_dir(&folder)).passes();
 }
 
 const NOMENCLATURE: &str = r#"

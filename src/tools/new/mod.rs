@@ -26,16 +26,33 @@ macro_rules! starter {
     };
 }
 
+macro_rules! starter_pictures {
+    ($($file:literal),*) => {
+        [$(($file, include_bytes!(concat!("../../../starter/", $file)))),*]
+    };
+}
+
 /// `NAME` stands for the name of the game or the scene.
-const GAME: [(&str, &str); 6] = starter![
+const GAME: [(&str, &str); 8] = starter![
     "game.toml",
     "cast.toml",
     "items.toml",
     "story.py",
     "pyproject.toml",
-    "playtests/start.play"
+    "playtests/start.play",
+    "scenes/room/scene.toml",
+    "scenes/room/script.py"
 ];
-const FIRST_SCRIPT: &str = include_str!("../../../starter/first_script.py");
+/// `painted_art/room.py` paints these.
+const PICTURES: [(&str, &[u8]); 7] = starter_pictures![
+    "icons/key.png",
+    "scenes/room/painting.jpg",
+    "scenes/room/floor.png",
+    "scenes/room/hotspots.png",
+    "scenes/room/table.png",
+    "scenes/room/chest_open.png",
+    "scenes/room/door_open.png"
+];
 const SCRIPT: &str = include_str!("../../../starter/script.py");
 /// A scene's text, key by key.
 const SCENE: [(&str, &str); 2] = [
@@ -87,8 +104,7 @@ pub fn game(folder: &Path) -> Result<Vec<String>, Problem> {
         include_bytes!("../../../game_data/characters/wren.glb").to_vec(),
     );
     files.extend(schema_files());
-    files.extend(scene_files("room", &FileNaming::default(), UVec2::new(1920, 1080))?);
-    files.insert("scenes/room/script.py".into(), FIRST_SCRIPT.into());
+    files.extend(PICTURES.map(|(file, bytes)| (file.to_owned(), bytes.to_vec())));
     write(folder, files)
 }
 

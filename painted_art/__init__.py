@@ -1,0 +1,1 @@
+"""Paints the pictures of `starter/` and `examples/moon/`. `make paintings` runs it."""
