@@ -222,10 +222,12 @@ class Goal:
 
     @property
     def is_known(self) -> bool:
+        """Whether `when` holds."""
         return self._when is None or bool(self._when())
 
     @property
     def is_done(self) -> bool:
+        """Whether `done` holds."""
         return bool(self._done())
 
 

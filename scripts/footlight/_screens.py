@@ -108,6 +108,7 @@ class Screen:
 
     @property
     def is_open(self) -> bool:
+        """Whether the screen is up, or will be once the running handler ends."""
         return bool(call("is_screen_open", self.id))
 
 

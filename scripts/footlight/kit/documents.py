@@ -4,6 +4,8 @@ from footlight import GameError, Screen, Variables, ui
 
 
 class Document(Screen):
+    """A letter or a book, whose pages the player turns."""
+
     def __init__(self, id: str, title: str, *pages: str) -> None:
         """A page may have `*emphasis*` and `**strong emphasis**`."""
         super().__init__(id)
@@ -69,10 +71,13 @@ class Document(Screen):
 
     @property
     def is_found(self) -> bool:
+        """Whether `read` has been called in this playthrough."""
         return self._state.is_found
 
 
 class Papers(Screen):
+    """A folder, from which the player opens documents again."""
+
     def __init__(self, id: str, *documents: Document, title: str = "Papers") -> None:
         """Lists those of the documents that have been read."""
         super().__init__(id)

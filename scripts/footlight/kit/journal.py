@@ -11,6 +11,8 @@ def entry(goal: Goal) -> ui.Widget:
 
 
 class Journal(Screen):
+    """A list of what the player is trying to do."""
+
     def __init__(self, id: str, *goals: Goal, title: str = "Journal") -> None:
         """Lists the goals that the player knows of, with those still to reach first."""
         super().__init__(id)

@@ -6,6 +6,8 @@ from footlight import GameError, Screen, Variables, game, ui
 
 
 class Keypad(Screen):
+    """A lock that takes a code of digits."""
+
     def __init__(
         self,
         id: str,

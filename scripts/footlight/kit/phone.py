@@ -7,6 +7,8 @@ from footlight import GameError, Screen, ui
 
 
 class Contact(NamedTuple):
+    """An entry of a `Phone`."""
+
     text: str
     on_call: Callable[[], Awaitable[object]]
     """Playtests press the contact by this function's name."""
@@ -14,6 +16,8 @@ class Contact(NamedTuple):
 
 
 class Phone(Screen):
+    """A list of people to call."""
+
     def __init__(self, id: str, *contacts: Contact, title: str = "Contacts") -> None:
         """A contact is listed while its `when` holds. Picking one puts the phone away."""
         super().__init__(id)

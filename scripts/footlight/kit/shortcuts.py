@@ -4,6 +4,8 @@ from footlight import Screen, ui
 
 
 class Shortcuts(Screen):
+    """Buttons at the top of the picture, which open other screens."""
+
     def __init__(self, id: str, *screens: Screen, shown: bool = True) -> None:
         """Each button shows its screen's `title`, and playtests press it by that screen's id."""
         super().__init__(id, hud=True, shown=shown)

@@ -20,6 +20,8 @@ def face(tile: str, picture: str | None) -> ui.Widget:
 
 
 class Tiles(Screen):
+    """A puzzle of sliding tiles, three by three."""
+
     def __init__(
         self,
         id: str,

@@ -7,6 +7,8 @@ from footlight import Screen, game, scene, ui
 
 
 class Destination(NamedTuple):
+    """A place on a `TravelMap`."""
+
     text: str
     scene: str
     at: tuple[float, float]
@@ -16,6 +18,8 @@ class Destination(NamedTuple):
 
 
 class TravelMap(Screen):
+    """A map on which the player picks a scene to go to."""
+
     def __init__(
         self, id: str, *destinations: Destination, picture: str | None = None, title: str = "Map"
     ) -> None:
