@@ -6,6 +6,7 @@ TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
 NEWEST_BLENDER := $(TARGET)/blender-newest
 OGRE := $(TARGET)/ogre
+MDBOOK := $(TARGET)/mdbook/bin/mdbook
 BENCHES := frame idle video routes hotspots scenes solver
 # A version manager's shim would change PATH, and so have Cargo build pyo3 again.
 TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
@@ -41,6 +42,11 @@ dist: templates dist-linux dist-windows
 dist-%:
 	@scripts/setup.sh $*
 	$(TEMPLATES) dist $*
+
+# The manual as a site, in target/docs.
+docs: template-web $(TOOLS)/installed $(MDBOOK)
+	cargo run --release --locked -- pack game_data --target web --out "$(TARGET)/docs-sample"
+	PYTHONPATH=scripts "$(TOOLS)/bin/python" -B -m manual --mdbook "$(MDBOOK)" --sample "$(TARGET)"/docs-sample/*-web --out "$(TARGET)/docs"
 
 # pytest empties the folder that each leaves its screenshots in. The second also passes saves between the two.
 test-web: template-linux template-web $(TOOLS)/downloads
@@ -106,8 +112,9 @@ lint: $(TOOLS)/installed
 	$(TEMPLATES) check
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
-	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/templates scripts/blender scripts/add_release.py
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/manual scripts/templates scripts/blender scripts/add_release.py
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" benches
+	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" tests/manual
 	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" sample_art
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" painted_art
 	MYPYPATH=scripts:starter "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases starter
@@ -121,8 +128,14 @@ $(TOOLS)/installed: scripts/requirements-dev.txt
 	touch "$@"
 
 $(TOOLS)/downloads: $(TOOLS)/installed
-	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*' pytest pefile
+	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*' pefile
 	touch "$@"
+
+# Without micromamba, Cargo builds it.
+$(MDBOOK):
+	if command -v micromamba >/dev/null; \
+	then micromamba create --yes --quiet --prefix "$(TARGET)/mdbook" --channel conda-forge mdbook=0.5.2; \
+	else cargo install --locked --root "$(TARGET)/mdbook" mdbook@0.5.2; fi
 
 # Blender as a Python module: 1 GB, and only for Python 3.11.
 $(BLENDER)/installed:
