@@ -22,6 +22,7 @@ mod kit;
 mod languages;
 mod lighting;
 mod losses;
+mod manual;
 mod models;
 mod names;
 mod opening;
