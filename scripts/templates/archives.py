@@ -26,7 +26,8 @@ def complete(system: str, engine: Path, folder: Folder) -> Path:
         if build_of(about) != build_of(engine):
             sys.exit(f"{about.parent} is from another version; build it again, or delete it")
         shutil.copytree(about.parent, folder.path / "templates" / about.parent.name)
-    shutil.copytree(ROOT / "docs", folder.path / "docs")
+    for name in ("docs", "examples"):
+        shutil.copytree(ROOT / name, folder.path / name)
     for file in ("README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"):
         shutil.copy(ROOT / file, folder.path)
 

@@ -30,7 +30,8 @@ def test_every_snippet_has_a_test() -> None:
     for page, words in NOT_RUN:
         claim(page, words)
     every = [it for page in PAGES.keys() - PAGES_NOT_RUN for it in snippets_of(page)]
-    assert sorted(snippet.place for snippet in every if snippet not in claimed) == []
+    untested = sorted(snippet.place for snippet in every if snippet not in claimed)
+    assert not untested, "give each of these to a test in tests/manual, with `@runs`"
 
 
 def test_every_page_is_listed_and_every_link_leads_somewhere(tmp_path: Path) -> None:

@@ -17,13 +17,18 @@ def paint_hotspot(game: Game, scene: str, color: str) -> None:
     picture.save(file)
 
 
+def is_white(screenshot: str, x: int, y: int) -> bool:
+    patch = Image.open(f"out/{screenshot}").convert("RGB").crop((x, y, x + 8, y + 8))
+    return min(patch.tobytes()) > 230
+
+
 def test_the_tutorial_leads_to_a_game_that_can_be_finished() -> None:
     Path("cottage").mkdir()
     game, output = Game(name="cottage"), ""
     # What the reader is told to try, once each part is done.
     tries = {
         "2.": 'look window; expect said "That boat has not moved all week."',
-        "3.": "use chest; use door with key; use door; expect scene shed; expect at hero door",
+        "3.": "use chest; use door with key; use door; expect scene shed; expect at hero start",
         "4.": "use chest; use door with key; use door; use chest; use door; use window; use door; "
         "use chest with candle; expect ending cake; rewind; expect ending none",
     }
@@ -46,7 +51,7 @@ PLAYTESTS = {
     "Use or combine items": "use chest; use window with key; use key with ribbon; "
     "expect has necklace; expect lacks key",
     "Change how something looks": "use window",
-    "Walk behind something": "walk window",
+    "Walk behind something": "walk window; screenshot a.png; click 880 1040; screenshot b.png",
     "Add a character": 'talk ann; expect said "It is nearly noon."',
     "Write a conversation": 'use chest; talk ann; choose 2; expect said "Then be home for tea."',
     "Have someone move about": "wait 4",
@@ -59,7 +64,7 @@ PLAYTESTS = {
     "Show a close-up": "look door; expect shot keyhole; key Esc; expect shot main",
     "Play music and sounds": "look door; save 1",
     "Add a room": "use window; expect scene beach",
-    "Change the title screen": "open title",
+    "Change the title screen": "open title; screenshot a.png",
     "Translate the game": "option text_language fr; open pause",
     "Find where players get stuck": "",
     "Give the game to others": "",
@@ -82,6 +87,8 @@ def test_how_to(heading: str) -> None:
         paint_hotspot(game, "room", "#ffff00")
     if "voice/en/FINE_DAY.ogg" in own[0].lead:
         supply(game.folder / "voice/en/FINE_DAY.ogg")
+    if "post.png" in own[0].text:
+        Image.new("RGB", (400, 700), "white").save(game.folder / "scenes/room/post.png")
 
     engine("check", "my_game")
     state = game.play(PLAYTESTS[heading])
@@ -90,6 +97,10 @@ def test_how_to(heading: str) -> None:
             assert "coin" in str(state["hidden"])
         case "Change how something looks":
             assert "shuttered" in str(state["states"])
+        case "Walk behind something":
+            assert is_white("a.png", 880, 700) and not is_white("b.png", 880, 850)
+        case "Change the title screen":
+            assert is_white("a.png", 1700, 540)
         case "Have someone move about":
             assert state["actors"]["ann"]["position"] != game.play("")["actors"]["ann"]["position"]
         case "Give a line a voice":
