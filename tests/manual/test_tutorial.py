@@ -29,8 +29,8 @@ def test_the_tutorial_leads_to_a_game_that_can_be_finished() -> None:
     tries = {
         "2.": 'look window; expect said "That boat has not moved all week."',
         "3.": "use chest; use door with key; use door; expect scene shed; expect at hero start",
-        "4.": "use chest; use door with key; use door; use chest; use door; use window; use door; "
-        "use chest with candle; expect ending cake; rewind; expect ending none",
+        "4.": "use chest; use door with key; use door; click 1420 630; use door; use window; "
+        "use door; use chest with candle; expect ending cake; rewind; expect ending none",
     }
     for snippet, after in zip(TUTORIAL, [*TUTORIAL[1:], None], strict=True):
         output += game.follow(snippet)
