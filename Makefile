@@ -6,12 +6,13 @@ TOOLS := $(TARGET)/python-tools
 BLENDER := $(TARGET)/blender
 NEWEST_BLENDER := $(TARGET)/blender-newest
 OGRE := $(TARGET)/ogre
-BENCHES := frame walkthrough idle video routes hotspots scenes solver
+MDBOOK := $(TARGET)/mdbook/bin/mdbook
+BENCHES := frame walkthrough browser idle video routes hotspots scenes solver
 # A version manager's shim would change PATH, and so have Cargo build pyo3 again.
 TEMPLATES = PYTHONPATH=scripts "$(shell python3 -c 'import sys; print(sys.executable)')" -B -m templates
 PYTEST := "$(TOOLS)/bin/python" -B -m pytest -v -p no:cacheprovider
 
-.PHONY: play templates dist test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
+.PHONY: play templates dist docs paintings test test-blender test-web test-windows test-random test-packed test-install add-release notices fuzz bench bench-build polyanya lint
 # Two benchmarks at once would time each other.
 .NOTPARALLEL:
 
@@ -41,6 +42,11 @@ dist: templates dist-linux dist-windows
 dist-%:
 	@scripts/setup.sh $*
 	$(TEMPLATES) dist $*
+
+# The manual as a site, in target/docs.
+docs: template-web $(TOOLS)/installed $(MDBOOK)
+	cargo run --release --locked -- pack game_data --target web --out "$(TARGET)/docs-sample"
+	PYTHONPATH=scripts "$(TOOLS)/bin/python" -B -m manual --mdbook "$(MDBOOK)" --sample "$(TARGET)"/docs-sample/*-web --out "$(TARGET)/docs"
 
 # pytest empties the folder that each leaves its screenshots in. The second also passes saves between the two.
 test-web: template-linux template-web $(TOOLS)/downloads
@@ -74,6 +80,7 @@ bench-%: bench-build $(TOOLS)/installed
 bench-build:
 	cargo build --release --locked --features bench
 
+bench-browser: template-web $(TOOLS)/downloads
 bench-routes: polyanya
 polyanya:
 	cargo build --release --locked --manifest-path benches/polyanya/Cargo.toml --target-dir "$(TARGET)"
@@ -91,6 +98,10 @@ add-release:
 	@scripts/setup.sh test
 	python3 -B scripts/add_release.py "$(or $(COMMIT),HEAD)"
 
+# The pictures of the starter and of the painted example.
+paintings: $(TOOLS)/installed
+	"$(TOOLS)/bin/python" -B -m painted_art
+
 notices:
 	python3 -B scripts/notices.py
 
@@ -102,10 +113,13 @@ lint: $(TOOLS)/installed
 	$(TEMPLATES) check
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
-	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/templates scripts/blender scripts/add_release.py
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" scripts/footlight scripts/manual scripts/templates scripts/blender scripts/add_release.py
 	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" benches
+	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" tests/manual
 	MYPYPATH=scripts/blender "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" sample_art
-	MYPYPATH=scripts "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" starter
+	"$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" painted_art
+	MYPYPATH=scripts:starter "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases starter
+	MYPYPATH=scripts:examples/moon "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases examples/moon
 	MYPYPATH=scripts:game_data "$(TOOLS)/bin/mypy" --cache-dir "$(TOOLS)/mypy" --explicit-package-bases game_data
 
 $(TOOLS)/installed: scripts/requirements-dev.txt
@@ -115,8 +129,14 @@ $(TOOLS)/installed: scripts/requirements-dev.txt
 	touch "$@"
 
 $(TOOLS)/downloads: $(TOOLS)/installed
-	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*' pytest pefile
+	"$(TOOLS)/bin/pip" install --quiet 'playwright==1.*' pefile
 	touch "$@"
+
+# Without micromamba, Cargo builds it.
+$(MDBOOK):
+	if command -v micromamba >/dev/null; \
+	then micromamba create --yes --quiet --prefix "$(TARGET)/mdbook" --channel conda-forge mdbook=0.5.2; \
+	else cargo install --locked --root "$(TARGET)/mdbook" mdbook@0.5.2; fi
 
 # Blender as a Python module: 1 GB, and only for Python 3.11.
 $(BLENDER)/installed:

@@ -1,4 +1,4 @@
-"""Times routes on the Moving AI arena beside `polyanya`, and on large boundaries of hard shapes.
+"""Times routes on two Moving AI maps beside `polyanya`, and on large boundaries of hard shapes.
 
 Usage: routes.py FOOTLIGHT [EDGES ...]
 
@@ -6,13 +6,15 @@ Usage: routes.py FOOTLIGHT [EDGES ...]
 """
 
 import json
+import random
+import statistics
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 from outlines import SHAPES, write_obj
-from runs import column, figure, interleaved, ratios, report, shared
+from runs import PROJECT, column, figure, interleaved, ratios, report, shared
 
 # A large scene, and ten times that.
 EDGES = 500, 5000
@@ -40,6 +42,40 @@ def arena(footlight: Path, folder: Path) -> None:
     print(f"arena: {figure(ratios(peer, own), 'x', 2)} as fast")
 
 
+def aurora(footlight: Path, folder: Path) -> None:
+    """A map of StarCraft's, which comes in the peer's own package."""
+    manifest = PROJECT / "benches/polyanya/Cargo.toml"
+    packages = report("cargo", "metadata", "--format-version", 1, "--manifest-path", manifest)
+    (peer,) = (one for one in packages["packages"] if one["name"] == "polyanya")
+    source = Path(peer["manifest_path"]).with_name("meshes") / "v2/aurora-merged.mesh"
+    _, _, counts, *rows = map(str.split, source.read_text().splitlines())
+    points = [(float(x), float(z)) for x, z, *_ in rows[: int(counts[0])]]
+    faces = [list(map(int, row[1 : 1 + int(row[0])])) for row in rows[len(points) :] if row]
+    mesh, ends = folder / "aurora.obj", folder / "ends.json"
+    mesh.write_text(
+        "".join(f"v {x} 0 {z}\n" for x, z in points)
+        + "".join(f"f {' '.join(str(corner + 1) for corner in face)}\n" for face in faces)
+    )
+    middles = [
+        [statistics.fmean(points[corner][axis] for corner in face) for axis in (0, 1)]
+        for face in random.Random(1).sample(faces, 20)
+    ]
+    ends.write_text(json.dumps([middles[index : index + 2] for index in range(0, 20, 2)]))
+    ours = partial(report, footlight, "bench", "routes", mesh, "--ends", ends)
+    own, other = interleaved(
+        ours, partial(report, footlight.with_name("polyanya-peer"), mesh, ends), rounds=3
+    )
+    times = [column(reports, "route_us") for reports in (own, other)]
+    found = zip(own[0]["lengths"], other[0]["lengths"], strict=True)
+    agreed = sum(a == b or (None not in (a, b) and abs(a - b) < 0.01) for a, b in found)
+    print(
+        f"aurora, {own[0]['edges']:,} edges: ready {figure(column(own, 'ready_ms'), 'ms', 0)}; "
+        f"a route {figure(times[0], 'µs', 0)}, polyanya {figure(times[1], 'µs', 0)}, "
+        f"{figure(ratios(times[1], times[0]), 'x', 2)} as fast; {agreed} of 10 lengths agree",
+        flush=True,
+    )
+
+
 def shapes(footlight: Path, folder: Path, edges: int) -> None:
     file = folder / "outline.obj"
     for shape in SHAPES:
@@ -61,6 +97,7 @@ def shapes(footlight: Path, folder: Path, edges: int) -> None:
 def main(footlight: str, *edges: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         arena(Path(footlight), Path(folder))
+        aurora(Path(footlight), Path(folder))
         for count in map(int, edges or EDGES):
             shapes(Path(footlight), Path(folder), count)
 

@@ -117,11 +117,15 @@ impl Desktop {
     }
 
     pub fn look(&self) -> RgbImage {
+        self.grab(false)
+    }
+
+    fn grab(&self, has_mouse: bool) -> RgbImage {
         let grab = [
             "-f",
             "x11grab",
             "-draw_mouse",
-            "0",
+            if has_mouse { "1" } else { "0" },
             "-window_id",
             &self.window,
             "-i",
