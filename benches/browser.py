@@ -38,7 +38,7 @@ def measure(page: Page) -> None:
     page.keyboard.press("Enter")
     page.wait_for_timeout(3000)
     # The opening is skipped, and automatic Quality is given time to settle.
-    while page.evaluate("footlight.state()")["is_busy"]:
+    while page.evaluate("footlight.state()")["cutscene"]:
         page.keyboard.press("Escape")
         page.wait_for_timeout(2000)
     walk(page, 5)

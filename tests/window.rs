@@ -204,6 +204,16 @@ async def chest():
             && picture.get_pixel(320, 140).0 != [0; 3]
     };
     eventually("the letterbox", || is_boxed(desktop.look()).then_some(()));
+    // The system draws the cursor, so it is in no picture but follows the mouse.
+    desktop.xdotool("mousemove --window WINDOW 400 420");
+    eventually("the game's own cursor", || {
+        let (bare, whole) = (desktop.look(), desktop.grab(true));
+        let changed =
+            whole.enumerate_pixels().filter(|(x, y, pixel)| bare.get_pixel(*x, *y) != *pixel);
+        let (left, right): (Vec<_>, Vec<_>) = changed.partition(|(x, ..)| *x < 400);
+        // An arrow would lie wholly to the right of its point.
+        (left.len() > 20 && left.len().abs_diff(right.len()) < left.len() / 2).then_some(())
+    });
     desktop.xdotool("mousemove --window WINDOW 170 270 click 1");
     let save = desktop.save_until("her at the gate, after the film", |save| {
         mark(save) == "gate" && save["story"]["variables"].is_object()

@@ -20,7 +20,7 @@ def find(function: Function, coroutines: set[str]) -> dict[ast.Call, list[str | 
     found: dict[ast.Call, list[str | None]] = {}
 
     def may_speak(statement: ast.stmt) -> bool:
-        parts = list(walk(statement))
+        parts = list(ast.walk(statement))
         leaves = any(isinstance(part, ast.Return | ast.Break | ast.Continue) for part in parts)
         return leaves or any(called(part) in _TALK or called(part) in coroutines for part in parts)
 

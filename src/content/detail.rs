@@ -202,6 +202,10 @@ mod tests {
     use super::*;
     use crate::content::material::Material;
 
+    fn bending(x: f32) -> f32 {
+        (x * 5.0 + 0.5).clamp(0.0, 1.0)
+    }
+
     /// A straight tube along X from -1 to 1, whose right half has a binding of its own.
     fn arm() -> Model {
         const STEPS: u32 = 40;
@@ -209,7 +213,7 @@ mod tests {
             let x = (index / STEPS) as f32 / STEPS as f32 * 2.0 - 1.0;
             let normal =
                 Vec2::from_angle((index % STEPS) as f32 / STEPS as f32 * std::f32::consts::TAU);
-            let share = (x * 5.0 + 0.5).clamp(0.0, 1.0);
+            let share = bending(x);
             Vertex {
                 position: [x, normal.x / 10.0, normal.y / 10.0],
                 normal: [0.0, normal.x, normal.y],
@@ -240,8 +244,10 @@ mod tests {
         assert!(surface.len() < part.indices.len() / 4, "{}", surface.len());
         for triangle in surface.as_chunks::<3>().0 {
             let middle = triangle.iter().map(|&it| posed[it as usize][0]).sum::<Vec3>() / 3.0;
-            let gap = posed.iter().map(|[point, _]| point.distance(middle)).fold(1.0, f32::min);
-            assert!(gap < 0.045, "a triangle cuts the corner by {gap}");
+            let corners = triangle.map(|it| Vec3::from(part.vertices[it as usize].position));
+            let at_rest = corners.iter().sum::<Vec3>() / 3.0;
+            let due = at_rest.lerp(bent[1].transform_point3(at_rest), bending(at_rest.x));
+            assert!(middle.distance(due) < 0.04, "{at_rest} goes to {middle}, and not to {due}");
         }
     }
 }

@@ -74,6 +74,7 @@ pub const MACHINERY: &[(&str, &str)] = modules![
     "_yarn/checking",
     "_yarn/commands",
     "_yarn/expressions",
+    "_yarn/keys",
     "_yarn/lines",
     "_yarn/loading",
     "_yarn/parsing",
