@@ -204,15 +204,15 @@ async def chest():
             && picture.get_pixel(320, 140).0 != [0; 3]
     };
     eventually("the letterbox", || is_boxed(desktop.look()).then_some(()));
-    // The system draws the cursor, so it is in no picture but follows the mouse.
-    desktop.xdotool("mousemove --window WINDOW 400 420");
+    // The system draws the cursor, so the window's own picture lacks its gold.
+    desktop.xdotool("mousemove --window WINDOW 160 262");
     eventually("the game's own cursor", || {
-        let (bare, whole) = (desktop.look(), desktop.grab(true));
-        let changed =
-            whole.enumerate_pixels().filter(|(x, y, pixel)| bare.get_pixel(*x, *y) != *pixel);
-        let (left, right): (Vec<_>, Vec<_>) = changed.partition(|(x, ..)| *x < 400);
-        // An arrow would lie wholly to the right of its point.
-        (left.len() > 20 && left.len().abs_diff(right.len()) < left.len() / 2).then_some(())
+        let [bare, whole] = [false, true].map(|has_mouse| desktop.grab(has_mouse));
+        let is_gold = |pixel: &image::Rgb<u8>| pixel[0] > 220 && pixel[1] > 160 && pixel[2] < 150;
+        let near = (150..170).flat_map(|x| (252..272).map(move |y| (x, y)));
+        let added =
+            near.filter(|&(x, y)| is_gold(whole.get_pixel(x, y)) && !is_gold(bare.get_pixel(x, y)));
+        (added.count() > 10).then_some(())
     });
     desktop.xdotool("mousemove --window WINDOW 170 270 click 1");
     let save = desktop.save_until("her at the gate, after the film", |save| {

@@ -253,7 +253,7 @@ title: Ask
     let start = "<<once>>\n<<set $gold += 100>>\n<<endonce>>\n<<detour Ask>>\nNone.";
     game.edit("dialogs/a.yarn", "<<set $gold = $gold / 2>>", start);
     let state = game.state_after("load second; choose 1; look gate; choose 1; choose 1; choose 1");
-    assert_eq!(said(&state)[2..], ["Three, with 25.", "None.", "One.", "Two.", "Three, with 125."]);
+    assert_eq!(said(&state), ["Three, with 25.", "None.", "One.", "Two.", "Three, with 125."]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use meshoptimizer_rs::{
     simplify_with_attributes,
 };
 
+use super::forms::{Detail, Forms};
 use super::model::{MeshPart, Model, Vertex};
 use crate::geometry::bounds;
 use crate::geometry::silhouette::{Caster, weld_by};
@@ -22,30 +23,14 @@ const FEWEST_TRIANGLES: usize = 48;
 const LONGEST_LEAP: usize = 8;
 /// The shares of a part's size that a change of 1 counts for.
 const PULL: f32 = 0.04;
+const BLEND: f32 = 0.1;
 const NORMAL: f32 = 0.01;
 const COLOR: f32 = 0.03;
 const OPENNESS: f32 = 0.01;
 const MOST_FOR_UV: f32 = 4.0;
-
-/// Forms from the finest to the coarsest, each with how far it strays in the mesh's own units.
-#[derive(Debug, Default)]
-pub struct Forms<T>(Vec<(f32, T)>);
-
-impl<T> Forms<T> {
-    /// The coarsest that strays no further.
-    fn within(&self, tolerance: f32) -> Option<&T> {
-        self.0.iter().rfind(|(error, _)| *error <= tolerance).map(|(_, form)| form)
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct Detail {
-    surfaces: Forms<Vec<u32>>,
-    /// Each as a part's `welded` and `caster`.
-    outlines: Forms<(Vec<u32>, Caster)>,
-    /// Those that pull on the part.
-    bindings: Vec<u32>,
-}
+/// The simplifier multiplies such a change by the width that it is spread over, which is about this
+/// share of the part.
+const USUAL_SPAN: f32 = 0.08;
 
 impl Model {
     /// Comes after `shade_itself`, whose shading the forms keep.
@@ -90,8 +75,11 @@ impl Detail {
         let drifts = part.drifts();
         // What makes two vertices move apart.
         let motion = |index: usize| {
-            let [pull, drift] = [pulls(&part.vertices[index]) * PULL, drifts[index] / size];
-            pull.to_array().into_iter().chain(drift.to_array())
+            let vertex = &part.vertices[index];
+            // Where the weights change evenly a limb still bends in a curve, as this does.
+            let blend = vertex.weights.iter().map(|weight| weight * weight).sum::<f32>();
+            let [pull, drift] = [pulls(vertex) * PULL, drifts[index] / size];
+            pull.to_array().into_iter().chain(drift.to_array()).chain([blend * BLEND])
         };
 
         let uv = if is_textured { (uv_length(part) / size).min(MOST_FOR_UV) } else { 0.0 };
@@ -124,15 +112,6 @@ impl Detail {
             bindings: weld_by(pulling, |&binding| binding).0,
         }
     }
-
-    /// The most that a pose enlarges the part.
-    fn scale(&self, palette: &[Mat4]) -> f32 {
-        let axes = self.bindings.iter().flat_map(|&binding| {
-            let matrix = &palette[binding as usize];
-            [matrix.x_axis, matrix.y_axis, matrix.z_axis]
-        });
-        axes.map(|axis| axis.length_squared()).fold(0.0, f32::max).sqrt()
-    }
 }
 
 /// Each binding has a direction of its own, so this changes wherever the weights do. It keeps the
@@ -162,7 +141,7 @@ fn forms(indices: &[u32], positions: &[[f32; 3]], attributes: &[f32]) -> Vec<(f3
     let (count, mut workspace) = (attributes.len() / positions.len().max(1), Workspace::default());
     // One that is the same everywhere would only take time.
     let varies = |at: usize| attributes[at..].iter().step_by(count).any(|it| *it != attributes[at]);
-    let weights: Vec<_> = (0..count).map(|at| f32::from(varies(at))).collect();
+    let weights: Vec<_> = (0..count).map(|at| f32::from(varies(at)) / USUAL_SPAN).collect();
     let mut simplified = |source: &[u32], target_index_count| {
         let options = SimplifyOptions::LOCK_BORDER | SimplifyOptions::ERROR_ABSOLUTE;
         let mesh = simplify_with_attributes(

@@ -9,6 +9,7 @@ pub mod cutscene;
 pub mod depth;
 mod detail;
 pub mod film;
+mod forms;
 pub mod image;
 pub mod language;
 pub mod language_tag;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec3A};
 
-use super::detail::Detail;
+use super::forms::Detail;
 use super::lips::{Blend, SHAPES};
 use super::material::{Material, Opacity};
 use crate::geometry::rig::Rig;

@@ -51,6 +51,8 @@ mod surroundings;
 mod tests;
 #[cfg_attr(web, path = "web_video.rs")]
 mod video;
+#[cfg(not(web))]
+mod video_pixels;
 mod volumes;
 mod world;
 

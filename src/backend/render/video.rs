@@ -1,16 +1,16 @@
 //! Makes a texture of a video's frame: by a shader on a GPU, and on a software rasteriser by the
-//! processor's vector instructions, which take a tenth of the time.
+//! processor's vector instructions, which is far quicker there.
 //!
 //! What those do not cover, such as a film that is turned, goes through the shader there too. That
 //! pays for every fetch and every uniform at every pixel, so the two chroma planes share a texture,
 //! and the conversion is built in.
 
 use glam::{Mat2, Mat4, UVec2, Vec2};
-use yuv::{YuvPlanarImage, YuvRange, YuvStandardMatrix};
 
 use super::gpu::{COLOR, Gpu, GpuTexture};
 use super::pipeline::{PipelineSpec, Targets, shader};
 use super::sprites::SpriteTexture;
+use super::video_pixels::to_pixels;
 use crate::frame::{VideoPlane, VideoPlanes};
 
 pub type VideoFrame<'a> = VideoPlanes<'a>;
@@ -79,7 +79,10 @@ impl VideoPass {
         before: Option<VideoTexture>,
     ) -> VideoTexture {
         let size = frame.planes[0].size;
-        if !gpu.is_software() || gpu.fit(size) != size || self.convert_here(frame).is_none() {
+        if !gpu.is_software()
+            || gpu.fit(size) != size
+            || to_pixels(frame, &mut self.pixels).is_none()
+        {
             return self.shade(gpu, frame, before);
         }
         let sheet = before.map(|before| before.sheet).filter(|sheet| sheet.texture.size == size);
@@ -87,28 +90,6 @@ impl VideoPass {
             sheet.unwrap_or_else(|| SpriteTexture::new(gpu, gpu.target("video", size, COLOR, 1)));
         gpu.write(&sheet.texture, 0, &self.pixels, 4 * size.x);
         VideoTexture { planes: None, sheet, shown_size: frame.shown_size() }
-    }
-
-    /// Fills `pixels`, if the frame is upright and has its chroma at half size.
-    fn convert_here(&mut self, frame: &VideoPlanes) -> Option<()> {
-        let [y, u, v] = frame.planes;
-        if frame.stored_from_shown != Mat2::IDENTITY || u.size != (y.size + 1) / 2 {
-            return None;
-        }
-        let planes = YuvPlanarImage {
-            y_plane: y.bytes,
-            y_stride: y.bytes_per_row,
-            u_plane: u.bytes,
-            u_stride: u.bytes_per_row,
-            v_plane: v.bytes,
-            v_stride: v.bytes_per_row,
-            width: y.size.x,
-            height: y.size.y,
-        };
-        let range = if frame.is_full_range { YuvRange::Full } else { YuvRange::Limited };
-        let matrix = YuvStandardMatrix::Custom(frame.weights[0], frame.weights[1]);
-        self.pixels.resize(4 * y.size.element_product() as usize, 0);
-        yuv::yuv420_to_bgra_bilinear(&planes, &mut self.pixels, 4 * y.size.x, range, matrix).ok()
     }
 
     fn shade(
