@@ -79,7 +79,7 @@ def main(footlight: str, *counts: str) -> None:
             print(f"{count} walking at {1080 * scale}p")
             frame_scene.write(Path(folder, "plain"), model, count, scale, plain=True)
             frame_scene.write(Path(folder, "baked"), model, count, scale)
-            compare(Path(footlight), Path(folder), 120 if count * scale**2 < 16 else 40, env)
+            compare(Path(footlight), Path(folder), 60 if count * scale**2 < 16 else 15, env)
 
 
 if __name__ == "__main__":
