@@ -1,43 +1,9 @@
-"""What the story remembers, what Wren carries, and the answers that hold in every scene."""
+"""What Wren carries, and the answers that hold in every scene."""
 
-from footlight import Variables, game, on, player, scene
-
-
-class Story(Variables):
-    # The quay
-    knows_rule: bool = False
-    got_matches: bool = False
-    lamp_filled: bool = False
-    lamp_lit: bool = False
-    # The way in
-    got_herring: bool = False
-    crab_paid: bool = False
-    bridge_down: bool = False
-    door_open: bool = False
-    # A flame
-    got_concertina: bool = False
-    wood_in: bool = False
-    stove_lit: bool = False
-    got_jar: bool = False
-    # A weight, and an arm to wind it
-    briefed: bool = False
-    weight_hung: bool = False
-    tea_served: bool = False
-    knows_secret: bool = False
-    reunited: bool = False
-
-
-def gain(item: str) -> None:
-    game.sound("sounds/pick_up.ogg")
-    game.inventory.add(item)
-
-
-async def take(prop: str) -> None:
-    """Picks up a prop, as the item of the same name."""
-    await player.play("reach")
-    scene.hide(prop)
-    gain(prop)
-
+import journal  # noqa: F401 (it declares the notebook's screens)
+import updates  # noqa: F401 (it declares the migration)
+from acting import gain
+from footlight import game, on, player
 
 # Looking at items. Most are also looked at when used alone
 
@@ -133,6 +99,11 @@ async def light_the_can() -> None:
 
 @on.use("candle", item="jar")
 async def make_lantern() -> None:
+    game.hint(
+        "A bare candle will never get up those stairs.",
+        "It needs glass round it.",
+        "Put the candle in the jar.",
+    )
     game.inventory.remove("candle")
     game.inventory.remove("jar")
     gain("storm_jar")

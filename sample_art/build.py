@@ -15,13 +15,28 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
+import glows
 import stage
+import studio
 
 GAME = Path(__file__).resolve().parents[1] / "game_data"
-# Each is a module with `assemble()`.
-SCENES = ("quay", "landing", "garden", "kitchen", "lantern", "gallery")
-# Each is a module with `build(game, is_draft)`. `fire` starts from the kitchen's picture.
-OTHERS = ("characters", "icons", "sounds", "music", "pages", "fire", "telescope", "film", "title")
+# Each is a module with `assemble()`, and perhaps `GLOWS`.
+SCENES = ("quay", "crossing", "landing", "garden", "kitchen", "lantern", "gallery")
+# Each is a module with `build(game, is_draft)`.
+OTHERS = (
+    "characters",
+    "held",
+    "icons",
+    "sounds",
+    "music",
+    "pages",
+    "stationery",
+    "fire",
+    "sweep",
+    "telescope",
+    "film",
+    "title",
+)
 EXPORTS = ("set", "hotspots", "pictures")
 
 
@@ -32,14 +47,21 @@ def main() -> None:
     parser.add_argument("--draft", action="store_true", help="render small, with few samples")
     parser.add_argument("--only", action="append", choices=EXPORTS, help="export this part of a scene")
     parser.add_argument("--shot", action="append", default=[], help="render this camera of a scene")
+    parser.add_argument(
+        "--samples", type=int, default=studio.SAMPLES, help="blur needs more than the default"
+    )
     args = parser.parse_args()
     if unknown := [part for part in args.parts if part not in parts]:
         parser.error(f"no part is called {unknown[0]}; choose from {', '.join(parts)}")
     for part in args.parts or parts:
         print(f"Building {part}")
         if part in SCENES:
-            import_module(part).assemble()
-            stage.export(GAME / "scenes" / part, args.draft, args.only or EXPORTS, args.shot)
+            module, folder = import_module(part), GAME / "scenes" / part
+            module.assemble()
+            studio.configure(args.samples)
+            if hasattr(module, "GLOWS"):
+                glows.write(folder, module.GLOWS)
+            stage.export(folder, args.draft, args.only or EXPORTS, args.shot)
         else:
             import_module(part).build(GAME, args.draft)
 

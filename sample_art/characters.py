@@ -7,7 +7,9 @@ import bpy
 from mathutils import Vector
 
 import items
+from actions import ACTIONS
 from clips import CLIPS, FPS, Pose
+from faces import EXPRESSIONS
 from figures import FIGURES, Figure, skeleton
 from shapes import ZERO, Model, join, linear, link, new_file, rotation
 
@@ -22,6 +24,13 @@ def _armature(figure: Figure) -> Any:
         bone.head = place * figure.scale
         bone.tail = bone.head + Vector((0, 0.05, 0))
         bone.parent = rig.data.edit_bones[parent] if parent else None
+    # A model's top and front on each palm. The right holds things out, and the left lets them hang.
+    for side, top, front in (("R", (0, -1, 0), (0, 0, -1)), ("L", (0, 0, 1), (0, -1, 0))):
+        slot = rig.data.edit_bones.new(f"handslot.{side}")
+        slot.parent = rig.data.edit_bones[f"hand.{side}"]
+        slot.head = slot.parent.head + Vector((0, 0, -0.055 * figure.scale))
+        slot.tail = slot.head + Vector(top) * 0.05
+        slot.align_roll(Vector(front))
     bpy.ops.object.mode_set(mode="OBJECT")
     return rig
 
@@ -45,6 +54,16 @@ def _body(model: Model) -> Any:
     return body
 
 
+def _add_expressions(body: Any, model: Model, scale: float) -> None:
+    body.shape_key_add(name="Basis")
+    points = [(piece.feature, point) for piece in model.pieces for point in piece.points]
+    for name, expression in EXPRESSIONS.items():
+        key = body.shape_key_add(name=name, from_mix=False)
+        for moved, (feature, point) in zip(key.data, points, strict=True):
+            if feature:
+                moved.co += expression.move(feature, point) * scale
+
+
 def _skin(figure: Figure, rig: Any) -> None:
     model = Model(figure.name)
     figure.dress(model, figure)
@@ -56,6 +75,7 @@ def _skin(figure: Figure, rig: Any) -> None:
         for joint, share in shares.items():
             if share > 0:
                 groups[joint].add([vertex.index], share, "REPLACE")
+    _add_expressions(body, model, figure.scale)
     body.parent = rig
     body.modifiers.new("skin", "ARMATURE").object = rig
 
@@ -73,13 +93,21 @@ def _key(rig: Any, pose: Pose, scale: float, frame: int) -> None:
 def _animate(figure: Figure, rig: Any) -> None:
     bpy.context.scene.render.fps = FPS
     animation = rig.animation_data_create()
-    for name, (seconds, pose_at) in CLIPS.items():
+    for name, (seconds, pose_at) in (CLIPS | ACTIONS).items():
         animation.action = bpy.data.actions.new(name)
         frames = round(seconds * FPS)
         for frame in range(frames + 1):
-            _key(rig, pose_at(frame / frames, figure.scale), figure.scale, frame)
+            _key(rig, pose_at(frame / frames, figure), figure.scale, frame)
         animation.nla_tracks.new().strips.new(name, 0, animation.action)
     animation.action = None
+
+
+def posed(figure: Figure, pose: Pose) -> Any:
+    """Add a figure to a scene that Cycles is to render, and give its rig."""
+    rig = _armature(figure)
+    _skin(figure, rig)
+    _key(rig, pose, figure.scale, 1)
+    return rig
 
 
 def build(game: Path, _draft: bool) -> None:
@@ -90,7 +118,8 @@ def build(game: Path, _draft: bool) -> None:
         rig = _armature(figure)
         _skin(figure, rig)
         _animate(figure, rig)
-        bpy.ops.export_scene.gltf(filepath=str(folder / f"{figure.name}.glb"), export_texcoords=False)
+        path = folder / f"{figure.name}.glb"
+        bpy.ops.export_scene.gltf(filepath=str(path), export_texcoords=False, export_morph_normal=False)
     new_file()
     mug = Model("mug")
     # Upside down here, it is upright on the joint of a hand that is held out.

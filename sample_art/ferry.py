@@ -7,6 +7,11 @@ from buildings import BRASS, CREAM, DARK_WOOD, TIMBER
 from kit import RED, ROPE, lifebuoy
 from shapes import ZERO, Model, Point
 
+# How far above the waterline the boom is, which clears a seated ferryman, and the bottom boards.
+BOOM, BOARDS = 1.5, 0.14
+# Where the feet of the two who sail in her rest.
+HELM, BOW = (-0.76, 0.0, BOARDS), (-0.08, -0.16, BOARDS)
+
 
 def _hull_line(level: float, inset: float = 0.0) -> list[Point]:
     """The hull's outline at a level from 0 (keel) to 1 (gunwale); the bow is at +X."""
@@ -32,14 +37,15 @@ def boat(m: Model) -> None:
         m.cord([*rim, rim[0]], 0.04, RED, "wood")
         m.cord([(1.0, 0, -0.06), (1.19, 0, 0.3), (1.31, 0, 0.7), (1.31, 0, 0.88)], 0.042, DARK_WOOD, "wood")
         m.blob((1.31, 0, 0.9), 0.06, BRASS, "metal")
-        for x, width in ((-0.75, 0.95), (-0.2, 1.16), (0.45, 1.05)):
+        for x, width in ((-0.8, 0.92), (-0.12, 1.16), (0.62, 0.98)):
             m.box((x, 0, 0.38), (0.24, width, 0.04), TIMBER[2])
-        m.cord([(0.4, 0, 0.1), (0.4, 0, 2.95)], [0.048, 0.028], TIMBER[0], "wood")
-        m.cord([(0.45, 0, 0.98), (-1.05, 0, 1.05)], 0.028, TIMBER[0], "wood")
-        for stay in ((1.3, 0, 0.8), (0.2, -0.6, 0.48), (0.2, 0.6, 0.48)):
-            m.cord([(0.4, 0, 2.75), stay], 0.007, ROPE)
-        _sail(m)
-        pennant = [(0.4 - i * 0.09, 0.03 * math.sin(i * 1.5), 2.87 - i * 0.01) for i in range(6)]
+        m.cord([(0.62, 0, 0.1), (0.62, 0, BOOM + 1.9)], [0.048, 0.028], TIMBER[0], "wood")
+        for stay in ((1.3, 0, 0.8), (0.7, -0.45, 0.55), (0.7, 0.45, 0.55)):
+            m.cord([(0.62, 0, BOOM + 1.7), stay], 0.007, ROPE)
+        with m.at((0.22, 0, BOOM - 1)):
+            m.cord([(0.45, 0, 0.98), (-1.05, 0, 1.05)], 0.028, TIMBER[0], "wood")
+            _sail(m)
+        pennant = [(0.62 - i * 0.09, 0.03 * math.sin(i * 1.5), BOOM + 1.82 - i * 0.01) for i in range(6)]
         m.loft(
             [
                 [(x, y + d, z + h * (0.07 - i * 0.013)) for d, h in ((0, 1), (0.01, 0), (0, -1))]
@@ -51,7 +57,7 @@ def boat(m: Model) -> None:
         for x, y in ((0.5, -0.61), (-0.65, -0.59)):
             m.blob((x, y, 0.26), (0.055, 0.055, 0.11), "#e3a93f")
             m.cord([(x, y, 0.3), (x, y + 0.04, 0.53)], 0.008, ROPE)
-        m.cord([(-0.9, 0.2, 0.43), (0.7, -0.25, 0.46)], 0.02, CREAM, "wood")
+        m.cord([(-1.3, 0, -0.05), (-1.32, 0, 0.68), (-0.95, 0.3, 0.74)], 0.028, DARK_WOOD, "wood")
 
 
 def _sail(m: Model) -> None:

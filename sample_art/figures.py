@@ -86,6 +86,16 @@ def _coat_weights(point: Any) -> dict[str, float]:
     }
 
 
+def _skirt_weights(point: Any) -> dict[str, float]:
+    """A long skirt follows the shins too, so that it hangs over the knees of someone who sits."""
+    legs, shins = 1 - _ease(point.z, 0.42, 0.62), 1 - _ease(point.z, 0.24, 0.42)
+    left = _ease(point.x, -0.12, 0.12)
+    weights = {"hips": 1 - legs}
+    for side, share in (("L", left), ("R", 1 - left)):
+        weights |= {f"thigh.{side}": legs * share * (1 - shins), f"shin.{side}": legs * share * shins}
+    return weights
+
+
 def _limbs(m: Model, figure: Figure, cuff: str) -> None:
     joints = {name: place for name, (place, _) in skeleton(figure).items()}
     thick = figure.girth**0.6
@@ -119,19 +129,22 @@ def _face(m: Model, figure: Figure, hair: str, brow: float, mouth_y: float) -> N
     m.weights = _rigid("head")
     m.lathe((0, 0, 0.9), [(0.05, 0), (0.05, 0.1)], figure.skin, sides=8)
     with m.at((0, 0, FACE)):
-        m.blob(ZERO, (0.178, 0.162, 0.16), figure.skin, sides=22)
+        m.blob(ZERO, (0.178, 0.162, 0.16), figure.skin, sides=28)
         for sign in (-1, 1):
             m.weights = _rigid("head")
             m.blob((sign * 0.176, 0, -0.015), (0.028, 0.02, 0.038), figure.skin, sides=8)
             turn = (14, 0, sign * 36)
             m.blob((sign * 0.104, -0.119, -0.044), (0.032, 0.01, 0.022), figure.blush, turn=turn, sides=8)
             arch = sag((sign * 0.036, -0.147, 0.064), (sign * 0.1, -0.124, 0.056), -0.012, 3)
+            m.feature = "brow"
             m.cord(arch, brow, hair, sides=5)
-            m.weights = _rigid("eyes")
+            m.weights, m.feature = _rigid("eyes"), "eye"
             with m.at((sign * 0.066, -0.146, 0.012), (-4, 0, sign * 20)):
-                m.blob(ZERO, (0.031, 0.012, 0.036), WHITE, sides=10)
-                m.blob((-sign * 0.004, -0.008, -0.001), (0.021, 0.009, 0.027), INK, sides=10)
+                m.blob(ZERO, (0.031, 0.012, 0.036), WHITE, sides=14)
+                m.blob((-sign * 0.004, -0.008, -0.001), (0.021, 0.009, 0.027), INK, sides=12)
                 m.blob((0.004, -0.016, 0.01), (0.007, 0.004, 0.007), WHITE, sides=6)
+            m.feature = ""
+        m.feature = "mouth"
         # The mouth's lower edge and lip follow the jaw, so it stretches open.
         m.weights = _blend("jaw", "head", FACE - 0.078, 0.005)
         with m.at((0, mouth_y, -0.075), (24, 0, 0)):
@@ -143,7 +156,7 @@ def _face(m: Model, figure: Figure, hair: str, brow: float, mouth_y: float) -> N
                 for k, y in ((0.7, -0.005), (1.0, -0.002), (1.0, 0.02))
             ]
             m.loft(rings, "#7a2828")
-        m.weights = _rigid("head")
+        m.weights, m.feature = _rigid("head"), ""
 
 
 def _smile(angle: float) -> float:
@@ -179,10 +192,10 @@ def _dress_wren(m: Model, figure: Figure) -> None:
             rings = [[(x + a * 0.031, sign * y + b * 0.012, z) for a, b in corners] for y, z in ends[::-1]]
             m.loft(rings, "#f6e2b4" if i in (2, 4) else scarf, caps=i == 4)
 
-    _face(m, figure, hair, 0.006, -0.143)
+    _face(m, figure, hair, 0.008, -0.143)
     with m.at((0, 0, FACE)):
         m.blob((0, -0.162, -0.026), (0.022, 0.02, 0.018), figure.blush, sides=8)
-        m.blob((0, 0.04, 0.015), (0.185, 0.155, 0.145), hair, sides=14)
+        m.blob((0, 0.04, 0.015), (0.185, 0.155, 0.145), hair, sides=20)
         for sign in (-1, 1):
             m.blob((sign * 0.15, -0.025, 0.055), (0.034, 0.065, 0.058), hair, sides=8)
             m.blob((sign * 0.16, 0.085, -0.1), (0.04, 0.04, 0.07), hair, turn=(15, -sign * 35, 0), sides=8)
@@ -190,7 +203,7 @@ def _dress_wren(m: Model, figure: Figure) -> None:
             m.blob((x, y, 0.1), (0.048, 0.022, 0.02), hair, turn=(0, -lean, x * 350), sides=8)
         with m.at((0, 0.015, 0.09), (-15, 5, 0)):
             crown = [(0.16, 0), (0.168, 0.025), (0.198, 0.05), (0.195, 0.08), (0.14, 0.115), (0.02, 0.13)]
-            m.lathe(ZERO, crown, cap, sides=18)
+            m.lathe(ZERO, crown, cap, sides=24)
             m.blob((0, -0.15, 0.016), (0.125, 0.095, 0.014), "#234f5c", turn=(2, 0, 0), sides=12)
             m.blob((0, 0, 0.132), (0.024, 0.024, 0.014), BRASS, sides=6)
 
@@ -213,7 +226,9 @@ def _dress_ferryman(m: Model, figure: Figure) -> None:
         m.blob((0, 0.055, -0.01), (0.178, 0.13, 0.115), beard, sides=12)
         for sign in (-1, 1):
             turn = (0, sign * 16, sign * 20)
-            m.blob((sign * 0.056, -0.172, -0.056), (0.06, 0.024, 0.019), WHITE, turn=turn, sides=8)
+            m.feature = "moustache"
+            m.blob((sign * 0.056, -0.172, -0.056), (0.06, 0.024, 0.019), WHITE, turn=turn, sides=12)
+            m.feature = ""
             m.blob((sign * 0.142, -0.055, -0.075), (0.045, 0.06, 0.075), beard, sides=8)
         m.cord([(-0.035, -0.18, -0.082), (-0.08, -0.235, -0.105), (-0.1, -0.26, -0.1)], 0.008, INK, sides=5)
         m.lathe((-0.105, -0.265, -0.115), [(0.014, 0), (0.026, 0.02), (0.024, 0.06)], "#5a3a26", sides=8)
@@ -223,7 +238,7 @@ def _dress_ferryman(m: Model, figure: Figure) -> None:
             m.blob((0, -0.135, 0.008), (0.125, 0.085, 0.012), navy, turn=(4, 0, 0), sides=12)
             m.blob((0, -0.165, 0.045), (0.024, 0.012, 0.022), BRASS, sides=8)
         m.weights = _blend("jaw", "head", FACE - 0.08, 0.03)
-        m.blob((0, -0.075, -0.125), (0.15, 0.113, 0.105), beard, sides=14)
+        m.blob((0, -0.075, -0.125), (0.15, 0.113, 0.105), beard, sides=18)
         m.weights = _rigid("jaw")
         for x, z in ((-0.07, -0.18), (0.0, -0.205), (0.07, -0.18)):
             m.blob((x, -0.15 + abs(x) * 0.25, z), (0.055, 0.05, 0.065), beard, sides=8)
@@ -241,11 +256,12 @@ def _dress_keeper(m: Model, figure: Figure) -> None:
         (0.04, 0.94),
     ]
     _torso(m, figure, bodice, 0.88)
-    with m.at(ZERO, scale=(1, 0.92, 1)):
-        m.lathe(
-            ZERO, [(0.2, 0.31), (0.245, 0.3), (0.238, 0.36), (0.215, 0.46), (0.175, 0.59)], skirt, sides=18
-        )
-        m.lathe(ZERO, [(0.245, 0.325), (0.24, 0.36)], cream, sides=18, caps=False)
+    m.weights = _skirt_weights
+    with m.at(ZERO, scale=(1, 0.8, 1)):
+        hem = [(0.05, 0.21), (0.2, 0.19), (0.203, 0.22), (0.205, 0.26), (0.206, 0.3), (0.207, 0.34)]
+        m.lathe(ZERO, [*hem, (0.208, 0.39), (0.208, 0.46), (0.203, 0.53), (0.19, 0.59)], skirt, sides=18)
+        m.lathe(ZERO, [(0.206, 0.22), (0.208, 0.26)], cream, sides=18, caps=False)
+    m.weights = _coat_weights
     for z in (0.61, 0.67, 0.73):
         m.blob((0, -0.162, z), (0.014, 0.009, 0.014), cream, sides=6)
     _limbs(m, figure, cream)
@@ -262,7 +278,7 @@ def _dress_keeper(m: Model, figure: Figure) -> None:
     _face(m, figure, hair, 0.008, -0.143)
     with m.at((0, 0, FACE)):
         m.blob((0, -0.166, -0.026), (0.022, 0.026, 0.024), figure.blush, sides=8)
-        m.blob((0, 0.04, 0.03), (0.188, 0.158, 0.152), hair, sides=14)
+        m.blob((0, 0.04, 0.03), (0.188, 0.158, 0.152), hair, sides=20)
         m.blob((0, 0.05, 0.21), (0.09, 0.085, 0.075), hair, sides=12)
         m.hoop((0, 0.05, 0.175), 0.072, 0.016, figure.coat, sides=12)
         m.cord([(-0.02, -0.174, 0.018), (0.02, -0.174, 0.018)], 0.005, BRASS, sides=5)

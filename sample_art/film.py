@@ -1,16 +1,23 @@
 """Makes the film of the quay lamp being lit: a slow zoom across a dissolve between two stills."""
 
+import math
 from pathlib import Path
 
+import bpy
 from mathutils import Vector
 from PIL import Image
 
+import characters
+import clips
 import layout
 import quay
 import sounds
 import stage
 import studio
 import theora
+from clips import Pose
+from figures import WREN
+from shapes import Model, Point
 
 SIZE, SECONDS = (1280, 720), 4.0
 
@@ -21,13 +28,37 @@ def _frame(unlit: Image.Image, lit: Image.Image, time: float) -> Image.Image:
     return picture.resize(SIZE, Image.Resampling.BICUBIC, (x, y, SIZE[0] - x, SIZE[1] - y))
 
 
+def _kindling() -> Pose:
+    """Wren, leaning in to the lamp with a hand up to its door."""
+    pose = clips.stand(0)
+    pose.turns |= {"head": (-2, 0, -14), "arm.R": (-100, 0, 12), "forearm.R": (-22, 0, 0)}
+    return pose
+
+
+def _match(m: Model, palm: Point) -> None:
+    tip = Vector(palm) + Vector((0.13, 0.03, 0.05))
+    m.cord([palm, tip], 0.006, "#e8c080")
+    m.lathe(tip, [(0.004, -0.012), (0.016, 0.008), (0.011, 0.03), (0.001, 0.06)], "#ffd060", "glow")
+
+
 def build(game: Path, is_draft: bool) -> None:
     quay.assemble()
-    target = Vector(layout.FLAME) + Vector((0, 0, 0.04))
-    studio.camera("close", target + Vector((-0.55, -3.3, 0.5)), target, 52, f_stop=1.4)
+    wren = characters.posed(WREN, _kindling())
+    wren.location, wren.rotation_euler.z = layout.by_lamp(0.5, layout.RUNG), math.radians(layout.LADDER - 90)
+    bpy.context.view_layer.update()
+    palm = wren.matrix_world @ wren.pose.bones["handslot.R"].head
+    stage.put(lambda m: _match(m, palm), name="match", shades=False)
+    target = Vector(layout.FLAME) + Vector((-0.2, 0, 0.02))
+    studio.camera("close", target + Vector((0.55, -2.6, 0.15)), target, 56, f_stop=1.4)
+    # A wick that has just caught is far from its full strength.
+    bpy.data.lights["lamp_glow.light"].energy = 9
+    stage.halo(layout.FLAME, 0.7, (0.7, 0.34, 0.08), "lamp_glow")
+    face = wren.children[0].data.shape_keys.key_blocks["glad"]
     stage.strike()
+    face.value = 1.0
     lit = studio.render(SIZE, is_draft)
     stage.strike("lamp_glow")
+    face.value = 0.0
     unlit = studio.render(SIZE, is_draft)
     frames = (_frame(unlit, lit, i / theora.FPS) for i in range(round(SECONDS * theora.FPS)))
     theora.write(game / "videos" / "lamp.ogv", frames, sounds.lamp_film(SECONDS))

@@ -1,4 +1,4 @@
-"""The stove's fire: a looping video, painted over the firebox in the kitchen's background."""
+"""The stove's fire: a looping video, which adds to the firebox in the kitchen's background."""
 
 from pathlib import Path
 
@@ -49,14 +49,14 @@ def build(game: Path, _draft: bool) -> None:
     x, y = (round(min(axis)) - MARGIN for axis in zip(*corners, strict=True))
     # Theora codes blocks of 16 pixels.
     size = (int(corners[1][0] + MARGIN - x) // 16 * 16 + 16, int(corners[2][1] + MARGIN - y) // 16 * 16 + 16)
-    plate = Image.open(folder / "main.jpg").convert("RGB").crop((x, y, x + size[0], y + size[1]))
+    dark = Image.new("RGB", size)
     opening = Image.new("L", size)
     ImageDraw.Draw(opening).polygon([(a - x, b - y) for a, b in corners], 255)
     opening = opening.filter(ImageFilter.GaussianBlur(1))
     inner = (round(corners[1][0] - x) + MARGIN, round(corners[2][1] - y) + MARGIN)
     frames = (
-        Image.composite(_flames(inner, i / FRAMES).crop((0, 0, *size)), plate, opening) for i in range(FRAMES)
+        Image.composite(_flames(inner, i / FRAMES).crop((0, 0, *size)), dark, opening) for i in range(FRAMES)
     )
     theora.write(folder / "fire.ogv", frames, quality=9)
-    layer = f'underlays.fire = {{ video = "fire.ogv", at = [{x}, {y}] }}'
+    layer = f'underlays.fire = {{ video = "fire.ogv", at = [{x}, {y}], blend = "add" }}'
     (folder / "fire.toml").write_text(f"# Written by sample_art/fire.py.\n\n[shots.main]\n{layer}\n")

@@ -2,6 +2,7 @@
 
 from mathutils import Vector
 
+import hearth
 import items
 import lantern
 import seascape
@@ -10,11 +11,12 @@ import studio
 import tower
 from buildings import CREAM, TIMBER
 from kit import RED, ROPE, coil, potted
-from shapes import ZERO, Model, Point, polar
+from shapes import ZERO, Model, Point, polar, rotation
 
 CENTRE, REACH, GLAZING = (1.9, 2.4, 0.0), 3.5, 1.45
 FLAME = (CENTRE[0], CENTRE[1], tower.LAMP_HEIGHT)
 SKY_Y, HORIZON = 15.0, -0.4
+BENCH, BENCH_TURN, SEAT = (0.78, 0.92, 0.0), -32, 0.38
 LAMPS = [(-1.5, 1.7, 1.75)]
 
 
@@ -31,6 +33,24 @@ def town(m: Model) -> None:
     seascape.far_town(m, (-7.0, SKY_Y - 0.3, HORIZON), 2.7, "#343868")
 
 
+def mail_boat(m: Model) -> None:
+    with m.at((-4.6, SKY_Y - 0.5, HORIZON - 1.25), scale=0.75):
+        m.plate(ZERO, [(-0.9, 0), (0.95, 0), (1.05, 0.26), (-1.15, 0.3)], 0.01, "#242844", "sky")
+        for left, right, low, high, color in (
+            (-0.6, 0.8, 0.26, 0.46, "#c8c4d8"),
+            (-0.45, 0.5, 0.46, 0.62, "#dcd4dc"),
+            (-0.05, 0.17, 0.62, 0.95, "#c8503c"),
+            (-0.05, 0.17, 0.95, 1.02, "#242844"),
+        ):
+            m.plate(
+                (0, 0.01, 0), [(left, low), (right, low), (right, high), (left, high)], 0.005, color, "sky"
+            )
+        for i in range(9):
+            for x, z in ((-0.8 + i * 0.2, 0.16), (-0.5 + i * 0.15, 0.36)):
+                m.blob((x, -0.03, z), (0.032, 0.005, 0.032), "#ffc860", "glow", sides=8)
+        seascape.glints(m, ZERO, 0.9, 0.5, "#d8a468", 26)
+
+
 def balcony(m: Model) -> None:
     with m.at(CENTRE):
         tower.deck(m, REACH)
@@ -44,9 +64,9 @@ def balcony(m: Model) -> None:
             0.022,
             tower.GREEN,
         )
-        for angle, color in ((305, "#f28aa0"), (322, "#f7d060"), (178, "#f5eee0")):
+        for angle, color in ((312, "#f28aa0"), (329, "#f7d060"), (178, "#f5eee0")):
             potted(m, _on_deck(1.75, angle), 1.1, color)
-        coil(m, _on_deck(2.7, 292), 0.24)
+        coil(m, _on_deck(2.7, 302), 0.24)
         start, end = Vector((x, y + 0.25, z + 0.35)), Vector((0.45, 2.0, 2.25))
         line = [start.lerp(end, i / 8) - Vector((0, 0, i * (8 - i) / 70)) for i in range(9)]
         m.cord(line, 0.008, ROPE)
@@ -70,14 +90,15 @@ def lamp(m: Model) -> None:
 
 
 def tray(m: Model) -> None:
-    with m.at(_on_deck(2.0, 283)):
+    with m.at(_on_deck(1.85, 287)):
         m.lathe(ZERO, [(0.3, 0.4), (0.3, 0.45)], TIMBER[2], "wood")
         for angle in (30, 150, 270):
             m.cord([polar(0.26, angle), polar(0.16, angle, 0.4)], 0.025, TIMBER[1], "wood")
         with m.detail():
-            for x in (-0.13, 0.1):
-                with m.at((x, -0.05, 0.45)):
-                    items.tea(m)
+            with m.at((-0.06, 0.04, 0.45)):
+                hearth.pot(m, "#8a4a2c", "china")
+            with m.at((0.17, -0.1, 0.45), scale=0.8):
+                items.tea(m)
 
 
 def rail(m: Model) -> None:
@@ -85,25 +106,30 @@ def rail(m: Model) -> None:
         tower.railing(m, REACH - 0.08, 195, 360, 0.6)
 
 
-def _beam(towards: Point, length: float, spread: float) -> None:
-    """A fan of light that faces the camera."""
-    along = Vector(towards).normalized()
-    across = along.cross(Vector((0, 1, 0))).normalized()
-    cells = [(u / 10, v / 6 - 1) for u in range(11) for v in range(13)]
-    points = [Vector(FLAME) + along * u * length + across * v * (0.22 + u * spread) for u, v in cells]
-    faces = [[i, i + 1, i + 14, i + 13] for i in range(130) if i % 13 < 12]
-    stage.haze("beam", points, faces, [(1 - v**4) ** 2 * (1 - u) ** 2 for u, v in cells], (0.62, 0.4, 0.08))
+def bench(m: Model) -> None:
+    with m.at(BENCH, (0, 0, BENCH_TURN)):
+        for x in (-0.66, 0.66):
+            m.box((x, 0, 0.17), (0.07, 0.34, 0.34), CREAM)
+        m.box((0, 0, SEAT - 0.025), (1.55, 0.4, 0.05), CREAM)
+
+
+def _on_bench(x: float, y: float) -> Point:
+    return tuple(Vector(BENCH) + rotation((0, 0, BENCH_TURN)) @ Vector((x, y, SEAT)))
 
 
 def assemble() -> None:
     stage.begin()
     studio.sun((-0.55, -0.65, 0.5), (0.6, 0.7, 0.7), 1.3, "moon")
     studio.skylight((0.14, 0.17, 0.36))
-    studio.camera("main", (-0.4, -7.6, 2.7), (0, 1, 1.2), 42, f_stop=2.4)
+    stage.face_shot("on_pair", (-0.7, -2.2, 1.3), (0.72, 0.88, 0.88), 50)
+    stage.face_shot("on_wren", (-0.1, -1.9, 1.25), (1.55, -0.2, 1.02), 54)
+    studio.camera("main", (-0.4, -6.9, 3.0), (0.3, 1, 1.3), 42, f_stop=2.4)
     seascape.night_sky(SKY_Y, HORIZON)
     stage.backdrop(distance)
     stage.backdrop(town, "Home")
+    stage.backdrop(mail_boat, "Mail boat")
     stage.put(balcony)
+    stage.put(bench)
     stage.put(lamp, "Great lamp", shades=False)
     stage.put(tray, "Tea")
     stage.put(rail, role="overlay")
@@ -114,16 +140,16 @@ def assemble() -> None:
     stage.worm_light(LAMPS[0], 25)
     stage.halo((FLAME[0] - 0.35, FLAME[1] - 1.3, FLAME[2] + 0.15), 2.3, (0.55, 0.28, 0.06))
     stage.halo((-3.6, SKY_Y - 0.3, HORIZON + 3.3), 2.4, (0.25, 0.28, 0.4))
-    _beam((-1, 0.25, 0.1), 11, 1.1)
-    _beam((1, 0.25, 0.03), 7, 0.7)
-    angles = range(185, 276, 15)
+    angles = range(185, 291, 15)
     stage.area(
         "walk",
-        [_on_deck(REACH - 0.25, a) for a in angles] + [_on_deck(GLAZING + 0.15, a) for a in reversed(angles)],
+        [_on_deck(REACH - 0.25, a) for a in angles] + [_on_deck(GLAZING + 0.6, a) for a in reversed(angles)],
     )
     stage.marks(
-        start=(_on_deck(2.6, 258), (-1.5, -2)),
-        keeper=(_on_deck(2.75, 200), (0.6, -3)),
-        ferryman=(_on_deck(2.45, 219), (-2.5, -3)),
+        start=(_on_deck(2.7, 264), (-1.5, -1.2)),
+        keeper=(_on_deck(2.5, 219), (-0.6, -3)),
+        ferryman=(_on_deck(2.5, 241), (-1.5, -3)),
+        her_seat=(_on_bench(-0.38, -0.06), _on_bench(0.3, -3)),
+        his_seat=(_on_bench(0.34, -0.06), _on_bench(0.1, -3)),
         meeting=(_on_deck(2.65, 244), (-1, 0.5)),
     )

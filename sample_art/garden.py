@@ -2,6 +2,7 @@
 
 from random import choice, uniform
 
+import doors
 import items
 import seascape
 import stage
@@ -9,7 +10,7 @@ import studio
 import tower
 from buildings import BRASS, COBBLES, CREAM, IRON, TIMBER
 from kit import GLOW_WORM, GREENS, RED, ROPE, boulder, cask, flowers, ivy, potted, shrub, tuft
-from lock import BLUES, add_lock
+from lock import add_lock
 from shapes import ZERO, Model, polar, sag
 
 TERRACE, FRONT, DOOR_X = 0.45, 2.5, 0.1
@@ -128,15 +129,6 @@ def lighthouse(m: Model) -> None:
         tower.shaft(m, 4.5)
         with m.at(polar(tower.radius(2.6) + 0.06, -85, 2.6)):
             tower.porthole(m, ZERO, 0.22, "#30447c")
-
-
-def door(m: Model) -> None:
-    with m.at((DOOR_X, FRONT - 0.02, TERRACE)), m.detail():
-        tower.plank_door(m, BLUES)
-        m.box((0.2, -0.06, 0.72), (0.2, 0.05, 0.42), BRASS, "metal")
-        for z in (-0.12, 0, 0.12):
-            m.blob((0.2, -0.085, 0.72 + z), (0.05, 0.015, 0.05), "#24466c")
-        m.box((0, -0.3, 0.005), (0.7, 0.36, 0.016), "#d0b070", "cloth")
 
 
 def tube(m: Model) -> None:
@@ -320,26 +312,41 @@ def _floors() -> None:
         stage.rectangle(-3.3, -1.55, 0.6, 0.8),
         stage.rectangle(0.6, -0.05, 3.0, 0.8),
         stage.rectangle(1.35, 0.8, 3.0, 1.55),
+        stage.rectangle(-3.05, 0.8, -2.0, 1.45),
+        stage.rectangle(0.78, -0.45, 1.55, -0.05, 0.11),
+        surface="grass",
+    )
+    stage.area(
+        "walk",
         stage.rectangle(left, 0.8, right, 1.1, 0.15),
         stage.rectangle(left, 1.1, right, 1.4, 0.3),
         stage.rectangle(-1.2, 1.4, 1.0, FRONT - 0.1, TERRACE),
+        surface="stone",
     )
     stage.area("skep.block", stage.disc((-1.75, -0.85, 0), 0.34))
     stage.marks(
         gate=((-2.95, 0.1, 0), (0, -0.6)),
         door=((DOOR_X, 1.95, TERRACE), (DOOR_X, 3)),
-        doorstep=((DOOR_X, 1.75, TERRACE), (-1, -3)),
+        doorstep=((DOOR_X + 0.4, 1.7, TERRACE), (-1, -3)),
         tube=((1.62, 1.2, 0), (1.95, 1.72)),
-        marrow=((0.35, -0.6, 0), MARROW),
+        marrow=((MARROW[0], 0.2, 0), MARROW),
         scarecrow=((1.85, 0.25, 0), (2.3, -0.35)),
+        audience=((0.4, -3, 0), (0, -9)),
+        bench=((-2.5, 1.1, 0), (-2.55, 1.6)),
+        seat=((-2.53, 1.52, 0.365), (-2.1, -0.5)),
+        nelson=((MARROW[0], MARROW[1] + 0.06, 0.48), (1.2, -3)),
+        mouthpiece=((1.9, 1.7, 1.0), (2.4, 2.4)),
+        door_ring=((DOOR_X + 0.32, FRONT - 0.14, TERRACE + 0.68), (0, 3)),
+        beside_door=((0.72, 1.85, TERRACE), (-0.3, 2.3)),
+        threshold=((DOOR_X + 0.05, FRONT - 0.3, TERRACE), (DOOR_X, 4)),
         hive=((-1.05, -0.8, 0), (-1.75, -0.85)),
     )
 
 
 def assemble() -> None:
     stage.begin()
-    studio.sun((-0.6, -0.5, 0.62), (0.5, 0.64, 1.0), 1.45, "moon")
-    studio.skylight((0.085, 0.11, 0.3))
+    studio.sun((-0.6, -0.5, 0.62), (0.5, 0.64, 1.0), 1.6, "moon")
+    studio.skylight((0.11, 0.14, 0.33))
     add_lock()
     studio.camera("main", (0, -10, 4.1), (0, 0.6, 1.3), 46, f_stop=1.8)
     seascape.night_sky(SKY_Y, HORIZON)
@@ -348,18 +355,18 @@ def assemble() -> None:
     stage.put(house)
     for builder, hotspot in (
         (lighthouse, "Lighthouse"),
-        (door, "Cottage door"),
         (washing, "Washing"),
         (cabbages, "Cabbages"),
         (scarecrow, "Scarecrow"),
         (hive, "Beehive"),
     ):
         stage.put(builder, hotspot)
+    doors.add((DOOR_X, FRONT - 0.02, TERRACE), "Cottage door", "#f0a850", has_lock=True)
+    stage.click_box("bench", "Bench", (-2.55, 1.6, 0.38), (1.1, 0.45, 0.76))
     stage.put(tube, "Speaking tube", grow=14)
     stage.put(gate, "Down to the landing", grow=40)
     stage.put(marrow)
     stage.click_box("marrow", "Marrow", (MARROW[0] - 0.1, MARROW[1], 0.32), (0.7, 0.5, 0.45))
-    # As states they are no hidden geometry, which glass should not be.
     stage.put(jar, role="underlay", name="cloche", state="jar")
     stage.put(cosy, role="underlay", name="cloche", state="cosy")
     stage.put(foxgloves, role="overlay")

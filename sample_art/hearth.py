@@ -104,6 +104,6 @@ def kettle(m: Model) -> None:
         m.hoop((0, 0, 0.2), 0.11, 0.012, IRON, turn=(90, 0, 0))
 
 
-def candle(m: Model) -> None:
-    with m.at((0.08 + STOVE[0] - 0.35, BACK - 0.48, 1.69), scale=1.3):
-        items.candle(m)
+def mug(m: Model) -> None:
+    with m.at((STOVE[0] + 0.17, 1.8, 0.81)):
+        items.tea(m)

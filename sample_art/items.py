@@ -36,6 +36,14 @@ def crank(m: Model) -> None:
     m.cord([(0.07, 0, 0.26), (0.15, 0, 0.26), (0.24, 0, 0.26)], [0.028, 0.038, 0.028], RED, "wood")
 
 
+def fitted_crank(m: Model, radius: float, shaft: float, grip: float) -> None:
+    """On an axle that points to -Y, with its arm up."""
+    m.box((0, -0.04, 0), (0.08, 0.06, 0.08), BRASS, "metal")
+    m.cord([ZERO, (0, -shaft, 0)], 0.02, "#aab4c0", "metal")
+    m.cord([(0, -shaft, -0.02), (0, -shaft, radius + 0.02)], 0.022, "#aab4c0", "metal")
+    m.cord([(0, -shaft - grip * k, radius) for k in (0, 0.5, 1)], [0.022, 0.03, 0.024], RED, "wood")
+
+
 def driftwood(m: Model) -> None:
     for angle, z, color in ((-12, 0.05, "#e0d0b4"), (24, 0.11, "#cdb89c"), (-38, 0.17, "#ecdcc0")):
         with m.at((0, 0, z), (0, angle / 4, angle)):

@@ -2,12 +2,13 @@
 
 from random import choice, uniform
 
+import doors
 import items
 import stage
 import studio
 import tower
 from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
-from hearth import BACK, COPPER, HALF, STOVE, candle, chimney, kettle, painting, pot, stove
+from hearth import BACK, COPPER, HALF, STOVE, chimney, kettle, mug, painting, pot, stove
 from kit import GREENS, RED, ROPE, flowers, potted
 from shapes import ZERO, Model, polar
 
@@ -82,14 +83,6 @@ def room(m: Model) -> None:
             m.blob((x, 2.12, 0.05), (0.062, 0.13, 0.055), "#e9b23f", "china")
 
 
-def door(m: Model) -> None:
-    with m.at((-3.2, BACK - 0.03, 0)):
-        tower.plank_door(m, ["#3c78b4", "#3670a8", "#4884bc"])
-        with m.detail():
-            m.hoop((0.26, -0.06, 0.72), 0.055, 0.013, BRASS, "metal", (80, 0, 0))
-            m.box((0, -0.35, 0.005), (0.75, 0.42, 0.02), "#d0b070", "cloth")
-
-
 def clock(m: Model) -> None:
     with m.at((-3.2, BACK - 0.04, 2.35)), m.detail():
         m.blob(ZERO, (0.24, 0.03, 0.24), CREAM, sides=24)
@@ -137,6 +130,11 @@ def cake(m: Model) -> None:
         items.cake(m)
 
 
+def candle(m: Model) -> None:
+    with m.at((-2.33, BACK - 0.38, 0.805), scale=1.3):
+        items.candle(m)
+
+
 def table(m: Model) -> None:
     with m.at(TABLE):
         m.lathe(ZERO, [(0.3, -0.62), (0.08, -0.5), (0.11, -0.3), (0.06, -0.05)], DARK_WOOD, "wood")
@@ -147,7 +145,7 @@ def table(m: Model) -> None:
             for side in (-1, 1):
                 m.lathe((side * 0.44, 0.05, 0), [(0.08, 0), (0.14, 0.02)], "#4884bc", "china")
                 m.lathe((side * 0.44, 0.05, 0.02), [(0.03, 0), (0.06, 0.07)], "#f5eee0", "china")
-            with m.at((-0.12, -0.25, 0)):
+            with m.at((0.05, 0.36, 0)):
                 pot(m, "#8a4a2c", "china")
                 m.hoop((0.16, 0, 0.11), 0.055, 0.013, "#8a4a2c", "china", (90, 0, 0))
     for side in (-1, 1):
@@ -164,7 +162,7 @@ def table(m: Model) -> None:
 
 
 def cosy(m: Model) -> None:
-    with m.at((TABLE[0] - 0.12, TABLE[1] - 0.25, TABLE[2]), scale=1.04):
+    with m.at((TABLE[0] + 0.05, TABLE[1] + 0.36, TABLE[2]), scale=1.04):
         items.cosy(m)
 
 
@@ -201,7 +199,7 @@ def staircase(m: Model) -> None:
 
 def stairs(m: Model) -> None:
     with m.at((3.25, BACK - 0.02, TOP)):
-        tower.plank_door(m, [], 0.4, 1.15)
+        tower.doorway(m, half=0.4, spring=1.15)
         with m.detail():
             for i in range(6):
                 m.box(
@@ -231,7 +229,7 @@ def armchair(m: Model) -> None:
             m.box((0, -0.06, 0.4), (0.56, 0.56, 0.12), "#b45c80", "cloth", bevel=0.055)
             m.box((0, 0.14, 0.62), (0.36, 0.12, 0.34), "#e9b23f", "cloth", (-16, 12, 0), 0.06)
             m.blob((0, 0.23, 0.98), (0.2, 0.04, 0.12), CREAM, "cloth")
-    with m.at((1.75, -0.5, 0)):
+    with m.at((3.0, -0.4, 0)):
         m.lathe(ZERO, [(0.15, 0), (0.21, 0.2)], "#c8a060", "cloth")
         with m.detail():
             m.hoop((0, 0, 0.2), 0.21, 0.022, ROPE)
@@ -285,14 +283,18 @@ def _floors() -> None:
         stage.rectangle(-3.6, 1.4, STAIR_FOOT - 0.02, front),
         stage.rectangle(-3.6, front, -1.4, 1.85),
         stage.rectangle(0.3, front, STAIR_FOOT, 2.1),
-        *treads,
+        stage.rectangle(-1.4, front, 0.3, 1.75),
+        stage.rectangle(-3.6, 1.85, -2.62, 2.3),
+        surface="stone",
     )
+    stage.area("walk", *treads, surface="wood")
+    stage.area("rug.zone", [(0.45 + 1.1 * x, 0.15 + 0.78 * y, 0) for x, y, _ in stage.disc(ZERO, 1)])
     stage.area(
         "furniture.block",
         stage.disc((*TABLE[:2], 0), 0.66),
         stage.rectangle(-3.0, -0.2, -0.8, 0.3),
         stage.disc((2.35, 0.1, 0), 0.56),
-        stage.disc((1.75, -0.5, 0), 0.24),
+        stage.disc((3.0, -0.4, 0), 0.24),
     )
     stage.marks(
         door=((-3.15, 1.5, 0), (0, -1)),
@@ -301,6 +303,17 @@ def _floors() -> None:
         mantel=((-1.05, 1.3, 0), (-0.8, 2)),
         table=((-1.9, 0.92, 0), (-2.0, -0.3)),
         armchair=((1.45, 0.3, 0), (2.35, 0.1)),
+        audience=((-0.8, -2.2, 0), (0, -9)),
+        seat=((2.26, -0.05, 0.46), (1.73, -0.9)),
+        hearth=((0.4, 1.33, 0), (-1.4, 1.55)),
+        firebox=((-0.4, 1.53, 0.55), (-1.4, 2.0)),
+        kettle_handle=((-0.66, 1.8, 1.05), (-1.2, 3)),
+        cake_stand=((-1.85, 1.95, 0.92), (-1.6, 3)),
+        candlestick=((-2.28, 1.98, 0.9), (-2.5, 3)),
+        teapot=((-1.85, 0.42, 0.86), (-1.85, -3)),
+        door_ring=((-2.9, BACK - 0.16, 0.68), (-3, 4)),
+        beside_door=((-2.6, 1.55, 0), (-3.4, 2.3)),
+        threshold=((-3.1, 2.08, 0), (-3.15, 4)),
         halfway=((1.95, 1.95, 4 * RISE), (4, 1.5)),
         stairs=((3.25, 1.95, TOP), (0, 1)),
     )
@@ -309,12 +322,12 @@ def _floors() -> None:
 def assemble() -> None:
     stage.begin()
     studio.sun((0.45, -0.6, 0.66), (0.5, 0.62, 1.0), 0.7, "moon", 8)
-    studio.skylight((0.17, 0.18, 0.34))
+    studio.skylight((0.15, 0.17, 0.36))
+    stage.face_shot("fireside", (-1.85, 0.8, 0.95), (0.05, 1.36, 0.88), 46)
     studio.camera("main", (0, -7.6, 3.3), (0, 1, 1.2), 42, f_stop=2.8)
     for builder in (room, chimney, staircase):
         stage.put(builder)
     for builder, hotspot in (
-        (door, "Out to the garden"),
         (clock, "Clock"),
         (dresser, "Dresser"),
         (painting, "Painting"),
@@ -325,12 +338,14 @@ def assemble() -> None:
         (armchair, "Armchair"),
     ):
         stage.put(builder, hotspot)
+    doors.add((-3.2, BACK - 0.03, 0), "Out to the garden", "#222e60", has_lock=False)
+    stage.put(mug, role="underlay")
     stage.put(stairs, "Up the tower", grow=24)
     stage.put(cake, "Fruit cake", "underlay", grow=8)
     stage.put(cosy, "Tea cosy", "underlay", grow=8)
     stage.put(candle, "Candle", "underlay", grow=16)
     stage.put(herbs, role="overlay")
-    for place, watts in zip(LAMPS, (125, 90), strict=True):
+    for place, watts in zip(LAMPS, (95, 75), strict=True):
         stage.worm_light(place, watts, 1.2)
-    studio.bulb("embers", (STOVE[0], 1.35, 0.4), (1.0, 0.35, 0.1), 9, 0.15)
+    stage.lamp("fire", (STOVE[0] - 0.15, 1.42, 0.45), (1.0, 0.42, 0.12), 38, 0.1)
     _floors()

@@ -13,6 +13,9 @@ import studio
 import tower
 from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
 from drawbridge import (
+    ARCH_X,
+    ARCH_Y,
+    AXLE,
     FAR_SIDE,
     HINGE,
     PATH_Y,
@@ -22,13 +25,15 @@ from drawbridge import (
     TOP,
     TREAD,
     TURF,
-    bridge,
+    UPPER_STEPS,
+    add_machinery,
     cliff,
     gantry,
     lighthouse,
     paving,
     sign,
     span,
+    steps,
     winch,
 )
 from kit import (
@@ -50,7 +55,7 @@ from shapes import ZERO, Model, Point, polar, sag
 
 WATER, HORIZON = -0.6, 15.0
 POOL = (0.1, -0.85, 0.0)
-LAMPS = [(-3.75, 1.0, 1.72), (1.85, 1.25, 1.85), (6.35, 1.1, 2.45)]
+LAMPS = [(-3.75, 1.0, 1.72), (1.85, 1.25, 1.85), (6.1, 1.1, 2.45)]
 DUSK = [
     (-1.0, "#ffc088"),
     (-0.4, "#f8a680"),
@@ -77,7 +82,7 @@ def town(m: Model) -> None:
 
 
 def boat(m: Model) -> None:
-    with m.at((-6.2, 2.0, WATER), (2, 0, 12), 1.25):
+    with m.at((-6.3, 2.0, WATER), (2, 0, 12), 1.15):
         ferry.boat(m)
 
 
@@ -118,8 +123,7 @@ def shelf(m: Model) -> None:
                 tuft(m, (x, y, 0), uniform(0.07, 0.15))
         for x, y in (
             (-1.1, -1.2),
-            (1.3, -1.1),
-            (1.7, -0.8),
+            (0.95, -1.25),
             (-2.95, -0.7),
             (0.3, 1.7),
             (1.2, 2.2),
@@ -194,7 +198,7 @@ def rack(m: Model) -> None:
             )
     m.cord([(-0.15, 1.68, 2.36), (1.55, 1.68, 2.36)], 0.03, TIMBER[0], "wood")
     with m.detail():
-        for x in (0.3, 0.5, 0.7, 0.9, 1.1):
+        for x in (0.5, 0.7, 0.9, 1.1):
             _hang(m, x)
         for i in range(9):
             m.cord(
@@ -206,6 +210,10 @@ def rack(m: Model) -> None:
         for x, y, z in sag((0.05, 1.75, 1.5), (1.35, 1.75, 1.4), 0.2):
             m.cord([(x, y, z), (x, y, z - 0.75)], 0.006, "#68b0a0", sides=4)
             m.blob((x, y, z), 0.025, "#e3a93f", sides=6)
+
+
+def catch(m: Model) -> None:
+    _hang(m, 0.3)
 
 
 def pool(m: Model) -> None:
@@ -290,15 +298,31 @@ def _floors() -> None:
         )
         for i in range(STEPS)
     ]
+    upper = [
+        stage.rectangle(ARCH_X - 0.45, y, ARCH_X + 0.45, y + TREAD, TOP + (i + 1) * RISE)
+        for i in range(UPPER_STEPS - 2)
+        for y in [ARCH_Y + i * TREAD]
+    ]
     stage.area(
         "walk",
-        stage.rectangle(-7.2, -0.35, -3.1, 0.95),
         stage.rectangle(-3.1, -0.35, 1.35, 1.3),
         stage.rectangle(1.35, near, HINGE, far),
         stage.rectangle(FAR_SIDE, near, STAIR_FOOT, far),
+        stage.rectangle(ARCH_X - 0.45, far, ARCH_X + 0.45, ARCH_Y, TOP),
         *treads,
+        *upper,
+        surface="stone",
     )
-    stage.area("span.walk", stage.rectangle(HINGE, near, FAR_SIDE, far))
+    stage.area(
+        "walk",
+        stage.rectangle(0.9, -1.05, 1.65, -0.35),
+        stage.rectangle(-3.0, -0.75, -2.1, -0.35),
+        stage.rectangle(-0.95, -0.8, -0.2, -0.35),
+        stage.rectangle(-2.3, 1.3, 0.3, 1.75),
+        surface="grass",
+    )
+    stage.area("walk", stage.rectangle(-7.2, -0.35, -3.1, 0.95), surface="wood")
+    stage.area("span.walk", stage.rectangle(HINGE, near, FAR_SIDE, far), surface="wood")
     stage.area("earshot.zone", stage.rectangle(-1.2, -0.4, -0.2, 1.4))
     stage.marks(
         start=((-4.0, 0.15, 0), (0, -2)),
@@ -316,12 +340,20 @@ def _floors() -> None:
         raised=((1.8, 0.6, 0), (3, 0.6)),
         halfway=((5.75, 0.7, 3 * RISE), (8, 0.2)),
         steps=((7.15, 0.6, TOP), (4, 0)),
+        audience=((-0.2, -3.2, 0), (0, -9)),
+        arch=((ARCH_X, ARCH_Y + 3.5 * TREAD, TOP + 4 * RISE), (ARCH_X, 9)),
+        cranking=((AXLE[0] - 0.28, -0.8, 0), (9, -0.8)),
+        fishing=((-0.22, 1.45, 0), (0.3, 1.68)),
+        pole=((-0.74, 1.5, 0.75), (-2, 1.7)),
+        woodpile=((-2.62, -0.8, 0.2), (-2.62, -2)),
+        claw=((-0.1, -0.85, 0.35), POOL),
+        hut_latch=((-1.58, 1.96, 0.68), (-1.6, 3)),
     )
 
 
 def assemble() -> None:
     stage.begin()
-    studio.sun((-0.62, -0.62, 0.46), (1.0, 0.62, 0.44), 2.7)
+    studio.sun((-0.62, -0.62, 0.46), (1.0, 0.62, 0.44), 2.0)
     studio.skylight((0.21, 0.25, 0.52))
     stage.tag(studio.camera("main", (0, -12, 4.6), (0, 0.5, 1.3), 29.25, f_stop=0.8), size=[3200, 1080])
     seascape.water(WATER, -3.5, HORIZON, ("#124660", "#2c5c88"))
@@ -335,23 +367,25 @@ def assemble() -> None:
         (hut, "Net hut"),
         (pots, "Lobster pots"),
         (pool, "Rock pool"),
-        (winch, "Winch"),
         (sign, "Sign"),
         (lighthouse, "Lighthouse"),
     ):
         stage.put(builder, hotspot)
-    stage.put(rack, "Herring", grow=14)
+    stage.put(rack, "Herring", grow=22)
+    stage.put(winch, "Winch", grow=26)
     stage.put(crab, "Crab", grow=22)
     stage.put(boathook, "Boathook", "underlay", grow=14)
     stage.put(driftwood, "Driftwood", "underlay", grow=12)
     stage.put(crank, "Crank", "underlay", grow=6)
     stage.put(prize, role="underlay")
-    stage.put(lambda m: bridge(m, 52), role="underlay", name="bridge", state="up")
-    stage.put(lambda m: bridge(m, 0), role="underlay", name="bridge", state="down")
+    stage.put(catch, role="underlay")
+    add_machinery()
     stage.proxy(span, "span")
     stage.click_box("raised", "Drawbridge", (2.9, PATH_Y, 0.8), (1.1, 1.1, 1.6))
-    stage.click_box("steps", "Up to the lighthouse", (7.2, PATH_Y, TOP + 0.5), (1.7, 1.2, 1.7))
+    stage.put(steps, "Up to the lighthouse", grow=10)
+    stage.click_box("steps", "Up to the lighthouse", (ARCH_X, ARCH_Y + 0.3, TOP + 0.95), (1.1, 0.1, 1.9))
+    studio.bulb("archway", (ARCH_X, ARCH_Y + 0.7, TOP + 1.9), stage.WORM_LIGHT, 30)
     stage.put(marram, role="overlay", parallax=1.15)
     for place in LAMPS:
-        stage.worm_light(place, 48)
+        stage.worm_light(place, 60)
     _floors()

@@ -1,13 +1,18 @@
 """The lamp room: the great lens, its clockwork, and the keeper's telescope."""
 
+from functools import partial
 from random import choice
 
 import items
+import machines
 import seascape
 import stage
 import studio
 import tower
 from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
+from clips import CRANK_HEIGHT, CRANK_RADIUS, CRANK_SECONDS, CRANK_TURNS
+from figures import FERRYMAN
+from glows import Glow
 from kit import RED, ROPE, cask, coil, crate, flowers
 from shapes import ZERO, Model, Point, polar
 
@@ -19,6 +24,15 @@ HATCH = (2.2, -0.55, 0.0)
 LAMPS = [(-1.7, 0.2, 2.55), (2.0, 0.2, 2.65)]
 SKY_Y, HORIZON = 15.0, 0.1
 GLASS = "#9ce0d8"
+BURNER, STOOL = (0.0, 1.3, 1.68), (-1.35, 2.8, 0.36)
+GLOWS = (Glow("wick", BURNER, 1.5, (255, 200, 110), is_above=True),)
+# Each cog: its place on the clockwork, its radius and colour, and its turns to one of the crank.
+COGS = (
+    ((-0.13, -0.1, CRANK_HEIGHT * FERRYMAN.scale), 0.3, BRASS, 1.0),
+    ((0.24, -0.14, 1.16), 0.2, "#e08850", -1.5),
+    ((-0.16, -0.06, 1.31), 0.17, "#c8d0d8", 1.75),
+    ((0.28, -0.04, 0.62), 0.13, "#c8d0d8", -2.25),
+)
 
 
 def distance(m: Model) -> None:
@@ -74,7 +88,11 @@ def room(m: Model) -> None:
                 14,
             )
     crate(m, (-2.15, 2.85, 0), 0.5, 25, "#5f86a0")
-    cask(m, (-1.4, 3.25, 0), 0.9)
+    cask(m, (-0.55, 3.4, 0), 0.9)
+    with m.at(STOOL):
+        m.lathe(ZERO, [(0.24, -0.06), (0.25, -0.02), (0.2, 0)], RED, "cloth")
+        for angle in (30, 150, 270):
+            m.cord([polar(0.24, angle, -STOOL[2]), polar(0.14, angle, -0.05)], 0.025, TIMBER[1], "wood")
     cask(m, (3.3, 0.9, 0), 0.8)
 
 
@@ -141,10 +159,13 @@ def lens(m: Model) -> None:
             sides=32,
         )
         _gear(m, (0, 0, 0.78), 0.85, turn=ZERO)
+        with m.detail():
+            # The pilot, by which the wick is lit from the floor.
+            pilot = [(-0.2, -0.35, 0.5), (-0.4, -0.82, 0.5), (-0.43, -0.88, 0.56), (-0.43, -0.88, 0.72)]
+            m.cord(pilot, 0.018, BRASS, "metal")
+            m.lathe(pilot[-1], [(0.02, 0), (0.06, 0.06)], BRASS, "metal")
         with m.at((0, 0, 1.5)):
-            optic(m, GLASS, "crystal")
-            if m.coarse:
-                m.lathe(ZERO, [(0.62, -0.66), (0.74, -0.4), (0.74, 0.45), (0.5, 0.85), (0.1, 1.08)], GLASS)
+            m.cord([(0, -0.2, -0.7), (0, -0.2, -0.35)], 0.05, BRASS, "metal")
             with m.detail():
                 m.lathe(
                     (0, -0.2, 0),
@@ -163,28 +184,37 @@ def clockwork(m: Model) -> None:
         for x in (-0.46, 0.46):
             m.box((x, 0, 0.95), (0.08, 0.36, 1.15), tower.GREEN, "metal")
         m.box((0, 0, 1.54), (1.08, 0.44, 0.08), tower.GREEN, "metal")
-        for place, radius, color in (
-            ((-0.13, -0.1, 0.75), 0.3, BRASS),
-            ((0.22, -0.14, 1.12), 0.2, "#e08850"),
-            ((-0.18, -0.06, 1.27), 0.17, "#c8d0d8"),
-            ((0.28, -0.04, 0.6), 0.13, "#c8d0d8"),
-        ):
-            _gear(m, place, radius, color)
         with m.detail():
             m.box((0, -0.28, 0.22), (0.5, 0.02, 0.17), BRASS, "metal")
             m.lettering((0, -0.292, 0.22), "40 LB", 0.12, IRON)
-            m.cord(
-                [(0.5, 0, 0.8), (0.66, 0, 0.8), (0.68, -0.05, 0.78), (0.68, -0.25, 0.6), (0.7, -0.28, 0.58)],
-                0.025,
-                IRON,
-                "metal",
-            )
-            m.cord([(0.68, -0.28, 0.58), (0.9, -0.28, 0.58)], 0.04, RED, "wood")
             m.cord([(-0.5, 0, 0.72), (-1.45, 0, 0.72)], 0.03, IRON, "metal")
             m.cord([(0, 0, 1.55), (0, 0, 2.0)], 0.02, BRASS, "metal")
             for side in (-1, 1):
                 m.cord([(0, 0, 1.98), (side * 0.17, 0, 1.75)], 0.01, BRASS, "metal")
                 m.blob((side * 0.18, 0, 1.73), 0.06, BRASS, "metal")
+
+
+def _prisms(m: Model) -> None:
+    with m.at((LENS[0], LENS[1], 1.5)):
+        optic(m, GLASS, "crystal")
+
+
+def _cog(place: Point, radius: float, color: str, has_crank: bool, m: Model) -> None:
+    _gear(m, place, radius, color)
+    if has_crank:
+        with m.at(place):
+            items.fitted_crank(m, CRANK_RADIUS * FERRYMAN.scale, 0.38, 0.36)
+
+
+def _machinery() -> None:
+    prisms, turn = machines.part("bullseyes", "prisms", _prisms, LENS), machines.spin((0, 0, 360))
+    machines.clip("turning", 8.0, {prisms: lambda share: turn(share**1.5)})
+    motions = {}
+    for i, (offset, radius, color, turns) in enumerate(COGS):
+        place = [a + b for a, b in zip(WORKS, offset, strict=True)]
+        cog = machines.part("cogs", f"cog{i}", partial(_cog, place, radius, color, i == 0), place)
+        motions[cog] = machines.spin((0, -360 * CRANK_TURNS * turns, 0))
+    machines.clip("wound", CRANK_SECONDS, motions)
 
 
 def sling(m: Model) -> None:
@@ -311,6 +341,15 @@ def _floors() -> None:
         meeting=((-0.45, -0.2, 0), (-1.6, 0.7)),
         caller=((0.55, -0.05, 0), (-1.5, -0.9)),
         hostess=((-0.55, 0.0, 0), (1.5, -0.9)),
+        audience=((0, -2.4, 0), (0, -9)),
+        cranking=((2.47, 0.76, 0), (-9, 0.76)),
+        pilot=((-0.82, 0.42, 0), (-0.1, 0.5)),
+        burner=(BURNER, (0, -3)),
+        stool=(STOOL, (-0.9, -2)),
+        eyepiece=((-2.05, 1.0, 1.05), (-3, 1.8)),
+        pan=((HOOK[0], HOOK[1] - 0.22, 1.1), (1.9, 3)),
+        crank_grip=((2.07, 0.85, 0.95), (3, 0.95)),
+        page=((-2.3, -0.38, 0.74), (-4, -0.5)),
         aside=((1.55, 0.45, 0), (-1, -1)),
     )
 
@@ -319,7 +358,9 @@ def assemble() -> None:
     stage.begin()
     studio.sun((0.4, 0.55, 0.62), (0.5, 0.66, 1.0), 1.7, "moon", 1.5)
     studio.skylight((0.17, 0.2, 0.4))
-    studio.camera("close", (-0.5, -4.9, 1.6), (0.3, 0.3, 1.0), 41, f_stop=1.8)
+    stage.face_shot("on_keeper", (0.75, -2.0, 1.2), (-0.42, 0.05, 1.08), 52)
+    stage.face_shot("on_caller", (-0.75, -2.05, 1.25), (0.42, 0.0, 1.12), 48)
+    studio.camera("close", (-0.5, -4.9, 1.6), (0.55, 0.3, 1.1), 39, f_stop=8.0)
     studio.camera("main", (0, -7.8, 3.2), (0, 0.8, 1.25), 42, f_stop=2.4)
     seascape.night_sky(SKY_Y, HORIZON)
     stage.backdrop(distance)
@@ -332,6 +373,8 @@ def assemble() -> None:
         (hatch, "Down to the kitchen"),
     ):
         stage.put(builder, hotspot, grow=8)
+    stage.click_box("lens", "Great lamp", (LENS[0], LENS[1], 1.65), (1.3, 0.2, 1.7))
+    _machinery()
     stage.put(telescope, "Telescope", grow=14)
     stage.put(sling, "Weight pan", grow=22)
     stage.put(weight, role="underlay")

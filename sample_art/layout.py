@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from shapes import Point
+from shapes import Point, polar
 
 CAMERA, CAMERA_TARGET, LENS = (0.45, -10.0, 4.3), (0.45, 0.5, 1.09), 48.75
 WATER = -0.55
@@ -16,7 +16,17 @@ QUAY = [*SEA_WALL, (-1.3, 5.0), (-6.5, 5.0), (-6.5, -3.0)]
 
 LAMP = (0.55, 0.3, 0.0)
 FLAME = (LAMP[0], LAMP[1], 1.93)
+# The ladder leans on the lamp from this bearing, and Wren climbs it to this height.
+LADDER, RUNG = 152, 0.78
+BOAT, BOAT_TURN = (3.82, 1.7, WATER), (2, 0, 27)
 CAN = (-3.3, 1.72, DECK + 0.3)
+
+
+def by_lamp(distance: float, z: float = 0.0) -> Point:
+    """A point on the ladder's side of the lamp."""
+    x, y, _ = polar(distance, LADDER)
+    return LAMP[0] + x, LAMP[1] + y, z
+
 
 WALK = [
     (-2.95, -1.5),
@@ -46,7 +56,7 @@ HOLES = [CARGO, LAMP_FOOT]
 # Name: where to stand, and a point to face.
 MARKS = {
     "start": ((-0.45, -0.85), (0.6, -3.0)),
-    "lamp": ((-0.03, 0.1), LAMP[:2]),
+    "lamp": (by_lamp(0.53)[:2], LAMP[:2]),
     "can": ((-2.9, 1.17), CAN[:2]),
     "door": ((-2.2, 1.35), (-2.2, 2.0)),
     "window": ((-3.1, 1.15), (-3.4, 2.0)),
@@ -57,7 +67,9 @@ MARKS = {
     "behind_lamp": ((0.55, 1.1), (0.55, -3.0)),
     "behind_rope": ((-0.7, -1.12), (-0.7, -3.0)),
     "ferryman": ((1.92, 0.8), (0.3, -1.2)),
-    "meeting": ((1.17, 0.1), (1.92, 0.8)),
+    "meeting": ((1.1, 0.55), (1.92, 0.8)),
+    "parley": ((1.22, 0.28), (3.0, -0.9)),
+    "brink": ((1.95, 0.22), (3.0, 1.1)),
     "boat": ((1.35, -0.15), (3.6, 1.2)),
 }
 

@@ -1,19 +1,17 @@
 """The close-up of the lock on the keeper's door."""
 
-from functools import partial
 from random import choice, uniform
 
-import emblems
 import stage
 import studio
 from buildings import BRASS, COBBLES, CREAM, IRON
+from doors import BLUES
 from kit import GREENS
-from shapes import ZERO, Model, polar
+from shapes import Model, polar
 
-BLUES = ["#3c78b4", "#3670a8", "#4884bc"]
 # The close-up has a larger door of its own, behind the garden's camera.
 LOCK = (0.0, -40.0, 0.0)
-WHEELS = {"top_wheel": 0.42, "middle_wheel": 0.0, "bottom_wheel": -0.42}
+WHEELS = (0.42, 0.0, -0.42)
 
 
 def lock_door(m: Model) -> None:
@@ -34,7 +32,7 @@ def lock_door(m: Model) -> None:
             for x in (-1.3, -1.05, -0.75):
                 m.blob((x, 0.03, z), (0.04, 0.03, 0.04) if x < -1 else (0.13, 0.02, 0.13), IRON, "metal")
         m.box((0, 0.02, 0), (0.72, 0.1, 1.46), BRASS, "metal", bevel=0.045)
-        for z in WHEELS.values():
+        for z in WHEELS:
             m.blob((0, -0.04, z), (0.18, 0.025, 0.18), "#24466c", "china", sides=32)
             m.hoop((0, -0.045, z), 0.18, 0.02, "#b88430", "metal", (90, 0, 0), 32)
             for angle in range(0, 360, 20):
@@ -62,15 +60,12 @@ def latch(m: Model) -> None:
 
 
 def motto(m: Model) -> None:
-    with m.at(LOCK), m.at((-0.92, 0.03, 0), (0, -3, 0)), m.detail():
-        m.box(ZERO, (0.7, 0.04, 0.5), CREAM, bevel=0.02)
-        for i, words in enumerate(("WHAT GOES BY", "TWICE A DAY", "AND NEVER", "STOPS FOR TEA")):
-            m.lettering((0, -0.022, 0.15 - i * 0.1), words, 0.074, "#27405c")
-
-
-def _sign(name: str, z: float, m: Model) -> None:
-    with m.at(LOCK), m.at((0, -0.06, z), scale=0.135):
-        m.plate(ZERO, emblems.OUTLINES[name], 0.12, "#ffe9a8")
+    """It is blank, since the game writes the riddle on it in the player's language."""
+    with m.at(LOCK), m.detail():
+        m.box((-0.9, 0.03, 0), (0.78, 0.04, 0.6), CREAM, "clay", bevel=0.02)
+        for x in (-1.24, -0.56):
+            for z in (-0.25, 0.25):
+                m.blob((x, 0.01, z), (0.016, 0.01, 0.016), BRASS, "metal")
 
 
 def add_lock() -> None:
@@ -80,9 +75,3 @@ def add_lock() -> None:
     stage.put(lock_door)
     stage.put(latch, "Latch", grow=30)
     stage.put(motto, "Reminder")
-    for wheel, height in WHEELS.items():
-        stage.click_box(
-            wheel, wheel.replace("_", " ").capitalize(), (x, y - 0.1, z + height), (0.46, 0.05, 0.39)
-        )
-        for name in emblems.OUTLINES:
-            stage.put(partial(_sign, name, height), role="underlay", name=wheel, state=name)

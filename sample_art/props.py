@@ -6,36 +6,45 @@ from random import choice, uniform
 from mathutils import Vector
 
 import ferry
-from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON
+from buildings import BRASS, COBBLES, CREAM, DARK_WOOD, IRON, TIMBER
 from kit import GREENS, RED, ROPE, cask, crate, hawser, lifebuoy, pile, shrub, tuft
-from layout import CAN, DECK, FLAME, LAMP, WATER
+from layout import BOAT, BOAT_TURN, CAN, DECK, FLAME, LADDER, LAMP, WATER
 from shapes import ZERO, Model, sag
+
+LAMP_GREEN = "#27504c"
 
 
 def lamp(m: Model) -> None:
-    green = "#27504c"
     with m.at(LAMP):
         m.lathe(ZERO, [(0.19, 0), (0.19, 0.06), (0.16, 0.09)], COBBLES[0], "stone")
         post = [(0.13, 0.08), (0.13, 0.14), (0.09, 0.2), (0.075, 0.48), (0.045, 0.56), (0.034, 1.62)]
-        m.lathe(ZERO, [*post, (0.07, 1.7), (0.13, 1.74)], green, "metal")
+        m.lathe(ZERO, post, LAMP_GREEN, "metal")
         for z, radius in ((0.49, 0.075), (1.42, 0.04)):
             m.hoop((0, 0, z), radius, 0.018, BRASS, "metal")
-        m.cord([(-0.24, 0, 1.53), (0.24, 0, 1.53)], 0.016, green, "metal")
+        m.cord([(-0.24, 0, 1.53), (0.24, 0, 1.53)], 0.016, LAMP_GREEN, "metal")
         for side in (-1, 1):
             m.blob((side * 0.25, 0, 1.53), 0.03, BRASS, "metal")
-            m.hoop((side * 0.095, 0, 1.61), 0.055, 0.011, green, "metal", (90, 0, 0))
-        with m.at(ZERO, (0, 0, 20)):
-            m.lathe(ZERO, [(0.17, 1.73), (0.18, 1.77)], green, "metal", sides=4)
-            roof = [(0.29, 2.12), (0.3, 2.15), (0.15, 2.25), (0.06, 2.36)]
-            m.lathe(ZERO, roof, green, "metal", sides=4)
-            for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-                m.cord([(x * 0.115, y * 0.115, 1.76), (x * 0.175, y * 0.175, 2.13)], 0.015, green, "metal")
-            with m.detail():
-                m.lathe(ZERO, [(0.16, 1.77), (0.245, 2.12)], "#d5e6e8", "glass", sides=4, caps=False)
+            m.hoop((side * 0.095, 0, 1.61), 0.055, 0.011, LAMP_GREEN, "metal", (90, 0, 0))
+        with m.at(ZERO, (0, 0, LADDER)), m.detail():
+            for y in (-0.15, 0.15):
+                m.beam((0.36, y, 0), (0.09, y * 0.8, 1.56), (0.035, 0.045), TIMBER[2])
+            for i in range(1, 8):
+                x = 0.36 - 0.27 * i / 8
+                m.cord([(x, -0.14, i * 0.195), (x, 0.14, i * 0.195)], 0.015, TIMBER[0], "wood")
+
+
+def lamp_head(m: Model) -> None:
+    """It is apart from the post so that it need not shade the ground from its own light."""
+    m.lathe(LAMP, [(0.034, 1.62), (0.07, 1.7), (0.13, 1.74)], LAMP_GREEN, "metal")
+    with m.at(LAMP, (0, 0, 20)):
+        m.lathe(ZERO, [(0.17, 1.73), (0.18, 1.77)], LAMP_GREEN, "metal", sides=4)
+        m.lathe(ZERO, [(0.29, 2.12), (0.3, 2.15), (0.15, 2.25), (0.06, 2.36)], LAMP_GREEN, "metal", sides=4)
+        for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+            m.cord([(x * 0.115, y * 0.115, 1.76), (x * 0.175, y * 0.175, 2.13)], 0.015, LAMP_GREEN, "metal")
+        m.lathe(ZERO, [(0.16, 1.77), (0.245, 2.12)], "#e0eef0", "pane", sides=4, caps=False)
         m.blob((0, 0, 2.39), 0.042, BRASS, "metal")
-        with m.detail():
-            m.lathe(ZERO, [(0.06, 1.77), (0.07, 1.81), (0.025, 1.85), (0.025, 1.87)], BRASS, "metal")
-            m.cord([(0, 0, 1.87), (0.004, 0, 1.9)], 0.008, IRON)
+        m.lathe(ZERO, [(0.06, 1.77), (0.07, 1.81), (0.025, 1.85), (0.025, 1.87)], BRASS, "metal")
+        m.cord([(0, 0, 1.87), (0.004, 0, 1.9)], 0.008, IRON)
 
 
 def lamp_glow(m: Model) -> None:
@@ -206,5 +215,5 @@ def reeds(m: Model) -> None:
 
 
 def boat(m: Model) -> None:
-    with m.at((3.82, 1.7, WATER), (2, 0, 27)):
+    with m.at(BOAT, BOAT_TURN):
         ferry.boat(m)

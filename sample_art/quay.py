@@ -5,11 +5,19 @@ from typing import Any
 from mathutils import Vector, geometry
 
 import buildings
+import ferry
 import layout
 import props
 import seascape
 import stage
 import studio
+from glows import Glow
+from shapes import Point, rotation
+
+GLOWS = (
+    Glow("lamp_glow", layout.FLAME, 1.0, (255, 160, 60)),
+    Glow("beacon", (5.1, 11.4, 0.94), 1.0, (255, 215, 130), beam=3.5),
+)
 
 
 def _walk_area() -> None:
@@ -24,22 +32,41 @@ def _walk_area() -> None:
     points, _, faces, *_ = geometry.delaunay_2d_cdt(points, edges, [], 0, 1e-5)
     kept = [f for f in faces if layout.walkable((points[f[0]] + points[f[1]] + points[f[2]]) / 3)]
     raised = [(x, y, layout.floor_height(x, y)) for x, y in points]
-    stage.area("walk", *([raised[i] for i in face] for face in kept))
+    polygons = [[raised[i] for i in face] for face in kept]
+    stage.area("walk", *(each for each in polygons if max(z for *_, z in each) == 0), surface="stone")
+    stage.area("walk", *(each for each in polygons if max(z for *_, z in each) > 0), surface="wood")
 
 
-def _lamp() -> None:
-    stage.put(props.lamp, "Quay lamp", grow=10)
-    stage.put(props.lamp_glow, role="underlay", shades=False)
-    glow = stage.halo(layout.FLAME, 1.1, (0.8, 0.42, 0.1), "lamp_glow")
-    pool = stage.halo((*layout.LAMP[:2], 0.02), 1.7, (0.5, 0.24, 0.03), "lamp_glow", is_flat=True)
-    for part in (glow, pool):
-        stage.tag(part, role="underlay", prop="lamp_glow")
+def _in_boat(point: Point) -> Point:
+    return tuple(Vector(layout.BOAT) + rotation(layout.BOAT_TURN) @ Vector(point))
+
+
+def _marks() -> None:
+    stage.marks(**{name: ((*at, layout.floor_height(*at)), to) for name, (at, to) in layout.MARKS.items()})
+    stage.marks(
+        audience=((0.4, -3, 0), (0, -9)),
+        open_sea=((2.6, -0.55, 1.15), (9, -5)),
+        rung=(layout.by_lamp(0.43, layout.RUNG), layout.LAMP),
+        # A glider faces the way that they go, so the way down leans towards the ladder too.
+        ladder_foot=(layout.by_lamp(0.42), layout.LAMP),
+        wick=(layout.by_lamp(0.17, 1.82), layout.LAMP),
+        can_handle=((-3.25, 1.62, layout.DECK + 0.45), (-3.6, 3)),
+        door_ring=((-2.41, 1.9, layout.DECK + 0.64), (-2.4, 3)),
+        bell_rope=((1.46, 2.02, 0.75), (2.5, 3)),
+        cat_back=((-2.2, -0.42, 0.78), (-2.2, -3)),
+        gunwale=((2.6, 0.95, 0.3), (4, 1.7)),
+        helm=(_in_boat(ferry.HELM), _in_boat((2, -1.5, 0))),
+        thwart=(_in_boat(ferry.BOW), _in_boat((0.6, -2, 0))),
+    )
 
 
 def assemble() -> None:
     stage.begin()
-    studio.evening()
-    studio.camera("pier", (1.35, -4.5, 2.1), (2.05, 1.0, 1.17), 39, f_stop=2.2)
+    studio.sun((0.72, -0.55, 0.3), (1.0, 0.62, 0.38), 1.8, softness=3)
+    studio.skylight((0.18, 0.22, 0.46))
+    stage.face_shot("on_wren", (2.55, -1.6, 1.2), (1.3, 0.2, 1.02), 56)
+    stage.face_shot("on_ferryman", (1.75, -2.1, 1.35), (2.17, 0.8, 1.15), 58)
+    studio.camera("pier", (1.35, -4.9, 2.0), (1.95, 1.0, 1.1), 39, f_stop=2.2)
     studio.camera("main", layout.CAMERA, layout.CAMERA_TARGET, layout.LENS, f_stop=1.6)
     seascape.water(layout.WATER, -3.0, seascape.HORIZON, ("#14586a", "#2f7890"))
     seascape.sky(seascape.HORIZON, seascape.SUNSET)
@@ -57,14 +84,12 @@ def assemble() -> None:
         (seascape.lighthouse, "Lighthouse"),
     ):
         stage.put(builder, hotspot)
-    _lamp()
+    stage.put(props.lamp, "Quay lamp", grow=10)
+    stage.put(props.lamp_head, "Quay lamp", name="lamp", shades=False, grow=10)
+    stage.put(props.lamp_glow, role="underlay", shades=False)
+    stage.lamp("lamp_glow", layout.FLAME, (1.0, 0.56, 0.2), 130, 0.06)
     stage.put(props.can, "Oil can", "underlay", grow=12)
-    stage.put(seascape.beacon, role="underlay")
-    stage.tag(stage.halo((5.1, 11.5, 0.94), 0.9, (1.0, 0.7, 0.3), "beacon"), role="underlay", prop="beacon")
-    # With a proxy, a glow's halo is no part of the hidden geometry.
-    stage.proxy(props.lamp_glow, "lamp_glow")
-    stage.proxy(seascape.beacon, "beacon")
     stage.put(props.rope, role="overlay")
     stage.put(props.reeds, role="overlay")
     _walk_area()
-    stage.marks(**{name: ((*at, layout.floor_height(*at)), to) for name, (at, to) in layout.MARKS.items()})
+    _marks()

@@ -168,8 +168,3 @@ def lighthouse(m: Model) -> None:
         m.lathe(ZERO, [(0.13, 1.55), (0.13, 1.75)], "#4a5674", "china")
         m.lathe(ZERO, [(0.2, 1.75), (0.01, 1.95)], "#d9583f")
         _cottage(m, (0.5, -0.1, 0.25), 0.8)
-
-
-def beacon(m: Model) -> None:
-    with m.at((5.1, 11.5, WATER), scale=0.9):
-        m.lathe(ZERO, [(0.14, 1.55), (0.14, 1.75)], "#ffd27a", "glow")

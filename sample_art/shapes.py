@@ -70,12 +70,14 @@ class Piece:
     finish: str
     solid: bool
     weights: Weights | None
+    feature: str
 
 
 class Model:
     """The pieces that make one prop or character.
 
-    `solid` and `weights` are pen settings: they apply to the pieces added while they are set.
+    `solid`, `weights` and `feature`, which names a part of a face, are pen settings: they apply to the
+    pieces added while they are set.
     A `coarse` model has no bevels and few sides, and serves as hidden geometry.
     """
 
@@ -85,6 +87,7 @@ class Model:
         self.pieces: list[Piece] = []
         self.solid = True
         self.weights: Weights | None = None
+        self.feature = ""
         self.matrix = Matrix()
 
     @contextmanager
@@ -110,7 +113,7 @@ class Model:
         offset = Vector((random.random(), random.random(), random.random())) * 9
         grain = [p * stretch + offset for p in local]
         world = [self.matrix @ p for p in local]
-        self.pieces.append(Piece(world, faces, grain, color, finish, self.solid, self.weights))
+        self.pieces.append(Piece(world, faces, grain, color, finish, self.solid, self.weights, self.feature))
 
     def loft(
         self, rings: Sequence[Sequence[Point]], color: str, finish: str = "clay", caps: bool = True

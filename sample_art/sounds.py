@@ -7,7 +7,7 @@ import numpy as np
 from synth import RATE, Samples, clock, encode, knock, mix, noise, pluck, reed, room, silence, tine
 
 # Ground: the pitch of a step, how fast it dies, and how much of it is noise.
-GROUNDS = {"stone": (170, 55, 0.8), "wood": (120, 32, 0.3), "grass": (260, 22, 6.0)}
+GROUNDS = {"stone": (170, 55, 0.8), "wood": (120, 32, 0.3), "grass": (260, 22, 6.0), "rug": (80, 45, 0.1)}
 
 
 def pick_up() -> Samples:
@@ -79,10 +79,11 @@ def clunk() -> Samples:
 
 
 def ratchet() -> Samples:
-    track = silence(2.2)
-    for i in range(17):
+    """As long as the turning of a crank, which ends in a thud."""
+    track = silence(4.1)
+    for i in range(36):
         mix(track, knock(520 + i % 3 * 60, 65, i, 0.9), i * 0.095, 0.5)
-    mix(track, clunk(), 1.55)
+    mix(track, clunk(), 3.45)
     return track
 
 
@@ -141,7 +142,7 @@ def ticking() -> Samples:
 
 
 def crackle() -> Samples:
-    track, chance = ticking() * 0.7 + noise(8, 70, 350, 13) * 0.07, np.random.default_rng(14)
+    track, chance = noise(8, 70, 350, 13) * 0.07, np.random.default_rng(14)
     for i in range(70):
         mix(
             track,
@@ -152,9 +153,70 @@ def crackle() -> Samples:
     return track
 
 
+def creak() -> Samples:
+    t = clock(0.8)
+    stutter = (np.cumsum(95 + 70 * np.sin(np.pi * t / 0.8) ** 2) / RATE) % 1
+    tone = sum(np.sin(2 * np.pi * hertz * t) for hertz in (430, 790, 1260))
+    return np.asarray(tone * np.exp(-7 * stutter) * np.sin(np.pi * t / 0.8), dtype=np.float64)
+
+
+def pour() -> Samples:
+    track, t = noise(1.1, 700, 2400, 15) * 0.06 * np.sin(np.pi * clock(1.1) / 1.1), clock(0.13)
+    for i in range(7):
+        glug = np.sin(2 * np.pi * (230 + 32 * i) * (t + 3 * t * t)) * np.sin(np.pi * t / 0.13) ** 2
+        mix(track, glug, 0.05 + i * 0.135)
+    return track
+
+
+def rustle() -> Samples:
+    t = clock(0.4)
+    return np.asarray(
+        noise(0.4, 1400, 5000, 16) * abs(noise(0.4, 8, 30, 17)) * np.sin(np.pi * t / 0.4) ** 2,
+        dtype=np.float64,
+    )
+
+
+def purr() -> Samples:
+    t = clock(6)
+    return np.asarray(
+        noise(6, 90, 320, 18) * np.sin(2 * np.pi * 12 * t) ** 4 * np.sin(np.pi * t / 1.5) ** 2,
+        dtype=np.float64,
+    )
+
+
+def bees() -> Samples:
+    """Each pitch is a whole number of hertz, so it ends where it began."""
+    t, track = clock(6), silence(6)
+    for i, hertz in enumerate((196, 203, 221, 228)):
+        phase = 2 * np.pi * hertz * t + 3 * np.sin(2 * np.pi * t * (i + 2) / 6)
+        track += (np.sin(phase) + 0.5 * np.sin(2 * phase) + 0.3 * np.sin(3 * phase)) * (
+            2 + noise(6, 0.3, 1, i)
+        )
+    return track
+
+
+def rain() -> Samples:
+    track, chance = water() * 0.8 + noise(12, 1500, 6000, 19) * 0.3, np.random.default_rng(20)
+    for i in range(260):
+        mix(
+            track,
+            knock(chance.uniform(900, 2200), 300, i, 1, 0.04),
+            chance.uniform(0, 12),
+            chance.uniform(0.1, 0.7),
+        )
+    return track
+
+
+def cogs() -> Samples:
+    track = noise(8, 50, 140, 21) * 0.05
+    for i in range(20):
+        mix(track, knock(700 + i % 2 * 200, 70, i), i * 0.4, 0.4)
+    return track
+
+
 def build(game: Path, _draft: bool) -> None:
     folder = game / "sounds"
-    effects = (pick_up, bell, match, click, clunk, ratchet, wheeze, solved)
+    effects = (pick_up, bell, match, click, clunk, ratchet, wheeze, solved, whoosh)
     for sound in effects:
         encode(sound(), 0.5, folder / f"{sound.__name__}.ogg")
     for sound, peak in (
@@ -163,7 +225,14 @@ def build(game: Path, _draft: bool) -> None:
         (night, 0.14),
         (wind, 0.14),
         (ticking, 0.1),
-        (crackle, 0.2),
+        (crackle, 0.3),
+        (creak, 0.3),
+        (pour, 0.25),
+        (rustle, 0.25),
+        (purr, 0.2),
+        (bees, 0.07),
+        (rain, 0.28),
+        (cogs, 0.16),
     ):
         encode(sound(), peak, folder / f"{sound.__name__}.ogg")
     for ground, (hertz, decay, grit) in GROUNDS.items():

@@ -21,7 +21,8 @@ Builder = Callable[[Model], None]
 WORM_LIGHT = (1.0, 0.68, 0.28)
 # Removable props are decimated to share this many triangles of hidden geometry.
 PROP_TRIANGLES = 900
-GLASS = ("glass", "lit_glass")
+HELPERS = {"proxy", "click", "walk", "block", "zone"}
+GLASS = ("glass", "pane", "lit_glass")
 
 
 def begin() -> None:
@@ -59,7 +60,7 @@ def put(
     shades: bool = True,
     **tags: object,
 ) -> None:
-    """Add a prop, named after its builder. Scenery gets a proxy."""
+    """Add a prop, named after its builder. Scenery that shades gets a proxy."""
     name = name or builder.__name__
     model, glass = _model(builder, name, coarse=False), Model(f"{name}.glass")
     # The add-on sees through glass only if it is an object of its own.
@@ -69,7 +70,7 @@ def put(
     for part in (model, glass):
         if part.pieces:
             tag(studio.realise(part), role=role, prop=name, **tags).visible_shadow = shades
-    if role == "scenery":
+    if role == "scenery" and shades:
         proxy(builder, name)
 
 
@@ -87,19 +88,30 @@ def click_box(name: str, hotspot: str, place: Point, size: Point) -> None:
 
 
 def marks(**places: tuple[Point, Point]) -> None:
-    """Each is where to stand, and a point to face."""
+    """Each is where to stand, sit or put a hand, and a point to face.
+
+    An actor faces `audience` to show the player something.
+    """
     for name, (place, target) in places.items():
         mark = link(name, None)
         mark.location = place
         mark.rotation_euler.z = math.atan2(target[0] - place[0], place[1] - target[1])
 
 
-def area(name: str, *polygons: Sequence[Point]) -> None:
-    """A walk area, block or zone, by its name."""
+def area(name: str, *polygons: Sequence[Point], surface: str = "") -> Any:
+    """A walk area, block or zone, by its name. `surface` chooses the footsteps."""
     corners = iter(range(sum(map(len, polygons))))
-    mesh_object(
+    obj = mesh_object(
         name, [p for each in polygons for p in each], [[next(corners) for _ in each] for each in polygons]
     )
+    if surface:
+        obj.data.materials.append(bpy.data.materials.get(surface) or bpy.data.materials.new(surface))
+    return obj
+
+
+def face_shot(name: str, place: Point, target: Point, lens: float) -> None:
+    """A close shot of an actor. Its background is out of focus, so half the size will do."""
+    tag(studio.camera(name, place, target, lens, f_stop=1.6), size=[side // 2 for side in studio.SIZE])
 
 
 def rectangle(left: float, near: float, right: float, far: float, z: float = 0.0) -> list[Point]:
@@ -140,11 +152,16 @@ def worm_light(place: Point, watts: float, scale: float = 1.0) -> None:
     halo(place, 0.7 * scale, (0.55, 0.3, 0.07))
 
 
+def lamp(prop: str, place: Point, color: Color, watts: float, radius: float) -> Any:
+    """A light that comes and goes with a prop."""
+    return tag(studio.bulb(f"{prop}.light", place, color, watts, radius), role="underlay", prop=prop)
+
+
 def strike(*props: str) -> None:
     """For a picture made without the add-on: hide what it would, and these props too."""
     for obj in bpy.data.objects:
         words = obj.name.split(".")
-        obj.hide_render |= words[0] in props or words[-1] in ("proxy", "click", "walk", "block", "zone")
+        obj.hide_render |= words[0] in props or not HELPERS.isdisjoint(words)
 
 
 def export(folder: Path, is_draft: bool, parts: Sequence[str], shots: Sequence[str] = ()) -> None:

@@ -3,6 +3,7 @@
 import math
 import random
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from PIL import Image
 from shapes import Color, Model, Point, join, linear, link
 
 SIZE = (1920, 1080)
+SAMPLES = 8
 TO_SUN = (0.70, -0.55, 0.46)
 
 # Finish: roughness, metalness, noise scale, how far the noise darkens the colour.
@@ -27,6 +29,8 @@ FINISHES = {
     "plaster": (0.85, 0.0, 3.0, 0.2),
     "turf": (0.9, 0.0, 2.6, 0.45),
 }
+# What a finish gives off on a model, where its paint cannot say.
+PLAIN_GLOWS = {"crystal": (0.03, 0.08, 0.08), "lit_glass": (1.0, 0.4, 0.03), "glow": (1.0, 0.95, 0.7)}
 
 
 def node(tree: Any, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
@@ -49,11 +53,15 @@ def _surface(tree: Any, finish: str) -> Any:
         clear = node(tree, "BsdfTransparent").outputs[0]
         return node(tree, "AddShader", {0: clear, 1: node(tree, "Emission", {0: paint}).outputs[0]})
     if finish in ("glow", "sky"):
-        return node(tree, "Emission", {"Color": paint, "Strength": 1.7 if finish == "glow" else 1.0})
+        return node(tree, "Emission", {"Color": paint, "Strength": 1.25 if finish == "glow" else 1.0})
     if finish == "glass":
         clear = node(tree, "BsdfTransparent", {"Color": paint}).outputs[0]
         shine = node(tree, "BsdfPrincipled", {"Base Color": paint, "Roughness": 0.15}).outputs[0]
         return node(tree, "MixShader", {0: 0.25, 1: clear, 2: shine})
+    if finish == "pane":
+        clear = node(tree, "BsdfTransparent", {"Color": paint}).outputs[0]
+        shine = node(tree, "BsdfAnisotropic", {"Roughness": 0.02}).outputs[0]
+        return node(tree, "MixShader", {0: 0.15, 1: clear, 2: shine})
     if finish == "lit_glass":
         clear = node(tree, "BsdfTransparent").outputs[0]
         return node(tree, "MixShader", {0: 0.5, 1: clear, 2: node(tree, "Emission", {0: paint}).outputs[0]})
@@ -81,17 +89,35 @@ def material(finish: str) -> Any:
     return bpy.data.materials[finish]
 
 
+def plain_material(finish: str) -> Any:
+    """The finish without its mottling, for a model that is exported as glTF."""
+    name = f"plain_{finish}"
+    if name not in bpy.data.materials:
+        made = bpy.data.materials.new(name)
+        made.use_nodes = True
+        tree = made.node_tree
+        inputs = tree.nodes["Principled BSDF"].inputs
+        tree.links.new(node(tree, "VertexColor", layer_name="paint").outputs["Color"], inputs["Base Color"])
+        roughness, metal = (0.22, 0.6) if finish == "crystal" else FINISHES.get(finish, FINISHES["clay"])[:2]
+        inputs["Roughness"].default_value, inputs["Metallic"].default_value = roughness, metal
+        inputs["Emission Color"].default_value = (*PLAIN_GLOWS.get(finish, (0, 0, 0)), 1.0)
+        inputs["Emission Strength"].default_value = 1.0
+        if finish in ("glass", "lit_glass"):
+            inputs["Alpha"].default_value, made.surface_render_method = 0.55, "BLENDED"
+    return bpy.data.materials[name]
+
+
 def paint_points(obj: Any, colors: list[float]) -> None:
     """Give an object one linear RGBA colour a point, from a flat list."""
     obj.data.attributes.new("paint", "FLOAT_COLOR", "POINT").data.foreach_set("color", colors)
 
 
-def realise(model: Model) -> Any:
+def realise(model: Model, material_of: Callable[[str], Any] = material) -> Any:
     """Turn a model into a painted object, with each piece in a slightly different shade."""
     obj = join(model.name, model.pieces)
     finishes = sorted({piece.finish for piece in model.pieces})
     for finish in finishes:
-        obj.data.materials.append(material(finish))
+        obj.data.materials.append(material_of(finish))
     slots = [finishes.index(piece.finish) for piece in model.pieces for _ in piece.faces]
     obj.data.polygons.foreach_set("material_index", slots)
     colors: list[float] = []
@@ -147,13 +173,15 @@ def camera(name: str, place: Point, target: Point, lens: float, f_stop: float | 
     return obj
 
 
-def configure(samples: int = 12) -> None:
+def configure(samples: int = SAMPLES) -> None:
     """Few samples and few bounces: the denoiser does well on matte, softly lit models."""
     scene = bpy.context.scene
     settings, cycles = scene.render, scene.cycles
     settings.engine = "CYCLES"
     settings.resolution_x, settings.resolution_y = SIZE
-    scene.view_settings.view_transform = "Standard"
+    settings.use_persistent_data = True
+    # It rolls highlights off as film does, and leaves the paint its colours.
+    scene.view_settings.view_transform, scene.view_settings.exposure = "Khronos PBR Neutral", 0.2
     cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = samples, True, False
     cycles.denoising_prefilter, cycles.denoising_quality, cycles.filter_width = "FAST", "BALANCED", 1.3
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 3, 2, 2
@@ -164,7 +192,7 @@ def configure(samples: int = 12) -> None:
 
 def render(size: tuple[int, int], is_draft: bool, alpha: bool = False) -> Image.Image:
     """Render a picture that is no shot of a scene, from the active camera."""
-    configure(4 if is_draft else 12)
+    configure(4 if is_draft else SAMPLES)
     settings = bpy.context.scene.render
     settings.resolution_x, settings.resolution_y = (side // (3 if is_draft else 1) for side in size)
     settings.film_transparent, settings.image_settings.color_mode = alpha, "RGBA"

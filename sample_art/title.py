@@ -70,7 +70,11 @@ def rock(m: Model) -> None:
         with m.at((-0.45, -0.4, SUMMIT + 0.08), scale=SCALE):
             tower.cottage(m)
             with m.at((0.25, -0.02, 0)):
-                tower.plank_door(m, ["#3c78b4"])
+                tower.doorway(m)
+                tower.door_leaf(m, ["#3c78b4"])
+
+
+def mooring(m: Model) -> None:
     with m.at((-0.1, -0.8, 0), (3, -2, 16), 0.52):
         ferry.boat(m)
         m.cord([(1.31, 0, 0.9), (1.31, 0, 1.35), (1.42, 0, 1.45), (1.52, 0, 1.38)], 0.018, IRON)
@@ -129,6 +133,7 @@ def build(game: Path, is_draft: bool) -> None:
     seascape.sky(15.0, SKY)
     stage.backdrop(distance)
     stage.put(rock)
+    stage.put(mooring)
     stage.worm_light((0.64, -0.6, 0.63), 10, 0.45)
     stage.worm_light((2.3, 2.45, SUMMIT + 0.5), 5, 0.35)
     stage.halo((9.2, 14.7, 3.1), 2.4, (0.2, 0.22, 0.34))

@@ -125,16 +125,17 @@ def porthole(m: Model, place: Point, size: float, color: str = WINDOW) -> None:
         m.box((0, -0.04, 0), (0.025, 0.02, size * 2), DARK_WOOD)
 
 
-def plank_door(m: Model, colors: list[str], half: float = 0.42, spring: float = 1.2) -> None:
-    """An arched door in a stone surround, facing -Y, with its sill at the origin."""
+def _planks(half: float, spring: float) -> list[tuple[float, float]]:
+    """The middle and the height of each upright strip of an arch."""
+    middles = [(i - 3.5) * half / 4 for i in range(8)]
+    return [(x, spring + math.sqrt(half**2 - x * x) + 0.03) for x in middles]
+
+
+def doorway(m: Model, beyond: str = "#1a1830", half: float = 0.42, spring: float = 1.2) -> None:
+    """An arched opening in a stone surround, facing -Y, with its sill at the origin."""
     with m.detail():
-        for i in range(8):
-            x = (i - 3.5) * half / 4
-            top = spring + math.sqrt(half**2 - x * x) + 0.03
-            if colors:
-                m.box((x, -0.02, top / 2), (half / 4 - 0.005, 0.04, top), choice(colors))
-            else:
-                m.box((x, -0.01, top / 2), (half / 4 + 0.01, 0.02, top), "#1a1830", "sky", bevel=0.002)
+        for x, top in _planks(half, spring):
+            m.box((x, -0.01, top / 2), (half / 4 + 0.01, 0.02, top), beyond, "sky", bevel=0.002)
         for angle in range(10, 180, 20):
             x, z, _ = polar(half + 0.08, angle)
             m.box((x, -0.03, spring + z), (0.19, 0.14, 0.175), choice(COBBLES), "stone", (0, -angle, 0), 0.03)
@@ -143,10 +144,20 @@ def plank_door(m: Model, colors: list[str], half: float = 0.42, spring: float = 
                 width = 0.17 + i % 2 * 0.09
                 place = (side * (half + width / 2), -0.03, (i + 0.5) * spring / 5)
                 m.box(place, (width, 0.14, spring / 5 - 0.01), choice(COBBLES), "stone", bevel=0.03)
-        if colors:
-            for z in (0.28, 1.15):
-                m.box((-0.1, -0.048, z), (0.58, 0.016, 0.05), IRON, "metal")
-                m.blob((0.2, -0.048, z), (0.045, 0.012, 0.045), IRON, "metal")
+
+
+def door_leaf(m: Model, colors: list[str], half: float = 0.42, spring: float = 1.2) -> None:
+    """What fills a doorway."""
+    with m.detail():
+        for x, _ in _planks(half, spring):
+            across = [x + half / 8 * share for share in (0.94, 0.5, 0, -0.5, -0.94)]
+            top = [(each, spring + math.sqrt(half**2 - each**2)) for each in across]
+            m.plate(ZERO, [(across[-1], 0), (across[0], 0), *top], 0.04, choice(colors), "wood")
+        arch = [(x, spring + z) for x, z, _ in (polar(half, angle) for angle in range(0, 181, 15))]
+        m.plate((0, -0.012, 0), [(-half, 0), (half, 0), *arch], 0.016, "#1c3450")
+        for z in (0.28, 1.15):
+            m.box((-0.1, -0.048, z), (0.58, 0.016, 0.05), IRON, "metal")
+            m.blob((0.2, -0.048, z), (0.045, 0.012, 0.045), IRON, "metal")
 
 
 def cottage(m: Model) -> None:

@@ -6,6 +6,7 @@ Needs ffmpeg, and in MODELS the `.onnx` and `.onnx.json` of each voice below, fr
     pip install piper-tts
     footlight locale game_data en
     python sample_art/voices.py MODELS
+    footlight locale game_data en
     rm game_data/locale/en.* game_data/locale/*.csv
 
 A line that has a recording is left alone: delete the file to record it again. One with no line is
@@ -78,10 +79,10 @@ def main() -> None:
     parser.add_argument("models", type=Path, metavar="MODELS", help="the folder of Piper's voices")
     models = parser.parse_args().models
     with (GAME / "locale" / "en.csv").open(encoding="utf-8-sig", newline="") as script:
-        lines = {GAME / row["file"]: row for row in csv.DictReader(script)}
+        lines = {GAME / row["file"]: row for row in csv.DictReader(script) if row["text"]}
     folder = GAME / "voice" / "en"
     folder.mkdir(parents=True, exist_ok=True)
-    for path in set(folder.iterdir()) - set(lines):
+    for path in set(folder.glob("*.ogg")) - set(lines):
         path.unlink()
     for path, row in lines.items():
         if not path.exists():

@@ -34,7 +34,7 @@ fn sample_with(cutscene: &str) -> Fixture {
         [role("wren", "W", "wren"), role("ferryman", "F", "ferryman"), role("twin", "T", "wren")]
             .concat(),
     );
-    for entry in ["cutscenes", "notebook", "locale", "scenes"]
+    for entry in ["cutscenes", "dialogs", "interface", "notebook", "locale", "scenes"]
         .iter()
         .flat_map(|name| game.game().join(name).read_dir())
         .flatten()
@@ -44,6 +44,7 @@ fn sample_with(cutscene: &str) -> Fixture {
             std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path)).unwrap();
         }
     }
+    game.write("theme.toml", "");
     game.write(
         "game.toml",
         "id = 'quay'\nplayer = 'wren'\nstart = { scene = 'quay', mark = 'start' }",

@@ -67,8 +67,9 @@ fn the_samples_hints_stay_near_and_word_exits_as_going() {
     let out = tempfile::tempdir().unwrap();
     let playtest = out.path().join("hints.play");
     std::fs::write(&playtest, text.replace("; ", "\n")).unwrap();
-    run(footlight(["test"]).arg(project("game_data")).arg(playtest).arg("--out").arg(out.path()))
-        .passes();
+    // As first released, the sample has no hints of its own, so these are the engine's words.
+    let sample = project("tests/releases/0.1.0/games/sample");
+    run(footlight(["test"]).arg(sample).arg(playtest).arg("--out").arg(out.path())).passes();
 
     let told = |name: &str| texts(&read_json(&out.path().join(name))).join("|");
     assert!(told("lock.json").contains("Use Top wheel ×3"), "{}", told("lock.json"));

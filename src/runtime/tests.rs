@@ -141,10 +141,12 @@ fn late_bytes_delay_ticks_and_change_none() {
 
     let late = LateFiles::new(index);
     let late_content = late.open();
-    // With an index, opening reads nothing but text.
+    // With an index, opening reads nothing but text and fonts.
     for file in &late.state.lock().unwrap().delivered {
         assert!(
-            [".toml", ".py", ".po", ".srt", ".vtt"].iter().any(|kind| file.ends_with(kind)),
+            [".toml", ".py", ".yarn", ".po", ".srt", ".vtt", ".ttf"]
+                .iter()
+                .any(|kind| file.ends_with(kind)),
             "{file}"
         );
     }

@@ -5,7 +5,12 @@ from footlight import actor, game, on, player
 
 @on.enter()
 async def admire() -> None:
+    actor("keeper").carry("mug", joint="hand.R")
+    await actor("keeper").sit("her_seat")
+    actor("keeper").pose("teatime")
+    await actor("ferryman").sit("his_seat")
     await game.cutscene("ALIGHT")
+    game.achieve("hundred_and_one")
 
 
 @on.look("ferryman")
@@ -23,6 +28,11 @@ async def go_home() -> None:
         == "stay"
     ):
         return
+    game.hint(
+        "The light is lit, and Mum will be ashore soon.",
+        "There is still a ferry to catch.",
+        "Ask the ferryman about going home.",
+    )
     await player.say("About that last ferry home.")
     await actor("ferryman").say("Ah. The tide's wrong. It'll be wrong for about two cups.")
     await player.say("Take your time. I have something to write down.")
@@ -53,6 +63,11 @@ async def look_at_tray() -> None:
     await player.say("Two mugs, and both of them wet.")
 
 
+@on.look("mail_boat")
+async def look_at_mail_boat() -> None:
+    await player.say("She's still waving. I think she's started the count again.")
+
+
 @on.look("town")
 async def look_at_town() -> None:
-    await player.say("Somewhere over there, a bath is going cold.")
+    await player.say("A hundred lamps, all present. Even number forty.")

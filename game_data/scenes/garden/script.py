@@ -1,10 +1,9 @@
 """The garden: a lock whose answer is on the ferry's sail, and a jar that a marrow is using."""
 
+import lock
+from acting import go_through_door, show_off
 from footlight import first_time, game, on, player, scene
-from story import Story, gain
-
-SIGNS = ("bell", "fish", "moon", "star")
-COMBINATION = {"top_wheel": "star", "middle_wheel": "fish", "bottom_wheel": "moon"}
+from progress import Story
 
 
 @on.enter()
@@ -15,8 +14,7 @@ async def arrive() -> None:
 
 @on.leave()
 async def wheels_spring_back() -> None:
-    for wheel in COMBINATION:
-        scene.set(wheel, SIGNS[0])
+    lock.spring_back()
 
 
 @on.look("gate")
@@ -39,8 +37,8 @@ async def look_at_tube() -> None:
 
 @on.use("tube")
 async def call_keeper() -> None:
-    game.sound("sounds/whistle.ogg")
-    await player.play("reach")
+    await player.reach("mouthpiece")
+    game.sound("sounds/whistle.ogg", at="tube")
     if Story.reunited:
         await game.cutscene("TUBE_TWO")
     elif Story.door_open:
@@ -72,8 +70,9 @@ async def look_at_door() -> None:
 @on.use("door")
 async def try_door() -> None:
     if Story.door_open:
-        await game.go("kitchen", "door")
+        await go_through_door("kitchen", "door")
     else:
+        lock.hint()
         scene.shot("lock")
 
 
@@ -89,24 +88,6 @@ async def read_motto() -> None:
     )
 
 
-@on.look("top_wheel")
-@on.look("middle_wheel")
-@on.look("bottom_wheel")
-async def look_at_wheel() -> None:
-    await player.say(
-        "Bell, fish, moon or star. I've seen some of those tonight, on round blue patches."
-    )
-
-
-@on.use("top_wheel")
-@on.use("middle_wheel")
-@on.use("bottom_wheel")
-async def turn_wheel() -> None:
-    wheel = str(game.target)
-    game.sound("sounds/click.ogg")
-    scene.set(wheel, SIGNS[(SIGNS.index(str(scene.state(wheel))) + 1) % len(SIGNS)])
-
-
 @on.look("latch")
 async def look_at_latch() -> None:
     await player.say("Set the wheels, then pull.")
@@ -115,14 +96,15 @@ async def look_at_latch() -> None:
 @on.use("latch")
 async def pull_latch() -> None:
     game.sound("sounds/clunk.ogg")
-    if any(scene.state(wheel) != sign for wheel, sign in COMBINATION.items()):
+    if not lock.is_set():
         await player.say("It won't budge. Wrong three.")
         return
+    lock.hint()
     Story.door_open = True
     game.sound("sounds/solved.ogg")
     await player.say("Her combination is his sail. Oh, dear.")
     scene.shot(None)
-    await game.go("kitchen", "door")
+    await go_through_door("kitchen", "door")
     game.start_cutscene("THINK_KITCHEN")
 
 
@@ -142,19 +124,24 @@ async def lift_jar() -> None:
     if Story.got_jar:
         await player.say("Hush. He's just dropped off.")
         return
-    await player.play("reach")
-    game.sound("sounds/whistle.ogg")
+    await player.reach("nelson")
+    game.sound("sounds/whistle.ogg", at="tube")
     await game.cutscene("TUBE_NELSON")
 
 
 @on.use("marrow", item="cosy")
 async def tuck_in_nelson() -> None:
-    await player.play("reach")
+    game.hint(
+        "A candle needs glass round it, and the marrow has the only jar.",
+        "He may give it up for something warm to wear.",
+        "Use the tea cosy on the marrow.",
+    )
+    await player.reach("nelson")
     game.inventory.remove("cosy")
     scene.set("cloche", "cosy")
-    gain("jar")
     Story.got_jar = True
-    await player.say("A hat for you, and a jar for me. Goodnight, Admiral.")
+    game.achieve("nelson")
+    await show_off("jar", "A hat for you, and a jar for me. Goodnight, Admiral.")
 
 
 @on.use("marrow", item="tea")
@@ -163,6 +150,18 @@ async def water_nelson() -> None:
 
 
 # The rest of the garden
+
+
+@on.look("bench")
+async def look_at_bench() -> None:
+    await player.say("A bench for two. It's only worn at one end.")
+
+
+@on.use("bench")
+async def rest() -> None:
+    await player.sit("seat")
+    await player.say("Ten seconds. Lamplighters are allowed ten seconds.")
+    await player.stand()
 
 
 @on.look("washing")

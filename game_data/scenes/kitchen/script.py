@@ -1,15 +1,9 @@
 """The kitchen: driftwood and a concertina revive the stove, which gives a flame and the tea."""
 
+from acting import carry_flame, gain, go_through_door, show_off
 from footlight import game, on, player, scene
-from story import Story, gain, make_lantern, take
-
-
-@on.enter()
-async def listen() -> None:
-    if Story.stove_lit:
-        game.ambience("sounds/crackle.ogg")
-    else:
-        game.ambience("sounds/ticking.ogg")
+from progress import Story
+from story import make_lantern
 
 
 @on.look("door")
@@ -19,7 +13,7 @@ async def look_at_door() -> None:
 
 @on.use("door")
 async def go_out() -> None:
-    await game.go("garden", "doorstep")
+    await go_through_door("garden", "doorstep")
 
 
 @on.look("stairs")
@@ -29,6 +23,11 @@ async def look_at_stairs() -> None:
 
 @on.use("stairs")
 async def go_up() -> None:
+    game.hint(
+        "The keeper is at the top of the tower, and so is the lamp.",
+        "There is only one way up.",
+        "Take the stairs.",
+    )
     await game.go("lantern", "hatch")
 
 
@@ -48,9 +47,14 @@ async def look_at_stove() -> None:
 
 @on.use("stove", item="driftwood")
 async def feed_stove() -> None:
-    await player.play("reach")
+    game.hint(
+        "The great lamp needs a flame, and the stove is the only fire.",
+        "Embers need wood.",
+        "Use the driftwood on the stove.",
+    )
+    await player.reach("firebox")
     game.inventory.remove("driftwood")
-    game.sound("sounds/clunk.ogg")
+    game.sound("sounds/clunk.ogg", at="firebox")
     Story.wood_in = True
     await player.say("It's in, but it won't catch. I haven't the puff.")
 
@@ -60,14 +64,24 @@ async def blow_on_stove() -> None:
     if not Story.wood_in:
         await player.say("Good bellows, but there's nothing in there to burn.")
         return
-    game.sound("sounds/wheeze.ogg")
-    await player.play("heave")
-    await player.play("heave")
+    game.hint(
+        "The great lamp needs a flame, and the stove is the only fire.",
+        "It has wood, and now it needs air.",
+        "Use the concertina on the stove.",
+    )
+    game.sound("sounds/wheeze.ogg", at="firebox")
+    scene.shot("fireside")
+    player.place("hearth")
+    await player.play("pump")
     game.inventory.remove("concertina")
     scene.show("fire")
     Story.stove_lit = True
-    await listen()
+    player.express("surprised")
+    await game.wait(1)
+    player.express("glad")
     await player.say("That's the warmest reception it's ever had.")
+    player.express(None)
+    scene.shot("main")
 
 
 @on.use("stove", item="candle")
@@ -75,8 +89,8 @@ async def light_bare_candle() -> None:
     if not Story.stove_lit:
         await too_faint()
         return
-    game.sound("sounds/match.ogg")
-    await player.play("reach")
+    await player.reach("firebox")
+    game.sound("sounds/match.ogg", at="firebox")
     await player.say("Lit. And out. It needs glass round it, in this draught.")
 
 
@@ -85,10 +99,18 @@ async def light_lantern() -> None:
     if not Story.stove_lit:
         await too_faint()
         return
-    game.sound("sounds/match.ogg")
-    await player.play("reach")
+    game.hint(
+        "The great lamp needs a flame, and the stove is the only fire.",
+        "The candle is safe from the draught now.",
+        "Use the candle in its jar on the stove.",
+    )
+    await player.reach("firebox")
+    game.sound("sounds/match.ogg", at="firebox")
+    await game.wait(0.5)
     game.inventory.remove("storm_jar")
     gain("flame")
+    carry_flame()
+    await player.face("audience")
     await player.say("Got you. Blow all you like, stairs.")
 
 
@@ -124,9 +146,16 @@ async def make_tea() -> None:
     elif Story.tea_served or "tea" in game.inventory:
         await player.say("One mug is a kindness. Two is catering.")
     else:
-        await player.play("reach")
-        gain("tea")
-        await player.say("One mug of tea, lighthouse strength.")
+        game.hint(
+            "The keeper guards her telescope, and she has had no tea.",
+            "The stove is hot now.",
+            "Use the kettle.",
+        )
+        await player.reach("kettle_handle")
+        game.sound("sounds/pour.ogg", at="kettle")
+        await game.wait(0.5)
+        scene.hide("mug")
+        await show_off("tea", "One mug of tea, lighthouse strength.")
 
 
 # Things to take
@@ -134,28 +163,48 @@ async def make_tea() -> None:
 
 @on.use("candle")
 async def take_candle() -> None:
-    await take("candle")
-    await player.say("Hello, small colleague.")
+    game.hint(
+        "Something has to carry a flame up the tower.",
+        "Look on the dresser.",
+        "Pick up the candle.",
+    )
+    await player.reach("candlestick")
+    scene.hide("candle")
+    await show_off("candle", "Hello, small colleague.")
 
 
 @on.use("candle", item="jar")
 async def candle_into_jar() -> None:
-    await take("candle")
+    await player.reach("candlestick")
+    scene.hide("candle")
+    game.inventory.add("candle")
     await make_lantern()
 
 
 @on.use("cosy")
 async def take_cosy() -> None:
-    await take("cosy")
-    await player.say("Sorry, teapot. Look away.")
+    game.hint(
+        "A candle needs glass round it, and the marrow has the only jar.",
+        "The teapot is wearing something warm.",
+        "Pick up the tea cosy.",
+    )
+    await player.reach("teapot")
+    scene.hide("cosy")
+    await show_off("cosy", "Sorry, teapot. Look away.")
 
 
 @on.use("cake")
 async def take_cake() -> None:
-    await player.play("heave")
+    game.hint(
+        "The clockwork needs a weight of forty pounds.",
+        "The keeper is no light baker.",
+        "Pick up the fruit cake.",
+    )
+    await player.reach("cake_stand")
     scene.hide("cake")
-    gain("cake")
-    await player.say("Good grief. What's in it, the oven?")
+    player.express("surprised")
+    await show_off("cake", "Good grief. What's in it, the oven?")
+    player.express(None)
 
 
 # The rest of the kitchen
@@ -173,7 +222,7 @@ async def look_at_dresser() -> None:
 
 @on.use("dresser")
 async def search_dresser() -> None:
-    await player.play("reach")
+    await player.reach("candlestick")
     await player.say("No matches. And every jar's full. The empty one must be out of doors.")
 
 
@@ -199,4 +248,9 @@ async def look_at_armchair() -> None:
 
 @on.use("armchair")
 async def sit_down() -> None:
-    await player.say("If I sit in that, they'll find me in April.")
+    await player.sit("seat")
+    player.express("glad")
+    await player.say("Oh, no. If I stay in this, they'll find me in April.")
+    player.express(None)
+    game.achieve("april")
+    await player.stand()

@@ -1,9 +1,8 @@
 """The landing: a boathook gets a herring, which buys the crank, which lowers the bridge."""
 
-from footlight import Dialog, actor, game, on, player, routine, scene
-from story import Story, gain, take
-
-chat = Dialog("barnaby")
+from acting import hand_to_wren, show_off
+from footlight import actor, command, game, on, player, routine, scene
+from progress import Story
 
 
 @on.chapter("rock")
@@ -40,70 +39,33 @@ async def look_at_ferryman() -> None:
 
 @on.talk("ferryman")
 async def talk_to_ferryman() -> None:
-    await actor("ferryman").say("Knot's holding.")
-    chat.open()
+    await game.yarn("Landing")
 
 
-@chat.option("How do I lower the bridge?", when=lambda: not Story.crab_paid)
-async def ask_bridge() -> None:
-    await actor("ferryman").say("With the crank. Which is with the crab.")
-    await actor("ferryman").say("He's not a bad sort. He'd drop anything for a smoked herring.")
-
-
-@chat.option("Do you know the keeper?", when=lambda: not Story.knows_secret)
-async def ask_keeper() -> None:
-    await actor("ferryman").say("Maud? To wave to. I sail past twice a day.")
-    await actor("ferryman").say(
-        "She sent me a cake once. Marvellous thing. It's been my anchor ever since."
+@command
+async def give_concertina() -> None:
+    game.hint(
+        "The stove needs air, and there are no bellows on the Rock.",
+        "Somebody brought an instrument that is mostly wind.",
+        "Ask the ferryman how he passes the time.",
     )
-
-
-@chat.option("Who patched your sail?", when=lambda: Story.bridge_down and not Story.door_open)
-async def ask_sail() -> None:
-    await actor("ferryman").say(
-        "I did. Star, fish, moon. So a person could tell it was me, from high up."
-    )
-    await actor("ferryman").say("Any person.")
-
-
-@chat.option(
-    "How do you pass the time?", when=lambda: Story.bridge_down and not Story.got_concertina
-)
-async def ask_pastime() -> None:
-    await actor("ferryman").say("I've a concertina. It's more wind than music, these days.")
-    await actor("ferryman").play("reach")
-    gain("concertina")
+    await hand_to_wren("concertina")
     Story.got_concertina = True
-    await actor("ferryman").say("You take it. There's been a letter from the seals.")
 
 
-@chat.option(
-    "She needs you to wind the clockwork.", when=lambda: Story.briefed and not Story.knows_secret
-)
-async def ask_help() -> None:
-    await actor("ferryman").say("She doesn't want me up there. You've seen the sign.")
-    await actor("ferryman").say(
-        "Thirty years with a telescope, and she's never once looked my way."
+@command
+async def run_up_the_tower() -> None:
+    game.hint(
+        "The clockwork needs a strong arm.",
+        "The ferryman thinks that she never looks his way.",
+        "Tell him where her telescope points.",
     )
-    await actor("ferryman").say("Show me different, and I'll take those stairs two at a time.")
-
-
-@chat.option(
-    "Her telescope is pointed at your front door.", when=lambda: Story.knows_secret, ends=True
-)
-async def tell_secret() -> None:
-    await actor("ferryman").say("It'll have slipped.")
-    await player.say("It's rusted there.")
-    await game.wait(1.2)
-    await actor("ferryman").say("Mind the knot.")
     await actor("ferryman").walk("winch", run=True)
-    actor("ferryman").place("winder", scene="lantern")
-    await game.go("lantern", "hatch")
-
-
-@chat.option("I'd better get on.", ends=True)
-async def get_on() -> None:
-    await actor("ferryman").say("Midnight, remember. It's mostly parcels.")
+    actor("ferryman").place("caller", scene="lantern")
+    actor("keeper").place("hostess", scene="lantern")
+    actor("keeper").carry(None, joint="hand.R")
+    actor("keeper").pose(None)
+    await game.go("lantern", "aside")
 
 
 @on.use("ferryman", item="cake")
@@ -132,14 +94,26 @@ async def offer_anything() -> None:
 
 @on.use("boathook")
 async def take_boathook() -> None:
-    await take("boathook")
-    await player.say("I've always wanted longer arms.")
+    game.hint(
+        "The crab has the crank, and would swap it for a herring.",
+        "The herring hang too high. Something long would help.",
+        "Pick up the boathook, beside the hut.",
+    )
+    await player.reach("pole")
+    scene.hide("boathook")
+    await show_off("boathook", "I've always wanted longer arms.")
 
 
 @on.use("driftwood")
 async def take_driftwood() -> None:
-    await take("driftwood")
-    await player.say("Firewood. I never could walk past it.")
+    game.hint(
+        "The keeper's stove will need fuel.",
+        "The sea leaves some on the shore.",
+        "Pick up the driftwood, by the jetty.",
+    )
+    await player.reach("woodpile")
+    scene.hide("driftwood")
+    await show_off("driftwood", "Firewood. I never could walk past it.")
 
 
 @on.look("rack")
@@ -160,10 +134,17 @@ async def hook_herring() -> None:
     if Story.got_herring:
         await reach_for_herring()
         return
-    await player.play("reach")
-    gain("herring")
+    game.hint(
+        "The crab has the crank, and would swap it for a herring.",
+        "Wren has longer arms now.",
+        "Use the boathook on the herring.",
+    )
+    await player.walk("fishing")
+    await player.play("hook", until="caught")
+    scene.hide("catch")
+    await game.wait(0.9)
     Story.got_herring = True
-    await player.say("My first catch, and it's already cooked.")
+    await show_off("herring", "My first catch, and it's already cooked.")
 
 
 @on.look("crab")
@@ -180,9 +161,11 @@ async def grab_crank() -> None:
     if Story.crab_paid:
         await player.say("Our business is concluded.")
         return
-    await player.play("reach")
-    game.sound("sounds/click.ogg")
+    await player.reach("claw")
+    game.sound("sounds/click.ogg", at="crab")
+    player.express("surprised")
     await player.say("Ow. He won't let go without a better offer.")
+    player.express(None)
 
 
 @on.use("crab", item="boathook")
@@ -195,13 +178,18 @@ async def duel() -> None:
 @on.use("crank", item="herring")
 @on.use("pool", item="herring")
 async def pay_crab() -> None:
-    await player.play("reach")
+    game.hint(
+        "The winch needs the crank that the crab is holding.",
+        "Make him a better offer.",
+        "Give the herring to the crab.",
+    )
+    await player.reach("claw")
     game.inventory.remove("herring")
     scene.hide("crank")
     scene.show("prize")
-    gain("crank")
     Story.crab_paid = True
-    await player.say("A pleasure doing business sideways.")
+    game.achieve("sideways")
+    await show_off("crank", "A pleasure doing business sideways.")
 
 
 @on.look("winch")
@@ -221,15 +209,27 @@ async def wrong_handle() -> None:
 
 @on.use("winch", item="crank")
 async def lower_bridge() -> None:
+    game.hint(
+        "The drawbridge is up.",
+        "The winch has a square hole.",
+        "Use the crank on the winch.",
+    )
+    await player.walk("cranking")
     game.inventory.remove("crank")
-    game.sound("sounds/ratchet.ogg")
-    await player.play("heave")
-    await player.play("heave")
-    scene.set("bridge", "down")
+    scene.show("handle")
+    game.sound("sounds/ratchet.ogg", at="winch")
+    player.express("stern")
+    await game.together(
+        player.play("crank"), scene.play("handle", "down"), scene.play("bridge", "down")
+    )
+    game.shake(0.3, strength=0.5)
+    player.express("glad")
     scene.hide("raised")
     scene.show("span")
     Story.bridge_down = True
+    await player.face("audience")
     await player.say("Coming, ready or not.")
+    player.express(None)
 
 
 @on.look("raised")
@@ -249,6 +249,7 @@ async def look_at_steps() -> None:
 
 @on.use("steps")
 async def climb() -> None:
+    await player.walk("arch")
     await game.go("garden", "gate")
 
 
@@ -272,7 +273,7 @@ async def look_at_hut() -> None:
 
 @on.use("hut")
 async def try_hut() -> None:
-    await player.play("reach")
+    await player.reach("hut_latch")
     await player.say("Full of nets. Or one net, with a great deal to say.")
 
 

@@ -2,47 +2,65 @@
 last.
 """
 
-from footlight import Dialog, actor, game, on, player, routine, scene
-from story import Story
+from footlight import actor, game, on, player, routine, scene
+from journal import logbook
+from progress import Story
 
-chat = Dialog("keeper")
+keeper = actor("keeper")
+ferryman = actor("ferryman")
 
 
 @on.enter()
 async def arrive() -> None:
     if not Story.briefed:
         Story.briefed = True
+        keeper.express("worried")
         await game.cutscene("BRIEFING")
-    elif actor("ferryman").scene == "lantern" and not Story.reunited:
+        keeper.express(None)
+    elif ferryman.scene == "lantern" and not Story.reunited:
         Story.reunited = True
-        actor("keeper").carry(None, joint="hand.R")
-        actor("keeper").pose(None)
-        actor("keeper").place("keeper")
-        await game.cutscene("REUNION")
+        await reunite()
         if Story.weight_hung:
             await wind()
         else:
-            await actor("ferryman").say("Put a weight in that pan, and I'll wind it to the moon.")
+            await ferryman.say("Put a weight in that pan, and I'll wind it to the moon.")
+            await ferryman.walk("winder")
+
+
+async def reunite() -> None:
+    scene.shot("close")
+    ferryman.express("worried")
+    keeper.express("stern")
+    await game.cutscene("REUNION")
+    keeper.express("glad")
+    ferryman.express("surprised")
+    await game.cutscene("ALL_OF_THEM")
+    ferryman.express("glad")
+    game.achieve("all_the_days")
+    scene.shot("main")
+    await game.together(keeper.walk("keeper"), player.walk("lens"))
 
 
 async def wind() -> None:
-    await actor("ferryman").say("Stand clear. I've been saving my strength.")
-    await actor("ferryman").face("clockwork")
-    for _ in range(2):
-        game.sound("sounds/ratchet.ogg")
-        await actor("ferryman").play("heave")
-        await actor("ferryman").play("heave")
+    await ferryman.say("Stand clear. I've been saving my strength.")
+    await ferryman.walk("cranking")
+    scene.shot("close")
+    ferryman.express("stern")
+    game.sound("sounds/ratchet.ogg", at="clockwork")
+    await game.together(ferryman.play("crank"), scene.play("cogs", "wound"))
     game.sound("sounds/solved.ogg")
-    await actor("keeper").say("Wound to the top. Now the flame, lamplighter.")
+    ferryman.express("glad")
+    scene.shot("main")
+    await keeper.say("Wound to the top. Now the flame, lamplighter.")
 
 
 @routine("keeper", when=lambda: not Story.tea_served)
 async def fret() -> None:
     await game.wait(5)
-    await actor("keeper").walk("lookout")
-    await actor("keeper").face("town")
+    await keeper.walk("lookout")
+    await keeper.face("town")
     await game.wait(4)
-    await actor("keeper").walk("keeper")
+    await keeper.walk("keeper")
 
 
 @on.look("hatch")
@@ -65,75 +83,46 @@ async def look_at_keeper() -> None:
 
 @on.talk("keeper")
 async def talk_to_keeper() -> None:
-    await actor("keeper").say("Yes, dear?")
-    chat.open()
-
-
-@chat.option("Where can I find a flame?", when=lambda: "flame" not in game.inventory)
-async def ask_flame() -> None:
-    await actor("keeper").say("The stove, if you can wake it. There's driftwood on the shore.")
-    await actor("keeper").say(
-        "And you'll never get a bare candle up those stairs. Put it in something."
-    )
-
-
-@chat.option("What weighs forty pounds?", when=lambda: not Story.weight_hung)
-async def ask_weight() -> None:
-    await actor("keeper").say(
-        "Nothing in this house. I keep a very light kitchen. Everyone says so."
-    )
-
-
-@chat.option("Why not ask the ferryman up?", when=lambda: not Story.reunited)
-async def ask_ferryman() -> None:
-    await actor("keeper").say("I did ask him. Thirty years ago, in June. I don't like to nag.")
-
-
-@chat.option("Can I get you anything?", when=lambda: not Story.tea_served)
-async def ask_needs() -> None:
-    await actor("keeper").say("I've had no tea since four. It makes me watchful.")
-    await actor("keeper").say("With a mug in my hand, I never notice a thing.")
-
-
-@chat.option("I'll see to it.", ends=True)
-async def see_to_it() -> None:
-    await actor("keeper").say("Mind the ninetieth step. It isn't there.")
+    await game.yarn("Keeper")
 
 
 @on.use("keeper", item="tea")
 async def serve_tea() -> None:
-    await player.play("reach")
-    game.inventory.remove("tea")
-    Story.tea_served = True
-    await actor("keeper").say(
-        "Oh, you good child. I shall take this to the window and think of nothing."
+    game.hint(
+        "The keeper guards her telescope, and she has had no tea.",
+        "With a mug in her hand she notices nothing.",
+        "Give her the tea.",
     )
-    await actor("keeper").walk("lookout")
-    await actor("keeper").face("hatch")
-    actor("keeper").carry("mug", joint="hand.R")
-    actor("keeper").pose("sip")
+    await player.give("tea", keeper)
+    keeper.inventory.discard("tea")
+    Story.tea_served = True
+    keeper.carry("mug", joint="hand.R")
+    keeper.express("glad")
+    await keeper.say("Oh, you good child. I shall take this to the window and think of nothing.")
+    await keeper.sit("stool")
+    keeper.pose("teatime")
 
 
 @on.use("keeper", item="cake")
 async def show_cake() -> None:
-    await actor("keeper").say("That's for a visitor. It's a sponge.")
+    await keeper.say("That's for a visitor. It's a sponge.")
 
 
 @on.use("keeper", item="flame")
 async def show_flame() -> None:
-    await actor("keeper").say("You carried it up. You shall put it to the wick.")
+    await keeper.say("You carried it up. You shall put it to the wick.")
 
 
 @on.use("keeper", item="concertina")
 async def show_concertina() -> None:
-    await actor("keeper").say(
+    await keeper.say(
         "I hear that on still nights. I always hope it's him, and not a cow in trouble."
     )
 
 
 @on.use("keeper", item="*")
 async def show_anything() -> None:
-    await actor("keeper").say("Very nice, dear. Is it a light?")
+    await keeper.say("Very nice, dear. Is it a light?")
 
 
 @on.look("ferryman")
@@ -144,7 +133,7 @@ async def look_at_ferryman() -> None:
 @on.talk("ferryman")
 @on.use("ferryman", item="*")
 async def talk_to_ferryman() -> None:
-    await actor("ferryman").say("All of them, she said. Did you hear? All of the days.")
+    await ferryman.say("All of them, she said. Did you hear? All of the days.")
 
 
 # The telescope
@@ -158,10 +147,15 @@ async def look_at_telescope() -> None:
 @on.use("telescope")
 async def peep() -> None:
     if not Story.tea_served:
-        await actor("keeper").say("Leave that! It's for shipping.")
+        await keeper.say("Leave that! It's for shipping.")
         await player.say("Eyes like a gannet. I'd need to give her something else to attend to.")
         return
-    await player.play("reach")
+    game.hint(
+        "The ferryman will not come up without proof that he is wanted.",
+        "The keeper is busy with her tea.",
+        "Look through the telescope.",
+    )
+    await player.reach("eyepiece")
     scene.shot("telescope")
     await game.wait(1)
     await player.say("A red door with a porthole. That's the ferryman's house.")
@@ -187,13 +181,19 @@ async def look_at_sling() -> None:
 @on.use("sling", item="cake")
 @on.use("clockwork", item="cake")
 async def hang_cake() -> None:
-    await player.play("heave")
+    game.hint(
+        "The clockwork needs a weight of forty pounds.",
+        "Wren is carrying exactly that.",
+        "Put the cake in the weight pan.",
+    )
+    await player.reach("pan")
     game.inventory.remove("cake")
-    game.sound("sounds/clunk.ogg")
+    game.sound("sounds/clunk.ogg", at="pan")
+    game.shake(0.3, strength=0.6)
     scene.show("weight")
     Story.weight_hung = True
     await player.say("Forty pounds exactly.")
-    await actor("keeper").say("That scale has always been spiteful.")
+    await keeper.say("That scale has always been spiteful.")
     if Story.reunited:
         await wind()
 
@@ -213,9 +213,9 @@ async def look_at_clockwork() -> None:
 @on.use("clockwork")
 async def try_winding() -> None:
     if Story.reunited:
-        await actor("ferryman").say("That's my job. I've only just got it.")
+        await ferryman.say("That's my job. I've only just got it.")
         return
-    await player.play("heave")
+    await player.reach("crank_grip")
     await player.say("I can hang off the handle with both feet up. This needs a ferryman.")
 
 
@@ -236,19 +236,38 @@ async def unlit_candle() -> None:
 @on.use("lens", item="flame")
 async def light_the_lamp() -> None:
     if not (Story.weight_hung and Story.reunited):
-        await actor("keeper").say(
+        await keeper.say(
             "Not until the clockwork's going! A light that stands still means Puffin Head."
         )
-        await actor("keeper").say("They'd all turn left, into my cabbages.")
+        await keeper.say("They'd all turn left, into my cabbages.")
         return
-    game.sound("sounds/match.ogg")
-    await player.play("reach")
-    game.inventory.remove("flame")
+    game.hint(
+        "Everything is ready, and the mail boat is coming.",
+        "Wren has carried it up a hundred and twelve steps.",
+        "Use the storm lantern on the great lamp.",
+    )
+    await player.walk("pilot")
+    scene.shot("close")
+    await player.play("lift", until="raised")
+    game.sound("sounds/match.ogg", at="burner")
+    await game.wait(0.6)
+    game.sound("sounds/whoosh.ogg", at="burner")
+    game.cross_fade(0.7)
+    scene.show("wick")
+    actor("blaze").place("burner")
+    scene.set("bullseyes", "turning")
+    Story.great_lamp_lit = True
+    player.express("glad")
+    await game.wait(1.2)
+    await player.face("audience")
     await player.say("One hundred and one.")
+    await game.wait(1.5)
     await game.video("videos/beacon.ogv")
+    game.inventory.remove("flame")
+    player.carry(None, joint="handslot.L")
     game.inventory.discard("boathook")
-    actor("keeper").place("keeper", scene="gallery")
-    actor("ferryman").place("ferryman", scene="gallery")
+    keeper.place("keeper", scene="gallery")
+    ferryman.place("ferryman", scene="gallery")
     await game.go("gallery", "start")
 
 
@@ -256,12 +275,16 @@ async def light_the_lamp() -> None:
 
 
 @on.look("logbook")
+async def look_at_logbook() -> None:
+    await player.say("It's open at this week. That's nearly an invitation.")
+
+
 @on.use("logbook")
 async def read_logbook() -> None:
-    await player.say(
-        "'Monday: ferry passed. Tuesday: ferry passed. Wednesday: ferry passed, new hat.'"
-    )
-    await player.say("There was a hurricane that Wednesday. She doesn't mention it.")
+    await player.reach("page")
+    await player.say("The log. Thirty years of weather, I expect.")
+    game.sound("sounds/rustle.ogg")
+    logbook.read()
 
 
 @on.look("town")

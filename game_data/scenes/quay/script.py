@@ -1,14 +1,18 @@
 """The quay: the ferryman will not sail until the lamp is filled and lit."""
 
-from footlight import Dialog, actor, game, on, player, scene
-from story import Story, gain
+from acting import hand_to_wren, show_off
+from footlight import actor, command, game, on, player, scene
+from progress import Story
 
-chat = Dialog("ferryman")
+ferryman = actor("ferryman")
 
 
 @on.enter()
 async def arrive() -> None:
-    await player.say("Ninety-nine lamps lit. Now for the last ferry home.")
+    player.express("glad")
+    await game.cutscene("OPENING")
+    player.express(None)
+    game.cross_fade(0.6)
 
 
 # The ferryman
@@ -21,68 +25,96 @@ async def look_at_ferryman() -> None:
 
 @on.talk("ferryman")
 async def talk_to_ferryman() -> None:
+    scene.shot("pier")
     if not Story.lamp_lit:
-        await actor("ferryman").say("Evening, lamplighter.")
-        chat.open()
+        await game.yarn("Quay")
+        scene.shot("main")
+        ferryman.place("ferryman")
         return
-    await actor("ferryman").say("Now that's a light a man can come home to.")
+    game.hint(
+        "A hundred lamps. Time to go.",
+        "The ferry sails when the quay lamp is lit.",
+        "Talk to the ferryman.",
+    )
+    ferryman.express("glad")
+    await ferryman.say("Now that's a light a man can come home to.")
     await player.say("One hundred. May we go?")
+    await player.walk("parley")
     game.music(None)
+    game.cross_fade(0.8)
     scene.hide("beacon")
-    await game.wait(1.2)
+    await game.wait(1.4)
+    ferryman.express("worried")
+    player.express("worried")
     await game.cutscene("DARK")
-    game.sound("sounds/bell.ogg")
-    await actor("ferryman").say("All aboard! That's you.")
-    game.music("sounds/nocturne.ogg")
-    await game.cutscene("CROSSING")
+    player.express("stern")
+    await game.cutscene("RULE_BOOK")
+    await board()
+    await cross()
     await game.begin_chapter("rock")
 
 
-@chat.option("When does the ferry sail?", once=True)
-async def ask_sailing() -> None:
-    await actor("ferryman").say("When the quay lamp's lit, and not before.")
-    await actor("ferryman").say("I went without it once. Spent the night moored to a cow.")
-    Story.knows_rule = True
+async def board() -> None:
+    scene.shot("pier")
+    player.express(None)
+    ferryman.express(None)
+    game.sound("sounds/bell.ogg", at="bell")
+    await game.together(ferryman.say("All aboard! That's you."), player.walk("brink"))
+    for sailor, seat in (player, "thwart"), (ferryman, "helm"):
+        await sailor.glide("gunwale", seat, seconds=1.1, clip="hop")
+        game.sound("sounds/wood_1.ogg", at=seat)
+        sailor.pose("seated")
+    await game.wait(1.2)
 
 
-@chat.option("Have you got a light?", when=lambda: Story.knows_rule and not Story.got_matches)
-async def ask_matches() -> None:
-    await actor("ferryman").say("A lamplighter with no matches?")
-    await player.say("I had ninety-nine.")
-    await actor("ferryman").play("reach")
-    gain("matches")
-    Story.got_matches = True
-    await actor("ferryman").say("Take mine. The pipe's only for pointing with.")
+async def cross() -> None:
+    await game.fade_out(0.5)
+    ferryman.place("helm", scene="crossing")
+    await game.go("crossing", "start")
+    # A prop that changes as its scene opens is shown at the end of its clip.
+    await game.wait(0.1)
+    scene("crossing").set("ferry", "across")
+    await game.fade_in(0.5)
+    await game.wait(1.5)
+    await player.say("What happened to the Unsinkable One and Two?")
+    await ferryman.say("We don't discuss it afloat.")
+    await game.wait(2)
+    await game.cutscene("CROSSING")
+    await game.fade_out(0.5)
+    player.pose(None)
+    ferryman.pose(None)
+    ferryman.place("ferryman", scene="landing")
 
 
-@chat.option(
-    "Where do you keep the oil?",
-    when=lambda: Story.knows_rule and not Story.lamp_filled and "oil" not in game.inventory,
-)
-async def ask_oil() -> None:
-    await actor("ferryman").say(
-        "Up the ramp, on the bench. It is not a teapot. Learn from my mistake."
+def hint_at_matches() -> None:
+    game.hint(
+        "The lamp needs a match, and Wren has used all of hers.",
+        "A man with a pipe usually has some.",
+        "Ask the ferryman when he sails, and then for a light.",
     )
 
 
-@chat.option("Is that your cat?", once=True)
-async def ask_cat() -> None:
-    await actor("ferryman").say("That's the harbourmaster. I just work here.")
+@command
+def learn_rule() -> None:
+    hint_at_matches()
+    Story.knows_rule = True
 
 
-@chat.option("I'll be back.", ends=True)
-async def goodbye() -> None:
-    await actor("ferryman").say("So will the tide.")
+@command
+async def give_matches() -> None:
+    hint_at_matches()
+    await hand_to_wren("matches")
+    Story.got_matches = True
 
 
 @on.use("ferryman", item="oil")
 async def offer_oil() -> None:
-    await actor("ferryman").say("Not for me, thanks. It's the lamp that's thirsty.")
+    await ferryman.say("Not for me, thanks. It's the lamp that's thirsty.")
 
 
 @on.use("ferryman", item="matches")
 async def return_matches() -> None:
-    await actor("ferryman").say("Keep them. I've a beard to think of.")
+    await ferryman.say("Keep them. I've a beard to think of.")
 
 
 # The lamp
@@ -95,10 +127,14 @@ async def look_at_can() -> None:
 
 @on.use("can")
 async def take_can() -> None:
-    await player.play("reach")
+    game.hint(
+        "The lamp is dry.",
+        "There is oil by the boathouse.",
+        "Pick up the red can from the bench.",
+    )
+    await player.reach("can_handle")
     scene.hide("can")
-    gain("oil")
-    await player.say("Half full. I'm an optimist; it goes with the job.")
+    await show_off("oil", "Half full. I'm an optimist; it goes with the job.")
 
 
 @on.look("lamp")
@@ -121,11 +157,26 @@ async def try_lamp() -> None:
         await player.say("Oil first, then a match. I did go to school for this.")
 
 
+async def climb_to_wick() -> None:
+    await player.glide("rung", seconds=1.2, clip="climb")
+    await player.play("tend", until="touch")
+
+
 @on.use("lamp", item="oil")
 async def fill_lamp() -> None:
-    await player.play("reach")
+    game.hint(
+        "The lamp is dry.",
+        "Wren has just the thing in her bag.",
+        "Use the oil can on the lamp.",
+    )
+    await climb_to_wick()
+    game.sound("sounds/pour.ogg", at="wick")
+    await game.wait(1.25)
     game.inventory.remove("oil")
     Story.lamp_filled = True
+    await player.glide("ladder_foot", seconds=1, clip="climb")
+    await player.walk("lamp")
+    await player.face("audience")
     await player.say("Every last drop, and most of them in the lamp.")
 
 
@@ -134,14 +185,22 @@ async def light_lamp() -> None:
     if not Story.lamp_filled:
         await player.say("A dry wick would only sulk. It needs oil.")
         return
-    game.sound("sounds/match.ogg")
-    await player.play("reach")
+    game.hint(
+        "The lamp is full, and only needs lighting.",
+        "The ferryman's matches will do.",
+        "Use the matches on the lamp.",
+    )
+    await climb_to_wick()
     await game.video("videos/lamp.ogv")
     game.inventory.remove("matches")
     Story.lamp_lit = True
     scene.show("lamp_glow")
+    player.place("start")
+    game.achieve("hundred")
     await player.say("That took the whole box.")
+    player.express("glad")
     await player.say("There. You can get on with it now, night.")
+    player.express(None)
 
 
 # The rest of the quay
@@ -154,7 +213,7 @@ async def look_at_door() -> None:
 
 @on.use("door")
 async def try_door() -> None:
-    await player.play("reach")
+    await player.reach("door_ring")
     await player.say("Locked, or painted shut. It's had a lot of coats.")
 
 
@@ -185,7 +244,7 @@ async def look_at_cat() -> None:
 
 @on.use("cat")
 async def stroke_cat() -> None:
-    await player.play("reach")
+    await player.reach("cat_back")
     await player.say("One ear moved. I believe I've been thanked.")
 
 
@@ -196,9 +255,9 @@ async def look_at_bell() -> None:
 
 @on.use("bell")
 async def ring_bell() -> None:
-    await player.play("reach")
-    game.sound("sounds/bell.ogg")
-    await actor("ferryman").say("I am standing right here.")
+    await player.reach("bell_rope")
+    game.sound("sounds/bell.ogg", at="bell")
+    await ferryman.say("I am standing right here.")
 
 
 @on.look("boat")
@@ -209,12 +268,10 @@ async def look_at_boat() -> None:
 @on.use("boat")
 async def board_boat() -> None:
     if Story.lamp_lit:
-        await actor("ferryman").say("It's manners to have a word with the captain first.")
+        await ferryman.say("It's manners to have a word with the captain first.")
     else:
-        Story.knows_rule = True
-        await actor("ferryman").say(
-            "Sit in her all you like. She's not moving until that lamp's lit."
-        )
+        learn_rule()
+        await ferryman.say("Sit in her all you like. She's not moving until that lamp's lit.")
 
 
 @on.look("gull")

@@ -1,0 +1,21 @@
+"""What a save from the game's first version needs."""
+
+from acting import carry_flame
+from footlight import game, migration, player, removed, scene
+from progress import Story
+
+# The conversations that are now in Yarn.
+removed("ferryman", "barnaby", "keeper")
+
+
+@migration(to=2)
+def show_what_has_been_done() -> None:
+    if "flame" in game.inventory:
+        carry_flame()
+    if Story.got_herring:
+        scene("landing").hide("catch")
+    if Story.bridge_down:
+        scene("landing").show("handle")
+    if Story.tea_served or "tea" in game.inventory:
+        scene("kitchen").hide("mug")
+    Story.great_lamp_lit = player.scene == "gallery"
