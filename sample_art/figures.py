@@ -155,7 +155,7 @@ def _face(m: Model, figure: Figure, hair: str, brow: float, mouth_y: float) -> N
                 ]
                 for k, y in ((0.7, -0.005), (1.0, -0.002), (1.0, 0.02))
             ]
-            m.loft(rings, "#7a2828")
+            m.loft(rings[::-1], "#7a2828")
         m.weights, m.feature = _rigid("head"), ""
 
 
@@ -192,7 +192,7 @@ def _dress_wren(m: Model, figure: Figure) -> None:
             rings = [[(x + a * 0.031, sign * y + b * 0.012, z) for a, b in corners] for y, z in ends[::-1]]
             m.loft(rings, "#f6e2b4" if i in (2, 4) else scarf, caps=i == 4)
 
-    _face(m, figure, hair, 0.008, -0.143)
+    _face(m, figure, hair, 0.008, -0.145)
     with m.at((0, 0, FACE)):
         m.blob((0, -0.162, -0.026), (0.022, 0.02, 0.018), figure.blush, sides=8)
         m.blob((0, 0.04, 0.015), (0.185, 0.155, 0.145), hair, sides=20)
@@ -275,7 +275,7 @@ def _dress_keeper(m: Model, figure: Figure) -> None:
         )
     m.blob((0, -0.185, 0.84), (0.028, 0.014, 0.032), "#3f9c98", sides=8)
 
-    _face(m, figure, hair, 0.008, -0.143)
+    _face(m, figure, hair, 0.008, -0.145)
     with m.at((0, 0, FACE)):
         m.blob((0, -0.166, -0.026), (0.022, 0.026, 0.024), figure.blush, sides=8)
         m.blob((0, 0.04, 0.03), (0.188, 0.158, 0.152), hair, sides=20)

@@ -207,12 +207,17 @@ def _cog(place: Point, radius: float, color: str, has_crank: bool, m: Model) -> 
 
 
 def _machinery() -> None:
-    prisms, turn = machines.part("bullseyes", "prisms", _prisms, LENS), machines.spin((0, 0, 360))
+    prisms, turn = (
+        machines.part("bullseyes", "prisms", _prisms, LENS, coarse=True),
+        machines.spin((0, 0, 360)),
+    )
     machines.clip("turning", 8.0, {prisms: lambda share: turn(share**1.5)})
     motions = {}
     for i, (offset, radius, color, turns) in enumerate(COGS):
         place = [a + b for a, b in zip(WORKS, offset, strict=True)]
-        cog = machines.part("cogs", f"cog{i}", partial(_cog, place, radius, color, i == 0), place)
+        cog = machines.part(
+            "cogs", f"cog{i}", partial(_cog, place, radius, color, i == 0), place, coarse=True
+        )
         motions[cog] = machines.spin((0, -360 * CRANK_TURNS * turns, 0))
     machines.clip("wound", CRANK_SECONDS, motions)
 

@@ -16,10 +16,13 @@ Motion = Callable[[float], Any]
 FPS = 24
 
 
-def part(prop: str, name: str, builder: Builder, pivot: Point = ZERO) -> Any:
-    """Add one rigid part of a prop, which turns about `pivot`."""
+def part(prop: str, name: str, builder: Builder, pivot: Point = ZERO, coarse: bool = False) -> Any:
+    """Add one rigid part of a prop, which turns about `pivot`.
+
+    Its shadow costs by the edge on every frame, so an intricate one should be `coarse`.
+    """
     random.seed(f"{prop}.{name}")
-    model = Model(f"{prop}.{name}")
+    model = Model(f"{prop}.{name}", coarse)
     builder(model)
     obj = studio.realise(model, studio.plain_material)
     obj.data.transform(Matrix.Translation(-Vector(pivot)))
