@@ -95,6 +95,8 @@ def plain_material(finish: str) -> Any:
     if name not in bpy.data.materials:
         made = bpy.data.materials.new(name)
         made.use_nodes = True
+        # These are always closed shapes, so their far sides need not be drawn.
+        made.use_backface_culling = finish in ("crystal", "metal")
         tree = made.node_tree
         inputs = tree.nodes["Principled BSDF"].inputs
         tree.links.new(node(tree, "VertexColor", layer_name="paint").outputs["Color"], inputs["Base Color"])
