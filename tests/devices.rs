@@ -26,8 +26,8 @@ fn what_passes_the_adapters_limit_is_scaled() {
         choose goodbye; use lamp with oil; use lamp with matches &; wait 3.5 &; screenshot film.png";
     let names = ["start.png", "moved.png", "film.png"];
     fixture.play(lines).passes();
-    let whole = names.map(|name| resize(&fixture.picture(name), 1536, 864, FilterType::Triangle));
-    run(fixture.command(lines).args(["--largest-texture", "1536"])).passes();
+    let whole = names.map(|name| resize(&fixture.picture(name), 1280, 720, FilterType::Triangle));
+    run(fixture.command(lines).args(["--largest-texture", "1280"])).passes();
     for (name, whole) in names.iter().zip(whole) {
         let scaled = fixture.picture(name);
         assert!(mean_difference(&whole, &scaled) < 2.5, "{name}");

@@ -132,6 +132,9 @@ fn a_mistake_is_an_error_at_its_line() {
     }
     let nod = format!("@command\ndef nod(who: Actor): pass\n{LOOK}");
     check(&talking(&nod, "<<nod player>>\n<<nod anne>>")).finds(&["a.yarn:4:", "mean `ann`?"]);
+    let spaced = Fixture::of("talk");
+    spaced.edit("dialogs/toll.yarn", "Old Bob: Three", "Old\u{a0}Bob:\u{a0}Three");
+    assert!(said(&spaced.state_after("choose 1; talk bob")).contains(&"Three coins to pass."));
     check(&talking(LOOK, "Anne: Hello.")).finds(&["a.yarn:3:", "did you mean `ann`?"]);
     check(&talking(&LOOK.replace("Start", "Stert"), "Hi.")).finds(&["story.py:4:", "`Stert`"]);
     talking(LOOK, "<<jump Start>>").play("look gate").fails(&["a.yarn:3:", "loop that never ends"]);

@@ -38,6 +38,14 @@ class MotionTest(SceneTest):
         self.assertEqual(root["scale"], [0.5] * 3)
         self.assertEqual(own[root["children"][0]]["translation"], [-4, 2, 0])
 
+    def test_each_moving_prop_is_at_rest_whatever_was_exported_before_it(self):
+        for name, y, last in ("ant", 0, 10), ("bee", 1, 40):
+            slide(add_card(name, (-4, y, 2), role="moving"), f"{name}_leaves", 2, (1, last))
+        self.export()
+        for name in "ant", "bee":
+            node, _ = WrittenSet(self.folder / f"{name}.prop.glb").document["nodes"]
+            self.assertEqual(node["translation"][0], -4)
+
     def test_the_keyframes_of_a_state_become_frames_that_play_once(self):
         ram = add_card("ram", (-4, 0, 1), state="strike", frames="1-3")
         slide(ram, "strike", 4, (1, 3))

@@ -45,6 +45,7 @@ def export_model(parts: list[Thing], space: Space) -> bytes:
     for part in parts:
         collection.objects.link(part.obj)
         part.obj.hide_viewport = False
+    frame = bpy.context.scene.frame_current
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model.glb"
         bpy.ops.export_scene.gltf(
@@ -56,4 +57,6 @@ def export_model(parts: list[Thing], space: Space) -> bytes:
             export_anim_slide_to_zero=True,
             export_anim_single_armature=False,
         )
+        # The exporter leaves the scene at the end of the last clip.
+        bpy.context.scene.frame_set(frame)
         return _in_set_space(path.read_bytes(), space)

@@ -33,7 +33,7 @@ def digest(words: str) -> str:
 
 
 def _folded(name: str) -> str:
-    return composed(name).casefold()
+    return " ".join(composed(name).casefold().split())
 
 
 def _take_speaker(line: Line, speakers: dict[str, str], reading: Reading) -> str:

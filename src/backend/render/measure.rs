@@ -25,7 +25,6 @@ const FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 const ROWS: [f32; 3] = [200.0, 270.0, 380.0];
 /// The points of a large light that the set's own shadows are cast from.
 const LIGHT_POINTS: [u32; 3] = [1, 4, 8];
-const PROBE_ROW: usize = 1536;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -179,8 +178,9 @@ impl MeasurePass {
             .iter()
             .flat_map(|probe| normals.map(|it| probe.facing(it).extend(0.0)))
             .collect();
-        faces.resize(faces.len().next_multiple_of(PROBE_ROW), Vec4::ZERO);
-        let size = UVec2::new(PROBE_ROW as u32, (faces.len() / PROBE_ROW) as u32);
+        let row = faces.len().isqrt() + 1;
+        faces.resize(faces.len().next_multiple_of(row), Vec4::ZERO);
+        let size = UVec2::new(row as u32, (faces.len() / row) as u32);
         let probes = gpu.filled("probes", size, TextureFormat::Rgba32Float, &faces);
         let grid = GridUniform {
             origin: grid.origin.extend(0.0),
