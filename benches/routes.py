@@ -42,8 +42,24 @@ def arena(footlight: Path, folder: Path) -> None:
     print(f"arena: {figure(ratios(peer, own), 'x', 2)} as fast")
 
 
+def largest_island(faces: list[list[int]]) -> list[list[int]]:
+    def sides(face: list[int]) -> list[tuple[int, int]]:
+        return list(zip(face, face[1:] + face[:1], strict=True))
+
+    owners = {side: number for number, face in enumerate(faces) for side in sides(face)}
+    left, islands = set(range(len(faces))), []
+    while left:
+        island = [left.pop()]
+        for number in island:
+            found = {owners.get((b, a), -1) for a, b in sides(faces[number])} & left
+            left -= found
+            island += sorted(found)
+        islands.append(island)
+    return [faces[number] for number in max(islands, key=len)]
+
+
 def aurora(footlight: Path, folder: Path) -> None:
-    """A map of StarCraft's, which comes in the peer's own package."""
+    """A corner of a StarCraft map that comes in the peer's package. The whole is too large."""
     manifest = PROJECT / "benches/polyanya/Cargo.toml"
     packages = report("cargo", "metadata", "--format-version", 1, "--manifest-path", manifest)
     (peer,) = (one for one in packages["packages"] if one["name"] == "polyanya")
@@ -51,6 +67,9 @@ def aurora(footlight: Path, folder: Path) -> None:
     _, _, counts, *rows = map(str.split, source.read_text().splitlines())
     points = [(float(x), float(z)) for x, z, *_ in rows[: int(counts[0])]]
     faces = [list(map(int, row[1 : 1 + int(row[0])])) for row in rows[len(points) :] if row]
+    faces = largest_island([one for one in faces if all(max(points[at]) < 512 for at in one)])
+    used = {old: new for new, old in enumerate(sorted({at for face in faces for at in face}))}
+    points, faces = [points[old] for old in used], [[used[at] for at in face] for face in faces]
     mesh, ends = folder / "aurora.obj", folder / "ends.json"
     mesh.write_text(
         "".join(f"v {x} 0 {z}\n" for x, z in points)

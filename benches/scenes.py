@@ -24,14 +24,16 @@ CHANGES = 1000
 
 
 def ten_times(folder: Path) -> Path:
-    """The copies of a scene have no actors, and other names for variables and dialogs."""
+    """The copies of a scene have no actors or commands, and other names for variables and dialogs."""
     large = shutil.copytree(GAME, folder / "game")
     for copy in range(1, 10):
         for scene in (GAME / "scenes").iterdir():
             twin = shutil.copytree(scene, large / f"scenes/{scene.name}{copy}")
             text = (twin / "scene.toml").read_text()
             (twin / "scene.toml").write_text(re.sub(r"\[actors\][^\[]*", "", text))
-            text = (twin / "script.py").read_text()
+            if not (twin / "script.py").exists():
+                continue
+            text = (twin / "script.py").read_text().replace("@command\n", "")
             for name in re.findall(r"class (\w+)\(Variables\)", text):
                 text = re.sub(rf"\b{name}(?=[.(])", f"{name}{copy}", text)
             (twin / "script.py").write_text(re.sub(r'Dialog\("', rf"\g<0>copy{copy}_", text))

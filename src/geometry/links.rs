@@ -13,7 +13,7 @@ use super::edge_point::EdgePoint;
 use super::sight::Visibility;
 
 /// Steps of `Visibility::look` for each plane. A small area needs far fewer.
-const RATION: usize = 4_000;
+const RATION: usize = 8_000;
 /// How many even shares of what is left one point may take.
 const SHARES: usize = 4;
 /// About what trying a leg against the planes costs, in the same steps.
