@@ -24,7 +24,7 @@ CHANGES = 1000
 
 
 def ten_times(folder: Path) -> Path:
-    """The copies of a scene have no actors or commands, and other names for variables and dialogs."""
+    """A scene's copies have no actors or commands, and other names for variables and dialogs."""
     large = shutil.copytree(GAME, folder / "game")
     for copy in range(1, 10):
         for scene in (GAME / "scenes").iterdir():
