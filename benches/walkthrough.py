@@ -9,7 +9,7 @@ import collections
 import statistics
 import sys
 
-from runs import PROJECT, Report, display, passes, report
+from runs import PROJECT, Report, column, display, figure, passes, report
 
 GAME = PROJECT / "game_data"
 # Milliseconds: two of a 60 Hz screen's.
@@ -24,6 +24,13 @@ def summary(times: list[float]) -> str:
     )
 
 
+def by(key: str, played: Report) -> dict[str, list[Report]]:
+    groups = collections.defaultdict(list)
+    for frame in played["frames"]:
+        groups[frame[key]].append(frame)
+    return groups
+
+
 def main(footlight: str, quality: str = "auto") -> None:
     def play(*flags: object) -> Report:
         playtest = GAME / "playtests/walkthrough.play"
@@ -31,15 +38,18 @@ def main(footlight: str, quality: str = "auto") -> None:
 
     with display() as env:
         played = play("--quality", quality)
-        for key in "place", "effort":
-            groups = collections.defaultdict(list)
-            for frame in played["frames"]:
-                groups[frame[key]].append(frame["ms"])
-            for name, times in groups.items():
-                print(f"  {name}: {summary(times)}")
-        times = [frame["ms"] for frame in played["frames"]]
-        print(f"all: {summary(times)}; peak {played['peak_mib']:.0f} MiB", flush=True)
-        print(passes(play("--quality", "low", "--seconds", 1, "--passes")))
+        for name, frames in (by("place", played) | by("effort", played)).items():
+            print(f"  {name}: {summary(column(frames, 'ms'))}")
+        print(f"all: {summary(column(played['frames'], 'ms'))}")
+        held = figure(column(played["frames"], "held_mib"), "MiB", 0)
+        print(f"memory: {held}, peak {played['peak_mib']:.0f} MiB", flush=True)
+        profiled = play("--quality", quality, "--seconds", 1, "--passes")
+        for place, frames in by("place", profiled).items():
+            means: dict[str, float] = collections.defaultdict(float)
+            for frame in frames:
+                for name, time in frame["pass_ms"].items():
+                    means[name] += time / len(frames)
+            print(f"  {place}: {passes({'pass_ms': means})}")
 
 
 if __name__ == "__main__":

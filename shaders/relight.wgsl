@@ -22,13 +22,24 @@ fn other_at(uv: vec2f) -> vec4f {
     return textureSampleLevel(other, smooth_sampler, uv * task.in_other.xy + task.in_other.zw, 0.0);
 }
 
+fn with_lamp(pixel: Pixel, off: vec4f) -> vec3f {
+    let lamp = other_at(pixel.uv);
+    return lamp.rgb + off.rgb * saturate(1.0 - lamp.a / max(off.a, 0.002));
+}
+
+// What `add_lamp` comes to for the first lamp at its whole strength.
+@fragment
+fn only_lamp(pixel: Pixel) -> @location(0) vec4f {
+    let off = textureLoad(unlit, vec2u(pixel.at.xy), 0);
+    return vec4f(with_lamp(pixel, off), off.a);
+}
+
 @fragment
 fn add_lamp(pixel: Pixel) -> @location(0) vec4f {
     let so_far = textureLoad(picture, vec2u(pixel.at.xy), 0);
     let off = textureLoad(unlit, vec2u(pixel.at.xy), 0);
-    let lamp = other_at(pixel.uv);
     let alpha = max(off.a, 0.002);
-    let on = lamp.rgb + off.rgb * saturate(1.0 - lamp.a / alpha);
+    let on = with_lamp(pixel, off);
     let light = light_of(so_far.rgb / alpha);
     let brighter = max(light + task.level * (light_of(on / alpha) - light_of(off.rgb / alpha)), vec3f(0.0));
     // As a difference it keeps even a colour that the film could not have made.

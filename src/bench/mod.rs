@@ -20,10 +20,10 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (std::hint::black_box(work()), began.elapsed().as_secs_f64())
 }
 
-/// Ends a profile of some frames, and gives each kind of pass's milliseconds in one.
+/// Each kind of pass's milliseconds in one of the frames that have been profiled since last time.
 fn passes(frames: usize) -> BTreeMap<String, f64> {
     let each = |(label, seconds): (String, f64)| (label, 1e3 * seconds / frames as f64);
-    crate::backend::render::profile::end().into_iter().map(each).collect()
+    crate::backend::render::profile::take().into_iter().map(each).collect()
 }
 
 /// There must be a sample.

@@ -1,5 +1,6 @@
 //! Plays a playtest in real time and in a real window, as a player who never hesitates would.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -35,6 +36,8 @@ struct Shown {
     ms: f64,
     place: String,
     effort: String,
+    pass_ms: BTreeMap<String, f64>,
+    held_mib: Option<f64>,
 }
 
 pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
@@ -64,6 +67,8 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
                         "{:?}, {edges}, actors at {}",
                         effort.quality, effort.resolution
                     ),
+                    pass_ms: super::passes(1),
+                    held_mib: process::mebibytes("VmRSS"),
                 });
             }
             sleep_until(pacing.wake(false, 0));
@@ -74,7 +79,6 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
     };
     let shown = live::play_on(&task.game, &task.playtest, BenchWindow::open, watch)?;
     Ok(json!({
-        "pass_ms": super::passes(shown.len()),
         "frames": shown,
         "peak_mib": process::mebibytes("VmHWM"),
     }))

@@ -62,6 +62,8 @@ impl<T> std::fmt::Debug for Asset<T> {
 pub trait Loadable: Send + Sync {
     fn files(&self) -> &[String];
     fn weight(&self) -> usize;
+    /// Whether `load` has nothing left to do.
+    fn is_tried(&self) -> bool;
     /// Does nothing but repeat its outcome if it has been tried since it was last released.
     fn load(&self, read: &ReadFile) -> Result<(), String>;
     fn release(&self);
@@ -74,6 +76,10 @@ impl<T: Send + Sync> Loadable for Asset<T> {
 
     fn weight(&self) -> usize {
         self.weight
+    }
+
+    fn is_tried(&self) -> bool {
+        self.slot().is_some()
     }
 
     fn load(&self, read: &ReadFile) -> Result<(), String> {

@@ -1,6 +1,10 @@
 //! How far away each point of a picture is.
 
+use std::sync::Arc;
+
 use glam::UVec2;
+
+use super::asset::Asset;
 
 /// The code of a point that shows nothing.
 pub const NOTHING: u16 = u16::MAX;
@@ -12,6 +16,14 @@ pub struct DepthMap {
     pub size: UVec2,
     /// Row by row.
     pub codes: Vec<u16>,
+}
+
+/// A background's depth, as its file has it and with fewer texels for low quality. Where the file is
+/// small the two are one.
+#[derive(Clone, Debug)]
+pub struct DepthLevels {
+    pub fine: Arc<Asset<DepthMap>>,
+    pub coarse: Arc<Asset<DepthMap>>,
 }
 
 /// Of metres along the camera's axis. Codes are 0.4 mm apart at 5 m, and 4 mm at 50 m.
@@ -31,5 +43,29 @@ impl DepthMap {
     pub fn at(&self, texel: UVec2) -> u16 {
         let texel = texel.min(self.size - 1);
         self.codes[texel.y as usize * self.size.x as usize + texel.x as usize]
+    }
+
+    /// The middle texel of each square of a side. A mean would put a surface in the air at each edge.
+    pub fn thinned(&self, side: u32) -> Self {
+        let size = self.size.map(|length| length.div_ceil(side));
+        let middle = |index: u32, of: u32, whole: u32| (2 * index + 1) * whole / (2 * of);
+        let mut codes = Vec::with_capacity(size.element_product() as usize);
+        for y in (0..size.y).map(|y| middle(y, size.y, self.size.y)) {
+            let texels = (0..size.x).map(|x| UVec2::new(middle(x, size.x, self.size.x), y));
+            codes.extend(texels.map(|texel| self.at(texel)));
+        }
+        Self { size, codes }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thinned_map_covers_the_same_picture_and_invents_no_depth() {
+        let map = DepthMap { size: UVec2::new(7, 3), codes: (0..21).map(|it| 10 * it).collect() };
+        let thinned = map.thinned(3);
+        assert_eq!((thinned.size, thinned.codes), (UVec2::new(3, 1), vec![80, 100, 120]));
     }
 }

@@ -7,7 +7,7 @@ use glam::{Mat4, Vec2, Vec3};
 
 use super::Role;
 use super::asset::Asset;
-use super::depth::DepthMap;
+use super::depth::{DepthLevels, DepthMap};
 use super::image::ImageFile;
 use super::light::Flicker;
 use super::look::{Blend, Focus, Fog, Look};
@@ -94,7 +94,7 @@ pub struct Shot {
     /// None draws the blockout.
     pub background: Option<ImageFile>,
     /// Stretched over the plate. With none, the hidden geometry hides actors.
-    pub depth: Option<Arc<Asset<DepthMap>>>,
+    pub depth: Option<DepthLevels>,
     pub fog: Option<Fog>,
     pub focus: Option<Focus>,
     /// By its key, each has the background as it is with one switched light on.

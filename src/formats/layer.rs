@@ -178,7 +178,7 @@ fn add_depth(layer: &mut Layer, key: &Key<Either<FilePath, DepthTable>>, shot: &
     layer.depth = match &layer.art {
         Art::Frames { frames, .. } => {
             let place = Rect::at(layer.at, frames[0].size.as_vec2() * layer.scale);
-            look::read_depth(key, &shot.camera, place)
+            look::read_depth(key, &shot.camera, place).map(|levels| levels.fine)
         }
         Art::Video(_) => field.fail("a video has no depth; put a mesh in the set to hide actors"),
     };

@@ -10,7 +10,7 @@ use super::table::{At, Color, Either, FilePath, Key, table};
 use super::{bake, picture, set};
 use crate::content::asset::{Asset, ReadFile};
 use crate::content::bake::Bake;
-use crate::content::depth::DepthMap;
+use crate::content::depth::DepthLevels;
 use crate::content::film::{FilmTable, linear};
 use crate::content::light::{CarriedLight, Flicker, LightKind};
 use crate::content::look::{Focus, Fog, Mirror};
@@ -20,7 +20,9 @@ use crate::geometry::camera::Camera;
 use crate::geometry::rect::Rect;
 
 /// A depth map counts as one asset for each of these that it has.
-const TEXELS_OF_AN_ASSET: u32 = 2 << 20;
+const TEXELS_OF_AN_ASSET: u32 = 1 << 20;
+/// The most that a depth image keeps at low quality.
+const COARSE_ROWS: u32 = 1440;
 
 table!(FilmKeys {
     /// A picture that gives the finished colour for any light. By default it is plain sRGB.
@@ -146,7 +148,7 @@ pub fn read_depth(
     key: &Key<Either<FilePath, DepthTable>>,
     camera: &Camera,
     place: Rect,
-) -> Option<Arc<Asset<DepthMap>>> {
+) -> Option<DepthLevels> {
     let field = key.field?;
     let (file, ends, is_radial) = match key.as_ref()? {
         Either::First(file) => (file.0.clone(), [None; 2], false),
@@ -180,10 +182,16 @@ pub fn read_depth(
         ));
     }
     let scale = DepthScale { range, radial: is_radial.then_some((*camera, place)) };
-    let weight = size.element_product().div_ceil(TEXELS_OF_AN_ASSET) as usize;
-    Some(Asset::weighing(weight, known.files, move |read: &ReadFile| {
-        depth::read(&read(&file)?, scale)
-    }))
+    let level = |side: u32| {
+        let (file, texels) = (file.clone(), size.element_product() / side.pow(2));
+        let weight = texels.div_ceil(TEXELS_OF_AN_ASSET) as usize;
+        Asset::weighing(weight, known.files.clone(), move |read: &ReadFile| {
+            let map = depth::read(&read(&file)?, scale)?;
+            Ok(if side > 1 { map.thinned(side) } else { map })
+        })
+    };
+    let (fine, side) = (level(1), size.y.div_ceil(COARSE_ROWS));
+    Some(DepthLevels { coarse: if side > 1 { level(side) } else { fine.clone() }, fine })
 }
 
 pub fn read_mirror(

@@ -192,10 +192,11 @@ impl Game {
         for story in staged.into_iter().chain([self.story()]) {
             assets.extend(needs::for_picture(&self.project().content, story, story.scene()));
         }
-        assets.extend(needs::for_shot(self.shown().shot));
+        let quality = self.ui.effort().quality;
+        assets.extend(needs::for_shot(self.shown().shot, quality));
         if let Some(Dissolve { project, story, .. }) = &self.director.world.dissolve {
             assets.extend(needs::for_picture(&project.content, story, story.scene()));
-            assets.extend(needs::for_shot(story.current_shot(&project.content)));
+            assets.extend(needs::for_shot(story.current_shot(&project.content), quality));
         }
         let cast = &self.project().content.cast;
         assets.extend(

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::world::World;
 use crate::content::Content;
-use crate::content::asset::Loadable;
+use crate::content::asset::{Asset, Loadable};
+use crate::content::depth::DepthMap;
 use crate::content::scene::{Scene, Shot};
+use crate::frame::Quality;
 use crate::story::Story;
 
 pub type Needs = Vec<Arc<dyn Loadable>>;
@@ -17,19 +19,28 @@ pub fn for_tick(World { project, story, .. }: &World) -> Needs {
     needs
 }
 
-/// For any shot of a scene, with the actors who are in it and what they carry.
-pub fn for_scene(content: &Content, story: &Story, scene: &str) -> Needs {
-    let mut needs = for_picture(content, story, scene);
-    for shot in &content.scenes[scene].shots {
-        needs.extend(map_of(shot).into_iter().chain(for_shot(shot)));
+/// For any shot of the first scene and for coming into the others, with the actors who are there
+/// and what they carry.
+pub fn for_scenes(content: &Content, story: &Story, scenes: &[String], quality: Quality) -> Needs {
+    let mut needs = Needs::new();
+    for (index, scene) in scenes.iter().enumerate() {
+        needs.extend(for_picture(content, story, scene));
+        for shot in content.scenes[scene].shots.iter().take(if index == 0 { usize::MAX } else { 1 })
+        {
+            needs.extend(map_of(shot).into_iter().chain(for_shot(shot, quality)));
+        }
     }
     needs
 }
 
 /// For drawing a shot, beside what its scene needs.
-pub fn for_shot(shot: &Shot) -> Needs {
+pub fn for_shot(shot: &Shot, quality: Quality) -> Needs {
     let props = shot.underlays.iter().flat_map(|layer| &layer.depth);
-    shot.depth.iter().chain(props).map(|depth| depth.clone() as _).collect()
+    depth_of(shot, quality).into_iter().chain(props).map(|depth| depth.clone() as _).collect()
+}
+
+pub fn depth_of(shot: &Shot, quality: Quality) -> Option<&Arc<Asset<DepthMap>>> {
+    shot.depth.as_ref().map(|depth| quality.pick([&depth.coarse, &depth.fine, &depth.fine]))
 }
 
 /// For drawing a scene.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use super::needs::depth_of;
 use super::noise;
 use crate::content::Content;
 use crate::content::light::Flicker;
@@ -66,7 +67,7 @@ impl Scenery<'_> {
         let mut view = ShotView::plain(shot.camera, background);
         view.quality = self.quality;
         if view.background.is_some() {
-            view.depth = shot.depth.as_ref().and_then(|depth| depth.get()).map(Shared);
+            view.depth = depth_of(shot, self.quality).and_then(|depth| depth.get()).map(Shared);
         }
 
         let (mut lamp_keys, mut levels) = (Vec::new(), Vec::new());

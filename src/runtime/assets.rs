@@ -10,7 +10,7 @@ use crate::game::needs::Needs;
 use crate::platform::Platform;
 use crate::platform::jobs::{Job, Urgency};
 
-/// By weight. A scene has a few, each of its actors one, and a full-HD shot's depth four.
+/// By weight. A scene has a few, each of its actors one, and a full-HD shot's depth two or eight.
 const MOST_HELD: usize = 96;
 
 #[derive(Default)]
@@ -28,6 +28,10 @@ pub struct Assets {
 /// Whether all of some files are at hand. Every one that is not is sent for.
 pub fn fetch_all<S: AsRef<str>>(platform: &Platform, files: impl IntoIterator<Item = S>) -> bool {
     files.into_iter().filter(|file| !platform.files.fetch(file.as_ref())).count() == 0
+}
+
+fn is_among(asset: &Arc<dyn Loadable>, others: &Needs) -> bool {
+    others.iter().any(|other| Arc::ptr_eq(other, asset))
 }
 
 impl Assets {
@@ -64,13 +68,35 @@ impl Assets {
         true
     }
 
-    pub fn expect(&mut self, needs: Needs) {
-        let mut total = 0;
-        let fitting = needs.into_iter().take_while(|asset| {
-            total += asset.weight();
-            total <= MOST_HELD / 2
+    /// Says what may be needed soon, the likeliest first. A heavy asset that is not is let go.
+    pub fn expect(&mut self, needs: Needs, in_use: &Needs) {
+        let (mut total, mut fitting) = (0, Needs::new());
+        for asset in needs {
+            if !is_among(&asset, &fitting) && total + asset.weight() <= MOST_HELD * 3 / 4 {
+                total += asset.weight();
+                fitting.push(asset);
+            }
+        }
+        self.held.retain(|asset| {
+            let is_kept =
+                asset.weight() == 1 || is_among(asset, &fitting) || is_among(asset, in_use);
+            if !is_kept {
+                asset.release();
+            }
+            is_kept
         });
-        self.expected = fitting.collect();
+        self.expected = fitting.into();
+    }
+
+    /// Whether the heavy ones among some needs are loaded. If not, a job is next at one of them.
+    pub fn has_heavy(&mut self, platform: &Platform, needs: &Needs) -> bool {
+        let Some(lacking) = needs.iter().find(|it| it.weight() > 1 && !it.is_tried()) else {
+            return true;
+        };
+        self.expected.retain(|other| !Arc::ptr_eq(other, lacking));
+        self.expected.push_front(lacking.clone());
+        self.load_ahead(platform);
+        false
     }
 
     /// Starts on the next that is expected, if it can.

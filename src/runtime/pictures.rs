@@ -53,7 +53,11 @@ impl Runtime {
     /// ticks, from 0 to 1, before the last.
     pub fn draw_behind(&mut self, lag: Option<f32>) -> Result<bool, String> {
         self.is_picture_late = true;
-        if self.renderer.is_none() || !self.load_picture() {
+        let can_wait = self.pace == Pace::Live && self.has_drawn;
+        if self.renderer.is_none()
+            || can_wait && !self.assets.has_heavy(&self.platform, &self.game.needs_for_frame())
+            || !self.load_picture()
+        {
             return Ok(false);
         }
         let (needs, mut frame) = (self.game.needs_for_frame().len(), self.game.frame());
@@ -64,7 +68,7 @@ impl Runtime {
             return Ok(false);
         }
         // The first picture shares the disk or the network with nothing.
-        if self.pace == Pace::Live && self.has_drawn {
+        if can_wait {
             self.read_ahead();
         }
         let Some(renderer) = &mut self.renderer else { return Ok(false) };
@@ -125,12 +129,9 @@ impl Runtime {
         let (project, story) = (self.game.project(), self.game.story());
         if let Some(scenes) = self.neighbours.guess(project, story.scene()) {
             tracing::info!("in the scene `{}`", story.scene());
-            self.assets.expect(
-                scenes
-                    .iter()
-                    .flat_map(|scene| needs::for_scene(&project.content, story, scene))
-                    .collect(),
-            );
+            let quality = self.game.ui.effort().quality;
+            let needs = needs::for_scenes(&project.content, story, &scenes, quality);
+            self.assets.expect(needs, &self.game.needs_for_frame());
             self.late_pictures = Some(neighbours::pictures(&project.content, &scenes));
             #[cfg(web)]
             crate::platform::web::expect_scenes(

@@ -26,7 +26,7 @@ use crate::geometry::{Triangle, bounds};
 /// Pixels.
 const TILE: f32 = 128.0;
 /// For each quality, the most rows that shadows are cast on.
-const SHADOW_ROWS: [f32; 3] = [540.0, 1080.0, f32::MAX];
+const SHADOW_ROWS: [f32; 3] = [360.0, 1080.0, f32::MAX];
 
 /// Its textures have the size of the plate, as far as the quality and the adapter allow.
 pub struct Backdrop {
@@ -52,7 +52,9 @@ pub struct Backdrop {
     pub depth: GpuTexture,
     /// See `shade` in `set.wgsl`. It is clear where there is no set.
     pub shade: SpriteTexture,
+    /// Where the figures' shadows fall, and where those of the ones that have settled do.
     pub mask: SpriteTexture,
+    pub settled_mask: GpuTexture,
     pub blockout: Option<SpriteTexture>,
     pub mirrors: Vec<Mirror>,
 }
@@ -84,14 +86,16 @@ impl Backdrop {
             (WorldUniform::new(view, &lighting), SetCaster::new(&lighting.key().blockers));
 
         let sheet = |label, format| SpriteTexture::new(gpu, gpu.target(label, size, format, 1));
-        let (depth, shade, mask) = match before.filter(|before| before.depth.size == size) {
-            Some(before) => (before.depth, before.shade, before.mask),
-            None => (
-                gpu.target("set depth", size, DEPTH, 1),
-                sheet("shade", COLOR),
-                sheet("shadow mask", MASK),
-            ),
-        };
+        let (depth, shade, mask, settled_mask) =
+            match before.filter(|before| before.depth.size == size) {
+                Some(before) => (before.depth, before.shade, before.mask, before.settled_mask),
+                None => (
+                    gpu.target("set depth", size, DEPTH, 1),
+                    sheet("shade", COLOR),
+                    sheet("shadow mask", MASK),
+                    gpu.target("settled shadow mask", size, MASK, 1),
+                ),
+            };
         depth_pass(encoder, "clear the set", &depth, true);
         Targets::new(&shade.texture.view, Some(wgpu::Color::TRANSPARENT))
             .begin(encoder, "clear the shade");
@@ -112,6 +116,7 @@ impl Backdrop {
             depth,
             shade,
             mask,
+            settled_mask,
             blockout: view.background.is_none().then(|| sheet("blockout", COLOR)),
             mirrors: mirrors(view),
         }

@@ -12,7 +12,8 @@ use crate::geometry::rect::Rect;
 struct PageTextures {
     /// What `sheet` shows.
     view: PageView,
-    layers: Vec<[wgpu::BindGroup; 2]>,
+    /// None for one with nothing on it.
+    layers: Vec<Option<[wgpu::BindGroup; 2]>>,
     sheet: SpriteTexture,
 }
 
@@ -70,8 +71,11 @@ impl BookPass {
             let is_fresh = known.as_ref().is_some_and(|page| page.view == *view);
             let page = known.unwrap_or_else(|| {
                 let mut layer = |[picture, mask]: &[Vec<Sprite>; 2]| {
-                    [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)]
-                        .map(|(list, clear)| flatten(gpu, encoder, sprites, sheets, list, clear))
+                    let lists = [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)];
+                    let flat = |(list, clear): (&Vec<Sprite>, _)| {
+                        flatten(gpu, encoder, sprites, sheets, list, clear)
+                    };
+                    (!picture.is_empty()).then(|| lists.map(flat))
                 };
                 let layers = view.art.layers.iter().map(&mut layer).collect();
                 PageTextures {
@@ -89,7 +93,8 @@ impl BookPass {
                     Targets::new(&page.sheet.texture.view, Some(wgpu::Color { r, g, b, a }))
                         .begin(encoder, "page");
                 pass.set_pipeline(&self.reveal);
-                for ([picture, mask], revealed) in page.layers.iter().zip(view.revealed) {
+                for (layer, revealed) in page.layers.iter().zip(view.revealed) {
+                    let Some([picture, mask]) = layer else { continue };
                     pass.set_bind_group(0, picture, &[]);
                     pass.set_bind_group(1, mask, &[]);
                     pass.set_bind_group(2, &gpu.uniform("revealed", &[revealed; 4]), &[]);

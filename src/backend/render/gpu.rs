@@ -49,10 +49,18 @@ impl Gpu {
         let mut limits = adapter.limits();
         limits.max_texture_dimension_2d = limits.max_texture_dimension_2d.min(largest_texture);
         let kind = adapter.get_info().device_type;
+        // Where its memory is the process's, each large texture has a block to itself, which is given
+        // back when it is dropped.
+        let memory_hints = match kind {
+            wgpu::DeviceType::Cpu => wgpu::MemoryHints::Manual {
+                suballocated_device_memory_block_size: 4 << 20..4 << 20,
+            },
+            _ => wgpu::MemoryHints::MemoryUsage,
+        };
         let wanted = wgpu::DeviceDescriptor {
             label: Some("footlight"),
             required_limits: limits,
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            memory_hints,
             #[cfg(feature = "bench")]
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
@@ -353,10 +361,15 @@ impl GpuTexture {
         wgpu::BindingResource::TextureView(&self.view)
     }
 
-    /// Keeps a pass to a part of this texture, which stands for `whole` pixels. Parts that touch
-    /// still neither overlap nor part.
-    pub fn scissor(&self, pass: &mut wgpu::RenderPass, place: Rect, whole: Vec2) {
+    /// The texels of a part of this texture, which stands for `whole` pixels. Parts that touch still
+    /// neither overlap nor part.
+    pub fn part(&self, place: Rect, whole: Vec2) -> Rect {
         let scale = self.size.as_vec2() / whole;
-        scissor(pass, Rect { min: (place.min * scale).round(), max: (place.max * scale).round() });
+        Rect { min: (place.min * scale).round(), max: (place.max * scale).round() }
+    }
+
+    /// Keeps a pass to such a part.
+    pub fn scissor(&self, pass: &mut wgpu::RenderPass, place: Rect, whole: Vec2) {
+        scissor(pass, self.part(place, whole));
     }
 }

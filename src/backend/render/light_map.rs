@@ -75,6 +75,7 @@ impl LightMapPass {
         encoder: &mut wgpu::CommandEncoder,
         (backdrop, meshes): (&Backdrop, &Meshes),
         figures: &[Figure],
+        is_wanted: impl Fn(usize) -> bool,
     ) -> Vec<FigureMaps> {
         let mut cells: Vec<Cell> = Vec::new();
         for (number, figure) in figures.iter().enumerate() {
@@ -98,7 +99,8 @@ impl LightMapPass {
             self.atlas = gpu.target("light maps", UVec2::splat(columns * side), FORMAT, 1);
         }
         let mut pass = depth_pass(encoder, "light maps", &self.atlas, true);
-        for (index, &(number, light, has_set)) in (0..).zip(&cells) {
+        let wanted = (0..).zip(&cells).filter(|(_, (number, ..))| is_wanted(*number));
+        for (index, &(number, light, has_set)) in wanted {
             let figure = &figures[number];
             let Some(view) = &figure.lights[light] else { continue };
             let cell = UVec2::new(index % columns, index / columns);

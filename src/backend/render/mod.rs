@@ -42,6 +42,7 @@ mod relight;
 mod room;
 mod scene;
 mod set;
+mod shadow_mask;
 mod shadows;
 mod sheets;
 mod sprites;

@@ -25,9 +25,12 @@ pub fn begin(gpu: &Gpu) {
     PROFILE.set(Some(Profile { device, queue, label: UPLOADS.into(), seconds: BTreeMap::new() }));
 }
 
-/// The seconds that the device has spent on each kind of pass, and on the copies after it.
-pub fn end() -> BTreeMap<String, f64> {
-    PROFILE.take().map(|profile| profile.seconds).unwrap_or_default()
+/// The seconds that the device has spent on each kind of pass, and on the copies after it, since
+/// this was last asked.
+pub fn take() -> BTreeMap<String, f64> {
+    PROFILE.with_borrow_mut(|profile| {
+        profile.as_mut().map(|it| std::mem::take(&mut it.seconds)).unwrap_or_default()
+    })
 }
 
 /// Called before a pass. With no label, it is after a frame's last.

@@ -256,7 +256,9 @@ impl Mixer<'_> {
             };
             let sources =
                 [so_far.unwrap_or(&picture.unlit), &picture.unlit, other, &self.pass.no_depth];
-            self.draw(Step { fragment: "add_lamp", uniform, sources, target: lit, part });
+            let fragment =
+                if (index, levels[*lamp]) == (0, 1.0) { "only_lamp" } else { "add_lamp" };
+            self.draw(Step { fragment, uniform, sources, target: lit, part });
         }
     }
 

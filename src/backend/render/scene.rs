@@ -17,6 +17,7 @@ use super::posing::pose_all;
 use super::relight::{RelightPass, Relit};
 use super::room::Room;
 use super::set::SetPass;
+use super::shadow_mask::MaskPass;
 use super::shadows::{SHARP_TAPS, ShadowPass};
 use super::sheets::TextureCache;
 use super::sprites::SpriteTexture;
@@ -51,6 +52,7 @@ pub struct SceneRenderer {
     shaded: Vec<Vec<Rect>>,
     lit: Vec<Rect>,
     pub shadows: ShadowPass,
+    mask: MaskPass,
     set: SetPass,
     light_maps: LightMapPass,
     meshes: Meshes,
@@ -70,6 +72,7 @@ impl SceneRenderer {
             shaded: Vec::new(),
             lit: Vec::new(),
             shadows: ShadowPass::new(gpu),
+            mask: MaskPass::new(gpu),
             set: SetPass::new(gpu),
             light_maps: LightMapPass::new(gpu),
             meshes: Meshes::new(gpu),
@@ -91,6 +94,7 @@ impl SceneRenderer {
     ) {
         if self.shot.as_ref().is_none_or(|shot| shot.backdrop.view != *view) {
             sheets.forget_files();
+            self.mask.forget();
             let ambient = view
                 .background
                 .as_ref()
@@ -189,8 +193,18 @@ impl SceneRenderer {
         self.draw_masks(gpu, encoder, &mut plans, frame.shows_geometry());
 
         let is_kept = kept_figures(actors, drawn);
+        let mut old = take(&mut self.patches);
+        let mut reuse = |plan: &PatchPlan| {
+            let is_same = |patch: &Patch| patch.plan.shows_the_same_as(plan);
+            let is_still = plan.members.iter().all(|&member| is_kept[member]);
+            old.iter().position(is_same).filter(|_| is_still).map(|index| old.remove(index))
+        };
+        let kept: Vec<_> = plans.iter().map(&mut reuse).collect();
+        let fresh = plans.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
+        let redrawn: Vec<_> = fresh.flat_map(|(plan, _)| &plan.members).copied().collect();
+
         let (shaded, lit) = (take(&mut self.shaded), take(&mut self.lit));
-        let maps = self.draw_shadows(gpu, encoder, &figures, actors);
+        let maps = self.draw_shadows(gpu, encoder, &figures, actors, &redrawn);
         let shaded = shaded.iter().enumerate().chain(self.shaded.iter().enumerate());
         let moved = shaded.filter(|(figure, _)| is_kept.get(*figure) != Some(&true));
         let mut changed: Vec<_> = moved.flat_map(|(_, areas)| areas).copied().collect();
@@ -206,13 +220,6 @@ impl SceneRenderer {
         let lit: Vec<_> = figures.iter().zip(&maps).map(light).collect();
         let (set, light_maps, meshes) = (&self.set, &self.light_maps, &self.meshes);
         let context = ActorContext { gpu, backdrop, set, light_maps, meshes };
-        let mut old = take(&mut self.patches);
-        let mut reuse = |plan: &PatchPlan| {
-            let is_same = |patch: &Patch| patch.plan.shows_the_same_as(plan);
-            let is_still = plan.members.iter().all(|&member| is_kept[member]);
-            old.iter().position(is_same).filter(|_| is_still).map(|index| old.remove(index))
-        };
-        let kept: Vec<_> = plans.iter().map(&mut reuse).collect();
         changed.extend(old.iter().map(|patch| patch.plan.area));
         self.spare.extend(old.into_iter());
         for (plan, kept) in plans.into_iter().zip(kept) {
@@ -254,13 +261,15 @@ impl SceneRenderer {
         }
     }
 
-    /// All that the figures and their lights do to the set. Gives each figure's light maps.
+    /// All that the figures and their lights do to the set. Gives each figure's light maps, which
+    /// are empty unless it is among the `redrawn` or has a soft shadow.
     fn draw_shadows(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         figures: &[Figure],
         actors: &ActorsView,
+        redrawn: &[usize],
     ) -> Vec<FigureMaps> {
         if !actors.glows.is_empty() || figures.iter().any(|figure| figure.soft_area.is_some()) {
             self.measure(gpu, encoder);
@@ -280,9 +289,9 @@ impl SceneRenderer {
         self.lit = lit;
 
         let Some(KeptShot { backdrop, surfaces, .. }) = &self.shot else { return Vec::new() };
-        let shadows = figures.iter().map(|figure| &figure.shadow);
-        self.shadows.cast(encoder, &self.set, backdrop, shadows);
-        let maps = self.light_maps.draw(gpu, encoder, (backdrop, &self.meshes), figures);
+        self.mask.update(encoder, (&self.set, backdrop), figures);
+        let is_wanted = |it: usize| redrawn.contains(&it) || figures[it].soft_area.is_some();
+        let maps = self.light_maps.draw(gpu, encoder, (backdrop, &self.meshes), figures, is_wanted);
         if let Some(surfaces) = surfaces {
             let pass = self.penumbrae.get_or_init(|| PenumbraPass::new(gpu));
             if !soft.is_empty() {

@@ -9,15 +9,14 @@
 //! takes the key light's share from the picture, as the penumbrae take the rest.
 
 use glam::{Vec2, Vec3};
-use wgpu::{BlendFactor, BlendOperation, CompareFunction, StencilOperation};
+use wgpu::{BlendFactor, BlendOperation};
 
 use super::areas::{disjoint, screen_bounds};
 use super::backdrop::Backdrop;
-use super::gpu::{Gpu, GpuTexture, MASK};
+use super::gpu::{Gpu, GpuTexture};
 use super::light_view::map_tolerance;
-use super::pipeline::{PipelineSpec, Pipelines, Targets, blend, depth_pass, shader, stencil_test};
+use super::pipeline::{PipelineSpec, Pipelines, blend, shader};
 use super::posing::Posed;
-use super::set::SetPass;
 use super::surfaces::Surfaces;
 use super::volumes::{ShadowBounds, VolumeMesh, extrude};
 use crate::frame::Frame;
@@ -90,7 +89,6 @@ enum Change {
 
 pub struct ShadowPass {
     module: wgpu::ShaderModule,
-    mark: wgpu::RenderPipeline,
     changes: Pipelines<Change>,
     /// The parts of the plate that shadows and carried lights change, in the order that they do.
     /// No pixel is darkened twice.
@@ -102,18 +100,7 @@ pub struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "cover", "shadow");
-        let mark = PipelineSpec {
-            vertex: Some("cover"),
-            format: Some(MASK),
-            depth: Some(stencil_test(
-                CompareFunction::Always,
-                CompareFunction::NotEqual,
-                StencilOperation::Zero,
-            )),
-            ..PipelineSpec::new(&module, &[], &[])
-        }
-        .build(gpu, "mark");
-        Self { module, mark, changes: Pipelines::default(), areas: Vec::new(), volumes: Vec::new() }
+        Self { module, changes: Pipelines::default(), areas: Vec::new(), volumes: Vec::new() }
     }
 
     /// Says where the picture is to be changed: by the stencil, by the penumbrae, and by carried
@@ -130,37 +117,6 @@ impl ShadowPass {
         // Each pass can at most double the picture.
         self.areas
             .extend(disjoint(lit).into_iter().flat_map(|piece| [(piece, Change::Brighten); 2]));
-    }
-
-    /// Fills the backdrop's mask.
-    pub fn cast<'a>(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        set: &SetPass,
-        backdrop: &Backdrop,
-        shadows: impl Iterator<Item = &'a Shadow>,
-    ) {
-        let (places, meshes): (Vec<_>, Vec<_>) =
-            shadows.filter_map(|shadow| Some((shadow.area?, &shadow.mesh))).unzip();
-        if meshes.is_empty() {
-            return;
-        }
-        let mut pass = depth_pass(encoder, "shadow volumes", &backdrop.depth, false);
-        pass.set_pipeline(&set.volume);
-        pass.set_bind_group(0, &backdrop.world, &[]);
-        for (&place, mesh) in places.iter().zip(&meshes) {
-            backdrop.scissor(&mut pass, place);
-            mesh.draw(&mut pass);
-        }
-        drop(pass);
-        let mask = Targets::new(&backdrop.mask.texture.view, Some(wgpu::Color::BLACK));
-        let mut pass =
-            Targets { depth: Some(&backdrop.depth), ..mask }.begin(encoder, "shadow mask");
-        pass.set_pipeline(&self.mark);
-        for area in disjoint(&places) {
-            backdrop.scissor(&mut pass, area);
-            pass.draw(0..3, 0..1);
-        }
     }
 
     fn build(&self, gpu: &Gpu, change: Change) -> wgpu::RenderPipeline {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
 use super::gpu::COLOR;
+use super::shadow_mask::SETTLING;
 use super::{Gpu, PictureSource, PresentPass, Readback, Renderer};
 use crate::content::image::{Image, ImageFile};
 use crate::content::light::Light;
@@ -142,19 +143,20 @@ fn drawing_only_who_has_moved_gives_the_same_picture_as_drawing_all() {
         let pose = Mat4::from_translation(Vec3::X * x) * Mat4::from_scale(Vec3::splat(0.4));
         PosedModel { palette: vec![pose], ..model.clone() }
     };
-    let steps: [&[f32]; 6] =
-        [&[-1.2, 1.2], &[-1.2, 1.0], &[-1.2, -0.7], &[-1.2, 0.9], &[-1.1, 0.9], &[0.9]];
+    // The first is still for long enough to settle, while the second crosses its shadow and leaves.
+    let crossing = (0..SETTLING + 8).map(|step| vec![-1.2, 0.8 - 0.06 * step as f32]);
+    let ending = [vec![-1.2, 0.9], vec![-1.2], vec![-1.1, 0.9], vec![0.9]];
+    let steps: Vec<_> = crossing.chain(ending).collect();
     for resolution in [1.0, 0.75] {
-        let frames = steps.map(|places| {
-            let figures = places.iter().copied().map(at).collect();
-            frame_of(ActorsView { figures, resolution, ..ActorsView::default() }, -8.0)
-        });
         // Frames that share their shot are drawn one upon the other.
-        let (view, _) = frames[0].shot().unwrap();
-        let frames = frames
-            .each_ref()
-            .map(|it| Frame::of_actors(SIZE, view.clone(), it.actors().unwrap().clone()));
-        let running = frames.clone().map(|frame| picture(&mut renderer, frame));
+        let empty = frame_of(ActorsView::default(), -8.0);
+        let frame = |places: &Vec<f32>| {
+            let figures = places.iter().copied().map(at).collect();
+            let actors = ActorsView { figures, resolution, ..ActorsView::default() };
+            Frame::of_actors(SIZE, empty.shot().unwrap().0.clone(), actors)
+        };
+        let frames: Vec<_> = steps.iter().map(frame).collect();
+        let running: Vec<_> = frames.iter().map(|it| picture(&mut renderer, it.clone())).collect();
         for (step, (frame, found)) in frames.into_iter().zip(running).enumerate() {
             renderer.forget_frame();
             assert!(picture(&mut renderer, frame) == found, "step {step} at {resolution}");
