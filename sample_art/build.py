@@ -27,6 +27,7 @@ OTHERS = (
     "characters",
     "held",
     "icons",
+    "fonts",
     "sounds",
     "music",
     "pages",

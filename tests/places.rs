@@ -113,6 +113,7 @@ fn a_lift_never_jumps() {
         "await scene.play('lift', 'up'); await scene.play('lift', 'up')",
         "scene.set('lift', 'up'); await game.wait(1); await scene.play('lift', 'down')",
         "scene.set('lift', 'up'); await player.walk('bell')",
+        "await game.go('yard', 'cage'); scene.set('lift', 'up')",
     ] {
         let way = hips(&works(lines), "walk cage; look gate &", 24);
         assert!(way.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.35), "{lines}: {way:?}");

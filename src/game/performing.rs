@@ -62,7 +62,7 @@ pub fn show_effect(
             });
         }
         Effect::CrossFade(track, seconds) => world.sounds.set_fade(track, seconds),
-        Effect::AboutToMove(before) => world.stage.follow(&world.project.content, &before),
+        Effect::Before(before) => world.stage.follow(&world.project.content, &before),
         Effect::Cutscene(id) => {
             world.sync_stage();
             cutscenes.start(world, &id, false, showing);

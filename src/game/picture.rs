@@ -21,6 +21,9 @@ use crate::stage::body::Body;
 use crate::story::{Story, Target};
 use crate::ui::Ui;
 
+/// The share of an actor's height at which their face begins, unless their rig has a larger head.
+const CHIN: f32 = 0.78;
+
 /// How far a shake of strength 1 moves the picture, in heights of the screen.
 const SHAKE: f32 = 0.015;
 /// Changes of direction a second.
@@ -170,7 +173,10 @@ impl<'a> Shown<'a> {
     /// Where the heads of those on the stage are.
     pub fn faces(&self) -> Vec<Rect> {
         let face = |actor: &String| {
-            let (top, chin) = (self.on_actor(actor, 1.0)?, self.on_actor(actor, 0.78)?);
+            let role = self.story.role(self.content, actor);
+            let neck = role.summary.rig.neck.map(|neck| neck * role.scale / role.bounds[1].y);
+            let chin = neck.filter(|neck| *neck > 0.4).map_or(CHIN, |neck| neck.min(CHIN));
+            let (top, chin) = (self.on_actor(actor, 1.0)?, self.on_actor(actor, chin)?);
             Some(Rect::centered(top.midpoint(chin), Vec2::splat(top.distance(chin))))
         };
         self.stage.bodies.keys().filter_map(face).collect()

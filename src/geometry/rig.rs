@@ -166,6 +166,8 @@ pub struct Rig {
     pub thigh_length: f32,
     pub leg_length: f32,
     pub arm_length: f32,
+    /// The height of the joint that its head turns on.
+    pub neck: Option<f32>,
     /// Where the ankles are as it stands.
     pub stance: [Vec3; 2],
 }
@@ -190,6 +192,7 @@ impl Rig {
             thigh_length: legs.map_or(0.0, |[[hip, knee, _], _]| at(hip).distance(at(knee))),
             leg_length: legs.map_or(0.0, |legs| length(legs[0])),
             arm_length: arms[1].or(arms[0]).map_or(0.0, length),
+            neck: names.get("head", "").map(|head| at(head).y),
             stance: legs.map_or([Vec3::ZERO; 2], |legs| legs.map(|leg| at(leg[2]))),
         }
     }

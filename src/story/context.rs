@@ -58,8 +58,8 @@ pub enum Effect {
     Cutscene(String),
     /// The scene was entered, perhaps from itself.
     Entered,
-    /// The story just before a step moved someone, so that the stage starts them where they were.
-    AboutToMove(Box<Story>),
+    /// The story as it was, so that what has moved since starts from there.
+    Before(Box<Story>),
     /// Seconds for the change that has just been made to a track.
     CrossFade(Track, f32),
     /// Ticks for the change that has just been made to the tint.
@@ -82,6 +82,13 @@ impl CallContext {
         }
     }
 
+    /// Has the stage take up the story as it is, so that the script's next change is seen to happen.
+    pub fn catch_up_stage(&mut self) {
+        if !self.story.is_traced() {
+            self.exchange.effects.push(Effect::Before(Box::new(self.story.clone())));
+        }
+    }
+
     /// Begins a step, which the script then awaits. A routine's moves actors on the stage alone.
     pub fn begin_step(&mut self, step: Step) -> Result<(), String> {
         let clashes = |other: &Step| {
@@ -99,8 +106,8 @@ impl CallContext {
             ));
         }
         if self.caller != Caller::Routine {
-            if step.is_movement() && !self.story.is_traced() {
-                self.exchange.effects.push(Effect::AboutToMove(Box::new(self.story.clone())));
+            if step.is_movement() {
+                self.catch_up_stage();
             }
             step.apply(&self.project.content, &mut self.story);
         }

@@ -129,6 +129,7 @@ impl Transition {
                 Phase::EnterHandler(_) => {}
             }
         }
+        context.catch_up_stage();
         Ok(Order::Done)
     }
 }

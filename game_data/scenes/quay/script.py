@@ -71,8 +71,6 @@ async def cross() -> None:
     await game.fade_out(0.5)
     ferryman.place("helm", scene="crossing")
     await game.go("crossing", "start")
-    # A prop that changes as its scene opens is shown at the end of its clip.
-    await game.wait(0.1)
     scene("crossing").set("ferry", "across")
     await game.fade_in(0.5)
     await game.wait(1.5)
