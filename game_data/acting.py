@@ -13,11 +13,11 @@ def hold(item: str | None) -> None:
     player.carry(item and f"held_{item}", joint="handslot.R")
 
 
-async def show_off(item: str, remark: str) -> None:
+async def show_off(item: str, remark: str, pose: str = "show") -> None:
     """Wren has just got an item, and turns round with it to say so."""
     hold(item)
     gain(item)
-    player.pose("show")
+    player.pose(pose)
     await player.face("audience")
     await player.say(remark)
     player.pose(None)

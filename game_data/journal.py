@@ -43,6 +43,7 @@ GOALS = (
     Goal("Find a forty-pound weight.", when=lambda: Story.briefed, done=lambda: Story.weight_hung),
     Goal("Get the ferryman up the tower.", when=lambda: Story.briefed, done=lambda: Story.reunited),
     Goal("Light the lighthouse, for Mum.", when=is_ashore, done=is_alight),
+    Goal("Go home and meet her.", when=is_alight, done=lambda: False),
 )
 
 notebook = Screen("notebook")
@@ -89,6 +90,8 @@ def is_in_play() -> bool:
 
 def lesson() -> str | None:
     """The quay teaches one control at a time. The words suit a mouse, a pad and a finger."""
+    if Story.has_waved:
+        return translatable("When you are ready, ask the ferryman to take you home.")
     if is_ashore():
         return None
     if Story.lamp_lit:
@@ -96,9 +99,9 @@ def lesson() -> str | None:
     if "oil" in game.inventory:
         return translatable("Choose the oil can in your bag, and then the lamp.")
     if not Story.got_matches:
-        return translatable("No matches left. Choose the ferryman, to talk to him.")
+        return translatable("Wren is out of matches. Pick the ferryman to talk to him.")
     if not Story.lamp_filled:
-        return translatable("The lamp needs oil. Choose a thing to pick it up.")
+        return translatable("The lamp needs oil. Look around for some, and take it.")
     return translatable("Now the matches: first in your bag, and then the lamp.")
 
 

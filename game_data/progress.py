@@ -22,7 +22,9 @@ class Story(Variables):
     # A weight, and an arm to wind it
     briefed: bool = False
     weight_hung: bool = False
+    read_log: bool = False
     tea_served: bool = False
     knows_secret: bool = False
     reunited: bool = False
     great_lamp_lit: bool = False
+    has_waved: bool = False

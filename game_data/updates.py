@@ -18,4 +18,9 @@ def show_what_has_been_done() -> None:
         scene("landing").show("handle")
     if Story.tea_served or "tea" in game.inventory:
         scene("kitchen").hide("mug")
-    Story.great_lamp_lit = player.scene == "gallery"
+    if Story.weight_hung:
+        for prop in "dish", "weight":
+            scene("lantern").set(prop, "wound" if Story.reunited else "sunk")
+    if Story.weight_hung and Story.reunited:
+        scene("lantern").set("cogs", "wound")
+    Story.great_lamp_lit = Story.has_waved = player.scene == "gallery"

@@ -142,6 +142,25 @@ def show(phase: float, figure: Figure) -> Pose:
     return pose
 
 
+def lug(phase: float, figure: Figure) -> Pose:
+    """Something far too heavy, in both arms."""
+    tremble = wave(14 * phase)
+    pose = stand(0, sink=0.065 + 0.004 * tremble)
+    pose.turns["chest"], pose.turns["head"] = (-13, 1.5 * tremble, 0), (9, 0, 0)
+    _place_wrist(pose, figure, "R", (-0.11, -0.17, 0.56), HELD_OUT, 1)
+    _place_wrist(pose, figure, "L", (0.13, -0.19, 0.56), HELD_OUT, 1)
+    return pose
+
+
+def flinch(phase: float, figure: Figure) -> Pose:
+    """A hand snatched back, and shaken."""
+    share = _there_and_back(phase, 0.15)
+    pose = stand(0)
+    pose.turns["chest"] = (-12 * share, 0, 0)
+    _place_wrist(pose, figure, "R", (-0.27, -0.16, 0.9 + 0.04 * wave(5 * phase)), (-120, 0, 0), share)
+    return pose
+
+
 def greet(phase: float, figure: Figure) -> Pose:
     share, swing = _there_and_back(phase, 0.2), wave(4 * phase)
     pose = stand(0)
@@ -162,5 +181,7 @@ ACTIONS: dict[str, tuple[float, Callable[[float, Figure], Pose]]] = {
     "Pump": (1.9, pump),
     "Lift": (2.2, lift),
     "Show": (4.0, show),
+    "Lug": (2.0, lug),
+    "Flinch": (1.2, flinch),
     "Wave": (2.0, greet),
 }

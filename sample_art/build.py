@@ -37,6 +37,7 @@ OTHERS = (
     "telescope",
     "film",
     "title",
+    "steamer",
 )
 EXPORTS = ("set", "hotspots", "pictures")
 

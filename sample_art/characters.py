@@ -58,8 +58,8 @@ def _add_expressions(body: Any, model: Model, scale: float) -> None:
     body.shape_key_add(name="Basis")
     points = [(piece.feature, point) for piece in model.pieces for point in piece.points]
     for name, expression in EXPRESSIONS.items():
-        key = body.shape_key_add(name=name, from_mix=False)
-        for moved, (feature, point) in zip(key.data, points, strict=True):
+        shape = body.shape_key_add(name=name, from_mix=False)
+        for moved, (feature, point) in zip(shape.data, points, strict=True):
             if feature:
                 moved.co += expression.move(feature, point) * scale
 
@@ -80,7 +80,7 @@ def _skin(figure: Figure, rig: Any) -> None:
     body.modifiers.new("skin", "ARMATURE").object = rig
 
 
-def _key(rig: Any, pose: Pose, scale: float, frame: int) -> None:
+def key(rig: Any, pose: Pose, scale: float, frame: int) -> None:
     for bone in rig.pose.bones:
         bone.rotation_quaternion = rotation(pose.turns.get(bone.name, ZERO)).to_quaternion()
         bone.keyframe_insert("rotation_quaternion", frame=frame)
@@ -97,7 +97,7 @@ def _animate(figure: Figure, rig: Any) -> None:
         animation.action = bpy.data.actions.new(name)
         frames = round(seconds * FPS)
         for frame in range(frames + 1):
-            _key(rig, pose_at(frame / frames, figure), figure.scale, frame)
+            key(rig, pose_at(frame / frames, figure), figure.scale, frame)
         animation.nla_tracks.new().strips.new(name, 0, animation.action)
     animation.action = None
 
@@ -106,7 +106,7 @@ def posed(figure: Figure, pose: Pose) -> Any:
     """Add a figure to a scene that Cycles is to render, and give its rig."""
     rig = _armature(figure)
     _skin(figure, rig)
-    _key(rig, pose, figure.scale, 1)
+    key(rig, pose, figure.scale, 1)
     return rig
 
 

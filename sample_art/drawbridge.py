@@ -184,6 +184,7 @@ def cliff(m: Model) -> None:
             (8.9, 2.9, 1.2, 1.2),
             (7.0, 7.5, -0.3, 1.3),
             (8.8, 7, 0, 1.4),
+            (5.9, 7.1, 0, 1.05),
         ):
             boulder(m, (x, y, z), (size, size, size))
             boulder(
@@ -209,6 +210,11 @@ def cliff(m: Model) -> None:
 def lighthouse(m: Model) -> None:
     with m.at((6.7, 7.3, 1.0), scale=0.215), m.detail():
         tower.whole(m)
+        with m.at((-3.0, -1.3, 0.3)):
+            tower.cottage(m)
+            with m.at((0.25, -0.02, 0)):
+                tower.doorway(m)
+                tower.door_leaf(m, ["#3c78b4"])
 
 
 def sign(m: Model) -> None:

@@ -169,8 +169,8 @@ def _torso(m: Model, figure: Figure, profile: list[tuple[float, float]], depth: 
         m.lathe(ZERO, profile, figure.coat, sides=18)
 
 
-def _dress_wren(m: Model, figure: Figure) -> None:
-    hair, scarf, cap, leather = "#8a4222", "#d8402e", "#2f6a78", "#6b4228"
+def _dress_wren(m: Model, figure: Figure, hair: str = "#8a4222", cap: str = "#2f6a78") -> None:
+    scarf, leather = "#d8402e", "#6b4228"
     coat = [(0.15, 0.43), (0.182, 0.42), (0.183, 0.44), (0.165, 0.52), (0.143, 0.61), (0.137, 0.7)]
     _torso(m, figure, [*coat, (0.137, 0.8), (0.125, 0.87), (0.09, 0.915), (0.04, 0.93)], 0.84)
     with m.at(ZERO, scale=(1, 0.84, 1)):
@@ -290,9 +290,15 @@ def _dress_keeper(m: Model, figure: Figure) -> None:
             m.cord([(sign * 0.13, 0.05, 0.17), (-sign * 0.15, 0.05, 0.28)], 0.006, "#d8402e", sides=5)
 
 
+def _dress_mum(m: Model, figure: Figure) -> None:
+    _dress_wren(m, figure, "#6e4a38", "#f0e6d0")
+
+
 WREN = Figure("wren", 1.0, 1.0, "#f4bf98", "#ee9580", "#eeb030", "#3c4660", "#6b4228", _dress_wren)
 FERRYMAN = Figure(
     "ferryman", 1.14, 1.5, "#e6a882", "#de8068", "#33588c", "#6a5a48", "#38423c", _dress_ferryman
 )
 KEEPER = Figure("keeper", 1.06, 1.25, "#f0bc9c", "#e88c84", "#a84870", "#5c4c64", "#4a3028", _dress_keeper)
+# She is only in a film.
+MUM = Figure("mum", 1.22, 1.0, "#f0b890", "#e88c80", "#2c4878", "#3c4660", "#4a3028", _dress_mum)
 FIGURES = (WREN, FERRYMAN, KEEPER)

@@ -10,6 +10,7 @@ from PIL import Image
 import characters
 import clips
 import layout
+import props
 import quay
 import sounds
 import stage
@@ -36,9 +37,14 @@ def _kindling() -> Pose:
 
 
 def _match(m: Model, palm: Point) -> None:
-    tip = Vector(palm) + Vector((0.13, 0.03, 0.05))
+    """A long one, with its flame at the wick, and the lamp's door open for it."""
+    tip = Vector(layout.FLAME) + Vector((-0.025, 0, -0.025))
     m.cord([palm, tip], 0.006, "#e8c080")
-    m.lathe(tip, [(0.004, -0.012), (0.016, 0.008), (0.011, 0.03), (0.001, 0.06)], "#ffd060", "glow")
+    m.lathe(tip, [(0.005, -0.014), (0.021, 0.012), (0.014, 0.04), (0.001, 0.085)], "#ffb030", "glow")
+    with m.at(layout.LAMP, (0, 0, 20)):
+        door = [(-0.115, -0.115, 1.77), (-0.175, -0.175, 2.12), (0.0, -0.46, 2.12), (0.0, -0.31, 1.77)]
+        for ends in zip(door, door[1:] + door[:1], strict=True):
+            m.cord(list(ends), 0.008, props.LAMP_GREEN, "metal")
 
 
 def build(game: Path, is_draft: bool) -> None:
@@ -53,6 +59,8 @@ def build(game: Path, is_draft: bool) -> None:
     # A wick that has just caught is far from its full strength.
     bpy.data.lights["lamp_glow.light"].energy = 9
     stage.halo(layout.FLAME, 0.7, (0.7, 0.34, 0.08), "lamp_glow")
+    studio.bulb("spark", Vector(layout.FLAME) + Vector((-0.06, -0.03, 0.03)), (1.0, 0.56, 0.2), 1.2, 0.01)
+    stage.halo(layout.FLAME, 0.16, (0.9, 0.45, 0.1), "spark")
     face = wren.children[0].data.shape_keys.key_blocks["glad"]
     stage.strike()
     face.value = 1.0

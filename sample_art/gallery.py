@@ -1,10 +1,13 @@
 """The balcony round the lamp, once it is lit."""
 
-from mathutils import Vector
+import math
+
+from mathutils import Matrix, Vector
 
 import hearth
 import items
 import lantern
+import machines
 import seascape
 import stage
 import studio
@@ -18,6 +21,9 @@ FLAME = (CENTRE[0], CENTRE[1], tower.LAMP_HEIGHT)
 SKY_Y, HORIZON = 15.0, -0.4
 BENCH, BENCH_TURN, SEAT = (0.78, 0.92, 0.0), -32, 0.38
 LAMPS = [(-1.5, 1.7, 1.75)]
+# Where the mail boat is first seen, and how far it goes towards the town.
+STEAMER, VOYAGE = (-4.3, SKY_Y - 0.6, HORIZON - 1.9), (-2.1, 0, 0.75)
+RAIL = (-0.79, 0.97, 0.0)
 
 
 def _on_deck(radius: float, angle: float) -> Point:
@@ -34,7 +40,7 @@ def town(m: Model) -> None:
 
 
 def mail_boat(m: Model) -> None:
-    with m.at((-4.6, SKY_Y - 0.5, HORIZON - 1.25), scale=0.75):
+    with m.at(STEAMER, scale=0.95):
         m.plate(ZERO, [(-0.9, 0), (0.95, 0), (1.05, 0.26), (-1.15, 0.3)], 0.01, "#242844", "sky")
         for left, right, low, high, color in (
             (-0.6, 0.8, 0.26, 0.46, "#c8c4d8"),
@@ -48,7 +54,8 @@ def mail_boat(m: Model) -> None:
         for i in range(9):
             for x, z in ((-0.8 + i * 0.2, 0.16), (-0.5 + i * 0.15, 0.36)):
                 m.blob((x, -0.03, z), (0.032, 0.005, 0.032), "#ffc860", "glow", sides=8)
-        seascape.glints(m, ZERO, 0.9, 0.5, "#d8a468", 26)
+        for x, width in ((-1.0, 0.16), (1.2, 0.3), (1.75, 0.18)):
+            m.blob((x, -0.03, 0.01), (width, 0.005, 0.018), "#d8dcec", "sky", sides=8)
 
 
 def balcony(m: Model) -> None:
@@ -122,17 +129,21 @@ def assemble() -> None:
     studio.sun((-0.55, -0.65, 0.5), (0.6, 0.7, 0.7), 1.3, "moon")
     studio.skylight((0.14, 0.17, 0.36))
     stage.face_shot("on_pair", (-0.7, -2.2, 1.3), (0.72, 0.88, 0.88), 50)
-    stage.face_shot("on_wren", (-0.1, -1.9, 1.25), (1.55, -0.2, 1.02), 54)
+    stage.face_shot("on_wren", (-2.55, 2.15, 1.25), (RAIL[0], RAIL[1] + 0.12, 1.04), 48)
     studio.camera("main", (-0.4, -6.9, 3.0), (0.3, 1, 1.3), 42, f_stop=2.4)
     seascape.night_sky(SKY_Y, HORIZON)
+    # Behind Wren in her close-up.
+    seascape.night_sky(SKY_Y, HORIZON).rotation_euler.z = -math.pi / 2
     stage.backdrop(distance)
     stage.backdrop(town, "Home")
-    stage.backdrop(mail_boat, "Mail boat")
+    hull = machines.part("steamer", "hull", mail_boat, STEAMER)
+    machines.clip("home", 40.0, {hull: lambda share: Matrix.Translation(Vector(VOYAGE) * share)})
+    stage.click_box("mail_boat", "Mail boat", Vector(STEAMER) + Vector((-1.1, 0, 0.7)), (4.0, 0.02, 1.2))
     stage.put(balcony)
     stage.put(bench)
     stage.put(lamp, "Great lamp", shades=False)
     stage.put(tray, "Tea")
-    stage.put(rail, role="overlay")
+    stage.put(rail)
     # The engine's copy of the lantern is solid, so its light is placed just outside the glass.
     for angle in (215, 275):
         studio.bulb("flame", Vector(_on_deck(2.2, angle)) + Vector((0, 0, 2.2)), (1.0, 0.66, 0.3), 55, 0.3)
@@ -151,5 +162,7 @@ def assemble() -> None:
         ferryman=(_on_deck(2.5, 241), (-1.5, -3)),
         her_seat=(_on_bench(-0.38, -0.06), _on_bench(0.3, -3)),
         his_seat=(_on_bench(0.34, -0.06), _on_bench(0.1, -3)),
+        rail=(RAIL, (-4.5, 5)),
+        far_off=((-4.5, 5, 0), (0, 0)),
         meeting=(_on_deck(2.65, 244), (-1, 0.5)),
     )

@@ -328,14 +328,14 @@ def _floors() -> None:
         gate=((-2.95, 0.1, 0), (0, -0.6)),
         door=((DOOR_X, 1.95, TERRACE), (DOOR_X, 3)),
         doorstep=((DOOR_X + 0.4, 1.7, TERRACE), (-1, -3)),
-        tube=((1.62, 1.2, 0), (1.95, 1.72)),
+        tube=((1.35, 1.3, 0), (1.95, 1.72)),
         marrow=((MARROW[0], 0.2, 0), MARROW),
         scarecrow=((1.85, 0.25, 0), (2.3, -0.35)),
         audience=((0.4, -3, 0), (0, -9)),
         bench=((-2.5, 1.1, 0), (-2.55, 1.6)),
         seat=((-2.53, 1.52, 0.365), (-2.1, -0.5)),
         nelson=((MARROW[0], MARROW[1] + 0.06, 0.48), (1.2, -3)),
-        mouthpiece=((1.9, 1.7, 1.0), (2.4, 2.4)),
+        mouthpiece=((1.9, 1.7, 1.0), (4, 2.5)),
         door_ring=((DOOR_X + 0.32, FRONT - 0.14, TERRACE + 0.68), (0, 3)),
         beside_door=((0.72, 1.85, TERRACE), (-0.3, 2.3)),
         threshold=((DOOR_X + 0.05, FRONT - 0.3, TERRACE), (DOOR_X, 4)),
@@ -366,7 +366,7 @@ def assemble() -> None:
     stage.put(tube, "Speaking tube", grow=14)
     stage.put(gate, "Down to the landing", grow=40)
     stage.put(marrow)
-    stage.click_box("marrow", "Marrow", (MARROW[0] - 0.1, MARROW[1], 0.32), (0.7, 0.5, 0.45))
+    stage.click_box("marrow", "Baby marrow", (MARROW[0] - 0.1, MARROW[1], 0.32), (0.7, 0.5, 0.45))
     stage.put(jar, role="underlay", name="cloche", state="jar")
     stage.put(cosy, role="underlay", name="cloche", state="cosy")
     stage.put(foxgloves, role="overlay")

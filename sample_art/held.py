@@ -12,6 +12,12 @@ import studio
 from shapes import ZERO, Model, Point, new_file
 from stage import Builder
 
+
+def _spark(m: Model) -> None:
+    flame = [(0.012, -0.03), (0.045, 0.01), (0.04, 0.06), (0.018, 0.12), (0.002, 0.18)]
+    m.lathe(ZERO, flame, "#ffb030", "glow")
+
+
 # Item: its model, the point of that which is in the palm, and its turn and scale.
 HELD: dict[str, tuple[Builder, Point, Point, float]] = {
     "oil": (props.can, Vector(layout.CAN) + Vector((-0.18, 0, 0.16)), (0, 12, -90), 0.72),
@@ -26,6 +32,7 @@ HELD: dict[str, tuple[Builder, Point, Point, float]] = {
     "candle": (items.candle, (0.1, 0, 0.02), (0, 0, 90), 1.0),
     "storm_jar": (items.storm_jar, (0, 0.02, 0.4), ZERO, 0.7),
     "flame": (items.flame, (0, 0, 0.4), ZERO, 0.72),
+    "spark": (_spark, ZERO, ZERO, 1.0),
     "cake": (items.cake, (-0.06, 0.08, -0.02), ZERO, 0.85),
     "tea": (items.tea, (0.11, 0, 0.07), (0, 0, 130), 0.75),
 }

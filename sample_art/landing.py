@@ -1,6 +1,4 @@
-"""The landing at Gannet Rock, at dusk: a jetty, a shelf of rock, a drawbridge and the steps. It
-scrolls.
-"""
+"""The landing at Gannet Rock, by night: a jetty, a shelf, a drawbridge and the steps. It scrolls."""
 
 import math
 from random import choice, uniform
@@ -56,20 +54,22 @@ from shapes import ZERO, Model, Point, polar, sag
 WATER, HORIZON = -0.6, 15.0
 POOL = (0.1, -0.85, 0.0)
 LAMPS = [(-3.75, 1.0, 1.72), (1.85, 1.25, 1.85), (6.1, 1.1, 2.45)]
-DUSK = [
-    (-1.0, "#ffc088"),
-    (-0.4, "#f8a680"),
-    (0.3, "#d8809a"),
-    (1.2, "#8e6aa8"),
-    (2.4, "#54549a"),
-    (9.0, "#44528e"),
+NIGHT = [
+    (-1.0, "#b088a8"),
+    (-0.45, "#8c74ac"),
+    (0.2, "#5c5c9c"),
+    (1.2, "#3c4884"),
+    (2.6, "#28346c"),
+    (9.0, "#283468"),
 ]
+MOON = (-3.9, HORIZON - 0.1, 1.7)
 
 
 def distance(m: Model) -> None:
-    seascape.stars(m, HORIZON, 18, 1.5, 3.5, 120)
+    seascape.stars(m, HORIZON, 18, 0.2, 3.5, 320)
+    seascape.moon(m, MOON, 0.48)
     for x, z, size in ((-14, 1.2, 1.1), (-7.5, 1.7, 0.8), (-5.2, 0.6, 1.0), (3.0, 1.9, 0.9), (6.3, 0.7, 1.2)):
-        seascape.cloud(m, (x, HORIZON - 0.2, z), size, "#f4b0a4", "#c884a0")
+        seascape.cloud(m, (x, HORIZON - 0.2, z), size, "#8088bc", "#62689e")
     for x, y, size in ((4.7, 9, 0.6), (-4.6, 8, 0.25)):
         for dx, k in ((0, 1), (0.55, 0.6), (-0.5, 0.4)):
             boulder(
@@ -78,7 +78,7 @@ def distance(m: Model) -> None:
 
 
 def town(m: Model) -> None:
-    seascape.far_town(m, (-9.3, HORIZON - 0.3, WATER), 3.0, "#6c5488")
+    seascape.far_town(m, (-9.3, HORIZON - 0.3, WATER), 3.0, "#343868")
 
 
 def boat(m: Model) -> None:
@@ -190,16 +190,23 @@ def _hang(m: Model, x: float) -> None:
         items.herring(m)
 
 
-def rack(m: Model) -> None:
+def trestles(m: Model) -> None:
     for x in (0.05, 1.35):
         for lean in (-0.35, 0.35):
             m.cord(
                 [(x + lean / 3, 1.7 + lean, 0), (x - lean / 9, 1.7 - lean / 8, 2.6)], 0.035, TIMBER[3], "wood"
             )
+
+
+def rack(m: Model) -> None:
     m.cord([(-0.15, 1.68, 2.36), (1.55, 1.68, 2.36)], 0.03, TIMBER[0], "wood")
     with m.detail():
         for x in (0.5, 0.7, 0.9, 1.1):
             _hang(m, x)
+
+
+def net(m: Model) -> None:
+    with m.detail():
         for i in range(9):
             m.cord(
                 sag((0.05, 1.75, 1.5 - i * 0.09), (1.35, 1.75, 1.4 - i * 0.09), 0.2),
@@ -353,14 +360,14 @@ def _floors() -> None:
 
 def assemble() -> None:
     stage.begin()
-    studio.sun((-0.62, -0.62, 0.46), (1.0, 0.62, 0.44), 2.0)
-    studio.skylight((0.21, 0.25, 0.52))
+    studio.sun((-0.6, -0.55, 0.58), (0.58, 0.68, 1.0), 2.0, "moon")
+    studio.skylight((0.14, 0.17, 0.38))
     stage.tag(studio.camera("main", (0, -12, 4.6), (0, 0.5, 1.3), 29.25, f_stop=0.8), size=[3200, 1080])
-    seascape.water(WATER, -3.5, HORIZON, ("#124660", "#2c5c88"))
-    seascape.sky(HORIZON, DUSK)
+    seascape.water(WATER, -3.5, HORIZON, ("#0e3050", "#244478"))
+    seascape.sky(HORIZON, NIGHT)
     stage.backdrop(distance)
     stage.backdrop(town, "Town")
-    for builder in (jetty, shelf, gantry, cliff):
+    for builder in (jetty, shelf, gantry, cliff, trestles, net):
         stage.put(builder)
     for builder, hotspot in (
         (boat, "Ferry"),
@@ -371,7 +378,7 @@ def assemble() -> None:
         (lighthouse, "Lighthouse"),
     ):
         stage.put(builder, hotspot)
-    stage.put(rack, "Herring", grow=22)
+    stage.put(rack, "Herring", grow=40)
     stage.put(winch, "Winch", grow=26)
     stage.put(crab, "Crab", grow=22)
     stage.put(boathook, "Boathook", "underlay", grow=14)
@@ -387,5 +394,7 @@ def assemble() -> None:
     studio.bulb("archway", (ARCH_X, ARCH_Y + 0.7, TOP + 1.9), stage.WORM_LIGHT, 30)
     stage.put(marram, role="overlay", parallax=1.15)
     for place in LAMPS:
-        stage.worm_light(place, 60)
+        stage.worm_light(place, 95)
+    studio.bulb("footlight", (-0.8, -2.6, 2.8), (1.0, 0.72, 0.45), 130, 0.6)
+    stage.halo((MOON[0], MOON[1] - 0.2, MOON[2]), 2.4, (0.25, 0.28, 0.4))
     _floors()

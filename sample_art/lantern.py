@@ -5,6 +5,7 @@ from random import choice
 
 import items
 import machines
+import pan
 import seascape
 import stage
 import studio
@@ -13,13 +14,12 @@ from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
 from clips import CRANK_HEIGHT, CRANK_RADIUS, CRANK_SECONDS, CRANK_TURNS
 from figures import FERRYMAN
 from glows import Glow
-from kit import RED, ROPE, cask, coil, crate, flowers
+from kit import RED, cask, coil, crate, flowers
 from shapes import ZERO, Model, Point, polar
 
 REACH, SILL = 3.9, 0.8
 LENS = (0.0, 1.5, 0.0)
 WORKS = (2.2, 1.5, 0.0)
-HOOK = (1.4, 1.35, 1.3)
 HATCH = (2.2, -0.55, 0.0)
 LAMPS = [(-1.7, 0.2, 2.55), (2.0, 0.2, 2.65)]
 SKY_Y, HORIZON = 15.0, 0.1
@@ -222,29 +222,6 @@ def _machinery() -> None:
     machines.clip("wound", CRANK_SECONDS, motions)
 
 
-def sling(m: Model) -> None:
-    """A scale pan on a davit, where the clockwork's weight belongs."""
-    x, y, z = HOOK
-    with m.detail():
-        m.cord(
-            [(1.8, 1.45, 1.5), (1.8, 1.45, 2.1), (1.7, 1.42, 2.27), (x + 0.1, y, 2.3)],
-            0.03,
-            tower.GREEN,
-            "metal",
-        )
-        m.hoop((x + 0.1, y - 0.04, 2.27), 0.1, 0.025, BRASS, "metal", (90, 0, 0))
-        m.cord([(x, y, 2.27), (x, y, z + 0.45)], 0.013, ROPE)
-        m.lathe((x, y, z - 0.2), [(0.12, -0.04), (0.24, 0), (0.25, 0.015)], BRASS, "metal")
-        for angle in (0, 90, 180):
-            dx, dy, _ = polar(0.24, angle)
-            m.cord([(x, y, z + 0.45), (x + dx, y + dy, z - 0.19)], 0.008, ROPE)
-
-
-def weight(m: Model) -> None:
-    with m.at((HOOK[0], HOOK[1], HOOK[2] - 0.185)):
-        items.cake(m)
-
-
 def telescope(m: Model) -> None:
     with m.at((-2.45, 1.35, 0)):
         for angle in (30, 150, 270):
@@ -340,7 +317,7 @@ def _floors() -> None:
         logbook=((-1.7, -0.45, 0), (-2.6, -0.45)),
         telescope=((-1.7, 0.75, 0), (-2.45, 1.35)),
         lens=((-0.3, 0.38, 0), LENS),
-        sling=((1.05, 0.75, 0), HOOK),
+        sling=((0.85, 0.7, 0), pan.HOOK),
         clockwork=((1.8, 0.75, 0), WORKS),
         winder=((2.5, 0.65, 0), (0, -0.8)),
         meeting=((-0.45, -0.2, 0), (-1.6, 0.7)),
@@ -350,9 +327,13 @@ def _floors() -> None:
         cranking=((2.47, 0.76, 0), (-9, 0.76)),
         pilot=((-0.82, 0.42, 0), (-0.1, 0.5)),
         burner=(BURNER, (0, -3)),
+        funnel=((-0.43, 0.62, 0.78), (0, -3)),
+        over_rim=((-0.25, 0.6, 1.38), (0, -3)),
+        wick_tip=((0, 1.3, 1.62), (0, -3)),
+        top_step=((HATCH[0] - 0.15, HATCH[1], -0.1), (9, HATCH[1])),
         stool=(STOOL, (-0.9, -2)),
         eyepiece=((-2.05, 1.0, 1.05), (-3, 1.8)),
-        pan=((HOOK[0], HOOK[1] - 0.22, 1.1), (1.9, 3)),
+        pan=((pan.HOOK[0] - 0.16, pan.HOOK[1] - 0.16, 0.78), (4, 3)),
         crank_grip=((2.07, 0.85, 0.95), (3, 0.95)),
         page=((-2.3, -0.38, 0.74), (-4, -0.5)),
         aside=((1.55, 0.45, 0), (-1, -1)),
@@ -381,8 +362,7 @@ def assemble() -> None:
     stage.click_box("lens", "Great lamp", (LENS[0], LENS[1], 1.65), (1.3, 0.2, 1.7))
     _machinery()
     stage.put(telescope, "Telescope", grow=14)
-    stage.put(sling, "Weight pan", grow=22)
-    stage.put(weight, role="underlay")
+    pan.add()
     for place in LAMPS:
         stage.worm_light(place, 105, 1.2)
     studio.bulb("footlight", (0, -3.2, 2.2), (1.0, 0.8, 0.6), 110, 0.6)

@@ -73,5 +73,6 @@ def add_lock() -> None:
     stage.tag(studio.camera("lock", (x - 0.25, y - 4.4, z + 0.2), LOCK, 52), closeup=True)
     stage.tag(studio.bulb("porch", (x + 0.5, y - 1.7, z + 1.3), stage.WORM_LIGHT, 170, 0.3), role="scenery")
     stage.put(lock_door)
-    stage.put(latch, "Latch", grow=30)
+    # It grows until the middle of the ring is part of it.
+    stage.put(latch, "Latch", grow=92)
     stage.put(motto, "Reminder")

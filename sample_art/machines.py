@@ -31,11 +31,15 @@ def part(prop: str, name: str, builder: Builder, pivot: Point = ZERO, coarse: bo
 
 
 def clip(name: str, seconds: float, motions: Mapping[Any, Motion]) -> None:
-    """Key the parts in one action, which becomes the state `name` of their props."""
+    """Key the parts in one action, which becomes the state `name` of their props.
+
+    A part's first clip starts from rest, and so stays its active action. Later ones are stashed.
+    """
     bpy.context.scene.render.fps = FPS
     action, frames = bpy.data.actions.get(name) or bpy.data.actions.new(name), round(seconds * FPS)
     for obj, motion in motions.items():
         animation, rest = obj.animation_data_create(), obj.location.copy()
+        first = animation.action, animation.action_slot
         animation.action = action
         animation.action_slot = action.slots.new("OBJECT", obj.name)
         obj.rotation_mode = "QUATERNION"
@@ -45,6 +49,10 @@ def clip(name: str, seconds: float, motions: Mapping[Any, Motion]) -> None:
             obj.location, obj.rotation_quaternion = rest + shift, turn
             for key in ("location", "rotation_quaternion", "scale"):
                 obj.keyframe_insert(key, frame=frame + 1)
+        if first[0]:
+            strip = animation.nla_tracks.new().strips.new(name, 1, action)
+            strip.action_slot, animation.nla_tracks[-1].mute = animation.action_slot, True
+            animation.action, animation.action_slot = first
     bpy.context.scene.frame_set(1)
 
 

@@ -167,9 +167,44 @@ def teatime(s: Sketch) -> None:
     s.shape("#f8d0c8", [(340 + side * x * 0.8, y * 0.8 + 40) for side in (1, -1) for x, y in heart[::side]])
 
 
+def _person(s: Sketch, x: float, k: float, coat: str, hat: str, side: int) -> None:
+    """On the quay, in a red scarf, with an arm round whoever is to that side."""
+
+    def at(*points: tuple[float, float]) -> list[tuple[float, float]]:
+        return [(x + a * k * side, 730 - b * k) for a, b in points]
+
+    for leg in (-18, 18):
+        s.shape(GREY, at((leg - 11, 0), (leg + 15, 0), (leg + 11, 80), (leg - 11, 80)))
+    s.shape(coat, at((-52, 70), (52, 70), (34, 205), (-34, 205)))
+    s.shape(RED, at((-30, 205), (-92, 190), (-84, 165), (-24, 190), (36, 192), (34, 215), (-30, 215)))
+    s.oval(SKIN, x + 6 * k * side, 730 - 250 * k, 44 * k)
+    s.oval(hat, x + 2 * k * side, 730 - 288 * k, 52 * k, 18 * k)
+    for eye in (0, 26):
+        s.line(*at((eye - 7, 252), (eye, 258), (eye + 7, 252)))
+    s.line(*at((2, 234), (8, 227), (18, 227), (25, 234)))
+
+
+def welcome(s: Sketch) -> None:
+    s.oval("#fbe088", 130, 190, 125, is_inked=False)
+    for x, y, size in ((380, 70, 17), (520, 150, 12), (610, 60, 19)):
+        s.emblem("star", x, y, size)
+    s.oval("#d8d0dc", 340, 735, 310, 45, False)
+    s.shape(GREEN, [(112, 735), (148, 735), (137, 245), (123, 245)])
+    s.shape(GOLD, [(102, 245), (158, 245), (175, 150), (85, 150)])
+    s.shape(GREEN, [(74, 150), (186, 150), (130, 98)])
+    _person(s, 455, 1.42, BLUE, "#fffaf0", -1)
+    _person(s, 345, 1.08, GOLD, GREEN, 1)
+    for color, arm, hand in (
+        (BLUE, [(450, 470), (462, 505), (330, 590), (318, 560)], (312, 580)),
+        (GOLD, [(350, 590), (345, 615), (470, 625), (472, 600)], (480, 612)),
+    ):
+        s.shape(color, arm)
+        s.oval(SKIN, *hand, 17)
+
+
 def build(game: Path, _draft: bool) -> None:
     (game / "notebook").mkdir(exist_ok=True)
-    for draw in (crossing, shining, teatime):
+    for draw in (crossing, shining, teatime, welcome):
         sketch = Sketch()
         draw(sketch)
         sketch.save(game / "notebook", draw.__name__)

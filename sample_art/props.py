@@ -116,26 +116,33 @@ def cat(m: Model) -> None:
                 m.blob((x, 0, 0.09), (0.03, 0.144 * k, 0.114 * k), stripe)
 
 
-def bell(m: Model) -> None:
+def signpost(m: Model) -> None:
     with m.at((1.85, 2.05, 0)):
         m.box((0, 0, 0.9), (0.11, 0.11, 1.8), DARK_WOOD)
         m.blob((0, 0, 1.83), 0.07, CREAM)
         m.beam((0.05, 0, 1.25), (-0.52, 0, 1.25), (0.06, 0.07), DARK_WOOD)
         m.beam((0, 0, 1.0), (-0.22, 0, 1.24), (0.04, 0.04), DARK_WOOD)
-        shape = [(0.125, 0), (0.095, 0.04), (0.075, 0.15), (0.045, 0.2), (0.012, 0.22), (0.012, 0.28)]
-        m.lathe((-0.39, 0, 0.95), shape, BRASS, "metal")
-        with m.detail():
-            m.cord([(-0.39, 0, 0.96), (-0.39, 0, 0.7)], 0.012, ROPE)
-            m.blob((-0.39, 0, 0.69), 0.028, RED)
         with m.at((-0.05, -0.08, 1.58), (0, -4, 0)):
             m.box(ZERO, (0.76, 0.04, 0.27), CREAM)
             m.box((0, -0.012, 0), (0.7, 0.03, 0.21), "#27506c")
             m.lettering((0, -0.03, 0), "FERRY", 0.19, CREAM)
 
 
-def gull(m: Model) -> None:
+def bell(m: Model) -> None:
+    with m.at((1.85, 2.05, 0)):
+        shape = [(0.125, 0), (0.095, 0.04), (0.075, 0.15), (0.045, 0.2), (0.012, 0.22), (0.012, 0.28)]
+        m.lathe((-0.39, 0, 0.95), shape, BRASS, "metal")
+        with m.detail():
+            m.cord([(-0.39, 0, 0.96), (-0.39, 0, 0.7)], 0.012, ROPE)
+            m.blob((-0.39, 0, 0.69), 0.028, RED)
+
+
+def perch(m: Model) -> None:
     pile(m, (2.85, -0.7, WATER - 0.1), 0.68, 0.11)
     pile(m, (3.03, -0.77, WATER - 0.1), 0.42, 0.09)
+
+
+def gull(m: Model) -> None:
     with m.at((2.85, -0.7, 0.03), (0, 0, 200)), m.detail():
         m.blob((0, 0, 0.17), (0.14, 0.08, 0.08), "#f5f0e6", turn=(0, -15, 0))
         m.blob((0.09, 0, 0.275), (0.06, 0.055, 0.068), "#f5f0e6")

@@ -50,9 +50,9 @@ def _marks() -> None:
         # A glider faces the way that they go, so the way down leans towards the ladder too.
         ladder_foot=(layout.by_lamp(0.42), layout.LAMP),
         wick=(layout.by_lamp(0.17, 1.82), layout.LAMP),
-        can_handle=((-3.25, 1.62, layout.DECK + 0.45), (-3.6, 3)),
+        can_handle=((-3.17, 1.66, layout.DECK + 0.45), (-6, 2.9)),
         door_ring=((-2.41, 1.9, layout.DECK + 0.64), (-2.4, 3)),
-        bell_rope=((1.46, 2.02, 0.75), (2.5, 3)),
+        bell_rope=((1.46, 2.02, 0.75), (5, 3.2)),
         cat_back=((-2.2, -0.42, 0.78), (-2.2, -3)),
         gunwale=((2.6, 0.95, 0.3), (4, 1.7)),
         helm=(_in_boat(ferry.HELM), _in_boat((2, -1.5, 0))),
@@ -72,18 +72,20 @@ def assemble() -> None:
     seascape.sky(seascape.HORIZON, seascape.SUNSET)
     for builder in (buildings.ground, buildings.deck, buildings.boathouse, props.dressing, seascape.shore):
         stage.put(builder)
+    stage.put(props.signpost)
+    stage.put(props.perch)
     for builder, hotspot in (
         (buildings.window, "Window"),
         (buildings.door, "Boathouse door"),
         (props.barrel, "Barrel"),
         (props.crates, "Cargo"),
         (props.cat, "Cat"),
-        (props.bell, "Ferry bell"),
-        (props.gull, "Gull"),
         (props.boat, "Ferry"),
         (seascape.lighthouse, "Lighthouse"),
     ):
         stage.put(builder, hotspot)
+    stage.put(props.bell, "Ferry bell", grow=22)
+    stage.put(props.gull, "Gull", grow=14)
     stage.put(props.lamp, "Quay lamp", grow=10)
     stage.put(props.lamp_head, "Quay lamp", name="lamp", shades=False, grow=10)
     stage.put(props.lamp_glow, role="underlay", shades=False)

@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 from random import choice, uniform
+from typing import Any
 
 from mathutils import Vector, noise
 
@@ -40,13 +41,14 @@ def water(level: float, near: float, far: float, colors: tuple[str, str], spread
     sea["footlight_role"] = "scenery"
 
 
-def sky(y: float, stops: Stops) -> None:
+def sky(y: float, stops: Stops) -> Any:
     """A painted cloth at `y`, with a colour at each height."""
     cloth = [(x, y, z) for z, _ in stops for x in (-34, 34)]
     made = mesh_object("sky", cloth, [[a, a + 1, b + 1, b] for a, b in pairwise(range(0, len(cloth), 2))])
     made.data.materials.append(material("sky"))
     paint_points(made, [c for _, color in stops for _ in range(2) for c in (*linear(color), 1.0)])
     made["footlight_role"], made.visible_shadow = "scenery", False
+    return made
 
 
 def cloud(m: Model, place: Point, size: float, top: str, belly: str) -> None:
@@ -87,11 +89,11 @@ def far_town(m: Model, place: Point, width: float, color: str) -> None:
             m.blob((x, -0.02, z), 0.007, choice([WINDOW, "#ffd27a"]), "glow", sides=6)
 
 
-def night_sky(y: float, horizon: float) -> None:
+def night_sky(y: float, horizon: float) -> Any:
     """A cloth with the sea painted on it too, for a scene that is high above the water."""
     stops = [(-9, "#101c40"), (-2.2, "#1c3260"), (-0.02, "#3c548c"), (0, "#b088a8"), (0.35, "#7c6ca8")]
     stops += [(1.2, "#44508e"), (2.8, "#28346c"), (9, "#161e48")]
-    sky(y, [(horizon + z, color) for z, color in stops])
+    return sky(y, [(horizon + z, color) for z, color in stops])
 
 
 def glints(m: Model, place: Point, width: float, depth: float, color: str, count: int) -> None:

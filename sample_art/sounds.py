@@ -55,15 +55,25 @@ def lamp_film(seconds: float) -> Samples:
 
 
 def beacon_film(seconds: float) -> Samples:
-    """The clockwork starts, the wick catches, and the waltz's chord opens out."""
+    """The clockwork ticks, and the waltz's chord opens out."""
     track = silence(seconds)
     for i in range(round(seconds / 0.4) - 1):
         mix(track, knock(700 + i % 2 * 200, 70, i), 0.2 + i * 0.4, 0.12)
-    mix(track, whoosh(), 1.2, 0.12)
     for i, note in enumerate((43, 55, 62, 67, 71, 74)):
         mix(track, reed(note, seconds - 2.4 - i * 0.25), 1.8 + i * 0.25, 0.22)
     for i, note in enumerate((74, 79, 83, 83, 81, 79, 86, 91)):
         mix(track, tine(note, 1.8), 2.2 + i * 0.5, 0.5)
+    return track
+
+
+def steamer_film(seconds: float) -> Samples:
+    """Two blasts of the ship's horn, and the lamp's chord in answer."""
+    track = silence(seconds)
+    for start in (0.6, 1.9):
+        for note in (43, 50, 55):
+            mix(track, reed(note, 1.0), start, 0.3)
+    for i, note in enumerate((74, 79, 83, 86)):
+        mix(track, tine(note, 1.8), 3.2 + i * 0.22, 0.45)
     return track
 
 

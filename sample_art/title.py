@@ -82,7 +82,7 @@ def mooring(m: Model) -> None:
     m.cord(sag((0.54, -0.62, 0.38), (1.0, 0.6, 0.2), 0.14), 0.01, ROPE)
 
 
-def _light(size: tuple[int, int], at: tuple[float, float], turn: float, power: float) -> Image.Image:
+def _light(size: tuple[int, int], at: tuple[float, float], turn: float) -> Image.Image:
     """The lamp's glow, and its two beams when the lens has turned by `turn` radians from
     side-on.
     """
@@ -95,12 +95,11 @@ def _light(size: tuple[int, int], at: tuple[float, float], turn: float, power: f
     glow = 1.5 * np.exp(-((near / 0.022) ** 2)) + (0.42 + 0.5 * facing**8) * np.exp(
         -near / (0.05 + 0.1 * facing**8)
     )
-    light = ((beams + glow) * power)[..., None] * np.array([255, 200, 105], np.float32)
+    light = (beams + glow)[..., None] * np.array([255, 200, 105], np.float32)
     return Image.fromarray(np.clip(light, 0, 255).astype(np.uint8))
 
 
 def _frame(dark: Image.Image, at: tuple[float, float], time: float) -> Image.Image:
-    power = theora.ease(time, 1.3, 1.0)
     width, height = dark.size
     keep = 0.62 + 0.38 * theora.ease(time, 1.2, 5.5)
     left, top = at[0] * (1 - keep), at[1] * (1 - keep)
@@ -108,8 +107,8 @@ def _frame(dark: Image.Image, at: tuple[float, float], time: float) -> Image.Ima
         FILM_SIZE, Image.Resampling.BICUBIC, (left, top, left + width * keep, top + height * keep)
     )
     small = (FILM_SIZE[0] // 2, FILM_SIZE[1] // 2)
-    light = _light(small, (at[0] * small[0] / width, at[1] * small[1] / height), (time - 2.3) * 0.95, power)
-    lit = ImageChops.screen(view.point(lambda v: v * (0.72 + 0.28 * power)), light.resize(FILM_SIZE))
+    light = _light(small, (at[0] * small[0] / width, at[1] * small[1] / height), (time - 0.6) * 0.95)
+    lit = ImageChops.screen(view, light.resize(FILM_SIZE))
     fade = theora.ease(time, 0, 0.5) * (1 - theora.ease(time, SECONDS - 0.7, 0.7))
     return lit.point(lambda v: v * fade)
 
@@ -139,7 +138,7 @@ def build(game: Path, is_draft: bool) -> None:
     stage.halo((9.2, 14.7, 3.1), 2.4, (0.2, 0.22, 0.34))
     stage.strike()
     dark, at = studio.render(studio.SIZE, is_draft), studio.pixel(FLAME)
-    picture = ImageChops.screen(dark, _light(dark.size, at, 0.3, 1.0))
+    picture = ImageChops.screen(dark, _light(dark.size, at, 0.3))
     picture.save(game / "title.jpg", quality=92)
     _icon(picture, at).save(game / "icon.png", optimize=True)
     frames = (_frame(dark, at, i / theora.FPS) for i in range(round(SECONDS * theora.FPS)))

@@ -253,3 +253,32 @@ fn bubbles_and_portraits_are_where_they_belong() {
     game.edit("cutscenes/A.toml", "secondary", "walkie_talkie");
     assert!(matches!(middle("portrait"), (0..920, 0..240)));
 }
+
+#[test]
+fn an_overheard_line_does_not_turn_the_player_round() {
+    let text = "Mmm. ".repeat(12);
+    let game =
+        sample_with(&format!("kind = 'secondary'\n[[lines]]\nid = 'A_F_L1'\ntext = '{text}'"));
+    game.script(
+        "@on.look('gull')\nasync def look():\n    player.place('crates')\n    \
+         await player.face('window')\n@on.look('cat')\nasync def hear():\n    game.start_cutscene('A')",
+    );
+    let facing = |lines: &str| vector(&game.state_after(lines)["actors"]["wren"]["facing"]);
+    let before = facing("look gull");
+    game.play("look gull; look cat &; wait 3 &; state heard.json").passes();
+    let heard = read_json(&game.out("heard.json"));
+    assert!(vector(&heard["actors"]["wren"]["facing"]).angle_between(before) < 0.01, "{heard}");
+}
+
+#[test]
+fn an_exit_that_has_scrolled_away_is_marked_at_the_edge() {
+    let game = Fixture::sample();
+    let walkthrough = game.read("playtests/walkthrough.play");
+    let (to_landing, _) = walkthrough.split_once("expect scene landing").unwrap();
+    game.play(&format!("{to_landing}key Space; ticks 20; state marked.json")).passes();
+    let state = read_json(&game.out("marked.json"));
+    let texts = state["interface"]["texts"].as_array().unwrap();
+    let find = |name: &str| texts.iter().find(|text| text["text"] == name);
+    assert!(find("Up to the lighthouse").unwrap()["at"][0].as_f64().unwrap() > 1400.0);
+    assert!(find("Sign").is_none() && find("Net hut").is_some());
+}

@@ -168,6 +168,25 @@ fn a_hand_ends_on_its_mark_however_high_or_low() {
 }
 
 #[test]
+fn two_hands_meet_to_pass_an_item_and_neither_back_bends_for_it() {
+    let game = Fixture::of("troupe");
+    game.script(
+        "@on.look('post')\nasync def give():\n    actor('short').inventory.add('key')\n    \
+         await actor('short').give('key', player)",
+    );
+    let [tall, short] =
+        ["tall", "short"].map(|actor| joints(&game, "place tall corner; look post &", actor, 600));
+    let palms = path_of(&tall, "palm").into_iter().zip(path_of(&short, "palm"));
+    assert!(palms.filter(|(a, b)| a.distance(*b) < 0.03).count() > 20);
+    for (poses, hips) in [(tall, "hips"), (short, "pelvis")] {
+        for pose in poses {
+            let back = vector(&pose["head"]) - vector(&pose[hips]);
+            assert!(back.angle_between(Vec3::Y) < 0.3, "{back}");
+        }
+    }
+}
+
+#[test]
 fn a_sitter_stays_seated_through_a_save_talks_with_the_hands_and_gets_up_before_walking() {
     let game = Fixture::of("troupe");
     let seat = Vec3::new(-3.42, 0.5, -1.0);

@@ -148,6 +148,18 @@ fn a_lift_carries_whoever_stands_on_it_and_stays_where_it_is_left() {
 }
 
 #[test]
+fn a_prop_goes_on_moving_through_a_cutscene() {
+    let game = works("scene.set('lift', 'up'); await game.cutscene('A')");
+    let line = "[[lines]]\nid = 'A_ANN_L1'\ntext = 'Up it goes, and it takes its time about it.'";
+    game.write("cutscenes/A.toml", format!("kind = 'quest'\n{line}"));
+    game.play("ui off; look gate &; wait 0.8 &; screenshot a.png; wait 0.8 &; screenshot b.png")
+        .passes();
+    let [early, late] = ["a.png", "b.png"]
+        .map(|file| image::imageops::crop_imm(&game.picture(file), 320, 0, 320, 360).to_image());
+    assert!(mean_difference(&early, &late) > 1.0);
+}
+
+#[test]
 fn a_glide_passes_its_marks_and_ends_on_the_last() {
     let game = works("await player.glide('cloud', 'nest', seconds=3)");
     let way = hips(&game, "look gate &", 24);

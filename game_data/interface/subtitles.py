@@ -21,7 +21,9 @@ def subtitles(line: interface.Subtitle) -> ui.Widget:
         return speaking_tube(line)
     if line.style == "bubble" and line.is_over_speaker:
         return ui.column(ui.text(line.text, max_width=560, max_height=560), style="bubble")
+    # Someone who is overheard from out of sight is named.
+    name = ui.text(line.speaker or "", size=28) if line.style == "bubble" else None
     words = ui.column(
-        ui.text(line.text, max_width=1040, max_height=400), style="speech", color=line.color
+        name, ui.text(line.text, max_width=1040, max_height=400), style="speech", color=line.color
     )
     return ui.at("50%", "97%", words, anchor=(0.5, 1))

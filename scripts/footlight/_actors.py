@@ -166,7 +166,7 @@ class Actor:
         name, other = self.name, name_of(to)
 
         def run() -> Generator[object, None, bool]:
-            has_come = yield from begin("walk", name, other, False)
+            has_come = yield from begin("walk_to_give", name, other)
             return has_come and (yield from begin("give", name, item, other))
 
         return Step("give", run)

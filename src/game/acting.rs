@@ -63,6 +63,8 @@ impl Conversation {
         let playing = cutscenes.playing.as_ref();
         let directions = |story: &Story, stage: &Stage, is_on_screen: bool| {
             let playing = if is_on_screen { playing } else { None };
+            let is_overheard = self.speakers.is_empty()
+                && playing.is_some_and(|it| is_in_background(it, story.player()));
             let gazes = if is_on_screen {
                 self.gazes(content, story, stage, playing)
             } else {
@@ -82,7 +84,8 @@ impl Conversation {
                 gaze: gaze(name),
                 mouth: speech.iter().find(|line| line.actor == *name).map(|line| line.mouth()),
                 clip: playing.and_then(|playing| playing.clip_of(name)).cloned(),
-                may_turn: !self.posed.contains(name),
+                // What is only overheard turns the player's head, and no more.
+                may_turn: !(self.posed.contains(name) || is_overheard && name == story.player()),
                 is_held: false,
                 item: self
                     .item
@@ -122,7 +125,9 @@ impl Conversation {
             present([player].into_iter().chain(&self.engaged).chain(&self.speakers).collect());
         let mut gazes = looks(&company, &present(self.speakers.iter().collect()), None);
 
-        let Some(playing) = playing else { return gazes };
+        let is_heard =
+            |it: &&PlayingCutscene| self.speakers.is_empty() || !is_in_background(it, player);
+        let Some(playing) = playing.filter(is_heard) else { return gazes };
         let Some(line) = playing.written_line() else { return gazes };
         let script = &playing.script;
         if script.kind.has_looks {
@@ -139,6 +144,11 @@ impl Conversation {
         gazes.extend(&line.looks);
         gazes
     }
+}
+
+/// Whether the player is free while it plays, and has no line in it.
+fn is_in_background(playing: &PlayingCutscene, player: &str) -> bool {
+    !playing.script.kind.stops_play && playing.script.lines.iter().all(|line| line.actor != player)
 }
 
 /// All look at the speaker, and the speaker at the addressee: by default whoever spoke before, else

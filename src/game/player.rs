@@ -126,8 +126,7 @@ impl PlayerControl {
                 world.story.shift_actor(&player, shown, None);
             }
         } else if world.stage.bodies[&player].walk.is_none() {
-            let to =
-                Destination { position: home.position, heading: None, mark: None, beside: None };
+            let to = Destination::point(home.position);
             world.stage.walk(&world.project.content, &world.story, &player, to, false);
             let Some(body) = world.stage.bodies.get_mut(&player) else { return };
             match &mut body.walk {

@@ -83,6 +83,7 @@ impl PlayingCutscene {
                 story.place(content, actor, &scene, Some(mark));
             }
             own.follow(content, &story);
+            own.props = stage.props.clone();
             (story, own)
         });
         Self {

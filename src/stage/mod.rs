@@ -17,7 +17,7 @@ mod walking;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use self::body::{Body, Direction};
 use self::effects::ScreenEffects;
@@ -263,12 +263,12 @@ impl Stage {
     /// The two turn to each other, and their hands meet halfway.
     fn hand_over(&mut self, content: &Content, story: &Story, pair: [&String; 2], item: &str) {
         let hand = |name: &String| {
-            let (body, height) = (self.bodies.get(name)?, story.role(content, name).bounds[1].y);
+            let role = story.role(content, name);
+            let rig = &role.summary.rig;
+            let chest = rig.neck.map(|neck| (neck - 0.55 * rig.arm_length) * role.scale);
             Some(
-                body.seat
-                    .map_or(body.spot, |seat| seat.mark)
-                    .position
-                    .with_y(body.spot.position.y + 0.48 * height),
+                self.bodies.get(name)?.base(role)
+                    + Vec3::Y * chest.unwrap_or(0.6 * role.bounds[1].y),
             )
         };
         let (Some(from), Some(to)) = (hand(pair[0]), hand(pair[1])) else { return };

@@ -16,9 +16,10 @@ const SITTING: f32 = 0.75;
 pub const REACHING: f32 = 0.5;
 const TOUCHING: f32 = 0.45;
 const WITHDRAWING: f32 = 0.45;
-/// The radians that a back bends by, at the most: to get up, and to reach.
+/// The radians that a back bends by, at the most: to get up, to reach, and to give or take.
 const STOOP: f32 = 0.45;
 const LEAN: f32 = 0.9;
+const NOD: f32 = 0.12;
 /// Metres. A seat's mark that is no higher than this lies on the floor, and the seat is knee high.
 const ON_THE_FLOOR: f32 = 0.08;
 /// Half a foot's length in metres, and the steepest slope that a sole lies along.
@@ -228,8 +229,9 @@ impl Posture<'_> {
             let gap = |angle: &f32| {
                 ((pivot + lean(*angle) * (shoulder - pivot)).distance(reach.point) - span).max(0.0)
             };
+            let most = if reach.item.is_some() && self.seat.is_none() { NOD } else { LEAN };
             let best = (0..=60)
-                .map(|step| LEAN * step as f32 / 60.0)
+                .map(|step| most * step as f32 / 60.0)
                 .min_by(|a, b| gap(a).total_cmp(&gap(b)));
             pose.turn(spine, lean(best.unwrap_or(0.0) * extent));
         }

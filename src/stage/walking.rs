@@ -68,13 +68,17 @@ impl Stage {
         let body = self.bodies.get(actor)?;
         let area = &body.area;
         // The story's destination holds as long as the other actor is where the story has them.
+        // A giver may have been led away by a routine, and still comes straight.
+        let is_giving = to.gap.is_some() && actor != story.player();
         let astray = to.beside.as_ref().and_then(|name| self.bodies.get_key_value(name)).filter(
             |(name, other)| {
-                other.spot.position != story.spot_of(name).position || to.heading.is_none()
+                other.spot.position != story.spot_of(name).position
+                    || to.heading.is_none()
+                    || is_giving
             },
         );
-        let partner = astray
-            .map(|(name, other)| (other.spot.position, talking_distance(content, actor, name)));
+        let gap = |name| to.gap.unwrap_or_else(|| talking_distance(content, actor, name));
+        let partner = astray.map(|(name, other)| (other.spot.position, gap(name)));
         let start = area.nearest(body.spot.position)?;
         let goal = area.nearest(partner.map_or(to.position, |(position, _)| position))?;
         // Zones mean nothing to anyone but the player.
@@ -281,10 +285,8 @@ impl Stage {
                     && body.turn.is_none()
                 {
                     let to = Destination {
-                        position: ahead.spot.position,
-                        heading: None,
-                        mark: None,
                         beside: Some(leader.clone()),
+                        ..Destination::point(ahead.spot.position)
                     };
                     self.walk(
                         content,

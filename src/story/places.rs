@@ -46,12 +46,14 @@ pub struct Destination {
     pub mark: Option<String>,
     /// The actor being walked up to, who may be elsewhere on the stage than in the story.
     pub beside: Option<String>,
+    /// How near to them it ends, if that is nearer than to talk.
+    pub gap: Option<f32>,
 }
 
 impl Destination {
     /// A bare point of a walk area.
     pub fn point(position: Vec3) -> Self {
-        Self { position, heading: None, mark: None, beside: None }
+        Self { position, heading: None, mark: None, beside: None, gap: None }
     }
 }
 
@@ -353,6 +355,17 @@ impl Story {
         actor: &str,
         place: &Place,
     ) -> Option<Destination> {
+        self.destination_within(content, actor, place, None)
+    }
+
+    /// With a `gap`, a walk to an actor ends so far from them, and on no mark.
+    pub(super) fn destination_within(
+        &self,
+        content: &Content,
+        actor: &str,
+        place: &Place,
+        gap: Option<f32>,
+    ) -> Option<Destination> {
         let scene_name = self.scene_of(actor)?;
         let scene = content.scenes.get(scene_name)?;
         let area = self.walkable(content, actor)?;
@@ -363,7 +376,8 @@ impl Story {
             }
             Place::Target(Target::Actor(name)) => {
                 let post = scene.actors.get(name).zip(scene.actor_stands.get(name));
-                let kept = post.filter(|(post, _)| self.stands_on(name, scene_name, post));
+                let kept = post
+                    .filter(|(post, _)| gap.is_none() && self.stands_on(name, scene_name, post));
                 (kept.map(|(_, stand)| stand), Some(name.clone()))
             }
             Place::Target(Target::Item(_)) => return None,
@@ -383,7 +397,7 @@ impl Story {
         let start = self.spot_of(actor);
         if let (Some(other), None) = (&beside, mark) {
             let (_, path) = area.route(start.position, nearest, &[])?;
-            let radius = talking_distance(content, actor, other).into();
+            let radius = gap.unwrap_or_else(|| talking_distance(content, actor, other)).into();
             let mut length = path.length_short_of(Obstacle { center: ground(wanted), radius });
             // Of someone who is on no mark the story knows only the region, so the walk ends in
             // that.
@@ -405,7 +419,7 @@ impl Story {
         let heading =
             spot.map(|spot| spot.heading).or((!is_exact).then(|| there.heading_to(wanted)));
         let mark = if is_exact { mark.cloned() } else { None };
-        Some(Destination { position: there.position, heading, mark, beside })
+        Some(Destination { position: there.position, heading, mark, beside, gap })
     }
 
     /// Whether the nearest place to stand will not do for a mark.

@@ -56,27 +56,32 @@ fn draw_label(label: &Label, corner: Vec2, painter: &mut Painter) -> Vec<Sprite>
     plate.map(|plate| painter.fill(text.bounds(), plate)).into_iter().chain([text]).collect()
 }
 
-/// An exit has the sign of one, and all else a dot. No name covers either.
+/// An exit has the sign of one, and all else a dot. No name covers either. An exit that has scrolled
+/// away is marked at the edge that it lies beyond.
 pub fn markers(
     spots: &[TargetMarker],
     taken: &mut Vec<Rect>,
     painter: &mut Painter,
 ) -> Vec<Sprite> {
     let (unit, within, colors) = (painter.unit, painter.safe_area(), painter.colors);
-    let spots: Vec<_> = spots.iter().filter(|spot| painter.screen.contains(spot.at)).collect();
+    let place = |spot: &TargetMarker| match painter.screen.contains(spot.at) {
+        true => Some(spot.at),
+        false => (spot.cursor == Cursor::Exit).then(|| spot.at.max(within.min).min(within.max)),
+    };
+    let spots: Vec<_> = spots.iter().filter_map(|spot| Some((spot, place(spot)?))).collect();
     let side = |spot: &TargetMarker| if spot.cursor == Cursor::Exit { 54.0 } else { 22.0 } * unit;
-    taken.extend(spots.iter().map(|spot| Rect::centered(spot.at, Vec2::splat(side(spot)))));
+    taken.extend(spots.iter().map(|&(spot, at)| Rect::centered(at, Vec2::splat(side(spot)))));
     let mut sprites = Vec::new();
-    for spot in spots {
-        sprites.push(painter.disc(spot.at, side(spot), Vec4::W * 0.8));
+    for (spot, at) in spots {
+        sprites.push(painter.disc(at, side(spot), Vec4::W * 0.8));
         sprites.push(match spot.cursor {
             Cursor::Exit => {
-                painter.icon(icon_of(spot.cursor), side(spot), false).centered(spot.at, colors.text)
+                painter.icon(icon_of(spot.cursor), side(spot), false).centered(at, colors.text)
             }
-            _ => painter.disc(spot.at, 14.0 * unit, colors.accent),
+            _ => painter.disc(at, 14.0 * unit, colors.accent),
         });
         let label = label(spot.name, 0.875, Vec2::new(400.0, 130.0), painter);
-        let above = spot.at - Vec2::Y * ((side(spot) + label.size().y) / 2.0 + 1.0);
+        let above = at - Vec2::Y * ((side(spot) + label.size().y) / 2.0 + 1.0);
         let place = make_room(Rect::centered(above, label.size()), taken, within);
         sprites.extend(draw_label(&label, place.min, painter));
     }

@@ -1,15 +1,22 @@
 """The balcony: nothing is left to do but go home."""
 
-from footlight import actor, game, on, player
+from footlight import actor, game, on, player, scene
+from progress import Story
 
 
 @on.enter()
 async def admire() -> None:
     actor("keeper").carry("mug", joint="hand.R")
-    await actor("keeper").sit("her_seat")
+    await game.together(actor("keeper").sit("her_seat"), actor("ferryman").sit("his_seat"))
     actor("keeper").pose("teatime")
-    await actor("ferryman").sit("his_seat")
+    scene.set("steamer", "home")
     await game.cutscene("ALIGHT")
+    await player.walk("rail", run=True)
+    await game.video("videos/steamer.ogv")
+    player.express("glad")
+    await game.cutscene("ONE_EXTRA")
+    player.express(None)
+    Story.has_waved = True
     game.achieve("hundred_and_one")
 
 
@@ -35,7 +42,7 @@ async def go_home() -> None:
     )
     await player.say("About that last ferry home.")
     await actor("ferryman").say("Ah. The tide's wrong. It'll be wrong for about two cups.")
-    await player.say("Take your time. I have something to write down.")
+    await player.say("Two cups, then. I have a mother to meet, and something to write down.")
     await game.cutscene("HOMEWARD")
     game.end("lit")
 

@@ -172,6 +172,8 @@ async def look_at_washing() -> None:
 @on.use("washing")
 @on.use("washing", item="boathook")
 async def take_washing() -> None:
+    await player.walk("bench")
+    await player.face("washing")
     await player.say("Sopping wet. It wouldn't keep anything warm.")
 
 

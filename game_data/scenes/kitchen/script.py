@@ -1,6 +1,6 @@
 """The kitchen: driftwood and a concertina revive the stove, which gives a flame and the tea."""
 
-from acting import carry_flame, gain, go_through_door, show_off
+from acting import carry_flame, gain, go_through_door, hold, show_off
 from footlight import game, on, player, scene
 from progress import Story
 from story import make_lantern
@@ -151,10 +151,13 @@ async def make_tea() -> None:
             "The stove is hot now.",
             "Use the kettle.",
         )
-        await player.reach("kettle_handle")
-        game.sound("sounds/pour.ogg", at="kettle")
-        await game.wait(0.5)
+        await player.reach("mug_handle")
         scene.hide("mug")
+        hold("tea")
+        await game.wait(0.6)
+        await player.reach("spout")
+        game.sound("sounds/pour.ogg", at="kettle")
+        await game.wait(0.7)
         await show_off("tea", "One mug of tea, lighthouse strength.")
 
 
@@ -203,7 +206,7 @@ async def take_cake() -> None:
     await player.reach("cake_stand")
     scene.hide("cake")
     player.express("surprised")
-    await show_off("cake", "Good grief. What's in it, the oven?")
+    await show_off("cake", "Good grief. What's in it, the oven?", pose="lug")
     player.express(None)
 
 

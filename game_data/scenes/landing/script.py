@@ -164,6 +164,7 @@ async def grab_crank() -> None:
     await player.reach("claw")
     game.sound("sounds/click.ogg", at="crab")
     player.express("surprised")
+    await player.play("flinch")
     await player.say("Ow. He won't let go without a better offer.")
     player.express(None)
 

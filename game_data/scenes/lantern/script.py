@@ -47,7 +47,9 @@ async def wind() -> None:
     scene.shot("close")
     ferryman.express("stern")
     game.sound("sounds/ratchet.ogg", at="clockwork")
-    await game.together(ferryman.play("crank"), scene.play("cogs", "wound"))
+    await game.together(
+        ferryman.play("crank"), *(scene.play(prop, "wound") for prop in ("cogs", "dish", "weight"))
+    )
     game.sound("sounds/solved.ogg")
     ferryman.express("glad")
     scene.shot("main")
@@ -70,6 +72,7 @@ async def look_at_hatch() -> None:
 
 @on.use("hatch")
 async def go_down() -> None:
+    await player.glide("top_step", seconds=0.6, clip="hop")
     await game.go("kitchen", "stairs")
 
 
@@ -83,7 +86,11 @@ async def look_at_keeper() -> None:
 
 @on.talk("keeper")
 async def talk_to_keeper() -> None:
+    if not Story.tea_served:
+        await game.together(keeper.walk("hostess"), player.walk("caller"))
+        scene.shot("close")
     await game.yarn("Keeper")
+    scene.shot("main")
 
 
 @on.use("keeper", item="tea")
@@ -188,9 +195,10 @@ async def hang_cake() -> None:
     )
     await player.reach("pan")
     game.inventory.remove("cake")
+    scene.show("weight")
+    await game.together(scene.play("dish", "sunk"), scene.play("weight", "sunk"))
     game.sound("sounds/clunk.ogg", at="pan")
     game.shake(0.3, strength=0.6)
-    scene.show("weight")
     Story.weight_hung = True
     await player.say("Forty pounds exactly.")
     await keeper.say("That scale has always been spiteful.")
@@ -250,7 +258,10 @@ async def light_the_lamp() -> None:
     scene.shot("close")
     await player.play("lift", until="raised")
     game.sound("sounds/match.ogg", at="burner")
-    await game.wait(0.6)
+    actor("spark").place("funnel")
+    await actor("spark").glide("over_rim", "wick_tip", seconds=1.4)
+    await game.wait(0.3)
+    actor("spark").remove()
     game.sound("sounds/whoosh.ogg", at="burner")
     game.cross_fade(0.7)
     scene.show("wick")
@@ -282,7 +293,11 @@ async def look_at_logbook() -> None:
 @on.use("logbook")
 async def read_logbook() -> None:
     await player.reach("page")
-    await player.say("The log. Thirty years of weather, I expect.")
+    if Story.read_log:
+        await player.say("Ferry, ferry, ferry. And she saw his new hat. What with, I wonder?")
+    else:
+        await player.say("The log. Thirty years of weather, I expect.")
+    Story.read_log = True
     game.sound("sounds/rustle.ogg")
     logbook.read()
 

@@ -74,7 +74,7 @@ async def cross() -> None:
     scene("crossing").set("ferry", "across")
     await game.fade_in(0.5)
     await game.wait(1.5)
-    await player.say("What happened to the Unsinkable One and Two?")
+    await player.say("This boat is the Unsinkable Three. What happened to One and Two?")
     await ferryman.say("We don't discuss it afloat.")
     await game.wait(2)
     await game.cutscene("CROSSING")
@@ -160,6 +160,12 @@ async def climb_to_wick() -> None:
     await player.play("tend", until="touch")
 
 
+async def climb_down() -> None:
+    await player.glide("ladder_foot", seconds=1, clip="climb")
+    await player.walk("start")
+    await player.face("audience")
+
+
 @on.use("lamp", item="oil")
 async def fill_lamp() -> None:
     game.hint(
@@ -172,9 +178,7 @@ async def fill_lamp() -> None:
     await game.wait(1.25)
     game.inventory.remove("oil")
     Story.lamp_filled = True
-    await player.glide("ladder_foot", seconds=1, clip="climb")
-    await player.walk("lamp")
-    await player.face("audience")
+    await climb_down()
     await player.say("Every last drop, and most of them in the lamp.")
 
 
@@ -193,8 +197,8 @@ async def light_lamp() -> None:
     game.inventory.remove("matches")
     Story.lamp_lit = True
     scene.show("lamp_glow")
-    player.place("start")
     game.achieve("hundred")
+    await climb_down()
     await player.say("That took the whole box.")
     player.express("glad")
     await player.say("There. You can get on with it now, night.")

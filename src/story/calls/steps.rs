@@ -51,6 +51,11 @@ pub fn declare(calls: &mut CallTable) {
             actor,
         })
     });
+    calls.add_step("walk_to_give", WRITERS, |context, (ActorName(actor), ActorName(other))| {
+        let (content, story) = (&context.project.content, &context.story);
+        story.place_named(content, &actor, &other)?;
+        Ok(Step::Walk { to: story.place_to_give(content, &actor, &other), actor, run: false })
+    });
     calls.add_step(
         "give",
         WRITERS,
