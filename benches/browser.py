@@ -1,5 +1,5 @@
 """Times the sample's frames in Chromium at 720p, with its software driver, while the player walks
-up and down the first scene.
+up and down the first scene, and then times the first hint.
 
 Usage: browser.py FOOTLIGHT
 """
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -57,6 +58,23 @@ def measure(page: Page) -> None:
         print(f"  {100 * count / shares.total():.0f}% of the page's thread: {name}")
 
 
+def first_hint(page: Page) -> None:
+    def find(text: str) -> list[dict[str, list[float]]]:
+        texts = page.evaluate("footlight.state()")["interface"]["texts"]
+        return [shown for shown in texts if shown["text"] == text]
+
+    page.keyboard.press("Escape")
+    page.wait_for_timeout(1500)
+    (button,) = find("Hint")
+    # The game is half as large again as the page.
+    x, y = ((at + size / 2) / 1.5 for at, size in zip(button["at"], button["size"], strict=True))
+    page.mouse.click(x, y)
+    began = time.perf_counter()
+    while find("Thinking…") or not find("Tell me more"):
+        page.wait_for_timeout(100)
+    print(f"the first hint: {time.perf_counter() - began:.1f} s")
+
+
 def main(footlight: str) -> None:
     with tempfile.TemporaryDirectory() as out, sync_playwright() as playwright:
         command = [footlight, "pack", str(PROJECT / "game_data"), "--out", out, "--target", "web"]
@@ -72,6 +90,7 @@ def main(footlight: str) -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(f"http://127.0.0.1:{server.server_port}/")
         measure(page)
+        first_hint(page)
 
 
 if __name__ == "__main__":

@@ -260,14 +260,13 @@ fn an_overheard_line_does_not_turn_the_player_round() {
     let game =
         sample_with(&format!("kind = 'secondary'\n[[lines]]\nid = 'A_F_L1'\ntext = '{text}'"));
     game.script(
-        "@on.look('gull')\nasync def look():\n    player.place('crates')\n    \
-         await player.face('window')\n@on.look('cat')\nasync def hear():\n    game.start_cutscene('A')",
+        "@on.look('gull')\nasync def look():\n    player.place('door')\n    game.start_cutscene('A')",
     );
-    let facing = |lines: &str| vector(&game.state_after(lines)["actors"]["wren"]["facing"]);
-    let before = facing("look gull");
-    game.play("look gull; look cat &; wait 3 &; state heard.json").passes();
+    game.play("look gull &; wait 3 &; state heard.json").passes();
     let heard = read_json(&game.out("heard.json"));
-    assert!(vector(&heard["actors"]["wren"]["facing"]).angle_between(before) < 0.01, "{heard}");
+    // The mark faces the door, and the ferryman is behind her.
+    assert_eq!(heard["cutscene"], "A");
+    assert!(vector(&heard["actors"]["wren"]["facing"]).z < -0.99, "{heard}");
 }
 
 #[test]

@@ -151,6 +151,7 @@ fn a_lift_carries_whoever_stands_on_it_and_stays_where_it_is_left() {
 fn a_prop_goes_on_moving_through_a_cutscene() {
     let game = works("scene.set('lift', 'up'); await game.cutscene('A')");
     let line = "[[lines]]\nid = 'A_ANN_L1'\ntext = 'Up it goes, and it takes its time about it.'";
+    game.edit("cast.toml", "[ann]\n", "[ann]\ncode = 'ANN'\n");
     game.write("cutscenes/A.toml", format!("kind = 'quest'\n{line}"));
     game.play("ui off; look gate &; wait 0.8 &; screenshot a.png; wait 0.8 &; screenshot b.png")
         .passes();
