@@ -8,6 +8,8 @@ use crate::geometry::camera::Camera;
 /// What goes further than this between two pictures has been put there, and did not travel: metres,
 /// shares of the screen's height, and the share of an axis's length by which it turns.
 const LONGEST_STEP: f32 = 0.6;
+/// The metres that a carried light moves by, to be as plain to see as a figure that moves a pixel.
+const GLOW_SLACK: f32 = 0.04;
 const LONGEST_SLIDE: f32 = 0.1;
 const WIDEST_TURN: f32 = 0.9;
 
@@ -69,6 +71,11 @@ impl Frame {
             for (figure, old) in actors.figures.iter_mut().zip(&old.figures) {
                 if figure.is_within(old, &camera, pixels) {
                     figure.palette.clone_from(&old.palette);
+                }
+            }
+            for (glow, old) in actors.glows.iter_mut().zip(&old.glows) {
+                if glow.position.distance(old.position) < GLOW_SLACK * pixels {
+                    glow.position = old.position;
                 }
             }
         });

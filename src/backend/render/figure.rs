@@ -13,7 +13,7 @@ use super::posing::Posed;
 use super::shadows::Shadow;
 use crate::content::bake::Irradiance;
 use crate::content::light::Light;
-use crate::frame::{PosedModel, Quality};
+use crate::frame::{Glow, PosedModel, Quality};
 use crate::geometry::beam::seen_in_ball;
 use crate::geometry::rect::Rect;
 
@@ -86,6 +86,12 @@ impl<'a> Figure<'a> {
 
     pub fn light_views(&self) -> impl Iterator<Item = (usize, &LightView)> {
         self.lights.iter().enumerate().filter_map(|(index, view)| Some((index, view.as_ref()?)))
+    }
+
+    /// Those of some carried lights that reach it.
+    pub fn near<'g>(&self, glows: &'g [Glow]) -> impl Iterator<Item = &'g Glow> {
+        let Posed { center, radius, .. } = self.posed;
+        glows.iter().filter(move |glow| glow.position.distance(center) < glow.range + radius)
     }
 
     /// Whether its shadow from a light is read from that light's map.

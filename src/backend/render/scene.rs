@@ -192,7 +192,7 @@ impl SceneRenderer {
         }
         self.draw_masks(gpu, encoder, &mut plans, frame.shows_geometry());
 
-        let is_kept = kept_figures(actors, drawn);
+        let is_kept = kept_figures(&figures, actors, drawn);
         let mut old = take(&mut self.patches);
         let mut reuse = |plan: &PatchPlan| {
             let is_same = |patch: &Patch| patch.plan.shows_the_same_as(plan);
@@ -308,11 +308,13 @@ impl SceneRenderer {
 
 /// For each figure, whether it looks just as it was drawn. With more or fewer of them, their
 /// numbers have changed.
-fn kept_figures(actors: &ActorsView, drawn: Option<&ActorsView>) -> Vec<bool> {
+fn kept_figures(figures: &[Figure], actors: &ActorsView, drawn: Option<&ActorsView>) -> Vec<bool> {
     let setting = |it: &ActorsView| (it.figures.len(), it.is_rough, it.resolution);
-    let drawn =
-        drawn.filter(|drawn| setting(drawn) == setting(actors) && drawn.glows == actors.glows);
-    let is_kept =
-        |(index, figure)| drawn.is_some_and(|drawn| drawn.figures.get(index) == Some(figure));
-    actors.figures.iter().enumerate().map(is_kept).collect()
+    let Some(drawn) = drawn.filter(|drawn| setting(drawn) == setting(actors)) else {
+        return vec![false; figures.len()];
+    };
+    let is_kept = |(figure, old): (&Figure, _)| {
+        figure.posed.figure == old && figure.near(&actors.glows).eq(figure.near(&drawn.glows))
+    };
+    figures.iter().zip(&drawn.figures).map(is_kept).collect()
 }

@@ -51,14 +51,11 @@ impl Surroundings {
         let mut lights: Vec<_> =
             mapped.map(|it| LightUniform::new(&it.light, figure.level(&it.light))).collect();
 
-        let mut near: Vec<_> = glows
-            .iter()
-            .filter(|it| it.position.distance(center) < it.range + figure.posed.radius)
-            .collect();
+        let mut near: Vec<_> = figure.near(glows).collect();
         near.sort_by(|a, b| a.position.distance(center).total_cmp(&b.position.distance(center)));
         let mut ambient = figure.ambient;
         for glow in near {
-            if lights.len() < MOST_MAPPED {
+            if lights.len() < backdrop.view.quality.pick([1, MOST_MAPPED, MOST_MAPPED]) {
                 lights.push(LightUniform::of_glow(glow, look.gain));
                 continue;
             }
