@@ -82,7 +82,8 @@ class Desktop:
         self.command, self.out, self.options = command, out, options
 
     def play(self, text):
-        """Gives the state that it ends in."""
+        """Gives the state that it ends in, for a player who had earned nothing before."""
+        (self.out / "profile.json").unlink(missing_ok=True)
         (self.out / "test.play").write_text(f"{text}\nstate end.json\n")
         self.said = run(
             *self.command, "test", "test.play", "--out", ".", cwd=self.out, **self.options

@@ -56,7 +56,8 @@ def start(site):
 
 def test_the_walkthrough_ends_as_on_linux(visit, sample, linux):
     site = visit(sample).open_tests()
-    for text in (HALFWAY, WALKTHROUGH, "option text_language fr\ntalk ferryman"):
+    # The browser keeps its profile, so each earns all that the one before did.
+    for text in (HALFWAY, WALKTHROUGH, f"option text_language fr\n{WALKTHROUGH}"):
         assert site.play(text) == linux.play(text)
     assert site.play(WALKTHROUGH)["ending"]
 
@@ -132,7 +133,10 @@ def test_saves_pass_both_ways_with_linux(visit, sample, linux):
         site.play(f"restore {json.dumps(json.loads(linux.save('half')))} &\n{THE_REST}") == wanted
     )
     site.play(HALFWAY + "save half &")
-    assert site.open_tests().play("load half &\n" + THE_REST) == wanted
+    ended = site.open_tests().play("load half &\n" + THE_REST)
+    # The browser's profile has the first half's achievements too.
+    assert set(ended["achievements"]) > set(wanted["achievements"])
+    assert ended | {"achievements": wanted["achievements"]} == wanted
 
     # A player's saves are apart from a playtest's, and go in and out by the dialog.
     assert not shows(site.open().state(), "Continue")
