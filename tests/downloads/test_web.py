@@ -55,9 +55,8 @@ def start(site):
 
 
 def test_the_walkthrough_ends_as_on_linux(visit, sample, linux):
-    site = visit(sample).open_tests()
-    # The browser keeps its profile, so each earns all that the one before did.
-    for text in (HALFWAY, WALKTHROUGH, f"option text_language fr\n{WALKTHROUGH}"):
+    for text in (HALFWAY, WALKTHROUGH, "option text_language fr\ntalk ferryman"):
+        site = visit(sample).open_tests()
         assert site.play(text) == linux.play(text)
     assert site.play(WALKTHROUGH)["ending"]
 
