@@ -24,6 +24,9 @@ pub struct WalkthroughBench {
     /// Of every ten seconds of play, show only so many, and hurry through the rest
     #[arg(long, default_value_t = 10)]
     seconds: u32,
+    /// Show only the shots whose SCENE/SHOT starts so, and hurry through the rest
+    #[arg(long, default_value = "")]
+    only: String,
     /// Give the time of each kind of pass, which slows the frames
     #[arg(long)]
     passes: bool,
@@ -43,7 +46,7 @@ struct Shown {
 pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
     let (quality, seconds, mut passes) = (task.quality.clone(), task.seconds, task.passes);
     let (mut pacing, mut began) = (Pacing::new(Instant::now()), Instant::now());
-    let (mut ticks, mut owed) = (0, 0u32);
+    let (only, mut ticks, mut owed) = (task.only.clone(), 0, 0u32);
     let watch = move |shown: &mut Vec<Shown>,
                       runtime: &mut crate::runtime::Runtime,
                       window: &mut BenchWindow| {
@@ -54,7 +57,7 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
             runtime.renderer.iter().for_each(|renderer| profile::begin(&renderer.gpu));
         }
         (ticks, owed) = (ticks + 1, owed.saturating_sub(1));
-        if ticks / 60 % 10 >= seconds {
+        if ticks / 60 % 10 >= seconds || !live::place(runtime).starts_with(&only) {
             (pacing, began) = (Pacing::new(Instant::now()), Instant::now());
         } else if owed == 0 {
             if window.show(runtime)? {
