@@ -186,6 +186,8 @@ fn fine_vertex(vertex: Vertex) -> Fine {
     let fresnel = mix(material.reflectance, 1.0, lobe.y);
     let strength = key.color.g / max(around.lights[0].color.g, 1e-20) * max(cosine, 0.0);
     let gloss = sheen(vec3f(material.reflectance), material.roughness, abs(dot(normal, to_eye))).g * first_bounce(material.roughness);
+    // A metal's highlight has its colour, and it scatters nothing.
+    let reflected = mix(1.0 - fresnel, lobe.x, material.metallic);
     let light = ambient(vertex.position, normal) * vertex.openness.x;
     var back = vec3f(0.0);
     if IS_TWO_SIDED {
@@ -194,7 +196,7 @@ fn fine_vertex(vertex: Vertex) -> Fine {
     return Fine(
         world.clip_from_world * vec4f(vertex.position, 1.0),
         vertex.color * vec4f(light * (1.0 - gloss), 1.0),
-        vec4f(vertex.color.rgb * key.color * (cosine * (1.0 - fresnel)), strength * lobe.x * fresnel),
+        vec4f(vertex.color.rgb * key.color * (cosine * reflected), strength * lobe.x * fresnel * (1.0 - material.metallic)),
         vec4f(in_map(around.maps[0], vertex.position, normal, key.towards), depth_of(vertex.position)),
         vertex.uv,
         light * gloss + material.glow * around.gain,

@@ -1,5 +1,10 @@
 // Soft spots and streaks, which fade away as they near the set.
 
+// A software rasteriser works out both sides of a branch that is not a constant.
+override HAS_PUFFS: bool;
+// Whether one texel of the set's depth will do.
+override IS_ROUGH: bool;
+
 struct Framing {
     // From the screen to the plate, from 0 to 1: a scale, and then an offset.
     on_plate: vec4f,
@@ -42,12 +47,17 @@ fn place(
 fn paint(corner: Corner) -> @location(0) vec4f {
     let out = vec2f(max(abs(corner.at.x) - corner.look.x, 0.0), corner.at.y);
     var density = saturate(1.0 - dot(out, out));
-    if corner.look.w > 0.0 {
+    if HAS_PUFFS && corner.look.w > 0.0 {
         let waves = sin(corner.at.xyxy * vec4f(3.1, 2.7, 5.9, 6.7) + corner.at.yxyx * 1.7 + corner.look.w * vec4f(2.0, 3.0, 5.0, 7.0));
         density *= density * (1.0 + 0.5 * waves.x * waves.y + 0.25 * waves.z * waves.w);
     }
     // A streak is thinner towards its tail.
     density *= 1.0 - 0.4 * (corner.at.x + corner.look.x) / (corner.look.x + 1.0) * saturate(corner.look.x);
+    if IS_ROUGH {
+        let texel = vec2u(saturate(corner.at.zw) * 0.9999 * vec2f(textureDimensions(set_depth)));
+        let depth = depth_from_code(vec4f(textureLoad(set_depth, texel, 0).rrrr)).x;
+        return corner.color * saturate(density * saturate((depth - corner.look.y) / corner.look.z));
+    }
     let depths = depths_at(set_depth, corner.at.zw);
     let clear = saturate((depth_from_code(depths.codes) - corner.look.y) / corner.look.z);
     return corner.color * saturate(density * dot(clear, depths.weights));

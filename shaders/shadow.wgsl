@@ -4,6 +4,8 @@
 // Of the stencil's mask: 0 where it is empty, 1, or 2 or 4 to soften its stair steps over three pixels.
 override TAPS: u32 = 0u;
 override HAS_PENUMBRAE: bool = false;
+// Whether `brighten` is to do what it can of two passes' work.
+override IS_ONE_PASS: bool = false;
 
 // All in the mask's coordinates, from 0 to 1.
 struct Framing {
@@ -87,5 +89,12 @@ fn darken(spot: Spot) -> @location(0) vec4f {
 @fragment
 fn brighten(spot: Spot) -> @location(0) vec4f {
     let is_set = saturate(textureSampleLevel(shade, shade_sampler, spot.uv, 0.0).a * 5.0);
-    return vec4f(textureSampleLevel(coarse, coarse_sampler, spot.uv, 0.0).rgb * is_set, 0.0);
+    var gain = textureSampleLevel(coarse, coarse_sampler, spot.uv, 0.0).rgb * is_set;
+    if IS_ONE_PASS {
+        // The channels give way together, so that a strong light keeps its colour.
+        gain *= gain + 2.0;
+        let most = max(max(gain.r, gain.g), gain.b);
+        gain *= inverseSqrt(sqrt(1.0 + most * most * most * most));
+    }
+    return vec4f(gain, 0.0);
 }

@@ -1,7 +1,13 @@
 // Flat pictures. Textures and tints are sRGB and premultiplied, and nothing converts them, so a
 // background comes out with its file's own values.
+//
+// llvmpipe has a path in whole bytes, about twice as quick, for upright rectangles whose shader only
+// samples and multiplies. It looks for a coordinate that is a part of a longer input, and for a
+// texture with one level. Its rounding depends on how much is drawn at once, so an exact picture is
+// kept off it by one more operation.
 
 override IS_TINTED: bool = true;
+override IS_EXACT: bool = true;
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var picture_sampler: sampler;
@@ -12,22 +18,34 @@ override IS_TINTED: bool = true;
 
 struct Corner {
     @builtin(position) clip: vec4f,
-    @location(0) uv: vec2f,
+    @location(0) uv: vec4f,
     @location(1) @interpolate(flat, either) tint: vec4f,
 }
 
 @vertex
 fn place(@location(0) clip_and_uv: vec4f, @location(1) tint: vec4f) -> Corner {
-    return Corner(vec4f(clip_and_uv.xy, 0.0, 1.0), clip_and_uv.zw, tint);
+    return Corner(vec4f(clip_and_uv.xy, 0.0, 1.0), clip_and_uv.zwzw, tint);
+}
+
+fn finish(color: vec4f) -> vec4f {
+    if IS_EXACT {
+        return max(color, vec4f(0.0));
+    }
+    return color;
 }
 
 @fragment
 fn paint(corner: Corner) -> @location(0) vec4f {
-    let texel = textureSample(picture, picture_sampler, corner.uv);
+    let texel = textureSample(picture, picture_sampler, corner.uv.xy);
     if IS_TINTED {
-        return texel * corner.tint;
+        return finish(texel * corner.tint);
     }
-    return texel;
+    return finish(texel);
+}
+
+@fragment
+fn fill(corner: Corner) -> @location(0) vec4f {
+    return finish(corner.tint);
 }
 
 struct SoftCorner {

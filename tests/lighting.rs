@@ -211,6 +211,28 @@ fn each_shadow_takes_only_its_own_lights_share() {
 }
 
 #[test]
+fn an_actor_or_a_prop_with_no_shadows_is_seen_and_darkens_nothing() {
+    let mut studio = baked(0.3);
+    studio.set.sun("sun", Vec3::new(1.0, -0.35, 0.0), Vec3::ONE);
+    let [shaded, under] = [Vec3::X * 2.4, Vec3::new(0.0, 0.0, 0.5)];
+    let usual = studio.shot();
+    assert!(color_at(&usual, shaded)[0] < GREY - 10);
+    studio.write("cast.toml", "[ball]\nmodel = 'ball.gltf'\nshadows = false");
+    let ghost = studio.shot();
+    for place in [shaded, under] {
+        assert_near(color_at(&ghost, place), BACKGROUND, 0.0);
+    }
+    assert_near(color_at(&ghost, BALL), color_at(&usual, BALL).map(f32::from), 8.0);
+
+    for (keys, is_shaded) in [("", true), (", shadows = false", false)] {
+        let prop = format!("{BAKED}props.twin = {{ model = '../../ball.gltf'{keys} }}");
+        assert_eq!(color_at(&studio.scene(&prop).shot(), shaded)[0] < GREY - 10, is_shaded);
+    }
+    studio.scene("props.sign = { states = ['up'], shadows = false }");
+    run(footlight(["check"]).arg(studio.game())).finds(&["a prop that has a `model`"]);
+}
+
+#[test]
 fn a_shadow_is_as_soft_as_its_light_is_large() {
     let mut studio = baked(0.1);
     studio.set.sun("sun", Vec3::new(0.0, -1.0, 1.0), Vec3::ONE);

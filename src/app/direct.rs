@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use winit::window::Window;
 
-use crate::backend::render::{Gpu, Renderer, WindowPixels};
+use crate::backend::render::{Renderer, WindowPixels};
 use crate::geometry::rect::Rect;
 
 pub struct DirectSurface {
@@ -16,10 +16,10 @@ pub struct DirectSurface {
 
 impl DirectSurface {
     /// None where the system has no such way in, as on a display with few colours.
-    pub fn open(window: &Arc<Window>, gpu: &Gpu) -> Option<Self> {
+    pub fn open(window: &Arc<Window>) -> Option<Self> {
         let context = softbuffer::Context::new(window.clone()).ok()?;
         let surface = softbuffer::Surface::new(&context, window.clone()).ok()?;
-        Some(Self { surface, pixels: WindowPixels::new(gpu) })
+        Some(Self { surface, pixels: WindowPixels::new() })
     }
 
     /// `is_exposed` says that the window may have lost what it showed.

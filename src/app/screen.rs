@@ -115,7 +115,7 @@ impl WindowSurface {
         let screen = Self {
             surface: Some(surface),
             direct: None,
-            pass: PresentPass::new(&gpu, config.format.remove_srgb_suffix()),
+            pass: PresentPass::new(config.format.remove_srgb_suffix()),
             window,
             instance,
             config,
@@ -134,7 +134,7 @@ impl WindowSurface {
     /// For a window in which nothing is drawn over the picture.
     pub fn go_direct(&mut self, gpu: &Gpu) {
         if gpu.is_software() {
-            self.direct = DirectSurface::open(&self.window, gpu);
+            self.direct = DirectSurface::open(&self.window);
         }
     }
 
@@ -142,7 +142,7 @@ impl WindowSurface {
     pub fn reopen(&mut self) -> Result<Gpu, String> {
         (self.surface, self.direct) = (None, None);
         let (surface, gpu, config) = connect(&self.instance, &self.window)?;
-        self.pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
+        self.pass = PresentPass::new(config.format.remove_srgb_suffix());
         (self.surface, self.config, self.is_configured) = (Some(surface), config, false);
         Ok(gpu)
     }

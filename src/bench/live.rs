@@ -25,7 +25,7 @@ impl BenchScreen {
     pub fn new(gpu: &Gpu, size: glam::UVec2) -> Self {
         let format = wgpu::TextureFormat::Bgra8Unorm;
         let target = gpu.texture("window", size, format, PresentPass::usage(gpu), 1, 1).raw;
-        Self { pass: PresentPass::new(gpu, format), target, handed_over: Instant::now() }
+        Self { pass: PresentPass::new(format), target, handed_over: Instant::now() }
     }
 
     /// Returns once the GPU is done.

@@ -45,16 +45,22 @@ impl DepthMap {
         self.codes[texel.y as usize * self.size.x as usize + texel.x as usize]
     }
 
-    /// The middle texel of each square of a side. A mean would put a surface in the air at each edge.
+    /// With a texel for each square of a side.
     pub fn thinned(&self, side: u32) -> Self {
         let size = self.size.map(|length| length.div_ceil(side));
+        Self { size, codes: self.resampled(size, [UVec2::ZERO, size]) }
+    }
+
+    /// Of the map stretched over `size` texels, those from one corner up to another. Each is the one
+    /// under its middle, since a mean would put a surface in the air at each edge.
+    pub fn resampled(&self, size: UVec2, [first, end]: [UVec2; 2]) -> Vec<u16> {
         let middle = |index: u32, of: u32, whole: u32| (2 * index + 1) * whole / (2 * of);
-        let mut codes = Vec::with_capacity(size.element_product() as usize);
-        for y in (0..size.y).map(|y| middle(y, size.y, self.size.y)) {
-            let texels = (0..size.x).map(|x| UVec2::new(middle(x, size.x, self.size.x), y));
-            codes.extend(texels.map(|texel| self.at(texel)));
+        let columns = Vec::from_iter((first.x..end.x).map(|x| middle(x, size.x, self.size.x)));
+        let mut codes = Vec::with_capacity((end - first).element_product() as usize);
+        for y in (first.y..end.y).map(|y| middle(y, size.y, self.size.y)) {
+            codes.extend(columns.iter().map(|&x| self.at(UVec2::new(x, y))));
         }
-        Self { size, codes }
+        codes
     }
 }
 

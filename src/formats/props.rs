@@ -22,6 +22,8 @@ table!(PropTable {
     shot: String,
     /// A glTF file that has it where it stands in the scene. Each of its clips leads to the state of that name.
     model: FilePath,
+    /// With false its model casts no shadow on the set, which spares a slow machine.
+    shadows: bool,
     /// The share of their light that its lights may lose as they flicker.
     flicker: f32 [0, 1],
     /// Changes a second. By default 8.
@@ -103,6 +105,13 @@ fn read_prop(At { field, value: table }: &At<PropTable>, scene: &mut Scene) {
 
     if let Some((model, file)) = table.model.field.zip(table.model.path()) {
         prop_model::read(model, file, field.key, &mut prop, &mut scene.set);
+    }
+    if let Some(model) = &mut prop.model {
+        model.figure.is_shadowless = *table.shadows == Some(false);
+    } else if let Some(key) = table.shadows.field.filter(|_| !table.model.is_given()) {
+        key.fail::<()>(
+            "this is for a prop that has a `model`; a picture has its shadow painted in",
+        );
     }
     if let Some(first) = table.state.name_in("state", &prop.states) {
         prop.states.sort_by_key(|state| *state != first);

@@ -123,6 +123,22 @@ impl Frame {
         }
     }
 
+    /// Takes the scene from another frame, if in both it lies equally dim behind the notebook. Says
+    /// whether it did.
+    pub fn keep_scene_behind_notebook(&mut self, other: &Self) -> bool {
+        let veils = [&*self, other].map(|it| {
+            (!it.leaves().is_empty())
+                .then(|| Vec::from_iter(it.sprites(FrameLayer::Grade..FrameLayer::Notebook)))
+        });
+        let is_kept = veils[0].is_some() && veils[0] == veils[1] && self.shot() == other.shot();
+        if is_kept {
+            let end =
+                |it: &Self| it.items.partition_point(|item| item.key.layer < FrameLayer::Grade);
+            self.items.splice(..end(self), other.items[..end(other)].iter().cloned());
+        }
+        is_kept
+    }
+
     /// From back to front.
     pub fn drawings(&self) -> impl Iterator<Item = &Drawing> {
         self.items.iter().map(|item| &item.drawing)
@@ -155,6 +171,14 @@ impl Frame {
             Drawing::Particles(particles) => &particles[..],
             _ => &[],
         })
+    }
+
+    pub fn leaves(&self) -> &[Leaf] {
+        let leaves = self.drawings().find_map(|drawing| match drawing {
+            Drawing::Notebook(leaves) => Some(&leaves[..]),
+            _ => None,
+        });
+        leaves.unwrap_or_default()
     }
 
     pub fn outgoing(&self) -> Option<&Shared<Frame>> {
@@ -217,7 +241,7 @@ impl Frame {
 
     /// All that has come, gone, changed or moved in the order since another frame, as it was and as
     /// it is. Outside what these cover, the two pictures are the same.
-    pub fn changes_since<'a>(&'a self, before: &'a Self) -> Vec<&'a Drawing> {
+    pub fn changes_since<'a>(&'a self, before: &'a Self) -> Vec<(FrameLayer, &'a Drawing)> {
         if self.items == before.items {
             return Vec::new();
         }
@@ -231,10 +255,13 @@ impl Frame {
         for FrameItem { key, drawing } in &self.items {
             match old.remove(key) {
                 Some((index, was)) if was == drawing && index >= furthest => furthest = index,
-                was => changes.extend(was.map(|(_, was)| was).into_iter().chain([drawing])),
+                was => {
+                    let both = was.map(|(_, was)| was).into_iter().chain([drawing]);
+                    changes.extend(both.map(|drawing| (key.layer, drawing)));
+                }
             }
         }
-        changes.extend(old.into_values().map(|(_, was)| was));
+        changes.extend(old.into_iter().map(|(key, (_, was))| (key.layer, was)));
         changes
     }
 }
@@ -287,7 +314,8 @@ mod tests {
         ) {
             let (before, after) = (frame(&before), frame(&after));
             for x in 0..12 {
-                if tints_at(after.changes_since(&before), x).is_empty() {
+                let changes = after.changes_since(&before).into_iter().map(|(_, drawing)| drawing);
+                if tints_at(changes, x).is_empty() {
                     prop_assert_eq!(tints_at(before.drawings(), x), tints_at(after.drawings(), x));
                 }
             }
@@ -295,9 +323,27 @@ mod tests {
     }
 
     #[test]
+    fn a_scene_is_kept_behind_the_notebook_only_while_its_veil_is_steady() {
+        let with = |scene: f32, veil: f32, leaves: usize| {
+            let fill = |alpha| [Sprite::fill(Rect::sized(Vec2::ONE), Vec4::W * alpha)];
+            let (mut frame, leaf) = (frame(&[]), Leaf { corners: Vec::new(), sides: [None, None] });
+            frame.add_sprites(FrameLayer::Overlays, fill(scene));
+            frame.add_sprites(FrameLayer::Grade, fill(veil));
+            frame.add(FrameLayer::Notebook, Drawing::Notebook(vec![leaf; leaves]));
+            frame
+        };
+        for (veil, leaves, scene) in [(0.9, 2, 0.1), (0.8, 2, 0.2), (0.9, 0, 0.2)] {
+            let mut next = with(0.2, veil, leaves);
+            assert_eq!(next.keep_scene_behind_notebook(&with(0.1, 0.9, 1)), scene == 0.1);
+            assert_eq!(next, with(scene, veil, leaves));
+        }
+    }
+
+    #[test]
     fn a_new_item_disturbs_no_other() {
         let (before, after) =
             (frame(&[(0, 2, 1), (6, 2, 1)]), frame(&[(3, 1, 0), (0, 2, 1), (6, 2, 1)]));
-        assert_eq!(after.changes_since(&before), Vec::from_iter(after.drawings().take(1)));
+        let new = after.drawings().next().unwrap();
+        assert_eq!(after.changes_since(&before), [(FrameLayer::Interface, new)]);
     }
 }

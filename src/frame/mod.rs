@@ -83,6 +83,13 @@ pub struct Leaf {
     pub sides: [Option<PageView>; 2],
 }
 
+impl Leaf {
+    pub fn bounds(&self, screen: Vec2) -> Option<Rect> {
+        let pixel = |clip: Vec4| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * screen;
+        Rect::around(self.corners.iter().map(|&[clip, _]| pixel(clip)))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PageView {
     pub art: Shared<PageArt>,

@@ -212,6 +212,8 @@ pub struct PosedModel {
     pub weights: Vec<f32>,
     /// The level of each flickering prop whose light reaches it.
     pub flickers: Vec<(String, f32)>,
+    /// On the set. It always shades itself.
+    pub casts_shadow: bool,
 }
 
 impl PosedModel {
@@ -221,7 +223,14 @@ impl PosedModel {
         palette: Vec<Mat4>,
         weights: Vec<f32>,
     ) -> Self {
-        Self { model: Shared(model), shown, palette, weights, flickers: Vec::new() }
+        Self {
+            model: Shared(model),
+            shown,
+            palette,
+            weights,
+            flickers: Vec::new(),
+            casts_shadow: true,
+        }
     }
 }
 

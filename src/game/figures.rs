@@ -1,5 +1,7 @@
 //! The actors of a frame, posed, with what they carry.
 
+use std::sync::Arc;
+
 use glam::{Mat4, Vec3};
 
 use super::scenery::Scenery;
@@ -18,13 +20,18 @@ const FAINTEST_FLICKER: f32 = 0.004;
 /// Metres from the walk area within which the set is what feet stand on.
 const STAIR: f32 = 0.25;
 
+fn figure_of(role: &Role, model: Arc<Model>, palette: Vec<Mat4>, weights: Vec<f32>) -> PosedModel {
+    let figure = PosedModel::new(model, role.shown.clone(), palette, weights);
+    PosedModel { casts_shadow: !role.is_shadowless, ..figure }
+}
+
 /// A model at the start of its idle clip, standing at `root`.
 fn still_figure(role: &Role, root: Mat4) -> Option<PosedModel> {
     let model = role.loaded_model()?;
     let pose = model.skeleton.pose(role.clips.get("idle").map(|&clip| &model.clips[clip]), 0.0);
     let nodes = model.skeleton.matrices(&pose, root * Mat4::from_scale(Vec3::splat(role.scale)));
     let (palette, weights) = (model.palette(&nodes), model.weights.clone());
-    Some(PosedModel::new(model, role.shown.clone(), palette, weights))
+    Some(figure_of(role, model, palette, weights))
 }
 
 fn glow(scenery: &Scenery, name: &str, root: Mat4) -> Option<Glow> {
@@ -103,7 +110,7 @@ fn moving_props(scenery: &Scenery) -> Vec<PosedModel> {
         clip.inspect(|clip| clip.morph(&mut weights, seconds.unwrap_or(0.0)));
         let pose = model.skeleton.pose(clip, seconds.unwrap_or(0.0));
         let palette = model.palette(&model.skeleton.matrices(&pose, Mat4::IDENTITY));
-        Some(PosedModel::new(model, role.shown.clone(), palette, weights))
+        Some(figure_of(role, model, palette, weights))
     };
     scenery.scene().props.iter().filter_map(posed).collect()
 }
@@ -118,7 +125,7 @@ pub fn on_stage(scenery: &Scenery) -> (Vec<PosedModel>, Vec<Glow>) {
         let Some(model) = role.loaded_model() else { continue };
         let (pose, first) = (pose_of(scenery, body, role, &model), figures.len());
         let (palette, weights) = (model.palette(&pose.matrices), body.weights(role, &model));
-        figures.push(PosedModel::new(model.clone(), role.shown.clone(), palette, weights));
+        figures.push(figure_of(role, model.clone(), palette, weights));
 
         for (joint, load) in scenery.story.loads_of(name) {
             let joint = role.summary.nodes.iter().position(|(own, _)| own == joint);

@@ -20,7 +20,7 @@ pub fn for_tick(World { project, story, .. }: &World) -> Needs {
 }
 
 /// For any shot of the first scene and for coming into the others, with the actors who are there
-/// and what they carry.
+/// and what they carry. Last come the objects that are in no scene, which a handler may bring out.
 pub fn for_scenes(content: &Content, story: &Story, scenes: &[String], quality: Quality) -> Needs {
     let mut needs = Needs::new();
     for (index, scene) in scenes.iter().enumerate() {
@@ -30,6 +30,10 @@ pub fn for_scenes(content: &Content, story: &Story, scenes: &[String], quality: 
             needs.extend(map_of(shot).into_iter().chain(for_shot(shot, quality)));
         }
     }
+    let absent = content.cast.keys().filter(|actor| story.scene_of(actor).is_none());
+    let objects = absent.map(|actor| story.role(content, actor));
+    let objects = objects.filter(|role| role.summary.clips.is_empty());
+    needs.extend(objects.filter_map(|role| Some(role.model.clone()? as _)));
     needs
 }
 

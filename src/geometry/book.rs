@@ -11,6 +11,8 @@ const PAGE: Vec2 = Vec2::new(1.0, 4.0 / 3.0);
 const BOARD: Vec2 = Vec2::new(1.05, 1.42);
 const COLUMNS: usize = 32;
 const ROWS: usize = 8;
+/// Those of a board that the pages hide when it lies open.
+const COVERED_COLUMNS: usize = 27;
 /// The share of opening that is spent on coming up into view.
 const RISING: f32 = 0.35;
 
@@ -96,7 +98,11 @@ pub fn leaves(opening: f32, turn: Option<f32>, screen: Vec2) -> Vec<(LeafKind, V
         // From the spine outwards a leaf only rises, so in this order it also covers itself
         // rightly.
         let cells = (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| (row, column)));
+        let is_under_a_page = |&(row, column): &(usize, usize)| {
+            is_board && open == 1.0 && (1..ROWS - 1).contains(&row) && column < COVERED_COLUMNS
+        };
         cells
+            .filter(|cell| !is_under_a_page(cell))
             .flat_map(|(r, c)| {
                 [(r, c), (r + 1, c), (r + 1, c + 1), (r, c), (r + 1, c + 1), (r, c + 1)]
             })

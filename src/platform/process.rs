@@ -32,6 +32,15 @@ pub unsafe fn prepare() {
     windows::prepare_streams();
 }
 
+/// Gives the system back the memory that has been freed. glibc does so only at the end of a heap.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes the allocator's own locks, and moves nothing.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Shows a message in a box, on a system where a game that is started by a click has nowhere to
 /// print it.
 pub fn alert(_title: &str, _message: &str) {

@@ -24,6 +24,11 @@ const LADDER: [(Effort, f32); 8] = [
 ];
 /// So many frames are judged together, unless they take this many milliseconds. That outlasts a fade.
 const SPAN: (usize, f32) = (90, 1500.0);
+/// Milliseconds: two of a 60 Hz screen's. A frame that takes longer is seen to stutter.
+const LATE: f32 = 33.4;
+/// At low quality, so many late frames among the last of twice as many are not waited out. A step
+/// from a higher one has the whole shot made again, which is a stutter itself.
+const MOST_LATE: usize = 4;
 /// A frame that compiles a shader counts for no more than this.
 const LONGEST_FRAME: f32 = 150.0;
 /// The share of the time allowed above that nine in ten frames must keep within, for a step up.
@@ -50,19 +55,20 @@ impl Governor {
     pub fn new(device: wgpu::DeviceType) -> Self {
         let rung = match device {
             wgpu::DeviceType::DiscreteGpu => 0,
-            wgpu::DeviceType::Cpu => 4,
+            wgpu::DeviceType::Cpu => 6,
             _ => 1,
         };
         let (shots, name, frames) = Default::default();
         Self { shots, name, shot: Shot { rung, ..Shot::default() }, frames }
     }
 
-    /// A new shot starts on the rung that the others have in the middle.
+    /// A new shot starts on the rung that the others have in the middle, but never on the last.
     pub fn effort_in(&mut self, name: &str) -> Effort {
         if self.name != name {
             let mut rungs = Vec::from_iter(self.shots.values().map(|shot| shot.rung));
             rungs.sort();
-            let rung = rungs.get(rungs.len() / 2).copied().unwrap_or(self.shot.rung);
+            let rung =
+                rungs.get(rungs.len() / 2).copied().unwrap_or(self.shot.rung).min(LADDER.len() - 2);
             self.shot = self.shots.get(name).cloned().unwrap_or(Shot { rung, ..Shot::default() });
             (self.name, self.frames) = (name.to_owned(), Vec::new());
         }
@@ -72,15 +78,19 @@ impl Governor {
     /// Takes in how long a frame with actors in it took.
     pub fn note(&mut self, time: Duration) {
         self.frames.push((1e3 * time.as_secs_f32()).min(LONGEST_FRAME));
-        if self.frames.len() < SPAN.0 && self.frames.iter().sum::<f32>() < SPAN.1 {
+        let latest = self.frames.iter().skip(1).rev().take(2 * MOST_LATE);
+        let stutters = LADDER[self.shot.rung].0.quality == Quality::Low
+            && latest.filter(|time| **time > LATE).count() >= MOST_LATE;
+        if !stutters && self.frames.len() < SPAN.0 && self.frames.iter().sum::<f32>() < SPAN.1 {
             return;
         }
         let (mut frames, shot) = (std::mem::take(&mut self.frames), &mut self.shot);
         frames.sort_by(f32::total_cmp);
         let [usual, slow] = [5, 9].map(|tenths| frames[frames.len() * tenths / 10]);
         let (above, allowed) = (shot.rung.saturating_sub(1), LADDER[shot.rung].1);
-        shot.easy_spans = if slow < EASY * LADDER[above].1 { shot.easy_spans + 1 } else { 0 };
-        if usual > allowed {
+        shot.easy_spans =
+            if !stutters && slow < EASY * LADDER[above].1 { shot.easy_spans + 1 } else { 0 };
+        if usual > allowed || stutters {
             let steps = if usual > 2.0 * allowed { 2 } else { 1 };
             let end = (shot.rung + steps).min(LADDER.len() - 1);
             shot.failures[shot.rung..end].iter_mut().for_each(|count| *count += 1);
@@ -126,6 +136,19 @@ mod tests {
         };
         assert_eq!(rungs(5, stalls), [1]);
         assert_eq!(rungs(10, |frame, _| if frame < 3600 { 25 } else { 3 }).last(), Some(&0));
+    }
+
+    #[test]
+    fn a_stutter_is_answered_at_once_even_where_most_frames_are_quick() {
+        for period in [1, 2] {
+            let mut governor = Governor::new(wgpu::DeviceType::Cpu);
+            governor.effort_in("close");
+            for frame in 0..12 {
+                governor.note(Duration::from_millis(if frame % period == 0 { 40 } else { 10 }));
+            }
+            assert_eq!(governor.effort_in("close").resolution, 0.5);
+            assert_eq!(governor.effort_in("wide").resolution, 0.8);
+        }
     }
 
     #[test]

@@ -98,12 +98,14 @@ pub struct Runtime {
     hints: Option<hints::HintSearch>,
     neighbours: neighbours::Neighbours,
     motion: motion::Motion,
+    /// The tick that the looping videos on screen are at.
+    shown_clock: u64,
     /// None in a playtest, whose pictures must not depend on the machine.
     governor: Option<governor::Governor>,
     saving: Option<saves::PendingSave>,
-    /// Whether the last `draw` had to wait for files, and whether any has got past that.
+    /// Whether the last `draw` had to wait for files.
     is_picture_late: bool,
-    has_drawn: bool,
+    pictures_drawn: u64,
 }
 
 impl Runtime {
@@ -139,10 +141,11 @@ impl Runtime {
             hints: None,
             neighbours: Default::default(),
             motion: Default::default(),
+            shown_clock: 0,
             governor: None,
             saving: None,
             is_picture_late: false,
-            has_drawn: false,
+            pictures_drawn: 0,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Makes the game's frames into those that a live screen shows.
 
-use crate::frame::Frame;
+use crate::frame::{Frame, Quality};
 
 /// Frames that are more ticks apart than this are not blended.
 const WIDEST_GAP: u64 = 4;
@@ -34,9 +34,11 @@ impl Motion {
     }
 }
 
-/// Spares drawing again those who have hardly moved.
-pub fn settle(frame: &mut Frame, drawn: &Frame) {
-    if let Some((view, _)) = frame.shot() {
-        frame.keep_poses(drawn, view.quality.pick(STILL) / frame.density);
-    }
+/// Spares drawing again those who have hardly moved and, at low quality, a scene that can hardly be
+/// seen. Says whether the whole scene is kept.
+pub fn settle(frame: &mut Frame, drawn: &Frame) -> bool {
+    let Some(quality) = frame.shot().map(|(view, _)| view.quality) else { return false };
+    let resolution = frame.actors().map_or(1.0, |actors| actors.resolution);
+    frame.keep_poses(drawn, quality.pick(STILL) / (frame.density * resolution));
+    quality == Quality::Low && frame.keep_scene_behind_notebook(drawn)
 }

@@ -12,16 +12,21 @@ use crate::formats::picture;
 use crate::game::needs;
 use crate::platform::terminal;
 
+/// Scenes, films and the notebook each leave freed memory behind.
+#[cfg(not(web))]
+const PICTURES_BETWEEN_RELEASES: u64 = 120;
+
 impl Runtime {
     pub fn use_gpu(&mut self, gpu: Gpu) -> Result<(), String> {
         let (files, content) = (self.platform.files.clone(), &self.game.project().content);
         let decode = Arc::new(move |path: &str| picture::decode(&files.read(path)?));
         self.governor = (self.pace == Pace::Live).then(|| Governor::new(gpu.kind));
-        let renderer = Renderer::new(
+        let mut renderer = Renderer::new(
             gpu,
             content.size,
             PictureSource { decode, jobs: self.platform.jobs.clone() },
         )?;
+        renderer.set_exact(self.pace == Pace::Exact);
         self.renderer = Some(renderer);
         Ok(())
     }
@@ -53,16 +58,20 @@ impl Runtime {
     /// ticks, from 0 to 1, before the last.
     pub fn draw_behind(&mut self, lag: Option<f32>) -> Result<bool, String> {
         self.is_picture_late = true;
-        let can_wait = self.pace == Pace::Live && self.has_drawn;
-        if self.renderer.is_none()
-            || can_wait && !self.assets.has_heavy(&self.platform, &self.game.needs_for_frame())
-            || !self.load_picture()
+        let can_wait = self.pace == Pace::Live && self.pictures_drawn > 0;
+        if self.renderer.is_none() {
+            return Ok(false);
+        }
+        let needs = self.game.needs_for_frame();
+        let count = needs.len();
+        if can_wait && !self.assets.has_heavy(&self.platform, &needs)
+            || !self.assets.require(&self.platform, needs)
         {
             return Ok(false);
         }
-        let (needs, mut frame) = (self.game.needs_for_frame().len(), self.game.frame());
+        let mut frame = self.game.frame();
         // A view may just have asked for a model.
-        if self.game.needs_for_frame().len() > needs {
+        if self.game.needs_for_frame().len() > count {
             return self.draw_behind(lag);
         } else if !fetch_all(&self.platform, frame.files()) {
             return Ok(false);
@@ -76,15 +85,22 @@ impl Runtime {
             return Ok(false);
         }
 
-        (self.is_picture_late, self.has_drawn) = (false, true);
+        self.is_picture_late = false;
         if let Some(lag) = lag {
             frame = self.motion.between(frame, lag);
         }
-        if let Some(drawn) = renderer.drawn().filter(|_| self.pace == Pace::Live) {
-            motion::settle(&mut frame, drawn);
+        let drawn = renderer.drawn().filter(|_| self.pace == Pace::Live);
+        if !drawn.is_some_and(|drawn| motion::settle(&mut frame, drawn)) {
+            self.shown_clock = self.game.shown().clock;
         }
-        let problems = self.videos.show(&frame, self.game.shown().clock, renderer);
+        let problems = self.videos.show(&frame, self.shown_clock, renderer);
         let has_changed = renderer.draw(frame)?;
+        self.pictures_drawn += u64::from(has_changed);
+        #[cfg(not(web))]
+        if has_changed && self.pictures_drawn.is_multiple_of(PICTURES_BETWEEN_RELEASES) {
+            use crate::platform::{jobs::Urgency, process::release_free_memory};
+            self.platform.jobs.start(Urgency::Ahead, Box::new(release_free_memory));
+        }
         for letter in self.game.ui.take_missing_glyphs() {
             terminal::warning(format_args!(
                 "no font has a glyph for `{letter}` (U+{:04X}); add one that does to `fonts.fallbacks` in theme.toml",

@@ -59,9 +59,24 @@ impl Story {
             let back = thing.position + away.try_normalize().unwrap_or(-thing.facing()) * distance;
             place = self.place_near(content, actor, back).unwrap_or(place);
         }
+        let place = self.turned_to_mark(content, actor, thing, (away, distance), place);
+        let heading =
+            Spot { position: place.position, heading: thing.heading }.heading_to(thing.position);
+        Some(Destination { heading: Some(heading), ..place })
+    }
+
+    /// Moves a place round a thing, towards where its mark is reached from, for as long as it stays
+    /// about as near. `away` is from the thing to the nearest place, and `distance` an easy reach.
+    fn turned_to_mark(
+        &self,
+        content: &Content,
+        actor: &str,
+        thing: Spot,
+        (away, distance): (Vec3, f32),
+        mut place: Destination,
+    ) -> Destination {
         let gap_of = |place: &Destination| (place.position - thing.position).with_y(0.0).length();
         let (least, behind) = (gap_of(&place), -thing.facing());
-        // From the nearest place round to the one behind the mark, the last that is near enough.
         let ways = (1..=4).filter_map(|step| {
             away.try_normalize()?.lerp(behind, step as f32 / 4.0).try_normalize()
         });
@@ -71,9 +86,7 @@ impl Story {
         if away.dot(behind) > 0.0 && away.dot(behind) < 0.9 * away.length() && least > distance {
             place = sides.take_while(is_near).last().unwrap_or(place);
         }
-        let heading =
-            Spot { position: place.position, heading: thing.heading }.heading_to(thing.position);
-        Some(Destination { heading: Some(heading), ..place })
+        place
     }
 
     /// Near enough to another actor for their hands to meet, with neither bending.

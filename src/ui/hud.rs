@@ -64,12 +64,13 @@ pub fn markers(
     painter: &mut Painter,
 ) -> Vec<Sprite> {
     let (unit, within, colors) = (painter.unit, painter.safe_area(), painter.colors);
+    let side = |spot: &TargetMarker| if spot.cursor == Cursor::Exit { 54.0 } else { 22.0 } * unit;
     let place = |spot: &TargetMarker| match painter.screen.contains(spot.at) {
         true => Some(spot.at),
-        false => (spot.cursor == Cursor::Exit).then(|| spot.at.max(within.min).min(within.max)),
+        false => (spot.cursor == Cursor::Exit)
+            .then(|| Rect::centered(spot.at, Vec2::splat(side(spot))).kept_in(within).center()),
     };
     let spots: Vec<_> = spots.iter().filter_map(|spot| Some((spot, place(spot)?))).collect();
-    let side = |spot: &TargetMarker| if spot.cursor == Cursor::Exit { 54.0 } else { 22.0 } * unit;
     taken.extend(spots.iter().map(|&(spot, at)| Rect::centered(at, Vec2::splat(side(spot)))));
     let mut sprites = Vec::new();
     for (spot, at) in spots {

@@ -37,7 +37,7 @@ impl Display {
         let gpu = Gpu::open(&instance, Some(&surface)).await?;
         let config =
             PresentPass::configuration(&gpu, &surface).ok_or("the canvas offers no format")?;
-        let pass = PresentPass::new(&gpu, config.format.remove_srgb_suffix());
+        let pass = PresentPass::new(config.format.remove_srgb_suffix());
         Ok(Self {
             gpu,
             canvas: Canvas { surface, config, pass, size: UVec2::ONE, shown_at: UVec2::ZERO },

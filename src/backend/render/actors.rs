@@ -13,7 +13,7 @@ use super::shadows::SHARP_TAPS;
 use crate::content::material::Alpha;
 use crate::frame::Quality;
 
-/// A model with this many triangles may be lit at its vertices.
+/// A dull model with this many triangles may be lit at its vertices. At the least effort, any is.
 const FINE_TRIANGLES: usize = 2000;
 /// A surface that is smoother than this has highlights that could fall between its vertices, and
 /// shows the room.
@@ -44,7 +44,7 @@ pub struct ActorContext<'a> {
 }
 
 /// A figure, what binds its `Surroundings`, and how many lights those have.
-pub type LitFigure<'a> = (&'a Figure<'a>, wgpu::BindGroup, usize);
+pub type LitFigure<'a> = (&'a Figure, wgpu::BindGroup, usize);
 
 pub struct ActorPass {
     module: wgpu::ShaderModule,
@@ -60,15 +60,18 @@ impl Kind {
         (figure, _, lights): &LitFigure,
         posed: &PosedPart,
     ) -> Self {
-        let (view, material) = (&backdrop.view, posed.material);
+        let (view, material) = (&backdrop.view, posed.material());
         let mapped = backdrop.lighting.lights[..backdrop.lighting.mapped].iter();
         let soft_lights =
             mapped.enumerate().map(|(index, light)| u32::from(light.is_large) << index).sum();
         let is_glossy = material.metallic > 0.1 || material.roughness < DULL || material.has_maps();
+        let shows_no_loss =
+            !is_glossy && figure.posed.figure.model.triangle_count() >= FINE_TRIANGLES;
+        let is_rough = patch.textures.samples.is_none() && view.quality == Quality::Low;
         let is_fine = (*lights, soft_lights) == (1, 0)
-            && !(is_glossy || material.is_unlit || material.is_blended())
-            && posed.part.has_sound_normals
-            && figure.posed.figure.model.triangle_count() >= FINE_TRIANGLES;
+            && !(material.has_maps() || material.is_unlit || material.is_blended())
+            && posed.part().has_sound_normals
+            && (shows_no_loss || is_rough);
         let is_smooth = patch.textures.samples.is_some();
         Self {
             samples: if is_smooth { SAMPLES } else { 1 },
@@ -127,8 +130,10 @@ impl ActorPass {
             (world, eye) = (world.mirrored(reflection), reflection * eye);
         }
         pass.set_bind_group(0, &gpu.uniform("world", &world), &[]);
+        // A figure may reach far beyond a part that is mended.
+        color.scissor(&mut pass, patch.plan.area.moved(-patch.place.min), patch.place.size());
 
-        let members = || patch.plan.members.iter().map(|&member| &figures[member]);
+        let members = || patch.plan.members.iter().map(|member| &figures[member.number]);
         if patch.plan.mirror.is_none() && backdrop.hiding > 0 {
             let samples = color.raw.sample_count();
             pass.set_pipeline(&self.occluders.get(samples, || set.occluder(gpu, samples)));
@@ -143,15 +148,12 @@ impl ActorPass {
         // Solids go nearest first, to spare the pixels that they hide, and what blends goes nearest
         // last.
         let parts = |lit: &LitFigure| 0..lit.0.posed.parts.len();
-        let all = members().rev().flat_map(|lit| parts(lit).map(move |part| (lit, part)));
-        let (mut blended, solid): (Vec<_>, Vec<_>) =
-            all.partition(|(lit, part)| lit.0.posed.parts[*part].material.is_blended());
-        let middle = |(lit, part): &(&LitFigure, usize)| {
-            let [low, high] =
-                crate::geometry::bounds(lit.0.posed.parts[*part].welded.iter().copied())
-                    .unwrap_or_default();
-            nearness(eye, low.midpoint(high))
-        };
+        let all = members().flat_map(|lit| parts(lit).map(move |part| (lit, part)));
+        let (mut blended, mut solid): (Vec<_>, Vec<_>) =
+            all.partition(|(lit, part)| lit.0.posed.parts[*part].material().is_blended());
+        let middle =
+            |(lit, part): &(&LitFigure, usize)| nearness(eye, lit.0.posed.parts[*part].middle);
+        solid.sort_by(|a, b| middle(b).total_cmp(&middle(a)));
         blended.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
 
         pass.set_bind_group(1, &backdrop.room.group, &[]);
@@ -162,7 +164,7 @@ impl ActorPass {
             let kind = Kind::new(backdrop, patch, lit, posed);
             pass.set_pipeline(&self.pipelines.get(kind, || self.build(context, kind)));
             pass.set_bind_group(2, surroundings, &[]);
-            pass.set_bind_group(3, &mesh.materials[posed.part.material], &[]);
+            pass.set_bind_group(3, &mesh.materials[posed.part().material], &[]);
             pass.set_vertex_buffer(0, figure.surfaces[part].slice(..));
             for (slot, buffer) in
                 (1..).zip(&mesh.parts[posed.index]).take(1 + usize::from(kind.has_maps()))
@@ -170,7 +172,7 @@ impl ActorPass {
                 pass.set_vertex_buffer(slot, buffer.slice(..));
             }
             match patch.plan.mirror {
-                Some(_) => draw_indexed(gpu, &mut pass, &posed.seen_from(eye)),
+                Some(_) => draw_indexed(gpu, &mut pass, &figure.posed.seen_from(posed, eye)),
                 None => draw_indexed(gpu, &mut pass, &posed.seen),
             }
         }

@@ -1,27 +1,36 @@
 //! Draws the notebook. Only the pages in view have textures: a picture and a mask for each layer,
 //! and the page that they make together.
 
-use super::gpu::{COLOR, Gpu};
+use glam::{UVec2, Vec4Swizzles};
+
+use super::gpu::{COLOR, Gpu, scissor};
 use super::pipeline::{PipelineSpec, Targets, shader};
 use super::sheets::TextureCache;
 use super::sprites::{Batch, SpritePass, SpriteTexture};
 use crate::content::cutscene::PAGE_SIZE;
 use crate::frame::{Leaf, PageView, Sprite};
+use crate::geometry::book::LeafVertex;
 use crate::geometry::rect::Rect;
 
 struct PageTextures {
     /// What `sheet` shows.
     view: PageView,
     /// None for one with nothing on it.
-    layers: Vec<Option<[wgpu::BindGroup; 2]>>,
+    layers: Vec<Option<LayerTextures>>,
     sheet: SpriteTexture,
+}
+
+struct LayerTextures {
+    /// The pixels of the page that its picture covers.
+    place: Rect,
+    picture: wgpu::BindGroup,
+    mask: wgpu::BindGroup,
 }
 
 pub struct BookPass {
     reveal: wgpu::RenderPipeline,
     paint: wgpu::RenderPipeline,
     pages: Vec<PageTextures>,
-    nothing: wgpu::BindGroup,
 }
 
 impl BookPass {
@@ -37,11 +46,10 @@ impl BookPass {
             .build(gpu, "reveal"),
             paint: PipelineSpec {
                 blend,
-                ..PipelineSpec::new(&shader!(gpu, "book"), &groups[..2], &attributes)
+                ..PipelineSpec::new(&shader!(gpu, "book"), &groups[..1], &attributes)
             }
             .build(gpu, "paint"),
             pages: Vec::new(),
-            nothing: gpu.sampled(&gpu.source("no page", glam::UVec2::ONE, COLOR, 1), &gpu.smooth),
         }
     }
 
@@ -71,21 +79,19 @@ impl BookPass {
             let is_fresh = known.as_ref().is_some_and(|page| page.view == *view);
             let page = known.unwrap_or_else(|| {
                 let mut layer = |[picture, mask]: &[Vec<Sprite>; 2]| {
+                    let place = picture.iter().map(Sprite::bounds).reduce(Rect::union)?;
+                    let place = place.grown(0.0).intersection(Rect::sized(PAGE_SIZE))?;
                     let lists = [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)];
-                    let flat = |(list, clear): (&Vec<Sprite>, _)| {
-                        flatten(gpu, encoder, sprites, sheets, list, clear)
-                    };
-                    (!picture.is_empty()).then(|| lists.map(flat))
+                    let [picture, mask] = lists.map(|(list, clear)| {
+                        flatten(gpu, encoder, sprites, sheets, (list, place), clear)
+                    });
+                    Some(LayerTextures { place, picture, mask })
                 };
-                let layers = view.art.layers.iter().map(&mut layer).collect();
-                PageTextures {
-                    view: view.clone(),
-                    layers,
-                    sheet: SpriteTexture::new(
-                        gpu,
-                        gpu.target("page", PAGE_SIZE.as_uvec2(), COLOR, 1),
-                    ),
-                }
+                let layers: Vec<_> = view.art.layers.iter().map(&mut layer).collect();
+                let is_blank = layers.iter().all(Option::is_none);
+                let size = if is_blank { UVec2::ONE } else { PAGE_SIZE.as_uvec2() };
+                let sheet = SpriteTexture::new(gpu, gpu.target("page", size, COLOR, 1));
+                PageTextures { view: view.clone(), layers, sheet }
             });
             if !is_fresh {
                 let [r, g, b, a] = view.paper.as_dvec4().to_array();
@@ -94,10 +100,15 @@ impl BookPass {
                         .begin(encoder, "page");
                 pass.set_pipeline(&self.reveal);
                 for (layer, revealed) in page.layers.iter().zip(view.revealed) {
-                    let Some([picture, mask]) = layer else { continue };
+                    let Some(LayerTextures { place, picture, mask }) = layer else { continue };
+                    if revealed <= 0.0 {
+                        continue;
+                    }
+                    scissor(&mut pass, *place);
+                    let uniform = [revealed, place.min.x, place.min.y, 0.0];
                     pass.set_bind_group(0, picture, &[]);
                     pass.set_bind_group(1, mask, &[]);
-                    pass.set_bind_group(2, &gpu.uniform("revealed", &[revealed; 4]), &[]);
+                    pass.set_bind_group(2, &gpu.uniform("revealed", &uniform), &[]);
                     pass.draw(0..3, 0..1);
                 }
             }
@@ -112,39 +123,54 @@ impl BookPass {
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, leaves: &[Leaf]) {
         pass.set_pipeline(&self.paint);
         for leaf in leaves {
-            for (index, side) in (0..).zip(&leaf.sides) {
-                let page = self.pages.iter().find(|page| Some(&page.view) == side.as_ref());
-                pass.set_bind_group(
-                    index,
-                    page.map_or(&self.nothing, |page| &page.sheet.smooth),
-                    &[],
-                );
+            // The triangles keep their order, in which a turning leaf covers itself rightly.
+            let triangles = leaf.corners.as_chunks().0;
+            for run in triangles.chunk_by(|a, b| side_shown(a) == side_shown(b)) {
+                let side = side_shown(&run[0]);
+                let view = leaf.sides[side].as_ref();
+                let Some(page) = self.pages.iter().find(|page| Some(&page.view) == view) else {
+                    continue;
+                };
+                let corners = run.as_flattened().iter().map(|&[clip, leaf]| {
+                    [clip, leaf.with_w(if side == 0 { leaf.x } else { 1.0 - leaf.x })]
+                });
+                let buffer =
+                    gpu.buffer("leaf", &Vec::from_iter(corners), wgpu::BufferUsages::VERTEX);
+                pass.set_bind_group(0, &page.sheet.smooth, &[]);
+                pass.set_vertex_buffer(0, buffer.slice(..));
+                pass.draw(0..3 * run.len() as u32, 0..1);
             }
-            pass.set_vertex_buffer(
-                0,
-                gpu.buffer("leaf", &leaf.corners, wgpu::BufferUsages::VERTEX).slice(..),
-            );
-            pass.draw(0..leaf.corners.len() as u32, 0..1);
         }
     }
 }
 
-/// Draws sprites into a new texture of a page's size.
+/// Its place in a leaf's `sides`. The first is wound anticlockwise.
+fn side_shown(triangle: &[LeafVertex; 3]) -> usize {
+    let [a, b, c] = triangle.map(|[clip, _]| clip.xy() / clip.w);
+    usize::from((b - a).perp_dot(c - a) < 0.0)
+}
+
+/// Draws sprites into a new texture, which stands for a part of the page.
 fn flatten(
     gpu: &Gpu,
     encoder: &mut wgpu::CommandEncoder,
     sprites: &SpritePass,
     sheets: &mut TextureCache,
-    list: &[Sprite],
+    (list, place): (&[Sprite], Rect),
     clear: wgpu::Color,
 ) -> wgpu::BindGroup {
     let (texture, mut batch) = (
-        gpu.target("page layer", PAGE_SIZE.as_uvec2(), COLOR, 1),
-        Batch::new(PAGE_SIZE, PAGE_SIZE),
+        gpu.target("page layer", place.size().as_uvec2(), COLOR, 1),
+        Batch::new(place.size(), place.size()),
     );
     for sprite in list {
         if let Some((sheet, corners)) = sheets.resolve(gpu, sprite) {
-            batch.add(sheet, corners, sprite.tint, Some(sprite.blend));
+            batch.add(
+                sheet,
+                corners.map(|corner| corner - place.min),
+                sprite.tint,
+                Some(sprite.blend),
+            );
         }
     }
     let mut pass = Targets::new(&texture.view, Some(clear)).begin(encoder, "page layer");
@@ -154,7 +180,7 @@ fn flatten(
         &batch,
         &batch.upload(gpu),
         0..batch.count(),
-        Rect::sized(PAGE_SIZE),
+        Rect::sized(place.size()),
     );
     gpu.sampled(&texture, &gpu.crisp)
 }

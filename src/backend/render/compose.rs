@@ -1,31 +1,32 @@
-//! Lays a frame's items on the canvas, where it has changed.
+//! Lays a frame's items on the ground and the canvas, where it has changed.
 
-use std::ops::Range;
-
-use glam::{Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 
 use super::Renderer;
-use super::areas::{clusters, disjoint};
+use super::areas::disjoint;
 use super::book::BookPass;
-use super::gpu::copy;
+use super::coat::{Coat, Step};
+use super::damage::Damage;
+use super::gpu::COLOR;
 use super::particles::ParticlePass;
 use super::patches::Patch;
 use super::pipeline::Targets;
-use super::sprites::{Batch, Softening};
+use super::sprites::{Batch, Softening, SpriteTexture};
 use crate::content::look::Blend;
-use crate::frame::{Drawing, Frame, Framing, Leaf, Picture, Sprite};
+use crate::frame::{Drawing, Frame, Framing, Picture, Quality, Sprite};
 use crate::geometry::rect::Rect;
 
 const VOLUME_EDGE: Vec4 = Vec4::new(1.0, 0.9, 0.1, 0.1);
 const OVER: Option<Blend> = Some(Blend::Normal);
 
-/// One step of the canvas's render pass.
-enum CanvasStep<'a> {
-    /// Of the batch.
-    Quads(Range<usize>),
-    Shadows,
-    Particles(Range<u32>),
-    Notebook(&'a [Leaf]),
+/// The canvas's, but at low quality no more than the background has.
+pub fn ground_size(frame: &Frame, canvas: UVec2) -> UVec2 {
+    let low = frame.shot().filter(|(view, _)| view.quality == Quality::Low);
+    let share = low
+        .and_then(|(view, _)| Some(view.background.as_ref()?.size.y as f32 / view.camera.plate.y));
+    share.map_or(canvas, |share| {
+        (frame.size.as_vec2() * share).round().as_uvec2().clamp(UVec2::ONE, canvas)
+    })
 }
 
 impl Renderer {
@@ -33,99 +34,94 @@ impl Renderer {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-        damage: &[Rect],
+        damage: &Damage,
     ) {
-        let damage: Vec<_> = clusters(damage).into_iter().map(|(area, _)| area).collect();
+        let whole = [Rect::sized(frame.size.as_vec2())];
         let framing = frame.shot().map(|(_, framing)| framing).unwrap_or_default();
-        let screen = Rect::sized(frame.size.as_vec2());
-        let mut batch = Batch::new(screen.size(), self.canvas.texture.size.as_vec2());
-        let covered = self.add_ground(encoder, &mut batch, frame, &damage);
-        let mut steps = vec![CanvasStep::Quads(0..batch.count())];
-        let depth = self
-            .scene
-            .shot
-            .as_ref()
-            .and_then(|shot| shot.depth())
-            .filter(|_| frame.particles().next().is_some());
-        let particles = depth.and_then(|depth| {
+        let size = ground_size(frame, self.canvas.texture.size);
+        let kept = self.ground.take().filter(|ground| ground.texture.size == size);
+        let ground_damage = if kept.is_some() { &damage.ground[..] } else { &whole };
+        let fresh = || SpriteTexture::new(&self.gpu, self.gpu.target("ground", size, COLOR, 1));
+        let ground = frame.actors().map(|_| kept.unwrap_or_else(fresh));
+
+        let depth = self.scene.shot.as_ref().and_then(|shot| shot.depth());
+        let particles = depth.filter(|_| frame.particles().next().is_some()).and_then(|depth| {
             let pass = self.particles.get_or_init(|| ParticlePass::new(&self.gpu));
             pass.batch(&self.gpu, frame, depth, &self.scene.patches)
         });
 
+        // Without actors there is no ground, and all is drawn on the canvas.
+        let canvas = self.canvas.texture.clone();
+        let on_canvas = || Coat::new("canvas", frame, &canvas, &damage.canvas);
+        let on_ground = |it: &SpriteTexture| Coat::new("ground", frame, &it.texture, ground_damage);
+        let mut coat = ground.as_ref().map_or_else(on_canvas, on_ground);
+        let covered = self.add_backing(encoder, &mut coat, frame);
         // The notebook's textures are kept only while it is out.
         let mut book = self.book.take();
         for drawing in frame.drawings().skip(covered) {
-            let mut first = batch.count();
             match drawing {
                 Drawing::Shot(..) | Drawing::Lamps(_) | Drawing::Particles(_) => {}
-                Drawing::Sprite(sprite) => self.add_sprite(&mut batch, sprite),
+                Drawing::Sprite(sprite) => self.add_sprite(&mut coat.batch, sprite),
                 Drawing::Geometry => {
                     if let Some(shot) = &self.scene.shot
                         && let Some(revealed) = &shot.revealed
                     {
-                        batch.add(
-                            revealed,
-                            framing.rect(shot.backdrop.plate()).corners(),
-                            Vec4::ONE,
-                            OVER,
-                        );
+                        let place = framing.rect(shot.backdrop.plate());
+                        coat.batch.add(revealed, place.corners(), Vec4::ONE, OVER);
                     }
                 }
                 Drawing::Actors(_) => {
-                    steps.push(CanvasStep::Shadows);
-                    steps.extend(
-                        particles.as_ref().map(|it| CanvasStep::Particles(it.behind.clone())),
-                    );
-                    self.add_actors(&mut batch, frame, framing);
-                    steps.push(CanvasStep::Quads(first..batch.count()));
-                    steps.extend(
-                        particles.as_ref().map(|it| CanvasStep::Particles(it.before.clone())),
-                    );
-                    first = batch.count();
+                    coat.push(Some(Step::Shadows));
+                    self.paint(encoder, frame, std::mem::replace(&mut coat, on_canvas()));
+                    ground.iter().for_each(|ground| coat.cover(encoder, ground, whole[0]));
+                    particles.iter().for_each(|it| coat.push_particles(it, &it.behind));
+                    self.add_actors(&mut coat.batch, frame, framing);
+                    particles.iter().for_each(|it| coat.push_particles(it, &it.before));
                 }
                 Drawing::Outgoing(_, share) => {
                     if let Some((_, picture)) = &self.outgoing {
-                        batch.add(picture, screen.corners(), Vec4::ONE.with_w(*share), OVER);
+                        coat.batch.add(picture, whole[0].corners(), Vec4::ONE.with_w(*share), OVER);
                     }
                 }
                 Drawing::Notebook(leaves) => {
                     let book =
                         self.book.insert(book.take().unwrap_or_else(|| BookPass::new(&self.gpu)));
                     book.prepare(&self.gpu, encoder, &self.sprites, &mut self.sheets, leaves);
-                    steps.push(CanvasStep::Notebook(leaves));
+                    coat.push(Some(Step::Notebook(leaves)));
                 }
             }
-            match steps.last_mut() {
-                Some(CanvasStep::Quads(quads)) => quads.end = batch.count(),
-                _ => steps.push(CanvasStep::Quads(first..batch.count())),
-            }
         }
+        self.paint(encoder, frame, coat);
+        self.ground = ground;
+    }
 
-        let (gpu, vertices, canvas) = (&self.gpu, batch.upload(&self.gpu), &self.canvas.texture);
-        let mut pass = Targets::new(&canvas.view, None).begin(encoder, "canvas");
-        for area in damage {
-            canvas.scissor(&mut pass, area, screen.size());
-            for step in &steps {
+    fn paint(&self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, mut coat: Coat) {
+        coat.push(None);
+        let Coat { label, target, damage, batch, steps, .. } = &coat;
+        if damage.is_empty() {
+            return;
+        }
+        let (gpu, vertices) = (&self.gpu, batch.upload(&self.gpu));
+        // llvmpipe's quick way with rectangles is only for a pass that has no other shapes there.
+        for steps in steps.chunk_by(|_, _| !gpu.is_software()) {
+            let mut pass = Targets::new(&target.view, None).begin(encoder, label);
+            for (&area, step) in
+                damage.iter().flat_map(|area| steps.iter().map(move |it| (area, it)))
+            {
+                target.scissor(&mut pass, area, batch.screen());
                 match step {
-                    CanvasStep::Quads(quads) => {
-                        self.sprites.draw(gpu, &mut pass, &batch, &vertices, quads.clone(), area)
+                    Step::Quads(quads) => {
+                        self.sprites.draw(gpu, &mut pass, batch, &vertices, quads.clone(), area)
                     }
-                    CanvasStep::Shadows => {
+                    Step::Shadows => {
                         if let Some(shot) = &self.scene.shot {
                             let kept = (&shot.backdrop, shot.surfaces.as_ref());
-                            self.scene.shadows.apply(gpu, &mut pass, canvas, kept, frame, area);
+                            self.scene.shadows.apply(gpu, &mut pass, target, kept, frame, area);
                         }
                     }
-                    CanvasStep::Particles(which) => {
-                        if let Some((own, particles)) = self.particles.get().zip(particles.as_ref())
-                        {
-                            own.draw(&mut pass, particles, which.clone());
-                        }
-                    }
-                    CanvasStep::Notebook(leaves) => {
-                        if let Some(book) = &self.book {
-                            book.draw(gpu, &mut pass, leaves);
-                        }
+                    Step::Particles(particles, which) => particles.draw(&mut pass, which.clone()),
+                    Step::Notebook(leaves) => {
+                        self.book.iter().for_each(|book| book.draw(gpu, &mut pass, leaves))
                     }
                 }
             }
@@ -134,14 +130,13 @@ impl Renderer {
 
     /// Covers the screen with the shot, or else with a film and black. Gives how many items that
     /// is.
-    fn add_ground(
+    fn add_backing(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        batch: &mut Batch,
+        coat: &mut Coat,
         frame: &Frame,
-        damage: &[Rect],
     ) -> usize {
-        let ground = match frame.drawings().next() {
+        let backing = match frame.drawings().next() {
             Some(Drawing::Shot(view, framing)) => {
                 let shot = self.scene.shot.as_ref();
                 let sheet = shot
@@ -156,28 +151,20 @@ impl Renderer {
         if frame.shot().is_none() {
             let bars = disjoint(&[
                 Rect::sized(frame.size.as_vec2()),
-                ground.map_or(Rect::default(), |(_, place)| place),
+                backing.map_or(Rect::default(), |(_, place)| place),
             ]);
             for bar in &bars[..bars.len() - 1] {
-                batch.add(&self.sprites.white, bar.corners(), Vec4::W, None);
+                coat.batch.add_clipped(None, bar.corners(), None, Vec4::W, None);
             }
         }
 
-        let Some((sheet, place)) = ground else { return 0 };
-        if self.canvas.texture.size == frame.size && sheet.fills_exactly(place, frame.size) {
-            // A software rasteriser copies ten times as fast as it draws.
-            for &area in damage {
-                copy(encoder, &sheet.texture, (-place.min).as_uvec2(), &self.canvas.texture, area);
-            }
-        } else {
-            batch.add(sheet, place.corners(), Vec4::ONE, None);
-        }
+        let Some((sheet, place)) = backing else { return 0 };
+        coat.cover(encoder, sheet, place);
         1
     }
 
     fn add_sprite(&mut self, batch: &mut Batch, sprite: &Sprite) {
         let found = match sprite.picture {
-            Picture::White => Some((&self.sprites.white, sprite.corners)),
             Picture::Relit(index, part) => {
                 let shot = self.scene.shot.as_ref();
                 shot.and_then(|shot| shot.relit.layer(index, part))
@@ -185,14 +172,16 @@ impl Renderer {
             }
             _ => self.sheets.resolve(&self.gpu, sprite),
         };
-        if let Some((sheet, corners)) = found {
+        if found.is_some() || sprite.picture == Picture::White {
+            let (sheet, corners) = found.unzip();
+            let corners = corners.unwrap_or(sprite.corners);
             batch.add_clipped(sheet, corners, sprite.clip, sprite.tint, Some(sprite.blend));
         }
     }
 
     fn add_actors(&self, batch: &mut Batch, frame: &Frame, framing: Framing) {
         let Some(shot) = &self.scene.shot else { return };
-        for Patch { plan, place, textures } in &self.scene.patches {
+        for Patch { plan, place, textures, .. } in &self.scene.patches {
             let places @ [place, area, _] =
                 [*place, plan.area, shot.backdrop.plate()].map(|it| framing.rect(it));
             match &plan.softening {
@@ -210,10 +199,10 @@ impl Renderer {
         }
         let Some((view, _)) = frame.shot().filter(|_| frame.shows_geometry()) else { return };
         let project = |point: Vec3| Some(framing.point(view.camera.project(point)?));
-        for [from, to] in self.scene.shadows.volumes.iter().flat_map(|volume| volume.outline()) {
+        for [from, to] in shot.figures.all.iter().flat_map(|it| it.shadow.volume.outline()) {
             if let Some((from, to)) = project(from).zip(project(to)) {
                 let line = Sprite::line(from, to, 1.0, VOLUME_EDGE);
-                batch.add(&self.sprites.white, line.corners, line.tint, OVER);
+                batch.add_clipped(None, line.corners, None, line.tint, OVER);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! All that is worked out for one figure before anything is drawn: its pose, its shadows and the
-//! light around it. Figures are apart in this, so they can be worked on side by side.
+//! light around it. Figures are apart in this, so they can be worked on side by side, and one that
+//! keeps its pose keeps all of it.
 
 use glam::Vec3;
 
@@ -9,7 +10,7 @@ use super::bounce::{DarkPatch, dark_patches};
 use super::gpu::Gpu;
 use super::light_view::LightView;
 use super::lighting::{ShotLight, exposure};
-use super::posing::Posed;
+use super::posing::{Posed, pose_all};
 use super::shadows::Shadow;
 use crate::content::bake::Irradiance;
 use crate::content::light::Light;
@@ -27,8 +28,14 @@ const SURFACE_TOLERANCE: [f32; 3] = [1.2, 0.6, 0.2];
 /// The shares of its height at which its ambient light is taken.
 const HEIGHTS: [f32; 2] = [0.2, 0.8];
 
-pub struct Figure<'a> {
-    pub posed: Posed<'a>,
+pub struct Figure {
+    pub posed: Posed,
+    /// No other pose in this view has the same.
+    pub serial: u64,
+    /// The pictures for which it has been still.
+    pub age: u32,
+    /// The part of the plate that it covers.
+    pub area: Option<Rect>,
     /// The vertices of each of its parts.
     pub surfaces: Vec<wgpu::Buffer>,
     /// From the key light.
@@ -44,9 +51,47 @@ pub struct Figure<'a> {
     pub soft_area: Option<Rect>,
 }
 
-impl<'a> Figure<'a> {
+/// The figures of one view.
+#[derive(Default)]
+pub struct Figures {
+    pub all: Vec<Figure>,
+    /// What they were made for.
+    pixel: f32,
+    count: u64,
+}
+
+impl Figures {
+    /// Poses those that have moved, and gives the figures that are no more.
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        backdrop: &Backdrop,
+        models: &[PosedModel],
+        pixel: f32,
+    ) -> Vec<Figure> {
+        let mut gone = std::mem::take(&mut self.all);
+        let is_alike = std::mem::replace(&mut self.pixel, pixel) == pixel;
+        let keep = |model: &PosedModel| {
+            let index = gone.iter().position(|old| is_alike && old.posed.figure == *model)?;
+            let old = gone.remove(index);
+            Some(Figure { age: old.age.saturating_add(1), ..old })
+        };
+        let kept: Vec<_> = models.iter().map(keep).collect();
+        let moved = models.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
+        let moved: Vec<_> = moved.map(|(model, _)| model).collect();
+        let fresh = pose_all(&moved, |model| Figure::new(gpu, backdrop, model, pixel));
+        let mut fresh = fresh.into_iter().map(|figure| {
+            self.count += 1;
+            Figure { serial: self.count, ..figure }
+        });
+        self.all = kept.into_iter().filter_map(|kept| kept.or_else(|| fresh.next())).collect();
+        gone
+    }
+}
+
+impl Figure {
     /// `pixel` is the size on the plate of one of the canvas's.
-    pub fn new(gpu: &Gpu, backdrop: &Backdrop, model: &'a PosedModel, pixel: f32) -> Self {
+    fn new(gpu: &Gpu, backdrop: &Backdrop, model: &PosedModel, pixel: f32) -> Self {
         let (view, lighting) = (&backdrop.view, &backdrop.lighting);
         let posed = Posed::new(model, &view.camera, pixel * view.quality.pick(SURFACE_TOLERANCE));
         let shadow = Shadow::new(gpu, backdrop, &posed);
@@ -59,6 +104,9 @@ impl<'a> Figure<'a> {
         let bulk = posed.blobs().map(|blob| blob.w).sum::<f32>().sqrt();
         let [low, high] = posed.bounds;
         let mut figure = Self {
+            serial: 0,
+            age: 0,
+            area: screen_bounds(&view.camera, posed.points(), 1.0),
             surfaces: posed
                 .parts
                 .iter()
@@ -78,9 +126,11 @@ impl<'a> Figure<'a> {
             shadow,
             posed,
         };
-        figure.dark_patches = dark_patches(backdrop, &figure.posed, figure.light_views());
+        if model.casts_shadow {
+            figure.dark_patches = dark_patches(backdrop, &figure.posed, figure.light_views());
+            figure.soft_area = figure.find_soft_area(backdrop);
+        }
         figure.gather_ambient(backdrop);
-        figure.soft_area = figure.find_soft_area(backdrop);
         figure
     }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use wgpu::TextureUsages as Usage;
 use wgpu::util::DeviceExt;
 
@@ -334,7 +334,7 @@ pub fn extent(size: UVec2) -> wgpu::Extent3d {
 pub fn copy(
     encoder: &mut wgpu::CommandEncoder,
     from: &GpuTexture,
-    offset: UVec2,
+    offset: IVec2,
     to: &GpuTexture,
     part: Rect,
 ) {
@@ -344,7 +344,7 @@ pub fn copy(
     };
     let corner = part.min.as_uvec2();
     encoder.copy_texture_to_texture(
-        at(&from.raw, corner + offset),
+        at(&from.raw, corner.saturating_add_signed(offset)),
         at(&to.raw, corner),
         extent(part.size().as_uvec2()),
     );

@@ -152,17 +152,17 @@ impl LightMapPass {
     fn draw_lace(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, meshes: &Meshes, figure: &Figure) {
         let mesh = meshes.get(&figure.posed.figure.model.0);
         for (posed, surface) in figure.posed.parts.iter().zip(&figure.surfaces) {
-            if posed.part.lace.is_empty() {
+            if posed.part().lace.is_empty() {
                 continue;
             }
             let nothing = gpu.group("nothing", &self.no_layout, &[]);
             pass.set_pipeline(&self.pipeline(gpu, meshes, true));
             pass.set_bind_group(1, &nothing, &[]);
             pass.set_bind_group(2, &nothing, &[]);
-            pass.set_bind_group(3, &mesh.materials[posed.part.material], &[]);
+            pass.set_bind_group(3, &mesh.materials[posed.part().material], &[]);
             pass.set_vertex_buffer(0, surface.slice(..));
             pass.set_vertex_buffer(1, mesh.parts[posed.index][0].slice(..));
-            draw_indexed(gpu, pass, &posed.part.lace);
+            draw_indexed(gpu, pass, &posed.part().lace);
         }
     }
 }

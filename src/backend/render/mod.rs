@@ -1,7 +1,8 @@
 //! Draws frames with wgpu, and as little of each as it can.
 //!
 //! The picture lives in a canvas that is kept between frames. Only the
-//! rectangles that a frame's changed items cover are drawn again. Hidden geometry acts through
+//! rectangles that a frame's changed items cover are drawn again. All that lies under the actors
+//! is kept too, as the ground, so that what moves above it starts from a copy. Hidden geometry acts through
 //! depth alone, in the shadow and actor passes.
 
 mod actors;
@@ -12,7 +13,9 @@ mod backdrop;
 mod bindings;
 mod book;
 mod bounce;
+mod coat;
 mod compose;
+mod damage;
 mod decoding;
 #[cfg(not(web))]
 mod drivers;
@@ -28,6 +31,7 @@ mod measure;
 mod meshes;
 mod mirrors;
 mod particles;
+mod patch_plan;
 mod patches;
 mod penumbrae;
 mod pipeline;
@@ -61,10 +65,11 @@ use std::cell::OnceCell;
 #[cfg(feature = "tools")]
 use std::collections::BTreeSet;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 use self::areas::clusters;
 use self::book::BookPass;
+use self::damage::Damage;
 pub use self::decoding::PictureSource;
 #[cfg(not(web))]
 pub use self::drivers::instance;
@@ -72,7 +77,7 @@ pub use self::gpu::Gpu;
 use self::gpu::{COLOR, copy};
 use self::matte::MattePass;
 use self::particles::ParticlePass;
-use self::patches::CanvasGrid;
+use self::patch_plan::CanvasGrid;
 #[cfg(not(web))]
 pub use self::pixels::WindowPixels;
 pub use self::present::PresentPass;
@@ -83,13 +88,15 @@ use self::sprites::{SpritePass, SpriteTexture};
 use self::video::VideoPass;
 use crate::content::image::ImageFile;
 use crate::content::problem::Problem;
-use crate::frame::{Drawing, Frame, Particle, Picture, Shared, Sprite};
+use crate::frame::{Frame, Picture, Shared};
 use crate::geometry::rect::Rect;
 
 pub struct Renderer {
     pub gpu: Gpu,
     /// It has a frame's size times its density.
     canvas: SpriteTexture,
+    /// The shot with its underlays and shadows, for as long as frames have actors.
+    ground: Option<SpriteTexture>,
     /// What the canvas shows.
     drawn: Option<Frame>,
     /// Whether the last frame drew any again.
@@ -117,6 +124,7 @@ impl Renderer {
     pub fn new(gpu: Gpu, size: UVec2, pictures: PictureSource) -> Result<Self, String> {
         let renderer = Self {
             canvas: canvas(&gpu, gpu.fit_evenly(size)),
+            ground: None,
             drawn: None,
             has_drawn_actors: false,
             unpresented: Vec::new(),
@@ -128,10 +136,16 @@ impl Renderer {
             video: VideoPass::default(),
             matte: OnceCell::new(),
             book: None,
-            thumbnails: PresentPass::new(&gpu, COLOR),
+            thumbnails: PresentPass::new(COLOR),
             gpu,
         };
         renderer.gpu.check().map(|()| renderer)
+    }
+
+    /// Says whether a frame must give the very same pixels whatever was drawn before it. At first it
+    /// must.
+    pub fn set_exact(&mut self, is_exact: bool) {
+        (self.scene.is_exact, self.sprites.is_exact) = (is_exact, is_exact);
     }
 
     /// Gives the next frame of a video that sprites show as `picture`.
@@ -228,12 +242,13 @@ impl Renderer {
             copy(
                 encoder,
                 &self.canvas.texture,
-                UVec2::ZERO,
+                IVec2::ZERO,
                 &kept.texture,
                 Rect::sized(size.as_vec2()),
             );
             self.outgoing = Some((old.clone(), kept));
         }
+        self.sheets.leave_scene(&frame);
         self.update(&mut commands, frame);
         #[cfg(feature = "bench")]
         commands.iter_mut().for_each(|encoder| profile::next(encoder, None));
@@ -245,13 +260,14 @@ impl Renderer {
     fn update(&mut self, commands: &mut Option<wgpu::CommandEncoder>, frame: Frame) {
         let screen = Rect::sized(frame.size.as_vec2());
         let before = self.drawn.take();
-        let found = before.as_ref().and_then(|before| Some((before, self.damage(before, &frame)?)));
+        let found =
+            before.as_ref().and_then(|it| Some((it, Damage::between(it, &frame, &self.sheets)?)));
         let (before, damage) = found.unzip();
-        let mut damage = damage.unwrap_or_else(|| vec![screen]);
+        let mut damage = damage.unwrap_or_else(|| Damage::of_ground(screen));
         let have_actors_changed = before.is_none_or(|before| before.actors() != frame.actors());
         self.has_drawn_actors =
             have_actors_changed && frame.actors().is_some_and(|it| !it.figures.is_empty());
-        if have_actors_changed || !damage.is_empty() {
+        if have_actors_changed || !damage.canvas.is_empty() {
             let (gpu, scale) = (&self.gpu, self.canvas.texture.size.as_vec2() / screen.size());
             let encoder = commands.get_or_insert_with(|| gpu.encoder("frame"));
             if let Some((view, framing)) = frame.shot() {
@@ -260,52 +276,21 @@ impl Renderer {
                     let grid = CanvasGrid { framing, screen: screen.size(), scale };
                     let drawn = before.and_then(Frame::actors);
                     let changed = self.scene.draw_actors(gpu, encoder, &frame, drawn, grid);
-                    damage.extend(changed.into_iter().map(|area| framing.rect(area)));
+                    damage.add_under(changed.on_set.into_iter().map(|area| framing.rect(area)));
+                    damage.canvas.extend(changed.in_patches.into_iter().map(|it| framing.rect(it)));
                 }
                 if frame.particles().next().is_some() {
                     self.scene.prepare_particles(gpu, encoder);
                 }
             }
-            // A filter reaches one of the canvas's pixels further, and so may the rounding to those.
-            let margin = if scale.x == 1.0 { 1.0 } else { 2.0 / scale.x };
-            let damage: Vec<_> = damage
-                .into_iter()
-                .filter_map(|area| area.grown(margin).intersection(screen))
-                .collect();
+            let ground = compose::ground_size(&frame, self.canvas.texture.size);
+            let damage = damage.merged([scale.x, ground.x as f32 / screen.size().x], screen);
             self.compose(encoder, &frame, &damage);
-            self.unpresented.extend(damage.iter().map(|area| area.scaled(scale)));
+            self.unpresented.extend(damage.canvas.iter().map(|area| area.scaled(scale)));
             self.unpresented =
                 clusters(&self.unpresented).into_iter().map(|(area, _)| area).collect();
         }
         self.drawn = Some(frame);
-    }
-
-    /// The parts of the screen that differ between two frames, but for where the actors are, which is
-    /// known only once they are drawn. None if nothing of the first frame can be kept.
-    fn damage(&self, before: &Frame, after: &Frame) -> Option<Vec<Rect>> {
-        let screen = Rect::sized(after.size.as_vec2());
-        let video = |sprite: &Sprite| self.sheets.video(sprite);
-        let mut areas = Vec::new();
-        for drawing in after.changes_since(before) {
-            match drawing {
-                Drawing::Sprite(sprite) => {
-                    areas.push(video(sprite).map_or(sprite.bounds(), |(_, place, _)| place))
-                }
-                Drawing::Particles(all) => {
-                    areas.extend(all.iter().map(Particle::bounds).reduce(Rect::union))
-                }
-                Drawing::Lamps(_) => areas.extend(after.relit_since(before)),
-                Drawing::Notebook(_) | Drawing::Outgoing(..) => areas.push(screen),
-                Drawing::Actors(_) if !after.shows_geometry() => {}
-                Drawing::Shot(..) | Drawing::Geometry | Drawing::Actors(_) => return None,
-            }
-        }
-        for (_, place, is_new) in after.sprites(..).filter_map(video) {
-            if is_new {
-                areas.push(place);
-            }
-        }
-        Some(areas)
     }
 
     /// Letterboxes the canvas into a window's texture. `pass` must be the same each time.
@@ -333,7 +318,7 @@ impl Renderer {
         let size = UVec2::new(width, (width * frame.size.y / frame.size.x).clamp(2, 2 * width));
         let mut encoder = self.record(frame).unwrap_or_else(|| self.gpu.encoder("thumbnail"));
         let target = self.gpu.target("thumbnail", size, COLOR, 1);
-        self.thumbnails.scale(&mut encoder, &self.canvas, None, &target.view, size);
+        self.thumbnails.scale(&self.gpu, &mut encoder, &self.canvas, None, &target.view, size);
         Readback::after(&self.gpu, encoder, &target)
     }
 }

@@ -7,18 +7,21 @@ use glam::{Vec2, Vec4};
 use super::bindings::{INTEGERS, UNIFORM};
 use super::gpu::{Gpu, GpuTexture};
 use super::patches::Patch;
-use super::pipeline::{PipelineSpec, shader};
+use super::pipeline::{PipelineSpec, Pipelines, shader};
 use super::world::mapping;
-use crate::frame::{Frame, Particle};
+use crate::frame::{Frame, Particle, Quality};
 use crate::geometry::rect::Rect;
 
 pub struct ParticlePass {
     layout: wgpu::BindGroupLayout,
-    pipeline: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    /// By the switches of `particle.wgsl`.
+    pipelines: Pipelines<[bool; 2]>,
 }
 
 /// A frame's particles, ready to draw.
 pub struct ParticleBatch {
+    pipeline: wgpu::RenderPipeline,
     group: wgpu::BindGroup,
     instances: wgpu::Buffer,
     /// Those that are behind an actor, and the rest.
@@ -29,15 +32,19 @@ pub struct ParticleBatch {
 impl ParticlePass {
     pub fn new(gpu: &Gpu) -> Self {
         let layout = gpu.layout("particles", &[UNIFORM, INTEGERS]);
+        Self { layout, module: shader!(gpu, "depth", "particle"), pipelines: Pipelines::default() }
+    }
+
+    fn build(&self, gpu: &Gpu, [has_puffs, is_rough]: [bool; 2]) -> wgpu::RenderPipeline {
         let attributes =
             [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4][..]];
-        let pipeline = PipelineSpec {
+        PipelineSpec {
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             is_instanced: true,
-            ..PipelineSpec::new(&shader!(gpu, "depth", "particle"), &[&layout], &attributes)
+            constants: &[("HAS_PUFFS", has_puffs.into()), ("IS_ROUGH", is_rough.into())],
+            ..PipelineSpec::new(&self.module, &[&self.layout], &attributes)
         }
-        .build(gpu, "paint");
-        Self { layout, pipeline }
+        .build(gpu, "paint")
     }
 
     /// `depth` covers the plate. None for a frame with no shot.
@@ -68,7 +75,9 @@ impl ParticlePass {
             mapping(Rect::sized(Vec2::ONE).within(framing.rect(Rect::sized(view.camera.plate))));
         let uniform =
             gpu.constants("particles", &[on_plate, frame.size.as_vec2().extend(0.0).extend(0.0)]);
+        let switches = [frame.particles().any(|it| it.shape > 0.0), view.quality == Quality::Low];
         Some(ParticleBatch {
+            pipeline: self.pipelines.get(switches, || self.build(gpu, switches)),
             group: gpu.group(
                 "particles",
                 &self.layout,
@@ -79,16 +88,15 @@ impl ParticlePass {
             before: behind.len() as u32..instances.len() as u32,
         })
     }
+}
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, batch: &ParticleBatch, which: Range<u32>) {
-        if which.is_empty() {
-            return;
-        }
+impl ParticleBatch {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, which: Range<u32>) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &batch.group, &[]);
+        pass.set_bind_group(0, &self.group, &[]);
         // WebGL cannot start at any instance but the first.
         let first = u64::from(which.start) * size_of::<[Vec4; 3]>() as u64;
-        pass.set_vertex_buffer(0, batch.instances.slice(first..));
+        pass.set_vertex_buffer(0, self.instances.slice(first..));
         pass.draw(0..6, 0..which.len() as u32);
     }
 }

@@ -139,7 +139,7 @@ impl PenumbraPass {
         encoder: &mut wgpu::CommandEncoder,
         (set, light_maps): (&SetPass, &LightMapPass),
         (backdrop, surfaces): (&Backdrop, &Surfaces),
-        figures: impl Iterator<Item = (&'a Figure<'a>, &'a FigureMaps)> + Clone,
+        figures: impl Iterator<Item = (&'a Figure, &'a FigureMaps)> + Clone,
     ) {
         let clear = Some(wgpu::Color::TRANSPARENT);
         let has_taps = figures

@@ -6,7 +6,7 @@
 use glam::UVec2;
 
 use super::Renderer;
-use super::gpu::{COLOR, Gpu, extent};
+use super::gpu::{COLOR, extent};
 use super::present::PresentPass;
 use crate::geometry::rect::Rect;
 
@@ -17,8 +17,8 @@ pub struct WindowPixels {
 }
 
 impl WindowPixels {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { pass: PresentPass::new(gpu, COLOR), buffer: None }
+    pub fn new() -> Self {
+        Self { pass: PresentPass::new(COLOR), buffer: None }
     }
 
     /// Letterboxes the canvas into a size. `take` is given the pixels as `0xAARRGGBB`, how many there

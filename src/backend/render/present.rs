@@ -3,13 +3,13 @@
 use glam::UVec2;
 
 use super::gpu::{COLOR, Gpu, GpuTexture, scissor};
-use super::pipeline::{PipelineSpec, Targets, shader};
+use super::pipeline::{PipelineSpec, Pipelines, Targets, shader};
 use super::sprites::SpriteTexture;
 use crate::geometry::rect::Rect;
 
 pub struct PresentPass {
-    enlarge: wgpu::RenderPipeline,
-    shrink: wgpu::RenderPipeline,
+    /// By their fragment shaders. A picture of the window's own size needs none.
+    pipelines: Pipelines<&'static str>,
     format: wgpu::TextureFormat,
     /// The last picture, for targets that can be copied into.
     kept: Option<GpuTexture>,
@@ -19,17 +19,8 @@ pub struct PresentPass {
 
 impl PresentPass {
     /// `format` must not be an sRGB one: the picture's values are already encoded.
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let (module, groups) = (shader!(gpu, "cover", "present"), [&gpu.texture_layout]);
-        let recipe =
-            PipelineSpec { format: Some(format), ..PipelineSpec::new(&module, &groups, &[]) };
-        Self {
-            enlarge: recipe.build(gpu, "enlarge"),
-            shrink: recipe.build(gpu, "shrink"),
-            format,
-            kept: None,
-            room: None,
-        }
+    pub fn new(format: wgpu::TextureFormat) -> Self {
+        Self { pipelines: Pipelines::default(), format, kept: None, room: None }
     }
 
     #[cfg(feature = "tools")]
@@ -88,7 +79,7 @@ impl PresentPass {
         } else {
             let plain =
                 wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
-            self.scale(&mut encoder, canvas, None, &target.create_view(&plain), size);
+            self.scale(gpu, &mut encoder, canvas, None, &target.create_view(&plain), size);
         }
         gpu.queue.submit([encoder.finish()]);
     }
@@ -113,13 +104,14 @@ impl PresentPass {
         let kept = kept.filter(|kept| kept.size == size);
         let damage = kept.is_some().then_some(damage);
         let kept = kept.unwrap_or_else(|| gpu.target("kept picture", size, self.format, 1));
-        let changed = self.scale(encoder, canvas, damage, &kept.view, size);
+        let changed = self.scale(gpu, encoder, canvas, damage, &kept.view, size);
         (self.kept.insert(kept).clone(), if damage.is_some() { changed } else { vec![all] })
     }
 
     /// Gives the parts that it has drawn. Without `damage` it draws the whole target.
     pub(super) fn scale(
         &self,
+        gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         canvas: &SpriteTexture,
         damage: Option<&[Rect]>,
@@ -137,11 +129,13 @@ impl PresentPass {
             .begin(encoder, "present");
         pass.set_viewport(place.min.x, place.min.y, place.size().x, place.size().y, 0.0, 1.0);
         // Down to two thirds, one filtered tap still takes in every texel.
-        pass.set_pipeline(if place.size().x * 1.5 < whole.size().x {
-            &self.shrink
-        } else {
-            &self.enlarge
-        });
+        let fragment = if place.size().x * 1.5 < whole.size().x { "shrink" } else { "enlarge" };
+        let build = || {
+            let (module, groups) = (shader!(gpu, "cover", "present"), [&gpu.texture_layout]);
+            PipelineSpec { format: Some(self.format), ..PipelineSpec::new(&module, &groups, &[]) }
+                .build(gpu, fragment)
+        };
+        pass.set_pipeline(&self.pipelines.get(fragment, build));
         pass.set_bind_group(0, canvas.group(place.corners()), &[]);
         let scale = place.size() / whole.size();
         let draw = |area: &Rect| {

@@ -5,7 +5,7 @@
 //! Two props' shadows do not: they meet as the darker of the two, which is right for one light.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec4};
+use glam::{IVec2, UVec2, Vec2, Vec4};
 
 use super::backdrop::Backdrop;
 use super::bindings::{FLOATS, INTEGERS, PICTURE, SAMPLER, UNIFORM};
@@ -142,7 +142,7 @@ impl Relit {
             Some(picture) if picture.lamps.is_empty() || !is_lit => picture.unlit.clone(),
             Some(LitPicture { lit: SpriteTexture { texture, .. }, .. }) => {
                 let kept = gpu.target("steady background", texture.size, COLOR, 1);
-                copy(encoder, texture, UVec2::ZERO, &kept, Rect::sized(texture.size.as_vec2()));
+                copy(encoder, texture, IVec2::ZERO, &kept, Rect::sized(texture.size.as_vec2()));
                 kept
             }
         }
@@ -241,13 +241,13 @@ impl Mixer<'_> {
             return;
         };
         let lit = &picture.lit.texture;
-        copy(self.encoder, &picture.unlit, UVec2::ZERO, lit, texels);
+        copy(self.encoder, &picture.unlit, IVec2::ZERO, lit, texels);
         for (index, (lamp, other, place)) in picture.lamps.iter().enumerate() {
             let Some(part) = place.intersection(part) else { continue };
             let Some(texels) = picture.texels(part) else { continue };
             let so_far = picture.scratch.as_ref().filter(|_| index > 0);
             if let Some(scratch) = so_far {
-                copy(self.encoder, lit, UVec2::ZERO, scratch, texels);
+                copy(self.encoder, lit, IVec2::ZERO, scratch, texels);
             }
             let uniform = StepUniform {
                 in_other: mapping(WHOLE.within(*place)),

@@ -128,20 +128,12 @@ fn curve(gpu: &Gpu, film: Option<&FilmTable>) -> GpuTexture {
     gpu.filled("curve", UVec2::new(CURVE_STEPS, 1), TextureFormat::Rgba32Float, &texels)
 }
 
-/// Of a map that is stretched over `size` texels, those in a part of them.
-fn resampled(map: &DepthMap, size: UVec2, part: Rect) -> Vec<u16> {
-    let (first, end, scale) =
-        (part.min.as_uvec2(), part.max.as_uvec2(), map.size.as_vec2() / size.as_vec2());
-    let texels = (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| UVec2::new(x, y)));
-    texels.map(|texel| map.at(((texel.as_vec2() + 0.5) * scale).as_uvec2())).collect()
-}
-
 pub fn depth_texture(gpu: &Gpu, map: &DepthMap) -> GpuTexture {
     let size = gpu.fit(map.size);
     if size == map.size {
         gpu.filled("depth", size, CODES, &map.codes)
     } else {
-        gpu.filled("depth", size, CODES, &resampled(map, size, Rect::sized(size.as_vec2())))
+        gpu.filled("depth", size, CODES, &map.resampled(size, [UVec2::ZERO, size]))
     }
 }
 
@@ -178,7 +170,7 @@ fn merged_depth(gpu: &Gpu, view: &ShotView) -> Option<GpuTexture> {
     for &(_, part) in &parts {
         let size = part.size().as_uvec2();
         let mut codes = match &view.depth {
-            Some(map) => resampled(map, texture.size, part),
+            Some(map) => map.resampled(texture.size, [part.min, part.max].map(|it| it.as_uvec2())),
             None => vec![NOTHING; size.element_product() as usize],
         };
         for (PlacedDepth { map, place }, other) in &parts {

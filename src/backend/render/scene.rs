@@ -6,19 +6,19 @@ use std::mem::take;
 use super::actors::{ActorContext, ActorPass};
 use super::ambient::Ambient;
 use super::backdrop::Backdrop;
-use super::figure::Figure;
+use super::figure::{Figure, Figures};
 use super::gpu::{Gpu, GpuTexture};
 use super::light_map::{FigureMaps, LightMapPass};
 use super::measure::MeasurePass;
 use super::meshes::Meshes;
-use super::patches::{self, CanvasGrid, Patch, PatchPlan, SparePatches};
+use super::patch_plan::{self, CanvasGrid, PatchPlan};
+use super::patches::{Patch, Repair, SparePatches};
 use super::penumbrae::{PenumbraPass, glow_area};
-use super::posing::pose_all;
 use super::relight::{RelightPass, Relit};
 use super::room::Room;
 use super::set::SetPass;
 use super::shadow_mask::MaskPass;
-use super::shadows::{SHARP_TAPS, ShadowPass};
+use super::shadows::ShadowPass;
 use super::sheets::TextureCache;
 use super::sprites::SpriteTexture;
 use super::surfaces::Surfaces;
@@ -30,6 +30,7 @@ use crate::geometry::rect::Rect;
 pub struct KeptShot {
     pub backdrop: Backdrop,
     pub relit: Relit,
+    pub figures: Figures,
     /// These are made when they are first needed: for soft shadows, for F3, and for particles where
     /// the shot has no depth image.
     pub surfaces: Option<Surfaces>,
@@ -44,12 +45,23 @@ impl KeptShot {
     }
 }
 
+/// Parts of the plate that are not as they were.
+#[derive(Default)]
+pub struct Changes {
+    /// By shadows and carried lights.
+    pub on_set: Vec<Rect>,
+    pub in_patches: Vec<Rect>,
+}
+
 pub struct SceneRenderer {
     pub shot: Option<KeptShot>,
     pub patches: Vec<Patch>,
     spare: SparePatches,
-    /// The parts of the plate that each figure darkens, and that the carried lights brighten.
-    shaded: Vec<Vec<Rect>>,
+    /// Whether a patch is drawn whole each time. One that is mended may differ by a rounding.
+    pub is_exact: bool,
+    /// The parts of the plate that the figures darken, each with a figure's serial, and those that
+    /// the carried lights brighten.
+    shaded: Vec<(u64, Rect)>,
     lit: Vec<Rect>,
     pub shadows: ShadowPass,
     mask: MaskPass,
@@ -69,6 +81,7 @@ impl SceneRenderer {
             shot: None,
             patches: Vec::new(),
             spare: SparePatches::default(),
+            is_exact: true,
             shaded: Vec::new(),
             lit: Vec::new(),
             shadows: ShadowPass::new(gpu),
@@ -108,8 +121,8 @@ impl SceneRenderer {
                 before.map(|shot| shot.backdrop),
             );
             let relit = Relit::new(gpu, sheets, &backdrop);
-            self.shot =
-                Some(KeptShot { backdrop, relit, surfaces: None, revealed: None, distances: None });
+            let (figures, surfaces, revealed, distances) = Default::default();
+            self.shot = Some(KeptShot { backdrop, relit, figures, surfaces, revealed, distances });
             // The surfaces are measured on the picture as it is with no flicker.
             if view.look.has_soft_shadows {
                 self.mix(gpu, encoder, &[]);
@@ -168,7 +181,7 @@ impl SceneRenderer {
     }
 
     /// Replaces the patches and the shadows, in the view that was last shown. `drawn` is what they
-    /// are of now, if that was in the same view. Gives the parts of the plate that have changed.
+    /// are of now, if that was in the same view.
     pub fn draw_actors(
         &mut self,
         gpu: &Gpu,
@@ -176,14 +189,15 @@ impl SceneRenderer {
         frame: &Frame,
         drawn: Option<&ActorsView>,
         grid: CanvasGrid,
-    ) -> Vec<Rect> {
-        let Some(KeptShot { backdrop, .. }) = &self.shot else { return Vec::new() };
-        let nobody = ActorsView::default();
+    ) -> Changes {
+        let Some(shot) = &mut self.shot else { return Changes::default() };
+        let (backdrop, nobody) = (&shot.backdrop, ActorsView::default());
         let actors = frame.actors().unwrap_or(&nobody);
         self.meshes.load(gpu, actors.figures.iter().map(|figure| &figure.model.0));
         let pixel = (grid.scale.x * grid.framing.zoom * actors.resolution).recip();
-        let figures = pose_all(&actors.figures, |model| Figure::new(gpu, backdrop, model, pixel));
-        let mut plans = patches::plan(backdrop, &figures, grid);
+        let mut figures = take(&mut shot.figures);
+        let gone = figures.update(gpu, backdrop, &actors.figures, pixel);
+        let mut plans = patch_plan::plan(backdrop, &figures.all, &actors.glows, grid);
         if backdrop.blockout.is_some()
             || frame.shows_geometry()
             || plans.iter().any(|plan| plan.mirror.is_some())
@@ -192,47 +206,90 @@ impl SceneRenderer {
         }
         self.draw_masks(gpu, encoder, &mut plans, frame.shows_geometry());
 
-        let is_kept = kept_figures(&figures, actors, drawn);
+        let drawn = drawn.filter(|drawn| drawn.is_rough == actors.is_rough);
         let mut old = take(&mut self.patches);
-        let mut reuse = |plan: &PatchPlan| {
-            let is_same = |patch: &Patch| patch.plan.shows_the_same_as(plan);
-            let is_still = plan.members.iter().all(|&member| is_kept[member]);
-            old.iter().position(is_same).filter(|_| is_still).map(|index| old.remove(index))
+        let find = |plan: PatchPlan| {
+            let repairs = old.iter().map(|patch| patch.repair(&plan)).enumerate();
+            let mut repairs = repairs.filter_map(|(index, repair)| Some((index, repair?)));
+            let is_allowed = |(_, repair): &(_, _)| {
+                drawn.is_some() && (matches!(repair, Repair::Nothing) || !self.is_exact)
+            };
+            let found = repairs.find(is_allowed);
+            (plan, found.map(|(index, repair)| (old.remove(index), repair)))
         };
-        let kept: Vec<_> = plans.iter().map(&mut reuse).collect();
-        let fresh = plans.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
-        let redrawn: Vec<_> = fresh.flat_map(|(plan, _)| &plan.members).copied().collect();
+        let work: Vec<_> = plans.into_iter().map(find).collect();
+        let redrawn = work.iter().flat_map(|(plan, found)| match found {
+            None => &plan.members[..],
+            Some((_, Repair::Mend(part))) => &part.members,
+            Some((_, Repair::Nothing)) => &[],
+        });
+        let redrawn: Vec<_> = redrawn.map(|member| member.number).collect();
 
         let (shaded, lit) = (take(&mut self.shaded), take(&mut self.lit));
-        let maps = self.draw_shadows(gpu, encoder, &figures, actors, &redrawn);
-        let shaded = shaded.iter().enumerate().chain(self.shaded.iter().enumerate());
-        let moved = shaded.filter(|(figure, _)| is_kept.get(*figure) != Some(&true));
-        let mut changed: Vec<_> = moved.flat_map(|(_, areas)| areas).copied().collect();
+        let maps = self.draw_shadows(gpu, encoder, [&figures.all, &gone], actors, &redrawn);
+        let is_kept = |serial| figures.all.iter().any(|it| it.serial == serial && it.age > 0);
+        let moved = shaded.iter().chain(&self.shaded);
+        let moved = moved.filter(|(serial, _)| drawn.is_none() || !is_kept(*serial));
+        let mut on_set: Vec<_> = moved.map(|(_, area)| *area).collect();
         if drawn.is_none_or(|drawn| drawn.glows != actors.glows) {
-            changed.extend(lit.iter().chain(&self.lit));
+            on_set.extend(lit.iter().chain(&self.lit));
         }
 
-        let Some(KeptShot { backdrop, .. }) = &self.shot else { return changed };
+        let mut in_patches: Vec<_> = old.iter().map(|patch| patch.plan.area).collect();
+        self.spare.extend(old.into_iter());
+        in_patches.extend(self.draw_patches(
+            gpu,
+            encoder,
+            work,
+            (&figures.all, &maps),
+            actors,
+            grid,
+        ));
+        if let Some(shot) = &mut self.shot {
+            shot.figures = figures;
+        }
+        Changes { on_set, in_patches }
+    }
+
+    /// Each plan comes with a patch that can be made to show it, if there is one. Gives the parts of
+    /// the plate that have been drawn.
+    fn draw_patches(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        work: Vec<(PatchPlan, Option<(Patch, Repair)>)>,
+        (figures, maps): (&[Figure], &[FigureMaps]),
+        actors: &ActorsView,
+        grid: CanvasGrid,
+    ) -> Vec<Rect> {
+        let Some(KeptShot { backdrop, .. }) = &self.shot else { return Vec::new() };
         let light = |(figure, maps)| {
             let (surroundings, lights) = Surroundings::new(backdrop, figure, maps, &actors.glows);
             (figure, self.light_maps.group(gpu, &surroundings), lights)
         };
-        let lit: Vec<_> = figures.iter().zip(&maps).map(light).collect();
+        let lit: Vec<_> = figures.iter().zip(maps).map(light).collect();
         let (set, light_maps, meshes) = (&self.set, &self.light_maps, &self.meshes);
         let context = ActorContext { gpu, backdrop, set, light_maps, meshes };
-        changed.extend(old.iter().map(|patch| patch.plan.area));
-        self.spare.extend(old.into_iter());
-        for (plan, kept) in plans.into_iter().zip(kept) {
-            self.patches.push(kept.unwrap_or_else(|| {
+        let mut changed = Vec::new();
+        for (plan, found) in work {
+            let mut draw = |plan| {
                 let patch = self.spare.take(gpu, plan, grid, actors);
                 self.actors.draw(context, encoder, &patch, &lit);
-                changed.push(patch.plan.area);
+                changed.push(patch.reach());
                 patch
-            }));
+            };
+            self.patches.push(match found {
+                None => draw(plan),
+                Some((patch, Repair::Nothing)) => patch,
+                Some((mut patch, Repair::Mend(part))) => {
+                    let part = draw(*part);
+                    patch.mend(encoder, &part, plan);
+                    self.spare.extend([part].into_iter());
+                    patch
+                }
+            });
         }
         self.spare.trim();
-        drop(lit);
-        self.shadows.volumes = figures.into_iter().map(|figure| figure.shadow.volume).collect();
         changed
     }
 
@@ -267,7 +324,7 @@ impl SceneRenderer {
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        figures: &[Figure],
+        [figures, gone]: [&[Figure]; 2],
         actors: &ActorsView,
         redrawn: &[usize],
     ) -> Vec<FigureMaps> {
@@ -282,14 +339,14 @@ impl SceneRenderer {
         let [hard, soft] =
             [0, 1].map(|kind| Vec::from_iter(figures.iter().filter_map(|it| areas(it)[kind])));
         let lit: Vec<_> = glows.iter().filter_map(|&(_, area)| reach(area)).collect();
-        self.shaded = figures.iter().map(|it| areas(it).into_iter().flatten().collect()).collect();
-        let taps = if actors.is_rough { 1 } else { backdrop.view.quality.pick(SHARP_TAPS) };
-        self.shadows.plan([&hard, &soft, &lit], taps);
+        let shaded = |it: &Figure| areas(it).map(|area| Some((it.serial, area?)));
+        self.shaded = figures.iter().flat_map(shaded).flatten().collect();
+        self.shadows.plan([&hard, &soft, &lit], backdrop.view.quality, actors.is_rough);
         self.prepare(gpu, encoder, [&hard, &soft, &lit].into_iter().flatten().copied());
         self.lit = lit;
 
         let Some(KeptShot { backdrop, surfaces, .. }) = &self.shot else { return Vec::new() };
-        self.mask.update(encoder, (&self.set, backdrop), figures);
+        self.mask.update(encoder, (&self.set, backdrop), figures, gone);
         let is_wanted = |it: usize| redrawn.contains(&it) || figures[it].soft_area.is_some();
         let maps = self.light_maps.draw(gpu, encoder, (backdrop, &self.meshes), figures, is_wanted);
         if let Some(surfaces) = surfaces {
@@ -304,17 +361,4 @@ impl SceneRenderer {
         }
         maps
     }
-}
-
-/// For each figure, whether it looks just as it was drawn. With more or fewer of them, their
-/// numbers have changed.
-fn kept_figures(figures: &[Figure], actors: &ActorsView, drawn: Option<&ActorsView>) -> Vec<bool> {
-    let setting = |it: &ActorsView| (it.figures.len(), it.is_rough, it.resolution);
-    let Some(drawn) = drawn.filter(|drawn| setting(drawn) == setting(actors)) else {
-        return vec![false; figures.len()];
-    };
-    let is_kept = |(figure, old): (&Figure, _)| {
-        figure.posed.figure == old && figure.near(&actors.glows).eq(figure.near(&drawn.glows))
-    };
-    figures.iter().zip(&drawn.figures).map(is_kept).collect()
 }

@@ -3,7 +3,7 @@
 //! A figure that has long been still, such as a door, has settled: its shadow is kept in a second
 //! mask. Where a shadow has moved, the mask is copied from that one, and the rest are counted again.
 
-use glam::UVec2;
+use glam::IVec2;
 use wgpu::{CompareFunction, StencilOperation};
 
 use super::areas::{clusters, disjoint};
@@ -13,24 +13,15 @@ use super::gpu::{Gpu, GpuTexture, MASK, copy};
 use super::pipeline::{PipelineSpec, Targets, depth_pass, shader, stencil_test};
 use super::set::SetPass;
 use super::shadows::Shadow;
-use crate::frame::PosedModel;
 use crate::geometry::rect::Rect;
 
 /// The pictures for which a figure must be still. One who only breathes moves sooner.
 pub const SETTLING: u32 = 30;
 
-/// A figure whose shadow is in the mask.
-struct Cast {
-    figure: PosedModel,
-    area: Option<Rect>,
-    /// The pictures for which it has been still.
-    age: u32,
-}
-
 pub struct MaskPass {
     mark: wgpu::RenderPipeline,
-    /// None while the masks hold nothing of this view.
-    casts: Option<Vec<Cast>>,
+    /// Whether the masks hold nothing of this view.
+    is_stale: bool,
 }
 
 impl MaskPass {
@@ -46,43 +37,33 @@ impl MaskPass {
             ..PipelineSpec::new(&shader!(gpu, "cover", "shadow"), &[], &[])
         }
         .build(gpu, "mark");
-        Self { mark, casts: None }
+        Self { mark, is_stale: true }
     }
 
     /// Called when the view changes.
     pub fn forget(&mut self) {
-        self.casts = None;
+        self.is_stale = true;
     }
 
+    /// `gone` are the figures that the last call had and this has not.
     pub fn update(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         (set, backdrop): (&SetPass, &Backdrop),
         figures: &[Figure],
+        gone: &[Figure],
     ) {
-        let mut has_settled_changed = self.casts.is_none();
-        let mut changed = Vec::from_iter(self.casts.is_none().then(|| backdrop.plate()));
-        let (mut gone, mut casts) = (self.casts.take().unwrap_or_default(), Vec::new());
-        for Figure { posed, shadow, .. } in figures {
-            casts.push(match gone.iter().position(|cast| cast.figure == *posed.figure) {
-                Some(index) => {
-                    let cast = gone.swap_remove(index);
-                    has_settled_changed |= cast.age + 1 == SETTLING;
-                    Cast { age: SETTLING.min(cast.age + 1), ..cast }
-                }
-                None => {
-                    changed.extend(shadow.area);
-                    Cast { figure: posed.figure.clone(), area: shadow.area, age: 0 }
-                }
-            });
-        }
-        changed.extend(gone.iter().filter_map(|cast| cast.area));
-        has_settled_changed |= gone.iter().any(|cast| cast.age == SETTLING);
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let has_settled_changed = is_stale
+            || figures.iter().any(|figure| figure.age == SETTLING)
+            || gone.iter().any(|figure| figure.age >= SETTLING);
+        let moved = figures.iter().filter(|figure| figure.age == 0).chain(gone);
+        let mut changed = Vec::from_iter(moved.filter_map(|figure| figure.shadow.area));
+        changed.extend(is_stale.then(|| backdrop.plate()));
 
         let those = |have_settled: bool| {
-            let all = figures.iter().zip(&casts);
-            let chosen = all.filter(|(_, cast)| (cast.age == SETTLING) == have_settled);
-            Vec::from_iter(chosen.map(|(figure, _)| &figure.shadow))
+            let chosen = figures.iter().filter(|figure| (figure.age >= SETTLING) == have_settled);
+            Vec::from_iter(chosen.map(|figure| &figure.shadow))
         };
         let (mask, settled) = (&backdrop.mask.texture, &backdrop.settled_mask);
         if has_settled_changed {
@@ -91,10 +72,9 @@ impl MaskPass {
         }
         let changed: Vec<_> = clusters(&changed).into_iter().map(|(area, _)| area).collect();
         for &area in &changed {
-            copy(encoder, settled, UVec2::ZERO, mask, mask.part(area, backdrop.view.camera.plate));
+            copy(encoder, settled, IVec2::ZERO, mask, mask.part(area, backdrop.view.camera.plate));
         }
         self.add(encoder, (set, backdrop), &those(false), mask, &changed);
-        self.casts = Some(casts);
     }
 
     /// Marks some shadows, within areas that do not overlap.

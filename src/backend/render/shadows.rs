@@ -19,7 +19,7 @@ use super::pipeline::{PipelineSpec, Pipelines, blend, shader};
 use super::posing::Posed;
 use super::surfaces::Surfaces;
 use super::volumes::{ShadowBounds, VolumeMesh, extrude};
-use crate::frame::Frame;
+use crate::frame::{Frame, Quality};
 use crate::geometry::beam::Beam;
 use crate::geometry::rect::Rect;
 use crate::geometry::silhouette::Volume;
@@ -28,9 +28,9 @@ use crate::geometry::silhouette::Volume;
 const BLUR: f32 = 2.0;
 /// For each quality, the taps that smooth the edge of a small light's shadow.
 pub const SHARP_TAPS: [u32; 3] = [1, 2, 4];
-/// How far a volume's outline may stray, in the mask's pixels where it falls.
-const TOLERANCE: f32 = 0.5;
-/// The same for the mesh that it is made from, at each quality.
+/// For each quality, how far a volume's outline may stray, in the mask's pixels where it falls.
+const TOLERANCE: [f32; 3] = [0.9, 0.5, 0.5];
+/// The same for the mesh that it is made from.
 const CASTER_TOLERANCE: [f32; 3] = [0.8, 0.8, 0.4];
 
 /// What a figure does to the key light.
@@ -46,14 +46,15 @@ impl Shadow {
     pub fn new(gpu: &Gpu, backdrop: &Backdrop, posed: &Posed) -> Self {
         let (camera, light) = (&backdrop.view.camera, &backdrop.lighting.key().light);
         let beam = posed.beam(light.source());
-        let receivers = beam.receivers(&backdrop.triangles, camera);
+        let shaded = if posed.figure.casts_shadow { &backdrop.triangles[..] } else { &[] };
+        let receivers = beam.receivers(shaded, camera);
         let least =
             |measure: &dyn Fn(Vec3) -> f32| receivers.iter().copied().map(measure).reduce(f32::min);
         let grain = least(&|point| beam.grain(point, camera) * backdrop.grain());
         let reach = ShadowBounds {
             gap: 0.0,
             floor: least(&|point| point.y).unwrap_or(backdrop.bounds[0].y),
-            tolerance: TOLERANCE * grain.unwrap_or(0.0),
+            tolerance: backdrop.view.quality.pick(TOLERANCE) * grain.unwrap_or(0.0),
         };
         // Its near cap is also what the light map has of it.
         let (quality, distance) = (backdrop.view.quality, light.line_from(posed.center).length());
@@ -80,11 +81,9 @@ impl Shadow {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
     /// With so many taps of the mask, and perhaps by the penumbrae.
-    Darken {
-        taps: u32,
-        has_penumbrae: bool,
-    },
-    Brighten,
+    Darken { taps: u32, has_penumbrae: bool },
+    /// In one pass or in two, each of which can at most double the picture.
+    Brighten { passes: usize },
 }
 
 pub struct ShadowPass {
@@ -93,19 +92,18 @@ pub struct ShadowPass {
     /// The parts of the plate that shadows and carried lights change, in the order that they do.
     /// No pixel is darkened twice.
     areas: Vec<(Rect, Change)>,
-    /// Kept for F3.
-    pub volumes: Vec<Volume>,
 }
 
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "cover", "shadow");
-        Self { module, changes: Pipelines::default(), areas: Vec::new(), volumes: Vec::new() }
+        Self { module, changes: Pipelines::default(), areas: Vec::new() }
     }
 
     /// Says where the picture is to be changed: by the stencil, by the penumbrae, and by carried
-    /// lights. `taps` are those of the stencil's mask.
-    pub fn plan(&mut self, [hard, soft, lit]: [&[Rect]; 3], taps: u32) {
+    /// lights.
+    pub fn plan(&mut self, [hard, soft, lit]: [&[Rect]; 3], quality: Quality, is_rough: bool) {
+        let taps = if is_rough { 1 } else { quality.pick(SHARP_TAPS) };
         let meets = |places: &[Rect], piece: Rect| {
             places.iter().any(|place| place.intersection(piece).is_some())
         };
@@ -114,9 +112,9 @@ impl ShadowPass {
             (piece, Change::Darken { taps, has_penumbrae: meets(soft, piece) })
         };
         self.areas = disjoint(&[soft, hard].concat()).into_iter().map(darken).collect();
-        // Each pass can at most double the picture.
-        self.areas
-            .extend(disjoint(lit).into_iter().flat_map(|piece| [(piece, Change::Brighten); 2]));
+        let passes = quality.pick([1, 2, 2]);
+        let brighten = |piece| std::iter::repeat_n((piece, Change::Brighten { passes }), passes);
+        self.areas.extend(disjoint(lit).into_iter().flat_map(brighten));
     }
 
     fn build(&self, gpu: &Gpu, change: Change) -> wgpu::RenderPipeline {
@@ -131,7 +129,8 @@ impl ShadowPass {
                 ..recipe
             }
             .build(gpu, "darken"),
-            Change::Brighten => PipelineSpec {
+            Change::Brighten { passes } => PipelineSpec {
+                constants: &[("IS_ONE_PASS", (passes == 1).into())],
                 blend: blend(BlendFactor::Dst, BlendOperation::Add, BlendFactor::One),
                 ..recipe
             }
@@ -139,7 +138,7 @@ impl ShadowPass {
         }
     }
 
-    /// Changes the screen within `damage`, and leaves the scissor at that.
+    /// Changes the screen within `damage`.
     pub fn apply(
         &self,
         gpu: &Gpu,
@@ -169,8 +168,9 @@ impl ShadowPass {
             }
             let is_rough =
                 matches!(change, Change::Darken { taps: 1, .. }) && backdrop.grain() == 1.0;
-            let coarse =
-                surfaces.map(|it| if change == Change::Brighten { &it.added } else { &it.taken });
+            let coarse = surfaces.map(|it| {
+                if matches!(change, Change::Brighten { .. }) { &it.added } else { &it.taken }
+            });
             pass.set_pipeline(&self.changes.get(change, || self.build(gpu, change)));
             pass.set_bind_group(
                 0,
@@ -181,6 +181,5 @@ impl ShadowPass {
             canvas.scissor(pass, area, screen);
             pass.draw(0..3, 0..1);
         }
-        canvas.scissor(pass, damage, screen);
     }
 }

@@ -16,7 +16,7 @@ use crate::frame::{Frame, FrameLayer, Picture, Sprite};
 use crate::geometry::rect::Rect;
 
 /// Of pictures that are kept for later, as RGBA.
-const MOST_BYTES_AHEAD: u64 = 56 << 20;
+const MOST_BYTES_AHEAD: u64 = 32 << 20;
 const FRAMES_BETWEEN_UPLOADS: u64 = 2;
 
 pub struct ShownVideo {
@@ -33,6 +33,8 @@ pub struct TextureCache {
     /// The files of the shot that is about to show, and those that may be needed later.
     awaited: Vec<Arc<str>>,
     expected: Vec<Arc<str>>,
+    /// Whether those have changed since a frame was drawn, as they do with the scene.
+    has_moved_on: bool,
     frames_since_upload: u64,
     /// Each with whether it has been drawn since the last `forget_files`.
     files: BTreeMap<Arc<str>, (SpriteTexture, Ambient, bool)>,
@@ -50,6 +52,7 @@ impl TextureCache {
             decoding: Decoding::new(source),
             awaited,
             expected,
+            has_moved_on: false,
             frames_since_upload,
             files,
             made,
@@ -67,7 +70,16 @@ impl TextureCache {
             bytes <= MOST_BYTES_AHEAD
         });
         self.expected = fitting.map(|file| file.path.clone()).collect();
+        self.has_moved_on = true;
         self.order();
+    }
+
+    /// Before the first frame of a scene, it drops the files that only the last scene needed.
+    pub fn leave_scene(&mut self, next: &Frame) {
+        if std::mem::take(&mut self.has_moved_on) {
+            let needed = next.files();
+            self.files.retain(|path, _| needed.contains(&path) || self.expected.contains(path));
+        }
     }
 
     fn order(&mut self) {

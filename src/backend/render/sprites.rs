@@ -30,15 +30,21 @@ pub fn levels_of(mut image: Image) -> Vec<Image> {
 #[derive(Clone)]
 pub struct SpriteTexture {
     pub texture: GpuTexture,
+    /// These have its first level alone.
     pub crisp: wgpu::BindGroup,
     pub smooth: wgpu::BindGroup,
+    /// For where it is drawn smaller than it is, if it has more levels.
+    shrunk: Option<wgpu::BindGroup>,
 }
 
 impl SpriteTexture {
     pub fn new(gpu: &Gpu, texture: GpuTexture) -> Self {
+        let first = wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
+        let first = GpuTexture { view: texture.raw.create_view(&first), ..texture.clone() };
         Self {
-            crisp: gpu.sampled(&texture, &gpu.crisp),
-            smooth: gpu.sampled(&texture, &gpu.smooth),
+            crisp: gpu.sampled(&first, &gpu.crisp),
+            smooth: gpu.sampled(&first, &gpu.smooth),
+            shrunk: (texture.raw.mip_level_count() > 1).then(|| gpu.sampled(&texture, &gpu.smooth)),
             texture,
         }
     }
@@ -76,7 +82,8 @@ pub struct Batch {
 
 struct Quad {
     paint: Paint,
-    picture: wgpu::BindGroup,
+    /// None for a plain colour.
+    picture: Option<wgpu::BindGroup>,
     mask: Option<wgpu::BindGroup>,
     /// The part of the screen that it may change.
     place: Rect,
@@ -87,8 +94,15 @@ struct Quad {
 struct Paint {
     /// None covers what is there, whatever its alpha.
     blend: Option<Blend>,
-    is_tinted: bool,
-    is_soft: bool,
+    shader: Shader,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Shader {
+    Fill,
+    Plain,
+    Tinted,
+    Soft,
 }
 
 /// How a patch of actors is laid on where it is out of focus or in a mirror.
@@ -104,6 +118,10 @@ pub struct Softening {
 impl Batch {
     pub fn new(screen: Vec2, target: Vec2) -> Self {
         Self { screen, scale: target / screen, vertices: Vec::new(), quads: Vec::new() }
+    }
+
+    pub fn screen(&self) -> Vec2 {
+        self.screen
     }
 
     pub fn count(&self) -> usize {
@@ -132,31 +150,40 @@ impl Batch {
         tint: Vec4,
         blend: Option<Blend>,
     ) {
-        self.add_clipped(sheet, corners, None, tint, blend);
+        self.add_clipped(Some(sheet), corners, None, tint, blend);
     }
 
-    /// With a `clip`, the corners must be upright.
+    /// With no sheet it is a plain colour. With a `clip`, the corners must be upright.
     pub fn add_clipped(
         &mut self,
-        sheet: &SpriteTexture,
-        corners: [Vec2; 4],
+        sheet: Option<&SpriteTexture>,
+        mut corners: [Vec2; 4],
         clip: Option<Rect>,
         tint: Vec4,
         blend: Option<Blend>,
     ) {
-        let (picture, corners) = match self.snapped(sheet, corners) {
-            Some(place) => (&sheet.crisp, place.corners()),
-            None => (&sheet.smooth, corners),
-        };
+        let picture = sheet.map(|sheet| {
+            if let Some(place) = self.snapped(sheet, corners) {
+                corners = place.corners();
+                return &sheet.crisp;
+            }
+            let sides = Vec2::from([1, 3].map(|next| corners[0].distance(corners[next])));
+            let is_shrunk = (sides * self.scale).cmplt(sheet.texture.size.as_vec2()).any();
+            sheet.shrunk.as_ref().filter(|_| is_shrunk).unwrap_or(&sheet.smooth)
+        });
         let tint = (tint * tint.w).with_w(tint.w);
-        let paint = Paint { blend, is_tinted: tint != Vec4::ONE, is_soft: false };
+        let shader = match sheet {
+            None => Shader::Fill,
+            Some(_) if tint == Vec4::ONE => Shader::Plain,
+            Some(_) => Shader::Tinted,
+        };
         let whole = Rect { min: corners[0], max: corners[2] };
         let (corners, uv) = match clip.map(|clip| clip.intersection(whole)) {
             None => (corners, Rect::sized(Vec2::ONE)),
             Some(Some(part)) => (part.corners(), part.within(whole)),
             Some(None) => return,
         };
-        self.push(paint, picture, corners, uv, |_| [tint, Vec4::ZERO]);
+        self.push(Paint { blend, shader }, picture, corners, uv, |_| [tint, Vec4::ZERO]);
     }
 
     /// Draws only `part` of a sheet that covers `place`.
@@ -164,8 +191,8 @@ impl Batch {
         let corner = place.min * self.scale;
         let is_exact = corner.abs_diff_eq(corner.round(), 0.01)
             && (place.size() * self.scale).abs_diff_eq(sheet.texture.size.as_vec2(), 0.01);
-        let paint = Paint { blend: Some(Blend::Normal), is_tinted: false, is_soft: false };
-        let picture = if is_exact { &sheet.crisp } else { &sheet.smooth };
+        let paint = Paint { blend: Some(Blend::Normal), shader: Shader::Plain };
+        let picture = Some(if is_exact { &sheet.crisp } else { &sheet.smooth });
         self.push(paint, picture, part.corners(), part.within(place), |_| [Vec4::ONE, Vec4::ZERO]);
     }
 
@@ -177,10 +204,10 @@ impl Batch {
         (blur, opacity): (f32, f32),
         mask: &SpriteTexture,
     ) {
-        let paint = Paint { blend: Some(Blend::Normal), is_tinted: false, is_soft: true };
+        let paint = Paint { blend: Some(Blend::Normal), shader: Shader::Soft };
         let (in_mask, look) =
             (part.within(plate).corners(), (blur / place.size()).extend(opacity).extend(0.0));
-        self.push(paint, &sheet.smooth, part.corners(), part.within(place), |corner| {
+        self.push(paint, Some(&sheet.smooth), part.corners(), part.within(place), |corner| {
             [in_mask[corner].extend(0.0).extend(0.0), look]
         });
         if let Some(quad) = self.quads.last_mut() {
@@ -191,7 +218,7 @@ impl Batch {
     fn push(
         &mut self,
         paint: Paint,
-        picture: &wgpu::BindGroup,
+        picture: Option<&wgpu::BindGroup>,
         corners: [Vec2; 4],
         uv: Rect,
         rest: impl Fn(usize) -> [Vec4; 2],
@@ -208,7 +235,7 @@ impl Batch {
         // A scissor is rounded to the target's pixels.
         let margin = if self.scale == Vec2::ONE { 0.0 } else { self.scale.min_element().recip() };
         let place = Rect::around(corners).unwrap_or_default().grown(margin);
-        self.quads.push(Quad { paint, picture: picture.clone(), mask: None, place });
+        self.quads.push(Quad { paint, picture: picture.cloned(), mask: None, place });
     }
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::Buffer {
@@ -218,7 +245,9 @@ impl Batch {
 
 pub struct SpritePass {
     module: wgpu::ShaderModule,
-    pipelines: Pipelines<Paint>,
+    pipelines: Pipelines<(Paint, bool)>,
+    /// As in `sprite.wgsl`.
+    pub is_exact: bool,
     pub white: SpriteTexture,
 }
 
@@ -227,13 +256,19 @@ impl SpritePass {
         Self {
             module: shader!(gpu, "sprite"),
             pipelines: Pipelines::default(),
+            is_exact: true,
             white: SpriteTexture::upload(gpu, "white", &[Image::from_fn(UVec2::ONE, |_| [255; 4])]),
         }
     }
 
     fn build(&self, gpu: &Gpu, paint: Paint) -> wgpu::RenderPipeline {
         use BlendFactor::{Dst, One, OneMinusSrcAlpha};
-        let groups = &[&gpu.texture_layout; 2][..1 + usize::from(paint.is_soft)];
+        let (vertex, fragment, textures) = match paint.shader {
+            Shader::Fill => ("place", "fill", 0),
+            Shader::Plain | Shader::Tinted => ("place", "paint", 1),
+            Shader::Soft => ("place_softly", "paint_softly", 2),
+        };
+        let groups = &[&gpu.texture_layout; 2][..textures];
         let attributes =
             [&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4][..]];
         let recipe = PipelineSpec {
@@ -243,11 +278,14 @@ impl SpritePass {
                 Blend::Multiply => blend(Dst, BlendOperation::Add, OneMinusSrcAlpha),
                 Blend::Darken => blend(One, BlendOperation::Min, One),
             }),
-            vertex: Some(if paint.is_soft { "place_softly" } else { "place" }),
-            constants: &[("IS_TINTED", paint.is_tinted.into())],
+            vertex: Some(vertex),
+            constants: &[
+                ("IS_TINTED", (paint.shader == Shader::Tinted).into()),
+                ("IS_EXACT", self.is_exact.into()),
+            ],
             ..PipelineSpec::new(&self.module, groups, &attributes)
         };
-        recipe.build(gpu, if paint.is_soft { "paint_softly" } else { "paint" })
+        recipe.build(gpu, fragment)
     }
 
     /// Draws some of a batch's quads, but for those that are not in `area`.
@@ -267,10 +305,11 @@ impl SpritePass {
         for run in batch.quads[quads].chunk_by(are_alike) {
             let (Quad { paint, picture, mask, .. }, end) = (&run[0], first + run.len() as u32 * 6);
             if run.iter().any(|quad| quad.place.intersection(area).is_some()) {
-                pass.set_pipeline(&self.pipelines.get(*paint, || self.build(gpu, *paint)));
-                pass.set_bind_group(0, picture, &[]);
-                if let Some(mask) = mask {
-                    pass.set_bind_group(1, mask, &[]);
+                pass.set_pipeline(
+                    &self.pipelines.get((*paint, self.is_exact), || self.build(gpu, *paint)),
+                );
+                for (index, group) in (0..).zip(picture.iter().chain(mask)) {
+                    pass.set_bind_group(index, group, &[]);
                 }
                 pass.draw(first..end, 0..1);
             }

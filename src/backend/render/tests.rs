@@ -9,10 +9,12 @@ use super::shadow_mask::SETTLING;
 use super::{Gpu, PictureSource, PresentPass, Readback, Renderer};
 use crate::content::image::{Image, ImageFile};
 use crate::content::light::Light;
+use crate::content::look::Blend;
 use crate::content::material::{Alpha, Material, Texture, Wrap};
 use crate::content::model::{MeshPart, Model, Vertex};
 use crate::frame::{
-    ActorsView, Drawing, Frame, FrameLayer, PosedModel, ShotView, SolidView, Sprite,
+    ActorsView, Drawing, Frame, FrameLayer, Picture, PosedModel, Quality, Shared, ShotView,
+    SolidView, Sprite,
 };
 use crate::geometry::camera::{Camera, Lens, looking_at};
 use crate::geometry::rect::Rect;
@@ -164,6 +166,104 @@ fn drawing_only_who_has_moved_gives_the_same_picture_as_drawing_all() {
     }
 }
 
+/// How many values differ by more than a gap.
+fn differences(a: &Image, b: &Image, gap: u8) -> usize {
+    a.rgba.iter().zip(&b.rgba).filter(|(a, b)| a.abs_diff(**b) > gap).count()
+}
+
+#[test]
+fn a_shared_patch_is_mended_only_where_one_has_moved() {
+    let (mut renderer, model) = (renderer(), ball(20, true, false, Mat4::IDENTITY));
+    renderer.set_exact(false);
+    let view = frame_of(ActorsView::default(), 9.0).shot().unwrap().0.clone();
+    for (is_rough, resolution) in [(false, 1.0), (true, 0.8), (true, 0.5)] {
+        // A small ball goes from behind a large one to before it, then away, and then is gone.
+        for step in 0..14 {
+            let turn = Quat::from_rotation_y(0.3 * step as f32) * Vec3::new(0.3, 0.4, -1.1);
+            let place = if step == 12 { Vec3::new(1.5, 0.9, 0.0) } else { turn };
+            let small = Mat4::from_translation(place) * Mat4::from_scale(Vec3::splat(0.2));
+            let small = (step < 13).then(|| PosedModel { palette: vec![small], ..model.clone() });
+            let figures = small.into_iter().chain([model.clone()]).collect();
+            let actors = ActorsView { figures, is_rough, resolution, ..ActorsView::default() };
+            let frame = Frame::of_actors(SIZE, view.clone(), actors);
+            renderer.unpresented.clear();
+            let mended = picture(&mut renderer, frame.clone());
+            let middle = Vec2::new(100.0, 135.0);
+            if (1..4).contains(&step) {
+                assert!(!renderer.unpresented.iter().any(|it| it.contains(middle)), "step {step}");
+            }
+            let wrong = differences(&mended, &picture(&mut self::renderer(), frame), 4);
+            assert!(wrong < 30, "{wrong} at step {step} and {resolution}");
+        }
+    }
+}
+
+#[test]
+fn the_quick_way_with_sprites_gives_the_exact_picture_but_for_rounding() {
+    let wave = |at: u32| (127.0 + 120.0 * (at as f32 / 4.0).sin()) as u8;
+    let image =
+        Image::from_fn(UVec2::new(90, 70), |at| [wave(at.x), wave(at.y), 40, wave(at.x + at.y)]);
+    let made = Picture::Made(Shared(Arc::new(image)));
+    for blend in [Blend::Normal, Blend::Add, Blend::Multiply, Blend::Darken] {
+        let backing = Sprite::fill(Rect::sized(SIZE.as_vec2()), Vec4::new(0.2, 0.5, 0.7, 1.0));
+        let mut frame = Frame::of_sprite(SIZE, backing);
+        let places = [[3.0, 5.0, 1.0], [100.3, 4.5, 1.0], [-9.0, 80.0, 1.7], [150.0, 120.0, 0.4]];
+        for tint in [Vec4::ONE, Vec4::new(1.0, 0.6, 0.2, 0.5)] {
+            for (picture, [x, y, scale]) in places
+                .map(|it| (made.clone(), it))
+                .into_iter()
+                .chain([(Picture::White, [140.0, 160.0, 0.5])])
+            {
+                let place = Rect::at(Vec2::new(x, y), Vec2::new(90.0, 70.0) * scale);
+                let sprite = Sprite { blend, tint, ..Sprite::new(picture, place) };
+                frame.add_sprites(FrameLayer::Interface, [sprite]);
+            }
+        }
+        let [exact, quick] = [true, false].map(|is_exact| {
+            let mut renderer = renderer();
+            renderer.set_exact(is_exact);
+            picture(&mut renderer, frame.clone())
+        });
+        assert_eq!(differences(&exact, &quick, 3), 0, "{blend:?}");
+    }
+}
+
+#[test]
+fn at_the_least_effort_a_metal_is_lit_at_its_vertices_and_keeps_its_colour() {
+    let mut renderer = renderer();
+    let [by_pixel, by_vertex] = [false, true].map(|is_rough| {
+        let material = Material { metallic: 1.0, roughness: 0.5, ..Material::default() };
+        let figures = vec![ball_of(material, 30, false, Mat4::IDENTITY)];
+        let view = frame_of(ActorsView::default(), -8.0).shot().unwrap().0.clone();
+        let actors = ActorsView { figures, is_rough, ..ActorsView::default() };
+        let view = ShotView { quality: Quality::Low, ..view };
+        picture(&mut renderer, Frame::of_actors(SIZE, view, actors))
+    });
+    // Their outlines differ, since only one is smooth.
+    let wrong = differences(&by_pixel, &by_vertex, 20);
+    assert!(wrong < 1500, "{wrong}");
+}
+
+#[test]
+fn a_ground_of_fewer_pixels_is_redrawn_wherever_it_shows_a_change() {
+    let (mut renderer, model) = (renderer(), ball(20, true, false, Mat4::IDENTITY));
+    let view = frame_of(ActorsView::default(), -8.0).shot().unwrap().0.clone();
+    let background = Some(ImageFile { path: "grey".into(), size: SIZE / 3 });
+    let view = ShotView { quality: Quality::Low, background, ..view };
+    for step in 0..6 {
+        let place = Vec3::X * (0.13 * step as f32 - 0.4);
+        let pose = Mat4::from_translation(place) * Mat4::from_scale(Vec3::splat(0.4));
+        let figures = vec![PosedModel { palette: vec![pose], ..model.clone() }];
+        let actors = ActorsView { figures, ..ActorsView::default() };
+        let mut frame = Frame::of_actors(SIZE, view.clone(), actors);
+        let bar = Rect::at(Vec2::splat(5.0 + 7.0 * step as f32), Vec2::new(30.0, 7.0));
+        frame.add_sprites(FrameLayer::Underlays, [Sprite::fill(bar, Vec4::ONE)]);
+        let running = picture(&mut renderer, frame.clone());
+        assert_eq!(renderer.ground.as_ref().unwrap().texture.size, SIZE / 3);
+        assert_eq!(differences(&running, &picture(&mut self::renderer(), frame), 2), 0, "{step}");
+    }
+}
+
 #[test]
 fn an_unlit_material_keeps_its_textures_colour_and_alpha() {
     let mut renderer = renderer();
@@ -234,9 +334,9 @@ fn presenting_what_has_changed_equals_presenting_it_all() {
     let mut renderer = renderer();
     for size in [SIZE, UVec2::new(733, 510), UVec2::new(151, 190), UVec2::new(64, 64)] {
         let (mut pass, target) =
-            (PresentPass::new(&renderer.gpu, COLOR), renderer.gpu.target("window", size, COLOR, 1));
+            (PresentPass::new(COLOR), renderer.gpu.target("window", size, COLOR, 1));
         let mut presented = |renderer: &mut Renderer, is_afresh: bool| {
-            let mut fresh = PresentPass::new(&renderer.gpu, COLOR);
+            let mut fresh = PresentPass::new(COLOR);
             renderer.present(if is_afresh { &mut fresh } else { &mut pass }, &target.raw);
             Readback::begin(&renderer.gpu, &target).image(&renderer.gpu).unwrap()
         };
