@@ -112,25 +112,31 @@ fn soft_exposure(map: LightMap, at: vec3f) -> f32 {
 }
 
 fn develop(light: vec3f) -> vec3f {
+    let fogged = light * around.fog.a + around.fog.rgb;
     if !HAS_FILM {
-        return to_srgb(light);
+        return to_srgb(fogged);
     }
-    return through_film(light);
+    return through_film(fogged);
+}
+
+// The share of a pixel in which the depth image has nothing before a surface.
+fn unhidden(pixel: vec2f, depth: f32) -> f32 {
+    if !HAS_DEPTH {
+        return 1.0;
+    }
+    if SHARP_TAPS == 1u {
+        let texel = vec2u(min(on_plate(pixel), vec2f(0.9999)) * vec2f(textureDimensions(room_depth)));
+        return step(depth_code(max(depth - DEPTH_SLACK, 0.0)), f32(textureLoad(room_depth, texel, 0).r));
+    }
+    // The pixel at the edge of a leaf also holds some of what is behind the actor, which would
+    // show as a pale rim. So the actor takes a little more of it than is due.
+    let beyond = share_beyond(depths_at(room_depth, on_plate(pixel)), depth - DEPTH_SLACK);
+    return beyond * (2.0 - beyond);
 }
 
 // `light` is that of the part of the pixel that the surface covers.
 fn finish(light: vec3f, coverage: f32, pixel: vec2f, depth: f32) -> vec4f {
-    var share = coverage;
-    if HAS_DEPTH && SHARP_TAPS == 1u {
-        let texel = vec2u(min(on_plate(pixel), vec2f(0.9999)) * vec2f(textureDimensions(room_depth)));
-        share *= step(depth_code(max(depth - DEPTH_SLACK, 0.0)), f32(textureLoad(room_depth, texel, 0).r));
-    } else if HAS_DEPTH {
-        // The pixel at the edge of a leaf also holds some of what is behind the actor, which would
-        // show as a pale rim. So the actor takes a little more of it than is due.
-        let beyond = share_beyond(depths_at(room_depth, on_plate(pixel)), depth - DEPTH_SLACK);
-        share *= beyond * (2.0 - beyond);
-    }
-    return vec4f(develop(light * around.fog.a + around.fog.rgb), 1.0) * share;
+    return vec4f(develop(light), 1.0) * (coverage * unhidden(pixel, depth));
 }
 
 // Decoding sRGB once, after the filter, is several times quicker than a format that decodes each
@@ -176,8 +182,7 @@ struct Fine {
     @location(5) back: vec3f,
 }
 
-@vertex
-fn fine_vertex(vertex: Vertex) -> Fine {
+fn fine_corner(vertex: Vertex) -> Fine {
     let normal = unit_normal(vertex);
     let to_eye = towards_eye(vertex.position);
     let key = arrival(around.lights[0], vertex.position);
@@ -204,17 +209,60 @@ fn fine_vertex(vertex: Vertex) -> Fine {
     );
 }
 
+@vertex
+fn fine_vertex(vertex: Vertex) -> Fine {
+    return fine_corner(vertex);
+}
+
+// `exposure` is the share of the key light that gets there.
+fn fine_light(surface: Fine, texel: vec3f, is_back: bool, exposure: f32) -> vec3f {
+    let key = max(select(surface.key, -surface.key, is_back), vec4f(0.0)) * exposure;
+    let scattered = select(surface.front.rgb, surface.back, is_back) + key.rgb;
+    return texel * scattered + surface.shine + around.lights[0].color.rgb * key.a;
+}
+
 @fragment
 fn fine(surface: Fine, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
-    let is_back = shows_back(is_anticlockwise);
     let texel = base_texel(surface.uv);
-    let key = max(select(surface.key, -surface.key, is_back), vec4f(0.0)) * sharp_exposure(around.maps[0], surface.in_map.xyz);
-    let scattered = select(surface.front.rgb, surface.back, is_back) + key.rgb;
-    let light = texel.rgb * scattered + surface.shine + around.lights[0].color.rgb * key.a;
+    let exposure = sharp_exposure(around.maps[0], surface.in_map.xyz);
+    let light = fine_light(surface, texel.rgb, shows_back(is_anticlockwise), exposure);
     if !IS_SOLID && texel.a * surface.front.a < material.cutoff {
         discard;
     }
     return finish(light, 1.0, surface.clip.xy, surface.in_map.w);
+}
+
+// A solid with no texture can go through the film at its vertices too, in the key light and out
+// of it.
+struct Plain {
+    @builtin(position) clip: vec4f,
+    @location(0) in_map: vec4f,
+    @location(1) shaded: vec3f,
+    @location(2) lit: vec3f,
+    @location(3) back_shaded: vec3f,
+    @location(4) back_lit: vec3f,
+}
+
+@vertex
+fn plain_vertex(vertex: Vertex) -> Plain {
+    let corner = fine_corner(vertex);
+    let shaded = develop(fine_light(corner, vec3f(1.0), false, 0.0));
+    let lit = develop(fine_light(corner, vec3f(1.0), false, 1.0));
+    var plain = Plain(corner.clip, corner.in_map, shaded, lit, shaded, lit);
+    if IS_TWO_SIDED {
+        plain.back_shaded = develop(fine_light(corner, vec3f(1.0), true, 0.0));
+        plain.back_lit = develop(fine_light(corner, vec3f(1.0), true, 1.0));
+    }
+    return plain;
+}
+
+@fragment
+fn plain(surface: Plain, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
+    let is_back = shows_back(is_anticlockwise);
+    let shaded = select(surface.shaded, surface.back_shaded, is_back);
+    let lit = select(surface.lit, surface.back_lit, is_back);
+    let color = mix(shaded, lit, sharp_exposure(around.maps[0], surface.in_map.xyz));
+    return vec4f(color, 1.0) * unhidden(surface.clip.xy, surface.in_map.w);
 }
 
 struct Coarse {

@@ -20,11 +20,22 @@ const FINE_TRIANGLES: usize = 2000;
 const DULL: f32 = 0.45;
 const SOFT_TAPS: [u32; 3] = [0, 12, 28];
 
+/// How much of the work is done at the vertices, by the names that `actor.wgsl` has for each.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Shading {
+    /// None.
+    Coarse,
+    /// The lighting.
+    Fine,
+    /// The lighting and the film.
+    Plain,
+}
+
 /// What a pipeline is made for. The switches are those of `actor.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Kind {
     samples: u32,
-    is_fine: bool,
+    shading: Shading,
     is_blended: bool,
     switches: [(&'static str, bool); 9],
     lights: usize,
@@ -73,15 +84,20 @@ impl Kind {
             && posed.part().has_sound_normals
             && (shows_no_loss || is_rough);
         let is_smooth = patch.textures.samples.is_some();
+        let is_solid = material.alpha == Alpha::Opaque && !material.is_blended();
         Self {
             samples: if is_smooth { SAMPLES } else { 1 },
-            is_fine,
+            shading: match is_fine {
+                true if is_rough && is_solid && material.texture.is_none() => Shading::Plain,
+                true => Shading::Fine,
+                false => Shading::Coarse,
+            },
             is_blended: material.is_blended(),
             switches: [
                 ("HAS_MAPS", material.has_maps()),
                 ("IS_TEXTURED", material.texture.is_some()),
                 ("IS_UNLIT", material.is_unlit),
-                ("IS_SOLID", material.alpha == Alpha::Opaque && !material.is_blended()),
+                ("IS_SOLID", is_solid),
                 ("IS_TWO_SIDED", !material.is_one_sided),
                 ("IS_MIRRORED", posed.is_mirrored),
                 ("REFLECTS", is_glossy && view.look.bake.is_some() && view.quality > Quality::Low),
@@ -196,10 +212,11 @@ impl ActorPass {
             .map(|&(name, is_on)| (name, is_on.into()))
             .chain(numbers)
             .collect();
-        let (vertex, fragment) = match (kind.is_fine, kind.has_maps()) {
-            (true, _) => ("fine_vertex", "fine"),
-            (false, false) => ("coarse_vertex", "coarse"),
-            (false, true) => ("mapped_vertex", "coarse"),
+        let (vertex, fragment) = match kind.shading {
+            Shading::Plain => ("plain_vertex", "plain"),
+            Shading::Fine => ("fine_vertex", "fine"),
+            Shading::Coarse if kind.has_maps() => ("mapped_vertex", "coarse"),
+            Shading::Coarse => ("coarse_vertex", "coarse"),
         };
         PipelineSpec {
             depth: Some(depth_test(wgpu::CompareFunction::GreaterEqual, !kind.is_blended)),

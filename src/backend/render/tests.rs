@@ -123,6 +123,27 @@ fn lighting_the_vertices_of_a_fine_mesh_looks_like_lighting_its_pixels() {
 }
 
 #[test]
+fn developing_the_vertices_of_a_plain_solid_looks_like_developing_its_pixels() {
+    let (mut renderer, mirror) = (renderer(), Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)));
+    let mut least_effort = |figure| {
+        // The roof's shadow ends in the middle of the ball.
+        let view = frame_of(ActorsView::default(), 0.0).shot().unwrap().0.clone();
+        let actors = ActorsView { figures: vec![figure], is_rough: true, ..ActorsView::default() };
+        let view = ShotView { quality: Quality::Low, ..view };
+        picture(&mut renderer, Frame::of_actors(SIZE, view, actors))
+    };
+    let blended = Material { alpha: Alpha::Blend, ..Material::default() };
+    let truth = least_effort(ball_of(blended, 32, false, Mat4::IDENTITY));
+    for (is_one_sided, is_inside_out) in [(true, false), (false, false), (false, true)] {
+        for pose in [Mat4::IDENTITY, mirror] {
+            let found = least_effort(ball(32, is_one_sided, is_inside_out, pose));
+            let wrong = differences(&found, &truth, 12);
+            assert!(wrong < 600, "{wrong} with {is_one_sided}, {is_inside_out} and {pose}");
+        }
+    }
+}
+
+#[test]
 fn a_simplified_mesh_and_its_shadow_look_like_the_whole() {
     let (mut renderer, whole) = (renderer(), ball(120, true, false, Mat4::IDENTITY));
     let mut simplified = ball(120, true, false, Mat4::IDENTITY);
