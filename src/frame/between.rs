@@ -9,7 +9,7 @@ use crate::geometry::camera::Camera;
 /// shares of the screen's height, and the share of an axis's length by which it turns.
 const LONGEST_STEP: f32 = 0.6;
 /// The metres that a carried light moves by, to be as plain to see as a figure that moves a pixel.
-const GLOW_SLACK: f32 = 0.04;
+const GLOW_SLACK: f32 = 0.08;
 const LONGEST_SLIDE: f32 = 0.1;
 const WIDEST_TURN: f32 = 0.9;
 
@@ -153,7 +153,7 @@ mod tests {
 
     use super::*;
     use crate::content::model::Model;
-    use crate::frame::{Picture, ShotView};
+    use crate::frame::{Glow, Picture, ShotView};
     use crate::geometry::camera::Lens;
     use crate::geometry::rect::Rect;
 
@@ -215,6 +215,26 @@ mod tests {
             let mut next = frame(&model, pose, 0.0);
             next.keep_poses(&drawn, 0.5);
             assert_eq!(next == drawn, is_kept, "{pose}");
+        }
+    }
+
+    #[test]
+    fn a_carried_light_stays_through_a_breath_and_follows_a_step() {
+        let model = model();
+        let lit_at = |x: f32| {
+            let mut frame = frame(&model, at(0.0), 0.0);
+            let glow = Glow { position: Vec3::X * x, color: Vec3::ONE, range: 2.0 };
+            frame.edit(..FrameLayer::Grade, |drawing| {
+                if let Drawing::Actors(actors) = drawing {
+                    actors.glows.push(glow);
+                }
+            });
+            frame
+        };
+        for (x, shown) in [(0.02, 0.0), (0.1, 0.1)] {
+            let mut next = lit_at(x);
+            next.keep_poses(&lit_at(0.0), 0.5);
+            assert_eq!(next, lit_at(shown));
         }
     }
 }

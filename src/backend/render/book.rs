@@ -1,5 +1,5 @@
-//! Draws the notebook. Only the pages in view have textures: a picture and a mask for each layer,
-//! and the page that they make together.
+//! Draws the notebook. Only the pages in view have a texture, and only those that are being written
+//! have a picture and a mask for each layer.
 
 use glam::{UVec2, Vec4Swizzles};
 
@@ -15,16 +15,49 @@ use crate::geometry::rect::Rect;
 struct PageTextures {
     /// What `sheet` shows.
     view: PageView,
-    /// None for one with nothing on it.
-    layers: Vec<Option<LayerTextures>>,
+    /// Those with something on them, while it is half written.
+    layers: Vec<LayerTextures>,
     sheet: SpriteTexture,
 }
 
 struct LayerTextures {
+    /// Its place among the page's.
+    number: usize,
     /// The pixels of the page that its picture covers.
     place: Rect,
     picture: wgpu::BindGroup,
     mask: wgpu::BindGroup,
+}
+
+impl PageTextures {
+    /// Its sheet has yet to be drawn. A blank page needs no layers, and one pixel.
+    fn new(
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        sprites: &SpritePass,
+        sheets: &mut TextureCache,
+        view: &PageView,
+    ) -> Self {
+        let art = || view.art.layers.iter().zip(view.revealed);
+        let is_begun = art().any(|([picture, _], revealed)| revealed > 0.0 && !picture.is_empty());
+        let mut layers = Vec::new();
+        if is_begun {
+            layers.extend(art().enumerate().filter_map(|(number, ([picture, mask], _))| {
+                let place = picture.iter().map(Sprite::bounds).reduce(Rect::union)?;
+                let place = place.grown(0.0).intersection(Rect::sized(PAGE_SIZE))?;
+                let lists = [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)];
+                let [picture, mask] = lists.map(|(list, clear)| {
+                    flatten(gpu, encoder, sprites, sheets, (list, place), clear)
+                });
+                Some(LayerTextures { number, place, picture, mask })
+            }));
+            // Their pictures are in the layers now.
+            sheets.forget(view.art.layers.iter().flatten().flatten());
+        }
+        let size = if layers.is_empty() { UVec2::ONE } else { PAGE_SIZE.as_uvec2() };
+        let sheet = SpriteTexture::new(gpu, gpu.target("page", size, COLOR, 1));
+        Self { view: view.clone(), layers, sheet }
+    }
 }
 
 pub struct BookPass {
@@ -76,48 +109,40 @@ impl BookPass {
                 .iter()
                 .position(|page| (&page.view.art, page.view.paper) == (&view.art, view.paper))
                 .map(|index| before.swap_remove(index));
-            let is_fresh = known.as_ref().is_some_and(|page| page.view == *view);
-            let page = known.unwrap_or_else(|| {
-                let mut layer = |[picture, mask]: &[Vec<Sprite>; 2]| {
-                    let place = picture.iter().map(Sprite::bounds).reduce(Rect::union)?;
-                    let place = place.grown(0.0).intersection(Rect::sized(PAGE_SIZE))?;
-                    let lists = [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)];
-                    let [picture, mask] = lists.map(|(list, clear)| {
-                        flatten(gpu, encoder, sprites, sheets, (list, place), clear)
-                    });
-                    Some(LayerTextures { place, picture, mask })
-                };
-                let layers: Vec<_> = view.art.layers.iter().map(&mut layer).collect();
-                let is_blank = layers.iter().all(Option::is_none);
-                let size = if is_blank { UVec2::ONE } else { PAGE_SIZE.as_uvec2() };
-                let sheet = SpriteTexture::new(gpu, gpu.target("page", size, COLOR, 1));
-                PageTextures { view: view.clone(), layers, sheet }
-            });
-            if !is_fresh {
-                let [r, g, b, a] = view.paper.as_dvec4().to_array();
-                let mut pass =
-                    Targets::new(&page.sheet.texture.view, Some(wgpu::Color { r, g, b, a }))
-                        .begin(encoder, "page");
-                pass.set_pipeline(&self.reveal);
-                for (layer, revealed) in page.layers.iter().zip(view.revealed) {
-                    let Some(LayerTextures { place, picture, mask }) = layer else { continue };
-                    if revealed <= 0.0 {
-                        continue;
+            let page = match known {
+                Some(page) if page.view == *view => page,
+                known => {
+                    let begun = known.filter(|page| !page.layers.is_empty());
+                    let fresh = || PageTextures::new(gpu, encoder, sprites, sheets, view);
+                    let mut page =
+                        PageTextures { view: view.clone(), ..begun.unwrap_or_else(fresh) };
+                    self.write(gpu, encoder, &page);
+                    if page.layers.iter().all(|layer| view.revealed[layer.number] >= 1.0) {
+                        page.layers.clear();
                     }
-                    scissor(&mut pass, *place);
-                    let uniform = [revealed, place.min.x, place.min.y, 0.0];
-                    pass.set_bind_group(0, picture, &[]);
-                    pass.set_bind_group(1, mask, &[]);
-                    pass.set_bind_group(2, &gpu.uniform("revealed", &uniform), &[]);
-                    pass.draw(0..3, 0..1);
+                    page
                 }
-            }
-            self.pages.push(PageTextures { view: view.clone(), ..page });
+            };
+            self.pages.push(page);
         }
-        // Their pictures are in the layers now.
-        sheets.forget(
-            self.pages.iter().flat_map(|page| page.view.art.layers.iter().flatten().flatten()),
-        );
+    }
+
+    fn write(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, page: &PageTextures) {
+        let [r, g, b, a] = page.view.paper.as_dvec4().to_array();
+        let mut pass = Targets::new(&page.sheet.texture.view, Some(wgpu::Color { r, g, b, a }))
+            .begin(encoder, "page");
+        pass.set_pipeline(&self.reveal);
+        for LayerTextures { number, place, picture, mask } in &page.layers {
+            let revealed = page.view.revealed[*number];
+            if revealed > 0.0 {
+                scissor(&mut pass, *place);
+                let uniform = [revealed, place.min.x, place.min.y, 0.0];
+                pass.set_bind_group(0, picture, &[]);
+                pass.set_bind_group(1, mask, &[]);
+                pass.set_bind_group(2, &gpu.uniform("revealed", &uniform), &[]);
+                pass.draw(0..3, 0..1);
+            }
+        }
     }
 
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, leaves: &[Leaf]) {

@@ -5,6 +5,8 @@
 //! pays for every fetch and every uniform at every pixel, so the two chroma planes share a texture,
 //! and the conversion is built in.
 
+use std::mem::take;
+
 use glam::{Mat2, Mat4, UVec2, Vec2};
 
 use super::gpu::{COLOR, Gpu, GpuTexture};
@@ -22,14 +24,14 @@ type Conversion = (Mat4, Vec2, Mat2);
 #[derive(Default)]
 pub struct VideoPass {
     pipelines: Vec<(Conversion, wgpu::RenderPipeline)>,
-    /// The last frame that the processor converted.
-    pixels: Vec<u8>,
 }
 
 /// The latest frame of one video, upright and at its stored size.
 pub struct VideoTexture {
     /// Luma and chroma, if the shader converts them.
     planes: Option<[(GpuTexture, wgpu::BindGroup); 2]>,
+    /// The frame, if the processor converts it.
+    pixels: Vec<u8>,
     pub sheet: SpriteTexture,
     /// In square pixels.
     pub shown_size: Vec2,
@@ -76,20 +78,18 @@ impl VideoPass {
         &mut self,
         gpu: &Gpu,
         frame: &VideoPlanes,
-        before: Option<VideoTexture>,
+        mut before: Option<VideoTexture>,
     ) -> VideoTexture {
         let size = frame.planes[0].size;
-        if !gpu.is_software()
-            || gpu.fit(size) != size
-            || to_pixels(frame, &mut self.pixels).is_none()
-        {
+        let mut pixels = before.as_mut().map(|it| take(&mut it.pixels)).unwrap_or_default();
+        if !gpu.is_software() || gpu.fit(size) != size || to_pixels(frame, &mut pixels).is_none() {
             return self.shade(gpu, frame, before);
         }
         let sheet = before.map(|before| before.sheet).filter(|sheet| sheet.texture.size == size);
         let sheet =
             sheet.unwrap_or_else(|| SpriteTexture::new(gpu, gpu.target("video", size, COLOR, 1)));
-        gpu.write(&sheet.texture, 0, &self.pixels, 4 * size.x);
-        VideoTexture { planes: None, sheet, shown_size: frame.shown_size() }
+        gpu.write(&sheet.texture, 0, &pixels, 4 * size.x);
+        VideoTexture { planes: None, pixels, sheet, shown_size: frame.shown_size() }
     }
 
     fn shade(
@@ -139,7 +139,12 @@ impl VideoPass {
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        VideoTexture { planes: Some(planes), sheet, shown_size: frame.shown_size() }
+        VideoTexture {
+            planes: Some(planes),
+            pixels: Vec::new(),
+            sheet,
+            shown_size: frame.shown_size(),
+        }
     }
 }
 
