@@ -164,8 +164,8 @@ def flinch(phase: float, figure: Figure) -> Pose:
 def greet(phase: float, figure: Figure) -> Pose:
     share, swing = _there_and_back(phase, 0.2), wave(4 * phase)
     pose = stand(0)
-    pose.turns["chest"] = (0, 7 * share, 0)
-    _place_wrist(pose, figure, "R", (-0.31 - 0.05 * swing, -0.08, 1.1), (0, 160 - 20 * swing, 0), share)
+    pose.turns["chest"] = (0, -7 * share, 0)
+    _place_wrist(pose, figure, "L", (0.31 + 0.05 * swing, -0.08, 1.1), (0, 20 * swing - 160, 0), share)
     return pose
 
 

@@ -61,6 +61,8 @@ table!(RoleTable {
     light: CarriedLightTable<'a>,
     /// With false it casts no shadow on the set, as a ghost or a flame does not.
     shadows: bool,
+    /// With false the pointer passes through it, to whatever is behind.
+    clickable: bool,
     /// For each clip, the seconds into it at which each of its events comes: one, or a list.
     events: Named<At<'a, Named<Field<'a>>>>,
     /// For each expression, the weight of each morph target that it moves.
@@ -122,6 +124,7 @@ fn read_role(field: Field, models: &mut Models) -> Role {
         jaw_angle: table.jaw_angle.unwrap_or(18.0).to_radians(),
         light: table.light.as_ref().and_then(CarriedLightTable::light),
         is_shadowless: *table.shadows == Some(false),
+        is_scenery: *table.clickable == Some(false),
         ..Role::default()
     };
     let recipe = table.model.path().map(|model| recipe_of(&table, model));

@@ -1,7 +1,7 @@
 """The kitchen: driftwood and a concertina revive the stove, which gives a flame and the tea."""
 
 from acting import carry_flame, gain, go_through_door, hold, show_off
-from footlight import game, on, player, scene
+from footlight import actor, game, on, player, scene
 from progress import Story
 from story import make_lantern
 
@@ -54,6 +54,7 @@ async def feed_stove() -> None:
     )
     await player.reach("firebox")
     game.inventory.remove("driftwood")
+    actor("held_driftwood").place("grate")
     game.sound("sounds/clunk.ogg", at="firebox")
     Story.wood_in = True
     await player.say("It's in, but it won't catch. I haven't the puff.")
@@ -74,6 +75,7 @@ async def blow_on_stove() -> None:
     player.place("hearth")
     await player.play("pump")
     game.inventory.remove("concertina")
+    actor("held_driftwood").remove()
     scene.show("fire")
     Story.stove_lit = True
     player.express("surprised")
