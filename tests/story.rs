@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 use serde_json::json;
 
-use crate::kit::{Fixture, run, said, vector};
+use crate::kit::{Fixture, footlight, run, said, vector};
 
 const COUNTING: &str = "
 class Story(Variables):
@@ -147,6 +147,20 @@ fn handlers_are_chosen_in_the_documented_order() {
         said(&state),
         ["scene gate", "story lever", "scene crate", "fallback", "no use", "no use", "no use"]
     );
+}
+
+#[test]
+fn the_pointer_passes_through_an_actor_who_is_not_clickable() {
+    let game =
+        Fixture::scripted("@on.look('dog')\nasync def look():\n    await player.say('Dog.')");
+    let scene = run(footlight(["inspect", "scene"]).arg(game.game()).arg("yard")).json_lines();
+    let paws = &scene[0]["shots"]["main"]["marks"]["west"];
+    let [x, y] = [0, 1].map(|axis| paws[axis].as_f64().unwrap().round());
+    let click = format!("right-click {x} {}", y - 4.0);
+    assert_eq!(said(&game.state_after(&click)), ["Dog."]);
+    game.edit("cast.toml", "[dog]", "[dog]\nclickable = false");
+    assert_eq!(said(&game.state_after(&click)), [""; 0]);
+    game.play("look actor:dog").fails(&["dog"]);
 }
 
 #[test]
