@@ -1,4 +1,4 @@
-"""Times the sample game's opening, changes of scene, saves and loads, and watches its memory.
+"""Times the sample game's opening, saves and loads, and watches its memory.
 
 Usage: scenes.py FOOTLIGHT
 """
@@ -6,7 +6,6 @@ Usage: scenes.py FOOTLIGHT
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -75,29 +74,6 @@ def opening(footlight: str) -> None:
         del os.environ["XDG_CACHE_HOME"]
 
 
-def changes(footlight: str) -> None:
-    [reports] = interleaved(
-        partial(report, footlight, "bench", "changes", GAME, WALKTHROUGH), rounds=3
-    )
-    # The first is the start of the game.
-    runs = [one["changes"][1:] for one in reports]
-    for place in [*sorted({change["to"] for change in runs[0]}), None]:
-        visits = [[change for change in run if place in (None, change["to"])] for run in runs]
-        main = [max(change["main_ms"] for change in run) for run in visits]
-        longest = [max(max(change["frames_ms"]) for change in run) for run in visits]
-        usual = [
-            statistics.median(frame for change in run for frame in change["frames_ms"])
-            for run in visits
-        ]
-        print(
-            f"{len(visits[0])} into {place or 'any'}: "
-            f"the main thread's longest {figure(main, 'ms', 0)};"
-            f" with the GPU's time, the longest {figure(longest, 'ms', 0)}, "
-            f"usually {figure(usual, 'ms', 0)}",
-            flush=True,
-        )
-
-
 def saves(footlight: str) -> None:
     times = report(footlight, "bench", "saves", GAME, WALKTHROUGH)
     for name in "save", "load":
@@ -119,5 +95,5 @@ def memory(footlight: str) -> None:
 
 
 if __name__ == "__main__":
-    for measure in opening, changes, saves, memory:
+    for measure in opening, saves, memory:
         measure(sys.argv[1])

@@ -6,6 +6,7 @@ It then plays a part again, and waits after each pass to see where the time goes
 """
 
 import collections
+import itertools
 import statistics
 import sys
 
@@ -14,6 +15,8 @@ from runs import PROJECT, Report, column, display, figure, passes, report
 GAME = PROJECT / "game_data"
 # Milliseconds: two of a 60 Hz screen's.
 SLOW = 33.4
+# So many frames after a change of place are put down to it.
+SETTLING = 12
 
 
 def summary(times: list[float]) -> str:
@@ -31,6 +34,17 @@ def by(key: str, played: Report) -> dict[str, list[Report]]:
     return groups
 
 
+def changes(frames: list[Report]) -> dict[str, list[float]]:
+    """The longest frame at each change of scene, and at each cut within one."""
+    longest = collections.defaultdict(list)
+    for index, pair in enumerate(itertools.pairwise(frames), 1):
+        before, after = (frame["place"].split("/") for frame in pair)
+        if before != after:
+            kind = "cuts" if before[0] == after[0] else "changes of scene"
+            longest[kind].append(max(column(frames[index : index + SETTLING], "ms")))
+    return longest
+
+
 def main(footlight: str, quality: str = "auto") -> None:
     def play(*flags: object) -> Report:
         playtest = GAME / "playtests/walkthrough.play"
@@ -41,6 +55,8 @@ def main(footlight: str, quality: str = "auto") -> None:
         for name, frames in (by("place", played) | by("effort", played)).items():
             print(f"  {name}: {summary(column(frames, 'ms'))}")
         print(f"all: {summary(column(played['frames'], 'ms'))}")
+        for kind, times in changes(played["frames"]).items():
+            print(f"the longest frame at {len(times)} {kind}: {figure(times, 'ms', 0)}")
         held = figure(column(played["frames"], "held_mib"), "MiB", 0)
         print(f"memory: {held}, peak {played['peak_mib']:.0f} MiB", flush=True)
         profiled = play("--quality", quality, "--seconds", 1, "--passes")

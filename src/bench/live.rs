@@ -17,15 +17,13 @@ use crate::story;
 pub struct BenchScreen {
     pass: PresentPass,
     target: wgpu::Texture,
-    /// When the main thread was done with the last frame.
-    pub handed_over: Instant,
 }
 
 impl BenchScreen {
     pub fn new(gpu: &Gpu, size: glam::UVec2) -> Self {
         let format = wgpu::TextureFormat::Bgra8Unorm;
         let target = gpu.texture("window", size, format, PresentPass::usage(gpu), 1, 1).raw;
-        Self { pass: PresentPass::new(format), target, handed_over: Instant::now() }
+        Self { pass: PresentPass::new(format), target }
     }
 
     /// Returns once the GPU is done.
@@ -37,7 +35,6 @@ impl BenchScreen {
     /// Whether there was a new picture to show.
     pub fn show(&mut self, runtime: &mut Runtime) -> Result<bool, String> {
         let is_new = runtime.draw()?;
-        self.handed_over = Instant::now();
         let renderer = runtime.renderer.as_mut().filter(|_| is_new);
         renderer.map_or(Ok(false), |renderer| self.present(renderer).map(|()| true))
     }

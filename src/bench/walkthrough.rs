@@ -1,7 +1,8 @@
 //! Plays a playtest in real time and in a real window, as a player who never hesitates would.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -37,8 +38,8 @@ pub struct WalkthroughBench {
 struct Shown {
     /// From before its ticks until the window has it.
     ms: f64,
-    place: String,
-    effort: String,
+    place: Arc<str>,
+    effort: Arc<str>,
     pass_ms: BTreeMap<String, f64>,
     held_mib: Option<f64>,
 }
@@ -47,6 +48,13 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
     let (quality, seconds, mut passes) = (task.quality.clone(), task.seconds, task.passes);
     let (mut pacing, mut began) = (Pacing::new(Instant::now()), Instant::now());
     let (only, mut ticks, mut owed) = (task.only.clone(), 0, 0u32);
+    // The frames share their names, so that the list adds little to the memory that is measured.
+    let mut names = BTreeSet::<Arc<str>>::new();
+    let mut shared = move |name: String| {
+        let name = names.get(&*name).cloned().unwrap_or_else(|| name.into());
+        names.insert(name.clone());
+        name
+    };
     let watch = move |shown: &mut Vec<Shown>,
                       runtime: &mut crate::runtime::Runtime,
                       window: &mut BenchWindow| {
@@ -65,11 +73,11 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
                 let edges = if effort.is_rough { "rough" } else { "smooth" };
                 shown.push(Shown {
                     ms: 1e3 * began.elapsed().as_secs_f64(),
-                    place: live::place(runtime),
-                    effort: format!(
+                    place: shared(live::place(runtime)),
+                    effort: shared(format!(
                         "{:?}, {edges}, actors at {}",
                         effort.quality, effort.resolution
-                    ),
+                    )),
                     pass_ms: super::passes(1),
                     held_mib: process::mebibytes("VmRSS"),
                 });
@@ -81,8 +89,7 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
         Ok(())
     };
     let shown = live::play_on(&task.game, &task.playtest, BenchWindow::open, watch)?;
-    Ok(json!({
-        "frames": shown,
-        "peak_mib": process::mebibytes("VmHWM"),
-    }))
+    // Making the report takes more memory than a scene does.
+    let peak = process::mebibytes("VmHWM");
+    Ok(json!({ "frames": shown, "peak_mib": peak }))
 }

@@ -22,8 +22,6 @@ pub enum BenchArgs {
     },
     /// The time that a game takes to open
     Opening { game: PathBuf },
-    /// The frames after each change of scene or shot in a playtest
-    Changes { game: PathBuf, playtest: PathBuf },
     /// The memory held after each change of scene in a playtest
     Memory { game: PathBuf, playtest: PathBuf },
     /// The main thread's share of saves and loads along a playtest
@@ -43,7 +41,6 @@ pub fn run(arguments: BenchArgs) -> Result<(), Vec<Problem>> {
             bench::routes::run(&file, ends.as_deref(), radius)?
         }
         BenchArgs::Opening { game } => bench::scenes::opening(&game)?,
-        BenchArgs::Changes { game, playtest } => bench::scenes::changes(&game, &playtest)?,
         BenchArgs::Memory { game, playtest } => bench::scenes::memory(&game, &playtest)?,
         BenchArgs::Saves { game, playtest } => bench::scenes::saves(&game, &playtest)?,
         BenchArgs::Walkthrough(task) => bench::walkthrough::run(&task)?,

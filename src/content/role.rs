@@ -45,7 +45,7 @@ pub struct Role {
     /// Whether it leaves the set as bright as it was.
     pub is_shadowless: bool,
     /// Whether the pointer passes through it.
-    pub is_scenery: bool,
+    pub is_unclickable: bool,
     /// By clip, the seconds into it at which each of its events comes.
     pub events: BTreeMap<usize, BTreeMap<String, Vec<f32>>>,
     /// The weight of each morph target that an expression moves, by that target's name.

@@ -124,7 +124,7 @@ fn read_role(field: Field, models: &mut Models) -> Role {
         jaw_angle: table.jaw_angle.unwrap_or(18.0).to_radians(),
         light: table.light.as_ref().and_then(CarriedLightTable::light),
         is_shadowless: *table.shadows == Some(false),
-        is_scenery: *table.clickable == Some(false),
+        is_unclickable: *table.clickable == Some(false),
         ..Role::default()
     };
     let recipe = table.model.path().map(|model| recipe_of(&table, model));

@@ -23,6 +23,8 @@ pub mod relief;
 pub mod retarget;
 pub mod rig;
 pub mod route;
+#[cfg(test)]
+mod shadow_tests;
 mod sight;
 pub mod silhouette;
 pub mod skeleton;

@@ -160,17 +160,30 @@ impl Relief {
         done
     }
 
-    /// The triangles of a volume that may count within an area of the plate. They index its
-    /// vertices, to which those of the shortened walls are added.
-    pub fn trim(&self, volume: &mut Volume, area: Rect) -> Vec<[u32; 3]> {
+    /// Where each of a volume's vertices is, if it is between the camera's planes.
+    fn spots(&self, volume: &Volume) -> Vec<Option<(PlatePoint, f32)>> {
         let seen =
             |&point: &Vec3| Some(self.spot(point)).filter(|(spot, w)| *w > 0.0 && spot.z <= 1.0);
-        let seen: Vec<_> = volume.vertices.iter().map(seen).collect();
+        volume.vertices.iter().map(seen).collect()
+    }
+
+    fn may_count(&self, corners: [Option<PlatePoint>; 3], area: Rect) -> bool {
+        !matches!(corners, [Some(a), Some(b), Some(c)] if self.is_clear([a, b, c], area))
+    }
+
+    /// The triangles of a volume that may count within an area of the plate.
+    pub fn counting(&self, volume: &Volume, area: Rect) -> Vec<[u32; 3]> {
+        let (seen, mut triangles) = (self.spots(volume), volume.triangles());
         let spot = |index: u32| seen[index as usize].map(|(spot, _)| spot);
-        let may_count = |&[a, b, c]: &[u32; 3]| {
-            let is_clear = || Some(self.is_clear([spot(a)?, spot(b)?, spot(c)?], area));
-            is_clear() != Some(true)
-        };
+        triangles.retain(|corners| self.may_count(corners.map(spot), area));
+        triangles
+    }
+
+    /// The same with its walls shortened, whose new vertices are added to it.
+    pub fn trim(&self, volume: &mut Volume, area: Rect) -> Vec<[u32; 3]> {
+        let seen = self.spots(volume);
+        let spot = |index: u32| seen[index as usize].map(|(spot, _)| spot);
+        let may_count = |corners: &[u32; 3]| self.may_count(corners.map(spot), area);
         let mut triangles: Vec<_> =
             volume.near_cap.iter().chain(&volume.rest).copied().filter(may_count).collect();
 

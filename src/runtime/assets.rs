@@ -118,3 +118,39 @@ impl Assets {
         self.held.push_back(asset);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::asset::Asset;
+    use crate::platform::jobs::JobQueue;
+
+    fn platform(jobs: &Arc<JobQueue>) -> Platform {
+        let nowhere = std::path::Path::new("");
+        Platform { jobs: jobs.clone(), ..Platform::desktop(nowhere, nowhere) }
+    }
+
+    fn weighing<const N: usize>(weights: [usize; N]) -> [Arc<dyn Loadable>; N] {
+        weights.map(|weight| Asset::weighing(weight, Vec::new(), |_| Ok(())) as _)
+    }
+
+    #[test]
+    fn a_heavy_asset_is_waited_for_and_comes_before_what_was_only_expected() {
+        let (jobs, mut assets) = (Arc::default(), Assets::default());
+        let (platform, [light, heavy, later]) = (platform(&jobs), weighing([1, 4, 4]));
+        assets.expect(vec![later.clone(), heavy.clone()], &Needs::new());
+        let needs = vec![light.clone(), heavy.clone()];
+        assert!(!assets.has_heavy(&platform, &needs) && !heavy.is_tried());
+        assert!(jobs.run_one());
+        assert!(assets.has_heavy(&platform, &needs));
+        assert!(!light.is_tried() && !later.is_tried());
+    }
+
+    #[test]
+    fn a_heavy_asset_is_let_go_once_it_is_neither_used_nor_expected() {
+        let (mut assets, all) = (Assets::default(), weighing([1, 4, 4, 4]));
+        assert!(assets.require(&platform(&Arc::default()), all.to_vec()));
+        assets.expect(vec![all[1].clone()], &vec![all[2].clone()]);
+        assert_eq!(all.map(|asset| asset.is_tried()), [true, true, true, false]);
+    }
+}

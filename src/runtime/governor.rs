@@ -39,6 +39,8 @@ const EASY_SPANS: u32 = 3;
 struct Shot {
     rung: usize,
     easy_spans: u32,
+    /// Whether it takes a step up when it next shows.
+    is_due_up: bool,
     /// For each rung, how often it has been too slow. Each time makes a return four times as late.
     failures: [u32; LADDER.len()],
 }
@@ -49,6 +51,9 @@ pub struct Governor {
     name: String,
     shot: Shot,
     frames: Vec<f32>,
+    /// The best rung that has been drawn. A better one has shaders to compile, which would be seen
+    /// as a stall anywhere but at a cut.
+    best: usize,
 }
 
 impl Governor {
@@ -59,7 +64,7 @@ impl Governor {
             _ => 1,
         };
         let (shots, name, frames) = Default::default();
-        Self { shots, name, shot: Shot { rung, ..Shot::default() }, frames }
+        Self { shots, name, shot: Shot { rung, ..Shot::default() }, frames, best: rung }
     }
 
     /// A new shot starts on the rung that the others have in the middle, but never on the last.
@@ -70,6 +75,8 @@ impl Governor {
             let rung =
                 rungs.get(rungs.len() / 2).copied().unwrap_or(self.shot.rung).min(LADDER.len() - 2);
             self.shot = self.shots.get(name).cloned().unwrap_or(Shot { rung, ..Shot::default() });
+            self.shot.rung -= usize::from(std::mem::take(&mut self.shot.is_due_up));
+            self.best = self.best.min(self.shot.rung);
             (self.name, self.frames) = (name.to_owned(), Vec::new());
         }
         LADDER[self.shot.rung].0
@@ -94,11 +101,12 @@ impl Governor {
             let steps = if usual > 2.0 * allowed { 2 } else { 1 };
             let end = (shot.rung + steps).min(LADDER.len() - 1);
             shot.failures[shot.rung..end].iter_mut().for_each(|count| *count += 1);
-            shot.rung = end;
+            (shot.rung, shot.is_due_up) = (end, false);
         } else if shot.easy_spans
             >= EASY_SPANS.saturating_mul(4u32.saturating_pow(shot.failures[above]))
         {
-            (shot.rung, shot.easy_spans) = (above, 0);
+            (shot.is_due_up, shot.easy_spans) = (above < self.best, 0);
+            shot.rung = above.max(self.best);
         }
         self.shots.insert(self.name.clone(), shot.clone());
     }
@@ -108,11 +116,15 @@ impl Governor {
 mod tests {
     use super::*;
 
-    /// The rungs that some minutes of frames go through, given each frame's milliseconds.
+    /// The rungs that some minutes of frames go through, given each frame's milliseconds. There is a
+    /// cut away and back every ten seconds.
     fn rungs(minutes: usize, cost: impl Fn(usize, usize) -> u64) -> Vec<usize> {
         let mut governor = Governor::new(wgpu::DeviceType::IntegratedGpu);
         let mut rungs = vec![governor.shot.rung];
         for frame in 0..minutes * 3600 {
+            if frame % 600 == 0 {
+                ["away", "here"].into_iter().for_each(|shot| _ = governor.effort_in(shot));
+            }
             governor.note(Duration::from_millis(cost(frame, governor.shot.rung)));
             rungs.push(governor.shot.rung);
         }
@@ -149,6 +161,20 @@ mod tests {
             assert_eq!(governor.effort_in("close").resolution, 0.5);
             assert_eq!(governor.effort_in("wide").resolution, 0.8);
         }
+    }
+
+    #[test]
+    fn a_new_rung_waits_for_a_cut_and_a_known_one_does_not() {
+        let mut governor = Governor::new(wgpu::DeviceType::Cpu);
+        let mut play = |shot, frames, milliseconds| {
+            governor.effort_in(shot);
+            (0..frames).for_each(|_| governor.note(Duration::from_millis(milliseconds)));
+            governor.effort_in(shot)
+        };
+        assert!(play("wide", 3600, 2).is_rough);
+        assert!(play("close", 0, 2).is_rough);
+        assert!(!play("wide", 0, 2).is_rough);
+        assert!(!play("close", 3600, 2).is_rough);
     }
 
     #[test]

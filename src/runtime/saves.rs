@@ -45,7 +45,7 @@ impl Runtime {
         self.advance_save(true);
         let mut stage = self.snapshot(slot, 0);
         loop {
-            match self.advance(stage) {
+            match self.advance(stage, true) {
                 ControlFlow::Continue(next) => stage = next,
                 ControlFlow::Break(outcome) => return outcome,
             }
@@ -96,7 +96,7 @@ impl Runtime {
         while let Some(saving) =
             self.saving.take_if(|saving| waits || is_ready(saving, self.renderer.as_ref()))
         {
-            match self.advance(saving.stage) {
+            match self.advance(saving.stage, waits) {
                 ControlFlow::Continue(stage) => self.saving = Some(PendingSave { stage, ..saving }),
                 ControlFlow::Break(Err(failure)) => self.tell_failure(failure),
                 ControlFlow::Break(Ok(())) if saving.is_announced => self.tell("Saved.", &[]),
@@ -111,16 +111,19 @@ impl Runtime {
         SavePhase::Waiting(slot.to_owned(), Box::new(save), patience)
     }
 
-    /// Waits for a stage to end, and gives the next.
-    fn advance(&mut self, stage: SavePhase) -> ControlFlow<Result<(), String>, SavePhase> {
+    /// Waits for a stage to end, and gives the next. `is_hurried` says that that will be waited for too.
+    fn advance(
+        &mut self,
+        stage: SavePhase,
+        is_hurried: bool,
+    ) -> ControlFlow<Result<(), String>, SavePhase> {
         let outcome = match stage {
             SavePhase::Waiting(slot, save, _) => {
                 tracing::info!("saving to `{slot}`");
-                return ControlFlow::Continue(SavePhase::Drawing(
-                    slot,
-                    save,
-                    self.begin_thumbnail(),
-                ));
+                // A browser gives no picture back until the page has had its turn, and a closing page
+                // has no time to draw one.
+                let shot = if is_hurried && cfg!(web) { None } else { self.begin_thumbnail() };
+                return ControlFlow::Continue(SavePhase::Drawing(slot, save, shot));
             }
             SavePhase::Drawing(slot, save, shot) => {
                 // A save is worth having without its thumbnail.

@@ -14,6 +14,15 @@ use crate::frame::{Frame, Picture, Track};
 use crate::platform::Platform;
 use crate::platform::jobs::{Job, Urgency};
 
+/// A loop has two decoders, and no sound that a frame could fall behind.
+const LOOP_FRAMES_AHEAD: u32 = 2;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Film { is_heard: bool },
+    Loop,
+}
+
 pub struct Videos {
     platform: Platform,
     pace: Pace,
@@ -99,11 +108,13 @@ impl Videos {
         Self { platform: platform.clone(), pace, film: None, loops: BTreeMap::new() }
     }
 
-    fn open(&self, path: &str, wants_sound: bool) -> VideoPlayback {
+    fn open(&self, path: &str, kind: Kind) -> VideoPlayback {
         let (file, is_patient) =
             (self.platform.files.folder().join(path), self.pace == Pace::Exact);
-        let opening = Job::start(&*self.platform.jobs, Urgency::Now, move || {
-            Video::open(&file, wants_sound, is_patient)
+        let opening = Job::start(&*self.platform.jobs, Urgency::Now, move || match kind {
+            Kind::Film { is_heard } => Video::open(&file, is_heard, is_patient),
+            Kind::Loop => Video::open(&file, false, is_patient)
+                .inspect(|(video, _)| video.keep_ahead(LOOP_FRAMES_AHEAD)),
         });
         VideoPlayback { path: path.to_owned(), opening: Some(opening), video: None, is_new: false }
     }
@@ -151,7 +162,8 @@ impl Videos {
                 playback.attempt(&mut problems, |video| video.advance(seconds(1)))
             }
             (None, Some((showing, path))) => {
-                self.film = Some((*showing, self.open(path, audio.is_heard())))
+                self.film =
+                    Some((*showing, self.open(path, Kind::Film { is_heard: audio.is_heard() })))
             }
             (None, None) => {}
         }
@@ -185,16 +197,16 @@ impl Videos {
             let Picture::Loop(key @ LoopingVideo { path, .. }) = picture else { continue };
             let known = before.remove(key).or_else(|| self.loops.remove(key));
             let mut playing = known.unwrap_or_else(|| Loop {
-                playback: self.open(path, false),
+                playback: self.open(path, Kind::Loop),
                 next: None,
                 clock,
             });
             let ticks = clock.saturating_sub(std::mem::replace(&mut playing.clock, clock));
             playing.playback.attempt(&mut problems, |video| video.advance(seconds(ticks)));
             if let Some(video) = &playing.playback.video {
-                let next = playing.next.get_or_insert_with(|| self.open(path, false));
+                let next = playing.next.get_or_insert_with(|| self.open(path, Kind::Loop));
                 if video.is_over() {
-                    playing.playback = std::mem::replace(next, self.open(path, false));
+                    playing.playback = std::mem::replace(next, self.open(path, Kind::Loop));
                 }
             }
             playing.playback.receive(self.pace, &mut problems);

@@ -15,7 +15,7 @@ impl Story {
         };
         self.is_here(content, actor)
             && content.cast[actor].model.is_some()
-            && !content.cast[actor].is_scenery
+            && !content.cast[actor].is_unclickable
             && !self.current_shot(content).is_closeup
             && (actor != self.player() || has_handler())
     }

@@ -154,13 +154,9 @@ impl WebGame {
         if std::mem::replace(&mut self.left_at, clock) == clock {
             return;
         }
-        // A closing page has only a moment, which drawing a thumbnail could use up. Nor would the
-        // picture come back in time.
-        let renderer = self.runtime.renderer.take();
         if let Err(failure) = self.runtime.save_for_later() {
             self.runtime.game.ui.notify(failure);
         }
-        self.runtime.renderer = renderer;
     }
 
     /// Takes in a save, options or a profile from a file. False if it is none of those, or of another game.

@@ -5,7 +5,6 @@
 //! first comes to it.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3};
 
@@ -15,12 +14,14 @@ use super::lighting::Lighting;
 use super::mirrors::{Mirror, mirrors};
 use super::pipeline::{Targets, depth_pass};
 use super::room::Room;
+use super::seen::Seen;
 use super::sprites::SpriteTexture;
-use super::volumes::{SetCaster, VolumeMesh};
+use super::volumes::SetCaster;
 use super::world::WorldUniform;
 use crate::frame::{ShotView, SolidView};
 use crate::geometry::rect::Rect;
 use crate::geometry::relief::Relief;
+use crate::geometry::silhouette::Volume;
 use crate::geometry::{Triangle, bounds};
 
 /// Pixels.
@@ -40,14 +41,15 @@ pub struct Backdrop {
     pub bounds: [Vec3; 2],
     /// The set's own shadow volume, from the key light.
     pub caster: SetCaster,
-    pub volume: VolumeMesh,
+    pub volume: Volume,
     pub relief: Relief,
     /// The column and row of each tile that is drawn.
     tiles: BTreeSet<[u32; 2]>,
     /// Those that are seen. The first `hiding` hide actors, and a depth image stands for the rest.
     pub triangles: Vec<Triangle>,
     pub hiding: usize,
-    vertices: wgpu::Buffer,
+    /// Those two kinds, as far as they are in view.
+    seen: [Seen; 2],
     /// The hidden geometry's depth. Its stencil is zero between passes.
     pub depth: GpuTexture,
     /// See `shade` in `set.wgsl`. It is clear where there is no set.
@@ -59,6 +61,9 @@ pub struct Backdrop {
     pub mirrors: Vec<Mirror>,
 }
 
+/// What a backdrop can take over from the one before.
+pub struct BackdropTextures(GpuTexture, SpriteTexture, SpriteTexture, GpuTexture);
+
 impl Backdrop {
     /// It takes over the textures of the one before, if they fit.
     pub fn new(
@@ -66,7 +71,7 @@ impl Backdrop {
         encoder: &mut wgpu::CommandEncoder,
         view: &ShotView,
         (ambient, room): (Ambient, Room),
-        before: Option<Self>,
+        before: Option<BackdropTextures>,
     ) -> Self {
         let of = |is_wanted: fn(&SolidView) -> bool| {
             view.solids
@@ -86,10 +91,10 @@ impl Backdrop {
             (WorldUniform::new(view, &lighting), SetCaster::new(&lighting.key().blockers));
 
         let sheet = |label, format| SpriteTexture::new(gpu, gpu.target(label, size, format, 1));
-        let (depth, shade, mask, settled_mask) =
-            match before.filter(|before| before.depth.size == size) {
-                Some(before) => (before.depth, before.shade, before.mask, before.settled_mask),
-                None => (
+        let BackdropTextures(depth, shade, mask, settled_mask) =
+            match before.filter(|before| before.0.size == size) {
+                Some(before) => before,
+                None => BackdropTextures(
                     gpu.target("set depth", size, DEPTH, 1),
                     sheet("shade", COLOR),
                     sheet("shadow mask", MASK),
@@ -99,19 +104,22 @@ impl Backdrop {
         depth_pass(encoder, "clear the set", &depth, true);
         Targets::new(&shade.texture.view, Some(wgpu::Color::TRANSPARENT))
             .begin(encoder, "clear the shade");
+        // A scissor is rounded to a texel.
+        let (hiding, margin) = (hiding.count(), (plate / size.as_vec2()).max_element() + 1.0);
+        let kinds = [&triangles[..hiding], &triangles[hiding..]];
         Self {
             view: view.clone(),
             world: gpu.uniform("world", &uniform.aimed(Rect::sized(Vec2::ONE), size.as_vec2())),
             uniform,
             room,
             bounds,
-            volume: caster.volume(gpu, lighting.key().light.source(), bounds),
+            volume: caster.volume(lighting.key().light.source(), bounds),
             caster,
             lighting,
             relief: Relief::new(&view.camera, &triangles),
             tiles: BTreeSet::new(),
-            vertices: gpu.buffer("hidden geometry", &triangles, wgpu::BufferUsages::VERTEX),
-            hiding: hiding.count(),
+            seen: kinds.map(|kind| Seen::new(&view.camera, kind, margin)),
+            hiding,
             triangles,
             depth,
             shade,
@@ -120,6 +128,10 @@ impl Backdrop {
             blockout: view.background.is_none().then(|| sheet("blockout", COLOR)),
             mirrors: mirrors(view),
         }
+    }
+
+    pub fn into_textures(self) -> BackdropTextures {
+        BackdropTextures(self.depth, self.shade, self.mask, self.settled_mask)
     }
 
     pub fn plate(&self) -> Rect {
@@ -148,17 +160,14 @@ impl Backdrop {
         self.depth.scissor(pass, area, self.view.camera.plate);
     }
 
-    /// Its triangles in runs, each with whether the depth image has the last word on them.
-    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
-        let pictured = if self.view.depth.is_some() { self.hiding } else { self.triangles.len() };
-        [(0..pictured, false), (pictured..self.triangles.len(), true)]
-            .into_iter()
-            .filter(|(run, _)| !run.is_empty())
+    /// Its triangles in a part of the plate, in runs, each with whether the depth image has the last
+    /// word on them.
+    pub fn runs(&self, area: Rect) -> impl Iterator<Item = (Vec<Triangle>, bool)> {
+        let runs = self.seen.iter().map(move |seen| seen.within(area));
+        runs.zip([false, self.view.depth.is_some()]).filter(|(run, _)| !run.is_empty())
     }
 
-    /// With whatever pipeline is set.
-    pub fn draw_run(&self, pass: &mut wgpu::RenderPass, run: Range<usize>) {
-        pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.draw(3 * run.start as u32..3 * run.end as u32, 0..1);
+    pub fn triangles_in(&self, area: Rect) -> Vec<Triangle> {
+        self.runs(area).flat_map(|(run, _)| run).collect()
     }
 }

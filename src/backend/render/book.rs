@@ -38,25 +38,24 @@ impl PageTextures {
         sheets: &mut TextureCache,
         view: &PageView,
     ) -> Self {
-        let art = || view.art.layers.iter().zip(view.revealed);
-        let is_begun = art().any(|([picture, _], revealed)| revealed > 0.0 && !picture.is_empty());
-        let mut layers = Vec::new();
-        if is_begun {
-            layers.extend(art().enumerate().filter_map(|(number, ([picture, mask], _))| {
-                let place = picture.iter().map(Sprite::bounds).reduce(Rect::union)?;
-                let place = place.grown(0.0).intersection(Rect::sized(PAGE_SIZE))?;
-                let lists = [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)];
-                let [picture, mask] = lists.map(|(list, clear)| {
-                    flatten(gpu, encoder, sprites, sheets, (list, place), clear)
-                });
-                Some(LayerTextures { number, place, picture, mask })
-            }));
-            // Their pictures are in the layers now.
-            sheets.forget(view.art.layers.iter().flatten().flatten());
+        let mut art = view.art.layers.iter().zip(view.revealed);
+        let is_begun = art.any(|([picture, _], revealed)| revealed > 0.0 && !picture.is_empty());
+        let sheet = |size| SpriteTexture::new(gpu, gpu.target("page", size, COLOR, 1));
+        if !is_begun {
+            return Self { view: view.clone(), layers: Vec::new(), sheet: sheet(UVec2::ONE) };
         }
-        let size = if layers.is_empty() { UVec2::ONE } else { PAGE_SIZE.as_uvec2() };
-        let sheet = SpriteTexture::new(gpu, gpu.target("page", size, COLOR, 1));
-        Self { view: view.clone(), layers, sheet }
+        let layer = |(number, [picture, mask]): (usize, &[Vec<Sprite>; 2])| {
+            let place = picture.iter().map(Sprite::bounds).reduce(Rect::union)?;
+            let place = place.grown(0.0).intersection(Rect::sized(PAGE_SIZE))?;
+            let lists = [(picture, wgpu::Color::TRANSPARENT), (mask, wgpu::Color::WHITE)];
+            let [picture, mask] = lists
+                .map(|(list, clear)| flatten(gpu, encoder, sprites, sheets, (list, place), clear));
+            Some(LayerTextures { number, place, picture, mask })
+        };
+        let layers = view.art.layers.iter().enumerate().filter_map(layer).collect();
+        // Their pictures are in the layers now.
+        sheets.forget(view.art.layers.iter().flatten().flatten());
+        Self { view: view.clone(), layers, sheet: sheet(PAGE_SIZE.as_uvec2()) }
     }
 }
 
@@ -112,10 +111,10 @@ impl BookPass {
             let page = match known {
                 Some(page) if page.view == *view => page,
                 known => {
-                    let begun = known.filter(|page| !page.layers.is_empty());
-                    let fresh = || PageTextures::new(gpu, encoder, sprites, sheets, view);
-                    let mut page =
-                        PageTextures { view: view.clone(), ..begun.unwrap_or_else(fresh) };
+                    let mut page = match known.filter(|page| !page.layers.is_empty()) {
+                        Some(begun) => PageTextures { view: view.clone(), ..begun },
+                        None => PageTextures::new(gpu, encoder, sprites, sheets, view),
+                    };
                     self.write(gpu, encoder, &page);
                     if page.layers.iter().all(|layer| view.revealed[layer.number] >= 1.0) {
                         page.layers.clear();

@@ -14,10 +14,10 @@ use super::lighting::ShotLight;
 use super::pipeline::{
     PipelineSpec, Pipelines, Targets, blend, depth_fail_count, depth_test, outside_volumes, shader,
 };
-use super::set::{POSITIONS, SetPass};
+use super::set::{POSITIONS, SetPass, draw_triangles};
 use super::sprites::SpriteTexture;
 use super::surfaces::Surfaces;
-use super::volumes::SetCaster;
+use super::volumes::{SetCaster, VolumeMesh};
 use crate::geometry::rect::Rect;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
@@ -91,7 +91,7 @@ impl MeasurePass {
         pass.set_bind_group(0, &world, &[]);
         pass.set_bind_group(1, &backdrop.room.group, &[]);
         pass.set_bind_group(2, &self.probes(gpu, backdrop, picture), &[]);
-        for (run, is_pictured) in backdrop.runs() {
+        for (run, is_pictured) in backdrop.runs(backdrop.plate()) {
             let build = || {
                 PipelineSpec {
                     format: Some(FORMAT),
@@ -109,7 +109,7 @@ impl MeasurePass {
                 .build(gpu, "measure")
             };
             pass.set_pipeline(&self.measures.get((is_pictured, has_film), build));
-            backdrop.draw_run(&mut pass, run);
+            draw_triangles(gpu, &mut pass, &run);
         }
         drop(pass);
 
@@ -161,10 +161,8 @@ impl MeasurePass {
                     * radius;
             let source = light.light.source() + (across * offset.x + up * offset.y).extend(0.0);
             pass.set_pipeline(&self.volume);
-            own.as_ref()
-                .unwrap_or(&backdrop.caster)
-                .volume(gpu, source, backdrop.bounds)
-                .draw(pass);
+            let volume = own.as_ref().unwrap_or(&backdrop.caster).volume(source, backdrop.bounds);
+            VolumeMesh::new(gpu, &volume.vertices, &[], &volume.triangles()).draw(pass);
             pass.set_pipeline(&self.expose);
             pass.draw(0..3, 0..1);
         }

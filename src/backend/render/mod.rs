@@ -45,6 +45,7 @@ mod readback;
 mod relight;
 mod room;
 mod scene;
+mod seen;
 mod set;
 mod shadow_mask;
 mod shadows;
@@ -271,7 +272,8 @@ impl Renderer {
             let (gpu, scale) = (&self.gpu, self.canvas.texture.size.as_vec2() / screen.size());
             let encoder = commands.get_or_insert_with(|| gpu.encoder("frame"));
             if let Some((view, framing)) = frame.shot() {
-                self.scene.show(gpu, encoder, &mut self.sheets, view, frame.lamp_levels());
+                let (sheets, levels) = (&mut self.sheets, frame.lamp_levels());
+                self.scene.show(gpu, encoder, (sheets, &self.sprites), view, levels);
                 if have_actors_changed {
                     let grid = CanvasGrid { framing, screen: screen.size(), scale };
                     let drawn = before.and_then(Frame::actors);

@@ -14,9 +14,10 @@ use super::pipeline::{PipelineSpec, Pipelines, Targets, shader};
 use super::room::depth_texture;
 use super::set::SetPass;
 use super::sheets::TextureCache;
-use super::sprites::SpriteTexture;
+use super::sprites::{Batch, SpritePass, SpriteTexture};
 use super::world::mapping;
 use crate::content::image::ImageFile;
+use crate::content::look::Blend;
 use crate::frame::RelitPart;
 use crate::geometry::rect::Rect;
 
@@ -26,7 +27,7 @@ const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
 struct LitPicture {
     unlit: GpuTexture,
     /// Each lamp's number, the picture with it on, and the share of the whole that this covers.
-    lamps: Vec<(usize, GpuTexture, Rect)>,
+    lamps: Vec<(usize, SpriteTexture, Rect)>,
     /// With no lamps it is the file's own.
     lit: SpriteTexture,
     /// Holds the picture so far, while a second lamp is added.
@@ -68,7 +69,7 @@ struct Step<'a> {
 }
 
 impl LitPicture {
-    fn new(gpu: &Gpu, file: SpriteTexture, lamps: Vec<(usize, GpuTexture, Rect)>) -> Self {
+    fn new(gpu: &Gpu, file: SpriteTexture, lamps: Vec<(usize, SpriteTexture, Rect)>) -> Self {
         let target = || gpu.target("lit picture", file.texture.size, COLOR, 1);
         Self {
             unlit: file.texture.clone(),
@@ -99,18 +100,15 @@ impl Relit {
             .lamps
             .iter()
             .enumerate()
-            .map(|(lamp, (file, place))| (lamp, sheet(file).texture, place.within(plate)))
+            .map(|(lamp, (file, place))| (lamp, sheet(file), place.within(plate)))
             .collect();
         let background =
             view.background.as_ref().map(|file| LitPicture::new(gpu, sheet(file), lamps));
 
         let mut layers = Vec::new();
         for layer in &view.relit {
-            let lamps = layer
-                .lamps
-                .iter()
-                .map(|(lamp, file)| (*lamp, sheet(file).texture, WHOLE))
-                .collect();
+            let lamps =
+                layer.lamps.iter().map(|(lamp, file)| (*lamp, sheet(file), WHOLE)).collect();
             let picture = LitPicture::new(gpu, sheet(&layer.image), lamps);
             let target =
                 |label| SpriteTexture::new(gpu, gpu.target(label, picture.unlit.size, COLOR, 1));
@@ -176,6 +174,7 @@ struct Mixer<'a> {
     gpu: &'a Gpu,
     pass: &'a RelightPass,
     set: &'a SetPass,
+    sprites: &'a SpritePass,
     backdrop: &'a Backdrop,
     encoder: &'a mut wgpu::CommandEncoder,
 }
@@ -196,7 +195,7 @@ impl RelightPass {
         &self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        (set, backdrop): (&SetPass, &Backdrop),
+        (set, sprites, backdrop): (&SetPass, &SpritePass, &Backdrop),
         relit: &mut Relit,
         levels: &[f32],
     ) {
@@ -215,15 +214,15 @@ impl RelightPass {
             }
         };
 
-        let mut mixer = Mixer { gpu, pass: self, set, backdrop, encoder };
+        let mut mixer = Mixer { gpu, pass: self, set, sprites, backdrop, encoder };
         let on_plate = relit.background.as_ref().and_then(changed_part);
         if let Some((background, part)) = relit.background.as_ref().zip(on_plate) {
-            mixer.add_lamps(background, part, &levels);
+            mixer.add_lamps(background, part, &levels, true);
         }
         for (picture, parts) in &relit.layers {
             let own = changed_part(picture);
             if own.is_some() {
-                mixer.add_lamps(picture, WHOLE, &levels);
+                mixer.add_lamps(picture, WHOLE, &levels, false);
             }
             if let Some((parts, background)) = parts.as_ref().zip(relit.background.as_ref())
                 && (own.is_some()
@@ -236,7 +235,7 @@ impl RelightPass {
 }
 
 impl Mixer<'_> {
-    fn add_lamps(&mut self, picture: &LitPicture, part: Rect, levels: &[f32]) {
+    fn add_lamps(&mut self, picture: &LitPicture, part: Rect, levels: &[f32], is_opaque: bool) {
         let Some(texels) = picture.texels(part).filter(|_| !picture.lamps.is_empty()) else {
             return;
         };
@@ -245,6 +244,11 @@ impl Mixer<'_> {
         for (index, (lamp, other, place)) in picture.lamps.iter().enumerate() {
             let Some(part) = place.intersection(part) else { continue };
             let Some(texels) = picture.texels(part) else { continue };
+            let is_alone = (index, levels[*lamp]) == (0, 1.0);
+            if is_alone && is_opaque {
+                self.lay_over(other, *place, lit, texels);
+                continue;
+            }
             let so_far = picture.scratch.as_ref().filter(|_| index > 0);
             if let Some(scratch) = so_far {
                 copy(self.encoder, lit, IVec2::ZERO, scratch, texels);
@@ -254,12 +258,28 @@ impl Mixer<'_> {
                 on_plate: Vec4::ZERO,
                 level: Vec4::splat(levels[*lamp]),
             };
-            let sources =
-                [so_far.unwrap_or(&picture.unlit), &picture.unlit, other, &self.pass.no_depth];
-            let fragment =
-                if (index, levels[*lamp]) == (0, 1.0) { "only_lamp" } else { "add_lamp" };
+            let sources = [
+                so_far.unwrap_or(&picture.unlit),
+                &picture.unlit,
+                &other.texture,
+                &self.pass.no_depth,
+            ];
+            let fragment = if is_alone { "only_lamp" } else { "add_lamp" };
             self.draw(Step { fragment, uniform, sources, target: lit, part });
         }
+    }
+
+    /// What `only_lamp` comes to on an opaque picture, several times as fast on a software
+    /// rasteriser. `place` is the lamp's share of the target.
+    fn lay_over(&mut self, lamp: &SpriteTexture, place: Rect, target: &GpuTexture, texels: Rect) {
+        let (gpu, size) = (self.gpu, target.size.as_vec2());
+        let (mut batch, corners) = (Batch::new(size, size), place.scaled(size).corners());
+        // A share does not come back to whole texels exactly.
+        let snap = |it: Vec2| if it.abs_diff_eq(it.round(), 0.01) { it.round() } else { it };
+        batch.add(lamp, corners.map(snap), Vec4::ONE, Some(Blend::Normal));
+        let mut pass = Targets::new(&target.view, None).begin(self.encoder, "only_lamp");
+        scissor(&mut pass, texels);
+        self.sprites.draw(gpu, &mut pass, &batch, &batch.upload(gpu), 0..batch.count(), texels);
     }
 
     fn part(&mut self, picture: &LitPicture, parts: &PropParts, background: &LitPicture) {

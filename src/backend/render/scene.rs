@@ -20,7 +20,7 @@ use super::set::SetPass;
 use super::shadow_mask::MaskPass;
 use super::shadows::ShadowPass;
 use super::sheets::TextureCache;
-use super::sprites::SpriteTexture;
+use super::sprites::{SpritePass, SpriteTexture};
 use super::surfaces::Surfaces;
 use super::surroundings::Surroundings;
 use crate::frame::{ActorsView, Frame, ShotView};
@@ -101,41 +101,43 @@ impl SceneRenderer {
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        sheets: &mut TextureCache,
+        (sheets, sprites): (&mut TextureCache, &SpritePass),
         view: &ShotView,
         levels: &[f32],
     ) {
         if self.shot.as_ref().is_none_or(|shot| shot.backdrop.view != *view) {
+            // The last view's room is given up before the next one's is taken.
+            let before = self.shot.take().map(|shot| shot.backdrop.into_textures());
             sheets.forget_files();
             self.mask.forget();
             let ambient = view
                 .background
                 .as_ref()
                 .map_or(Ambient::PLAIN, |file| sheets.file(gpu, &file.path).1);
-            let (room, before) = (Room::new(gpu, &self.set.room_layout, view), self.shot.take());
-            let backdrop = Backdrop::new(
-                gpu,
-                encoder,
-                view,
-                (ambient, room),
-                before.map(|shot| shot.backdrop),
-            );
+            let room = Room::new(gpu, &self.set.room_layout, view);
+            let backdrop = Backdrop::new(gpu, encoder, view, (ambient, room), before);
             let relit = Relit::new(gpu, sheets, &backdrop);
             let (figures, surfaces, revealed, distances) = Default::default();
             self.shot = Some(KeptShot { backdrop, relit, figures, surfaces, revealed, distances });
             // The surfaces are measured on the picture as it is with no flicker.
             if view.look.has_soft_shadows {
-                self.mix(gpu, encoder, &[]);
+                self.mix(gpu, encoder, sprites, &[]);
                 self.measure(gpu, encoder);
             }
         }
-        self.mix(gpu, encoder, levels);
+        self.mix(gpu, encoder, sprites, levels);
     }
 
-    fn mix(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, levels: &[f32]) {
+    fn mix(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        sprites: &SpritePass,
+        levels: &[f32],
+    ) {
         if let Some(shot) = self.shot.as_mut().filter(|shot| !shot.relit.is_plain()) {
             let pass = self.relight.get_or_init(|| RelightPass::new(gpu));
-            pass.mix(gpu, encoder, (&self.set, &shot.backdrop), &mut shot.relit, levels);
+            pass.mix(gpu, encoder, (&self.set, sprites, &shot.backdrop), &mut shot.relit, levels);
         }
     }
 

@@ -11,6 +11,7 @@ use super::pipeline::{
 };
 use super::room::ROOM;
 use super::surfaces::{SURFACES, Surfaces};
+use super::volumes::VolumeMesh;
 use crate::content::depth::NOTHING;
 use crate::geometry::Triangle;
 use crate::geometry::rect::Rect;
@@ -94,9 +95,9 @@ impl SetPass {
         .build(gpu, "nothing")
     }
 
-    fn draw_depth(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop) {
+    fn draw_depth(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, backdrop: &Backdrop, area: Rect) {
         pass.set_bind_group(1, &backdrop.room.group, &[]);
-        for (run, is_pictured) in backdrop.runs() {
+        for (run, is_pictured) in backdrop.runs(area) {
             let build = || {
                 PipelineSpec {
                     depth: Some(depth_test(CompareFunction::Greater, true)),
@@ -111,7 +112,7 @@ impl SetPass {
                 .build(gpu, "pictured")
             };
             pass.set_pipeline(&self.depths.get(is_pictured, build));
-            backdrop.draw_run(pass, run);
+            draw_triangles(gpu, pass, &run);
         }
     }
 
@@ -198,13 +199,16 @@ impl SetPass {
             let mut pass = depth_pass(encoder, "set depth", &backdrop.depth, false);
             pass.set_bind_group(0, &backdrop.world, &[]);
             backdrop.scissor(&mut pass, area);
-            self.draw_depth(gpu, &mut pass, backdrop);
+            self.draw_depth(gpu, &mut pass, backdrop, area);
             if needs_volume {
                 pass.set_pipeline(&self.volume);
-                backdrop.volume.draw(&mut pass);
+                let counted =
+                    backdrop.relief.counting(&backdrop.volume, area.grown(backdrop.grain()));
+                VolumeMesh::new(gpu, &backdrop.volume.vertices, &[], &counted).draw(&mut pass);
             }
             drop(pass);
 
+            let triangles = backdrop.triangles_in(area);
             let mut pass = self.begin(encoder, backdrop, &backdrop.shade.texture, None);
             backdrop.scissor(&mut pass, area);
             let paints: &[_] = match measured {
@@ -213,7 +217,7 @@ impl SetPass {
             };
             for &(fragment, is_lit) in paints {
                 self.use_paint(gpu, &mut pass, Self::paint(backdrop, fragment, is_lit), measured);
-                backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+                draw_triangles(gpu, &mut pass, &triangles);
             }
             drop(pass);
 
@@ -226,7 +230,7 @@ impl SetPass {
                         Self::paint(backdrop, fragment, Some(is_lit)),
                         None,
                     );
-                    backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+                    draw_triangles(gpu, &mut pass, &triangles);
                 }
             }
             if needs_volume {
@@ -249,7 +253,7 @@ impl SetPass {
         let texture = gpu.target("revealed geometry", backdrop.depth.size, COLOR, 1);
         let mut pass = self.begin(encoder, backdrop, &texture, Some(wgpu::Color::TRANSPARENT));
         self.use_paint(gpu, &mut pass, Self::paint(backdrop, "reveal", None), None);
-        backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+        draw_triangles(gpu, &mut pass, &backdrop.triangles);
         texture
     }
 
@@ -264,7 +268,7 @@ impl SetPass {
         let nothing = wgpu::Color { r: NOTHING.into(), ..wgpu::Color::TRANSPARENT };
         let mut pass = self.begin(encoder, backdrop, &texture, Some(nothing));
         self.use_paint(gpu, &mut pass, Self::paint(backdrop, "distances", None), None);
-        backdrop.draw_run(&mut pass, 0..backdrop.triangles.len());
+        draw_triangles(gpu, &mut pass, &backdrop.triangles);
         texture
     }
 

@@ -7,6 +7,7 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use super::gpu::COLOR;
 use super::shadow_mask::SETTLING;
 use super::{Gpu, PictureSource, PresentPass, Readback, Renderer};
+use crate::content::film::FilmTable;
 use crate::content::image::{Image, ImageFile};
 use crate::content::light::Light;
 use crate::content::look::Blend;
@@ -125,21 +126,54 @@ fn lighting_the_vertices_of_a_fine_mesh_looks_like_lighting_its_pixels() {
 #[test]
 fn developing_the_vertices_of_a_plain_solid_looks_like_developing_its_pixels() {
     let (mut renderer, mirror) = (renderer(), Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)));
-    let mut least_effort = |figure| {
+    // A film that darkens, and turns one colour into the next.
+    let texel = |at: UVec2| [at.y, at.x / 9, at.x % 9, 0].map(|step| (28 * step) as u8);
+    let turning = FilmTable::new(&Image::from_fn(UVec2::new(81, 9), texel)).unwrap();
+    for film in [None, Some(Shared(Arc::new(turning)))] {
         // The roof's shadow ends in the middle of the ball.
-        let view = frame_of(ActorsView::default(), 0.0).shot().unwrap().0.clone();
-        let actors = ActorsView { figures: vec![figure], is_rough: true, ..ActorsView::default() };
-        let view = ShotView { quality: Quality::Low, ..view };
-        picture(&mut renderer, Frame::of_actors(SIZE, view, actors))
-    };
-    let blended = Material { alpha: Alpha::Blend, ..Material::default() };
-    let truth = least_effort(ball_of(blended, 32, false, Mat4::IDENTITY));
-    for (is_one_sided, is_inside_out) in [(true, false), (false, false), (false, true)] {
-        for pose in [Mat4::IDENTITY, mirror] {
-            let found = least_effort(ball(32, is_one_sided, is_inside_out, pose));
-            let wrong = differences(&found, &truth, 12);
-            assert!(wrong < 600, "{wrong} with {is_one_sided}, {is_inside_out} and {pose}");
+        let mut view = frame_of(ActorsView::default(), 0.0).shot().unwrap().0.clone();
+        (view.quality, view.look.film) = (Quality::Low, film);
+        let mut least_effort = |figure| {
+            let actors =
+                ActorsView { figures: vec![figure], is_rough: true, ..ActorsView::default() };
+            picture(&mut renderer, Frame::of_actors(SIZE, view.clone(), actors))
+        };
+        let blended = Material { alpha: Alpha::Blend, ..Material::default() };
+        let truth = least_effort(ball_of(blended, 32, false, Mat4::IDENTITY));
+        for (is_one_sided, is_inside_out) in [(true, false), (false, false), (false, true)] {
+            for pose in [Mat4::IDENTITY, mirror] {
+                let found = least_effort(ball(32, is_one_sided, is_inside_out, pose));
+                let wrong = differences(&found, &truth, 12);
+                assert!(wrong < 600, "{wrong} with {is_one_sided}, {is_inside_out} and {pose}");
+            }
         }
+    }
+}
+
+#[test]
+fn a_lamp_at_its_whole_strength_looks_as_it_does_just_short_of_that() {
+    let decode = Arc::new(|path: &str| {
+        Ok(match path {
+            "lamp" => Image::from_fn(UVec2::new(70, 50), |at| {
+                [230, 140 + 40 * (at.x % 2) as u8, 130, 5 * at.y as u8]
+            }),
+            _ => Image::from_fn(SIZE, |_| [120, 120, 120, 255]),
+        })
+    });
+    let source = PictureSource { decode, jobs: Arc::new(JobQueue::default()) };
+    let mut renderer = Renderer::new(Gpu::headless().unwrap(), SIZE, source).unwrap();
+    let file = ImageFile { path: "lamp".into(), size: UVec2::new(70, 50) };
+    for scale in [1.0, 2.0] {
+        let mut view = frame_of(ActorsView::default(), 0.0).shot().unwrap().0.clone();
+        view.lamps =
+            vec![(file.clone(), Rect::at(Vec2::new(33.0, 71.0), file.size.as_vec2() * scale))];
+        let [whole, nearly, off] = [1.0, 0.9999, 0.0].map(|level| {
+            let mut frame = Frame::of_actors(SIZE, view.clone(), ActorsView::default());
+            frame.add(FrameLayer::Shot, Drawing::Lamps(vec![level]));
+            picture(&mut renderer, frame)
+        });
+        assert_eq!(differences(&whole, &nearly, 2), 0);
+        assert!(differences(&whole, &off, 20) > 3000);
     }
 }
 

@@ -67,10 +67,9 @@ impl SetCaster {
     }
 
     /// `bounds` are those of all that it may shade.
-    pub fn volume(&self, gpu: &Gpu, light: Vec4, bounds: [Vec3; 2]) -> VolumeMesh {
+    pub fn volume(&self, light: Vec4, bounds: [Vec3; 2]) -> Volume {
         let reach = ShadowBounds { gap: SELF_SHADOW_GAP, floor: bounds[0].y, tolerance: 1e-5 };
-        let volume = extrude(light, bounds, [(&self.caster, &self.positions[..])], reach);
-        VolumeMesh::new(gpu, &volume.vertices, &[], &volume.triangles())
+        extrude(light, bounds, [(&self.caster, &self.positions[..])], reach)
     }
 }
 

@@ -102,6 +102,11 @@ impl Video {
         Ok(is_new)
     }
 
+    /// Has no more than so many frames decoded ahead, where memory matters more than a stall.
+    pub fn keep_ahead(&self, frames: u32) {
+        self.link.pictures.set_max_buffers(frames);
+    }
+
     /// Why it is mute, if it has sound that nothing here decodes.
     pub fn lost_sound(&self) -> Option<String> {
         let codec = self.link.found.lost_sound().filter(|_| self.wants_sound)?;

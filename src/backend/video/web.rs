@@ -59,6 +59,9 @@ impl Video {
         self.0.advance(seconds).map_err(|error| error.message().into())
     }
 
+    /// The browser decides.
+    pub fn keep_ahead(&self, _frames: u32) {}
+
     /// `pack` has seen to it that there is none.
     pub fn lost_sound(&self) -> Option<String> {
         None
