@@ -1,7 +1,7 @@
 """What a save from the game's first version needs."""
 
 from acting import carry_flame
-from footlight import game, migration, player, removed, scene
+from footlight import actor, game, migration, player, removed, scene
 from progress import Story
 
 # The conversations that are now in Yarn.
@@ -16,6 +16,8 @@ def show_what_has_been_done() -> None:
         scene("landing").hide("catch")
     if Story.bridge_down:
         scene("landing").show("handle")
+    if Story.wood_in and not Story.stove_lit:
+        actor("held_driftwood").place("grate", scene="kitchen")
     if Story.tea_served or "tea" in game.inventory:
         scene("kitchen").hide("mug")
     if Story.weight_hung:

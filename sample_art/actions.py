@@ -23,6 +23,9 @@ from shapes import ZERO, Point, rotation
 
 # The turn of a hand in which an item stands upright.
 HELD_OUT = (-90.0, 0.0, 0.0)
+KINDLE_SECONDS, POUR_SECONDS = 5.4, 4.0
+# How far the kettle is tipped while it pours, in degrees.
+POUR_TILT = 38.0
 
 
 def _place_wrist(pose: Pose, figure: Figure, side: str, target: Point, hand: Point, share: float) -> None:
@@ -128,10 +131,28 @@ def pump(phase: float, figure: Figure) -> Pose:
     return pose
 
 
-def lift(phase: float, figure: Figure) -> Pose:
-    """The lantern that hangs from the left hand, held out."""
+def kindle(phase: float, figure: Figure) -> Pose:
+    """A pole carried in both hands, then raised to a wick and drawn back."""
+    seconds = phase * KINDLE_SECONDS
+    raised = ease((seconds - 1.7) / 0.8) - ease((seconds - 3.2) / 0.7)
+    pose = stand(0, sink=0.02 * (1 - raised))
+    pose.turns["head"] = (-10 - 10 * raised, 0, 18)
+    grip = Vector((0.03, -0.18, 0.81)).lerp(Vector((0.03, -0.27, 0.955)), raised)
+    _place_wrist(pose, figure, "L", grip, ZERO, 1)
+    _place_wrist(pose, figure, "R", grip + Vector((-0.04, 0.11, -0.16)), HELD_OUT, 1)
+    return pose
+
+
+def pour(phase: float, figure: Figure) -> Pose:
+    """A kettle in the right hand, tipped over a mug in the left."""
+    seconds = phase * POUR_SECONDS
+    tipped = ease((seconds - 0.7) / 0.6) - ease((seconds - 3.0) / 0.5)
     pose = stand(0)
-    _place_wrist(pose, figure, "L", (0.14, -0.29, 1.0), ZERO, _there_and_back(phase, 0.3))
+    pose.turns["chest"], pose.turns["head"] = (6, 3 * tipped, 0), (6 + 10 * tipped, 0, -12 * tipped)
+    handle = Vector((-0.3, -0.2, 0.95)).lerp(Vector((-0.2, -0.2, 1.04)), tipped)
+    handle.z += 0.012 * tipped * wave(seconds)
+    _place_wrist(pose, figure, "R", handle, (-90, POUR_TILT * tipped, 0), 1)
+    _place_wrist(pose, figure, "L", (0.02, -0.2, 0.64), HELD_OUT, 1)
     return pose
 
 
@@ -179,7 +200,8 @@ ACTIONS: dict[str, tuple[float, Callable[[float, Figure], Pose]]] = {
     "Crank": (CRANK_SECONDS, crank),
     "Hook": (2.0, hook),
     "Pump": (1.9, pump),
-    "Lift": (2.2, lift),
+    "Kindle": (KINDLE_SECONDS, kindle),
+    "Pour": (POUR_SECONDS, pour),
     "Show": (4.0, show),
     "Lug": (2.0, lug),
     "Flinch": (1.2, flinch),

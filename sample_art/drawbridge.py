@@ -218,9 +218,7 @@ def lighthouse(m: Model) -> None:
 
 
 def sign(m: Model) -> None:
+    """It is blank and level, since the game writes on it in the player's language."""
     with m.at((4.42, 1.35, 0)):
         m.box((0, 0, 0.7), (0.08, 0.08, 1.4), DARK_WOOD)
-        with m.at((0, -0.06, 1.25), (0, 4, -14)):
-            m.box(ZERO, (0.82, 0.04, 0.44), CREAM)
-            m.lettering((0, -0.025, 0.09), "NO", 0.17, "#a8352a")
-            m.lettering((0, -0.025, -0.09), "CALLERS", 0.155, "#a8352a")
+        m.box((0, -0.06, 1.25), (0.82, 0.04, 0.44), CREAM)

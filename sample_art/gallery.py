@@ -1,6 +1,7 @@
 """The balcony round the lamp, once it is lit."""
 
 import math
+from typing import Any
 
 from mathutils import Matrix, Vector
 
@@ -14,7 +15,7 @@ import studio
 import tower
 from buildings import CREAM, TIMBER
 from kit import RED, ROPE, coil, potted
-from shapes import ZERO, Model, Point, polar, rotation
+from shapes import ZERO, Model, Point, link, polar, rotation
 
 CENTRE, REACH, GLAZING = (1.9, 2.4, 0.0), 3.5, 1.45
 FLAME = (CENTRE[0], CENTRE[1], tower.LAMP_HEIGHT)
@@ -24,6 +25,8 @@ LAMPS = [(-1.5, 1.7, 1.75)]
 # Where the mail boat is first seen, and how far it goes towards the town.
 STEAMER, VOYAGE = (-4.3, SKY_Y - 0.6, HORIZON - 1.9), (-2.1, 0, 0.75)
 RAIL = (-0.79, 0.97, 0.0)
+# Wren's close-up looks away from the main sky. It has a copy, turned by so many degrees.
+BEHIND_WREN = -166
 
 
 def _on_deck(radius: float, angle: float) -> Point:
@@ -33,6 +36,34 @@ def _on_deck(radius: float, angle: float) -> Point:
 
 def distance(m: Model) -> None:
     seascape.night_view(m, SKY_Y, HORIZON, (-3.6, 3.3), -6.4)
+
+
+def stars_behind_wren(m: Model) -> None:
+    with m.at(ZERO, (0, 0, BEHIND_WREN)):
+        seascape.stars(m, SKY_Y, 8, HORIZON + 0.7, HORIZON + 5, 120)
+        seascape.glints(m, (0, SKY_Y, HORIZON), 8, 4, "#44609c", 300)
+        for x, z, size in ((3.6, 2.6, 1.2), (-4.4, 3.4, 1.0)):
+            seascape.cloud(m, (x, SKY_Y - 0.25, HORIZON + z), size, "#8088bc", "#62689e")
+
+
+def high_stars(m: Model) -> None:
+    """They thin out behind the credits, where one would pass for a full stop."""
+    for x, across, count in ((-6.0, 2.4, 100), (1.5, 5.0, 30), (9.0, 2.4, 100)):
+        with m.at((x, 0, 0)):
+            seascape.stars(m, SKY_Y, across, HORIZON + 6, HORIZON + 21, count)
+
+
+def _add_sky_shot(main: Any) -> None:
+    """The main shot with two screens of sky above it, down which the credits roll."""
+    width, height = studio.SIZE
+    camera = link("credits", main.data.copy())
+    camera.matrix_world = main.matrix_world
+    camera.data.sensor_fit, camera.data.shift_y = "HORIZONTAL", height / width
+    stage.tag(camera, size=[width * 2 // 3, height * 2])
+    # It continues the night sky upwards, and takes no light from the balcony.
+    cloth = seascape.sky(SKY_Y, [(HORIZON + 9, "#161e48"), (HORIZON + 22, "#101638")])
+    cloth.visible_diffuse = cloth.visible_glossy = False
+    stage.backdrop(high_stars)
 
 
 def town(m: Model) -> None:
@@ -129,11 +160,11 @@ def assemble() -> None:
     studio.sun((-0.55, -0.65, 0.5), (0.6, 0.7, 0.7), 1.3, "moon")
     studio.skylight((0.14, 0.17, 0.36))
     stage.face_shot("on_pair", (-0.7, -2.2, 1.3), (0.72, 0.88, 0.88), 50)
-    stage.face_shot("on_wren", (-2.55, 2.15, 1.25), (RAIL[0], RAIL[1] + 0.12, 1.04), 48)
-    studio.camera("main", (-0.4, -6.9, 3.0), (0.3, 1, 1.3), 42, f_stop=2.4)
+    stage.face_shot("on_wren", (-1.4, 3.05, 1.2), (RAIL[0] - 0.06, RAIL[1], 1.06), 54)
+    _add_sky_shot(studio.camera("main", (-0.4, -6.9, 3.0), (0.3, 1, 1.3), 42, f_stop=2.4))
     seascape.night_sky(SKY_Y, HORIZON)
-    # Behind Wren in her close-up.
-    seascape.night_sky(SKY_Y, HORIZON).rotation_euler.z = -math.pi / 2
+    seascape.night_sky(SKY_Y, HORIZON).rotation_euler.z = math.radians(BEHIND_WREN)
+    stage.backdrop(stars_behind_wren)
     stage.backdrop(distance)
     stage.backdrop(town, "Home")
     hull = machines.part("steamer", "hull", mail_boat, STEAMER)

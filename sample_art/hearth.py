@@ -98,10 +98,14 @@ def pot(m: Model, color: str, finish: str) -> None:
     m.cord([(-0.11, 0, 0.07), (-0.19, 0, 0.11), (-0.23, 0, 0.2)], [0.035, 0.024, 0.015], color, finish)
 
 
+def copper_kettle(m: Model) -> None:
+    pot(m, COPPER, "metal")
+    m.hoop((0, 0, 0.2), 0.11, 0.012, IRON, turn=(90, 0, 0))
+
+
 def kettle(m: Model) -> None:
     with m.at((STOVE[0] - 0.15, 1.93, 0.81), scale=1.25), m.detail():
-        pot(m, COPPER, "metal")
-        m.hoop((0, 0, 0.2), 0.11, 0.012, IRON, turn=(90, 0, 0))
+        copper_kettle(m)
 
 
 def mug(m: Model) -> None:

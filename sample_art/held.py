@@ -5,17 +5,46 @@ from pathlib import Path
 import bpy
 from mathutils import Vector
 
+import hearth
 import items
 import layout
 import props
 import studio
-from shapes import ZERO, Model, Point, new_file
+from actions import POUR_TILT
+from shapes import ZERO, Model, Point, new_file, rotation
 from stage import Builder
 
 
 def _spark(m: Model) -> None:
     flame = [(0.012, -0.03), (0.045, 0.01), (0.04, 0.06), (0.018, 0.12), (0.002, 0.18)]
-    m.lathe(ZERO, flame, "#ffb030", "glow")
+    m.lathe(ZERO, flame, "#803000", "fire")
+    m.blob((-0.012, -0.022, 0.03), (0.024, 0.024, 0.045), "#ffe080", "glow")
+
+
+def _lantern_on_hook(m: Model) -> None:
+    """The boathook leans towards +X from a grip at the origin, and the lantern hangs plumb."""
+    lean, grip = (0, 34, 0), Vector((0, 0, 0.45))
+    with m.at(ZERO, lean), m.at(-grip):
+        items.boathook(m, pole=1.22)
+    hook = rotation(lean) @ (Vector((0.1, 0, 1.61)) - grip)
+    with m.at(hook, (0, 0, 90), 0.62), m.at((0, 0, -0.39)):
+        items.flame(m)
+        with m.at((0, 0, 0.1), scale=1.15):
+            _spark(m)
+
+
+def _pouring(m: Model) -> None:
+    """The kettle, with a stream that falls plumb once it is tipped."""
+    hearth.copper_kettle(m)
+    with m.at((-0.23, 0, 0.2), (0, POUR_TILT, 0)):
+        stream = [
+            (0.004, 0, 0),
+            (-0.014, 0, -0.008),
+            (-0.027, 0, -0.04),
+            (-0.035, 0, -0.1),
+            (-0.038, 0, -0.2),
+        ]
+        m.cord(stream, [0.011, 0.012, 0.011, 0.009, 0.007], "#70300e", "china")
 
 
 # Item: its model, the point of that which is in the palm, and its turn and scale.
@@ -32,9 +61,14 @@ HELD: dict[str, tuple[Builder, Point, Point, float]] = {
     "candle": (items.candle, (0.1, 0, 0.02), (0, 0, 90), 1.0),
     "storm_jar": (items.storm_jar, (0, 0.02, 0.4), ZERO, 0.7),
     "flame": (items.flame, (0, 0, 0.4), ZERO, 0.72),
+    "lantern_on_hook": (_lantern_on_hook, ZERO, (0, 0, -90), 1.0),
     "spark": (_spark, ZERO, ZERO, 1.0),
     "cake": (items.cake, (-0.06, 0.08, -0.02), ZERO, 0.85),
     "tea": (items.tea, (0.11, 0, 0.07), (0, 0, 130), 0.75),
+    "kettle": (hearth.copper_kettle, (0, 0, 0.31), (0, 0, 180), 0.95),
+    "kettle_pouring": (_pouring, (0, 0, 0.31), (0, 0, 180), 0.95),
+    # On its back, it is upright in a left hand that is held out.
+    "mug_to_fill": (items.tea, (0.11, 0, 0.07), (90, 0, 0), 0.75),
 }
 
 

@@ -163,8 +163,8 @@ def hut(m: Model) -> None:
             for z in (0.3, 1.05):
                 m.box((0, 0.185, z), (0.62, 0.02, 0.07), DARK_WOOD)
             m.blob((0.22, 0.18, 0.68), 0.035, IRON, "metal")
+            # The game writes the boat's name here, in the player's language.
             m.box((0, 0.2, 1.62), (1.2, 0.04, 0.24), CREAM)
-            m.lettering((0, 0.175, 1.62), "UNSINKABLE II", 0.14, "#27405c")
             tower.porthole(m, (0, 0.23, 2.05), 0.13)
             for i, color in enumerate(["#58c0a8", "#f08050", "#f7d060"]):
                 m.blob((-0.62 + i % 2 * 0.1, 0.16, 1.15 - i * 0.24), 0.09, color, "china")

@@ -160,10 +160,10 @@ def lens(m: Model) -> None:
         )
         _gear(m, (0, 0, 0.78), 0.85, turn=ZERO)
         with m.detail():
-            # The pilot, by which the wick is lit from the floor.
-            pilot = [(-0.2, -0.35, 0.5), (-0.4, -0.82, 0.5), (-0.43, -0.88, 0.56), (-0.43, -0.88, 0.72)]
-            m.cord(pilot, 0.018, BRASS, "metal")
-            m.lathe(pilot[-1], [(0.02, 0), (0.06, 0.06)], BRASS, "metal")
+            # The funnel by which the lamp is filled.
+            pipe = [(-0.2, -0.35, 0.5), (-0.4, -0.82, 0.5), (-0.43, -0.88, 0.56), (-0.43, -0.88, 0.72)]
+            m.cord(pipe, 0.018, BRASS, "metal")
+            m.lathe(pipe[-1], [(0.02, 0), (0.06, 0.06)], BRASS, "metal")
         with m.at((0, 0, 1.5)):
             m.cord([(0, -0.2, -0.7), (0, -0.2, -0.35)], 0.05, BRASS, "metal")
             with m.detail():
@@ -312,7 +312,7 @@ def _floors() -> None:
     stage.area("pedestal.block", stage.disc(LENS, 0.85, 12), stage.rectangle(0.7, 1.1, 1.7, 1.65))
     stage.marks(
         hatch=((1.35, -0.55, 0), (-1, 0)),
-        keeper=((-1.6, 0.7, 0), (0.5, -2)),
+        keeper=((-1.3, 0.5, 0), (0.5, -2)),
         lookout=((-1.3, 2.2, 0), (-4, 8)),
         logbook=((-1.7, -0.45, 0), (-2.6, -0.45)),
         telescope=((-1.7, 0.75, 0), (-2.45, 1.35)),
@@ -321,14 +321,13 @@ def _floors() -> None:
         clockwork=((1.8, 0.75, 0), WORKS),
         winder=((2.5, 0.65, 0), (0, -0.8)),
         meeting=((-0.45, -0.2, 0), (-1.6, 0.7)),
-        caller=((0.55, -0.05, 0), (-1.5, -0.9)),
-        hostess=((-0.55, 0.0, 0), (1.5, -0.9)),
+        caller=((0.76, -0.02, 0), (-1.5, -0.9)),
+        hostess=((-0.68, 0.03, 0), (1.5, -0.9)),
         audience=((0, -2.4, 0), (0, -9)),
         cranking=((2.47, 0.76, 0), (-9, 0.76)),
-        pilot=((-0.82, 0.42, 0), (-0.1, 0.5)),
+        run_up=((0.98, -0.45, 0), BURNER),
+        pilot=((0.56, 0.3, 0), BURNER),
         burner=(BURNER, (0, -3)),
-        funnel=((-0.43, 0.62, 0.78), (0, -3)),
-        over_rim=((-0.25, 0.6, 1.38), (0, -3)),
         wick_tip=((0, 1.3, 1.62), (0, -3)),
         top_step=((HATCH[0] - 0.15, HATCH[1], -0.1), (9, HATCH[1])),
         stool=(STOOL, (-0.9, -2)),
@@ -336,7 +335,7 @@ def _floors() -> None:
         pan=((pan.HOOK[0] - 0.16, pan.HOOK[1] - 0.16, 0.78), (4, 3)),
         crank_grip=((2.07, 0.85, 0.95), (3, 0.95)),
         page=((-2.3, -0.38, 0.74), (-4, -0.5)),
-        aside=((1.55, 0.45, 0), (-1, -1)),
+        aside=((2.55, 0.25, 0), (-1, -1)),
     )
 
 
@@ -346,6 +345,7 @@ def assemble() -> None:
     studio.skylight((0.17, 0.2, 0.4))
     stage.face_shot("on_keeper", (0.75, -2.0, 1.2), (-0.42, 0.05, 1.08), 52)
     stage.face_shot("on_caller", (-0.75, -2.05, 1.25), (0.42, 0.0, 1.12), 48)
+    stage.face_shot("on_wick", (-1.2, -2.0, 1.35), (0.55, 0.55, 1.25), 38, f_stop=4.0)
     studio.camera("close", (-0.5, -4.9, 1.6), (0.55, 0.3, 1.1), 39, f_stop=8.0)
     studio.camera("main", (0, -7.8, 3.2), (0, 0.8, 1.25), 42, f_stop=2.4)
     seascape.night_sky(SKY_Y, HORIZON)

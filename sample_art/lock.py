@@ -1,7 +1,13 @@
 """The close-up of the lock on the keeper's door."""
 
+import math
 from random import choice, uniform
+from typing import Any
 
+import bpy
+from mathutils import Vector
+
+import machines
 import stage
 import studio
 from buildings import BRASS, COBBLES, CREAM, IRON
@@ -12,6 +18,7 @@ from shapes import Model, polar
 # The close-up has a larger door of its own, behind the garden's camera.
 LOCK = (0.0, -40.0, 0.0)
 WHEELS = (0.42, 0.0, -0.42)
+RING_PULLED = (-50, 14, 0)
 
 
 def lock_door(m: Model) -> None:
@@ -56,7 +63,32 @@ def lock_door(m: Model) -> None:
 def latch(m: Model) -> None:
     with m.at(LOCK), m.detail():
         m.blob((0.72, 0.04, 0.1), (0.12, 0.06, 0.12), IRON, "metal")
+
+
+def _ring(m: Model) -> None:
+    with m.at(LOCK), m.detail():
         m.hoop((0.72, -0.04, -0.08), 0.17, 0.032, BRASS, "metal", (84, 0, 0), 32)
+
+
+def _pull(share: float) -> Any:
+    return machines.spin(RING_PULLED)(machines.smooth(share))
+
+
+def _drop(share: float) -> Any:
+    """It falls against the door, and bounces once."""
+    return machines.spin(RING_PULLED)(abs(math.cos(1.5 * math.pi * share)) * (1 - share) ** 1.2)
+
+
+def _add_ring() -> None:
+    """A close-up shows no models, so each of its two motions is rendered as frames."""
+    pivot = Vector(LOCK) + Vector((0.72, -0.025, 0.09))
+    bpy.context.scene.frame_step = 2
+    for state, frames, motion in (("hanging", 11, _drop), ("pulled", 7, _pull)):
+        ring = machines.part("ring", state, _ring, pivot, material_of=studio.material)
+        stage.tag(ring, role="underlay", state=state, frames=f"1-{frames}")
+        # With no light bounced off it, a frame need only hold the ring and its shadow.
+        ring.visible_diffuse = ring.visible_glossy = False
+        machines.clip(state, (frames - 1) / machines.FPS, {ring: motion})
 
 
 def motto(m: Model) -> None:
@@ -73,6 +105,7 @@ def add_lock() -> None:
     stage.tag(studio.camera("lock", (x - 0.25, y - 4.4, z + 0.2), LOCK, 52), closeup=True)
     stage.tag(studio.bulb("porch", (x + 0.5, y - 1.7, z + 1.3), stage.WORM_LIGHT, 170, 0.3), role="scenery")
     stage.put(lock_door)
-    # It grows until the middle of the ring is part of it.
-    stage.put(latch, "Latch", grow=92)
+    stage.put(latch, "Latch")
+    stage.click_box("latch", "Latch", (x + 0.72, y - 0.1, z - 0.04), (0.6, 0.02, 0.68))
+    _add_ring()
     stage.put(motto, "Reminder")

@@ -16,7 +16,14 @@ Motion = Callable[[float], Any]
 FPS = 24
 
 
-def part(prop: str, name: str, builder: Builder, pivot: Point = ZERO, coarse: bool = False) -> Any:
+def part(
+    prop: str,
+    name: str,
+    builder: Builder,
+    pivot: Point = ZERO,
+    coarse: bool = False,
+    material_of: Callable[[str], Any] = studio.plain_material,
+) -> Any:
     """Add one rigid part of a prop, which turns about `pivot`.
 
     Its shadow costs by the edge on every frame, so an intricate one should be `coarse`.
@@ -24,7 +31,7 @@ def part(prop: str, name: str, builder: Builder, pivot: Point = ZERO, coarse: bo
     random.seed(f"{prop}.{name}")
     model = Model(f"{prop}.{name}", coarse)
     builder(model)
-    obj = studio.realise(model, studio.plain_material)
+    obj = studio.realise(model, material_of)
     obj.data.transform(Matrix.Translation(-Vector(pivot)))
     obj.location = pivot
     return tag(obj, role="moving", prop=prop)

@@ -45,7 +45,7 @@ def _marks() -> None:
     stage.marks(**{name: ((*at, layout.floor_height(*at)), to) for name, (at, to) in layout.MARKS.items()})
     stage.marks(
         audience=((0.4, -3, 0), (0, -9)),
-        open_sea=((2.6, -0.55, 1.15), (9, -5)),
+        open_sea=((4.2, -1.6, 0), (9, -5)),
         rung=(layout.by_lamp(0.43, layout.RUNG), layout.LAMP),
         # A glider faces the way that they go, so the way down leans towards the ladder too.
         ladder_foot=(layout.by_lamp(0.42), layout.LAMP),
@@ -64,8 +64,8 @@ def assemble() -> None:
     stage.begin()
     studio.sun((0.72, -0.55, 0.3), (1.0, 0.62, 0.38), 1.8, softness=3)
     studio.skylight((0.18, 0.22, 0.46))
-    stage.face_shot("on_wren", (2.55, -1.6, 1.2), (1.3, 0.2, 1.02), 56)
-    stage.face_shot("on_ferryman", (1.75, -2.1, 1.35), (2.17, 0.8, 1.15), 58)
+    stage.face_shot("on_wren", (2.45, -1.55, 1.2), (1.19, 0.15, 1.06), 58)
+    stage.face_shot("on_ferryman", (1.85, -1.9, 1.72), (2.2, 1.1, 1.24), 53)
     studio.camera("pier", (1.35, -4.9, 2.0), (1.95, 1.0, 1.1), 39, f_stop=2.2)
     studio.camera("main", layout.CAMERA, layout.CAMERA_TARGET, layout.LENS, f_stop=1.6)
     seascape.water(layout.WATER, -3.0, seascape.HORIZON, ("#14586a", "#2f7890"))

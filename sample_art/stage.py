@@ -109,9 +109,9 @@ def area(name: str, *polygons: Sequence[Point], surface: str = "") -> Any:
     return obj
 
 
-def face_shot(name: str, place: Point, target: Point, lens: float) -> None:
+def face_shot(name: str, place: Point, target: Point, lens: float, f_stop: float = 1.6) -> None:
     """A close shot of an actor. Its background is out of focus, so half the size will do."""
-    tag(studio.camera(name, place, target, lens, f_stop=1.6), size=[side // 2 for side in studio.SIZE])
+    tag(studio.camera(name, place, target, lens, f_stop), size=[side // 2 for side in studio.SIZE])
 
 
 def rectangle(left: float, near: float, right: float, far: float, z: float = 0.0) -> list[Point]:

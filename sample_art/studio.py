@@ -30,7 +30,12 @@ FINISHES = {
     "turf": (0.9, 0.0, 2.6, 0.45),
 }
 # What a finish gives off on a model, where its paint cannot say.
-PLAIN_GLOWS = {"crystal": (0.03, 0.08, 0.08), "lit_glass": (1.0, 0.4, 0.03), "glow": (1.0, 0.95, 0.7)}
+PLAIN_GLOWS = {
+    "crystal": (0.03, 0.08, 0.08),
+    "lit_glass": (1.0, 0.4, 0.03),
+    "glow": (1.0, 0.95, 0.7),
+    "fire": (1.0, 0.5, 0.02),
+}
 
 
 def node(tree: Any, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:

@@ -31,6 +31,8 @@ def build(game: Path, _draft: bool) -> None:
     gallery.assemble()
     x, y = studio.pixel(gallery.FLAME)
     theora.write(folder / "sweep.ogv", (_frame(x, math.pi * i / count) for i in range(count)), quality=9)
-    keys = f'video = "sweep.ogv", at = [0, {round(y - SIZE[1] / 2)}], blend = "add"'
-    text = f"# Written by sample_art/sweep.py.\n\n[shots.main]\nunderlays.beams = {{ {keys} }}\n"
+    text = "# Written by sample_art/sweep.py.\n"
+    for shot, sky in (("main", 0), ("credits", 2 * studio.SIZE[1])):
+        keys = f'video = "sweep.ogv", at = [0, {sky + round(y - SIZE[1] / 2)}], blend = "add"'
+        text += f"\n[shots.{shot}]\nunderlays.beams = {{ {keys} }}\n"
     (folder / "sweep.toml").write_text(text)

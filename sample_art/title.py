@@ -16,7 +16,7 @@ import stage
 import studio
 import theora
 import tower
-from buildings import COBBLES, IRON
+from buildings import COBBLES, DARK_WOOD, IRON, TIMBER
 from kit import ROPE, boulder, flowers, pile, shrub
 from shapes import Model, polar, sag
 
@@ -40,6 +40,17 @@ def distance(m: Model) -> None:
     seascape.moon(m, (9.2, 14.9, 3.1), 0.55)
     for x, z, size in ((9.7, 2.55, 1.0), (0.2, 1.7, 1.0), (8.1, 1.2, 0.7)):
         seascape.cloud(m, (x, 14.7, z), size, "#9888bc", "#7468a4")
+
+
+def _jetty(m: Model) -> None:
+    """It runs out to the left from the foot of the steps, and is built at its full size."""
+    with m.at((-1.1, -2.0, 0.17), (0, 0, 14), SCALE), m.detail():
+        for i in range(26):
+            m.box((-i * 0.24, uniform(-0.04, 0.04), 0), (0.22, 1.6, 0.08), choice(TIMBER))
+        m.box((-3.0, -0.72, -0.12), (6.1, 0.1, 0.18), DARK_WOOD)
+        for x in (-0.5, -2.3, -4.1, -5.9):
+            for y in (-0.85, 0.85):
+                pile(m, (x, y, -0.8), 1.35, 0.12)
 
 
 def rock(m: Model) -> None:
@@ -72,14 +83,14 @@ def rock(m: Model) -> None:
             with m.at((0.25, -0.02, 0)):
                 tower.doorway(m)
                 tower.door_leaf(m, ["#3c78b4"])
+        _jetty(m)
 
 
 def mooring(m: Model) -> None:
     with m.at((-0.1, -0.8, 0), (3, -2, 16), 0.52):
         ferry.boat(m)
         m.cord([(1.31, 0, 0.9), (1.31, 0, 1.35), (1.42, 0, 1.45), (1.52, 0, 1.38)], 0.018, IRON)
-    pile(m, (1.0, 0.6, -0.1), 0.45, 0.05)
-    m.cord(sag((0.54, -0.62, 0.38), (1.0, 0.6, 0.2), 0.14), 0.01, ROPE)
+    m.cord(sag((0.54, -0.62, 0.38), (1.32, 0.72, 0.28), 0.14), 0.01, ROPE)
 
 
 def _light(size: tuple[int, int], at: tuple[float, float], turn: float) -> Image.Image:

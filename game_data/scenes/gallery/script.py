@@ -2,6 +2,7 @@
 
 from footlight import actor, game, on, player, scene
 from progress import Story
+from roll import roll_credits
 
 
 @on.enter()
@@ -44,6 +45,7 @@ async def go_home() -> None:
     await actor("ferryman").say("Ah. The tide's wrong. It'll be wrong for about two cups.")
     await player.say("Two cups, then. I have a mother to meet, and something to write down.")
     await game.cutscene("HOMEWARD")
+    await roll_credits()
     game.end("lit")
 
 

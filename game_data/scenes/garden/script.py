@@ -95,8 +95,11 @@ async def look_at_latch() -> None:
 
 @on.use("latch")
 async def pull_latch() -> None:
+    await scene.play("ring", "pulled")
     game.sound("sounds/clunk.ogg")
     if not lock.is_set():
+        await game.wait(0.25)
+        await scene.play("ring", "hanging")
         await player.say("It won't budge. Wrong three.")
         return
     lock.hint()
@@ -104,6 +107,7 @@ async def pull_latch() -> None:
     game.sound("sounds/solved.ogg")
     await player.say("Her combination is his sail. Oh, dear.")
     scene.shot(None)
+    scene.set("ring", "hanging")
     await go_through_door("kitchen", "door")
     game.start_cutscene("THINK_KITCHEN")
 

@@ -156,11 +156,31 @@ async def make_tea() -> None:
         await player.reach("mug_handle")
         scene.hide("mug")
         hold("tea")
-        await game.wait(0.6)
-        await player.reach("spout")
-        game.sound("sounds/pour.ogg", at="kettle")
-        await game.wait(0.7)
+        await player.walk("hearth")
+        await pour_tea()
         await show_off("tea", "One mug of tea, lighthouse strength.")
+
+
+async def pour_tea() -> None:
+    """The kettle's place on the stove is out of the close shot, so Wren holds it only there."""
+    await player.play("pour", until="ready")
+    scene.shot("fireside")
+    hold("kettle")
+    player.carry("held_mug_to_fill", joint="handslot.L")
+    await game.wait(0.9)
+    hold("kettle_pouring")
+    game.sound("sounds/pour.ogg", at="kettle")
+    scene.show("brew")
+    await game.wait(1.8)
+    hold("kettle")
+    player.express("glad")
+    await game.wait(0.8)
+    scene.shot("main")
+    scene.hide("brew")
+    player.express(None)
+    player.carry(None, joint="handslot.L")
+    if "flame" in game.inventory:
+        carry_flame()
 
 
 # Things to take

@@ -1,5 +1,6 @@
 """The landing: a boathook gets a herring, which buys the crank, which lowers the bridge."""
 
+import signs  # noqa: F401 (it declares what the boards say)
 from acting import hand_to_wren, show_off
 from footlight import actor, command, game, on, player, routine, scene
 from progress import Story

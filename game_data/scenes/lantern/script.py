@@ -2,6 +2,7 @@
 last.
 """
 
+from acting import carry_flame
 from footlight import actor, game, on, player, routine, scene
 from journal import logbook
 from progress import Story
@@ -241,6 +242,30 @@ async def unlit_candle() -> None:
     await player.say("Two things that aren't lit. It's a start.")
 
 
+async def kindle() -> None:
+    """Wren puts the lantern to the wick as any lamplighter would, on the end of a pole."""
+    await player.walk("run_up")
+    await player.play("kindle", until="ready")
+    scene.shot("on_wick")
+    player.carry("lantern_on_hook", joint="handslot.L")
+    await player.walk("pilot")
+    await game.wait(1.3)
+    game.sound("sounds/match.ogg", at="burner")
+    actor("spark").place("wick_tip")
+    await game.wait(1.3)
+    game.sound("sounds/whoosh.ogg", at="burner")
+    game.cross_fade(0.4)
+    scene.show("wick")
+    actor("blaze").place("burner")
+    player.express("glad")
+    await game.wait(1.1)
+    scene.shot("close")
+    actor("spark").remove()
+    carry_flame()
+    scene.set("bullseyes", "turning")
+    await game.wait(0.8)
+
+
 @on.use("lens", item="flame")
 async def light_the_lamp() -> None:
     if not (Story.weight_hung and Story.reunited):
@@ -254,22 +279,8 @@ async def light_the_lamp() -> None:
         "Wren has carried it up a hundred and twelve steps.",
         "Use the storm lantern on the great lamp.",
     )
-    await player.walk("pilot")
-    scene.shot("close")
-    await player.play("lift", until="raised")
-    game.sound("sounds/match.ogg", at="burner")
-    actor("spark").place("funnel")
-    await actor("spark").glide("over_rim", "wick_tip", seconds=1.4)
-    await game.wait(0.3)
-    actor("spark").remove()
-    game.sound("sounds/whoosh.ogg", at="burner")
-    game.cross_fade(0.7)
-    scene.show("wick")
-    actor("blaze").place("burner")
-    scene.set("bullseyes", "turning")
+    await kindle()
     Story.great_lamp_lit = True
-    player.express("glad")
-    await game.wait(1.2)
     await player.face("audience")
     await player.say("One hundred and one.")
     await game.wait(1.5)

@@ -46,6 +46,7 @@ async def talk_to_ferryman() -> None:
     await game.wait(1.4)
     ferryman.express("worried")
     player.express("worried")
+    await ferryman.walk("lookout")
     await game.cutscene("DARK")
     player.express("stern")
     await game.cutscene("RULE_BOOK")
@@ -59,7 +60,8 @@ async def board() -> None:
     player.express(None)
     ferryman.express(None)
     game.sound("sounds/bell.ogg", at="bell")
-    await game.together(ferryman.say("All aboard! That's you."), player.walk("brink"))
+    await ferryman.say("All aboard! That's you.")
+    await player.walk("brink")
     for sailor, seat in (player, "thwart"), (ferryman, "helm"):
         await sailor.glide("gunwale", seat, seconds=1.1, clip="hop")
         game.sound("sounds/wood_1.ogg", at=seat)
@@ -89,6 +91,15 @@ def hint_at_matches() -> None:
         "The lamp needs a match, and Wren has used all of hers.",
         "A man with a pipe usually has some.",
         "Ask the ferryman when he sails, and then for a light.",
+    )
+
+
+@command
+def hint_at_leaving() -> None:
+    game.hint(
+        "The ferry sails when the quay lamp is lit.",
+        "The ferryman has done all that he can.",
+        "Take leave of him, and see to the lamp.",
     )
 
 
