@@ -64,6 +64,35 @@ fn the_monkey_writes_its_failure_as_a_playtest() {
 }
 
 #[test]
+fn start_lets_a_playtest_watch_the_opening() {
+    let game = Fixture::scripted(
+        "
+class Story(Variables):
+    is_over: bool = False
+@on.enter()
+async def enter():
+    await player.say('At last.')
+    Story.is_over = True",
+    );
+    game.play("expect Story.is_over true").passes();
+    game.play("start; expect Story.is_over true").passes();
+    let watching = "opening-roll 1; start &; ticks 5 &; expect Story.is_over false; settle; expect Story.is_over true";
+    game.play(watching).passes();
+    game.play_thoroughly(watching).passes();
+    game.play("wait 1; start &").fails(&["test.play:2", "move `start` to the top"]);
+}
+
+#[test]
+fn an_option_is_switched_with_on_and_off() {
+    let game = Fixture::scripted("");
+    for (word, value) in [("on", true), ("off", false)] {
+        let lines = format!("option reduced_motion {}; option reduced_motion {word}", !value);
+        let state = game.state_after(&lines);
+        assert_eq!(state["interface"]["options"]["reduced_motion"], value);
+    }
+}
+
+#[test]
 fn each_expectation_can_fail() {
     let game = Fixture::of("tour");
     for wrong in [

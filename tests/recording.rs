@@ -294,6 +294,19 @@ async def look():
 }
 
 #[test]
+fn check_says_when_it_is_a_whole_screen_that_does_not_fit() {
+    let game = Fixture::plain(
+        "
+tower = Screen('tower', scene='yard', at=(0, 0, 400, 200))
+@tower.view
+def view():
+    return ui.column(ui.text('Top floor'), *[ui.text('Hm') for _ in range(9)])",
+    );
+    let told = warnings(&game);
+    assert!(told.contains("`tower`, which does not fit its room as a whole"), "{told}");
+}
+
+#[test]
 fn the_end_of_a_long_line_is_shown_and_can_be_read_back() {
     let pictures = ["AAAA", "ZZZZ"].map(|end| {
         let game = Fixture::plain(&format!(

@@ -145,15 +145,23 @@ impl App<'_> {
             self.runtime.take_inputs(inputs);
         }
         self.controls.follow(self.runtime);
+        let is_held = |runtime: &Runtime| runtime.is_entering() && screen.is_visible();
         for _ in 0..due.ticks {
+            if is_held(self.runtime) {
+                break;
+            }
             for problem in self.runtime.tick(None) {
                 terminal::error(problem);
             }
         }
+        let is_held = is_held(self.runtime);
         screen.follow(&self.runtime.game);
         #[cfg(feature = "tools")]
         let ticked = Instant::now();
         let _is_new = screen.draw(self.runtime, due.lag)?;
+        if is_held && !self.runtime.is_entering() {
+            self.pacing.resume(Instant::now());
+        }
         #[cfg(feature = "tools")]
         if let Some(inspector) = &mut self.inspector {
             if _is_new {

@@ -42,7 +42,7 @@ impl Pacing {
     pub fn due(&mut self, now: Instant) -> Option<Due> {
         let late = now.checked_duration_since(self.next_frame)?;
         if late > LONGEST_CATCH_UP {
-            (self.next_tick, self.next_frame) = (now, now);
+            self.resume(now);
         }
         // Waking is never on time, so the frame is of the moment for which it was meant.
         let period = self.period.unwrap_or(TICK);
@@ -57,6 +57,11 @@ impl Pacing {
             ticks,
             lag: self.period.map(|_| (self.next_tick - moment).div_duration_f32(TICK)),
         })
+    }
+
+    /// Goes on from a moment, and makes up for no time before it.
+    pub fn resume(&mut self, moment: Instant) {
+        (self.next_tick, self.next_frame) = (moment, moment);
     }
 
     /// A still picture needs no frame between ticks, and may let `rest` of those pass.

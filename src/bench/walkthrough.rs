@@ -67,7 +67,8 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
         (ticks, owed) = (ticks + 1, owed.saturating_sub(1));
         if ticks / 60 % 10 >= seconds || !live::place(runtime).starts_with(&only) {
             (pacing, began) = (Pacing::new(Instant::now()), Instant::now());
-        } else if owed == 0 {
+        } else if owed == 0 || runtime.is_entering() {
+            let is_entering = runtime.is_entering();
             if window.show(runtime)? {
                 let effort = runtime.game.ui.effort();
                 let edges = if effort.is_rough { "rough" } else { "smooth" };
@@ -81,6 +82,9 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
                     pass_ms: super::passes(1),
                     held_mib: process::mebibytes("VmRSS"),
                 });
+            }
+            if is_entering && !runtime.is_entering() {
+                pacing.resume(Instant::now());
             }
             sleep_until(pacing.wake(false, 0));
             began = Instant::now();

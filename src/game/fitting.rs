@@ -8,7 +8,7 @@ use crate::content::cutscene::SpeechStyle;
 use crate::frame::Framing;
 use crate::geometry::rect::Rect;
 use crate::story::registry::Placement;
-use crate::ui::{Pane, PaneKind, Subtitle, UiData};
+use crate::ui::{Pane, PaneKind, Squeezed, Subtitle, UiData};
 
 impl Game {
     /// Whether all fits that the engine's view called `name` makes of some data.
@@ -18,7 +18,7 @@ impl Game {
         requests.into_iter().all(|request| {
             let tree = self.views.of_engine(&mut self.director.world, &request);
             let pane = tree.map(|tree| Pane { key: request.key, kind: request.kind, tree });
-            pane.is_none_or(|pane| self.ui.squeezed(&pane).is_empty())
+            pane.is_none_or(|pane| self.ui.squeezed(&pane).texts.is_empty())
         })
     }
 
@@ -36,7 +36,7 @@ impl Game {
     }
 
     /// The texts of one of the game's own screens that have had to shrink.
-    pub fn squeezed_on_screen(&mut self, id: &str) -> Vec<String> {
+    pub fn squeezed_on_screen(&mut self, id: &str) -> Squeezed {
         let kind = match self.project().registry.screens[id].placement {
             Placement::Modal => PaneKind::Screen,
             Placement::Hud => PaneKind::Hud,

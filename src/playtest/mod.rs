@@ -56,7 +56,9 @@ impl Playtest {
         for line in self.lines.iter().filter(|line| line.command.may_rewind()) {
             runner.trial.last_rewind = line.number;
         }
-        if !self.is_recording() {
+        let is_start = |line: &PlaytestLine| matches!(line.command, PlaytestCommand::Start);
+        let starts_itself = self.lines.iter().any(|line| line.number > after && is_start(line));
+        if !self.is_recording() && !starts_itself {
             runner.settle().map_err(|cause| Problem::in_file(self.file.display(), cause))?;
         }
         Ok(())

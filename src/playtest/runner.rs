@@ -139,6 +139,7 @@ impl Runner {
                 | PlaytestCommand::State(_)
                 | PlaytestCommand::Joints { .. }
                 | PlaytestCommand::Recording
+                | PlaytestCommand::OpeningRoll(_)
         ) {
             return Ok(());
         }
@@ -212,6 +213,10 @@ impl Runner {
             PlaytestCommand::Profile(profile) => self.game().set_profile(profile.clone()),
             PlaytestCommand::Timers(are_on) => self.game().holds_timers = !are_on,
             PlaytestCommand::OpeningRoll(_) => {}
+            PlaytestCommand::Start if self.game().stage().clock > 0 => {
+                return Err("the game has started already; move `start` to the top, after any `opening-roll`".into());
+            }
+            PlaytestCommand::Start => self.tick(None)?,
             PlaytestCommand::Choose(wanted) => {
                 self.settle()?;
                 let menu = self.game().menu();

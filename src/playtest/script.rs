@@ -11,7 +11,7 @@ use crate::ui::MenuPage;
 use crate::ui::input::{Button, Input, Key, Pad};
 
 /// Each command, and how it is written.
-const FORMS: [&str; 47] = [
+const FORMS: [&str; 48] = [
     "click X Y",
     "right-click X Y",
     "double-click X Y",
@@ -43,6 +43,7 @@ const FORMS: [&str; 47] = [
     "walk MARK, or walk X Z",
     "timers on|off",
     "opening-roll NUMBER",
+    "start",
     "place ACTOR MARK",
     "wait SECONDS",
     "ticks COUNT",
@@ -95,6 +96,8 @@ pub enum PlaytestCommand {
     Timers(bool),
     /// A roll for the handlers that open a new game.
     OpeningRoll(i64),
+    /// The first tick of a new game, for which a playtest that has no such line does not stop.
+    Start,
     Place {
         actor: String,
         mark: String,
@@ -252,6 +255,9 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
         ["stick", right, up] => {
             PlaytestCommand::Input(Input::Stick(point(right, up)?.clamp(-Vec2::ONE, Vec2::ONE)))
         }
+        ["option", name, value @ ("on" | "off")] => {
+            PlaytestCommand::Option(name.into(), (value == "on").into())
+        }
         ["option", name, value] => PlaytestCommand::Option(
             name.into(),
             serde_json::from_str(value).unwrap_or_else(|_| value.into()),
@@ -292,6 +298,7 @@ fn command(words: &[&str]) -> Option<PlaytestCommand> {
             )
         }
         ["timers", state @ ("on" | "off")] => PlaytestCommand::Timers(state == "on"),
+        ["start"] => PlaytestCommand::Start,
         ["opening-roll", outcome] => PlaytestCommand::OpeningRoll(outcome.parse().ok()?),
         ["place", actor, mark] => {
             PlaytestCommand::Place { actor: composed(actor), mark: composed(mark) }

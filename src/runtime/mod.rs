@@ -106,6 +106,8 @@ pub struct Runtime {
     /// Whether the last `draw` had to wait for files.
     is_picture_late: bool,
     pictures_drawn: u64,
+    /// The story's scene when a picture was last brought up to date.
+    drawn_scene: String,
 }
 
 impl Runtime {
@@ -146,6 +148,7 @@ impl Runtime {
             saving: None,
             is_picture_late: false,
             pictures_drawn: 0,
+            drawn_scene: String::new(),
         }
     }
 

@@ -86,6 +86,7 @@ impl Runtime {
         }
 
         self.is_picture_late = false;
+        self.game.story().scene().clone_into(&mut self.drawn_scene);
         if let Some(lag) = lag {
             frame = self.motion.between(frame, lag);
         }
@@ -111,6 +112,12 @@ impl Runtime {
             self.game.report(problem);
         }
         Ok(has_changed)
+    }
+
+    /// Whether a scene that is to fade in has yet to be drawn. Its first frame is slow, so the game
+    /// stands still for that in the dark, and none of the fade is lost.
+    pub fn is_entering(&self) -> bool {
+        self.game.stage().darkness > 0.0 && self.game.story().scene() != self.drawn_scene
     }
 
     /// Whether `draw_behind` would give another picture before the next tick.

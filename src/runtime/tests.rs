@@ -86,9 +86,8 @@ impl GameFiles for LateFiles {
     }
 }
 
-/// Clicks on a hotspot whose handler changes the scene. Gives each tick's save, and the last
-/// picture.
-fn play(files: Arc<LateFiles>, content: Content) -> (Vec<String>, crate::content::image::Image) {
+/// Clicks on a hotspot whose handler changes the scene.
+fn start(files: &Arc<LateFiles>, content: Content, saves: &Path) -> (Runtime, Arc<JobQueue>) {
     let scene = &content.scenes[&content.start.scene];
     let (hotspot, &pixel) =
         scene.shots[0].hotspot_pixels.iter().find(|(_, at)| at.x < 1900.0).unwrap();
@@ -97,8 +96,8 @@ fn play(files: Arc<LateFiles>, content: Content) -> (Vec<String>, crate::content
     let scripts = host.start(content);
     let story = crate::story::begin(&scripts.project, None, None).unwrap();
 
-    let (jobs, saves) = (Arc::new(JobQueue::default()), tempfile::tempdir().unwrap());
-    let storage = Arc::new(StorageFolder(saves.path().to_owned()));
+    let jobs = Arc::new(JobQueue::default());
+    let storage = Arc::new(StorageFolder(saves.to_owned()));
     let platform = Platform {
         files: files.clone(),
         jobs: jobs.clone(),
@@ -113,7 +112,13 @@ fn play(files: Arc<LateFiles>, content: Content) -> (Vec<String>, crate::content
     for input in [Input::Rest, Input::Click(pixel, Button::Left)] {
         runtime.take_inputs([input]);
     }
-    let mut ticks = Vec::new();
+    (runtime, jobs)
+}
+
+/// Gives each tick's save, and the last picture.
+fn play(files: Arc<LateFiles>, content: Content) -> (Vec<String>, crate::content::image::Image) {
+    let (saves, mut ticks) = (tempfile::tempdir().unwrap(), Vec::new());
+    let (mut runtime, jobs) = start(&files, content, saves.path());
     while ticks.len() < 1200 {
         let before = runtime.game.stage().clock;
         assert_eq!(runtime.tick(None), []);
@@ -151,4 +156,28 @@ fn late_bytes_delay_ticks_and_change_none() {
         );
     }
     assert!(play(prompt, content) == play(late, late_content));
+}
+
+#[test]
+fn a_scene_is_being_entered_from_its_first_dark_tick_until_it_is_drawn() {
+    let (files, saves) = (LateFiles::new(None), tempfile::tempdir().unwrap());
+    let (mut runtime, _) = start(&files, files.open(), saves.path());
+    let draw = |runtime: &mut Runtime| {
+        while !runtime.draw().unwrap() {
+            assert!(files.deliver());
+        }
+    };
+    draw(&mut runtime);
+    for _ in 0..2000 {
+        if runtime.is_entering() {
+            break;
+        }
+        assert_ne!(runtime.game.story().scene(), "kitchen");
+        runtime.tick(None);
+        files.deliver();
+    }
+    assert!(runtime.game.story().scene() == "kitchen" && runtime.game.stage().darkness > 0.9);
+    assert!(runtime.is_entering());
+    draw(&mut runtime);
+    assert!(!runtime.is_entering());
 }

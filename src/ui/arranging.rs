@@ -43,6 +43,15 @@ impl Arrangement {
     }
 }
 
+/// The texts of a pane that are drawn smaller than their style has them.
+#[cfg(feature = "tools")]
+#[derive(Default)]
+pub struct Squeezed {
+    pub texts: Vec<String>,
+    /// Whether all of the pane has had to shrink. Only its longest text is then given.
+    pub is_whole: bool,
+}
+
 impl Ui {
     pub(super) fn focus_state(&mut self, data: &UiData) -> &mut FocusState {
         let is_modal = data.is_modal() || self.input_state.verbs.is_some();
@@ -217,10 +226,8 @@ impl Ui {
         }
     }
 
-    /// The texts of a pane that are drawn smaller than their style has them. If the whole pane has
-    /// had to shrink, that is laid to its longest.
     #[cfg(feature = "tools")]
-    pub fn squeezed(&mut self, pane: &Pane) -> Vec<String> {
+    pub fn squeezed(&mut self, pane: &Pane) -> Squeezed {
         let room = self.room_for(pane);
         let layout = layout::lay_out(&pane.tree, room, &mut self.painter);
         let texts = layout.boxes.iter().filter_map(|placed| match &placed.node.kind {
@@ -228,17 +235,15 @@ impl Ui {
             _ => None,
         });
         if layout.unit < room.unit {
-            return texts
-                .map(|(text, _)| text.clone())
-                .max_by_key(String::len)
-                .into_iter()
-                .collect();
+            let longest = texts.map(|(text, _)| text.clone()).max_by_key(String::len);
+            return Squeezed { texts: Vec::from_iter(longest), is_whole: true };
         }
         let is_squeezed = |(text, placed): &(&String, &layout::Placed)| {
             let room = placed.inner.size();
             self.painter.measure(text, placed.text.style(room.x)).y > room.y + 1.0
         };
-        texts.filter(is_squeezed).map(|(text, _)| text.clone()).collect()
+        let texts = texts.filter(is_squeezed).map(|(text, _)| text.clone()).collect();
+        Squeezed { texts, is_whole: false }
     }
 
     fn place_pane(&mut self, pane: &Pane) -> Arranged {

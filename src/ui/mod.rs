@@ -33,6 +33,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde_json::{Value as Json, json};
 
+#[cfg(feature = "tools")]
+pub use self::arranging::Squeezed;
 pub use self::command::MenuPage;
 pub use self::data::{
     Intent, Pane, PaneKind, SaveSlot, ShellRequest, Subtitle, TargetMarker, UiData, ViewRequest,

@@ -42,6 +42,8 @@ pub struct WebGame {
     was_idle: bool,
     was_timed: bool,
     idle_seconds: f32,
+    /// Whether the last frame was a scene's first, whose time is not played.
+    was_entering: bool,
     /// The stage's clock when the page was last left.
     left_at: Option<u64>,
 }
@@ -80,6 +82,7 @@ impl WebGame {
             was_idle: false,
             was_timed: false,
             idle_seconds: TICK,
+            was_entering: false,
             left_at: None,
         };
         game.runtime.draw()?;
@@ -111,12 +114,17 @@ impl WebGame {
         self.runtime.take_inputs(self.gamepads.inputs());
         self.runtime.take_inputs(self.pointer.hold(self.runtime.is_in_menu(), began));
         let is_running = !self.runtime.is_picture_late() && self.runtime.is_ready();
+        let seconds = if self.was_entering { seconds.min(TICK) } else { seconds };
         self.owed = if is_running { (self.owed + seconds).min(LONGEST_CATCH_UP) } else { 0.0 };
-        while self.owed >= TICK {
+        while self.owed >= TICK && !self.runtime.is_entering() {
             self.owed -= TICK;
             for problem in self.runtime.tick(None) {
                 terminal::error(problem);
             }
+        }
+        self.was_entering = self.runtime.is_entering();
+        if self.was_entering {
+            self.owed = 0.0;
         }
 
         self.runtime.fit_screen(self.canvas.size);

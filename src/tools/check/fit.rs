@@ -9,6 +9,7 @@ use crate::formats::source_text::{Origin, SourceText, Speaker};
 use crate::game::Game;
 use crate::platform::files;
 use crate::tools::locale::gather::IN_A_MENU;
+use crate::ui::Squeezed;
 use crate::{runtime, story};
 
 /// The longest texts of a kind are tried first, until so many in a row have fitted.
@@ -40,6 +41,10 @@ fn translated<'a>(text: &'a SourceText, content: &'a Content) -> &'a str {
     forms.max_by_key(|form| form.len()).unwrap_or(text.plural.as_ref().unwrap_or(&text.text))
 }
 
+fn too_long_for(place: &str) -> String {
+    format!("does not fit {place}, so it is drawn smaller; shorten it, or give it more room")
+}
+
 /// `content` is in the language to check. Screens are seen as they are in a new game.
 pub fn check(folder: &Path, content: Content, texts: &[SourceText]) -> Vec<Problem> {
     // What keeps the game from starting is reported by the other checks.
@@ -51,14 +56,11 @@ pub fn check(folder: &Path, content: Content, texts: &[SourceText]) -> Vec<Probl
     let (mut game, content) = (Game::new(scripts, story), &project.content);
 
     let mut warnings = Vec::new();
-    let mut warn = |file: &str, line: u32, shown: &str, place: &str| {
+    let mut warn = |file: &str, line: u32, shown: &str, fault: &str| {
         let (start, language) =
             (String::from_iter(shown.chars().take(QUOTED)), &content.locale.translations.language);
         let more = if start.len() < shown.len() { "…" } else { "" };
-        let message = format!(
-            "in `{language}`, {:?} does not fit {place}, so it is drawn smaller; shorten it, or give it more room",
-            start + more
-        );
+        let message = format!("in `{language}`, {:?} {fault}", start + more);
         warnings.push(Problem::at(file, line, message));
     };
 
@@ -85,7 +87,7 @@ pub fn check(folder: &Path, content: Content, texts: &[SourceText]) -> Vec<Probl
             };
             fitted = if fits { fitted + 1 } else { 0 };
             if !fits {
-                warn(&text.file, text.line, shown, place);
+                warn(&text.file, text.line, shown, &too_long_for(place));
             }
         }
     }
@@ -96,10 +98,18 @@ pub fn check(folder: &Path, content: Content, texts: &[SourceText]) -> Vec<Probl
         texts.iter().filter(is_it).find(|text| file.is_none_or(|file| text.file == file))
     };
     for (id, screen) in &project.registry.screens {
-        for shown in game.squeezed_on_screen(id) {
+        let Squeezed { texts, is_whole } = game.squeezed_on_screen(id);
+        let fault = if is_whole {
+            format!(
+                "is on the screen `{id}`, which does not fit its room as a whole, so all of it is drawn smaller; put less on it, or give it more room"
+            )
+        } else {
+            too_long_for(&format!("its box on the screen `{id}`"))
+        };
+        for shown in texts {
             let place = source_of(&shown, None).map(|text| (&text.file, text.line));
             let (file, line) = place.unwrap_or((&screen.source.file, screen.source.line));
-            warn(file, line, &shown, &format!("its box on the screen `{id}`"));
+            warn(file, line, &shown, &fault);
         }
     }
     for page in content.locale.notebook.iter().flat_map(|book| &book.pages) {
@@ -109,7 +119,7 @@ pub fn check(folder: &Path, content: Content, texts: &[SourceText]) -> Vec<Probl
                 &file,
                 source_of(&shown, Some(&file)).map_or(1, |text| text.line),
                 &shown,
-                "its page",
+                &too_long_for("its page"),
             );
         }
     }
