@@ -3,6 +3,7 @@ on from there. The packed game on Linux says where each click belongs, and what 
 """
 
 import json
+from itertools import dropwhile, takewhile
 
 from kit import difference, eventually, title_difference
 from PIL import Image
@@ -66,12 +67,13 @@ def progress(save):
 
 
 def film_frames(linux, played, click):
-    """Some frames of the film that a click starts, made small."""
-    moments = "".join(f"wait 0.25 &\nscreenshot film-{n}.png\n" for n in range(24))
+    """Frames from the whole of the film that a click starts, made small."""
+    moments = "".join(f"wait 0.25 &\nscreenshot film-{n}.png\n" for n in range(48))
     linux.play(f"{played}\nscreenshot scene.png\n{click} &\n{moments}")
-    frames = [linux.picture(f"film-{n}.png").resize((320, 180), Image.BOX) for n in range(24)]
+    frames = [linux.picture(f"film-{n}.png").resize((320, 180), Image.BOX) for n in range(48)]
     scene = linux.picture("scene.png")
-    return [frame for frame in frames if difference(frame, scene) > 15]
+    begun = dropwhile(lambda frame: difference(frame, scene) <= 15, frames)
+    return list(takewhile(lambda frame: difference(frame, scene) > 15, begun))
 
 
 def press(window, linux, opening, text):
