@@ -13,15 +13,40 @@ def hold(item: str | None) -> None:
     player.carry(item and f"held_{item}", joint="handslot.R")
 
 
-async def show_off(item: str, remark: str, pose: str = "show") -> None:
+def hold_left(item: str | None) -> None:
+    player.carry(item and f"held_{item}", joint="handslot.L")
+
+
+async def put_away(clip: str = "stow") -> None:
+    """What Wren holds goes into the bag at her back. A pole takes `stow_pole`."""
+    player.pose(None)
+    await player.play(clip, until="hidden")
+    if clip == "stow_left":
+        hold_left(None)
+    else:
+        hold(None)
+    await game.wait(0.3)
+
+
+async def draw_boathook() -> None:
+    """She faces the player, so that her body hides where so long a pole comes from."""
+    await player.face("audience")
+    await player.play("draw_pole", until="found")
+    hold("boathook")
+    player.pose("show")
+    await game.wait(0.85)
+
+
+async def show_off(item: str, remark: str, pose: str = "show", stow: str = "stow") -> None:
     """Wren has just got an item, and turns round with it to say so."""
     hold(item)
     gain(item)
     player.pose(pose)
+    # She straightens up before she turns.
+    await game.wait(0.35)
     await player.face("audience")
     await player.say(remark)
-    player.pose(None)
-    hold(None)
+    await put_away(stow)
 
 
 async def hand_to_wren(item: str) -> None:
@@ -35,13 +60,22 @@ def carry_flame() -> None:
 
 
 async def go_through_door(to: str, mark: str) -> None:
-    """The cottage door, from either side."""
+    """The cottage door, which Wren pushes from the kitchen and pulls from the garden."""
     here = scene(str(player.scene))
-    await player.reach("door_ring")
+    is_leaving = to == "garden"
+    await player.walk("inside_door" if is_leaving else "door")
+    if is_leaving:
+        await player.play("reach", until="touch")
+    else:
+        await player.play("haul", until="gripped")
     game.sound("sounds/clunk.ogg", volume=0.5, at="door")
     game.sound("sounds/creak.ogg", at="door")
-    await game.together(player.walk("beside_door"), here.play("leaf", "open"))
-    await player.walk("threshold")
+    if is_leaving:
+        here.set("leaf", "open")
+        await player.glide("threshold", seconds=1.1, clip="walk")
+    else:
+        await here.play("leaf", "open")
+        await player.walk("threshold")
     scene(to).set("leaf", "open")
     await game.go(to, mark)
     here.set("leaf", "shut")

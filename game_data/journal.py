@@ -90,7 +90,7 @@ def is_in_play() -> bool:
 
 def lesson() -> str | None:
     """The quay teaches one control at a time. The words suit a mouse, a pad and a finger."""
-    if Story.has_waved:
+    if Story.has_waved and not Story.going_home:
         return translatable("When you are ready, ask the ferryman to take you home.")
     if is_ashore():
         return None
@@ -99,7 +99,7 @@ def lesson() -> str | None:
     if "oil" in game.inventory:
         return translatable("Choose the oil can in your bag, and then the lamp.")
     if not Story.got_matches:
-        return translatable("Wren is out of matches. Pick the ferryman to talk to him.")
+        return translatable("Wren is out of matches. Talk to the ferryman.")
     if not Story.lamp_filled:
         return translatable("The lamp needs oil. Look around for some, and take it.")
     return translatable("Now the matches: first in your bag, and then the lamp.")

@@ -6,7 +6,7 @@ SIGNS = ("bell", "fish", "moon", "star")
 COMBINATION = {"top_wheel": "star", "middle_wheel": "fish", "bottom_wheel": "moon"}
 
 garden = scene("garden")
-wheels = Screen("wheels", scene="garden", shot="lock", at=(852, 148, 216, 780))
+wheels = Screen("wheels", scene="garden", shot="lock", at=(854, 165, 216, 751))
 plaque = Screen("plaque", scene="garden", shot="lock", at=(180, 390, 430, 300))
 
 

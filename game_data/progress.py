@@ -28,3 +28,4 @@ class Story(Variables):
     reunited: bool = False
     great_lamp_lit: bool = False
     has_waved: bool = False
+    going_home: bool = False

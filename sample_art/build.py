@@ -33,6 +33,7 @@ OTHERS = (
     "pages",
     "stationery",
     "fire",
+    "doorways",
     "sweep",
     "telescope",
     "film",

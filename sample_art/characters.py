@@ -10,7 +10,8 @@ import items
 from actions import ACTIONS
 from clips import CLIPS, FPS, Pose
 from faces import EXPRESSIONS
-from figures import FIGURES, Figure, skeleton
+from figures import FIGURES, PALM, WREN, Figure, skeleton
+from handling import HANDLING
 from shapes import ZERO, Model, join, linear, link, new_file, rotation
 
 
@@ -28,9 +29,14 @@ def _armature(figure: Figure) -> Any:
     for side, top, front in (("R", (0, -1, 0), (0, 0, -1)), ("L", (0, 0, 1), (0, -1, 0))):
         slot = rig.data.edit_bones.new(f"handslot.{side}")
         slot.parent = rig.data.edit_bones[f"hand.{side}"]
-        slot.head = slot.parent.head + Vector((0, 0, -0.055 * figure.scale))
+        slot.head = slot.parent.head + Vector((0, 0, -PALM * figure.scale))
         slot.tail = slot.head + Vector(top) * 0.05
         slot.align_roll(Vector(front))
+    # What hangs from the left hand can hang here instead, while that hand is busy.
+    belt = rig.data.edit_bones.new("belt")
+    belt.parent, belt.head = rig.data.edit_bones["hips"], Vector((0.21, 0.09, 0.56)) * figure.scale
+    belt.tail = belt.head + Vector((0, 0, 0.05))
+    belt.align_roll(Vector((0, -1, 0)))
     bpy.ops.object.mode_set(mode="OBJECT")
     return rig
 
@@ -88,12 +94,16 @@ def key(rig: Any, pose: Pose, scale: float, frame: int) -> None:
     hips.location.z, eyes.scale.z = -pose.drop * scale, pose.eyes_open
     hips.keyframe_insert("location", frame=frame)
     eyes.keyframe_insert("scale", frame=frame)
+    slot = rig.pose.bones["handslot.R"]
+    slot.location.y = -pose.slide * scale
+    slot.keyframe_insert("location", frame=frame)
 
 
 def _animate(figure: Figure, rig: Any) -> None:
     bpy.context.scene.render.fps = FPS
     animation = rig.animation_data_create()
-    for name, (seconds, pose_at) in (CLIPS | ACTIONS).items():
+    clips = CLIPS | ACTIONS | (HANDLING if figure is WREN else {})
+    for name, (seconds, pose_at) in clips.items():
         animation.action = bpy.data.actions.new(name)
         frames = round(seconds * FPS)
         for frame in range(frames + 1):

@@ -5,7 +5,7 @@ gait's speed, so the feet hold still on the ground when the engine moves the act
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from figures import ANKLE, HEEL, HIP, KNEE, SIDES, TOE, Figure
@@ -22,9 +22,11 @@ class Pose:
     forwards.
     """
 
-    turns: dict[str, Triple] = field(default_factory=dict)
+    turns: dict[str, Sequence[float]] = field(default_factory=dict)
     drop: float = 0.0
     eyes_open: float = 1.0
+    # How far a pole has slid down through the right hand, in metres.
+    slide: float = 0.0
 
 
 @dataclass(frozen=True)

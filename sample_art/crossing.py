@@ -1,6 +1,7 @@
 """The bay between the quay and Gannet Rock, which the ferry crosses in a shower."""
 
 import math
+from random import uniform
 from typing import Any
 
 from mathutils import Matrix, Vector
@@ -42,7 +43,34 @@ def _aboard(point: Point) -> Point:
 
 def _boat(m: Model) -> None:
     with m.at(START, (0, 0, HEADING)):
-        ferry.boat(m)
+        # The lifebuoy hangs well ahead of Wren, under whom it would pass for her legs.
+        ferry.boat(m, tiller=(-0.96, -0.5, 0.76), buoy=(0.78, -0.53, 0.34))
+
+
+def _wake(m: Model) -> None:
+    """Foam, and the hull's colours broken up on the swell, all just above the water's crests."""
+    with m.at(Vector(START) + Vector((0, 0, 0.03)), (0, 0, HEADING)):
+        for i in range(26):
+            astern = i / 25
+            for side in (-1, 1):
+                beam = 0.62 * min(1.0, astern * 4) ** 0.6 + 0.5 * astern**2 + uniform(-0.05, 0.05)
+                size = uniform(0.7, 1.2) * (1.1 - astern)
+                place = (1.15 - 4.2 * astern, side * beam, 0)
+                m.blob(place, (0.17 * size, 0.07 * size, 0.035 * size), "#e4ecff", sides=6)
+        for i in range(10):
+            size = 1 - i / 12
+            m.blob((-1.25 - i * 0.2, uniform(-0.2, 0.2), 0), (0.16 * size, 0.09, 0.02), "#c0d0f4", sides=6)
+        for row in range(9):
+            color = "#8c8ca8" if row < 6 else "#803c48"
+            for _ in range(4 - row // 4):
+                place = (uniform(-0.9, 0.9) + row * 0.01, -0.78 - row * 0.14 + uniform(-0.04, 0.04), 0)
+                m.blob(place, (uniform(0.14, 0.34), 0.03, 0.004), color, turn=(0, 0, -HEADING), sides=6)
+
+
+def _drift(share: float) -> Any:
+    """The wake keeps up with the boat, and swells a little as she dips."""
+    ahead = rotation((0, 0, HEADING)) @ Vector((METRES * share, 0, 0))
+    return Matrix.Translation(ahead) @ Matrix.Scale(1 + 0.07 * math.sin(math.tau * share * 10), 4, (0, 1, 0))
 
 
 def _sail(share: float) -> Any:
@@ -61,7 +89,8 @@ def assemble() -> None:
     seascape.sky(15.0, SKY)
     stage.backdrop(distance)
     stage.backdrop(rock)
-    machines.clip("across", SECONDS, {machines.part("ferry", "hull", _boat, START): _sail})
+    hull, wake = machines.part("ferry", "hull", _boat, START), machines.part("wake", "foam", _wake, START)
+    machines.clip("across", SECONDS, {hull: _sail, wake: _drift})
     stage.area("ferry.walk", [_aboard(each) for each in stage.rectangle(-1.15, -0.5, 0.6, 0.5, ferry.BOARDS)])
     stage.marks(
         start=(_aboard(ferry.BOW), _aboard((1.6, -2, 0))),

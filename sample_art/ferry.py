@@ -24,8 +24,8 @@ def _hull_line(level: float, inset: float = 0.0) -> list[Point]:
     return points
 
 
-def boat(m: Model) -> None:
-    """Afloat at the origin."""
+def boat(m: Model, tiller: Point = (-0.95, 0.3, 0.74), buoy: Point = (-0.1, -0.69, 0.28)) -> None:
+    """Afloat at the origin. `tiller` is where its end is, and `buoy` where the lifebuoy hangs."""
     with m.detail():
         for i, color in enumerate(["#8c2f28", CREAM, CREAM, CREAM, "#2f6f9c"]):
             low, high = i / 5, (i + 1) / 5
@@ -53,11 +53,11 @@ def boat(m: Model) -> None:
             ],
             RED,
         )
-        lifebuoy(m, (-0.1, -0.69, 0.28), 0.8)
+        lifebuoy(m, buoy, 0.8)
         for x, y in ((0.5, -0.61), (-0.65, -0.59)):
             m.blob((x, y, 0.26), (0.055, 0.055, 0.11), "#e3a93f")
             m.cord([(x, y, 0.3), (x, y + 0.04, 0.53)], 0.008, ROPE)
-        m.cord([(-1.3, 0, -0.05), (-1.32, 0, 0.68), (-0.95, 0.3, 0.74)], 0.028, DARK_WOOD, "wood")
+        m.cord([(-1.3, 0, -0.05), (-1.32, 0, 0.68), tiller], 0.028, DARK_WOOD, "wood")
 
 
 def _sail(m: Model) -> None:

@@ -15,6 +15,8 @@ from shapes import ZERO, Model, Weights, sag
 
 HIP, KNEE, ANKLE, SHOULDER, NECK, FACE = 0.56, 0.32, 0.08, 0.87, 0.94, 1.115
 HEEL, TOE = 0.05, -0.11
+# From the wrist to the middle of the palm.
+PALM = 0.055
 SIDES = (("L", 1), ("R", -1))
 INK, WHITE, BRASS = "#2a1c1a", "#fff8ee", "#e8b448"
 
@@ -96,6 +98,12 @@ def _skirt_weights(point: Any) -> dict[str, float]:
     return weights
 
 
+def _shawl_weights(point: Any) -> dict[str, float]:
+    """Its sides ride on the arms, which would otherwise come through it."""
+    arm = _ease(abs(point.x), 0.06, 0.18)
+    return {"chest": 1 - arm, "arm.L" if point.x > 0 else "arm.R": arm}
+
+
 def _limbs(m: Model, figure: Figure, cuff: str) -> None:
     joints = {name: place for name, (place, _) in skeleton(figure).items()}
     thick = figure.girth**0.6
@@ -121,8 +129,14 @@ def _limbs(m: Model, figure: Figure, cuff: str) -> None:
         m.cord([elbow.lerp(wrist, 0.78), elbow.lerp(wrist, 1.03)], 0.051 * thick, cuff, sides=10)
         m.weights = _rigid(f"hand.{side}")
         with m.at(wrist, (0, -sign * 12, 0), thick):
-            m.blob((0, 0, -0.04), (0.034, 0.043, 0.052), figure.skin, sides=10)
-            m.blob((-sign * 0.01, -0.04, -0.028), (0.016, 0.018, 0.028), figure.skin, sides=7)
+            m.blob(ZERO, 0.034, figure.skin, sides=7)
+            m.blob((0, 0, -0.04), (0.028, 0.043, 0.042), figure.skin, sides=10)
+            m.blob(
+                (-sign * 0.01, -0.044, -0.036), (0.015, 0.016, 0.028), figure.skin, turn=(-35, 0, 0), sides=7
+            )
+            for finger in (-1, 0, 1):
+                place = (-sign * 0.004, finger * 0.026, -0.08 + abs(finger) * 0.006)
+                m.blob(place, (0.016, 0.015, 0.03), figure.skin, turn=(finger * 10, 0, 0), sides=6)
 
 
 def _face(m: Model, figure: Figure, hair: str, brow: float, mouth_y: float) -> None:
@@ -265,11 +279,11 @@ def _dress_keeper(m: Model, figure: Figure) -> None:
     for z in (0.61, 0.67, 0.73):
         m.blob((0, -0.162, z), (0.014, 0.009, 0.014), cream, sides=6)
     _limbs(m, figure, cream)
-    m.weights = _rigid("chest")
+    m.weights = _shawl_weights
     with m.at(ZERO, (7, 0, 0), (1, 0.84, 1)):
         m.lathe(
             (0, 0.12, 0),
-            [(0.19, 0.8), (0.238, 0.81), (0.222, 0.885), (0.15, 0.945), (0.06, 0.965)],
+            [(0.19, 0.8), (0.255, 0.81), (0.236, 0.89), (0.16, 0.95), (0.06, 0.965)],
             shawl,
             sides=18,
         )

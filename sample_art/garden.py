@@ -2,6 +2,8 @@
 
 from random import choice, uniform
 
+from mathutils import Vector
+
 import doors
 import items
 import seascape
@@ -9,11 +11,13 @@ import stage
 import studio
 import tower
 from buildings import BRASS, COBBLES, CREAM, IRON, TIMBER
+from handling import BESIDE_DOOR
 from kit import GLOW_WORM, GREENS, RED, ROPE, boulder, cask, flowers, ivy, potted, shrub, tuft
 from lock import add_lock
 from shapes import ZERO, Model, polar, sag
 
 TERRACE, FRONT, DOOR_X = 0.45, 2.5, 0.1
+DOOR = (DOOR_X, FRONT - 0.02, TERRACE)
 TOWER = (2.95, 3.6, 0.0)
 MARROW = (1.2, -0.62, 0.12)
 LAMPS = [(0.82, 2.1, 1.85), (-3.5, 1.05, 1.25), (3.35, 0.35, 1.3)]
@@ -326,18 +330,16 @@ def _floors() -> None:
     stage.area("skep.block", stage.disc((-1.75, -0.85, 0), 0.34))
     stage.marks(
         gate=((-2.95, 0.1, 0), (0, -0.6)),
-        door=((DOOR_X, 1.95, TERRACE), (DOOR_X, 3)),
+        door=(Vector(DOOR) + Vector(BESIDE_DOOR), (-9, DOOR[1] + BESIDE_DOOR[1])),
         doorstep=((DOOR_X + 0.4, 1.7, TERRACE), (-1, -3)),
         tube=((1.35, 1.3, 0), (1.95, 1.72)),
-        marrow=((MARROW[0], 0.2, 0), MARROW),
+        marrow=((MARROW[0], -0.17, 0.11), MARROW),
         scarecrow=((1.85, 0.25, 0), (2.3, -0.35)),
         audience=((0.4, -3, 0), (0, -9)),
         bench=((-2.5, 1.1, 0), (-2.55, 1.6)),
         seat=((-2.53, 1.52, 0.365), (-2.1, -0.5)),
         nelson=((MARROW[0], MARROW[1] + 0.06, 0.48), (1.2, -3)),
         mouthpiece=((1.9, 1.7, 1.0), (4, 2.5)),
-        door_ring=((DOOR_X + 0.32, FRONT - 0.14, TERRACE + 0.68), (0, 3)),
-        beside_door=((0.72, 1.85, TERRACE), (-0.3, 2.3)),
         threshold=((DOOR_X + 0.05, FRONT - 0.3, TERRACE), (DOOR_X, 4)),
         hive=((-1.05, -0.8, 0), (-1.75, -0.85)),
     )
@@ -361,7 +363,7 @@ def assemble() -> None:
         (hive, "Beehive"),
     ):
         stage.put(builder, hotspot)
-    doors.add((DOOR_X, FRONT - 0.02, TERRACE), "Cottage door", "#f0a850", has_lock=True)
+    doors.add_outside(DOOR)
     stage.click_box("bench", "Bench", (-2.55, 1.6, 0.38), (1.1, 0.45, 0.76))
     stage.put(tube, "Speaking tube", grow=14)
     stage.put(gate, "Down to the landing", grow=40)

@@ -12,6 +12,13 @@ BRICKS, COPPER = ["#b8603c", "#a85438", "#c47048", "#9c5040"], "#e08850"
 STOVE = (-0.55, 1.75, 0.0)
 # The firebox's opening: left, bottom, right and top, in the plane of the stove's front.
 FIREBOX = (STOVE[0] - 0.3, 0.2, STOVE[0] + 0.3, 0.62)
+# The kettle and the mug stand where Wren reaches them from `AT_HOB`, at the size that they are held.
+AT_HOB, KETTLE, MUG = (0.0, 1.53, 0.0), (-0.17, 1.83, 0.81), (-0.37, 1.76, 0.81)
+KETTLE_SCALE, MUG_SCALE = 0.85, 0.75
+# On the models: where each is gripped, and the tip of the spout.
+KETTLE_GRIP, MUG_GRIP, SPOUT = (0.0, 0.0, 0.31), (0.11, 0.0, 0.07), (-0.27, 0.0, 0.18)
+# The bearing of the mug's handle, in degrees.
+MUG_TURN = -60
 
 
 def chimney(m: Model) -> None:
@@ -99,15 +106,18 @@ def pot(m: Model, color: str, finish: str) -> None:
 
 
 def copper_kettle(m: Model) -> None:
-    pot(m, COPPER, "metal")
+    m.blob((0, 0, 0.1), (0.135, 0.135, 0.11), COPPER, "metal", sides=20)
+    m.blob((0, 0, 0.215), 0.022, DARK_WOOD)
+    spout = [(-0.11, 0, 0.07), (-0.175, 0, 0.1), (-0.205, 0, 0.16), (-0.235, 0, 0.182), SPOUT]
+    m.cord(spout, [0.035, 0.026, 0.02, 0.017, 0.014], COPPER, "metal")
     m.hoop((0, 0, 0.2), 0.11, 0.012, IRON, turn=(90, 0, 0))
 
 
 def kettle(m: Model) -> None:
-    with m.at((STOVE[0] - 0.15, 1.93, 0.81), scale=1.25), m.detail():
+    with m.at(KETTLE, scale=KETTLE_SCALE):
         copper_kettle(m)
 
 
 def mug(m: Model) -> None:
-    with m.at((STOVE[0] + 0.17, 1.8, 0.81)):
+    with m.at(MUG, (0, 0, MUG_TURN), MUG_SCALE):
         items.tea(m)

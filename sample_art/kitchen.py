@@ -8,20 +8,34 @@ import stage
 import studio
 import tower
 from buildings import BRASS, CREAM, DARK_WOOD, IRON, TIMBER
-from hearth import BACK, COPPER, HALF, STOVE, chimney, kettle, mug, painting, pot, stove
+from hearth import AT_HOB, BACK, COPPER, HALF, STOVE, chimney, kettle, mug, painting, pot, stove
 from kit import GREENS, RED, ROPE, flowers, potted
 from shapes import ZERO, Model, polar
 
 STAIR_FOOT, STAIR_FRONT, TREAD, RISE, STEPS = 1.0, 1.45, 0.27, 0.17, 7
 TOP = RISE * STEPS
+DOOR = (-3.2, BACK - 0.03, 0.0)
 TABLE = (-1.9, 0.0, 0.62)
 LAMPS = [(-1.25, -0.1, 2.55), (1.75, 0.5, 2.65)]
 TEAL = ["#3f8c90", "#47979a", "#3a8289"]
 
 
+def _back_wall(m: Model) -> None:
+    """It has a real opening, since the door swings out through it."""
+    left, right, end = DOOR[0] - doors.HALF, DOOR[0] + doors.HALF, HALF + 0.2
+    arch = [(DOOR[0] + x, doors.SPRING + z) for x, z, _ in (polar(doors.HALF, a) for a in range(0, 181, 15))]
+    outlines = (
+        [(-end, 0), (left, 0), (left, 3.6), (-end, 3.6)],
+        [(right, 0), (end, 0), (end, 3.6), (right, 3.6)],
+        [*arch[::-1], (right, 3.6), (left, 3.6)],
+    )
+    for outline in outlines:
+        m.plate((0, BACK + 0.04, 0), outline, 0.04, "#f0d8a8", "plaster")
+
+
 def room(m: Model) -> None:
     m.box((0, 0.3, -0.06), (2 * HALF, 4.4, 0.1), "#4a3c34", "stone")
-    m.box((0, BACK + 0.1, 1.8), (2 * HALF + 0.4, 0.2, 3.6), "#f0d8a8", "plaster")
+    _back_wall(m)
     for side in (-1, 1):
         m.box((side * (HALF + 0.1), 1.1, 1.8), (0.2, 2.8, 3.6), "#f0d8a8", "plaster")
     with m.detail():
@@ -299,23 +313,25 @@ def _floors() -> None:
     stage.marks(
         door=((-3.15, 1.5, 0), (0, -1)),
         dresser=((-2.2, 1.55, 0), (-1.85, 2.2)),
-        stove=((0.05, 1.2, 0), STOVE),
+        stove=((0.05, 1.35, 0), STOVE),
         mantel=((-1.05, 1.3, 0), (-0.8, 2)),
         table=((-1.9, 0.92, 0), (-2.0, -0.3)),
         armchair=((1.45, 0.3, 0), (2.35, 0.1)),
         audience=((-0.8, -2.2, 0), (0, -9)),
         seat=((2.26, -0.05, 0.46), (1.73, -0.9)),
-        hearth=((0.4, 1.33, 0), (-1.4, 1.55)),
+        hearth=((0.0, 1.42, 0), (-1.0, 1.72)),
+        hob=(AT_HOB, (-9, AT_HOB[1])),
+        fireside=((-1.5, 0.5, 0), (0, 1.5)),
         firebox=((-0.4, 1.53, 0.55), (-1.4, 2.0)),
         grate=((-0.61, 1.72, 0.31), (0.26, 1.22)),
-        mug_handle=((-0.3, 1.76, 0.88), (-3, 2.9)),
-        brew=((0.14, 1.32, 0.69), (0, -3)),
-        cake_stand=((-1.85, 1.95, 0.92), (-1.6, 3)),
-        candlestick=((-2.28, 1.98, 0.9), (-2.5, 3)),
-        teapot=((-1.85, 0.42, 0.86), (-1.85, -3)),
-        door_ring=((-2.9, BACK - 0.16, 0.68), (-3, 4)),
-        beside_door=((-2.6, 1.55, 0), (-3.4, 2.3)),
-        threshold=((-3.1, 2.08, 0), (-3.15, 4)),
+        brew=((-0.27, 1.53, 0.76), (0, -3)),
+        cake=((-1.5, 1.55, 0), (-1.85, 2.0)),
+        cake_stand=((-1.75, 1.95, 0.92), (-3, 3.2)),
+        candle=((-1.85, 1.62, 0), (-2.3, 2.0)),
+        candlestick=((-2.24, 1.98, 0.86), (-4, 3.2)),
+        cosy=((-1.69, 0.87, 0), (-1.69, -9)),
+        inside_door=((-3.25, 1.92, 0), (-3.25, 9)),
+        threshold=((-3.25, 2.75, 0), (-3.25, 9)),
         halfway=((1.95, 1.95, 4 * RISE), (4, 1.5)),
         stairs=((3.25, 1.95, TOP), (0, 1)),
     )
@@ -325,7 +341,7 @@ def assemble() -> None:
     stage.begin()
     studio.sun((0.45, -0.6, 0.66), (0.5, 0.62, 1.0), 0.7, "moon", 8)
     studio.skylight((0.15, 0.17, 0.36))
-    stage.face_shot("fireside", (-1.85, 0.8, 0.95), (0.05, 1.36, 0.88), 46)
+    stage.face_shot("fireside", (-1.36, 0.26, 1.05), (-0.26, 1.58, 0.79), 25, f_stop=2.8)
     studio.camera("main", (0, -7.6, 3.3), (0, 1, 1.2), 42, f_stop=2.8)
     for builder in (room, chimney, staircase):
         stage.put(builder)
@@ -334,13 +350,13 @@ def assemble() -> None:
         (dresser, "Dresser"),
         (painting, "Painting"),
         (stove, "Stove"),
-        (kettle, "Kettle"),
         (table, "Table"),
         (window, "Window"),
         (armchair, "Armchair"),
     ):
         stage.put(builder, hotspot)
-    doors.add((-3.2, BACK - 0.03, 0), "Out to the garden", "#222e60", has_lock=False)
+    doors.add_inside(DOOR)
+    stage.put(kettle, "Kettle", "underlay", grow=16)
     stage.put(mug, role="underlay")
     stage.put(stairs, "Up the tower", grow=24)
     stage.put(cake, "Fruit cake", "underlay", grow=8)

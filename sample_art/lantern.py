@@ -105,16 +105,21 @@ def optic(m: Model, color: str, finish: str) -> None:
                 z = side * (0.42 + i * 0.095)
                 m.lathe(
                     (0, 0, z),
-                    [(radius - 0.09, -0.05), (radius + 0.02, -0.02), (radius - 0.07, 0.05)],
+                    [
+                        (radius - 0.09, -0.05),
+                        (radius + 0.02, -0.02),
+                        (radius - 0.07, 0.05),
+                        (radius - 0.09, -0.05),
+                    ],
                     color,
                     finish,
-                    sides=36,
+                    sides=28,
+                    caps=False,
                 )
         for angle in (-30, 30, 90, 150, 210):
             with m.at(polar(0.63, angle), (0, 90, angle)):
-                m.blob(ZERO, (0.13, 0.13, 0.08), color, finish)
-                for radius in (0.17, 0.245, 0.32):
-                    m.hoop(ZERO, radius, 0.04, color, finish, sides=28)
+                rings = [(0.01, 0.08), (0.13, 0.03), (0.17, 0.06), (0.25, 0.02), (0.28, 0.05), (0.36, 0)]
+                m.lathe(ZERO, [(r, -z) for r, z in rings[:-1]] + rings[::-1], color, finish, sides=20)
         for angle in range(0, 360, 60):
             rib = [
                 (0.63, -0.66),
@@ -125,9 +130,9 @@ def optic(m: Model, color: str, finish: str) -> None:
                 (0.26, 1.02),
                 (0.05, 1.08),
             ]
-            m.cord([polar(r, angle, z) for r, z in rib], 0.024, BRASS, "metal")
+            m.cord([polar(r, angle, z) for r, z in rib], 0.024, BRASS, "metal", 6)
         for z in (-0.37, 0.37):
-            m.hoop((0, 0, z), 0.73, 0.028, BRASS, "metal", sides=36)
+            m.hoop((0, 0, z), 0.73, 0.028, BRASS, "metal", sides=24)
         m.blob((0, 0, 1.1), 0.09, BRASS, "metal")
 
 
@@ -208,7 +213,7 @@ def _cog(place: Point, radius: float, color: str, has_crank: bool, m: Model) -> 
 
 def _machinery() -> None:
     prisms, turn = (
-        machines.part("bullseyes", "prisms", _prisms, LENS, coarse=True),
+        machines.part("bullseyes", "prisms", _prisms, LENS),
         machines.spin((0, 0, 360)),
     )
     machines.clip("turning", 8.0, {prisms: lambda share: turn(share**1.5)})
@@ -319,13 +324,12 @@ def _floors() -> None:
         lens=((-0.3, 0.38, 0), LENS),
         sling=((0.85, 0.7, 0), pan.HOOK),
         clockwork=((1.8, 0.75, 0), WORKS),
-        winder=((2.5, 0.65, 0), (0, -0.8)),
+        winder=((2.65, 0.3, 0), (0, -0.4)),
         meeting=((-0.45, -0.2, 0), (-1.6, 0.7)),
         caller=((0.76, -0.02, 0), (-1.5, -0.9)),
         hostess=((-0.68, 0.03, 0), (1.5, -0.9)),
         audience=((0, -2.4, 0), (0, -9)),
         cranking=((2.47, 0.76, 0), (-9, 0.76)),
-        run_up=((0.98, -0.45, 0), BURNER),
         pilot=((0.56, 0.3, 0), BURNER),
         burner=(BURNER, (0, -3)),
         wick_tip=((0, 1.3, 1.62), (0, -3)),

@@ -41,6 +41,15 @@ def _rope(m: Model) -> None:
     m.cord([(*HOOK[:2], PULLEY), (*HOOK[:2], KNOT)], 0.013, ROPE)
 
 
+def _bight(m: Model) -> None:
+    """The rope's way over the pulley and down to the clockwork."""
+    x, y, _ = HOOK
+    over = [
+        (x + 0.115 + dx, y - 0.04, PULLEY + dz) for dx, dz, _ in (polar(0.125, a) for a in range(170, 0, -20))
+    ]
+    m.cord([(x, y, PULLEY - 0.08), *over, (x + 0.33, y + 0.02, 1.57)], 0.013, ROPE)
+
+
 def _dish(m: Model) -> None:
     x, y, z = HOOK
     m.lathe((x, y, z - 0.2), [(0.12, -0.04), (0.24, 0), (0.25, 0.015)], BRASS, "metal")
@@ -59,6 +68,7 @@ def add() -> None:
     stage.put(hole, shades=False)
     stage.click_box("sling", "Weight pan", (HOOK[0], HOOK[1], 0.75), (0.5, 0.02, 1.4))
     rope = machines.part("dish", "rope", _rope, (*HOOK[:2], PULLEY))
+    machines.part("dish", "bight", _bight)
     loads = [machines.part("dish", "pan", _dish, HOOK), machines.part("weight", "cake", _cake, HOOK)]
 
     def clip(name: str, seconds: float, depth: machines.Motion) -> None:

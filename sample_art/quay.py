@@ -47,6 +47,7 @@ def _marks() -> None:
         audience=((0.4, -3, 0), (0, -9)),
         open_sea=((4.2, -1.6, 0), (9, -5)),
         rung=(layout.by_lamp(0.43, layout.RUNG), layout.LAMP),
+        top_rung=(layout.by_lamp(0.45, layout.RUNG + 0.19), layout.LAMP),
         # A glider faces the way that they go, so the way down leans towards the ladder too.
         ladder_foot=(layout.by_lamp(0.42), layout.LAMP),
         wick=(layout.by_lamp(0.17, 1.82), layout.LAMP),

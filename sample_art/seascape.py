@@ -64,7 +64,7 @@ def cloud(m: Model, place: Point, size: float, top: str, belly: str) -> None:
 def stars(m: Model, y: float, across: float, low: float, high: float, count: int) -> None:
     for _ in range(count):
         place = (uniform(-across, across), y - 0.03, uniform(low, high))
-        m.blob(place, uniform(0.08, 0.15) ** 2, choice(["#fff2d0", "#d8e0ff"]), "sky", sides=6)
+        m.blob(place, uniform(0.08, 0.15) ** 2, choice(["#fff2d0", "#d8e0ff"]), "star", sides=6)
 
 
 def moon(m: Model, place: Point, radius: float) -> None:

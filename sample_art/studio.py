@@ -16,6 +16,8 @@ from shapes import Color, Model, Point, join, linear, link
 
 SIZE = (1920, 1080)
 SAMPLES = 8
+# The cameras of close shots stand within this many metres of a scene's origin.
+FACE_SHOT_REACH = 4.5
 TO_SUN = (0.70, -0.55, 0.46)
 
 # Finish: roughness, metalness, noise scale, how far the noise darkens the colour.
@@ -51,12 +53,25 @@ def node(tree: Any, kind: str, inputs: dict[str | int, Any] | None = None, **set
     return made
 
 
+def _star(tree: Any, paint: Any) -> Any:
+    """It is clear to a camera that stands among the actors, whose blur would turn it to speckle."""
+    geometry, distance = node(tree, "NewGeometry").outputs, node(tree, "CameraData").outputs["View Distance"]
+    back: dict[str | int, Any] = {0: geometry["Incoming"], 1: distance, 2: geometry["Position"]}
+    eye = node(tree, "VectorMath", back, operation="MULTIPLY_ADD").outputs[0]
+    reach = node(tree, "VectorMath", {0: eye}, operation="LENGTH").outputs["Value"]
+    is_wide = node(tree, "Math", {0: reach, 1: FACE_SHOT_REACH}, operation="GREATER_THAN").outputs[0]
+    clear, light = node(tree, "BsdfTransparent"), node(tree, "Emission", {"Color": paint})
+    return node(tree, "MixShader", {0: is_wide, 1: clear.outputs[0], 2: light.outputs[0]})
+
+
 def _surface(tree: Any, finish: str) -> Any:
     paint = node(tree, "Attribute", attribute_name="paint").outputs["Color"]
     position = node(tree, "NewGeometry").outputs["Position"]
     if finish == "haze":
         clear = node(tree, "BsdfTransparent").outputs[0]
         return node(tree, "AddShader", {0: clear, 1: node(tree, "Emission", {0: paint}).outputs[0]})
+    if finish == "star":
+        return _star(tree, paint)
     if finish in ("glow", "sky"):
         return node(tree, "Emission", {"Color": paint, "Strength": 1.25 if finish == "glow" else 1.0})
     if finish == "glass":

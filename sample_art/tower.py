@@ -132,10 +132,14 @@ def _planks(half: float, spring: float) -> list[tuple[float, float]]:
 
 
 def doorway(m: Model, beyond: str = "#1a1830", half: float = 0.42, spring: float = 1.2) -> None:
-    """An arched opening in a stone surround, facing -Y, with its sill at the origin."""
+    """An arched opening in a stone surround, facing -Y, with its sill at the origin.
+
+    `beyond` is the colour that fills it. With none it is left open.
+    """
     with m.detail():
-        for x, top in _planks(half, spring):
-            m.box((x, -0.01, top / 2), (half / 4 + 0.01, 0.02, top), beyond, "sky", bevel=0.002)
+        if beyond:
+            for x, top in _planks(half, spring):
+                m.box((x, -0.01, top / 2), (half / 4 + 0.01, 0.02, top), beyond, "sky", bevel=0.002)
         for angle in range(10, 180, 20):
             x, z, _ = polar(half + 0.08, angle)
             m.box((x, -0.03, spring + z), (0.19, 0.14, 0.175), choice(COBBLES), "stone", (0, -angle, 0), 0.03)

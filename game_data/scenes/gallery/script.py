@@ -41,6 +41,7 @@ async def go_home() -> None:
         "There is still a ferry to catch.",
         "Ask the ferryman about going home.",
     )
+    Story.going_home = True
     await player.say("About that last ferry home.")
     await actor("ferryman").say("Ah. The tide's wrong. It'll be wrong for about two cups.")
     await player.say("Two cups, then. I have a mother to meet, and something to write down.")

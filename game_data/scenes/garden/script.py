@@ -1,7 +1,7 @@
 """The garden: a lock whose answer is on the ferry's sail, and a jar that a marrow is using."""
 
 import lock
-from acting import go_through_door, show_off
+from acting import gain, go_through_door, hold, hold_left, put_away
 from footlight import first_time, game, on, player, scene
 from progress import Story
 
@@ -140,12 +140,22 @@ async def tuck_in_nelson() -> None:
         "He may give it up for something warm to wear.",
         "Use the tea cosy on the marrow.",
     )
-    await player.reach("nelson")
     game.inventory.remove("cosy")
+    hold("cosy")
+    await player.play("swap", until="gripped")
+    scene.hide("cloche")
+    hold_left("cloche")
+    await game.wait(1.45)
     scene.set("cloche", "cosy")
+    scene.show("cloche")
+    hold(None)
     Story.got_jar = True
     game.achieve("nelson")
-    await show_off("jar", "A hat for you, and a jar for me. Goodnight, Admiral.")
+    gain("jar")
+    player.pose("show_left")
+    await game.wait(0.85)
+    await player.say("A hat for you, and a jar for me. Goodnight, Admiral.")
+    await put_away("stow_left")
 
 
 @on.use("marrow", item="tea")

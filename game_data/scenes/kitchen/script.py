@@ -1,6 +1,6 @@
 """The kitchen: driftwood and a concertina revive the stove, which gives a flame and the tea."""
 
-from acting import carry_flame, gain, go_through_door, hold, show_off
+from acting import carry_flame, gain, go_through_door, hold, hold_left, put_away, show_off
 from footlight import actor, game, on, player, scene
 from progress import Story
 from story import make_lantern
@@ -70,18 +70,23 @@ async def blow_on_stove() -> None:
         "It has wood, and now it needs air.",
         "Use the concertina on the stove.",
     )
-    game.sound("sounds/wheeze.ogg", at="firebox")
-    scene.shot("fireside")
-    player.place("hearth")
-    await player.play("pump")
     game.inventory.remove("concertina")
+    hold("concertina")
+    player.pose("show")
+    await player.walk("hearth")
+    scene.shot("fireside")
+    game.sound("sounds/wheeze.ogg", at="firebox")
+    await player.play("pump", until="caught")
+    game.cross_fade(0.4)
     actor("held_driftwood").remove()
     scene.show("fire")
     Story.stove_lit = True
     player.express("surprised")
     await game.wait(1)
+    await player.face("fireside")
     player.express("glad")
     await player.say("That's the warmest reception it's ever had.")
+    await put_away()
     player.express(None)
     scene.shot("main")
 
@@ -153,34 +158,44 @@ async def make_tea() -> None:
             "The stove is hot now.",
             "Use the kettle.",
         )
-        await player.reach("mug_handle")
-        scene.hide("mug")
-        hold("tea")
-        await player.walk("hearth")
+        await player.walk("hob")
+        if "flame" in game.inventory:
+            player.carry(None, joint="handslot.L")
+            player.carry("storm_lantern", joint="belt")
+        scene.shot("fireside")
         await pour_tea()
-        await show_off("tea", "One mug of tea, lighthouse strength.")
+        gain("tea")
+        await player.face("fireside")
+        await player.say("One mug of tea, lighthouse strength.")
+        await put_away("stow_left")
+        player.express(None)
+        scene.shot("main")
+        if "flame" in game.inventory:
+            player.carry(None, joint="belt")
+            carry_flame()
 
 
 async def pour_tea() -> None:
-    """The kettle's place on the stove is out of the close shot, so Wren holds it only there."""
-    await player.play("pour", until="ready")
-    scene.shot("fireside")
+    """The waits keep time with the clip, which puts her hands on the mug and the kettle."""
+    await player.play("pour", until="gripped")
+    scene.hide("mug")
+    hold_left("mug_to_fill")
+    await game.wait(0.8)
+    scene.hide("kettle")
     hold("kettle")
-    player.carry("held_mug_to_fill", joint="handslot.L")
-    await game.wait(0.9)
+    await game.wait(1.0)
     hold("kettle_pouring")
-    game.sound("sounds/pour.ogg", at="kettle")
+    game.sound("sounds/pour.ogg", at="hob")
     scene.show("brew")
-    await game.wait(1.8)
+    await game.wait(1.6)
     hold("kettle")
     player.express("glad")
-    await game.wait(0.8)
-    scene.shot("main")
+    await game.wait(1.0)
+    hold(None)
+    scene.show("kettle")
     scene.hide("brew")
-    player.express(None)
-    player.carry(None, joint="handslot.L")
-    if "flame" in game.inventory:
-        carry_flame()
+    player.pose("show_left")
+    await game.wait(1.0)
 
 
 # Things to take
@@ -213,9 +228,11 @@ async def take_cosy() -> None:
         "The teapot is wearing something warm.",
         "Pick up the tea cosy.",
     )
-    await player.reach("teapot")
+    await player.play("lift", until="gripped")
     scene.hide("cosy")
-    await show_off("cosy", "Sorry, teapot. Look away.")
+    hold("cosy")
+    await game.wait(0.9)
+    await show_off("cosy", "Sorry, teapot. Look away.", pose="show_aloft")
 
 
 @on.use("cake")

@@ -1,7 +1,7 @@
 """The landing: a boathook gets a herring, which buys the crank, which lowers the bridge."""
 
 import signs  # noqa: F401 (it declares what the boards say)
-from acting import hand_to_wren, show_off
+from acting import draw_boathook, gain, hand_to_wren, hold, put_away, show_off
 from footlight import actor, command, game, on, player, routine, scene
 from progress import Story
 
@@ -40,6 +40,7 @@ async def look_at_ferryman() -> None:
 
 @on.talk("ferryman")
 async def talk_to_ferryman() -> None:
+    await game.together(actor("ferryman").walk("speaker"), player.walk("listener"))
     await game.yarn("Landing")
 
 
@@ -102,7 +103,7 @@ async def take_boathook() -> None:
     )
     await player.reach("pole")
     scene.hide("boathook")
-    await show_off("boathook", "I've always wanted longer arms.")
+    await show_off("boathook", "I've always wanted longer arms.", stow="stow_pole")
 
 
 @on.use("driftwood")
@@ -141,11 +142,17 @@ async def hook_herring() -> None:
         "Use the boathook on the herring.",
     )
     await player.walk("fishing")
+    await draw_boathook()
+    await player.face("rack")
     await player.play("hook", until="caught")
     scene.hide("catch")
+    hold("pole_with_herring")
     await game.wait(0.9)
     Story.got_herring = True
-    await show_off("herring", "My first catch, and it's already cooked.")
+    gain("herring")
+    await player.face("audience")
+    await player.say("My first catch, and it's already cooked.")
+    await put_away("stow_pole")
 
 
 @on.look("crab")
@@ -187,8 +194,11 @@ async def pay_crab() -> None:
     )
     await player.reach("claw")
     game.inventory.remove("herring")
-    scene.hide("crank")
     scene.show("prize")
+    game.sound("sounds/click.ogg", at="crab")
+    await game.wait(1)
+    await player.reach("claw")
+    scene.hide("crank")
     Story.crab_paid = True
     game.achieve("sideways")
     await show_off("crank", "A pleasure doing business sideways.")

@@ -2,7 +2,7 @@
 last.
 """
 
-from acting import carry_flame
+from acting import draw_boathook, hold
 from footlight import actor, game, on, player, routine, scene
 from journal import logbook
 from progress import Story
@@ -54,6 +54,7 @@ async def wind() -> None:
     game.sound("sounds/solved.ogg")
     ferryman.express("glad")
     scene.shot("main")
+    await ferryman.walk("winder")
     await keeper.say("Wound to the top. Now the flame, lamplighter.")
 
 
@@ -101,12 +102,15 @@ async def serve_tea() -> None:
         "With a mug in her hand she notices nothing.",
         "Give her the tea.",
     )
+    await game.together(keeper.walk("hostess"), player.walk("caller"))
+    scene.shot("close")
     await player.give("tea", keeper)
     keeper.inventory.discard("tea")
     Story.tea_served = True
     keeper.carry("mug", joint="hand.R")
     keeper.express("glad")
     await keeper.say("Oh, you good child. I shall take this to the window and think of nothing.")
+    scene.shot("main")
     await keeper.sit("stool")
     keeper.pose("teatime")
 
@@ -244,12 +248,19 @@ async def unlit_candle() -> None:
 
 async def kindle() -> None:
     """Wren puts the lantern to the wick as any lamplighter would, on the end of a pole."""
-    await player.walk("run_up")
+    scene.shot("close")
+    await player.walk("pilot")
+    await draw_boathook()
+    await player.play("hang_lantern", until="hung")
+    player.carry(None, joint="handslot.L")
+    hold("pole_with_lantern")
+    await game.wait(1)
+    await player.face("burner")
     await player.play("kindle", until="ready")
     scene.shot("on_wick")
+    hold(None)
     player.carry("lantern_on_hook", joint="handslot.L")
-    await player.walk("pilot")
-    await game.wait(1.3)
+    await game.wait(1.2)
     game.sound("sounds/match.ogg", at="burner")
     actor("spark").place("wick_tip")
     await game.wait(1.3)
@@ -261,7 +272,8 @@ async def kindle() -> None:
     await game.wait(1.1)
     scene.shot("close")
     actor("spark").remove()
-    carry_flame()
+    player.carry(None, joint="handslot.L")
+    hold("pole_with_lantern")
     scene.set("bullseyes", "turning")
     await game.wait(0.8)
 
@@ -286,7 +298,8 @@ async def light_the_lamp() -> None:
     await game.wait(1.5)
     await game.video("videos/beacon.ogv")
     game.inventory.remove("flame")
-    player.carry(None, joint="handslot.L")
+    hold(None)
+    player.pose(None)
     game.inventory.discard("boathook")
     keeper.place("keeper", scene="gallery")
     ferryman.place("ferryman", scene="gallery")

@@ -1,6 +1,6 @@
 """The quay: the ferryman will not sail until the lamp is filled and lit."""
 
-from acting import hand_to_wren, show_off
+from acting import hand_to_wren, hold, show_off
 from footlight import actor, command, game, on, player, scene
 from progress import Story
 
@@ -12,6 +12,7 @@ async def arrive() -> None:
     player.express("glad")
     await game.cutscene("OPENING")
     player.express(None)
+    player.place("parley")
     game.cross_fade(0.6)
 
 
@@ -72,7 +73,9 @@ async def board() -> None:
 async def cross() -> None:
     await game.fade_out(0.5)
     ferryman.place("helm", scene="crossing")
+    ferryman.pose("steer")
     await game.go("crossing", "start")
+    scene("crossing").set("wake", "across")
     scene("crossing").set("ferry", "across")
     await game.fade_in(0.5)
     await game.wait(1.5)
@@ -184,10 +187,18 @@ async def fill_lamp() -> None:
         "Wren has just the thing in her bag.",
         "Use the oil can on the lamp.",
     )
-    await climb_to_wick()
-    game.sound("sounds/pour.ogg", at="wick")
-    await game.wait(1.25)
     game.inventory.remove("oil")
+    scene.shot("pier")
+    await player.glide("top_rung", seconds=1.4, clip="climb")
+    hold("oil")
+    await player.play("fill", until="tipped")
+    hold("oil_pouring")
+    game.sound("sounds/pour.ogg", at="wick")
+    await game.wait(1.5)
+    hold("oil")
+    await game.wait(0.45)
+    hold(None)
+    scene.shot("main")
     Story.lamp_filled = True
     await climb_down()
     await player.say("Every last drop, and most of them in the lamp.")
