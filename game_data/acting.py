@@ -50,13 +50,31 @@ async def show_off(item: str, remark: str, pose: str = "show", stow: str = "stow
 
 
 async def hand_to_wren(item: str) -> None:
-    actor("ferryman").inventory.add(item)
-    await actor("ferryman").give(item, player)
-    game.sound("sounds/pick_up.ogg")
+    """`give` would announce the item as his arm sets out, so the two play a clip instead."""
+    ferryman = actor("ferryman")
+    await game.together(ferryman.face(player), player.face(ferryman))
+    ferryman.carry(f"held_{item}", joint="handslot.R")
+    await game.together(ferryman.play("reach", until="touch"), player.play("reach", until="touch"))
+    ferryman.carry(None, joint="handslot.R")
+    hold(item)
+    gain(item)
+    player.pose("show")
+    await game.wait(0.7)
+    await put_away()
 
 
 def carry_flame() -> None:
-    player.carry("storm_lantern", joint="handslot.L")
+    """The storm lantern, if Wren has it, goes in her left hand."""
+    player.carry(None, joint="belt")
+    if "flame" in game.inventory:
+        player.carry("storm_lantern", joint="handslot.L")
+
+
+def free_both_hands() -> None:
+    """The storm lantern hangs from her belt until `carry_flame`."""
+    if "flame" in game.inventory:
+        hold_left(None)
+        player.carry("storm_lantern", joint="belt")
 
 
 async def go_through_door(to: str, mark: str) -> None:

@@ -56,13 +56,13 @@ def _wake(m: Model) -> None:
                 beam = 0.62 * min(1.0, astern * 4) ** 0.6 + 0.5 * astern**2 + uniform(-0.05, 0.05)
                 size = uniform(0.7, 1.2) * (1.1 - astern)
                 place = (1.15 - 4.2 * astern, side * beam, 0)
-                m.blob(place, (0.17 * size, 0.07 * size, 0.035 * size), "#e4ecff", sides=6)
+                m.blob(place, (0.26 * size, 0.08 * size, 0.035 * size), "#e4ecff", sides=6)
         for i in range(10):
             size = 1 - i / 12
             m.blob((-1.25 - i * 0.2, uniform(-0.2, 0.2), 0), (0.16 * size, 0.09, 0.02), "#c0d0f4", sides=6)
         for row in range(9):
-            color = "#8c8ca8" if row < 6 else "#803c48"
-            for _ in range(4 - row // 4):
+            color = "#c4b8bc" if row < 6 else "#b04838"
+            for _ in range(5 - row // 4):
                 place = (uniform(-0.9, 0.9) + row * 0.01, -0.78 - row * 0.14 + uniform(-0.04, 0.04), 0)
                 m.blob(place, (uniform(0.14, 0.34), 0.03, 0.004), color, turn=(0, 0, -HEADING), sides=6)
 

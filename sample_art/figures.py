@@ -135,8 +135,9 @@ def _limbs(m: Model, figure: Figure, cuff: str) -> None:
                 (-sign * 0.01, -0.044, -0.036), (0.015, 0.016, 0.028), figure.skin, turn=(-35, 0, 0), sides=7
             )
             for finger in (-1, 0, 1):
-                place = (-sign * 0.004, finger * 0.026, -0.08 + abs(finger) * 0.006)
-                m.blob(place, (0.016, 0.015, 0.03), figure.skin, turn=(finger * 10, 0, 0), sides=6)
+                tip = 0.108 - abs(finger) * 0.008
+                path = [(0, finger * y, -z) for y, z in ((0.023, 0.05), (0.029, tip - 0.008), (0.03, tip))]
+                m.cord(path, [0.018, 0.0155, 0.009], figure.skin, sides=7)
 
 
 def _face(m: Model, figure: Figure, hair: str, brow: float, mouth_y: float) -> None:
@@ -287,7 +288,7 @@ def _dress_keeper(m: Model, figure: Figure) -> None:
             shawl,
             sides=18,
         )
-    m.blob((0, -0.185, 0.84), (0.028, 0.014, 0.032), "#3f9c98", sides=8)
+    m.blob((0, -0.205, 0.84), (0.028, 0.014, 0.032), "#3f9c98", sides=8)
 
     _face(m, figure, hair, 0.008, -0.145)
     with m.at((0, 0, FACE)):

@@ -10,11 +10,13 @@ from PIL import Image
 import characters
 import clips
 import layout
+import props
 import quay
 import sounds
 import stage
 import studio
 import theora
+from buildings import BRASS
 from clips import Pose
 from figures import WREN
 from shapes import Model, Point
@@ -41,9 +43,11 @@ def _match(m: Model, palm: Point) -> None:
     m.cord([palm, tip], 0.006, "#e8c080")
     m.lathe(tip, [(0.005, -0.014), (0.021, 0.012), (0.014, 0.04), (0.001, 0.085)], "#ffb030", "glow")
     with m.at(layout.LAMP, (0, 0, 20)):
-        door = [(-0.115, -0.115, 1.77), (-0.175, -0.175, 2.12), (-0.42, -0.41, 2.12), (-0.28, -0.275, 1.77)]
+        door = [(0.115, -0.115, 1.77), (0.17, -0.17, 2.1), (0.47, -0.3, 2.1), (0.34, -0.21, 1.77)]
         for ends in zip(door, door[1:] + door[:1], strict=True):
-            m.cord(list(ends), 0.007, "#c08a38", "sky")
+            m.cord(list(ends), 0.011, props.LAMP_GREEN, "metal")
+        m.add(door, [[0, 1, 2, 3]], "#e0eef0", "pane")
+        m.blob((0.41, -0.27, 1.93), 0.018, BRASS, "metal")
 
 
 def build(game: Path, is_draft: bool) -> None:

@@ -61,13 +61,11 @@ def room(m: Model) -> None:
         m.box((-0.9, BACK, 0.92), (3.5, 0.1, 0.06), CREAM)
         m.box((0, BACK - 0.06, 3.12), (2 * HALF, 0.16, 0.2), DARK_WOOD)
         for _ in range(30):
-            m.box(
-                (uniform(-3.7, 3.7), BACK + 0.01, uniform(1.2, 3)),
-                (uniform(0.18, 0.32), 0.05, 0.12),
-                "#e4c898",
-                "plaster",
-                bevel=0.025,
-            )
+            x, z = uniform(-3.7, 3.7), uniform(1.2, 3)
+            if abs(x - DOOR[0]) > 0.65 or z > 1.8:
+                m.box(
+                    (x, BACK + 0.01, z), (uniform(0.18, 0.32), 0.05, 0.12), "#e4c898", "plaster", bevel=0.025
+                )
         for i, color in enumerate(
             [RED, CREAM, "#e9b23f", "#3c78b4", CREAM, RED, "#3f8c90", "#e9b23f", CREAM, RED]
         ):

@@ -1,6 +1,15 @@
 """The kitchen: driftwood and a concertina revive the stove, which gives a flame and the tea."""
 
-from acting import carry_flame, gain, go_through_door, hold, hold_left, put_away, show_off
+from acting import (
+    carry_flame,
+    free_both_hands,
+    gain,
+    go_through_door,
+    hold,
+    hold_left,
+    put_away,
+    show_off,
+)
 from footlight import actor, game, on, player, scene
 from progress import Story
 from story import make_lantern
@@ -159,9 +168,7 @@ async def make_tea() -> None:
             "Use the kettle.",
         )
         await player.walk("hob")
-        if "flame" in game.inventory:
-            player.carry(None, joint="handslot.L")
-            player.carry("storm_lantern", joint="belt")
+        free_both_hands()
         scene.shot("fireside")
         await pour_tea()
         gain("tea")
@@ -170,9 +177,7 @@ async def make_tea() -> None:
         await put_away("stow_left")
         player.express(None)
         scene.shot("main")
-        if "flame" in game.inventory:
-            player.carry(None, joint="belt")
-            carry_flame()
+        carry_flame()
 
 
 async def pour_tea() -> None:
@@ -242,10 +247,12 @@ async def take_cake() -> None:
         "The keeper is no light baker.",
         "Pick up the fruit cake.",
     )
+    free_both_hands()
     await player.reach("cake_stand")
     scene.hide("cake")
     player.express("surprised")
     await show_off("cake", "Good grief. What's in it, the oven?", pose="lug")
+    carry_flame()
     player.express(None)
 
 

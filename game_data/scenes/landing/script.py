@@ -143,7 +143,7 @@ async def hook_herring() -> None:
     )
     await player.walk("fishing")
     await draw_boathook()
-    await player.face("rack")
+    await player.walk("fishing")
     await player.play("hook", until="caught")
     scene.hide("catch")
     hold("pole_with_herring")
