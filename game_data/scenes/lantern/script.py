@@ -258,6 +258,8 @@ async def kindle() -> None:
     await player.face("burner")
     await player.play("kindle", until="ready")
     scene.shot("on_wick")
+    # The frame's edge would cut him in two.
+    ferryman.remove()
     hold(None)
     player.carry("lantern_on_hook", joint="handslot.L")
     await game.wait(1.2)
@@ -271,6 +273,7 @@ async def kindle() -> None:
     player.express("glad")
     await game.wait(1.1)
     scene.shot("close")
+    ferryman.place("winder")
     actor("spark").remove()
     player.carry(None, joint="handslot.L")
     hold("pole_with_lantern")
