@@ -150,7 +150,7 @@ def build(game: Path, is_draft: bool) -> None:
     stage.strike()
     dark, at = studio.render(studio.SIZE, is_draft), studio.pixel(FLAME)
     picture = ImageChops.screen(dark, _light(dark.size, at, 0.3))
-    picture.save(game / "title.jpg", quality=92)
+    picture.save(game / "title.jpg", quality=86, optimize=True)
     _icon(picture, at).save(game / "icon.png", optimize=True)
     frames = (_frame(dark, at, i / theora.FPS) for i in range(round(SECONDS * theora.FPS)))
     theora.write(game / "videos" / "beacon.ogv", frames, sounds.beacon_film(SECONDS), quality=8)
