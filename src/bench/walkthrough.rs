@@ -93,7 +93,7 @@ pub fn run(task: &WalkthroughBench) -> Result<Json, Vec<Problem>> {
         Ok(())
     };
     let shown = live::play_on(&task.game, &task.playtest, BenchWindow::open, watch)?;
-    // Making the report takes more memory than a scene does.
+    // The report is no part of the game's memory.
     let peak = process::mebibytes("VmHWM");
     Ok(json!({ "frames": shown, "peak_mib": peak }))
 }

@@ -2,7 +2,7 @@
 last.
 """
 
-from acting import draw_boathook, hold
+from acting import draw_boathook, hold, hold_left
 from footlight import actor, game, on, player, routine, scene
 from journal import logbook
 from progress import Story
@@ -252,7 +252,7 @@ async def kindle() -> None:
     await player.walk("pilot")
     await draw_boathook()
     await player.play("hang_lantern", until="hung")
-    player.carry(None, joint="handslot.L")
+    hold_left(None)
     hold("pole_with_lantern")
     await game.wait(1)
     await player.face("burner")
@@ -275,7 +275,7 @@ async def kindle() -> None:
     scene.shot("close")
     ferryman.place("winder")
     actor("spark").remove()
-    player.carry(None, joint="handslot.L")
+    hold_left(None)
     hold("pole_with_lantern")
     scene.set("bullseyes", "turning")
     await game.wait(0.8)
